@@ -3,6 +3,7 @@
 #include "formats/rows.h"
 #include "kernel/optics/facet.h"
 
+#include <complex.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,14 +12,19 @@
 #define DIRECTION_LIMIT 2e-6
 #define GRAZING_DIRECTION_LIMIT 1e-4
 #define SENSITIVITIES 8 /* that a limit grows by */
+#define ROUNDING 0x1p-24
 
 #define S_AXIS v3(0, 1, 0)
 
 /* The worst of one row, and what it may be. */
 typedef struct row_errors {
     double power, direction, power_limit, direction_limit;
-    bool has_direction;
 } row_errors;
+
+static row_errors limits_from(double amplitude_sensitivity, double direction_sensitivity) {
+    return (row_errors){.power_limit = POWER_LIMIT + SENSITIVITIES * amplitude_sensitivity,
+                        .direction_limit = DIRECTION_LIMIT + SENSITIVITIES * direction_sensitivity};
+}
 
 static void note(double *worst, double error) {
     *worst = fabs(error) <= *worst || isnan(*worst) ? *worst : fabs(error);
@@ -34,8 +40,10 @@ static vec3 vector_in(row_reader *rows, const char *prefix, const char *name) {
     return vector;
 }
 
+static double angle_in(row_reader *rows) { return rows_real(rows, "", "theta_deg") * (M_PI / 180); }
+
 static vec3 incidence_in(row_reader *rows) {
-    double angle = rows_real(rows, "", "theta_deg") * (M_PI / 180);
+    double angle = angle_in(rows);
     return v3((float)sin(angle), 0, (float)cos(angle));
 }
 
@@ -48,19 +56,47 @@ static float mueller_entry(vec4 mueller, int row, int column) {
     return mueller_apply(mueller, stokes)[(row + 3) % 4];
 }
 
-/* These rows give no sensitivity, so it is taken from one more rounding of the inputs. */
+typedef struct fresnel_terms {
+    double complex s, p, refracted_cosine;
+} fresnel_terms;
+
+static fresnel_terms fresnel_terms_of(double angle, double eta) {
+    double cosine = cos(angle);
+    double complex beyond = csqrt((eta - sin(angle)) * (eta + sin(angle)));
+    return (fresnel_terms){(cosine - beyond) / (cosine + beyond),
+                           (eta * eta * cosine - beyond) / (eta * eta * cosine + beyond), beyond / eta};
+}
+
+/* These rows give no sensitivities. They are worked out apart from the kernel, whose noise must not widen its limit. */
+static row_errors isotropic_limits(double angle, double eta) {
+    fresnel_terms exact = fresnel_terms_of(angle, eta);
+    double amplitude = 0, direction = 0;
+    for (int side = -1; side <= 1; side += 2) { /* the angle and both indices move */
+        fresnel_terms moved = fresnel_terms_of(angle + side * ROUNDING, eta * (1 - 2 * side * ROUNDING));
+        note(&amplitude, cabs(moved.s - exact.s));
+        note(&amplitude, cabs(moved.p - exact.p));
+        note(&direction, creal(moved.refracted_cosine - exact.refracted_cosine));
+    }
+    return limits_from(amplitude, direction);
+}
+
 static row_errors compare_isotropic(row_reader *rows) {
-    float cosine = incidence_in(rows).z, eta = (float)rows_real(rows, "", "n2") / (float)rows_real(rows, "", "n1");
-    vec4 reflection = mueller_of_reflection(cosine, real_number(eta));
-    vec4 nudged = mueller_of_reflection(nextafterf(cosine, 2), real_number(nextafterf(eta, 9)));
-    vec4 sensitivity = abs4(nudged - reflection);
-    row_errors errors = {.power_limit = POWER_LIMIT + SENSITIVITIES * k_max(largest(sensitivity.xyz), sensitivity.w)};
+    double near = rows_real(rows, "", "n1"), far = rows_real(rows, "", "n2");
+    row_errors errors = isotropic_limits(angle_in(rows), far / near);
+    facet_meeting meeting = {.gem.indices = splat3((float)far),
+                             .outside = (float)near,
+                             .normal = {0, 0, -1},
+                             .direction = incidence_in(rows),
+                             .light.across = S_AXIS};
+    vec4 reflection = mueller_of_reflection(meeting.direction.z, real_number((float)far / (float)near));
     for (int i = 0; i < 16; i++) {
         const char place[] = {(char)('0' + i / 4), (char)('0' + i % 4), 0};
         note(&errors.power, mueller_entry(reflection, i / 4, i % 4) - rows_real(rows, "r", place));
         note(&errors.power,
              mueller_entry(mueller_of_refraction(reflection), i / 4, i % 4) - rows_real(rows, "t", place));
     }
+    facet_result drawn = facet_draw(&meeting, v2(0, BELOW_ONE));
+    note(&errors.direction, (drawn.crosses ? drawn.direction.z : 0) - rows_real(rows, "", "cos_t"));
     return errors;
 }
 
@@ -76,11 +112,9 @@ static facet_meeting meeting_in(row_reader *rows) {
 }
 
 static row_errors limits_in(row_reader *rows) {
-    bool is_grazing = is_of_kind(rows, "grazing") || is_of_kind(rows, "normal_leaving");
-    double direction = DIRECTION_LIMIT + SENSITIVITIES * rows_real(rows, "", "sens_direction");
-    return (row_errors){.power_limit = POWER_LIMIT + SENSITIVITIES * rows_real(rows, "", "sens_amplitude"),
-                        .direction_limit = is_grazing ? MAX(direction, GRAZING_DIRECTION_LIMIT) : direction,
-                        .has_direction = true};
+    row_errors errors = limits_from(rows_real(rows, "", "sens_amplitude"), rows_real(rows, "", "sens_direction"));
+    if (is_of_kind(rows, "grazing") || is_of_kind(rows, "normal_leaving")) errors.direction_limit = GRAZING_DIRECTION_LIMIT;
+    return errors;
 }
 
 /* The two waves in the crystal, paired with the row's by their fields. `light` starts the names of their powers. */
@@ -171,8 +205,7 @@ static rutile_status compare_rows(const optics_file *kind, const char *path, byt
     for (rows_open(&rows, path, file, error); rows_next(&rows); count++) {
         row_errors errors = kind->compare(&rows);
         if (!record(checks, kind->name, &rows, "power", errors.power, errors.power_limit) ||
-            (errors.has_direction &&
-             !record(checks, kind->name, &rows, "direction", errors.direction, errors.direction_limit)))
+            !record(checks, kind->name, &rows, "direction", errors.direction, errors.direction_limit))
             return FAIL_MEMORY(error);
     }
     return rows.status != RUTILE_OK || count > 0 ? rows.status
