@@ -113,7 +113,8 @@ static facet_meeting meeting_in(row_reader *rows) {
 
 static row_errors limits_in(row_reader *rows) {
     row_errors errors = limits_from(rows_real(rows, "", "sens_amplitude"), rows_real(rows, "", "sens_direction"));
-    if (is_of_kind(rows, "grazing") || is_of_kind(rows, "normal_leaving")) errors.direction_limit = GRAZING_DIRECTION_LIMIT;
+    if (is_of_kind(rows, "grazing") || is_of_kind(rows, "normal_leaving"))
+        errors.direction_limit = GRAZING_DIRECTION_LIMIT;
     return errors;
 }
 
