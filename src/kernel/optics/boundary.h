@@ -33,6 +33,20 @@ KERNEL crystal_wave wave_of(IN(crystal) c, float tangent, crystal_mode mode) {
     return wave;
 }
 
+/* Two waves' powers add only if they share no flux. Next to an optic axis rounding blurs their fields, and any mixture
+ * of the two is a wave, so the shared part is taken out of one. Both must run. */
+KERNEL crystal_wave wave_apart_from(crystal_wave wave, crystal_wave other, float tangent) {
+    float shared_flux = (wave.field.x * other.at_facet.h.z - wave.field.y * other.at_facet.h.x) +
+                        (other.field.x * wave.at_facet.h.z - other.field.y * wave.at_facet.h.x);
+    float part = 0.5f * shared_flux / other.flux;
+    wave.at_facet.e -= other.at_facet.e * part;
+    wave.at_facet.h -= other.at_facet.h * part;
+    wave.field -= other.field * part;
+    wave.ray = cross3(wave.field, v3(wave.at_facet.h.x, wave.at_facet.h.z, wave.field.y * tangent));
+    wave.flux = k_max(wave.ray.z, 0.0f);
+    return wave;
+}
+
 /* The s and p amplitudes that such fields need to come from the isotropic side, times 2 q. */
 KERNEL vec4 incoming_part(facet_fields fields, float index, vec2 q) {
     vec2 s = times(q, fields.e.zw) - fields.h.xy, p = times(q, fields.h.zw) * (-1.0f / index) - fields.e.xy * index;
@@ -57,6 +71,8 @@ KERNEL boundary_waves boundary_solve(IN(crystal) c, float index, float tangent, 
     boundary_waves waves;
     waves.first = wave_of(c, tangent, modes.first);
     waves.second = wave_of(c, tangent, modes.second);
+    if (k_abs(modes.first.q.x - modes.second.q.x) < 1e-3f && k_min(waves.first.flux, waves.second.flux) > 1e-6f)
+        waves.second = wave_apart_from(waves.second, waves.first, tangent);
     vec4 first = incoming_part(waves.first.at_facet, index, q), second = incoming_part(waves.second.at_facet, index, q);
     vec4 wanted = jones * (2.0f * q.x) - incoming_part(fields, index, q);
     vec2 inverse = reciprocal(times(first.xy, second.zw) - times(first.zw, second.xy));

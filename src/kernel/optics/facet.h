@@ -86,10 +86,12 @@ KERNEL facet_result crystal_facet(IN(facet_meeting) m, vec2 u) {
     vec3 powers = found.waves.powers;
     float inner = powers.x + powers.y, total = inner + powers.z, drawn = u.y * total;
     facet_result result;
-    if (!(total > 1e-30f && total < FAR)) { /* so grazing that no wave has any flux */
+    if (!(total > 1e-30f && total < FAR)) { /* so grazing that no wave has any flux: it stays in its mode */
         result.crosses = false;
         result.direction = unit(mirrored(-m->direction, m->normal));
-        result.light = polarised_along(mode_field(REF(m->gem), result.direction, u.x < 0.5f));
+        vec3 slow = mode_field(REF(m->gem), result.direction, true);
+        result.light =
+            polarised_along(square(dot3(slow, m->light.across)) > 0.5f ? slow : cross3(result.direction, slow));
     } else if (drawn < inner || powers.z == 0.0f) {
         bool is_first = drawn < powers.x || powers.y == 0.0f;
         result.crosses = !m->is_inside;
