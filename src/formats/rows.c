@@ -1,5 +1,6 @@
 #include "formats/rows.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -53,5 +54,7 @@ double rows_real(row_reader *rows, const char *prefix, const char *name) {
     text_word word = rows_word(rows, prefix, name);
     double value = 0;
     if (rows->status == RUTILE_OK) rows->status = text_real(&rows->text, word, &value);
+    if (rows->status == RUTILE_OK && !isfinite(value))
+        rows->status = TEXT_FAIL(&rows->text, "%s%s is not a finite number", prefix, name);
     return value;
 }

@@ -1,4 +1,5 @@
 /* What holds at any facet of any crystal, in a frame that lines up with nothing. */
+#include "base/array.h"
 #include "kernel/optics/facet.h"
 #include "support/check.h"
 #include "support/poses.h"
