@@ -15,6 +15,7 @@ from tools.pictures import measure, read_pfm
 from tools.scenes.catalogue import CORRECTNESS, SceneFiles
 
 SKIPPED = 77
+SPECTRAL_MEAN = 0.02  # colours multiply differently as spectra, so only the mean is held
 
 
 def scaled_limits(tolerances, divisor):
@@ -34,6 +35,7 @@ def render(scene, samples, args):
     sky = scene["environment"] and args.folder / scene["environment"]
     files = SceneFiles(args.folder / scene["file"], sky, scene["max_bounces"])
     flags = ["--size", "{}x{}".format(*scene["size"]), "--samples", samples, "--device", args.device]
+    flags += ["--spectral", "on"] if args.spectral else []
     with tempfile.TemporaryDirectory() as scratch:
         picture = Path(scratch, "picture.pfm")
         run([args.rutile, "render", *files.reference_arguments(), *flags, "-o", picture])
@@ -43,7 +45,7 @@ def render(scene, samples, args):
 def check(name, scene, args):
     samples = scene["samples"] // args.divide_samples
     errors = measure(render(scene, samples, args), read_pfm(args.folder / scene["reference"]))
-    limits = scaled_limits(scene["tolerances"], args.divide_samples)
+    limits = {"mean": SPECTRAL_MEAN} if args.spectral else scaled_limits(scene["tolerances"], args.divide_samples)
     passed = all(errors[key] <= limit for key, limit in limits.items())
     figures = "  ".join(f"{key} {errors[key]:.5f} of {limit:.5f}" for key, limit in limits.items())
     verdict = "ok" if passed else f"FAILED; the worst block is at {errors['block_at']}"
@@ -58,6 +60,7 @@ def main():
     parser.add_argument("--folder", type=Path, default=Path("../shared/reference"), help="holds scenes.json")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--divide-samples", type=int, default=1, metavar="N", help="the limits grow to match")
+    parser.add_argument("--spectral", action="store_true", help="traces spectra, and compares only the means")
     args = parser.parse_args()
     index = args.folder / "scenes.json"
     if not index.exists():
