@@ -3,6 +3,7 @@
  * Rays are faster in one tree than in two levels, so a mesh is copied wherever that costs little memory. Emitters must
  * be copied to be sampled, and so must a placement that cannot be inverted accurately. What moves is
  * instanced, so that the next pose finds the other trees as they were. */
+#include "stage/optics.h"
 #include "stage/parts.h"
 
 #include <math.h>
@@ -20,7 +21,8 @@ typedef struct mesh_plan {
     const scene_mesh *mesh;
     size_t uses;
     bool is_copied, emits, bends;
-    uint32_t staged_mesh; /* WORLD until it is staged for instances */
+    const placed_mesh *first_instance; /* of `staged_mesh`, or NULL */
+    uint32_t staged_mesh;
 } mesh_plan;
 
 bool mesh_emits(const staging *s, const scene_mesh *mesh) {
@@ -89,7 +91,8 @@ static rutile_status stage_instances(staging *s, mesh_plan *plans, bool that_ben
         mesh_plan *plan = &plans[placed->mesh_index];
         affine m = recentred(s, placed);
         if (mesh_is_exact(placed->mesh) || plan->bends != that_bend || goes_into_world(plan, placed, &m)) continue;
-        if (plan->staged_mesh == WORLD) {
+        if (!staged_copy_serves(s, plan->first_instance, placed)) {
+            plan->first_instance = placed;
             plan->staged_mesh = (uint32_t)s->staged->meshes.count;
             TRY(stage_mesh_parts(s, plan->mesh, &AFFINE_IDENTITY, false));
             TRY(close_mesh(s));

@@ -91,6 +91,16 @@ double optic_width(const optic_data *optic, const instance_data *instance) {
     return k_max(k_min(extents.x, extents.y), k_min(k_max(extents.x, extents.y), extents.z));
 }
 
+bool staged_copy_serves(const staging *s, const placed_mesh *staged, const placed_mesh *placed) {
+    if (!staged) return false;
+    for (size_t i = 0; i < placed->mesh->parts.count; i++) {
+        const rutile_material_desc *m = authored_material(s, staged_material(s, placed->mesh->parts.items[i].material));
+        if (is_gem(m) && (m->gem_width > 0 || m->inclusions > 0))
+            return fabs(fabs(affine_determinant(&placed->to_world) / affine_determinant(&staged->to_world)) - 1) < 1e-3;
+    }
+    return true;
+}
+
 medium_data gem_medium(staging *s, const part_data *part) {
     const rutile_material_desc *m = authored_material(s, part->material);
     const rutile_gem_desc *gem = &s->scene->gems.items[m->gem];

@@ -17,4 +17,8 @@ medium_data gem_medium(staging *s, const part_data *part);
 /* After stage_lights. */
 void warn_of_unlit_gems(staging *s);
 
+/* A stone's `width` and `inclusions` are relative to its size, so each size needs a staged copy of its own. Says
+ * whether that of `staged`, which may be NULL, will do for `placed`. */
+bool staged_copy_serves(const staging *s, const placed_mesh *staged, const placed_mesh *placed);
+
 #endif

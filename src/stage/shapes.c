@@ -152,17 +152,24 @@ static rutile_status place_shape(staging *s, const placed_mesh *placed, uint tri
                                                                                         : FAIL_MEMORY(s->error);
 }
 
+typedef struct shape_copy {
+    const placed_mesh *first;
+    uint triangle;
+} shape_copy;
+
 rutile_status stage_shapes(staging *s) {
-    uint *triangles = array_zeroed(s->layout.mesh_count, sizeof *triangles); /* each plus 1, once it is staged */
-    rutile_status status = triangles ? RUTILE_OK : FAIL_MEMORY(s->error);
+    shape_copy *copies = array_zeroed(s->layout.mesh_count, sizeof *copies);
+    rutile_status status = copies ? RUTILE_OK : FAIL_MEMORY(s->error);
     for (size_t i = 0; i < s->layout.meshes.count && status == RUTILE_OK; i++) {
         const placed_mesh *placed = &s->layout.meshes.items[i];
         if (!mesh_is_exact(placed->mesh)) continue;
-        uint triangle = triangles[placed->mesh_index] - 1;
-        if (triangle == NONE) status = add_shape(s, placed->mesh, &triangle);
-        if (status == RUTILE_OK) status = place_shape(s, placed, triangle);
-        triangles[placed->mesh_index] = triangle + 1;
+        shape_copy *copy = &copies[placed->mesh_index];
+        if (!staged_copy_serves(s, copy->first, placed)) {
+            copy->first = placed;
+            status = add_shape(s, placed->mesh, &copy->triangle);
+        }
+        if (status == RUTILE_OK) status = place_shape(s, placed, copy->triangle);
     }
-    free(triangles);
+    free(copies);
     return status;
 }
