@@ -14,6 +14,8 @@
 #include "base.h"
 #include "camera.h"
 #include "content.h"
+#include "cut.h"
+#include "gauge.h"
 #include "gem.h"
 #include "geometry.h"
 #include "light.h"
