@@ -1,0 +1,17 @@
+/* The public functions on cuts and stones. */
+#include "scene/cut/cut.h"
+#include "api/descs.h"
+#include "base/processor.h"
+
+rutile_status rutile_cut_create(const char *title, const rutile_facet *facets, uint32_t count, rutile_cut **cut,
+                                rutile_error *error) {
+    *cut = NULL;
+    TRY(processor_check(error));
+    return cut_create(title, facets, count, cut, error);
+}
+
+void rutile_cut_destroy(rutile_cut *cut) {
+    if (cut) cut_destroy(cut);
+}
+
+const rutile_cut_info *rutile_cut_describe(const rutile_cut *cut) { return &cut->info; }

@@ -1,0 +1,132 @@
+/* Faceters make many planes meet in a point, which is where clipping in floating point contradicts itself. So planes
+ * are rounded to integers, for which the side that a meet lies on is a determinant within 128 bits. A meet on a new
+ * plane stays, as if that lay a little further out: three planes and three edges then come together in every meet. */
+#include "scene/cut/clipping.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Far more than the error of a height that is taken in double precision. */
+#define DOUBTFUL_HEIGHT 1e-13
+
+static meet meet_of(const clipped_cube *cube, uint32_t first, uint32_t second, uint32_t third) {
+    meet at = {.planes = {first, second, third}};
+    const rounded_plane *planes = cube->planes.items;
+    for (int i = 0; i < 3; i++) {
+        const rounded_plane *own = &planes[at.planes[i]];
+        const int64_t *a = planes[at.planes[(i + 1) % 3]].normal, *b = planes[at.planes[(i + 2) % 3]].normal;
+        for (int axis = 0; axis < 3; axis++) {
+            __int128 across = a[(axis + 1) % 3] * b[(axis + 2) % 3] - a[(axis + 2) % 3] * b[(axis + 1) % 3];
+            at.numerator[axis] += across * own->distance;
+            if (i == 0) at.denominator += across * own->normal[axis];
+        }
+    }
+    return at;
+}
+
+static bool add_meet(clipped_cube *cube, const meet *at) {
+    dvec3 numerator = {(double)at->numerator[0], (double)at->numerator[1], (double)at->numerator[2]};
+    return ARRAY_PUSH(cube->meets, *at) && ARRAY_PUSH(cube->points, numerator / (double)at->denominator);
+}
+
+static int64_t in_steps(double value) { return (int64_t)rint(value / CLIPPING_STEP); }
+
+static bool add_plane(clipped_cube *cube, dvec3 normal, double distance) {
+    rounded_plane plane = {.normal = {in_steps(normal.x), in_steps(normal.y), in_steps(normal.z)},
+                           .distance = in_steps(fmax(-2, fmin(distance, 2)))}; /* which is clear of the cube */
+    return ARRAY_PUSH(cube->planes, plane);
+}
+
+bool clipping_start(clipped_cube *cube) {
+    cube->planes.count = cube->meets.count = cube->points.count = 0;
+    for (int side = 0; side < CUBE_SIDES; side++) {
+        dvec3 normal = 0;
+        normal[side / 2] = side % 2 ? -1 : 1;
+        if (!add_plane(cube, normal, 1)) return false;
+    }
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        uint32_t axes[3] = {0, 1 + __builtin_parity(corner), 2 - __builtin_parity(corner)}, sides[3];
+        for (int i = 0; i < 3; i++) sides[i] = 2 * axes[i] + (corner >> axes[i] & 1);
+        meet at = meet_of(cube, sides[0], sides[1], sides[2]);
+        for (int i = 0; i < 3; i++) at.next[i] = corner ^ 1u << axes[(i + 2) % 3];
+        if (!add_meet(cube, &at)) return false;
+    }
+    return true;
+}
+
+static bool is_beyond(const meet *at, const rounded_plane *plane) {
+    __int128 height = -at->denominator * plane->distance;
+    for (int axis = 0; axis < 3; axis++) height += at->numerator[axis] * plane->normal[axis];
+    return height > 0;
+}
+
+/* Lists the meets beyond the newest plane, and gives the height of the highest. The list has room. */
+static double find_lost(clipped_cube *cube) {
+    const rounded_plane *plane = &cube->planes.items[cube->planes.count - 1];
+    dvec3 normal =
+        (dvec3){(double)plane->normal[0], (double)plane->normal[1], (double)plane->normal[2]} * CLIPPING_STEP;
+    double distance = (double)plane->distance * CLIPPING_STEP, highest = 0;
+    for (uint32_t i = 0; i < cube->points.count; i++) {
+        double height = dvec3_dot(normal, cube->points.items[i]) - distance;
+        if (height < -DOUBTFUL_HEIGHT || (height < DOUBTFUL_HEIGHT && !is_beyond(&cube->meets.items[i], plane)))
+            continue;
+        cube->lost.items[cube->lost.count++] = i;
+        highest = MAX(highest, height);
+    }
+    return highest;
+}
+
+/* Ends each edge that leads to a lost meet on the newest plane, and joins those ends in a ring. */
+static bool add_face(clipped_cube *cube) {
+    uint32_t plane = (uint32_t)cube->planes.count - 1, first = (uint32_t)cube->meets.count;
+    for (size_t i = 0; i < cube->lost.count; i++) {
+        for (int side = 0; side < 3; side++) {
+            const meet *lost = &cube->meets.items[cube->lost.items[i]];
+            meet *kept = &cube->meets.items[lost->next[side]];
+            if (kept->is_cut_off) continue;
+            meet end = meet_of(cube, lost->planes[side], lost->planes[(side + 1) % 3], plane);
+            end.next[0] = lost->next[side];
+            kept->next[meet_side(kept, end.planes[1])] = (uint32_t)cube->meets.count;
+            cube->planes.items[end.planes[0]].newest_meet = (uint32_t)cube->meets.count;
+            if (!add_meet(cube, &end)) return false;
+        }
+    }
+    for (uint32_t i = first; i < cube->meets.count; i++) {
+        meet *end = &cube->meets.items[i];
+        end->next[1] = cube->planes.items[end->planes[1]].newest_meet;
+        cube->meets.items[end->next[1]].next[2] = i;
+    }
+    return true;
+}
+
+/* The last meet takes the place of each, from the highest place down, so that it is never a lost one. */
+static void remove_lost(clipped_cube *cube) {
+    for (size_t i = cube->lost.count; i-- > 0;) {
+        uint32_t place = cube->lost.items[i];
+        size_t last = cube->points.count = --cube->meets.count;
+        if (place == last) continue;
+        meet moved = cube->meets.items[place] = cube->meets.items[last];
+        cube->points.items[place] = cube->points.items[last];
+        for (int side = 0; side < 3; side++) {
+            meet *neighbour = &cube->meets.items[moved.next[side]];
+            neighbour->next[meet_side(neighbour, moved.planes[(side + 1) % 3])] = place;
+        }
+    }
+}
+
+bool clipping_cut(clipped_cube *cube, dvec3 normal, double distance, double least_depth) {
+    cube->lost.count = 0;
+    if (!add_plane(cube, normal, distance) || !ARRAY_RESERVE(cube->lost, cube->meets.count)) return false;
+    if (find_lost(cube) <= least_depth) return true;
+    for (size_t i = 0; i < cube->lost.count; i++) cube->meets.items[cube->lost.items[i]].is_cut_off = true;
+    if (!add_face(cube)) return false;
+    remove_lost(cube);
+    return true;
+}
+
+void clipping_free(clipped_cube *cube) {
+    free(cube->planes.items);
+    free(cube->meets.items);
+    free(cube->points.items);
+    free(cube->lost.items);
+}
