@@ -62,6 +62,12 @@ typedef enum rutile_sky_kind {
     RUTILE_SKY_ROOM = 7,     /* `room` */
     RUTILE_SKY_SOFTBOX = 8,  /* a dark room with four small lamps, of mean luminance 0.8 */
     RUTILE_SKY_MIX = 9,      /* the sum of `layers` */
+    /* The lighting models for gems, which take `toward` and `head_shadow`. */
+    RUTILE_SKY_ISO = 10,    /* a hemisphere of radiance 1 */
+    RUTILE_SKY_COSINE = 11, /* the same, times the cosine from its axis */
+    RUTILE_SKY_TENT = 12,   /* white panels with black gaps, over a grey floor */
+    RUTILE_SKY_SPOTS = 13,  /* small lights on black, which show fire */
+    RUTILE_SKY_ASET = 14,   /* green from the horizon to 45 degrees, red to 75, and blue above */
 } rutile_sky_kind;
 
 /* The centre of a sky's image lies along -Z, and a quarter to its right +X. */
@@ -85,6 +91,8 @@ typedef struct rutile_sky_desc {
     float mean;        /* the image is scaled to this mean luminance */
     uint32_t threads;  /* that paint the image; 0: one for each processor */
     float temperature; /* as a light's, for all of the image. A layer has none of its own */
+    float toward[3];   /* a lighting model's axis, before `rotation`; +Y */
+    float head_shadow; /* it is black within this angle of that axis, up to 90 */
 } rutile_sky_desc;
 RUTILE_DECLARE_DEFAULTS(sky)
 

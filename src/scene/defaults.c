@@ -192,4 +192,5 @@ const rutile_room_desc default_room = {
     .ceiling = {0.5f, 0.5f, 0.5f},
 };
 
-const rutile_sky_desc default_sky = {.struct_size = sizeof default_sky, .strength = 1, .color = {1, 1, 1}, .sun = true};
+const rutile_sky_desc default_sky = {
+    .struct_size = sizeof default_sky, .strength = 1, .color = {1, 1, 1}, .sun = true, .toward = {0, 1, 0}};

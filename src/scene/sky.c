@@ -26,12 +26,10 @@ static rutile_status check_adjustment(float strength, float rotation, rutile_err
 }
 
 static rutile_status check_sky(const rutile_sky_desc *desc, rutile_error *error) {
-    TRY(check_range("the sky's kind", (float)desc->kind, RUTILE_SKY_AUTO, RUTILE_SKY_MIX, error));
+    TRY(check_range("the sky's kind", (float)desc->kind, RUTILE_SKY_AUTO, RUTILE_SKY_ASET, error));
     const field_range fields[] = {
-        FIELD(desc, color, 0, MAX_BRIGHTNESS),
-        FIELD(desc, cap, 0, INFINITY),
-        FIELD(desc, balance, 0, 1),
-        FIELD(desc, mean, 0, MAX_BRIGHTNESS),
+        FIELD(desc, color, 0, MAX_BRIGHTNESS), FIELD(desc, cap, 0, INFINITY),  FIELD(desc, balance, 0, 1),
+        FIELD(desc, mean, 0, MAX_BRIGHTNESS),  FIELD(desc, toward, -FAR, FAR), FIELD(desc, head_shadow, 0, 90),
     };
     TRY(check_fields(fields, COUNT_OF(fields), error));
     TRY(check_temperature(desc->temperature, error));
@@ -107,6 +105,11 @@ static rutile_status make_kind(sky_making *m, const rutile_sky_desc *desc, scene
     case RUTILE_SKY_ROOM: return room_paint(desc->room, m->threads, &sky->image, m->error);
     case RUTILE_SKY_SOFTBOX: return softbox_paint(m->threads, &sky->image, m->error);
     case RUTILE_SKY_MIX: return make_mix(m, desc, sky);
+    case RUTILE_SKY_ISO:
+    case RUTILE_SKY_COSINE:
+    case RUTILE_SKY_TENT:
+    case RUTILE_SKY_SPOTS:
+    case RUTILE_SKY_ASET: return lighting_paint(desc, m->threads, &sky->image, m->error);
     default: return RUTILE_OK;
     }
 }

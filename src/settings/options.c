@@ -108,7 +108,9 @@ static rutile_status read_wavelength(option_value value, setting_values *values)
 }
 
 static rutile_status read_env(option_value value, setting_values *values) {
-    static const rutile_sky_kind kinds[] = {RUTILE_SKY_FILE, RUTILE_SKY_STUDIO, RUTILE_SKY_DAYLIGHT, RUTILE_SKY_NONE};
+    static const rutile_sky_kind kinds[] = {RUTILE_SKY_FILE,  RUTILE_SKY_STUDIO, RUTILE_SKY_DAYLIGHT,
+                                            RUTILE_SKY_ISO,   RUTILE_SKY_COSINE, RUTILE_SKY_TENT,
+                                            RUTILE_SKY_SPOTS, RUTILE_SKY_ASET,   RUTILE_SKY_NONE};
     unsigned index;
     values->env = scan_choice(value.text, value.spelling, &index) ? kinds[index] : RUTILE_SKY_FILE;
     return keep_text(value, &values->env_path);
@@ -271,8 +273,8 @@ const option_row option_table[] = {
     {{"spectral", "auto|on", "Trace spectra and polarisation (auto: with a gem or a polariser)", OF_PICTURE},
      .read = read_spectral},
     {{"wavelength", "NM", "Trace only this one, and show it as grey (all)", OF_PICTURE}, .read = read_wavelength},
-    {{"env", "FILE|studio|daylight|none", "The sky (a scene file's; else studio, unless there is a camera and a light)",
-      OF_PICTURE},
+    {{"env", "FILE|studio|daylight|iso|cosine|tent|spots|aset|none",
+      "The sky (a scene file's; else studio, unless there is a camera and a light)", OF_PICTURE},
      .read = read_env},
     {{"env-strength", "X", "Multiplies the sky (1)", OF_PICTURE}, .read = read_env_strength},
     {{"env-rotate", "DEG", "Turns the sky, right-handed about +Y (0)", OF_PICTURE}, .read = read_env_rotate},

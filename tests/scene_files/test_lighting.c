@@ -29,6 +29,14 @@ TEST(lights_give_their_closed_forms) {
     assert_color(irradiance_from("[sky]\ncolor = [1, 2, 3]\nintensity = 0.5"), xyz(0.5, 1, 1.5) * M_PI, 5e-3);
 }
 
+TEST(a_lighting_model_takes_an_axis_and_a_head_shadow) {
+    assert_color(irradiance_from("[sky]\nkind = 'iso'\nhead_shadow = 30"), 0.75 * M_PI, 1e-2);
+    assert_color(irradiance_from("[sky]\nkind = 'cosine'\ntoward = [0, 0, 5]"), 2.0 / 3, 1e-2);
+    assert_color(irradiance_from("[sky]\nkind = 'spots'"), M_PI, 1e-2);
+    assert_int_equal(open_scene("[sky]\nkind = 'tent'\ntoward = [0, 0, 0]"), RUTILE_BAD_FILE);
+    assert_int_equal(open_scene("[sky]\nkind = 'studio'\nhead_shadow = 5"), RUTILE_BAD_FILE);
+}
+
 TEST(a_rect_is_upright_or_lies_along_x_and_z) {
     assert_ok(open_scene("light = [{kind = 'rect', visible = false, two_sided = true, shadow = false}, {kind = 'rect', "
                          "direction = [-1, 0, 0]}]"));

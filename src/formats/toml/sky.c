@@ -143,11 +143,13 @@ static const file_key keys_of_prepare[] = {
 #undef KEYS_INTO
 const key_table toml_prepare_keys = KEY_TABLE_OF("[sky.prepare]", keys_of_prepare);
 
-enum { ANALYTIC, HDR, ROOM, MIX, UNIFORM };
-#define SKY_KINDS "analytic|hdr|room|mix|uniform|studio|softbox|none"
-static const rutile_sky_kind sky_kinds[] = {RUTILE_SKY_DAYLIGHT, RUTILE_SKY_FILE,    RUTILE_SKY_ROOM,
-                                            RUTILE_SKY_MIX,      RUTILE_SKY_UNIFORM, RUTILE_SKY_STUDIO,
-                                            RUTILE_SKY_SOFTBOX,  RUTILE_SKY_NONE};
+enum { ANALYTIC, HDR, ROOM, MIX, UNIFORM, ISO, COSINE, TENT, SPOTS, ASET };
+#define LIGHTING_MODELS (1u << ISO | 1u << COSINE | 1u << TENT | 1u << SPOTS | 1u << ASET)
+#define SKY_KINDS "analytic|hdr|room|mix|uniform|iso|cosine|tent|spots|aset|studio|softbox|none"
+static const rutile_sky_kind sky_kinds[] = {RUTILE_SKY_DAYLIGHT, RUTILE_SKY_FILE, RUTILE_SKY_ROOM,   RUTILE_SKY_MIX,
+                                            RUTILE_SKY_UNIFORM,  RUTILE_SKY_ISO,  RUTILE_SKY_COSINE, RUTILE_SKY_TENT,
+                                            RUTILE_SKY_SPOTS,    RUTILE_SKY_ASET, RUTILE_SKY_STUDIO, RUTILE_SKY_SOFTBOX,
+                                            RUTILE_SKY_NONE};
 
 /* Without `kind`, the key that only one kind has decides. */
 static const char *const telling_keys[] = {
@@ -158,6 +160,7 @@ typedef struct sky_entry {
     unsigned kind;
     rutile_daylight_desc daylight;
     float weight;
+    double toward[3];
 } sky_entry;
 
 #define KEYS_INTO sky_entry
@@ -175,6 +178,8 @@ static const file_key keys_of_sky[] = {
     {"room", CUSTOM(sky.room, read_room), .kinds = 1u << ROOM},
     {"layer", .type = KEY_ENTRIES, .kinds = 1u << MIX},
     {"color", COLOR(sky.color, MAX_BRIGHTNESS), .kinds = 1u << UNIFORM},
+    {"toward", VECTOR(toward), .kinds = LIGHTING_MODELS},
+    {"head_shadow", FLOATS(sky.head_shadow, 0, 90), .kinds = LIGHTING_MODELS},
 };
 const key_table toml_sky_keys = KEY_TABLE_OF("[sky]", keys_of_sky);
 
@@ -201,7 +206,7 @@ static rutile_status read_sky(scene_reader *r, toml_value *table, const rutile_d
                               rutile_sky_desc *sky) {
     sky_entry *read = pool_take(&r->memory, 1, sizeof *read);
     if (!read) return FAIL_MEMORY(r->error);
-    *read = (sky_entry){.sky = default_sky, .daylight = *daylight, .weight = 1};
+    *read = (sky_entry){.sky = default_sky, .daylight = *daylight, .weight = 1, .toward = {0, 1, 0}};
     const toml_value *telling = NULL;
     for (unsigned kind = 0; kind < COUNT_OF(telling_keys); kind++) {
         const toml_value *member = toml_member(table, telling_keys[kind]);
@@ -219,6 +224,10 @@ static rutile_status read_sky(scene_reader *r, toml_value *table, const rutile_d
     sky->strength = MIN(sky->strength * read->weight, MAX_BRIGHTNESS);
     sky->daylight = &read->daylight;
     sky->sun = false;
+    dvec3 toward = dvec3_unit(dvec3_of(read->toward));
+    if (dvec3_length(toward) == 0)
+        return FAIL_AT(r->error, toml_member(table, "toward")->place, "toward has no length");
+    for (int i = 0; i < 3; i++) sky->toward[i] = (float)toward[i];
     if (read->kind == MIX) return read_layers(r, table, daylight, sky);
     if (read->kind != HDR) return RUTILE_OK;
     if (!path) return FAIL_AT(r->error, table->place, "an hdr sky needs the key path");

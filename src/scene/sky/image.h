@@ -3,6 +3,7 @@
 #define SCENE_SKY_IMAGE_H
 
 #include "kernel/math/elementary.h"
+#include "kernel/sample/hash.h"
 #include "scene/affine.h"
 #include "scene/sky.h"
 
@@ -30,6 +31,13 @@ static inline float elevation_at(const float_image *image, float y) { return 0.2
 
 static inline vec3 texel_direction(const float_image *image, uint32_t x, uint32_t y) {
     return direction_at(azimuth_at(image, (float)x + 0.5f), elevation_at(image, (float)y + 0.5f));
+}
+
+/* Point `i` of a golden lattice about the texel's centre, no two of whose points share a row or a column. */
+static inline vec3 direction_in_texel(const float_image *image, uint32_t x, uint32_t y, uint i, uint count) {
+    float across = unit_float(0x80000000u + (2 * i + 1 - count) * (GOLDEN_STEP / 2));
+    float down = ((float)i + 0.5f) / (float)count;
+    return direction_at(azimuth_at(image, (float)x + across), elevation_at(image, (float)y + down));
 }
 
 static inline vec3 color_from(const float *rgb) { return v3(rgb[0], rgb[1], rgb[2]); }

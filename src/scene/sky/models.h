@@ -14,6 +14,9 @@ rutile_status room_paint(const rutile_room_desc *desc, uint32_t threads, float_i
 
 rutile_status softbox_paint(uint32_t threads, float_image *image, rutile_error *error);
 
+/* For the kinds from RUTILE_SKY_ISO to RUTILE_SKY_ASET. */
+rutile_status lighting_paint(const rutile_sky_desc *desc, uint32_t threads, float_image *image, rutile_error *error);
+
 /* Each layer is taken with its strength and rotation. */
 rutile_status mix_paint(const scene_sky *layers, size_t count, uint32_t threads, float_image *image,
                         rutile_error *error);

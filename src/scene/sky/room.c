@@ -1,6 +1,5 @@
 /* A room as a sky: floor, wall and ceiling blend into each other, and lights are rectangles on tangent planes. */
 #include "base/error.h"
-#include "kernel/sample/hash.h"
 #include "scene/checks.h"
 #include "scene/descs.h"
 #include "scene/sky/models.h"
@@ -92,14 +91,9 @@ static float glow_along(const panel *p, vec3 direction) {
     return faded(u, p->light.soft) * faded(v, p->light.soft);
 }
 
-/* Over a golden lattice about the texel's centre, no two of whose points share a row or a column. */
 static float glow_in_texel(const panel *p, const float_image *image, uint32_t x, uint32_t y) {
     float sum = 0;
-    for (uint i = 0; i < p->samples; i++) {
-        float across = unit_float(0x80000000u + (2 * i + 1 - p->samples) * (GOLDEN_STEP / 2));
-        float down = ((float)i + 0.5f) / (float)p->samples;
-        sum += glow_along(p, direction_at(azimuth_at(image, (float)x + across), elevation_at(image, (float)y + down)));
-    }
+    for (uint i = 0; i < p->samples; i++) sum += glow_along(p, direction_in_texel(image, x, y, i, p->samples));
     return sum / (float)p->samples;
 }
 
