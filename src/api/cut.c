@@ -2,6 +2,7 @@
 #include "scene/cut/cut.h"
 #include "api/descs.h"
 #include "base/processor.h"
+#include "scene/cut/builtin.h"
 
 rutile_status rutile_cut_create(const char *title, const rutile_facet *facets, uint32_t count, rutile_cut **cut,
                                 rutile_error *error) {
@@ -9,6 +10,8 @@ rutile_status rutile_cut_create(const char *title, const rutile_facet *facets, u
     TRY(processor_check(error));
     return cut_create(title, facets, count, cut, error);
 }
+
+const rutile_builtin_cut *rutile_builtin_cut_get(uint32_t index) { return builtin_cut_get(index); }
 
 void rutile_cut_destroy(rutile_cut *cut) {
     if (cut) cut_destroy(cut);

@@ -1,0 +1,138 @@
+/* The brilliant's facets on any outline. The bezels form a pyramid whose sides touch the girdle, and so do the
+ * pavilion's mains. Stars and halves are triangles that meet on the ridges of those pyramids, so they always meet. */
+#include "scene/cut/outline.h"
+#include "scene/cut/styles.h"
+
+#include <math.h>
+
+/* Its apex is a keel from x = back to x = front, which may be a point. */
+typedef struct pyramid {
+    const outline *girdle;
+    double base, top, back, front;
+} pyramid;
+
+static dvec3 normal_of(const pyramid *shape, int index) {
+    return shape->girdle->normals[index % shape->girdle->main_count];
+}
+
+static dvec3 foot_of(const pyramid *shape, int index) {
+    return at_height(outline_main(shape->girdle, index), shape->base);
+}
+
+static dvec3 apex_towards(const pyramid *shape, dvec3 way) {
+    return (dvec3){way.x > 0 ? shape->front : shape->back, 0, shape->top};
+}
+
+/* The angle is that of the mains nearest to the axis. `side` is 1 for the crown and -1 for the pavilion. */
+static pyramid pyramid_on(const outline *girdle, double thickness, double degrees, double side) {
+    double run = INFINITY;
+    for (int i = 0; i < girdle->main_count; i++)
+        run = fmin(run, dvec3_dot(girdle->normals[i], outline_main(girdle, i)));
+    return (pyramid){girdle, side * thickness / 2, side * (thickness / 2 + run * slope_of(degrees)), 0, 0};
+}
+
+static void add_mains(facet_list *list, const char *name, const pyramid *shape) {
+    for (int i = 0; i < shape->girdle->main_count; i++) {
+        dvec3 normal = normal_of(shape, i), foot = foot_of(shape, i);
+        facet_through(list, name, foot, foot + dvec3_cross(normal, TO_TABLE), apex_towards(shape, normal));
+    }
+}
+
+/* Where one main meets the next. Its end lies outside the girdle. */
+typedef struct ridge {
+    dvec3 apex, end;
+} ridge;
+
+/* The share of the way from `from` to `to` at which, seen from above, the line through a and b is crossed. */
+static double crossing(dvec3 from, dvec3 to, dvec3 a, dvec3 b) {
+    return dvec3_cross(a - from, b - a).z / dvec3_cross(to - from, b - a).z;
+}
+
+static ridge ridge_after(const pyramid *shape, int index) {
+    dvec3 normal = normal_of(shape, index), next_normal = normal_of(shape, index + 1);
+    dvec3 foot = foot_of(shape, index), along = dvec3_cross(TO_TABLE, normal);
+    double distance = dvec3_dot(foot_of(shape, index + 1) - foot, next_normal) / dvec3_dot(along, next_normal);
+    return (ridge){apex_towards(shape, normal + next_normal), foot + along * distance};
+}
+
+static double share_inside_girdle(const pyramid *shape, int index, ridge line) {
+    dvec3 halfway = outline_halfway(shape->girdle, index);
+    double one = crossing(line.apex, line.end, foot_of(shape, index), halfway);
+    double other = crossing(line.apex, line.end, halfway, foot_of(shape, index + 1));
+    return fmin(one > 0 ? one : 1, other > 0 ? other : 1);
+}
+
+static void add_halves(facet_list *list, const char *name, const pyramid *shape, int index, dvec3 tip) {
+    dvec3 halfway = at_height(outline_halfway(shape->girdle, index), shape->base);
+    facet_through(list, name, foot_of(shape, index), halfway, tip);
+    facet_through(list, name, foot_of(shape, index + 1), halfway, tip);
+}
+
+static rutile_status add_crown(const proportions *asked, const outline *girdle, facet_list *list, rutile_error *error) {
+    pyramid crown = pyramid_on(girdle, asked->girdle, asked->crown_angle, 1);
+    dvec3 apex = {0, 0, crown.top};
+    facet_facing(list, "table", TO_TABLE, between(apex, foot_of(&crown, 0), asked->table));
+    add_mains(list, "bezel", &crown);
+    for (int i = 0; i < girdle->main_count; i++) {
+        dvec3 corner = between(apex, foot_of(&crown, i), asked->table);
+        dvec3 next_corner = between(apex, foot_of(&crown, i + 1), asked->table);
+        ridge line = ridge_after(&crown, i);
+        double at_table = crossing(apex, line.end, corner, next_corner);
+        double share = at_table + (share_inside_girdle(&crown, i, line) - at_table) * asked->star;
+        if (share < asked->table + 0.01)
+            return FAIL(error, RUTILE_BAD_ARGUMENT, "a star of %g is too short to slope down from a table of %g",
+                        asked->star, asked->table);
+        dvec3 tip = between(apex, line.end, share);
+        facet_through(list, "star", corner, next_corner, tip);
+        add_halves(list, "upper_girdle", &crown, i, tip);
+    }
+    return RUTILE_OK;
+}
+
+static void add_pavilion(const proportions *asked, const outline *girdle, facet_list *list) {
+    pyramid pavilion = pyramid_on(girdle, asked->girdle, asked->pavilion_angle, -1);
+    pavilion.front = asked->keel * (outline_main(girdle, 0).x - 0.5);
+    pavilion.back = asked->keel * (outline_main(girdle, girdle->main_count / 2).x + 0.5);
+    add_mains(list, "pavilion", &pavilion);
+    for (int i = 0; i < girdle->main_count; i++) {
+        ridge line = ridge_after(&pavilion, i);
+        double share = share_inside_girdle(&pavilion, i, line) * (1 - asked->lower_girdle);
+        add_halves(list, "lower_girdle", &pavilion, i, between(line.apex, line.end, share));
+    }
+    if (asked->culet > 0)
+        facet_facing(list, "culet", -TO_TABLE, between(TO_TABLE * pavilion.top, foot_of(&pavilion, 0), asked->culet));
+}
+
+static rutile_status add_brilliant(const proportions *asked, outline girdle, facet_list *list, rutile_error *error) {
+    TRY(add_crown(asked, &girdle, list, error));
+    facet_girdle(list, girdle.corners, girdle.main_count * CORNERS_PER_MAIN);
+    add_pavilion(asked, &girdle, list);
+    return RUTILE_OK;
+}
+
+rutile_status style_round(const proportions *asked, facet_list *list, rutile_error *error) {
+    return add_brilliant(asked, outline_round(MAX_MAINS), list, error);
+}
+
+rutile_status style_oval(const proportions *asked, facet_list *list, rutile_error *error) {
+    outline_end end = {asked->length / 2, false};
+    return add_brilliant(asked, outline_of_ends(end, end), list, error);
+}
+
+rutile_status style_pear(const proportions *asked, facet_list *list, rutile_error *error) {
+    outline_end point = {asked->length - 0.5, true}, head = {0.5, false};
+    return add_brilliant(asked, outline_of_ends(point, head), list, error);
+}
+
+rutile_status style_marquise(const proportions *asked, facet_list *list, rutile_error *error) {
+    outline_end point = {asked->length / 2, true};
+    return add_brilliant(asked, outline_of_ends(point, point), list, error);
+}
+
+rutile_status style_cushion(const proportions *asked, facet_list *list, rutile_error *error) {
+    return add_brilliant(asked, outline_cushion(asked->length, asked->squareness), list, error);
+}
+
+rutile_status style_trillion(const proportions *asked, facet_list *list, rutile_error *error) {
+    return add_brilliant(asked, outline_trillion(asked->bulge), list, error);
+}

@@ -1,0 +1,35 @@
+/* Facets from the points at which they meet, with arithmetic that rounds alike on every machine. */
+#ifndef SCENE_CUT_FACETING_H
+#define SCENE_CUT_FACETING_H
+
+#include "base/array.h"
+#include "scene/affine.h"
+
+#include <rutile/rutile.h>
+
+#define TO_TABLE ((dvec3){0, 0, 1})
+
+/* A zeroed one is empty. */
+typedef struct facet_list {
+    ARRAY(rutile_facet) facets;
+    bool is_curved; /* of those that are added from now on */
+    bool is_out_of_memory;
+} facet_list;
+
+/* The cosine, the sine and 0. */
+dvec3 heading(double degrees);
+double slope_of(double degrees);
+
+static inline dvec3 at_height(dvec3 point, double z) { return (dvec3){point.x, point.y, z}; }
+static inline dvec3 between(dvec3 a, dvec3 b, double share) { return a + (b - a) * share; }
+
+/* `outward` has any length. */
+void facet_facing(facet_list *list, const char *name, dvec3 outward, dvec3 point);
+
+/* It faces away from the origin. */
+void facet_through(facet_list *list, const char *name, dvec3 a, dvec3 b, dvec3 c);
+
+/* An upright facet on each side of a polygon that runs anticlockwise. */
+void facet_girdle(facet_list *list, const dvec3 *corners, int count);
+
+#endif

@@ -1,0 +1,60 @@
+/* The princess: a square whose facets fan out from the girdle's corners to points over the middles of its sides. */
+#include "scene/cut/styles.h"
+
+#include <math.h>
+
+/* The stars slope this much as steeply as the facets beneath them. */
+#define STAR_SLOPE 0.6
+
+/* From the axis to the middle of a side, and from there to a corner. */
+typedef struct side {
+    dvec3 out, along;
+} side;
+
+static dvec3 corner_of(side edge, double hand, double share, double z) {
+    return at_height((edge.out + edge.along * hand) * share, z);
+}
+
+/* Returns the table's height. */
+static double add_crown_side(const proportions *asked, side edge, facet_list *list) {
+    double base = asked->girdle / 2, rise = (1 - asked->table) / 2 * slope_of(asked->crown_angle);
+    dvec3 tip =
+        at_height(edge.out * (asked->table + (1 - asked->table) * asked->star), base + rise * (1 - asked->star));
+    double top = tip.z + rise * asked->star * STAR_SLOPE;
+    facet_through(list, "star", corner_of(edge, -1, asked->table, top), corner_of(edge, 1, asked->table, top), tip);
+    for (int hand = -1; hand <= 1; hand += 2)
+        facet_through(list, "bezel", corner_of(edge, hand, 1, base), corner_of(edge, hand, asked->table, top), tip);
+    facet_through(list, "upper_girdle", corner_of(edge, -1, 1, base), corner_of(edge, 1, 1, base), tip);
+    return top;
+}
+
+/* Up the middle of a side come a main, the chevrons and the lower girdle facet, each steeper by the same amount. */
+static void add_pavilion_side(const proportions *asked, side edge, double depth, facet_list *list) {
+    int bands = (int)asked->chevrons + 1;
+    double base = -asked->girdle / 2, band = (1 - asked->lower_girdle) / bands, main_rise = depth / 2;
+    double steeper = (depth - main_rise) / (band * bands * (bands - 1) / 2 + asked->lower_girdle * bands);
+    dvec3 left = corner_of(edge, 1, 1, base), right = corner_of(edge, -1, 1, base), low = {0, 0, base - depth};
+    for (int i = 0; i < bands; i++) {
+        dvec3 high = low + at_height(edge.out, main_rise + steeper * i) * band;
+        facet_through(list, i == 0 ? "pavilion" : "chevron", left, low, high);
+        if (i > 0) facet_through(list, "chevron", right, low, high);
+        low = high;
+    }
+    facet_through(list, "lower_girdle", left, right, low);
+}
+
+rutile_status style_princess(const proportions *asked, facet_list *list, rutile_error *error) {
+    (void)error;
+    dvec3 half = {asked->length / 2, 0.5, 0};
+    double depth = slope_of(asked->pavilion_angle) * asked->length / sqrt(1 + asked->length * asked->length), top = 0;
+    for (int i = 0; i < 4; i++) {
+        side edge = {heading(90 * i) * half, heading(90 * i + 90) * half};
+        top = add_crown_side(asked, edge, list);
+        facet_facing(list, "girdle", edge.out, edge.out);
+        add_pavilion_side(asked, edge, depth, list);
+    }
+    facet_facing(list, "table", TO_TABLE, TO_TABLE * top);
+    if (asked->culet > 0)
+        facet_facing(list, "culet", -TO_TABLE, -TO_TABLE * (asked->girdle / 2 + depth * (1 - asked->culet / 2)));
+    return RUTILE_OK;
+}

@@ -1,0 +1,25 @@
+/* Ways of laying out facets, from which the built-in cuts are made. The girdle's middle is at z = 0. */
+#ifndef SCENE_CUT_STYLES_H
+#define SCENE_CUT_STYLES_H
+
+#include "base/error.h"
+#include "scene/cut/faceting.h"
+
+/* docs/cuts.md explains each. Those that a cut does not take are 0, but its length is then 1. */
+typedef struct proportions {
+    double length, table, crown_angle, pavilion_angle, girdle, culet;
+    double star, star_angle, lower_girdle, keel, chevrons;
+    double squareness, bulge, corner;
+    double crown_steps, pavilion_steps, step_angle;
+    double dome;
+} proportions;
+
+/* Each proportion is in its range. It fails if they do not go together. */
+typedef rutile_status cut_style(const proportions *asked, facet_list *list, rutile_error *error);
+
+cut_style style_round, style_oval, style_pear, style_marquise, style_cushion, style_trillion; /* brilliant.c */
+cut_style style_princess;                                                                     /* princess.c */
+cut_style style_steps;                                                                        /* steps.c */
+cut_style style_rose, style_cabochon;                                                         /* domes.c */
+
+#endif
