@@ -3,6 +3,7 @@
 #include "api/descs.h"
 #include "base/processor.h"
 #include "scene/cut/builtin.h"
+#include "scene/cut/stone.h"
 
 rutile_status rutile_cut_create(const char *title, const rutile_facet *facets, uint32_t count, rutile_cut **cut,
                                 rutile_error *error) {
@@ -18,3 +19,9 @@ void rutile_cut_destroy(rutile_cut *cut) {
 }
 
 const rutile_cut_info *rutile_cut_describe(const rutile_cut *cut) { return &cut->info; }
+
+rutile_status rutile_scene_add_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id,
+                                     rutile_error *error) {
+    COMPLETE_DESC(stone, desc, stone);
+    return scene_add_stone(scene, &stone, id, error);
+}

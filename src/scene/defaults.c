@@ -143,6 +143,13 @@ const rutile_light_desc default_light = {
     .shadow = true,
 };
 
+const rutile_tool_desc default_tool = {
+    .struct_size = sizeof default_tool, .axis = {0, 1, 0}, .radius = 0.1f, .length = 1, .angle = 90, .repeat = 1};
+
+/* As wide as a round diamond of one carat. */
+const rutile_stone_desc default_stone = {
+    .struct_size = sizeof default_stone, .width = 0.0065f, .material = RUTILE_NONE, .frosting = 0.35f};
+
 const rutile_camera_desc default_camera = {.struct_size = sizeof default_camera, .fov = 40, .height = 2, .focus = 1};
 
 const rutile_node_desc default_node = {

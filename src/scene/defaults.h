@@ -17,6 +17,8 @@ extern const rutile_glyph_desc default_glyph;
 extern const rutile_sign_desc default_sign;
 extern const rutile_steam_desc default_steam;
 extern const rutile_shape_desc default_shape;
+extern const rutile_tool_desc default_tool;
+extern const rutile_stone_desc default_stone;
 extern const rutile_mesh_desc default_mesh;
 extern const rutile_light_desc default_light;
 extern const rutile_camera_desc default_camera;

@@ -19,6 +19,7 @@ typedef struct mesh_part {
     float *positions, *normals, *tangents, *uvs[2], *colors;
     rutile_id material;
     bool normals_are_guessed; /* at the default crease angle; a gem keeps its facets flat instead */
+    bool uvs_hold_frosting;   /* the first u of a vertex is the roughness of its facet */
     uint32_t joints_per_vertex, target_count;
     uint32_t joint_count; /* that a skin must have for it; found by mesh_part_check */
     uint16_t *joints;

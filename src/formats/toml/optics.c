@@ -4,7 +4,6 @@
 
 #include <math.h>
 
-#define USUAL_FROSTING 0.35f
 #define SQUARE_ENOUGH 0.035 /* the sine of 2 degrees */
 
 const toml_value *toml_illuminant_of(const toml_value *table) {
@@ -58,7 +57,7 @@ rutile_status toml_read_gem_axes(scene_reader *r, toml_value *value, void *gem_a
 }
 
 rutile_status toml_read_frosting(scene_reader *r, toml_value *value, void *roughness) {
-    *(float *)roughness = value->number != 0 ? USUAL_FROSTING : 0;
+    *(float *)roughness = value->number != 0 ? default_stone.frosting : 0;
     if (value->type == IS_SWITCH) return RUTILE_OK;
     if (value->type != IS_NUMBER) return toml_fail_type(r, value, value->key, "true, false or a roughness");
     return toml_read_value(r, value, value->key, &(file_key){.type = KEY_FLOATS, .count = 1, .most = 1}, roughness);

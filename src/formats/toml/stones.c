@@ -3,8 +3,6 @@
 #include "scene/material.h"
 #include "settings/settings.h"
 
-#define USUAL_WIDTH 0.0065f /* of a round diamond of one carat */
-
 static bool is_clear(const rutile_material_desc *material) {
     return material->gem != RUTILE_NONE || material->transmission > 0;
 }
@@ -55,7 +53,7 @@ rutile_status toml_choose_stones(scene_reader *r, const file_scope *scope, size_
         if (settings->gem && is_clear(material)) {
             if (material->gem == RUTILE_NONE) material_clear(material);
             material->gem = gem;
-            if (!scene->is_composed && material->gem_width == 0) material->gem_width = USUAL_WIDTH;
+            if (!scene->is_composed && material->gem_width == 0) material->gem_width = default_stone.width;
         }
         if (has_width && material->gem != RUTILE_NONE) material->gem_width = settings->gem_width;
     }
