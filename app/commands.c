@@ -5,6 +5,6 @@ const command commands[] = {
     {INFO, "info", "FILE", "Say what a file holds", run_info},
     {DEVICES, "devices", NULL, "List the devices, and say why one cannot be used", run_devices},
     {VERIFY, "verify", NULL, "Check the kernel against known results", run_verify},
-    {GEM_LIST, "gem list", NULL, "List the materials of gems, with their indices and sources", run_gem_list},
+    {GEM_LIST, "gem list", NULL, "List the materials of gems, and the built-in cuts", run_gem_list},
     {.bit = BARE},
 };

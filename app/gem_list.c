@@ -33,10 +33,19 @@ static json_t *gem_json(const rutile_gem_desc *gem) {
                      "source", gem->source);
 }
 
+static json_t *cut_json(const rutile_builtin_cut *cut) {
+    json_t *keys = json_object();
+    for (uint32_t i = 0; i < cut->proportion_count; i++)
+        json_object_set_new(keys, cut->proportions[i].name, json_real(cut->proportions[i].value));
+    return json_pack("{s:s, s:o}", "name", cut->name, "keys", keys);
+}
+
 static json_t *gems_json(void) {
-    json_t *gems = json_array();
+    json_t *gems = json_array(), *cuts = json_array();
     for (uint32_t i = 0; rutile_gem_get(i); i++) json_array_append_new(gems, gem_json(rutile_gem_get(i)));
-    return json_pack("{s:o}", "materials", gems);
+    for (uint32_t i = 0; rutile_builtin_cut_get(i); i++)
+        json_array_append_new(cuts, cut_json(rutile_builtin_cut_get(i)));
+    return json_pack("{s:o, s:o}", "materials", gems, "cuts", cuts);
 }
 
 static void print_gems(void) {
@@ -51,10 +60,23 @@ static void print_gems(void) {
     }
 }
 
+static void print_cuts(void) {
+    printf("\n%-19s %s\n", "cut", "keys");
+    const rutile_builtin_cut *cut;
+    for (uint32_t i = 0; (cut = rutile_builtin_cut_get(i)); i++) {
+        printf("%-19s", cut->name);
+        for (uint32_t key = 0; key < cut->proportion_count; key++)
+            printf(" %s=%g", cut->proportions[key].name, cut->proportions[key].value);
+        putchar('\n');
+    }
+}
+
 exit_status run_gem_list(const request *asked) {
-    if (asked->json)
+    if (asked->json) {
         json_print(gems_json());
-    else
+    } else {
         print_gems();
+        print_cuts();
+    }
     return EXIT_DONE;
 }

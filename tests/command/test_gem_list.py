@@ -29,7 +29,7 @@ def test_the_figures_are_those_of_gemmology(name, optic_class, figures, colored)
 
 
 def test_the_words_have_a_row_for_each_with_its_source():
-    rows = rutile("gem", "list").stdout.splitlines()[1:]
+    rows = rutile("gem", "list").stdout.split("\n\n")[0].splitlines()[1:]
     for row, gem in zip(rows, materials().values(), strict=True):
         assert row.split()[:3] == [gem["name"], gem["class"], f"{gem['index']:.3f}"]
         assert row.endswith(gem["source"])
@@ -38,6 +38,18 @@ def test_the_words_have_a_row_for_each_with_its_source():
 def test_the_manual_has_every_gem_with_its_index():
     rows = re.findall(r"^\| `(\w+)` \| (?:isotropic|uniaxial|biaxial) \| ([\d.]+)", MANUAL.read_text(), re.MULTILINE)
     assert dict(rows) == {name: f"{gem['index']:.3f}" for name, gem in materials().items()}
+
+
+def test_the_words_and_the_manual_have_every_cut_with_its_keys():
+    cuts = rutile_json("gem", "list")["cuts"]
+    rows = rutile("gem", "list").stdout.split("\n\n")[1].splitlines()[1:]
+    manual = MANUAL.with_name("cuts.md").read_text()
+    assert len(cuts) == 11
+    for row, cut in zip(rows, cuts, strict=True):
+        assert row.split() == [cut["name"], *(f"{key}={value:g}" for key, value in cut["keys"].items())]
+        values = ", ".join(f"`{key}` {value:g}" for key, value in cut["keys"].items())
+        assert re.search(rf"^\| `{cut['name']}` \|.*\| {values} \|$", manual, re.MULTILINE)
+        assert all(f"\n| `{key}` | " in manual for key in cut["keys"])
 
 
 def test_an_unknown_gem_gives_the_nearest():

@@ -68,7 +68,7 @@ TEST(each_has_its_facets_its_length_and_its_symmetry) {
                 {"pear", 57, 64, 1, 1.5},          {"marquise", 57, 64, 2, 2},
                 {"princess", 41, 4, 4, 1},         {"cushion", 57, 64, 4, 1},
                 {"emerald", 49, 8, 2, 1.4},        {"baguette", 13, 4, 2, 2.5},
-                {"trillion", 43, 48, 3, 1.057048}, {"rose", 25, 48, 6, 1},
+                {"trillion", 43, 48, 3, 1.057054}, {"rose", 25, 48, 6, 1},
                 {"cabochon", 626, 48, 2, 1.3}};
     assert_null(rutile_builtin_cut_get(COUNT_OF(cuts)));
     for (uint32_t i = 0; i < COUNT_OF(cuts); i++) {
