@@ -2,6 +2,7 @@
 #include "scene/cut/cut.h"
 #include "api/descs.h"
 #include "base/processor.h"
+#include "formats/cut/cuts.h"
 #include "scene/cut/builtin.h"
 #include "scene/cut/stone.h"
 
@@ -10,6 +11,13 @@ rutile_status rutile_cut_create(const char *title, const rutile_facet *facets, u
     *cut = NULL;
     TRY(processor_check(error));
     return cut_create(title, facets, count, cut, error);
+}
+
+rutile_status rutile_cut_open(const char *name_or_path, const rutile_proportion *proportions, uint32_t count,
+                              rutile_cut **cut, rutile_error *error) {
+    *cut = NULL;
+    TRY(processor_check(error));
+    return formats_open_cut(name_or_path, proportions, count, cut, error);
 }
 
 const rutile_builtin_cut *rutile_builtin_cut_get(uint32_t index) { return builtin_cut_get(index); }

@@ -1,0 +1,113 @@
+/* GemCad's text files: a record on each line, of which a tier may go on over several. */
+#include "formats/cut/design.h"
+
+#include <math.h>
+#include <string.h>
+
+#define MAX_TEETH 1e6
+
+typedef struct asc_reader {
+    design *design;
+    text_reader text;
+    double teeth, offset; /* of the index gear; no teeth until it is known */
+    bool is_in_tier;
+    double tilt, distance;
+    text_reader tier_place;
+} asc_reader;
+
+/* Unlike word_is, it tells g from G. */
+static bool is_letter(text_word word, char letter) { return word.length == 1 && *word.start == letter; }
+
+static rutile_status read_number(const asc_reader *r, text_word word, const char *what, double most, double *value) {
+    TRY(text_real(&r->text, word, value));
+    if (fabs(*value) <= most) return RUTILE_OK;
+    return TEXT_FAIL(&r->text, "%s is %.*s, but must be from %g to %g", what, WORD_SHOWN(word), -most, most);
+}
+
+static rutile_status read_gear(asc_reader *r, text_word teeth) {
+    TRY(read_number(r, teeth, "the gear", MAX_TEETH, &r->teeth));
+    if (fabs(r->teeth) < 1) return TEXT_FAIL(&r->text, "the gear has no teeth");
+    text_word offset = text_word_in_line(&r->text);
+    r->offset = 0;
+    return offset.length > 0 ? read_number(r, offset, "the gear's offset", MAX_TEETH, &r->offset) : RUTILE_OK;
+}
+
+static rutile_status add_facet(asc_reader *r, double index) {
+    dvec3 normal = design_direction(r->tilt, 90 - 360 * (index - r->offset) / r->teeth);
+    return text_blame(&r->text, design_add_facet(r->design, normal, r->distance));
+}
+
+/* Only a table or a culet can do without an index. */
+static rutile_status end_tier(asc_reader *r) {
+    if (!r->is_in_tier || r->design->facets.count > r->design->tier_start) return RUTILE_OK;
+    return r->tilt == 0 || r->tilt == 180 ? add_facet(r, 0) : TEXT_FAIL(&r->tier_place, "the tier has no index");
+}
+
+/* It may stand on the next line, if that goes on with the tier. */
+static text_word next_name(text_reader *text) {
+    text_word name = text_word_in_line(text);
+    text_reader ahead = *text;
+    if (name.length > 0 || !text_next_line(&ahead) || (*ahead.at != ' ' && *ahead.at != '\t')) return name;
+    *text = ahead;
+    return text_word_in_line(text);
+}
+
+/* Indices and names, from `word` up to a note or the end of the line. */
+static rutile_status read_facets(asc_reader *r, text_word word) {
+    for (; word.length > 0 && !is_letter(word, 'G'); word = text_word_in_line(&r->text)) {
+        if (is_letter(word, 'n')) {
+            TRY(design_name_facet(r->design, next_name(&r->text)));
+        } else {
+            double index;
+            TRY(read_number(r, word, "an index", MAX_TEETH, &index));
+            TRY(add_facet(r, index));
+        }
+    }
+    return RUTILE_OK;
+}
+
+static rutile_status read_tier(asc_reader *r) {
+    TRY(end_tier(r));
+    if (r->teeth == 0) return TEXT_FAIL(&r->text, "a tier comes before the gear, as in \"g 96 0\"");
+    double angle, distance;
+    TRY(read_number(r, text_word_in_line(&r->text), "the angle", 180, &angle));
+    TRY(read_number(r, text_word_in_line(&r->text), "the distance", MAX_COORDINATE, &distance));
+    bool is_pavilion = signbit(angle) || (angle == 0 && distance < 0);
+    r->tilt = is_pavilion ? 180 - fabs(angle) : angle;
+    r->distance = fabs(distance);
+    r->is_in_tier = true;
+    r->tier_place = r->text;
+    design_start_tier(r->design);
+    return read_facets(r, text_word_in_line(&r->text));
+}
+
+static rutile_status read_heading(asc_reader *r) {
+    if (r->design->title) return RUTILE_OK;
+    return design_keep(r->design, (text_word){r->text.at, strcspn(r->text.at, "\r\n")}, &r->design->title);
+}
+
+static rutile_status read_line(asc_reader *r) {
+    text_word word = text_word_in_line(&r->text);
+    if (word.length == 0 || is_letter(word, 'y') || is_letter(word, 'F') || is_letter(word, 'G')) return RUTILE_OK;
+    if (is_letter(word, 'a')) return read_tier(r);
+    if (is_letter(word, 'g')) return read_gear(r, text_word_in_line(&r->text));
+    if (is_letter(word, 'H')) return read_heading(r);
+    if (is_letter(word, 'I')) {
+        text_leading_reals(&r->text, &r->design->index, 1);
+        return RUTILE_OK;
+    }
+    bool is_number = word_to_real(word, &(double){0});
+    if (is_number && r->teeth == 0) return read_gear(r, word);
+    if (r->is_in_tier && (is_number || is_letter(word, 'n'))) return read_facets(r, word);
+    return TEXT_FAIL(&r->text, "no record of GemCad starts with \"%.*s\"", WORD_SHOWN(word));
+}
+
+rutile_status asc_read(design *d, byte_span file) {
+    TRY(design_decode(d, file, &file));
+    asc_reader r = {.design = d, .text = text_open(d->path, file, d->error)};
+    TRY(text_check(&r.text));
+    if (!word_is(text_next_word(&r.text), "GemCad"))
+        return TEXT_FAIL(&r.text, "a design starts with \"GemCad\" and a version");
+    while (text_next_line(&r.text)) TRY(read_line(&r));
+    return end_tier(&r);
+}

@@ -1,0 +1,55 @@
+#include "formats/cut/cuts.h"
+
+#include "formats/cut/design.h"
+#include "scene/cut/builtin.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static design_reader *reader_of(const char *path) {
+    if (path_has_ending(path, ".asc")) return asc_read;
+    if (path_has_ending(path, ".gcs")) return gcs_read;
+    return path_has_ending(path, ".gem") ? gem_read : NULL;
+}
+
+bool formats_is_design(const char *path) { return reader_of(path); }
+
+const rutile_builtin_cut *formats_builtin_cut(const char *name) {
+    for (uint32_t i = 0; builtin_cut_get(i); i++)
+        if (strcmp(builtin_cut_get(i)->name, name) == 0) return builtin_cut_get(i);
+    return NULL;
+}
+
+static rutile_status read_design(design *d, byte_span file, rutile_cut **cut) {
+    if (file.size > MAX_DESIGN_BYTES)
+        return FAIL(d->error, RUTILE_BAD_FILE, "%s: a design may be at most %u MiB", d->path, MAX_DESIGN_BYTES >> 20);
+    TRY(reader_of(d->path)(d, file));
+    if (d->facets.count == 0) return FAIL(d->error, RUTILE_BAD_FILE, "%s: the design has no tiers", d->path);
+    rutile_status status = cut_create(d->title, d->facets.items, (uint32_t)d->facets.count, cut, d->error);
+    if (status == RUTILE_OK && isfinite(d->index) && d->index > 0) (*cut)->info.index = d->index;
+    return error_in_file(d->error, status, "%s", d->path);
+}
+
+static rutile_status open_design(const char *path, rutile_cut **cut, rutile_error *error) {
+    design d = {.path = path, .error = error};
+    byte_span file;
+    TRY(file_map(path, &file, error));
+    rutile_status status = read_design(&d, file, cut);
+    file_unmap(&file);
+    pool_free(&d.memory);
+    free(d.facets.items);
+    return status;
+}
+
+rutile_status formats_open_cut(const char *name_or_path, const rutile_proportion *proportions, uint32_t count,
+                               rutile_cut **cut, rutile_error *error) {
+    *cut = NULL;
+    if (!name_or_path) return FAIL(error, RUTILE_BAD_ARGUMENT, "a cut needs a name or a path");
+    if (count > 0 && !proportions) return FAIL(error, RUTILE_BAD_ARGUMENT, "a cut with a count needs proportions");
+    if (!strpbrk(name_or_path, "./")) return builtin_cut_create(name_or_path, proportions, count, cut, error);
+    if (!formats_is_design(name_or_path))
+        return FAIL(error, RUTILE_BAD_FILE, "%s: a design's file must end in " DESIGN_ENDINGS, name_or_path);
+    if (count > 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "%s: only a built-in cut takes proportions", name_or_path);
+    return open_design(name_or_path, cut, error);
+}
