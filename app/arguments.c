@@ -45,13 +45,15 @@ static exit_status read_command(char ***words, const command **found) {
 
 static exit_status find_flag(const char *word, const command *chosen, const flag **found) {
     const char *nearest = NULL;
+    bool is_of_another = false;
     for (*found = flags_table(); (*found)->commands; ++*found) {
         bool taken = (*found)->commands & chosen->bit, named = strcmp(word, (*found)->name) == 0;
         if (named && taken) return EXIT_DONE;
-        if (named && chosen->name) return FAIL(EXIT_BAD_INPUT, "%s is not a flag of %s", word, chosen->name);
-        if (named) return FAIL(EXIT_BAD_INPUT, "%s must come after a command", word);
+        is_of_another |= named;
         if (taken) nearest = nearer_to(word, nearest, (*found)->name);
     }
+    if (is_of_another && chosen->name) return FAIL(EXIT_BAD_INPUT, "%s is not a flag of %s", word, chosen->name);
+    if (is_of_another) return FAIL(EXIT_BAD_INPUT, "%s must come after a command", word);
     return FAIL(EXIT_BAD_INPUT, "unknown flag %s; the nearest is %s", word, nearest);
 }
 

@@ -6,7 +6,7 @@
 #include "request.h"
 
 /* Bits, so that a flag can name all the commands that take it. */
-enum { BARE = 1, RENDER = 2, INFO = 4, DEVICES = 8, GEM_LIST = 16, VERIFY = 32, ANYWHERE = 0xffff };
+enum { BARE = 1, RENDER = 2, INFO = 4, DEVICES = 8, GEM_LIST = 16, VERIFY = 32, GEM_INFO = 64, ANYWHERE = 0xffff };
 
 typedef struct command {
     unsigned bit;
@@ -24,5 +24,6 @@ exit_status run_info(const request *asked);
 exit_status run_devices(const request *asked);
 exit_status run_verify(const request *asked);
 exit_status run_gem_list(const request *asked);
+exit_status run_gem_info(const request *asked);
 
 #endif

@@ -42,6 +42,17 @@ static exit_status read_aov(const flag *self, const char *text, request *asked) 
     return FAIL(EXIT_BAD_INPUT, "%s '%s': expected NAME=FILE, with a NAME of " AOV_NAMES, self->name, text);
 }
 
+static exit_status read_proportion(const flag *self, const char *text, request *asked) {
+    size_t length = strcspn(text, "= ");
+    const char *sign = text + length + strspn(text + length, " ");
+    char *end = NULL;
+    double value = *sign == '=' ? strtod(sign + 1, &end) : 0;
+    if (length == 0 || !end || end == sign + 1 || *end)
+        return FAIL(EXIT_BAD_INPUT, "%s '%s': expected KEY=NUMBER, as in table=0.6", self->name, text);
+    asked->proportions[asked->proportion_count++] = (rutile_proportion){allocated(strndup(text, length)), value};
+    return EXIT_DONE;
+}
+
 static const flag first_flag = {
     RENDER, "-o", "FILE", read_output,
     "A .png, .jpg, .webp, .exr, .pfm or .hdr; repeatable; may hold {name} and #### ({name}.png)"};
@@ -49,7 +60,10 @@ static const flag first_flag = {
 static const flag last_flags[] = {
     {RENDER, "--aov", "NAME=FILE", read_aov, "Also write " AOV_NAMES "; repeatable"},
     {RENDER, "--stats", "FILE", read_stats, "Write counts, times and the film's hash as JSON"},
-    {INFO | DEVICES | GEM_LIST, "--json", NULL, read_json, "Print JSON instead of words"},
+    {GEM_INFO, "--gem", "MATERIAL", read_option, "Also weigh it, cut from this; see gem list"},
+    {GEM_INFO, "--width", "METRES", read_option, "The width at which it is weighed (0.0065)"},
+    {GEM_INFO, "--set", "KEY=VALUE", read_proportion, "A proportion of a built-in cut, as in table=0.6; repeatable"},
+    {INFO | DEVICES | GEM_LIST | GEM_INFO, "--json", NULL, read_json, "Print JSON instead of words"},
     {VERIFY, "--optics", "DIR", read_optics, "Run the facet code on the three files of test rows there"},
     {ANYWHERE, "--help", NULL, read_help, "Print this help"},
     {ANYWHERE, "--version", NULL, read_version, "Print the version"},

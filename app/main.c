@@ -32,12 +32,15 @@ int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); /* glTF's names are UTF-8 whatever the user's locale */
     signal(SIGXFSZ, SIG_IGN);       /* a limit on file size is then a failed write like any other */
     request asked = {.inputs = allocated(calloc((size_t)argc, sizeof *asked.inputs)),
-                     .outputs = allocated(calloc((size_t)argc, sizeof *asked.outputs))};
+                     .outputs = allocated(calloc((size_t)argc, sizeof *asked.outputs)),
+                     .proportions = allocated(calloc((size_t)argc, sizeof *asked.proportions))};
     rutile_error error;
     exit_status status = checked(rutile_settings_create(&asked.settings, &error), &error);
     if (status == EXIT_DONE) status = run(argv + 1, &asked);
     rutile_settings_destroy(asked.settings);
     free(asked.inputs);
     free(asked.outputs);
+    for (uint32_t i = 0; i < asked.proportion_count; i++) free((char *)asked.proportions[i].name);
+    free(asked.proportions);
     return (int)status;
 }

@@ -16,9 +16,11 @@ typedef struct output {
 typedef struct request {
     bool help, version, json;
     const char *input;   /* the one in hand */
-    const char **inputs; /* this and the next have room for every word of the command line */
+    const char **inputs; /* this and the next two have room for every word of the command line */
     output *outputs;
+    rutile_proportion *proportions; /* their names are from malloc */
     size_t input_count, output_count;
+    uint32_t proportion_count;
     const char *stats, *optics;
     rutile_settings *settings;
 } request;

@@ -7,7 +7,7 @@
 /* Reads any file into an empty scene, poses it and gives it its sky, all as the scene's settings say. */
 rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_error *error);
 
-#define MODEL_ENDINGS ".glb, .gltf, .obj, .ply or .stl"
+#define MODEL_ENDINGS ".glb, .gltf, .obj, .ply, .stl, .asc, .gcs or .gem"
 bool formats_is_model(const char *path);
 
 /* Reads a model into an empty scene. After a failure the scene is fit only to be destroyed. */

@@ -2,6 +2,8 @@
 #include "formats/formats.h"
 
 #include "base/error.h"
+#include "formats/cut/cuts.h"
+#include "formats/cut/design_model.h"
 #include "formats/gltf/gltf.h"
 #include "formats/mesh/readers.h"
 #include "scene/defaults.h"
@@ -26,7 +28,7 @@ static const model_format *format_of(const char *path) {
     return NULL;
 }
 
-bool formats_is_model(const char *path) { return format_of(path); }
+bool formats_is_model(const char *path) { return format_of(path) || formats_is_design(path); }
 
 static rutile_status read_mesh_file(mesh_reader *read_mesh, const rutile_load_desc *desc, rutile_scene *scene,
                                     rutile_error *error) {
@@ -70,8 +72,9 @@ rutile_status formats_read_model(const char *path, const rutile_load_desc *desc,
     scene->path = strdup(path);
     if (!scene->path || !names_add(&scene->files, path)) return FAIL_MEMORY(error);
     const model_format *format = format_of(path);
-    if (!format) return FAIL(error, RUTILE_BAD_FILE, "%s: a model's file must end in " MODEL_ENDINGS, path);
-    TRY(read_as(format, desc, scene, error));
+    if (!formats_is_model(path))
+        return FAIL(error, RUTILE_BAD_FILE, "%s: a model's file must end in " MODEL_ENDINGS, path);
+    TRY(format ? read_as(format, desc, scene, error) : design_read_model(scene, error));
     if (!desc->variant) return RUTILE_OK;
     /* Also in a format that has none. */
     return scene_find_name(scene, &scene->variants, "variant", desc->variant, &(rutile_id){0}, error);

@@ -38,6 +38,7 @@ typedef struct font_library font_library;
 struct rutile_scene {
     char *path;       /* of the file that it came from, or NULL */
     bool is_composed; /* by a scene file, which gets no floor that it does not ask for */
+    bool is_cut;      /* a design or a built-in cut that was opened by itself: one stone, at its true size */
     name_list files;  /* all that were read for it */
     ARRAY(scene_image) images;
     ARRAY(uint32_t) texels; /* bytes r, g, b, a. One pool, so that staging need not copy it */

@@ -34,7 +34,7 @@ static const struct {
      "line 7, column 10: there is no object \"bell\"; the nearest is \"ball\""},
     {BALL "name = 'a'\nparent = 'b'\n" BALL "name = 'b'\nparent = 'a'", "the parents form a cycle"},
     {BALL "name = 'a'\n" BALL "name = 'a'\n" BALL "parent = 'a'", "two objects are called \"a\", on lines 4 and 7"},
-    {"[[object]]\nmaterial = 'm'", "one without a shape, a mesh or a prefab has no use for material"},
+    {"[[object]]\nmaterial = 'm'", "one without a shape, a cut, a mesh or a prefab has no use for material"},
     {"[[object]]\nshape = 'plane'\nsize = [1, 1, 1]", "a plane's size must be a list of 2 numbers, or one number"},
     {"[[object]]\nshape = 'union'", "line 2, column 1: a union needs two [[object.member]] tables, not 0"},
     {"[[object]]\nshape = 'union'\nmember = [{shape = 'plane'}, {shape = 'box'}]", "a plane cannot be a member"},

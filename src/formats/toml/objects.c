@@ -1,16 +1,18 @@
-/* [[object]]: a shape, a mesh, a prefab, or only a place for others. */
+/* [[object]]: a shape, a cut stone, a mesh, a prefab, or only a place for others. */
+#include "formats/toml/cuts.h"
 #include "formats/toml/shapes.h"
 
 #include <string.h>
 
 /* After the kinds of shapes. */
-enum { OBJECT_MESH = 24, OBJECT_PREFAB, OBJECT_GROUP };
-#define SHOWN (ANY_SHAPE | 1u << OBJECT_MESH | 1u << OBJECT_PREFAB)
+enum { OBJECT_MESH = 24, OBJECT_PREFAB, OBJECT_CUT, OBJECT_GROUP };
+#define SHOWN (ANY_SHAPE | 1u << OBJECT_MESH | 1u << OBJECT_PREFAB | 1u << OBJECT_CUT)
 
 typedef struct object_entry {
     rutile_node_desc node;
     double at[3], rotate[3], scale[3];
     rutile_shape_desc shape;
+    rutile_stone_desc stone;
     placement_look look;
 } object_entry;
 
@@ -21,6 +23,7 @@ static const file_key keys[] = {
     {"shape", CHOICE(shape.kind, SHAPE_KINDS)},
     {"mesh", .type = KEY_NAME, .rivals = "shape"},
     {"prefab", .type = KEY_NAME, .rivals = "shape|mesh"},
+    {"cut", .type = KEY_NAME, .rivals = "shape|mesh|prefab"},
     {"parent", .type = KEY_NAME},
     {"at", VECTOR(at)},
     {"rotate", KEY_FIELD(KEY_DOUBLES, rotate), KEY_RANGE(rotate, double, -MAX_DEGREES, MAX_DEGREES)},
@@ -29,6 +32,9 @@ static const file_key keys[] = {
     SHAPE_KEYS,
     {"blend", FLOATS(shape.blend, 0, MAX_LENGTH), .kinds = SHAPE(UNION)},
     {"member", .type = KEY_ENTRIES, .kinds = SHAPE(UNION)},
+    {"width", FLOATS(stone.width, LEAST_LENGTH, MAX_LENGTH), .kinds = 1u << OBJECT_CUT},
+    {"frosted", .type = KEY_ANY, .kinds = 1u << OBJECT_CUT},
+    {"frosting", FLOATS(stone.frosting, 0, 1), .kinds = 1u << OBJECT_CUT},
     {"set", .type = KEY_TABLE, .kinds = 1u << OBJECT_PREFAB},
     {"materials", .type = KEY_TABLE, .kinds = 1u << OBJECT_MESH},
     LOOK_KEYS(SHOWN),
@@ -75,10 +81,12 @@ static rutile_status place_prefab(scene_reader *r, const file_scope *scope, cons
 
 static rutile_status find_kind(scene_reader *r, const toml_value *object, const object_entry *read, unsigned *kind) {
     const toml_value *shape = toml_member(object, "shape"), *mesh = toml_member(object, "mesh"),
-                     *prefab = toml_member(object, "prefab");
-    const toml_value *selector = shape ? shape : mesh ? mesh : prefab;
-    *kind = shape ? read->shape.kind : mesh ? OBJECT_MESH : prefab ? OBJECT_PREFAB : OBJECT_GROUP;
-    const char *kind_name = shape ? shape->text : selector ? selector->key : "one without a shape, a mesh or a prefab";
+                     *prefab = toml_member(object, "prefab"), *cut = toml_member(object, "cut");
+    const toml_value *selector = shape ? shape : mesh ? mesh : prefab ? prefab : cut;
+    *kind = shape ? read->shape.kind : mesh ? OBJECT_MESH : prefab ? OBJECT_PREFAB : cut ? OBJECT_CUT : OBJECT_GROUP;
+    const char *kind_name = shape      ? shape->text
+                            : selector ? selector->key
+                                       : "one without a shape, a cut, a mesh or a prefab";
     return toml_check_kind(r, object, &toml_object_keys, *kind, selector, kind_name);
 }
 
@@ -91,10 +99,12 @@ static rutile_status add_node(scene_reader *r, const toml_value *object, object_
 
 rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_value *object, rutile_id parent,
                                 bool *hidden, node_range *nodes) {
-    object_entry read = {.node = default_node, .scale = {1, 1, 1}};
+    object_entry read = {.node = default_node, .scale = {1, 1, 1}, .stone = default_stone};
+    toml_value *proportions;
     unsigned kind;
     memcpy(&read.shape, &default_shape, sizeof read.shape);
     TRY(toml_count_entry(r, object));
+    TRY(toml_take_proportions(r, &object, &proportions));
     TRY(toml_read_keys(r, object, &toml_object_keys, &read));
     TRY(find_kind(r, object, &read, &kind));
     TRY(toml_finish_look(r, scope, object, &read.look));
@@ -103,8 +113,9 @@ rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_v
     if (kind < OBJECT_MESH) {
         TRY(toml_dress_material(r, scope, &look, RUTILE_NONE, &read.shape.material));
         TRY(toml_share_shape(r, object, &read.shape, &read.node.mesh));
-        if (look.hidden) read.node.mesh = RUTILE_NONE;
     }
+    if (kind == OBJECT_CUT) TRY(toml_share_stone(r, scope, object, proportions, &look, &read.stone, &read.node.mesh));
+    if (look.hidden) read.node.mesh = RUTILE_NONE;
     read.node.parent = parent;
     TRY(add_node(r, object, &read, &nodes->first));
     if (kind == OBJECT_MESH) TRY(toml_place_mesh(r, scope, object, &look, nodes->first));

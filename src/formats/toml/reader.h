@@ -28,13 +28,16 @@ enum {
     MEMO_ALIAS,
     MEMO_LETTERING,
     MEMO_SIGN,
+    MEMO_CUT,
+    MEMO_STONE,
 };
 
 struct scene_reader {
     rutile_scene *scene;
     pool memory;
-    size_t entries;   /* placed so far, with those of prefabs each time */
-    bool only_checks; /* an entry that nothing may use: so it reads no file, and gives no warning */
+    ARRAY(rutile_cut *) cuts; /* each is opened once */
+    size_t entries;           /* placed so far, with those of prefabs each time */
+    bool only_checks;         /* an entry that nothing may use: so it reads no file, and gives no warning */
     rutile_error *error;
 };
 

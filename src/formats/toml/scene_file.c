@@ -1,7 +1,8 @@
 #include "formats/toml/scene_file.h"
 
+#include "formats/cut/cuts.h"
 #include "formats/formats.h"
-#include "formats/toml/reader.h"
+#include "formats/toml/cuts.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>
@@ -38,9 +39,11 @@ rutile_status toml_place_scope(scene_reader *r, file_scope *scope) {
 
 static rutile_status read_overrides(scene_reader *r, toml_value **root) {
     const rutile_settings *settings = r->scene->settings;
+    if (r->scene->is_cut) TRY(toml_put_own_cut(r, *root));
     for (size_t i = 0; i < settings->given.count; i++)
         if (settings->given.items[i].option == option_named("set"))
             TRY(toml_override_by_flag(r, settings->given.items[i].text, root));
+    if (r->scene->is_cut) TRY(toml_settle_own_cut(r, *root));
     return toml_settle_document(r, root);
 }
 
@@ -56,17 +59,15 @@ static rutile_status read_scene(scene_reader *r, const char *path, bool is_model
     file_scope scope = {.parent = RUTILE_NONE,
                         .root = toml_new(&r->memory, IS_TABLE, NULL, (toml_place){.file = path})};
     if (!scope.root) return FAIL_MEMORY(r->error);
-    if (!is_model) {
-        scene->is_composed = true;
-        scene->path = strdup(path);
-        if (!scene->path) return FAIL_MEMORY(r->error);
-        TRY(toml_read_document(r, path, NULL, &scope.root));
-    }
+    scene->is_composed = !is_model;
+    scene->is_cut = formats_is_cut(path);
+    if ((scene->is_composed || scene->is_cut) && !(scene->path = strdup(path))) return FAIL_MEMORY(r->error);
+    if (scene->is_composed) TRY(toml_read_document(r, path, NULL, &scope.root));
     scope.document = scope.root;
     TRY(read_overrides(r, &scope.root));
     TRY(toml_read_settings(r, scope.root));
     TRY(toml_check_library(r, &scope));
-    if (is_model) TRY(place_own_model(r, &scope, path));
+    if (is_model && !scene->is_cut) TRY(place_own_model(r, &scope, path));
     size_t own_meshes = scene->meshes.count;
     TRY(toml_place_scope(r, &scope));
     TRY(toml_choose_stones(r, &scope, own_meshes));
@@ -83,6 +84,8 @@ static rutile_status read_scene(scene_reader *r, const char *path, bool is_model
 rutile_status scene_file_read(const char *path, bool is_model, rutile_scene *scene, rutile_error *error) {
     scene_reader reader = {.scene = scene, .error = error};
     rutile_status status = read_scene(&reader, path, is_model);
+    for (size_t i = 0; i < reader.cuts.count; i++) cut_destroy(reader.cuts.items[i]);
+    free(reader.cuts.items);
     pool_free(&reader.memory);
     return status;
 }

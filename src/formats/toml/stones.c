@@ -53,9 +53,10 @@ rutile_status toml_choose_stones(scene_reader *r, const file_scope *scope, size_
         if (settings->gem && is_clear(material)) {
             if (material->gem == RUTILE_NONE) material_clear(material);
             material->gem = gem;
-            if (!scene->is_composed && material->gem_width == 0) material->gem_width = default_stone.width;
+            if (!scene->is_composed && !scene->is_cut && material->gem_width == 0)
+                material->gem_width = default_stone.width;
         }
-        if (has_width && material->gem != RUTILE_NONE) material->gem_width = settings->gem_width;
+        if (has_width && !scene->is_cut && material->gem != RUTILE_NONE) material->gem_width = settings->gem_width;
     }
     if (has_width && scene->gems.count == 0)
         warnings_add(&scene->warnings, "%s: --width has no effect: there is no gem", scene->path);

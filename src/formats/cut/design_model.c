@@ -1,0 +1,43 @@
+#include "formats/cut/design_model.h"
+
+#include "base/error.h"
+#include "formats/cut/cuts.h"
+#include "scene/cut/stone.h"
+#include "scene/defaults.h"
+#include "scene/gem.h"
+#include "scene/gem_library.h"
+
+/* From below ice to above hematite. */
+#define LEAST_SANE_INDEX 1.3
+#define MAX_SANE_INDEX 3.3
+
+rutile_status design_add_material(const rutile_cut *cut, rutile_scene *scene, rutile_id *material,
+                                  rutile_error *error) {
+    double index = cut->info.index;
+    rutile_gem_desc own = default_gem;
+    own.index_count = 1;
+    own.indices[0] = (rutile_index_law){.constant = index * index};
+    bool is_sane = index >= LEAST_SANE_INDEX && index <= MAX_SANE_INDEX;
+    rutile_material_desc stone = default_material;
+    stone.name = "stone";
+    TRY(scene_add_gem(scene, is_sane ? &own : gem_library_find("diamond", &(nearest_name){.wanted = ""}), &stone.gem,
+                      error));
+    return scene_add_material(scene, &stone, material, error);
+}
+
+static rutile_status place_stone(const rutile_cut *cut, rutile_scene *scene, rutile_error *error) {
+    rutile_stone_desc stone = default_stone;
+    rutile_node_desc node = default_node;
+    stone.cut = cut;
+    TRY(design_add_material(cut, scene, &stone.material, error));
+    TRY(scene_add_stone(scene, &stone, &node.mesh, error));
+    return scene_add_node(scene, &node, NULL, error);
+}
+
+rutile_status design_read_model(rutile_scene *scene, rutile_error *error) {
+    rutile_cut *cut;
+    TRY(formats_open_cut(scene->path, NULL, 0, &cut, error));
+    rutile_status status = place_stone(cut, scene, error);
+    cut_destroy(cut);
+    return status;
+}
