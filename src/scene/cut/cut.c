@@ -1,6 +1,7 @@
 #include "scene/cut/cut.h"
 
 #include "base/error.h"
+#include "scene/cut/girdle.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -61,6 +62,7 @@ static rutile_status shape_cut(rutile_cut *cut, rutile_facet *facets, uint32_t c
     measure(cut);
     if (!(cut->info.width >= LEAST_WIDTH && cut->info.volume > 0))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "the design encloses no solid: what its facets leave is too small");
+    cut->girdle_middle = girdle_middle(cut);
     return RUTILE_OK;
 }
 

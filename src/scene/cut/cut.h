@@ -8,6 +8,7 @@ struct rutile_cut {
     rutile_cut_info info; /* its title, its facets and their names are from malloc */
     polyhedron solid;     /* face i lies on info.facets[i] */
     dbox bounds;
+    dvec3 girdle_middle; /* which becomes a stone's origin */
 };
 
 /* As rutile_cut_create and rutile_cut_destroy. */

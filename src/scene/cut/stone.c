@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/nearest.h"
 #include "scene/checks.h"
-#include "scene/cut/girdle.h"
 #include "scene/scene.h"
 
 #include <stdlib.h>
@@ -12,7 +11,7 @@
 affine stone_frame(const rutile_cut *cut) {
     double scale = 1 / cut->info.width;
     affine frame = {{scale, 0, 0}, {0, 0, -scale}, {0, scale, 0}, {0, 0, 0}};
-    frame.origin = -affine_vector(&frame, girdle_middle(cut));
+    frame.origin = -affine_vector(&frame, cut->girdle_middle);
     return frame;
 }
 
