@@ -108,3 +108,24 @@ TEST(bad_facets_are_named) {
     facets[0].normal[0] = 0;
     assert_refused(6, "facet 0: its normal");
 }
+
+TEST(real_cuts_stay_closed_however_coarsely_they_are_written) {
+    random_stream random = {3};
+    for (uint32_t kind = 0; rutile_builtin_cut_get(kind); kind++) {
+        rutile_cut *exact;
+        assert_ok(rutile_cut_open(rutile_builtin_cut_get(kind)->name, NULL, 0, &exact, &test_error));
+        for (int trial = 0; trial < 40; trial++) {
+            float miss = powf(10, random_between(&random, -9, -4));
+            for (uint32_t i = 0; i < exact->info.facet_count; i++) {
+                facets[i] = exact->info.facets[i];
+                for (int axis = 0; axis < 3; axis++) facets[i].normal[axis] += random_between(&random, -miss, miss);
+            }
+            rutile_cut *rounded = cut_of(facets, exact->info.facet_count);
+            assert_int_equal(rounded->info.facet_count, exact->info.facet_count);
+            assert_near(rounded->info.volume, exact->info.volume, 1e-6 + 2 * miss);
+            assert_closed(rounded);
+            rutile_cut_destroy(rounded);
+        }
+        rutile_cut_destroy(exact);
+    }
+}

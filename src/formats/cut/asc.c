@@ -102,8 +102,21 @@ static rutile_status read_line(asc_reader *r) {
     return TEXT_FAIL(&r->text, "no record of GemCad starts with \"%.*s\"", WORD_SHOWN(word));
 }
 
+/* A design that was copied from a web page has no-break spaces. The text is the design's own copy. */
+static void make_spaces_plain(byte_span *text) {
+    uint8_t *out = (uint8_t *)text->bytes;
+    for (const uint8_t *in = text->bytes; in < text->bytes + text->size; in++) {
+        bool is_no_break = in[0] == 0xc2 && in[1] == 0xa0;
+        *out++ = is_no_break ? ' ' : *in;
+        in += is_no_break;
+    }
+    *out = '\0';
+    text->size = (size_t)(out - text->bytes);
+}
+
 rutile_status asc_read(design *d, byte_span file) {
     TRY(design_decode(d, file, &file));
+    make_spaces_plain(&file);
     asc_reader r = {.design = d, .text = text_open(d->path, file, d->error)};
     TRY(text_check(&r.text));
     if (!word_is(text_next_word(&r.text), "GemCad"))
