@@ -34,6 +34,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 rutile_layer(stage LIBRARIES PkgConfig::XXHASH)
 rutile_layer(device)
 rutile_layer(render)
+rutile_layer(gem)
 rutile_layer(verify)
 rutile_layer(api ANY_PROCESSOR)
 

@@ -54,6 +54,7 @@ STRUCT(instance_data) {
 #define SHAPE_UNION 6u /* of the next two */
 #define SHAPE_TANGLECUBE 7u
 #define SHAPE_MANDELBULB 8u
+#define SHAPE_CARVED 9u /* a cut, less its tools */
 
 /* No crossing is looked for further than this beyond a shape's reach. */
 #define SHAPE_MARGIN 1e-3f
@@ -64,7 +65,26 @@ STRUCT(shape_data) {
     vec4 reach; /* of its box */
     vec4 inverse_x, inverse_y, inverse_z, origin; /* of a union's member */
     vec2 side;                                    /* the normal of a cone's side: outwards and up */
-    float rounding;                               /* a union's blend; a torus's tube */
+    float rounding;                               /* a union's blend; a torus's tube; how far a carving's tools reach */
+    uint kind;
+    uint first_facet, facet_count, first_tool, tool_count;
+};
+
+#define MAX_TOOLS 512u
+
+/* In `carvings`, a carved shape has the plane of each facet; then for each tool a ball and a half-space that both hold
+ * what it takes from the stone; and then each facet's frosting. */
+#define TOOL_CONE 0u
+#define TOOL_DISC 1u /* a cone above y = 0, and its mirror image */
+#define TOOL_SPHERE 2u
+#define TOOL_RING 3u
+
+/* A tool is round about its own y, and is stroked from its origin within its own plane z = 0. */
+STRUCT(tool_data) {
+    vec4 x, y, z; /* the rows of the transform into its space */
+    vec2 stroke;
+    float radius, slope; /* at y = 0, and how that grows with y */
+    float half_height, frosting;
     uint kind;
 };
 
@@ -229,6 +249,7 @@ STRUCT(optic_data) {
     float frost, edge_radius;
     uint first_edge; /* in `attributes`, or NONE: the normal beyond the edge opposite each corner, and 1 if it is
                         rounded */
+    uint has_frosted_facets; /* each has its roughness for a texture's u */
 };
 
 /* `spectra` holds rows of values by wavelength. Its bands are equally likely, and a path takes three that lie a third
@@ -336,7 +357,7 @@ STRUCT(sky_data) {
     uint illuminant;
 };
 
-/* Code that only some scenes need. But for the last, it never changes the film of a scene that does not. */
+/* Code that only some scenes need. But for SPECTRAL and GAUGE, it never changes the film of a scene that does not. */
 #define FEATURE_COAT 1u
 #define FEATURE_FINISHES 2u /* sheen, film, anisotropy, translucency, dispersion and unlit */
 #define FEATURE_SHAPES 4u
@@ -351,8 +372,10 @@ STRUCT(sky_data) {
 #define FEATURE_MATTE 2048u    /* a transparent background, and shadow catchers */
 #define FEATURE_GUIDES 4096u   /* albedo and normal for a denoiser, and the probe */
 #define FEATURE_SPECTRAL 8192u /* wavelengths, polarisation and gems */
-#define ALL_FEATURES 16383u
-#define RGB_FEATURES (ALL_FEATURES & ~FEATURE_SPECTRAL)
+#define FEATURE_TOOLS 16384u
+#define FEATURE_GAUGE 32768u /* the film measures a stone: see path/gauge.h */
+#define ALL_FEATURES 65535u
+#define RGB_FEATURES (ALL_FEATURES & ~(FEATURE_SPECTRAL | FEATURE_GAUGE))
 
 /* All that a model file can need. */
 #define COMMON_FEATURES \
@@ -376,6 +399,8 @@ STRUCT(job_data) {
     uint world_root, instances_root; /* in `compressed_nodes`, or NONE */
     uint features;
     uint has_one_wavelength, has_sheets;
+    uint gauge_cells;    /* along a side */
+    float head_cosine;   /* of the radius of the gauge's head shadow */
     sky_data sky;
 };
 
@@ -394,7 +419,10 @@ STRUCT(work_unit) {
     X(uvec4, triangles) /* three vertices and a part */                                                    \
     X(part_data, parts)                                                                                    \
     X(instance_data, instances)                                                                            \
-    X(shape_data, shapes)                                                                                  \
+    X(shape_data, shapes) \
+ X(vec4, carvings) \
+ X(tool_data, tools) \
+ X(vec4, gauge_views) /* for each row: a corner, a step right, a step up, and the way in */                                                                                  \
     X(content_data, contents)                                                                              \
     X(glyph_data, glyphs)                                                                                  \
     X(curve_data, curves)                                                                                  \

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/threads.h"
-#include "render/tracing.h"
 #include "scene/checks.h"
 #include "settings/presets.h"
 
@@ -12,6 +11,7 @@
 
 typedef struct render_run {
     const rutile_render_desc *desc;
+    gauge_job gauge; /* all NULL for a picture */
     device *device;
     staged_scene staged;
     rutile_picture *picture;
@@ -111,12 +111,12 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     rutile_window window;
     double start = seconds_now();
     TRY(open_device(run, session));
-    TRY(stage_create(scene, desc, &run->staged, run->error));
+    TRY(stage_create_gauge(scene, desc, run->gauge.rows, &run->staged, run->error));
     if (session->will_go_on) stage_digest(&run->staged);
     TRY(settle_window(run, &window));
-    tracing t = {desc, run->device, &picture->film, &picture->stats, .error = run->error};
+    tracing t = {desc, run->device, &picture->film, &picture->stats, .error = run->error, run->gauge.judge, run->gauge.context};
     TRY(report_progress(&t, 0, -1));
-    TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, window, &picture->overlays,
+    if (!run->gauge.rows) TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, window, &picture->overlays,
                       run->error));
     TRY(film_create(&run->staged, with_margin(run, window), &picture->film, run->error));
     TRY(run->device->kind->load(run->device, &run->staged, picture->film.pixels, run->error));
@@ -133,12 +133,12 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     return status;
 }
 
-rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
+static rutile_status render_job(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc, gauge_job gauge,
                            rutile_picture **picture, rutile_error *error) {
     *picture = NULL;
     TRY(check_desc(desc, error));
     rutile_render_desc settled = preset_applied(*desc);
-    render_run run = {.desc = &settled, .picture = calloc(1, sizeof *run.picture), .error = error};
+    render_run run = {.desc = &settled, .gauge = gauge, .picture = calloc(1, sizeof *run.picture), .error = error};
     if (!run.picture) return FAIL_MEMORY(error);
     rutile_status status = run_render(&run, session, scene);
     if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED)) session_close(session);
@@ -148,6 +148,15 @@ rutile_status render_scene(rutile_session *session, const rutile_scene *scene, c
     else
         picture_destroy(run.picture);
     return status;
+}
+
+rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
+                           rutile_picture **picture, rutile_error *error) {
+    return render_job(session, scene, desc, (gauge_job){0}, picture, error);
+}
+
+rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge, rutile_picture **picture, rutile_error *error) {
+    return render_job(&(rutile_session){0}, scene, desc, *gauge, picture, error);
 }
 
 void picture_warn(rutile_picture *picture, const char *text) {

@@ -2,7 +2,7 @@
 #ifndef RENDER_RENDER_H
 #define RENDER_RENDER_H
 
-#include "render/film.h"
+#include "render/tracing.h"
 #include "scene/raster.h"
 
 struct rutile_picture {
@@ -26,6 +26,16 @@ void session_close(rutile_session *session);
 /* As rutile_session_render, up to the film. */
 rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
                            rutile_picture **picture, rutile_error *error);
+
+typedef struct gauge_job {
+    const rutile_gauge_desc *rows;
+    judge_function *judge;
+    void *context;
+} gauge_job;
+
+/* The same for a gauge, whose film holds tallies. */
+rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge, rutile_picture **picture, rutile_error *error);
+
 void picture_warn(rutile_picture *picture, const char *text);
 void picture_destroy(rutile_picture *picture);
 

@@ -96,7 +96,7 @@ static rutile_status trace_rounds(tracing *t) {
         samples = plan.samples;
         if (samples == t->desc->samples) break;
         TRY(collect(t));
-        running = adaptive_judge(&t->adaptive, t->film, samples, t->device->threads);
+        running = t->judge ? t->judge(t->context, &t->adaptive, t->film, samples) : adaptive_judge(&t->adaptive, t->film, samples, t->device->threads);
     }
     return RUTILE_OK;
 }

@@ -42,6 +42,16 @@ static bool needs_spectra(const staging *s) {
     return s->desc->spectral || s->desc->wavelength > 0 || s->staged->job.camera.polariser.w > 0;
 }
 
+/* A gauge wants luminance alone, so its bands share that out evenly, and all paths weigh the same. */
+static void space_bands_by_luminance(staging *s) {
+    float total = 0, passed = 0;
+    for (uint band = 0; band < BANDS; band++) total += luminance(band_entry(COLOR_ROW, band).xyz);
+    for (uint band = 0, source = 0; band < BANDS; band++) {
+        for (; passed < total * ((float)band + 0.5f) / BANDS; source++) passed += luminance(band_entry(COLOR_ROW, source).xyz);
+        for (uint row = BASIS_ROW; row <= COLOR_ROW; row++) row_of(s, row)[band] = band_entry(row, source - 1);
+    }
+}
+
 rutile_status stage_bands(staging *s) {
     if (!needs_spectra(s)) return RUTILE_OK;
     s->staged->job.features |= FEATURE_SPECTRAL;
@@ -52,6 +62,7 @@ rutile_status stage_bands(staging *s) {
         row_of(s, row)[MIDDLE_BAND] = entry_at(row, MIDDLE_WAVELENGTH);
         row_of(s, row)[ONLY_BAND] = entry_at(row, s->desc->wavelength);
     }
+    if (s->gauge) space_bands_by_luminance(s);
     if (s->desc->wavelength > 0) row_of(s, BASIS_ROW)[ONLY_BAND].w = s->desc->wavelength;
     row_of(s, COLOR_ROW)[ONLY_BAND].xyz = 1;
     return RUTILE_OK;

@@ -39,6 +39,31 @@ static void turn_suns(staging *s) {
     }
 }
 
+static rutile_status stage_things(staging *s) {
+    TRY(stage_bands(s));
+    TRY(stage_letterings(s));
+    TRY(stage_materials(s));
+    TRY(stage_geometry(s));
+    TRY(stage_shapes(s));
+    s->staged->placed_triangles = s->layout.triangles;
+    return stage_media(s);
+}
+
+static rutile_status run_gauge_steps(staging *s) {
+    TRY(layout_create(s->scene, &s->layout, s->error));
+    size_t kept = 0;
+    for (size_t i = 0; i < s->layout.meshes.count; i++)
+        if (!only_catches(s, s->layout.meshes.items[i].mesh)) s->layout.meshes.items[kept++] = s->layout.meshes.items[i];
+    s->layout.meshes.count = kept;
+    find_subject(s);
+    TRY(stage_centre(s));
+    TRY(stage_gauge_camera(s));
+    TRY(stage_things(s));
+    for (size_t i = 0; i < s->staged->media.count; i++)
+        if (s->staged->media.items[i].optic != NONE) return RUTILE_OK;
+    return FAIL(s->error, RUTILE_BAD_ARGUMENT, "%s: there is no gem to measure", s->scene->path ? s->scene->path : "the scene");
+}
+
 static rutile_status run_steps(staging *s) {
     TRY(stage_shot(s, NULL));
     const camera_data *camera = &s->staged->job.camera;
@@ -48,12 +73,7 @@ static rutile_status run_steps(staging *s) {
     turn_suns(s);
     TRY(stage_set(s));
     TRY(stage_rig(s));
-    TRY(stage_bands(s));
-    TRY(stage_letterings(s));
-    TRY(stage_materials(s));
-    TRY(stage_geometry(s));
-    TRY(stage_shapes(s));
-    TRY(stage_media(s));
+    TRY(stage_things(s));
     TRY(stage_steam(s));
     TRY(stage_sky(s));
     TRY(stage_lights(s));
@@ -61,7 +81,6 @@ static rutile_status run_steps(staging *s) {
     s->staged->job.film_scale = film_scale(s);
     if (s->typical_light + s->brightest_light == 0)
         warnings_add(&s->staged->warnings, "the scene has no light and no sky");
-    s->staged->placed_triangles = s->layout.triangles;
     return RUTILE_OK;
 }
 
@@ -78,20 +97,25 @@ static job_data job_from(const rutile_render_desc *desc) {
     };
 }
 
-rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *desc, staged_scene *staged,
+rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const rutile_gauge_desc *gauge, staged_scene *staged,
                            rutile_error *error) {
     *staged = (staged_scene){.job = job_from(desc)};
     BORROW(staged->tables, generated_tables, COUNT_OF(generated_tables));
     BORROW(staged->sobol, generated_sobol, COUNT_OF(generated_sobol));
     staging s = {
-        .scene = scene, .desc = desc, .threads = thread_count(desc->threads), .staged = staged, .error = error};
-    rutile_status status = run_steps(&s);
+        .scene = scene, .desc = desc, .gauge = gauge, .threads = thread_count(desc->threads), .staged = staged, .error = error};
+    rutile_status status = gauge ? run_gauge_steps(&s) : run_steps(&s);
     layout_free(&s.layout);
     mesh_free(&s.floor);
     free(s.letterings);
     free(s.spectra.items);
     if (status != RUTILE_OK) stage_free(staged);
     return status;
+}
+
+rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *desc, staged_scene *staged,
+                           rutile_error *error) {
+    return stage_create_gauge(scene, desc, NULL, staged, error);
 }
 
 void stage_free(staged_scene *staged) {

@@ -46,6 +46,9 @@ static inline const shape_data *staged_shape(const staged_scene *staged, const i
 /* `desc` has been checked. `staged` must not outlive the scene; after a failure it is empty. */
 rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *desc, staged_scene *staged,
                            rutile_error *error);
+
+/* The same, for a film with a row for each of the gauge's views. */
+rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error);
 void stage_free(staged_scene *staged);
 
 /* Fills the digests, which are otherwise 0. */

@@ -16,6 +16,7 @@ typedef struct spectrum_key {
 typedef struct staging {
     const rutile_scene *scene;
     const rutile_render_desc *desc;
+    const rutile_gauge_desc *gauge; /* NULL for a picture */
     scene_layout layout;
     dvec3 centre; /* the point of the scene that becomes the origin, where floats are finest */
     dbox subject; /* what framing, the floor and the rig are sized for */
@@ -34,6 +35,7 @@ typedef struct staging {
 
 rutile_status stage_centre(staging *s);
 rutile_status stage_camera(staging *s);
+rutile_status stage_gauge_camera(staging *s);
 rutile_status stage_set(staging *s);
 rutile_status stage_rig(staging *s);
 rutile_status stage_bands(staging *s);

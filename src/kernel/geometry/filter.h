@@ -44,9 +44,10 @@ KERNEL_APART bool hit_shape(SCENE_PARAM uint instance, IN(ray_query) ray, INOUT(
     hit.triangle = number & TRIANGLE_NUMBER_BITS;
     uint shape = SCENE(triangles)[hit.triangle].y;
     shape_ray walk = shape_ray_from(SCENE_ARG instance, shape, ray->origin, ray->direction);
-    while (shape_ray_cross(SCENE_ARG shape, REF(walk))) {
+    while (IS_CARVED(shape) ? cross_carving(SCENE_ARG shape, REF(walk)) : shape_ray_cross(SCENE_ARG shape, REF(walk))) {
         hit.distance = shape_ray_distance(REF(walk));
         hit.u = walk.place;
+        hit.v = to_float(walk.face);
         if (!hit_precedes(hit, VALUE(best))) return false;
         if (!hit_stops_ray(SCENE_ARG hit, walk.is_inside ? HIT_FRONT : HIT_BACK, number, ray, dimming)) continue;
         VALUE(best) = hit;

@@ -20,7 +20,7 @@ STRUCT(ray_query) {
 STRUCT(ray_hit) {
     float distance;
     uint instance, triangle; /* NONE: nothing was hit */
-    float u, v;              /* the weights of the second and third corners; on a shape, u is a shape_ray's place */
+    float u, v;              /* the weights of the second and third corners; on a shape, a shape_ray's place and face */
 };
 
 /* The side on which a ray meets a triangle. */

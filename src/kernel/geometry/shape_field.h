@@ -7,6 +7,10 @@
 #include "kernel/math/elementary.h"
 
 #define SHAPE(index) SCENE(shapes)[index]
+#define IS_CARVED(shape) (HAS(FEATURE_TOOLS) && SHAPE(shape).kind == SHAPE_CARVED)
+
+/* A crossing lies within this of the surface, in the shape's own space. */
+#define SHAPE_TOLERANCE 4e-7f
 
 KERNEL vec4 point_field(vec3 offset) {
     float distance = length3(offset);

@@ -8,9 +8,6 @@
 #include "kernel/geometry/ray.h"
 #include "kernel/geometry/shape_field.h"
 
-/* A crossing lies within this of the surface, in the shape's own space. */
-#define SHAPE_TOLERANCE 4e-7f
-
 /* A march takes steps of at least this, and longer ones as it tires. It may miss what is thinner. */
 #define LEAST_STEP 1e-3f
 
@@ -19,6 +16,7 @@ STRUCT(shape_ray) {
     float start, place, end; /* of the ray's origin; reached so far; where it leaves the shape's box */
     float distance_unit;     /* the ray's own distance for each unit of place */
     bool is_inside;
+    uint face; /* of a carved shape: see carving.h */
 };
 
 KERNEL vec3 shape_ray_point(IN(shape_ray) ray, float place) { return ray->direction * place + ray->nearest; }
@@ -34,6 +32,7 @@ KERNEL shape_ray shape_line(SCENE_PARAM uint instance_index, vec3 origin, vec3 d
     ray.distance_unit = 1.0f / length3(along);
     ray.direction = along * ray.distance_unit;
     ray.start = 0.0f;
+    ray.face = 0u;
     ray.nearest = from;
     UNROLL for (uint i = 0u; i < 2u; i++) { /* the second pass takes out the first's rounding */
         float ahead = dot3(ray.nearest, ray.direction);
@@ -51,7 +50,7 @@ KERNEL shape_ray shape_ray_from(SCENE_PARAM uint instance, uint shape, vec3 orig
     vec3 half_way = (SHAPE(shape).reach.xyz + SHAPE_MARGIN) * steepness;
     ray.place = k_max(largest(middle - half_way), ray.start);
     ray.end = smallest(middle + half_way);
-    ray.is_inside = ray.place == ray.start && ray.place < ray.end &&
+    ray.is_inside = ray.place == ray.start && ray.place < ray.end && !IS_CARVED(shape) &&
                     shape_field(SCENE_ARG shape, shape_ray_point(REF(ray), ray.place)).w < 0.0f;
     return ray;
 }

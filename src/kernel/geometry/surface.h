@@ -2,13 +2,13 @@
 #ifndef KERNEL_GEOMETRY_SURFACE_H
 #define KERNEL_GEOMETRY_SURFACE_H
 
+#include "kernel/geometry/carving.h"
 #include "kernel/geometry/shape_map.h"
-#include "kernel/geometry/shape_ray.h"
 #include "kernel/math/frame.h"
 
 /* A point of a triangle, by what is the same in every instance. */
 STRUCT(mesh_point) {
-    uvec4 triangle;
+    uvec4 triangle; /* on a carved shape, z is the face */
     vec3 weights; /* on a shape: the point in its own space */
     vec2 uv;
 };
@@ -40,7 +40,9 @@ KERNEL_APART mesh_point shape_point_of(SCENE_PARAM ray_hit hit, vec3 origin, vec
     mesh_point point;
     point.triangle = SCENE(triangles)[hit.triangle];
     point.weights = shape_ray_point(REF(ray), hit.u);
-    point.uv = shape_map_at(SCENE_ARG point.triangle.y, point.weights).uv;
+    point.triangle.z = to_uint(hit.v);
+    point.uv = IS_CARVED(point.triangle.y) ? v2(carved_frosting(SCENE_ARG point.triangle.y, point.triangle.z), 0.0f)
+                                           : shape_map_at(SCENE_ARG point.triangle.y, point.weights).uv;
     return point;
 }
 
@@ -93,13 +95,17 @@ KERNEL vec3 extent_in_world(IN(instance_data) instance, vec3 extent) {
 KERNEL_APART surface_point shape_surface_at(SCENE_PARAM mesh_point point, uint instance_index, vec3 direction) {
     instance_data instance = SCENE(instances)[instance_index];
     uint shape = point.triangle.y;
-    vec3 own_normal = unit_or(shape_normal(SCENE_ARG shape, point.weights), v3(0.0f, 1.0f, 0.0f));
-    vec3 stretched = normal_to_world(REF(instance), own_normal);
+    vec3 own_normal = IS_CARVED(shape) ? carved_normal(SCENE_ARG shape, point.triangle.z, point.weights)
+                                       : shape_normal(SCENE_ARG shape, point.weights);
+    vec3 stretched = normal_to_world(REF(instance), unit_or(own_normal, v3(0.0f, 1.0f, 0.0f)));
     float scale = 1.0f / length3(stretched),
           gap = SHAPE(shape).kind == SHAPE_MANDELBULB ? MANDELBULB_SKIN : 8.0f * SHAPE_TOLERANCE;
-    return surface_from(
+    if (IS_CARVED(shape)) gap *= SHAPE(shape).rounding;
+    surface_point surface = surface_from(
         vector_to_world(REF(instance), point.weights) + instance.origin.xyz, stretched * scale, direction,
         gap * scale + clearance_of(stretched * scale, extent_in_world(REF(instance), abs3(point.weights))));
+    if (IS_CARVED(shape)) surface.from_behind = (point.triangle.z & FACE_IS_EXIT) != 0u;
+    return surface;
 }
 
 KERNEL surface_point surface_at(SCENE_PARAM mesh_point point, ray_hit hit, vec3 origin, vec3 direction) {

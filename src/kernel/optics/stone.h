@@ -37,7 +37,32 @@ KERNEL float mode_absorption(SCENE_PARAM uint optic, uint band, IN(crystal) c, v
     return k_max(absorptions.y + dot3(absorptions - absorptions.y, own * own), 0.0f);
 }
 
-/* Tilts the normal towards each neighbouring facet that is near, as a fillet between the two would. */
+/* How a fillet between two facets tilts the first one's normal, so many of its radii from their edge. */
+KERNEL vec3 fillet_tilt(vec3 normal, vec3 other, float radii) {
+    float lean = 0.5f * (length3(other - normal) - radii * length3(other + normal));
+    return lean > 0.0f ? unit_or(other - normal * dot3(other, normal), splat3(0.0f)) * lean : splat3(0.0f);
+}
+
+KERNEL vec3 tilted(vec3 normal, vec3 tilt) { return unit_or(normal * safe_sqrt(1.0f - dot3(tilt, tilt)) + tilt, normal); }
+
+/* Neither a tool nor a facet next to one is rounded. */
+KERNEL_APART vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point, uint instance_index, surface_point surface) {
+    if ((point.triangle.z & FACE_IS_TOOL) != 0u) return surface.plane_normal;
+    instance_data instance = SCENE(instances)[instance_index];
+    uint shape = point.triangle.y;
+    float radius = OPTIC(optic).edge_radius / length3(instance.x.xyz);
+    vec3 normal = FACET(shape, point.triangle.z & FACE_NUMBER_BITS).xyz, tilt = splat3(0.0f);
+    NO_UNROLL for (uint i = 0u; i < SHAPE(shape).facet_count; i++) {
+        vec4 other = FACET(shape, i);
+        float sine = length3(cross3(normal, other.xyz));
+        if (sine > 1e-4f) tilt += fillet_tilt(normal, other.xyz, (other.w - dot3(other.xyz, point.weights)) / (sine * radius));
+    }
+    if (dot3(tilt, tilt) == 0.0f || tool_reaches(SCENE_ARG shape, point.weights, radius)) return surface.plane_normal;
+    vec3 rounded = unit(normal_to_world(REF(instance), tilted(normal, tilt)));
+    return rounded * sign_of(dot3(rounded, surface.plane_normal));
+}
+
+/* Tilts the normal towards each neighbouring facet that is near. */
 KERNEL_APART vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, uint triangle, uint instance_index,
                                  surface_point surface) {
     instance_data instance = SCENE(instances)[instance_index];
@@ -51,19 +76,20 @@ KERNEL_APART vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, uint 
         vec4 neighbour = SCENE(attributes)[edges + corner];
         if (neighbour.w == 0.0f) continue;
         vec3 other = unit(normal_to_world(REF(instance), neighbour.xyz)) * (surface.from_behind ? -1.0f : 1.0f);
-        float lean = 0.5f * (length3(other - normal) - LANE(radii, corner) * length3(other + normal));
-        if (lean > 0.0f) tilt += unit_or(other - normal * dot3(other, normal), splat3(0.0f)) * lean;
+        tilt += fillet_tilt(normal, other, LANE(radii, corner));
     }
-    return unit_or(surface.smooth_normal * safe_sqrt(1.0f - dot3(tilt, tilt)) + tilt, normal);
+    return tilted(surface.smooth_normal, tilt);
 }
 
 /* The sine of 5 degrees. */
 #define GIRDLE_LEAN 0.0872f
 
-KERNEL float facet_roughness(SCENE_PARAM uint optic, uint instance, vec3 normal) {
-    if (OPTIC(optic).frost == 0.0f) return 0.0f;
-    return k_abs(dot3(optic_direction(SCENE_ARG instance, OPTIC(optic).up), normal)) < GIRDLE_LEAN ? OPTIC(optic).frost
-                                                                                                   : 0.0f;
+KERNEL float facet_roughness(SCENE_PARAM uint optic, mesh_point point, uint instance, vec3 normal) {
+    float own = OPTIC(optic).has_frosted_facets != 0u ? point.uv.x : 0.0f;
+    if (OPTIC(optic).frost == 0.0f || own > 0.0f) return own;
+    bool is_girdle = k_abs(dot3(optic_direction(SCENE_ARG instance, OPTIC(optic).up), normal)) < GIRDLE_LEAN;
+    bool is_tool = IS_ON_SHAPE(point) && (point.triangle.z & FACE_IS_TOOL) != 0u;
+    return is_girdle && !is_tool ? OPTIC(optic).frost : 0.0f;
 }
 
 /* Among those that the light can reach. */

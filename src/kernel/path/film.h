@@ -55,6 +55,7 @@ KERNEL uvec2 catcher_word(SCENE_PARAM IN(path_state) path, uint channel) {
 }
 
 KERNEL uvec2 path_film_word(SCENE_PARAM IN(path_state) path, uint channel) {
+    if (HAS(FEATURE_GAUGE)) return gauge_word(SCENE_ARG path, channel);
     if (path_is_probe(SCENE_ARG path)) return probe_word(SCENE_ARG path, channel);
     if (HAS(FEATURE_GUIDES) && channel >= CHANNEL_GUIDES && channel < CHANNEL_PROBE)
         return path->guides >> 10u * (channel - CHANNEL_GUIDES) & 1023u;

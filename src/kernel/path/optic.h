@@ -48,10 +48,12 @@ KERNEL facet_result finished_facet_draw(SCENE_PARAM IN(path_state) path, IN(path
                                         INOUT(facet_meeting) meeting) {
     uint optic = SCENE(parts)[vertex->point.triangle.w].optic, key = sampler_key(path->random, DRAW_BSDF(path->rays));
     vec3 plane = vertex->surface.plane_normal, normal = vertex->surface.smooth_normal;
-    if (OPTIC(optic).first_edge != NONE)
+    if (OPTIC(optic).first_edge != NONE && HAS(FEATURE_TOOLS) && IS_ON_SHAPE(vertex->point))
+        normal = rounded_carved_normal(SCENE_ARG optic, vertex->point, vertex->instance, vertex->surface);
+    else if (OPTIC(optic).first_edge != NONE)
         normal = rounded_normal(SCENE_ARG optic, vertex->point, triangle, vertex->instance, vertex->surface);
     if (dot3(normal, path->direction) >= 0.0f) normal = plane;
-    float roughness = facet_roughness(SCENE_ARG optic, vertex->instance, plane);
+    float roughness = facet_roughness(SCENE_ARG optic, vertex->point, vertex->instance, plane);
     bool is_tilted = roughness > 0.0f || vertex->surface.is_curved || OPTIC(optic).first_edge != NONE;
     vec4 u = sampler_draw(SCENE_ARG path->random, DRAW_BSDF(path->rays)).zwxy;
     facet_result result;
@@ -105,6 +107,11 @@ KERNEL bool meet_facet(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) verte
         path->spectral.absorption = mode_absorption(SCENE_ARG optic, drawn.band, REF(meeting.gem), result.light.across);
     } else if (!path->is_parted) {
         reflect_all_wavelengths(SCENE_ARG path, REF(meeting), optic, drawn.band);
+    }
+    if (HAS(FEATURE_GAUGE)) {
+        uint medium = result.crosses != meeting.is_inside ? vertex->medium : around;
+        path->spectral.fan = fan_beyond(path->spectral.fan, meeting.normal, result.direction,
+                                        medium == NONE ? 0.0f : MEDIUM(medium).spread);
     }
     path->direction = result.direction;
     path->spectral.light = result.light;

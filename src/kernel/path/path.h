@@ -8,9 +8,9 @@
 #ifndef KERNEL_PATH_PATH_H
 #define KERNEL_PATH_PATH_H
 
-#include "kernel/camera/camera.h"
 #include "kernel/material/dimming.h"
 #include "kernel/path/color.h"
+#include "kernel/path/gauge.h"
 #include "kernel/volume/flight.h"
 
 /* A ray to a light, and what the path gains if nothing stops it. */
@@ -31,6 +31,7 @@ KERNEL void start_spectral_state(SCENE_PARAM INOUT(path_state) path) {
     path->spectral.band = path->is_parted ? ONLY_BAND : to_uint(to_int(u * to_float(BAND_STRIDE)));
     path->spectral.gem_instance = WORLD;
     path->spectral.absorption = UNSETTLED;
+    path->spectral.fan = splat3(0.0f);
     vec4 sheet = JOB.camera.polariser;
     path->spectral.light = polarisation_from(sheet_field(sheet.xyz, path->direction), v3(sheet.w, 0.0f, 0.0f));
     path->throughput = path->spectral.lanes = splat3(1.0f - 0.5f * sheet.w);
@@ -43,7 +44,7 @@ KERNEL path_state path_start(SCENE_PARAM uint pixel, uint sample_index) {
     vec4 u = sampler_draw(SCENE_ARG path.random, DRAW_PIXEL);
     u.xy = filter_draw(SCENE_ARG u.xy);
     if (path_is_probe(SCENE_ARG REF(path))) u = v4(0.5f, 0.5f, 0.0f, 0.0f);
-    camera_ray ray = camera_ray_at(SCENE_ARG v2(to_float(x), to_float(y)) + u.xy, u.zw);
+    camera_ray ray = HAS(FEATURE_GAUGE) ? gauge_ray(SCENE_ARG pixel, u.xy) : camera_ray_at(SCENE_ARG v2(to_float(x), to_float(y)) + u.xy, u.zw);
     path.origin = ray.origin;
     path.direction = ray.direction;
     path.throughput = splat3(1.0f);

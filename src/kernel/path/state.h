@@ -18,7 +18,7 @@
 #define COVER_READY 1u
 #define COVER_CROSSED 2u
 
-/* What the camera's ray came to. */
+/* What the camera's ray came to, or in a gauge the path's last. */
 #define SEEN_OBJECT 0u
 #define SEEN_SKY 1u
 #define SEEN_CATCHER 2u /* `throughput.x` is then the light that it would get, and `radiance` what it gets */
@@ -28,6 +28,7 @@
 
 STRUCT(spectral_state) {
     vec3 lanes; /* the throughput at each of its three wavelengths */
+    vec3 fan;   /* in a gauge: the wave vector of blue light, less that of red */
     polarisation light;
     uint band;         /* of the first */
     uint gem_instance; /* that it last met */

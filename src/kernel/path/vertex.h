@@ -24,9 +24,13 @@ KERNEL path_vertex path_vertex_at(SCENE_PARAM IN(path_state) path, ray_hit hit) 
     return vertex;
 }
 
-/* For a solid's surface. A path that leaves a solid that it never entered was inside it. */
+/* For a solid's surface. A path that leaves a solid that it never entered was inside it. One that enters the carved
+ * stone that it last met was outside, even if it started from a seam and slipped past the second surface there. */
 KERNEL void settle_media(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex) {
     if (!vertex->surface.from_behind) {
+        if (HAS(FEATURE_SPECTRAL) && IS_ON_SHAPE(vertex->point) && IS_CARVED(vertex->point.triangle.y) &&
+            path->spectral.gem_instance == vertex->instance)
+            path->media = media_leave(path->media, vertex->medium);
         vertex->media_beyond = media_enter(path->media, vertex->medium);
         return;
     }

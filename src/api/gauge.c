@@ -1,0 +1,35 @@
+/* The public functions that measure stones. */
+#include "gem/gauge.h"
+#include "api/descs.h"
+#include "render/render.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *rutile_metric_name(uint32_t metric) {
+    static const char *const names[METRICS] = {"brilliance", "windowing", "extinction", "fire", "scintillation", "returned", "leaked", "absorbed"};
+    return metric < METRICS ? names[metric] : NULL;
+}
+
+rutile_status rutile_gauge(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging **gauging, rutile_error *error) {
+    *gauging = NULL;
+    COMPLETE_DESC(gauge, desc, gauge);
+    rutile_gauging *made = calloc(1, sizeof *made);
+    rutile_status status = made ? gauge_scene(scene, &gauge, made, error) : FAIL_MEMORY(error);
+    if (status == RUTILE_OK)
+        *gauging = made;
+    else
+        rutile_gauging_destroy(made);
+    return status;
+}
+
+void rutile_gauging_destroy(rutile_gauging *gauging) {
+    if (gauging) gauging_free(gauging);
+    free(gauging);
+}
+
+rutile_figure rutile_gauging_figure(const rutile_gauging *gauging, uint32_t view, rutile_metric metric) {
+    return view < gauging->view_count && (unsigned)metric < METRICS ? gauging->figures[view].of[metric] : (rutile_figure){NAN, NAN};
+}
+
+const rutile_stats *rutile_gauging_stats(const rutile_gauging *gauging) { return &gauging->picture->stats; }

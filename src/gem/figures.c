@@ -1,0 +1,63 @@
+/* Each cell is traced twice, so the difference between the two gives the error, however well samples are stratified. */
+#include "gem/figures.h"
+
+#include "kernel/path/gauge.h"
+
+#include <math.h>
+
+/* The mean over a pixel's samples. */
+static double tally(const film *f, size_t pixel, uint which) {
+    uint32_t units = (uint32_t)(f->pixels.sums[pixel * GAUGE_CHANNELS + which / 2] >> 32 * (which % 2));
+    return units / ((double)TALLY_UNITS * MAX(f->counts[pixel], 1));
+}
+
+static void find_shares(const film *f, size_t pixel, double shares[METRICS]) {
+    double covered = tally(f, pixel, TALLY_COVERED);
+    double bright = shares[RUTILE_METRIC_BRILLIANCE] = tally(f, pixel, TALLY_BRILLIANCE);
+    double window = shares[RUTILE_METRIC_WINDOWING] = tally(f, pixel, TALLY_WINDOWING);
+    double returned = shares[RUTILE_METRIC_RETURNED] = tally(f, pixel, TALLY_RETURNED);
+    double leaked = shares[RUTILE_METRIC_LEAKED] = tally(f, pixel, TALLY_LEAKED);
+    shares[RUTILE_METRIC_FIRE] = tally(f, pixel, TALLY_FIRE);
+    shares[RUTILE_METRIC_EXTINCTION] = covered - bright - window;
+    shares[RUTILE_METRIC_ABSORBED] = covered - returned - leaked;
+    shares[RUTILE_METRIC_SCINTILLATION] = 0;
+}
+
+/* The two tracings' changes are independent, so their product is the square of the true one, with no noise added. */
+static rutile_figure scintillation_sum(const film *f, size_t first, size_t rocked) {
+    double sum = 0, variance = 0;
+    for (size_t i = 0; i < f->pixels.window.width; i += 2) {
+        double a = tally(f, first + i, TALLY_CHEQUERED) - tally(f, rocked + i, TALLY_CHEQUERED);
+        double b = tally(f, first + i + 1, TALLY_CHEQUERED) - tally(f, rocked + i + 1, TALLY_CHEQUERED);
+        sum += 2 * a * b;
+        variance += (a * a - b * b) * (a * a - b * b);
+    }
+    return (rutile_figure){sum, sqrt(variance)};
+}
+
+view_figures figures_of_row(const film *f, uint32_t row, uint32_t rocked) {
+    size_t width = f->pixels.window.width, first = row * width;
+    double covered = 0, edge = 0, sums[METRICS] = {0}, squares[METRICS] = {0}, products[METRICS] = {0};
+    for (size_t pixel = first; pixel < first + width; pixel += 2) {
+        double one = tally(f, pixel, TALLY_COVERED), other = tally(f, pixel + 1, TALLY_COVERED), a[METRICS], b[METRICS];
+        if (one + other == 0) continue;
+        find_shares(f, pixel, a);
+        find_shares(f, pixel + 1, b);
+        covered += one + other;
+        edge += (one - other) * (one - other);
+        for (int i = 0; i < METRICS; i++) {
+            sums[i] += a[i] + b[i];
+            squares[i] += (a[i] - b[i]) * (a[i] - b[i]);
+            products[i] += (a[i] - b[i]) * (one - other);
+        }
+    }
+    view_figures figures = {0};
+    if (covered == 0) return figures;
+    for (int i = 0; i < METRICS; i++) {
+        double mean = sums[i] / covered, variance = squares[i] - 2 * mean * products[i] + mean * mean * edge;
+        figures.of[i] = (rutile_figure){mean, sqrt(MAX(variance, 0)) / covered};
+    }
+    rutile_figure change = scintillation_sum(f, first, rocked * width);
+    figures.of[RUTILE_METRIC_SCINTILLATION] = (rutile_figure){MAX(change.value, 0) / covered, change.standard_error / covered};
+    return figures;
+}

@@ -1,0 +1,114 @@
+#include "gem/gauge.h"
+
+#include "base/error.h"
+#include "base/threads.h"
+#include "render/render.h"
+#include "scene/checks.h"
+#include "settings/defaults.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ROCKING 1.0f /* degrees */
+#define LEAST_ERROR 1e-4f
+
+/* In a pixel. A tally has 32 bits. */
+enum { FIRST_SAMPLES = 16, MOST_SAMPLES = 65536 };
+
+/* Each view has a row of the film, and the row after it is that view, rocked. That may be the next view's own. */
+typedef struct gauge_run {
+    const rutile_gauge_desc *desc;
+    ARRAY(rutile_gauge_view) rows;
+    uint32_t *row_of;
+    rutile_gauging *gauging;
+} gauge_run;
+
+static rutile_status check_gauge(const rutile_gauge_desc *desc, rutile_error *error) {
+    TRY(check_range("view_count", desc->views ? (float)desc->view_count : 0, 1, RUTILE_MAX_GAUGE_VIEWS, error));
+    for (uint32_t i = 0; i < desc->view_count; i++) {
+        TRY(check_range("tilt", desc->views[i].tilt, -180, 180, error));
+        TRY(check_range("azimuth", desc->views[i].azimuth, -MAX_DEGREES, MAX_DEGREES, error));
+    }
+    TRY(check_range("head_shadow", desc->head_shadow, 0, 90, error));
+    return check_range("error", desc->error, LEAST_ERROR, 1, error);
+}
+
+static bool list_rows(gauge_run *run) {
+    for (uint32_t i = 0; i < run->desc->view_count; i++) {
+        rutile_gauge_view view = run->desc->views[i], *last = i > 0 ? &run->rows.items[run->rows.count - 1] : NULL;
+        if ((!last || last->tilt != view.tilt || last->azimuth != view.azimuth) && !ARRAY_PUSH(run->rows, view)) return false;
+        run->row_of[i] = (uint32_t)run->rows.count - 1;
+        view.tilt += ROCKING;
+        if (!ARRAY_PUSH(run->rows, view)) return false;
+    }
+    return true;
+}
+
+typedef struct figuring {
+    const gauge_run *run;
+    const film *film;
+} figuring;
+
+static void figure_view(void *context, size_t view) {
+    const figuring *f = context;
+    f->run->gauging->figures[view] = figures_of_row(f->film, f->run->row_of[view], f->run->row_of[view] + 1);
+}
+
+static void find_figures(const gauge_run *run, const film *f) {
+    parallel_for(thread_count(run->desc->threads), run->desc->view_count, figure_view, &(figuring){run, f});
+}
+
+static size_t judge_views(void *context, adaptive_state *state, const film *f, uint32_t samples) {
+    const gauge_run *run = context;
+    size_t width = f->pixels.window.width, running = 0;
+    if (samples < FIRST_SAMPLES) return film_pixel_count(f);
+    find_figures(run, f);
+    state->paths_to_go = 0;
+    memset(state->running, 0, film_pixel_count(f));
+    for (uint32_t view = 0; view < run->desc->view_count; view++) {
+        double excess = 0;
+        for (int i = 0; i < METRICS; i++) excess = MAX(excess, run->gauging->figures[view].of[i].standard_error / run->desc->error);
+        if (excess < 1) continue;
+        memset(state->running + run->row_of[view] * width, 1, 2 * width);
+        state->paths_to_go += (double)width * samples * (excess * excess - 1);
+    }
+    for (size_t row = 0; row < run->rows.count; row++) running += width * state->running[row * width];
+    return running;
+}
+
+static rutile_status trace_views(gauge_run *run, const rutile_scene *scene, rutile_error *error) {
+    const rutile_gauge_desc *desc = run->desc;
+    rutile_gauge_desc rows = *desc;
+    rows.views = run->rows.items;
+    rows.view_count = (uint32_t)run->rows.count;
+    rutile_render_desc render = default_render;
+    render.quality = RUTILE_QUALITY_REFERENCE;
+    render.noise = desc->error;
+    render.min_samples = FIRST_SAMPLES;
+    render.samples = MOST_SAMPLES;
+    render.seed = desc->seed;
+    render.inner_bounces = desc->bounces;
+    render.device = desc->device;
+    render.threads = desc->threads;
+    render.progress = desc->progress;
+    render.user = desc->user;
+    TRY(render_gauge(scene, &render, &(gauge_job){&rows, judge_views, run}, &run->gauging->picture, error));
+    find_figures(run, &run->gauging->picture->film);
+    return RUTILE_OK;
+}
+
+rutile_status gauge_scene(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging *gauging, rutile_error *error) {
+    TRY(check_gauge(desc, error));
+    gauging->view_count = desc->view_count;
+    gauging->figures = array_zeroed(desc->view_count, sizeof *gauging->figures);
+    gauge_run run = {.desc = desc, .row_of = array_zeroed(desc->view_count, sizeof *run.row_of), .gauging = gauging};
+    rutile_status status = gauging->figures && run.row_of && list_rows(&run) ? trace_views(&run, scene, error) : FAIL_MEMORY(error);
+    free(run.rows.items);
+    free(run.row_of);
+    return status;
+}
+
+void gauging_free(rutile_gauging *gauging) {
+    if (gauging->picture) picture_destroy(gauging->picture);
+    free(gauging->figures);
+}

@@ -1,0 +1,95 @@
+/* The stretch of a line that lies in a tool: from x to y, and empty unless x < y. All is in the tool's space.
+ *
+ * The pairs (place on the line, share of the stroke) at which the tool holds the line's point form a convex region. Its
+ * first and last places lie on one of five straight lines: the stroke's two ends, where the wall grazes the point, and
+ * where either cap does. Along each of those the point moves straight, relative to the tool, so it has a closed form. */
+#ifndef KERNEL_GEOMETRY_TOOL_SPAN_H
+#define KERNEL_GEOMETRY_TOOL_SPAN_H
+
+#include "kernel/geometry/tool_field.h"
+
+#define NO_SPAN v2(FAR, -FAR)
+
+KERNEL vec2 span_common(vec2 a, vec2 b) { return v2(k_max(a.x, b.x), k_min(a.y, b.y)); }
+KERNEL vec2 span_around(vec2 a, vec2 b) { return b.x < b.y ? v2(k_min(a.x, b.x), k_max(a.y, b.y)) : a; }
+KERNEL float away_from_zero(float x, float least) { return k_abs(x) < least ? least : x; }
+
+/* Where start + rate * place lies within `limits`. */
+KERNEL vec2 span_within(float start, float rate, vec2 limits) {
+    vec2 ends = (limits - start) * (1.0f / away_from_zero(rate, 1e-20f));
+    return ends.x < ends.y ? ends : ends.yx;
+}
+
+/* A wall (a, b, c) holds the points with x^2 + z^2 + a y^2 + 2 b y + c <= 0. This is half of that sum's gradient. */
+KERNEL vec3 wall_gradient(vec3 wall, vec3 p) { return v3(p.x, wall.x * p.y + wall.y, p.z); }
+
+/* The roots are taken from the place nearest to the wall's axis, so a thin tool loses no digits. */
+KERNEL vec2 wall_span(vec3 wall, vec3 origin, vec3 direction, vec2 span) {
+    float a = away_from_zero(dot3(v3(direction.x, wall.x * direction.y, direction.z), direction), 1e-12f);
+    float middle = k_clamp(-dot3(wall_gradient(wall, origin), direction) / a, span.x, span.y);
+    vec3 p = direction * middle + origin, gradient = wall_gradient(wall, p);
+    float b = dot3(gradient, direction), c = dot3(gradient, p) + (wall.y * p.y + wall.z), squared = b * b - a * c;
+    if (squared <= 0.0f) return a > 0.0f ? NO_SPAN : span;
+    float q = -b - sign_of(b) * k_sqrt(squared), first = k_min(q / a, c / q), last = k_max(q / a, c / q);
+    bool widens = wall.y * direction.y < 0.0f; /* a steep line meets both nappes of a cone, and only one counts */
+    return span_common(span, (a > 0.0f ? v2(first, last) : (widens ? v2(last, FAR) : v2(-FAR, first))) + middle);
+}
+
+/* Of the solid within a wall and between two heights. */
+KERNEL vec2 swept_span(vec3 wall, vec2 heights, vec3 stroke, vec3 origin, vec3 direction, vec2 range) {
+    vec2 whole = NO_SPAN;
+    float squared = dot3(stroke, stroke);
+    NO_UNROLL for (uint line = 0u; line < (squared > 0.0f ? 5u : 1u); line++) {
+        vec2 span = range;
+        vec2 share = v2(to_float(line), 0.0f); /* at place 0, and its rate */
+        if (line >= 2u) {
+            vec3 across = line == 2u ? v3(stroke.x, wall.x * stroke.y, 0.0f) : v3(0.0f, 1.0f, 0.0f);
+            float lead = dot3(across, stroke), offset = line == 3u ? -heights.x : -heights.y;
+            if (line == 2u ? lead <= 1e-6f * squared : lead == 0.0f) continue;
+            share = v2(dot3(across, origin) + (line == 2u ? wall.y * stroke.y : offset), dot3(across, direction)) / lead;
+            span = span_common(span, span_within(share.x, share.y, v2(0.0f, 1.0f)));
+        }
+        if (line < 3u)
+            span = span_common(span, span_within(origin.y - stroke.y * share.x, direction.y - stroke.y * share.y, heights));
+        if (!(span.x < span.y)) continue;
+        float middle = 0.5f * (span.x + span.y);
+        vec3 start = direction * middle + origin - stroke * saturate(share.y * middle + share.x);
+        whole = span_around(whole, wall_span(wall, start, direction - stroke * share.y, span - middle) + middle);
+    }
+    return whole;
+}
+
+/* Newton's steps from each end, which on a convex field never overshoot. */
+KERNEL vec2 ring_span(IN(tool_data) tool, vec3 origin, vec3 direction, vec2 span) {
+    float heading = 1.0f;
+    NO_UNROLL for (uint i = 0u; i < 64u && (span.y - span.x) * heading > 0.0f; i++) {
+        vec4 field = tool_field(tool, direction * span.x + origin);
+        float approach = -heading * dot3(field.xyz, direction);
+        if (field.w < SHAPE_TOLERANCE * k_max(tool->radius, 1.0f)) {
+            span = span.yx;
+            if (heading < 0.0f) return span;
+            heading = -1.0f;
+        } else if (approach > 0.0f) {
+            span.x += heading * field.w / approach;
+        } else {
+            break;
+        }
+    }
+    return NO_SPAN;
+}
+
+/* Here the line is in the stone's space. Only `range` is looked at. */
+KERNEL vec2 tool_span(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
+    vec3 origin = point_to_tool(tool, from), direction = vector_to_tool(tool, along), stroke = tool_stroke(tool);
+    if (tool->kind == TOOL_RING) return ring_span(tool, origin, direction, range);
+    vec3 wall = -v3(tool->kind == TOOL_SPHERE ? -1.0f : square(tool->slope), tool->slope * tool->radius,
+                    square(tool->radius));
+    vec2 heights = v2(tool->kind == TOOL_DISC ? 0.0f : -tool->half_height, tool->half_height), whole = NO_SPAN;
+    NO_UNROLL for (uint side = 0u; side < (tool->kind == TOOL_DISC ? 2u : 1u); side++) {
+        vec3 flip = v3(1.0f, side == 0u ? 1.0f : -1.0f, 1.0f);
+        whole = span_around(whole, swept_span(wall, heights, stroke * flip, origin * flip, direction * flip, range));
+    }
+    return whole;
+}
+
+#endif
