@@ -43,10 +43,13 @@ KERNEL vec3 fillet_tilt(vec3 normal, vec3 other, float radii) {
     return lean > 0.0f ? unit_or(other - normal * dot3(other, normal), splat3(0.0f)) * lean : splat3(0.0f);
 }
 
-KERNEL vec3 tilted(vec3 normal, vec3 tilt) { return unit_or(normal * safe_sqrt(1.0f - dot3(tilt, tilt)) + tilt, normal); }
+KERNEL vec3 leaning(vec3 normal, vec3 tilt) {
+    return unit_or(normal * safe_sqrt(1.0f - dot3(tilt, tilt)) + tilt, normal);
+}
 
 /* Neither a tool nor a facet next to one is rounded. */
-KERNEL_APART vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point, uint instance_index, surface_point surface) {
+KERNEL_APART vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point, uint instance_index,
+                                        surface_point surface) {
     if ((point.triangle.z & FACE_IS_TOOL) != 0u) return surface.plane_normal;
     instance_data instance = SCENE(instances)[instance_index];
     uint shape = point.triangle.y;
@@ -55,10 +58,11 @@ KERNEL_APART vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point
     NO_UNROLL for (uint i = 0u; i < SHAPE(shape).facet_count; i++) {
         vec4 other = FACET(shape, i);
         float sine = length3(cross3(normal, other.xyz));
-        if (sine > 1e-4f) tilt += fillet_tilt(normal, other.xyz, (other.w - dot3(other.xyz, point.weights)) / (sine * radius));
+        if (sine > 1e-4f)
+            tilt += fillet_tilt(normal, other.xyz, (other.w - dot3(other.xyz, point.weights)) / (sine * radius));
     }
     if (dot3(tilt, tilt) == 0.0f || tool_reaches(SCENE_ARG shape, point.weights, radius)) return surface.plane_normal;
-    vec3 rounded = unit(normal_to_world(REF(instance), tilted(normal, tilt)));
+    vec3 rounded = unit(normal_to_world(REF(instance), leaning(normal, tilt)));
     return rounded * sign_of(dot3(rounded, surface.plane_normal));
 }
 
@@ -78,7 +82,7 @@ KERNEL_APART vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, uint 
         vec3 other = unit(normal_to_world(REF(instance), neighbour.xyz)) * (surface.from_behind ? -1.0f : 1.0f);
         tilt += fillet_tilt(normal, other, LANE(radii, corner));
     }
-    return tilted(surface.smooth_normal, tilt);
+    return leaning(surface.smooth_normal, tilt);
 }
 
 /* The sine of 5 degrees. */
