@@ -248,7 +248,7 @@ STRUCT(optic_data) {
     float absorption_scale, width;
     float frost, edge_radius;
     uint first_edge; /* in `attributes`, or NONE: the normal beyond the edge opposite each corner, and 1 if it is
-                        rounded */
+                        rounded. For a carved shape, 0 if its edges are */
     uint has_frosted_facets; /* each has its roughness for a texture's u */
 };
 

@@ -149,6 +149,7 @@ size_t mesh_target_count(const scene_mesh *mesh) {
 void mesh_free(scene_mesh *mesh) {
     if (!mesh->is_alias) {
         for (size_t i = 0; i < mesh->parts.count; i++) mesh_part_free(&mesh->parts.items[i]);
+        if (mesh->shape) carving_destroy(mesh->shape->carving);
         free(mesh->shape);
         free(mesh->name);
     }

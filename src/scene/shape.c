@@ -32,6 +32,8 @@ affine union_member_pose(const rutile_union_member *member) {
 }
 
 dbox shape_bounds(const scene_shape *shape) {
+    const stone_carving *carving = shape->carving;
+    if (carving) return (dbox){carving->bounds.low * carving->width, carving->bounds.high * carving->width};
     if (shape->whole.kind != RUTILE_SHAPE_UNION) return primitive_bounds(&shape->whole);
     dbox bounds = DBOX_EMPTY;
     for (int i = 0; i < 2; i++) {

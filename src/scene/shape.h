@@ -2,12 +2,11 @@
 #ifndef SCENE_SHAPE_H
 #define SCENE_SHAPE_H
 
-#include "scene/affine.h"
-
-#include <rutile/rutile.h>
+#include "scene/cut/carving.h"
 
 typedef struct scene_shape {
     rutile_shape_desc whole, members[2]; /* without their names */
+    stone_carving *carving; /* in place of those, or NULL */
 } scene_shape;
 
 /* In its own space. */

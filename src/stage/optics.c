@@ -60,7 +60,7 @@ static vec3 direction_from(const affine *transform, const float own[3]) {
     return unit_or(narrowed(dvec3_unit(affine_vector(transform, dvec3_from(own)))).xyz, v3(0, 1, 0));
 }
 
-rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents) {
+rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents, bool has_frosted_facets) {
     staged_scene *staged = s->staged;
     part_data *part = &staged->parts.items[staged->parts.count - 1];
     const rutile_material_desc *m = authored_material(s, part->material);
@@ -76,11 +76,13 @@ rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents) {
         .frost = m->frosted_girdle,
         .edge_radius = m->edge_radius,
         .first_edge = NONE,
+        .has_frosted_facets = has_frosted_facets,
     };
     staged->job.has_sheets |= !is_gem(m);
     if (is_gem(m)) TRY(stage_gem(s, m->gem, &optic.spectrum));
-    if (is_gem(m) && m->edge_radius > 0 && staged->triangles.items[part->first_triangle].x != NONE)
-        TRY(add_edges(s, part, &optic));
+    uvec4 first = staged->triangles.items[part->first_triangle];
+    if (is_gem(m) && m->edge_radius > 0 && first.x != NONE) TRY(add_edges(s, part, &optic));
+    if (is_gem(m) && m->edge_radius > 0 && first.x == NONE && staged->shapes.items[first.y].kind == SHAPE_CARVED) optic.first_edge = 0;
     part->optic = (uint)staged->optics.count;
     return ARRAY_PUSH(staged->optics, optic) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

@@ -6,7 +6,7 @@
 
 /* Gives the last part its optic, if its material has one. `transform` took it from its own space, where it has those
  * extents, to that of its triangles. */
-rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents);
+rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents, bool has_frosted_facets);
 
 /* The middle one of its extents in an instance. */
 double optic_width(const optic_data *optic, const instance_data *instance);

@@ -102,7 +102,7 @@ static rutile_status add_part(staging *s, const mesh_part *part, const affine *t
     if (in_world && staged->materials.items[data.material].emission.w > 0 && !add_emitters(staged, &data))
         return FAIL_MEMORY(s->error);
     if (!ARRAY_PUSH(staged->parts, data)) return FAIL_MEMORY(s->error);
-    return is_optic(material) ? stage_optic(s, transform, extents_of(part)) : RUTILE_OK;
+    return is_optic(material) ? stage_optic(s, transform, extents_of(part), part->uvs_hold_frosting) : RUTILE_OK;
 }
 
 rutile_status stage_mesh_parts(staging *s, const scene_mesh *mesh, const affine *transform, bool in_world) {

@@ -1,5 +1,6 @@
 /* Exact shapes. Each is shrunk or grown to reach about 1, and is placed by instances that undo that. */
 #include "kernel/math/vector.h"
+#include "stage/carving.h"
 #include "stage/optics.h"
 #include "stage/parts.h"
 
@@ -93,6 +94,7 @@ static rutile_status add_shape(staging *s, const scene_mesh *mesh, uint *triangl
     const rutile_material_desc *material = authored_material(s, staged_material(s, mesh->parts.items[0].material));
     if (is_gem(material)) desc.rounding = MAX(desc.rounding, material->edge_radius);
     shape_data whole = primitive_from(&desc, 1 / unit.x, &AFFINE_IDENTITY);
+    if (shape->carving) TRY(stage_carving(s, shape->carving, shape->carving->width / unit.x, &whole));
     whole.reach = narrowed(reach_of(shape) / unit);
     if (is_ball(shape)) {
         whole.kind = SHAPE_SPHERE;
@@ -109,7 +111,8 @@ static rutile_status add_shape(staging *s, const scene_mesh *mesh, uint *triangl
             return FAIL_MEMORY(s->error);
     }
     affine shrunk = {{1 / unit.x, 0, 0}, {0, 1 / unit.y, 0}, {0, 0, 1 / unit.z}, {0, 0, 0}};
-    return stage_optic(s, &shrunk, 2 * reach_of(shape));
+    dbox bounds = shape_bounds(shape);
+    return stage_optic(s, &shrunk, bounds.high - bounds.low, shape->carving);
 }
 
 /* Of a ball, by Gershgorin's bound on the greatest stretch; of another shape, by its box's corners. */
@@ -146,7 +149,7 @@ static rutile_status place_shape(staging *s, const placed_mesh *placed, uint tri
     instance->shape_triangle = triangle | part->filters;
     instance->origin.w = (float)bounding_radius(&m, staged_shape(staged, instance));
     staged->job.features |= FEATURE_SHAPES;
-    if (!mesh_emits(s, placed->mesh) || (part->filters & (FILTER_ALPHA | FILTER_GHOST))) return RUTILE_OK;
+    if (!mesh_emits(s, placed->mesh) || placed->mesh->shape->carving || (part->filters & (FILTER_ALPHA | FILTER_GHOST))) return RUTILE_OK;
     instance->shape_emitter = (uint)staged->emitters.count;
     return ARRAY_PUSH(staged->emitters, (emitter_data){EMITTER_IS_SHAPE | index, NONE}) ? RUTILE_OK
                                                                                         : FAIL_MEMORY(s->error);
