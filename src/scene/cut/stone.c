@@ -131,7 +131,7 @@ static bool make_mesh(const rutile_stone_desc *desc, const rutile_facet *facets,
 }
 
 rutile_status scene_add_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id, rutile_error *error) {
-    if (desc->tool_count > 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "a stone cannot have tools");
+    if (desc->tool_count > 0) return scene_add_carved_stone(scene, desc, id, error);
     rutile_facet *facets;
     TRY(stone_facets(desc, &facets, error));
     scene_mesh mesh = {0};
