@@ -2,11 +2,13 @@
 #ifndef TESTS_GEMS_STONES_H
 #define TESTS_GEMS_STONES_H
 
+#include "scene/cut/builtin.h"
 #include "support/scenes.h"
 
 static inline rutile_cut *brilliant_with(const char *proportion, double value) {
     rutile_cut *cut;
-    assert_ok(rutile_cut_open("round-brilliant", &(rutile_proportion){proportion, value}, proportion != NULL, &cut, &test_error));
+    assert_ok(builtin_cut_create("round-brilliant", &(rutile_proportion){proportion, value}, proportion != NULL, &cut,
+                                 &test_error));
     return cut;
 }
 
@@ -57,7 +59,8 @@ static inline rutile_scene *scene_of_stone(test_stone given) {
     return scene;
 }
 
-static inline rutile_tool_desc tool_at(rutile_tool_kind kind, dvec3 at, dvec3 axis, dvec3 stroke, float radius, float length) {
+static inline rutile_tool_desc tool_at(rutile_tool_kind kind, dvec3 at, dvec3 axis, dvec3 stroke, float radius,
+                                       float length) {
     rutile_tool_desc tool = rutile_tool_defaults();
     tool.kind = kind;
     for (int i = 0; i < 3; i++) {

@@ -71,7 +71,7 @@ KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
     }
 
     solid_span span = whole;
-    uint word = 0u, bits = near[0];
+    uint word = NONE, bits = 0u;
     bool is_stale = false;
     NO_UNROLL while (span.places.x < whole.places.y) {
         while (bits == 0u && ++word < words) bits = near[word];
@@ -80,8 +80,7 @@ KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
             is_stale = false;
             span.places.y = whole.places.y;
             span.faces.y = whole.faces.y;
-            word = 0u;
-            bits = near[0];
+            word = NONE;
             continue;
         }
         uint bit = highest_bit(bits), number = 32u * word + bit;
