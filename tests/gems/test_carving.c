@@ -153,9 +153,9 @@ TEST(normals_point_out_of_the_stone) {
 static test_picture picture_of(test_stone stone, rutile_sky_desc sky, uint32_t side, uint32_t samples) {
     rutile_scene *scene = scene_of_stone(stone);
     assert_ok(rutile_scene_set_sky(scene, &sky, &test_error));
+    add_camera(scene, 20, pose_looking((dvec3){0.5, 3, 1.5}, 0));
     rutile_render_desc desc = plain_render(side, side, samples);
     desc.wavelength = 550;
-    desc.elevation = 60;
     test_picture picture = render_picture(scene, desc);
     rutile_scene_destroy(scene);
     return picture;

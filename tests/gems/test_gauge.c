@@ -75,10 +75,11 @@ TEST(the_fire_of_a_wedge_follows_snell) {
     assert_near(found.fire / found.brilliance, degrees / 2, 0.1 * degrees / 2); /* the thick end's wall adds some */
 }
 
+/* Exactly face up, this pavilion is still just beyond the critical angle of quartz. */
 TEST(diamond_returns_far_more_than_quartz) {
-    metrics diamond = face_up((test_stone){.gem = library_gem("diamond")}), quartz = face_up((test_stone){.gem = library_gem("quartz")});
-    assert_true(diamond.returned > 0.85 && diamond.returned > quartz.returned + 0.2);
-    assert_true(diamond.brilliance > quartz.brilliance + 0.2);
+    metrics diamond = metrics_at((test_stone){.gem = library_gem("diamond")}, 10, 0);
+    metrics quartz = metrics_at((test_stone){.gem = library_gem("quartz")}, 10, 0);
+    assert_true(diamond.returned > 1.5 * quartz.returned && diamond.brilliance > 1.5 * quartz.brilliance);
     assert_true(diamond.fire > 2 * quartz.fire && diamond.scintillation > 0.005);
     assert_near(diamond.returned + diamond.leaked, 1, 0.002);
     assert_near(quartz.returned + quartz.leaked, 1, 0.002);
@@ -87,7 +88,7 @@ TEST(diamond_returns_far_more_than_quartz) {
 TEST(a_pavilion_under_the_critical_angle_windows) {
     metrics shallow = face_up((test_stone){brilliant_with("pavilion_angle", 34), library_gem("quartz")});
     metrics deep = face_up((test_stone){brilliant_with("pavilion_angle", 43), library_gem("quartz")});
-    assert_true(shallow.windowing > deep.windowing + 0.25);
+    assert_true(shallow.windowing > 0.2 && deep.windowing < 0.001);
 }
 
 TEST(no_dispersion_gives_no_fire) {

@@ -39,10 +39,10 @@ KERNEL vec4 tool_field(IN(tool_data) tool, vec3 p) {
     float squared = dot3(stroke, stroke), low = 0.0f, high = 1.0f;
     float share = squared > 0.0f ? saturate(dot3(p, stroke) / squared) : 0.0f;
     vec4 before = splat4(0.0f), after = splat4(0.0f);
-    NO_UNROLL for (uint i = 0u; i < STROKE_BISECTIONS && low < high; i++) {
+    NO_UNROLL for (uint i = 0u; i < STROKE_BISECTIONS; i++) {
         vec4 field = resting_field(tool, p - stroke * share);
         float ahead = dot3(field.xyz, stroke);
-        if (ahead * ahead <= 1e-12f * squared) return field;
+        if (ahead * ahead <= 1e-12f * squared || share == (ahead > 0.0f ? 1.0f : 0.0f)) return field;
         if (ahead > 0.0f) {
             before = field;
             low = share;

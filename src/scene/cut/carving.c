@@ -40,7 +40,7 @@ static rutile_status carve(rutile_scene *scene, const rutile_stone_desc *desc, s
     if (!desc->tools) return FAIL(error, RUTILE_BAD_ARGUMENT, "tools must not be NULL");
     for (uint32_t i = 0, copies = 0; i < desc->tool_count; i++) {
         size_t before = carving->tools.count;
-        TRY(error_in_file(error, add_tool(carving, desc->tools[i], &copies, error), "tool %u", i + 1));
+        TRY(error_at(error, add_tool(carving, desc->tools[i], &copies, error), "tool %u", i + 1));
         if (carving->tools.count == before)
             warnings_add(&scene->warnings, "tool %u does not touch the stone \"%s\": its lengths are shares of the stone's width", i + 1, desc->name ? desc->name : desc->cut->info.title);
     }
