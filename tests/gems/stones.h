@@ -2,12 +2,11 @@
 #ifndef TESTS_GEMS_STONES_H
 #define TESTS_GEMS_STONES_H
 
-#include "scene/cut/builtin.h"
 #include "support/scenes.h"
 
 static inline rutile_cut *brilliant_with(const char *proportion, double value) {
     rutile_cut *cut;
-    assert_ok(builtin_cut_create("round-brilliant", &(rutile_proportion){proportion, value}, proportion != NULL, &cut,
+    assert_ok(rutile_cut_open("round-brilliant", &(rutile_proportion){proportion, value}, proportion != NULL, &cut,
                                  &test_error));
     return cut;
 }

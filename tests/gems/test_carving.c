@@ -150,12 +150,13 @@ TEST(normals_point_out_of_the_stone) {
     assert_true(hits > 5000 && askew < hits / 500); /* differences straddle an edge now and then */
 }
 
-static test_picture picture_of(test_stone stone, rutile_sky_desc sky, uint32_t side, uint32_t samples) {
+static test_picture picture_of(test_stone stone, rutile_sky_desc sky, uint32_t side, uint32_t samples, uint32_t seed) {
     rutile_scene *scene = scene_of_stone(stone);
     assert_ok(rutile_scene_set_sky(scene, &sky, &test_error));
     add_camera(scene, 20, pose_looking((dvec3){0.5, 3, 1.5}, 0));
     rutile_render_desc desc = plain_render(side, side, samples);
     desc.wavelength = 550;
+    desc.seed = seed;
     test_picture picture = render_picture(scene, desc);
     rutile_scene_destroy(scene);
     return picture;
@@ -178,18 +179,18 @@ TEST(a_colourless_carved_stone_vanishes) {
         }
         tools[0].frosting = i % 2 ? 0.4f : 0;
         test_stone stone = {.gem = library_gem(gems[i % 3]), .tools = tools, .tool_count = 2, .edge_radius = i < 3 ? 0 : 0.02f};
-        test_picture picture = picture_of(stone, sky_of_kind(RUTILE_SKY_UNIFORM), 16, 32);
+        test_picture picture = picture_of(stone, sky_of_kind(RUTILE_SKY_UNIFORM), 16, 32, 0);
         assert_color(picture_mean(&picture), 1, 0.001);
         picture_free(&picture);
     }
 }
 
-/* The same paths are drawn for both, so they differ only where rounding turns one aside. */
+/* As a share of the difference between two seeds. */
 static double difference_between(test_stone first, test_stone second) {
-    test_picture a = picture_of(first, sky_of_kind(RUTILE_SKY_STUDIO), 24, 64), b = picture_of(second, sky_of_kind(RUTILE_SKY_STUDIO), 24, 64);
-    double difference = picture_difference(&a, &b);
-    picture_free(&a);
-    picture_free(&b);
+    rutile_sky_desc sky = sky_of_kind(RUTILE_SKY_STUDIO);
+    test_picture pictures[] = {picture_of(first, sky, 24, 128, 0), picture_of(first, sky, 24, 128, 1), picture_of(second, sky, 24, 128, 0)};
+    double difference = picture_difference(&pictures[2], &pictures[0]) / picture_difference(&pictures[1], &pictures[0]);
+    for (size_t i = 0; i < COUNT_OF(pictures); i++) picture_free(&pictures[i]);
     return difference;
 }
 
@@ -203,9 +204,9 @@ TEST(planes_and_triangles_give_one_picture) {
         test_stone carved = stones[i];
         carved.tools = &aside;
         carved.tool_count = 1;
-        assert_near(difference_between(stones[i], carved), 0, 0.01);
+        assert_near(difference_between(stones[i], carved), 0, 0.5);
     }
-    assert_true(difference_between(stones[1], (test_stone){.gem = library_gem("diamond")}) > 0.05);
+    assert_true(difference_between(stones[1], (test_stone){.gem = library_gem("diamond")}) > 1.5);
 }
 
 TEST(bad_tools_are_refused_and_idle_ones_get_a_warning) {

@@ -77,8 +77,8 @@ TEST(the_fire_of_a_wedge_follows_snell) {
 
 /* Exactly face up, this pavilion is still just beyond the critical angle of quartz. */
 TEST(diamond_returns_far_more_than_quartz) {
-    metrics diamond = metrics_at((test_stone){.gem = library_gem("diamond")}, 10, 0);
-    metrics quartz = metrics_at((test_stone){.gem = library_gem("quartz")}, 10, 0);
+    metrics diamond = metrics_at((test_stone){.gem = library_gem("diamond")}, 25, 0);
+    metrics quartz = metrics_at((test_stone){.gem = library_gem("quartz")}, 25, 0);
     assert_true(diamond.returned > 1.5 * quartz.returned && diamond.brilliance > 1.5 * quartz.brilliance);
     assert_true(diamond.fire > 2 * quartz.fire && diamond.scintillation > 0.005);
     assert_near(diamond.returned + diamond.leaked, 1, 0.002);

@@ -176,9 +176,10 @@ static rutile_status bare_material(scene_reader *r, const file_scope *scope, con
 
 static memo_key key_of_stone(rutile_id cut, const rutile_stone_desc *stone) {
     memo_key key = {0};
-    add_to_key(&key, (const rutile_id[]){cut, stone->material, stone->frosted_count}, 3 * sizeof(rutile_id));
+    add_to_key(&key, (const rutile_id[]){cut, stone->material, stone->frosted_count, stone->tool_count}, 4 * sizeof(rutile_id));
     add_to_key(&key, (const float[]){stone->width, stone->frosting}, 2 * sizeof(float));
     for (uint32_t i = 0; i < stone->frosted_count; i++) add_text_to_key(&key, stone->frosted[i]);
+    for (uint32_t i = 0; i < stone->tool_count; i++) add_to_key(&key, stone->tools[i], sizeof *stone->tools[i]);
     return key;
 }
 
@@ -190,6 +191,7 @@ rutile_status toml_share_stone(scene_reader *r, const file_scope *scope, const t
     TRY(share_cut(r, name, proportions, &cut));
     stone->cut = r->cuts.items[cut];
     TRY(read_frosted(r, object, stone));
+    TRY(toml_read_tools(r, object, stone));
     if (!look->material) TRY(bare_material(r, scope, name, stone->cut, &own));
     TRY(toml_dress_material(r, scope, look, own, &stone->material));
     memo_key key = key_of_stone(cut, stone);

@@ -19,4 +19,6 @@ rutile_status toml_put_own_cut(scene_reader *r, toml_value *root);
 /* After them: hands that object the width of the settings, and the keys that the top level does not know. */
 rutile_status toml_settle_own_cut(scene_reader *r, toml_value *root);
 
+rutile_status toml_read_tools(scene_reader *r, const toml_value *object, rutile_stone_desc *stone);
+
 #endif

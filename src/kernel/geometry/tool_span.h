@@ -20,18 +20,20 @@ KERNEL vec2 span_within(float start, float rate, vec2 limits) {
     return ends.x < ends.y ? ends : ends.yx;
 }
 
-/* A wall (a, b, c) holds the points with x^2 + z^2 + a y^2 + 2 b y + c <= 0. This is half of that sum's gradient. */
-KERNEL vec3 wall_gradient(vec3 wall, vec3 p) { return v3(p.x, wall.x * p.y + wall.y, p.z); }
+/* A wall (r, s, k) holds the points with x^2 + z^2 + k y^2 <= (r + s y)^2. This is half of the gradient. */
+KERNEL vec3 wall_gradient(vec3 wall, vec3 p) { return v3(p.x, wall.z * p.y - wall.y * (wall.y * p.y + wall.x), p.z); }
+KERNEL vec3 wall_bend(vec3 wall, vec3 v) { return v3(v.x, (wall.z - wall.y * wall.y) * v.y, v.z); }
 
 /* The roots are taken from the place nearest to the wall's axis, so a thin tool loses no digits. */
 KERNEL vec2 wall_span(vec3 wall, vec3 origin, vec3 direction, vec2 span) {
-    float a = away_from_zero(dot3(v3(direction.x, wall.x * direction.y, direction.z), direction), 1e-12f);
+    float a = away_from_zero(dot3(wall_bend(wall, direction), direction), 1e-12f);
     float middle = k_clamp(-dot3(wall_gradient(wall, origin), direction) / a, span.x, span.y);
-    vec3 p = direction * middle + origin, gradient = wall_gradient(wall, p);
-    float b = dot3(gradient, direction), c = dot3(gradient, p) + (wall.y * p.y + wall.z), squared = b * b - a * c;
+    vec3 p = direction * middle + origin;
+    float b = dot3(wall_gradient(wall, p), direction), c = dot3(v3(p.x, wall.z * p.y, p.z), p) - square(wall.y * p.y + wall.x);
+    float squared = b * b - a * c;
     if (squared <= 0.0f) return a > 0.0f ? NO_SPAN : span;
     float q = -b - sign_of(b) * k_sqrt(squared), first = k_min(q / a, c / q), last = k_max(q / a, c / q);
-    bool widens = wall.y * direction.y < 0.0f; /* a steep line meets both nappes of a cone, and only one counts */
+    bool widens = wall.y * direction.y > 0.0f; /* a steep line meets both nappes of a cone, and only one counts */
     return span_common(span, (a > 0.0f ? v2(first, last) : (widens ? v2(last, FAR) : v2(-FAR, first))) + middle);
 }
 
@@ -43,10 +45,10 @@ KERNEL vec2 swept_span(vec3 wall, vec2 heights, vec3 stroke, vec3 origin, vec3 d
         vec2 span = range;
         vec2 share = v2(to_float(line), 0.0f); /* at place 0, and its rate */
         if (line >= 2u) {
-            vec3 across = line == 2u ? v3(stroke.x, wall.x * stroke.y, 0.0f) : v3(0.0f, 1.0f, 0.0f);
+            vec3 across = line == 2u ? wall_bend(wall, stroke) : v3(0.0f, 1.0f, 0.0f);
             float lead = dot3(across, stroke), offset = line == 3u ? -heights.x : -heights.y;
             if (line == 2u ? lead <= 1e-6f * squared : lead == 0.0f) continue;
-            share = v2(dot3(across, origin) + (line == 2u ? wall.y * stroke.y : offset), dot3(across, direction)) / lead;
+            share = v2(dot3(across, origin) + (line == 2u ? -wall.x * wall.y * stroke.y : offset), dot3(across, direction)) / lead;
             span = span_common(span, span_within(share.x, share.y, v2(0.0f, 1.0f)));
         }
         if (line < 3u)
@@ -82,8 +84,7 @@ KERNEL vec2 ring_span(IN(tool_data) tool, vec3 origin, vec3 direction, vec2 span
 KERNEL vec2 tool_span(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
     vec3 origin = point_to_tool(tool, from), direction = vector_to_tool(tool, along), stroke = tool_stroke(tool);
     if (tool->kind == TOOL_RING) return ring_span(tool, origin, direction, range);
-    vec3 wall = -v3(tool->kind == TOOL_SPHERE ? -1.0f : square(tool->slope), tool->slope * tool->radius,
-                    square(tool->radius));
+    vec3 wall = v3(tool->radius, tool->slope, to_float(tool->kind == TOOL_SPHERE));
     vec2 heights = v2(tool->kind == TOOL_DISC ? 0.0f : -tool->half_height, tool->half_height), whole = NO_SPAN;
     NO_UNROLL for (uint side = 0u; side < (tool->kind == TOOL_DISC ? 2u : 1u); side++) {
         vec3 flip = v3(1.0f, side == 0u ? 1.0f : -1.0f, 1.0f);
