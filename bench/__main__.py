@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import against_cycles, costs, gems, icon, load, memory, samplers, sofa, throughput
+from bench import against_cycles, costs, cuts, gems, icon, load, memory, samplers, sofa, throughput
 from bench.settings import Settings
 from tools.command import BUILT_RUTILE
 from tools.scenes.catalogue import BENCHMARK, RECIPES
@@ -15,6 +15,7 @@ WITHOUT_GPU = {
     "load": load.run_benchmark,
     "samplers": samplers.run_benchmark,
     "costs": costs.run_benchmark,
+    "cuts": cuts.run_benchmark,
     "gems": gems.run_benchmark,
     "sofa": sofa.run_benchmark,
     "memory": memory.run_benchmark,

@@ -13,8 +13,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from tools.command import BUILT_RUTILE, EXAMPLES, Json, device_name, render_stats
+from tools.scenes import cuts, optics
 from tools.scenes.catalogue import BENCHMARK, CORRECTNESS, write_scene
-from tools.scenes.optics import SHOTS
 
 JOBS_AT_ONCE = 12  # most of a job is the driver compiling the kernel, on one thread
 
@@ -28,7 +28,7 @@ def jobs(folder: Path, models: list[Path]) -> Iterator[tuple[str, list[str]]]:
     small = ["--size", "64x64", "--samples", "16"]
     for name in CORRECTNESS:
         yield f"{name}_spectral", [*generated[name], "--spectral", "on", *small]
-    for name, shot in SHOTS.items():
+    for name, shot in (optics.SHOTS | cuts.SHOTS).items():
         yield name, [*shot.write(folder / f"{name}.toml"), *small]
     for model in [*EXAMPLES, *models]:
         yield model.name, [str(model), "--size", "256x256", "--samples", "16"]

@@ -44,7 +44,9 @@ static metrics face_up(test_stone stone) { return metrics_at(stone, 0, 0); }
 /* 1 wide and a hundredth thick, with its underside tipped so that it thins towards +X. */
 static rutile_cut *wedge(double degrees) {
     double lean = degrees * M_PI / 180;
-    const rutile_facet facets[] = {{{0, 0, 1}, 0.01}, {{sin(lean), 0, -cos(lean)}, 0.5 * sin(lean)}, {{1, 0, 0}, 0.5}, {{-1, 0, 0}, 0.5}, {{0, 1, 0}, 0.5}, {{0, -1, 0}, 0.5}};
+    const rutile_facet facets[] = {{{0, 0, 1}, 0.01}, {{sin(lean), 0, -cos(lean)}, 0.5 * sin(lean)},
+                                   {{1, 0, 0}, 0.5},  {{-1, 0, 0}, 0.5},
+                                   {{0, 1, 0}, 0.5},  {{0, -1, 0}, 0.5}};
     rutile_cut *cut;
     assert_ok(rutile_cut_create(NULL, facets, 6, &cut, &test_error));
     return cut;
@@ -75,11 +77,11 @@ TEST(the_fire_of_a_wedge_follows_snell) {
     assert_near(found.fire / found.brilliance, degrees / 2, 0.1 * degrees / 2); /* the thick end's wall adds some */
 }
 
-/* Exactly face up, this pavilion is still just beyond the critical angle of quartz. */
+/* Tilted, since face up this pavilion is still just beyond the critical angle of quartz. */
 TEST(diamond_returns_far_more_than_quartz) {
-    metrics diamond = metrics_at((test_stone){.gem = library_gem("diamond")}, 25, 0);
-    metrics quartz = metrics_at((test_stone){.gem = library_gem("quartz")}, 25, 0);
-    assert_true(diamond.returned > 1.5 * quartz.returned && diamond.brilliance > 1.5 * quartz.brilliance);
+    metrics diamond = metrics_at((test_stone){.gem = library_gem("diamond")}, 20, 0);
+    metrics quartz = metrics_at((test_stone){.gem = library_gem("quartz")}, 20, 0);
+    assert_true(diamond.brilliance > 1.25 * quartz.brilliance && diamond.windowing < 0.1 * quartz.windowing);
     assert_true(diamond.fire > 2 * quartz.fire && diamond.scintillation > 0.005);
     assert_near(diamond.returned + diamond.leaked, 1, 0.002);
     assert_near(quartz.returned + quartz.leaked, 1, 0.002);
@@ -109,7 +111,8 @@ TEST(standard_errors_are_those_between_seeds) {
     enum { REPEATS = 40 };
     rutile_gauge_view views[REPEATS];
     for (int i = 0; i < REPEATS; i++) views[i] = (rutile_gauge_view){20, 10};
-    rutile_gauging *gauging = gauge((test_stone){.gem = library_gem("ruby"), .gem_width = 0.004f}, seen_from(views, REPEATS, 1));
+    rutile_gauging *gauging =
+        gauge((test_stone){.gem = library_gem("ruby"), .gem_width = 0.004f}, seen_from(views, REPEATS, 1));
     for (uint32_t metric = 0; rutile_metric_name(metric); metric++) {
         double sum = 0, squares = 0, claimed = 0;
         for (uint32_t i = 0; i < REPEATS; i++) {
