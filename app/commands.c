@@ -8,5 +8,7 @@ const command commands[] = {
     {VERIFY, "verify", NULL, "Check the kernel against known results", run_verify},
     {GEM_LIST, "gem list", NULL, "List the materials of gems, and the built-in cuts", run_gem_list},
     {GEM_INFO, "gem info", "CUT", "Measure a built-in cut, or an .asc, .gem or .gcs design", run_gem_info},
+    {GEM_METRICS, "gem metrics", "CUT", "Measure a stone's brilliance, fire and more", run_gem_metrics},
+    {GEM_TILT, "gem tilt", "CUT", "Measure those against tilt, for a table or a plot", run_gem_tilt},
     {.bit = BARE},
 };

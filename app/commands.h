@@ -6,7 +6,19 @@
 #include "request.h"
 
 /* Bits, so that a flag can name all the commands that take it. */
-enum { BARE = 1, RENDER = 2, INFO = 4, DEVICES = 8, GEM_LIST = 16, VERIFY = 32, GEM_INFO = 64, ANYWHERE = 0xffff };
+enum {
+    BARE = 1,
+    RENDER = 2,
+    INFO = 4,
+    DEVICES = 8,
+    GEM_LIST = 16,
+    VERIFY = 32,
+    GEM_INFO = 64,
+    GEM_METRICS = 128,
+    GEM_TILT = 256,
+    GAUGING = GEM_METRICS | GEM_TILT,
+    ANYWHERE = 0xffff
+};
 
 typedef struct command {
     unsigned bit;
@@ -25,5 +37,7 @@ exit_status run_devices(const request *asked);
 exit_status run_verify(const request *asked);
 exit_status run_gem_list(const request *asked);
 exit_status run_gem_info(const request *asked);
+exit_status run_gem_metrics(const request *asked);
+exit_status run_gem_tilt(const request *asked);
 
 #endif

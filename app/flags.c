@@ -25,6 +25,10 @@ static exit_status read_option(const flag *self, const char *text, request *aske
 KEEPER(read_output, outputs[asked->output_count++], ((output){text, THE_PICTURE}))
 KEEPER(read_stats, stats, text)
 KEEPER(read_optics, optics, text)
+KEEPER(read_tilts, tilts, text)
+KEEPER(read_azimuths, azimuths, text)
+KEEPER(read_head_shadow, head_shadow, text)
+KEEPER(read_error, error, text)
 KEEPER(read_json, json, true)
 KEEPER(read_help, help, true)
 KEEPER(read_version, version, true)
@@ -59,16 +63,29 @@ static const flag first_flag = {
 
 static const flag last_flags[] = {
     {RENDER, "--aov", "NAME=FILE", read_aov, "Also write " AOV_NAMES "; repeatable"},
-    {RENDER, "--stats", "FILE", read_stats, "Write counts, times and the film's hash as JSON"},
     {GEM_INFO, "--gem", "MATERIAL", read_option, "Also weigh it, cut from this; see gem list"},
     {GEM_INFO, "--width", "METRES", read_option, "The width at which it is weighed (0.0065)"},
     {GEM_INFO, "--set", "KEY=VALUE", read_proportion, "A proportion of a built-in cut, as in table=0.6; repeatable"},
-    {INFO | DEVICES | GEM_LIST | GEM_INFO, "--json", NULL, read_json, "Print JSON instead of words"},
+    {GEM_METRICS, "--tilt", "DEG", read_tilts, "How far the eye leans from above the table (0)"},
+    {GEM_METRICS, "--azimuth", "DEG", read_azimuths, "Which way it leans: 0 towards +Z, 90 towards +X (0)"},
+    {GEM_TILT, "--tilts", "FROM,TO[,STEP]", read_tilts, "How far the eye leans from above the table (-90,90,1)"},
+    {GEM_TILT, "--azimuths", "DEG,...", read_azimuths, "Which ways it leans: 0 towards +Z (0,45,90,135)"},
+    {GAUGING, "--head-shadow", "DEG", read_head_shadow, "The angular radius of the observer's head (10)"},
+    {GAUGING, "--error", "X", read_error, "The greatest standard error (0.002; for gem tilt 0.005)"},
+    {GAUGING, "--bounces", "N", read_option, "In the stone (256)"},
+    {GEM_TILT, "-o", "FILE", read_output, "A .csv or .svg; repeatable (CSV on standard output)"},
+    {RENDER | GAUGING, "--stats", "FILE", read_stats, "Write counts, times and the film's hash as JSON"},
+    {INFO | DEVICES | GEM_LIST | GEM_INFO | GEM_METRICS, "--json", NULL, read_json, "Print JSON instead of words"},
     {VERIFY, "--optics", "DIR", read_optics, "Run the facet code on the three files of test rows there"},
     {ANYWHERE, "--help", NULL, read_help, "Print this help"},
     {ANYWHERE, "--version", NULL, read_version, "Print the version"},
     {0},
 };
+
+static unsigned commands_taking(const rutile_option *option) {
+    if (option->changes_scene) return RENDER | INFO | GAUGING;
+    return !option->shapes_picture || strcmp(option->name, "seed") == 0 ? RENDER | GAUGING : RENDER;
+}
 
 const flag *flags_table(void) {
     static flag *table;
@@ -79,7 +96,7 @@ const flag *flags_table(void) {
     *row++ = first_flag;
     for (uint32_t i = 0; i < count; i++, row++) {
         const rutile_option *option = rutile_option_get(i);
-        *row = (flag){RENDER | (option->changes_scene ? INFO : 0), "", option->value, read_option, option->help};
+        *row = (flag){commands_taking(option), "", option->value, read_option, option->help};
         snprintf(row->name, sizeof row->name, DASHES "%s", option->name);
     }
     memcpy(row, last_flags, sizeof last_flags);

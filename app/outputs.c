@@ -20,12 +20,12 @@ static exit_status check_spares_inputs(const char *output, const request *asked)
     return check_spares(output, rutile_settings_get(asked->settings, "env"), "the sky");
 }
 
-exit_status outputs_check(const request *asked) {
+exit_status outputs_check(const request *asked, path_check *check_path) {
     rutile_error error;
     for (size_t i = 0; i < asked->output_count; i++) {
         TRY(check_spares_inputs(asked->outputs[i].path, asked));
-        TRY(checked(rutile_picture_check_path(asked->outputs[i].path, &error), &error));
-        if (asked->stats) TRY(check_spares(asked->stats, asked->outputs[i].path, "the picture"));
+        TRY(checked(check_path(asked->outputs[i].path, &error), &error));
+        if (asked->stats) TRY(check_spares(asked->stats, asked->outputs[i].path, "the output"));
         for (size_t j = 0; j < i; j++)
             if (asked->outputs[j].aov != asked->outputs[i].aov)
                 TRY(check_spares(asked->outputs[i].path, asked->outputs[j].path, "the output"));

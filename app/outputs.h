@@ -1,11 +1,14 @@
-/* The files that a render writes. */
+/* The files that a command writes. */
 #ifndef APP_OUTPUTS_H
 #define APP_OUTPUTS_H
 
 #include "report.h"
 #include "request.h"
 
-exit_status outputs_check(const request *asked);
+/* rutile_picture_check_path or rutile_file_check_path. */
+typedef rutile_status path_check(const char *path, rutile_error *error);
+
+exit_status outputs_check(const request *asked, path_check *check_path);
 
 /* No output may be one of the files that the scene was made from. */
 exit_status outputs_check_spare(const request *asked, const rutile_scene_info *scene);

@@ -99,7 +99,7 @@ static exit_status make_picture(const request *asked, render_run *run) {
 }
 
 static exit_status check_outputs(const request *asked, render_run *run) {
-    TRY(outputs_check(asked));
+    TRY(outputs_check(asked, rutile_picture_check_path));
     return run->info ? outputs_check_spare(asked, run->info) : EXIT_DONE;
 }
 

@@ -22,6 +22,7 @@ typedef struct request {
     size_t input_count, output_count;
     uint32_t proportion_count;
     const char *stats, *optics;
+    const char *tilts, *azimuths, *head_shadow, *error;
     rutile_settings *settings;
 } request;
 

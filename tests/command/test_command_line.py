@@ -37,7 +37,10 @@ def test_a_command_s_help_has_its_own_flags():
         "--animation",
         "--set",
     }
-    assert flags_in_help("render") == flags_in_help() - {"--json", "--optics"}
+    metrics, tilt = flags_in_help("gem", "metrics"), flags_in_help("gem", "tilt")
+    assert (metrics - tilt, tilt - metrics) == ({"--json", "--tilt", "--azimuth"}, {"-o", "--tilts", "--azimuths"})
+    of_gauging = {"--tilt", "--azimuth", "--tilts", "--azimuths", "--head-shadow", "--error"}
+    assert flags_in_help("render") == flags_in_help() - {"--json", "--optics"} - of_gauging
 
 
 def test_the_manual_lists_the_flags_of_help():

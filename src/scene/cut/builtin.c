@@ -71,7 +71,7 @@ static rutile_status set_proportion(const rutile_builtin_cut *about, rutile_prop
                                     rutile_error *error) {
     nearest_name nearest = {.wanted = given.name ? given.name : ""};
     for (uint32_t i = 0; i < about->proportion_count; i++) nearest_offer(&nearest, about->proportions[i].name);
-    if (strcmp(nearest.name, nearest.wanted) != 0)
+    if (!nearest.name || nearest.distance > 0)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no key \"%.200s\"; the nearest is \"%s\"", nearest.wanted,
                     nearest.name);
     const key *row = keys;

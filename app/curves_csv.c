@@ -1,0 +1,37 @@
+/* The curves as a table, quoted as in RFC 4180. */
+#include "curves.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A spreadsheet would take these as the start of a formula, even in quotes. An apostrophe makes the cell text. */
+static bool is_like_formula(const char *text) { return strspn(text + strspn(text, " "), "=+-@") > 0; }
+
+static void write_text(const char *text, FILE *file) {
+    char *printable = text_printable(text);
+    fputs(is_like_formula(printable) ? "\"'" : "\"", file);
+    for (const char *next = printable; *next; next++) {
+        if (*next == '"') fputc('"', file);
+        fputc(*next, file);
+    }
+    fputs("\",", file);
+    free(printable);
+}
+
+void curves_write_csv(const curves *figures, FILE *file) {
+    fputs("design,gem,azimuth,tilt", file);
+    for (uint32_t metric = 0; rutile_metric_name(metric); metric++)
+        fprintf(file, ",%s,%s_error", rutile_metric_name(metric), rutile_metric_name(metric));
+    fputc('\n', file);
+    for (uint32_t view = 0; view < figures->azimuth_count * figures->tilt_count; view++) {
+        write_text(figures->design, file);
+        write_text(figures->gem, file);
+        fprintf(file, "%g,%g", figures->views[view].azimuth, figures->views[view].tilt);
+        for (uint32_t metric = 0; rutile_metric_name(metric); metric++) {
+            rutile_figure figure = rutile_gauging_figure(figures->gauging, view, (rutile_metric)metric);
+            fprintf(file, ",%.6f,%.6f", figure.value, figure.standard_error);
+        }
+        fputc('\n', file);
+    }
+}

@@ -1,0 +1,164 @@
+/* The curves as a plot: a panel for each of five metrics, and a legend in the sixth place. */
+#include "curves.h"
+#include "text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define INK "#22252a"
+#define FAINT_INK "#6b7280"
+#define GRID "#e3e5e9"
+
+enum { PANELS = RUTILE_METRIC_SCINTILLATION + 1, COLUMNS = 3, ROWS = 2 };
+enum { PANEL_WIDTH = 300, PANEL_HEIGHT = 200, ACROSS = 364, DOWN = 284, LEFT = 64, TOP = 116 };
+enum { WIDTH = LEFT + COLUMNS * ACROSS - 32, HEIGHT = TOP + ROWS * DOWN - 20 };
+enum { TITLE_CHARACTERS = 72, COLORS = 8 };
+
+/* Okabe and Ito's, which the colour-blind can tell apart, with a grey for their yellow. Further curves are dashed. */
+static const char *const colors[COLORS] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
+                                           "#d55e00", "#56b4e9", "#000000", "#999999"};
+static const char *const dashes[MAX_AZIMUTHS / COLORS] = {"none", "7 4", "2 3"};
+
+typedef struct axis {
+    double low, high, step;
+} axis;
+
+/* The least of the steps that has at most `most` to the span. */
+static double step_for(double span, const double *steps, int most) {
+    while (steps[1] > 0 && span > *steps * most) steps++;
+    return *steps;
+}
+
+static axis tilt_axis(const curves *figures) {
+    static const double steps[] = {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 0};
+    double low = figures->views[0].tilt, high = figures->views[figures->tilt_count - 1].tilt;
+    return low < high ? (axis){low, high, step_for(high - low, steps, 8)} : (axis){low - 1, low + 1, 1};
+}
+
+static axis value_axis(const curves *figures, rutile_metric metric) {
+    static const double steps[] = {0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 0};
+    double most = 0.01;
+    for (uint32_t view = 0; view < figures->azimuth_count * figures->tilt_count; view++)
+        most = fmax(most, rutile_gauging_figure(figures->gauging, view, metric).value);
+    double step = step_for(most, steps, 6);
+    return (axis){0, step * ceil(most / step), step};
+}
+
+static double x_of(axis tilts, double tilt) { return PANEL_WIDTH * (tilt - tilts.low) / (tilts.high - tilts.low); }
+static double y_of(axis values, double value) { return PANEL_HEIGHT * (1 - value / values.high); }
+
+/* The slack keeps a tick that is at an end, but for rounding. */
+static long first_tick(axis along) { return lround(ceil(along.low / along.step - 1e-3)); }
+static long last_tick(axis along) { return lround(floor(along.high / along.step + 1e-3)); }
+
+static void write_text(const char *text, FILE *file) {
+    char *printable = text_printable(text);
+    int characters = 0;
+    for (const char *next = printable; *next; next++) {
+        characters += (*next & 0xc0) != 0x80;
+        if (characters > TITLE_CHARACTERS) {
+            fputs("&#8230;", file);
+            break;
+        }
+        if (*next == '<' || *next == '>' || *next == '&')
+            fprintf(file, "&#%d;", *next);
+        else
+            fputc(*next, file);
+    }
+    free(printable);
+}
+
+static void write_heading(const curves *figures, FILE *file) {
+    fputs("<title>", file);
+    write_text(figures->design, file);
+    fputs("</title>\n<rect width='100%' height='100%' fill='#fff'/>\n", file);
+    fprintf(file, "<text x='%d' y='42' font-size='22' font-weight='bold' fill='" INK "'>", LEFT);
+    write_text(figures->design, file);
+    fprintf(file, "</text>\n<text x='%d' y='66' font-size='14'>Light performance against tilt%s", LEFT,
+            *figures->gem ? ", in " : "");
+    write_text(figures->gem, file);
+    fputs("</text>\n", file);
+}
+
+static void write_grid(axis tilts, axis values, FILE *file) {
+    for (long tick = first_tick(tilts); tick <= last_tick(tilts); tick++) {
+        double tilt = (double)tick * tilts.step, x = x_of(tilts, tilt);
+        fprintf(file, "<path d='M%.1f 0V%d' stroke='" GRID "'/>", x, PANEL_HEIGHT);
+        fprintf(file, "<text x='%.1f' y='%d' text-anchor='middle'>%g</text>\n", x, PANEL_HEIGHT + 18, tilt);
+    }
+    int decimals = (int)fmax(0, ceil(-log10(values.step) - 1e-3));
+    for (long tick = 0; tick <= last_tick(values); tick++) {
+        double value = (double)tick * values.step, y = y_of(values, value);
+        fprintf(file, "<path d='M0 %.1fH%d' stroke='%s'/>", y, PANEL_WIDTH, tick == 0 ? FAINT_INK : GRID);
+        fprintf(file, "<text x='-8' y='%.1f' text-anchor='end'>%.*f</text>\n", y + 4, decimals, value);
+    }
+    fprintf(file, "<text x='%d' y='%d' text-anchor='middle'>tilt, degrees</text>\n", PANEL_WIDTH / 2,
+            PANEL_HEIGHT + 38);
+}
+
+/* The caller adds the points and closes the element. */
+static void open_line(uint32_t azimuth, double width, FILE *file) {
+    fprintf(
+        file,
+        "<polyline fill='none' stroke='%s' stroke-dasharray='%s' stroke-width='%g' stroke-linejoin='round' points='",
+        colors[azimuth % COLORS], dashes[azimuth / COLORS], width);
+}
+
+static void write_curve(const curves *figures, uint32_t azimuth, rutile_metric metric, axis tilts, axis values,
+                        FILE *file) {
+    double x = 0, y = 0;
+    open_line(azimuth, 1.5, file);
+    for (uint32_t view = azimuth * figures->tilt_count; view < (azimuth + 1) * figures->tilt_count; view++) {
+        x = x_of(tilts, figures->views[view].tilt);
+        y = y_of(values, rutile_gauging_figure(figures->gauging, view, metric).value);
+        fprintf(file, "%.1f,%.1f ", x, y);
+    }
+    fputs("'/>\n", file);
+    if (figures->tilt_count == 1)
+        fprintf(file, "<circle cx='%.1f' cy='%.1f' r='3' fill='%s'/>\n", x, y, colors[azimuth % COLORS]);
+}
+
+/* The caller closes the group. */
+static void open_place(int place, const char *heading, FILE *file) {
+    fprintf(file, "<g transform='translate(%d %d)'>\n", LEFT + place % COLUMNS * ACROSS, TOP + place / COLUMNS * DOWN);
+    fprintf(file, "<text y='-12' font-size='14' font-weight='bold' fill='" INK "'>%s</text>\n", heading);
+}
+
+static void write_panel(const curves *figures, rutile_metric metric, FILE *file) {
+    axis tilts = tilt_axis(figures), values = value_axis(figures, metric);
+    open_place((int)metric, rutile_metric_name(metric), file);
+    write_grid(tilts, values, file);
+    for (uint32_t azimuth = 0; azimuth < figures->azimuth_count; azimuth++)
+        write_curve(figures, azimuth, metric, tilts, values, file);
+    fputs("</g>\n", file);
+}
+
+static double worst_error(const curves *figures) {
+    double worst = 0;
+    for (uint32_t view = 0; view < figures->azimuth_count * figures->tilt_count; view++)
+        for (int metric = 0; metric < PANELS; metric++)
+            worst = fmax(worst, rutile_gauging_figure(figures->gauging, view, (rutile_metric)metric).standard_error);
+    return worst;
+}
+
+static void write_legend(const curves *figures, FILE *file) {
+    open_place(PANELS, "azimuth", file);
+    for (uint32_t azimuth = 0; azimuth < figures->azimuth_count; azimuth++) {
+        uint32_t x = azimuth / COLORS * 100, y = 12 + azimuth % COLORS * 22;
+        open_line(azimuth, 2.5, file);
+        fprintf(file, "%u,%u %u,%u'/><text x='%u' y='%u'>%g&#176;</text>\n", x, y, x + 28, y, x + 36, y + 4,
+                figures->views[(size_t)azimuth * figures->tilt_count].azimuth);
+    }
+    fprintf(file, "<text y='%d'>greatest standard error: %.4f</text>\n</g>\n", PANEL_HEIGHT, worst_error(figures));
+}
+
+void curves_write_svg(const curves *figures, FILE *file) {
+    fprintf(file,
+            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
+            "font-family='Helvetica, Arial, sans-serif' font-size='12' fill='" FAINT_INK "'>\n",
+            WIDTH, HEIGHT, WIDTH, HEIGHT);
+    write_heading(figures, file);
+    for (int metric = 0; metric < PANELS; metric++) write_panel(figures, (rutile_metric)metric, file);
+    write_legend(figures, file);
+    fputs("</svg>\n", file);
+}

@@ -1,0 +1,87 @@
+#include "gauging.h"
+
+#include "clock.h"
+#include "interrupt.h"
+#include "model.h"
+#include "outputs.h"
+#include "progress.h"
+#include "stats.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_HEAD_SHADOW 90
+#define LEAST_ERROR 1e-4
+
+size_t gauging_scan(const char *text, double limit, size_t most, double *numbers) {
+    for (size_t count = 0; count < most;) {
+        char *end;
+        double number = strtod(text, &end);
+        if (end == text || end != text + strspn(text, "0123456789+-.eE") || fabs(number) > limit) return 0;
+        numbers[count++] = number;
+        if (*end != ',') return *end ? 0 : count;
+        text = end + 1;
+    }
+    return 0;
+}
+
+static exit_status read_number(const char *flag, const char *text, double least, double most, float *number) {
+    if (!text) return EXIT_DONE;
+    double value;
+    if (gauging_scan(text, most, 1, &value) == 0 || value < least)
+        return FAIL(EXIT_BAD_INPUT, "%s '%s': expected a number from %g to %g", flag, text, least, most);
+    *number = (float)value;
+    return EXIT_DONE;
+}
+
+static bool on_progress(const rutile_progress *progress, void *user) {
+    (void)user;
+    progress_draw(progress);
+    return !interrupt_came();
+}
+
+/* A scene file's [render] is for its picture, so only the flags count. */
+static exit_status read_flags(const request *asked, rutile_gauge_desc *desc) {
+    const char *bounces = rutile_settings_get(asked->settings, "bounces");
+    if (bounces && strchr(bounces, ',')) return FAIL(EXIT_BAD_INPUT, "--bounces '%s': expected one number", bounces);
+    rutile_render_desc render = rutile_render_defaults();
+    rutile_settings_fill_render(asked->settings, &render);
+    desc->device = render.device;
+    desc->threads = render.threads;
+    desc->seed = render.seed;
+    if (bounces) desc->bounces = render.inner_bounces;
+    desc->progress = on_progress;
+    TRY(read_number("--head-shadow", asked->head_shadow, 0, MAX_HEAD_SHADOW, &desc->head_shadow));
+    return read_number("--error", asked->error, LEAST_ERROR, 1, &desc->error);
+}
+
+static exit_status gauge_scene(const request *asked, rutile_scene *scene, const rutile_gauge_desc *desc, double start,
+                               rutile_gauging **gauging) {
+    const rutile_scene_info *info;
+    TRY(model_describe(asked, scene, &info));
+    TRY(outputs_check_spare(asked, info));
+    stats_totals totals = {.start = start, .load = clock_seconds() - start};
+    rutile_error error;
+    interrupt_catch();
+    rutile_status status = rutile_gauge(scene, desc, gauging, &error);
+    progress_erase();
+    if (status == RUTILE_CANCELLED) return FAIL(EXIT_FAILED, "interrupted; nothing was written");
+    TRY(checked(status, &error));
+    const rutile_stats *stats = rutile_gauging_stats(*gauging);
+    report_warnings(stats->warnings, stats->warning_count);
+    stats_add(&totals, stats, 0);
+    return asked->stats ? stats_write(asked->stats, info, stats, &totals) : EXIT_DONE;
+}
+
+exit_status gauging_run(const request *asked, rutile_gauge_desc desc, rutile_gauging **gauging) {
+    double start = clock_seconds();
+    *gauging = NULL;
+    TRY(read_flags(asked, &desc));
+    TRY(outputs_check(asked, rutile_file_check_path));
+    rutile_scene *scene = NULL;
+    exit_status status = model_load(asked, &scene);
+    if (status == EXIT_DONE) status = gauge_scene(asked, scene, &desc, start, gauging);
+    rutile_scene_destroy(scene);
+    return status;
+}
