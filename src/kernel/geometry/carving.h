@@ -67,6 +67,10 @@ KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
         uint bits = 0u, count = min_uint(SHAPE(shape).tool_count - 32u * word, 32u);
         for (uint i = 0u; i < count; i++)
             bits |= to_uint(tool_is_near(SCENE_ARG shape, 32u * word + i, ray, whole.places)) << i;
+        NO_UNROLL for (uint left = bits; left != 0u; left ^= 1u << highest_bit(left)) {
+            tool_data tool = TOOL(shape, 32u * word + highest_bit(left));
+            if (!tool_may_be_met(REF(tool), ray->nearest, ray->direction, whole.places)) bits ^= 1u << highest_bit(left);
+        }
         near[word] = bits;
     }
 

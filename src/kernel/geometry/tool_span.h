@@ -80,7 +80,18 @@ KERNEL vec2 ring_span(IN(tool_data) tool, vec3 origin, vec3 direction, vec2 span
     return NO_SPAN;
 }
 
-/* Here the line is in the stone's space. Only `range` is looked at. */
+/* By the box around its stroke. This and the next take the line in the stone's space. */
+KERNEL bool tool_may_be_met(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
+    vec3 origin = point_to_tool(tool, from) - 0.5f * tool_stroke(tool), direction = vector_to_tool(tool, along);
+    float widest = tool->radius + (tool->kind == TOOL_CONE ? k_abs(tool->slope) * tool->half_height : 0.0f);
+    vec3 reach = v3(widest, tool->half_height, widest) + 0.5f * abs3(tool_stroke(tool)) + SHAPE_MARGIN;
+    vec3 middle = direction * (0.5f * (range.x + range.y)) + origin, size = abs3(direction);
+    /* Separating axes: the box's own, and those across both one of them and the line. */
+    return largest(abs3(middle) - size * (0.5f * (range.y - range.x)) - reach) < 0.0f &&
+           largest(abs3(cross3(middle, direction)) - (reach.yzx * size.zxy + reach.zxy * size.yzx)) <= 0.0f;
+}
+
+/* Only `range` is looked at. */
 KERNEL vec2 tool_span(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
     vec3 origin = point_to_tool(tool, from), direction = vector_to_tool(tool, along), stroke = tool_stroke(tool);
     if (tool->kind == TOOL_RING) return ring_span(tool, origin, direction, range);
