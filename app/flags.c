@@ -66,7 +66,7 @@ static const flag last_flags[] = {
     {GEM_INFO, "--gem", "MATERIAL", read_option, "Also weigh it, cut from this; see gem list"},
     {GEM_INFO, "--width", "METRES", read_option, "The width at which it is weighed (0.0065)"},
     {GEM_INFO, "--set", "KEY=VALUE", read_proportion, "A proportion of a built-in cut, as in table=0.6; repeatable"},
-    {GEM_METRICS, "--tilt", "DEG", read_tilts, "How far the eye leans from above the table (0)"},
+    {GEM_METRICS, "--tilt", "DEG", read_tilts, "One view, so far from above the table (a mean of those within 30)"},
     {GEM_METRICS, "--azimuth", "DEG", read_azimuths, "Which way it leans: 0 towards +Z, 90 towards +X (0)"},
     {GEM_TILT, "--tilts", "FROM,TO[,STEP]", read_tilts, "How far the eye leans from above the table (-90,90,1)"},
     {GEM_TILT, "--azimuths", "DEG,...", read_azimuths, "Which ways it leans: 0 towards +Z (0,45,90,135)"},

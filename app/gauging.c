@@ -74,10 +74,11 @@ static exit_status gauge_scene(const request *asked, rutile_scene *scene, const 
     return asked->stats ? stats_write(asked->stats, info, stats, &totals) : EXIT_DONE;
 }
 
-exit_status gauging_run(const request *asked, rutile_gauge_desc desc, rutile_gauging **gauging) {
+exit_status gauging_run(const request *asked, rutile_gauge_desc desc, uint32_t averaged, rutile_gauging **gauging) {
     double start = clock_seconds();
     *gauging = NULL;
     TRY(read_flags(asked, &desc));
+    desc.error = fminf(desc.error * sqrtf((float)averaged), 1);
     TRY(outputs_check(asked, rutile_file_check_path));
     rutile_scene *scene = NULL;
     exit_status status = model_load(asked, &scene);

@@ -3,7 +3,30 @@
 #include "gauging.h"
 #include "json.h"
 
+#include <math.h>
+
 #define USUAL_ERROR 0.002f
+
+/* Nobody looks at a stone from exactly above, where even quartz returns its light. */
+#define HELD_TILT 30.0
+#define GOLDEN_ANGLE 137.507764
+enum { HELD_VIEWS = 32 };
+
+static void spread_views(rutile_gauge_view views[HELD_VIEWS]) {
+    for (int i = 0; i < HELD_VIEWS; i++)
+        views[i] =
+            (rutile_gauge_view){(float)(HELD_TILT * sqrt((i + 0.5) / HELD_VIEWS)), (float)fmod(GOLDEN_ANGLE * i, 360)};
+}
+
+static rutile_figure mean_figure(const rutile_gauging *gauging, uint32_t views, uint32_t metric) {
+    double sum = 0, variance = 0;
+    for (uint32_t view = 0; view < views; view++) {
+        rutile_figure figure = rutile_gauging_figure(gauging, view, (rutile_metric)metric);
+        sum += figure.value;
+        variance += figure.standard_error * figure.standard_error;
+    }
+    return (rutile_figure){sum / views, sqrt(variance) / views};
+}
 
 static exit_status read_angle(const char *flag, const char *text, double limit, float *degrees) {
     double value = 0;
@@ -13,10 +36,10 @@ static exit_status read_angle(const char *flag, const char *text, double limit, 
     return EXIT_DONE;
 }
 
-static json_t *figures_json(const rutile_gauging *gauging) {
+static json_t *figures_json(const rutile_gauging *gauging, uint32_t views) {
     json_t *document = json_object(), *errors = json_object();
     for (uint32_t metric = 0; rutile_metric_name(metric); metric++) {
-        rutile_figure figure = rutile_gauging_figure(gauging, 0, (rutile_metric)metric);
+        rutile_figure figure = mean_figure(gauging, views, metric);
         json_object_set_new(document, rutile_metric_name(metric), json_real(figure.value));
         json_object_set_new(errors, rutile_metric_name(metric), json_real(figure.standard_error));
     }
@@ -24,27 +47,28 @@ static json_t *figures_json(const rutile_gauging *gauging) {
     return document;
 }
 
-static void print_figures(const rutile_gauging *gauging) {
+static void print_figures(const rutile_gauging *gauging, uint32_t views) {
     for (uint32_t metric = 0; rutile_metric_name(metric); metric++) {
-        rutile_figure figure = rutile_gauging_figure(gauging, 0, (rutile_metric)metric);
+        rutile_figure figure = mean_figure(gauging, views, metric);
         printf("%-14s %.4f +/- %.4f\n", rutile_metric_name(metric), figure.value, figure.standard_error);
     }
 }
 
 exit_status run_gem_metrics(const request *asked) {
-    rutile_gauge_view view;
-    TRY(read_angle("--tilt", asked->tilts, MAX_TILT, &view.tilt));
-    TRY(read_angle("--azimuth", asked->azimuths, MAX_AZIMUTH, &view.azimuth));
+    rutile_gauge_view views[HELD_VIEWS];
+    TRY(read_angle("--tilt", asked->tilts, MAX_TILT, &views[0].tilt));
+    TRY(read_angle("--azimuth", asked->azimuths, MAX_AZIMUTH, &views[0].azimuth));
     rutile_gauge_desc desc = rutile_gauge_defaults();
-    desc.view_count = 1;
-    desc.views = &view;
+    desc.view_count = asked->tilts || asked->azimuths ? 1 : HELD_VIEWS;
+    if (desc.view_count > 1) spread_views(views);
+    desc.views = views;
     desc.error = USUAL_ERROR;
     rutile_gauging *gauging;
-    exit_status status = gauging_run(asked, desc, &gauging);
+    exit_status status = gauging_run(asked, desc, desc.view_count, &gauging);
     if (status == EXIT_DONE && asked->json)
-        json_print(figures_json(gauging));
+        json_print(figures_json(gauging, desc.view_count));
     else if (status == EXIT_DONE)
-        print_figures(gauging);
+        print_figures(gauging, desc.view_count);
     rutile_gauging_destroy(gauging);
     return status;
 }

@@ -87,7 +87,7 @@ exit_status run_gem_tilt(const request *asked) {
     desc.view_count = figures.azimuth_count * figures.tilt_count;
     desc.views = views;
     rutile_gauging *gauging;
-    exit_status status = gauging_run(asked, desc, &gauging);
+    exit_status status = gauging_run(asked, desc, 1, &gauging);
     figures.gauging = gauging;
     if (status == EXIT_DONE) status = write_outputs(asked, &figures);
     rutile_gauging_destroy(gauging);

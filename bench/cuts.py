@@ -38,7 +38,10 @@ def run_benchmark(settings: Settings) -> None:
     table = Table(title, "emerald", "M paths/s", "time over the brilliant's", name_width=28)
     plain = rate(stone("round-brilliant", "emerald"))
     table.row("round brilliant", plain, 1.0)
-    shots = {"emerald cut": stone("emerald", "emerald"), "brilliant, by planes": stone("round-brilliant", "emerald", [IDLE_TOOL])}
+    shots = {
+        "emerald cut": stone("emerald", "emerald"),
+        "brilliant, by planes": stone("round-brilliant", "emerald", [IDLE_TOOL]),
+    }
     for name, shot in (shots | {f"128 tools: {kind}": carved(kind, 128) for kind in TOOLS}).items():
         own = rate(shot)
         table.row(name, own, plain / own)

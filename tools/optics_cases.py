@@ -67,7 +67,9 @@ def axes_towards(random: Random, indices: Array, theta: float, miss: float) -> A
     first, second, third = indices**-2.0
     lean = (first - second) / (first - third)
     optic_axis = np.array([np.sqrt(abs(lean)) * random.choice([-1, 1]), 0, np.sqrt(1 - lean)])
-    target = np.array([np.sin(miss), 0, np.cos(miss)]) @ frame_around(random, np.array([np.sin(theta), 0, np.cos(theta)]))
+    target = np.array([np.sin(miss), 0, np.cos(miss)]) @ frame_around(
+        random, np.array([np.sin(theta), 0, np.cos(theta)])
+    )
     return np.asarray(frame_around(random, optic_axis * random.choice([-1, 1])).T @ frame_around(random, target))
 
 
@@ -128,7 +130,9 @@ def exit_case(random: Random, material: str, kind: str) -> Case:
         case "near_axis_in":
             return case._replace(axes=axes_towards(random, case.indices, case.theta, small_angle(random, 0.01, 3)))
         case "near_axis_out":
-            case = case._replace(axes=axes_towards(random, case.indices, np.pi - case.theta, small_angle(random, 0.01, 3)))
+            case = case._replace(
+                axes=axes_towards(random, case.indices, np.pi - case.theta, small_angle(random, 0.01, 3))
+            )
             return case._replace(theta=angle_of(case, case.indices[1] * np.sin(case.theta)))
         case "near_cutoff":
             case, fast = case._replace(is_slow=True), case._replace(is_slow=False)

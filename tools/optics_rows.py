@@ -17,7 +17,9 @@ Columns = dict[str, Array]
 
 FLOAT_ROUNDING = 2.0**-24
 NUDGES = 8
-PAULI = np.array([[[1, 0], [0, 1]], [[1, 0], [0, -1]], [[0, 1], [1, 0]], [[0, -1j], [1j, 0]]])  # a Stokes parameter each
+PAULI = np.array(
+    [[[1, 0], [0, 1]], [[1, 0], [0, -1]], [[0, 1], [1, 0]], [[0, -1j], [1j, 0]]]
+)  # a Stokes parameter each
 
 
 def batch_of(cases: list[Case]) -> Cases:
@@ -41,7 +43,8 @@ def sensitivities(random: Random, cases: Cases, solve: Callable[[Cases], Meeting
     for _ in range(NUDGES):
         moved = solve(nudged(random, cases))
         incident, inner, outer = (
-            np.where((ours.e * theirs.e).real.sum(-1) < 0, -1, 1) for ours, theirs in zip(exact[:3], moved[:3], strict=True)
+            np.where((ours.e * theirs.e).real.sum(-1) < 0, -1, 1)
+            for ours, theirs in zip(exact[:3], moved[:3], strict=True)
         )
         signs = incident[..., None] * np.concatenate([inner, np.ones_like(outer)], 1)[:, None]
         rays = [unit(np.concatenate([each.inner.poynting(), each.outer.poynting()], 1)) for each in (exact, moved)]

@@ -57,7 +57,13 @@ view_figures figures_of_row(const film *f, uint32_t row, uint32_t rocked) {
         double mean = sums[i] / covered, variance = squares[i] - 2 * mean * products[i] + mean * mean * edge;
         figures.of[i] = (rutile_figure){mean, sqrt(MAX(variance, 0)) / covered};
     }
+    if (sums[RUTILE_METRIC_ABSORBED] < 0) { /* noise, in a colourless stone */
+        figures.of[RUTILE_METRIC_ABSORBED].value = 0;
+        for (int i = RUTILE_METRIC_RETURNED; i <= RUTILE_METRIC_LEAKED; i++)
+            figures.of[i].value = sums[i] / (covered - sums[RUTILE_METRIC_ABSORBED]);
+    }
     rutile_figure change = scintillation_sum(f, first, rocked * width);
-    figures.of[RUTILE_METRIC_SCINTILLATION] = (rutile_figure){MAX(change.value, 0) / covered, change.standard_error / covered};
+    figures.of[RUTILE_METRIC_SCINTILLATION] =
+        (rutile_figure){MAX(change.value, 0) / covered, change.standard_error / covered};
     return figures;
 }

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from tests.command.optics import LUMINANCE, colour, grey, picture, reflectances, slab_transmittance
 from tools.scenes import optics
 from tools.scenes.optics import BLACK, CRYSTALS, CUBE_SIDE, FACING_CAMERA, SHOTS, Shot, cube, furnace
 from tools.scenes.shapes import box
 
-VANISHES = approx(1, abs=0.005)
+VANISHES = pytest.approx(1, abs=0.005)
 CALCITE = (1.6584, 1.4864)  # the handbooks' ordinary and extraordinary indices at 589 nm
 STONE = {"mesh": "brilliant.obj", "material": "stone"}
 crystals = pytest.mark.parametrize("gem", CRYSTALS.values())
@@ -50,7 +49,7 @@ def test_a_stone_in_water_reflects_by_the_ratio_of_their_indices(water):
     shot = with_more(cube({"gem": "diamond"}), [tank, backing()], water=WATERS[water], black=BLACK)
     faces = [reflectances(ratio)[0] for ratio in (1.333, 2.417 / 1.333)] * 2
     passed = 1 / (1 + sum(r / (1 - r) for r in faces))  # Stokes's pile of plates
-    assert grey(shot, 589.3, 2**16) == approx(1 - passed, rel=0.02)
+    assert grey(shot, 589.3, 2**16) == pytest.approx(1 - passed, rel=0.02)
 
 
 def backing():
@@ -120,9 +119,9 @@ def double_image(shot, samples=16):
 def test_calcite_shows_two_images():
     (ordinary, place), (displaced, other_place) = double_image(SHOTS["calcite"], 512)
     # The extraordinary ray leans away from the axis, which leans to the right on its way to the camera.
-    assert (other_place - place) * optics.SLAB_VIEW * 1000 == approx([-1.09, 0], abs=0.02)
-    assert displaced / ordinary == approx(1.027, abs=0.01)
-    assert ordinary == approx(slab_transmittance(reflectances(CALCITE[0])[0]) / 2 / 64, rel=0.01)
+    assert (other_place - place) * optics.SLAB_VIEW * 1000 == pytest.approx([-1.09, 0], abs=0.02)
+    assert displaced / ordinary == pytest.approx(1.027, abs=0.01)
+    assert ordinary == pytest.approx(slab_transmittance(reflectances(CALCITE[0])[0]) / 2 / 64, rel=0.01)
 
 
 @pytest.mark.parametrize(("angle", "shown"), [(90, 0), (0, 1)])
@@ -145,39 +144,39 @@ def test_the_axis_follows_the_object(kind, pose, shift):
     pose = pose | {"scale": [0.01 * sign for sign in pose.get("scale", [1, 1, 1])]}
     shot = with_cubes(SHOTS["calcite"], kind, [pose, {"at": [2, 0, 0]}], "slab")
     shot = with_more(shot, SHOTS["calcite"].keys["object"][1:])
-    assert double_image(shot)[1][1] * optics.SLAB_VIEW * 1000 == approx(shift, abs=0.02)
+    assert double_image(shot)[1][1] * optics.SLAB_VIEW * 1000 == pytest.approx(shift, abs=0.02)
 
 
 @pytest.mark.parametrize("angle", [0, 30, 60, 90])
 def test_malus(angle):
-    expected = approx(np.cos(np.radians(angle)) ** 2 / 2, abs=1e-4)
+    expected = pytest.approx(np.cos(np.radians(angle)) ** 2 / 2, abs=1e-4)
     assert colour(SHOTS[f"malus_{angle}"], 16) == expected
     assert colour(optics.sheets(20).but(camera=optics.parallel_view((0, 0, 1), 0.5, 20 + angle)), 16) == expected
 
 
 def test_a_sheet_between_two_crossed_ones_lets_light_through():
-    assert colour(optics.sheets(0, 45, 90), 2**19) == approx(1 / 8, rel=0.01)
+    assert colour(optics.sheets(0, 45, 90), 2**19) == pytest.approx(1 / 8, rel=0.01)
 
 
 @pytest.mark.parametrize("pane", optics.PANES)
 def test_brewster(pane):
     s, _ = reflectances(optics.PANE_INDEX, np.degrees(np.arctan(optics.PANE_INDEX)))
-    assert colour(SHOTS[f"brewster_{pane}_p"]) == approx(0, abs=1e-5)
-    assert grey(SHOTS[f"brewster_{pane}_s"], 550, 2**18) == approx((1 - slab_transmittance(s)) / 2, rel=0.01)
+    assert colour(SHOTS[f"brewster_{pane}_p"]) == pytest.approx(0, abs=1e-5)
+    assert grey(SHOTS[f"brewster_{pane}_s"], 550, 2**18) == pytest.approx((1 - slab_transmittance(s)) / 2, rel=0.01)
 
 
 def offset_of_the_sun(shot):
     """Degrees to the right."""
     light, (right, up) = spot(picture(shot, 32, 16).pixels)
     assert light > 0.01
-    assert up == approx(0, abs=0.005)
+    assert up == pytest.approx(0, abs=0.005)
     return right * optics.PRISM_VIEW
 
 
 @pytest.mark.parametrize("wavelength", optics.SF11_INDICES)
 def test_the_least_deviation_of_a_prism(wavelength):
     shot = SHOTS[f"prism_{wavelength:.0f}"]
-    assert offset_of_the_sun(shot) == approx(0, abs=0.005)
+    assert offset_of_the_sun(shot) == pytest.approx(0, abs=0.005)
     for turn in (-2, 2):
         turned = shot.but(object=[shot.keys["object"][0] | {"rotate": [0, turn, 0]}])
         assert offset_of_the_sun(turned) > 0.05
@@ -189,7 +188,7 @@ def test_ruby_is_purpler_along_its_axis_than_across():
     assert along[2] / along[0] > 1.25 * across[2] / across[0]
     # Across the axis, the ordinary half of the light is that along it.
     ordinary = cube({"gem": "ruby", "optic_axis": [1, 0, 0]}, polariser=90)
-    assert 2 * colour(ordinary, 2**15) == approx(along, abs=0.015)
+    assert 2 * colour(ordinary, 2**15) == pytest.approx(along, abs=0.015)
 
 
 def test_alexandrite_is_greener_by_day_and_redder_by_a_lamp():
@@ -205,7 +204,7 @@ TINTED = {"index": 1.5, "bands": [{"centre": 550, "width": 3000, "peak": PEAK}]}
 def seen_through_a_cube(depth):
     """The sky before it and behind it, for this optical depth."""
     r, passage = reflectances(1.5)[0], np.exp(-depth)
-    return approx(slab_transmittance(r, passage) * (1 + r * passage) + r, rel=0.01)
+    return pytest.approx(slab_transmittance(r, passage) * (1 + r * passage) + r, rel=0.01)
 
 
 @pytest.mark.parametrize(
@@ -247,7 +246,7 @@ def test_all_wavelengths_together_are_the_sum_of_each():
     shot, wavelengths = cube({"gem": TINTED, "path_scale": 2}), np.arange(440, 681, 20)
     weights = np.exp(-0.5 * (np.log(wavelengths / 556.3) / 0.075) ** 2)
     expected = np.average([grey(shot, wavelength, 1024) for wavelength in wavelengths], weights=weights)
-    assert colour(shot, 2**15) @ LUMINANCE == approx(expected, rel=0.03)
+    assert colour(shot, 2**15) @ LUMINANCE == pytest.approx(expected, rel=0.03)
 
 
 @pytest.mark.parametrize(

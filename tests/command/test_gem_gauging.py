@@ -157,3 +157,9 @@ def test_a_bad_command_line(line, message):
 
 def test_an_unwritable_output_is_found_before_the_work():
     assert "nowhere/a.svg" in refusal("gem", "tilt", *STONE, *ENDLESS, "-o", "a.csv", "-o", "nowhere/a.svg", status=3)
+
+
+def test_in_the_hand_diamond_returns_far_more_than_quartz():
+    diamond, quartz = (rutile_json("gem", "metrics", "round-brilliant", "--gem", gem) for gem in ("diamond", "quartz"))
+    assert diamond["returned"] > quartz["returned"] + 0.1
+    assert diamond["brilliance"] > 1.25 * quartz["brilliance"]

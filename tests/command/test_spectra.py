@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pytest import approx
 
 from tests.command.inputs import save_sky
 from tests.command.optics import LUMINANCE, colour, grey, picture, reflectances
@@ -28,15 +27,15 @@ def card(material, **keys):
 def assert_is_as_in_rgb(shot):
     """Pixel by pixel and with few samples, so that there is no room for colour noise."""
     rgb, spectral = picture(shot, 8, 4), picture(shot.but(*SPECTRAL), 8, 4)
-    assert spectral.stats["spectral"] and not rgb.stats["spectral"]
+    assert (spectral.stats["spectral"], rgb.stats["spectral"]) == (True, False)
     assert rgb.pixels.max() > 0.1
-    assert spectral.pixels == approx(rgb.pixels, abs=1e-4)
+    assert spectral.pixels == pytest.approx(rgb.pixels, abs=1e-4)
 
 
 @pytest.mark.parametrize("base", COLOURS)
 def test_a_card_gives_its_colour_back(base):
     shot = card({"base": base, "specular": 0})
-    assert colour(shot.but(*SPECTRAL)) == approx(base, abs=0.003)
+    assert colour(shot.but(*SPECTRAL)) == pytest.approx(base, abs=0.003)
     assert_is_as_in_rgb(shot)
 
 
@@ -44,7 +43,7 @@ def test_a_card_gives_its_colour_back(base):
 def test_a_colour_comes_back_through_a_stone(base):
     """There each path has one wavelength, so this is the colour of the lifted spectrum itself."""
     shot = optics.cube({"gem": {"index": 1.01}}).but(sky=WHITE_SKY | {"color": base})
-    assert colour(shot, 2**14) == approx(base, abs=0.005)
+    assert colour(shot, 2**14) == pytest.approx(base, abs=0.005)
 
 
 def test_a_texture_gives_its_colours_back():
@@ -82,13 +81,13 @@ CONDUCTORS = [
 def test_a_conductor_reflects_by_its_index(metal, wavelength, index, incidence):
     s, p = reflectances(index, incidence)
     seen = [grey(mirror(metal, incidence, polariser), wavelength, 16) for polariser in (None, 0, 90)]
-    assert seen == approx([(s + p) / 2, s / 2, p / 2], rel=0.002)
+    assert seen == pytest.approx([(s + p) / 2, s / 2, p / 2], rel=0.002)
 
 
 def test_gold_is_deeper_in_p_light_than_in_s():
     s, p = colour(SHOTS["gold_s"]), colour(SHOTS["gold_p"])
     assert p[2] / p[0] < 0.5 * s[2] / s[0]
-    assert s + p == approx(colour(mirror("gold", 70).but(*SPECTRAL)), rel=0.002)
+    assert s + p == pytest.approx(colour(mirror("gold", 70).but(*SPECTRAL)), rel=0.002)
 
 
 def chromaticity(rgb):
@@ -112,15 +111,17 @@ def test_the_colours_of_illuminants(illuminant, way):
     shot = optics.cube({"gem": {"index": 1.01}} if way == "through a stone" else {"base": 1, "specular": 0})
     shot = shot.but(*SPECTRAL * (way == "spectral"), sky=WHITE_SKY | {"illuminant": illuminant})
     seen = colour(shot, 2**14)
-    assert chromaticity(seen) == approx(CHROMATICITIES[illuminant], abs=0.002)
-    assert seen @ LUMINANCE == approx(1, abs=0.005)
-    assert colour(shot.but("--white-balance", str(illuminant)), 2**14) == approx(1, abs=0.01)
+    assert chromaticity(seen) == pytest.approx(CHROMATICITIES[illuminant], abs=0.002)
+    assert seen @ LUMINANCE == pytest.approx(1, abs=0.005)
+    assert colour(shot.but("--white-balance", str(illuminant)), 2**14) == pytest.approx(1, abs=0.01)
 
 
 SOURCES = {
     "sky": lambda keys: card({"base": 1, "specular": 0}, sky=WHITE_SKY | keys),
     "sun": lambda keys: card({"base": 1, "specular": 0}, sky={"kind": "none"}, sun={"toward": [0, 0, 1]} | keys),
-    "light": lambda keys: card({"base": 1, "specular": 0}, sky={"kind": "none"}, light=[{"position": [0, 0, 1]} | keys]),
+    "light": lambda keys: card(
+        {"base": 1, "specular": 0}, sky={"kind": "none"}, light=[{"position": [0, 0, 1]} | keys]
+    ),
     "emission": lambda keys: card(BLACK | {"emission": 1} | keys),
 }
 
@@ -134,4 +135,4 @@ def test_a_black_body_follows_plancks_law(source):
         warm, cold = (grey(SOURCES[source]({"temperature": kelvins}), wavelength, 64) for kelvins in (3000, 9000))
         return warm / cold / (planck(3000, wavelength) / planck(9000, wavelength))
 
-    assert warm_over_cold(450) == approx(warm_over_cold(650), rel=0.002)
+    assert warm_over_cold(450) == pytest.approx(warm_over_cold(650), rel=0.002)

@@ -70,7 +70,9 @@ def test_the_reference_gives_the_shared_rows(name):
         elif column.startswith("sens"):
             assert 0.5 < np.median(values / table[column]) < 1, "its limits must be no wider"
         else:
-            sign = abs if name != "isotropic_mueller" and ("_e_" in column or column[-3:] in ("_re", "_im")) else np.real
+            sign = (
+                abs if name != "isotropic_mueller" and ("_e_" in column or column[-3:] in ("_re", "_im")) else np.real
+            )
             assert np.all(abs(sign(values) - sign(table[column])) < limit), column
 
 
