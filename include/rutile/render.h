@@ -96,7 +96,7 @@ typedef struct rutile_render_desc {
     uint32_t min_samples;  /* before it may; 0: as the quality says */
     float time_limit;      /* seconds of tracing, after which the round in hand is the last; 0: none */
     uint32_t aovs;         /* a bit for each rutile_aov that will be read */
-    rutile_switch denoise; /* by Open Image Denoise; on is an error without it. Auto: for `draft`, if it is there */
+    rutile_switch denoise; /* by Open Image Denoise; on is an error without it. Auto: as docs/look.md says */
     bool turntable;        /* the framing holds for every angle */
     float turntable_angle; /* by which the camera has gone round the scene, in the sense of `azimuth` */
     bool spectral;         /* spectral and polarised transport, even without a gem or a polariser */

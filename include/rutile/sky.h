@@ -51,7 +51,8 @@ typedef struct rutile_room_desc {
 RUTILE_DECLARE_DEFAULTS(room)
 
 typedef enum rutile_sky_kind {
-    /* The studio, unless the scene has both a camera and a light, or the quality is `reference`. */
+    /* The studio, unless the scene has both a camera and a light, or the quality is `reference`. Where all things are
+       gems, it is the jeweller's. */
     RUTILE_SKY_AUTO = 0,
     RUTILE_SKY_NONE = 1,
     RUTILE_SKY_STUDIO = 2,
@@ -62,12 +63,13 @@ typedef enum rutile_sky_kind {
     RUTILE_SKY_ROOM = 7,     /* `room` */
     RUTILE_SKY_SOFTBOX = 8,  /* a dark room with four small lamps, of mean luminance 0.8 */
     RUTILE_SKY_MIX = 9,      /* the sum of `layers` */
-    /* The lighting models for gems, which take `toward` and `head_shadow`. */
-    RUTILE_SKY_ISO = 10,    /* a hemisphere of radiance 1 */
-    RUTILE_SKY_COSINE = 11, /* the same, times the cosine from its axis */
-    RUTILE_SKY_TENT = 12,   /* white panels with black gaps, over a grey floor */
-    RUTILE_SKY_SPOTS = 13,  /* small lights on black, which show fire */
-    RUTILE_SKY_ASET = 14,   /* green from the horizon to 45 degrees, red to 75, and blue above */
+    /* ISO to ASET are the lighting models for gems, which take `toward` and `head_shadow`. */
+    RUTILE_SKY_ISO = 10,      /* a hemisphere of radiance 1 */
+    RUTILE_SKY_COSINE = 11,   /* the same, times the cosine from its axis */
+    RUTILE_SKY_TENT = 12,     /* white panels with black gaps, over a grey floor */
+    RUTILE_SKY_SPOTS = 13,    /* small lights on black, which show fire */
+    RUTILE_SKY_ASET = 14,     /* green from the horizon to 45 degrees, red to 75, and blue above */
+    RUTILE_SKY_JEWELLER = 15, /* the studio for stones: bright panels, dark gaps and small lamps */
 } rutile_sky_kind;
 
 /* The centre of a sky's image lies along -Z, and a quarter to its right +X. */

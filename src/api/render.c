@@ -6,6 +6,8 @@
 #include "base/threads.h"
 #include "finish/denoise.h"
 #include "finish/oidn.h"
+#include "scene/scene.h"
+#include "settings/presets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,13 +58,16 @@ rutile_status rutile_session_render(rutile_session *session, const rutile_scene 
     *picture = NULL;
     COMPLETE_DESC(render, desc, render);
     if (render.denoise == RUTILE_ON) TRY(oidn_check(error));
-    bool is_wanted =
-        render.denoise == RUTILE_ON || (render.denoise == RUTILE_AUTO && render.quality == RUTILE_QUALITY_DRAFT);
+    bool is_brief = scene->is_cut && preset_shorten_for_stone(&render);
+    bool is_wanted = render.denoise == RUTILE_ON ||
+                     (render.denoise == RUTILE_AUTO && (is_brief || render.quality == RUTILE_QUALITY_DRAFT));
     bool denoises = is_wanted && oidn_check(NULL) == RUTILE_OK;
     if (denoises) render.aovs |= 1u << RUTILE_AOV_ALBEDO;
     rutile_status status = render_scene(session, scene, &render, picture, error);
     if (*picture && is_wanted && !denoises)
-        picture_warn(*picture, OIDN_NAME " is not installed, so this draft keeps its noise");
+        picture_warn(*picture, is_brief ? OIDN_NAME
+                                   " is not installed, so this stone keeps its noise: give more --samples"
+                                        : OIDN_NAME " is not installed, so this draft keeps its noise");
     if (status != RUTILE_OK || !*picture || !denoises) return status;
     status = denoise(*picture, render.threads, error);
     if (status == RUTILE_OK) return status;

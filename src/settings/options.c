@@ -108,9 +108,9 @@ static rutile_status read_wavelength(option_value value, setting_values *values)
 }
 
 static rutile_status read_env(option_value value, setting_values *values) {
-    static const rutile_sky_kind kinds[] = {RUTILE_SKY_FILE,  RUTILE_SKY_STUDIO, RUTILE_SKY_DAYLIGHT,
-                                            RUTILE_SKY_ISO,   RUTILE_SKY_COSINE, RUTILE_SKY_TENT,
-                                            RUTILE_SKY_SPOTS, RUTILE_SKY_ASET,   RUTILE_SKY_NONE};
+    static const rutile_sky_kind kinds[] = {
+        RUTILE_SKY_FILE,   RUTILE_SKY_STUDIO, RUTILE_SKY_JEWELLER, RUTILE_SKY_DAYLIGHT, RUTILE_SKY_ISO,
+        RUTILE_SKY_COSINE, RUTILE_SKY_TENT,   RUTILE_SKY_SPOTS,    RUTILE_SKY_ASET,     RUTILE_SKY_NONE};
     unsigned index;
     values->env = scan_choice(value.text, value.spelling, &index) ? kinds[index] : RUTILE_SKY_FILE;
     return keep_text(value, &values->env_path);
@@ -273,7 +273,7 @@ const option_row option_table[] = {
     {{"spectral", "auto|on", "Trace spectra and polarisation (auto: with a gem or a polariser)", OF_PICTURE},
      .read = read_spectral},
     {{"wavelength", "NM", "Trace only this one, and show it as grey (all)", OF_PICTURE}, .read = read_wavelength},
-    {{"env", "FILE|studio|daylight|iso|cosine|tent|spots|aset|none",
+    {{"env", "FILE|studio|jeweller|daylight|iso|cosine|tent|spots|aset|none",
       "The sky (a scene file's; else studio, unless there is a camera and a light)", OF_PICTURE},
      .read = read_env},
     {{"env-strength", "X", "Multiplies the sky (1)", OF_PICTURE}, .read = read_env_strength},
@@ -296,7 +296,8 @@ const option_row option_table[] = {
     {{"bits", "8|16", "Of each channel of a PNG (8)", OF_PICTURE}, .read = read_bits},
     {{"dither", "on|off", "Hides the steps of 8 bits (on)", OF_PICTURE}, .read = read_dither},
     {{"outline", "on|off", "Lines at edges and creases (off)", OF_PICTURE}, .read = read_outline},
-    {{"denoise", "on|off", "By Open Image Denoise (for draft, if it is installed)", OF_PICTURE}, .read = read_denoise},
+    {{"denoise", "on|off", "By Open Image Denoise (for a draft or a lone cut, if it is installed)", OF_PICTURE},
+     .read = read_denoise},
     {{"time", "SECONDS", "Pose the scene at this time of its animation and its movers (at rest)", OF_SCENE},
      .read = read_time},
     {{"animation", "NAME|INDEX|all", "The one that --time poses (the first)", OF_SCENE}, .read = read_animation},

@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 
+#define STONE_SAMPLES 96
+
 typedef struct preset {
     uint32_t min_samples, samples;
     float noise, clamp_indirect, filter_glossy;
@@ -21,4 +23,12 @@ rutile_render_desc preset_applied(rutile_render_desc desc) {
     if (desc.clamp_indirect < 0) desc.clamp_indirect = own->clamp_indirect;
     if (desc.filter_glossy < 0) desc.filter_glossy = own->filter_glossy;
     return desc;
+}
+
+bool preset_shorten_for_stone(rutile_render_desc *desc) {
+    if (desc->quality != RUTILE_QUALITY_FINAL || desc->samples > 0 || desc->min_samples > 0 || desc->noise >= 0)
+        return false;
+    desc->samples = STONE_SAMPLES;
+    desc->noise = presets[RUTILE_QUALITY_FINAL].noise;
+    return true;
 }

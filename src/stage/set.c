@@ -13,6 +13,14 @@ static bool material_catches(__attribute__((unused)) const rutile_scene *scene, 
     return m->catcher;
 }
 
+static bool material_is_gem(__attribute__((unused)) const rutile_scene *scene, const rutile_material_desc *m) {
+    return is_gem(m);
+}
+
+static bool material_is_ordinary(__attribute__((unused)) const rutile_scene *scene, const rutile_material_desc *m) {
+    return !is_gem(m) && !m->catcher;
+}
+
 static bool any_part(const staging *s, bool test(const rutile_scene *, const rutile_material_desc *)) {
     for (size_t i = 0; i < s->layout.meshes.count; i++) {
         const scene_mesh *mesh = s->layout.meshes.items[i].mesh;
@@ -22,13 +30,23 @@ static bool any_part(const staging *s, bool test(const rutile_scene *, const rut
     return false;
 }
 
+static bool holds_only_gems(const staging *s) {
+    return any_part(s, material_is_gem) && !any_part(s, material_is_ordinary);
+}
+
 /* A camera below it sees through it. */
 static rutile_status add_floor(staging *s) {
     s->floor_material = default_material;
     s->floor_material.catcher = true;
     s->floor_material.double_sided = false;
     s->floor_material.specular = 0;
-    for (int i = 0; i < 3; i++) s->floor_material.base_color[i] = FLOOR_ALBEDO;
+    /* A stone would look down on its own shadow, so the jeweller's floor lets the light from below through. */
+    bool is_clear = s->is_jewellers || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
+    for (int i = 0; i < 3; i++) s->floor_material.base_color[i] = is_clear ? 1 : FLOOR_ALBEDO;
+    if (is_clear) {
+        s->floor_material.transmission = 1;
+        s->floor_material.roughness = 0;
+    }
 
     rutile_mesh_desc square = default_mesh;
     square.vertex_count = 4;
@@ -69,8 +87,10 @@ rutile_status stage_set(staging *s) {
     bool adds = s->desc->quality != RUTILE_QUALITY_REFERENCE;
     bool is_complete = s->layout.cameras.count > 0 && (s->layout.lights.count > 0 || any_part(s, material_glows));
     s->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
-    bool is_bare =
-        adds && !is_complete && !s->scene->is_composed && (s->is_studio || s->scene->sky.kind == RUTILE_SKY_STUDIO);
+    s->is_jewellers = s->is_studio && s->scene->light_rig.struct_size == 0 && holds_only_gems(s);
+    bool has_studio =
+        s->is_studio || s->scene->sky.kind == RUTILE_SKY_STUDIO || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
+    bool is_bare = adds && !is_complete && !s->scene->is_composed && has_studio;
     if (is_on(s->desc->catcher, is_bare) && s->layout.meshes.count > 0) TRY(add_floor(s));
     bool has_catcher = any_part(s, material_catches);
     s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && has_catcher));

@@ -37,7 +37,7 @@ static rutile_status stage_sky_image(staging *s) {
         sky.strength *= rig->strength;
         sky.rotation -= rig->turn;
     } else if (s->is_studio) {
-        TRY(studio_paint(s->threads, &sky.image, s->error));
+        TRY((s->is_jewellers ? jeweller_paint : studio_paint)(s->threads, &sky.image, s->error));
         if (s->is_framed) sky.rotation += s->desc->azimuth - STUDIO_AZIMUTH;
     }
     sky.rotation += turn_of_surroundings(s);

@@ -21,9 +21,10 @@ typedef struct staging {
     dvec3 centre; /* the point of the scene that becomes the origin, where floats are finest */
     dbox subject; /* what framing, the floor and the rig are sized for */
     uint32_t threads;
-    bool is_framed;   /* whole, and not seen by a camera of its own */
-    bool is_studio;   /* the automatic one lights it */
-    scene_mesh floor; /* the automatic catcher, if it has a part */
+    bool is_framed;    /* whole, and not seen by a camera of its own */
+    bool is_studio;    /* the automatic one lights it */
+    bool is_jewellers; /* that is the one for stones */
+    scene_mesh floor;  /* the automatic catcher, if it has a part */
     rutile_material_desc floor_material;
     rutile_light_desc rig_lights[RIG_LIGHTS];
     content_data *letterings;    /* the grid of each */

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A cut is made to be seen face up. From much lower, most stones show a window. */
+#define CUT_ELEVATION 75
+
 const key_table *const scene_file_tables[] = {
     &toml_top_level_keys, &toml_trace_keys,      &toml_finish_keys,        &toml_camera_keys,
     &toml_material_keys,  &toml_texture_keys,    &toml_noise_keys,         &toml_gem_keys,
@@ -66,6 +69,8 @@ static rutile_status read_scene(scene_reader *r, const char *path, bool is_model
     scope.document = scope.root;
     TRY(read_overrides(r, &scope.root));
     TRY(toml_read_settings(r, scope.root));
+    if (scene->is_cut && !scene->settings->values.render.orbit)
+        scene->settings->values.render.elevation = CUT_ELEVATION;
     TRY(toml_check_library(r, &scope));
     if (is_model && !scene->is_cut) TRY(place_own_model(r, &scope, path));
     size_t own_meshes = scene->meshes.count;

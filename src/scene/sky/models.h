@@ -5,6 +5,7 @@
 #include "scene/sky/image.h"
 
 rutile_status studio_paint(uint32_t threads, float_image *image, rutile_error *error);
+rutile_status jeweller_paint(uint32_t threads, float_image *image, rutile_error *error);
 
 /* NULL stands for the defaults in these. */
 rutile_status daylight_paint(const rutile_daylight_desc *desc, uint32_t threads, float_image *image,

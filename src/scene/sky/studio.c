@@ -1,10 +1,13 @@
-/* A photographer's light tent for a camera at azimuth 30: a grey room whose softboxes give shape and a soft shadow,
- * with darker walls between them for metal and glass to draw their edges with. A white top shows about 1. */
+/* The rooms that light a bare model, for a camera at azimuth 30. */
 #include "scene/sky/models.h"
 
 #define SOFTBOX(azimuth, elevation, width, height, power) \
     { sizeof(rutile_room_light_desc), azimuth, elevation, power, {1, 1, 1}, width, height, .soft = 0.5f }
+#define LAMP(azimuth, elevation) \
+    { sizeof(rutile_room_light_desc), azimuth, elevation, 16, {1, 1, 1}, 5, 5, .soft = 0.4f }
 
+/* A grey room whose softboxes give shape and a soft shadow, with darker walls between them for metal and glass to draw
+ * their edges with. A white top shows about 1. */
 rutile_status studio_paint(uint32_t threads, float_image *image, rutile_error *error) {
     static const rutile_room_light_desc softboxes[] = {
         SOFTBOX(-15, 55, 48, 42, 5.2f), /* key */
@@ -23,4 +26,34 @@ rutile_status studio_paint(uint32_t threads, float_image *image, rutile_error *e
         .lights = softboxes,
     };
     return room_paint(&studio, threads, image, error);
+}
+
+/* A stone returns the light from around the viewer, so the panels stand there. The gaps draw its facets, and the lamps
+ * give fire. Its table mirrors azimuth 210, high up, which is left dark so as not to veil the colour. */
+rutile_status jeweller_paint(uint32_t threads, float_image *image, rutile_error *error) {
+    static const rutile_room_light_desc lights[] = {
+        SOFTBOX(-32, 58, 32, 38, 4.2f),
+        SOFTBOX(92, 55, 28, 38, 3.4f),
+        SOFTBOX(30, 40, 38, 24, 3.4f),
+        SOFTBOX(30, 86, 22, 10, 3),
+        SOFTBOX(-80, 22, 28, 34, 1.6f),
+        SOFTBOX(140, 22, 28, 34, 1.6f),
+        SOFTBOX(210, 38, 56, 26, 1.8f),
+        LAMP(0, 48),
+        LAMP(60, 50),
+        LAMP(-85, 62),
+        LAMP(145, 60),
+        LAMP(-120, 42),
+        LAMP(170, 40),
+    };
+    static const rutile_room_desc tent = {
+        .struct_size = sizeof tent,
+        .width = 512,
+        .floor = {0.9f, 0.9f, 0.9f},
+        .wall = {0.35f, 0.35f, 0.35f},
+        .ceiling = {0.28f, 0.28f, 0.28f},
+        .light_count = COUNT_OF(lights),
+        .lights = lights,
+    };
+    return room_paint(&tent, threads, image, error);
 }
