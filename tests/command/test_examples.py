@@ -1,17 +1,16 @@
-"""The programs and scenes in examples/, and the demo's scene."""
+"""The programs and scenes in examples/."""
 
+import shutil
 import subprocess
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.command.running import BUILD, render
+from tools import solitaire
 from tools.command import EXAMPLES
 from tools.pictures import read_pfm
-from tools.scenes.catalogue import write_scene
-from tools.scenes.demo import round_brilliant
 
 
 def share_of_gold(pixels):
@@ -40,6 +39,7 @@ COLOURS = {
     "cradle": [(RED, BLUE)],
     "cup": [(RED, BLUE)],
     "perfume": [(RED, BLUE)],
+    "ring": [(RED, BLUE), (RED, GREEN)],
     "room": [(RED, BLUE), (BLUE, RED)],
     "shapes": [(RED, GREEN), (GREEN, RED), (BLUE, RED)],
     "terrace": [(RED, GREEN), (BLUE, RED)],
@@ -55,15 +55,12 @@ def test_an_example_scene(path):
         assert 0.005 < share_of_hue(picture.pixels, *colour) < 0.7
 
 
-def test_the_demo_shows_its_ring(folder):
-    files = write_scene("demo", folder)
-    demo = render("--size", "96x54", "--samples", "16", "--env", files.sky, model=files.model)
-    assert demo.stats["warnings"] == []
-    assert 0.02 < share_of_gold(demo.pixels) < 0.5
-
-
-def test_the_demo_s_stone_is_closed_and_wound_one_way():
-    stone = round_brilliant()
-    corners = [[tuple(point) for point in triangle] for triangle in stone.positions[stone.triangles]]
-    edges = Counter((triangle[i - 1], triangle[i]) for triangle in corners for i in range(3))
-    assert all(count == edges[end, start] == 1 for (start, end), count in edges.items())
+def test_the_ring_is_what_its_generator_writes():
+    flags = ["--size", "48x32", "--samples", "1", "--noise", "0", "--aov", "depth=depth.pfm"]
+    shutil.copytree(solitaire.PARTS.parent, "examples")
+    render(*flags, model="examples/ring.toml")
+    kept = read_pfm(Path("depth.pfm"))
+    solitaire.write_ring(Path("examples/parts"))
+    render(*flags, model="examples/ring.toml")
+    assert kept.max() > 0
+    assert read_pfm(Path("depth.pfm")) == pytest.approx(kept, abs=1e-6)

@@ -1,1 +1,1 @@
-"""Generated scenes: for correctness, for timing and for the demo."""
+"""Generated scenes: for correctness and for timing."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from numpy.random import RandomState  # unlike Generator, its stream is the same in every numpy
 
-from tools.scenes import benchmark, correctness, demo
+from tools.scenes import benchmark, correctness
 from tools.scenes.gltf import Scene
 from tools.scenes.images import hdr_bytes
 
@@ -33,7 +33,7 @@ BENCHMARK = {
     "forest": Recipe(benchmark.forest, 8),
     "many_lights": Recipe(benchmark.many_lights, 8),
 }
-RECIPES = CORRECTNESS | BENCHMARK | {"demo": Recipe(demo.jewellery, 24)}
+RECIPES = CORRECTNESS | BENCHMARK
 
 
 @dataclass(frozen=True)
