@@ -16,7 +16,7 @@ def stone(*flags):
 
 def test_it_is_seen_from_high_up_in_the_jeweller_s_studio():
     film = stone("--samples", "2").film
-    assert stone("--samples", "2", "--orbit", "30,75", "--env", "jeweller").film == film
+    assert stone("--samples", "2", "--orbit", "30,82", "--env", "jeweller").film == film
     assert stone("--samples", "2", "--env", "studio").film != film
     assert stone("--samples", "2", "--orbit", "30,20").film != film
 

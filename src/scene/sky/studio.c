@@ -51,7 +51,7 @@ rutile_status jeweller_paint(uint32_t threads, float_image *image, rutile_error 
         .width = 512,
         .floor = {0.9f, 0.9f, 0.9f},
         .wall = {0.35f, 0.35f, 0.35f},
-        .ceiling = {0.28f, 0.28f, 0.28f},
+        .ceiling = {0.18f, 0.18f, 0.18f},
         .light_count = COUNT_OF(lights),
         .lights = lights,
     };
