@@ -11,29 +11,39 @@ target_include_directories(make_tables PRIVATE ${source})
 target_compile_options(make_tables PRIVATE ${RUTILE_WARNINGS} ${RUTILE_EXACT_FLAGS} ${RUTILE_FMA_FLAGS})
 add_custom_command(OUTPUT ${made}/tables.c COMMAND make_tables ${made}/tables.c DEPENDS make_tables)
 
-set(RUTILE_CUDA_REGISTERS 64 CACHE STRING "Registers for each CUDA thread; fewer let more threads run")
-# A smaller kernel takes the driver less time to compile.
-foreach(features common rgb all)
-  string(TOUPPER ${features}_FEATURES possible)
-  add_custom_command(
-    OUTPUT ${made}/${features}.ptx ${made}/${features}_ptx.c
-    COMMAND ${CMAKE_C_COMPILER} -x c -std=c17 -O3 -target nvptx64-nvidia-cuda -march=sm_70 -Xclang -target-feature
-            -Xclang +ptx63 -ffreestanding ${RUTILE_WARNINGS} ${RUTILE_EXACT_FLAGS} -fno-vectorize -fno-slp-vectorize
-            -DPOSSIBLE_FEATURES=${possible} -I${source} -S ${source}/device/cuda/entry.cu -o ${made}/${features}.clang.ptx
-    COMMAND ${CMAKE_COMMAND} -DINPUT=${made}/${features}.clang.ptx -DOUTPUT=${made}/${features}.ptx
-            -DEMBED=${made}/${features}_ptx.c -DSYMBOL=rutile_${features}_ptx -DREGISTERS=${RUTILE_CUDA_REGISTERS}
-            -P ${scripts}/ptx.cmake
-    DEPENDS ${kernel} ${source}/device/cuda/entry.cu ${source}/device/cuda/launch.h ${scripts}/ptx.cmake)
-  target_sources(rutile PRIVATE ${made}/${features}_ptx.c)
-endforeach()
+# Fewer registers for each CUDA thread let more threads run. A smaller kernel takes the driver less time to compile.
+function(make_ptx program registers)
+  foreach(features ${ARGN})
+    string(TOUPPER "-DPROGRAM=PROGRAM_${program};-DPOSSIBLE_FEATURES=${features}_FEATURES" choices)
+    set(name ${program}_${features})
+    add_custom_command(
+      OUTPUT ${made}/${name}.ptx ${made}/${name}_ptx.c
+      COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${CMAKE_C_COMPILER} -x c -std=c17 -O3 -target nvptx64-nvidia-cuda -march=sm_70
+              -Xclang -target-feature -Xclang +ptx63 -ffreestanding ${RUTILE_WARNINGS} ${RUTILE_EXACT_FLAGS} -fno-vectorize
+              -fno-slp-vectorize ${choices} -I${source} -S ${source}/device/cuda/entry.cu -o ${made}/${name}.clang.ptx
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${made}/${name}.clang.ptx -DOUTPUT=${made}/${name}.ptx -DEMBED=${made}/${name}_ptx.c
+              -DSYMBOL=rutile_${name}_ptx -DREGISTERS=${registers} -P ${scripts}/ptx.cmake
+      DEPENDS ${kernel} ${source}/device/cuda/entry.cu ${scripts}/ptx.cmake)
+    target_sources(rutile PRIVATE ${made}/${name}_ptx.c)
+  endforeach()
+endfunction()
+make_ptx(megakernel 64 common all)
+make_ptx(shading 96 common all)
+make_ptx(tracing 72 common all)
+make_ptx(trial 128 all)
 
 find_program(GLSLANG glslangValidator REQUIRED)
-add_custom_command(
-  OUTPUT ${made}/kernel.spv
-  COMMAND ${CMAKE_C_COMPILER} -x c -E -P -DKERNEL_GLSL -I${source} ${source}/device/vulkan/entry.comp -o ${made}/kernel.i
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${made}/kernel.i -DOUTPUT=${made}/kernel.comp -P ${scripts}/glsl.cmake
-  COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 ${made}/kernel.comp -o ${made}/kernel.spv
-  DEPENDS ${kernel} ${source}/device/vulkan/entry.comp ${scripts}/glsl.cmake)
+foreach(program megakernel shading tracing trial)
+  string(TOUPPER -DPROGRAM=PROGRAM_${program} choice)
+  set(stem ${made}/${program})
+  add_custom_command(
+    OUTPUT ${stem}.spv
+    COMMAND ${CMAKE_C_COMPILER} -x c -E -P -DKERNEL_GLSL ${choice} -I${source} ${source}/device/vulkan/entry.comp -o ${stem}.i
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.i -DOUTPUT=${stem}.comp -P ${scripts}/glsl.cmake
+    COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 ${stem}.comp -o ${stem}.spv
+    DEPENDS ${kernel} ${source}/device/vulkan/entry.comp ${scripts}/glsl.cmake)
+  target_sources(rutile PRIVATE ${stem}.spv)
+endforeach()
 
 file(GLOB_RECURSE deciding CONFIGURE_DEPENDS RELATIVE ${source} ${source}/kernel/* ${source}/generate/*
      ${source}/scene/* ${source}/stage/* ${source}/device/*)
@@ -46,5 +56,5 @@ add_custom_command(
   DEPENDS ${deciding_paths} ${scripts}/identity.cmake
   VERBATIM)
 
-target_sources(rutile PRIVATE ${made}/tables.c ${made}/kernel.spv ${made}/identity.c)
+target_sources(rutile PRIVATE ${made}/tables.c ${made}/identity.c)
 target_include_directories(rutile PRIVATE ${source})

@@ -1,4 +1,8 @@
 # Turns the preprocessed kernel in INPUT into GLSL in OUTPUT.
 file(READ ${INPUT} source)
 string(REPLACE "->" "." source "${source}")
-file(WRITE ${OUTPUT} "#version 460\n${source}")
+file(WRITE ${OUTPUT} "#version 460
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_KHR_shader_subgroup_ballot : require
+${source}")

@@ -36,6 +36,13 @@ typedef enum rutile_switch { RUTILE_AUTO = 0, RUTILE_ON = 1, RUTILE_OFF = 2 } ru
 
 typedef enum rutile_sampler { RUTILE_SAMPLER_SOBOL = 0, RUTILE_SAMPLER_PCG = 1 } rutile_sampler;
 
+/* How a GPU schedules its work. On CUDA both give the same film. */
+typedef enum rutile_pipeline {
+    RUTILE_PIPELINE_AUTO = 0,
+    RUTILE_PIPELINE_MEGAKERNEL = 1,
+    RUTILE_PIPELINE_WAVEFRONT = 2,
+} rutile_pipeline;
+
 /* What a picture can hold beside its colour. The last four come from one ray through each pixel's middle, and are 0
  * where that meets nothing or a shadow catcher. */
 typedef enum rutile_aov {
@@ -101,6 +108,8 @@ typedef struct rutile_render_desc {
     float turntable_angle; /* by which the camera has gone round the scene, in the sense of `azimuth` */
     bool spectral;         /* spectral and polarised transport, even without a gem or a polariser */
     float wavelength;      /* in nanometres: only this one, shown as grey; 0: all */
+    rutile_pipeline pipeline;
+    float max_submission_ms; /* to a GPU; 0: 12 if it drives a display, and otherwise no limit */
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 

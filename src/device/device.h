@@ -20,18 +20,32 @@ typedef struct pixel_work {
 
 typedef struct work_tally {
     uint64_t rays, nonfinite;
+    uint64_t submissions, late_submissions; /* to a GPU; and those of them that outlasted the job's limit */
+    double longest_submission;              /* in seconds */
 } work_tally;
+
+/* What it points at must last until the next load. */
+typedef struct device_job {
+    const staged_scene *staged;
+    film_sums film;
+    rutile_pipeline pipeline;
+    double submission_limit; /* in seconds; 0: as the device sees fit */
+} device_job;
 
 typedef struct device device;
 
+/* Any thread may call these, but only one at a time. After a failure a device can only be closed. */
 typedef struct device_kind {
-    /* Both must last until the next load; the film starts at zero. A device may add its BVH to `staged`, and keeps
-     * what the digests show to be unchanged. After a failure it can only be closed. */
-    rutile_status (*load)(device *self, staged_scene *staged, film_sums film, rutile_error *error);
-    /* A unit holds fewer than 2^31 paths. */
+    /* A device keeps what the digests show to be unchanged. */
+    rutile_status (*load)(device *self, const device_job *job, rutile_error *error);
+    /* A unit holds fewer than 2^31 paths. Without `collect` they are in the film on return, added atomically. With it,
+     * they have only been started. Both add to the tally. */
     rutile_status (*trace)(device *self, pixel_work work, work_tally *tally, rutile_error *error);
-    /* Brings the film up to date with every unit so far. NULL if it always is. */
-    rutile_status (*collect)(device *self, rutile_error *error);
+    /* Ends every path, and adds to the film all since it was last called, or after a failure nothing. Nobody else may
+     * add to the film meanwhile. */
+    rutile_status (*collect)(device *self, work_tally *tally, rutile_error *error);
+    /* In the loaded scene, on TRIAL_WORDS words for each case: see kernel/pipeline/trials.h. NULL on the CPU. */
+    rutile_status (*run_trial)(device *self, uint trial, uvec4 *words, uint32_t cases, rutile_error *error);
     void (*close)(device *self);
 } device_kind;
 
@@ -45,6 +59,7 @@ struct device {
     uint32_t fewest_paths; /* that keep it busy */
     double unit_seconds;   /* that a unit should last */
     bool is_gpu;
+    bool is_exact; /* it gives the CPU's bytes */
 };
 
 /* `name` is as in rutile_render_desc. */

@@ -24,7 +24,8 @@ typedef struct gauge_run {
 } gauge_run;
 
 static rutile_status check_gauge(const rutile_gauge_desc *desc, rutile_error *error) {
-    TRY(check_range("view_count", desc->views ? (float)desc->view_count : 0, 1, RUTILE_MAX_GAUGE_VIEWS, error));
+    if (!desc->views) return FAIL(error, RUTILE_BAD_ARGUMENT, "a gauge needs views");
+    TRY(check_range("view_count", (float)desc->view_count, 1, RUTILE_MAX_GAUGE_VIEWS, error));
     for (uint32_t i = 0; i < desc->view_count; i++) {
         TRY(check_range("tilt", desc->views[i].tilt, -180, 180, error));
         TRY(check_range("azimuth", desc->views[i].azimuth, -MAX_DEGREES, MAX_DEGREES, error));

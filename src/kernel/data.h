@@ -449,24 +449,36 @@ STRUCT(work_unit) {
     X(vec4, compressed_triangles)        /* the corners' x, y and z; w is the triangle's number */         \
     X(uvec2, compressed_instances)       /* an instance and its root, or NONE */
 
+/* What a GPU's pipelines write: see pipeline/launch.h. */
+#define WORK_ARRAYS(X) X(uvec4, slots) X(uint, queues) X(uint, pixels) X(uint, counters) X(uvec2, sums)
+
 /* How kernel code reaches them. On a GPU they are globals, and SCENE_PARAM and SCENE_ARG are empty. */
 #ifdef KERNEL_GLSL
-#define DECLARE_BUFFER(type, name) \
-    layout(std430, binding = __COUNTER__) readonly buffer name##_block { type scene_##name[]; };
-SCENE_ARRAYS(DECLARE_BUFFER)
-layout(std430, binding = __COUNTER__) readonly buffer job_block { job_data JOB; };
-#define SCENE(name) scene_##name
+#define DECLARE_ARRAY_TYPE(type, name) layout(buffer_reference, std430, buffer_reference_align = 16) readonly restrict buffer name##_array { type at[]; };
+#define DECLARE_WORK_TYPE(type, name) layout(buffer_reference, std430, buffer_reference_align = 16) restrict buffer name##_array { type at[]; };
+#define DECLARE_REFERENCE(type, name) name##_array name##_reference;
+SCENE_ARRAYS(DECLARE_ARRAY_TYPE)
+WORK_ARRAYS(DECLARE_WORK_TYPE)
+layout(std430, binding = 0) uniform scene_view {
+    job_data JOB;
+    SCENE_ARRAYS(DECLARE_REFERENCE)
+    WORK_ARRAYS(DECLARE_REFERENCE)
+};
+#define SCENE(name) name##_reference.at
 #define SCENE_PARAM
 #define SCENE_ARG
 #else
 #ifdef __NVPTX__
-#define DECLARE_POINTER(type, name) __attribute__((address_space(1))) const type *name;
+#define IN_DEVICE_MEMORY __attribute__((address_space(1)))
 #else
-#define DECLARE_POINTER(type, name) const type *name;
+#define IN_DEVICE_MEMORY
 #endif
+#define DECLARE_POINTER(type, name) IN_DEVICE_MEMORY const type *name;
+#define DECLARE_WORK_POINTER(type, name) IN_DEVICE_MEMORY type *name; // NOLINT(bugprone-macro-parentheses)
 typedef struct scene_view {
     job_data job;
     SCENE_ARRAYS(DECLARE_POINTER)
+    WORK_ARRAYS(DECLARE_WORK_POINTER)
 } scene_view;
 #ifdef __NVPTX__
 extern __attribute__((address_space(4))) scene_view rutile_scene_view;

@@ -119,7 +119,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     if (!run->gauge.rows) TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, window, &picture->overlays,
                       run->error));
     TRY(film_create(&run->staged, with_margin(run, window), &picture->film, run->error));
-    TRY(run->device->kind->load(run->device, &run->staged, picture->film.pixels, run->error));
+    TRY(run->device->kind->load(run->device, &(device_job){&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms}, run->error));
     TRY(report_progress(&t, 0, -1));
 
     double built = seconds_now();

@@ -39,7 +39,7 @@ static rutile_status trace_probe(tracing *t) {
         work.first_sample = PROBE_SAMPLE;
         TRY(t->device->kind->trace(t->device, work, &(work_tally){0}, t->error));
     }
-    return RUTILE_OK;
+    return t->device->kind->collect ? t->device->kind->collect(t->device, &(work_tally){0}, t->error) : RUTILE_OK;
 }
 
 /* By the forecast of paths or by the time limit, whichever comes first. It never goes back. */
@@ -49,6 +49,12 @@ static rutile_status report_unit(tracing *t, double now) {
     if (t->desc->time_limit > 0) left = MIN(left, MAX(t->desc->time_limit - seconds, 1e-3));
     t->fraction = MAX(t->fraction, seconds / (seconds + left));
     return report_progress(t, t->fraction, left);
+}
+
+static void note_tally(const tracing *t, work_tally tally) {
+    t->stats->rays += tally.rays;
+    t->stats->nonfinite += tally.nonfinite;
+    t->stats->longest_submission_ms = MAX(t->stats->longest_submission_ms, 1000 * tally.longest_submission);
 }
 
 static rutile_status trace_unit(tracing *t, work_unit unit) {
@@ -64,10 +70,8 @@ static rutile_status trace_unit(tracing *t, work_unit unit) {
     uint32_t paths = work.pixel_count * work.sample_count;
     film_count(t->film, work);
     t->stats->paths += paths;
-    t->stats->rays += tally.rays;
-    t->stats->nonfinite += tally.nonfinite;
+    note_tally(t, tally);
     t->adaptive.paths_to_go -= paths;
-    if (tracer->is_gpu) t->stats->longest_submission_ms = MAX(t->stats->longest_submission_ms, 1000 * seconds);
     double speed = MIN(paths / seconds, UNIT_GROWTH * (double)t->stats->paths / (now - t->start));
     t->unit_paths = MAX(MIN(speed * tracer->unit_seconds, UNIT_GROWTH * t->unit_paths), tracer->fewest_paths);
     return report_unit(t, now);
@@ -78,7 +82,10 @@ static bool is_out_of_time(const tracing *t) {
 }
 
 static rutile_status collect(const tracing *t) {
-    return t->device->kind->collect ? t->device->kind->collect(t->device, t->error) : RUTILE_OK;
+    work_tally tally = {0};
+    if (t->device->kind->collect) TRY(t->device->kind->collect(t->device, &tally, t->error));
+    note_tally(t, tally);
+    return RUTILE_OK;
 }
 
 static rutile_status trace_rounds(tracing *t) {

@@ -1,8 +1,9 @@
 /* One scene, seed and sample count give one film, however the work is done. */
 #include "base/processor.h"
 #include "device/device.h"
-#include "kernel/path/megakernel.h"
+#include "kernel/path/film.h"
 #include "support/assorted.h"
+#include "support/pretend_gpu.h"
 #include "support/staged.h"
 
 #include <stdlib.h>
@@ -23,22 +24,28 @@ static test_stage assorted_stage(void) {
     return stage_for_test(assorted_scene(AFFINE_IDENTITY), desc);
 }
 
-static traced_film film_of_units(const work_unit *units, size_t count) {
+/* Closes the device. The job's scene and film are filled in. */
+static traced_film film_on(device *tracer, device_job job, const work_unit *units, size_t count) {
     test_stage stage = assorted_stage();
     traced_film film = {0};
-    device *cpu;
-    assert_ok(device_open("cpu", 2, &cpu, &test_error));
-    assert_ok(cpu->kind->load(cpu, &stage.staged, (film_sums){everything, ALL_CHANNELS, film.sums}, &test_error));
+    job.staged = &stage.staged;
+    job.film = (film_sums){everything, ALL_CHANNELS, film.sums};
+    assert_ok(tracer->kind->load(tracer, &job, &test_error));
     for (const work_unit *unit = units; unit < units + count; unit++) {
         uint32_t pixels[WIDTH * HEIGHT], size = unit->width * unit->height;
         for (uint32_t i = 0; i < size; i++) pixels[i] = (unit->y + i / unit->width) << 16 | (unit->x + i % unit->width);
-        assert_ok(cpu->kind->trace(cpu, (pixel_work){pixels, size, unit->first_sample, unit->sample_count}, &film.tally,
-                                   &test_error));
+        assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels, size, unit->first_sample, unit->sample_count}, &film.tally, &test_error));
+        if (tracer->kind->collect && (unit + 1 == units + count || unit->x % 8 == 0)) assert_ok(tracer->kind->collect(tracer, &film.tally, &test_error));
     }
-    if (cpu->kind->collect) assert_ok(cpu->kind->collect(cpu, &test_error));
-    cpu->kind->close(cpu);
+    tracer->kind->close(tracer);
     test_stage_free(&stage);
     return film;
+}
+
+static traced_film film_of_units(const work_unit *units, size_t count) {
+    device *cpu;
+    assert_ok(device_open("cpu", 2, &cpu, &test_error));
+    return film_on(cpu, (device_job){0}, units, count);
 }
 
 static void assert_is_the_whole_film(const traced_film *film) {
@@ -48,22 +55,19 @@ static void assert_is_the_whole_film(const traced_film *film) {
     assert_int_equal(film->tally.rays, whole.tally.rays);
 }
 
-TEST(the_loop_of_a_gpu_thread_gives_the_film_of_the_cpu) {
-    test_stage stage = assorted_stage();
-    assert_true(stage.staged.instances.count > 1);
-    traced_film film = {0};
-    for (uint number = 0; number < WIDTH * HEIGHT * SAMPLES; number++) {
-        path_state path =
-            path_start(&stage.view, (number / SAMPLES / WIDTH) << 16 | number / SAMPLES % WIDTH, number % SAMPLES);
-        while (path.is_alive) film.tally.rays += path_advance(&stage.view, &path);
-        assert_true(path_is_finite(&path));
-        for (uint channel = 0; channel < ALL_CHANNELS; channel++) {
-            uvec2 word = path_film_word(&stage.view, &path, channel);
-            film.sums[ALL_CHANNELS * path_film_pixel(&path, everything) + channel] += (uint64_t)word.y << 32 | word.x;
+TEST(both_pipelines_give_the_film_of_the_cpu_however_they_are_paced) {
+    const double limits[] = {0, 1e-3, 1e-9};
+    for (rutile_pipeline pipeline = RUTILE_PIPELINE_MEGAKERNEL; pipeline <= RUTILE_PIPELINE_WAVEFRONT; pipeline++) {
+        uint64_t submissions = 0;
+        for (size_t i = 0; i < COUNT_OF(limits); i++) {
+            pretend_gpu pretend = {0};
+            traced_film film = film_on(pretend_gpu_open(&pretend), (device_job){.pipeline = pipeline, .submission_limit = limits[i]}, &everything, 1);
+            assert_is_the_whole_film(&film);
+            assert_int_equal(pretend.used, 0);
+            if (i == 0) submissions = film.tally.submissions;
+            if (i == 2) assert_true(film.tally.submissions > submissions && film.tally.late_submissions == film.tally.submissions);
         }
     }
-    assert_is_the_whole_film(&film);
-    test_stage_free(&stage);
 }
 
 TEST(any_split_of_rows_columns_and_samples_gives_the_same_film) {
@@ -84,6 +88,10 @@ TEST(any_split_of_rows_columns_and_samples_gives_the_same_film) {
     }
     traced_film film = film_of_units(units, COUNT_OF(units));
     assert_is_the_whole_film(&film);
+    for (rutile_pipeline pipeline = RUTILE_PIPELINE_MEGAKERNEL; pipeline <= RUTILE_PIPELINE_WAVEFRONT; pipeline++) {
+        film = film_on(pretend_gpu_open(&(pretend_gpu){0}), (device_job){.pipeline = pipeline}, units, COUNT_OF(units));
+        assert_is_the_whole_film(&film);
+    }
 }
 
 static bool gives_the_usual_film(rutile_render_desc desc, const char *simd) {

@@ -90,13 +90,14 @@ static void free_bvh_and_batches(cpu_device *cpu) {
     cpu_bvh_free(&cpu->bvh);
 }
 
-static rutile_status cpu_load(device *self, staged_scene *staged, film_sums film, rutile_error *error) {
+static rutile_status cpu_load(device *self, const device_job *job, rutile_error *error) {
     cpu_device *cpu = (cpu_device *)self;
+    const staged_scene *staged = job->staged;
     cpu->scene = stage_view(staged);
     uint features = staged->job.features;
     cpu->shade = features == 0 ? shade_plain : (features & ~COMMON_FEATURES ? shade_any : shade_common);
     if (features & FEATURE_SPECTRAL) cpu->shade = shade_spectral;
-    cpu->film = film;
+    cpu->film = job->film;
     if (digests_match(cpu->geometry_digest, staged->digests.geometry)) return RUTILE_OK;
     cpu->geometry_digest = staged->digests.geometry;
     free_bvh_and_batches(cpu);
@@ -139,7 +140,7 @@ rutile_status cpu_open(uint32_t threads, device **opened, rutile_error *error) {
     if (!cpu) return FAIL_MEMORY(error);
     *cpu = (cpu_device){
         .base =
-            {.kind = &kind, .id = "cpu", .threads = threads, .fewest_paths = 8 * BATCH * threads, .unit_seconds = 0.2},
+            {.kind = &kind, .id = "cpu", .threads = threads, .fewest_paths = 8 * BATCH * threads, .unit_seconds = 0.2, .is_exact = true},
         .trace = trace,
     };
     *opened = &cpu->base;

@@ -81,62 +81,98 @@ KERNEL uint take_item(INOUT(uvec2) items) {
     return VALUE(items).x + place;
 }
 
-/* The nearest hit, or if `any_will_do` the first that is found. Clear surfaces add to `dimming`. */
-KERNEL ray_hit compressed_bvh_trace(SCENE_PARAM ray_query ray, bool any_will_do, INOUT(uvec4) dimming) {
-    ray_hit best = no_hit(ray.reach);
-    uvec2 stack[2u * BVH_MAX_DEPTH + 2u];
-    uint depth = 0u;
-    if (JOB.instances_root != NONE) stack[depth++] = ROOT_GROUP(JOB.instances_root);
+/* A ray on its way through the tree. Its stack lies apart, so that the rest can stay in registers. */
+STRUCT(bvh_walk) {
+    ray_query ray;
+    ray_hit best;
+    slab_ray slabs;
+    sheared_ray sheared;
+    uvec2 nodes, items;
+    uint depth, mesh_depth;
+    uint instance; /* NONE in the tree of instances */
+};
 
-    uint instance = WORLD; /* NONE in the tree of instances */
-    uint mesh_depth = depth;
-    slab_ray slabs = slab_ray_from(ray.origin, ray.direction);
-    sheared_ray sheared = sheared_ray_from(ray.origin, ray.direction);
-    uvec2 nodes = JOB.world_root != NONE ? ROOT_GROUP(JOB.world_root) : u2(0u, 0u);
-    uvec2 items = u2(0u, 0u);
-    while (true) {
-        if (items.y == 0u && nodes.y > ITEM_BITS) {
-            uint place = highest_bit(nodes.y), slot = (place - 24u) ^ (7u - slabs.octant);
-            nodes.y ^= 1u << place;
-            if (nodes.y > ITEM_BITS) stack[depth++] = nodes;
-            compressed_node node = SCENE(compressed_nodes)[nodes.x + count_bits(nodes.y & ((1u << slot) - 1u))];
-            uint hits = hit_children(node, slabs, best.distance);
-            nodes = u2(node.links.x, (hits & ~ITEM_BITS) | node.frame.w >> 24u);
-            items = u2(node.links.y, hits & ITEM_BITS);
-        }
+#define WALK_STACK_SIZE (2u * BVH_MAX_DEPTH + 2u)
+#ifdef KERNEL_GLSL
+uvec2 walk_stack[WALK_STACK_SIZE];
+#define DECLARE_WALK_STACK
+#define STACK_PARAM
+#define STACK_ARG
+#else
+#define DECLARE_WALK_STACK uvec2 walk_stack[WALK_STACK_SIZE]
+#define STACK_PARAM uvec2 *walk_stack,
+#define STACK_ARG walk_stack,
+#endif
 
-        if (instance == NONE && items.y != 0u) {
-            uvec2 entry = SCENE(compressed_instances)[take_item(REF(items))];
-            if (HAS(FEATURE_SHAPES) && entry.y == NONE) {
-                if (hit_shape(SCENE_ARG entry.x, REF(ray), REF(best), dimming) && any_will_do) break;
-                continue;
-            }
-            if (nodes.y > ITEM_BITS) stack[depth++] = nodes;
-            if (items.y != 0u) stack[depth++] = items;
-            instance_data placement = SCENE(instances)[entry.x];
-            vec3 origin = point_to_object(REF(placement), ray.origin);
-            vec3 direction = vector_to_object(REF(placement), ray.direction);
-            slabs = slab_ray_from(origin, direction);
-            sheared = sheared_ray_from(origin, direction);
-            instance = entry.x;
-            mesh_depth = depth;
-            nodes = ROOT_GROUP(entry.y);
-            items.y = 0u;
-        }
-        NO_UNROLL for (uint tried = 0u; tried < TRIANGLES_IN_A_TURN && items.y != 0u; tried++)
-            hit_triangle(SCENE_ARG take_item(REF(items)), REF(sheared), instance, REF(ray), REF(best), dimming);
-        if (any_will_do && best.triangle != NONE) break;
+KERNEL bvh_walk walk_start(SCENE_PARAM STACK_PARAM ray_query ray) {
+    bvh_walk walk;
+    walk.ray = ray;
+    walk.best = no_hit(ray.reach);
+    walk.depth = 0u;
+    if (JOB.instances_root != NONE) walk_stack[walk.depth++] = ROOT_GROUP(JOB.instances_root);
+    walk.instance = WORLD;
+    walk.mesh_depth = walk.depth;
+    walk.slabs = slab_ray_from(ray.origin, ray.direction);
+    walk.sheared = sheared_ray_from(ray.origin, ray.direction);
+    walk.nodes = JOB.world_root != NONE ? ROOT_GROUP(JOB.world_root) : u2(0u, 0u);
+    walk.items = u2(0u, 0u);
+    return walk;
+}
 
-        if (items.y != 0u || nodes.y > ITEM_BITS) continue;
-        if (depth == 0u) break;
-        if (instance != NONE && depth == mesh_depth) {
-            instance = NONE;
-            slabs = slab_ray_from(ray.origin, ray.direction);
-        }
-        nodes = stack[--depth];
-        if (nodes.y <= ITEM_BITS) items = nodes;
+KERNEL void walk_open_node(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk) {
+    uint place = highest_bit(walk->nodes.y), slot = (place - 24u) ^ (7u - walk->slabs.octant);
+    walk->nodes.y ^= 1u << place;
+    if (walk->nodes.y > ITEM_BITS) walk_stack[walk->depth++] = walk->nodes;
+    compressed_node node = SCENE(compressed_nodes)[walk->nodes.x + count_bits(walk->nodes.y & ((1u << slot) - 1u))];
+    uint hits = hit_children(node, walk->slabs, walk->best.distance);
+    walk->nodes = u2(node.links.x, (hits & ~ITEM_BITS) | node.frame.w >> 24u);
+    walk->items = u2(node.links.y, hits & ITEM_BITS);
+}
+
+KERNEL void walk_enter_instance(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, uvec2 entry) {
+    if (walk->nodes.y > ITEM_BITS) walk_stack[walk->depth++] = walk->nodes;
+    if (walk->items.y != 0u) walk_stack[walk->depth++] = walk->items;
+    instance_data placement = SCENE(instances)[entry.x];
+    vec3 origin = point_to_object(REF(placement), walk->ray.origin);
+    vec3 direction = vector_to_object(REF(placement), walk->ray.direction);
+    walk->slabs = slab_ray_from(origin, direction);
+    walk->sheared = sheared_ray_from(origin, direction);
+    walk->instance = entry.x;
+    walk->mesh_depth = walk->depth;
+    walk->nodes = ROOT_GROUP(entry.y);
+    walk->items.y = 0u;
+}
+
+/* At most a node, an instance and a few triangles. False once `best` is the nearest hit, or if `any_will_do` any hit.
+ * Clear surfaces add to `dimming`. */
+KERNEL bool walk_step(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, bool any_will_do, INOUT(uvec4) dimming) {
+    if (walk->items.y == 0u && walk->nodes.y > ITEM_BITS) walk_open_node(SCENE_ARG STACK_ARG walk);
+    if (walk->instance == NONE && walk->items.y != 0u) {
+        uvec2 entry = SCENE(compressed_instances)[take_item(REF(walk->items))];
+        if (HAS(FEATURE_SHAPES) && entry.y == NONE)
+            return !(hit_shape(SCENE_ARG entry.x, REF(walk->ray), REF(walk->best), dimming) && any_will_do);
+        walk_enter_instance(SCENE_ARG STACK_ARG walk, entry);
     }
-    return best;
+    NO_UNROLL for (uint tried = 0u; tried < TRIANGLES_IN_A_TURN && walk->items.y != 0u; tried++)
+        hit_triangle(SCENE_ARG take_item(REF(walk->items)), REF(walk->sheared), walk->instance, REF(walk->ray), REF(walk->best), dimming);
+    if (any_will_do && walk->best.triangle != NONE) return false;
+
+    if (walk->items.y != 0u || walk->nodes.y > ITEM_BITS) return true;
+    if (walk->depth == 0u) return false;
+    if (walk->instance != NONE && walk->depth == walk->mesh_depth) {
+        walk->instance = NONE;
+        walk->slabs = slab_ray_from(walk->ray.origin, walk->ray.direction);
+    }
+    walk->nodes = walk_stack[--walk->depth];
+    if (walk->nodes.y <= ITEM_BITS) walk->items = walk->nodes;
+    return true;
+}
+
+KERNEL ray_hit compressed_bvh_trace(SCENE_PARAM ray_query ray, bool any_will_do, INOUT(uvec4) dimming) {
+    DECLARE_WALK_STACK;
+    bvh_walk walk = walk_start(SCENE_ARG STACK_ARG ray);
+    while (walk_step(SCENE_ARG STACK_ARG REF(walk), any_will_do, dimming)) {}
+    return walk.best;
 }
 
 #endif

@@ -24,8 +24,8 @@
 
 /* `u` is a place in the cell. */
 KERNEL camera_ray gauge_ray(SCENE_PARAM uint pixel, vec2 u) {
-    uint cell = (pixel & 0xffffu) >> 1u;
-    vec2 place = v2(to_float(cell % JOB.gauge_cells), to_float(cell / JOB.gauge_cells)) + u;
+    uint cell = (pixel & 0xffffu) >> 1u, row = cell / JOB.gauge_cells;
+    vec2 place = v2(to_float(cell % JOB.gauge_cells), to_float(row)) + u;
     camera_ray ray;
     ray.origin = combine(GAUGE_VIEW(pixel, 1u), GAUGE_VIEW(pixel, 2u), GAUGE_VIEW(pixel, 0u), v3(place.x, place.y, 1.0f));
     ray.direction = GAUGE_VIEW(pixel, 3u);

@@ -1,0 +1,197 @@
+/* A GPU as a device: a pool of paths, which submissions of a measured size take further. */
+#include "base/error.h"
+#include "base/threads.h"
+#include "device/gpu/memory.h"
+#include "device/gpu/pacer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* For each thread that traces, the wavefront has so many slots, so that few threads wait for a turn's last ray. */
+enum { SLOTS_FOR_A_TRACER = 12 };
+
+typedef struct gpu_device {
+    device base;
+    gpu *gpu;
+    gpu_memory memory;
+    film_sums film;
+    uint64_t *arrived; /* the GPU's own sums, on their way into the film */
+    bool is_wavefront;
+    uint32_t tracers; /* the wavefront's threads that trace */
+    pacer pacer;
+    launch_data launch;
+    uint32_t used_slots, next_slot; /* a submission that cannot take them all goes on from where the last ended */
+    uint32_t started;               /* of the unit in hand */
+    uint64_t running;               /* paths */
+    double starts_in_a_step;        /* lately */
+} gpu_device;
+
+static uint32_t whole_groups(double threads) { return GROUP_THREADS * (uint32_t)((threads + GROUP_THREADS - 1) / GROUP_THREADS); }
+
+static size_t film_words(film_sums film) { return (size_t)film.channels * film.window.width * film.window.height; }
+
+/* ---- Loading ---- */
+
+/* Queues cost more than they save where rays are short, and all alike. */
+enum { FEW_TRIANGLES = 20000 };
+
+static bool suits_wavefront(const device_job *job) {
+    if (job->pipeline != RUTILE_PIPELINE_AUTO) return job->pipeline == RUTILE_PIPELINE_WAVEFRONT;
+    return job->staged->placed_triangles > FEW_TRIANGLES;
+}
+
+static rutile_status prepare_pipeline(gpu_device *own, uint features, uint32_t *slots, rutile_error *error) {
+    gpu *g = own->gpu;
+    if (!own->is_wavefront) return g->driver->prepare(g, PROGRAM_MEGAKERNEL, features, slots, error);
+    TRY(g->driver->prepare(g, PROGRAM_SHADING, features, slots, error));
+    TRY(g->driver->prepare(g, PROGRAM_TRACING, features, &own->tracers, error));
+    *slots = SLOTS_FOR_A_TRACER * own->tracers;
+    return RUTILE_OK;
+}
+
+static rutile_status make_room(gpu_device *own, uint features, rutile_error *error) {
+    gpu *g = own->gpu;
+    gpu_memory *memory = &own->memory;
+    size_t slots = own->launch.slot_count, words = features & FEATURE_SPECTRAL ? SPECTRAL_SLOT_WORDS : RGB_SLOT_WORDS;
+    TRY(gpu_reserve(g, &memory->slots, slots * words * sizeof(uvec4), error));
+    TRY(gpu_reserve(g, &memory->queues, own->is_wavefront ? QUEUES * slots * sizeof(uint) : 0, error));
+    TRY(gpu_reserve(g, &memory->pixels, sizeof(uint) * own->film.window.width * own->film.window.height, error));
+    TRY(gpu_reserve(g, &memory->counters, COUNTERS * sizeof(uint), error));
+    TRY(gpu_reserve(g, &memory->sums, film_words(own->film) * sizeof(uint64_t), error));
+    TRY(g->driver->write(g, memory->slots, NULL, slots * sizeof(uvec4), error));
+    return g->driver->write(g, memory->sums, NULL, film_words(own->film) * sizeof(uint64_t), error);
+}
+
+static rutile_status gpu_load(device *self, const device_job *job, rutile_error *error) {
+    gpu_device *own = (gpu_device *)self;
+    uint features = job->staged->job.features;
+    free(own->arrived);
+    own->arrived = array_zeroed(film_words(job->film), sizeof *own->arrived);
+    if (!own->arrived) return FAIL_MEMORY(error);
+    own->film = job->film;
+    own->is_wavefront = suits_wavefront(job);
+    own->pacer = pacer_start(job->submission_limit, own->gpu->drives_display);
+    own->launch = (launch_data){.window = job->film.window};
+    own->used_slots = own->next_slot = own->running = 0;
+    own->starts_in_a_step = 1;
+    TRY(gpu_load_scene(own->gpu, &own->memory, job->staged, self->threads, error));
+    TRY(prepare_pipeline(own, features, &own->launch.slot_count, error));
+    self->fewest_paths = own->launch.slot_count;
+    TRY(make_room(own, features, error));
+    return gpu_bind(own->gpu, &own->memory, error);
+}
+
+/* ---- Tracing ---- */
+
+/* Gives the number of launches. */
+static size_t plan_submission(gpu_device *own, gpu_launch launches[2 * MAX_TURNS]) {
+    launch_data data = own->launch;
+    data.first_slot = own->pacer.effort < own->used_slots ? own->next_slot : 0;
+    data.thread_count = MIN(whole_groups(own->pacer.effort), own->used_slots - data.first_slot);
+    own->next_slot = (data.first_slot + data.thread_count) % own->used_slots;
+    data.budget = MAX((uint32_t)own->pacer.effort, data.thread_count);
+    launches[0] = (gpu_launch){PROGRAM_MEGAKERNEL, data};
+    if (!own->is_wavefront) return 1;
+
+    /* Turns cannot stop by themselves, so there are only as many as the paths that are left will fill. */
+    double steps = data.path_count > 0 ? (data.path_count - own->started) / own->starts_in_a_step : 8.0 * data.thread_count;
+    size_t turns = (size_t)MIN(MAX(MIN(steps, data.budget) / data.thread_count, 1), MAX_TURNS);
+    for (size_t turn = 0; turn < turns; turn++) {
+        data.turn = (uint)turn;
+        launches[2 * turn] = (gpu_launch){PROGRAM_SHADING, data};
+        launches[2 * turn + 1] = (gpu_launch){PROGRAM_TRACING, data};
+        launches[2 * turn + 1].data.thread_count = MIN(own->tracers, 2 * data.thread_count);
+    }
+    return 2 * turns;
+}
+
+static rutile_status submit(gpu_device *own, work_tally *tally, rutile_error *error) {
+    gpu_launch launches[2 * MAX_TURNS];
+    uint32_t counts[COUNTERS] = {[COUNT_STARTED] = own->started};
+    size_t launch_count = plan_submission(own, launches);
+    double start = seconds_now();
+    TRY(own->gpu->driver->submit(own->gpu, launches, launch_count, own->memory.counters, counts, error));
+    double seconds = seconds_now() - start, steps = counts[COUNT_STEPS];
+
+    for (uint turn = 0; turn < launch_count / 2; turn++) {
+        const uint32_t *queued = &counts[COUNT_OF_TURN(turn, 0)];
+        steps += (double)queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE];
+        tally->rays += (uint64_t)queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE] + queued[QUEUE_SHADOW];
+    }
+    uint32_t started = MIN(counts[COUNT_STARTED], own->launch.path_count) - own->started;
+    own->started += started;
+    own->running += (uint64_t)started - counts[COUNT_ENDED];
+    if (own->started < own->launch.path_count) own->starts_in_a_step = MAX(started, 1) / MAX(steps, 1);
+    tally->rays += counts[COUNT_RAYS];
+    tally->nonfinite += counts[COUNT_NONFINITE];
+    pacer_learn(&own->pacer, steps, seconds, tally);
+    return RUTILE_OK;
+}
+
+static rutile_status gpu_trace(device *self, pixel_work work, work_tally *tally, rutile_error *error) {
+    gpu_device *own = (gpu_device *)self;
+    own->launch.path_count = work.pixel_count * work.sample_count;
+    own->launch.first_sample = work.first_sample;
+    own->launch.sample_count = work.sample_count;
+    own->started = 0;
+    own->used_slots = MAX(own->used_slots, whole_groups(MIN(own->launch.path_count, own->launch.slot_count)));
+    TRY(own->gpu->driver->write(own->gpu, own->memory.pixels, work.pixels, work.pixel_count * sizeof *work.pixels, error));
+    while (own->started < own->launch.path_count) TRY(submit(own, tally, error));
+    return RUTILE_OK;
+}
+
+static void add_arrived_row(void *context, size_t row) {
+    gpu_device *own = context;
+    size_t width = (size_t)own->film.channels * own->film.window.width;
+    for (size_t i = row * width; i < (row + 1) * width; i++) own->film.sums[i] += own->arrived[i];
+}
+
+static rutile_status gpu_collect(device *self, work_tally *tally, rutile_error *error) {
+    gpu_device *own = (gpu_device *)self;
+    gpu *g = own->gpu;
+    if (own->used_slots == 0) return RUTILE_OK;
+    own->launch.path_count = own->started = 0;
+    while (own->running > 0) TRY(submit(own, tally, error));
+    own->used_slots = own->next_slot = 0;
+    size_t size = film_words(own->film) * sizeof *own->arrived;
+    TRY(g->driver->read(g, own->memory.sums, own->arrived, size, error));
+    TRY(g->driver->write(g, own->memory.sums, NULL, size, error));
+    parallel_for(self->threads, own->film.window.height, add_arrived_row, own);
+    return RUTILE_OK;
+}
+
+/* The cases take the place of the slots, so the device must be loaded again before it traces. */
+static rutile_status gpu_run_trial(device *self, uint trial, uvec4 *words, uint32_t cases, rutile_error *error) {
+    gpu_device *own = (gpu_device *)self;
+    gpu *g = own->gpu;
+    gpu_launch launch = {PROGRAM_TRIAL, {.thread_count = whole_groups(cases), .turn = trial}};
+    size_t size = (size_t)cases * TRIAL_WORDS * sizeof *words, room = (size_t)launch.data.thread_count * TRIAL_WORDS * sizeof *words;
+    TRY(g->driver->prepare(g, PROGRAM_TRIAL, own->memory.job.features, &(uint32_t){0}, error));
+    TRY(gpu_reserve(g, &own->memory.slots, room, error));
+    TRY(gpu_bind(g, &own->memory, error));
+    TRY(g->driver->write(g, own->memory.slots, NULL, room, error));
+    TRY(g->driver->write(g, own->memory.slots, words, size, error));
+    TRY(g->driver->submit(g, &launch, 1, own->memory.counters, (uint32_t[COUNTERS]){0}, error));
+    return g->driver->read(g, own->memory.slots, words, size, error);
+}
+
+static void gpu_close(device *self) {
+    gpu_device *own = (gpu_device *)self;
+    gpu_memory_free(own->gpu, &own->memory);
+    own->gpu->driver->close(own->gpu);
+    free(own->arrived);
+    free(own);
+}
+
+rutile_status gpu_device_open(gpu *opened, uint32_t threads, device **made, rutile_error *error) {
+    static const device_kind kind = {gpu_load, gpu_trace, gpu_collect, gpu_run_trial, gpu_close};
+    gpu_device *own = array_aligned(1, sizeof *own);
+    if (!own) {
+        opened->driver->close(opened);
+        return FAIL_MEMORY(error);
+    }
+    *own = (gpu_device){.base = {.kind = &kind, .threads = threads, .unit_seconds = 0.05, .is_gpu = true, .is_exact = opened->is_exact}, .gpu = opened};
+    memcpy(own->base.id, opened->id, sizeof own->base.id);
+    *made = &own->base;
+    return RUTILE_OK;
+}

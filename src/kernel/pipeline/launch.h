@@ -1,0 +1,50 @@
+/* What a GPU and its host agree on.
+ *
+ * Paths live in slots, which outlast a launch. A launch takes them some steps further, starts new ones in the slots
+ * that come free, and stops. So its time does not depend on how long paths are, and no slicing changes the film. */
+#ifndef KERNEL_PIPELINE_LAUNCH_H
+#define KERNEL_PIPELINE_LAUNCH_H
+
+#include "kernel/data.h"
+
+/* Each is compiled apart, and launched in whole groups of threads. */
+#define PROGRAM_MEGAKERNEL 0
+#define PROGRAM_SHADING 1
+#define PROGRAM_TRACING 2
+#define PROGRAM_TRIAL 3
+#define PROGRAMS 4
+#define GROUP_THREADS 128u
+
+/* In `counters`, which the host sets before each submission and reads after it. */
+#define COUNT_STARTED 0u /* the number of the next path; it may run on beyond the last */
+#define COUNT_ENDED 1u
+#define COUNT_NONFINITE 2u
+#define COUNT_RAYS 3u  /* of the megakernel, as is the next */
+#define COUNT_STEPS 4u /* of threads, idle or not */
+
+/* Each turn of the wavefront then has the length of each queue, and the number of rays taken from them. */
+#define QUEUE_CAMERA 0u
+#define QUEUE_BOUNCE 1u
+#define QUEUE_SHADOW 2u
+#define QUEUES 3u
+#define MAX_TURNS 64u
+#define COUNT_OF_TURN(turn, which) (8u + (QUEUES + 1u) * (turn) + (which))
+#define COUNTERS COUNT_OF_TURN(MAX_TURNS, 0u)
+
+/* `slots` holds the first word of every slot, then the second, and so on. These two are how many there are. */
+#define RGB_SLOT_WORDS 16u
+#define SPECTRAL_SLOT_WORDS 20u
+#define WORD_STATUS 0u /* zeros: the slot is free */
+
+/* A trial of one function has this many words of `slots` for each case, one case after another. */
+#define TRIAL_WORDS 8u
+
+STRUCT(launch_data) {
+    work_unit window;                            /* of the film */
+    uint path_count, first_sample, sample_count; /* paths are numbered pixel by pixel through `pixels` */
+    uint slot_count, first_slot, thread_count;
+    uint budget; /* of the megakernel's steps, for all threads together */
+    uint turn;   /* of the wavefront; or which trial */
+};
+
+#endif

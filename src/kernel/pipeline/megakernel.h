@@ -1,0 +1,49 @@
+/* The megakernel: each thread takes its path through every stage, again and again, in registers. */
+#ifndef KERNEL_PIPELINE_MEGAKERNEL_H
+#define KERNEL_PIPELINE_MEGAKERNEL_H
+
+#include "kernel/geometry/compressed_bvh.h"
+#include "kernel/path/shade.h"
+#include "kernel/pipeline/slot.h"
+
+/* Gives the number of rays traced. */
+KERNEL uint path_advance(SCENE_PARAM INOUT(path_state) path) {
+    shadow_query shadow;
+    shadow.dimming = NO_DIMMING;
+    ray_query ray = path_ray(SCENE_ARG path);
+    path_shade(SCENE_ARG path, compressed_bvh_trace(SCENE_ARG ray, false, REF(shadow.dimming)), REF(shadow));
+    if (!shadow.is_wanted) return 1u;
+    if (compressed_bvh_trace(SCENE_ARG shadow.ray, true, REF(shadow.dimming)).triangle == NONE)
+        path_add_shadow_ray(SCENE_ARG path, shadow.gain, shadow.dimming);
+    return 2u;
+}
+
+/* Until the budget is spent or there is no path left to start; or, with none to start at all, until its paths end. A
+ * warp takes at most twice its share of the budget, since a few alone are no faster than many. */
+KERNEL void run_megakernel(SCENE_PARAM launch_data launch, uint thread) {
+    uint slot = launch.first_slot + thread, rays = 0u;
+    uvec4 status = SLOT_WORD(WORD_STATUS);
+    path_state path;
+    path.is_alive = false;
+    if (status.x != 0u) path = load_path(SCENE_ARG launch, slot, status);
+    for (uint steps = 2u * (launch.budget / launch.thread_count); steps > 0u; steps--) {
+        bool is_over = !path.is_alive && !start_next_path(SCENE_ARG launch, REF(path)) && launch.path_count > 0u;
+        if (warp_count(path.is_alive) == 0u) break; /* the vote also brings the threads back into step */
+        if (is_warp_leader() && add_atomically(COUNTER(COUNT_STEPS), WARP_SIZE) + launch.thread_count >= launch.budget) is_over = true;
+        if (path.is_alive) {
+            rays += path_advance(SCENE_ARG REF(path));
+            if (!path.is_alive) record_path(SCENE_ARG launch, REF(path));
+        }
+        if (warp_count(is_over) != 0u) break;
+    }
+    add_atomically(COUNTER(COUNT_RAYS), rays);
+    if (path.is_alive) {
+        SLOT_WORD(WORD_RAY) = word_of(path.origin, 0u);
+        SLOT_WORD(WORD_RAY + 1u) = word_of(path.direction, float_bits(path.passed));
+        store_path(SCENE_ARG launch, slot, REF(path), false);
+    } else {
+        SLOT_WORD(WORD_STATUS) = u4(0u, 0u, 0u, 0u);
+    }
+}
+
+#endif

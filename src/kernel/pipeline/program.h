@@ -1,0 +1,21 @@
+/* RUN_PROGRAM: what one thread of the PROGRAM does. */
+#ifndef KERNEL_PIPELINE_PROGRAM_H
+#define KERNEL_PIPELINE_PROGRAM_H
+
+#include "kernel/pipeline/launch.h"
+
+#if PROGRAM == PROGRAM_MEGAKERNEL
+#include "kernel/pipeline/megakernel.h"
+#define RUN_PROGRAM(launch, thread) run_megakernel(launch, thread)
+#elif PROGRAM == PROGRAM_SHADING
+#include "kernel/pipeline/wavefront.h"
+#define RUN_PROGRAM(launch, thread) run_shading(launch, thread)
+#elif PROGRAM == PROGRAM_TRACING
+#include "kernel/pipeline/wavefront.h"
+#define RUN_PROGRAM(launch, thread) run_tracing(launch)
+#else
+#include "kernel/pipeline/trials.h"
+#define RUN_PROGRAM(launch, thread) run_trial((launch).turn, thread)
+#endif
+
+#endif

@@ -1,0 +1,39 @@
+/* Atomic sums, and votes among the threads that run in step. On a CPU each thread is alone. */
+#ifndef KERNEL_PIPELINE_THREADS_H
+#define KERNEL_PIPELINE_THREADS_H
+
+#include "kernel/pipeline/launch.h"
+
+/* add_atomically gives the value before. Every thread of a warp must come to a vote. */
+#ifdef KERNEL_GLSL
+#define WARP_SIZE gl_SubgroupSize
+#define add_atomically(place, value) atomicAdd(place, value)
+#define is_warp_leader() subgroupElect()
+#define warp_count(condition) subgroupBallotBitCount(subgroupBallot(condition))
+#elif defined(__NVPTX__)
+#define WARP_SIZE 32u
+#define add_atomically(place, value) ((uint)__nvvm_atom_add_gen_i((int *)&(place), (int)(value)))
+#define is_warp_leader() (__nvvm_read_ptx_sreg_laneid() == 0)
+#define warp_count(condition) count_bits(__nvvm_vote_ballot_sync(0xffffffffu, condition))
+#else
+#define WARP_SIZE 1u
+#define add_atomically(place, value) __atomic_fetch_add(&(place), value, __ATOMIC_RELAXED)
+#define is_warp_leader() true
+#define warp_count(condition) to_uint(condition)
+#endif
+
+#define COUNTER(index) SCENE(counters)[index]
+
+/* 64 bits. Where that takes two sums, whoever makes the low half wrap carries into the high one. */
+KERNEL void add_to_sum(SCENE_PARAM uint index, uvec2 word) {
+#ifdef KERNEL_GLSL
+    uint high = word.y + to_uint(word.x != 0u && atomicAdd(SCENE(sums)[index].x, word.x) > ~word.x);
+    if (high != 0u) atomicAdd(SCENE(sums)[index].y, high);
+#elif defined(__NVPTX__)
+    __nvvm_atom_add_gen_ll((long long *)&SCENE(sums)[index], __builtin_bit_cast(long long, word));
+#else
+    __atomic_fetch_add((unsigned long long *)&SCENE(sums)[index], __builtin_bit_cast(unsigned long long, word), __ATOMIC_RELAXED);
+#endif
+}
+
+#endif

@@ -1,0 +1,117 @@
+/* The wavefront: in each turn one launch shades every slot and queues its rays, and another traces the queues. Each has
+ * fewer registers to keep than the megakernel, and a thread whose ray is done takes the next without waiting. */
+#ifndef KERNEL_PIPELINE_WAVEFRONT_H
+#define KERNEL_PIPELINE_WAVEFRONT_H
+
+#include "kernel/geometry/compressed_bvh.h"
+#include "kernel/path/shade.h"
+#include "kernel/pipeline/slot.h"
+
+#define QUEUE_LENGTH(queue) COUNTER(COUNT_OF_TURN(launch.turn, queue))
+
+/* A macro, so that each queue has a sum of its own in the code, which a warp can make at once. */
+#define ENQUEUE(queue) SCENE(queues)[(queue)*launch.slot_count + add_atomically(QUEUE_LENGTH(queue), 1u)] = slot
+
+KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
+    uvec4 found = SLOT_WORD(WORD_RAY + 2u);
+    vec3 place = vector_in(SLOT_WORD(WORD_RAY + 3u));
+    ray_hit hit = no_hit(place.x);
+    hit.u = place.y;
+    hit.v = place.z;
+    hit.triangle = found.z;
+    hit.instance = found.w;
+    return hit;
+}
+
+/* A path that ends with a shadow ray keeps its slot for one more turn. */
+KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
+    uint slot = launch.first_slot + thread;
+    uvec4 status = SLOT_WORD(WORD_STATUS);
+    path_state path;
+    path.is_alive = false;
+    shadow_query shadow;
+    shadow.is_wanted = false;
+    shadow.dimming = NO_DIMMING;
+    if (status.x != 0u) {
+        path = load_path(SCENE_ARG launch, slot, status);
+        if ((status.x & SLOT_HAS_SHADOW_RAY) != 0u && SLOT_WORD(WORD_SHADOW_RAY + 2u).z == NONE)
+            path_add_shadow_ray(SCENE_ARG REF(path), bits_float4(SLOT_WORD(WORD_GAIN)), HAS(FEATURE_CLEAR_SHADOWS) ? SLOT_WORD(WORD_SHADOW_RAY + 3u) : NO_DIMMING);
+        if (path.is_alive) path_shade(SCENE_ARG REF(path), load_hit(SCENE_ARG launch, slot), REF(shadow));
+    }
+    bool is_new = !path.is_alive && !shadow.is_wanted;
+    if (is_new && status.x != 0u) record_path(SCENE_ARG launch, REF(path));
+    if (is_new && !start_next_path(SCENE_ARG launch, REF(path))) {
+        if (status.x != 0u) SLOT_WORD(WORD_STATUS) = u4(0u, 0u, 0u, 0u);
+        return;
+    }
+
+    if (shadow.is_wanted) {
+        store_ray(SCENE_ARG launch, slot, WORD_SHADOW_RAY, REF(shadow.ray));
+        if (HAS(FEATURE_CLEAR_SHADOWS)) SLOT_WORD(WORD_SHADOW_RAY + 3u) = shadow.dimming;
+        SLOT_WORD(WORD_GAIN) = float_bits4(shadow.gain);
+        ENQUEUE(QUEUE_SHADOW);
+    }
+    ray_query ray = path_ray(SCENE_ARG REF(path));
+    store_ray(SCENE_ARG launch, slot, WORD_RAY, REF(ray));
+    store_path(SCENE_ARG launch, slot, REF(path), shadow.is_wanted);
+    if (is_new) ENQUEUE(QUEUE_CAMERA);
+    if (!is_new && path.is_alive) ENQUEUE(QUEUE_BOUNCE);
+}
+
+/* A queued ray: its slot, and where its words start. */
+STRUCT(queued_ray) { uint slot, word; };
+
+/* The queues count as one. `ends` has where each ends in that. */
+KERNEL queued_ray queued_ray_at(SCENE_PARAM launch_data launch, uvec4 ends, uint number) {
+    uint queue = to_uint(number >= ends.y) + to_uint(number >= ends.z);
+    queued_ray queued;
+    queued.slot = SCENE(queues)[queue * launch.slot_count + number - LANE(ends, queue)];
+    queued.word = queue == QUEUE_SHADOW ? WORD_SHADOW_RAY : WORD_RAY;
+    return queued;
+}
+
+KERNEL uvec4 queue_ends(SCENE_PARAM launch_data launch) {
+    uint first = QUEUE_LENGTH(QUEUE_CAMERA), second = first + QUEUE_LENGTH(QUEUE_BOUNCE);
+    return u4(0u, first, second, second + QUEUE_LENGTH(QUEUE_SHADOW));
+}
+
+KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit hit, uvec4 dimming) {
+    uint slot = queued.slot;
+    if (hit.triangle != NONE) SLOT_WORD(queued.word + 2u) = u4(0u, 0u, hit.triangle, hit.instance);
+    if (queued.word == WORD_RAY)
+        SLOT_WORD(WORD_RAY + 3u) = word_of(v3(hit.distance, hit.u, hit.v), 0u);
+    else if (HAS(FEATURE_CLEAR_SHADOWS) && (dimming.x | dimming.y | dimming.z | dimming.w) != 0u)
+        SLOT_WORD(WORD_SHADOW_RAY + 3u) += dimming;
+}
+
+/* Idle threads take new rays together, once they are this share of their warp. */
+#define IDLE_SHARE 4u
+
+KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
+    DECLARE_WALK_STACK;
+    uvec4 ends = queue_ends(SCENE_ARG launch), dimming = NO_DIMMING;
+    bvh_walk walk;
+    queued_ray queued;
+    queued.slot = NONE;
+    bool is_walking = false, has_more = true;
+    while (true) {
+        if (has_more ? warp_count(!is_walking) * IDLE_SHARE >= WARP_SIZE : warp_count(is_walking) == 0u) {
+            if (!is_walking && queued.slot != NONE) store_hit(SCENE_ARG launch, queued, walk.best, dimming);
+            if (!has_more) break;
+            if (!is_walking) {
+                uint number = add_atomically(QUEUE_LENGTH(QUEUES), 1u);
+                is_walking = number < ends.w;
+                queued.slot = NONE;
+                if (is_walking) {
+                    queued = queued_ray_at(SCENE_ARG launch, ends, number);
+                    walk = walk_start(SCENE_ARG STACK_ARG load_ray(SCENE_ARG launch, queued.slot, queued.word));
+                    dimming = NO_DIMMING;
+                }
+            }
+            has_more = warp_count(!is_walking) == 0u;
+        }
+        if (is_walking) is_walking = walk_step(SCENE_ARG STACK_ARG REF(walk), queued.word != WORD_RAY, REF(dimming));
+    }
+}
+
+#endif

@@ -1,0 +1,74 @@
+#include "support/pretend_gpu.h"
+
+#include "base/error.h"
+#include "kernel/pipeline/megakernel.h"
+#include "kernel/pipeline/wavefront.h"
+#include "support/check.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static rutile_status prepare(gpu *self, uint program, uint features, uint32_t *threads, rutile_error *error) {
+    *threads = 2 * GROUP_THREADS;
+    return RUTILE_OK;
+}
+
+static rutile_status allocate(gpu *self, size_t size, gpu_buffer *buffer, rutile_error *error) {
+    pretend_gpu *pretend = (pretend_gpu *)self;
+    if (pretend->memory > 0 && pretend->used + size > pretend->memory)
+        return FAIL(error, RUTILE_OUT_OF_MEMORY, "pretend: could not fit the scene into the GPU's memory");
+    pretend->used += size;
+    void *bytes = memset(malloc(size), 0xa5, size);
+    *buffer = (gpu_buffer){(uintptr_t)bytes, size, bytes};
+    return RUTILE_OK;
+}
+
+static void release(gpu *self, gpu_buffer buffer) {
+    ((pretend_gpu *)self)->used -= buffer.size;
+    free(buffer.handle);
+}
+
+static rutile_status write_buffer(gpu *self, gpu_buffer buffer, const void *bytes, size_t size, rutile_error *error) {
+    if (bytes)
+        memcpy(buffer.handle, bytes, size);
+    else
+        memset(buffer.handle, 0, size);
+    return RUTILE_OK;
+}
+
+static rutile_status read_buffer(gpu *self, gpu_buffer buffer, void *bytes, size_t size, rutile_error *error) {
+    memcpy(bytes, buffer.handle, size);
+    return RUTILE_OK;
+}
+
+static rutile_status bind(gpu *self, const scene_view *view, rutile_error *error) {
+    ((pretend_gpu *)self)->view = *view;
+    return RUTILE_OK;
+}
+
+static void run_thread(const scene_view *scene, const gpu_launch *launch, uint thread) {
+    if (launch->program == PROGRAM_MEGAKERNEL) run_megakernel(scene, launch->data, thread);
+    if (launch->program == PROGRAM_SHADING) run_shading(scene, launch->data, thread);
+    if (launch->program == PROGRAM_TRACING) run_tracing(scene, launch->data);
+}
+
+static rutile_status submit(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters, uint32_t *values, rutile_error *error) {
+    pretend_gpu *pretend = (pretend_gpu *)self;
+    if (++pretend->submissions == pretend->lost_at) return FAIL(error, RUTILE_DEVICE_FAILED, "pretend: the device was lost");
+    if (pretend->submissions == 1) pretend->first_threads = launches[0].data.thread_count;
+    memcpy(counters.handle, values, COUNTERS * sizeof *values);
+    for (const gpu_launch *launch = launches; launch < launches + count; launch++)
+        for (uint thread = 0; thread < launch->data.thread_count; thread++) run_thread(&pretend->view, launch, thread);
+    memcpy(values, counters.handle, COUNTERS * sizeof *values);
+    return RUTILE_OK;
+}
+
+static void close_gpu(gpu *self) {}
+
+device *pretend_gpu_open(pretend_gpu *pretend) {
+    static const gpu_driver driver = {prepare, allocate, release, write_buffer, read_buffer, bind, submit, close_gpu};
+    pretend->base = (gpu){&driver, "pretend", true, pretend->base.drives_display};
+    device *opened;
+    assert_ok(gpu_device_open(&pretend->base, 2, &opened, &test_error));
+    return opened;
+}
