@@ -43,6 +43,8 @@ static rutile_status check_desc(const rutile_render_desc *desc, rutile_error *er
     TRY(check_range("noise", desc->noise, -1, 1, error));
     if (desc->min_samples != 0) TRY(check_range("min_samples", (float)desc->min_samples, 2, RUTILE_MAX_SAMPLES, error));
     TRY(check_range("time_limit", desc->time_limit, 0, MAX_SECONDS, error));
+    TRY(check_most("pipeline", desc->pipeline, RUTILE_PIPELINE_WAVEFRONT, error));
+    TRY(check_range("max_submission_ms", desc->max_submission_ms, 0, MAX_SECONDS, error));
     TRY(check_most("threads", desc->threads, RUTILE_MAX_THREADS, error));
     TRY(check_range("turntable_angle", desc->turntable_angle, -MAX_DEGREES, MAX_DEGREES, error));
     if (desc->wavelength != 0)
@@ -114,12 +116,16 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     TRY(stage_create_gauge(scene, desc, run->gauge.rows, &run->staged, run->error));
     if (session->will_go_on) stage_digest(&run->staged);
     TRY(settle_window(run, &window));
-    tracing t = {desc, run->device, &picture->film, &picture->stats, .error = run->error, run->gauge.judge, run->gauge.context};
+    tracing t = {
+        desc, run->device, &picture->film, &picture->stats, .error = run->error, run->gauge.judge, run->gauge.context};
     TRY(report_progress(&t, 0, -1));
-    if (!run->gauge.rows) TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, window, &picture->overlays,
-                      run->error));
+    if (!run->gauge.rows)
+        TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, window, &picture->overlays,
+                          run->error));
     TRY(film_create(&run->staged, with_margin(run, window), &picture->film, run->error));
-    TRY(run->device->kind->load(run->device, &(device_job){&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms}, run->error));
+    TRY(run->device->kind->load(
+        run->device, &(device_job){&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms},
+        run->error));
     TRY(report_progress(&t, 0, -1));
 
     double built = seconds_now();
@@ -133,8 +139,8 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     return status;
 }
 
-static rutile_status render_job(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc, gauge_job gauge,
-                           rutile_picture **picture, rutile_error *error) {
+static rutile_status render_job(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
+                                gauge_job gauge, rutile_picture **picture, rutile_error *error) {
     *picture = NULL;
     TRY(check_desc(desc, error));
     rutile_render_desc settled = preset_applied(*desc);
@@ -155,7 +161,8 @@ rutile_status render_scene(rutile_session *session, const rutile_scene *scene, c
     return render_job(session, scene, desc, (gauge_job){0}, picture, error);
 }
 
-rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge, rutile_picture **picture, rutile_error *error) {
+rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
+                           rutile_picture **picture, rutile_error *error) {
     return render_job(&(rutile_session){0}, scene, desc, *gauge, picture, error);
 }
 

@@ -35,6 +35,7 @@ CHOICE_READER(read_catcher, render.catcher, RUTILE_ON)
 CHOICE_READER(read_denoise, render.denoise, RUTILE_ON)
 CHOICE_READER(read_view, finish.view, RUTILE_VIEW_NEUTRAL)
 CHOICE_READER(read_sampler, render.sampler, RUTILE_SAMPLER_SOBOL)
+CHOICE_READER(read_pipeline, render.pipeline, RUTILE_PIPELINE_AUTO)
 CHOICE_READER(read_spectral, render.spectral, 0)
 CHOICE_READER(read_projection, render.projection, RUTILE_PROJECTION_PERSPECTIVE)
 CHOICE_READER(read_up, load.up, RUTILE_UP_Y)
@@ -75,6 +76,10 @@ static rutile_status read_min_samples(option_value value, setting_values *values
 
 static rutile_status read_time_limit(option_value value, setting_values *values) {
     return value_real(value, 0, MAX_SECONDS, &values->render.time_limit);
+}
+
+static rutile_status read_max_submission(option_value value, setting_values *values) {
+    return value_real(value, 0.1f, MAX_SECONDS, &values->render.max_submission_ms);
 }
 
 static rutile_status read_seed(option_value value, setting_values *values) {
@@ -322,6 +327,11 @@ const option_row option_table[] = {
      .read = read_device},
     {{"threads", "N", "Does not change the picture (one for each processor)", .shapes_picture = false},
      .read = read_threads},
+    {{"pipeline", "auto|megakernel|wavefront", "How a GPU schedules its work (auto)", .shapes_picture = false},
+     .read = read_pipeline},
+    {{"max-submission-ms", "N", "The longest that a GPU is kept busy at a time (12 if it drives a display)",
+      .shapes_picture = false},
+     .read = read_max_submission},
 };
 
 const size_t option_count = COUNT_OF(option_table);

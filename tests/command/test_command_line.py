@@ -106,6 +106,8 @@ BAD_VALUES = {
     "--wavelength": ["379", "781", "0", "589nm"],
     "--white-balance": ["D50", "999", "40001", "3200K"],
     "--width": ["-1", "6.5mm"],
+    "--pipeline": ["fast"],
+    "--max-submission-ms": ["0", "soon"],
     "--threads": ["0", "-2", "4097"],
 }
 
