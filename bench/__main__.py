@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import against_cycles, costs, cuts, gems, icon, load, memory, samplers, sofa, throughput
+from bench import against_cycles, costs, cuts, gems, icon, load, memory, pacing, samplers, sofa, throughput, vulkan
 from bench.settings import Settings
 from tools.command import BUILT_RUTILE
 from tools.scenes.catalogue import BENCHMARK, RECIPES
@@ -20,7 +20,12 @@ WITHOUT_GPU = {
     "sofa": sofa.run_benchmark,
     "memory": memory.run_benchmark,
 }
-BENCHMARKS = WITHOUT_GPU | {"gpu": throughput.run_benchmark, "icon": icon.run_benchmark}
+BENCHMARKS = WITHOUT_GPU | {
+    "gpu": throughput.run_benchmark,
+    "icon": icon.run_benchmark,
+    "pacing": pacing.run_benchmark,
+    "vulkan": vulkan.run_benchmark,
+}
 
 
 def size(text: str) -> tuple[int, int]:

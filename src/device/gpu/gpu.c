@@ -23,10 +23,11 @@ typedef struct gpu_device {
     uint32_t used_slots, next_slot; /* a submission that cannot take them all goes on from where the last ended */
     uint32_t started;               /* of the unit in hand */
     uint64_t running;               /* paths */
-    double starts_in_a_step;        /* lately */
 } gpu_device;
 
-static uint32_t whole_groups(double threads) { return GROUP_THREADS * (uint32_t)((threads + GROUP_THREADS - 1) / GROUP_THREADS); }
+static uint32_t whole_groups(double threads) {
+    return GROUP_THREADS * (uint32_t)((threads + GROUP_THREADS - 1) / GROUP_THREADS);
+}
 
 static size_t film_words(film_sums film) { return (size_t)film.channels * film.window.width * film.window.height; }
 
@@ -73,7 +74,6 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
     own->pacer = pacer_start(job->submission_limit, own->gpu->drives_display);
     own->launch = (launch_data){.window = job->film.window};
     own->used_slots = own->next_slot = own->running = 0;
-    own->starts_in_a_step = 1;
     TRY(gpu_load_scene(own->gpu, &own->memory, job->staged, self->threads, error));
     TRY(prepare_pipeline(own, features, &own->launch.slot_count, error));
     self->fewest_paths = own->launch.slot_count;
@@ -83,48 +83,34 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
 
 /* ---- Tracing ---- */
 
-/* Gives the number of launches. */
-static size_t plan_submission(gpu_device *own, gpu_launch launches[2 * MAX_TURNS]) {
+/* One launch of the megakernel, or one turn of the wavefront. Gives the number of launches. */
+static size_t plan_submission(gpu_device *own, gpu_launch launches[2]) {
     launch_data data = own->launch;
     data.first_slot = own->pacer.effort < own->used_slots ? own->next_slot : 0;
     data.thread_count = MIN(whole_groups(own->pacer.effort), own->used_slots - data.first_slot);
     own->next_slot = (data.first_slot + data.thread_count) % own->used_slots;
     data.budget = MAX((uint32_t)own->pacer.effort, data.thread_count);
-    launches[0] = (gpu_launch){PROGRAM_MEGAKERNEL, data};
-    if (!own->is_wavefront) return 1;
-
-    /* Turns cannot stop by themselves, so there are only as many as the paths that are left will fill. */
-    double steps = data.path_count > 0 ? (data.path_count - own->started) / own->starts_in_a_step : 8.0 * data.thread_count;
-    size_t turns = (size_t)MIN(MAX(MIN(steps, data.budget) / data.thread_count, 1), MAX_TURNS);
-    for (size_t turn = 0; turn < turns; turn++) {
-        data.turn = (uint)turn;
-        launches[2 * turn] = (gpu_launch){PROGRAM_SHADING, data};
-        launches[2 * turn + 1] = (gpu_launch){PROGRAM_TRACING, data};
-        launches[2 * turn + 1].data.thread_count = MIN(own->tracers, 2 * data.thread_count);
-    }
-    return 2 * turns;
+    launches[0] = (gpu_launch){own->is_wavefront ? PROGRAM_SHADING : PROGRAM_MEGAKERNEL, data};
+    data.thread_count = MIN(own->tracers, 2 * data.thread_count);
+    launches[1] = (gpu_launch){PROGRAM_TRACING, data};
+    return own->is_wavefront ? 2 : 1;
 }
 
 static rutile_status submit(gpu_device *own, work_tally *tally, rutile_error *error) {
-    gpu_launch launches[2 * MAX_TURNS];
+    gpu_launch launches[2];
     uint32_t counts[COUNTERS] = {[COUNT_STARTED] = own->started};
     size_t launch_count = plan_submission(own, launches);
     double start = seconds_now();
     TRY(own->gpu->driver->submit(own->gpu, launches, launch_count, own->memory.counters, counts, error));
-    double seconds = seconds_now() - start, steps = counts[COUNT_STEPS];
+    double seconds = seconds_now() - start;
 
-    for (uint turn = 0; turn < launch_count / 2; turn++) {
-        const uint32_t *queued = &counts[COUNT_OF_TURN(turn, 0)];
-        steps += (double)queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE];
-        tally->rays += (uint64_t)queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE] + queued[QUEUE_SHADOW];
-    }
+    const uint32_t *queued = &counts[COUNT_QUEUED];
     uint32_t started = MIN(counts[COUNT_STARTED], own->launch.path_count) - own->started;
     own->started += started;
     own->running += (uint64_t)started - counts[COUNT_ENDED];
-    if (own->started < own->launch.path_count) own->starts_in_a_step = MAX(started, 1) / MAX(steps, 1);
-    tally->rays += counts[COUNT_RAYS];
+    tally->rays += (uint64_t)counts[COUNT_RAYS] + queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE] + queued[QUEUE_SHADOW];
     tally->nonfinite += counts[COUNT_NONFINITE];
-    pacer_learn(&own->pacer, steps, seconds, tally);
+    pacer_learn(&own->pacer, (double)counts[COUNT_STEPS] + queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE], seconds, tally);
     return RUTILE_OK;
 }
 
@@ -135,7 +121,8 @@ static rutile_status gpu_trace(device *self, pixel_work work, work_tally *tally,
     own->launch.sample_count = work.sample_count;
     own->started = 0;
     own->used_slots = MAX(own->used_slots, whole_groups(MIN(own->launch.path_count, own->launch.slot_count)));
-    TRY(own->gpu->driver->write(own->gpu, own->memory.pixels, work.pixels, work.pixel_count * sizeof *work.pixels, error));
+    TRY(own->gpu->driver->write(own->gpu, own->memory.pixels, work.pixels, work.pixel_count * sizeof *work.pixels,
+                                error));
     while (own->started < own->launch.path_count) TRY(submit(own, tally, error));
     return RUTILE_OK;
 }
@@ -164,8 +151,9 @@ static rutile_status gpu_collect(device *self, work_tally *tally, rutile_error *
 static rutile_status gpu_run_trial(device *self, uint trial, uvec4 *words, uint32_t cases, rutile_error *error) {
     gpu_device *own = (gpu_device *)self;
     gpu *g = own->gpu;
-    gpu_launch launch = {PROGRAM_TRIAL, {.thread_count = whole_groups(cases), .turn = trial}};
-    size_t size = (size_t)cases * TRIAL_WORDS * sizeof *words, room = (size_t)launch.data.thread_count * TRIAL_WORDS * sizeof *words;
+    gpu_launch launch = {PROGRAM_TRIAL, {.thread_count = whole_groups(cases), .trial = trial}};
+    size_t size = (size_t)cases * TRIAL_WORDS * sizeof *words,
+           room = (size_t)launch.data.thread_count * TRIAL_WORDS * sizeof *words;
     TRY(g->driver->prepare(g, PROGRAM_TRIAL, own->memory.job.features, &(uint32_t){0}, error));
     TRY(gpu_reserve(g, &own->memory.slots, room, error));
     TRY(gpu_bind(g, &own->memory, error));
@@ -190,7 +178,9 @@ rutile_status gpu_device_open(gpu *opened, uint32_t threads, device **made, ruti
         opened->driver->close(opened);
         return FAIL_MEMORY(error);
     }
-    *own = (gpu_device){.base = {.kind = &kind, .threads = threads, .unit_seconds = 0.05, .is_gpu = true, .is_exact = opened->is_exact}, .gpu = opened};
+    *own = (gpu_device){
+        .base = {.kind = &kind, .threads = threads, .unit_seconds = 0.05, .is_gpu = true, .is_exact = opened->is_exact},
+        .gpu = opened};
     memcpy(own->base.id, opened->id, sizeof own->base.id);
     *made = &own->base;
     return RUTILE_OK;

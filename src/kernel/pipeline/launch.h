@@ -19,17 +19,16 @@
 #define COUNT_STARTED 0u /* the number of the next path; it may run on beyond the last */
 #define COUNT_ENDED 1u
 #define COUNT_NONFINITE 2u
-#define COUNT_RAYS 3u  /* of the megakernel, as is the next */
-#define COUNT_STEPS 4u /* of threads, idle or not */
+#define COUNT_RAYS 3u   /* of the megakernel, as is the next */
+#define COUNT_STEPS 4u  /* of threads, idle or not */
+#define COUNT_QUEUED 5u /* in each of the wavefront's queues */
+#define COUNT_TAKEN 8u  /* from them all */
+#define COUNTERS 9u
 
-/* Each turn of the wavefront then has the length of each queue, and the number of rays taken from them. */
 #define QUEUE_CAMERA 0u
 #define QUEUE_BOUNCE 1u
 #define QUEUE_SHADOW 2u
 #define QUEUES 3u
-#define MAX_TURNS 64u
-#define COUNT_OF_TURN(turn, which) (8u + (QUEUES + 1u) * (turn) + (which))
-#define COUNTERS COUNT_OF_TURN(MAX_TURNS, 0u)
 
 /* `slots` holds the first word of every slot, then the second, and so on. These two are how many there are. */
 #define RGB_SLOT_WORDS 16u
@@ -44,7 +43,7 @@ STRUCT(launch_data) {
     uint path_count, first_sample, sample_count; /* paths are numbered pixel by pixel through `pixels` */
     uint slot_count, first_slot, thread_count;
     uint budget; /* of the megakernel's steps, for all threads together */
-    uint turn;   /* of the wavefront; or which trial */
+    uint trial;
 };
 
 #endif

@@ -23,7 +23,9 @@
 
 #define SLOT_WORD(word) SCENE(slots)[(word)*launch.slot_count + slot]
 
-KERNEL uvec4 word_of(vec3 first, uint last) { return u4(float_bits(first.x), float_bits(first.y), float_bits(first.z), last); }
+KERNEL uvec4 word_of(vec3 first, uint last) {
+    return u4(float_bits(first.x), float_bits(first.y), float_bits(first.z), last);
+}
 KERNEL vec3 vector_in(uvec4 word) { return bits_float4(word).xyz; }
 
 KERNEL void store_ray(SCENE_PARAM launch_data launch, uint slot, uint word, IN(ray_query) ray) {
@@ -49,7 +51,8 @@ KERNEL void store_path(SCENE_PARAM launch_data launch, uint slot, IN(path_state)
     uint flags = SLOT_IS_TAKEN | (path->is_alive ? SLOT_IS_ALIVE : 0u) | (path->is_parted ? SLOT_IS_PARTED : 0u) |
                  (path->media.x != NONE ? SLOT_IS_IN_MEDIA : 0u) | (has_shadow_ray ? SLOT_HAS_SHADOW_RAY : 0u);
     uvec2 scatterings = path->scatterings.xy | path->scatterings.zw << 16u;
-    SLOT_WORD(WORD_STATUS) = u4(flags | path->cover << 8u | path->seen << 12u | path->inner_events << 16u, path->rays, scatterings.x, scatterings.y);
+    SLOT_WORD(WORD_STATUS) = u4(flags | path->cover << 8u | path->seen << 12u | path->inner_events << 16u, path->rays,
+                                scatterings.x, scatterings.y);
     SLOT_WORD(WORD_PATH) = word_of(path->throughput, float_bits(path->pdf));
     SLOT_WORD(WORD_PATH + 1u) = word_of(path->radiance, path->pixel);
     SLOT_WORD(WORD_PATH + 2u) = word_of(path->lit_at.position, path->random.pixel_key);
@@ -64,7 +67,8 @@ KERNEL void store_path(SCENE_PARAM launch_data launch, uint slot, IN(path_state)
 }
 
 KERNEL spectral_state load_spectral_state(SCENE_PARAM launch_data launch, uint slot) {
-    uvec4 lanes = SLOT_WORD(WORD_SPECTRAL), across = SLOT_WORD(WORD_SPECTRAL + 1u), stokes = SLOT_WORD(WORD_SPECTRAL + 2u);
+    uvec4 lanes = SLOT_WORD(WORD_SPECTRAL), across = SLOT_WORD(WORD_SPECTRAL + 1u),
+          stokes = SLOT_WORD(WORD_SPECTRAL + 2u);
     spectral_state state;
     state.lanes = vector_in(lanes);
     state.absorption = bits_float(lanes.w);
@@ -107,14 +111,15 @@ KERNEL path_state load_path(SCENE_PARAM launch_data launch, uint slot, uvec4 sta
 /* False if there is no path left to start. */
 KERNEL bool start_next_path(SCENE_PARAM launch_data launch, INOUT(path_state) path) {
     if (launch.path_count == 0u) return false;
-    uint number = add_atomically(COUNTER(COUNT_STARTED), 1u);
+    uint number = take_number(SCENE_ARG COUNT_STARTED);
     if (number >= launch.path_count) return false;
-    VALUE(path) = path_start(SCENE_ARG SCENE(pixels)[number / launch.sample_count], launch.first_sample + number % launch.sample_count);
+    VALUE(path) = path_start(SCENE_ARG SCENE(pixels)[number / launch.sample_count],
+                             launch.first_sample + number % launch.sample_count);
     return true;
 }
 
 KERNEL void record_path(SCENE_PARAM launch_data launch, IN(path_state) path) {
-    add_atomically(COUNTER(COUNT_ENDED), 1u);
+    take_number(SCENE_ARG COUNT_ENDED);
     if (!path_is_finite(path)) {
         add_atomically(COUNTER(COUNT_NONFINITE), 1u);
         return;

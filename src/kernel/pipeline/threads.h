@@ -24,6 +24,24 @@
 
 #define COUNTER(index) SCENE(counters)[index]
 
+/* Adds 1 and gives the value before. The threads of a warp that come here together make one sum. */
+KERNEL uint take_number(SCENE_PARAM uint counter) {
+#ifdef KERNEL_GLSL
+    uint first = 0u;
+    uvec4 present = subgroupBallot(true);
+    if (subgroupElect()) first = atomicAdd(COUNTER(counter), subgroupBallotBitCount(present));
+    return subgroupBroadcastFirst(first) + subgroupBallotExclusiveBitCount(present);
+#elif defined(__NVPTX__)
+    uint present, first = 0u;
+    __asm__ volatile("activemask.b32 %0;" : "=r"(present));
+    uint rank = count_bits(present & (uint)__nvvm_read_ptx_sreg_lanemask_gt());
+    if (rank == 0u) first = add_atomically(COUNTER(counter), count_bits(present));
+    return (uint)__nvvm_shfl_sync_idx_i32(present, (int)first, (int)highest_bit(present), 31) + rank;
+#else
+    return add_atomically(COUNTER(counter), 1u);
+#endif
+}
+
 /* 64 bits. Where that takes two sums, whoever makes the low half wrap carries into the high one. */
 KERNEL void add_to_sum(SCENE_PARAM uint index, uvec2 word) {
 #ifdef KERNEL_GLSL
@@ -32,7 +50,8 @@ KERNEL void add_to_sum(SCENE_PARAM uint index, uvec2 word) {
 #elif defined(__NVPTX__)
     __nvvm_atom_add_gen_ll((long long *)&SCENE(sums)[index], __builtin_bit_cast(long long, word));
 #else
-    __atomic_fetch_add((unsigned long long *)&SCENE(sums)[index], __builtin_bit_cast(unsigned long long, word), __ATOMIC_RELAXED);
+    __atomic_fetch_add((unsigned long long *)&SCENE(sums)[index], __builtin_bit_cast(unsigned long long, word),
+                       __ATOMIC_RELAXED);
 #endif
 }
 

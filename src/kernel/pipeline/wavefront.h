@@ -7,10 +7,11 @@
 #include "kernel/path/shade.h"
 #include "kernel/pipeline/slot.h"
 
-#define QUEUE_LENGTH(queue) COUNTER(COUNT_OF_TURN(launch.turn, queue))
+#define QUEUE_LENGTH(queue) COUNTER(COUNT_QUEUED + (queue))
 
-/* A macro, so that each queue has a sum of its own in the code, which a warp can make at once. */
-#define ENQUEUE(queue) SCENE(queues)[(queue)*launch.slot_count + add_atomically(QUEUE_LENGTH(queue), 1u)] = slot
+KERNEL void enqueue(SCENE_PARAM launch_data launch, uint slot, uint queue) {
+    SCENE(queues)[queue * launch.slot_count + take_number(SCENE_ARG COUNT_QUEUED + queue)] = slot;
+}
 
 KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
     uvec4 found = SLOT_WORD(WORD_RAY + 2u);
@@ -35,7 +36,8 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
     if (status.x != 0u) {
         path = load_path(SCENE_ARG launch, slot, status);
         if ((status.x & SLOT_HAS_SHADOW_RAY) != 0u && SLOT_WORD(WORD_SHADOW_RAY + 2u).z == NONE)
-            path_add_shadow_ray(SCENE_ARG REF(path), bits_float4(SLOT_WORD(WORD_GAIN)), HAS(FEATURE_CLEAR_SHADOWS) ? SLOT_WORD(WORD_SHADOW_RAY + 3u) : NO_DIMMING);
+            path_add_shadow_ray(SCENE_ARG REF(path), bits_float4(SLOT_WORD(WORD_GAIN)),
+                                HAS(FEATURE_CLEAR_SHADOWS) ? SLOT_WORD(WORD_SHADOW_RAY + 3u) : NO_DIMMING);
         if (path.is_alive) path_shade(SCENE_ARG REF(path), load_hit(SCENE_ARG launch, slot), REF(shadow));
     }
     bool is_new = !path.is_alive && !shadow.is_wanted;
@@ -49,13 +51,13 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
         store_ray(SCENE_ARG launch, slot, WORD_SHADOW_RAY, REF(shadow.ray));
         if (HAS(FEATURE_CLEAR_SHADOWS)) SLOT_WORD(WORD_SHADOW_RAY + 3u) = shadow.dimming;
         SLOT_WORD(WORD_GAIN) = float_bits4(shadow.gain);
-        ENQUEUE(QUEUE_SHADOW);
+        enqueue(SCENE_ARG launch, slot, QUEUE_SHADOW);
     }
     ray_query ray = path_ray(SCENE_ARG REF(path));
     store_ray(SCENE_ARG launch, slot, WORD_RAY, REF(ray));
     store_path(SCENE_ARG launch, slot, REF(path), shadow.is_wanted);
-    if (is_new) ENQUEUE(QUEUE_CAMERA);
-    if (!is_new && path.is_alive) ENQUEUE(QUEUE_BOUNCE);
+    if (is_new) enqueue(SCENE_ARG launch, slot, QUEUE_CAMERA);
+    if (!is_new && path.is_alive) enqueue(SCENE_ARG launch, slot, QUEUE_BOUNCE);
 }
 
 /* A queued ray: its slot, and where its words start. */
@@ -70,10 +72,9 @@ KERNEL queued_ray queued_ray_at(SCENE_PARAM launch_data launch, uvec4 ends, uint
     return queued;
 }
 
-KERNEL uvec4 queue_ends(SCENE_PARAM launch_data launch) {
-    uint first = QUEUE_LENGTH(QUEUE_CAMERA), second = first + QUEUE_LENGTH(QUEUE_BOUNCE);
-    return u4(0u, first, second, second + QUEUE_LENGTH(QUEUE_SHADOW));
-}
+#define QUEUE_ENDS                                                                                       \
+    (u4(0u, 1u, 1u, 1u) * QUEUE_LENGTH(QUEUE_CAMERA) + u4(0u, 0u, 1u, 1u) * QUEUE_LENGTH(QUEUE_BOUNCE) + \
+     u4(0u, 0u, 0u, QUEUE_LENGTH(QUEUE_SHADOW)))
 
 KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit hit, uvec4 dimming) {
     uint slot = queued.slot;
@@ -89,7 +90,7 @@ KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit
 
 KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
     DECLARE_WALK_STACK;
-    uvec4 ends = queue_ends(SCENE_ARG launch), dimming = NO_DIMMING;
+    uvec4 ends = QUEUE_ENDS, dimming = NO_DIMMING;
     bvh_walk walk;
     queued_ray queued;
     queued.slot = NONE;
@@ -99,7 +100,7 @@ KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
             if (!is_walking && queued.slot != NONE) store_hit(SCENE_ARG launch, queued, walk.best, dimming);
             if (!has_more) break;
             if (!is_walking) {
-                uint number = add_atomically(QUEUE_LENGTH(QUEUES), 1u);
+                uint number = take_number(SCENE_ARG COUNT_TAKEN);
                 is_walking = number < ends.w;
                 queued.slot = NONE;
                 if (is_walking) {
