@@ -37,12 +37,13 @@ foreach(program megakernel shading tracing trial)
   string(TOUPPER -DPROGRAM=PROGRAM_${program} choice)
   set(stem ${made}/${program})
   add_custom_command(
-    OUTPUT ${stem}.spv
+    OUTPUT ${stem}.spv ${stem}_spirv.c
     COMMAND ${CMAKE_C_COMPILER} -x c -E -P -DKERNEL_GLSL ${choice} -I${source} ${source}/device/vulkan/entry.comp -o ${stem}.i
     COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.i -DOUTPUT=${stem}.comp -P ${scripts}/glsl.cmake
     COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 ${stem}.comp -o ${stem}.spv
-    DEPENDS ${kernel} ${source}/device/vulkan/entry.comp ${scripts}/glsl.cmake)
-  target_sources(rutile PRIVATE ${stem}.spv)
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.spv -DEMBED=${stem}_spirv.c -DSYMBOL=rutile_${program}_spirv -P ${scripts}/spirv.cmake
+    DEPENDS ${kernel} ${source}/device/vulkan/entry.comp ${scripts}/glsl.cmake ${scripts}/spirv.cmake)
+  target_sources(rutile PRIVATE ${stem}_spirv.c)
 endforeach()
 
 file(GLOB_RECURSE deciding CONFIGURE_DEPENDS RELATIVE ${source} ${source}/kernel/* ${source}/generate/*

@@ -5,48 +5,86 @@
 #include "base/threads.h"
 #include "device/cpu/cpu.h"
 #include "device/cuda/cuda.h"
+#include "device/vulkan/vulkan.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* "cuda" is 0, "cuda:N" is N, and anything else is -1. */
-static int cuda_ordinal(const char *name) {
-    if (strcmp(name, "cuda") == 0) return 0;
-    if (strncmp(name, "cuda:", 5) != 0) return -1;
-    size_t digits = strspn(name + 5, "0123456789");
-    return digits > 0 && digits < 5 && !name[5 + digits] ? (int)strtol(name + 5, NULL, 10) : -1;
+/* A way to reach GPUs. */
+typedef struct gpu_family {
+    const char *name;
+    rutile_status (*count)(int *count, rutile_error *error);
+    rutile_status (*describe)(int ordinal, char *name, size_t size, rutile_error *error);
+    rutile_status (*open)(int ordinal, uint32_t threads, device **opened, rutile_error *error);
+} gpu_family;
+
+static const gpu_family families[] = {
+    {"cuda", cuda_count, cuda_describe, cuda_open},
+    {"vulkan", vulkan_count, vulkan_describe, vulkan_open},
+};
+
+/* N of "FAMILY:N"; 0 of "FAMILY"; and -1 of anything else. */
+static int ordinal_in(const char *name, const char *family) {
+    if (strncmp(name, family, strlen(family)) != 0) return -1;
+    const char *rest = name + strlen(family);
+    if (*rest != ':') return *rest ? -1 : 0;
+    size_t digits = strspn(++rest, "0123456789");
+    return digits > 0 && digits < 5 && !rest[digits] ? (int)strtol(rest, NULL, 10) : -1;
 }
 
-static rutile_status open_best(uint32_t threads, device **opened, rutile_error *error) {
+static bool open_any_cuda(uint32_t threads, device **opened) {
     int count = 0;
     cuda_count(&count, NULL);
     for (int ordinal = 0; ordinal < count; ordinal++)
-        if (cuda_open(ordinal, threads, opened, NULL) == RUTILE_OK) return RUTILE_OK;
-    return cpu_open(threads, opened, error);
+        if (cuda_open(ordinal, threads, opened, NULL) == RUTILE_OK) return true;
+    return false;
+}
+
+static bool open_best_vulkan_gpu(uint32_t threads, device **opened) {
+    int count = 0;
+    vulkan_count(&count, NULL);
+    for (int rank = VULKAN_DISCRETE_GPU; rank > VULKAN_SOFTWARE; rank--)
+        for (int ordinal = 0; ordinal < count; ordinal++)
+            if (vulkan_rank(ordinal) == rank && vulkan_open(ordinal, threads, opened, NULL) == RUTILE_OK) return true;
+    return false;
 }
 
 rutile_status device_open(const char *name, uint32_t threads, device **opened, rutile_error *error) {
     threads = thread_count(threads);
-    if (!name || strcmp(name, "auto") == 0) return open_best(threads, opened, error);
-    if (strcmp(name, "cpu") == 0) return cpu_open(threads, opened, error);
-    if (cuda_ordinal(name) >= 0) return cuda_open(cuda_ordinal(name), threads, opened, error);
-    return FAIL(error, RUTILE_NO_DEVICE, "there is no device \"%s\": the names are auto, cpu, cuda and cuda:N", name);
+    bool is_auto = !name || strcmp(name, "auto") == 0;
+    if (is_auto && open_any_cuda(threads, opened)) return RUTILE_OK;
+    if ((is_auto || strcmp(name, "vulkan") == 0) && open_best_vulkan_gpu(threads, opened)) return RUTILE_OK;
+    if (is_auto || strcmp(name, "cpu") == 0) return cpu_open(threads, opened, error);
+    for (const gpu_family *family = families; family < families + COUNT_OF(families); family++) {
+        int ordinal = ordinal_in(name, family->name);
+        if (ordinal >= 0) return family->open(ordinal, threads, opened, error);
+    }
+    return FAIL(error, RUTILE_NO_DEVICE,
+                "there is no device \"%s\": the names are auto, cpu, cuda, cuda:N, vulkan and vulkan:N", name);
 }
 
-static bool list_devices(rutile_device_list *list) {
-    device_entry cpu = {.id = "cpu"}, driver = {.id = "cuda"};
-    processor_name(cpu.name, sizeof cpu.name);
-    if (!ARRAY_PUSH(list->entries, cpu)) return false;
+/* A family without a GPU has one entry, which says why. */
+static bool list_family(const gpu_family *family, rutile_device_list *list) {
+    device_entry driver = {0};
     int count = 0;
-    if (cuda_count(&count, &driver.problem) != RUTILE_OK) return ARRAY_PUSH(list->entries, driver);
+    snprintf(driver.id, sizeof driver.id, "%s", family->name);
+    if (family->count(&count, &driver.problem) != RUTILE_OK) return ARRAY_PUSH(list->entries, driver);
     for (int ordinal = 0; ordinal < count; ordinal++) {
         device_entry gpu = {0};
-        snprintf(gpu.id, sizeof gpu.id, "cuda:%d", ordinal);
-        cuda_describe(ordinal, gpu.name, sizeof gpu.name, &gpu.problem);
+        snprintf(gpu.id, sizeof gpu.id, "%s:%d", family->name, ordinal);
+        family->describe(ordinal, gpu.name, sizeof gpu.name, &gpu.problem);
         if (!ARRAY_PUSH(list->entries, gpu)) return false;
     }
     return true;
+}
+
+static bool list_devices(rutile_device_list *list) {
+    device_entry cpu = {.id = "cpu"};
+    processor_name(cpu.name, sizeof cpu.name);
+    bool has_memory = ARRAY_PUSH(list->entries, cpu);
+    for (size_t i = 0; has_memory && i < COUNT_OF(families); i++) has_memory = list_family(&families[i], list);
+    return has_memory;
 }
 
 rutile_status device_list_fill(rutile_device_list *list, rutile_error *error) {

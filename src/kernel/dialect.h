@@ -14,6 +14,7 @@
 #define VALUE(reference) reference
 #define UNROLL
 #define NO_UNROLL
+#define PRECISE precise /* a value that the driver may not reach by other sums and products than those written */
 
 #define v2(x, y) vec2(x, y)
 #define v3(x, y, z) vec3(x, y, z)
@@ -31,10 +32,14 @@
 
 #define k_abs abs
 #define k_floor floor
-#define k_fma fma
 #define k_sqrt sqrt
 #define count_bits(bits) uint(bitCount(bits))
 #define highest_bit(bits) uint(findMSB(bits))
+
+float k_fma(float a, float b, float c) {
+    PRECISE float fused = fma(a, b, c);
+    return fused;
+}
 
 #else
 
@@ -65,6 +70,7 @@ typedef uint uvec4 __attribute__((ext_vector_type(4)));
 #define VALUE(reference) (*(reference))
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("nounroll")
+#define PRECISE
 
 #define v2(x, y) ((vec2){x, y})
 #define v3(x, y, z) ((vec3){x, y, z})

@@ -323,7 +323,7 @@ const option_row option_table[] = {
     {{"set", "KEY=VALUE", "Any key of a scene file, as in camera.fov=20; repeatable", .changes_scene = true},
      .read = read_set,
      .adds_up = true},
-    {{"device", "auto|cpu|cuda[:N]", "A named device never falls back (auto)", .shapes_picture = false},
+    {{"device", "auto|cpu|cuda[:N]|vulkan[:N]", "A named device never falls back (auto)", .shapes_picture = false},
      .read = read_device},
     {{"threads", "N", "Does not change the picture (one for each processor)", .shapes_picture = false},
      .read = read_threads},

@@ -14,14 +14,15 @@ on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="this is not 
 @pytest.fixture(autouse=True)
 def no_gpu(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setenv("VK_DRIVER_FILES", "absent.json")
 
 
 def test_the_list_says_why_a_gpu_is_unusable():
     listed, words = rutile_json("devices"), rutile("devices").stdout
-    (cpu,), (gpu,) = listed["devices"], listed["unusable"]
+    (cpu,), (cuda, vulkan) = listed["devices"], listed["unusable"]
     assert re.fullmatch("[0-9a-f]{16,}", listed["kernel_id"])
-    assert (cpu["id"], gpu["id"]) == ("cpu", "cuda")
-    for fact in (listed["kernel_id"], cpu["name"], gpu["problem"]):
+    assert (cpu["id"], cuda["id"], vulkan["id"]) == ("cpu", "cuda", "vulkan")
+    for fact in (listed["kernel_id"], cpu["name"], cuda["problem"], vulkan["problem"]):
         assert fact
         assert fact in words
 
@@ -37,9 +38,9 @@ def test_auto_gives_the_film_of_the_cpu():
     assert render("--device", "auto").film == render("--device", "cpu").film
 
 
-@pytest.mark.parametrize("device", ["cuda", "cuda:0", "cuda:7"])
+@pytest.mark.parametrize("device", ["cuda", "cuda:0", "cuda:7", "vulkan", "vulkan:0"])
 def test_a_named_device_never_falls_back(device):
-    assert "cuda" in refusal("render", "scene.glb", *ENDLESS, "--device", device).lower()
+    assert device.partition(":")[0] in refusal("render", "scene.glb", *ENDLESS, "--device", device).lower()
 
 
 @on_x86

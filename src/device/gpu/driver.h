@@ -30,8 +30,10 @@ typedef struct gpu_driver {
     rutile_status (*read)(gpu *self, gpu_buffer buffer, void *bytes, size_t size, rutile_error *error);
     /* For every program prepared so far. The view's pointers are the GPU's addresses. */
     rutile_status (*bind)(gpu *self, const scene_view *view, rutile_error *error);
-    /* One submission: writes the COUNTERS values to their buffer, runs each launch after the last, and reads them back. */
-    rutile_status (*submit)(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters, uint32_t *values, rutile_error *error);
+    /* One submission: writes the COUNTERS values to their buffer, runs each launch after the last, and reads them back.
+     */
+    rutile_status (*submit)(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters, uint32_t *values,
+                            rutile_error *error);
     void (*close)(gpu *self);
 } gpu_driver;
 
@@ -40,6 +42,7 @@ struct gpu {
     const gpu_driver *driver;
     char id[DEVICE_ID_SIZE];
     bool is_exact, drives_display;
+    bool cuts_loops_short; /* as lavapipe does, after 65,535 rounds of them all: a launch gives each thread one step */
 };
 
 /* Makes a device of it, which takes it over, also after a failure. */

@@ -46,7 +46,7 @@ static rutile_status prepare_pipeline(gpu_device *own, uint features, uint32_t *
     if (!own->is_wavefront) return g->driver->prepare(g, PROGRAM_MEGAKERNEL, features, slots, error);
     TRY(g->driver->prepare(g, PROGRAM_SHADING, features, slots, error));
     TRY(g->driver->prepare(g, PROGRAM_TRACING, features, &own->tracers, error));
-    *slots = SLOTS_FOR_A_TRACER * own->tracers;
+    *slots = g->cuts_loops_short ? own->tracers / 2 : SLOTS_FOR_A_TRACER * own->tracers;
     return RUTILE_OK;
 }
 
@@ -89,7 +89,7 @@ static size_t plan_submission(gpu_device *own, gpu_launch launches[2]) {
     data.first_slot = own->pacer.effort < own->used_slots ? own->next_slot : 0;
     data.thread_count = MIN(whole_groups(own->pacer.effort), own->used_slots - data.first_slot);
     own->next_slot = (data.first_slot + data.thread_count) % own->used_slots;
-    data.budget = MAX((uint32_t)own->pacer.effort, data.thread_count);
+    data.budget = own->gpu->cuts_loops_short ? data.thread_count : MAX((uint32_t)own->pacer.effort, data.thread_count);
     launches[0] = (gpu_launch){own->is_wavefront ? PROGRAM_SHADING : PROGRAM_MEGAKERNEL, data};
     data.thread_count = MIN(own->tracers, 2 * data.thread_count);
     launches[1] = (gpu_launch){PROGRAM_TRACING, data};

@@ -36,7 +36,8 @@ KERNEL sheared_ray sheared_ray_from(vec3 origin, vec3 direction) {
  * the distance and the weights. */
 KERNEL uint triangle_test(IN(sheared_ray) ray, vec3 xs, vec3 ys, vec3 zs, INOUT(ray_hit) hit) {
     vec3 x = xs - ray->origin.x, y = ys - ray->origin.y, z = zs - ray->origin.z;
-    vec3 edges = exact_cross(x - z * ray->shear.x, y - z * ray->shear.y);
+    PRECISE vec3 across = x - z * ray->shear.x, up = y - z * ray->shear.y;
+    vec3 edges = exact_cross(across, up);
     float area = edges.x + edges.y + edges.z;
     if ((smallest(edges) < 0.0f && largest(edges) > 0.0f) || k_abs(area) < 1e-37f) return HIT_NEITHER;
 

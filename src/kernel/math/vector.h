@@ -57,8 +57,9 @@ KERNEL vec3 unit_or(vec3 a, vec3 fallback) {
 
 /* Kahan's difference of products: within 2 ulp however much cancels, so each sign is exact. */
 KERNEL vec3 exact_cross(vec3 a, vec3 b) {
-    vec3 rounded = a.zxy * b.yzx;
-    return fma3(a.yzx, b.zxy, -rounded) + fma3(-a.zxy, b.yzx, rounded);
+    PRECISE vec3 rounded = a.zxy * b.yzx;
+    PRECISE vec3 difference = fma3(a.yzx, b.zxy, -rounded) + fma3(-a.zxy, b.yzx, rounded);
+    return difference;
 }
 
 /* The mirror image of `w` about `normal`; both point away from the surface. */

@@ -29,7 +29,9 @@ KERNEL void run_megakernel(SCENE_PARAM launch_data launch, uint thread) {
     for (uint steps = 2u * (launch.budget / launch.thread_count); steps > 0u; steps--) {
         bool is_over = !path.is_alive && !start_next_path(SCENE_ARG launch, REF(path)) && launch.path_count > 0u;
         if (warp_count(path.is_alive) == 0u) break; /* the vote also brings the threads back into step */
-        if (is_warp_leader() && add_atomically(COUNTER(COUNT_STEPS), WARP_SIZE) + launch.thread_count >= launch.budget) is_over = true;
+        uint warp_size = WARP_SIZE;
+        if (is_warp_leader() && add_atomically(COUNTER(COUNT_STEPS), warp_size) + launch.thread_count >= launch.budget)
+            is_over = true;
         if (path.is_alive) {
             rays += path_advance(SCENE_ARG REF(path));
             if (!path.is_alive) record_path(SCENE_ARG launch, REF(path));

@@ -4,9 +4,10 @@
 
 #include "kernel/pipeline/launch.h"
 
-/* add_atomically gives the value before. Every thread of a warp must come to a vote. */
+/* add_atomically gives the value before. Every thread of a warp must come to a vote. Vulkan does not promise that they
+ * come together, so there a warp is those that did. */
 #ifdef KERNEL_GLSL
-#define WARP_SIZE gl_SubgroupSize
+#define WARP_SIZE warp_count(true)
 #define add_atomically(place, value) atomicAdd(place, value)
 #define is_warp_leader() subgroupElect()
 #define warp_count(condition) subgroupBallotBitCount(subgroupBallot(condition))

@@ -85,7 +85,8 @@ KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit
         SLOT_WORD(WORD_SHADOW_RAY + 3u) += dimming;
 }
 
-/* Idle threads take new rays together, once they are this share of their warp. */
+/* Idle threads take new rays together, once they are this share of their warp. With a thread for each ray, none takes
+ * two. */
 #define IDLE_SHARE 4u
 
 KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
@@ -109,7 +110,7 @@ KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
                     dimming = NO_DIMMING;
                 }
             }
-            has_more = warp_count(!is_walking) == 0u;
+            has_more = warp_count(!is_walking) == 0u && launch.thread_count < ends.w;
         }
         if (is_walking) is_walking = walk_step(SCENE_ARG STACK_ARG REF(walk), queued.word != WORD_RAY, REF(dimming));
     }

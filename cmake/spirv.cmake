@@ -1,0 +1,7 @@
+# Embeds the SPIR-V in INPUT through the C file EMBED, as SYMBOL: its size in bytes, and then its words.
+file(SIZE ${INPUT} size)
+file(SHA256 ${INPUT} hash)
+file(WRITE ${EMBED} "/* ${hash} */
+__asm__(\".section .rodata; .balign 4; .globl ${SYMBOL}; .hidden ${SYMBOL}\\n\"
+        \"${SYMBOL}: .long ${size}; .incbin \\\"${INPUT}\\\"; .previous\");
+")

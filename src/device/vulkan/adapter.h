@@ -1,0 +1,27 @@
+/* What a physical device offers. */
+#ifndef DEVICE_VULKAN_ADAPTER_H
+#define DEVICE_VULKAN_ADAPTER_H
+
+#include "device/vulkan/loader.h"
+
+typedef struct vulkan_adapter {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    VkDeviceSize largest_buffer;
+    uint32_t queue_family;
+    uint32_t resident_threads;      /* an estimate: Vulkan does not tell how many registers a program takes */
+    int64_t card_major, card_minor; /* of its DRM node; zeros if unknown */
+} vulkan_adapter;
+
+/* Fails with RUTILE_NO_DEVICE if it cannot run the kernel. If it exists, `properties` is filled all the same. */
+rutile_status adapter_examine(int ordinal, vulkan_adapter *adapter, rutile_error *error);
+
+static inline bool adapter_is_software(const vulkan_adapter *adapter) {
+    return adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
+/* True of any GPU that cannot be shown not to. */
+bool adapter_drives_display(const vulkan_adapter *adapter);
+
+#endif

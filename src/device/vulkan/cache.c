@@ -1,0 +1,54 @@
+/* A file is its contents and then their hash, which is seeded with the version: drivers trust what they are handed. */
+#include "device/vulkan/cache.h"
+
+#include "base/array.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+/* By the XDG Base Directory Specification, which ignores a relative path. */
+static bool find_path(const cache_key *key, char path[PATH_MAX]) {
+    const char *folder = getenv("XDG_CACHE_HOME"), *below = "";
+    if (!folder || *folder != '/') folder = getenv("HOME"), below = "/.cache";
+    return folder && *folder == '/' && snprintf(path, PATH_MAX, "%s%s/rutile/%s", folder, below, key->name) < PATH_MAX;
+}
+
+static void make_folders_above(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = 0;
+        mkdir(path, 0700);
+        *slash = '/';
+    }
+}
+
+void *cache_load(const cache_key *key, size_t *size) {
+    char path[PATH_MAX];
+    byte_span file;
+    void *bytes = NULL;
+    *size = 0;
+    if (!find_path(key, path) || file_map(path, &file, NULL) != RUTILE_OK) return NULL;
+    if (file.size > sizeof(uint64_t)) {
+        size_t held = file.size - sizeof(uint64_t);
+        uint64_t hash = XXH3_64bits_withSeed(file.bytes, held, key->version);
+        if (memcmp(&hash, file.bytes + held, sizeof hash) == 0) bytes = array_copy(file.bytes, held, 1);
+        if (bytes) *size = held;
+    }
+    file_unmap(&file);
+    return bytes;
+}
+
+void cache_store(const cache_key *key, const void *bytes, size_t size) {
+    char path[PATH_MAX];
+    uint64_t hash = XXH3_64bits_withSeed(bytes, size, key->version);
+    char *file = find_path(key, path) ? malloc(size + sizeof hash) : NULL;
+    if (!file) return;
+    memcpy(file, bytes, size);
+    memcpy(file + size, &hash, sizeof hash);
+    make_folders_above(path);
+    file_replace(path, file, size + sizeof hash, NULL);
+    free(file);
+}

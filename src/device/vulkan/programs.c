@@ -1,0 +1,154 @@
+#include "device/vulkan/programs.h"
+
+#include "device/vulkan/cache.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <xxhash.h>
+
+/* Made from entry.comp by cmake/generated.cmake. */
+typedef struct spirv {
+    uint32_t size, words[];
+} spirv;
+extern const spirv rutile_megakernel_spirv, rutile_shading_spirv, rutile_tracing_spirv, rutile_trial_spirv;
+static const spirv *const spirv_of[PROGRAMS] = {
+    [PROGRAM_MEGAKERNEL] = &rutile_megakernel_spirv,
+    [PROGRAM_SHADING] = &rutile_shading_spirv,
+    [PROGRAM_TRACING] = &rutile_tracing_spirv,
+    [PROGRAM_TRIAL] = &rutile_trial_spirv,
+};
+
+static rutile_status create_layouts(vulkan_programs *programs, rutile_error *error) {
+    const vulkan_context *context = programs->context;
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,
+                                           .pBindings = &binding};
+    VULKAN_TRY(CreateDescriptorSetLayout(context->device, &set, NULL, &programs->set_layout), "open the GPU");
+    VkPushConstantRange launch = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(launch_data)};
+    VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
+                                         .pSetLayouts = &programs->set_layout, .pushConstantRangeCount = 1,
+                                         .pPushConstantRanges = &launch};
+    VULKAN_TRY(CreatePipelineLayout(context->device, &layout, NULL, &programs->layout), "open the GPU");
+    return RUTILE_OK;
+}
+
+static rutile_status create_set(vulkan_programs *programs, rutile_error *error) {
+    const vulkan_context *context = programs->context;
+    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1};
+    VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1,
+                                       .pPoolSizes = &size};
+    VULKAN_TRY(CreateDescriptorPool(context->device, &pool, NULL, &programs->pool), "open the GPU");
+    VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorPool = programs->pool,
+                                       .descriptorSetCount = 1, .pSetLayouts = &programs->set_layout};
+    VULKAN_TRY(AllocateDescriptorSets(context->device, &set, &programs->set), "open the GPU");
+    return RUTILE_OK;
+}
+
+rutile_status programs_open(vulkan_programs *programs, const vulkan_context *context, VkBuffer view,
+                            rutile_error *error) {
+    *programs = (vulkan_programs){.context = context};
+    TRY(create_layouts(programs, error));
+    TRY(create_set(programs, error));
+    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = programs->set, .descriptorCount = 1,
+                                  .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                  .pBufferInfo = &(VkDescriptorBufferInfo){view, 0, VK_WHOLE_SIZE}};
+    context->vk->UpdateDescriptorSets(context->device, 1, &write, 0, NULL);
+    return RUTILE_OK;
+}
+
+void programs_close(vulkan_programs *programs) {
+    const vulkan_context *context = programs->context;
+    if (!context) return;
+    for (uint i = 0; i < PROGRAMS; i++) context->vk->DestroyPipeline(context->device, programs->pipelines[i], NULL);
+    context->vk->DestroyDescriptorPool(context->device, programs->pool, NULL);
+    context->vk->DestroyPipelineLayout(context->device, programs->layout, NULL);
+    context->vk->DestroyDescriptorSetLayout(context->device, programs->set_layout, NULL);
+}
+
+/* ---- Compiling ---- */
+
+static cache_key key_of(const vulkan_context *context, const spirv *code, uint program, uint features) {
+    const VkPhysicalDeviceProperties *chip = &context->adapter.properties;
+    uint64_t driver = XXH3_64bits_withSeed(chip->pipelineCacheUUID, VK_UUID_SIZE, chip->driverVersion);
+    cache_key key = {.version = XXH3_64bits_withSeed(code->words, code->size, driver)};
+    snprintf(key.name, sizeof key.name, "vulkan-%04x-%04x-%u-%04x", chip->vendorID, chip->deviceID, program, features);
+    return key;
+}
+
+/* Gives no cache after a failure, which does for compiling too. */
+static VkPipelineCache load_cache(const vulkan_context *context, const cache_key *key, size_t *size) {
+    void *bytes = cache_load(key, size);
+    VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = *size,
+                                      .pInitialData = bytes};
+    VkPipelineCache cache;
+    VkResult result = context->vk->CreatePipelineCache(context->device, &info, NULL, &cache);
+    free(bytes);
+    return result == VK_SUCCESS ? cache : VK_NULL_HANDLE;
+}
+
+static void store_cache(const vulkan_context *context, const cache_key *key, VkPipelineCache cache,
+                        size_t loaded_size) {
+    size_t size;
+    if (context->vk->GetPipelineCacheData(context->device, cache, &size, NULL) != VK_SUCCESS || size == loaded_size)
+        return;
+    void *bytes = malloc(size);
+    if (bytes && context->vk->GetPipelineCacheData(context->device, cache, &size, bytes) == VK_SUCCESS)
+        cache_store(key, bytes, size);
+    free(bytes);
+}
+
+static VkResult compile(const vulkan_programs *programs, const spirv *code, uint features, VkPipelineCache cache,
+                        VkPipeline *pipeline) {
+    const vulkan_context *context = programs->context;
+    VkShaderModuleCreateInfo source = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code->size,
+                                       .pCode = code->words};
+    VkSpecializationInfo constants = {1, &(VkSpecializationMapEntry){.size = sizeof features}, sizeof features,
+                                      &features};
+    VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                  .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main",
+                                                  .pSpecializationInfo = &constants},
+                                        .layout = programs->layout};
+    VkResult result = context->vk->CreateShaderModule(context->device, &source, NULL, &info.stage.module);
+    if (result != VK_SUCCESS) return result;
+    result = context->vk->CreateComputePipelines(context->device, cache, 1, &info, NULL, pipeline);
+    context->vk->DestroyShaderModule(context->device, info.stage.module, NULL);
+    return result;
+}
+
+rutile_status programs_prepare(vulkan_programs *programs, uint program, uint features, rutile_error *error) {
+    const vulkan_context *context = programs->context;
+    VkPipeline *pipeline = &programs->pipelines[program];
+    if (*pipeline && programs->features[program] == features) return RUTILE_OK;
+    context->vk->DestroyPipeline(context->device, *pipeline, NULL);
+    *pipeline = VK_NULL_HANDLE;
+    programs->features[program] = features;
+
+    const spirv *code = spirv_of[program];
+    cache_key key = key_of(context, code, program, features);
+    size_t loaded_size;
+    VkPipelineCache cache = load_cache(context, &key, &loaded_size);
+    VkResult result = compile(programs, code, features, cache, pipeline);
+    if (cache && result == VK_SUCCESS) store_cache(context, &key, cache, loaded_size);
+    context->vk->DestroyPipelineCache(context->device, cache, NULL);
+    return vulkan_check(result, RUTILE_DEVICE_FAILED, context->id, "compile the kernel", error);
+}
+
+/* ---- Launching ---- */
+
+rutile_status programs_launch(const vulkan_programs *programs, const gpu_launch *launch, rutile_error *error) {
+    const vulkan_context *context = programs->context;
+    const vulkan_loader *vk = context->vk;
+    uint32_t groups = launch->data.thread_count / GROUP_THREADS,
+             most = context->adapter.properties.limits.maxComputeWorkGroupCount[0];
+    if (groups > most)
+        return FAIL(error, RUTILE_OUT_OF_MEMORY, "%s: a launch needs %u groups of threads, and the GPU allows %u",
+                    context->id, groups, most);
+    vk->CmdBindPipeline(context->commands, VK_PIPELINE_BIND_POINT_COMPUTE, programs->pipelines[launch->program]);
+    vk->CmdBindDescriptorSets(context->commands, VK_PIPELINE_BIND_POINT_COMPUTE, programs->layout, 0, 1, &programs->set,
+                              0, NULL);
+    vk->CmdPushConstants(context->commands, programs->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof launch->data,
+                         &launch->data);
+    vk->CmdDispatch(context->commands, groups, 1, 1);
+    return RUTILE_OK;
+}
