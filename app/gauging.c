@@ -71,7 +71,9 @@ static exit_status gauge_scene(const request *asked, rutile_scene *scene, const 
     const rutile_stats *stats = rutile_gauging_stats(*gauging);
     report_warnings(stats->warnings, stats->warning_count);
     stats_add(&totals, stats, 0);
-    return asked->stats ? stats_write(asked->stats, info, stats, &totals) : EXIT_DONE;
+    exit_status written = asked->stats ? stats_write(asked->stats, info, stats, &totals) : EXIT_DONE;
+    stats_free(&totals);
+    return written;
 }
 
 exit_status gauging_run(const request *asked, rutile_gauge_desc desc, uint32_t averaged, rutile_gauging **gauging) {

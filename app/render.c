@@ -74,8 +74,9 @@ static exit_status trace(const request *asked, render_run *run) {
                                ? rutile_session_render(batch->session, run->scene, &desc, &run->picture, &error)
                                : rutile_render(run->scene, &desc, &run->picture, &error);
     progress_erase();
-    batch->is_over = status == RUTILE_CANCELLED || status == RUTILE_NO_DEVICE;
-    if (status != RUTILE_CANCELLED) TRY(checked(status, &error));
+    batch->is_over = status == RUTILE_CANCELLED || status == RUTILE_NO_DEVICE || status == RUTILE_DEVICE_FAILED;
+    exit_status outcome = status == RUTILE_CANCELLED ? EXIT_DONE : checked(status, &error);
+    if (!run->picture) TRY(outcome);
     if (!run->picture) return FAIL(EXIT_FAILED, "interrupted before the first sample; nothing was written");
 
     const rutile_stats *stats = rutile_picture_stats(run->picture);
@@ -144,6 +145,7 @@ exit_status run_render(const request *asked) {
         exit_status status = render_input(&own, &run);
         rutile_picture_destroy(run.picture);
         rutile_scene_destroy(run.scene);
+        stats_free(&run.totals);
         if (status != EXIT_DONE) failed[failures++] = own.input;
         worst = MAX(worst, status);
     }

@@ -3,8 +3,8 @@
 #include "clock.h"
 #include "json.h"
 
+#include <string.h>
 #include <sys/resource.h>
-#include <sys/utsname.h>
 
 enum { SCHEMA = 1 };
 
@@ -21,11 +21,21 @@ static json_int_t peak_memory_bytes(void) {
     return 1024 * (json_int_t)kibibytes;
 }
 
-static json_t *workers_json(const rutile_stats *stats, const stats_totals *totals) {
-    struct utsname machine;
-    uname(&machine);
-    return json_pack("[{s:o, s:s, s:I}]", "name", json_text(machine.nodename), "device", stats->device, "paths",
-                     (json_int_t)totals->paths);
+static bool is_entry_of(const json_t *entry, const json_t *name, const char *device) {
+    return json_equal(json_object_get(entry, "name"), name) &&
+           strcmp(json_string_value(json_object_get(entry, "device")), device) == 0;
+}
+
+static void add_worker(json_t *workers, const rutile_worker *worker) {
+    json_t *name = json_text(worker->name);
+    size_t i = 0;
+    while (i < json_array_size(workers) && !is_entry_of(json_array_get(workers, i), name, worker->device)) i++;
+    if (i == json_array_size(workers))
+        json_array_append_new(workers,
+                              json_pack("{s:O, s:s, s:i}", "name", name, "device", worker->device, "paths", 0));
+    json_t *paths = json_object_get(json_array_get(workers, i), "paths");
+    json_integer_set(paths, json_integer_value(paths) + (json_int_t)worker->paths);
+    json_decref(name);
 }
 
 static json_t *warnings_json(const rutile_scene_info *scene, const rutile_stats *stats) {
@@ -46,7 +56,13 @@ void stats_add(stats_totals *totals, const rutile_stats *stats, double seconds_w
     totals->build += stats->build_seconds;
     totals->render += stats->render_seconds;
     totals->finish += stats->denoise_seconds + seconds_writing;
+    totals->submissions += stats->submissions;
+    totals->late_submissions += stats->late_submissions;
+    if (!totals->workers) totals->workers = allocated(json_array());
+    for (uint32_t i = 0; i < stats->worker_count; i++) add_worker(totals->workers, &stats->workers[i]);
 }
+
+void stats_free(stats_totals *totals) { json_decref(totals->workers); }
 
 exit_status stats_write(const char *path, const rutile_scene_info *scene, const rutile_stats *stats,
                         const stats_totals *totals) {
@@ -68,8 +84,10 @@ exit_status stats_write(const char *path, const rutile_scene_info *scene, const 
     json_object_set_new(document, "denoiser", stats->denoiser ? json_string(stats->denoiser) : json_null());
     json_object_set_new(document, "peak_memory_bytes", json_integer(peak_memory_bytes()));
     json_object_set_new(document, "longest_submission_ms", json_real(stats->longest_submission_ms));
+    json_object_set_new(document, "submissions", json_integer((json_int_t)totals->submissions));
+    json_object_set_new(document, "late_submissions", json_integer((json_int_t)totals->late_submissions));
     json_object_set_new(document, "warnings", warnings_json(scene, stats));
-    json_object_set_new(document, "workers", workers_json(stats, totals));
+    json_object_set(document, "workers", totals->workers);
     json_object_set_new(document, "seconds", seconds_json(totals));
     return json_save(document, path);
 }

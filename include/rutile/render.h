@@ -58,7 +58,7 @@ typedef enum rutile_aov {
 typedef struct rutile_progress {
     double fraction;     /* 0 while the scene is prepared, then up to 1 */
     double seconds_left; /* negative until it is known */
-    const char *device;  /* the id of the device at work */
+    const char *device;  /* the ids of the devices at work, with commas */
 } rutile_progress;
 
 /* Called on the thread that called rutile_render, several times a second. Return false to stop. */
@@ -85,7 +85,7 @@ typedef struct rutile_render_desc {
     const char *camera;       /* a name, or an index in digits; NULL: the first, or with none the scene framed whole */
     bool orbit;               /* frame the scene whole from these angles, whatever cameras it has */
     float azimuth, elevation; /* azimuth 0 looks from +Z, 90 from +X */
-    const char *device;       /* "auto" or NULL, "cpu", "cuda", "cuda:N". A named device never falls back */
+    const char *device;       /* "auto" or NULL, "cpu", "cuda", "cuda:N", or a list with commas */
     uint32_t threads;         /* 0: one for each processor */
     rutile_progress_function *progress;
     void *user;
@@ -113,8 +113,9 @@ typedef struct rutile_render_desc {
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 
-/* Several threads may render one scene at once, as long as none changes it. RUTILE_CANCELLED comes with the picture
- * so far if a sample was taken; after any other failure `*picture` is NULL. */
+/* Several threads may render one scene at once, as long as none changes it. Under "auto" the CPU takes over from a
+ * GPU that fails; a named device never falls back. RUTILE_CANCELLED and RUTILE_DEVICE_FAILED come with the picture so
+ * far, if it has a sample. Otherwise `*picture` is NULL after a failure. */
 RUTILE_API rutile_status rutile_render(const rutile_scene *scene, const rutile_render_desc *desc,
                                        rutile_picture **picture, rutile_error *error);
 RUTILE_API void rutile_picture_destroy(rutile_picture *picture);
@@ -129,8 +130,14 @@ RUTILE_API rutile_status rutile_session_render(rutile_session *session, const ru
                                                const rutile_render_desc *desc, rutile_picture **picture,
                                                rutile_error *error);
 
+typedef struct rutile_worker {
+    const char *name;   /* of its machine */
+    const char *device; /* its id */
+    uint64_t paths;     /* that it put in the picture */
+} rutile_worker;
+
 typedef struct rutile_stats {
-    const char *device;     /* its id */
+    const char *device;     /* its id, or several with commas */
     uint32_t width, height; /* of the picture: the window, if there is one */
     uint32_t samples;       /* asked for, for each pixel */
     double mean_samples;    /* taken */
@@ -145,6 +152,9 @@ typedef struct rutile_stats {
     const char *denoiser;        /* that was used, or NULL */
     double denoise_seconds;
     bool spectral;
+    uint32_t worker_count;
+    const rutile_worker *workers;
+    uint64_t submissions, late_submissions; /* to GPUs; and those of them that outlasted their limit */
 } rutile_stats;
 
 RUTILE_API const rutile_stats *rutile_picture_stats(const rutile_picture *picture);

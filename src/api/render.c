@@ -49,7 +49,7 @@ rutile_status rutile_session_create(rutile_session **session, rutile_error *erro
 }
 
 void rutile_session_destroy(rutile_session *session) {
-    if (session) session_close(session);
+    if (session) crew_close(&session->crew);
     free(session);
 }
 

@@ -32,13 +32,6 @@ void film_free(film *f) {
     *f = (film){0};
 }
 
-void film_count(film *f, pixel_work work) {
-    work_unit window = f->pixels.window;
-    for (const uint32_t *pixel = work.pixels; pixel < work.pixels + work.pixel_count; pixel++)
-        f->counts[(size_t)((*pixel >> 16) - window.y) * window.width + (*pixel & 0xffff) - window.x] +=
-            work.sample_count;
-}
-
 void film_crop(film *f, rutile_window window) {
     work_unit own = f->pixels.window;
     size_t channels = f->pixels.channels;

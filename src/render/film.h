@@ -20,9 +20,6 @@ static inline size_t film_pixel_count(const film *f) {
 rutile_status film_create(const staged_scene *staged, rutile_window window, film *created, rutile_error *error);
 void film_free(film *f);
 
-/* Records that some work has been traced. */
-void film_count(film *f, pixel_work work);
-
 /* Keeps only a window that lies within its own. */
 void film_crop(film *f, rutile_window window);
 

@@ -2,28 +2,28 @@
 
 #include "base/array.h"
 
-/* A pixel's samples share their way through the caches, so rounds soon reach this length. */
-enum { LONG_ROUND = 32, ROUND_GROWTH = 3 };
+/* A pixel's samples share their way through the caches, so passes soon reach this length. */
+enum { LONG_PASS = 32, PASS_GROWTH = 3 };
 
 #define MOST_PATHS 1e9
 
-static uint32_t round_length(const work_plan *plan, double paths) {
+static uint32_t pass_length(const work_plan *plan, double paths) {
     double in_one_row = paths / plan->window.width, in_whole_window = in_one_row / plan->window.height;
-    double grown = MIN(MAX(ROUND_GROWTH * plan->round_end, 1), LONG_ROUND);
-    return (uint32_t)MIN(MAX(MIN(MAX(grown, in_whole_window), in_one_row), 1), plan->samples - plan->round_end);
+    double grown = MIN(MAX(PASS_GROWTH * plan->pass_end, 1), LONG_PASS);
+    return (uint32_t)MIN(MAX(MIN(MAX(grown, in_whole_window), in_one_row), 1), plan->samples - plan->pass_end);
 }
 
 work_unit plan_next(work_plan *plan, double paths) {
     paths = MIN(paths / (plan->running_share > 0 ? plan->running_share : 1), MOST_PATHS);
     if (plan->next_row == 0) {
-        plan->round_start = plan->round_end;
-        plan->round_end += round_length(plan, paths);
+        plan->pass_start = plan->pass_end;
+        plan->pass_end += pass_length(plan, paths);
     }
     rutile_window window = plan->window;
-    uint32_t samples = plan->round_end - plan->round_start, rows_left = window.height - plan->next_row;
+    uint32_t samples = plan->pass_end - plan->pass_start, rows_left = window.height - plan->next_row;
     double rows_wanted = paths / ((double)window.width * samples);
     uint32_t rows = 1.25 * rows_wanted >= rows_left ? rows_left : (uint32_t)MAX(rows_wanted, 1);
-    work_unit work = {window.x, window.y + plan->next_row, window.width, rows, plan->round_start, samples};
+    work_unit work = {window.x, window.y + plan->next_row, window.width, rows, plan->pass_start, samples};
     plan->next_row = (plan->next_row + rows) % window.height;
     return work;
 }

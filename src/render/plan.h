@@ -1,5 +1,5 @@
-/* Cuts a render into units of work. The window gets its samples in rounds that grow, so that a render which is stopped
- * has an even picture, and a round is cut into bands of rows. How it is cut never changes the film. */
+/* Cuts a round into units of work. The window gets its samples in passes that grow, so that a render which is stopped
+ * has an even picture, and a pass is cut into bands of rows. How it is cut never changes the film. */
 #ifndef RENDER_PLAN_H
 #define RENDER_PLAN_H
 
@@ -9,14 +9,14 @@
 
 typedef struct work_plan {
     rutile_window window;
-    uint32_t samples;                /* that it ends with; it starts at `round_end` */
-    double running_share;            /* of the pixels; 0 stands for all */
-    uint32_t round_start, round_end; /* in samples */
-    uint32_t next_row;               /* of the window; 0 between rounds */
+    uint32_t samples;              /* that it ends with; it starts at `pass_end` */
+    double running_share;          /* of the pixels; 0 stands for all */
+    uint32_t pass_start, pass_end; /* in samples */
+    uint32_t next_row;             /* of the window; 0 between passes */
 } work_plan;
 
 static inline bool plan_is_done(const work_plan *plan) {
-    return plan->next_row == 0 && plan->round_end == plan->samples;
+    return plan->next_row == 0 && plan->pass_end == plan->samples;
 }
 
 /* The next unit, of about `paths` paths but at least a row. */

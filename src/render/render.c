@@ -5,14 +5,14 @@
 #include "scene/checks.h"
 #include "settings/presets.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct render_run {
     const rutile_render_desc *desc;
     gauge_job gauge; /* all NULL for a picture */
-    device *device;
+    crew *crew;
     staged_scene staged;
     rutile_picture *picture;
     rutile_error *error;
@@ -71,10 +71,21 @@ static rutile_window with_margin(const render_run *run, rutile_window window) {
                            MIN(window.y + window.height + margin, run->staged.frame_height) - y};
 }
 
+static void list_workers(const crew *c, rutile_picture *picture) {
+    gethostname(picture->machine, sizeof picture->machine - 1);
+    for (uint32_t i = 0; i < c->count; i++) {
+        memcpy(picture->worker_ids[i], c->members[i].id, DEVICE_ID_SIZE);
+        picture->workers[i] = (rutile_worker){picture->machine, picture->worker_ids[i], c->members[i].paths};
+    }
+    picture->stats.worker_count = c->count;
+    picture->stats.workers = picture->workers;
+}
+
 static void complete_stats(render_run *run) {
     rutile_picture *picture = run->picture;
     rutile_stats *stats = &picture->stats;
-    memcpy(picture->device, run->device->id, sizeof picture->device);
+    memcpy(picture->device, run->crew->ids, sizeof picture->device);
+    list_workers(run->crew, picture);
     film_hash(&picture->film, picture->film_hash);
     picture->warnings = run->staged.warnings;
     run->staged.warnings = (warning_list){0};
@@ -91,20 +102,21 @@ static void complete_stats(render_run *run) {
     stats->warnings = (const char *const *)picture->warnings.items;
 }
 
-void session_close(rutile_session *session) {
-    if (session->device) session->device->kind->close(session->device);
-    session->device = NULL;
+static rutile_status report_preparing(const render_run *run) {
+    return report_progress(run->desc, (rutile_progress){0, -1, run->crew->ids}, run->error);
 }
 
-static rutile_status open_device(render_run *run, rutile_session *session) {
-    const char *name = run->desc->device ? run->desc->device : "auto";
-    if (session->device &&
-        (strcmp(session->name, name) != 0 || session->device->threads != thread_count(run->desc->threads)))
-        session_close(session);
-    if (!session->device) TRY(device_open(name, run->desc->threads, &session->device, run->error));
-    snprintf(session->name, sizeof session->name, "%s", name);
-    run->device = session->device;
-    return RUTILE_OK;
+static rutile_status fill_film(const render_run *run) {
+    ledger l;
+    rutile_status status =
+        ledger_open(&l, (ledger_job){run->desc, &run->picture->film, run->gauge.judge, run->gauge.context}, run->error);
+    if (status == RUTILE_OK) status = trace_film(&l, run->crew, &run->picture->stats, run->error);
+    ledger_close(&l);
+    return status;
+}
+
+static bool keeps_picture(rutile_status status) {
+    return status == RUTILE_OK || status == RUTILE_CANCELLED || status == RUTILE_DEVICE_FAILED;
 }
 
 static rutile_status run_render(render_run *run, rutile_session *session, const rutile_scene *scene) {
@@ -112,26 +124,23 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     rutile_picture *picture = run->picture;
     rutile_window window;
     double start = seconds_now();
-    TRY(open_device(run, session));
+    TRY(crew_open(run->crew, desc->device, desc->threads, session->open ? session->open : device_open, run->error));
     TRY(stage_create_gauge(scene, desc, run->gauge.rows, &run->staged, run->error));
     if (session->will_go_on) stage_digest(&run->staged);
     TRY(settle_window(run, &window));
-    tracing t = {
-        desc, run->device, &picture->film, &picture->stats, .error = run->error, run->gauge.judge, run->gauge.context};
-    TRY(report_progress(&t, 0, -1));
+    TRY(report_preparing(run));
     if (!run->gauge.rows)
         TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, window, &picture->overlays,
                           run->error));
     TRY(film_create(&run->staged, with_margin(run, window), &picture->film, run->error));
-    TRY(run->device->kind->load(
-        run->device, &(device_job){&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms},
-        run->error));
-    TRY(report_progress(&t, 0, -1));
+    device_job job = {&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms};
+    TRY(crew_load(run->crew, &job, &run->staged.warnings, run->error));
+    TRY(report_preparing(run));
 
     double built = seconds_now();
     picture->stats.samples = desc->samples;
-    rutile_status status = trace_film(&t);
-    if (status != RUTILE_OK && status != RUTILE_CANCELLED) return status;
+    rutile_status status = fill_film(run);
+    if (!keeps_picture(status)) return status;
     film_crop(&picture->film, window);
     picture->stats.build_seconds = built - start;
     picture->stats.render_seconds = seconds_now() - built;
@@ -144,12 +153,16 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     *picture = NULL;
     TRY(check_desc(desc, error));
     rutile_render_desc settled = preset_applied(*desc);
-    render_run run = {.desc = &settled, .gauge = gauge, .picture = calloc(1, sizeof *run.picture), .error = error};
+    render_run run = {.desc = &settled,
+                      .gauge = gauge,
+                      .crew = &session->crew,
+                      .picture = calloc(1, sizeof *run.picture),
+                      .error = error};
     if (!run.picture) return FAIL_MEMORY(error);
     rutile_status status = run_render(&run, session, scene);
-    if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED)) session_close(session);
+    if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED)) crew_close(run.crew);
     stage_free(&run.staged);
-    if (status == RUTILE_OK || (status == RUTILE_CANCELLED && run.picture->stats.paths > 0))
+    if (keeps_picture(status) && run.picture->stats.paths > 0)
         *picture = run.picture;
     else
         picture_destroy(run.picture);

@@ -1,27 +1,28 @@
-/* A render from start to end: stage the scene, feed a device, and keep the film. */
+/* A render from start to end: stage the scene, feed the devices, and keep the film. */
 #ifndef RENDER_RENDER_H
 #define RENDER_RENDER_H
 
 #include "render/tracing.h"
 #include "scene/raster.h"
 
+#include <limits.h>
+
 struct rutile_picture {
     film film;
     float *denoised; /* as film_read gives it, or NULL */
     raster_list overlays;
     rutile_stats stats; /* points at the fields below */
-    char device[DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
+    char device[MOST_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
+    char machine[HOST_NAME_MAX + 1], worker_ids[MOST_DEVICES][DEVICE_ID_SIZE];
+    rutile_worker workers[MOST_DEVICES];
     warning_list warnings;
 };
 
 struct rutile_session {
-    bool will_go_on;           /* so its device is told what it may keep */
-    device *device;            /* or NULL */
-    char name[DEVICE_ID_SIZE]; /* that it was asked for by */
+    bool will_go_on;     /* so its devices are told what they may keep */
+    device_opener *open; /* NULL: device_open */
+    crew crew;
 };
-
-/* Closes its device. It may then be used again. */
-void session_close(rutile_session *session);
 
 /* As rutile_session_render, up to the film. */
 rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
@@ -34,7 +35,8 @@ typedef struct gauge_job {
 } gauge_job;
 
 /* The same for a gauge, whose film holds tallies. */
-rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge, rutile_picture **picture, rutile_error *error);
+rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
+                           rutile_picture **picture, rutile_error *error);
 
 void picture_warn(rutile_picture *picture, const char *text);
 void picture_destroy(rutile_picture *picture);

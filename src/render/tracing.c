@@ -1,122 +1,229 @@
+/* The CPU adds to the film while it traces, and a GPU only when its sums are collected. They take turns at the film,
+ * and a GPU that waits for its turn goes on tracing. */
 #include "render/tracing.h"
 
 #include "base/error.h"
 #include "base/threads.h"
-#include "render/plan.h"
+#include "render/speed.h"
 
+#include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
-/* A unit may be this many times the last, since cheap rows of sky can be followed by costly ones. */
-#define UNIT_GROWTH 2.0
+/* A lost GPU takes about so many seconds of work with it, or more where collecting would take above that share. */
+#define COLLECT_SECONDS 3.0
+#define COLLECT_SHARE 0.02
 
-rutile_status report_progress(const tracing *t, double fraction, double seconds_left) {
-    rutile_progress progress = {fraction, seconds_left, t->device->id};
-    if (!t->desc->progress || t->desc->progress(&progress, t->desc->user) || fraction == 1) return RUTILE_OK;
-    return FAIL(t->error, RUTILE_CANCELLED, "the render was stopped");
+/* The probe's paths end at their first hit, so its units are larger and say nothing of a device's speed. */
+#define PROBE_UNITS 16.0
+
+enum { NANOSECONDS = 1000000000, REPORTS_A_SECOND = 10 };
+
+typedef struct worker {
+    crew_member *member;
+    worker_speed speed;
+    pixel_list pixels;
+    ARRAY(ticket) held; /* traced, but not in the film */
+    uint64_t held_paths;
+    work_tally tally; /* of those */
+    double collect_at;
+    bool wants_film;
+    rutile_error error;
+} worker;
+
+/* A thread holds the lock, except while it waits, reports, or calls its device. */
+typedef struct tracing {
+    ledger *ledger;
+    crew *crew;
+    rutile_stats *stats;
+    pthread_t caller;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    worker workers[MOST_DEVICES];
+    uint32_t worker_count;
+    bool is_film_busy;
+    double start, fraction;
+    rutile_error failure; /* it stops all */
+} tracing;
+
+rutile_status report_progress(const rutile_render_desc *desc, rutile_progress progress, rutile_error *error) {
+    if (!desc->progress || desc->progress(&progress, desc->user) || progress.fraction == 1) return RUTILE_OK;
+    return FAIL(error, RUTILE_CANCELLED, "the render was stopped");
 }
 
-static rutile_window window_of(const film *f) {
-    work_unit own = f->pixels.window;
-    return (rutile_window){own.x, own.y, own.width, own.height};
+static bool is_over(const tracing *t) { return t->ledger->is_done || t->failure.status != RUTILE_OK; }
+
+static void stop_all(tracing *t, const rutile_error *why) {
+    if (t->failure.status == RUTILE_OK || t->failure.status == RUTILE_CANCELLED) t->failure = *why;
+    pthread_cond_broadcast(&t->changed);
 }
 
-static rutile_status running_pixels(tracing *t, work_unit unit, pixel_work *work) {
-    rutile_window window = window_of(t->film);
-    t->pixels.count = 0;
-    if (!ARRAY_RESERVE(t->pixels, (size_t)unit.width * unit.height)) return FAIL_MEMORY(t->error);
-    for (uint32_t y = unit.y; y < unit.y + unit.height; y++)
-        for (uint32_t x = unit.x; x < unit.x + unit.width; x++)
-            if (!t->adaptive.running || t->adaptive.running[(size_t)(y - window.y) * window.width + x - window.x])
-                t->pixels.items[t->pixels.count++] = y << 16 | x;
-    *work = (pixel_work){t->pixels.items, (uint32_t)t->pixels.count, unit.first_sample, unit.sample_count};
-    return RUTILE_OK;
-}
-
-static rutile_status trace_probe(tracing *t) {
-    for (work_plan plan = {.window = window_of(t->film), .samples = 1}; !plan_is_done(&plan);) {
-        pixel_work work;
-        TRY(running_pixels(t, plan_next(&plan, 16.0 * t->device->fewest_paths), &work));
-        work.first_sample = PROBE_SAMPLE;
-        TRY(t->device->kind->trace(t->device, work, &(work_tally){0}, t->error));
-    }
-    return t->device->kind->collect ? t->device->kind->collect(t->device, &(work_tally){0}, t->error) : RUTILE_OK;
-}
+/* ---- Progress ---- */
 
 /* By the forecast of paths or by the time limit, whichever comes first. It never goes back. */
-static rutile_status report_unit(tracing *t, double now) {
-    double done = (double)t->stats->paths, seconds = now - t->start;
-    double left = seconds * MAX(t->adaptive.paths_to_go, 1) / done;
-    if (t->desc->time_limit > 0) left = MIN(left, MAX(t->desc->time_limit - seconds, 1e-3));
+static rutile_progress progress_now(tracing *t) {
+    double held = 0, seconds = seconds_now() - t->start, limit = t->ledger->job.desc->time_limit;
+    for (uint32_t i = 0; i < t->worker_count; i++) held += (double)t->workers[i].held_paths;
+    double done = (double)t->ledger->paths_accepted + held;
+    if (done == 0) return (rutile_progress){t->fraction, -1, t->crew->ids};
+    double left = seconds * MAX(ledger_paths_to_go(t->ledger) - held, 1) / done;
+    if (limit > 0) left = MIN(left, MAX(limit - seconds, 1e-3));
     t->fraction = MAX(t->fraction, seconds / (seconds + left));
-    return report_progress(t, t->fraction, left);
+    return (rutile_progress){t->fraction, left, t->crew->ids};
 }
 
-static void note_tally(const tracing *t, work_tally tally) {
-    t->stats->rays += tally.rays;
-    t->stats->nonfinite += tally.nonfinite;
-    t->stats->longest_submission_ms = MAX(t->stats->longest_submission_ms, 1000 * tally.longest_submission);
+static void report(tracing *t) {
+    rutile_progress progress = progress_now(t);
+    rutile_error error;
+    pthread_mutex_unlock(&t->lock);
+    rutile_status status = report_progress(t->ledger->job.desc, progress, &error);
+    pthread_mutex_lock(&t->lock);
+    if (status != RUTILE_OK && t->failure.status == RUTILE_OK) stop_all(t, &error);
 }
 
-static rutile_status trace_unit(tracing *t, work_unit unit) {
-    device *tracer = t->device;
-    pixel_work work;
-    work_tally tally = {0};
-    TRY(running_pixels(t, unit, &work));
-    if (work.pixel_count == 0) return RUTILE_OK;
-    double unit_start = seconds_now();
-    TRY(tracer->kind->trace(tracer, work, &tally, t->error));
-    double now = seconds_now(), seconds = MAX(now - unit_start, 1e-6);
-
-    uint32_t paths = work.pixel_count * work.sample_count;
-    film_count(t->film, work);
-    t->stats->paths += paths;
-    note_tally(t, tally);
-    t->adaptive.paths_to_go -= paths;
-    double speed = MIN(paths / seconds, UNIT_GROWTH * (double)t->stats->paths / (now - t->start));
-    t->unit_paths = MAX(MIN(speed * tracer->unit_seconds, UNIT_GROWTH * t->unit_paths), tracer->fewest_paths);
-    return report_unit(t, now);
+static void await_change(tracing *t) {
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    long nanoseconds = until.tv_nsec + NANOSECONDS / REPORTS_A_SECOND;
+    until = (struct timespec){until.tv_sec + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
+    pthread_cond_clockwait(&t->changed, &t->lock, CLOCK_MONOTONIC, &until);
 }
 
-static bool is_out_of_time(const tracing *t) {
-    return t->desc->time_limit > 0 && seconds_now() - t->start >= t->desc->time_limit;
+/* ---- One worker ---- */
+
+static void start_worker(worker *w) {
+    const device *own = w->member->device;
+    w->speed = (worker_speed){.fewest_paths = own->fewest_paths, .unit_seconds = own->unit_seconds};
+    w->collect_at = seconds_now() + COLLECT_SECONDS;
 }
 
-static rutile_status collect(const tracing *t) {
-    work_tally tally = {0};
-    if (t->device->kind->collect) TRY(t->device->kind->collect(t->device, &tally, t->error));
-    note_tally(t, tally);
-    return RUTILE_OK;
-}
-
-static rutile_status trace_rounds(tracing *t) {
-    size_t running = film_pixel_count(t->film);
-    for (uint32_t samples = 0; running > 0;) {
-        work_plan plan = {.window = window_of(t->film),
-                          .samples = adaptive_round_end(t->desc, samples),
-                          .round_end = samples,
-                          .running_share = (double)running / (double)film_pixel_count(t->film)};
-        t->adaptive.paths_to_go = MAX(t->adaptive.paths_to_go, (double)running * (plan.samples - samples));
-        while (!plan_is_done(&plan)) {
-            TRY(trace_unit(t, plan_next(&plan, t->unit_paths)));
-            if (plan.next_row == 0 && is_out_of_time(t)) return RUTILE_OK;
-        }
-        samples = plan.samples;
-        if (samples == t->desc->samples) break;
-        TRY(collect(t));
-        running = t->judge ? t->judge(t->context, &t->adaptive, t->film, samples) : adaptive_judge(&t->adaptive, t->film, samples, t->device->threads);
+/* The units in hand are now in the film, or else are lost. */
+static void hand_in(tracing *t, worker *w, bool are_in_film) {
+    rutile_stats *stats = t->stats;
+    stats->submissions += w->tally.submissions;
+    stats->late_submissions += w->tally.late_submissions;
+    stats->longest_submission_ms = MAX(stats->longest_submission_ms, 1000 * w->tally.longest_submission);
+    if (t->ledger->is_probing) {
+        t->start = seconds_now();
+    } else if (are_in_film) {
+        stats->rays += w->tally.rays;
+        stats->nonfinite += w->tally.nonfinite;
+        w->member->paths += w->held_paths;
     }
+    for (size_t i = 0; i < w->held.count; i++)
+        (are_in_film ? ledger_accept : ledger_give_back)(t->ledger, w->held.items[i].number);
+    w->held.count = w->held_paths = 0;
+    w->tally = (work_tally){0};
+    w->wants_film = false;
+    pthread_cond_broadcast(&t->changed);
+}
+
+static rutile_status collect(tracing *t, worker *w) {
+    device *own = w->member->device;
+    t->is_film_busy = true;
+    pthread_mutex_unlock(&t->lock);
+    double start = seconds_now();
+    rutile_status status = own->kind->collect(own, &w->tally, &w->error);
+    double end = seconds_now();
+    pthread_mutex_lock(&t->lock);
+    t->is_film_busy = false;
+    w->collect_at = end + MAX(COLLECT_SECONDS, (end - start) / COLLECT_SHARE);
+    if (status == RUTILE_OK) hand_in(t, w, true);
+    return status;
+}
+
+static rutile_status trace_unit(tracing *t, worker *w, double paths) {
+    device *own = w->member->device;
+    bool adds_to_film = !own->kind->collect;
+    ticket taken;
+    if (!ARRAY_RESERVE(w->held, 1)) return FAIL_MEMORY(&w->error);
+    TRY(ledger_take(t->ledger, paths, &taken, &w->error));
+    w->held.items[w->held.count++] = taken;
+    if (adds_to_film) t->is_film_busy = true;
+
+    pthread_mutex_unlock(&t->lock);
+    double start = seconds_now();
+    pixel_work work;
+    rutile_status status = ledger_list_pixels(t->ledger, taken.unit, &w->pixels, &work, &w->error);
+    if (status == RUTILE_OK) status = own->kind->trace(own, work, &w->tally, &w->error);
+    double end = seconds_now();
+    pthread_mutex_lock(&t->lock);
+
+    if (adds_to_film) t->is_film_busy = false;
+    TRY(status);
+    if (!t->ledger->is_probing) {
+        w->held_paths += taken.paths;
+        speed_learn(&w->speed, taken.paths, end - start);
+        float limit = t->ledger->job.desc->time_limit;
+        if (limit > 0 && end - t->start >= limit) ledger_cut_short(t->ledger);
+    }
+    if (adds_to_film) hand_in(t, w, true);
     return RUTILE_OK;
 }
 
-rutile_status trace_film(tracing *t) {
-    rutile_status status = adaptive_create(t->desc, film_pixel_count(t->film), &t->adaptive, t->error);
-    if (status == RUTILE_OK && film_holds(t->film, RUTILE_AOV_ID)) status = trace_probe(t);
-    t->start = seconds_now();
-    t->unit_paths = t->device->fewest_paths;
-    if (status == RUTILE_OK) status = trace_rounds(t);
-    adaptive_free(&t->adaptive);
-    free(t->pixels.items);
-    if (status != RUTILE_OK && status != RUTILE_CANCELLED) return status;
-    TRY(collect(t));
-    return status == RUTILE_OK ? report_progress(t, 1, 0) : status;
+/* 0 if it should take none now. */
+static double next_unit_paths(const tracing *t, const worker *w) {
+    double others = 0;
+    bool is_fastest = true, is_film_spoken_for = t->is_film_busy;
+    for (const worker *other = t->workers; other < t->workers + t->worker_count; other++) {
+        if (other == w) continue;
+        others += other->speed.paths_a_second;
+        is_fastest &= w->speed.paths_a_second >= other->speed.paths_a_second;
+        is_film_spoken_for |= other->wants_film;
+    }
+    if (is_over(t) || t->ledger->paths_to_take == 0) return 0;
+    if (is_film_spoken_for && !w->member->device->kind->collect) return 0;
+    if (t->ledger->is_probing) return PROBE_UNITS * w->speed.fewest_paths;
+    return speed_next_unit(&w->speed, (double)t->ledger->paths_to_take, others, is_fastest);
+}
+
+static rutile_status take_step(tracing *t, worker *w) {
+    double paths = next_unit_paths(t, w);
+    w->wants_film |= w->held.count > 0 && (paths == 0 || seconds_now() >= w->collect_at);
+    if (w->wants_film && !t->is_film_busy) return collect(t, w);
+    if (paths > 0) return trace_unit(t, w, paths);
+    await_change(t);
+    return RUTILE_OK;
+}
+
+static void recover(tracing *t, worker *w) {
+    hand_in(t, w, false);
+    if (crew_replace(t->crew, &w->member, &w->error) == RUTILE_OK)
+        start_worker(w);
+    else
+        stop_all(t, &w->error);
+}
+
+/* No worker leaves before the end, so the caller's thread is one of them. */
+static void run_worker(void *context, size_t index) {
+    tracing *t = context;
+    worker *w = &t->workers[index];
+    pthread_mutex_lock(&t->lock);
+    start_worker(w);
+    while (!is_over(t) || w->held.count > 0) {
+        w->error.status = take_step(t, w);
+        if (w->error.status != RUTILE_OK) recover(t, w);
+        if (pthread_equal(pthread_self(), t->caller) && !is_over(t)) report(t);
+    }
+    pthread_mutex_unlock(&t->lock);
+    free(w->pixels.items);
+    free(w->held.items);
+}
+
+rutile_status trace_film(ledger *l, crew *c, rutile_stats *stats, rutile_error *error) {
+    tracing t = {.ledger = l,
+                 .crew = c,
+                 .stats = stats,
+                 .caller = pthread_self(),
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .changed = PTHREAD_COND_INITIALIZER,
+                 .start = seconds_now()};
+    for (uint32_t i = 0; i < c->count; i++)
+        if (c->members[i].device) t.workers[t.worker_count++].member = &c->members[i];
+    parallel_for(t.worker_count, t.worker_count, run_worker, &t);
+    pthread_cond_destroy(&t.changed);
+    pthread_mutex_destroy(&t.lock);
+    stats->paths = l->paths_accepted;
+    if (t.failure.status != RUTILE_OK) return FAIL(error, t.failure.status, "%s", t.failure.message);
+    return report_progress(l->job.desc, (rutile_progress){1, 0, c->ids}, error);
 }

@@ -1,30 +1,15 @@
-/* Feeds a device until its film is done: the probe, and then round after round. */
+/* Carries a ledger's units to a crew until the film is done. Each device has a thread; one of them is the caller's. */
 #ifndef RENDER_TRACING_H
 #define RENDER_TRACING_H
 
-#include "render/adaptive.h"
+#include "render/crew.h"
+#include "render/ledger.h"
 
-/* After a round: clears the marks of pixels that may stop, forecasts the paths to go, and counts those that run. */
-typedef size_t judge_function(void *context, adaptive_state *state, const film *f, uint32_t samples);
-
-typedef struct tracing {
-    const rutile_render_desc *desc; /* with its preset applied */
-    device *device;
-    film *film;
-    rutile_stats *stats;
-    rutile_error *error;
-    judge_function *judge; /* NULL: by the noise of a picture */
-    void *context;
-
-    adaptive_state adaptive;
-    ARRAY(uint32_t) pixels; /* of the unit in hand */
-    double start, unit_paths, fraction;
-} tracing;
-
-/* The caller fills in the first seven fields. After RUTILE_CANCELLED the film holds what was traced. */
-rutile_status trace_film(tracing *t);
+/* The crew has the job loaded. After a failure, as after RUTILE_CANCELLED, the film holds whole units and counts them.
+ */
+rutile_status trace_film(ledger *l, crew *c, rutile_stats *stats, rutile_error *error);
 
 /* Tells the caller's progress function, and gives RUTILE_CANCELLED if that says to stop. */
-rutile_status report_progress(const tracing *t, double fraction, double seconds_left);
+rutile_status report_progress(const rutile_render_desc *desc, rutile_progress progress, rutile_error *error);
 
 #endif

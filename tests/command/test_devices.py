@@ -43,6 +43,14 @@ def test_a_named_device_never_falls_back(device):
     assert device.partition(":")[0] in refusal("render", "scene.glb", *ENDLESS, "--device", device).lower()
 
 
+def test_a_list_does_not_go_on_without_one_of_its_devices():
+    assert "cuda" in refusal("render", "scene.glb", *ENDLESS, "--device", "cpu,cuda").lower()
+
+
+def test_a_device_is_named_only_once():
+    assert "cpu is named twice" in refusal("render", "scene.glb", *ENDLESS, "--device", "cpu,cpu")
+
+
 @on_x86
 @pytest.mark.parametrize("command", [["render", "scene.glb", *QUICK], ["info", "scene.glb"]], ids=["render", "info"])
 def test_an_old_processor_gets_a_message(command):

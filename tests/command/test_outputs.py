@@ -37,6 +37,7 @@ def test_stats():
     assert worker == {"device": "cpu", "paths": 24 * 16 * 4}
     assert stats.pop("rays") > stats["paths"]
     assert stats.pop("longest_submission_ms") >= 0
+    assert stats.pop("submissions") == stats.pop("late_submissions") == 0
     assert int(stats.pop("film_hash"), 16)
     assert 2**20 < stats.pop("peak_memory_bytes") < 2**30
     assert stats.pop("spectral") is False

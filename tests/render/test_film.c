@@ -16,8 +16,7 @@ static film new_film(uint32_t width, uint32_t height, float scale) {
 TEST(a_pixel_is_its_sum_over_its_own_count) {
     enum { ROW_FLOATS = 11 };
     film f = new_film(2, 2, 16);
-    film_count(&f, (pixel_work){(uint32_t[]){20 << 16 | 10, 20 << 16 | 11}, 2, 0, 2});
-    film_count(&f, (pixel_work){(uint32_t[]){20 << 16 | 11, 21 << 16 | 11}, 2, 2, 6});
+    memcpy(f.counts, (uint32_t[]){2, 8, 0, 6}, 4 * sizeof *f.counts);
     for (int i = 0; i < 4 * FILM_CHANNELS; i++) f.pixels.sums[i] = i / FILM_CHANNELS == 2 ? 0 : 96 * (i + 1);
     float rgba[2][ROW_FLOATS] = {{0}};
     rgba[0][8] = -1;
@@ -42,7 +41,7 @@ TEST(the_hash_sees_the_shape_the_scale_the_counts_and_every_bit) {
     assert_false(hashes_as_a_new_film(new_film(2, 3, 1)));
     assert_false(hashes_as_a_new_film(new_film(3, 2, 2)));
     film f = new_film(3, 2, 1);
-    film_count(&f, (pixel_work){(uint32_t[]){21 << 16 | 12}, 1, 0, 1});
+    f.counts[5] = 1;
     assert_false(hashes_as_a_new_film(f));
     for (int bit = 0; bit < 6 * FILM_CHANNELS * 64; bit++) {
         f = new_film(3, 2, 1);

@@ -1,0 +1,94 @@
+#include "render/crew.h"
+
+#include "base/error.h"
+#include "base/threads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static rutile_status enlist(crew *c, const char *name, device_opener *open, rutile_error *error) {
+    if (c->count == MOST_DEVICES)
+        return FAIL(error, RUTILE_NO_DEVICE, "a render can use at most %d devices", MOST_DEVICES);
+    crew_member *added = &c->members[c->count];
+    TRY(open(name, c->threads, &added->device, error));
+    c->count++;
+    memcpy(added->id, added->device->id, sizeof added->id);
+    for (const crew_member *other = c->members; other < added; other++)
+        if (strcmp(other->id, added->id) == 0)
+            return FAIL(error, RUTILE_NO_DEVICE, "the device %s is named twice", added->id);
+    size_t length = strlen(c->ids);
+    snprintf(c->ids + length, sizeof c->ids - length, "%s%s", length > 0 ? "," : "", added->id);
+    return RUTILE_OK;
+}
+
+static rutile_status enlist_all(crew *c, char *list, device_opener *open, rutile_error *error) {
+    while (list) {
+        char *name = strsep(&list, ",");
+        name += strspn(name, " ");
+        if (strcmp(name, "auto") == 0 && strcmp(c->names, "auto") != 0)
+            return FAIL(error, RUTILE_NO_DEVICE, "auto cannot be one of a list of devices");
+        TRY(enlist(c, name, open, error));
+    }
+    return RUTILE_OK;
+}
+
+rutile_status crew_open(crew *c, const char *names, uint32_t threads, device_opener *open, rutile_error *error) {
+    if (!names) names = "auto";
+    threads = thread_count(threads);
+    if (c->names && strcmp(c->names, names) == 0 && c->threads == threads && c->members[0].device) return RUTILE_OK;
+    crew_close(c);
+    c->threads = threads;
+    c->names = strdup(names);
+    char *list = strdup(names);
+    rutile_status status = c->names && list ? enlist_all(c, list, open, error) : FAIL_MEMORY(error);
+    free(list);
+    return status != RUTILE_OK && strchr(names, ',') ? error_at(error, status, "%s", names) : status;
+}
+
+static void dismiss(crew_member *member) {
+    if (member->device) member->device->kind->close(member->device);
+    member->device = NULL;
+}
+
+void crew_close(crew *c) {
+    for (uint32_t i = 0; i < c->count; i++) dismiss(&c->members[i]);
+    free(c->names);
+    *c = (crew){0};
+}
+
+rutile_status crew_replace(crew *c, crew_member **member, rutile_error *error) {
+    if (strcmp(c->names, "auto") != 0 || !(*member)->device->is_gpu) return error->status;
+    warnings_add(c->warnings, "%s; the CPU took over", error->message);
+    dismiss(*member);
+    c->ids[0] = 0;
+    TRY(enlist(c, "cpu", device_open, error));
+    *member = &c->members[c->count - 1];
+    return (*member)->device->kind->load((*member)->device, &c->job, error);
+}
+
+typedef struct loading {
+    crew *crew;
+    rutile_error errors[MOST_DEVICES];
+} loading;
+
+static void load_member(void *context, size_t index) {
+    loading *l = context;
+    crew_member *member = &l->crew->members[index];
+    member->paths = 0;
+    l->errors[index].status = member->device->kind->load(member->device, &l->crew->job, &l->errors[index]);
+}
+
+rutile_status crew_load(crew *c, const device_job *job, warning_list *warnings, rutile_error *error) {
+    c->job = *job;
+    c->warnings = warnings;
+    loading l = {.crew = c};
+    uint32_t count = c->count;
+    parallel_for(count, count, load_member, &l);
+    for (uint32_t i = 0; i < count; i++) {
+        if (l.errors[i].status == RUTILE_OK) continue;
+        rutile_status status = crew_replace(c, &(crew_member *){&c->members[i]}, &l.errors[i]);
+        if (status != RUTILE_OK) return FAIL(error, status, "%s", l.errors[i].message);
+    }
+    return RUTILE_OK;
+}
