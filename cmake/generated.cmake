@@ -33,17 +33,25 @@ make_ptx(tracing 72 common all)
 make_ptx(trial 128 all)
 
 find_program(GLSLANG glslangValidator REQUIRED)
-foreach(program megakernel shading tracing trial)
+# More arguments go to the preprocessor.
+function(make_spirv name program)
   string(TOUPPER -DPROGRAM=PROGRAM_${program} choice)
-  set(stem ${made}/${program})
+  set(stem ${made}/${name})
+  set(entry ${source}/device/vulkan/entry.comp)
   add_custom_command(
     OUTPUT ${stem}.spv ${stem}_spirv.c
-    COMMAND ${CMAKE_C_COMPILER} -x c -E -P -DKERNEL_GLSL ${choice} -I${source} ${source}/device/vulkan/entry.comp -o ${stem}.i
+    COMMAND ${CMAKE_C_COMPILER} -x c -E -P -DKERNEL_GLSL ${choice} ${ARGN} -I${source} ${entry} -o ${stem}.i
     COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.i -DOUTPUT=${stem}.comp -P ${scripts}/glsl.cmake
     COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 ${stem}.comp -o ${stem}.spv
-    COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.spv -DEMBED=${stem}_spirv.c -DSYMBOL=rutile_${program}_spirv -P ${scripts}/spirv.cmake
-    DEPENDS ${kernel} ${source}/device/vulkan/entry.comp ${scripts}/glsl.cmake ${scripts}/spirv.cmake)
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.spv -DEMBED=${stem}_spirv.c -DSYMBOL=rutile_${name}_spirv
+            -P ${scripts}/spirv.cmake
+    DEPENDS ${kernel} ${entry} ${source}/device/vulkan/ray_queries.glsl ${scripts}/glsl.cmake ${scripts}/spirv.cmake)
   target_sources(rutile PRIVATE ${stem}_spirv.c)
+endfunction()
+make_spirv(shading shading)
+foreach(program megakernel tracing trial)
+  make_spirv(${program} ${program})
+  make_spirv(${program}_queried ${program} -DRAY_QUERIES)
 endforeach()
 
 file(GLOB_RECURSE deciding CONFIGURE_DEPENDS RELATIVE ${source} ${source}/kernel/* ${source}/generate/*

@@ -22,7 +22,7 @@ static rutile_status upload(gpu *g, gpu_buffer *buffer, const void *bytes, size_
 }
 
 static rutile_status upload_changes(gpu *g, gpu_memory *memory, const staged_scene *staged, rutile_error *error) {
-#define UPLOAD_ARRAY(type, name) \
+#define UPLOAD_ARRAY(type, name)                                    \
     if (!digests_match(memory->digests.name, staged->digests.name)) \
         TRY(upload(g, &memory->name, staged->name.items, staged->name.count * sizeof(type), error));
     SCENE_ARRAYS(UPLOAD_ARRAY)
@@ -31,7 +31,8 @@ static rutile_status upload_changes(gpu *g, gpu_memory *memory, const staged_sce
     return RUTILE_OK;
 }
 
-rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *staged, uint32_t threads, rutile_error *error) {
+rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *staged, uint32_t threads,
+                             rutile_error *error) {
     staged_scene own = *staged; /* which borrows all but the BVH */
     staged_digests *digests = &own.digests;
     digests->compressed_nodes = digests->compressed_triangles = digests->compressed_instances = digests->geometry;
@@ -41,8 +42,12 @@ rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *sta
     own.job.world_root = memory->job.world_root;
     own.job.instances_root = memory->job.instances_root;
     rutile_status status = RUTILE_OK;
-    if (!digests_match(memory->digests.geometry, digests->geometry)) status = compressed_bvh_build(&own, threads, &memory->trees, error);
+    bool is_new = !digests_match(memory->digests.geometry, digests->geometry);
+    if (is_new)
+        status = g->take_meshes ? compressed_bvh_of_shapes(&own, threads, error)
+                                : compressed_bvh_build(&own, threads, &memory->trees, error);
     if (status == RUTILE_OK) status = upload_changes(g, memory, &own, error);
+    if (status == RUTILE_OK && is_new && g->take_meshes) status = g->take_meshes(g, staged, memory->vertices, error);
     free(own.compressed_nodes.items);
     free(own.compressed_triangles.items);
     free(own.compressed_instances.items);

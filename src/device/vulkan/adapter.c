@@ -9,6 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const ray_query_extensions[] = {VK_KHR_RAY_QUERY_EXTENSION_NAME,
+                                            VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME,
+                                            VK_KHR_DEFERRED_HOST_OPERATIONS_EXTENSION_NAME};
+
 typedef struct extension_list {
     VkExtensionProperties *items;
     uint32_t count;
@@ -91,12 +95,25 @@ static uint32_t estimate_threads(const vulkan_loader *vk, const vulkan_adapter *
     return adapter->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU ? 16384 : 65536;
 }
 
+static bool offers_ray_queries(const vulkan_loader *vk, const vulkan_adapter *adapter, extension_list extensions) {
+    for (size_t i = 0; i < RAY_QUERY_EXTENSIONS; i++)
+        if (!offers(extensions, ray_query_extensions[i])) return false;
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR structures = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR};
+    VkPhysicalDeviceRayQueryFeaturesKHR queries = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
+                                                   .pNext = &structures};
+    ask_features(vk, adapter, &queries);
+    return queries.rayQuery && structures.accelerationStructure && vk->CreateAccelerationStructureKHR;
+}
+
 static void examine_extensions(const vulkan_loader *vk, vulkan_adapter *adapter, extension_list extensions) {
     VkPhysicalDeviceDrmPropertiesEXT card = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT};
     if (offers(extensions, VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME)) ask_properties(vk, adapter, &card);
     if (card.hasPrimary) adapter->card_major = card.primaryMajor, adapter->card_minor = card.primaryMinor;
     adapter->largest_buffer = find_largest_buffer(vk, adapter, extensions);
     adapter->resident_threads = estimate_threads(vk, adapter, extensions);
+    const char *asked = getenv("RUTILE_RAY_QUERY");
+    adapter->uses_ray_queries = !(asked && strcmp(asked, "0") == 0) && offers_ray_queries(vk, adapter, extensions);
 }
 
 rutile_status adapter_examine(int ordinal, vulkan_adapter *adapter, rutile_error *error) {

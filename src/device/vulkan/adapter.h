@@ -12,7 +12,11 @@ typedef struct vulkan_adapter {
     uint32_t queue_family;
     uint32_t resident_threads;      /* an estimate: Vulkan does not tell how many registers a program takes */
     int64_t card_major, card_minor; /* of its DRM node; zeros if unknown */
+    bool uses_ray_queries;          /* it offers them, and RUTILE_RAY_QUERY is not 0 */
 } vulkan_adapter;
+
+enum { RAY_QUERY_EXTENSIONS = 3 };
+extern const char *const ray_query_extensions[RAY_QUERY_EXTENSIONS];
 
 /* Fails with RUTILE_NO_DEVICE if it cannot run the kernel. If it exists, `properties` is filled all the same. */
 rutile_status adapter_examine(int ordinal, vulkan_adapter *adapter, rutile_error *error);

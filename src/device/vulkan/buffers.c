@@ -90,6 +90,8 @@ static rutile_status allocate(vulkan_buffers *buffers, size_t size, VkBufferUsag
 
 rutile_status buffer_allocate(vulkan_buffers *buffers, size_t size, VkBufferUsageFlags usage, gpu_buffer *buffer,
                               rutile_error *error) {
+    if (buffers->context->adapter.uses_ray_queries)
+        usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
     return allocate(buffers, size, usage, (memory_wish){.liked = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT}, buffer, error);
 }
 

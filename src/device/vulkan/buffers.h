@@ -20,7 +20,8 @@ typedef struct vulkan_buffers {
 rutile_status buffers_open(vulkan_buffers *buffers, const vulkan_context *context, rutile_error *error);
 void buffers_close(vulkan_buffers *buffers);
 
-/* These four are as in gpu_driver. `usage` is beyond that of an array which the kernel reaches by its address. */
+/* These four are as in gpu_driver. `usage` is beyond that of an array which the kernel reaches by its address, or a
+ * structure is built from. */
 rutile_status buffer_allocate(vulkan_buffers *buffers, size_t size, VkBufferUsageFlags usage, gpu_buffer *buffer,
                               rutile_error *error);
 void buffer_release(vulkan_buffers *buffers, gpu_buffer buffer);

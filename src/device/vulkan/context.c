@@ -9,6 +9,15 @@ static rutile_status create_device(vulkan_context *context, rutile_error *error)
                                      .pQueuePriorities = &(float){0}};
     VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features, .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue};
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR structures = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR, .accelerationStructure = true};
+    VkPhysicalDeviceRayQueryFeaturesKHR queries = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR,
+                                                   &structures, .rayQuery = true};
+    if (adapter->uses_ray_queries) {
+        features.pNext = &queries;
+        info.enabledExtensionCount = RAY_QUERY_EXTENSIONS;
+        info.ppEnabledExtensionNames = ray_query_extensions;
+    }
     VkDevice device;
     TRY(vulkan_check(context->vk->CreateDevice(adapter->handle, &info, NULL, &device), RUTILE_NO_DEVICE, context->id,
                      "open the GPU", error));

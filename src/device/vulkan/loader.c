@@ -42,10 +42,12 @@ static rutile_status start_loader(rutile_error *error) {
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     PFN_vkCreateInstance create = (PFN_vkCreateInstance)find(NULL, "vkCreateInstance");
     TRY(vulkan_check(create(&info, NULL, &instance), RUTILE_NO_DEVICE, "vulkan", "start", error));
-#define FIND_CALL(name)                                 \
-    vk.name = (PFN_vk##name)find(instance, "vk" #name); \
+#define FIND_CALL(name) vk.name = (PFN_vk##name)find(instance, "vk" #name);
+#define NEED_CALL(name) \
+    FIND_CALL(name)     \
     if (!vk.name) return FAIL(error, RUTILE_NO_DEVICE, "vulkan: the loader is too old: it lacks vk" #name);
-    VULKAN_CALLS(FIND_CALL)
+    VULKAN_CALLS(NEED_CALL)
+    RAY_QUERY_CALLS(FIND_CALL)
 
     vk.adapter_count = MAX_ADAPTERS;
     TRY(vulkan_check(vk.EnumeratePhysicalDevices(instance, &vk.adapter_count, vk.adapters), RUTILE_NO_DEVICE, "vulkan",

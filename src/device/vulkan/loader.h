@@ -10,26 +10,35 @@
 #define VULKAN_CALLS(X)                                                                                               \
     X(AllocateCommandBuffers)                                                                                         \
     X(AllocateDescriptorSets)                                                                                         \
-    X(AllocateMemory) X(BeginCommandBuffer) X(BindBufferMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline)           \
-        X(CmdCopyBuffer) X(CmdDispatch) X(CmdFillBuffer) X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdUpdateBuffer) \
-            X(CreateBuffer) X(CreateCommandPool) X(CreateComputePipelines) X(CreateDescriptorPool)                    \
-                X(CreateDescriptorSetLayout) X(CreateDevice) X(CreatePipelineCache) X(CreatePipelineLayout)           \
-                    X(CreateShaderModule) X(DestroyBuffer) X(DestroyCommandPool) X(DestroyDescriptorPool)             \
-                        X(DestroyDescriptorSetLayout) X(DestroyDevice) X(DestroyPipeline) X(DestroyPipelineCache)     \
-                            X(DestroyPipelineLayout) X(DestroyShaderModule) X(EndCommandBuffer)                       \
-                                X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices) X(FreeMemory)       \
-                                    X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements) X(GetDeviceQueue)        \
-                                        X(GetPhysicalDeviceFeatures2) X(GetPhysicalDeviceMemoryProperties)            \
-                                            X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2)            \
-                                                X(GetPhysicalDeviceQueueFamilyProperties) X(GetPipelineCacheData)     \
-                                                    X(MapMemory) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandPool)  \
-                                                        X(UpdateDescriptorSets)
+    X(AllocateMemory)                                                                                                 \
+    X(BeginCommandBuffer)                                                                                             \
+    X(BindBufferMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdCopyBuffer) X(CmdDispatch) X(CmdFillBuffer)  \
+        X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdUpdateBuffer) X(CreateBuffer) X(CreateCommandPool)             \
+            X(CreateComputePipelines) X(CreateDescriptorPool) X(CreateDescriptorSetLayout) X(CreateDevice)            \
+                X(CreatePipelineCache) X(CreatePipelineLayout) X(CreateShaderModule) X(DestroyBuffer)                 \
+                    X(DestroyCommandPool) X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyDevice)     \
+                        X(DestroyPipeline) X(DestroyPipelineCache) X(DestroyPipelineLayout) X(DestroyShaderModule)    \
+                            X(EndCommandBuffer) X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices)     \
+                                X(FreeMemory) X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements)                \
+                                    X(GetDeviceQueue) X(GetPhysicalDeviceFeatures2)                                   \
+                                        X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties)           \
+                                            X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties) \
+                                                X(GetPipelineCacheData) X(MapMemory) X(QueueSubmit) X(QueueWaitIdle)  \
+                                                    X(ResetCommandPool) X(UpdateDescriptorSets)
+
+/* NULL where the loader does not know them. */
+#define RAY_QUERY_CALLS(X)                                                      \
+    X(CmdBuildAccelerationStructuresKHR)                                        \
+    X(CreateAccelerationStructureKHR)                                           \
+    X(DestroyAccelerationStructureKHR) X(GetAccelerationStructureBuildSizesKHR) \
+        X(GetAccelerationStructureDeviceAddressKHR)
 
 enum { MAX_ADAPTERS = 64 };
 
 typedef struct vulkan_loader {
 #define DECLARE_VULKAN_CALL(name) PFN_vk##name name;
     VULKAN_CALLS(DECLARE_VULKAN_CALL)
+    RAY_QUERY_CALLS(DECLARE_VULKAN_CALL)
     VkPhysicalDevice adapters[MAX_ADAPTERS];
     uint32_t adapter_count; /* at least 1 */
 } vulkan_loader;

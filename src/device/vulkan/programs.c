@@ -1,6 +1,7 @@
 #include "device/vulkan/programs.h"
 
 #include "device/vulkan/cache.h"
+#include "device/vulkan/prune.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,19 +11,54 @@
 typedef struct spirv {
     uint32_t size, words[];
 } spirv;
-extern const spirv rutile_megakernel_spirv, rutile_shading_spirv, rutile_tracing_spirv, rutile_trial_spirv;
-static const spirv *const spirv_of[PROGRAMS] = {
-    [PROGRAM_MEGAKERNEL] = &rutile_megakernel_spirv,
-    [PROGRAM_SHADING] = &rutile_shading_spirv,
-    [PROGRAM_TRACING] = &rutile_tracing_spirv,
-    [PROGRAM_TRIAL] = &rutile_trial_spirv,
+extern const spirv rutile_megakernel_spirv, rutile_shading_spirv, rutile_tracing_spirv, rutile_trial_spirv,
+    rutile_megakernel_queried_spirv, rutile_tracing_queried_spirv, rutile_trial_queried_spirv;
+
+/* With our BVH, and with ray queries. */
+static const spirv *const spirv_of[PROGRAMS][2] = {
+    [PROGRAM_MEGAKERNEL] = {&rutile_megakernel_spirv, &rutile_megakernel_queried_spirv},
+    [PROGRAM_SHADING] = {&rutile_shading_spirv, &rutile_shading_spirv},
+    [PROGRAM_TRACING] = {&rutile_tracing_spirv, &rutile_tracing_queried_spirv},
+    [PROGRAM_TRIAL] = {&rutile_trial_spirv, &rutile_trial_queried_spirv},
 };
+
+/* ---- Binding ---- */
+
+/* The last two are those of ray_queries.glsl. */
+enum { BINDING_VIEW, BINDING_MESHES, BINDING_GEOMETRY_STARTS, BINDINGS };
+static const VkDescriptorPoolSize descriptors[BINDINGS] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                                                           {VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1},
+                                                           {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}};
+
+static uint32_t binding_count(const vulkan_context *context) {
+    return context->adapter.uses_ray_queries ? BINDINGS : 1;
+}
+
+static void write_binding(const vulkan_programs *programs, uint32_t binding, VkBuffer buffer, const void *extension) {
+    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  extension,
+                                  programs->set,
+                                  binding,
+                                  .descriptorCount = 1,
+                                  .descriptorType = descriptors[binding].type,
+                                  .pBufferInfo = &(VkDescriptorBufferInfo){buffer, 0, VK_WHOLE_SIZE}};
+    programs->context->vk->UpdateDescriptorSets(programs->context->device, 1, &write, 0, NULL);
+}
+
+void programs_bind_meshes(const vulkan_programs *programs, VkAccelerationStructureKHR top, VkBuffer geometry_starts) {
+    VkWriteDescriptorSetAccelerationStructureKHR meshes = {
+        VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, NULL, 1, &top};
+    write_binding(programs, BINDING_MESHES, VK_NULL_HANDLE, &meshes);
+    write_binding(programs, BINDING_GEOMETRY_STARTS, geometry_starts, NULL);
+}
 
 static rutile_status create_layouts(vulkan_programs *programs, rutile_error *error) {
     const vulkan_context *context = programs->context;
-    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-    VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1,
-                                           .pBindings = &binding};
+    VkDescriptorSetLayoutBinding bindings[BINDINGS];
+    for (uint32_t i = 0; i < BINDINGS; i++)
+        bindings[i] = (VkDescriptorSetLayoutBinding){i, descriptors[i].type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+    VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                           .bindingCount = binding_count(context), .pBindings = bindings};
     VULKAN_TRY(CreateDescriptorSetLayout(context->device, &set, NULL, &programs->set_layout), "open the GPU");
     VkPushConstantRange launch = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(launch_data)};
     VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
@@ -34,9 +70,8 @@ static rutile_status create_layouts(vulkan_programs *programs, rutile_error *err
 
 static rutile_status create_set(vulkan_programs *programs, rutile_error *error) {
     const vulkan_context *context = programs->context;
-    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1};
-    VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1, .poolSizeCount = 1,
-                                       .pPoolSizes = &size};
+    VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
+                                       .poolSizeCount = binding_count(context), .pPoolSizes = descriptors};
     VULKAN_TRY(CreateDescriptorPool(context->device, &pool, NULL, &programs->pool), "open the GPU");
     VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorPool = programs->pool,
                                        .descriptorSetCount = 1, .pSetLayouts = &programs->set_layout};
@@ -49,10 +84,7 @@ rutile_status programs_open(vulkan_programs *programs, const vulkan_context *con
     *programs = (vulkan_programs){.context = context};
     TRY(create_layouts(programs, error));
     TRY(create_set(programs, error));
-    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, .dstSet = programs->set, .descriptorCount = 1,
-                                  .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                                  .pBufferInfo = &(VkDescriptorBufferInfo){view, 0, VK_WHOLE_SIZE}};
-    context->vk->UpdateDescriptorSets(context->device, 1, &write, 0, NULL);
+    write_binding(programs, BINDING_VIEW, view, NULL);
     return RUTILE_OK;
 }
 
@@ -71,7 +103,8 @@ static cache_key key_of(const vulkan_context *context, const spirv *code, uint p
     const VkPhysicalDeviceProperties *chip = &context->adapter.properties;
     uint64_t driver = XXH3_64bits_withSeed(chip->pipelineCacheUUID, VK_UUID_SIZE, chip->driverVersion);
     cache_key key = {.version = XXH3_64bits_withSeed(code->words, code->size, driver)};
-    snprintf(key.name, sizeof key.name, "vulkan-%04x-%04x-%u-%04x", chip->vendorID, chip->deviceID, program, features);
+    snprintf(key.name, sizeof key.name, "vulkan-%04x-%04x-%u-%04x%s", chip->vendorID, chip->deviceID, program, features,
+             context->adapter.uses_ray_queries ? "-queried" : "");
     return key;
 }
 
@@ -100,8 +133,10 @@ static void store_cache(const vulkan_context *context, const cache_key *key, VkP
 static VkResult compile(const vulkan_programs *programs, const spirv *code, uint features, VkPipelineCache cache,
                         VkPipeline *pipeline) {
     const vulkan_context *context = programs->context;
-    VkShaderModuleCreateInfo source = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code->size,
-                                       .pCode = code->words};
+    size_t size = code->size;
+    uint32_t *words = spirv_prune(code->words, &size, features);
+    if (!words) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    VkShaderModuleCreateInfo source = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = words};
     VkSpecializationInfo constants = {1, &(VkSpecializationMapEntry){.size = sizeof features}, sizeof features,
                                       &features};
     VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
@@ -110,6 +145,7 @@ static VkResult compile(const vulkan_programs *programs, const spirv *code, uint
                                                   .pSpecializationInfo = &constants},
                                         .layout = programs->layout};
     VkResult result = context->vk->CreateShaderModule(context->device, &source, NULL, &info.stage.module);
+    free(words);
     if (result != VK_SUCCESS) return result;
     result = context->vk->CreateComputePipelines(context->device, cache, 1, &info, NULL, pipeline);
     context->vk->DestroyShaderModule(context->device, info.stage.module, NULL);
@@ -124,7 +160,7 @@ rutile_status programs_prepare(vulkan_programs *programs, uint program, uint fea
     *pipeline = VK_NULL_HANDLE;
     programs->features[program] = features;
 
-    const spirv *code = spirv_of[program];
+    const spirv *code = spirv_of[program][context->adapter.uses_ray_queries];
     cache_key key = key_of(context, code, program, features);
     size_t loaded_size;
     VkPipelineCache cache = load_cache(context, &key, &loaded_size);

@@ -20,6 +20,9 @@ rutile_status programs_open(vulkan_programs *programs, const vulkan_context *con
                             rutile_error *error);
 void programs_close(vulkan_programs *programs);
 
+/* For ray queries. */
+void programs_bind_meshes(const vulkan_programs *programs, VkAccelerationStructureKHR top, VkBuffer geometry_starts);
+
 rutile_status programs_prepare(vulkan_programs *programs, uint program, uint features, rutile_error *error);
 
 /* Adds a launch to the batch in hand. */

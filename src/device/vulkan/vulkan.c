@@ -2,6 +2,7 @@
 
 #include "device/vulkan/buffers.h"
 #include "device/vulkan/programs.h"
+#include "device/vulkan/structures.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@ typedef struct vulkan_gpu {
     vulkan_context context;
     vulkan_buffers buffers;
     vulkan_programs programs;
+    vulkan_structures structures;
     gpu_buffer view;
 } vulkan_gpu;
 
@@ -25,7 +27,7 @@ rutile_status vulkan_count(int *count, rutile_error *error) {
 rutile_status vulkan_describe(int ordinal, char *name, size_t size, rutile_error *error) {
     vulkan_adapter adapter;
     rutile_status status = adapter_examine(ordinal, &adapter, error);
-    snprintf(name, size, "%s", adapter.properties.deviceName);
+    snprintf(name, size, "%s%s", adapter.properties.deviceName, adapter.uses_ray_queries ? ", with ray queries" : "");
     return status;
 }
 
@@ -79,9 +81,19 @@ static rutile_status vulkan_submit(gpu *self, const gpu_launch *launches, size_t
     return RUTILE_OK;
 }
 
+static rutile_status vulkan_take_meshes(gpu *self, const staged_scene *staged, gpu_buffer vertices,
+                                        rutile_error *error) {
+    vulkan_gpu *own = (vulkan_gpu *)self;
+    TRY(structures_build(&own->structures, staged, vertices, error));
+    programs_bind_meshes(&own->programs, own->structures.top.structures.items[0],
+                         buffer_handle(own->structures.geometry_starts));
+    return RUTILE_OK;
+}
+
 static void vulkan_close(gpu *self) {
     vulkan_gpu *own = (vulkan_gpu *)self;
     programs_close(&own->programs);
+    structures_free(&own->structures);
     buffer_release(&own->buffers, own->view);
     buffers_close(&own->buffers);
     context_close(&own->context);
@@ -92,6 +104,7 @@ static rutile_status open_parts(vulkan_gpu *own, int ordinal, rutile_error *erro
     TRY(context_open(&own->context, ordinal, own->base.id, error));
     own->base.drives_display = adapter_drives_display(&own->context.adapter);
     own->base.cuts_loops_short = adapter_is_software(&own->context.adapter);
+    own->base.take_meshes = own->context.adapter.uses_ray_queries ? vulkan_take_meshes : NULL;
     TRY(buffers_open(&own->buffers, &own->context, error));
     TRY(buffer_allocate(&own->buffers, sizeof(scene_view), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, &own->view, error));
     return programs_open(&own->programs, &own->context, buffer_handle(own->view), error);
@@ -109,6 +122,7 @@ rutile_status vulkan_open(int ordinal, uint32_t threads, device **opened, rutile
     vulkan_gpu *own = calloc(1, sizeof *own);
     if (!own) return FAIL_MEMORY(error);
     own->base.driver = &driver;
+    own->structures.buffers = &own->buffers;
     snprintf(own->base.id, sizeof own->base.id, "vulkan:%d", ordinal);
     rutile_status status = open_parts(own, ordinal, error);
     if (status == RUTILE_OK) return gpu_device_open(&own->base, threads, opened, error);

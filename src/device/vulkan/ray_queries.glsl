@@ -1,0 +1,108 @@
+/* Tracing by the driver's ray queries, over what structures.c builds.
+ *
+ * The driver says which triangles a ray passes through, and leaves no gaps between them. Whether one lies ahead, how far,
+ * and whether it stops the ray is decided here, since rays start closer to a surface than a driver can tell. Shapes stay
+ * in a BVH of our own: a driver may report a box twice, and a shadow ray must take each crossing once. */
+#include "kernel/geometry/compressed_bvh.h"
+
+layout(binding = 1) uniform accelerationStructureEXT all_meshes;
+
+/* Each geometry's first triangle, with its FILTER_ bits. An instance's custom index is that of its first geometry. */
+layout(std430, binding = 2) readonly restrict buffer geometry_block { uint geometry_starts[]; };
+
+/* A triangle's number with its FILTER_ bits; and the hit, as the driver has it. */
+STRUCT(reported_hit) {
+    uint number;
+    ray_hit hit;
+};
+
+KERNEL reported_hit reported_hit_from(int instance, int geometry, int primitive, float distance, vec2 weights) {
+    uint number = geometry_starts[geometry] + uint(primitive);
+    return reported_hit(number, ray_hit(distance, uint(instance), number & TRIANGLE_NUMBER_BITS, weights.x, weights.y));
+}
+
+#define REPORTED_HIT(query, committed)                                                       \
+    reported_hit_from(rayQueryGetIntersectionInstanceIdEXT(query, committed),                \
+                      rayQueryGetIntersectionInstanceCustomIndexEXT(query, committed) +      \
+                          rayQueryGetIntersectionGeometryIndexEXT(query, committed),         \
+                      rayQueryGetIntersectionPrimitiveIndexEXT(query, committed),            \
+                      rayQueryGetIntersectionTEXT(query, committed), rayQueryGetIntersectionBarycentricsEXT(query, committed))
+
+/* Gives the side and mends the distance, from the triangle's plane as triangle_test does. */
+KERNEL uint settle_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
+    vec3 origin = ray->origin, direction = ray->direction;
+    if (hit->instance != WORLD) {
+        instance_data placement = SCENE(instances)[hit->instance];
+        origin = point_to_object(REF(placement), origin);
+        direction = vector_to_object(REF(placement), direction);
+    }
+    uvec4 corners = SCENE(triangles)[hit->triangle];
+    vec3 a = SCENE(vertices)[corners.x].position_u.xyz, b = SCENE(vertices)[corners.y].position_u.xyz,
+         c = SCENE(vertices)[corners.z].position_u.xyz;
+    vec3 normal = exact_cross(b - a, c - a);
+    PRECISE vec3 to_corner = a - origin;
+    float height = dot3(normal, to_corner), slope = dot3(normal, direction);
+    if (height * sign_of(slope) <= 0.0f || slope == 0.0f) return HIT_NEITHER;
+
+    vec3 extent = max3(max3(abs3(to_corner), abs3(b - origin)), abs3(c - origin));
+    float slack = largest(extent) / largest(abs3(direction)) * (0.25f * BOX_MARGIN);
+    hit->distance = k_clamp(height / slope, hit->distance - slack, hit->distance + slack);
+    return hit->distance >= ray->reach ? HIT_NEITHER : (slope < 0.0f ? HIT_FRONT : HIT_BACK);
+}
+
+/* Unless `is_wary`, the driver keeps hits on plain triangles by itself. False if it kept one that it should not have. */
+KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOUT(ray_hit) best, INOUT(uvec4) dimming) {
+    uint flags = (any_will_do ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) | (is_wary ? gl_RayFlagsNoOpaqueEXT : 0u);
+    rayQueryEXT query;
+    rayQueryInitializeEXT(query, all_meshes, flags, 0xffu, ray->origin, 0.0f, ray->direction, ray->reach);
+    while (rayQueryProceedEXT(query)) {
+        reported_hit found = REPORTED_HIT(query, false);
+        uint side = settle_hit(ray, REF(found.hit));
+        if (side == HIT_NEITHER || !hit_precedes(found.hit, best)) continue;
+        if (!hit_stops_ray(found.hit, side, found.number, ray, dimming)) continue;
+        best = found.hit;
+        /* A path goes through ghosts in our order, so the driver's must not hide one behind another. */
+        if (any_will_do || (found.number & FILTER_GHOST) == 0u) rayQueryConfirmIntersectionEXT(query);
+    }
+    if (is_wary || rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) return true;
+
+    reported_hit kept = REPORTED_HIT(query, true);
+    if ((kept.number & ~TRIANGLE_NUMBER_BITS & ~FILTER_BACK) != 0u) return true;
+    uint side = settle_hit(ray, REF(kept.hit));
+    if (side == HIT_NEITHER || (side == HIT_BACK && (kept.number & ray->filters & FILTER_BACK) != 0u)) return false;
+    if (hit_precedes(kept.hit, best)) best = kept.hit;
+    return true;
+}
+
+KERNEL ray_hit walk_shapes(ray_query ray, bool any_will_do, ray_hit best, INOUT(uvec4) dimming) {
+    bvh_walk walk = walk_start(ray);
+    walk.best = best;
+    while (walk.nodes.y > ITEM_BITS || walk.depth > 0u) {
+        if (walk.nodes.y <= ITEM_BITS) walk.nodes = walk_stack[--walk.depth];
+        walk_open_node(REF(walk));
+        while (walk.items.y != 0u) {
+            uint instance = SCENE(compressed_instances)[take_item(REF(walk.items))].x;
+            if (hit_shape(instance, REF(ray), REF(walk.best), dimming) && any_will_do) return walk.best;
+        }
+    }
+    return walk.best;
+}
+
+/* What a driver does with any other ray is undefined. By bits, since it may assume that floats are finite. */
+KERNEL bool can_be_queried(ray_query ray) {
+    uvec4 start = float_bits4(with_w(ray.origin, ray.reach)), way = float_bits4(ray.direction.xyzz);
+    return all(lessThan(max(start << 1u, way << 1u), uvec4(0xff000000u))) && ray.reach > 0.0f;
+}
+
+/* As compressed_bvh_trace. */
+KERNEL ray_hit queried_trace(ray_query ray, bool any_will_do, INOUT(uvec4) dimming) {
+    ray_hit best = no_hit(ray.reach);
+    if (!can_be_queried(ray)) return best;
+    uvec4 at_start = dimming;
+    for (bool is_wary = false; !query_meshes(REF(ray), any_will_do, is_wary, REF(best), dimming); is_wary = true) {
+        best = no_hit(ray.reach);
+        dimming = at_start;
+    }
+    if (!HAS(FEATURE_SHAPES) || (any_will_do && best.triangle != NONE)) return best;
+    return walk_shapes(ray, any_will_do, best, dimming);
+}

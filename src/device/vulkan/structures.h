@@ -1,0 +1,26 @@
+/* A scene's meshes as acceleration structures, for ray_queries.glsl. */
+#ifndef DEVICE_VULKAN_STRUCTURES_H
+#define DEVICE_VULKAN_STRUCTURES_H
+
+#include "device/vulkan/buffers.h"
+
+/* Structures, with the buffers that hold them. */
+typedef struct structure_set {
+    ARRAY(VkAccelerationStructureKHR) structures; /* none for an empty mesh */
+    ARRAY(gpu_buffer) storage;
+} structure_set;
+
+/* All zeros but for `buffers` is empty. */
+typedef struct vulkan_structures {
+    vulkan_buffers *buffers;
+    structure_set rigid, bent, top;
+    uint64_t rigid_digest;
+    gpu_buffer geometry_starts;
+} vulkan_structures;
+
+/* Keeps those of the rigid meshes if they still hold. `vertices` has the scene's. */
+rutile_status structures_build(vulkan_structures *structures, const staged_scene *staged, gpu_buffer vertices,
+                               rutile_error *error);
+void structures_free(vulkan_structures *structures);
+
+#endif
