@@ -47,7 +47,8 @@ static void space_bands_by_luminance(staging *s) {
     float total = 0, passed = 0;
     for (uint band = 0; band < BANDS; band++) total += luminance(band_entry(COLOR_ROW, band).xyz);
     for (uint band = 0, source = 0; band < BANDS; band++) {
-        for (; passed < total * ((float)band + 0.5f) / BANDS; source++) passed += luminance(band_entry(COLOR_ROW, source).xyz);
+        for (; passed < total * ((float)band + 0.5f) / BANDS; source++)
+            passed += luminance(band_entry(COLOR_ROW, source).xyz);
         for (uint row = BASIS_ROW; row <= COLOR_ROW; row++) row_of(s, row)[band] = band_entry(row, source - 1);
     }
 }
@@ -73,8 +74,10 @@ static rutile_status find_rows(staging *s, spectrum_key key, size_t count, uint 
     *row = 0;
     *is_new = false;
     if (!(s->staged->job.features & FEATURE_SPECTRAL)) return RUTILE_OK;
-    for (const spectrum_key *known = s->spectra.items; known < s->spectra.items + s->spectra.count; known++)
-        if (known->kind == key.kind && known->value == key.value) *row = known->row;
+    for (size_t i = 0; i < s->spectra.count; i++) {
+        spectrum_key known = s->spectra.items[i];
+        if (known.kind == key.kind && known.value == key.value) *row = known.row;
+    }
     if (*row != 0) return RUTILE_OK;
     *is_new = true;
     TRY(add_rows(s, count, &key.row));
