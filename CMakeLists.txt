@@ -15,6 +15,7 @@ endif()
 option(RUTILE_TESTS "Build the tests" ON)
 option(RUTILE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(RUTILE_WERROR "Treat warnings in the product's source as errors" OFF)
+set(RUTILE_GENERATED_FROM "" CACHE PATH "A finished build of this source, whose tables and GPU programs are used")
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -23,7 +24,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_definitions(_GNU_SOURCE)
 
+# Inlining the whole kernel takes most of a build's time. This leaves the choice to the compiler; the bits stay the same.
+set(RUTILE_QUICK_BUILD_FLAGS -O2 -Dalways_inline=unused)
+
 if(RUTILE_SANITIZE)
+  add_compile_options(${RUTILE_QUICK_BUILD_FLAGS})
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only)
   add_link_options(-fsanitize=address,undefined)
 endif()

@@ -47,4 +47,12 @@ if(RUTILE_FMA_FLAGS)
   set_source_files_properties(scene/gem.c scene/gem_library.c PROPERTIES COMPILE_OPTIONS -march=x86-64)
 endif()
 
-include(${PROJECT_SOURCE_DIR}/cmake/generated.cmake)
+if(RUTILE_GENERATED_FROM)
+  include(${RUTILE_GENERATED_FROM}/generated_sources.cmake)
+else()
+  include(${PROJECT_SOURCE_DIR}/cmake/generated.cmake)
+  get_target_property(generated rutile SOURCES)
+  list(FILTER generated INCLUDE REGEX "/generated/[^/]*\\.c$")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated_sources.cmake
+       CONTENT "target_sources(rutile PRIVATE \"@generated@\")\ntarget_include_directories(rutile PRIVATE .)\n" @ONLY)
+endif()

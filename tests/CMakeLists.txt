@@ -5,6 +5,7 @@ set(RUTILE_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Sample files that 
 # Tests see the library's insides, and do their arithmetic as it does.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
+set_source_files_properties(support/pretend_gpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(test_support PUBLIC -Wall ${RUTILE_EXACT_FLAGS} ${RUTILE_FMA_FLAGS})
 target_compile_definitions(test_support PUBLIC SHARED_FOLDER="${RUTILE_SHARED}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
@@ -20,6 +21,10 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND ${program})
   set_tests_properties(${name} PROPERTIES LABELS library SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+# A new build has no times to go by, and would end on one long test with the other processors idle.
+set_tests_properties(transport/furnace scene_files/errors text/pictures gems/carving render/crew
+                     PROPERTIES COST 100)
 
 # These run the command, whose time under the sanitizers would be many times longer.
 if(NOT RUTILE_SANITIZE)

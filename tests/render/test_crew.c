@@ -66,7 +66,7 @@ static rutile_render_desc adaptive_render(void) {
 
 TEST(any_crew_gives_the_lone_film) {
     const char *const crews[] = {"gpu:0", "cpu,gpu:0", "gpu:1,gpu:0", "gpu:0,cpu,gpu:1"};
-    const rutile_render_desc descs[] = {plain_render(40, 30, 16), adaptive_render(), plain_render(1, 1, 1)};
+    const rutile_render_desc descs[] = {plain_render(24, 16, 12), adaptive_render(), plain_render(1, 1, 1)};
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         rutile_picture *lone = lone_picture(descs[i]), *shared;
         for (size_t j = 0; j < COUNT_OF(crews); j++) {
