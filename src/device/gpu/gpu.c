@@ -33,14 +33,6 @@ static size_t film_words(film_sums film) { return (size_t)film.channels * film.w
 
 /* ---- Loading ---- */
 
-/* Queues cost more than they save where rays are short, and all alike. */
-enum { FEW_TRIANGLES = 20000 };
-
-static bool suits_wavefront(const device_job *job) {
-    if (job->pipeline != RUTILE_PIPELINE_AUTO) return job->pipeline == RUTILE_PIPELINE_WAVEFRONT;
-    return job->staged->placed_triangles > FEW_TRIANGLES;
-}
-
 static rutile_status prepare_pipeline(gpu_device *own, uint features, uint32_t *slots, rutile_error *error) {
     gpu *g = own->gpu;
     if (!own->is_wavefront) return g->driver->prepare(g, PROGRAM_MEGAKERNEL, features, slots, error);
@@ -70,7 +62,7 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
     own->arrived = array_zeroed(film_words(job->film), sizeof *own->arrived);
     if (!own->arrived) return FAIL_MEMORY(error);
     own->film = job->film;
-    own->is_wavefront = suits_wavefront(job);
+    own->is_wavefront = job->pipeline != RUTILE_PIPELINE_MEGAKERNEL; /* docs/performance.md has the comparison */
     own->pacer = pacer_start(job->submission_limit, own->gpu->drives_display);
     own->launch = (launch_data){.window = job->film.window};
     own->used_slots = own->next_slot = own->running = 0;
