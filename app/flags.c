@@ -25,6 +25,9 @@ static exit_status read_option(const flag *self, const char *text, request *aske
 KEEPER(read_output, outputs[asked->output_count++], ((output){text, THE_PICTURE}))
 KEEPER(read_stats, stats, text)
 KEEPER(read_optics, optics, text)
+KEEPER(read_only, only, text)
+KEEPER(read_record, record, text)
+KEEPER(read_date, date, text)
 KEEPER(read_tilts, tilts, text)
 KEEPER(read_azimuths, azimuths, text)
 KEEPER(read_head_shadow, head_shadow, text)
@@ -76,6 +79,13 @@ static const flag last_flags[] = {
     {GEM_TILT, "-o", "FILE", read_output, "A .csv or .svg; repeatable (CSV on standard output)"},
     {RENDER | GAUGING, "--stats", "FILE", read_stats, "Write counts, times and the film's hash as JSON"},
     {INFO | DEVICES | GEM_LIST | GEM_INFO | GEM_METRICS, "--json", NULL, read_json, "Print JSON instead of words"},
+    {VERIFY, "--device", "NAME", read_option, "cpu, or a GPU as rutile devices lists it (each GPU)"},
+    {VERIFY, "--only", "GROUP,...", read_only, "Run only these groups of checks"},
+    {VERIFY, "--samples", "N", read_option, "For each pixel of a picture that is judged by statistics (1024)"},
+    {VERIFY, "--seed", "N", read_option, "Of the inputs and the samples (0)"},
+    {VERIFY, "--threads", "N", read_option, "Of the CPU (one for each processor)"},
+    {VERIFY, "--json", "FILE", read_record, "Write a record of the run; it needs --date"},
+    {VERIFY, "--date", "DATE", read_date, "What the record gives as its date"},
     {VERIFY, "--optics", "DIR", read_optics, "Run the facet code on the three files of test rows there"},
     {ANYWHERE, "--help", NULL, read_help, "Print this help"},
     {ANYWHERE, "--version", NULL, read_version, "Print the version"},

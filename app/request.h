@@ -21,7 +21,7 @@ typedef struct request {
     rutile_proportion *proportions; /* their names are from malloc */
     size_t input_count, output_count;
     uint32_t proportion_count;
-    const char *stats, *optics;
+    const char *stats, *optics, *only, *record, *date;
     const char *tilts, *azimuths, *head_shadow, *error;
     rutile_settings *settings;
 } request;

@@ -20,7 +20,7 @@ function(make_ptx program registers)
       OUTPUT ${made}/${name}.ptx ${made}/${name}_ptx.c
       COMMAND ${CMAKE_C_COMPILER_LAUNCHER} ${CMAKE_C_COMPILER} -x c -std=c17 -O3 -target nvptx64-nvidia-cuda -march=sm_70
               -Xclang -target-feature -Xclang +ptx63 -ffreestanding ${RUTILE_WARNINGS} ${RUTILE_EXACT_FLAGS} -fno-vectorize
-              -fno-slp-vectorize ${choices} -I${source} -S ${source}/device/cuda/entry.cu -o ${made}/${name}.clang.ptx
+              -fno-slp-vectorize ${choices} -I${source} -I${made} -S ${source}/device/cuda/entry.cu -o ${made}/${name}.clang.ptx
       COMMAND ${CMAKE_COMMAND} -DINPUT=${made}/${name}.clang.ptx -DOUTPUT=${made}/${name}.ptx -DEMBED=${made}/${name}_ptx.c
               -DSYMBOL=rutile_${name}_ptx -DREGISTERS=${registers} -P ${scripts}/ptx.cmake
       DEPENDS ${kernel} ${source}/device/cuda/entry.cu ${scripts}/ptx.cmake)
@@ -40,7 +40,7 @@ function(make_spirv name program)
   set(entry ${source}/device/vulkan/entry.comp)
   add_custom_command(
     OUTPUT ${stem}.spv ${stem}_spirv.c
-    COMMAND ${CMAKE_C_COMPILER} -x c -E -P -DKERNEL_GLSL ${choice} ${ARGN} -I${source} ${entry} -o ${stem}.i
+    COMMAND ${CMAKE_C_COMPILER} -x c -E -P -DKERNEL_GLSL ${choice} ${ARGN} -I${source} -I${made} ${entry} -o ${stem}.i
     COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.i -DOUTPUT=${stem}.comp -P ${scripts}/glsl.cmake
     COMMAND ${GLSLANG} --quiet --target-env vulkan1.2 ${stem}.comp -o ${stem}.spv
     COMMAND ${CMAKE_COMMAND} -DINPUT=${stem}.spv -DEMBED=${stem}_spirv.c -DSYMBOL=rutile_${name}_spirv

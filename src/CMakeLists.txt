@@ -37,7 +37,8 @@ rutile_layer(device LIBRARIES PkgConfig::XXHASH)
 target_include_directories(rutile_device SYSTEM PRIVATE ${VULKAN_HEADERS})
 rutile_layer(render)
 rutile_layer(gem)
-rutile_layer(verify)
+rutile_layer(verify LIBRARIES PkgConfig::XXHASH)
+target_include_directories(rutile_verify PRIVATE ${PROJECT_BINARY_DIR}/generated)
 rutile_layer(api ANY_PROCESSOR)
 
 if(RUTILE_FMA_FLAGS)
@@ -46,6 +47,11 @@ if(RUTILE_FMA_FLAGS)
   # Gems can be looked up without a scene, and so before the processor has been checked.
   set_source_files_properties(scene/gem.c scene/gem_library.c PROPERTIES COMPILE_OPTIONS -march=x86-64)
 endif()
+
+set_source_files_properties(verify/trials_on_cpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
+include(${PROJECT_SOURCE_DIR}/cmake/fields.cmake)
+write_struct_fields(${PROJECT_BINARY_DIR}/generated/struct_fields.h ${CMAKE_CURRENT_SOURCE_DIR}/kernel/data.h
+                    ${CMAKE_CURRENT_SOURCE_DIR}/kernel/pipeline/launch.h)
 
 if(RUTILE_GENERATED_FROM)
   include(${RUTILE_GENERATED_FROM}/generated_sources.cmake)

@@ -6,7 +6,8 @@ set(RUTILE_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Sample files that 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 set_source_files_properties(support/pretend_gpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
-target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}
+                           ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(test_support PUBLIC -Wall ${RUTILE_EXACT_FLAGS} ${RUTILE_FMA_FLAGS})
 target_compile_definitions(test_support PUBLIC SHARED_FOLDER="${RUTILE_SHARED}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC rutile PkgConfig::CMOCKA PkgConfig::FREETYPE m)

@@ -1,1 +1,1 @@
-"""The developers' tools. Run each from the repository's root, as in `python3 -m tools.record_cuda`."""
+"""The developers' tools. Run each from the repository's root, as in `python3 -m tools.compare_devices`."""

@@ -14,6 +14,7 @@ typedef struct rutile_device_info {
     const char *id;      /* "cpu", "cuda:0"; "cuda" for a driver that shows no GPU */
     const char *name;    /* the model; "" if unknown */
     const char *problem; /* why it cannot be used; NULL if it can */
+    bool is_software;    /* a GPU's driver that runs on the CPU */
 } rutile_device_info;
 
 RUTILE_API rutile_status rutile_device_list_create(rutile_device_list **list, rutile_error *error);

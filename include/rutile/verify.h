@@ -24,6 +24,67 @@ RUTILE_API rutile_status rutile_verify_optics(const char *folder, rutile_checks 
 RUTILE_API const rutile_check *rutile_checks_get(const rutile_checks *checks, uint32_t index);
 RUTILE_API void rutile_checks_destroy(rutile_checks *checks);
 
+/* ---- A device against the CPU. docs/devices.md describes the checks ---- */
+
+typedef struct rutile_verify_desc {
+    size_t struct_size;
+    const char *device; /* "cpu", or a GPU as in rutile_render_desc */
+    const char *only;   /* names of groups, between commas; NULL: all */
+    uint32_t seed;
+    uint32_t samples; /* for each pixel of a picture that is compared by statistics; 0: 1024 */
+    uint32_t threads; /* 0: one for each processor */
+} rutile_verify_desc;
+RUTILE_DECLARE_DEFAULTS(verify)
+
+typedef struct rutile_group_result {
+    const char *name;
+    bool passed;
+} rutile_group_result;
+
+/* One function, on many cases. */
+typedef struct rutile_ulp_result {
+    const char *group, *tier, *label;
+    uint32_t cases, comparisons; /* of numbers */
+    uint32_t exempted;           /* comparisons that differ by no more than `floor` */
+    uint32_t strays;             /* cases that took another branch, or went beyond the budget */
+    uint32_t max_genuine_ulp;    /* without those comparisons, and without the strays that are allowed */
+    uint32_t max_raw_ulp;        /* with them */
+    uint32_t budget, allowed_strays;
+    double floor;
+    const char *culprit; /* of a failure: a field, or a case with both of its results; or "" */
+    bool passed;
+} rutile_ulp_result;
+
+/* Two pictures. Each figure is the worst of any channel. */
+typedef struct rutile_image_result {
+    const char *group, *label;
+    uint32_t width, height, samples;
+    bool is_exact;       /* they must have equal hashes, and the figures below are 0 */
+    uint64_t hashes[2];  /* of what is checked, and of what it is held to */
+    double bias, bias_z; /* of the whole picture's mean: as a share of it, and in standard errors */
+    double mean_z, max_z;
+    uint32_t outliers, largest_cluster; /* pixels with |z| above 3 */
+    double expected_outliers;
+    bool passed;
+} rutile_image_result;
+
+typedef struct rutile_verdict {
+    const char *device, *name; /* as in rutile_device_info */
+    bool is_software;
+    bool is_exact; /* it is held to the CPU's bytes */
+    bool passed;
+    const char *problem; /* why the device gave up, or NULL */
+    uint32_t group_count, ulp_count, image_count;
+    const rutile_group_result *groups;
+    const rutile_ulp_result *ulps;
+    const rutile_image_result *images;
+} rutile_verdict;
+
+/* A check that fails is no error, nor is a device that gives up once it has been opened. */
+RUTILE_API rutile_status rutile_verify(const rutile_verify_desc *desc, const rutile_verdict **verdict,
+                                       rutile_error *error);
+RUTILE_API void rutile_verdict_destroy(const rutile_verdict *verdict);
+
 RUTILE_END_C
 
 #endif

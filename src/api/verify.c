@@ -1,6 +1,8 @@
 /* The public functions that check the library. */
+#include "api/descs.h"
 #include "base/error.h"
 #include "base/processor.h"
+#include "verify/harness.h"
 #include "verify/optics.h"
 
 #include <stdlib.h>
@@ -26,4 +28,24 @@ const rutile_check *rutile_checks_get(const rutile_checks *checks, uint32_t inde
 void rutile_checks_destroy(rutile_checks *checks) {
     if (checks) free(checks->entries.items);
     free(checks);
+}
+
+rutile_status rutile_verify(const rutile_verify_desc *desc, const rutile_verdict **verdict, rutile_error *error) {
+    *verdict = NULL;
+    COMPLETE_DESC(verify, desc, verify);
+    TRY(processor_check(error));
+    findings *found = calloc(1, sizeof *found);
+    if (!found) return FAIL_MEMORY(error);
+    rutile_status status = verify_device(&verify, found, error);
+    if (status == RUTILE_OK)
+        *verdict = &found->verdict;
+    else
+        rutile_verdict_destroy(&found->verdict);
+    return status;
+}
+
+void rutile_verdict_destroy(const rutile_verdict *verdict) {
+    findings *found = (findings *)verdict;
+    if (found) findings_free(found);
+    free(found);
 }

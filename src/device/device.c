@@ -74,6 +74,7 @@ static bool list_family(const gpu_family *family, rutile_device_list *list) {
         device_entry gpu = {0};
         snprintf(gpu.id, sizeof gpu.id, "%s:%d", family->name, ordinal);
         family->describe(ordinal, gpu.name, sizeof gpu.name, &gpu.problem);
+        gpu.info.is_software = family->open == vulkan_open && vulkan_rank(ordinal) == VULKAN_SOFTWARE;
         if (!ARRAY_PUSH(list->entries, gpu)) return false;
     }
     return true;
@@ -91,6 +92,7 @@ rutile_status device_list_fill(rutile_device_list *list, rutile_error *error) {
     if (!list_devices(list)) return FAIL_MEMORY(error);
     for (device_entry *entry = list->entries.items; entry < list->entries.items + list->entries.count; entry++)
         entry->info = (rutile_device_info){entry->id, entry->name,
-                                           entry->problem.status == RUTILE_OK ? NULL : entry->problem.message};
+                                           entry->problem.status == RUTILE_OK ? NULL : entry->problem.message,
+                                           entry->info.is_software};
     return RUTILE_OK;
 }

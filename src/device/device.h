@@ -27,7 +27,7 @@ typedef struct work_tally {
 /* What it points at must last until the next load. */
 typedef struct device_job {
     const staged_scene *staged;
-    film_sums film;
+    film_sums film; /* without channels, the job is only for trials */
     rutile_pipeline pipeline;
     double submission_limit; /* in seconds; 0: as the device sees fit */
 } device_job;

@@ -357,7 +357,8 @@ STRUCT(sky_data) {
     uint illuminant;
 };
 
-/* Code that only some scenes need. But for SPECTRAL and GAUGE, it never changes the film of a scene that does not. */
+/* Code that only some scenes need. PCG, SPECTRAL and GAUGE change the job, and CLEAR_SHADOWS its noise. No other
+ * changes the film of a scene that does not need it. */
 #define FEATURE_COAT 1u
 #define FEATURE_FINISHES 2u /* sheen, film, anisotropy, translucency, dispersion and unlit */
 #define FEATURE_SHAPES 4u
@@ -399,8 +400,8 @@ STRUCT(job_data) {
     uint world_root, instances_root; /* in `compressed_nodes`, or NONE */
     uint features;
     uint has_one_wavelength, has_sheets;
-    uint gauge_cells;    /* along a side */
-    float head_cosine;   /* of the radius of the gauge's head shadow */
+    uint gauge_cells;  /* along a side */
+    float head_cosine; /* of the radius of the gauge's head shadow */
     sky_data sky;
 };
 
@@ -419,10 +420,10 @@ STRUCT(work_unit) {
     X(uvec4, triangles) /* three vertices and a part */                                                    \
     X(part_data, parts)                                                                                    \
     X(instance_data, instances)                                                                            \
-    X(shape_data, shapes) \
- X(vec4, carvings) \
- X(tool_data, tools) \
- X(vec4, gauge_views) /* for each row: a corner, a step right, a step up, and the way in */                                                                                  \
+    X(shape_data, shapes)                                                                                  \
+    X(vec4, carvings)                                                                                      \
+    X(tool_data, tools)                                                                                    \
+    X(vec4, gauge_views) /* for each row: a corner, a step right, a step up, and the way in */             \
     X(content_data, contents)                                                                              \
     X(glyph_data, glyphs)                                                                                  \
     X(curve_data, curves)                                                                                  \
@@ -454,8 +455,10 @@ STRUCT(work_unit) {
 
 /* How kernel code reaches them. On a GPU they are globals, and SCENE_PARAM and SCENE_ARG are empty. */
 #ifdef KERNEL_GLSL
-#define DECLARE_ARRAY_TYPE(type, name) layout(buffer_reference, std430, buffer_reference_align = 16) readonly restrict buffer name##_array { type at[]; };
-#define DECLARE_WORK_TYPE(type, name) layout(buffer_reference, std430, buffer_reference_align = 16) restrict buffer name##_array { type at[]; };
+#define DECLARE_ARRAY_TYPE(type, name) \
+    layout(buffer_reference, std430, buffer_reference_align = 16) readonly restrict buffer name##_array { type at[]; };
+#define DECLARE_WORK_TYPE(type, name) \
+    layout(buffer_reference, std430, buffer_reference_align = 16) restrict buffer name##_array { type at[]; };
 #define DECLARE_REFERENCE(type, name) name##_array name##_reference;
 SCENE_ARRAYS(DECLARE_ARRAY_TYPE)
 WORK_ARRAYS(DECLARE_WORK_TYPE)

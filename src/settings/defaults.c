@@ -15,7 +15,10 @@ const rutile_render_desc default_render = {
     .noise = -1,
 };
 
-const rutile_gauge_desc default_gauge = {.struct_size = sizeof default_gauge, .head_shadow = 10, .error = 0.005f, .bounces = 256};
+const rutile_gauge_desc default_gauge = {
+    .struct_size = sizeof default_gauge, .head_shadow = 10, .error = 0.005f, .bounces = 256};
+
+const rutile_verify_desc default_verify = {.struct_size = sizeof default_verify, .device = "cpu"};
 
 const rutile_finish_desc default_finish = {
     .struct_size = sizeof default_finish,

@@ -25,7 +25,10 @@ def test_help_names_the_commands():
 def test_a_command_s_help_has_its_own_flags():
     assert flags_in_help("devices") == {"--json", "--help", "--version"}
     assert flags_in_help("gem", "list") == flags_in_help("devices")
-    assert flags_in_help("verify") == {"--optics", "--help", "--version"}
+    assert flags_in_help("verify") == {
+        *("--device", "--only", "--samples", "--seed", "--threads", "--json", "--date"),
+        *("--optics", "--help", "--version"),
+    }
     assert flags_in_help("gem") == flags_in_help()
     assert flags_in_help("info") == flags_in_help("devices") | {
         "--variant",
@@ -40,7 +43,7 @@ def test_a_command_s_help_has_its_own_flags():
     metrics, tilt = flags_in_help("gem", "metrics"), flags_in_help("gem", "tilt")
     assert (metrics - tilt, tilt - metrics) == ({"--json", "--tilt", "--azimuth"}, {"-o", "--tilts", "--azimuths"})
     of_gauging = {"--tilt", "--azimuth", "--tilts", "--azimuths", "--head-shadow", "--error"}
-    assert flags_in_help("render") == flags_in_help() - {"--json", "--optics"} - of_gauging
+    assert flags_in_help("render") == flags_in_help() - {"--json", "--optics", "--only", "--date"} - of_gauging
 
 
 def test_the_manual_lists_the_flags_of_help():

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "kernel/pipeline/megakernel.h"
+#include "kernel/pipeline/trials.h"
 #include "kernel/pipeline/wavefront.h"
 #include "support/check.h"
 
@@ -49,12 +50,15 @@ static rutile_status bind(gpu *self, const scene_view *view, rutile_error *error
 static void run_thread(const scene_view *scene, const gpu_launch *launch, uint thread) {
     if (launch->program == PROGRAM_MEGAKERNEL) run_megakernel(scene, launch->data, thread);
     if (launch->program == PROGRAM_SHADING) run_shading(scene, launch->data, thread);
+    if (launch->program == PROGRAM_TRIAL) run_trial(scene, launch->data, thread);
     if (launch->program == PROGRAM_TRACING) run_tracing(scene, launch->data);
 }
 
-static rutile_status submit(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters, uint32_t *values, rutile_error *error) {
+static rutile_status submit(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters, uint32_t *values,
+                            rutile_error *error) {
     pretend_gpu *pretend = (pretend_gpu *)self;
-    if (++pretend->submissions == pretend->lost_at) return FAIL(error, RUTILE_DEVICE_FAILED, "pretend: the device was lost");
+    if (++pretend->submissions == pretend->lost_at)
+        return FAIL(error, RUTILE_DEVICE_FAILED, "pretend: the device was lost");
     if (pretend->submissions == 1) pretend->first_threads = launches[0].data.thread_count;
     memcpy(counters.handle, values, COUNTERS * sizeof *values);
     for (const gpu_launch *launch = launches; launch < launches + count; launch++)

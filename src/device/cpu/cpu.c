@@ -132,17 +132,25 @@ static void cpu_close(device *self) {
     free(cpu);
 }
 
-rutile_status cpu_open(uint32_t threads, device **opened, rutile_error *error) {
+rutile_status cpu_open_path(const char *path, uint32_t threads, device **opened, rutile_error *error) {
     static const device_kind kind = {.load = cpu_load, .trace = cpu_trace, .close = cpu_close};
     trace_function *trace;
-    TRY(trace_pick(&trace, error));
+    TRY(trace_pick(path, &trace, error));
     cpu_device *cpu = array_aligned(1, sizeof *cpu);
     if (!cpu) return FAIL_MEMORY(error);
     *cpu = (cpu_device){
-        .base =
-            {.kind = &kind, .id = "cpu", .threads = threads, .fewest_paths = 8 * BATCH * threads, .unit_seconds = 0.2, .is_exact = true},
+        .base = {.kind = &kind,
+                 .id = "cpu",
+                 .threads = threads,
+                 .fewest_paths = 8 * BATCH * threads,
+                 .unit_seconds = 0.2,
+                 .is_exact = true},
         .trace = trace,
     };
     *opened = &cpu->base;
     return RUTILE_OK;
+}
+
+rutile_status cpu_open(uint32_t threads, device **opened, rutile_error *error) {
+    return cpu_open_path(getenv("RUTILE_SIMD"), threads, opened, error);
 }

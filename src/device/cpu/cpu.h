@@ -6,4 +6,7 @@
 
 rutile_status cpu_open(uint32_t threads, device **opened, rutile_error *error);
 
+/* With the SIMD path of that name, whatever the environment says. */
+rutile_status cpu_open_path(const char *path, uint32_t threads, device **opened, rutile_error *error);
+
 #endif

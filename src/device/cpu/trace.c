@@ -3,10 +3,9 @@
 #include "base/error.h"
 #include "base/processor.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-rutile_status trace_pick(trace_function **function, rutile_error *error) {
+rutile_status trace_pick(const char *asked, trace_function **function, rutile_error *error) {
     const struct {
         const char *name;
         trace_function *function;
@@ -18,7 +17,6 @@ rutile_status trace_pick(trace_function **function, rutile_error *error) {
 #endif
         {"portable", trace_portable, true},
     };
-    const char *asked = getenv("RUTILE_SIMD");
     for (size_t i = 0; i < COUNT_OF(fastest_first); i++) {
         *function = fastest_first[i].function;
         if (fastest_first[i].is_available && (!asked || !*asked || strcmp(asked, fastest_first[i].name) == 0))

@@ -25,7 +25,7 @@ static inline size_t trace_stack_words(const cpu_bvh *bvh) { return 2 * (size_t)
 typedef void trace_function(const trace_batch *batch);
 trace_function trace_portable, trace_avx2, trace_avx512;
 
-/* The fastest that this processor has, or the one that the environment variable RUTILE_SIMD names. */
-rutile_status trace_pick(trace_function **function, rutile_error *error);
+/* The one that is asked for by name, or without a name the fastest that this processor has. */
+rutile_status trace_pick(const char *asked, trace_function **function, rutile_error *error);
 
 #endif

@@ -17,6 +17,15 @@ typedef struct gpu_launch {
     launch_data data;
 } gpu_launch;
 
+/* What a trial does not use is numbered, for the check of layouts. */
+static inline launch_data trial_launch(uint trial, uint32_t cases) {
+    launch_data launch;
+    for (uint i = 0; i < sizeof launch / sizeof i; i++) ((uint *)&launch)[i] = 1000 + i;
+    launch.thread_count = (cases + GROUP_THREADS - 1) / GROUP_THREADS * GROUP_THREADS;
+    launch.trial = trial;
+    return launch;
+}
+
 typedef struct gpu gpu;
 
 /* Each returns when its work is done, and may be called from any thread. What does not fit is RUTILE_OUT_OF_MEMORY. */

@@ -67,6 +67,7 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
     own->launch = (launch_data){.window = job->film.window};
     own->used_slots = own->next_slot = own->running = 0;
     TRY(gpu_load_scene(own->gpu, &own->memory, job->staged, self->threads, error));
+    if (job->film.channels == 0) return RUTILE_OK;
     TRY(prepare_pipeline(own, features, &own->launch.slot_count, error));
     self->fewest_paths = own->launch.slot_count;
     TRY(make_room(own, features, error));
@@ -143,11 +144,12 @@ static rutile_status gpu_collect(device *self, work_tally *tally, rutile_error *
 static rutile_status gpu_run_trial(device *self, uint trial, uvec4 *words, uint32_t cases, rutile_error *error) {
     gpu_device *own = (gpu_device *)self;
     gpu *g = own->gpu;
-    gpu_launch launch = {PROGRAM_TRIAL, {.thread_count = whole_groups(cases), .trial = trial}};
+    gpu_launch launch = {PROGRAM_TRIAL, trial_launch(trial, cases)};
     size_t size = (size_t)cases * TRIAL_WORDS * sizeof *words,
            room = (size_t)launch.data.thread_count * TRIAL_WORDS * sizeof *words;
     TRY(g->driver->prepare(g, PROGRAM_TRIAL, own->memory.job.features, &(uint32_t){0}, error));
     TRY(gpu_reserve(g, &own->memory.slots, room, error));
+    TRY(gpu_reserve(g, &own->memory.counters, COUNTERS * sizeof(uint), error));
     TRY(gpu_bind(g, &own->memory, error));
     TRY(g->driver->write(g, own->memory.slots, NULL, room, error));
     TRY(g->driver->write(g, own->memory.slots, words, size, error));

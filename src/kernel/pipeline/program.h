@@ -15,7 +15,7 @@
 #define RUN_PROGRAM(launch, thread) run_tracing(launch)
 #else
 #include "kernel/pipeline/trials.h"
-#define RUN_PROGRAM(launch, thread) run_trial((launch).trial, thread)
+#define RUN_PROGRAM(launch, thread) run_trial(launch, thread)
 #endif
 
 #endif

@@ -1,15 +1,13 @@
-"""Render every generated scene and every example on the CPU and on a GPU, and record whether the films are equal.
+"""Render every generated scene and every example on the CPU and on a GPU, and say whether the films are equal.
 
 The exit status is 1 if any differ.
 """
 
 import argparse
-import json
 import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime
 from pathlib import Path
 
 from tools.command import BUILT_RUTILE, EXAMPLES, Json, device_name, render_stats
@@ -35,38 +33,24 @@ def jobs(folder: Path, models: list[Path]) -> Iterator[tuple[str, list[str]]]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python3 -m tools.record_cuda", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python3 -m tools.compare_devices", description=__doc__)
     parser.add_argument("models", nargs="*", type=Path, help="more files to render")
     parser.add_argument("--rutile", type=Path, default=BUILT_RUTILE)
     parser.add_argument("--device", default="cuda")
-    parser.add_argument("-o", "--output", type=Path, default=Path("docs/records/cuda.json"))
     args = parser.parse_args()
-    args.output.parent.mkdir(parents=True, exist_ok=True)
-    gpu_name = device_name(args.rutile, args.device)
+    print(f"cpu against {args.device}, {device_name(args.rutile, args.device)}")
 
     def render_on_both(arguments: list[str]) -> list[Json]:
         return [render_stats(args.rutile, [*arguments, "--device", device]) for device in ("cpu", args.device)]
 
-    scenes = []
+    differing = 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(JOBS_AT_ONCE) as pool:
         names, arguments = zip(*jobs(Path(folder), args.models), strict=True)
         for name, (cpu, gpu) in zip(names, pool.map(render_on_both, arguments), strict=True):
-            hashes = {"cpu": cpu["film_hash"], "cuda": gpu["film_hash"]}
-            equal = hashes["cpu"] == hashes["cuda"]
-            settings = {"size": [cpu["width"], cpu["height"]], "samples": cpu["samples"]}
-            scenes.append({"name": name, **settings, "film_hash": hashes, "equal": equal})
-            print(f"{name:40} {hashes['cpu']} {hashes['cuda']} {'equal' if equal else 'DIFFERENT'}", flush=True)
-
-    record = {
-        "kernel_id": cpu["kernel_id"],
-        "device": gpu_name,
-        "cpu": device_name(args.rutile, "cpu"),
-        "date": datetime.now(UTC).date().isoformat(),
-        "equal": all(scene["equal"] for scene in scenes),
-        "scenes": scenes,
-    }
-    args.output.write_text(json.dumps(record, indent=2) + "\n")
-    return 0 if record["equal"] else 1
+            equal = cpu["film_hash"] == gpu["film_hash"]
+            differing += not equal
+            print(f"{name:40} {cpu['film_hash']} {gpu['film_hash']} {'equal' if equal else 'DIFFERENT'}", flush=True)
+    return 1 if differing else 0
 
 
 if __name__ == "__main__":

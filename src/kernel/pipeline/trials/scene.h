@@ -1,0 +1,92 @@
+/* Trials of what a scene holds: its camera, textures, lights and geometry. */
+#ifndef KERNEL_PIPELINE_TRIALS_SCENE_H
+#define KERNEL_PIPELINE_TRIALS_SCENE_H
+
+#include "kernel/geometry/compressed_bvh.h"
+#include "kernel/path/shade.h"
+#include "kernel/pipeline/trials/case.h"
+
+KERNEL trial_results try_camera(SCENE_PARAM trial_inputs given) {
+    camera_ray ray = camera_ray_at(SCENE_ARG given.a.xy + filter_draw(SCENE_ARG given.b.xy), given.b.zw);
+    return results_of(ray.origin.xyzz, ray.direction.xyzz, equirect_direction(SCENE_ARG given.a.xy).xyzz);
+}
+
+KERNEL trial_results try_patterns(trial_inputs given) {
+    noise_layer_data layer;
+    layer.kind = NOISE_FIBRE + to_uint(given.b.w * to_float(NOISE_COAT_WOBBLE + 1u - NOISE_FIBRE));
+    layer.seed = given.picks.x;
+    layer.extent = 0.7f;
+    layer.line_width = 0.1f;
+    pattern found = layer_pattern(REF(layer), given.a.xyz, given.b.xyz);
+    return TWO_RESULTS(v4(found.shade, found.cover, found.roughen, 0.0f), found.slope.xyzz);
+}
+
+KERNEL trial_results try_texture(SCENE_PARAM trial_inputs given) {
+    mesh_point point = mesh_point_at(SCENE_ARG 0u, 0.0f, 0.0f);
+    point.uv = given.a.xy;
+    return ONE_RESULT(texture_at(SCENE_ARG given.picks.y, point, given.a.z < 0.0f));
+}
+
+KERNEL trial_results results_of_light(light_sample light) {
+    if (light.pdf == 0.0f) return ONE_RESULT(NO_RESULT);
+    trial_results results = TWO_RESULTS(light.direction.xyzz, with_w(light.radiance, light.pdf));
+    results.choices.xy = u2(to_uint(light.is_far), to_uint(light.has_size));
+    return results;
+}
+
+KERNEL trial_results try_light(SCENE_PARAM trial_inputs given) {
+    receiver at;
+    at.position = given.a.xyz;
+    at.normal = given.b.xyz;
+    return results_of_light(light_draw(SCENE_ARG at, given.c.xyz, float_bits(given.c.w)));
+}
+
+/* What one sample of one pixel would be, with nothing before the sky. */
+KERNEL trial_results try_sky_sample(SCENE_PARAM trial_inputs given) {
+    path_state path = path_start(SCENE_ARG to_uint(given.a.y) << 16u | to_uint(given.a.x), to_uint(given.b.x));
+    path_part(SCENE_ARG REF(path));
+    path_add_glow(SCENE_ARG REF(path), sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG path.direction)), 0u);
+    trial_results results = ONE_RESULT(path.radiance.xyzz);
+    results.choices.x = path.spectral.band;
+    return results;
+}
+
+KERNEL trial_results try_hit(SCENE_PARAM trial_inputs given) {
+    ray_query ray;
+    ray.origin = given.a.xyz;
+    ray.direction = given.b.xyz;
+    ray.reach = FAR;
+    ray.key = float_bits(given.a.w);
+    ray.filters = FILTER_ALPHA;
+    ray.passed = 0.0f;
+    uvec4 dimming = NO_DIMMING;
+    ray_hit hit = compressed_bvh_trace(SCENE_ARG ray, false, REF(dimming));
+    if (hit.triangle == NONE) return ONE_RESULT(NO_RESULT);
+    mesh_point point = mesh_point_of(SCENE_ARG hit, ray.origin, ray.direction);
+    surface_point surface = surface_at(SCENE_ARG point, hit, ray.origin, ray.direction);
+    trial_results results = TWO_RESULTS(with_w(surface.position, hit.distance), surface.plane_normal.xyzz);
+    results.choices = u4(hit.instance, hit.triangle, point.triangle.z, to_uint(surface.from_behind));
+    return results;
+}
+
+KERNEL trial_results try_scene(SCENE_PARAM uint trial, trial_inputs given) {
+    vec4 a = given.a;
+    switch (trial) {
+    case TRIAL_CAMERA: return try_camera(SCENE_ARG given);
+    case TRIAL_NOISE: return TWO_RESULTS(value_noise(a.xyz, given.picks.x), fractal_noise(a.xyz, given.picks.x));
+    case TRIAL_PATTERNS: return try_patterns(given);
+    case TRIAL_TEXTURE: return try_texture(SCENE_ARG given);
+    case TRIAL_LETTERING:
+        return TWO_RESULTS(lettering_at(SCENE_ARG 0u, a.xy), lettering_inwards(SCENE_ARG 0u, a.xy).xyxy);
+    case TRIAL_STEAM: return ONE_RESULT(splat4(steam_extinction(SCENE_ARG 0u, a.xyz, 0.0f) / STEAM(0u).extinction));
+    case TRIAL_SKY:
+        return ONE_RESULT(with_w(sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG a.xyz)),
+                                 sky_pdf(SCENE_ARG sky_coordinates(SCENE_ARG a.xyz))));
+    case TRIAL_SKY_DRAW: return results_of_light(sky_draw(SCENE_ARG a.xy));
+    case TRIAL_LIGHT_DRAW: return try_light(SCENE_ARG given);
+    case TRIAL_SKY_SAMPLE: return try_sky_sample(SCENE_ARG given);
+    default: return try_hit(SCENE_ARG given);
+    }
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* Every trial: its budget, and what it is given.
+ *
+ * Vulkan rounds a sum and a product correctly, but may fuse them or not, and allows 2.5 ULP in a division and some 4.5
+ * in a square root. A short function's budget follows from that. A long one's is a few times what drivers show. */
+#include "verify/trials.h"
+
+#define BETWEEN(low, high) \
+    { {low, low, low, low}, {high, high, high, high}, false }
+#define CHANCES BETWEEN(0, 1)
+#define ANY_WAY(low_w, high_w) \
+    { {-1, -1, -1, low_w}, {1, 1, 1, high_w}, true }
+#define UPWARDS(low_w, high_w) \
+    { {-1, -1, 0.05f, low_w}, {1, 1, 1, high_w}, true }
+#define CRYSTAL \
+    { {1.4f, 0.003f, 0.003f, 0}, {2.6f, 0.1f, 0.2f, 1}, false }
+#define AMONG_THINGS \
+    { {-1.2f, -0.3f, -1.2f, 0}, {1.2f, 0.5f, 1.2f, 1}, false }
+#define IN_PLUME \
+    { {-0.05f, 0, -0.05f, 0}, {0.05f, 0.2f, 0.05f, 0}, false }
+
+#define EXACT(name, ...) \
+    GROUP_##name, __VA_ARGS__, plain_scene, { CHANCES }
+#define ELEMENTARY(trial, ...) \
+    GROUP_elementary, TRIAL_##trial, plain_scene, { __VA_ARGS__ }
+#define FUNCTION(trial, ...) \
+    GROUP_functions, TRIAL_##trial, medley_scene, { __VA_ARGS__ }
+#define HITS(recipe) \
+    GROUP_intersections, TRIAL_HIT, recipe, { AMONG_THINGS, ANY_WAY(0, 0) }
+
+/* A budget is ULPs, the floor, and the strays among TRIAL_CASES. */
+const trial_row trial_rows[] = {
+    {"struct fields", {0, 0, 0}, EXACT(layout, TRIAL_LAYOUT)},
+    {"random numbers", {0, 0, 0}, EXACT(random, TRIAL_RANDOM)},
+    {"sine and cosine", {4, 0, 0}, ELEMENTARY(CIRCLE, BETWEEN(-4, 4))},
+    {"arc tangent", {8, 0, 0}, ELEMENTARY(ATAN2, BETWEEN(-2, 2))},
+    {"exp2", {4, 0, 0}, ELEMENTARY(EXP2, BETWEEN(-100, 100))},
+    {"log2", {8, 0, 0}, ELEMENTARY(LOG2, BETWEEN(1e-6f, 2), BETWEEN(1, 1e9f))},
+    {"power", {64, 0, 0}, ELEMENTARY(POW, BETWEEN(0.01f, 4), BETWEEN(-3, 3))},
+    {"frames", {8, 5e-7f, 0}, ELEMENTARY(FRAME, ANY_WAY(0, 0))},
+    {"warps", {16, 1e-7f, 0}, ELEMENTARY(WARPS, CHANCES, CHANCES)},
+    {"Fresnel", {1, 5e-7f, 16}, ELEMENTARY(FRESNEL, UPWARDS(0.4f, 2.5f))},
+    {"thin film", {1, 5e-7f, 16}, ELEMENTARY(FILM, UPWARDS(100, 1000), BETWEEN(1.1f, 2.5f))},
+    {"GGX", {1, 0, 0}, ELEMENTARY(GGX, UPWARDS(0, 0), UPWARDS(0, 0), BETWEEN(0.01f, 1))},
+    {"GGX draw", {1, 5e-7f, 16}, ELEMENTARY(GGX_DRAW, UPWARDS(0, 0), CHANCES, BETWEEN(0.01f, 1))},
+    {"phase function", {1, 5e-7f, 16}, ELEMENTARY(PHASE, ANY_WAY(-0.9f, 0.9f), ANY_WAY(0, 0), CHANCES)},
+    {"BSDF", {1, 5e-7f, 16}, FUNCTION(BSDF, UPWARDS(0, 1), ANY_WAY(0, 0))},
+    {"BSDF draw", {1, 2e-6f, 64}, FUNCTION(BSDF_DRAW, UPWARDS(0, 1), CHANCES)},
+    {"dispersion", {1, 5e-7f, 16}, FUNCTION(DISPERSION, CHANCES, BETWEEN(380, 780))},
+    {"absorption", {1, 1e-7f, 0}, FUNCTION(ABSORPTION, ANY_WAY(0, 2), CHANCES)},
+    {"Mueller matrices", {1, 5e-7f, 16}, FUNCTION(MUELLER, UPWARDS(0.3f, 2.5f), ANY_WAY(-4, 4))},
+    {"Stokes and Jones vectors",
+     {1, 1e-6f, 16},
+     FUNCTION(STOKES, ANY_WAY(0, 1), ANY_WAY(0, 0), BETWEEN(-0.57f, 0.57f))},
+    {"eigenmodes", {1, 1e-6f, 16}, FUNCTION(EIGENMODES, ANY_WAY(0, 1), CHANCES, CRYSTAL)},
+    {"isotropic facet", {1, 2e-6f, 64}, FUNCTION(ISOTROPIC_FACET, ANY_WAY(0, 1), ANY_WAY(0, 1), CRYSTAL)},
+    {"uniaxial facet", {1, 4e-6f, 64}, FUNCTION(UNIAXIAL_FACET, ANY_WAY(0, 1), ANY_WAY(0, 1), CRYSTAL)},
+    {"biaxial facet", {1, 4e-6f, 64}, FUNCTION(BIAXIAL_FACET, ANY_WAY(0, 1), ANY_WAY(0, 1), CRYSTAL)},
+    {"camera", {1, 5e-7f, 16}, FUNCTION(CAMERA, BETWEEN(0, 32), CHANCES)},
+    {"noise", {1, 2e-6f, 16}, FUNCTION(NOISE, BETWEEN(-4, 4))},
+    {"noise patterns", {1, 2e-5f, 64}, FUNCTION(PATTERNS, BETWEEN(-2, 2), ANY_WAY(0, 1))},
+    {"textures", {1, 2e-6f, 16}, FUNCTION(TEXTURE, BETWEEN(-1.5f, 1.5f))},
+    {"lettering", {1, 2e-6f, 16}, FUNCTION(LETTERING, BETWEEN(-0.7f, 0.7f))},
+    {"steam", {1, 2e-6f, 16}, FUNCTION(STEAM, IN_PLUME)},
+    {"sky", {1, 0, 16}, FUNCTION(SKY, ANY_WAY(0, 0))},
+    {"sky draw", {1, 2e-6f, 16}, FUNCTION(SKY_DRAW, CHANCES)},
+    {"light draw", {1, 4e-6f, 64}, FUNCTION(LIGHT_DRAW, AMONG_THINGS, ANY_WAY(0, 0), CHANCES)},
+    {"a sample of the sky",
+     {1, 1e-6f, 16},
+     GROUP_furnaces,
+     TRIAL_SKY_SAMPLE,
+     medley_scene,
+     {BETWEEN(0, 32), BETWEEN(0, 4096)}},
+    {"triangles", {1, 1e-6f, 16}, HITS(materials_scene)},
+    {"shapes", {1, 1e-5f, 64}, HITS(shapes_scene)},
+    {"tools", {1, 2e-6f, 16}, HITS(tools_scene)},
+    {0},
+};

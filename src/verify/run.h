@@ -1,0 +1,45 @@
+/* What the parts of one run of the harness share. */
+#ifndef VERIFY_RUN_H
+#define VERIFY_RUN_H
+
+#include "base/pool.h"
+#include "verify/subject.h"
+
+#define CHECK_GROUPS(X)                                                                                             \
+    X(determinism)                                                                                                  \
+    X(layout)                                                                                                       \
+    X(random)                                                                                                       \
+    X(chunks)                                                                                                       \
+    X(wavefront)                                                                                                    \
+    X(specialisation)                                                                                               \
+    X(elementary)                                                                                                   \
+    X(functions)                                                                                                    \
+    X(intersections)                                                                                                \
+    X(furnaces)                                                                                                     \
+    X(plain) X(pcg) X(materials) X(lamps) X(hdr_sky) X(shapes) X(text) X(steam) X(catcher) X(spectral) X(isotropic) \
+        X(uniaxial) X(biaxial) X(inclusions) X(frosted_girdle) X(edge_rounding) X(path_scale) X(lighting_models)    \
+            X(tools) X(gauge)
+
+#define DECLARE_GROUP(name) GROUP_##name,
+typedef enum check_group { CHECK_GROUPS(DECLARE_GROUP) GROUP_COUNT } check_group;
+extern const char *const group_names[GROUP_COUNT];
+
+typedef struct verify_run {
+    const subject *subject;
+    bool wants[GROUP_COUNT];
+    uint32_t seed, samples, threads;
+} verify_run;
+
+/* All that a verdict points at. */
+typedef struct findings {
+    rutile_verdict verdict;
+    ARRAY(rutile_group_result) groups;
+    ARRAY(rutile_ulp_result) ulps;
+    ARRAY(rutile_image_result) images;
+    pool texts;
+} findings;
+
+/* It lasts as long as the findings. When memory runs out it is "". */
+__attribute__((format(printf, 2, 3))) const char *findings_text(findings *found, const char *format, ...);
+
+#endif

@@ -1,0 +1,35 @@
+/* The scenes that devices are checked on. They need no file and no font, and their light is gentle, so that few samples
+ * show a small bias. */
+#ifndef VERIFY_SCENES_SCENES_H
+#define VERIFY_SCENES_SCENES_H
+
+#include "stage/stage.h"
+#include "verify/scenes/builder.h"
+
+typedef void scene_recipe(builder *b);
+
+/* In things.c. The last has some of everything, for trials. */
+scene_recipe plain_scene, pcg_scene, materials_scene, lamps_scene, hdr_scene, shapes_scene, text_scene, steam_scene,
+    catcher_scene, spectral_scene, medley_scene;
+
+/* In stones.c. */
+scene_recipe isotropic_scene, uniaxial_scene, biaxial_scene, inclusions_scene, frosted_scene, rounded_scene,
+    path_scale_scene, lighting_models_scene, tools_scene, gauged_scene, stone_furnace;
+
+/* In furnaces.c. Each pixel of a furnace has a radiance of 1. */
+scene_recipe shell_furnace, lambert_furnace, glass_furnace;
+
+typedef struct built_scene {
+    rutile_scene *scene;
+    staged_scene staged;
+} built_scene;
+
+/* `built` must be freed, also after a failure. */
+rutile_status built_scene_create(scene_recipe *recipe, uint32_t seed, bool is_spectral, built_scene *built,
+                                 rutile_error *error);
+void built_scene_free(built_scene *built);
+
+/* With all that change no mean. Most scenes then share two kernels, which are slow to compile. */
+uint general_features(uint features);
+
+#endif

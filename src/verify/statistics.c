@@ -1,0 +1,122 @@
+/* A pixel's differences from batch to batch are symmetric about 0 if the two sides agree. Their sum over the root of
+ * their sum of squares is its z. Whatever the tails of the noise, that exceeds a limit at most 3.2 times as often as a
+ * normal variable does (Bentkus and Dzindzalieva, "A tight Gaussian bound for weighted sums of Rademacher random
+ * variables", 2015). The limits keep the chance of any false alarm in a run, of some 200 channels, below 0.2%. */
+#include "verify/statistics.h"
+
+#include "kernel/path/film.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define OUTLIER_Z 3.0
+#define OUTLIER_CHANCE 0.0027
+#define MOST_OUTLIER_SHARE 0.03
+#define MOST_CLUSTER 4
+#define MOST_PIXEL_Z 5.4 /* of the root of BATCHES, which no z can exceed */
+#define MOST_BIAS_Z 5.0
+
+/* Where there is no noise, rounding must not count. So each standard error is at least this share of its mean. */
+#define PIXEL_ROUNDING 1e-3
+#define PICTURE_ROUNDING 2e-4
+
+typedef struct welford {
+    double count, mean, squares; /* of the deviations */
+} welford;
+
+static void welford_add(welford *w, double value) {
+    double deviation = value - w->mean;
+    w->mean += deviation / ++w->count;
+    w->squares += deviation * (value - w->mean);
+}
+
+static double z_of(welford differences, double rounding) {
+    double mean = differences.mean, mean_square = differences.squares / differences.count + mean * mean;
+    return mean == 0 ? 0 : mean / sqrt(mean_square / differences.count + rounding * rounding);
+}
+
+/* One number of each pixel: a channel, or half of one that holds two. */
+typedef struct plane {
+    uint channel, shift;
+    bool is_half;
+} plane;
+
+static bool holds_halves(const job_data *job, uint channel) {
+    return job->features & FEATURE_GAUGE || channel == CHANNEL_MATTE ||
+           (channel >= CHANNEL_GUIDES && channel < CHANNEL_BACKDROP);
+}
+
+static double value_in(uint64_t sum, plane p) {
+    return p.is_half ? (double)(uint32_t)(sum >> p.shift) : (double)(int64_t)sum;
+}
+
+/* Clears the outliers that are joined to this one by their sides, and counts them. `stack` has room for all pixels. */
+static uint32_t take_cluster(bool *outliers, uint32_t *stack, uint32_t first, uint32_t width, uint32_t pixels) {
+    uint32_t count = 1;
+    stack[0] = first;
+    outliers[first] = false;
+    for (uint32_t done = 0; done < count; done++) {
+        uint32_t at = stack[done], x = at % width;
+        const uint32_t beside[] = {at - width, at + width, x > 0 ? at - 1 : at, x + 1 < width ? at + 1 : at};
+        for (size_t i = 0; i < COUNT_OF(beside); i++) {
+            if (beside[i] >= pixels || !outliers[beside[i]]) continue;
+            outliers[beside[i]] = false;
+            stack[count++] = beside[i];
+        }
+    }
+    return count;
+}
+
+static double further(double a, double b) { return fabs(b) > fabs(a) ? b : a; }
+
+static void compare_plane(const batch_pair *pair, plane p, bool *outliers, uint32_t *stack,
+                          rutile_image_result *result) {
+    uint32_t pixels = result->width * result->height, channels = pair->staged->job.film_channels, outlier_count = 0;
+    welford all = {0}, levels = {0}, zs = {0};
+    for (uint32_t pixel = 0; pixel < pixels; pixel++) {
+        welford own = {0}, level = {0};
+        for (size_t batch = 0; batch < BATCHES; batch++) {
+            size_t index = (batch * pixels + pixel) * channels + p.channel;
+            double expected = value_in(pair->reference[index], p),
+                   difference = value_in(pair->sums[index], p) - expected;
+            welford_add(&own, difference);
+            welford_add(&all, difference);
+            welford_add(&level, expected);
+        }
+        double z = pair->is_to_truth ? 0 : z_of(own, PIXEL_ROUNDING * level.mean);
+        welford_add(&levels, level.mean);
+        welford_add(&zs, z);
+        outliers[pixel] = fabs(z) > OUTLIER_Z;
+        outlier_count += outliers[pixel];
+        result->max_z = MAX(result->max_z, fabs(z));
+    }
+    for (uint32_t pixel = 0; pixel < pixels; pixel++) {
+        uint32_t size = outliers[pixel] ? take_cluster(outliers, stack, pixel, result->width, pixels) : 0;
+        result->largest_cluster = MAX(result->largest_cluster, size);
+    }
+    result->outliers = MAX(result->outliers, outlier_count);
+    result->mean_z = further(result->mean_z, zs.mean);
+    double bias_z = z_of(all, PICTURE_ROUNDING * levels.mean);
+    if (fabs(bias_z) <= fabs(result->bias_z)) return;
+    result->bias_z = bias_z;
+    result->bias = levels.mean != 0 ? all.mean / levels.mean : 1;
+}
+
+bool compare_batches(const batch_pair *pair, rutile_image_result *result) {
+    const job_data *job = &pair->staged->job;
+    size_t pixels = (size_t)result->width * result->height;
+    bool *outliers = array_zeroed(pixels, sizeof *outliers);
+    uint32_t *stack = array_zeroed(pixels, sizeof *stack);
+    bool fits = outliers && stack;
+    for (uint channel = 0; fits && channel < job->film_channels; channel++) {
+        bool is_half = holds_halves(job, channel);
+        for (uint shift = 0; shift <= (is_half ? 32 : 0); shift += 32)
+            compare_plane(pair, (plane){channel, shift, is_half}, outliers, stack, result);
+    }
+    free(outliers);
+    free(stack);
+    result->expected_outliers = pair->is_to_truth ? 0 : OUTLIER_CHANCE * (double)pixels;
+    result->passed = fabs(result->bias_z) <= MOST_BIAS_Z && result->max_z <= MOST_PIXEL_Z &&
+                     result->largest_cluster <= MOST_CLUSTER && result->outliers <= MOST_OUTLIER_SHARE * (double)pixels;
+    return fits;
+}
