@@ -1,0 +1,26 @@
+/* The budgets admit a device that takes liberties which Vulkan allows: it fuses nothing, and its roots are rough. */
+#pragma clang fp contract(off)
+#define always_inline unused /* far quicker to compile */
+#include "kernel/dialect.h"
+#undef k_sqrt
+#define k_sqrt(x) (1.0f / (1.0f / __builtin_sqrtf(x)))
+
+#include "kernel/pipeline/trials.h"
+#include "support/check.h"
+#include "support/trial_device.h"
+
+static void run_roughly(const scene_view *scene, launch_data launch, uint number) { run_trial(scene, launch, number); }
+
+TEST(other_rounding_keeps_within_the_budgets) {
+    findings found = {0};
+    verify_trials(run_roughly, "random,elementary,functions,intersections", &found);
+    uint32_t differing = 0;
+    for (const rutile_ulp_result *r = found.ulps.items; r < found.ulps.items + found.ulps.count; r++) {
+        print_message("%-26s %7u of %6u ULP, raw %10u; %3u of %3u strays %s\n", r->label, r->max_genuine_ulp, r->budget,
+                      r->max_raw_ulp, r->strays, r->allowed_strays, r->culprit);
+        differing += r->max_raw_ulp > 0;
+    }
+    assert_true(found.verdict.passed);
+    assert_true(differing + 2 >= found.ulps.count);
+    findings_free(&found);
+}
