@@ -36,7 +36,11 @@ def test_a_failure_is_recorded():
     rutile(*BRIEF, "--optics", "rows", *RECORD, status=1)
     record = read_json("record.json")
     assert not record["passed"]
-    assert {group["name"]: group["passed"] for group in record["groups"]} == {"chunks": True, "plain": True, "optics": False}
+    assert {group["name"]: group["passed"] for group in record["groups"]} == {
+        "chunks": True,
+        "plain": True,
+        "optics": False,
+    }
 
 
 @pytest.mark.parametrize("flags", [[], ["--device", "auto"], ["--device", "cuda"], ["--device", "vulkan"]])
@@ -60,3 +64,20 @@ def test_a_record_that_cannot_be_written_is_status_3():
 )
 def test_a_bad_command_line_is_refused(flags, message):
     assert message in refusal(*BRIEF, *flags)
+
+
+def test_vulkan_reads_the_structs_and_keeps_to_the_elementary_budgets():
+    if not any(device["id"].startswith("vulkan") for device in rutile_json("devices")["devices"]):
+        (pytest.fail if os.environ.get("RUTILE_REQUIRE_GPU") == "1" else pytest.skip)("there is no Vulkan adapter")
+    quickly = os.environ | {"GALLIVM_PERF": "nopt"}
+    rutile("verify", "--device", "vulkan", "--only", "layout,random,elementary", *RECORD, env=quickly)
+    record = read_json("record.json")
+    assert (record["adapter"]["backend"], record["adapter"]["exact"]) == ("vulkan", False)
+    assert record["tiers"]["tier1_exact"] == {
+        "checks": 2,
+        "max_genuine_ulp": 0,
+        "max_raw_ulp": 0,
+        "within_budget": True,
+    }
+    assert record["tiers"]["tier2_per_function"]["within_budget"]
+    assert all(row["max_genuine_ulp"] <= row["budget"] and row["comparisons"] > 250 for row in record["ulp_checks"])

@@ -198,6 +198,7 @@ TEST(a_lost_device_fails_and_says_why) {
 
 /* RUTILE_SEEDS=300 makes a measurement of it. */
 TEST(a_correct_device_raises_no_false_alarm) {
+    if (__has_feature(address_sanitizer)) skip(); /* it is slow, and runs no code that the others do not */
     uint32_t seeds = (uint32_t)strtoul(getenv("RUTILE_SEEDS") ?: "1", NULL, 10), alarms = 0;
     test_subject s = cpu_with(NULL, false);
     s.base.ways[s.base.way_count++].name = "two";

@@ -75,12 +75,11 @@ void path_scale_scene(builder *b) {
 }
 
 void lighting_models_scene(builder *b) {
-    rutile_sky_desc mix = default_sky, models[RUTILE_SKY_ASET - RUTILE_SKY_ISO + 1];
+    rutile_sky_desc mix = default_sky, models[2];
     for (uint32_t i = 0; i < COUNT_OF(models); i++) {
         models[i] = default_sky;
-        models[i].kind = RUTILE_SKY_ISO + i;
+        models[i].kind = i == 0 ? RUTILE_SKY_TENT : RUTILE_SKY_ASET;
         models[i].head_shadow = 10;
-        models[i].cap = 4;
     }
     mix.kind = RUTILE_SKY_MIX;
     mix.layers = models;
