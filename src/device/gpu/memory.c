@@ -54,8 +54,10 @@ rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *sta
     return status;
 }
 
+/* An empty array points at another. Lavapipe reads a first item even where no thread is there to ask for it. */
 rutile_status gpu_bind(gpu *g, const gpu_memory *memory, rutile_error *error) {
-#define POINT_AT_BUFFER(type, name) .name = (type *)memory->name.address, // NOLINT(bugprone-macro-parentheses)
+#define POINT_AT_BUFFER(type, name) \
+    .name = (type *)(memory->name.address ?: memory->tables.address), // NOLINT(bugprone-macro-parentheses)
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the GPU's pointers are numbers here
     scene_view view = {.job = memory->job, SCENE_ARRAYS(POINT_AT_BUFFER) WORK_ARRAYS(POINT_AT_BUFFER)};
     return g->driver->bind(g, &view, error);
