@@ -9,8 +9,8 @@
 #include <string.h>
 
 /* Made from entry.cu by cmake/generated.cmake: for the common features, and for all. */
-extern const char rutile_megakernel_common_ptx[], rutile_megakernel_all_ptx[], rutile_shading_common_ptx[], rutile_shading_all_ptx[],
-    rutile_tracing_common_ptx[], rutile_tracing_all_ptx[], rutile_trial_all_ptx[];
+extern const char rutile_megakernel_common_ptx[], rutile_megakernel_all_ptx[], rutile_shading_common_ptx[],
+    rutile_shading_all_ptx[], rutile_tracing_common_ptx[], rutile_tracing_all_ptx[], rutile_trial_all_ptx[];
 static const char *const ptx_of[PROGRAMS][2] = {
     [PROGRAM_MEGAKERNEL] = {rutile_megakernel_common_ptx, rutile_megakernel_all_ptx},
     [PROGRAM_SHADING] = {rutile_shading_common_ptx, rutile_shading_all_ptx},
@@ -71,6 +71,18 @@ rutile_status cuda_describe(int ordinal, char *name, size_t size, rutile_error *
     return RUTILE_OK;
 }
 
+/* Through the linker, because cuModuleLoadData compiles for only one thread at a time. */
+static int compile(cuda_gpu *cuda, char *ptx, void **module) {
+    void *link, *image;
+    int result = IN_CONTEXT(cuLinkCreate_v2(0, NULL, NULL, &link));
+    if (result != 0) return result;
+    result = IN_CONTEXT(cuLinkAddData_v2(link, CUDA_INPUT_PTX, ptx, strlen(ptx) + 1, NULL, 0, NULL, NULL));
+    if (result == 0) result = IN_CONTEXT(cuLinkComplete(link, &image, &(size_t){0}));
+    if (result == 0) result = IN_CONTEXT(cuModuleLoadData(module, image));
+    IN_CONTEXT(cuLinkDestroy(link));
+    return result;
+}
+
 /* Writes the job's features over their placeholder in the PTX. The driver keeps what it compiles for the next run. */
 static rutile_status load_program(cuda_gpu *cuda, uint which, uint features, rutile_error *error) {
     static const char placeholder[] = "JOB_FEATURES";
@@ -81,7 +93,7 @@ static rutile_status load_program(cuda_gpu *cuda, uint which, uint features, rut
     if (!ptx) return FAIL_MEMORY(error);
     snprintf(number, sizeof number, "%*u", (int)sizeof number - 1, features);
     for (char *at = strstr(ptx, placeholder); at; at = strstr(at, placeholder)) memcpy(at, number, sizeof number - 1);
-    int result = IN_CONTEXT(cuModuleLoadData(&program->module, ptx));
+    int result = compile(cuda, ptx, &program->module);
     free(ptx);
     TRY(cuda_check(result, RUTILE_DEVICE_FAILED, "load the kernel", error));
     WORKING(cuModuleGetFunction(&program->entry, program->module, "run_program"), "load the kernel");
@@ -93,7 +105,8 @@ static rutile_status cuda_prepare(gpu *self, uint which, uint features, uint32_t
     const cuda_program *program = &cuda->programs[which];
     int groups;
     if (!program->module || program->features != features) TRY(load_program(cuda, which, features, error));
-    WORKING(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, program->entry, GROUP_THREADS, 0), "ask about the kernel");
+    WORKING(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, program->entry, GROUP_THREADS, 0),
+            "ask about the kernel");
     *threads = (uint32_t)(cuda->processors * groups) * GROUP_THREADS;
     return RUTILE_OK;
 }
@@ -137,12 +150,15 @@ static rutile_status cuda_bind(gpu *self, const scene_view *view, rutile_error *
     return RUTILE_OK;
 }
 
-static rutile_status cuda_submit(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters, uint32_t *values, rutile_error *error) {
+static rutile_status cuda_submit(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters,
+                                 uint32_t *values, rutile_error *error) {
     cuda_gpu *cuda = (cuda_gpu *)self;
     TRY(cuda_write(self, counters, values, COUNTERS * sizeof *values, error));
     for (size_t i = 0; i < count; i++) {
         launch_data data = launches[i].data;
-        WORKING(cuLaunchKernel(cuda->programs[launches[i].program].entry, data.thread_count / GROUP_THREADS, 1, 1, GROUP_THREADS, 1, 1, 0, NULL, (void *[]){&data}, NULL), "start tracing");
+        WORKING(cuLaunchKernel(cuda->programs[launches[i].program].entry, data.thread_count / GROUP_THREADS, 1, 1,
+                               GROUP_THREADS, 1, 1, 0, NULL, (void *[]){&data}, NULL),
+                "start tracing");
     }
     return cuda_read(self, counters, values, COUNTERS * sizeof *values, error);
 }
@@ -169,7 +185,8 @@ static rutile_status open_context(cuda_gpu *cuda, int ordinal, rutile_error *err
 }
 
 rutile_status cuda_open(int ordinal, uint32_t threads, device **opened, rutile_error *error) {
-    static const gpu_driver driver = {cuda_prepare, cuda_allocate, cuda_release, cuda_write, cuda_read, cuda_bind, cuda_submit, cuda_close};
+    static const gpu_driver driver = {cuda_prepare, cuda_allocate, cuda_release, cuda_write,
+                                      cuda_read,    cuda_bind,     cuda_submit,  cuda_close};
     char name[256];
     TRY(cuda_describe(ordinal, name, sizeof name, error));
     cuda_gpu *cuda = calloc(1, sizeof *cuda);

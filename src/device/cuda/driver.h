@@ -9,6 +9,7 @@ typedef unsigned long long cuda_address;
 
 enum {
     CUDA_OUT_OF_MEMORY = 2,
+    CUDA_INPUT_PTX = 1,
     CUDA_ATTRIBUTE_PROCESSORS = 16,
     CUDA_ATTRIBUTE_HAS_WATCHDOG = 17,
     CUDA_ATTRIBUTE_COMPUTE_MODE = 20,
@@ -17,29 +18,34 @@ enum {
     CUDA_COMPUTE_PROHIBITED = 2,
 };
 
-#define CUDA_CALLS(X)                                                                                         \
-    X(cuInit, (unsigned flags))                                                                               \
-    X(cuGetErrorString, (int result, const char **text))                                                      \
-    X(cuDeviceGetCount, (int *count))                                                                         \
-    X(cuDeviceGet, (int *gpu, int ordinal))                                                                   \
-    X(cuDeviceGetName, (char *name, int size, int gpu))                                                       \
-    X(cuDeviceGetAttribute, (int *value, int attribute, int gpu))                                             \
-    X(cuDevicePrimaryCtxRetain, (void **context, int gpu))                                                    \
-    X(cuDevicePrimaryCtxRelease_v2, (int gpu))                                                                \
-    X(cuCtxPushCurrent_v2, (void *context))                                                                   \
-    X(cuCtxPopCurrent_v2, (void **context))                                                                   \
-    X(cuModuleLoadData, (void **module, const void *image))                                                   \
-    X(cuModuleUnload, (void *module))                                                                         \
-    X(cuModuleGetFunction, (void **function, void *module, const char *name))                                 \
-    X(cuModuleGetGlobal_v2, (cuda_address * address, size_t * size, void *module, const char *name))          \
-    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, void *function, int threads, size_t shared)) \
-    X(cuMemAlloc_v2, (cuda_address * address, size_t size))                                                   \
-    X(cuMemFree_v2, (cuda_address address))                                                                   \
-    X(cuMemsetD8_v2, (cuda_address address, unsigned char value, size_t size))                                \
-    X(cuMemcpyHtoD_v2, (cuda_address to, const void *from, size_t size))                                      \
-    X(cuMemcpyDtoH_v2, (void *to, cuda_address from, size_t size))                                            \
-    X(cuLaunchKernel,                                                                                         \
-      (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y, \
+#define CUDA_CALLS(X)                                                                                            \
+    X(cuInit, (unsigned flags))                                                                                  \
+    X(cuGetErrorString, (int result, const char **text))                                                         \
+    X(cuDeviceGetCount, (int *count))                                                                            \
+    X(cuDeviceGet, (int *gpu, int ordinal))                                                                      \
+    X(cuDeviceGetName, (char *name, int size, int gpu))                                                          \
+    X(cuDeviceGetAttribute, (int *value, int attribute, int gpu))                                                \
+    X(cuDevicePrimaryCtxRetain, (void **context, int gpu))                                                       \
+    X(cuDevicePrimaryCtxRelease_v2, (int gpu))                                                                   \
+    X(cuCtxPushCurrent_v2, (void *context))                                                                      \
+    X(cuCtxPopCurrent_v2, (void **context))                                                                      \
+    X(cuLinkCreate_v2, (unsigned option_count, int *options, void **values, void **link))                        \
+    X(cuLinkAddData_v2, (void *link, int type, void *data, size_t size, const char *name, unsigned option_count, \
+                         int *options, void **values))                                                           \
+    X(cuLinkComplete, (void *link, void **image, size_t *size))                                                  \
+    X(cuLinkDestroy, (void *link))                                                                               \
+    X(cuModuleLoadData, (void **module, const void *image))                                                      \
+    X(cuModuleUnload, (void *module))                                                                            \
+    X(cuModuleGetFunction, (void **function, void *module, const char *name))                                    \
+    X(cuModuleGetGlobal_v2, (cuda_address * address, size_t * size, void *module, const char *name))             \
+    X(cuOccupancyMaxActiveBlocksPerMultiprocessor, (int *blocks, void *function, int threads, size_t shared))    \
+    X(cuMemAlloc_v2, (cuda_address * address, size_t size))                                                      \
+    X(cuMemFree_v2, (cuda_address address))                                                                      \
+    X(cuMemsetD8_v2, (cuda_address address, unsigned char value, size_t size))                                   \
+    X(cuMemcpyHtoD_v2, (cuda_address to, const void *from, size_t size))                                         \
+    X(cuMemcpyDtoH_v2, (void *to, cuda_address from, size_t size))                                               \
+    X(cuLaunchKernel,                                                                                            \
+      (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,    \
        unsigned block_z, unsigned shared, void *stream, void **arguments, void **extra))
 
 /* Each gives 0 for success. */

@@ -15,8 +15,9 @@ KERNEL trial_results try_patterns(trial_inputs given) {
     noise_layer_data layer;
     layer.kind = NOISE_FIBRE + to_uint(given.b.w * to_float(NOISE_COAT_WOBBLE + 1u - NOISE_FIBRE));
     layer.seed = given.picks.x;
-    layer.extent = 0.7f;
-    layer.line_width = 0.1f;
+    layer.extent =
+        0.7f + 0.05f * given.a.w; /* no constants: a GPU's compiler alone would see them, and unfuse a product */
+    layer.line_width = 0.1f + 0.01f * given.a.w;
     pattern found = layer_pattern(REF(layer), given.a.xyz, given.b.xyz);
     return TWO_RESULTS(v4(found.shade, found.cover, found.roughen, 0.0f), found.slope.xyzz);
 }
