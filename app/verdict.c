@@ -55,7 +55,8 @@ static json_t *groups_json(const rutile_verdict *verdict, const rutile_group_res
 static json_t *tier_json(const rutile_verdict *verdict, const char *tier) {
     json_int_t checks = 0, genuine = 0, raw = 0;
     bool passed = true;
-    for (const rutile_ulp_result *r = verdict->ulps; r < verdict->ulps + verdict->ulp_count; r++) {
+    for (uint32_t i = 0; i < verdict->ulp_count; i++) {
+        const rutile_ulp_result *r = &verdict->ulps[i];
         if (strcmp(r->tier, tier) != 0) continue;
         checks++;
         if (r->max_genuine_ulp > genuine) genuine = r->max_genuine_ulp;

@@ -8,7 +8,8 @@
 
 size_t takes_assign_lanes(take *takes, size_t count) {
     size_t lanes = 0;
-    for (take *t = takes; t < takes + count; t++) {
+    for (size_t i = 0; i < count; i++) {
+        take *t = &takes[i];
         const take *first = takes;
         while (first->way != t->way || (t->way && first->features != t->features)) first++;
         t->lane = first == t ? lanes++ : first->lane;
