@@ -14,6 +14,7 @@ target_link_libraries(test_support PUBLIC rutile PkgConfig::CMOCKA PkgConfig::FR
 
 # FOLDER/test_NAME.c becomes the program test_FOLDER_NAME and the test FOLDER/NAME.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+list(FILTER programs EXCLUDE REGEX ^vulkan/)
 foreach(source ${programs})
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1/\\2" name ${source})
   string(REPLACE / _ program test_${name})
@@ -32,4 +33,5 @@ if(NOT RUTILE_SANITIZE)
   set(RUTILE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has numpy and pytest")
   add_subdirectory(command)
   add_subdirectory(reference)
+  add_subdirectory(vulkan)
 endif()

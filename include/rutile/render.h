@@ -11,7 +11,7 @@ RUTILE_BEGIN_C
 typedef struct rutile_device_list rutile_device_list;
 
 typedef struct rutile_device_info {
-    const char *id;      /* "cpu", "cuda:0"; "cuda" for a driver that shows no GPU */
+    const char *id;      /* "cpu", "cuda:0", "vulkan:0"; "cuda" or "vulkan" for a driver that shows no GPU */
     const char *name;    /* the model; "" if unknown */
     const char *problem; /* why it cannot be used; NULL if it can */
     bool is_software;    /* a GPU's driver that runs on the CPU */
@@ -86,7 +86,7 @@ typedef struct rutile_render_desc {
     const char *camera;       /* a name, or an index in digits; NULL: the first, or with none the scene framed whole */
     bool orbit;               /* frame the scene whole from these angles, whatever cameras it has */
     float azimuth, elevation; /* azimuth 0 looks from +Z, 90 from +X */
-    const char *device;       /* "auto" or NULL, "cpu", "cuda", "cuda:N", or a list with commas */
+    const char *device;       /* "auto" or NULL, "cpu", "cuda[:N]", "vulkan[:N]", or a list with commas */
     uint32_t threads;         /* 0: one for each processor */
     rutile_progress_function *progress;
     void *user;
