@@ -1,4 +1,14 @@
 /* The PROGRAM as a compute shader. With RAY_QUERIES, they take the place of our BVH wherever it traces. */
+
+/* Lavapipe compiles a program anew for every launch if its branches depend on uniforms at known places. So the job and
+ * the launch are arrays of one, and there their index is a zero that the driver cannot see. */
+layout(constant_id = 1) const bool IS_SOFTWARE = false;
+#define ONLY (IS_SOFTWARE ? gl_WorkGroupID.y : 0u)
+#define JOB jobs[1]
+#include "kernel/data.h"
+#undef JOB
+#define JOB jobs[ONLY]
+
 #ifdef RAY_QUERIES
 #include "device/vulkan/ray_queries.glsl"
 #define compressed_bvh_trace queried_trace
@@ -6,19 +16,20 @@
 #include "kernel/pipeline/program.h"
 
 layout(local_size_x = GROUP_THREADS) in;
-layout(push_constant) uniform launch_block { launch_data this_launch; };
+layout(push_constant) uniform launch_block { launch_data launches[1]; };
 
 #if defined(RAY_QUERIES) && PROGRAM == PROGRAM_TRACING
 /* A query cannot be taken a step at a time, so threads do not trade rays. */
 void main() {
+    launch_data launch = launches[ONLY];
     uvec4 ends = QUEUE_ENDS;
-    for (uint number = gl_GlobalInvocationID.x; number < ends.w; number += this_launch.thread_count) {
-        queued_ray queued = queued_ray_at(this_launch, ends, number);
+    for (uint number = gl_GlobalInvocationID.x; number < ends.w; number += launch.thread_count) {
+        queued_ray queued = queued_ray_at(launch, ends, number);
         uvec4 dimming = NO_DIMMING;
-        ray_hit hit = queried_trace(load_ray(this_launch, queued.slot, queued.word), queued.word != WORD_RAY, dimming);
-        store_hit(this_launch, queued, hit, dimming);
+        ray_hit hit = queried_trace(load_ray(launch, queued.slot, queued.word), queued.word != WORD_RAY, dimming);
+        store_hit(launch, queued, hit, dimming);
     }
 }
 #else
-void main() { RUN_PROGRAM(this_launch, gl_GlobalInvocationID.x); }
+void main() { RUN_PROGRAM(launches[ONLY], gl_GlobalInvocationID.x); }
 #endif

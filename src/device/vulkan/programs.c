@@ -137,8 +137,9 @@ static VkResult compile(const vulkan_programs *programs, const spirv *code, uint
     uint32_t *words = spirv_prune(code->words, &size, features);
     if (!words) return VK_ERROR_OUT_OF_HOST_MEMORY;
     VkShaderModuleCreateInfo source = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = words};
-    VkSpecializationInfo constants = {1, &(VkSpecializationMapEntry){.size = sizeof features}, sizeof features,
-                                      &features};
+    static const VkSpecializationMapEntry places[] = {{0, 0, 4}, {1, 4, 4}};
+    const uint32_t values[] = {features, adapter_is_software(&context->adapter)};
+    VkSpecializationInfo constants = {COUNT_OF(places), places, sizeof values, values};
     VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                   .stage = VK_SHADER_STAGE_COMPUTE_BIT, .pName = "main",
