@@ -106,6 +106,13 @@ static bool offers_ray_queries(const vulkan_loader *vk, const vulkan_adapter *ad
     return queries.rayQuery && structures.accelerationStructure && vk->CreateAccelerationStructureKHR;
 }
 
+/* Of the versions between 22.3, which does, and 26.2, which does not, nothing is known. */
+static bool may_confuse_lanes(const vulkan_loader *vk, const vulkan_adapter *adapter) {
+    VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
+    ask_properties(vk, adapter, &driver);
+    return strncmp(driver.driverInfo, "Mesa ", 5) == 0 && strverscmp(driver.driverInfo + 5, "26.2") < 0;
+}
+
 static void examine_extensions(const vulkan_loader *vk, vulkan_adapter *adapter, extension_list extensions) {
     VkPhysicalDeviceDrmPropertiesEXT card = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRM_PROPERTIES_EXT};
     if (offers(extensions, VK_EXT_PHYSICAL_DEVICE_DRM_EXTENSION_NAME)) ask_properties(vk, adapter, &card);
@@ -130,6 +137,7 @@ rutile_status adapter_examine(int ordinal, vulkan_adapter *adapter, rutile_error
     const char *lacking = what_it_lacks(vk, adapter);
     if (lacking) return FAIL(error, RUTILE_NO_DEVICE, "vulkan:%d lacks %s, which Rutile needs", ordinal, lacking);
 
+    adapter->may_confuse_lanes = may_confuse_lanes(vk, adapter);
     extension_list extensions = {0};
     rutile_status status = list_extensions(vk, adapter->handle, &extensions, error);
     if (status == RUTILE_OK) examine_extensions(vk, adapter, extensions);

@@ -1,6 +1,7 @@
 #include "device/vulkan/programs.h"
 
 #include "device/vulkan/cache.h"
+#include "device/vulkan/lane_loads.h"
 #include "device/vulkan/prune.h"
 
 #include <stdio.h>
@@ -135,7 +136,10 @@ static VkResult compile(const vulkan_programs *programs, const spirv *code, uint
     const vulkan_context *context = programs->context;
     size_t size = code->size;
     uint32_t *words = spirv_prune(code->words, &size, features);
-    if (!words) return VK_ERROR_OUT_OF_HOST_MEMORY;
+    if (!words || (context->adapter.may_confuse_lanes && !spirv_guard_lane_loads(words, size))) {
+        free(words);
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
     VkShaderModuleCreateInfo source = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = words};
     static const VkSpecializationMapEntry places[] = {{0, 0, 4}, {1, 4, 4}};
     const uint32_t values[] = {features, adapter_is_software(&context->adapter)};

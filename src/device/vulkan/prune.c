@@ -1,32 +1,11 @@
-/* One pass will do, since glslang puts each block after all that lead to it, but for the way back round a loop. Numbers
- * and operands are those of the SPIR-V specification, section 3. */
+/* One pass will do, since glslang puts each block after all that lead to it, but for the way back round a loop. */
 #include "device/vulkan/prune.h"
+
+#include "device/vulkan/spirv.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { ID_BOUND_WORD = 3, HEADER_WORDS = 5 };
-
-enum {
-    OP_UNDEF = 1,
-    OP_TYPE_VOID = 19,
-    OP_CONSTANT = 43,
-    OP_SPEC_CONSTANT = 50,
-    OP_SPEC_CONSTANT_OP = 52,
-    OP_FUNCTION = 54,
-    OP_FUNCTION_CALL = 57,
-    OP_LOGICAL_OR = 166,
-    OP_LOGICAL_AND = 167,
-    OP_LOGICAL_NOT = 168,
-    OP_NOT_EQUAL = 171,
-    OP_BITWISE_AND = 199,
-    OP_PHI = 245,
-    OP_LABEL = 248,
-    OP_BRANCH = 249,
-    OP_BRANCH_CONDITIONAL = 250,
-    OP_SWITCH = 251,
-};
 
 /* About an id: a number's or a boolean's value; or for a block, that it can be reached. */
 typedef struct fact {
