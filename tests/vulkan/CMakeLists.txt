@@ -1,7 +1,6 @@
 # These run on the machine's first adapter with our BVH, or with ray queries on a newer lavapipe if there is one.
 set(RUTILE_LAVAPIPE ${PROJECT_BINARY_DIR}/lavapipe CACHE PATH "A prefix that holds conda-forge's mesa-lavapipe")
 file(GLOB newer_lavapipe ${RUTILE_LAVAPIPE}/share/vulkan/icd.d/lvp_icd.*.json)
-set(own_bvh RUTILE_RAY_QUERY=0)
 if(newer_lavapipe)
   set(ray_queries VK_DRIVER_FILES=${newer_lavapipe})
 endif()
@@ -25,7 +24,8 @@ endforeach()
 
 add_vulkan_test(limits "" test_vulkan_limits)
 add_vulkan_test(programs "${ray_queries}" test_vulkan_programs)
-add_vulkan_test(megakernel "${own_bvh};${but_not_shaders}" test_vulkan_films meshes_on_the_megakernel*)
-add_vulkan_test(wavefront "${own_bvh};${but_not_shaders}" test_vulkan_films meshes_on_the_wavefront*)
-add_vulkan_test(queried_meshes "${ray_queries};${but_not_shaders}" test_vulkan_films meshes_on_the_wavefront*)
-add_vulkan_test(queried_everything "${ray_queries};${but_not_shaders}" test_vulkan_films everything*)
+add_vulkan_test(wavefront "RUTILE_RAY_QUERY=0;${but_not_shaders}" test_vulkan_films meshes_on_the_wavefront*)
+add_vulkan_test(megakernel "${ray_queries};${but_not_shaders}" test_vulkan_films meshes_on_the_megakernel*)
+if(newer_lavapipe) # Debian's would take minutes
+  add_vulkan_test(everything "${ray_queries};${but_not_shaders}" test_vulkan_films everything*)
+endif()

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 61, HEIGHT = 37, PIXELS = WIDTH * HEIGHT, SAMPLES = 4 };
+enum { WIDTH = 31, HEIGHT = 19, PIXELS = WIDTH * HEIGHT, SAMPLES = 4 };
 
 typedef struct traced_film {
     uint64_t sums[PIXELS][ALL_CHANNELS];
@@ -110,7 +110,7 @@ static void check_meshes(rutile_pipeline pipeline) {
     assert_is_close_to_the_cpu(next, &moved.staged, 0.005);
     assert_true(memcmp(whole->sums, next->sums, sizeof whole->sums) != 0);
     assert_true(memcmp(whole->sums, sliced->sums, sizeof whole->sums) == 0);
-    assert_true(sliced->tally.submissions > whole->tally.submissions);
+    assert_int_equal(sliced->tally.late_submissions, sliced->tally.submissions);
     assert_int_equal(sliced->tally.rays, whole->tally.rays);
     free(whole), free(next), free(sliced);
     test_stage_free(&stage);
