@@ -7,11 +7,13 @@
 #include <stdlib.h>
 
 const char *rutile_metric_name(uint32_t metric) {
-    static const char *const names[METRICS] = {"brilliance", "windowing", "extinction", "fire", "scintillation", "returned", "leaked", "absorbed"};
+    static const char *const names[METRICS] = {"brilliance",    "windowing", "extinction", "fire",
+                                               "scintillation", "returned",  "leaked",     "absorbed"};
     return metric < METRICS ? names[metric] : NULL;
 }
 
-rutile_status rutile_gauge(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging **gauging, rutile_error *error) {
+rutile_status rutile_gauge(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging **gauging,
+                           rutile_error *error) {
     *gauging = NULL;
     COMPLETE_DESC(gauge, desc, gauge);
     rutile_gauging *made = calloc(1, sizeof *made);
@@ -29,7 +31,8 @@ void rutile_gauging_destroy(rutile_gauging *gauging) {
 }
 
 rutile_figure rutile_gauging_figure(const rutile_gauging *gauging, uint32_t view, rutile_metric metric) {
-    return view < gauging->view_count && (unsigned)metric < METRICS ? gauging->figures[view].of[metric] : (rutile_figure){NAN, NAN};
+    return view < gauging->view_count && (unsigned)metric < METRICS ? gauging->figures[view].of[metric]
+                                                                    : (rutile_figure){NAN, NAN};
 }
 
 const rutile_stats *rutile_gauging_stats(const rutile_gauging *gauging) { return &gauging->picture->stats; }

@@ -37,7 +37,8 @@ static rutile_status check_gauge(const rutile_gauge_desc *desc, rutile_error *er
 static bool list_rows(gauge_run *run) {
     for (uint32_t i = 0; i < run->desc->view_count; i++) {
         rutile_gauge_view view = run->desc->views[i], *last = i > 0 ? &run->rows.items[run->rows.count - 1] : NULL;
-        if ((!last || last->tilt != view.tilt || last->azimuth != view.azimuth) && !ARRAY_PUSH(run->rows, view)) return false;
+        if ((!last || last->tilt != view.tilt || last->azimuth != view.azimuth) && !ARRAY_PUSH(run->rows, view))
+            return false;
         run->row_of[i] = (uint32_t)run->rows.count - 1;
         view.tilt += ROCKING;
         if (!ARRAY_PUSH(run->rows, view)) return false;
@@ -68,7 +69,8 @@ static size_t judge_views(void *context, adaptive_state *state, const film *f, u
     memset(state->running, 0, film_pixel_count(f));
     for (uint32_t view = 0; view < run->desc->view_count; view++) {
         double excess = 0;
-        for (int i = 0; i < METRICS; i++) excess = MAX(excess, run->gauging->figures[view].of[i].standard_error / run->desc->error);
+        for (int i = 0; i < METRICS; i++)
+            excess = MAX(excess, run->gauging->figures[view].of[i].standard_error / run->desc->error);
         if (excess < 1) continue;
         memset(state->running + run->row_of[view] * width, 1, 2 * width);
         state->paths_to_go += (double)width * samples * (excess * excess - 1);
@@ -98,12 +100,14 @@ static rutile_status trace_views(gauge_run *run, const rutile_scene *scene, ruti
     return RUTILE_OK;
 }
 
-rutile_status gauge_scene(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging *gauging, rutile_error *error) {
+rutile_status gauge_scene(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging *gauging,
+                          rutile_error *error) {
     TRY(check_gauge(desc, error));
     gauging->view_count = desc->view_count;
     gauging->figures = array_zeroed(desc->view_count, sizeof *gauging->figures);
     gauge_run run = {.desc = desc, .row_of = array_zeroed(desc->view_count, sizeof *run.row_of), .gauging = gauging};
-    rutile_status status = gauging->figures && run.row_of && list_rows(&run) ? trace_views(&run, scene, error) : FAIL_MEMORY(error);
+    rutile_status status =
+        gauging->figures && run.row_of && list_rows(&run) ? trace_views(&run, scene, error) : FAIL_MEMORY(error);
     free(run.rows.items);
     free(run.row_of);
     return status;

@@ -11,7 +11,8 @@ struct rutile_gauging {
 };
 
 /* Fills a zeroed gauging, which must be freed also after a failure. */
-rutile_status gauge_scene(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging *gauging, rutile_error *error);
+rutile_status gauge_scene(const rutile_scene *scene, const rutile_gauge_desc *desc, rutile_gauging *gauging,
+                          rutile_error *error);
 void gauging_free(rutile_gauging *gauging);
 
 #endif

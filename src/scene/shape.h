@@ -6,7 +6,7 @@
 
 typedef struct scene_shape {
     rutile_shape_desc whole, members[2]; /* without their names */
-    stone_carving *carving; /* in place of those, or NULL */
+    stone_carving *carving;              /* in place of those, or NULL */
 } scene_shape;
 
 /* In its own space. */

@@ -8,7 +8,11 @@ _Static_assert(MAX_TOOLS == RUTILE_MAX_TOOLS, "the kernel has a bit for each too
 static vec4 plane_from(dvec3 normal, double distance) { return with_w(narrowed(normal).xyz, (float)distance); }
 
 static tool_data tool_from(const placed_tool *tool, double scale) {
-    static const uint kinds[] = {[RUTILE_TOOL_CYLINDER] = TOOL_CONE, [RUTILE_TOOL_CONE] = TOOL_CONE, [RUTILE_TOOL_RING] = TOOL_RING, [RUTILE_TOOL_DISC] = TOOL_DISC, [RUTILE_TOOL_SPHERE] = TOOL_SPHERE};
+    static const uint kinds[] = {[RUTILE_TOOL_CYLINDER] = TOOL_CONE,
+                                 [RUTILE_TOOL_CONE] = TOOL_CONE,
+                                 [RUTILE_TOOL_RING] = TOOL_RING,
+                                 [RUTILE_TOOL_DISC] = TOOL_DISC,
+                                 [RUTILE_TOOL_SPHERE] = TOOL_SPHERE};
     const affine *pose = &tool->pose;
     return (tool_data){
         .x = plane_from(pose->x, -dvec3_dot(pose->x, pose->origin) * scale),
@@ -26,9 +30,16 @@ static tool_data tool_from(const placed_tool *tool, double scale) {
 rutile_status stage_carving(staging *s, const stone_carving *carving, double scale, shape_data *shape) {
     staged_scene *staged = s->staged;
     size_t facets = carving->facets.count, tools = carving->tools.count;
-    if (!ARRAY_RESERVE(staged->carvings, 2 * (facets + tools)) || !ARRAY_RESERVE(staged->tools, tools)) return FAIL_MEMORY(s->error);
-    *shape = (shape_data){.kind = SHAPE_CARVED, .rounding = 1, .first_facet = (uint)staged->carvings.count, .facet_count = (uint)facets, .first_tool = (uint)staged->tools.count, .tool_count = (uint)tools};
-    vec4 *planes = staged->carvings.items + shape->first_facet, *bounds = planes + facets, *frostings = bounds + 2 * tools;
+    if (!ARRAY_RESERVE(staged->carvings, 2 * (facets + tools)) || !ARRAY_RESERVE(staged->tools, tools))
+        return FAIL_MEMORY(s->error);
+    *shape = (shape_data){.kind = SHAPE_CARVED,
+                          .rounding = 1,
+                          .first_facet = (uint)staged->carvings.count,
+                          .facet_count = (uint)facets,
+                          .first_tool = (uint)staged->tools.count,
+                          .tool_count = (uint)tools};
+    vec4 *planes = staged->carvings.items + shape->first_facet, *bounds = planes + facets,
+         *frostings = bounds + 2 * tools;
     for (size_t i = 0; i < facets; i++) {
         planes[i] = plane_from(facet_normal(&carving->facets.items[i]), carving->facets.items[i].distance * scale);
         frostings[i] = carving->facets.items[i].frosting;

@@ -4,7 +4,8 @@
 
 #include <math.h>
 
-/* Along the stone's longest side. In a stone of one carat a cell is 0.3 mm wide, about what the eye resolves in a hand. */
+/* Along the stone's longest side. In a stone of one carat a cell is 0.3 mm wide, about what the eye resolves in a hand.
+ */
 #define CELLS_ON_STONE 20
 
 rutile_status stage_gauge_camera(staging *s) {
@@ -16,8 +17,10 @@ rutile_status stage_gauge_camera(staging *s) {
     if (!ARRAY_RESERVE(staged->gauge_views, 4 * (size_t)s->gauge->view_count)) return FAIL_MEMORY(s->error);
     for (const rutile_gauge_view *view = s->gauge->views; view < s->gauge->views + s->gauge->view_count; view++) {
         affine eye = affine_from_degrees((dvec3){view->tilt, view->azimuth, 0});
-        const dvec3 axes[] = {middle + (2 * eye.y - eye.x + eye.z) * (0.5 * cells * cell), eye.x * cell, -eye.z * cell, -eye.y};
-        for (size_t i = 0; i < COUNT_OF(axes); i++) staged->gauge_views.items[staged->gauge_views.count++] = narrowed(axes[i]);
+        const dvec3 axes[] = {middle + (2 * eye.y - eye.x + eye.z) * (0.5 * cells * cell), eye.x * cell, -eye.z * cell,
+                              -eye.y};
+        for (size_t i = 0; i < COUNT_OF(axes); i++)
+            staged->gauge_views.items[staged->gauge_views.count++] = narrowed(axes[i]);
     }
     staged->job.camera = (camera_data){.media = NONE, .depth = FAR, .projection = ORTHOGRAPHIC};
     staged->job.features |= FEATURE_GAUGE;

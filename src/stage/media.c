@@ -52,7 +52,8 @@ static bool encloses(const staged_scene *staged, const solid_part *solid, dvec3 
         if (point[axis] < solid->bounds.low[axis] || point[axis] > solid->bounds.high[axis]) return false;
     uvec4 first = staged->triangles.items[staged->parts.items[solid->part].first_triangle];
     scene_view view = stage_view(staged);
-    if (first.x == NONE && view.shapes[first.y].kind == SHAPE_CARVED) return carving_holds(&view, first.y, narrowed(point).xyz);
+    if (first.x == NONE && view.shapes[first.y].kind == SHAPE_CARVED)
+        return carving_holds(&view, first.y, narrowed(point).xyz);
     if (first.x == NONE) return shape_field(&view, first.y, narrowed(point).xyz).w < 0;
     double windings = 0;
     for (uint triangle = staged->parts.items[solid->part].first_triangle; triangle < solid->end_triangle; triangle++) {

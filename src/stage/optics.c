@@ -82,7 +82,8 @@ rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents, bo
     if (is_gem(m)) TRY(stage_gem(s, m->gem, &optic.spectrum));
     uvec4 first = staged->triangles.items[part->first_triangle];
     if (is_gem(m) && m->edge_radius > 0 && first.x != NONE) TRY(add_edges(s, part, &optic));
-    if (is_gem(m) && m->edge_radius > 0 && first.x == NONE && staged->shapes.items[first.y].kind == SHAPE_CARVED) optic.first_edge = 0;
+    if (is_gem(m) && m->edge_radius > 0 && first.x == NONE && staged->shapes.items[first.y].kind == SHAPE_CARVED)
+        optic.first_edge = 0;
     part->optic = (uint)staged->optics.count;
     return ARRAY_PUSH(staged->optics, optic) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

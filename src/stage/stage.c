@@ -53,7 +53,8 @@ static rutile_status run_gauge_steps(staging *s) {
     TRY(layout_create(s->scene, &s->layout, s->error));
     size_t kept = 0;
     for (size_t i = 0; i < s->layout.meshes.count; i++)
-        if (!only_catches(s, s->layout.meshes.items[i].mesh)) s->layout.meshes.items[kept++] = s->layout.meshes.items[i];
+        if (!only_catches(s, s->layout.meshes.items[i].mesh))
+            s->layout.meshes.items[kept++] = s->layout.meshes.items[i];
     s->layout.meshes.count = kept;
     find_subject(s);
     TRY(stage_centre(s));
@@ -61,7 +62,8 @@ static rutile_status run_gauge_steps(staging *s) {
     TRY(stage_things(s));
     for (size_t i = 0; i < s->staged->media.count; i++)
         if (s->staged->media.items[i].optic != NONE) return RUTILE_OK;
-    return FAIL(s->error, RUTILE_BAD_ARGUMENT, "%s: there is no gem to measure", s->scene->path ? s->scene->path : "the scene");
+    return FAIL(s->error, RUTILE_BAD_ARGUMENT, "%s: there is no gem to measure",
+                s->scene->path ? s->scene->path : "the scene");
 }
 
 static rutile_status run_steps(staging *s) {
@@ -97,13 +99,17 @@ static job_data job_from(const rutile_render_desc *desc) {
     };
 }
 
-rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const rutile_gauge_desc *gauge, staged_scene *staged,
-                           rutile_error *error) {
+rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc,
+                                 const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error) {
     *staged = (staged_scene){.job = job_from(desc)};
     BORROW(staged->tables, generated_tables, COUNT_OF(generated_tables));
     BORROW(staged->sobol, generated_sobol, COUNT_OF(generated_sobol));
-    staging s = {
-        .scene = scene, .desc = desc, .gauge = gauge, .threads = thread_count(desc->threads), .staged = staged, .error = error};
+    staging s = {.scene = scene,
+                 .desc = desc,
+                 .gauge = gauge,
+                 .threads = thread_count(desc->threads),
+                 .staged = staged,
+                 .error = error};
     rutile_status status = gauge ? run_gauge_steps(&s) : run_steps(&s);
     layout_free(&s.layout);
     mesh_free(&s.floor);

@@ -48,7 +48,8 @@ rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *
                            rutile_error *error);
 
 /* The same, for a film with a row for each of the gauge's views. */
-rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error);
+rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc,
+                                 const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error);
 void stage_free(staged_scene *staged);
 
 /* Fills the digests, which are otherwise 0. */

@@ -34,8 +34,10 @@ static traced_film film_on(device *tracer, device_job job, const work_unit *unit
     for (const work_unit *unit = units; unit < units + count; unit++) {
         uint32_t pixels[WIDTH * HEIGHT], size = unit->width * unit->height;
         for (uint32_t i = 0; i < size; i++) pixels[i] = (unit->y + i / unit->width) << 16 | (unit->x + i % unit->width);
-        assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels, size, unit->first_sample, unit->sample_count}, &film.tally, &test_error));
-        if (tracer->kind->collect && (unit + 1 == units + count || unit->x % 8 == 0)) assert_ok(tracer->kind->collect(tracer, &film.tally, &test_error));
+        assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels, size, unit->first_sample, unit->sample_count},
+                                      &film.tally, &test_error));
+        if (tracer->kind->collect && (unit + 1 == units + count || unit->x % 8 == 0))
+            assert_ok(tracer->kind->collect(tracer, &film.tally, &test_error));
     }
     tracer->kind->close(tracer);
     test_stage_free(&stage);
@@ -61,11 +63,15 @@ TEST(both_pipelines_give_the_film_of_the_cpu_however_they_are_paced) {
         uint64_t submissions = 0;
         for (size_t i = 0; i < COUNT_OF(limits); i++) {
             pretend_gpu pretend = {0};
-            traced_film film = film_on(pretend_gpu_open(&pretend), (device_job){.pipeline = pipeline, .submission_limit = limits[i]}, &everything, 1);
+            traced_film film =
+                film_on(pretend_gpu_open(&pretend), (device_job){.pipeline = pipeline, .submission_limit = limits[i]},
+                        &everything, 1);
             assert_is_the_whole_film(&film);
             assert_int_equal(pretend.used, 0);
             if (i == 0) submissions = film.tally.submissions;
-            if (i == 2) assert_true(film.tally.submissions > submissions && film.tally.late_submissions == film.tally.submissions);
+            if (i == 2)
+                assert_true(film.tally.submissions > submissions &&
+                            film.tally.late_submissions == film.tally.submissions);
         }
     }
 }

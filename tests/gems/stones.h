@@ -7,7 +7,7 @@
 static inline rutile_cut *brilliant_with(const char *proportion, double value) {
     rutile_cut *cut;
     assert_ok(rutile_cut_open("round-brilliant", &(rutile_proportion){proportion, value}, proportion != NULL, &cut,
-                                 &test_error));
+                              &test_error));
     return cut;
 }
 

@@ -18,10 +18,12 @@ typedef struct carved_stone {
 /* These three are negative inside, and nowhere more than the distance to the surface. */
 static double resting_gap(const rutile_tool_desc *tool, dvec3 p) {
     double y = dvec3_dot(p, dvec3_unit(dvec3_from(tool->axis))), out = sqrt(fmax(dvec3_dot(p, p) - y * y, 0));
-    double half = 0.5 * tool->length, taper = (tool->top_radius - tool->radius) / tool->length, v = tool->angle * M_PI / 360;
+    double half = 0.5 * tool->length, taper = (tool->top_radius - tool->radius) / tool->length,
+           v = tool->angle * M_PI / 360;
     switch (tool->kind) {
     case RUTILE_TOOL_CYLINDER: return fmax(out - tool->radius, fabs(y) - half);
-    case RUTILE_TOOL_CONE: return fmax((out - tool->radius - taper * (y + half)) / sqrt(1 + taper * taper), fabs(y) - half);
+    case RUTILE_TOOL_CONE:
+        return fmax((out - tool->radius - taper * (y + half)) / sqrt(1 + taper * taper), fabs(y) - half);
     case RUTILE_TOOL_RING: return hypot(fmax(out - tool->radius + half, 0), y) - half;
     case RUTILE_TOOL_DISC: return fmax((out - tool->radius) * sin(v) + fabs(y) * cos(v), fabs(y) - half);
     default: return dvec3_length(p) - tool->radius;
@@ -56,10 +58,12 @@ static double stone_gap(const carved_stone *stone, dvec3 p) {
 
 /* Plunged, or stroked along its axis, across it or anyhow. */
 static rutile_tool_desc random_tool(random_stream *random) {
-    dvec3 axis = random_bits(random) % 4 == 0 ? (dvec3){0, 1, 0} : random_direction(random), way = random_direction(random);
+    dvec3 axis = random_bits(random) % 4 == 0 ? (dvec3){0, 1, 0} : random_direction(random),
+          way = random_direction(random);
     const dvec3 strokes[] = {0, axis, dvec3_cross(axis, way), way};
     rutile_tool_desc tool = tool_at(random_bits(random) % 5, random_point(random) * (dvec3){0.35, 0.2, 0.35}, axis,
-                                    strokes[random_bits(random) % 4] * 0.4, random_between(random, 0.02f, 0.25f), random_between(random, 0.02f, 0.8f));
+                                    strokes[random_bits(random) % 4] * 0.4, random_between(random, 0.02f, 0.25f),
+                                    random_between(random, 0.02f, 0.8f));
     if (tool.kind == RUTILE_TOOL_RING) tool.length = tool.radius * random_between(random, 0.1f, 2);
     tool.top_radius = fmaxf(random_between(random, -0.1f, 0.3f), 0);
     tool.angle = fminf(random_between(random, 20, 200), 180);
@@ -71,7 +75,9 @@ static rutile_tool_desc random_tool(random_stream *random) {
 static carved_stone random_stone(random_stream *random) {
     carved_stone stone;
     for (int i = 0; i < TOOLS; i++) stone.tools[i] = random_tool(random);
-    stone.stage = stage_for_test(scene_of_stone((test_stone){.gem = gem_of_index(1.5), .tools = stone.tools, .tool_count = TOOLS}), plain_render(1, 1, 1));
+    stone.stage = stage_for_test(
+        scene_of_stone((test_stone){.gem = gem_of_index(1.5), .tools = stone.tools, .tool_count = TOOLS}),
+        plain_render(1, 1, 1));
     stone.carving = stone.stage.scene->meshes.items[0].shape->carving;
     return stone;
 }
@@ -80,7 +86,8 @@ static dvec3 true_point(const carved_stone *stone, vec3 own) {
     return to_dvec3(vector_to_world(&stone->stage.view.instances[1], own));
 }
 
-static void check_stretch(const carved_stone *stone, const shape_ray *ray, float from, float to, bool is_inside, random_stream *random) {
+static void check_stretch(const carved_stone *stone, const shape_ray *ray, float from, float to, bool is_inside,
+                          random_stream *random) {
     double gap = stone_gap(stone, true_point(stone, shape_ray_point(ray, random_between(random, from, to))));
     assert_true(is_inside ? gap < ON_SURFACE : gap > -ON_SURFACE);
 }
@@ -111,9 +118,11 @@ TEST(a_million_rays_agree_with_the_points_on_them_even_at_seams) {
     for (int i = 0; i < STONES; i++) {
         carved_stone stone = random_stone(&random);
         for (int rays = 0; rays < RAYS_AT_EACH; rays += 2 * CLOSINGS) {
-            for (int j = 0; j < CLOSINGS - 1; j++) check_ray(&stone, random_point(&random) * 0.5, random_direction(&random), &random);
+            for (int j = 0; j < CLOSINGS - 1; j++)
+                check_ray(&stone, random_point(&random) * 0.5, random_direction(&random), &random);
             /* These close in on where the face changes. */
-            dvec3 origin = random_point(&random) * 0.5, near = random_point(&random) * 0.3, far = random_point(&random) * 0.3;
+            dvec3 origin = random_point(&random) * 0.5, near = random_point(&random) * 0.3,
+                  far = random_point(&random) * 0.3;
             uint face = check_ray(&stone, origin, near - origin, &random);
             at_tools += face != NONE && (face & FACE_IS_TOOL);
             for (int j = 0; j < CLOSINGS; j++) {
@@ -133,7 +142,8 @@ TEST(normals_point_out_of_the_stone) {
         carved_stone stone = random_stone(&random);
         const scene_view *scene = &stone.stage.view;
         for (int j = 0; j < 300; j++) {
-            shape_ray ray = shape_ray_from(scene, 1, 0, staged_point(&stone.stage, random_point(&random) * 0.3), to_vec3(random_direction(&random)));
+            shape_ray ray = shape_ray_from(scene, 1, 0, staged_point(&stone.stage, random_point(&random) * 0.3),
+                                           to_vec3(random_direction(&random)));
             if (!cross_carving(scene, 0, &ray) || !(ray.face & FACE_IS_TOOL)) continue;
             vec3 own = shape_ray_point(&ray, ray.place);
             dvec3 p = true_point(&stone, own), slope = 0;
@@ -143,7 +153,8 @@ TEST(normals_point_out_of_the_stone) {
                 slope[axis] = stone_gap(&stone, p + step) - stone_gap(&stone, p - step);
             }
             hits++;
-            askew += dvec3_length(dvec3_unit(slope) - dvec3_unit(to_dvec3(carved_normal(scene, 0, ray.face, own)))) > 0.01;
+            askew +=
+                dvec3_length(dvec3_unit(slope) - dvec3_unit(to_dvec3(carved_normal(scene, 0, ray.face, own)))) > 0.01;
         }
         test_stage_free(&stone.stage);
     }
@@ -174,11 +185,13 @@ TEST(a_colourless_carved_stone_vanishes) {
     for (int i = 0; i < 9; i++) {
         rutile_tool_desc tools[2];
         for (int j = 0; j < 2; j++) {
-            tools[j] = tool_at((i + j) % 5, (dvec3){0.3, j ? 0.12 : -0.16, 0}, random_direction(&random), random_point(&random) * 0.1, 0.03f, 0.05f);
+            tools[j] = tool_at((i + j) % 5, (dvec3){0.3, j ? 0.12 : -0.16, 0}, random_direction(&random),
+                               random_point(&random) * 0.1, 0.03f, 0.05f);
             tools[j].repeat = 64;
         }
         tools[0].frosting = i % 2 ? 0.4f : 0;
-        test_stone stone = {.gem = library_gem(gems[i % 3]), .tools = tools, .tool_count = 2, .edge_radius = i < 3 ? 0 : 0.02f};
+        test_stone stone = {
+            .gem = library_gem(gems[i % 3]), .tools = tools, .tool_count = 2, .edge_radius = i < 3 ? 0 : 0.02f};
         test_picture picture = picture_of(stone, sky_of_kind(RUTILE_SKY_UNIFORM), 16, 32, 0);
         assert_color(picture_mean(&picture), 1, 0.001);
         picture_free(&picture);
@@ -188,7 +201,8 @@ TEST(a_colourless_carved_stone_vanishes) {
 /* As a share of the difference between two seeds. */
 static double difference_between(test_stone first, test_stone second) {
     rutile_sky_desc sky = sky_of_kind(RUTILE_SKY_STUDIO);
-    test_picture pictures[] = {picture_of(first, sky, 24, 128, 0), picture_of(first, sky, 24, 128, 1), picture_of(second, sky, 24, 128, 0)};
+    test_picture pictures[] = {picture_of(first, sky, 24, 128, 0), picture_of(first, sky, 24, 128, 1),
+                               picture_of(second, sky, 24, 128, 0)};
     double difference = picture_difference(&pictures[2], &pictures[0]) / picture_difference(&pictures[1], &pictures[0]);
     for (size_t i = 0; i < COUNT_OF(pictures); i++) picture_free(&pictures[i]);
     return difference;
@@ -219,7 +233,8 @@ TEST(bad_tools_are_refused_and_idle_ones_get_a_warning) {
     stone.tools = (const rutile_tool_desc *[]){&tool, &tool};
     stone.tool_count = 2;
     tool.repeat = 257;
-    assert_fails(rutile_scene_add_stone(scene, &stone, NULL, &test_error), RUTILE_BAD_ARGUMENT, "tool 2: with their repeats");
+    assert_fails(rutile_scene_add_stone(scene, &stone, NULL, &test_error), RUTILE_BAD_ARGUMENT,
+                 "tool 2: with their repeats");
     tool.axis[1] = 0;
     assert_fails(rutile_scene_add_stone(scene, &stone, NULL, &test_error), RUTILE_BAD_ARGUMENT, "tool 1: axis");
     assert_int_equal(scene->meshes.count, 1);

@@ -7,8 +7,8 @@
 /* It must outlast its device. */
 typedef struct pretend_gpu {
     gpu base;
-    size_t memory;      /* in bytes; 0: any */
-    uint32_t lost_at;   /* the submission that fails, from 1; 0: none */
+    size_t memory;    /* in bytes; 0: any */
+    uint32_t lost_at; /* the submission that fails, from 1; 0: none */
     uint32_t submissions;
     uint32_t first_threads; /* of the first submission */
     size_t used;

@@ -73,7 +73,7 @@ rutile_status cuda_describe(int ordinal, char *name, size_t size, rutile_error *
 
 /* Through the linker, because cuModuleLoadData compiles for only one thread at a time. */
 static int compile(cuda_gpu *cuda, char *ptx, void **module) {
-    void *link, *image;
+    void *link = NULL, *image = NULL;
     int result = IN_CONTEXT(cuLinkCreate_v2(0, NULL, NULL, &link));
     if (result != 0) return result;
     result = IN_CONTEXT(cuLinkAddData_v2(link, CUDA_INPUT_PTX, ptx, strlen(ptx) + 1, NULL, 0, NULL, NULL));
@@ -103,7 +103,7 @@ static rutile_status load_program(cuda_gpu *cuda, uint which, uint features, rut
 static rutile_status cuda_prepare(gpu *self, uint which, uint features, uint32_t *threads, rutile_error *error) {
     cuda_gpu *cuda = (cuda_gpu *)self;
     const cuda_program *program = &cuda->programs[which];
-    int groups;
+    int groups = 0;
     if (!program->module || program->features != features) TRY(load_program(cuda, which, features, error));
     WORKING(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, program->entry, GROUP_THREADS, 0),
             "ask about the kernel");
@@ -113,7 +113,7 @@ static rutile_status cuda_prepare(gpu *self, uint which, uint features, uint32_t
 
 static rutile_status cuda_allocate(gpu *self, size_t size, gpu_buffer *buffer, rutile_error *error) {
     cuda_gpu *cuda = (cuda_gpu *)self;
-    cuda_address address;
+    cuda_address address = 0;
     WORKING(cuMemAlloc_v2(&address, size), "fit the scene into the GPU's memory");
     *buffer = (gpu_buffer){.address = address, .size = size};
     return RUTILE_OK;
@@ -142,7 +142,7 @@ static rutile_status cuda_read(gpu *self, gpu_buffer buffer, void *bytes, size_t
 static rutile_status cuda_bind(gpu *self, const scene_view *view, rutile_error *error) {
     cuda_gpu *cuda = (cuda_gpu *)self;
     for (const cuda_program *program = cuda->programs; program < cuda->programs + PROGRAMS; program++) {
-        cuda_address address;
+        cuda_address address = 0;
         if (!program->module) continue;
         WORKING(cuModuleGetGlobal_v2(&address, NULL, program->module, "rutile_scene_view"), "find the kernel's scene");
         WORKING(cuMemcpyHtoD_v2(address, view, sizeof *view), "copy to the GPU");

@@ -20,7 +20,8 @@ typedef struct gpu_memory {
 rutile_status gpu_reserve(gpu *g, gpu_buffer *buffer, size_t size, rutile_error *error);
 
 /* Builds and sends what differs from the last scene. */
-rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *staged, uint32_t threads, rutile_error *error);
+rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *staged, uint32_t threads,
+                             rutile_error *error);
 
 /* Shows the prepared programs the buffers as they are now. */
 rutile_status gpu_bind(gpu *g, const gpu_memory *memory, rutile_error *error);

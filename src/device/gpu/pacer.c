@@ -15,7 +15,8 @@ pacer pacer_start(double asked, bool drives_display) {
     return (pacer){limit, limit > 0 ? MIN(AIM_SHARE * limit, LONGEST_AIM) : LONGEST_AIM, FIRST_EFFORT};
 }
 
-/* It shrinks at once, and near the aim grows slowly. A submission that ran out of work says nothing for a larger one. */
+/* It shrinks at once, and near the aim grows slowly. A submission that ran out of work says nothing for a larger one.
+ */
 void pacer_learn(pacer *p, double steps, double seconds, work_tally *tally) {
     tally->submissions++;
     tally->late_submissions += p->limit > 0 && seconds > p->limit;

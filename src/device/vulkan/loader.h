@@ -7,31 +7,58 @@
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
-#define VULKAN_CALLS(X)                                                                                               \
-    X(AllocateCommandBuffers)                                                                                         \
-    X(AllocateDescriptorSets)                                                                                         \
-    X(AllocateMemory)                                                                                                 \
-    X(BeginCommandBuffer)                                                                                             \
-    X(BindBufferMemory) X(CmdBindDescriptorSets) X(CmdBindPipeline) X(CmdCopyBuffer) X(CmdDispatch) X(CmdFillBuffer)  \
-        X(CmdPipelineBarrier) X(CmdPushConstants) X(CmdUpdateBuffer) X(CreateBuffer) X(CreateCommandPool)             \
-            X(CreateComputePipelines) X(CreateDescriptorPool) X(CreateDescriptorSetLayout) X(CreateDevice)            \
-                X(CreatePipelineCache) X(CreatePipelineLayout) X(CreateShaderModule) X(DestroyBuffer)                 \
-                    X(DestroyCommandPool) X(DestroyDescriptorPool) X(DestroyDescriptorSetLayout) X(DestroyDevice)     \
-                        X(DestroyPipeline) X(DestroyPipelineCache) X(DestroyPipelineLayout) X(DestroyShaderModule)    \
-                            X(EndCommandBuffer) X(EnumerateDeviceExtensionProperties) X(EnumeratePhysicalDevices)     \
-                                X(FreeMemory) X(GetBufferDeviceAddress) X(GetBufferMemoryRequirements)                \
-                                    X(GetDeviceQueue) X(GetPhysicalDeviceFeatures2)                                   \
-                                        X(GetPhysicalDeviceMemoryProperties) X(GetPhysicalDeviceProperties)           \
-                                            X(GetPhysicalDeviceProperties2) X(GetPhysicalDeviceQueueFamilyProperties) \
-                                                X(GetPipelineCacheData) X(MapMemory) X(QueueSubmit) X(QueueWaitIdle)  \
-                                                    X(ResetCommandPool) X(UpdateDescriptorSets)
+#define VULKAN_CALLS(X)                       \
+    X(AllocateCommandBuffers)                 \
+    X(AllocateDescriptorSets)                 \
+    X(AllocateMemory)                         \
+    X(BeginCommandBuffer)                     \
+    X(BindBufferMemory)                       \
+    X(CmdBindDescriptorSets)                  \
+    X(CmdBindPipeline)                        \
+    X(CmdCopyBuffer)                          \
+    X(CmdDispatch)                            \
+    X(CmdFillBuffer)                          \
+    X(CmdPipelineBarrier)                     \
+    X(CmdPushConstants)                       \
+    X(CmdUpdateBuffer)                        \
+    X(CreateBuffer)                           \
+    X(CreateCommandPool)                      \
+    X(CreateComputePipelines)                 \
+    X(CreateDescriptorPool)                   \
+    X(CreateDescriptorSetLayout)              \
+    X(CreateDevice)                           \
+    X(CreatePipelineCache)                    \
+    X(CreatePipelineLayout)                   \
+    X(CreateShaderModule)                     \
+    X(DestroyBuffer)                          \
+    X(DestroyCommandPool)                     \
+    X(DestroyDescriptorPool)                  \
+    X(DestroyDescriptorSetLayout)             \
+    X(DestroyDevice)                          \
+    X(DestroyPipeline)                        \
+    X(DestroyPipelineCache)                   \
+    X(DestroyPipelineLayout)                  \
+    X(DestroyShaderModule)                    \
+    X(EndCommandBuffer)                       \
+    X(EnumerateDeviceExtensionProperties)     \
+    X(EnumeratePhysicalDevices)               \
+    X(FreeMemory)                             \
+    X(GetBufferDeviceAddress)                 \
+    X(GetBufferMemoryRequirements)            \
+    X(GetDeviceQueue)                         \
+    X(GetPhysicalDeviceFeatures2)             \
+    X(GetPhysicalDeviceMemoryProperties)      \
+    X(GetPhysicalDeviceProperties)            \
+    X(GetPhysicalDeviceProperties2)           \
+    X(GetPhysicalDeviceQueueFamilyProperties) \
+    X(GetPipelineCacheData) X(MapMemory) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandPool) X(UpdateDescriptorSets)
 
 /* NULL where the loader does not know them. */
-#define RAY_QUERY_CALLS(X)                                                      \
-    X(CmdBuildAccelerationStructuresKHR)                                        \
-    X(CreateAccelerationStructureKHR)                                           \
-    X(DestroyAccelerationStructureKHR) X(GetAccelerationStructureBuildSizesKHR) \
-        X(GetAccelerationStructureDeviceAddressKHR)
+#define RAY_QUERY_CALLS(X)               \
+    X(CmdBuildAccelerationStructuresKHR) \
+    X(CreateAccelerationStructureKHR)    \
+    X(DestroyAccelerationStructureKHR)   \
+    X(GetAccelerationStructureBuildSizesKHR) X(GetAccelerationStructureDeviceAddressKHR)
 
 enum { MAX_ADAPTERS = 64 };
 

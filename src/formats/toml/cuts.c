@@ -176,7 +176,8 @@ static rutile_status bare_material(scene_reader *r, const file_scope *scope, con
 
 static memo_key key_of_stone(rutile_id cut, const rutile_stone_desc *stone) {
     memo_key key = {0};
-    add_to_key(&key, (const rutile_id[]){cut, stone->material, stone->frosted_count, stone->tool_count}, 4 * sizeof(rutile_id));
+    add_to_key(&key, (const rutile_id[]){cut, stone->material, stone->frosted_count, stone->tool_count},
+               4 * sizeof(rutile_id));
     add_to_key(&key, (const float[]){stone->width, stone->frosting}, 2 * sizeof(float));
     for (uint32_t i = 0; i < stone->frosted_count; i++) add_text_to_key(&key, stone->frosted[i]);
     for (uint32_t i = 0; i < stone->tool_count; i++) add_to_key(&key, stone->tools[i], sizeof *stone->tools[i]);

@@ -28,7 +28,8 @@ KERNEL solid_span faceted_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
     uint first = SHAPE(shape).first_facet, count = SHAPE(shape).facet_count;
     for (uint i = 0u; i < count; i++) {
         vec4 plane = SCENE(carvings)[first + i];
-        float rate = away_from_zero(dot3(plane.xyz, ray->direction), 1e-12f), gap = plane.w - dot3(plane.xyz, ray->nearest);
+        float rate = away_from_zero(dot3(plane.xyz, ray->direction), 1e-12f),
+              gap = plane.w - dot3(plane.xyz, ray->nearest);
         if (rate > 0.0f && gap * leave.y < leave.x * rate) {
             leave = v2(gap, rate);
             span.faces.y = i;
@@ -45,8 +46,8 @@ KERNEL solid_span faceted_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
 KERNEL bool tool_is_near(SCENE_PARAM uint shape, uint tool, IN(shape_ray) ray, vec2 places) {
     vec4 ball = TOOL_BOUND(shape, tool, 0u), plane = TOOL_BOUND(shape, tool, 1u);
     vec3 offset = shape_ray_point(ray, k_clamp(dot3(ball.xyz, ray->direction), places.x, places.y)) - ball.xyz;
-    return dot3(offset, offset) < ball.w * ball.w &&
-           k_max(dot3(plane.xyz, shape_ray_point(ray, places.x)), dot3(plane.xyz, shape_ray_point(ray, places.y))) > plane.w;
+    return dot3(offset, offset) < ball.w * ball.w && k_max(dot3(plane.xyz, shape_ray_point(ray, places.x)),
+                                                           dot3(plane.xyz, shape_ray_point(ray, places.y))) > plane.w;
 }
 
 /* The first stretch of stone from the ray's place on. Its first face is NONE if the ray starts in it.
@@ -69,7 +70,8 @@ KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
             bits |= to_uint(tool_is_near(SCENE_ARG shape, 32u * word + i, ray, whole.places)) << i;
         NO_UNROLL for (uint left = bits; left != 0u; left ^= 1u << highest_bit(left)) {
             tool_data tool = TOOL(shape, 32u * word + highest_bit(left));
-            if (!tool_may_be_met(REF(tool), ray->nearest, ray->direction, whole.places)) bits ^= 1u << highest_bit(left);
+            if (!tool_may_be_met(REF(tool), ray->nearest, ray->direction, whole.places))
+                bits ^= 1u << highest_bit(left);
         }
         near[word] = bits;
     }

@@ -154,7 +154,8 @@ KERNEL bool walk_step(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, bool any_wil
         walk_enter_instance(SCENE_ARG STACK_ARG walk, entry);
     }
     NO_UNROLL for (uint tried = 0u; tried < TRIANGLES_IN_A_TURN && walk->items.y != 0u; tried++)
-        hit_triangle(SCENE_ARG take_item(REF(walk->items)), REF(walk->sheared), walk->instance, REF(walk->ray), REF(walk->best), dimming);
+        hit_triangle(SCENE_ARG take_item(REF(walk->items)), REF(walk->sheared), walk->instance, REF(walk->ray),
+                     REF(walk->best), dimming);
     if (any_will_do && walk->best.triangle != NONE) return false;
 
     if (walk->items.y != 0u || walk->nodes.y > ITEM_BITS) return true;
@@ -171,7 +172,8 @@ KERNEL bool walk_step(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, bool any_wil
 KERNEL ray_hit compressed_bvh_trace(SCENE_PARAM ray_query ray, bool any_will_do, INOUT(uvec4) dimming) {
     DECLARE_WALK_STACK;
     bvh_walk walk = walk_start(SCENE_ARG STACK_ARG ray);
-    while (walk_step(SCENE_ARG STACK_ARG REF(walk), any_will_do, dimming)) {}
+    while (walk_step(SCENE_ARG STACK_ARG REF(walk), any_will_do, dimming)) {
+    }
     return walk.best;
 }
 

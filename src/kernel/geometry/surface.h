@@ -9,7 +9,7 @@
 /* A point of a triangle, by what is the same in every instance. */
 STRUCT(mesh_point) {
     uvec4 triangle; /* on a carved shape, z is the face */
-    vec3 weights; /* on a shape: the point in its own space */
+    vec3 weights;   /* on a shape: the point in its own space */
     vec2 uv;
 };
 

@@ -2,7 +2,8 @@
  *
  * The pairs (place on the line, share of the stroke) at which the tool holds the line's point form a convex region. Its
  * first and last places lie on one of five straight lines: the stroke's two ends, where the wall grazes the point, and
- * where either cap does. Along each of those the point moves straight, relative to the tool, so it has a closed form. */
+ * where either cap does. Along each of those the point moves straight, relative to the tool, so it has a closed form.
+ */
 #ifndef KERNEL_GEOMETRY_TOOL_SPAN_H
 #define KERNEL_GEOMETRY_TOOL_SPAN_H
 
@@ -29,7 +30,8 @@ KERNEL vec2 wall_span(vec3 wall, vec3 origin, vec3 direction, vec2 span) {
     float a = away_from_zero(dot3(wall_bend(wall, direction), direction), 1e-12f);
     float middle = k_clamp(-dot3(wall_gradient(wall, origin), direction) / a, span.x, span.y);
     vec3 p = direction * middle + origin;
-    float b = dot3(wall_gradient(wall, p), direction), c = dot3(v3(p.x, wall.z * p.y, p.z), p) - square(wall.y * p.y + wall.x);
+    float b = dot3(wall_gradient(wall, p), direction),
+          c = dot3(v3(p.x, wall.z * p.y, p.z), p) - square(wall.y * p.y + wall.x);
     float squared = b * b - a * c;
     if (squared <= 0.0f) return a > 0.0f ? NO_SPAN : span;
     float q = -b - sign_of(b) * k_sqrt(squared), first = k_min(q / a, c / q), last = k_max(q / a, c / q);
@@ -48,11 +50,14 @@ KERNEL vec2 swept_span(vec3 wall, vec2 heights, vec3 stroke, vec3 origin, vec3 d
             vec3 across = line == 2u ? wall_bend(wall, stroke) : v3(0.0f, 1.0f, 0.0f);
             float lead = dot3(across, stroke), offset = line == 3u ? -heights.x : -heights.y;
             if (line == 2u ? lead <= 1e-6f * squared : lead == 0.0f) continue;
-            share = v2(dot3(across, origin) + (line == 2u ? -wall.x * wall.y * stroke.y : offset), dot3(across, direction)) / lead;
+            share = v2(dot3(across, origin) + (line == 2u ? -wall.x * wall.y * stroke.y : offset),
+                       dot3(across, direction)) /
+                    lead;
             span = span_common(span, span_within(share.x, share.y, v2(0.0f, 1.0f)));
         }
         if (line < 3u)
-            span = span_common(span, span_within(origin.y - stroke.y * share.x, direction.y - stroke.y * share.y, heights));
+            span = span_common(span,
+                               span_within(origin.y - stroke.y * share.x, direction.y - stroke.y * share.y, heights));
         if (!(span.x < span.y)) continue;
         float middle = 0.5f * (span.x + span.y);
         vec3 start = direction * middle + origin - stroke * saturate(share.y * middle + share.x);

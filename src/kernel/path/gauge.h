@@ -1,5 +1,6 @@
-/* A job that measures a stone in place of picturing it. Each row of the film is a parallel view, and each pair of pixels
- * a cell of that view, traced twice. Paths are sorted by where they leave, which is where light would have come from. */
+/* A job that measures a stone in place of picturing it. Each row of the film is a parallel view, and each pair of
+ * pixels a cell of that view, traced twice. Paths are sorted by where they leave, which is where light would have come
+ * from. */
 #ifndef KERNEL_PATH_GAUGE_H
 #define KERNEL_PATH_GAUGE_H
 
@@ -27,7 +28,8 @@ KERNEL camera_ray gauge_ray(SCENE_PARAM uint pixel, vec2 u) {
     uint cell = (pixel & 0xffffu) >> 1u, row = cell / JOB.gauge_cells;
     vec2 place = v2(to_float(cell % JOB.gauge_cells), to_float(row)) + u;
     camera_ray ray;
-    ray.origin = combine(GAUGE_VIEW(pixel, 1u), GAUGE_VIEW(pixel, 2u), GAUGE_VIEW(pixel, 0u), v3(place.x, place.y, 1.0f));
+    ray.origin =
+        combine(GAUGE_VIEW(pixel, 1u), GAUGE_VIEW(pixel, 2u), GAUGE_VIEW(pixel, 0u), v3(place.x, place.y, 1.0f));
     ray.direction = GAUGE_VIEW(pixel, 3u);
     return ray;
 }
@@ -37,7 +39,9 @@ KERNEL camera_ray gauge_ray(SCENE_PARAM uint pixel, vec2 u) {
 KERNEL vec3 fan_beyond(vec3 fan, vec3 normal, vec3 direction, float spread) {
     vec3 along = fan - normal * dot3(fan, normal);
     float cosine = dot3(direction, normal);
-    return normal * k_clamp((spread - dot3(direction, along)) * sign_of(cosine) / k_max(k_abs(cosine), 1e-3f), -1.0f, 1.0f) + along;
+    return normal *
+               k_clamp((spread - dot3(direction, along)) * sign_of(cosine) / k_max(k_abs(cosine), 1e-3f), -1.0f, 1.0f) +
+           along;
 }
 
 KERNEL uvec2 gauge_word(SCENE_PARAM IN(path_state) path, uint channel) {
@@ -52,7 +56,8 @@ KERNEL uvec2 gauge_word(SCENE_PARAM IN(path_state) path, uint channel) {
                         k_floor(CHEQUERS * dot3(path->direction, unit(GAUGE_VIEW(path->pixel, 2u))) + 0.5f);
         pair = v2(1.0f, (to_int(squares) & 1) != 0 ? bright : 0.0f);
     }
-    if (channel == TALLY_BRILLIANCE / 2u) pair = v2(bright, path_depth(path) == 2u && path->inner_events == 2u ? leaked : 0.0f);
+    if (channel == TALLY_BRILLIANCE / 2u)
+        pair = v2(bright, path_depth(path) == 2u && path->inner_events == 2u ? leaked : 0.0f);
     if (channel == TALLY_FIRE / 2u) pair = v2(bright * saturate(length3(path->spectral.fan) / FULL_FIRE), 0.0f);
     return u2(to_uint(pair.x * TALLY_UNITS + 0.5f), to_uint(pair.y * TALLY_UNITS + 0.5f));
 }

@@ -44,7 +44,8 @@ KERNEL path_state path_start(SCENE_PARAM uint pixel, uint sample_index) {
     vec4 u = sampler_draw(SCENE_ARG path.random, DRAW_PIXEL);
     u.xy = filter_draw(SCENE_ARG u.xy);
     if (path_is_probe(SCENE_ARG REF(path))) u = v4(0.5f, 0.5f, 0.0f, 0.0f);
-    camera_ray ray = HAS(FEATURE_GAUGE) ? gauge_ray(SCENE_ARG pixel, u.xy) : camera_ray_at(SCENE_ARG v2(to_float(x), to_float(y)) + u.xy, u.zw);
+    camera_ray ray = HAS(FEATURE_GAUGE) ? gauge_ray(SCENE_ARG pixel, u.xy)
+                                        : camera_ray_at(SCENE_ARG v2(to_float(x), to_float(y)) + u.xy, u.zw);
     path.origin = ray.origin;
     path.direction = ray.direction;
     path.throughput = splat3(1.0f);

@@ -37,7 +37,8 @@ KERNEL void probe_surface(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) ve
 KERNEL void meet_sky(SCENE_PARAM INOUT(path_state) path) {
     if (path_is_probe(SCENE_ARG path)) return;
     vec3 before = path->radiance;
-    if (HAS(FEATURE_GAUGE) || (HAS(FEATURE_MATTE) && JOB.is_transparent != 0u && path_depth(path) == 0u && largest(before) == 0.0f))
+    if (HAS(FEATURE_GAUGE) ||
+        (HAS(FEATURE_MATTE) && JOB.is_transparent != 0u && path_depth(path) == 0u && largest(before) == 0.0f))
         path->seen = SEEN_SKY;
     else
         collect_far_lights(SCENE_ARG path);

@@ -28,12 +28,13 @@ KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
 KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
     uint slot = launch.first_slot + thread;
     uvec4 status = SLOT_WORD(WORD_STATUS);
+    bool is_taken = status.x != 0u;
     path_state path;
     path.is_alive = false;
     shadow_query shadow;
     shadow.is_wanted = false;
     shadow.dimming = NO_DIMMING;
-    if (status.x != 0u) {
+    if (is_taken) {
         path = load_path(SCENE_ARG launch, slot, status);
         if ((status.x & SLOT_HAS_SHADOW_RAY) != 0u && SLOT_WORD(WORD_SHADOW_RAY + 2u).z == NONE)
             path_add_shadow_ray(SCENE_ARG REF(path), bits_float4(SLOT_WORD(WORD_GAIN)),
@@ -41,9 +42,9 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
         if (path.is_alive) path_shade(SCENE_ARG REF(path), load_hit(SCENE_ARG launch, slot), REF(shadow));
     }
     bool is_new = !path.is_alive && !shadow.is_wanted;
-    if (is_new && status.x != 0u) record_path(SCENE_ARG launch, REF(path));
+    if (is_new && is_taken) record_path(SCENE_ARG launch, REF(path));
     if (is_new && !start_next_path(SCENE_ARG launch, REF(path))) {
-        if (status.x != 0u) SLOT_WORD(WORD_STATUS) = u4(0u, 0u, 0u, 0u);
+        if (is_taken) SLOT_WORD(WORD_STATUS) = u4(0u, 0u, 0u, 0u);
         return;
     }
 

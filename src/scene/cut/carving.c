@@ -11,7 +11,8 @@ static rutile_status take_facets(const rutile_stone_desc *desc, stone_carving *c
     TRY(stone_facets(desc, &carving->facets.items, error));
     carving->facets.count = desc->cut->info.facet_count;
     for (rutile_facet *facet = carving->facets.items; facet < carving->facets.items + carving->facets.count; facet++) {
-        if (facet->is_curved) return FAIL(error, RUTILE_BAD_ARGUMENT, "tools carve only a stone whose facets are all flat");
+        if (facet->is_curved)
+            return FAIL(error, RUTILE_BAD_ARGUMENT, "tools carve only a stone whose facets are all flat");
         facet->name = NULL;
     }
     affine frame = stone_frame(desc->cut);
@@ -22,11 +23,13 @@ static rutile_status take_facets(const rutile_stone_desc *desc, stone_carving *c
     return RUTILE_OK;
 }
 
-static rutile_status add_tool(stone_carving *carving, const rutile_tool_desc *given, uint32_t *copies, rutile_error *error) {
+static rutile_status add_tool(stone_carving *carving, const rutile_tool_desc *given, uint32_t *copies,
+                              rutile_error *error) {
     COMPLETE_DESC(tool, given, desc);
     TRY(check_tool(&desc, error));
     if ((*copies += tool_copies(&desc)) > RUTILE_MAX_TOOLS)
-        return FAIL(error, RUTILE_BAD_ARGUMENT, "with their repeats, the tools are beyond the limit of %u", RUTILE_MAX_TOOLS);
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "with their repeats, the tools are beyond the limit of %u",
+                    RUTILE_MAX_TOOLS);
     for (uint32_t copy = 0; copy < tool_copies(&desc); copy++) {
         placed_tool tool = tool_placed(&desc, copy);
         TRY(tool_bound(&tool, carving->facets.items, carving->facets.count, error));
@@ -35,22 +38,27 @@ static rutile_status add_tool(stone_carving *carving, const rutile_tool_desc *gi
     return RUTILE_OK;
 }
 
-static rutile_status carve(rutile_scene *scene, const rutile_stone_desc *desc, stone_carving *carving, rutile_error *error) {
+static rutile_status carve(rutile_scene *scene, const rutile_stone_desc *desc, stone_carving *carving,
+                           rutile_error *error) {
     TRY(take_facets(desc, carving, error));
     if (!desc->tools) return FAIL(error, RUTILE_BAD_ARGUMENT, "tools must not be NULL");
     for (uint32_t i = 0, copies = 0; i < desc->tool_count; i++) {
         size_t before = carving->tools.count;
         TRY(error_at(error, add_tool(carving, desc->tools[i], &copies, error), "tool %u", i + 1));
         if (carving->tools.count == before)
-            warnings_add(&scene->warnings, "tool %u does not touch the stone \"%s\": its lengths are shares of the stone's width", i + 1, desc->name ? desc->name : desc->cut->info.title);
+            warnings_add(&scene->warnings,
+                         "tool %u does not touch the stone \"%s\": its lengths are shares of the stone's width", i + 1,
+                         desc->name ? desc->name : desc->cut->info.title);
     }
     return RUTILE_OK;
 }
 
-rutile_status scene_add_carved_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id, rutile_error *error) {
+rutile_status scene_add_carved_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id,
+                                     rutile_error *error) {
     scene_mesh mesh = {.name = desc->name ? strdup(desc->name) : NULL, .shape = array_zeroed(1, sizeof *mesh.shape)};
     if (mesh.shape) mesh.shape->carving = calloc(1, sizeof *mesh.shape->carving);
-    bool has_memory = (mesh.name || !desc->name) && mesh.shape && mesh.shape->carving && ARRAY_PUSH(mesh.parts, (mesh_part){.material = desc->material});
+    bool has_memory = (mesh.name || !desc->name) && mesh.shape && mesh.shape->carving &&
+                      ARRAY_PUSH(mesh.parts, (mesh_part){.material = desc->material});
     rutile_status status = has_memory ? carve(scene, desc, mesh.shape->carving, error) : FAIL_MEMORY(error);
     if (status == RUTILE_OK) return scene_add_mesh(scene, &mesh, id, error);
     mesh_free(&mesh);

@@ -12,7 +12,8 @@ typedef struct stone_carving {
 } stone_carving;
 
 /* For a stone with tools, whose other values have been checked. */
-rutile_status scene_add_carved_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id, rutile_error *error);
+rutile_status scene_add_carved_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id,
+                                     rutile_error *error);
 void carving_destroy(stone_carving *carving);
 
 #endif

@@ -11,17 +11,18 @@
 
 rutile_status check_tool(const rutile_tool_desc *tool, rutile_error *error) {
     const field_range fields[] = {
-        FIELD(tool, at, -MAX_TOOL_SIZE, MAX_TOOL_SIZE), FIELD(tool, axis, -MAX_LENGTH, MAX_LENGTH),
+        FIELD(tool, at, -MAX_TOOL_SIZE, MAX_TOOL_SIZE),      FIELD(tool, axis, -MAX_LENGTH, MAX_LENGTH),
         FIELD(tool, radius, LEAST_TOOL_SIZE, MAX_TOOL_SIZE), FIELD(tool, top_radius, 0, MAX_TOOL_SIZE),
         FIELD(tool, length, LEAST_TOOL_SIZE, MAX_TOOL_SIZE), FIELD(tool, angle, LEAST_TOOL_ANGLE, MAX_TOOL_ANGLE),
-        FIELD(tool, stroke, -MAX_TOOL_SIZE, MAX_TOOL_SIZE), FIELD(tool, frosting, 0, 1),
+        FIELD(tool, stroke, -MAX_TOOL_SIZE, MAX_TOOL_SIZE),  FIELD(tool, frosting, 0, 1),
     };
     TRY(check_range("kind", (float)tool->kind, RUTILE_TOOL_CYLINDER, RUTILE_TOOL_SPHERE, error));
     TRY(check_fields(fields, COUNT_OF(fields), error));
     TRY(check_range("repeat", (float)tool->repeat, 1, RUTILE_MAX_TOOLS, error));
     if (dvec3_length(dvec3_from(tool->axis)) == 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "axis must not be 0");
     if (tool->kind == RUTILE_TOOL_RING && tool->length > 2 * tool->radius)
-        return FAIL(error, RUTILE_BAD_ARGUMENT, "a ring's length, which is its thickness, is %g: more than twice its radius", tool->length);
+        return FAIL(error, RUTILE_BAD_ARGUMENT,
+                    "a ring's length, which is its thickness, is %g: more than twice its radius", tool->length);
     return RUTILE_OK;
 }
 
@@ -62,8 +63,10 @@ placed_tool tool_placed(const rutile_tool_desc *desc, uint32_t copy) {
 static double reach_along(const placed_tool *tool, dvec3 way) {
     double radial = sqrt(way.x * way.x + way.z * way.z), height = tool->half_height, widening = tool->slope * height;
     double reach = tool->radius * radial + fabs(widening * radial + height * way.y);
-    if (tool->kind == RUTILE_TOOL_DISC) reach = tool->radius * radial + MAX(widening * radial + height * fabs(way.y), 0);
-    if (tool->kind == RUTILE_TOOL_RING || tool->kind == RUTILE_TOOL_SPHERE) reach = (tool->radius - height) * radial + height;
+    if (tool->kind == RUTILE_TOOL_DISC)
+        reach = tool->radius * radial + MAX(widening * radial + height * fabs(way.y), 0);
+    if (tool->kind == RUTILE_TOOL_RING || tool->kind == RUTILE_TOOL_SPHERE)
+        reach = (tool->radius - height) * radial + height;
     return reach + MAX(dvec3_dot(way, tool->stroke), 0);
 }
 
@@ -88,12 +91,14 @@ static void bound_by(const polyhedron *taken, const rutile_facet *facets, size_t
     dbox box = DBOX_EMPTY;
     for (const dvec3 *corner = corners; corner < end; corner++) dbox_grow(&box, *corner);
     tool->centre = 0.5 * (box.low + box.high);
-    for (const dvec3 *corner = corners; corner < end; corner++) tool->reach = MAX(tool->reach, dvec3_length(*corner - tool->centre) + SLACK);
+    for (const dvec3 *corner = corners; corner < end; corner++)
+        tool->reach = MAX(tool->reach, dvec3_length(*corner - tool->centre) + SLACK);
 
     double thinnest = INFINITY;
     for (const rutile_facet *facet = facets; facet < facets + count; facet++) {
         double depth = INFINITY;
-        for (const dvec3 *corner = corners; corner < end; corner++) depth = MIN(depth, dvec3_dot(*corner, facet_normal(facet)));
+        for (const dvec3 *corner = corners; corner < end; corner++)
+            depth = MIN(depth, dvec3_dot(*corner, facet_normal(facet)));
         if (facet->distance - depth >= thinnest) continue;
         thinnest = facet->distance - depth;
         tool->outward = facet_normal(facet);
