@@ -32,6 +32,9 @@ typedef struct command {
 extern const command commands[];
 
 exit_status run_render(const request *asked);
+/* The same in a session of the caller's, which may be NULL. */
+exit_status render_in_session(const request *asked, rutile_session *session);
+
 exit_status run_info(const request *asked);
 exit_status run_devices(const request *asked);
 exit_status run_verify(const request *asked);

@@ -132,9 +132,11 @@ static exit_status render_input(const request *asked, render_run *run) {
     return for_each_frame(asked, run, make_picture);
 }
 
-exit_status run_render(const request *asked) {
+exit_status run_render(const request *asked) { return render_in_session(asked, NULL); }
+
+exit_status render_in_session(const request *asked, rutile_session *session) {
     TRY(patterns_check_inputs(asked));
-    render_batch batch = {0};
+    render_batch batch = {.session = session};
     request own = *asked;
     exit_status worst = EXIT_DONE;
     size_t failures = 0;
@@ -155,6 +157,6 @@ exit_status run_render(const request *asked) {
     }
     free(failed);
     tdestroy(batch.warnings, free);
-    rutile_session_destroy(batch.session);
+    if (!session) rutile_session_destroy(batch.session);
     return worst;
 }

@@ -40,6 +40,10 @@ rutile_status crew_open(crew *c, const char *names, uint32_t threads, device_ope
     crew_close(c);
     c->threads = threads;
     c->names = strdup(names);
+    if (c->names && strcmp(names, "none") == 0) {
+        snprintf(c->ids, sizeof c->ids, "none");
+        return RUTILE_OK;
+    }
     char *list = strdup(names);
     rutile_status status = c->names && list ? enlist_all(c, list, open, error) : FAIL_MEMORY(error);
     free(list);

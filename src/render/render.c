@@ -5,6 +5,7 @@
 #include "scene/checks.h"
 #include "settings/presets.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,6 +14,7 @@ typedef struct render_run {
     const rutile_render_desc *desc;
     gauge_job gauge; /* all NULL for a picture */
     crew *crew;
+    partner *partner;
     staged_scene staged;
     rutile_picture *picture;
     rutile_error *error;
@@ -71,21 +73,31 @@ static rutile_window with_margin(const render_run *run, rutile_window window) {
                            MIN(window.y + window.height + margin, run->staged.frame_height) - y};
 }
 
-static void list_workers(const crew *c, rutile_picture *picture) {
-    gethostname(picture->machine, sizeof picture->machine - 1);
-    for (uint32_t i = 0; i < c->count; i++) {
-        memcpy(picture->worker_ids[i], c->members[i].id, DEVICE_ID_SIZE);
-        picture->workers[i] = (rutile_worker){picture->machine, picture->worker_ids[i], c->members[i].paths};
-    }
-    picture->stats.worker_count = c->count;
-    picture->stats.workers = picture->workers;
+static bool add_worker(rutile_picture *picture, rutile_worker worker) {
+    rutile_worker copy = {strdup(worker.name), strdup(worker.device), worker.paths};
+    if (copy.name && copy.device && ARRAY_PUSH(picture->workers, copy)) return true;
+    free((char *)copy.name);
+    free((char *)copy.device);
+    return false;
+}
+
+static rutile_status list_workers(const render_run *run) {
+    rutile_picture *picture = run->picture;
+    char machine[HOST_NAME_MAX + 1] = "";
+    gethostname(machine, sizeof machine - 1);
+    for (const crew_member *member = run->crew->members; member < run->crew->members + run->crew->count; member++)
+        if (!add_worker(picture, (rutile_worker){machine, member->id, member->paths})) return FAIL_MEMORY(run->error);
+    for (uint32_t i = 0; run->partner && i < run->partner->worker_count; i++)
+        if (!add_worker(picture, run->partner->workers[i])) return FAIL_MEMORY(run->error);
+    picture->stats.worker_count = (uint32_t)picture->workers.count;
+    picture->stats.workers = picture->workers.items;
+    return RUTILE_OK;
 }
 
 static void complete_stats(render_run *run) {
     rutile_picture *picture = run->picture;
     rutile_stats *stats = &picture->stats;
     memcpy(picture->device, run->crew->ids, sizeof picture->device);
-    list_workers(run->crew, picture);
     film_hash(&picture->film, picture->film_hash);
     picture->warnings = run->staged.warnings;
     run->staged.warnings = (warning_list){0};
@@ -110,7 +122,7 @@ static rutile_status fill_film(const render_run *run) {
     ledger l;
     rutile_status status =
         ledger_open(&l, (ledger_job){run->desc, &run->picture->film, run->gauge.judge, run->gauge.context}, run->error);
-    if (status == RUTILE_OK) status = trace_film(&l, run->crew, &run->picture->stats, run->error);
+    if (status == RUTILE_OK) status = trace_film(&l, run->crew, run->partner, &run->picture->stats, run->error);
     ledger_close(&l);
     return status;
 }
@@ -124,6 +136,8 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     rutile_picture *picture = run->picture;
     rutile_window window;
     double start = seconds_now();
+    if (!run->partner && desc->device && strcmp(desc->device, "none") == 0)
+        return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
     TRY(crew_open(run->crew, desc->device, desc->threads, session->open ? session->open : device_open, run->error));
     TRY(stage_create_gauge(scene, desc, run->gauge.rows, &run->staged, run->error));
     if (session->will_go_on) stage_digest(&run->staged);
@@ -144,6 +158,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     film_crop(&picture->film, window);
     picture->stats.build_seconds = built - start;
     picture->stats.render_seconds = seconds_now() - built;
+    TRY(list_workers(run));
     complete_stats(run);
     return status;
 }
@@ -156,6 +171,7 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     render_run run = {.desc = &settled,
                       .gauge = gauge,
                       .crew = &session->crew,
+                      .partner = session->partner,
                       .picture = calloc(1, sizeof *run.picture),
                       .error = error};
     if (!run.picture) return FAIL_MEMORY(error);
@@ -190,5 +206,10 @@ void picture_destroy(rutile_picture *picture) {
     free(picture->denoised);
     rasters_free(&picture->overlays);
     warnings_free(&picture->warnings);
+    for (size_t i = 0; i < picture->workers.count; i++) {
+        free((char *)picture->workers.items[i].name);
+        free((char *)picture->workers.items[i].device);
+    }
+    free(picture->workers.items);
     free(picture);
 }

@@ -5,16 +5,13 @@
 #include "render/tracing.h"
 #include "scene/raster.h"
 
-#include <limits.h>
-
 struct rutile_picture {
     film film;
     float *denoised; /* as film_read gives it, or NULL */
     raster_list overlays;
     rutile_stats stats; /* points at the fields below */
     char device[MOST_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
-    char machine[HOST_NAME_MAX + 1], worker_ids[MOST_DEVICES][DEVICE_ID_SIZE];
-    rutile_worker workers[MOST_DEVICES];
+    ARRAY(rutile_worker) workers; /* their strings are from malloc */
     warning_list warnings;
 };
 
@@ -22,6 +19,7 @@ struct rutile_session {
     bool will_go_on;     /* so its devices are told what they may keep */
     device_opener *open; /* NULL: device_open */
     crew crew;
+    partner *partner; /* or NULL. It must outlast the session */
 };
 
 /* As rutile_session_render, up to the film. */

@@ -1,12 +1,10 @@
 /* The CPU adds to the film while it traces, and a GPU only when its sums are collected. They take turns at the film,
  * and a GPU that waits for its turn goes on tracing. */
-#include "render/tracing.h"
+#include "render/tracing_state.h"
 
 #include "base/error.h"
 #include "base/threads.h"
-#include "render/speed.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -14,48 +12,34 @@
 #define COLLECT_SECONDS 3.0
 #define COLLECT_SHARE 0.02
 
-/* The probe's paths end at their first hit, so its units are larger and say nothing of a device's speed. */
-#define PROBE_UNITS 16.0
-
 enum { NANOSECONDS = 1000000000, REPORTS_A_SECOND = 10 };
-
-typedef struct worker {
-    crew_member *member;
-    worker_speed speed;
-    pixel_list pixels;
-    ARRAY(ticket) held; /* traced, but not in the film */
-    uint64_t held_paths;
-    work_tally tally; /* of those */
-    double collect_at;
-    bool wants_film;
-    rutile_error error;
-} worker;
-
-/* A thread holds the lock, except while it waits, reports, or calls its device. */
-typedef struct tracing {
-    ledger *ledger;
-    crew *crew;
-    rutile_stats *stats;
-    pthread_t caller;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    worker workers[MOST_DEVICES];
-    uint32_t worker_count;
-    bool is_film_busy;
-    double start, fraction;
-    rutile_error failure; /* it stops all */
-} tracing;
 
 rutile_status report_progress(const rutile_render_desc *desc, rutile_progress progress, rutile_error *error) {
     if (!desc->progress || desc->progress(&progress, desc->user) || progress.fraction == 1) return RUTILE_OK;
     return FAIL(error, RUTILE_CANCELLED, "the render was stopped");
 }
 
-static bool is_over(const tracing *t) { return t->ledger->is_done || t->failure.status != RUTILE_OK; }
-
-static void stop_all(tracing *t, const rutile_error *why) {
-    if (t->failure.status == RUTILE_OK || t->failure.status == RUTILE_CANCELLED) t->failure = *why;
+void tracing_announce(tracing *t) {
     pthread_cond_broadcast(&t->changed);
+    if (t->partner) t->partner->wake(t->partner);
+}
+
+void tracing_stop(tracing *t, const rutile_error *why) {
+    if (t->failure.status == RUTILE_OK || t->failure.status == RUTILE_CANCELLED) t->failure = *why;
+    tracing_announce(t);
+}
+
+void tracing_note(tracing *t, work_tally tally, bool is_in_film) {
+    rutile_stats *stats = t->stats;
+    stats->submissions += tally.submissions;
+    stats->late_submissions += tally.late_submissions;
+    stats->longest_submission_ms = MAX(stats->longest_submission_ms, 1000 * tally.longest_submission);
+    if (t->ledger->is_probing) {
+        t->start = seconds_now();
+    } else if (is_in_film) {
+        stats->rays += tally.rays;
+        stats->nonfinite += tally.nonfinite;
+    }
 }
 
 /* ---- Progress ---- */
@@ -78,7 +62,7 @@ static void report(tracing *t) {
     pthread_mutex_unlock(&t->lock);
     rutile_status status = report_progress(t->ledger->job.desc, progress, &error);
     pthread_mutex_lock(&t->lock);
-    if (status != RUTILE_OK && t->failure.status == RUTILE_OK) stop_all(t, &error);
+    if (status != RUTILE_OK && t->failure.status == RUTILE_OK) tracing_stop(t, &error);
 }
 
 static void await_change(tracing *t) {
@@ -99,34 +83,25 @@ static void start_worker(worker *w) {
 
 /* The units in hand are now in the film, or else are lost. */
 static void hand_in(tracing *t, worker *w, bool are_in_film) {
-    rutile_stats *stats = t->stats;
-    stats->submissions += w->tally.submissions;
-    stats->late_submissions += w->tally.late_submissions;
-    stats->longest_submission_ms = MAX(stats->longest_submission_ms, 1000 * w->tally.longest_submission);
-    if (t->ledger->is_probing) {
-        t->start = seconds_now();
-    } else if (are_in_film) {
-        stats->rays += w->tally.rays;
-        stats->nonfinite += w->tally.nonfinite;
-        w->member->paths += w->held_paths;
-    }
+    tracing_note(t, w->tally, are_in_film);
+    if (are_in_film) w->member->paths += w->held_paths;
     for (size_t i = 0; i < w->held.count; i++)
         (are_in_film ? ledger_accept : ledger_give_back)(t->ledger, w->held.items[i].number);
     w->held.count = w->held_paths = 0;
     w->tally = (work_tally){0};
     w->wants_film = false;
-    pthread_cond_broadcast(&t->changed);
+    tracing_announce(t);
 }
 
 static rutile_status collect(tracing *t, worker *w) {
     device *own = w->member->device;
-    t->is_film_busy = true;
+    t->is_film_busy = t->is_collecting = true;
     pthread_mutex_unlock(&t->lock);
     double start = seconds_now();
     rutile_status status = own->kind->collect(own, &w->tally, &w->error);
     double end = seconds_now();
     pthread_mutex_lock(&t->lock);
-    t->is_film_busy = false;
+    t->is_film_busy = t->is_collecting = false;
     w->collect_at = end + MAX(COLLECT_SECONDS, (end - start) / COLLECT_SHARE);
     if (status == RUTILE_OK) hand_in(t, w, true);
     return status;
@@ -163,7 +138,7 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
 
 /* 0 if it should take none now. */
 static double next_unit_paths(const tracing *t, const worker *w) {
-    double others = 0;
+    double others = t->partner_speed;
     bool is_fastest = true, is_film_spoken_for = t->is_film_busy;
     for (const worker *other = t->workers; other < t->workers + t->worker_count; other++) {
         if (other == w) continue;
@@ -171,7 +146,7 @@ static double next_unit_paths(const tracing *t, const worker *w) {
         is_fastest &= w->speed.paths_a_second >= other->speed.paths_a_second;
         is_film_spoken_for |= other->wants_film;
     }
-    if (is_over(t) || t->ledger->paths_to_take == 0) return 0;
+    if (tracing_is_over(t) || t->ledger->paths_to_take == 0) return 0;
     if (is_film_spoken_for && !w->member->device->kind->collect) return 0;
     if (t->ledger->is_probing) return PROBE_UNITS * w->speed.fewest_paths;
     return speed_next_unit(&w->speed, (double)t->ledger->paths_to_take, others, is_fastest);
@@ -191,7 +166,7 @@ static void recover(tracing *t, worker *w) {
     if (crew_replace(t->crew, &w->member, &w->error) == RUTILE_OK)
         start_worker(w);
     else
-        stop_all(t, &w->error);
+        tracing_stop(t, &w->error);
 }
 
 /* No worker leaves before the end, so the caller's thread is one of them. */
@@ -200,30 +175,54 @@ static void run_worker(void *context, size_t index) {
     worker *w = &t->workers[index];
     pthread_mutex_lock(&t->lock);
     start_worker(w);
-    while (!is_over(t) || w->held.count > 0) {
+    while (!tracing_is_over(t) || w->held.count > 0) {
         w->error.status = take_step(t, w);
         if (w->error.status != RUTILE_OK) recover(t, w);
-        if (pthread_equal(pthread_self(), t->caller) && !is_over(t)) report(t);
+        if (pthread_equal(pthread_self(), t->caller) && !tracing_is_over(t)) report(t);
     }
     pthread_mutex_unlock(&t->lock);
     free(w->pixels.items);
     free(w->held.items);
 }
 
-rutile_status trace_film(ledger *l, crew *c, rutile_stats *stats, rutile_error *error) {
+/* The caller's thread, when it has no device. */
+static void watch(tracing *t) {
+    pthread_mutex_lock(&t->lock);
+    for (double next = 0; !tracing_is_over(t); await_change(t)) {
+        if (seconds_now() < next) continue;
+        next = seconds_now() + 1.0 / REPORTS_A_SECOND;
+        report(t);
+    }
+    pthread_mutex_unlock(&t->lock);
+}
+
+static rutile_status run_with_partner(tracing *t, partner *others, const staged_scene *staged, rutile_error *error) {
+    if (others)
+        TRY(others->begin(others, &(partner_job){t, staged, t->ledger->job.desc, t->ledger->job.film->pixels}, error));
+    pthread_mutex_lock(&t->lock);
+    t->start = seconds_now();
+    t->partner = others;
+    tracing_announce(t);
+    pthread_mutex_unlock(&t->lock);
+    if (t->worker_count == 0) watch(t);
+    parallel_for(t->worker_count, t->worker_count, run_worker, t);
+    if (others) others->end(others);
+    return t->failure.status == RUTILE_OK ? RUTILE_OK : FAIL(error, t->failure.status, "%s", t->failure.message);
+}
+
+rutile_status trace_film(ledger *l, crew *c, partner *others, rutile_stats *stats, rutile_error *error) {
     tracing t = {.ledger = l,
                  .crew = c,
                  .stats = stats,
                  .caller = pthread_self(),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .changed = PTHREAD_COND_INITIALIZER,
-                 .start = seconds_now()};
+                 .changed = PTHREAD_COND_INITIALIZER};
     for (uint32_t i = 0; i < c->count; i++)
         if (c->members[i].device) t.workers[t.worker_count++].member = &c->members[i];
-    parallel_for(t.worker_count, t.worker_count, run_worker, &t);
+    rutile_status status = run_with_partner(&t, others, c->job.staged, error);
     pthread_cond_destroy(&t.changed);
     pthread_mutex_destroy(&t.lock);
     stats->paths = l->paths_accepted;
-    if (t.failure.status != RUTILE_OK) return FAIL(error, t.failure.status, "%s", t.failure.message);
+    TRY(status);
     return report_progress(l->job.desc, (rutile_progress){1, 0, c->ids}, error);
 }

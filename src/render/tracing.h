@@ -3,11 +3,12 @@
 #define RENDER_TRACING_H
 
 #include "render/crew.h"
-#include "render/ledger.h"
+#include "render/partner.h"
 
-/* The crew has the job loaded. After a failure, as after RUTILE_CANCELLED, the film holds whole units and counts them.
+/* The crew has the job loaded. `others` may be NULL. After a failure, as after RUTILE_CANCELLED, the film holds whole
+ * units and counts them.
  */
-rutile_status trace_film(ledger *l, crew *c, rutile_stats *stats, rutile_error *error);
+rutile_status trace_film(ledger *l, crew *c, partner *others, rutile_stats *stats, rutile_error *error);
 
 /* Tells the caller's progress function, and gives RUTILE_CANCELLED if that says to stop. */
 rutile_status report_progress(const rutile_render_desc *desc, rutile_progress progress, rutile_error *error);

@@ -1,0 +1,66 @@
+#include "render/partner.h"
+
+#include "base/threads.h"
+#include "render/tracing_state.h"
+
+static double paths_for(const tracing *t, partner_asker asker) {
+    if (!t->partner || tracing_is_over(t) || t->ledger->paths_to_take == 0) return 0;
+    if (t->ledger->is_probing) return PROBE_UNITS * asker.speed->fewest_paths;
+    for (const worker *w = t->workers; w < t->workers + t->worker_count; w++) {
+        asker.others += w->speed.paths_a_second;
+        asker.is_fastest &= asker.speed->paths_a_second >= w->speed.paths_a_second;
+    }
+    return speed_next_unit(asker.speed, (double)t->ledger->paths_to_take, asker.others, asker.is_fastest);
+}
+
+bool partner_take(tracing *t, partner_asker asker, ticket *taken, pixel_list *pixels, pixel_work *work) {
+    pthread_mutex_lock(&t->lock);
+    t->partner_speed = asker.others + asker.speed->paths_a_second;
+    double paths = paths_for(t, asker);
+    rutile_error error;
+    rutile_status status = paths > 0 ? ledger_take(t->ledger, paths, taken, &error) : RUTILE_OK;
+    if (paths > 0 && status == RUTILE_OK) status = ledger_list_pixels(t->ledger, taken->unit, pixels, work, &error);
+    if (status != RUTILE_OK) tracing_stop(t, &error);
+    pthread_mutex_unlock(&t->lock);
+    return paths > 0 && status == RUTILE_OK;
+}
+
+/* Atomically, since the CPU may be tracing the same pixels. */
+static void add_sums(film_sums to, film_sums from) {
+    size_t width = (size_t)from.window.width * from.channels;
+    for (size_t y = 0; y < from.window.height; y++) {
+        uint64_t *row =
+            to.sums + to.channels * ((y + from.window.y - to.window.y) * to.window.width + from.window.x - to.window.x);
+        for (size_t i = 0; i < width; i++)
+            if (from.sums[y * width + i] != 0) __atomic_fetch_add(&row[i], from.sums[y * width + i], __ATOMIC_RELAXED);
+    }
+}
+
+bool partner_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, work_tally tally) {
+    pthread_mutex_lock(&t->lock);
+    while (t->is_collecting) pthread_cond_wait(&t->changed, &t->lock);
+    bool are_out = true;
+    for (size_t i = 0; i < count; i++) are_out &= ledger_find(t->ledger, numbers[i]) != NULL;
+    if (are_out) {
+        add_sums(t->ledger->job.film->pixels, sums);
+        tracing_note(t, tally, true);
+        float limit = t->ledger->job.desc->time_limit;
+        if (limit > 0 && seconds_now() - t->start >= limit && !t->ledger->is_probing) ledger_cut_short(t->ledger);
+        for (size_t i = 0; i < count; i++) ledger_accept(t->ledger, numbers[i]);
+        tracing_announce(t);
+    }
+    pthread_mutex_unlock(&t->lock);
+    return are_out;
+}
+
+void partner_give_back(tracing *t, uint64_t number) {
+    pthread_mutex_lock(&t->lock);
+    if (ledger_give_back(t->ledger, number)) tracing_announce(t);
+    pthread_mutex_unlock(&t->lock);
+}
+
+void partner_fail(tracing *t, const rutile_error *why) {
+    pthread_mutex_lock(&t->lock);
+    tracing_stop(t, why);
+    pthread_mutex_unlock(&t->lock);
+}

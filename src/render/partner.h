@@ -1,0 +1,57 @@
+/* Other machines, as one partner in a render. It works on a thread of its own, takes units from the same ledger as the
+ * devices here, and delivers their sums. */
+#ifndef RENDER_PARTNER_H
+#define RENDER_PARTNER_H
+
+#include "render/ledger.h"
+#include "render/speed.h"
+
+typedef struct tracing tracing;
+typedef struct partner partner;
+
+/* What it points at lasts until `end` returns. */
+typedef struct partner_job {
+    tracing *tracing;
+    const staged_scene *staged; /* with its digests */
+    const rutile_render_desc *desc;
+    film_sums film; /* for its window and its channels */
+} partner_job;
+
+/* Each kind's own state starts with this. */
+struct partner {
+    /* This and `end` are called on the render's own thread. No unit goes out before it returns, so it may wait for
+     * workers, calling report_progress meanwhile. After a failure there is no `end`. */
+    rutile_status (*begin)(partner *self, const partner_job *job, rutile_error *error);
+    /* There may be units to take. Any thread calls it, with the render locked: it only signals the partner's own. */
+    void (*wake)(partner *self);
+    /* The film is done, or the render has stopped. On return the partner uses the job no more, and has listed
+     * `workers`. */
+    void (*end)(partner *self);
+    const rutile_worker *workers; /* until the next `begin` */
+    uint32_t worker_count;
+};
+
+/* The functions below may be called from any thread, between `begin` and `end`. */
+
+/* One of the partner's workers, among the rest of them. */
+typedef struct partner_asker {
+    const worker_speed *speed;
+    double others; /* their paths a second */
+    bool is_fastest;
+} partner_asker;
+
+/* A unit for it, and its work, whose pixels lie in `pixels`. False if it should take none now: whoever then keeps sums
+ * to themselves must deliver them, since the round cannot end without. */
+bool partner_take(tracing *t, partner_asker asker, ticket *taken, pixel_list *pixels, pixel_work *work);
+
+/* The sums of some units together, over a rectangle of the film's window that holds them all. False, with no change,
+ * unless each of those tickets, which must differ, is still out. */
+bool partner_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, work_tally tally);
+
+/* It goes out again under another ticket, and this one can no longer be delivered. */
+void partner_give_back(tracing *t, uint64_t number);
+
+/* Ends the render with this failure. */
+void partner_fail(tracing *t, const rutile_error *why);
+
+#endif

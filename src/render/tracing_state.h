@@ -1,0 +1,49 @@
+/* What the threads of one render share. */
+#ifndef RENDER_TRACING_STATE_H
+#define RENDER_TRACING_STATE_H
+
+#include "render/partner.h"
+#include "render/tracing.h"
+
+#include <pthread.h>
+
+/* The probe's paths end at their first hit, so its units are larger and say nothing of a device's speed. */
+#define PROBE_UNITS 16.0
+
+typedef struct worker {
+    crew_member *member;
+    worker_speed speed;
+    pixel_list pixels;
+    ARRAY(ticket) held; /* traced, but not in the film */
+    uint64_t held_paths;
+    work_tally tally; /* of those */
+    double collect_at;
+    bool wants_film;
+    rutile_error error;
+} worker;
+
+/* A thread holds the lock, except while it waits, reports, or calls its device. */
+struct tracing {
+    ledger *ledger;
+    crew *crew;
+    partner *partner;     /* or NULL */
+    double partner_speed; /* in paths a second */
+    rutile_stats *stats;
+    pthread_t caller;
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    worker workers[MOST_DEVICES];
+    uint32_t worker_count;
+    bool is_film_busy, is_collecting; /* the second adds to the film, and not atomically */
+    double start, fraction;
+    rutile_error failure; /* it stops all */
+};
+
+static inline bool tracing_is_over(const tracing *t) { return t->ledger->is_done || t->failure.status != RUTILE_OK; }
+
+/* All three need the lock. The first wakes whoever waits for work, the partner too. */
+void tracing_announce(tracing *t);
+void tracing_stop(tracing *t, const rutile_error *why);
+void tracing_note(tracing *t, work_tally tally, bool is_in_film);
+
+#endif
