@@ -1,5 +1,6 @@
 /* The receiving end of a shipment. */
 #include "base/error.h"
+#include "cluster/checks/checks.h"
 #include "cluster/shipment.h"
 
 #include <stdlib.h>
@@ -110,6 +111,7 @@ rutile_status shipment_assemble(const array_cache *cache, staged_scene *staged, 
     /* A staged scene always owns this one. */
     staged->meshes.items = array_copy(staged->meshes.items, staged->meshes.count, sizeof(triangle_range));
     rutile_status status = staged->meshes.items || staged->meshes.count == 0 ? RUTILE_OK : FAIL_MEMORY(error);
+    if (status == RUTILE_OK) status = check_staged_scene(staged, error);
     if (status == RUTILE_OK)
         stage_digest(staged);
     else
