@@ -1,46 +1,4 @@
 /* The rutile command. It uses the library through its public header alone. */
-#include "arguments.h"
-#include "help.h"
+#include "program.h"
 
-#include <errno.h>
-#include <locale.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static exit_status run(char **words, request *asked) {
-    const command *chosen;
-    TRY(arguments_read(words, &chosen, asked));
-    if (asked->help) {
-        help_print(chosen);
-    } else if (asked->version) {
-        printf("rutile %s\n", rutile_version());
-    } else if (!chosen->run) {
-        return FAIL(EXIT_BAD_INPUT, "no command was given; see rutile --help");
-    } else if (chosen->operand && !asked->input) {
-        return FAIL(EXIT_BAD_INPUT, "%s needs a %s; see rutile %s --help", chosen->name, chosen->operand, chosen->name);
-    } else {
-        TRY(chosen->run(asked));
-    }
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return FAIL(EXIT_UNWRITABLE, "standard output: cannot be written: %s", strerror(errno));
-    return EXIT_DONE;
-}
-
-int main(int argc, char **argv) {
-    setlocale(LC_CTYPE, "C.UTF-8"); /* glTF's names are UTF-8 whatever the user's locale */
-    signal(SIGXFSZ, SIG_IGN);       /* a limit on file size is then a failed write like any other */
-    request asked = {.inputs = allocated(calloc((size_t)argc, sizeof *asked.inputs)),
-                     .outputs = allocated(calloc((size_t)argc, sizeof *asked.outputs)),
-                     .proportions = allocated(calloc((size_t)argc, sizeof *asked.proportions))};
-    rutile_error error;
-    exit_status status = checked(rutile_settings_create(&asked.settings, &error), &error);
-    if (status == EXIT_DONE) status = run(argv + 1, &asked);
-    rutile_settings_destroy(asked.settings);
-    free(asked.inputs);
-    free(asked.outputs);
-    for (uint32_t i = 0; i < asked.proportion_count; i++) free((char *)asked.proportions[i].name);
-    free(asked.proportions);
-    return (int)status;
-}
+int main(int argc, char **argv) { return program_run(argc, argv); }

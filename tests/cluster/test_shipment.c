@@ -143,7 +143,8 @@ TEST(only_what_changed_is_sent_and_the_oldest_makes_room) {
     const struct {
         float roughness;
         array_set sent;
-    } frames[] = {{0.11f, materials}, {0.11f, 0}, {0.22f, materials}, {0.11f, 0}, {0.33f, materials}, {0.22f, materials}};
+    } frames[] = {{0.11f, materials}, {0.11f, 0},         {0.22f, materials},
+                  {0.11f, 0},         {0.33f, materials}, {0.22f, materials}};
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
         s.staged.materials.items[0].roughness = frames[i].roughness;
         assert_int_equal(ship(&s.staged, &cache), frames[i].sent);
@@ -228,7 +229,8 @@ static void check_damage(sample s, uint64_t seed) {
                                               {(uint32_t *)&own.rigid, sizeof own.rigid / 4}};
     size_t run_count = 2, refused = 0;
 #define LIST_WORDS(type, name) \
-    if (own.name.count > 0) runs[run_count++] = (word_run){(uint32_t *)own.name.items, own.name.count * sizeof(type) / 4};
+    if (own.name.count > 0)    \
+        runs[run_count++] = (word_run){(uint32_t *)own.name.items, own.name.count * sizeof(type) / 4};
     SHIPPED_ARRAYS(LIST_WORDS)
 
     device *cpu = open_cpu();

@@ -49,8 +49,13 @@ static bool carving_fits(const staged_scene *s, const shape_data *shape) {
 }
 
 static bool shape_is_sound(const staged_scene *s, const shape_data *shape) {
-    const vec4 sizes[] = {shape->size,      shape->size.wwww, shape->inverse_x, shape->inverse_y,
-                          shape->inverse_z, shape->origin,    v4(shape->side.x, shape->side.y, shape->rounding, 0)};
+    const vec4 sizes[] = {shape->size,
+                          shape->size.wwww,
+                          shape->inverse_x,
+                          shape->inverse_y,
+                          shape->inverse_z,
+                          shape->origin,
+                          v4(shape->side.x, shape->side.y, shape->rounding, 0)};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         if (!is_within(sizes[i], FURTHEST_REACH)) return false;
     if (!is_within(shape->reach, FURTHEST_SHAPE_REACH) || smallest(shape->reach.xyz) < 0) return false;
@@ -136,7 +141,8 @@ static rutile_status check_placed_meshes(const staged_scene *s, rutile_error *er
     for (size_t i = WORLD + 1; i < s->meshes.count; i++) reaches[i] = reach_of_mesh(s, s->meshes.items[i]);
     for (const instance_data *at = s->instances.items; at < s->instances.items + s->instances.count; at++)
         if (at->mesh != NONE)
-            furthest = k_max(furthest, reaches[at->mesh] * largest(abs3(at->x.xyz) + abs3(at->y.xyz) + abs3(at->z.xyz)));
+            furthest =
+                k_max(furthest, reaches[at->mesh] * largest(abs3(at->x.xyz) + abs3(at->y.xyz) + abs3(at->z.xyz)));
     free(reaches);
     REQUIRE(furthest <= FURTHEST_REACH, "sizes of instances");
     return RUTILE_OK;

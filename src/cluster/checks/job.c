@@ -7,8 +7,9 @@
 #include <float.h>
 #include <string.h>
 
-#define IS_COPY_OF(array, original) \
-    ((array).count == COUNT_OF(original) && memcmp((const void *)(array).items, (const void *)(original), sizeof(original)) == 0)
+#define IS_COPY_OF(array, original)         \
+    ((array).count == COUNT_OF(original) && \
+     memcmp((const void *)(array).items, (const void *)(original), sizeof(original)) == 0)
 
 static bool bounces_are_limited(const job_data *job) {
     for (int i = 0; i < 4; i++)

@@ -37,7 +37,8 @@ static bool light_node_is_sound(const staged_scene *s, const light_node *own) {
     uint node = (uint)(own - s->light_nodes.items), parent = own->slot / 4;
     for (uint lane = 0; lane < 4; lane++)
         if (!lane_is_sound(s, node, lane)) return false;
-    return node == 0 ? own->slot == NONE : parent < node && s->light_nodes.items[parent].children[own->slot % 4] == node;
+    return node == 0 ? own->slot == NONE
+                     : parent < node && s->light_nodes.items[parent].children[own->slot % 4] == node;
 }
 
 static bool is_power_of_two(uint n) { return n > 0 && (n & (n - 1)) == 0; }
@@ -53,7 +54,8 @@ static bool sky_is_sound(const staged_scene *s, sky_data sky) {
 
 static bool cdf_entry_is_sound(const staged_scene *s, const cdf_entry *entry) {
     sky_data sky = s->job.sky;
-    return entry->guide < (entry - s->sky_cdf.items < sky.rows ? sky.rows : sky.columns) && is_between(entry->end, 0, 1);
+    return entry->guide < (entry - s->sky_cdf.items < sky.rows ? sky.rows : sky.columns) &&
+           is_between(entry->end, 0, 1);
 }
 
 /* Whatever has a chance of being sampled must be there. */

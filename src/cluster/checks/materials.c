@@ -12,7 +12,7 @@ static bool image_fits(const staged_scene *s, uint first_texel, uint width, uint
 
 static bool texture_is_sound(const staged_scene *s, const texture_data *t) {
     return image_fits(s, t->first_texel, t->width, t->height) && t->wrap_u <= WRAP_MIRROR && t->wrap_v <= WRAP_MIRROR &&
-           t->role <= ROLE_TRANSLUCENT_COLOR;
+           is_none_or_below(t->role, ROLE_TRANSLUCENT_COLOR + 1);
 }
 
 /* So many runs, end to end, in an array of `limit` items. */

@@ -13,9 +13,9 @@
 #define REQUIRE(condition, what) \
     if (!(condition)) return FAIL(error, RUTILE_BAD_FILE, "the scene that came has unsound %s", what)
 
-#define REQUIRE_EACH(array, is_sound)                      \
+#define REQUIRE_EACH(array, is_sound)                    \
     for (size_t item = 0; item < s->array.count; item++) \
-        if (!is_sound(s, &s->array.items[item]))          \
+        if (!is_sound(s, &s->array.items[item]))         \
     return FAIL(error, RUTILE_BAD_FILE, "the scene that came has an unsound item %zu in its " #array, item)
 
 static inline bool is_none_or_below(uint index, size_t count) { return index == NONE || index < count; }

@@ -1,0 +1,208 @@
+#include "mpi/dispatch.h"
+
+#include "base/error.h"
+#include "base/threads.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Progress and checkpoints see only what has been reduced, but ranks stand idle while the slowest gets there. So the
+ * time between reductions grows with the render's own, up to a limit, and is longer where they would cost too much. */
+#define FIRST_REDUCTION_SECONDS 1.0
+#define LATER_REDUCTION_SECONDS 20.0
+#define REDUCTION_SHARE 0.02
+
+enum { NANOSECONDS = 1000000000, POLLS_A_SECOND = 1000, IDLE_POLLS_A_SECOND = 10 };
+
+void dispatcher_wake(dispatcher *d, bool must_end) {
+    pthread_mutex_lock(&d->lock);
+    d->is_woken = true;
+    d->must_end |= must_end;
+    pthread_cond_signal(&d->changed);
+    pthread_mutex_unlock(&d->lock);
+}
+
+/* False if it is time to end. MPI cannot signal a thread, so replies are polled for. */
+static bool rest(dispatcher *d, bool may_sleep) {
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    long nanoseconds = until.tv_nsec + NANOSECONDS / (d->units_in_flight > 0 ? POLLS_A_SECOND : IDLE_POLLS_A_SECOND);
+    until = (struct timespec){until.tv_sec + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
+    pthread_mutex_lock(&d->lock);
+    if (may_sleep && !d->is_woken) pthread_cond_clockwait(&d->changed, &d->lock, CLOCK_MONOTONIC, &until);
+    d->is_woken = false;
+    bool goes_on = !d->must_end;
+    pthread_mutex_unlock(&d->lock);
+    return goes_on;
+}
+
+static void fail(dispatcher *d, const rutile_error *why) {
+    d->has_failed = true;
+    partner_fail(d->job.tracing, why);
+}
+
+/* ---- Units ---- */
+
+static bool write_order(work_unit unit, pixel_work work, sent_unit *to) {
+    bool all_run = work.pixel_count == unit.width * unit.height;
+    size_t size = sizeof(order) + (all_run ? 0 : mask_size(unit));
+    to->message.count = 0;
+    if (!ARRAY_RESERVE(to->message, size)) return false;
+    order *o = memset(to->message.items, 0, to->message.count = size);
+    o->kind = ORDER_TRACE;
+    o->unit = unit;
+    for (uint32_t i = 0; !all_run && i < work.pixel_count; i++) {
+        uint32_t bit = ((work.pixels[i] >> 16) - unit.y) * unit.width + (work.pixels[i] & 0xffff) - unit.x;
+        o->running[bit / 8] |= (uint8_t)(1u << bit % 8);
+    }
+    return true;
+}
+
+static bool hold(dispatcher *d, ticket taken) {
+    work_unit rows = d->held.count > 0 ? d->held_rows : taken.unit;
+    uint32_t end = MAX(rows.y + rows.height, taken.unit.y + taken.unit.height);
+    rows.y = MIN(rows.y, taken.unit.y);
+    rows.height = end - rows.y;
+    d->held_rows = rows;
+    return ARRAY_PUSH(d->held, taken.number);
+}
+
+static void send_unit(dispatcher *d, int index, partner_asker asker) {
+    follower_record *f = &d->followers[index];
+    sent_unit *sent = &f->units[f->sent % UNITS_IN_FLIGHT];
+    ticket taken;
+    pixel_work work;
+    if (!partner_take(d->job.tracing, asker, &taken, &d->pixels, &work)) return;
+    if (!write_order(taken.unit, work, sent) || !hold(d, taken)) {
+        fail(d, &(rutile_error){RUTILE_OUT_OF_MEMORY, "out of memory"});
+        return;
+    }
+    sent->paths = taken.unit.first_sample == PROBE_SAMPLE ? 0 : taken.paths;
+    MPI_Isend(sent->message.items, (int)sent->message.count, MPI_BYTE, index + 1, TAG_ORDER, MPI_COMM_WORLD,
+              &sent->request);
+    f->sent++;
+    d->units_in_flight++;
+}
+
+/* Each gets its first unit before any gets a second. */
+static void send_units(dispatcher *d) {
+    double all = 0, fastest = 0;
+    for (int i = 0; i < d->count; i++) {
+        all += d->followers[i].speed.paths_a_second;
+        fastest = MAX(fastest, d->followers[i].speed.paths_a_second);
+    }
+    for (uint64_t depth = 0; depth < UNITS_IN_FLIGHT; depth++) {
+        for (int i = 0; i < d->count && !d->has_failed; i++) {
+            const follower_record *f = &d->followers[i];
+            double own = f->speed.paths_a_second;
+            if (f->sent - f->answered == depth) send_unit(d, i, (partner_asker){&f->speed, all - own, own == fastest});
+        }
+    }
+}
+
+static void add_tally(work_tally *sum, work_tally more) {
+    sum->rays += more.rays;
+    sum->nonfinite += more.nonfinite;
+    sum->submissions += more.submissions;
+    sum->late_submissions += more.late_submissions;
+    sum->longest_submission = MAX(sum->longest_submission, more.longest_submission);
+}
+
+/* To a follower's oldest unit, or if it has none to an order to collect. */
+static void receive_reply(dispatcher *d, int rank) {
+    follower_record *f = &d->followers[rank - 1];
+    reply answer;
+    MPI_Recv(&answer, sizeof answer, MPI_BYTE, rank, TAG_REPLY, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    add_tally(&d->held_tally, answer.tally);
+    if (answer.failure.status != RUTILE_OK && !d->has_failed) {
+        error_at(&answer.failure, answer.failure.status, "rank %d on %s", rank, d->workers[rank - 1].name);
+        fail(d, &answer.failure);
+    }
+    if (f->answered == f->sent) return;
+    sent_unit *done = &f->units[f->answered++ % UNITS_IN_FLIGHT];
+    await_request(&done->request);
+    d->units_in_flight--;
+    f->held_paths += done->paths;
+    if (done->paths > 0) speed_learn(&f->speed, done->paths, answer.seconds);
+}
+
+/* False if there was none. */
+static bool receive_replies(dispatcher *d) {
+    for (bool has_any = false;; has_any = true) {
+        MPI_Status status;
+        int has_come;
+        MPI_Iprobe(MPI_ANY_SOURCE, TAG_REPLY, MPI_COMM_WORLD, &has_come, &status);
+        if (!has_come) return has_any;
+        receive_reply(d, status.MPI_SOURCE);
+    }
+}
+
+static void await_replies(dispatcher *d, size_t count) {
+    for (MPI_Status status; count > 0; count--) {
+        await_message(MPI_ANY_SOURCE, TAG_REPLY, &status);
+        receive_reply(d, status.MPI_SOURCE);
+    }
+}
+
+/* ---- Reductions ---- */
+
+static void order_all(const dispatcher *d, order_kind kind) {
+    order o = {kind, d->held_rows};
+    for (int rank = 1; rank <= d->count; rank++) MPI_Send(&o, sizeof o, MPI_BYTE, rank, TAG_ORDER, MPI_COMM_WORLD);
+}
+
+/* The ledger ends its newest tickets the fastest. */
+static int newest_first(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first < second) - (first > second);
+}
+
+static void deliver(dispatcher *d) {
+    film_sums rows = film_rows(d->arrivals, d->held_rows);
+    order_all(d, ORDER_REDUCE);
+    reduce_sums(rows, true);
+    qsort(d->held.items, d->held.count, sizeof *d->held.items, newest_first);
+    bool is_in_film = partner_deliver(d->job.tracing, d->held.items, d->held.count, rows, d->held_tally);
+    memset(rows.sums, 0, film_word_count(rows) * sizeof *rows.sums);
+    for (int i = 0; i < d->count; i++) {
+        if (is_in_film) d->workers[i].paths += d->followers[i].held_paths;
+        d->followers[i].held_paths = 0;
+    }
+    d->held.count = 0;
+    d->held_tally = (work_tally){0};
+}
+
+/* One is due at a time limit, since the render looks at its clock when sums come in. */
+static void plan_reduction(dispatcher *d, double cost) {
+    double now = seconds_now(), limit = d->start + d->job.desc->time_limit;
+    double usual = fmin(fmax(now - d->start, FIRST_REDUCTION_SECONDS), LATER_REDUCTION_SECONDS);
+    d->reduce_at = fmin(now + fmax(usual, cost / REDUCTION_SHARE), limit > now ? limit : INFINITY);
+}
+
+/* After a failure the devices are still emptied, so that they can take another job. */
+static void reduce(dispatcher *d) {
+    await_replies(d, d->units_in_flight);
+    double start = seconds_now();
+    order_all(d, ORDER_COLLECT);
+    await_replies(d, (size_t)d->count);
+    if (!d->has_failed) deliver(d);
+    plan_reduction(d, seconds_now() - start);
+}
+
+void *dispatcher_run(void *context) {
+    dispatcher *d = context;
+    d->start = seconds_now();
+    plan_reduction(d, 0);
+    for (bool is_quiet = false; !d->has_failed && rest(d, is_quiet);) {
+        is_quiet = !receive_replies(d);
+        bool is_due = d->held.count > 0 && seconds_now() >= d->reduce_at;
+        if (!is_due) send_units(d);
+        if (is_due || (d->held.count > 0 && d->units_in_flight == 0)) {
+            reduce(d);
+            is_quiet = false;
+        }
+    }
+    if (d->held.count > 0) reduce(d); /* a render that is stopped keeps what was traced */
+    return NULL;
+}

@@ -1,0 +1,50 @@
+/* The leader's part while a job is traced: it keeps each follower in work, and brings their sums in. */
+#ifndef MPI_DISPATCH_H
+#define MPI_DISPATCH_H
+
+#include "mpi/protocol.h"
+#include "render/partner.h"
+
+#include <pthread.h>
+
+/* The next unit is there when a follower ends its last. */
+enum { UNITS_IN_FLIGHT = 2 };
+
+typedef struct sent_unit {
+    ARRAY(uint8_t) message;
+    MPI_Request request;
+    uint32_t paths; /* 0 for the probe, which says nothing of a device's speed */
+} sent_unit;
+
+typedef struct follower_record {
+    worker_speed speed;
+    sent_unit units[UNITS_IN_FLIGHT]; /* a ring */
+    uint64_t sent, answered;
+    uint64_t held_paths;
+} follower_record;
+
+typedef struct dispatcher {
+    partner_job job;
+    int count;                  /* of followers. Those below have one for each, so rank 1's is the first */
+    follower_record *followers; /* these start with their speeds' first two fields */
+    rutile_worker *workers;
+    film_sums arrivals; /* zero between reductions */
+
+    pixel_list pixels;
+    size_t units_in_flight;
+    ARRAY(uint64_t) held; /* tickets whose sums the followers have, or are making */
+    work_unit held_rows;
+    work_tally held_tally;
+    double start, reduce_at;
+    bool has_failed;
+
+    pthread_mutex_t lock; /* of the two below */
+    pthread_cond_t changed;
+    bool is_woken, must_end;
+} dispatcher;
+
+/* A thread's function, for a dispatcher. It returns some time after dispatcher_wake has told it to end. */
+void *dispatcher_run(void *d);
+void dispatcher_wake(dispatcher *d, bool must_end);
+
+#endif

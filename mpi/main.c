@@ -1,0 +1,39 @@
+/* rutile-mpi. Rank 0 is the command as ever, with the other ranks as a partner in each render. */
+#include "app/commands.h"
+#include "app/program.h"
+#include "mpi/ranks.h"
+
+#include <mpi.h>
+#include <signal.h>
+
+static exit_status run_on_all_ranks(const request *asked) {
+    rutile_session *session;
+    rutile_error error;
+    TRY(checked(leader_open(&session, &error), &error));
+    exit_status status = render_in_session(asked, session);
+    leader_close(session);
+    return status;
+}
+
+const command commands[] = {
+    {RENDER, "render", "FILE", "Render on every rank of an MPI job", run_on_all_ranks},
+    {.bit = BARE},
+};
+
+int main(int argc, char **argv) {
+    int threading, status = EXIT_DONE;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &threading);
+    if (threading < MPI_THREAD_SERIALIZED)
+        MPI_Abort(MPI_COMM_WORLD, (int)FAIL(EXIT_FAILED, "this MPI library was built without support for threads"));
+    if (ranks_join() == LEADER) {
+        status = program_run(argc, argv);
+        leader_dismiss();
+    } else {
+        /* A launcher signals every rank, and the leader still needs the others' sums. */
+        signal(SIGINT, SIG_IGN);
+        signal(SIGTERM, SIG_IGN);
+        follow();
+    }
+    MPI_Finalize();
+    return status;
+}

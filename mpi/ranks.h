@@ -1,0 +1,20 @@
+/* The two parts that a rank can play. */
+#ifndef MPI_RANKS_H
+#define MPI_RANKS_H
+
+#include <rutile/rutile.h>
+
+enum { LEADER = 0 };
+
+/* Every rank calls this once, and gets its number. */
+int ranks_join(void);
+
+/* A session whose renders the followers share. */
+rutile_status leader_open(rutile_session **session, rutile_error *error);
+void leader_close(rutile_session *session);
+void leader_dismiss(void);
+
+/* Does as the leader says, until it is dismissed. Its failures are the leader's to report. */
+void follow(void);
+
+#endif
