@@ -16,6 +16,7 @@ enum {
     GEM_INFO = 64,
     GEM_METRICS = 128,
     GEM_TILT = 256,
+    MERGE = 0x4000,
     GAUGING = GEM_METRICS | GEM_TILT,
     ANYWHERE = 0xffff
 };
@@ -35,6 +36,7 @@ exit_status run_render(const request *asked);
 /* The same in a session of the caller's, which may be NULL. */
 exit_status render_in_session(const request *asked, rutile_session *session);
 
+exit_status run_merge(const request *asked);
 exit_status run_info(const request *asked);
 exit_status run_devices(const request *asked);
 exit_status run_verify(const request *asked);

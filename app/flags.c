@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define DASHES "--"
+#define DIGITS "0123456789"
 
 static exit_status read_option(const flag *self, const char *text, request *asked) {
     rutile_error error;
@@ -24,6 +25,7 @@ static exit_status read_option(const flag *self, const char *text, request *aske
 
 KEEPER(read_output, outputs[asked->output_count++], ((output){text, THE_PICTURE}))
 KEEPER(read_stats, stats, text)
+KEEPER(read_checkpoint, checkpoint, text)
 KEEPER(read_optics, optics, text)
 KEEPER(read_only, only, text)
 KEEPER(read_record, record, text)
@@ -60,12 +62,47 @@ static exit_status read_proportion(const flag *self, const char *text, request *
     return EXIT_DONE;
 }
 
+static exit_status read_checkpoint_seconds(const flag *self, const char *text, request *asked) {
+    char *end;
+    asked->checkpoint_seconds = strtof(text, &end);
+    if (!*end && !text[strspn(text, DIGITS ".e+-")] && asked->checkpoint_seconds >= 1e-3f &&
+        asked->checkpoint_seconds <= 1e6f)
+        return EXIT_DONE;
+    return FAIL(EXIT_BAD_INPUT, "%s '%s': expected a number from 0.001 to 1000000", self->name, text);
+}
+
+static exit_status read_shard(const flag *self, const char *text, request *asked) {
+    size_t slash = strspn(text, DIGITS);
+    if (slash > 0 && text[slash] == '/' && !text[slash + 1 + strspn(text + slash + 1, DIGITS)]) {
+        unsigned long index = strtoul(text, NULL, 10), count = strtoul(text + slash + 1, NULL, 10);
+        asked->shard = (rutile_shard){(uint32_t)index, (uint32_t)count};
+        if (index < count && count <= RUTILE_MAX_SIDE) return EXIT_DONE;
+    }
+    return FAIL(EXIT_BAD_INPUT, "%s '%s': expected I/N, with I from 0 to N-1 and N at most %u", self->name, text,
+                RUTILE_MAX_SIDE);
+}
+
 static const flag first_flag = {
     RENDER, "-o", "FILE", read_output,
-    "A .png, .jpg, .webp, .exr, .pfm or .hdr; repeatable; may hold {name} and #### ({name}.png)"};
+    "A .png, .jpg, .webp, .exr, .pfm, .hdr or .film; repeatable; may hold {name} and #### ({name}.png)"};
 
 static const flag last_flags[] = {
-    {RENDER, "--aov", "NAME=FILE", read_aov, "Also write " AOV_NAMES "; repeatable"},
+    {MERGE, "-o", "FILE", read_output, "A picture in any format of render, or a whole .film; repeatable"},
+    {MERGE, "--frames", "A-B", read_option, "A sequence: #### in each film and output is the frame's number"},
+    {MERGE, "--background", "transparent|#rrggbb", read_option, "For a transparent film (as it was rendered)"},
+    {MERGE, "--exposure", "STOPS", read_option, "Each stop doubles the brightness (as it was rendered)"},
+    {MERGE, "--white-balance", "D65|A|KELVINS", read_option, "The light that is shown as white (as it was rendered)"},
+    {MERGE, "--view", "neutral|agx|standard", read_option, "The view transform (as it was rendered)"},
+    {MERGE, "--bits", "8|16", read_option, "Of each channel of a PNG (as it was rendered)"},
+    {MERGE, "--dither", "on|off", read_option, "Hides the steps of 8 bits (as it was rendered)"},
+    {MERGE, "--outline", "on|off", read_option, "For a film with outlines or the id AOV (as it was rendered)"},
+    {MERGE, "--denoise", "on|off", read_option, "For a film with denoising or the albedo AOV (as it was rendered)"},
+    {MERGE, "--threads", "N", read_option, "Of the denoiser (one for each processor)"},
+    {RENDER | MERGE, "--aov", "NAME=FILE", read_aov, "Also write " AOV_NAMES "; repeatable"},
+    {RENDER, "--checkpoint", "FILE", read_checkpoint, "Keeps the film so far; the same command goes on from it"},
+    {RENDER, "--checkpoint-every", "SECONDS", read_checkpoint_seconds,
+     "Between two saves (3, or more for a large film)"},
+    {RENDER, "--shard", "I/N", read_shard, "Only part I, from 0, of N, to a .film for merge"},
     {GEM_INFO, "--gem", "MATERIAL", read_option, "Also weigh it, cut from this; see gem list"},
     {GEM_INFO, "--width", "METRES", read_option, "The width at which it is weighed (0.0065)"},
     {GEM_INFO, "--set", "KEY=VALUE", read_proportion, "A proportion of a built-in cut, as in table=0.6; repeatable"},
@@ -77,7 +114,7 @@ static const flag last_flags[] = {
     {GAUGING, "--error", "X", read_error, "The greatest standard error (0.002; for gem tilt 0.005)"},
     {GAUGING, "--bounces", "N", read_option, "In the stone (256)"},
     {GEM_TILT, "-o", "FILE", read_output, "A .csv or .svg; repeatable (CSV on standard output)"},
-    {RENDER | GAUGING, "--stats", "FILE", read_stats, "Write counts, times and the film's hash as JSON"},
+    {RENDER | MERGE | GAUGING, "--stats", "FILE", read_stats, "Write counts, times and the film's hash as JSON"},
     {INFO | DEVICES | GEM_LIST | GEM_INFO | GEM_METRICS, "--json", NULL, read_json, "Print JSON instead of words"},
     {VERIFY, "--device", "NAME", read_option, "cpu, or a GPU as rutile devices lists it (each GPU)"},
     {VERIFY, "--only", "GROUP,...", read_only, "Run only these groups of checks"},

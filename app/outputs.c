@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static bool same_file(const char *a, const char *b) {
@@ -20,16 +21,45 @@ static exit_status check_spares_inputs(const char *output, const request *asked)
     return check_spares(output, rutile_settings_get(asked->settings, "env"), "the sky");
 }
 
+bool outputs_have_picture(const request *asked) {
+    for (size_t i = 0; i < asked->output_count; i++)
+        if (asked->outputs[i].aov == THE_PICTURE) return true;
+    return false;
+}
+
+static exit_status check_film_or_not(const request *asked, output wanted) {
+    const char *ending = strrchr(wanted.path, '.');
+    bool is_film = ending && strcasecmp(ending, ".film") == 0;
+    if (is_film && wanted.aov != THE_PICTURE) return FAIL(EXIT_BAD_INPUT, "%s: an AOV cannot be a .film", wanted.path);
+    if (!is_film && wanted.aov == THE_PICTURE && asked->shard.count > 0)
+        return FAIL(EXIT_BAD_INPUT, "%s: a shard can only be written to a .film", wanted.path);
+    return EXIT_DONE;
+}
+
+static exit_status check_checkpoint(const request *asked) {
+    rutile_error error;
+    if (!asked->checkpoint)
+        return asked->checkpoint_seconds > 0 ? FAIL(EXIT_BAD_INPUT, "--checkpoint-every needs --checkpoint")
+                                             : EXIT_DONE;
+    TRY(check_spares_inputs(asked->checkpoint, asked));
+    for (size_t i = 0; i < asked->output_count; i++)
+        TRY(check_spares(asked->outputs[i].path, asked->checkpoint, "the checkpoint"));
+    if (asked->stats) TRY(check_spares(asked->stats, asked->checkpoint, "the checkpoint"));
+    return checked(rutile_file_check_path(asked->checkpoint, &error), &error);
+}
+
 exit_status outputs_check(const request *asked, path_check *check_path) {
     rutile_error error;
     for (size_t i = 0; i < asked->output_count; i++) {
         TRY(check_spares_inputs(asked->outputs[i].path, asked));
+        TRY(check_film_or_not(asked, asked->outputs[i]));
         TRY(checked(check_path(asked->outputs[i].path, &error), &error));
         if (asked->stats) TRY(check_spares(asked->stats, asked->outputs[i].path, "the output"));
         for (size_t j = 0; j < i; j++)
             if (asked->outputs[j].aov != asked->outputs[i].aov)
                 TRY(check_spares(asked->outputs[i].path, asked->outputs[j].path, "the output"));
     }
+    TRY(check_checkpoint(asked));
     if (!asked->stats) return EXIT_DONE;
     TRY(check_spares_inputs(asked->stats, asked));
     return checked(rutile_file_check_path(asked->stats, &error), &error);

@@ -8,6 +8,9 @@
 /* rutile_picture_check_path or rutile_file_check_path. */
 typedef rutile_status path_check(const char *path, rutile_error *error);
 
+/* Other than AOVs. */
+bool outputs_have_picture(const request *asked);
+
 exit_status outputs_check(const request *asked, path_check *check_path);
 
 /* No output may be one of the files that the scene was made from. */

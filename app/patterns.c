@@ -1,5 +1,7 @@
 #include "patterns.h"
 
+#include "outputs.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,22 +37,26 @@ exit_status patterns_check_inputs(const request *asked) {
                             asked->inputs[j], asked->inputs[i]);
         }
     }
+    TRY(check_has_name(asked->checkpoint));
     return check_has_name(asked->stats);
 }
 
+exit_status patterns_check_frame(const char *pattern, const char *role) {
+    if (!pattern || pattern_has_frame(pattern)) return EXIT_DONE;
+    return FAIL(EXIT_BAD_INPUT, "%s: in a sequence, %s needs #### in its name", pattern, role);
+}
+
 exit_status patterns_check_frames(const request *asked) {
-    for (size_t i = 0; i < asked->output_count; i++)
-        if (!pattern_has_frame(asked->outputs[i].path))
-            return FAIL(EXIT_BAD_INPUT, "%s: in a sequence, an output needs #### in its name", asked->outputs[i].path);
-    return EXIT_DONE;
+    for (size_t i = 0; i < asked->output_count; i++) TRY(patterns_check_frame(asked->outputs[i].path, "an output"));
+    return patterns_check_frame(asked->checkpoint, "a checkpoint");
 }
 
 /* Only the last run of # counts, so a folder may be called C#. */
-static char *filled(const char *pattern, const char *input, uint32_t frame) {
+char *pattern_filled(const char *pattern, const char *input, uint32_t frame) {
     char *path;
     size_t size;
     FILE *out = allocated(open_memstream(&path, &size));
-    stem name = stem_of(input);
+    stem name = input ? stem_of(input) : (stem){NAME, strlen(NAME)};
     for (const char *at = pattern; *at;) {
         size_t digits = strspn(at, "#");
         if (strncmp(at, NAME, strlen(NAME)) == 0) {
@@ -66,18 +72,25 @@ static char *filled(const char *pattern, const char *input, uint32_t frame) {
     return allocated(fclose(out) == 0 ? path : NULL);
 }
 
+static char *default_output(const request *asked, uint32_t frame) {
+    char pattern[64];
+    const char *number = frame == NO_FRAME ? "" : "_####";
+    if (asked->shard.count > 0)
+        snprintf(pattern, sizeof pattern, NAME "%s.%u.film", number, asked->shard.index);
+    else
+        snprintf(pattern, sizeof pattern, NAME "%s.png", number);
+    return pattern_filled(pattern, asked->input, frame);
+}
+
 request patterns_fill(const request *asked, uint32_t frame) {
     request own = *asked;
     own.outputs = allocated(calloc(asked->output_count + 1, sizeof *own.outputs));
-    bool has_picture = false;
-    for (size_t i = 0; i < asked->output_count; i++) {
-        own.outputs[i] = (output){filled(asked->outputs[i].path, asked->input, frame), asked->outputs[i].aov};
-        has_picture |= own.outputs[i].aov == THE_PICTURE;
-    }
-    if (!has_picture)
-        own.outputs[own.output_count++] =
-            (output){filled(frame == NO_FRAME ? NAME ".png" : NAME "_####.png", asked->input, frame), THE_PICTURE};
-    if (asked->stats) own.stats = filled(asked->stats, asked->input, frame);
+    for (size_t i = 0; i < asked->output_count; i++)
+        own.outputs[i] = (output){pattern_filled(asked->outputs[i].path, asked->input, frame), asked->outputs[i].aov};
+    if (!outputs_have_picture(asked))
+        own.outputs[own.output_count++] = (output){default_output(asked, frame), THE_PICTURE};
+    if (asked->stats) own.stats = pattern_filled(asked->stats, asked->input, frame);
+    if (asked->checkpoint) own.checkpoint = pattern_filled(asked->checkpoint, asked->input, frame);
     return own;
 }
 
@@ -85,4 +98,5 @@ void patterns_free(request *filled) {
     for (size_t i = 0; i < filled->output_count; i++) free((char *)filled->outputs[i].path);
     free(filled->outputs);
     free((char *)filled->stats);
+    free((char *)filled->checkpoint);
 }

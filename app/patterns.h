@@ -10,6 +10,10 @@
 /* Outputs must differ from input to input, and from frame to frame. */
 exit_status patterns_check_inputs(const request *asked);
 exit_status patterns_check_frames(const request *asked);
+exit_status patterns_check_frame(const char *pattern, const char *role);
+
+/* From malloc. Without an input, {name} stays. */
+char *pattern_filled(const char *pattern, const char *input, uint32_t frame);
 
 /* The request for one picture, with its own names and with a default output if it has no picture. */
 request patterns_fill(const request *asked, uint32_t frame);

@@ -28,6 +28,7 @@ typedef struct render_run {
     rutile_picture *picture;
     uint32_t first, last, frame;
     stats_totals totals;
+    bool lacks_checkpoint; /* its last save failed */
 } render_run;
 
 static void announce_device(render_batch *batch, const char *device) {
@@ -66,6 +67,9 @@ static exit_status trace(const request *asked, render_run *run) {
     if (run->frame != NO_FRAME) TRY(checked(rutile_scene_go_to_frame(run->scene, run->frame, &desc, &error), &error));
     for (size_t i = 0; i < asked->output_count; i++)
         if (asked->outputs[i].aov != THE_PICTURE) desc.aovs |= 1u << asked->outputs[i].aov;
+    desc.shard = asked->shard;
+    desc.checkpoint = asked->checkpoint;
+    desc.checkpoint_seconds = asked->checkpoint_seconds;
     desc.progress = on_progress;
     desc.user = run;
     batch->device_known |= desc.device && strcmp(desc.device, "auto") != 0;
@@ -75,6 +79,8 @@ static exit_status trace(const request *asked, render_run *run) {
                                : rutile_render(run->scene, &desc, &run->picture, &error);
     progress_erase();
     batch->is_over = status == RUTILE_CANCELLED || status == RUTILE_NO_DEVICE || status == RUTILE_DEVICE_FAILED;
+    run->lacks_checkpoint = status == RUTILE_WRITE_FAILED;
+    batch->is_over |= run->lacks_checkpoint && interrupt_came();
     exit_status outcome = status == RUTILE_CANCELLED ? EXIT_DONE : checked(status, &error);
     if (!run->picture) TRY(outcome);
     if (!run->picture) return FAIL(EXIT_FAILED, "interrupted before the first sample; nothing was written");
@@ -96,6 +102,7 @@ static exit_status make_picture(const request *asked, render_run *run) {
     TRY(outputs_write_pictures(asked, run->picture, &finish));
     stats_add(&run->totals, rutile_picture_stats(run->picture), clock_seconds() - traced);
     if (asked->stats) TRY(stats_write(asked->stats, run->info, rutile_picture_stats(run->picture), &run->totals));
+    if (run->lacks_checkpoint) return EXIT_UNWRITABLE;
     return run->batch->is_over ? EXIT_FAILED : EXIT_DONE;
 }
 

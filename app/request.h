@@ -23,6 +23,9 @@ typedef struct request {
     uint32_t proportion_count;
     const char *stats, *optics, *only, *record, *date;
     const char *tilts, *azimuths, *head_shadow, *error;
+    const char *checkpoint;
+    float checkpoint_seconds;
+    rutile_shard shard;
     rutile_settings *settings;
 } request;
 

@@ -68,7 +68,7 @@ exit_status stats_write(const char *path, const rutile_scene_info *scene, const 
                         const stats_totals *totals) {
     json_t *document = json_object();
     json_object_set_new(document, "schema", json_integer(SCHEMA));
-    json_object_set_new(document, "kernel_id", json_string(rutile_kernel_id()));
+    json_object_set_new(document, "kernel_id", json_string(stats->kernel_id));
     json_object_set_new(document, "device", json_string(stats->device));
     json_object_set_new(document, "width", json_integer(stats->width));
     json_object_set_new(document, "height", json_integer(stats->height));

@@ -41,6 +41,7 @@ RUTILE_DECLARE_DEFAULTS(finish)
 
 /* Writes .png, .jpg or .webp (sRGB with straight alpha, through the view transform, with outlines and overlays; a JPEG
  * lies on white), or .exr, .pfm or .hdr (linear and premultiplied), by the path's ending. `desc` may be NULL.
+ * A .film keeps the raw film with `desc` and the overlays, for rutile_picture_merge.
  * A file that is there already is replaced whole or not at all. */
 RUTILE_API rutile_status rutile_picture_write(const rutile_picture *picture, const char *path,
                                               const rutile_finish_desc *desc, rutile_error *error);

@@ -75,6 +75,11 @@ typedef struct rutile_window {
     uint32_t x, y, width, height;
 } rutile_window;
 
+/* One of `count` bands of a picture's rows, from 0 at the top. */
+typedef struct rutile_shard {
+    uint32_t index, count;
+} rutile_shard;
+
 typedef struct rutile_render_desc {
     size_t struct_size;
     uint32_t width, height; /* 0, 0: the camera's shape, 1024 on the longer side */
@@ -110,13 +115,17 @@ typedef struct rutile_render_desc {
     bool spectral;         /* spectral and polarised transport, even without a gem or a polariser */
     float wavelength;      /* in nanometres: only this one, shown as grey; 0: all */
     rutile_pipeline pipeline;
-    float max_submission_ms; /* to a GPU; 0: 12 if it drives a display, and otherwise no limit */
+    float max_submission_ms;  /* to a GPU; 0: 12 if it drives a display, and otherwise no limit */
+    rutile_shard shard;       /* all 0: the whole picture. A shard is written to a .film, for rutile_picture_merge */
+    const char *checkpoint;   /* a file that keeps the film so far, and from which the same render goes on; or NULL */
+    float checkpoint_seconds; /* between two saves; 0: 3, or more for a film that is slow to write */
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 
 /* Several threads may render one scene at once, as long as none changes it. Under "auto" the CPU takes over from a
  * GPU that fails; a named device never falls back. RUTILE_CANCELLED and RUTILE_DEVICE_FAILED come with the picture so
- * far, if it has a sample. Otherwise `*picture` is NULL after a failure. */
+ * far, if it has a sample, and so does RUTILE_WRITE_FAILED for a checkpoint's last save. Otherwise `*picture` is NULL
+ * after a failure. */
 RUTILE_API rutile_status rutile_render(const rutile_scene *scene, const rutile_render_desc *desc,
                                        rutile_picture **picture, rutile_error *error);
 RUTILE_API void rutile_picture_destroy(rutile_picture *picture);
@@ -156,6 +165,7 @@ typedef struct rutile_stats {
     uint32_t worker_count;
     const rutile_worker *workers;
     uint64_t submissions, late_submissions; /* to GPUs; and those of them that outlasted their limit */
+    const char *kernel_id;                  /* that made the film */
 } rutile_stats;
 
 RUTILE_API const rutile_stats *rutile_picture_stats(const rutile_picture *picture);

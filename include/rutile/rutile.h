@@ -15,6 +15,7 @@
 #include "camera.h"
 #include "content.h"
 #include "cut.h"
+#include "film.h"
 #include "gauge.h"
 #include "gem.h"
 #include "geometry.h"

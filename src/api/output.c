@@ -6,6 +6,7 @@
 #include "finish/finish.h"
 #include "finish/outline.h"
 #include "formats/formats.h"
+#include "render/film_file.h"
 #include "render/render.h"
 #include "scene/checks.h"
 #include "scene/color.h"
@@ -68,10 +69,24 @@ static rutile_status make_viewable(const rutile_picture *picture, const rutile_f
     return RUTILE_OK;
 }
 
+static rutile_status write_film(const rutile_picture *picture, const char *path, const rutile_finish_desc *finish,
+                                rutile_error *error) {
+    stored_film stored = {picture->label, picture->film, .overlays = picture->overlays};
+    stored.label.finish = *finish;
+    film_bytes bytes = {0};
+    rutile_status status = film_file_encode(&stored, &bytes, error);
+    if (status == RUTILE_OK) status = film_file_save(&bytes, path, error);
+    free(bytes.items);
+    return status;
+}
+
 rutile_status rutile_picture_write(const rutile_picture *picture, const char *path, const rutile_finish_desc *desc,
                                    rutile_error *error) {
     COMPLETE_DESC(finish, desc, finish);
     TRY(check_finish(picture, &finish, error));
+    if (path_has_ending(path, FILM_ENDING)) return write_film(picture, path, &finish, error);
+    if (picture->label.shard.count > 0)
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "%s: a shard can only be written to a " FILM_ENDING, path);
     output_encoding encoding;
     TRY(formats_output_encoding(path, &encoding, error));
     float *rgba = array_zeroed(film_pixel_count(&picture->film), 4 * sizeof *rgba);
@@ -112,7 +127,7 @@ rutile_status rutile_picture_write_aov(const rutile_picture *picture, rutile_aov
 rutile_status rutile_picture_check_path(const char *path, rutile_error *error) {
     TRY(processor_check(error));
     output_encoding encoding;
-    TRY(formats_output_encoding(path, &encoding, error));
+    if (!path_has_ending(path, FILM_ENDING)) TRY(formats_output_encoding(path, &encoding, error));
     return file_check_writable(path, error);
 }
 

@@ -1,10 +1,9 @@
 /* The public functions on devices, renders and pictures. */
 #include "render/render.h"
+#include "api/denoising.h"
 #include "api/descs.h"
 #include "base/error.h"
 #include "base/processor.h"
-#include "base/threads.h"
-#include "finish/denoise.h"
 #include "finish/oidn.h"
 #include "scene/scene.h"
 #include "settings/presets.h"
@@ -33,14 +32,6 @@ const rutile_device_info *rutile_device_list_get(const rutile_device_list *list,
     return index < list->entries.count ? &list->entries.items[index].info : NULL;
 }
 
-static rutile_status denoise(rutile_picture *picture, uint32_t threads, rutile_error *error) {
-    double start = seconds_now();
-    TRY(finish_denoise(&picture->film, thread_count(threads), &picture->denoised, error));
-    picture->stats.denoiser = OIDN_NAME;
-    picture->stats.denoise_seconds = seconds_now() - start;
-    return RUTILE_OK;
-}
-
 rutile_status rutile_session_create(rutile_session **session, rutile_error *error) {
     *session = calloc(1, sizeof **session);
     if (!*session) return FAIL_MEMORY(error);
@@ -57,19 +48,22 @@ rutile_status rutile_session_render(rutile_session *session, const rutile_scene 
                                     rutile_picture **picture, rutile_error *error) {
     *picture = NULL;
     COMPLETE_DESC(render, desc, render);
-    if (render.denoise == RUTILE_ON) TRY(oidn_check(error));
+    bool is_shard = render.shard.count > 0; /* which is denoised when it is merged */
+    if (render.denoise == RUTILE_ON && !is_shard) TRY(oidn_check(error));
     bool is_brief = scene->is_cut && preset_shorten_for_stone(&render);
     bool is_wanted = render.denoise == RUTILE_ON ||
                      (render.denoise == RUTILE_AUTO && (is_brief || render.quality == RUTILE_QUALITY_DRAFT));
-    bool denoises = is_wanted && oidn_check(NULL) == RUTILE_OK;
-    if (denoises) render.aovs |= 1u << RUTILE_AOV_ALBEDO;
+    bool denoises = is_wanted && !is_shard && oidn_check(NULL) == RUTILE_OK;
+    /* A film that may go on elsewhere must not depend on what is installed here. */
+    if (denoises || (is_wanted && (is_shard || render.checkpoint))) render.aovs |= 1u << RUTILE_AOV_ALBEDO;
+    render.denoise = is_wanted && render.aovs >> RUTILE_AOV_ALBEDO & 1 ? RUTILE_ON : RUTILE_OFF;
     rutile_status status = render_scene(session, scene, &render, picture, error);
-    if (*picture && is_wanted && !denoises)
+    if (*picture && is_wanted && !denoises && !is_shard)
         picture_warn(*picture, is_brief ? OIDN_NAME
                                    " is not installed, so this stone keeps its noise: give more --samples"
                                         : OIDN_NAME " is not installed, so this draft keeps its noise");
     if (status != RUTILE_OK || !*picture || !denoises) return status;
-    status = denoise(*picture, render.threads, error);
+    status = picture_denoise(*picture, render.threads, error);
     if (status == RUTILE_OK) return status;
     picture_destroy(*picture);
     *picture = NULL;

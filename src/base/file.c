@@ -160,22 +160,36 @@ static int write_beside(const write_target *target, byte_span content, bool keep
     return cause;
 }
 
+/* A rename is on the disk only once its folder is. EINVAL: this file system has no way to be asked. */
+static int sync_folder(const write_target *target) {
+    int folder = openat(target->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return folder < 0 ? errno : close_after(folder, fsync(folder) != 0 && errno != EINVAL ? errno : 0);
+}
+
+typedef enum write_kind { WRITE_AS_TRIAL, WRITE_WHOLE, WRITE_DURABLY } write_kind;
+
 /* The check and the real write take the same steps, so that they agree. */
-static rutile_status write_path(const char *path, byte_span content, bool keep, rutile_error *error) {
+static rutile_status write_path(const char *path, byte_span content, write_kind kind, rutile_error *error) {
+    bool keep = kind != WRITE_AS_TRIAL;
     write_target target;
     int cause = find_target(path, &target);
     if (!cause) cause = check_permission(&target);
     if (!cause && !is_stream(&target)) cause = write_beside(&target, content, keep);
     if (!cause && is_stream(&target) && keep) cause = write_stream(&target, content);
+    if (!cause && !is_stream(&target) && kind == WRITE_DURABLY) cause = sync_folder(&target);
     if (target.folder != AT_FDCWD) close(target.folder);
     return cause ? FAIL(error, RUTILE_WRITE_FAILED, "%s: cannot be written: %s", path, strerror(cause)) : RUTILE_OK;
 }
 
 rutile_status file_check_writable(const char *path, rutile_error *error) {
     static const uint8_t one_byte; /* a full disk still takes an empty file */
-    return write_path(path, (byte_span){&one_byte, 1}, false, error);
+    return write_path(path, (byte_span){&one_byte, 1}, WRITE_AS_TRIAL, error);
 }
 
 rutile_status file_replace(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, true, error);
+    return write_path(path, (byte_span){bytes, size}, WRITE_WHOLE, error);
+}
+
+rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error) {
+    return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, error);
 }

@@ -29,4 +29,7 @@ rutile_status file_check_writable(const char *path, rutile_error *error);
  * written through. A device, a FIFO or an open descriptor (/dev/stdout) is written in place. */
 rutile_status file_replace(const char *path, const void *bytes, size_t size, rutile_error *error);
 
+/* The same, and on return the new file outlasts a loss of power. */
+rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error);
+
 #endif

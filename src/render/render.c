@@ -3,12 +3,18 @@
 #include "base/error.h"
 #include "base/threads.h"
 #include "scene/checks.h"
+#include "settings/defaults.h"
 #include "settings/presets.h"
+#include "settings/settings.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* A checkpoint of a window or a shard has the margin for so many times its samples, so that it can go on to them. */
+enum { CHECKPOINT_HEADROOM = 8 };
 
 typedef struct render_run {
     const rutile_render_desc *desc;
@@ -16,6 +22,8 @@ typedef struct render_run {
     crew *crew;
     partner *partner;
     staged_scene staged;
+    ledger ledger;
+    checkpoint checkpoint; /* without a path, there is none */
     rutile_picture *picture;
     rutile_error *error;
 } render_run;
@@ -47,6 +55,10 @@ static rutile_status check_desc(const rutile_render_desc *desc, rutile_error *er
     TRY(check_range("time_limit", desc->time_limit, 0, MAX_SECONDS, error));
     TRY(check_most("pipeline", desc->pipeline, RUTILE_PIPELINE_WAVEFRONT, error));
     TRY(check_range("max_submission_ms", desc->max_submission_ms, 0, MAX_SECONDS, error));
+    TRY(check_range("checkpoint_seconds", desc->checkpoint_seconds, 0, MAX_SECONDS, error));
+    if (desc->shard.index >= MAX(desc->shard.count, 1))
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "shard: there is no %u/%u; they count from 0", desc->shard.index,
+                    desc->shard.count);
     TRY(check_most("threads", desc->threads, RUTILE_MAX_THREADS, error));
     TRY(check_range("turntable_angle", desc->turntable_angle, -MAX_DEGREES, MAX_DEGREES, error));
     if (desc->wavelength != 0)
@@ -66,8 +78,30 @@ static rutile_status settle_window(const render_run *run, rutile_window *window)
                 w.x, w.y, w.width, w.height, width, height);
 }
 
-static rutile_window with_margin(const render_run *run, rutile_window window) {
-    uint32_t margin = adaptive_margin(run->desc), x = window.x - MIN(margin, window.x),
+static rutile_status write_label(const render_run *run, const rutile_scene *scene, film_label *label) {
+    const rutile_render_desc *desc = run->desc;
+    *label = (film_label){.job = desc->checkpoint || desc->shard.count > 0 ? job_digest(&run->staged) : 0,
+                          .shard = desc->shard,
+                          .samples = desc->samples,
+                          .min_samples = desc->noise > 0 ? desc->min_samples : 0,
+                          .noise = desc->noise,
+                          .triangles = run->staged.placed_triangles,
+                          .is_spectral = run->staged.job.features & FEATURE_SPECTRAL,
+                          .wants_denoising = desc->denoise == RUTILE_ON,
+                          .finish = scene->settings ? scene->settings->values.finish : default_finish};
+    snprintf(label->kernel_id, sizeof label->kernel_id, "%s", rutile_kernel_id());
+    TRY(settle_window(run, &label->window));
+    if (desc->shard.count <= label->window.height) return RUTILE_OK;
+    return FAIL(run->error, RUTILE_BAD_ARGUMENT, "a picture of %u rows cannot be cut into %u shards",
+                label->window.height, desc->shard.count);
+}
+
+/* The pixels to trace, for so many times the samples that were asked for. */
+static rutile_window with_margin(const render_run *run, uint32_t headroom) {
+    rutile_render_desc desc = *run->desc;
+    desc.samples *= headroom;
+    rutile_window window = label_band(&run->picture->label);
+    uint32_t margin = adaptive_margin(&desc), x = window.x - MIN(margin, window.x),
              y = window.y - MIN(margin, window.y);
     return (rutile_window){x, y, MIN(window.x + window.width + margin, run->staged.job.frame_width) - x,
                            MIN(window.y + window.height + margin, run->staged.frame_height) - y};
@@ -94,72 +128,97 @@ static rutile_status list_workers(const render_run *run) {
     return RUTILE_OK;
 }
 
-static void complete_stats(render_run *run) {
-    rutile_picture *picture = run->picture;
+void picture_describe(rutile_picture *picture) {
     rutile_stats *stats = &picture->stats;
-    memcpy(picture->device, run->crew->ids, sizeof picture->device);
     film_hash(&picture->film, picture->film_hash);
-    picture->warnings = run->staged.warnings;
-    run->staged.warnings = (warning_list){0};
     stats->device = picture->device;
+    stats->kernel_id = picture->label.kernel_id;
     stats->film_hash = picture->film_hash;
     stats->width = picture->film.pixels.window.width;
     stats->height = picture->film.pixels.window.height;
+    stats->samples = picture->label.samples;
     uint64_t samples = 0;
     for (size_t i = 0; i < film_pixel_count(&picture->film); i++) samples += picture->film.counts[i];
     stats->mean_samples = (double)samples / (double)film_pixel_count(&picture->film);
-    stats->spectral = run->staged.job.features & FEATURE_SPECTRAL;
-    stats->triangles = run->staged.placed_triangles;
+    stats->spectral = picture->label.is_spectral;
+    stats->triangles = picture->label.triangles;
     stats->warning_count = (uint32_t)picture->warnings.count;
     stats->warnings = (const char *const *)picture->warnings.items;
+}
+
+static rutile_status complete_picture(render_run *run) {
+    rutile_picture *picture = run->picture;
+    TRY(list_workers(run));
+    film_crop(&picture->film, label_band(&picture->label));
+    picture->label.is_finished = run->ledger.is_done;
+    memcpy(picture->device, run->crew->ids, sizeof picture->device);
+    picture->warnings = run->staged.warnings;
+    run->staged.warnings = (warning_list){0};
+    picture_describe(picture);
+    return RUTILE_OK;
 }
 
 static rutile_status report_preparing(const render_run *run) {
     return report_progress(run->desc, (rutile_progress){0, -1, run->crew->ids}, run->error);
 }
 
-static rutile_status fill_film(const render_run *run) {
-    ledger l;
-    rutile_status status =
-        ledger_open(&l, (ledger_job){run->desc, &run->picture->film, run->gauge.judge, run->gauge.context}, run->error);
-    if (status == RUTILE_OK) status = trace_film(&l, run->crew, run->partner, &run->picture->stats, run->error);
-    ledger_close(&l);
+/* The film and its ledger: empty, or as a checkpoint has them. */
+static rutile_status open_film(render_run *run) {
+    rutile_picture *picture = run->picture;
+    checkpoint *kept = &run->checkpoint;
+    *kept = (checkpoint){run->desc->checkpoint, &picture->label, &picture->overlays, .warnings = &run->staged.warnings};
+    TRY(film_create(&run->staged, with_margin(run, kept->path ? CHECKPOINT_HEADROOM : 1), &picture->film, run->error));
+    if (kept->path) TRY(checkpoint_open(kept, run->desc, with_margin(run, 1), &picture->film, run->error));
+    TRY(ledger_open(&run->ledger, (ledger_job){run->desc, &picture->film, run->gauge.judge, run->gauge.context},
+                    run->error));
+    return checkpoint_resume(kept, &run->ledger, run->error);
+}
+
+/* Whatever ends the tracing, the checkpoint is saved. A failure to save hides only a cancel. */
+static rutile_status fill_film(render_run *run) {
+    checkpoint *kept = run->checkpoint.path ? &run->checkpoint : NULL;
+    if (run->ledger.is_done) run->partner = NULL; /* it would wait for workers that have nothing to do */
+    rutile_status status = trace_film(&run->ledger, run->crew, run->partner, kept, &run->picture->stats, run->error);
+    if (!kept || !checkpoint_is_behind(kept, &run->ledger)) return status;
+    rutile_error error;
+    if (checkpoint_copy(kept, &run->ledger, &error) == RUTILE_OK && checkpoint_save(kept, &error) == RUTILE_OK)
+        return status;
+    if (status == RUTILE_OK || status == RUTILE_CANCELLED)
+        return FAIL(run->error, RUTILE_WRITE_FAILED, "%s", error.message);
+    warnings_add(kept->warnings, "a checkpoint was missed: %s", error.message);
     return status;
 }
 
 static bool keeps_picture(rutile_status status) {
-    return status == RUTILE_OK || status == RUTILE_CANCELLED || status == RUTILE_DEVICE_FAILED;
+    return status == RUTILE_OK || status == RUTILE_CANCELLED || status == RUTILE_DEVICE_FAILED ||
+           status == RUTILE_WRITE_FAILED;
 }
 
 static rutile_status run_render(render_run *run, rutile_session *session, const rutile_scene *scene) {
     const rutile_render_desc *desc = run->desc;
     rutile_picture *picture = run->picture;
-    rutile_window window;
     double start = seconds_now();
     if (!run->partner && desc->device && strcmp(desc->device, "none") == 0)
         return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
     TRY(crew_open(run->crew, desc->device, desc->threads, session->open ? session->open : device_open, run->error));
     TRY(stage_create_gauge(scene, desc, run->gauge.rows, &run->staged, run->error));
     if (session->will_go_on) stage_digest(&run->staged);
-    TRY(settle_window(run, &window));
+    TRY(write_label(run, scene, &picture->label));
     TRY(report_preparing(run));
     if (!run->gauge.rows)
-        TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, window, &picture->overlays,
-                          run->error));
-    TRY(film_create(&run->staged, with_margin(run, window), &picture->film, run->error));
+        TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->label.window,
+                          &picture->overlays, run->error));
+    TRY(open_film(run));
     device_job job = {&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms};
     TRY(crew_load(run->crew, &job, &run->staged.warnings, run->error));
     TRY(report_preparing(run));
 
     double built = seconds_now();
-    picture->stats.samples = desc->samples;
     rutile_status status = fill_film(run);
     if (!keeps_picture(status)) return status;
-    film_crop(&picture->film, window);
     picture->stats.build_seconds = built - start;
     picture->stats.render_seconds = seconds_now() - built;
-    TRY(list_workers(run));
-    complete_stats(run);
+    TRY(complete_picture(run));
     return status;
 }
 
@@ -177,8 +236,10 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     if (!run.picture) return FAIL_MEMORY(error);
     rutile_status status = run_render(&run, session, scene);
     if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED)) crew_close(run.crew);
+    ledger_close(&run.ledger);
+    checkpoint_close(&run.checkpoint);
     stage_free(&run.staged);
-    if (keeps_picture(status) && run.picture->stats.paths > 0)
+    if (keeps_picture(status) && (run.picture->stats.paths > 0 || run.picture->stats.mean_samples > 0))
         *picture = run.picture;
     else
         picture_destroy(run.picture);

@@ -7,9 +7,10 @@
 
 struct rutile_picture {
     film film;
-    float *denoised; /* as film_read gives it, or NULL */
-    raster_list overlays;
-    rutile_stats stats; /* points at the fields below */
+    film_label label;
+    float *denoised;      /* as film_read gives it, or NULL */
+    raster_list overlays; /* of the label's window */
+    rutile_stats stats;   /* points at the fields below */
     char device[MOST_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
     ARRAY(rutile_worker) workers; /* their strings are from malloc */
     warning_list warnings;
@@ -22,7 +23,7 @@ struct rutile_session {
     partner *partner; /* or NULL. It must outlast the session */
 };
 
-/* As rutile_session_render, up to the film. */
+/* As rutile_session_render, up to the film. A stored film is marked for denoising if `denoise` is on. */
 rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
                            rutile_picture **picture, rutile_error *error);
 
@@ -35,6 +36,9 @@ typedef struct gauge_job {
 /* The same for a gauge, whose film holds tallies. */
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
                            rutile_picture **picture, rutile_error *error);
+
+/* Fills those statistics that follow from the film, the label, the device and the warnings. */
+void picture_describe(rutile_picture *picture);
 
 void picture_warn(rutile_picture *picture, const char *text);
 void picture_destroy(rutile_picture *picture);

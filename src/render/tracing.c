@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/threads.h"
+#include "render/keeper.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -42,6 +43,14 @@ void tracing_note(tracing *t, work_tally tally, bool is_in_film) {
     }
 }
 
+void tracing_await(tracing *t, pthread_cond_t *signal, double most_seconds) {
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    long nanoseconds = until.tv_nsec + (long)(NANOSECONDS * most_seconds);
+    until = (struct timespec){until.tv_sec + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
+    pthread_cond_clockwait(signal, &t->lock, CLOCK_MONOTONIC, &until);
+}
+
 /* ---- Progress ---- */
 
 /* By the forecast of paths or by the time limit, whichever comes first. It never goes back. */
@@ -65,13 +74,7 @@ static void report(tracing *t) {
     if (status != RUTILE_OK && t->failure.status == RUTILE_OK) tracing_stop(t, &error);
 }
 
-static void await_change(tracing *t) {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    long nanoseconds = until.tv_nsec + NANOSECONDS / REPORTS_A_SECOND;
-    until = (struct timespec){until.tv_sec + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
-    pthread_cond_clockwait(&t->changed, &t->lock, CLOCK_MONOTONIC, &until);
-}
+static void await_change(tracing *t) { tracing_await(t, &t->changed, 1.0 / REPORTS_A_SECOND); }
 
 /* ---- One worker ---- */
 
@@ -139,7 +142,7 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
 /* 0 if it should take none now. */
 static double next_unit_paths(const tracing *t, const worker *w) {
     double others = t->partner_speed;
-    bool is_fastest = true, is_film_spoken_for = t->is_film_busy;
+    bool is_fastest = true, is_film_spoken_for = t->is_film_busy || t->wants_copy;
     for (const worker *other = t->workers; other < t->workers + t->worker_count; other++) {
         if (other == w) continue;
         others += other->speed.paths_a_second;
@@ -155,7 +158,7 @@ static double next_unit_paths(const tracing *t, const worker *w) {
 static rutile_status take_step(tracing *t, worker *w) {
     double paths = next_unit_paths(t, w);
     w->wants_film |= w->held.count > 0 && (paths == 0 || seconds_now() >= w->collect_at);
-    if (w->wants_film && !t->is_film_busy) return collect(t, w);
+    if (w->wants_film && !t->is_film_busy && !t->wants_copy) return collect(t, w);
     if (paths > 0) return trace_unit(t, w, paths);
     await_change(t);
     return RUTILE_OK;
@@ -210,7 +213,16 @@ static rutile_status run_with_partner(tracing *t, partner *others, const staged_
     return t->failure.status == RUTILE_OK ? RUTILE_OK : FAIL(error, t->failure.status, "%s", t->failure.message);
 }
 
-rutile_status trace_film(ledger *l, crew *c, partner *others, rutile_stats *stats, rutile_error *error) {
+static rutile_status run_with_keeper(tracing *t, partner *others, checkpoint *kept, rutile_error *error) {
+    keeper k;
+    if (kept) TRY(keeper_start(&k, t, kept, error));
+    rutile_status status = run_with_partner(t, others, t->crew->job.staged, error);
+    if (kept) keeper_end(&k);
+    return status;
+}
+
+rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_stats *stats,
+                         rutile_error *error) {
     tracing t = {.ledger = l,
                  .crew = c,
                  .stats = stats,
@@ -219,7 +231,7 @@ rutile_status trace_film(ledger *l, crew *c, partner *others, rutile_stats *stat
                  .changed = PTHREAD_COND_INITIALIZER};
     for (uint32_t i = 0; i < c->count; i++)
         if (c->members[i].device) t.workers[t.worker_count++].member = &c->members[i];
-    rutile_status status = run_with_partner(&t, others, c->job.staged, error);
+    rutile_status status = run_with_keeper(&t, others, kept, error);
     pthread_cond_destroy(&t.changed);
     pthread_mutex_destroy(&t.lock);
     stats->paths = l->paths_accepted;

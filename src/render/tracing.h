@@ -2,13 +2,14 @@
 #ifndef RENDER_TRACING_H
 #define RENDER_TRACING_H
 
+#include "render/checkpoint.h"
 #include "render/crew.h"
 #include "render/partner.h"
 
-/* The crew has the job loaded. `others` may be NULL. After a failure, as after RUTILE_CANCELLED, the film holds whole
- * units and counts them.
- */
-rutile_status trace_film(ledger *l, crew *c, partner *others, rutile_stats *stats, rutile_error *error);
+/* The crew has the job loaded. `others` may be NULL, and so may `kept`, which is saved now and then but not at the end.
+ * After a failure, as after RUTILE_CANCELLED, the film holds whole units and counts them. */
+rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_stats *stats,
+                         rutile_error *error);
 
 /* Tells the caller's progress function, and gives RUTILE_CANCELLED if that says to stop. */
 rutile_status report_progress(const rutile_render_desc *desc, rutile_progress progress, rutile_error *error);

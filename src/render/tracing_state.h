@@ -35,15 +35,17 @@ struct tracing {
     worker workers[MOST_DEVICES];
     uint32_t worker_count;
     bool is_film_busy, is_collecting; /* the second adds to the film, and not atomically */
+    bool wants_copy;                  /* for a checkpoint, so nothing more starts on the film */
     double start, fraction;
     rutile_error failure; /* it stops all */
 };
 
 static inline bool tracing_is_over(const tracing *t) { return t->ledger->is_done || t->failure.status != RUTILE_OK; }
 
-/* All three need the lock. The first wakes whoever waits for work, the partner too. */
+/* All four need the lock. The first wakes whoever waits for work, the partner too. */
 void tracing_announce(tracing *t);
 void tracing_stop(tracing *t, const rutile_error *why);
 void tracing_note(tracing *t, work_tally tally, bool is_in_film);
+void tracing_await(tracing *t, pthread_cond_t *signal, double most_seconds);
 
 #endif

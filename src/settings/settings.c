@@ -59,6 +59,14 @@ rutile_status settings_take_load(rutile_settings *settings, const rutile_load_de
     return RUTILE_OK;
 }
 
+rutile_status settings_lay_over(const rutile_settings *settings, setting_values *values, rutile_error *error) {
+    for (size_t i = 0; i < settings->given.count; i++) {
+        const setting *given = &settings->given.items[i];
+        TRY(given->option->read((option_value){given->text, given->option->about.value, error}, values));
+    }
+    return RUTILE_OK;
+}
+
 const char *settings_text(const rutile_settings *settings, const option_row *option) {
     const setting *last = last_of(settings, option);
     return last ? last->text : NULL;

@@ -24,6 +24,9 @@ rutile_status settings_set(rutile_settings *settings, const option_row *option, 
 /* Sets the options in which the description differs from the defaults. */
 rutile_status settings_take_load(rutile_settings *settings, const rutile_load_desc *load, rutile_error *error);
 
+/* Changes only those of `values` that the settings were given. */
+rutile_status settings_lay_over(const rutile_settings *settings, setting_values *values, rutile_error *error);
+
 /* The last, or NULL. */
 const char *settings_text(const rutile_settings *settings, const option_row *option);
 

@@ -1,0 +1,56 @@
+/* rutile merge */
+#include "clock.h"
+#include "commands.h"
+#include "outputs.h"
+#include "patterns.h"
+#include "stats.h"
+
+#include <stdlib.h>
+
+static exit_status write_outputs(const request *asked, const rutile_picture *picture, stats_totals *totals) {
+    const rutile_stats *stats = rutile_picture_stats(picture);
+    report_warnings(stats->warnings, stats->warning_count);
+    double merged = clock_seconds();
+    rutile_finish_desc finish = rutile_finish_defaults();
+    rutile_picture_fill_finish(picture, &finish);
+    TRY(outputs_write_pictures(asked, picture, &finish));
+    stats_add(totals, stats, clock_seconds() - merged);
+    return asked->stats ? stats_write(asked->stats, &(rutile_scene_info){0}, stats, totals) : EXIT_DONE;
+}
+
+static exit_status merge_frame(const request *asked, const char *const *films, stats_totals *totals) {
+    uint32_t count = (uint32_t)asked->input_count;
+    TRY(outputs_check_spare(asked, &(rutile_scene_info){.files = films, .file_count = count}));
+    TRY(outputs_check(asked, rutile_picture_check_path));
+    rutile_error error;
+    rutile_picture *picture;
+    double start = clock_seconds();
+    TRY(checked(rutile_picture_merge(films, count, asked->settings, &picture, &error), &error));
+    totals->load += clock_seconds() - start - rutile_picture_stats(picture)->denoise_seconds;
+    exit_status status = write_outputs(asked, picture, totals);
+    rutile_picture_destroy(picture);
+    return status;
+}
+
+exit_status run_merge(const request *asked) {
+    uint32_t first, last;
+    if (!outputs_have_picture(asked)) return FAIL(EXIT_BAD_INPUT, "merge needs -o FILE");
+    if (!rutile_settings_frames(asked->settings, &first, &last)) first = last = NO_FRAME;
+    if (first < last) TRY(patterns_check_frames(asked));
+    for (size_t i = 0; i < asked->input_count && first < last; i++)
+        TRY(patterns_check_frame(asked->inputs[i], "a film"));
+    stats_totals totals = {.start = clock_seconds()};
+    char **films = allocated(calloc(asked->input_count, sizeof *films));
+    exit_status status = EXIT_DONE;
+    for (uint64_t frame = first; frame <= last && status == EXIT_DONE; frame++) {
+        request own = patterns_fill(asked, (uint32_t)frame);
+        for (size_t i = 0; i < asked->input_count; i++)
+            films[i] = pattern_filled(asked->inputs[i], NULL, (uint32_t)frame);
+        status = merge_frame(&own, (const char *const *)films, &totals);
+        for (size_t i = 0; i < asked->input_count; i++) free(films[i]);
+        patterns_free(&own);
+    }
+    free((void *)films);
+    stats_free(&totals);
+    return status;
+}

@@ -1,0 +1,63 @@
+#include "render/keeper.h"
+
+#include "base/error.h"
+#include "base/threads.h"
+#include "render/tracing_state.h"
+
+#include <string.h>
+
+/* Saves are so many seconds apart, or more where saving would take above that share of the time. */
+#define SAVE_SECONDS 3.0
+#define SAVE_SHARE 0.05
+
+/* False once it must end. */
+static bool rest(keeper *k, double seconds) {
+    for (double until = seconds_now() + seconds; !k->must_end && seconds_now() < until;)
+        tracing_await(k->tracing, &k->told, until - seconds_now());
+    return !k->must_end;
+}
+
+static rutile_status save(tracing *t, checkpoint *c, double *seconds, rutile_error *error) {
+    t->wants_copy = true;
+    while (t->is_film_busy) pthread_cond_wait(&t->changed, &t->lock);
+    double start = seconds_now();
+    rutile_status status = checkpoint_copy(c, t->ledger, error);
+    t->wants_copy = false;
+    pthread_cond_broadcast(&t->changed);
+    pthread_mutex_unlock(&t->lock);
+    if (status == RUTILE_OK) status = checkpoint_save(c, error);
+    *seconds = seconds_now() - start;
+    pthread_mutex_lock(&t->lock);
+    return status;
+}
+
+/* A disk that is full for a while is no reason to give up the samples, so a failure is only a warning. */
+static void *keep(void *context) {
+    keeper *k = context;
+    tracing *t = k->tracing;
+    double asked = t->ledger->job.desc->checkpoint_seconds, saving = 0;
+    pthread_mutex_lock(&t->lock);
+    while (rest(k, asked > 0 ? asked : MAX(SAVE_SECONDS, saving / SAVE_SHARE))) {
+        rutile_error error;
+        if (checkpoint_is_behind(k->checkpoint, t->ledger) && save(t, k->checkpoint, &saving, &error) != RUTILE_OK)
+            warnings_add(k->checkpoint->warnings, "a checkpoint was missed: %s", error.message);
+    }
+    pthread_mutex_unlock(&t->lock);
+    return NULL;
+}
+
+rutile_status keeper_start(keeper *k, tracing *t, checkpoint *c, rutile_error *error) {
+    *k = (keeper){.tracing = t, .checkpoint = c, .told = PTHREAD_COND_INITIALIZER};
+    int cause = pthread_create(&k->thread, NULL, keep, k);
+    return cause ? FAIL(error, RUTILE_OUT_OF_MEMORY, "%s: no thread can start to save it: %s", c->path, strerror(cause))
+                 : RUTILE_OK;
+}
+
+void keeper_end(keeper *k) {
+    pthread_mutex_lock(&k->tracing->lock);
+    k->must_end = true;
+    pthread_cond_signal(&k->told);
+    pthread_mutex_unlock(&k->tracing->lock);
+    pthread_join(k->thread, NULL);
+    pthread_cond_destroy(&k->told);
+}

@@ -1,0 +1,61 @@
+#include "render/label.h"
+
+#include "struct_fields.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+enum { BATCH_BYTES = 16384 };
+
+/* A struct's padding may hold anything. The mask is 0 there. */
+static uint64_t digest_items(uint64_t digest, const void *items, size_t count, const void *mask, size_t size) {
+    digest = XXH3_64bits_withSeed(&count, sizeof count, digest);
+    if (!memchr(mask, 0, size)) return XXH3_64bits_withSeed(items, count * size, digest);
+    uint8_t batch[BATCH_BYTES];
+    for (const uint8_t *next = items, *kept = mask; count > 0;) {
+        size_t filled = 0;
+        for (; count > 0 && filled + size <= sizeof batch; count--)
+            for (size_t i = 0; i < size; i++) batch[filled++] = *next++ & kept[i];
+        digest = XXH3_64bits_withSeed(batch, filled, digest);
+    }
+    return digest;
+}
+
+#define MARK_FIELD(type, field) memset(&(field), 0xff, sizeof(type));
+#define DIGEST_ITEMS(type, items, count)                                 \
+    {                                                                    \
+        type mask;                                                       \
+        _Static_assert(sizeof mask <= BATCH_BYTES, "an item must fit");  \
+        memset(&mask, 0, sizeof mask);                                   \
+        FIELDS_OF_##type(MARK_FIELD, mask);                              \
+        digest = digest_items(digest, items, count, &mask, sizeof mask); \
+    }
+#define DIGEST_ARRAY(type, name) DIGEST_ITEMS(type, staged->name.items, staged->name.count)
+
+uint64_t job_digest(const staged_scene *staged) {
+    uint64_t digest = XXH3_64bits_withSeed(staged->meshes.items, staged->meshes.count * sizeof *staged->meshes.items,
+                                           staged->fades_shadow);
+    DIGEST_ITEMS(job_data, &staged->job, 1)
+    SCENE_ARRAYS(DIGEST_ARRAY)
+    return digest;
+}
+
+rutile_window label_band(const film_label *label) {
+    rutile_window w = label->window;
+    if (label->shard.count == 0) return w;
+    uint32_t top = w.height * label->shard.index / label->shard.count,
+             bottom = w.height * (label->shard.index + 1) / label->shard.count;
+    return (rutile_window){w.x, w.y + top, w.width, bottom - top};
+}
+
+const char *label_mismatch(const film_label *a, const film *film_a, const film_label *b, const film *film_b) {
+    if (strcmp(a->kernel_id, b->kernel_id) != 0) return "another kernel";
+    if (film_a->frame_width != film_b->frame_width || film_a->frame_height != film_b->frame_height)
+        return "another size";
+    if (memcmp(&a->window, &b->window, sizeof a->window) != 0) return "another window";
+    if (a->noise != b->noise) return "another noise threshold";
+    if (a->min_samples != b->min_samples) return "another least number of samples";
+    if (film_a->pixels.channels != film_b->pixels.channels)
+        return "another scene, or another background, catcher, outline, denoising or set of AOVs";
+    return a->job != b->job ? "another scene or other settings" : NULL;
+}

@@ -1,0 +1,40 @@
+/* What a film says of itself: which render it is of, which part, and how it is to be finished. */
+#ifndef RENDER_LABEL_H
+#define RENDER_LABEL_H
+
+#include "render/film.h"
+
+enum { KERNEL_ID_SIZE = 32 };
+
+typedef struct film_label {
+    char kernel_id[KERNEL_ID_SIZE];
+    uint64_t job;         /* from job_digest; 0 in a whole film that was made without a checkpoint */
+    rutile_window window; /* of the whole picture */
+    rutile_shard shard;
+    uint32_t samples;
+    uint32_t min_samples; /* 0 without `noise` */
+    float noise;
+    uint64_t triangles;
+    bool is_finished, is_spectral, wants_denoising;
+    rutile_finish_desc finish;
+} film_label;
+
+/* Of all that the kernel reads. The device, the window, the number of samples and the finishing are not in it. */
+uint64_t job_digest(const staged_scene *staged);
+
+/* The shard's part of the window. */
+rutile_window label_band(const film_label *label);
+
+/* Why two films' samples do not belong together, as in "another size"; or NULL. Shards and sample counts may differ. */
+const char *label_mismatch(const film_label *a, const film *film_a, const film_label *b, const film *film_b);
+
+static inline rutile_window film_window(const film *f) {
+    return (rutile_window){f->pixels.window.x, f->pixels.window.y, f->pixels.window.width, f->pixels.window.height};
+}
+
+static inline bool window_holds(rutile_window outer, rutile_window inner) {
+    return inner.x >= outer.x && (uint64_t)inner.x + inner.width <= (uint64_t)outer.x + outer.width &&
+           inner.y >= outer.y && (uint64_t)inner.y + inner.height <= (uint64_t)outer.y + outer.height;
+}
+
+#endif

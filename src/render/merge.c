@@ -1,0 +1,137 @@
+#include "render/merge.h"
+
+#include "base/error.h"
+#include "render/film_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct merging {
+    const char *const *paths;
+    stored_film *films;
+    uint32_t count;
+    const char **path_of_shard;
+    rutile_error *error;
+} merging;
+
+static uint32_t shard_count(const stored_film *stored) { return MAX(stored->label.shard.count, 1); }
+
+static const char *mismatch(const stored_film *a, const stored_film *b) {
+    const char *reason = label_mismatch(&a->label, &a->film, &b->label, &b->film);
+    if (reason) return reason;
+    if (a->label.samples != b->label.samples) return "another number of samples";
+    return shard_count(a) != shard_count(b) ? "another number of shards" : NULL;
+}
+
+/* Boyer and Moore's vote: a film of the render that most are of, so that the odd one gets the blame. */
+static uint32_t most_usual(const merging *m) {
+    uint32_t leader = 0;
+    for (uint32_t i = 0, lead = 0; i < m->count; i++) {
+        if (lead == 0) leader = i;
+        lead = mismatch(&m->films[leader], &m->films[i]) ? lead - 1 : lead + 1;
+    }
+    return leader;
+}
+
+static rutile_status check_kinship(const merging *m) {
+    for (uint32_t i = 0; i < m->count && m->count > 1; i++)
+        if (m->films[i].label.shard.count == 0)
+            return FAIL(m->error, RUTILE_BAD_FILE, "%s: is a whole film, and cannot be merged with others",
+                        m->paths[i]);
+    uint32_t usual = most_usual(m);
+    for (uint32_t i = 0; i < m->count; i++) {
+        const char *reason = mismatch(&m->films[usual], &m->films[i]);
+        if (reason)
+            return FAIL(m->error, RUTILE_BAD_FILE, "%s: does not belong with %s: it is of %s", m->paths[i],
+                        m->paths[usual], reason);
+    }
+    return RUTILE_OK;
+}
+
+/* Lists them as in "1, 4-7". */
+static rutile_status check_none_missing(const merging *m, uint32_t shards) {
+    enum { LONGEST_RUN = sizeof ", 32768-32768" };
+    char list[600] = "";
+    uint32_t missing = shards - m->count;
+    for (uint32_t first = 0, length = 0; first < shards; first++) {
+        if (m->path_of_shard[first]) continue;
+        if (length + 2 * LONGEST_RUN > sizeof list) {
+            snprintf(list + length, LONGEST_RUN, " and more");
+            break;
+        }
+        uint32_t last = first;
+        while (last + 1 < shards && !m->path_of_shard[last + 1]) last++;
+        length += (uint32_t)snprintf(list + length, LONGEST_RUN, "%s%u", length > 0 ? ", " : "", first);
+        if (last > first) length += (uint32_t)snprintf(list + length, LONGEST_RUN, "-%u", last);
+        first = last;
+    }
+    if (missing == 0) return RUTILE_OK;
+    return FAIL(m->error, RUTILE_BAD_FILE, "%s: of the %u shards of its render, %s %s %s missing", m->paths[0], shards,
+                missing > 1 ? "shards" : "shard", list, missing > 1 ? "are" : "is");
+}
+
+static rutile_status check_full_set(merging *m) {
+    uint32_t shards = shard_count(&m->films[0]);
+    m->path_of_shard = array_zeroed(shards, sizeof *m->path_of_shard);
+    if (!m->path_of_shard) return FAIL_MEMORY(m->error);
+    for (uint32_t i = 0; i < m->count; i++) {
+        const film_label *label = &m->films[i].label;
+        const char **known = &m->path_of_shard[label->shard.index];
+        if (*known)
+            return FAIL(m->error, RUTILE_BAD_FILE, "%s: repeats shard %u/%u, which %s holds", m->paths[i],
+                        label->shard.index, shards, *known);
+        if (label->shard.count > 0 && !label->is_finished)
+            return FAIL(m->error, RUTILE_BAD_FILE, "%s: shard %u/%u is unfinished", m->paths[i], label->shard.index,
+                        shards);
+        *known = m->paths[i];
+    }
+    return check_none_missing(m, shards);
+}
+
+/* Each shard is freed once it is in. */
+static rutile_status join_bands(const merging *m, rutile_window window, film *whole) {
+    *whole = m->films[0].film;
+    whole->pixels.window = (work_unit){window.x, window.y, window.width, window.height, 0, 0};
+    size_t pixel_bytes = whole->pixels.channels * sizeof *whole->pixels.sums;
+    whole->pixels.sums = array_zeroed(film_pixel_count(whole), pixel_bytes);
+    whole->counts = array_zeroed(film_pixel_count(whole), sizeof *whole->counts);
+    if (!whole->pixels.sums || !whole->counts) return FAIL_MEMORY(m->error);
+    for (stored_film *shard = m->films; shard < m->films + m->count; shard++) {
+        film *band = &shard->film;
+        film_crop(band, label_band(&shard->label));
+        size_t first = (size_t)(band->pixels.window.y - window.y) * window.width, count = film_pixel_count(band);
+        memcpy(whole->pixels.sums + first * whole->pixels.channels, band->pixels.sums, count * pixel_bytes);
+        memcpy(whole->counts + first, band->counts, count * sizeof *whole->counts);
+        film_free(band);
+    }
+    return RUTILE_OK;
+}
+
+static rutile_status merge(merging *m, rutile_picture *picture) {
+    for (uint32_t i = 0; i < m->count; i++) TRY(film_file_read(m->paths[i], &m->films[i], m->error));
+    TRY(check_kinship(m));
+    TRY(check_full_set(m));
+    stored_film *top = m->films;
+    while (top->label.shard.index != 0) top++;
+    picture->label = top->label;
+    picture->label.shard = (rutile_shard){0};
+    picture->overlays = top->overlays;
+    top->overlays = (raster_list){0};
+    TRY(join_bands(m, picture->label.window, &picture->film));
+    if (!picture->label.is_finished) warnings_add(&picture->warnings, "%s: its render is unfinished", m->paths[0]);
+    snprintf(picture->device, sizeof picture->device, "none");
+    picture_describe(picture);
+    return RUTILE_OK;
+}
+
+rutile_status merge_films(const char *const *paths, uint32_t count, rutile_picture *picture, rutile_error *error) {
+    if (count == 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no film to merge");
+    merging m = {paths, array_zeroed(count, sizeof *m.films), count, .error = error};
+    if (!m.films) return FAIL_MEMORY(error);
+    rutile_status status = merge(&m, picture);
+    for (uint32_t i = 0; i < count; i++) stored_film_free(&m.films[i]);
+    free(m.films);
+    free((void *)m.path_of_shard);
+    return status;
+}
