@@ -4,6 +4,7 @@
 #include "support/pretend_gpu.h"
 #include "support/renders.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
