@@ -72,7 +72,7 @@ static exit_status read_flag(char ***word, const command *chosen, request *asked
 
 static exit_status read_operand(const char *word, const command *chosen, request *asked) {
     if (!chosen->operand) return FAIL(EXIT_BAD_INPUT, "unexpected argument '%s'", word);
-    if (asked->input && !(chosen->bit & (RENDER | MERGE)))
+    if (asked->input && !(chosen->bit & (RENDER | SERVE | MERGE)))
         return FAIL(EXIT_BAD_INPUT, "%s takes one %s, not both '%s' and '%s'", chosen->name, chosen->operand,
                     asked->input, word);
     asked->input = asked->inputs[asked->input_count++] = word;

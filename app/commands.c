@@ -11,5 +11,7 @@ const command commands[] = {
     {GEM_INFO, "gem info", "CUT", "Measure a built-in cut, or an .asc, .gem or .gcs design", run_gem_info},
     {GEM_METRICS, "gem metrics", "CUT", "Measure a stone's brilliance, fire and more", run_gem_metrics},
     {GEM_TILT, "gem tilt", "CUT", "Measure those against tilt, for a table or a plot", run_gem_tilt},
+    {SERVE, "serve", "FILE", "Render together with the workers that connect", run_serve},
+    {WORK, "work", "HOST:PORT", "Trace for a server", run_work},
     {.bit = BARE},
 };

@@ -17,6 +17,8 @@ enum {
     GEM_METRICS = 128,
     GEM_TILT = 256,
     MERGE = 0x4000,
+    SERVE = 512, /* it also takes every flag of RENDER */
+    WORK = 1024,
     GAUGING = GEM_METRICS | GEM_TILT,
     ANYWHERE = 0xffff
 };
@@ -37,6 +39,8 @@ exit_status run_render(const request *asked);
 exit_status render_in_session(const request *asked, rutile_session *session);
 
 exit_status run_merge(const request *asked);
+exit_status run_serve(const request *asked);
+exit_status run_work(const request *asked);
 exit_status run_info(const request *asked);
 exit_status run_devices(const request *asked);
 exit_status run_verify(const request *asked);

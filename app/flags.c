@@ -34,6 +34,14 @@ KEEPER(read_tilts, tilts, text)
 KEEPER(read_azimuths, azimuths, text)
 KEEPER(read_head_shadow, head_shadow, text)
 KEEPER(read_error, error, text)
+KEEPER(read_listen, cluster.listen, text)
+KEEPER(read_wait_for, cluster.wait_for, text)
+KEEPER(read_late_ms, cluster.late_ms, text)
+KEEPER(read_token_file, cluster.token_file, text)
+KEEPER(read_cache_mb, cluster.cache_mb, text)
+KEEPER(read_insecure, cluster.insecure, true)
+KEEPER(read_allow_inexact, cluster.allow_inexact, true)
+KEEPER(read_once, cluster.once, true)
 KEEPER(read_json, json, true)
 KEEPER(read_help, help, true)
 KEEPER(read_version, version, true)
@@ -124,6 +132,16 @@ static const flag last_flags[] = {
     {VERIFY, "--json", "FILE", read_record, "Write a record of the run; it needs --date"},
     {VERIFY, "--date", "DATE", read_date, "What the record gives as its date"},
     {VERIFY, "--optics", "DIR", read_optics, "Run the facet code on the three files of test rows there"},
+    {SERVE, "--listen", "[HOST]:PORT", read_listen, "Where workers connect (every interface, and a free port)"},
+    {SERVE, "--wait-for", "N", read_wait_for, "Start once so many workers have the scene (0)"},
+    {SERVE, "--late-ms", "N", read_late_ms, "Give others the work of a worker that is silent for so long (5000)"},
+    {SERVE, "--allow-inexact", NULL, read_allow_inexact, "Take workers on Vulkan, whose bytes differ"},
+    {WORK, "--device", "NAME", read_option, "auto, cpu, cuda[:N] or vulkan[:N]; several with commas (auto)"},
+    {WORK, "--threads", "N", read_option, "Of the CPU (one for each processor)"},
+    {WORK, "--once", NULL, read_once, "Leave when the server has done its job"},
+    {WORK, "--cache-mb", "N", read_cache_mb, "Memory for the arrays of earlier scenes (1024)"},
+    {SERVE | WORK, "--token-file", "FILE", read_token_file, "It holds the shared secret (RUTILE_TOKEN does)"},
+    {SERVE | WORK, "--insecure", NULL, read_insecure, "No secret: plain, and open to all"},
     {ANYWHERE, "--help", NULL, read_help, "Print this help"},
     {ANYWHERE, "--version", NULL, read_version, "Print the version"},
     {0},
@@ -147,5 +165,7 @@ const flag *flags_table(void) {
         snprintf(row->name, sizeof row->name, DASHES "%s", option->name);
     }
     memcpy(row, last_flags, sizeof last_flags);
+    for (row = table; row->commands; row++)
+        if (row->commands & RENDER) row->commands |= SERVE;
     return table;
 }

@@ -23,7 +23,12 @@ static void print_overview(void) {
           "Usage: rutile COMMAND [FLAGS]\n\nCommands:\n",
           stdout);
     for (const command *row = commands; row->name; row++) print_row(row->name, row->operand, row->help);
-    for (const command *row = commands; row->name; row++) print_flags(row->name, row->bit, BARE);
+    for (const command *row = commands; row->name; row++) {
+        if (row->bit == SERVE)
+            print_flags("serve, beside those of render", SERVE, BARE | RENDER);
+        else
+            print_flags(row->name, row->bit, BARE);
+    }
     print_flags("every command", BARE, 0);
 }
 

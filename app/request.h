@@ -13,6 +13,11 @@ typedef struct output {
     int aov; /* or THE_PICTURE */
 } output;
 
+typedef struct cluster_request {
+    const char *listen, *wait_for, *late_ms, *token_file, *cache_mb;
+    bool insecure, allow_inexact, once;
+} cluster_request;
+
 typedef struct request {
     bool help, version, json;
     const char *input;   /* the one in hand */
@@ -27,6 +32,7 @@ typedef struct request {
     float checkpoint_seconds;
     rutile_shard shard;
     rutile_settings *settings;
+    cluster_request cluster;
 } request;
 
 #endif

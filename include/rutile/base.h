@@ -48,7 +48,8 @@ typedef enum rutile_status {
     RUTILE_DEVICE_FAILED = 4, /* a device failed while working */
     RUTILE_OUT_OF_MEMORY = 5,
     RUTILE_WRITE_FAILED = 6,
-    RUTILE_CANCELLED = 7, /* by the progress callback */
+    RUTILE_CANCELLED = 7,      /* by the progress callback */
+    RUTILE_NETWORK_FAILED = 8, /* a port cannot be opened, or a server refuses a worker */
 } rutile_status;
 
 typedef struct rutile_error {

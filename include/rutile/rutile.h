@@ -13,6 +13,7 @@
 
 #include "base.h"
 #include "camera.h"
+#include "cluster.h"
 #include "content.h"
 #include "cut.h"
 #include "film.h"

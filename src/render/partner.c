@@ -59,6 +59,10 @@ void partner_give_back(tracing *t, uint64_t number) {
     pthread_mutex_unlock(&t->lock);
 }
 
+rutile_status partner_report_waiting(tracing *t, rutile_error *error) {
+    return report_progress(t->ledger->job.desc, (rutile_progress){0, -1, t->crew->ids}, error);
+}
+
 void partner_fail(tracing *t, const rutile_error *why) {
     pthread_mutex_lock(&t->lock);
     tracing_stop(t, why);

@@ -20,7 +20,7 @@ typedef struct partner_job {
 /* Each kind's own state starts with this. */
 struct partner {
     /* This and `end` are called on the render's own thread. No unit goes out before it returns, so it may wait for
-     * workers, calling report_progress meanwhile. After a failure there is no `end`. */
+     * workers, calling partner_report_waiting meanwhile. After a failure there is no `end`. */
     rutile_status (*begin)(partner *self, const partner_job *job, rutile_error *error);
     /* There may be units to take. Any thread calls it, with the render locked: it only signals the partner's own. */
     void (*wake)(partner *self);
@@ -50,6 +50,9 @@ bool partner_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sum
 
 /* It goes out again under another ticket, and this one can no longer be delivered. */
 void partner_give_back(tracing *t, uint64_t number);
+
+/* For a `begin` that waits, on its thread. It fails if the caller wants to stop. */
+rutile_status partner_report_waiting(tracing *t, rutile_error *error);
 
 /* Ends the render with this failure. */
 void partner_fail(tracing *t, const rutile_error *why);

@@ -20,6 +20,10 @@ const rutile_gauge_desc default_gauge = {
 
 const rutile_verify_desc default_verify = {.struct_size = sizeof default_verify, .device = "cpu"};
 
+const rutile_server_desc default_server = {.struct_size = sizeof default_server, .late_seconds = 5};
+
+const rutile_client_desc default_client = {.struct_size = sizeof default_client, .cache_bytes = 1 << 30};
+
 const rutile_finish_desc default_finish = {
     .struct_size = sizeof default_finish,
     .bits = 8,

@@ -43,7 +43,11 @@ def test_a_command_s_help_has_its_own_flags():
     metrics, tilt = flags_in_help("gem", "metrics"), flags_in_help("gem", "tilt")
     assert (metrics - tilt, tilt - metrics) == ({"--json", "--tilt", "--azimuth"}, {"-o", "--tilts", "--azimuths"})
     of_gauging = {"--tilt", "--azimuth", "--tilts", "--azimuths", "--head-shadow", "--error"}
-    assert flags_in_help("render") == flags_in_help() - {"--json", "--optics", "--only", "--date"} - of_gauging
+    of_both, of_work = {"--token-file", "--insecure"}, {"--once", "--cache-mb"}
+    of_serve = {"--listen", "--wait-for", "--late-ms", "--allow-inexact"}
+    assert flags_in_help("work") == {"--device", "--threads", "--help", "--version"} | of_both | of_work
+    assert flags_in_help("serve") - flags_in_help("render") == of_both | of_serve
+    assert flags_in_help("serve") == flags_in_help() - {"--json", "--optics", "--only", "--date"} - of_gauging - of_work
 
 
 def test_the_manual_lists_the_flags_of_help():

@@ -1,0 +1,129 @@
+/* Rendering on several machines, over TCP. Whatever joins, leaves or stalls, the film is that of one machine. */
+#ifndef RUTILE_CLUSTER_H
+#define RUTILE_CLUSTER_H
+
+#include "render.h"
+
+RUTILE_BEGIN_C
+
+#define RUTILE_MAX_WORKERS 16384u /* connected to one server */
+#define RUTILE_SECRET_SIZE 33
+
+/* 128 random bits, as text. */
+RUTILE_API rutile_status rutile_secret_make(char secret[RUTILE_SECRET_SIZE], rutile_error *error);
+
+typedef enum rutile_activity {
+    RUTILE_ACTIVITY_CONNECTING = 0,
+    RUTILE_ACTIVITY_IDLE = 1,
+    RUTILE_ACTIVITY_FETCHING = 2, /* the scene */
+    RUTILE_ACTIVITY_BUILDING = 3, /* only the worker itself can tell this from fetching */
+    RUTILE_ACTIVITY_RENDERING = 4,
+    RUTILE_ACTIVITY_LATE = 5, /* its units went to others, and it has not answered since */
+    RUTILE_ACTIVITY_GONE = 6,
+} rutile_activity;
+
+typedef enum rutile_cluster_event_kind {
+    RUTILE_CLUSTER_JOINED = 0,
+    RUTILE_CLUSTER_LEFT = 1,
+    RUTILE_CLUSTER_REFUSED = 2,
+    RUTILE_CLUSTER_LATE = 3,
+    RUTILE_CLUSTER_UNREACHABLE = 4, /* a worker goes on trying */
+    RUTILE_CLUSTER_WAITING = 5,     /* a render waits for workers */
+} rutile_cluster_event_kind;
+
+typedef struct rutile_cluster_event {
+    rutile_cluster_event_kind kind;
+    const char *address; /* of the other side, or "" */
+    const char *message; /* for people. It may hold any bytes that the other side sent */
+} rutile_cluster_event;
+
+/* Called on any thread, one call at a time. It must return soon, and call none of the functions below. */
+typedef void rutile_cluster_function(const rutile_cluster_event *event, void *user);
+
+/* ---- The server ---- */
+
+typedef struct rutile_server rutile_server;
+
+typedef struct rutile_server_desc {
+    size_t struct_size;
+    const char *listen; /* "[HOST]:PORT"; no host is every interface, and port 0 any free one. NULL: ":0" */
+    const char *secret; /* that workers must have */
+    bool insecure;      /* in place of a secret: plain, and open to all */
+    bool allow_inexact; /* take workers whose bytes differ from the CPU's, as Vulkan's do */
+    uint32_t wait_for;  /* the first render starts once so many workers have its scene */
+    float late_seconds; /* of silence, after which a worker's units go to others */
+    rutile_cluster_function *on_event;
+    void *user;
+} rutile_server_desc;
+RUTILE_DECLARE_DEFAULTS(server)
+
+/* It listens on return, on a thread of its own. Destroy it after the session that it serves. */
+RUTILE_API rutile_status rutile_server_create(const rutile_server_desc *desc, rutile_server **server,
+                                              rutile_error *error);
+RUTILE_API void rutile_server_destroy(rutile_server *server);
+
+/* The session's renders are shared with the server's workers from now on, and may name the device "none". A server
+ * serves one session at a time. NULL ends the sharing. */
+RUTILE_API void rutile_session_set_server(rutile_session *session, rutile_server *server);
+
+typedef struct rutile_server_worker {
+    const char *address, *name, *device;
+    rutile_activity activity;
+    double paths_a_second;
+    uint64_t units, paths; /* that it has delivered since it joined */
+} rutile_server_worker;
+
+typedef struct rutile_server_status {
+    const char *address; /* HOST:PORT */
+    uint16_t port;
+    bool is_rendering;
+    uint32_t sample; /* how far the units that workers took have come, in the last render */
+    uint32_t worker_count;
+    const rutile_server_worker *const *workers;
+} rutile_server_status;
+
+/* How things stand, from any thread. Free it with rutile_server_status_destroy. */
+RUTILE_API rutile_status rutile_server_status_create(rutile_server *server, const rutile_server_status **status,
+                                                     rutile_error *error);
+RUTILE_API void rutile_server_status_destroy(const rutile_server_status *status);
+
+/* ---- A worker ---- */
+
+typedef struct rutile_client rutile_client;
+
+typedef struct rutile_client_desc {
+    size_t struct_size;
+    const char *server; /* "HOST:PORT" */
+    const char *secret;
+    bool insecure;
+    bool once;            /* end when the server closes, and do not wait for the next */
+    const char *device;   /* one, as in rutile_render_desc. "auto" or NULL takes none whose bytes differ */
+    uint32_t threads;     /* 0: one for each processor */
+    uint64_t cache_bytes; /* of arrays that are kept for later scenes */
+    rutile_cluster_function *on_event;
+    void *user;
+} rutile_client_desc;
+RUTILE_DECLARE_DEFAULTS(client)
+
+/* Opens the device. It then connects, works and reconnects on threads of its own, until it ends or is destroyed. */
+RUTILE_API rutile_status rutile_client_create(const rutile_client_desc *desc, rutile_client **client,
+                                              rutile_error *error);
+RUTILE_API void rutile_client_destroy(rutile_client *client);
+
+typedef struct rutile_client_status {
+    const char *server, *device;
+    rutile_activity activity;
+    bool is_server_rendering;
+    uint64_t triangles, instances, lights; /* of the last scene */
+    double paths_a_second;
+    uint64_t units, paths; /* that it has traced */
+    rutile_error outcome;  /* once it is gone: RUTILE_OK, or why it was refused or failed */
+} rutile_client_status;
+
+/* How things stand after so many seconds, or as soon as it is gone. For one thread at a time; the answer lasts until
+ * the next call. */
+RUTILE_API const rutile_client_status *rutile_client_watch(rutile_client *client, double seconds);
+
+RUTILE_END_C
+
+#endif

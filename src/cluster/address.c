@@ -1,0 +1,63 @@
+#include "cluster/address.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static rutile_status resolve(const char *text, bool is_to_listen, struct addrinfo **found, rutile_error *error) {
+    const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : "";
+    size_t length = colon ? (size_t)(colon - text) : 0;
+    bool has_brackets = length > 2 && text[0] == '[' && text[length - 1] == ']';
+    unsigned long number = strtoul(port, NULL, 10);
+    if (!*port || port[strspn(port, "0123456789")] || number > UINT16_MAX || length >= NI_MAXHOST ||
+        (!has_brackets && memchr(text, ':', length)) || (!is_to_listen && (length == 0 || number == 0)))
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "'%s': expected %s, as in studio:7000, 10.0.0.2:7000 or [::1]:7000",
+                    text, is_to_listen ? "[HOST]:PORT" : "HOST:PORT");
+    char host[NI_MAXHOST];
+    snprintf(host, sizeof host, "%.*s", (int)length - 2 * has_brackets, text + has_brackets);
+    struct addrinfo hints = {.ai_flags = AI_NUMERICSERV | AI_PASSIVE, .ai_socktype = SOCK_STREAM};
+    int failure = getaddrinfo(*host ? host : NULL, port, &hints, found);
+    return failure == 0 ? RUTILE_OK : FAIL(error, RUTILE_BAD_ARGUMENT, "%s: %s", text, gai_strerror(failure));
+}
+
+rutile_status address_resolve(const char *text, struct addrinfo **found, rutile_error *error) {
+    return resolve(text, false, found, error);
+}
+
+static int listen_at(const struct addrinfo *place) {
+    int opened = socket(place->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (opened < 0) return -1;
+    setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    if (place->ai_family == AF_INET6) setsockopt(opened, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
+    if (bind(opened, place->ai_addr, place->ai_addrlen) == 0 && listen(opened, SOMAXCONN) == 0) return opened;
+    close(opened);
+    return -1;
+}
+
+rutile_status address_listen(const char *text, int *listening, rutile_error *error) {
+    struct addrinfo *found;
+    TRY(resolve(text, true, &found, error));
+    *listening = -1;
+    /* IPv6's wildcard takes IPv4 too. */
+    for (const struct addrinfo *place = found; place && text[0] == ':'; place = place->ai_next)
+        if (place->ai_family == AF_INET6 && *listening < 0) *listening = listen_at(place);
+    for (const struct addrinfo *place = found; place && *listening < 0; place = place->ai_next)
+        *listening = listen_at(place);
+    if (*listening < 0) error_set(error, RUTILE_NETWORK_FAILED, "cannot listen on %s: %s", text, strerror(errno));
+    freeaddrinfo(found);
+    return *listening < 0 ? RUTILE_NETWORK_FAILED : RUTILE_OK;
+}
+
+uint16_t address_spell(const struct sockaddr *place, socklen_t size, char text[ADDRESS_SIZE]) {
+    static const char mapped[] = "::ffff:";
+    char host[ADDRESS_SIZE - 16] = "", port[8] = "";
+    getnameinfo(place, size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
+    const char *shown = strncmp(host, mapped, strlen(mapped)) == 0 && strchr(host, '.') ? host + strlen(mapped) : host;
+    snprintf(text, ADDRESS_SIZE, strchr(shown, ':') ? "[%s]:%s" : "%s:%s", shown, port);
+    return (uint16_t)strtoul(port, NULL, 10);
+}

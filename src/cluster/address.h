@@ -1,0 +1,19 @@
+/* Places on a network, as HOST:PORT. The host is a name, an IPv4 address, or an IPv6 address in brackets. */
+#ifndef CLUSTER_ADDRESS_H
+#define CLUSTER_ADDRESS_H
+
+#include <netdb.h>
+#include <rutile/rutile.h>
+
+enum { ADDRESS_SIZE = 96 };
+
+/* For connecting. Free the list with freeaddrinfo. */
+rutile_status address_resolve(const char *text, struct addrinfo **found, rutile_error *error);
+
+/* A socket that listens and does not block. Without a host it is on every interface, and port 0 is any free one. */
+rutile_status address_listen(const char *text, int *listening, rutile_error *error);
+
+/* Returns the port. */
+uint16_t address_spell(const struct sockaddr *place, socklen_t size, char text[ADDRESS_SIZE]);
+
+#endif

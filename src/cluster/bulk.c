@@ -1,0 +1,55 @@
+#include "cluster/bulk.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+work_unit area_union(work_unit a, work_unit b) {
+    if (a.height == 0) a = b;
+    uint32_t x = MIN(a.x, b.x), y = MIN(a.y, b.y);
+    return (work_unit){x, y, MAX(a.x + a.width, b.x + b.width) - x, MAX(a.y + a.height, b.y + b.height) - y, 0, 0};
+}
+
+bool area_holds(work_unit outer, work_unit inner) {
+    return inner.width > 0 && inner.height > 0 && inner.x >= outer.x && inner.y >= outer.y &&
+           (uint64_t)inner.x + inner.width <= (uint64_t)outer.x + outer.width &&
+           (uint64_t)inner.y + inner.height <= (uint64_t)outer.y + outer.height;
+}
+
+bool mask_pack(work_unit area, pixel_work work, bulk_bytes *mask) {
+    size_t all = (size_t)area.width * area.height, size = (all + 7) / 8;
+    mask->count = 0;
+    if (work.pixel_count == all) return true;
+    if (!ARRAY_RESERVE(*mask, size)) return false;
+    memset(mask->items, 0, mask->count = size);
+    for (const uint32_t *pixel = work.pixels; pixel < work.pixels + work.pixel_count; pixel++) {
+        size_t index = (size_t)((*pixel >> 16) - area.y) * area.width + (*pixel & 0xffff) - area.x;
+        mask->items[index / 8] |= 1u << index % 8;
+    }
+    return true;
+}
+
+rutile_status mask_unpack(work_unit area, const uint8_t *mask, size_t size, pixel_list *pixels, rutile_error *error) {
+    size_t all = (size_t)area.width * area.height, index = 0;
+    if (size != 0 && size != (all + 7) / 8) return FAIL(error, RUTILE_BAD_FILE, "a unit's mask does not fit its area");
+    pixels->count = 0;
+    if (!ARRAY_RESERVE(*pixels, all)) return FAIL_MEMORY(error);
+    for (uint32_t y = area.y; y < area.y + area.height; y++)
+        for (uint32_t x = area.x; x < area.x + area.width; x++, index++)
+            if (size == 0 || mask[index / 8] >> index % 8 & 1) pixels->items[pixels->count++] = y << 16 | x;
+    return RUTILE_OK;
+}
+
+bool sums_pack(ZSTD_CCtx *context, const void *sums, size_t size, bulk_bytes *packed) {
+    packed->count = 0;
+    if (!ARRAY_RESERVE(*packed, ZSTD_compressBound(size))) return false;
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
+    size_t written = ZSTD_compress2(context, packed->items, packed->capacity, sums, size);
+    if (!ZSTD_isError(written)) packed->count = written;
+    return packed->count > 0;
+}
+
+bool sums_unpack(ZSTD_DCtx *context, const uint8_t *packed, size_t packed_size, void *sums, size_t size) {
+    return ZSTD_decompressDCtx(context, sums, size, packed, packed_size) == size;
+}

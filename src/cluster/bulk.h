@@ -1,0 +1,29 @@
+/* The long parts of units and results: which pixels run, and their sums. */
+#ifndef CLUSTER_BULK_H
+#define CLUSTER_BULK_H
+
+#include "render/ledger.h"
+
+#include <zstd.h>
+
+typedef ARRAY(uint8_t) bulk_bytes;
+
+/* The least rectangle that holds both. The first may be empty. */
+work_unit area_union(work_unit a, work_unit b);
+bool area_holds(work_unit outer, work_unit inner);
+
+static inline size_t sums_size(work_unit area, uint32_t channels) {
+    return (size_t)area.width * area.height * channels * sizeof(uint64_t);
+}
+
+/* A bit for each pixel of the area, row by row and lowest first, or nothing if all run. False without memory. */
+bool mask_pack(work_unit area, pixel_work work, bulk_bytes *mask);
+rutile_status mask_unpack(work_unit area, const uint8_t *mask, size_t size, pixel_list *pixels, rutile_error *error);
+
+/* Little-endian words, as one Zstandard frame with a checksum. False without memory. */
+bool sums_pack(ZSTD_CCtx *context, const void *sums, size_t size, bulk_bytes *packed);
+
+/* False unless that gives exactly `size` bytes. */
+bool sums_unpack(ZSTD_DCtx *context, const uint8_t *packed, size_t packed_size, void *sums, size_t size);
+
+#endif

@@ -1,0 +1,294 @@
+#include "cluster/channel.h"
+
+#include "base/error.h"
+#include "base/threads.h"
+#include "cluster/address.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FIRST_PAUSE_SECONDS 0.1
+#define LONGEST_PAUSE_SECONDS 2.0
+#define JOINING_SECONDS 10.0
+#define PARTING_SECONDS 1.0
+
+letter *letter_create(const packet *p) {
+    letter *l = malloc(sizeof *l + p->bulk_size);
+    if (!l) return NULL;
+    l->packet = *p;
+    l->packet.bulk = l->bulk;
+    return l;
+}
+
+static letter *take_first(letter_queue *queue) {
+    letter *first = TAILQ_FIRST(queue);
+    if (first) TAILQ_REMOVE(queue, first, links);
+    return first;
+}
+
+static void empty(letter_queue *queue) {
+    for (letter *l; (l = take_first(queue));) free(l);
+}
+
+static void tell(const channel *c, rutile_cluster_event_kind kind, const char *what, const char *detail) {
+    char message[REASON_SIZE];
+    snprintf(message, sizeof message, "%s %s: %s", what, c->desc.server, detail);
+    if (c->desc.on_event) c->desc.on_event(&(rutile_cluster_event){kind, c->desc.server, message}, c->desc.user);
+}
+
+static void finish(channel *c, const rutile_error *outcome) {
+    if (!c->is_over) c->outcome = *outcome;
+    c->is_over = true;
+    pthread_cond_broadcast(&c->loop.changed);
+    loop_ring(&c->loop);
+}
+
+static void give_up(channel *c, const char *what, const char *why) {
+    rutile_error error;
+    error_set(&error, RUTILE_NETWORK_FAILED, "%s %s: %s", c->desc.server, what, why);
+    c->is_joined = false;
+    finish(c, &error);
+}
+
+static void run_out_of_memory(channel *c) { finish(c, &(rutile_error){RUTILE_OUT_OF_MEMORY, "out of memory"}); }
+
+/* ---- From the server ---- */
+
+static void pass_on(channel *c, const packet *p) {
+    for (letter *last; p->id == PACKET_CANCEL && (last = TAILQ_LAST(&c->inbox, letter_queue)); free(last)) {
+        if (last->packet.id != PACKET_UNIT) break;
+        TAILQ_REMOVE(&c->inbox, last, links);
+    }
+    letter *l = letter_create(p);
+    if (!l) {
+        run_out_of_memory(c);
+        return;
+    }
+    if (p->bulk_size > 0) memcpy(l->bulk, p->bulk, p->bulk_size);
+    l->visit = c->visit;
+    TAILQ_INSERT_TAIL(&c->inbox, l, links);
+    pthread_cond_broadcast(&c->loop.changed);
+}
+
+static void take_welcome(channel *c, uint32_t protocol) {
+    if (protocol != PROTOCOL) {
+        give_up(c, "cannot be joined", "it is not a server of this release of Rutile");
+        return;
+    }
+    c->is_joined = true;
+    c->has_complained = false;
+    c->pause = FIRST_PAUSE_SECONDS;
+    c->connection.most_payload = MOST_FIELD_BYTES + RUTILE_MAX_PIXELS / 8; /* the largest mask */
+    connection_send(&c->connection, &(packet){.id = PACKET_FETCH_SCENE});
+    tell(c, RUTILE_CLUSTER_JOINED, "joined", c->card.device);
+}
+
+static void on_packet(void *owner, const packet *p) {
+    channel *c = owner;
+    if (c->is_over) return;
+    if (p->id == PACKET_REFUSAL) {
+        give_up(c, "refused this worker", p->reason);
+    } else if (!c->is_joined) {
+        if (p->id == PACKET_WELCOME) take_welcome(c, p->protocol);
+    } else if (p->id == PACKET_STATE) {
+        c->is_server_rendering = p->is_rendering;
+    } else if (p->id == PACKET_GOODBYE) {
+        c->must_hang_up = c->connection.is_deaf = true;
+        if (c->desc.once) finish(c, &(rutile_error){0});
+        loop_ring(&c->loop);
+    } else {
+        pass_on(c, p);
+    }
+}
+
+/* ---- Connecting ---- */
+
+static void disconnect(channel *c) {
+    connection_close(&c->connection);
+    if (!c->dialling) return;
+    int socket = event_get_fd(c->dialling);
+    event_free(c->dialling);
+    close(socket);
+    c->dialling = NULL;
+}
+
+/* A name's other addresses are tried at once; then it pauses, for longer each time. */
+static void hang_up(channel *c, const char *why) {
+    if (c->is_joined) {
+        if (!c->is_over) tell(c, RUTILE_CLUSTER_LEFT, "left", why);
+        empty(&c->inbox);
+        pass_on(c, &(packet){.id = PACKET_CANCEL});
+        c->next_place = NULL;
+    } else if (!c->next_place && !c->has_complained && !c->is_over) {
+        tell(c, RUTILE_CLUSTER_UNREACHABLE, "waiting for", why);
+        c->has_complained = true;
+    }
+    disconnect(c);
+    c->visit++;
+    c->is_joined = c->is_server_rendering = c->must_hang_up = false;
+    c->deadline = c->next_place ? 0 : seconds_now() + c->pause;
+    if (!c->next_place) c->pause = MIN(2 * c->pause, LONGEST_PAUSE_SECONDS);
+    loop_ring(&c->loop);
+}
+
+static void on_end(void *owner, connection_end how, const char *why) {
+    channel *c = owner;
+    if (how == END_WRONG_SECRET) give_up(c, "refused this worker", "the secrets differ");
+    if (how == END_NOT_TLS) give_up(c, "cannot be joined", "it does not speak TLS; an insecure server has no secret");
+    if (how == END_BAD_PACKET) give_up(c, "cannot be understood", why);
+    hang_up(c, why);
+}
+
+static void on_dialled(evutil_socket_t socket, short what, void *owner) {
+    (void)what;
+    static const connection_calls calls = {.on_packet = on_packet, .on_end = on_end};
+    channel *c = owner;
+    int failure = 0;
+    getsockopt(socket, SOL_SOCKET, SO_ERROR, &failure, &(socklen_t){sizeof failure});
+    pthread_mutex_lock(&c->loop.lock);
+    if (failure == 0) {
+        event_free(c->dialling);
+        c->dialling = NULL;
+        c->connection = (connection){.loop = &c->loop, .calls = &calls, .owner = c, .most_payload = MOST_FIELD_BYTES};
+        if (!connection_open(&c->connection, socket, c->keys.context, false)) failure = ENOMEM;
+    }
+    if (failure == 0)
+        connection_send(&c->connection, &(packet){.id = PACKET_JOIN, .join = c->card});
+    else
+        hang_up(c, strerror(failure));
+    pthread_mutex_unlock(&c->loop.lock);
+}
+
+/* The name may have moved. If it is not found now, its old addresses are tried. */
+static void resolve_again(channel *c) {
+    struct addrinfo *found;
+    pthread_mutex_unlock(&c->loop.lock);
+    if (address_resolve(c->desc.server, &found, NULL) == RUTILE_OK) {
+        freeaddrinfo(c->places);
+        c->places = found;
+    }
+    pthread_mutex_lock(&c->loop.lock);
+    c->next_place = c->places;
+}
+
+static void dial(channel *c) {
+    if (!c->next_place) resolve_again(c);
+    const struct addrinfo *place = c->next_place;
+    c->next_place = place->ai_next;
+    c->deadline = seconds_now() + JOINING_SECONDS;
+    int opened = socket(place->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (opened >= 0 && (connect(opened, place->ai_addr, place->ai_addrlen) == 0 || errno == EINPROGRESS))
+        c->dialling = event_new(c->loop.base, opened, EV_WRITE, on_dialled, c);
+    if (c->dialling && event_add(c->dialling, NULL) == 0) return;
+    const char *why = strerror(errno);
+    if (opened >= 0 && !c->dialling) close(opened);
+    hang_up(c, why);
+}
+
+/* ---- To the server ---- */
+
+static void post(channel *c, packet p) {
+    if (p.bulk_size > 0) {
+        pthread_mutex_unlock(&c->loop.lock);
+        bool is_packed = sums_pack(c->packer, p.bulk, p.bulk_size, &c->packed);
+        pthread_mutex_lock(&c->loop.lock);
+        if (!is_packed) {
+            run_out_of_memory(c);
+            return;
+        }
+        p.bulk = c->packed.items;
+        p.bulk_size = c->packed.count;
+    }
+    connection_send(&c->connection, &p);
+}
+
+/* After a failure of its own it first says why. */
+static void wind_up(channel *c) {
+    if (c->is_joined && c->outcome.status != RUTILE_OK) {
+        packet last = packet_refusal("%s", c->outcome.message);
+        connection_send(&c->connection, &last);
+        c->is_joined = false;
+        c->deadline = seconds_now() + PARTING_SECONDS;
+    }
+    if (!c->connection.stream || connection_is_flushed(&c->connection) || c->outcome.status == RUTILE_OK ||
+        seconds_now() >= c->deadline) {
+        disconnect(c);
+        event_base_loopbreak(c->loop.base);
+    }
+}
+
+static void tend(void *owner) {
+    channel *c = owner;
+    if (c->is_over) {
+        wind_up(c);
+        return;
+    }
+    if (c->must_hang_up) hang_up(c, "it has closed");
+    for (letter *l; (l = take_first(&c->outbox)); free(l))
+        if (c->is_joined && l->visit == c->visit) post(c, l->packet);
+    if (c->is_joined || seconds_now() < c->deadline) return;
+    if (c->dialling || c->connection.stream)
+        hang_up(c, "it does not answer");
+    else
+        dial(c);
+}
+
+/* ---- For the worker's thread ---- */
+
+rutile_status channel_open(channel *c, const rutile_client_desc *desc, const worker_card *card, rutile_error *error) {
+    *c = (channel){.desc = *desc, .card = *card, .pause = FIRST_PAUSE_SECONDS, .packer = ZSTD_createCCtx()};
+    c->desc.server = strdup(desc->server);
+    c->desc.secret = c->desc.device = NULL;
+    TAILQ_INIT(&c->inbox);
+    TAILQ_INIT(&c->outbox);
+    TRY(loop_open(&c->loop, tend, c, error));
+    if (!c->desc.server || !c->packer) return FAIL_MEMORY(error);
+    TRY(tls_open(&c->keys, desc->secret, desc->insecure, error));
+    TRY(address_resolve(desc->server, &c->places, error));
+    c->next_place = c->places;
+    return loop_start(&c->loop, error);
+}
+
+void channel_close(channel *c) {
+    if (c->loop.is_running) channel_end(c, &(rutile_error){0});
+    loop_join(&c->loop);
+    loop_close(&c->loop);
+    tls_close(&c->keys);
+    empty(&c->inbox);
+    empty(&c->outbox);
+    if (c->places) freeaddrinfo(c->places);
+    ZSTD_freeCCtx(c->packer);
+    free(c->packed.items);
+    free((char *)c->desc.server);
+}
+
+letter *channel_receive(channel *c) {
+    pthread_mutex_lock(&c->loop.lock);
+    while (!c->is_over && TAILQ_EMPTY(&c->inbox)) pthread_cond_wait(&c->loop.changed, &c->loop.lock);
+    letter *first = c->is_over ? NULL : take_first(&c->inbox);
+    pthread_mutex_unlock(&c->loop.lock);
+    return first;
+}
+
+bool channel_has_letters(channel *c) {
+    pthread_mutex_lock(&c->loop.lock);
+    bool has_letters = !TAILQ_EMPTY(&c->inbox);
+    pthread_mutex_unlock(&c->loop.lock);
+    return has_letters;
+}
+
+void channel_send(channel *c, letter *l) {
+    pthread_mutex_lock(&c->loop.lock);
+    TAILQ_INSERT_TAIL(&c->outbox, l, links);
+    pthread_mutex_unlock(&c->loop.lock);
+    loop_ring(&c->loop);
+}
+
+void channel_end(channel *c, const rutile_error *outcome) {
+    pthread_mutex_lock(&c->loop.lock);
+    finish(c, outcome);
+    pthread_mutex_unlock(&c->loop.lock);
+}

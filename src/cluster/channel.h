@@ -1,0 +1,61 @@
+/* A worker's way to its server. On a thread of its own it connects, joins, and starts again whenever that is lost, so
+ * that packets move while the worker traces. */
+#ifndef CLUSTER_CHANNEL_H
+#define CLUSTER_CHANNEL_H
+
+#include "cluster/bulk.h"
+#include "cluster/connection.h"
+
+#include <sys/queue.h>
+
+/* A packet with its own bulk, in one block from malloc. */
+typedef struct letter {
+    TAILQ_ENTRY(letter) links;
+    uint32_t visit; /* which connection it came by, or is for */
+    packet packet;
+    _Alignas(uint64_t) uint8_t bulk[];
+} letter;
+
+/* The bulk is left for the caller to fill. NULL without memory. */
+letter *letter_create(const packet *p);
+
+typedef TAILQ_HEAD(letter_queue, letter) letter_queue;
+
+typedef struct channel {
+    rutile_client_desc desc; /* of its strings, only `server` */
+    worker_card card;
+    event_loop loop;
+
+    /* Under the loop's lock. */
+    letter_queue inbox, outbox;
+    bool is_joined, is_server_rendering, is_over;
+    rutile_error outcome;
+
+    /* The loop's own. */
+    tls_keys keys;
+    struct addrinfo *places, *next_place;
+    struct event *dialling;
+    connection connection;
+    uint32_t visit;
+    double deadline, pause; /* for the next try, or for this one; and between tries */
+    bool has_complained, must_hang_up;
+    ZSTD_CCtx *packer;
+    bulk_bytes packed;
+} channel;
+
+/* For a zeroed one. Close it also after a failure. */
+rutile_status channel_open(channel *c, const rutile_client_desc *desc, const worker_card *card, rutile_error *error);
+void channel_close(channel *c);
+
+/* Waits for the next letter; NULL once the channel is over. A CANCEL overtakes the units before it, which are dropped.
+ * A lost connection reads as a CANCEL too. */
+letter *channel_receive(channel *c);
+bool channel_has_letters(channel *c);
+
+/* Takes over the letter, and compresses its bulk. It is dropped if its visit has ended. */
+void channel_send(channel *c, letter *l);
+
+/* Only the first outcome counts. The server is told of a failure. */
+void channel_end(channel *c, const rutile_error *outcome);
+
+#endif

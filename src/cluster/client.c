@@ -1,0 +1,275 @@
+#include "cluster/client.h"
+
+#include "base/error.h"
+#include "base/threads.h"
+#include "cluster/channel.h"
+#include "cluster/shipment.h"
+#include "render/speed.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Collecting copies a GPU's whole film, so it hands in its units together. */
+#define HOLD_SECONDS 2.0
+
+struct rutile_client {
+    channel channel;
+    device *device;
+    pthread_t thread;
+    bool is_running;
+    rutile_client_status status; /* under the channel's lock */
+    rutile_client_status shown;
+
+    /* The thread's own. */
+    uint32_t visit; /* of the last letter */
+    packet job;     /* without its bulk */
+    bool is_fetching, is_loaded;
+    array_cache cache;
+    staged_scene staged;
+    film_sums film;
+    pixel_list pixels;
+    worker_speed speed;
+    packet held; /* the SUMS to come */
+    work_tally tally;
+    double hand_in_at;
+};
+
+static rutile_status misled(const rutile_client *c, const char *what, rutile_error *error) {
+    return FAIL(error, RUTILE_NETWORK_FAILED, "%s sent %s", c->channel.desc.server, what);
+}
+
+static void show(rutile_client *c, rutile_activity activity, uint64_t paths_traced) {
+    pthread_mutex_lock(&c->channel.loop.lock);
+    c->status.activity = activity;
+    c->status.triangles = c->staged.placed_triangles;
+    c->status.instances = c->staged.instances.count;
+    c->status.lights = c->staged.lamps.count + c->staged.suns.count;
+    c->status.paths_a_second = c->speed.paths_a_second;
+    c->status.units += paths_traced > 0;
+    c->status.paths += paths_traced;
+    pthread_mutex_unlock(&c->channel.loop.lock);
+}
+
+static void send_letter(rutile_client *c, letter *l) {
+    l->visit = c->visit;
+    l->packet.job = c->job.job;
+    channel_send(&c->channel, l);
+}
+
+static rutile_status say(rutile_client *c, const packet *p, rutile_error *error) {
+    letter *l = letter_create(p);
+    if (!l) return FAIL_MEMORY(error);
+    send_letter(c, l);
+    return RUTILE_OK;
+}
+
+/* ---- Sums ---- */
+
+/* Clears the film of the units in hand, after copying their area to `to` unless that is NULL. */
+static rutile_status take_out_sums(rutile_client *c, uint8_t *to, rutile_error *error) {
+    work_unit area = c->held.sums.area, window = c->film.window;
+    if (c->device->kind->collect) TRY(c->device->kind->collect(c->device, &c->tally, error));
+    size_t row_size = sums_size(area, c->film.channels) / area.height;
+    for (size_t y = 0; y < area.height; y++) {
+        uint64_t *row = c->film.sums + c->film.channels * ((y + area.y - window.y) * window.width + area.x - window.x);
+        if (to) memcpy(to + y * row_size, row, row_size);
+        memset(row, 0, row_size);
+    }
+    return RUTILE_OK;
+}
+
+static rutile_status end_holding(rutile_client *c, bool is_wanted, rutile_error *error) {
+    if (c->held.sums.count == 0) return RUTILE_OK;
+    c->held.id = PACKET_SUMS;
+    c->held.bulk_size = sums_size(c->held.sums.area, c->film.channels);
+    letter *l = is_wanted ? letter_create(&c->held) : NULL;
+    if (is_wanted && !l) return FAIL_MEMORY(error);
+    rutile_status status = take_out_sums(c, l ? l->bulk : NULL, error);
+    if (l && status == RUTILE_OK) {
+        l->packet.sums.rays = c->tally.rays;
+        l->packet.sums.nonfinite = c->tally.nonfinite;
+        send_letter(c, l);
+    } else {
+        free(l);
+    }
+    memset(&c->held, 0, sizeof c->held);
+    c->tally = (work_tally){0};
+    return status;
+}
+
+static rutile_status trace_unit(rutile_client *c, const packet *p, rutile_error *error) {
+    work_unit area = p->unit.area;
+    if (!c->is_loaded || p->job != c->job.job) return misled(c, "a unit before its scene", error);
+    if (!area_holds(c->film.window, area)) return misled(c, "a unit outside the picture", error);
+    TRY(mask_unpack(area, p->bulk, p->bulk_size, &c->pixels, error));
+    uint64_t paths = (uint64_t)c->pixels.count * area.sample_count;
+    if (paths == 0 || paths > INT32_MAX) return misled(c, "a unit that is empty or too large", error);
+
+    show(c, RUTILE_ACTIVITY_RENDERING, 0);
+    double start = seconds_now();
+    pixel_work work = {c->pixels.items, (uint32_t)c->pixels.count, area.first_sample, area.sample_count};
+    TRY(c->device->kind->trace(c->device, work, &c->tally, error));
+    double end = seconds_now();
+    if (area.first_sample != PROBE_SAMPLE) {
+        speed_learn(&c->speed, (double)paths, end - start);
+        show(c, RUTILE_ACTIVITY_RENDERING, paths);
+    }
+
+    if (c->held.sums.count == 0) c->hand_in_at = start + HOLD_SECONDS;
+    c->held.sums.tickets[c->held.sums.count++] = p->unit.ticket;
+    c->held.sums.area = area_union(c->held.sums.area, area);
+    uint64_t microseconds = (uint64_t)(1e6 * (end - start));
+    return say(c, &(packet){.id = PACKET_TRACED, .unit = {p->unit.ticket, .microseconds = microseconds}}, error);
+}
+
+static bool should_hand_in(rutile_client *c) {
+    return !c->device->kind->collect || c->held.sums.count >= MOST_HELD_UNITS / 2 || seconds_now() >= c->hand_in_at ||
+           !channel_has_letters(&c->channel);
+}
+
+/* ---- Scenes ---- */
+
+static rutile_status load_if_complete(rutile_client *c, rutile_error *error) {
+    if (c->cache.missing != 0) return RUTILE_OK;
+    c->is_fetching = false;
+    show(c, RUTILE_ACTIVITY_BUILDING, 0);
+    TRY(shipment_assemble(&c->cache, &c->staged, error));
+    work_unit window = c->job.film.window;
+    if (!area_holds((work_unit){.width = c->staged.job.frame_width, .height = c->staged.frame_height}, window) ||
+        c->job.film.pipeline > RUTILE_PIPELINE_WAVEFRONT)
+        return misled(c, "a job that does not fit its scene", error);
+    free(c->film.sums);
+    uint32_t channels = c->staged.job.film_channels;
+    c->film = (film_sums){window, channels, array_zeroed(sums_size(window, channels), 1)};
+    if (!c->film.sums) return FAIL_MEMORY(error);
+    device_job job = {&c->staged, c->film, c->job.film.pipeline, 1e-6 * c->job.film.submission_microseconds};
+    TRY(c->device->kind->load(c->device, &job, error));
+    c->is_loaded = true;
+    c->speed = (worker_speed){0};
+    show(c, RUTILE_ACTIVITY_IDLE, 0);
+    return say(c, &(packet){.id = PACKET_READY}, error);
+}
+
+static rutile_status take_job(rutile_client *c, const packet *p, rutile_error *error) {
+    TRY(end_holding(c, false, error));
+    stage_free(&c->staged);
+    c->job = *p;
+    c->is_loaded = false;
+    c->is_fetching = true;
+    manifest m;
+    TRY(manifest_read(p->bulk, p->bulk_size, &m, error));
+    /* The scene in hand may exceed the cache's own limit. */
+    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    c->cache.limit = MIN(MAX(c->channel.desc.cache_bytes, manifest_total_size(&m)), memory);
+    TRY(array_cache_expect(&c->cache, &m, error));
+    show(c, RUTILE_ACTIVITY_FETCHING, 0);
+    TRY(say(c, &(packet){.id = PACKET_FETCH_ARRAYS, .arrays = c->cache.missing}, error));
+    return load_if_complete(c, error);
+}
+
+static rutile_status take_piece(rutile_client *c, const packet *p, rutile_error *error) {
+    if (!c->is_fetching || p->job != c->job.job) return misled(c, "an array that was not asked for", error);
+    TRY(array_cache_add_piece(&c->cache, p->piece.array, p->piece.number, p->bulk, p->bulk_size, error));
+    return load_if_complete(c, error);
+}
+
+static rutile_status cancel(rutile_client *c, rutile_error *error) {
+    TRY(end_holding(c, false, error));
+    c->is_fetching = false;
+    show(c, RUTILE_ACTIVITY_IDLE, 0);
+    return c->is_loaded ? say(c, &(packet){.id = PACKET_READY}, error) : RUTILE_OK;
+}
+
+/* ---- Its life ---- */
+
+static rutile_status answer(rutile_client *c, const packet *p, rutile_error *error) {
+    if (p->id == PACKET_JOB) TRY(take_job(c, p, error));
+    if (p->id == PACKET_PIECE) TRY(take_piece(c, p, error));
+    if (p->id == PACKET_UNIT) TRY(trace_unit(c, p, error));
+    if (p->id == PACKET_CANCEL) TRY(cancel(c, error));
+    return should_hand_in(c) ? end_holding(c, true, error) : RUTILE_OK;
+}
+
+static void *work(void *context) {
+    rutile_client *c = context;
+    rutile_error error;
+    for (letter *l; (l = channel_receive(&c->channel)); free(l)) {
+        c->visit = l->visit;
+        if (answer(c, &l->packet, &error) != RUTILE_OK) channel_end(&c->channel, &error);
+    }
+    return NULL;
+}
+
+/* Unasked, it takes no device that a server would refuse. */
+static rutile_status open_device(const rutile_client_desc *desc, device_opener *open, device **opened,
+                                 rutile_error *error) {
+    TRY(open(desc->device, desc->threads, opened, error));
+    if ((*opened)->is_exact || (desc->device && strcmp(desc->device, "auto") != 0)) return RUTILE_OK;
+    (*opened)->kind->close(*opened);
+    return open("cpu", desc->threads, opened, error);
+}
+
+static worker_card card_of(const device *own) {
+    worker_card card = {.protocol = PROTOCOL,
+                        .is_exact = own->is_exact,
+                        .fewest_paths = own->fewest_paths,
+                        .unit_microseconds = (uint32_t)(1e6 * own->unit_seconds)};
+    snprintf(card.kernel_id, sizeof card.kernel_id, "%s", rutile_kernel_id());
+    memcpy(card.device, own->id, sizeof card.device);
+    gethostname(card.name, sizeof card.name - 1);
+    return card;
+}
+
+rutile_status client_create(const rutile_client_desc *desc, device_opener *open, rutile_client **created,
+                            rutile_error *error) {
+    device *own;
+    TRY(open_device(desc, open, &own, error));
+    rutile_client *c = calloc(1, sizeof *c);
+    if (!c) {
+        own->kind->close(own);
+        return FAIL_MEMORY(error);
+    }
+    c->device = own;
+    c->status.activity = RUTILE_ACTIVITY_IDLE;
+    worker_card card = card_of(own);
+    rutile_status status = channel_open(&c->channel, desc, &card, error);
+    if (status == RUTILE_OK) status = start_deaf_thread(&c->thread, work, c, error);
+    c->is_running = status == RUTILE_OK;
+    if (c->is_running)
+        *created = c;
+    else
+        client_destroy(c);
+    return status;
+}
+
+void client_destroy(rutile_client *c) {
+    if (c->is_running) {
+        channel_end(&c->channel, &(rutile_error){0});
+        pthread_join(c->thread, NULL);
+    }
+    channel_close(&c->channel);
+    c->device->kind->close(c->device);
+    stage_free(&c->staged);
+    array_cache_free(&c->cache);
+    free(c->film.sums);
+    free(c->pixels.items);
+    free(c);
+}
+
+const rutile_client_status *client_watch(rutile_client *c, double seconds) {
+    channel *way = &c->channel;
+    double end = seconds_now() + seconds;
+    pthread_mutex_lock(&way->loop.lock);
+    while (!way->is_over && seconds_now() < end) loop_await(&way->loop, MIN(MAX(end - seconds_now(), 0), 1));
+    c->shown = c->status;
+    c->shown.server = way->desc.server;
+    c->shown.device = way->card.device;
+    c->shown.is_server_rendering = way->is_server_rendering;
+    c->shown.outcome = way->outcome;
+    if (!way->is_joined) c->shown.activity = RUTILE_ACTIVITY_CONNECTING;
+    if (way->is_over) c->shown.activity = RUTILE_ACTIVITY_GONE;
+    pthread_mutex_unlock(&way->loop.lock);
+    return &c->shown;
+}

@@ -1,0 +1,13 @@
+/* A worker: one device, which traces the units that a server sends. */
+#ifndef CLUSTER_CLIENT_H
+#define CLUSTER_CLIENT_H
+
+#include "render/crew.h"
+
+rutile_status client_create(const rutile_client_desc *desc, device_opener *open, rutile_client **created,
+                            rutile_error *error);
+void client_destroy(rutile_client *c);
+
+const rutile_client_status *client_watch(rutile_client *c, double seconds);
+
+#endif

@@ -1,0 +1,112 @@
+/* What a server and its workers say to each other. A frame is a 16-bit id, a 32-bit length and that many bytes; numbers
+ * are big-endian. The ids below 32, and their payloads, are those of the original protocol, which ignores unknown ids
+ * and bytes after a payload.
+ *
+ *     worker                              server
+ *     JOIN          ──▶                                  who it is
+ *                   ◀──  WELCOME or REFUSAL
+ *     FETCH_SCENE   ──▶                                  once; every later job comes unasked
+ *                   ◀──  JOB, STATE                      with the manifest of the scene
+ *     FETCH_ARRAYS  ──▶                                  those that it lacks
+ *                   ◀──  PIECE                           of those, compressed
+ *     READY         ──▶
+ *                   ◀──  UNIT                            several at a time
+ *     TRACED        ──▶                                  for each
+ *     SUMS          ──▶                                  of all that it has traced since the last
+ *                   ◀──  CANCEL                          it drops its units and sums, and says READY again
+ *                   ◀──  STATE, and in the end GOODBYE */
+#ifndef CLUSTER_PACKET_H
+#define CLUSTER_PACKET_H
+
+#include "device/device.h"
+
+typedef enum packet_id {
+    PACKET_JOIN = 0,
+    PACKET_WELCOME = 1,
+    PACKET_TILE_REQUEST = 2,
+    PACKET_STATE = 3,
+    PACKET_CANCEL = 4,
+    PACKET_FETCH_SCENE = 8,
+    PACKET_REFUSAL = 32, /* either side's last word, laid out alike in every protocol */
+    PACKET_JOB = 33,
+    PACKET_FETCH_ARRAYS = 34,
+    PACKET_PIECE = 35,
+    PACKET_READY = 36,
+    PACKET_UNIT = 37,
+    PACKET_TRACED = 38,
+    PACKET_SUMS = 39,
+    PACKET_GOODBYE = 40,
+} packet_id;
+
+enum {
+    PROTOCOL = 1, /* the original is 0 */
+    FRAME_HEADER_SIZE = 6,
+    MOST_FIELD_BYTES = 2048, /* of any packet, before its bulk */
+    MOST_HELD_UNITS = 64,    /* by one worker, traced or not */
+    NAME_SIZE = 72,
+    REASON_SIZE = 1024,
+};
+
+typedef struct worker_card {
+    uint32_t protocol; /* the rest is known only if this is PROTOCOL */
+    char kernel_id[NAME_SIZE], name[NAME_SIZE], device[DEVICE_ID_SIZE];
+    bool is_exact;
+    uint32_t fewest_paths, unit_microseconds;
+} worker_card;
+
+typedef struct packet {
+    uint16_t id;
+    uint32_t job; /* from PACKET_JOB to PACKET_SUMS */
+    union {
+        worker_card join;
+        uint32_t protocol; /* of a welcome */
+        struct {
+            uint32_t id, sample, start_x, start_y, end_x, end_y;
+        } tile;
+        uint16_t is_rendering;
+        char reason[REASON_SIZE];
+        struct {
+            work_unit window;
+            uint32_t pipeline, submission_microseconds;
+        } film;          /* of a job, whose bulk is the manifest */
+        uint64_t arrays; /* to fetch, a bit for each */
+        struct {
+            uint32_t array, number;
+        } piece;
+        struct {
+            uint64_t ticket;
+            work_unit area;        /* of a unit, whose bulk has a bit for each pixel unless all of them run */
+            uint64_t microseconds; /* that it took, once traced */
+        } unit;
+        struct {
+            uint32_t count;
+            uint64_t tickets[MOST_HELD_UNITS];
+            work_unit area; /* the least that holds those units */
+            uint64_t rays, nonfinite;
+        } sums;
+    };
+    const uint8_t *bulk; /* whatever follows the fields */
+    size_t bulk_size;
+} packet;
+
+typedef struct frame_header {
+    uint16_t id;
+    uint32_t size;
+} frame_header;
+
+frame_header frame_header_read(const uint8_t bytes[FRAME_HEADER_SIZE]);
+
+/* A frame up to its bulk, which must follow and be shorter than 2^31 bytes. */
+typedef struct frame_start {
+    uint8_t bytes[FRAME_HEADER_SIZE + MOST_FIELD_BYTES];
+    size_t size;
+} frame_start;
+
+frame_start packet_encode(const packet *p);
+
+/* False if the payload is short or inconsistent. The bulk points into it. An unknown id is all bulk. */
+bool packet_decode(frame_header header, const uint8_t *payload, packet *p);
+
+__attribute__((format(printf, 1, 2))) packet packet_refusal(const char *format, ...);
+
+#endif

@@ -1,0 +1,176 @@
+#include "cluster/server_state.h"
+
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define REPORT_SECONDS 0.1
+
+void server_tell(rutile_server *s, rutile_cluster_event_kind kind, const char *address, const char *format, ...) {
+    if (!s->desc.on_event) return;
+    char message[2 * REASON_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    s->desc.on_event(&(rutile_cluster_event){kind, address, message}, s->desc.user);
+}
+
+static void tend(void *context) {
+    rutile_server *s = context;
+    admission_tend(s);
+    dealing_tend(s);
+    if (s->is_closing && s->peers.count == 0) event_base_loopbreak(s->loop.base);
+}
+
+/* ---- As a partner ---- */
+
+static void forget_credits(rutile_server *s) {
+    for (size_t i = 0; i < s->credits.count; i++) {
+        free((char *)s->credits.items[i].name);
+        free((char *)s->credits.items[i].device);
+    }
+    s->credits.count = 0;
+}
+
+static uint32_t ready_count(const rutile_server *s) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < s->peers.count; i++)
+        count += peer_is_in_job(s->peers.items[i]) && s->peers.items[i]->share.activity == RUTILE_ACTIVITY_RENDERING;
+    return count;
+}
+
+static rutile_status await_workers(rutile_server *s, rutile_error *error) {
+    uint32_t wanted = s->desc.wait_for;
+    if (s->member_count < wanted)
+        server_tell(s, RUTILE_CLUSTER_WAITING, "", "waiting for %u worker%s", wanted, wanted == 1 ? "" : "s");
+    while (ready_count(s) < wanted) {
+        pthread_mutex_unlock(&s->loop.lock);
+        rutile_status status = partner_report_waiting(s->job.tracing, error);
+        pthread_mutex_lock(&s->loop.lock);
+        TRY(status);
+        if (ready_count(s) < wanted) loop_await(&s->loop, REPORT_SECONDS);
+    }
+    s->desc.wait_for = 0;
+    return RUTILE_OK;
+}
+
+static void end_job(partner *self) {
+    rutile_server *s = (rutile_server *)self;
+    pthread_mutex_lock(&s->loop.lock);
+    s->job = (partner_job){0};
+    shipment_free(&s->shipment);
+    self->workers = s->credits.items;
+    self->worker_count = (uint32_t)s->credits.count;
+    pthread_mutex_unlock(&s->loop.lock);
+    loop_ring(&s->loop);
+}
+
+static rutile_status begin_job(partner *self, const partner_job *job, rutile_error *error) {
+    rutile_server *s = (rutile_server *)self;
+    shipment hashed;
+    shipment_create(job->staged, &hashed);
+    pthread_mutex_lock(&s->loop.lock);
+    forget_credits(s);
+    s->shipment = hashed;
+    s->job = *job;
+    s->job_number++;
+    s->sample = 0;
+    loop_ring(&s->loop);
+    rutile_status status = await_workers(s, error);
+    pthread_mutex_unlock(&s->loop.lock);
+    if (status != RUTILE_OK) end_job(self);
+    return status;
+}
+
+static void wake(partner *self) { loop_ring(&((rutile_server *)self)->loop); }
+
+partner *server_partner(rutile_server *s) { return &s->base; }
+
+/* ---- Its life ---- */
+
+static rutile_status start(rutile_server *s, const rutile_server_desc *desc, rutile_error *error) {
+    TRY(loop_open(&s->loop, tend, s, error));
+    TRY(tls_open(&s->keys, desc->secret, desc->insecure, error));
+    if (!(s->unpacker = ZSTD_createDCtx())) return FAIL_MEMORY(error);
+    TRY(admission_open(s, desc->listen ? desc->listen : ":0", error));
+    return loop_start(&s->loop, error);
+}
+
+rutile_status server_create(const rutile_server_desc *desc, rutile_server **created, rutile_error *error) {
+    rutile_server *s = calloc(1, sizeof *s);
+    if (!s) return FAIL_MEMORY(error);
+    s->base = (partner){.begin = begin_job, .wake = wake, .end = end_job};
+    s->desc = *desc;
+    s->desc.listen = s->desc.secret = NULL;
+    rutile_status status = start(s, desc, error);
+    if (status == RUTILE_OK)
+        *created = s;
+    else
+        server_destroy(s);
+    return status;
+}
+
+void server_destroy(rutile_server *s) {
+    pthread_mutex_lock(&s->loop.lock);
+    s->is_closing = true;
+    pthread_mutex_unlock(&s->loop.lock);
+    loop_join(&s->loop);
+    admission_close(s);
+    loop_close(&s->loop);
+    tls_close(&s->keys);
+    ZSTD_freeDCtx(s->unpacker);
+    forget_credits(s);
+    free(s->credits.items);
+    free(s->peers.items);
+    free(s->pixels.items);
+    free(s->scratch.items);
+    free(s);
+}
+
+/* ---- How things stand ---- */
+
+typedef struct worker_row {
+    rutile_server_worker shown;
+    char address[ADDRESS_SIZE];
+    worker_card card;
+} worker_row;
+
+typedef struct status_block {
+    rutile_server_status shown;
+    char address[ADDRESS_SIZE];
+    worker_row rows[]; /* and then a pointer to each */
+} status_block;
+
+static void fill_status(const rutile_server *s, status_block *block) {
+    const rutile_server_worker **pointers = (const rutile_server_worker **)(block->rows + s->member_count);
+    memcpy(block->address, s->address, ADDRESS_SIZE);
+    block->shown =
+        (rutile_server_status){block->address, s->port, s->job.tracing != NULL, s->sample, s->member_count, pointers};
+    worker_row *row = block->rows;
+    for (size_t i = 0; i < s->peers.count; i++) {
+        const peer *p = s->peers.items[i];
+        if (p->standing != PEER_MEMBER) continue;
+        memcpy(row->address, p->address, ADDRESS_SIZE);
+        row->card = p->card;
+        row->shown = (rutile_server_worker){.address = row->address,
+                                            .name = row->card.name,
+                                            .device = row->card.device,
+                                            .activity = peer_is_in_job(p) ? p->share.activity : RUTILE_ACTIVITY_IDLE,
+                                            .paths_a_second = p->share.speed.paths_a_second,
+                                            .units = p->units,
+                                            .paths = p->paths};
+        *pointers++ = &row++->shown;
+    }
+}
+
+rutile_server_status *server_status(rutile_server *s) {
+    pthread_mutex_lock(&s->loop.lock);
+    status_block *block = malloc(sizeof *block + s->member_count * (sizeof(worker_row) + sizeof(void *)));
+    if (block) fill_status(s, block);
+    pthread_mutex_unlock(&s->loop.lock);
+    return (rutile_server_status *)block;
+}

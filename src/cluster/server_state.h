@@ -1,0 +1,93 @@
+/* What the parts of a server share. All of it is under the loop's lock, which is taken before the render's. */
+#ifndef CLUSTER_SERVER_STATE_H
+#define CLUSTER_SERVER_STATE_H
+
+#include "cluster/address.h"
+#include "cluster/bulk.h"
+#include "cluster/connection.h"
+#include "cluster/server.h"
+#include "cluster/shipment.h"
+
+typedef enum peer_standing {
+    PEER_STRANGER, /* until it has joined */
+    PEER_MEMBER,
+    PEER_PARTING, /* it has had the last word, and some time to read that */
+} peer_standing;
+
+/* A member's part in one job. */
+typedef struct peer_share {
+    uint32_t job; /* 0: none */
+    rutile_activity activity;
+    bool has_fetched;
+    array_set arrays_owed;
+    uint32_t next_piece;
+    ticket held[MOST_HELD_UNITS]; /* in the order in which they went out */
+    uint32_t held_count, traced_count;
+    worker_speed speed;
+    double patience, late_at;
+    size_t credit; /* its place among the server's, plus 1 */
+} peer_share;
+
+typedef struct peer {
+    rutile_server *server;
+    char address[ADDRESS_SIZE];
+    struct event *first_byte; /* until that comes, there is no connection */
+    connection connection;
+    bool is_plain, wants_jobs;
+    peer_standing standing;
+    double deadline; /* unless it is a member */
+    worker_card card;
+    peer_share share;
+    uint64_t units, paths;
+} peer;
+
+struct rutile_server {
+    partner base;
+    rutile_server_desc desc; /* without its strings */
+    event_loop loop;
+    tls_keys keys;
+    struct event *listener;
+    char address[ADDRESS_SIZE];
+    uint16_t port;
+    ARRAY(peer *) peers;
+    uint32_t member_count;
+    double next_complaint; /* about a stranger */
+    bool is_closing;
+
+    partner_job job; /* its `tracing` is NULL between renders */
+    uint32_t job_number, sample;
+    shipment shipment;
+    ARRAY(rutile_worker) credits; /* of this job; their strings are from malloc */
+    pixel_list pixels;
+    bulk_bytes scratch;
+    ZSTD_DCtx *unpacker;
+};
+
+/* A share outlasts its job until the loop next runs. */
+static inline bool peer_is_in_job(const peer *p) {
+    return p->server->job.tracing && p->share.job == p->server->job_number;
+}
+
+__attribute__((format(printf, 4, 5))) void server_tell(rutile_server *s, rutile_cluster_event_kind kind,
+                                                       const char *address, const char *format, ...);
+
+/* ---- admission.c: who comes and goes ---- */
+
+rutile_status admission_open(rutile_server *s, const char *address, rutile_error *error);
+void admission_close(rutile_server *s);
+
+/* Drops those whose time is up, and sees the members off when the server closes. */
+void admission_tend(rutile_server *s);
+
+__attribute__((format(printf, 2, 3))) void peer_refuse(peer *p, const char *format, ...);
+
+/* ---- dealing.c: scenes and units for the members ---- */
+
+void dealing_tend(rutile_server *s);
+void dealing_receive(peer *p, const packet *received);
+void dealing_send_pieces(peer *p);
+
+/* Its units go to others. */
+void dealing_release(peer *p);
+
+#endif

@@ -1,0 +1,23 @@
+/* TLS 1.3 with a pre-shared key (RFC 8446, section 2.2) and no certificates. Each side proves that it has the secret,
+ * and a fresh key exchange keeps old sessions private even if that gets out. */
+#ifndef CLUSTER_TLS_H
+#define CLUSTER_TLS_H
+
+#include <openssl/ssl.h>
+#include <rutile/rutile.h>
+
+enum { TLS_KEY_SIZE = 32, TLS_FIRST_BYTE = SSL3_RT_HANDSHAKE };
+
+/* It must not move. */
+typedef struct tls_keys {
+    SSL_CTX *context; /* NULL: plain */
+    uint8_t key[TLS_KEY_SIZE];
+} tls_keys;
+
+/* It takes either a secret or `is_insecure`. Close it also after a failure. */
+rutile_status tls_open(tls_keys *keys, const char *secret, bool is_insecure, rutile_error *error);
+void tls_close(tls_keys *keys);
+
+rutile_status tls_make_secret(char secret[RUTILE_SECRET_SIZE], rutile_error *error);
+
+#endif

@@ -1,0 +1,135 @@
+"""Servers, workers, and the means to misbehave between them, all on loopback."""
+
+import queue
+import re
+import socket
+import struct
+import subprocess
+import threading
+from contextlib import suppress
+from functools import cache
+
+from tests.command.running import HANG_SECONDS, RUTILE, read_json, rutile_json
+
+JOIN, FETCH_SCENE, REFUSAL, JOB, PIECE, READY, UNIT, SUMS = 0, 8, 32, 33, 35, 36, 37, 39
+
+
+class Process:
+    def __init__(self, *words):
+        self.process = subprocess.Popen([RUTILE, *words], stderr=subprocess.PIPE, encoding="utf-8")
+        self.lines, self.log = queue.Queue(), ""
+        self.reader = threading.Thread(target=self.read, daemon=True)
+        self.reader.start()
+
+    def read(self):
+        with self.process.stderr as lines:
+            for line in lines:
+                self.log += line
+                self.lines.put(line)
+        self.lines.put(None)
+
+    def says(self, pattern):
+        """Waits for the next line that matches."""
+        while line := self.lines.get(timeout=HANG_SECONDS):
+            if found := re.search(pattern, line):
+                return found
+        raise AssertionError(f"it ended without saying {pattern!r}:\n{self.log}")
+
+    def ends(self, status=0):
+        self.process.wait(HANG_SECONDS)
+        self.reader.join()
+        assert self.process.returncode == status, self.log
+        return self.log
+
+
+class Server(Process):
+    def listens(self):
+        self.address, port = self.says(r"listening on (\S+:(\d+))$").groups()
+        self.port = int(port)
+        return self
+
+    def stats(self):
+        self.ends()
+        return read_json("served.json")
+
+
+class Cluster:
+    """It ends whatever it started."""
+
+    def __init__(self):
+        self.started = []
+
+    def serve(self, *flags, listen="127.0.0.1:0", output="served.pfm"):
+        words = ["serve", "scene.glb", "--listen", listen, "-o", output, "--stats", "served.json"]
+        self.started.append(Server(*words, "--device", "none", "--threads", "1", *flags))
+        return self.started[-1].listens()
+
+    def work(self, address, *flags):
+        self.started.append(Process("work", address, "--device", "cpu", "--threads", "1", *flags))
+        return self.started[-1]
+
+    def close(self):
+        for each in self.started:
+            each.process.kill()
+            each.process.wait()
+
+
+@cache
+def kernel_id():
+    return rutile_json("devices")["kernel_id"]
+
+
+def text(words):
+    return struct.pack(">H", len(words)) + words.encode()
+
+
+def frame(kind, payload=b"", size=None):
+    return struct.pack(">HI", kind, len(payload) if size is None else size) + payload
+
+
+def frames(connection):
+    with connection.makefile("rb") as stream:
+        while header := stream.read(6):
+            kind, size = struct.unpack(">HI", header)
+            yield kind, stream.read(size)
+
+
+def connect(server):
+    return socket.create_connection(("127.0.0.1", server.port), HANG_SECONDS)
+
+
+def join_request(kernel=None, protocol=1):
+    card = text(kernel or kernel_id()) + text("mock") + text("cpu") + struct.pack(">?II", True, 64, 200000)
+    return frame(JOIN, b"RUTL" + struct.pack(">I", protocol) + card)
+
+
+class Relay:
+    """Stands between one worker and an insecure server, and sends what `tamper` makes of the worker's first sums."""
+
+    def __init__(self, server, tamper=None):
+        self.listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
+        self.server, self.tamper, self.seen = server, tamper, []
+        threading.Thread(target=self.run, daemon=True).start()
+
+    def run(self):
+        with self.listener:
+            worker, _ = self.listener.accept()
+        with worker, connect(self.server) as server:
+            upwards = threading.Thread(target=self.carry, args=(worker, server), daemon=True)
+            upwards.start()
+            self.carry(server, worker)
+            upwards.join()
+
+    def carry(self, source, target):
+        target.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with suppress(OSError):
+            for kind, payload in frames(source):
+                self.seen.append((kind, len(payload)))
+                if kind == SUMS and self.tamper:
+                    target.sendall(self.tamper(payload))
+                    self.tamper = None
+                else:
+                    target.sendall(frame(kind, payload))
+        with suppress(OSError):
+            target.shutdown(socket.SHUT_WR)
