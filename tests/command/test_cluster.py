@@ -25,7 +25,7 @@ from tests.command.clusters import (
     join_request,
     kernel_id,
 )
-from tests.command.running import ENDLESS, QUICK, refusal, render, rutile
+from tests.command.running import ENDLESS, QUICK, read_json, refusal, render, rutile
 
 TINY = ["--size", "32x24", "--samples", "8", "--env", "none"]
 FIXED = ["--size", "61x43", "--samples", "24"]
@@ -152,6 +152,27 @@ def test_a_worker_outlasts_its_server(cluster):
     for seed in ("1", "2"):
         assert_as_alone(cluster.serve(*TINY, "--seed", seed, listen=first.address), [*TINY, "--seed", seed])
     worker.process.terminate()
+    worker.ends()
+
+
+def samples_in(film):
+    merged = rutile("merge", film, "-o", "look.pfm", "--stats", "look.json", status=None)
+    return read_json("look.json")["mean_samples"] if merged.returncode == 0 else 0
+
+
+def test_a_server_is_killed_and_resumed(cluster):
+    flags = [*FIXED, "--insecure", "--late-ms", "86400000", "--checkpoint", "kept.film", "--checkpoint-every", "0.02"]
+    first = cluster.serve(*flags)
+    with connect(first) as connection:
+        hold_units(connection)
+        worker = cluster.work(first.address, "--insecure", "--once")
+        while samples_in("kept.film") == 0:
+            time.sleep(0.1)
+        first.process.kill()
+        first.process.wait()
+    stats, expected = cluster.serve(*flags, listen=first.address).stats(), alone(FIXED)
+    assert stats["film_hash"] == expected["film_hash"]
+    assert 0 < stats["paths"] < expected["paths"]
     worker.ends()
 
 
