@@ -95,7 +95,7 @@ bool connection_open(connection *c, int socket, SSL_CTX *tls, bool is_server) {
     int options = BEV_OPT_CLOSE_ON_FREE | BEV_OPT_DEFER_CALLBACKS;
     enum bufferevent_ssl_state role = is_server ? BUFFEREVENT_SSL_ACCEPTING : BUFFEREVENT_SSL_CONNECTING;
     tune(socket);
-    SSL *ssl = tls ? SSL_new(tls) : NULL;
+    SSL *ssl = tls ? tls_begin(tls, is_server) : NULL;
     if (ssl) c->stream = bufferevent_openssl_socket_new(c->loop->base, socket, ssl, role, options);
     if (!tls) c->stream = bufferevent_socket_new(c->loop->base, socket, options);
     if (!c->stream) {

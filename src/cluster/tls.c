@@ -51,9 +51,15 @@ rutile_status tls_open(tls_keys *keys, const char *secret, bool is_insecure, rut
     SSL_CTX_set_psk_find_session_callback(context, find_key);
     SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
     SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF); /* a frame says how long it is */
-    /* No authority is trusted, so a server that shows a certificate in place of the key fails. */
-    SSL_CTX_set_verify(context, SSL_VERIFY_PEER, NULL);
     return RUTILE_OK;
+}
+
+SSL *tls_begin(SSL_CTX *context, bool is_server) {
+    SSL *ssl = SSL_new(context);
+    /* No authority is trusted, so a server that shows a certificate in place of the key fails. Ours has none to show,
+     * so it takes no worker without the key. */
+    if (ssl && !is_server) SSL_set_verify(ssl, SSL_VERIFY_PEER, NULL);
+    return ssl;
 }
 
 void tls_close(tls_keys *keys) {

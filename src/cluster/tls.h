@@ -18,6 +18,9 @@ typedef struct tls_keys {
 rutile_status tls_open(tls_keys *keys, const char *secret, bool is_insecure, rutile_error *error);
 void tls_close(tls_keys *keys);
 
+/* One side of a connection. NULL without memory. */
+SSL *tls_begin(SSL_CTX *context, bool is_server);
+
 rutile_status tls_make_secret(char secret[RUTILE_SECRET_SIZE], rutile_error *error);
 
 #endif

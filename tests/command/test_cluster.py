@@ -2,6 +2,7 @@
 
 import signal
 import socket
+import ssl
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -235,6 +236,15 @@ def test_secrets(cluster, monkeypatch):
     Path("token").write_bytes(f"\ufeff{secret}\r\n".encode())
     cluster.work(server.address, "--token-file", "token")
     assert_as_alone(server, TINY)
+
+
+def test_tls_without_the_key_is_refused(cluster):
+    server = cluster.serve(*TINY)
+    trusting = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    trusting.check_hostname, trusting.verify_mode = False, ssl.CERT_NONE
+    with connect(server) as connection, pytest.raises(ssl.SSLError):
+        trusting.wrap_socket(connection)
+    server.says("refused .* does not have the secret")
 
 
 def test_refusals(cluster):
