@@ -5,6 +5,7 @@
 #include "settings/presets.h"
 #include "support/assorted.h"
 #include "support/renders.h"
+#include "support/scratch.h"
 
 #include <glob.h>
 #include <math.h>
@@ -40,6 +41,22 @@ static sample example(const char *path) {
     assert_ok(rutile_scene_open(path, NULL, &scene, &test_error));
     rutile_settings_fill_render(rutile_scene_settings(scene), &desc);
     return staged_from(scene, desc);
+}
+
+/* What the assorted scene lacks. */
+static sample stones_and_steam(void) {
+    static const char text[] = "format = 1\n"
+                               "[materials]\n"
+                               "stone = { gem = 'ruby', edge_radius = 0.01 }\n"
+                               "[[object]]\n"
+                               "cut = 'emerald'\nwidth = 1\nmaterial = 'stone'\n"
+                               "[[object.tool]]\n"
+                               "kind = 'sphere'\nradius = 0.12\nat = [0, -0.1, 0.52]\nrepeat = 2\n"
+                               "[[object]]\n"
+                               "cut = 'emerald'\nwidth = 1\nmaterial = 'stone'\nat = [1, 0, 0]\n"
+                               "[[steam]]\n"
+                               "source = [0.5, 0, 0]\nradius = 0.2\n";
+    return example(scratch_write("stones.toml", text, sizeof text - 1));
 }
 
 static void sample_free(sample *s) {
@@ -118,6 +135,7 @@ TEST(every_example_arrives_and_gives_the_same_film) {
     assert_int_equal(glob(SOURCE_FOLDER "/examples/*.toml", 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) check_arrival(example(found.gl_pathv[i]));
     globfree(&found);
+    check_arrival(stones_and_steam());
 }
 
 TEST(so_does_the_assorted_scene_at_any_scale) {
