@@ -116,7 +116,7 @@ static void receive_reply(dispatcher *d, int rank) {
     MPI_Recv(&answer, sizeof answer, MPI_BYTE, rank, TAG_REPLY, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     add_tally(&d->held_tally, answer.tally);
     if (answer.failure.status != RUTILE_OK && !d->has_failed) {
-        error_at(&answer.failure, answer.failure.status, "rank %d on %s", rank, d->workers[rank - 1].name);
+        error_at(&answer.failure, answer.failure.status, "%s", d->workers[rank - 1].name);
         fail(d, &answer.failure);
     }
     if (f->answered == f->sent) return;

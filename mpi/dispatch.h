@@ -44,7 +44,7 @@ typedef struct dispatcher {
 } dispatcher;
 
 /* A thread's function, for a dispatcher. It returns some time after dispatcher_wake has told it to end. */
-void *dispatcher_run(void *d);
+void *dispatcher_run(void *context);
 void dispatcher_wake(dispatcher *d, bool must_end);
 
 #endif

@@ -5,6 +5,7 @@
 #include "mpi/placement.h"
 #include "mpi/protocol.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,7 +77,11 @@ static rutile_status load(follower *f) {
 
 static void greet(const follower *f) {
     greeting own = {.failure = f->failure};
-    MPI_Get_processor_name(own.machine, &(int){0});
+    char machine[MPI_MAX_PROCESSOR_NAME];
+    int rank;
+    MPI_Get_processor_name(machine, &(int){0});
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    snprintf(own.name, sizeof own.name, "rank %d on %s", rank, machine);
     if (!has_failed(f)) {
         memcpy(own.device, f->device->id, sizeof own.device);
         own.fewest_paths = f->device->fewest_paths;

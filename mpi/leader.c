@@ -60,8 +60,8 @@ static rutile_status start_dispatcher(leader *l, const partner_job *job, rutile_
     for (int rank = 1; rank < l->rank_count; rank++) {
         const greeting *g = &l->greetings[rank];
         if (g->failure.status != RUTILE_OK)
-            return FAIL(error, g->failure.status, "rank %d on %s: %s", rank, g->machine, g->failure.message);
-        l->workers[rank] = (rutile_worker){g->machine, g->device, 0};
+            return FAIL(error, g->failure.status, "%s: %s", g->name, g->failure.message);
+        l->workers[rank] = (rutile_worker){g->name, g->device, 0};
         d->followers[rank - 1].speed = (worker_speed){.fewest_paths = g->fewest_paths, .unit_seconds = g->unit_seconds};
     }
     return pthread_create(&l->thread, NULL, dispatcher_run, d) == 0 ? RUTILE_OK : FAIL_MEMORY(error);

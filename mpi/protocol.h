@@ -12,7 +12,7 @@
 
 #include <mpi.h>
 
-enum { TAG_ORDER = 1, TAG_REPLY, KERNEL_ID_ROOM = 64 };
+enum { TAG_ORDER = 1, TAG_REPLY, KERNEL_ID_ROOM = 64, NAME_ROOM = MPI_MAX_PROCESSOR_NAME + 32 };
 
 typedef struct briefing {
     bool is_dismissal; /* and then there is no job */
@@ -25,7 +25,7 @@ typedef struct briefing {
 } briefing;
 
 typedef struct greeting {
-    char machine[MPI_MAX_PROCESSOR_NAME], device[DEVICE_ID_SIZE];
+    char name[NAME_ROOM], device[DEVICE_ID_SIZE];
     double fewest_paths, unit_seconds;
     rutile_error failure;
 } greeting;
