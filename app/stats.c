@@ -26,16 +26,29 @@ static bool is_entry_of(const json_t *entry, const json_t *name, const char *dev
            strcmp(json_string_value(json_object_get(entry, "device")), device) == 0;
 }
 
-static void add_worker(json_t *workers, const rutile_worker *worker) {
+/* Its entry of earlier frames, taken out of those, or else a new one. Several workers may have one name and device. */
+static json_t *take_entry(json_t *earlier, const rutile_worker *worker) {
     json_t *name = json_text(worker->name);
     size_t i = 0;
-    while (i < json_array_size(workers) && !is_entry_of(json_array_get(workers, i), name, worker->device)) i++;
-    if (i == json_array_size(workers))
-        json_array_append_new(workers,
-                              json_pack("{s:O, s:s, s:i}", "name", name, "device", worker->device, "paths", 0));
-    json_t *paths = json_object_get(json_array_get(workers, i), "paths");
-    json_integer_set(paths, json_integer_value(paths) + (json_int_t)worker->paths);
+    while (i < json_array_size(earlier) && !is_entry_of(json_array_get(earlier, i), name, worker->device)) i++;
+    json_t *entry = json_incref(json_array_get(earlier, i));
+    json_array_remove(earlier, i);
+    if (!entry) entry = json_pack("{s:O, s:s, s:i}", "name", name, "device", worker->device, "paths", 0);
     json_decref(name);
+    return entry;
+}
+
+static void add_workers(stats_totals *totals, const rutile_stats *stats) {
+    json_t *earlier = totals->workers;
+    totals->workers = allocated(json_array());
+    for (uint32_t i = 0; i < stats->worker_count; i++) {
+        const rutile_worker *worker = &stats->workers[i];
+        json_t *entry = take_entry(earlier, worker), *paths = json_object_get(entry, "paths");
+        json_integer_set(paths, json_integer_value(paths) + (json_int_t)worker->paths);
+        json_array_append_new(totals->workers, entry);
+    }
+    json_array_extend(totals->workers, earlier);
+    json_decref(earlier);
 }
 
 static json_t *warnings_json(const rutile_scene_info *scene, const rutile_stats *stats) {
@@ -58,8 +71,7 @@ void stats_add(stats_totals *totals, const rutile_stats *stats, double seconds_w
     totals->finish += stats->denoise_seconds + seconds_writing;
     totals->submissions += stats->submissions;
     totals->late_submissions += stats->late_submissions;
-    if (!totals->workers) totals->workers = allocated(json_array());
-    for (uint32_t i = 0; i < stats->worker_count; i++) add_worker(totals->workers, &stats->workers[i]);
+    add_workers(totals, stats);
 }
 
 void stats_free(stats_totals *totals) { json_decref(totals->workers); }
