@@ -257,6 +257,7 @@ static void check_damage(sample s, uint64_t seed) {
     size_t trials = asked ? strtoul(asked, NULL, 10) : 200;
     for (size_t trial = 0; trial < trials; trial++) {
         word_run run = runs[random_bits(&stream) % run_count];
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): no empty run is listed */
         uint32_t *word = &run.words[random_bits(&stream) % run.count], whole = *word;
         *word = damaged(whole, &stream);
         if (check_staged_scene(&own, &test_error) == RUTILE_OK) {
