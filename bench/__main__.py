@@ -5,7 +5,21 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import against_cycles, costs, cuts, gems, icon, load, memory, pacing, samplers, sofa, throughput, vulkan
+from bench import (
+    against_cycles,
+    cluster,
+    costs,
+    cuts,
+    gems,
+    icon,
+    load,
+    memory,
+    pacing,
+    samplers,
+    sofa,
+    throughput,
+    vulkan,
+)
 from bench.settings import Settings
 from tools.command import BUILT_RUTILE
 from tools.scenes.catalogue import BENCHMARK, RECIPES
@@ -19,6 +33,8 @@ WITHOUT_GPU = {
     "gems": gems.run_benchmark,
     "sofa": sofa.run_benchmark,
     "memory": memory.run_benchmark,
+    "cluster": cluster.run_benchmark,
+    "crowd": cluster.run_mock_benchmark,
 }
 BENCHMARKS = WITHOUT_GPU | {
     "gpu": throughput.run_benchmark,

@@ -13,6 +13,7 @@ enum { UNITS_IN_FLIGHT = 3, MOST_FEWEST_PATHS = 1 << 24 };
 
 #define SHORTEST_UNIT_SECONDS 0.1
 #define LONGEST_UNIT_SECONDS 1.0
+#define UNITS_A_SECOND 1000.0 /* of all members together. Beyond it their units grow longer */
 
 static bool is_at(const peer *p, rutile_activity activity) {
     return peer_is_in_job(p) && p->share.activity == activity;
@@ -29,12 +30,10 @@ static void run_out_of_memory(rutile_server *s) {
 static void send_job(peer *p) {
     const rutile_server *s = p->server;
     const rutile_render_desc *desc = s->job.desc;
-    double unit_seconds = MIN(MAX(1e-6 * p->card.unit_microseconds, SHORTEST_UNIT_SECONDS), LONGEST_UNIT_SECONDS);
-    p->share = (peer_share){
-        .job = s->job_number,
-        .activity = RUTILE_ACTIVITY_FETCHING,
-        .speed = {.fewest_paths = MIN(MAX(p->card.fewest_paths, 1), MOST_FEWEST_PATHS), .unit_seconds = unit_seconds},
-        .patience = s->desc.late_seconds};
+    p->share = (peer_share){.job = s->job_number,
+                            .activity = RUTILE_ACTIVITY_FETCHING,
+                            .speed = {.fewest_paths = MIN(MAX(p->card.fewest_paths, 1), MOST_FEWEST_PATHS)},
+                            .patience = s->desc.late_seconds};
     uint8_t bytes[MANIFEST_SIZE];
     manifest_write(&s->shipment.manifest, bytes);
     uint32_t submission_microseconds = (uint32_t)MIN(1e3 * desc->max_submission_ms, UINT32_MAX);
@@ -186,6 +185,11 @@ void dealing_tend(rutile_server *s) {
 
 /* ---- Results in ---- */
 
+static double unit_seconds(const peer *p) {
+    double shortest = MAX(p->server->member_count / UNITS_A_SECOND, SHORTEST_UNIT_SECONDS);
+    return MIN(MAX(1e-6 * p->card.unit_microseconds, shortest), LONGEST_UNIT_SECONDS);
+}
+
 static void take_traced(peer *p, const packet *traced) {
     peer_share *share = &p->share;
     if (share->traced_count == share->held_count || share->held[share->traced_count].number != traced->unit.ticket) {
@@ -193,6 +197,7 @@ static void take_traced(peer *p, const packet *traced) {
         return;
     }
     const ticket *done = &share->held[share->traced_count++];
+    share->speed.unit_seconds = unit_seconds(p);
     if (done->unit.first_sample != PROBE_SAMPLE)
         speed_learn(&share->speed, done->paths, 1e-6 * (double)traced->unit.microseconds);
     share->late_at = seconds_now() + share->patience;

@@ -63,6 +63,9 @@ void ledger_close(ledger *l);
 /* A unit of about `paths` paths, but at least one sample of a row. With `paths_to_take` at 0, it gives no ticket. */
 rutile_status ledger_take(ledger *l, double paths, ticket *taken, rutile_error *error);
 
+/* Passes grow to at least so many paths, until the round ends. Units then have more samples and fewer pixels. */
+static inline void ledger_lengthen_passes(ledger *l, double paths) { l->plan.pass_paths = paths; }
+
 /* NULL unless that ticket is out. Check a result against it before adding its sums. */
 const ticket *ledger_find(const ledger *l, uint64_t number);
 

@@ -3,6 +3,9 @@
 #include "base/threads.h"
 #include "render/tracing_state.h"
 
+/* Each pass brings a film's worth of sums, so its length sets the traffic, however many workers there are. */
+#define PASS_SECONDS 2.0
+
 static double paths_for(const tracing *t, partner_asker asker) {
     if (!t->partner || tracing_is_over(t) || t->ledger->paths_to_take == 0) return 0;
     if (t->ledger->is_probing) return PROBE_UNITS * asker.speed->fewest_paths;
@@ -16,6 +19,7 @@ static double paths_for(const tracing *t, partner_asker asker) {
 bool partner_take(tracing *t, partner_asker asker, ticket *taken, pixel_list *pixels, pixel_work *work) {
     pthread_mutex_lock(&t->lock);
     t->partner_speed = asker.others + asker.speed->paths_a_second;
+    ledger_lengthen_passes(t->ledger, PASS_SECONDS * t->partner_speed);
     double paths = paths_for(t, asker);
     rutile_error error;
     rutile_status status = paths > 0 ? ledger_take(t->ledger, paths, taken, &error) : RUTILE_OK;

@@ -7,14 +7,17 @@ enum { LONG_PASS = 32, PASS_GROWTH = 3 };
 
 #define MOST_PATHS 1e9
 
+static double running_share(const work_plan *plan) { return plan->running_share > 0 ? plan->running_share : 1; }
+
 static uint32_t pass_length(const work_plan *plan, double paths) {
     double in_one_row = paths / plan->window.width, in_whole_window = in_one_row / plan->window.height;
-    double grown = MIN(MAX(PASS_GROWTH * plan->pass_end, 1), LONG_PASS);
+    double longest = MAX(plan->pass_paths / running_share(plan) / plan->window.width / plan->window.height, LONG_PASS);
+    double grown = MIN(MAX(PASS_GROWTH * plan->pass_end, 1), longest);
     return (uint32_t)MIN(MAX(MIN(MAX(grown, in_whole_window), in_one_row), 1), plan->samples - plan->pass_end);
 }
 
 work_unit plan_next(work_plan *plan, double paths) {
-    paths = MIN(paths / (plan->running_share > 0 ? plan->running_share : 1), MOST_PATHS);
+    paths = MIN(paths / running_share(plan), MOST_PATHS);
     if (plan->next_row == 0) {
         plan->pass_start = plan->pass_end;
         plan->pass_end += pass_length(plan, paths);

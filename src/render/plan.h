@@ -11,6 +11,7 @@ typedef struct work_plan {
     rutile_window window;
     uint32_t samples;              /* that it ends with; it starts at `pass_end` */
     double running_share;          /* of the pixels; 0 stands for all */
+    double pass_paths;             /* that a pass should grow to, at least */
     uint32_t pass_start, pass_end; /* in samples */
     uint32_t next_row;             /* of the window; 0 between passes */
 } work_plan;

@@ -302,5 +302,7 @@ def test_bad_command_lines(line, message, monkeypatch):
 
 
 def test_a_port_that_is_taken(cluster):
-    address = cluster.serve(*TINY).address
+    server = cluster.serve(*TINY, "--wait-for", "1")
+    server.says("waiting for")
+    address = server.address
     assert f"cannot listen on {address}" in refusal("serve", "scene.glb", *QUICK, "--listen", address, status=1)

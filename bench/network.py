@@ -1,0 +1,71 @@
+"""What stands in for a network in the cluster's benchmark: a slow line, and workers that only pretend to trace."""
+
+import asyncio
+import ctypes
+import ctypes.util
+import random
+import struct
+import time
+from functools import cache
+
+LOOPBACK = "127.0.0.1"
+JOIN, FETCH_SCENE, JOB, READY, UNIT, TRACED, SUMS, GOODBYE = 0, 8, 33, 36, 37, 38, 39, 40
+CHANNELS = 3  # of an opaque film without guides
+
+
+async def carry_late(source: asyncio.StreamReader, target: asyncio.StreamWriter, seconds: float) -> None:
+    loop = asyncio.get_running_loop()
+    while chunk := await source.read(1 << 20):
+        loop.call_later(seconds, target.write, chunk)
+    await asyncio.sleep(seconds)
+    target.close()
+
+
+async def open_slow_line(port: int, seconds: float) -> asyncio.Server:
+    """Listens, and passes everything to and from that port so many seconds late."""
+
+    async def connect(near_reader: asyncio.StreamReader, near_writer: asyncio.StreamWriter) -> None:
+        far_reader, far_writer = await asyncio.open_connection(LOOPBACK, port)
+        await asyncio.gather(carry_late(near_reader, far_writer, seconds), carry_late(far_reader, near_writer, seconds))
+
+    return await asyncio.start_server(connect, LOOPBACK, 0)
+
+
+@cache
+def packed_row(width: int) -> bytes:
+    """Sums with 32 bits of noise, as a Zstandard frame. Such frames may follow one another."""
+    zstd = ctypes.CDLL(ctypes.util.find_library("zstd"))
+    zstd.ZSTD_compress.restype = ctypes.c_size_t
+    sums = b"".join(struct.pack("<Q", random.getrandbits(32)) for _ in range(width * CHANNELS))
+    packed = ctypes.create_string_buffer(2 * len(sums) + 64)
+    size = zstd.ZSTD_compress(packed, ctypes.c_size_t(len(packed)), sums, ctypes.c_size_t(len(sums)), 1)
+    return packed.raw[:size]
+
+
+def frame(kind: int, payload: bytes = b"") -> bytes:
+    return struct.pack(">HI", kind, len(payload)) + payload
+
+
+def join_request(kernel_id: str) -> bytes:
+    texts = b"".join(struct.pack(">H", len(text)) + text.encode() for text in (kernel_id, "mock", "cpu"))
+    return frame(JOIN, b"RUTL" + struct.pack(">I", 1) + texts + struct.pack(">?II", True, 1 << 14, 100000))
+
+
+async def pretend_to_work(port: int, kernel_id: str, paths_a_second: float) -> None:
+    """Answers each unit with noise, when a machine of that speed would have traced it."""
+    reader, writer = await asyncio.open_connection(LOOPBACK, port)
+    writer.write(join_request(kernel_id) + frame(FETCH_SCENE))
+    loop, busy_until, kind = asyncio.get_running_loop(), 0.0, JOIN
+    while kind != GOODBYE:
+        kind, size = struct.unpack(">HI", await reader.readexactly(6))
+        payload = await reader.readexactly(size)
+        if kind == JOB:
+            writer.write(frame(READY, payload[:4]))
+        if kind == UNIT:
+            job, ticket, x, y, width, height, _, samples = struct.unpack_from(">IQ6I", payload)
+            seconds = width * height * samples / paths_a_second
+            traced = frame(TRACED, struct.pack(">IQQ", job, ticket, round(seconds * 1e6)))
+            sums = struct.pack(">IIQ4IQQ", job, 1, ticket, x, y, width, height, 0, 0) + packed_row(width) * height
+            busy_until = max(busy_until + 1e-6, time.monotonic()) + seconds
+            loop.call_at(busy_until, writer.write, traced + frame(SUMS, sums))
+    writer.close()
