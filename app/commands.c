@@ -1,7 +1,7 @@
 #include "commands.h"
 
 const command commands[] = {
-    {RENDER, "render", "FILE", "Render glTF, OBJ, PLY or STL models, faceting designs or TOML scenes to pictures",
+    {RENDER, "render", "FILE", "Render glTF, OBJ, PLY or STL models, faceting designs or scenes to pictures",
      run_render},
     {MERGE, "merge", "FILM", "Turn a film, or all the shards of one, into pictures", run_merge},
     {INFO, "info", "FILE", "Say what a file holds", run_info},

@@ -2,10 +2,15 @@
 #ifndef FORMATS_FORMATS_H
 #define FORMATS_FORMATS_H
 
+#include "base/file.h"
 #include "scene/scene.h"
 
 /* Reads any file into an empty scene, poses it and gives it its sky, all as the scene's settings say. */
 rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_error *error);
+
+/* The same for the JSON that a server of the original ray tracer sent, which messages call `name`. A path that is
+ * absolute, has a ".." or leads out of the current folder through a link fails the load. */
+rutile_status formats_read_received_json(const char *name, byte_span json, rutile_scene *scene, rutile_error *error);
 
 #define MODEL_ENDINGS ".glb, .gltf, .obj, .ply, .stl, .asc, .gcs or .gem"
 bool formats_is_model(const char *path);

@@ -9,6 +9,7 @@
 typedef struct obj_reader {
     text_reader text;
     soup *soup;
+    bool is_bare;
     mtl_library library;
     size_t passed[SOUP_ATTRIBUTES]; /* values so far, which negative indices count back from */
     rutile_id material;
@@ -69,7 +70,7 @@ static rutile_status read_values(obj_reader *reader) {
     do {
         text_word key = text_word_in_line(&reader->text);
         if (attribute_named(key) != SOUP_ATTRIBUTES) TRY(read_value(reader, attribute_named(key)));
-        if (word_is(key, "mtllib")) TRY(mtl_read_libraries(&reader->library, &reader->text));
+        if (word_is(key, "mtllib") && !reader->is_bare) TRY(mtl_read_libraries(&reader->library, &reader->text));
     } while (text_next_line(&reader->text));
     return keep_colors(reader);
 }
@@ -133,7 +134,7 @@ static rutile_status read_faces(obj_reader *reader, warning_list *warnings) {
             TRY(read_face(reader, warnings));
         else if (word_is(key, "s"))
             reader->group = read_group(text);
-        else if (word_is(key, "usemtl"))
+        else if (word_is(key, "usemtl") && !reader->is_bare)
             TRY(mtl_use(&reader->library, text, text_name(text), &reader->material));
         else if (word_is(key, "p") || word_is(key, "l"))
             warnings_add(warnings, "%s: points and lines are left out", text->path);
@@ -155,6 +156,7 @@ static rutile_status read_twice(obj_reader *reader, mesh_file *file) {
 rutile_status obj_read(mesh_file *file, rutile_error *error) {
     obj_reader reader = {.text = text_open(file->path, file->data, error),
                          .soup = &file->soup,
+                         .is_bare = file->is_bare,
                          .library = {.images.scene = file->scene},
                          .material = RUTILE_NONE,
                          .group = RUTILE_NONE};

@@ -107,17 +107,23 @@ static rutile_status whiten(mesh_part *part, rutile_scene *scene, rutile_error *
     return scene_add_material(scene, &white, &part->material, error);
 }
 
+rutile_status soup_into_mesh(const soup *s, size_t first_guess, const char *name, rutile_scene *scene, rutile_id *id,
+                             rutile_error *error) {
+    scene_mesh mesh = {.name = name ? strdup(name) : NULL};
+    bool is_filled = (mesh.name || !name) && fill_mesh(s, first_guess, scene->materials.count, &mesh);
+    rutile_status status = is_filled ? RUTILE_OK : FAIL_MEMORY(error);
+    for (size_t i = 0; status == RUTILE_OK && i < mesh.parts.count; i++)
+        status = whiten(&mesh.parts.items[i], scene, error);
+    if (status == RUTILE_OK) status = scene_add_mesh(scene, &mesh, id, error);
+    mesh_free(&mesh);
+    return status;
+}
+
 rutile_status soup_into_scene(const soup *s, size_t first_guess, rutile_scene *scene, rutile_error *error) {
     if (soup_triangle_count(s) == 0) return RUTILE_OK;
     const char *folder_end = strrchr(scene->path, '/');
-    scene_mesh mesh = {.name = strdup(folder_end ? folder_end + 1 : scene->path)};
     rutile_node_desc node = default_node;
     for (int axis = 0; axis < 3; axis++) node.matrix[12 + axis] = s->origin[axis];
-    rutile_status status =
-        mesh.name && fill_mesh(s, first_guess, scene->materials.count, &mesh) ? RUTILE_OK : FAIL_MEMORY(error);
-    for (size_t i = 0; status == RUTILE_OK && i < mesh.parts.count; i++)
-        status = whiten(&mesh.parts.items[i], scene, error);
-    if (status == RUTILE_OK) status = scene_add_mesh(scene, &mesh, &node.mesh, error);
-    mesh_free(&mesh);
-    return status == RUTILE_OK ? scene_add_node(scene, &node, NULL, error) : status;
+    TRY(soup_into_mesh(s, first_guess, folder_end ? folder_end + 1 : scene->path, scene, &node.mesh, error));
+    return scene_add_node(scene, &node, NULL, error);
 }

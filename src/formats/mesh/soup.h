@@ -57,7 +57,11 @@ rutile_status soup_close_polygon(soup *s, rutile_id material, uint32_t group, ru
 /* Gives normals to the corners that lack them: smooth across edges that bend less than `crease_angle`. */
 rutile_status soup_smooth(soup *s, float crease_angle, uint32_t threads, rutile_error *error);
 
-/* Adds one mesh with a part for each material, and a node that places it. Normals from `first_guess` on are guessed. */
+/* Adds one mesh with a part for each material. Normals from `first_guess` on are guessed. `name` may be NULL. */
+rutile_status soup_into_mesh(const soup *s, size_t first_guess, const char *name, rutile_scene *scene, rutile_id *id,
+                             rutile_error *error);
+
+/* The same, named after the scene's file, and a node that places it. */
 rutile_status soup_into_scene(const soup *s, size_t first_guess, rutile_scene *scene, rutile_error *error);
 
 void soup_free(soup *s);

@@ -1,0 +1,105 @@
+/* Tanglecubes and Mandelbulbs. The kernel has the usual one of each, and any other becomes a mesh. */
+#include "formats/legacy/reader.h"
+#include "formats/mesh/isosurface.h"
+#include "scene/defaults.h"
+
+#include <math.h>
+
+/* Each takes up to a second or so. */
+enum { MAX_MESHED_FIELDS = 32 };
+
+/* The kernel's shapes, and how far each reaches in the coordinates of its formula. */
+#define USUAL_THRESHOLD 11.8f
+#define USUAL_TANGLECUBE_REACH 2.26634
+enum { USUAL_POWER = 8, USUAL_ITERATIONS = 8 };
+#define USUAL_BULB_REACH 1.12
+
+/* The original looks no further for a surface. */
+#define TANGLECUBE_CUTOFF 3.5
+#define BULB_MOST_REACH 1.5
+
+/* More would add only what is finer than the grid. */
+enum { MOST_ITERATIONS = 16 };
+
+/* Room for two cells around a surface. */
+#define MARGIN (1 + 4.5 / ISOSURFACE_CELLS)
+
+enum { THRESHOLD = 0, POWER = 0, ITERATIONS = 1, SKIN = 2, PARAMETERS = 3 };
+
+static double tanglecube_value(dvec3 q, const double *parameters) {
+    return dvec3_dot(q * q, q * q - 5) + parameters[THRESHOLD];
+}
+
+/* The distance estimate of Hart, Sandin and Kauffman (1989). As in the original, the start counts as an iteration. */
+static double bulb_value(dvec3 start, const double *parameters) {
+    float power = (float)parameters[POWER], radius = (float)dvec3_length(start);
+    double growth = 1;
+    dvec3 z = start;
+    for (int i = 1; i < parameters[ITERATIONS] && radius <= 2 && radius > 0; i++) {
+        float raised = powf(radius, power), down = power * acosf(fmaxf(-1, fminf(1, (float)z.z / radius)));
+        float around = power * atan2f((float)z.y, (float)z.x);
+        growth = growth * power * raised / radius + 1;
+        z = start + (double)raised * (dvec3){sinf(down) * cosf(around), sinf(down) * sinf(around), cosf(down)};
+        radius = (float)dvec3_length(z);
+    }
+    return (radius > 1 ? 0.5 * logf(radius) * radius / growth : 0) - parameters[SKIN];
+}
+
+typedef struct meshed_field {
+    bool is_made;
+    rutile_id mesh;
+} meshed_field;
+
+/* Objects with the same parameters share their triangles. */
+static rutile_status place_field(legacy_reader *r, const legacy_object *object, rutile_shape_kind kind,
+                                 const isosurface *surface, soup *room, affine pose) {
+    meshed_field *field = pool_memo(&r->memos, kind, surface->parameters, PARAMETERS * sizeof(double), sizeof *field);
+    if (!field) return FAIL_MEMORY(r->error);
+    if (!field->is_made) {
+        if (++r->meshed_fields > MAX_MESHED_FIELDS)
+            return BAD(r, "a scene has at most %d different unusual tanglecubes and fractals", MAX_MESHED_FIELDS);
+        TRY(isosurface_into_soup(surface, r->threads, room, r->error));
+        TRY(legacy_add_soup(r, object, room, &field->mesh));
+        field->is_made = true;
+    }
+    rutile_id mesh;
+    TRY(scene_add_mesh_alias(r->scene, field->mesh, &object->material, 1, &mesh, r->error));
+    return legacy_place_mesh(r, object, mesh, pose);
+}
+
+static rutile_status place_exact(legacy_reader *r, const legacy_object *object, rutile_shape_kind kind, double radius,
+                                 dvec3 centre) {
+    rutile_shape_desc shape = default_shape;
+    shape.kind = kind;
+    shape.radius = (float)radius;
+    return legacy_place_shape(r, object, shape, legacy_pose(1, AFFINE_IDENTITY, centre));
+}
+
+rutile_status legacy_tanglecube(legacy_reader *r, const legacy_object *object, soup *room) {
+    double size = DEFAULT_LENGTH, parameters[PARAMETERS] = {0};
+    TRY(legacy_length(r, object->keys, "size", &size));
+    TRY(legacy_number(r, object->keys, "threshold", &parameters[THRESHOLD]));
+    dvec3 centre = object->world.position;
+    if ((float)parameters[THRESHOLD] == USUAL_THRESHOLD)
+        return place_exact(r, object, RUTILE_SHAPE_TANGLECUBE, size * USUAL_TANGLECUBE_REACH, centre);
+    /* Each axis adds at least -6.25, so one reaches furthest where the other two do. */
+    double reach = sqrt(2.5 + sqrt(MAX(3 * 6.25 - parameters[THRESHOLD], 0)));
+    isosurface surface = {tanglecube_value, parameters, MARGIN * MIN(reach, TANGLECUBE_CUTOFF), TANGLECUBE_CUTOFF};
+    return place_field(r, object, RUTILE_SHAPE_TANGLECUBE, &surface, room, legacy_pose(size, AFFINE_IDENTITY, centre));
+}
+
+rutile_status legacy_fractal(legacy_reader *r, const legacy_object *object, soup *room) {
+    double size = DEFAULT_LENGTH, power = USUAL_POWER, iterations = USUAL_ITERATIONS;
+    TRY(legacy_length(r, object->keys, "size", &size));
+    TRY(legacy_within(r, object->keys, "power", 1, 64, &power));
+    TRY(legacy_within(r, object->keys, "iterations", 1, INT32_MAX, &iterations));
+    iterations = MIN(floor(iterations), MOST_ITERATIONS);
+    dvec3 centre = object->group->position;
+    if (power == USUAL_POWER && iterations == USUAL_ITERATIONS)
+        return place_exact(r, object, RUTILE_SHAPE_MANDELBULB, size * USUAL_BULB_REACH, centre);
+    /* Beyond this radius, every step leads outwards. The surface lies a quarter of a cell out, to hold thin parts. */
+    double reach = MARGIN * (power > 2 ? MIN(pow(2, 1 / (power - 1)), BULB_MOST_REACH) : BULB_MOST_REACH);
+    const double parameters[PARAMETERS] = {power, iterations, 0.5 * reach / ISOSURFACE_CELLS};
+    isosurface surface = {bulb_value, parameters, reach, INFINITY};
+    return place_field(r, object, RUTILE_SHAPE_MANDELBULB, &surface, room, legacy_pose(size, AFFINE_IDENTITY, centre));
+}

@@ -1,0 +1,143 @@
+/* A whole scene: its camera, its settings and its sky. */
+#include "formats/legacy/legacy.h"
+
+#include "formats/formats.h"
+#include "formats/legacy/reader.h"
+#include "scene/checks.h"
+#include "scene/defaults.h"
+#include "settings/settings.h"
+
+#include <string.h>
+
+enum { DEFAULT_SAMPLES = 5 };
+#define DEFAULT_AMBIENT 0.4
+
+bool legacy_is_scene(const char *path) { return path_has_ending(path, ".json") || path_has_ending(path, ".cfg"); }
+
+/* What the scene was opened with wins. */
+static rutile_status offer_setting(legacy_reader *r, const char *option, const char *text) {
+    rutile_settings *own;
+    TRY(settings_create(&own, r->error));
+    rutile_status status = settings_set(own, option_named(option), text, r->error);
+    if (status == RUTILE_OK) status = settings_inherit(r->scene->settings, own, r->error);
+    settings_destroy(own);
+    return status;
+}
+
+static rutile_status read_film(legacy_reader *r, const json_t *keys, float *aspect) {
+    double size[2], samples = DEFAULT_SAMPLES;
+    if (!legacy_to_numbers(json_object_get(keys, "resolution"), (const char *[]){"width", "height"}, 2, size) ||
+        MIN(size[0], size[1]) < 1 || MAX(size[0], size[1]) > RUTILE_MAX_SIDE)
+        return BAD(r, "resolution must be two numbers, width and height, from 1 to %u", RUTILE_MAX_SIDE);
+    uint32_t width = (uint32_t)size[0], height = (uint32_t)size[1];
+    TRY(error_at(r->error, check_image_size(width, height, r->error), "resolution"));
+    *aspect = (float)width / (float)height;
+    const char *samples_key = legacy_either(keys, "samplesPerPixel", "samples_per_pixel");
+    TRY(legacy_within(r, keys, samples_key, 1, RUTILE_MAX_SAMPLES, &samples));
+    char text[32];
+    snprintf(text, sizeof text, "%ux%u", width, height);
+    TRY(offer_setting(r, "size", text));
+    snprintf(text, sizeof text, "%u", (uint32_t)samples);
+    return offer_setting(r, "samples", text);
+}
+
+static rutile_status read_camera(legacy_reader *r, const json_t *keys) {
+    rutile_camera_desc camera = default_camera;
+    rutile_node_desc node = default_node;
+    dvec3 rotation = 0;
+    double fov = 0;
+    TRY(REQUIRE(r, keys, "resolution", "position", "rotation", "fieldOfView"));
+    TRY(read_film(r, keys, &camera.aspect));
+    TRY(legacy_vector(r, keys, "position", &r->eye));
+    TRY(legacy_vector(r, keys, "rotation", &rotation));
+    TRY(legacy_within(r, keys, "fieldOfView", 1e-6, 179.9, &fov));
+    camera.fov = (float)fov;
+    TRY(scene_add_camera(r->scene, &camera, &node.camera, r->error));
+    affine turn = affine_from_degrees(rotation);
+    return legacy_place(r, node, (affine){turn.x, turn.z, -turn.y, r->eye});
+}
+
+/* The original adds base colour times `ambient` to every surface, before a black background. */
+static rutile_status read_environment(legacy_reader *r, const json_t *keys) {
+    const setting_values *values = &r->scene->settings->values;
+    double ambient = DEFAULT_AMBIENT;
+    TRY(legacy_within(r, keys, "ambient", 0, MAX_TINT, &ambient));
+    rutile_sky_desc sky = default_sky;
+    sky.threads = r->threads;
+    sky.kind = values->env;
+    sky.path = values->env_path;
+    if (sky.kind == RUTILE_SKY_FILE && !names_add(&r->scene->files, sky.path)) return FAIL_MEMORY(r->error);
+    if (sky.kind == RUTILE_SKY_AUTO) {
+        sky.kind = ambient > 0 ? RUTILE_SKY_UNIFORM : RUTILE_SKY_NONE;
+        sky.strength = (float)ambient;
+        TRY(offer_setting(r, "background", "#000000"));
+    }
+    return scene_set_sky(r->scene, &sky, formats_read_sky, r->error);
+}
+
+static rutile_status read_table(legacy_reader *r, const json_t *root, const char *key,
+                                rutile_status read(legacy_reader *, const json_t *)) {
+    r->culprit = json_object_get(root, key);
+    snprintf(r->place, sizeof r->place, "%s", key);
+    TRY(!r->culprit || json_is_object(r->culprit) ? read(r, r->culprit) : BAD(r, "this must be a table of keys"));
+    r->culprit = NULL;
+    r->place[0] = '\0';
+    return RUTILE_OK;
+}
+
+static rutile_status check_options(legacy_reader *r) {
+    static const char *const foreign[] = {"set", "gem", "variant"};
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (settings_text(r->scene->settings, option_named(foreign[i])))
+            return BAD(r, "--%s does not apply to a .json or .cfg scene", foreign[i]);
+    return RUTILE_OK;
+}
+
+static rutile_status read_tree(legacy_reader *r, const json_t *root) {
+    TRY(check_options(r));
+    TRY(REQUIRE(r, root, "camera", "objects"));
+    TRY(read_table(r, root, "camera", read_camera));
+    TRY(legacy_each(r, root, "materials", legacy_read_material, NULL));
+    TRY(legacy_each(r, root, "objects", legacy_read_object, &(legacy_transform){.scale = 1}));
+    return read_table(r, root, "environment", read_environment);
+}
+
+static rutile_status read_text(const char *name, byte_span text, legacy_parser *parse, bool is_received,
+                               rutile_scene *scene, rutile_error *error) {
+    scene->is_composed = true;
+    if (!(scene->path = strdup(name))) return FAIL_MEMORY(error);
+    rutile_error cause;
+    legacy_reader reader = {.scene = scene,
+                            .error = &cause,
+                            .threads = scene->settings->values.load.threads,
+                            .has_lines = parse == legacy_parse_cfg,
+                            .is_received = is_received,
+                            .materials = json_object(),
+                            .images = json_object(),
+                            .plain_material = RUTILE_NONE};
+    json_t *root = NULL;
+    rutile_status status = parse(name, text, &root, &cause);
+    if (status == RUTILE_OK) {
+        status = read_tree(&reader, root);
+        status = legacy_blame(&reader, reader.culprit, status);
+    }
+    json_decref(root);
+    json_decref(reader.materials);
+    json_decref(reader.images);
+    pool_free(&reader.memos);
+    return status == RUTILE_OK ? status : FAIL(error, status, "%s", cause.message);
+}
+
+rutile_status legacy_read_file(const char *path, rutile_scene *scene, rutile_error *error) {
+    if (!names_add(&scene->files, path)) return FAIL_MEMORY(error);
+    byte_span text;
+    TRY(file_map(path, &text, error));
+    legacy_parser *parse = path_has_ending(path, ".cfg") ? legacy_parse_cfg : legacy_parse_json;
+    rutile_status status = read_text(path, text, parse, false, scene, error);
+    file_unmap(&text);
+    return status;
+}
+
+rutile_status legacy_read_received(const char *name, byte_span json, rutile_scene *scene, rutile_error *error) {
+    return read_text(name, json, legacy_parse_json, true, scene, error);
+}

@@ -1,0 +1,16 @@
+/* The .json and .cfg scenes of the original ray tracer. docs/legacy.md describes them. */
+#ifndef FORMATS_LEGACY_LEGACY_H
+#define FORMATS_LEGACY_LEGACY_H
+
+#include "base/file.h"
+#include "scene/scene.h"
+
+bool legacy_is_scene(const char *path);
+
+/* Each reads into an empty scene, under its settings. After a failure it is fit only to be destroyed. */
+rutile_status legacy_read_file(const char *path, rutile_scene *scene, rutile_error *error);
+
+/* This one opens files only under the current folder. */
+rutile_status legacy_read_received(const char *name, byte_span json, rutile_scene *scene, rutile_error *error);
+
+#endif

@@ -1,0 +1,153 @@
+/* The original's Phong and PBR materials, as the nearest of Rutile's. */
+#include "formats/image/texture.h"
+#include "formats/legacy/reader.h"
+#include "scene/checks.h"
+#include "scene/color.h"
+#include "scene/defaults.h"
+
+#include <math.h>
+#include <strings.h>
+
+#define DEFAULT_GREY 0.9
+
+static void store(float rgb[3], dvec3 color) {
+    for (int i = 0; i < 3; i++) rgb[i] = (float)color[i];
+}
+
+static double brightest(dvec3 color) { return MAX(MAX(color.x, color.y), color.z); }
+
+/* The original takes any number, so one beyond 0 or 1 is held to that. `camel_case` may be NULL. */
+static rutile_status read_share(legacy_reader *r, const json_t *keys, const char *key, const char *camel_case,
+                                float *share) {
+    double number = *share;
+    TRY(legacy_number(r, keys, camel_case ? legacy_either(keys, key, camel_case) : key, &number));
+    *share = saturate((float)number);
+    return RUTILE_OK;
+}
+
+/* With an endless index, reflectance is the same at every angle, as it is there. There is one lobe for it: the mirror,
+ * or else the highlight, which has the energy of cos^n and the width that Walter et al. (2007) give for it. */
+static rutile_status read_phong(legacy_reader *r, const json_t *keys, rutile_material_desc *material) {
+    dvec3 highlight = 0;
+    double shininess = 32;
+    material->ior = material->specular = material->roughness = 0;
+    TRY(legacy_color(r, keys, "specular", &highlight));
+    TRY(legacy_number(r, keys, "shininess", &shininess));
+    TRY(read_share(r, keys, "reflectivity", NULL, &material->specular));
+    if (material->specular > 0 || brightest(highlight) == 0) return RUTILE_OK;
+    double spread = 2 / (MAX(shininess, 0) + 2);
+    material->roughness = (float)sqrt(sqrt(spread));
+    material->specular = (float)MIN(brightest(highlight) * M_PI * spread, 0.5);
+    store(material->specular_color, highlight / brightest(highlight));
+    return RUTILE_OK;
+}
+
+static rutile_status read_pbr(legacy_reader *r, const json_t *keys, rutile_material_desc *material) {
+    float level = 0.5f, specular_tint = 0, sheen = 0, sheen_tint = 0.5f;
+    double ior = material->ior;
+    material->clearcoat_roughness = 0.03f;
+    const struct {
+        const char *key, *camel_case;
+        float *value;
+    } shares[] = {
+        {"metallic", NULL, &material->metallic},
+        {"roughness", NULL, &material->roughness},
+        {"specular_level", "specularLevel", &level},
+        {"specular_tint", "specularTint", &specular_tint},
+        {"clearcoat", NULL, &material->clearcoat},
+        {"clearcoat_roughness", "clearcoatRoughness", &material->clearcoat_roughness},
+        {"sheen", NULL, &sheen},
+        {"sheen_tint", "sheenTint", &sheen_tint},
+        {"transmission", NULL, &material->transmission},
+        {"alpha", NULL, &material->base_color[3]},
+    };
+    for (size_t i = 0; i < COUNT_OF(shares); i++)
+        TRY(read_share(r, keys, shares[i].key, shares[i].camel_case, shares[i].value));
+    TRY(legacy_number(r, keys, "ior", &ior));
+    material->ior = k_clamp((float)ior, 1, MAX_IOR);
+    material->solid = material->transmission > 0;
+    material->sheen_roughness = 0.5f;
+    dvec3 base = dvec3_from(material->base_color), hue = brightest(base) > 0 ? base / brightest(base) : (dvec3)1;
+    store(material->specular_color, (double)level * (1 + (hue - 1) * (double)specular_tint));
+    store(material->sheen_color, (double)sheen * (1 + (hue - 1) * (double)sheen_tint));
+    return RUTILE_OK;
+}
+
+/* The original takes a texel as linear, and the kernel will take it as sRGB. */
+static void encode_as_srgb(const rutile_scene *scene, rutile_id id) {
+    uint8_t encoded[256], *rgba = scene_image_rgba(scene, id);
+    for (int i = 0; i < 256; i++) encoded[i] = (uint8_t)lroundf(255 * srgb_from_linear((float)i / 255));
+    const scene_image *image = &scene->images.items[id];
+    for (size_t i = 0; i < 4 * (size_t)image->width * image->height; i++) rgba[i] = i % 4 == 3 ? 255 : encoded[rgba[i]];
+}
+
+static bool recall(const json_t *ids, const char *name, rutile_id *id) {
+    const json_t *known = json_object_get(ids, name);
+    if (known) *id = (rutile_id)json_integer_value(known);
+    return known;
+}
+
+static rutile_status remember(legacy_reader *r, json_t *ids, const char *name, rutile_id id) {
+    return json_object_set_new_nocheck(ids, name, json_integer(id)) == 0 ? RUTILE_OK : FAIL_MEMORY(r->error);
+}
+
+static rutile_status find_image(legacy_reader *r, const char *path, rutile_id *id) {
+    if (recall(r->images, path, id)) return RUTILE_OK;
+    TRY(legacy_admit_file(r, path));
+    TRY(texture_read_file(r->scene, path, id, r->error));
+    encode_as_srgb(r->scene, *id);
+    return remember(r, r->images, path, *id);
+}
+
+static rutile_status read_texture(legacy_reader *r, const json_t *keys, rutile_material_desc *material) {
+    const json_t *enabled = json_object_get(keys, "texture_map_enabled");
+    const char *path = "";
+    double scale = 1;
+    TRY(legacy_text(r, keys, "texture_map", &path));
+    TRY(legacy_number(r, keys, "texture_uv_scale", &scale));
+    if (!*path || !(json_is_true(enabled) || json_number_value(enabled) != 0)) return RUTILE_OK;
+    rutile_texture *texture = &material->base_color_texture;
+    texture->scale[0] = texture->scale[1] = (float)scale;
+    TRY(legacy_forgive(r, keys, find_image(r, path, &texture->image), "its texture is left out"));
+    if (texture->image != RUTILE_NONE) store(material->base_color, 1);
+    return RUTILE_OK;
+}
+
+/* Without keys, it is the plain one. */
+static rutile_status add_material(legacy_reader *r, const json_t *keys, const char *name, rutile_id *id) {
+    rutile_material_desc material = default_material;
+    const char *model = "phong";
+    dvec3 base = DEFAULT_GREY;
+    float transparency = 0;
+    material.name = name;
+    TRY(legacy_text(r, keys, "model", &model));
+    TRY(legacy_color(r, keys, "base_color", &base));
+    TRY(read_share(r, keys, "transparency", NULL, &transparency));
+    store(material.base_color, base);
+    bool is_pbr = strcasecmp(model, "pbr") == 0;
+    if (!is_pbr && strcasecmp(model, "phong") != 0)
+        return BAD(r, "model is \"%.80s\", but must be phong or pbr", model);
+    TRY(is_pbr ? read_pbr(r, keys, &material) : read_phong(r, keys, &material));
+    TRY(read_texture(r, keys, &material));
+    material.base_color[3] *= 1 - transparency;
+    if (material.base_color[3] < 1) material.alpha_mode = RUTILE_ALPHA_BLEND;
+    return scene_add_material(r->scene, &material, id, r->error);
+}
+
+rutile_status legacy_read_material(legacy_reader *r, const json_t *entry, const void *context) {
+    (void)context;
+    const char *name = "";
+    rutile_id id;
+    TRY(REQUIRE(r, entry, "name"));
+    TRY(legacy_text(r, entry, "name", &name));
+    if (recall(r->materials, name, &id)) return BAD(r, "an earlier material has this name");
+    TRY(add_material(r, entry, name, &id));
+    return remember(r, r->materials, name, id);
+}
+
+rutile_status legacy_find_material(legacy_reader *r, const char *name, rutile_id *id) {
+    if (name) return recall(r->materials, name, id) ? RUTILE_OK : BAD(r, "there is no material \"%.80s\"", name);
+    if (r->plain_material == RUTILE_NONE) TRY(add_material(r, NULL, NULL, &r->plain_material));
+    *id = r->plain_material;
+    return RUTILE_OK;
+}
