@@ -1,4 +1,5 @@
 /* rutile serve and rutile work */
+#include "clock.h"
 #include "commands.h"
 #include "interrupt.h"
 #include "progress.h"
@@ -14,6 +15,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define WATCH_SECONDS 0.1
+#define GATHERING_SECONDS 10.0
 
 enum { MOST_SECRET_BYTES = 4096, MOST_LATE_MS = 86400000, MOST_CACHE_MB = 1 << 24, MOST_CLIENTS = 32 };
 
@@ -41,10 +43,11 @@ static void trim(char *text) {
 }
 
 static exit_status find_secret(const cluster_request *asked, secret *found) {
-    *found->text = 0;
+    *found = (secret){0};
     if (asked->insecure && asked->token_file) return FAIL(EXIT_BAD_INPUT, "--insecure takes no --token-file");
     if (asked->insecure) {
-        report("warning: --insecure: nothing is encrypted, and the other side is not asked who it is");
+        report("warning: %snothing is encrypted, and the other side is not asked who it is",
+               asked->is_legacy ? "" : "--insecure: ");
         return EXIT_DONE;
     }
     const char *variable = getenv("RUTILE_TOKEN"), *source = asked->token_file ? asked->token_file : "RUTILE_TOKEN";
@@ -87,6 +90,24 @@ static void report_how_to_join(const rutile_server_status *status, const char *m
                made_secret, status->address);
 }
 
+/* The original starts when its user says so. Without a window, the first worker stands in for that. */
+static exit_status gather(const request *asked, rutile_server *server) {
+    double end = clock_seconds() + GATHERING_SECONDS;
+    interrupt_catch();
+    if (asked->input)
+        report("the render starts when a worker joins, or in %.0f seconds", GATHERING_SECONDS);
+    else
+        report("there is no scene to render; Ctrl-C ends the server");
+    for (bool is_time = false; !is_time && !interrupt_came(); usleep((useconds_t)(1e6 * WATCH_SECONDS))) {
+        rutile_error error;
+        const rutile_server_status *status;
+        TRY(checked(rutile_server_status_create(server, &status, &error), &error));
+        is_time = asked->input && (status->worker_count > 0 || clock_seconds() >= end);
+        rutile_server_status_destroy(status);
+    }
+    return EXIT_DONE;
+}
+
 static exit_status serve(const request *asked, rutile_server *server, const char *made_secret) {
     rutile_error error;
     const rutile_server_status *status;
@@ -94,6 +115,8 @@ static exit_status serve(const request *asked, rutile_server *server, const char
     report("listening on %s", status->address);
     if (made_secret) report_how_to_join(status, made_secret);
     rutile_server_status_destroy(status);
+    if (asked->cluster.is_legacy) TRY(gather(asked, server));
+    if (!asked->input) return EXIT_DONE;
 
     rutile_session *session;
     TRY(checked(rutile_session_create(&session, &error), &error));
@@ -184,6 +207,7 @@ exit_status run_work(const request *asked) {
     desc.secret = flags->insecure ? NULL : own.text;
     desc.insecure = flags->insecure;
     desc.once = flags->once;
+    desc.must_reach = desc.allow_original = flags->is_legacy;
     desc.threads = render.threads;
     desc.cache_bytes = (uint64_t)cache_mb << 20;
     desc.on_event = report_event;

@@ -6,7 +6,7 @@
 
 enum { HELP_COLUMN = 30 };
 
-static void print_row(const char *name, const char *value, const char *help) {
+void help_print_row(const char *name, const char *value, const char *help) {
     int width = printf("  %s %s", name, value ? value : "");
     if (width >= HELP_COLUMN) putchar('\n');
     printf("%*s%s\n", width < HELP_COLUMN ? HELP_COLUMN - width : HELP_COLUMN, "", help);
@@ -15,14 +15,14 @@ static void print_row(const char *name, const char *value, const char *help) {
 static void print_flags(const char *title, unsigned wanted, unsigned unwanted) {
     printf("\nFlags of %s:\n", title);
     for (const flag *row = flags_table(); row->commands; row++)
-        if ((row->commands & wanted) && !(row->commands & unwanted)) print_row(row->name, row->value, row->help);
+        if ((row->commands & wanted) && !(row->commands & unwanted)) help_print_row(row->name, row->value, row->help);
 }
 
 static void print_overview(void) {
     fputs("Rutile, a path tracer for product, jewellery and gemstone pictures.\n\n"
           "Usage: rutile COMMAND [FLAGS]\n\nCommands:\n",
           stdout);
-    for (const command *row = commands; row->name; row++) print_row(row->name, row->operand, row->help);
+    for (const command *row = commands; row->name; row++) help_print_row(row->name, row->operand, row->help);
     for (const command *row = commands; row->name; row++) {
         if (row->bit == SERVE)
             print_flags("serve, beside those of render", SERVE, BARE | RENDER);
@@ -46,3 +46,5 @@ void help_print(const command *chosen) {
           "2 a bad command line, bad input or no such device; 3 an output could not be written.\n",
           stdout);
 }
+
+void help_print_version(void) { printf("rutile %s\n", rutile_version()); }

@@ -16,7 +16,7 @@ static exit_status run(char **words, request *asked) {
     if (asked->help) {
         help_print(chosen);
     } else if (asked->version) {
-        printf("rutile %s\n", rutile_version());
+        help_print_version();
     } else if (!chosen->run) {
         return FAIL(EXIT_BAD_INPUT, "no command was given; see rutile --help");
     } else if (chosen->operand && !asked->input) {
@@ -24,12 +24,16 @@ static exit_status run(char **words, request *asked) {
     } else {
         TRY(chosen->run(asked));
     }
+    return EXIT_DONE;
+}
+
+static exit_status flush_output(void) {
     if (fflush(stdout) != 0 || ferror(stdout))
         return FAIL(EXIT_UNWRITABLE, "standard output: cannot be written: %s", strerror(errno));
     return EXIT_DONE;
 }
 
-int program_run(int argc, char **argv) {
+exit_status program_run_by(line_runner *runner, int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); /* glTF's names are UTF-8 whatever the user's locale */
     signal(SIGXFSZ, SIG_IGN);       /* a limit on file size is then a failed write like any other */
     request asked = {.inputs = allocated(calloc((size_t)argc, sizeof *asked.inputs)),
@@ -37,11 +41,14 @@ int program_run(int argc, char **argv) {
                      .proportions = allocated(calloc((size_t)argc, sizeof *asked.proportions))};
     rutile_error error;
     exit_status status = checked(rutile_settings_create(&asked.settings, &error), &error);
-    if (status == EXIT_DONE) status = run(argv + 1, &asked);
+    if (status == EXIT_DONE) status = runner(argv + 1, &asked);
+    if (status == EXIT_DONE) status = flush_output();
     rutile_settings_destroy(asked.settings);
     free(asked.inputs);
     free(asked.outputs);
     for (uint32_t i = 0; i < asked.proportion_count; i++) free((char *)asked.proportions[i].name);
     free(asked.proportions);
-    return (int)status;
+    return status;
 }
+
+int program_run(int argc, char **argv) { return (int)program_run_by(run, argc, argv); }

@@ -2,7 +2,14 @@
 #ifndef APP_PROGRAM_H
 #define APP_PROGRAM_H
 
+#include "report.h"
+#include "request.h"
+
 /* Gives the exit status. */
 int program_run(int argc, char **argv);
+
+/* The same with another grammar. `words` is argv after the program's name. */
+typedef exit_status line_runner(char **words, request *asked);
+exit_status program_run_by(line_runner *runner, int argc, char **argv);
 
 #endif

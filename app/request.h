@@ -16,6 +16,7 @@ typedef struct output {
 typedef struct cluster_request {
     const char *listen, *wait_for, *late_ms, *token_file, *cache_mb;
     bool insecure, allow_inexact, once;
+    bool is_legacy; /* --server or --connect */
 } cluster_request;
 
 typedef struct request {

@@ -29,6 +29,7 @@ typedef enum rutile_cluster_event_kind {
     RUTILE_CLUSTER_LATE = 3,
     RUTILE_CLUSTER_UNREACHABLE = 4, /* a worker goes on trying */
     RUTILE_CLUSTER_WAITING = 5,     /* a render waits for workers */
+    RUTILE_CLUSTER_WARNING = 6,
 } rutile_cluster_event_kind;
 
 typedef struct rutile_cluster_event {
@@ -102,6 +103,9 @@ typedef struct rutile_client_desc {
     uint64_t cache_bytes; /* of arrays that are kept for later scenes */
     rutile_cluster_function *on_event;
     void *user;
+    bool must_reach;     /* fail if the server is not there, and do not wait for it */
+    bool allow_original; /* work for a server of the original ray tracer too, whose scenes may read files under the
+                            current folder */
 } rutile_client_desc;
 RUTILE_DECLARE_DEFAULTS(client)
 

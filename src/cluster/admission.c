@@ -134,7 +134,7 @@ static void on_room(void *owner) { dealing_send_pieces(owner); }
 /* It shows whether the peer speaks TLS, so that one who is mistaken about that can be told. */
 static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
     (void)what;
-    static const connection_calls calls = {on_packet, on_room, on_end};
+    static const connection_calls calls = {.on_packet = on_packet, .on_room = on_room, .on_end = on_end};
     peer *p = owner;
     rutile_server *s = p->server;
     uint8_t first;

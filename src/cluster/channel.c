@@ -15,6 +15,8 @@
 #define JOINING_SECONDS 10.0
 #define PARTING_SECONDS 1.0
 
+enum { MOST_ORIGINAL_PAYLOAD = MOST_FIELD_BYTES + (256 << 20) }; /* the largest scene */
+
 letter *letter_create(const packet *p) {
     letter *l = malloc(sizeof *l + p->bulk_size);
     if (!l) return NULL;
@@ -39,6 +41,13 @@ static void tell(const channel *c, rutile_cluster_event_kind kind, const char *w
     if (c->desc.on_event) c->desc.on_event(&(rutile_cluster_event){kind, c->desc.server, message}, c->desc.user);
 }
 
+static void warn(const channel *c, const char *warning) {
+    char message[2 * REASON_SIZE];
+    snprintf(message, sizeof message, "warning: %s", warning);
+    rutile_cluster_event event = {RUTILE_CLUSTER_WARNING, c->desc.server, message};
+    if (c->desc.on_event) c->desc.on_event(&event, c->desc.user);
+}
+
 static void finish(channel *c, const rutile_error *outcome) {
     if (!c->is_over) c->outcome = *outcome;
     c->is_over = true;
@@ -57,11 +66,18 @@ static void run_out_of_memory(channel *c) { finish(c, &(rutile_error){RUTILE_OUT
 
 /* ---- From the server ---- */
 
-static void pass_on(channel *c, const packet *p) {
-    for (letter *last; p->id == PACKET_CANCEL && (last = TAILQ_LAST(&c->inbox, letter_queue)); free(last)) {
-        if (last->packet.id != PACKET_UNIT) break;
-        TAILQ_REMOVE(&c->inbox, last, links);
+static void drop_waiting_work(channel *c) {
+    for (letter *l = TAILQ_LAST(&c->inbox, letter_queue), *before; l; l = before) {
+        before = TAILQ_PREV(l, letter_queue, links);
+        if (l->packet.id == PACKET_SCENE) continue;
+        if (l->packet.id != PACKET_UNIT && l->packet.id != PACKET_TILE_REQUEST) break;
+        TAILQ_REMOVE(&c->inbox, l, links);
+        free(l);
     }
+}
+
+static void pass_on(channel *c, const packet *p) {
+    if (p->id == PACKET_CANCEL) drop_waiting_work(c);
     letter *l = letter_create(p);
     if (!l) {
         run_out_of_memory(c);
@@ -69,26 +85,44 @@ static void pass_on(channel *c, const packet *p) {
     }
     if (p->bulk_size > 0) memcpy(l->bulk, p->bulk, p->bulk_size);
     l->visit = c->visit;
+    l->is_original = c->is_original;
     TAILQ_INSERT_TAIL(&c->inbox, l, links);
     pthread_cond_broadcast(&c->loop.changed);
 }
 
 static void take_welcome(channel *c, uint32_t protocol) {
-    if (protocol != PROTOCOL) {
+    c->is_original = protocol == 0 && c->desc.allow_original;
+    if (protocol != PROTOCOL && !c->is_original) {
         give_up(c, "cannot be joined", "it is not a server of this release of Rutile");
         return;
     }
     c->is_joined = true;
     c->has_complained = false;
     c->pause = FIRST_PAUSE_SECONDS;
-    c->connection.most_payload = MOST_FIELD_BYTES + RUTILE_MAX_PIXELS / 8; /* the largest mask */
+    size_t largest_mask = RUTILE_MAX_PIXELS / 8;
+    c->connection.most_payload = c->is_original ? MOST_ORIGINAL_PAYLOAD : MOST_FIELD_BYTES + largest_mask;
     connection_send(&c->connection, &(packet){.id = PACKET_FETCH_SCENE});
-    tell(c, RUTILE_CLUSTER_JOINED, "joined", c->card.device);
+    tell(c, RUTILE_CLUSTER_JOINED, "joined", c->is_original ? "cpu" : c->card.device);
+    if (c->is_original)
+        warn(c, "the server is the original ray tracer, and this worker's shading will differ from its own");
+}
+
+static bool is_originals(uint16_t id) {
+    return id == PACKET_TILE_REQUEST || id == PACKET_STATE || id == PACKET_CANCEL || id == PACKET_SCENE;
+}
+
+/* As the original's own workers do. */
+static bool forgives(void *owner, uint16_t id) {
+    const channel *c = owner;
+    char warning[64];
+    snprintf(warning, sizeof warning, "packet %u is malformed, and is dropped", id);
+    if (c->is_original && is_originals(id)) warn(c, warning);
+    return c->is_original;
 }
 
 static void on_packet(void *owner, const packet *p) {
     channel *c = owner;
-    if (c->is_over) return;
+    if (c->is_over || (c->is_original && !is_originals(p->id))) return;
     if (p->id == PACKET_REFUSAL) {
         give_up(c, "refused this worker", p->reason);
     } else if (!c->is_joined) {
@@ -122,13 +156,16 @@ static void hang_up(channel *c, const char *why) {
         empty(&c->inbox);
         pass_on(c, &(packet){.id = PACKET_CANCEL});
         c->next_place = NULL;
+        if (c->is_original && c->desc.once) finish(c, &(rutile_error){0}); /* it says no goodbye */
+    } else if (!c->next_place && c->desc.must_reach) {
+        give_up(c, "cannot be reached", why);
     } else if (!c->next_place && !c->has_complained && !c->is_over) {
         tell(c, RUTILE_CLUSTER_UNREACHABLE, "waiting for", why);
         c->has_complained = true;
     }
     disconnect(c);
     c->visit++;
-    c->is_joined = c->is_server_rendering = c->must_hang_up = false;
+    c->is_joined = c->is_original = c->is_server_rendering = c->must_hang_up = false;
     c->deadline = c->next_place ? 0 : seconds_now() + c->pause;
     if (!c->next_place) c->pause = MIN(2 * c->pause, LONGEST_PAUSE_SECONDS);
     loop_ring(&c->loop);
@@ -144,7 +181,7 @@ static void on_end(void *owner, connection_end how, const char *why) {
 
 static void on_dialled(evutil_socket_t socket, short what, void *owner) {
     (void)what;
-    static const connection_calls calls = {.on_packet = on_packet, .on_end = on_end};
+    static const connection_calls calls = {.on_packet = on_packet, .on_end = on_end, .forgives = forgives};
     channel *c = owner;
     int failure = 0;
     getsockopt(socket, SOL_SOCKET, SO_ERROR, &failure, &(socklen_t){sizeof failure});
@@ -191,7 +228,7 @@ static void dial(channel *c) {
 /* ---- To the server ---- */
 
 static void post(channel *c, packet p) {
-    if (p.bulk_size > 0) {
+    if (p.id == PACKET_SUMS) {
         pthread_mutex_unlock(&c->loop.lock);
         bool is_packed = sums_pack(c->packer, p.bulk, p.bulk_size, &c->packed);
         pthread_mutex_lock(&c->loop.lock);
@@ -207,7 +244,7 @@ static void post(channel *c, packet p) {
 
 /* After a failure of its own it first says why. */
 static void wind_up(channel *c) {
-    if (c->is_joined && c->outcome.status != RUTILE_OK) {
+    if (c->is_joined && !c->is_original && c->outcome.status != RUTILE_OK) {
         packet last = packet_refusal("%s", c->outcome.message);
         connection_send(&c->connection, &last);
         c->is_joined = false;
@@ -285,6 +322,12 @@ void channel_send(channel *c, letter *l) {
     TAILQ_INSERT_TAIL(&c->outbox, l, links);
     pthread_mutex_unlock(&c->loop.lock);
     loop_ring(&c->loop);
+}
+
+void channel_warn(channel *c, const char *warning) {
+    pthread_mutex_lock(&c->loop.lock);
+    warn(c, warning);
+    pthread_mutex_unlock(&c->loop.lock);
 }
 
 void channel_end(channel *c, const rutile_error *outcome) {

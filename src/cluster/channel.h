@@ -11,7 +11,8 @@
 /* A packet with its own bulk, in one block from malloc. */
 typedef struct letter {
     TAILQ_ENTRY(letter) links;
-    uint32_t visit; /* which connection it came by, or is for */
+    uint32_t visit;   /* which connection it came by, or is for */
+    bool is_original; /* it came from a server of the original ray tracer */
     packet packet;
     _Alignas(uint64_t) uint8_t bulk[];
 } letter;
@@ -29,6 +30,7 @@ typedef struct channel {
     /* Under the loop's lock. */
     letter_queue inbox, outbox;
     bool is_joined, is_server_rendering, is_over;
+    bool is_original; /* the server that it has joined */
     rutile_error outcome;
 
     /* The loop's own. */
@@ -47,13 +49,15 @@ typedef struct channel {
 rutile_status channel_open(channel *c, const rutile_client_desc *desc, const worker_card *card, rutile_error *error);
 void channel_close(channel *c);
 
-/* Waits for the next letter; NULL once the channel is over. A CANCEL overtakes the units before it, which are dropped.
- * A lost connection reads as a CANCEL too. */
+/* Waits for the next letter; NULL once the channel is over. A CANCEL overtakes the units and tiles before it, which are
+ * dropped. A lost connection reads as a CANCEL too. */
 letter *channel_receive(channel *c);
 bool channel_has_letters(channel *c);
 
-/* Takes over the letter, and compresses its bulk. It is dropped if its visit has ended. */
+/* Takes over the letter, and compresses the bulk of sums. It is dropped if its visit has ended. */
 void channel_send(channel *c, letter *l);
+
+void channel_warn(channel *c, const char *warning);
 
 /* Only the first outcome counts. The server is told of a failure. */
 void channel_end(channel *c, const rutile_error *outcome);

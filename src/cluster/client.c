@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/threads.h"
 #include "cluster/channel.h"
+#include "cluster/original.h"
 #include "cluster/shipment.h"
 #include "render/speed.h"
 
@@ -34,6 +35,7 @@ struct rutile_client {
     packet held; /* the SUMS to come */
     work_tally tally;
     double hand_in_at;
+    original_work original;
 };
 
 static rutile_status misled(const rutile_client *c, const char *what, rutile_error *error) {
@@ -41,11 +43,12 @@ static rutile_status misled(const rutile_client *c, const char *what, rutile_err
 }
 
 static void show(rutile_client *c, rutile_activity activity, uint64_t paths_traced) {
+    const staged_scene *staged = c->original.scene ? &c->original.staged : &c->staged;
     pthread_mutex_lock(&c->channel.loop.lock);
     c->status.activity = activity;
-    c->status.triangles = c->staged.placed_triangles;
-    c->status.instances = c->staged.instances.count;
-    c->status.lights = c->staged.lamps.count + c->staged.suns.count;
+    c->status.triangles = staged->placed_triangles;
+    c->status.instances = staged->instances.count;
+    c->status.lights = staged->lamps.count + staged->suns.count;
     c->status.paths_a_second = c->speed.paths_a_second;
     c->status.units += paths_traced > 0;
     c->status.paths += paths_traced;
@@ -192,12 +195,28 @@ static rutile_status answer(rutile_client *c, const packet *p, rutile_error *err
     return should_hand_in(c) ? end_holding(c, true, error) : RUTILE_OK;
 }
 
+static rutile_status answer_original(rutile_client *c, const letter *l, rutile_error *error) {
+    uint64_t paths = 0;
+    if (l->packet.id == PACKET_SCENE) {
+        show(c, RUTILE_ACTIVITY_BUILDING, 0);
+        TRY(original_take_scene(&c->original, &c->channel, &l->packet, error));
+    }
+    if (l->packet.id == PACKET_TILE_REQUEST) {
+        show(c, RUTILE_ACTIVITY_RENDERING, 0);
+        TRY(original_answer_request(&c->original, &c->channel, l, &paths, error));
+    }
+    show(c, RUTILE_ACTIVITY_IDLE, paths);
+    return RUTILE_OK;
+}
+
 static void *work(void *context) {
     rutile_client *c = context;
     rutile_error error;
     for (letter *l; (l = channel_receive(&c->channel)); free(l)) {
+        if (l->visit != c->visit) original_free(&c->original);
         c->visit = l->visit;
-        if (answer(c, &l->packet, &error) != RUTILE_OK) channel_end(&c->channel, &error);
+        rutile_status status = l->is_original ? answer_original(c, l, &error) : answer(c, &l->packet, &error);
+        if (status != RUTILE_OK) channel_end(&c->channel, &error);
     }
     return NULL;
 }
@@ -252,6 +271,7 @@ void client_destroy(rutile_client *c) {
     channel_close(&c->channel);
     c->device->kind->close(c->device);
     stage_free(&c->staged);
+    original_free(&c->original);
     array_cache_free(&c->cache);
     free(c->film.sums);
     free(c->pixels.items);

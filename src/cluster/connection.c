@@ -31,11 +31,12 @@ static bool take_packet(connection *c, struct evbuffer *input, char *fault, size
     if (evbuffer_get_length(input) < size) return false;
     const uint8_t *frame = evbuffer_pullup(input, (ev_ssize_t)size);
     packet p;
-    if (!frame || !packet_decode(header, frame + FRAME_HEADER_SIZE, &p)) {
+    if (frame && packet_decode(header, frame + FRAME_HEADER_SIZE, &p)) {
+        c->calls->on_packet(c->owner, &p);
+    } else if (!frame || !c->calls->forgives || !c->calls->forgives(c->owner, header.id)) {
         snprintf(fault, fault_size, "packet %u %s", header.id, frame ? "is malformed" : "does not fit in memory");
         return false;
     }
-    c->calls->on_packet(c->owner, &p);
     evbuffer_drain(input, size);
     return true;
 }

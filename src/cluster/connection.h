@@ -17,6 +17,7 @@ typedef struct connection_calls {
     void (*on_packet)(void *owner, const packet *p); /* it must not close the connection */
     void (*on_room)(void *owner);                    /* little is left to send; may be NULL */
     void (*on_end)(void *owner, connection_end how, const char *why);
+    bool (*forgives)(void *owner, uint16_t id); /* a malformed packet, which is then dropped; may be NULL */
 } connection_calls;
 
 typedef struct connection {

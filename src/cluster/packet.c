@@ -68,8 +68,13 @@ static void carry_fields(wire *w, packet *p) {
     case PACKET_JOIN: carry_card(w, &p->join); break;
     case PACKET_WELCOME: carry_protocol(w, &p->protocol); break;
     case PACKET_TILE_REQUEST:
+    case PACKET_TILE:
         CARRY(w, p->tile.id), CARRY(w, p->tile.sample);
         CARRY(w, p->tile.start_x), CARRY(w, p->tile.start_y), CARRY(w, p->tile.end_x), CARRY(w, p->tile.end_y);
+        break;
+    case PACKET_SCENE:
+        CARRY(w, p->scene_size);
+        w->has_failed |= w->from && p->scene_size > w->size - w->at;
         break;
     case PACKET_STATE: CARRY(w, p->is_rendering); break;
     case PACKET_REFUSAL: carry_text(w, p->reason, sizeof p->reason); break;

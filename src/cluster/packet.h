@@ -1,6 +1,6 @@
 /* What a server and its workers say to each other. A frame is a 16-bit id, a 32-bit length and that many bytes; numbers
  * are big-endian. The ids below 32, and their payloads, are those of the original protocol, which ignores unknown ids
- * and bytes after a payload.
+ * and bytes after a payload; original.h has its session.
  *
  *     worker                              server
  *     JOIN          ──▶                                  who it is
@@ -26,7 +26,9 @@ typedef enum packet_id {
     PACKET_TILE_REQUEST = 2,
     PACKET_STATE = 3,
     PACKET_CANCEL = 4,
+    PACKET_TILE = 5,
     PACKET_FETCH_SCENE = 8,
+    PACKET_SCENE = 9,
     PACKET_REFUSAL = 32, /* either side's last word, laid out alike in every protocol */
     PACKET_JOB = 33,
     PACKET_FETCH_ARRAYS = 34,
@@ -62,7 +64,8 @@ typedef struct packet {
         uint32_t protocol; /* of a welcome */
         struct {
             uint32_t id, sample, start_x, start_y, end_x, end_y;
-        } tile;
+        } tile;              /* or a request for one. The bulk has its pixels */
+        uint32_t scene_size; /* of the JSON with which the bulk starts */
         uint16_t is_rendering;
         char reason[REASON_SIZE];
         struct {

@@ -1,0 +1,155 @@
+#include "legacy.h"
+
+#include "commands.h"
+#include "help.h"
+#include "program.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_ANY_ERROR = 84, ADDRESS_SIZE = 280 };
+
+typedef struct legacy_mode legacy_mode;
+
+typedef struct legacy_line {
+    const legacy_mode *mode;
+    const char *picture, *host, *port;
+} legacy_line;
+
+/* A flag that says what to do. Modes exclude one another. */
+struct legacy_mode {
+    const char *flag, *short_flag; /* the second may be NULL */
+    const char *usage, *help;
+    exit_status (*read)(char ***word, legacy_line *line); /* moves `*word` to the last of the flag's values */
+    exit_status (*run)(const legacy_line *line, request *asked);
+};
+
+static exit_status read_picture(char ***word, legacy_line *line) {
+    const char *next = (*word)[1], *ending = next ? strrchr(next, '.') : NULL;
+    if (ending && strcmp(ending, ".png") == 0) line->picture = *++*word;
+    return EXIT_DONE;
+}
+
+static bool is_port(const char *word) {
+    return word && *word && !word[strspn(word, "0123456789")] && strtoul(word, NULL, 10) <= UINT16_MAX;
+}
+
+static exit_status read_port(char ***word, legacy_line *line) {
+    if (is_port((*word)[1])) line->port = *++*word;
+    return EXIT_DONE;
+}
+
+static exit_status read_server(char ***word, legacy_line *line) {
+    if (!(*word)[1] || !is_port((*word)[2]))
+        return FAIL(EXIT_BAD_INPUT, "--connect needs an IP and a PORT from 0 to 65535; see rutile -h");
+    line->host = *++*word;
+    return read_port(word, line);
+}
+
+static exit_status render_picture(const legacy_line *line, request *asked) {
+    if (!asked->input) return FAIL(EXIT_BAD_INPUT, "--render needs a SCENE; see rutile -h");
+    asked->outputs[asked->output_count++] = (output){line->picture, THE_PICTURE};
+    return run_render(asked);
+}
+
+/* So that a bad one is refused before any worker is waited for. */
+static exit_status try_scene(const request *asked) {
+    rutile_scene *scene;
+    rutile_error error;
+    TRY(checked(rutile_scene_open(asked->input, asked->settings, &scene, &error), &error));
+    rutile_scene_destroy(scene);
+    return EXIT_DONE;
+}
+
+static exit_status serve_scene(const legacy_line *line, request *asked) {
+    if (asked->input) TRY(try_scene(asked));
+    char address[ADDRESS_SIZE];
+    snprintf(address, sizeof address, "0.0.0.0:%lu", strtoul(line->port, NULL, 10));
+    asked->outputs[asked->output_count++] = (output){line->picture, THE_PICTURE};
+    request own = *asked;
+    own.cluster = (cluster_request){.listen = address, .insecure = true, .is_legacy = true};
+    return run_serve(&own);
+}
+
+/* As in the original, a SCENE is of no use here. */
+static exit_status join_server(const legacy_line *line, request *asked) {
+    char address[ADDRESS_SIZE];
+    snprintf(address, sizeof address, strchr(line->host, ':') ? "[%.255s]:%lu" : "%.255s:%lu", line->host,
+             strtoul(line->port, NULL, 10));
+    request own = *asked;
+    own.input = address;
+    own.cluster = (cluster_request){.insecure = true, .once = true, .is_legacy = true};
+    return run_work(&own);
+}
+
+static const legacy_mode modes[] = {
+    {"--render", "-r", "-r, --render [NAME.png] SCENE", "Write a picture (render.png)", read_picture, render_picture},
+    {"--server", NULL, "--server [PORT] [SCENE]", "Write render.png, with the workers that connect (any free port)",
+     read_port, serve_scene},
+    {"--connect", NULL, "--connect IP PORT", "Work for a server: Rutile's, or the original's", read_server,
+     join_server},
+    {0},
+};
+
+static const legacy_mode *mode_of(const char *word) {
+    for (const legacy_mode *mode = modes; mode->flag; mode++)
+        if (strcmp(word, mode->flag) == 0 || (mode->short_flag && strcmp(word, mode->short_flag) == 0)) return mode;
+    return NULL;
+}
+
+static bool starts_a_command(const char *word) {
+    for (const command *row = commands; row->name; row++)
+        if (strlen(word) == strcspn(row->name, " ") && strncmp(row->name, word, strlen(word)) == 0) return true;
+    return false;
+}
+
+bool legacy_takes(char **words) {
+    if (*words && starts_a_command(*words)) return false;
+    for (; *words; words++)
+        if (mode_of(*words) || strcmp(*words, "-h") == 0 || strcmp(*words, "-v") == 0) return true;
+    return false;
+}
+
+static exit_status read_word(char ***word, legacy_line *line, request *asked) {
+    const char *text = **word;
+    const legacy_mode *mode = mode_of(text);
+    if (mode && line->mode) return FAIL(EXIT_BAD_INPUT, "%s cannot come after %s", text, line->mode->flag);
+    if (mode) return (line->mode = mode)->read(word, line);
+    if (strcmp(text, "-h") == 0 || strcmp(text, "--help") == 0)
+        asked->help = true;
+    else if (strcmp(text, "-v") == 0 || strcmp(text, "--version") == 0)
+        asked->version = true;
+    else if (text[0] == '-')
+        return FAIL(EXIT_BAD_INPUT, "unknown flag %s; see rutile -h, or use rutile render", text);
+    else if (asked->input)
+        return FAIL(EXIT_BAD_INPUT, "there is one SCENE, not both '%s' and '%s'", asked->input, text);
+    else
+        asked->input = asked->inputs[asked->input_count++] = text;
+    return EXIT_DONE;
+}
+
+static void print_help(void) {
+    puts("Rutile, with the command line of the original ray tracer. For its own, see rutile --help.\n\n"
+         "Usage: rutile FLAG [SCENE]\n");
+    for (const legacy_mode *mode = modes; mode->flag; mode++) help_print_row(mode->usage, NULL, mode->help);
+    help_print_row("-h", NULL, "Print this help");
+    help_print_row("-v", NULL, "Print the version");
+    printf("\nA SCENE is a .json or .cfg file. Connections are plain, and open to all.\nExit status: 0 done; %d any "
+           "error.\n",
+           EXIT_ANY_ERROR);
+}
+
+static exit_status run(char **words, request *asked) {
+    legacy_line line = {.picture = "render.png", .port = "0"};
+    for (; *words; words++) TRY(read_word(&words, &line, asked));
+    if (asked->help)
+        print_help();
+    else if (asked->version || !line.mode)
+        help_print_version();
+    else
+        return line.mode->run(&line, asked);
+    return EXIT_DONE;
+}
+
+int legacy_run(int argc, char **argv) { return program_run_by(run, argc, argv) == EXIT_DONE ? 0 : EXIT_ANY_ERROR; }
