@@ -87,6 +87,12 @@ def test_a_torus_turns_by_radians_in_the_other_order():
     assert_seen({"type": "torus"} | keys, meet_field(torus(turn("xyz", keys["rotation"]))))
 
 
+def test_a_groups_rotation_is_subtracted_from_a_toruss():
+    ring = {"type": "torus", "rotation": [1, 0.5, -0.7], "radius": 1.5, "height": 0.5}
+    group = {"type": "group", "position": AT, "rotation": [0.4, 0, 0], "children": [ring]}
+    assert_seen(group, meet_field(torus(turn("xyz", [0.6, 0.5, -0.7]))))
+
+
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_triangle_is_in_the_world_and_has_two_sides(order):
     corners = [[-2, 0, -1], [2, 1, -1.5], [0, -1, 2]][::order]

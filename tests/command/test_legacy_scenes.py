@@ -68,6 +68,17 @@ def test_what_a_material_gives_back_head_on(material, reflectance):
     assert floor_of(material, ambient=1) == pytest.approx([reflectance] * 3, rel=0.1)
 
 
+def test_transmission_makes_a_ball_a_lens():
+    glass = {"name": "glass", "model": "pbr", "base_color": [255] * 3, "transmission": 1, "roughness": 0}
+    materials = [glass, {"name": "black", "base_color": [0] * 3}]
+    balls = BALL | {"material": "glass"}, BALL | {"material": "black", "position": [0, 0, -20], "radius": 0.5}
+    content = scene(*balls, camera=OVERHEAD | {"fieldOfView": 3}, materials=materials, environment={"ambient": 1})
+    hidden = 1 - traced(content, "--samples", "64", "--background", "env").mean()
+    focus = 1 / (1 / 1.5 - 1 / 5)  # of the eye, by a ball whose focal length is 1.5
+    degrees = np.degrees(0.5 / (20 - focus) * focus / 5)
+    assert hidden == pytest.approx(0.96**2 * np.pi * degrees**2 / 3**2, rel=0.05)
+
+
 def test_a_phong_highlight_has_the_colour_of_specular():
     seen = floor_of({"base_color": [0, 0, 0], "specular": [200, 100, 0]}, SUN | {"direction": [0, 0, 1]})
     assert seen[0] > 0.1
