@@ -277,4 +277,5 @@ static void check_damage(sample s, uint64_t seed) {
 TEST(damage_is_refused_or_renders_without_a_fault) {
     check_damage(assorted(AFFINE_IDENTITY, false), 1);
     check_damage(assorted(AFFINE_IDENTITY, true), 2);
+    check_damage(stones_and_steam(), 3);
 }

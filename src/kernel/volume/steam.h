@@ -32,6 +32,7 @@ KERNEL void track_steam(SCENE_PARAM uint steam, vec3 origin, vec3 direction, flo
     float entry = k_max(largest(min3(first, second)), near);
     float end = k_min(smallest(max3(first, second)), passage->distance) - entry;
     if (!(end > 0.0f)) return;
+    end = k_min(end, 4.0f * to_float(STEAM_CELLS) * largest(size)); /* so that even a ray of no direction gets out */
 
     from += direction * entry;
     vec3 last_cell = splat3(to_float(STEAM_CELLS - 1u)),
@@ -43,8 +44,9 @@ KERNEL void track_steam(SCENE_PARAM uint steam, vec3 origin, vec3 direction, flo
         if (depth >= bound * (exit - place)) {
             depth -= bound * (exit - place);
             place = exit;
-            cell += heading * v3(to_float(exits.x == smallest(exits)), to_float(exits.y == smallest(exits)),
-                                 to_float(exits.z == smallest(exits)));
+            float nearest = smallest(exits); /* a NaN steps too */
+            cell += heading *
+                    v3(to_float(!(exits.x > nearest)), to_float(!(exits.y > nearest)), to_float(!(exits.z > nearest)));
             continue;
         }
         place += depth / bound;
