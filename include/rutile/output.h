@@ -51,6 +51,13 @@ RUTILE_API rutile_status rutile_picture_write(const rutile_picture *picture, con
 RUTILE_API rutile_status rutile_picture_write_aov(const rutile_picture *picture, rutile_aov aov, const char *path,
                                                   rutile_error *error);
 
+/* The same two into memory from malloc, which the caller frees. Only the name's ending counts, and it is no .film. */
+RUTILE_API rutile_status rutile_picture_encode(const rutile_picture *picture, const char *name,
+                                               const rutile_finish_desc *desc, void **bytes, size_t *size,
+                                               rutile_error *error);
+RUTILE_API rutile_status rutile_picture_encode_aov(const rutile_picture *picture, rutile_aov aov, const char *name,
+                                                   void **bytes, size_t *size, rutile_error *error);
+
 /* Finds out ahead of a render whether rutile_picture_write knows this format and may write there. */
 RUTILE_API rutile_status rutile_picture_check_path(const char *path, rutile_error *error);
 

@@ -60,10 +60,23 @@ typedef struct rutile_progress {
     double fraction;     /* 0 while the scene is prepared, then up to 1 */
     double seconds_left; /* negative until it is known */
     const char *device;  /* the ids of the devices at work, with commas */
+    double paths_a_second;
 } rutile_progress;
 
 /* Called on the thread that called rutile_render, several times a second. Return false to stop. */
 typedef bool rutile_progress_function(const rutile_progress *progress, void *user);
+
+/* Called on that thread too, ever less often, with a copy of the picture so far. That has no `film_hash`, and is the
+ * callee's to destroy. */
+typedef void rutile_preview_function(rutile_picture *picture, void *user);
+
+/* What replaces a part of the camera, or of the automatic framing. */
+typedef struct rutile_look {
+    bool has_from, has_at, has_aperture;
+    double from[3], at[3]; /* +Y is then up. Without `at`, it looks at the middle of the scene */
+    float fov, focus;      /* as in rutile_camera_desc; 0: as it is */
+    float aperture;
+} rutile_look;
 
 /* A limit of n allows n + 1 scattering events of that kind, so 0 is direct light only. */
 typedef struct rutile_bounces {
@@ -119,6 +132,11 @@ typedef struct rutile_render_desc {
     rutile_shard shard;       /* all 0: the whole picture. A shard is written to a .film, for rutile_picture_merge */
     const char *checkpoint;   /* a file that keeps the film so far, and from which the same render goes on; or NULL */
     float checkpoint_seconds; /* between two saves; 0: 3, or more for a film that is slow to write */
+    rutile_look look;
+    uint32_t fit_width, fit_height; /* the frame shrinks to lie within these, and keeps its shape; 0: any size */
+    /* With one, the render is for someone who watches: it stops sooner, then gives no picture, and leaves denoising to
+     * rutile_picture_denoise. */
+    rutile_preview_function *preview;
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 
@@ -139,6 +157,14 @@ RUTILE_API void rutile_session_destroy(rutile_session *session);
 RUTILE_API rutile_status rutile_session_render(rutile_session *session, const rutile_scene *scene,
                                                const rutile_render_desc *desc, rutile_picture **picture,
                                                rutile_error *error);
+
+/* The session keeps this scene ready, so that a render of it from another place, or at another size, builds nothing.
+ * The scene must not change or go until the next call, which may be with NULL. */
+RUTILE_API void rutile_session_hold(rutile_session *session, const rutile_scene *scene);
+
+/* Does nothing unless the picture's render asked for denoising and left it. Meanwhile the picture may only be picked.
+ */
+RUTILE_API rutile_status rutile_picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error);
 
 typedef struct rutile_worker {
     const char *name;   /* of its machine */

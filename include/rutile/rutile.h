@@ -29,6 +29,7 @@
 #include "render.h"
 #include "scene.h"
 #include "settings.h"
+#include "shot.h"
 #include "sky.h"
 #include "steam.h"
 #include "text.h"

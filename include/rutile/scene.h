@@ -69,6 +69,7 @@ typedef struct rutile_scene_info {
     uint32_t movers;
     uint32_t file_count;
     const char *const *files; /* that loading read, the scene's own first */
+    uint32_t gems;            /* materials that are */
 } rutile_scene_info;
 
 /* `*info` lives until the scene is next changed, described or destroyed. */

@@ -33,13 +33,25 @@ RUTILE_API rutile_status rutile_settings_set(rutile_settings *settings, const ch
 /* The value that an option was last given, or NULL. */
 RUTILE_API const char *rutile_settings_get(const rutile_settings *settings, const char *name);
 
+/* The values in the order given, each with its option's name. NULL past the last. */
+RUTILE_API const char *rutile_settings_list(const rutile_settings *settings, uint32_t index, const char **name);
+
 /* Each replaces the fields of a description that started from its defaults. Strings live until the settings change. */
 RUTILE_API void rutile_settings_fill_render(const rutile_settings *settings, rutile_render_desc *desc);
 RUTILE_API void rutile_settings_fill_finish(const rutile_settings *settings, rutile_finish_desc *desc);
 
+/* Changes only those fields of two filled descriptions that the settings were given. */
+RUTILE_API rutile_status rutile_settings_amend(const rutile_settings *settings, rutile_render_desc *render,
+                                               rutile_finish_desc *finish, rutile_error *error);
+
 /* Loads a file, poses it and gives it its sky, as a scene file and then `settings` say. `settings` may be NULL. */
 RUTILE_API rutile_status rutile_scene_open(const char *path, const rutile_settings *settings, rutile_scene **scene,
                                            rutile_error *error);
+
+/* The same for a file that is not trusted. It reads only within that folder, but for installed fonts and the sky that
+ * `settings` name. */
+RUTILE_API rutile_status rutile_scene_open_within(const char *folder, const char *path, const rutile_settings *settings,
+                                                  rutile_scene **scene, rutile_error *error);
 
 /* Those of the scene's file, under those that it was opened with. */
 RUTILE_API const rutile_settings *rutile_scene_settings(const rutile_scene *scene);

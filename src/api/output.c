@@ -38,12 +38,12 @@ static rutile_status check_finish(const rutile_picture *picture, const rutile_fi
 }
 
 /* For the sRGB encodings the pixels have been through a view transform. */
-static rutile_status write_pixels(const char *path, output_encoding encoding, const film *f, float *rgba,
-                                  const rutile_finish_desc *finish, rutile_error *error) {
+static rutile_status encode_pixels(const char *path, output_encoding encoding, const film *f, float *rgba,
+                                   const rutile_finish_desc *finish, void **bytes, size_t *size, rutile_error *error) {
     work_unit own = f->pixels.window;
     output_pixels pixels = {own.width, own.height, .linear = rgba};
     if (finish->has_background) finish_background(rgba, film_pixel_count(f), finish->background);
-    if (encoding == OUTPUT_LINEAR) return formats_write_picture(path, &pixels, error);
+    if (encoding == OUTPUT_LINEAR) return formats_encode_picture(path, &pixels, bytes, size, error);
     if (encoding == OUTPUT_OPAQUE_SRGB) finish_background(rgba, film_pixel_count(f), (const float[]){1, 1, 1});
     bool is_deep = encoding == OUTPUT_DEEP_SRGB && finish->bits == 16;
     void *codes = array_zeroed(film_pixel_count(f), is_deep ? 8 : 4);
@@ -55,7 +55,7 @@ static rutile_status write_pixels(const char *path, output_encoding encoding, co
         finish_to_srgb8(rgba, (rutile_window){own.x, own.y, own.width, own.height}, finish->dither, codes);
         pixels.srgb = codes;
     }
-    rutile_status status = formats_write_picture(path, &pixels, error);
+    rutile_status status = formats_encode_picture(path, &pixels, bytes, size, error);
     free(codes);
     return status;
 }
@@ -69,10 +69,12 @@ static rutile_status make_viewable(const rutile_picture *picture, const rutile_f
     return RUTILE_OK;
 }
 
-static rutile_status write_film(const rutile_picture *picture, const char *path, const rutile_finish_desc *finish,
+static rutile_status write_film(const rutile_picture *picture, const char *path, const rutile_finish_desc *desc,
                                 rutile_error *error) {
+    COMPLETE_DESC(finish, desc, finish);
+    TRY(check_finish(picture, &finish, error));
     stored_film stored = {picture->label, picture->film, .overlays = picture->overlays};
-    stored.label.finish = *finish;
+    stored.label.finish = finish;
     film_bytes bytes = {0};
     rutile_status status = film_file_encode(&stored, &bytes, error);
     if (status == RUTILE_OK) status = film_file_save(&bytes, path, error);
@@ -80,22 +82,22 @@ static rutile_status write_film(const rutile_picture *picture, const char *path,
     return status;
 }
 
-rutile_status rutile_picture_write(const rutile_picture *picture, const char *path, const rutile_finish_desc *desc,
-                                   rutile_error *error) {
+rutile_status rutile_picture_encode(const rutile_picture *picture, const char *name, const rutile_finish_desc *desc,
+                                    void **bytes, size_t *size, rutile_error *error) {
+    *bytes = NULL;
     COMPLETE_DESC(finish, desc, finish);
     TRY(check_finish(picture, &finish, error));
-    if (path_has_ending(path, FILM_ENDING)) return write_film(picture, path, &finish, error);
     if (picture->label.shard.count > 0)
-        return FAIL(error, RUTILE_BAD_ARGUMENT, "%s: a shard can only be written to a " FILM_ENDING, path);
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "%s: a shard can only be written to a " FILM_ENDING, name);
     output_encoding encoding;
-    TRY(formats_output_encoding(path, &encoding, error));
+    TRY(formats_output_encoding(name, &encoding, error));
     float *rgba = array_zeroed(film_pixel_count(&picture->film), 4 * sizeof *rgba);
     if (!rgba) return FAIL_MEMORY(error);
     rutile_picture_read(picture, rgba, 0);
     finish_expose(rgba, film_pixel_count(&picture->film), finish.exposure);
     if (finish.white_balance > 0) finish_balance(rgba, film_pixel_count(&picture->film), finish.white_balance);
     rutile_status status = encoding == OUTPUT_LINEAR ? RUTILE_OK : make_viewable(picture, &finish, rgba, error);
-    if (status == RUTILE_OK) status = write_pixels(path, encoding, &picture->film, rgba, &finish, error);
+    if (status == RUTILE_OK) status = encode_pixels(name, encoding, &picture->film, rgba, &finish, bytes, size, error);
     free(rgba);
     return status;
 }
@@ -108,20 +110,45 @@ static void make_aov_viewable(rutile_aov aov, float *values, size_t count) {
         values[i] = linear_from_srgb(aov == RUTILE_AOV_NORMAL ? 0.5f + 0.5f * values[i] : values[i] / most);
 }
 
-rutile_status rutile_picture_write_aov(const rutile_picture *picture, rutile_aov aov, const char *path,
-                                       rutile_error *error) {
+rutile_status rutile_picture_encode_aov(const rutile_picture *picture, rutile_aov aov, const char *name, void **bytes,
+                                        size_t *size, rutile_error *error) {
+    *bytes = NULL;
     output_encoding encoding;
-    TRY(formats_output_encoding(path, &encoding, error));
+    TRY(formats_output_encoding(name, &encoding, error));
     size_t count = film_pixel_count(&picture->film);
     float *values = array_zeroed(count, 4 * sizeof *values);
     rutile_status status = values ? rutile_picture_read_aov(picture, aov, values, error) : FAIL_MEMORY(error);
     if (status == RUTILE_OK) {
         if (encoding != OUTPUT_LINEAR) make_aov_viewable(aov, values, 3 * count);
         for (size_t i = 4 * count; i-- > 0;) values[i] = i % 4 == 3 ? 1 : values[i - i / 4];
-        status = write_pixels(path, encoding, &picture->film, values, &(rutile_finish_desc){.bits = 16}, error);
+        status = encode_pixels(name, encoding, &picture->film, values, &(rutile_finish_desc){.bits = 16}, bytes, size,
+                               error);
     }
     free(values);
     return status;
+}
+
+static rutile_status save_and_free(const char *path, void *bytes, size_t size, rutile_error *error) {
+    rutile_status status = file_replace(path, bytes, size, error);
+    free(bytes);
+    return status;
+}
+
+rutile_status rutile_picture_write(const rutile_picture *picture, const char *path, const rutile_finish_desc *desc,
+                                   rutile_error *error) {
+    if (path_has_ending(path, FILM_ENDING)) return write_film(picture, path, desc, error);
+    void *bytes;
+    size_t size;
+    TRY(rutile_picture_encode(picture, path, desc, &bytes, &size, error));
+    return save_and_free(path, bytes, size, error);
+}
+
+rutile_status rutile_picture_write_aov(const rutile_picture *picture, rutile_aov aov, const char *path,
+                                       rutile_error *error) {
+    void *bytes;
+    size_t size;
+    TRY(rutile_picture_encode_aov(picture, aov, path, &bytes, &size, error));
+    return save_and_free(path, bytes, size, error);
 }
 
 rutile_status rutile_picture_check_path(const char *path, rutile_error *error) {

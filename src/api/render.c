@@ -40,8 +40,15 @@ rutile_status rutile_session_create(rutile_session **session, rutile_error *erro
 }
 
 void rutile_session_destroy(rutile_session *session) {
-    if (session) crew_close(&session->crew);
+    if (!session) return;
+    crew_close(&session->crew);
+    stage_let_go(&session->held);
     free(session);
+}
+
+void rutile_session_hold(rutile_session *session, const rutile_scene *scene) {
+    stage_let_go(&session->held);
+    session->held.scene = scene;
 }
 
 rutile_status rutile_session_render(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
@@ -62,7 +69,7 @@ rutile_status rutile_session_render(rutile_session *session, const rutile_scene 
         picture_warn(*picture, is_brief ? OIDN_NAME
                                    " is not installed, so this stone keeps its noise: give more --samples"
                                         : OIDN_NAME " is not installed, so this draft keeps its noise");
-    if (status != RUTILE_OK || !*picture || !denoises) return status;
+    if (status != RUTILE_OK || !*picture || !denoises || render.preview) return status;
     status = picture_denoise(*picture, render.threads, error);
     if (status == RUTILE_OK) return status;
     picture_destroy(*picture);
@@ -73,6 +80,11 @@ rutile_status rutile_session_render(rutile_session *session, const rutile_scene 
 rutile_status rutile_render(const rutile_scene *scene, const rutile_render_desc *desc, rutile_picture **picture,
                             rutile_error *error) {
     return rutile_session_render(&(rutile_session){0}, scene, desc, picture, error);
+}
+
+rutile_status rutile_picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error) {
+    bool is_left = picture->label.wants_denoising && picture->label.shard.count == 0 && !picture->denoised;
+    return is_left && oidn_check(NULL) == RUTILE_OK ? picture_denoise(picture, threads, error) : RUTILE_OK;
 }
 
 void rutile_picture_destroy(rutile_picture *picture) {

@@ -2,6 +2,7 @@
 #include "scene/scene.h"
 #include "api/descs.h"
 #include "base/error.h"
+#include "base/fence.h"
 #include "base/processor.h"
 #include "formats/font/fonts.h"
 #include "formats/formats.h"
@@ -50,6 +51,14 @@ rutile_status rutile_scene_open(const char *path, const rutile_settings *setting
     TRY(rutile_scene_create(scene, error));
     rutile_status status = settings ? settings_inherit((*scene)->settings, settings, error) : RUTILE_OK;
     return scene_kept_if(status == RUTILE_OK ? formats_read_scene(path, *scene, error) : status, scene);
+}
+
+rutile_status rutile_scene_open_within(const char *folder, const char *path, const rutile_settings *settings,
+                                       rutile_scene **scene, rutile_error *error) {
+    fence_set(&(fence){folder, settings ? settings->values.env_path : NULL});
+    rutile_status status = rutile_scene_open(path, settings, scene, error);
+    fence_set(NULL);
+    return status;
 }
 
 rutile_status rutile_scene_add_image(rutile_scene *scene, const rutile_image_desc *desc, rutile_id *id,

@@ -3,6 +3,7 @@
 #include "base/nearest.h"
 #include "scene/descs.h"
 #include "scene/scene.h"
+#include "settings/defaults.h"
 
 const rutile_option *rutile_option_get(uint32_t index) {
     return index < option_count ? &option_table[index].about : NULL;
@@ -45,3 +46,21 @@ void rutile_settings_fill_finish(const rutile_settings *settings, rutile_finish_
 }
 
 const rutile_settings *rutile_scene_settings(const rutile_scene *scene) { return scene->settings; }
+
+const char *rutile_settings_list(const rutile_settings *settings, uint32_t index, const char **name) {
+    if (index >= settings->given.count) return NULL;
+    *name = settings->given.items[index].option->about.name;
+    return settings->given.items[index].text;
+}
+
+rutile_status rutile_settings_amend(const rutile_settings *settings, rutile_render_desc *render,
+                                    rutile_finish_desc *finish, rutile_error *error) {
+    setting_values values = {.render = default_render, .finish = default_finish};
+    TRY(desc_complete(render, &values.render, sizeof values.render, error));
+    TRY(desc_complete(finish, &values.finish, sizeof values.finish, error));
+    TRY(settings_lay_over(settings, &values, error));
+    if (values.finish.outline.enabled) values.render.aovs |= 1u << RUTILE_AOV_ID;
+    desc_hand_out(&values.render, render);
+    desc_hand_out(&values.finish, finish);
+    return RUTILE_OK;
+}

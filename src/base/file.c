@@ -2,6 +2,7 @@
 #include "base/file.h"
 
 #include "base/error.h"
+#include "base/fence.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -34,6 +35,12 @@ static rutile_status map_descriptor(int descriptor, const char *path, byte_span 
 }
 
 rutile_status file_map(const char *path, byte_span *file, rutile_error *error) {
+    *file = (byte_span){0};
+    TRY(fence_check(path, error));
+    return file_map_unfenced(path, file, error);
+}
+
+rutile_status file_map_unfenced(const char *path, byte_span *file, rutile_error *error) {
     *file = (byte_span){0};
     /* Without O_NONBLOCK, opening a FIFO waits for a writer. */
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);

@@ -13,6 +13,9 @@ typedef struct byte_span {
  * `*file` after a failure. */
 rutile_status file_map(const char *path, byte_span *file, rutile_error *error);
 
+/* The same, past any fence: for a file that the system named. */
+rutile_status file_map_unfenced(const char *path, byte_span *file, rutile_error *error);
+
 /* Leaves an empty span, which it also accepts. */
 void file_unmap(byte_span *file);
 

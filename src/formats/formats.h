@@ -38,7 +38,8 @@ typedef enum output_encoding { OUTPUT_LINEAR, OUTPUT_SRGB, OUTPUT_OPAQUE_SRGB, O
 /* An unknown ending is RUTILE_BAD_ARGUMENT, and the message lists the known ones. */
 rutile_status formats_output_encoding(const char *path, output_encoding *encoding, rutile_error *error);
 
-/* Replaces the file whole or not at all. */
-rutile_status formats_write_picture(const char *path, const output_pixels *pixels, rutile_error *error);
+/* The bytes of a file of that name, from malloc. */
+rutile_status formats_encode_picture(const char *path, const output_pixels *pixels, void **bytes, size_t *size,
+                                     rutile_error *error);
 
 #endif

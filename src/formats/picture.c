@@ -37,12 +37,14 @@ rutile_status formats_output_encoding(const char *path, output_encoding *encodin
     return RUTILE_OK;
 }
 
-rutile_status formats_write_picture(const char *path, const output_pixels *pixels, rutile_error *error) {
+rutile_status formats_encode_picture(const char *path, const output_pixels *pixels, void **bytes, size_t *size,
+                                     rutile_error *error) {
     const picture_format *format;
     TRY(find_format(path, &format, error));
     byte_array file = {0};
     rutile_status status = error_in_file(error, format->encode(pixels, &file, error), "%s", path);
-    if (status == RUTILE_OK) status = file_replace(path, file.items, file.count, error);
-    free(file.items);
+    if (status != RUTILE_OK) free(file.items);
+    *bytes = status == RUTILE_OK ? file.items : NULL;
+    *size = file.count;
     return status;
 }

@@ -9,7 +9,10 @@
 #include "scene/cut/builtin.h"
 #include "settings/settings.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+enum { MOST_BASES = 32 };
 
 #define KNOWN_ENDINGS "a model's file must end in " MODEL_ENDINGS ", and a scene's in .toml, .json or .cfg"
 
@@ -26,10 +29,21 @@ static rutile_status pose_and_turn_sky(rutile_scene *scene, rutile_error *error)
     return sky_adjust(&scene->sky, values->env_strength, values->env_rotation, error);
 }
 
+static rutile_status read_file(const char *path, int depth, rutile_scene *scene, rutile_error *error) {
+    if (legacy_is_scene(path)) return legacy_read_file(path, scene, error);
+    bool is_model = formats_is_model(path) || formats_is_cut(path);
+    if (!is_model && !path_has_ending(path, ".toml")) return fail_unknown(path, error);
+    if (depth > MOST_BASES)
+        return FAIL(error, RUTILE_BAD_FILE, "%s: bases form a cycle, or a chain of more than %d", path, MOST_BASES);
+    char *base = NULL;
+    TRY(scene_file_read(path, is_model, scene, &base, error));
+    rutile_status status = base ? read_file(base, depth + 1, scene, error) : RUTILE_OK;
+    free(base);
+    return status;
+}
+
 rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_error *error) {
-    bool is_model = formats_is_model(path) || formats_is_cut(path), is_legacy = legacy_is_scene(path);
-    if (!is_model && !is_legacy && !path_has_ending(path, ".toml")) return fail_unknown(path, error);
-    TRY(is_legacy ? legacy_read_file(path, scene, error) : scene_file_read(path, is_model, scene, error));
+    TRY(read_file(path, 0, scene, error));
     return pose_and_turn_sky(scene, error);
 }
 

@@ -35,6 +35,7 @@ void film_free(film *f) {
 void film_crop(film *f, rutile_window window) {
     work_unit own = f->pixels.window;
     size_t channels = f->pixels.channels;
+    if (window.width == own.width && window.height == own.height) return;
     for (size_t y = 0; y < window.height; y++) {
         size_t from = (y + window.y - own.y) * own.width + window.x - own.x, to = y * window.width;
         memmove(f->pixels.sums + to * channels, f->pixels.sums + from * channels,

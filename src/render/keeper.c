@@ -18,12 +18,9 @@ static bool rest(keeper *k, double seconds) {
 }
 
 static rutile_status save(tracing *t, checkpoint *c, double *seconds, rutile_error *error) {
-    t->wants_copy = true;
-    while (t->is_film_busy) pthread_cond_wait(&t->changed, &t->lock);
+    tracing_still_film(t);
     double start = seconds_now();
     rutile_status status = checkpoint_copy(c, t->ledger, error);
-    t->wants_copy = false;
-    pthread_cond_broadcast(&t->changed);
     pthread_mutex_unlock(&t->lock);
     if (status == RUTILE_OK) status = checkpoint_save(c, error);
     *seconds = seconds_now() - start;

@@ -64,7 +64,7 @@ void partner_give_back(tracing *t, uint64_t number) {
 }
 
 rutile_status partner_report_waiting(tracing *t, rutile_error *error) {
-    return report_progress(t->ledger->job.desc, (rutile_progress){0, -1, t->crew->ids}, error);
+    return report_progress(t->ledger->job.desc, (rutile_progress){0, -1, t->crew->ids, 0}, error);
 }
 
 void partner_fail(tracing *t, const rutile_error *why) {

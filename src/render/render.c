@@ -22,6 +22,7 @@ typedef struct render_run {
     crew *crew;
     partner *partner;
     staged_scene staged;
+    bool is_held; /* then of `staged` only the warnings are its own */
     ledger ledger;
     checkpoint checkpoint; /* without a path, there is none */
     rutile_picture *picture;
@@ -31,6 +32,16 @@ typedef struct render_run {
 static rutile_status check_most(const char *what, uint32_t value, uint32_t most, rutile_error *error) {
     return value <= most ? RUTILE_OK
                          : FAIL(error, RUTILE_BAD_ARGUMENT, "%s: %u is beyond the limit of %u", what, value, most);
+}
+
+static rutile_status check_look(const rutile_look *look, rutile_error *error) {
+    for (int axis = 0; axis < 3; axis++) {
+        TRY(check_range("look-from", (float)look->from[axis], -MAX_COORDINATE, MAX_COORDINATE, error));
+        TRY(check_range("look-at", (float)look->at[axis], -MAX_COORDINATE, MAX_COORDINATE, error));
+    }
+    if (look->fov != 0) TRY(check_range("fov", look->fov, LEAST_FOV, MOST_FOV, error));
+    if (look->focus != 0) TRY(check_range("focus", look->focus, LEAST_FOCUS, MOST_FOCUS, error));
+    return check_range("aperture", look->aperture, 0, MOST_FOCUS, error);
 }
 
 static rutile_status check_desc(const rutile_render_desc *desc, rutile_error *error) {
@@ -63,6 +74,7 @@ static rutile_status check_desc(const rutile_render_desc *desc, rutile_error *er
     TRY(check_range("turntable_angle", desc->turntable_angle, -MAX_DEGREES, MAX_DEGREES, error));
     if (desc->wavelength != 0)
         TRY(check_range("wavelength", desc->wavelength, RUTILE_SHORTEST_WAVELENGTH, RUTILE_LONGEST_WAVELENGTH, error));
+    TRY(check_look(&desc->look, error));
     TRY(check_range("azimuth", desc->azimuth, -MAX_DEGREES, MAX_DEGREES, error));
     return check_range("elevation", desc->elevation, -MAX_DEGREES, MAX_DEGREES, error);
 }
@@ -128,24 +140,6 @@ static rutile_status list_workers(const render_run *run) {
     return RUTILE_OK;
 }
 
-void picture_describe(rutile_picture *picture) {
-    rutile_stats *stats = &picture->stats;
-    film_hash(&picture->film, picture->film_hash);
-    stats->device = picture->device;
-    stats->kernel_id = picture->label.kernel_id;
-    stats->film_hash = picture->film_hash;
-    stats->width = picture->film.pixels.window.width;
-    stats->height = picture->film.pixels.window.height;
-    stats->samples = picture->label.samples;
-    uint64_t samples = 0;
-    for (size_t i = 0; i < film_pixel_count(&picture->film); i++) samples += picture->film.counts[i];
-    stats->mean_samples = (double)samples / (double)film_pixel_count(&picture->film);
-    stats->spectral = picture->label.is_spectral;
-    stats->triangles = picture->label.triangles;
-    stats->warning_count = (uint32_t)picture->warnings.count;
-    stats->warnings = (const char *const *)picture->warnings.items;
-}
-
 static rutile_status complete_picture(render_run *run) {
     rutile_picture *picture = run->picture;
     TRY(list_workers(run));
@@ -159,7 +153,7 @@ static rutile_status complete_picture(render_run *run) {
 }
 
 static rutile_status report_preparing(const render_run *run) {
-    return report_progress(run->desc, (rutile_progress){0, -1, run->crew->ids}, run->error);
+    return report_progress(run->desc, (rutile_progress){0, -1, run->crew->ids, 0}, run->error);
 }
 
 /* The film and its ledger: empty, or as a checkpoint has them. */
@@ -178,7 +172,7 @@ static rutile_status open_film(render_run *run) {
 static rutile_status fill_film(render_run *run) {
     checkpoint *kept = run->checkpoint.path ? &run->checkpoint : NULL;
     if (run->ledger.is_done) run->partner = NULL; /* it would wait for workers that have nothing to do */
-    rutile_status status = trace_film(&run->ledger, run->crew, run->partner, kept, &run->picture->stats, run->error);
+    rutile_status status = trace_film(&run->ledger, run->crew, run->partner, kept, run->picture, run->error);
     if (!kept || !checkpoint_is_behind(kept, &run->ledger)) return status;
     rutile_error error;
     if (checkpoint_copy(kept, &run->ledger, &error) == RUTILE_OK && checkpoint_save(kept, &error) == RUTILE_OK)
@@ -189,9 +183,24 @@ static rutile_status fill_film(render_run *run) {
     return status;
 }
 
-static bool keeps_picture(rutile_status status) {
-    return status == RUTILE_OK || status == RUTILE_CANCELLED || status == RUTILE_DEVICE_FAILED ||
-           status == RUTILE_WRITE_FAILED;
+static bool keeps_picture(const render_run *run, rutile_status status) {
+    return status == RUTILE_OK || (status == RUTILE_CANCELLED && !run->desc->preview) ||
+           status == RUTILE_DEVICE_FAILED || status == RUTILE_WRITE_FAILED;
+}
+
+static rutile_status stage(render_run *run, rutile_session *session, const rutile_scene *scene) {
+    run->is_held = scene == session->held.scene;
+    if (!run->is_held) {
+        TRY(stage_create_gauge(scene, run->desc, run->gauge.rows, &run->staged, run->error));
+        if (session->will_go_on) stage_digest(&run->staged);
+        return RUTILE_OK;
+    }
+    TRY(stage_again(&session->held, run->desc, run->error));
+    const warning_list *warnings = &session->held.staged.warnings;
+    run->staged = session->held.staged;
+    run->staged.warnings = (warning_list){0};
+    for (size_t i = 0; i < warnings->count; i++) warnings_add(&run->staged.warnings, "%s", warnings->items[i]);
+    return RUTILE_OK;
 }
 
 static rutile_status run_render(render_run *run, rutile_session *session, const rutile_scene *scene) {
@@ -201,8 +210,10 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     if (!run->partner && desc->device && strcmp(desc->device, "none") == 0)
         return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
     TRY(crew_open(run->crew, desc->device, desc->threads, session->open ? session->open : device_open, run->error));
-    TRY(stage_create_gauge(scene, desc, run->gauge.rows, &run->staged, run->error));
-    if (session->will_go_on) stage_digest(&run->staged);
+    TRY(stage(run, session, scene));
+    picture->shot = run->staged.shot;
+    picture->camera = run->staged.job.camera;
+    picture->centre = run->staged.centre;
     TRY(write_label(run, scene, &picture->label));
     TRY(report_preparing(run));
     if (!run->gauge.rows)
@@ -215,7 +226,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
 
     double built = seconds_now();
     rutile_status status = fill_film(run);
-    if (!keeps_picture(status)) return status;
+    if (!keeps_picture(run, status)) return status;
     picture->stats.build_seconds = built - start;
     picture->stats.render_seconds = seconds_now() - built;
     TRY(complete_picture(run));
@@ -238,8 +249,9 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED)) crew_close(run.crew);
     ledger_close(&run.ledger);
     checkpoint_close(&run.checkpoint);
-    stage_free(&run.staged);
-    if (keeps_picture(status) && (run.picture->stats.paths > 0 || run.picture->stats.mean_samples > 0))
+    warnings_free(&run.staged.warnings);
+    if (!run.is_held) stage_free(&run.staged);
+    if (keeps_picture(&run, status) && (run.picture->stats.paths > 0 || run.picture->stats.mean_samples > 0))
         *picture = run.picture;
     else
         picture_destroy(run.picture);
@@ -254,23 +266,4 @@ rutile_status render_scene(rutile_session *session, const rutile_scene *scene, c
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
                            rutile_picture **picture, rutile_error *error) {
     return render_job(&(rutile_session){0}, scene, desc, *gauge, picture, error);
-}
-
-void picture_warn(rutile_picture *picture, const char *text) {
-    warnings_add(&picture->warnings, "%s", text);
-    picture->stats.warning_count = (uint32_t)picture->warnings.count;
-    picture->stats.warnings = (const char *const *)picture->warnings.items;
-}
-
-void picture_destroy(rutile_picture *picture) {
-    film_free(&picture->film);
-    free(picture->denoised);
-    rasters_free(&picture->overlays);
-    warnings_free(&picture->warnings);
-    for (size_t i = 0; i < picture->workers.count; i++) {
-        free((char *)picture->workers.items[i].name);
-        free((char *)picture->workers.items[i].device);
-    }
-    free(picture->workers.items);
-    free(picture);
 }

@@ -14,6 +14,9 @@ struct rutile_picture {
     char device[MOST_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
     ARRAY(rutile_worker) workers; /* their strings are from malloc */
     warning_list warnings;
+    rutile_shot shot; /* this and the next two are 0 in a stored film's */
+    camera_data camera;
+    dvec3 centre;
 };
 
 struct rutile_session {
@@ -21,6 +24,7 @@ struct rutile_session {
     device_opener *open; /* NULL: device_open */
     crew crew;
     partner *partner; /* or NULL. It must outlast the session */
+    held_stage held;
 };
 
 /* As rutile_session_render, up to the film. A stored film is marked for denoising if `denoise` is on. */
@@ -39,6 +43,9 @@ rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *
 
 /* Fills those statistics that follow from the film, the label, the device and the warnings. */
 void picture_describe(rutile_picture *picture);
+
+/* Of a picture that is being traced. NULL without memory. */
+rutile_picture *picture_copy(const rutile_picture *picture);
 
 void picture_warn(rutile_picture *picture, const char *text);
 void picture_destroy(rutile_picture *picture);

@@ -5,13 +5,23 @@
 #include "base/error.h"
 #include "base/threads.h"
 #include "render/keeper.h"
+#include "render/render.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* A lost GPU takes about so many seconds of work with it, or more where collecting would take above that share. */
 #define COLLECT_SECONDS 3.0
 #define COLLECT_SHARE 0.02
+
+/* For someone who watches, units are short. Previews are a share of the time so far apart, within bounds, and copying
+ * takes at most another share. */
+#define WATCHED_UNIT_SECONDS 0.02
+#define PREVIEW_GROWTH 0.4
+#define SHORTEST_PREVIEW_SECONDS 0.1
+#define LONGEST_PREVIEW_SECONDS 2.0
+#define PREVIEW_SHARE 0.1
 
 enum { NANOSECONDS = 1000000000, REPORTS_A_SECOND = 10 };
 
@@ -31,7 +41,7 @@ void tracing_stop(tracing *t, const rutile_error *why) {
 }
 
 void tracing_note(tracing *t, work_tally tally, bool is_in_film) {
-    rutile_stats *stats = t->stats;
+    rutile_stats *stats = &t->picture->stats;
     stats->submissions += tally.submissions;
     stats->late_submissions += tally.late_submissions;
     stats->longest_submission_ms = MAX(stats->longest_submission_ms, 1000 * tally.longest_submission);
@@ -51,6 +61,13 @@ void tracing_await(tracing *t, pthread_cond_t *signal, double most_seconds) {
     pthread_cond_clockwait(signal, &t->lock, CLOCK_MONOTONIC, &until);
 }
 
+void tracing_still_film(tracing *t) {
+    t->copiers++;
+    while (t->is_film_busy) pthread_cond_wait(&t->changed, &t->lock);
+    t->copiers--;
+    pthread_cond_broadcast(&t->changed);
+}
+
 /* ---- Progress ---- */
 
 /* By the forecast of paths or by the time limit, whichever comes first. It never goes back. */
@@ -58,18 +75,47 @@ static rutile_progress progress_now(tracing *t) {
     double held = 0, seconds = seconds_now() - t->start, limit = t->ledger->job.desc->time_limit;
     for (uint32_t i = 0; i < t->worker_count; i++) held += (double)t->workers[i].held_paths;
     double done = (double)t->ledger->paths_accepted + held;
-    if (done == 0) return (rutile_progress){t->fraction, -1, t->crew->ids};
+    if (done == 0) return (rutile_progress){t->fraction, -1, t->crew->ids, 0};
     double left = seconds * MAX(ledger_paths_to_go(t->ledger) - held, 1) / done;
     if (limit > 0) left = MIN(left, MAX(limit - seconds, 1e-3));
     t->fraction = MAX(t->fraction, seconds / (seconds + left));
-    return (rutile_progress){t->fraction, left, t->crew->ids};
+    return (rutile_progress){t->fraction, left, t->crew->ids, done / seconds};
+}
+
+static bool is_watched(const tracing *t) { return t->ledger->job.desc->preview != NULL; }
+
+static double preview_interval(const tracing *t) {
+    return MIN(MAX(PREVIEW_GROWTH * (seconds_now() - t->start), SHORTEST_PREVIEW_SECONDS), LONGEST_PREVIEW_SECONDS);
+}
+
+static bool every_pixel_has_a_sample(const film *f) {
+    for (size_t i = film_pixel_count(f); i-- > 0;)
+        if (f->counts[i] == 0) return false;
+    return true;
+}
+
+/* NULL unless one is due. */
+static rutile_picture *take_preview(tracing *t) {
+    if (!is_watched(t) || seconds_now() < t->preview_at || t->ledger->paths_accepted == t->previewed_paths ||
+        !every_pixel_has_a_sample(&t->picture->film))
+        return NULL;
+    tracing_still_film(t);
+    double start = seconds_now();
+    memcpy(t->picture->device, t->crew->ids, sizeof t->picture->device);
+    rutile_picture *copy = picture_copy(t->picture);
+    t->previewed_paths = t->ledger->paths_accepted;
+    t->preview_at = start + MAX(preview_interval(t), (seconds_now() - start) / PREVIEW_SHARE);
+    return copy;
 }
 
 static void report(tracing *t) {
+    const rutile_render_desc *desc = t->ledger->job.desc;
+    rutile_picture *preview = take_preview(t);
     rutile_progress progress = progress_now(t);
     rutile_error error;
     pthread_mutex_unlock(&t->lock);
-    rutile_status status = report_progress(t->ledger->job.desc, progress, &error);
+    if (preview) desc->preview(preview, desc->user);
+    rutile_status status = report_progress(desc, progress, &error);
     pthread_mutex_lock(&t->lock);
     if (status != RUTILE_OK && t->failure.status == RUTILE_OK) tracing_stop(t, &error);
 }
@@ -78,10 +124,11 @@ static void await_change(tracing *t) { tracing_await(t, &t->changed, 1.0 / REPOR
 
 /* ---- One worker ---- */
 
-static void start_worker(worker *w) {
+static void start_worker(const tracing *t, worker *w) {
     const device *own = w->member->device;
     w->speed = (worker_speed){.fewest_paths = own->fewest_paths, .unit_seconds = own->unit_seconds};
-    w->collect_at = seconds_now() + COLLECT_SECONDS;
+    if (is_watched(t)) w->speed.unit_seconds = MIN(own->unit_seconds, WATCHED_UNIT_SECONDS);
+    w->collect_at = seconds_now() + (is_watched(t) ? SHORTEST_PREVIEW_SECONDS : COLLECT_SECONDS);
 }
 
 /* The units in hand are now in the film, or else are lost. */
@@ -105,7 +152,8 @@ static rutile_status collect(tracing *t, worker *w) {
     double end = seconds_now();
     pthread_mutex_lock(&t->lock);
     t->is_film_busy = t->is_collecting = false;
-    w->collect_at = end + MAX(COLLECT_SECONDS, (end - start) / COLLECT_SHARE);
+    w->collect_at = end + (is_watched(t) ? MAX(preview_interval(t), (end - start) / PREVIEW_SHARE)
+                                         : MAX(COLLECT_SECONDS, (end - start) / COLLECT_SHARE));
     if (status == RUTILE_OK) hand_in(t, w, true);
     return status;
 }
@@ -142,7 +190,7 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
 /* 0 if it should take none now. */
 static double next_unit_paths(const tracing *t, const worker *w) {
     double others = t->partner_speed;
-    bool is_fastest = true, is_film_spoken_for = t->is_film_busy || t->wants_copy;
+    bool is_fastest = true, is_film_spoken_for = t->is_film_busy || t->copiers > 0;
     for (const worker *other = t->workers; other < t->workers + t->worker_count; other++) {
         if (other == w) continue;
         others += other->speed.paths_a_second;
@@ -158,7 +206,7 @@ static double next_unit_paths(const tracing *t, const worker *w) {
 static rutile_status take_step(tracing *t, worker *w) {
     double paths = next_unit_paths(t, w);
     w->wants_film |= w->held.count > 0 && (paths == 0 || seconds_now() >= w->collect_at);
-    if (w->wants_film && !t->is_film_busy && !t->wants_copy) return collect(t, w);
+    if (w->wants_film && !t->is_film_busy && t->copiers == 0) return collect(t, w);
     if (paths > 0) return trace_unit(t, w, paths);
     await_change(t);
     return RUTILE_OK;
@@ -167,7 +215,7 @@ static rutile_status take_step(tracing *t, worker *w) {
 static void recover(tracing *t, worker *w) {
     hand_in(t, w, false);
     if (crew_replace(t->crew, &w->member, &w->error) == RUTILE_OK)
-        start_worker(w);
+        start_worker(t, w);
     else
         tracing_stop(t, &w->error);
 }
@@ -177,7 +225,7 @@ static void run_worker(void *context, size_t index) {
     tracing *t = context;
     worker *w = &t->workers[index];
     pthread_mutex_lock(&t->lock);
-    start_worker(w);
+    start_worker(t, w);
     while (!tracing_is_over(t) || w->held.count > 0) {
         w->error.status = take_step(t, w);
         if (w->error.status != RUTILE_OK) recover(t, w);
@@ -221,11 +269,11 @@ static rutile_status run_with_keeper(tracing *t, partner *others, checkpoint *ke
     return status;
 }
 
-rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_stats *stats,
+rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_picture *picture,
                          rutile_error *error) {
     tracing t = {.ledger = l,
                  .crew = c,
-                 .stats = stats,
+                 .picture = picture,
                  .caller = pthread_self(),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};
@@ -234,7 +282,8 @@ rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, 
     rutile_status status = run_with_keeper(&t, others, kept, error);
     pthread_cond_destroy(&t.changed);
     pthread_mutex_destroy(&t.lock);
-    stats->paths = l->paths_accepted;
+    picture->stats.paths = l->paths_accepted;
     TRY(status);
-    return report_progress(l->job.desc, (rutile_progress){1, 0, c->ids}, error);
+    return report_progress(
+        l->job.desc, (rutile_progress){1, 0, c->ids, (double)l->paths_accepted / (seconds_now() - t.start)}, error);
 }

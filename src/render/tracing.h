@@ -7,8 +7,9 @@
 #include "render/partner.h"
 
 /* The crew has the job loaded. `others` may be NULL, and so may `kept`, which is saved now and then but not at the end.
- * After a failure, as after RUTILE_CANCELLED, the film holds whole units and counts them. */
-rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_stats *stats,
+ * The picture holds the ledger's film, and gets the counts. After a failure, as after RUTILE_CANCELLED, the film holds
+ * whole units and counts them. */
+rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_picture *picture,
                          rutile_error *error);
 
 /* Tells the caller's progress function, and gives RUTILE_CANCELLED if that says to stop. */

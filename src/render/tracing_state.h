@@ -28,24 +28,29 @@ struct tracing {
     crew *crew;
     partner *partner;     /* or NULL */
     double partner_speed; /* in paths a second */
-    rutile_stats *stats;
+    rutile_picture *picture;
     pthread_t caller;
     pthread_mutex_t lock;
     pthread_cond_t changed;
     worker workers[MOST_DEVICES];
     uint32_t worker_count;
     bool is_film_busy, is_collecting; /* the second adds to the film, and not atomically */
-    bool wants_copy;                  /* for a checkpoint, so nothing more starts on the film */
+    uint32_t copiers;                 /* who wait for the film, so that nothing more starts on it */
+    double preview_at;
+    uint64_t previewed_paths;
     double start, fraction;
     rutile_error failure; /* it stops all */
 };
 
 static inline bool tracing_is_over(const tracing *t) { return t->ledger->is_done || t->failure.status != RUTILE_OK; }
 
-/* All four need the lock. The first wakes whoever waits for work, the partner too. */
+/* All need the lock. The first wakes whoever waits for work, the partner too. */
 void tracing_announce(tracing *t);
 void tracing_stop(tracing *t, const rutile_error *why);
 void tracing_note(tracing *t, work_tally tally, bool is_in_film);
 void tracing_await(tracing *t, pthread_cond_t *signal, double most_seconds);
+
+/* On return no device is at the film, for as long as the lock is held. */
+void tracing_still_film(tracing *t);
 
 #endif

@@ -124,7 +124,10 @@ static placed_mesh placement_of(const mesh_placing *p, size_t index) {
     const scene_node *node = &p->scene->nodes.items[index];
     const deformed_mesh *copy = node->rig == RUTILE_NONE ? NULL : p->copy_of_rig[node->rig];
     size_t id = copy ? p->scene->meshes.count + (size_t)(copy - p->layout->deformed.items) : node->mesh;
-    placed_mesh placed = {.mesh = p->facts[id].mesh, .mesh_index = (uint32_t)id, .to_world = p->to_world[index]};
+    placed_mesh placed = {.mesh = p->facts[id].mesh,
+                          .mesh_index = (uint32_t)id,
+                          .to_world = p->to_world[index],
+                          .node = (rutile_id)index};
     placed.bends = p->scene->is_posed && node->rig != RUTILE_NONE;
     placed.moves = placed.bends || p->moves[index];
     if (copy && copy->rig->skin != RUTILE_NONE) {
@@ -300,6 +303,8 @@ rutile_status scene_describe(rutile_scene *scene, rutile_error *error) {
         .file_count = (uint32_t)scene->files.count,
         .files = (const char *const *)scene->files.items,
     };
+    for (size_t i = 0; i < scene->materials.count; i++)
+        scene->info.gems += scene->materials.items[i].gem != RUTILE_NONE;
     for (int axis = 0; axis < 3 && layout.meshes.count > 0; axis++) {
         scene->info.bounds[0][axis] = layout.bounds.low[axis];
         scene->info.bounds[1][axis] = layout.bounds.high[axis];

@@ -10,6 +10,7 @@ typedef struct placed_mesh {
     affine to_world;
     dbox bounds;       /* in the world */
     bool moves, bends; /* from one pose to the next. What bends also moves */
+    rutile_id node;
 } placed_mesh;
 
 typedef struct placed_light {

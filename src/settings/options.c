@@ -139,6 +139,32 @@ static rutile_status read_orbit(option_value value, setting_values *values) {
     return RUTILE_OK;
 }
 
+static rutile_status read_point(option_value value, double xyz[3], bool *is_given) {
+    *is_given = true;
+    return scan_point(value.text, xyz) ? RUTILE_OK : REFUSE(value, "%s in metres", value.spelling);
+}
+
+static rutile_status read_look_from(option_value value, setting_values *values) {
+    return read_point(value, values->render.look.from, &values->render.look.has_from);
+}
+
+static rutile_status read_look_at(option_value value, setting_values *values) {
+    return read_point(value, values->render.look.at, &values->render.look.has_at);
+}
+
+static rutile_status read_fov(option_value value, setting_values *values) {
+    return value_real(value, LEAST_FOV, MOST_FOV, &values->render.look.fov);
+}
+
+static rutile_status read_focus(option_value value, setting_values *values) {
+    return value_real(value, LEAST_FOCUS, MOST_FOCUS, &values->render.look.focus);
+}
+
+static rutile_status read_aperture(option_value value, setting_values *values) {
+    values->render.look.has_aperture = true;
+    return value_real(value, 0, MOST_FOCUS, &values->render.look.aperture);
+}
+
 static rutile_status read_exposure(option_value value, setting_values *values) {
     return value_real(value, -MAX_STOPS, MAX_STOPS, &values->finish.exposure);
 }
@@ -285,8 +311,17 @@ const option_row option_table[] = {
     {{"env-rotate", "DEG", "Turns the sky, right-handed about +Y (0)", OF_PICTURE}, .read = read_env_rotate},
     {{"camera", "NAME|INDEX", "One of the file's cameras (the first)", OF_PICTURE},
      .read = read_camera,
-     .cancels = "orbit"},
-    {{"orbit", "AZ,EL", "Frame the whole model; azimuth 0 looks from +Z, 90 from +X", OF_PICTURE}, .read = read_orbit},
+     .cancels = "orbit|look-from|look-at"},
+    {{"orbit", "AZ,EL", "Frame the whole model; azimuth 0 looks from +Z, 90 from +X", OF_PICTURE},
+     .read = read_orbit,
+     .cancels = "look-from|look-at"},
+    {{"look-from", "X,Y,Z", "Moves the camera there, with +Y up", OF_PICTURE}, .read = read_look_from},
+    {{"look-at", "X,Y,Z", "Turns it towards this (with --look-from, the middle of the scene)", OF_PICTURE},
+     .read = read_look_at},
+    {{"fov", "DEG", "The vertical field of view (the camera's)", OF_PICTURE}, .read = read_fov},
+    {{"focus", "METRES", "The depth that is sharp (the camera's, or that of --look-at)", OF_PICTURE},
+     .read = read_focus},
+    {{"aperture", "METRES", "The lens's diameter; 0: all is sharp (the camera's)", OF_PICTURE}, .read = read_aperture},
     {{"projection", "perspective|orthographic|equirect", "In place of the camera's own", OF_PICTURE},
      .read = read_projection},
     {{"background", "env|transparent|#rrggbb",

@@ -4,6 +4,11 @@
 
 #include "settings/values.h"
 
+#define LEAST_FOV 1e-6f
+#define MOST_FOV 179.9f
+#define LEAST_FOCUS 1e-9f
+#define MOST_FOCUS 1e9f
+
 typedef struct sequence_values {
     bool is_animated;
     uint32_t first, last; /* frames */
@@ -32,7 +37,7 @@ typedef struct option_row {
     rutile_status (*read)(option_value value, setting_values *values);
     char separator;      /* between its numbers, if not a comma */
     bool adds_up;        /* a later value does not replace an earlier one */
-    const char *cancels; /* an option of a scene file that would otherwise beat this one */
+    const char *cancels; /* options of a scene file that would otherwise beat this one, as in "a|b" */
 } option_row;
 
 extern const option_row option_table[];

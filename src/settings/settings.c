@@ -74,7 +74,8 @@ const char *settings_text(const rutile_settings *settings, const option_row *opt
 
 static bool overrules(const setting *given, size_t count, const option_row *option) {
     for (size_t i = 0; i < count; i++)
-        if (given[i].option == option || (given[i].option->cancels && option_named(given[i].option->cancels) == option))
+        if (given[i].option == option ||
+            (given[i].option->cancels && scan_choice(option->about.name, given[i].option->cancels, &(unsigned){0})))
             return true;
     return false;
 }

@@ -23,17 +23,29 @@ bool scan_wholes(const char *text, char separator, size_t count, uint32_t *numbe
     return true;
 }
 
+/* Moves `*text` past the number and its separator. A float is read as one, since two roundings could differ. */
+static bool scan_next(const char **text, char separator, bool is_float, double *number) {
+    const char *start = *text;
+    char *end;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* which is static */
+    *number = is_float ? strtof_l(start, &end, plain) : strtod_l(start, &end, plain);
+    freelocale(plain);
+    *text = end + 1;
+    return is_spelt_with(start, end, "0123456789+-.eE") && isfinite(*number) && *end == separator;
+}
+
 bool scan_reals(const char *text, char separator, size_t count, float *numbers) {
     for (size_t i = 0; i < count; i++) {
-        char *end;
-        locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* which is static */
-        numbers[i] = strtof_l(text, &end, plain);
-        freelocale(plain);
-        if (!is_spelt_with(text, end, "0123456789+-.eE") || !isfinite(numbers[i])) return false;
-        if (*end != (i + 1 < count ? separator : '\0')) return false;
-        text = end + 1;
+        double number;
+        if (!scan_next(&text, i + 1 < count ? separator : '\0', true, &number)) return false;
+        numbers[i] = (float)number;
     }
     return true;
+}
+
+bool scan_point(const char *text, double xyz[3]) {
+    return scan_next(&text, ',', false, &xyz[0]) && scan_next(&text, ',', false, &xyz[1]) &&
+           scan_next(&text, '\0', false, &xyz[2]);
 }
 
 bool scan_choice(const char *text, const char *choices, unsigned *index) {

@@ -17,6 +17,7 @@ typedef struct option_value {
 /* Each is true if the text is exactly `count` finite decimal numbers with a separator between each two. */
 bool scan_wholes(const char *text, char separator, size_t count, uint32_t *numbers);
 bool scan_reals(const char *text, char separator, size_t count, float *numbers);
+bool scan_point(const char *text, double xyz[3]);
 
 /* Finds a word's place among `choices`, which are written as in "draft|final|reference". */
 bool scan_choice(const char *text, const char *choices, unsigned *index);

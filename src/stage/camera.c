@@ -1,5 +1,5 @@
 /* Picks one of the scene's cameras, or frames the scene whole. */
-#include "stage/framing.h"
+#include "stage/look.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -42,8 +42,12 @@ static void settle_size(staging *s, double aspect) {
         width = (uint32_t)MAX(1, DEFAULT_SIDE * MIN(aspect, 1) + 0.5);
         height = (uint32_t)MAX(1, DEFAULT_SIDE / MAX(aspect, 1) + 0.5);
     }
-    s->staged->job.frame_width = width;
-    s->staged->frame_height = height;
+    s->staged->shot = (rutile_shot){.width = width, .height = height};
+    double scale = 1;
+    if (s->desc->fit_width > 0) scale = MIN(scale, (double)s->desc->fit_width / width);
+    if (s->desc->fit_height > 0) scale = MIN(scale, (double)s->desc->fit_height / height);
+    s->staged->job.frame_width = (uint32_t)MAX(1, width * scale + 0.5);
+    s->staged->frame_height = (uint32_t)MAX(1, height * scale + 0.5);
 }
 
 /* Parallel rays lose nothing by starting just short of the scene, where floats are finer. */
@@ -62,9 +66,9 @@ static void move_up_to_scene(const staging *s, shot *view) {
                                    l->light->size[0] - l->light->size[1]);
         }
     }
-    gap = MAX(gap, view->lens.near);
+    if (!s->is_framed || !look_aims(&s->desc->look)) gap = MAX(gap, view->lens.near); /* which only zooms */
     view->pose.origin -= view->pose.z * gap;
-    view->lens.near = (float)gap;
+    view->lens.near = (float)MAX(gap, 0);
 }
 
 /* A view that changes its projection keeps its size at the depth of the scene's middle. */
@@ -130,11 +134,21 @@ rutile_status stage_camera(staging *s) {
     settle_size(s, aspect > 0 ? aspect : (projection == RUTILE_PROJECTION_EQUIRECT ? 2 : 1));
     double width = s->staged->job.frame_width, height = s->staged->frame_height;
 
-    shot view;
+    const rutile_look *look = &s->desc->look;
+    shot view = shot_of_framing(width / height, projection);
+    double slope = camera ? half_tangent(camera->camera->fov) : view.half_height;
+    if (look->fov > 0) slope = half_tangent(look->fov);
+    s->azimuth = s->desc->azimuth;
     if (camera)
         TRY(shot_of_camera(s, camera, &view));
-    else
+    else if (!look->has_from)
         view = shot_of_whole_scene(s, width / height, projection);
+    if (view.projection != RUTILE_PROJECTION_ORTHOGRAPHIC) view.half_height = slope;
+    if (look_aims(look)) {
+        view.projection = projection;
+        TRY(aim_shot(s, slope, &view));
+    }
+    focus_shot(s, &view);
     if (lens) {
         view.lens.has_polariser = lens->camera->has_polariser;
         view.lens.polariser = lens->camera->polariser;
@@ -142,6 +156,9 @@ rutile_status stage_camera(staging *s) {
     if (s->desc->turntable)
         view.pose = turned_about(&view.pose, camera ? 0 : middle_of_scene(s), s->desc->turntable_angle);
     project(s, projection, &view);
+    s->staged->shot.projection = projection;
+    if (own == RUTILE_PROJECTION_ORTHOGRAPHIC && projection != own) slope = view.half_height;
+    s->staged->shot.look = look_of_shot(s, &view, slope, width / height);
     if (projection == RUTILE_PROJECTION_ORTHOGRAPHIC) move_up_to_scene(s, &view);
     s->staged->job.camera = camera_from(&view, width, height);
     if (s->desc->quality != RUTILE_QUALITY_REFERENCE) s->staged->job.camera.filter_radius = FILTER_RADIUS;

@@ -74,13 +74,18 @@ static void centre_by_shift(const staging *s, double aspect, shot *view) {
     view->lens.shift[1] = (float)(0.5 * (slopes.reach[2] - slopes.reach[3]) / view->half_height);
 }
 
+shot shot_of_framing(double aspect, rutile_projection projection) {
+    return (shot){AFFINE_IDENTITY, half_tangent(FRAMING_FOV) / MIN(aspect, 1), projection, default_camera};
+}
+
 /* Slides each side of the frustum in until it touches the scene. The camera stands where the tighter pair meets. */
 shot shot_of_whole_scene(const staging *s, double aspect, rutile_projection projection) {
     vec2 turn = circle_point(s->desc->azimuth / 360), tilt = circle_point(s->desc->elevation / 360);
     dvec3 right = dvec3_unit((dvec3){turn.x, 0, -turn.y});
     dvec3 back = dvec3_unit((dvec3){turn.y * tilt.x, tilt.y, turn.x * tilt.x}), up = dvec3_cross(back, right);
-    shot result = {
-        {right, up, back, {0, 0, 0}}, half_tangent(FRAMING_FOV) / MIN(aspect, 1), projection, default_camera};
+    shot result = shot_of_framing(aspect, projection);
+    if (s->desc->look.fov > 0) result.half_height = half_tangent(s->desc->look.fov);
+    result.pose = (affine){right, up, back, {0, 0, 0}};
     if (s->layout.meshes.count == 0) return result;
 
     bool is_parallel = projection == RUTILE_PROJECTION_ORTHOGRAPHIC;

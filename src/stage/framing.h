@@ -23,6 +23,9 @@ static inline dvec3 middle_of_scene(const staging *s) {
     return s->layout.meshes.count > 0 ? 0.5 * (s->subject.low + s->subject.high) - s->centre : 0;
 }
 
+/* The lens of the automatic framing, standing nowhere. */
+shot shot_of_framing(double aspect, rutile_projection projection);
+
 /* For a turntable, it holds at every angle about the scene's middle. */
 shot shot_of_whole_scene(const staging *s, double aspect, rutile_projection projection);
 

@@ -159,23 +159,30 @@ static light_bounds bounds_of(const scene_view *scene, uint emitter, uint probes
     return bounds;
 }
 
-/* What white Lambert shows under this light, at the camera or at the scene's centre, whichever is further. */
-static double typical_radiance(const light_bounds *light, vec3 camera) {
-    dvec3 centre = widened(0.5f * (light->low + light->high)), size = widened(light->high - light->low);
-    double distance = MAX(MAX(dvec3_length(centre), dvec3_length(centre - widened(camera))), dvec3_length(size));
-    return light->intensity / (M_PI * (distance > 0 ? distance * distance : 1));
+/* What white Lambert shows under each light, at the camera or at the scene's centre, whichever is further. */
+double typical_radiance(const staging *s) {
+    double sum = s->typical_light;
+    dvec3 camera = widened(s->staged->job.camera.origin.xyz);
+    for (size_t i = 0; i < s->near_lights.count; i++) {
+        const light_extent *light = &s->near_lights.items[i];
+        dvec3 centre = widened(0.5f * (light->low + light->high)), size = widened(light->high - light->low);
+        double distance = MAX(MAX(dvec3_length(centre), dvec3_length(centre - camera)), dvec3_length(size));
+        sum += light->intensity / (M_PI * (distance > 0 ? distance * distance : 1));
+    }
+    return sum;
 }
 
 /* An emitter that measures as black stays out of the tree. Whatever light it has is found by paths that hit it. */
 static bool add_tree(staging *s) {
     scene_view view = stage_view(s->staged);
     size_t emitters = s->staged->emitters.count, count = 0;
-    light_bounds *lights = array_zeroed(emitters, sizeof *lights);
+    light_bounds *lights = ARRAY_RESERVE(s->near_lights, emitters) ? array_zeroed(emitters, sizeof *lights) : NULL;
     if (!lights) return false;
     uint probes = (uint)MIN(MAX(PROBE_BUDGET / (emitters + 1), FEWEST_PROBES), MOST_PROBES);
     for (uint emitter = 0; emitter < emitters; emitter++) {
         lights[count] = bounds_of(&view, emitter, probes);
-        s->typical_light += typical_radiance(&lights[count], view.job.camera.origin.xyz);
+        s->near_lights.items[s->near_lights.count++] =
+            (light_extent){lights[count].low, lights[count].high, lights[count].intensity};
         count += lights[count].intensity > 0;
     }
     bool built = light_tree_build(lights, count, s->staged);

@@ -6,15 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct solid_part {
-    uint part, end_triangle;
-    dbox bounds; /* in its mesh */
-    double size; /* in the world, at its largest */
-    bool has_camera, is_fog;
-} solid_part;
-
-typedef ARRAY(solid_part) solid_list;
-
 static dvec3 corner_of(const staged_scene *staged, uint triangle, int corner) {
     return widened(staged->vertices.items[staged->triangles.items[triangle][corner]].position_u.xyz);
 }
@@ -31,7 +22,7 @@ static dbox bounds_of(const staged_scene *staged, uint first_triangle, uint end)
 }
 
 /* Meanwhile a part's `medium` is its place in the list. */
-static bool list_solids(staging *s, solid_list *solids) {
+static bool list_solids(staging *s) {
     staged_scene *staged = s->staged;
     for (uint i = 0; i < staged->parts.count; i++) {
         part_data *part = &staged->parts.items[i];
@@ -40,8 +31,8 @@ static bool list_solids(staging *s, solid_list *solids) {
         if (end == part->first_triangle) continue;
         solid_part solid = {.part = i, .end_triangle = end, .bounds = bounds_of(staged, part->first_triangle, end)};
         solid.is_fog = authored_material(s, part->material)->fog > 0;
-        part->medium = (uint)solids->count;
-        if (!ARRAY_PUSH(*solids, solid)) return false;
+        part->medium = (uint)s->solids.count;
+        if (!ARRAY_PUSH(s->solids, solid)) return false;
     }
     return true;
 }
@@ -66,22 +57,44 @@ static bool encloses(const staged_scene *staged, const solid_part *solid, dvec3 
     return windings > 0.5;
 }
 
-static void measure_in_instance(const staged_scene *staged, const instance_data *instance, solid_list *solids) {
-    triangle_range mesh = instance->mesh == NONE ? (triangle_range){instance->shape_triangle & TRIANGLE_NUMBER_BITS, 1}
-                                                 : staged->meshes.items[instance->mesh];
-    if (mesh.count == 0) return;
+typedef void solid_visitor(const staged_scene *staged, const instance_data *instance, solid_part *solid);
+
+static void visit_placed_solids(staging *s, solid_visitor *visit) {
+    const staged_scene *staged = s->staged;
+    for (size_t i = 0; i < staged->instances.count && s->solids.count > 0; i++) {
+        const instance_data *instance = &staged->instances.items[i];
+        triangle_range mesh = instance->mesh == NONE
+                                  ? (triangle_range){instance->shape_triangle & TRIANGLE_NUMBER_BITS, 1}
+                                  : staged->meshes.items[instance->mesh];
+        if (mesh.count == 0) continue;
+        const uvec4 *triangles = staged->triangles.items + mesh.first;
+        for (uint part = triangles[0].w; part <= triangles[mesh.count - 1].w; part++)
+            if (staged->parts.items[part].medium != NONE)
+                visit(staged, instance, &s->solids.items[staged->parts.items[part].medium]);
+    }
+}
+
+static void measure(const staged_scene *staged, const instance_data *instance, solid_part *solid) {
+    vec3 diagonal = narrowed(solid->bounds.high - solid->bounds.low).xyz;
+    solid->size = MAX(solid->size, dvec3_length(widened(vector_to_world(instance, diagonal))));
+    if (staged->parts.items[solid->part].optic == NONE) return;
+    optic_data *optic = &staged->optics.items[staged->parts.items[solid->part].optic];
+    optic->width = (float)MAX(optic->width, optic_width(optic, instance));
+}
+
+static void look_for_camera(const staged_scene *staged, const instance_data *instance, solid_part *solid) {
     const camera_data *camera = &staged->job.camera;
-    const uvec4 *triangles = staged->triangles.items + mesh.first;
-    for (uint part = triangles[0].w; part <= triangles[mesh.count - 1].w; part++) {
-        if (staged->parts.items[part].medium == NONE) continue;
-        solid_part *solid = &solids->items[staged->parts.items[part].medium];
-        vec3 diagonal = narrowed(solid->bounds.high - solid->bounds.low).xyz;
-        solid->size = MAX(solid->size, dvec3_length(widened(vector_to_world(instance, diagonal))));
-        optic_data *optic =
-            staged->parts.items[part].optic == NONE ? NULL : &staged->optics.items[staged->parts.items[part].optic];
-        if (optic) optic->width = (float)MAX(optic->width, optic_width(optic, instance));
-        solid->has_camera |= (camera->projection != ORTHOGRAPHIC || solid->is_fog) &&
-                             encloses(staged, solid, widened(point_to_object(instance, camera->origin.xyz)));
+    solid->has_camera |= (camera->projection != ORTHOGRAPHIC || solid->is_fog) &&
+                         encloses(staged, solid, widened(point_to_object(instance, camera->origin.xyz)));
+}
+
+void find_media_of_camera(staging *s) {
+    visit_placed_solids(s, look_for_camera);
+    for (uint rank = 0; rank < s->solids.count; rank++) {
+        solid_part *solid = &s->solids.items[rank];
+        if (solid->has_camera && (solid->is_fog || !(s->staged->parts.items[solid->part].filters & FILTER_GHOST)))
+            s->staged->job.camera.media = media_enter(s->staged->job.camera.media, rank);
+        solid->has_camera = false;
     }
 }
 
@@ -127,27 +140,21 @@ static medium_data medium_from(const rutile_material_desc *m, double size) {
     return medium;
 }
 
-static bool add_media(staging *s, solid_list *solids) {
+static bool add_media(staging *s) {
     staged_scene *staged = s->staged;
-    for (size_t i = 0; i < staged->instances.count; i++)
-        measure_in_instance(staged, &staged->instances.items[i], solids);
-    qsort(solids->items, solids->count, sizeof *solids->items, by_size);
-    for (uint rank = 0; rank < solids->count; rank++) {
-        part_data *part = &staged->parts.items[solids->items[rank].part];
+    solid_part *solids = s->solids.items;
+    visit_placed_solids(s, measure);
+    qsort(solids, s->solids.count, sizeof *solids, by_size);
+    for (uint rank = 0; rank < s->solids.count; rank++) {
+        part_data *part = &staged->parts.items[solids[rank].part];
         part->medium = rank;
-        if (solids->items[rank].has_camera && (solids->items[rank].is_fog || !(part->filters & FILTER_GHOST)))
-            staged->job.camera.media = media_enter(staged->job.camera.media, rank);
-        medium_data medium = part->optic != NONE
-                                 ? gem_medium(s, part)
-                                 : medium_from(authored_material(s, part->material), solids->items[rank].size);
+        medium_data medium = part->optic != NONE ? gem_medium(s, part)
+                                                 : medium_from(authored_material(s, part->material), solids[rank].size);
         if (!ARRAY_PUSH(staged->media, medium)) return false;
     }
     return true;
 }
 
 rutile_status stage_media(staging *s) {
-    solid_list solids = {0};
-    bool is_staged = list_solids(s, &solids) && (solids.count == 0 || add_media(s, &solids));
-    free(solids.items);
-    return is_staged ? RUTILE_OK : FAIL_MEMORY(s->error);
+    return list_solids(s) && (s->solids.count == 0 || add_media(s)) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

@@ -7,14 +7,21 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A power of two that leaves a sample room for the brightest light, and for 2^19 times the typical one. The typical
  * light is then 2^24 units, unless something outshines it by more than that, and never under 2^8. */
-static float film_scale(const staging *s) {
+static float film_scale(double typical, double brightest) {
     int exponent;
-    double brightest = s->typical_light > 0 ? MIN(s->brightest_light, 0x1p33 * s->typical_light) : s->brightest_light;
-    frexp(MAX(MAX(4 * brightest, 0x1p19 * s->typical_light), 1e-20), &exponent);
+    if (typical > 0) brightest = MIN(brightest, 0x1p33 * typical);
+    frexp(MAX(MAX(4 * brightest, 0x1p19 * typical), 1e-20), &exponent);
     return ldexpf(FILM_SAMPLE_LIMIT, -MIN(exponent, 120));
+}
+
+static void follow_camera(staging *s) {
+    turn_sky(s);
+    find_media_of_camera(s);
+    s->staged->job.film_scale = film_scale(typical_radiance(s), s->brightest_light);
 }
 
 static void find_subject(staging *s) {
@@ -29,6 +36,7 @@ static rutile_status stage_shot(staging *s, const affine *view) {
     TRY(layout_create_facing(s->scene, view, &s->layout, s->error));
     find_subject(s);
     TRY(stage_centre(s));
+    s->staged->centre = s->centre;
     return stage_camera(s);
 }
 
@@ -60,6 +68,7 @@ static rutile_status run_gauge_steps(staging *s) {
     TRY(stage_centre(s));
     TRY(stage_gauge_camera(s));
     TRY(stage_things(s));
+    find_media_of_camera(s);
     for (size_t i = 0; i < s->staged->media.count; i++)
         if (s->staged->media.items[i].optic != NONE) return RUTILE_OK;
     return FAIL(s->error, RUTILE_BAD_ARGUMENT, "%s: there is no gem to measure",
@@ -80,8 +89,8 @@ static rutile_status run_steps(staging *s) {
     TRY(stage_sky(s));
     TRY(stage_lights(s));
     warn_of_unlit_gems(s);
-    s->staged->job.film_scale = film_scale(s);
-    if (s->typical_light + s->brightest_light == 0)
+    follow_camera(s);
+    if (typical_radiance(s) + s->brightest_light == 0)
         warnings_add(&s->staged->warnings, "the scene has no light and no sky");
     return RUTILE_OK;
 }
@@ -99,22 +108,29 @@ static job_data job_from(const rutile_render_desc *desc) {
     };
 }
 
-rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc,
-                                 const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error) {
-    *staged = (staged_scene){.job = job_from(desc)};
+static rutile_status stage_all(staging *s) {
+    staged_scene *staged = s->staged;
+    *staged = (staged_scene){.job = job_from(s->desc)};
     BORROW(staged->tables, generated_tables, COUNT_OF(generated_tables));
     BORROW(staged->sobol, generated_sobol, COUNT_OF(generated_sobol));
-    staging s = {.scene = scene,
-                 .desc = desc,
-                 .gauge = gauge,
-                 .threads = thread_count(desc->threads),
-                 .staged = staged,
-                 .error = error};
-    rutile_status status = gauge ? run_gauge_steps(&s) : run_steps(&s);
-    layout_free(&s.layout);
-    mesh_free(&s.floor);
-    free(s.letterings);
-    free(s.spectra.items);
+    s->threads = thread_count(s->desc->threads);
+    return s->gauge ? run_gauge_steps(s) : run_steps(s);
+}
+
+static void staging_free(staging *s) {
+    layout_free(&s->layout);
+    mesh_free(&s->floor);
+    free(s->letterings);
+    free(s->spectra.items);
+    free(s->solids.items);
+    free(s->near_lights.items);
+}
+
+rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc,
+                                 const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error) {
+    staging s = {.scene = scene, .desc = desc, .gauge = gauge, .staged = staged, .error = error};
+    rutile_status status = stage_all(&s);
+    staging_free(&s);
     if (status != RUTILE_OK) stage_free(staged);
     return status;
 }
@@ -122,6 +138,46 @@ rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_
 rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *desc, staged_scene *staged,
                            rutile_error *error) {
     return stage_create_gauge(scene, desc, NULL, staged, error);
+}
+
+/* In all that a step reads of them, but for those steps that follow the camera. */
+static bool are_alike(const rutile_render_desc *a, const rutile_render_desc *b) {
+    return a->quality == b->quality && a->seed == b->seed && a->sampler == b->sampler &&
+           memcmp(&a->bounces, &b->bounces, sizeof a->bounces) == 0 && a->inner_bounces == b->inner_bounces &&
+           a->clamp_indirect == b->clamp_indirect && a->filter_glossy == b->filter_glossy &&
+           a->transmissive_shadows == b->transmissive_shadows && a->transparent == b->transparent &&
+           a->catcher == b->catcher && a->aovs == b->aovs && a->spectral == b->spectral &&
+           a->wavelength == b->wavelength && !a->turntable && !b->turntable;
+}
+
+static bool has_polariser(const staged_scene *staged) { return staged->job.camera.polariser.w > 0; }
+
+rutile_status stage_again(held_stage *held, const rutile_render_desc *desc, rutile_error *error) {
+    if (held->work && are_alike(desc, &held->desc) && !scene_faces_camera(held->scene)) {
+        bool had_polariser = has_polariser(&held->staged);
+        held->work->desc = desc;
+        held->work->error = error;
+        TRY(stage_camera(held->work));
+        follow_camera(held->work);
+        if (has_polariser(&held->staged) == had_polariser) return RUTILE_OK;
+    }
+    stage_let_go(held);
+    if (!(held->work = malloc(sizeof *held->work))) return FAIL_MEMORY(error);
+    *held->work = (staging){.scene = held->scene, .desc = desc, .staged = &held->staged, .error = error};
+    held->desc = *desc;
+    rutile_status status = stage_all(held->work);
+    if (status == RUTILE_OK)
+        stage_digest(&held->staged);
+    else
+        stage_let_go(held);
+    return status;
+}
+
+void stage_let_go(held_stage *held) {
+    if (held->work) staging_free(held->work);
+    free(held->work);
+    held->work = NULL;
+    stage_free(&held->staged);
 }
 
 void stage_free(staged_scene *staged) {

@@ -34,6 +34,8 @@ typedef struct staged_scene {
     uint32_t frame_height;
     bool fades_shadow;         /* towards the frame's edges */
     uint64_t placed_triangles; /* instances counted */
+    dvec3 centre;              /* the point of the scene that is the origin here */
+    rutile_shot shot;
     warning_list warnings;
 } staged_scene;
 
@@ -51,6 +53,20 @@ rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *
 rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc,
                                  const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error);
 void stage_free(staged_scene *staged);
+
+/* A staged scene, with what it takes to see it from elsewhere. A zeroed one is empty. It must not move. */
+typedef struct held_stage {
+    const rutile_scene *scene;
+    staged_scene staged; /* with its digests */
+    struct staging *work;
+    rutile_render_desc desc; /* that it was staged for. Its strings are gone */
+} held_stage;
+
+/* Gives what stage_create would. If only the view differs from last time, nothing else is staged again. */
+rutile_status stage_again(held_stage *held, const rutile_render_desc *desc, rutile_error *error);
+
+/* It keeps only `scene`. */
+void stage_let_go(held_stage *held);
 
 /* Fills the digests, which are otherwise 0. */
 void stage_digest(staged_scene *staged);

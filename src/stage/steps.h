@@ -13,6 +13,18 @@ typedef struct spectrum_key {
     double value;
 } spectrum_key;
 
+typedef struct solid_part {
+    uint part, end_triangle;
+    dbox bounds; /* in its mesh */
+    double size; /* in the world, at its largest */
+    bool has_camera, is_fog;
+} solid_part;
+
+typedef struct light_extent {
+    vec3 low, high;
+    float intensity;
+} light_extent;
+
 typedef struct staging {
     const rutile_scene *scene;
     const rutile_render_desc *desc;
@@ -31,7 +43,10 @@ typedef struct staging {
     ARRAY(spectrum_key) spectra; /* that have been staged */
     staged_scene *staged;
     rutile_error *error;
-    double typical_light, brightest_light; /* radiances, gathered for the film's scale */
+    double typical_light, brightest_light; /* radiances, gathered for the film's scale; the first of far lights */
+    float azimuth;                         /* of the view, if it is framed */
+    ARRAY(solid_part) solids;              /* by rank */
+    ARRAY(light_extent) near_lights;
 } staging;
 
 rutile_status stage_centre(staging *s);
@@ -48,6 +63,11 @@ rutile_status stage_media(staging *s);
 rutile_status stage_steam(staging *s);
 rutile_status stage_sky(staging *s);
 rutile_status stage_lights(staging *s);
+
+/* What follows from the camera. These run last, and again after stage_camera when only the view has changed. */
+void turn_sky(staging *s);
+void find_media_of_camera(staging *s);
+double typical_radiance(const staging *s);
 
 /* The scene's materials keep their numbers. The default one follows them, and then the floor's, if there is one. */
 static inline uint32_t staged_material(const staging *s, rutile_id material) {

@@ -100,7 +100,7 @@ static byte_span copy_of_file(const char *path) {
 TEST(floats_beyond_the_range_of_a_half_are_kept) {
     const float sun[4] = {65505.3f, 1.2345678e6f, 3.3e19f, 0.7654321f};
     const char *path = scratch_path("floats.exr");
-    assert_ok(formats_write_picture(path, &(output_pixels){1, 1, .linear = sun}, &test_error));
+    assert_ok(write_pixels(path, &(output_pixels){1, 1, .linear = sun}, &test_error));
     byte_span file = copy_of_file(path);
     for (int compression = 0; compression < COMPRESSION_COUNT; compression++) {
         *ATTRIBUTE(file, "compression", "compression") = (uint8_t)compression;

@@ -20,7 +20,7 @@ static output_pixels random_pixels(void) {
 
 static const char *write_picture(const char *name, output_pixels pixels) {
     const char *path = scratch_path(name);
-    assert_ok(formats_write_picture(path, &pixels, &test_error));
+    assert_ok(write_pixels(path, &pixels, &test_error));
     return path;
 }
 
@@ -98,8 +98,8 @@ TEST(another_reader_finds_colour_and_alpha_in_an_exr) {
 
 TEST(a_failed_write_names_the_file_and_leaves_nothing) {
     output_pixels pixels = random_pixels();
-    assert_fails(formats_write_picture(scratch_path("none/a.png"), &pixels, &test_error), RUTILE_WRITE_FAILED,
+    assert_fails(write_pixels(scratch_path("none/a.png"), &pixels, &test_error), RUTILE_WRITE_FAILED,
                  "none/a.png: cannot be written");
-    assert_fails(formats_write_picture(scratch_path("a.gif"), &pixels, &test_error), RUTILE_BAD_ARGUMENT, "a.gif: ");
+    assert_fails(write_pixels(scratch_path("a.gif"), &pixels, &test_error), RUTILE_BAD_ARGUMENT, "a.gif: ");
     assert_int_equal(scratch_entry_count(), 0);
 }

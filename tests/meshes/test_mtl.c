@@ -19,7 +19,7 @@ static const rutile_material_desc *material_from(const char *statements) {
 }
 
 static void save_image(const char *name, uint32_t width, const uint8_t *rgba) {
-    assert_ok(formats_write_picture(scratch_path(name), &(output_pixels){width, 1, .srgb = rgba}, &test_error));
+    assert_ok(write_pixels(scratch_path(name), &(output_pixels){width, 1, .srgb = rgba}, &test_error));
 }
 
 #define assert_texels(texture, ...)                                                           \

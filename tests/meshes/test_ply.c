@@ -71,8 +71,8 @@ TEST(vertices_may_have_normals_colours_and_texture_coordinates) {
 }
 
 TEST(faces_may_have_colours_and_textures) {
-    assert_ok(formats_write_picture(scratch_path("t.png"), &(output_pixels){1, 1, .srgb = (uint8_t[]){1, 2, 3, 255}},
-                                    &test_error));
+    assert_ok(
+        write_pixels(scratch_path("t.png"), &(output_pixels){1, 1, .srgb = (uint8_t[]){1, 2, 3, 255}}, &test_error));
     assert_ok(load("a.ply",
                    "ply\nformat ascii 1.0\ncomment TextureFile t.png\nelement vertex 4\n" XYZ
                    "element face 2\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\n"

@@ -88,8 +88,8 @@ static inline bool has_warning(const char *words) {
 
 /* One opaque pixel. */
 static inline void save_png(const char *name, uint8_t red) {
-    assert_ok(formats_write_picture(scratch_path(name),
-                                    &(output_pixels){1, 1, .srgb = (const uint8_t[]){red, 0, 0, 255}}, &test_error));
+    assert_ok(write_pixels(scratch_path(name), &(output_pixels){1, 1, .srgb = (const uint8_t[]){red, 0, 0, 255}},
+                           &test_error));
 }
 
 /* kit.gltf: "body", of the material "Oak.001", carries "knob", of "Brass", 1 above it, and a lamp. "loose" has no

@@ -103,7 +103,7 @@ TEST(env_replaces_the_sky_and_brings_no_second_sun) {
 
 TEST(rooms_mixes_and_files) {
     const float grey[] = {4, 4, 4, 1, 4, 4, 4, 1};
-    assert_ok(formats_write_picture(scratch_path("grey.exr"), &(output_pixels){2, 1, .linear = grey}, &test_error));
+    assert_ok(write_pixels(scratch_path("grey.exr"), &(output_pixels){2, 1, .linear = grey}, &test_error));
     const char *mix = "[[sky.layer]]\npath = 'grey.exr'\nprepare = {mean = 1, balance = true}\nweight = 0.5\n"
                       "[[sky.layer]]\nroom = {width = 256, floor = 0, wall = 0, ceiling = 0, lights = [{az = 90, power "
                       "= 3, color = [1, 0, 0]}]}";

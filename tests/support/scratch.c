@@ -60,3 +60,12 @@ size_t scratch_entry_count(void) {
     closedir(listing);
     return count;
 }
+
+rutile_status write_pixels(const char *path, const output_pixels *pixels, rutile_error *error) {
+    void *bytes = NULL;
+    size_t size;
+    rutile_status status = formats_encode_picture(path, pixels, &bytes, &size, error);
+    if (status == RUTILE_OK) status = rutile_file_write(path, bytes, size, error);
+    free(bytes);
+    return status;
+}

@@ -2,6 +2,7 @@
 #ifndef TESTS_SCRATCH_H
 #define TESTS_SCRATCH_H
 
+#include "formats/formats.h"
 #include "support/check.h"
 
 /* Every TEST ends with this. */
@@ -12,6 +13,9 @@ const char *scratch_path(const char *name);
 
 /* Writes a file in the folder, and gives its path. */
 const char *scratch_write(const char *name, const void *bytes, size_t size);
+
+/* Writes a picture there, in the format of the path's ending. */
+rutile_status write_pixels(const char *path, const output_pixels *pixels, rutile_error *error);
 
 /* The files, links and folders directly in the folder, hidden ones too. */
 size_t scratch_entry_count(void);

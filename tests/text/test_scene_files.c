@@ -96,8 +96,7 @@ TEST(text_glows_or_is_cut_in) {
 
 TEST(an_image_is_projected_upright_like_text) {
     const uint8_t red_over_green[] = {255, 0, 0, 255, 0, 255, 0, 255};
-    assert_ok(
-        formats_write_picture(scratch_path("label.png"), &(output_pixels){1, 2, .srgb = red_over_green}, &test_error));
+    assert_ok(write_pixels(scratch_path("label.png"), &(output_pixels){1, 2, .srgb = red_over_green}, &test_error));
     assert_ok(open_scene(PART "shape = 'cylinder'\nheight = 3\n"
                               "content = { image = 'label.png', size = 0.8, wrap = 'outside', shift = [0, 0.5] }"));
     assert_color(seen_at(xyz(0, 1.2, 0.5), Z), X, 1e-5);

@@ -89,7 +89,7 @@ static rutile_status open_face(FT_Library freetype, const rutile_font_desc *desc
 }
 
 rutile_status font_open(FT_Library freetype, const rutile_font_desc *desc, font_face *font, rutile_error *error) {
-    TRY(file_map(desc->file, &font->file, error));
+    TRY(file_map_unfenced(desc->file, &font->file, error));
     TRY(open_face(freetype, desc, font, error));
     hb_face_t *face = hb_ft_face_create(font->outlines, NULL);
     font->shaper = hb_font_create(face);

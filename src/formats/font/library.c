@@ -1,5 +1,6 @@
 #include "formats/font/library.h"
 
+#include "base/fence.h"
 #include "base/nearest.h"
 #include "scene/checks.h"
 #include "scene/defaults.h"
@@ -120,6 +121,7 @@ static rutile_status open_new(rutile_scene *scene, const rutile_font_desc *desc,
     font_library *library = scene->fonts;
     if (library->open.count == RUTILE_MAX_FONTS)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "a scene has at most %u fonts", RUTILE_MAX_FONTS);
+    if (desc->file) TRY(fence_check(desc->file, error));
     TRY(desc->file ? font_open(library->freetype, desc, font, error) : open_family(library, desc, font, error));
     font->number = (uint32_t)library->open.count;
     return ARRAY_PUSH(library->open, font) ? RUTILE_OK : FAIL_MEMORY(error);

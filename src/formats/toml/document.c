@@ -19,6 +19,8 @@ static rutile_status read_format(scene_reader *r, toml_value *value, void *unuse
 static const file_key keys[] = {
     {"format", .type = KEY_CUSTOM, .read = read_format},
     {"include", .type = KEY_ANY},
+    {"base", .type = KEY_ANY},
+    {"set", .type = KEY_ANY},
     {"fallback", .type = KEY_NAME},
     {"render", .type = KEY_TABLE},
     {"trace", .type = KEY_TABLE},

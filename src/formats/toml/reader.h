@@ -254,4 +254,8 @@ rutile_status toml_set_sun_and_sky(scene_reader *r, toml_value *root, bool is_mo
 /* All that a prefab may hold. */
 rutile_status toml_place_scope(scene_reader *r, file_scope *scope);
 
+/* Takes the settings of a file that has a `base`, and gives that file's path. */
+rutile_status toml_read_base(scene_reader *r, toml_value *root, const char **path);
+rutile_status toml_refuse_base(scene_reader *r, const toml_value *root);
+
 #endif

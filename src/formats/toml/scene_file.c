@@ -26,6 +26,7 @@ const key_table *const scene_file_tables[] = {
 };
 
 static rutile_status place_entries(scene_reader *r, file_scope *scope) {
+    TRY(toml_refuse_base(r, scope->root));
     TRY(toml_place_objects(r, scope));
     TRY(toml_place_texts(r, scope));
     TRY(toml_place_lights(r, scope));
@@ -60,15 +61,16 @@ static rutile_status place_own_model(scene_reader *r, const file_scope *scope, c
     return RUTILE_OK;
 }
 
-static rutile_status read_scene(scene_reader *r, const char *path, bool is_model) {
+static rutile_status read_scene(scene_reader *r, const char *path, bool is_model, const char **base) {
     rutile_scene *scene = r->scene;
     file_scope scope = {.parent = RUTILE_NONE,
                         .root = toml_new(&r->memory, IS_TABLE, NULL, (toml_place){.file = path})};
     if (!scope.root) return FAIL_MEMORY(r->error);
     scene->is_composed = !is_model;
     scene->is_cut = formats_is_cut(path);
-    if ((scene->is_composed || scene->is_cut) && !(scene->path = strdup(path))) return FAIL_MEMORY(r->error);
     if (scene->is_composed) TRY(toml_read_document(r, path, NULL, &scope.root));
+    if (toml_member(scope.root, "base")) return toml_read_base(r, scope.root, base);
+    if ((scene->is_composed || scene->is_cut) && !(scene->path = strdup(path))) return FAIL_MEMORY(r->error);
     scope.document = scope.root;
     TRY(read_overrides(r, &scope.root));
     TRY(toml_read_settings(r, scope.root));
@@ -89,9 +91,11 @@ static rutile_status read_scene(scene_reader *r, const char *path, bool is_model
     return FAIL(r->error, RUTILE_BAD_FILE, "%s: the scene is empty: it shows no object, light or sky", path);
 }
 
-rutile_status scene_file_read(const char *path, bool is_model, rutile_scene *scene, rutile_error *error) {
+rutile_status scene_file_read(const char *path, bool is_model, rutile_scene *scene, char **base, rutile_error *error) {
     scene_reader reader = {.scene = scene, .error = error};
-    rutile_status status = read_scene(&reader, path, is_model);
+    const char *named = NULL;
+    rutile_status status = read_scene(&reader, path, is_model, &named);
+    if (status == RUTILE_OK && named && !(*base = strdup(named))) status = FAIL_MEMORY(error);
     for (size_t i = 0; i < reader.cuts.count; i++) cut_destroy(reader.cuts.items[i]);
     free(reader.cuts.items);
     pool_free(&reader.memory);

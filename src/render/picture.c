@@ -1,0 +1,77 @@
+#include "render/render.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void describe_but_for_hash(rutile_picture *picture) {
+    rutile_stats *stats = &picture->stats;
+    stats->device = picture->device;
+    stats->kernel_id = picture->label.kernel_id;
+    stats->film_hash = picture->film_hash;
+    stats->width = picture->film.pixels.window.width;
+    stats->height = picture->film.pixels.window.height;
+    stats->samples = picture->label.samples;
+    uint64_t samples = 0;
+    for (size_t i = 0; i < film_pixel_count(&picture->film); i++) samples += picture->film.counts[i];
+    stats->mean_samples = (double)samples / (double)film_pixel_count(&picture->film);
+    stats->spectral = picture->label.is_spectral;
+    stats->triangles = picture->label.triangles;
+    stats->warning_count = (uint32_t)picture->warnings.count;
+    stats->warnings = (const char *const *)picture->warnings.items;
+}
+
+void picture_describe(rutile_picture *picture) {
+    film_hash(&picture->film, picture->film_hash);
+    describe_but_for_hash(picture);
+}
+
+static bool copy_overlays(const raster_list *from, raster_list *to) {
+    if (!ARRAY_RESERVE(*to, from->count)) return false;
+    for (; to->count < from->count; to->count++) {
+        raster *own = &to->items[to->count];
+        *own = from->items[to->count];
+        own->rgba = array_copy(own->rgba, (size_t)own->window.width * own->window.height, 4 * sizeof(float));
+        if (!own->rgba) return false;
+    }
+    return true;
+}
+
+rutile_picture *picture_copy(const rutile_picture *picture) {
+    rutile_picture *copy = malloc(sizeof *copy);
+    if (!copy) return NULL;
+    *copy = (rutile_picture){.film = picture->film,
+                             .label = picture->label,
+                             .shot = picture->shot,
+                             .camera = picture->camera,
+                             .centre = picture->centre};
+    memcpy(copy->device, picture->device, sizeof copy->device);
+    film *f = &copy->film;
+    f->pixels.sums = array_copy(f->pixels.sums, film_pixel_count(f), f->pixels.channels * sizeof *f->pixels.sums);
+    f->counts = array_copy(f->counts, film_pixel_count(f), sizeof *f->counts);
+    if (!f->pixels.sums || !f->counts || !copy_overlays(&picture->overlays, &copy->overlays)) {
+        picture_destroy(copy);
+        return NULL;
+    }
+    film_crop(f, label_band(&copy->label));
+    describe_but_for_hash(copy);
+    return copy;
+}
+
+void picture_warn(rutile_picture *picture, const char *text) {
+    warnings_add(&picture->warnings, "%s", text);
+    picture->stats.warning_count = (uint32_t)picture->warnings.count;
+    picture->stats.warnings = (const char *const *)picture->warnings.items;
+}
+
+void picture_destroy(rutile_picture *picture) {
+    film_free(&picture->film);
+    free(picture->denoised);
+    rasters_free(&picture->overlays);
+    warnings_free(&picture->warnings);
+    for (size_t i = 0; i < picture->workers.count; i++) {
+        free((char *)picture->workers.items[i].name);
+        free((char *)picture->workers.items[i].device);
+    }
+    free(picture->workers.items);
+    free(picture);
+}
