@@ -3,14 +3,13 @@
 #include "commands.h"
 #include "interrupt.h"
 #include "progress.h"
+#include "serving.h"
 
 #include <ctype.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -80,14 +79,9 @@ static void report_event(const rutile_cluster_event *event, void *user) {
 /* ---- serve ---- */
 
 static void report_how_to_join(const rutile_server_status *status, const char *made_secret) {
-    char machine[HOST_NAME_MAX + 1] = "";
-    gethostname(machine, sizeof machine - 1);
-    if (strstr(status->address, "[::]:") == status->address || strstr(status->address, "0.0.0.0:") == status->address)
-        report("to join: RUTILE_TOKEN=%s rutile work %s:%u", made_secret, machine, status->port);
-    else
-        report(*status->address == '[' ? "to join: RUTILE_TOKEN=%s rutile work '%s'"
-                                       : "to join: RUTILE_TOKEN=%s rutile work %s",
-               made_secret, status->address);
+    char *line = serving_join_command(status, made_secret);
+    report("to join: %s", line);
+    free(line);
 }
 
 /* The original starts when its user says so. Without a window, the first worker stands in for that. */
@@ -126,13 +120,6 @@ static exit_status serve(const request *asked, rutile_server *server, const char
     return outcome;
 }
 
-/* Each worker takes one, and the usual soft limit is 1,024. */
-static void allow_many_files(void) {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
-}
-
 exit_status run_serve(const request *asked) {
     const cluster_request *flags = &asked->cluster;
     rutile_error error;
@@ -151,7 +138,7 @@ exit_status run_serve(const request *asked) {
     desc.late_seconds = (float)late_ms / 1000;
     desc.on_event = report_event;
 
-    allow_many_files();
+    serving_allow_many_files();
     rutile_server *server;
     TRY(checked(rutile_server_create(&desc, &server, &error), &error));
     exit_status outcome = serve(asked, server, makes_secret ? own.text : NULL);

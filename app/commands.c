@@ -3,6 +3,7 @@
 const command commands[] = {
     {RENDER, "render", "FILE", "Render glTF, OBJ, PLY or STL models, faceting designs or scenes to pictures",
      run_render},
+    {VIEW, "view", "[FILE]", "Show a file in the browser, and frame the shot there", run_view},
     {MERGE, "merge", "FILM", "Turn a film, or all the shards of one, into pictures", run_merge},
     {INFO, "info", "FILE", "Say what a file holds", run_info},
     {DEVICES, "devices", NULL, "List the devices, and say why one cannot be used", run_devices},

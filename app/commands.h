@@ -19,6 +19,7 @@ enum {
     MERGE = 0x4000,
     SERVE = 512, /* it also takes every flag of RENDER */
     WORK = 1024,
+    VIEW = 2048, /* it also takes the options of a single picture */
     GAUGING = GEM_METRICS | GEM_TILT,
     ANYWHERE = 0xffff
 };
@@ -26,7 +27,7 @@ enum {
 typedef struct command {
     unsigned bit;
     const char *name;    /* one word, or two */
-    const char *operand; /* NULL if it takes none */
+    const char *operand; /* NULL if it takes none; in brackets if it may be left out */
     const char *help;
     exit_status (*run)(const request *asked);
 } command;
@@ -41,6 +42,7 @@ exit_status render_in_session(const request *asked, rutile_session *session);
 exit_status run_merge(const request *asked);
 exit_status run_serve(const request *asked);
 exit_status run_work(const request *asked);
+exit_status run_view(const request *asked);
 exit_status run_info(const request *asked);
 exit_status run_devices(const request *asked);
 exit_status run_verify(const request *asked);

@@ -35,6 +35,7 @@ KEEPER(read_azimuths, azimuths, text)
 KEEPER(read_head_shadow, head_shadow, text)
 KEEPER(read_error, error, text)
 KEEPER(read_listen, cluster.listen, text)
+KEEPER(read_no_open, no_open, true)
 KEEPER(read_wait_for, cluster.wait_for, text)
 KEEPER(read_late_ms, cluster.late_ms, text)
 KEEPER(read_token_file, cluster.token_file, text)
@@ -132,6 +133,8 @@ static const flag last_flags[] = {
     {VERIFY, "--json", "FILE", read_record, "Write a record of the run; it needs --date"},
     {VERIFY, "--date", "DATE", read_date, "What the record gives as its date"},
     {VERIFY, "--optics", "DIR", read_optics, "Run the facet code on the three files of test rows there"},
+    {VIEW, "--listen", "[HOST]:PORT", read_listen, "Where the page is served (127.0.0.1, and a free port)"},
+    {VIEW, "--no-open", NULL, read_no_open, "Only print its address"},
     {SERVE, "--listen", "[HOST]:PORT", read_listen, "Where workers connect (every interface, and a free port)"},
     {SERVE, "--wait-for", "N", read_wait_for, "Start once so many workers have the scene (0)"},
     {SERVE, "--late-ms", "N", read_late_ms, "Give others the work of a worker that is silent for so long (5000)"},
@@ -148,8 +151,12 @@ static const flag last_flags[] = {
 };
 
 static unsigned commands_taking(const rutile_option *option) {
-    if (option->changes_scene) return RENDER | INFO | GAUGING;
-    return !option->shapes_picture || strcmp(option->name, "seed") == 0 ? RENDER | GAUGING : RENDER;
+    const char *name = option->name;
+    if (strcmp(name, "frames") == 0 || strcmp(name, "fps") == 0 || strcmp(name, "turntable") == 0 ||
+        strcmp(name, "window") == 0)
+        return RENDER;
+    if (option->changes_scene) return RENDER | VIEW | INFO | GAUGING;
+    return RENDER | VIEW | (!option->shapes_picture || strcmp(name, "seed") == 0 ? GAUGING : 0);
 }
 
 const flag *flags_table(void) {

@@ -26,6 +26,8 @@ static void print_overview(void) {
     for (const command *row = commands; row->name; row++) {
         if (row->bit == SERVE)
             print_flags("serve, beside those of render", SERVE, BARE | RENDER);
+        else if (row->bit == VIEW)
+            print_flags("view, beside those that shape a picture of render", VIEW, BARE | RENDER);
         else
             print_flags(row->name, row->bit, BARE);
     }

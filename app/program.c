@@ -19,7 +19,7 @@ static exit_status run(char **words, request *asked) {
         help_print_version();
     } else if (!chosen->run) {
         return FAIL(EXIT_BAD_INPUT, "no command was given; see rutile --help");
-    } else if (chosen->operand && !asked->input) {
+    } else if (chosen->operand && *chosen->operand != '[' && !asked->input) {
         return FAIL(EXIT_BAD_INPUT, "%s needs a %s; see rutile %s --help", chosen->name, chosen->operand, chosen->name);
     } else {
         TRY(chosen->run(asked));

@@ -20,7 +20,7 @@ typedef struct cluster_request {
 } cluster_request;
 
 typedef struct request {
-    bool help, version, json;
+    bool help, version, json, no_open;
     const char *input;   /* the one in hand */
     const char **inputs; /* this and the next two have room for every word of the command line */
     output *outputs;

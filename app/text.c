@@ -2,6 +2,7 @@
 
 #include "report.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,4 +35,13 @@ void text_print(const char *text) {
     char *printable = text_printable(text);
     fputs(printable, stdout);
     free(printable);
+}
+
+char *text_format(const char *format, ...) {
+    char *text;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return allocated(length < 0 ? NULL : text);
 }

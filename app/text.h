@@ -8,4 +8,7 @@ char *text_printable(const char *text);
 /* Writes that copy to standard output. */
 void text_print(const char *text);
 
+/* As printf would print it, to be freed. */
+__attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
+
 #endif

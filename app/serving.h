@@ -1,0 +1,13 @@
+/* What `serve` and the viewer's server share. */
+#ifndef APP_SERVING_H
+#define APP_SERVING_H
+
+#include <rutile/rutile.h>
+
+/* For a shell on another machine. To be freed. */
+char *serving_join_command(const rutile_server_status *status, const char *secret);
+
+/* Each worker takes one, and the usual soft limit is 1,024. */
+void serving_allow_many_files(void);
+
+#endif

@@ -1,0 +1,105 @@
+/* A scene that fails to load leaves the last one in its place. */
+#include "view/painter.h"
+
+#include "text.h"
+
+#include <libgen.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The folder of a drop means nothing to the user. */
+static json_t *without_folder(const char *text, const char *folder) {
+    char *own = allocated(strdup(text)), *prefix = folder ? text_format("%s/", folder) : NULL;
+    for (char *at; prefix && (at = strstr(own, prefix));)
+        memmove(at, at + strlen(prefix), strlen(at + strlen(prefix)) + 1);
+    json_t *result = json_text(own);
+    free(prefix);
+    free(own);
+    return result;
+}
+
+static json_t *describe(const rutile_scene_info *info, uint64_t serial) {
+    json_t *animations = json_array();
+    for (uint32_t i = 0; i < info->animations; i++)
+        json_array_append_new(animations, json_pack("{s:o, s:f}", "name", json_text(info->animation_names[i]),
+                                                    "duration", (double)info->animation_durations[i]));
+    const double *low = info->bounds[0], *high = info->bounds[1];
+    return json_pack("{s:I, s:I, s:o, s:o, s:o, s:i, s:b, s:[[fff][fff]]}", "serial", (json_int_t)serial, "triangles",
+                     (json_int_t)info->triangles, "cameras",
+                     json_append_texts(json_array(), info->camera_names, info->cameras), "variants",
+                     json_append_texts(json_array(), info->variant_names, info->variants), "animations", animations,
+                     "movers", (int)info->movers, "is_stone", info->gems > 0, "bounds", low[0], low[1], low[2], high[0],
+                     high[1], high[2]);
+}
+
+static json_t *options_of(const rutile_scene *scene) {
+    json_t *options = json_object();
+    const char *name, *text;
+    for (uint32_t i = 0; (text = rutile_settings_list(rutile_scene_settings(scene), i, &name)); i++)
+        json_object_set_new(options, name, json_text(text));
+    return options;
+}
+
+static void take_scene(painter *p, rutile_scene *scene, const rutile_scene_info *info, const char *folder) {
+    viewer *v = p->viewer;
+    rutile_session_hold(p->session, scene);
+    rutile_scene_destroy(v->scene);
+    v->scene = scene;
+    json_replace(&v->load_error, NULL);
+    json_replace(&v->scene_about, describe(info, p->loaded));
+    json_replace(&v->scene_options, options_of(scene));
+    json_replace(&v->scene_warnings, json_array());
+    for (uint32_t i = 0; i < info->warning_count; i++)
+        json_array_append_new(v->scene_warnings, without_folder(info->warnings[i], folder));
+    if (rutile_settings_frames(rutile_scene_settings(scene), &(uint32_t){0}, &(uint32_t){0}))
+        json_array_append_new(v->scene_warnings,
+                              json_string("the scene asks for a sequence; this is a single picture"));
+    parcel_replace(&v->tilt, (parcel){0});
+}
+
+/* Beside the last scene's files: each that the message blames, and the folder, in which a missing one may turn up. */
+static void watch_the_broken(watch *w, const char *path, const char *message, struct timespec start) {
+    char *parts = allocated(strdup(message)), *folder = allocated(strdup(path));
+    watch_add(w, path, start);
+    watch_add(w, dirname(folder), start);
+    for (char *rest = parts, *part; (part = strsep(&rest, ":")) && rest;) watch_add(w, part + strspn(part, " "), start);
+    free(parts);
+    free(folder);
+}
+
+void painter_load(painter *p) {
+    viewer *v = p->viewer;
+    char *path = allocated(strdup(v->choices.file));
+    char *folder = v->choices.drop_folder ? allocated(strdup(v->choices.drop_folder)) : NULL;
+    rutile_settings *settings = choices_settings(&v->choices, true);
+    wishes wished = v->wished;
+    p->loaded = wished.scene;
+    v->doing = TASK_LOADING;
+    viewer_announce(v);
+
+    pthread_mutex_unlock(&v->lock);
+    struct timespec start = watch_clock();
+    rutile_scene *scene;
+    const rutile_scene_info *info = NULL;
+    rutile_error error;
+    rutile_status status = folder ? rutile_scene_open_within(folder, path, settings, &scene, &error)
+                                  : rutile_scene_open(path, settings, &scene, &error);
+    if (status == RUTILE_OK) status = rutile_scene_describe(scene, &info, &error);
+    pthread_mutex_lock(&v->lock);
+
+    if (status == RUTILE_OK || folder) watch_free(&v->watch);
+    if (status == RUTILE_OK) {
+        take_scene(p, scene, info, folder);
+        for (uint32_t i = 0; i < info->file_count && !folder; i++) watch_add(&v->watch, info->files[i], start);
+    } else {
+        rutile_scene_destroy(scene);
+        json_replace(&v->load_error, without_folder(error.message, folder));
+        if (!folder) watch_the_broken(&v->watch, path, error.message, start);
+        if (p->finished == p->sketched && wished.trace == p->sketched + 1) p->sketched = p->finished = wished.trace;
+    }
+    v->doing = TASK_NONE;
+    viewer_announce(v);
+    rutile_settings_destroy(settings);
+    free(folder);
+    free(path);
+}

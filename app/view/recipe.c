@@ -1,0 +1,92 @@
+#include "view/recipe.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PLAIN_IN_A_SHELL "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+,-./:_@"
+
+static void put_word(const char *word, FILE *out) {
+    bool is_plain = *word && !word[strspn(word, PLAIN_IN_A_SHELL)];
+    if (!is_plain) fputc('\'', out);
+    for (; *word; word++) *word == '\'' ? fputs("'\\''", out) : fputc(*word, out);
+    if (!is_plain) fputc('\'', out);
+}
+
+static bool is_dropped_sky(const choices *c, const char *option) { return c->sky_name && strcmp(option, "env") == 0; }
+
+static char *closed(FILE *out, char **text) {
+    fclose(out);
+    return allocated(*text);
+}
+
+char *recipe_command(const choices *c) {
+    char *command = NULL;
+    size_t size;
+    FILE *out = allocated(open_memstream(&command, &size));
+    fputs(*choices_file_name(c) == '-' ? "rutile render ./" : "rutile render ", out);
+    put_word(choices_file_name(c), out);
+    const char *name, *text;
+    for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+        if (is_dropped_sky(c, name)) text = c->sky_name;
+        fprintf(out, " --%s%c", name, strncmp(text, "--", 2) == 0 ? '=' : ' ');
+        put_word(text, out);
+    }
+    return closed(out, &command);
+}
+
+static void put_string(const char *text, FILE *out) {
+    fputc('"', out);
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++)
+        fprintf(out, *at < ' ' || *at == 0x7f ? "\\u%04x" : (*at == '"' || *at == '\\' ? "\\%c" : "%c"), *at);
+    fputc('"', out);
+}
+
+/* The name of a built-in cut or sky has no ending, and stays. */
+static void put_path(const char *path, bool was_dropped, FILE *out) {
+    char *whole = was_dropped || !strchr(path, '.') ? NULL : realpath(path, NULL);
+    put_string(whole ? whole : path, out);
+    free(whole);
+}
+
+static bool shapes_picture(const char *name) {
+    const rutile_option *option;
+    for (uint32_t i = 0; (option = rutile_option_get(i)) && strcmp(option->name, name) != 0; i++) continue;
+    return option && option->shapes_picture;
+}
+
+static void put_overrides(const choices *c, FILE *out) {
+    if (!choices_text(c, "set")) return;
+    fputs("set = [\n", out);
+    const char *name, *text;
+    for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+        if (strcmp(name, "set") != 0) continue;
+        fputs("    ", out);
+        put_string(text, out);
+        fputs(",\n", out);
+    }
+    fputs("]\n", out);
+}
+
+char *recipe_scene_file(const choices *c) {
+    char *file = NULL;
+    size_t size;
+    FILE *out = allocated(open_memstream(&file, &size));
+    fputs("format = 1\nbase = ", out);
+    put_path(choices_file_name(c), c->drop_folder, out);
+    fputc('\n', out);
+    put_overrides(c, out);
+    fputs("\n[render]\n", out);
+    const char *name, *text;
+    for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+        if (!shapes_picture(name)) continue;
+        for (const char *letter = name; *letter; letter++) fputc(*letter == '-' ? '_' : *letter, out);
+        fputs(" = ", out);
+        if (strcmp(name, "env") == 0)
+            put_path(c->sky_name ? c->sky_name : text, c->sky_name, out);
+        else
+            put_string(text, out);
+        fputc('\n', out);
+    }
+    return closed(out, &file);
+}

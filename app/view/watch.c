@@ -1,0 +1,51 @@
+#include "view/watch.h"
+
+#include "report.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+struct timespec watch_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return now;
+}
+
+static struct stat facts_of(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 ? facts : (struct stat){0};
+}
+
+static bool is_before(struct timespec a, struct timespec b) {
+    return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
+}
+
+void watch_add(watch *w, const char *path, struct timespec since) {
+    for (size_t i = 0; i < w->count; i++)
+        if (strcmp(w->files[i].path, path) == 0) return;
+    struct stat facts = facts_of(path);
+    /* A stamp from the future is another machine's clock. */
+    w->is_stirred |= !is_before(facts.st_ctim, since) && facts.st_ctim.tv_sec <= watch_clock().tv_sec + 1;
+    w->files = allocated(reallocarray(w->files, w->count + 1, sizeof *w->files));
+    w->files[w->count++] = (watched_file){allocated(strdup(path)), facts};
+}
+
+bool watch_has_settled(watch *w) {
+    bool has_changed = false;
+    for (size_t i = 0; i < w->count; i++) {
+        struct stat now = facts_of(w->files[i].path), last = w->files[i].facts;
+        has_changed |= now.st_ino != last.st_ino || now.st_size != last.st_size ||
+                       is_before(now.st_ctim, last.st_ctim) || is_before(last.st_ctim, now.st_ctim);
+        w->files[i].facts = now;
+    }
+    bool has_settled = w->is_stirred && !has_changed;
+    w->is_stirred = has_changed;
+    return has_settled;
+}
+
+void watch_free(watch *w) {
+    for (size_t i = 0; i < w->count; i++) free(w->files[i].path);
+    free(w->files);
+    *w = (watch){0};
+}

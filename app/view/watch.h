@@ -1,0 +1,32 @@
+/* Noticing that a scene's files have changed. It asks the disk, which also works over a network. */
+#ifndef VIEW_WATCH_H
+#define VIEW_WATCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/stat.h>
+
+typedef struct watched_file {
+    char *path;
+    struct stat facts; /* all 0 if it is not there */
+} watched_file;
+
+/* A zeroed one watches nothing. */
+typedef struct watch {
+    watched_file *files;
+    size_t count;
+    bool is_stirred;
+} watch;
+
+/* The time, by the clock that files are stamped with. */
+struct timespec watch_clock(void);
+
+/* A change since then counts, as the file may have been read before it. */
+void watch_add(watch *w, const char *path, struct timespec since);
+
+/* True when files had changed by the last call and have not since, so that one is not read while it is written. */
+bool watch_has_settled(watch *w);
+
+void watch_free(watch *w);
+
+#endif
