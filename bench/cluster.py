@@ -40,16 +40,18 @@ async def serving(settings: Settings, flags: Sequence[object], stats: Path) -> A
 
 async def shared_stats(settings: Settings, flags: Sequence[object], workers: int, delay: float) -> Json:
     stats = settings.scratch / "served.json"
-    async with serving(settings, [*flags, "--wait-for", workers], stats) as port:
-        async with await open_slow_line(port, delay) as line:
-            address = f"{LOOPBACK}:{line.sockets[0].getsockname()[1] if delay else port}"
-            words = [settings.rutile, "work", address, "--once", "--device", settings.device or "cpu"]
-            words += ["--threads", settings.threads // workers]
-            started = [
-                await asyncio.create_subprocess_exec(*map(str, words), stderr=asyncio.subprocess.DEVNULL, env=WITH_SECRET)
-                for _ in range(workers)
-            ]
-            await asyncio.gather(*(worker.wait() for worker in started))
+    async with (
+        serving(settings, [*flags, "--wait-for", workers], stats) as port,
+        await open_slow_line(port, delay) as line,
+    ):
+        address = f"{LOOPBACK}:{line.sockets[0].getsockname()[1] if delay else port}"
+        words = [settings.rutile, "work", address, "--once", "--device", settings.device or "cpu"]
+        words += ["--threads", settings.threads // workers]
+        started = [
+            await asyncio.create_subprocess_exec(*map(str, words), stderr=asyncio.subprocess.DEVNULL, env=WITH_SECRET)
+            for _ in range(workers)
+        ]
+        await asyncio.gather(*(worker.wait() for worker in started))
     return dict(json.loads(stats.read_text()))
 
 

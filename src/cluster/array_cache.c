@@ -39,11 +39,12 @@ static void drop_unfinished(array_cache *cache) {
 static void drop_oldest(array_cache *cache) {
     uint64_t held = 0;
     for (size_t i = 0; i < cache->arrays.count; i++) held += cache->arrays.items[i].label.size;
-    while (held > cache->limit || cache->arrays.count > MAX_CACHED_ARRAYS) {
-        cached_array oldest = take_out(cache, cache->arrays.items);
-        held -= oldest.label.size;
-        free(oldest.bytes);
+    cached_array *kept = cache->arrays.items;
+    for (; held > cache->limit || cache->arrays.count > MAX_CACHED_ARRAYS; kept++, cache->arrays.count--) {
+        held -= kept->label.size;
+        free(kept->bytes);
     }
+    memmove(cache->arrays.items, kept, cache->arrays.count * sizeof *kept);
 }
 
 rutile_status array_cache_expect(array_cache *cache, const manifest *m, rutile_error *error) {
