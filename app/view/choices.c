@@ -194,7 +194,8 @@ rutile_status choices_change(choices *c, json_t *change, upheaval *how_much, rut
     json_object_foreach(json_object_get(change, "options"), name, value) {
         *how_much = greater(*how_much, change_option(c, name, json_string_value(value)));
     }
-    if (aov) c->aov = json_is_null(aov) ? NULL : aov_names[choices_aov_number(json_string_value(aov))];
+    int number = choices_aov_number(json_string_value(aov));
+    if (aov) c->aov = number == THE_PICTURE ? NULL : aov_names[number];
     return RUTILE_OK;
 }
 

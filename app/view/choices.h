@@ -28,7 +28,7 @@ void choices_take_drop(choices *c, const char *folder, const char *name);
 
 /* False past the last. */
 bool choices_option(const choices *c, size_t index, const char **name, const char **text);
-const char *choices_text(const choices *c, const char *name);
+const char *choices_text(const choices *c, const char *wanted);
 
 /* Either those that a scene is opened with, or the rest, which can change without that. */
 rutile_settings *choices_settings(const choices *c, bool for_opening);

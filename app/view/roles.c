@@ -134,9 +134,9 @@ void role_look(role *r) {
         tell(r->viewer, true, working->outcome.message);
         rutile_client_destroy(r->client);
         r->client = NULL;
+        working = NULL;
     }
-    json_t *now =
-        r->server ? server_state(r) : (r->client ? worker_state(working) : json_pack("{s:s}", "role", "none"));
+    json_t *now = r->server ? server_state(r) : (working ? worker_state(working) : json_pack("{s:s}", "role", "none"));
     bool has_changed = !json_equal(now, r->state);
     json_replace(&r->state, now);
     pthread_mutex_lock(&r->viewer->lock);

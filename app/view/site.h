@@ -1,4 +1,4 @@
-/* The first thread's side of the viewer: what answers the page's requests. docs/viewer.md lists them. */
+/* The first thread's side of the viewer: what answers the page's requests. */
 #ifndef VIEW_SITE_H
 #define VIEW_SITE_H
 

@@ -1,0 +1,76 @@
+// The controls of the look. One that is marked `data-option` sets the flag that its id names.
+
+import { change, includesEveryChange, setOptions } from "./changes.js";
+import { all, byId, setChildren } from "./dom.js";
+import { namedChoices, showChoice, showSlider, valueOfNamed } from "./fields.js";
+
+const MOVERS_SECONDS = 10; // movers have no end
+
+const onChange = (id, act) => byId(id).addEventListener("change", ({ target }) => act(target.value || null));
+
+function bindOption(control) {
+  const isSlider = control.type === "range";
+  control.addEventListener(isSlider ? "input" : "change", () => {
+    if (isSlider) showSlider(control, control.value);
+    if (control.type === "text") control.defaultValue = control.value;
+    setOptions({ [control.id]: control.value.trim() || null });
+  });
+}
+
+function showOption(control, value) {
+  const isBeingTyped = control.type === "text" && control.value !== control.defaultValue;
+  if (control.type === "range") showSlider(control, value ?? control.defaultValue);
+  else if (control.type !== "text") showChoice(control, value ?? "");
+  else if (!isBeingTyped) control.value = control.defaultValue = value ?? "";
+}
+
+export function startControls({ gems, devices }) {
+  const color = byId("background-color");
+  for (const name of gems) byId("gem").append(new Option(name.replaceAll("_", " "), name));
+  for (const { id, name } of devices) byId("device").append(new Option(`${id}: ${name}`, id));
+
+  all("[data-option]").forEach(bindOption);
+  onChange("aov", (aov) => change({ aov }));
+  onChange("env", (env) => setOptions({ env }));
+  onChange("lighting", (env) => setOptions({ env }));
+  onChange("background", (kind) => setOptions({ background: kind === "color" ? color.value : kind }));
+  color.addEventListener("input", () => setOptions({ background: color.value }));
+}
+
+function showSurroundings({ options: { env = "", background = "" }, sky_file }) {
+  const model = [...byId("lighting").options].find(({ value }) => value && value === env && !sky_file);
+  const sky = sky_file ?? env;
+  showChoice(byId("env"), sky, model?.text ?? sky.split("/").pop());
+  showChoice(byId("lighting"), model?.value ?? "");
+
+  const isColor = background.startsWith("#");
+  showChoice(byId("background"), isColor ? "color" : background);
+  byId("background-color").hidden = !isColor;
+  if (isColor) byId("background-color").value = background;
+}
+
+// Offers what the scene has, and gives the options as those lists name them.
+function offerPoses({ variants = [], animations = [], movers = 0 }, options) {
+  const names = animations.map(({ name }) => name);
+  const usualAnimations = [new Option("The first", ""), new Option("All", "all")];
+  setChildren(byId("variant"), [new Option("As in the file", ""), ...namedChoices(variants, "Variant")]);
+  setChildren(byId("animation"), [...usualAnimations, ...namedChoices(names, "Animation")]);
+  const seconds = Math.max(movers > 0 ? MOVERS_SECONDS : 0, ...animations.map(({ duration }) => duration));
+  byId("time").max = seconds;
+
+  const offered = { variant: variants.length > 0, animation: animations.length > 1, time: seconds > 0 };
+  for (const [id, isOffered] of Object.entries(offered)) byId(id).parentElement.hidden = !isOffered;
+  byId("pose").hidden = !Object.values(offered).includes(true);
+  return { variant: valueOfNamed(variants, options.variant), animation: valueOfNamed(names, options.animation) };
+}
+
+export function showControls(state) {
+  for (const group of all("[data-needs-scene]")) group.disabled = !state.scene;
+  for (const control of all("[data-needs-stone]")) control.hidden = !state.scene?.is_stone;
+  if (!includesEveryChange(state)) return; // or a slider would jump back under the hand
+
+  const options = { ...state.options, ...offerPoses(state.scene ?? {}, state.options) };
+  for (const control of all("[data-option]")) showOption(control, options[control.id]);
+  showChoice(byId("aov"), state.aov ?? "");
+  showSurroundings(state);
+}

@@ -1,0 +1,29 @@
+// Data reaches the page only as text nodes and properties, so a name can never become markup.
+
+export const byId = (id) => document.getElementById(id);
+export const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
+
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// These two leave alone what is right already, which keeps a selection and an open list as they are.
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+export function setChildren(parent, children) {
+  const isSame = (child, i) => child.isEqualNode(parent.children[i]);
+  if (children.length !== parent.children.length || !children.every(isSame)) parent.replaceChildren(...children);
+}
+
+export function takeOnlyDigits(input) {
+  input.addEventListener("input", () => {
+    const digits = (text) => text.replace(/\D/g, "");
+    const caret = digits(input.value.slice(0, input.selectionStart)).length;
+    input.value = digits(input.value);
+    input.setSelectionRange(caret, caret);
+  });
+}

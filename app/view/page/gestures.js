@@ -1,0 +1,106 @@
+// Mouse, touch and keys on the picture.
+
+import { chooseCamera, moveCamera } from "./camera.js";
+import { byId } from "./dom.js";
+import { hidePicked, pick, pivotAt } from "./picking.js";
+import { orbited, panned, zoomed } from "./shot.js";
+
+const CLICK_SLACK_PIXELS = 4;
+const RADIANS_A_PIXEL = 0.006;
+const WHEEL_PIXELS_TO_DOUBLE = 600;
+const PINCH_PIXELS_TO_DOUBLE = 70; // a touchpad's pinch arrives as a wheel with Ctrl
+const PIXELS_A_LINE = 32;
+const KEY_STEP = { radians: Math.PI / 36, share: 0.04, zoom: 1.12 };
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+const stage = byId("stage");
+const pointers = new Map();
+let isDrag = false;
+
+const placeOf = (event) => ({ x: event.clientX, y: event.clientY });
+const between = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+function move(how) {
+  hidePicked();
+  moveCamera(how);
+}
+
+function pannedByPixels(shot, right, down) {
+  const height = byId("frame").clientHeight;
+  return panned(shot, right / height, down / height);
+}
+
+// What lies midway between two fingers stays there, while one of them goes from `last` to `now`.
+function pinched(shot, other, last, now) {
+  const { x, y, width, height } = byId("frame").getBoundingClientRect();
+  const offCentre = (finger) => [(finger.x + other.x - width) / 2 - x, (finger.y + other.y - height) / 2 - y];
+  const centred = pannedByPixels(shot, ...offCentre(last).map((pixels) => -pixels));
+  const spread = Math.max(between(now, other), 1) / Math.max(between(last, other), 1);
+  return pannedByPixels(zoomed(centred, spread), ...offCentre(now));
+}
+
+function inPicture({ clientX, clientY }) {
+  const { left, top, width, height } = byId("frame").getBoundingClientRect();
+  return { x: (clientX - left) / width, y: (clientY - top) / height };
+}
+
+function press(event) {
+  stage.setPointerCapture(event.pointerId);
+  pointers.set(event.pointerId, placeOf(event));
+  isDrag = pointers.size > 1;
+}
+
+function drag(event) {
+  const [last, now] = [pointers.get(event.pointerId), placeOf(event)];
+  if (!last || between(last, now) <= (isDrag ? 0 : CLICK_SLACK_PIXELS)) return;
+  isDrag = true;
+  pointers.set(event.pointerId, now);
+
+  const [right, down] = [now.x - last.x, now.y - last.y];
+  const otherFinger = [...pointers.values()].find((place) => place !== now);
+  if (otherFinger) move((shot) => pinched(shot, otherFinger, last, now));
+  else if (event.shiftKey || event.buttons > 1) move((shot) => pannedByPixels(shot, right, down));
+  else move((shot) => orbited(shot, right * RADIANS_A_PIXEL, down * RADIANS_A_PIXEL));
+}
+
+function roll(event) {
+  event.preventDefault();
+  const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_A_LINE);
+  const doublings = -pixels / (event.ctrlKey ? PINCH_PIXELS_TO_DOUBLE : WHEEL_PIXELS_TO_DOUBLE);
+  if (doublings) move((shot) => zoomed(shot, 2 ** doublings));
+}
+
+function actionOfKey({ key, shiftKey }) {
+  if (key in ARROWS) {
+    const [right, down] = ARROWS[key];
+    const [how, step] = shiftKey ? [panned, KEY_STEP.share] : [orbited, KEY_STEP.radians];
+    return () => move((shot) => how(shot, right * step, down * step));
+  }
+  if (key === "+" || key === "=") return () => move((shot) => zoomed(shot, KEY_STEP.zoom));
+  if (key === "-") return () => move((shot) => zoomed(shot, 1 / KEY_STEP.zoom));
+  if (key === "Enter") return () => pick({ x: 0.5, y: 0.5 });
+  if (key === "Escape") return hidePicked;
+  if (key === "Home") return () => chooseCamera("");
+  return null;
+}
+
+function strike(event) {
+  const isForPicture = [stage, document.body].includes(event.target);
+  const action = isForPicture && !event.ctrlKey && !event.metaKey && !event.altKey && actionOfKey(event);
+  if (!action) return;
+  event.preventDefault();
+  action();
+}
+
+export function startGestures() {
+  stage.addEventListener("pointerdown", press);
+  stage.addEventListener("pointermove", drag);
+  for (const end of ["pointerup", "pointercancel"]) {
+    stage.addEventListener(end, (event) => pointers.delete(event.pointerId));
+  }
+  stage.addEventListener("click", (event) => isDrag || event.detail > 1 || pick(inPicture(event)));
+  stage.addEventListener("dblclick", (event) => pivotAt(inPicture(event)));
+  stage.addEventListener("contextmenu", (event) => event.preventDefault());
+  stage.addEventListener("wheel", roll, { passive: false });
+  document.addEventListener("keydown", strike);
+}

@@ -1,0 +1,28 @@
+import { change } from "./changes.js";
+import { byId } from "./dom.js";
+
+const MOST_PIXELS = 4096;
+
+const canvas = byId("picture");
+
+function reportRoom([{ contentRect }]) {
+  const pixels = (length) => Math.min(Math.max(Math.round(length * devicePixelRatio), 1), MOST_PIXELS);
+  change({ width: pixels(contentRect.width), height: pixels(contentRect.height) });
+}
+
+export function startPicture() {
+  new ResizeObserver(reportRoom).observe(byId("stage"));
+}
+
+export function showPicture({ picture, activity }, bitmap) {
+  const frame = byId("frame");
+  frame.hidden = !picture;
+  byId("welcome").hidden = Boolean(picture) || activity !== "empty";
+  if (!bitmap) return;
+
+  frame.style.setProperty("--width", picture.full_width);
+  frame.style.setProperty("--height", picture.full_height);
+  Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+  canvas.getContext("2d").drawImage(bitmap, 0, 0);
+  bitmap.close();
+}

@@ -1,0 +1,59 @@
+// The geometry of a camera that stands at `from` and looks at `at`, with +Y up. Angles are radians, but for `fov`.
+
+const STEEPEST = Math.PI / 2 - 1e-3; // straight down, the picture would have no up
+const NEAREST = 1e-5;
+const FARTHEST = 1e7;
+
+const plus = (a, b) => a.map((each, i) => each + b[i]);
+const minus = (a, b) => a.map((each, i) => each - b[i]);
+const times = (a, factor) => a.map((each) => each * factor);
+const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+
+function direction(azimuth, elevation) {
+  return [Math.sin(azimuth) * Math.cos(elevation), Math.sin(elevation), Math.cos(azimuth) * Math.cos(elevation)];
+}
+
+function bearing({ from, at }) {
+  const [x, y, z] = minus(from, at);
+  return { azimuth: Math.atan2(x, z), elevation: Math.atan2(y, Math.hypot(x, z)), distance: Math.hypot(x, y, z) };
+}
+
+function placed(shot, azimuth, elevation, distance) {
+  const outwards = direction(azimuth, clamp(elevation, -STEEPEST, STEEPEST));
+  return { ...shot, from: plus(shot.at, times(outwards, clamp(distance, NEAREST, FARTHEST))) };
+}
+
+export const viewHeight = (shot) => 2 * bearing(shot).distance * Math.tan((shot.fov * Math.PI) / 360);
+
+export function depthOf(shot, point) {
+  const { azimuth, elevation } = bearing(shot);
+  return Math.max(dot(minus(shot.from, point), direction(azimuth, elevation)), NEAREST);
+}
+
+// The subject turns to the right and downwards.
+export function orbited(shot, right, down) {
+  const { azimuth, elevation, distance } = bearing(shot);
+  return placed(shot, azimuth - right, elevation + down, distance);
+}
+
+// The subject moves by these shares of the picture's height.
+export function panned(shot, right, down) {
+  const { azimuth, elevation } = bearing(shot);
+  const leftwards = direction(azimuth - Math.PI / 2, 0);
+  const upwards = direction(azimuth, elevation + Math.PI / 2);
+  const shift = times(plus(times(leftwards, right), times(upwards, down)), viewHeight(shot));
+  return { ...shot, from: plus(shot.from, shift), at: plus(shot.at, shift) };
+}
+
+export function zoomed(shot, factor) {
+  const { azimuth, elevation, distance } = bearing(shot);
+  return placed(shot, azimuth, elevation, distance / factor);
+}
+
+// As the flags take them, with the digits that a pixel of this view can tell apart.
+export function placeOptions(shot) {
+  const decimals = clamp(Math.ceil(5 - Math.log10(bearing(shot).distance)), 0, 12);
+  const written = (point) => point.map((each) => Number(each.toFixed(decimals))).join(",");
+  return { "look-from": written(shot.from), "look-at": written(shot.at) };
+}

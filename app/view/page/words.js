@@ -1,0 +1,20 @@
+// Numbers as people read them.
+
+const rounded = (number) => Number(number.toPrecision(3));
+
+function withPrefix(number, units) {
+  const power = Math.min(Math.floor(Math.log10(Math.max(rounded(number), 1)) / 3), units.length - 1);
+  return `${rounded(number / 1000 ** power)}${units[power]}`;
+}
+
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const roughly = (count) => withPrefix(count, ["", " k", " M", " G", " T"]);
+export const speed = (pathsASecond) => `${roughly(pathsASecond)} paths/s`;
+export const bytes = (count) => withPrefix(count, [" bytes", " kB", " MB", " GB"]);
+export const length = (metres) => withPrefix(Number((metres * 1000).toPrecision(2)), [" mm", " m", " km"]);
+
+export function duration(seconds) {
+  if (seconds < 90) return `${Math.ceil(seconds)} s`;
+  return seconds < 90 * 60 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
