@@ -18,6 +18,7 @@ from bench import (
     samplers,
     sofa,
     throughput,
+    viewer,
     vulkan,
 )
 from bench.settings import Settings
@@ -35,6 +36,7 @@ WITHOUT_GPU = {
     "memory": memory.run_benchmark,
     "cluster": cluster.run_benchmark,
     "crowd": cluster.run_mock_benchmark,
+    "viewer": viewer.run_benchmark,
 }
 BENCHMARKS = WITHOUT_GPU | {
     "gpu": throughput.run_benchmark,

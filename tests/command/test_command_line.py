@@ -47,7 +47,9 @@ def test_a_command_s_help_has_its_own_flags():
     of_serve = {"--listen", "--wait-for", "--late-ms", "--allow-inexact"}
     assert flags_in_help("work") == {"--device", "--threads", "--help", "--version"} | of_both | of_work
     assert flags_in_help("serve") - flags_in_help("render") == of_both | of_serve
-    assert flags_in_help("serve") == flags_in_help() - {"--json", "--optics", "--only", "--date"} - of_gauging - of_work
+    assert flags_in_help("view") - flags_in_help("render") == {"--listen", "--no-open"}
+    of_others = {"--json", "--optics", "--only", "--date", "--no-open"} | of_gauging | of_work
+    assert flags_in_help("serve") == flags_in_help() - of_others
 
 
 def test_the_manual_lists_the_flags_of_help():

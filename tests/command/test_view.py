@@ -40,7 +40,7 @@ def view(monkeypatch, tmp_path):
     for viewer in started:
         viewer.process.terminate()
         viewer.ends()
-    assert not os.listdir(tmp_path / "temporary")
+    assert not any((tmp_path / "temporary").iterdir())
 
 
 def run_in_shell(command):
@@ -75,7 +75,7 @@ def test_no_file_is_served_by_its_path(view):
 
 
 def test_the_preview_the_download_the_command_and_the_scene_file_agree(view):
-    name = "it's $(a) \"b\".glb"
+    name = 'it\'s $(a) "b".glb'
     Path("scene.glb").rename(name)
     viewer = view(name, *SMALL, "--set", "outline.thickness=40")
     viewer.change(look_from="1,2,3.5", look_at="0,0.1,0", aperture="0.1", env="daylight", env_rotate="-40")

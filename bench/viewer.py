@@ -1,0 +1,150 @@
+"""How soon the viewer's page shows a picture, and what the viewer costs over time."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
+from math import cos, sin
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlsplit
+
+from bench.settings import Settings
+from bench.sofa import SOFA
+from bench.table import Table
+from tools.browser import Browser, Tab
+from tools.command import Json, device_name
+
+WINDOW = (1280, 800)
+STARTS, DRAGS, MOVES, RELOADS, IDLE_SECONDS = 5, 30, 1000, 100, 5
+WATCH_PAGE = """
+    window.drawn = [];
+    const draw = CanvasRenderingContext2D.prototype.drawImage;
+    CanvasRenderingContext2D.prototype.drawImage = function (bitmap, ...place) {
+        draw.call(this, bitmap, ...place);
+        drawn.push({ width: bitmap.width, ms: performance.timeOrigin + performance.now() });
+    };
+    addEventListener("pointermove", (event) => (window.movedMs = performance.timeOrigin + event.timeStamp));
+"""
+
+
+class Viewer:
+    def __init__(self, process: subprocess.Popen[str]) -> None:
+        assert process.stderr
+        self.url = next(found[1] for line in process.stderr if (found := re.search(r"viewing at (\S+)", line)))
+        self.proc = Path("/proc", str(process.pid))
+
+    def request(self, route: str, fields: Json | None = None) -> Json:
+        url = urlsplit(self.url)
+        with closing(HTTPConnection(url.netloc)) as connection:
+            connection.request("POST" if fields else "GET", url.path + route, json.dumps(fields) if fields else None)
+            return dict(json.loads(connection.getresponse().read().partition(b"\n")[0]))
+
+    def wait_for(self, condition: Callable[[Json], object]) -> Json:
+        state = self.request("next?state=0&picture=0")
+        while not (state["picture"] and condition(state)):
+            state = self.request(f"next?state={state['serial']}&picture=0")
+        return state
+
+    def change(self, **fields: object) -> Json:
+        revision = self.request("change", fields)["revision"]
+        return self.wait_for(lambda state: state["picture"]["revision"] >= revision)
+
+    def finished(self) -> Json:
+        return self.wait_for(lambda state: state["activity"] == "done")
+
+    def megabytes(self) -> float:
+        return int((self.proc / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    def processor_seconds(self) -> float:
+        user, system = (self.proc / "stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+
+@contextmanager
+def viewing(settings: Settings, model: Path, *flags: str) -> Iterator[Viewer]:
+    words = [str(settings.rutile), "view", str(model), "--listen", "127.0.0.1:0", "--no-open", *flags]
+    words += ["--device", settings.device or "cpu", "--threads", str(settings.threads)]
+    with subprocess.Popen(words, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield Viewer(process)
+        finally:
+            process.kill()
+
+
+def first_picture_ms(settings: Settings, tab: Tab) -> float:
+    tab.visit("about:blank")
+    start = time.time()
+    with viewing(settings, SOFA) as viewer:
+        tab.visit(viewer.url)
+        return float(tab.wait_for("drawn[0]?.ms")) - 1000 * start
+
+
+def drag_ms(settings: Settings, tab: Tab) -> Iterator[float]:
+    """Each move interrupts the tracing of the large picture, so the next small one is the answer to it."""
+    with viewing(settings, SOFA) as viewer:
+        tab.visit(viewer.url)
+        tab.wait_for("drawn.length")
+        tab.mouse("Pressed", (300, 400))
+        for step in range(1, DRAGS + 1):
+            tab.wait_for("drawn.at(-1).width >= document.querySelector('canvas').clientWidth - 1")
+            large = tab.evaluate("drawn.splice(0).at(-1).width")
+            tab.mouse("Moved", (300 + 10 * step, 400))
+            yield tab.wait_for(f"drawn.find(each => each.width < {large})?.ms") - tab.evaluate("movedMs")
+        tab.mouse("Released", (300, 400))
+
+
+def measure_delays(settings: Settings, tab: Tab) -> None:
+    title = f"The viewer with the sofa on {device_name(settings.rutile, settings.device or 'cpu')}"
+    table = Table(title, "until a picture is drawn", "times", "median, ms", "worst, ms", name_width=24)
+    delays = {
+        "from the command": [first_picture_ms(settings, tab) for _ in range(STARTS)],
+        "from a drag": list(drag_ms(settings, tab)),
+    }
+    for name, times in delays.items():
+        table.row(name, str(len(times)), f"{median(times):.0f}", f"{max(times):.0f}")
+
+
+def measure_costs(settings: Settings, tab: Tab) -> None:
+    model = Path(shutil.copy(SOFA, settings.scratch))
+
+    def move(step: int) -> None:
+        viewer.change(options={"look-from": f"{5 * sin(step):.3f},2,{5 * cos(step):.3f}", "look-at": "0,0.4,0"})
+
+    def reload(_: int) -> None:
+        serial = viewer.wait_for(bool)["scene"]["serial"]
+        shutil.copy(SOFA, model)
+        viewer.wait_for(lambda state: state["scene"]["serial"] != serial)
+        move(0)
+
+    with viewing(settings, model, "--samples", str(settings.samples or 2)) as viewer:
+        tab.visit(viewer.url)
+        table = Table("Resident memory at a finished picture, MB", "", "before", "a tenth", "half", "all")
+        for name, act, count in (("moves", move, MOVES), ("reloads", reload, RELOADS)):
+            sizes = []
+            for step in range(count + 1):
+                if step in (0, count // 10, count // 2, count):
+                    viewer.finished()
+                    sizes.append(f"{viewer.megabytes():.0f}")
+                act(step)
+            table.row(f"{count} {name}", *sizes)
+        viewer.finished()
+        before = viewer.processor_seconds()
+        time.sleep(IDLE_SECONDS)
+        print(f"\nA finished picture took {viewer.processor_seconds() - before:.2f} s of CPU in {IDLE_SECONDS} s.")
+
+
+def run_benchmark(settings: Settings) -> None:
+    if not SOFA.exists():
+        print(f"\nThe viewer is skipped: there is no {SOFA}")
+        return
+    with closing(Browser(settings.scratch / "profile")) as browser:
+        tab = Tab(browser, *(settings.size or WINDOW))
+        tab.call("Page.addScriptToEvaluateOnNewDocument", source=WATCH_PAGE)
+        measure_delays(settings, tab)
+        measure_costs(settings, tab)

@@ -1,0 +1,138 @@
+"""The viewer's page, as a user sees and works it."""
+
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+
+from tests.command.clusters import Process
+from tests.command.running import QUICK, read_json, rutile
+
+WINDOW = (760, 480)
+SMALL = [*QUICK, "--size", "96x64", "--threads", "1", "--denoise", "off"]
+
+
+def node(selector):
+    return f"document.querySelector({json.dumps(selector)})"
+
+
+def film_of(words):
+    """The film that the words of a command give."""
+    assert words[:2] == ["rutile", "render"]
+    rutile(*words[1:], "--stats", "stats.json")
+    return read_json("stats.json")["film_hash"]
+
+
+class Page:
+    def __init__(self, tab, cluster):
+        self.tab, self.cluster = tab, cluster
+
+    def open(self, *words, until="Finished"):
+        self.viewer = Process("view", *SMALL, *words, "--listen", "127.0.0.1:0", "--no-open")
+        self.cluster.started.append(self.viewer)
+        self.tab.visit(self.viewer.says(r"viewing at (\S+)")[1])
+        self.shows("#activity", until)
+        return self.settled() if until == "Finished" else self
+
+    def state(self):
+        body = self.tab.evaluate("fetch('next?state=0&picture=0').then(response => response.text())")
+        return json.loads(body.partition("\n")[0])
+
+    def settled(self):
+        """Waits until the finished picture of every change so far is on show."""
+        self.tab.wait_for("""(async () => {
+            const { includesEveryChange } = await import("./changes.js");
+            const body = await (await fetch("next?state=0&picture=0")).blob();
+            const line = (await body.text()).split("\\n")[0];
+            const { activity, picture } = JSON.parse(line);
+            if (activity !== "done" || !includesEveryChange(picture)) return false;
+            const bitmap = await createImageBitmap(body.slice(new Blob([line]).size + 1));
+            const latest = document.createElement("canvas");
+            [latest.width, latest.height] = [bitmap.width, bitmap.height];
+            latest.getContext("2d").drawImage(bitmap, 0, 0);
+            return latest.toDataURL() === document.querySelector("canvas").toDataURL();
+        })()""")
+        self.shows("#activity", "Finished")
+        return self
+
+    def shot(self):
+        shot = self.settled().state()["picture"]["shot"]
+        return np.array(shot["from"]), np.array(shot["at"])
+
+    def pixels(self):
+        self.settled()
+        width, height, codes = self.tab.evaluate("""(() => {
+            const { width, height } = document.querySelector("canvas");
+            const copy = new OffscreenCanvas(width, height).getContext("2d");
+            copy.drawImage(document.querySelector("canvas"), 0, 0);
+            return [width, height, [...copy.getImageData(0, 0, width, height).data]];
+        })()""")
+        return np.reshape(codes, (height, width, 4))
+
+    def centre(self):
+        pixels = self.pixels()
+        return pixels[pixels.shape[0] // 2, pixels.shape[1] // 2]
+
+    def get(self, selector, name="textContent"):
+        return self.tab.evaluate(f"{node(selector)}.{name}")
+
+    def is_visible(self, selector):
+        return self.get(selector, "checkVisibility()")
+
+    def shows(self, selector, text=""):
+        self.tab.wait_for(
+            f"{node(selector)}?.checkVisibility() && {node(selector)}.innerText.includes({json.dumps(text)})"
+        )
+        return self.get(selector, "innerText")
+
+    def hides(self, selector):
+        self.tab.wait_for(f"!{node(selector)}?.checkVisibility()")
+
+    def focused(self):
+        return self.tab.evaluate("document.activeElement.id")
+
+    def place(self, selector="#picture", right=0, down=0):
+        """So many pixels from its centre."""
+        self.get(selector, "scrollIntoView({ block: 'nearest' })")
+        box = self.get(selector, "getBoundingClientRect().toJSON()")
+        return box["x"] + box["width"] / 2 + right, box["y"] + box["height"] / 2 + down
+
+    def click(self, *selectors):
+        for selector in selectors:
+            self.shows(selector)
+            self.tab.click(self.place(selector))
+
+    def set(self, selector, value):
+        """Headless Chromium draws no list to choose from. It is one step, so that no new state comes between."""
+        self.shows(selector)
+        taken = self.tab.evaluate(f"""(control => {{
+            control.value = {json.dumps(value)};
+            const taken = control.value;
+            for (const event of ["input", "change"]) control.dispatchEvent(new Event(event));
+            return taken;
+        }})({node(selector)})""")
+        assert taken == value
+
+    def drop(self, *names):
+        self.tab.drop(self.place("#stage"), [Path(name) for name in names])
+
+    def copied(self, button):
+        self.click(button)
+        self.shows("#toasts", "Copied")
+        return shlex.split(self.tab.evaluate("navigator.clipboard.readText()"))
+
+    def downloaded(self, button):
+        browser, folder = self.tab.browser, Path("downloads").resolve()
+        browser.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder), eventsEnabled=True)
+        self.click(button)
+        download = browser.take_event("Browser.downloadWillBegin")
+        browser.take_event("Browser.downloadProgress", guid=download["guid"], state="completed")
+        return folder / download["suggestedFilename"]
+
+    def refused(self):
+        """Chromium reports a refused request on its console."""
+        self.shows("#toasts .problem")
+        (complaint,) = self.tab.complaints()
+        assert "400" in complaint
+        return self.get("#toasts .problem")

@@ -1,0 +1,136 @@
+"""The picture, its figures and its controls."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.command import inputs
+from tests.command.running import rutile
+from tests.viewer.page import WINDOW, film_of
+from tools.pictures import read_pfm
+
+MARKUP = "<img src=x onerror=alert(1)> '$(x)'"
+
+
+def srgb_codes(linear):
+    return [255 * (1.055 * each ** (1 / 2.4) - 0.055) for each in linear]
+
+
+def test_the_picture_converges_on_that_of_the_command(page):
+    page.open("scene.glb", "--samples", "8", "--view", "standard")
+    assert page.get("#sample-count") == "8 samples"
+    assert page.get("#speed").endswith("paths/s")
+    assert page.get("#device-in-use") == "cpu"
+    assert page.tab.evaluate("document.title").startswith("scene.glb")
+    rutile("render", "scene.glb", "--size", "96x64", "--samples", "8", "--device", "cpu", "-o", "out.pfm")
+    linear = read_pfm(Path("out.pfm"))
+    is_plain = (linear > 0.01) & (linear < 0.99)
+    assert page.pixels()[..., :3][is_plain] == pytest.approx(srgb_codes(linear[is_plain]), abs=2)
+
+
+def test_a_long_picture_shows_its_progress(page):
+    page.open("scene.glb", "--samples", "1000000", until="Tracing")
+    page.shows("#sample-count", "of 1,000,000 samples")
+    page.shows("#time-left", "left")
+    page.click("#results-tab", "#render")
+    page.shows("#activity", "Rendering")
+    page.click("#cancel")
+    page.shows("#activity", "Tracing")
+
+
+def test_controls_change_the_picture(page):
+    inputs.save(inputs.glowing_card())
+    page.open("scene.glb", "--view", "standard")
+    assert page.get("#view", "value") == "standard"
+    assert page.centre()[:3] == pytest.approx(srgb_codes(inputs.GLOW), abs=1.5)
+    page.get("#exposure", "focus()")
+    page.tab.press(*["ArrowLeft"] * 10)
+    assert page.centre()[:3] == pytest.approx(srgb_codes(each / 2 for each in inputs.GLOW), abs=1.5)
+    assert page.get("#exposure + output") == "-1 EV"
+    page.set("#aov", "alpha")
+    assert list(page.centre()) == [255] * 4
+
+
+def test_a_refused_value_is_explained_and_taken_back(page):
+    page.open("scene.glb")
+    page.click("#results-tab", "#size")
+    page.tab.press(*"y", "Enter")
+    assert "size" in page.refused()
+    page.tab.wait_for("document.querySelector('#size').value === '96x64'")
+
+
+def test_the_download_the_command_and_the_scene_file_give_one_film(page):
+    page.open("scene.glb")
+    page.tab.drag(page.place(), page.place(right=30, down=10))
+    choices = {"#env": "daylight", "#env-rotate": "40", "#env-strength": "0.5", "#exposure": "0.5", "#view": "agx"}
+    choices |= {"#background": "color", "#background-color": "#336699", "#catcher": "on", "#fov": "30"}
+    for selector, value in (choices | {"#aperture": "0.1"}).items():
+        page.set(selector, value)
+        assert page.settled().get(selector, "value") == value
+    page.click("#results-tab")
+    picture = page.downloaded("#render")
+    film = page.state()["result"]["film_hash"]
+    assert film_of([*page.copied("#copy-command"), "-o", "copied.png"]) == film
+    assert Path("copied.png").read_bytes() == picture.read_bytes()
+    scene = page.downloaded("#save-scene")
+    assert film_of(["rutile", "render", scene, "--device", "cpu", "-o", "saved.png"]) == film
+    assert Path("saved.png").read_bytes() == picture.read_bytes()
+
+
+def test_names_stay_text(page):
+    scene = inputs.glowing_card()
+    scene.doc["nodes"][0]["name"] = scene.doc["materials"][0]["name"] = MARKUP
+    inputs.name_cameras(scene, MARKUP)
+    scene.doc["extensions"] = {"KHR_materials_variants": {"variants": [{"name": MARKUP}]}, MARKUP: {}}
+    inputs.save(scene, f"{MARKUP}.glb")
+    page.open(f"{MARKUP}.glb")
+    page.set("#camera", f"camera={MARKUP}")
+    page.set("#variant", MARKUP)
+    page.settled().click("#picture")
+    page.shows("#picked")
+    for selector in ("#file", "#picked-object", "#picked-material", "#own-cameras", "#variant", "#warning-list"):
+        assert MARKUP in page.get(selector)
+    assert page.tab.evaluate("document.querySelectorAll('[onerror]').length") == 0
+    page.click("#results-tab")
+    page.downloaded("#render")
+    assert film_of(page.copied("#copy-command")) == page.state()["result"]["film_hash"]
+
+
+def test_a_stone_has_materials_lighting_models_and_a_plot(page):
+    page.open("princess", "--size", "24x24", "--orbit", "0,90")
+    page.set("#lighting", "iso")
+    page.set("#gem", "ruby")
+    red, green, _ = page.pixels()[..., :3].mean(axis=(0, 1))
+    assert red > 1.2 * green
+    assert page.get("#env", "selectedOptions[0].text") == "ISO"
+    page.click("#plot-tilt")
+    page.shows("#tilt")
+    assert page.get("#tilt-plot", "naturalWidth") > 500
+    page.tab.press("Escape")
+    page.hides("#tilt")
+
+
+def test_the_keyboard_reaches_every_control(page):
+    page.open("scene.glb")
+    for panel in ("look", "results", "cluster"):
+        assert page.is_visible(f"#{panel}")
+        controls = f"[...document.querySelectorAll('#{panel} :is(a, button, input, select)')]"
+        wanted = page.tab.evaluate(f"{controls}.filter(each => each.checkVisibility()).map(each => each.id)")
+        page.get(f"#{panel}-tab", "focus()")
+        reached = [page.tab.press("Tab") or page.focused() for _ in wanted]
+        assert reached == wanted
+        page.get(f"#{panel}-tab", "focus()")
+        page.tab.press("ArrowRight")
+
+
+def test_a_narrow_window_holds_the_picture_above_the_controls(page):
+    page.open("scene.glb", "--size", "640x32", "--samples", "1")
+    page.tab.resize(320, 600)
+    try:
+        page.tab.wait_for("document.querySelector('canvas').width <= 320")
+        picture, panel = (page.get(each, "getBoundingClientRect().toJSON()") for each in ("#picture", "#panel"))
+        assert 300 < picture["width"] <= 320
+        assert picture["bottom"] < panel["top"]
+        assert page.get("html", "scrollWidth") == 320
+    finally:
+        page.tab.resize(*WINDOW)
