@@ -1,24 +1,22 @@
 """How soon the viewer's page shows a picture, and what the viewer costs over time."""
 
-import json
 import os
 import re
 import shutil
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from http.client import HTTPConnection
 from math import cos, sin
 from pathlib import Path
 from statistics import median
-from urllib.parse import urlsplit
 
 from bench.settings import Settings
 from bench.sofa import SOFA
 from bench.table import Table
 from tools.browser import Browser, Tab
 from tools.command import Json, device_name
+from tools.viewer import VIEWING_AT, ViewerClient
 
 WINDOW = (1280, 800)
 STARTS, DRAGS, MOVES, RELOADS, IDLE_SECONDS = 5, 30, 1000, 100, 5
@@ -33,30 +31,20 @@ WATCH_PAGE = """
 """
 
 
-class Viewer:
+class Viewer(ViewerClient):
     def __init__(self, process: subprocess.Popen[str]) -> None:
         assert process.stderr
-        self.url = next(found[1] for line in process.stderr if (found := re.search(r"viewing at (\S+)", line)))
+        super().__init__(next(found[1] for line in process.stderr if (found := re.search(VIEWING_AT, line))))
         self.proc = Path("/proc", str(process.pid))
 
-    def request(self, route: str, fields: Json | None = None) -> Json:
-        url = urlsplit(self.url)
-        with closing(HTTPConnection(url.netloc)) as connection:
-            connection.request("POST" if fields else "GET", url.path + route, json.dumps(fields) if fields else None)
-            return dict(json.loads(connection.getresponse().read().partition(b"\n")[0]))
+    def show(self, options: Json) -> None:
+        """Until the first picture with them."""
+        revision = self.post("change", options=options)["revision"]
+        self.until(lambda state: state["picture"]["revision"] >= revision)
 
-    def wait_for(self, condition: Callable[[Json], object]) -> Json:
-        state = self.request("next?state=0&picture=0")
-        while not (state["picture"] and condition(state)):
-            state = self.request(f"next?state={state['serial']}&picture=0")
-        return state
-
-    def change(self, **fields: object) -> Json:
-        revision = self.request("change", fields)["revision"]
-        return self.wait_for(lambda state: state["picture"]["revision"] >= revision)
-
-    def finished(self) -> Json:
-        return self.wait_for(lambda state: state["activity"] == "done")
+    def finish(self) -> None:
+        if self.state.get("activity") != "done":
+            self.rests()
 
     def megabytes(self) -> float:
         return int((self.proc / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
@@ -114,12 +102,12 @@ def measure_costs(settings: Settings, tab: Tab) -> None:
     model = Path(shutil.copy(SOFA, settings.scratch))
 
     def move(step: int) -> None:
-        viewer.change(options={"look-from": f"{5 * sin(step):.3f},2,{5 * cos(step):.3f}", "look-at": "0,0.4,0"})
+        viewer.show({"look-from": f"{5 * sin(step):.3f},2,{5 * cos(step):.3f}", "look-at": "0,0.4,0"})
 
     def reload(_: int) -> None:
-        serial = viewer.wait_for(bool)["scene"]["serial"]
+        serial = viewer.state["scene"]["serial"]
         shutil.copy(SOFA, model)
-        viewer.wait_for(lambda state: state["scene"]["serial"] != serial)
+        viewer.until(lambda state: state["scene"]["serial"] != serial)
         move(0)
 
     with viewing(settings, model, "--samples", str(settings.samples or 2)) as viewer:
@@ -129,11 +117,11 @@ def measure_costs(settings: Settings, tab: Tab) -> None:
             sizes = []
             for step in range(count + 1):
                 if step in (0, count // 10, count // 2, count):
-                    viewer.finished()
+                    viewer.finish()
                     sizes.append(f"{viewer.megabytes():.0f}")
                 act(step)
             table.row(f"{count} {name}", *sizes)
-        viewer.finished()
+        viewer.finish()
         before = viewer.processor_seconds()
         time.sleep(IDLE_SECONDS)
         print(f"\nA finished picture took {viewer.processor_seconds() - before:.2f} s of CPU in {IDLE_SECONDS} s.")

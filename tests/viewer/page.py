@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.command.clusters import Process
 from tests.command.running import QUICK, read_json, rutile
+from tests.command.viewers import Viewer
 
 WINDOW = (760, 480)
 SMALL = [*QUICK, "--size", "96x64", "--threads", "1", "--denoise", "off"]
@@ -29,9 +29,9 @@ class Page:
         self.tab, self.cluster = tab, cluster
 
     def open(self, *words, until="Finished"):
-        self.viewer = Process("view", *SMALL, *words, "--listen", "127.0.0.1:0", "--no-open")
+        self.viewer = Viewer(*SMALL, *words, "--listen", "127.0.0.1:0")
         self.cluster.started.append(self.viewer)
-        self.tab.visit(self.viewer.says(r"viewing at (\S+)")[1])
+        self.tab.visit(self.viewer.url)
         self.shows("#activity", until)
         return self.settled() if until == "Finished" else self
 
