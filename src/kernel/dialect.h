@@ -30,6 +30,10 @@
 #define bits_float uintBitsToFloat
 #define bits_float4 uintBitsToFloat
 
+#define where_less(a, b, then, otherwise) mix(otherwise, then, lessThan(a, b))
+#define lanes_abs abs
+#define reversed_bits bitfieldReverse
+#define reversed_bits4 bitfieldReverse
 #define k_abs abs
 #define k_floor floor
 #define k_sqrt sqrt
@@ -38,6 +42,11 @@
 
 float k_fma(float a, float b, float c) {
     PRECISE float fused = fma(a, b, c);
+    return fused;
+}
+
+vec3 fma3(vec3 a, vec3 b, vec3 c) {
+    PRECISE vec3 fused = fma(a, b, c);
     return fused;
 }
 
@@ -86,12 +95,21 @@ typedef uint uvec4 __attribute__((ext_vector_type(4)));
 #define bits_float(bits) __builtin_bit_cast(float, (uint)(bits))
 #define bits_float4(bits) ((vec4)(bits))
 
+#define where_less(a, b, then, otherwise) ((a) < (b) ? (then) : (otherwise)) /* lane by lane */
+#define lanes_abs __builtin_elementwise_abs
+#define reversed_bits __builtin_bitreverse32
 #define k_abs __builtin_fabsf
 #define k_floor __builtin_floorf
 #define k_fma __builtin_fmaf
 #define k_sqrt __builtin_sqrtf
 #define count_bits(bits) ((uint)__builtin_popcount(bits))
 #define highest_bit(bits) (31u - (uint)__builtin_clz(bits))
+
+KERNEL vec3 fma3(vec3 a, vec3 b, vec3 c) { return a * b + c; }
+
+KERNEL uvec4 reversed_bits4(uvec4 a) {
+    return u4(reversed_bits(a.x), reversed_bits(a.y), reversed_bits(a.z), reversed_bits(a.w));
+}
 
 #endif
 

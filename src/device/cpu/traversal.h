@@ -12,11 +12,9 @@
  * turn.
  *
  * Distances on the stack are the bits of non-negative floats, which order as integers do. */
+#include "device/cpu/leaf.h"
 #include "device/cpu/trace.h"
 #include "kernel/geometry/filter.h"
-#include "kernel/geometry/triangle.h"
-
-#include <string.h>
 
 typedef struct ray_lane {
     slab_ray slabs[2]; /* in the current mesh, and in the world */
@@ -73,12 +71,6 @@ KERNEL void visit_node(const traversal *t, ray_lane *lane) {
     pop(t, lane);
 }
 
-KERNEL int8 load8(const void *values) {
-    int8 loaded;
-    memcpy(&loaded, values, sizeof loaded);
-    return loaded;
-}
-
 /* After a nearer hit, so that popping need never look at a distance. */
 KERNEL void drop_far_entries(const traversal *t, ray_lane *lane) {
     const int8 in_order = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -93,39 +85,16 @@ KERNEL void drop_far_entries(const traversal *t, ray_lane *lane) {
     lane->top = kept;
 }
 
-/* Rounding never reverses the order of two products, so this passes every triangle that triangle_test would. */
-KERNEL uint32_t triangles_in_line(const sheared_ray *ray, const float *rows, size_t count) {
-    const float *origin = (const float *)&ray->origin, *shear = (const float *)&ray->shear;
-    float8 x[3], y[3];
-    UNROLL for (size_t corner = 0; corner < 3; corner++) {
-        float8 z = (float8)load8(rows + (3 * ray->z_axis + corner) * count) - origin[2];
-        x[corner] = ((float8)load8(rows + (3 * ray->x_axis + corner) * count) - origin[0]) - z * shear[0];
-        y[corner] = ((float8)load8(rows + (3 * ray->y_axis + corner) * count) - origin[1]) - z * shear[1];
+/* Says whether it is the lane's best so far. */
+KERNEL bool keep_hit(const traversal *t, ray_lane *lane, const leaf_hits *hits, size_t i, uint32_t number) {
+    ray_hit hit = {((const float *)&hits->distance)[i], lane->instance, number & TRIANGLE_NUMBER_BITS,
+                   ((const float *)&hits->u)[i], ((const float *)&hits->v)[i]};
+    if (!hit_precedes(hit, lane->best)) return false;
+    if (number != hit.triangle) {
+        uint32_t side = side_hit(&lane->sheared, ((const float *)&hits->area)[i]);
+        if (!hit_stops_ray(t->batch.scene, hit, side, number, &t->batch.rays[lane->ray], &t->batch.dimmings[lane->ray]))
+            return false;
     }
-    int8 left = 0, right = 0;
-    UNROLL for (int from = 0; from < 3; from++) {
-        float8 first = x[from] * y[(from + 1) % 3], second = y[from] * x[(from + 1) % 3];
-        left |= first < second;
-        right |= first > second;
-    }
-    return ~lanes_set(left & right) & ((1u << count) - 1);
-}
-
-KERNEL vec3 corner_values(const float *column, size_t count, size_t axis) {
-    return v3(column[3 * axis * count], column[(3 * axis + 1) * count], column[(3 * axis + 2) * count]);
-}
-
-KERNEL bool hit_triangle(const traversal *t, ray_lane *lane, const float *column, size_t count) {
-    const sheared_ray *sheared = &lane->sheared;
-    const ray_query *ray = &t->batch.rays[lane->ray];
-    uint32_t number = float_bits(column[NUMBER_ROW * count]);
-    ray_hit hit = {.instance = lane->instance, .triangle = number & TRIANGLE_NUMBER_BITS};
-    uint32_t side = triangle_test(sheared, corner_values(column, count, sheared->x_axis),
-                                  corner_values(column, count, sheared->y_axis),
-                                  corner_values(column, count, sheared->z_axis), &hit);
-    if (side == HIT_NEITHER || !hit_precedes(hit, lane->best) ||
-        !hit_stops_ray(t->batch.scene, hit, side, number, ray, &t->batch.dimmings[lane->ray]))
-        return false;
     lane->best = hit;
     return true;
 }
@@ -142,8 +111,11 @@ KERNEL void visit_leaf(const traversal *t, ray_lane *lane) {
     const float *rows = t->bvh.leaves + LEAF_ROWS * (size_t)(lane->link & LINK_INDEX_BITS);
     size_t count = (lane->link >> 28 & 7) + 1;
     bool found = false;
-    for (uint32_t left = triangles_in_line(&lane->sheared, rows, count); left != 0; left &= left - 1)
-        found |= hit_triangle(t, lane, rows + __builtin_ctz(left), count);
+    leaf_hits hits;
+    for (uint32_t left = leaf_test(&lane->sheared, lane->best.distance, rows, count, &hits); left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctz(left);
+        found |= keep_hit(t, lane, &hits, i, float_bits(rows[NUMBER_ROW * count + i]));
+    }
     move_on(t, lane, found);
 }
 

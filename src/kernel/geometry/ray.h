@@ -73,8 +73,7 @@ KERNEL slab_ray slab_ray_from(vec3 origin, vec3 direction) {
     vec3 steepness = 1.0f / max3(size, splat3(largest(size) * 1e-12f));
     vec3 margin = steepness * (largest(abs3(origin)) * BOX_MARGIN);
     slab_ray ray;
-    ray.scale = v3(direction.x < 0.0f ? -steepness.x : steepness.x, direction.y < 0.0f ? -steepness.y : steepness.y,
-                   direction.z < 0.0f ? -steepness.z : steepness.z);
+    ray.scale = where_less(direction, splat3(0.0f), -steepness, steepness);
     ray.near = -origin * ray.scale - margin;
     ray.far = -origin * ray.scale + margin;
     ray.octant = to_uint(direction.x < 0.0f) | to_uint(direction.y < 0.0f) << 1u | to_uint(direction.z < 0.0f) << 2u;

@@ -1,4 +1,4 @@
-/* The one ray-triangle test of every device.
+/* The ray-triangle test of every device. The CPU has it eight wide, in device/cpu/leaf.h.
  *
  * Corners are sheared so that the ray runs along an axis, as in Woop, Benthin and Wald, "Watertight Ray/Triangle
  * Intersection", 2013. A corner lands on the same spot in every triangle that shares it, and the edge functions have
@@ -32,6 +32,10 @@ KERNEL sheared_ray sheared_ray_from(vec3 origin, vec3 direction) {
     return ray;
 }
 
+KERNEL uint side_hit(IN(sheared_ray) ray, float area) {
+    return (area < 0.0f) != (ray->shear.z < 0.0f) ? HIT_FRONT : HIT_BACK;
+}
+
 /* `xs`, `ys` and `zs` are the three corners' coordinates on the ray's axes. Gives the side that is hit, and fills in
  * the distance and the weights. */
 KERNEL uint triangle_test(IN(sheared_ray) ray, vec3 xs, vec3 ys, vec3 zs, INOUT(ray_hit) hit) {
@@ -51,7 +55,7 @@ KERNEL uint triangle_test(IN(sheared_ray) ray, vec3 xs, vec3 ys, vec3 zs, INOUT(
     hit->distance = k_clamp(k_abs(height / dot3(normal, ray->direction)), sheared - slack, sheared + slack);
     hit->u = weights.y;
     hit->v = weights.z;
-    return hit->distance > 0.0f ? ((area < 0.0f) != (ray->shear.z < 0.0f) ? HIT_FRONT : HIT_BACK) : HIT_NEITHER;
+    return hit->distance > 0.0f ? side_hit(ray, area) : HIT_NEITHER;
 }
 
 #endif

@@ -24,14 +24,11 @@ KERNEL float smooth_step(float from, float to, float x) { return ease((x - from)
 KERNEL vec2 lerp2(vec2 a, vec2 b, float t) { return (b - a) * t + a; }
 
 KERNEL vec3 splat3(float x) { return v3(x, x, x); }
-KERNEL vec3 abs3(vec3 a) { return v3(k_abs(a.x), k_abs(a.y), k_abs(a.z)); }
-KERNEL vec3 min3(vec3 a, vec3 b) { return v3(k_min(a.x, b.x), k_min(a.y, b.y), k_min(a.z, b.z)); }
-KERNEL vec3 max3(vec3 a, vec3 b) { return v3(k_max(a.x, b.x), k_max(a.y, b.y), k_max(a.z, b.z)); }
+KERNEL vec3 abs3(vec3 a) { return lanes_abs(a); }
+KERNEL vec3 min3(vec3 a, vec3 b) { return where_less(a, b, a, b); }
+KERNEL vec3 max3(vec3 a, vec3 b) { return where_less(b, a, a, b); }
 KERNEL vec3 sqrt3(vec3 a) { return v3(k_sqrt(a.x), k_sqrt(a.y), k_sqrt(a.z)); }
 KERNEL vec3 lerp3(vec3 a, vec3 b, float t) { return (b - a) * t + a; }
-KERNEL vec3 fma3(vec3 a, vec3 b, vec3 c) {
-    return v3(k_fma(a.x, b.x, c.x), k_fma(a.y, b.y, c.y), k_fma(a.z, b.z, c.z));
-}
 KERNEL float smallest(vec3 a) { return k_min(k_min(a.x, a.y), a.z); }
 KERNEL float largest(vec3 a) { return k_max(k_max(a.x, a.y), a.z); }
 KERNEL float average(vec3 a) { return (a.x + a.y + a.z) * (1.0f / 3.0f); }
@@ -66,9 +63,9 @@ KERNEL vec3 exact_cross(vec3 a, vec3 b) {
 KERNEL vec3 mirrored(vec3 w, vec3 normal) { return normal * (2.0f * dot3(w, normal)) - w; }
 
 KERNEL vec4 splat4(float x) { return v4(x, x, x, x); }
-KERNEL vec4 abs4(vec4 a) { return v4(k_abs(a.x), k_abs(a.y), k_abs(a.z), k_abs(a.w)); }
-KERNEL vec4 min4(vec4 a, vec4 b) { return v4(k_min(a.x, b.x), k_min(a.y, b.y), k_min(a.z, b.z), k_min(a.w, b.w)); }
-KERNEL vec4 max4(vec4 a, vec4 b) { return v4(k_max(a.x, b.x), k_max(a.y, b.y), k_max(a.z, b.z), k_max(a.w, b.w)); }
+KERNEL vec4 abs4(vec4 a) { return lanes_abs(a); }
+KERNEL vec4 min4(vec4 a, vec4 b) { return where_less(a, b, a, b); }
+KERNEL vec4 max4(vec4 a, vec4 b) { return where_less(b, a, a, b); }
 KERNEL vec4 lerp4(vec4 a, vec4 b, float t) { return (b - a) * t + a; }
 KERNEL float sum4(vec4 a) { return a.x + a.y + a.z + a.w; }
 

@@ -12,13 +12,7 @@
 
 STRUCT(sampler_state) { uint pixel_key, reversed_index; };
 
-/* Both work on a uint or on a uvec4. */
-#define REVERSE_BITS(x)                                    \
-    x = (x >> 1u & 0x55555555u) | (x & 0x55555555u) << 1u; \
-    x = (x >> 2u & 0x33333333u) | (x & 0x33333333u) << 2u; \
-    x = (x >> 4u & 0x0f0f0f0fu) | (x & 0x0f0f0f0fu) << 4u; \
-    x = (x >> 8u & 0x00ff00ffu) | (x & 0x00ff00ffu) << 8u; \
-    x = x >> 16u | x << 16u
+/* Of a uint or a uvec4. */
 #define SCRAMBLE_UPWARDS(x, key)       \
     x ^= x * 0x3d20adeau;              \
     x = (x + key) * (key >> 16u | 1u); \
@@ -26,10 +20,9 @@ STRUCT(sampler_state) { uint pixel_key, reversed_index; };
     x ^= x * 0x53a22864u
 
 KERNEL sampler_state sampler_start(uint seed, uint pixel, uint index) {
-    REVERSE_BITS(index);
     sampler_state state;
     state.pixel_key = hash_pair(hash(seed), hash(pixel));
-    state.reversed_index = index;
+    state.reversed_index = reversed_bits(index);
     return state;
 }
 
@@ -51,7 +44,7 @@ KERNEL vec4 sampler_draw(SCENE_PARAM sampler_state state, uint draw) {
     keys = (keys ^ keys >> 15u) * 0x846ca68bu;
     keys ^= keys >> 16u;
     SCRAMBLE_UPWARDS(point, keys);
-    REVERSE_BITS(point);
+    point = reversed_bits4(point);
     return to_float4(point >> 8u) * (1.0f / 16777216.0f);
 }
 
