@@ -28,7 +28,7 @@ function(make_ptx program registers)
   endforeach()
 endfunction()
 make_ptx(megakernel 64 common all)
-make_ptx(shading 96 common all)
+make_ptx(shading 168 common all)
 make_ptx(tracing 72 common all)
 make_ptx(trial 128 all)
 

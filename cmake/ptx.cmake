@@ -5,7 +5,9 @@ file(READ ${INPUT} ptx)
 string(REGEX REPLACE "\\.visible \\.func ([a-z_]+\\([^)]*\\))" ".visible .entry \\1\n.maxnreg ${REGISTERS}" ptx "${ptx}")
 
 # The driver may fuse a product and a sum that name no rounding, and the rest here are not IEEE 754.
-string(REGEX MATCH "\t((add|sub|mul|mad)\\.f32|[a-z0-9.]*\\.(approx|ftz|full)[.a-z0-9]*|call)[ .\t][^\n]*" inexact "${ptx}")
+# Box tests need not be.
+string(REGEX REPLACE "[^\n]*// for boxes" "" deciding "${ptx}")
+string(REGEX MATCH "\t((add|sub|mul|mad)\\.f32|[a-z0-9.]*\\.(approx|ftz|full)[.a-z0-9]*|call)[ .\t][^\n]*" inexact "${deciding}")
 if(inexact)
   message(FATAL_ERROR "This instruction would not give the CPU's bits:\n${inexact}")
 endif()

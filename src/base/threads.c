@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -40,6 +41,24 @@ void parallel_for(uint32_t threads, size_t count, parallel_function *function, v
     take_indices(&loop);
     for (size_t i = 0; i < started; i++) pthread_join(helpers[i], NULL);
     free(helpers);
+}
+
+typedef struct clearing {
+    char *bytes;
+    size_t size;
+} clearing;
+
+enum { CLEARED_AT_ONCE = 2 << 20 };
+
+static void clear_piece(void *context, size_t piece) {
+    const clearing *c = context;
+    memset(c->bytes + piece * CLEARED_AT_ONCE, 0, MIN(c->size - piece * CLEARED_AT_ONCE, CLEARED_AT_ONCE));
+}
+
+void *zeroed_in_parallel(uint32_t threads, size_t count, size_t item_size) {
+    clearing c = {array_aligned(count, item_size), count * item_size};
+    if (c.bytes) parallel_for(threads, (c.size + CLEARED_AT_ONCE - 1) / CLEARED_AT_ONCE, clear_piece, &c);
+    return c.bytes;
 }
 
 double seconds_now(void) {

@@ -14,6 +14,9 @@ typedef void parallel_function(void *context, size_t index);
  * It cannot fail: the work of a thread that cannot start falls to the others. */
 void parallel_for(uint32_t threads, size_t count, parallel_function *function, void *context);
 
+/* For a large array that will all be written: its pages are faulted in by many threads, and not later by one. */
+void *zeroed_in_parallel(uint32_t threads, size_t count, size_t item_size);
+
 /* From an arbitrary start; never steps back. */
 double seconds_now(void);
 

@@ -43,7 +43,7 @@ rutile_status original_take_scene(original_work *w, channel *way, const packet *
     desc.clamp_indirect = 0;
     TRY(stage_create(w->scene, &desc, &w->staged, error));
     pass_on_warnings(way, &w->staged.warnings);
-    TRY(film_create(&w->staged, (rutile_window){0, 0, desc.width, desc.height}, &w->film, error));
+    TRY(film_create(&w->staged, (rutile_window){0, 0, desc.width, desc.height}, 1, &w->film, error));
     if (!w->device) TRY(device_open("cpu", way->desc.threads, &w->device, error));
     return w->device->kind->load(w->device, &(device_job){.staged = &w->staged, .film = w->film.pixels}, error);
 }

@@ -319,7 +319,8 @@ STRUCT(emitter_data) { uint source, slot; };
 STRUCT(light_node) {
     vec4 centre_x, centre_y, centre_z, reach_x, reach_y, reach_z, radius;
     vec4 axis_x, axis_y, axis_z, spread; /* every normal, or its opposite, is within this chord of the axis */
-    vec4 intensity;                      /* a share of the whole tree's; 0 in an unused lane */
+    vec4 back;      /* -1; or 1 for a lamp that shines one way, whose axis and spread are scaled to its cone */
+    vec4 intensity; /* a share of the whole tree's; 0 in an unused lane */
     uvec4 children;
     uint slot;        /* in the parent; NONE at the root */
     uint sized_lanes; /* a bit for each child that holds a lamp with a size */
@@ -352,9 +353,24 @@ STRUCT(camera_data) {
 
 STRUCT(sky_data) {
     uint width, height; /* 0: no sky */
-    uint columns, rows; /* of the cells that it is sampled by */
+    uint columns, rows; /* of the cells that its peaks are sampled by */
+    float top, span;    /* of those cells, as shares of its height */
     float strength, turn;
+    float level; /* the radiance at which its even part ends and its peaks begin */
+    uint is_sampled_whole;
     uint illuminant;
+};
+
+/* The kinds of light, one in each lane. A far one's irradiance is about strength * (max(dot(xyz, normal), 0) + spread).
+ */
+#define LIGHTS_IN_TREE 0u
+#define LIGHTS_SUNS 1u
+#define LIGHTS_SKY_PEAKS 2u
+#define LIGHTS_EVEN_SKY 3u
+STRUCT(light_kinds) {
+    vec4 x, y, z, spread;
+    vec4 strength; /* the tree's is the intensity of all its emitters */
+    vec4 present;  /* 1 or 0 */
 };
 
 /* Code that only some scenes need. PCG, SPECTRAL and GAUGE change the job, and CLEAR_SHADOWS its noise. No other
@@ -384,18 +400,16 @@ STRUCT(sky_data) {
 
 STRUCT(job_data) {
     camera_data camera;
+    light_kinds lights;
     uvec4 bounce_limits; /* total, diffuse, glossy, transmission */
     uint inner_limit;    /* of the events that those do not count */
     uint reflections_in_solids_are_inner;
     float indirect_limit;  /* of the luminance that light brings after a bounce; 0: none */
     float least_roughness; /* after a diffuse bounce */
     uint frame_width, seed;
-    uint film_channels;   /* so many of those in film.h */
-    uint is_transparent;  /* the camera does not see the sky */
-    float film_scale;     /* the film's units in a radiance of 1 */
-    float tree_intensity; /* of all emitters together; 0 without any */
-    float far_irradiance; /* a typical value, from the sky and the suns */
-    float sky_share;      /* of that */
+    uint film_channels;  /* so many of those in film.h */
+    uint is_transparent; /* the camera does not see the sky */
+    float film_scale;    /* the film's units in a radiance of 1 */
     uint sun_count, steam_count;
     uint world_root, instances_root; /* in `compressed_nodes`, or NONE */
     uint features;

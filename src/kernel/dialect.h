@@ -40,11 +40,6 @@
 #define count_bits(bits) uint(bitCount(bits))
 #define highest_bit(bits) uint(findMSB(bits))
 
-float k_fma(float a, float b, float c) {
-    PRECISE float fused = fma(a, b, c);
-    return fused;
-}
-
 vec3 fma3(vec3 a, vec3 b, vec3 c) {
     PRECISE vec3 fused = fma(a, b, c);
     return fused;
@@ -100,7 +95,6 @@ typedef uint uvec4 __attribute__((ext_vector_type(4)));
 #define reversed_bits __builtin_bitreverse32
 #define k_abs __builtin_fabsf
 #define k_floor __builtin_floorf
-#define k_fma __builtin_fmaf
 #define k_sqrt __builtin_sqrtf
 #define count_bits(bits) ((uint)__builtin_popcount(bits))
 #define highest_bit(bits) (31u - (uint)__builtin_clz(bits))
@@ -131,10 +125,18 @@ KERNEL uint lane_bits(uvec4 bits, uint i) {
 #ifdef __NVPTX__
 #define box_min __builtin_fminf
 #define box_max __builtin_fmaxf
+KERNEL float inverse_within_an_ulp(float x) {
+    __asm__("rcp.approx.f32 %0, %0; // for boxes" : "+f"(x));
+    return x;
+}
+KERNEL vec3 box_inverse(vec3 a) {
+    return v3(inverse_within_an_ulp(a.x), inverse_within_an_ulp(a.y), inverse_within_an_ulp(a.z));
+}
 #define byte_plus_32768(word, byte) bits_float(__nvvm_prmt(word, 0x47000000u, 0x7404u | (byte) << 4u))
 #else
 #define box_min k_min
 #define box_max k_max
+#define box_inverse(a) (1.0f / (a))
 #define byte_plus_32768(word, byte) bits_float(0x47000000u | ((word) >> 8u * (byte)&255u) << 8u)
 #endif
 

@@ -1,6 +1,7 @@
 #include "render/film.h"
 
 #include "base/error.h"
+#include "base/threads.h"
 #include "kernel/path/film.h"
 
 #include <inttypes.h>
@@ -12,7 +13,8 @@
 #define SHADOW_FADE 0.16f
 #define SHADOW_HAZE 0.12f
 
-rutile_status film_create(const staged_scene *staged, rutile_window window, film *created, rutile_error *error) {
+rutile_status film_create(const staged_scene *staged, rutile_window window, uint32_t threads, film *created,
+                          rutile_error *error) {
     *created =
         (film){.pixels = {{window.x, window.y, window.width, window.height, 0, 0}, staged->job.film_channels, NULL},
                .scale = staged->job.film_scale,
@@ -21,8 +23,8 @@ rutile_status film_create(const staged_scene *staged, rutile_window window, film
                .is_transparent = staged->job.is_transparent,
                .fades_shadow = staged->fades_shadow};
     created->pixels.sums =
-        array_zeroed(created->pixels.channels * film_pixel_count(created), sizeof *created->pixels.sums);
-    created->counts = array_zeroed(film_pixel_count(created), sizeof *created->counts);
+        zeroed_in_parallel(threads, created->pixels.channels * film_pixel_count(created), sizeof *created->pixels.sums);
+    created->counts = zeroed_in_parallel(threads, film_pixel_count(created), sizeof *created->counts);
     return created->pixels.sums && created->counts ? RUTILE_OK : FAIL_MEMORY(error);
 }
 

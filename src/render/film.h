@@ -17,7 +17,8 @@ static inline size_t film_pixel_count(const film *f) {
 }
 
 /* Free the film also after a failure. */
-rutile_status film_create(const staged_scene *staged, rutile_window window, film *created, rutile_error *error);
+rutile_status film_create(const staged_scene *staged, rutile_window window, uint32_t threads, film *created,
+                          rutile_error *error);
 void film_free(film *f);
 
 /* Keeps only a window that lies within its own. */

@@ -161,7 +161,8 @@ static rutile_status open_film(render_run *run) {
     rutile_picture *picture = run->picture;
     checkpoint *kept = &run->checkpoint;
     *kept = (checkpoint){run->desc->checkpoint, &picture->label, &picture->overlays, .warnings = &run->staged.warnings};
-    TRY(film_create(&run->staged, with_margin(run, kept->path ? CHECKPOINT_HEADROOM : 1), &picture->film, run->error));
+    TRY(film_create(&run->staged, with_margin(run, kept->path ? CHECKPOINT_HEADROOM : 1), run->crew->threads,
+                    &picture->film, run->error));
     if (kept->path) TRY(checkpoint_open(kept, run->desc, with_margin(run, 1), &picture->film, run->error));
     TRY(ledger_open(&run->ledger, (ledger_job){run->desc, &picture->film, run->gauge.judge, run->gauge.context},
                     run->error));

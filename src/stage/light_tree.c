@@ -108,7 +108,9 @@ static vec4 cone_of(const light_group *group) {
 
 static void describe_child(light_node *node, int lane, const light_group *child, double total) {
     vec3 centre = 0.5f * (child->low + child->high), reach = 0.5f * (child->high - child->low);
-    vec4 cone = cone_of(child);
+    bool is_aimed = child->count == 1 && child->lights->is_aimed;
+    vec4 cone = is_aimed ? child->lights->aim : cone_of(child);
+    node->back[lane] = is_aimed ? 1 : -1;
     node->centre_x[lane] = centre.x, node->centre_y[lane] = centre.y, node->centre_z[lane] = centre.z;
     node->reach_x[lane] = reach.x, node->reach_y[lane] = reach.y, node->reach_z[lane] = reach.z;
     node->radius[lane] = length3(reach);
@@ -139,6 +141,7 @@ static bool add_node(staged_scene *staged, light_group whole, uint slot, int lev
 bool light_tree_build(light_bounds *lights, size_t count, staged_scene *staged) {
     if (count == 0) return true;
     light_group whole = group_of(lights, count);
-    staged->job.tree_intensity = (float)MIN(MAX(whole.intensity, 1e-30), FAR);
+    staged->job.lights.strength[LIGHTS_IN_TREE] = (float)MIN(whole.intensity, FAR);
+    staged->job.lights.present[LIGHTS_IN_TREE] = staged->job.lights.spread[LIGHTS_IN_TREE] = 1;
     return add_node(staged, whole, NONE, 0, whole.intensity);
 }

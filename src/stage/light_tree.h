@@ -6,7 +6,9 @@
 
 typedef struct light_bounds {
     vec3 low, high;
-    vec3 normal;      /* zero unless it is flat */
+    vec3 normal; /* zero unless it is flat */
+    vec4 aim;    /* its light fades as dot(aim.xyz, the direction to it) + aim.w, at most */
+    bool is_aimed;
     double intensity; /* positive */
     uint32_t emitter;
     bool has_size; /* and is a lamp */

@@ -85,18 +85,40 @@ static rutile_status add_placed_light(staging *s, const placed_light *placed) {
     return ARRAY_PUSH(staged->emitters, emitter) && ARRAY_PUSH(staged->lamps, lamp) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }
 
-/* The sky's irradiance is in the job already. A sun meets surfaces at a typical cosine of a half. */
-static void share_far_lights(staging *s) {
-    job_data *job = &s->staged->job;
+static far_light all_suns(const staged_scene *staged) {
+    far_light total = {0};
+    for (const sun_data *sun = staged->suns.items; sun < staged->suns.items + staged->suns.count; sun++) {
+        total.power += average(sun->irradiance.xyz);
+        total.flow += widened(sun->toward.xyz) * average(sun->irradiance.xyz);
+    }
+    return total;
+}
+
+static void share_among_suns(staging *s) {
     sun_data *suns = s->staged->suns.items;
-    job->sun_count = (uint)s->staged->suns.count;
-    double total = 0;
-    for (uint i = 0; i < job->sun_count; i++) total += average(suns[i].irradiance.xyz);
-    for (uint i = 0; i < job->sun_count; i++) suns[i].chance = (float)(average(suns[i].irradiance.xyz) / total);
+    double total = all_suns(s->staged).power;
+    s->staged->job.sun_count = (uint)s->staged->suns.count;
+    for (uint i = 0; i < s->staged->suns.count; i++) suns[i].chance = (float)(average(suns[i].irradiance.xyz) / total);
     s->typical_light += total / M_PI;
-    double sky = job->far_irradiance;
-    job->far_irradiance = (float)MIN(sky + 0.5 * total, FAR);
-    job->sky_share = total == 0 ? 1 : (sky == 0 ? 0 : k_clamp((float)(sky / (sky + 0.5 * total)), 0.15f, 0.85f));
+}
+
+/* What does not flow one way is taken to come from all around, at a mean cosine of a quarter. */
+static void weigh_far_light(light_kinds *kinds, uint kind, far_light light) {
+    if (!(light.power > 0)) return;
+    vec3 flow = narrowed(light.flow / light.power).xyz;
+    kinds->x[kind] = flow.x, kinds->y[kind] = flow.y, kinds->z[kind] = flow.z;
+    kinds->spread[kind] = k_max(0.25f * (1 - length3(flow)), 0) + LEAST_COSINE;
+    kinds->strength[kind] = (float)MIN(light.power, FAR);
+    kinds->present[kind] = 1;
+}
+
+void weigh_far_lights(staging *s) {
+    job_data *job = &s->staged->job;
+    affine turn = affine_from_degrees((dvec3){0, 360 * job->sky.turn, 0});
+    weigh_far_light(&job->lights, LIGHTS_SUNS, all_suns(s->staged));
+    weigh_far_light(&job->lights, LIGHTS_SKY_PEAKS,
+                    (far_light){s->sky_peaks.power, affine_vector(&turn, s->sky_peaks.flow)});
+    weigh_far_light(&job->lights, LIGHTS_EVEN_SKY, s->even_sky);
 }
 
 /* Evenly spread over the unit square. */
@@ -132,8 +154,13 @@ static light_bounds lamp_bounds(const lamp_data *lamp) {
     bool is_flat = lamp->kind == LAMP_RECT || lamp->kind == LAMP_DISC;
     vec3 reach = is_flat ? abs3(lamp->across.xyz) + abs3(lamp->up.xyz) : splat3(lamp->radius);
     if (lamp->kind != LAMP_POINT) reach += (largest(reach) + largest(abs3(lamp->position.xyz))) * BOX_MARGIN;
-    return (light_bounds){lamp->position.xyz - reach, lamp->position.xyz + reach, is_flat ? lamp->direction.xyz : 0,
-                          average(lamp->intensity.xyz), .has_size = lamp->kind != LAMP_POINT};
+    light_bounds bounds = {lamp->position.xyz - reach, lamp->position.xyz + reach, is_flat ? lamp->direction.xyz : 0,
+                           .intensity = average(lamp->intensity.xyz), .has_size = lamp->kind != LAMP_POINT};
+    bounds.is_aimed = is_flat ? !(lamp->flags & LIGHT_TWO_SIDED) : lamp->cone_scale > 0;
+    bounds.aim = is_flat ? -lamp->direction
+                         : with_w(-lamp->direction.xyz * lamp->cone_scale,
+                                  lamp->cone_offset + lamp->cone_scale * TREE_COSINE_ERROR);
+    return bounds;
 }
 
 /* Its mean intensity, from the irradiance that it gives at some distance all around. */
@@ -192,6 +219,6 @@ static bool add_tree(staging *s) {
 
 rutile_status stage_lights(staging *s) {
     for (size_t i = 0; i < s->layout.lights.count; i++) TRY(add_placed_light(s, &s->layout.lights.items[i]));
-    share_far_lights(s);
+    share_among_suns(s);
     return add_tree(s) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

@@ -20,6 +20,7 @@ static float film_scale(double typical, double brightest) {
 
 static void follow_camera(staging *s) {
     turn_sky(s);
+    weigh_far_lights(s);
     find_media_of_camera(s);
     s->staged->job.film_scale = film_scale(typical_radiance(s), s->brightest_light);
 }

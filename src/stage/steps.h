@@ -25,6 +25,12 @@ typedef struct light_extent {
     float intensity;
 } light_extent;
 
+/* Lights infinitely far, together: the irradiances that they give head-on, summed; and summed with their directions. */
+typedef struct far_light {
+    double power;
+    dvec3 flow;
+} far_light;
+
 typedef struct staging {
     const rutile_scene *scene;
     const rutile_render_desc *desc;
@@ -47,6 +53,7 @@ typedef struct staging {
     float azimuth;                         /* of the view, if it is framed */
     ARRAY(solid_part) solids;              /* by rank */
     ARRAY(light_extent) near_lights;
+    far_light sky_peaks, even_sky; /* before the sky is turned */
 } staging;
 
 rutile_status stage_centre(staging *s);
@@ -62,10 +69,12 @@ rutile_status stage_shapes(staging *s);
 rutile_status stage_media(staging *s);
 rutile_status stage_steam(staging *s);
 rutile_status stage_sky(staging *s);
+rutile_status stage_sky_sampling(staging *s);
 rutile_status stage_lights(staging *s);
 
 /* What follows from the camera. These run last, and again after stage_camera when only the view has changed. */
 void turn_sky(staging *s);
+void weigh_far_lights(staging *s);
 void find_media_of_camera(staging *s);
 double typical_radiance(const staging *s);
 

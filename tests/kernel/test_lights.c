@@ -13,7 +13,7 @@ typedef struct lit_point {
 
 static light_sample draw_light(const lit_point *point, random_stream *random) {
     vec3 u = random_numbers(random).xyz;
-    return light_draw(point->scene, point->at, u, random_bits(random));
+    return light_draw(point->scene, point->at, false, u, random_bits(random));
 }
 
 static bool draw_direction(const void *point, random_stream *random, vec3 *direction) {
@@ -22,10 +22,12 @@ static bool draw_direction(const void *point, random_stream *random, vec3 *direc
     return sample.pdf > 0 && sample.has_size;
 }
 
-static double sky_density(const lit_point *point, vec3 direction) {
-    if (point->scene->job.sky.width == 0) return 0;
-    return sky_pdf(point->scene, sky_coordinates(point->scene, direction)) * point->scene->job.sky_share *
-           far_light_chance(point->scene, point->at);
+/* Of a sample of the peaks, and of one of the even part. */
+static vec2 sky_densities(const lit_point *point, vec3 direction) {
+    const scene_view *scene = point->scene;
+    vec4 shares = light_shares_at(scene, point->at);
+    float of_peaks = shares.z > 0 ? sky_peak_pdf(scene, sky_coordinates(scene, direction)) : 0;
+    return shares.zw * v2(of_peaks, even_sky_pdf(point->at, direction));
 }
 
 static ray_hit hit_along(const lit_point *point, vec3 direction) {
@@ -41,7 +43,8 @@ static double hit_density(const lit_point *point, vec3 direction, ray_hit hit) {
 static double direction_density(const void *context, vec3 direction) {
     const lit_point *point = context;
     ray_hit hit = hit_along(point, direction);
-    return sky_density(point, direction) + (hit.triangle == NONE ? 0 : hit_density(point, direction, hit));
+    vec2 sky = sky_densities(point, direction);
+    return sky.x + sky.y + (hit.triangle == NONE ? 0 : hit_density(point, direction, hit));
 }
 
 /* Rounding puts a few samples across the edge of their triangle or cell. */
@@ -53,12 +56,12 @@ static void check_samples_report_their_density(const lit_point *point) {
         light_sample sample = draw_light(point, &random);
         if (!sample.has_size) continue;
         ray_hit hit = hit_along(point, sample.direction);
-        double density = 0;
+        vec2 densities = 0;
         if (sample.is_far)
-            density = sky_density(point, sample.direction);
+            densities = sky_densities(point, sample.direction);
         else if (hit.triangle != NONE)
-            density = hit_density(point, sample.direction, hit);
-        misfits += !(fabs(density / sample.pdf - 1) < 1e-3);
+            densities = (float)hit_density(point, sample.direction, hit);
+        misfits += !(fabs(densities.x / sample.pdf - 1) < 1e-3 || fabs(densities.y / sample.pdf - 1) < 1e-3);
     }
     assert_in_range(misfits, 0, SAMPLES / 1000);
 }
@@ -67,8 +70,9 @@ static void check_samples_report_their_density(const lit_point *point) {
 static void check_light_sampling(rutile_scene *scene) {
     test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
     const vec3 normals[] = {{0, 0, 0}, {0.6f, 0.8f, 0}};
-    for (size_t i = 0; i < COUNT_OF(normals); i++) {
-        lit_point point = {&stage.view, {staged_point(&stage, xyz(0.1, -0.2, 0.3)), normals[i]}};
+    for (size_t i = 0; i < 2 * COUNT_OF(normals); i++) {
+        stage.view.job.sky.is_sampled_whole = i % 2 || stage.view.job.lights.present.z == 0;
+        lit_point point = {&stage.view, {staged_point(&stage, xyz(0.1, -0.2, 0.3)), normals[i / 2]}};
         assert_fits(directions_score((direction_sampler){draw_direction, direction_density, &point}, DRAWS));
         check_samples_report_their_density(&point);
     }
@@ -117,15 +121,51 @@ TEST(lights_of_every_kind_share_the_samples_as_the_pdf_says) {
     test_stage_free(&stage);
 }
 
-TEST(a_sky_sample_carries_the_radiance_of_its_direction) {
+TEST(a_sky_sample_carries_its_part_of_the_radiance_of_its_direction) {
     test_stage stage = stage_for_test(with_patchy_sky(new_scene(), 50, 25, 75), plain_render(1, 1, 1));
-    lit_point point = {.scene = &stage.view};
     random_stream random = {2};
     for (int i = 0; i < 5000; i++) {
-        light_sample sample = draw_light(&point, &random);
+        bool of_peaks = i % 2;
+        light_sample sample = sky_draw(&stage.view, (receiver){0}, of_peaks, random_numbers(&random).xy);
         vec3 seen = sky_radiance(&stage.view, sky_coordinates(&stage.view, sample.direction));
-        assert_near(length3(sample.radiance - seen), 0, 0.01);
+        float even = k_min(stage.view.job.sky.level / average(seen), 1);
+        assert_near(length3(sample.radiance - seen * (of_peaks ? 1 - even : even)), 0, 0.01);
     }
+    test_stage_free(&stage);
+}
+
+TEST(an_even_sky_takes_no_samples) {
+    rutile_scene *scene = new_scene();
+    set_uniform_sky(scene, 2);
+    test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
+    assert_true(draw_light(&(lit_point){.scene = &stage.view}, &(random_stream){1}).pdf == 0);
+    test_stage_free(&stage);
+}
+
+TEST(the_peaks_of_a_turned_sky_are_favoured_by_what_faces_them) {
+    for (int rotation = -170; rotation < 180; rotation += 85) {
+        rutile_scene *scene = with_patchy_sky(new_scene(), 50, 25, (float)rotation);
+        add_light(scene, white_light(RUTILE_LIGHT_POINT, 2), pose_at(xyz(0, 1, 0), 1));
+        test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
+        random_stream random = {4};
+        vec3 flow = 0;
+        for (int i = 0; i < 20000; i++)
+            flow += sky_peak_draw(&stage.view, random_numbers(&random).xy).direction / 20000;
+        light_kinds kinds = stage.view.job.lights;
+        assert_near(length3(flow - v3(kinds.x.z, kinds.y.z, kinds.z.z)), 0, 0.05);
+        test_stage_free(&stage);
+    }
+}
+
+TEST(a_spot_takes_few_samples_outside_its_cone) {
+    rutile_scene *scene = new_scene();
+    rutile_light_desc spot = white_light(RUTILE_LIGHT_SPOT, 10);
+    spot.inner_cone = 2, spot.outer_cone = 3;
+    add_light(scene, spot, pose_looking(xyz(0, 2, 0.001), 0));
+    add_light(scene, white_light(RUTILE_LIGHT_POINT, 10), pose_at(xyz(0, 2, 0.01), 1));
+    test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
+    assert_near(emitter_chance(&stage.view, (receiver){staged_point(&stage, 0), v3(0, 1, 0)}, 0), 0.5, 0.01);
+    assert_near(emitter_chance(&stage.view, (receiver){staged_point(&stage, xyz(1, 0, 0)), v3(0, 1, 0)}, 0), 0, 0.01);
     test_stage_free(&stage);
 }
 

@@ -9,7 +9,7 @@ enum { FILM_CHANNELS = 3 };
 static film new_film(uint32_t width, uint32_t height, float scale) {
     film created;
     staged_scene staged = {.job = {.film_channels = FILM_CHANNELS, .film_scale = scale}};
-    assert_ok(film_create(&staged, (rutile_window){10, 20, width, height}, &created, &test_error));
+    assert_ok(film_create(&staged, (rutile_window){10, 20, width, height}, 1, &created, &test_error));
     return created;
 }
 

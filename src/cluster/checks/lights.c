@@ -1,7 +1,7 @@
 /* Lamps, the light tree, suns and the sky. The geometry has been checked. */
 #include "cluster/checks/rules.h"
 
-#include <float.h>
+#include <math.h>
 
 static bool lamp_is_sound(const staged_scene *s, const lamp_data *lamp) {
     return lamp->kind <= LAMP_DISC && is_spectrum(s, lamp->illuminant) && is_within(lamp->position, FAR);
@@ -43,13 +43,16 @@ static bool light_node_is_sound(const staged_scene *s, const light_node *own) {
 
 static bool is_power_of_two(uint n) { return n > 0 && (n & (n - 1)) == 0; }
 
+static bool sky_cells_are_sound(const staged_scene *s, sky_data sky) {
+    return is_image_size(sky.columns, sky.rows) && is_power_of_two(sky.columns) && is_power_of_two(sky.rows) &&
+           s->sky_cdf.count == (size_t)sky.rows * (sky.columns + 1) && s->sky_heights.count == sky.rows + 1;
+}
+
 static bool sky_is_sound(const staged_scene *s, sky_data sky) {
     if (sky.width == 0) return true;
-    return is_image_size(sky.width, sky.height) && is_image_size(sky.columns, sky.rows) &&
-           is_power_of_two(sky.columns) && is_power_of_two(sky.rows) &&
-           s->sky_texels.count == 3 * (size_t)sky.width * sky.height &&
-           s->sky_cdf.count == (size_t)sky.rows * (sky.columns + 1) && s->sky_heights.count == sky.rows + 1 &&
-           is_spectrum(s, sky.illuminant) && is_between(sky.turn, -FAR, FAR);
+    return is_image_size(sky.width, sky.height) && s->sky_texels.count == 3 * (size_t)sky.width * sky.height &&
+           (sky.columns == 0 ? sky.level == INFINITY : sky_cells_are_sound(s, sky)) && is_spectrum(s, sky.illuminant) &&
+           is_between(sky.turn, -FAR, FAR);
 }
 
 static bool cdf_entry_is_sound(const staged_scene *s, const cdf_entry *entry) {
@@ -60,12 +63,19 @@ static bool cdf_entry_is_sound(const staged_scene *s, const cdf_entry *entry) {
 
 /* Whatever has a chance of being sampled must be there. */
 static bool shares_are_sound(const staged_scene *s) {
-    const job_data *job = &s->job;
-    if (!is_between(job->tree_intensity, 0, FLT_MAX) || !is_between(job->far_irradiance, 0, FLT_MAX)) return false;
-    if (job->tree_intensity > 0 && (s->light_nodes.count == 0 || s->emitters.count == 0)) return false;
-    if (job->far_irradiance == 0) return true;
-    return is_between(job->sky_share, 0, 1) && (job->sky_share == 0 || job->sky.width > 0) &&
-           (job->sky_share == 1 || job->sun_count > 0);
+    const light_kinds *kinds = &s->job.lights;
+    sky_data sky = s->job.sky;
+    bool is_there[] = {s->light_nodes.count > 0 && s->emitters.count > 0, s->job.sun_count > 0,
+                       sky.width > 0 && sky.columns > 0, sky.width > 0};
+    for (int kind = 0; kind < 4; kind++) {
+        bool is_absent = kinds->present[kind] == 0 && kinds->strength[kind] == 0;
+        if (!is_absent && !(kinds->present[kind] == 1 && is_there[kind] && is_between(kinds->strength[kind], 0, FAR)))
+            return false;
+        if (!is_between(kinds->spread[kind], is_absent ? 0 : 1e-4f, 1) ||
+            !is_within(v4(kinds->x[kind], kinds->y[kind], kinds->z[kind], 0), 2))
+            return false;
+    }
+    return true;
 }
 
 rutile_status check_staged_lights(const staged_scene *s, rutile_error *error) {

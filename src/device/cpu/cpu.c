@@ -5,12 +5,11 @@
 #include "base/error.h"
 #include "base/threads.h"
 #include "device/cpu/batch.h"
+#include "device/cpu/till.h"
 #include "device/cpu/trace.h"
-#include "kernel/path/film.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct cpu_device {
     device base;
@@ -26,13 +25,29 @@ typedef struct cpu_device {
     _Alignas(64) atomic_uint next_path;
 } cpu_device;
 
-static void start_paths(cpu_device *cpu, path_batch *batch) {
-    uint32_t total = cpu->work.pixel_count * cpu->work.sample_count, room = BATCH - batch->count;
-    if (atomic_load_explicit(&cpu->next_path, memory_order_relaxed) >= total) return;
-    uint32_t first = atomic_fetch_add_explicit(&cpu->next_path, room, memory_order_relaxed);
-    for (uint32_t number = first; number < MIN(first + room, total); number++)
-        batch->paths[batch->count++] = path_start(&cpu->scene, cpu->work.pixels[number / cpu->work.sample_count],
-                                                  cpu->work.first_sample + number % cpu->work.sample_count);
+/* The paths that a thread has taken from the unit, and not yet started. */
+typedef struct path_claim {
+    const uint32_t *pixel;
+    uint32_t sample, count;
+} path_claim;
+
+static bool claim_paths(cpu_device *cpu, path_claim *claim) {
+    uint32_t total = cpu->work.pixel_count * cpu->work.sample_count;
+    if (atomic_load_explicit(&cpu->next_path, memory_order_relaxed) >= total) return false;
+    uint32_t first = atomic_fetch_add_explicit(&cpu->next_path, BATCH, memory_order_relaxed);
+    if (first >= total) return false;
+    *claim = (path_claim){cpu->work.pixels + first / cpu->work.sample_count, first % cpu->work.sample_count,
+                          MIN(total - first, BATCH)};
+    return true;
+}
+
+/* False if the unit has no path left. */
+static bool start_path(cpu_device *cpu, path_claim *claim, path_state *path) {
+    if (claim->count == 0 && !claim_paths(cpu, claim)) return false;
+    *path = path_start(&cpu->scene, *claim->pixel, cpu->work.first_sample + claim->sample);
+    claim->count--;
+    if (++claim->sample == cpu->work.sample_count) claim->pixel++, claim->sample = 0;
+    return true;
 }
 
 static void trace_rays(const cpu_device *cpu, path_batch *batch, uint32_t count, bool any_will_do) {
@@ -41,46 +56,44 @@ static void trace_rays(const cpu_device *cpu, path_batch *batch, uint32_t count,
     batch->tally.rays += count;
 }
 
-static void record_path(const cpu_device *cpu, const path_state *path, work_tally *tally) {
-    if (!path_is_finite(path)) {
-        tally->nonfinite++;
-        return;
+/* A path that has ended goes to the film, and a new one takes its place. */
+static void renew_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, till *sums) {
+    uint32_t ended[BATCH], count = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        ended[count] = i;
+        count += !batch->paths[i].is_alive;
     }
-    uint64_t *pixel = cpu->film.sums + cpu->film.channels * (size_t)path_film_pixel(path, cpu->film.window);
-    for (uint channel = 0; channel < cpu->film.channels; channel++) {
-        uvec2 word = path_film_word(&cpu->scene, path, channel);
-        if (word.x | word.y) __atomic_fetch_add(&pixel[channel], (uint64_t)word.y << 32 | word.x, __ATOMIC_RELAXED);
+    while (count > 0) {
+        path_state *path = &batch->paths[ended[--count]];
+        if (path_is_finite(path))
+            till_add(sums, &cpu->scene, path);
+        else
+            batch->tally.nonfinite++;
+        if (!start_path(cpu, claim, path)) *path = batch->paths[--batch->count];
     }
-}
-
-static void retire_paths(const cpu_device *cpu, path_batch *batch) {
-    path_state *kept = batch->paths;
-    bool is_spectral = cpu->scene.job.features & FEATURE_SPECTRAL;
-    for (const path_state *path = batch->paths; path < batch->paths + batch->count; path++) {
-        if (!path->is_alive) {
-            record_path(cpu, path, &batch->tally);
-            continue;
-        }
-        memmove(kept, path, offsetof(path_state, spectral));
-        if (is_spectral) kept->spectral = path->spectral;
-        kept++;
-    }
-    batch->count = (uint32_t)(kept - batch->paths);
 }
 
 static void run_batch(void *context, size_t thread) {
     cpu_device *cpu = context;
     path_batch *batch = cpu->batches[thread];
-    for (start_paths(cpu, batch); batch->count > 0; start_paths(cpu, batch)) {
+    path_claim claim = {0};
+    till sums = {.film = cpu->film};
+    while (batch->count < BATCH && start_path(cpu, &claim, &batch->paths[batch->count])) batch->count++;
+    while (batch->count > 0) {
         for (uint32_t i = 0; i < batch->count; i++) batch->rays[i] = path_ray(&cpu->scene, &batch->paths[i]);
         trace_rays(cpu, batch, batch->count, false);
-        uint32_t shadows = cpu->shade(&cpu->scene, batch);
+        uint32_t shadows = cpu->shade(&cpu->scene, batch), open = 0, unblocked[BATCH];
         trace_rays(cpu, batch, shadows, true);
-        for (uint32_t i = 0; i < shadows; i++)
-            if (batch->hits[i].triangle == NONE)
-                path_add_shadow_ray(&cpu->scene, &batch->paths[batch->owners[i]], batch->gains[i], batch->dimmings[i]);
-        retire_paths(cpu, batch);
+        for (uint32_t i = 0; i < shadows; i++) {
+            unblocked[open] = i;
+            open += batch->hits[i].triangle == NONE;
+        }
+        for (const uint32_t *ray = unblocked; ray < unblocked + open; ray++)
+            path_add_shadow_ray(&cpu->scene, &batch->paths[batch->owners[*ray]], batch->gains[*ray],
+                                batch->dimmings[*ray]);
+        renew_paths(cpu, batch, &claim, &sums);
     }
+    till_empty(&sums);
 }
 
 static void free_bvh_and_batches(cpu_device *cpu) {

@@ -91,7 +91,7 @@ KERNEL bool keep_hit(const traversal *t, ray_lane *lane, const leaf_hits *hits, 
                    ((const float *)&hits->u)[i], ((const float *)&hits->v)[i]};
     if (!hit_precedes(hit, lane->best)) return false;
     if (number != hit.triangle) {
-        uint32_t side = side_hit(&lane->sheared, ((const float *)&hits->area)[i]);
+        uint32_t side = side_by_area(&lane->sheared, ((const float *)&hits->area)[i]);
         if (!hit_stops_ray(t->batch.scene, hit, side, number, &t->batch.rays[lane->ray], &t->batch.dimmings[lane->ray]))
             return false;
     }

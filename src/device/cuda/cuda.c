@@ -105,9 +105,9 @@ static rutile_status cuda_prepare(gpu *self, uint which, uint features, uint32_t
     const cuda_program *program = &cuda->programs[which];
     int groups = 0;
     if (!program->module || program->features != features) TRY(load_program(cuda, which, features, error));
-    WORKING(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, program->entry, GROUP_THREADS, 0),
+    WORKING(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, program->entry, GROUP_THREADS_OF(which), 0),
             "ask about the kernel");
-    *threads = (uint32_t)(cuda->processors * groups) * GROUP_THREADS;
+    *threads = (uint32_t)(cuda->processors * groups) * GROUP_THREADS_OF(which);
     return RUTILE_OK;
 }
 
@@ -156,8 +156,9 @@ static rutile_status cuda_submit(gpu *self, const gpu_launch *launches, size_t c
     TRY(cuda_write(self, counters, values, COUNTERS * sizeof *values, error));
     for (size_t i = 0; i < count; i++) {
         launch_data data = launches[i].data;
-        WORKING(cuLaunchKernel(cuda->programs[launches[i].program].entry, data.thread_count / GROUP_THREADS, 1, 1,
-                               GROUP_THREADS, 1, 1, 0, NULL, (void *[]){&data}, NULL),
+        uint32_t group = GROUP_THREADS_OF(launches[i].program);
+        WORKING(cuLaunchKernel(cuda->programs[launches[i].program].entry, groups_in(data.thread_count, group), 1, 1,
+                               group, 1, 1, 0, NULL, (void *[]){&data}, NULL),
                 "start tracing");
     }
     return cuda_read(self, counters, values, COUNTERS * sizeof *values, error);

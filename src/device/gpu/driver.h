@@ -17,11 +17,13 @@ typedef struct gpu_launch {
     launch_data data;
 } gpu_launch;
 
+static inline uint32_t groups_in(uint32_t threads, uint32_t group) { return (threads + group - 1) / group; }
+
 /* What a trial does not use is numbered, for the check of layouts. */
 static inline launch_data trial_launch(uint trial, uint32_t cases) {
     launch_data launch;
     for (uint i = 0; i < sizeof launch / sizeof i; i++) ((uint *)&launch)[i] = 1000 + i;
-    launch.thread_count = (cases + GROUP_THREADS - 1) / GROUP_THREADS * GROUP_THREADS;
+    launch.thread_count = groups_in(cases, GROUP_THREADS) * GROUP_THREADS;
     launch.trial = trial;
     return launch;
 }

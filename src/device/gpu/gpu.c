@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* For each thread that traces, the wavefront has so many slots, so that few threads wait for a turn's last ray. */
-enum { SLOTS_FOR_A_TRACER = 12 };
+enum { SLOTS_FOR_A_TRACER = 24 };
 
 typedef struct gpu_device {
     device base;
@@ -59,7 +59,7 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
     gpu_device *own = (gpu_device *)self;
     uint features = job->staged->job.features;
     free(own->arrived);
-    own->arrived = array_zeroed(film_words(job->film), sizeof *own->arrived);
+    own->arrived = zeroed_in_parallel(self->threads, film_words(job->film), sizeof *own->arrived);
     if (!own->arrived) return FAIL_MEMORY(error);
     own->film = job->film;
     own->is_wavefront = job->pipeline != RUTILE_PIPELINE_MEGAKERNEL; /* docs/performance.md has the comparison */

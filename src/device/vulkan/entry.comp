@@ -1,5 +1,7 @@
 /* The PROGRAM as a compute shader. With RAY_QUERIES, they take the place of our BVH wherever it traces. */
 
+layout(local_size_x_id = 2) in;
+
 /* Lavapipe compiles a program anew for every launch if its branches depend on uniforms at known places. So the job and
  * the launch are arrays of one, and there their index is a zero that the driver cannot see. */
 layout(constant_id = 1) const bool IS_SOFTWARE = false;
@@ -15,7 +17,6 @@ layout(constant_id = 1) const bool IS_SOFTWARE = false;
 #endif
 #include "kernel/pipeline/program.h"
 
-layout(local_size_x = GROUP_THREADS) in;
 layout(push_constant) uniform launch_block { launch_data launches[1]; };
 
 #if defined(RAY_QUERIES) && PROGRAM == PROGRAM_TRACING

@@ -100,6 +100,13 @@ void programs_close(vulkan_programs *programs) {
 
 /* ---- Compiling ---- */
 
+/* Vulkan promises only groups of GROUP_THREADS. */
+static uint32_t group_size(const vulkan_context *context, uint program) {
+    const VkPhysicalDeviceLimits *limits = &context->adapter.properties.limits;
+    uint32_t most = MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
+    return GROUP_THREADS_OF(program) <= most ? GROUP_THREADS_OF(program) : GROUP_THREADS;
+}
+
 static cache_key key_of(const vulkan_context *context, const spirv *code, uint program, uint features) {
     const VkPhysicalDeviceProperties *chip = &context->adapter.properties;
     uint64_t driver = XXH3_64bits_withSeed(chip->pipelineCacheUUID, VK_UUID_SIZE, chip->driverVersion);
@@ -131,8 +138,8 @@ static void store_cache(const vulkan_context *context, const cache_key *key, VkP
     free(bytes);
 }
 
-static VkResult compile(const vulkan_programs *programs, const spirv *code, uint features, VkPipelineCache cache,
-                        VkPipeline *pipeline) {
+static VkResult compile(const vulkan_programs *programs, const spirv *code, uint program, uint features,
+                        VkPipelineCache cache, VkPipeline *pipeline) {
     const vulkan_context *context = programs->context;
     size_t size = code->size;
     uint32_t *words = spirv_prune(code->words, &size, features);
@@ -141,8 +148,8 @@ static VkResult compile(const vulkan_programs *programs, const spirv *code, uint
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     VkShaderModuleCreateInfo source = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = size, .pCode = words};
-    static const VkSpecializationMapEntry places[] = {{0, 0, 4}, {1, 4, 4}};
-    const uint32_t values[] = {features, adapter_is_software(&context->adapter)};
+    static const VkSpecializationMapEntry places[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
+    const uint32_t values[] = {features, adapter_is_software(&context->adapter), group_size(context, program)};
     VkSpecializationInfo constants = {COUNT_OF(places), places, sizeof values, values};
     VkComputePipelineCreateInfo info = {VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -169,7 +176,7 @@ rutile_status programs_prepare(vulkan_programs *programs, uint program, uint fea
     cache_key key = key_of(context, code, program, features);
     size_t loaded_size;
     VkPipelineCache cache = load_cache(context, &key, &loaded_size);
-    VkResult result = compile(programs, code, features, cache, pipeline);
+    VkResult result = compile(programs, code, program, features, cache, pipeline);
     if (cache && result == VK_SUCCESS) store_cache(context, &key, cache, loaded_size);
     context->vk->DestroyPipelineCache(context->device, cache, NULL);
     return vulkan_check(result, RUTILE_DEVICE_FAILED, context->id, "compile the kernel", error);
@@ -180,7 +187,7 @@ rutile_status programs_prepare(vulkan_programs *programs, uint program, uint fea
 rutile_status programs_launch(const vulkan_programs *programs, const gpu_launch *launch, rutile_error *error) {
     const vulkan_context *context = programs->context;
     const vulkan_loader *vk = context->vk;
-    uint32_t groups = launch->data.thread_count / GROUP_THREADS,
+    uint32_t groups = groups_in(launch->data.thread_count, group_size(context, launch->program)),
              most = context->adapter.properties.limits.maxComputeWorkGroupCount[0];
     if (groups > most)
         return FAIL(error, RUTILE_OUT_OF_MEMORY, "%s: a launch needs %u groups of threads, and the GPU allows %u",

@@ -14,7 +14,7 @@
 #define BVH_MAX_DEPTH 40u
 
 /* Threads run in step, so one that has many triangles to test does not make the rest wait for them all. */
-#define TRIANGLES_IN_A_TURN 3u
+#define TRIANGLES_IN_A_TURN 2u
 
 #define ITEM_BITS 0x00ffffffu
 #define ROOT_GROUP(root) u2(root, 0x80000000u)

@@ -70,7 +70,7 @@ STRUCT(slab_ray) {
 
 KERNEL slab_ray slab_ray_from(vec3 origin, vec3 direction) {
     vec3 size = abs3(direction);
-    vec3 steepness = 1.0f / max3(size, splat3(largest(size) * 1e-12f));
+    vec3 steepness = box_inverse(max3(size, splat3(largest(size) * 1e-12f)));
     vec3 margin = steepness * (largest(abs3(origin)) * BOX_MARGIN);
     slab_ray ray;
     ray.scale = where_less(direction, splat3(0.0f), -steepness, steepness);

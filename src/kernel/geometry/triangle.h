@@ -32,7 +32,7 @@ KERNEL sheared_ray sheared_ray_from(vec3 origin, vec3 direction) {
     return ray;
 }
 
-KERNEL uint side_hit(IN(sheared_ray) ray, float area) {
+KERNEL uint side_by_area(IN(sheared_ray) ray, float area) {
     return (area < 0.0f) != (ray->shear.z < 0.0f) ? HIT_FRONT : HIT_BACK;
 }
 
@@ -55,7 +55,7 @@ KERNEL uint triangle_test(IN(sheared_ray) ray, vec3 xs, vec3 ys, vec3 zs, INOUT(
     hit->distance = k_clamp(k_abs(height / dot3(normal, ray->direction)), sheared - slack, sheared + slack);
     hit->u = weights.y;
     hit->v = weights.z;
-    return hit->distance > 0.0f ? side_hit(ray, area) : HIT_NEITHER;
+    return hit->distance > 0.0f ? side_by_area(ray, area) : HIT_NEITHER;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* One light sample from all that shines: the emitters of the tree, the sky or a sun. */
+/* One light sample from all that shines: the emitters of the tree, a sun or the sky. */
 #ifndef KERNEL_LIGHT_LIGHTS_H
 #define KERNEL_LIGHT_LIGHTS_H
 
@@ -8,22 +8,30 @@
 #include "kernel/light/sun.h"
 #include "kernel/light/tree.h"
 
-/* Estimates know nothing of shadows, so neither near nor far lights get less than this share. */
-#define LEAST_SHARE 0.15f
+/* Estimates know nothing of shadows, so a kind of light that the receiver faces gets this share more than it seems to
+ * deserve. */
+#define SHARE_FOR_DOUBT 0.1f
 
-KERNEL float tree_share(SCENE_PARAM float root_importance) {
-    if (JOB.far_irradiance == 0.0f) return 1.0f;
-    float irradiance = root_importance * JOB.tree_intensity;
-    return k_clamp(1.0f - JOB.far_irradiance / (irradiance + JOB.far_irradiance), LEAST_SHARE, 1.0f - LEAST_SHARE);
+/* The chance of sampling each kind of light. All are 0 if there is none. */
+KERNEL vec4 light_shares(SCENE_PARAM receiver at, float root_importance, bool needs_even_sky) {
+    vec4 present = JOB.lights.present, strength = JOB.lights.strength;
+    if (!needs_even_sky) present.w = strength.w = 0.0f;
+    if (sum4(present) <= 1.0f) return present;
+    vec4 cosine = JOB.lights.x * at.normal.x + JOB.lights.y * at.normal.y + JOB.lights.z * at.normal.z;
+    cosine = is_lit_all_round(at) ? splat4(1.0f) : max4(cosine, splat4(0.0f)) + JOB.lights.spread;
+    vec4 irradiance = min4(strength * v4(root_importance, cosine.y, cosine.z, cosine.w), splat4(FAR));
+    vec4 shares =
+        min4(cosine * 4.0f, present) * SHARE_FOR_DOUBT + irradiance * (1.0f / k_max(sum4(irradiance), 1e-30f));
+    return shares * (1.0f / sum4(shares));
 }
 
-KERNEL light_sample far_light_draw(SCENE_PARAM vec2 u, float which) {
-    bool is_sky = which < JOB.sky_share;
-    light_sample result =
-        is_sky ? sky_draw(SCENE_ARG u) : sun_draw(SCENE_ARG reuse(which, JOB.sky_share, 1.0f - JOB.sky_share), u);
-    if (is_sky) result.illuminant = JOB.sky.illuminant;
-    result.pdf *= is_sky ? JOB.sky_share : 1.0f - JOB.sky_share;
-    return result;
+KERNEL vec4 root_importance_at(SCENE_PARAM receiver at) {
+    return JOB.lights.present.x > 0.0f ? light_importance(SCENE_ARG 0u, at) : splat4(0.0f);
+}
+
+/* As a path sees them that comes to a light by chance. */
+KERNEL vec4 light_shares_at(SCENE_PARAM receiver at) {
+    return light_shares(SCENE_ARG at, sum4(root_importance_at(SCENE_ARG at)), JOB.sky.is_sampled_whole != 0u);
 }
 
 KERNEL light_sample emitter_draw(SCENE_PARAM emitter_choice chosen, vec3 from, vec2 u) {
@@ -39,26 +47,21 @@ KERNEL light_sample emitter_draw(SCENE_PARAM emitter_choice chosen, vec3 from, v
     return result;
 }
 
-/* The scene has some light. */
-KERNEL light_sample light_draw(SCENE_PARAM receiver at, vec3 u, uint key) {
-    float near_share = 0.0f;
-    if (JOB.tree_intensity > 0.0f) {
-        vec4 importance = light_importance(SCENE_ARG 0u, at);
-        near_share = tree_share(SCENE_ARG sum4(importance));
-        if (u.z < near_share) {
-            emitter_choice chosen = light_tree_choose(SCENE_ARG at, importance, reuse(u.z, 0.0f, near_share), key);
-            chosen.chance *= near_share;
-            return emitter_draw(SCENE_ARG chosen, at.position, u.xy);
-        }
-    }
-    light_sample result = far_light_draw(SCENE_ARG u.xy, reuse(u.z, near_share, 1.0f - near_share));
-    result.pdf *= 1.0f - near_share;
+/* Where no path goes on, the sample `is_alone` and must find the sky's even part too. */
+KERNEL light_sample light_draw(SCENE_PARAM receiver at, bool is_alone, vec3 u, uint key) {
+    vec4 importance = root_importance_at(SCENE_ARG at);
+    vec4 shares = light_shares(SCENE_ARG at, sum4(importance), is_alone || JOB.sky.is_sampled_whole != 0u);
+    if (!(sum4(shares) > 0.0f)) return no_light_sample();
+    choice kind = choose_lane(shares, u.z);
+    light_sample result;
+    if (kind.lane == LIGHTS_IN_TREE)
+        result = emitter_draw(SCENE_ARG light_tree_choose(SCENE_ARG at, importance, kind.u, key), at.position, u.xy);
+    else if (kind.lane == LIGHTS_SUNS)
+        result = sun_draw(SCENE_ARG kind.u, u.xy);
+    else
+        result = sky_draw(SCENE_ARG at, kind.lane == LIGHTS_SKY_PEAKS, u.xy);
+    result.pdf *= LANE(shares, kind.lane);
     return result;
-}
-
-/* The chance that light_draw turns to the sky or a sun. */
-KERNEL float far_light_chance(SCENE_PARAM receiver at) {
-    return JOB.tree_intensity > 0.0f ? 1.0f - tree_share(SCENE_ARG sum4(light_importance(SCENE_ARG 0u, at))) : 1.0f;
 }
 
 /* The chance that light_draw turns to an emitter, which may be NONE. */
@@ -66,7 +69,7 @@ KERNEL float emitter_chance(SCENE_PARAM receiver at, uint emitter) {
     uint slot = emitter == NONE ? NONE : SCENE(emitters)[emitter].slot;
     if (slot == NONE) return 0.0f;
     vec2 chance = light_tree_chance(SCENE_ARG at, slot);
-    return chance.x * tree_share(SCENE_ARG chance.y);
+    return chance.x * light_shares(SCENE_ARG at, chance.y, JOB.sky.is_sampled_whole != 0u).x;
 }
 
 /* The density with which light_draw gives a hit, which is at `position`. */

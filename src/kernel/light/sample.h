@@ -4,6 +4,11 @@
 
 #include "kernel/math/vector.h"
 
+/* The point that is lit. Its normal is zero if light from either side counts. */
+STRUCT(receiver) { vec3 position, normal; };
+
+KERNEL bool is_lit_all_round(receiver at) { return dot3(at.normal, at.normal) == 0.0f; }
+
 STRUCT(light_sample) {
     vec3 direction;
     vec3 radiance; /* irradiance, from a light without size */
@@ -27,6 +32,8 @@ KERNEL light_sample far_light_sample(vec3 direction, vec3 radiance, float pdf, b
     result.has_shadow = true;
     return result;
 }
+
+KERNEL light_sample no_light_sample(void) { return far_light_sample(splat3(0.0f), splat3(0.0f), 0.0f, false); }
 
 /* Gives the direction and the end; the pdf is the squared distance. */
 KERNEL light_sample near_light_sample(vec3 from, vec3 to, bool has_size) {

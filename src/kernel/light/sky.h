@@ -1,8 +1,11 @@
-/* The equirectangular sky. It is sampled by cells: a row, a column in it, and then a point uniform in solid angle. */
+/* The equirectangular sky, in two parts. Its peaks are what lies above some level, such as a sun or soft boxes. They
+ * are sampled by cells: a row, a column in it, and then a point uniform in solid angle. The even part below is found
+ * best by a path's own rays, and is mostly left to them (after Karlik et al., "MIS Compensation", 2019). */
 #ifndef KERNEL_LIGHT_SKY_H
 #define KERNEL_LIGHT_SKY_H
 
 #include "kernel/light/sample.h"
+#include "kernel/math/frame.h"
 #include "kernel/sample/warp.h"
 #include "kernel/texture/texture.h"
 
@@ -61,26 +64,64 @@ KERNEL uint sky_row_start(SCENE_PARAM uint row) { return JOB.sky.rows + row * JO
 
 KERNEL float sky_cell_pdf(SCENE_PARAM cdf_stretch row, cdf_stretch column) {
     float height = SCENE(sky_heights)[row.index] - SCENE(sky_heights)[row.index + 1u];
-    return row.chance * column.chance * to_float(JOB.sky.columns) / (2.0f * PI * height);
+    return row.chance * column.chance * to_float(JOB.sky.columns) / (2.0f * PI * k_max(height, 1e-9f));
 }
 
-KERNEL float sky_pdf(SCENE_PARAM vec2 uv) {
-    uint row = min_uint(to_uint(to_int(uv.y * to_float(JOB.sky.rows))), JOB.sky.rows - 1u);
+KERNEL float sky_peak_pdf(SCENE_PARAM vec2 uv) {
+    float down = (uv.y - JOB.sky.top) / JOB.sky.span;
+    if (!(down >= 0.0f && down <= 1.0f)) return 0.0f;
+    uint row = min_uint(to_uint(to_int(down * to_float(JOB.sky.rows))), JOB.sky.rows - 1u);
     uint column = min_uint(to_uint(to_int(uv.x * to_float(JOB.sky.columns))), JOB.sky.columns - 1u);
     return sky_cell_pdf(SCENE_ARG cdf_stretch_of(SCENE_ARG 0u, row),
                         cdf_stretch_of(SCENE_ARG sky_row_start(SCENE_ARG row), column));
 }
 
-KERNEL light_sample sky_draw(SCENE_PARAM vec2 u) {
+/* Of a radiance of the sky. */
+KERNEL float sky_peak_share(SCENE_PARAM vec3 radiance) {
+    return average(radiance) > JOB.sky.level ? 1.0f - JOB.sky.level / average(radiance) : 0.0f;
+}
+
+KERNEL float even_sky_pdf(receiver at, vec3 direction) {
+    return is_lit_all_round(at) ? 0.25f * INVERSE_PI : k_max(dot3(at.normal, direction), 0.0f) * INVERSE_PI;
+}
+
+STRUCT(sky_point) {
+    vec3 direction;
+    vec2 uv;
+    float pdf;
+};
+
+KERNEL sky_point sky_peak_draw(SCENE_PARAM vec2 u) {
     cdf_stretch row = cdf_find(SCENE_ARG 0u, JOB.sky.rows, u.y);
     cdf_stretch column = cdf_find(SCENE_ARG sky_row_start(SCENE_ARG row.index), JOB.sky.columns, u.x);
     float across = (to_float(column.index) + reuse(u.x, column.start, column.chance)) / to_float(JOB.sky.columns);
     float y =
         lerp(SCENE(sky_heights)[row.index], SCENE(sky_heights)[row.index + 1u], reuse(u.y, row.start, row.chance));
     vec2 around = circle_point(across - 0.5f - JOB.sky.turn) * safe_sqrt(1.0f - y * y);
-    vec3 direction = v3(around.y, y, -around.x);
-    return far_light_sample(direction, sky_radiance(SCENE_ARG v2(across, sky_v(direction))),
-                            sky_cell_pdf(SCENE_ARG row, column), true);
+    sky_point point;
+    point.direction = v3(around.y, y, -around.x);
+    point.uv = v2(across, sky_v(point.direction));
+    point.pdf = sky_cell_pdf(SCENE_ARG row, column);
+    return point;
+}
+
+KERNEL sky_point even_sky_draw(SCENE_PARAM receiver at, vec2 u) {
+    sky_point point;
+    point.direction =
+        is_lit_all_round(at) ? sample_cap(u, -1.0f) : out_of_frame(frame_around(at.normal), sample_cosine(u));
+    point.uv = sky_coordinates(SCENE_ARG point.direction);
+    point.pdf = even_sky_pdf(at, point.direction);
+    return point;
+}
+
+KERNEL light_sample sky_draw(SCENE_PARAM receiver at, bool of_peaks, vec2 u) {
+    sky_point point = of_peaks ? sky_peak_draw(SCENE_ARG u) : even_sky_draw(SCENE_ARG at, u);
+    vec3 radiance = sky_radiance(SCENE_ARG point.uv);
+    float peak = sky_peak_share(SCENE_ARG radiance);
+    light_sample result =
+        far_light_sample(point.direction, radiance * (of_peaks ? peak : 1.0f - peak), point.pdf, true);
+    result.illuminant = JOB.sky.illuminant;
+    return result;
 }
 
 #endif

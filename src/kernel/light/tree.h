@@ -5,14 +5,15 @@
 #define KERNEL_LIGHT_TREE_H
 
 #include "kernel/data.h"
+#include "kernel/light/sample.h"
 #include "kernel/sample/hash.h"
 #include "kernel/sample/warp.h"
 
-/* The point that is lit. Its normal is zero if light from either side counts. */
-STRUCT(receiver) { vec3 position, normal; };
-
 /* No cosine counts as less, so that no emitter is ever ruled out. */
 #define LEAST_COSINE 0.002f
+
+/* Distances are rough, so a cosine may come out this much too small. */
+#define TREE_COSINE_ERROR 0.004f
 
 #define LIGHT_NODE(index) SCENE(light_nodes)[index]
 
@@ -27,10 +28,10 @@ KERNEL vec4 light_importance(SCENE_PARAM uint node, receiver at) {
     vec3 size = abs3(at.normal);
     vec4 height = x * at.normal.x + y * at.normal.y + z * at.normal.z + LIGHT_NODE(node).reach_x * size.x +
                   LIGHT_NODE(node).reach_y * size.y + LIGHT_NODE(node).reach_z * size.z;
-    vec4 arriving = height * nearness + (largest(size) > 0.0f ? 0.0f : 1.0f);
+    vec4 arriving = height * nearness + to_float(is_lit_all_round(at));
 
     vec4 facing = x * LIGHT_NODE(node).axis_x + y * LIGHT_NODE(node).axis_y + z * LIGHT_NODE(node).axis_z;
-    vec4 leaving = (radius * 0.5f + abs4(facing)) * nearness + LIGHT_NODE(node).spread;
+    vec4 leaving = (radius * 0.5f + max4(facing, facing * LIGHT_NODE(node).back)) * nearness + LIGHT_NODE(node).spread;
 
     return min4(max4(arriving, splat4(LEAST_COSINE)), splat4(1.0f)) *
            min4(max4(leaving, splat4(LEAST_COSINE)), splat4(1.0f)) * LIGHT_NODE(node).intensity * nearness * nearness;

@@ -26,25 +26,34 @@ KERNEL bool light_is_met(IN(path_state) path, uint flags) {
     return (flags & LIGHT_SHADOWLESS) == 0u || path->pdf == 0.0f;
 }
 
-KERNEL void collect_suns(SCENE_PARAM INOUT(path_state) path, float chance) {
+KERNEL void collect_suns(SCENE_PARAM INOUT(path_state) path) {
     for (uint sun = 0u; sun < JOB.sun_count; sun++) {
         vec3 chord = path->direction - SUN(sun).toward.xyz;
-        float drop = 0.5f * dot3(chord, chord);
+        float drop = 0.5f * dot3(chord, chord), share = 1.0f;
         if (!(drop < SUN(sun).cap && light_is_met(path, SUN(sun).flags))) continue;
-        float share =
-            path->pdf > 0.0f ? path_share(SCENE_ARG path, chance * SUN(sun).chance * cone_pdf(SUN(sun).cap)) : 1.0f;
+        if (path->pdf > 0.0f)
+            share = path_share(SCENE_ARG path,
+                               light_shares_at(SCENE_ARG path->lit_at).y * SUN(sun).chance * cone_pdf(SUN(sun).cap));
         path_add_glow(SCENE_ARG path, sun_radiance(SCENE_ARG sun, drop) * share, SUN(sun).illuminant);
     }
 }
 
-KERNEL void collect_far_lights(SCENE_PARAM INOUT(path_state) path) {
-    if (JOB.far_irradiance == 0.0f) return;
-    float chance = path->pdf > 0.0f ? far_light_chance(SCENE_ARG path->lit_at) : 0.0f;
-    if (HAS(FEATURE_SIZED_LIGHTS)) collect_suns(SCENE_ARG path, chance * (1.0f - JOB.sky_share));
-    if (JOB.sky.width == 0u) return;
+KERNEL void collect_sky(SCENE_PARAM INOUT(path_state) path) {
     vec2 uv = sky_coordinates(SCENE_ARG path->direction);
-    float share = path->pdf > 0.0f ? path_share(SCENE_ARG path, sky_pdf(SCENE_ARG uv) * JOB.sky_share * chance) : 1.0f;
-    path_add_glow(SCENE_ARG path, sky_radiance(SCENE_ARG uv) * share, JOB.sky.illuminant);
+    vec3 radiance = sky_radiance(SCENE_ARG uv);
+    float peak = sky_peak_share(SCENE_ARG radiance);
+    if (path->pdf > 0.0f && (peak > 0.0f || JOB.sky.is_sampled_whole != 0u)) {
+        vec4 shares = light_shares_at(SCENE_ARG path->lit_at);
+        float peak_pdf = peak > 0.0f ? shares.z * sky_peak_pdf(SCENE_ARG uv) : 0.0f;
+        radiance *= lerp(path_share(SCENE_ARG path, shares.w * even_sky_pdf(path->lit_at, path->direction)),
+                         path_share(SCENE_ARG path, peak_pdf), peak);
+    }
+    path_add_glow(SCENE_ARG path, radiance, JOB.sky.illuminant);
+}
+
+KERNEL void collect_far_lights(SCENE_PARAM INOUT(path_state) path) {
+    if (HAS(FEATURE_SIZED_LIGHTS)) collect_suns(SCENE_ARG path);
+    if (JOB.sky.width > 0u) collect_sky(SCENE_ARG path);
 }
 
 KERNEL void collect_lamp(SCENE_PARAM INOUT(path_state) path, uint emitter, float reach) {
@@ -64,7 +73,7 @@ KERNEL void collect_lamp(SCENE_PARAM INOUT(path_state) path, uint emitter, float
 }
 
 KERNEL void collect_lamps(SCENE_PARAM INOUT(path_state) path, float reach) {
-    if (JOB.tree_intensity == 0.0f) return;
+    if (JOB.lights.present.x == 0.0f) return;
     uint slot = NONE;
     while ((slot = next_slot_on_ray(SCENE_ARG slot, path->origin, path->direction, reach)) != NONE)
         collect_lamp(SCENE_ARG path, emitter_in_slot(SCENE_ARG slot), reach);

@@ -52,9 +52,9 @@ KERNEL vec3 gain_of_light(SCENE_PARAM IN(path_state) path, IN(path_vertex) verte
 /* A catcher has no onward ray to share the light with. */
 KERNEL void sample_light(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, IN(bsdf) b, receiver at, vec3 u,
                          INOUT(shadow_query) shadow) {
-    if (JOB.tree_intensity + JOB.far_irradiance == 0.0f || !bsdf_takes_light_samples(SCENE_ARG b)) return;
+    if (!bsdf_takes_light_samples(SCENE_ARG b)) return;
     shadow->ray.key = sampler_key(path->random, DRAW_LIGHT(path->rays));
-    light_sample light = light_draw(SCENE_ARG at, u, shadow->ray.key);
+    light_sample light = light_draw(SCENE_ARG at, path_is_caught(SCENE_ARG path), u, shadow->ray.key);
     if (!(light.pdf > 1e-30f)) return;
     bool crosses = crosses_surface(SCENE_ARG vertex, b, light.direction);
     if (crosses && base_transmits(REF(b->base)) && crossing_is_covered(SCENE_ARG path, vertex)) return;

@@ -6,8 +6,10 @@
 #include "kernel/path/guides.h"
 #include "kernel/path/response.h"
 
-/* Russian roulette starts after this many scatterings. */
-#define SURE_SCATTERINGS 3u
+/* A path with less throughput than this, after its second bounce and after any later event, plays Russian roulette. These
+ * gave the least error for the time, over the benchmark's scenes. */
+#define EARLY_WORTH 0.25f
+#define LATE_WORTH 0.45f
 
 /* Counts a scattering, and plays Russian roulette. True if the path goes on. */
 KERNEL bool survives(SCENE_PARAM INOUT(path_state) path, uint kind, bool is_inner, float roulette) {
@@ -18,8 +20,8 @@ KERNEL bool survives(SCENE_PARAM INOUT(path_state) path, uint kind, bool is_inne
                                 to_uint(kind == SCATTER_TRANSMISSION));
     path->rays++;
     path->passed = 0.0f;
-    float strength = path_strength(SCENE_ARG path);
-    float survival = path_depth(path) < SURE_SCATTERINGS ? to_float(strength > 0.0f) : k_min(strength, 1.0f);
+    float worth = path_depth(path) > 2u ? LATE_WORTH : (path->scatterings.x == 2u ? EARLY_WORTH : 1e-20f);
+    float survival = k_min(path_strength(SCENE_ARG path) * (1.0f / worth), 1.0f);
     if (!(roulette < survival && survival > 1e-20f)) return false;
     path_scale(SCENE_ARG path, 1.0f / survival);
     return true;

@@ -7,13 +7,16 @@
 
 #include "kernel/data.h"
 
-/* Each is compiled apart, and launched in whole groups of threads. */
+/* Each is compiled apart. A launch has a multiple of GROUP_THREADS, and runs in groups of that many; but shading sorts
+ * its work within a group, and so has larger ones, the last of which may be partly idle. */
 #define PROGRAM_MEGAKERNEL 0
 #define PROGRAM_SHADING 1
 #define PROGRAM_TRACING 2
 #define PROGRAM_TRIAL 3
 #define PROGRAMS 4
 #define GROUP_THREADS 128u
+#define SHADING_GROUP_THREADS 384u
+#define GROUP_THREADS_OF(program) ((program) == PROGRAM_SHADING ? SHADING_GROUP_THREADS : GROUP_THREADS)
 
 /* In `counters`, which the host sets before each submission and reads after it. */
 #define COUNT_STARTED 0u /* the number of the next path; it may run on beyond the last */

@@ -1,4 +1,4 @@
-/* Atomic sums, and votes among the threads that run in step. On a CPU each thread is alone. */
+/* Atomic sums, votes among the threads that run in step, and trades within a group. On a CPU each thread is alone. */
 #ifndef KERNEL_PIPELINE_THREADS_H
 #define KERNEL_PIPELINE_THREADS_H
 
@@ -40,6 +40,38 @@ KERNEL uint take_number(SCENE_PARAM uint counter) {
     return (uint)__nvvm_shfl_sync_idx_i32(present, (int)first, (int)highest_bit(present), 31) + rank;
 #else
     return add_atomically(COUNTER(counter), 1u);
+#endif
+}
+
+#ifdef KERNEL_GLSL
+#define IN_GROUP_MEMORY shared
+#define GROUP_SIZE gl_WorkGroupSize.x
+#define PLACE_IN_GROUP gl_LocalInvocationID.x
+#define wait_for_group barrier
+#elif defined(__NVPTX__)
+#define IN_GROUP_MEMORY static __attribute__((address_space(3)))
+#define GROUP_SIZE SHADING_GROUP_THREADS
+#define PLACE_IN_GROUP ((uint)__nvvm_read_ptx_sreg_tid_x())
+#define wait_for_group() __nvvm_bar_sync(0)
+#endif
+
+#ifdef IN_GROUP_MEMORY
+IN_GROUP_MEMORY uint traded_counts[2], traded[SHADING_GROUP_THREADS];
+#endif
+
+/* The threads of a shading group trade their values, so that the first ones get those that `go_first`. Each must come
+ * here, once. */
+KERNEL uint trade_in_group(uint value, bool goes_first) {
+#ifdef IN_GROUP_MEMORY
+    if (PLACE_IN_GROUP < 2u) traded_counts[PLACE_IN_GROUP] = 0u;
+    wait_for_group();
+    uint rank = add_atomically(traded_counts[to_uint(goes_first)], 1u);
+    traded[goes_first ? rank : GROUP_SIZE - 1u - rank] = value;
+    wait_for_group();
+    return traded[PLACE_IN_GROUP];
+#else
+    (void)goes_first;
+    return value;
 #endif
 }
 

@@ -24,9 +24,21 @@ KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
     return hit;
 }
 
+/* Or NONE. Slots whose rays hit are brought together, so that a warp either shades surfaces or renews paths. */
+KERNEL uint slot_to_shade(SCENE_PARAM launch_data launch, uint thread) {
+    uint slot = thread < launch.thread_count ? launch.first_slot + thread : NONE;
+    bool has_hit = false;
+    if (slot != NONE) {
+        uint flags = SLOT_WORD(WORD_STATUS).x, triangle = SLOT_WORD(WORD_RAY + 2u).z;
+        has_hit = (flags & SLOT_IS_ALIVE) != 0u && triangle != NONE;
+    }
+    return trade_in_group(slot, has_hit);
+}
+
 /* A path that ends with a shadow ray keeps its slot for one more turn. */
 KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
-    uint slot = launch.first_slot + thread;
+    uint slot = slot_to_shade(SCENE_ARG launch, thread);
+    if (slot == NONE) return;
     uvec4 status = SLOT_WORD(WORD_STATUS);
     bool is_taken = status.x != 0u;
     path_state path;

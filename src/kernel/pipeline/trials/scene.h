@@ -35,11 +35,16 @@ KERNEL trial_results results_of_light(light_sample light) {
     return results;
 }
 
-KERNEL trial_results try_light(SCENE_PARAM trial_inputs given) {
+KERNEL receiver receiver_from(vec3 position, vec3 normal) {
     receiver at;
-    at.position = given.a.xyz;
-    at.normal = given.b.xyz;
-    return results_of_light(light_draw(SCENE_ARG at, given.c.xyz, float_bits(given.c.w)));
+    at.position = position;
+    at.normal = normal;
+    return at;
+}
+
+KERNEL trial_results try_light(SCENE_PARAM trial_inputs given) {
+    return results_of_light(
+        light_draw(SCENE_ARG receiver_from(given.a.xyz, given.b.xyz), true, given.c.xyz, float_bits(given.c.w)));
 }
 
 /* What one sample of one pixel would be, with nothing before the sky. */
@@ -82,8 +87,9 @@ KERNEL trial_results try_scene(SCENE_PARAM uint trial, trial_inputs given) {
     case TRIAL_STEAM: return ONE_RESULT(splat4(steam_extinction(SCENE_ARG 0u, a.xyz, 0.0f) / STEAM(0u).extinction));
     case TRIAL_SKY:
         return ONE_RESULT(with_w(sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG a.xyz)),
-                                 sky_pdf(SCENE_ARG sky_coordinates(SCENE_ARG a.xyz))));
-    case TRIAL_SKY_DRAW: return results_of_light(sky_draw(SCENE_ARG a.xy));
+                                 sky_peak_pdf(SCENE_ARG sky_coordinates(SCENE_ARG a.xyz))));
+    case TRIAL_SKY_DRAW:
+        return results_of_light(sky_draw(SCENE_ARG receiver_from(a.xyz, splat3(0.0f)), a.z < 0.75f, a.xy));
     case TRIAL_LIGHT_DRAW: return try_light(SCENE_ARG given);
     case TRIAL_SKY_SAMPLE: return try_sky_sample(SCENE_ARG given);
     default: return try_hit(SCENE_ARG given);

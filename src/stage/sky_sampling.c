@@ -1,0 +1,226 @@
+/* Where the sky's peaks begin, and the distribution that they are sampled by: see kernel/light/sky.h. */
+#include "base/threads.h"
+#include "kernel/math/elementary.h"
+#include "scene/sky/filter.h"
+#include "stage/steps.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* A sun may be one texel, whose filtered shape takes several cells to follow. */
+enum { FEWEST_COLUMNS = 32, MOST_COLUMNS = 8192, MOST_CELLS = 1 << 19, CELLS_IN_A_TEXEL = 4, MOST_ROWS = 1024 };
+
+/* Peaks are what outshines the mean. With less than this share of the light, they are not worth a ray. */
+#define LEAST_PEAK_SHARE 0.05
+
+/* A table with this many cells on its peaks follows them well, and a finer one only misses the cache. */
+#define CELLS_ON_PEAKS 1000
+
+/* ---- Measuring ---- */
+
+/* Sums over solid angle, of the radiance above some level. */
+typedef struct sky_moments {
+    double power, squares;
+    dvec3 flow;
+    float brightest;
+    uint first_row, last_row; /* that have any */
+} sky_moments;
+
+typedef struct sky_survey {
+    const staged_scene *staged;
+    float level;
+    sky_moments *rows;
+    vec2 *bearings; /* of each column of texels */
+} sky_survey;
+
+static float above(float level, const float *rgb) { return k_max(average(vec3_from(rgb)) - level, 0); }
+
+static void measure_row(void *context, size_t y) {
+    const sky_survey *survey = context;
+    sky_data sky = survey->staged->job.sky;
+    const float *rgb = survey->staged->sky_texels.items + 3 * y * sky.width;
+    vec3 brightest = 0;
+    double sum = 0, squares = 0, right = 0, ahead = 0;
+    for (uint x = 0; x < sky.width; x++, rgb += 3) {
+        double value = above(survey->level, rgb);
+        sum += value, squares += value * value;
+        right += value * survey->bearings[x].y, ahead += value * survey->bearings[x].x;
+        brightest = max3(vec3_from(rgb), brightest);
+    }
+    vec2 down = circle_point(0.5f * ((float)y + 0.5f) / (float)sky.height);
+    double angle = 4 * M_PI * down.y * circle_point(0.25f / (float)sky.height).y / sky.width;
+    dvec3 flow = {right * down.y, sum * down.x, -ahead * down.y};
+    survey->rows[y] = (sky_moments){sum * angle, squares * angle, flow * angle, .brightest = largest(brightest)};
+}
+
+static sky_moments moments_above(const staging *s, sky_survey survey, float level) {
+    uint height = s->staged->job.sky.height;
+    survey.level = level;
+    parallel_for(s->threads, height, measure_row, &survey);
+    sky_moments total = {0};
+    for (uint y = 0; y < height; y++) {
+        const sky_moments *row = &survey.rows[y];
+        if (total.power == 0) total.first_row = y;
+        if (row->power > 0) total.last_row = y;
+        total.power += row->power, total.squares += row->squares, total.flow += row->flow;
+        total.brightest = k_max(total.brightest, row->brightest);
+    }
+    return total;
+}
+
+/* False when memory runs out. */
+static bool measure_sky(const staging *s, sky_moments *whole, sky_moments *peaks) {
+    sky_data sky = s->staged->job.sky;
+    sky_survey survey = {s->staged, 0, array_aligned(sky.height, sizeof(sky_moments)),
+                         array_aligned(sky.width, sizeof(vec2))};
+    bool has_memory = survey.rows && survey.bearings;
+    if (has_memory) {
+        for (uint x = 0; x < sky.width; x++)
+            survey.bearings[x] = circle_point(((float)x + 0.5f) / (float)sky.width - 0.5f);
+        *whole = moments_above(s, survey, 0);
+        *peaks = moments_above(s, survey, (float)(whole->power / (4 * M_PI)));
+    }
+    free(survey.rows);
+    free(survey.bearings);
+    return has_memory;
+}
+
+/* ---- The distribution ---- */
+
+/* Where a row of cells starts, as a share of the image's height. */
+static double top_of_row(sky_data sky, size_t row) { return sky.top + (double)row / sky.rows * sky.span; }
+
+/* `count` is a power of two. Ends are multiples of 2^-24, as random numbers are, so each chance is exact. Gives the
+ * sum of the weights. */
+static double fill_cdf(const double *weights, uint count, cdf_entry *cdf) {
+    double total = 0, sum = 0;
+    for (uint i = 0; i < count; i++) total += weights[i];
+    for (uint i = 0; i < count; i++) {
+        sum += weights[i];
+        cdf[i].end = (float)(floor((total > 0 ? sum / total : (i + 1.0) / count) * 0x1p24 + 0.5) * 0x1p-24);
+    }
+    for (uint bucket = 0, holder = 0; bucket < count; bucket++) {
+        while (cdf[holder].end * (float)count <= (float)bucket) holder++;
+        cdf[bucket].guide = holder;
+    }
+    return total;
+}
+
+/* What one texel of a row gives to a column of cells. It is the same in every row. */
+typedef struct column_tap {
+    uint column, texel;
+    double share;
+} column_tap;
+
+typedef struct sky_rows {
+    staged_scene *staged;
+    float level;
+    ARRAY(column_tap) taps;
+    double power[MOST_ROWS]; /* radiance times solid angle */
+    atomic_bool out_of_memory;
+} sky_rows;
+
+static bool find_taps(sky_rows *rows, sky_data sky) {
+    for (uint column = 0; column < sky.columns; column++) {
+        cell_span across =
+            span_between((double)column * sky.width / sky.columns, (column + 1.0) * sky.width / sky.columns);
+        for (int x = across.first; x <= across.last; x++)
+            if (!ARRAY_PUSH(rows->taps, (column_tap){column, ((uint)x + sky.width) % sky.width, span_share(across, x)}))
+                return false;
+    }
+    return true;
+}
+
+/* Filtering comes after the level is taken off, so a cell has a chance wherever the filtered sky has a peak. */
+static void distribute_row(void *context, size_t row) {
+    sky_rows *rows = context;
+    sky_data sky = rows->staged->job.sky;
+    double *line = array_zeroed(sky.width + sky.columns, sizeof *line);
+    if (!line) {
+        rows->out_of_memory = true;
+        return;
+    }
+    cell_span down = span_between(top_of_row(sky, row) * sky.height, top_of_row(sky, row + 1) * sky.height);
+    for (int y = down.first; y <= down.last; y++) {
+        const float *rgb = rows->staged->sky_texels.items + 3 * (size_t)MIN(MAX(y, 0), (int)sky.height - 1) * sky.width;
+        double share = span_share(down, y);
+        for (uint x = 0; x < sky.width; x++, rgb += 3) line[x] += share * above(rows->level, rgb);
+    }
+    double *cells = line + sky.width;
+    for (const column_tap *tap = rows->taps.items; tap < rows->taps.items + rows->taps.count; tap++)
+        cells[tap->column] += tap->share * line[tap->texel];
+    const float *heights = rows->staged->sky_heights.items + row;
+    double total = fill_cdf(cells, sky.columns, rows->staged->sky_cdf.items + sky.rows + row * sky.columns);
+    rows->power[row] = total * (heights[0] - heights[1]) * 2 * M_PI / sky.columns;
+    free(line);
+}
+
+/* The automatic floor hides the lower half of the sky, and takes most of its own light from high up. */
+static void favour_the_zenith(const staged_scene *staged, double *powers) {
+    for (uint row = 0; row < staged->job.sky.rows; row++) {
+        float height = staged->sky_heights.items[row];
+        powers[row] *= height > 0 ? 0.4 + 0.6 * height : 0.02;
+    }
+}
+
+static uint rows_for(sky_data sky, uint columns) {
+    uint rows = 2;
+    while (rows < 0.5 * columns * sky.span) rows *= 2;
+    return rows;
+}
+
+/* Cells cover only the band of the image that has peaks. */
+static void lay_out_cells(sky_data *sky, sky_moments peaks) {
+    sky->top = saturate(((float)peaks.first_row - 0.5f) / (float)sky->height);
+    sky->span = saturate(((float)peaks.last_row + 1.5f) / (float)sky->height) - sky->top;
+    double solid_angle = peaks.power * peaks.power / peaks.squares, wanted = CELLS_ON_PEAKS * 4 * M_PI / solid_angle;
+    uint columns = FEWEST_COLUMNS;
+    while (columns < MIN(CELLS_IN_A_TEXEL * sky->width, MOST_COLUMNS) && 0.5 * columns * columns < wanted &&
+           2 * columns * rows_for(*sky, 2 * columns) <= MOST_CELLS)
+        columns *= 2;
+    sky->columns = columns;
+    sky->rows = rows_for(*sky, columns);
+}
+
+static bool distribute_peaks(staging *s, sky_moments peaks, float level) {
+    staged_scene *staged = s->staged;
+    sky_data *sky = &staged->job.sky;
+    lay_out_cells(sky, peaks);
+    size_t entries = (size_t)sky->rows * (sky->columns + 1);
+    if (!ARRAY_RESERVE(staged->sky_cdf, entries) || !ARRAY_RESERVE(staged->sky_heights, sky->rows + 1)) return false;
+    staged->sky_cdf.count = entries;
+    for (uint row = 0; row <= sky->rows; row++)
+        staged->sky_heights.items[staged->sky_heights.count++] = circle_point((float)(0.5 * top_of_row(*sky, row))).x;
+
+    sky_rows rows = {.staged = staged, .level = level};
+    bool has_taps = find_taps(&rows, *sky);
+    if (has_taps) parallel_for(s->threads, sky->rows, distribute_row, &rows);
+    free(rows.taps.items);
+    if (s->floor.parts.count > 0) favour_the_zenith(staged, rows.power);
+    fill_cdf(rows.power, sky->rows, staged->sky_cdf.items);
+    return has_taps && !rows.out_of_memory;
+}
+
+/* Where something stops shadow rays and not paths, or paths and not shadow rays, neither can be left any light. */
+static bool paths_see_what_shadow_rays_see(const staged_scene *staged) {
+    return !(staged->job.features & (FEATURE_CLEAR_SHADOWS | FEATURE_GHOSTS));
+}
+
+rutile_status stage_sky_sampling(staging *s) {
+    sky_data *sky = &s->staged->job.sky;
+    sky_moments whole, peaks;
+    if (!measure_sky(s, &whole, &peaks)) return FAIL_MEMORY(s->error);
+    double mean = whole.power / (4 * M_PI);
+    s->brightest_light = MAX(s->brightest_light, (double)whole.brightest * sky->strength);
+    s->typical_light += mean * sky->strength;
+    sky->is_sampled_whole = !paths_see_what_shadow_rays_see(s->staged);
+    sky->level = INFINITY;
+    if (peaks.power * sky->strength > LEAST_PEAK_SHARE * whole.power * sky->strength) {
+        if (!distribute_peaks(s, peaks, (float)mean)) return FAIL_MEMORY(s->error);
+        sky->level = (float)mean * sky->strength;
+        s->sky_peaks = (far_light){peaks.power * sky->strength, peaks.flow * sky->strength};
+    }
+    s->even_sky = (far_light){.power = whole.power * sky->strength - s->sky_peaks.power};
+    return RUTILE_OK;
+}
