@@ -6,7 +6,6 @@ import tempfile
 from pathlib import Path
 
 from bench import (
-    against_cycles,
     cluster,
     costs,
     cuts,
@@ -15,6 +14,8 @@ from bench import (
     load,
     memory,
     pacing,
+    peers,
+    rays,
     samplers,
     sofa,
     throughput,
@@ -23,10 +24,11 @@ from bench import (
 )
 from bench.settings import Settings
 from tools.command import BUILT_RUTILE
-from tools.scenes.catalogue import BENCHMARK, RECIPES
 
 WITHOUT_GPU = {
-    "cycles": against_cycles.run_benchmark,
+    "peers": peers.run_benchmark,
+    "rays": rays.run_benchmark,
+    "threads": throughput.run_scaling_benchmark,
     "load": load.run_benchmark,
     "samplers": samplers.run_benchmark,
     "costs": costs.run_benchmark,
@@ -55,16 +57,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python3 -m bench", description=__doc__)
     parser.add_argument("benchmark", nargs="?", choices=BENCHMARKS, help="default: all that need no GPU")
     parser.add_argument("--rutile", type=Path, default=BUILT_RUTILE)
-    parser.add_argument("--scenes", nargs="+", choices=RECIPES, default=list(BENCHMARK))
+    parser.add_argument("--scenes", nargs="+", choices=peers.SCENES)
     parser.add_argument("--seed", type=int, default=0, help="of the scenes' generator")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--device", help="of any one benchmark but cycles and sofa")
+    parser.add_argument("--device", help="of any one benchmark but peers, rays and sofa")
     parser.add_argument("--size", type=size, metavar="WxH")
     parser.add_argument("--samples", type=int)
+    parser.add_argument("--record", action="store_true", help="peers and rays: rewrite their part of the manual")
     options = vars(parser.parse_args())
     chosen = options.pop("benchmark")
-    if options["device"] and chosen in (None, "cycles", "sofa"):
-        parser.error("--device needs one benchmark, and not cycles or sofa")
+    if options["device"] and chosen in (None, "peers", "rays", "sofa"):
+        parser.error("--device needs one benchmark, and not peers, rays or sofa")
     with tempfile.TemporaryDirectory() as scratch:
         for name in [chosen] if chosen else WITHOUT_GPU:
             BENCHMARKS[name](Settings(scratch=Path(scratch), **options))

@@ -3,23 +3,24 @@
     blender -b --factory-startup --python-exit-code 1 -P render_cycles.py -- scene.glb out.pfm [options]
 
 It reads the part of glTF that tools/scenes writes, because Blender's importer rescales lights, changes the falloff of
-spots and, in Debian 12, stops on numpy 1.24.
+spots and, in Debian 12, stops on numpy 1.24. Other models go through that importer, and take a --look.
 """
 
 import argparse
-import json
 import math
-import struct
 import sys
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
 import bpy
+import mathutils
 import numpy as np
 from numpy.typing import NDArray
 
-Json = dict[str, Any]
+sys.path.append(str(Path(__file__).resolve().parents[1]))
+from bench.glb import Glb, Json, material_extension, shot_parser, write_pfm
 
 
 def set_existing(target: Any, **values: Any) -> None:
@@ -53,34 +54,17 @@ class Graph:
         return self.node("Math", dict(enumerate(operands)), operation=operation, use_clamp=clamp)[0]
 
 
-class Loader:
+class Loader(Glb):
     def __init__(self, path: Path, scratch: Path) -> None:
-        data = path.read_bytes()
-        (length,) = struct.unpack_from("<I", data, 12)
-        self.doc: Json = json.loads(data[20 : 20 + length])
-        self.binary = data[28 + length :]
+        super().__init__(path)
         self.images = [self.image(m, scratch / f"{i}.png") for i, m in enumerate(self.doc.get("images", []))]
         self.materials = [self.material(m) for m in self.doc.get("materials", [])]
         self.meshes = [self.mesh(m) for m in self.doc.get("meshes", [])]
         z_up = bpy.data.objects.new("z_up", None)
         z_up.rotation_euler = (math.pi / 2, 0, 0)
         bpy.context.scene.collection.objects.link(z_up)
-        for index in self.doc["scenes"][self.doc.get("scene", 0)]["nodes"]:
+        for index in self.roots:
             self.node(index, z_up)
-
-    def view(self, index: int) -> bytes:
-        view = self.doc["bufferViews"][index]
-        if "byteStride" in view:
-            raise ValueError("interleaved buffers are not supported")
-        start = view.get("byteOffset", 0)
-        return self.binary[start : start + view["byteLength"]]
-
-    def accessor(self, index: int) -> NDArray[Any]:
-        a = self.doc["accessors"][index]
-        dtype = {5123: "<u2", 5125: "<u4", 5126: "<f4"}[a["componentType"]]
-        width = {"SCALAR": 1, "VEC2": 2, "VEC3": 3}[a["type"]]
-        values = np.frombuffer(self.view(a["bufferView"]), dtype, a["count"] * width, a.get("byteOffset", 0))
-        return values.reshape(-1, width)
 
     def image(self, item: Json, path: Path) -> Any:
         path.write_bytes(self.view(item["bufferView"]))
@@ -98,7 +82,7 @@ class Loader:
 
     def material(self, item: Json) -> Any:
         def ext(name: str, key: str, default: float) -> float:
-            return float(item.get("extensions", {}).get("KHR_materials_" + name, {}).get(key, default))
+            return material_extension(item, name, key, default)
 
         pbr = item.get("pbrMetallicRoughness", {})
         if "normalTexture" in item or "metallicRoughnessTexture" in pbr or item.get("alphaMode") == "BLEND":
@@ -190,15 +174,15 @@ class Loader:
         return camera
 
     def node(self, index: int, parent: Any) -> None:
-        item, data, light = self.doc["nodes"][index], None, {}
+        item, data = self.doc["nodes"][index], None
+        light = self.light_of(item)
         if "matrix" in item:
             raise ValueError("node matrices are not supported")
         if "mesh" in item:
             data = self.meshes[item["mesh"]]
         elif "camera" in item:
             data = self.camera(self.doc["cameras"][item["camera"]])
-        elif link := item.get("extensions", {}).get("KHR_lights_punctual"):
-            light = self.doc["extensions"]["KHR_lights_punctual"]["lights"][link["light"]]
+        elif light:
             data = self.light(light)
         obj = bpy.data.objects.new(f"node{index}", data)
         x, y, z, w = item.get("rotation", (0, 0, 0, 1))
@@ -236,9 +220,9 @@ def configure(scene: Any, args: argparse.Namespace) -> None:
     r.threads_mode, r.threads = "FIXED" if args.threads else "AUTO", args.threads or 1
     r.image_settings.file_format, r.image_settings.color_depth = "OPEN_EXR", "32"
     c = scene.cycles
-    c.device, c.samples, c.seed, c.pixel_filter_type, c.filter_width = "CPU", args.samples, args.seed, "BOX", 1
+    c.device, c.pixel_filter_type, c.filter_width = "CPU", "BOX", 1
     c.use_denoising = c.use_adaptive_sampling = False
-    c.sample_clamp_direct = c.sample_clamp_indirect = c.blur_glossy = c.light_sampling_threshold = 0
+    c.sample_clamp_direct = c.sample_clamp_indirect = c.blur_glossy = 0
     c.caustics_reflective = c.caustics_refractive = True
     c.max_bounces = c.diffuse_bounces = c.glossy_bounces = c.transmission_bounces = args.bounces
     c.transparent_max_bounces = 1024
@@ -252,31 +236,67 @@ def rendered_pixels(scratch: Path) -> NDArray[Any]:
     return np.array(image.pixels[:], "<f4").reshape(image.size[1], image.size[0], 4)
 
 
-def write_pfm(path: Path, rgb: NDArray[Any]) -> None:
-    path.write_bytes(b"PF\n%d %d\n-1.0\n" % (rgb.shape[1], rgb.shape[0]) + rgb.tobytes())
+def import_model(path: Path) -> None:
+    vars(np).setdefault("bool", bool)  # Debian 12's importer uses this name, which its numpy lacks
+    mode = "convert_lighting_mode" if bpy.app.version < (3, 5) else "export_import_convert_lighting_mode"
+    bpy.ops.import_scene.gltf(filepath=str(path), **{mode: "RAW"})
+    for light in bpy.data.lights:
+        set_existing(light, angle=0)
+
+
+def add_look(start: list[float], end: list[float], fov: float) -> None:
+    eye, target = (mathutils.Vector((x, -z, y)) for x, y, z in (start, end))
+    camera = bpy.context.scene.camera = bpy.data.objects.new("camera", bpy.data.cameras.new("camera"))
+    bpy.context.scene.collection.objects.link(camera)
+    camera.location, camera.rotation_euler = eye, (eye - target).to_track_quat("Z", "Y").to_euler()
+    camera.data.sensor_fit, camera.data.clip_start, camera.data.clip_end = "VERTICAL", 1e-3, 1e5
+    camera.data.angle_y = math.radians(fov)
+
+
+def timed_render(scene: Any, samples: int, seed: int) -> float:
+    scene.cycles.samples, scene.cycles.seed = samples, seed
+    scene.update_tag()  # a scene that stays loaded would not see them
+    start = time.perf_counter()
+    bpy.ops.render.render()
+    return time.perf_counter() - start
+
+
+def render_twice(scene: Any, args: argparse.Namespace, scratch: Path) -> float:
+    """The scene stays loaded, and the time of a picture with one sample is taken off the others'."""
+    scene.render.use_persistent_data = True
+    overhead, seconds = min(timed_render(scene, 1, 0) for _ in range(2)), math.inf
+    for seed, path in enumerate((args.pfm, args.second), args.seed):
+        seconds = min(seconds, timed_render(scene, args.samples, seed))
+        write_pfm(path, rendered_pixels(scratch)[..., :3])
+    return float((seconds - overhead) * args.samples / (args.samples - 1))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("glb", type=Path)
-    parser.add_argument("pfm", type=Path)
-    parser.add_argument("--env", type=Path, help="equirectangular .hdr (default: black)")
-    parser.add_argument("--size", type=int, nargs=2, default=(128, 128), metavar=("W", "H"))
-    parser.add_argument("--samples", type=int, default=64)
-    parser.add_argument("--bounces", type=int, default=8, help="0 is direct light only")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--threads", type=int, default=0, help="0 is all")
+    parser = shot_parser(__doc__)
+    parser.add_argument("--look", type=float, nargs=7, help="from X Y Z, at X Y Z, and the vertical field of view")
     args = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :])
     if min(args.size) < 4:  # Blender would silently enlarge a smaller image
         parser.error("--size must be at least 4 4")
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
     with tempfile.TemporaryDirectory() as folder:
-        Loader(args.glb, Path(folder))
-        bpy.context.scene.world = make_world(args.env)
-        configure(bpy.context.scene, args)
-        bpy.ops.render.render()
-        write_pfm(args.pfm, rendered_pixels(Path(folder))[..., :3])
+        if not args.look:
+            Loader(args.glb, Path(folder))
+        else:
+            try:
+                import_model(args.glb)
+            except RuntimeError as refusal:
+                print("It cannot be imported:", refusal)
+                return
+            add_look(args.look[:3], args.look[3:6], args.look[6])
+        scene = bpy.context.scene
+        scene.world = make_world(args.env)
+        configure(scene, args)
+        if args.second:
+            print("SECONDS", render_twice(scene, args, Path(folder)), flush=True)
+        else:
+            timed_render(scene, args.samples, args.seed)
+            write_pfm(args.pfm, rendered_pixels(Path(folder))[..., :3])
 
 
 if __name__ == "__main__":

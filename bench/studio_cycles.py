@@ -15,20 +15,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
-from bench.render_cycles import Graph, make_world, rendered_pixels, write_pfm
+from bench.glb import write_pfm
+from bench.render_cycles import Graph, import_model, make_world, rendered_pixels
 
 # As in src/stage.
 AZIMUTH, ELEVATION, FOV, FILL = math.radians(30), math.radians(20), math.radians(30), 0.82
 FLOOR_REACH, FLOOR_ALBEDO = 6, 0.6
 
 
-def import_model(path: Path) -> NDArray[Any]:
-    """Gives its vertices."""
-    vars(np)["bool"] = bool  # Debian 12's importer uses this name, which its numpy lacks
-    bpy.ops.import_scene.gltf(filepath=str(path), convert_lighting_mode="RAW")
+def vertices_of_model(path: Path) -> NDArray[Any]:
+    import_model(path)
     meshes = [thing for thing in bpy.context.scene.objects if thing.type == "MESH"]
-    for light in bpy.data.lights:
-        light.angle = 0
     return np.array([thing.matrix_world @ vertex.co for thing in meshes for vertex in thing.data.vertices])
 
 
@@ -78,7 +75,7 @@ def main() -> None:
     args = parser.parse_args(sys.argv[sys.argv.index("--") + 1 :])
 
     bpy.ops.wm.read_factory_settings(use_empty=True)
-    scene, points = bpy.context.scene, import_model(args.model)
+    scene, points = bpy.context.scene, vertices_of_model(args.model)
     add_camera(points, *args.size)
     add_floor(points)
     scene.world = make_world(args.sky)

@@ -6,11 +6,31 @@ LEAST_WIDTH = 7
 class Table:
     def __init__(self, title: str, *headings: str, name_width: int = 14) -> None:
         self.widths = [name_width] + [max(len(heading), LEAST_WIDTH) for heading in headings[1:]]
-        print(f"\n{title}\n")
+        self.lines: list[str] = []
+        self.notes: list[str] = []
+        print()
+        self.add(f"{title}:\n")
         self.row(*headings)
         self.row("-" * self.widths[0], *("-" * (width - 1) + ":" for width in self.widths[1:]))
+
+    def add(self, line: str) -> None:
+        self.lines.append(line)
+        print(line, flush=True)
 
     def row(self, name: str, *cells: str | float) -> None:
         texts = [cell if isinstance(cell, str) else f"{cell:.2f}" for cell in cells]
         aligned = [text.rjust(width) for text, width in zip(texts, self.widths[1:], strict=True)]
-        print("|", " | ".join([name.ljust(self.widths[0]), *aligned]), "|", flush=True)
+        self.add("| " + " | ".join([name.ljust(self.widths[0]), *aligned]) + " |")
+
+    def note(self, text: str) -> None:
+        """It stands under the table, once that is closed."""
+        self.notes.append(text)
+
+    def closed(self) -> "Table":
+        if self.notes:
+            self.add("\n" + "\n".join(self.notes))
+        return self
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)

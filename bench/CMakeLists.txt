@@ -1,0 +1,6 @@
+# It sees the library's insides, as tests do.
+add_executable(bench_rays EXCLUDE_FROM_ALL rays.c)
+target_include_directories(bench_rays PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_compile_options(bench_rays PRIVATE ${RUTILE_WARNINGS} ${RUTILE_EXACT_FLAGS} ${RUTILE_FMA_FLAGS})
+target_link_libraries(bench_rays PRIVATE rutile ${EMBREE} m)
+set_target_properties(bench_rays PROPERTIES OUTPUT_NAME rays)
