@@ -96,13 +96,18 @@ def ring(settings: Settings, size: tuple[int, int]) -> str:
 
 
 def run_benchmark(settings: Settings) -> None:
-    size, samples = settings.size or (320, 180), settings.samples or 32
+    size, samples = settings.size or (192, 108), settings.samples or 64
     peers, absent = installed_peers(settings)
     opening = f"{device_name(settings.rutile, 'cpu')}, {settings.threads} threads."
     opening += "".join(f" {name} is absent." for name in absent)
     print(opening)
     table, results = race(settings, peers, size, samples)
-    parts = [opening, table.text, whole_processes(settings, peers, size).text, ring(settings, size)]
+    parts = [
+        opening,
+        table.text,
+        whole_processes(settings, [peer for peer in peers if peer.imports], settings.size or (320, 180)).text,
+        ring(settings, size),
+    ]
     print(f"\n{parts[-1]}")
     if settings.record:
         ratios = {name: [error_ratio(row[0], other) for other in row[1:]] for name, row in results.items()}

@@ -219,6 +219,8 @@ def render(scene: Any, seed: int, path: Path) -> float:
 
 def main() -> None:
     args = shot_parser(__doc__).parse_args()
+    if math.isqrt(args.samples) ** 2 != args.samples:
+        sys.exit("Mitsuba's stratified sampler needs a square number of samples")
     mi.set_variant("llvm_ad_rgb")
     if args.threads:
         dr.set_thread_count(args.threads)

@@ -109,7 +109,7 @@ class Peer(Renderer):
     def render_twice(self, shot: Shot) -> float | None:
         if shot.look and not self.imports:
             return None
-        found = re.search(r"^SECONDS (\S+)", run([*self.words(shot), "--second", self.pictures[1]]), re.MULTILINE)
+        found = re.search(r"SECONDS (\S+)", run([*self.words(shot), "--second", self.pictures[1]]))
         return float(found[1]) if found else None
 
 

@@ -1,8 +1,12 @@
 """Rutile alone: in full HD on a GPU, and on one thread and all."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from bench.settings import Settings
 from bench.table import Table
 from tools.command import Json, device_name, render_stats
+
+FINAL_SAMPLING = ["--samples", "512", "--min-samples", "32", "--noise", "0.05"]  # which examples/ring.toml overrides
 
 
 def paths_a_second(stats: Json) -> float:
@@ -26,24 +30,27 @@ def run_benchmark(settings: Settings) -> None:
         paths, rays = (stats[count] / seconds["render"] / 1e6 for count in ("paths", "rays"))
         other = render_stats(settings.rutile, [*scene.reference_arguments(), *flags, "--pipeline", "megakernel"])
         table.row(name, paths, rays, seconds["load"] + seconds["build"], paths_a_second(other) / 1e6)
+    table = Table("The ring at final quality", "noise", "mean samples", "M paths/s", "tracing, s", "process, s")
     ring = ["examples/ring.toml", "--device", device, "--size", f"{width}x{height}", "--quality", "final"]
-    stats = warm_stats(settings, [*ring, "--denoise", "off"])
-    seconds = stats["seconds"]
-    print(
-        f"\nThe ring at `final` takes {seconds['total']:.2f} s, of which {seconds['render']:.2f} s are "
-        f"tracing: {stats['mean_samples']:.0f} samples a pixel at {paths_a_second(stats) / 1e6:.0f} M paths/s."
-    )
+    for name, more in {"the file's": [], "the quality's": FINAL_SAMPLING}.items():
+        stats = warm_stats(settings, [*ring, *more])
+        seconds = stats["seconds"]
+        table.row(name, stats["mean_samples"], paths_a_second(stats) / 1e6, seconds["render"], seconds["total"])
 
 
 def run_scaling_benchmark(settings: Settings) -> None:
-    """Each thread has as many paths to trace as the one alone."""
-    (width, height), samples = settings.size or (480, 270), settings.samples or 8
-    title = f"{device_name(settings.rutile, 'cpu')}, M paths/s"
-    table = Table(title, "scene", "1 thread", f"{settings.threads} threads", "share of that many times one")
+    """Separate processes share only the machine, so they show what its caches, clocks and memory allow."""
+    (width, height), samples, count = settings.size or (480, 270), settings.samples or 8, settings.threads
+    headings = ["one thread", f"{count} threads", f"over {count} times one", f"over {count} processes"]
+    table = Table(f"{device_name(settings.rutile, 'cpu')}, M paths/s", "scene", *headings)
+
+    def rate(flags: list[str], threads: int) -> float:
+        sampling: list[object] = ["--threads", threads, "--samples", samples * threads]
+        return paths_a_second(render_stats(settings.rutile, [*flags, *sampling])) / 1e6
+
     for name, scene in settings.written_scenes():
         flags = [*scene.reference_arguments(), "--device", "cpu", "--size", f"{width}x{height}"]
-        one, every = (
-            paths_a_second(render_stats(settings.rutile, [*flags, "--threads", count, "--samples", samples * count]))
-            for count in (1, settings.threads)
-        )
-        table.row(name, one / 1e6, every / 1e6, every / one / settings.threads)
+        one, every = rate(flags, 1), rate(flags, count)
+        with ThreadPoolExecutor(count) as pool:
+            apart = sum(pool.map(rate, [flags] * count, [1] * count))
+        table.row(name, one, every, every / one / count, every / apart)

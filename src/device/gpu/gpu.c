@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* For each thread that traces, the wavefront has so many slots, so that few threads wait for a turn's last ray. */
-enum { SLOTS_FOR_A_TRACER = 24 };
+enum { SLOTS_FOR_A_TRACER = 32, MOST_SLOTS = 3 << 20 };
 
 typedef struct gpu_device {
     device base;
@@ -38,7 +38,7 @@ static rutile_status prepare_pipeline(gpu_device *own, uint features, uint32_t *
     if (!own->is_wavefront) return g->driver->prepare(g, PROGRAM_MEGAKERNEL, features, slots, error);
     TRY(g->driver->prepare(g, PROGRAM_SHADING, features, slots, error));
     TRY(g->driver->prepare(g, PROGRAM_TRACING, features, &own->tracers, error));
-    *slots = g->cuts_loops_short ? own->tracers / 2 : SLOTS_FOR_A_TRACER * own->tracers;
+    *slots = g->cuts_loops_short ? own->tracers / 2 : MIN(SLOTS_FOR_A_TRACER * own->tracers, MOST_SLOTS);
     return RUTILE_OK;
 }
 

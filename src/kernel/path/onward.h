@@ -6,10 +6,15 @@
 #include "kernel/path/guides.h"
 #include "kernel/path/response.h"
 
-/* A path with less throughput than this, after its second bounce and after any later event, plays Russian roulette. These
- * gave the least error for the time, over the benchmark's scenes. */
-#define EARLY_WORTH 0.25f
-#define LATE_WORTH 0.45f
+/* A path with less throughput than its worth plays Russian roulette. Light that has been diffused three times is
+ * smooth, and can bear more of it. These gave the least error for the time, over the benchmark's scenes. */
+#define USUAL_WORTH 0.25f
+#define DIFFUSED_WORTH 0.7f
+
+KERNEL float path_worth(IN(path_state) path, uint kind) {
+    if (path->scatterings.x < 2u && path_depth(path) < 3u) return 1e-20f;
+    return kind == SCATTER_DIFFUSE && path->scatterings.y >= 3u ? DIFFUSED_WORTH : USUAL_WORTH;
+}
 
 /* Counts a scattering, and plays Russian roulette. True if the path goes on. */
 KERNEL bool survives(SCENE_PARAM INOUT(path_state) path, uint kind, bool is_inner, float roulette) {
@@ -20,8 +25,7 @@ KERNEL bool survives(SCENE_PARAM INOUT(path_state) path, uint kind, bool is_inne
                                 to_uint(kind == SCATTER_TRANSMISSION));
     path->rays++;
     path->passed = 0.0f;
-    float worth = path_depth(path) > 2u ? LATE_WORTH : (path->scatterings.x == 2u ? EARLY_WORTH : 1e-20f);
-    float survival = k_min(path_strength(SCENE_ARG path) * (1.0f / worth), 1.0f);
+    float survival = k_min(path_strength(SCENE_ARG path) / path_worth(path, kind), 1.0f);
     if (!(roulette < survival && survival > 1e-20f)) return false;
     path_scale(SCENE_ARG path, 1.0f / survival);
     return true;

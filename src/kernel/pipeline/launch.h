@@ -15,7 +15,7 @@
 #define PROGRAM_TRIAL 3
 #define PROGRAMS 4
 #define GROUP_THREADS 128u
-#define SHADING_GROUP_THREADS 384u
+#define SHADING_GROUP_THREADS 512u
 #define GROUP_THREADS_OF(program) ((program) == PROGRAM_SHADING ? SHADING_GROUP_THREADS : GROUP_THREADS)
 
 /* In `counters`, which the host sets before each submission and reads after it. */

@@ -45,32 +45,31 @@ KERNEL uint take_number(SCENE_PARAM uint counter) {
 
 #ifdef KERNEL_GLSL
 #define IN_GROUP_MEMORY shared
-#define GROUP_SIZE gl_WorkGroupSize.x
 #define PLACE_IN_GROUP gl_LocalInvocationID.x
 #define wait_for_group barrier
 #elif defined(__NVPTX__)
 #define IN_GROUP_MEMORY static __attribute__((address_space(3)))
-#define GROUP_SIZE SHADING_GROUP_THREADS
 #define PLACE_IN_GROUP ((uint)__nvvm_read_ptx_sreg_tid_x())
 #define wait_for_group() __nvvm_bar_sync(0)
 #endif
 
 #ifdef IN_GROUP_MEMORY
-IN_GROUP_MEMORY uint traded_counts[2], traded[SHADING_GROUP_THREADS];
+IN_GROUP_MEMORY uint pile_sizes[3], traded[SHADING_GROUP_THREADS];
 #endif
 
-/* The threads of a shading group trade their values, so that the first ones get those that `go_first`. Each must come
- * here, once. */
-KERNEL uint trade_in_group(uint value, bool goes_first) {
+/* The threads of a shading group trade their values, so that these come in the order of their piles: 0, 1 or 2. Each
+ * thread must come here, once. */
+KERNEL uint trade_in_group(uint value, uint pile) {
 #ifdef IN_GROUP_MEMORY
-    if (PLACE_IN_GROUP < 2u) traded_counts[PLACE_IN_GROUP] = 0u;
+    if (PLACE_IN_GROUP < 3u) pile_sizes[PLACE_IN_GROUP] = 0u;
     wait_for_group();
-    uint rank = add_atomically(traded_counts[to_uint(goes_first)], 1u);
-    traded[goes_first ? rank : GROUP_SIZE - 1u - rank] = value;
+    uint place = add_atomically(pile_sizes[pile], 1u);
+    wait_for_group();
+    traded[place + (pile > 0u ? pile_sizes[0] : 0u) + (pile > 1u ? pile_sizes[1] : 0u)] = value;
     wait_for_group();
     return traded[PLACE_IN_GROUP];
 #else
-    (void)goes_first;
+    (void)pile;
     return value;
 #endif
 }

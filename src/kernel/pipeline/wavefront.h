@@ -24,20 +24,22 @@ KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
     return hit;
 }
 
-/* Or NONE. Slots whose rays hit are brought together, so that a warp either shades surfaces or renews paths. */
-KERNEL uint slot_to_shade(SCENE_PARAM launch_data launch, uint thread) {
-    uint slot = thread < launch.thread_count ? launch.first_slot + thread : NONE;
-    bool has_hit = false;
-    if (slot != NONE) {
-        uint flags = SLOT_WORD(WORD_STATUS).x, triangle = SLOT_WORD(WORD_RAY + 2u).z;
-        has_hit = (flags & SLOT_IS_ALIVE) != 0u && triangle != NONE;
-    }
-    return trade_in_group(slot, has_hit);
+/* Slots are sorted by what awaits them, so that a warp's threads run the same code. */
+#define PILE_SURFACE 0u
+#define PILE_OPTIC 1u
+#define PILE_RENEWAL 2u
+
+KERNEL uint pile_of(SCENE_PARAM launch_data launch, uint slot) {
+    uint flags = SLOT_WORD(WORD_STATUS).x, triangle = SLOT_WORD(WORD_RAY + 2u).z;
+    if ((flags & SLOT_IS_ALIVE) == 0u || triangle == NONE) return PILE_RENEWAL;
+    return HAS(FEATURE_SPECTRAL) && SCENE(parts)[SCENE(triangles)[triangle].w].optic != NONE ? PILE_OPTIC
+                                                                                             : PILE_SURFACE;
 }
 
 /* A path that ends with a shadow ray keeps its slot for one more turn. */
 KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
-    uint slot = slot_to_shade(SCENE_ARG launch, thread);
+    uint slot = thread < launch.thread_count ? launch.first_slot + thread : NONE;
+    slot = trade_in_group(slot, slot == NONE ? PILE_RENEWAL : pile_of(SCENE_ARG launch, slot));
     if (slot == NONE) return;
     uvec4 status = SLOT_WORD(WORD_STATUS);
     bool is_taken = status.x != 0u;
@@ -100,7 +102,7 @@ KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit
 
 /* Idle threads take new rays together, once they are this share of their warp. With a thread for each ray, none takes
  * two. */
-#define IDLE_SHARE 4u
+#define IDLE_SHARE 6u
 
 KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
     DECLARE_WALK_STACK;
