@@ -1,11 +1,11 @@
 # No processor flags here: the command must get far enough on an old processor to pass on the library's message.
+add_compile_options(${RUTILE_WARNINGS})
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 
 # rutile-mpi shares all but the entry point, the viewer and the table of commands.
 list(FILTER sources EXCLUDE REGEX "/(main|commands)\\.c$")
 add_library(rutile_app OBJECT ${sources})
-target_compile_options(rutile_app PUBLIC ${RUTILE_WARNINGS})
 target_link_libraries(rutile_app PUBLIC rutile PkgConfig::JANSSON m)
 
 include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
@@ -13,9 +13,12 @@ embed_page(${CMAKE_CURRENT_SOURCE_DIR}/view/page ${CMAKE_CURRENT_BINARY_DIR}/pag
 pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libevent_core libevent_extra)
 file(GLOB viewer CONFIGURE_DEPENDS view/*.c)
 
-add_executable(rutile_command main.c commands.c ${viewer} ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
-target_include_directories(rutile_command PRIVATE .)
-target_link_libraries(rutile_command PRIVATE rutile_app PkgConfig::HTTP Threads::Threads)
+add_library(rutile_viewer OBJECT ${viewer} ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
+target_include_directories(rutile_viewer PUBLIC .)
+target_link_libraries(rutile_viewer PUBLIC rutile_app PkgConfig::HTTP Threads::Threads)
+
+add_executable(rutile_command main.c commands.c)
+target_link_libraries(rutile_command PRIVATE rutile_app rutile_viewer)
 set_target_properties(rutile_command PROPERTIES OUTPUT_NAME rutile RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # Where ./dev puts Open Image Denoise, with the newer C++ runtime that it needs.

@@ -1,6 +1,7 @@
 #include "flags.h"
 
 #include "commands.h"
+#include "generate.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,6 +47,7 @@ KEEPER(read_once, cluster.once, true)
 KEEPER(read_json, json, true)
 KEEPER(read_help, help, true)
 KEEPER(read_version, version, true)
+KEEPER(read_generate, generate, text)
 
 static exit_status read_aov(const flag *self, const char *text, request *asked) {
     size_t length = strcspn(text, "=");
@@ -145,6 +147,7 @@ static const flag last_flags[] = {
     {WORK, "--cache-mb", "N", read_cache_mb, "Memory for the arrays of earlier scenes (1024)"},
     {SERVE | WORK, "--token-file", "FILE", read_token_file, "It holds the shared secret (RUTILE_TOKEN does)"},
     {SERVE | WORK, "--insecure", NULL, read_insecure, "No secret: plain, and open to all"},
+    {BARE, "--generate", GENERATED_KINDS, read_generate, "Print the man page, or a shell's completions"},
     {ANYWHERE, "--help", NULL, read_help, "Print this help"},
     {ANYWHERE, "--version", NULL, read_version, "Print the version"},
     {0},

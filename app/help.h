@@ -7,7 +7,16 @@
 void help_print(const command *chosen);
 void help_print_version(void);
 
+#define HELP_FOOTNOTE                                                                        \
+    "Defaults are in brackets. Exit status: 0 done; 1 the work failed or was interrupted;\n" \
+    "2 a bad command line, bad input or no such device; 3 an output could not be written.\n"
+
 /* One line of a table of flags. `value` may be NULL. */
-void help_print_row(const char *name, const char *value, const char *help);
+typedef void row_printer(const char *name, const char *value, const char *help);
+row_printer help_print_row;
+
+/* The commands, and then the flags of each under a heading. */
+typedef void heading_printer(const char *title);
+void help_print_overview(heading_printer *heading, row_printer *print);
 
 #endif

@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "arguments.h"
+#include "generate.h"
 #include "help.h"
 
 #include <errno.h>
@@ -17,6 +18,8 @@ static exit_status run(char **words, request *asked) {
         help_print(chosen);
     } else if (asked->version) {
         help_print_version();
+    } else if (asked->generate) {
+        TRY(generate_print(asked->generate));
     } else if (!chosen->run) {
         return FAIL(EXIT_BAD_INPUT, "no command was given; see rutile --help");
     } else if (chosen->operand && *chosen->operand != '[' && !asked->input) {

@@ -27,7 +27,7 @@ typedef struct request {
     rutile_proportion *proportions; /* their names are from malloc */
     size_t input_count, output_count;
     uint32_t proportion_count;
-    const char *stats, *optics, *only, *record, *date;
+    const char *stats, *optics, *only, *record, *date, *generate;
     const char *tilts, *azimuths, *head_shadow, *error;
     const char *checkpoint;
     float checkpoint_seconds;

@@ -1,4 +1,6 @@
+# With its insides open, for the commands and the tests. cmake/install.cmake seals it.
 add_library(rutile STATIC)
+add_library(rutile::rutile ALIAS rutile)
 target_include_directories(rutile PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(rutile PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 
@@ -19,8 +21,8 @@ function(rutile_layer folder)
 endfunction()
 
 rutile_layer(base ANY_PROCESSOR)
-rutile_layer(settings ANY_PROCESSOR)
 rutile_layer(scene)
+rutile_layer(settings ANY_PROCESSOR)
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL draco expat fontconfig freetype2 fribidi harfbuzz jansson
                   libconfig libpng libjpeg libwebp OpenEXR tomlplusplus)
 find_library(MESHOPTIMIZER meshoptimizer REQUIRED)

@@ -24,6 +24,11 @@ foreach(source ${programs})
   set_tests_properties(${name} PROPERTIES LABELS library SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
 
+foreach(name malloc calloc realloc reallocarray posix_memalign strdup strndup asprintf vasprintf)
+  target_link_options(test_api_no_memory PRIVATE LINKER:--wrap=${name})
+endforeach()
+add_subdirectory(fuzz)
+
 # A new build has no times to go by, and would end on one long test with the other processors idle.
 set_tests_properties(transport/furnace scene_files/errors text/pictures gems/carving render/crew
                      PROPERTIES COST 100)
@@ -32,6 +37,8 @@ set_tests_properties(transport/furnace scene_files/errors text/pictures gems/car
 if(NOT RUTILE_SANITIZE)
   set(RUTILE_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has numpy and pytest")
   add_subdirectory(command)
+  add_subdirectory(install)
+  add_subdirectory(promises)
   add_subdirectory(reference)
   add_subdirectory(viewer)
   add_subdirectory(vulkan)

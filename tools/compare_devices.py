@@ -37,11 +37,15 @@ def main() -> int:
     parser.add_argument("models", nargs="*", type=Path, help="more files to render")
     parser.add_argument("--rutile", type=Path, default=BUILT_RUTILE)
     parser.add_argument("--device", default="cuda")
+    parser.add_argument("--other", nargs="+", help="an emulator and another build, for a small picture on that device")
     args = parser.parse_args()
-    print(f"cpu against {args.device}, {device_name(args.rutile, args.device)}")
+    *emulator, other = args.other or [args.rutile]
+    print(f"cpu against {args.device}, {other if args.other else device_name(args.rutile, args.device)}")
 
     def render_on_both(arguments: list[str]) -> list[Json]:
-        return [render_stats(args.rutile, [*arguments, "--device", device]) for device in ("cpu", args.device)]
+        arguments = arguments + (["--size", "24x16", "--samples", "4", "--denoise", "off"] if emulator else [])
+        here = render_stats(args.rutile, [*arguments, "--device", "cpu"])
+        return [here, render_stats(Path(other), [*arguments, "--device", args.device], emulator)]
 
     differing = 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(JOBS_AT_ONCE) as pool:

@@ -1,7 +1,7 @@
 #include "base/warnings.h"
 
-#include <stdarg.h>
-#include <stdio.h>
+#include "base/spelling.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,7 +10,7 @@ void warnings_add(warning_list *warnings, const char *format, ...) {
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    spell_from(text, sizeof text, format, arguments);
     va_end(arguments);
     for (size_t i = 0; i < warnings->count; i++)
         if (strcmp(warnings->items[i], text) == 0) return;

@@ -3,6 +3,7 @@
 #include "cluster/server_state.h"
 
 #include "base/error.h"
+#include "base/spelling.h"
 #include "base/threads.h"
 
 #include <errno.h>
@@ -59,7 +60,7 @@ void peer_refuse(peer *p, const char *format, ...) {
     packet refusal = {.id = PACKET_REFUSAL};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(refusal.reason, sizeof refusal.reason, format, arguments);
+    spell_from(refusal.reason, sizeof refusal.reason, format, arguments);
     va_end(arguments);
     tell_of_refusal(p, refusal.reason);
     connection_send(&p->connection, &refusal);

@@ -1,6 +1,8 @@
 /* Each layout is stated once, and serves for reading and for writing. */
 #include "cluster/packet.h"
 
+#include "base/spelling.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -128,7 +130,7 @@ packet packet_refusal(const char *format, ...) {
     packet refusal = {.id = PACKET_REFUSAL};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(refusal.reason, sizeof refusal.reason, format, arguments);
+    spell_from(refusal.reason, sizeof refusal.reason, format, arguments);
     va_end(arguments);
     return refusal;
 }

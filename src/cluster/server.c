@@ -1,6 +1,7 @@
 #include "cluster/server_state.h"
 
 #include "base/error.h"
+#include "base/spelling.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,7 +15,7 @@ void server_tell(rutile_server *s, rutile_cluster_event_kind kind, const char *a
     char message[2 * REASON_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    spell_from(message, sizeof message, format, arguments);
     va_end(arguments);
     s->desc.on_event(&(rutile_cluster_event){kind, address, message}, s->desc.user);
 }

@@ -1,5 +1,7 @@
 #include "settings/values.h"
 
+#include "base/spelling.h"
+
 #include <locale.h>
 #include <math.h>
 #include <stdio.h>
@@ -67,10 +69,7 @@ bool scan_illuminant(const char *text, float *temperature) {
 
 spelt_real spell_real(double number) {
     spelt_real spelt;
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL), callers = uselocale(plain);
-    snprintf(spelt.text, sizeof spelt.text, "%.15g", number);
-    uselocale(callers);
-    freelocale(plain);
+    spell(spelt.text, sizeof spelt.text, "%.15g", number);
     return spelt;
 }
 

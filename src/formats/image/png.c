@@ -66,8 +66,9 @@ rutile_status decode_png(byte_span data, texture_pixels *pixels, rutile_error *e
     return status;
 }
 
+/* The sizes have been checked, and the bytes go to memory, so only that can fail. */
 static void fail_writing(png_structp png, const char *cause) {
-    error_set(png_get_error_ptr(png), RUTILE_WRITE_FAILED, "cannot be encoded as PNG: %s", cause);
+    error_set(png_get_error_ptr(png), RUTILE_OUT_OF_MEMORY, "cannot be encoded as PNG: %s", cause);
     png_longjmp(png, 1);
 }
 
@@ -88,7 +89,7 @@ static bool is_opaque(const output_pixels *pixels) {
 }
 
 static rutile_status write_image(png_structp png, png_infop info, const output_pixels *pixels) {
-    if (setjmp(png_jmpbuf(png))) return RUTILE_WRITE_FAILED;
+    if (setjmp(png_jmpbuf(png))) return RUTILE_OUT_OF_MEMORY;
     bool opaque = is_opaque(pixels);
     png_set_IHDR(png, info, pixels->width, pixels->height, pixels->deep_srgb ? 16 : 8,
                  opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,

@@ -63,8 +63,9 @@ rutile_status encode_webp(const output_pixels *pixels, byte_array *file, rutile_
     size_t size =
         WebPEncodeRGBA(rgba, (int)pixels->width, (int)pixels->height, 4 * (int)pixels->width, QUALITY, &bytes);
     free(rgba);
+    if (size == 0) return FAIL(error, RUTILE_WRITE_FAILED, "cannot be encoded as WebP");
     file->items = array_copy(bytes, size, 1);
     file->count = size;
     WebPFree(bytes);
-    return file->items ? RUTILE_OK : FAIL(error, RUTILE_WRITE_FAILED, "cannot be encoded as WebP");
+    return file->items ? RUTILE_OK : FAIL_MEMORY(error);
 }

@@ -1,0 +1,85 @@
+/* Whatever opens is also rendered and encoded, since a reader's fault may show only there. */
+#include "fuzz/targets.h"
+
+#include "base/array.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* A failure must say why. */
+static bool succeeds(rutile_status status, const rutile_error *error) {
+    if (status != RUTILE_OK && (error->status != status || !*error->message)) abort();
+    if (status != RUTILE_OK && getenv("RUTILE_FUZZ_VERBOSE")) fprintf(stderr, "%s\n", error->message);
+    return status == RUTILE_OK;
+}
+
+static void encode(const rutile_picture *picture, const rutile_finish_desc *finish) {
+    rutile_error error = {0};
+    void *bytes;
+    succeeds(rutile_picture_encode(picture, "a.png", finish, &bytes, &(size_t){0}, &error), &error);
+    free(bytes);
+}
+
+static void render(const char *path, const char *sky, const char *checkpoint) {
+    rutile_error error = {0};
+    rutile_settings *settings = fuzz_settings();
+    if (sky) rutile_settings_set(settings, "env", sky, NULL);
+    rutile_scene *scene;
+    rutile_picture *picture = NULL;
+    const rutile_scene_info *info;
+    if (succeeds(rutile_scene_open_within(fuzz_folder(), path, settings, &scene, &error), &error) &&
+        succeeds(rutile_scene_describe(scene, &info, &error), &error)) {
+        rutile_render_desc desc = fuzz_render_desc(scene);
+        rutile_finish_desc finish = rutile_finish_defaults();
+        rutile_settings_fill_finish(rutile_scene_settings(scene), &finish);
+        desc.checkpoint = checkpoint;
+        if (succeeds(rutile_render(scene, &desc, &picture, &error), &error)) encode(picture, &finish);
+    }
+    rutile_picture_destroy(picture);
+    rutile_scene_destroy(scene);
+    rutile_settings_destroy(settings);
+}
+
+static const char *saved(const char *ending, byte_span input) {
+    static char path[32];
+    fuzz_folder();
+    snprintf(path, sizeof path, "input.%s", ending);
+    fuzz_write(path, input);
+    return path;
+}
+
+void fuzz_scene(const char *name, byte_span input) { render(saved(name, input), NULL, NULL); }
+
+/* That model's library is input.mtl. */
+void fuzz_side_file(const char *name, byte_span input) {
+    const char *path = saved(name, input);
+    render("wants_library.obj", strcmp(name, "hdr") == 0 ? path : NULL, NULL);
+}
+
+/* With its checksum mended, or no change would get past that. */
+void fuzz_film(const char *name, byte_span input) {
+    uint8_t *bytes = array_copy(input.bytes, input.size, 1);
+    uint64_t checksum;
+    if (input.size >= sizeof checksum) {
+        checksum = XXH3_64bits(bytes, input.size - sizeof checksum);
+        memcpy(bytes + input.size - sizeof checksum, &checksum, sizeof checksum);
+    }
+    const char *path = saved(name, (byte_span){bytes, input.size});
+    free(bytes);
+
+    rutile_error error = {0};
+    rutile_picture *picture;
+    if (!succeeds(rutile_picture_merge(&path, 1, NULL, &picture, &error), &error)) return;
+    rutile_finish_desc finish = rutile_finish_defaults();
+    rutile_picture_fill_finish(picture, &finish);
+    encode(picture, &finish);
+    for (rutile_aov aov = 0; aov <= RUTILE_AOV_ID; aov++) {
+        void *encoded;
+        succeeds(rutile_picture_encode_aov(picture, aov, "a.pfm", &encoded, &(size_t){0}, &error), &error);
+        free(encoded);
+    }
+    rutile_picture_destroy(picture);
+    render("chair.obj", NULL, path);
+}

@@ -1,0 +1,86 @@
+"""Seeds that are made and not stored: the binary formats, and the project's examples."""
+
+import base64
+import json
+import shutil
+import struct
+import subprocess
+from pathlib import Path
+
+import numpy as np
+
+from tests.command.inputs import still_life
+from tools.command import EXAMPLES
+from tools.scenes.images import hdr_bytes
+from tools.scenes.scan import bumpy_ring, write_ply
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+MANIFESTS = range(1200, 1600, 16)  # one of these is its size
+AS_THE_TARGET = "--size 4x3 --bounces 3 --device cpu --quality reference --time 0.4 --denoise off".split()
+
+
+def as_glb(gltf):
+    document = json.loads(gltf.read_text())
+    binary = base64.b64decode(document["buffers"][0].pop("uri").split(",")[1])
+    text = json.dumps(document).encode()
+    text, binary = text + b" " * (-len(text) % 4), binary + bytes(-len(binary) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN") + binary
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def binary_stl():
+    mesh = bumpy_ring(16, 0)
+    corners = mesh.positions[mesh.triangles].reshape(-1, 9)
+    return b"COLOR=abcd".ljust(80) + struct.pack("<I", 16) + b"".join(struct.pack("<12x9fH", *c, 31) for c in corners)
+
+
+def gemcad_box():
+    poles = np.concatenate([np.eye(3), -np.eye(3)])
+    facets = b"".join(struct.pack("<3di4pi3di", *pole, i // 2, b"G\tn", 1, 0, 0, 0, 0) for i, pole in enumerate(poles))
+    return facets + struct.pack("<d3idid4p", -99999, 1, 0, 96, 1.76, 32767, 0, b"Box")
+
+
+def frame(kind, layout, *fields, bulk=b""):
+    payload = struct.pack(">" + layout, *fields) + bulk
+    return struct.pack(">HI", kind, len(payload)) + payload
+
+
+def zstd_frame(content):
+    """One block, not compressed."""
+    return b"\x28\xb5\x2f\xfd\x20" + bytes([len(content)]) + struct.pack("<I", len(content) << 3 | 1)[:3] + content
+
+
+def conversation():
+    join = frame(0, "4sI" + "H3s" * 3 + "?II", b"RUTL", 1, 3, b"abc", 3, b"one", 3, b"cpu", True, 1, 1)
+    unit = frame(37, "IQ6I", 1, 1, 0, 0, 4, 3, 0, 1, bulk=b"\x0f\x01")
+    sums = frame(39, "IIQ4IQQ", 1, 1, 1, 0, 0, 1, 1, 5, 0, bulk=zstd_frame(bytes(120)))
+    piece = frame(35, "III", 1, 0, 0, bulk=zstd_frame(bytes(32)))
+    others = [frame(2, "6I", *range(6)), frame(9, "I", 2, bulk=b"{}"), frame(32, "H2s", 2, b"no"), frame(34, "IQ", 1, 3)]
+    jobs = {f"job{size}.packets": frame(33, "7I", 1, 0, 0, 4, 3, 0, 0, bulk=bytes(size)) + piece for size in MANIFESTS}
+    return {"talk.packets": b"".join([join, unit, sums, piece, *others])} | jobs
+
+
+
+def write_films(rutile, folder):
+    chair = [rutile, "render", ROOT / "examples/parts/chair.obj", *AS_THE_TARGET, "-o", folder / "unused.pfm"]
+    adaptive = ["--samples", "8", "--min-samples", "2", "--noise", "0.1", "--outline", "on", "--catcher", "on"]
+    for name, flags in {"plain": ["--samples", "1", "--noise", "0"], "adaptive": adaptive}.items():
+        (folder / f"{name}.film").unlink(missing_ok=True)
+        subprocess.run([*chair, *flags, "--checkpoint", folder / f"{name}.film"], check=True, capture_output=True)
+
+
+def write_seeds(rutile, folder):
+    """Each file's ending names its target."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stored = [*HERE.glob("seeds/*"), *HERE.glob("found/*"), *ROOT.glob("tests/command/films/*.film")]
+    for path in [*stored, *EXAMPLES, *ROOT.glob("examples/parts/*")]:
+        shutil.copy(path, folder)
+    made = {f"{path.stem}.glb": as_glb(path) for path in HERE.glob("seeds/*.gltf")} | conversation()
+    made |= {"still_life.glb": still_life().glb_bytes(), "binary.stl": binary_stl(), "box.gem": gemcad_box()}
+    made |= {"flat.hdr": hdr_bytes(np.ones((2, 4, 3))), "ramp.hdr": hdr_bytes(np.arange(96.0).reshape(2, 16, 3) // 9)}
+    made |= {f"scene{i}.arrays": bytes([i]) + struct.pack("<BBHI", 0, 1, 0, 0) for i in range(3)}
+    for name, content in made.items():
+        (folder / name).write_bytes(content)
+    write_ply(bumpy_ring(16, 0), folder / "binary.ply")
+    write_films(rutile, folder)

@@ -1,0 +1,32 @@
+/* The parsers, each behind a function that takes any bytes. Only a crash, a hang, a leak or abort() is a finding. */
+#ifndef TESTS_FUZZ_TARGETS_H
+#define TESTS_FUZZ_TARGETS_H
+
+#include "base/file.h"
+
+typedef struct fuzz_target {
+    const char *name;
+    void (*run)(const char *name, byte_span input);
+} fuzz_target;
+
+/* It aborts if there is none of that name. */
+const fuzz_target *fuzz_target_named(const char *name);
+
+/* A private folder with copies of the seeds and of examples/parts, which inputs may name. It is the current folder from
+ * the first call on, and goes at exit. */
+const char *fuzz_folder(void);
+void fuzz_write(const char *path, byte_span content);
+
+/* Small, quick, and on one thread. */
+rutile_settings *fuzz_settings(void);
+rutile_render_desc fuzz_render_desc(const rutile_scene *scene);
+
+/* The first two take the target's name for the file's ending. */
+void fuzz_scene(const char *name, byte_span input);
+void fuzz_side_file(const char *name, byte_span input);
+void fuzz_film(const char *name, byte_span input);
+void fuzz_packets(const char *name, byte_span input);
+void fuzz_arrays(const char *name, byte_span input);
+void fuzz_viewer(const char *name, byte_span input);
+
+#endif

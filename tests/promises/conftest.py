@@ -1,0 +1,3 @@
+from tests.command.conftest import folder
+
+__all__ = ["folder"]
