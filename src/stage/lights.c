@@ -87,7 +87,8 @@ static rutile_status add_placed_light(staging *s, const placed_light *placed) {
 
 static far_light all_suns(const staged_scene *staged) {
     far_light total = {0};
-    for (const sun_data *sun = staged->suns.items; sun < staged->suns.items + staged->suns.count; sun++) {
+    for (size_t i = 0; i < staged->suns.count; i++) {
+        const sun_data *sun = &staged->suns.items[i];
         total.power += average(sun->irradiance.xyz);
         total.flow += widened(sun->toward.xyz) * average(sun->irradiance.xyz);
     }

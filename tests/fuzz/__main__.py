@@ -44,7 +44,12 @@ def fuzz(target, seconds):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as scratch, log.open("w") as output:
         words = [BUILD / "tests/fuzz/fuzz_search", corpus, f"-max_total_time={seconds}", f"-dict={dictionary}", *LIMITS]
         words += [f"-artifact_prefix={scratch}/finding-", "-print_final_stats=1", "-report_slow_units=20"]
-        own = {"RUTILE_FUZZ": target, "TMPDIR": scratch, "ASAN_OPTIONS": SANITIZER, "UBSAN_OPTIONS": "print_stacktrace=1"}
+        own = {
+            "RUTILE_FUZZ": target,
+            "TMPDIR": scratch,
+            "ASAN_OPTIONS": SANITIZER,
+            "UBSAN_OPTIONS": "print_stacktrace=1",
+        }
         status = subprocess.run(words, stdout=output, stderr=output, env=os.environ | own).returncode
         for path in Path(scratch).glob("finding-*"):
             shutil.copy(path, HERE / f"found/{path.name[-40:-32]}.{target}")

@@ -67,11 +67,21 @@ void fuzz_packets(const char *name, byte_span input) {
 
 static const char *const sample_paths[] = {"things.toml", "stones.toml", "lettering.toml"};
 
+static rutile_scene *scenes[COUNT_OF(sample_paths)];
+
+/* fontconfig links by offsets, so LeakSanitizer would take what a living scene holds of it for lost. */
+static void destroy_scenes(void) {
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        rutile_scene_destroy(scenes[i]);
+        scenes[i] = NULL;
+    }
+}
+
 static const staged_scene *sample(size_t index) {
-    static rutile_scene *scenes[COUNT_OF(sample_paths)];
     static staged_scene staged[COUNT_OF(sample_paths)];
     if (scenes[index]) return &staged[index];
     fuzz_folder();
+    atexit(destroy_scenes);
     rutile_settings *settings = fuzz_settings();
     if (rutile_scene_open(sample_paths[index], settings, &scenes[index], NULL) != RUTILE_OK) abort();
     rutile_settings_destroy(settings);

@@ -56,10 +56,14 @@ def conversation():
     unit = frame(37, "IQ6I", 1, 1, 0, 0, 4, 3, 0, 1, bulk=b"\x0f\x01")
     sums = frame(39, "IIQ4IQQ", 1, 1, 1, 0, 0, 1, 1, 5, 0, bulk=zstd_frame(bytes(120)))
     piece = frame(35, "III", 1, 0, 0, bulk=zstd_frame(bytes(32)))
-    others = [frame(2, "6I", *range(6)), frame(9, "I", 2, bulk=b"{}"), frame(32, "H2s", 2, b"no"), frame(34, "IQ", 1, 3)]
+    others = [
+        frame(2, "6I", *range(6)),
+        frame(9, "I", 2, bulk=b"{}"),
+        frame(32, "H2s", 2, b"no"),
+        frame(34, "IQ", 1, 3),
+    ]
     jobs = {f"job{size}.packets": frame(33, "7I", 1, 0, 0, 4, 3, 0, 0, bulk=bytes(size)) + piece for size in MANIFESTS}
     return {"talk.packets": b"".join([join, unit, sums, piece, *others])} | jobs
-
 
 
 def write_films(rutile, folder):

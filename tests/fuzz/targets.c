@@ -1,6 +1,7 @@
 #include "fuzz/targets.h"
 
 #include "base/array.h"
+#include "base/fence.h"
 
 #include <ftw.h>
 #include <glob.h>
@@ -23,6 +24,9 @@ const fuzz_target *fuzz_target_named(const char *name) {
         if (strcmp(targets[i].name, name) == 0) return &targets[i];
     abort();
 }
+
+/* libconfig 1.5 loses the string at which it finds a syntax error. */
+const char *__lsan_default_suppressions(void) { return "leak:strbuf_append"; }
 
 /* ---- Files ---- */
 
@@ -63,11 +67,11 @@ const char *fuzz_folder(void) {
 }
 
 /* AddressSanitizer cannot see a read past the end of a mapped file, so the linker puts these in the mapping's place. */
-rutile_status __real_file_map(const char *path, byte_span *file, rutile_error *error);
 rutile_status __real_file_map_unfenced(const char *path, byte_span *file, rutile_error *error);
 void __real_file_unmap(byte_span *file);
 
-static rutile_status copied(rutile_status status, byte_span *file) {
+rutile_status __wrap_file_map_unfenced(const char *path, byte_span *file, rutile_error *error) {
+    rutile_status status = __real_file_map_unfenced(path, file, error);
     byte_span mapped = *file;
     if (mapped.size > 0 && !(file->bytes = array_copy(mapped.bytes, mapped.size, 1))) abort();
     __real_file_unmap(&mapped);
@@ -75,11 +79,9 @@ static rutile_status copied(rutile_status status, byte_span *file) {
 }
 
 rutile_status __wrap_file_map(const char *path, byte_span *file, rutile_error *error) {
-    return copied(__real_file_map(path, file, error), file);
-}
-
-rutile_status __wrap_file_map_unfenced(const char *path, byte_span *file, rutile_error *error) {
-    return copied(__real_file_map_unfenced(path, file, error), file);
+    *file = (byte_span){0};
+    rutile_status status = fence_check(path, error);
+    return status == RUTILE_OK ? __wrap_file_map_unfenced(path, file, error) : status;
 }
 
 void __wrap_file_unmap(byte_span *file) {

@@ -150,7 +150,9 @@ def completed_by(shell, setup):
     Path("model.glb").touch()
     own, theirs = pty.openpty()
     typed = [setup, 'rutile() { echo "$*" >> typed; }', *(line + "\t" for line, _ in COMPLETIONS), "exit\n"]
-    with subprocess.Popen(["setsid", "--ctty", "--wait", *shell], stdin=theirs, stdout=theirs, stderr=theirs) as running:
+    with subprocess.Popen(
+        ["setsid", "--ctty", "--wait", *shell], stdin=theirs, stdout=theirs, stderr=theirs
+    ) as running:
         os.write(own, "\n".join(typed).encode())
         deadline = time.monotonic() + HANG_SECONDS
         while running.poll() is None and time.monotonic() < deadline:
