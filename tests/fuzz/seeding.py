@@ -2,6 +2,7 @@
 
 import base64
 import json
+import shlex
 import shutil
 import struct
 import subprocess
@@ -17,7 +18,7 @@ from tools.scenes.scan import bumpy_ring, write_ply
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 MANIFESTS = range(1200, 1600, 16)  # one of these is its size
-AS_THE_TARGET = "--size 4x3 --bounces 3 --device cpu --quality reference --time 0.4 --denoise off".split()
+AS_THE_TARGET = shlex.split("--size 4x3 --bounces 3 --device cpu --quality reference --time 0.4 --denoise off")
 
 
 def as_glb(gltf):

@@ -39,10 +39,11 @@ static int connection_to(struct evhttp *http) {
 static void converse(struct event_base *base, site *s, int connection, byte_span input) {
     static char answer[1 << 16];
     send(connection, input.bytes, input.size, MSG_NOSIGNAL);
-    for (int quiet = 0; quiet<3; quiet = recv(connection, answer, sizeof answer, 0)> 0 ? 0 : quiet + 1) {
+    for (int quiet = 0; quiet < 3; quiet++) {
         event_base_loop(base, EVLOOP_NONBLOCK);
         for (size_t i = 0; i < s->waiter_count; i++) s->waiters[i].until = 0;
         site_tell_waiters(s);
+        if (recv(connection, answer, sizeof answer, 0) > 0) quiet = -1;
     }
 }
 

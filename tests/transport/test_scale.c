@@ -58,7 +58,7 @@ static void check_closed_room(rutile_scene *scene, affine pose, bool is_instance
 }
 
 TEST(the_picture_is_the_same_at_any_size_and_place) {
-    rutile_render_desc desc = plain_render(32, 24, 256); /* enough to dilute a bright path that rounding diverts */
+    rutile_render_desc desc = plain_render(32, 24, 512); /* enough to dilute a bright path that rounding diverts */
     rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
     test_picture reference = render_picture(scene, desc);
     rutile_scene_destroy(scene);
