@@ -67,6 +67,7 @@ static exit_status trace(const request *asked, render_run *run) {
     if (run->frame != NO_FRAME) TRY(checked(rutile_scene_go_to_frame(run->scene, run->frame, &desc, &error), &error));
     for (size_t i = 0; i < asked->output_count; i++)
         if (asked->outputs[i].aov != THE_PICTURE) desc.aovs |= 1u << asked->outputs[i].aov;
+    TRY(outputs_check_size(asked, &desc));
     desc.shard = asked->shard;
     desc.checkpoint = asked->checkpoint;
     desc.checkpoint_seconds = asked->checkpoint_seconds;

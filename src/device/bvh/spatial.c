@@ -18,9 +18,10 @@ typedef struct sorted_triangle {
 static sorted_triangle sorted_along(const leaf_triangle *t, int axis) {
     const vec3 corners[3] = {t->a, t->b, t->c};
     float a = t->a[axis], b = t->b[axis], c = t->c[axis];
+    const float heights[3] = {a, b, c};
     const int ranks[3] = {(a > b) + (a > c), (b >= a) + (b > c), (c >= a) + (c >= b)};
     sorted_triangle sorted = {.extent = PIECE_PADDING * triangle_extent(t)};
-    for (int i = 0; i < 3; i++) sorted.corners[ranks[i]] = corners[i], sorted.heights[ranks[i]] = corners[i][axis];
+    for (int i = 0; i < 3; i++) sorted.corners[ranks[i]] = corners[i], sorted.heights[ranks[i]] = heights[i];
     return sorted;
 }
 
