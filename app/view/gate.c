@@ -21,7 +21,9 @@ static void spell_own_address(struct evhttp_request *request, char text[NI_MAXHO
     char number[INET6_ADDRSTRLEN] = "127.0.0.1";
     if (getsockname(socket, (struct sockaddr *)&place, &size) == 0)
         getnameinfo((struct sockaddr *)&place, size, number, sizeof number, NULL, 0, NI_NUMERICHOST);
-    snprintf(text, NI_MAXHOST, place.ss_family == AF_INET6 ? "[%s]" : "%s", number);
+    bool is_mapped = strchr(number, ':') && strchr(number, '.'); /* IPv4, come to a socket of IPv6 */
+    const char *shown = is_mapped ? strrchr(number, ':') + 1 : number;
+    snprintf(text, NI_MAXHOST, strchr(shown, ':') ? "[%s]" : "%s", shown);
 }
 
 /* With any port, since a tunnel may start at another. */

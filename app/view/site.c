@@ -5,6 +5,7 @@
 #include "view/recipe.h"
 
 #include <event2/buffer.h>
+#include <event2/bufferevent.h>
 #include <event2/keyvalq_struct.h>
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,9 @@ static void reply(struct evhttp_request *request, int code, const char *name, co
     evhttp_add_header(headers, "Referrer-Policy", "same-origin");
     evhttp_add_header(headers, "Cache-Control", "no-store");
     if (size > 0) evbuffer_add(evhttp_request_get_output_buffer(request), bytes, size);
+    /* libevent's limit on reading would run on while a long reply is written. */
+    struct evhttp_connection *way = evhttp_request_get_connection(request);
+    if (way) bufferevent_set_timeouts(evhttp_connection_get_bufferevent(way), NULL, &(struct timeval){IDLE_SECONDS, 0});
     evhttp_send_reply(request, code, NULL, NULL);
 }
 

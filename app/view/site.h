@@ -6,7 +6,7 @@
 #include "view/gate.h"
 #include "view/roles.h"
 
-enum { MOST_WAITERS = 64 };
+enum { MOST_WAITERS = 64, IDLE_SECONDS = 60 };
 
 /* A request for the next state. */
 typedef struct waiter {

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <event2/event.h>
+#include <event2/listener.h>
 #include <fcntl.h>
 #include <malloc.h>
 #include <netinet/tcp.h>
@@ -18,13 +19,14 @@
 
 #define USUAL_HOST "127.0.0.1"
 
-enum { TICK_MICROSECONDS = 200000, MOST_HEADER_BYTES = 64 << 10, IDLE_SECONDS = 60, MAPPED_FROM_BYTES = 1 << 20 };
+enum { TICK_MICROSECONDS = 200000, MOST_HEADER_BYTES = 64 << 10, MAPPED_FROM_BYTES = 1 << 20 };
 
 typedef struct show {
     viewer viewer;
     site site;
     struct event_base *base;
     struct evhttp *http;
+    struct evconnlistener *door;
     uint16_t port;
 } show;
 
@@ -39,6 +41,7 @@ static void on_tick(evutil_socket_t none, short what, void *context) {
     show *s = context;
     viewer *v = &s->viewer;
     if (interrupt_came()) event_base_loopbreak(s->base);
+    evconnlistener_enable(s->door);
     pthread_mutex_lock(&v->lock);
     if (watch_has_settled(&v->watch)) viewer_wish(v, UPHEAVAL_SCENE);
     pthread_mutex_unlock(&v->lock);
@@ -61,15 +64,38 @@ static exit_status read_address(const char *text, char host[NI_MAXHOST], uint16_
     return EXIT_DONE;
 }
 
+/* Until the next tick. Out of descriptors, libevent would try again without rest. */
+static void pause_door(struct evconnlistener *door, void *http) {
+    (void)http;
+    evconnlistener_disable(door);
+}
+
+/* Gives the cause of a failure. libevent's own lookup leaves out a family that has only its loopback address. */
+static const char *bind_door(show *s, const char *host) {
+    const unsigned options = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE;
+    char port[NI_MAXSERV];
+    snprintf(port, sizeof port, "%u", s->port);
+    struct addrinfo *found;
+    int failure = getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    if (failure) return gai_strerror(failure);
+    for (const struct addrinfo *at = found; at && !s->door; at = at->ai_next)
+        s->door = evconnlistener_new_bind(s->base, NULL, NULL, options, -1, at->ai_addr, (int)at->ai_addrlen);
+    failure = errno;
+    freeaddrinfo(found);
+    if (!s->door) return strerror(failure);
+    allocated(evhttp_bind_listener(s->http, s->door));
+    evconnlistener_set_error_cb(s->door, pause_door);
+    return NULL;
+}
+
 static exit_status open_door(show *s, const char *address) {
     char *host = s->site.gate.host, bare[NI_MAXHOST], port[NI_MAXSERV] = "0";
     TRY(read_address(address, host, &s->port));
     bool has_brackets = *host == '[';
     snprintf(bare, sizeof bare, "%.*s", (int)strlen(host) - 2 * has_brackets, host + has_brackets);
-    errno = EADDRNOTAVAIL; /* which stays if the name is not found */
-    struct evhttp_bound_socket *bound = evhttp_bind_socket_with_handle(s->http, bare, s->port);
-    if (!bound) return FAIL(EXIT_FAILED, "cannot listen on %s: %s", address, strerror(errno));
-    int socket = evhttp_bound_socket_get_fd(bound);
+    const char *cause = bind_door(s, bare);
+    if (cause) return FAIL(EXIT_FAILED, "cannot listen on %s: %s", address, cause);
+    int socket = evconnlistener_get_fd(s->door);
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)); /* connections inherit it */
     struct sockaddr_storage place;
     socklen_t size = sizeof place;

@@ -89,6 +89,9 @@ static void tune(int socket) {
     setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){QUIET_SECONDS}, sizeof(int));
     setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){PROBE_SECONDS}, sizeof(int));
     setsockopt(socket, IPPROTO_TCP, TCP_KEEPCNT, &(int){PROBES}, sizeof(int));
+    /* Probes are sent only while nothing waits to be acknowledged. */
+    int milliseconds = 1000 * (QUIET_SECONDS + PROBES * PROBE_SECONDS);
+    setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &milliseconds, sizeof milliseconds);
 }
 
 bool connection_open(connection *c, int socket, SSL_CTX *tls, bool is_server) {

@@ -1,6 +1,5 @@
 """The manual's commands run, small; its examples load or compile; and its links lead somewhere."""
 
-import glob
 import re
 import shlex
 import shutil
@@ -63,7 +62,7 @@ def with_every_shard(words):
 
 
 def run_small(words):
-    words = [name for word in words for name in (sorted(glob.glob(word)) or [word])]
+    words = [name for word in words for name in (sorted(Path().glob(word)) if "*" in word else [word])]
     if words[0] == "mkdir":
         subprocess.run(words, check=True)
     elif words[0] == "view":

@@ -269,3 +269,10 @@ def test_bad_command_lines(view):
     assert "not a flag of view" in refusal("view", "--turntable", "3")
     taken = view().host
     assert f"cannot listen on {taken}: Address already in use" in refusal("view", "--listen", taken, status=1)
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="there is no IPv6")
+def test_its_own_address_is_known_through_a_socket_of_ipv6(view):
+    viewer = view("--listen", "[::ffff:127.0.0.2]:0")
+    statuses = [viewer.ask("GET", "", headers={"Host": host})[0] for host in ("127.0.0.2", "127.0.0.3")]
+    assert statuses == [200, 403]

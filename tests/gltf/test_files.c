@@ -91,6 +91,7 @@ TEST(data_uris_are_decoded) {
     assert_triangle(read_uri("DATA:application/octet-stream;BASE64,\\r\\n" TRIANGLE_BASE64 "AA=="));
     assert_triangle(read_uri("data:,%00%00%00%00%00%00%00%00%00%00%00%00%00%00%80?%00%00%00%00%00%00%00%00"
                              "%00%00%00%00%00%00%00@%00%00%00%00"));
+    assert_triangle(read_uri("data:;base64," TRIANGLE_BASE64 "%2B%2F%3D%3D"));
     assert_refused(read_uri("data:;base64,AA*A"), "buffers[0].uri: character 3 of the data is not base64");
     assert_refused(read_uri("data:;base64"), "needs a comma");
     assert_refused(read_uri("data:;base64,AAAAAA=="), "cut off: it has 4 of its 36 bytes");

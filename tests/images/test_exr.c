@@ -111,6 +111,16 @@ TEST(floats_beyond_the_range_of_a_half_are_kept) {
     free((void *)file.bytes);
 }
 
+TEST(a_grey_sky_among_two_other_halves_is_read) {
+    enum { CHANNEL_BYTES = 2 + 16 };
+    byte_span file = copy_of_file(write_halves((exr_kind){8, 4, .channels = IMF_WRITE_RGB}));
+    ATTRIBUTE(file, "channels", "chlist")[2 * CHANNEL_BYTES] = 'Y'; /* B, G, R */
+    float *rgb = read_sky(scratch_write("grey.exr", file.bytes, file.size), 8, 4);
+    for (int i = 0; i < 3 * 8 * 4; i++) assert_near(rgb[i], slope(i / 3 % 8, i / 3 / 8, 0), 0);
+    free(rgb);
+    free((void *)file.bytes);
+}
+
 static rutile_status try_exr(byte_span data) { return try_sky("sky.exr", data); }
 
 TEST(what_cannot_be_a_sky_is_refused) {
@@ -121,6 +131,16 @@ TEST(what_cannot_be_a_sky_is_refused) {
     assert_fails(try_exr(file), RUTILE_BAD_FILE, "sky.exr: the image has neither the channels R, G and B, nor Y");
     memcpy(ATTRIBUTE(file, "dataWindow", "box2i"), (int32_t[]){0, 0, 39999, 3}, 4 * sizeof(int32_t));
     assert_fails(try_exr(file), RUTILE_BAD_FILE, "sky.exr: a size of 40000x4 is out of range");
+    free((void *)file.bytes);
+}
+
+TEST(a_cube_map_is_refused) {
+    enum { PREAMBLE = 8 };
+    static const char cube[] = "envmap\0envmap\0\1\0\0\0\1";
+    byte_span file = copy_of_file(write_halves((exr_kind){1, 6, .channels = IMF_WRITE_RGB}));
+    uint8_t bytes[1024], *end = mempcpy(mempcpy(bytes, file.bytes, PREAMBLE), cube, sizeof cube - 1);
+    end = mempcpy(end, file.bytes + PREAMBLE, file.size - PREAMBLE);
+    assert_fails(try_exr((byte_span){bytes, (size_t)(end - bytes)}), RUTILE_BAD_FILE, "a cube map cannot be a sky");
     free((void *)file.bytes);
 }
 

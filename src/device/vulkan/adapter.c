@@ -75,7 +75,8 @@ static VkDeviceSize find_largest_buffer(const vulkan_loader *vk, const vulkan_ad
                                                       .maxBufferSize = VK_WHOLE_SIZE};
     if (offers(extensions, VK_KHR_MAINTENANCE_4_EXTENSION_NAME)) memory.pNext = &buffers;
     ask_properties(vk, adapter, &memory);
-    return MIN(memory.maxMemoryAllocationSize, buffers.maxBufferSize);
+    /* A driver may offer more, and yet reckon a shader's offsets in 32 bits. */
+    return MIN(MIN(memory.maxMemoryAllocationSize, buffers.maxBufferSize), (VkDeviceSize)1 << 32);
 }
 
 static uint32_t estimate_threads(const vulkan_loader *vk, const vulkan_adapter *adapter, extension_list extensions) {

@@ -34,7 +34,9 @@ rutile_status context_open(vulkan_context *context, int ordinal, const char *id,
     VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                     .queueFamilyIndex = context->adapter.queue_family};
-    VULKAN_TRY(CreateCommandPool(context->device, &pool, NULL, &context->pool), "open the GPU");
+    VkCommandPool created; /* a call that fails leaves its handle undefined */
+    VULKAN_TRY(CreateCommandPool(context->device, &pool, NULL, &created), "open the GPU");
+    context->pool = created;
     VkCommandBufferAllocateInfo commands = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                             .commandPool = context->pool, .commandBufferCount = 1};
     VULKAN_TRY(AllocateCommandBuffers(context->device, &commands, &context->commands), "open the GPU");

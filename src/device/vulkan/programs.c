@@ -60,12 +60,16 @@ static rutile_status create_layouts(vulkan_programs *programs, rutile_error *err
         bindings[i] = (VkDescriptorSetLayoutBinding){i, descriptors[i].type, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
     VkDescriptorSetLayoutCreateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
                                            .bindingCount = binding_count(context), .pBindings = bindings};
-    VULKAN_TRY(CreateDescriptorSetLayout(context->device, &set, NULL, &programs->set_layout), "open the GPU");
+    VkDescriptorSetLayout new_set_layout;
+    VULKAN_TRY(CreateDescriptorSetLayout(context->device, &set, NULL, &new_set_layout), "open the GPU");
+    programs->set_layout = new_set_layout;
     VkPushConstantRange launch = {VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof(launch_data)};
     VkPipelineLayoutCreateInfo layout = {VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, .setLayoutCount = 1,
                                          .pSetLayouts = &programs->set_layout, .pushConstantRangeCount = 1,
                                          .pPushConstantRanges = &launch};
-    VULKAN_TRY(CreatePipelineLayout(context->device, &layout, NULL, &programs->layout), "open the GPU");
+    VkPipelineLayout new_layout;
+    VULKAN_TRY(CreatePipelineLayout(context->device, &layout, NULL, &new_layout), "open the GPU");
+    programs->layout = new_layout;
     return RUTILE_OK;
 }
 
@@ -73,7 +77,9 @@ static rutile_status create_set(vulkan_programs *programs, rutile_error *error) 
     const vulkan_context *context = programs->context;
     VkDescriptorPoolCreateInfo pool = {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, .maxSets = 1,
                                        .poolSizeCount = binding_count(context), .pPoolSizes = descriptors};
-    VULKAN_TRY(CreateDescriptorPool(context->device, &pool, NULL, &programs->pool), "open the GPU");
+    VkDescriptorPool new_pool;
+    VULKAN_TRY(CreateDescriptorPool(context->device, &pool, NULL, &new_pool), "open the GPU");
+    programs->pool = new_pool;
     VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, .descriptorPool = programs->pool,
                                        .descriptorSetCount = 1, .pSetLayouts = &programs->set_layout};
     VULKAN_TRY(AllocateDescriptorSets(context->device, &set, &programs->set), "open the GPU");

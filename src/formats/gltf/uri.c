@@ -24,7 +24,7 @@ static size_t decode_percents(const char *text, char *decoded) {
     return length;
 }
 
-/* Gives the decoded length. */
+/* Gives the decoded length. It can work in place. */
 static size_t decode_base64(gltf_value uri, const char *text, char *decoded) {
     static const char alphabet[] = LETTERS DIGITS "+/";
     int8_t values[256];
@@ -59,11 +59,12 @@ static gltf_resource load_data(gltf_value uri, const char *text) {
         return (gltf_resource){0};
     }
     const char *payload = comma + 1;
-    char *bytes = gltf_allocate(uri.document, strlen(payload), 1);
+    char *bytes = gltf_allocate(uri.document, strlen(payload) + 1, 1);
     if (!bytes) return (gltf_resource){0};
     bool is_base64 =
         (size_t)(comma - text) >= strlen(marker) && strncasecmp(comma - strlen(marker), marker, strlen(marker)) == 0;
-    size_t size = is_base64 ? decode_base64(uri, payload, bytes) : decode_percents(payload, bytes);
+    size_t size = decode_percents(payload, bytes);
+    if (is_base64) size = decode_base64(uri, bytes, bytes);
     return (gltf_resource){.data = {(uint8_t *)bytes, size}};
 }
 

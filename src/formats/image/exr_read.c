@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HALF_STRIP_ROWS = 64 };
+enum { HALF_STRIP_ROWS = 64, PIXEL_BYTES = 3 * sizeof(float) };
 
 typedef struct exr_reader {
     exr_context_t context;
@@ -77,6 +77,10 @@ static rutile_status read_layout(exr_reader *reader) {
     reader->tiled = storage == EXR_STORAGE_TILED;
     if (!reader->tiled && storage != EXR_STORAGE_SCANLINE)
         return FAIL(reader->error, RUTILE_BAD_FILE, "a deep image cannot be a sky");
+    exr_envmap_t mapping;
+    if (exr_attr_get_envmap(reader->context, 0, "envmap", &mapping) == EXR_ERR_SUCCESS && mapping == EXR_ENVMAP_CUBE)
+        return FAIL(reader->error, RUTILE_BAD_FILE, "a cube map cannot be a sky, which must be equirectangular");
+    complaint[0] = '\0';
 
     TRY(status_of(reader, exr_get_data_window(reader->context, 0, &reader->window)));
     uint64_t width = (uint64_t)((int64_t)reader->window.max.x - reader->window.min.x + 1);
@@ -114,10 +118,12 @@ static rutile_status decode_chunk(exr_reader *reader, const exr_chunk_info_t *ch
         channel->decode_to_ptr = component < 0 ? NULL : (uint8_t *)(corner + component);
         channel->user_data_type = EXR_PIXEL_FLOAT;
         channel->user_bytes_per_element = sizeof(float);
-        channel->user_pixel_stride = 3 * sizeof(float);
-        channel->user_line_stride = channel->user_pixel_stride * (int32_t)reader->image->width;
+        /* At the true stride, the library picks a routine that fills all of any three halves, wanted or not. */
+        channel->user_pixel_stride = reader->grey ? 2 * sizeof(float) : PIXEL_BYTES;
+        channel->user_line_stride = PIXEL_BYTES * (int32_t)reader->image->width;
     }
     TRY(status_of(reader, exr_decoding_choose_default_routines(reader->context, 0, pipeline)));
+    for (int i = 0; i < pipeline->channel_count; i++) pipeline->channels[i].user_pixel_stride = PIXEL_BYTES;
     if (raw) pipeline->decompress_fn = NULL; /* the library forgets this rule for B44 */
     return status_of(reader, exr_decoding_run(reader->context, 0, pipeline));
 }
@@ -198,7 +204,7 @@ static rutile_status read_image(exr_reader *reader, const char *path) {
     TRY(read_channels(reader));
     TRY(walk_chunks(reader, NULL)); /* a file that is cut off fails before its pixels cost time or memory */
     float_image *image = reader->image;
-    image->rgb = array_zeroed((size_t)image->width * image->height, 3 * sizeof(float));
+    image->rgb = array_zeroed((size_t)image->width * image->height, PIXEL_BYTES);
     if (!image->rgb) return FAIL_MEMORY(reader->error);
     if (reader->dwa || reader->chroma) TRY(read_halves(reader, path));
     return reader->chroma ? RUTILE_OK : read_floats(reader);

@@ -25,14 +25,10 @@
 
 #define COUNTER(index) SCENE(counters)[index]
 
-/* Adds 1 and gives the value before. The threads of a warp that come here together make one sum. */
+/* Adds 1 and gives the value before. The threads of a warp that come here together make one sum. Vulkan does not
+ * promise that they meet again after electing one, so there that is left to the driver. */
 KERNEL uint take_number(SCENE_PARAM uint counter) {
-#ifdef KERNEL_GLSL
-    uint first = 0u;
-    uvec4 present = subgroupBallot(true);
-    if (subgroupElect()) first = atomicAdd(COUNTER(counter), subgroupBallotBitCount(present));
-    return subgroupBroadcastFirst(first) + subgroupBallotExclusiveBitCount(present);
-#elif defined(__NVPTX__)
+#ifdef __NVPTX__
     uint present, first = 0u;
     __asm__ volatile("activemask.b32 %0;" : "=r"(present));
     uint rank = count_bits(present & (uint)__nvvm_read_ptx_sreg_lanemask_gt());
