@@ -12,7 +12,9 @@ function(rutile_layer folder)
   add_library(rutile_${folder} OBJECT ${sources})
   target_include_directories(rutile_${folder} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(rutile_${folder} PRIVATE ${RUTILE_WARNINGS} ${RUTILE_EXACT_FLAGS})
-  if(NOT LAYER_ANY_PROCESSOR)
+  if(LAYER_ANY_PROCESSOR)
+    target_compile_options(rutile_${folder} PRIVATE -ffp-contract=off) # it cannot fuse on x86-64, so it may not elsewhere
+  else()
     target_compile_options(rutile_${folder} PRIVATE ${RUTILE_FMA_FLAGS})
   endif()
   target_link_libraries(rutile_${folder} PRIVATE ${LAYER_LIBRARIES})
@@ -52,6 +54,7 @@ if(RUTILE_FMA_FLAGS)
   # Gems can be looked up without a scene, and so before the processor has been checked.
   set_source_files_properties(scene/gem.c scene/gem_library.c PROPERTIES COMPILE_OPTIONS -march=x86-64)
 endif()
+set_property(SOURCE scene/gem.c scene/gem_library.c APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off) # as for ANY_PROCESSOR
 
 set_source_files_properties(verify/trials_on_cpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
 include(${PROJECT_SOURCE_DIR}/cmake/fields.cmake)

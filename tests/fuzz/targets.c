@@ -26,7 +26,7 @@ const fuzz_target *fuzz_target_named(const char *name) {
 }
 
 /* libconfig 1.5 loses the string at which it finds a syntax error. */
-const char *__lsan_default_suppressions(void) { return "leak:strbuf_append"; }
+const char *__lsan_default_suppressions(void) { return "leak:strbuf_append\nleak:libconfig_yylex"; }
 
 /* ---- Files ---- */
 

@@ -11,6 +11,9 @@
 /* A march takes steps of at least this, and longer ones as it tires. It may miss what is thinner. */
 #define LEAST_STEP 1e-3f
 
+/* Only rounding takes a ray further, to where floats lie too far apart for a bisection to end. */
+#define FURTHEST_PLACE 3.0f
+
 STRUCT(shape_ray) {
     vec3 nearest, direction;
     float start, place, end; /* of the ray's origin; reached so far; where it leaves the shape's box */
@@ -48,8 +51,8 @@ KERNEL shape_ray shape_ray_from(SCENE_PARAM uint instance, uint shape, vec3 orig
     vec3 middle =
         -ray.nearest * steepness * v3(sign_of(ray.direction.x), sign_of(ray.direction.y), sign_of(ray.direction.z));
     vec3 half_way = (SHAPE(shape).reach.xyz + SHAPE_MARGIN) * steepness;
-    ray.place = k_max(largest(middle - half_way), ray.start);
-    ray.end = smallest(middle + half_way);
+    ray.place = k_max(-FURTHEST_PLACE, k_max(largest(middle - half_way), ray.start));
+    ray.end = k_min(FURTHEST_PLACE, smallest(middle + half_way));
     ray.is_inside = ray.place == ray.start && ray.place < ray.end && !IS_CARVED(shape) &&
                     shape_field(SCENE_ARG shape, shape_ray_point(REF(ray), ray.place)).w < 0.0f;
     return ray;

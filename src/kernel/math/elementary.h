@@ -12,7 +12,7 @@ KERNEL vec2 circle_point(float turns) {
     float s = x * x;
     float cosine = 1.0f + s * (-0.5f + s * (1.0f / 24.0f + s * (-1.0f / 720.0f + s * (1.0f / 40320.0f))));
     float sine = x + x * s * (-1.0f / 6.0f + s * (1.0f / 120.0f + s * (-1.0f / 5040.0f + s * (1.0f / 362880.0f))));
-    uint quadrant = to_uint(to_int(quarters));
+    uint quadrant = to_uint(to_int(k_clamp(quarters, -2e9f, 2e9f)));
     vec2 point = (quadrant & 1u) == 0u ? v2(cosine, sine) : v2(-sine, cosine);
     return (quadrant & 2u) == 0u ? point : -point;
 }
