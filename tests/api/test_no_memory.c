@@ -164,3 +164,6 @@ TEST(in_reading_skies) {
         check_failures(open_sky, path);
     }
 }
+
+/* After a failed chunk, OpenEXRCore 3.1 unlocks a mutex that it does not hold. No other thread knows that context. */
+const char *__tsan_default_suppressions(void) { return "mutex:exr_encoding_destroy"; }
