@@ -25,18 +25,11 @@ static void follow_camera(staging *s) {
     s->staged->job.film_scale = film_scale(typical_radiance(s), s->brightest_light);
 }
 
-static void find_subject(staging *s) {
-    s->subject = s->scene->is_swept ? s->scene->swept : DBOX_EMPTY;
-    for (size_t i = 0; i < s->layout.meshes.count; i++)
-        if (!only_catches(s, s->layout.meshes.items[i].mesh)) dbox_join(&s->subject, &s->layout.meshes.items[i].bounds);
-    if (dbox_is_empty(&s->subject)) s->subject = s->layout.bounds;
-}
-
 static rutile_status stage_shot(staging *s, const affine *view) {
     layout_free(&s->layout);
     TRY(layout_create_facing(s->scene, view, &s->layout, s->error));
     s->own_lights = s->layout.lights.count;
-    find_subject(s);
+    TRY(stage_subject(s));
     TRY(stage_centre(s));
     s->staged->centre = s->centre;
     return stage_camera(s);
@@ -66,7 +59,7 @@ static rutile_status run_gauge_steps(staging *s) {
         if (!only_catches(s, s->layout.meshes.items[i].mesh))
             s->layout.meshes.items[kept++] = s->layout.meshes.items[i];
     s->layout.meshes.count = kept;
-    find_subject(s);
+    TRY(stage_subject(s));
     TRY(stage_centre(s));
     TRY(stage_gauge_camera(s));
     TRY(stage_things(s));

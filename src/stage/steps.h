@@ -57,10 +57,12 @@ typedef struct staging {
     far_light sky_peaks, even_sky; /* before the sky is turned */
 } staging;
 
+rutile_status stage_subject(staging *s);
 rutile_status stage_centre(staging *s);
 rutile_status stage_camera(staging *s);
 rutile_status stage_gauge_camera(staging *s);
 rutile_status stage_set(staging *s);
+rutile_status stage_floor(staging *s);
 rutile_status stage_light_rig(staging *s);
 rutile_status stage_bands(staging *s);
 rutile_status stage_letterings(staging *s);

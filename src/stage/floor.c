@@ -1,0 +1,43 @@
+/* The automatic floor: a shadow catcher under the subject. */
+#include "scene/defaults.h"
+#include "stage/steps.h"
+
+/* The floor's half width, in diagonals of the scene. It is lowered by a hair, in case the model has one of its own. */
+#define FLOOR_REACH 6.0
+#define FLOOR_GAP 1e-4
+#define FLOOR_ALBEDO 0.6f
+
+/* A camera below it sees through it. */
+rutile_status stage_floor(staging *s) {
+    s->floor_material = default_material;
+    s->floor_material.catcher = true;
+    s->floor_material.double_sided = false;
+    s->floor_material.specular = 0;
+    /* A stone would look down on its own shadow, so the jeweller's floor lets the light from below through. */
+    bool is_clear = s->is_jewellers || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
+    for (int i = 0; i < 3; i++) s->floor_material.base_color[i] = is_clear ? 1 : FLOOR_ALBEDO;
+    if (is_clear) {
+        s->floor_material.transmission = 1;
+        s->floor_material.roughness = 0;
+    }
+
+    rutile_mesh_desc square = default_mesh;
+    square.vertex_count = 4;
+    square.triangle_count = 2;
+    square.positions = (const float[]){-1, 0, -1, -1, 0, 1, 1, 0, 1, 1, 0, -1};
+    square.indices = (const uint32_t[]){0, 1, 2, 0, 2, 3};
+    square.material = (rutile_id)s->scene->materials.count + 1;
+    if (!ARRAY_RESERVE(s->floor.parts, 1)) return FAIL_MEMORY(s->error);
+    TRY(mesh_part_copy(&square, &s->floor.parts.items[s->floor.parts.count++], s->error));
+
+    dbox bounds = s->subject;
+    double size = dvec3_length(bounds.high - bounds.low), reach = FLOOR_REACH * size;
+    dvec3 middle = dbox_middle(&bounds);
+    middle.y = bounds.low.y - FLOOR_GAP * size;
+    placed_mesh placed = {&s->floor,
+                          (uint32_t)s->layout.mesh_count++,
+                          {{reach, 0, 0}, {0, reach, 0}, {0, 0, reach}, middle},
+                          .bounds = bounds};
+    s->staged->fades_shadow = true;
+    return ARRAY_PUSH(s->layout.meshes, placed) ? RUTILE_OK : FAIL_MEMORY(s->error);
+}
