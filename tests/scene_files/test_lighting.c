@@ -14,12 +14,11 @@ static dvec3 irradiance_from(const char *tables) {
 #define LIGHT "[[light]]\nposition = [0, 2, 0]\nintensity = 8\n"
 
 TEST(lights_give_their_closed_forms) {
-    double window = pow(1 - pow(2.0 / 10, 4), 2);
-    assert_color(irradiance_from(LIGHT "color = [1, 0.5, 0.25]"), xyz(2, 1, 0.5) * window, 1e-4);
+    assert_color(irradiance_from(LIGHT "color = [1, 0.5, 0.25]"), xyz(2, 1, 0.5), 1e-4);
+    assert_color(irradiance_from("[[light]]\nposition = [0, 50, 0]\nintensity = 5000"), 2, 1e-3);
     assert_color(irradiance_from(LIGHT "range = 3"), 2 * pow(1 - pow(2.0 / 3, 4), 2), 1e-4);
     double ramp = (cos(radians(40)) - cos(radians(45))) / (cos(radians(30)) - cos(radians(45)));
-    assert_color(irradiance_from(LIGHT "kind = 'spot'\ndirection = [0.8390996, -1, 0]"), 2 * window * ramp * ramp,
-                 5e-3);
+    assert_color(irradiance_from(LIGHT "kind = 'spot'\ndirection = [0.8390996, -1, 0]"), 2 * ramp * ramp, 5e-3);
     assert_color(irradiance_from(LIGHT "kind = 'disc'\nradius = 1"), 8.0 / (4 + 1), 5e-3);
     double side = 1 / sqrt(5);
     assert_color(irradiance_from(LIGHT "kind = 'rect'\nsize = 2\nlook_at = [0, 0, 0]"), 8 * side * atan(side), 5e-3);

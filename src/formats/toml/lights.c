@@ -5,7 +5,6 @@
 #include <math.h>
 #include <string.h>
 
-#define USUAL_RANGE 10.0f
 #define USUAL_DISC_RADIUS 0.5f
 #define USUAL_EMITTER_RADIUS 0.05f
 
@@ -51,7 +50,6 @@ static rutile_status read_light(scene_reader *r, toml_value *entry, light_entry 
                                               RUTILE_LIGHT_DISC};
     *read = (light_entry){.light = default_light, .aim = {.direction = {0, -1, 0}, .up = {0, 1, 0}}, .cone = {30, 45}};
     rutile_light_desc *light = &read->light;
-    light->range = USUAL_RANGE;
     TRY(toml_read_keys(r, entry, &toml_light_keys, read));
     const toml_value *kind = toml_member(entry, "kind"), *cone = toml_member(entry, "cone"),
                      *radius = toml_member(entry, "radius");
@@ -65,7 +63,6 @@ static rutile_status read_light(scene_reader *r, toml_value *entry, light_entry 
     light->outer_cone = read->cone[1];
     light->soft_range = true;
     if (read->kind == DISC && !radius) light->radius = USUAL_DISC_RADIUS;
-    if (AREAS >> read->kind & 1) light->range = 0;
     return RUTILE_OK;
 }
 
