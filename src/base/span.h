@@ -24,10 +24,4 @@ static inline bool span_starts_with(byte_span span, const char *prefix) {
     return span.size >= strlen(prefix) && memcmp(span.bytes, prefix, strlen(prefix)) == 0;
 }
 
-static inline byte_span span_without_byte_order_mark(byte_span text) {
-    static const char mark[] = "\xef\xbb\xbf";
-    if (span_starts_with(text, mark)) span_take(&text, strlen(mark));
-    return text;
-}
-
 #endif

@@ -1,31 +1,95 @@
 #include "formats/text.h"
 
+#include "formats/encoding.h"
+
 #include <locale.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { LONGEST_NUMBER = 400, MOST_DIGITS = 18 };
 
-text_reader text_open(const char *path, byte_span file, rutile_error *error) {
-    file = span_without_byte_order_mark(file);
+rutile_status text_open(const char *path, byte_span file, pool *memory, text_reader *text, rutile_error *error) {
+    rutile_status status = encoding_decode(path, file, ENCODING_UNCHECKED, memory, &file, error);
     const char *start = file.size > 0 ? (const char *)file.bytes : "";
-    return (text_reader){.path = path, .at = start, .end = start + file.size, .line = 1, .error = error};
+    *text = (text_reader){.path = path, .at = start, .end = start + file.size, .line = 1, .error = error};
+    return status;
 }
 
 rutile_status text_blame(const text_reader *text, rutile_status status) {
-    return error_in_file(text->error, status, "%s: line %zu", text->path, text->line);
+    return status == RUTILE_OK ? status : error_in_file(text->error, status, "%s: line %zu", text->path, text->line);
 }
 
 rutile_status text_check(const text_reader *text) {
     const char *end = text->end;
     while (end > text->at && end[-1] == '\0') end--; /* some exporters write a string's terminator */
     if (!memchr(text->at, '\0', (size_t)(end - text->at))) return RUTILE_OK;
-    return FAIL(text->error, RUTILE_BAD_FILE, "%s: holds zero bytes, so it is not text in ASCII or UTF-8", text->path);
+    return FAIL(text->error, RUTILE_BAD_FILE,
+                "%s: holds zero bytes, so it is neither UTF-8 nor UTF-16 with a byte order mark", text->path);
 }
 
 static bool ends_line(char c) { return c == '\n' || c == '\r'; }
 static bool is_blank(char c) { return (unsigned char)c <= ' ' && !ends_line(c); }
+
+static bool is_ascii(char c) { return (unsigned char)c < 0x80; }
+
+/* The bytes of the space beyond ASCII that starts at `at`, or 0. A lone A0 is the no-break space of Windows-1252. */
+static size_t wide_space_size(const char *at, const char *end, bool may_start_character) {
+    const unsigned char *c = (const unsigned char *)at;
+    if (c[0] == 0xa0) return may_start_character;
+    if (end - at >= 2 && c[0] == 0xc2 && c[1] == 0xa0) return 2;
+    if (end - at < 3 || (c[0] & 0xf0) != 0xe0 || (c[1] & 0xc0) != 0x80 || (c[2] & 0xc0) != 0x80) return 0;
+    unsigned code = (c[0] & 0x0fu) << 12 | (c[1] & 0x3fu) << 6 | (c[2] & 0x3fu);
+    bool is_space = (code >= 0x2000 && code <= 0x200f) || code == 0x202f || code == 0x205f || code == 0x2060 ||
+                    code == 0x3000 || code == 0xfeff;
+    return is_space ? 3 : 0;
+}
+
+static bool is_at(const char *at, const char *end, const char *expected) {
+    return (size_t)(end - at) >= strlen(expected) && memcmp(at, expected, strlen(expected)) == 0;
+}
+
+/* The end of the string or the comment that starts at `at`, or `at` if none does. */
+static const char *end_of_literal(const char *at, const char *end) {
+    static const struct {
+        const char *opening, *closing; /* without a closing, it runs to the end of the line */
+        bool spans_lines, has_escapes;
+    } kinds[] = {{"\"\"\"", "\"\"\"", true, true}, {"'''", "'''", true, false}, {"\"", "\"", false, true},
+                 {"'", "'", false, false},         {"/*", "*/", true, false},   {"#", NULL, false, false},
+                 {"//", NULL, false, false}};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (*at != *kinds[i].opening || !is_at(at, end, kinds[i].opening)) continue;
+        for (at += strlen(kinds[i].opening); at < end && (kinds[i].spans_lines || !ends_line(*at)); at++) {
+            if (kinds[i].closing && is_at(at, end, kinds[i].closing)) return at + strlen(kinds[i].closing);
+            if (kinds[i].has_escapes && *at == '\\' && at + 1 < end) at++;
+        }
+        break;
+    }
+    return at;
+}
+
+rutile_status text_make_spaces_plain(text_reader *text, pool *memory) {
+    char *copy = NULL, *out = NULL;
+    const char *uncopied = text->at;
+    for (const char *at = text->at; at < text->end;) {
+        bool is_lone_cr = *at == '\r' && !is_at(at, text->end, "\r\n");
+        size_t size = is_ascii(*at) ? is_lone_cr : wide_space_size(at, text->end, at == text->at || is_ascii(at[-1]));
+        if (size == 0) {
+            const char *next = end_of_literal(at, text->end);
+            at = MAX(next, at + 1);
+            continue;
+        }
+        if (!copy && !(out = copy = pool_take(memory, (size_t)(text->end - text->at), 1)))
+            return FAIL_MEMORY(text->error);
+        out = mempcpy(out, uncopied, (size_t)(at - uncopied));
+        *out++ = is_lone_cr ? '\n' : ' ';
+        uncopied = at += size;
+    }
+    if (!copy) return RUTILE_OK;
+    text->end = mempcpy(out, uncopied, (size_t)(text->end - uncopied));
+    text->at = copy;
+    return RUTILE_OK;
+}
 
 static bool is_continuation(const text_reader *text, const char *at) {
     if (*at != '\\' || !text->is_wavefront) return false;
@@ -43,8 +107,9 @@ static void pass_line_end(text_reader *text) {
 
 static void pass_blanks(text_reader *text) {
     while (text->at < text->end) {
-        if (is_blank(*text->at))
-            text->at++;
+        size_t size = is_ascii(*text->at) ? is_blank(*text->at) : wide_space_size(text->at, text->end, true);
+        if (size > 0)
+            text->at += size;
         else if (is_continuation(text, text->at))
             pass_line_end(text);
         else
@@ -52,11 +117,17 @@ static void pass_blanks(text_reader *text) {
     }
 }
 
+static bool ends_word(const text_reader *text, const char *start, const char *at) {
+    if ((signed char)*at > ' ') return is_continuation(text, at);
+    return is_ascii(*at) || (at > start && wide_space_size(at, text->end, is_ascii(at[-1])) > 0);
+}
+
 static text_word any_word(text_reader *text) {
     pass_blanks(text);
-    const char *start = text->at;
-    while (text->at < text->end && (unsigned char)*text->at > ' ' && !is_continuation(text, text->at)) text->at++;
-    return (text_word){start, (size_t)(text->at - start)};
+    const char *start = text->at, *at = start;
+    while (at < text->end && !ends_word(text, start, at)) at++;
+    text->at = at;
+    return (text_word){start, (size_t)(at - start)};
 }
 
 text_word text_word_in_line(text_reader *text) {
@@ -79,6 +150,13 @@ text_word text_next_word(text_reader *text) {
     return word;
 }
 
+text_word text_rest_of_line(text_reader *text) {
+    pass_blanks(text);
+    const char *start = text->at;
+    while (text->at < text->end && !ends_line(*text->at)) text->at++;
+    return (text_word){start, (size_t)(text->at - start)};
+}
+
 text_word text_name(text_reader *text) {
     text_word name = any_word(text), word = any_word(text);
     for (; word.length > 0 && !word_is(word, "#"); word = any_word(text)) name.length = (size_t)(text->at - name.start);
@@ -86,16 +164,23 @@ text_word text_name(text_reader *text) {
     return name;
 }
 
-bool word_is(text_word word, const char *expected) {
-    return word.length == strlen(expected) && strncasecmp(word.start, expected, word.length) == 0;
-}
-
 bool word_to_real(text_word word, double *value) {
     if (word.length == 0 || word.length > LONGEST_NUMBER) return false;
+    int64_t whole;
+    if (word_to_whole(word, &whole)) { /* much faster than strtod */
+        *value = copysign((double)whole, *word.start == '-' ? -1 : 1);
+        return true;
+    }
     char digits[LONGEST_NUMBER + 1], *end;
     *(char *)mempcpy(digits, word.start, word.length) = '\0';
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* which is static */
     *value = strtod_l(digits, &end, plain);
+    if (*end == ',' && end > digits && end + 1 == digits + word.length) {
+        end++; /* as in "1.5, 2, 3" */
+    } else if (*end == ',') {
+        *end = '.';
+        *value = strtod_l(digits, &end, plain);
+    }
     freelocale(plain);
     return end == digits + word.length;
 }
@@ -112,10 +197,38 @@ bool word_to_whole(text_word word, int64_t *value) {
     return true;
 }
 
-rutile_status text_real(const text_reader *text, text_word word, double *value) {
+static rutile_status read_real(const text_reader *text, text_word word, double *value) {
     if (word_to_real(word, value)) return RUTILE_OK;
-    if (word.length > 0) return TEXT_FAIL(text, "\"%.*s\" is not a number", WORD_SHOWN(word));
-    return TEXT_FAIL(text, text->at == text->end ? "the file is cut short" : "a number is missing");
+    if (word.length > 0) return FAIL(text->error, RUTILE_BAD_FILE, "\"%.*s\" is not a number", WORD_SHOWN(word));
+    return FAIL(text->error, RUTILE_BAD_FILE, text->at == text->end ? "the file is cut short" : "a number is missing");
+}
+
+rutile_status text_real(const text_reader *text, text_word word, double *value) {
+    return text_blame(text, read_real(text, word, value));
+}
+
+/* Whether the comma of a number could separate its thousands. */
+static bool may_group_thousands(text_word number) {
+    size_t sign = *number.start == '-' || *number.start == '+', length = number.length - sign;
+    return length >= 5 && length <= 7 && number.start[number.length - 4] == ',' && number.start[sign] != '0';
+}
+
+rutile_status text_coordinate(text_reader *text, text_word word, double *value) {
+    TRY(read_real(text, word, value));
+    if (text->has_decimal_comma) return RUTILE_OK;
+    const char *mark = word.start, *last = word.start + word.length - 1;
+    while (mark < last && *mark != '.' && *mark != ',') mark++;
+    if (*mark == '.')
+        text->has_decimal_point = true;
+    else if (mark < last && may_group_thousands(word))
+        text->has_doubtful_comma = true;
+    else if (mark < last)
+        text->has_decimal_comma = true;
+    if (!text->has_decimal_point || !text->has_doubtful_comma) return RUTILE_OK;
+    return FAIL(
+        text->error, RUTILE_BAD_FILE,
+        "at \"%.*s\": the file has both decimal points and numbers like 1,234, whose comma may separate thousands",
+        WORD_SHOWN(word));
 }
 
 size_t text_leading_reals(text_reader *text, double *values, size_t most) {

@@ -1,9 +1,13 @@
-/* Text files as lines of words. Lines end in LF, CRLF or CR; a byte order mark is passed over. */
+/* Text files as lines of words. Lines end in LF, CRLF or CR. Words are separated by ASCII blanks, and by the no-break
+ * spaces, other Unicode spaces and byte order marks that pasted text holds. */
 #ifndef FORMATS_TEXT_H
 #define FORMATS_TEXT_H
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/pool.h"
+
+#include <strings.h>
 
 /* Not terminated. */
 typedef struct text_word {
@@ -19,10 +23,17 @@ typedef struct text_reader {
     const char *at, *end;
     size_t line;       /* of `at`, from 1 */
     bool is_wavefront; /* # starts a comment, and \ at the end of a line continues it */
+    /* What the coordinates so far have shown: 0.5, or 0,5, or 1,234, whose comma could also separate thousands. */
+    bool has_decimal_point, has_decimal_comma, has_doubtful_comma;
     rutile_error *error;
 } text_reader;
 
-text_reader text_open(const char *path, byte_span file, rutile_error *error);
+/* Decodes the file with encoding_decode. The reader points into `file` or `memory`. */
+rutile_status text_open(const char *path, byte_span file, pool *memory, text_reader *text, rutile_error *error);
+
+/* For the parsers of TOML, JSON and libconfig, which know only ASCII blanks. Outside strings and comments, each other
+ * space becomes a plain one, and a lone CR becomes LF. If there is any, the reader then points into `memory`. */
+rutile_status text_make_spaces_plain(text_reader *text, pool *memory);
 
 /* Describes a fault at the reader's line, and is RUTILE_BAD_FILE. */
 #define TEXT_FAIL(text, ...) (text_blame(text, FAIL((text)->error, RUTILE_BAD_FILE, __VA_ARGS__)), RUTILE_BAD_FILE)
@@ -30,7 +41,7 @@ text_reader text_open(const char *path, byte_span file, rutile_error *error);
 /* Puts the file and the line before the message of a failure. */
 rutile_status text_blame(const text_reader *text, rutile_status status);
 
-/* Refuses binary data and UTF-16. */
+/* Refuses binary data, and UTF-16 that has no byte order mark. */
 rutile_status text_check(const text_reader *text);
 
 /* Passes over what is left of this line. False if there is no other. */
@@ -42,18 +53,27 @@ text_word text_word_in_line(text_reader *text);
 /* Empty at the end of the file. */
 text_word text_next_word(text_reader *text);
 
+/* What is left of the line, without blanks at its start. */
+text_word text_rest_of_line(text_reader *text);
+
 /* What is left of the line, as one name that may hold spaces. A # ends it only if it stands alone. */
 text_word text_name(text_reader *text);
 
 /* In any letter case. */
-bool word_is(text_word word, const char *expected);
+static inline bool word_is(text_word word, const char *expected) {
+    return word.length == strlen(expected) && strncasecmp(word.start, expected, word.length) == 0;
+}
 
-/* False unless all of the word is one number. The caller's locale has no say. */
+/* False unless all of the word is one number. Decimals follow a point or a comma, whatever the locale. */
 bool word_to_real(text_word word, double *value);
 bool word_to_whole(text_word word, int64_t *value);
 
 /* As word_to_real, with a failure at the reader's line. */
 rutile_status text_real(const text_reader *text, text_word word, double *value);
+
+/* As text_real, for a number that may be in the thousands: a file that has both 0.5 and 1,234 is refused as ambiguous.
+ * The caller puts the place before a failure. */
+rutile_status text_coordinate(text_reader *text, text_word word, double *value);
 
 /* Reads the numbers that come next in the line, up to `most` of them, and gives their count. */
 size_t text_leading_reals(text_reader *text, double *values, size_t most);

@@ -199,11 +199,11 @@ typedef struct optics_file {
     row_errors (*compare)(row_reader *rows);
 } optics_file;
 
-static rutile_status compare_rows(const optics_file *kind, const char *path, byte_span file, rutile_checks *checks,
-                                  rutile_error *error) {
+static rutile_status compare_rows(const optics_file *kind, const char *path, byte_span file, pool *memory,
+                                  rutile_checks *checks, rutile_error *error) {
     row_reader rows;
     size_t count = 0;
-    for (rows_open(&rows, path, file, error); rows_next(&rows); count++) {
+    for (rows_open(&rows, path, file, memory, error); rows_next(&rows); count++) {
         row_errors errors = kind->compare(&rows);
         if (!record(checks, kind->name, &rows, "power", errors.power, errors.power_limit) ||
             !record(checks, kind->name, &rows, "direction", errors.direction, errors.direction_limit))
@@ -223,7 +223,9 @@ rutile_status verify_optics(const char *folder, rutile_checks *checks, rutile_er
         if (asprintf(&path, "%s/%s.csv", folder, files[i].name) < 0) return FAIL_MEMORY(error);
         status = file_map(path, &file, error);
         if (status == RUTILE_OK) {
-            status = compare_rows(&files[i], path, file, checks, error);
+            pool memory = {0};
+            status = compare_rows(&files[i], path, file, &memory, checks, error);
+            pool_free(&memory);
             file_unmap(&file);
         }
         free(path);

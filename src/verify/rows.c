@@ -23,9 +23,9 @@ static size_t split_line(text_reader *text, text_word cells[MAX_COLUMNS]) {
     }
 }
 
-void rows_open(row_reader *rows, const char *path, byte_span file, rutile_error *error) {
-    rows->text = text_open(path, file, error);
-    rows->status = text_check(&rows->text);
+void rows_open(row_reader *rows, const char *path, byte_span file, pool *memory, rutile_error *error) {
+    rows->status = text_open(path, file, memory, &rows->text, error);
+    if (rows->status == RUTILE_OK) rows->status = text_check(&rows->text);
     rows->column_count = split_line(&rows->text, rows->names);
     if (rows->status == RUTILE_OK && rows->column_count > MAX_COLUMNS)
         rows->status = TEXT_FAIL(&rows->text, "it has more than %d columns", MAX_COLUMNS);

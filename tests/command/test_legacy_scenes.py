@@ -1,6 +1,7 @@
 """The light, materials, syntaxes and faults of .json and .cfg scenes."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -104,32 +105,91 @@ def test_the_scene_gives_size_and_samples_unless_flags_do():
     assert settled({"samplesPerPixel": 2}, "--size", "8x4", "--samples", "3") == (8, 4, 3)
 
 
-@pytest.mark.parametrize(("start", "line_end"), [("", "\n"), ("\ufeff", "\r\n")])
-def test_both_syntaxes_give_one_film(start, line_end):
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
+def test_both_syntaxes_give_one_film(encoding, line_end):
     mesh = {"type": "mesh", "vertices": [[0, 0, 0], [3, 0, 0], [0, 0.5, 3]], "faces": [[0, 1, 2]]}
     group = {"type": "group", "position": [1, 0.5, 0], "children": [BALL | {"material": "é"}, mesh]}
     content = scene(group, SUN, materials=[{"name": "é", "base_color": [200, 30, 30]}])
     text = as_cfg(content)[1:-1].replace("\\u00e9", "é") + "# the end"
-    Path("scene.CFG").write_text(start + text, encoding="utf-8", newline=line_end)
-    Path("scene.json").write_text(start + json.dumps(content, indent=1), encoding="utf-8", newline=line_end)
+    Path("scene.CFG").write_text(text, encoding=encoding, newline=line_end)
+    Path("scene.json").write_text(json.dumps(content, indent=1), encoding=encoding, newline=line_end)
     assert rutile_json("info", "scene.CFG")["warnings"] == []
     assert render(model="scene.CFG").film == render(model="scene.json").film
+
+
+RED = {"model": "pbr", "base_color": [200, 30, 30], "metallic": 1}
+
+
+def test_keys_and_types_may_be_in_any_letter_case():
+    lamp = {"type": "point_light", "position": [0, -3, 3], "intensity": 30}
+    content = scene(BALL | {"material": "m"}, lamp, materials=[RED | {"name": "m"}])
+    text = re.sub(r"^\w+", lambda key: key[0].title().replace("_", ""), as_cfg(content)[1:-1], flags=re.MULTILINE)
+    Path("scene.cfg").write_text(text.replace("point_light", "PointLight").replace("sphere", "SPHERE"))
+    assert "BaseColor" in text
+    assert render(model="scene.cfg").film == render(model=save(content)).film
+
+
+@pytest.mark.parametrize(
+    ("keys", "twin", "warning"),
+    [
+        ({"material": RED}, RED, None),
+        ({"material": {"name": "listed"}}, RED, None),
+        ({"material": {"type": "pbr", "color": RED["base_color"], "metallic": 1}}, RED, None),
+        ({"color": [0, 0, 200]}, {"base_color": [0, 0, 200]}, None),
+        ({"material": {"model": "toon", "base_color": [0, 0, 200]}}, {"base_color": [0, 0, 200]}, 'model is "toon"'),
+        ({"material": "absent"}, {}, 'there is no material "absent"; the object is plain grey'),
+        ({"material": {"base_color": "red"}}, {}, "material: base_color must be three numbers"),
+    ],
+    ids=range(7),
+)
+def test_an_object_is_drawn_whatever_its_material(keys, twin, warning):
+    Path("scene.cfg").write_text(as_cfg(scene(BALL | keys, SUN, materials=[RED | {"name": "listed"}]))[1:-1])
+    warnings = rutile_json("info", "scene.cfg")["warnings"]
+    assert [warning in given for given in warnings] == [True] if warning else not warnings
+    named = save(scene(BALL | {"material": "m"}, SUN, materials=[twin | {"name": "m"}]))
+    assert render(model="scene.cfg").film == render(model=named).film
+
+
+@pytest.mark.parametrize("name", ["pasted.json", "pasted.cfg"])
+def test_pasted_spaces_are_plain_outside_strings(name):
+    content = scene(BALL | {"name": "a_b", "material": "absent_one"})
+    text = json.dumps(content, indent=1) if name.endswith("json") else "# it's \"odd\n" + as_cfg(content)[1:-1]
+    pasted = text.replace(" ", "\xa0").replace("_", "\xa0").replace("\n", "\r\ufeff")
+    Path(name).write_bytes(pasted.encode())
+    assert 'no material "absent\xa0one"' in rutile_json("info", name)["warnings"][0]
+    assert render(model=name).film == render(model=save(scene(BALL))).film
+
+
+@pytest.mark.parametrize(
+    ("folder", "name"), [(".", "here.obj"), ("project", "above.obj"), ("project/scenes", "beside.obj")]
+)
+def test_a_file_is_found_from_the_scenes_folder_too(folder, name):
+    Path("project/scenes").mkdir(parents=True, exist_ok=True)
+    Path(folder, "meshes").mkdir(exist_ok=True)
+    Path(folder, "meshes", name).write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
+    info = rutile_json("info", save(scene({"type": "mesh", "file": f"meshes\\{name}"}), "project/scenes/a.json"))
+    assert (info["triangles"], info["warnings"]) == (1, [])
+
+
+def test_a_cone_without_a_direction_is_upright():
+    cone = {"type": "cone", "radius": 1, "height": 1}
+    assert np.array_equal(traced(scene(cone)), traced(scene(cone | {"rotation": [0, 0, 1]})))
 
 
 def test_bad_entries_are_named_and_left_out():
     faults = {
         'objects[1]: unknown type "spere"; the nearest is sphere': {"type": "spere"},
-        'objects[2] "b": there is no material "x"': BALL | {"name": "b", "material": "x"},
+        'objects[2] "b": radius must be a number': BALL | {"name": "b", "radius": "x"},
         "objects[3].children[0]: radius is -1": {"type": "group", "children": [BALL | {"radius": -1}]},
-        "objects[4]: a cone's rotation is its direction": {"type": "cone"},
+        "objects[4]: a cone's scale may not be 0": {"type": "cone", "scale": [1, 1, 0]},
         "objects[5]: faces[0]: index 1 is out of range": {"type": "mesh", "vertices": [[0] * 3], "faces": [[0, 1, 2]]},
         "objects[6]: absent.obj": {"type": "obj", "path": "absent.obj"},
         "objects[7]: position must be three numbers": BALL | {"position": [1, 2]},
         "objects[8]: this must be a table": 7,
     }
-    name = save(scene(BALL, *faults.values(), materials=[{"name": "x", "model": "toon"}]))
+    name = save(scene(BALL, *faults.values(), materials=[{"name": "x", "model": 1}]))
     warnings = rutile_json("info", name)["warnings"]
-    for warning, fault in zip(warnings, ['materials[0] "x": model is "toon"', *faults], strict=True):
+    for warning, fault in zip(warnings, ['materials[0] "x": model must be a string', *faults], strict=True):
         assert warning.startswith(f"scene.json: {fault}")
     assert render(model=name).film == render(model=save(scene(BALL))).film
 

@@ -76,6 +76,14 @@ TEST(the_title_is_the_first_heading_in_any_encoding) {
     assert_string_equal(cut->info.title, "“41º”");
 }
 
+TEST(decimals_may_follow_a_comma) {
+    assert_box(open_asc("GemCad 5.0\ng 120 7,5\nI 1,544\n"
+                        "a -90,0 1,000 7,5\na 90 2 37,5\na -90 3 67,5\na -90 4 97,5\n" ENDS));
+    assert_near(cut->info.index, 1.544, 0);
+    assert_box(open_asc(HEAD "I 1,54\n" BOX "a 90 9 3, 9, 96.5\na 0 9 120\n"));
+    assert_near(cut->info.index, 1.54, 0);
+}
+
 TEST(no_break_spaces_are_spaces) { assert_box(open_asc(HEAD BOX "a\u00a090\u00a01\u00a00\n\u00a0G note\u00a0")); }
 
 TEST(a_fault_in_text_has_its_line_and_cause) {
@@ -85,7 +93,9 @@ TEST(a_fault_in_text_has_its_line_and_cause) {
         {HEAD SIDES(0, 24, 48, 72), "a.ASC: the design encloses no solid"},
         {"GemCad 5.0\n" BOX, "line 2: a tier comes before the gear"},
         {"GemCad 5.0\ng 0 0\n" BOX, "line 2: the gear has no teeth"},
-        {HEAD "a 41,5 1 0\n", "line 3: \"41,5\" is not a number"},
+        {HEAD "a 41.5 1 3,9\n", "line 3: \"3,9\" may be one index or several"},
+        {HEAD "a 41 1 120\n", "line 3: the index 120 is beyond the gear, which has 96 teeth"},
+        {HEAD "I high\n", "line 3: \"high\" is not a number"},
         {HEAD "a 41 nan 0\n", "line 3: the distance is nan"},
         {HEAD "a 41 1 1e300\n", "line 3: an index is 1e300"},
         {HEAD "a 41 1 n x\n" BOX, "line 3: the tier has no index"},
@@ -118,7 +128,7 @@ TEST(a_design_has_a_limit_on_its_facets) {
 
 static const char gcs_box[] = "<?xml version='1.0' encoding='windows-1252'?>\r\n<!-- <tier> -->" GCS(
     "<index gear='96' symmetry='0'/>" GCS_SIDES TIER("depth='0.1' guide='true'", "nx='1' ny='0' nz='0'") GCS_ENDS
-    "<render refractive_index='1.76'><color r='1'/></render><info title='41\xb0 &#8364; &lt;'/>");
+    "<render refractive_index='1,76'><color r='1'/></render><info title='41\xb0 &#8364; &lt;'/>");
 
 TEST(xml_gives_normals_at_their_tiers_depths) {
     assert_box(open_gcs(gcs_box));

@@ -40,6 +40,13 @@ TEST(the_content_picks_the_container) {
 
 TEST(a_byte_order_mark_is_skipped) { assert_triangle(read_json("model.gltf", "\xef\xbb\xbf" EMBEDDED_TRIANGLE)); }
 
+TEST(a_byte_order_mark_may_say_utf_16) {
+    uint16_t wide[] = u"\ufeff" EMBEDDED_TRIANGLE;
+    for (size_t i = 0; i < COUNT_OF(wide); i++)
+        if (wide[i] == '\'') wide[i] = '"';
+    assert_triangle(read_bytes("model.gltf", wide, sizeof wide - sizeof *wide));
+}
+
 TEST(a_json_chunk_may_be_padded_with_zeros) {
     file_bytes file = make_glb(GLB_TRIANGLE "    ", SPAN_OF(triangle_positions));
     for (uint8_t *last = file.items + file.count - sizeof triangle_positions - 9; *last == ' '; last--) *last = 0;
@@ -105,6 +112,14 @@ TEST(paths_start_from_the_models_folder) {
     assert_triangle(read_uri("./my parts/../my parts/sph\\u00e8re 100%.bin"));
     assert_triangle(read_uri("my parts\\\\sphère 100%.bin"));
     assert_triangle(read_uri(absolute));
+}
+
+TEST(a_path_from_the_exporters_machine_stands_for_the_file_beside_the_model) {
+    scratch_write("moved.bin", triangle_positions, sizeof triangle_positions);
+    assert_triangle(read_uri("C:\\\\Users\\\\a\\\\moved.bin"));
+    assert_triangle(read_uri("/no such folder/moved.bin"));
+    assert_triangle(read_uri("buffers/moved.bin"));
+    assert_refused(read_uri("buffers/lost.bin"), "buffers/lost.bin: No such file");
 }
 
 TEST(a_uri_must_name_a_local_file) {

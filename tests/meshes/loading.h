@@ -93,6 +93,26 @@ static inline rutile_status load_made(const char *name, file_bytes file) {
     return status;
 }
 
+/* ASCII text with a byte order mark, in UTF-16 or UTF-32 by the bytes in a unit. */
+static inline file_bytes widened(const char *text, size_t unit_size, bool is_big_endian) {
+    file_bytes file = {0};
+    for (size_t i = 0; i <= strlen(text); i++) {
+        uint32_t unit = i == 0 ? 0xfeff : (uint8_t)text[i - 1];
+        for (size_t j = 0; j < unit_size; j++)
+            put(&file, &(uint8_t){unit >> 8 * (is_big_endian ? unit_size - 1 - j : j)}, 1);
+    }
+    return file;
+}
+
+static inline void check_wide_twins(const char *name, const char *text) {
+    assert_ok(load(name, text));
+    uint64_t clean = fingerprint();
+    for (size_t i = 0; i < 4; i++) {
+        assert_ok(load_made(name, widened(text, i < 2 ? 2 : 4, i % 2)));
+        assert_true(fingerprint() == clean);
+    }
+}
+
 /* However a file is cut or garbled, it gives a sound scene or a message that names a file. Frees the bytes. */
 static inline void check_damage(const char *name, file_bytes file, const char *opened) {
     static const char likely[] = "0123456789-./\\# \n\r";

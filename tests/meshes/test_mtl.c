@@ -9,14 +9,17 @@ static const rutile_material_desc *material_of_part(size_t part) {
     return scene_material(scene, part_at(part)->material);
 }
 
-static const rutile_material_desc *material_from(const char *statements) {
-    file_bytes library = {0};
-    put_text(&library, "newmtl other\nKd 0 0 0\nnewmtl a\n%s\nnewmtl last\nKe 9\n", statements);
+static const rutile_material_desc *exported(const char *first_line, const char *name, const char *statements) {
+    file_bytes library = {0}, model = {0};
+    put_text(&library, "%snewmtl other\nKd 0 0 0\nnewmtl %s\n%s\nnewmtl last\nKe 9\n", first_line, name, statements);
     scratch_write("a.mtl", library.items, library.count);
     free(library.items);
-    assert_ok(load("a.obj", "mtllib a.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n"));
+    put_text(&model, "mtllib a.mtl\n" TRIANGLE "usemtl %s\nf 1 2 3\n", name);
+    assert_ok(load_made("a.obj", model));
     return material_of_part(0);
 }
+
+static const rutile_material_desc *material_from(const char *statements) { return exported("", "a", statements); }
 
 static void save_image(const char *name, uint32_t width, const uint8_t *rgba) {
     assert_ok(write_pixels(scratch_path(name), &(output_pixels){width, 1, .srgb = rgba}, &test_error));
@@ -56,6 +59,161 @@ TEST(exporters_defaults_leave_a_material_opaque_and_lit) {
     const rutile_material_desc *m = material_from("illum 4\nKd 0 0 0\nTf 1 1 1\nNi 0\nTr 1\nmap_Kd t.png");
     assert_true(m->transmission == 0 && m->alpha_mode == RUTILE_ALPHA_OPAQUE && m->ior == 1.5f &&
                 m->base_color[0] == 1);
+}
+
+/* What Blender writes of a Principled BSDF, without the PBR extension and with it. */
+#define BLENDER_PYTHON "# Blender MTL File: 'None'\n"
+#define BLENDER_3 "# Blender 3.4.1 MTL File: 'None'\n"
+#define BLENDER_4 "# Blender 4.2.0 MTL File: 'None'\n"
+#define COMMON(kd, ks, ni, d, illum) \
+    "Kd " kd "\nKs " ks " " ks " " ks "\nKe 0 0 0\nNi " ni "\nd " d "\nillum " illum "\n"
+#define PLAIN(ns, ...) "Ns " ns "\nKa 1 1 1\n" COMMON(__VA_ARGS__)
+#define PBR(pr, pm, ...) COMMON(__VA_ARGS__) "Pr " pr "\nPm " pm "\nPs 0\nPc 0\nPcr 0.03\naniso 0\nanisor 0\n"
+
+TEST(blenders_materials_come_back_as_they_were) {
+    static const struct {
+        const char *name, *plain, *pbr;
+        float color[4], metallic, roughness, transmission;
+    } materials[] = {
+        {"gold",
+         PLAIN("640", "1 .766 .336", ".5", "1.45", "1", "3"),
+         PBR(".2", "1", "1 .766 .336", ".5", "1.45", "1", "3"),
+         {1, .766f, .336f, 1},
+         1,
+         .2f,
+         0},
+        {"leaf",
+         PLAIN("640", "1 .766 .336", ".5", "1.45", ".5", "6"),
+         PBR(".2", "1", "1 .766 .336", ".5", "1.45", ".5", "6"),
+         {1, .766f, .336f, .5f},
+         1,
+         .2f,
+         0},
+        {"steel",
+         PLAIN("40", ".08 .08 .09", "1", "1.45", "1", "3"),
+         PBR(".8", "1", ".08 .08 .09", "1", "1.45", "1", "3"),
+         {.08f, .08f, .09f, 1},
+         1,
+         .8f,
+         0},
+        {"Glass.001",
+         PLAIN("1000", ".9 1 .95", ".5", "1.45", "1", "2"),
+         PBR("0", "0", ".9 1 .95", ".5", "1.45", "1", "2") "Tf 1 1 1",
+         {.9f, 1, .95f, 1},
+         0,
+         0,
+         1},
+        {"porcelain",
+         PLAIN("1000", ".9 1 .95", ".5", "1.45", "1", "2"),
+         PBR("0", "0", ".9 1 .95", ".5", "1.45", "1", "2"),
+         {.9f, 1, .95f, 1},
+         0,
+         0,
+         0},
+        {"black_glass",
+         PLAIN("1000", ".01 .01 .01", ".5", "1.45", "1", "2"),
+         PBR("0", "0", ".01 .01 .01", ".5", "1.45", "1", "2"),
+         {.01f, .01f, .01f, 1},
+         0,
+         0,
+         0},
+        {"veil",
+         PLAIN("250", ".1 .2 .8", ".5", "1.45", ".5", "9"),
+         PBR(".5", "0", ".1 .2 .8", ".5", "1.45", ".5", "9"),
+         {.1f, .2f, .8f, .5f},
+         0,
+         .5f,
+         0},
+    };
+    static const char *const versions[] = {BLENDER_PYTHON, BLENDER_3, BLENDER_4};
+    for (size_t i = 0; i < COUNT_OF(materials); i++) {
+        for (size_t j = 0; j < 2 * COUNT_OF(versions); j++) {
+            const rutile_material_desc *m =
+                exported(versions[j / 2], materials[i].name, j % 2 ? materials[i].pbr : materials[i].plain);
+            assert_memory_equal(m->base_color, materials[i].color, sizeof m->base_color);
+            assert_true(m->metallic == materials[i].metallic && m->transmission == materials[i].transmission);
+            assert_near(m->roughness, materials[i].roughness, 1e-6);
+        }
+    }
+    assert_true(material_from(materials[1].plain)->metallic == 1 &&
+                material_from(materials[2].plain)->base_color[0] == .08f);
+}
+
+TEST(blenders_glass_is_known_by_its_name_or_its_index) {
+    static const char polished[] = PLAIN("1000", "1 1 1", ".5", "1.5", "1", "2"),
+                      dense[] = PLAIN("1000", "1 1 1", ".5", "2.42", "1", "2");
+    assert_true(exported(BLENDER_4, "WindowGlass", polished)->solid && exported(BLENDER_3, "stone", dense)->solid);
+    assert_false(exported(BLENDER_4, "fiberglass", polished)->solid ||
+                 exported(BLENDER_4, "glass_frame", polished)->solid);
+    assert_false(exported(BLENDER_4, "paint", dense)->solid || exported("", "glass", dense)->solid);
+    const rutile_material_desc *node = exported(BLENDER_3, "glass", PLAIN("360", ".8 .8 .8", ".5", "1", "1", "2"));
+    assert_true(node->solid && node->roughness == 0 && node->ior == 1.5f && node->base_color[0] == 1);
+}
+
+TEST(since_blender_4_a_coat_is_written_at_four_times_its_weight) {
+    assert_true(exported(BLENDER_4, "a", "Pc 2")->clearcoat == 0.5f &&
+                exported(BLENDER_3, "a", "Pc .5")->clearcoat == 0.5f);
+}
+
+TEST(blenders_maps_replace_its_numbers) {
+    save_image("t.png", 1, (uint8_t[]){1, 2, 3, 255});
+    const rutile_material_desc *m =
+        exported(BLENDER_PYTHON, "a", "Kd .8 0 0\nmap_Kd t.png\nrefl t.png\nd 0\nmap_d t.png");
+    assert_true(m->base_color[1] == 1 && m->base_color[3] == 1 && m->metallic == 1 && scene->warnings.count == 0);
+    assert_true(exported(BLENDER_4, "a", "Pm 0\nTf 1 1 1\nmap_Pr t.png")->transmission == 1);
+    assert_true(material_from("Kd .8 0 0\nmap_Kd t.png")->base_color[1] == 0);
+}
+
+TEST(other_exporters_metals_mirrors_and_glass_stay_so) {
+    const rutile_material_desc *m = material_from("Kd 1 .8 .3\nTr 0\nd 1\nTf 1 1 1\nPr .2\nPm 1\nNi 1.52\nillum 2");
+    assert_true(m->metallic == 1 && !m->solid);
+    assert_false(material_from("Tr 0\nd 1\nTf 1 1 1\nPr .2\nPm 0\nillum 2")->solid);
+    assert_true(material_from("Tr 1\nd 0\nTf 1 1 1\nPr 0\nPm 0\nillum 2")->solid);
+    m = material_from("Ka .1 .1 .1\nKd .01 .01 .01\nKs .9 .9 .9\nNi 1\nillum 3");
+    assert_true(m->metallic == 1 && m->base_color[0] == 0.9f);
+    assert_true(material_from(PLAIN("1000", "1 1 1", ".5", "1.5", ".5", "6") "Tf 1 1 1")->solid);
+}
+
+TEST(a_librarys_only_material_covers_faces_that_do_not_name_it) {
+    save("a.mtl", "newmtl skin\nKd 1 0 0\n");
+    assert_ok(load("a.obj", "mtllib a.mtl\n" TRIANGLE "f 1 2 3\n"));
+    assert_true(material_of_part(0)->base_color[1] == 0 && scene->warnings.count == 0);
+    assert_ok(load("a.obj", "mtllib a.mtl\n" TRIANGLE "usemtl renamed\nf 1 2 3\n"));
+    assert_true(material_of_part(0)->base_color[1] == 0 && has_warning("\"renamed\""));
+    assert_ok(load("a.obj", "mtllib a.mtl\n" TRIANGLE "usemtl b\nf 1 2 3\nusemtl c\nf 1 2 3\n"));
+    assert_int_equal(part_at(0)->material, RUTILE_NONE);
+    assert_ok(load("a.obj", "mtllib a.mtl\n" TRIANGLE "f 1 2 3\nusemtl SKIN\nf 1 2 3\n"));
+    assert_true(part_at(0)->material == RUTILE_NONE && material_of_part(1)->base_color[1] == 0);
+}
+
+TEST(the_library_named_as_the_model_stands_in_for_a_missing_one) {
+    file_bytes library = widened("newmtl skin\r\nKd 1 0,5 0\r\nnewmtl other\r\n", 2, false);
+    scratch_write("renamed.mtl", library.items, library.count);
+    free(library.items);
+    assert_ok(load("renamed.obj", "mtllib old.mtl\n" TRIANGLE "usemtl skin\nf 1 2 3\n"));
+    assert_true(material_of_part(0)->base_color[1] == 0.5f && has_warning("takes its place"));
+    assert_ok(load("renamed.obj", TRIANGLE "usemtl skin\nf 1 2 3\n"));
+    assert_true(material_of_part(0)->base_color[1] == 0.5f && scene->warnings.count == 0);
+}
+
+TEST(dissolve_0_is_opaque_only_if_every_material_has_it) {
+    static const char two[] = "mtllib a.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\nusemtl b\nf 1 2 3\n";
+    assert_true(material_from("d 0")->base_color[3] == 1 && material_of_part(0)->alpha_mode == RUTILE_ALPHA_OPAQUE);
+    save("a.mtl", "newmtl a\nd 0.000\nnewmtl b\nd 0\nillum 7\n");
+    assert_ok(load("a.obj", two));
+    assert_true(material_of_part(0)->base_color[3] == 1 && material_of_part(1)->solid);
+    save("a.mtl", "newmtl a\nd 0\nnewmtl b\n");
+    assert_ok(load("a.obj", two));
+    assert_true(material_of_part(0)->base_color[3] == 0);
+    assert_ok(load("a.obj", "mtllib a.mtl\n" TRIANGLE "f 1 2 3\nusemtl a\nf 1 2 3\n"));
+    assert_true(material_of_part(1)->base_color[3] == 0);
+}
+
+TEST(polypaint_gives_way_to_a_texture) {
+    save_image("t.png", 1, (uint8_t[]){1, 2, 3, 255});
+    save("a.mtl", "newmtl a\nmap_Kd t.png\n");
+    assert_ok(load("a.obj", "mtllib a.mtl\n" TRIANGLE "#MRGB ff102030ff102030ff102030\nf 1 2 3\nusemtl a\nf 1 2 3\n"));
+    assert_true(part_at(0)->colors && !part_at(1)->colors);
 }
 
 TEST(faces_keep_their_materials_across_libraries_and_awkward_names) {
@@ -126,9 +284,9 @@ TEST(a_file_is_found_in_another_letter_case) {
 }
 
 TEST(what_is_missing_is_plain_and_is_named) {
-    assert_ok(load("a.obj", "mtllib lost.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n"));
+    assert_ok(load("alone.obj", "mtllib lost.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n"));
     assert_true(part_at(0)->material == RUTILE_NONE && scene->warnings.count == 1 && has_warning("lost.mtl"));
-    assert_ok(load("a.obj", TRIANGLE "usemtl brass\nf 1 2 3\n"));
+    assert_ok(load("alone.obj", TRIANGLE "usemtl brass\nf 1 2 3\n"));
     assert_true(has_warning("\"brass\""));
     const rutile_material_desc *m = material_from("Kd 0 0 0\nmap_Kd lost.png\nKe 1 1 1\nmap_Ke a.mtl\ndisp d.png");
     assert_true(m->base_color_texture.image == RUTILE_NONE && m->base_color[0] == 0.8f && m->emission[0] == 0);

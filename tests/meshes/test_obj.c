@@ -20,6 +20,10 @@ TEST(files_as_people_save_them_give_the_clean_mesh) {
         SQUARE_VALUES "f -4/-4/-1 -3/-3/-1 -2/-2/-1 -1/-1/-1\nv 9 9 9\nvt 9 9\nvn 1 0 0\n",
         "f 1/1/1 2/2/1 3/3/1 4/4/1\n" SQUARE_VALUES,
         "\xef\xbb\xbf" CLEAN_SQUARE,
+        "v 0 0 0\n\ufeffv 2 0 0\nv\u00a02\u202f1\u30000\u00a0\n\u200bv\xa0"
+        "0 1 0\nvt 0 0\nvt 1 0\nvt 1 0.75\nvt 0 0.75\nvn 0 0.6 0.8\n\u00a0\u00a0f 1/1/1\u00a02/2/1 3/3/1 4/4/1\u00a0\n",
+        "v 0 0 0\nv 2,000 0 0\nv 2,0 1,0e0 0\nv 0, 1, 0\nvt 0 0\nvt 1 0\nvt 1 0,75\nvt 0 0,75\nvn 0 0,6 0.8\n"
+        "f 1/1/1 2/2/1 3/3/1 4/4/1\n",
         "# made in C:\\models\\\n" CLEAN_SQUARE "# the end",
         "o thing\ng a b\n\n   \n" SQUARE_VALUES "vp 1\nf 1/1/1 2/2/1 3/3/1 4/4/1 # a quad\n",
         SQUARE_VALUES "f 1/1/1 \\\n 2/2/1\\\r\n3/3/1 \\  \n4/4/1\n",
@@ -36,6 +40,8 @@ TEST(files_as_people_save_them_give_the_clean_mesh) {
         if (fingerprint() != clean || scene->warnings.count > 0) fail_msg("twin %zu differs", i);
     }
 }
+
+TEST(a_byte_order_mark_says_the_encoding) { check_wide_twins("a.obj", CLEAN_SQUARE); }
 
 TEST(a_corner_may_leave_out_its_texture_coordinates_or_its_normal) {
     assert_ok(load("a.obj", SQUARE_VALUES "f 1//1 2//1 3//1\n"));
@@ -56,6 +62,21 @@ TEST(vertex_colours_are_srgb_and_run_to_1_or_to_255) {
     uint64_t fractions = fingerprint();
     assert_ok(load("a.obj", "v 0 0 0\nv 1 0 0 255 102 0\nv 0 1 0 0 0 1\nf 1 2 3\n"));
     assert_true(fingerprint() == fractions);
+}
+
+TEST(polypaint_colours_the_vertices_before_it) {
+    assert_ok(load("a.obj",
+                   "v 0 0 1\nv 0 0 0 1 .4 0\nv 1 0 0 0 0 1\nv 0 1 0 0 1 0\nv 0 0 2\nv 0 0 3 0 0 0\nf 1 2 3\nf 4 5 6"));
+    uint64_t tinted = fingerprint();
+    static const char *const twins[] = {
+        "v 0 0 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 2\nv 0 0 3\n#MRGB block follows\n#MRGB ffffffff00ff6600ff0000ff\r\n"
+        "#MRGB FF00FF00ffffffffff000000\n# End of MRGB block\nf 1 2 3\nf 4 5 6",
+        "v 0 0 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff6600ff0000ff\n#MRGB ff00ff00\nf 1 2 3\nv 0 0 2\nv 0 0 3\n"
+        "#MRGB ff000000\nf 4 5 6"};
+    for (size_t i = 0; i < COUNT_OF(twins); i++) {
+        assert_ok(load("a.obj", twins[i]));
+        assert_true(fingerprint() == tinted);
+    }
 }
 
 TEST(a_survey_far_from_the_origin_keeps_its_millimetres) {
@@ -89,15 +110,20 @@ TEST(each_fault_is_named_with_its_line) {
     assert_refused(load("a.obj", SQUARE_VALUES "f 1//1 2//2 3//1\n"), "there are 1 normals");
     assert_refused(load("a.obj", SQUARE_VALUES "f 1 2 x\n"), "line 10: \"x\" is not an index");
     assert_refused(load("a.obj", SQUARE_VALUES "f 1 2"), "line 10: the file is cut short");
-    assert_refused(load("a.obj", "v 0 0 0\r\nv 1,5 0 0\r\n"), "line 2: \"1,5\" is not a number");
+    assert_refused(load("a.obj", "v 0 0 0\r\nv 1,5,0\r\n"), "line 2: \"1,5,0\" is not a number");
+    assert_refused(load("a.obj", "v 0.5 0 0\nv 1,500 0 0\n"), "line 2: at \"1,500\": the file has both decimal points");
+    assert_refused(load("a.obj", "v 1,500 0 0\nv 0.5 0 0\n"), "line 2: at \"0.5\": the file has both decimal points");
+    assert_refused(load("a.obj", "version https://git-lfs.github.com/spec/v1\n"),
+                   "a.obj: is only a pointer of Git LFS");
     assert_refused(load("a.obj", "v 0 0\nv 0 0 0\n"), "line 1: a number is missing");
     assert_refused(load("a.obj", "v 0 nan 0\n"), "line 1: the coordinate nan");
-    assert_refused(load_bytes("a.obj", "\xff\xfev\0 \0001\0", 8), "not text in ASCII or UTF-8");
+    assert_refused(load_bytes("a.obj", "v\0 \0001\0", 6), "nor UTF-16 with a byte order mark");
+    assert_refused(load_bytes("a.obj", "\xff\xfev\0 ", 5), "a.obj: its UTF-16LE is damaged or cut short");
 }
 
 TEST(a_damaged_file_is_read_or_refused) {
     file_bytes file = {0};
-    put_text(&file, "mtllib a.mtl\n" CLEAN_SQUARE "v 1 0.5 0 1 0 0\nusemtl b\ns 1\nf 1 2 5 3 \\\n-2\n");
+    put_text(&file, "mtllib a.mtl\n" CLEAN_SQUARE "v 1 0.5 0 1 0 0\n#MRGB ff102030\nusemtl b\ns 1\nf 1 2 5 3 \\\n-2\n");
     check_damage("a.obj", file, NULL);
 }
 

@@ -49,6 +49,10 @@ TEST(every_encoding_and_layout_gives_the_same_mesh) {
     static const char *const twins[] = {
         "\xef\xbb\xbfply\r\ncomment end_header\r\nformat ascii 1.0\r\nobj_info x\r\nelement vertex 4 \r\n" XYZ FACES
         "end_header \r\n0\t0 0\r\n\r\n2 0 0 2 1 -3e0\r\n0 1 -3\r\n4 0 1 2 3",
+        HEADER "end_header\n0 0 0 9\n2,0 0 0 9 9\n2\u00a01 -3\n0 1 -3 # last\n4 0 1 2 3 255 0 0\n",
+        HEADER "end_header\n0 0 0\n2 0 0\n2 1 -3\n0 1 -3 1\n4 0 1 2 3 255 0 0\nthe end\n",
+        HEADER "end_header\n0 0\n0 2\n0 0\n2 1\n-3 0\n1 -3\n4 0\n1 2\n3\n",
+        HEADER "property uchar flags\nend_header\n" CORNERS "4 0 1 2 3\n",
         "ply\nformat ascii 1.0\n" FACES "element vertex 4\n" XYZ
         "element nothing 99999999999\nend_header\n4 0 1 2 3\n" CORNERS,
     };
@@ -56,6 +60,16 @@ TEST(every_encoding_and_layout_gives_the_same_mesh) {
         assert_ok(load("twin.ply", twins[i]));
         assert_true(fingerprint() == clean);
     }
+}
+
+TEST(a_byte_order_mark_says_the_encoding) { check_wide_twins("a.ply", CLEAN); }
+
+TEST(floating_point_colours_may_run_to_255) {
+    assert_ok(load("a.ply",
+                   "ply\nformat ascii 1.0\nelement vertex 3\n" XYZ "property float red\nproperty float green\n"
+                   "property float blue\n" FACES "end_header\n0 0 0 0 0 0\n1 0 0 255 102 0\n0 1 0 0 0 0\n3 0 1 2\n"));
+    assert_int_equal(info()->triangles, 1);
+    assert_vector(at_corner(part_at(0), part_at(0)->colors, 4, 1), 1, 0.1328683, 0);
 }
 
 TEST(vertices_may_have_normals_colours_and_texture_coordinates) {
@@ -112,7 +126,11 @@ TEST(each_fault_is_named_with_its_place) {
     assert_refused(load("a.ply", "ply\nelement face 4000000000\n"), "at most 250000000 triangles");
     assert_refused(load("a.ply", HEADER "end_header\n" CORNERS "3 0 1 4\n"),
                    "a.ply: line 14: face 0: index 4 is out of range");
-    assert_refused(load("a.ply", HEADER "end_header\n0 0 0\n1 0,5 0\n"), "line 11: vertex 1: \"0,5\" is not a number");
+    assert_refused(load("a.ply", HEADER "end_header\n0 0 0\n1 0;5 0\n"), "line 11: vertex 1: \"0;5\" is not a number");
+    assert_refused(load("a.ply", HEADER "end_header\n0 0 0\n2 0\n2 1 -3\n0 1 -3\n4 0 1 2 3\n"),
+                   "line 11: vertex 1: the line has fewer values");
+    assert_refused(load("a.ply", HEADER "end_header\n0 0 0 0 0 0\n1 0 0 0 0 0\n3 0 1 2 2 2\n"),
+                   "neither the lines nor the values");
     assert_refused(load("a.ply", "ply\nelement vertex 4\n" XYZ "end_header\n" CORNERS), "points, but no faces");
     assert_refused(
         load("a.ply", "ply\nformat binary_big_endian 1.0\nelement vertex 9000000000\n" XYZ FACES "end_header\nabc"),

@@ -32,6 +32,9 @@ TEST(text_and_binary_give_the_same_mesh) {
     static const char *const twins[] = {
         "\xef\xbb\xbf  SOLID\r\nFACET NORMAL -1.#IND 0 0\r\nOUTER LOOP\r\n\tVERTEX 0 0 0\r\nVertex 1.0E+00 0 0\r\n"
         "VERTEX 0 2 1e-1\r\nENDLOOP\r\nENDFACET\r\n" SECOND "ENDSOLID",
+        "solid\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex\u00a01,0 0 0\nvertex 0 2 0,1\nend loop\nend "
+        "facet\n" SECOND "end solid",
+        "\n" FIRST SECOND "endsolid",
         "solid facet of a vertex\n" FIRST "endsolid\nsolid two\n" SECOND "end solid two\n",
     };
     for (size_t i = 0; i < COUNT_OF(twins); i++) {
@@ -40,13 +43,28 @@ TEST(text_and_binary_give_the_same_mesh) {
     }
     file_bytes padded = binary_twin("solid made by CAD", 2, 0, 0);
     put_text(&padded, "%60s", "");
-    file_bytes binaries[] = {binary_twin("", 2, 0, 0), binary_twin("solid a\nfacet normal", 2, 0, 0),
-                             binary_twin("", 0, 0, 0), padded};
+    file_bytes low_and_padded = binary_twin("", 1, 0, 0), zeros = binary_twin("", 2, 0, 0),
+               signed_off = binary_twin("", 2, 0, 0);
+    put_text(&low_and_padded, "%7s", "");
+    put(&zeros, (uint8_t[100]){0}, 100);
+    put_text(&signed_off, "%s", "endsolid, as exported by a program with a long name");
+    file_bytes binaries[] = {binary_twin("", 1, 0, 0),
+                             binary_twin("", UINT32_MAX, 0, 0),
+                             binary_twin("\xff\xfe", 2, 0, 0),
+                             low_and_padded,
+                             zeros,
+                             signed_off,
+                             binary_twin("", 2, 0, 0),
+                             binary_twin("solid a\nfacet normal", 2, 0, 0),
+                             binary_twin("", 0, 0, 0),
+                             padded};
     for (size_t i = 0; i < COUNT_OF(binaries); i++) {
         assert_ok(load_made("a.stl", binaries[i]));
         assert_true(fingerprint() == clean);
     }
 }
+
+TEST(a_byte_order_mark_says_the_encoding) { check_wide_twins("a.stl", CLEAN); }
 
 static dvec3 color_of(size_t facet) { return at_corner(part_at(0), part_at(0)->colors, 4, 3 * facet); }
 
@@ -66,7 +84,7 @@ TEST(each_fault_is_named_with_its_place) {
     assert_refused(load("a.stl", "solid a\nendsolid a\n"), "a.stl: the scene is empty");
     assert_refused(load("a.stl", "solid a\n" FIRST), "a.stl: line 9: the file is cut short");
     assert_refused(load("a.stl", "solid\n" FACET("vertex 0 0 0\n") "endsolid"), "line 6: a facet needs 3 vertices");
-    assert_refused(load("a.stl", "solid\n" FACET("vertex 0 0,5 0\n")), "line 4: \"0,5\" is not a number");
+    assert_refused(load("a.stl", "solid\n" FACET("vertex 0 0;5 0\n")), "line 4: \"0;5\" is not a number");
     assert_refused(load_made("a.stl", binary_twin("solid", 3, 0, 0)), "cut short: it holds 2 of its 3 facets");
     file_bytes file = binary_twin("", 2, 0, 0);
     memcpy(file.items + 84 + 50 + 12, &(float){INFINITY}, 4);

@@ -199,4 +199,22 @@ TEST(a_file_from_windows_reads_the_same) {
                                            "format = 1\r\n[[object]]\r\nshape = 'sphere' # round\r\nradius = 2\r\n"),
                         NULL));
     assert_near(shape_of(0)->radius, 2, 0);
+    const uint16_t wide[] = u"\ufeffformat = 1\r\n[[object]]\r\nshape = 'sphere' # \u00e9\r\nradius = 3\r\n";
+    assert_ok(open_path(scratch_write("wide.toml", wide, sizeof wide - sizeof *wide), NULL));
+    assert_near(shape_of(0)->radius, 3, 0);
+}
+
+TEST(pasted_spaces_are_plain_outside_strings) {
+    assert_ok(open_path(
+        save("a.toml", "format\u00a0= 1 # it's\r\ufeff[materials.\"a\u00a0\\\"\"]\n[[object]]\n\u00a0shape = 'sphere'\n"
+                       "material = '''\na\u00a0\"'''\u3000\nradius =\u202f2\n"),
+        NULL));
+    assert_near(shape_of(0)->radius, 2, 0);
+    assert_string_equal(scene->materials.items[0].name, "a\u00a0\"");
+}
+
+TEST(an_inline_table_may_span_lines_as_in_toml_1_1) {
+    assert_ok(open_path(
+        save("a.toml", "format = 1\nobject = [{\n  shape = \"\\x73phere\", # round\n  radius = 2,\n}]\n"), NULL));
+    assert_near(shape_of(0)->radius, 2, 0);
 }

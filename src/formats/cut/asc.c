@@ -11,6 +11,7 @@ typedef struct asc_reader {
     text_reader text;
     double teeth, offset; /* of the index gear; no teeth until it is known */
     bool is_in_tier;
+    bool has_decimal_comma; /* in the gear or in a tier's angle or distance, so far */
     double tilt, distance;
     text_reader tier_place;
 } asc_reader;
@@ -18,8 +19,11 @@ typedef struct asc_reader {
 /* Unlike word_is, it tells g from G. */
 static bool is_letter(text_word word, char letter) { return word.length == 1 && *word.start == letter; }
 
-static rutile_status read_number(const asc_reader *r, text_word word, const char *what, double most, double *value) {
+static bool has_inner_comma(text_word word) { return word.length > 0 && memchr(word.start, ',', word.length - 1); }
+
+static rutile_status read_number(asc_reader *r, text_word word, const char *what, double most, double *value) {
     TRY(text_real(&r->text, word, value));
+    r->has_decimal_comma |= has_inner_comma(word);
     if (fabs(*value) <= most) return RUTILE_OK;
     return TEXT_FAIL(&r->text, "%s is %.*s, but must be from %g to %g", what, WORD_SHOWN(word), -most, most);
 }
@@ -37,32 +41,44 @@ static rutile_status add_facet(asc_reader *r, double index) {
     return text_blame(&r->text, design_add_facet(r->design, normal, r->distance));
 }
 
-/* Only a table or a culet can do without an index. */
+/* A table or a culet, whose index means nothing. */
+static bool is_level(const asc_reader *r) { return r->tilt == 0 || r->tilt == 180; }
+
 static rutile_status end_tier(asc_reader *r) {
     if (!r->is_in_tier || r->design->facets.count > r->design->tier_start) return RUTILE_OK;
-    return r->tilt == 0 || r->tilt == 180 ? add_facet(r, 0) : TEXT_FAIL(&r->tier_place, "the tier has no index");
+    return is_level(r) ? add_facet(r, 0) : TEXT_FAIL(&r->tier_place, "the tier has no index");
 }
 
-/* It may stand on the next line, if that goes on with the tier. */
+/* A name may stand on the next line, if that is indented. */
 static text_word next_name(text_reader *text) {
     text_word name = text_word_in_line(text);
     text_reader ahead = *text;
-    if (name.length > 0 || !text_next_line(&ahead) || (*ahead.at != ' ' && *ahead.at != '\t')) return name;
+    if (name.length > 0 || !text_next_line(&ahead)) return name;
+    const char *line = ahead.at;
+    text_word first = text_word_in_line(&ahead);
+    if (first.start == line) return name;
     *text = ahead;
-    return text_word_in_line(text);
+    return first;
+}
+
+/* An index may pass the last tooth by a fraction. Beyond that, either the index or the gear is mistyped. */
+static rutile_status read_index(asc_reader *r, text_word word) {
+    if (has_inner_comma(word) && !r->has_decimal_comma)
+        return TEXT_FAIL(&r->text,
+                         "\"%.*s\" may be one index or several: write a decimal point, or spaces between them",
+                         WORD_SHOWN(word));
+    double index;
+    TRY(read_number(r, word, "an index", MAX_TEETH, &index));
+    if (fabs(index) >= fabs(r->teeth) + 1 && !is_level(r))
+        return TEXT_FAIL(&r->text, "the index %.*s is beyond the gear, which has %g teeth", WORD_SHOWN(word),
+                         fabs(r->teeth));
+    return add_facet(r, index);
 }
 
 /* Indices and names, from `word` up to a note or the end of the line. */
 static rutile_status read_facets(asc_reader *r, text_word word) {
-    for (; word.length > 0 && !is_letter(word, 'G'); word = text_word_in_line(&r->text)) {
-        if (is_letter(word, 'n')) {
-            TRY(design_name_facet(r->design, next_name(&r->text)));
-        } else {
-            double index;
-            TRY(read_number(r, word, "an index", MAX_TEETH, &index));
-            TRY(add_facet(r, index));
-        }
-    }
+    for (; word.length > 0 && !is_letter(word, 'G'); word = text_word_in_line(&r->text))
+        TRY(is_letter(word, 'n') ? design_name_facet(r->design, next_name(&r->text)) : read_index(r, word));
     return RUTILE_OK;
 }
 
@@ -83,7 +99,7 @@ static rutile_status read_tier(asc_reader *r) {
 
 static rutile_status read_heading(asc_reader *r) {
     if (r->design->title) return RUTILE_OK;
-    return design_keep(r->design, (text_word){r->text.at, strcspn(r->text.at, "\r\n")}, &r->design->title);
+    return design_keep(r->design, text_rest_of_line(&r->text), &r->design->title);
 }
 
 static rutile_status read_line(asc_reader *r) {
@@ -93,8 +109,8 @@ static rutile_status read_line(asc_reader *r) {
     if (is_letter(word, 'g')) return read_gear(r, text_word_in_line(&r->text));
     if (is_letter(word, 'H')) return read_heading(r);
     if (is_letter(word, 'I')) {
-        text_leading_reals(&r->text, &r->design->index, 1);
-        return RUTILE_OK;
+        word = text_word_in_line(&r->text);
+        return word.length > 0 ? text_real(&r->text, word, &r->design->index) : RUTILE_OK;
     }
     bool is_number = word_to_real(word, &(double){0});
     if (is_number && r->teeth == 0) return read_gear(r, word);
@@ -102,22 +118,10 @@ static rutile_status read_line(asc_reader *r) {
     return TEXT_FAIL(&r->text, "no record of GemCad starts with \"%.*s\"", WORD_SHOWN(word));
 }
 
-/* A design that was copied from a web page has no-break spaces. The text is the design's own copy. */
-static void make_spaces_plain(byte_span *text) {
-    uint8_t *out = (uint8_t *)text->bytes;
-    for (const uint8_t *in = text->bytes; in < text->bytes + text->size; in++) {
-        bool is_no_break = in[0] == 0xc2 && in[1] == 0xa0;
-        *out++ = is_no_break ? ' ' : *in;
-        in += is_no_break;
-    }
-    *out = '\0';
-    text->size = (size_t)(out - text->bytes);
-}
-
 rutile_status asc_read(design *d, byte_span file) {
     TRY(design_decode(d, file, &file));
-    make_spaces_plain(&file);
-    asc_reader r = {.design = d, .text = text_open(d->path, file, d->error)};
+    asc_reader r = {.design = d};
+    TRY(text_open(d->path, file, &d->memory, &r.text, d->error));
     TRY(text_check(&r.text));
     if (!word_is(text_next_word(&r.text), "GemCad"))
         return TEXT_FAIL(&r.text, "a design starts with \"GemCad\" and a version");

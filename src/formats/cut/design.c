@@ -1,37 +1,13 @@
 #include "formats/cut/design.h"
 
+#include "formats/encoding.h"
 #include "scene/cut/faceting.h"
 
-#include <errno.h>
-#include <iconv.h>
 #include <string.h>
 
-enum { MOST_GROWTH = 3 }; /* in bytes of UTF-8, for one of any other encoding */
-
-/* `text` has room. It keeps what could be converted, also after a failure. */
-static rutile_status convert(design *d, byte_span bytes, const char *from, const char *to, byte_span *text,
-                             bool *is_whole) {
-    iconv_t converter = iconv_open(to, from);
-    if ((intptr_t)converter == -1) return FAIL(d->error, RUTILE_BAD_FILE, "text in %s: %s", from, strerror(errno));
-    char *in = (char *)bytes.bytes, *out = (char *)text->bytes;
-    size_t room = MOST_GROWTH * bytes.size;
-    *is_whole = iconv(converter, &in, &bytes.size, &out, &room) != (size_t)-1;
-    iconv_close(converter);
-    *out = '\0';
-    text->size = (size_t)(out - (const char *)text->bytes);
-    return RUTILE_OK;
-}
-
 rutile_status design_decode(design *d, byte_span bytes, byte_span *text) {
-    bytes = span_without_byte_order_mark(bytes);
-    *text = (byte_span){pool_take(&d->memory, MOST_GROWTH * bytes.size + 1, 1), 0};
-    if (!text->bytes) return FAIL_MEMORY(d->error);
-    if (bytes.size == 0) return RUTILE_OK;
-    bool is_wide = span_starts_with(bytes, "\xff\xfe") || span_starts_with(bytes, "\xfe\xff"), is_whole;
-    TRY(convert(d, bytes, is_wide ? "UTF-16" : "UTF-8", "UTF-8", text, &is_whole));
-    if (is_whole) return RUTILE_OK;
-    if (is_wide) return FAIL(d->error, RUTILE_BAD_FILE, "%s: its UTF-16 is damaged or cut short", d->path);
-    return convert(d, bytes, "WINDOWS-1252", "UTF-8//IGNORE", text, &is_whole);
+    if (encoding_decode(d->path, bytes, ENCODING_UTF_8, &d->memory, text, NULL) == RUTILE_OK) return RUTILE_OK;
+    return encoding_decode(d->path, bytes, ENCODING_WINDOWS_1252, &d->memory, text, d->error);
 }
 
 rutile_status design_keep(design *d, text_word text, const char **kept) {

@@ -20,7 +20,7 @@ typedef struct design {
 typedef rutile_status design_reader(design *d, byte_span file);
 design_reader asc_read, gcs_read, gem_read;
 
-/* In UTF-8, from that, from UTF-16 with a byte order mark, or else from Windows-1252. A zero byte follows it. */
+/* Gives UTF-8. GemCad and Gem Cut Studio write Windows-1252, and other programs the same formats in UTF-8. */
 rutile_status design_decode(design *d, byte_span bytes, byte_span *text);
 
 /* A copy without blanks at its ends; NULL if nothing is left. */

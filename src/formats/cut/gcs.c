@@ -102,10 +102,7 @@ static rutile_status start_element(gcs_reader *r, const char *name, const char *
     if (strcmp(name, "facet") == 0 && r->is_in_tier) return start_facet(r, attributes);
     if (strcmp(name, "vertex") == 0 && r->is_in_facet && isnan(r->depth)) return take_vertex(r, attributes);
     if (strcmp(name, "info") == 0) return design_keep(r->design, attribute(attributes, "title"), &r->design->title);
-    double index;
-    if (strcmp(name, "render") == 0 && word_to_real(attribute(attributes, "refractive_index"), &index))
-        r->design->index = index;
-    return RUTILE_OK;
+    return strcmp(name, "render") == 0 ? read_number(r, attributes, "refractive_index", &r->design->index) : RUTILE_OK;
 }
 
 static rutile_status end_element(gcs_reader *r, const char *name) {

@@ -28,7 +28,8 @@ static rutile_status take_text(gem_reader *r, text_word *word) {
     TRY(take(r, &length, sizeof length));
     TRY(take(r, NULL, length));
     TRY(design_decode(r->design, (byte_span){r->file.bytes + r->at - length, length}, &text));
-    *word = (text_word){(const char *)text.bytes, strcspn((const char *)text.bytes, "\t")};
+    const uint8_t *tab = memchr(text.bytes, '\t', text.size);
+    *word = (text_word){(const char *)text.bytes, tab ? (size_t)(tab - text.bytes) : text.size};
     return RUTILE_OK;
 }
 

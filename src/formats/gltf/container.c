@@ -47,18 +47,13 @@ static rutile_status unpack_glb(byte_span file, gltf_chunks *chunks, rutile_erro
     byte_span rest = after((byte_span){file.bytes, header.length}, sizeof header);
     TRY(take_chunk(&rest, "JSON", &chunks->json, error));
     if (!chunks->json.bytes) return FAIL(error, RUTILE_BAD_FILE, "the GLB's first chunk is not JSON");
-    /* Some exporters pad with zeros, where glTF asks for spaces. */
-    while (chunks->json.size > 0 && chunks->json.bytes[chunks->json.size - 1] == 0) chunks->json.size--;
     return rest.size > 0 ? take_chunk(&rest, "BIN\0", &chunks->binary, error) : RUTILE_OK;
 }
 
 rutile_status gltf_unpack(byte_span file, gltf_chunks *chunks, rutile_error *error) {
     *chunks = (gltf_chunks){0};
     if (file.size == 0) return FAIL(error, RUTILE_BAD_FILE, "the file is empty");
-    if (span_starts_with(file, "glTF"))
-        TRY(unpack_glb(file, chunks, error));
-    else
-        chunks->json = file;
-    chunks->json = span_without_byte_order_mark(chunks->json);
+    if (span_starts_with(file, "glTF")) return unpack_glb(file, chunks, error);
+    chunks->json = file;
     return RUTILE_OK;
 }

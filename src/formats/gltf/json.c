@@ -13,6 +13,8 @@
 #define ROUNDING_ALLOWANCE 0.01
 
 void gltf_parse(gltf_document *document, byte_span text) {
+    /* Some exporters pad with zeros, where glTF asks for spaces. */
+    while (text.size > 0 && text.bytes[text.size - 1] == 0) text.size--;
     /* To glTF, 100, 100.0 and 1e2 are the same integer. */
     size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     json_error_t syntax;

@@ -72,8 +72,9 @@ static gltf_resource load_data(gltf_value uri, const char *text) {
 
 static gltf_resource load_file(gltf_value uri, const char *text, rutile_error *unreadable) {
     const char *model = uri.document->path, *slash = strrchr(model, '/');
-    size_t folder_length = slash && text[0] != '/' ? (size_t)(slash + 1 - model) : 0;
-    char *path = gltf_allocate(uri.document, folder_length + strlen(text) + 1, 1);
+    size_t model_folder_length = slash ? (size_t)(slash + 1 - model) : 0;
+    size_t folder_length = text[0] != '/' ? model_folder_length : 0;
+    char *path = gltf_allocate(uri.document, model_folder_length + strlen(text) + 1, 1);
     if (!path) return (gltf_resource){0};
     char *name = mempcpy(path, model, folder_length);
     size_t name_length = decode_percents(text, name);
@@ -84,6 +85,14 @@ static gltf_resource load_file(gltf_value uri, const char *text, rutile_error *u
     rutile_status status = name_length > 0 && name_length == strlen(name)
                                ? named_file_map(path, name_length, &file.data, &cause)
                                : FAIL(&cause, RUTILE_BAD_FILE, "\"%.200s\" is not the name of a file", text);
+    /* A path from the exporter's machine stands for the file of that name beside the model. */
+    const char *last_slash = strrchr(name, '/');
+    if (status == RUTILE_BAD_FILE && last_slash && name_length == strlen(name)) {
+        name_length = strlen(last_slash + 1);
+        memmove(path + model_folder_length, last_slash + 1, name_length + 1);
+        memcpy(path, model, model_folder_length);
+        if (named_file_map(path, name_length, &file.data, NULL) == RUTILE_OK) status = RUTILE_OK;
+    }
     if (status == RUTILE_OK && !names_add(uri.document->files, path)) status = FAIL_MEMORY(&cause);
     if (status == RUTILE_BAD_FILE && unreadable)
         *unreadable = cause;

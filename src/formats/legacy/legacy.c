@@ -26,14 +26,13 @@ static rutile_status offer_setting(legacy_reader *r, const char *option, const c
 
 static rutile_status read_film(legacy_reader *r, const json_t *keys, float *aspect) {
     double size[2], samples = DEFAULT_SAMPLES;
-    if (!legacy_to_numbers(json_object_get(keys, "resolution"), (const char *[]){"width", "height"}, 2, size) ||
+    if (!legacy_to_numbers(legacy_member(keys, "resolution"), (const char *[]){"width", "height"}, 2, size) ||
         MIN(size[0], size[1]) < 1 || MAX(size[0], size[1]) > RUTILE_MAX_SIDE)
         return BAD(r, "resolution must be two numbers, width and height, from 1 to %u", RUTILE_MAX_SIDE);
     uint32_t width = (uint32_t)size[0], height = (uint32_t)size[1];
     TRY(error_at(r->error, check_image_size(width, height, r->error), "resolution"));
     *aspect = (float)width / (float)height;
-    const char *samples_key = legacy_either(keys, "samplesPerPixel", "samples_per_pixel");
-    TRY(legacy_within(r, keys, samples_key, 1, RUTILE_MAX_SAMPLES, &samples));
+    TRY(legacy_within(r, keys, "samplesPerPixel", 1, RUTILE_MAX_SAMPLES, &samples));
     char text[32];
     snprintf(text, sizeof text, "%ux%u", width, height);
     TRY(offer_setting(r, "size", text));
@@ -77,7 +76,7 @@ static rutile_status read_environment(legacy_reader *r, const json_t *keys) {
 
 static rutile_status read_table(legacy_reader *r, const json_t *root, const char *key,
                                 rutile_status read(legacy_reader *, const json_t *)) {
-    r->culprit = json_object_get(root, key);
+    r->culprit = legacy_member(root, key);
     snprintf(r->place, sizeof r->place, "%s", key);
     TRY(!r->culprit || json_is_object(r->culprit) ? read(r, r->culprit) : BAD(r, "this must be a table of keys"));
     r->culprit = NULL;
@@ -102,7 +101,7 @@ static rutile_status read_tree(legacy_reader *r, const json_t *root) {
     return read_table(r, root, "environment", read_environment);
 }
 
-static rutile_status read_text(const char *name, byte_span text, legacy_parser *parse, bool is_received,
+static rutile_status read_text(const char *name, byte_span file, legacy_parser *parse, bool is_received,
                                rutile_scene *scene, rutile_error *error) {
     scene->is_composed = true;
     if (!(scene->path = strdup(name))) return FAIL_MEMORY(error);
@@ -116,7 +115,9 @@ static rutile_status read_text(const char *name, byte_span text, legacy_parser *
                             .images = json_object(),
                             .plain_material = RUTILE_NONE};
     json_t *root = NULL;
-    rutile_status status = parse(name, text, &root, &cause);
+    text_reader text;
+    rutile_status status = text_open(name, file, &reader.memos, &text, &cause);
+    if (status == RUTILE_OK) status = parse(text, &reader.memos, &root);
     if (status == RUTILE_OK) {
         status = read_tree(&reader, root);
         status = legacy_blame(&reader, reader.culprit, status);

@@ -12,11 +12,10 @@
 
 static double brightest(dvec3 color) { return MAX(MAX(color.x, color.y), color.z); }
 
-/* The original takes any number, so one beyond 0 or 1 is held to that. `camel_case` may be NULL. */
-static rutile_status read_share(legacy_reader *r, const json_t *keys, const char *key, const char *camel_case,
-                                float *share) {
+/* The original takes any number, so one beyond 0 or 1 is held to that. */
+static rutile_status read_share(legacy_reader *r, const json_t *keys, const char *key, float *share) {
     double number = *share;
-    TRY(legacy_number(r, keys, camel_case ? legacy_either(keys, key, camel_case) : key, &number));
+    TRY(legacy_number(r, keys, key, &number));
     *share = saturate((float)number);
     return RUTILE_OK;
 }
@@ -29,7 +28,7 @@ static rutile_status read_phong(legacy_reader *r, const json_t *keys, rutile_mat
     material->ior = material->specular = material->roughness = 0;
     TRY(legacy_color(r, keys, "specular", &highlight));
     TRY(legacy_number(r, keys, "shininess", &shininess));
-    TRY(read_share(r, keys, "reflectivity", NULL, &material->specular));
+    TRY(read_share(r, keys, "reflectivity", &material->specular));
     if (material->specular > 0 || brightest(highlight) == 0) return RUTILE_OK;
     double spread = 2 / (MAX(shininess, 0) + 2);
     material->roughness = (float)sqrt(sqrt(spread));
@@ -43,22 +42,21 @@ static rutile_status read_pbr(legacy_reader *r, const json_t *keys, rutile_mater
     double ior = material->ior;
     material->clearcoat_roughness = 0.03f;
     const struct {
-        const char *key, *camel_case;
+        const char *key;
         float *value;
     } shares[] = {
-        {"metallic", NULL, &material->metallic},
-        {"roughness", NULL, &material->roughness},
-        {"specular_level", "specularLevel", &level},
-        {"specular_tint", "specularTint", &specular_tint},
-        {"clearcoat", NULL, &material->clearcoat},
-        {"clearcoat_roughness", "clearcoatRoughness", &material->clearcoat_roughness},
-        {"sheen", NULL, &sheen},
-        {"sheen_tint", "sheenTint", &sheen_tint},
-        {"transmission", NULL, &material->transmission},
-        {"alpha", NULL, &material->base_color[3]},
+        {"metallic", &material->metallic},
+        {"roughness", &material->roughness},
+        {"specular_level", &level},
+        {"specular_tint", &specular_tint},
+        {"clearcoat", &material->clearcoat},
+        {"clearcoat_roughness", &material->clearcoat_roughness},
+        {"sheen", &sheen},
+        {"sheen_tint", &sheen_tint},
+        {"transmission", &material->transmission},
+        {"alpha", &material->base_color[3]},
     };
-    for (size_t i = 0; i < COUNT_OF(shares); i++)
-        TRY(read_share(r, keys, shares[i].key, shares[i].camel_case, shares[i].value));
+    for (size_t i = 0; i < COUNT_OF(shares); i++) TRY(read_share(r, keys, shares[i].key, shares[i].value));
     TRY(legacy_number(r, keys, "ior", &ior));
     material->ior = k_clamp((float)ior, 1, MAX_IOR);
     material->solid = material->transmission > 0;
@@ -89,14 +87,15 @@ static rutile_status remember(legacy_reader *r, json_t *ids, const char *name, r
 
 static rutile_status find_image(legacy_reader *r, const char *path, rutile_id *id) {
     if (recall(r->images, path, id)) return RUTILE_OK;
-    TRY(legacy_admit_file(r, path));
-    TRY(texture_read_file(r->scene, path, id, r->error));
+    const char *found = path;
+    TRY(legacy_admit_file(r, &found));
+    TRY(texture_read_file(r->scene, found, id, r->error));
     encode_as_srgb(r->scene, *id);
     return remember(r, r->images, path, *id);
 }
 
 static rutile_status read_texture(legacy_reader *r, const json_t *keys, rutile_material_desc *material) {
-    const json_t *enabled = json_object_get(keys, "texture_map_enabled");
+    const json_t *enabled = legacy_member(keys, "texture_map_enabled");
     const char *path = "";
     double scale = 1;
     TRY(legacy_text(r, keys, "texture_map", &path));
@@ -109,20 +108,23 @@ static rutile_status read_texture(legacy_reader *r, const json_t *keys, rutile_m
     return RUTILE_OK;
 }
 
-/* Without keys, it is the plain one. */
+/* Without keys, it is the plain one. Older files have `type` for `model`, and `color` for `base_color`. */
 static rutile_status add_material(legacy_reader *r, const json_t *keys, const char *name, rutile_id *id) {
     rutile_material_desc material = default_material;
     const char *model = "phong";
     dvec3 base = DEFAULT_GREY;
     float transparency = 0;
     material.name = name;
+    const char *old_model = json_string_value(legacy_member(keys, "type"));
+    if (old_model && strcasecmp(old_model, "pbr") == 0) model = old_model;
     TRY(legacy_text(r, keys, "model", &model));
-    TRY(legacy_color(r, keys, "base_color", &base));
-    TRY(read_share(r, keys, "transparency", NULL, &transparency));
+    TRY(legacy_color(r, keys, legacy_either(keys, "base_color", "color"), &base));
+    TRY(read_share(r, keys, "transparency", &transparency));
     dvec3_store(base, material.base_color);
     bool is_pbr = strcasecmp(model, "pbr") == 0;
     if (!is_pbr && strcasecmp(model, "phong") != 0)
-        return BAD(r, "model is \"%.80s\", but must be phong or pbr", model);
+        TRY(legacy_forgive(r, keys, BAD(r, "model is \"%.80s\", but must be phong or pbr", model),
+                           "it is read as phong"));
     TRY(is_pbr ? read_pbr(r, keys, &material) : read_phong(r, keys, &material));
     TRY(read_texture(r, keys, &material));
     material.base_color[3] *= 1 - transparency;
@@ -141,8 +143,29 @@ rutile_status legacy_read_material(legacy_reader *r, const json_t *entry, const 
     return remember(r, r->materials, name, id);
 }
 
-rutile_status legacy_find_material(legacy_reader *r, const char *name, rutile_id *id) {
-    if (name) return recall(r->materials, name, id) ? RUTILE_OK : BAD(r, "there is no material \"%.80s\"", name);
+/* Older files give an object a `color` in place of a material. */
+static rutile_status add_object_color(legacy_reader *r, const json_t *color, rutile_id *id) {
+    json_t *keys = json_pack("{s:O}", "color", color);
+    rutile_status status = keys ? add_material(r, keys, NULL, id) : FAIL_MEMORY(r->error);
+    json_decref(keys);
+    return status;
+}
+
+static rutile_status find_own_material(legacy_reader *r, const json_t *object, rutile_id *id) {
+    const json_t *material = legacy_member(object, "material"), *color = legacy_member(object, "color");
+    if (!material || json_is_null(material)) return color ? add_object_color(r, color, id) : RUTILE_OK;
+    const char *name = json_string_value(json_is_object(material) ? legacy_member(material, "name") : material);
+    bool is_only_name = name && json_object_size(material) <= 1u + r->has_lines;
+    if (is_only_name)
+        return recall(r->materials, name, id) ? RUTILE_OK : BAD(r, "there is no material \"%.80s\"", name);
+    if (!json_is_object(material)) return BAD(r, "material must be a name or a table of keys");
+    return error_at(r->error, add_material(r, material, name, id), "material");
+}
+
+rutile_status legacy_find_material(legacy_reader *r, const json_t *object, rutile_id *id) {
+    *id = RUTILE_NONE;
+    TRY(legacy_forgive(r, object, find_own_material(r, object, id), "the object is plain grey"));
+    if (*id != RUTILE_NONE) return RUTILE_OK;
     if (r->plain_material == RUTILE_NONE) TRY(add_material(r, NULL, NULL, &r->plain_material));
     *id = r->plain_material;
     return RUTILE_OK;

@@ -18,7 +18,7 @@ static rutile_status override_vertex(legacy_reader *r, const json_t *entry, soup
     uint32_t index;
     dvec3 position = 0;
     TRY(REQUIRE(r, entry, "index", "position"));
-    TRY(to_index(r, json_object_get(entry, "index"), s, &index));
+    TRY(to_index(r, legacy_member(entry, "index"), s, &index));
     TRY(legacy_vector(r, entry, "position", &position));
     float *xyz = s->values[SOUP_POSITION].items + 3 * (size_t)index;
     for (int axis = 0; axis < 3; axis++) xyz[axis] = (float)(position[axis] - s->origin[axis]);
@@ -57,7 +57,7 @@ static rutile_status read_face(legacy_reader *r, const json_t *face, soup *s) {
 
 static rutile_status read_inline(legacy_reader *r, const json_t *keys, soup *s) {
     const json_t *faces;
-    if (!json_object_get(keys, "vertices")) return BAD(r, "a mesh needs a file, or vertices and faces");
+    if (!legacy_member(keys, "vertices")) return BAD(r, "a mesh needs a file, or vertices and faces");
     TRY(REQUIRE(r, keys, "faces"));
     TRY(read_points(r, keys, "vertices", SOUP_POSITION, s));
     TRY(read_points(r, keys, "normals", SOUP_NORMAL, s));
@@ -73,8 +73,8 @@ static rutile_status read_inline(legacy_reader *r, const json_t *keys, soup *s) 
 }
 
 static rutile_status read_obj_file(legacy_reader *r, const char *path, soup *s) {
+    TRY(legacy_admit_file(r, &path));
     mesh_file file = {.path = path, .threads = r->threads, .is_bare = true, .scene = r->scene};
-    TRY(legacy_admit_file(r, path));
     TRY(file_map(path, &file.data, r->error));
     rutile_status status = obj_read(&file, r->error);
     file_unmap(&file.data);

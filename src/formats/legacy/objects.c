@@ -4,8 +4,6 @@
 #include "scene/checks.h"
 #include "scene/defaults.h"
 
-#include <string.h>
-
 #define DEFAULT_INTENSITY 100000
 
 static rutile_status read_group(legacy_reader *r, const legacy_object *object, soup *room) {
@@ -69,7 +67,7 @@ static rutile_status find_type(legacy_reader *r, const json_t *keys, const objec
     TRY(REQUIRE(r, keys, "type"));
     TRY(legacy_text(r, keys, "type", &nearest.wanted));
     for (*type = object_types; *type < object_types + COUNT_OF(object_types); ++*type) {
-        if (strcmp((*type)->name, nearest.wanted) == 0) return RUTILE_OK;
+        if (legacy_is_same_name((*type)->name, nearest.wanted)) return RUTILE_OK;
         nearest_offer(&nearest, (*type)->name);
     }
     return BAD(r, "unknown type \"%.80s\"; the nearest is %s", nearest.wanted, nearest.name);
@@ -93,12 +91,11 @@ static rutile_status read_transform(legacy_reader *r, const object_type *type, l
 rutile_status legacy_read_object(legacy_reader *r, const json_t *entry, const void *context) {
     legacy_object object = {.keys = entry, .own.scale = 1, .group = context};
     const object_type *type;
-    const char *material = NULL;
     TRY(find_type(r, entry, &type));
     TRY(legacy_text(r, entry, "name", &object.name));
     TRY(read_transform(r, type, &object));
-    if (type->material == OWN_MATERIAL) TRY(legacy_text(r, entry, "material", &material));
-    if (type->material != NO_MATERIAL) TRY(legacy_find_material(r, material, &object.material));
+    if (type->material != NO_MATERIAL)
+        TRY(legacy_find_material(r, type->material == OWN_MATERIAL ? entry : NULL, &object.material));
     soup room = {0};
     rutile_status status = type->read(r, &object, &room);
     soup_free(&room);

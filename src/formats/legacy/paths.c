@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool steps_up(const char *path) {
     for (const char *dots = strstr(path, ".."); dots; dots = strstr(dots + 1, ".."))
@@ -25,7 +26,26 @@ static rutile_status check_confined(legacy_reader *r, const char *path) {
     return path_is_under(file, folder) ? RUTILE_OK : refuse(r, path, "leads out through a link");
 }
 
-rutile_status legacy_admit_file(legacy_reader *r, const char *path) {
-    if (r->is_received) TRY(check_confined(r, path));
-    return names_add(&r->scene->files, path) ? RUTILE_OK : FAIL_MEMORY(r->error);
+/* The original is run in the folder of its scenes, or in the one above. Rutile may be run anywhere, so it also tries
+ * those. */
+static rutile_status find_file(legacy_reader *r, const char **path) {
+    if (access(*path, F_OK) == 0) return RUTILE_OK;
+    char *above;
+    if (asprintf(&above, "../%s", *path) < 0 || !pool_keep(&r->memos, above)) return FAIL_MEMORY(r->error);
+    path_turn_backslashes(above);
+    const char *name = above + strlen("../");
+    const char *places[] = {name, pool_keep(&r->memos, path_beside(r->scene->path, name)),
+                            pool_keep(&r->memos, path_beside(r->scene->path, *name == '/' ? name : above))};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        if (!places[i]) return FAIL_MEMORY(r->error);
+        if (access(places[i], F_OK) != 0) continue;
+        *path = places[i];
+        break;
+    }
+    return RUTILE_OK;
+}
+
+rutile_status legacy_admit_file(legacy_reader *r, const char **path) {
+    TRY(r->is_received ? check_confined(r, *path) : find_file(r, path));
+    return names_add(&r->scene->files, *path) ? RUTILE_OK : FAIL_MEMORY(r->error);
 }

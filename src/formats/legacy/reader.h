@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/pool.h"
 #include "formats/mesh/soup.h"
+#include "formats/text.h"
 
 #include <jansson.h>
 
@@ -46,10 +47,16 @@ typedef struct legacy_object {
 /* No name in a .cfg can be this. */
 #define LINE_KEY "#line"
 
-typedef rutile_status legacy_parser(const char *path, byte_span text, json_t **root, rutile_error *error);
+typedef rutile_status legacy_parser(text_reader text, pool *memory, json_t **root);
 legacy_parser legacy_parse_json, legacy_parse_cfg;
 
 /* ---- values.c ---- */
+
+/* In any letter case, with or without underscores: `base_color` is also `BaseColor`. */
+bool legacy_is_same_name(const char *a, const char *b);
+
+/* The value of that key, or else of one with the same name by legacy_is_same_name. NULL if there is none. */
+const json_t *legacy_member(const json_t *table, const char *key);
 
 /* These leave the value as it is if the key is absent. */
 rutile_status legacy_number(legacy_reader *r, const json_t *table, const char *key, double *number);
@@ -86,13 +93,16 @@ rutile_status legacy_each(legacy_reader *r, const json_t *table, const char *key
 
 /* ---- paths.c ---- */
 
-/* Comes before any file of the scene is opened. */
-rutile_status legacy_admit_file(legacy_reader *r, const char *path);
+/* Comes before any file of the scene is opened. Changes `*path` to where the file is, if that is elsewhere. */
+rutile_status legacy_admit_file(legacy_reader *r, const char **path);
 
 /* ---- materials.c ---- */
 
 entry_reader legacy_read_material;
-rutile_status legacy_find_material(legacy_reader *r, const char *name, rutile_id *id); /* NULL: the plain one */
+
+/* The material that an object names or holds inline. The plain one if `object` is NULL or has none, or, with a warning,
+ * if that cannot be read. */
+rutile_status legacy_find_material(legacy_reader *r, const json_t *object, rutile_id *id);
 
 /* ---- placing.c ---- */
 

@@ -56,7 +56,7 @@ rutile_status legacy_cube(legacy_reader *r, const legacy_object *object, soup *r
     const legacy_transform *world = &object->world;
     affine turn = affine_from_degrees(world->rotation * (dvec3){1, -1, 1});
     affine pose = legacy_pose(world->scale * world->scale, turn, world->position);
-    if (json_object_get(object->keys, "vertex_overrides")) return place_bent_cube(r, object, room, pose, size);
+    if (legacy_member(object->keys, "vertex_overrides")) return place_bent_cube(r, object, room, pose, size);
     rutile_shape_desc shape = default_shape;
     shape.kind = RUTILE_SHAPE_BOX;
     shape.size[0] = shape.size[1] = shape.size[2] = (float)size;
@@ -110,8 +110,7 @@ rutile_status legacy_cone(legacy_reader *r, const legacy_object *object, soup *r
     const legacy_transform *world = &object->world;
     dvec3 axis = dvec3_unit(contrary_rotation(object));
     dvec3 apex = legacy_in_group(object->group, object->own.position + (dvec3){0, 0, height});
-    if (dvec3_length(axis) == 0)
-        return BAD(r, "a cone's rotation is its direction, and may not be zero: 0, 0, 1 is upright");
+    if (dvec3_length(axis) == 0) axis = (dvec3){0, 0, 1};
     if (world->scale.z == 0) return BAD(r, "a cone's scale may not be 0 in z");
     radius *= mean_width(world->scale) / fabs(world->scale.z);
     TRY(make_open_cone(r, room));

@@ -1,6 +1,5 @@
 /* From the text of either syntax to one tree. */
 #include "formats/legacy/reader.h"
-#include "formats/text.h"
 
 #include <libconfig.h>
 #include <math.h>
@@ -12,23 +11,23 @@ enum { MAX_JSON_MIB = 256, MAX_CFG_MIB = 16, MAX_CFG_DEPTH = 256 };
 #define INCLUDE "@include"
 #define DISARMED '?'
 
-static rutile_status check_text(const text_reader *text, int most_mib) {
+static rutile_status prepare_text(text_reader *text, int most_mib, pool *memory) {
     if (text->end - text->at > (ptrdiff_t)most_mib << 20)
         return FAIL(text->error, RUTILE_BAD_FILE, "%s: a scene of this kind has at most %d MiB", text->path, most_mib);
-    return text_check(text);
+    TRY(text_check(text));
+    return text_make_spaces_plain(text, memory);
 }
 
-rutile_status legacy_parse_json(const char *path, byte_span file, json_t **root, rutile_error *error) {
-    text_reader text = text_open(path, file, error);
-    TRY(check_text(&text, MAX_JSON_MIB));
+rutile_status legacy_parse_json(text_reader text, pool *memory, json_t **root) {
+    TRY(prepare_text(&text, MAX_JSON_MIB, memory));
     json_error_t fault;
     *root = json_loadb(text.at, strnlen(text.at, (size_t)(text.end - text.at)), JSON_DECODE_INT_AS_REAL, &fault);
     if (*root) return RUTILE_OK;
-    if (json_error_code(&fault) == json_error_out_of_memory) return FAIL_MEMORY(error);
+    if (json_error_code(&fault) == json_error_out_of_memory) return FAIL_MEMORY(text.error);
     if (json_error_code(&fault) == json_error_stack_overflow)
         snprintf(fault.text, sizeof fault.text, "it is nested more than %d deep", JSON_PARSER_MAX_DEPTH);
-    return FAIL(error, RUTILE_BAD_FILE, "%s: line %d, column %d: bad JSON: %s", path, fault.line, fault.column,
-                fault.text);
+    return FAIL(text.error, RUTILE_BAD_FILE, "%s: line %d, column %d: bad JSON: %s", text.path, fault.line,
+                fault.column, fault.text);
 }
 
 /* A container comes empty. */
@@ -76,12 +75,11 @@ static rutile_status fail_syntax(text_reader *text, const config_t *config) {
     return TEXT_FAIL(text, "bad libconfig: %s", config_error_text(config));
 }
 
-rutile_status legacy_parse_cfg(const char *path, byte_span file, json_t **root, rutile_error *error) {
-    text_reader text = text_open(path, file, error);
-    TRY(check_text(&text, MAX_CFG_MIB));
+rutile_status legacy_parse_cfg(text_reader text, pool *memory, json_t **root) {
+    TRY(prepare_text(&text, MAX_CFG_MIB, memory));
     char *copy; /* ends in a line break, without which a last comment is a syntax error */
     if (!(*root = json_object()) || asprintf(&copy, "%.*s\n", (int)(text.end - text.at), text.at) < 0)
-        return FAIL_MEMORY(error);
+        return FAIL_MEMORY(text.error);
     disarm_includes(copy);
     config_t config;
     config_init(&config);

@@ -4,10 +4,30 @@
 
 #include <float.h>
 #include <string.h>
+#include <strings.h>
+
+bool legacy_is_same_name(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strspn(a, "_");
+        b += strspn(b, "_");
+        if (strncasecmp(a, b, 1) != 0) return false;
+        if (!*a) return true;
+    }
+}
+
+const json_t *legacy_member(const json_t *table, const char *key) {
+    json_t *value = json_object_get(table, key);
+    if (value) return value;
+    const char *written;
+    json_object_foreach((json_t *)table, written, value) {
+        if (legacy_is_same_name(written, key)) return value;
+    }
+    return NULL;
+}
 
 rutile_status legacy_within(legacy_reader *r, const json_t *table, const char *key, double least, double most,
                             double *number) {
-    const json_t *value = json_object_get(table, key);
+    const json_t *value = legacy_member(table, key);
     if (!value) return RUTILE_OK;
     if (!json_is_number(value)) return BAD(r, "%s must be a number", key);
     *number = json_number_value(value);
@@ -26,7 +46,7 @@ rutile_status legacy_length(legacy_reader *r, const json_t *table, const char *k
 bool legacy_to_numbers(const json_t *value, const char *const *names, size_t count, double *numbers) {
     if (json_is_array(value) && json_array_size(value) != count) return false;
     for (size_t i = 0; i < count; i++) {
-        const json_t *item = json_is_array(value) ? json_array_get(value, i) : json_object_get(value, names[i]);
+        const json_t *item = json_is_array(value) ? json_array_get(value, i) : legacy_member(value, names[i]);
         if (!json_is_number(item)) return false;
         numbers[i] = json_number_value(item);
     }
@@ -47,13 +67,13 @@ bool legacy_to_vector(const json_t *value, dvec3 *vector) {
 }
 
 rutile_status legacy_vector(legacy_reader *r, const json_t *table, const char *key, dvec3 *vector) {
-    const json_t *value = json_object_get(table, key);
+    const json_t *value = legacy_member(table, key);
     if (!value || legacy_to_vector(value, vector)) return RUTILE_OK;
     return BAD(r, "%s must be three numbers, x, y and z, within %g", key, MAX_COORDINATE);
 }
 
 rutile_status legacy_color(legacy_reader *r, const json_t *table, const char *key, dvec3 *color) {
-    const json_t *value = json_object_get(table, key);
+    const json_t *value = legacy_member(table, key);
     if (!value) return RUTILE_OK;
     if (!to_triple(value, (const char *[]){"r", "g", "b"}, 0, 255, color))
         return BAD(r, "%s must be three numbers, r, g and b, from 0 to 255", key);
@@ -62,30 +82,30 @@ rutile_status legacy_color(legacy_reader *r, const json_t *table, const char *ke
 }
 
 rutile_status legacy_text(legacy_reader *r, const json_t *table, const char *key, const char **text) {
-    const json_t *value = json_object_get(table, key);
+    const json_t *value = legacy_member(table, key);
     if (value && !json_is_string(value)) return BAD(r, "%s must be a string", key);
     if (value) *text = json_string_value(value);
     return RUTILE_OK;
 }
 
 rutile_status legacy_list(legacy_reader *r, const json_t *table, const char *key, const json_t **list) {
-    *list = json_object_get(table, key);
+    *list = legacy_member(table, key);
     return !*list || json_is_array(*list) ? RUTILE_OK : BAD(r, "%s must be a list", key);
 }
 
 rutile_status legacy_require(legacy_reader *r, const json_t *table, const char *const *keys) {
     for (; *keys; keys++)
-        if (!json_object_get(table, *keys)) return BAD(r, "the key %s is missing", *keys);
+        if (!legacy_member(table, *keys)) return BAD(r, "the key %s is missing", *keys);
     return RUTILE_OK;
 }
 
 const char *legacy_either(const json_t *table, const char *key, const char *other) {
-    return json_object_get(table, key) || !json_object_get(table, other) ? key : other;
+    return legacy_member(table, key) || !legacy_member(table, other) ? key : other;
 }
 
 rutile_status legacy_blame(legacy_reader *r, const json_t *entry, rutile_status status) {
     if (status == RUTILE_OK) return status;
-    const char *name = json_string_value(json_object_get(entry, "name"));
+    const char *name = json_string_value(legacy_member(entry, "name"));
     const json_t *line = r->has_lines ? json_object_get(entry, LINE_KEY) : NULL;
     if (name)
         error_at(r->error, status, "%s \"%.80s\"", r->place, name);

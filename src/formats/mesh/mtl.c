@@ -1,24 +1,42 @@
 #include "formats/mesh/mtl.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
+#include <unistd.h>
 
 static rutile_status list_entries(mtl_library *library, text_reader *text) {
     text->is_wavefront = true;
     TRY(text_check(text));
+    mtl_exporter exporter = mtl_exporter_of(*text);
     do {
         if (!word_is(text_word_in_line(text), "newmtl")) continue;
         text_word name = text_name(text);
-        if (!ARRAY_PUSH(library->entries, (mtl_entry){name, library->entries.count, *text, RUTILE_NONE}))
+        if (!ARRAY_PUSH(library->entries, (mtl_entry){name, library->entries.count, *text, exporter, RUTILE_NONE}))
             return FAIL_MEMORY(text->error);
     } while (text_next_line(text));
     return RUTILE_OK;
 }
 
+/* The name of the library that is beside the model and named as it is. Empty if there is none. */
+static text_word default_library(const text_reader *obj, char path[PATH_MAX]) {
+    const char *ending = strrchr(obj->path, '.');
+    if (!ending || snprintf(path, PATH_MAX, "%.*s.mtl", (int)(ending - obj->path), obj->path) >= PATH_MAX ||
+        access(path, F_OK) != 0)
+        return (text_word){0};
+    const char *name = basename(path);
+    return (text_word){name, strlen(name)};
+}
+
 static rutile_status read_library(mtl_library *library, const text_reader *obj, text_word name) {
     mtl_file file = {0};
     if (!ARRAY_RESERVE(library->files, 1)) return FAIL_MEMORY(obj->error);
-    TRY(open_named_file(obj, name, library->images.scene, "its materials are plain grey", &file.path, &file.data));
+    const char *consequence = default_library(obj, (char[PATH_MAX]){""}).length > 0
+                                  ? "the library that is named as the model is takes its place"
+                                  : "its materials are plain grey";
+    TRY(open_named_file(obj, name, library->images.scene, consequence, &file.path, &file.data));
     library->is_incomplete |= !file.path;
     if (!file.path) return RUTILE_OK;
     for (size_t i = 0; i < library->files.count; i++) {
@@ -28,7 +46,8 @@ static rutile_status read_library(mtl_library *library, const text_reader *obj, 
         return RUTILE_OK;
     }
     library->files.items[library->files.count++] = file;
-    text_reader text = text_open(file.path, file.data, obj->error);
+    text_reader text;
+    TRY(text_open(file.path, file.data, &library->memory, &text, obj->error));
     return list_entries(library, &text);
 }
 
@@ -47,10 +66,27 @@ rutile_status mtl_read_libraries(mtl_library *library, text_reader *obj) {
     return RUTILE_OK;
 }
 
-static int compare_names(const void *a, const void *b) {
+rutile_status mtl_read_default_library(mtl_library *library, const text_reader *obj) {
+    if (library->files.count > 0 && !library->is_incomplete) return RUTILE_OK;
+    char path[PATH_MAX];
+    text_word name = default_library(obj, path);
+    return name.length > 0 ? read_library(library, obj, name) : RUTILE_OK;
+}
+
+static bool is_same_word(text_word a, text_word b) {
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+static int compare_folded_names(const void *a, const void *b) {
     text_word left = ((const mtl_entry *)a)->name, right = ((const mtl_entry *)b)->name;
     if (left.length != right.length) return left.length < right.length ? -1 : 1;
-    return memcmp(left.start, right.start, left.length);
+    return strncasecmp(left.start, right.start, left.length);
+}
+
+static int compare_names(const void *a, const void *b) {
+    text_word left = ((const mtl_entry *)a)->name, right = ((const mtl_entry *)b)->name;
+    int order = compare_folded_names(a, b);
+    return order != 0 ? order : memcmp(left.start, right.start, left.length);
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -58,7 +94,7 @@ static int compare_entries(const void *a, const void *b) {
     return order != 0 ? order : ((const mtl_entry *)a)->ordinal < ((const mtl_entry *)b)->ordinal ? -1 : 1;
 }
 
-/* The first of that name, or NULL. */
+/* The first of that name, or else one of that name in another letter case, or NULL. */
 static mtl_entry *find_entry(mtl_library *library, text_word name) {
     mtl_entry key = {.name = name}, *entries = library->entries.items;
     if (!entries) return NULL;
@@ -66,14 +102,14 @@ static mtl_entry *find_entry(mtl_library *library, text_word name) {
     library->is_sorted = true;
     mtl_entry *found = bsearch(&key, entries, library->entries.count, sizeof key, compare_names);
     while (found && found > entries && compare_names(found - 1, &key) == 0) found--;
-    return found;
+    return found ? found : bsearch(&key, entries, library->entries.count, sizeof key, compare_folded_names);
 }
 
 static rutile_status add_material(mtl_library *library, mtl_entry *entry) {
     rutile_error *error = entry->body.error;
     rutile_material_desc material;
     mtl_grey_maps maps;
-    TRY(mtl_read_material(entry->body, &library->images, &material, &maps));
+    TRY(mtl_read_material(entry->body, entry->name, entry->exporter, &library->images, &material, &maps));
     char *name = strndup(entry->name.start, entry->name.length);
     material.name = name;
     rutile_status status = name && ARRAY_PUSH(library->grey_maps, maps)
@@ -87,13 +123,47 @@ rutile_status mtl_use(mtl_library *library, const text_reader *obj, text_word na
     mtl_entry *entry = find_entry(library, name);
     if (entry && entry->material == RUTILE_NONE) TRY(add_material(library, entry));
     *material = entry ? entry->material : RUTILE_NONE;
-    if (!entry && !library->is_incomplete && name.length > 0 && !word_is(name, "(null)")) /* Blender's word for none */
-        warnings_add(&library->images.scene->warnings, "%s: no library has the material \"%.*s\"; it is plain grey",
-                     obj->path, WORD_SHOWN(name));
+    if (entry || name.length == 0 || word_is(name, "(null)")) return RUTILE_OK; /* Blender's two ways to say none */
+    if (library->unknown_name.length == 0) library->unknown_name = name;
+    library->has_several_unknown_names |= !is_same_word(name, library->unknown_name);
+    if (!library->is_incomplete)
+        warnings_add(&library->images.scene->warnings, "%s: no library has the material \"%.*s\"%s", obj->path,
+                     WORD_SHOWN(name), library->entries.count == 1 ? "" : "; it is plain grey");
     return RUTILE_OK;
 }
 
-rutile_status mtl_finish(mtl_library *library, uint32_t threads, rutile_error *error) {
+/* A library's only material is meant for the whole model, if the faces name no material or one by another name. A model
+ * with vertex colours needs none. */
+static rutile_status apply_only_material(mtl_library *library, soup *faces, rutile_error *error) {
+    mtl_entry *only = library->entries.items;
+    if (library->entries.count != 1 || only->material != RUTILE_NONE || library->has_several_unknown_names ||
+        soup_count(faces, SOUP_COLOR) > 0)
+        return RUTILE_OK;
+    TRY(add_material(library, only));
+    while (faces->materials.count < soup_triangle_count(faces))
+        if (!ARRAY_PUSH(faces->materials, only->material)) return FAIL_MEMORY(error);
+    return RUTILE_OK;
+}
+
+/* Some exporters write `d 0` for opaque. That shows in that every material has it. But one clear material among faces
+ * that have none is meant to be clear. */
+static void make_invisible_model_opaque(const mtl_library *library, const soup *faces) {
+    rutile_scene *scene = library->images.scene;
+    for (size_t i = 0; i < library->entries.count; i++) {
+        const mtl_entry *entry = &library->entries.items[i];
+        if (entry->material != RUTILE_NONE && !mtl_has_dissolve_0(entry->body)) return;
+    }
+    for (size_t i = 0; scene->materials.count == 1 && i < soup_triangle_count(faces); i++)
+        if (sparse_at(&faces->materials, i) == RUTILE_NONE) return;
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        scene->materials.items[i].base_color[3] = 1;
+        scene->materials.items[i].alpha_mode = RUTILE_ALPHA_OPAQUE;
+    }
+}
+
+rutile_status mtl_finish(mtl_library *library, soup *faces, uint32_t threads, rutile_error *error) {
+    TRY(apply_only_material(library, faces, error));
+    make_invisible_model_opaque(library, faces);
     TRY(images_decode(&library->images, threads, error));
     rutile_scene *scene = library->images.scene;
     return error_in_file(error, mtl_pack_maps(scene, library->grey_maps.items, library->grey_maps.count, error), "%s",
@@ -109,4 +179,5 @@ void mtl_free(mtl_library *library) {
     free(library->entries.items);
     free(library->grey_maps.items);
     images_free(&library->images);
+    pool_free(&library->memory);
 }

@@ -3,8 +3,11 @@
 
 #include "scene/defaults.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
+
+#define MOST_POLISHED_ROUGHNESS 0.21f
 
 /* clang-format off */
 typedef enum number_key {
@@ -17,7 +20,18 @@ static const char *const number_names[NUMBER_KEYS] = {
 typedef struct mtl_numbers {
     bool has[NUMBER_KEYS];
     float values[NUMBER_KEYS][3]; /* one number stands for three */
+    text_word name;
+    mtl_exporter exporter;
+    bool has_pbr_map;
 } mtl_numbers;
+
+mtl_exporter mtl_exporter_of(text_reader text) {
+    text.is_wavefront = false;
+    if (!word_is(text_next_word(&text), "#") || !word_is(text_word_in_line(&text), "Blender")) return MTL_FROM_OTHER;
+    text_word version = text_word_in_line(&text); /* the exporter in Python, which ended with 3, gives none */
+    bool is_early = word_is(version, "MTL") || (version.length > 1 && memcmp(version.start, "3.", 2) == 0);
+    return is_early ? MTL_FROM_BLENDER_3 : MTL_FROM_BLENDER;
+}
 
 static rutile_status read_numbers(text_reader *text, number_key key, mtl_numbers *numbers, warning_list *warnings) {
     text_word word = text_word_in_line(text);
@@ -114,28 +128,82 @@ static void take_color(const mtl_numbers *n, number_key key, const rutile_textur
     }
 }
 
+static bool is_grey(const mtl_numbers *n, number_key key) {
+    return n->values[key][0] == n->values[key][1] && n->values[key][0] == n->values[key][2];
+}
+
+static bool is_pbr(const mtl_numbers *n) { return n->has[PR] || n->has[PM] || n->has_pbr_map; }
+
+/* Blender gives a metal illum 3, or 6 if it is also transparent, with its colour in Kd and its metalness in Ka. The
+ * keys that go with those tell it from a mirror or a glass of the original MTL, also in a file that has lost its
+ * comment. */
+static bool is_blender_metal(const mtl_numbers *n, int illum) {
+    bool has_its_keys = n->has[NI] && (n->has[KE] || n->exporter != MTL_FROM_OTHER) && !n->has[TF] && !n->has[TR];
+    bool is_black = n->has[KD] && strongest(n, KD) == 0;
+    return (illum == 3 || illum == 6) && has_its_keys && strongest(n, KA) > 0 && is_grey(n, KA) && is_grey(n, KS) &&
+           !is_black;
+}
+
+/* Whether the name's last word is "glass", as in "Glass.001", "tinted_glass" and "WindowGlass". */
+static bool is_named_glass(text_word name) {
+    while (name.length > 0 && !isalpha((unsigned char)name.start[name.length - 1])) name.length--;
+    size_t length = strlen("glass");
+    if (name.length < length) return false;
+    const char *word = name.start + name.length - length;
+    bool starts_word =
+        word == name.start || !isalpha((unsigned char)word[-1]) || (*word == 'G' && islower((unsigned char)word[-1]));
+    return starts_word && word_is((text_word){word, length}, "glass");
+}
+
+/* Without the PBR extension, Blender leaves transmission out. Glass is then known by being polished, light and plain,
+ * and by its name or by an index that was chosen although only transmission uses it. A Glass node leaves nothing but
+ * the name: its index is written as 1, and its roughness is the viewport's. */
+static bool is_blender_glass(const mtl_numbers *n, int illum, const rutile_material_desc *material) {
+    if (n->exporter == MTL_FROM_OTHER || illum != 2 || material->metallic > 0 || strongest(n, KD) < 0.5f ||
+        strongest(n, KE) > 0 || material->base_color_texture.image != RUTILE_NONE)
+        return false;
+    float index = n->values[NI][0];
+    if (index == 1) return is_named_glass(n->name);
+    bool has_own_index = n->exporter == MTL_FROM_BLENDER_3 && index > 1 && index != 1.45f && index != 1.5f;
+    return !is_pbr(n) && material->roughness <= MOST_POLISHED_ROUGHNESS && (has_own_index || is_named_glass(n->name));
+}
+
 static void take_reflection(const mtl_numbers *n, int illum, const mtl_grey_maps *maps,
                             rutile_material_desc *material) {
     if (n->has[NS]) material->roughness = 1 - sqrtf(fminf(n->values[NS][0] / 1000, 1));
     material->roughness = maps->roughness.image != RUTILE_NONE ? 1 : fraction(n, PR, material->roughness);
     if (n->values[NI][0] > 1) material->ior = fminf(n->values[NI][0], 10);
-    if (n->has[KS] && !n->has[PR] && material->specular_color_texture.image == RUTILE_NONE)
+    bool has_specular = n->has[KS] && (!n->has[PR] || n->exporter != MTL_FROM_OTHER);
+    if (has_specular && material->specular_color_texture.image == RUTILE_NONE)
         material->specular = fminf(2 * strongest(n, KS), 1);
 
     bool is_mirror = (illum == 3 || illum == 5) && !n->has[PM];
-    if (is_mirror && strongest(n, KS) > 0.5f && strongest(n, KS) > 2 * strongest(n, KD)) {
+    bool has_metalness = is_blender_metal(n, illum);
+    if (is_mirror && !has_metalness && strongest(n, KS) > 0.5f && strongest(n, KS) > 2 * strongest(n, KD)) {
         take_color(n, KS, NULL, 1, material->base_color);
         material->metallic = 1;
-    } else if (is_mirror && illum == 3) {
+    } else if (has_metalness || (is_mirror && illum == 3)) {
         material->metallic = fraction(n, KA, 0);
     }
     material->metallic = maps->metallic.image != RUTILE_NONE ? 1 : fraction(n, PM, material->metallic);
 }
 
-static void take_transparency(const mtl_numbers *n, int illum, rutile_material_desc *material) {
-    if (n->has[PR] && illum != 4) { /* Maya gives every material illum 4 and Tf 1 */
-        material->transmission = fraction(n, TF, 0);
-    } else if (illum == 6 || illum == 7) {
+static void take_transparency(const mtl_numbers *n, int illum, const mtl_grey_maps *maps,
+                              rutile_material_desc *material) {
+    float clearness = fraction(n, TR, 0); /* 1 is some exporters' word for opaque */
+    float opacity = fraction(n, D, clearness < 1 ? 1 - clearness : 1);
+    /* Maya gives an opaque material Tf 1 and illum 4, and 3ds Max gives it Tf 1 and Tr 0. */
+    bool has_transmission = is_pbr(n) && n->has[TF] && illum != 4 && !(n->has[TR] && opacity == 1);
+    bool is_metal = is_blender_metal(n, illum) || (is_pbr(n) && material->metallic > 0);
+    if (has_transmission) {
+        material->transmission = material->metallic < 1 || maps->metallic.image != RUTILE_NONE ? fraction(n, TF, 0) : 0;
+    } else if (is_blender_glass(n, illum, material)) {
+        material->transmission = 1;
+        if (n->values[NI][0] == 1) { /* a Glass node */
+            material->roughness = 0;
+            material->base_color[0] = material->base_color[1] = material->base_color[2] = 1;
+        }
+    } else if ((illum == 6 || illum == 7) && !is_metal) {
         material->transmission = 1;
         material->metallic = 0;
         material->specular = material->base_color[0] = material->base_color[1] = material->base_color[2] = 1;
@@ -143,8 +211,7 @@ static void take_transparency(const mtl_numbers *n, int illum, rutile_material_d
     }
     material->solid = material->transmission > 0;
     if (material->solid) return;
-    float clearness = fraction(n, TR, 0); /* 1 is some exporters' word for opaque */
-    material->base_color[3] = fraction(n, D, clearness < 1 ? 1 - clearness : 1);
+    material->base_color[3] = opacity == 0 && maps->opacity.image != RUTILE_NONE ? 1 : opacity; /* as with a black Kd */
     if (material->base_color[3] < 1) material->alpha_mode = RUTILE_ALPHA_BLEND;
 }
 
@@ -154,20 +221,32 @@ static void take_numbers(const mtl_numbers *n, const mtl_grey_maps *maps, rutile
     take_color(n, KE, &material->emission_texture, INFINITY, material->emission);
     take_color(n, PS, &material->sheen_color_texture, 1, material->sheen_color);
     take_reflection(n, illum, maps, material);
-    take_transparency(n, illum, material);
+    take_transparency(n, illum, maps, material);
     material->sheen_roughness = 0.5f;
-    material->clearcoat = material->clearcoat_texture.image != RUTILE_NONE ? 1 : fraction(n, PC, 0);
+    float coat =
+        n->values[PC][0] / (n->exporter == MTL_FROM_BLENDER ? 4.0f : 1.0f); /* it writes four times the weight */
+    material->clearcoat = material->clearcoat_texture.image != RUTILE_NONE ? 1 : fminf(coat, 1);
     material->clearcoat_roughness =
         material->clearcoat_roughness_texture.image != RUTILE_NONE ? 1 : fraction(n, PCR, 0);
     material->anisotropy = fraction(n, ANISO, 0);
     material->anisotropy_rotation = 360 * fraction(n, ANISOR, 0);
 }
 
-rutile_status mtl_read_material(text_reader text, named_images *images, rutile_material_desc *material,
-                                mtl_grey_maps *maps) {
+bool mtl_has_dissolve_0(text_reader text) {
+    double dissolve = 1;
+    while (text_next_line(&text)) {
+        text_word key = text_word_in_line(&text);
+        if (word_is(key, "newmtl")) break;
+        if (word_is(key, number_names[D])) text_leading_reals(&text, &dissolve, 1);
+    }
+    return dissolve <= 0;
+}
+
+rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter exporter, named_images *images,
+                                rutile_material_desc *material, mtl_grey_maps *maps) {
     *material = default_material;
     maps->roughness = maps->metallic = maps->opacity = default_material.base_color_texture;
-    mtl_numbers numbers = {0};
+    mtl_numbers numbers = {.name = name, .exporter = exporter};
     bool has_color_map = false, has_emission_map = false;
     while (text_next_line(&text)) {
         text_word key = text_word_in_line(&text);
@@ -175,14 +254,21 @@ rutile_status mtl_read_material(text_reader text, named_images *images, rutile_m
         for (number_key i = 0; i < NUMBER_KEYS; i++)
             if (word_is(key, number_names[i])) TRY(read_numbers(&text, i, &numbers, &images->scene->warnings));
         rutile_texture *texture = texture_named(key, material, maps);
+        if (word_is(key, "refl") && exporter != MTL_FROM_OTHER) texture = &maps->metallic;
+        numbers.has_pbr_map |= word_is(key, "map_Pr") || word_is(key, "map_Pm");
         if (texture) TRY(read_map(&text, images, material, texture));
         has_color_map |= texture == &material->base_color_texture;
         has_emission_map |= texture == &material->emission_texture;
-        if (word_is(key, "disp") || word_is(key, "decal") || word_is(key, "refl"))
+        if (!texture && (word_is(key, "disp") || word_is(key, "decal") || word_is(key, "refl")))
             warnings_add(&images->scene->warnings, "%s: %.*s maps are left out", text.path, WORD_SHOWN(key));
     }
     if (has_color_map && strongest(&numbers, KD) == 0) numbers.has[KD] = false; /* grey, should the map be lost */
     if (has_emission_map && material->emission_texture.image == RUTILE_NONE) numbers.has[KE] = false; /* and dark */
+    /* In Blender a map takes the place of the colour, which its older exporter writes all the same. */
+    if (exporter != MTL_FROM_OTHER && material->base_color_texture.image != RUTILE_NONE) {
+        numbers.has[KD] = false;
+        memset(numbers.values[KD], 0, sizeof numbers.values[KD]);
+    }
     take_numbers(&numbers, maps, material);
     return RUTILE_OK;
 }

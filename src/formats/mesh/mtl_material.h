@@ -9,9 +9,16 @@ typedef struct mtl_grey_maps {
     rutile_texture roughness, metallic, opacity;
 } mtl_grey_maps;
 
-/* `text` is at the end of the material's `newmtl` line. */
-rutile_status mtl_read_material(text_reader text, named_images *images, rutile_material_desc *material,
-                                mtl_grey_maps *maps);
+/* MTL_FROM_BLENDER is version 4 or later. Before, the index of refraction affected only what transmits light. */
+typedef enum mtl_exporter { MTL_FROM_OTHER, MTL_FROM_BLENDER_3, MTL_FROM_BLENDER } mtl_exporter;
+
+/* By the comment in the library's first line. */
+mtl_exporter mtl_exporter_of(text_reader text);
+
+/* In both of these, `text` is at the end of the material's `newmtl` line. */
+bool mtl_has_dissolve_0(text_reader text);
+rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter exporter, named_images *images,
+                                rutile_material_desc *material, mtl_grey_maps *maps);
 
 /* Once images are decoded: packs the maps of the scene's first `count` materials into their textures, and makes
  * normal maps of those that turn out to hold heights. */

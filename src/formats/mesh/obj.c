@@ -2,9 +2,13 @@
 #include "formats/mesh/mtl.h"
 #include "formats/mesh/readers.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define POLYPAINT_KEY "#MRGB"
+enum { POLYPAINT_DIGITS = 8, UNPAINTED = 0xffffff };
 
 typedef struct obj_reader {
     text_reader text;
@@ -14,7 +18,10 @@ typedef struct obj_reader {
     size_t passed[SOUP_ATTRIBUTES]; /* values so far, which negative indices count back from */
     rutile_id material;
     uint32_t group;
-    ARRAY(double) colors; /* as written, since a later one may show that they run to 255 */
+    bool names_materials;      /* it has `mtllib` or `usemtl` */
+    ARRAY(double) colors;      /* as written, since a later one may show that they run to 255 */
+    ARRAY(uint32_t) polypaint; /* ZBrush's colour for each position, as 0xRRGGBB */
+    size_t placed_polypaint;   /* how many of those stand at their position's index; the rest are of the latest block */
 } obj_reader;
 
 /* SOUP_ATTRIBUTES for a statement of another kind. */
@@ -38,13 +45,66 @@ static rutile_status read_color(obj_reader *reader) {
 static rutile_status keep_colors(obj_reader *reader) {
     double white = 1;
     for (size_t i = 0; i < reader->colors.count; i++)
-        if (reader->colors.items[i] >= 2) white = 255;
+        if (reader->colors.items[i] >= LEAST_COLOR_OF_255) white = 255;
     for (size_t i = 0; i < reader->colors.count; i += 3) {
         double *rgb = reader->colors.items + i;
         for (int j = 0; j < 3; j++) rgb[j] = rgb[j] < 0 ? 1 : rgb[j] / white;
         TRY(soup_add_value(reader->soup, SOUP_COLOR, rgb, reader->text.error));
     }
     return RUTILE_OK;
+}
+
+/* ZBrush writes vertex colours in comments: after "#MRGB", a mask, red, green and blue in hexadecimal for each vertex.
+ */
+static rutile_status read_polypaint(obj_reader *reader) {
+    text_reader line = reader->text;
+    line.is_wavefront = false;
+    if (!word_is(text_word_in_line(&line), POLYPAINT_KEY)) return RUTILE_OK;
+    text_word digits = text_word_in_line(&line);
+    for (size_t i = 0; i < digits.length; i++)
+        if (!isxdigit((unsigned char)digits.start[i])) return RUTILE_OK;
+    for (size_t i = 0; i + POLYPAINT_DIGITS <= digits.length; i += POLYPAINT_DIGITS) {
+        char value[POLYPAINT_DIGITS + 1] = "";
+        memcpy(value, digits.start + i, POLYPAINT_DIGITS);
+        if (!ARRAY_PUSH(reader->polypaint, (uint32_t)strtoul(value, NULL, 16) & 0xffffff))
+            return FAIL_MEMORY(line.error);
+    }
+    return RUTILE_OK;
+}
+
+/* A block of colours belongs to the vertices just before it. Earlier objects may have none. */
+static rutile_status place_polypaint(obj_reader *reader) {
+    size_t block = reader->polypaint.count - reader->placed_polypaint, count = soup_count(reader->soup, SOUP_POSITION);
+    if (block > 0 && reader->polypaint.count < count) {
+        if (!ARRAY_RESERVE(reader->polypaint, count - reader->polypaint.count)) return FAIL_MEMORY(reader->text.error);
+        uint32_t *colors = reader->polypaint.items;
+        memmove(colors + count - block, colors + reader->placed_polypaint, block * sizeof *colors);
+        for (size_t i = reader->placed_polypaint; i < count - block; i++) colors[i] = UNPAINTED;
+        reader->polypaint.count = count;
+    }
+    reader->placed_polypaint = reader->polypaint.count;
+    return RUTILE_OK;
+}
+
+static rutile_status keep_polypaint(obj_reader *reader) {
+    TRY(place_polypaint(reader));
+    for (size_t i = 0; i < reader->polypaint.count; i++) {
+        uint32_t color = reader->polypaint.items[i];
+        double rgb[3] = {(color >> 16) / 255.0, (color >> 8 & 255) / 255.0, (color & 255) / 255.0};
+        TRY(soup_add_value(reader->soup, SOUP_COLOR, rgb, reader->text.error));
+    }
+    return RUTILE_OK;
+}
+
+/* ZBrush also writes the polypaint that it has baked into a texture, and the two must not multiply. */
+static void drop_baked_polypaint(obj_reader *reader) {
+    if (reader->colors.count > 0) return;
+    sparse_list *colors = &reader->soup->corners[SOUP_COLOR];
+    for (size_t i = 0; i < colors->count; i++) {
+        const rutile_material_desc *material =
+            scene_material(reader->library.images.scene, sparse_at(&reader->soup->materials, i / 3));
+        if (material->base_color_texture.image != RUTILE_NONE) colors->items[i] = RUTILE_NONE;
+    }
 }
 
 static rutile_status read_value(obj_reader *reader, int attribute) {
@@ -58,10 +118,11 @@ static rutile_status read_value(obj_reader *reader, int attribute) {
             if (is_windows_nan) memset(value, 0, sizeof value);
             break;
         }
-        TRY(text_real(text, word, &value[i]));
+        TRY(text_blame(text, text_coordinate(text, word, &value[i])));
     }
     if (attribute != SOUP_POSITION)
         return text_blame(text, soup_add_value(reader->soup, attribute, value, text->error));
+    TRY(place_polypaint(reader));
     TRY(text_blame(text, soup_add_precise_position(reader->soup, value, text->error)));
     return read_color(reader);
 }
@@ -69,16 +130,24 @@ static rutile_status read_value(obj_reader *reader, int attribute) {
 static rutile_status read_values(obj_reader *reader) {
     do {
         text_word key = text_word_in_line(&reader->text);
-        if (attribute_named(key) != SOUP_ATTRIBUTES) TRY(read_value(reader, attribute_named(key)));
-        if (word_is(key, "mtllib") && !reader->is_bare) TRY(mtl_read_libraries(&reader->library, &reader->text));
+        int attribute = attribute_named(key);
+        if (attribute != SOUP_ATTRIBUTES) {
+            TRY(read_value(reader, attribute));
+        } else if (key.length == 0) {
+            TRY(read_polypaint(reader));
+        } else if (!reader->is_bare && (word_is(key, "mtllib") || word_is(key, "usemtl"))) {
+            reader->names_materials = true;
+            if (word_is(key, "mtllib")) TRY(mtl_read_libraries(&reader->library, &reader->text));
+        }
     } while (text_next_line(&reader->text));
-    return keep_colors(reader);
+    if (reader->names_materials) TRY(mtl_read_default_library(&reader->library, &reader->text));
+    return reader->colors.count > 0 ? keep_colors(reader) : keep_polypaint(reader);
 }
 
 static rutile_status read_index(obj_reader *reader, text_word digits, int attribute, uint32_t *index) {
-    static const char *const plurals[] = {"vertices", "normals", "texture coordinates"};
+    static const char *const plurals[SOUP_ATTRIBUTES] = {"vertices", "normals", "texture coordinates"};
     size_t count = soup_count(reader->soup, attribute);
-    int64_t written;
+    int64_t written = 0;
     /* Some exporters write indices for values that they leave out. */
     if (attribute != SOUP_POSITION && (digits.length == 0 || count == 0)) return RUTILE_OK;
     if (!word_to_whole(digits, &written))
@@ -150,19 +219,23 @@ static rutile_status read_twice(obj_reader *reader, mesh_file *file) {
     TRY(read_values(reader));
     reader->text = start;
     TRY(read_faces(reader, &file->scene->warnings));
-    return mtl_finish(&reader->library, file->threads, start.error);
+    if (reader->is_bare) return RUTILE_OK;
+    TRY(mtl_finish(&reader->library, reader->soup, file->threads, start.error));
+    drop_baked_polypaint(reader);
+    return RUTILE_OK;
 }
 
 rutile_status obj_read(mesh_file *file, rutile_error *error) {
-    obj_reader reader = {.text = text_open(file->path, file->data, error),
-                         .soup = &file->soup,
+    obj_reader reader = {.soup = &file->soup,
                          .is_bare = file->is_bare,
                          .library = {.images.scene = file->scene},
                          .material = RUTILE_NONE,
                          .group = RUTILE_NONE};
+    rutile_status status = text_open(file->path, file->data, &reader.library.memory, &reader.text, error);
     reader.text.is_wavefront = true;
-    rutile_status status = read_twice(&reader, file);
+    if (status == RUTILE_OK) status = read_twice(&reader, file);
     mtl_free(&reader.library);
     free(reader.colors.items);
+    free(reader.polypaint.items);
     return status;
 }

@@ -7,8 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* In ASCII a row is a line, but some files break their lines anywhere. Which holds is settled at the first line that
+ * has more or fewer values than its row. */
+typedef enum ply_layout { LAYOUT_UNSETTLED, LAYOUT_LINES, LAYOUT_STREAM } ply_layout;
+
 typedef struct ply_reader {
-    text_reader text; /* also the place in binary data */
+    text_reader text;  /* also the place in binary data */
+    text_reader start; /* of the data */
+    ply_layout layout;
+    bool is_in_row;                    /* a value of the row in hand has been read */
+    double real_white, brightest_real; /* of colours that are floating-point numbers */
     ply_header header;
     soup *soup;
     const ply_element *vertices;
@@ -27,29 +35,60 @@ static double decode(const char *bytes, ply_type type, bool is_big_endian) {
     return type.kind == PLY_SIGNED ? (double)((int64_t)(bits << spare) >> spare) : (double)bits;
 }
 
-static rutile_status read_value(ply_reader *reader, ply_type type, double *value) {
+static ply_layout settle_layout(ply_reader *reader, bool has_surplus) {
+    if (reader->layout != LAYOUT_UNSETTLED) return reader->layout;
+    double lines = 0, rows = 0;
+    for (text_reader text = reader->start; text_next_word(&text).length > 0; text_next_line(&text)) lines++;
+    for (size_t i = 0; i < reader->header.elements.count; i++)
+        if (reader->header.elements.items[i].properties.count > 0)
+            rows += (double)reader->header.elements.items[i].count;
+    return reader->layout = lines == rows || (lines > rows && has_surplus) ? LAYOUT_LINES : LAYOUT_STREAM;
+}
+
+/* The end of a line may leave out values that are not used. */
+static rutile_status read_text_value(ply_reader *reader, ply_type type, bool is_used, double *value) {
     text_reader *text = &reader->text;
-    if (reader->header.encoding == PLY_ASCII) {
-        text_word word = text_next_word(text);
-        if (word.length == 0) return FAIL(text->error, RUTILE_BAD_FILE, "the file is cut short");
-        if (!word_to_real(word, value))
-            return FAIL(text->error, RUTILE_BAD_FILE, "\"%.*s\" is not a number", WORD_SHOWN(word));
-        if (type.kind == PLY_REAL && type.size == 4) *value = (float)*value;
-        return RUTILE_OK;
+    text_word word = text_word_in_line(text);
+    if (word.length == 0 && reader->is_in_row && text->at < text->end && settle_layout(reader, false) == LAYOUT_LINES) {
+        *value = 0;
+        return is_used ? FAIL(text->error, RUTILE_BAD_FILE, "the line has fewer values than the header declares")
+                       : RUTILE_OK;
     }
+    if (word.length == 0) word = text_next_word(text);
+    if (word.length == 0) return FAIL(text->error, RUTILE_BAD_FILE, "the file is cut short");
+    reader->is_in_row = true;
+    TRY(text_coordinate(text, word, value));
+    if (type.kind == PLY_REAL && type.size == 4) *value = (float)*value;
+    return RUTILE_OK;
+}
+
+static void end_text_row(ply_reader *reader) {
+    text_reader ahead = reader->text;
+    if (text_word_in_line(&ahead).length > 0 && settle_layout(reader, true) == LAYOUT_LINES)
+        text_rest_of_line(&reader->text);
+    reader->is_in_row = false;
+}
+
+static rutile_status read_binary_value(ply_reader *reader, ply_type type, double *value) {
+    text_reader *text = &reader->text;
     if (text->end - text->at < type.size) return FAIL(text->error, RUTILE_BAD_FILE, "the file is cut short");
     *value = decode(text->at, type, reader->header.encoding == PLY_BIG_ENDIAN);
     text->at += type.size;
     return RUTILE_OK;
 }
 
+static rutile_status read_value(ply_reader *reader, ply_type type, bool is_used, double *value) {
+    return reader->header.encoding == PLY_ASCII ? read_text_value(reader, type, is_used, value)
+                                                : read_binary_value(reader, type, value);
+}
+
 static rutile_status read_list(ply_reader *reader, const ply_property *property) {
     rutile_error *error = reader->text.error;
     double count, value;
-    TRY(read_value(reader, property->count_type, &count));
+    TRY(read_value(reader, property->count_type, property->role != PLY_UNUSED, &count));
     if (!(count >= 0 && count <= UINT32_MAX)) return FAIL(error, RUTILE_BAD_FILE, "a list has a length of %g", count);
     for (uint32_t i = 0; i < (uint32_t)count; i++) {
-        TRY(read_value(reader, property->type, &value));
+        TRY(read_value(reader, property->type, true, &value));
         if (property->role == PLY_INDICES && !ARRAY_PUSH(reader->indices, value)) return FAIL_MEMORY(error);
         if (property->role == PLY_CORNER_UVS && !ARRAY_PUSH(reader->corner_uvs, value)) return FAIL_MEMORY(error);
     }
@@ -60,9 +99,11 @@ static rutile_status read_row(ply_reader *reader, const ply_element *element, ro
     reader->indices.count = reader->corner_uvs.count = 0;
     for (size_t i = 0; i < element->properties.count; i++) {
         const ply_property *property = &element->properties.items[i];
-        TRY(property->count_type.size > 0 ? read_list(reader, property)
-                                          : read_value(reader, property->type, &reader->values[property->role]));
+        TRY(property->count_type.size > 0
+                ? read_list(reader, property)
+                : read_value(reader, property->type, property->role != PLY_UNUSED, &reader->values[property->role]));
     }
+    if (reader->header.encoding == PLY_ASCII) end_text_row(reader);
     return take ? take(reader, element) : RUTILE_OK;
 }
 
@@ -87,8 +128,12 @@ static bool has(const ply_element *element, ply_role first, ply_role last) {
 
 static const double *row_color(ply_reader *reader, const ply_element *element) {
     ply_type type = element->types[PLY_RED];
-    double white = type.kind == PLY_REAL ? 1 : type.size == 2 ? 65535 : 255, *rgb = &reader->values[PLY_RED];
-    for (int i = 0; i < 3; i++) rgb[i] /= white;
+    double white = type.kind == PLY_REAL ? reader->real_white : type.size == 2 ? 65535 : 255;
+    double *rgb = &reader->values[PLY_RED];
+    for (int i = 0; i < 3; i++) {
+        if (type.kind == PLY_REAL) reader->brightest_real = MAX(reader->brightest_real, rgb[i]);
+        rgb[i] /= white;
+    }
     return rgb;
 }
 
@@ -166,12 +211,25 @@ static rutile_status read_elements(ply_reader *reader) {
                     vertices == count ? "it holds no vertices with x, y and z" : "it holds points, but no faces");
 
     reader->vertices = &first[vertices];
-    text_reader start = reader->text;
+    reader->text = reader->start;
     for (size_t i = 0; i < count; i++)
         TRY(read_rows(reader, &first[i], i < vertices ? NULL : i == vertices ? take_vertex : face_taker(&first[i])));
-    reader->text = start;
+    if (reader->layout == LAYOUT_STREAM && text_next_word(&reader->text).length > 0)
+        return TEXT_FAIL(&reader->text, "neither the lines nor the values are as many as the header declares");
+    reader->text = reader->start;
     for (size_t i = 0; faces < vertices && i < vertices; i++) TRY(read_rows(reader, &first[i], face_taker(&first[i])));
     return RUTILE_OK;
+}
+
+/* Floating-point colours run to 1. If they turn out to run to 255, the data is read again. */
+static rutile_status read_data(ply_reader *reader) {
+    reader->start = reader->text;
+    reader->real_white = 1;
+    TRY(read_elements(reader));
+    if (reader->brightest_real < LEAST_COLOR_OF_255) return RUTILE_OK;
+    soup_free(reader->soup);
+    reader->real_white = 255;
+    return read_elements(reader);
 }
 
 static rutile_status add_materials(const ply_reader *reader, mesh_file *file, named_images *images) {
@@ -187,12 +245,15 @@ static rutile_status add_materials(const ply_reader *reader, mesh_file *file, na
 }
 
 rutile_status ply_read(mesh_file *file, rutile_error *error) {
-    ply_reader reader = {.text = text_open(file->path, file->data, error), .soup = &file->soup};
+    ply_reader reader = {.soup = &file->soup};
+    pool memory = {0};
     named_images images = {.scene = file->scene};
-    rutile_status status = ply_header_read(&reader.text, &reader.header);
+    rutile_status status = text_open(file->path, file->data, &memory, &reader.text, error);
+    if (status == RUTILE_OK) status = ply_header_read(&reader.text, &reader.header);
     if (status == RUTILE_OK) status = add_materials(&reader, file, &images);
-    if (status == RUTILE_OK) status = read_elements(&reader);
+    if (status == RUTILE_OK) status = read_data(&reader);
     images_free(&images);
+    pool_free(&memory);
     ply_header_free(&reader.header);
     free(reader.indices.items);
     free(reader.corner_uvs.items);

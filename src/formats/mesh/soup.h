@@ -9,6 +9,9 @@ enum { SOUP_POSITION, SOUP_NORMAL, SOUP_UV, SOUP_COLOR, SOUP_ATTRIBUTES };
 /* The floats in one value. */
 static inline size_t soup_width(int attribute) { return attribute == SOUP_UV ? 2 : attribute == SOUP_COLOR ? 4 : 3; }
 
+/* A channel this large shows that a file's colours run to 255, and not to 1. */
+#define LEAST_COLOR_OF_255 2
+
 /* RUTILE_NONE for a value that the corner lacks. */
 typedef struct soup_corner {
     uint32_t of[SOUP_ATTRIBUTES];

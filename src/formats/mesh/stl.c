@@ -2,6 +2,7 @@
 #include "formats/mesh/readers.h"
 #include "formats/text.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { TITLE_SIZE = 80, HEADER_SIZE = 84, FACET_SIZE = 50, NORMAL_SIZE = 12 };
@@ -42,6 +43,26 @@ static uint32_t declared_facets(byte_span data) {
     return count;
 }
 
+/* Counts on beyond the header's count, up to the last record that is a triangle and not padding or a trailer. */
+static size_t count_facets(byte_span data, size_t declared, size_t held) {
+    bool fills_file = HEADER_SIZE + held * FACET_SIZE == data.size;
+    size_t count = declared;
+    for (size_t i = declared; i < held; i++) {
+        float normal[3], corners[9];
+        memcpy(normal, data.bytes + HEADER_SIZE + i * FACET_SIZE, sizeof normal);
+        memcpy(corners, data.bytes + HEADER_SIZE + i * FACET_SIZE + NORMAL_SIZE, sizeof corners);
+        double length = dvec3_length(dvec3_from(normal));
+        if (!fills_file && length > 0 && fabs(length - 1) > 0.01) break;
+        bool is_point = true;
+        for (int j = 0; j < 9; j++) {
+            if (!(fabsf(corners[j]) <= MAX_COORDINATE)) return count;
+            is_point &= corners[j] == corners[j % 3];
+        }
+        if (!is_point) count = i + 1;
+    }
+    return count;
+}
+
 /* NULL if there is none. Some exporters name one and leave every facet's bits 0, which is not meant as black. */
 static const uint8_t *find_title_color(byte_span data, size_t facets, bool *is_for_all) {
     static const char key[] = "COLOR=";
@@ -57,10 +78,12 @@ static rutile_status read_binary(mesh_file *file, rutile_error *error) {
     if (data.size < HEADER_SIZE)
         return FAIL(error, RUTILE_BAD_FILE, "%s: the file is cut short in its header", file->path);
     size_t count = declared_facets(data), held = (data.size - HEADER_SIZE) / FACET_SIZE;
+    /* An exporter that streams cannot go back to fill in the count. */
+    if (count == 0 || (count == UINT32_MAX && HEADER_SIZE + held * FACET_SIZE == data.size)) count = held;
     if (count > held)
         return FAIL(error, RUTILE_BAD_FILE, "%s: the file is cut short: it holds %zu of its %zu facets", file->path,
                     held, count);
-    if (count == 0) count = held; /* an exporter that streams cannot go back to fill it in */
+    count = count_facets(data, count, held);
     if (count > RUTILE_MAX_TRIANGLES)
         return FAIL(error, RUTILE_BAD_FILE, "%s: a scene stores at most %u triangles", file->path,
                     RUTILE_MAX_TRIANGLES);
@@ -80,14 +103,19 @@ static rutile_status read_binary(mesh_file *file, rutile_error *error) {
 static rutile_status read_text_corner(text_reader *text, soup *s) {
     double xyz[3];
     for (int i = 0; i < 3; i++) {
-        TRY(text_real(text, text_next_word(text), &xyz[i]));
+        TRY(text_blame(text, text_coordinate(text, text_next_word(text), &xyz[i])));
         xyz[i] = (float)xyz[i];
     }
     return text_blame(text, add_corner(s, xyz, RUTILE_NONE, text->error));
 }
 
+static bool ends_facet(text_word last, text_word word) {
+    return word_is(word, "endfacet") || (word_is(last, "end") && word_is(word, "facet"));
+}
+
 static rutile_status read_text_facet(text_reader *text, soup *s) {
-    for (text_word word = text_next_word(text); !word_is(word, "endfacet"); word = text_next_word(text)) {
+    text_word last = {0};
+    for (text_word word = text_next_word(text); !ends_facet(last, word); last = word, word = text_next_word(text)) {
         if (word.length == 0) return TEXT_FAIL(text, "the file is cut short");
         if (word_is(word, "facet")) return TEXT_FAIL(text, "\"endfacet\" is missing");
         if (word_is(word, "vertex")) TRY(read_text_corner(text, s));
@@ -109,12 +137,21 @@ static rutile_status read_text(text_reader *text, soup *s) {
     return is_ended ? RUTILE_OK : TEXT_FAIL(text, "the file is cut short: \"endsolid\" is missing");
 }
 
-/* A binary file's title may start with "solid" too, but its count of facets then has a byte that no text has. */
+/* A binary file's title may be any text, even "solid", but its count or its first facet has bytes that no text has. */
+static bool is_text(const text_reader *text) {
+    size_t size = (size_t)(text->end - text->at);
+    if (size >= HEADER_SIZE && (unsigned char)text->at[HEADER_SIZE - 1] < '\t') return false;
+    return size > 0 && !memchr(text->at, '\0', MIN(size, HEADER_SIZE + FACET_SIZE));
+}
+
 rutile_status stl_read(mesh_file *file, rutile_error *error) {
-    text_reader text = text_open(file->path, file->data, error);
-    text_word first = text_next_word(&text);
-    first.length = MIN(first.length, strlen("solid"));
-    bool has_count = file->data.size >= HEADER_SIZE && file->data.bytes[HEADER_SIZE - 1] < '\t';
-    if (word_is(first, "solid") && !has_count) return read_text(&text, &file->soup);
-    return read_binary(file, error);
+    byte_span data = file->data;
+    if (data.size >= HEADER_SIZE && data.size == HEADER_SIZE + (size_t)declared_facets(data) * FACET_SIZE)
+        return read_binary(file, error);
+    pool memory = {0};
+    text_reader text;
+    rutile_status status = text_open(file->path, data, &memory, &text, error);
+    if (status == RUTILE_OK) status = is_text(&text) ? read_text(&text, &file->soup) : read_binary(file, error);
+    pool_free(&memory);
+    return status;
 }

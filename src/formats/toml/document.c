@@ -1,6 +1,7 @@
 /* A scene file's top level, and the files that it includes. */
 #include "formats/toml/reader.h"
 
+#include "formats/text.h"
 #include "settings/values.h"
 
 #include <stdlib.h>
@@ -78,14 +79,22 @@ static rutile_status blame_cause(scene_reader *r, const toml_value *cause, rutil
     return cause ? toml_blame(r->error, cause->place, status) : status;
 }
 
+static rutile_status parse_bytes(scene_reader *r, const char *path, byte_span file, toml_value **root) {
+    if (file.size > MAX_SCENE_FILE_BYTES)
+        return FAIL(r->error, RUTILE_BAD_FILE, "%s: a scene file may be at most %u MiB", path,
+                    MAX_SCENE_FILE_BYTES >> 20);
+    text_reader text;
+    TRY(text_open(path, file, &r->memory, &text, r->error));
+    TRY(text_make_spaces_plain(&text, &r->memory));
+    return toml_parse(&r->memory, (byte_span){(const uint8_t *)text.at, (size_t)(text.end - text.at)}, path, root,
+                      r->error);
+}
+
 static rutile_status parse_file(scene_reader *r, const char *path, const toml_value *cause, toml_value **root) {
-    byte_span text;
-    TRY(blame_cause(r, cause, file_map(path, &text, r->error)));
-    rutile_status status = text.size <= MAX_SCENE_FILE_BYTES
-                               ? toml_parse(&r->memory, text, path, root, r->error)
-                               : FAIL(r->error, RUTILE_BAD_FILE, "%s: a scene file may be at most %u MiB", path,
-                                      MAX_SCENE_FILE_BYTES >> 20);
-    file_unmap(&text);
+    byte_span file;
+    TRY(blame_cause(r, cause, file_map(path, &file, r->error)));
+    rutile_status status = parse_bytes(r, path, file, root);
+    file_unmap(&file);
     return status == RUTILE_OK ? toml_note_file(r, path) : status;
 }
 

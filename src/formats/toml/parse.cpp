@@ -3,6 +3,11 @@ extern "C" {
 #include "formats/toml/tree.h"
 }
 
+/* The shared library of toml++ 3.3 reads only TOML 1.0. Its headers read 1.1 as well, which they call unreleased. */
+#undef TOML_SHARED_LIB
+#undef TOML_HEADER_ONLY
+#define TOML_ENABLE_UNRELEASED_FEATURES 1
+#define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
 namespace {

@@ -1,0 +1,60 @@
+#include "formats/encoding.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdlib.h>
+
+enum { MOST_GROWTH = 3 }; /* in bytes of UTF-8, for one byte of any other encoding */
+
+static const char utf_8[] = "UTF-8", windows_1252[] = "WINDOWS-1252";
+
+/* Takes the mark off the file, and gives iconv's name for its encoding. NULL if there is no mark. */
+static const char *take_byte_order_mark(byte_span *file) {
+    static const struct {
+        const char *bytes;
+        size_t size;
+        const char *encoding;
+    } marks[] = {{"\xef\xbb\xbf", 3, utf_8},
+                 {"\xff\xfe\0\0", 4, "UTF-32LE"},
+                 {"\0\0\xfe\xff", 4, "UTF-32BE"},
+                 {"\xff\xfe", 2, "UTF-16LE"},
+                 {"\xfe\xff", 2, "UTF-16BE"}};
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (file->size < marks[i].size || memcmp(file->bytes, marks[i].bytes, marks[i].size) != 0) continue;
+        span_take(file, marks[i].size);
+        return marks[i].encoding;
+    }
+    return NULL;
+}
+
+static rutile_status convert(const char *path, byte_span file, const char *encoding, pool *memory, byte_span *text,
+                             rutile_error *error) {
+    size_t room = MOST_GROWTH * file.size;
+    char *start = pool_keep(memory, malloc(room)), *out = start, *in = (char *)file.bytes;
+    if (!start) return FAIL_MEMORY(error);
+    iconv_t converter = iconv_open(utf_8, encoding);
+    if ((intptr_t)converter == -1)
+        return FAIL(error, RUTILE_BAD_FILE, "%s: text in %s: %s", path, encoding, strerror(errno));
+    /* Five bytes mean nothing in Windows-1252. They are left out. */
+    while (iconv(converter, &in, &file.size, &out, &room) == (size_t)-1 && encoding == windows_1252) {
+        in++;
+        file.size--;
+    }
+    iconv_close(converter);
+    *text = (byte_span){(const uint8_t *)start, (size_t)(out - start)};
+    if (file.size == 0) return RUTILE_OK;
+    return FAIL(error, RUTILE_BAD_FILE, "%s: its %s is damaged or cut short, %zu bytes before the end", path, encoding,
+                file.size);
+}
+
+rutile_status encoding_decode(const char *path, byte_span file, text_encoding unmarked, pool *memory, byte_span *text,
+                              rutile_error *error) {
+    *text = (byte_span){0};
+    if (span_starts_with(file, "version https://git-lfs."))
+        return FAIL(error, RUTILE_BAD_FILE, "%s: is only a pointer of Git LFS: run \"git lfs pull\"", path);
+    const char *encoding = take_byte_order_mark(&file);
+    if (!encoding) encoding = unmarked == ENCODING_WINDOWS_1252 ? windows_1252 : utf_8;
+    *text = file;
+    if (file.size == 0 || (encoding == utf_8 && unmarked == ENCODING_UNCHECKED)) return RUTILE_OK;
+    return convert(path, file, encoding, memory, text, error);
+}
