@@ -161,12 +161,12 @@ def test_pasted_spaces_are_plain_outside_strings(name):
 
 
 @pytest.mark.parametrize(
-    ("folder", "name"), [(".", "here.obj"), ("project", "above.obj"), ("project/scenes", "beside.obj")]
+    ("place", "name"), [(".", "here.obj"), ("project", "above.obj"), ("project/scenes", "beside.obj")]
 )
-def test_a_file_is_found_from_the_scenes_folder_too(folder, name):
-    Path("project/scenes").mkdir(parents=True, exist_ok=True)
-    Path(folder, "meshes").mkdir(exist_ok=True)
-    Path(folder, "meshes", name).write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
+def test_a_file_is_found_from_the_scenes_folder_too(place, name):
+    Path("project/scenes").mkdir(parents=True)
+    Path(place, "meshes").mkdir()
+    Path(place, "meshes", name).write_text("v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3\n")
     info = rutile_json("info", save(scene({"type": "mesh", "file": f"meshes\\{name}"}), "project/scenes/a.json"))
     assert (info["triangles"], info["warnings"]) == (1, [])
 
