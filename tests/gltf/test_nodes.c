@@ -45,6 +45,13 @@ TEST(the_default_scene_is_read_else_the_first_else_every_root) {
     assert_refused(read_with("'scene':1"), "model.glb: scene: index 1 is out of range");
 }
 
+TEST(a_child_that_the_scene_lists_is_read_once) {
+    assert_ok(read_with("'nodes':[{'mesh':0},{'children':[0],'translation':[5,0,0]}]"));
+    assert_bounds(0, (dvec3){1, 2, 0});
+    assert_ok(read_with("'scenes':[{'nodes':[0,1]}],'nodes':[{'mesh':0},{'children':[0],'translation':[5,0,0]}]"));
+    assert_bounds((dvec3){5, 0, 0}, (dvec3){6, 2, 0});
+}
+
 TEST(an_empty_scene_is_refused) {
     assert_refused(read_json("model.gltf", "{'asset':{'version':'2.0'}}"), "model.gltf: the scene is empty");
     assert_refused(read_with("'scenes':[{}]"), "the scene is empty");
@@ -59,7 +66,6 @@ TEST(nodes_must_form_trees) {
         {"'nodes':[{'mesh':0},{'children':[2]},{'children':[1]}]", "cycle"},
         {"'nodes':[{'children':[1,2]},{'children':[2]},{'mesh':0}]",
          "nodes[1].children[0]: nodes[2] is already a child of nodes[0]"},
-        {"'nodes':[{'mesh':0},{'children':[0]}]", "scenes[0].nodes[0]: nodes[0] is no root"},
         {"'scenes':[{'nodes':[0,0]}]", "scenes[0].nodes[1]: nodes[0] is listed twice"},
         {"'nodes':[{'mesh':0,'children':[1]}]", "nodes[0].children[0]: index 1 is out of range"},
         {"'nodes':[{'mesh':1}]", "nodes[0].mesh: index 1 is out of range"},

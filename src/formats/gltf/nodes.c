@@ -105,6 +105,7 @@ static void read_tree(tree_walk *walk, size_t root, node_presence presence) {
     while (walk->waiting.count > 0 && !gltf_failed(&walk->reader->document)) {
         size_t index = walk->waiting.items[--walk->waiting.count];
         node_links *link = &walk->links[index];
+        if (link->presence != NODE_UNREAD) continue;
         gltf_value node = gltf_item(walk->nodes, index), children = gltf_member(node, "children");
         link->presence = index == root ? presence : walk->links[link->parent].presence;
         if (link->presence == NODE_VISIBLE && !says_visible(node)) link->presence = NODE_HIDDEN;
@@ -119,10 +120,15 @@ static void read_listed_trees(tree_walk *walk, gltf_value roots) {
     for (size_t i = 0; i < gltf_length(roots); i++) {
         gltf_value reference = gltf_item(roots, i), root = gltf_follow_into(reference, walk->nodes);
         if (!root.json) return;
-        size_t index = gltf_index(root), parent = walk->links[index].parent;
-        if (parent != NO_NODE) gltf_fail(reference, "nodes[%zu] is no root, but a child of nodes[%zu]", index, parent);
+        size_t index = gltf_index(root);
+        if (walk->links[index].parent != NO_NODE) continue;
         if (walk->links[index].presence != NODE_UNREAD) gltf_fail(reference, "nodes[%zu] is listed twice", index);
         read_tree(walk, index, NODE_VISIBLE);
+    }
+    /* UniGLTF lists the children of a node that is in no scene. They count as roots. */
+    for (size_t i = 0; i < gltf_length(roots) && !gltf_failed(&walk->reader->document); i++) {
+        size_t index = gltf_index(gltf_follow_into(gltf_item(roots, i), walk->nodes));
+        if (walk->links[index].presence == NODE_UNREAD) read_tree(walk, index, NODE_VISIBLE);
     }
 }
 
