@@ -97,9 +97,6 @@ static exit_status trace(const request *asked, render_run *run) {
 /* Among finished pictures, an unfinished one would not be noticed. */
 static exit_status check_is_wanted(const request *asked, const render_run *run) {
     if (!run->batch->is_over || run->lacks_checkpoint) return EXIT_DONE;
-    if (run->first < run->last && run->info->animations + run->info->movers > 0) /* other frames, other framing */
-        return FAIL(EXIT_FAILED, "%s: frame %u was not written; with --checkpoint 'x_####.film', a sequence can go on",
-                    asked->input, run->frame);
     if (run->first < run->last)
         return FAIL(EXIT_FAILED, "%s: frame %u was not written; go on with --frames %u-%u", asked->input, run->frame,
                     run->frame, run->last);

@@ -18,7 +18,8 @@ typedef struct rutile_camera_desc {
     size_t struct_size;
     const char *name;
     float fov;    /* vertical */
-    float aspect; /* width over height, for a render that gives no size; 0: square, or 2 all around */
+    float aspect; /* width over height, for a render that gives no size; 0: square, or 2 all around. Unless it is 0, a
+                     narrower render keeps the view's width, and sees more above and below */
     rutile_projection projection;
     float height;    /* of an orthographic view */
     float shift[2];  /* moves the view right and up, in halves of its width and height */

@@ -53,10 +53,21 @@ static inline void dbox_grow(dbox *box, dvec3 point) {
     }
 }
 
-/* `other` is not empty. */
 static inline void dbox_join(dbox *box, const dbox *other) {
-    dbox_grow(box, other->low);
-    dbox_grow(box, other->high);
+    for (int axis = 0; axis < 3; axis++) {
+        box->low[axis] = other->low[axis] < box->low[axis] ? other->low[axis] : box->low[axis];
+        box->high[axis] = other->high[axis] > box->high[axis] ? other->high[axis] : box->high[axis];
+    }
+}
+
+static inline bool dbox_contains(const dbox *box, const dbox *other) {
+    return box->low.x <= other->low.x && box->low.y <= other->low.y && box->low.z <= other->low.z &&
+           box->high.x >= other->high.x && box->high.y >= other->high.y && box->high.z >= other->high.z;
+}
+
+static inline double dbox_longest_side(const dbox *box) {
+    dvec3 size = box->high - box->low;
+    return __builtin_fmax(__builtin_fmax(size.x, size.y), size.z);
 }
 
 static inline bool dbox_is_empty(const dbox *box) { return box->low.x > box->high.x; }

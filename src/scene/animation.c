@@ -85,6 +85,23 @@ static rutile_status choose_animation(const rutile_scene *scene, const char *wan
     return RUTILE_OK;
 }
 
+static bool is_played(const animation_channel *channel, const char *wanted, rutile_id chosen) {
+    return chosen == ALL_ANIMATIONS || channel->animation == (wanted ? chosen : channel->usual);
+}
+
+rutile_status scene_animation_duration(const rutile_scene *scene, const char *animation, float *duration,
+                                       rutile_error *error) {
+    rutile_id chosen;
+    TRY(choose_animation(scene, animation, &chosen, error));
+    *duration = 0;
+    for (size_t i = 0; i < scene->animations.channels.count; i++) {
+        const animation_channel *channel = &scene->animations.channels.items[i];
+        if (is_played(channel, animation, chosen))
+            *duration = MAX(*duration, scene->animations.durations.items[channel->animation]);
+    }
+    return RUTILE_OK;
+}
+
 rutile_status scene_pose(rutile_scene *scene, const char *animation, float seconds, rutile_error *error) {
     if (!isfinite(seconds)) return FAIL(error, RUTILE_BAD_ARGUMENT, "the time is %g, not a finite number", seconds);
     rutile_id chosen;
@@ -93,8 +110,7 @@ rutile_status scene_pose(rutile_scene *scene, const char *animation, float secon
     /* Backwards, so that the earlier of two animations has the last word. */
     for (size_t i = scene->animations.channels.count; i-- > 0;) {
         const animation_channel *channel = &scene->animations.channels.items[i];
-        if (chosen == ALL_ANIMATIONS || channel->animation == (animation ? chosen : channel->usual))
-            play_channel(scene, channel, seconds);
+        if (is_played(channel, animation, chosen)) play_channel(scene, channel, seconds);
     }
     movers_play(scene, seconds);
     scene->seconds = seconds;

@@ -45,6 +45,10 @@ rutile_status scene_add_channel(rutile_scene *scene, animation_channel channel, 
 rutile_status scene_pose(rutile_scene *scene, const char *animation, float seconds, rutile_error *error);
 void scene_rest(rutile_scene *scene);
 
+/* The seconds after which the channels that scene_pose plays for `animation` stand still. */
+rutile_status scene_animation_duration(const rutile_scene *scene, const char *animation, float *duration,
+                                       rutile_error *error);
+
 void animations_free(scene_animations *animations);
 
 #endif

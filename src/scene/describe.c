@@ -6,19 +6,6 @@
 
 #include <stdlib.h>
 
-rutile_status scene_sweep(rutile_scene *scene, rutile_error *error) {
-    scene_layout layout;
-    TRY(layout_create(scene, &layout, error));
-    for (size_t i = 0; i < layout.meshes.count; i++) {
-        if (!layout.meshes.items[i].moves) continue;
-        if (!scene->is_swept) scene->swept = DBOX_EMPTY;
-        scene->is_swept = true;
-        dbox_join(&scene->swept, &layout.meshes.items[i].bounds);
-    }
-    layout_free(&layout);
-    return RUTILE_OK;
-}
-
 rutile_status scene_describe(rutile_scene *scene, rutile_error *error) {
     TRY(scene_warn_of_gem_flaws(scene, error));
     scene_layout layout;

@@ -8,22 +8,34 @@
 /* Corners that may be visited for exact bounds. After those, a turned mesh counts as its own box, turned. */
 #define EXACT_BOUNDS_BUDGET 20000000
 
-static dbox box_bounds(const dbox *box, const affine *transform) {
-    dbox bounds = DBOX_EMPTY;
-    dbox_join_moved(&bounds, box, transform);
-    return bounds;
+typedef struct mesh_boxes {
+    dbox all, visible;
+} mesh_boxes;
+
+static mesh_boxes moved_boxes(const mesh_boxes *boxes, const affine *transform) {
+    mesh_boxes moved = {DBOX_EMPTY, DBOX_EMPTY};
+    dbox_join_moved(&moved.all, &boxes->all, transform);
+    if (!dbox_is_empty(&boxes->visible)) dbox_join_moved(&moved.visible, &boxes->visible, transform);
+    return moved;
 }
 
-static dbox mesh_bounds(const scene_mesh *mesh, const affine *transform) {
+static mesh_boxes boxes_of(const scene_mesh *mesh, const part_opacity *opacities, const affine *transform) {
     if (mesh_is_exact(mesh)) {
         dbox own = shape_bounds(mesh->shape);
-        return box_bounds(&own, transform);
+        return moved_boxes(&(mesh_boxes){own, isinf(opacities->least_vertex_alpha) ? DBOX_EMPTY : own}, transform);
     }
-    dbox bounds = DBOX_EMPTY;
-    for (const mesh_part *part = mesh->parts.items; part < mesh->parts.items + mesh->parts.count; part++)
-        for (size_t i = 0; i < 3 * (size_t)part->triangle_count; i++)
-            dbox_grow(&bounds, affine_point(transform, part_corner(part, i)));
-    return bounds;
+    mesh_boxes boxes = {DBOX_EMPTY, DBOX_EMPTY};
+    for (size_t p = 0; p < mesh->parts.count; p++) {
+        const mesh_part *part = &mesh->parts.items[p];
+        for (size_t i = 0; i < part->triangle_count; i++) {
+            dvec3 corners[3];
+            dbox box = placed_triangle(part, i, transform, corners);
+            if (dbox_contains(&boxes.visible, &box)) continue;
+            dbox_join(&boxes.all, &box);
+            if (triangle_is_visible(part, opacities[p], i, corners)) dbox_join(&boxes.visible, &box);
+        }
+    }
+    return boxes;
 }
 
 static bool is_within_reach(dvec3 point) {
@@ -73,7 +85,8 @@ typedef struct mesh_facts {
     const scene_mesh *mesh;
     const deformed_mesh *last_copy;
     size_t triangles, uses;
-    dbox bounds;
+    const part_opacity *opacities;
+    mesh_boxes boxes;
 } mesh_facts;
 
 typedef struct mesh_placing {
@@ -83,6 +96,7 @@ typedef struct mesh_placing {
     size_t rigged_nodes;
     const deformed_mesh **copy_of_node; /* NULL if none has one */
     bool *moves;                        /* for each node */
+    bool only_moving;
     size_t stored_triangles;
     scene_layout *layout;
 } mesh_placing;
@@ -141,11 +155,42 @@ static void find_what_moves(const rutile_scene *scene, bool *moves) {
         if (scene->nodes.items[i].parent != RUTILE_NONE) moves[i] |= moves[scene->nodes.items[i].parent];
 }
 
+static bool is_placed(const mesh_placing *p, size_t node) {
+    return p->scene->nodes.items[node].mesh != RUTILE_NONE && (!p->only_moving || placement_of(p, node).moves);
+}
+
+/* For the meshes that are used. Each material is judged once. */
+static rutile_status find_opacities(const mesh_placing *p, rutile_error *error) {
+    const rutile_scene *scene = p->scene;
+    scene_layout *layout = p->layout;
+    size_t parts = 0;
+    for (size_t i = 0; i < layout->mesh_count; i++) parts += p->facts[i].uses > 0 ? p->facts[i].mesh->parts.count : 0;
+    if (!ARRAY_RESERVE(layout->opacities, parts + 1)) return FAIL_MEMORY(error);
+    struct {
+        bool is_known;
+        float least_vertex_alpha;
+    } *materials = array_zeroed(scene->materials.count + 1, sizeof *materials);
+    if (!materials) return FAIL_MEMORY(error);
+    for (mesh_facts *facts = p->facts; facts < p->facts + layout->mesh_count; facts++) {
+        facts->opacities = layout->opacities.items + layout->opacities.count;
+        for (size_t i = 0; facts->uses > 0 && i < facts->mesh->parts.count; i++) {
+            const mesh_part *part = &facts->mesh->parts.items[i];
+            size_t m = MIN(part->material, scene->materials.count);
+            if (!materials[m].is_known)
+                materials[m].least_vertex_alpha =
+                    material_least_vertex_alpha(scene, scene_material(scene, part->material));
+            materials[m].is_known = true;
+            layout->opacities.items[layout->opacities.count++] =
+                part_opacity_from(scene, part, materials[m].least_vertex_alpha);
+        }
+    }
+    free(materials);
+    return RUTILE_OK;
+}
+
 /* Says whether all bounds can be exact. */
 static bool gather_facts(const mesh_placing *p) {
     mesh_facts *facts = p->facts;
-    for (size_t i = 0; i < p->scene->nodes.count; i++)
-        if (p->scene->nodes.items[i].mesh != RUTILE_NONE) facts[placement_of(p, i).mesh_index].uses++;
     size_t repeated_corners = 0;
     for (size_t i = 0; i < p->layout->mesh_count; i++) {
         facts[i].triangles = mesh_triangle_count(facts[i].mesh);
@@ -153,7 +198,8 @@ static bool gather_facts(const mesh_placing *p) {
     }
     bool all_exact = repeated_corners <= EXACT_BOUNDS_BUDGET;
     for (size_t i = 0; i < p->layout->mesh_count; i++)
-        if (facts[i].uses > 1 && !all_exact) facts[i].bounds = mesh_bounds(facts[i].mesh, &AFFINE_IDENTITY);
+        if (facts[i].uses > 1 && !all_exact)
+            facts[i].boxes = boxes_of(facts[i].mesh, facts[i].opacities, &AFFINE_IDENTITY);
     return all_exact;
 }
 
@@ -163,14 +209,21 @@ static rutile_status place_meshes(mesh_placing *p, rutile_error *error) {
     for (size_t i = 0; i < scene->meshes.count; i++) p->facts[i].mesh = &scene->meshes.items[i];
     if (p->rigged_nodes > 0) TRY(deform_meshes(p, error));
     if (scene->is_posed) find_what_moves(scene, p->moves);
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        if (is_placed(p, i)) p->facts[placement_of(p, i).mesh_index].uses++;
+    TRY(find_opacities(p, error));
     bool all_exact = gather_facts(p);
     for (size_t i = 0; i < scene->nodes.count; i++) {
-        if (scene->nodes.items[i].mesh == RUTILE_NONE) continue;
+        if (!is_placed(p, i)) continue;
         placed_mesh placed = placement_of(p, i);
         const mesh_facts *facts = &p->facts[placed.mesh_index];
         if (facts->triangles == 0 && !mesh_is_exact(placed.mesh)) continue;
-        placed.bounds = all_exact || facts->uses == 1 ? mesh_bounds(placed.mesh, &placed.to_world)
-                                                      : box_bounds(&facts->bounds, &placed.to_world);
+        mesh_boxes boxes = all_exact || facts->uses == 1 ? boxes_of(placed.mesh, facts->opacities, &placed.to_world)
+                                                         : moved_boxes(&facts->boxes, &placed.to_world);
+        placed.bounds = boxes.all;
+        placed.visible_bounds = boxes.visible;
+        placed.opacities = facts->opacities;
+        placed.uses = facts->uses;
         if (!is_within_reach(placed.bounds.low) || !is_within_reach(placed.bounds.high))
             return fail_out_of_reach(scene, i, error);
         if (!ARRAY_PUSH(layout->meshes, placed)) return FAIL_MEMORY(error);
@@ -212,12 +265,8 @@ bool scene_faces_camera(const rutile_scene *scene) {
     return false;
 }
 
-rutile_status layout_create(const rutile_scene *scene, scene_layout *layout, rutile_error *error) {
-    return layout_create_facing(scene, NULL, layout, error);
-}
-
-rutile_status layout_create_facing(const rutile_scene *scene, const affine *view, scene_layout *layout,
-                                   rutile_error *error) {
+static rutile_status create(const rutile_scene *scene, const affine *view, bool only_moving, scene_layout *layout,
+                            rutile_error *error) {
     *layout = (scene_layout){.mesh_count = scene->meshes.count, .bounds = DBOX_EMPTY};
     affine *to_world = layout->nodes = array_zeroed(scene->nodes.count, sizeof *to_world);
     size_t rigged_nodes = 0;
@@ -228,6 +277,7 @@ rutile_status layout_create_facing(const rutile_scene *scene, const affine *view
         .facts = array_zeroed(scene->meshes.count + rigged_nodes, sizeof(mesh_facts)),
         .rigged_nodes = rigged_nodes,
         .moves = array_zeroed(scene->nodes.count, sizeof(bool)),
+        .only_moving = only_moving,
         .stored_triangles = scene->stored_triangles,
         .layout = layout,
     };
@@ -243,7 +293,21 @@ rutile_status layout_create_facing(const rutile_scene *scene, const affine *view
     return status;
 }
 
+rutile_status layout_create(const rutile_scene *scene, scene_layout *layout, rutile_error *error) {
+    return create(scene, NULL, false, layout, error);
+}
+
+rutile_status layout_create_moving(const rutile_scene *scene, scene_layout *layout, rutile_error *error) {
+    return create(scene, NULL, true, layout, error);
+}
+
+rutile_status layout_create_facing(const rutile_scene *scene, const affine *view, scene_layout *layout,
+                                   rutile_error *error) {
+    return create(scene, view, false, layout, error);
+}
+
 void layout_free(scene_layout *layout) {
+    free(layout->opacities.items);
     free(layout->nodes);
     free(layout->meshes.items);
     free(layout->lights.items);

@@ -3,6 +3,7 @@
 #define SCENE_LAYOUT_H
 
 #include "scene/deform.h"
+#include "scene/opacity.h"
 
 typedef struct placed_mesh {
     const scene_mesh *mesh;
@@ -11,6 +12,9 @@ typedef struct placed_mesh {
     dbox bounds;       /* in the world */
     bool moves, bends; /* from one pose to the next. What bends also moves */
     rutile_id node;
+    dbox visible_bounds;           /* without catchers, clear triangles and those of no area; may be empty */
+    const part_opacity *opacities; /* for each part */
+    size_t uses;                   /* the placements of its mesh */
 } placed_mesh;
 
 typedef struct placed_light {
@@ -31,6 +35,7 @@ typedef struct scene_layout {
     ARRAY(placed_camera) cameras; /* in the order of the scene's cameras */
     affine *nodes;                /* each one's place in the world */
     ARRAY(deformed_mesh) deformed;
+    ARRAY(part_opacity) opacities;
     size_t mesh_count; /* the scene's, and then the deformed */
     uint64_t triangles;
     dbox bounds;
@@ -39,10 +44,22 @@ typedef struct scene_layout {
 rutile_status layout_create(const rutile_scene *scene, scene_layout *layout, rutile_error *error);
 void layout_free(scene_layout *layout);
 
+/* With only the meshes that move. */
+rutile_status layout_create_moving(const rutile_scene *scene, scene_layout *layout, rutile_error *error);
+
 /* Whether any node turns with the camera. Only the second function turns those: to the axes of `view`. */
 bool scene_faces_camera(const rutile_scene *scene);
 rutile_status layout_create_facing(const rutile_scene *scene, const affine *view, scene_layout *layout,
                                    rutile_error *error);
+
+/* Gives a triangle's corners, and their box. */
+static inline dbox placed_triangle(const mesh_part *part, size_t triangle, const affine *transform, dvec3 corners[3]) {
+    for (size_t i = 0; i < 3; i++) corners[i] = affine_point(transform, part_corner(part, 3 * triangle + i));
+    dbox box = {corners[0], corners[0]};
+    dbox_grow(&box, corners[1]);
+    dbox_grow(&box, corners[2]);
+    return box;
+}
 
 /* The camera's own name, else its node's, else "". */
 const char *placed_camera_name(const placed_camera *camera);

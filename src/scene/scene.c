@@ -46,6 +46,7 @@ void scene_destroy(rutile_scene *scene) {
     scene_free_rigs(scene);
     animations_free(&scene->animations);
     free(scene->movers.items);
+    free(scene->swept.nodes.items);
     for (size_t i = 0; i < scene->models.count; i++) model_free(&scene->models.items[i]);
     free(scene->models.items);
     names_free(&scene->variants);

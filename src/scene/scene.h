@@ -14,6 +14,7 @@
 #include "scene/mover.h"
 #include "scene/rig.h"
 #include "scene/sky.h"
+#include "scene/sweep.h"
 
 #include <rutile/rutile.h>
 
@@ -57,7 +58,12 @@ struct rutile_scene {
     scene_animations animations;
     float seconds; /* of its pose */
     bool is_posed, is_swept;
-    dbox swept; /* by what moves, in all the poses that framing must allow for */
+    swept_volume swept; /* by what moves, in all the poses that framing must allow for */
+    struct {
+        bool is_set;           /* while the scene is posed as a frame of a sequence */
+        const char *animation; /* of every frame, as for scene_pose; the scene's settings own it */
+        float seconds;
+    } sequence_start; /* the pose of frame 0 */
     ARRAY(scene_mover) movers;
     ARRAY(scene_model) models;
     name_list variants; /* that its file could have been loaded in */

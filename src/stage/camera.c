@@ -50,15 +50,30 @@ static void settle_size(staging *s, double aspect) {
     s->staged->frame_height = (uint32_t)MAX(1, height * scale + 0.5);
 }
 
+/* How far a view can move forwards before it meets a box; negative if it must move back. */
+static double gap_to_box(const staging *s, const shot *view, const dbox *box) {
+    double gap = INFINITY;
+    for (int corner = 0; corner < 8; corner++)
+        gap = MIN(gap, dvec3_dot(view->pose.z, view->pose.origin + s->centre - dbox_corner(box, corner)));
+    return gap;
+}
+
+/* The same for the subject's ground, which parallel rays may also start above. */
+static double gap_to_ground(const staging *s, const shot *view) {
+    const dbox *ground = &s->found_subject.ground;
+    if (dbox_is_empty(ground) || view->pose.z.y <= 0) return INFINITY;
+    double lowest_ray = view->pose.origin.y + s->centre.y - 1.1 * view->half_height * fabs(view->pose.y.y);
+    double margin = 0.1 * dvec3_length(s->subject.high - s->subject.low);
+    return MAX((lowest_ray - ground->high.y) / view->pose.z.y, gap_to_box(s, view, ground)) - margin;
+}
+
 /* Parallel rays lose nothing by starting just short of the scene, where floats are finer. */
 static void move_up_to_scene(const staging *s, shot *view) {
     double gap = 0;
     if (s->layout.meshes.count > 0) {
-        gap = INFINITY;
+        const dbox *box = s->is_framed ? &s->subject : &s->layout.bounds;
         dvec3 eye = view->pose.origin + s->centre;
-        for (int corner = 0; corner < 8; corner++)
-            gap = MIN(gap, dvec3_dot(view->pose.z, eye - dbox_corner(&s->layout.bounds, corner)));
-        gap -= 0.1 * dvec3_length(s->layout.bounds.high - s->layout.bounds.low);
+        gap = gap_to_box(s, view, box) - 0.1 * dvec3_length(box->high - box->low);
         for (size_t i = 0; i < s->own_lights; i++) {
             const placed_light *l = &s->layout.lights.items[i];
             if (l->light->kind == RUTILE_LIGHT_RECT || l->light->kind == RUTILE_LIGHT_DISC)
@@ -67,6 +82,7 @@ static void move_up_to_scene(const staging *s, shot *view) {
         }
     }
     if (!s->is_framed || !look_aims(&s->desc->look)) gap = MAX(gap, view->lens.near); /* which only zooms */
+    if (s->is_framed) gap = MIN(gap, gap_to_ground(s, view));
     view->pose.origin -= view->pose.z * gap;
     view->lens.near = (float)MAX(gap, 0);
 }
@@ -79,6 +95,13 @@ static void project(const staging *s, rutile_projection projection, shot *view) 
     if (was_parallel != (projection == RUTILE_PROJECTION_ORTHOGRAPHIC))
         view->half_height *= was_parallel ? 1 / depth : depth;
     view->projection = projection;
+}
+
+/* By which a camera's view grows in height, so that a narrower frame still holds its width. A frame that has the
+ * camera's shape to the nearest pixel is not narrower. */
+static double widening(const staging *s, double aspect) {
+    double width = s->staged->shot.width, height = s->staged->shot.height;
+    return width + 0.5 < aspect * (height - 0.5) ? aspect * height / width : 1;
 }
 
 /* A node's scale does not reach its camera. */
@@ -136,14 +159,16 @@ rutile_status stage_camera(staging *s) {
 
     const rutile_look *look = &s->desc->look;
     shot view = shot_of_framing(width / height, projection);
-    double slope = camera ? half_tangent(camera->camera->fov) : view.half_height;
+    double growth = own == RUTILE_PROJECTION_EQUIRECT ? 1 : widening(s, aspect);
+    double slope = camera ? growth * half_tangent(camera->camera->fov) : view.half_height;
     if (look->fov > 0) slope = half_tangent(look->fov);
     s->azimuth = s->desc->azimuth;
     if (camera)
         TRY(shot_of_camera(s, camera, &view));
     else if (!look->has_from)
         view = shot_of_whole_scene(s, width / height, projection);
-    if (view.projection != RUTILE_PROJECTION_ORTHOGRAPHIC) view.half_height = slope;
+    view.half_height = view.projection == RUTILE_PROJECTION_ORTHOGRAPHIC ? growth * view.half_height : slope;
+    view.lens.shift[1] /= (float)growth;
     if (look_aims(look)) {
         view.projection = projection;
         TRY(aim_shot(s, slope, &view));

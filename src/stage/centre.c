@@ -1,5 +1,5 @@
-/* The point that becomes the origin: the median of the meshes' centres by triangles. That is on the subject, however
- * far a floor or a backdrop reaches. It stays put from pose to pose, so that what stands still is staged alike. */
+/* The point that becomes the origin: the median of the meshes' centres by triangles, or the subject's middle if that
+ * median is far from it. It stays put from pose to pose, so that what stands still is staged alike. */
 #include "stage/steps.h"
 
 #include <stdlib.h>
@@ -25,8 +25,9 @@ rutile_status stage_centre(staging *s) {
     size_t count = s->layout.meshes.count;
     bool all_move = true;
     for (size_t i = 0; i < count; i++) all_move &= s->layout.meshes.items[i].moves;
+    if (count == 0) return RUTILE_OK;
     if (all_move && s->scene->is_swept && s->layout.cameras.count == 0) {
-        s->centre = dbox_middle(&s->scene->swept);
+        s->centre = dbox_middle(&s->subject);
         return RUTILE_OK;
     }
     weighted_value *centres = array_zeroed(count, sizeof *centres);
@@ -44,5 +45,7 @@ rutile_status stage_centre(staging *s) {
             s->centre[axis] = centres[i].value;
     }
     free(centres);
+    dvec3 middle = dbox_middle(&s->subject);
+    if (dvec3_length(s->centre - middle) > dvec3_length(s->subject.high - s->subject.low)) s->centre = middle;
     return RUTILE_OK;
 }

@@ -2,12 +2,12 @@
 #include "scene/defaults.h"
 #include "stage/steps.h"
 
-/* The floor's half width, in diagonals of the scene. It is lowered by a hair, in case the model has one of its own. */
+/* The floor's half width, and its gap to what stands on it, in diagonals of the subject. */
 #define FLOOR_REACH 6.0
 #define FLOOR_GAP 1e-4
 #define FLOOR_ALBEDO 0.6f
 
-/* A camera below it sees through it. */
+/* A camera below it sees through it. It lies under a ground that the model brings, and so hides none of that. */
 rutile_status stage_floor(staging *s) {
     s->floor_material = default_material;
     s->floor_material.catcher = true;
@@ -33,11 +33,12 @@ rutile_status stage_floor(staging *s) {
     dbox bounds = s->subject;
     double size = dvec3_length(bounds.high - bounds.low), reach = FLOOR_REACH * size;
     dvec3 middle = dbox_middle(&bounds);
-    middle.y = bounds.low.y - FLOOR_GAP * size;
+    middle.y = MIN(bounds.low.y, s->found_subject.ground.low.y) - FLOOR_GAP * size;
     placed_mesh placed = {&s->floor,
                           (uint32_t)s->layout.mesh_count++,
                           {{reach, 0, 0}, {0, reach, 0}, {0, 0, reach}, middle},
-                          .bounds = bounds};
+                          .bounds = bounds,
+                          .visible_bounds = DBOX_EMPTY};
     s->staged->fades_shadow = true;
     return ARRAY_PUSH(s->layout.meshes, placed) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

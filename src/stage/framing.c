@@ -3,6 +3,7 @@
 #include "scene/defaults.h"
 
 #include <math.h>
+#include <string.h>
 
 #define FRAMING_FOV 30.0f /* across the shorter side */
 #define FRAMING_FILL 0.82 /* of the frame's half width or height */
@@ -39,18 +40,33 @@ static void reach_box(const staging *s, const dbox *box, reaching *r) {
     for (int corner = 0; corner < 8; corner++) reach_point(r, dbox_corner(box, corner) - s->centre);
 }
 
+/* Few triangles reach further than those before them, so only those few are tested for being of the subject. */
+static void reach_triangle(const staging *s, const placed_mesh *placed, size_t part, size_t triangle, reaching *r) {
+    double before[FRUSTUM_SIDES];
+    memcpy(before, r->reach, sizeof before);
+    for (size_t i = 3 * triangle; i < 3 * triangle + 3; i++)
+        reach_point(r, affine_point(&placed->to_world, part_corner(&placed->mesh->parts.items[part], i)) - s->centre);
+    bool is_further = false;
+    for (int i = 0; i < FRUSTUM_SIDES; i++) is_further |= r->reach[i] > before[i];
+    surface_patch patch;
+    if (is_further &&
+        !(patch_of_triangle(placed, part, triangle, &patch) && subject_includes(&s->found_subject, &patch)))
+        memcpy(r->reach, before, sizeof before);
+}
+
 static void reach_mesh(const staging *s, const placed_mesh *placed, reaching *r) {
-    if (mesh_is_exact(placed->mesh) || s->layout.triangles > MAX(EXACT_FRAMING_TRIANGLES, s->scene->stored_triangles)) {
-        reach_box(s, &placed->bounds, r);
+    if (dbox_is_empty(&placed->visible_bounds)) return;
+    surface_patch whole = patch_of_mesh(placed);
+    bool is_included = subject_includes(&s->found_subject, &whole);
+    if (!is_included && mesh_is_never_split(&s->layout, placed)) return;
+    if (is_included && (mesh_is_exact(placed->mesh) ||
+                        s->layout.triangles > MAX(EXACT_FRAMING_TRIANGLES, s->scene->stored_triangles))) {
+        reach_box(s, &whole.bounds, r);
         return;
     }
-    for (size_t p = 0; p < placed->mesh->parts.count; p++) {
-        const mesh_part *part = &placed->mesh->parts.items[p];
-        for (size_t i = 0; i < 3 * (size_t)part->triangle_count; i++) {
-            dvec3 point = part_corner(part, i);
-            reach_point(r, affine_point(&placed->to_world, point) - s->centre);
-        }
-    }
+    for (size_t part = 0; part < placed->mesh->parts.count; part++)
+        for (size_t i = 0; i < placed->mesh->parts.items[part].triangle_count; i++)
+            reach_triangle(s, placed, part, i, r);
 }
 
 static void reach_scene(const staging *s, reaching *r) {
@@ -59,8 +75,8 @@ static void reach_scene(const staging *s, reaching *r) {
     r->pivot = middle_of_scene(s);
     for (const placed_mesh *placed = s->layout.meshes.items; placed < s->layout.meshes.items + s->layout.meshes.count;
          placed++)
-        if (!(s->scene->is_swept && placed->moves) && !only_catches(s, placed->mesh)) reach_mesh(s, placed, r);
-    if (s->scene->is_swept) reach_box(s, &s->scene->swept, r);
+        if (!(s->scene->is_swept && placed->moves)) reach_mesh(s, placed, r);
+    if (s->scene->is_swept && !dbox_is_empty(&s->scene->swept.bounds)) reach_box(s, &s->scene->swept.bounds, r);
     if (r->reach[0] == -INFINITY) reach_box(s, &s->subject, r);
 }
 
@@ -96,7 +112,7 @@ shot shot_of_whole_scene(const staging *s, double aspect, rutile_projection proj
     const double *reach = sides.reach;
     double half_height = 0.5 * MAX((reach[0] + reach[1]) / aspect, reach[2] + reach[3]);
     if (is_parallel) result.half_height = half_height / FRAMING_FILL;
-    double distance = is_parallel ? 2 * dvec3_length(s->layout.bounds.high - s->layout.bounds.low) : half_height / tall;
+    double distance = is_parallel ? 2 * dvec3_length(s->subject.high - s->subject.low) : half_height / tall;
     result.pose.origin = right * (0.5 * (reach[0] - reach[1])) + up * (0.5 * (reach[2] - reach[3])) + back * distance;
     if (!is_parallel) centre_by_shift(s, aspect, &result);
     return result;

@@ -3,7 +3,7 @@
 #define STAGE_STEPS_H
 
 #include "base/error.h"
-#include "scene/layout.h"
+#include "scene/subject.h"
 #include "stage/stage.h"
 
 enum { RIG_LIGHTS = 4 };
@@ -36,9 +36,10 @@ typedef struct staging {
     const rutile_render_desc *desc;
     const rutile_gauge_desc *gauge; /* NULL for a picture */
     scene_layout layout;
-    size_t own_lights; /* of the layout's, before those of the light rig */
-    dvec3 centre;      /* the point of the scene that becomes the origin, where floats are finest */
-    dbox subject;      /* what framing, the floor and the rig are sized for */
+    size_t own_lights;           /* of the layout's, before those of the light rig */
+    dvec3 centre;                /* the point of the scene that becomes the origin, where floats are finest */
+    dbox subject;                /* what framing, the floor and the rig are sized for */
+    scene_subject found_subject; /* which surfaces make that up, and the ground under them */
     uint32_t threads;
     bool is_framed;    /* whole, and not seen by a camera of its own */
     bool is_studio;    /* the automatic one lights it */

@@ -2,9 +2,7 @@
 #include "stage/steps.h"
 
 rutile_status stage_subject(staging *s) {
-    s->subject = s->scene->is_swept ? s->scene->swept : DBOX_EMPTY;
-    for (size_t i = 0; i < s->layout.meshes.count; i++)
-        if (!only_catches(s, s->layout.meshes.items[i].mesh)) dbox_join(&s->subject, &s->layout.meshes.items[i].bounds);
-    if (dbox_is_empty(&s->subject)) s->subject = s->layout.bounds;
+    TRY(scene_find_subject(s->scene, &s->layout, &s->found_subject, s->error));
+    s->subject = dbox_is_empty(&s->found_subject.bounds) ? s->layout.bounds : s->found_subject.bounds;
     return RUTILE_OK;
 }

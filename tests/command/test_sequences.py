@@ -64,6 +64,41 @@ def test_the_framing_stands_still_and_holds_every_frame():
     assert all(np.array_equal(mask[:, :44], seen[0][:, :44]) and mask[:, :44].any() for mask in seen)
 
 
+def films(model, frames, *flags):
+    """The hashes of those frames' films, from one command."""
+    rutile("render", model, *QUICK, *flags, "--frames", f"{frames[0]}-{frames[-1]}", "--stats", "#.json")
+    return [read_json(f"{frame}.json")["film_hash"] for frame in frames]
+
+
+def write_flight():
+    """A small box flies far from a large one, in a clip of 2 seconds."""
+    model = Scene()
+    model.add(box(), model.material())
+    model.add(box(), model.material(), size=0.1)
+    times = model.accessor(np.float32([[0], [1], [2]]))
+    places = model.accessor(np.float32([[0, 1, 0], [3, -2, 0], [6, 0, 0]]))
+    channel = {"sampler": 0, "target": {"node": 1, "path": "translation"}}
+    model.doc["animations"] = [{"samplers": [{"input": times, "output": places}], "channels": [channel]}]
+    Path("flight.glb").write_bytes(model.glb_bytes())
+
+
+@pytest.mark.parametrize("model", ["shot.toml", "flight.glb"])
+def test_ranges_that_are_rendered_apart_fit_together(model):
+    Path("shot.toml").write_text(SLIDER + "[rig]\n")
+    write_flight()
+    flags = ["--fps", "3", "--time", "0.1", "--catcher", "on"]
+    whole = films(model, range(6), *flags)
+    assert len(set(whole)) > 3
+    assert [film for part in ([0], [1, 2], [3], [4, 5]) for film in films(model, part, *flags)] == whole
+
+
+def test_a_single_frame_holds_the_end_of_the_clip():
+    write_flight()
+    rutile("render", "flight.glb", *QUICK, "--size", "200x100", "--frames", "8", "--fps", "4", "--aov", "id=id.pfm")
+    columns = np.nonzero(read_pfm(Path("id.pfm"))[..., 0] == 2)[1]
+    assert 150 < columns.min() <= columns.max() < 195
+
+
 def test_a_frame_is_the_picture_of_its_time():
     Path("shot.toml").write_text(SLIDER + CAMERA)
     rutile("render", "shot.toml", *QUICK, "--frames", "9-11", "--fps", "16", "-o", "#.pfm", "--stats", "##.json")

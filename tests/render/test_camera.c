@@ -155,3 +155,36 @@ TEST(without_a_size_the_frame_has_the_shape_of_the_camera) {
     }
     rutile_scene_destroy(scene);
 }
+
+/* In the frame of the camera, the lamp reaches from the middle halfway to the right, and down to the edge. */
+TEST(a_narrower_frame_holds_all_that_the_camera_sees) {
+    for (rutile_projection projection = 0; projection <= RUTILE_PROJECTION_ORTHOGRAPHIC; projection++) {
+        rutile_camera_desc camera = rutile_camera_defaults();
+        camera.projection = projection;
+        camera.fov = 90;
+        camera.height = camera.aspect = 2;
+        camera.shift[1] = 1;
+        rutile_scene *scene = new_scene();
+        add_shape(scene, box_shape(), lamp(), pose_at(xyz(0.5, 0.5, -1), xyz(0.499, 0.499, 1e-6)));
+        add_camera_as(scene, camera, AFFINE_IDENTITY);
+        const struct {
+            uint32_t width, height;
+            double right, bottom;
+        } cases[] = {{32, 16, 0.75, 1}, {64, 16, 0.625, 1}, {32, 32, 0.75, 0.75}, {32, 64, 0.75, 0.625}};
+        for (size_t i = 0; i < 2 * COUNT_OF(cases); i++) {
+            rutile_render_desc desc = plain_render(cases[i / 2].width, cases[i / 2].height, 2);
+            if (i % 2) { /* as the viewer's command does */
+                rutile_picture *picture;
+                assert_ok(rutile_render(scene, &desc, &picture, &test_error));
+                desc.look = rutile_picture_shot(picture)->look;
+                rutile_picture_destroy(picture);
+            }
+            lit_area area = lit_area_of(scene, desc);
+            assert_near(area.left, 0.5, 1e-9);
+            assert_near(area.top, 0.5, 1e-9);
+            assert_near(area.right, cases[i / 2].right, 1e-9);
+            assert_near(area.bottom, cases[i / 2].bottom, 1e-9);
+        }
+        rutile_scene_destroy(scene);
+    }
+}

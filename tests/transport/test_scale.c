@@ -18,10 +18,15 @@ static const setting settings[] = {
 /* Turned, so that no coordinate is exact. */
 static affine askew(setting s) { return pose_within(pose_at(s.place, s.scale), pose_turned(xyz(1, 2, 3), 37)); }
 
-/* Staging then keeps the origin where it is, and cannot help a subject that is far from it. */
+/* Staging then keeps the origin where it is, and cannot help a subject that is far from it. The box that holds it there
+ * counts as visible, since its texture has an opaque texel, but shows only the clear one. */
 static void pin_centre(rutile_scene *scene) {
-    rutile_id mesh = add_mesh(scene, shape_with_ballast(quad_shape()), with_alpha(lambert(0), RUTILE_ALPHA_MASK, 0));
-    for (int i = 0; i < 4; i++) place_mesh(scene, mesh, AFFINE_IDENTITY);
+    rutile_material_desc clear = with_alpha(lambert(0), RUTILE_ALPHA_MASK, 1);
+    clear.base_color_texture.image = add_image(scene, 2, 1, (const uint8_t[8]){[7] = 255});
+    clear.base_color_texture.nearest = true;
+    clear.base_color_texture.scale[0] = 0;
+    rutile_id mesh = add_mesh(scene, shape_with_ballast(box_shape()), clear);
+    for (int i = 0; i < 4; i++) place_mesh(scene, mesh, pose_at(0, 1e5));
 }
 
 /* Instanced or not, as asked. */

@@ -1,7 +1,7 @@
 /* [camera]. As an override on a model, it amends the model's cameras, or frames it. */
 #include "formats/toml/reader.h"
 #include "kernel/math/elementary.h"
-#include "scene/layout.h"
+#include "scene/subject.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -129,9 +129,11 @@ rutile_status toml_place_camera(scene_reader *r, const file_scope *scope) {
     if (!table->is_override && r->scene->cameras.count == 0) return add_camera(r, scope, table, NULL);
     scene_layout layout;
     TRY(layout_create(r->scene, &layout, r->error));
-    rutile_status status = layout.cameras.count == 0 ? add_camera(r, scope, table, &layout.bounds) : RUTILE_OK;
+    scene_subject subject;
+    rutile_status status = scene_find_subject(r->scene, &layout, &subject, r->error);
+    if (status == RUTILE_OK && layout.cameras.count == 0) status = add_camera(r, scope, table, &subject.bounds);
     for (size_t i = 0; i < layout.cameras.count && status == RUTILE_OK; i++)
-        status = amend_camera(r, scope, table, &layout.cameras.items[i], &layout.bounds);
+        status = amend_camera(r, scope, table, &layout.cameras.items[i], &subject.bounds);
     layout_free(&layout);
     return status;
 }

@@ -1,0 +1,139 @@
+#include "scene/specks.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The core is the largest islands, up to this share of the area, and every island with at least the next share. */
+#define CORE_SHARE 0.75
+#define LARGE_SHARE 0.02
+
+/* Any other island is kept if its gap to what is kept is within both limits of either pair: one in sizes of the core,
+ * and one in its own size, which is the root of its area. */
+#define NEAR_CORE_SIZES 0.25
+#define NEAR_OWN_SIZES 400.0
+#define FAR_CORE_SIZES 3.0
+#define FAR_OWN_SIZES 40.0
+
+/* An island with too few triangles to enclose anything counts for a share of its area. */
+enum { LEAST_CLOSED_TRIANGLES = 4 };
+#define STRAY_WEIGHT 0.0625
+
+#define LEVEL_SHARE 0.75 /* more than the half that a slab's underside has */
+
+#define EMPTY_CELL ((grid_cell){.bounds = DBOX_EMPTY, .level = -INFINITY})
+
+static void join_cell(grid_cell *cell, const grid_cell *other) {
+    dbox_join(&cell->bounds, &other->bounds);
+    cell->area += other->area;
+    cell->level_area += other->level_area;
+    cell->level = MAX(cell->level, other->level);
+    cell->triangles += other->triangles;
+}
+
+/* A patch goes by its farthest corner, so that a large one does not share the body's cells. */
+static uint16_t *cell_number_of(speck_grid *grid, const dbox *box) {
+    dvec3 low = box->low - grid->centre, high = box->high - grid->centre, corner = 0;
+    double distance = 0, radius = grid->radius;
+    for (int axis = 0; axis < 3; axis++) {
+        corner[axis] = high[axis] > -low[axis] ? high[axis] : low[axis];
+        distance = MAX(distance, fabs(corner[axis]));
+    }
+    int shell = 0;
+    for (; shell < GRID_SHELLS - 1 && distance >= radius; shell++) radius *= 2;
+    dvec3 place = (corner * (0.499 / MAX(radius, distance)) + 0.5) * GRID_SIDE;
+    return &grid->cell_numbers[shell][(int)place.x][(int)place.y][(int)place.z];
+}
+
+void speck_grid_add(speck_grid *grid, const surface_patch *patch) {
+    uint16_t *number = cell_number_of(grid, &patch->bounds);
+    if (*number == 0) {
+        grid->is_out_of_memory |= !ARRAY_PUSH(grid->cells, EMPTY_CELL);
+        if (grid->is_out_of_memory) return;
+        *number = (uint16_t)grid->cells.count;
+    }
+    grid_cell added = {patch->bounds, patch->area, patch->level_area,
+                       patch->level_area > 0 ? patch->bounds.high.y : -INFINITY, patch->triangles};
+    join_cell(&grid->cells.items[*number - 1], &added);
+}
+
+/* Along the axis on which it is widest; 0 or less if the boxes touch. */
+static double gap_between(const dbox *a, const dbox *b) {
+    double gap = -INFINITY;
+    for (int axis = 0; axis < 3; axis++)
+        gap = MAX(gap, MAX(a->low[axis] - b->high[axis], b->low[axis] - a->high[axis]));
+    return gap;
+}
+
+/* Gives the number of islands, which take the cells' place. */
+static size_t join_touching(grid_cell *cells, size_t count) {
+    size_t islands = 0;
+    for (size_t i = 0; i < count; i++) {
+        grid_cell island = cells[i];
+        for (size_t j = 0; j < islands;) {
+            if (gap_between(&island.bounds, &cells[j++].bounds) > 0) continue;
+            join_cell(&island, &cells[j - 1]);
+            cells[j - 1] = cells[--islands];
+            j = 0;
+        }
+        cells[islands++] = island;
+    }
+    return islands;
+}
+
+static double weight_of(const grid_cell *island) {
+    return island->triangles < LEAST_CLOSED_TRIANGLES ? STRAY_WEIGHT * island->area : island->area;
+}
+
+/* Moves an island to the end of those that are kept. */
+static void keep(grid_cell *islands, size_t index, size_t *kept, grid_cell *body) {
+    grid_cell island = islands[index];
+    islands[index] = islands[*kept];
+    islands[(*kept)++] = island;
+    join_cell(body, &island);
+}
+
+static grid_cell without_specks(grid_cell *islands, size_t count) {
+    double total = 0, taken = 0;
+    for (size_t i = 0; i < count; i++) total += weight_of(&islands[i]);
+    grid_cell body = EMPTY_CELL;
+    size_t kept = 0;
+    while (kept < count) {
+        size_t largest = kept;
+        for (size_t i = kept; i < count; i++)
+            if (weight_of(&islands[i]) > weight_of(&islands[largest])) largest = i;
+        if (taken > CORE_SHARE * total && weight_of(&islands[largest]) < LARGE_SHARE * total) break;
+        taken += weight_of(&islands[largest]);
+        keep(islands, largest, &kept, &body);
+    }
+    double core_size = dbox_longest_side(&body.bounds);
+    for (size_t before = 0; before < kept;) {
+        before = kept;
+        for (size_t i = kept; i < count; i++) {
+            double gap = gap_between(&body.bounds, &islands[i].bounds), own_size = sqrt(weight_of(&islands[i]));
+            if (gap <= MIN(NEAR_CORE_SIZES * core_size, NEAR_OWN_SIZES * own_size) ||
+                gap <= MIN(FAR_CORE_SIZES * core_size, FAR_OWN_SIZES * own_size))
+                keep(islands, i, &kept, &body);
+        }
+    }
+    return body;
+}
+
+static double main_level(const grid_cell *cells, size_t count) {
+    double total = 0, level = INFINITY;
+    for (size_t i = 0; i < count; i++) total += cells[i].level_area;
+    for (size_t i = 0; i < count; i++) {
+        if (cells[i].level_area == 0 || cells[i].level >= level) continue;
+        double below = 0;
+        for (size_t j = 0; j < count; j++) below += cells[j].level <= cells[i].level ? cells[j].level_area : 0;
+        if (below >= LEVEL_SHARE * total) level = cells[i].level;
+    }
+    return level;
+}
+
+bool speck_grid_finish(speck_grid *grid, grid_cell *body) {
+    double level = main_level(grid->cells.items, grid->cells.count);
+    *body = without_specks(grid->cells.items, join_touching(grid->cells.items, grid->cells.count));
+    body->level = level;
+    free(grid->cells.items);
+    return !grid->is_out_of_memory;
+}

@@ -1,0 +1,219 @@
+#include "scene/subject.h"
+
+#include "base/error.h"
+#include "scene/specks.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* How many times wider than what stands on it a ground is, at least. A rug or a board has a pattern, and a plate or a
+ * table top has a thickness, so those must be wider still. */
+#define PLAIN_GROUND_RATIO 6.0
+#define PATTERNED_GROUND_RATIO 16.0
+#define THICK_GROUND_RATIO 24.0
+
+#define GROUND_COVERAGE 0.4     /* the least, of its box: a square that is turned covers half */
+#define GROUND_THICKNESS 0.05   /* the most, over its width */
+#define GROUND_ROUNDING 1e-6    /* of its heights, over its coordinates */
+#define UNDERSIDE_SHARE 0.01    /* the least area under a ground, over its own, that makes it thick */
+#define LEAST_MODEL_HEIGHT 0.01 /* over its size. Anything flatter is printed on the ground */
+#define MOST_HOVERING 10.0      /* of a model above its ground, over its size */
+#define SHADOW_HEIGHT 0.1       /* up to which a baked shadow is under the model, over the model's height */
+
+enum { CENTRE_SAMPLES = 64, SAMPLED_TRIANGLES = 1024, LEAST_MODEL_TRIANGLES = 4, MOST_GROUNDS = 3, MOST_GRIDS = 3 };
+
+/* One pass over the patches whose tops lie between two heights. */
+typedef struct surface_search {
+    const rutile_scene *scene;
+    const scene_layout *layout;
+    const dbox *swept; /* stands for the meshes that move; or NULL */
+    double above, up_to, shadow_level;
+
+    double highest_shadow;        /* of those that were left out */
+    const mesh_part *ground_part; /* the last with a horizontal patch that was too low */
+    bool is_ground_patterned;
+
+    dbox samples[CENTRE_SAMPLES]; /* one in every `sample_step` of the patches that were met */
+    size_t sample_count, sample_step, patches_met;
+    speck_grid grid;
+} surface_search;
+
+static bool is_between(const surface_patch *patch, double above, double up_to, double shadow_level) {
+    double top = patch->bounds.high.y;
+    return top > above && top <= up_to && !(patch->is_shadow && top <= shadow_level);
+}
+
+bool subject_includes(const scene_subject *subject, const surface_patch *patch) {
+    return dbox_contains(&subject->bounds, &patch->bounds) &&
+           is_between(patch, subject->ground_level, INFINITY, subject->shadow_level);
+}
+
+static void visit_surface(surface_search *search, size_t stride, patch_visitor *visit) {
+    const scene_layout *layout = search->layout;
+    for (const placed_mesh *placed = layout->meshes.items; placed < layout->meshes.items + layout->meshes.count;
+         placed++)
+        if (!(search->swept && placed->moves) && placed->visible_bounds.low.y <= search->up_to)
+            visit_patches(layout, placed, stride, visit, search);
+    if (!search->swept || dbox_is_empty(search->swept)) return;
+    surface_patch swept = patch_of_box(search->swept);
+    visit(search, &swept);
+}
+
+static void sample_patch(void *context, const surface_patch *patch) {
+    surface_search *search = context;
+    if (!is_between(patch, search->above, search->up_to, search->shadow_level)) return;
+    if (search->patches_met++ % search->sample_step != 0) return;
+    if (search->sample_count == CENTRE_SAMPLES) {
+        search->sample_count /= 2;
+        search->sample_step *= 2;
+        for (size_t i = 0; i < search->sample_count; i++) search->samples[i] = search->samples[2 * i];
+    }
+    search->samples[search->sample_count++] = patch->bounds;
+}
+
+static int by_value(const void *a, const void *b) {
+    double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+static double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
+    return count > 0 ? values[count / 2] : 0;
+}
+
+/* Centres the grid on the median of a few patches. */
+static void place_grid(surface_search *search) {
+    search->sample_count = search->patches_met = 0;
+    search->sample_step = 1;
+    size_t stride = 1 + search->layout->triangles / SAMPLED_TRIANGLES;
+    visit_surface(search, stride, sample_patch);
+    if (search->sample_count < CENTRE_SAMPLES / 8 && stride > 1 && isfinite(search->above))
+        visit_surface(search, 1, sample_patch); /* a fine ground may have most of the triangles */
+
+    double values[CENTRE_SAMPLES];
+    dvec3 centre = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < search->sample_count; i++) values[i] = dbox_middle(&search->samples[i])[axis];
+        centre[axis] = median(values, search->sample_count);
+    }
+    double radius = MAX_COORDINATE;
+    for (size_t i = 0; i < search->sample_count; i++) {
+        dbox_grow(&search->samples[i], centre);
+        radius = MIN(radius, dbox_longest_side(&search->samples[i]));
+    }
+    search->grid = (speck_grid){.centre = centre, .radius = MAX(radius, 1e-30)};
+}
+
+static void note_ground_part(surface_search *search, const mesh_part *part) {
+    const rutile_material_desc *m = scene_material(search->scene, part->material);
+    search->is_ground_patterned |= m->base_color_texture.image != RUTILE_NONE || m->content != RUTILE_NONE ||
+                                   (search->ground_part && search->ground_part->material != part->material);
+    search->ground_part = part;
+}
+
+static void add_patch(void *context, const surface_patch *patch) {
+    surface_search *search = context;
+    if (is_between(patch, search->above, search->up_to, search->shadow_level))
+        speck_grid_add(&search->grid, patch);
+    else if (patch->is_shadow)
+        search->highest_shadow = MAX(search->highest_shadow, patch->bounds.high.y);
+    else if (patch->level_area > 0 && patch->part != search->ground_part)
+        note_ground_part(search, patch->part);
+}
+
+static rutile_status find_body(surface_search *search, double above, double up_to, grid_cell *body,
+                               rutile_error *error) {
+    search->above = above;
+    search->up_to = up_to;
+    search->ground_part = NULL;
+    search->is_ground_patterned = false;
+    place_grid(search);
+    for (int attempt = 1;; attempt++) {
+        visit_surface(search, 1, add_patch);
+        if (!speck_grid_finish(&search->grid, body)) return FAIL_MEMORY(error);
+        dvec3 middle = dbox_middle(&body->bounds);
+        double size = dbox_longest_side(&body->bounds);
+        if (dbox_is_empty(&body->bounds) || attempt == MOST_GRIDS || dvec3_length(middle - search->grid.centre) <= size)
+            return RUTILE_OK;
+        /* Specks had most of the triangles, so the body lay in coarse cells. */
+        search->grid = (speck_grid){.centre = middle, .radius = size / CENTRE_SAMPLES};
+    }
+}
+
+static bool stands_on(const grid_cell *model, const dbox *ground) {
+    if (model->triangles < LEAST_MODEL_TRIANGLES) return false;
+    double size = dbox_longest_side(&model->bounds);
+    dvec3 middle = dbox_middle(&model->bounds);
+    return model->bounds.high.y - model->bounds.low.y > LEAST_MODEL_HEIGHT * size &&
+           model->bounds.low.y - ground->high.y < MOST_HOVERING * size && middle.x >= ground->low.x &&
+           middle.x <= ground->high.x && middle.z >= ground->low.z && middle.z <= ground->high.z;
+}
+
+/* If `body` is a small model on a huge ground, it becomes the model, and the subject gets that ground. */
+static rutile_status take_off_ground(surface_search *search, grid_cell *body, scene_subject *subject,
+                                     rutile_error *error) {
+    dbox ground = body->bounds;
+    dvec3 size = ground.high - ground.low;
+    double width = MIN(size.x, size.z), level = body->level;
+    double rounding = GROUND_ROUNDING * (MAX(size.x, size.z) + fabs(level));
+    if (dbox_is_empty(&ground) || body->level_area <= GROUND_COVERAGE * size.x * size.z ||
+        ground.high.y <= level + rounding)
+        return RUTILE_OK;
+    ground.high.y = level;
+
+    grid_cell model, underside = {0};
+    TRY(find_body(search, level + rounding, INFINITY, &model, error));
+    double model_size = dbox_longest_side(&model.bounds);
+    double ratio = search->is_ground_patterned ? PATTERNED_GROUND_RATIO : PLAIN_GROUND_RATIO;
+    if (!stands_on(&model, &ground) || width < ratio * model_size) return RUTILE_OK;
+
+    if (ground.low.y < level - rounding)
+        TRY(find_body(search, subject->ground_level, level - rounding, &underside, error));
+    bool is_thick = underside.area > UNDERSIDE_SHARE * body->level_area &&
+                    dbox_longest_side(&underside.bounds) > 2 * model_size; /* and so not the model's sunken part */
+    ground.low.y = (is_thick ? underside.bounds.low.y : level) - rounding;
+    if (is_thick && (width < THICK_GROUND_RATIO * model_size || level - ground.low.y > GROUND_THICKNESS * width))
+        return RUTILE_OK;
+
+    *body = model;
+    dbox_join(&subject->ground, &ground);
+    subject->ground_level = level + rounding;
+    return RUTILE_OK;
+}
+
+static rutile_status find_below_shadow_level(surface_search *search, scene_subject *subject, rutile_error *error) {
+    *subject = (scene_subject){DBOX_EMPTY, DBOX_EMPTY, -INFINITY, search->shadow_level};
+    grid_cell body;
+    TRY(find_body(search, -INFINITY, INFINITY, &body, error));
+    for (int i = 0; i < MOST_GROUNDS; i++) {
+        double before = subject->ground_level;
+        TRY(take_off_ground(search, &body, subject, error));
+        if (subject->ground_level == before) break;
+    }
+    subject->bounds = body.bounds;
+    return RUTILE_OK;
+}
+
+/* First without anything that looks like a shadow; then, if some of that is not under the rest, with it. */
+static rutile_status find(const rutile_scene *scene, const scene_layout *layout, const dbox *swept,
+                          scene_subject *subject, rutile_error *error) {
+    surface_search search = {scene, layout, swept, .shadow_level = INFINITY, .highest_shadow = -INFINITY};
+    TRY(find_below_shadow_level(&search, subject, error));
+    const dbox *box = &subject->bounds;
+    search.shadow_level = dbox_is_empty(box) ? -INFINITY : box->low.y + SHADOW_HEIGHT * (box->high.y - box->low.y);
+    return search.highest_shadow > search.shadow_level ? find_below_shadow_level(&search, subject, error) : RUTILE_OK;
+}
+
+rutile_status scene_find_posed_subject(const rutile_scene *scene, const scene_layout *layout, scene_subject *subject,
+                                       rutile_error *error) {
+    return find(scene, layout, NULL, subject, error);
+}
+
+rutile_status scene_find_subject(const rutile_scene *scene, const scene_layout *layout, scene_subject *subject,
+                                 rutile_error *error) {
+    if (!scene->is_swept) return scene_find_posed_subject(scene, layout, subject, error);
+    TRY(find(scene, layout, &scene->swept.bounds, subject, error));
+    dbox_join(&subject->bounds, &scene->swept.bounds);
+    dbox_join(&subject->ground, &scene->swept.ground);
+    return RUTILE_OK;
+}
