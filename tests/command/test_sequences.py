@@ -203,5 +203,5 @@ material = "floor"
 """
     (alone,) = masks("--frames", "0", frames=[0])
     Path("floor.toml").write_text(SLIDER + floor)
-    rutile("render", "floor.toml", *QUICK, "--size", "96x64", "--aov", "id=id.pfm")
+    rutile("render", "floor.toml", *QUICK, "--size", "96x64", "--frames", "0", "--aov", "id=id.pfm")
     assert np.mean((read_pfm(Path("id.pfm"))[..., 0] > 0) != alone) < 0.001

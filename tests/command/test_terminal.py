@@ -81,12 +81,12 @@ def test_a_signal_leaves_a_sequence_without_an_unfinished_frame():
     assert Path("3.pfm").read_text() == "from before"
 
 
-def test_where_things_move_a_sequence_goes_on_from_checkpoints():
+def test_where_things_move_a_sequence_also_goes_on_with_frames():
     box = 'format = 1\n[[object]]\nname = "box"\nshape = "box"\n'
     Path("spin.toml").write_text(box + '[[mover]]\nobjects = "box"\ntravel = [0, 90]\n')
     with endless_render("--frames", "3-9", "-o", "#.pfm", scene="spin.toml") as (process, terminal):
         process.send_signal(signal.SIGINT)
-        terminal.wait_for("frame 3 was not written; with --checkpoint")
+        terminal.wait_for("frame 3 was not written; go on with --frames 3-9")
         assert process.wait(HANG_SECONDS) == 1
 
 
