@@ -1,6 +1,7 @@
 #include "stage/parts.h"
 
 #include "kernel/math/vector.h"
+#include "scene/tangents.h"
 #include "stage/optics.h"
 
 static vec4 with_last(dvec3 a, float last) { return v4((float)a.x, (float)a.y, (float)a.z, last); }
@@ -104,8 +105,19 @@ static rutile_status add_part(staging *s, const mesh_part *part, const affine *t
     return is_optic(material) ? stage_optic(s, transform, extents_of(part), part->uvs_hold_frosting) : RUTILE_OK;
 }
 
+static rutile_status add_part_with_tangents(staging *s, const mesh_part *part, const affine *transform, bool in_world) {
+    const rutile_texture *map = map_lacking_tangents(part, part_material(s, part));
+    if (!map) return add_part(s, part, transform, in_world);
+    mesh_part copy;
+    rutile_status status = copy_with_tangents(part, map, &copy, s->error);
+    if (status == RUTILE_OK) status = add_part(s, &copy, transform, in_world);
+    mesh_part_free(&copy);
+    return status;
+}
+
 rutile_status stage_mesh_parts(staging *s, const scene_mesh *mesh, const affine *transform, bool in_world) {
-    for (size_t i = 0; i < mesh->parts.count; i++) TRY(add_part(s, &mesh->parts.items[i], transform, in_world));
+    for (size_t i = 0; i < mesh->parts.count; i++)
+        TRY(add_part_with_tangents(s, &mesh->parts.items[i], transform, in_world));
     return RUTILE_OK;
 }
 
