@@ -16,7 +16,8 @@ RUTILE_DECLARE_DEFAULTS(image)
 RUTILE_API rutile_status rutile_scene_add_image(rutile_scene *scene, const rutile_image_desc *desc, rutile_id *id,
                                                 rutile_error *error);
 
-/* From a PNG, JPEG or WebP file. */
+/* From a PNG, JPEG, WebP, TIFF, BMP or TGA file. It is turned as its tags say, and converted to sRGB where it is used
+ * as a colour. A name with <UDIM> or <UVTILE> stands for all the tiles of a material's texture. */
 RUTILE_API rutile_status rutile_scene_add_image_file(rutile_scene *scene, const char *path, rutile_id *id,
                                                      rutile_error *error);
 

@@ -1,11 +1,11 @@
 /* The public functions that bring files into a scene, and dress what they hold. */
 #include "api/descs.h"
 #include "formats/formats.h"
-#include "formats/image/texture.h"
+#include "formats/image/udim.h"
 #include "scene/checks.h"
 
 rutile_status rutile_scene_add_image_file(rutile_scene *scene, const char *path, rutile_id *id, rutile_error *error) {
-    return texture_read_file(scene, path, id, error);
+    return udim_read_file(scene, path, 0, id, error);
 }
 
 rutile_status rutile_scene_add_model(rutile_scene *scene, const char *path, const rutile_load_desc *desc, rutile_id *id,

@@ -117,12 +117,16 @@ STRUCT(compressed_node) {
 #define ROLE_SHEEN_COLOR 12u
 #define ROLE_TRANSLUCENT_COLOR 13u
 
+#define TILES_IN_A_ROW 10u
+
 STRUCT(texture_data) {
     vec4 matrix; /* u' = dot(xy, uv), v' = dot(zw, uv) */
     vec2 offset;
     uint first_texel, width, height;
     uint wrap_u, wrap_v, nearest, uv_set;
     uint role;
+    uint alpha_is_coverage; /* so its colour is weighted by alpha when it is filtered */
+    uint tile_count; /* 0 for one image. With UDIM tiles, `first_texel` is the index of tile 1001 in `textures` */
 };
 
 #define BLEND_OVER 0u

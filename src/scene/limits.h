@@ -19,6 +19,7 @@
 #define MAX_ANISOTROPY 0.999f
 #define MAX_EMS 1e3f
 #define MAX_STEAMS 256
+#define MAX_UDIM_TILES 1000
 #define MAX_GEM_INDEX 5
 #define LEAST_BAND_CENTRE 100
 #define MAX_BAND_CENTRE 1e4f

@@ -73,7 +73,7 @@ rutile_status scene_add_image(rutile_scene *scene, uint32_t width, uint32_t heig
         return FAIL(error, RUTILE_BAD_ARGUMENT, "the images of a scene may hold at most %u pixels in all",
                     MAX_SCENE_TEXELS);
     if (!ARRAY_RESERVE(scene->texels, texels) ||
-        !ARRAY_PUSH(scene->images, (scene_image){width, height, scene->texels.count}))
+        !ARRAY_PUSH(scene->images, (scene_image){.width = width, .height = height, .first_texel = scene->texels.count}))
         return FAIL_MEMORY(error);
     scene->texels.count += texels;
     if (id) *id = (rutile_id)scene->images.count - 1;

@@ -21,9 +21,14 @@
 /* All images of a scene together. */
 #define MAX_SCENE_TEXELS 4000000000u
 
+/* The UDIM tiles of one texture are a list of images in ascending order, and a material names the first. */
 typedef struct scene_image {
     uint32_t width, height;
     size_t first_texel;
+    uint32_t tile;         /* its UDIM number less 1001 */
+    uint32_t to_next_tile; /* what is added to its id to give the next tile's; 0 for the last */
+    bool has_srgb_copy;    /* its colours are not sRGB, so the next image holds them converted */
+    bool is_lost;          /* it could not be decoded */
 } scene_image;
 
 typedef struct scene_node {
@@ -87,6 +92,22 @@ rutile_status scene_add_image(rutile_scene *scene, uint32_t width, uint32_t heig
 /* Valid until another image is added. */
 uint8_t *scene_image_rgba(const rutile_scene *scene, rutile_id image);
 void scene_drop_last_image(rutile_scene *scene);
+
+/* The image that is looked up where `image` is used as a colour. */
+static inline rutile_id scene_srgb_image(const rutile_scene *scene, rutile_id image) {
+    return image + scene->images.items[image].has_srgb_copy;
+}
+
+/* Makes `image` the UDIM tile that follows `last`, which must be an earlier image. */
+static inline void scene_link_tile(const rutile_scene *scene, rutile_id last, rutile_id image) {
+    scene->images.items[last].to_next_tile = image - last;
+}
+
+/* RUTILE_NONE after the last UDIM tile, and after an image that is not tiled. */
+static inline rutile_id scene_next_tile(const rutile_scene *scene, rutile_id image) {
+    uint32_t step = scene->images.items[image].to_next_tile;
+    return step > 0 ? image + step : RUTILE_NONE;
+}
 
 rutile_status scene_add_content(rutile_scene *scene, const rutile_content_desc *desc, rutile_id *id,
                                 rutile_error *error);

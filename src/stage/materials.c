@@ -1,53 +1,88 @@
 /* Materials and their textures. The texels stay in the scene. */
 #include "kernel/material/dimming.h"
 #include "scene/defaults.h"
+#include "scene/material.h"
+#include "scene/texture.h"
 #include "stage/contents.h"
 #include "stage/spectra.h"
 
+#include <stdlib.h>
+
 enum { TEXTURES_IN_A_MATERIAL = sizeof(rutile_material_desc) / sizeof(rutile_texture) };
 
+static texture_data image_data(const staging *s, rutile_id id, bool is_color) {
+    const scene_image *image = &s->scene->images.items[is_color ? scene_srgb_image(s->scene, id) : id];
+    return (texture_data){.first_texel = (uint)image->first_texel, .width = image->width, .height = image->height};
+}
+
+static uint tile_count_of(const staging *s, rutile_id image) {
+    rutile_id last = image;
+    while (scene_next_tile(s->scene, last) != RUTILE_NONE) last = scene_next_tile(s->scene, last);
+    return last == image ? 0 : s->scene->images.items[last].tile + 1;
+}
+
+/* A set of UDIM tiles gets two runs of `textures`: for use as data, and then as a colour. The set's first image stands
+ * in for a missing tile. */
+static rutile_status add_tiles(staging *s, rutile_id image) {
+    uint count = tile_count_of(s, image);
+    if (count == 0 || s->first_tiles[image] != NONE) return RUTILE_OK;
+    if (!ARRAY_RESERVE(s->staged->textures, 2 * (size_t)count)) return FAIL_MEMORY(s->error);
+    s->first_tiles[image] = (uint)s->staged->textures.count;
+    for (int is_color = 0; is_color < 2; is_color++) {
+        texture_data *tiles = s->staged->textures.items + s->staged->textures.count;
+        for (uint i = 0; i < count; i++) tiles[i] = image_data(s, image, is_color);
+        for (rutile_id id = image; id != RUTILE_NONE; id = scene_next_tile(s->scene, id))
+            tiles[s->scene->images.items[id].tile] = image_data(s, id, is_color);
+        s->staged->textures.count += count;
+    }
+    return RUTILE_OK;
+}
+
+static bool alpha_is_coverage(const rutile_material_desc *m) {
+    return m->alpha_mode == RUTILE_ALPHA_BLEND || (m->alpha_mode == RUTILE_ALPHA_MASK && m->alpha_cutoff > 0);
+}
+
 /* Room has been reserved. */
-static uint add_texture(staging *s, const rutile_texture *texture, uint role) {
+static uint add_texture(staging *s, const rutile_material_desc *m, const rutile_texture *texture, uint role) {
     if (texture->image == RUTILE_NONE) return NONE;
-    const scene_image *image = &s->scene->images.items[texture->image];
-    vec2 turn = circle_point(texture->rotation / 360), scale = v2(texture->scale[0], texture->scale[1]);
-    s->staged->textures.items[s->staged->textures.count] = (texture_data){
-        .matrix = v4(turn.x, turn.y, -turn.y, turn.x) * scale.xyxy,
-        .offset = v2(texture->offset[0], texture->offset[1]),
-        .first_texel = (uint)image->first_texel,
-        .width = image->width,
-        .height = image->height,
-        .wrap_u = texture->wrap_u,
-        .wrap_v = texture->wrap_v,
-        .nearest = texture->nearest,
-        .uv_set = texture->uv_set,
-        .role = role,
-    };
+    bool is_color = role == NONE ? texture == &m->emission_texture : role >= ROLE_BASE_COLOR;
+    texture_data data = image_data(s, texture->image, is_color);
+    data.matrix = texture_matrix(texture);
+    data.offset = v2(texture->offset[0], texture->offset[1]);
+    data.tile_count = tile_count_of(s, texture->image);
+    if (data.tile_count > 0) data.first_texel = s->first_tiles[texture->image] + (is_color ? data.tile_count : 0);
+    data.wrap_u = data.tile_count > 0 ? WRAP_CLAMP : texture->wrap_u;
+    data.wrap_v = data.tile_count > 0 ? WRAP_CLAMP : texture->wrap_v;
+    data.nearest = texture->nearest;
+    data.uv_set = texture->uv_set;
+    data.role = role;
+    data.alpha_is_coverage = alpha_is_coverage(m) && texture->image == m->base_color_texture.image;
+    s->staged->textures.items[s->staged->textures.count] = data;
     return (uint)s->staged->textures.count++;
 }
 
 static void add_textures(staging *s, const rutile_material_desc *m, material_data *data) {
     data->first_texture = (uint)s->staged->textures.count;
-    data->base_color_texture = add_texture(s, &m->base_color_texture, ROLE_BASE_COLOR);
-    add_texture(s, &m->metallic_roughness_texture, ROLE_METALLIC_ROUGHNESS);
-    add_texture(s, &m->glossiness_texture, ROLE_GLOSSINESS);
-    add_texture(s, &m->specular_texture, ROLE_SPECULAR);
-    add_texture(s, &m->specular_color_texture, ROLE_SPECULAR_COLOR);
-    add_texture(s, &m->transmission_texture, ROLE_TRANSMISSION);
-    data->coat_texture = add_texture(s, &m->clearcoat_texture, ROLE_COAT);
-    add_texture(s, &m->clearcoat_roughness_texture, ROLE_COAT_ROUGHNESS);
-    add_texture(s, &m->sheen_color_texture, ROLE_SHEEN_COLOR);
-    add_texture(s, &m->sheen_roughness_texture, ROLE_SHEEN_ROUGHNESS);
-    add_texture(s, &m->iridescence_texture, ROLE_FILM);
-    add_texture(s, &m->iridescence_thickness_texture, ROLE_FILM_THICKNESS);
-    add_texture(s, &m->diffuse_transmission_texture, ROLE_TRANSLUCENCY);
-    add_texture(s, &m->diffuse_transmission_color_texture, ROLE_TRANSLUCENT_COLOR);
+    data->base_color_texture = add_texture(s, m, &m->base_color_texture, ROLE_BASE_COLOR);
+    add_texture(s, m, &m->metallic_roughness_texture, ROLE_METALLIC_ROUGHNESS);
+    add_texture(s, m, &m->glossiness_texture, ROLE_GLOSSINESS);
+    add_texture(s, m, &m->specular_texture, ROLE_SPECULAR);
+    add_texture(s, m, &m->specular_color_texture, ROLE_SPECULAR_COLOR);
+    add_texture(s, m, &m->transmission_texture, ROLE_TRANSMISSION);
+    data->coat_texture = add_texture(s, m, &m->clearcoat_texture, ROLE_COAT);
+    add_texture(s, m, &m->clearcoat_roughness_texture, ROLE_COAT_ROUGHNESS);
+    add_texture(s, m, &m->sheen_color_texture, ROLE_SHEEN_COLOR);
+    add_texture(s, m, &m->sheen_roughness_texture, ROLE_SHEEN_ROUGHNESS);
+    add_texture(s, m, &m->iridescence_texture, ROLE_FILM);
+    add_texture(s, m, &m->iridescence_thickness_texture, ROLE_FILM_THICKNESS);
+    add_texture(s, m, &m->diffuse_transmission_texture, ROLE_TRANSLUCENCY);
+    add_texture(s, m, &m->diffuse_transmission_color_texture, ROLE_TRANSLUCENT_COLOR);
     data->texture_count = (uint)s->staged->textures.count - data->first_texture;
 
-    data->normal_texture = add_texture(s, &m->normal_texture, NONE);
-    data->emission_texture = add_texture(s, &m->emission_texture, NONE);
-    data->coat_normal_texture = add_texture(s, &m->clearcoat_normal_texture, NONE);
-    data->anisotropy_texture = add_texture(s, &m->anisotropy_texture, NONE);
+    data->normal_texture = add_texture(s, m, &m->normal_texture, NONE);
+    data->emission_texture = add_texture(s, m, &m->emission_texture, NONE);
+    data->coat_normal_texture = add_texture(s, m, &m->clearcoat_normal_texture, NONE);
+    data->anisotropy_texture = add_texture(s, m, &m->anisotropy_texture, NONE);
 }
 
 static vec4 vec4_from(const float rgb[3], float last) { return with_w(vec3_from(rgb), last); }
@@ -137,6 +172,8 @@ static material_data fog_boundary(void) {
 static rutile_status add_material(staging *s, const rutile_material_desc *m) {
     material_data data = factors_from(s, m);
     TRY(add_contents(s, m, &data));
+    for (size_t i = 0; material_texture(m, i); i++)
+        if (material_texture(m, i)->image != RUTILE_NONE) TRY(add_tiles(s, material_texture(m, i)->image));
     if (!ARRAY_RESERVE(s->staged->textures, TEXTURES_IN_A_MATERIAL) || !add_noise_layers(s, m, &data))
         return FAIL_MEMORY(s->error);
     add_textures(s, m, &data);
@@ -160,10 +197,20 @@ static rutile_status add_gem_material(staging *s, const rutile_material_desc *m)
     return add_material(s, &default_material);
 }
 
-rutile_status stage_materials(staging *s) {
-    BORROW(s->staged->texels, s->scene->texels.items, s->scene->texels.count);
+static rutile_status add_materials(staging *s) {
     for (uint i = 0; i <= s->scene->materials.count + s->floor.parts.count; i++)
         TRY(is_gem(authored_material(s, i)) ? add_gem_material(s, authored_material(s, i))
                                             : add_material(s, authored_material(s, i)));
     return RUTILE_OK;
+}
+
+rutile_status stage_materials(staging *s) {
+    BORROW(s->staged->texels, s->scene->texels.items, s->scene->texels.count);
+    s->first_tiles = array_zeroed(s->scene->images.count, sizeof *s->first_tiles);
+    if (!s->first_tiles) return FAIL_MEMORY(s->error);
+    for (size_t i = 0; i < s->scene->images.count; i++) s->first_tiles[i] = NONE;
+    rutile_status status = add_materials(s);
+    free(s->first_tiles);
+    s->first_tiles = NULL;
+    return status;
 }

@@ -47,7 +47,8 @@ typedef struct staging {
     scene_mesh floor;  /* the automatic catcher, if it has a part */
     rutile_material_desc floor_material;
     rutile_light_desc rig_lights[RIG_LIGHTS];
-    content_data *letterings;    /* the grid of each */
+    content_data *letterings; /* the grid of each */
+    uint *first_tiles;        /* during stage_materials: where each image's UDIM tiles start in `textures`, or NONE */
     ARRAY(spectrum_key) spectra; /* that have been staged */
     staged_scene *staged;
     rutile_error *error;

@@ -114,6 +114,17 @@ TEST(in_reading_and_rendering_models) {
     for (size_t i = 0; i < COUNT_OF(paths); i++) check_failures(render_file, paths[i]);
 }
 
+TEST(in_reading_udim_tiles) {
+    static const char obj[] =
+        "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1 0\nvt 2 0\nvt 1 1\nf 1/1 2/2 3/3";
+    static const char mtl[] = "newmtl a\nmap_Kd t.<UDIM>.png\nbump t.1001.png";
+    for (uint8_t i = 0; i < 2; i++)
+        assert_ok(write_pixels(scratch_path(i ? "t.1002.png" : "t.1001.png"),
+                               &(output_pixels){1, 1, .srgb = (uint8_t[]){200 * i, 90, 90, 255}}, &test_error));
+    scratch_write("a.mtl", mtl, strlen(mtl));
+    check_failures(render_file, scratch_write("a.obj", obj, strlen(obj)));
+}
+
 TEST(in_reading_and_rendering_scenes) {
     const char *const paths[] = {SAMPLE("things.toml"), SAMPLE("stones.toml"),  SAMPLE("lettering.toml"),
                                  SAMPLE("based.toml"),  SAMPLE("objects.json"), SAMPLE("objects.cfg")};

@@ -58,6 +58,12 @@ void fuzz_side_file(const char *name, byte_span input) {
     render("wants_library.obj", strcmp(name, "hdr") == 0 ? path : NULL, NULL);
 }
 
+/* A texture in any format, which is known by its first bytes. */
+void fuzz_image(const char *name, byte_span input) {
+    saved(name, input);
+    render("wants_image.toml", NULL, NULL);
+}
+
 /* With its checksum mended, or no change would get past that. */
 void fuzz_film(const char *name, byte_span input) {
     uint8_t *bytes = array_copy(input.bytes, input.size, 1);

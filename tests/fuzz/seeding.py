@@ -12,7 +12,7 @@ import numpy as np
 
 from tests.command.inputs import still_life
 from tools.command import EXAMPLES
-from tools.scenes.images import hdr_bytes
+from tools.scenes.images import hdr_bytes, png_bytes
 from tools.scenes.scan import bumpy_ring, write_ply
 
 HERE = Path(__file__).resolve().parent
@@ -40,6 +40,25 @@ def gemcad_box():
     poles = np.concatenate([np.eye(3), -np.eye(3)])
     facets = b"".join(struct.pack("<3di4pi3di", *pole, i // 2, b"G\tn", 1, 0, 0, 0, 0) for i, pole in enumerate(poles))
     return facets + struct.pack("<d3idid4p", -99999, 1, 0, 96, 1.76, 32767, 0, b"Box")
+
+
+def textures():
+    def tga(kind, bits, data, entries=0):
+        return struct.pack("<BBBHHB4xHHBB", 0, entries > 0, kind, 0, entries, 24, 2, 2, bits, 8) + data
+
+    def bmp(bits, compression, between, rows):
+        return struct.pack("<2s8xIIiiHHI20x", b"BM", 54 + len(between), 40, 2, 2, 1, bits, compression) + between + rows
+
+    def tiff(photometric, bits, samples):
+        pixels = bytes(range(4 * samples * bits // 8))
+        tags = {256: 2, 257: 2, 258: bits, 262: photometric, 273: 8, 274: 6, 277: samples, 279: len(pixels)}
+        fields = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
+        return b"II*\0" + struct.pack("<I", 8 + len(pixels)) + pixels + struct.pack("<H", len(tags)) + fields + bytes(4)
+
+    files = [png_bytes(np.ones((2, 2, 4))), tga(10, 32, b"\x82bgra\0BGRA"), tga(1, 8, b"bgrBGR\0\1\1\0", 2)]
+    files += [bmp(8, 1, b"bgr\0BGR\0", b"\2\1\0\0\0\3\0\1\0\0\0\1"), bmp(16, 3, b"\0\xf8\0\0" * 3, bytes(range(8)))]
+    files += [tiff(2, 16, 4), tiff(5, 8, 4), tiff(0, 8, 1)]
+    return {f"texture{i}.image": content for i, content in enumerate(files)}
 
 
 def frame(kind, layout, *fields, bulk=b""):
@@ -81,7 +100,7 @@ def write_seeds(rutile, folder):
     stored = [*HERE.glob("seeds/*"), *HERE.glob("found/*"), *ROOT.glob("tests/command/films/*.film")]
     for path in [*stored, *EXAMPLES, *ROOT.glob("examples/parts/*")]:
         shutil.copy(path, folder)
-    made = {f"{path.stem}.glb": as_glb(path) for path in HERE.glob("seeds/*.gltf")} | conversation()
+    made = {f"{path.stem}.glb": as_glb(path) for path in HERE.glob("seeds/*.gltf")} | conversation() | textures()
     made |= {"still_life.glb": still_life().glb_bytes(), "binary.stl": binary_stl(), "box.gem": gemcad_box()}
     made |= {"flat.hdr": hdr_bytes(np.ones((2, 4, 3))), "ramp.hdr": hdr_bytes(np.arange(96.0).reshape(2, 16, 3) // 9)}
     made |= {f"scene{i}.arrays": bytes([i]) + struct.pack("<BBHI", 0, 1, 0, 0) for i in range(3)}

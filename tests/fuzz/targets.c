@@ -12,11 +12,11 @@
 #include <unistd.h>
 
 static const fuzz_target targets[] = {
-    {"gltf", fuzz_scene},    {"glb", fuzz_scene},  {"obj", fuzz_scene},       {"mtl", fuzz_side_file},
-    {"ply", fuzz_scene},     {"stl", fuzz_scene},  {"asc", fuzz_scene},       {"gem", fuzz_scene},
-    {"gcs", fuzz_scene},     {"toml", fuzz_scene}, {"json", fuzz_scene},      {"cfg", fuzz_scene},
-    {"hdr", fuzz_side_file}, {"film", fuzz_film},  {"packets", fuzz_packets}, {"arrays", fuzz_arrays},
-    {"http", fuzz_viewer},
+    {"gltf", fuzz_scene},    {"glb", fuzz_scene},   {"obj", fuzz_scene},       {"mtl", fuzz_side_file},
+    {"ply", fuzz_scene},     {"stl", fuzz_scene},   {"asc", fuzz_scene},       {"gem", fuzz_scene},
+    {"gcs", fuzz_scene},     {"toml", fuzz_scene},  {"json", fuzz_scene},      {"cfg", fuzz_scene},
+    {"hdr", fuzz_side_file}, {"film", fuzz_film},   {"packets", fuzz_packets}, {"arrays", fuzz_arrays},
+    {"http", fuzz_viewer},   {"image", fuzz_image},
 };
 
 const fuzz_target *fuzz_target_named(const char *name) {

@@ -24,6 +24,7 @@ rutile_render_desc fuzz_render_desc(const rutile_scene *scene);
 /* The first two take the target's name for the file's ending. */
 void fuzz_scene(const char *name, byte_span input);
 void fuzz_side_file(const char *name, byte_span input);
+void fuzz_image(const char *name, byte_span input);
 void fuzz_film(const char *name, byte_span input);
 void fuzz_packets(const char *name, byte_span input);
 void fuzz_arrays(const char *name, byte_span input);

@@ -232,7 +232,7 @@ static void assert_left_out(rutile_status status, const char *words) {
 
 TEST(a_bad_image_is_named_and_left_out) {
     assert_left_out(read_image("{'uri':'absent.png'}", NO_BYTES), "absent.png: No such file");
-    assert_left_out(read_image("{'bufferView':0}", NO_BYTES), "model.glb: images[1]: not a PNG, JPEG or WebP");
+    assert_left_out(read_image("{'bufferView':0}", NO_BYTES), "model.glb: images[1]: not a PNG, JPEG, WebP");
     byte_span png = make_png("whole.png", 1), cut = {png.bytes, png.size - 24};
     assert_left_out(read_image("{'bufferView':1}", cut), "model.glb: images[1]: bad PNG");
     scratch_write("cut.png", cut.bytes, cut.size);

@@ -28,7 +28,7 @@ static inline void assert_every_cut_fails(byte_span whole, image_trial *try_imag
 static inline int count_refused_mutations(byte_span whole, image_trial *try_image, const char *place, int copies) {
     random_stream random = {whole.size};
     int refused = 0;
-    for (int i = 0; i < copies; i++) {
+    for (int i = 0; i < copies && whole.size > 0; i++) {
         uint8_t *copy = array_copy(whole.bytes, whole.size, 1);
         for (int change = 0; change <= i % 3; change++) {
             size_t at = random_bits(&random) % whole.size;

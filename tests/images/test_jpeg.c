@@ -110,6 +110,24 @@ TEST(an_odd_header_and_bytes_after_the_end_cost_no_pixel) {
     free(file.bytes);
 }
 
+TEST(stray_bytes_before_any_marker_cost_no_pixel) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        memory_file file, padded;
+        twin_pixels twin;
+        byte_span jpeg = make_jpeg(kinds[i], &file, twin);
+        memory_open(&padded);
+        for (size_t at = 0; at < jpeg.size; at++) {
+            bool is_marker =
+                at > 0 && jpeg.bytes[at] == 0xff && jpeg.bytes[at + 1] >= 0xc0 && jpeg.bytes[at + 1] < 0xff;
+            if (is_marker) fputs("stray bytes", padded.stream);
+            fputc(jpeg.bytes[at], padded.stream);
+        }
+        assert_texture(memory_close(&padded), WIDTH, HEIGHT, twin, kinds[i].subsampled ? 4 : 3);
+        free(padded.bytes);
+        free(file.bytes);
+    }
+}
+
 TEST(a_size_beyond_the_limit_is_refused) {
     memory_file file;
     twin_pixels twin;

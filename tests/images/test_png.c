@@ -70,7 +70,7 @@ static png_sample make_sample(png_kind kind) {
     return sample;
 }
 
-/* Every file claims a gamma that a glTF reader must ignore. */
+/* Every file claims a gamma, which must not change the stored pixels. */
 static byte_span write_png(png_sample *sample, memory_file *file) {
     png_kind kind = sample->kind;
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
@@ -128,10 +128,31 @@ TEST(a_png_that_is_cut_off_anywhere_is_refused) {
     free(file.bytes);
 }
 
-TEST(no_damage_gets_past_the_checksums) {
+TEST(no_damage_to_the_pixels_gets_past_the_checksums) {
     memory_file file;
-    assert_int_equal(count_refused_mutations(make_png(intricate, &file), try_texture, TEXTURE_PLACE, 1000), 1000);
+    png_sample sample = make_sample((png_kind){PNG_COLOR_TYPE_PALETTE, 4, .interlaced = true});
+    byte_span png = write_png(&sample, &file);
+    for (size_t i = 0; i < png.size; i++) {
+        file.bytes[i] ^= 4;
+        if (try_texture(png) == RUTILE_OK) assert_texture(png, WIDTH, HEIGHT, sample.twin, 0);
+        file.bytes[i] ^= 4;
+    }
+    assert_true(count_refused_mutations(png, try_texture, TEXTURE_PLACE, 1000) > 900);
     free(file.bytes);
+}
+
+TEST(an_ancillary_chunk_may_have_a_bad_checksum) {
+    static const char *const names[] = {"gAMA", "tEXt"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        memory_file file;
+        png_sample sample = make_sample(plain);
+        byte_span png = write_png(&sample, &file);
+        uint8_t *chunk = find_bytes(png, "gAMA", 4);
+        memcpy(chunk, names[i], 4);
+        chunk[8] ^= 1;
+        assert_texture(png, WIDTH, HEIGHT, sample.twin, 0);
+        free(file.bytes);
+    }
 }
 
 /* The chunks of a good file, with another size in its header. */
@@ -166,7 +187,7 @@ TEST(a_false_size_is_refused) {
 
 TEST(other_formats_are_refused) {
     byte_span gif = {(const uint8_t *)"GIF89a\1\0\1\0", 10};
-    assert_fails(try_texture(gif), RUTILE_BAD_FILE, TEXTURE_PLACE ": not a PNG, JPEG or WebP image");
+    assert_fails(try_texture(gif), RUTILE_BAD_FILE, TEXTURE_PLACE ": not a PNG, JPEG, WebP, TIFF, BMP or TGA image");
 }
 
 TEST(textures_decode_side_by_side_and_failures_are_reported_in_order) {

@@ -1,4 +1,5 @@
 /* Filtering, wrapping and placing of textures, as glTF defines them. */
+#include "kernel/texture/texture.h"
 #include "support/optics.h"
 #include "support/scenes.h"
 #include "support/shading.h"
@@ -120,4 +121,45 @@ TEST(the_second_coordinates_and_vertex_colours_are_interpolated) {
         assert_near(inputs.base_color[channel],
                     weights[channel] * looked_up(&material.base_color_texture, spot.z, spot.x, channel, true), 2e-5);
     test_stage_free(&stage);
+}
+
+/* Between an opaque red texel and a green one of that alpha, with the same in another image for the specular colour. */
+static shading_inputs between_red_and_green(rutile_alpha_mode mode, float cutoff, uint8_t alpha) {
+    rutile_scene *scene = new_scene();
+    rutile_material_desc material = lambert(1);
+    const uint8_t rgba[] = {255, 0, 0, 255, 0, 255, 0, alpha};
+    material.base_color_texture.image = add_image(scene, 2, 1, rgba);
+    material.specular_color_texture.image = add_image(scene, 2, 1, rgba);
+    material.alpha_mode = mode;
+    material.alpha_cutoff = cutoff;
+    add_shape(scene, quad_shape(), material, pose_at(xyz(0.5, 0, 0.5), 0.5));
+    test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
+    mesh_point point = {.uv = v2(0.5f, 0.5f)};
+    shading_inputs inputs = {0};
+    const material_data *staged = stage.staged.materials.items;
+    for (uint map = staged->first_texture; map < staged->first_texture + staged->texture_count; map++) {
+        vec3 color = texture_at(&stage.view, map, point, AS_COLOR).xyz;
+        if (stage.staged.textures.items[map].role == ROLE_BASE_COLOR) inputs.base_color = color;
+        if (stage.staged.textures.items[map].role == ROLE_SPECULAR_COLOR) inputs.specular_color = color;
+    }
+    test_stage_free(&stage);
+    return inputs;
+}
+
+TEST(colour_is_weighted_by_alpha_only_where_alpha_is_coverage) {
+    const struct {
+        rutile_alpha_mode mode;
+        float cutoff;
+        uint8_t alpha;
+        double green;
+    } cases[] = {
+        {RUTILE_ALPHA_BLEND, 0, 0, 0},  {RUTILE_ALPHA_BLEND, 0, 85, 0.25},   {RUTILE_ALPHA_MASK, 0.4f, 0, 0},
+        {RUTILE_ALPHA_MASK, 0, 0, 0.5}, {RUTILE_ALPHA_OPAQUE, 0.4f, 0, 0.5},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        shading_inputs inputs = between_red_and_green(cases[i].mode, cases[i].cutoff, cases[i].alpha);
+        assert_near(inputs.base_color.x, 1 - cases[i].green, 1e-6);
+        assert_near(inputs.base_color.y, cases[i].green, 1e-6);
+        assert_near(inputs.specular_color.y, 0.5, 1e-6);
+    }
 }

@@ -240,6 +240,27 @@ TEST(a_texture_is_found_by_any_usual_spelling_of_its_path) {
     }
 }
 
+TEST(a_missing_texture_is_found_in_a_folder_for_textures_or_in_another_format) {
+    assert_int_equal(mkdir(scratch_path("Textures"), 0700), 0);
+    save_image("Textures/oak.png", 1, (uint8_t[]){1, 2, 3, 255});
+    assert_texels(material_from("map_Kd D:\\work\\oak.png")->base_color_texture, 1, 2, 3, 255);
+    assert_texels(material_from("map_Kd oak.dds")->base_color_texture, 1, 2, 3, 255);
+    save_image("oak.png", 1, (uint8_t[]){4, 5, 6, 255});
+    assert_texels(material_from("map_Kd oak.png")->base_color_texture, 4, 5, 6, 255);
+    assert_texels(material_from("map_Kd textures/oak.png")->base_color_texture, 1, 2, 3, 255);
+}
+
+TEST(a_damaged_grey_map_is_left_out) {
+    save_image("whole.png", 1, (uint8_t[]){1, 2, 3, 255});
+    byte_span png;
+    assert_ok(file_map(scratch_path("whole.png"), &png, &test_error));
+    scratch_write("cut.png", png.bytes, png.size - 20);
+    file_unmap(&png);
+    const rutile_material_desc *m = material_from("map_d cut.png\nmap_Pm cut.png");
+    assert_true(has_warning("cut.png: bad PNG") && m->alpha_mode == RUTILE_ALPHA_OPAQUE && m->metallic == 0);
+    assert_true(m->base_color_texture.image == RUTILE_NONE && m->metallic_roughness_texture.image == RUTILE_NONE);
+}
+
 TEST(options_place_a_texture) {
     save_image("t.png", 1, (uint8_t[]){1, 2, 3, 255});
     rutile_texture t = material_from("map_Kd -o .25 .5 0 -s 2 4 -clamp on t.png\nmap_Ke t.png")->base_color_texture;

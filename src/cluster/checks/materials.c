@@ -10,8 +10,16 @@ static bool image_fits(const staged_scene *s, uint first_texel, uint width, uint
     return is_image_size(width, height) && run_fits(first_texel, (uint64_t)width * height, s->texels.count);
 }
 
+static bool tiles_are_sound(const staged_scene *s, const texture_data *t) {
+    if (t->tile_count > MAX_UDIM_TILES || !run_fits(t->first_texel, t->tile_count, s->textures.count)) return false;
+    for (uint i = 0; i < t->tile_count; i++)
+        if (s->textures.items[t->first_texel + i].tile_count != 0) return false;
+    return true;
+}
+
 static bool texture_is_sound(const staged_scene *s, const texture_data *t) {
-    return image_fits(s, t->first_texel, t->width, t->height) && t->wrap_u <= WRAP_MIRROR && t->wrap_v <= WRAP_MIRROR &&
+    return (t->tile_count > 0 ? tiles_are_sound(s, t) : image_fits(s, t->first_texel, t->width, t->height)) &&
+           t->wrap_u <= WRAP_MIRROR && t->wrap_v <= WRAP_MIRROR &&
            is_none_or_below(t->role, ROLE_TRANSLUCENT_COLOR + 1);
 }
 

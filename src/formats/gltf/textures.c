@@ -40,7 +40,7 @@ static rutile_id reserve_image(gltf_reader *reader, gltf_value source) {
         return RUTILE_NONE;
     }
     encoded_image *image = &reader->undecoded_images.items[reader->undecoded_images.count++];
-    *image = (encoded_image){data, place, RUTILE_NONE};
+    *image = (encoded_image){data, place, RUTILE_NONE, .ignores_tags = true};
     document->failure.status = textures_reserve(reader->scene, image, &document->failure);
     return image->id;
 }

@@ -2,12 +2,15 @@
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
+#include "formats/image/decoding.h"
 
 #include <setjmp.h>
 #include <stdio.h>
 
 #include <jerror.h>
 #include <jpeglib.h>
+
+enum { EXIF_MARKER = JPEG_APP0 + 1, PROFILE_MARKER = JPEG_APP0 + 2 };
 
 typedef struct jpeg_reader {
     struct jpeg_decompress_struct library;
@@ -22,37 +25,41 @@ static void fail(j_common_ptr library) {
     char cause[JMSG_LENGTH_MAX];
     reader->handler.format_message(library, cause);
     bool cut_off = reader->handler.msg_code == JWRN_JPEG_EOF;
-    error_set(reader->error, RUTILE_BAD_FILE, "bad JPEG: %s", cut_off ? "the image is cut off" : cause);
+    error_set(reader->error, RUTILE_BAD_FILE, "bad JPEG: %s", cut_off ? CUT_OFF : cause);
     longjmp(reader->escape, 1);
 }
 
-/* The library only warns of lost pixels, and fills them with grey. Oddities of a header cost no pixel. */
+/* The library only warns of lost pixels, and fills them with grey. An odd header and stray bytes cost no pixel. */
 static void fail_on_damage(j_common_ptr library, int level) {
     const jpeg_reader *reader = library->client_data;
     int code = reader->handler.msg_code;
-    bool warning = level < 0;
-    if (warning && (code == JWRN_JPEG_EOF || (reader->in_pixels && code != JWRN_NOT_SEQUENTIAL))) fail(library);
-}
-
-/* Without a profile. Files with Adobe's marker store the light that an ink leaves, others the ink. */
-static void inks_to_rgba(uint8_t *row, uint32_t width, bool adobe) {
-    unsigned flip = adobe ? 0 : 255;
-    for (uint8_t *pixel = row; pixel < row + 4 * (size_t)width; pixel += 4) {
-        for (int c = 0; c < 3; c++) pixel[c] = (uint8_t)(((pixel[c] ^ flip) * (pixel[3] ^ flip) + 127) / 255);
-        pixel[3] = 255;
-    }
+    bool warning = level < 0, is_harmless = code == JWRN_NOT_SEQUENTIAL || code == JWRN_EXTRANEOUS_DATA;
+    if (warning && (code == JWRN_JPEG_EOF || (reader->in_pixels && !is_harmless))) fail(library);
 }
 
 static void read_rows(j_decompress_ptr library, const texture_pixels *pixels) {
-    bool inks = library->out_color_space == JCS_CMYK;
-    if (!inks) library->out_color_space = JCS_EXT_RGBA;
+    bool is_cmyk = library->out_color_space == JCS_CMYK;
+    if (!is_cmyk) library->out_color_space = JCS_EXT_RGBA;
     jpeg_start_decompress(library);
     for (size_t y = 0; y < pixels->height; y++) {
         JSAMPROW row = pixels->rgba + 4 * y * pixels->width;
         jpeg_read_scanlines(library, &row, 1);
-        if (inks) inks_to_rgba(row, pixels->width, library->saw_Adobe_marker);
+        if (is_cmyk && library->saw_Adobe_marker) /* such files store the light that an ink leaves */
+            for (size_t i = 0; i < 4 * (size_t)pixels->width; i++) row[i] ^= 255;
     }
     jpeg_finish_decompress(library);
+}
+
+static rutile_status read_tags(jpeg_reader *reader, image_tags *tags) {
+    unsigned size;
+    if (jpeg_read_icc_profile(&reader->library, &tags->profile.items, &size)) tags->profile.count = size;
+    tags->is_grey = reader->library.jpeg_color_space == JCS_GRAYSCALE;
+    for (jpeg_saved_marker_ptr marker = reader->library.marker_list; marker; marker = marker->next) {
+        byte_span content = {marker->data, marker->data_length};
+        if (marker->marker == EXIF_MARKER && span_starts_with(content, "Exif"))
+            return tags_take_exif(tags, content, reader->error);
+    }
+    return RUTILE_OK;
 }
 
 static rutile_status read_image(jpeg_reader *reader, byte_span data, texture_pixels *pixels) {
@@ -60,13 +67,19 @@ static rutile_status read_image(jpeg_reader *reader, byte_span data, texture_pix
     j_decompress_ptr library = &reader->library;
     jpeg_create_decompress(library);
     jpeg_mem_src(library, data.bytes, data.size);
+    if (!pixels->rgba && pixels->tags) {
+        jpeg_save_markers(library, EXIF_MARKER, UINT16_MAX);
+        jpeg_save_markers(library, PROFILE_MARKER, UINT16_MAX);
+    }
     jpeg_read_header(library, TRUE);
     if (!pixels->rgba) {
-        *pixels = (texture_pixels){.width = library->image_width, .height = library->image_height};
-        return RUTILE_OK;
+        pixels->width = library->image_width;
+        pixels->height = library->image_height;
+        pixels->is_cmyk = library->out_color_space == JCS_CMYK;
+        return pixels->tags ? read_tags(reader, pixels->tags) : RUTILE_OK;
     }
     if (library->image_width != pixels->width || library->image_height != pixels->height)
-        return FAIL(reader->error, RUTILE_BAD_FILE, "the file changed while it was read");
+        return FAIL(reader->error, RUTILE_BAD_FILE, FILE_CHANGED);
     reader->in_pixels = true;
     read_rows(library, pixels);
     return RUTILE_OK;

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/threads.h"
-#include "formats/image/codecs.h"
+#include "formats/image/color_profile.h"
+#include "formats/image/decoding.h"
+#include "formats/image/orientation.h"
 #include "scene/material.h"
 
 #include <stdlib.h>
@@ -12,33 +14,153 @@ static const struct {
     texture_decoder *decode;
 } texture_formats[] = {
     {"\x89PNG\r\n\x1a\n", decode_png},
-    {"\xff\xd8\xff", decode_jpeg},
+    {"\xff\xd8", decode_jpeg},
     {"RIFF", decode_webp},
+    {"II", decode_tiff},
+    {"MM", decode_tiff},
+    {"BM", decode_bmp},
 };
 
 static rutile_status decode_by_signature(byte_span data, texture_pixels *pixels, rutile_error *error) {
     for (size_t i = 0; i < COUNT_OF(texture_formats); i++)
         if (span_starts_with(data, texture_formats[i].signature)) return texture_formats[i].decode(data, pixels, error);
-    return FAIL(error, RUTILE_BAD_FILE, "not a PNG, JPEG or WebP image");
+    if (looks_like_tga(data)) return decode_tga(data, pixels, error);
+    return FAIL(error, RUTILE_BAD_FILE, "not a PNG, JPEG, WebP, TIFF, BMP or TGA image");
 }
+
+/* ---- One image ---- */
+
+typedef struct image_header {
+    texture_pixels stored;
+    uint32_t width, height; /* when it is upright */
+    unsigned orientation;
+    color_transform to_srgb;
+} image_header;
+
+/* After a success, the caller destroys the transform. */
+static rutile_status read_header(const encoded_image *image, image_header *header, rutile_error *error) {
+    image_tags tags = {0};
+    texture_pixels stored = {.tags = image->ignores_tags ? NULL : &tags};
+    rutile_status status = decode_by_signature(image->data, &stored, error);
+    bool is_sideways = orientation_swaps_sides(tags.orientation);
+    *header = (image_header){
+        .stored = {stored.width, stored.height, .is_cmyk = stored.is_cmyk},
+        .width = is_sideways ? stored.height : stored.width,
+        .height = is_sideways ? stored.width : stored.height,
+        .orientation = tags.orientation,
+        .to_srgb = status == RUTILE_OK && stored.tags ? color_transform_create(&stored) : (color_transform){0},
+    };
+    free(tags.profile.items);
+    return status;
+}
+
+/* Destroys the header's transform. */
+static rutile_status reserve(rutile_scene *scene, image_header *header, rutile_id *id, rutile_error *error) {
+    bool needs_copy = header->to_srgb.library;
+    color_transform_destroy(&header->to_srgb);
+    rutile_id added;
+    TRY(scene_add_image(scene, header->width, header->height, &added, error));
+    rutile_status status = needs_copy ? scene_add_image(scene, header->width, header->height, NULL, error) : RUTILE_OK;
+    if (status != RUTILE_OK) {
+        scene_drop_last_image(scene);
+        return status;
+    }
+    scene->images.items[added].has_srgb_copy = needs_copy;
+    *id = added;
+    return RUTILE_OK;
+}
+
+/* Gives upright pixels of 8 or 16 bits a sample. */
+static rutile_status decode_upright(byte_span data, const image_header *header, bool is_deep, uint8_t *upright,
+                                    rutile_error *error) {
+    texture_pixels pixels = header->stored;
+    size_t pixel_size = is_deep ? 8 : 4;
+    bool is_turned = orientation_moves_pixels(header->orientation);
+    pixels.is_deep = is_deep;
+    pixels.rgba = is_turned ? array_zeroed((size_t)pixels.width * pixels.height, pixel_size) : upright;
+    if (!pixels.rgba) return FAIL_MEMORY(error);
+    rutile_status status = decode_by_signature(data, &pixels, error);
+    if (!is_turned) return status;
+    if (status == RUTILE_OK)
+        copy_upright(pixels.rgba, pixels.width, pixels.height, pixel_size, header->orientation, upright);
+    free(pixels.rgba);
+    return status;
+}
+
+static rutile_status fill_srgb_copy(byte_span data, const image_header *header, const uint8_t *stored, uint8_t *srgb,
+                                    rutile_error *error) {
+    size_t count = (size_t)header->width * header->height;
+    if (!header->to_srgb.is_deep) {
+        color_transform_apply(&header->to_srgb, stored, srgb, count);
+        return RUTILE_OK;
+    }
+    uint8_t *deep = array_zeroed(count, 4 * sizeof(uint16_t));
+    rutile_status status = deep ? decode_upright(data, header, true, deep, error) : FAIL_MEMORY(error);
+    if (status == RUTILE_OK) color_transform_apply(&header->to_srgb, deep, srgb, count);
+    free(deep);
+    return status;
+}
+
+static rutile_status fill_from(const rutile_scene *scene, const encoded_image *image, const image_header *header,
+                               rutile_error *error) {
+    const scene_image *reserved = &scene->images.items[image->id];
+    if (header->width != reserved->width || header->height != reserved->height ||
+        !header->to_srgb.library == reserved->has_srgb_copy)
+        return FAIL(error, RUTILE_BAD_FILE, FILE_CHANGED);
+    uint8_t *stored = scene_image_rgba(scene, image->id);
+    TRY(decode_upright(image->data, header, false, stored, error));
+    if (reserved->has_srgb_copy)
+        TRY(fill_srgb_copy(image->data, header, stored, scene_image_rgba(scene, image->id + 1), error));
+    if (header->stored.is_cmyk) inks_to_rgba(stored, (size_t)header->width * header->height);
+    return RUTILE_OK;
+}
+
+static rutile_status fill(const rutile_scene *scene, const encoded_image *image, rutile_error *error) {
+    image_header header;
+    TRY(read_header(image, &header, error));
+    rutile_status status = fill_from(scene, image, &header, error);
+    color_transform_destroy(&header.to_srgb);
+    return status;
+}
+
+static rutile_status add_decoded(rutile_scene *scene, byte_span data, rutile_id *id, rutile_error *error) {
+    encoded_image image = {.data = data};
+    image_header header;
+    TRY(read_header(&image, &header, error));
+    TRY(reserve(scene, &header, &image.id, error));
+    rutile_status status = fill(scene, &image, error);
+    while (status != RUTILE_OK && scene->images.count > image.id) scene_drop_last_image(scene);
+    if (status == RUTILE_OK && id) *id = image.id;
+    return status;
+}
+
+rutile_status texture_read_file(rutile_scene *scene, const char *path, rutile_id *id, rutile_error *error) {
+    byte_span file;
+    TRY(file_map(path, &file, error));
+    rutile_status status = error_in_file(error, add_decoded(scene, file, id, error), "%s", path);
+    file_unmap(&file);
+    return status;
+}
+
+/* ---- Many images ---- */
 
 /* Only a lack of memory stays a failure. */
 static rutile_status leave_out(rutile_scene *scene, const encoded_image *image, const rutile_error *cause,
                                rutile_error *error) {
     if (cause->status != RUTILE_BAD_FILE) return FAIL(error, cause->status, "%s: %s", image->place, cause->message);
     warnings_add(&scene->warnings, "%s: %s; its textures are left out", image->place, cause->message);
-    for (size_t i = 0; image->id != RUTILE_NONE && i < scene->materials.count; i++)
-        material_lose_image(&scene->materials.items[i], image->id);
+    if (image->id == RUTILE_NONE) return RUTILE_OK;
+    scene->images.items[image->id].is_lost = true;
+    for (size_t i = 0; i < scene->materials.count; i++) material_lose_image(&scene->materials.items[i], image->id);
     return RUTILE_OK;
 }
 
 rutile_status textures_reserve(rutile_scene *scene, encoded_image *image, rutile_error *error) {
-    texture_pixels header = {0};
+    image_header header;
     rutile_error cause;
     image->id = RUTILE_NONE;
-    if (decode_by_signature(image->data, &header, &cause) != RUTILE_OK) return leave_out(scene, image, &cause, error);
-    return error_in_file(error, scene_add_image(scene, header.width, header.height, &image->id, error), "%s",
-                         image->place);
+    if (read_header(image, &header, &cause) != RUTILE_OK) return leave_out(scene, image, &cause, error);
+    return error_in_file(error, reserve(scene, &header, &image->id, error), "%s", image->place);
 }
 
 typedef struct decoding_job {
@@ -49,11 +171,8 @@ typedef struct decoding_job {
 
 static void decode_one(void *context, size_t index) {
     const decoding_job *job = context;
-    const encoded_image *image = &job->images[index];
-    if (image->id == RUTILE_NONE) return;
-    const scene_image *reserved = &job->scene->images.items[image->id];
-    texture_pixels pixels = {reserved->width, reserved->height, scene_image_rgba(job->scene, image->id)};
-    job->outcomes[index].status = decode_by_signature(image->data, &pixels, &job->outcomes[index]);
+    if (job->images[index].id != RUTILE_NONE)
+        job->outcomes[index].status = fill(job->scene, &job->images[index], &job->outcomes[index]);
 }
 
 rutile_status textures_decode(rutile_scene *scene, const encoded_image *images, size_t count, uint32_t threads,
@@ -65,27 +184,5 @@ rutile_status textures_decode(rutile_scene *scene, const encoded_image *images, 
     for (size_t i = 0; i < count && status == RUTILE_OK; i++)
         if (job.outcomes[i].status != RUTILE_OK) status = leave_out(scene, &images[i], &job.outcomes[i], error);
     free(job.outcomes);
-    return status;
-}
-
-static rutile_status add_decoded(rutile_scene *scene, byte_span data, rutile_id *id, rutile_error *error) {
-    texture_pixels pixels = {0};
-    rutile_id added;
-    TRY(decode_by_signature(data, &pixels, error));
-    TRY(scene_add_image(scene, pixels.width, pixels.height, &added, error));
-    pixels = (texture_pixels){pixels.width, pixels.height, scene_image_rgba(scene, added)};
-    rutile_status status = decode_by_signature(data, &pixels, error);
-    if (status != RUTILE_OK)
-        scene_drop_last_image(scene);
-    else if (id)
-        *id = added;
-    return status;
-}
-
-rutile_status texture_read_file(rutile_scene *scene, const char *path, rutile_id *id, rutile_error *error) {
-    byte_span file;
-    TRY(file_map(path, &file, error));
-    rutile_status status = error_in_file(error, add_decoded(scene, file, id, error), "%s", path);
-    file_unmap(&file);
     return status;
 }

@@ -1,6 +1,9 @@
-/* A model's images, from PNG, JPEG or WebP bytes into the scene. All are reserved first, so that the scene's texels
- * stay where they are while they are decoded in parallel. An image that cannot be decoded is left out with a warning;
- * one beyond a limit is an error. Every message starts with the image's `place`. */
+/* A model's images, from a file's bytes into the scene. All are reserved first, so that the scene's texels stay where
+ * they are while they are decoded in parallel. An image that cannot be decoded is left out with a warning; one beyond a
+ * limit is an error. Every message starts with the image's `place`.
+ *
+ * An image is turned as its orientation tag says. If its colours are not sRGB it is added twice: as it is stored, for
+ * use as data, and then in sRGB. */
 #ifndef FORMATS_IMAGE_TEXTURE_H
 #define FORMATS_IMAGE_TEXTURE_H
 
@@ -11,9 +14,10 @@ typedef struct encoded_image {
     byte_span data;
     const char *place; /* such as "chair.glb: images[2]" */
     rutile_id id;
+    bool ignores_tags; /* of orientation and colour, as glTF does */
 } encoded_image;
 
-/* Knows the format by its signature, reads the header, adds an image of that size to the scene and sets `id`,
+/* Knows the format by its first bytes, reads the header, adds an image of that size to the scene and sets `id`,
  * which is RUTILE_NONE for one that is left out. */
 rutile_status textures_reserve(rutile_scene *scene, encoded_image *image, rutile_error *error);
 

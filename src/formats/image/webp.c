@@ -2,10 +2,12 @@
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
+#include "formats/image/decoding.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
+#include <webp/demux.h>
 #include <webp/encode.h>
 
 #define QUALITY 95
@@ -14,9 +16,26 @@ static rutile_status status_of(VP8StatusCode code, rutile_error *error) {
     switch (code) {
     case VP8_STATUS_OK: return RUTILE_OK;
     case VP8_STATUS_OUT_OF_MEMORY: return FAIL_MEMORY(error);
-    case VP8_STATUS_NOT_ENOUGH_DATA: return FAIL(error, RUTILE_BAD_FILE, "bad WebP: the image is cut off");
+    case VP8_STATUS_NOT_ENOUGH_DATA: return FAIL(error, RUTILE_BAD_FILE, "bad WebP: " CUT_OFF);
     default: return FAIL(error, RUTILE_BAD_FILE, "bad WebP: the image is damaged");
     }
+}
+
+/* Empty if the file has no such chunk. */
+static byte_span find_chunk(const WebPDemuxer *demuxer, const char *name) {
+    WebPChunkIterator found;
+    if (!WebPDemuxGetChunk(demuxer, name, 1, &found)) return (byte_span){0};
+    byte_span content = {found.chunk.bytes, found.chunk.size};
+    WebPDemuxReleaseChunkIterator(&found);
+    return content;
+}
+
+static rutile_status read_tags(byte_span data, image_tags *tags, rutile_error *error) {
+    WebPDemuxer *demuxer = WebPDemux(&(WebPData){data.bytes, data.size});
+    byte_span profile = find_chunk(demuxer, "ICCP"), exif = find_chunk(demuxer, "EXIF");
+    WebPDemuxDelete(demuxer);
+    TRY(tags_take_profile(tags, profile, error));
+    return tags_take_exif(tags, exif, error);
 }
 
 rutile_status decode_webp(byte_span data, texture_pixels *pixels, rutile_error *error) {
@@ -25,8 +44,9 @@ rutile_status decode_webp(byte_span data, texture_pixels *pixels, rutile_error *
     TRY(status_of(WebPGetFeatures(data.bytes, data.size, &config.input), error));
     if (config.input.has_animation) return FAIL(error, RUTILE_BAD_FILE, "an animated WebP is not a texture");
     if (!pixels->rgba) {
-        *pixels = (texture_pixels){.width = (uint32_t)config.input.width, .height = (uint32_t)config.input.height};
-        return RUTILE_OK;
+        pixels->width = (uint32_t)config.input.width;
+        pixels->height = (uint32_t)config.input.height;
+        return pixels->tags ? read_tags(data, pixels->tags, error) : RUTILE_OK;
     }
     size_t stride = 4 * (size_t)pixels->width;
     config.output.colorspace = MODE_RGBA;

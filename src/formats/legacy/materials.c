@@ -67,11 +67,12 @@ static rutile_status read_pbr(legacy_reader *r, const json_t *keys, rutile_mater
     return RUTILE_OK;
 }
 
-/* The original takes a texel as linear, and the kernel will take it as sRGB. */
+/* The original takes a texel as linear, whatever its profile, and the kernel will take it as sRGB. */
 static void encode_as_srgb(const rutile_scene *scene, rutile_id id) {
     uint8_t encoded[256], *rgba = scene_image_rgba(scene, id);
     for (int i = 0; i < 256; i++) encoded[i] = (uint8_t)lroundf(255 * srgb_from_linear((float)i / 255));
-    const scene_image *image = &scene->images.items[id];
+    scene_image *image = &scene->images.items[id];
+    image->has_srgb_copy = false;
     for (size_t i = 0; i < 4 * (size_t)image->width * image->height; i++) rgba[i] = i % 4 == 3 ? 255 : encoded[rgba[i]];
 }
 

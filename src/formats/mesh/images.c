@@ -1,5 +1,6 @@
 #include "formats/mesh/images.h"
 
+#include "formats/image/udim.h"
 #include "formats/named_file.h"
 
 #include <limits.h>
@@ -10,10 +11,31 @@
 /* `*path` is NULL after a failure. */
 static rutile_status open_from(const char *file, const char *name, char **path, byte_span *data, rutile_error *error) {
     *path = path_beside(file, name);
-    rutile_status status = *path ? named_file_map(*path, strlen(name), data, error) : FAIL_MEMORY(error);
+    if (!*path) return FAIL_MEMORY(error);
+    rutile_status status =
+        udim_has_token(name) ? udim_map_first(*path, data, error) : named_file_map(*path, strlen(name), data, error);
     if (status == RUTILE_OK) return status;
     free(*path);
     *path = NULL;
+    return status;
+}
+
+/* Looks for a file that is not where its path says. Downloaded models often keep their images in a folder for textures,
+ * or have had them converted to another format. */
+static rutile_status open_moved(const char *file, const char *written, char **path, byte_span *data) {
+    static const char *const folders[] = {"", "textures/", "../textures/"};
+    static const char *const endings[] = {NULL, ".png", ".jpg", ".jpeg", ".tga"};
+    const char *name = basename(written), *dot = strrchr(name, '.');
+    if (!dot || path_has_ending(name, ".mtl")) return open_from(file, name, path, data, NULL);
+    rutile_status status = RUTILE_BAD_FILE;
+    for (size_t e = 0; e < COUNT_OF(endings); e++) {
+        for (size_t f = 0; f < COUNT_OF(folders) && status == RUTILE_BAD_FILE; f++) {
+            char tried[PATH_MAX];
+            snprintf(tried, sizeof tried, "%s%.*s%s", folders[f], (int)(dot - name), name,
+                     endings[e] ? endings[e] : dot);
+            status = open_from(file, tried, path, data, NULL);
+        }
+    }
     return status;
 }
 
@@ -28,10 +50,9 @@ rutile_status open_named_file(const text_reader *text, text_word name, rutile_sc
 
     rutile_error cause;
     rutile_status status = open_from(text->path, written, path, data, &cause);
-    if (status == RUTILE_BAD_FILE && strchr(written, '/'))
-        status = open_from(text->path, strrchr(written, '/') + 1, path, data, NULL);
+    if (status == RUTILE_BAD_FILE) status = open_moved(text->path, written, path, data);
     if (status == RUTILE_BAD_FILE) warnings_add(&scene->warnings, "%s: %s; %s", text->path, cause.message, consequence);
-    if (status == RUTILE_OK && !names_add(&scene->files, *path)) {
+    if (status == RUTILE_OK && !udim_has_token(*path) && !names_add(&scene->files, *path)) {
         free(*path);
         *path = NULL;
         file_unmap(data);
@@ -54,7 +75,7 @@ rutile_status images_find(named_images *images, const text_reader *text, text_wo
         free(path);
         file_unmap(&data);
     } else {
-        images->files.items[images->files.count++] = (encoded_image){data, path, RUTILE_NONE};
+        images->files.items[images->files.count++] = (encoded_image){.data = data, .place = path};
         TRY(textures_reserve(images->scene, found, text->error));
     }
     *image = found->id;
@@ -62,7 +83,13 @@ rutile_status images_find(named_images *images, const text_reader *text, text_wo
 }
 
 rutile_status images_decode(const named_images *images, uint32_t threads, rutile_error *error) {
-    return textures_decode(images->scene, images->files.items, images->files.count, threads, error);
+    TRY(textures_decode(images->scene, images->files.items, images->files.count, threads, error));
+    for (size_t i = 0; i < images->files.count; i++) {
+        const encoded_image *file = &images->files.items[i];
+        if (file->id != RUTILE_NONE && udim_has_token(file->place))
+            TRY(udim_add_tiles(images->scene, file->place, file->id, NULL, threads, error));
+    }
+    return RUTILE_OK;
 }
 
 void images_free(named_images *images) {

@@ -6,8 +6,9 @@
 #include "formats/text.h"
 
 /* Opens what `text` calls `name`: a path from its own folder, with either kind of slash. A path from the exporter's
- * machine stands for the file of that name in the same folder. `*path` is from malloc, and is NULL, with a warning
- * that ends in `consequence`, if there is no such file. A URL is a failure. */
+ * machine stands for the file of that name in the same folder; an image is also looked for in a folder for textures,
+ * and with other endings. `*path` is from malloc, and is NULL, with a warning that ends in `consequence`, if there is
+ * no such file. A URL is a failure. */
 rutile_status open_named_file(const text_reader *text, text_word name, rutile_scene *scene, const char *consequence,
                               char **path, byte_span *data);
 

@@ -165,6 +165,7 @@ rutile_status mtl_finish(mtl_library *library, soup *faces, uint32_t threads, ru
     TRY(apply_only_material(library, faces, error));
     make_invisible_model_opaque(library, faces);
     TRY(images_decode(&library->images, threads, error));
+    TRY(mtl_add_numbered_tiles(&library->images, library->grey_maps.items, faces, threads, error));
     rutile_scene *scene = library->images.scene;
     return error_in_file(error, mtl_pack_maps(scene, library->grey_maps.items, library->grey_maps.count, error), "%s",
                          scene->path);

@@ -31,9 +31,10 @@ static size_t texel_count(const rutile_scene *scene, rutile_id image) {
     return image == RUTILE_NONE ? 0 : (size_t)scene->images.items[image].width * scene->images.items[image].height;
 }
 
-static bool has_alpha(const rutile_scene *scene, rutile_id image) {
-    for (size_t i = 0; i < texel_count(scene, image); i++)
-        if (scene_image_rgba(scene, image)[4 * i + 3] < 255) return true;
+static bool has_alpha(const rutile_scene *scene, rutile_id first_tile) {
+    for (rutile_id image = first_tile; image != RUTILE_NONE; image = scene_next_tile(scene, image))
+        for (size_t i = 0; i < texel_count(scene, image); i++)
+            if (scene_image_rgba(scene, image)[4 * i + 3] < 255) return true;
     return false;
 }
 
@@ -57,9 +58,8 @@ static void normal_from_heights(const rutile_scene *scene, rutile_id heights, si
     for (int i = 0; i < 3; i++) texel[i] = (uint8_t)(normal[i] * 127.5 + 128);
 }
 
-static void cook(const rutile_scene *scene, const recipe *r) {
+static void cook(const rutile_scene *scene, const recipe *r, int opacity_channel) {
     scene_image size = scene->images.items[r->made];
-    int opacity_channel = r->kind == COLOR_AND_OPACITY && has_alpha(scene, r->second) ? 3 : 0;
     uint8_t *texel = scene_image_rgba(scene, r->made);
     for (size_t y = 0; y < size.height; y++) {
         for (size_t x = 0; x < size.width; x++, texel += 4) {
@@ -73,6 +73,36 @@ static void cook(const rutile_scene *scene, const recipe *r) {
     }
 }
 
+/* The image of one UDIM tile, or RUTILE_NONE. An image that is not tiled is tile 0. */
+static rutile_id find_tile(const rutile_scene *scene, rutile_id image, uint32_t tile) {
+    while (image != RUTILE_NONE && scene->images.items[image].tile != tile) image = scene_next_tile(scene, image);
+    return image;
+}
+
+/* Makes an image for each tile that either source has. Where a source lacks the tile, its first image stands in. */
+static rutile_status cook_tiles(rutile_scene *scene, recipe *whole, rutile_error *error) {
+    int opacity_channel = whole->kind == COLOR_AND_OPACITY && has_alpha(scene, whole->second) ? 3 : 0;
+    rutile_id last = RUTILE_NONE;
+    for (uint32_t tile = 0; tile < MAX_UDIM_TILES; tile++) {
+        recipe r = {whole->kind, find_tile(scene, whole->first, tile), find_tile(scene, whole->second, tile), 0};
+        if (r.first == RUTILE_NONE && r.second == RUTILE_NONE) continue;
+        if (r.first == RUTILE_NONE) r.first = whole->first;
+        if (r.second == RUTILE_NONE) r.second = whole->second;
+        if (r.kind == COLOR_AND_OPACITY && r.first != RUTILE_NONE) r.first = scene_srgb_image(scene, r.first);
+        bool first_is_larger = texel_count(scene, r.first) >= texel_count(scene, r.second);
+        scene_image size = scene->images.items[first_is_larger ? r.first : r.second];
+        TRY(scene_add_image(scene, size.width, size.height, &r.made, error));
+        cook(scene, &r, opacity_channel);
+        scene->images.items[r.made].tile = tile;
+        if (last == RUTILE_NONE)
+            whole->made = r.made;
+        else
+            scene_link_tile(scene, last, r.made);
+        last = r.made;
+    }
+    return RUTILE_OK;
+}
+
 /* Materials that share their maps share the result. */
 static rutile_status make(rutile_scene *scene, recipe_list *known, recipe wanted, rutile_id *image,
                           rutile_error *error) {
@@ -81,10 +111,7 @@ static rutile_status make(rutile_scene *scene, recipe_list *known, recipe wanted
         *image = r->made;
         if (r->kind == wanted.kind && r->first == wanted.first && r->second == wanted.second) return RUTILE_OK;
     }
-    bool first_is_larger = texel_count(scene, wanted.first) >= texel_count(scene, wanted.second);
-    scene_image size = scene->images.items[first_is_larger ? wanted.first : wanted.second];
-    TRY(scene_add_image(scene, size.width, size.height, &wanted.made, error));
-    cook(scene, &wanted);
+    TRY(cook_tiles(scene, &wanted, error));
     *image = wanted.made;
     return ARRAY_PUSH(*known, wanted) ? RUTILE_OK : FAIL_MEMORY(error);
 }
@@ -97,16 +124,24 @@ static rutile_status pack(rutile_scene *scene, recipe_list *known, recipe_kind k
                 error);
 }
 
-static rutile_status pack_material(rutile_scene *scene, recipe_list *known, const mtl_grey_maps *maps,
+static void drop_if_lost(const rutile_scene *scene, rutile_texture *map) {
+    if (map->image != RUTILE_NONE && scene->images.items[map->image].is_lost) map->image = RUTILE_NONE;
+}
+
+static rutile_status pack_material(rutile_scene *scene, recipe_list *known, mtl_grey_maps maps,
                                    rutile_material_desc *material, rutile_error *error) {
-    if (maps->roughness.image != RUTILE_NONE || maps->metallic.image != RUTILE_NONE)
-        TRY(pack(scene, known, ROUGHNESS_AND_METAL, maps->roughness, maps->metallic,
+    if (maps.metallic.image != RUTILE_NONE && scene->images.items[maps.metallic.image].is_lost) material->metallic = 0;
+    drop_if_lost(scene, &maps.roughness);
+    drop_if_lost(scene, &maps.metallic);
+    drop_if_lost(scene, &maps.opacity);
+    if (maps.roughness.image != RUTILE_NONE || maps.metallic.image != RUTILE_NONE)
+        TRY(pack(scene, known, ROUGHNESS_AND_METAL, maps.roughness, maps.metallic,
                  &material->metallic_roughness_texture, error));
     rutile_texture *color = &material->base_color_texture, *normals = &material->normal_texture;
-    if (maps->opacity.image != RUTILE_NONE) {
+    if (maps.opacity.image != RUTILE_NONE) {
         material->alpha_mode = RUTILE_ALPHA_BLEND;
-        if (maps->opacity.image != color->image)
-            TRY(pack(scene, known, COLOR_AND_OPACITY, *color, maps->opacity, color, error));
+        if (maps.opacity.image != color->image)
+            TRY(pack(scene, known, COLOR_AND_OPACITY, *color, maps.opacity, color, error));
     }
     if (normals->image == RUTILE_NONE || holds_normals(scene, normals->image)) return RUTILE_OK;
     return pack(scene, known, NORMALS_FROM_HEIGHTS, *normals, *normals, normals, error);
@@ -116,7 +151,7 @@ rutile_status mtl_pack_maps(rutile_scene *scene, const mtl_grey_maps *maps, size
     recipe_list known = {0};
     rutile_status status = RUTILE_OK;
     for (size_t i = 0; i < count && status == RUTILE_OK; i++)
-        status = pack_material(scene, &known, &maps[i], &scene->materials.items[i], error);
+        status = pack_material(scene, &known, maps[i], &scene->materials.items[i], error);
     free(known.items);
     return status;
 }

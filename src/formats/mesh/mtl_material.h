@@ -3,6 +3,7 @@
 #define FORMATS_MESH_MTL_MATERIAL_H
 
 #include "formats/mesh/images.h"
+#include "formats/mesh/soup.h"
 
 /* Images of one channel each, which glTF keeps in the channels of other images. */
 typedef struct mtl_grey_maps {
@@ -19,6 +20,11 @@ mtl_exporter mtl_exporter_of(text_reader text);
 bool mtl_has_dissolve_0(text_reader text);
 rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter exporter, named_images *images,
                                 rutile_material_desc *material, mtl_grey_maps *maps);
+
+/* Reads the other UDIM tiles of each image with 1001 in its name whose faces use them. `maps` are those of each of the
+ * scene's materials. */
+rutile_status mtl_add_numbered_tiles(const named_images *images, const mtl_grey_maps *maps, const soup *faces,
+                                     uint32_t threads, rutile_error *error);
 
 /* Once images are decoded: packs the maps of the scene's first `count` materials into their textures, and makes
  * normal maps of those that turn out to hold heights. */

@@ -33,12 +33,20 @@ enum {
     MEMO_STONE,
 };
 
+/* An image with 1001 in its name, which may be the first of several UDIM tiles. */
+typedef struct numbered_image {
+    const char *path;
+    rutile_id id;
+    const struct numbered_image *next;
+} numbered_image;
+
 struct scene_reader {
     rutile_scene *scene;
     pool memory;
     ARRAY(rutile_cut *) cuts; /* each is opened once */
     size_t entries;           /* placed so far, with those of prefabs each time */
     bool only_checks;         /* an entry that nothing may use: so it reads no file, and gives no warning */
+    const numbered_image *numbered_images;
     rutile_error *error;
 };
 
@@ -96,6 +104,9 @@ rutile_status toml_note_file(scene_reader *r, const char *path);
 
 /* Each file is decoded once. */
 rutile_status toml_read_image(scene_reader *r, toml_value *value, void *image_id);
+
+/* Once all is placed: reads the other tiles of those numbered images whose meshes use them. */
+rutile_status toml_add_udim_tiles(scene_reader *r);
 
 /* In the top-level table of that name, of this scope or one around it. The first gives NULL if there is none.
  * The others also know an entry by its id. */

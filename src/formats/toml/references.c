@@ -1,7 +1,8 @@
 /* What values refer to: files, and entries of named tables. */
 #include "base/nearest.h"
-#include "formats/image/texture.h"
+#include "formats/image/udim.h"
 #include "formats/toml/reader.h"
+#include "settings/settings.h"
 
 #include <string.h>
 
@@ -32,6 +33,18 @@ rutile_status toml_remember(scene_reader *r, int subject, const void *key, size_
     return RUTILE_OK;
 }
 
+static uint32_t load_threads(const scene_reader *r) { return r->scene->settings->values.load.threads; }
+
+static rutile_status note_image(scene_reader *r, const char *path, rutile_id id) {
+    if (udim_has_first_number(path)) {
+        numbered_image *image = pool_take(&r->memory, 1, sizeof *image);
+        if (!image) return FAIL_MEMORY(r->error);
+        *image = (numbered_image){path, id, r->numbered_images};
+        r->numbered_images = image;
+    }
+    return toml_note_file(r, path);
+}
+
 rutile_status toml_read_image(scene_reader *r, toml_value *value, void *image_id) {
     const char *path;
     rutile_id *known;
@@ -39,10 +52,19 @@ rutile_status toml_read_image(scene_reader *r, toml_value *value, void *image_id
     if (r->only_checks) return RUTILE_OK;
     TRY(toml_remember(r, MEMO_IMAGE, path, strlen(path), &known));
     if (*known == RUTILE_NONE) {
-        TRY(toml_blame(r->error, value->place, texture_read_file(r->scene, path, known, r->error)));
-        TRY(toml_note_file(r, path));
+        TRY(toml_blame(r->error, value->place, udim_read_file(r->scene, path, load_threads(r), known, r->error)));
+        if (!udim_has_token(path)) TRY(note_image(r, path, *known));
     }
     *(rutile_id *)image_id = *known;
+    return RUTILE_OK;
+}
+
+rutile_status toml_add_udim_tiles(scene_reader *r) {
+    for (const numbered_image *image = r->numbered_images; image; image = image->next) {
+        udim_usage usage = {0};
+        udim_note_meshes(&usage, r->scene, image->id);
+        TRY(udim_add_tiles(r->scene, image->path, image->id, &usage, load_threads(r), r->error));
+    }
     return RUTILE_OK;
 }
 

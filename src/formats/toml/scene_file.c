@@ -81,6 +81,7 @@ static rutile_status read_scene(scene_reader *r, const char *path, bool is_model
     if (is_model && !scene->is_cut) TRY(place_own_model(r, &scope, path));
     size_t own_meshes = scene->meshes.count;
     TRY(toml_place_scope(r, &scope));
+    TRY(toml_add_udim_tiles(r));
     TRY(toml_choose_stones(r, &scope, own_meshes));
     const char *variant = scene->settings->values.load.variant;
     if (variant) TRY(scene_find_name(scene, &scene->variants, "variant", variant, &(rutile_id){0}, r->error));

@@ -43,10 +43,7 @@ KERNEL vec2 content_coordinates(SCENE_PARAM uint index, mesh_point point, surfac
     return mapped * CONTENT(index).scale + CONTENT(index).offset;
 }
 
-KERNEL vec4 content_texel(SCENE_PARAM uint index) {
-    vec4 texel = texel_at(SCENE_ARG index, AS_COLOR);
-    return with_w(texel.xyz * texel.w, texel.w);
-}
+KERNEL vec4 content_texel(SCENE_PARAM uint index) { return premultiplied(texel_at(SCENE_ARG index, AS_COLOR)); }
 
 KERNEL vec4 content_image_at(SCENE_PARAM uint index, vec2 uv) {
     uint width = CONTENT(index).width;

@@ -1,0 +1,105 @@
+#include "formats/image/color_profile.h"
+
+#include "formats/image/decoding.h"
+
+#include <lcms2.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Programs that write sRGB often call it a gamma of 2.2. */
+static bool is_srgb_gamma(double gamma) { return gamma == 0 || fabs(gamma - 2.2) < 0.05; }
+
+static cmsCIExyY xyy_of(const double xy[2]) { return (cmsCIExyY){xy[0], xy[1], 1}; }
+
+static cmsHPROFILE rgb_profile(chromaticities c, cmsToneCurve *curve) {
+    cmsCIExyY white = xyy_of(c.white);
+    cmsCIExyYTRIPLE primaries = {xyy_of(c.red), xyy_of(c.green), xyy_of(c.blue)};
+    return curve ? cmsCreateRGBProfile(&white, &primaries, (cmsToneCurve *[]){curve, curve, curve}) : NULL;
+}
+
+static cmsHPROFILE profile_from_numbers(const image_tags *tags) {
+    static const double srgb_curve[] = {2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045};
+    bool has_primaries = tags->primaries.white[1] > 0 && !tags->is_grey;
+    if (!has_primaries && is_srgb_gamma(tags->gamma)) return NULL;
+    cmsToneCurve *curve = is_srgb_gamma(tags->gamma) ? cmsBuildParametricToneCurve(NULL, 4, srgb_curve)
+                                                     : cmsBuildGamma(NULL, tags->gamma);
+    cmsHPROFILE profile = rgb_profile(has_primaries ? tags->primaries : REC709_CHROMATICITIES, curve);
+    cmsFreeToneCurve(curve);
+    return profile;
+}
+
+/* A decoder gives grey as red, green and blue, so a grey profile becomes an RGB one with the same curve. */
+static cmsHPROFILE open_profile(const image_tags *tags) {
+    if (tags->profile.count == 0) return profile_from_numbers(tags);
+    cmsHPROFILE own = cmsOpenProfileFromMem(tags->profile.items, (cmsUInt32Number)tags->profile.count);
+    if (!own || !tags->is_grey || cmsGetColorSpace(own) != cmsSigGrayData) return own;
+    cmsHPROFILE rgb = rgb_profile(REC709_CHROMATICITIES, cmsReadTag(own, cmsSigGrayTRCTag));
+    cmsCloseProfile(own);
+    return rgb;
+}
+
+/* NULL if the profile is not for such pixels. */
+static cmsHTRANSFORM transform_from(cmsHPROFILE profile, cmsUInt32Number format, cmsUInt32Number flags) {
+    cmsHPROFILE srgb = cmsCreate_sRGBProfile();
+    if (!srgb) return NULL;
+    cmsHTRANSFORM transform = cmsCreateTransform(profile, format, srgb, TYPE_RGBA_8, INTENT_RELATIVE_COLORIMETRIC,
+                                                 flags | cmsFLAGS_BLACKPOINTCOMPENSATION);
+    cmsCloseProfile(srgb);
+    return transform;
+}
+
+/* There are many sRGB profiles, which differ by a rounding. */
+static bool changes_colors(cmsHTRANSFORM transform) {
+    enum { LEVELS = 6, STEP = 255 / (LEVELS - 1) };
+    for (int i = 0; i < LEVELS * LEVELS * LEVELS + 256; i++) {
+        uint8_t given[4], found[4];
+        for (int c = 0, digits = i - 256; c < 3; c++, digits /= LEVELS)
+            given[c] = (uint8_t)(i < 256 ? i : digits % LEVELS * STEP);
+        cmsDoTransform(transform, given, found, 1);
+        for (int c = 0; c < 3; c++)
+            if (abs(found[c] - given[c]) > 1) return true;
+    }
+    return false;
+}
+
+/* True for a nearly linear encoding, in which the first step above black is many steps of sRGB. */
+static bool stretches_shadows(cmsHTRANSFORM transform) {
+    uint8_t found[4];
+    cmsDoTransform(transform, (uint8_t[4]){1, 1, 1}, found, 1);
+    return found[1] > 3;
+}
+
+color_transform color_transform_create(const texture_pixels *header) {
+    cmsHPROFILE profile = open_profile(header->tags);
+    if (!profile) return (color_transform){0};
+    color_transform made = {transform_from(profile, header->is_cmyk ? TYPE_CMYK_8 : TYPE_RGBA_8, 0),
+                            .is_cmyk = header->is_cmyk};
+    if (made.library && !made.is_cmyk && !changes_colors(made.library)) color_transform_destroy(&made);
+    if (made.library && header->is_deep && stretches_shadows(made.library)) {
+        color_transform_destroy(&made);
+        /* The optimised form for 16 bits is a table, which is too coarse in the shadows. */
+        made = (color_transform){transform_from(profile, TYPE_RGBA_16, cmsFLAGS_NOOPTIMIZE), .is_deep = true};
+    }
+    cmsCloseProfile(profile);
+    return made;
+}
+
+void color_transform_destroy(color_transform *transform) {
+    if (transform->library) cmsDeleteTransform(transform->library);
+    transform->library = NULL;
+}
+
+void color_transform_apply(const color_transform *transform, const void *stored, uint8_t *srgb, size_t count) {
+    cmsDoTransform(transform->library, stored, srgb, (cmsUInt32Number)count);
+    for (size_t i = 3; i < 4 * count; i += 4)
+        srgb[i] = transform->is_cmyk   ? 255
+                  : transform->is_deep ? byte_from_deep(((const uint16_t *)stored)[i])
+                                       : ((const uint8_t *)stored)[i];
+}
+
+void inks_to_rgba(uint8_t *pixels, size_t count) {
+    for (uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {
+        for (int c = 0; c < 3; c++) pixel[c] = (uint8_t)(((255 - pixel[c]) * (255 - pixel[3]) + 127) / 255);
+        pixel[3] = 255;
+    }
+}

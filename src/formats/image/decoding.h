@@ -1,0 +1,29 @@
+/* What the decoders of images share. */
+#ifndef FORMATS_IMAGE_DECODING_H
+#define FORMATS_IMAGE_DECODING_H
+
+#include "formats/image/codecs.h"
+
+#define CUT_OFF "the image is cut off"
+#define FILE_CHANGED "the file changed while it was read"
+
+/* An unsigned number of up to four bytes. */
+static inline uint32_t little_endian(const uint8_t *bytes, size_t count) {
+    uint32_t value = 0;
+    for (size_t i = 0; i < count; i++) value |= (uint32_t)bytes[i] << 8 * i;
+    return value;
+}
+
+static inline uint8_t byte_from_deep(uint32_t sample) { return (uint8_t)((sample + 128) / 257); }
+
+/* Both accept an empty span. EXIF data that cannot be read gives no orientation. */
+rutile_status tags_take_profile(image_tags *tags, byte_span profile, rutile_error *error);
+rutile_status tags_take_exif(image_tags *tags, byte_span exif, rutile_error *error);
+
+/* Many programs write a fourth channel of zeros where there is no alpha. Such an image is made opaque. */
+void fill_unused_alpha(const texture_pixels *pixels);
+
+/* Turns premultiplied alpha into straight alpha. */
+void divide_by_alpha(const texture_pixels *pixels);
+
+#endif
