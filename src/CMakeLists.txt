@@ -30,7 +30,7 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL draco expat fontconfig
 find_library(MESHOPTIMIZER meshoptimizer REQUIRED)
 rutile_layer(formats LIBRARIES PkgConfig::FORMATS ${MESHOPTIMIZER} stdc++)
 # The C++ shims go through the C compiler, so that a project in C alone can add this folder.
-set(shims formats/gltf/draco.cpp formats/toml/parse.cpp)
+set(shims formats/gltf/draco.cpp formats/image/exr_pixels.cpp formats/toml/parse.cpp)
 target_sources(rutile_formats PRIVATE ${shims})
 set_source_files_properties(${shims} PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xc++;-std=c++17;-fno-sanitize=vptr,function")
 rutile_layer(finish)

@@ -81,6 +81,39 @@ TEST(other_lines_of_a_header_are_passed_over) {
     free(rgb);
 }
 
+/* The pixels are numbered by their red, in the order in which they are stored. */
+TEST(every_orientation_is_turned_upright) {
+    static const char *const lines[][2] = {
+        {"-Y 2 +X 3", "012345"}, {"-Y 2 -X 3", "210543"}, {"+Y 2 +X 3", "345012"}, {"+Y 2 -X 3", "543210"},
+        {"+X 3 -Y 2", "024135"}, {"+X 3 +Y 2", "135024"}, {"-X 3 -Y 2", "420531"}, {"-X 3 +Y 2", "531420"},
+    };
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        char hdr[64], *end = hdr + sprintf(hdr, "#?RADIANCE\n\n%s\n", lines[i][0]);
+        for (int pixel = 0; pixel < 6; pixel++) end += sprintf(end, "%d\x80\x80\x88", pixel);
+        float *rgb = read_sky(scratch_write("sky.hdr", hdr, (size_t)(end - hdr)), 3, 2);
+        for (size_t pixel = 0; pixel < 6; pixel++) assert_near(rgb[3 * pixel], lines[i][1][pixel], 0);
+        free(rgb);
+    }
+}
+
+/* Each file holds 1, 1 and 0.5. The results are by the published matrices. */
+TEST(other_primaries_become_those_of_rec_709) {
+#define AFTER(line) TEXT("#?RADIANCE\n" line "\n\n-Y 1 +X 1\n\x80\x80\x40\x81")
+    const struct {
+        byte_span data;
+        float rgb[3];
+    } skies[] = {
+        {AFTER("FORMAT=32-bit_rle_xyze"), {1.4543f, 0.9275f, 0.3801f}},
+        {AFTER("PRIMARIES= 0.708 0.292 0.170 0.797 0.131 0.046 0.3127 0.3290"), {1.0364f, 1.0042f, 0.4406f}},
+        {AFTER("PRIMARIES=0 0 0 0 0 0 0 0"), {1, 1, 0.5f}},
+    };
+    for (size_t i = 0; i < COUNT_OF(skies); i++) {
+        float *rgb = read_sky(scratch_write("sky.hdr", skies[i].data.bytes, skies[i].data.size), 1, 1);
+        for (int c = 0; c < 3; c++) assert_near(rgb[c], skies[i].rgb[c], 2e-4);
+        free(rgb);
+    }
+}
+
 TEST(the_first_coding_may_repeat_a_pixel_for_a_whole_row) {
     byte_span hdr = TEXT("#?RADIANCE\n\n-Y 1 +X 1024\n\x80\x40\x20\x81\1\1\1\xff\1\1\1\3");
     float *rgb = read_sky(scratch_write("sky.hdr", hdr.bytes, hdr.size), 1024, 1);
@@ -95,9 +128,9 @@ TEST(each_fault_is_named_with_its_place) {
     } faults[] = {
         {TEXT(""), "sky.hdr: not a Radiance HDR image"},
         {TEXT("<!DOCTYPE html>\n"), "sky.hdr: not a Radiance HDR image"},
-        {TEXT("#?RADIANCE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\nrgbe"), "header: the format is not 32-bit_rle_rgbe"},
+        {TEXT("#?RADIANCE\nFORMAT=ascii\n\n-Y 1 +X 1\nrgbe"), "header: the format is not 32-bit_rle_rgbe"},
         {TEXT("#?RADIANCE\r\n\r\n-Y 1 +X 1\r\nrgbe"), "header: it ends in CR LF"},
-        {TEXT("#?RADIANCE\n\n+X 1 -Y 1\nrgbe"), "header: the size is not given as"},
+        {TEXT("#?RADIANCE\n\n+X 1 -X 1\nrgbe"), "header: the size is not given as"},
         {TEXT("#?RADIANCE\n\n-Y -1 +X 1\nrgbe"), "header: the size is not given as"},
         {TEXT("#?RADIANCE\n\n-Y 0 +X 1\n"), "a size of 1x0 is out of range"},
         {TEXT("#?RADIANCE\n\n-Y 1 +X 4294967297\nrgbe"), "a size of 4294967297x1 is out of range"},

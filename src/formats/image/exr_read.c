@@ -1,28 +1,28 @@
-/* OpenEXR in: the data window of the first part, from its channels R, G and B, or else Y.
+/* OpenEXR in, as a sky: the display window of the layer that holds the picture, in the primaries of Rec. 709.
  *
- * OpenEXR 3.1 has two readers for C. OpenEXRCore keeps floats, but knows neither DWA compression nor luminance with
- * chroma. ImfCRgbaFile knows both, and gives only halves. Halves are all that those two hold, except in a chunk that
- * DWA could not shrink: that is stored raw, and goes through OpenEXRCore. */
+ * The C library reads the header and checks the chunks here. exr_pixels.cpp then decodes them. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
+#include "formats/image/cube_map.h"
+#include "formats/image/exr_pixels.h"
+#include "formats/image/primaries.h"
 #include "scene/checks.h"
 
-#include <ImfCRgbaFile.h>
-#include <openexr.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-enum { HALF_STRIP_ROWS = 64, PIXEL_BYTES = 3 * sizeof(float) };
+#define LARGEST_HALF 65504.0f
+
+enum { PIXEL_BYTES = 3 * sizeof(float) };
 
 typedef struct exr_reader {
     exr_context_t context;
-    exr_decode_pipeline_t pipeline;
-    exr_attr_box2i_t window;
-    bool tiled, dwa;
-    bool grey, chroma; /* the channel Y stands for R, G and B; RY and BY come with it */
-    uint32_t chunk_width, chunk_height;
+    exr_selection selection;
+    bool holds_halves;
     float_image *image;
     rutile_error *error;
 } exr_reader;
@@ -36,7 +36,6 @@ static void keep_complaint(exr_const_context_t context, exr_result_t code, const
     if (!complaint[0]) snprintf(complaint, sizeof complaint, "%s", message);
 }
 
-/* EXR_ERR_OUT_OF_MEMORY is no exception: the decompressors return it for damaged data that would overrun them. */
 static rutile_status status_of(const exr_reader *reader, exr_result_t result) {
     if (result == EXR_ERR_SUCCESS) {
         complaint[0] = '\0';
@@ -46,180 +45,213 @@ static rutile_status status_of(const exr_reader *reader, exr_result_t result) {
                 complaint[0] ? complaint : exr_get_default_error_message(result));
 }
 
-static const exr_attr_chlist_entry_t *find_channel(const exr_attr_chlist_t *channels, const char *name) {
-    for (int i = 0; i < channels->num_channels; i++)
-        if (strcmp(channels->entries[i].name.str, name) == 0) return &channels->entries[i];
+/* For an attribute that a file need not have. */
+static bool is_found(exr_result_t result) {
+    complaint[0] = '\0';
+    return result == EXR_ERR_SUCCESS;
+}
+
+/* The library takes a compression that is newer than itself for damage. */
+static rutile_status check_compression(byte_span file, rutile_error *error) {
+    enum { FIRST_HTJ2K = 10, HEADER_BYTES = 1 << 20 };
+    static const char attribute[] = "compression\0compression\0\1\0\0"; /* its name, type and size */
+    const uint8_t *found = memmem(file.bytes, MIN(file.size - 1, HEADER_BYTES), attribute, sizeof attribute);
+    unsigned method = found ? found[sizeof attribute] : 0;
+    if (method < EXR_COMPRESSION_LAST_TYPE) return RUTILE_OK;
+    char name[32];
+    snprintf(name, sizeof name, "number %u", method);
+    return FAIL(error, RUTILE_BAD_FILE, "its compression, %s, is not supported; save the image with ZIP or PIZ",
+                method == FIRST_HTJ2K       ? "HTJ2K256"
+                : method == FIRST_HTJ2K + 1 ? "HTJ2K32"
+                                            : name);
+}
+
+/* ---- Channels ---- */
+
+/* A channel's name is that of its layer with a dot, if it has a layer, and then its own. */
+typedef struct exr_layer {
+    const exr_attr_chlist_t *channels;
+    const char *name;
+    size_t length; /* with the dot */
+} exr_layer;
+
+static const exr_attr_chlist_entry_t *find_channel(exr_layer layer, const char *letter, const char *word) {
+    for (int i = 0; i < layer.channels->num_channels; i++) {
+        const char *name = layer.channels->entries[i].name.str;
+        if (strncmp(name, layer.name, layer.length) != 0) continue;
+        if (strcasecmp(name + layer.length, letter) == 0 || strcasecmp(name + layer.length, word) == 0)
+            return &layer.channels->entries[i];
+    }
     return NULL;
 }
 
-static bool has_full_channel(const exr_attr_chlist_t *channels, const char *name) {
-    const exr_attr_chlist_entry_t *channel = find_channel(channels, name);
+/* Among the passes of a render, these are the names that programs give to the finished picture. */
+static int rank_of(exr_layer layer) {
+    static const char *const names[] = {"Composite.Combined.", "Combined.", "beauty.", "rgba.", "rgb.", "FinalImage."};
+    if (layer.length == 0) return COUNT_OF(names) + 1;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        size_t length = strlen(names[i]);
+        if (layer.length >= length && strncasecmp(layer.name + layer.length - length, names[i], length) == 0)
+            return (int)(COUNT_OF(names) - i);
+    }
+    return 0;
+}
+
+static bool is_full(const exr_attr_chlist_entry_t *channel) {
     return channel && channel->x_sampling == 1 && channel->y_sampling == 1;
 }
 
-static rutile_status read_channels(exr_reader *reader) {
-    const exr_attr_chlist_t *channels;
-    exr_compression_t compression;
-    TRY(status_of(reader, exr_get_channels(reader->context, 0, &channels)));
-    TRY(status_of(reader, exr_get_compression(reader->context, 0, &compression)));
-    reader->grey =
-        !(has_full_channel(channels, "R") && has_full_channel(channels, "G") && has_full_channel(channels, "B"));
-    if (reader->grey && !has_full_channel(channels, "Y"))
-        return FAIL(reader->error, RUTILE_BAD_FILE, "the image has neither the channels R, G and B, nor Y");
-    reader->chroma = reader->grey && find_channel(channels, "RY");
-    reader->dwa = compression == EXR_COMPRESSION_DWAA || compression == EXR_COMPRESSION_DWAB;
-    return RUTILE_OK;
+/* Selects the layer that `channel` is in, if that outranks the best so far. Any colour outranks any luminance. */
+static void consider_layer(exr_reader *reader, int part, const exr_attr_chlist_t *channels,
+                           const exr_attr_chlist_entry_t *channel, int *best) {
+    enum { RANK_OF_COLOR = 100 };
+    const char *name = channel->name.str, *dot = strrchr(name, '.');
+    exr_layer layer = {channels, name, dot ? (size_t)(dot + 1 - name) : 0};
+    const char *own = name + layer.length;
+    bool is_color = strcasecmp(own, "R") == 0 || strcasecmp(own, "red") == 0;
+    int rank = rank_of(layer) + (is_color ? RANK_OF_COLOR : 0);
+    if (rank <= *best || !is_full(channel) || (!is_color && strcasecmp(own, "Y") != 0)) return;
+    const exr_attr_chlist_entry_t *green = find_channel(layer, "G", "green"), *blue = find_channel(layer, "B", "blue");
+    if (is_color ? !is_full(green) || !is_full(blue) : find_channel(layer, "X", "X") != NULL)
+        return; /* X, Y: a vector */
+    *best = rank;
+    reader->holds_halves = channel->pixel_type == EXR_PIXEL_HALF;
+    reader->selection.part = part;
+    reader->selection.channels[0] = name;
+    reader->selection.channels[1] = is_color ? green->name.str : NULL;
+    reader->selection.channels[2] = is_color ? blue->name.str : NULL;
+    reader->selection.has_chroma = !is_color && part == 0 && !dot && find_channel(layer, "RY", "RY");
 }
 
-static rutile_status read_layout(exr_reader *reader) {
-    exr_storage_t storage;
-    TRY(status_of(reader, exr_get_storage(reader->context, 0, &storage)));
-    reader->tiled = storage == EXR_STORAGE_TILED;
-    if (!reader->tiled && storage != EXR_STORAGE_SCANLINE)
-        return FAIL(reader->error, RUTILE_BAD_FILE, "a deep image cannot be a sky");
-    exr_envmap_t mapping;
-    if (exr_attr_get_envmap(reader->context, 0, "envmap", &mapping) == EXR_ERR_SUCCESS && mapping == EXR_ENVMAP_CUBE)
-        return FAIL(reader->error, RUTILE_BAD_FILE, "a cube map cannot be a sky, which must be equirectangular");
-    complaint[0] = '\0';
-
-    TRY(status_of(reader, exr_get_data_window(reader->context, 0, &reader->window)));
-    uint64_t width = (uint64_t)((int64_t)reader->window.max.x - reader->window.min.x + 1);
-    uint64_t height = (uint64_t)((int64_t)reader->window.max.y - reader->window.min.y + 1);
-    TRY(check_image_size(width, height, reader->error));
-    reader->image->width = (uint32_t)width;
-    reader->image->height = (uint32_t)height;
-
-    int32_t columns = (int32_t)width, rows;
-    TRY(status_of(reader, reader->tiled ? exr_get_tile_sizes(reader->context, 0, 0, 0, &columns, &rows)
-                                        : exr_get_scanlines_per_chunk(reader->context, 0, &rows)));
-    reader->chunk_width = (uint32_t)columns;
-    reader->chunk_height = (uint32_t)rows;
-    return RUTILE_OK;
-}
-
-/* Which of r, g and b a channel fills, or -1. */
-static int component_of(const exr_reader *reader, const char *name) {
-    if (reader->grey) return strcmp(name, "Y") == 0 ? 0 : -1;
-    for (int c = 0; c < 3; c++)
-        if (name[0] == "RGB"[c] && name[1] == '\0') return c;
-    return -1;
-}
-
-static rutile_status decode_chunk(exr_reader *reader, const exr_chunk_info_t *chunk, float *corner) {
-    bool raw = chunk->packed_size == chunk->unpacked_size;
-    if (reader->dwa && !raw) return RUTILE_OK;
-    exr_decode_pipeline_t *pipeline = &reader->pipeline;
-    bool first = !pipeline->channels;
-    TRY(status_of(reader,
-                  (first ? exr_decoding_initialize : exr_decoding_update)(reader->context, 0, chunk, pipeline)));
-    for (int i = 0; i < pipeline->channel_count; i++) {
-        exr_coding_channel_info_t *channel = &pipeline->channels[i];
-        int component = component_of(reader, channel->channel_name);
-        channel->decode_to_ptr = component < 0 ? NULL : (uint8_t *)(corner + component);
-        channel->user_data_type = EXR_PIXEL_FLOAT;
-        channel->user_bytes_per_element = sizeof(float);
-        /* At the true stride, the library picks a routine that fills all of any three halves, wanted or not. */
-        channel->user_pixel_stride = reader->grey ? 2 * sizeof(float) : PIXEL_BYTES;
-        channel->user_line_stride = PIXEL_BYTES * (int32_t)reader->image->width;
+static rutile_status select_channels(exr_reader *reader) {
+    int parts, best = -1;
+    bool has_deep_part = false;
+    TRY(status_of(reader, exr_get_count(reader->context, &parts)));
+    for (int part = 0; part < parts; part++) {
+        const exr_attr_chlist_t *channels;
+        exr_storage_t storage;
+        TRY(status_of(reader, exr_get_channels(reader->context, part, &channels)));
+        TRY(status_of(reader, exr_get_storage(reader->context, part, &storage)));
+        bool is_deep = storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED;
+        has_deep_part |= is_deep;
+        for (int i = 0; !is_deep && i < channels->num_channels; i++)
+            consider_layer(reader, part, channels, &channels->entries[i], &best);
     }
-    TRY(status_of(reader, exr_decoding_choose_default_routines(reader->context, 0, pipeline)));
-    for (int i = 0; i < pipeline->channel_count; i++) pipeline->channels[i].user_pixel_stride = PIXEL_BYTES;
-    if (raw) pipeline->decompress_fn = NULL; /* the library forgets this rule for B44 */
-    return status_of(reader, exr_decoding_run(reader->context, 0, pipeline));
+    if (best >= 0) return RUTILE_OK;
+    return FAIL(reader->error, RUTILE_BAD_FILE,
+                has_deep_part ? "a deep image cannot be a sky"
+                              : "the image has neither the channels R, G and B, nor Y");
 }
 
-/* Finds the chunk of the largest level that starts at a pixel, and decodes it if `rgb` is given. */
-static rutile_status visit_chunk(exr_reader *reader, uint32_t x, uint32_t y, float *rgb) {
-    exr_chunk_info_t chunk;
-    int column = (int)(x / reader->chunk_width), row = (int)(y / reader->chunk_height);
-    int scanline = reader->window.min.y + (int)y;
-    TRY(status_of(reader, reader->tiled ? exr_read_tile_chunk_info(reader->context, 0, column, row, 0, 0, &chunk)
-                                        : exr_read_scanline_chunk_info(reader->context, 0, scanline, &chunk)));
-    /* The library takes this size on trust. */
-    uint64_t least_size = chunk.compression == EXR_COMPRESSION_NONE ? chunk.unpacked_size : 1;
-    if (chunk.packed_size < least_size || chunk.packed_size > chunk.unpacked_size)
-        return FAIL(reader->error, RUTILE_BAD_FILE, "the image is damaged: a chunk has the wrong size");
-    return rgb ? decode_chunk(reader, &chunk, rgb + 3 * ((size_t)y * reader->image->width + x)) : RUTILE_OK;
-}
+/* ---- Pixels ---- */
 
-static rutile_status walk_chunks(exr_reader *reader, float *rgb) {
-    const float_image *image = reader->image;
-    for (uint32_t y = 0; y < image->height; y += reader->chunk_height)
-        for (uint32_t x = 0; x < image->width; x += reader->chunk_width)
-            TRY(error_in_file(reader->error, visit_chunk(reader, x, y, rgb), "row %u of %u", y + 1, image->height));
+static rutile_status size_of(exr_attr_box2i_t window, float_image *image, rutile_error *error) {
+    uint64_t width = (uint64_t)((int64_t)window.max.x - window.min.x + 1);
+    uint64_t height = (uint64_t)((int64_t)window.max.y - window.min.y + 1);
+    TRY(check_image_size(width, height, error));
+    *image = (float_image){.width = (uint32_t)width, .height = (uint32_t)height};
     return RUTILE_OK;
 }
 
-static rutile_status read_floats(exr_reader *reader) {
-    const float_image *image = reader->image;
-    TRY(walk_chunks(reader, image->rgb));
-    if (reader->grey)
-        for (size_t i = 0; i < (size_t)image->width * image->height; i++)
-            image->rgb[3 * i + 1] = image->rgb[3 * i + 2] = image->rgb[3 * i];
-    return RUTILE_OK;
+static rutile_status check_chunk(const exr_reader *reader, exr_result_t result, const exr_chunk_info_t *chunk) {
+    TRY(status_of(reader, result));
+    uint64_t least_size = chunk->compression == EXR_COMPRESSION_NONE ? chunk->unpacked_size : 1;
+    if (chunk->packed_size >= least_size && chunk->packed_size <= chunk->unpacked_size) return RUTILE_OK;
+    return FAIL(reader->error, RUTILE_BAD_FILE, "the image is damaged: a chunk has the wrong size");
 }
 
-static bool read_half_strips(const exr_reader *reader, ImfInputFile *file, ImfRgba *strip) {
-    const float_image *image = reader->image;
-    float *rgb = image->rgb;
-    for (uint32_t y = 0; y < image->height; y += HALF_STRIP_ROWS) {
-        int top = reader->window.min.y + (int)y, rows = (int)MIN(HALF_STRIP_ROWS, image->height - y);
-        /* The library wants the address that pixel (0, 0) would have, which may lie far outside the strip. */
-        intptr_t origin = ((intptr_t)top * image->width + reader->window.min.x) * (intptr_t)sizeof *strip;
-        ImfRgba *base = (ImfRgba *)((intptr_t)strip - origin); // NOLINT(performance-no-int-to-ptr)
-        if (!ImfInputSetFrameBuffer(file, base, 1, image->width) || !ImfInputReadPixels(file, top, top + rows - 1))
-            return false;
-        for (const ImfRgba *pixel = strip; pixel < strip + (size_t)rows * image->width; pixel++) {
-            *rgb++ = ImfHalfToFloat(pixel->r);
-            *rgb++ = ImfHalfToFloat(pixel->g);
-            *rgb++ = ImfHalfToFloat(pixel->b);
+/* Those of the largest level. So a file that is cut off fails before its pixels cost time or memory. */
+static rutile_status check_chunks(const exr_reader *reader) {
+    exr_const_context_t context = reader->context;
+    int part = reader->selection.part, width = (int)reader->image->width, height = (int)reader->image->height;
+    exr_storage_t storage;
+    int32_t columns = width, rows;
+    TRY(status_of(reader, exr_get_storage(context, part, &storage)));
+    bool is_tiled = storage == EXR_STORAGE_TILED;
+    TRY(status_of(reader, is_tiled ? exr_get_tile_sizes(context, part, 0, 0, &columns, &rows)
+                                   : exr_get_scanlines_per_chunk(context, part, &rows)));
+    for (int y = 0; y < height; y += rows) {
+        for (int x = 0; x < width; x += columns) {
+            exr_chunk_info_t chunk;
+            exr_result_t result =
+                is_tiled ? exr_read_tile_chunk_info(context, part, x / columns, y / rows, 0, 0, &chunk)
+                         : exr_read_scanline_chunk_info(context, part, reader->selection.data_window.min.y + y, &chunk);
+            TRY(error_in_file(reader->error, check_chunk(reader, result, &chunk), "row %d of %d", y + 1, height));
         }
     }
-    return true;
+    return RUTILE_OK;
 }
 
-/* A damaged header can mean one thing to each reader. */
-static bool has_window(const ImfInputFile *file, const exr_attr_box2i_t *expected) {
-    int left, top, right, bottom;
-    ImfHeaderDataWindow(ImfInputHeader(file), &left, &top, &right, &bottom);
-    return left == expected->min.x && top == expected->min.y && right == expected->max.x && bottom == expected->max.y;
-}
-
-static rutile_status read_halves(const exr_reader *reader, const char *path) {
-    ImfRgba *strip = array_zeroed((size_t)HALF_STRIP_ROWS * reader->image->width, sizeof *strip);
-    if (!strip) return FAIL_MEMORY(reader->error);
-    ImfInputFile *file = ImfOpenInputFile(path);
-    rutile_status status = RUTILE_OK;
-    if (file && !has_window(file, &reader->window))
-        status = FAIL(reader->error, RUTILE_BAD_FILE, "the image is damaged: its data window is ambiguous");
-    else if (!file || !read_half_strips(reader, file, strip))
-        status = FAIL(reader->error, RUTILE_BAD_FILE, "the image is cut off or damaged: %s", ImfErrorMessage());
-    if (file) ImfCloseInputFile(file);
-    free(strip);
-    return status;
-}
-
-static rutile_status read_image(exr_reader *reader, const char *path) {
-    TRY(read_layout(reader));
-    TRY(read_channels(reader));
-    TRY(walk_chunks(reader, NULL)); /* a file that is cut off fails before its pixels cost time or memory */
+static rutile_status read_data_window(exr_reader *reader) {
+    exr_selection *selection = &reader->selection;
     float_image *image = reader->image;
-    image->rgb = array_zeroed((size_t)image->width * image->height, PIXEL_BYTES);
-    if (!image->rgb) return FAIL_MEMORY(reader->error);
-    if (reader->dwa || reader->chroma) TRY(read_halves(reader, path));
-    return reader->chroma ? RUTILE_OK : read_floats(reader);
+    TRY(status_of(reader, exr_get_data_window(reader->context, selection->part, &selection->data_window)));
+    TRY(size_of(selection->data_window, image, reader->error));
+    TRY(check_chunks(reader));
+    size_t count = (size_t)image->width * image->height;
+    image->rgb = array_zeroed(count, PIXEL_BYTES);
+    char cause[256];
+    rutile_status status =
+        image->rgb ? exr_read_pixels(selection, image->rgb, cause, sizeof cause) : RUTILE_OUT_OF_MEMORY;
+    if (status == RUTILE_OUT_OF_MEMORY) return FAIL_MEMORY(reader->error);
+    if (status != RUTILE_OK) return FAIL(reader->error, status, "the image is cut off or damaged: %s", cause);
+    return RUTILE_OK;
+}
+
+/* A half becomes infinite where the light, such as a sun's, was more than it can hold. */
+static void finish_colors(const exr_reader *reader) {
+    const float_image *image = reader->image;
+    bool is_grey = !reader->selection.channels[1] && !reader->selection.has_chroma;
+    for (size_t i = 0; i < 3 * (size_t)image->width * image->height; i++) {
+        if (reader->holds_halves && image->rgb[i] == INFINITY) image->rgb[i] = LARGEST_HALF;
+        if (is_grey && i % 3 > 0) image->rgb[i] = image->rgb[i - 1];
+    }
+    exr_attr_chromaticities_t c;
+    if (!is_grey &&
+        is_found(exr_attr_get_chromaticities(reader->context, reader->selection.part, "chromaticities", &c)))
+        convert_to_rec709(
+            image, &(chromaticities){
+                       {c.red_x, c.red_y}, {c.green_x, c.green_y}, {c.blue_x, c.blue_y}, {c.white_x, c.white_y}});
+}
+
+/* What the data window does not cover is black, and what it holds beyond the display window is dropped. */
+static rutile_status fit_display_window(const exr_reader *reader) {
+    exr_attr_box2i_t data = reader->selection.data_window, display;
+    TRY(status_of(reader, exr_get_display_window(reader->context, reader->selection.part, &display)));
+    if (memcmp(&data, &display, sizeof data) == 0) return RUTILE_OK;
+    float_image shown, *stored = reader->image;
+    TRY(size_of(display, &shown, reader->error));
+    shown.rgb = array_zeroed((size_t)shown.width * shown.height, PIXEL_BYTES);
+    if (!shown.rgb) return FAIL_MEMORY(reader->error);
+    int64_t left = MAX(data.min.x, display.min.x), right = MIN(data.max.x, display.max.x);
+    for (int64_t y = MAX(data.min.y, display.min.y); left <= right && y <= MIN(data.max.y, display.max.y); y++)
+        memcpy(shown.rgb + 3 * ((y - display.min.y) * shown.width + left - display.min.x),
+               stored->rgb + 3 * ((y - data.min.y) * stored->width + left - data.min.x),
+               (size_t)(right - left + 1) * PIXEL_BYTES);
+    free(stored->rgb);
+    *stored = shown;
+    return RUTILE_OK;
+}
+
+static rutile_status read_image(exr_reader *reader) {
+    TRY(select_channels(reader));
+    TRY(read_data_window(reader));
+    finish_colors(reader);
+    exr_envmap_t mapping;
+    bool is_cube = is_found(exr_attr_get_envmap(reader->context, reader->selection.part, "envmap", &mapping)) &&
+                   mapping == EXR_ENVMAP_CUBE;
+    return is_cube ? cube_map_to_equirectangular(reader->image, reader->error) : fit_display_window(reader);
 }
 
 rutile_status decode_exr(byte_span data, const char *path, float_image *image, rutile_error *error) {
-    if (data.size < 4 || memcmp(data.bytes, "\x76\x2f\x31\x01", 4) != 0)
-        return FAIL(error, RUTILE_BAD_FILE, "not an OpenEXR image");
-    exr_reader reader = {.pipeline = EXR_DECODE_PIPELINE_INITIALIZER, .image = image, .error = error};
+    if (!span_starts_with(data, "\x76\x2f\x31\x01")) return FAIL(error, RUTILE_BAD_FILE, "not an OpenEXR image");
+    TRY(check_compression(data, error));
+    exr_reader reader = {.selection.path = path, .image = image, .error = error};
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.error_handler_fn = keep_complaint;
     complaint[0] = '\0';
     TRY(status_of(&reader, exr_start_read(&reader.context, path, &setup)));
-    rutile_status status = read_image(&reader, path);
-    exr_decoding_destroy(reader.context, &reader.pipeline);
+    rutile_status status = read_image(&reader);
     exr_finish(&reader.context);
     return status;
 }

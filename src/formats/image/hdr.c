@@ -1,10 +1,13 @@
 /* Radiance RGBE in. A header of text lines is followed by rows, each either flat or run-length coded.
  *
- * Not stb_image, which hangs on a file that is cut off and misreads one that has rows of both kinds. Lines such as
- * EXPOSURE are passed over, and no half is added to a mantissa, as in other renderers. */
-#include "formats/image/codecs.h"
+ * Not stb_image, which hangs on a file that is cut off and misreads one that has rows of both kinds. As in other
+ * renderers, EXPOSURE lines are passed over and no half is added to a mantissa. */
+#include "formats/image/decoding.h"
 
 #include "base/error.h"
+#include "formats/image/orientation.h"
+#include "formats/image/primaries.h"
+#include "formats/text.h"
 #include "scene/checks.h"
 
 #include <math.h>
@@ -18,10 +21,9 @@ enum {
     LEAST_CODED_WIDTH = 8,   /* narrower rows are always flat */
     RUN = 128,               /* a count above this repeats one byte; any other is followed by that many */
     MOST_PIXELS_A_BYTE = 16, /* at best, 127 pixels take two bytes in each of four components */
-    LINE_SIZE = 64,          /* enough for every line that matters */
+    LINE_SIZE = 128,         /* enough for every line that matters */
 };
 
-#define CUT_OFF "the image is cut off"
 #define RUN_TOO_LONG "the image is damaged: a run does not fit its row"
 
 /* Keeps the start of a long line. */
@@ -35,23 +37,52 @@ static rutile_status take_line(byte_span *rest, char line[LINE_SIZE], rutile_err
     return RUTILE_OK;
 }
 
-static rutile_status read_header(byte_span *rest, float_image *image, rutile_error *error) {
-    if (!span_starts_with(*rest, "#?")) return FAIL(error, RUTILE_BAD_FILE, "not a Radiance HDR image");
-    char line[LINE_SIZE], format[LINE_SIZE];
-    do {
-        TRY(take_line(rest, line, error));
-        if (sscanf(line, "FORMAT=%63s", format) == 1 && strcmp(format, "32-bit_rle_rgbe") != 0)
-            return FAIL(error, RUTILE_BAD_FILE, "header: the format is not 32-bit_rle_rgbe");
-    } while (line[0]);
+typedef struct hdr_header {
+    unsigned orientation;
+    chromaticities primaries;
+} hdr_header;
 
-    TRY(take_line(rest, line, error));
-    char rows[LINE_SIZE], columns[LINE_SIZE], more;
-    if (sscanf(line, "-Y %63[0-9] +X %63[0-9] %c", rows, columns, &more) != 2)
-        return FAIL(error, RUTILE_BAD_FILE, "header: the size is not given as \"-Y height +X width\"");
+/* Not sscanf's numbers, which follow the locale. */
+static void read_primaries(const char *numbers, chromaticities *primaries) {
+    text_reader text = {.at = numbers, .end = numbers + strlen(numbers)};
+    double values[8];
+    if (text_leading_reals(&text, values, COUNT_OF(values)) == COUNT_OF(values))
+        memcpy(primaries, values, sizeof values);
+}
+
+/* Gives the size of the stored rows. The usual line is "-Y height +X width": down the picture, and then to the right.
+ */
+static rutile_status read_resolution(const char *line, float_image *image, unsigned *orientation, rutile_error *error) {
+    static const char *const axes_of_orientations[] = {"-Y+X", "-Y-X", "+Y-X", "+Y+X", "+X-Y", "-X-Y", "-X+Y", "+X+Y"};
+    char axes[5] = "", rows[LINE_SIZE], columns[LINE_SIZE], more;
+    *orientation = 0;
+    if (sscanf(line, "%2c %63[0-9] %2c %63[0-9] %c", axes, rows, axes + 2, columns, &more) == 4)
+        for (unsigned i = 0; i < COUNT_OF(axes_of_orientations); i++)
+            if (strcmp(axes, axes_of_orientations[i]) == 0) *orientation = i + 1;
+    if (*orientation == 0)
+        return FAIL(error, RUTILE_BAD_FILE, "header: the size is not given as in \"-Y height +X width\"");
     uint64_t width = strtoull(columns, NULL, 10), height = strtoull(rows, NULL, 10);
     TRY(check_image_size(width, height, error));
     *image = (float_image){.width = (uint32_t)width, .height = (uint32_t)height};
     return RUTILE_OK;
+}
+
+static rutile_status read_header(byte_span *rest, float_image *image, hdr_header *header, rutile_error *error) {
+    static const char primaries_key[] = "PRIMARIES=";
+    if (!span_starts_with(*rest, "#?")) return FAIL(error, RUTILE_BAD_FILE, "not a Radiance HDR image");
+    char line[LINE_SIZE], format[LINE_SIZE] = "32-bit_rle_rgbe";
+    header->primaries = REC709_CHROMATICITIES;
+    do {
+        TRY(take_line(rest, line, error));
+        if (sscanf(line, "FORMAT=%63s", format) != 1 && strncmp(line, primaries_key, strlen(primaries_key)) == 0)
+            read_primaries(line + strlen(primaries_key), &header->primaries);
+    } while (line[0]);
+    if (strcmp(format, "32-bit_rle_xyze") == 0)
+        header->primaries = XYZ_CHROMATICITIES;
+    else if (strcmp(format, "32-bit_rle_rgbe") != 0)
+        return FAIL(error, RUTILE_BAD_FILE, "header: the format is not 32-bit_rle_rgbe or 32-bit_rle_xyze");
+    TRY(take_line(rest, line, error));
+    return read_resolution(line, image, &header->orientation, error);
 }
 
 /* The functions for rows return NULL, or the cause of a failure. This one fills every fourth byte. */
@@ -113,9 +144,21 @@ static rutile_status read_rows(byte_span rest, const float_image *image, uint8_t
     return RUTILE_OK;
 }
 
+static rutile_status turn_upright(float_image *image, unsigned orientation, rutile_error *error) {
+    if (!orientation_moves_pixels(orientation)) return RUTILE_OK;
+    float *upright = array_aligned((size_t)image->width * image->height, 3 * sizeof(float));
+    if (!upright) return FAIL_MEMORY(error);
+    copy_upright(image->rgb, image->width, image->height, 3 * sizeof(float), orientation, upright);
+    free(image->rgb);
+    *image = orientation_swaps_sides(orientation) ? (float_image){image->height, image->width, upright}
+                                                  : (float_image){image->width, image->height, upright};
+    return RUTILE_OK;
+}
+
 rutile_status decode_hdr(byte_span data, const char *path, float_image *image, rutile_error *error) {
     (void)path;
-    TRY(read_header(&data, image, error));
+    hdr_header header;
+    TRY(read_header(&data, image, &header, error));
     size_t pixels = (size_t)image->width * image->height;
     size_t least = pixels / MOST_PIXELS_A_BYTE;
     if (!starts_coded_row(data, image->width)) least = MIN(least, image->height); /* the first coding has longer runs */
@@ -126,5 +169,7 @@ rutile_status decode_hdr(byte_span data, const char *path, float_image *image, r
     uint8_t *rgbe = array_zeroed(image->width, RGBE_SIZE);
     rutile_status status = image->rgb && rgbe ? read_rows(data, image, rgbe, error) : FAIL_MEMORY(error);
     free(rgbe);
-    return status;
+    TRY(status);
+    convert_to_rec709(image, &header.primaries);
+    return turn_upright(image, header.orientation, error);
 }

@@ -1,0 +1,10 @@
+/* OpenEXR's cube maps: a column of square faces, for +X, -X, +Y, -Y, +Z and -Z. */
+#ifndef FORMATS_IMAGE_CUBE_MAP_H
+#define FORMATS_IMAGE_CUBE_MAP_H
+
+#include "scene/sky.h"
+
+/* Replaces the image by the same surroundings as OpenEXR's latitude-longitude map would hold them. */
+rutile_status cube_map_to_equirectangular(float_image *image, rutile_error *error);
+
+#endif
