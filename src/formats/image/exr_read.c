@@ -202,10 +202,12 @@ static rutile_status read_data_window(exr_reader *reader) {
 static void finish_colors(const exr_reader *reader) {
     const float_image *image = reader->image;
     bool is_grey = !reader->selection.channels[1] && !reader->selection.has_chroma;
-    for (size_t i = 0; i < 3 * (size_t)image->width * image->height; i++) {
-        if (reader->holds_halves && image->rgb[i] == INFINITY) image->rgb[i] = LARGEST_HALF;
-        if (is_grey && i % 3 > 0) image->rgb[i] = image->rgb[i - 1];
-    }
+    float *rgb = image->rgb;
+    size_t count = 3 * (size_t)image->width * image->height;
+    if (reader->holds_halves)
+        for (size_t i = 0; i < count; i++) rgb[i] = rgb[i] == INFINITY ? LARGEST_HALF : rgb[i];
+    if (is_grey)
+        for (size_t i = 0; i < count; i += 3) rgb[i + 1] = rgb[i + 2] = rgb[i];
     exr_attr_chromaticities_t c;
     if (!is_grey &&
         is_found(exr_attr_get_chromaticities(reader->context, reader->selection.part, "chromaticities", &c)))
