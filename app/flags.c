@@ -95,6 +95,7 @@ static const flag last_flags[] = {
     {MERGE, "--frames", "A-B", read_option, "A sequence: #### in each film and output is the frame's number"},
     {MERGE, "--background", "transparent|#rrggbb", read_option, "For a transparent film (as it was rendered)"},
     {MERGE, "--exposure", "STOPS", read_option, "Each stop doubles the brightness (as it was rendered)"},
+    {MERGE, "--meter", "on|off", read_option, "The exposure follows the film's light meter (as it was rendered)"},
     {MERGE, "--white-balance", "D65|A|KELVINS", read_option, "The light that is shown as white (as it was rendered)"},
     {MERGE, "--view", "neutral|agx|standard", read_option, "The view transform (as it was rendered)"},
     {MERGE, "--bits", "8|16", read_option, "Of each channel of a PNG (as it was rendered)"},

@@ -28,6 +28,7 @@ typedef struct render_run {
     const rutile_scene_info *info;
     rutile_picture *picture;
     uint32_t first, last, frame;
+    rutile_meter_reading reading; /* of the sequence */
     stats_totals totals;
     bool lacks_checkpoint; /* its last save failed */
 } render_run;
@@ -65,7 +66,9 @@ static exit_status trace(const request *asked, render_run *run) {
     rutile_error error;
     rutile_render_desc desc = rutile_render_defaults();
     rutile_settings_fill_render(rutile_scene_settings(run->scene), &desc);
+    desc.reading = run->reading;
     if (run->frame != NO_FRAME) TRY(checked(rutile_scene_go_to_frame(run->scene, run->frame, &desc, &error), &error));
+    run->reading = desc.reading;
     for (size_t i = 0; i < asked->output_count; i++)
         if (asked->outputs[i].aov != THE_PICTURE) desc.aovs |= 1u << asked->outputs[i].aov;
     TRY(outputs_check_size(asked, &desc));

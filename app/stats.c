@@ -93,6 +93,7 @@ exit_status stats_write(const char *path, const rutile_scene_info *scene, const 
     json_object_set_new(document, "film_hash", json_string(stats->film_hash));
     json_object_set_new(document, "nonfinite", json_integer((json_int_t)totals->nonfinite));
     json_object_set_new(document, "spectral", json_boolean(stats->spectral));
+    json_object_set_new(document, "metered_stops", json_real(stats->metered_stops));
     json_object_set_new(document, "denoiser", stats->denoiser ? json_string(stats->denoiser) : json_null());
     json_object_set_new(document, "peak_memory_bytes", json_integer(peak_memory_bytes()));
     json_object_set_new(document, "longest_submission_ms", json_real(stats->longest_submission_ms));

@@ -58,7 +58,7 @@ install_generated(man rutile.1 ${CMAKE_INSTALL_MANDIR}/man1)
 install_generated(bash rutile ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install_generated(zsh _rutile ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
 
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN CMakeLists.txt EXCLUDE)
 
 # dpkg-shlibdeps finds what is linked. Fonts, and what is opened at run time, it cannot.

@@ -116,6 +116,10 @@ typedef struct rutile_material_desc {
     float inclusion_anisotropy; /* Henyey and Greenstein's g; 0.3 */
     float frosted_girdle;       /* the roughness of the facets that lie within 5 degrees of parallel to Y */
     float edge_radius;
+
+    /* A thin wall absorbs over this distance, by `attenuation_color`. So does a solid whose mesh is an open sheet. */
+    float thickness;
+    bool thickness_scales; /* it is in the mesh's own space, as in glTF, and not in metres */
 } rutile_material_desc;
 RUTILE_DECLARE_DEFAULTS(material)
 

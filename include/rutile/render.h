@@ -93,6 +93,14 @@ typedef struct rutile_shard {
     uint32_t index, count;
 } rutile_shard;
 
+/* What the light meter found. A render takes its own reading, unless it is given one: rutile_scene_go_to_frame gives
+ * the same to every frame of a sequence. */
+typedef struct rutile_meter_reading {
+    float white;            /* the radiance of a white matt surface in the scene's light; 0: no reading */
+    bool is_own_light;      /* most of that light is the scene's own, and not the sky's */
+    bool glow_lights_scene; /* its emissive surfaces are its lamps, so it gets no studio */
+} rutile_meter_reading;
+
 typedef struct rutile_render_desc {
     size_t struct_size;
     uint32_t width, height; /* 0, 0: the camera's shape, 1024 on the longer side */
@@ -112,9 +120,9 @@ typedef struct rutile_render_desc {
     rutile_projection projection;
     rutile_sampler sampler;
     rutile_switch transmissive_shadows; /* glass tints a shadow and does not block it. Auto: unless `reference` */
-    float
-        clamp_indirect; /* the most luminance that light brings after a bounce; 0: any; negative: as the quality says */
-    float filter_glossy;       /* the least roughness after a diffuse bounce; negative: as the quality says */
+    float clamp_indirect; /* the most luminance that light brings after a bounce; 0: any; negative: as the quality and
+                             the scene's level of light say */
+    float filter_glossy;  /* the least roughness after a diffuse bounce; negative: as the quality says */
     rutile_switch transparent; /* the camera does not see the sky. Auto: in the automatic studio, or with a catcher */
     rutile_switch catcher;     /* a floor under the scene that keeps only its shadow. Auto: in the automatic studio */
     float noise; /* a pixel stops when its error is below this; 0: never; negative: as the quality says, or with
@@ -137,6 +145,10 @@ typedef struct rutile_render_desc {
     /* With one, the render is for someone who watches: it stops sooner, then gives no picture, and leaves denoising to
      * rutile_picture_denoise. */
     rutile_preview_function *preview;
+    /* The exposure follows the scene's light. Auto: for a model that its own lamps light, unless the quality is
+     * `reference`, and not in linear formats. */
+    rutile_switch meter;
+    rutile_meter_reading reading;
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 
@@ -192,6 +204,7 @@ typedef struct rutile_stats {
     const rutile_worker *workers;
     uint64_t submissions, late_submissions; /* to GPUs; and those of them that outlasted their limit */
     const char *kernel_id;                  /* that made the film */
+    float metered_stops;                    /* that the light meter adds to the exposure */
 } rutile_stats;
 
 RUTILE_API const rutile_stats *rutile_picture_stats(const rutile_picture *picture);

@@ -63,7 +63,8 @@ RUTILE_API const rutile_settings *rutile_scene_settings(const rutile_scene *scen
 RUTILE_API bool rutile_settings_frames(const rutile_settings *settings, uint32_t *first, uint32_t *last);
 
 /* Poses the scene and turns the camera of `desc` for a frame of the sequence that the scene's settings ask for. The
- * whole animation is swept first, so a frame does not depend on which others are rendered. */
+ * whole animation is swept first, so a frame does not depend on which others are rendered. A `desc` without a `reading`
+ * gets the sequence's: keep it for the next frame. */
 RUTILE_API rutile_status rutile_scene_go_to_frame(rutile_scene *scene, uint32_t frame, rutile_render_desc *desc,
                                                   rutile_error *error);
 

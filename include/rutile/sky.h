@@ -51,8 +51,8 @@ typedef struct rutile_room_desc {
 RUTILE_DECLARE_DEFAULTS(room)
 
 typedef enum rutile_sky_kind {
-    /* The studio, unless the scene has both a camera and a light, or the quality is `reference`. Where all things are
-       gems, it is the jeweller's. */
+    /* The studio, unless the scene has both a camera and a light, or the quality is `reference`. In a file, what glows
+       counts only if it really lights the scene. Where all things are gems, it is the jeweller's. */
     RUTILE_SKY_AUTO = 0,
     RUTILE_SKY_NONE = 1,
     RUTILE_SKY_STUDIO = 2,

@@ -55,7 +55,8 @@ rutile_status rutile_picture_encode(const rutile_picture *picture, const char *n
     float *rgba = array_zeroed(film_pixel_count(&picture->film), 4 * sizeof *rgba);
     if (!rgba) return FAIL_MEMORY(error);
     rutile_picture_read(picture, rgba, 0);
-    finish_expose(rgba, film_pixel_count(&picture->film), finish.exposure);
+    float stops = finish.exposure + metered_stops(picture->label.exposure, encoding == OUTPUT_LINEAR);
+    finish_expose(rgba, film_pixel_count(&picture->film), stops);
     if (finish.white_balance > 0) finish_balance(rgba, film_pixel_count(&picture->film), finish.white_balance);
     rutile_status status = encoding == OUTPUT_LINEAR ? RUTILE_OK : make_viewable(picture, &finish, rgba, error);
     if (status == RUTILE_OK) status = encode_pixels(name, encoding, &picture->film, rgba, &finish, bytes, size, error);

@@ -20,12 +20,22 @@ static rutile_status check_film_allows(const film *f, const setting_values *aske
     return RUTILE_OK;
 }
 
+static rutile_status meter_as_asked(rutile_picture *picture, rutile_switch meter, rutile_error *error) {
+    film_exposure *exposure = &picture->label.exposure;
+    if (meter == RUTILE_ON && !exposure->has_reading)
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "cannot be metered: it was rendered without a reading of its light");
+    if (meter != RUTILE_AUTO) exposure->outputs = meter == RUTILE_ON ? METERED_ALL : METERED_NONE;
+    picture->stats.metered_stops = metered_stops(*exposure, false);
+    return RUTILE_OK;
+}
+
 static rutile_status finish_as_asked(rutile_picture *picture, const char *path, const rutile_settings *settings,
                                      rutile_error *error) {
     film_label *label = &picture->label;
     setting_values asked = {.render = default_render, .finish = label->finish};
     if (settings) TRY(settings_lay_over(settings, &asked, error));
     TRY(error_at(error, check_film_allows(&picture->film, &asked, error), "%s", path));
+    TRY(error_at(error, meter_as_asked(picture, asked.render.meter, error), "%s", path));
     label->finish = asked.finish;
     if (asked.render.denoise == RUTILE_ON) TRY(oidn_check(error));
     if (asked.render.denoise != RUTILE_AUTO) label->wants_denoising = asked.render.denoise == RUTILE_ON;

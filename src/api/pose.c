@@ -6,14 +6,10 @@
 #include "scene/scene.h"
 
 rutile_status rutile_scene_pose(rutile_scene *scene, const char *animation, float seconds, rutile_error *error) {
-    scene->sequence_start.is_set = false;
     return scene_pose(scene, animation, seconds, error);
 }
 
-void rutile_scene_rest(rutile_scene *scene) {
-    scene->sequence_start.is_set = false;
-    scene_rest(scene);
-}
+void rutile_scene_rest(rutile_scene *scene) { scene_rest(scene); }
 
 rutile_status rutile_scene_sweep(rutile_scene *scene, rutile_error *error) { return scene_sweep(scene, error); }
 

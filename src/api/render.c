@@ -44,6 +44,7 @@ rutile_status rutile_session_create(rutile_session **session, rutile_error *erro
 void rutile_session_destroy(rutile_session *session) {
     if (!session) return;
     crew_close(&session->crew);
+    meter_close(&session->meter);
     stage_let_go(&session->held);
     free(session);
 }
@@ -51,6 +52,7 @@ void rutile_session_destroy(rutile_session *session) {
 void rutile_session_hold(rutile_session *session, const rutile_scene *scene) {
     stage_let_go(&session->held);
     session->held.scene = scene;
+    session->held_glow_lights = RUTILE_AUTO;
 }
 
 rutile_status rutile_session_render(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,

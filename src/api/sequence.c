@@ -1,7 +1,11 @@
 /* The public functions on the frames of a sequence. */
 #include "api/descs.h"
+#include "render/render.h"
 #include "scene/scene.h"
+#include "scene/sources.h"
 #include "settings/settings.h"
+
+enum { METERED_MOMENTS = 4 };
 
 bool rutile_settings_frames(const rutile_settings *settings, uint32_t *first, uint32_t *last) {
     const sequence_values *sequence = &settings->values.sequence;
@@ -10,14 +14,42 @@ bool rutile_settings_frames(const rutile_settings *settings, uint32_t *first, ui
     return sequence->is_animated || sequence->turntable > 0;
 }
 
-static rutile_status pose_for(rutile_scene *scene, uint64_t frame, rutile_error *error) {
+static rutile_status pose_at(rutile_scene *scene, double seconds, rutile_error *error) {
     const setting_values *values = &scene->settings->values;
-    if (!scene->sequence_start.is_set)
+    if (!values->sequence.is_animated) return RUTILE_OK;
+    if (!scene->is_sequence_swept)
         TRY(scene_sweep_animation(scene, values->animation, values->time, values->sequence.fps, error));
-    TRY(scene_pose(scene, values->animation, (float)(values->time + (double)frame / values->sequence.fps), error));
-    scene->sequence_start.is_set = true;
-    scene->sequence_start.animation = values->animation;
-    scene->sequence_start.seconds = values->time;
+    scene->is_sequence_swept = true;
+    return scene_pose(scene, values->animation, (float)(values->time + seconds), error);
+}
+
+/* Of its clips, or of the slowest mover's period. */
+static rutile_status length_of_motion(const rutile_scene *scene, float *seconds, rutile_error *error) {
+    const setting_values *values = &scene->settings->values;
+    *seconds = 0;
+    if (!values->sequence.is_animated) return RUTILE_OK;
+    TRY(scene_animation_duration(scene, values->animation, seconds, error));
+    for (size_t i = 0; i < scene->movers.count; i++) *seconds = MAX(*seconds, scene->movers.items[i].desc.period);
+    return RUTILE_OK;
+}
+
+/* The brightest of some moments through the whole motion, so that a dark start does not burn the rest. A sky's light
+ * stays the same, so there the first will do. */
+static rutile_status meter_sequence(rutile_scene *scene, rutile_render_desc *render, rutile_error *error) {
+    float seconds;
+    TRY(length_of_motion(scene, &seconds, error));
+    light_sources sources = scene_sources(scene);
+    bool light_may_change = (sources.has_lamp || sources.has_glow) && (seconds > 0 || render->turntable);
+    rutile_meter_reading brightest = {0};
+    for (int moment = 0; moment < (light_may_change ? METERED_MOMENTS : 1); moment++) {
+        rutile_meter_reading reading;
+        if (render->turntable) render->turntable_angle = 360.0f * (float)moment / METERED_MOMENTS;
+        TRY(pose_at(scene, (double)seconds * moment / METERED_MOMENTS, error));
+        TRY(render_take_reading(scene, render, &reading, error));
+        if (reading.is_own_light != brightest.is_own_light ? reading.is_own_light : reading.white > brightest.white)
+            brightest = reading;
+    }
+    render->reading = brightest;
     return RUTILE_OK;
 }
 
@@ -25,8 +57,10 @@ rutile_status rutile_scene_go_to_frame(rutile_scene *scene, uint32_t frame, ruti
                                        rutile_error *error) {
     const sequence_values *sequence = &scene->settings->values.sequence;
     COMPLETE_DESC(render, desc, render);
-    if (sequence->is_animated) TRY(pose_for(scene, frame, error));
     render.turntable = sequence->turntable > 0;
+    if (render.reading.white == 0 && (render.turntable || sequence->is_animated))
+        TRY(meter_sequence(scene, &render, error));
+    TRY(pose_at(scene, (double)frame / sequence->fps, error));
     if (render.turntable) render.turntable_angle = (float)(360.0 * (frame % sequence->turntable) / sequence->turntable);
     desc_hand_out(&render, desc);
     return RUTILE_OK;

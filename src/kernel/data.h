@@ -20,11 +20,12 @@ STRUCT(part_data) {
     uint tangents, second_uvs, colors;
     uint medium; /* that it encloses, or NONE */
     uint filters;
-    uint optic; /* or NONE */
+    uint optic;      /* or NONE */
+    uint is_cutaway; /* its faces that point away from the camera stop no ray */
 };
 
 /* Why a ray might pass through a triangle. A BVH keeps these bits above the triangle's number. */
-#define FILTER_ALPHA 0x80000000u /* alpha, a cutout or a clip plane */
+#define FILTER_ALPHA 0x80000000u /* alpha, a cutout, a clip plane or a cutaway */
 #define FILTER_BACK 0x40000000u  /* the camera sees through its back */
 #define FILTER_GHOST 0x20000000u /* a path that hits it may go on as if it had not */
 #define FILTER_CLEAR 0x10000000u /* it dims a shadow ray at most */
@@ -188,8 +189,9 @@ STRUCT(material_data) {
     uint base_color_texture, normal_texture, emission_texture;
 
     uint coat_texture, coat_normal_texture, anisotropy_texture;
-    vec4 sheen;        /* the colour, and the roughness */
-    vec4 translucency; /* the colour, and the factor; over a subsurface, one over the base colour */
+    vec4 sheen;              /* the colour, and the roughness */
+    vec4 translucency;       /* the colour, and the factor; over a subsurface, one over the base colour */
+    vec4 wall_transmittance; /* of a thin wall that absorbs over its thickness */
     vec2 anisotropy_direction;
     float anisotropy;
     float coat, coat_roughness, coat_normal_scale;
@@ -377,10 +379,10 @@ STRUCT(light_kinds) {
     vec4 present;  /* 1 or 0 */
 };
 
-/* Code that only some scenes need. PCG, SPECTRAL and GAUGE change the job, and CLEAR_SHADOWS its noise. No other
+/* Code that only some scenes need. PCG, SPECTRAL, GAUGE and METER change the job, and CLEAR_SHADOWS its noise. No other
  * changes the film of a scene that does not need it. */
 #define FEATURE_COAT 1u
-#define FEATURE_FINISHES 2u /* sheen, film, anisotropy, translucency, dispersion and unlit */
+#define FEATURE_FINISHES 2u /* sheen, film, anisotropy, translucency, dispersion, absorbing walls and unlit */
 #define FEATURE_SHAPES 4u
 #define FEATURE_DECOR 8u          /* content and noise */
 #define FEATURE_GHOSTS 16u        /* surfaces that are clipped, cut out, one-sided or only cast shadows */
@@ -395,12 +397,15 @@ STRUCT(light_kinds) {
 #define FEATURE_SPECTRAL 8192u /* wavelengths, polarisation and gems */
 #define FEATURE_TOOLS 16384u
 #define FEATURE_GAUGE 32768u /* the film measures a stone: see path/gauge.h */
-#define ALL_FEATURES 65535u
-#define RGB_FEATURES (ALL_FEATURES & ~(FEATURE_SPECTRAL | FEATURE_GAUGE))
+#define FEATURE_CUTAWAYS 65536u
+#define FEATURE_METER 131072u /* the camera sees each surface as white Lambert, and so the light that falls on it */
+#define ALL_FEATURES 262143u
+#define RGB_FEATURES (ALL_FEATURES & ~(FEATURE_SPECTRAL | FEATURE_GAUGE | FEATURE_METER))
 
 /* All that a model file can need. */
-#define COMMON_FEATURES \
-    (FEATURE_COAT | FEATURE_FINISHES | FEATURE_CLEAR_SHADOWS | FEATURE_SIZED_LIGHTS | FEATURE_MATTE | FEATURE_GUIDES)
+#define COMMON_FEATURES                                                                                                \
+    (FEATURE_COAT | FEATURE_FINISHES | FEATURE_CLEAR_SHADOWS | FEATURE_SIZED_LIGHTS | FEATURE_MATTE | FEATURE_GUIDES | \
+     FEATURE_CUTAWAYS)
 
 STRUCT(job_data) {
     camera_data camera;
@@ -409,6 +414,8 @@ STRUCT(job_data) {
     uint inner_limit;    /* of the events that those do not count */
     uint reflections_in_solids_are_inner;
     float indirect_limit;  /* of the luminance that light brings after a bounce; 0: none */
+    float light_level;     /* the radiance of white in this scene, as a power of two */
+    float unlit_radiance;  /* of a white unlit surface */
     float least_roughness; /* after a diffuse bounce */
     uint frame_width, seed;
     uint film_channels;  /* so many of those in film.h */

@@ -68,6 +68,7 @@ static void measure_row(void *context, size_t y) {
     for (size_t i = y * width; i < (y + 1) * width; i++) {
         if (!state->running[i]) continue;
         vec4 now = film_pixel(j->film, i);
+        now.xyz /= j->film->light_level;
         float excess = error_of(state->means[i], now, state->judged_at, j->samples) / state->threshold;
         state->noisy[i] = excess > 1;
         state->means[i] = now;

@@ -9,7 +9,7 @@ typedef struct adaptive_state {
     float threshold;
     uint32_t min_samples, max_samples;
     uint32_t judged_at; /* the samples that running pixels had when they were last judged */
-    vec4 *means;        /* of each pixel, then */
+    vec4 *means;        /* of each pixel then, over the film's level of light */
     uint8_t *noisy;     /* whether its error was then above the threshold */
     uint8_t *running;   /* NULL without a threshold: all run to the end */
     double paths_to_go; /* a forecast from those errors */

@@ -47,6 +47,7 @@ rutile_status checkpoint_open(checkpoint *c, const rutile_render_desc *desc, rut
         stored_film_free(&c->found);
         return RUTILE_OK;
     }
+    c->found.film.light_level = f->light_level;
     film_free(f);
     *f = c->found.film;
     c->found.film = (film){0};

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "scene/checks.h"
 
+#include <float.h>
+
 #define THICKEST_OUTLINE 100.0f
 
 static rutile_status check_most(const char *what, uint32_t value, uint32_t most, rutile_error *error) {
@@ -37,6 +39,8 @@ rutile_status check_render_desc(const rutile_render_desc *desc, rutile_error *er
     TRY(check_most("transparent", desc->transparent, RUTILE_OFF, error));
     TRY(check_most("denoise", desc->denoise, RUTILE_OFF, error));
     TRY(check_most("catcher", desc->catcher, RUTILE_OFF, error));
+    TRY(check_most("meter", desc->meter, RUTILE_OFF, error));
+    TRY(check_range("reading.white", desc->reading.white, 0, FLT_MAX, error));
     TRY(check_most("aovs", desc->aovs, (2u << RUTILE_AOV_ID) - 1, error));
     TRY(check_range("noise", desc->noise, -1, 1, error));
     if (desc->min_samples != 0) TRY(check_range("min_samples", (float)desc->min_samples, 2, RUTILE_MAX_SAMPLES, error));

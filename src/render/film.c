@@ -19,6 +19,7 @@ rutile_status film_create(const staged_scene *staged, rutile_window window, uint
     *created =
         (film){.pixels = {{window.x, window.y, window.width, window.height, 0, 0}, staged->job.film_channels, NULL},
                .scale = staged->job.film_scale,
+               .light_level = staged->job.light_level,
                .frame_width = staged->job.frame_width,
                .frame_height = staged->frame_height,
                .is_transparent = staged->job.is_transparent,

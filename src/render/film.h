@@ -6,8 +6,9 @@
 
 typedef struct film {
     film_sums pixels;
-    uint32_t *counts; /* of samples in each pixel */
-    float scale;      /* units in a radiance of 1 */
+    uint32_t *counts;  /* of samples in each pixel */
+    float scale;       /* units in a radiance of 1 */
+    float light_level; /* while it is traced: the radiance that its noise is measured against */
     uint32_t frame_width, frame_height;
     bool is_transparent, fades_shadow;
 } film;

@@ -15,7 +15,7 @@
 #include <xxhash.h>
 
 #define MAGIC "\x89RUTFILM"
-enum { VERSION = 1, MAGIC_SIZE = sizeof MAGIC - 1, HEAD_SIZE = MAGIC_SIZE + 4, CHECKSUM_SIZE = 8 };
+enum { VERSION = 2, MAGIC_SIZE = sizeof MAGIC - 1, HEAD_SIZE = MAGIC_SIZE + 4, CHECKSUM_SIZE = 8 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they lie in memory");
 _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_OPEN == 4 && CHANNEL_BLOCKED == 5 &&
@@ -27,6 +27,7 @@ _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_OPEN == 4 && 
 typedef struct passage {
     film_bytes *out; /* NULL when reading */
     byte_span in;    /* what is left */
+    uint32_t version;
     const char *flaw;
     bool lacks_memory;
 } passage;
@@ -125,6 +126,15 @@ static void pass_finish(passage *p, rutile_finish_desc *finish) {
     pass_outline(p, &finish->outline);
 }
 
+static void pass_exposure(passage *p, film_exposure *exposure) {
+    uint32_t outputs = exposure->outputs;
+    pass_bool(p, &exposure->has_reading);
+    pass_floats(p, &exposure->stops, 1);
+    pass_u32(p, &outputs);
+    require(p, fabsf(exposure->stops) <= MAX_STOPS && outputs <= METERED_ALL, "its meter's reading is out of range");
+    exposure->outputs = (metered_outputs)outputs;
+}
+
 static void pass_label(passage *p, film_label *label) {
     pass_bytes(p, label->kernel_id, KERNEL_ID_SIZE);
     require(p, label->kernel_id[KERNEL_ID_SIZE - 1] == 0, "its kernel id has no end");
@@ -145,6 +155,7 @@ static void pass_label(passage *p, film_label *label) {
     pass_bool(p, &label->is_spectral);
     pass_bool(p, &label->wants_denoising);
     pass_finish(p, &label->finish);
+    if (p->version >= 2) pass_exposure(p, &label->exposure);
 }
 
 static void pass_pixels(passage *p, const film_label *label, film *f) {
@@ -214,7 +225,7 @@ static void pass_film(passage *p, stored_film *stored) {
 }
 
 rutile_status film_file_encode(const stored_film *stored, film_bytes *bytes, rutile_error *error) {
-    passage p = {.out = bytes};
+    passage p = {.out = bytes, .version = VERSION};
     stored_film own = *stored;
     bytes->count = 0;
     pass_bytes(&p, MAGIC, MAGIC_SIZE);
@@ -241,7 +252,7 @@ static rutile_status decode(byte_span file, stored_film *stored, rutile_error *e
                     VERSION);
     if (checksum != XXH3_64bits(file.bytes, file.size - CHECKSUM_SIZE))
         return FAIL(error, RUTILE_BAD_FILE, "is damaged or cut short: its checksum is wrong");
-    passage p = {.in = {file.bytes + HEAD_SIZE, file.size - HEAD_SIZE - CHECKSUM_SIZE}};
+    passage p = {.in = {file.bytes + HEAD_SIZE, file.size - HEAD_SIZE - CHECKSUM_SIZE}, .version = version};
     pass_film(&p, stored);
     require(&p, p.in.size == 0, "it goes on after its end");
     if (p.lacks_memory) return FAIL_MEMORY(error);

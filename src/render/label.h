@@ -6,6 +6,19 @@
 
 enum { KERNEL_ID_SIZE = 32 };
 
+/* Which outputs take the light meter's exposure. */
+typedef enum metered_outputs { METERED_NONE, METERED_DISPLAY, METERED_ALL } metered_outputs;
+
+typedef struct film_exposure {
+    bool has_reading;
+    float stops; /* that the reading calls for */
+    metered_outputs outputs;
+} film_exposure;
+
+static inline float metered_stops(film_exposure exposure, bool is_linear) {
+    return exposure.outputs >= (is_linear ? METERED_ALL : METERED_DISPLAY) ? exposure.stops : 0;
+}
+
 typedef struct film_label {
     char kernel_id[KERNEL_ID_SIZE];
     uint64_t job;         /* from job_digest; 0 in a whole film that was made without a checkpoint */
@@ -17,6 +30,7 @@ typedef struct film_label {
     uint64_t triangles;
     bool is_finished, is_spectral, wants_denoising;
     rutile_finish_desc finish;
+    film_exposure exposure;
 } film_label;
 
 /* Of all that the kernel reads. The device, the window, the number of samples and the finishing are not in it. */

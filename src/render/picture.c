@@ -15,6 +15,7 @@ static void describe_but_for_hash(rutile_picture *picture) {
     for (size_t i = 0; i < film_pixel_count(&picture->film); i++) samples += picture->film.counts[i];
     stats->mean_samples = (double)samples / (double)film_pixel_count(&picture->film);
     stats->spectral = picture->label.is_spectral;
+    stats->metered_stops = metered_stops(picture->label.exposure, false);
     stats->triangles = picture->label.triangles;
     stats->warning_count = (uint32_t)picture->warnings.count;
     stats->warnings = (const char *const *)picture->warnings.items;

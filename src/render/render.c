@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/threads.h"
 #include "render/checks.h"
+#include "render/exposure.h"
 #include "settings/defaults.h"
 #include "settings/presets.h"
 #include "settings/settings.h"
@@ -17,8 +18,9 @@
 enum { CHECKPOINT_HEADROOM = 8 };
 
 typedef struct render_run {
-    const rutile_render_desc *desc;
-    gauge_job gauge; /* all NULL for a picture */
+    rutile_render_desc *desc; /* with its preset applied, and in time with its reading */
+    bool clamp_follows_light; /* it was not given */
+    gauge_job gauge;          /* all NULL for a picture */
     crew *crew;
     partner *partner;
     staged_scene staged;
@@ -146,6 +148,28 @@ static rutile_status stage(render_run *run, rutile_session *session, const rutil
     return RUTILE_OK;
 }
 
+/* A held scene's glow is judged once. */
+static rutile_status judge_glow(render_run *run, rutile_session *session, const rutile_scene *scene) {
+    bool is_held = scene == session->held.scene, *answer = &run->desc->reading.glow_lights_scene;
+    if (!glow_is_in_doubt(scene, run->desc)) return RUTILE_OK;
+    if (is_held && session->held_glow_lights != RUTILE_AUTO) {
+        *answer = session->held_glow_lights == RUTILE_ON;
+        return RUTILE_OK;
+    }
+    TRY(measure_glow(&session->meter, scene, run->desc, answer, run->error));
+    if (is_held) session->held_glow_lights = *answer ? RUTILE_ON : RUTILE_OFF;
+    return RUTILE_OK;
+}
+
+/* Gives the staged scene a reading of its light, unless the description came with one or needs none. */
+static rutile_status stage_and_meter(render_run *run, rutile_session *session, const rutile_scene *scene) {
+    rutile_meter_reading *reading = &run->desc->reading;
+    bool takes_reading = !run->gauge.rows && reading->white == 0 && needs_reading(run->desc);
+    if (takes_reading) TRY(judge_glow(run, session, scene));
+    TRY(stage(run, session, scene));
+    return takes_reading ? measure_white(&session->meter, scene, &run->staged, reading, run->error) : RUTILE_OK;
+}
+
 static rutile_status run_render(render_run *run, rutile_session *session, const rutile_scene *scene) {
     const rutile_render_desc *desc = run->desc;
     rutile_picture *picture = run->picture;
@@ -153,11 +177,16 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     if (!run->partner && desc->device && strcmp(desc->device, "none") == 0)
         return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
     TRY(crew_open(run->crew, desc->device, desc->threads, session->open ? session->open : device_open, run->error));
-    TRY(stage(run, session, scene));
+    meter_open(&session->meter, run->crew);
+    TRY(stage_and_meter(run, session, scene));
+    if (!session->will_go_on) meter_close(&session->meter);
+    film_exposure exposure = exposure_of(scene, desc);
+    follow_light_level(exposure, run->clamp_follows_light, &run->staged.job);
     picture->shot = run->staged.shot;
     picture->camera = run->staged.job.camera;
     picture->centre = run->staged.centre;
     TRY(write_label(run, scene, &picture->label));
+    picture->label.exposure = exposure;
     TRY(report_preparing(run));
     if (!run->gauge.rows)
         TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->label.window,
@@ -172,6 +201,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     if (!keeps_picture(run, status)) return status;
     picture->stats.build_seconds = built - start;
     picture->stats.render_seconds = seconds_now() - built;
+    if (status == RUTILE_OK && !run->gauge.rows) warn_if_blank(&session->meter, &run->staged, &picture->film);
     TRY(complete_picture(run));
     return status;
 }
@@ -182,6 +212,7 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     TRY(check_render_desc(desc, error));
     rutile_render_desc settled = preset_applied(*desc);
     render_run run = {.desc = &settled,
+                      .clamp_follows_light = desc->clamp_indirect < 0,
                       .gauge = gauge,
                       .crew = &session->crew,
                       .partner = session->partner,
@@ -190,6 +221,7 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     if (!run.picture) return FAIL_MEMORY(error);
     rutile_status status = run_render(&run, session, scene);
     if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED)) crew_close(run.crew);
+    if (!session->will_go_on) meter_close(&session->meter);
     ledger_close(&run.ledger);
     checkpoint_close(&run.checkpoint);
     names_free(&run.staged.warnings);
@@ -205,6 +237,19 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
 rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
                            rutile_picture **picture, rutile_error *error) {
     return render_job(session, scene, desc, (gauge_job){0}, picture, error);
+}
+
+rutile_status render_take_reading(const rutile_scene *scene, const rutile_render_desc *desc,
+                                  rutile_meter_reading *reading, rutile_error *error) {
+    TRY(check_render_desc(desc, error));
+    rutile_render_desc settled = preset_applied(*desc);
+    rutile_session session = {.meter.threads = thread_count(desc->threads)};
+    render_run run = {.desc = &settled, .error = error};
+    rutile_status status = needs_reading(&settled) ? stage_and_meter(&run, &session, scene) : RUTILE_OK;
+    *reading = settled.reading;
+    meter_close(&session.meter);
+    stage_free(&run.staged);
+    return status;
 }
 
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,

@@ -2,6 +2,7 @@
 #ifndef RENDER_RENDER_H
 #define RENDER_RENDER_H
 
+#include "render/meter.h"
 #include "render/picture.h"
 #include "render/tracing.h"
 
@@ -11,11 +12,17 @@ struct rutile_session {
     crew crew;
     partner *partner; /* or NULL. It must outlast the session */
     held_stage held;
+    rutile_switch held_glow_lights; /* whether what glows lights the held scene; auto until that is measured */
+    light_meter meter;
 };
 
 /* As rutile_session_render, up to the film. A stored film is marked for denoising if `denoise` is on. */
 rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
                            rutile_picture **picture, rutile_error *error);
+
+/* The reading that a render of the scene would take. */
+rutile_status render_take_reading(const rutile_scene *scene, const rutile_render_desc *desc,
+                                  rutile_meter_reading *reading, rutile_error *error);
 
 typedef struct gauge_job {
     const rutile_gauge_desc *rows;

@@ -160,6 +160,7 @@ rutile_status check_material(const rutile_scene *scene, const rutile_material_de
         FIELD(material, transmission, 0, 1),
         FIELD(material, attenuation_color, 0, 1),
         FIELD(material, attenuation_distance, 0, INFINITY),
+        FIELD(material, thickness, 0, FLT_MAX),
         FIELD(material, dispersion, 0, MAX_DISPERSION),
         FIELD(material, clearcoat, 0, 1),
         FIELD(material, clearcoat_roughness, 0, 1),

@@ -1,5 +1,5 @@
-/* A surface is closed when each edge has an even number of triangles, and evenly wound when as many run along it one
- * way as the other. Hashes of the edges then cancel in a sum, which takes no memory and no sorting. */
+/* A surface is closed when each edge has an even number of triangles. The hashes of its edges then cancel under
+ * exclusive or, which takes no memory and no sorting. */
 #include "scene/gem_flaws.h"
 
 #include "base/error.h"
@@ -10,11 +10,6 @@
 
 /* Corners are welded on a grid of this share of the stone's size, which also closes a seam where sin(2 pi) is not 0. */
 #define WELDING_STEP 0x1p-16
-
-typedef struct surface_sums {
-    uint64_t unpaired, unopposed; /* edges */
-    double volume;
-} surface_sums;
 
 /* The finaliser of Steele, Lea and Flood's SplitMix64. */
 static uint64_t mixed(uint64_t bits) {
@@ -33,11 +28,8 @@ static uint64_t hash_of_corner(dvec3 corner, double step) {
     return hash;
 }
 
-static void add_edge(surface_sums *sums, uint64_t from, uint64_t to) {
-    if (from == to) return;
-    uint64_t hash = mixed(mixed(MIN(from, to)) ^ MAX(from, to));
-    sums->unpaired ^= hash;
-    sums->unopposed += from < to ? hash : -hash;
+static uint64_t hash_of_edge(uint64_t from, uint64_t to) {
+    return from == to ? 0 : mixed(mixed(MIN(from, to)) ^ MAX(from, to));
 }
 
 /* Those of a part that is no gem count as none. */
@@ -45,33 +37,21 @@ static size_t corner_count(const rutile_scene *scene, const mesh_part *part) {
     return scene_material(scene, part->material)->gem == RUTILE_NONE ? 0 : 3 * (size_t)part->triangle_count;
 }
 
-static surface_sums sum_stone(const rutile_scene *scene, const scene_mesh *mesh) {
+static bool is_closed(const rutile_scene *scene, const scene_mesh *mesh) {
     const mesh_part *end = mesh->parts.items + mesh->parts.count;
-    surface_sums sums = {0};
+    uint64_t unpaired = 0;
     dbox bounds = DBOX_EMPTY;
     for (const mesh_part *part = mesh->parts.items; part < end; part++)
         for (size_t i = 0; i < corner_count(scene, part); i++) dbox_grow(&bounds, part_corner(part, i));
     double step = dbox_is_empty(&bounds) ? 0 : WELDING_STEP * dvec3_length(bounds.high - bounds.low);
     for (const mesh_part *part = mesh->parts.items; step > 0 && part < end; part++) {
         for (size_t first = 0; first < corner_count(scene, part); first += 3) {
-            dvec3 corners[3];
             uint64_t hashes[3];
-            for (size_t i = 0; i < 3; i++) {
-                hashes[i] = hash_of_corner(part_corner(part, first + i), step);
-                corners[i] = part_corner(part, first + i) - bounds.low;
-            }
-            for (size_t i = 0; i < 3; i++) add_edge(&sums, hashes[i], hashes[(i + 1) % 3]);
-            sums.volume += dvec3_dot(corners[0], dvec3_cross(corners[1], corners[2])) / 6;
+            for (size_t i = 0; i < 3; i++) hashes[i] = hash_of_corner(part_corner(part, first + i), step);
+            for (size_t i = 0; i < 3; i++) unpaired ^= hash_of_edge(hashes[i], hashes[(i + 1) % 3]);
         }
     }
-    return sums;
-}
-
-static const char *flaw_of_surface(const rutile_scene *scene, const scene_mesh *mesh) {
-    surface_sums sums = sum_stone(scene, mesh);
-    if (sums.unpaired) return "is not closed, so light leaks in and out of it";
-    if (sums.unopposed) return "has faces that are wound against their neighbours";
-    return sums.volume < 0 ? "is wound inside out" : NULL;
+    return unpaired == 0;
 }
 
 static bool has_ignored_look(const rutile_scene *scene, const scene_mesh *mesh) {
@@ -107,8 +87,7 @@ rutile_status scene_warn_of_gem_flaws(rutile_scene *scene, rutile_error *error) 
         if (node->mesh == RUTILE_NONE || is_seen[node->mesh]) continue;
         is_seen[node->mesh] = true;
         const scene_mesh *mesh = &scene->meshes.items[node->mesh];
-        const char *flaw = flaw_of_surface(scene, mesh);
-        if (flaw) warn(scene, node, flaw);
+        if (!is_closed(scene, mesh)) warn(scene, node, "is not closed, so light leaks in and out of it");
         if (has_ignored_look(scene, mesh))
             warn(scene, node, "has content, clip, shadow or two_sided, which a gem ignores");
     }

@@ -63,12 +63,8 @@ struct rutile_scene {
     scene_animations animations;
     float seconds; /* of its pose */
     bool is_posed, is_swept;
-    swept_volume swept; /* by what moves, in all the poses that framing must allow for */
-    struct {
-        bool is_set;           /* while the scene is posed as a frame of a sequence */
-        const char *animation; /* of every frame, as for scene_pose; the scene's settings own it */
-        float seconds;
-    } sequence_start; /* the pose of frame 0 */
+    swept_volume swept;     /* by what moves, in all the poses that framing must allow for */
+    bool is_sequence_swept; /* all of the animation that its settings name */
     ARRAY(scene_mover) movers;
     ARRAY(scene_model) models;
     name_list variants; /* that its file could have been loaded in */
@@ -144,6 +140,9 @@ rutile_status scene_find_node(const rutile_scene *scene, const char *name, rutil
 
 /* The default material for RUTILE_NONE. */
 const rutile_material_desc *scene_material(const rutile_scene *scene, rutile_id material);
+
+/* It is a model's file by itself: no scene file composed it, and no program built it. */
+static inline bool scene_is_model(const rutile_scene *scene) { return scene->path && !scene->is_composed; }
 
 /* What messages call it. */
 static inline const char *scene_title(const rutile_scene *scene) { return scene->path ? scene->path : "the scene"; }

@@ -27,6 +27,7 @@ static rutile_status keep_text(option_value value, const char **text) {
 CHOICE_READER(read_quality, render.quality, RUTILE_QUALITY_DRAFT)
 CHOICE_READER(read_transmissive_shadows, render.transmissive_shadows, RUTILE_ON)
 CHOICE_READER(read_catcher, render.catcher, RUTILE_ON)
+CHOICE_READER(read_meter, render.meter, RUTILE_ON)
 CHOICE_READER(read_denoise, render.denoise, RUTILE_ON)
 CHOICE_READER(read_view, finish.view, RUTILE_VIEW_NEUTRAL)
 CHOICE_READER(read_sampler, render.sampler, RUTILE_SAMPLER_SOBOL)
@@ -327,6 +328,9 @@ const option_row option_table[] = {
     {{"catcher", "on|off", "A floor that keeps only the shadow (on in the automatic studio)", OF_PICTURE},
      .read = read_catcher},
     {{"exposure", "STOPS", "Each stop doubles the brightness (0)", OF_PICTURE}, .read = read_exposure},
+    {{"meter", "on|off", "The exposure follows the scene's light (on for a model that its own lamps light)",
+      OF_PICTURE},
+     .read = read_meter},
     {{"white-balance", "D65|A|KELVINS", "The light that is shown as white (D65)", OF_PICTURE},
      .read = read_white_balance},
     {{"view", "neutral|agx|standard", "The view transform (neutral)", OF_PICTURE}, .read = read_view},

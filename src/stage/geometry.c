@@ -32,14 +32,14 @@ bool mesh_emits(const staging *s, const scene_mesh *mesh) {
 }
 
 static void plan_meshes(staging *s, mesh_plan *plans) {
-    for (size_t i = 0; i < s->layout.meshes.count; i++) {
-        const placed_mesh *placed = &s->layout.meshes.items[i];
+    for (size_t i = 0; i < s->repaired.meshes.count; i++) {
+        const placed_mesh *placed = &s->repaired.meshes.items[i];
         plans[placed->mesh_index].mesh = placed->mesh;
         plans[placed->mesh_index].uses++;
         plans[placed->mesh_index].bends |= placed->bends;
     }
     size_t plain_budget = SCENE_COPY_BUDGET, emitter_budget = EMITTER_COPY_BUDGET;
-    for (mesh_plan *plan = plans; plan < plans + s->layout.mesh_count; plan++) {
+    for (mesh_plan *plan = plans; plan < plans + s->repaired.mesh_count; plan++) {
         if (plan->uses == 0) continue;
         size_t added = (plan->uses - 1) * mesh_triangle_count(plan->mesh);
         bool emits = plan->emits = mesh_emits(s, plan->mesh);
@@ -75,8 +75,8 @@ static rutile_status close_mesh(staging *s) {
 }
 
 static rutile_status stage_world(staging *s, const mesh_plan *plans) {
-    for (size_t i = 0; i < s->layout.meshes.count; i++) {
-        const placed_mesh *placed = &s->layout.meshes.items[i];
+    for (size_t i = 0; i < s->repaired.meshes.count; i++) {
+        const placed_mesh *placed = &s->repaired.meshes.items[i];
         affine m = recentred(s, placed);
         if (!mesh_is_exact(placed->mesh) && goes_into_world(&plans[placed->mesh_index], placed, &m))
             TRY(stage_mesh_parts(s, placed->mesh, &m, true));
@@ -86,8 +86,8 @@ static rutile_status stage_world(staging *s, const mesh_plan *plans) {
 }
 
 static rutile_status stage_instances(staging *s, mesh_plan *plans, bool that_bend) {
-    for (size_t i = 0; i < s->layout.meshes.count; i++) {
-        const placed_mesh *placed = &s->layout.meshes.items[i];
+    for (size_t i = 0; i < s->repaired.meshes.count; i++) {
+        const placed_mesh *placed = &s->repaired.meshes.items[i];
         mesh_plan *plan = &plans[placed->mesh_index];
         affine m = recentred(s, placed);
         if (mesh_is_exact(placed->mesh) || plan->bends != that_bend || goes_into_world(plan, placed, &m)) continue;
@@ -114,7 +114,7 @@ static rutile_status stage_planned(staging *s, mesh_plan *plans) {
 }
 
 rutile_status stage_geometry(staging *s) {
-    mesh_plan *plans = array_zeroed(s->layout.mesh_count, sizeof *plans);
+    mesh_plan *plans = array_zeroed(s->repaired.mesh_count, sizeof *plans);
     if (!plans) return FAIL_MEMORY(s->error);
     plan_meshes(s, plans);
     rutile_status status = stage_planned(s, plans);

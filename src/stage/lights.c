@@ -219,7 +219,10 @@ static bool add_tree(staging *s) {
 }
 
 rutile_status stage_lights(staging *s) {
-    for (size_t i = 0; i < s->layout.lights.count; i++) TRY(add_placed_light(s, &s->layout.lights.items[i]));
+    for (size_t i = 0; i < s->layout.lights.count; i++) {
+        TRY(add_placed_light(s, &s->layout.lights.items[i]));
+        if (i + s->scene->sky.suns.count < s->own_lights) s->staged->own_suns = (uint32_t)s->staged->suns.count;
+    }
     share_among_suns(s);
     return add_tree(s) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

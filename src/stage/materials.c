@@ -108,10 +108,17 @@ uint filters_of(const staging *s, uint32_t staged) {
            (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY ? FILTER_GHOST : 0) | (is_clear(s, m) ? FILTER_CLEAR : 0);
 }
 
+/* Beer's law over a thin wall's thickness. White for any other material. */
+static vec3 wall_transmittance(const rutile_material_desc *m) {
+    if (is_solid(m) || m->thickness == 0 || m->attenuation_distance == 0) return 1;
+    return halved(halvings_to(vec3_from(m->attenuation_color)) * k_min(m->thickness / m->attenuation_distance, 1e6f));
+}
+
 static uint features_of(const staging *s, const rutile_material_desc *m) {
     float finishes =
         largest(vec3_from(m->sheen_color)) + m->iridescence + m->anisotropy + m->diffuse_transmission + m->subsurface;
-    bool has_finish = finishes > 0 || m->unlit || (is_solid(m) && m->dispersion > 0);
+    bool has_finish =
+        finishes > 0 || m->unlit || (is_solid(m) && m->dispersion > 0) || smallest(wall_transmittance(m)) < 1;
     return (m->clearcoat > 0 ? FEATURE_COAT : 0) | (has_finish ? FEATURE_FINISHES : 0) |
            (m->content != RUTILE_NONE ? FEATURE_DECOR : 0) |
            (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY || is_cut(s, m) ? FEATURE_GHOSTS : 0) |
@@ -143,6 +150,7 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
         .features = features_of(s, m),
         .sheen = vec4_from(m->sheen_color, m->sheen_roughness),
         .translucency = vec4_from(m->diffuse_transmission_color, m->diffuse_transmission),
+        .wall_transmittance = with_w(wall_transmittance(m), 0),
         .anisotropy_direction = circle_point(m->anisotropy_rotation / 360),
         .anisotropy = m->anisotropy,
         .coat = m->clearcoat,
@@ -158,6 +166,7 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
         .ghost_sides = m->shadow == RUTILE_SHADOW_ONLY ? HIT_FRONT | HIT_BACK : (m->one_sided ? HIT_BACK : 0),
         .clips = {clip_from(s, m->clip[0]), clip_from(s, m->clip[1])},
     };
+    data.translucency.xyz *= data.wall_transmittance.xyz;
     if (m->subsurface > 0) data.translucency = with_w(1 / max3(data.base_color.xyz, splat3(1e-6f)), m->subsurface);
     return data;
 }
@@ -177,7 +186,8 @@ static rutile_status add_material(staging *s, const rutile_material_desc *m) {
     if (!ARRAY_RESERVE(s->staged->textures, TEXTURES_IN_A_MATERIAL) || !add_noise_layers(s, m, &data))
         return FAIL_MEMORY(s->error);
     add_textures(s, m, &data);
-    data.shadow_halvings.xyz = tint_halvings(data.base_color.xyz, m->transmission, m->metallic, is_solid(m));
+    data.shadow_halvings.xyz =
+        tint_halvings(data.base_color.xyz * data.wall_transmittance.xyz, m->transmission, m->metallic, is_solid(m));
     data.clearness = clearness_of(m, &data);
     if (m->fog > 0) data = fog_boundary();
     vec3 glow;
@@ -198,9 +208,12 @@ static rutile_status add_gem_material(staging *s, const rutile_material_desc *m)
 }
 
 static rutile_status add_materials(staging *s) {
-    for (uint i = 0; i <= s->scene->materials.count + s->floor.parts.count; i++)
+    for (uint i = 0; i < first_wall_material(s) + s->walls.count; i++)
         TRY(is_gem(authored_material(s, i)) ? add_gem_material(s, authored_material(s, i))
                                             : add_material(s, authored_material(s, i)));
+    material_data *materials = s->staged->materials.items;
+    for (size_t i = 0; i < s->walls.count; i++)
+        materials[first_wall_material(s) + i].id = materials[s->walls.items[i].original].id;
     return RUTILE_OK;
 }
 

@@ -1,31 +1,27 @@
 /* What a render adds around a bare model, and what its film must hold. */
 #include "kernel/channels.h"
-#include "scene/material.h"
+#include "scene/sources.h"
 #include "stage/steps.h"
 
-static bool material_catches(__attribute__((unused)) const rutile_scene *scene, const rutile_material_desc *m) {
-    return m->catcher;
-}
+static bool is_catcher(const rutile_material_desc *m) { return m->catcher; }
+static bool is_ordinary(const rutile_material_desc *m) { return !is_gem(m) && !m->catcher; }
 
-static bool material_is_gem(__attribute__((unused)) const rutile_scene *scene, const rutile_material_desc *m) {
-    return is_gem(m);
-}
-
-static bool material_is_ordinary(__attribute__((unused)) const rutile_scene *scene, const rutile_material_desc *m) {
-    return !is_gem(m) && !m->catcher;
-}
-
-bool any_part(const staging *s, bool test(const rutile_scene *, const rutile_material_desc *)) {
+bool any_part(const staging *s, bool test(const rutile_material_desc *)) {
     for (size_t i = 0; i < s->layout.meshes.count; i++) {
         const scene_mesh *mesh = s->layout.meshes.items[i].mesh;
         for (size_t j = 0; j < mesh->parts.count; j++)
-            if (test(s->scene, part_material(s, &mesh->parts.items[j]))) return true;
+            if (test(part_material(s, &mesh->parts.items[j]))) return true;
     }
     return false;
 }
 
-static bool holds_only_gems(const staging *s) {
-    return any_part(s, material_is_gem) && !any_part(s, material_is_ordinary);
+static bool holds_only_gems(const staging *s) { return any_part(s, is_gem) && !any_part(s, is_ordinary); }
+
+/* Then it needs no studio. What glows in a file may be only a display or an LED, so there the light meter decides. */
+static bool lights_itself(const staging *s) {
+    if (s->desc->reading.glow_lights_scene) return true;
+    return s->layout.cameras.count > 0 &&
+           (s->layout.lights.count > 0 || (!s->scene->path && scene_sources(s->scene).has_glow));
 }
 
 static bool is_on(rutile_switch asked, bool otherwise) { return asked == RUTILE_AUTO ? otherwise : asked == RUTILE_ON; }
@@ -44,14 +40,14 @@ static void choose_channels(const staging *s, bool has_catcher, job_data *job) {
 
 rutile_status stage_set(staging *s) {
     bool adds = s->desc->quality != RUTILE_QUALITY_REFERENCE;
-    bool is_complete = s->layout.cameras.count > 0 && (s->layout.lights.count > 0 || any_part(s, material_glows));
-    s->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
+    bool is_complete = lights_itself(s);
+    s->staged->is_studio = s->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
     s->is_jewellers = s->is_studio && s->scene->light_rig.struct_size == 0 && holds_only_gems(s);
-    bool has_studio =
+    s->has_studio =
         s->is_studio || s->scene->sky.kind == RUTILE_SKY_STUDIO || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
-    bool is_bare = adds && !is_complete && !s->scene->is_composed && has_studio;
+    bool is_bare = adds && !is_complete && !s->scene->is_composed && s->has_studio;
     if (is_on(s->desc->catcher, is_bare) && s->layout.meshes.count > 0) TRY(stage_floor(s));
-    bool has_catcher = any_part(s, material_catches);
+    bool has_catcher = any_part(s, is_catcher);
     s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && has_catcher));
     choose_channels(s, has_catcher, &s->staged->job);
     return RUTILE_OK;

@@ -37,12 +37,8 @@ static rutile_status add_rows(staging *s, size_t count, uint *first) {
     return RUTILE_OK;
 }
 
-static bool material_is_optic(__attribute__((unused)) const rutile_scene *scene, const rutile_material_desc *m) {
-    return is_optic(m);
-}
-
 static bool needs_spectra(const staging *s) {
-    return any_part(s, material_is_optic) || s->desc->spectral || s->desc->wavelength > 0 ||
+    return any_part(s, is_optic) || s->desc->spectral || s->desc->wavelength > 0 ||
            s->staged->job.camera.polariser.w > 0;
 }
 

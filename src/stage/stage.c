@@ -18,11 +18,13 @@ static float film_scale(double typical, double brightest) {
     return ldexpf(FILM_SAMPLE_LIMIT, -MIN(exponent, 120));
 }
 
-static void follow_camera(staging *s) {
+static rutile_status follow_camera(staging *s, bool *parts_have_changed) {
     turn_sky(s);
     weigh_far_lights(s);
     find_media_of_camera(s);
-    s->staged->job.film_scale = film_scale(typical_radiance(s), s->brightest_light);
+    s->staged->typical_radiance = typical_radiance(s);
+    s->staged->job.film_scale = film_scale(s->staged->typical_radiance, s->brightest_light);
+    return stage_cutaways(s, parts_have_changed);
 }
 
 static rutile_status stage_shot(staging *s, const affine *view) {
@@ -43,10 +45,12 @@ static void turn_suns(staging *s) {
 }
 
 static rutile_status stage_things(staging *s) {
+    TRY(stage_repairs(s));
     TRY(stage_bands(s));
     TRY(stage_letterings(s));
     TRY(stage_materials(s));
     TRY(stage_geometry(s));
+    pool_free(&s->repairs);
     TRY(stage_shapes(s));
     s->staged->placed_triangles = s->layout.triangles;
     return stage_media(s);
@@ -83,9 +87,9 @@ static rutile_status run_steps(staging *s) {
     TRY(stage_sky(s));
     TRY(stage_lights(s));
     warn_of_unlit_gems(s);
-    follow_camera(s);
-    if (typical_radiance(s) + s->brightest_light == 0)
-        warnings_add(&s->staged->warnings, "the scene has no light and no sky");
+    TRY(follow_camera(s, &(bool){0}));
+    s->staged->has_light = s->staged->typical_radiance + s->brightest_light > 0;
+    if (!s->staged->has_light) warnings_add(&s->staged->warnings, "the scene has no light and no sky");
     return RUTILE_OK;
 }
 
@@ -96,6 +100,8 @@ static job_data job_from(const rutile_render_desc *desc) {
         .inner_limit = desc->inner_bounces,
         .reflections_in_solids_are_inner = desc->quality != RUTILE_QUALITY_REFERENCE,
         .indirect_limit = MAX(desc->clamp_indirect, 0),
+        .light_level = 1,
+        .unlit_radiance = 1,
         .least_roughness = MAX(desc->filter_glossy, 0),
         .seed = desc->seed,
         .features = desc->sampler == RUTILE_SAMPLER_PCG ? FEATURE_PCG : 0,
@@ -113,6 +119,8 @@ static rutile_status stage_all(staging *s) {
 
 static void staging_free(staging *s) {
     layout_free(&s->layout);
+    pool_free(&s->repairs);
+    free(s->walls.items);
     mesh_free(&s->floor);
     free(s->letterings);
     free(s->spectra.items);
@@ -141,18 +149,20 @@ static bool are_alike(const rutile_render_desc *a, const rutile_render_desc *b) 
            a->clamp_indirect == b->clamp_indirect && a->filter_glossy == b->filter_glossy &&
            a->transmissive_shadows == b->transmissive_shadows && a->transparent == b->transparent &&
            a->catcher == b->catcher && a->aovs == b->aovs && a->spectral == b->spectral &&
-           a->wavelength == b->wavelength && !a->turntable && !b->turntable;
+           a->wavelength == b->wavelength && a->reading.glow_lights_scene == b->reading.glow_lights_scene &&
+           !a->turntable && !b->turntable;
 }
 
 static bool has_polariser(const staged_scene *staged) { return staged->job.camera.polariser.w > 0; }
 
 rutile_status stage_again(held_stage *held, const rutile_render_desc *desc, rutile_error *error) {
     if (held->work && are_alike(desc, &held->desc) && !scene_faces_camera(held->scene)) {
-        bool had_polariser = has_polariser(&held->staged);
+        bool had_polariser = has_polariser(&held->staged), parts_have_changed;
         held->work->desc = desc;
         held->work->error = error;
         TRY(stage_camera(held->work));
-        follow_camera(held->work);
+        TRY(follow_camera(held->work, &parts_have_changed));
+        if (parts_have_changed) stage_digest(&held->staged);
         if (has_polariser(&held->staged) == had_polariser) return RUTILE_OK;
     }
     stage_let_go(held);

@@ -35,6 +35,9 @@ typedef struct staged_scene {
     bool fades_shadow;         /* towards the frame's edges */
     uint64_t placed_triangles; /* instances counted */
     dvec3 centre;              /* the point of the scene that is the origin here */
+    double typical_radiance;   /* of white, estimated from the lights without regard to shadows */
+    uint32_t own_suns;         /* the first of `suns`; the others are the sky's */
+    bool has_light, is_studio; /* of any kind; the automatic studio is the sky */
     rutile_shot shot;
     warning_list warnings;
 } staged_scene;

@@ -3,6 +3,7 @@
 #define STAGE_STEPS_H
 
 #include "base/error.h"
+#include "base/pool.h"
 #include "scene/subject.h"
 #include "stage/stage.h"
 
@@ -31,11 +32,20 @@ typedef struct far_light {
     dvec3 flow;
 } far_light;
 
+/* The thin-walled form of one of the scene's materials, for a sheet that absorbs. */
+typedef struct wall_material {
+    rutile_material_desc desc;
+    rutile_id original;
+} wall_material;
+
 typedef struct staging {
     const rutile_scene *scene;
     const rutile_render_desc *desc;
     const rutile_gauge_desc *gauge; /* NULL for a picture */
     scene_layout layout;
+    scene_layout repaired; /* the same with repaired meshes. What it does not share is in `repairs` */
+    pool repairs;
+    ARRAY(wall_material) walls;
     size_t own_lights;           /* of the layout's, before those of the light rig */
     dvec3 centre;                /* the point of the scene that becomes the origin, where floats are finest */
     dbox subject;                /* what framing, the floor and the rig are sized for */
@@ -43,6 +53,7 @@ typedef struct staging {
     uint32_t threads;
     bool is_framed;    /* whole, and not seen by a camera of its own */
     bool is_studio;    /* the automatic one lights it */
+    bool has_studio;   /* that one, or one that was asked for */
     bool is_jewellers; /* that is the one for stones */
     scene_mesh floor;  /* the automatic catcher, if it has a part */
     rutile_material_desc floor_material;
@@ -66,6 +77,7 @@ rutile_status stage_gauge_camera(staging *s);
 rutile_status stage_set(staging *s);
 rutile_status stage_floor(staging *s);
 rutile_status stage_light_rig(staging *s);
+rutile_status stage_repairs(staging *s);
 rutile_status stage_bands(staging *s);
 rutile_status stage_letterings(staging *s);
 rutile_status stage_materials(staging *s);
@@ -81,14 +93,20 @@ rutile_status stage_lights(staging *s);
 void turn_sky(staging *s);
 void weigh_far_lights(staging *s);
 void find_media_of_camera(staging *s);
+rutile_status stage_cutaways(staging *s, bool *has_changed);
 double typical_radiance(const staging *s);
 
-/* The scene's materials keep their numbers. The default one follows them, and then the floor's, if there is one. */
+/* The scene's materials keep their numbers. The default one follows them, then the floor's, and then those of walls. */
 static inline uint32_t staged_material(const staging *s, rutile_id material) {
     return material == RUTILE_NONE ? (uint32_t)s->scene->materials.count : material;
 }
 
+static inline uint32_t first_wall_material(const staging *s) {
+    return (uint32_t)(s->scene->materials.count + 1 + s->floor.parts.count);
+}
+
 static inline const rutile_material_desc *authored_material(const staging *s, uint32_t staged) {
+    if (staged >= first_wall_material(s)) return &s->walls.items[staged - first_wall_material(s)].desc;
     if (staged > s->scene->materials.count) return &s->floor_material;
     return scene_material(s->scene, staged < s->scene->materials.count ? staged : RUTILE_NONE);
 }
@@ -131,7 +149,7 @@ static inline float staged_ior(const rutile_material_desc *m) { return m->ior ==
 bool add_noise_layers(staging *s, const rutile_material_desc *m, material_data *data);
 
 /* Of those that are placed. */
-bool any_part(const staging *s, bool test(const rutile_scene *, const rutile_material_desc *));
+bool any_part(const staging *s, bool test(const rutile_material_desc *));
 
 /* After stage_materials. */
 bool mesh_emits(const staging *s, const scene_mesh *mesh);

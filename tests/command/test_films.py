@@ -128,6 +128,14 @@ def test_bad_shards_are_refused():
     assert "16 rows" in refusal("render", "scene.glb", *QUICK, "--shard", "0/17")
 
 
+def test_version_2_opens_for_ever():
+    """A film of a ball under a lamp of 54,351 candela, and the pictures that its render wrote."""
+    stats = merged(str(SAMPLES / "version_2.film"), "-o", "merged.png")
+    assert stats["metered_stops"] == pytest.approx(-9.25, abs=0.1)
+    assert read_pfm(Path("merged.pfm")) == pytest.approx(read_pfm(SAMPLES / "version_2.pfm"), rel=1e-5)
+    assert np.abs(read_png("merged.png").astype(int) - read_png(SAMPLES / "version_2.png")).max() <= 1
+
+
 def test_version_1_opens_for_ever():
     """A checkpoint of DRESSED from a kernel that no release has, and the pictures that its render wrote."""
     shutil.copy(SAMPLES / "version_1.film", "old.film")

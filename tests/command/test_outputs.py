@@ -54,6 +54,7 @@ def test_stats():
         "triangles": rutile_json("info", "scene.glb")["triangles"],
         "nonfinite": 0,
         "frames": 1,
+        "metered_stops": 0,
         "denoiser": None,
         "warnings": [],
     }

@@ -21,7 +21,7 @@ typedef struct books {
 static books *open_books(uint32_t samples, float noise) {
     books *b = calloc(1, sizeof *b);
     b->desc = (rutile_render_desc){.samples = samples, .noise = noise, .min_samples = 8, .threads = 1};
-    b->film = (film){{{X, Y, WIDTH, HEIGHT, 0, 0}, ALL_CHANNELS, b->sums}, b->counts, SCALE};
+    b->film = (film){{{X, Y, WIDTH, HEIGHT, 0, 0}, ALL_CHANNELS, b->sums}, b->counts, SCALE, .light_level = 1};
     assert_ok(ledger_open(&b->ledger, (ledger_job){&b->desc, &b->film}, &test_error));
     return b;
 }

@@ -30,7 +30,7 @@ static bool camera_is_sound(const staged_scene *s, const camera_data *camera) {
 
 rutile_status check_staged_scene(const staged_scene *s, rutile_error *error) {
     const job_data *job = &s->job;
-    REQUIRE((job->features & ~ALL_FEATURES) == 0 && !job_has(s, FEATURE_GAUGE), "features");
+    REQUIRE((job->features & ~ALL_FEATURES) == 0 && (job->features & (FEATURE_GAUGE | FEATURE_METER)) == 0, "features");
     REQUIRE(!job_has(s, FEATURE_STEAM) || job_has(s, FEATURE_SCATTERING), "features");
     REQUIRE(is_image_size(job->frame_width, s->frame_height), "sides to its frame");
     REQUIRE(job->film_channels >= CHANNEL_MATTE && job->film_channels <= ALL_CHANNELS, "channels");

@@ -109,7 +109,7 @@ static rutile_status cpu_load(device *self, const device_job *job, rutile_error 
     cpu->scene = stage_view(staged);
     uint features = staged->job.features;
     cpu->shade = features == 0 ? shade_plain : (features & ~COMMON_FEATURES ? shade_rgb : shade_common);
-    if (features & FEATURE_SPECTRAL) cpu->shade = shade_spectral;
+    if (features & ~RGB_FEATURES) cpu->shade = shade_spectral;
     cpu->film = job->film;
     if (digests_match(cpu->geometry_digest, staged->digests.geometry)) return RUTILE_OK;
     cpu->geometry_digest = staged->digests.geometry;

@@ -72,9 +72,10 @@ static void read_transmission(gltf_reader *reader, gltf_value extension, rutile_
     gltf_read_texture(reader, gltf_member(extension, "transmissionTexture"), &material->transmission_texture);
 }
 
-/* The thickness and its texture are a rasteriser's guess at a distance that a path measures. */
+/* In a closed mesh a path measures the distance itself. Only an open sheet needs the thickness. */
 static void read_volume(gltf_value extension, rutile_material_desc *material) {
-    material->solid = gltf_number(gltf_member(extension, "thicknessFactor"), 0) > 0;
+    material->thickness = gltf_factor(gltf_member(extension, "thicknessFactor"), 0, 0, FLT_MAX);
+    material->solid = material->thickness_scales = material->thickness > 0;
     gltf_factors(gltf_member(extension, "attenuationColor"), material->attenuation_color, 3, 0, 1);
     material->attenuation_distance = gltf_factor(gltf_member(extension, "attenuationDistance"), 0, 0, FLT_MAX);
 }

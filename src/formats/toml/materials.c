@@ -113,7 +113,7 @@ static rutile_status read_unsupported(scene_reader *r, toml_value *value, void *
 
 typedef struct material_entry {
     file_material material;
-    float f0, fresnel_power, sheen, emissive_strength, thickness, absorption, dispersion, thin_film;
+    float f0, fresnel_power, sheen, emissive_strength, absorption, dispersion, thin_film;
     bool thin;
 } material_entry;
 
@@ -141,7 +141,7 @@ static const file_key keys[] = {
     {"ior", FLOATS(material.desc.ior, 1, MAX_IOR)},
     {"thin", SWITCH(thin)},
     {"absorption", FLOATS(absorption, 0, MAX_LENGTH)},
-    {"thickness", FLOATS(thickness, 0, MAX_LENGTH)},
+    {"thickness", FLOATS(material.desc.thickness, 0, MAX_LENGTH)},
     {"dispersion", FLOATS(dispersion, 0, 100)},
     {"subsurface", SHARE(subsurface)},
     {"subsurface_tint", TINT(subsurface_color)},
@@ -194,7 +194,7 @@ static const file_key keys[] = {
     {"specular_color_texture", TEXTURE(specular_color_texture)},
     {"transmission_factor", SHARE(transmission), .rivals = "transmission"},
     {"transmission_texture", TEXTURE(transmission_texture)},
-    {"thickness_factor", FLOATS(thickness, 0, MAX_LENGTH), .rivals = "thickness"},
+    {"thickness_factor", FLOATS(material.desc.thickness, 0, MAX_LENGTH), .rivals = "thickness"},
     {"attenuation_color", TINT(attenuation_color), .rivals = "absorption"},
     {"attenuation_distance", FLOATS(material.desc.attenuation_distance, 0, INFINITY), .rivals = "absorption"},
     {"dispersion_factor", FLOATS(material.desc.dispersion, 0, MAX_DISPERSION), .rivals = "dispersion"},
@@ -273,10 +273,12 @@ static void convert_volume(scene_reader *r, const toml_value *entry, material_en
         desc->solid = true;
     if (toml_member(entry, "dispersion") && desc->ior > 1)
         desc->dispersion = MIN(20 * INDEX_SPREAD * read->dispersion / (desc->ior - 1), MAX_DISPERSION);
-    if (read->absorption > 0 && desc->solid && desc->transmission > 0)
+    if (toml_member(entry, "thickness") || toml_member(entry, "thickness_factor")) desc->thickness_scales = false;
+    if (read->absorption > 0 && (desc->solid || desc->thickness > 0) && desc->transmission > 0)
         convert_absorption(entry, read->absorption, desc);
     else if (read->absorption > 0)
-        toml_warn_of_no_effect(r, toml_member(entry, "absorption"), "only a transmissive solid absorbs");
+        toml_warn_of_no_effect(r, toml_member(entry, "absorption"),
+                               "only a transmissive solid absorbs, or a thin wall with a thickness");
     else if (toml_member(entry, "absorption"))
         desc->attenuation_distance = 0;
 }

@@ -2,8 +2,8 @@
 #include "formats/formats.h"
 #include "formats/toml/optics.h"
 #include "kernel/math/elementary.h"
-#include "scene/material.h"
 #include "scene/sky/models.h"
+#include "scene/sources.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -235,17 +235,6 @@ static rutile_status read_sky(scene_reader *r, toml_value *table, const rutile_d
     return toml_note_file(r, sky->path);
 }
 
-static bool has_light(const rutile_scene *scene) {
-    for (size_t i = 0; i < scene->nodes.count; i++) {
-        const scene_node *node = &scene->nodes.items[i];
-        if (node->light != RUTILE_NONE) return true;
-        const scene_mesh *mesh = node->mesh == RUTILE_NONE ? NULL : &scene->meshes.items[node->mesh];
-        for (size_t p = 0; mesh && p < mesh->parts.count; p++)
-            if (material_glows(scene, scene_material(scene, mesh->parts.items[p].material))) return true;
-    }
-    return false;
-}
-
 rutile_status toml_set_sun_and_sky(scene_reader *r, toml_value *root, bool is_model) {
     const setting_values *settings = &r->scene->settings->values;
     toml_value *sun_table = toml_member(root, "sun"), *sky_table = toml_member(root, "sky");
@@ -264,7 +253,9 @@ rutile_status toml_set_sun_and_sky(scene_reader *r, toml_value *root, bool is_mo
         if (sky.kind == RUTILE_SKY_FILE) TRY(toml_note_file(r, sky.path));
     }
     if (sun_table) TRY(place_sun(r, &sun, sky.kind == RUTILE_SKY_DAYLIGHT ? sky.rotation + settings->env_rotation : 0));
-    if (sky.kind == RUTILE_SKY_AUTO && !is_model && !toml_member(root, "rig") && has_light(r->scene))
+    light_sources sources = scene_sources(r->scene);
+    if (sky.kind == RUTILE_SKY_AUTO && !is_model && !toml_member(root, "rig") &&
+        (sources.has_lamp || sources.has_own_glow))
         sky.kind = RUTILE_SKY_NONE;
     sky.threads = settings->load.threads;
     rutile_status status = scene_set_sky(r->scene, &sky, formats_read_sky, r->error);

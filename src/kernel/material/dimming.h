@@ -54,7 +54,8 @@ KERNEL uvec4 dimming_at_hit(SCENE_PARAM uint part, ray_hit hit, uint side, IN(ra
         mesh_point point = mesh_point_of(SCENE_ARG hit, ray->origin, ray->direction);
         shading_inputs inputs = shading_inputs_at(SCENE_ARG material, point, hit.instance,
                                                   surface_at(SCENE_ARG point, hit, ray->origin, ray->direction));
-        halvings = tint_halvings(inputs.base_color, inputs.transmission, inputs.metallic, medium != NONE);
+        halvings = tint_halvings(inputs.base_color * inputs.wall_transmittance, inputs.transmission, inputs.metallic,
+                                 medium != NONE);
     }
     if (medium != NONE)
         halvings +=

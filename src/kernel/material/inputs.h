@@ -19,6 +19,7 @@ KERNEL shading_inputs factors_of(SCENE_PARAM uint material) {
     inputs.eta = 0.0f;
     inputs.coat = inputs.coat_roughness = 0.0f;
     inputs.sheen_color = inputs.translucent_color = splat3(0.0f);
+    inputs.wall_transmittance = splat3(1.0f);
     inputs.sheen_roughness = inputs.translucency = inputs.anisotropy = inputs.film = inputs.film_thickness = 0.0f;
     if (USES(material, FEATURE_COAT)) {
         inputs.coat = MATERIAL(material).coat;
@@ -29,6 +30,7 @@ KERNEL shading_inputs factors_of(SCENE_PARAM uint material) {
         inputs.sheen_roughness = MATERIAL(material).sheen.w;
         inputs.translucent_color = MATERIAL(material).translucency.xyz;
         inputs.translucency = MATERIAL(material).translucency.w;
+        inputs.wall_transmittance = MATERIAL(material).wall_transmittance.xyz;
         inputs.anisotropy = MATERIAL(material).anisotropy;
         inputs.film = MATERIAL(material).film;
         inputs.film_ior = MATERIAL(material).film_ior;

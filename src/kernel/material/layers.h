@@ -16,7 +16,7 @@ STRUCT(shading_inputs) {
 
     vec3 coat_normal;
     float coat, coat_roughness;
-    vec3 sheen_color, translucent_color;
+    vec3 sheen_color, translucent_color, wall_transmittance;
     float sheen_roughness, translucency;
     vec3 brush_direction;
     float anisotropy;
@@ -117,6 +117,7 @@ KERNEL float fill_base(SCENE_PARAM IN(shading_inputs) inputs, rough_surface surf
     b->base.transmitted = inputs->base_color * (beneath * thin / (surface.albedo.x + surface.albedo.y));
     if (HAS(FEATURE_FINISHES)) {
         b->base.diffuse *= 1.0f - inputs->translucency;
+        b->base.transmitted *= inputs->wall_transmittance;
         b->translucent = inputs->translucent_color * (beneath * (1.0f - thin) * inputs->translucency);
     }
 

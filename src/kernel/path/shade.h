@@ -19,15 +19,35 @@ KERNEL void soften_after_diffuse(SCENE_PARAM IN(path_state) path, INOUT(shading_
     inputs->coat_roughness = k_max(inputs->coat_roughness, least);
 }
 
+KERNEL void make_white_lambert(INOUT(shading_inputs) inputs) {
+    inputs->base_color = splat3(1.0f);
+    inputs->metallic = inputs->specular = inputs->transmission = inputs->coat = inputs->film = inputs->translucency =
+        0.0f;
+    inputs->sheen_color = splat3(0.0f);
+}
+
 /* The camera sees a catcher as white Lambert, of which the film keeps only the shadow. A lamp before it hides it. */
 KERNEL void catch_path(SCENE_PARAM INOUT(path_state) path, uint material, INOUT(shading_inputs) inputs) {
     if (MATERIAL(material).is_catcher == 0u || path_depth(path) > 0u || largest(path->radiance) > 0.0f) return;
     path->seen = SEEN_CATCHER;
     path->throughput = splat3(0.0f);
-    inputs->base_color = splat3(1.0f);
-    inputs->metallic = inputs->specular = inputs->transmission = inputs->coat = inputs->film = inputs->translucency =
-        0.0f;
-    inputs->sheen_color = splat3(0.0f);
+    make_white_lambert(inputs);
+}
+
+/* An incident light meter: the first surface is white Lambert and does not emit. Catchers and unlit surfaces show no
+ * light, so they count as sky. True if the path scatters. */
+KERNEL bool shade_for_meter(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex, INOUT(bsdf) b) {
+    if ((MATERIAL(vertex->material).is_catcher | MATERIAL(vertex->material).is_unlit) != 0u) {
+        path->seen = SEEN_SKY;
+        return false;
+    }
+    shading_inputs inputs = factors_of(SCENE_ARG vertex->material);
+    make_white_lambert(REF(inputs));
+    inputs.normal = vertex->surface.smooth_normal;
+    vertex->medium = NONE;
+    vertex->metallic = 0.0f;
+    VALUE(b) = bsdf_from(SCENE_ARG REF(inputs), vertex->surface.plane_normal, -path->direction);
+    return true;
 }
 
 KERNEL void probe_surface(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, float distance) {
@@ -46,7 +66,7 @@ KERNEL void meet_sky(SCENE_PARAM INOUT(path_state) path) {
     else
         collect_far_lights(SCENE_ARG path);
     if (guides_are_open(SCENE_ARG path))
-        path->guides = u2(guide_bits(path->radiance - before), guide_bits(splat3(0.5f)));
+        path->guides = u2(guide_bits((path->radiance - before) * (1.0f / JOB.light_level)), guide_bits(splat3(0.5f)));
 }
 
 /* Both of these fill in the vertex and the BSDF and give true if the path scatters there. */
@@ -62,6 +82,7 @@ KERNEL bool meet_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT(
         probe_surface(SCENE_ARG path, vertex, hit.distance);
         return false;
     }
+    if (HAS(FEATURE_METER) && path_depth(path) == 0u) return shade_for_meter(SCENE_ARG path, vertex, b);
     uint optic = HAS(FEATURE_SPECTRAL) ? SCENE(parts)[vertex->point.triangle.w].optic : NONE;
     if (vertex->medium != NONE) settle_media(SCENE_ARG path, vertex);
     if (optic != NONE && vertex->medium != NONE) path->spectral.gem_instance = hit.instance;
@@ -84,7 +105,7 @@ KERNEL bool meet_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT(
     if (HAS(FEATURE_MATTE)) catch_path(SCENE_ARG path, vertex->material, REF(inputs));
     note_guides(SCENE_ARG path, inputs.base_color, path_is_caught(SCENE_ARG path) ? splat3(0.0f) : inputs.normal);
     if (is_unlit) {
-        path_add_glow(SCENE_ARG path, inputs.base_color, 0u);
+        path_add_glow(SCENE_ARG path, inputs.base_color * JOB.unlit_radiance, 0u);
         return false;
     }
     soften_after_diffuse(SCENE_ARG path, REF(inputs));

@@ -1,0 +1,180 @@
+#include "render/exposure.h"
+
+#include "base/error.h"
+#include "kernel/math/elementary.h"
+#include "scene/sources.h"
+#include "settings/defaults.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* The meter brings white to this radiance. A picture that is within so many stops of that is left as its author lit it.
+ */
+#define METERED_WHITE 0.85f
+#define TOLERATED_STOPS 1.0f
+
+/* White is the light on the brightest tenth of the surfaces. But the brightest fiftieth, such as a spot's pool, may be
+ * only so many times above it. */
+#define BRIGHT_SHARE 0.1f
+#define HIGHLIGHT_SHARE 0.02f
+#define HIGHLIGHT_HEADROOM 5.0f
+
+/* The picture itself sets bounds. Its brightest tenth, which may be a display, is at most twice white; its brightest
+ * fiftieth, which may be black metal, is at least a tenth of white. */
+#define BRIGHTEST_SEEN 2.0f
+#define DARKEST_SEEN 0.1f
+
+/* Under a sky, the light is the scene's own if its lamps and its glow give this share of it. */
+#define OWN_SHARE 0.75f
+
+/* Glow lights a scene if it gives most surfaces this share of what the studio would. Where more than a tenth of what
+ * the camera sees is glowing, it is likely a product's display, and must give more. */
+#define LAMP_SHARE 0.0625f
+#define DISPLAY_SHARE 0.5f
+#define DISPLAY_COVERAGE 0.1f
+
+bool needs_reading(const rutile_render_desc *desc) {
+    return desc->quality != RUTILE_QUALITY_REFERENCE || desc->meter == RUTILE_ON || desc->noise > 0;
+}
+
+bool glow_is_in_doubt(const rutile_scene *scene, const rutile_render_desc *desc) {
+    if (desc->quality == RUTILE_QUALITY_REFERENCE || !scene->path) return false;
+    light_sources sources = scene_sources(scene);
+    if (sources.has_lamp || !sources.has_glow) return false;
+    rutile_sky_kind sky = scene->sky.kind;
+    if (scene->is_composed) return sky == RUTILE_SKY_AUTO && scene->light_rig.struct_size == 0;
+    return sources.has_camera && (sky == RUTILE_SKY_AUTO || sky == RUTILE_SKY_STUDIO || sky == RUTILE_SKY_JEWELLER);
+}
+
+typedef struct meter_passes {
+    meter_cell seen[METER_CELLS], incident[METER_CELLS], own[METER_CELLS];
+} meter_passes;
+
+static rutile_status trace_passes(light_meter *meter, staged_scene *staged, bool with_own, meter_passes *passes,
+                                  rutile_error *error) {
+    TRY(meter_trace(meter, staged, METER_SEEN, passes->seen, error));
+    TRY(meter_trace(meter, staged, METER_INCIDENT, passes->incident, error));
+    return with_own ? meter_trace(meter, staged, METER_OWN_INCIDENT, passes->own, error) : RUTILE_OK;
+}
+
+static bool own_light_reaches_most(const meter_passes *passes) {
+    float covered = 0, glowing = 0, lit = 0;
+    for (size_t i = 0; i < METER_CELLS; i++) {
+        meter_cell incident = passes->incident[i];
+        covered += incident.coverage;
+        glowing += passes->seen[i].radiance > 4 * passes->own[i].radiance + incident.radiance ? incident.coverage : 0;
+    }
+    float share = glowing > DISPLAY_COVERAGE * covered ? DISPLAY_SHARE : LAMP_SHARE;
+    for (size_t i = 0; i < METER_CELLS; i++) {
+        float own = passes->own[i].radiance, studio = passes->incident[i].radiance - own;
+        lit += own > 0 && own >= share * studio ? passes->incident[i].coverage : 0;
+    }
+    return 2 * lit > covered;
+}
+
+rutile_status measure_glow(light_meter *meter, const rutile_scene *scene, const rutile_render_desc *desc,
+                           bool *lights_scene, rutile_error *error) {
+    rutile_render_desc plain = default_render;
+    plain.threads = desc->threads;
+    staged_scene staged;
+    meter_passes passes;
+    TRY(stage_create(scene, &plain, &staged, error));
+    rutile_status status = trace_passes(meter, &staged, true, &passes, error);
+    *lights_scene = status == RUTILE_OK && own_light_reaches_most(&passes);
+    stage_free(&staged);
+    return status;
+}
+
+static int brightest_first(const void *a, const void *b) {
+    const meter_cell *first = a, *second = b;
+    return (first->radiance < second->radiance) - (first->radiance > second->radiance);
+}
+
+/* The radiance that this share of the covered area exceeds. The cells are sorted, the brightest first. */
+static float radiance_at_share(const meter_cell *cells, float share) {
+    float covered = 0, passed = 0;
+    for (size_t i = 0; i < METER_CELLS; i++) covered += cells[i].coverage;
+    for (size_t i = 0; i < METER_CELLS; i++)
+        if ((passed += cells[i].coverage) > share * covered) return cells[i].radiance;
+    return 0;
+}
+
+/* Sorts the cells. */
+static float incident_white(meter_cell *cells) {
+    qsort(cells, METER_CELLS, sizeof *cells, brightest_first);
+    return k_max(radiance_at_share(cells, BRIGHT_SHARE),
+                 radiance_at_share(cells, HIGHLIGHT_SHARE) / HIGHLIGHT_HEADROOM);
+}
+
+static float bounded_by_picture(float white, meter_cell *seen) {
+    qsort(seen, METER_CELLS, sizeof *seen, brightest_first);
+    float highlights = radiance_at_share(seen, HIGHLIGHT_SHARE);
+    if (highlights > 0) white = k_min(white, highlights / DARKEST_SEEN);
+    return k_max(white, radiance_at_share(seen, BRIGHT_SHARE) / BRIGHTEST_SEEN);
+}
+
+rutile_status measure_white(light_meter *meter, const rutile_scene *scene, staged_scene *staged,
+                            rutile_meter_reading *reading, rutile_error *error) {
+    bool has_own_light = staged->emitters.count + staged->own_suns > 0, has_sky = staged->job.sky.width > 0;
+    reading->white = scene->sky.strength > 0 ? METERED_WHITE * scene->sky.strength : METERED_WHITE;
+    reading->is_own_light = false;
+    if ((staged->is_studio && !has_own_light) || !staged->has_light) return RUTILE_OK;
+
+    meter_passes passes;
+    TRY(trace_passes(meter, staged, has_own_light && has_sky, &passes, error));
+    for (size_t i = 0; i < METER_CELLS; i++) passes.seen[i].coverage = passes.incident[i].coverage;
+    float incident = incident_white(passes.incident), white = bounded_by_picture(incident, passes.seen);
+    reading->is_own_light =
+        has_own_light && incident > 0 && (!has_sky || incident_white(passes.own) > OWN_SHARE * incident);
+    if (white == 0) white = (float)MIN(staged->typical_radiance, FAR);
+    if (white > 0) reading->white = white;
+    return RUTILE_OK;
+}
+
+film_exposure exposure_of(const rutile_scene *scene, const rutile_render_desc *desc) {
+    if (desc->reading.white == 0) return (film_exposure){0};
+    float stops = k_clamp(k_log2(METERED_WHITE / k_max(desc->reading.white, 1e-30f)), -MAX_STOPS, MAX_STOPS);
+    film_exposure exposure = {true, stops, desc->meter == RUTILE_ON ? METERED_ALL : METERED_NONE};
+    if (desc->meter == RUTILE_AUTO && desc->quality != RUTILE_QUALITY_REFERENCE && scene_is_model(scene) &&
+        desc->reading.is_own_light && k_abs(stops) > TOLERATED_STOPS)
+        exposure.outputs = METERED_DISPLAY;
+    return exposure;
+}
+
+void follow_light_level(film_exposure exposure, bool scales_clamp, job_data *job) {
+    if (!exposure.has_reading) return;
+    job->light_level = ldexpf(1, (int)k_floor(0.5f - exposure.stops));
+    job->unlit_radiance = exposure.outputs == METERED_NONE ? 1 : k_exp2(-exposure.stops);
+    if (scales_clamp) job->indirect_limit *= job->light_level;
+}
+
+static bool is_blank(const film *f) {
+    for (size_t i = 0; i < film_pixel_count(f); i++)
+        if (largest(film_pixel(f, i).xyz) > 0) return false;
+    return true;
+}
+
+static bool has_surface(const meter_cell *cells, float least_radiance) {
+    for (size_t i = 0; i < METER_CELLS; i++)
+        if (cells[i].coverage > 0 && cells[i].radiance >= least_radiance) return true;
+    return false;
+}
+
+/* A window or a shard may be blank where the frame is not, so the meter's view of the full frame decides. */
+static const char *cause_of_blank(const meter_passes *passes, const staged_scene *staged) {
+    if (!has_surface(passes->seen, 0)) return "the camera sees nothing";
+    if (has_surface(passes->seen, FLT_MIN)) return NULL;
+    if (!has_surface(passes->incident, FLT_MIN)) return "no light reaches what the camera sees";
+    /* Polarisers are meant to give black, and an unlit gem has a warning of its own. */
+    return staged->job.features & FEATURE_SPECTRAL ? NULL : "what the camera sees reflects no light towards it";
+}
+
+void warn_if_blank(light_meter *meter, staged_scene *staged, const film *f) {
+    meter_passes passes;
+    if (!staged->has_light || !is_blank(f) || trace_passes(meter, staged, false, &passes, NULL) != RUTILE_OK) return;
+    const char *cause = cause_of_blank(&passes, staged);
+    if (cause)
+        warnings_add(&staged->warnings, "the picture is %s: %s",
+                     f->is_transparent && !has_surface(passes.seen, 0) ? "empty" : "black", cause);
+}

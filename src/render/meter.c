@@ -1,0 +1,89 @@
+#include "render/meter.h"
+
+#include "base/error.h"
+#include "kernel/channels.h"
+#include "kernel/math/vector.h"
+#include "render/film.h"
+#include "settings/defaults.h"
+
+#include <stdlib.h>
+
+enum { METER_SAMPLES = 16 };
+
+/* Caustics are blurred, so that no firefly sways the reading. */
+#define METER_LEAST_ROUGHNESS 0.5f
+
+void meter_open(light_meter *meter, const crew *devices) {
+    meter->threads = devices->threads;
+    meter->shared = NULL;
+    for (const crew_member *member = devices->members; member < devices->members + devices->count; member++)
+        if (member->device && !member->device->is_gpu) meter->shared = member->device;
+}
+
+void meter_close(light_meter *meter) {
+    if (meter->own) meter->own->kind->close(meter->own);
+    meter->own = NULL;
+}
+
+/* The same view on the meter's grid, with none of the render's own choices of sampling. */
+static void make_meter_job(staged_scene *staged) {
+    job_data *job = &staged->job;
+    rutile_bounces limits = default_render.bounces;
+    job->camera.right *= (float)job->frame_width / METER_SIDE;
+    job->camera.down *= (float)staged->frame_height / METER_SIDE;
+    job->camera.pixel_size = 1.0f / METER_SIDE;
+    job->camera.filter_radius = 0;
+    job->frame_width = staged->frame_height = METER_SIDE;
+    job->bounce_limits = u4(limits.total, limits.diffuse, limits.glossy, limits.transmission);
+    job->inner_limit = default_render.inner_bounces;
+    job->indirect_limit = 0;
+    job->least_roughness = METER_LEAST_ROUGHNESS;
+    job->seed = 0;
+    job->film_channels = CHANNEL_OPEN;
+    job->is_transparent = true;
+    job->features = (job->features | FEATURE_MATTE) & ~(FEATURE_PCG | FEATURE_GUIDES);
+}
+
+/* `suns` is a copy of the scene's. */
+static void turn_off_sky(staged_scene *staged, sun_data *suns) {
+    staged->job.sky.strength = 0;
+    for (size_t i = staged->own_suns; i < staged->suns.count; i++) suns[i].irradiance = 0;
+    staged->suns.items = suns;
+}
+
+static rutile_status fill_film(device *cpu, const staged_scene *staged, film *f, rutile_error *error) {
+    uint32_t pixels[METER_CELLS];
+    TRY(film_create(staged, (rutile_window){0, 0, METER_SIDE, METER_SIDE}, 1, f, error));
+    for (uint32_t i = 0; i < METER_CELLS; i++) {
+        pixels[i] = i / METER_SIDE << 16 | i % METER_SIDE;
+        f->counts[i] = METER_SAMPLES;
+    }
+    TRY(cpu->kind->load(cpu, &(device_job){.staged = staged, .film = f->pixels}, error));
+    return cpu->kind->trace(cpu, (pixel_work){pixels, METER_CELLS, 0, METER_SAMPLES}, &(work_tally){0}, error);
+}
+
+rutile_status meter_trace(light_meter *meter, staged_scene *staged, meter_pass pass, meter_cell cells[METER_CELLS],
+                          rutile_error *error) {
+    if (!meter->shared && !meter->own) TRY(device_open("cpu", meter->threads, &meter->own, error));
+    if (staged->digests.geometry == 0) {
+        stage_digest(staged);
+        staged->digests.rigid = 0; /* no later scene will need the trees that the BVH is made from */
+    }
+    sun_data *suns = array_copy(staged->suns.items, staged->suns.count, sizeof *suns);
+    if (staged->suns.count > 0 && !suns) return FAIL_MEMORY(error);
+    staged_scene metered = *staged;
+    make_meter_job(&metered);
+    if (pass != METER_SEEN) metered.job.features |= FEATURE_METER;
+    if (pass == METER_OWN_INCIDENT) turn_off_sky(&metered, suns);
+
+    film f;
+    rutile_status status = fill_film(meter->shared ? meter->shared : meter->own, &metered, &f, error);
+    for (size_t i = 0; status == RUTILE_OK && i < METER_CELLS; i++) {
+        pixel_parts parts = film_parts(&f, i);
+        cells[i] =
+            (meter_cell){parts.coverage > 0 ? k_max(largest(parts.object), 0) / parts.coverage : 0, parts.coverage};
+    }
+    film_free(&f);
+    free(suns);
+    return status;
+}

@@ -1,0 +1,25 @@
+#include "scene/sources.h"
+
+#include "scene/material.h"
+
+static bool is_of_a_model(const rutile_scene *scene, rutile_id material) {
+    for (size_t i = 0; i < scene->models.count; i++)
+        if (material - scene->models.items[i].first_material < scene->models.items[i].material_count) return true;
+    return false;
+}
+
+light_sources scene_sources(const rutile_scene *scene) {
+    light_sources sources = {0};
+    for (size_t i = 0; i < scene->nodes.count; i++) {
+        const scene_node *node = &scene->nodes.items[i];
+        sources.has_lamp |= node->light != RUTILE_NONE;
+        sources.has_camera |= node->camera != RUTILE_NONE;
+        const scene_mesh *mesh = node->mesh == RUTILE_NONE ? NULL : &scene->meshes.items[node->mesh];
+        for (size_t p = 0; mesh && p < mesh->parts.count && !sources.has_own_glow; p++) {
+            if (!material_glows(scene, scene_material(scene, mesh->parts.items[p].material))) continue;
+            sources.has_glow = true;
+            sources.has_own_glow = !is_of_a_model(scene, mesh->parts.items[p].material);
+        }
+    }
+    return sources;
+}

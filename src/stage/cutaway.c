@@ -1,0 +1,234 @@
+/* Cutaways. The camera sees through the back of a single-sided face, such as the near walls of a room or an outline's
+ * hull, and so light must pass there too. A coarse grid of camera rays finds the parts that are mostly seen through.
+ * Those of their faces that point away from the camera then stop no ray at all. */
+#include "kernel/camera/camera.h"
+#include "kernel/geometry/triangle.h"
+#include "stage/steps.h"
+
+#include <stdlib.h>
+
+/* Beyond either limit, a scene is left as it is: of instanced triangles, and of hits. */
+enum { GRID = 48, MOST_INSTANCED_TRIANGLES = 4000000, MOST_HITS = 1000000 };
+
+/* A part is a cutaway if this share of the rays that reach it meet its back first. In foliage a half do. */
+#define SEEN_THROUGH_SHARE 0.7
+
+/* A back that is nearer than a front by less than this share of the distance is the other side of that face. */
+#define LEAST_GAP 1e-5f
+
+typedef struct grid_hit {
+    uint cell, part;
+    float distance;
+    bool is_back;
+} grid_hit;
+
+typedef struct part_tally {
+    uint reached, seen_through; /* rays */
+    uint last_cell;             /* that counted it, plus 1 */
+    bool is_behind_last;        /* that ray met its back */
+    bool is_hollow;             /* a ray met its back, and later its front */
+    dbox bounds;
+} part_tally;
+
+typedef struct cutaway_search {
+    const staging *s;
+    vec4 to_grid[3]; /* from a point to its column and row, each times the third */
+    sheared_ray rays[GRID * GRID];
+    ARRAY(grid_hit) hits;
+    part_tally *parts;
+    bool has_back_hit, lacks_memory;
+} cutaway_search;
+
+static vec4 row_about(vec3 origin, vec3 axis, float offset) { return with_w(axis, offset - dot3(axis, origin)); }
+
+static void aim_grid(cutaway_search *search) {
+    const staged_scene *staged = search->s->staged;
+    const camera_data *camera = &staged->job.camera;
+    scene_view view = stage_view(staged);
+    vec2 cell = v2((float)staged->job.frame_width, (float)staged->frame_height) / GRID;
+    for (uint row = 0; row < GRID; row++) {
+        for (uint column = 0; column < GRID; column++) {
+            camera_ray ray = camera_ray_at(&view, (v2((float)column, (float)row) + 0.5f) * cell, v2(0, 0));
+            search->rays[row * GRID + column] = sheared_ray_from(ray.origin, ray.direction);
+        }
+    }
+    bool is_parallel = camera->projection == ORTHOGRAPHIC;
+    vec4 depth = is_parallel ? v4(0, 0, 0, 1) : row_about(camera->origin.xyz, camera->forward.xyz, 0);
+    const vec3 steps[] = {camera->right.xyz * cell.x, camera->down.xyz * cell.y};
+    for (int i = 0; i < 2; i++) {
+        vec3 axis = unit(steps[i]) / length3(steps[i]);
+        search->to_grid[i] = row_about(camera->origin.xyz, axis, 0) - depth * dot3(axis, camera->top_left.xyz);
+    }
+    search->to_grid[2] = depth;
+}
+
+static vec3 row_times(vec4 row, const vec3 corners[3]) {
+    return v3(dot3(row.xyz, corners[0]), dot3(row.xyz, corners[1]), dot3(row.xyz, corners[2])) + row.w;
+}
+
+/* The columns or rows whose rays may meet a triangle: from x, and before y. */
+static uvec2 cells_between(vec3 places, vec3 depths) {
+    if (largest(places) < 0 || smallest(places - depths * GRID) > 0) return u2(0, 0);
+    if (smallest(depths) <= 0) return u2(0, GRID);
+    places /= depths;
+    return u2((uint)k_clamp(smallest(places) + 0.5f, 0, GRID), (uint)k_clamp(largest(places) + 0.5f, 0, GRID));
+}
+
+static vec3 along_axis(const vec3 corners[3], uint axis) {
+    return v3(corners[0][axis], corners[1][axis], corners[2][axis]);
+}
+
+static void add_hits(cutaway_search *search, const vec3 corners[3], uint part) {
+    vec3 depths = row_times(search->to_grid[2], corners);
+    uvec2 columns = cells_between(row_times(search->to_grid[0], corners), depths);
+    if (columns.x == columns.y || largest(depths) <= 0) return;
+    uvec2 rows = cells_between(row_times(search->to_grid[1], corners), depths);
+    for (uint row = rows.x; row < rows.y && search->hits.count < MOST_HITS; row++) {
+        for (uint cell = row * GRID + columns.x; cell < row * GRID + columns.y; cell++) {
+            const sheared_ray *ray = &search->rays[cell];
+            ray_hit hit;
+            uint side = triangle_test(ray, along_axis(corners, ray->x_axis), along_axis(corners, ray->y_axis),
+                                      along_axis(corners, ray->z_axis), &hit);
+            if (side == HIT_NEITHER) continue;
+            search->has_back_hit |= side == HIT_BACK;
+            search->lacks_memory |= !ARRAY_PUSH(search->hits, (grid_hit){cell, part, hit.distance, side == HIT_BACK});
+        }
+    }
+}
+
+/* As its material has them, without those of a cutaway. */
+static uint own_filters(const staging *s, uint part) { return filters_of(s, s->staged->parts.items[part].material); }
+
+static bool is_single_sided(const staging *s, uint part) {
+    return (own_filters(s, part) & (FILTER_BACK | FILTER_GHOST)) == FILTER_BACK;
+}
+
+static void add_hits_of_instance(cutaway_search *search, const instance_data *instance, bool single_sided) {
+    const staged_scene *staged = search->s->staged;
+    triangle_range mesh = staged->meshes.items[instance->mesh];
+    for (uint first = mesh.first, end; first < mesh.first + mesh.count; first = end) {
+        uint part = staged->triangles.items[first].w;
+        end = part + 1 < staged->parts.count ? staged->parts.items[part + 1].first_triangle : mesh.first + mesh.count;
+        if (is_single_sided(search->s, part) != single_sided) continue;
+        for (const uvec4 *triangle = staged->triangles.items + first; triangle < staged->triangles.items + end;
+             triangle++) {
+            vec3 corners[3];
+            for (int i = 0; i < 3; i++) {
+                corners[i] = staged->vertices.items[(*triangle)[instance->handedness < 0 ? 2 - i : i]].position_u.xyz;
+                if (instance->mesh != WORLD) corners[i] = point_to_world(instance, corners[i]);
+                if (staged->job.sky.width == 0) dbox_grow(&search->parts[part].bounds, widened(corners[i]));
+            }
+            add_hits(search, corners, part);
+        }
+    }
+}
+
+static void add_hits_of_scene(cutaway_search *search, bool single_sided) {
+    const staged_scene *staged = search->s->staged;
+    for (size_t i = 0; i < staged->instances.count; i++)
+        if (staged->instances.items[i].mesh != NONE)
+            add_hits_of_instance(search, &staged->instances.items[i], single_sided);
+}
+
+static int by_cell_and_distance(const void *a, const void *b) {
+    const grid_hit *first = a, *second = b;
+    if (first->cell != second->cell) return first->cell < second->cell ? -1 : 1;
+    if (first->distance != second->distance) return first->distance < second->distance ? -1 : 1;
+    return first->part != second->part ? (first->part < second->part ? -1 : 1) : first->is_back - second->is_back;
+}
+
+static bool hides_what_is_behind(const staging *s, const grid_hit *hit) {
+    const part_data *part = &s->staged->parts.items[hit->part];
+    uint filters = own_filters(s, hit->part);
+    return !(filters & (hit->is_back ? ~0u : ~FILTER_BACK)) && part->optic == NONE;
+}
+
+/* The hits of one ray, in order. */
+static void tally_ray(cutaway_search *search, const grid_hit *hits, const grid_hit *end) {
+    const grid_hit *opaque = hits;
+    while (opaque < end && !hides_what_is_behind(search->s, opaque)) opaque++;
+    float sight = opaque < end ? opaque->distance : FAR;
+    for (const grid_hit *hit = hits; hit < end; hit++) {
+        part_tally *tally = &search->parts[hit->part];
+        if (tally->last_cell == hit->cell + 1) {
+            tally->is_hollow |= tally->is_behind_last && !hit->is_back;
+        } else if (hit->distance <= sight) {
+            tally->last_cell = hit->cell + 1;
+            tally->is_behind_last = hit->is_back && hit->distance < sight * (1 - LEAST_GAP);
+            tally->reached++;
+            tally->seen_through += tally->is_behind_last;
+        }
+    }
+}
+
+static bool holds_a_light(const staging *s, const dbox *bounds) {
+    for (const light_extent *light = s->near_lights.items; light < s->near_lights.items + s->near_lights.count; light++)
+        if (smallest(light->high - narrowed(bounds->low).xyz) >= 0 &&
+            smallest(narrowed(bounds->high).xyz - light->low) >= 0)
+            return true;
+    return false;
+}
+
+/* Without a sky, a wall may be there to keep a room's light in. Only a hull that shuts all light out is then cut. */
+static bool is_cutaway(const cutaway_search *search, uint part) {
+    const staging *s = search->s;
+    const part_tally *tally = &search->parts[part];
+    if (!(tally->seen_through > SEEN_THROUGH_SHARE * tally->reached) || !is_single_sided(s, part) ||
+        s->staged->materials.items[s->staged->parts.items[part].material].emission.w > 0)
+        return false;
+    return s->staged->job.sky.width > 0 || (tally->is_hollow && !holds_a_light(s, &tally->bounds));
+}
+
+static void tally_parts(cutaway_search *search) {
+    for (size_t i = 0; i < search->s->staged->parts.count; i++) search->parts[i].bounds = DBOX_EMPTY;
+    aim_grid(search);
+    add_hits_of_scene(search, true);
+    if (!search->has_back_hit) return;
+    add_hits_of_scene(search, false);
+    if (search->hits.count == 0 || search->hits.count >= MOST_HITS) return;
+    const grid_hit *hits = search->hits.items, *end = hits + search->hits.count;
+    qsort(search->hits.items, search->hits.count, sizeof *hits, by_cell_and_distance);
+    for (const grid_hit *next = hits; hits < end; hits = next) {
+        while (next < end && next->cell == hits->cell) next++;
+        tally_ray(search, hits, next);
+    }
+}
+
+/* In a scene that was composed with its own light, a single-sided wall is meant to shade. */
+static bool may_have_cutaways(const staging *s) {
+    return s->desc->quality != RUTILE_QUALITY_REFERENCE && (s->has_studio || scene_is_model(s->scene)) &&
+           s->staged->job.camera.projection != EQUIRECT &&
+           s->staged->placed_triangles <= s->staged->triangles.count + MOST_INSTANCED_TRIANGLES;
+}
+
+static bool mark_cutaways(const cutaway_search *search) {
+    staged_scene *staged = search->s->staged;
+    bool has_changed = false;
+    staged->job.features &= ~FEATURE_CUTAWAYS;
+    for (uint i = 0; i < staged->parts.count; i++) {
+        part_data *part = &staged->parts.items[i];
+        bool is_cut = is_cutaway(search, i);
+        has_changed |= is_cut != (part->is_cutaway != 0);
+        part->is_cutaway = is_cut;
+        part->filters = own_filters(search->s, i) | (is_cut ? FILTER_ALPHA : 0);
+        if (is_cut) staged->job.features |= FEATURE_CUTAWAYS;
+    }
+    return has_changed;
+}
+
+rutile_status stage_cutaways(staging *s, bool *has_changed) {
+    cutaway_search *search = array_zeroed(1, sizeof *search);
+    part_tally *parts = array_zeroed(s->staged->parts.count, sizeof *parts);
+    bool has_memory = search && parts;
+    if (has_memory) {
+        search->s = s;
+        search->parts = parts;
+        if (may_have_cutaways(s)) tally_parts(search);
+        *has_changed = mark_cutaways(search);
+        has_memory = !search->lacks_memory;
+        free(search->hits.items);
+    }
+    free(search);
+    free(parts);
+    return has_memory ? RUTILE_OK : FAIL_MEMORY(s->error);
+}

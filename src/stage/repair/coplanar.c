@@ -1,0 +1,242 @@
+/* Where two faces lie in one plane, rounding decides which of them a ray meets. So an island is lifted along its
+ * normals, by far too little to be seen, if it is a decal on a larger island or lies back to back with another face.
+ * Both are found by testing each island's sample points against all triangles. */
+#include "stage/repair/islands.h"
+#include "stage/repair/point_tree.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Faces are coplanar within this share of the subject's size, but of no more than so many times the island's own. Half
+ * of that distance then parts them, which is several times the error of a hit. */
+#define COPLANAR_SHARE 2e-5
+#define ISLAND_SIZES 500
+#define PARALLEL_COSINE 0.999
+
+/* Triangles are tested in runs, most of whose boxes hold no sample. The limits bound the time: of triangles that are
+ * placed again, and of the tests of a sample against a triangle. */
+enum { RUN_TRIANGLES = 32, MOST_REPEATED_TRIANGLES = 4000000, MOST_TESTS = 20000000 };
+
+typedef struct decal {
+    uint32_t island, beneath;
+    uint64_t rank; /* of the island */
+    double gap;
+} decal;
+
+typedef struct coplanar_search {
+    repair_context *r;
+    island_map map;
+    point_tree tree;
+    double tolerance;
+    ARRAY(decal) decals;
+    double *back_gaps; /* for each sample: the gap that it needs from a face behind it, or 0 */
+    double *lifts;     /* for each island */
+    size_t tests;
+    bool lacks_memory;
+    struct {
+        world_triangle corners;
+        uint32_t island;
+        double rounding; /* of its mesh's own floats, in the world */
+    } triangle;          /* that is being tested */
+} coplanar_search;
+
+/* Of two islands that face the same way, the one of higher rank lies on top: one with alpha, else the smaller, else the
+ * later. Areas are rounded, so that those of two copies are equal. */
+static uint64_t rank_of(const island_map *map, uint32_t index) {
+    const island *own = &map->islands.items[index];
+    uint64_t has_alpha = own->material->alpha_mode != RUTILE_ALPHA_OPAQUE;
+    return has_alpha << 63 | (uint64_t)(~(float_bits((float)own->area) + 0x4000) >> 15) << 32 | index;
+}
+
+/* A solid must stay watertight. */
+static bool can_be_lifted(const rutile_material_desc *m) { return !is_solid(m) && !is_optic(m) && !m->catcher; }
+
+static bool triangle_holds(const world_triangle *t, dvec3 normal, dvec3 point) {
+    return dvec3_dot(normal, dvec3_cross(t->b - t->a, point - t->a)) >= 0 &&
+           dvec3_dot(normal, dvec3_cross(t->c - t->b, point - t->b)) >= 0 &&
+           dvec3_dot(normal, dvec3_cross(t->a - t->c, point - t->c)) >= 0;
+}
+
+static double largest_coordinate(dvec3 a) { return MAX(MAX(fabs(a.x), fabs(a.y)), fabs(a.z)); }
+
+/* Twice the kernel's clearance, which grows with a triangle's coordinates along its normal. */
+static double clearance_above(const world_triangle *t, dvec3 normal, dvec3 centre) {
+    double sum = 0;
+    for (int axis = 0; axis < 3; axis++)
+        sum += fabs(normal[axis]) * largest_coordinate((dvec3){t->a[axis], t->b[axis], t->c[axis]} - centre[axis]);
+    return sum * 0x1p-19;
+}
+
+static bool test_sample(void *context, const tree_point *point) {
+    coplanar_search *search = context;
+    const island_sample *sample = &search->map.samples.items[point->number];
+    const island *own = &search->map.islands.items[sample->island];
+    const world_triangle *t = &search->triangle.corners;
+    dvec3 normal = dvec3_unit(world_triangle_span(t));
+    double cosine = dvec3_dot(normal, sample->normal), height = dvec3_dot(normal, sample->position - t->a);
+    double tolerance = MIN(search->tolerance, COPLANAR_SHARE * ISLAND_SIZES * sqrt(own->area));
+    if (fabs(cosine) > PARALLEL_COSINE && fabs(height) <= tolerance + search->triangle.rounding &&
+        triangle_holds(t, normal, sample->position)) {
+        double gap = fabs(height) + 0.5 * tolerance + 2 * search->triangle.rounding +
+                     clearance_above(t, normal, search->r->s->centre);
+        decal found = {sample->island, search->triangle.island, rank_of(&search->map, sample->island), gap};
+        /* Two faces of thin glass would tint twice. */
+        if (cosine < 0 && own->material->transmission == 0)
+            search->back_gaps[point->number] = MAX(search->back_gaps[point->number], gap);
+        if (cosine > 0 && found.rank > rank_of(&search->map, found.beneath) && !ARRAY_PUSH(search->decals, found))
+            search->lacks_memory = true;
+    }
+    return ++search->tests < MOST_TESTS && !search->lacks_memory;
+}
+
+static dbox padded(dbox box, double margin) { return (dbox){box.low - margin, box.high + margin}; }
+
+static bool holds_sample(const coplanar_search *search, const dbox *box, double rounding) {
+    dbox wider = padded(*box, search->tolerance + rounding);
+    return !point_tree_search(&search->tree, &wider, NULL, NULL);
+}
+
+/* False once the search must end. */
+static bool test_run(coplanar_search *search, const mesh_part *part, size_t first, const affine *to_world,
+                     const part_islands *islands) {
+    size_t end = MIN(first + RUN_TRIANGLES, part->triangle_count);
+    dbox own = DBOX_EMPTY, bounds = DBOX_EMPTY;
+    for (size_t corner = 3 * first; corner < 3 * end; corner++) dbox_grow(&own, part_corner(part, corner));
+    dbox_join_moved(&bounds, &own, to_world);
+    dvec3 extent = __builtin_elementwise_max(-own.low, own.high) * 0x1p-23;
+    dvec3 roundings[] = {to_world->x * extent.x, to_world->y * extent.y, to_world->z * extent.z};
+    if (!holds_sample(search, &bounds,
+                      largest_coordinate(roundings[0]) + largest_coordinate(roundings[1]) +
+                          largest_coordinate(roundings[2])))
+        return true;
+    for (size_t i = first; i < end; i++) {
+        world_triangle t = search->triangle.corners = world_triangle_of(part, i, to_world);
+        dvec3 normal = dvec3_unit(world_triangle_span(&t));
+        search->triangle.island = island_of(islands, part->indices[3 * i]);
+        search->triangle.rounding = 0;
+        for (int axis = 0; axis < 3; axis++) search->triangle.rounding += fabs(dvec3_dot(normal, roundings[axis]));
+        dbox box = {t.a, t.a};
+        dbox_grow(&box, t.b);
+        dbox_grow(&box, t.c);
+        box = padded(box, search->tolerance + search->triangle.rounding);
+        if (!point_tree_search(&search->tree, &box, test_sample, search)) return false;
+    }
+    return true;
+}
+
+static void test_triangles(coplanar_search *search) {
+    const scene_layout *layout = &search->r->s->layout;
+    size_t repeated = 0;
+    for (const placed_mesh *placed = layout->meshes.items; placed < layout->meshes.items + layout->meshes.count;
+         placed++) {
+        const mesh_repair *source = &search->r->meshes[placed->mesh_index];
+        const scene_mesh *mesh = repaired_mesh(source);
+        if (!holds_sample(search, &placed->bounds, 0)) continue;
+        if (placed != source->first && (repeated += mesh_triangle_count(mesh)) > MOST_REPEATED_TRIANGLES) continue;
+        for (size_t part = 0; part < mesh->parts.count; part++)
+            for (size_t first = 0; first < mesh->parts.items[part].triangle_count; first += RUN_TRIANGLES)
+                if (!test_run(search, &mesh->parts.items[part], first, &placed->to_world,
+                              &search->map.meshes[placed->mesh_index][part]))
+                    return;
+    }
+}
+
+static int by_rank(const void *a, const void *b) {
+    const decal *first = a, *second = b;
+    return (first->rank > second->rank) - (first->rank < second->rank);
+}
+
+/* A box that stands on a floor has only one face on it, so it takes most of an island's samples to make it the back of
+ * another face. A decal is then lifted above whatever lies beneath it, which may be another decal. */
+static bool settle_lifts(coplanar_search *search) {
+    const island_map *map = &search->map;
+    uint32_t *backed = array_zeroed(map->islands.count, sizeof *backed);
+    if (!backed) return false;
+    for (size_t i = 0; i < map->samples.count; i++) backed[map->samples.items[i].island] += search->back_gaps[i] > 0;
+    for (size_t i = 0; i < map->samples.count; i++) {
+        uint32_t own = map->samples.items[i].island;
+        if (2 * backed[own] > map->islands.items[own].sample_count)
+            search->lifts[own] = MAX(search->lifts[own], search->back_gaps[i]);
+    }
+    free(backed);
+    if (search->decals.count > 0) qsort(search->decals.items, search->decals.count, sizeof(decal), by_rank);
+    for (size_t i = 0; i < search->decals.count; i++) {
+        decal own = search->decals.items[i];
+        search->lifts[own.island] = MAX(search->lifts[own.island], search->lifts[own.beneath] + own.gap);
+    }
+    return true;
+}
+
+static bool is_lifted(const coplanar_search *search, const mesh_part *part, const part_islands *islands) {
+    for (uint32_t i = 0; i < (islands->of_vertex ? part->vertex_count : 1); i++)
+        if (search->lifts[island_of(islands, i)] > 0) return true;
+    return false;
+}
+
+/* Each vertex moves along the mean normal of its own triangles. */
+static bool lift_part(const coplanar_search *search, mesh_repair *mesh, size_t index, const part_islands *islands) {
+    const mesh_part *part = &mesh->first->mesh->parts.items[index];
+    double volume_scale = fabs(affine_determinant(&mesh->first->to_world));
+    if (volume_scale == 0 || !is_lifted(search, part, islands)) return true;
+    float *positions = editable_positions(search->r->s, mesh, index);
+    dvec3 *normals = positions ? array_zeroed(part->vertex_count, sizeof *normals) : NULL;
+    if (!normals) return false;
+    for (size_t i = 0; i < part->triangle_count; i++) {
+        world_triangle t = world_triangle_of(part, i, &AFFINE_IDENTITY);
+        for (size_t corner = 3 * i; corner < 3 * i + 3; corner++)
+            normals[part->indices[corner]] += world_triangle_span(&t);
+    }
+    affine for_normals = affine_for_normals(&mesh->first->to_world);
+    for (uint32_t i = 0; i < part->vertex_count; i++) {
+        dvec3 normal = dvec3_unit(normals[i]);
+        double in_mesh =
+            search->lifts[island_of(islands, i)] * dvec3_length(affine_vector(&for_normals, normal)) / volume_scale;
+        dvec3_store(dvec3_from(positions + 3 * (size_t)i) + normal * in_mesh, positions + 3 * (size_t)i);
+    }
+    free(normals);
+    return true;
+}
+
+static bool find_and_lift(coplanar_search *search) {
+    island_map *map = &search->map;
+    if (!find_islands(search->r, map)) return false;
+    for (uint32_t i = 0; i < map->samples.count; i++)
+        if (can_be_lifted(map->islands.items[map->samples.items[i].island].material) &&
+            !ARRAY_PUSH(search->tree.points, (tree_point){map->samples.items[i].position, .number = i}))
+            return false;
+    search->back_gaps = pool_take(&map->memory, map->samples.count, sizeof(double));
+    search->lifts = pool_take(&map->memory, map->islands.count, sizeof(double));
+    if (!search->back_gaps || !search->lifts || !point_tree_build(&search->tree)) return false;
+    test_triangles(search);
+    if (search->lacks_memory || !settle_lifts(search)) return false;
+    for (size_t i = 0; i < search->r->s->layout.mesh_count; i++) {
+        mesh_repair *mesh = &search->r->meshes[i];
+        for (size_t part = 0; mesh->first && part < mesh->first->mesh->parts.count; part++)
+            if (!lift_part(search, mesh, part, &map->meshes[i][part])) return false;
+    }
+    return true;
+}
+
+/* If all faces look alike, as in a scan or an STL, it does not matter which of two is met. */
+static bool faces_differ(const staging *s) {
+    const mesh_part *first = NULL;
+    for (size_t i = 0; i < s->layout.meshes.count; i++) {
+        const scene_mesh *mesh = s->layout.meshes.items[i].mesh;
+        for (const mesh_part *part = mesh->parts.items;
+             mesh != &s->floor && part < mesh->parts.items + mesh->parts.count; part++) {
+            if (!first) first = part;
+            if (part->material != first->material || part->uvs[0] || part->colors) return true;
+        }
+    }
+    return false;
+}
+
+bool separate_coplanar_faces(repair_context *r) {
+    if (!faces_differ(r->s)) return true;
+    coplanar_search search = {r, .tolerance = COPLANAR_SHARE * dvec3_length(r->s->subject.high - r->s->subject.low)};
+    bool has_memory = find_and_lift(&search);
+    island_map_free(&search.map);
+    point_tree_free(&search.tree);
+    free(search.decals.items);
+    return has_memory;
+}

@@ -1,0 +1,28 @@
+/* Which vertices of a mesh are one point, and which points its triangles connect. */
+#ifndef STAGE_REPAIR_WELD_H
+#define STAGE_REPAIR_WELD_H
+
+#include "scene/mesh.h"
+
+/* Gives each position a number, from 0. Those in one cell of a fine grid get the same. */
+typedef struct welder {
+    dvec3 origin;
+    double cells_per_unit;
+    uint64_t *cells; /* a hash table with open addressing; 0 is an empty slot */
+    uint32_t *numbers;
+    uint32_t slot_bits, count;
+} welder;
+
+/* For at most `positions` of them, within `bounds`. False when memory runs out. Free it either way. */
+bool welder_create(const dbox *bounds, size_t positions, welder *w);
+void welder_free(welder *w);
+uint32_t weld(welder *w, dvec3 position);
+
+/* Disjoint sets of the numbers below `count`, each by itself at first. From malloc; NULL when memory runs out. */
+uint32_t *sets_create(size_t count);
+
+/* The least number in the set. */
+uint32_t sets_find(uint32_t *parents, uint32_t number);
+void sets_join(uint32_t *parents, uint32_t a, uint32_t b);
+
+#endif
