@@ -43,9 +43,7 @@ rutile_status rutile_session_create(rutile_session **session, rutile_error *erro
 
 void rutile_session_destroy(rutile_session *session) {
     if (!session) return;
-    crew_close(&session->crew);
-    meter_close(&session->meter);
-    stage_let_go(&session->held);
+    session_close(session);
     free(session);
 }
 

@@ -61,7 +61,8 @@ rutile_status rutile_scene_go_to_frame(rutile_scene *scene, uint32_t frame, ruti
     if (render.reading.white == 0 && (render.turntable || sequence->is_animated))
         TRY(meter_sequence(scene, &render, error));
     TRY(pose_at(scene, (double)frame / sequence->fps, error));
-    if (render.turntable) render.turntable_angle = (float)(360.0 * (frame % sequence->turntable) / sequence->turntable);
+    if (sequence->turntable > 0)
+        render.turntable_angle = (float)(360.0 * (frame % sequence->turntable) / sequence->turntable);
     desc_hand_out(&render, desc);
     return RUTILE_OK;
 }

@@ -252,6 +252,12 @@ rutile_status render_take_reading(const rutile_scene *scene, const rutile_render
     return status;
 }
 
+void session_close(rutile_session *session) {
+    crew_close(&session->crew);
+    meter_close(&session->meter);
+    stage_let_go(&session->held);
+}
+
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
                            rutile_picture **picture, rutile_error *error) {
     return render_job(&(rutile_session){0}, scene, desc, *gauge, picture, error);

@@ -24,6 +24,9 @@ rutile_status render_scene(rutile_session *session, const rutile_scene *scene, c
 rutile_status render_take_reading(const rutile_scene *scene, const rutile_render_desc *desc,
                                   rutile_meter_reading *reading, rutile_error *error);
 
+/* Frees what the session holds, but for its partner. */
+void session_close(rutile_session *session);
+
 typedef struct gauge_job {
     const rutile_gauge_desc *rows;
     judge_function *judge;

@@ -50,10 +50,11 @@ bool subject_includes(const scene_subject *subject, const surface_patch *patch) 
 
 static void visit_surface(surface_search *search, size_t stride, patch_visitor *visit) {
     const scene_layout *layout = search->layout;
-    for (const placed_mesh *placed = layout->meshes.items; placed < layout->meshes.items + layout->meshes.count;
-         placed++)
+    for (size_t i = 0; i < layout->meshes.count; i++) {
+        const placed_mesh *placed = &layout->meshes.items[i];
         if (!(search->swept && placed->moves) && placed->visible_bounds.low.y <= search->up_to)
             visit_patches(layout, placed, stride, visit, search);
+    }
     if (!search->swept || dbox_is_empty(search->swept)) return;
     surface_patch swept = patch_of_box(search->swept);
     visit(search, &swept);

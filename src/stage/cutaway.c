@@ -162,10 +162,12 @@ static void tally_ray(cutaway_search *search, const grid_hit *hits, const grid_h
 }
 
 static bool holds_a_light(const staging *s, const dbox *bounds) {
-    for (const light_extent *light = s->near_lights.items; light < s->near_lights.items + s->near_lights.count; light++)
+    for (size_t i = 0; i < s->near_lights.count; i++) {
+        const light_extent *light = &s->near_lights.items[i];
         if (smallest(light->high - narrowed(bounds->low).xyz) >= 0 &&
             smallest(narrowed(bounds->high).xyz - light->low) >= 0)
             return true;
+    }
     return false;
 }
 

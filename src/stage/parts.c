@@ -33,8 +33,10 @@ static uint add_attribute(staged_scene *staged, const float *values, size_t coun
 
 static void transform_tangents(vec4 *tangents, size_t count, const affine *transform) {
     float handedness = affine_determinant(transform) < 0 ? -1 : 1;
-    for (vec4 *tangent = tangents; tangent < tangents + count; tangent++)
-        *tangent = with_last(dvec3_unit(affine_vector(transform, widened(tangent->xyz))), tangent->w * handedness);
+    /* One factor for all, as for normals. */
+    double stretch = MAX(MAX(dvec3_length(transform->x), dvec3_length(transform->y)), dvec3_length(transform->z));
+    for (vec4 *tangent = tangents; stretch > 0 && tangent < tangents + count; tangent++)
+        *tangent = with_last(affine_vector(transform, widened(tangent->xyz)) / stretch, tangent->w * handedness);
 }
 
 /* A mirror turns triangles over, so their corners are swapped to keep the front. */

@@ -131,7 +131,7 @@ def test_bad_shards_are_refused():
 def test_version_2_opens_for_ever():
     """A film of a ball under a lamp of 54,351 candela, and the pictures that its render wrote."""
     stats = merged(str(SAMPLES / "version_2.film"), "-o", "merged.png")
-    assert stats["metered_stops"] == pytest.approx(-9.25, abs=0.1)
+    assert stats["metered_stops"] == pytest.approx(-9.3758, abs=1e-4)
     assert read_pfm(Path("merged.pfm")) == pytest.approx(read_pfm(SAMPLES / "version_2.pfm"), rel=1e-5)
     assert np.abs(read_png("merged.png").astype(int) - read_png(SAMPLES / "version_2.png")).max() <= 1
 

@@ -243,11 +243,15 @@ TEST(a_texture_is_found_by_any_usual_spelling_of_its_path) {
 TEST(a_missing_texture_is_found_in_a_folder_for_textures_or_in_another_format) {
     assert_int_equal(mkdir(scratch_path("Textures"), 0700), 0);
     save_image("Textures/oak.png", 1, (uint8_t[]){1, 2, 3, 255});
-    assert_texels(material_from("map_Kd D:\\work\\oak.png")->base_color_texture, 1, 2, 3, 255);
-    assert_texels(material_from("map_Kd oak.dds")->base_color_texture, 1, 2, 3, 255);
+    rutile_texture found = material_from("map_Kd D:\\work\\oak.png")->base_color_texture;
+    assert_texels(found, 1, 2, 3, 255);
+    found = material_from("map_Kd oak.dds")->base_color_texture;
+    assert_texels(found, 1, 2, 3, 255);
     save_image("oak.png", 1, (uint8_t[]){4, 5, 6, 255});
-    assert_texels(material_from("map_Kd oak.png")->base_color_texture, 4, 5, 6, 255);
-    assert_texels(material_from("map_Kd textures/oak.png")->base_color_texture, 1, 2, 3, 255);
+    found = material_from("map_Kd oak.png")->base_color_texture;
+    assert_texels(found, 4, 5, 6, 255);
+    found = material_from("map_Kd textures/oak.png")->base_color_texture;
+    assert_texels(found, 1, 2, 3, 255);
 }
 
 TEST(a_damaged_grey_map_is_left_out) {

@@ -238,6 +238,6 @@ TEST(a_session_keeps_its_crew_and_tries_a_failed_gpu_again) {
         assert_string_equal(picture->stats.device, used[i]);
         rutile_picture_destroy(picture);
     }
-    crew_close(&session.crew);
+    session_close(&session);
     rutile_picture_destroy(lone);
 }

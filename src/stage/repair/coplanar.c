@@ -127,8 +127,8 @@ static bool test_run(coplanar_search *search, const mesh_part *part, size_t firs
 static void test_triangles(coplanar_search *search) {
     const scene_layout *layout = &search->r->s->layout;
     size_t repeated = 0;
-    for (const placed_mesh *placed = layout->meshes.items; placed < layout->meshes.items + layout->meshes.count;
-         placed++) {
+    for (size_t index = 0; index < layout->meshes.count; index++) {
+        const placed_mesh *placed = &layout->meshes.items[index];
         const mesh_repair *source = &search->r->meshes[placed->mesh_index];
         const scene_mesh *mesh = repaired_mesh(source);
         if (!holds_sample(search, &placed->bounds, 0)) continue;

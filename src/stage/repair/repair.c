@@ -71,8 +71,8 @@ static void warn_of_winding(staging *s, const mesh_repair *mesh) {
 
 static bool repair_meshes(repair_context *r) {
     staging *s = r->s;
-    for (const placed_mesh *placed = s->layout.meshes.items; placed < s->layout.meshes.items + s->layout.meshes.count;
-         placed++) {
+    for (size_t index = 0; index < s->layout.meshes.count; index++) {
+        const placed_mesh *placed = &s->layout.meshes.items[index];
         mesh_repair *mesh = &r->meshes[placed->mesh_index];
         if (mesh->first) continue;
         mesh->first = placed;

@@ -132,8 +132,9 @@ static bool make_walls(staging *s, const placed_mesh *placed, const mesh_repair 
 bool make_absorbing_sheets(repair_context *r) {
     staging *s = r->s;
     const placed_mesh *placements = s->layout.meshes.items;
-    for (const placed_mesh *placed = placements; placed < placements + s->layout.meshes.count; placed++)
-        if (has_absorbing_part(s, placed->mesh) && !add_open_pieces(s, placed, &r->meshes[placed->mesh_index].solids))
+    for (size_t i = 0; i < s->layout.meshes.count; i++)
+        if (has_absorbing_part(s, placements[i].mesh) &&
+            !add_open_pieces(s, &placements[i], &r->meshes[placements[i].mesh_index].solids))
             return false;
     for (size_t i = 0; i < s->layout.meshes.count; i++) {
         if (!has_absorbing_part(s, placements[i].mesh)) continue;

@@ -233,6 +233,7 @@ static void sum_holes(shell_search *search, hole_sums *sums) {
 }
 
 static bool measure_holes(shell_search *search) {
+    if (search->faces.count == 0) return true;
     size_t count = search->points.count;
     hole_sums sums = {sets_create(count), sets_create(count), array_zeroed(count, sizeof(dvec3)),
                       array_zeroed(count, sizeof(double)), array_zeroed(count, sizeof(double))};
