@@ -96,9 +96,9 @@ typedef struct rutile_shard {
 /* What the light meter found. A render takes its own reading, unless it is given one: rutile_scene_go_to_frame gives
  * the same to every frame of a sequence. */
 typedef struct rutile_meter_reading {
-    float white;            /* the radiance of a white matt surface in the scene's light; 0: no reading */
-    bool is_own_light;      /* most of that light is the scene's own, and not the sky's */
-    bool glow_lights_scene; /* its emissive surfaces are its lamps, so it gets no studio */
+    float white;             /* the radiance of a white matt surface in the scene's light; 0: no reading */
+    bool calls_for_metering; /* that light is mostly the scene's own, or is the studio's seen from indoors */
+    bool glow_lights_scene;  /* its emissive surfaces are its lamps, so it gets no studio */
 } rutile_meter_reading;
 
 typedef struct rutile_render_desc {

@@ -46,7 +46,8 @@ static rutile_status meter_sequence(rutile_scene *scene, rutile_render_desc *ren
         if (render->turntable) render->turntable_angle = 360.0f * (float)moment / METERED_MOMENTS;
         TRY(pose_at(scene, (double)seconds * moment / METERED_MOMENTS, error));
         TRY(render_take_reading(scene, render, &reading, error));
-        if (reading.is_own_light != brightest.is_own_light ? reading.is_own_light : reading.white > brightest.white)
+        if (reading.calls_for_metering != brightest.calls_for_metering ? reading.calls_for_metering
+                                                                       : reading.white > brightest.white)
             brightest = reading;
     }
     render->reading = brightest;

@@ -21,7 +21,7 @@ STRUCT(part_data) {
     uint medium; /* that it encloses, or NONE */
     uint filters;
     uint optic;      /* or NONE */
-    uint is_cutaway; /* its faces that point away from the camera stop no ray */
+    uint is_cutaway; /* its faces that point away from `cutaway_eye` stop only the camera's rays */
 };
 
 /* Why a ray might pass through a triangle. A BVH keeps these bits above the triangle's number. */
@@ -409,6 +409,7 @@ STRUCT(light_kinds) {
 
 STRUCT(job_data) {
     camera_data camera;
+    vec4 cutaway_eye; /* what a cutaway's faces must point at: a point and 1, or a direction and 0 */
     light_kinds lights;
     uvec4 bounce_limits; /* total, diffuse, glossy, transmission */
     uint inner_limit;    /* of the events that those do not count */

@@ -28,11 +28,16 @@
 /* Under a sky, the light is the scene's own if its lamps and its glow give this share of it. */
 #define OWN_SHARE 0.75f
 
-/* Glow lights a scene if it gives most surfaces this share of what the studio would. Where more than a tenth of what
- * the camera sees is glowing, it is likely a product's display, and must give more. */
+/* Glow lights a scene if it gives most other surfaces a share of what the studio gives them. A lamp that is out of
+ * view, or in a room that keeps the studio out, need give little. What glows in view in the open is more likely part of
+ * a product, and if it covers as much as a display does, it always is. */
 #define LAMP_SHARE 0.0625f
-#define DISPLAY_SHARE 0.5f
+#define LED_SHARE 0.5f
 #define DISPLAY_COVERAGE 0.1f
+#define ROOM_WHITE 0.4f /* the most that the studio shows in a room, on average */
+
+/* In the studio, a view that is darker than this is indoors, and is metered too. */
+#define INDOOR_WHITE 0.15f
 
 bool needs_reading(const rutile_render_desc *desc) {
     return desc->quality != RUTILE_QUALITY_REFERENCE || desc->meter == RUTILE_ON || desc->noise > 0;
@@ -58,17 +63,18 @@ static rutile_status trace_passes(light_meter *meter, staged_scene *staged, bool
     return with_own ? meter_trace(meter, staged, METER_OWN_INCIDENT, passes->own, error) : RUTILE_OK;
 }
 
-static bool own_light_reaches_most(const meter_passes *passes) {
-    float covered = 0, glowing = 0, lit = 0;
+static bool own_light_reaches_most(const meter_cell *incident, const meter_cell *own, float studio_strength) {
+    float covered = 0, glowing = 0, studio = 0, lit = 0;
     for (size_t i = 0; i < METER_CELLS; i++) {
-        meter_cell incident = passes->incident[i];
-        covered += incident.coverage;
-        glowing += passes->seen[i].radiance > 4 * passes->own[i].radiance + incident.radiance ? incident.coverage : 0;
+        covered += own[i].coverage;
+        glowing += own[i].glow;
+        studio += (incident[i].radiance - own[i].radiance) * own[i].coverage;
     }
-    float share = glowing > DISPLAY_COVERAGE * covered ? DISPLAY_SHARE : LAMP_SHARE;
+    bool is_lamp = glowing == 0 || studio < ROOM_WHITE * studio_strength * covered;
+    if (!is_lamp && glowing > DISPLAY_COVERAGE * covered) return false;
     for (size_t i = 0; i < METER_CELLS; i++) {
-        float own = passes->own[i].radiance, studio = passes->incident[i].radiance - own;
-        lit += own > 0 && own >= share * studio ? passes->incident[i].coverage : 0;
+        float least = (is_lamp ? LAMP_SHARE : LED_SHARE) * (incident[i].radiance - own[i].radiance);
+        lit += own[i].radiance > 0 && own[i].radiance >= least ? own[i].coverage : 0;
     }
     return 2 * lit > covered;
 }
@@ -78,10 +84,11 @@ rutile_status measure_glow(light_meter *meter, const rutile_scene *scene, const 
     rutile_render_desc plain = default_render;
     plain.threads = desc->threads;
     staged_scene staged;
-    meter_passes passes;
+    meter_cell incident[METER_CELLS], own[METER_CELLS];
     TRY(stage_create(scene, &plain, &staged, error));
-    rutile_status status = trace_passes(meter, &staged, true, &passes, error);
-    *lights_scene = status == RUTILE_OK && own_light_reaches_most(&passes);
+    rutile_status status = meter_trace(meter, &staged, METER_INCIDENT, incident, error);
+    if (status == RUTILE_OK) status = meter_trace(meter, &staged, METER_OWN_INCIDENT, own, error);
+    *lights_scene = status == RUTILE_OK && own_light_reaches_most(incident, own, scene->sky.strength);
     stage_free(&staged);
     return status;
 }
@@ -118,15 +125,17 @@ rutile_status measure_white(light_meter *meter, const rutile_scene *scene, stage
                             rutile_meter_reading *reading, rutile_error *error) {
     bool has_own_light = staged->emitters.count + staged->own_suns > 0, has_sky = staged->job.sky.width > 0;
     reading->white = scene->sky.strength > 0 ? METERED_WHITE * scene->sky.strength : METERED_WHITE;
-    reading->is_own_light = false;
-    if ((staged->is_studio && !has_own_light) || !staged->has_light) return RUTILE_OK;
+    reading->calls_for_metering = false;
+    if ((staged->is_studio && !has_own_light && !staged->camera_is_inside) || !staged->has_light) return RUTILE_OK;
 
     meter_passes passes;
     TRY(trace_passes(meter, staged, has_own_light && has_sky, &passes, error));
     for (size_t i = 0; i < METER_CELLS; i++) passes.seen[i].coverage = passes.incident[i].coverage;
     float incident = incident_white(passes.incident), white = bounded_by_picture(incident, passes.seen);
-    reading->is_own_light =
+    reading->calls_for_metering =
         has_own_light && incident > 0 && (!has_sky || incident_white(passes.own) > OWN_SHARE * incident);
+    if (staged->is_studio && incident > 0 && white < INDOOR_WHITE * scene->sky.strength)
+        reading->calls_for_metering = true;
     if (white == 0) white = (float)MIN(staged->typical_radiance, FAR);
     if (white > 0) reading->white = white;
     return RUTILE_OK;
@@ -137,7 +146,7 @@ film_exposure exposure_of(const rutile_scene *scene, const rutile_render_desc *d
     float stops = k_clamp(k_log2(METERED_WHITE / k_max(desc->reading.white, 1e-30f)), -MAX_STOPS, MAX_STOPS);
     film_exposure exposure = {true, stops, desc->meter == RUTILE_ON ? METERED_ALL : METERED_NONE};
     if (desc->meter == RUTILE_AUTO && desc->quality != RUTILE_QUALITY_REFERENCE && scene_is_model(scene) &&
-        desc->reading.is_own_light && k_abs(stops) > TOLERATED_STOPS)
+        desc->reading.calls_for_metering && k_abs(stops) > TOLERATED_STOPS)
         exposure.outputs = METERED_DISPLAY;
     return exposure;
 }

@@ -18,7 +18,7 @@ bool glow_is_in_doubt(const rutile_scene *scene, const rutile_render_desc *desc)
 rutile_status measure_glow(light_meter *meter, const rutile_scene *scene, const rutile_render_desc *desc,
                            bool *lights_scene, rutile_error *error);
 
-/* Fills in the reading's `white` and `is_own_light`. */
+/* Fills in the reading's `white` and `calls_for_metering`. */
 rutile_status measure_white(light_meter *meter, const rutile_scene *scene, staged_scene *staged,
                             rutile_meter_reading *reading, rutile_error *error);
 

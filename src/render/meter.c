@@ -39,9 +39,9 @@ static void make_meter_job(staged_scene *staged) {
     job->indirect_limit = 0;
     job->least_roughness = METER_LEAST_ROUGHNESS;
     job->seed = 0;
-    job->film_channels = CHANNEL_OPEN;
+    job->film_channels = CHANNEL_PROBE;
     job->is_transparent = true;
-    job->features = (job->features | FEATURE_MATTE) & ~(FEATURE_PCG | FEATURE_GUIDES);
+    job->features = (job->features | FEATURE_MATTE | FEATURE_GUIDES) & ~FEATURE_PCG;
 }
 
 /* `suns` is a copy of the scene's. */
@@ -80,8 +80,8 @@ rutile_status meter_trace(light_meter *meter, staged_scene *staged, meter_pass p
     rutile_status status = fill_film(meter->shared ? meter->shared : meter->own, &metered, &f, error);
     for (size_t i = 0; status == RUTILE_OK && i < METER_CELLS; i++) {
         pixel_parts parts = film_parts(&f, i);
-        cells[i] =
-            (meter_cell){parts.coverage > 0 ? k_max(largest(parts.object), 0) / parts.coverage : 0, parts.coverage};
+        cells[i] = (meter_cell){parts.coverage > 0 ? k_max(largest(parts.object), 0) / parts.coverage : 0,
+                                parts.coverage, film_guides(&f, i).albedo.x};
     }
     film_free(&f);
     free(suns);

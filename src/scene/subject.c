@@ -1,16 +1,21 @@
 #include "scene/subject.h"
 
 #include "base/error.h"
+#include "scene/backdrop.h"
 #include "scene/specks.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* How many times wider than what stands on it a ground is, at least. A rug or a board has a pattern, and a plate or a
- * table top has a thickness, so those must be wider still. */
+/* How many times wider than what stands on it a ground is, at least. A rug or a board has a pattern, a table top has a
+ * thickness and a plate is curved, so those must be wider still. A knob sits near the edge of its lid, or is no larger
+ * than the lid is thick, so a ground like that must be wider than any lid. */
 #define PLAIN_GROUND_RATIO 6.0
-#define PATTERNED_GROUND_RATIO 16.0
-#define THICK_GROUND_RATIO 24.0
+#define PATTERNED_GROUND_RATIO 14.0
+#define UNLIT_GROUND_RATIO 3.0 /* such a plane has the model's shadow baked in */
+#define THICK_GROUND_RATIO 16.0
+#define BACKDROP_RATIO 16.0 /* twice that with a pattern */
+#define LID_RATIO 64.0
 
 #define GROUND_COVERAGE 0.4     /* the least, of its box: a square that is turned covers half */
 #define GROUND_THICKNESS 0.05   /* the most, over its width */
@@ -31,7 +36,7 @@ typedef struct surface_search {
 
     double highest_shadow;        /* of those that were left out */
     const mesh_part *ground_part; /* the last with a horizontal patch that was too low */
-    bool is_ground_patterned;
+    bool is_ground_patterned, is_ground_unlit;
 
     dbox samples[CENTRE_SAMPLES]; /* one in every `sample_step` of the patches that were met */
     size_t sample_count, sample_step, patches_met;
@@ -109,6 +114,7 @@ static void note_ground_part(surface_search *search, const mesh_part *part) {
     const rutile_material_desc *m = scene_material(search->scene, part->material);
     search->is_ground_patterned |= m->base_color_texture.image != RUTILE_NONE || m->content != RUTILE_NONE ||
                                    (search->ground_part && search->ground_part->material != part->material);
+    search->is_ground_unlit |= m->unlit;
     search->ground_part = part;
 }
 
@@ -127,7 +133,7 @@ static rutile_status find_body(surface_search *search, double above, double up_t
     search->above = above;
     search->up_to = up_to;
     search->ground_part = NULL;
-    search->is_ground_patterned = false;
+    search->is_ground_patterned = search->is_ground_unlit = false;
     place_grid(search);
     for (int attempt = 1;; attempt++) {
         visit_surface(search, 1, add_patch);
@@ -141,13 +147,13 @@ static rutile_status find_body(surface_search *search, double above, double up_t
     }
 }
 
-static bool stands_on(const grid_cell *model, const dbox *ground) {
-    if (model->triangles < LEAST_MODEL_TRIANGLES) return false;
-    double size = dbox_longest_side(&model->bounds);
-    dvec3 middle = dbox_middle(&model->bounds);
-    return model->bounds.high.y - model->bounds.low.y > LEAST_MODEL_HEIGHT * size &&
-           model->bounds.low.y - ground->high.y < MOST_HOVERING * size && middle.x >= ground->low.x &&
-           middle.x <= ground->high.x && middle.z >= ground->low.z && middle.z <= ground->high.z;
+static bool stands_on(const dbox *model, const dbox *ground, double least_ratio) {
+    double size = dbox_longest_side(model);
+    dvec3 extent = ground->high - ground->low, offset = (dbox_middle(model) - dbox_middle(ground)) / extent;
+    double ratio = MIN(extent.x, extent.z) / size, off_centre = MAX(fabs(offset.x), fabs(offset.z));
+    return model->high.y - model->low.y > LEAST_MODEL_HEIGHT * size &&
+           model->low.y - ground->high.y < MOST_HOVERING * size && ratio >= least_ratio &&
+           off_centre <= (ratio >= LID_RATIO ? 0.5 : 0.25);
 }
 
 /* If `body` is a small model on a huge ground, it becomes the model, and the subject gets that ground. */
@@ -166,15 +172,17 @@ static rutile_status take_off_ground(surface_search *search, grid_cell *body, sc
     TRY(find_body(search, level + rounding, INFINITY, &model, error));
     double model_size = dbox_longest_side(&model.bounds);
     double ratio = search->is_ground_patterned ? PATTERNED_GROUND_RATIO : PLAIN_GROUND_RATIO;
-    if (!stands_on(&model, &ground) || width < ratio * model_size) return RUTILE_OK;
+    if (search->is_ground_unlit) ratio = UNLIT_GROUND_RATIO;
+    if (model.triangles < LEAST_MODEL_TRIANGLES || !stands_on(&model.bounds, &ground, ratio)) return RUTILE_OK;
 
     if (ground.low.y < level - rounding)
         TRY(find_body(search, subject->ground_level, level - rounding, &underside, error));
     bool is_thick = underside.area > UNDERSIDE_SHARE * body->level_area &&
                     dbox_longest_side(&underside.bounds) > 2 * model_size; /* and so not the model's sunken part */
     ground.low.y = (is_thick ? underside.bounds.low.y : level) - rounding;
-    if (is_thick && (width < THICK_GROUND_RATIO * model_size || level - ground.low.y > GROUND_THICKNESS * width))
-        return RUTILE_OK;
+    double thickness = level - ground.low.y;
+    ratio = 2 * thickness < model_size ? THICK_GROUND_RATIO : LID_RATIO;
+    if (is_thick && (width < ratio * model_size || thickness > GROUND_THICKNESS * width)) return RUTILE_OK;
 
     *body = model;
     dbox_join(&subject->ground, &ground);
@@ -192,6 +200,12 @@ static rutile_status find_below_shadow_level(surface_search *search, scene_subje
         if (subject->ground_level == before) break;
     }
     subject->bounds = body.bounds;
+    backdrop_split split;
+    if (split_off_backdrop(search->scene, search->layout, &body.bounds, search->swept, &split) &&
+        stands_on(&split.model, &split.scenery, split.is_patterned ? 2 * BACKDROP_RATIO : BACKDROP_RATIO)) {
+        subject->bounds = split.model;
+        dbox_join(&subject->ground, &split.scenery);
+    }
     return RUTILE_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The subject of a scene: its visible surface, without far specks, a baked shadow or a huge ground. */
+/* The subject of a scene: its visible surface, without far specks, a baked shadow, a huge ground or a backdrop. */
 #ifndef SCENE_SUBJECT_H
 #define SCENE_SUBJECT_H
 

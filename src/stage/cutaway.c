@@ -1,8 +1,12 @@
 /* Cutaways. The camera sees through the back of a single-sided face, such as the near walls of a room or an outline's
  * hull, and so light must pass there too. A coarse grid of camera rays finds the parts that are mostly seen through.
- * Those of their faces that point away from the camera then stop no ray at all. */
+ * Those of their faces that point away from the camera then stop no ray at all.
+ *
+ * A camera inside such walls sees through none of them, and no light from outside would reach it. The walls are then
+ * cut as for an eye behind and above the camera, though the camera itself still sees them all. */
 #include "kernel/camera/camera.h"
 #include "kernel/geometry/triangle.h"
+#include "stage/solid_angle.h"
 #include "stage/steps.h"
 
 #include <stdlib.h>
@@ -16,6 +20,12 @@ enum { GRID = 48, MOST_INSTANCED_TRIANGLES = 4000000, MOST_HITS = 1000000 };
 /* A back that is nearer than a front by less than this share of the distance is the other side of that face. */
 #define LEAST_GAP 1e-5f
 
+/* Walls shut the camera in if they fill this share of its surroundings: in the studio, and in light that was chosen,
+ * which may be meant to come through a window. A wall fills at least the last share. */
+#define ENCLOSED_IN_STUDIO 0.75
+#define ENCLOSED 0.995
+#define LEAST_WALL_SHARE 0.005
+
 typedef struct grid_hit {
     uint cell, part;
     float distance;
@@ -27,6 +37,7 @@ typedef struct part_tally {
     uint last_cell;             /* that counted it, plus 1 */
     bool is_behind_last;        /* that ray met its back */
     bool is_hollow;             /* a ray met its back, and later its front */
+    double wall_share;          /* of the camera's surroundings, that its fronts fill and its backs do not */
     dbox bounds;
 } part_tally;
 
@@ -36,6 +47,7 @@ typedef struct cutaway_search {
     sheared_ray rays[GRID * GRID];
     ARRAY(grid_hit) hits;
     part_tally *parts;
+    bool may_be_enclosed, is_enclosed; /* the camera */
     bool has_back_hit, lacks_memory;
 } cutaway_search;
 
@@ -119,6 +131,10 @@ static void add_hits_of_instance(cutaway_search *search, const instance_data *in
                 if (staged->job.sky.width == 0) dbox_grow(&search->parts[part].bounds, widened(corners[i]));
             }
             add_hits(search, corners, part);
+            vec3 eye = staged->job.camera.origin.xyz;
+            if (single_sided && search->may_be_enclosed)
+                search->parts[part].wall_share -= winding_of_triangle(
+                    widened(corners[0] - eye), widened(corners[1] - eye), widened(corners[2] - eye));
         }
     }
 }
@@ -175,16 +191,32 @@ static bool holds_a_light(const staging *s, const dbox *bounds) {
 static bool is_cutaway(const cutaway_search *search, uint part) {
     const staging *s = search->s;
     const part_tally *tally = &search->parts[part];
-    if (!(tally->seen_through > SEEN_THROUGH_SHARE * tally->reached) || !is_single_sided(s, part) ||
-        s->staged->materials.items[s->staged->parts.items[part].material].emission.w > 0)
+    if (!is_single_sided(s, part) || s->staged->materials.items[s->staged->parts.items[part].material].emission.w > 0)
         return false;
+    if (search->is_enclosed && tally->wall_share > LEAST_WALL_SHARE) return true;
+    if (!(tally->seen_through > SEEN_THROUGH_SHARE * tally->reached)) return false;
     return s->staged->job.sky.width > 0 || (tally->is_hollow && !holds_a_light(s, &tally->bounds));
 }
 
+static bool walls_enclose_camera(const cutaway_search *search) {
+    double share = 0;
+    for (size_t i = 0; i < search->s->staged->parts.count; i++) share += search->parts[i].wall_share;
+    return share > (search->s->is_studio ? ENCLOSED_IN_STUDIO : ENCLOSED);
+}
+
+static vec4 cutaway_eye(const cutaway_search *search) {
+    const camera_data *camera = &search->s->staged->job.camera;
+    if (search->is_enclosed) return with_w(v3(0, 1, 0) - camera->forward.xyz * v3(1, 0, 1), 0);
+    return camera->projection == ORTHOGRAPHIC ? with_w(-camera->forward.xyz, 0) : with_w(camera->origin.xyz, 1);
+}
+
 static void tally_parts(cutaway_search *search) {
+    search->may_be_enclosed =
+        search->s->staged->camera_is_inside && (search->s->is_studio || search->s->near_lights.count == 0);
     for (size_t i = 0; i < search->s->staged->parts.count; i++) search->parts[i].bounds = DBOX_EMPTY;
     aim_grid(search);
     add_hits_of_scene(search, true);
+    search->is_enclosed = walls_enclose_camera(search);
     if (!search->has_back_hit) return;
     add_hits_of_scene(search, false);
     if (search->hits.count == 0 || search->hits.count >= MOST_HITS) return;
@@ -207,6 +239,7 @@ static bool mark_cutaways(const cutaway_search *search) {
     staged_scene *staged = search->s->staged;
     bool has_changed = false;
     staged->job.features &= ~FEATURE_CUTAWAYS;
+    staged->job.cutaway_eye = cutaway_eye(search);
     for (uint i = 0; i < staged->parts.count; i++) {
         part_data *part = &staged->parts.items[i];
         bool is_cut = is_cutaway(search, i);

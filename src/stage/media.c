@@ -2,6 +2,7 @@
 #include "kernel/material/media.h"
 #include "kernel/geometry/carving.h"
 #include "stage/optics.h"
+#include "stage/solid_angle.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,7 +38,7 @@ static bool list_solids(staging *s) {
     return true;
 }
 
-/* By the solid angle that its triangles fill (Van Oosterom and Strackee, 1983), which forgives small holes. */
+/* By the solid angle that its triangles fill, which forgives small holes. */
 static bool encloses(const staged_scene *staged, const solid_part *solid, dvec3 point) {
     for (int axis = 0; axis < 3; axis++)
         if (point[axis] < solid->bounds.low[axis] || point[axis] > solid->bounds.high[axis]) return false;
@@ -47,13 +48,9 @@ static bool encloses(const staged_scene *staged, const solid_part *solid, dvec3 
         return carving_holds(&view, first.y, narrowed(point).xyz);
     if (first.x == NONE) return shape_field(&view, first.y, narrowed(point).xyz).w < 0;
     double windings = 0;
-    for (uint triangle = staged->parts.items[solid->part].first_triangle; triangle < solid->end_triangle; triangle++) {
-        dvec3 a = dvec3_unit(corner_of(staged, triangle, 0) - point),
-              b = dvec3_unit(corner_of(staged, triangle, 1) - point),
-              c = dvec3_unit(corner_of(staged, triangle, 2) - point);
-        windings += atan2_turns((float)dvec3_dot(a, dvec3_cross(b, c)),
-                                (float)(1 + dvec3_dot(a, b) + dvec3_dot(b, c) + dvec3_dot(c, a)));
-    }
+    for (uint triangle = staged->parts.items[solid->part].first_triangle; triangle < solid->end_triangle; triangle++)
+        windings += winding_of_triangle(corner_of(staged, triangle, 0) - point, corner_of(staged, triangle, 1) - point,
+                                        corner_of(staged, triangle, 2) - point);
     return windings > 0.5;
 }
 

@@ -22,6 +22,10 @@ static rutile_status follow_camera(staging *s, bool *parts_have_changed) {
     turn_sky(s);
     weigh_far_lights(s);
     find_media_of_camera(s);
+    const camera_data *camera = &s->staged->job.camera;
+    dvec3 eye = widened(camera->origin.xyz) + s->centre;
+    s->staged->camera_is_inside =
+        camera->projection != ORTHOGRAPHIC && dbox_contains(&s->layout.bounds, &(dbox){eye, eye});
     s->staged->typical_radiance = typical_radiance(s);
     s->staged->job.film_scale = film_scale(s->staged->typical_radiance, s->brightest_light);
     return stage_cutaways(s, parts_have_changed);

@@ -38,6 +38,7 @@ typedef struct staged_scene {
     double typical_radiance;   /* of white, estimated from the lights without regard to shadows */
     uint32_t own_suns;         /* the first of `suns`; the others are the sky's */
     bool has_light, is_studio; /* of any kind; the automatic studio is the sky */
+    bool camera_is_inside;     /* the scene's bounds */
     rutile_shot shot;
     warning_list warnings;
 } staged_scene;

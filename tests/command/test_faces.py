@@ -89,6 +89,13 @@ def test_a_closed_room_is_a_dolls_house(walls):
     assert difference(picture(room(walls)), picture(room(WALLS))) < 0.01
 
 
+@pytest.mark.parametrize("walls", [None, WALLS + NEAR_WALLS], ids=["one mesh", "six meshes"])
+def test_a_camera_inside_a_closed_room_sees_it_lit(walls):
+    inside = room(walls, eye=(0.5, 0.3, 0.9))
+    assert difference(picture(inside), picture(room(WALLS, eye=(0.5, 0.3, 0.9)))) < 0.01
+    assert picture(inside).mean() > 0.3
+
+
 def test_a_room_with_its_own_lamp_keeps_its_walls():
     scene = room(None)
     scene.light("point", (0, 0.5, 0), (0, 0, 0), (1, 1, 1), 1)
@@ -167,6 +174,21 @@ def test_a_decal_in_the_same_part_as_its_wall_shows():
         return picture(scene)
 
     assert difference(atlas(0), atlas(2e-4)) < 0.005
+
+
+def test_a_decal_that_is_wound_into_a_closed_body_shows():
+    def labelled_box(decal):
+        scene = Scene()
+        scene.add(box(), scene.material(RED))
+        scene.add(decal, scene.material(BLUE))
+        return picture(scene)
+
+    assert (
+        difference(
+            labelled_box(flipped(moved(quad(), 0.6, (0, 0.5, 0)))), labelled_box(moved(quad(), 0.6, (0, 0.5002, 0)))
+        )
+        < 0.003
+    )
 
 
 def test_a_decal_with_alpha_lies_over_a_smaller_tile():

@@ -1,5 +1,6 @@
 """The light meter: exposure, the studio beside parts that glow, and defaults that follow the level of light."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -155,8 +156,9 @@ def laptop(strength):
     return scene
 
 
-def test_a_display_that_shines_on_its_keyboard_leaves_the_studio_on():
-    inputs.save(laptop(1))
+@pytest.mark.parametrize("strength", [1, 500])
+def test_a_display_that_shines_on_its_keyboard_leaves_the_studio_on(strength):
+    inputs.save(laptop(strength))
     assert render(*SMALL).pixels[..., 0].max() > 0.4  # the display gives no red
 
 
@@ -187,6 +189,17 @@ def test_what_its_glow_really_lights_keeps_its_own_light(scene):
     assert stats["film_hash"] == render(*SMALL, "--env", "none").film
     assert found.max() > 0.4
     assert np.median(found) < 0.95
+
+
+def test_a_room_that_the_studio_lights_through_a_window_is_metered():
+    scene = ball()
+    walls = box()
+    scene.add(replace(walls, triangles=walls.triangles[2:]), scene.material((0.7,) * 3), size=8)
+    for x in (2.1, -2.1):  # a slit in the ceiling
+        scene.add(quad(), scene.material((0.7,) * 3), (x, 4, 0), (3.8, 1, 8))
+    found, stats = shown(scene, "--samples", "256")
+    assert stats["metered_stops"] > 2
+    assert 2 * np.median(shown(None, "--meter", "off")[0]) < np.median(found) < 0.95
 
 
 def daylight(lux):

@@ -143,6 +143,7 @@ TEST(blenders_glass_is_known_by_its_name_or_its_index) {
     static const char polished[] = PLAIN("1000", "1 1 1", ".5", "1.5", "1", "2"),
                       dense[] = PLAIN("1000", "1 1 1", ".5", "2.42", "1", "2");
     assert_true(exported(BLENDER_4, "WindowGlass", polished)->solid && exported(BLENDER_3, "stone", dense)->solid);
+    assert_true(exported(BLENDER_4, "Glass_DarkGreen.002", polished)->solid);
     assert_false(exported(BLENDER_4, "fiberglass", polished)->solid ||
                  exported(BLENDER_4, "glass_frame", polished)->solid);
     assert_false(exported(BLENDER_4, "paint", dense)->solid || exported("", "glass", dense)->solid);

@@ -193,7 +193,7 @@ TEST(a_baked_shadow_is_left_out_but_not_a_rug_or_a_canopy) {
 TEST(a_huge_ground_of_any_kind_is_left_out) {
     random_stream random = {7};
     for (int round = 0; round < 80; round++) {
-        double width = pow(10, random_between(&random, 1.5, 3.5));
+        double width = pow(10, random_between(&random, 1.85, 3.5));
         int kind = round / 2 % 4;
         test_shape ground = kind == 0   ? grid(width, 1)
                             : kind == 1 ? grid(width, 40)
@@ -212,7 +212,42 @@ TEST(a_huge_ground_of_any_kind_is_left_out) {
         model_with(joined(grid(1000, 1), shape_baked(grid(50, 1), pose_at(xyz(0, 0.01, 0), 1))), lambert(1)));
 }
 
+/* A floor that curves up into a wall. */
+static test_shape sweep(double width) {
+    test_shape shape = grid(width, 1);
+    for (int i = 0; i < 90; i += 15) {
+        dvec3 from = xyz(0, 1 - leaning(i).y, -leaning(i).x) * (width / 2) - xyz(0, 0, width / 2),
+              to = xyz(0, 1 - leaning(i + 15).y, -leaning(i + 15).x) * (width / 2) - xyz(0, 0, width / 2),
+              side = xyz(width / 2, 0, 0);
+        shape_add_triangle(&shape, from - side, from + side, to + side);
+        shape_add_triangle(&shape, from - side, to + side, to - side);
+    }
+    return shape;
+}
+
+TEST(a_backdrop_of_any_shape_is_left_out) {
+    rutile_material_desc single_sided = lambert(1), unlit = lambert(1);
+    single_sided.double_sided = false;
+    unlit.unlit = true;
+    test_shape bumpy = grid(100, 20), dome = {0}, ball = ball_at(0, 50);
+    for (float *p = bumpy.positions.items; p < bumpy.positions.items + bumpy.positions.count; p += 3)
+        p[1] = 0.05f * sinf(p[0] + 2 * p[2]);
+    for (const float *p = ball.positions.items; p < ball.positions.items + ball.positions.count; p += 9)
+        shape_add_triangle(&dome, dvec3_from(p), dvec3_from(p + 6), dvec3_from(p + 3));
+    assert_is_model(model_with(sweep(25), lambert(1)));
+    assert_is_model(model_with(bumpy, lambert(1)));
+    assert_is_model(model_with(shape_baked(grid(100, 1), pose_turned(xyz(1, 0, 0), 2)), lambert(1)));
+    assert_is_model(model_with(slab(20, 0.2), lambert(1)));
+    assert_is_model(model_with(grid(5, 1), unlit));
+    assert_is_model(model_with(dome, single_sided));
+    assert_is_whole(model_with(ball, single_sided));
+    assert_is_whole(model_with(sweep(8), lambert(1)));
+}
+
 TEST(a_careful_model_is_framed_whole) {
+    assert_is_whole(model_with(slab(40, 1), lambert(1))); /* a lid with a knob */
+    assert_is_whole(
+        model_with(shape_baked(grid(20, 1), pose_at(xyz(7, 0, 0), 1)), lambert(1))); /* a mat with a badge */
     assert_is_whole(scene_of(grid(100, 1)));
     assert_is_whole(model_with(grid(4, 1), lambert(1)));                    /* a rug */
     assert_is_whole(model_with(slab(20, 0.5), lambert(1)));                 /* a plate with a cherry */

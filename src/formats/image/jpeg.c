@@ -17,6 +17,7 @@ typedef struct jpeg_reader {
     struct jpeg_error_mgr handler;
     jmp_buf escape;
     bool in_pixels; /* past the header */
+    bool is_at_end; /* of the file's bytes */
     rutile_error *error;
 } jpeg_reader;
 
@@ -24,17 +25,22 @@ static void fail(j_common_ptr library) {
     jpeg_reader *reader = library->client_data;
     char cause[JMSG_LENGTH_MAX];
     reader->handler.format_message(library, cause);
-    bool cut_off = reader->handler.msg_code == JWRN_JPEG_EOF;
-    error_set(reader->error, RUTILE_BAD_FILE, "bad JPEG: %s", cut_off ? CUT_OFF : cause);
+    error_set(reader->error, RUTILE_BAD_FILE, "bad JPEG: %s", reader->is_at_end ? CUT_OFF : cause);
     longjmp(reader->escape, 1);
 }
 
-/* The library only warns of lost pixels, and fills them with grey. An odd header and stray bytes cost no pixel. */
+/* The library only warns of lost pixels, and fills them with grey. An odd header and stray bytes cost no pixel.
+ * Nor does a missing end marker after a single scan, whose lost pixels get a warning of their own. */
 static void fail_on_damage(j_common_ptr library, int level) {
-    const jpeg_reader *reader = library->client_data;
+    jpeg_reader *reader = library->client_data;
     int code = reader->handler.msg_code;
     bool warning = level < 0, is_harmless = code == JWRN_NOT_SEQUENTIAL || code == JWRN_EXTRANEOUS_DATA;
-    if (warning && (code == JWRN_JPEG_EOF || (reader->in_pixels && !is_harmless))) fail(library);
+    if (code == JWRN_JPEG_EOF) {
+        reader->is_at_end = true;
+        if (!reader->in_pixels || jpeg_has_multiple_scans(&reader->library)) fail(library);
+    } else if (warning && reader->in_pixels && !is_harmless) {
+        fail(library);
+    }
 }
 
 static void read_rows(j_decompress_ptr library, const texture_pixels *pixels) {

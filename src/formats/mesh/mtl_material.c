@@ -144,15 +144,33 @@ static bool is_blender_metal(const mtl_numbers *n, int illum) {
            !is_black;
 }
 
-/* Whether the name's last word is "glass", as in "Glass.001", "tinted_glass" and "WindowGlass". */
+/* The last word of a name, which is cut off. A word is a run of letters, and a capital after a small letter starts one.
+ */
+static text_word take_last_word(text_word *name) {
+    const unsigned char *letters = (const unsigned char *)name->start;
+    while (name->length > 0 && !isalpha(letters[name->length - 1])) name->length--;
+    size_t end = name->length;
+    while (name->length > 0 && isalpha(letters[name->length - 1]) &&
+           (name->length == end || !(isupper(letters[name->length]) && islower(letters[name->length - 1]))))
+        name->length--;
+    return (text_word){name->start + name->length, end - name->length};
+}
+
+static bool describes_glass(text_word word) {
+    static const char *const words[] = {"amber", "blue",   "bottle",      "bsdf",   "clear",  "dark",
+                                        "green", "grey",   "gray",        "light",  "mat",    "material",
+                                        "mtl",   "pane",   "pink",        "purple", "red",    "thick",
+                                        "thin",  "tinted", "transparent", "white",  "window", "yellow"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (word_is(word, words[i])) return true;
+    return false;
+}
+
+/* As "Glass.001", "WindowGlass" and "Glass_Green" are, and "glass_frame" is not. */
 static bool is_named_glass(text_word name) {
-    while (name.length > 0 && !isalpha((unsigned char)name.start[name.length - 1])) name.length--;
-    size_t length = strlen("glass");
-    if (name.length < length) return false;
-    const char *word = name.start + name.length - length;
-    bool starts_word =
-        word == name.start || !isalpha((unsigned char)word[-1]) || (*word == 'G' && islower((unsigned char)word[-1]));
-    return starts_word && word_is((text_word){word, length}, "glass");
+    text_word word = take_last_word(&name);
+    while (describes_glass(word)) word = take_last_word(&name);
+    return word_is(word, "glass");
 }
 
 /* Without the PBR extension, Blender leaves transmission out. Glass is then known by being polished, light and plain,

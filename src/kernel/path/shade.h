@@ -35,12 +35,17 @@ KERNEL void catch_path(SCENE_PARAM INOUT(path_state) path, uint material, INOUT(
 }
 
 /* An incident light meter: the first surface is white Lambert and does not emit. Catchers and unlit surfaces show no
- * light, so they count as sky. True if the path scatters. */
+ * light, so they count as sky. The albedo guide is 1 where the surface would have emitted. True if the path scatters.
+ */
 KERNEL bool shade_for_meter(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex, INOUT(bsdf) b) {
     if ((MATERIAL(vertex->material).is_catcher | MATERIAL(vertex->material).is_unlit) != 0u) {
         path->seen = SEEN_SKY;
         return false;
     }
+    bool emits =
+        MATERIAL(vertex->material).emission.w > 0.0f &&
+        largest(emission_at(SCENE_ARG vertex->material, vertex->point, vertex->surface, path->direction)) > 0.0f;
+    path->guides.x = guide_bits(splat3(to_float(emits))) | GUIDES_ARE_SETTLED;
     shading_inputs inputs = factors_of(SCENE_ARG vertex->material);
     make_white_lambert(REF(inputs));
     inputs.normal = vertex->surface.smooth_normal;

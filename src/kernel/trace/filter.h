@@ -6,15 +6,15 @@
 #include "kernel/material/dimming.h"
 #include "kernel/sample/sampler.h"
 
-/* The triangle's front is turned away from the camera. */
-KERNEL bool points_away_from_camera(SCENE_PARAM uvec4 triangle, uint instance_index) {
+KERNEL bool points_away_from_eye(SCENE_PARAM uvec4 triangle, uint instance_index) {
     instance_data instance = SCENE(instances)[instance_index];
     vec3 corner = SCENE(vertices)[triangle.x].position_u.xyz;
     vec3 normal = exact_cross(SCENE(vertices)[triangle.y].position_u.xyz - corner,
                               SCENE(vertices)[triangle.z].position_u.xyz - corner);
-    vec3 sight = JOB.camera.projection == ORTHOGRAPHIC ? vector_to_object(REF(instance), JOB.camera.forward.xyz)
-                                                       : corner - point_to_object(REF(instance), JOB.camera.origin.xyz);
-    return dot3(normal, sight) > 0.0f;
+    vec4 eye = JOB.cutaway_eye;
+    vec3 to_eye =
+        eye.w > 0.0f ? point_to_object(REF(instance), eye.xyz) - corner : vector_to_object(REF(instance), eye.xyz);
+    return dot3(normal, to_eye) < 0.0f;
 }
 
 KERNEL_APART bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint filters, IN(ray_query) ray,
@@ -24,8 +24,9 @@ KERNEL_APART bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uin
         return false;
     if ((filters & FILTER_ALPHA) != 0u) {
         mesh_point point = mesh_point_of(SCENE_ARG hit, ray->origin, ray->direction);
-        if (HAS(FEATURE_CUTAWAYS) && SCENE(parts)[point.triangle.w].is_cutaway != 0u && !IS_ON_SHAPE(point) &&
-            points_away_from_camera(SCENE_ARG point.triangle, hit.instance))
+        if (HAS(FEATURE_CUTAWAYS) && (ray->filters & FILTER_BACK) == 0u &&
+            SCENE(parts)[point.triangle.w].is_cutaway != 0u && !IS_ON_SHAPE(point) &&
+            points_away_from_eye(SCENE_ARG point.triangle, hit.instance))
             return false;
         uint material = material_of(SCENE_ARG point);
         uint face = hash_pair(hash(hit.instance), IS_ON_SHAPE(point) ? float_bits(hit.u) : hit.triangle);

@@ -12,6 +12,7 @@
 #define COPLANAR_SHARE 2e-5
 #define ISLAND_SIZES 500
 #define PARALLEL_COSINE 0.999
+#define CLOSED_SHARE 0.05 /* of an island's area, that its vector area may be */
 
 /* Triangles are tested in runs, most of whose boxes hold no sample. The limits bound the time: of triangles that are
  * placed again, and of the tests of a sample against a triangle. */
@@ -23,14 +24,20 @@ typedef struct decal {
     double gap;
 } decal;
 
+/* What a sample lies back to back with. Without a gap, nothing. */
+typedef struct backing {
+    double gap;
+    uint32_t island;
+} backing;
+
 typedef struct coplanar_search {
     repair_context *r;
     island_map map;
     point_tree tree;
     double tolerance;
     ARRAY(decal) decals;
-    double *back_gaps; /* for each sample: the gap that it needs from a face behind it, or 0 */
-    double *lifts;     /* for each island */
+    backing *backings; /* for each sample */
+    double *lifts;     /* for each island, along its normals */
     size_t tests;
     bool lacks_memory;
     struct {
@@ -81,8 +88,8 @@ static bool test_sample(void *context, const tree_point *point) {
                      clearance_above(t, normal, search->r->s->centre);
         decal found = {sample->island, search->triangle.island, rank_of(&search->map, sample->island), gap};
         /* Two faces of thin glass would tint twice. */
-        if (cosine < 0 && own->material->transmission == 0)
-            search->back_gaps[point->number] = MAX(search->back_gaps[point->number], gap);
+        if (cosine < 0 && own->material->transmission == 0 && gap > search->backings[point->number].gap)
+            search->backings[point->number] = (backing){gap, search->triangle.island};
         if (cosine > 0 && found.rank > rank_of(&search->map, found.beneath) && !ARRAY_PUSH(search->decals, found))
             search->lacks_memory = true;
     }
@@ -146,30 +153,39 @@ static int by_rank(const void *a, const void *b) {
     return (first->rank > second->rank) - (first->rank < second->rank);
 }
 
+static bool is_closed(const island *own) { return dvec3_length(own->vector_area) < CLOSED_SHARE * own->area; }
+
 /* A box that stands on a floor has only one face on it, so it takes most of an island's samples to make it the back of
- * another face. A decal is then lifted above whatever lies beneath it, which may be another decal. */
+ * another face. But an open island on a closed body that has no such lining elsewhere is a decal that was wound the
+ * wrong way. A decal is then lifted above whatever lies beneath it, which may be another decal. */
 static bool settle_lifts(coplanar_search *search) {
     const island_map *map = &search->map;
     uint32_t *backed = array_zeroed(map->islands.count, sizeof *backed);
     if (!backed) return false;
-    for (size_t i = 0; i < map->samples.count; i++) backed[map->samples.items[i].island] += search->back_gaps[i] > 0;
+    for (size_t i = 0; i < map->samples.count; i++) backed[map->samples.items[i].island] += search->backings[i].gap > 0;
     for (size_t i = 0; i < map->samples.count; i++) {
         uint32_t own = map->samples.items[i].island;
-        if (2 * backed[own] > map->islands.items[own].sample_count)
-            search->lifts[own] = MAX(search->lifts[own], search->back_gaps[i]);
+        backing behind = search->backings[i];
+        const island *upper = &map->islands.items[own], *lower = &map->islands.items[behind.island];
+        if (2 * backed[own] <= upper->sample_count || behind.gap <= fabs(search->lifts[own])) continue;
+        bool is_reversed_decal = upper->material->double_sided && !is_closed(upper) && is_closed(lower) &&
+                                 2 * backed[behind.island] <= lower->sample_count;
+        search->lifts[own] = is_reversed_decal ? -behind.gap : behind.gap;
     }
     free(backed);
     if (search->decals.count > 0) qsort(search->decals.items, search->decals.count, sizeof(decal), by_rank);
     for (size_t i = 0; i < search->decals.count; i++) {
         decal own = search->decals.items[i];
-        search->lifts[own.island] = MAX(search->lifts[own.island], search->lifts[own.beneath] + own.gap);
+        search->lifts[own.island] = search->lifts[own.island] < 0
+                                        ? MIN(search->lifts[own.island], search->lifts[own.beneath] - own.gap)
+                                        : MAX(search->lifts[own.island], search->lifts[own.beneath] + own.gap);
     }
     return true;
 }
 
 static bool is_lifted(const coplanar_search *search, const mesh_part *part, const part_islands *islands) {
     for (uint32_t i = 0; i < (islands->of_vertex ? part->vertex_count : 1); i++)
-        if (search->lifts[island_of(islands, i)] > 0) return true;
+        if (search->lifts[island_of(islands, i)] != 0) return true;
     return false;
 }
 
@@ -204,9 +220,9 @@ static bool find_and_lift(coplanar_search *search) {
         if (can_be_lifted(map->islands.items[map->samples.items[i].island].material) &&
             !ARRAY_PUSH(search->tree.points, (tree_point){map->samples.items[i].position, .number = i}))
             return false;
-    search->back_gaps = pool_take(&map->memory, map->samples.count, sizeof(double));
+    search->backings = pool_take(&map->memory, map->samples.count, sizeof(backing));
     search->lifts = pool_take(&map->memory, map->islands.count, sizeof(double));
-    if (!search->back_gaps || !search->lifts || !point_tree_build(&search->tree)) return false;
+    if (!search->backings || !search->lifts || !point_tree_build(&search->tree)) return false;
     test_triangles(search);
     if (search->lacks_memory || !settle_lifts(search)) return false;
     for (size_t i = 0; i < search->r->s->layout.mesh_count; i++) {

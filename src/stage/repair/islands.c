@@ -52,7 +52,9 @@ static bool measure_islands(island_map *map, const mesh_part *part, const affine
     bool has_memory = passed != NULL;
     for (size_t i = 0; i < part->triangle_count; i += step) {
         world_triangle t = world_triangle_of(part, i, to_world);
-        map->islands.items[island_of(own, part->indices[3 * i])].area += area_of(&t) * (double)step;
+        island *measured = &map->islands.items[island_of(own, part->indices[3 * i])];
+        measured->area += area_of(&t) * (double)step;
+        measured->vector_area += world_triangle_span(&t) * (0.5 * (double)step);
     }
     for (size_t i = 0; has_memory && own->first < 2 * MOST_ISLANDS && i < part->triangle_count; i += step) {
         world_triangle t = world_triangle_of(part, i, to_world);

@@ -11,6 +11,7 @@ enum { ISLAND_SAMPLES = 16 };
 typedef struct island {
     const rutile_material_desc *material;
     double area;
+    dvec3 vector_area; /* about zero if it is closed */
     uint32_t sample_count;
 } island;
 
