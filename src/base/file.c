@@ -1,4 +1,3 @@
-/* The static functions here return 0 or an errno value. */
 #include "base/file.h"
 
 #include "base/error.h"
@@ -7,17 +6,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <linux/magic.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
-
-enum { MAX_LINKS = 40, TEMPORARY_NAME_SIZE = 64 };
 
 static rutile_status map_descriptor(int descriptor, const char *path, byte_span *file, rutile_error *error) {
     struct stat facts;
@@ -79,138 +73,4 @@ char *path_beside(const char *file, const char *name) {
 bool path_has_ending(const char *path, const char *ending) {
     size_t path_length = strlen(path), ending_length = strlen(ending);
     return path_length >= ending_length && strcasecmp(path + path_length - ending_length, ending) == 0;
-}
-
-/* Where a write will land, once symbolic links have been followed. */
-typedef struct write_target {
-    int folder; /* a descriptor, so that no path has to grow beyond PATH_MAX */
-    char name[NAME_MAX + 1];
-    bool exists;
-    struct stat facts; /* if it exists */
-} write_target;
-
-/* Moves the target along `path`, which starts from its present folder and is cut in two. */
-static int step_to(write_target *target, char *path) {
-    char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    if (snprintf(target->name, sizeof target->name, "%s", slash && !*name ? "." : name) > NAME_MAX) return ENAMETOOLONG;
-    if (slash) slash[1] = '\0';
-    int folder = openat(target->folder, slash ? path : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0) return errno;
-    if (target->folder != AT_FDCWD) close(target->folder);
-    target->folder = folder;
-    target->exists = fstatat(folder, target->name, &target->facts, AT_SYMLINK_NOFOLLOW) == 0;
-    return target->exists || (errno == ENOENT && *target->name) ? 0 : errno;
-}
-
-/* The links in /proc, where /dev/stdout leads, stand for open descriptors and not for the names that they show. */
-static bool links_to_a_name(const write_target *target) {
-    struct statfs system;
-    return target->exists && S_ISLNK(target->facts.st_mode) &&
-           !(fstatfs(target->folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC);
-}
-
-/* The target's folder is to be closed, also after a failure. */
-static int find_target(const char *path, write_target *target) {
-    char step[PATH_MAX];
-    *target = (write_target){.folder = AT_FDCWD};
-    if (snprintf(step, sizeof step, "%s", path) >= PATH_MAX) return ENAMETOOLONG;
-    for (int links = 0; links <= MAX_LINKS; links++) {
-        int cause = step_to(target, step);
-        if (cause || !links_to_a_name(target)) return cause;
-        ssize_t length = readlinkat(target->folder, target->name, step, sizeof step - 1);
-        if (length < 0) return errno;
-        step[length] = '\0';
-    }
-    return ELOOP;
-}
-
-static bool is_stream(const write_target *target) { return target->exists && !S_ISREG(target->facts.st_mode); }
-
-/* A rename would pass over a file's own write protection, and in a sticky folder it needs ownership. */
-static int check_permission(const write_target *target) {
-    if (!target->exists) return 0;
-    if (S_ISDIR(target->facts.st_mode)) return EISDIR;
-    struct stat folder;
-    if (faccessat(target->folder, target->name, W_OK, AT_EACCESS) != 0 || fstat(target->folder, &folder) != 0)
-        return errno;
-    uid_t user = geteuid();
-    bool owner = user == 0 || user == target->facts.st_uid || user == folder.st_uid;
-    return is_stream(target) || owner || !(folder.st_mode & S_ISVTX) ? 0 : EPERM;
-}
-
-static int write_all(int descriptor, byte_span content) {
-    for (size_t done = 0; done < content.size;) {
-        ssize_t count = write(descriptor, content.bytes + done, content.size - done);
-        if (count < 0 && errno != EINTR) return errno;
-        if (count > 0) done += (size_t)count;
-    }
-    return 0;
-}
-
-static int close_after(int descriptor, int cause) { return close(descriptor) != 0 && !cause ? errno : cause; }
-
-/* It appends, since behind /dev/stdout there may be a file that holds earlier output. */
-static int write_stream(const write_target *target, byte_span content) {
-    int descriptor = openat(target->folder, target->name, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
-    return descriptor < 0 ? errno : close_after(descriptor, write_all(descriptor, content));
-}
-
-/* Not mkstemp, whose mode of 0600 could be mended only by reading the umask, which no thread can do safely. */
-static int create_temporary(const write_target *target, char name[TEMPORARY_NAME_SIZE], int *descriptor) {
-    static atomic_uint serial;
-    do {
-        snprintf(name, TEMPORARY_NAME_SIZE, ".rutile-%ld-%u.tmp", (long)getpid(), serial++);
-        *descriptor = openat(target->folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    } while (*descriptor < 0 && errno == EEXIST);
-    return *descriptor < 0 ? errno : 0;
-}
-
-/* Writes a temporary file, which then takes the target's place if `keep`. */
-static int write_beside(const write_target *target, byte_span content, bool keep) {
-    char name[TEMPORARY_NAME_SIZE];
-    int descriptor, cause = create_temporary(target, name, &descriptor);
-    if (cause) return cause;
-    /* Some file systems have no modes, and that is no reason to lose a picture. */
-    if (target->exists) fchmod(descriptor, target->facts.st_mode & ACCESSPERMS);
-    cause = write_all(descriptor, content);
-    if (keep && !cause && fsync(descriptor) != 0) cause = errno;
-    cause = close_after(descriptor, cause);
-    if (keep && !cause && renameat(target->folder, name, target->folder, target->name) != 0) cause = errno;
-    if (!keep || cause) unlinkat(target->folder, name, 0);
-    return cause;
-}
-
-/* A rename is on the disk only once its folder is. EINVAL: this file system has no way to be asked. */
-static int sync_folder(const write_target *target) {
-    int folder = openat(target->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    return folder < 0 ? errno : close_after(folder, fsync(folder) != 0 && errno != EINVAL ? errno : 0);
-}
-
-typedef enum write_kind { WRITE_AS_TRIAL, WRITE_WHOLE, WRITE_DURABLY } write_kind;
-
-/* The check and the real write take the same steps, so that they agree. */
-static rutile_status write_path(const char *path, byte_span content, write_kind kind, rutile_error *error) {
-    bool keep = kind != WRITE_AS_TRIAL;
-    write_target target;
-    int cause = find_target(path, &target);
-    if (!cause) cause = check_permission(&target);
-    if (!cause && !is_stream(&target)) cause = write_beside(&target, content, keep);
-    if (!cause && is_stream(&target) && keep) cause = write_stream(&target, content);
-    if (!cause && !is_stream(&target) && kind == WRITE_DURABLY) cause = sync_folder(&target);
-    if (target.folder != AT_FDCWD) close(target.folder);
-    return cause ? FAIL(error, RUTILE_WRITE_FAILED, "%s: cannot be written: %s", path, strerror(cause)) : RUTILE_OK;
-}
-
-rutile_status file_check_writable(const char *path, rutile_error *error) {
-    static const uint8_t one_byte; /* a full disk still takes an empty file */
-    return write_path(path, (byte_span){&one_byte, 1}, WRITE_AS_TRIAL, error);
-}
-
-rutile_status file_replace(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_WHOLE, error);
-}
-
-rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, error);
 }
