@@ -2,6 +2,7 @@
 
 #include "report.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -21,14 +22,20 @@ static bool is_before(struct timespec a, struct timespec b) {
     return a.tv_sec != b.tv_sec ? a.tv_sec < b.tv_sec : a.tv_nsec < b.tv_nsec;
 }
 
+static int by_text(const void *a, const void *b) { return strcmp(a, b); }
+
 void watch_add(watch *w, const char *path, struct timespec since) {
-    for (size_t i = 0; i < w->count; i++)
-        if (strcmp(w->files[i].path, path) == 0) return;
+    if (tfind(path, &w->paths, by_text)) return;
     struct stat facts = facts_of(path);
     /* A stamp from the future is another machine's clock. */
     w->is_stirred |= !is_before(facts.st_ctim, since) && facts.st_ctim.tv_sec <= watch_clock().tv_sec + 1;
-    w->files = allocated(reallocarray(w->files, w->count + 1, sizeof *w->files));
-    w->files[w->count++] = (watched_file){allocated(strdup(path)), facts};
+    if (w->count == w->capacity) {
+        w->capacity = 2 * w->capacity + 8;
+        w->files = allocated(reallocarray(w->files, w->capacity, sizeof *w->files));
+    }
+    char *own = allocated(strdup(path));
+    allocated(tsearch(own, &w->paths, by_text));
+    w->files[w->count++] = (watched_file){own, facts};
 }
 
 bool watch_has_settled(watch *w) {
@@ -45,7 +52,7 @@ bool watch_has_settled(watch *w) {
 }
 
 void watch_free(watch *w) {
-    for (size_t i = 0; i < w->count; i++) free(w->files[i].path);
+    tdestroy(w->paths, free);
     free(w->files);
     *w = (watch){0};
 }

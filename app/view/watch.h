@@ -14,7 +14,8 @@ typedef struct watched_file {
 /* A zeroed one watches nothing. */
 typedef struct watch {
     watched_file *files;
-    size_t count;
+    size_t count, capacity;
+    void *paths; /* a search tree, which owns them */
     bool is_stirred;
 } watch;
 

@@ -22,6 +22,8 @@ typedef struct rutile_load_desc {
     rutile_up_axis up;   /* the file's axis that becomes +Y */
     float crease_angle;  /* an OBJ, PLY or STL without normals is smooth across edges that bend less than this */
     bool smooth_gems;    /* so is a gem. At the default angle it would otherwise keep its facets flat */
+    /* Folders beneath which a model may read, besides its own: the option "allow-path". NULL ends the list. */
+    const char *const *allowed_paths;
 } rutile_load_desc;
 RUTILE_DECLARE_DEFAULTS(load)
 

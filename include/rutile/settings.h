@@ -25,8 +25,8 @@ typedef struct rutile_settings rutile_settings;
 RUTILE_API rutile_status rutile_settings_create(rutile_settings **settings, rutile_error *error);
 RUTILE_API void rutile_settings_destroy(rutile_settings *settings);
 
-/* A later value replaces an earlier one, but those of "set" add up. A failure's message starts with the option's name,
- * and the settings stay as they were. */
+/* A later value replaces an earlier one, but those of "set" and "allow-path" add up. A failure's message starts with
+ * the option's name, and the settings stay as they were. */
 RUTILE_API rutile_status rutile_settings_set(rutile_settings *settings, const char *name, const char *value,
                                              rutile_error *error);
 
@@ -48,8 +48,8 @@ RUTILE_API rutile_status rutile_settings_amend(const rutile_settings *settings, 
 RUTILE_API rutile_status rutile_scene_open(const char *path, const rutile_settings *settings, rutile_scene **scene,
                                            rutile_error *error);
 
-/* The same for a file that is not trusted. It reads only within that folder, but for installed fonts and the sky that
- * `settings` name. */
+/* The same for a file that is not trusted. It reads only within that folder, but for installed fonts, and the sky and
+ * the folders for models that `settings` name. */
 RUTILE_API rutile_status rutile_scene_open_within(const char *folder, const char *path, const rutile_settings *settings,
                                                   rutile_scene **scene, rutile_error *error);
 

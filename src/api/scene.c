@@ -2,7 +2,7 @@
 #include "scene/scene.h"
 #include "api/descs.h"
 #include "base/error.h"
-#include "base/fence.h"
+#include "base/path_sandbox.h"
 #include "base/processor.h"
 #include "formats/font/fonts.h"
 #include "formats/formats.h"
@@ -56,9 +56,12 @@ bool rutile_scene_can_open(const char *path) { return processor_check(NULL) != R
 
 rutile_status rutile_scene_open_within(const char *folder, const char *path, const rutile_settings *settings,
                                        rutile_scene **scene, rutile_error *error) {
-    fence_set(&(fence){folder, settings ? settings->values.env_path : NULL});
-    rutile_status status = rutile_scene_open(path, settings, scene, error);
-    fence_set(NULL);
+    *scene = NULL;
+    path_sandbox sandbox;
+    rutile_status status =
+        path_sandbox_enter_folder(&sandbox, folder, settings ? settings->values.env_path : NULL, error);
+    if (status == RUTILE_OK) status = rutile_scene_open(path, settings, scene, error);
+    path_sandbox_leave(&sandbox);
     return status;
 }
 

@@ -6,12 +6,13 @@
 
 #include <rutile/rutile.h>
 
-/* Maps a regular file, read-only. Anything else is RUTILE_BAD_FILE, at once. An empty file is an empty span, and so is
- * `*file` after a failure. */
+/* Copies a regular file into memory of its own, which later changes to the file do not touch. Anything else is
+ * RUTILE_BAD_FILE, at once, and so is a file that changes meanwhile. An empty file is an empty span, and so is `*file`
+ * after a failure. */
 rutile_status file_map(const char *path, byte_span *file, rutile_error *error);
 
-/* The same, past any fence: for a file that the system named. */
-rutile_status file_map_unfenced(const char *path, byte_span *file, rutile_error *error);
+/* The same, outside any path_sandbox: for a file that the system named. */
+rutile_status file_map_unchecked(const char *path, byte_span *file, rutile_error *error);
 
 /* Leaves an empty span, which it also accepts. */
 void file_unmap(byte_span *file);

@@ -2,12 +2,15 @@
 #include "formats/formats.h"
 
 #include "base/error.h"
+#include "base/file_changes.h"
+#include "base/path_sandbox.h"
 #include "formats/cut/cuts.h"
 #include "formats/cut/design_model.h"
 #include "formats/gltf/gltf.h"
 #include "formats/mesh/readers.h"
 #include "scene/defaults.h"
 #include "settings/defaults.h"
+#include "settings/settings.h"
 
 #include <string.h>
 
@@ -70,9 +73,8 @@ static rutile_status check_variant(const rutile_scene *scene, const rutile_load_
     return scene_find_name(scene, &scene->variants, "variant", desc->variant, &(rutile_id){0}, error);
 }
 
-rutile_status formats_read_model(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
-                                 rutile_error *error) {
-    if (!desc) desc = &(rutile_load_desc){0};
+static rutile_status read_model(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
+                                rutile_error *error) {
     scene->path = strdup(path);
     if (!scene->path || !names_add(&scene->files, path)) return FAIL_MEMORY(error);
     const model_format *format = format_of(path);
@@ -83,11 +85,40 @@ rutile_status formats_read_model(const char *path, const rutile_load_desc *desc,
     return desc->variant ? check_variant(scene, desc, error) : RUTILE_OK;
 }
 
+static rutile_status allow_paths(path_sandbox *sandbox, const rutile_load_desc *desc, const rutile_settings *settings,
+                                 rutile_error *error) {
+    for (size_t i = 0; desc->allowed_paths && desc->allowed_paths[i]; i++)
+        TRY(path_sandbox_allow(sandbox, desc->allowed_paths[i], error));
+    for (size_t i = 0; settings && i < settings->given.count; i++)
+        if (settings->given.items[i].option == option_named("allow-path"))
+            TRY(path_sandbox_allow(sandbox, settings->given.items[i].text, error));
+    return RUTILE_OK;
+}
+
+static rutile_status read_in_sandbox(const char *path, const rutile_load_desc *desc, const rutile_settings *settings,
+                                     rutile_scene *scene, rutile_error *error) {
+    if (!desc) desc = &(rutile_load_desc){0};
+    path_sandbox sandbox;
+    rutile_status status = path_sandbox_enter_model(&sandbox, path, error);
+    if (status == RUTILE_OK) status = allow_paths(&sandbox, desc, settings, error);
+    if (status == RUTILE_OK) status = read_model(path, desc, scene, error);
+    path_sandbox_leave(&sandbox);
+    return status;
+}
+
+rutile_status formats_read_model(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
+                                 rutile_error *error) {
+    return read_in_sandbox(path, desc, scene->settings, scene, error);
+}
+
 rutile_status formats_add_model(rutile_scene *scene, const char *path, const rutile_load_desc *desc, rutile_id *id,
                                 rutile_error *error) {
     rutile_scene *source;
     TRY(scene_create(&source, error));
-    rutile_status status = formats_read_model(path, desc, source, error);
+    file_changes changes;
+    file_changes_begin(&changes);
+    rutile_status status =
+        file_changes_end(&changes, read_in_sandbox(path, desc, scene->settings, source, error), error);
     if (status == RUTILE_OK) return scene_add_model(scene, source, id, error);
     scene_destroy(source);
     return status;

@@ -1,33 +1,22 @@
 #include "formats/named_file.h"
 
-#include <glob.h>
-#include <limits.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
+#include "base/error.h"
+#include "base/path_sandbox.h"
 
-static void write_pattern(const char *path, const char *name, char *pattern) {
-    for (const char *at = path; *at; at++) {
-        char small = (char)(*at | ('a' ^ 'A'));
-        if (at >= name && small >= 'a' && small <= 'z')
-            pattern += sprintf(pattern, "[%c%c]", small, small ^ 'a' ^ 'A');
-        else
-            pattern += sprintf(pattern, "%s%c", strchr("*?[\\", *at) ? "\\" : "", *at);
-    }
+#include <string.h>
+#include <sys/stat.h>
+
+rutile_status named_file_read(named_files *files, char *path, size_t name_length, byte_span *data,
+                              rutile_error *error) {
+    *data = (byte_span){0};
+    bool is_there =
+        stat(path, &(struct stat){0}) == 0 || letter_case_find(&files->listings, path, strlen(path) - name_length);
+    if (!is_there && !error) return RUTILE_BAD_FILE; /* spares a search the cost of finding the cause */
+    TRY(path_sandbox_check(path, error));
+    return file_cache_read_unchecked(&files->contents, path, data, error);
 }
 
-rutile_status named_file_map(char *path, size_t name_length, byte_span *file, rutile_error *error) {
-    rutile_status status = file_map(path, file, error);
-    size_t length = strlen(path);
-    if (status != RUTILE_BAD_FILE || length >= PATH_MAX || access(path, F_OK) == 0) return status;
-    char pattern[4 * PATH_MAX] = "";
-    write_pattern(path, path + length - name_length, pattern);
-    glob_t found;
-    if (glob(pattern, 0, NULL, &found) != 0) return status;
-    if (strlen(*found.gl_pathv) == length && file_map(*found.gl_pathv, file, NULL) == RUTILE_OK) {
-        memcpy(path, *found.gl_pathv, length + 1);
-        status = RUTILE_OK;
-    }
-    globfree(&found);
-    return status;
+void named_files_free(named_files *files) {
+    file_cache_free(&files->contents);
+    folder_listings_free(&files->listings);
 }

@@ -2,6 +2,7 @@
 #include "formats/formats.h"
 
 #include "base/file.h"
+#include "base/file_changes.h"
 #include "base/nearest.h"
 #include "formats/cut/cuts.h"
 #include "formats/legacy/legacy.h"
@@ -47,7 +48,9 @@ static rutile_status read_file(const char *path, int depth, rutile_scene *scene,
 }
 
 rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_error *error) {
-    TRY(read_file(path, 0, scene, error));
+    file_changes changes;
+    file_changes_begin(&changes);
+    TRY(file_changes_end(&changes, read_file(path, 0, scene, error), error));
     return pose_and_turn_sky(scene, error);
 }
 

@@ -68,7 +68,7 @@ void picture_destroy(rutile_picture *picture) {
     film_free(&picture->film);
     free(picture->denoised);
     rasters_free(&picture->overlays);
-    names_free(&picture->warnings);
+    warnings_free(&picture->warnings);
     workers_free(&picture->workers);
     free(picture);
 }

@@ -224,7 +224,7 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     if (!session->will_go_on) meter_close(&session->meter);
     ledger_close(&run.ledger);
     checkpoint_close(&run.checkpoint);
-    names_free(&run.staged.warnings);
+    warnings_free(&run.staged.warnings);
     if (!run.is_held) stage_free(&run.staged);
     bool has_samples = run.picture->stats.paths > 0 || run.picture->stats.mean_samples > 0;
     if (status == RUTILE_OK || (keeps_picture(&run, status) && has_samples))

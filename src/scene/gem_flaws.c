@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,10 +73,12 @@ static void warn(rutile_scene *scene, const scene_node *node, const char *flaw) 
         name = above->name;
         above = above->parent == RUTILE_NONE ? NULL : &scene->nodes.items[above->parent];
     }
+    char mesh[256];
     if (name && *name)
-        warnings_add(&scene->warnings, "%s: mesh \"%.200s\" is a gem, but %s", file, name, flaw);
+        snprintf(mesh, sizeof mesh, "mesh \"%.200s\"", name);
     else
-        warnings_add(&scene->warnings, "%s: mesh %u is a gem, but %s", file, node->mesh, flaw);
+        snprintf(mesh, sizeof mesh, "mesh %u", node->mesh);
+    warnings_add_alike(&scene->warnings, flaw, mesh, "%s: %s is a gem, but %s", file, mesh, flaw);
 }
 
 rutile_status scene_warn_of_gem_flaws(rutile_scene *scene, rutile_error *error) {

@@ -60,7 +60,7 @@ void scene_destroy(rutile_scene *scene) {
     free(scene->texels.items);
     sky_free(&scene->sky);
     free((void *)scene->info.camera_names);
-    names_free(&scene->warnings);
+    warnings_free(&scene->warnings);
     free(scene->path);
     free(scene);
 }

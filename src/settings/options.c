@@ -5,6 +5,7 @@
 #include "settings/defaults.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define MAX_STRENGTH 1e6f
 #define MAX_FRAME 999999u
@@ -271,6 +272,13 @@ static rutile_status read_set(option_value value, setting_values *values) {
     return sign && sign > value.text && sign[1] ? RUTILE_OK : REFUSE(value, "%s", value.spelling);
 }
 
+static rutile_status read_allow_path(option_value value, setting_values *values) {
+    (void)values;
+    struct stat facts;
+    return stat(value.text, &facts) == 0 && S_ISDIR(facts.st_mode) ? RUTILE_OK
+                                                                   : REFUSE(value, "%s", "a folder that exists");
+}
+
 #define OF_PICTURE .shapes_picture = true
 #define OF_SCENE .shapes_picture = true, .changes_scene = true
 
@@ -360,6 +368,9 @@ const option_row option_table[] = {
      .read = read_crease},
     {{"set", "KEY=VALUE", "Any key of a scene file, as in camera.fov=20; repeatable", .changes_scene = true},
      .read = read_set,
+     .adds_up = true},
+    {{"allow-path", "DIR", "Models may also read files beneath this folder; repeatable", .changes_scene = true},
+     .read = read_allow_path,
      .adds_up = true},
     {{"device", "auto|cpu|cuda[:N]|vulkan[:N]", "Or several, with commas. Only auto falls back (auto)",
       .shapes_picture = false},

@@ -63,6 +63,9 @@ rutile_status settings_take_load(rutile_settings *settings, const rutile_load_de
         TRY(settings_set(settings, option_named("up"), load->up == RUTILE_UP_Z ? "z" : "y", error));
     if (load->smooth_gems || load->crease_angle != default_load.crease_angle)
         TRY(settings_set(settings, option_named("crease"), spell_real(load->crease_angle).text, error));
+    for (size_t i = 0; load->allowed_paths && load->allowed_paths[i]; i++)
+        TRY(error_at(error, settings_set(settings, option_named("allow-path"), load->allowed_paths[i], error),
+                     "allowed_paths"));
     settings->values.load.threads = load->threads;
     return RUTILE_OK;
 }

@@ -48,9 +48,9 @@ static void plan_meshes(staging *s, mesh_plan *plans) {
         if (plan->is_copied)
             *budget -= added;
         else if (emits)
-            warnings_add(&s->staged->warnings,
-                         "mesh \"%s\" glows in too many places to be sampled, so its light is noisy",
-                         plan->mesh->name ? plan->mesh->name : "");
+            warnings_add_alike(&s->staged->warnings, "unsampled emitter", plan->mesh->name ? plan->mesh->name : "",
+                               "mesh \"%s\" glows in too many places to be sampled, so its light is noisy",
+                               plan->mesh->name ? plan->mesh->name : "");
     }
 }
 

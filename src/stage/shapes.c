@@ -138,8 +138,9 @@ static rutile_status place_shape(staging *s, const placed_mesh *placed, uint tri
     m = (affine){m.x * unit.x, m.y * unit.y, m.z * unit.z, m.origin};
     double x = dvec3_length(m.x), y = dvec3_length(m.y), z = dvec3_length(m.z);
     if (MIN(MIN(x, y), z) < 1e-15 || fabs(affine_determinant(&m)) < LEAST_SQUARENESS * x * y * z) {
-        warnings_add(&staged->warnings, "shape \"%s\" is squashed flat, and is left out",
-                     placed->mesh->name ? placed->mesh->name : "");
+        const char *name = placed->mesh->name ? placed->mesh->name : "";
+        warnings_add_alike(&staged->warnings, "flat shape", name, "shape \"%s\" is squashed flat, and is left out",
+                           name);
         return RUTILE_OK;
     }
     TRY(stage_instance(s, &m, NONE));

@@ -193,7 +193,7 @@ void stage_free(staged_scene *staged) {
     if (staged->name.capacity > 0) free(staged->name.items);
     SCENE_ARRAYS(FREE_ARRAY)
     free(staged->meshes.items);
-    names_free(&staged->warnings);
+    warnings_free(&staged->warnings);
     *staged = (staged_scene){0};
 }
 

@@ -28,7 +28,7 @@ TEST(warnings_drop_repeats_and_have_an_end) {
     assert_int_equal(warnings.count, MAX_WARNINGS);
     assert_string_equal(warnings.items[1], "number 1");
     assert_string_equal(warnings.items[MAX_WARNINGS - 1], "further warnings are left out");
-    names_free(&warnings);
+    warnings_free(&warnings);
 }
 
 TEST(a_bad_value_in_a_file_is_the_files_fault) {

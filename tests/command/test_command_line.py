@@ -31,6 +31,7 @@ def test_a_command_s_help_has_its_own_flags():
     }
     assert flags_in_help("gem") == flags_in_help()
     assert flags_in_help("info") == flags_in_help("devices") | {
+        "--allow-path",
         "--variant",
         "--gem",
         "--width",

@@ -9,7 +9,7 @@ import pytest
 
 from tests.command.running import QUICK, rutile
 
-WITHIN_A_GIGABYTE = ["prlimit", f"--data={1 << 30}"]  # which leaves out mapped files
+WITHIN_A_GIGABYTE = ["prlimit", f"--data={1 << 30}"]
 BALL = '[[object]]\nshape = "sphere"\n'
 
 

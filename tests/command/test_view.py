@@ -146,6 +146,27 @@ def test_a_broken_scene_keeps_its_picture_until_it_is_mended(view):
     assert viewer.png != good
 
 
+def test_a_model_that_is_saved_over_and_over_is_shown_once_it_settles(view):
+    corners, face = "v 0 0 0\nv 1 0 0\nv 0 1 0\n", "f 1 2 3\n"
+    Path("model.obj").write_text(corners + face)
+    viewer = view("model.obj", *SMALL)
+    viewer.rests()
+    for turn in range(10):
+        viewer.post("change", options={"env-rotate": str(turn + 1)})  # which loads the model again
+        Path("model.obj").write_text(corners + face * 100_000)
+    Path("model.obj").write_text(corners + face * 2)
+    viewer.until(lambda state: not state["error"] and state["scene"]["triangles"] == 2)
+
+
+def test_a_model_reads_beneath_an_allowed_path(view):
+    Path("own").mkdir()
+    Path("other").mkdir()
+    Path("other/a.mtl").write_text("newmtl a\n")
+    Path("own/a.obj").write_text("mtllib ../other/a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert "--allow-path" in view("own/a.obj", *SMALL).rests()["warnings"][0]
+    assert not view("own/a.obj", *SMALL, "--allow-path", "other", "--allow-path", "own").rests()["warnings"]
+
+
 def test_drops(view):
     viewer = view(*SMALL)
     assert viewer.until(lambda state: True)["activity"] == "empty"

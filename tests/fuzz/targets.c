@@ -1,7 +1,7 @@
 #include "fuzz/targets.h"
 
 #include "base/array.h"
-#include "base/fence.h"
+#include "base/path_sandbox.h"
 
 #include <ftw.h>
 #include <glob.h>
@@ -67,11 +67,11 @@ const char *fuzz_folder(void) {
 }
 
 /* AddressSanitizer cannot see a read past the end of a mapped file, so the linker puts these in the mapping's place. */
-rutile_status __real_file_map_unfenced(const char *path, byte_span *file, rutile_error *error);
+rutile_status __real_file_map_unchecked(const char *path, byte_span *file, rutile_error *error);
 void __real_file_unmap(byte_span *file);
 
-rutile_status __wrap_file_map_unfenced(const char *path, byte_span *file, rutile_error *error) {
-    rutile_status status = __real_file_map_unfenced(path, file, error);
+rutile_status __wrap_file_map_unchecked(const char *path, byte_span *file, rutile_error *error) {
+    rutile_status status = __real_file_map_unchecked(path, file, error);
     byte_span mapped = *file;
     if (mapped.size > 0 && !(file->bytes = array_copy(mapped.bytes, mapped.size, 1))) abort();
     __real_file_unmap(&mapped);
@@ -80,8 +80,8 @@ rutile_status __wrap_file_map_unfenced(const char *path, byte_span *file, rutile
 
 rutile_status __wrap_file_map(const char *path, byte_span *file, rutile_error *error) {
     *file = (byte_span){0};
-    rutile_status status = fence_check(path, error);
-    return status == RUTILE_OK ? __wrap_file_map_unfenced(path, file, error) : status;
+    rutile_status status = path_sandbox_check(path, error);
+    return status == RUTILE_OK ? __wrap_file_map_unchecked(path, file, error) : status;
 }
 
 void __wrap_file_unmap(byte_span *file) {

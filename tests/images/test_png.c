@@ -210,9 +210,9 @@ TEST(textures_decode_side_by_side_and_failures_are_reported_in_order) {
     images[2].data.size -= 20;
     images[5].data.size -= 20;
     assert_ok(textures_decode(scene, images, COUNT, 3, &test_error));
-    assert_int_equal(scene->warnings.count, 2);
+    assert_int_equal(scene->warnings.count, 1);
     assert_non_null(strstr(scene->warnings.items[0], "third: bad PNG"));
-    assert_non_null(strstr(scene->warnings.items[1], "sixth: bad PNG"));
+    assert_non_null(strstr(scene->warnings.items[0], "(likewise sixth)"));
     scene_destroy(scene);
     free(files[0].bytes);
     free(files[1].bytes);

@@ -88,8 +88,9 @@ static rutile_status open_face(FT_Library freetype, const rutile_font_desc *desc
     return RUTILE_OK;
 }
 
-rutile_status font_open(FT_Library freetype, const rutile_font_desc *desc, font_face *font, rutile_error *error) {
-    TRY(file_map_unfenced(desc->file, &font->file, error));
+rutile_status font_open(FT_Library freetype, file_cache *files, const rutile_font_desc *desc, font_face *font,
+                        rutile_error *error) {
+    TRY(file_cache_read_unchecked(files, desc->file, &font->file, error));
     TRY(open_face(freetype, desc, font, error));
     hb_face_t *face = hb_ft_face_create(font->outlines, NULL);
     font->shaper = hb_font_create(face);
@@ -104,7 +105,6 @@ void font_close(font_face *font) {
     if (font->stand_ins) FcFontSetDestroy(font->stand_ins);
     hb_font_destroy(font->shaper);
     FT_Done_Face(font->outlines);
-    file_unmap(&font->file);
     free(font->request);
 }
 

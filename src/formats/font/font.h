@@ -3,7 +3,7 @@
 #define FORMATS_FONT_FONT_H
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/file_cache.h"
 
 #include <fontconfig/fontconfig.h>
 #include <freetype/freetype.h>
@@ -28,8 +28,9 @@ typedef struct font_metrics {
     double ascent, descent, cap_height; /* the first two share the gap between lines */
 } font_metrics;
 
-/* From desc->file. The caller closes it, also after a failure. */
-rutile_status font_open(FT_Library freetype, const rutile_font_desc *desc, font_face *font, rutile_error *error);
+/* From desc->file, whose bytes stay in `files`. The caller closes it, also after a failure. */
+rutile_status font_open(FT_Library freetype, file_cache *files, const rutile_font_desc *desc, font_face *font,
+                        rutile_error *error);
 void font_close(font_face *font);
 
 const char *font_name(const font_face *font);

@@ -1,7 +1,7 @@
 #include "formats/font/library.h"
 
-#include "base/fence.h"
 #include "base/nearest.h"
+#include "base/path_sandbox.h"
 #include "scene/checks.h"
 #include "scene/defaults.h"
 #include "settings/values.h"
@@ -21,6 +21,7 @@
 struct font_library {
     FT_Library freetype;
     FcConfig *installed; /* NULL until it is needed */
+    file_cache files;
     ARRAY(font_face *) open;
     ARRAY(font_face *) by_id;
 };
@@ -31,6 +32,7 @@ void fonts_destroy(font_library *library) {
         font_close(library->open.items[i]);
         free(library->open.items[i]);
     }
+    file_cache_free(&library->files);
     free(library->open.items);
     free(library->by_id.items);
     if (library->installed) FcConfigDestroy(library->installed);
@@ -114,14 +116,15 @@ static rutile_status open_family(font_library *library, const rutile_font_desc *
     TRY(sort_installed(library, family, desc->weight, desc->italic, &font->stand_ins, error));
     TRY(pick_family(font->stand_ins, family, &picked, error));
     rutile_font_desc found = desc_of_installed(picked, *desc);
-    return font_open(library->freetype, &found, font, error);
+    return font_open(library->freetype, &library->files, &found, font, error);
 }
 
 static rutile_status open_new(rutile_scene *scene, const rutile_font_desc *desc, font_face *font, rutile_error *error) {
     font_library *library = scene->fonts;
     if (library->open.count == RUTILE_MAX_FONTS)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "a scene has at most %u fonts", RUTILE_MAX_FONTS);
-    TRY(desc->file ? font_open(library->freetype, desc, font, error) : open_family(library, desc, font, error));
+    TRY(desc->file ? font_open(library->freetype, &library->files, desc, font, error)
+                   : open_family(library, desc, font, error));
     font->number = (uint32_t)library->open.count;
     return ARRAY_PUSH(library->open, font) ? RUTILE_OK : FAIL_MEMORY(error);
 }
@@ -152,8 +155,8 @@ static void warn_of_style(rutile_scene *scene, const font_face *font) {
     if (font->italic && !font_leans(font))
         warnings_add(&scene->warnings, "the font %s has no italic, so it stands upright", font_name(font));
     if (font->weight > 0 && fabsf(font_weight(font) - font->weight) > WEIGHT_TOLERANCE)
-        warnings_add(&scene->warnings, "the font %s has no weight %g, so it has %g", font_name(font), font->weight,
-                     font_weight(font));
+        warnings_add_alike(&scene->warnings, font_name(font), "", "the font %s has no weight %g, so it has %g",
+                           font_name(font), font->weight, font_weight(font));
 }
 
 rutile_status fonts_add(rutile_scene *scene, const rutile_font_desc *desc, rutile_id *id, rutile_error *error) {
@@ -161,7 +164,7 @@ rutile_status fonts_add(rutile_scene *scene, const rutile_font_desc *desc, rutil
     if (!desc->file && desc->index > 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "only a font's file has an index");
     TRY(check_range("index", (float)desc->index, 0, UINT16_MAX, error));
     TRY(check_range("weight", desc->weight, 0, 1000, error));
-    if (desc->file) TRY(fence_check(desc->file, error));
+    if (desc->file) TRY(path_sandbox_check(desc->file, error));
     font_face *font;
     TRY(open_once(scene, desc, &font, error));
     font_library *library = scene->fonts;
@@ -219,6 +222,9 @@ void library_warn_of_missing(rutile_scene *scene, const font_face *font, uint32_
         shown[0] = ' ';
         FcUcs4ToUtf8(character, shown + 1);
     }
-    warnings_add(&scene->warnings, "the character U+%04X%s is not in the font %s, nor in any that is installed",
-                 character, shown, font_name(font));
+    char subject[32];
+    snprintf(subject, sizeof subject, "U+%04X%s", character, shown);
+    warnings_add_alike(&scene->warnings, "missing character", subject,
+                       "the character %s is not in the font %s, nor in any that is installed", subject,
+                       font_name(font));
 }

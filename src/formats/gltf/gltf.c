@@ -46,6 +46,7 @@ static void read_document(gltf_reader *reader, const rutile_load_desc *desc) {
 
 static void reader_free(gltf_reader *reader) {
     json_decref(reader->document.root);
+    named_files_free(&reader->document.named);
     for (size_t i = 0; i < reader->resources.count; i++) gltf_resource_free(&reader->resources.items[i]);
     free(reader->resources.items);
     for (size_t i = 0; i < reader->undecoded_images.count; i++) free((char *)reader->undecoded_images.items[i].place);

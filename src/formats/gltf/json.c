@@ -74,7 +74,19 @@ void gltf_warn(gltf_value at, const char *format, ...) {
     append_list(&cause, format, arguments);
     va_end(arguments);
     message place = place_of(at);
-    warnings_add(at.document->warnings, "%s: %s", place.text, cause.text);
+    if (at.depth == 0) {
+        warnings_add(at.document->warnings, "%s: %s", place.text, cause.text);
+        return;
+    }
+    const char *member = place.text + MIN(strlen(at.document->path) + strlen(": "), strlen(place.text));
+    message kind = cause;
+    append(&kind, " %s", member);
+    warnings_add_alike(at.document->warnings, kind.text, member, "%s: %s", place.text, cause.text);
+}
+
+void gltf_warn_of_file(gltf_value at, const rutile_error *failure, const char *consequence) {
+    message place = place_of(at);
+    warnings_add_failure(at.document->warnings, place.text, failure->message, consequence);
 }
 
 void gltf_fail_memory(gltf_document *document) {

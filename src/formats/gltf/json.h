@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/names.h"
 #include "base/warnings.h"
+#include "formats/named_file.h"
 
 #include <jansson.h>
 
@@ -21,6 +22,7 @@ typedef struct gltf_document {
     json_t *root;
     warning_list *warnings;
     name_list *files; /* those read */
+    named_files named;
     size_t expanded_bytes;
     rutile_error failure;
 } gltf_document;
@@ -48,6 +50,7 @@ static inline bool gltf_failed(const gltf_document *document) { return document-
 
 __attribute__((format(printf, 2, 3))) void gltf_fail(gltf_value at, const char *format, ...);
 __attribute__((format(printf, 2, 3))) void gltf_warn(gltf_value at, const char *format, ...);
+void gltf_warn_of_file(gltf_value at, const rutile_error *failure, const char *consequence);
 void gltf_fail_memory(gltf_document *document);
 
 /* Blames `at` for the failure of a call outside the reader. */

@@ -30,7 +30,7 @@ static rutile_id reserve_image(gltf_reader *reader, gltf_value source) {
     rutile_error unreadable = {RUTILE_OK, ""};
     byte_span data = image_bytes(reader, source, &unreadable);
     if (unreadable.status != RUTILE_OK) {
-        gltf_warn(source, "%s; its textures are left out", unreadable.message);
+        gltf_warn_of_file(source, &unreadable, "its textures are left out");
         return RUTILE_NONE;
     }
     char *place = place_of(source);

@@ -1,7 +1,6 @@
 #include "formats/gltf/uri.h"
 
 #include "base/error.h"
-#include "formats/named_file.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -80,10 +79,10 @@ static gltf_resource load_file(gltf_value uri, const char *text, rutile_error *u
     size_t name_length = decode_percents(text, name);
     path_turn_backslashes(name);
 
-    gltf_resource file = {.is_mapped = true};
+    gltf_resource file = {.is_file = true};
     rutile_error cause;
     rutile_status status = name_length > 0 && name_length == strlen(name)
-                               ? named_file_map(path, name_length, &file.data, &cause)
+                               ? named_file_read(&uri.document->named, path, name_length, &file.data, &cause)
                                : FAIL(&cause, RUTILE_BAD_FILE, "\"%.200s\" is not the name of a file", text);
     /* A path from the exporter's machine stands for the file of that name beside the model. */
     const char *last_slash = strrchr(name, '/');
@@ -91,7 +90,7 @@ static gltf_resource load_file(gltf_value uri, const char *text, rutile_error *u
         name_length = strlen(last_slash + 1);
         memmove(path + model_folder_length, last_slash + 1, name_length + 1);
         memcpy(path, model, model_folder_length);
-        if (named_file_map(path, name_length, &file.data, NULL) == RUTILE_OK) status = RUTILE_OK;
+        if (named_file_read(&uri.document->named, path, name_length, &file.data, NULL) == RUTILE_OK) status = RUTILE_OK;
     }
     if (status == RUTILE_OK && !names_add(uri.document->files, path)) status = FAIL_MEMORY(&cause);
     if (status == RUTILE_BAD_FILE && unreadable)
@@ -118,9 +117,6 @@ gltf_resource gltf_load_uri(gltf_value uri, rutile_error *unreadable) {
 }
 
 void gltf_resource_free(gltf_resource *resource) {
-    if (resource->is_mapped)
-        file_unmap(&resource->data);
-    else
-        free((void *)resource->data.bytes);
+    if (!resource->is_file) free((void *)resource->data.bytes);
     *resource = (gltf_resource){0};
 }

@@ -7,7 +7,7 @@
 /* A zeroed one holds nothing. */
 typedef struct gltf_resource {
     byte_span data;
-    bool is_mapped; /* otherwise from malloc */
+    bool is_file; /* then the document owns the bytes. Otherwise they are from malloc */
 } gltf_resource;
 
 /* A path starts from the document's folder. A URL is a failure. The caller frees the result, also after one.

@@ -2,10 +2,10 @@
 #ifndef FORMATS_IMAGE_DECODING_H
 #define FORMATS_IMAGE_DECODING_H
 
+#include "base/file_changes.h"
 #include "formats/image/codecs.h"
 
 #define CUT_OFF "the image is cut off"
-#define FILE_CHANGED "the file changed while it was read"
 
 /* An unsigned number of up to four bytes. */
 static inline uint32_t little_endian(const uint8_t *bytes, size_t count) {

@@ -148,11 +148,20 @@ rutile_status texture_read_file(rutile_scene *scene, const char *path, rutile_id
 static rutile_status leave_out(rutile_scene *scene, const encoded_image *image, const rutile_error *cause,
                                rutile_error *error) {
     if (cause->status != RUTILE_BAD_FILE) return FAIL(error, cause->status, "%s: %s", image->place, cause->message);
-    warnings_add(&scene->warnings, "%s: %s; its textures are left out", image->place, cause->message);
-    if (image->id == RUTILE_NONE) return RUTILE_OK;
-    scene->images.items[image->id].is_lost = true;
-    for (size_t i = 0; i < scene->materials.count; i++) material_lose_image(&scene->materials.items[i], image->id);
+    warnings_add_alike(&scene->warnings, cause->message, image->place, "%s: %s; its textures are left out",
+                       image->place, cause->message);
+    if (image->id != RUTILE_NONE) scene->images.items[image->id].is_lost = true;
     return RUTILE_OK;
+}
+
+static void take_lost_images_from_materials(rutile_scene *scene) {
+    for (size_t i = 0; i < scene->materials.count; i++) {
+        rutile_material_desc *material = &scene->materials.items[i];
+        for (size_t t = 0; material_texture(material, t); t++) {
+            rutile_id image = material_texture(material, t)->image;
+            if (image != RUTILE_NONE && scene->images.items[image].is_lost) material_lose_image(material, image);
+        }
+    }
 }
 
 rutile_status textures_reserve(rutile_scene *scene, encoded_image *image, rutile_error *error) {
@@ -181,8 +190,13 @@ rutile_status textures_decode(rutile_scene *scene, const encoded_image *images, 
     if (!job.outcomes) return FAIL_MEMORY(error);
     parallel_for(thread_count(threads), count, decode_one, &job);
     rutile_status status = RUTILE_OK;
-    for (size_t i = 0; i < count && status == RUTILE_OK; i++)
-        if (job.outcomes[i].status != RUTILE_OK) status = leave_out(scene, &images[i], &job.outcomes[i], error);
+    bool has_lost = false;
+    for (size_t i = 0; i < count && status == RUTILE_OK; i++) {
+        if (job.outcomes[i].status == RUTILE_OK) continue;
+        status = leave_out(scene, &images[i], &job.outcomes[i], error);
+        has_lost = true;
+    }
+    if (has_lost) take_lost_images_from_materials(scene);
     free(job.outcomes);
     return status;
 }

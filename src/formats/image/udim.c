@@ -1,6 +1,7 @@
 #include "formats/image/udim.h"
 
 #include "base/error.h"
+#include "base/path_sandbox.h"
 #include "formats/image/texture.h"
 #include "scene/material.h"
 #include "scene/texture.h"
@@ -9,6 +10,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum { FIRST_NUMBER = 1001, ROW_LENGTH = 10 };
 
@@ -62,16 +64,21 @@ static void close_tiles(tile_files *files) {
     free(files->images.items);
 }
 
-/* Opens up to `most` tiles that have a file. With a `usage`, only the first tile and those that are used. */
-static rutile_status open_tiles(const char *path, const udim_usage *usage, size_t most, tile_files *files,
+/* Opens the tiles that have a file. With a `usage`, only the first tile and those that are used. */
+static rutile_status open_tiles(rutile_scene *scene, const char *path, const udim_usage *usage, tile_files *files,
                                 rutile_error *error) {
-    for (uint32_t tile = 0; tile < MAX_UDIM_TILES && files->images.count < most; tile++) {
+    for (uint32_t tile = 0; tile < MAX_UDIM_TILES; tile++) {
         if (usage && tile > 0 && !usage->is_used[tile]) continue;
         char *own = ARRAY_RESERVE(files->images, 1) ? tile_path(path, tile) : NULL;
+        if (!own) return FAIL_MEMORY(error);
         byte_span data;
-        rutile_status status = own ? file_map(own, &data, NULL) : RUTILE_OUT_OF_MEMORY;
+        rutile_error cause;
+        bool is_there = access(own, F_OK) == 0;
+        rutile_status status = is_there ? file_map(own, &data, &cause) : RUTILE_BAD_FILE;
         if (status != RUTILE_OK) free(own);
         if (status == RUTILE_OUT_OF_MEMORY) return FAIL_MEMORY(error);
+        if (status != RUTILE_OK && is_there)
+            warnings_add_failure(&scene->warnings, path, cause.message, "that tile is left out");
         if (status != RUTILE_OK) continue;
         files->tiles[files->images.count] = tile;
         files->images.items[files->images.count++] = (encoded_image){.data = data, .place = own, .id = RUTILE_NONE};
@@ -79,18 +86,14 @@ static rutile_status open_tiles(const char *path, const udim_usage *usage, size_
     return RUTILE_OK;
 }
 
-/* After a success there is one file. */
-static rutile_status open_first(const char *path, tile_files *files, rutile_error *error) {
-    TRY(open_tiles(path, NULL, 1, files, error));
-    if (files->images.count > 0) return RUTILE_OK;
-    return FAIL(error, RUTILE_BAD_FILE, "%s: there is no file for any UDIM tile", path);
-}
-
-rutile_status udim_map_first(const char *path, byte_span *file, rutile_error *error) {
-    tile_files files = {0};
-    rutile_status status = open_first(path, &files, error);
-    if (status == RUTILE_OK) status = file_map(files.images.items[0].place, file, error);
-    close_tiles(&files);
+rutile_status udim_find_first(const char *path, char **first, rutile_error *error) {
+    rutile_status status = FAIL(error, RUTILE_BAD_FILE, "%s: there is no file for any UDIM tile", path);
+    for (uint32_t tile = 0; tile < MAX_UDIM_TILES; tile++) {
+        if (!(*first = tile_path(path, tile))) return FAIL_MEMORY(error);
+        if (access(*first, R_OK) == 0 && path_sandbox_check(*first, error) == RUTILE_OK) return RUTILE_OK;
+        free(*first);
+    }
+    *first = NULL;
     return status;
 }
 
@@ -159,7 +162,7 @@ rutile_status udim_add_tiles(rutile_scene *scene, const char *path, rutile_id fi
                              uint32_t threads, rutile_error *error) {
     if (usage && usage->is_untiled) return RUTILE_OK;
     tile_files files = {0};
-    rutile_status status = open_tiles(path, usage, MAX_UDIM_TILES, &files, error);
+    rutile_status status = open_tiles(scene, path, usage, &files, error);
     bool is_tiled = files.images.count > 0 && (!usage || files.images.count == count_tiles(usage));
     for (size_t i = usage ? 1 : 0; status == RUTILE_OK && is_tiled && i < files.images.count; i++)
         if (!names_add(&scene->files, files.images.items[i].place)) status = FAIL_MEMORY(error);
@@ -171,11 +174,11 @@ rutile_status udim_add_tiles(rutile_scene *scene, const char *path, rutile_id fi
 rutile_status udim_read_file(rutile_scene *scene, const char *path, uint32_t threads, rutile_id *id,
                              rutile_error *error) {
     if (!udim_has_token(path)) return texture_read_file(scene, path, id, error);
-    tile_files files = {0};
     rutile_id first = (rutile_id)scene->images.count;
-    rutile_status status = open_first(path, &files, error);
-    if (status == RUTILE_OK) status = texture_read_file(scene, files.images.items[0].place, NULL, error);
-    close_tiles(&files);
+    char *first_path;
+    TRY(udim_find_first(path, &first_path, error));
+    rutile_status status = texture_read_file(scene, first_path, NULL, error);
+    free(first_path);
     if (status == RUTILE_OK) status = udim_add_tiles(scene, path, first, NULL, threads, error);
     while (status != RUTILE_OK && scene->images.count > first) scene_drop_last_image(scene);
     if (status == RUTILE_OK && id) *id = first;

@@ -18,8 +18,8 @@ typedef struct udim_usage {
 bool udim_has_token(const char *path);
 bool udim_has_first_number(const char *path);
 
-/* As file_map, for the lowest tile of a path with a token. */
-rutile_status udim_map_first(const char *path, byte_span *file, rutile_error *error);
+/* The path, from malloc, of the lowest tile that has a file. `path` has a token. */
+rutile_status udim_find_first(const char *path, char **first, rutile_error *error);
 
 /* The corners' coordinates are those before the texture's transform. */
 void udim_note_triangle(udim_usage *usage, const rutile_texture *texture, const float *uvs[3]);

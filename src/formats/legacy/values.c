@@ -121,8 +121,11 @@ static bool is_fatal(const legacy_reader *r, rutile_status status) {
 
 rutile_status legacy_forgive(legacy_reader *r, const json_t *entry, rutile_status status, const char *consequence) {
     if (status == RUTILE_OK || is_fatal(r, status)) return status;
+    const char *reason = strrchr(r->error->message, ':');
+    char cause[2 * sizeof r->error->message];
+    snprintf(cause, sizeof cause, "%s; %s", reason ? reason : r->error->message, consequence);
     legacy_blame(r, entry, status);
-    warnings_add(&r->scene->warnings, "%s; %s", r->error->message, consequence);
+    warnings_add_alike(&r->scene->warnings, cause, r->place, "%s; %s", r->error->message, consequence);
     return RUTILE_OK;
 }
 

@@ -1,7 +1,6 @@
 #include "formats/mesh/images.h"
 
 #include "formats/image/udim.h"
-#include "formats/named_file.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -9,11 +8,14 @@
 #include <string.h>
 
 /* `*path` is NULL after a failure. */
-static rutile_status open_from(const char *file, const char *name, char **path, byte_span *data, rutile_error *error) {
+static rutile_status open_from(named_files *files, const char *file, const char *name, char **path, byte_span *data,
+                               rutile_error *error) {
     *path = path_beside(file, name);
     if (!*path) return FAIL_MEMORY(error);
-    rutile_status status =
-        udim_has_token(name) ? udim_map_first(*path, data, error) : named_file_map(*path, strlen(name), data, error);
+    char *tile = NULL;
+    rutile_status status = udim_has_token(name) ? udim_find_first(*path, &tile, error) : RUTILE_OK;
+    if (status == RUTILE_OK) status = named_file_read(files, tile ? tile : *path, tile ? 0 : strlen(name), data, error);
+    free(tile);
     if (status == RUTILE_OK) return status;
     free(*path);
     *path = NULL;
@@ -22,25 +24,27 @@ static rutile_status open_from(const char *file, const char *name, char **path, 
 
 /* Looks for a file that is not where its path says. Downloaded models often keep their images in a folder for textures,
  * or have had them converted to another format. */
-static rutile_status open_moved(const char *file, const char *written, char **path, byte_span *data) {
+static rutile_status open_moved(named_files *files, const char *file, const char *written, char **path,
+                                byte_span *data) {
     static const char *const folders[] = {"", "textures/", "../textures/"};
     static const char *const endings[] = {NULL, ".png", ".jpg", ".jpeg", ".tga"};
     const char *name = basename(written), *dot = strrchr(name, '.');
-    if (!dot || path_has_ending(name, ".mtl")) return open_from(file, name, path, data, NULL);
+    if (!dot || path_has_ending(name, ".mtl")) return open_from(files, file, name, path, data, NULL);
     rutile_status status = RUTILE_BAD_FILE;
     for (size_t e = 0; e < COUNT_OF(endings); e++) {
         for (size_t f = 0; f < COUNT_OF(folders) && status == RUTILE_BAD_FILE; f++) {
             char tried[PATH_MAX];
             snprintf(tried, sizeof tried, "%s%.*s%s", folders[f], (int)(dot - name), name,
                      endings[e] ? endings[e] : dot);
-            status = open_from(file, tried, path, data, NULL);
+            status = open_from(files, file, tried, path, data, NULL);
         }
     }
     return status;
 }
 
-rutile_status open_named_file(const text_reader *text, text_word name, rutile_scene *scene, const char *consequence,
+rutile_status open_named_file(named_images *images, const text_reader *text, text_word name, const char *consequence,
                               char **path, byte_span *data) {
+    rutile_scene *scene = images->scene;
     if (name.length >= 2 && name.start[0] == '"' && name.start[name.length - 1] == '"')
         name = (text_word){name.start + 1, name.length - 2};
     char written[PATH_MAX];
@@ -49,13 +53,12 @@ rutile_status open_named_file(const text_reader *text, text_word name, rutile_sc
     path_turn_backslashes(written);
 
     rutile_error cause;
-    rutile_status status = open_from(text->path, written, path, data, &cause);
-    if (status == RUTILE_BAD_FILE) status = open_moved(text->path, written, path, data);
-    if (status == RUTILE_BAD_FILE) warnings_add(&scene->warnings, "%s: %s; %s", text->path, cause.message, consequence);
+    rutile_status status = open_from(&images->named, text->path, written, path, data, &cause);
+    if (status == RUTILE_BAD_FILE) status = open_moved(&images->named, text->path, written, path, data);
+    if (status == RUTILE_BAD_FILE) warnings_add_failure(&scene->warnings, text->path, cause.message, consequence);
     if (status == RUTILE_OK && !udim_has_token(*path) && !names_add(&scene->files, *path)) {
         free(*path);
         *path = NULL;
-        file_unmap(data);
         status = RUTILE_OUT_OF_MEMORY;
     }
     return status == RUTILE_OUT_OF_MEMORY ? FAIL_MEMORY(text->error) : RUTILE_OK;
@@ -65,21 +68,23 @@ rutile_status images_find(named_images *images, const text_reader *text, text_wo
     char *path = NULL;
     byte_span data;
     *image = RUTILE_NONE;
-    if (!ARRAY_RESERVE(images->files, 1)) return FAIL_MEMORY(text->error);
-    TRY(open_named_file(text, name, images->scene, "its textures are left out", &path, &data));
+    if (!images->ids) images->ids = json_object();
+    if (!images->ids || !ARRAY_RESERVE(images->files, 1)) return FAIL_MEMORY(text->error);
+    TRY(open_named_file(images, text, name, "its textures are left out", &path, &data));
     if (!path) return RUTILE_OK;
 
-    encoded_image *found = images->files.items, *end = found + images->files.count;
-    while (found < end && strcmp(found->place, path) != 0) found++;
-    if (found < end) {
+    const json_t *known = json_object_get(images->ids, path);
+    if (known) {
+        *image = (rutile_id)json_integer_value(known);
         free(path);
-        file_unmap(&data);
-    } else {
-        images->files.items[images->files.count++] = (encoded_image){.data = data, .place = path};
-        TRY(textures_reserve(images->scene, found, text->error));
+        return RUTILE_OK;
     }
-    *image = found->id;
-    return RUTILE_OK;
+    encoded_image *added = &images->files.items[images->files.count++];
+    *added = (encoded_image){.data = data, .place = path};
+    TRY(textures_reserve(images->scene, added, text->error));
+    *image = added->id;
+    return json_object_set_new_nocheck(images->ids, path, json_integer(*image)) == 0 ? RUTILE_OK
+                                                                                     : FAIL_MEMORY(text->error);
 }
 
 rutile_status images_decode(const named_images *images, uint32_t threads, rutile_error *error) {
@@ -93,9 +98,8 @@ rutile_status images_decode(const named_images *images, uint32_t threads, rutile
 }
 
 void images_free(named_images *images) {
-    for (size_t i = 0; i < images->files.count; i++) {
-        file_unmap(&images->files.items[i].data);
-        free((char *)images->files.items[i].place);
-    }
+    for (size_t i = 0; i < images->files.count; i++) free((char *)images->files.items[i].place);
     free(images->files.items);
+    json_decref(images->ids);
+    named_files_free(&images->named);
 }

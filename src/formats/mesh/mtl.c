@@ -31,23 +31,20 @@ static text_word default_library(const text_reader *obj, char path[PATH_MAX]) {
 }
 
 static rutile_status read_library(mtl_library *library, const text_reader *obj, text_word name) {
-    mtl_file file = {0};
-    if (!ARRAY_RESERVE(library->files, 1)) return FAIL_MEMORY(obj->error);
     const char *consequence = default_library(obj, (char[PATH_MAX]){""}).length > 0
                                   ? "the library that is named as the model is takes its place"
                                   : "its materials are plain grey";
-    TRY(open_named_file(obj, name, library->images.scene, consequence, &file.path, &file.data));
-    library->is_incomplete |= !file.path;
-    if (!file.path) return RUTILE_OK;
-    for (size_t i = 0; i < library->files.count; i++) {
-        if (strcmp(library->files.items[i].path, file.path) != 0) continue;
-        free(file.path);
-        file_unmap(&file.data);
-        return RUTILE_OK;
-    }
-    library->files.items[library->files.count++] = file;
+    char *path = NULL;
+    byte_span data;
+    TRY(open_named_file(&library->images, obj, name, consequence, &path, &data));
+    library->is_incomplete |= !path;
+    if (!path) return RUTILE_OK;
+    if (!pool_keep(&library->memory, path)) return FAIL_MEMORY(obj->error);
+    if (json_object_get(library->files, path)) return RUTILE_OK;
+    if (!library->files) library->files = json_object();
+    if (json_object_set_new_nocheck(library->files, path, json_true()) != 0) return FAIL_MEMORY(obj->error);
     text_reader text;
-    TRY(text_open(file.path, file.data, &library->memory, &text, obj->error));
+    TRY(text_open(path, data, &library->memory, &text, obj->error));
     return list_entries(library, &text);
 }
 
@@ -67,7 +64,7 @@ rutile_status mtl_read_libraries(mtl_library *library, text_reader *obj) {
 }
 
 rutile_status mtl_read_default_library(mtl_library *library, const text_reader *obj) {
-    if (library->files.count > 0 && !library->is_incomplete) return RUTILE_OK;
+    if (library->files && !library->is_incomplete) return RUTILE_OK;
     char path[PATH_MAX];
     text_word name = default_library(obj, path);
     return name.length > 0 ? read_library(library, obj, name) : RUTILE_OK;
@@ -126,9 +123,12 @@ rutile_status mtl_use(mtl_library *library, const text_reader *obj, text_word na
     if (entry || name.length == 0 || word_is(name, "(null)")) return RUTILE_OK; /* Blender's two ways to say none */
     if (library->unknown_name.length == 0) library->unknown_name = name;
     library->has_several_unknown_names |= !is_same_word(name, library->unknown_name);
-    if (!library->is_incomplete)
-        warnings_add(&library->images.scene->warnings, "%s: no library has the material \"%.*s\"%s", obj->path,
-                     WORD_SHOWN(name), library->entries.count == 1 ? "" : "; it is plain grey");
+    if (library->is_incomplete) return RUTILE_OK;
+    char subject[128];
+    snprintf(subject, sizeof subject, "\"%.*s\"", WORD_SHOWN(name));
+    warnings_add_alike(&library->images.scene->warnings, "unknown material", subject,
+                       "%s: no library has the material %s%s", obj->path, subject,
+                       library->entries.count == 1 ? "" : "; it is plain grey");
     return RUTILE_OK;
 }
 
@@ -172,11 +172,7 @@ rutile_status mtl_finish(mtl_library *library, soup *faces, uint32_t threads, ru
 }
 
 void mtl_free(mtl_library *library) {
-    for (size_t i = 0; i < library->files.count; i++) {
-        free(library->files.items[i].path);
-        file_unmap(&library->files.items[i].data);
-    }
-    free(library->files.items);
+    json_decref(library->files);
     free(library->entries.items);
     free(library->grey_maps.items);
     images_free(&library->images);

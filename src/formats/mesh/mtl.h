@@ -6,11 +6,6 @@
 #include "formats/mesh/mtl_material.h"
 #include "formats/mesh/soup.h"
 
-typedef struct mtl_file {
-    char *path;
-    byte_span data;
-} mtl_file;
-
 typedef struct mtl_entry {
     text_word name;
     size_t ordinal;
@@ -20,12 +15,12 @@ typedef struct mtl_entry {
 } mtl_entry;
 
 typedef struct mtl_library {
-    ARRAY(mtl_file) files;
+    json_t *files;            /* the paths of those that have been read, as keys */
     ARRAY(mtl_entry) entries; /* by name, once the first is used */
     bool is_sorted, is_incomplete;
     text_word unknown_name; /* the first that `usemtl` gave and no library has */
     bool has_several_unknown_names;
-    pool memory; /* of text that had to be converted */
+    pool memory; /* of paths, and of text that had to be converted */
     named_images images;
     ARRAY(mtl_grey_maps) grey_maps; /* of each of the scene's materials */
 } mtl_library;

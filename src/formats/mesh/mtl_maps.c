@@ -1,6 +1,7 @@
 /* Images that are made of an MTL file's images. */
 #include "formats/mesh/mtl_material.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,8 +15,6 @@ typedef struct recipe {
     rutile_id first, second; /* either may be RUTILE_NONE, for white */
     rutile_id made;
 } recipe;
-
-typedef ARRAY(recipe) recipe_list;
 
 /* The texel under the middle of (x, y) in an image of another size. */
 static const uint8_t *texel_under(const rutile_scene *scene, rutile_id image, scene_image over, size_t x, size_t y) {
@@ -104,20 +103,19 @@ static rutile_status cook_tiles(rutile_scene *scene, recipe *whole, rutile_error
 }
 
 /* Materials that share their maps share the result. */
-static rutile_status make(rutile_scene *scene, recipe_list *known, recipe wanted, rutile_id *image,
-                          rutile_error *error) {
-    for (size_t i = 0; i < known->count; i++) {
-        const recipe *r = &known->items[i];
-        *image = r->made;
-        if (r->kind == wanted.kind && r->first == wanted.first && r->second == wanted.second) return RUTILE_OK;
-    }
+static rutile_status make(rutile_scene *scene, json_t *known, recipe wanted, rutile_id *image, rutile_error *error) {
+    char key[48];
+    snprintf(key, sizeof key, "%u %u %u", (unsigned)wanted.kind, wanted.first, wanted.second);
+    const json_t *made = json_object_get(known, key);
+    *image = (rutile_id)json_integer_value(made);
+    if (made) return RUTILE_OK;
     TRY(cook_tiles(scene, &wanted, error));
     *image = wanted.made;
-    return ARRAY_PUSH(*known, wanted) ? RUTILE_OK : FAIL_MEMORY(error);
+    return json_object_set_new(known, key, json_integer(*image)) == 0 ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
 /* The packed texture is placed as the first of the two is. */
-static rutile_status pack(rutile_scene *scene, recipe_list *known, recipe_kind kind, rutile_texture first,
+static rutile_status pack(rutile_scene *scene, json_t *known, recipe_kind kind, rutile_texture first,
                           rutile_texture second, rutile_texture *packed, rutile_error *error) {
     *packed = first.image != RUTILE_NONE ? first : second;
     return make(scene, known, (recipe){.kind = kind, .first = first.image, .second = second.image}, &packed->image,
@@ -128,7 +126,7 @@ static void drop_if_lost(const rutile_scene *scene, rutile_texture *map) {
     if (map->image != RUTILE_NONE && scene->images.items[map->image].is_lost) map->image = RUTILE_NONE;
 }
 
-static rutile_status pack_material(rutile_scene *scene, recipe_list *known, mtl_grey_maps maps,
+static rutile_status pack_material(rutile_scene *scene, json_t *known, mtl_grey_maps maps,
                                    rutile_material_desc *material, rutile_error *error) {
     if (maps.metallic.image != RUTILE_NONE && scene->images.items[maps.metallic.image].is_lost) material->metallic = 0;
     drop_if_lost(scene, &maps.roughness);
@@ -148,10 +146,11 @@ static rutile_status pack_material(rutile_scene *scene, recipe_list *known, mtl_
 }
 
 rutile_status mtl_pack_maps(rutile_scene *scene, const mtl_grey_maps *maps, size_t count, rutile_error *error) {
-    recipe_list known = {0};
+    json_t *known = json_object(); /* the images made so far, by recipe */
+    if (!known) return FAIL_MEMORY(error);
     rutile_status status = RUTILE_OK;
     for (size_t i = 0; i < count && status == RUTILE_OK; i++)
-        status = pack_material(scene, &known, maps[i], &scene->materials.items[i], error);
-    free(known.items);
+        status = pack_material(scene, known, maps[i], &scene->materials.items[i], error);
+    json_decref(known);
     return status;
 }

@@ -37,7 +37,8 @@ static rutile_status read_numbers(text_reader *text, number_key key, mtl_numbers
     text_word word = text_word_in_line(text);
     if (word_is(word, "-halo") || word_is(word, "xyz")) word = text_word_in_line(text);
     if (word_is(word, "spectral"))
-        warnings_add(warnings, "%s: line %zu: a spectral colour is left out", text->path, text->line);
+        warnings_add_alike(warnings, "spectral colour", "", "%s: line %zu: a spectral colour is left out", text->path,
+                           text->line);
     if (word.length == 0 || word_is(word, "spectral")) return RUTILE_OK;
     double values[3];
     TRY(text_real(text, word, &values[0]));

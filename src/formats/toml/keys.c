@@ -21,7 +21,10 @@ void toml_warn_of_no_effect(scene_reader *r, const toml_value *value, const char
     if (r->only_checks) return;
     rutile_error warning;
     toml_blame(&warning, value->key_place, FAIL(&warning, RUTILE_BAD_FILE, "%s has no effect: %s", value->key, why));
-    warnings_add(&r->scene->warnings, "%s", warning.message);
+    char cause[sizeof warning.message], line[32] = "";
+    snprintf(cause, sizeof cause, "%s %s", value->key, why);
+    if (value->key_place.line > 0) snprintf(line, sizeof line, "line %u", value->key_place.line);
+    warnings_add_alike(&r->scene->warnings, cause, line, "%s", warning.message);
 }
 
 rutile_status toml_check_text(scene_reader *r, const toml_value *value, const char *what) {

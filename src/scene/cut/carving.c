@@ -4,6 +4,7 @@
 #include "scene/descs.h"
 #include "scene/scene.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -45,10 +46,12 @@ static rutile_status carve(rutile_scene *scene, const rutile_stone_desc *desc, s
     for (uint32_t i = 0, copies = 0; i < desc->tool_count; i++) {
         size_t before = carving->tools.count;
         TRY(error_at(error, add_tool(carving, desc->tools[i], &copies, error), "tool %u", i + 1));
-        if (carving->tools.count == before)
-            warnings_add(&scene->warnings,
-                         "tool %u does not touch the stone \"%s\": its lengths are shares of the stone's width", i + 1,
-                         desc->name ? desc->name : desc->cut->info.title);
+        if (carving->tools.count > before) continue;
+        char tool[32];
+        snprintf(tool, sizeof tool, "tool %u", i + 1);
+        warnings_add_alike(&scene->warnings, "tool misses", tool,
+                           "%s does not touch the stone \"%s\": its lengths are shares of the stone's width", tool,
+                           desc->name ? desc->name : desc->cut->info.title);
     }
     return RUTILE_OK;
 }

@@ -1,0 +1,102 @@
+#include "base/path_sandbox.h"
+
+#include "base/error.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static _Thread_local path_sandbox *current;
+
+/* A folder that does not exist opens nothing. */
+static rutile_status add_folder(name_list *folders, const char *folder, rutile_error *error) {
+    char real[PATH_MAX];
+    return !realpath(folder, real) || names_add(folders, real) ? RUTILE_OK : FAIL_MEMORY(error);
+}
+
+rutile_status path_sandbox_enter_folder(path_sandbox *sandbox, const char *folder, const char *exception,
+                                        rutile_error *error) {
+    *sandbox = (path_sandbox){.outer = current, .exception = exception};
+    current = sandbox;
+    return add_folder(&sandbox->folders, folder, error);
+}
+
+rutile_status path_sandbox_enter_model(path_sandbox *sandbox, const char *model, rutile_error *error) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", model);
+    TRY(path_sandbox_enter_folder(sandbox, dirname(path), model, error));
+    sandbox->is_of_model = true;
+    return realpath(model, path) ? add_folder(&sandbox->folders, dirname(path), error) : RUTILE_OK;
+}
+
+rutile_status path_sandbox_allow(path_sandbox *sandbox, const char *folder, rutile_error *error) {
+    return add_folder(&sandbox->allowed, folder, error);
+}
+
+void path_sandbox_leave(path_sandbox *sandbox) {
+    current = sandbox->outer;
+    names_free(&sandbox->folders);
+    names_free(&sandbox->allowed);
+}
+
+/* Where a path that leads to nothing would be: the longest start of it that exists is resolved, and the rest is kept.
+ */
+static void resolve_start(const char *path, char place[2 * PATH_MAX]) {
+    char start[PATH_MAX];
+    snprintf(start, sizeof start, "%s", path);
+    size_t length = strlen(start);
+    do {
+        while (length > 0 && start[--length] != '/') continue;
+        start[length] = '\0';
+    } while (!realpath(length > 0 ? start : *path == '/' ? "/" : ".", place) && length > 0);
+    size_t used = strcmp(place, "/") == 0 ? 0 : strlen(place);
+    snprintf(place + used, PATH_MAX, "/%s", path + length + (path[length] == '/'));
+}
+
+static bool is_in_any(const name_list *folders, const char *place) {
+    for (size_t i = 0; i < folders->count; i++)
+        if (path_is_under(place, folders->items[i]) || strcmp(place, folders->items[i]) == 0) return true;
+    return false;
+}
+
+static bool is_in_texture_folder_beside(const char *folder, const char *place) {
+    static const char *const names[] = {"textures/", "texture/", "tex/", "maps/", "images/", "materials/"};
+    size_t parent_length = (size_t)(strrchr(folder, '/') + 1 - folder);
+    if (strncmp(place, folder, parent_length) != 0) return false;
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strncasecmp(place + parent_length, names[i], strlen(names[i])) == 0) return true;
+    return false;
+}
+
+static bool admits(const path_sandbox *sandbox, const char *path, const char *place) {
+    for (size_t i = 0; sandbox->is_of_model && i < sandbox->folders.count; i++)
+        if (is_in_texture_folder_beside(sandbox->folders.items[i], place)) return true;
+    return is_in_any(&sandbox->folders, place) || (sandbox->exception && strcmp(path, sandbox->exception) == 0);
+}
+
+static rutile_status check_place(const path_sandbox *sandbox, const char *path, const char *place,
+                                 rutile_error *error) {
+    if (!sandbox || is_in_any(&sandbox->allowed, place)) return RUTILE_OK;
+    TRY(check_place(sandbox->outer, path, place, error));
+    if (admits(sandbox, path, place)) return RUTILE_OK;
+    return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path,
+                sandbox->is_of_model
+                    ? "leads outside the model's folder (--allow-path DIR lets models read beneath DIR)"
+                    : "is not among the files that came with the scene");
+}
+
+rutile_status path_sandbox_check(const char *path, rutile_error *error) {
+    if (!current) return RUTILE_OK;
+    char place[2 * PATH_MAX] = "";
+    if (realpath(path, place)) return check_place(current, path, place, error);
+    /* Such a path is never opened: open() can follow links to a place too deep for realpath(). */
+    int cause = errno;
+    resolve_start(path, place);
+    TRY(check_place(current, path, place, error));
+    return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(cause));
+}
