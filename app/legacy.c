@@ -8,14 +8,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum { EXIT_ANY_ERROR = 84, ADDRESS_SIZE = 280 };
+enum { EXIT_ANY_ERROR = 84, MOST_HOST_BYTES = 255, ADDRESS_SIZE = 280 };
 
 typedef struct legacy_mode legacy_mode;
 
 typedef struct legacy_line {
     const legacy_mode *mode;
-    const char *picture, *host, *port;
+    const char *picture, *host, *port, *listen;
 } legacy_line;
 
 /* A flag that says what to do. Modes exclude one another. */
@@ -44,6 +45,12 @@ static exit_status read_server(char ***word, legacy_line *line) {
     return read_port(word, line);
 }
 
+static exit_status read_listen(char ***word, legacy_line *line) {
+    const char *sign = strchr(**word, '=');
+    line->listen = sign ? sign + 1 : *++*word;
+    return line->listen && *line->listen ? EXIT_DONE : FAIL(EXIT_BAD_INPUT, "--listen needs a HOST; see rutile -h");
+}
+
 static exit_status render_picture(const legacy_line *line, request *asked) {
     if (!asked->input) return FAIL(EXIT_BAD_INPUT, "--render needs a SCENE; see rutile -h");
     asked->outputs[asked->output_count++] = (output){line->picture, THE_PICTURE};
@@ -59,10 +66,24 @@ static exit_status try_scene(const request *asked) {
     return EXIT_DONE;
 }
 
+/* The port comes from --server or from --listen. */
+static exit_status spell_listening_address(const legacy_line *line, char address[ADDRESS_SIZE]) {
+    const char *listen = line->listen ? line->listen : "", *colon = strrchr(listen, ':');
+    if (colon && strchr(colon, ']')) colon = NULL;
+    if (colon ? !is_port(colon + 1) : is_port(listen))
+        return FAIL(EXIT_BAD_INPUT, "--listen '%s': expected HOST or [HOST]:PORT", listen);
+    unsigned long port = strtoul(line->port, NULL, 10), own_port = colon ? strtoul(colon + 1, NULL, 10) : 0;
+    if (port != 0 && own_port != 0 && port != own_port)
+        return FAIL(EXIT_BAD_INPUT, "--server %lu and --listen %s name different ports", port, listen);
+    int host_length = (int)MIN(colon ? (size_t)(colon - listen) : strlen(listen), MOST_HOST_BYTES);
+    snprintf(address, ADDRESS_SIZE, "%.*s:%lu", host_length, listen, MAX(port, own_port));
+    return EXIT_DONE;
+}
+
 static exit_status serve_scene(const legacy_line *line, request *asked) {
-    if (asked->input) TRY(try_scene(asked));
     char address[ADDRESS_SIZE];
-    snprintf(address, sizeof address, "0.0.0.0:%lu", strtoul(line->port, NULL, 10));
+    TRY(spell_listening_address(line, address));
+    if (asked->input) TRY(try_scene(asked));
     asked->outputs[asked->output_count++] = (output){line->picture, THE_PICTURE};
     request own = *asked;
     own.cluster = (cluster_request){.listen = address, .insecure = true, .is_legacy = true};
@@ -113,6 +134,7 @@ static exit_status read_word(char ***word, legacy_line *line, request *asked) {
     const legacy_mode *mode = mode_of(text);
     if (mode && line->mode) return FAIL(EXIT_BAD_INPUT, "%s cannot come after %s", text, line->mode->flag);
     if (mode) return (line->mode = mode)->read(word, line);
+    if (strcmp(text, "--listen") == 0 || strstr(text, "--listen=") == text) return read_listen(word, line);
     if (strcmp(text, "-h") == 0 || strcmp(text, "--help") == 0)
         asked->help = true;
     else if (strcmp(text, "-v") == 0 || strcmp(text, "--version") == 0)
@@ -130,9 +152,11 @@ static void print_help(void) {
     puts("Rutile, with the command line of the original ray tracer. For its own, see rutile --help.\n\n"
          "Usage: rutile FLAG [SCENE]\n");
     for (const legacy_mode *mode = modes; mode->flag; mode++) help_print_row(mode->usage, NULL, mode->help);
+    help_print_row("--listen HOST[:PORT]", NULL, "Where --server listens; 0.0.0.0 is every interface (127.0.0.1)");
     help_print_row("-h", NULL, "Print this help");
     help_print_row("-v", NULL, "Print the version");
-    printf("\nA SCENE is a .json or .cfg file. Connections are plain, and open to all.\nExit status: 0 done; %d any "
+    printf("\nA SCENE is a .json or .cfg file. Connections are plain, and open to all who can connect.\nExit status: 0 "
+           "done; %d any "
            "error.\n",
            EXIT_ANY_ERROR);
 }
@@ -144,6 +168,8 @@ static exit_status run(char **words, request *asked) {
         print_help();
     else if (asked->version || !line.mode)
         help_print_version();
+    else if (line.listen && line.mode->run != serve_scene)
+        return FAIL(EXIT_BAD_INPUT, "--listen is only for --server");
     else
         return line.mode->run(&line, asked);
     return EXIT_DONE;

@@ -43,5 +43,8 @@ exit_status secret_find(const cluster_request *asked, secret *found) {
     if (strlen(found->text) > MOST_SECRET_BYTES)
         return FAIL(EXIT_BAD_INPUT, "%s: a secret has at most %d bytes", source, MOST_SECRET_BYTES);
     trim(found->text);
-    return asked->token_file && !*found->text ? FAIL(EXIT_BAD_INPUT, "%s: it holds no secret", source) : EXIT_DONE;
+    if (!*found->text && !asked->token_file) return EXIT_DONE;
+    rutile_error error;
+    if (rutile_secret_check(found->text, &error) == RUTILE_OK) return EXIT_DONE;
+    return FAIL(EXIT_BAD_INPUT, "%s: %s%s", source, *found->text ? "" : "it holds no secret: ", error.message);
 }

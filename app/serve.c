@@ -43,6 +43,8 @@ static exit_status serve(const request *asked, rutile_server *server, const char
     const rutile_server_status *status;
     TRY(checked(rutile_server_status_create(server, &status, &error), &error));
     report("listening on %s", status->address);
+    if (asked->cluster.insecure && (!asked->cluster.listen || *asked->cluster.listen == ':'))
+        report("without a secret only this machine can connect; --listen 0.0.0.0:%u lets in every other", status->port);
     if (made_secret) report_how_to_join(status, made_secret);
     rutile_server_status_destroy(status);
     if (asked->cluster.is_legacy) TRY(gather(asked, server));

@@ -4,6 +4,7 @@
 #include "numbers.h"
 #include "progress.h"
 #include "secret.h"
+#include "work_log.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,7 @@ enum { MOST_CACHE_MB = 1 << 24, MOST_CLIENTS = 32 };
 /* One for each device. */
 typedef struct client_list {
     rutile_client *items[MOST_CLIENTS];
+    work_log logs[MOST_CLIENTS];
     size_t count;
 } client_list;
 
@@ -31,15 +33,18 @@ static exit_status start_clients(rutile_client_desc desc, char *devices, client_
 }
 
 /* The first failure ends them all. */
-static exit_status watch_clients(const client_list *clients) {
+static exit_status watch_clients(client_list *clients) {
     for (size_t at_work = clients->count; at_work > 0 && !interrupt_came();) {
         at_work = 0;
         for (size_t i = 0; i < clients->count; i++) {
             const rutile_client_status *status = rutile_client_watch(clients->items[i], at_work ? 0 : WATCH_SECONDS);
+            work_log_update(&clients->logs[i], status);
             TRY(checked(status->outcome.status, &status->outcome));
             at_work += status->activity != RUTILE_ACTIVITY_GONE;
         }
     }
+    for (size_t i = 0; i < clients->count; i++)
+        work_log_end_job(&clients->logs[i], rutile_client_watch(clients->items[i], 0));
     return EXIT_DONE;
 }
 
@@ -64,6 +69,7 @@ exit_status run_work(const request *asked) {
     desc.on_event = progress_report_event;
 
     interrupt_catch();
+    report("connecting to %s", desc.server);
     client_list clients = {0};
     char *devices = allocated(strdup(render.device ? render.device : "auto"));
     exit_status outcome = start_clients(desc, devices, &clients);

@@ -11,4 +11,5 @@ readonly count=$1 folder=$2 picture=$3
 
 films=()
 for ((index = 0; index < count; index++)); do films+=("$folder/$index.film"); done
-exec rutile merge "${films[@]}" -o "$picture" --stats "$folder/merged.json"
+exec rutile merge "${films[@]}" -o "$picture" --stats "$folder/merged.json" \
+    ${SLURM_CPUS_PER_TASK:+--threads "$SLURM_CPUS_PER_TASK"}

@@ -9,4 +9,5 @@ readonly count=$1 scene=$2 folder=$3 index=$SLURM_ARRAY_TASK_ID
 
 # With exec, Slurm's SIGTERM reaches Rutile and Slurm waits for it to save.
 exec rutile render "$scene" --shard "$index/$count" --checkpoint "$folder/$index.checkpoint.film" \
-    -o "$folder/$index.film" --stats "$folder/$index.json" "${@:4}"
+    -o "$folder/$index.film" --stats "$folder/$index.json" \
+    ${SLURM_CPUS_PER_TASK:+--threads "$SLURM_CPUS_PER_TASK"} "${@:4}"

@@ -12,6 +12,9 @@ RUTILE_BEGIN_C
 /* 128 random bits, as text. */
 RUTILE_API rutile_status rutile_secret_make(char secret[RUTILE_SECRET_SIZE], rutile_error *error);
 
+/* Refuses a secret of fewer than 16 bytes, as servers and workers do. */
+RUTILE_API rutile_status rutile_secret_check(const char *secret, rutile_error *error);
+
 typedef enum rutile_activity {
     RUTILE_ACTIVITY_CONNECTING = 0,
     RUTILE_ACTIVITY_IDLE = 1,
@@ -47,11 +50,12 @@ typedef struct rutile_server rutile_server;
 
 typedef struct rutile_server_desc {
     size_t struct_size;
-    const char *listen; /* "[HOST]:PORT"; no host is every interface, and port 0 any free one. NULL: ":0" */
-    const char *secret; /* that workers must have */
-    bool insecure;      /* in place of a secret: plain, and open to all */
+    const char *listen; /* "[HOST]:PORT", where port 0 is any free one. No host is every interface with a secret, and
+                           127.0.0.1 without. NULL: ":0" */
+    const char *secret; /* that workers must have; see rutile_secret_check */
+    bool insecure;      /* in place of a secret: plain, and open to all who can connect */
     bool allow_inexact; /* take workers whose bytes differ from the CPU's, as Vulkan's do */
-    uint32_t wait_for;  /* the first render starts once so many workers have its scene */
+    uint32_t wait_for;  /* the first render starts once so many workers have its scene, or at its time limit */
     float late_seconds; /* of silence, after which a worker's units go to others */
     rutile_cluster_function *on_event;
     void *user;
@@ -122,6 +126,7 @@ typedef struct rutile_client_status {
     double paths_a_second;
     uint64_t units, paths; /* that it has traced */
     rutile_error outcome;  /* once it is gone: RUTILE_OK, or why it was refused or failed */
+    uint64_t scenes;       /* that it has begun to receive */
 } rutile_client_status;
 
 /* How things stand after so many seconds, or as soon as it is gone. For one thread at a time; the answer lasts until

@@ -14,6 +14,11 @@ rutile_status rutile_secret_make(char secret[RUTILE_SECRET_SIZE], rutile_error *
     return tls_make_secret(secret, error);
 }
 
+rutile_status rutile_secret_check(const char *secret, rutile_error *error) {
+    TRY(processor_check(error));
+    return tls_check_secret(secret, error);
+}
+
 rutile_status rutile_server_create(const rutile_server_desc *desc, rutile_server **server, rutile_error *error) {
     *server = NULL;
     TRY(processor_check(error));

@@ -9,7 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static rutile_status resolve(const char *text, bool is_to_listen, struct addrinfo **found, rutile_error *error) {
+static rutile_status resolve(const char *text, bool is_to_listen, const char *default_host, struct addrinfo **found,
+                             rutile_error *error) {
     const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : "";
     size_t length = colon ? (size_t)(colon - text) : 0;
     bool has_brackets = length > 2 && text[0] == '[' && text[length - 1] == ']';
@@ -21,12 +22,12 @@ static rutile_status resolve(const char *text, bool is_to_listen, struct addrinf
     char host[NI_MAXHOST];
     snprintf(host, sizeof host, "%.*s", (int)length - 2 * has_brackets, text + has_brackets);
     struct addrinfo hints = {.ai_flags = AI_NUMERICSERV | AI_PASSIVE, .ai_socktype = SOCK_STREAM};
-    int failure = getaddrinfo(*host ? host : NULL, port, &hints, found);
+    int failure = getaddrinfo(*host ? host : default_host, port, &hints, found);
     return failure == 0 ? RUTILE_OK : FAIL(error, RUTILE_BAD_ARGUMENT, "%s: %s", text, gai_strerror(failure));
 }
 
 rutile_status address_resolve(const char *text, struct addrinfo **found, rutile_error *error) {
-    return resolve(text, false, found, error);
+    return resolve(text, false, NULL, found, error);
 }
 
 static int listen_at(const struct addrinfo *place) {
@@ -39,9 +40,9 @@ static int listen_at(const struct addrinfo *place) {
     return -1;
 }
 
-rutile_status address_listen(const char *text, int *listening, rutile_error *error) {
+rutile_status address_listen(const char *text, const char *default_host, int *listening, rutile_error *error) {
     struct addrinfo *found;
-    TRY(resolve(text, true, &found, error));
+    TRY(resolve(text, true, default_host, &found, error));
     *listening = -1;
     /* IPv6's wildcard takes IPv4 too. */
     for (const struct addrinfo *place = found; place && text[0] == ':'; place = place->ai_next)

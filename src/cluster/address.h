@@ -10,8 +10,9 @@ enum { ADDRESS_SIZE = 96 };
 /* For connecting. Free the list with freeaddrinfo. */
 rutile_status address_resolve(const char *text, struct addrinfo **found, rutile_error *error);
 
-/* A socket that listens and does not block. Without a host it is on every interface, and port 0 is any free one. */
-rutile_status address_listen(const char *text, int *listening, rutile_error *error);
+/* A socket that listens and does not block. Text without a host means `default_host`, or every interface if that is
+ * NULL. Port 0 is any free one. */
+rutile_status address_listen(const char *text, const char *default_host, int *listening, rutile_error *error);
 
 /* Returns the port. */
 uint16_t address_spell(const struct sockaddr *place, socklen_t size, char text[ADDRESS_SIZE]);

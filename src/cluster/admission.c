@@ -197,7 +197,7 @@ static void on_caller(evutil_socket_t listening, short what, void *context) {
 
 rutile_status admission_open(rutile_server *s, const char *address, rutile_error *error) {
     int listening;
-    TRY(address_listen(address, &listening, error));
+    TRY(address_listen(address, s->desc.insecure ? "127.0.0.1" : NULL, &listening, error));
     struct sockaddr_storage place;
     socklen_t size = sizeof place;
     getsockname(listening, (struct sockaddr *)&place, &size);

@@ -56,6 +56,13 @@ static void show(rutile_client *c, rutile_activity activity, uint64_t paths_trac
     pthread_mutex_unlock(&c->status_lock);
 }
 
+static void show_new_scene(rutile_client *c, rutile_activity activity) {
+    show(c, activity, 0);
+    pthread_mutex_lock(&c->status_lock);
+    c->status.scenes++;
+    pthread_mutex_unlock(&c->status_lock);
+}
+
 static void send_letter(rutile_client *c, letter *l) {
     l->visit = c->visit;
     l->packet.job = c->job.job;
@@ -168,7 +175,7 @@ static rutile_status take_job(rutile_client *c, const packet *p, rutile_error *e
     uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     c->cache.limit = MIN(MAX(c->channel.desc.cache_bytes, manifest_total_size(&m)), memory);
     TRY(array_cache_expect(&c->cache, &m, error));
-    show(c, RUTILE_ACTIVITY_FETCHING, 0);
+    show_new_scene(c, RUTILE_ACTIVITY_FETCHING);
     TRY(say(c, &(packet){.id = PACKET_FETCH_ARRAYS, .arrays = c->cache.missing}, error));
     return load_if_complete(c, error);
 }
@@ -199,7 +206,7 @@ static rutile_status answer(rutile_client *c, const packet *p, rutile_error *err
 static rutile_status answer_original(rutile_client *c, const letter *l, rutile_error *error) {
     uint64_t paths = 0;
     if (l->packet.id == PACKET_SCENE) {
-        show(c, RUTILE_ACTIVITY_BUILDING, 0);
+        show_new_scene(c, RUTILE_ACTIVITY_BUILDING);
         TRY(original_take_scene(&c->original, &c->channel, &l->packet, error));
     }
     if (l->packet.id == PACKET_TILE_REQUEST) {

@@ -166,6 +166,21 @@ static void pass_over(peer *p) {
     connection_send(&p->connection, &(packet){.id = PACKET_CANCEL});
 }
 
+/* A member that is receiving the scene gets as long as a silent one, beyond the limit. */
+static void keep_time_limit(rutile_server *s) {
+    double grace = 0;
+    for (size_t i = 0; i < s->peers.count; i++) {
+        const peer *p = s->peers.items[i];
+        if (p->standing != PEER_MEMBER) continue;
+        if (is_at(p, RUTILE_ACTIVITY_RENDERING)) return;
+        if (is_at(p, RUTILE_ACTIVITY_FETCHING)) grace = s->desc.late_seconds;
+    }
+    if (partner_end_if_overdue(s->job.tracing, grace))
+        server_tell(
+            s, RUTILE_CLUSTER_WARNING, "",
+            "warning: the time limit passed with no worker left, so some rows may have more samples than others");
+}
+
 void dealing_tend(rutile_server *s) {
     double now = seconds_now();
     for (size_t i = 0; i < s->peers.count; i++) {
@@ -174,6 +189,7 @@ void dealing_tend(rutile_server *s) {
         if (peer_is_in_job(p) && p->share.held_count > 0 && now >= p->share.late_at) pass_over(p);
     }
     deal(s);
+    if (s->job.tracing) keep_time_limit(s);
 }
 
 /* ---- Results in ---- */

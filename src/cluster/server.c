@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/spelling.h"
+#include "base/threads.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -42,7 +43,14 @@ static rutile_status await_workers(rutile_server *s, rutile_error *error) {
         server_tell(s, RUTILE_CLUSTER_WAITING, "", "waiting for a worker");
     if (s->member_count < wanted)
         server_tell(s, RUTILE_CLUSTER_WAITING, "", "waiting for %u worker%s", wanted, wanted == 1 ? "" : "s");
-    while (ready_count(s) < wanted) {
+    for (double end = seconds_now() + partner_seconds_left(s->job.tracing); ready_count(s) < wanted;) {
+        if (seconds_now() >= end) {
+            server_tell(s, RUTILE_CLUSTER_WARNING, "",
+                        "warning: the time limit passed while waiting for workers, with %u of %u ready", ready_count(s),
+                        wanted);
+            partner_use_up_time(s->job.tracing);
+            break;
+        }
         pthread_mutex_unlock(&s->loop.lock);
         rutile_status status = partner_report_waiting(s->job.tracing, error);
         pthread_mutex_lock(&s->loop.lock);

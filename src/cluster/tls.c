@@ -9,6 +9,8 @@
 /* Whoever overhears a handshake can try secrets against it at leisure, so each try is made dear. */
 enum { STRETCH_ROUNDS = 50000 };
 
+enum { LEAST_SECRET_BYTES = 16 };
+
 static const uint8_t IDENTITY[] = "rutile cluster";
 #define CIPHER_NAME "TLS_AES_128_GCM_SHA256"
 static const uint8_t CIPHER_ID[] = {0x13, 0x01};
@@ -36,10 +38,19 @@ static int find_key(SSL *ssl, const uint8_t *identity, size_t size, SSL_SESSION 
     return 1;
 }
 
+rutile_status tls_check_secret(const char *secret, rutile_error *error) {
+    size_t size = secret ? strlen(secret) : 0;
+    if (size >= LEAST_SECRET_BYTES) return RUTILE_OK;
+    return FAIL(error, RUTILE_BAD_ARGUMENT,
+                "a secret needs at least %d bytes, and this has %zu; make a good one with: openssl rand -hex 16",
+                LEAST_SECRET_BYTES, size);
+}
+
 rutile_status tls_open(tls_keys *keys, const char *secret, bool is_insecure, rutile_error *error) {
     if (is_insecure && secret) return FAIL(error, RUTILE_BAD_ARGUMENT, "an insecure cluster has no secret");
     if (is_insecure) return RUTILE_OK;
     if (!secret || !*secret) return FAIL(error, RUTILE_BAD_ARGUMENT, "a cluster needs a secret, unless it is insecure");
+    TRY(tls_check_secret(secret, error));
     SSL_CTX *context = keys->context = SSL_CTX_new(TLS_method());
     if (!context || !SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) ||
         !SSL_CTX_set_ciphersuites(context, CIPHER_NAME) || !SSL_CTX_set_num_tickets(context, 0) ||

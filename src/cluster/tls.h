@@ -21,6 +21,7 @@ void tls_close(tls_keys *keys);
 /* One side of a connection. NULL without memory. */
 SSL *tls_begin(SSL_CTX *context, bool is_server);
 
+rutile_status tls_check_secret(const char *secret, rutile_error *error);
 rutile_status tls_make_secret(char secret[RUTILE_SECRET_SIZE], rutile_error *error);
 
 #endif

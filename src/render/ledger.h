@@ -82,6 +82,9 @@ bool ledger_give_back(ledger *l, uint64_t number);
 /* For a time limit: the render ends as soon as all running pixels have equally many samples, and at least one. */
 void ledger_cut_short(ledger *l);
 
+/* For a time limit, when nobody is left to make the picture even: the render ends as it is. */
+static inline void ledger_end_now(ledger *l) { l->is_done = true; }
+
 /* A forecast of the paths that are yet to be accepted. */
 double ledger_paths_to_go(const ledger *l);
 

@@ -1,5 +1,7 @@
 #include "render/partner.h"
 
+#include "base/error.h"
+#include "base/threads.h"
 #include "render/tracing_state.h"
 
 /* Each pass brings a film's worth of sums, so its length sets the traffic, however many workers there are. */
@@ -72,6 +74,31 @@ void partner_lost_all(tracing *t) {
     pthread_mutex_lock(&t->lock);
     t->partner_speed = 0;
     pthread_mutex_unlock(&t->lock);
+}
+
+void partner_use_up_time(tracing *t) {
+    pthread_mutex_lock(&t->lock);
+    t->time_limit = 0;
+    pthread_mutex_unlock(&t->lock);
+}
+
+bool partner_end_if_overdue(tracing *t, double grace) {
+    pthread_mutex_lock(&t->lock);
+    bool ends =
+        t->partner && t->worker_count == 0 && !tracing_is_over(t) && seconds_now() >= t->start + t->time_limit + grace;
+    bool has_picture = ends && tracing_covers_every_pixel(t);
+    if (has_picture) {
+        ledger_end_now(t->ledger);
+        tracing_announce(t);
+    } else if (ends) {
+        rutile_error error;
+        error_set(&error, RUTILE_NETWORK_FAILED,
+                  "the time limit of %g s passed with no worker, before there was a picture",
+                  t->ledger->job.desc->time_limit);
+        tracing_stop(t, &error);
+    }
+    pthread_mutex_unlock(&t->lock);
+    return has_picture;
 }
 
 rutile_status partner_report_waiting(tracing *t, rutile_error *error) {

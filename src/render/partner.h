@@ -57,6 +57,14 @@ double partner_seconds_left(tracing *t);
 /* None of its workers is left to share out work with. */
 void partner_lost_all(tracing *t);
 
+/* For a `begin` that has waited for the whole time limit: the render ends as soon as each pixel has a sample. */
+void partner_use_up_time(tracing *t);
+
+/* None of its workers is tracing. If the render has no device of its own, and its time limit passed `grace` seconds ago
+ * or more, it ends: with the picture as it is, for which this returns true, or with a failure if a pixel has no sample.
+ */
+bool partner_end_if_overdue(tracing *t, double grace);
+
 /* For a `begin` that waits, on its thread. It fails if the caller wants to stop. */
 rutile_status partner_report_waiting(tracing *t, rutile_error *error);
 

@@ -54,9 +54,14 @@ void tracing_note(tracing *t, work_tally tally, bool is_in_film) {
 }
 
 double tracing_seconds_left(const tracing *t) {
-    float limit = t->ledger->job.desc->time_limit;
-    if (limit == 0) return INFINITY;
-    return t->ledger->is_probing || t->start == 0 ? limit : t->start + limit - seconds_now();
+    return t->ledger->is_probing || t->start == 0 ? t->time_limit : t->start + t->time_limit - seconds_now();
+}
+
+bool tracing_covers_every_pixel(const tracing *t) {
+    const film *f = &t->picture->film;
+    for (size_t i = film_pixel_count(f); i-- > 0;)
+        if (f->counts[i] == 0) return false;
+    return true;
 }
 
 void tracing_still_film(tracing *t) {
@@ -70,12 +75,12 @@ void tracing_still_film(tracing *t) {
 
 /* By the forecast of paths or by the time limit, whichever comes first. It never goes back. */
 static rutile_progress progress_now(tracing *t) {
-    double held = 0, seconds = seconds_now() - t->start, limit = t->ledger->job.desc->time_limit;
+    double held = 0, seconds = seconds_now() - t->start;
     for (uint32_t i = 0; i < t->worker_count; i++) held += (double)t->workers[i].held_paths;
     double done = (double)t->ledger->paths_accepted + held;
     if (done == 0) return (rutile_progress){t->fraction, -1, t->crew->ids, 0};
     double left = seconds * MAX(ledger_paths_to_go(t->ledger) - held, 1) / done;
-    if (limit > 0) left = MIN(left, MAX(limit - seconds, 1e-3));
+    left = MIN(left, MAX(t->time_limit - seconds, 1e-3));
     t->fraction = MAX(t->fraction, seconds / (seconds + left));
     return (rutile_progress){t->fraction, left, t->crew->ids, done / seconds};
 }
@@ -86,16 +91,10 @@ static double preview_interval(const tracing *t) {
     return MIN(MAX(PREVIEW_GROWTH * (seconds_now() - t->start), SHORTEST_PREVIEW_SECONDS), LONGEST_PREVIEW_SECONDS);
 }
 
-static bool every_pixel_has_a_sample(const film *f) {
-    for (size_t i = film_pixel_count(f); i-- > 0;)
-        if (f->counts[i] == 0) return false;
-    return true;
-}
-
 /* NULL unless one is due. */
 static rutile_picture *take_preview(tracing *t) {
     if (!is_watched(t) || seconds_now() < t->preview_at || t->ledger->paths_accepted == t->previewed_paths ||
-        !every_pixel_has_a_sample(&t->picture->film))
+        !tracing_covers_every_pixel(t))
         return NULL;
     tracing_still_film(t);
     double start = seconds_now();
@@ -271,6 +270,7 @@ rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, 
     tracing t = {.ledger = l,
                  .crew = c,
                  .picture = picture,
+                 .time_limit = l->job.desc->time_limit > 0 ? l->job.desc->time_limit : INFINITY,
                  .caller = pthread_self(),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};

@@ -39,6 +39,7 @@ struct tracing {
     double preview_at;
     uint64_t previewed_paths;
     double start, fraction;
+    double time_limit;    /* in seconds from `start`; infinite without one */
     rutile_error failure; /* it stops all */
 };
 
@@ -49,6 +50,8 @@ void tracing_announce(tracing *t);
 void tracing_stop(tracing *t, const rutile_error *why);
 void tracing_note(tracing *t, work_tally tally, bool is_in_film);
 double tracing_seconds_left(const tracing *t); /* to the time limit, whose clock starts after the probe */
+
+bool tracing_covers_every_pixel(const tracing *t); /* each has a sample in the film */
 
 /* On return no device is at the film, for as long as the lock is held. */
 void tracing_still_film(tracing *t);

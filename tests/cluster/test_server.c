@@ -25,7 +25,7 @@ static const rutile_server_status *status_of(const cluster *c) {
 static void cluster_open(cluster *c, device_opener *open, bool allow_inexact) {
     rutile_server_desc server = rutile_server_defaults();
     server.listen = "127.0.0.1:0";
-    server.secret = "open sesame";
+    server.secret = "open sesame, and quickly";
     server.wait_for = 1;
     server.allow_inexact = allow_inexact;
     server.on_event = note_event;
@@ -158,4 +158,27 @@ TEST(a_device_whose_bytes_differ_needs_leave) {
     assert_as_alone(&c, scene, small_render());
     rutile_scene_destroy(scene);
     cluster_close(&c);
+}
+
+TEST(a_server_without_a_secret_listens_on_loopback) {
+    rutile_server_desc desc = rutile_server_defaults();
+    desc.insecure = true;
+    cluster c = {0};
+    assert_ok(rutile_server_create(&desc, &c.server, &test_error));
+    const rutile_server_status *status = status_of(&c);
+    assert_memory_equal(status->address, "127.0.0.1:", sizeof "127.0.0.1:" - 1);
+    rutile_server_status_destroy(status);
+    rutile_server_destroy(c.server);
+}
+
+TEST(a_short_secret_is_refused_by_both_sides) {
+    rutile_server_desc server = rutile_server_defaults();
+    rutile_client_desc client = rutile_client_defaults();
+    server.secret = client.secret = "fifteen letters";
+    server.listen = "127.0.0.1:0";
+    client.server = "127.0.0.1:1";
+    client.device = "cpu";
+    cluster c = {0};
+    assert_fails(rutile_server_create(&server, &c.server, &test_error), RUTILE_BAD_ARGUMENT, "at least 16 bytes");
+    assert_fails(rutile_client_create(&client, &c.client, &test_error), RUTILE_BAD_ARGUMENT, "at least 16 bytes");
 }

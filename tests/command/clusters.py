@@ -27,7 +27,15 @@ class Cluster:
         self.started = []
 
     def serve(self, *flags, listen="127.0.0.1:0", output="served.pfm"):
-        words = ["serve", "scene.glb", "--listen", listen, "-o", output, "--stats", "served.json"]
+        words = [
+            "serve",
+            "scene.glb",
+            *(["--listen", listen] if listen else []),
+            "-o",
+            output,
+            "--stats",
+            "served.json",
+        ]
         self.started.append(Server(*words, "--device", "none", "--threads", "1", *flags))
         return self.started[-1].listens()
 

@@ -1,8 +1,10 @@
 """serve and work: whatever joins, leaves, stalls or lies, the film is a lone render's."""
 
+import re
 import signal
 import socket
 import ssl
+import subprocess
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -20,7 +22,7 @@ ADAPTIVE = ["--size", "61x43", "--samples", "48", "--noise", "0.05", "--min-samp
 
 @pytest.fixture
 def cluster(monkeypatch):
-    monkeypatch.setenv("RUTILE_TOKEN", "open sesame")
+    monkeypatch.setenv("RUTILE_TOKEN", "open sesame, and quickly")
     started = Cluster()
     yield started
     started.close()
@@ -221,6 +223,75 @@ def test_secrets(cluster, monkeypatch):
     Path("token").write_bytes(f"\ufeff{secret}\r\n".encode())
     cluster.work(server.address, "--token-file", "token")
     assert_as_alone(server, TINY)
+
+
+@pytest.mark.parametrize("words", [["serve", "scene.glb", *QUICK, "--listen", "127.0.0.1:0"], ["work", "127.0.0.1:1"]])
+def test_a_short_secret_is_refused_with_a_way_to_make_a_good_one(cluster, words, monkeypatch):
+    short = " fifteen letters \n"
+    Path("token").write_text(short)
+    assert "token: a secret needs at least 16 bytes" in refusal(*words, "--token-file", "token")
+    monkeypatch.setenv("RUTILE_TOKEN", short)
+    message = refusal(*words)
+    assert "RUTILE_TOKEN: a secret needs at least 16 bytes" in message
+    assert "fifteen" not in message
+    for good in ["sixteen letters.", subprocess.check_output(message.split("with: ")[1].split(), text=True)]:
+        monkeypatch.setenv("RUTILE_TOKEN", good)
+        server = cluster.serve(*TINY)
+        cluster.work(server.address, "--once").ends()
+        server.ends()
+
+
+@pytest.mark.parametrize(("listen", "host"), [(None, "127.0.0.1"), (":0", "127.0.0.1"), ("127.0.0.2:0", "127.0.0.2")])
+def test_without_a_secret_it_listens_on_loopback_unless_a_host_is_named(cluster, listen, host):
+    server = cluster.serve(*TINY, "--insecure", listen=listen)
+    assert server.address == f"{host}:{server.port}"
+    cluster.work(server.address, "--insecure")
+    assert ("only this machine can connect" in server.ends()) == (host == "127.0.0.1")
+
+
+@pytest.mark.parametrize("flags", [[], ["--wait-for", "2"], ["--aov", "id=id.pfm"]])
+def test_the_time_limit_ends_a_server_that_nothing_traces_for(cluster, flags):
+    server = cluster.serve(*TINY, "--time-limit", "0.3", *flags)
+    assert "error: the time limit of 0.3 s passed with no worker" in server.ends(1)
+    assert not Path("served.pfm").exists()
+
+
+def test_the_time_limit_ends_the_wait_for_workers(cluster):
+    flags = [*TINY, "--samples", "1048576", "--wait-for", "2"]
+    server = cluster.serve(*flags, "--time-limit", "0.3", "--device", "cpu")
+    assert server.stats()["mean_samples"] >= 1
+    assert "with 0 of 2 ready" in server.log
+
+
+def test_the_time_limit_holds_after_the_last_worker_has_gone(cluster):
+    flags = ["--samples", "1048576", "--checkpoint", "kept.film", "--checkpoint-every", "0.02"]
+    server = cluster.serve(*TINY, *flags, "--time-limit", "4")
+    worker = cluster.work(server.address)
+    while samples_in("kept.film") < 2:
+        assert server.process.poll() is None, server.log
+    worker.process.kill()
+    assert server.stats()["mean_samples"] >= 2
+    assert "no worker left" in server.log
+
+
+def test_a_worker_that_never_gets_ready_does_not_outlast_the_time_limit(cluster):
+    server = cluster.serve(*TINY, "--insecure", "--time-limit", "1", "--late-ms", "100")
+    with connect(server) as connection:
+        connection.sendall(join_request() + frame(FETCH_SCENE))
+        assert "passed with no worker" in server.ends(1)
+
+
+def test_a_worker_says_what_it_does_in_a_few_lines(cluster):
+    frames = ["--turntable", "20", "--stats", "served##.json"]
+    server = cluster.serve(*TINY, *frames, "--wait-for", "2", output="served##.pfm")
+    worker = cluster.work(server.address, "--once")
+    for line in ["connecting to", "joined", "receiving a scene", "waiting for work .* more workers"]:
+        worker.says(line)
+    other = cluster.work(server.address, "--once")
+    worker.says("tracing on cpu")
+    traced = sum(int(count) for each in (worker, other) for count in re.findall(r"done: traced (\d+)", each.ends()))
+    assert traced == 20 * 32 * 24 * 8
+    assert len(worker.log.splitlines()) < 15
 
 
 def test_tls_without_the_key_is_refused(cluster):

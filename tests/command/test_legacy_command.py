@@ -199,6 +199,24 @@ def test_a_server_without_a_scene_stays_until_it_is_stopped(start):
     worker.ends(0)
 
 
+@pytest.mark.parametrize(
+    ("line", "host"),
+    [
+        ("--server", "127.0.0.1"),
+        ("--server {}", "127.0.0.1"),
+        ("--server --listen :{}", "127.0.0.1"),
+        ("--server {} --listen 127.0.0.2", "127.0.0.2"),
+        ("--listen=127.0.0.2:{} --server", "127.0.0.2"),
+        ("--server {0} --listen 127.0.0.2:{0}", "127.0.0.2"),
+    ],
+)
+def test_a_server_listens_on_loopback_unless_a_host_is_named(start, line, host):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    server = start(*line.format(port).split(), kind=Server).listens()
+    assert server.address == f"{host}:{port if '{' in line else server.port}"
+
+
 def test_render_takes_a_name_only_if_it_ends_in_png():
     name = save(scene(BALL))
     rutile("-r", name)
@@ -222,6 +240,10 @@ def test_help_and_version():
         ("-r scene.json --fast", "unknown flag --fast"),
         ("-r scene.json --server", "--server cannot come after --render"),
         ("--server 0 absent.cfg", "absent.cfg"),
+        ("--server --listen", "needs a HOST"),
+        ("--server --listen 7000", "expected HOST or [HOST]:PORT"),
+        ("--server 7000 --listen :7001", "different ports"),
+        ("-r scene.json --listen :0", "only for --server"),
         ("--server 65536", "65536"),
         ("--connect 127.0.0.1", "needs an IP and a PORT"),
         ("--connect 127.0.0.1 {}", "cannot be reached"),

@@ -278,7 +278,9 @@ def test_one_viewer_works_for_another(view):
     server.post("cluster/serve", port=0, local=True)
     cluster = server.until(lambda state: state["cluster"]["role"] == "server")["cluster"]
     assert "one role" in server.post("cluster/join", 400, address="127.0.0.1", port=cluster["port"])["error"]
-    worker.post("cluster/join", address="127.0.0.1", port=cluster["port"], secret="wrong")
+    short = worker.post("cluster/join", 400, address="127.0.0.1", port=cluster["port"], secret="short")
+    assert "at least 16 bytes" in short["error"]
+    worker.post("cluster/join", address="127.0.0.1", port=cluster["port"], secret="long enough, but wrong")
     worker.until(lambda state: "secrets differ" in str(state["events"]) and state["cluster"]["role"] == "none")
     worker.post("cluster/join", address="127.0.0.1", port=cluster["port"], secret=cluster["secret"])
     server.post("change", options={"samples": "1000000"})

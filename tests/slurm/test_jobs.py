@@ -96,7 +96,7 @@ def test_a_line_of_the_manual_on_one_node_without_gpus(line):
     line = re.sub(r"--nodes \d+ |--gpus-per-node \d+ |SBATCH_GPUS=1 ", "", line).replace(
         "examples/slurm", str(EXAMPLES)
     )
-    job = run(*re.sub(r" (8|32) ", " 2 ", line).split(), *FLAGS, "--samples", "4")[-1]
+    job = run("env", *re.sub(r"(?<=[ =])(8|32|64) ", "2 ", line).split(), *FLAGS, "--samples", "4")[-1]
     assert end_of(job) == "COMPLETED", logs()
     assert Path("ring.png").exists()
 

@@ -4,7 +4,7 @@ import re
 
 from tests.command.running import ENDLESS
 
-SECRET = "open sesame"
+SECRET = "open sesame, and quickly"
 
 
 def join(page, port, secret):
@@ -68,6 +68,6 @@ def test_a_worker_joins_traces_and_leaves(page, cluster, monkeypatch):
 
 def test_a_wrong_secret_raises_a_toast(page, cluster, monkeypatch):
     monkeypatch.setenv("RUTILE_TOKEN", SECRET)
-    join(page.open(until="No scene"), cluster.serve().port, "barley")
+    join(page.open(until="No scene"), cluster.serve().port, "open barley, and quickly")
     page.shows("#toasts .problem", "secret")
     page.shows("#join")
