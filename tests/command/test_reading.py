@@ -191,7 +191,7 @@ def test_an_allowed_path_must_be_a_folder():
 # ---- Files that change ----
 
 
-def test_saving_a_model_again_and_again_never_gives_a_part_of_it():
+def test_a_model_that_is_saved_over_and_over_gives_an_error_and_no_crash():
     faces = 200_000
     content = (TRIANGLE + FACE * faces).encode()
     path, stop = Path(write("a.obj", content)), threading.Event()
