@@ -18,6 +18,9 @@
  * placed again, and of the tests of a sample against a triangle. */
 enum { RUN_TRIANGLES = 32, MOST_REPEATED_TRIANGLES = 4000000, MOST_TESTS = 20000000 };
 
+enum { MOST_LAYERS = 16 }; /* of decals, each on the last */
+
+/* A sample, and the highest island beneath it that faces the same way. Without a gap, there is none. */
 typedef struct decal {
     uint32_t island, beneath;
     uint64_t rank; /* of the island */
@@ -35,11 +38,10 @@ typedef struct coplanar_search {
     island_map map;
     point_tree tree;
     double tolerance;
-    ARRAY(decal) decals;
+    decal *decals;     /* for each sample */
     backing *backings; /* for each sample */
     double *lifts;     /* for each island, along its normals */
     size_t tests;
-    bool lacks_memory;
     struct {
         world_triangle corners;
         uint32_t island;
@@ -90,10 +92,13 @@ static bool test_sample(void *context, const tree_point *point) {
         /* Two faces of thin glass would tint twice. */
         if (cosine < 0 && own->material->transmission == 0 && gap > search->backings[point->number].gap)
             search->backings[point->number] = (backing){gap, search->triangle.island};
-        if (cosine > 0 && found.rank > rank_of(&search->map, found.beneath) && !ARRAY_PUSH(search->decals, found))
-            search->lacks_memory = true;
+        decal *known = &search->decals[point->number];
+        uint64_t lower_rank = rank_of(&search->map, found.beneath);
+        if (cosine > 0 && lower_rank < found.rank &&
+            (known->gap == 0 || lower_rank > rank_of(&search->map, known->beneath)))
+            *known = found;
     }
-    return ++search->tests < MOST_TESTS && !search->lacks_memory;
+    return ++search->tests < MOST_TESTS;
 }
 
 static dbox padded(dbox box, double margin) { return (dbox){box.low - margin, box.high + margin}; }
@@ -173,12 +178,12 @@ static bool settle_lifts(coplanar_search *search) {
         search->lifts[own] = is_reversed_decal ? -behind.gap : behind.gap;
     }
     free(backed);
-    if (search->decals.count > 0) qsort(search->decals.items, search->decals.count, sizeof(decal), by_rank);
-    for (size_t i = 0; i < search->decals.count; i++) {
-        decal own = search->decals.items[i];
-        search->lifts[own.island] = search->lifts[own.island] < 0
-                                        ? MIN(search->lifts[own.island], search->lifts[own.beneath] - own.gap)
-                                        : MAX(search->lifts[own.island], search->lifts[own.beneath] + own.gap);
+    qsort(search->decals, map->samples.count, sizeof(decal), by_rank);
+    for (const decal *own = search->decals; own < search->decals + map->samples.count; own++) {
+        double *lift = &search->lifts[own->island], beneath = search->lifts[own->beneath],
+               most = MOST_LAYERS * own->gap;
+        if (own->gap > 0)
+            *lift = *lift < 0 ? MIN(*lift, MAX(beneath - own->gap, -most)) : MAX(*lift, MIN(beneath + own->gap, most));
     }
     return true;
 }
@@ -221,10 +226,11 @@ static bool find_and_lift(coplanar_search *search) {
             !ARRAY_PUSH(search->tree.points, (tree_point){map->samples.items[i].position, .number = i}))
             return false;
     search->backings = pool_take(&map->memory, map->samples.count, sizeof(backing));
+    search->decals = pool_take(&map->memory, map->samples.count, sizeof(decal));
     search->lifts = pool_take(&map->memory, map->islands.count, sizeof(double));
-    if (!search->backings || !search->lifts || !point_tree_build(&search->tree)) return false;
+    if (!search->backings || !search->decals || !search->lifts || !point_tree_build(&search->tree)) return false;
     test_triangles(search);
-    if (search->lacks_memory || !settle_lifts(search)) return false;
+    if (!settle_lifts(search)) return false;
     for (size_t i = 0; i < search->r->s->layout.mesh_count; i++) {
         mesh_repair *mesh = &search->r->meshes[i];
         for (size_t part = 0; mesh->first && part < mesh->first->mesh->parts.count; part++)
@@ -253,6 +259,5 @@ bool separate_coplanar_faces(repair_context *r) {
     bool has_memory = find_and_lift(&search);
     island_map_free(&search.map);
     point_tree_free(&search.tree);
-    free(search.decals.items);
     return has_memory;
 }
