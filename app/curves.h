@@ -18,6 +18,10 @@ typedef struct curves {
     } gems[MAX_GEMS];
 } curves;
 
+/* The start of each file holds one of these, by which it is known as one that may be replaced. */
+#define CSV_FIRST_COLUMNS "design,gem,azimuth,tilt"
+#define SVG_FONT "font-family='Helvetica, Arial, sans-serif' font-size='12'"
+
 void curves_write_csv(const curves *figures, FILE *file);
 void curves_write_svg(const curves *figures, FILE *file);
 

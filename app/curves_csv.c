@@ -33,7 +33,7 @@ static void write_rows(const curves *figures, uint32_t gem, FILE *file) {
 }
 
 void curves_write_csv(const curves *figures, FILE *file) {
-    fputs("design,gem,azimuth,tilt", file);
+    fputs(CSV_FIRST_COLUMNS, file);
     for (uint32_t metric = 0; rutile_metric_name(metric); metric++)
         fprintf(file, ",%s,%s_error", rutile_metric_name(metric), rutile_metric_name(metric));
     fputc('\n', file);

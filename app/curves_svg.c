@@ -186,8 +186,8 @@ static void write_legend(const curves *figures, FILE *file) {
 
 void curves_write_svg(const curves *figures, FILE *file) {
     fprintf(file,
-            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' "
-            "font-family='Helvetica, Arial, sans-serif' font-size='12' fill='" FAINT_INK "'>\n",
+            "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' " SVG_FONT
+            " fill='" FAINT_INK "'>\n",
             WIDTH, HEIGHT, WIDTH, HEIGHT);
     write_heading(figures, file);
     for (int metric = 0; metric < PANELS; metric++) write_panel(figures, (rutile_metric)metric, file);

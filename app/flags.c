@@ -26,7 +26,7 @@ static exit_status read_option(const flag *self, const char *text, request *aske
         return EXIT_DONE;                                                         \
     }
 
-KEEPER(read_output, outputs[asked->output_count++], ((output){text, THE_PICTURE}))
+KEEPER(read_output, outputs[asked->output_count++], ((output){.path = text, .aov = THE_PICTURE}))
 KEEPER(read_stats, stats, text)
 KEEPER(read_checkpoint, checkpoint, text)
 KEEPER(read_optics, optics, text)
@@ -56,7 +56,7 @@ static exit_status read_aov(const flag *self, const char *text, request *asked) 
     int aov = choice_among(AOV_NAMES, text, length);
     if (aov < 0 || !text[length] || !text[length + 1])
         return FAIL(EXIT_BAD_INPUT, "%s '%s': expected NAME=FILE, with a NAME of " AOV_NAMES, self->name, text);
-    asked->outputs[asked->output_count++] = (output){text + length + 1, aov};
+    asked->outputs[asked->output_count++] = (output){.path = text + length + 1, .aov = aov};
     return EXIT_DONE;
 }
 

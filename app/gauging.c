@@ -40,7 +40,6 @@ static exit_status gauge_scene(const request *asked, rutile_scene *scene, const 
                                rutile_gauging **gauging) {
     const rutile_scene_info *info;
     TRY(model_describe(asked, scene, &info));
-    TRY(outputs_check_spare(asked, info));
     stats_totals totals = {.start = start, .load = clock_seconds() - start};
     rutile_error error;
     interrupt_catch();
@@ -58,7 +57,6 @@ static exit_status gauge_scene(const request *asked, rutile_scene *scene, const 
 
 static exit_status gauge_input(const request *asked, const rutile_gauge_desc *desc, rutile_gauging **gauging) {
     double start = clock_seconds();
-    TRY(outputs_check(asked, rutile_file_check_path));
     rutile_scene *scene = NULL;
     exit_status status = model_load(asked, &scene);
     if (status == EXIT_DONE) status = gauge_scene(asked, scene, desc, start, gauging);
@@ -76,11 +74,27 @@ static exit_status check_names_of_several(const request *asked) {
     return FAIL(EXIT_BAD_INPUT, "%s: with several gems, statistics need {gem} in their name", asked->stats);
 }
 
+static exit_status check_outputs(const request *asked, const gem_list *gems) {
+    output_guard guard = outputs_guard(asked);
+    exit_status status = EXIT_DONE;
+    for (uint32_t i = 0; i < gems->count && status == EXIT_DONE; i++) {
+        request one = *asked;
+        one.gem = gems->names[i];
+        if (i > 0) one.output_count = 0; /* the gems share them */
+        request filled = patterns_fill_named(&one, NO_FRAME);
+        status = outputs_check(&guard, &filled, KIND_CURVES, one.gem, NO_FRAME);
+        patterns_free(&filled);
+    }
+    guard_free(&guard);
+    return status;
+}
+
 exit_status gauging_run(const request *asked, rutile_gauge_desc desc, uint32_t averaged, gauged_gems *found) {
     *found = (gauged_gems){0};
     TRY(gems_read(asked, &found->gems));
     if (found->gems.count > 1) TRY(check_names_of_several(asked));
     TRY(read_flags(asked, &desc));
+    TRY(check_outputs(asked, &found->gems));
     desc.error = fminf(desc.error * sqrtf((float)averaged), 1);
     for (uint32_t i = 0; i < found->gems.count; i++) {
         request one = *asked;

@@ -51,9 +51,14 @@ static exit_status read_listen(char ***word, legacy_line *line) {
     return line->listen && *line->listen ? EXIT_DONE : FAIL(EXIT_BAD_INPUT, "--listen needs a HOST; see rutile -h");
 }
 
+static void add_picture(const legacy_line *line, const char *naming_flag, request *asked) {
+    asked->outputs[asked->output_count++] = line->picture ? (output){.path = line->picture, .aov = THE_PICTURE}
+                                                          : (output){"render.png", THE_PICTURE, naming_flag};
+}
+
 static exit_status render_picture(const legacy_line *line, request *asked) {
     if (!asked->input) return FAIL(EXIT_BAD_INPUT, "--render needs a SCENE; see rutile -h");
-    asked->outputs[asked->output_count++] = (output){line->picture, THE_PICTURE};
+    add_picture(line, "--render NAME.png, or rutile render -o", asked);
     return run_render(asked);
 }
 
@@ -84,7 +89,7 @@ static exit_status serve_scene(const legacy_line *line, request *asked) {
     char address[ADDRESS_SIZE];
     TRY(spell_listening_address(line, address));
     if (asked->input) TRY(try_scene(asked));
-    asked->outputs[asked->output_count++] = (output){line->picture, THE_PICTURE};
+    add_picture(line, "rutile serve -o", asked);
     request own = *asked;
     own.cluster = (cluster_request){.listen = address, .insecure = true, .is_legacy = true};
     return run_serve(&own);
@@ -162,7 +167,7 @@ static void print_help(void) {
 }
 
 static exit_status run(char **words, request *asked) {
-    legacy_line line = {.picture = "render.png", .port = "0"};
+    legacy_line line = {.port = "0"};
     for (; *words; words++) TRY(read_word(&words, &line, asked));
     if (asked->help)
         print_help();

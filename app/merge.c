@@ -20,8 +20,6 @@ static exit_status write_outputs(const request *asked, const rutile_picture *pic
 
 static exit_status merge_frame(const request *asked, const char *const *films, stats_totals *totals) {
     uint32_t count = (uint32_t)asked->input_count;
-    TRY(outputs_check_spare(asked, &(rutile_scene_info){.files = films, .file_count = count}));
-    TRY(outputs_check(asked, rutile_picture_check_path));
     rutile_error error;
     rutile_picture *picture;
     double start = clock_seconds();
@@ -32,6 +30,25 @@ static exit_status merge_frame(const request *asked, const char *const *films, s
     return status;
 }
 
+/* No frame may replace a film of any frame. */
+static exit_status check_outputs(const request *asked, uint32_t first, uint32_t last) {
+    output_guard guard = {0};
+    for (uint64_t frame = first; frame <= last; frame++)
+        for (size_t i = 0; i < asked->input_count; i++) {
+            char *film = pattern_filled(asked->inputs[i], NULL, (uint32_t)frame);
+            guard_add_input(&guard, film);
+            free(film);
+        }
+    exit_status status = EXIT_DONE;
+    for (uint64_t frame = first; frame <= last && status == EXIT_DONE; frame++) {
+        request own = patterns_fill(asked, (uint32_t)frame);
+        status = outputs_check(&guard, &own, KIND_PICTURE, NULL, (uint32_t)frame);
+        patterns_free(&own);
+    }
+    guard_free(&guard);
+    return status;
+}
+
 exit_status run_merge(const request *asked) {
     uint32_t first, last;
     if (!outputs_have_picture(asked)) return FAIL(EXIT_BAD_INPUT, "merge needs -o FILE");
@@ -39,6 +56,7 @@ exit_status run_merge(const request *asked) {
     if (first < last) TRY(patterns_check_frames(asked));
     for (size_t i = 0; i < asked->input_count && first < last; i++)
         TRY(patterns_check_frame(asked->inputs[i], "a film"));
+    TRY(check_outputs(asked, first, last));
     stats_totals totals = {.start = clock_seconds()};
     char **films = allocated(calloc(asked->input_count, sizeof *films));
     exit_status status = EXIT_DONE;

@@ -2,25 +2,9 @@
 
 #include "paths.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-static bool same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return strcmp(a, b) == 0 || (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-                                 first.st_ino == second.st_ino);
-}
-
-static exit_status check_spares(const char *output, const char *other, const char *role) {
-    if (other && same_file(output, other))
-        return FAIL(EXIT_BAD_INPUT, "%s: would overwrite %s %s", output, role, other);
-    return EXIT_DONE;
-}
-
-static exit_status check_spares_inputs(const char *output, const request *asked) {
-    TRY(check_spares(output, asked->input, "the input"));
-    return check_spares(output, rutile_settings_get(asked->settings, "env"), "the sky");
-}
 
 bool outputs_have_picture(const request *asked) {
     for (size_t i = 0; i < asked->output_count; i++)
@@ -36,42 +20,53 @@ static exit_status check_film_or_not(const request *asked, output wanted) {
     return EXIT_DONE;
 }
 
-static exit_status check_checkpoint(const request *asked) {
-    rutile_error error;
-    if (!asked->checkpoint)
-        return asked->checkpoint_seconds > 0 ? FAIL(EXIT_BAD_INPUT, "--checkpoint-every needs --checkpoint")
-                                             : EXIT_DONE;
-    TRY(check_spares_inputs(asked->checkpoint, asked));
-    for (size_t i = 0; i < asked->output_count; i++)
-        TRY(check_spares(asked->outputs[i].path, asked->checkpoint, "the checkpoint"));
-    if (asked->stats) TRY(check_spares(asked->stats, asked->checkpoint, "the checkpoint"));
-    return checked(rutile_file_check_path(asked->checkpoint, &error), &error);
+output_guard outputs_guard(const request *asked) {
+    output_guard guard = {.scenes = asked->inputs, .scene_count = asked->input_count, .settings = asked->settings};
+    if (asked->cluster.token_file) guard_add_input(&guard, asked->cluster.token_file);
+    return guard;
 }
 
-exit_status outputs_check(const request *asked, path_check *check_path) {
-    rutile_error error;
-    for (size_t i = 0; i < asked->output_count; i++) {
-        TRY(check_spares_inputs(asked->outputs[i].path, asked));
-        TRY(check_film_or_not(asked, asked->outputs[i]));
-        TRY(checked(check_path(asked->outputs[i].path, &error), &error));
-        if (asked->stats) TRY(check_spares(asked->stats, asked->outputs[i].path, "the output"));
-        for (size_t j = 0; j < i; j++)
-            if (asked->outputs[j].aov != asked->outputs[i].aov)
-                TRY(check_spares(asked->outputs[i].path, asked->outputs[j].path, "the output"));
+planned_file *outputs_plan(const request *filled, output_kind kind, const void *job, uint32_t frame) {
+    planned_file *files = allocated(calloc(filled->output_count + 3, sizeof *files));
+    uint32_t count = 0;
+    if (filled->checkpoint) files[count++] = (planned_file){filled->checkpoint, KIND_CHECKPOINT, .frame = frame};
+    for (size_t i = 0; i < filled->output_count; i++)
+        files[count++] = (planned_file){filled->outputs[i].path, kind, filled->outputs[i].naming_flag, .frame = frame};
+    /* The frames of a sequence may share their statistics, so those have no frame. */
+    if (filled->stats) files[count++] = (planned_file){filled->stats, .kind = KIND_STATS};
+    for (uint32_t i = 0; i < count; i++) {
+        files[i].job = job;
+        files[i].index = i;
     }
-    TRY(check_checkpoint(asked));
-    if (!asked->stats) return EXIT_DONE;
-    TRY(check_spares_inputs(asked->stats, asked));
-    return checked(rutile_file_check_path(asked->stats, &error), &error);
+    return files;
 }
 
-exit_status outputs_check_spare(const request *asked, const rutile_scene_info *scene) {
-    for (uint32_t file = 0; file < scene->file_count; file++) {
-        for (size_t i = 0; i < asked->output_count; i++)
-            TRY(check_spares(asked->outputs[i].path, scene->files[file], "the input"));
-        if (asked->stats) TRY(check_spares(asked->stats, scene->files[file], "the input"));
-    }
-    return EXIT_DONE;
+exit_status outputs_reserve(output_guard *guard, const planned_file *file) {
+    const planned_file *other = guard_reserve(guard, file);
+    if (!other) return EXIT_DONE;
+    return FAIL(EXIT_BAD_INPUT, "%s: would overwrite %s, which is the same file", file->path,
+                other->kind == KIND_CHECKPOINT ? "the checkpoint" : "another output");
+}
+
+exit_status outputs_check_file(output_guard *guard, const planned_file *file) {
+    rutile_error error;
+    TRY(outputs_reserve(guard, file));
+    rutile_status status = file->kind == KIND_PICTURE ? rutile_picture_check_path(file->path, &error)
+                                                      : rutile_file_check_path(file->path, &error);
+    return checked(status == RUTILE_OK ? guard_check(guard, file, &error) : status, &error);
+}
+
+exit_status outputs_check(output_guard *guard, const request *filled, output_kind kind, const void *job,
+                          uint32_t frame) {
+    if (!filled->checkpoint && filled->checkpoint_seconds > 0)
+        return FAIL(EXIT_BAD_INPUT, "--checkpoint-every needs --checkpoint");
+    for (size_t i = 0; i < filled->output_count; i++) TRY(check_film_or_not(filled, filled->outputs[i]));
+    planned_file *files = outputs_plan(filled, kind, job, frame);
+    exit_status status = EXIT_DONE;
+    for (const planned_file *file = files; file->path && status == EXIT_DONE; file++)
+        status = outputs_check_file(guard, file);
+    free(files);
+    return status;
 }
 
 exit_status outputs_check_size(const request *asked, const rutile_render_desc *desc) {
@@ -80,6 +75,37 @@ exit_status outputs_check_size(const request *asked, const rutile_render_desc *d
     for (size_t i = 0; i < asked->output_count; i++)
         TRY(checked(rutile_picture_check_size(asked->outputs[i].path, own.width, own.height, &error), &error));
     return EXIT_DONE;
+}
+
+/* NAME.partial.EXT, and from the second on NAME.2.partial.EXT. From malloc. */
+static char *partial_name(const char *path, uint32_t number) {
+    const char *dot = strrchr(basename(path), '.') ?: path + strlen(path);
+    char *name;
+    int length = number > 1 ? asprintf(&name, "%.*s.%u.partial%s", (int)(dot - path), path, number, dot)
+                            : asprintf(&name, "%.*s.partial%s", (int)(dot - path), path, dot);
+    return allocated(length < 0 ? NULL : name);
+}
+
+/* The user did not choose this name, so it passes over what a made-up name may not replace. */
+static void rename_partial(output_guard *guard, const char **path, output_kind kind) {
+    if (!guard_has_content(*path)) return;
+    for (uint32_t number = 1;; number++) {
+        rutile_error error;
+        char *name = partial_name(*path, number);
+        planned_file file = {name, kind, "-o", .job = path};
+        if (!guard_reserve(guard, &file) && guard_check(guard, &file, &error) == RUTILE_OK) {
+            report("%s is kept, and the unfinished result goes to %s", *path, name);
+            free((char *)*path);
+            *path = name;
+            return;
+        }
+        free(name);
+    }
+}
+
+void outputs_rename_partial(output_guard *guard, request *filled) {
+    for (size_t i = 0; i < filled->output_count; i++) rename_partial(guard, &filled->outputs[i].path, KIND_PICTURE);
+    if (filled->stats) rename_partial(guard, &filled->stats, KIND_STATS);
 }
 
 exit_status outputs_write_pictures(const request *asked, const rutile_picture *picture,

@@ -76,8 +76,10 @@ static char *default_output(const request *asked, uint32_t frame) {
 request patterns_fill_named(const request *asked, uint32_t frame) {
     request own = *asked;
     own.outputs = allocated(calloc(asked->output_count + 1, sizeof *own.outputs));
-    for (size_t i = 0; i < asked->output_count; i++)
-        own.outputs[i] = (output){pattern_filled(asked->outputs[i].path, asked, frame), asked->outputs[i].aov};
+    for (size_t i = 0; i < asked->output_count; i++) {
+        own.outputs[i] = asked->outputs[i];
+        own.outputs[i].path = pattern_filled(asked->outputs[i].path, asked, frame);
+    }
     if (asked->stats) own.stats = pattern_filled(asked->stats, asked, frame);
     if (asked->checkpoint) own.checkpoint = pattern_filled(asked->checkpoint, asked, frame);
     return own;
@@ -86,7 +88,7 @@ request patterns_fill_named(const request *asked, uint32_t frame) {
 request patterns_fill(const request *asked, uint32_t frame) {
     request own = patterns_fill_named(asked, frame);
     if (!outputs_have_picture(asked))
-        own.outputs[own.output_count++] = (output){default_output(asked, frame), THE_PICTURE};
+        own.outputs[own.output_count++] = (output){default_output(asked, frame), THE_PICTURE, "-o"};
     return own;
 }
 

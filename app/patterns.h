@@ -2,10 +2,9 @@
 #ifndef APP_PATTERNS_H
 #define APP_PATTERNS_H
 
+#include "guard.h"
 #include "report.h"
 #include "request.h"
-
-#define NO_FRAME UINT32_MAX
 
 /* Outputs must differ from frame to frame. */
 exit_status patterns_check_frames(const request *asked);

@@ -3,6 +3,7 @@
 #include "arguments.h"
 #include "generate.h"
 #include "help.h"
+#include "interrupt.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -39,6 +40,7 @@ static exit_status flush_output(void) {
 exit_status program_run_by(line_runner *runner, int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); /* glTF's names are UTF-8 whatever the user's locale */
     signal(SIGXFSZ, SIG_IGN);       /* a limit on file size is then a failed write like any other */
+    interrupt_prepare();
     request asked = {.inputs = allocated(calloc((size_t)argc, sizeof *asked.inputs)),
                      .outputs = allocated(calloc((size_t)argc, sizeof *asked.outputs)),
                      .proportions = allocated(calloc((size_t)argc, sizeof *asked.proportions))};

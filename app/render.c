@@ -5,6 +5,7 @@
 #include "interrupt.h"
 #include "model.h"
 #include "outputs.h"
+#include "paths.h"
 #include "patterns.h"
 #include "progress.h"
 #include "stats.h"
@@ -17,13 +18,15 @@
 /* What lasts from one input to the next. */
 typedef struct render_batch {
     rutile_session *session; /* NULL while one picture is all */
-    void *warnings;          /* a tree of those that were reported */
+    output_guard *guard;
+    void *warnings; /* a tree of those that were reported */
     bool has_several, device_known, is_over;
 } render_batch;
 
 /* What an input has made so far, so that one place frees it. */
 typedef struct render_run {
     render_batch *batch;
+    const request *item;
     rutile_scene *scene;
     const rutile_scene_info *info;
     rutile_picture *picture;
@@ -106,11 +109,12 @@ static exit_status check_is_wanted(const request *asked, const render_run *run) 
     return run->batch->has_several ? FAIL(EXIT_FAILED, "%s: its picture was not written", asked->input) : EXIT_DONE;
 }
 
-static exit_status make_picture(const request *asked, render_run *run) {
+static exit_status make_picture(request *asked, render_run *run) {
     rutile_picture_destroy(run->picture);
     run->picture = NULL;
     TRY(trace(asked, run));
     TRY(check_is_wanted(asked, run));
+    if (run->batch->is_over) outputs_rename_partial(run->batch->guard, asked);
     double traced = clock_seconds();
     rutile_finish_desc finish = rutile_finish_defaults();
     rutile_settings_fill_finish(rutile_scene_settings(run->scene), &finish);
@@ -121,13 +125,20 @@ static exit_status make_picture(const request *asked, render_run *run) {
     return run->batch->is_over ? EXIT_FAILED : EXIT_DONE;
 }
 
-static exit_status check_outputs(const request *asked, render_run *run) {
-    TRY(outputs_check(asked, rutile_picture_check_path));
-    return run->info ? outputs_check_spare(asked, run->info) : EXIT_DONE;
+static exit_status check_outputs(request *asked, render_run *run) {
+    return outputs_check(run->batch->guard, asked, KIND_PICTURE, run->item, run->frame);
 }
 
-static exit_status for_each_frame(const request *asked, render_run *run,
-                                  exit_status step(const request *, render_run *)) {
+/* Until a scene file is loaded, it is not known whether it asks for a sequence, and so what its outputs are called. */
+static exit_status check_outputs_early(request *asked, render_run *run) {
+    rutile_error error;
+    if (run->frame != NO_FRAME || !path_ends_in(asked->input, ".toml")) return check_outputs(asked, run);
+    for (size_t i = 0; i < asked->output_count; i++)
+        TRY(checked(rutile_picture_check_path(asked->outputs[i].path, &error), &error));
+    return EXIT_DONE;
+}
+
+static exit_status for_each_frame(const request *asked, render_run *run, exit_status step(request *, render_run *)) {
     if (!rutile_settings_frames(run->scene ? rutile_scene_settings(run->scene) : asked->settings, &run->first,
                                 &run->last))
         run->first = run->last = NO_FRAME;
@@ -144,9 +155,10 @@ static exit_status for_each_frame(const request *asked, render_run *run,
 static exit_status render_input(const request *asked, render_run *run) {
     rutile_error error;
     run->totals.start = clock_seconds();
-    TRY(for_each_frame(asked, run, check_outputs));
+    TRY(for_each_frame(asked, run, check_outputs_early));
     TRY(model_load(asked, &run->scene));
     TRY(model_describe(asked, run->scene, &run->info));
+    for (uint32_t i = 0; i < run->info->file_count; i++) guard_add_input(run->batch->guard, run->info->files[i]);
     TRY(for_each_frame(asked, run, check_outputs));
     if (!run->batch->session && (run->batch->has_several || run->first < run->last))
         TRY(checked(rutile_session_create(&run->batch->session, &error), &error));
@@ -157,11 +169,11 @@ static exit_status render_input(const request *asked, render_run *run) {
 exit_status run_render(const request *asked) { return render_in_session(asked, NULL); }
 
 static exit_status render_items(const batch_plan *plan, render_batch *batch) {
-    exit_status worst = EXIT_DONE;
+    exit_status worst = plan->left_out;
     size_t failures = 0;
     const request **failed = allocated(calloc(plan->count, sizeof(request *)));
     for (request *item = plan->items; item < plan->items + plan->count && !batch->is_over; item++) {
-        render_run run = {.batch = batch};
+        render_run run = {.batch = batch, .item = item};
         exit_status status = gems_take(item, item->gem);
         if (status == EXIT_DONE) status = render_input(item, &run);
         rutile_picture_destroy(run.picture);
@@ -182,7 +194,7 @@ static exit_status render_items(const batch_plan *plan, render_batch *batch) {
 exit_status render_in_session(const request *asked, rutile_session *session) {
     batch_plan plan;
     exit_status status = batch_create(asked, &plan);
-    render_batch batch = {.session = session, .has_several = plan.count > 1};
+    render_batch batch = {.session = session, .guard = &plan.guard, .has_several = plan.count > 1};
     if (status == EXIT_DONE) status = render_items(&plan, &batch);
     batch_free(&plan);
     tdestroy(batch.warnings, free);

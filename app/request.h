@@ -10,7 +10,8 @@ enum { THE_PICTURE = -1 };
 
 typedef struct output {
     const char *path;
-    int aov; /* or THE_PICTURE */
+    int aov;                 /* or THE_PICTURE */
+    const char *naming_flag; /* if Rutile made up the name: the flag with which the user can choose one */
 } output;
 
 typedef struct cluster_request {

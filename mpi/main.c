@@ -37,6 +37,7 @@ int main(int argc, char **argv) {
         /* A launcher signals every rank, and the leader still needs the others' sums. */
         signal(SIGINT, SIG_IGN);
         signal(SIGTERM, SIG_IGN);
+        signal(SIGHUP, SIG_IGN);
         follow();
     }
     MPI_Finalize();

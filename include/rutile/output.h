@@ -65,9 +65,21 @@ RUTILE_API rutile_status rutile_picture_check_path(const char *path, rutile_erro
 RUTILE_API rutile_status rutile_picture_check_size(const char *path, uint32_t width, uint32_t height,
                                                    rutile_error *error);
 
+/* What a file is, for a caller that is about to replace it. */
+typedef enum rutile_picture_origin {
+    RUTILE_PICTURE_NOT_OF_FORMAT = 0, /* it cannot be read, or is not in the format that its ending names */
+    RUTILE_PICTURE_FOREIGN = 1,       /* a picture without Rutile's mark in its metadata; a PFM never has one */
+    RUTILE_PICTURE_OWN = 2,           /* a picture or film that Rutile wrote */
+} rutile_picture_origin;
+RUTILE_API rutile_picture_origin rutile_picture_file_origin(const char *path);
+
 /* The path's check and the same safe replacement for a caller's own outputs, such as statistics. */
 RUTILE_API rutile_status rutile_file_check_path(const char *path, rutile_error *error);
 RUTILE_API rutile_status rutile_file_write(const char *path, const void *bytes, size_t size, rutile_error *error);
+
+/* For a signal handler that is about to end the process. Returns once no thread has a temporary file, and makes all
+ * later writes fail. It is async-signal-safe. */
+RUTILE_API void rutile_file_stop_writes(void);
 
 RUTILE_END_C
 

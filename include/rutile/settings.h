@@ -56,6 +56,12 @@ RUTILE_API rutile_status rutile_scene_open_within(const char *folder, const char
 /* False if its name alone shows that it is no model, cut or scene. */
 RUTILE_API bool rutile_scene_can_open(const char *path);
 
+/* Calls `visit`, once or more, for the file at `path` and each existing file that it or `settings` refer to: also those
+ * of unused materials and variants, and those of a damaged file. It builds no scene. `settings` may be NULL. */
+RUTILE_API rutile_status rutile_scene_list_files(const char *path, const rutile_settings *settings,
+                                                 void (*visit)(const char *file, void *user), void *user,
+                                                 rutile_error *error);
+
 /* Those of the scene's file, under those that it was opened with. */
 RUTILE_API const rutile_settings *rutile_scene_settings(const rutile_scene *scene);
 

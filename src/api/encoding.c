@@ -12,10 +12,17 @@
 #include <stdlib.h>
 
 /* For the sRGB encodings the pixels have been through a view transform. */
-static rutile_status encode_pixels(const char *path, output_encoding encoding, const film *f, float *rgba,
+static rutile_status encode_pixels(const char *path, output_encoding encoding, const film *f, float *rgba, bool is_data,
                                    const rutile_finish_desc *finish, void **bytes, size_t *size, rutile_error *error) {
     work_unit own = f->pixels.window;
-    output_pixels pixels = {own.width, own.height, .linear = rgba};
+    output_pixels pixels = {own.width,
+                            own.height,
+                            .linear = rgba,
+                            .is_data = is_data,
+                            .x = own.x,
+                            .y = own.y,
+                            .frame_width = f->frame_width,
+                            .frame_height = f->frame_height};
     if (finish->has_background) finish_background(rgba, film_pixel_count(f), finish->background);
     if (encoding == OUTPUT_LINEAR) return formats_encode_picture(path, &pixels, bytes, size, error);
     if (encoding == OUTPUT_OPAQUE_SRGB) finish_background(rgba, film_pixel_count(f), (const float[]){1, 1, 1});
@@ -59,7 +66,8 @@ rutile_status rutile_picture_encode(const rutile_picture *picture, const char *n
     finish_expose(rgba, film_pixel_count(&picture->film), stops);
     if (finish.white_balance > 0) finish_balance(rgba, film_pixel_count(&picture->film), finish.white_balance);
     rutile_status status = encoding == OUTPUT_LINEAR ? RUTILE_OK : make_viewable(picture, &finish, rgba, error);
-    if (status == RUTILE_OK) status = encode_pixels(name, encoding, &picture->film, rgba, &finish, bytes, size, error);
+    if (status == RUTILE_OK)
+        status = encode_pixels(name, encoding, &picture->film, rgba, false, &finish, bytes, size, error);
     free(rgba);
     return status;
 }
@@ -83,8 +91,8 @@ rutile_status rutile_picture_encode_aov(const rutile_picture *picture, rutile_ao
     if (status == RUTILE_OK) {
         if (encoding != OUTPUT_LINEAR) make_aov_viewable(aov, values, 3 * count);
         for (size_t i = 4 * count; i-- > 0;) values[i] = i % 4 == 3 ? 1 : values[i - i / 4];
-        status = encode_pixels(name, encoding, &picture->film, values, &(rutile_finish_desc){.bits = 16}, bytes, size,
-                               error);
+        status = encode_pixels(name, encoding, &picture->film, values, aov != RUTILE_AOV_ALBEDO,
+                               &(rutile_finish_desc){.bits = 16}, bytes, size, error);
     }
     free(values);
     return status;

@@ -7,7 +7,10 @@
 #include "render/checks.h"
 #include "render/film_file.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 static rutile_status write_film(const rutile_picture *picture, const char *path, const rutile_finish_desc *desc,
                                 rutile_error *error) {
@@ -55,6 +58,26 @@ rutile_status rutile_picture_check_path(const char *path, rutile_error *error) {
 rutile_status rutile_picture_check_size(const char *path, uint32_t width, uint32_t height, rutile_error *error) {
     return path_has_ending(path, FILM_ENDING) ? RUTILE_OK : formats_check_picture_size(path, width, height, error);
 }
+
+static byte_span read_part(int descriptor, off_t offset, uint8_t part[PICTURE_END_SIZE]) {
+    ssize_t count = pread(descriptor, part, PICTURE_END_SIZE, offset);
+    return (byte_span){part, count > 0 ? (size_t)count : 0};
+}
+
+rutile_picture_origin rutile_picture_file_origin(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0) return RUTILE_PICTURE_NOT_OF_FORMAT;
+    uint8_t first[PICTURE_END_SIZE], last[PICTURE_END_SIZE];
+    off_t size = lseek(descriptor, 0, SEEK_END);
+    byte_span head = read_part(descriptor, 0, first),
+              tail = read_part(descriptor, MAX(size - PICTURE_END_SIZE, 0), last);
+    close(descriptor);
+    if (!path_has_ending(path, FILM_ENDING)) return formats_picture_origin(path, head, tail);
+    bool is_film = head.size >= strlen(FILM_MAGIC) && memcmp(head.bytes, FILM_MAGIC, strlen(FILM_MAGIC)) == 0;
+    return is_film ? RUTILE_PICTURE_OWN : RUTILE_PICTURE_NOT_OF_FORMAT;
+}
+
+void rutile_file_stop_writes(void) { file_stop_writes(); }
 
 rutile_status rutile_file_check_path(const char *path, rutile_error *error) { return file_check_writable(path, error); }
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/path_sandbox.h"
 #include "base/processor.h"
+#include "formats/dependencies.h"
 #include "formats/font/fonts.h"
 #include "formats/formats.h"
 #include "scene/checks.h"
@@ -50,6 +51,17 @@ rutile_status rutile_scene_open(const char *path, const rutile_settings *setting
     TRY(rutile_scene_create(scene, error));
     rutile_status status = settings ? settings_inherit((*scene)->settings, settings, error) : RUTILE_OK;
     return scene_kept_if(status == RUTILE_OK ? formats_read_scene(path, *scene, error) : status, scene);
+}
+
+rutile_status rutile_scene_list_files(const char *path, const rutile_settings *settings,
+                                      void (*visit)(const char *file, void *user), void *user, rutile_error *error) {
+    rutile_scene *scene;
+    TRY(rutile_scene_create(&scene, error));
+    rutile_status status = settings ? settings_inherit(scene->settings, settings, error) : RUTILE_OK;
+    if (status == RUTILE_OK) status = dependencies_list(path, scene, error);
+    for (size_t i = 0; status == RUTILE_OK && i < scene->files.count; i++) visit(scene->files.items[i], user);
+    rutile_scene_destroy(scene);
+    return status;
 }
 
 bool rutile_scene_can_open(const char *path) { return processor_check(NULL) != RUTILE_OK || formats_can_read(path); }

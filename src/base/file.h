@@ -43,4 +43,7 @@ rutile_status file_replace(const char *path, const void *bytes, size_t size, rut
 /* The same, and on return the new file outlasts a loss of power. */
 rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error);
 
+/* Waits until no thread has a temporary file, and makes all later writes fail. A signal handler may call it. */
+void file_stop_writes(void);
+
 #endif

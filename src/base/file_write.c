@@ -7,6 +7,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/magic.h>
+#include <poll.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
@@ -91,29 +93,67 @@ static int write_stream(const write_target *target, byte_span content) {
     return descriptor < 0 ? errno : close_after(descriptor, write_all(descriptor, content));
 }
 
-/* Not mkstemp, whose mode of 0600 could be mended only by reading the umask, which no thread can do safely. */
-static int create_temporary(const write_target *target, char name[TEMPORARY_NAME_SIZE], int *descriptor) {
-    static atomic_uint serial;
-    do {
-        snprintf(name, TEMPORARY_NAME_SIZE, ".rutile-%ld-%u.tmp", (long)getpid(), serial++);
-        *descriptor = openat(target->folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    } while (*descriptor < 0 && errno == EEXIST);
-    return *descriptor < 0 ? errno : 0;
+static atomic_int temporary_count; /* of threads that may have a temporary file with a name */
+static atomic_bool is_stopped;
+
+void file_stop_writes(void) {
+    is_stopped = true;
+    while (temporary_count > 0) poll(NULL, 0, 1);
 }
 
-/* Writes a temporary file, which then takes the target's place if `keep`. */
-static int write_beside(const write_target *target, byte_span content, bool keep) {
-    char name[TEMPORARY_NAME_SIZE];
-    int descriptor, cause = create_temporary(target, name, &descriptor);
-    if (cause) return cause;
+static void next_temporary_name(char name[TEMPORARY_NAME_SIZE]) {
+    static atomic_uint serial;
+    snprintf(name, TEMPORARY_NAME_SIZE, ".rutile-%ld-%u.tmp", (long)getpid(), serial++);
+}
+
+static int fill(const write_target *target, int descriptor, byte_span content, bool keep) {
     /* Some file systems have no modes, and that is no reason to lose a picture. */
     if (target->exists) fchmod(descriptor, target->facts.st_mode & ACCESSPERMS);
-    cause = write_all(descriptor, content);
-    if (keep && !cause && fsync(descriptor) != 0) cause = errno;
-    cause = close_after(descriptor, cause);
+    int cause = write_all(descriptor, content);
+    return keep && !cause && fsync(descriptor) != 0 ? errno : cause;
+}
+
+static bool link_unnamed(const write_target *target, int descriptor, const char *name) {
+    char path[TEMPORARY_NAME_SIZE];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
+    return linkat(AT_FDCWD, path, target->folder, name, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* Not mkstemp, whose mode of 0600 could be mended only by reading the umask, which no thread can do safely. */
+static int write_named(const write_target *target, char name[TEMPORARY_NAME_SIZE], byte_span content, bool keep) {
+    int descriptor;
+    do {
+        next_temporary_name(name);
+        descriptor = openat(target->folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (descriptor < 0 && errno == EEXIST);
+    return descriptor < 0 ? errno : close_after(descriptor, fill(target, descriptor, content, keep));
+}
+
+/* Gives the content a temporary name, and then the target's if `keep`. `unnamed` holds the content, or is negative. */
+static int rename_into_place(const write_target *target, int unnamed, byte_span content, bool keep) {
+    char name[TEMPORARY_NAME_SIZE];
+    next_temporary_name(name);
+    int cause = unnamed >= 0 && link_unnamed(target, unnamed, name) ? 0 : write_named(target, name, content, keep);
     if (keep && !cause && renameat(target->folder, name, target->folder, target->name) != 0) cause = errno;
     if (!keep || cause) unlinkat(target->folder, name, 0);
     return cause;
+}
+
+/* The content goes to a file without a name, which not even SIGKILL leaves behind. NFS and FAT have no such files.
+ * While a temporary name exists, this thread takes no signal, since file_stop_writes would wait for it for ever. */
+static int write_beside(const write_target *target, byte_span content, bool keep) {
+    int unnamed = openat(target->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    int cause = unnamed >= 0 ? fill(target, unnamed, content, keep) : 0;
+    if (!cause && (keep || unnamed < 0)) {
+        sigset_t all, before;
+        sigfillset(&all);
+        pthread_sigmask(SIG_BLOCK, &all, &before);
+        temporary_count++;
+        cause = is_stopped ? EINTR : rename_into_place(target, unnamed, content, keep);
+        temporary_count--;
+        pthread_sigmask(SIG_SETMASK, &before, NULL);
+    }
+    return unnamed >= 0 ? close_after(unnamed, cause) : cause;
 }
 
 /* A rename is on the disk only once its folder is. EINVAL: this file system has no way to be asked. */

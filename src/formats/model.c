@@ -85,8 +85,9 @@ static rutile_status read_model(const char *path, const rutile_load_desc *desc, 
     return desc->variant ? check_variant(scene, desc, error) : RUTILE_OK;
 }
 
-static rutile_status allow_paths(path_sandbox *sandbox, const rutile_load_desc *desc, const rutile_settings *settings,
-                                 rutile_error *error) {
+rutile_status formats_enter_sandbox(path_sandbox *sandbox, const char *model, const rutile_load_desc *desc,
+                                    const rutile_settings *settings, rutile_error *error) {
+    TRY(path_sandbox_enter_model(sandbox, model, error));
     for (size_t i = 0; desc->allowed_paths && desc->allowed_paths[i]; i++)
         TRY(path_sandbox_allow(sandbox, desc->allowed_paths[i], error));
     for (size_t i = 0; settings && i < settings->given.count; i++)
@@ -99,8 +100,7 @@ static rutile_status read_in_sandbox(const char *path, const rutile_load_desc *d
                                      rutile_scene *scene, rutile_error *error) {
     if (!desc) desc = &(rutile_load_desc){0};
     path_sandbox sandbox;
-    rutile_status status = path_sandbox_enter_model(&sandbox, path, error);
-    if (status == RUTILE_OK) status = allow_paths(&sandbox, desc, settings, error);
+    rutile_status status = formats_enter_sandbox(&sandbox, path, desc, settings, error);
     if (status == RUTILE_OK) status = read_model(path, desc, scene, error);
     path_sandbox_leave(&sandbox);
     return status;

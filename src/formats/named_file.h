@@ -4,12 +4,14 @@
 
 #include "base/file.h"
 #include "base/file_cache.h"
+#include "base/names.h"
 #include "formats/letter_case.h"
 
 /* A zeroed one is empty. */
 typedef struct named_files {
     file_cache contents;
     folder_listings listings;
+    name_list *found; /* if set, a file that exists is only added here, and is not read */
 } named_files;
 
 /* The bytes last as long as `files`. If nothing is there, the last `name_length` bytes of `path` may get another case.

@@ -3,9 +3,11 @@
 
 #include "base/error.h"
 #include "formats/image/codecs.h"
+#include "formats/image/mark.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <webp/encode.h>
 
 typedef struct picture_format {
@@ -13,16 +15,25 @@ typedef struct picture_format {
     output_encoding encoding;
     picture_encoder *encode;
     uint32_t longest_side;
+    byte_span signature, mark; /* a PFM has no room for a mark */
+    size_t signature_offset;
 } picture_format;
 
+#define BYTES(text) \
+    { (const uint8_t *)(text), sizeof(text) - 1 }
+
 static const picture_format picture_formats[] = {
-    {".png", OUTPUT_DEEP_SRGB, encode_png, RUTILE_MAX_SIDE},
-    {".jpg", OUTPUT_OPAQUE_SRGB, encode_jpeg, RUTILE_MAX_SIDE},
-    {".jpeg", OUTPUT_OPAQUE_SRGB, encode_jpeg, RUTILE_MAX_SIDE},
-    {".webp", OUTPUT_SRGB, encode_webp, WEBP_MAX_DIMENSION},
-    {".exr", OUTPUT_LINEAR, encode_exr, RUTILE_MAX_SIDE},
-    {".pfm", OUTPUT_LINEAR, encode_pfm, RUTILE_MAX_SIDE},
-    {".hdr", OUTPUT_LINEAR, encode_hdr, RUTILE_MAX_SIDE},
+    {".png", OUTPUT_DEEP_SRGB, encode_png, RUTILE_MAX_SIDE, .signature = BYTES("\x89PNG"), .mark = BYTES(PNG_MARK)},
+    {".jpg", OUTPUT_OPAQUE_SRGB, encode_jpeg, RUTILE_MAX_SIDE, .signature = BYTES("\xff\xd8\xff"),
+     .mark = BYTES(EXIF_MARK)},
+    {".jpeg", OUTPUT_OPAQUE_SRGB, encode_jpeg, RUTILE_MAX_SIDE, .signature = BYTES("\xff\xd8\xff"),
+     .mark = BYTES(EXIF_MARK)},
+    {".webp", OUTPUT_SRGB, encode_webp, WEBP_MAX_DIMENSION, .signature = BYTES("WEBP"), .mark = BYTES(EXIF_MARK),
+     .signature_offset = 8},
+    {".exr", OUTPUT_LINEAR, encode_exr, RUTILE_MAX_SIDE, .signature = BYTES("\x76\x2f\x31\x01"),
+     .mark = BYTES(EXR_MARK)},
+    {".pfm", OUTPUT_LINEAR, encode_pfm, RUTILE_MAX_SIDE, .signature = BYTES("PF\n")},
+    {".hdr", OUTPUT_LINEAR, encode_hdr, RUTILE_MAX_SIDE, .signature = BYTES("#?R"), .mark = BYTES(HDR_MARK)},
 };
 
 static rutile_status find_format(const char *path, const picture_format **format, rutile_error *error) {
@@ -40,6 +51,19 @@ rutile_status formats_output_encoding(const char *path, output_encoding *encodin
     TRY(find_format(path, &format, error));
     *encoding = format->encoding;
     return RUTILE_OK;
+}
+
+static bool holds(byte_span part, byte_span mark) {
+    return mark.size > 0 && memmem(part.bytes, part.size, mark.bytes, mark.size);
+}
+
+rutile_picture_origin formats_picture_origin(const char *path, byte_span head, byte_span tail) {
+    const picture_format *format;
+    if (find_format(path, &format, NULL) != RUTILE_OK ||
+        head.size < format->signature_offset + format->signature.size ||
+        memcmp(head.bytes + format->signature_offset, format->signature.bytes, format->signature.size) != 0)
+        return RUTILE_PICTURE_NOT_OF_FORMAT;
+    return holds(head, format->mark) || holds(tail, format->mark) ? RUTILE_PICTURE_OWN : RUTILE_PICTURE_FOREIGN;
 }
 
 rutile_status formats_check_picture_size(const char *path, uint32_t width, uint32_t height, rutile_error *error) {

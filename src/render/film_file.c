@@ -14,8 +14,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#define MAGIC "\x89RUTFILM"
-enum { VERSION = 2, MAGIC_SIZE = sizeof MAGIC - 1, HEAD_SIZE = MAGIC_SIZE + 4, CHECKSUM_SIZE = 8 };
+enum { VERSION = 2, MAGIC_SIZE = sizeof FILM_MAGIC - 1, HEAD_SIZE = MAGIC_SIZE + 4, CHECKSUM_SIZE = 8 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they lie in memory");
 _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_OPEN == 4 && CHANNEL_BLOCKED == 5 &&
@@ -228,7 +227,7 @@ rutile_status film_file_encode(const stored_film *stored, film_bytes *bytes, rut
     passage p = {.out = bytes, .version = VERSION};
     stored_film own = *stored;
     bytes->count = 0;
-    pass_bytes(&p, MAGIC, MAGIC_SIZE);
+    pass_bytes(&p, FILM_MAGIC, MAGIC_SIZE);
     pass_u32(&p, &(uint32_t){VERSION});
     pass_film(&p, &own);
     return p.lacks_memory ? FAIL_MEMORY(error) : RUTILE_OK;
@@ -241,7 +240,7 @@ rutile_status film_file_save(film_bytes *bytes, const char *path, rutile_error *
 }
 
 static rutile_status decode(byte_span file, stored_film *stored, rutile_error *error) {
-    if (file.size < HEAD_SIZE + CHECKSUM_SIZE || memcmp(file.bytes, MAGIC, MAGIC_SIZE) != 0)
+    if (file.size < HEAD_SIZE + CHECKSUM_SIZE || memcmp(file.bytes, FILM_MAGIC, MAGIC_SIZE) != 0)
         return FAIL(error, RUTILE_BAD_FILE, "is not a film");
     uint32_t version;
     uint64_t checksum;

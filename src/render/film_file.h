@@ -7,6 +7,7 @@
 #include "scene/raster.h"
 
 #define FILM_ENDING ".film"
+#define FILM_MAGIC "\x89RUTFILM"
 
 typedef struct stored_film {
     film_label label;

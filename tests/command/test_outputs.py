@@ -93,7 +93,7 @@ def limit_file_size():
 
 
 def test_a_write_that_fails_leaves_the_old_file_whole():
-    Path("out.pfm").write_text("the last good picture")
+    rutile("render", "scene.glb", *QUICK, "--samples", "1", "-o", "out.pfm")
     message = refusal("render", "scene.glb", *QUICK, "-o", "out.pfm", status=3, preexec_fn=limit_file_size)
     assert "out.pfm: cannot be written" in message
 

@@ -59,7 +59,7 @@ def test_an_error_has_its_place():
 def test_a_picture_does_not_replace_an_image_of_its_scene():
     Path("label.png").write_bytes(png_bytes(np.ones((2, 2, 3))))
     save(f'{BALL}content.image = "label.png"', "label.toml")
-    assert "label.png: would overwrite the input" in refusal("render", "label.toml", *ENDLESS)
+    assert "label.png: would overwrite the input" in refusal("render", "label.toml", *ENDLESS, status=3)
 
 
 def test_paths_start_from_the_file_but_those_of_flags_from_here():

@@ -140,8 +140,8 @@ def test_a_whole_folder_gives_a_picture_of_each_model():
     Path("new/ring.toml").write_text(SLIDER)
     everything = sorted([*Path("old").iterdir(), *Path("new").iterdir()])
     assert refusal("render", *everything, *QUICK).count("overwrite each other") == 2
-    assert refusal("render", *everything, *QUICK, "-o", "no/{folder}.{ext}.png", status=3).count("error") == 1
-    said = rutile("render", *everything, *QUICK, "-o", "out/{folder}-{name}.{ext}.png").stderr
+    assert refusal("render", *everything, *QUICK, "-o", "no/{folder}.{ext}.png", status=3).count("written") == 1
+    said = rutile("render", *everything, *QUICK, "-o", "out/{folder}-{name}.{ext}.png", status=2).stderr
     assert {p.name for p in Path("out").iterdir()} == {"old-ring.glb.png", "new-ring.GLB.png", "new-ring.toml.png"}
     assert said.count("is left out") == 3
     assert "lost.gbl" in rutile("render", "scene.glb", "lost.gbl", *QUICK, status=2).stderr

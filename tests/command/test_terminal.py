@@ -73,12 +73,12 @@ def test_a_signal_writes_the_picture_so_far(stop):
 
 
 def test_a_signal_leaves_a_sequence_without_an_unfinished_frame():
-    Path("3.pfm").write_text("from before")
+    Path("3.pfm").write_text("PF\nfrom before")
     with endless_render("--frames", "3-9", "-o", "#.pfm") as (process, terminal):
         process.send_signal(signal.SIGINT)
         terminal.wait_for("go on with --frames 3-9")
         assert process.wait(HANG_SECONDS) == 1
-    assert Path("3.pfm").read_text() == "from before"
+    assert Path("3.pfm").read_text() == "PF\nfrom before"
 
 
 def test_where_things_move_a_sequence_also_goes_on_with_frames():

@@ -2,6 +2,7 @@
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
+#include "formats/image/mark.h"
 
 #include <openexr.h>
 #include <string.h>
@@ -57,11 +58,19 @@ static exr_result_t choose_routines(exr_context_t context, chunk_encoder *encode
     return EXR_ERR_SUCCESS;
 }
 
+static exr_attr_box2i_t box_of(uint32_t x, uint32_t y, uint32_t width, uint32_t height) {
+    return (exr_attr_box2i_t){{.x = (int32_t)x, .y = (int32_t)y},
+                              {.x = (int32_t)(x + width - 1), .y = (int32_t)(y + height - 1)}};
+}
+
 static exr_result_t write_header(exr_context_t context, const output_pixels *pixels) {
     int part;
     TRY_EXR(exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part));
-    TRY_EXR(exr_initialize_required_attr_simple(context, part, (int32_t)pixels->width, (int32_t)pixels->height,
-                                                EXR_COMPRESSION_ZIP));
+    exr_attr_box2i_t data = box_of(pixels->x, pixels->y, pixels->width, pixels->height);
+    exr_attr_box2i_t display = pixels->frame_width ? box_of(0, 0, pixels->frame_width, pixels->frame_height) : data;
+    TRY_EXR(exr_initialize_required_attr(context, part, &display, &data, 1, &(exr_attr_v2f_t){0}, 1,
+                                         EXR_LINEORDER_INCREASING_Y, EXR_COMPRESSION_ZIP));
+    TRY_EXR(exr_attr_set_string(context, part, "software", SOFTWARE_NAME));
     for (size_t c = 0; c < COUNT_OF(channel_names); c++)
         TRY_EXR(exr_add_channel(context, part, channel_names[c], EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
     return exr_write_header(context);
@@ -71,7 +80,7 @@ static exr_result_t write_chunks(exr_context_t context, const output_pixels *pix
     exr_encode_pipeline_t *pipeline = &encoder->pipeline;
     exr_chunk_info_t chunk;
     for (size_t y = 0; y < pixels->height; y += (size_t)chunk.height) {
-        TRY_EXR(exr_write_scanline_chunk_info(context, 0, (int)y, &chunk));
+        TRY_EXR(exr_write_scanline_chunk_info(context, 0, (int)(pixels->y + y), &chunk));
         TRY_EXR((y == 0 ? exr_encoding_initialize : exr_encoding_update)(context, 0, &chunk, pipeline));
         for (size_t c = 0; c < COUNT_OF(channel_names); c++) {
             exr_coding_channel_info_t *channel = &pipeline->channels[3 - c]; /* a file has them by name: A, B, G, R */

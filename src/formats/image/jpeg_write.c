@@ -2,6 +2,7 @@
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
+#include "formats/image/mark.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -10,10 +11,7 @@
 
 enum { QUALITY = 95 };
 
-/* Exif 2.3, little-endian: a directory that points to one whose only tag, ColorSpace, says sRGB. */
-static const char srgb_tag[] = "Exif\0\0II*\0\x08\0\0\0"
-                               "\x01\0\x69\x87\x04\0\x01\0\0\0\x1a\0\0\0\0\0\0\0"
-                               "\x01\0\x01\xa0\x03\0\x01\0\0\0\x01\0\0\0\0\0\0\0";
+static const char exif[] = "Exif\0\0" EXIF_MARK;
 
 typedef struct jpeg_writer {
     struct jpeg_compress_struct library;
@@ -43,7 +41,7 @@ static rutile_status write_image(jpeg_writer *writer, const output_pixels *pixel
     jpeg_set_quality(library, QUALITY, TRUE);
     library->comp_info[0].h_samp_factor = library->comp_info[0].v_samp_factor = 1; /* colour at full resolution */
     jpeg_start_compress(library, TRUE);
-    jpeg_write_marker(library, JPEG_APP0 + 1, (const JOCTET *)srgb_tag, sizeof srgb_tag - 1);
+    jpeg_write_marker(library, JPEG_APP0 + 1, (const JOCTET *)exif, sizeof exif - 1);
     for (size_t y = 0; y < pixels->height; y++)
         jpeg_write_scanlines(library, &(JSAMPROW){(JSAMPROW)pixels->srgb + 4 * y * pixels->width}, 1);
     jpeg_finish_compress(library);

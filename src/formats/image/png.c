@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "formats/image/decoding.h"
+#include "formats/image/mark.h"
 
 #include <png.h>
 #include <string.h>
@@ -135,7 +136,8 @@ static rutile_status write_image(png_structp png, png_infop info, const output_p
     png_set_IHDR(png, info, pixels->width, pixels->height, pixels->deep_srgb ? 16 : 8,
                  opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
-    png_set_sRGB_gAMA_and_cHRM(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    if (!pixels->is_data) png_set_sRGB_gAMA_and_cHRM(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_set_text(png, info, &(png_text){PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = SOFTWARE_NAME}, 1);
     /* A render has few repeated strings, so zlib's search for them costs most of the time and gains little. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
     png_set_compression_strategy(png, Z_RLE);

@@ -51,6 +51,17 @@ static char *tile_path(const char *path, uint32_t tile) {
 
 /* ---- Files ---- */
 
+bool udim_list_tiles(const char *path, name_list *files) {
+    if (!udim_has_token(path) && !udim_has_first_number(path)) return true;
+    bool has_memory = true;
+    for (uint32_t tile = 0; tile < MAX_UDIM_TILES && has_memory; tile++) {
+        char *own = tile_path(path, tile);
+        has_memory = own && (access(own, F_OK) != 0 || names_add(files, own));
+        free(own);
+    }
+    return has_memory;
+}
+
 typedef struct tile_files {
     ARRAY(encoded_image) images; /* each one's place is its path */
     uint32_t tiles[MAX_UDIM_TILES];

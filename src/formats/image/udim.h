@@ -21,6 +21,9 @@ bool udim_has_first_number(const char *path);
 /* The path, from malloc, of the lowest tile that has a file. `path` has a token. */
 rutile_status udim_find_first(const char *path, char **first, rutile_error *error);
 
+/* Adds the tiles that exist, if the path may stand for tiles. False when memory runs out. */
+bool udim_list_tiles(const char *path, name_list *files);
+
 /* The corners' coordinates are those before the texture's transform. */
 void udim_note_triangle(udim_usage *usage, const rutile_texture *texture, const float *uvs[3]);
 

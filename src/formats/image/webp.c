@@ -3,12 +3,14 @@
 
 #include "base/error.h"
 #include "formats/image/decoding.h"
+#include "formats/image/mark.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <webp/decode.h>
 #include <webp/demux.h>
 #include <webp/encode.h>
+#include <webp/mux.h>
 
 #define QUALITY 95
 
@@ -71,6 +73,17 @@ static void extend_colors(uint8_t *rgba, uint8_t *distances, size_t width, size_
     }
 }
 
+static rutile_status add_mark(WebPData image, byte_array *file, rutile_error *error) {
+    const WebPData exif = {(const uint8_t *)EXIF_MARK, sizeof EXIF_MARK - 1};
+    WebPData marked = {0};
+    WebPMux *mux = WebPMuxCreate(&image, false);
+    if (WebPMuxSetChunk(mux, "EXIF", &exif, false) == WEBP_MUX_OK && WebPMuxAssemble(mux, &marked) == WEBP_MUX_OK)
+        *file = (byte_array){array_copy(marked.bytes, marked.size, 1), marked.size, marked.size};
+    WebPDataClear(&marked);
+    WebPMuxDelete(mux);
+    return file->items ? RUTILE_OK : FAIL_MEMORY(error);
+}
+
 /* The colour is lossy and the alpha is not. A WebP without a profile is sRGB. */
 rutile_status encode_webp(const output_pixels *pixels, byte_array *file, rutile_error *error) {
     size_t count = (size_t)pixels->width * pixels->height;
@@ -82,8 +95,7 @@ rutile_status encode_webp(const output_pixels *pixels, byte_array *file, rutile_
         WebPEncodeRGBA(rgba, (int)pixels->width, (int)pixels->height, 4 * (int)pixels->width, QUALITY, &bytes);
     free(rgba);
     if (size == 0) return FAIL(error, RUTILE_WRITE_FAILED, "cannot be encoded as WebP");
-    file->items = array_copy(bytes, size, 1);
-    file->count = size;
+    rutile_status status = add_mark((WebPData){bytes, size}, file, error);
     WebPFree(bytes);
-    return file->items ? RUTILE_OK : FAIL_MEMORY(error);
+    return status;
 }

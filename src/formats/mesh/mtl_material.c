@@ -101,6 +101,15 @@ static rutile_texture *texture_named(text_word key, rutile_material_desc *materi
     return NULL;
 }
 
+text_word mtl_map_name(text_reader *text) {
+    text_word key = text_word_in_line(text);
+    if (!word_is((text_word){key.start, MIN(key.length, 4)}, "map_") && !word_is(key, "bump") &&
+        !word_is(key, "norm") && !word_is(key, "disp") && !word_is(key, "decal") && !word_is(key, "refl"))
+        return (text_word){0};
+    read_map_options(text, &(rutile_texture){0});
+    return text_name(text);
+}
+
 static rutile_status read_map(text_reader *text, named_images *images, rutile_material_desc *material,
                               rutile_texture *texture) {
     rutile_texture read = default_material.base_color_texture;

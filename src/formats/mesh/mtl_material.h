@@ -16,6 +16,9 @@ typedef enum mtl_exporter { MTL_FROM_OTHER, MTL_FROM_BLENDER_3, MTL_FROM_BLENDER
 /* By the comment in the library's first line. */
 mtl_exporter mtl_exporter_of(text_reader text);
 
+/* The file that the line at `text` names as a map, whether Rutile uses such maps or not. Empty for other lines. */
+text_word mtl_map_name(text_reader *text);
+
 /* In both of these, `text` is at the end of the material's `newmtl` line. */
 bool mtl_has_dissolve_0(text_reader text);
 rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter exporter, named_images *images,

@@ -1,0 +1,20 @@
+/* Files, each with a value, that are found again however their paths are spelt: through "." and "..", a symbolic link
+ * or a hard link. A file need not exist. */
+#ifndef APP_FILE_SET_H
+#define APP_FILE_SET_H
+
+#include <stddef.h>
+
+/* A zeroed one is empty. */
+typedef struct file_set {
+    void *tree;
+} file_set;
+
+/* Copies the value. A file that is in the set already keeps its first. */
+void file_set_add(file_set *set, const char *path, const void *value, size_t size);
+
+/* NULL if the file is not in the set. */
+const void *file_set_find(const file_set *set, const char *path);
+void file_set_free(file_set *set);
+
+#endif

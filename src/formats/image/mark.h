@@ -1,0 +1,21 @@
+/* The metadata that says that Rutile wrote a picture. It is the same in every run and every release. */
+#ifndef FORMATS_IMAGE_MARK_H
+#define FORMATS_IMAGE_MARK_H
+
+#define SOFTWARE_NAME "Rutile"
+
+/* Exif 2.3, little-endian. The first directory has Software, and points to one whose ColorSpace says sRGB. */
+#define EXIF_MARK                        \
+    "II*\0\x08\0\0\0"                    \
+    "\x02\0"                             \
+    "\x31\x01\x02\0\x07\0\0\0\x26\0\0\0" \
+    "\x69\x87\x04\0\x01\0\0\0\x2e\0\0\0" \
+    "\0\0\0\0" SOFTWARE_NAME "\0\0"      \
+    "\x01\0\x01\xa0\x03\0\x01\0\0\0\x01\0\0\0\0\0\0\0"
+
+/* The bytes that the other formats' marks come to in a file. */
+#define PNG_MARK "\0\0\0\x0ftEXtSoftware\0" SOFTWARE_NAME
+#define EXR_MARK "software\0string\0\x06\0\0\0" SOFTWARE_NAME
+#define HDR_MARK "\nSOFTWARE=" SOFTWARE_NAME "\n"
+
+#endif
