@@ -69,6 +69,7 @@ static const char *mismatch(const planned_file *file) {
     case KIND_PICTURE: break;
     }
     rutile_picture_origin origin = rutile_picture_file_origin(file->path);
+    if (origin == RUTILE_PICTURE_CHECKPOINT) return "a file that is a checkpoint";
     if (file->naming_flag) return origin == RUTILE_PICTURE_OWN ? NULL : "a file that Rutile did not write";
     return origin == RUTILE_PICTURE_NOT_OF_FORMAT ? "a file that is not in the format that its ending names" : NULL;
 }

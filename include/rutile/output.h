@@ -70,6 +70,7 @@ typedef enum rutile_picture_origin {
     RUTILE_PICTURE_NOT_OF_FORMAT = 0, /* it cannot be read, or is not in the format that its ending names */
     RUTILE_PICTURE_FOREIGN = 1,       /* a picture without Rutile's mark in its metadata; a PFM never has one */
     RUTILE_PICTURE_OWN = 2,           /* a picture or film that Rutile wrote */
+    RUTILE_PICTURE_CHECKPOINT = 3,    /* a film that a render can go on from */
 } rutile_picture_origin;
 RUTILE_API rutile_picture_origin rutile_picture_file_origin(const char *path);
 

@@ -74,7 +74,11 @@ rutile_picture_origin rutile_picture_file_origin(const char *path) {
     close(descriptor);
     if (!path_has_ending(path, FILM_ENDING)) return formats_picture_origin(path, head, tail);
     bool is_film = head.size >= strlen(FILM_MAGIC) && memcmp(head.bytes, FILM_MAGIC, strlen(FILM_MAGIC)) == 0;
-    return is_film ? RUTILE_PICTURE_OWN : RUTILE_PICTURE_NOT_OF_FORMAT;
+    if (!is_film) return RUTILE_PICTURE_NOT_OF_FORMAT;
+    stored_film stored;
+    bool is_checkpoint = film_file_read(path, &stored, NULL) == RUTILE_OK && stored.is_checkpoint;
+    stored_film_free(&stored);
+    return is_checkpoint ? RUTILE_PICTURE_CHECKPOINT : RUTILE_PICTURE_OWN;
 }
 
 void rutile_file_stop_writes(void) { file_stop_writes(); }

@@ -140,6 +140,7 @@ def test_the_token_file_is_spared():
         "render scene.glb -o text.png",
         "render scene.glb -o png.exr",
         "render scene.glb -o text.film",
+        "render scene.glb -o kept.film",
         "render scene.glb --aov depth=text.png",
         "merge a.film -o text.png",
         "merge a.film -o new.png --stats other.json",
@@ -151,7 +152,7 @@ def test_the_token_file_is_spared():
     ],
 )
 def test_an_output_replaces_only_its_own_kind(line):
-    render("-o", "a.film", "--stats", "stats.json")
+    render("-o", "a.film", "--stats", "stats.json", "--checkpoint", "kept.film")
     write({"other.glb": Path("scene.glb").read_bytes(), "other.gltf": gltf_naming(""), "other.json": '{"schema": 1}'})
     write({"text.png": "notes", "text.film": "notes", "png.exr": FOREIGN, "prices.csv": "a,b\n", "logo.svg": "<svg/>"})
     assert "would overwrite a file that" in refusal(*line.split(), status=3)
@@ -234,6 +235,17 @@ def test_an_unfinished_picture_goes_beside_a_finished_one(stop):
 def test_under_nohup_a_hangup_stops_nothing():
     ignoring = ["sh", "-c", 'trap "" HUP; exec "$@"', "-"]
     assert stop_a_render(by=[signal.SIGHUP, signal.SIGUSR1], launcher=ignoring) == -signal.SIGUSR1
+
+
+def test_a_fatal_signal_while_files_are_written_leaves_no_temporary_file():
+    line = [RUTILE, "render", "scene.glb", *QUICK, "--samples", "1", "--frames", "0-999", "-o", "#.pfm"]
+    for attempt in range(10):
+        with subprocess.Popen(line, stderr=subprocess.PIPE) as process:
+            next(said for said in process.stderr if b"wrote" in said)
+            time.sleep(0.003 * attempt)
+            process.send_signal(signal.SIGUSR1)
+        assert process.returncode == -signal.SIGUSR1
+        assert not list(Path().glob(".rutile*"))
 
 
 @pytest.mark.parametrize("name", ["scene.fbx", "ring.3DM", "part.step", "a.usdz"])
