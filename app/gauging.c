@@ -39,7 +39,8 @@ static exit_status read_flags(const request *asked, rutile_gauge_desc *desc) {
 static exit_status gauge_scene(const request *asked, rutile_scene *scene, const rutile_gauge_desc *desc, double start,
                                rutile_gauging **gauging) {
     const rutile_scene_info *info;
-    TRY(model_describe(asked, scene, &info));
+    rutile_scene_warn_of_unused(scene);
+    TRY(model_describe(scene, &info));
     stats_totals totals = {.start = start, .load = clock_seconds() - start};
     rutile_error error;
     interrupt_catch();

@@ -58,7 +58,8 @@ static void print_info(const rutile_scene_info *info) {
 
 static exit_status describe(const request *asked, rutile_scene *scene) {
     const rutile_scene_info *info;
-    TRY(model_describe(asked, scene, &info));
+    rutile_scene_warn_of_unused(scene);
+    TRY(model_describe(scene, &info));
     if (asked->json)
         json_print(info_json(info));
     else

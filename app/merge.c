@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-static exit_status write_outputs(const request *asked, const rutile_picture *picture, stats_totals *totals) {
+static exit_status write_outputs(const request *asked, rutile_picture *picture, stats_totals *totals) {
+    outputs_warn_of_unused(asked, picture, NULL, NULL, true);
     const rutile_stats *stats = rutile_picture_stats(picture);
     report_warnings(stats->warnings, stats->warning_count);
     double merged = clock_seconds();

@@ -9,6 +9,6 @@
 exit_status model_load(const request *asked, rutile_scene **scene);
 
 /* Also reports the scene's warnings. */
-exit_status model_describe(const request *asked, rutile_scene *scene, const rutile_scene_info **info);
+exit_status model_describe(rutile_scene *scene, const rutile_scene_info **info);
 
 #endif

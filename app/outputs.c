@@ -69,6 +69,17 @@ exit_status outputs_check(output_guard *guard, const request *filled, output_kin
     return status;
 }
 
+void outputs_warn_of_unused(const request *asked, rutile_picture *picture, const rutile_scene *scene,
+                            rutile_settings *used, bool is_last) {
+    const char **paths = allocated(calloc(asked->output_count + 1, sizeof *paths));
+    uint32_t count = 0;
+    for (size_t i = 0; i < asked->output_count; i++)
+        if (asked->outputs[i].aov == THE_PICTURE) paths[count++] = asked->outputs[i].path;
+    rutile_picture_warn_of_unused(picture, scene ? rutile_scene_settings(scene) : asked->settings, scene, paths, count,
+                                  used, is_last);
+    free((void *)paths);
+}
+
 exit_status outputs_check_size(const request *asked, const rutile_render_desc *desc) {
     rutile_error error;
     rutile_window own = desc->window.width ? desc->window : (rutile_window){0, 0, desc->width, desc->height};

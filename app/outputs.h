@@ -37,4 +37,8 @@ void outputs_rename_partial(output_guard *guard, request *filled);
 exit_status outputs_write_pictures(const request *asked, const rutile_picture *picture,
                                    const rutile_finish_desc *finish);
 
+/* As rutile_picture_warn_of_unused, with the request's outputs. */
+void outputs_warn_of_unused(const request *asked, rutile_picture *picture, const rutile_scene *scene,
+                            rutile_settings *used, bool is_last);
+
 #endif

@@ -19,8 +19,9 @@
 typedef struct render_batch {
     rutile_session *session; /* NULL while one picture is all */
     output_guard *guard;
-    void *warnings; /* a tree of those that were reported */
-    bool has_several, device_known, is_over;
+    void *warnings;        /* a tree of those that were reported */
+    rutile_settings *used; /* the flags that had an effect on some input */
+    bool has_several, is_last, device_known, is_over;
 } render_batch;
 
 /* What an input has made so far, so that one place frees it. */
@@ -93,6 +94,7 @@ static exit_status trace(const request *asked, render_run *run) {
     if (!run->picture) TRY(outcome);
     if (!run->picture) return FAIL(EXIT_FAILED, "interrupted before the first sample; nothing was written");
 
+    outputs_warn_of_unused(asked, run->picture, run->scene, batch->used, batch->is_last);
     const rutile_stats *stats = rutile_picture_stats(run->picture);
     announce_device(batch, stats->device);
     warn_once(batch, stats);
@@ -157,7 +159,7 @@ static exit_status render_input(const request *asked, render_run *run) {
     run->totals.start = clock_seconds();
     TRY(for_each_frame(asked, run, check_outputs_early));
     TRY(model_load(asked, &run->scene));
-    TRY(model_describe(asked, run->scene, &run->info));
+    TRY(model_describe(run->scene, &run->info));
     for (uint32_t i = 0; i < run->info->file_count; i++) guard_add_input(run->batch->guard, run->info->files[i]);
     TRY(for_each_frame(asked, run, check_outputs));
     if (!run->batch->session && (run->batch->has_several || run->first < run->last))
@@ -174,6 +176,7 @@ static exit_status render_items(const batch_plan *plan, render_batch *batch) {
     const request **failed = allocated(calloc(plan->count, sizeof(request *)));
     for (request *item = plan->items; item < plan->items + plan->count && !batch->is_over; item++) {
         render_run run = {.batch = batch, .item = item};
+        batch->is_last = item + 1 == plan->items + plan->count;
         exit_status status = gems_take(item, item->gem);
         if (status == EXIT_DONE) status = render_input(item, &run);
         rutile_picture_destroy(run.picture);
@@ -195,7 +198,10 @@ exit_status render_in_session(const request *asked, rutile_session *session) {
     batch_plan plan;
     exit_status status = batch_create(asked, &plan);
     render_batch batch = {.session = session, .guard = &plan.guard, .has_several = plan.count > 1};
+    rutile_error error;
+    if (status == EXIT_DONE) status = checked(rutile_settings_create(&batch.used, &error), &error);
     if (status == EXIT_DONE) status = render_items(&plan, &batch);
+    rutile_settings_destroy(batch.used);
     batch_free(&plan);
     tdestroy(batch.warnings, free);
     if (!session) rutile_session_destroy(batch.session);

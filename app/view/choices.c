@@ -101,6 +101,7 @@ void choices_free(choices *c) {
     free(c->sky_name);
     free(c->aov);
     json_decref(c->options);
+    json_decref(c->unused);
 }
 
 rutile_settings *choices_settings(const choices *c, bool for_opening) {
@@ -114,6 +115,22 @@ rutile_settings *choices_settings(const choices *c, bool for_opening) {
             rutile_settings_set(settings, name, text, NULL);
     }
     return settings;
+}
+
+void choices_find_unused(choices *c, rutile_picture *picture, const rutile_scene *scene) {
+    rutile_settings *all = choices_settings(c, true), *used = NULL;
+    rutile_settings_create(&used, NULL);
+    const char *name, *text;
+    for (size_t i = 0; choices_option(c, i, &name, &text); i++)
+        if (page_option_named(name)) rutile_settings_set(all, name, text, NULL);
+    rutile_picture_warn_of_unused(picture, all, scene, (const char *[]){"any.film"}, 1, allocated(used), false);
+    json_decref(c->unused);
+    c->unused = json_object();
+    for (size_t i = 0; choices_option(c, i, &name, &text); i++)
+        if (page_option_named(name) && !rutile_settings_get(used, name))
+            json_object_set_new(c->unused, name, json_true());
+    rutile_settings_destroy(all);
+    rutile_settings_destroy(used);
 }
 
 json_t *choices_shown(const choices *c) {
@@ -169,6 +186,7 @@ static upheaval change_option(choices *c, const char *name, const char *next) {
     const char *last = choices_text(c, name);
     if (last && next ? strcmp(last, next) == 0 : last == next) return UPHEAVAL_FINISH;
     set_option(c, name, next);
+    if (page_option_named(name)->upheaval != UPHEAVAL_FINISH) json_object_clear(c->unused);
     if (strcmp(name, "env") == 0) replace_text(&c->sky_name, NULL);
     return page_option_named(name)->upheaval;
 }
@@ -196,6 +214,7 @@ rutile_status choices_change(choices *c, json_t *change, upheaval *how_much, rut
 
 void choices_take_drop(choices *c, const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
+    json_object_clear(c->unused);
     if (path_ends_in(name, ".hdr") || path_ends_in(name, ".exr")) {
         set_option(c, "env", path);
         replace_text(&c->sky_name, name);

@@ -12,6 +12,7 @@ typedef struct choices {
     char *file;        /* NULL until there is one */
     char *drop_folder; /* that holds it, if it was dropped */
     char *sky_name;    /* if `env` is a dropped file */
+    json_t *unused;    /* by their names, the page's options that had no effect on the latest picture; or NULL */
     json_t *options;   /* pairs of a name and its text, in order. The texts may be any bytes */
     char *aov;         /* or NULL */
     uint32_t width, height;
@@ -39,5 +40,8 @@ const char *choices_file_name(const choices *c);
 
 /* NULL: the picture itself. */
 int choices_aov_number(const char *name);
+
+/* `picture` shows the choices as they are now. */
+void choices_find_unused(choices *c, rutile_picture *picture, const rutile_scene *scene);
 
 #endif

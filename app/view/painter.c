@@ -104,6 +104,8 @@ static rutile_status trace(painter *p, bool is_quick, rutile_picture **picture) 
     json_replace(&v->trace_error, status == RUTILE_OK || status == RUTILE_CANCELLED ? NULL : json_text(error.message));
     const rutile_stats *stats = *picture ? rutile_picture_stats(*picture) : NULL;
     if (stats) json_replace(&v->trace_warnings, json_append_texts(json_array(), stats->warnings, stats->warning_count));
+    if (stats && p->in_hand.trace == v->wished.trace && !v->load_error)
+        choices_find_unused(&v->choices, *picture, v->scene);
     return status;
 }
 

@@ -28,6 +28,7 @@ char *recipe_command(const choices *c) {
     put_word(choices_file_name(c), out);
     const char *name, *text;
     for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+        if (json_object_get(c->unused, name)) continue;
         if (is_dropped_sky(c, name)) text = c->sky_name;
         fprintf(out, " --%s%c", name, strncmp(text, "--", 2) == 0 ? '=' : ' ');
         put_word(text, out);
@@ -79,7 +80,7 @@ char *recipe_scene_file(const choices *c) {
     fputs("\n[render]\n", out);
     const char *name, *text;
     for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
-        if (!shapes_picture(name)) continue;
+        if (!shapes_picture(name) || json_object_get(c->unused, name)) continue;
         for (const char *letter = name; *letter; letter++) fputc(*letter == '-' ? '_' : *letter, out);
         fputs(" = ", out);
         if (strcmp(name, "env") == 0)

@@ -65,6 +65,17 @@ RUTILE_API rutile_status rutile_scene_list_files(const char *path, const rutile_
 /* Those of the scene's file, under those that it was opened with. */
 RUTILE_API const rutile_settings *rutile_scene_settings(const rutile_scene *scene);
 
+/* Adds a warning to the picture's statistics for each of `settings` that had no effect. `scene` is the one that was
+ * rendered with them, or NULL for a merged picture. `outputs` are the paths that the picture goes to, without AOVs.
+ * `used` is NULL for a single input. For several, pass the same settings, at first empty, with each: they collect what
+ * had an effect, so that an option is warned of only with the last input, and only if it suited none. */
+RUTILE_API void rutile_picture_warn_of_unused(rutile_picture *picture, const rutile_settings *settings,
+                                              const rutile_scene *scene, const char *const *outputs,
+                                              uint32_t output_count, rutile_settings *used, bool is_last);
+
+/* For a scene that is not rendered: adds to its own warnings, for the options that change a scene. */
+RUTILE_API void rutile_scene_warn_of_unused(rutile_scene *scene);
+
 /* The frames that "frames" or "turntable" ask for. False, and both 0, if they ask for no sequence. */
 RUTILE_API bool rutile_settings_frames(const rutile_settings *settings, uint32_t *first, uint32_t *last);
 

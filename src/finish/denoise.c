@@ -73,8 +73,9 @@ static rutile_status denoise_things(const layers *l, uint32_t threads, rutile_er
         l->ages[i] = parts.coverage > 0;
         if (parts.coverage == 0) continue;
         pixel_guides guides = film_guides(l->film, i);
-        put(l->images[0], i, parts.object / parts.coverage);
-        put(l->images[1], i, min3(guides.albedo / parts.coverage, splat3(1)));
+        /* Spectral colours outside Rec. 709 have negative channels, which the denoiser does not take. */
+        put(l->images[0], i, max3(parts.object / parts.coverage, splat3(0)));
+        put(l->images[1], i, max3(min3(guides.albedo / parts.coverage, splat3(1)), splat3(0)));
         put(l->images[2], i, max3(min3(guides.normal / parts.coverage, splat3(1)), splat3(-1)));
     }
     spread(l, 3);

@@ -42,6 +42,7 @@ static rutile_status read_mesh_file(mesh_reader *read_mesh, const rutile_load_de
     if (status == RUTILE_OK) {
         bool is_chosen = desc->smooth_gems || desc->crease_angle != default_load.crease_angle;
         size_t first_guess = is_chosen ? SIZE_MAX : soup_count(&file.soup, SOUP_NORMAL);
+        scene->lacks_normals = soup_lacks_a_normal(&file.soup);
         status = soup_smooth(&file.soup, desc->crease_angle, desc->threads, error);
         if (status == RUTILE_OK) status = soup_into_scene(&file.soup, first_guess, scene, error);
         status = error_in_file(error, status, "%s", file.path);
@@ -60,11 +61,12 @@ static rutile_status add_upright_root(rutile_scene *scene, rutile_error *error) 
 static rutile_status read_as(const model_format *format, const rutile_load_desc *desc, rutile_scene *scene,
                              rutile_error *error) {
     bool is_z_up = (desc->up == RUTILE_UP_USUAL ? format->up : desc->up) == RUTILE_UP_Z;
+    rutile_id root = (rutile_id)scene->nodes.count;
     if (is_z_up) TRY(add_upright_root(scene, error));
     TRY(format->read_mesh ? read_mesh_file(format->read_mesh, desc, scene, error)
                           : gltf_read(scene->path, desc, scene, error));
-    for (size_t i = 1; is_z_up && i < scene->nodes.count; i++)
-        if (scene->nodes.items[i].parent == RUTILE_NONE) scene->nodes.items[i].parent = 0;
+    for (size_t i = root + 1; is_z_up && i < scene->nodes.count; i++)
+        if (scene->nodes.items[i].parent == RUTILE_NONE) scene->nodes.items[i].parent = root;
     if (scene->stored_triangles > 0) return RUTILE_OK;
     return FAIL(error, RUTILE_BAD_FILE, "%s: the scene is empty: it holds no triangles", scene->path);
 }

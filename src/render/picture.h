@@ -19,6 +19,7 @@ struct rutile_picture {
     rutile_shot shot; /* this and the next two are 0 in a stored film's */
     camera_data camera;
     dvec3 centre;
+    bool has_sky, uses_fov; /* as its staged scene */
 };
 
 /* Fills those statistics that follow from the film, the label, the device and the warnings. */

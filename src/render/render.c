@@ -185,6 +185,8 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     picture->shot = run->staged.shot;
     picture->camera = run->staged.job.camera;
     picture->centre = run->staged.centre;
+    picture->has_sky = run->staged.job.sky.width > 0;
+    picture->uses_fov = run->staged.uses_fov;
     TRY(write_label(run, scene, &picture->label));
     picture->label.exposure = exposure;
     TRY(report_preparing(run));

@@ -188,6 +188,7 @@ rutile_status scene_add_light(rutile_scene *scene, const rutile_light_desc *desc
 }
 
 void scene_drop_lights(rutile_scene *scene) {
+    scene->had_lamps |= scene->lights.count > 0;
     for (size_t i = 0; i < scene->nodes.count; i++) scene->nodes.items[i].light = RUTILE_NONE;
     while (scene->lights.count > 0) free((char *)scene->lights.items[--scene->lights.count].name);
 }

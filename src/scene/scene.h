@@ -42,10 +42,14 @@ typedef struct scene_node {
 typedef struct font_library font_library;
 
 struct rutile_scene {
-    char *path;       /* of the file that it came from, or NULL */
-    bool is_composed; /* by a scene file, which gets no floor that it does not ask for */
-    bool is_cut;      /* a design or a built-in cut that was opened by itself: one stone, at its true size */
-    name_list files;  /* all that were read for it */
+    char *path;               /* of the file that it came from, or NULL */
+    bool is_composed;         /* by a scene file, which gets no floor that it does not ask for */
+    bool is_cut;              /* a design or a built-in cut that was opened by itself: one stone, at its true size */
+    bool lacks_normals;       /* its file is a mesh whose normals follow from the crease angle */
+    bool had_lamps;           /* before scene_drop_lights */
+    bool clips_only_in_place; /* its cameras' near and far planes are a model's, and do not suit a camera that is moved
+                               */
+    name_list files;          /* all that were read for it */
     ARRAY(scene_image) images;
     ARRAY(uint32_t) texels; /* bytes r, g, b, a. One pool, so that staging need not copy it */
     ARRAY(scene_lettering) letterings;

@@ -4,6 +4,7 @@
 #include "scene/color.h"
 #include "settings/defaults.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -390,6 +391,13 @@ const option_row *option_named(const char *name) {
     for (const option_row *option = option_table; option < option_table + option_count; option++)
         if (strcmp(option->about.name, name) == 0) return option;
     return NULL;
+}
+
+option_key option_key_of(const option_row *option) {
+    option_key key;
+    snprintf(key.text, sizeof key.text, "%s", option->about.name);
+    for (char *dash = strchr(key.text, '-'); dash; dash = strchr(dash, '-')) *dash = '_';
+    return key;
 }
 
 bool option_takes_as_path(const option_row *option, const char *text) {

@@ -43,6 +43,13 @@ extern const size_t option_count;
 /* NULL if there is none of that name. */
 const option_row *option_named(const char *name);
 
+typedef struct option_key {
+    char text[48];
+} option_key;
+
+/* Its name in a scene file's [render]. */
+option_key option_key_of(const option_row *option);
+
 /* Whether the value stands for the FILE that the option's spelling starts with, and not for one of its words. */
 bool option_takes_as_path(const option_row *option, const char *text);
 

@@ -45,7 +45,7 @@ rutile_status settings_set(rutile_settings *settings, const option_row *option, 
         free(slot->text);
     else
         slot = &settings->given.items[settings->given.count++];
-    *slot = (setting){option, own};
+    *slot = (setting){.option = option, .text = own};
     return RUTILE_OK;
 }
 
@@ -83,6 +83,11 @@ const char *settings_text(const rutile_settings *settings, const option_row *opt
     return last ? last->text : NULL;
 }
 
+bool settings_is_key(const rutile_settings *settings, const option_row *option) {
+    const setting *last = last_of(settings, option);
+    return last && last->is_key;
+}
+
 static bool overrules(const setting *given, size_t count, const option_row *option) {
     for (size_t i = 0; i < count; i++)
         if (given[i].option == option ||
@@ -95,8 +100,9 @@ rutile_status settings_inherit(rutile_settings *settings, const rutile_settings 
     size_t own_count = settings->given.count;
     for (size_t i = 0; i < file->given.count; i++) {
         const setting *offered = &file->given.items[i];
-        if (!overrules(settings->given.items, own_count, offered->option))
-            TRY(settings_set(settings, offered->option, offered->text, error));
+        if (overrules(settings->given.items, own_count, offered->option)) continue;
+        TRY(settings_set(settings, offered->option, offered->text, error));
+        last_of(settings, offered->option)->is_key = offered->is_key;
     }
     return RUTILE_OK;
 }

@@ -8,6 +8,7 @@
 typedef struct setting {
     const option_row *option;
     char *text;
+    bool is_key; /* a scene file gave it, and not a flag */
 } setting;
 
 struct rutile_settings {
@@ -32,6 +33,8 @@ rutile_status settings_lay_over(const rutile_settings *settings, setting_values 
 
 /* The last, or NULL. */
 const char *settings_text(const rutile_settings *settings, const option_row *option);
+
+bool settings_is_key(const rutile_settings *settings, const option_row *option);
 
 /* Gives `settings` those of `file` that they neither have nor cancel. */
 rutile_status settings_inherit(rutile_settings *settings, const rutile_settings *file, rutile_error *error);

@@ -173,6 +173,7 @@ rutile_status stage_camera(staging *s) {
         view.projection = projection;
         TRY(aim_shot(s, slope, &view));
     }
+    if (look->has_from && s->scene->clips_only_in_place) view.lens.near = view.lens.far = 0;
     focus_shot(s, &view);
     if (lens) {
         view.lens.has_polariser = lens->camera->has_polariser;
@@ -182,7 +183,10 @@ rutile_status stage_camera(staging *s) {
         view.pose = turned_about(&view.pose, camera ? 0 : middle_of_scene(s), s->desc->turntable_angle);
     project(s, projection, &view);
     s->staged->shot.projection = projection;
+    if (projection == RUTILE_PROJECTION_PERSPECTIVE && look->fov > 0) view.half_height = slope;
     if (own == RUTILE_PROJECTION_ORTHOGRAPHIC && projection != own) slope = view.half_height;
+    s->staged->uses_fov =
+        projection != RUTILE_PROJECTION_ORTHOGRAPHIC || look_aims(look) || (camera && own != projection);
     s->staged->shot.look = look_of_shot(s, &view, slope, width / height);
     if (projection == RUTILE_PROJECTION_ORTHOGRAPHIC) move_up_to_scene(s, &view);
     s->staged->job.camera = camera_from(&view, width, height);

@@ -39,6 +39,7 @@ typedef struct staged_scene {
     uint32_t own_suns;         /* the first of `suns`; the others are the sky's */
     bool has_light, is_studio; /* of any kind; the automatic studio is the sky */
     bool camera_is_inside;     /* the scene's bounds */
+    bool uses_fov;             /* a look's field of view would change the picture */
     rutile_shot shot;
     warning_list warnings;
 } staged_scene;

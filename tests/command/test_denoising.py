@@ -109,3 +109,18 @@ def test_a_veil_is_evened_out_and_a_wire_behind_it_stays():
     assert denoised[4:-4, 4:28].std() < 0.6 * noisy[4:-4, 4:28].std()
     assert denoised[:, 32].mean() == pytest.approx(noisy[:, 32].mean(), abs=0.05)
     assert denoised[:, 32].mean() > 0.65
+
+
+def test_it_gets_no_negative_colours(monkeypatch):
+    """A stand-in for the library ends the process if it is given one."""
+    names = set(re.findall(r"\boidn[A-Z]\w+", (ROOT / "src/finish/oidn.c").read_text()))
+    own = """#include <stdlib.h>
+        int oidnGetDeviceError(void) { return 0; }
+        void oidnSetSharedFilterImage(void *filter, char *name, float *image, int format, size_t width, size_t height) {
+            for (size_t i = 0; *name != 'n' && i < 3 * width * height; i++) if (image[i] < 0) _Exit(9);
+        }"""
+    stubs = "".join(f'void *{name}(void) {{ return ""; }}' for name in names if name not in own)
+    subprocess.run(["clang", "-shared", "-x", "c", "-", "-o", "strict.so"], input=own + stubs, text=True, check=True)
+    monkeypatch.setenv("RUTILE_OIDN", "./strict.so")
+    fire = f"sky.kind = 'spots'\n{FROM_ABOVE}object = [{{cut = 'round-brilliant', width = 4}}]"
+    assert shoot(fire, "--samples", "1", "--denoise", "on")["denoiser"]

@@ -73,6 +73,14 @@ def test_no_file_is_served_by_its_path(view):
     assert b"<title>" in viewer.get("")
 
 
+def test_the_command_leaves_out_choices_that_have_no_effect(view):
+    viewer = view("scene.glb", *SMALL)
+    state = viewer.change(projection="equirect", aperture="0.1", focus="2", env="none", env_rotate="-40")
+    assert run_in_shell(state["command"]) == viewer.render()["film_hash"]
+    assert read_json("copied.json")["warnings"] == []
+    assert "--aperture 0.1 --focus 2" in viewer.change(projection=None)["command"]
+
+
 def test_the_preview_the_download_the_command_and_the_scene_file_agree(view):
     name = 'it\'s $(a) "b".glb'
     Path("scene.glb").rename(name)

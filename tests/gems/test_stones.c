@@ -59,6 +59,7 @@ TEST(a_scene_file_without_glass_gives_its_bare_meshes) {
     assert_refused(open_with(OPTIONS("gem", "saphire"), BALL),
                    "--gem: there is no gem \"saphire\"; the nearest is \"sapphire\"");
     assert_ok(open_with(OPTIONS("width", "1"), BALL));
+    rutile_scene_warn_of_unused(scene);
     assert_true(has_warning("--width has no effect"));
 }
 

@@ -1,10 +1,22 @@
-/* Cameras. Their clipping planes serve a depth buffer, and are not read. */
+/* Cameras. */
 #include "formats/gltf/reader.h"
 
 #include "scene/defaults.h"
+#include "scene/limits.h"
 
 #include <float.h>
 #include <math.h>
+
+/* Without zfar there is no limit. */
+static void read_clipping(gltf_value lens, rutile_camera_desc *camera) {
+    gltf_value zfar = gltf_member(lens, "zfar");
+    camera->near = gltf_factor(gltf_member(lens, "znear"), 0, 0, MAX_LENGTH);
+    float far = (float)MIN(MAX(gltf_number(zfar, FLT_MAX), 0), FLT_MAX);
+    if (far <= camera->near)
+        gltf_warn(zfar, "is not beyond znear, and is ignored");
+    else if (far < MAX_LENGTH)
+        camera->far = far;
+}
 
 /* Both give false for a camera that is left out. */
 
@@ -12,6 +24,7 @@ static bool read_perspective(gltf_value source, rutile_camera_desc *camera) {
     gltf_value lens = gltf_required(source, "perspective");
     camera->fov = gltf_degrees(gltf_required(lens, "yfov"), camera->fov);
     camera->aspect = gltf_factor(gltf_member(lens, "aspectRatio"), 0, 0, FLT_MAX);
+    read_clipping(lens, camera);
     /* glTF only advises against this, which comes of writing degrees for radians. */
     if (camera->fov >= 180) gltf_warn(source, "is left out: its yfov makes %g degrees", camera->fov);
     return camera->fov < 180;
@@ -26,6 +39,7 @@ static bool read_orthographic(gltf_value source, rutile_camera_desc *camera) {
         return false;
     }
     camera->projection = RUTILE_PROJECTION_ORTHOGRAPHIC;
+    read_clipping(lens, camera);
     camera->height = 2 * half_height;
     camera->aspect = half_width / half_height;
     return true;
@@ -39,6 +53,7 @@ static rutile_id read_camera(gltf_reader *reader, gltf_value source) {
     bool is_flat = gltf_choice(gltf_required(source, "type"), types, COUNT_OF(types)) == RUTILE_PROJECTION_ORTHOGRAPHIC;
     if (!(is_flat ? read_orthographic : read_perspective)(source, &camera)) return RUTILE_NONE;
 
+    reader->scene->clips_only_in_place = true;
     rutile_id id = RUTILE_NONE;
     rutile_error cause;
     gltf_blame(source, scene_add_camera(reader->scene, &camera, &id, &cause), &cause);

@@ -226,7 +226,7 @@ static rutile_status smooth_every_position(smoothing *m, uint32_t threads) {
     return m->status;
 }
 
-static bool lacks_a_normal(const soup *s) {
+bool soup_lacks_a_normal(const soup *s) {
     for (size_t i = 0; i < 3 * soup_triangle_count(s); i++)
         if (sparse_at(&s->corners[SOUP_NORMAL], i) == RUTILE_NONE) return true;
     return false;
@@ -236,7 +236,7 @@ static bool lacks_a_normal(const soup *s) {
 #define COSINE_SLACK 1e-4
 
 rutile_status soup_smooth(soup *s, float crease_angle, uint32_t threads, rutile_error *error) {
-    if (crease_angle == 0 || !lacks_a_normal(s)) return RUTILE_OK;
+    if (crease_angle == 0 || !soup_lacks_a_normal(s)) return RUTILE_OK;
     vec2 limit = circle_point(crease_angle / 360);
     smoothing m = {
         .soup = s, .least_cosine = limit.x + COSINE_SLACK * limit.y, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};

@@ -57,6 +57,8 @@ rutile_status soup_add_face_color(soup *s, const double rgb[3], uint32_t *index,
 /* Turns `polygon` into triangles, and empties it. */
 rutile_status soup_close_polygon(soup *s, rutile_id material, uint32_t group, rutile_error *error);
 
+bool soup_lacks_a_normal(const soup *s);
+
 /* Gives normals to the corners that lack them: smooth across edges that bend less than `crease_angle`. */
 rutile_status soup_smooth(soup *s, float crease_angle, uint32_t threads, rutile_error *error);
 

@@ -1,5 +1,5 @@
 /* [camera]. As an override on a model, it amends the model's cameras, or frames it. */
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
 #include "kernel/math/elementary.h"
 #include "scene/subject.h"
 #include "settings/settings.h"
@@ -57,6 +57,24 @@ static rutile_status read_lens(scene_reader *r, toml_value *table, camera_entry 
     return RUTILE_OK;
 }
 
+/* Options may change the projection and the lens, and then the keys may count after all. */
+static void warn_of_unused(scene_reader *r, const toml_value *table, const camera_entry *read) {
+    const rutile_render_desc *render = &r->scene->settings->values.render;
+    rutile_projection own = read->camera.projection;
+    if (render->projection != RUTILE_PROJECTION_OF_CAMERA && render->projection != own) return;
+    bool is_aimed = render->look.has_from || render->look.has_at, is_parallel = own == RUTILE_PROJECTION_ORTHOGRAPHIC;
+    WARN_OF_UNUSED(
+        r, table,
+        {"fov|focal|sensor|shift", own == RUTILE_PROJECTION_EQUIRECT, .why = "an equirect view sees all around"},
+        {"fov|focal|sensor", is_parallel && !is_aimed, .why = "an orthographic view has a height instead"},
+        {"height", !is_parallel, .why = "it is for an orthographic view"},
+        {"fstop|aperture|focus", own != RUTILE_PROJECTION_PERSPECTIVE,
+         .why = "only a perspective view has depth of field"},
+        {"focus", read->camera.aperture == 0 && !render->look.has_aperture,
+         .why = "all is sharp without an fstop or an aperture"},
+        {"sensor", read->focal == 0 && read->fstop == 0, .why = "it needs a focal or an fstop"});
+}
+
 static void focus_on_target(const toml_value *table, camera_entry *read) {
     double distance = dvec3_length(dvec3_of(read->aim.look_at) - dvec3_of(read->aim.at));
     if (!toml_member(table, "focus")) read->camera.focus = (float)MIN(MAX(distance, LEAST_LENGTH), MAX_LENGTH);
@@ -87,6 +105,7 @@ static rutile_status add_camera(scene_reader *r, const file_scope *scope, toml_v
     camera_entry read = {.camera = default_camera, .aim = {.at = {0, 0, 5}, .up = {0, 1, 0}}};
     rutile_node_desc node = default_node;
     TRY(read_lens(r, table, &read));
+    warn_of_unused(r, table, &read);
     if (bounds && !dbox_is_empty(bounds)) frame(r, table, bounds, &read);
     focus_on_target(table, &read);
     TRY(toml_blame(r->error, table->place, scene_add_camera(r->scene, &read.camera, &node.camera, r->error)));
@@ -111,7 +130,10 @@ static rutile_status amend_camera(scene_reader *r, const file_scope *scope, toml
     store(read.aim.at, at);
     store(read.aim.look_at, at + ahead * (depth > 0 ? depth : 1));
     read.aim.up[1] = 1;
+    if (toml_member(table, "at") && r->scene->clips_only_in_place) read.camera.near = read.camera.far = 0;
+    if (toml_member(table, "near") && toml_member(table, "near")->number >= read.camera.far) read.camera.far = 0;
     TRY(read_lens(r, table, &read));
+    if (r->scene->cameras.count == 1) warn_of_unused(r, table, &read);
     focus_on_target(table, &read);
     if (toml_member(table, "name")) node.name = read.camera.name;
     read.camera.name = placed->camera->name;
@@ -134,6 +156,7 @@ rutile_status toml_place_camera(scene_reader *r, const file_scope *scope) {
     if (status == RUTILE_OK && layout.cameras.count == 0) status = add_camera(r, scope, table, &subject.bounds);
     for (size_t i = 0; i < layout.cameras.count && status == RUTILE_OK; i++)
         status = amend_camera(r, scope, table, &layout.cameras.items[i], &subject.bounds);
+    if (toml_member(table, "near") || toml_member(table, "far")) r->scene->clips_only_in_place = false;
     layout_free(&layout);
     return status;
 }

@@ -1,5 +1,6 @@
 /* [content.NAME]: an image that objects lay over their materials. */
 #include "formats/toml/projection.h"
+#include "formats/toml/unused.h"
 
 #include <float.h>
 #include <string.h>
@@ -45,6 +46,9 @@ bool toml_is_projected(const toml_value *content) { return toml_member(content, 
 
 static rutile_status read_entry(scene_reader *r, toml_value *entry, content_entry *read) {
     TRY(toml_read_keys(r, entry, &toml_content_keys, read));
+    bool is_ink = read->content.blend == RUTILE_BLEND_OVER;
+    WARN_OF_UNUSED(r, entry, {"strength", is_ink, .why = "it is for a blend of multiply or emit"},
+                   {"ink_roughness", !is_ink, .why = "it is for a blend of over"});
     if (toml_is_projected(entry)) return RUTILE_OK;
     return toml_check_kind(r, entry, &toml_content_keys, BY_UV, NULL, "an image without a size");
 }
@@ -61,7 +65,7 @@ rutile_status toml_read_content(scene_reader *r, toml_value *entry, content_laye
     return RUTILE_OK;
 }
 
-rutile_status toml_project_content(scene_reader *r, toml_value *entry, node_range object) {
+static rutile_status project_content(scene_reader *r, toml_value *entry, node_range object) {
     content_entry read = {.content = default_content};
     TRY(read_entry(r, entry, &read));
     const scene_image *image = &r->scene->images.items[read.content.image];
@@ -72,4 +76,10 @@ rutile_status toml_project_content(scene_reader *r, toml_value *entry, node_rang
         read.content.scale[axis] /= axis == 0 ? read.size[axis] : -read.size[axis];
     }
     return toml_project(r, entry, read.projection, MAX(read.size[0], read.size[1]), read.content, object);
+}
+
+rutile_status toml_project_contents(scene_reader *r, const placement_look *look, node_range object) {
+    for (size_t i = 0; i < MAX_CONTENTS && look->contents[i]; i++)
+        if (toml_is_projected(look->contents[i])) TRY(project_content(r, look->contents[i], object));
+    return RUTILE_OK;
 }

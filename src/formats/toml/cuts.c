@@ -1,9 +1,11 @@
 #include "formats/toml/cuts.h"
+#include "formats/toml/unused.h"
 
 #include "formats/cut/cuts.h"
 #include "formats/cut/design_model.h"
 #include "scene/cut/builtin.h"
 #include "scene/cut/stone.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -194,6 +196,12 @@ rutile_status toml_share_stone(scene_reader *r, const file_scope *scope, const t
     TRY(toml_read_tools(r, object, stone));
     if (!look->material) TRY(bare_material(r, scope, name, stone->cut, &own));
     TRY(toml_dress_material(r, scope, look, own, &stone->material));
+    const rutile_material_desc *material = scene_material(r->scene, stone->material);
+    bool may_be_gem = material->gem != RUTILE_NONE || (material->transmission > 0 && r->scene->settings->values.gem);
+    WARN_OF_UNUSED(r, object, {"frosted", !may_be_gem, .why = "only a gem is frosted"});
+    for (uint32_t i = 0; i < stone->tool_count; i++)
+        WARN_OF_UNUSED(r, toml_member(object, "tool")->items[i],
+                       {"frosting", !may_be_gem, .why = "only a gem is frosted"});
     memo_key key = key_of_stone(cut, stone);
     TRY(remember(r, MEMO_STONE, &key, &known));
     if (*known == RUTILE_NONE)

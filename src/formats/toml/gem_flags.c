@@ -60,8 +60,6 @@ rutile_status toml_choose_stones(scene_reader *r, const file_scope *scope, size_
         }
         if (has_width && !scene->is_cut && material->gem != RUTILE_NONE) material->gem_width = settings->gem_width;
     }
-    if (has_width && scene->gems.count == 0)
-        warnings_add(&scene->warnings, "%s: --width has no effect: there is no gem", scene->path);
     if (has_width && settings->gem_width > LARGEST_LIKELY_WIDTH)
         warnings_add(&scene->warnings, "--width %g is in metres; for millimetres, add mm", settings->gem_width);
     return RUTILE_OK;

@@ -1,6 +1,6 @@
 /* The objects of one file by their names, and in an order in which parents come first. */
 #include "base/nearest.h"
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -133,5 +133,23 @@ rutile_status toml_place_objects(scene_reader *r, file_scope *scope) {
             states[next].progress = PLACED;
         }
     }
+    return RUTILE_OK;
+}
+
+rutile_status toml_warn_of_empty_objects(scene_reader *r, const file_scope *scope) {
+    const toml_value *objects = toml_member(scope->root, "object");
+    const scene_node *nodes = r->scene->nodes.items;
+    bool *is_parent = array_zeroed(r->scene->nodes.count, sizeof *is_parent);
+    if (!is_parent) return FAIL_MEMORY(r->error);
+    for (size_t i = 0; i < r->scene->nodes.count; i++)
+        if (nodes[i].parent != RUTILE_NONE) is_parent[nodes[i].parent] = true;
+    for (size_t i = 0; i < toml_count(objects); i++) {
+        const object_state *state = &scope->objects->states[i];
+        bool is_empty =
+            !state->hidden && nodes[state->nodes.first].mesh == RUTILE_NONE && !is_parent[state->nodes.first];
+        WARN_OF_UNUSED(r, objects->items[i],
+                       {"at|rotate|scale|face_camera", is_empty, .why = "the object shows and carries nothing"});
+    }
+    free(is_parent);
     return RUTILE_OK;
 }

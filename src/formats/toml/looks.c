@@ -1,6 +1,6 @@
 /* From a part's own material and its placement's look to a material of the scene. Equal ones are shared. */
 #include "base/nearest.h"
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -173,6 +173,7 @@ rutile_status toml_dress_material(scene_reader *r, const file_scope *scope, cons
     toml_material_start(&dressed, own_desc);
     if (entry) TRY(material_of_entry(r, entry, amends ? own_desc : NULL, &dressed));
     if (entry) TRY(toml_read_material_gem(r, scope, entry, &dressed.desc.gem));
+    if (entry && dressed.desc.gem != RUTILE_NONE) toml_warn_of_unused_in_stone(r, entry, &dressed.desc);
     TRY(lay_look(r, look, &dressed));
     return toml_share_material(r, &dressed.desc, material);
 }

@@ -1,5 +1,6 @@
 /* [materials.NAME]: the short keys and glTF's own, both into the one model. */
 #include "formats/toml/optics.h"
+#include "formats/toml/unused.h"
 #include "kernel/math/elementary.h"
 #include "scene/material.h"
 #include "settings/settings.h"
@@ -11,7 +12,6 @@
 #define USUAL_F0 0.04f
 #define USUAL_IOR 1.5f
 #define POLISHED 0.1f
-#define SCHLICK_POWER 5
 #define INDEX_SPREAD 0.038f /* from red to blue, at a dispersion of 1 */
 
 /* ---- Textures ---- */
@@ -103,12 +103,6 @@ static rutile_status read_content_layer(scene_reader *r, toml_value *value, void
     return toml_read_keys(r, value, &toml_content_layer_keys, layer);
 }
 
-static rutile_status read_unsupported(scene_reader *r, toml_value *value, void *unused) {
-    (void)unused;
-    toml_warn_of_no_effect(r, value, "use the keys of textures, or layers");
-    return RUTILE_OK;
-}
-
 /* ---- The material ---- */
 
 typedef struct material_entry {
@@ -158,9 +152,9 @@ static const file_key keys[] = {
     {"content", CUSTOM(material.layer.blend, read_content_kind)},
     {"content_layer", CUSTOM(material.layer, read_content_layer)},
     {"family", .type = KEY_NAME},
-    {"normal", .type = KEY_CUSTOM, .read = read_unsupported},
-    {"maps", .type = KEY_CUSTOM, .read = read_unsupported},
-    {"ageing", .type = KEY_CUSTOM, .read = read_unsupported},
+    {"normal", .type = KEY_ANY},
+    {"maps", .type = KEY_ANY},
+    {"ageing", .type = KEY_ANY},
     ENTRY_KEYS,
 
     {"gem", .type = KEY_ANY, OF_GEM},
@@ -242,9 +236,17 @@ static void take_file_defaults(const toml_value *entry, rutile_material_desc *de
     fill(desc->base_color, 3, 0.5f);
     desc->clearcoat_roughness = 0.05f;
     desc->sheen_roughness = 0.5f;
-    if (!toml_member(entry, "thin_film") && !toml_member(entry, "thin_film_amount")) return;
-    desc->iridescence_ior = USUAL_IOR;
-    fill(desc->iridescence_thickness, 2, 0);
+    if (toml_member(entry, "thin_film") || toml_member(entry, "thin_film_amount")) desc->iridescence_ior = USUAL_IOR;
+}
+
+/* A key that describes an effect turns it on, unless the entry or the material that it amends says how much. */
+static void turn_on_implied(const toml_value *entry, float thin_film, rutile_material_desc *desc) {
+    bool has_film_amount = toml_member(entry, "thin_film_amount") || toml_member(entry, "iridescence_factor");
+    if (thin_film > 0 && !has_film_amount && desc->iridescence == 0) desc->iridescence = 1;
+    if (toml_member(entry, "subsurface_radius") && !toml_member(entry, "subsurface") && desc->subsurface == 0 &&
+        desc->transmission == 0 && desc->metallic < 1)
+        desc->subsurface = 1;
+    if (toml_member(entry, "alpha_cutoff") && !toml_member(entry, "alpha_mode")) desc->alpha_mode = RUTILE_ALPHA_MASK;
 }
 
 /* The model's F0 is that of the index, times specular_color. */
@@ -265,7 +267,7 @@ static void convert_absorption(const toml_value *entry, float absorption, rutile
     if (!has_own_tint) fill(desc->base_color, 3, 1);
 }
 
-static void convert_volume(scene_reader *r, const toml_value *entry, material_entry *read, bool transmitted_before) {
+static void convert_volume(const toml_value *entry, material_entry *read, bool transmitted_before) {
     rutile_material_desc *desc = &read->material.desc;
     if (toml_member(entry, "thin"))
         desc->solid = !read->thin;
@@ -276,10 +278,7 @@ static void convert_volume(scene_reader *r, const toml_value *entry, material_en
     if (toml_member(entry, "thickness") || toml_member(entry, "thickness_factor")) desc->thickness_scales = false;
     if (read->absorption > 0 && (desc->solid || desc->thickness > 0) && desc->transmission > 0)
         convert_absorption(entry, read->absorption, desc);
-    else if (read->absorption > 0)
-        toml_warn_of_no_effect(r, toml_member(entry, "absorption"),
-                               "only a transmissive solid absorbs, or a thin wall with a thickness");
-    else if (toml_member(entry, "absorption"))
+    else if (read->absorption == 0 && toml_member(entry, "absorption"))
         desc->attenuation_distance = 0;
 }
 
@@ -317,7 +316,7 @@ rutile_status toml_read_material_gem(scene_reader *r, const file_scope *scope, c
 
 rutile_status toml_read_material(scene_reader *r, toml_value *entry, const rutile_material_desc *own,
                                  file_material *material) {
-    material_entry read = {.f0 = USUAL_F0, .fresnel_power = SCHLICK_POWER, .emissive_strength = 1};
+    material_entry read = {.f0 = USUAL_F0, .emissive_strength = 1};
     rutile_material_desc *desc = &read.material.desc;
     toml_material_start(&read.material, own ? own : &default_material);
     if (!own) take_file_defaults(entry, desc);
@@ -326,22 +325,22 @@ rutile_status toml_read_material(scene_reader *r, toml_value *entry, const rutil
             fill((float *)((char *)desc + textured_factors[i].offset), textured_factors[i].count, 1);
     TRY(toml_read_keys(r, entry, &toml_material_keys, &read));
 
-    const toml_value *gem = key_of_gem(entry), *illuminant = toml_illuminant_of(entry);
+    const toml_value *gem = key_of_gem(entry);
     if (gem) TRY(check_gem_keys(r, entry, gem));
     if (toml_member(entry, "base") || toml_member(entry, "base_color_factor")) desc->conductor = RUTILE_CONDUCTOR_NONE;
     bool follows_index = own || desc->transmission > 0 || toml_member(entry, "specular_factor") ||
                          toml_member(entry, "specular_color_factor");
-    if (toml_member(entry, "specular") || !follows_index) convert_specular(read.f0, desc);
+    if (toml_member(entry, "specular")) follows_index = false;
+    if (!follows_index) convert_specular(read.f0, desc);
     if (toml_member(entry, "sheen")) fill(desc->sheen_color, 3, read.sheen);
     if (toml_member(entry, "thin_film")) fill(desc->iridescence_thickness, 2, read.thin_film);
     for (int i = 0; i < 3; i++) desc->emission[i] = MIN(desc->emission[i] * read.emissive_strength, MAX_BRIGHTNESS);
-    convert_volume(r, entry, &read, own && own->transmission > 0);
-    if (read.fresnel_power != SCHLICK_POWER)
-        toml_warn_of_no_effect(r, toml_member(entry, "fresnel_power"),
-                               "reflection always rises by Schlick's fifth power");
-    if (illuminant && !material_glows(r->scene, desc) && read.material.layer.blend != RUTILE_BLEND_EMIT)
-        toml_warn_of_no_effect(r, illuminant, "the material has no emission");
-    if (gem) material_clear(desc);
+    convert_volume(entry, &read, own && own->transmission > 0);
+    turn_on_implied(entry, read.thin_film, desc);
+    if (gem)
+        material_clear(desc);
+    else
+        toml_warn_of_unused_in_material(r, entry, &read.material, follows_index);
     memcpy(material, &read.material, sizeof *material);
     return RUTILE_OK;
 }

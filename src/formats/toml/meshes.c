@@ -1,7 +1,7 @@
 /* [mesh.NAME]: a model file, read when it is first placed. */
 #include "base/nearest.h"
 #include "formats/formats.h"
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
 #include "settings/settings.h"
 
 #include <stdio.h>
@@ -144,6 +144,12 @@ static rutile_status dress_nodes(scene_reader *r, const file_scope *scope, const
     return status;
 }
 
+static bool has_lamp(const rutile_scene *model) {
+    for (size_t i = 0; i < model->nodes.count; i++)
+        if (model->nodes.items[i].light != RUTILE_NONE) return true;
+    return false;
+}
+
 rutile_status toml_place_mesh(scene_reader *r, const file_scope *scope, const toml_value *object,
                               const placement_look *look, rutile_id parent) {
     const toml_value *name = toml_member(object, "mesh");
@@ -156,6 +162,10 @@ rutile_status toml_place_mesh(scene_reader *r, const file_scope *scope, const to
     if (toml_member(entry, "up")) read.load.up = (rutile_up_axis)(RUTILE_UP_Y + read.up);
     TRY(use_model(r, entry ? toml_member(entry, "file") : name, read.load, &read.placement.model));
     TRY(check_names(r, &r->scene->models.items[read.placement.model], entry, object));
+    const rutile_scene *source = r->scene->models.items[read.placement.model].source;
+    WARN_OF_UNUSED(r, entry,
+                   {"crease", !source->lacks_normals, .why = "it is only for an OBJ, PLY or STL without normals"},
+                   {"lights", !has_lamp(source), .why = "the model has no lamp"});
     rutile_id first = (rutile_id)r->scene->nodes.count;
     read.placement.parent = parent;
     TRY(toml_blame(r->error, name->place, scene_place_model(r->scene, &read.placement, r->error)));

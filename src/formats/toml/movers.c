@@ -1,5 +1,5 @@
 /* [[mover]]. */
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
 
 #define KEYS_INTO rutile_mover_desc
 static const file_key keys[] = {
@@ -22,6 +22,7 @@ rutile_status toml_add_movers(scene_reader *r, const file_scope *scope) {
         toml_value *entry = movers->items[i];
         rutile_mover_desc mover = default_mover;
         TRY(toml_read_keys(r, entry, &toml_mover_keys, &mover));
+        WARN_OF_UNUSED(r, entry, {"pivot", mover.kind == RUTILE_MOVER_SLIDE, .why = "a slide has no pivot"});
         toml_value *objects = toml_member(entry, "objects");
         const toml_value *axis = toml_member(entry, "axis");
         for (size_t o = 0; o < count_of_one_or_more(objects); o++) {

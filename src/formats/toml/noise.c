@@ -1,5 +1,5 @@
 /* A material's layers of noise. */
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
 
 #define KEYS_INTO rutile_noise_layer
 #define PARAM(place, how_many, low, high)                                                                     \
@@ -57,6 +57,12 @@ rutile_status toml_read_noise_layers(scene_reader *r, toml_value *value, void *f
         layers[i] = (rutile_noise_layer){.amplitude = 1};
         TRY(toml_read_keys(r, entry, &toml_noise_keys, &layers[i]));
         turn_zeros_off(entry, &layers[i]);
+        rutile_noise_kind kind = layers[i].kind;
+        bool has_lines = kind == RUTILE_NOISE_PLANK_WOOD || kind == RUTILE_NOISE_SCRATCH;
+        WARN_OF_UNUSED(
+            r, entry,
+            {"tint|extent", !has_lines && kind != RUTILE_NOISE_GRIME, .why = "it is for grime, scratch and plank_wood"},
+            {"line_width", !has_lines, .why = "it is for scratch and plank_wood"});
         if (layers[i].kind > RUTILE_NOISE_COAT_WOBBLE) {
             toml_warn_of_no_effect(r, toml_member(entry, "kind"), "leaf, bark and flow are not drawn");
             layers[i].kind = RUTILE_NOISE_NONE;

@@ -50,21 +50,45 @@ static rutile_status find_kind(scene_reader *r, const toml_value *object, const 
                      *prefab = toml_member(object, "prefab"), *cut = toml_member(object, "cut");
     const toml_value *selector = shape ? shape : mesh ? mesh : prefab ? prefab : cut;
     *kind = shape ? read->shape.kind : mesh ? OBJECT_MESH : prefab ? OBJECT_PREFAB : cut ? OBJECT_CUT : OBJECT_GROUP;
+    if (object == r->own_object.entry)
+        return toml_check_kind(r, object, &toml_object_keys, OBJECT_MESH, NULL, "the model");
     const char *kind_name = shape      ? shape->text
                             : selector ? selector->key
                                        : "one without a shape, a cut, a mesh or a prefab";
     return toml_check_kind(r, object, &toml_object_keys, *kind, selector, kind_name);
 }
 
-static rutile_status add_node(scene_reader *r, const toml_value *object, object_entry *read, rutile_id *node) {
+static affine pose_of(const object_entry *read) {
     affine pose = affine_from_degrees(dvec3_of(read->rotate));
-    pose = (affine){pose.x * read->scale[0], pose.y * read->scale[1], pose.z * read->scale[2], dvec3_of(read->at)};
+    return (affine){pose.x * read->scale[0], pose.y * read->scale[1], pose.z * read->scale[2], dvec3_of(read->at)};
+}
+
+static rutile_status add_node(scene_reader *r, const toml_value *object, object_entry *read, rutile_id *node) {
+    affine pose = pose_of(read);
     affine_to_matrix(&pose, read->node.matrix);
     return toml_blame(r->error, object->place, scene_add_node(r->scene, &read->node, node, r->error));
 }
 
+rutile_status toml_read_own_object(scene_reader *r, const file_scope *scope, placement_look *look) {
+    toml_value *object = r->own_object.entry;
+    object_entry read = {.node = default_node, .scale = {1, 1, 1}};
+    TRY(toml_read_keys(r, object, &toml_object_keys, &read));
+    TRY(find_kind(r, object, &read, &(unsigned){0}));
+    TRY(toml_finish_look(r, scope, object, &read.look));
+    *look = read.look;
+    scene_node *node = &r->scene->nodes.items[0];
+    node->to_parent = pose_of(&read);
+    node->faces_camera = read.node.face_camera;
+    return !read.node.name || (node->name = strdup(read.node.name)) ? RUTILE_OK : FAIL_MEMORY(r->error);
+}
+
 rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_value *object, rutile_id parent,
                                 bool *hidden, node_range *nodes) {
+    if (object == r->own_object.entry) { /* which was placed before all others */
+        *nodes = r->own_object.nodes;
+        *hidden = r->own_object.hidden;
+        return RUTILE_OK;
+    }
     object_entry read = {.node = default_node, .scale = {1, 1, 1}, .stone = default_stone};
     toml_value *proportions;
     unsigned kind;
@@ -88,7 +112,5 @@ rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_v
     look.materials = NULL;
     if (kind == OBJECT_PREFAB) TRY(toml_place_prefab(r, scope, object, &look, nodes->first));
     nodes->end = (rutile_id)r->scene->nodes.count;
-    for (size_t i = 0; !scope->look.contents[0] && i < MAX_CONTENTS && look.contents[i]; i++)
-        if (toml_is_projected(look.contents[i])) TRY(toml_project_content(r, look.contents[i], *nodes));
-    return RUTILE_OK;
+    return scope->look.contents[0] ? RUTILE_OK : toml_project_contents(r, &look, *nodes);
 }

@@ -40,6 +40,13 @@ typedef struct numbered_image {
     const struct numbered_image *next;
 } numbered_image;
 
+/* The [[object]] that stands for the model that is opened. */
+typedef struct own_object {
+    toml_value *entry; /* NULL if there is none */
+    node_range nodes;
+    bool hidden;
+} own_object;
+
 struct scene_reader {
     rutile_scene *scene;
     pool memory;
@@ -47,6 +54,7 @@ struct scene_reader {
     size_t entries;           /* placed so far, with those of prefabs each time */
     bool only_checks;         /* an entry that nothing may use: so it reads no file, and gives no warning */
     const numbered_image *numbered_images;
+    own_object own_object;
     rutile_error *error;
 };
 
@@ -171,7 +179,7 @@ rutile_status toml_read_content(scene_reader *r, toml_value *entry, content_laye
 
 /* Such a content is not part of a look: it is laid over its object once that is placed. */
 bool toml_is_projected(const toml_value *content);
-rutile_status toml_project_content(scene_reader *r, toml_value *entry, node_range object);
+rutile_status toml_project_contents(scene_reader *r, const placement_look *look, node_range object);
 
 /* ---- looks.c ---- */
 
@@ -228,6 +236,12 @@ rutile_status toml_check_expansion(scene_reader *r, const file_scope *scope);
 rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_value *object, rutile_id parent,
                                 bool *hidden, node_range *nodes);
 
+/* Gives node 0 the name and the pose of the reader's own object. */
+rutile_status toml_read_own_object(scene_reader *r, const file_scope *scope, placement_look *look);
+
+/* Once all that may have a parent is placed. */
+rutile_status toml_warn_of_empty_objects(scene_reader *r, const file_scope *scope);
+
 /* Parents first. The caller frees scope->objects, also after a failure. */
 rutile_status toml_place_objects(scene_reader *r, file_scope *scope);
 
@@ -242,6 +256,12 @@ rutile_status toml_find_object_nodes(scene_reader *r, const file_scope *scope, c
 /* The node that an entry's `parent` names, or else the scope's. */
 rutile_status toml_find_parent(scene_reader *r, const file_scope *scope, const toml_value *entry, rutile_id *node,
                                bool *hidden);
+
+/* ---- own_model.c ---- */
+
+/* After the overrides, and before what they include. */
+void toml_find_own_object(scene_reader *r, const toml_value *root);
+rutile_status toml_place_own_model(scene_reader *r, const file_scope *scope, const char *path);
 
 /* ---- aim.c ---- */
 

@@ -1,5 +1,6 @@
 /* [rig]. */
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
+#include "settings/settings.h"
 
 #define KEYS_INTO rutile_rig_desc
 static const file_key keys_of_rig[] = {
@@ -27,5 +28,11 @@ rutile_status toml_set_rig(scene_reader *r, toml_value *root) {
     rutile_rig_desc rig = default_rig;
     TRY(toml_read_keys(r, table, &toml_rig_keys, &rig));
     if (rim_color) TRY(read_rim_colors(r, rim_color, &rig));
+    rutile_sky_kind sky = r->scene->sky.kind;
+    WARN_OF_UNUSED(
+        r, table, {"key_color", rig.key == 0, .why = "key is 0"}, {"rim_color", rig.rim == 0, .why = "rim is 0"},
+        {"strength|turn",
+         sky != RUTILE_SKY_AUTO && sky != RUTILE_SKY_STUDIO && r->scene->settings->values.env == RUTILE_SKY_AUTO,
+         .why = "[sky] replaces the rig's room"});
     return toml_blame(r->error, table->place, scene_set_light_rig(r->scene, &rig, r->error));
 }

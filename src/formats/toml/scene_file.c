@@ -35,6 +35,7 @@ static rutile_status place_entries(scene_reader *r, file_scope *scope) {
     TRY(toml_add_movers(r, scope));
     if (!scope->outer) TRY(toml_place_camera(r, scope));
     if (!scope->outer) TRY(toml_add_overlays(r, scope));
+    if (!scope->outer) TRY(toml_warn_of_empty_objects(r, scope));
     return toml_check_overrides_are_used(r, scope);
 }
 
@@ -51,14 +52,8 @@ static rutile_status read_overrides(scene_reader *r, toml_value **root) {
         if (settings->given.items[i].option == option_named("set"))
             TRY(toml_override_by_flag(r, settings->given.items[i].text, root));
     if (r->scene->is_cut) TRY(toml_settle_own_cut(r, *root));
+    if (!r->scene->is_composed && !r->scene->is_cut) toml_find_own_object(r, *root);
     return toml_settle_document(r, root);
-}
-
-static rutile_status place_own_model(scene_reader *r, const file_scope *scope, const char *path) {
-    TRY(formats_read_model(path, &r->scene->settings->values.load, r->scene, r->error));
-    if (!toml_member(scope->root, "materials")) return RUTILE_OK;
-    for (rutile_id node = 0; node < r->scene->nodes.count; node++) TRY(toml_dress_node(r, scope, &scope->look, node));
-    return RUTILE_OK;
 }
 
 static rutile_status read_scene(scene_reader *r, const char *path, bool is_model, const char **base) {
@@ -78,7 +73,7 @@ static rutile_status read_scene(scene_reader *r, const char *path, bool is_model
         scene->settings->values.render.elevation = CUT_ELEVATION;
     TRY(toml_check_library(r, &scope));
     TRY(toml_check_expansion(r, &scope));
-    if (is_model && !scene->is_cut) TRY(place_own_model(r, &scope, path));
+    if (is_model && !scene->is_cut) TRY(toml_place_own_model(r, &scope, path));
     size_t own_meshes = scene->meshes.count;
     TRY(toml_place_scope(r, &scope));
     TRY(toml_add_udim_tiles(r));
@@ -86,8 +81,8 @@ static rutile_status read_scene(scene_reader *r, const char *path, bool is_model
     const char *variant = scene->settings->values.load.variant;
     if (variant) TRY(scene_find_name(scene, &scene->variants, "variant", variant, &(rutile_id){0}, r->error));
     if (scene->settings->values.lights == RUTILE_OFF) scene_drop_lights(scene);
-    TRY(toml_set_rig(r, scope.root));
     TRY(toml_set_sun_and_sky(r, scope.root, is_model));
+    TRY(toml_set_rig(r, scope.root));
     if (scene->meshes.count + scene->lights.count + scene->steams.count + scene->overlays.count > 0 ||
         scene->sky.image.rgb)
         return RUTILE_OK;

@@ -1,9 +1,8 @@
 /* [render], [trace] and [finish]: options, with their values spelt as on the command line. */
 #include "settings/settings.h"
 #include "base/nearest.h"
-#include "formats/toml/reader.h"
+#include "formats/toml/unused.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static const file_key keys_of_trace[] = {
@@ -39,35 +38,25 @@ static rutile_status read_outline(scene_reader *r, toml_value *table) {
     outline->enabled = table;
     TRY(toml_read_keys(r, table, &toml_outline_keys, outline));
     if (settings_text(settings, option_named("outline"))) outline->enabled = as_set;
+    WARN_OF_UNUSED(r, table, {"crease_angle", !outline->crease, .why = "crease is false"});
     return RUTILE_OK;
-}
-
-typedef struct option_key {
-    char text[48];
-} option_key;
-
-static option_key key_of(const option_row *option) {
-    option_key key;
-    snprintf(key.text, sizeof key.text, "%s", option->about.name);
-    for (char *dash = strchr(key.text, '-'); dash; dash = strchr(dash, '-')) *dash = '_';
-    return key;
 }
 
 static rutile_status find_option(scene_reader *r, const toml_value *member, const option_row **found) {
     const option_row *nearest = NULL;
     for (const option_row *option = option_table; option < option_table + option_count; option++) {
         *found = option;
-        if (strcmp(key_of(option).text, member->key) == 0)
+        if (strcmp(option_key_of(option).text, member->key) == 0)
             return option->about.shapes_picture
                        ? RUTILE_OK
                        : FAIL_AT(r->error, member->key_place, "%s is not a key of [render]: give it as --%s",
                                  member->key, option->about.name);
-        if (option->about.shapes_picture && (!nearest || name_distance(member->key, key_of(option).text) <
-                                                             name_distance(member->key, key_of(nearest).text)))
+        if (option->about.shapes_picture && (!nearest || name_distance(member->key, option_key_of(option).text) <
+                                                             name_distance(member->key, option_key_of(nearest).text)))
             nearest = option;
     }
     return FAIL_AT(r->error, member->key_place, "unknown key \"%.200s\" in [render]; the nearest is %s", member->key,
-                   nearest ? key_of(nearest).text : "");
+                   nearest ? option_key_of(nearest).text : "");
 }
 
 /* `*text` may point into `room`. */
@@ -117,6 +106,7 @@ static rutile_status inherit(scene_reader *r, const toml_value *root, bool overr
     rutile_settings *settings;
     TRY(settings_create(&settings, r->error));
     rutile_status status = read_options(r, root, overrides, settings);
+    for (size_t i = 0; i < settings->given.count; i++) settings->given.items[i].is_key = !overrides;
     if (status == RUTILE_OK) status = settings_inherit(r->scene->settings, settings, r->error);
     settings_destroy(settings);
     return status;

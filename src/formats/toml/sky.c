@@ -1,6 +1,7 @@
 /* [sun] and [sky]. */
 #include "formats/formats.h"
 #include "formats/toml/optics.h"
+#include "formats/toml/unused.h"
 #include "kernel/math/elementary.h"
 #include "scene/sky/models.h"
 #include "scene/sources.h"
@@ -121,6 +122,8 @@ static rutile_status read_room(scene_reader *r, toml_value *table, void *field) 
     for (room->lights = lights; room->light_count < toml_count(entries); room->light_count++) {
         lights[room->light_count] = default_room_light;
         TRY(toml_read_keys(r, entries->items[room->light_count], &toml_room_light_keys, &lights[room->light_count]));
+        WARN_OF_UNUSED(r, entries->items[room->light_count],
+                       {"open", lights[room->light_count].slats == 0, .why = "it needs slats"});
     }
     *(const rutile_room_desc **)field = room;
     return RUTILE_OK;
@@ -221,6 +224,10 @@ static rutile_status read_sky(scene_reader *r, toml_value *table, const rutile_d
                         kind ? kind->text : "the kind that its other keys imply"));
     *sky = read->sky;
     sky->kind = sky_kinds[read->kind];
+    WARN_OF_UNUSED(r, table,
+                   {"intensity|weight|rotation_deg|illuminant|temperature|prepare", sky->kind == RUTILE_SKY_NONE,
+                    .why = "there is no sky"},
+                   {"rotation_deg", sky->kind == RUTILE_SKY_UNIFORM, .why = "the sky is the same all around"});
     sky->strength = MIN(sky->strength * read->weight, MAX_BRIGHTNESS);
     sky->daylight = &read->daylight;
     sky->sun = false;
@@ -244,6 +251,9 @@ rutile_status toml_set_sun_and_sky(scene_reader *r, toml_value *root, bool is_mo
     if (sun_table) TRY(read_sun(r, sun_table, &sun, &daylight));
     if (sky_table) TRY(read_sky(r, sky_table, &daylight, &sky));
     if (settings->env != RUTILE_SKY_AUTO) {
+        for (size_t i = 0; i < toml_count(sky_table); i++)
+            if (sky_table->items[i]->is_override)
+                toml_warn_of_no_effect(r, sky_table->items[i], "--env replaces the sky");
         sky_table = NULL;
         sky = default_sky;
         sky.kind = settings->env;

@@ -1,5 +1,6 @@
 /* [text.NAME]: a sign, or lettering on an object. */
 #include "formats/toml/projection.h"
+#include "formats/toml/unused.h"
 #include "formats/toml/wording.h"
 #include "scene/sign.h"
 
@@ -94,6 +95,7 @@ static rutile_status place_on_object(scene_reader *r, const file_scope *scope, t
     if (shows_nothing(r->scene, object)) toml_warn_of_no_effect(r, on, "that object has no surface of its own");
     content->blend = blends[read->kind];
     if (read->kind == TEXT_ENGRAVING && !toml_member(entry, "depth")) content->depth = USUAL_DEPTH * read->text.size;
+    WARN_OF_UNUSED(r, entry, {"bevel", content->depth == 0, .why = "it needs a depth"});
     if (content->depth != 0 && content->bevel == 0) content->bevel = USUAL_BEVEL * read->text.size;
     flat_box ink = lettering_bounds(&r->scene->letterings.items[content->lettering]);
     double breadth = MAX(ink.high[0] - ink.low[0], ink.high[1] - ink.low[1]);

@@ -1,4 +1,5 @@
 #include "formats/toml/wording.h"
+#include "formats/toml/unused.h"
 
 #include "formats/font/fonts.h"
 #include "settings/values.h"
@@ -64,6 +65,9 @@ static rutile_status set_text(scene_reader *r, toml_value *entry, rutile_text_de
     if (!spans) return FAIL_MEMORY(r->error);
     TRY(add_font(r, entry, &font, &text.font));
     for (size_t i = 0; i < count; i++) TRY(read_span(r, words->text ? words : one_or_more(words, i), &font, &spans[i]));
+    bool has_lines = false;
+    for (size_t i = 0; i < count; i++) has_lines |= spans[i].text && strpbrk(spans[i].text, "\n\r");
+    WARN_OF_UNUSED(r, entry, {"align|line_height", !has_lines, .why = "the text has only one line"});
     text.spans = spans;
     text.span_count = (uint32_t)count;
     return toml_blame(r->error, entry->place, fonts_add_text(r->scene, &text, lettering, r->error));

@@ -1,0 +1,33 @@
+/* The public functions that warn of options which have no effect. */
+#include "settings/unused.h"
+#include "formats/formats.h"
+#include "render/picture.h"
+
+static output_kinds kinds_of(const char *const *paths, uint32_t count) {
+    output_kinds kinds = {.has_picture = count > 0, .has_only_png = true};
+    for (uint32_t i = 0; i < count; i++) {
+        output_encoding encoding;
+        bool is_film = formats_output_encoding(paths[i], &encoding, NULL) != RUTILE_OK;
+        if (!is_film && encoding == OUTPUT_LINEAR) continue;
+        kinds.has_srgb = true;
+        kinds.has_png |= is_film || encoding == OUTPUT_DEEP_SRGB;
+        kinds.has_only_png &= !is_film && encoding == OUTPUT_DEEP_SRGB;
+    }
+    return kinds;
+}
+
+void rutile_scene_warn_of_unused(rutile_scene *scene) {
+    warn_of_unused_options(&(option_context){.settings = scene->settings, .scene = scene}, NULL, true,
+                           &scene->warnings);
+}
+
+void rutile_picture_warn_of_unused(rutile_picture *picture, const rutile_settings *settings, const rutile_scene *scene,
+                                   const char *const *outputs, uint32_t output_count, rutile_settings *used,
+                                   bool is_last) {
+    output_kinds kinds = kinds_of(outputs, output_count);
+    shot_facts shot = {picture->shot.projection, picture->has_sky, picture->camera.lens_radius > 0, picture->uses_fov};
+    warning_list found = {0};
+    warn_of_unused_options(&(option_context){settings, scene, scene ? &shot : NULL, &kinds}, used, is_last, &found);
+    for (size_t i = 0; i < found.count; i++) picture_warn(picture, found.items[i]);
+    warnings_free(&found);
+}

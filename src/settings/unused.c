@@ -1,0 +1,122 @@
+#include "settings/unused.h"
+
+#include "settings/presets.h"
+
+#include <string.h>
+
+typedef struct option_rule {
+    const char *options; /* as in "a|b" */
+    bool applies;
+    const char *why;
+    bool is_for_flags; /* A scene file's key is exempt: the file may be meant for another command line. */
+} option_rule;
+
+/* The first rule that applies to the option, or else one without a `why`. */
+static option_rule first_rule(const option_rule *rules, size_t count, const char *option) {
+    for (size_t i = 0; i < count; i++)
+        if (rules[i].applies && scan_choice(option, rules[i].options, &(unsigned){0})) return rules[i];
+    return (option_rule){0};
+}
+
+#define FOR_FLAGS .is_for_flags = true
+
+static option_rule rule_of_outputs(const setting_values *values, const output_kinds *outputs, const char *option) {
+    bool is_deep = values->finish.bits == 16;
+    const option_rule rules[] = {
+        {"exposure|meter|white-balance|view|bits|dither|outline", !outputs->has_picture, .why = "only AOVs are written",
+         FOR_FLAGS},
+        {"view|dither", !outputs->has_srgb, .why = "every output is linear", FOR_FLAGS},
+        {"outline", !outputs->has_srgb && values->finish.outline.enabled, .why = "linear outputs get no outlines",
+         FOR_FLAGS},
+        {"bits", is_deep ? !outputs->has_png : !outputs->has_srgb, .why = "no output is a PNG", FOR_FLAGS},
+        {"dither", is_deep && outputs->has_only_png && values->finish.dither, .why = "16 bits are not dithered",
+         FOR_FLAGS},
+    };
+    return first_rule(rules, COUNT_OF(rules), option);
+}
+
+static bool lacks_normals(const rutile_scene *scene) {
+    for (size_t i = 0; i < scene->models.count; i++)
+        if (scene->models.items[i].source->lacks_normals) return true;
+    return scene->lacks_normals;
+}
+
+static bool transmits(const rutile_scene *scene) {
+    for (size_t i = 0; i < scene->materials.count; i++)
+        if (scene->materials.items[i].transmission > 0) return true;
+    return scene->gems.count > 0;
+}
+
+static option_rule rule_of_scene(const setting_values *values, const rutile_scene *scene, const char *option) {
+    bool has_animation = scene->animations.names.count > 0;
+    bool moves = has_animation || scene->movers.count + scene->steams.count > 0;
+    bool has_model = scene->models.count > 0 || (scene_is_model(scene) && !scene->is_cut);
+    const option_rule rules[] = {
+        {"animation", !has_animation, .why = "the scene has no animation"},
+        {"time", !moves, .why = "the scene has no animation, mover or steam, so it stays at rest"},
+        {"frames", !moves && values->sequence.turntable == 0,
+         .why = "the scene has no animation, mover or steam, so all frames are the same"},
+        {"fps", !values->sequence.is_animated, .why = "it needs --frames"},
+        {"fps", !moves && values->sequence.turntable > 0, .why = "the scene has no animation, mover or steam"},
+        {"width", scene->gems.count == 0, .why = "there is no gem"},
+        {"lights", values->lights == RUTILE_OFF && !scene->had_lamps, .why = "the scene has no lamp"},
+        {"up", !has_model, .why = "the scene places no model"},
+        {"crease", !lacks_normals(scene), .why = "it is only for an OBJ, PLY or STL without normals"},
+        {"transmissive-shadows", !transmits(scene), .why = "no material is transmissive", FOR_FLAGS},
+    };
+    return first_rule(rules, COUNT_OF(rules), option);
+}
+
+static option_rule rule_of_shot(const option_context *context, const char *option) {
+    const rutile_render_desc *asked = &context->settings->values.render, render = preset_applied(*asked);
+    const shot_facts *shot = context->shot;
+    bool is_perspective = shot->projection == RUTILE_PROJECTION_PERSPECTIVE;
+    bool raises_samples = render.samples == render.min_samples && asked->samples == 0;
+    const option_rule rules[] = {
+        {"min-samples", render.noise == 0 && !raises_samples, .why = "no pixel stops early unless --noise is above 0",
+         .is_for_flags = asked->noise < 0 && !settings_is_key(context->settings, option_named("samples"))},
+        {"noise", render.noise > 0 && render.min_samples >= render.samples,
+         .why = "no pixel stops before --min-samples, and --samples is not above that", FOR_FLAGS},
+        {"env-strength|env-rotate", !shot->has_sky, .why = "there is no sky"},
+        {"env-rotate", context->scene->sky.kind == RUTILE_SKY_UNIFORM, .why = "the sky is the same all around"},
+        {"camera", asked->orbit, .why = "--orbit frames the scene in place of any camera", FOR_FLAGS},
+        {"orbit", asked->look.has_from && context->scene->cameras.count == 0, .why = "--look-from places the camera",
+         FOR_FLAGS},
+        {"fov", shot->projection == RUTILE_PROJECTION_EQUIRECT, .why = "an equirect view sees all around"},
+        {"fov", !shot->uses_fov, .why = "the view is orthographic"},
+        {"aperture", !is_perspective && asked->look.aperture > 0, .why = "only a perspective view has depth of field"},
+        {"focus", !is_perspective, .why = "only a perspective view has depth of field"},
+        {"focus", !shot->has_aperture, .why = "all is sharp unless --aperture is above 0"},
+    };
+    return first_rule(rules, COUNT_OF(rules), option);
+}
+
+static option_rule rule_of_input(const option_context *context, const option_row *option) {
+    if (!context->scene || !(context->shot || option->about.changes_scene)) return (option_rule){0};
+    option_rule rule = rule_of_scene(&context->settings->values, context->scene, option->about.name);
+    return rule.why || !context->shot ? rule : rule_of_shot(context, option->about.name);
+}
+
+static void warn(const option_context *context, const setting *given, option_rule rule, warning_list *warnings) {
+    if (!given->is_key)
+        warnings_add(warnings, "--%s has no effect: %s", given->option->about.name, rule.why);
+    else if (!rule.is_for_flags)
+        warnings_add(warnings, "%s: %s in [render] has no effect: %s", scene_title(context->scene),
+                     option_key_of(given->option).text, rule.why);
+}
+
+void warn_of_unused_options(const option_context *context, rutile_settings *used, bool is_last,
+                            warning_list *warnings) {
+    const rutile_settings *settings = context->settings;
+    for (size_t i = 0; i < settings->given.count; i++) {
+        const setting *given = &settings->given.items[i];
+        option_rule rule = {0};
+        if (context->outputs) rule = rule_of_outputs(&settings->values, context->outputs, given->option->about.name);
+        bool may_suit_others = !rule.why && used && !given->is_key;
+        if (!rule.why) rule = rule_of_input(context, given->option);
+        bool was_used = may_suit_others && settings_text(used, given->option);
+        if (rule.why && (!may_suit_others || (is_last && !was_used))) warn(context, given, rule, warnings);
+        /* Without memory, the only harm is a needless warning. */
+        if (!rule.why && may_suit_others && !was_used) (void)settings_set(used, given->option, given->text, NULL);
+    }
+}

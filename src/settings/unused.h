@@ -1,0 +1,33 @@
+/* Which options have no effect in which circumstances, and the warnings about them. */
+#ifndef SETTINGS_UNUSED_H
+#define SETTINGS_UNUSED_H
+
+#include "scene/scene.h"
+#include "settings/settings.h"
+
+/* What the outputs of a picture are. AOVs do not count, and a film counts as every kind, as it may become any. */
+typedef struct output_kinds {
+    bool has_picture;
+    bool has_srgb;     /* one that gets the view transform */
+    bool has_png;      /* one that can have 16 bits */
+    bool has_only_png; /* among those that get the view transform */
+} output_kinds;
+
+/* What is known of a shot only once it has been staged. */
+typedef struct shot_facts {
+    rutile_projection projection;
+    bool has_sky, has_aperture, uses_fov;
+} shot_facts;
+
+/* Options that depend on a part that is NULL are not judged. */
+typedef struct option_context {
+    const rutile_settings *settings;
+    const rutile_scene *scene;
+    const shot_facts *shot;
+    const output_kinds *outputs;
+} option_context;
+
+/* One warning for each option that has no effect. `used` and `is_last` are as in rutile_picture_warn_of_unused. */
+void warn_of_unused_options(const option_context *context, rutile_settings *used, bool is_last, warning_list *warnings);
+
+#endif
