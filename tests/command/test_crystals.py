@@ -268,7 +268,8 @@ def test_a_stone_lit_only_by_lights_of_no_size_gets_a_warning(lighting, warnings
 @pytest.mark.parametrize("gem", ["diamond", "ruby", "tanzanite"])
 def test_threads_and_windows_do_not_change_the_film(gem):
     finishes = {key: value for finish in optics.FINISHES.values() for key, value in finish.items()}
-    shot = furnace(gem).but("--env", "studio", materials={"stone": {"gem": gem, "width": 0.004, **finishes}})
+    width = {} if gem == "diamond" else {"width": 0.004}
+    shot = furnace(gem).but("--env", "studio", materials={"stone": {"gem": gem, **width, **finishes}})
     whole = picture(shot.but("--threads", "1"), 37, 5)
     assert picture(shot.but("--threads", "5"), 37, 5).film == whole.film
     assert np.array_equal(picture(shot.but("--window", "9,4,17,21"), 37, 5).pixels, whole.pixels[4:25, 9:26])

@@ -100,10 +100,11 @@ FINISHES: dict[str, Keys] = {
 
 def furnace(gem: str, cut: str = "brilliant", finish: str = "plain") -> Shot:
     """A stone in a white sky. It fills most of the frame."""
+    axis = {} if gem == "diamond" else {"optic_axis": [1, 3, 2]}
     keys = {
         "camera": parallel_view((1, 2, 2.5), 0.7),
         "sky": WHITE_SKY,
-        "materials": {"stone": {"gem": gem, "optic_axis": [1, 3, 2], **FINISHES[finish]}},
+        "materials": {"stone": {"gem": gem, **axis, **FINISHES[finish]}},
         "object": [{**CUTS[cut], "material": "stone"}],
     }
     return Shot(keys, ("--bounces", str(MOST_BOUNCES)), {"brilliant.obj": brilliant()})
