@@ -29,6 +29,7 @@ static exit_status read_option(const flag *self, const char *text, request *aske
 KEEPER(read_output, outputs[asked->output_count++], ((output){.path = text, .aov = THE_PICTURE}))
 KEEPER(read_stats, stats, text)
 KEEPER(read_checkpoint, checkpoint, text)
+KEEPER(read_finish_from, finish_from, text)
 KEEPER(read_optics, optics, text)
 KEEPER(read_only, only, text)
 KEEPER(read_record, record, text)
@@ -102,6 +103,7 @@ static const flag last_flags[] = {
     {MERGE, "--dither", "on|off", read_option, "Hides the steps of 8 bits (as it was rendered)"},
     {MERGE, "--outline", "on|off", read_option, "For a film with outlines or the id AOV (as it was rendered)"},
     {MERGE, "--denoise", "on|off", read_option, "For a film with denoising or the albedo AOV (as it was rendered)"},
+    {MERGE, "--finish-from", "I", read_finish_from, "Finish the picture as shard I says (all shards must agree)"},
     {MERGE, "--threads", "N", read_option, "Of the denoiser (one for each processor)"},
     {RENDER | MERGE, "--aov", "NAME=FILE", read_aov, "Also write " AOV_NAMES "; repeatable"},
     {RENDER, "--checkpoint", "FILE", read_checkpoint, "Keeps the film so far; the same command goes on from it"},

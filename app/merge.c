@@ -1,6 +1,7 @@
 /* rutile merge */
 #include "clock.h"
 #include "commands.h"
+#include "numbers.h"
 #include "outputs.h"
 #include "patterns.h"
 #include "stats.h"
@@ -24,7 +25,12 @@ static exit_status merge_frame(const request *asked, const char *const *films, s
     rutile_error error;
     rutile_picture *picture;
     double start = clock_seconds();
-    TRY(checked(rutile_picture_merge(films, count, asked->settings, &picture, &error), &error));
+    uint32_t shard = 0;
+    TRY(read_count("--finish-from", asked->finish_from, 0, RUTILE_MAX_SIDE - 1, &shard));
+    TRY(checked(asked->finish_from
+                    ? rutile_picture_merge_finished_as(films, count, shard, asked->settings, &picture, &error)
+                    : rutile_picture_merge(films, count, asked->settings, &picture, &error),
+                &error));
     totals->load += clock_seconds() - start - rutile_picture_stats(picture)->denoise_seconds;
     exit_status status = write_outputs(asked, picture, totals);
     rutile_picture_destroy(picture);

@@ -32,6 +32,7 @@ typedef struct request {
     const char *stats, *optics, *only, *record, *date, *generate;
     const char *tilts, *azimuths, *head_shadow, *error;
     const char *checkpoint;
+    const char *finish_from;
     float checkpoint_seconds;
     rutile_shard shard;
     rutile_settings *settings;

@@ -8,13 +8,15 @@
 
 #include <stdlib.h>
 
-static rutile_status check_film_allows(const film *f, const setting_values *asked, rutile_error *error) {
+static rutile_status check_film_allows(const rutile_picture *picture, const setting_values *asked,
+                                       rutile_error *error) {
+    const film *f = &picture->film;
     if (asked->render.transparent != RUTILE_AUTO && (asked->render.transparent == RUTILE_ON) != f->is_transparent)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "was rendered with %s, and cannot take this background",
                     f->is_transparent ? "a transparent background" : "the sky behind it");
     if (asked->finish.outline.enabled && !film_holds(f, RUTILE_AOV_ID))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "cannot be outlined: it was rendered without an outline or the id AOV");
-    if (asked->render.denoise == RUTILE_ON && !film_holds(f, RUTILE_AOV_ALBEDO))
+    if (picture->label.wants_denoising && !film_holds(f, RUTILE_AOV_ALBEDO))
         return FAIL(error, RUTILE_BAD_ARGUMENT,
                     "cannot be denoised: it was rendered without denoising or the albedo AOV");
     return RUTILE_OK;
@@ -34,30 +36,41 @@ static rutile_status finish_as_asked(rutile_picture *picture, const char *path, 
     film_label *label = &picture->label;
     setting_values asked = {.render = default_render, .finish = label->finish};
     if (settings) TRY(settings_lay_over(settings, &asked, error));
-    TRY(error_at(error, check_film_allows(&picture->film, &asked, error), "%s", path));
+    if (asked.render.denoise != RUTILE_AUTO) label->wants_denoising = asked.render.denoise == RUTILE_ON;
+    TRY(error_at(error, check_film_allows(picture, &asked, error), "%s", path));
     TRY(error_at(error, meter_as_asked(picture, asked.render.meter, error), "%s", path));
     label->finish = asked.finish;
     if (asked.render.denoise == RUTILE_ON) TRY(oidn_check(error));
-    if (asked.render.denoise != RUTILE_AUTO) label->wants_denoising = asked.render.denoise == RUTILE_ON;
     if (!label->wants_denoising) return RUTILE_OK;
     if (oidn_check(NULL) == RUTILE_OK) return picture_denoise(picture, asked.render.threads, error);
     picture_keeps_noise(picture, "film", "");
     return RUTILE_OK;
 }
 
-rutile_status rutile_picture_merge(const char *const *paths, uint32_t count, const rutile_settings *settings,
-                                   rutile_picture **picture, rutile_error *error) {
+static rutile_status merge_and_finish(merge_job job, rutile_picture **picture, rutile_error *error) {
     *picture = NULL;
     TRY(processor_check(error));
     rutile_picture *merged = calloc(1, sizeof *merged);
     if (!merged) return FAIL_MEMORY(error);
-    rutile_status status = merge_films(paths, count, merged, error);
-    if (status == RUTILE_OK) status = finish_as_asked(merged, paths[0], settings, error);
+    const char *path = NULL;
+    rutile_status status = merge_films(job, merged, &path, error);
+    if (status == RUTILE_OK) status = finish_as_asked(merged, path, job.settings, error);
     if (status == RUTILE_OK)
         *picture = merged;
     else
         picture_destroy(merged);
     return status;
+}
+
+rutile_status rutile_picture_merge(const char *const *paths, uint32_t count, const rutile_settings *settings,
+                                   rutile_picture **picture, rutile_error *error) {
+    return merge_and_finish((merge_job){paths, count, settings, NULL}, picture, error);
+}
+
+rutile_status rutile_picture_merge_finished_as(const char *const *paths, uint32_t count, uint32_t shard,
+                                               const rutile_settings *settings, rutile_picture **picture,
+                                               rutile_error *error) {
+    return merge_and_finish((merge_job){paths, count, settings, &shard}, picture, error);
 }
 
 void rutile_picture_fill_finish(const rutile_picture *picture, rutile_finish_desc *desc) {

@@ -17,6 +17,8 @@ static rutile_status check_is_own(const checkpoint *c, const film *f, rutile_err
         return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of other settings: its noise is %g, and not %g",
                     found->noise, own->noise);
     const char *mismatch = label_mismatch(own, f, found, &c->found.film);
+    if (!mismatch && f->pixels.channels != c->found.film.pixels.channels)
+        mismatch = "another outline, denoising or set of AOVs";
     if (mismatch) return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of %s", mismatch);
     if (found->shard.index != own->shard.index || MAX(found->shard.count, 1) != MAX(own->shard.count, 1))
         return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of another shard: %u/%u", found->shard.index,

@@ -32,10 +32,22 @@ static uint64_t digest_items(uint64_t digest, const void *items, size_t count, c
     }
 #define DIGEST_ARRAY(type, name) DIGEST_ITEMS(type, staged->name.items, staged->name.count)
 
+static job_data job_without_finishing(const staged_scene *staged) {
+    job_data job = staged->job;
+    job.film_channels = 0;
+    job.features &= ~FEATURE_GUIDES;
+    job.light_level = 1;
+    bool has_unlit = false;
+    for (size_t i = 0; i < staged->materials.count; i++) has_unlit |= staged->materials.items[i].is_unlit != 0;
+    if (!has_unlit) job.unlit_radiance = 1;
+    return job;
+}
+
 uint64_t job_digest(const staged_scene *staged) {
     uint64_t digest = XXH3_64bits_withSeed(staged->meshes.items, staged->meshes.count * sizeof *staged->meshes.items,
                                            staged->fades_shadow);
-    DIGEST_ITEMS(job_data, &staged->job, 1)
+    job_data job = job_without_finishing(staged);
+    DIGEST_ITEMS(job_data, &job, 1)
     SCENE_ARRAYS(DIGEST_ARRAY)
     return digest;
 }
@@ -55,7 +67,10 @@ const char *label_mismatch(const film_label *a, const film *film_a, const film_l
     if (memcmp(&a->window, &b->window, sizeof a->window) != 0) return "another window";
     if (a->noise != b->noise) return "another noise threshold";
     if (a->min_samples != b->min_samples) return "another least number of samples";
-    if (film_a->pixels.channels != film_b->pixels.channels)
-        return "another scene, or another background, catcher, outline, denoising or set of AOVs";
-    return a->job != b->job ? "another scene or other settings" : NULL;
+    if (a->job == b->job) return NULL;
+    if (film_a->is_transparent != film_b->is_transparent)
+        return "another scene, or another --background: only one of the two is transparent, which changes the samples";
+    if (a->exposure.outputs != b->exposure.outputs)
+        return "another scene or other settings, such as --meter, which changes the samples of unlit materials";
+    return "another scene or other settings";
 }

@@ -33,13 +33,15 @@ typedef struct film_label {
     film_exposure exposure;
 } film_label;
 
-/* Of all that the kernel reads. The device, the window, the number of samples and the finishing are not in it. */
+/* Of all that decides the samples. The device, the window, the number of samples, the film's channels and the finishing
+ * are not in it. */
 uint64_t job_digest(const staged_scene *staged);
 
 /* The shard's part of the window. */
 rutile_window label_band(const film_label *label);
 
-/* Why two films' samples do not belong together, as in "another size"; or NULL. Shards and sample counts may differ. */
+/* Why two films' samples do not belong together, as in "another size"; or NULL. Shards, sample counts and channels may
+ * differ. */
 const char *label_mismatch(const film_label *a, const film *film_a, const film_label *b, const film *film_b);
 
 static inline rutile_window film_window(const film *f) {

@@ -1,7 +1,7 @@
 #include "render/merge.h"
 
 #include "base/error.h"
-#include "render/film_file.h"
+#include "render/shard_finishing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +11,8 @@ typedef struct merging {
     const char *const *paths;
     stored_film *films;
     uint32_t count;
+    const rutile_settings *settings;
+    const uint32_t *finishing_shard;
     const char **path_of_shard;
     rutile_error *error;
 } merging;
@@ -89,9 +91,35 @@ static rutile_status check_full_set(merging *m) {
     return check_none_missing(m, shards);
 }
 
-/* Each shard is freed once it is in. */
+/* The film whose finishing the picture takes. Of those that agree, it is one with a meter reading if any has one. */
+static rutile_status choose_finishing(const merging *m, uint32_t *chosen) {
+    if (m->finishing_shard) {
+        for (*chosen = 0; *chosen < m->count; ++*chosen)
+            if (m->films[*chosen].label.shard.index == *m->finishing_shard) return RUTILE_OK;
+        return FAIL(m->error, RUTILE_BAD_ARGUMENT, "there is no shard %u to take the finishing from: the last is %u",
+                    *m->finishing_shard, m->count - 1);
+    }
+    *chosen = 0;
+    for (uint32_t i = 0; i < m->count && !m->films[*chosen].label.exposure.has_reading; i++) *chosen = i;
+    char list[512];
+    for (uint32_t i = 0; i < m->count; i++)
+        if (i != *chosen &&
+            list_finishing_differences(&m->films[*chosen], &m->films[i], m->settings, list, sizeof list))
+            return FAIL(m->error, RUTILE_BAD_FILE, "%s: its finishing differs from that of %s, in %s", m->paths[i],
+                        m->paths[*chosen], list);
+    return RUTILE_OK;
+}
+
+static uint32_t with_fewest_channels(const merging *m) {
+    uint32_t fewest = 0;
+    for (uint32_t i = 1; i < m->count; i++)
+        if (m->films[i].film.pixels.channels < m->films[fewest].film.pixels.channels) fewest = i;
+    return fewest;
+}
+
+/* Each shard is freed once it is in. A film with fewer channels has the first ones of a film with more. */
 static rutile_status join_bands(const merging *m, rutile_window window, film *whole) {
-    *whole = m->films[0].film;
+    *whole = m->films[with_fewest_channels(m)].film;
     whole->pixels.window = (work_unit){window.x, window.y, window.width, window.height, 0, 0};
     size_t pixel_bytes = whole->pixels.channels * sizeof *whole->pixels.sums;
     whole->pixels.sums = array_zeroed(film_pixel_count(whole), pixel_bytes);
@@ -101,23 +129,26 @@ static rutile_status join_bands(const merging *m, rutile_window window, film *wh
         film *band = &shard->film;
         film_crop(band, label_band(&shard->label));
         size_t first = (size_t)(band->pixels.window.y - window.y) * window.width, count = film_pixel_count(band);
-        memcpy(whole->pixels.sums + first * whole->pixels.channels, band->pixels.sums, count * pixel_bytes);
+        for (size_t i = 0; i < count; i++)
+            memcpy(whole->pixels.sums + (first + i) * whole->pixels.channels,
+                   band->pixels.sums + i * band->pixels.channels, pixel_bytes);
         memcpy(whole->counts + first, band->counts, count * sizeof *whole->counts);
         film_free(band);
     }
     return RUTILE_OK;
 }
 
-static rutile_status merge(merging *m, rutile_picture *picture) {
+static rutile_status merge(merging *m, rutile_picture *picture, const char **limiting_path) {
     for (uint32_t i = 0; i < m->count; i++) TRY(film_file_read(m->paths[i], &m->films[i], m->error));
     TRY(check_kinship(m));
     TRY(check_full_set(m));
-    stored_film *top = m->films;
-    while (top->label.shard.index != 0) top++;
-    picture->label = top->label;
+    uint32_t chosen;
+    TRY(choose_finishing(m, &chosen));
+    *limiting_path = m->paths[with_fewest_channels(m)];
+    picture->label = m->films[chosen].label;
     picture->label.shard = (rutile_shard){0};
-    picture->overlays = top->overlays;
-    top->overlays = (raster_list){0};
+    picture->overlays = m->films[chosen].overlays;
+    m->films[chosen].overlays = (raster_list){0};
     TRY(join_bands(m, picture->label.window, &picture->film));
     if (!picture->label.is_finished) warnings_add(&picture->warnings, "%s: its render is unfinished", m->paths[0]);
     snprintf(picture->device, sizeof picture->device, "none");
@@ -125,12 +156,13 @@ static rutile_status merge(merging *m, rutile_picture *picture) {
     return RUTILE_OK;
 }
 
-rutile_status merge_films(const char *const *paths, uint32_t count, rutile_picture *picture, rutile_error *error) {
-    if (count == 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no film to merge");
-    merging m = {paths, array_zeroed(count, sizeof *m.films), count, .error = error};
+rutile_status merge_films(merge_job job, rutile_picture *picture, const char **limiting_path, rutile_error *error) {
+    if (job.count == 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no film to merge");
+    merging m = {job.paths,     array_zeroed(job.count, sizeof *m.films), job.count, job.settings, job.finishing_shard,
+                 .error = error};
     if (!m.films) return FAIL_MEMORY(error);
-    rutile_status status = merge(&m, picture);
-    for (uint32_t i = 0; i < count; i++) stored_film_free(&m.films[i]);
+    rutile_status status = merge(&m, picture, limiting_path);
+    for (uint32_t i = 0; i < m.count; i++) stored_film_free(&m.films[i]);
     free(m.films);
     free((void *)m.path_of_shard);
     return status;

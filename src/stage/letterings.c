@@ -148,10 +148,14 @@ static bool add_lettering(staged_scene *staged, const scene_lettering *lettering
     return is_done && add_grid(staged, first_glyph, grid);
 }
 
+/* Only those on surfaces: an overlay's text is finishing, and must not change which render a film is of. */
 rutile_status stage_letterings(staging *s) {
     s->letterings = array_zeroed(s->scene->letterings.count, sizeof *s->letterings);
     bool is_done = s->letterings;
-    for (size_t i = 0; is_done && i < s->scene->letterings.count; i++)
-        is_done = add_lettering(s->staged, &s->scene->letterings.items[i], &s->letterings[i]);
+    for (size_t i = 0; is_done && i < s->scene->contents.count; i++) {
+        rutile_id id = s->scene->contents.items[i].lettering;
+        if (id != RUTILE_NONE && !s->letterings[id].is_lettering)
+            is_done = add_lettering(s->staged, &s->scene->letterings.items[id], &s->letterings[id]);
+    }
     return is_done ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

@@ -70,6 +70,63 @@ def test_finishing_is_kept_and_flags_replace_it():
             assert all(same_bytes(f"a.{ending}", f"b.{ending}") for ending in ["png", "exr", "pfm"])
 
 
+@pytest.mark.parametrize(
+    ("flag", "odd", "usual"),
+    [
+        ("--exposure", "1", "0"),
+        ("--meter", "on", "off"),
+        ("--view", "agx", "neutral"),
+        ("--white-balance", "A", "D65"),
+        ("--bits", "16", "8"),
+        ("--dither", "off", "on"),
+        ("--background", "#204060", "transparent"),
+        ("--background", "#204060", "#204061"),
+        ("--outline", "on", "off"),
+        ("--denoise", "on", "off"),
+    ],
+)
+@pytest.mark.parametrize("quality", ["final", "reference"])
+def test_shards_that_are_finished_differently_need_the_flag(quality, flag, odd, usual):
+    base = ["--quality", quality]
+    films = shards(2, *base, flag, usual)
+    rutile("render", "scene.glb", *QUICK, *base, flag, odd, "--shard", "0/2")
+    unrelated = ["--view", "agx"] if flag != "--view" else ["--exposure", "1"]
+    for words in [films, [*reversed(films), *unrelated]]:
+        assert f"(give {flag})" in refusal("merge", *words, "-o", "b.png")
+    settled = [(usual, [flag, usual]), (usual, ["--finish-from", "1"])]
+    if flag in ["--outline", "--denoise"]:
+        for words in [[flag, odd], ["--finish-from", "0"]]:
+            assert "scene.1.film: cannot be" in refusal("merge", *films, *words, "-o", "b.png")
+    else:
+        settled += [(odd, [flag, odd]), (odd, ["--finish-from", "0"])]
+    for value, words in settled:
+        rutile("render", "scene.glb", *QUICK, *base, flag, value, "-o", "a.png")
+        rutile("merge", *films, *words, "-o", "b.png")
+        assert np.array_equal(read_png("a.png"), read_png("b.png"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [('"Ag"', '"Au"', "overlays (give --finish-from)"), ("ness = 60", "ness = 9", "style (give --outline off)")],
+)
+def test_one_shard_settles_overlays_and_the_style_of_outlines(old, new, message):
+    Path("shot.toml").write_text(DRESSED)
+    films = shards(2, model="shot.toml")
+    Path("shot.toml").write_text(DRESSED.replace(old, new))
+    rutile("render", "shot.toml", *QUICK, "--shard", "1/2")
+    assert message in refusal("merge", *films, "--outline", "on", "-o", "b.png")
+    assert "no shard 2" in refusal("merge", *films, "--finish-from", "2", "-o", "b.png")
+    rutile("render", "shot.toml", *QUICK, "-o", "a.png")
+    rutile("merge", *films, "--finish-from", "1", "-o", "b.png")
+    assert np.array_equal(read_png("a.png"), read_png("b.png"))
+
+
+def test_no_flag_settles_what_changes_the_samples():
+    films = shards(2, "--background", "transparent")
+    rutile("render", "scene.glb", *QUICK, "--background", "env", "--shard", "1/2")
+    assert "another --background" in refusal("merge", *films, "--background", "transparent", "-o", "b.png")
+
+
 def test_a_draft_is_denoised_when_it_is_merged(monkeypatch):
     render("--quality", "draft")
     with monkeypatch.context() as patch:
