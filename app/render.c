@@ -53,6 +53,15 @@ static void warn_once(render_batch *batch, const rutile_stats *stats) {
     }
 }
 
+/* It is remembered, so that warn_once does not repeat it. */
+static void on_warning(const char *message, void *user) {
+    const render_run *run = user;
+    if (!tfind(message, &run->batch->warnings, by_text))
+        allocated(tsearch(allocated(strdup(message)), &run->batch->warnings, by_text));
+    progress_erase();
+    report_warnings(&message, 1);
+}
+
 static bool on_progress(const rutile_progress *progress, void *user) {
     const render_run *run = user;
     announce_device(run->batch, progress->device);
@@ -80,6 +89,7 @@ static exit_status trace(const request *asked, render_run *run) {
     desc.checkpoint = asked->checkpoint;
     desc.checkpoint_seconds = asked->checkpoint_seconds;
     desc.progress = on_progress;
+    desc.on_warning = on_warning;
     desc.user = run;
     batch->device_known |= desc.device && strcmp(desc.device, "auto") != 0;
     interrupt_catch();

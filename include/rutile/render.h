@@ -70,6 +70,10 @@ typedef bool rutile_progress_function(const rutile_progress *progress, void *use
  * callee's to destroy. */
 typedef void rutile_preview_function(rutile_picture *picture, void *user);
 
+/* Called at once when a checkpoint cannot be saved or used, and when saving works again. It is called on any thread,
+ * one call at a time, perhaps during a call of the two above. Faults are among the picture's warnings too. */
+typedef void rutile_warning_function(const char *message, void *user);
+
 /* What replaces a part of the camera, or of the automatic framing. */
 typedef struct rutile_look {
     bool has_from, has_at, has_aperture;
@@ -149,6 +153,7 @@ typedef struct rutile_render_desc {
      * `reference`, and not in linear formats. */
     rutile_switch meter;
     rutile_meter_reading reading;
+    rutile_warning_function *on_warning;
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 

@@ -2,6 +2,7 @@
 #ifndef BASE_FILE_H
 #define BASE_FILE_H
 
+#include "base/file_lock.h"
 #include "base/span.h"
 
 #include <rutile/rutile.h>
@@ -33,7 +34,8 @@ void path_turn_backslashes(char *name);
 /* By their text alone, so both must be as realpath gives them. */
 bool path_is_under(const char *path, const char *folder);
 
-/* Fails with RUTILE_WRITE_FAILED if file_replace could not write there. Leaves nothing behind. */
+/* Fails with RUTILE_WRITE_FAILED if file_replace could not write there, and as file_check_unlocked does. Leaves nothing
+ * behind. */
 rutile_status file_check_writable(const char *path, rutile_error *error);
 
 /* The file at `path` is the old one or the new one, never a part of either. It keeps its mode, and a symbolic link is
@@ -42,6 +44,10 @@ rutile_status file_replace(const char *path, const void *bytes, size_t size, rut
 
 /* The same, and on return the new file outlasts a loss of power. */
 rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error);
+
+/* As file_replace_durably, after file_lock_take. The lock moves to the new file. */
+rutile_status file_replace_locked(const char *path, const void *bytes, size_t size, file_lock *lock,
+                                  rutile_error *error);
 
 /* Waits until no thread has a temporary file, and makes all later writes fail. A signal handler may call it. */
 void file_stop_writes(void);

@@ -23,7 +23,9 @@ typedef struct write_target {
     int folder; /* a descriptor, so that no path has to grow beyond PATH_MAX */
     char name[NAME_MAX + 1];
     bool exists;
-    struct stat facts; /* if it exists */
+    struct stat facts;   /* if it exists */
+    file_lock *new_lock; /* for the new file, or NULL */
+    bool must_be_new;    /* a file that has appeared there is not replaced */
 } write_target;
 
 /* Moves the target along `path`, which starts from its present folder and is cut in two. */
@@ -109,7 +111,8 @@ static void next_temporary_name(char name[TEMPORARY_NAME_SIZE]) {
 static int fill(const write_target *target, int descriptor, byte_span content, bool keep) {
     /* Some file systems have no modes, and that is no reason to lose a picture. */
     if (target->exists) fchmod(descriptor, target->facts.st_mode & ACCESSPERMS);
-    int cause = write_all(descriptor, content);
+    int cause = target->new_lock ? file_lock_new_file(target->new_lock, descriptor) : 0;
+    if (!cause) cause = write_all(descriptor, content);
     return keep && !cause && fsync(descriptor) != 0 ? errno : cause;
 }
 
@@ -129,12 +132,22 @@ static int write_named(const write_target *target, char name[TEMPORARY_NAME_SIZE
     return descriptor < 0 ? errno : close_after(descriptor, fill(target, descriptor, content, keep));
 }
 
+/* A link fails if the name is taken, also on NFS, which has no RENAME_NOREPLACE. FAT has no links. */
+static int take_name(const write_target *target, const char *name) {
+    if (target->must_be_new) {
+        if (linkat(target->folder, name, target->folder, target->name, 0) == 0)
+            return unlinkat(target->folder, name, 0) == 0 ? 0 : errno;
+        if (errno == EEXIST) return EEXIST;
+    }
+    return renameat(target->folder, name, target->folder, target->name) == 0 ? 0 : errno;
+}
+
 /* Gives the content a temporary name, and then the target's if `keep`. `unnamed` holds the content, or is negative. */
 static int rename_into_place(const write_target *target, int unnamed, byte_span content, bool keep) {
     char name[TEMPORARY_NAME_SIZE];
     next_temporary_name(name);
     int cause = unnamed >= 0 && link_unnamed(target, unnamed, name) ? 0 : write_named(target, name, content, keep);
-    if (keep && !cause && renameat(target->folder, name, target->folder, target->name) != 0) cause = errno;
+    if (keep && !cause) cause = take_name(target, name);
     if (!keep || cause) unlinkat(target->folder, name, 0);
     return cause;
 }
@@ -165,27 +178,44 @@ static int sync_folder(const write_target *target) {
 typedef enum write_kind { WRITE_AS_TRIAL, WRITE_WHOLE, WRITE_DURABLY } write_kind;
 
 /* The check and the real write take the same steps, so that they agree. */
-static rutile_status write_path(const char *path, byte_span content, write_kind kind, rutile_error *error) {
+static rutile_status write_path(const char *path, byte_span content, write_kind kind, file_lock *lock,
+                                rutile_error *error) {
+    TRY(lock ? file_lock_take(lock, path, error) : file_check_unlocked(path, error));
+    file_lock new_lock = {0};
     bool keep = kind != WRITE_AS_TRIAL;
     write_target target;
     int cause = find_target(path, &target);
+    target.new_lock = lock ? &new_lock : NULL;
+    target.must_be_new = lock && !lock->is_open;
     if (!cause) cause = check_permission(&target);
     if (!cause && !is_stream(&target)) cause = write_beside(&target, content, keep);
+    if (!cause && lock) {
+        file_lock_release(lock);
+        *lock = new_lock;
+    } else {
+        file_lock_release(&new_lock);
+    }
     if (!cause && is_stream(&target) && keep) cause = write_stream(&target, content);
     if (!cause && !is_stream(&target) && kind == WRITE_DURABLY) cause = sync_folder(&target);
     if (target.folder != AT_FDCWD) close(target.folder);
+    if (cause == EEXIST) TRY(file_check_unlocked(path, error));
     return cause ? FAIL(error, RUTILE_WRITE_FAILED, "%s: cannot be written: %s", path, strerror(cause)) : RUTILE_OK;
 }
 
 rutile_status file_check_writable(const char *path, rutile_error *error) {
     static const uint8_t one_byte; /* a full disk still takes an empty file */
-    return write_path(path, (byte_span){&one_byte, 1}, WRITE_AS_TRIAL, error);
+    return write_path(path, (byte_span){&one_byte, 1}, WRITE_AS_TRIAL, NULL, error);
 }
 
 rutile_status file_replace(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_WHOLE, error);
+    return write_path(path, (byte_span){bytes, size}, WRITE_WHOLE, NULL, error);
 }
 
 rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, error);
+    return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, NULL, error);
+}
+
+rutile_status file_replace_locked(const char *path, const void *bytes, size_t size, file_lock *lock,
+                                  rutile_error *error) {
+    return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, lock, error);
 }

@@ -3,9 +3,23 @@
 #include "base/error.h"
 #include "base/file.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum { WARNING_SIZE = 1024 };
+
+static void tell(const checkpoint *c, const char *message) {
+    if (c->desc->on_warning) c->desc->on_warning(message, c->desc->user);
+}
+
+static void warn(const checkpoint *c, const char *subject, const char *what, const char *why) {
+    char message[WARNING_SIZE];
+    snprintf(message, sizeof message, "%s: %s%s", subject, what, why);
+    warnings_add(c->warnings, "%s", message);
+    tell(c, message);
+}
 
 static rutile_status check_is_own(const checkpoint *c, const film *f, rutile_error *error) {
     const film_label *own = c->label, *found = &c->found.label;
@@ -36,16 +50,24 @@ static const char *reason_to_start_again(const stored_film *found, const rutile_
     return window_holds(film_window(&found->film), needed) ? NULL : "its margin is too narrow for so many samples";
 }
 
-rutile_status checkpoint_open(checkpoint *c, const rutile_render_desc *desc, rutile_window needed, film *f,
-                              rutile_error *error) {
+rutile_status checkpoint_claim(checkpoint *c, rutile_error *error) {
     TRY(file_check_writable(c->path, error));
+    return file_lock_take(&c->lock, c->path, error);
+}
+
+rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, rutile_error *error) {
+    TRY(file_lock_take(&c->lock, c->path, error)); /* the file may have appeared since the claim */
     struct stat facts;
     if (stat(c->path, &facts) != 0 || (S_ISREG(facts.st_mode) && facts.st_size == 0)) return RUTILE_OK;
     TRY(film_file_read(c->path, &c->found, error));
+    if (c->found.is_checkpoint && c->found.mark.pass_end == 0) { /* it has no samples to lose */
+        stored_film_free(&c->found);
+        return RUTILE_OK;
+    }
     TRY(error_at(error, check_is_own(c, f, error), "%s", c->path));
-    const char *reason = reason_to_start_again(&c->found, desc, needed);
+    const char *reason = reason_to_start_again(&c->found, c->desc, needed);
     if (reason) {
-        warnings_add(c->warnings, "%s: the render started again, since %s", c->path, reason);
+        warn(c, c->path, "the render started again, since ", reason);
         stored_film_free(&c->found);
         return RUTILE_OK;
     }
@@ -56,8 +78,7 @@ rutile_status checkpoint_open(checkpoint *c, const rutile_render_desc *desc, rut
     return RUTILE_OK;
 }
 
-rutile_status checkpoint_resume(checkpoint *c, ledger *l, rutile_error *error) {
-    if (!c->found.is_checkpoint) return RUTILE_OK;
+static rutile_status resume(checkpoint *c, ledger *l, rutile_error *error) {
     const adaptive_state *stored = &c->found.adaptive;
     if (l->adaptive.running) {
         size_t pixels = film_pixel_count(l->job.film);
@@ -72,6 +93,26 @@ rutile_status checkpoint_resume(checkpoint *c, ledger *l, rutile_error *error) {
     return RUTILE_OK;
 }
 
+static rutile_status save_first(checkpoint *c, const ledger *l, rutile_error *error) {
+    rutile_error own;
+    TRY(checkpoint_copy(c, l, error));
+    rutile_status status = checkpoint_save(c, &own);
+    if (status == RUTILE_BAD_FILE) return FAIL(error, status, "%s", own.message); /* another render came first */
+    checkpoint_report(c, status, &own);
+    return RUTILE_OK;
+}
+
+rutile_status checkpoint_start(checkpoint *c, ledger *l, rutile_error *error) {
+    if (c->found.is_checkpoint)
+        TRY(resume(c, l, error));
+    else if (!c->lock.is_open)
+        TRY(save_first(c, l, error));
+    if (c->lock.failure)
+        warn(c, c->path,
+             "nothing keeps another render from using it, since it cannot be locked: ", strerror(c->lock.failure));
+    return RUTILE_OK;
+}
+
 rutile_status checkpoint_copy(checkpoint *c, const ledger *l, rutile_error *error) {
     stored_film now = {*c->label, *l->job.film, *c->overlays, .is_checkpoint = true, .adaptive = l->adaptive};
     now.label.is_finished = l->is_done;
@@ -83,13 +124,27 @@ rutile_status checkpoint_copy(checkpoint *c, const ledger *l, rutile_error *erro
 }
 
 rutile_status checkpoint_save(checkpoint *c, rutile_error *error) {
-    TRY(film_file_save(&c->copy, c->path, error));
+    TRY(film_file_save_locked(&c->copy, c->path, &c->lock, error));
     c->saved_paths = c->copied_paths;
     c->is_saved = true;
     return RUTILE_OK;
 }
 
+void checkpoint_report(checkpoint *c, rutile_status status, const rutile_error *error) {
+    c->last_save_worked = status == RUTILE_OK;
+    if (status != RUTILE_OK && strcmp(error->message, c->failure.message) != 0) {
+        warn(c, "a checkpoint was missed", error->message, "; the render goes on, and tries again");
+        c->failure = *error;
+    } else if (status == RUTILE_OK && *c->failure.message) {
+        char message[WARNING_SIZE];
+        snprintf(message, sizeof message, "%s: the checkpoint is being saved again", c->path);
+        tell(c, message);
+        c->failure = (rutile_error){0};
+    }
+}
+
 void checkpoint_close(checkpoint *c) {
+    file_lock_release(&c->lock);
     stored_film_free(&c->found);
     free(c->copy.items);
 }

@@ -233,10 +233,19 @@ rutile_status film_file_encode(const stored_film *stored, film_bytes *bytes, rut
     return p.lacks_memory ? FAIL_MEMORY(error) : RUTILE_OK;
 }
 
-rutile_status film_file_save(film_bytes *bytes, const char *path, rutile_error *error) {
+/* Gives the size of the file. */
+static size_t add_checksum(film_bytes *bytes) {
     uint64_t checksum = XXH3_64bits(bytes->items, bytes->count);
     memcpy(bytes->items + bytes->count, &checksum, CHECKSUM_SIZE); /* pass_bytes left room */
-    return file_replace_durably(path, bytes->items, bytes->count + CHECKSUM_SIZE, error);
+    return bytes->count + CHECKSUM_SIZE;
+}
+
+rutile_status film_file_save(film_bytes *bytes, const char *path, rutile_error *error) {
+    return file_replace_durably(path, bytes->items, add_checksum(bytes), error);
+}
+
+rutile_status film_file_save_locked(film_bytes *bytes, const char *path, file_lock *lock, rutile_error *error) {
+    return file_replace_locked(path, bytes->items, add_checksum(bytes), lock, error);
 }
 
 static rutile_status decode(byte_span file, stored_film *stored, rutile_error *error) {

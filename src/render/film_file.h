@@ -2,6 +2,7 @@
 #ifndef RENDER_FILM_FILE_H
 #define RENDER_FILM_FILE_H
 
+#include "base/file_lock.h"
 #include "render/label.h"
 #include "render/ledger.h"
 #include "scene/raster.h"
@@ -27,5 +28,6 @@ typedef ARRAY(uint8_t) film_bytes;
 /* Writing has two steps, since only the first needs the film to stand still. It replaces what `bytes` held. */
 rutile_status film_file_encode(const stored_film *stored, film_bytes *bytes, rutile_error *error);
 rutile_status film_file_save(film_bytes *bytes, const char *path, rutile_error *error);
+rutile_status film_file_save_locked(film_bytes *bytes, const char *path, file_lock *lock, rutile_error *error);
 
 #endif

@@ -10,6 +10,9 @@
 #define SAVE_SECONDS 3.0
 #define SAVE_SHARE 0.05
 
+/* Until a save has worked, and again after one fails, the next comes this soon. */
+#define RETRY_SECONDS 1.0
+
 /* False once it must end. */
 static bool rest(keeper *k, double seconds) {
     for (double until = seconds_now() + seconds; !k->must_end && seconds_now() < until;)
@@ -28,16 +31,20 @@ static rutile_status save(tracing *t, checkpoint *c, double *seconds, rutile_err
     return status;
 }
 
-/* A disk that is full for a while is no reason to give up the samples, so a failure is only a warning. */
+static double interval(const checkpoint *c, double saving) {
+    double asked = c->desc->checkpoint_seconds, usual = asked > 0 ? asked : MAX(SAVE_SECONDS, saving / SAVE_SHARE);
+    return c->last_save_worked ? usual : MIN(usual, MAX(RETRY_SECONDS, saving / SAVE_SHARE));
+}
+
 static void *keep(void *context) {
     keeper *k = context;
     tracing *t = k->tracing;
-    double asked = t->ledger->job.desc->checkpoint_seconds, saving = 0;
+    double saving = 0;
     pthread_mutex_lock(&t->lock);
-    while (rest(k, asked > 0 ? asked : MAX(SAVE_SECONDS, saving / SAVE_SHARE))) {
+    while (rest(k, interval(k->checkpoint, saving))) {
         rutile_error error;
-        if (checkpoint_is_behind(k->checkpoint, t->ledger) && save(t, k->checkpoint, &saving, &error) != RUTILE_OK)
-            warnings_add(k->checkpoint->warnings, "a checkpoint was missed: %s", error.message);
+        if (checkpoint_is_behind(k->checkpoint, t->ledger))
+            checkpoint_report(k->checkpoint, save(t, k->checkpoint, &saving, &error), &error);
     }
     pthread_mutex_unlock(&t->lock);
     return NULL;

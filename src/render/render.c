@@ -104,13 +104,12 @@ static rutile_status report_preparing(const render_run *run) {
 static rutile_status open_film(render_run *run) {
     rutile_picture *picture = run->picture;
     checkpoint *kept = &run->checkpoint;
-    *kept = (checkpoint){run->desc->checkpoint, &picture->label, &picture->overlays, .warnings = &run->staged.warnings};
     TRY(film_create(&run->staged, with_margin(run, kept->path ? CHECKPOINT_HEADROOM : 1), run->crew->threads,
                     &picture->film, run->error));
-    if (kept->path) TRY(checkpoint_open(kept, run->desc, with_margin(run, 1), &picture->film, run->error));
+    if (kept->path) TRY(checkpoint_open(kept, with_margin(run, 1), &picture->film, run->error));
     TRY(ledger_open(&run->ledger, (ledger_job){run->desc, &picture->film, run->gauge.judge, run->gauge.context},
                     run->error));
-    return checkpoint_resume(kept, &run->ledger, run->error);
+    return kept->path ? checkpoint_start(kept, &run->ledger, run->error) : RUTILE_OK;
 }
 
 /* Whatever ends the tracing, the checkpoint is saved. A failure to save hides only a cancel. */
@@ -176,6 +175,9 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     double start = seconds_now();
     if (!run->partner && desc->device && strcmp(desc->device, "none") == 0)
         return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
+    run->checkpoint =
+        (checkpoint){desc->checkpoint, desc, &picture->label, &picture->overlays, .warnings = &run->staged.warnings};
+    if (desc->checkpoint) TRY(checkpoint_claim(&run->checkpoint, run->error));
     TRY(crew_open(run->crew, desc->device, desc->threads, session->open ? session->open : device_open, run->error));
     meter_open(&session->meter, run->crew);
     TRY(stage_and_meter(run, session, scene));

@@ -2,6 +2,7 @@
 
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -11,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.command import inputs
-from tests.command.running import ENDLESS, HANG_SECONDS, QUICK, RUTILE, read_json, refusal, render, rutile
+from tests.command.running import ENDLESS, HANG_SECONDS, QUICK, RUTILE, Process, read_json, refusal, render, rutile
 
 KEPT = ["--checkpoint", "kept.film"]
 ADAPTIVE = ["--noise", "0.1", "--min-samples", "4"]
@@ -140,6 +141,95 @@ def test_a_full_disk_costs_neither_the_picture_nor_the_old_checkpoint():
     assert "kept.film: cannot be written" in result.stderr
     assert Path("scene.png").exists()
     assert merged_stats()["film_hash"] == first.film
+
+
+@pytest.fixture
+def start():
+    """Starts a render that goes on until it is stopped."""
+    started = []
+
+    def start_one(*flags):
+        started.append(Process("render", "scene.glb", *QUICK, "--samples", "1048576", "--threads", "1", *flags))
+        return started[-1]
+
+    yield start_one
+    for each in started:
+        each.process.kill()
+        each.process.wait()
+
+
+def wait_for(name):
+    deadline = time.monotonic() + HANG_SECONDS
+    while not Path(name).exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+@pytest.mark.parametrize("is_resumed", [False, True])
+def test_a_checkpoint_that_does_not_fit_is_reported_at_the_start(start, is_resumed):
+    if is_resumed:
+        render(*KEPT)
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (8000, before[1]))
+    try:
+        running = start(*KEPT, "--checkpoint-every", "3600")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    running.says("warning: .*kept.film: cannot be written")
+    resource.prlimit(running.process.pid, resource.RLIMIT_FSIZE, before)
+    running.says("kept.film: the checkpoint is being saved again")
+    assert merged_stats()["mean_samples"] > 0
+
+
+def test_a_folder_that_goes_is_reported_at_once_and_only_once(start):
+    Path("kept").mkdir()
+    flags = ["--checkpoint", "kept/a.film", "--checkpoint-every", "0.01"]
+    running = start(*flags)
+    wait_for("kept/a.film")
+    Path("kept").rename("gone")
+    shutil.rmtree("gone", ignore_errors=True)
+    running.says("warning: .*kept/a.film: cannot be written: No such file")
+    time.sleep(0.3)
+    Path("kept").mkdir()
+    running.says("being saved again")
+    assert "is in use" in start(*flags).ends(2)
+    running.process.terminate()
+    assert running.ends(1).count("cannot be written") == 1
+
+
+def test_a_checkpoint_in_use_is_refused_until_its_render_is_killed(start):
+    first = start(*KEPT, "--checkpoint-every", "0.001")
+    wait_for("kept.film")
+    Path("link.film").symlink_to("kept.film")
+    Path("here").symlink_to(".")
+    names = ["kept.film", "./kept.film", "link.film", "here/kept.film", Path("kept.film").resolve()]
+    others = [start("--checkpoint", name) for name in names] + [start("-o", "kept.film")]
+    for other in others:
+        assert "is in use as the checkpoint of another render" in other.ends(2)
+    assert merged_stats()["mean_samples"] > 0
+    first.process.kill()
+    first.process.wait()
+    with saved_anew("--samples", "1048576") as process:
+        assert process.poll() is None
+
+
+def test_of_renders_that_start_together_one_gets_the_checkpoint(start):
+    renders = [start(*KEPT) for _ in range(4)]
+    deadline = time.monotonic() + HANG_SECONDS
+    while len(running := [each for each in renders if each.process.poll() is None]) > 1:
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    assert sum("is in use" in each.ends(2) for each in renders if each not in running) == 3
+    running[0].process.kill()
+    running[0].process.wait()
+    assert sorted(path.name for path in Path().iterdir()) == ["kept.film", "scene.glb"]
+
+
+def test_a_checkpoint_without_samples_stands_in_no_way():
+    words = ["--device", "none", "--listen", "127.0.0.1:0", "--time-limit", "0.01", "--seed", "1"]
+    rutile("serve", "scene.glb", *QUICK, *KEPT, *words, status=1)
+    assert merged_stats()["mean_samples"] == 0
+    assert render(*KEPT).film == render().film
 
 
 def test_each_frame_and_input_has_a_checkpoint_of_its_own():

@@ -157,6 +157,26 @@ TEST(an_unfinished_shard_is_not_merged) {
     assert_fails(rutile_picture_merge(&path, 1, NULL, &picture, &test_error), RUTILE_BAD_FILE, "1/2 is unfinished");
 }
 
+static bool render_again(const rutile_progress *progress, void *user) {
+    if (progress->fraction < 1) return true;
+    rutile_picture *picture;
+    assert_fails(render_with(NULL, kept_render(scratch_path("shared.film")), &picture), RUTILE_BAD_FILE, "is in use");
+    *(bool *)user = true;
+    return true;
+}
+
+TEST(two_renders_of_one_process_cannot_share_a_checkpoint) {
+    bool was_tried = false;
+    rutile_render_desc desc = kept_render(scratch_path("shared.film"));
+    desc.progress = render_again;
+    desc.user = &was_tried;
+    rutile_picture *picture;
+    assert_ok(render_with(NULL, desc, &picture));
+    rutile_picture_destroy(picture);
+    assert_true(was_tried);
+    assert_goes_on_to_the_lone_film(desc.checkpoint);
+}
+
 TEST(padding_is_no_part_of_a_job) {
     _Static_assert(offsetof(sun_data, illuminant) + sizeof(uint) < sizeof(sun_data), "a sun ends in padding");
     sun_data suns[300] = {0};

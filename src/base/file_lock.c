@@ -1,0 +1,89 @@
+#include "base/file_lock.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A process that has been killed takes a moment to close its files, so a refusal takes a second. */
+enum { TRIES = 20, PAUSE_MILLISECONDS = 50 };
+
+/* One byte beyond the end of any file, since on SMB a lock keeps readers from the bytes that it covers. */
+#define LOCKED_BYTE (INT64_MAX - 1)
+#define WRITE_LOCK \
+    { .l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = LOCKED_BYTE, .l_len = 1 }
+
+static rutile_status refuse(const char *path, rutile_error *error) {
+    return FAIL(error, RUTILE_BAD_FILE, "%s: is in use as the checkpoint of another render, which is still running",
+                path);
+}
+
+static bool is_regular(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+static bool names_open_file(const char *path, int descriptor) {
+    struct stat named, opened;
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && named.st_dev == opened.st_dev &&
+           named.st_ino == opened.st_ino;
+}
+
+/* Takes over the descriptor. False if the file is locked elsewhere. */
+static bool hold(file_lock *lock, int descriptor) {
+    struct flock range = WRITE_LOCK;
+    *lock = (file_lock){true, descriptor, fcntl(descriptor, F_OFD_SETLK, &range) == 0 ? 0 : errno};
+    return lock->failure != EAGAIN && lock->failure != EACCES;
+}
+
+rutile_status file_lock_take(file_lock *lock, const char *path, rutile_error *error) {
+    if (lock->is_open && names_open_file(path, lock->descriptor)) return RUTILE_OK;
+    file_lock_release(lock);
+    for (int tries = 0; is_regular(path); tries++) {
+        if (tries == TRIES) return refuse(path, error);
+        int descriptor = open(path, O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+        if (descriptor < 0) return FAIL(error, RUTILE_WRITE_FAILED, "%s: cannot be written: %s", path, strerror(errno));
+        /* Its owner may have replaced the file since it was opened, and so have let go of this one. */
+        if (hold(lock, descriptor) && names_open_file(path, descriptor)) break;
+        file_lock_release(lock);
+        poll(NULL, 0, PAUSE_MILLISECONDS);
+    }
+    return RUTILE_OK;
+}
+
+static bool may_be_locked(const char *path) {
+    int descriptor = is_regular(path) ? open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC) : -1;
+    if (descriptor < 0) return false;
+    struct flock range = WRITE_LOCK;
+    bool is_locked =
+        fcntl(descriptor, F_OFD_GETLK, &range) == 0 && range.l_type == F_WRLCK && range.l_start == LOCKED_BYTE;
+    bool was_replaced = !names_open_file(path, descriptor);
+    close(descriptor);
+    return is_locked || was_replaced;
+}
+
+rutile_status file_check_unlocked(const char *path, rutile_error *error) {
+    for (int tries = 0; may_be_locked(path); tries++) {
+        if (tries == TRIES) return refuse(path, error);
+        poll(NULL, 0, PAUSE_MILLISECONDS);
+    }
+    return RUTILE_OK;
+}
+
+int file_lock_new_file(file_lock *lock, int descriptor) {
+    file_lock_release(lock);
+    int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (copy < 0) return errno;
+    hold(lock, copy);
+    return 0;
+}
+
+void file_lock_release(file_lock *lock) {
+    if (lock->is_open) close(lock->descriptor);
+    *lock = (file_lock){0};
+}
