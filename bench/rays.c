@@ -92,7 +92,8 @@ static void trace_by_embree(contest *c, bool any_will_do) {
 /* ---- Rutile ---- */
 
 static void trace_some(contest *c, const ray_query *rays, uint32_t count, bool any_will_do, path_batch *batch) {
-    c->trace(&(trace_batch){&c->view, &c->bvh, rays, batch->hits, batch->dimmings, count, any_will_do, c->stacks});
+    c->trace(
+        &(trace_batch){&c->view, &c->bvh, rays, batch->hits, batch->optical_depths, count, any_will_do, c->stacks});
 }
 
 static void trace_by_rutile(contest *c, bool any_will_do) {

@@ -9,6 +9,6 @@ function(embed_page folder output)
     string(APPEND rows "    {\"${name}\", ${symbol}, ${symbol}_end},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${output} @ONLY
-       CONTENT "#include \"view/site.h\"\n\n@contents@\nconst page_file page_files[] = {\n@rows@    {0},\n};\n")
+       CONTENT "#include \"view/routes.h\"\n\n@contents@\nconst page_file page_files[] = {\n@rows@    {0},\n};\n")
   set_source_files_properties(${output} PROPERTIES OBJECT_DEPENDS "${paths}")
 endfunction()

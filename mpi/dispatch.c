@@ -36,7 +36,7 @@ static bool rest(dispatcher *d, bool may_sleep) {
 
 static void fail(dispatcher *d, const rutile_error *why) {
     d->has_failed = true;
-    partner_fail(d->job.tracing, why);
+    remote_executor_fail(d->job.tracing, why);
 }
 
 /* ---- Units ---- */
@@ -50,17 +50,17 @@ static bool write_order(dispatcher *d, work_unit unit, pixel_work work, sent_uni
     return true;
 }
 
-static bool hold(dispatcher *d, ticket taken) {
+static bool hold(dispatcher *d, lease taken) {
     d->held_rows = area_union(d->held.count > 0 ? d->held_rows : taken.unit, taken.unit);
     return ARRAY_PUSH(d->held, taken.number);
 }
 
-static void send_unit(dispatcher *d, int index, partner_asker asker) {
+static void send_unit(dispatcher *d, int index, remote_executor_asker asker) {
     follower_record *f = &d->followers[index];
     sent_unit *sent = &f->units[f->sent % UNITS_IN_FLIGHT];
-    ticket taken;
+    lease taken;
     pixel_work work;
-    if (!partner_take(d->job.tracing, asker, &taken, &d->pixels, &work)) return;
+    if (!remote_executor_take(d->job.tracing, asker, &taken, &d->pixels, &work)) return;
     if (!write_order(d, taken.unit, work, sent) || !hold(d, taken)) {
         fail(d, &MEMORY_ERROR);
         return;
@@ -83,7 +83,8 @@ static void send_units(dispatcher *d) {
         for (int i = 0; i < d->count && !d->has_failed; i++) {
             const follower_record *f = &d->followers[i];
             double own = f->speed.paths_a_second;
-            if (f->sent - f->answered == depth) send_unit(d, i, (partner_asker){&f->speed, all - own, own == fastest});
+            if (f->sent - f->answered == depth)
+                send_unit(d, i, (remote_executor_asker){&f->speed, all - own, own == fastest});
         }
     }
 }
@@ -139,7 +140,7 @@ static void order_all(const dispatcher *d, order_kind kind) {
     for (int rank = 1; rank <= d->count; rank++) MPI_Send(&o, sizeof o, MPI_BYTE, rank, TAG_ORDER, MPI_COMM_WORLD);
 }
 
-/* The ledger ends its newest tickets the fastest. */
+/* The scheduler ends its newest leases the fastest. */
 static int newest_first(const void *a, const void *b) {
     uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
     return (first < second) - (first > second);
@@ -150,7 +151,7 @@ static void deliver(dispatcher *d) {
     order_all(d, ORDER_REDUCE);
     reduce_sums(rows, true);
     qsort(d->held.items, d->held.count, sizeof *d->held.items, newest_first);
-    bool is_in_film = partner_deliver(d->job.tracing, d->held.items, d->held.count, rows, d->held_tally);
+    bool is_in_film = remote_executor_deliver(d->job.tracing, d->held.items, d->held.count, rows, d->held_tally);
     memset(rows.sums, 0, film_word_count(rows) * sizeof *rows.sums);
     for (int i = 0; i < d->count; i++) {
         if (is_in_film) d->workers[i].paths += d->followers[i].held_paths;
@@ -162,7 +163,7 @@ static void deliver(dispatcher *d) {
 
 /* One is due at a time limit, since the render looks at its clock when sums come in. */
 static void plan_reduction(dispatcher *d, double cost) {
-    double now = seconds_now(), limit = now + partner_seconds_left(d->job.tracing);
+    double now = seconds_now(), limit = now + remote_executor_seconds_left(d->job.tracing);
     double usual = fmin(fmax(now - d->start, FIRST_REDUCTION_SECONDS), LATER_REDUCTION_SECONDS);
     d->reduce_at = fmin(now + fmax(usual, cost / REDUCTION_SHARE), limit > now ? limit : INFINITY);
 }

@@ -3,7 +3,7 @@
 #define MPI_DISPATCH_H
 
 #include "mpi/protocol.h"
-#include "render/partner.h"
+#include "render/remote_executor.h"
 
 #include <pthread.h>
 
@@ -24,7 +24,7 @@ typedef struct follower_record {
 } follower_record;
 
 typedef struct dispatcher {
-    partner_job job;
+    remote_executor_job job;
     int count;                  /* of followers. Those below have one for each, so rank 1's is the first */
     follower_record *followers; /* these start with their speeds' first two fields */
     rutile_worker *workers;
@@ -32,7 +32,7 @@ typedef struct dispatcher {
 
     pixel_list pixels;
     size_t units_in_flight;
-    ARRAY(uint64_t) held; /* tickets whose sums the followers have, or are making */
+    ARRAY(uint64_t) held; /* leases whose sums the followers have, or are making */
     work_unit held_rows;
     bulk_bytes mask;
     work_tally held_tally;

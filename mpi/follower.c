@@ -54,7 +54,7 @@ static rutile_status prepare(follower *f) {
 static void receive_arrays(follower *f) {
     static uint8_t room[MAX_PACKED_PIECE];
     array_set own = has_failed(f) ? 0 : f->cache.missing, all = share_missing(own);
-    for (uint32_t array = 0; array < SHIPPED_ARRAY_COUNT; array++) {
+    for (uint32_t array = 0; array < TRANSFERRED_ARRAY_COUNT; array++) {
         for (uint32_t i = 0; (all >> array & 1) && i < manifest_piece_count(&f->job.manifest, array); i++) {
             packed_piece piece = {room, 0};
             share_piece(&piece);
@@ -65,7 +65,7 @@ static void receive_arrays(follower *f) {
 }
 
 static rutile_status load(follower *f) {
-    TRY(shipment_assemble(&f->cache, &f->staged, &f->failure));
+    TRY(scene_transfer_assemble(&f->cache, &f->staged, &f->failure));
     device_job job = {&f->staged, f->film, f->job.pipeline, f->job.submission_limit};
     return f->device->kind->load(f->device, &job, &f->failure);
 }

@@ -1,4 +1,4 @@
-/* The followers as a render's partner: how each of their jobs starts and ends. */
+/* The followers as a render's remote executor: how each of their jobs starts and ends. */
 #include "base/error.h"
 #include "mpi/dispatch.h"
 #include "mpi/placement.h"
@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct leader {
-    partner base;
+    remote_executor base;
     int rank_count;
     greeting *greetings; /* this and the next have one for each rank, the leader's own unused */
     rutile_worker *workers;
@@ -17,7 +17,7 @@ typedef struct leader {
     pthread_t thread;
 } leader;
 
-static rutile_status write_briefing(const partner_job *job, briefing *b, rutile_error *error) {
+static rutile_status write_briefing(const remote_executor_job *job, briefing *b, rutile_error *error) {
     const rutile_render_desc *desc = job->desc;
     const char *name = !desc->device || strcmp(desc->device, "none") == 0 ? "auto" : desc->device;
     if (strchr(name, ','))
@@ -32,24 +32,24 @@ static rutile_status write_briefing(const partner_job *job, briefing *b, rutile_
 
 /* A piece that cannot be packed goes out empty, since the followers wait for it. */
 static rutile_status send_scene(const staged_scene *staged, briefing *b, rutile_error *error) {
-    shipment scene;
+    scene_transfer scene;
     rutile_status status = RUTILE_OK;
-    shipment_create(staged, &scene);
+    scene_transfer_create(staged, &scene);
     b->manifest = scene.manifest;
     share_briefing(b);
     array_set missing = share_missing(0);
-    for (uint32_t array = 0; array < SHIPPED_ARRAY_COUNT; array++) {
+    for (uint32_t array = 0; array < TRANSFERRED_ARRAY_COUNT; array++) {
         for (uint32_t i = 0; (missing >> array & 1) && i < manifest_piece_count(&b->manifest, array); i++) {
             packed_piece piece;
-            if (status == RUTILE_OK) status = shipment_piece(&scene, array, i, &piece, error);
+            if (status == RUTILE_OK) status = scene_transfer_piece(&scene, array, i, &piece, error);
             share_piece(status == RUTILE_OK ? &piece : &(packed_piece){0});
         }
     }
-    shipment_free(&scene);
+    scene_transfer_free(&scene);
     return status;
 }
 
-static rutile_status start_dispatcher(leader *l, const partner_job *job, rutile_error *error) {
+static rutile_status start_dispatcher(leader *l, const remote_executor_job *job, rutile_error *error) {
     dispatcher *d = &l->dispatcher;
     d->job = *job;
     d->followers = array_zeroed((size_t)d->count, sizeof *d->followers);
@@ -83,7 +83,7 @@ static void end_job(leader *l) {
     pthread_mutex_destroy(&d->lock);
 }
 
-static rutile_status begin(partner *self, const partner_job *job, rutile_error *error) {
+static rutile_status begin(remote_executor *self, const remote_executor_job *job, rutile_error *error) {
     leader *l = (leader *)self;
     briefing b = {0};
     TRY(write_briefing(job, &b, error));
@@ -99,9 +99,9 @@ static rutile_status begin(partner *self, const partner_job *job, rutile_error *
     return status;
 }
 
-static void wake(partner *self) { dispatcher_wake(&((leader *)self)->dispatcher, false); }
+static void wake(remote_executor *self) { dispatcher_wake(&((leader *)self)->dispatcher, false); }
 
-static void end(partner *self) {
+static void end(remote_executor *self) {
     leader *l = (leader *)self;
     dispatcher_wake(&l->dispatcher, true);
     pthread_join(l->thread, NULL);
@@ -115,7 +115,7 @@ rutile_status leader_open(rutile_session **session, rutile_error *error) {
     (*session)->open = open_device_of_rank;
     if (count == 1) return RUTILE_OK;
     leader *l = array_zeroed(1, sizeof *l);
-    (*session)->partner = (partner *)l;
+    (*session)->remote_executor = (remote_executor *)l;
     if (l) {
         *l = (leader){.base = {.begin = begin, .wake = wake, .end = end},
                       .rank_count = count,
@@ -131,7 +131,7 @@ rutile_status leader_open(rutile_session **session, rutile_error *error) {
 }
 
 void leader_close(rutile_session *session) {
-    leader *l = (leader *)session->partner;
+    leader *l = (leader *)session->remote_executor;
     rutile_session_destroy(session);
     if (!l) return;
     free(l->greetings);

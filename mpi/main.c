@@ -1,4 +1,4 @@
-/* rutile-mpi. Rank 0 is the command as ever, with the other ranks as a partner in each render. */
+/* rutile-mpi. Rank 0 is the command as ever, with the other ranks as a remote executor in each render. */
 #include "app/commands.h"
 #include "app/program.h"
 #include "mpi/ranks.h"

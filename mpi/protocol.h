@@ -7,7 +7,7 @@
 #define MPI_PROTOCOL_H
 
 #include "cluster/bulk.h"
-#include "cluster/shipment.h"
+#include "cluster/scene_transfer.h"
 #include "device/device.h"
 #include "mpi/ranks.h"
 

@@ -31,7 +31,7 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL draco expat fontconfig
 find_library(MESHOPTIMIZER meshoptimizer REQUIRED)
 rutile_layer(formats LIBRARIES PkgConfig::FORMATS ${MESHOPTIMIZER} stdc++)
 # The C++ shims go through the C compiler, so that a project in C alone can add this folder.
-set(shims formats/gltf/draco.cpp formats/image/exr_pixels.cpp formats/toml/parse.cpp)
+set(shims formats/gltf/draco.cpp formats/image/exr_pixels.cpp formats/scene_file/parse.cpp)
 target_sources(rutile_formats PRIVATE ${shims})
 set_source_files_properties(${shims} PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xc++;-std=c++17;-fno-sanitize=vptr,function")
 rutile_layer(finish)
@@ -57,7 +57,7 @@ if(RUTILE_FMA_FLAGS)
 endif()
 set_property(SOURCE scene/gem.c scene/gem_library.c APPEND PROPERTY COMPILE_OPTIONS -ffp-contract=off) # as for ANY_PROCESSOR
 
-set_source_files_properties(verify/trials_on_cpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
+set_source_files_properties(verify/selftest_on_cpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
 include(${PROJECT_SOURCE_DIR}/cmake/fields.cmake)
 write_struct_fields(${PROJECT_BINARY_DIR}/generated/struct_fields.h ${CMAKE_CURRENT_SOURCE_DIR}/kernel/data.h
                     ${CMAKE_CURRENT_SOURCE_DIR}/kernel/pipeline/launch.h)

@@ -30,7 +30,7 @@ endforeach()
 add_subdirectory(fuzz)
 
 # A new build has no times to go by, and would end on one long test with the other processors idle.
-set_tests_properties(transport/furnace scene_files/errors text/pictures gems/carving render/crew
+set_tests_properties(transport/furnace scene_files/errors text/pictures gems/carving render/device_group
                      PROPERTIES COST 100)
 
 # `modules` are relative to the calling folder.

@@ -1,5 +1,5 @@
 /* What the page can have done. */
-#include "view/site.h"
+#include "view/routes.h"
 
 #include "view/refusal.h"
 
@@ -45,16 +45,15 @@ static rutile_status open_drop(site *s, json_t *asked, json_t **reply, rutile_er
     viewer *v = s->viewer;
     if (drops_open(&s->drops, json_string_value(json_object_get(asked, "name")), &v->choices, error))
         return error->status;
-    v->errand = TASK_NONE;
+    v->job = TASK_NONE;
     viewer_wish(v, UPHEAVAL_SCENE);
     *reply = json_pack("{s:I}", "revision", (json_int_t)v->wished.finish);
     return RUTILE_OK;
 }
 
-static rutile_status start_errand(viewer *v, task errand, rutile_error *error) {
-    if (v->errand != TASK_NONE || v->doing == errand)
-        return REFUSE(error, "the last render or plot is still under way");
-    v->errand = errand;
+static rutile_status start_job(viewer *v, task job, rutile_error *error) {
+    if (v->job != TASK_NONE || v->doing == job) return REFUSE(error, "the last render or plot is still under way");
+    v->job = job;
     viewer_announce(v);
     return RUTILE_OK;
 }
@@ -65,19 +64,19 @@ static rutile_status render(site *s, json_t *asked, json_t **reply, rutile_error
     const char *format = json_string_value(json_object_get(asked, "format")), *const *ending = endings;
     while (*ending && (!format || strcmp(format, *ending + 1) != 0)) ending++;
     if (!*ending) return REFUSE(error, "format must be png, jpg, webp or exr");
-    if (start_errand(s->viewer, TASK_RENDERING, error)) return error->status;
-    s->viewer->errand_ending = *ending;
+    if (start_job(s->viewer, TASK_RENDERING, error)) return error->status;
+    s->viewer->job_ending = *ending;
     return RUTILE_OK;
 }
 
 static rutile_status tilt(site *s, json_t *asked, json_t **reply, rutile_error *error) {
     (void)asked, (void)reply;
-    return start_errand(s->viewer, TASK_GAUGING, error);
+    return start_job(s->viewer, TASK_GAUGING, error);
 }
 
 static rutile_status cancel(site *s, json_t *asked, json_t **reply, rutile_error *error) {
     (void)asked, (void)reply, (void)error;
-    s->viewer->errand = TASK_NONE;
+    s->viewer->job = TASK_NONE;
     viewer_announce(s->viewer);
     return RUTILE_OK;
 }

@@ -1,5 +1,5 @@
 /* A scene that fails to load leaves the last one in its place. */
-#include "view/painter.h"
+#include "view/render_thread.h"
 
 #include "text.h"
 
@@ -40,7 +40,7 @@ static json_t *options_of(const rutile_scene *scene) {
     return options;
 }
 
-static void take_scene(painter *p, rutile_scene *scene, const rutile_scene_info *info, const char *folder) {
+static void take_scene(render_thread *p, rutile_scene *scene, const rutile_scene_info *info, const char *folder) {
     viewer *v = p->viewer;
     rutile_session_hold(p->session, scene);
     rutile_scene_destroy(v->scene);
@@ -67,7 +67,7 @@ static void watch_the_broken(watch *w, const char *path, const char *message, st
     free(folder);
 }
 
-void painter_load(painter *p) {
+void render_thread_load(render_thread *p) {
     viewer *v = p->viewer;
     char *path = allocated(strdup(v->choices.file));
     char *folder = v->choices.drop_folder ? allocated(strdup(v->choices.drop_folder)) : NULL;

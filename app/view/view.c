@@ -2,8 +2,8 @@
 #include "commands.h"
 #include "interrupt.h"
 #include "text.h"
-#include "view/door.h"
-#include "view/site.h"
+#include "view/listener.h"
+#include "view/routes.h"
 
 #include <errno.h>
 #include <event2/event.h>
@@ -71,7 +71,7 @@ static void serve_until_interrupted(show *s) {
 
 static exit_status run_threads(show *s) {
     viewer *v = &s->viewer;
-    void *(*const tasks[])(void *) = {painter_run, darkroom_run};
+    void *(*const tasks[])(void *) = {render_thread_run, encoder_thread_run};
     pthread_t threads[2];
     int started = 0, failure = 0;
     while (started < 2 && (failure = pthread_create(&threads[started], NULL, tasks[started], v)) == 0) started++;

@@ -18,7 +18,7 @@ void viewer_wish(viewer *v, upheaval how_much) {
     v->wished.scene += how_much >= UPHEAVAL_SCENE;
     v->wished.trace += how_much >= UPHEAVAL_TRACE;
     v->wished.finish++;
-    v->is_painter_idle &= how_much < UPHEAVAL_TRACE;
+    v->is_render_thread_idle &= how_much < UPHEAVAL_TRACE;
     viewer_announce(v);
 }
 
@@ -66,10 +66,10 @@ void viewer_fill_descs(const viewer *v, rutile_render_desc *render, rutile_finis
 
 static const char *activity_of(const viewer *v) {
     if (v->doing == TASK_LOADING) return "loading";
-    if (v->errand != TASK_NONE) return v->errand == TASK_RENDERING ? "rendering" : "gauging";
+    if (v->job != TASK_NONE) return v->job == TASK_RENDERING ? "rendering" : "gauging";
     if (!v->choices.file) return "empty";
     bool is_developed = !v->plate || (!v->is_plate_new && !v->is_developing && v->developed_for == v->wished.finish);
-    return v->is_painter_idle && is_developed ? "done" : "tracing";
+    return v->is_render_thread_idle && is_developed ? "done" : "tracing";
 }
 
 static json_t *joined(json_t *all, json_t *first, json_t *second, int add(json_t *, json_t *)) {

@@ -1,5 +1,5 @@
-/* What the viewer's three threads share. The first answers the page, the painter loads and traces, and the darkroom
- * turns the painter's pictures into PNGs. */
+/* What the viewer's three threads share. The first answers the page, the render thread loads and traces, and the
+ * encoder thread turns the render thread's pictures into PNGs. */
 #ifndef VIEW_VIEWER_H
 #define VIEW_VIEWER_H
 
@@ -42,13 +42,13 @@ typedef struct viewer {
     /* What the page asks for. */
     choices choices;
     wishes wished;
-    task errand; /* beside the preview */
-    const char *errand_ending;
-    rutile_server *server, *parting_server; /* the painter destroys the second */
+    task job; /* beside the preview */
+    const char *job_ending;
+    rutile_server *server, *parting_server; /* the render thread destroys the second */
 
-    /* The painter's. */
+    /* The render thread's. */
     task doing;
-    bool is_painter_idle;
+    bool is_render_thread_idle;
     rutile_scene *scene; /* the last that loaded */
     json_t *scene_about, *scene_options, *scene_warnings, *trace_warnings, *progress;
     json_t *load_error, *trace_error;
@@ -56,7 +56,7 @@ typedef struct viewer {
     plate *plate;
     parcel result, tilt;
 
-    /* The darkroom's. */
+    /* The encoder thread's. */
     bool is_plate_new, is_developing;
     uint64_t developed_for, developments;
     parcel shown;
@@ -90,10 +90,10 @@ void viewer_free(viewer *v);
 
 /* ---- The threads, which take a viewer ---- */
 
-void *painter_run(void *context);
-void *darkroom_run(void *context);
+void *render_thread_run(void *context);
+void *encoder_thread_run(void *context);
 
 /* Shows the plate, unless a later one is done sooner. It lets go of the lock meanwhile. */
-void darkroom_develop(viewer *v);
+void encoder_thread_encode(viewer *v);
 
 #endif

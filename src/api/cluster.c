@@ -33,7 +33,7 @@ void rutile_server_destroy(rutile_server *server) {
 }
 
 void rutile_session_set_server(rutile_session *session, rutile_server *server) {
-    session->partner = server ? server_partner(server) : NULL;
+    session->remote_executor = server ? server_remote_executor(server) : NULL;
 }
 
 rutile_status rutile_server_status_create(rutile_server *server, const rutile_server_status **status,

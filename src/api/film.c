@@ -33,7 +33,7 @@ static rutile_status meter_as_asked(rutile_picture *picture, rutile_switch meter
 
 static rutile_status finish_as_asked(rutile_picture *picture, const char *path, const rutile_settings *settings,
                                      rutile_error *error) {
-    film_label *label = &picture->label;
+    film_header *label = &picture->label;
     setting_values asked = {.render = default_render, .finish = label->finish};
     if (settings) TRY(settings_lay_over(settings, &asked, error));
     if (asked.render.denoise != RUTILE_AUTO) label->wants_denoising = asked.render.denoise == RUTILE_ON;

@@ -1,7 +1,7 @@
-/* The receiving end of a shipment. */
+/* The receiving end of a scene transfer. */
 #include "base/error.h"
-#include "cluster/checks/checks.h"
-#include "cluster/shipment.h"
+#include "cluster/scene_transfer.h"
+#include "stage/validate/validate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,11 +52,11 @@ rutile_status array_cache_expect(array_cache *cache, const manifest *m, rutile_e
     if (total > cache->limit)
         return FAIL(error, RUTILE_OUT_OF_MEMORY, "the scene takes %.1f MB, and the cache is limited to %.1f MB",
                     (double)total / MEGABYTE, (double)cache->limit / MEGABYTE);
-    if (!ARRAY_RESERVE(cache->arrays, SHIPPED_ARRAY_COUNT)) return FAIL_MEMORY(error);
+    if (!ARRAY_RESERVE(cache->arrays, TRANSFERRED_ARRAY_COUNT)) return FAIL_MEMORY(error);
     drop_unfinished(cache);
     cache->expected = *m;
     cache->missing = 0;
-    for (uint32_t i = 0; i < SHIPPED_ARRAY_COUNT; i++) {
+    for (uint32_t i = 0; i < TRANSFERRED_ARRAY_COUNT; i++) {
         if (m->arrays[i].size == 0) continue;
         cached_array *found = find(cache, m->arrays[i]);
         cached_array newest = found ? take_out(cache, found) : (cached_array){.label = m->arrays[i]};
@@ -69,7 +69,7 @@ rutile_status array_cache_expect(array_cache *cache, const manifest *m, rutile_e
 
 rutile_status array_cache_add_piece(array_cache *cache, uint32_t array, uint32_t piece, const uint8_t *packed,
                                     size_t size, rutile_error *error) {
-    bool is_missing = array < SHIPPED_ARRAY_COUNT && (cache->missing >> array & 1);
+    bool is_missing = array < TRANSFERRED_ARRAY_COUNT && (cache->missing >> array & 1);
     cached_array *entry = is_missing ? find(cache, cache->expected.arrays[array]) : NULL;
     if (!entry || entry->filled != (uint64_t)piece * PIECE_SIZE)
         return FAIL(error, RUTILE_BAD_FILE, "piece %u of the scene's array %u came out of turn", piece, array);
@@ -94,7 +94,7 @@ static void *contents_of(const array_cache *cache, uint32_t array) {
     return label.size > 0 ? find(cache, label)->bytes : NULL;
 }
 
-rutile_status shipment_assemble(const array_cache *cache, staged_scene *staged, rutile_error *error) {
+rutile_status scene_transfer_assemble(const array_cache *cache, staged_scene *staged, rutile_error *error) {
     const manifest *m = &cache->expected;
     *staged = (staged_scene){0};
     if (cache->missing) return FAIL(error, RUTILE_BAD_FILE, "some of the scene's arrays have not come");
@@ -105,10 +105,10 @@ rutile_status shipment_assemble(const array_cache *cache, staged_scene *staged, 
         .fades_shadow = m->fades_shadow != 0,
         .placed_triangles = m->placed_triangles,
     };
-#define BORROW_ARRAY(type, name)                             \
-    staged->name.items = contents_of(cache, SHIPPED_##name); \
-    staged->name.count = m->arrays[SHIPPED_##name].size / sizeof(type);
-    SHIPPED_ARRAYS(BORROW_ARRAY)
+#define BORROW_ARRAY(type, name)                                 \
+    staged->name.items = contents_of(cache, TRANSFERRED_##name); \
+    staged->name.count = m->arrays[TRANSFERRED_##name].size / sizeof(type);
+    TRANSFERRED_ARRAYS(BORROW_ARRAY)
     /* A staged scene always owns this one. */
     staged->meshes.items = array_copy(staged->meshes.items, staged->meshes.count, sizeof(triangle_range));
     rutile_status status = staged->meshes.items || staged->meshes.count == 0 ? RUTILE_OK : FAIL_MEMORY(error);

@@ -2,7 +2,7 @@
 #ifndef CLUSTER_BULK_H
 #define CLUSTER_BULK_H
 
-#include "render/ledger.h"
+#include "render/scheduler.h"
 
 #include <zstd.h>
 

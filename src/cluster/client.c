@@ -4,7 +4,7 @@
 #include "base/threads.h"
 #include "cluster/channel.h"
 #include "cluster/original.h"
-#include "cluster/shipment.h"
+#include "cluster/scene_transfer.h"
 #include "render/speed.h"
 
 #include <stdio.h>
@@ -129,10 +129,10 @@ static rutile_status trace_unit(rutile_client *c, const packet *p, rutile_error 
     }
 
     if (c->held.sums.count == 0) c->hand_in_at = start + HOLD_SECONDS;
-    c->held.sums.tickets[c->held.sums.count++] = p->unit.ticket;
+    c->held.sums.leases[c->held.sums.count++] = p->unit.lease;
     c->held.sums.area = area_union(c->held.sums.area, area);
     uint64_t microseconds = (uint64_t)(1e6 * (end - start));
-    return say(c, &(packet){.id = PACKET_TRACED, .unit = {p->unit.ticket, .microseconds = microseconds}}, error);
+    return say(c, &(packet){.id = PACKET_TRACED, .unit = {p->unit.lease, .microseconds = microseconds}}, error);
 }
 
 static bool should_hand_in(rutile_client *c) {
@@ -146,7 +146,7 @@ static rutile_status load_if_complete(rutile_client *c, rutile_error *error) {
     if (c->cache.missing != 0) return RUTILE_OK;
     c->is_fetching = false;
     show(c, RUTILE_ACTIVITY_BUILDING, 0);
-    TRY(shipment_assemble(&c->cache, &c->staged, error));
+    TRY(scene_transfer_assemble(&c->cache, &c->staged, error));
     work_unit window = c->job.film.window;
     if (!area_holds((work_unit){.width = c->staged.job.frame_width, .height = c->staged.frame_height}, window) ||
         c->job.film.pipeline > RUTILE_PIPELINE_WAVEFRONT)

@@ -2,7 +2,7 @@
 #ifndef CLUSTER_CLIENT_H
 #define CLUSTER_CLIENT_H
 
-#include "render/crew.h"
+#include "render/device_group.h"
 
 rutile_status client_create(const rutile_client_desc *desc, device_opener *open, rutile_client **created,
                             rutile_error *error);

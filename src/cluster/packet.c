@@ -59,7 +59,7 @@ static void carry_card(wire *w, worker_card *card) {
 static void carry_sums(wire *w, packet *p) {
     CARRY(w, p->sums.count);
     w->has_failed |= p->sums.count == 0 || p->sums.count > MOST_HELD_UNITS;
-    for (uint32_t i = 0; i < p->sums.count && !w->has_failed; i++) CARRY(w, p->sums.tickets[i]);
+    for (uint32_t i = 0; i < p->sums.count && !w->has_failed; i++) CARRY(w, p->sums.leases[i]);
     carry_area(w, &p->sums.area);
     CARRY(w, p->sums.rays), CARRY(w, p->sums.nonfinite);
 }
@@ -87,11 +87,11 @@ static void carry_fields(wire *w, packet *p) {
     case PACKET_FETCH_ARRAYS: CARRY(w, p->arrays); break;
     case PACKET_PIECE: CARRY(w, p->piece.array), CARRY(w, p->piece.number); break;
     case PACKET_UNIT:
-        CARRY(w, p->unit.ticket);
+        CARRY(w, p->unit.lease);
         carry_area(w, &p->unit.area);
         CARRY(w, p->unit.area.first_sample), CARRY(w, p->unit.area.sample_count);
         break;
-    case PACKET_TRACED: CARRY(w, p->unit.ticket), CARRY(w, p->unit.microseconds); break;
+    case PACKET_TRACED: CARRY(w, p->unit.lease), CARRY(w, p->unit.microseconds); break;
     case PACKET_SUMS: carry_sums(w, p); break;
     default: break;
     }

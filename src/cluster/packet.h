@@ -77,13 +77,13 @@ typedef struct packet {
             uint32_t array, number;
         } piece;
         struct {
-            uint64_t ticket;
+            uint64_t lease;
             work_unit area;        /* of a unit, whose bulk has a bit for each pixel unless all of them run */
             uint64_t microseconds; /* that it took, once traced */
         } unit;
         struct {
             uint32_t count;
-            uint64_t tickets[MOST_HELD_UNITS];
+            uint64_t leases[MOST_HELD_UNITS];
             work_unit area; /* the least that holds those units */
             uint64_t rays, nonfinite;
         } sums;

@@ -23,12 +23,12 @@ void server_tell(rutile_server *s, rutile_cluster_event_kind kind, const char *a
 
 static void tend(void *context) {
     rutile_server *s = context;
-    admission_tend(s);
-    dealing_tend(s);
+    handshake_tend(s);
+    dispatch_tend(s);
     if (s->is_closing && s->peers.count == 0) event_base_loopbreak(s->loop.base);
 }
 
-/* ---- As a partner ---- */
+/* ---- As a remote executor ---- */
 
 static uint32_t ready_count(const rutile_server *s) {
     uint32_t count = 0;
@@ -43,16 +43,16 @@ static rutile_status await_workers(rutile_server *s, rutile_error *error) {
         server_tell(s, RUTILE_CLUSTER_WAITING, "", "waiting for a worker");
     if (s->member_count < wanted)
         server_tell(s, RUTILE_CLUSTER_WAITING, "", "waiting for %u worker%s", wanted, wanted == 1 ? "" : "s");
-    for (double end = seconds_now() + partner_seconds_left(s->job.tracing); ready_count(s) < wanted;) {
+    for (double end = seconds_now() + remote_executor_seconds_left(s->job.tracing); ready_count(s) < wanted;) {
         if (seconds_now() >= end) {
             server_tell(s, RUTILE_CLUSTER_WARNING, "",
                         "warning: the time limit passed while waiting for workers, with %u of %u ready", ready_count(s),
                         wanted);
-            partner_use_up_time(s->job.tracing);
+            remote_executor_use_up_time(s->job.tracing);
             break;
         }
         pthread_mutex_unlock(&s->loop.lock);
-        rutile_status status = partner_report_waiting(s->job.tracing, error);
+        rutile_status status = remote_executor_report_waiting(s->job.tracing, error);
         pthread_mutex_lock(&s->loop.lock);
         TRY(status);
         if (ready_count(s) < wanted) loop_await(&s->loop, REPORT_SECONDS);
@@ -61,24 +61,24 @@ static rutile_status await_workers(rutile_server *s, rutile_error *error) {
     return RUTILE_OK;
 }
 
-static void end_job(partner *self) {
+static void end_job(remote_executor *self) {
     rutile_server *s = (rutile_server *)self;
     pthread_mutex_lock(&s->loop.lock);
-    s->job = (partner_job){0};
-    shipment_free(&s->shipment);
+    s->job = (remote_executor_job){0};
+    scene_transfer_free(&s->scene_transfer);
     self->workers = s->credits.items;
     self->worker_count = (uint32_t)s->credits.count;
     pthread_mutex_unlock(&s->loop.lock);
     loop_ring(&s->loop);
 }
 
-static rutile_status begin_job(partner *self, const partner_job *job, rutile_error *error) {
+static rutile_status begin_job(remote_executor *self, const remote_executor_job *job, rutile_error *error) {
     rutile_server *s = (rutile_server *)self;
-    shipment hashed;
-    shipment_create(job->staged, &hashed);
+    scene_transfer hashed;
+    scene_transfer_create(job->staged, &hashed);
     pthread_mutex_lock(&s->loop.lock);
     workers_free(&s->credits);
-    s->shipment = hashed;
+    s->scene_transfer = hashed;
     s->job = *job;
     s->job_number++;
     s->sample = 0;
@@ -89,9 +89,9 @@ static rutile_status begin_job(partner *self, const partner_job *job, rutile_err
     return status;
 }
 
-static void wake(partner *self) { loop_ring(&((rutile_server *)self)->loop); }
+static void wake(remote_executor *self) { loop_ring(&((rutile_server *)self)->loop); }
 
-partner *server_partner(rutile_server *s) { return &s->base; }
+remote_executor *server_remote_executor(rutile_server *s) { return &s->base; }
 
 /* ---- Its life ---- */
 
@@ -99,14 +99,14 @@ static rutile_status start(rutile_server *s, const rutile_server_desc *desc, rut
     TRY(loop_open(&s->loop, tend, s, error));
     TRY(tls_open(&s->keys, desc->secret, desc->insecure, error));
     if (!(s->unpacker = ZSTD_createDCtx())) return FAIL_MEMORY(error);
-    TRY(admission_open(s, desc->listen ? desc->listen : ":0", error));
+    TRY(handshake_open(s, desc->listen ? desc->listen : ":0", error));
     return loop_start(&s->loop, error);
 }
 
 rutile_status server_create(const rutile_server_desc *desc, rutile_server **created, rutile_error *error) {
     rutile_server *s = calloc(1, sizeof *s);
     if (!s) return FAIL_MEMORY(error);
-    s->base = (partner){.begin = begin_job, .wake = wake, .end = end_job};
+    s->base = (remote_executor){.begin = begin_job, .wake = wake, .end = end_job};
     s->desc = *desc;
     s->desc.listen = s->desc.secret = NULL;
     rutile_status status = start(s, desc, error);
@@ -122,7 +122,7 @@ void server_destroy(rutile_server *s) {
     s->is_closing = true;
     pthread_mutex_unlock(&s->loop.lock);
     loop_join(&s->loop);
-    admission_close(s);
+    handshake_close(s);
     loop_close(&s->loop);
     tls_close(&s->keys);
     ZSTD_freeDCtx(s->unpacker);

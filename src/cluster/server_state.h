@@ -5,8 +5,8 @@
 #include "cluster/address.h"
 #include "cluster/bulk.h"
 #include "cluster/connection.h"
+#include "cluster/scene_transfer.h"
 #include "cluster/server.h"
-#include "cluster/shipment.h"
 #include "render/workers.h"
 
 typedef enum peer_standing {
@@ -22,7 +22,7 @@ typedef struct peer_share {
     bool has_fetched;
     array_set arrays_owed;
     uint32_t next_piece;
-    ticket held[MOST_HELD_UNITS]; /* in the order in which they went out */
+    lease held[MOST_HELD_UNITS]; /* in the order in which they went out */
     uint32_t held_count, traced_count;
     worker_speed speed;
     double patience, late_at;
@@ -43,7 +43,7 @@ typedef struct peer {
 } peer;
 
 struct rutile_server {
-    partner base;
+    remote_executor base;
     rutile_server_desc desc; /* without its strings */
     event_loop loop;
     tls_keys keys;
@@ -55,9 +55,9 @@ struct rutile_server {
     double next_complaint; /* about a stranger */
     bool is_closing;
 
-    partner_job job; /* its `tracing` is NULL between renders */
+    remote_executor_job job; /* its `tracing` is NULL between renders */
     uint32_t job_number, sample;
-    shipment shipment;
+    scene_transfer scene_transfer;
     worker_list credits; /* of this job */
     pixel_list pixels;
     bulk_bytes scratch;
@@ -72,23 +72,23 @@ static inline bool peer_is_in_job(const peer *p) {
 __attribute__((format(printf, 4, 5))) void server_tell(rutile_server *s, rutile_cluster_event_kind kind,
                                                        const char *address, const char *format, ...);
 
-/* ---- admission.c: who comes and goes ---- */
+/* ---- handshake.c: who comes and goes ---- */
 
-rutile_status admission_open(rutile_server *s, const char *address, rutile_error *error);
-void admission_close(rutile_server *s);
+rutile_status handshake_open(rutile_server *s, const char *address, rutile_error *error);
+void handshake_close(rutile_server *s);
 
 /* Drops those whose time is up, and sees the members off when the server closes. */
-void admission_tend(rutile_server *s);
+void handshake_tend(rutile_server *s);
 
 __attribute__((format(printf, 2, 3))) void peer_refuse(peer *p, const char *format, ...);
 
-/* ---- dealing.c: scenes and units for the members ---- */
+/* ---- dispatch.c: scenes and units for the members ---- */
 
-void dealing_tend(rutile_server *s);
-void dealing_receive(peer *p, const packet *received);
-void dealing_send_pieces(peer *p);
+void dispatch_tend(rutile_server *s);
+void dispatch_receive(peer *p, const packet *received);
+void dispatch_send_pieces(peer *p);
 
 /* Its units go to others. */
-void dealing_release(peer *p);
+void dispatch_release(peer *p);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct work_tally {
 /* What it points at must last until the next load. */
 typedef struct device_job {
     const staged_scene *staged;
-    film_sums film; /* without channels, the job is only for trials */
+    film_sums film; /* without channels, the job is only for selftests */
     rutile_pipeline pipeline;
     double submission_limit; /* in seconds; 0: as the device sees fit */
 } device_job;
@@ -44,8 +44,8 @@ typedef struct device_kind {
     /* Ends every path, and adds to the film all since it was last called, or after a failure nothing. Nobody else may
      * add to the film meanwhile. */
     rutile_status (*collect)(device *self, work_tally *tally, rutile_error *error);
-    /* In the loaded scene, on TRIAL_WORDS words for each case: see kernel/pipeline/trials.h. NULL on the CPU. */
-    rutile_status (*run_trial)(device *self, uint trial, uvec4 *words, uint32_t cases, rutile_error *error);
+    /* In the loaded scene, on SELFTEST_WORDS words for each case: see kernel/pipeline/selftest.h. NULL on the CPU. */
+    rutile_status (*run_selftest)(device *self, uint selftest, uvec4 *words, uint32_t cases, rutile_error *error);
     void (*close)(device *self);
 } device_kind;
 

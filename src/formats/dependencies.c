@@ -26,7 +26,7 @@ enum {
 typedef struct scanner {
     rutile_scene *scene;
     named_images textures; /* which finds files and reads none */
-    pool memory;
+    arena memory;
     int depth;
     bool is_out_of_memory;
     rutile_error ignored;
@@ -35,7 +35,7 @@ typedef struct scanner {
 static void note_status(scanner *s, rutile_status status) { s->is_out_of_memory |= status == RUTILE_OUT_OF_MEMORY; }
 
 static char *kept(scanner *s, char *text) {
-    text = pool_keep(&s->memory, text);
+    text = arena_adopt(&s->memory, text);
     s->is_out_of_memory |= !text;
     return text;
 }
@@ -201,7 +201,7 @@ static bool is_first_visit(scanner *s, const char *path) {
     char folder[PATH_MAX], key[2 * PATH_MAX];
     if (!beside || !realpath(beside, folder)) return true;
     snprintf(key, sizeof key, "%s/%s", folder, basename(path));
-    bool *is_seen = pool_memo(&s->memory, 0, key, strlen(key), sizeof *is_seen);
+    bool *is_seen = arena_memo(&s->memory, 0, key, strlen(key), sizeof *is_seen);
     s->is_out_of_memory |= !is_seen;
     if (!is_seen || *is_seen) return false;
     return *is_seen = true;
@@ -222,6 +222,6 @@ rutile_status dependencies_list(const char *path, rutile_scene *scene, rutile_er
     add_file(&s, path);
     for (size_t i = 0; i < scene->settings->given.count; i++) scan_value(&s, "", scene->settings->given.items[i].text);
     images_free(&s.textures);
-    pool_free(&s.memory);
+    arena_free(&s.memory);
     return s.is_out_of_memory ? FAIL_MEMORY(error) : RUTILE_OK;
 }

@@ -27,10 +27,10 @@ static const char *take_byte_order_mark(byte_span *file) {
     return NULL;
 }
 
-static rutile_status convert(const char *path, byte_span file, const char *encoding, pool *memory, byte_span *text,
+static rutile_status convert(const char *path, byte_span file, const char *encoding, arena *memory, byte_span *text,
                              rutile_error *error) {
     size_t room = MOST_GROWTH * file.size;
-    char *start = pool_keep(memory, malloc(room)), *out = start, *in = (char *)file.bytes;
+    char *start = arena_adopt(memory, malloc(room)), *out = start, *in = (char *)file.bytes;
     if (!start) return FAIL_MEMORY(error);
     iconv_t converter = iconv_open(utf_8, encoding);
     if ((intptr_t)converter == -1)
@@ -47,7 +47,7 @@ static rutile_status convert(const char *path, byte_span file, const char *encod
                 file.size);
 }
 
-rutile_status encoding_decode(const char *path, byte_span file, text_encoding unmarked, pool *memory, byte_span *text,
+rutile_status encoding_decode(const char *path, byte_span file, text_encoding unmarked, arena *memory, byte_span *text,
                               rutile_error *error) {
     *text = (byte_span){0};
     if (span_starts_with(file, "version https://git-lfs."))

@@ -2,8 +2,8 @@
 #ifndef FORMATS_ENCODING_H
 #define FORMATS_ENCODING_H
 
+#include "base/arena.h"
 #include "base/error.h"
-#include "base/pool.h"
 #include "base/span.h"
 
 /* UTF-8 is the encoding of most formats. ENCODING_UNCHECKED takes it on trust, so that the bytes are not even read. */
@@ -11,7 +11,7 @@ typedef enum text_encoding { ENCODING_UNCHECKED, ENCODING_UTF_8, ENCODING_WINDOW
 
 /* A byte order mark says whether the file is UTF-8, UTF-16 or UTF-32; without one, it is in the `unmarked` encoding.
  * `*text` has no mark, and lies in `file` or, if it had to be converted, in `memory`. */
-rutile_status encoding_decode(const char *path, byte_span file, text_encoding unmarked, pool *memory, byte_span *text,
+rutile_status encoding_decode(const char *path, byte_span file, text_encoding unmarked, arena *memory, byte_span *text,
                               rutile_error *error);
 
 #endif

@@ -6,7 +6,7 @@
 #include "base/nearest.h"
 #include "formats/cut/cuts.h"
 #include "formats/legacy/legacy.h"
-#include "formats/toml/scene_file.h"
+#include "formats/scene_file/scene_file.h"
 #include "scene/cut/builtin.h"
 #include "settings/settings.h"
 

@@ -9,7 +9,7 @@
 
 enum { LONGEST_NUMBER = 400, MOST_DIGITS = 18 };
 
-rutile_status text_open(const char *path, byte_span file, pool *memory, text_reader *text, rutile_error *error) {
+rutile_status text_open(const char *path, byte_span file, arena *memory, text_reader *text, rutile_error *error) {
     rutile_status status = encoding_decode(path, file, ENCODING_UNCHECKED, memory, &file, error);
     const char *start = file.size > 0 ? (const char *)file.bytes : "";
     *text = (text_reader){.path = path, .at = start, .end = start + file.size, .line = 1, .error = error};
@@ -68,7 +68,7 @@ static const char *end_of_literal(const char *at, const char *end) {
     return at;
 }
 
-rutile_status text_make_spaces_plain(text_reader *text, pool *memory) {
+rutile_status text_make_spaces_plain(text_reader *text, arena *memory) {
     char *copy = NULL, *out = NULL;
     const char *uncopied = text->at;
     for (const char *at = text->at; at < text->end;) {
@@ -79,7 +79,7 @@ rutile_status text_make_spaces_plain(text_reader *text, pool *memory) {
             at = MAX(next, at + 1);
             continue;
         }
-        if (!copy && !(out = copy = pool_take(memory, (size_t)(text->end - text->at), 1)))
+        if (!copy && !(out = copy = arena_allocate(memory, (size_t)(text->end - text->at), 1)))
             return FAIL_MEMORY(text->error);
         out = mempcpy(out, uncopied, (size_t)(at - uncopied));
         *out++ = is_lone_cr ? '\n' : ' ';

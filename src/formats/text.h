@@ -3,9 +3,9 @@
 #ifndef FORMATS_TEXT_H
 #define FORMATS_TEXT_H
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/pool.h"
 
 #include <strings.h>
 
@@ -29,11 +29,11 @@ typedef struct text_reader {
 } text_reader;
 
 /* Decodes the file with encoding_decode. The reader points into `file` or `memory`. */
-rutile_status text_open(const char *path, byte_span file, pool *memory, text_reader *text, rutile_error *error);
+rutile_status text_open(const char *path, byte_span file, arena *memory, text_reader *text, rutile_error *error);
 
 /* For the parsers of TOML, JSON and libconfig, which know only ASCII blanks. Outside strings and comments, each other
  * space becomes a plain one, and a lone CR becomes LF. If there is any, the reader then points into `memory`. */
-rutile_status text_make_spaces_plain(text_reader *text, pool *memory);
+rutile_status text_make_spaces_plain(text_reader *text, arena *memory);
 
 /* Describes a fault at the reader's line, and is RUTILE_BAD_FILE. */
 #define TEXT_FAIL(text, ...) (text_blame(text, FAIL((text)->error, RUTILE_BAD_FILE, __VA_ARGS__)), RUTILE_BAD_FILE)

@@ -1,7 +1,7 @@
 /* Each cell is traced twice, so the difference between the two gives the error, however well samples are stratified. */
 #include "gem/figures.h"
 
-#include "kernel/path/gauge.h"
+#include "kernel/integrator/gauge.h"
 
 #include <math.h>
 

@@ -25,10 +25,10 @@ STRUCT(part_data) {
 };
 
 /* Why a ray might pass through a triangle. A BVH keeps these bits above the triangle's number. */
-#define FILTER_ALPHA 0x80000000u /* alpha, a cutout, a clip plane or a cutaway */
-#define FILTER_BACK 0x40000000u  /* the camera sees through its back */
-#define FILTER_GHOST 0x20000000u /* a path that hits it may go on as if it had not */
-#define FILTER_CLEAR 0x10000000u /* it dims a shadow ray at most */
+#define FILTER_ALPHA 0x80000000u        /* alpha, a cutout, a clip plane or a cutaway */
+#define FILTER_BACK 0x40000000u         /* the camera sees through its back */
+#define FILTER_NULL_SURFACE 0x20000000u /* a path that hits it may go on as if it had not */
+#define FILTER_CLEAR 0x10000000u        /* it dims a shadow ray at most */
 #define TRIANGLE_NUMBER_BITS 0x0fffffffu
 
 /* Instance 0 is the identity. Its mesh holds every triangle that was staged in world space. */
@@ -201,7 +201,7 @@ STRUCT(material_data) {
 
     uint first_noise_layer, noise_layer_count;
     uint first_content, content_count; /* from the bottom up */
-    uint ghost_sides;                  /* that only shadow rays know of */
+    uint null_surface_sides;           /* that only shadow rays know of */
     vec4 clips[2];
     vec4 shadow_halvings; /* at each crossing of a shadow ray */
     uint clearness;
@@ -385,7 +385,7 @@ STRUCT(light_kinds) {
 #define FEATURE_FINISHES 2u /* sheen, film, anisotropy, translucency, dispersion, absorbing walls and unlit */
 #define FEATURE_SHAPES 4u
 #define FEATURE_DECOR 8u          /* content and noise */
-#define FEATURE_GHOSTS 16u        /* surfaces that are clipped, cut out, one-sided or only cast shadows */
+#define FEATURE_NULL_SURFACES 16u /* surfaces that are clipped, cut out, one-sided or only cast shadows */
 #define FEATURE_CLEAR_SHADOWS 32u /* surfaces that shadow rays pass */
 #define FEATURE_SIZED_LIGHTS 64u  /* lamps and suns that have a size, or cast no shadow */
 #define FEATURE_SCATTERING 128u   /* in media */
@@ -396,7 +396,7 @@ STRUCT(light_kinds) {
 #define FEATURE_GUIDES 4096u   /* albedo and normal for a denoiser, and the probe */
 #define FEATURE_SPECTRAL 8192u /* wavelengths, polarisation and gems */
 #define FEATURE_TOOLS 16384u
-#define FEATURE_GAUGE 32768u /* the film measures a stone: see path/gauge.h */
+#define FEATURE_GAUGE 32768u /* the film measures a stone: see integrator/gauge.h */
 #define FEATURE_CUTAWAYS 65536u
 #define FEATURE_METER 131072u /* the camera sees each surface as white Lambert, and so the light that falls on it */
 #define ALL_FEATURES 262143u

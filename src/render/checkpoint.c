@@ -22,7 +22,7 @@ static void warn(const checkpoint *c, const char *subject, const char *what, con
 }
 
 static rutile_status check_is_own(const checkpoint *c, const film *f, rutile_error *error) {
-    const film_label *own = c->label, *found = &c->found.label;
+    const film_header *own = c->label, *found = &c->found.label;
     if (!c->found.is_checkpoint) return FAIL(error, RUTILE_BAD_FILE, "is a film, but no checkpoint");
     if (strcmp(found->kernel_id, own->kernel_id) != 0)
         return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of the kernel %s, and this is %s; it can still be merged",
@@ -30,7 +30,7 @@ static rutile_status check_is_own(const checkpoint *c, const film *f, rutile_err
     if (found->noise != own->noise)
         return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of other settings: its noise is %g, and not %g",
                     found->noise, own->noise);
-    const char *mismatch = label_mismatch(own, f, found, &c->found.film);
+    const char *mismatch = film_header_mismatch(own, f, found, &c->found.film);
     if (!mismatch && f->pixels.channels != c->found.film.pixels.channels)
         mismatch = "another outline, denoising or set of AOVs";
     if (mismatch) return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of %s", mismatch);
@@ -78,7 +78,7 @@ rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, ruti
     return RUTILE_OK;
 }
 
-static rutile_status resume(checkpoint *c, ledger *l, rutile_error *error) {
+static rutile_status resume(checkpoint *c, scheduler *l, rutile_error *error) {
     const adaptive_state *stored = &c->found.adaptive;
     if (l->adaptive.running) {
         size_t pixels = film_pixel_count(l->job.film);
@@ -87,13 +87,13 @@ static rutile_status resume(checkpoint *c, ledger *l, rutile_error *error) {
         memcpy(l->adaptive.noisy, stored->noisy, pixels);
         memcpy(l->adaptive.running, stored->running, pixels);
     }
-    TRY(error_in_file(error, ledger_resume(l, &c->found.mark, error), "%s", c->path));
+    TRY(error_in_file(error, scheduler_resume(l, &c->found.mark, error), "%s", c->path));
     c->is_saved = c->found.label.samples == c->label->samples && c->found.label.is_finished == l->is_done;
     stored_film_free(&c->found);
     return RUTILE_OK;
 }
 
-static rutile_status save_first(checkpoint *c, const ledger *l, rutile_error *error) {
+static rutile_status save_first(checkpoint *c, const scheduler *l, rutile_error *error) {
     rutile_error own;
     TRY(checkpoint_copy(c, l, error));
     rutile_status status = checkpoint_save(c, &own);
@@ -102,7 +102,7 @@ static rutile_status save_first(checkpoint *c, const ledger *l, rutile_error *er
     return RUTILE_OK;
 }
 
-rutile_status checkpoint_start(checkpoint *c, ledger *l, rutile_error *error) {
+rutile_status checkpoint_start(checkpoint *c, scheduler *l, rutile_error *error) {
     if (c->found.is_checkpoint)
         TRY(resume(c, l, error));
     else if (!c->lock.is_open)
@@ -113,11 +113,11 @@ rutile_status checkpoint_start(checkpoint *c, ledger *l, rutile_error *error) {
     return RUTILE_OK;
 }
 
-rutile_status checkpoint_copy(checkpoint *c, const ledger *l, rutile_error *error) {
+rutile_status checkpoint_copy(checkpoint *c, const scheduler *l, rutile_error *error) {
     stored_film now = {*c->label, *l->job.film, *c->overlays, .is_checkpoint = true, .adaptive = l->adaptive};
     now.label.is_finished = l->is_done;
     c->copied_paths = l->paths_accepted;
-    rutile_status status = ledger_bookmark(l, &now.mark, error);
+    rutile_status status = scheduler_resume_state(l, &now.mark, error);
     if (status == RUTILE_OK) status = film_file_encode(&now, &c->copy, error);
     free(now.mark.owed.items);
     return status;

@@ -8,13 +8,13 @@
 typedef struct checkpoint {
     const char *path;
     const rutile_render_desc *desc;
-    const film_label *label;
+    const film_header *label;
     const raster_list *overlays;
     warning_list *warnings;
     file_lock lock;
     stored_film found; /* without `is_checkpoint` if the render starts from nothing */
     film_bytes copy;
-    uint64_t copied_paths, saved_paths; /* the ledger's count of them */
+    uint64_t copied_paths, saved_paths; /* the scheduler's count of them */
     bool is_saved;                      /* the file holds this render as it was at `saved_paths` */
     bool last_save_worked;              /* false before the first */
     rutile_error failure;               /* that was last reported, until a save works */
@@ -27,15 +27,15 @@ rutile_status checkpoint_claim(checkpoint *c, rutile_error *error);
  * empty, becomes the stored film. That covers at least `needed`. */
 rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, rutile_error *error);
 
-/* Straight after ledger_open. If there is no file it saves the empty film, so that there is a file to lock. */
-rutile_status checkpoint_start(checkpoint *c, ledger *l, rutile_error *error);
+/* Straight after scheduler_open. If there is no file it saves the empty film, so that there is a file to lock. */
+rutile_status checkpoint_start(checkpoint *c, scheduler *l, rutile_error *error);
 
-static inline bool checkpoint_is_behind(const checkpoint *c, const ledger *l) {
+static inline bool checkpoint_is_behind(const checkpoint *c, const scheduler *l) {
     return !c->is_saved || c->saved_paths != l->paths_accepted;
 }
 
 /* While the sums are those of the accepted units, and stand still. */
-rutile_status checkpoint_copy(checkpoint *c, const ledger *l, rutile_error *error);
+rutile_status checkpoint_copy(checkpoint *c, const scheduler *l, rutile_error *error);
 
 /* Writes the last copy. */
 rutile_status checkpoint_save(checkpoint *c, rutile_error *error);

@@ -3,7 +3,7 @@
 #ifndef RENDER_EXPOSURE_H
 #define RENDER_EXPOSURE_H
 
-#include "render/label.h"
+#include "render/film_header.h"
 #include "render/meter.h"
 
 /* Each `desc` has its preset applied. */

@@ -1,4 +1,5 @@
-/* The film: whole-number sums of samples, which come out the same in any order. kernel/path/film.h has its channels. */
+/* The film: whole-number sums of samples, which come out the same in any order. kernel/integrator/film.h has its
+ * channels. */
 #ifndef RENDER_FILM_H
 #define RENDER_FILM_H
 

@@ -134,7 +134,7 @@ static void pass_exposure(passage *p, film_exposure *exposure) {
     exposure->outputs = (metered_outputs)outputs;
 }
 
-static void pass_label(passage *p, film_label *label) {
+static void pass_header(passage *p, film_header *label) {
     pass_bytes(p, label->kernel_id, KERNEL_ID_SIZE);
     require(p, label->kernel_id[KERNEL_ID_SIZE - 1] == 0, "its kernel id has no end");
     require(p, has_failed(p) || strspn(label->kernel_id, "0123456789abcdef") == strlen(label->kernel_id),
@@ -157,7 +157,7 @@ static void pass_label(passage *p, film_label *label) {
     if (p->version >= 2) pass_exposure(p, &label->exposure);
 }
 
-static void pass_pixels(passage *p, const film_label *label, film *f) {
+static void pass_pixels(passage *p, const film_header *label, film *f) {
     pass_u32(p, &f->frame_width);
     pass_u32(p, &f->frame_height);
     pass_rectangle(p, &f->pixels.window);
@@ -170,7 +170,7 @@ static void pass_pixels(passage *p, const film_label *label, film *f) {
             "its size is beyond the limit");
     require(p, window_holds(frame, label->window) && window_holds(frame, film_window(f)),
             "its window reaches outside its frame");
-    require(p, window_holds(film_window(f), label_band(label)), "its pixels do not cover its window");
+    require(p, window_holds(film_window(f), film_header_band(label)), "its pixels do not cover its window");
     require(p, f->pixels.channels >= CHANNEL_MATTE && f->pixels.channels <= ALL_CHANNELS, "its channels are unknown");
     require(p, isnormal(f->scale) && f->scale > 0, "its scale is not a positive number");
     f->counts = pass_array(p, f->counts, film_pixel_count(f), 4);
@@ -189,7 +189,7 @@ static void pass_overlays(passage *p, rutile_window picture, raster_list *overla
     }
 }
 
-static void pass_bookmark(passage *p, bookmark *mark) {
+static void pass_resume_state(passage *p, resume_state *mark) {
     pass_bool(p, &mark->is_probing);
     pass_u32(p, &mark->round_start);
     pass_u32(p, &mark->pass_start);
@@ -214,12 +214,12 @@ static void pass_adaptive(passage *p, size_t pixels, adaptive_state *state) {
 }
 
 static void pass_film(passage *p, stored_film *stored) {
-    pass_label(p, &stored->label);
+    pass_header(p, &stored->label);
     pass_pixels(p, &stored->label, &stored->film);
     pass_overlays(p, stored->label.window, &stored->overlays);
     pass_bool(p, &stored->is_checkpoint);
     if (!stored->is_checkpoint) return;
-    pass_bookmark(p, &stored->mark);
+    pass_resume_state(p, &stored->mark);
     pass_adaptive(p, film_pixel_count(&stored->film), &stored->adaptive);
 }
 

@@ -3,19 +3,19 @@
 #define RENDER_FILM_FILE_H
 
 #include "base/file_lock.h"
-#include "render/label.h"
-#include "render/ledger.h"
+#include "render/film_header.h"
+#include "render/scheduler.h"
 #include "scene/raster.h"
 
 #define FILM_ENDING ".film"
 #define FILM_MAGIC "\x89RUTFILM"
 
 typedef struct stored_film {
-    film_label label;
+    film_header label;
     film film;            /* the label's band; in a checkpoint, with a margin */
     raster_list overlays; /* of the label's whole window */
     bool is_checkpoint;   /* so it has the next two */
-    bookmark mark;
+    resume_state mark;
     adaptive_state adaptive; /* only `judged_at` and the arrays */
 } stored_film;
 

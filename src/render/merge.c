@@ -20,7 +20,7 @@ typedef struct merging {
 static uint32_t shard_count(const stored_film *stored) { return MAX(stored->label.shard.count, 1); }
 
 static const char *mismatch(const stored_film *a, const stored_film *b) {
-    const char *reason = label_mismatch(&a->label, &a->film, &b->label, &b->film);
+    const char *reason = film_header_mismatch(&a->label, &a->film, &b->label, &b->film);
     if (reason) return reason;
     if (a->label.samples != b->label.samples) return "another number of samples";
     return shard_count(a) != shard_count(b) ? "another number of shards" : NULL;
@@ -78,7 +78,7 @@ static rutile_status check_full_set(merging *m) {
     m->path_of_shard = array_zeroed(shards, sizeof *m->path_of_shard);
     if (!m->path_of_shard) return FAIL_MEMORY(m->error);
     for (uint32_t i = 0; i < m->count; i++) {
-        const film_label *label = &m->films[i].label;
+        const film_header *label = &m->films[i].label;
         const char **known = &m->path_of_shard[label->shard.index];
         if (*known)
             return FAIL(m->error, RUTILE_BAD_FILE, "%s: repeats shard %u/%u, which %s holds", m->paths[i],
@@ -127,7 +127,7 @@ static rutile_status join_bands(const merging *m, rutile_window window, film *wh
     if (!whole->pixels.sums || !whole->counts) return FAIL_MEMORY(m->error);
     for (stored_film *shard = m->films; shard < m->films + m->count; shard++) {
         film *band = &shard->film;
-        film_crop(band, label_band(&shard->label));
+        film_crop(band, film_header_band(&shard->label));
         size_t first = (size_t)(band->pixels.window.y - window.y) * window.width, count = film_pixel_count(band);
         for (size_t i = 0; i < count; i++)
             memcpy(whole->pixels.sums + (first + i) * whole->pixels.channels,

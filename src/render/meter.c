@@ -13,10 +13,10 @@ enum { METER_SAMPLES = 16 };
 /* Caustics are blurred, so that no firefly sways the reading. */
 #define METER_LEAST_ROUGHNESS 0.5f
 
-void meter_open(light_meter *meter, const crew *devices) {
+void meter_open(light_meter *meter, const device_group *devices) {
     meter->threads = devices->threads;
     meter->shared = NULL;
-    for (const crew_member *member = devices->members; member < devices->members + devices->count; member++)
+    for (const device_group_member *member = devices->members; member < devices->members + devices->count; member++)
         if (member->device && !member->device->is_gpu) meter->shared = member->device;
 }
 

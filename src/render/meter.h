@@ -3,7 +3,7 @@
 #ifndef RENDER_METER_H
 #define RENDER_METER_H
 
-#include "render/crew.h"
+#include "render/device_group.h"
 
 enum { METER_SIDE = 32, METER_CELLS = METER_SIDE * METER_SIDE };
 
@@ -14,8 +14,8 @@ typedef struct light_meter {
     uint32_t threads;
 } light_meter;
 
-/* For one render. The crew must stay open while the meter is used. */
-void meter_open(light_meter *meter, const crew *devices);
+/* For one render. The device group must stay open while the meter is used. */
+void meter_open(light_meter *meter, const device_group *devices);
 void meter_close(light_meter *meter);
 
 typedef enum meter_pass {

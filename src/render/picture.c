@@ -53,7 +53,7 @@ rutile_picture *picture_copy(const rutile_picture *picture) {
         picture_destroy(copy);
         return NULL;
     }
-    film_crop(f, label_band(&copy->label));
+    film_crop(f, film_header_band(&copy->label));
     describe_but_for_hash(copy);
     return copy;
 }

@@ -2,14 +2,14 @@
 #ifndef RENDER_PICTURE_H
 #define RENDER_PICTURE_H
 
-#include "render/crew.h"
-#include "render/label.h"
+#include "render/device_group.h"
+#include "render/film_header.h"
 #include "render/workers.h"
 #include "scene/raster.h"
 
 struct rutile_picture {
     film film;
-    film_label label;
+    film_header label;
     float *denoised;      /* as film_read gives it, or NULL */
     raster_list overlays; /* of the label's window */
     rutile_stats stats;   /* points at the fields below */

@@ -21,11 +21,11 @@ typedef struct render_run {
     rutile_render_desc *desc; /* with its preset applied, and in time with its reading */
     bool clamp_follows_light; /* it was not given */
     gauge_job gauge;          /* all NULL for a picture */
-    crew *crew;
-    partner *partner;
+    device_group *device_group;
+    remote_executor *remote_executor;
     staged_scene staged;
     bool is_held; /* then of `staged` only the warnings are its own */
-    ledger ledger;
+    scheduler scheduler;
     checkpoint checkpoint; /* without a path, there is none */
     rutile_picture *picture;
     rutile_error *error;
@@ -41,17 +41,17 @@ static rutile_status settle_window(const render_run *run, rutile_window *window)
                 w.x, w.y, w.width, w.height, width, height);
 }
 
-static rutile_status write_label(const render_run *run, const rutile_scene *scene, film_label *label) {
+static rutile_status write_header(const render_run *run, const rutile_scene *scene, film_header *label) {
     const rutile_render_desc *desc = run->desc;
-    *label = (film_label){.job = desc->checkpoint || desc->shard.count > 0 ? job_digest(&run->staged) : 0,
-                          .shard = desc->shard,
-                          .samples = desc->samples,
-                          .min_samples = desc->noise > 0 ? desc->min_samples : 0,
-                          .noise = desc->noise,
-                          .triangles = run->staged.placed_triangles,
-                          .is_spectral = run->staged.job.features & FEATURE_SPECTRAL,
-                          .wants_denoising = desc->denoise == RUTILE_ON,
-                          .finish = scene->settings ? scene->settings->values.finish : default_finish};
+    *label = (film_header){.job = desc->checkpoint || desc->shard.count > 0 ? job_digest(&run->staged) : 0,
+                           .shard = desc->shard,
+                           .samples = desc->samples,
+                           .min_samples = desc->noise > 0 ? desc->min_samples : 0,
+                           .noise = desc->noise,
+                           .triangles = run->staged.placed_triangles,
+                           .is_spectral = run->staged.job.features & FEATURE_SPECTRAL,
+                           .wants_denoising = desc->denoise == RUTILE_ON,
+                           .finish = scene->settings ? scene->settings->values.finish : default_finish};
     snprintf(label->kernel_id, sizeof label->kernel_id, "%s", rutile_kernel_id());
     TRY(settle_window(run, &label->window));
     if (desc->shard.count <= label->window.height) return RUTILE_OK;
@@ -63,7 +63,7 @@ static rutile_status write_label(const render_run *run, const rutile_scene *scen
 static rutile_window with_margin(const render_run *run, uint32_t headroom) {
     rutile_render_desc desc = *run->desc;
     desc.samples *= headroom;
-    rutile_window window = label_band(&run->picture->label);
+    rutile_window window = film_header_band(&run->picture->label);
     uint32_t margin = adaptive_margin(&desc), x = window.x - MIN(margin, window.x),
              y = window.y - MIN(margin, window.y);
     return (rutile_window){x, y, MIN(window.x + window.width + margin, run->staged.job.frame_width) - x,
@@ -74,11 +74,12 @@ static rutile_status list_workers(const render_run *run) {
     rutile_picture *picture = run->picture;
     char machine[HOST_NAME_MAX + 1] = "";
     gethostname(machine, sizeof machine - 1);
-    for (const crew_member *member = run->crew->members; member < run->crew->members + run->crew->count; member++)
+    for (const device_group_member *member = run->device_group->members;
+         member < run->device_group->members + run->device_group->count; member++)
         if (!workers_add(&picture->workers, (rutile_worker){machine, member->id, member->paths}))
             return FAIL_MEMORY(run->error);
-    for (uint32_t i = 0; run->partner && i < run->partner->worker_count; i++)
-        if (!workers_add(&picture->workers, run->partner->workers[i])) return FAIL_MEMORY(run->error);
+    for (uint32_t i = 0; run->remote_executor && i < run->remote_executor->worker_count; i++)
+        if (!workers_add(&picture->workers, run->remote_executor->workers[i])) return FAIL_MEMORY(run->error);
     picture->stats.worker_count = (uint32_t)picture->workers.count;
     picture->stats.workers = picture->workers.items;
     return RUTILE_OK;
@@ -87,9 +88,9 @@ static rutile_status list_workers(const render_run *run) {
 static rutile_status complete_picture(render_run *run) {
     rutile_picture *picture = run->picture;
     TRY(list_workers(run));
-    film_crop(&picture->film, label_band(&picture->label));
-    picture->label.is_finished = run->ledger.is_done;
-    memcpy(picture->device, run->crew->ids, sizeof picture->device);
+    film_crop(&picture->film, film_header_band(&picture->label));
+    picture->label.is_finished = run->scheduler.is_done;
+    memcpy(picture->device, run->device_group->ids, sizeof picture->device);
     picture->warnings = run->staged.warnings;
     run->staged.warnings = (warning_list){0};
     picture_describe(picture);
@@ -97,29 +98,30 @@ static rutile_status complete_picture(render_run *run) {
 }
 
 static rutile_status report_preparing(const render_run *run) {
-    return report_progress(run->desc, (rutile_progress){0, -1, run->crew->ids, 0}, run->error);
+    return report_progress(run->desc, (rutile_progress){0, -1, run->device_group->ids, 0}, run->error);
 }
 
-/* The film and its ledger: empty, or as a checkpoint has them. */
+/* The film and its scheduler: empty, or as a checkpoint has them. */
 static rutile_status open_film(render_run *run) {
     rutile_picture *picture = run->picture;
     checkpoint *kept = &run->checkpoint;
-    TRY(film_create(&run->staged, with_margin(run, kept->path ? CHECKPOINT_HEADROOM : 1), run->crew->threads,
+    TRY(film_create(&run->staged, with_margin(run, kept->path ? CHECKPOINT_HEADROOM : 1), run->device_group->threads,
                     &picture->film, run->error));
     if (kept->path) TRY(checkpoint_open(kept, with_margin(run, 1), &picture->film, run->error));
-    TRY(ledger_open(&run->ledger, (ledger_job){run->desc, &picture->film, run->gauge.judge, run->gauge.context},
-                    run->error));
-    return kept->path ? checkpoint_start(kept, &run->ledger, run->error) : RUTILE_OK;
+    TRY(scheduler_open(&run->scheduler,
+                       (scheduler_job){run->desc, &picture->film, run->gauge.judge, run->gauge.context}, run->error));
+    return kept->path ? checkpoint_start(kept, &run->scheduler, run->error) : RUTILE_OK;
 }
 
 /* Whatever ends the tracing, the checkpoint is saved. A failure to save hides only a cancel. */
 static rutile_status fill_film(render_run *run) {
     checkpoint *kept = run->checkpoint.path ? &run->checkpoint : NULL;
-    if (run->ledger.is_done) run->partner = NULL; /* it would wait for workers that have nothing to do */
-    rutile_status status = trace_film(&run->ledger, run->crew, run->partner, kept, run->picture, run->error);
-    if (!kept || !checkpoint_is_behind(kept, &run->ledger)) return status;
+    if (run->scheduler.is_done) run->remote_executor = NULL; /* it would wait for workers that have nothing to do */
+    rutile_status status =
+        trace_film(&run->scheduler, run->device_group, run->remote_executor, kept, run->picture, run->error);
+    if (!kept || !checkpoint_is_behind(kept, &run->scheduler)) return status;
     rutile_error error;
-    if (checkpoint_copy(kept, &run->ledger, &error) == RUTILE_OK && checkpoint_save(kept, &error) == RUTILE_OK)
+    if (checkpoint_copy(kept, &run->scheduler, &error) == RUTILE_OK && checkpoint_save(kept, &error) == RUTILE_OK)
         return status;
     if (status == RUTILE_OK || status == RUTILE_CANCELLED)
         return FAIL(run->error, RUTILE_WRITE_FAILED, "%s", error.message);
@@ -173,13 +175,14 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     const rutile_render_desc *desc = run->desc;
     rutile_picture *picture = run->picture;
     double start = seconds_now();
-    if (!run->partner && desc->device && strcmp(desc->device, "none") == 0)
+    if (!run->remote_executor && desc->device && strcmp(desc->device, "none") == 0)
         return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
     run->checkpoint =
         (checkpoint){desc->checkpoint, desc, &picture->label, &picture->overlays, .warnings = &run->staged.warnings};
     if (desc->checkpoint) TRY(checkpoint_claim(&run->checkpoint, run->error));
-    TRY(crew_open(run->crew, desc->device, desc->threads, session->open ? session->open : device_open, run->error));
-    meter_open(&session->meter, run->crew);
+    TRY(device_group_open(run->device_group, desc->device, desc->threads, session->open ? session->open : device_open,
+                          run->error));
+    meter_open(&session->meter, run->device_group);
     TRY(stage_and_meter(run, session, scene));
     if (!session->will_go_on) meter_close(&session->meter);
     film_exposure exposure = exposure_of(scene, desc);
@@ -189,7 +192,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     picture->centre = run->staged.centre;
     picture->has_sky = run->staged.job.sky.width > 0;
     picture->uses_fov = run->staged.uses_fov;
-    TRY(write_label(run, scene, &picture->label));
+    TRY(write_header(run, scene, &picture->label));
     picture->label.exposure = exposure;
     TRY(report_preparing(run));
     if (!run->gauge.rows)
@@ -197,7 +200,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
                           &picture->overlays, run->error));
     TRY(open_film(run));
     device_job job = {&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms};
-    TRY(crew_load(run->crew, &job, &run->staged.warnings, run->error));
+    TRY(device_group_load(run->device_group, &job, &run->staged.warnings, run->error));
     TRY(report_preparing(run));
 
     double built = seconds_now();
@@ -218,15 +221,16 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     render_run run = {.desc = &settled,
                       .clamp_follows_light = desc->clamp_indirect < 0,
                       .gauge = gauge,
-                      .crew = &session->crew,
-                      .partner = session->partner,
+                      .device_group = &session->device_group,
+                      .remote_executor = session->remote_executor,
                       .picture = calloc(1, sizeof *run.picture),
                       .error = error};
     if (!run.picture) return FAIL_MEMORY(error);
     rutile_status status = run_render(&run, session, scene);
-    if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED)) crew_close(run.crew);
+    if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED))
+        device_group_close(run.device_group);
     if (!session->will_go_on) meter_close(&session->meter);
-    ledger_close(&run.ledger);
+    scheduler_close(&run.scheduler);
     checkpoint_close(&run.checkpoint);
     warnings_free(&run.staged.warnings);
     if (!run.is_held) stage_free(&run.staged);
@@ -257,7 +261,7 @@ rutile_status render_take_reading(const rutile_scene *scene, const rutile_render
 }
 
 void session_close(rutile_session *session) {
-    crew_close(&session->crew);
+    device_group_close(&session->device_group);
     meter_close(&session->meter);
     stage_let_go(&session->held);
 }

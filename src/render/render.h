@@ -9,8 +9,8 @@
 struct rutile_session {
     bool will_go_on;     /* so its devices are told what they may keep */
     device_opener *open; /* NULL: device_open */
-    crew crew;
-    partner *partner; /* or NULL. It must outlast the session */
+    device_group device_group;
+    remote_executor *remote_executor; /* or NULL. It must outlast the session */
     held_stage held;
     rutile_switch held_glow_lights; /* whether what glows lights the held scene; auto until that is measured */
     light_meter meter;
@@ -24,7 +24,7 @@ rutile_status render_scene(rutile_session *session, const rutile_scene *scene, c
 rutile_status render_take_reading(const rutile_scene *scene, const rutile_render_desc *desc,
                                   rutile_meter_reading *reading, rutile_error *error);
 
-/* Frees what the session holds, but for its partner. */
+/* Frees what the session holds, but for its remote executor. */
 void session_close(rutile_session *session);
 
 typedef struct gauge_job {

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/threads.h"
-#include "render/keeper.h"
+#include "render/checkpoint_writer.h"
 #include "render/picture.h"
 
 #include <math.h>
@@ -32,7 +32,7 @@ rutile_status report_progress(const rutile_render_desc *desc, rutile_progress pr
 
 void tracing_announce(tracing *t) {
     pthread_cond_broadcast(&t->changed);
-    if (t->partner) t->partner->wake(t->partner);
+    if (t->remote_executor) t->remote_executor->wake(t->remote_executor);
 }
 
 void tracing_stop(tracing *t, const rutile_error *why) {
@@ -45,7 +45,7 @@ void tracing_note(tracing *t, work_tally tally, bool is_in_film) {
     stats->submissions += tally.submissions;
     stats->late_submissions += tally.late_submissions;
     stats->longest_submission_ms = MAX(stats->longest_submission_ms, 1000 * tally.longest_submission);
-    if (t->ledger->is_probing) {
+    if (t->scheduler->is_probing) {
         t->start = seconds_now();
     } else if (is_in_film) {
         stats->rays += tally.rays;
@@ -54,7 +54,7 @@ void tracing_note(tracing *t, work_tally tally, bool is_in_film) {
 }
 
 double tracing_seconds_left(const tracing *t) {
-    return t->ledger->is_probing || t->start == 0 ? t->time_limit : t->start + t->time_limit - seconds_now();
+    return t->scheduler->is_probing || t->start == 0 ? t->time_limit : t->start + t->time_limit - seconds_now();
 }
 
 bool tracing_covers_every_pixel(const tracing *t) {
@@ -77,15 +77,15 @@ void tracing_still_film(tracing *t) {
 static rutile_progress progress_now(tracing *t) {
     double held = 0, seconds = seconds_now() - t->start;
     for (uint32_t i = 0; i < t->worker_count; i++) held += (double)t->workers[i].held_paths;
-    double done = (double)t->ledger->paths_accepted + held;
-    if (done == 0) return (rutile_progress){t->fraction, -1, t->crew->ids, 0};
-    double left = seconds * MAX(ledger_paths_to_go(t->ledger) - held, 1) / done;
+    double done = (double)t->scheduler->paths_accepted + held;
+    if (done == 0) return (rutile_progress){t->fraction, -1, t->device_group->ids, 0};
+    double left = seconds * MAX(scheduler_paths_to_go(t->scheduler) - held, 1) / done;
     left = MIN(left, MAX(t->time_limit - seconds, 1e-3));
     t->fraction = MAX(t->fraction, seconds / (seconds + left));
-    return (rutile_progress){t->fraction, left, t->crew->ids, done / seconds};
+    return (rutile_progress){t->fraction, left, t->device_group->ids, done / seconds};
 }
 
-static bool is_watched(const tracing *t) { return t->ledger->job.desc->preview != NULL; }
+static bool is_watched(const tracing *t) { return t->scheduler->job.desc->preview != NULL; }
 
 static double preview_interval(const tracing *t) {
     return MIN(MAX(PREVIEW_GROWTH * (seconds_now() - t->start), SHORTEST_PREVIEW_SECONDS), LONGEST_PREVIEW_SECONDS);
@@ -93,20 +93,20 @@ static double preview_interval(const tracing *t) {
 
 /* NULL unless one is due. */
 static rutile_picture *take_preview(tracing *t) {
-    if (!is_watched(t) || seconds_now() < t->preview_at || t->ledger->paths_accepted == t->previewed_paths ||
+    if (!is_watched(t) || seconds_now() < t->preview_at || t->scheduler->paths_accepted == t->previewed_paths ||
         !tracing_covers_every_pixel(t))
         return NULL;
     tracing_still_film(t);
     double start = seconds_now();
-    memcpy(t->picture->device, t->crew->ids, sizeof t->picture->device);
+    memcpy(t->picture->device, t->device_group->ids, sizeof t->picture->device);
     rutile_picture *copy = picture_copy(t->picture);
-    t->previewed_paths = t->ledger->paths_accepted;
+    t->previewed_paths = t->scheduler->paths_accepted;
     t->preview_at = start + MAX(preview_interval(t), (seconds_now() - start) / PREVIEW_SHARE);
     return copy;
 }
 
 static void report(tracing *t) {
-    const rutile_render_desc *desc = t->ledger->job.desc;
+    const rutile_render_desc *desc = t->scheduler->job.desc;
     rutile_picture *preview = take_preview(t);
     rutile_progress progress = progress_now(t);
     rutile_error error;
@@ -133,7 +133,7 @@ static void hand_in(tracing *t, worker *w, bool are_in_film) {
     tracing_note(t, w->tally, are_in_film);
     if (are_in_film) w->member->paths += w->held_paths;
     for (size_t i = 0; i < w->held.count; i++)
-        (are_in_film ? ledger_accept : ledger_give_back)(t->ledger, w->held.items[i].number);
+        (are_in_film ? scheduler_accept : scheduler_give_back)(t->scheduler, w->held.items[i].number);
     w->held.count = w->held_paths = 0;
     w->tally = (work_tally){0};
     w->wants_film = false;
@@ -158,26 +158,26 @@ static rutile_status collect(tracing *t, worker *w) {
 static rutile_status trace_unit(tracing *t, worker *w, double paths) {
     device *own = w->member->device;
     bool adds_to_film = !own->kind->collect;
-    ticket taken;
+    lease taken;
     if (!ARRAY_RESERVE(w->held, 1)) return FAIL_MEMORY(&w->error);
-    TRY(ledger_take(t->ledger, paths, &taken, &w->error));
+    TRY(scheduler_take(t->scheduler, paths, &taken, &w->error));
     w->held.items[w->held.count++] = taken;
     if (adds_to_film) t->is_film_busy = true;
 
     pthread_mutex_unlock(&t->lock);
     double start = seconds_now();
     pixel_work work;
-    rutile_status status = ledger_list_pixels(t->ledger, taken.unit, &w->pixels, &work, &w->error);
+    rutile_status status = scheduler_list_pixels(t->scheduler, taken.unit, &w->pixels, &work, &w->error);
     if (status == RUTILE_OK) status = own->kind->trace(own, work, &w->tally, &w->error);
     double end = seconds_now();
     pthread_mutex_lock(&t->lock);
 
     if (adds_to_film) t->is_film_busy = false;
     TRY(status);
-    if (!t->ledger->is_probing) {
+    if (!t->scheduler->is_probing) {
         w->held_paths += taken.paths;
         speed_learn(&w->speed, taken.paths, end - start);
-        if (tracing_seconds_left(t) <= 0) ledger_cut_short(t->ledger);
+        if (tracing_seconds_left(t) <= 0) scheduler_cut_short(t->scheduler);
     }
     if (adds_to_film) hand_in(t, w, true);
     return RUTILE_OK;
@@ -185,7 +185,7 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
 
 /* 0 if it should take none now. */
 static double next_unit_paths(const tracing *t, const worker *w) {
-    double others = t->partner_speed;
+    double others = t->remote_executor_speed;
     bool is_fastest = true, is_film_spoken_for = t->is_film_busy || t->copiers > 0;
     for (const worker *other = t->workers; other < t->workers + t->worker_count; other++) {
         if (other == w) continue;
@@ -193,10 +193,10 @@ static double next_unit_paths(const tracing *t, const worker *w) {
         is_fastest &= w->speed.paths_a_second >= other->speed.paths_a_second;
         is_film_spoken_for |= other->wants_film;
     }
-    if (tracing_is_over(t) || t->ledger->paths_to_take == 0) return 0;
+    if (tracing_is_over(t) || t->scheduler->paths_to_take == 0) return 0;
     if (is_film_spoken_for && !w->member->device->kind->collect) return 0;
-    if (t->ledger->is_probing) return PROBE_UNITS * w->speed.fewest_paths;
-    return speed_next_unit(&w->speed, (double)t->ledger->paths_to_take, others, is_fastest);
+    if (t->scheduler->is_probing) return PROBE_UNITS * w->speed.fewest_paths;
+    return speed_next_unit(&w->speed, (double)t->scheduler->paths_to_take, others, is_fastest);
 }
 
 static rutile_status take_step(tracing *t, worker *w) {
@@ -210,7 +210,7 @@ static rutile_status take_step(tracing *t, worker *w) {
 
 static void recover(tracing *t, worker *w) {
     hand_in(t, w, false);
-    if (crew_replace(t->crew, &w->member, &w->error) == RUTILE_OK)
+    if (device_group_replace(t->device_group, &w->member, &w->error) == RUTILE_OK)
         start_worker(t, w);
     else
         tracing_stop(t, &w->error);
@@ -243,12 +243,14 @@ static void watch(tracing *t) {
     pthread_mutex_unlock(&t->lock);
 }
 
-static rutile_status run_with_partner(tracing *t, partner *others, const staged_scene *staged, rutile_error *error) {
+static rutile_status run_with_remote_executor(tracing *t, remote_executor *others, const staged_scene *staged,
+                                              rutile_error *error) {
     if (others)
-        TRY(others->begin(others, &(partner_job){t, staged, t->ledger->job.desc, t->ledger->job.film->pixels}, error));
+        TRY(others->begin(
+            others, &(remote_executor_job){t, staged, t->scheduler->job.desc, t->scheduler->job.film->pixels}, error));
     pthread_mutex_lock(&t->lock);
     t->start = seconds_now();
-    t->partner = others;
+    t->remote_executor = others;
     tracing_announce(t);
     pthread_mutex_unlock(&t->lock);
     if (t->worker_count == 0) watch(t);
@@ -257,18 +259,19 @@ static rutile_status run_with_partner(tracing *t, partner *others, const staged_
     return t->failure.status == RUTILE_OK ? RUTILE_OK : FAIL(error, t->failure.status, "%s", t->failure.message);
 }
 
-static rutile_status run_with_keeper(tracing *t, partner *others, checkpoint *kept, rutile_error *error) {
-    keeper k;
-    if (kept) TRY(keeper_start(&k, t, kept, error));
-    rutile_status status = run_with_partner(t, others, t->crew->job.staged, error);
-    if (kept) keeper_end(&k);
+static rutile_status run_with_checkpoint_writer(tracing *t, remote_executor *others, checkpoint *kept,
+                                                rutile_error *error) {
+    checkpoint_writer k;
+    if (kept) TRY(checkpoint_writer_start(&k, t, kept, error));
+    rutile_status status = run_with_remote_executor(t, others, t->device_group->job.staged, error);
+    if (kept) checkpoint_writer_end(&k);
     return status;
 }
 
-rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_picture *picture,
-                         rutile_error *error) {
-    tracing t = {.ledger = l,
-                 .crew = c,
+rutile_status trace_film(scheduler *l, device_group *c, remote_executor *others, checkpoint *kept,
+                         rutile_picture *picture, rutile_error *error) {
+    tracing t = {.scheduler = l,
+                 .device_group = c,
                  .picture = picture,
                  .time_limit = l->job.desc->time_limit > 0 ? l->job.desc->time_limit : INFINITY,
                  .caller = pthread_self(),
@@ -276,7 +279,7 @@ rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, 
                  .changed = PTHREAD_COND_INITIALIZER};
     for (uint32_t i = 0; i < c->count; i++)
         if (c->members[i].device) t.workers[t.worker_count++].member = &c->members[i];
-    rutile_status status = run_with_keeper(&t, others, kept, error);
+    rutile_status status = run_with_checkpoint_writer(&t, others, kept, error);
     pthread_cond_destroy(&t.changed);
     pthread_mutex_destroy(&t.lock);
     picture->stats.paths = l->paths_accepted;

@@ -1,16 +1,17 @@
-/* Carries a ledger's units to a crew until the film is done. Each device has a thread; one of them is the caller's. */
+/* Carries a scheduler's units to a device group until the film is done. Each device has a thread; one of them is the
+ * caller's. */
 #ifndef RENDER_TRACING_H
 #define RENDER_TRACING_H
 
 #include "render/checkpoint.h"
-#include "render/crew.h"
-#include "render/partner.h"
+#include "render/device_group.h"
+#include "render/remote_executor.h"
 
-/* The crew has the job loaded. `others` may be NULL, and so may `kept`, which is saved now and then but not at the end.
- * The picture holds the ledger's film, and gets the counts. After a failure, as after RUTILE_CANCELLED, the film holds
- * whole units and counts them. */
-rutile_status trace_film(ledger *l, crew *c, partner *others, checkpoint *kept, rutile_picture *picture,
-                         rutile_error *error);
+/* The device group has the job loaded. `others` may be NULL, and so may `kept`, which is saved now and then but not at
+ * the end. The picture holds the scheduler's film, and gets the counts. After a failure, as after RUTILE_CANCELLED, the
+ * film holds whole units and counts them. */
+rutile_status trace_film(scheduler *l, device_group *c, remote_executor *others, checkpoint *kept,
+                         rutile_picture *picture, rutile_error *error);
 
 /* Tells the caller's progress function, and gives RUTILE_CANCELLED if that says to stop. */
 rutile_status report_progress(const rutile_render_desc *desc, rutile_progress progress, rutile_error *error);

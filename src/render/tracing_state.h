@@ -2,7 +2,7 @@
 #ifndef RENDER_TRACING_STATE_H
 #define RENDER_TRACING_STATE_H
 
-#include "render/partner.h"
+#include "render/remote_executor.h"
 #include "render/tracing.h"
 
 #include <pthread.h>
@@ -11,10 +11,10 @@
 #define PROBE_UNITS 16.0
 
 typedef struct worker {
-    crew_member *member;
+    device_group_member *member;
     worker_speed speed;
     pixel_list pixels;
-    ARRAY(ticket) held; /* traced, but not in the film */
+    ARRAY(lease) held; /* traced, but not in the film */
     uint64_t held_paths;
     work_tally tally; /* of those */
     double collect_at;
@@ -24,10 +24,10 @@ typedef struct worker {
 
 /* A thread holds the lock, except while it waits, reports, or calls its device. */
 struct tracing {
-    ledger *ledger;
-    crew *crew;
-    partner *partner;     /* or NULL */
-    double partner_speed; /* in paths a second */
+    scheduler *scheduler;
+    device_group *device_group;
+    remote_executor *remote_executor; /* or NULL */
+    double remote_executor_speed;     /* in paths a second */
     rutile_picture *picture;
     pthread_t caller;
     pthread_mutex_t lock;
@@ -43,9 +43,9 @@ struct tracing {
     rutile_error failure; /* it stops all */
 };
 
-static inline bool tracing_is_over(const tracing *t) { return t->ledger->is_done || t->failure.status != RUTILE_OK; }
+static inline bool tracing_is_over(const tracing *t) { return t->scheduler->is_done || t->failure.status != RUTILE_OK; }
 
-/* All need the lock. The first wakes whoever waits for work, the partner too. */
+/* All need the lock. The first wakes whoever waits for work, the remote executor too. */
 void tracing_announce(tracing *t);
 void tracing_stop(tracing *t, const rutile_error *why);
 void tracing_note(tracing *t, work_tally tally, bool is_in_film);

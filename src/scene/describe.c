@@ -1,7 +1,7 @@
 #include "scene/describe.h"
 
 #include "base/error.h"
-#include "scene/gem_flaws.h"
+#include "scene/gem_mesh_check.h"
 #include "scene/layout.h"
 
 #include <stdlib.h>

@@ -8,11 +8,11 @@
 #include "base/warnings.h"
 #include "scene/affine.h"
 #include "scene/animation.h"
+#include "scene/deformer.h"
 #include "scene/lettering.h"
 #include "scene/mesh.h"
 #include "scene/model.h"
 #include "scene/mover.h"
-#include "scene/rig.h"
 #include "scene/sky.h"
 #include "scene/sweep.h"
 

@@ -112,7 +112,7 @@ static void add_hits(cutaway_search *search, const vec3 corners[3], uint part) {
 static uint own_filters(const staging *s, uint part) { return filters_of(s, s->staged->parts.items[part].material); }
 
 static bool is_single_sided(const staging *s, uint part) {
-    return (own_filters(s, part) & (FILTER_BACK | FILTER_GHOST)) == FILTER_BACK;
+    return (own_filters(s, part) & (FILTER_BACK | FILTER_NULL_SURFACE)) == FILTER_BACK;
 }
 
 static void add_hits_of_instance(cutaway_search *search, const instance_data *instance, bool single_sided) {

@@ -1,5 +1,5 @@
-/* The views of a gauge: see kernel/path/gauge.h. */
-#include "kernel/path/gauge.h"
+/* The views of a gauge: see kernel/integrator/gauge.h. */
+#include "kernel/integrator/gauge.h"
 #include "stage/steps.h"
 
 #include <math.h>

@@ -131,7 +131,7 @@ static vec2 probe_numbers(uint i, uint probes) {
 static double mean_radiance(const scene_view *scene, uint triangle, vec3 centre, vec3 normal, uint probes) {
     const material_data *material = &MATERIAL(material_of(scene, mesh_point_at(scene, triangle, 0, 0)));
     if (material->emission_texture == NONE && material->alpha_mode == ALPHA_OPAQUE &&
-        !(material->features & (FEATURE_DECOR | FEATURE_GHOSTS)))
+        !(material->features & (FEATURE_DECOR | FEATURE_NULL_SURFACES)))
         probes = 1;
     double sum = 0;
     for (uint i = 0; i < probes; i++)

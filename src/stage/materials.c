@@ -1,5 +1,5 @@
 /* Materials and their textures. The texels stay in the scene. */
-#include "kernel/material/dimming.h"
+#include "kernel/material/shadow_optical_depth.h"
 #include "scene/defaults.h"
 #include "scene/material.h"
 #include "scene/texture.h"
@@ -102,10 +102,11 @@ static bool is_clear(const staging *s, const rutile_material_desc *m) {
 uint filters_of(const staging *s, uint32_t staged) {
     const rutile_material_desc *m = authored_material(s, staged);
     if (is_gem(m)) return 0;
-    if (m->fog > 0) return FILTER_GHOST | FILTER_CLEAR;
+    if (m->fog > 0) return FILTER_NULL_SURFACE | FILTER_CLEAR;
     return (m->alpha_mode != RUTILE_ALPHA_OPAQUE || is_cut(s, m) ? FILTER_ALPHA : 0) |
            (m->one_sided || !(m->double_sided || is_solid(m)) ? FILTER_BACK : 0) |
-           (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY ? FILTER_GHOST : 0) | (is_clear(s, m) ? FILTER_CLEAR : 0);
+           (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY ? FILTER_NULL_SURFACE : 0) |
+           (is_clear(s, m) ? FILTER_CLEAR : 0);
 }
 
 /* Beer's law over a thin wall's thickness. White for any other material. */
@@ -121,7 +122,7 @@ static uint features_of(const staging *s, const rutile_material_desc *m) {
         finishes > 0 || m->unlit || (is_solid(m) && m->dispersion > 0) || smallest(wall_transmittance(m)) < 1;
     return (m->clearcoat > 0 ? FEATURE_COAT : 0) | (has_finish ? FEATURE_FINISHES : 0) |
            (m->content != RUTILE_NONE ? FEATURE_DECOR : 0) |
-           (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY || is_cut(s, m) ? FEATURE_GHOSTS : 0) |
+           (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY || is_cut(s, m) ? FEATURE_NULL_SURFACES : 0) |
            (is_clear(s, m) ? FEATURE_CLEAR_SHADOWS : 0) | (m->subsurface > 0 ? FEATURE_SCATTERING : 0);
 }
 
@@ -163,7 +164,7 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
         .is_unlit = m->unlit && !m->catcher,
         .is_catcher = m->catcher,
         .id = m->catcher ? 0 : (uint)s->staged->materials.count + 1,
-        .ghost_sides = m->shadow == RUTILE_SHADOW_ONLY ? HIT_FRONT | HIT_BACK : (m->one_sided ? HIT_BACK : 0),
+        .null_surface_sides = m->shadow == RUTILE_SHADOW_ONLY ? HIT_FRONT | HIT_BACK : (m->one_sided ? HIT_BACK : 0),
         .clips = {clip_from(s, m->clip[0]), clip_from(s, m->clip[1])},
     };
     data.translucency.xyz *= data.wall_transmittance.xyz;
@@ -173,8 +174,8 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
 
 /* Fog has no surface, so none of the rest of its material counts. */
 static material_data fog_boundary(void) {
-    return (material_data){.features = FEATURE_GHOSTS | FEATURE_CLEAR_SHADOWS | FEATURE_SCATTERING,
-                           .ghost_sides = HIT_FRONT | HIT_BACK,
+    return (material_data){.features = FEATURE_NULL_SURFACES | FEATURE_CLEAR_SHADOWS | FEATURE_SCATTERING,
+                           .null_surface_sides = HIT_FRONT | HIT_BACK,
                            .clearness = CLEAR_AS_FOG};
 }
 

@@ -89,7 +89,8 @@ void find_media_of_camera(staging *s) {
     visit_placed_solids(s, look_for_camera);
     for (uint rank = 0; rank < s->solids.count; rank++) {
         solid_part *solid = &s->solids.items[rank];
-        if (solid->has_camera && (solid->is_fog || !(s->staged->parts.items[solid->part].filters & FILTER_GHOST)))
+        if (solid->has_camera &&
+            (solid->is_fog || !(s->staged->parts.items[solid->part].filters & FILTER_NULL_SURFACE)))
             s->staged->job.camera.media = media_enter(s->staged->job.camera.media, rank);
         solid->has_camera = false;
     }

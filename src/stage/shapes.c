@@ -150,7 +150,8 @@ static rutile_status place_shape(staging *s, const placed_mesh *placed, uint tri
     instance->shape_triangle = triangle | part->filters;
     instance->origin.w = (float)bounding_radius(&m, staged_shape(staged, instance));
     staged->job.features |= FEATURE_SHAPES;
-    if (!mesh_emits(s, placed->mesh) || placed->mesh->shape->carving || (part->filters & (FILTER_ALPHA | FILTER_GHOST)))
+    if (!mesh_emits(s, placed->mesh) || placed->mesh->shape->carving ||
+        (part->filters & (FILTER_ALPHA | FILTER_NULL_SURFACE)))
         return RUTILE_OK;
     instance->shape_emitter = (uint)staged->emitters.count;
     return ARRAY_PUSH(staged->emitters, (emitter_data){EMITTER_IS_SHAPE | index, NONE}) ? RUTILE_OK

@@ -54,7 +54,7 @@ static rutile_status stage_things(staging *s) {
     TRY(stage_letterings(s));
     TRY(stage_materials(s));
     TRY(stage_geometry(s));
-    pool_free(&s->repairs);
+    arena_free(&s->repairs);
     TRY(stage_shapes(s));
     s->staged->placed_triangles = s->layout.triangles;
     return stage_media(s);
@@ -123,7 +123,7 @@ static rutile_status stage_all(staging *s) {
 
 static void staging_free(staging *s) {
     layout_free(&s->layout);
-    pool_free(&s->repairs);
+    arena_free(&s->repairs);
     free(s->walls.items);
     mesh_free(&s->floor);
     free(s->letterings);

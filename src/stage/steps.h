@@ -2,8 +2,8 @@
 #ifndef STAGE_STEPS_H
 #define STAGE_STEPS_H
 
+#include "base/arena.h"
 #include "base/error.h"
-#include "base/pool.h"
 #include "scene/subject.h"
 #include "stage/stage.h"
 
@@ -44,7 +44,7 @@ typedef struct staging {
     const rutile_gauge_desc *gauge; /* NULL for a picture */
     scene_layout layout;
     scene_layout repaired; /* the same with repaired meshes. What it does not share is in `repairs` */
-    pool repairs;
+    arena repairs;
     ARRAY(wall_material) walls;
     size_t own_lights;           /* of the layout's, before those of the light rig */
     dvec3 centre;                /* the point of the scene that becomes the origin, where floats are finest */

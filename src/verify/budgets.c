@@ -1,8 +1,8 @@
-/* Every trial: its budget, and what it is given.
+/* Every selftest: its budget, and what it is given.
  *
  * Vulkan rounds a sum and a product correctly, but may fuse them or not, and allows 2.5 ULP in a division and some 4.5
  * in a square root. A short function's budget follows from that. A long one's is a few times what drivers show. */
-#include "verify/trials.h"
+#include "verify/selftests.h"
 
 #define BETWEEN(low, high) \
     { {low, low, low, low}, {high, high, high, high}, false }
@@ -20,17 +20,17 @@
 
 #define EXACT(name, ...) \
     GROUP_##name, __VA_ARGS__, plain_scene, { CHANCES }
-#define ELEMENTARY(trial, ...) \
-    GROUP_elementary, TRIAL_##trial, plain_scene, { __VA_ARGS__ }
-#define FUNCTION(trial, ...) \
-    GROUP_functions, TRIAL_##trial, medley_scene, { __VA_ARGS__ }
+#define ELEMENTARY(selftest, ...) \
+    GROUP_elementary, SELFTEST_##selftest, plain_scene, { __VA_ARGS__ }
+#define FUNCTION(selftest, ...) \
+    GROUP_functions, SELFTEST_##selftest, medley_scene, { __VA_ARGS__ }
 #define HITS(recipe) \
-    GROUP_intersections, TRIAL_HIT, recipe, { AMONG_THINGS, ANY_WAY(0, 0) }
+    GROUP_intersections, SELFTEST_HIT, recipe, { AMONG_THINGS, ANY_WAY(0, 0) }
 
-/* A budget is ULPs, the floor, and the strays among TRIAL_CASES. */
-const trial_row trial_rows[] = {
-    {"struct fields", {0, 0, 0}, EXACT(layout, TRIAL_LAYOUT)},
-    {"random numbers", {0, 0, 0}, EXACT(random, TRIAL_RANDOM)},
+/* A budget is ULPs, the floor, and the strays among SELFTEST_CASES. */
+const selftest_row selftest_rows[] = {
+    {"struct fields", {0, 0, 0}, EXACT(layout, SELFTEST_LAYOUT)},
+    {"random numbers", {0, 0, 0}, EXACT(random, SELFTEST_RANDOM)},
     {"sine and cosine", {4, 0, 0}, ELEMENTARY(CIRCLE, BETWEEN(-4, 4))},
     {"arc tangent", {8, 0, 0}, ELEMENTARY(ATAN2, BETWEEN(-2, 2))},
     {"exp2", {4, 0, 0}, ELEMENTARY(EXP2, BETWEEN(-100, 100))},
@@ -67,7 +67,7 @@ const trial_row trial_rows[] = {
     {"a sample of the sky",
      {64, 1e-6f, 32},
      GROUP_furnaces,
-     TRIAL_SKY_SAMPLE,
+     SELFTEST_SKY_SAMPLE,
      medley_scene,
      {BETWEEN(0, 32), BETWEEN(0, 4096)}},
     {"triangles", {32, 1e-6f, 32}, HITS(materials_scene)},

@@ -5,8 +5,8 @@
 #include "base/threads.h"
 #include "scene/checks.h"
 #include "verify/pictures.h"
+#include "verify/selftests.h"
 #include "verify/statistics.h"
-#include "verify/trials.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,12 +52,12 @@ typedef struct lane_work {
     rutile_error *problems; /* one for each lane */
 } lane_work;
 
-/* The first is that of the trials, and only it adds to the findings. */
+/* The first is that of the selftests, and only it adds to the findings. */
 static void run_lane(void *context, size_t lane) {
     const lane_work *work = context;
     rutile_error *error = &work->problems[lane];
     error->status =
-        lane == 0 ? trials_run(work->run, work->found, error)
+        lane == 0 ? selftests_run(work->run, work->found, error)
                   : takes_trace_lane(work->run, work->plan->takes.items, work->plan->takes.count, lane - 1, error);
 }
 
@@ -141,6 +141,6 @@ void findings_free(findings *found) {
     free(found->groups.items);
     free(found->ulps.items);
     free(found->images.items);
-    pool_free(&found->texts);
+    arena_free(&found->texts);
     *found = (findings){0};
 }

@@ -1,8 +1,8 @@
 #include "verify/layout.h"
 
 #include "base/error.h"
-#include "kernel/pipeline/trials/layout.h"
-#include "verify/trials.h"
+#include "kernel/pipeline/selftest/layout.h"
+#include "verify/selftests.h"
 
 #include <string.h>
 
@@ -15,7 +15,7 @@ static const char *const field_names[] = {SCENE_ARRAYS(NAME_ARRAY) FIELDS_OF_job
     _Static_assert(2 * sizeof(type) <= PATTERN_WORDS * sizeof(uvec4), "two of " #name " must fit the pattern");
 SCENE_ARRAYS(FITS_PATTERN)
 
-enum { FIELDS = COUNT_OF(field_names), CASES = (PATTERN_WORDS + FIELDS) / TRIAL_WORDS + 1 };
+enum { FIELDS = COUNT_OF(field_names), CASES = (PATTERN_WORDS + FIELDS) / SELFTEST_WORDS + 1 };
 
 /* No two are alike, and each is an ordinary float, which no device will mend. */
 static void fill_pattern(void *bytes, size_t size) {
@@ -28,13 +28,13 @@ rutile_status check_layout(device *d, const staged_scene *staged, findings *foun
     staged_scene own = *staged;
     fill_pattern(&own.job, sizeof own.job);
     own.job.features = staged->job.features;
-    uvec4 echoed[CASES * TRIAL_WORDS] = {0}, expected[CASES * TRIAL_WORDS];
+    uvec4 echoed[CASES * SELFTEST_WORDS] = {0}, expected[CASES * SELFTEST_WORDS];
     fill_pattern(echoed, PATTERN_WORDS * sizeof *echoed);
     memcpy(expected, echoed, sizeof echoed);
     TRY(d->kind->load(d, &(device_job){.staged = &own}, error));
-    TRY(d->kind->run_trial(d, TRIAL_LAYOUT, echoed, CASES, error));
+    TRY(d->kind->run_selftest(d, SELFTEST_LAYOUT, echoed, CASES, error));
     scene_view view = stage_view(&own);
-    trial_run_on_cpu(&view, TRIAL_LAYOUT, expected, CASES);
+    selftest_run_on_cpu(&view, SELFTEST_LAYOUT, expected, CASES);
 
     for (size_t i = 0; i < FIELDS; i++) {
         if (strstr(field_names[i], "_root")) continue; /* the device sets these, and each hit depends on them */

@@ -199,7 +199,7 @@ typedef struct optics_file {
     row_errors (*compare)(row_reader *rows);
 } optics_file;
 
-static rutile_status compare_rows(const optics_file *kind, const char *path, byte_span file, pool *memory,
+static rutile_status compare_rows(const optics_file *kind, const char *path, byte_span file, arena *memory,
                                   rutile_checks *checks, rutile_error *error) {
     row_reader rows;
     size_t count = 0;
@@ -223,9 +223,9 @@ rutile_status verify_optics(const char *folder, rutile_checks *checks, rutile_er
         if (asprintf(&path, "%s/%s.csv", folder, files[i].name) < 0) return FAIL_MEMORY(error);
         status = file_map(path, &file, error);
         if (status == RUTILE_OK) {
-            pool memory = {0};
+            arena memory = {0};
             status = compare_rows(&files[i], path, file, &memory, checks, error);
-            pool_free(&memory);
+            arena_free(&memory);
             file_unmap(&file);
         }
         free(path);

@@ -3,7 +3,7 @@
 #define VERIFY_PICTURES_H
 
 #include "verify/scenes/scenes.h"
-#include "verify/takes.h"
+#include "verify/test_render.h"
 
 enum { MAX_PICTURE_SCENES = 40 };
 

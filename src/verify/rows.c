@@ -23,7 +23,7 @@ static size_t split_line(text_reader *text, text_word cells[MAX_COLUMNS]) {
     }
 }
 
-void rows_open(row_reader *rows, const char *path, byte_span file, pool *memory, rutile_error *error) {
+void rows_open(row_reader *rows, const char *path, byte_span file, arena *memory, rutile_error *error) {
     rows->status = text_open(path, file, memory, &rows->text, error);
     if (rows->status == RUTILE_OK) rows->status = text_check(&rows->text);
     rows->column_count = split_line(&rows->text, rows->names);

@@ -13,7 +13,7 @@ typedef struct row_reader {
     rutile_status status; /* of the first fault. After one, cells are empty and there are no more rows */
 } row_reader;
 
-void rows_open(row_reader *rows, const char *path, byte_span file, pool *memory, rutile_error *error);
+void rows_open(row_reader *rows, const char *path, byte_span file, arena *memory, rutile_error *error);
 
 /* Passes over empty lines. False at the end. */
 bool rows_next(row_reader *rows);

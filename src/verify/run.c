@@ -12,5 +12,5 @@ const char *findings_text(findings *found, const char *format, ...) {
     char *text;
     if (vasprintf(&text, format, arguments) < 0) text = NULL;
     va_end(arguments);
-    return pool_keep(&found->texts, text) ?: "";
+    return arena_adopt(&found->texts, text) ?: "";
 }

@@ -2,7 +2,7 @@
 #ifndef VERIFY_RUN_H
 #define VERIFY_RUN_H
 
-#include "base/pool.h"
+#include "base/arena.h"
 #include "verify/subject.h"
 
 #define CHECK_GROUPS(X) \
@@ -46,7 +46,7 @@ typedef struct findings {
     ARRAY(rutile_group_result) groups;
     ARRAY(rutile_ulp_result) ulps;
     ARRAY(rutile_image_result) images;
-    pool texts;
+    arena texts;
 } findings;
 
 /* It lasts as long as the findings. When memory runs out it is "". */

@@ -17,7 +17,7 @@ static uint32_t ulps_between(float a, float b, bool zeros_differ) {
                zeros_differ && float_bits(a) != float_bits(b));
 }
 
-static float number_in(const trial_case *c, int index) {
+static float number_in(const selftest_case *c, int index) {
     return (index < 4 ? c->results.a : (index < 8 ? c->results.b : c->results.c))[index % 4];
 }
 
@@ -26,7 +26,7 @@ typedef struct case_error {
     uint16_t number, place;
 } case_error;
 
-static case_error compare_case(const trial_case *got, const trial_case *expected, bool is_exact,
+static case_error compare_case(const selftest_case *got, const selftest_case *expected, bool is_exact,
                                rutile_ulp_result *result) {
     uvec4 changes = got->results.choices ^ expected->results.choices;
     if (changes.x | changes.y | changes.z | changes.w) return (case_error){.ulps = UINT32_MAX};
@@ -49,22 +49,22 @@ static int worst_first(const void *a, const void *b) {
                                        : first->number - second->number;
 }
 
-void compare_cases(const trial_case *cases, const trial_case *expected, bool is_exact, findings *found,
+void compare_cases(const selftest_case *cases, const selftest_case *expected, bool is_exact, findings *found,
                    rutile_ulp_result *result) {
-    case_error errors[TRIAL_CASES];
-    for (size_t i = 0; i < TRIAL_CASES; i++) {
+    case_error errors[SELFTEST_CASES];
+    for (size_t i = 0; i < SELFTEST_CASES; i++) {
         errors[i] = compare_case(&cases[i], &expected[i], is_exact, result);
         errors[i].number = (uint16_t)i;
         result->strays += errors[i].ulps > result->budget;
     }
-    qsort(errors, TRIAL_CASES, sizeof *errors, worst_first);
+    qsort(errors, SELFTEST_CASES, sizeof *errors, worst_first);
     case_error worst = errors[MIN(result->strays, result->allowed_strays)];
-    result->cases = TRIAL_CASES;
+    result->cases = SELFTEST_CASES;
     result->max_genuine_ulp = worst.ulps;
     result->passed = result->strays <= result->allowed_strays && result->comparisons > 0;
     if (result->passed) return;
     size_t branched = 0;
-    while (branched < TRIAL_CASES && errors[branched].ulps == UINT32_MAX) branched++;
+    while (branched < SELFTEST_CASES && errors[branched].ulps == UINT32_MAX) branched++;
     result->culprit = findings_text(found, "%zu on another branch; result %u of case %u is %.9g, and on the CPU %.9g",
                                     branched, worst.place, worst.number, number_in(&cases[worst.number], worst.place),
                                     number_in(&expected[worst.number], worst.place));

@@ -2,10 +2,10 @@
 #ifndef VERIFY_ULPS_H
 #define VERIFY_ULPS_H
 
-#include "verify/trials.h"
+#include "verify/selftests.h"
 
-/* Holds TRIAL_CASES cases to the result's budget, floor and allowance, and fills in the rest of it. */
-void compare_cases(const trial_case *cases, const trial_case *expected, bool is_exact, findings *found,
+/* Holds SELFTEST_CASES cases to the result's budget, floor and allowance, and fills in the rest of it. */
+void compare_cases(const selftest_case *cases, const selftest_case *expected, bool is_exact, findings *found,
                    rutile_ulp_result *result);
 
 #endif

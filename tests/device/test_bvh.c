@@ -11,7 +11,7 @@ static ray_hit brute_force(const test_stage *stage, ray_query ray) {
     for (uint instance = 0; instance < stage->staged.instances.count; instance++) {
         const instance_data *placed = &scene->instances[instance];
         if (placed->mesh == NONE) {
-            hit_shape(scene, instance, &ray, &best, &NO_DIMMING);
+            hit_shape(scene, instance, &ray, &best, &NO_OPTICAL_DEPTH);
             continue;
         }
         sheared_ray sheared =
@@ -25,7 +25,7 @@ static ray_hit brute_force(const test_stage *stage, ray_query ray) {
             ray_hit hit = {.instance = instance, .triangle = triangle};
             uint side = triangle_test(&sheared, v3(a[x], b[x], c[x]), v3(a[y], b[y], c[y]), v3(a[z], b[z], c[z]), &hit);
             if (side != HIT_NEITHER && hit_precedes(hit, best) &&
-                hit_stops_ray(scene, hit, side, scene->parts[corners.w].filters, &ray, &NO_DIMMING))
+                hit_stops_ray(scene, hit, side, scene->parts[corners.w].filters, &ray, &NO_OPTICAL_DEPTH))
                 best = hit;
         }
     }

@@ -1,7 +1,7 @@
 /* One scene, seed and sample count give one film, however the work is done. */
 #include "base/processor.h"
 #include "device/device.h"
-#include "kernel/path/film.h"
+#include "kernel/integrator/film.h"
 #include "support/assorted.h"
 #include "support/pretend_gpu.h"
 #include "support/staged.h"

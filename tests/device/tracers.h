@@ -11,7 +11,8 @@
 
 static void trace_compressed(const trace_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i++)
-        batch->hits[i] = compressed_bvh_trace(batch->scene, batch->rays[i], batch->any_will_do, &batch->dimmings[i]);
+        batch->hits[i] =
+            compressed_bvh_trace(batch->scene, batch->rays[i], batch->any_will_do, &batch->optical_depths[i]);
 }
 
 /* AVX-512 comes last, so that the count can leave it out. */
@@ -49,18 +50,18 @@ static void traced_scene_free(traced_scene *traced) {
 static void trace_with(size_t tracer, const traced_scene *traced, const ray_query *rays, uint32_t count,
                        bool any_will_do, ray_hit *hits) {
     int32_t *stacks = array_zeroed(trace_stack_words(&traced->bvh), sizeof *stacks);
-    uvec4 *dimmings = array_zeroed(count, sizeof *dimmings);
-    assert_true(stacks && dimmings);
+    uvec4 *optical_depths = array_zeroed(count, sizeof *optical_depths);
+    assert_true(stacks && optical_depths);
     tracers[tracer].trace(&(trace_batch){.scene = &traced->stage.view,
                                          .bvh = &traced->bvh,
                                          .rays = rays,
                                          .hits = hits,
-                                         .dimmings = dimmings,
+                                         .optical_depths = optical_depths,
                                          .count = count,
                                          .any_will_do = any_will_do,
                                          .stacks = stacks});
     free(stacks);
-    free(dimmings);
+    free(optical_depths);
 }
 
 #endif

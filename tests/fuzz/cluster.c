@@ -2,10 +2,10 @@
 #include "fuzz/targets.h"
 
 #include "cluster/bulk.h"
-#include "cluster/checks/checks.h"
 #include "cluster/packet.h"
-#include "cluster/shipment.h"
+#include "cluster/scene_transfer.h"
 #include "settings/presets.h"
+#include "stage/validate/validate.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +59,7 @@ void fuzz_packets(const char *name, byte_span input) {
         input.size -= FRAME_HEADER_SIZE + header.size;
     }
     staged_scene staged;
-    if (shipment_assemble(&cache, &staged, NULL) == RUTILE_OK) stage_free(&staged);
+    if (scene_transfer_assemble(&cache, &staged, NULL) == RUTILE_OK) stage_free(&staged);
     array_cache_free(&cache);
 }
 
@@ -131,9 +131,9 @@ void fuzz_arrays(const char *name, byte_span input) {
 #define OWN_COPY(type, name)                                                                   \
     s.name.items = s.name.count ? array_copy(s.name.items, s.name.count, sizeof(type)) : NULL; \
     s.name.capacity = s.name.count;
-    SHIPPED_ARRAYS(OWN_COPY)
+    TRANSFERRED_ARRAYS(OWN_COPY)
 #define WORDS_OF(type, name) {(uint32_t *)s.name.items, &s.name.count, sizeof(type) / 4},
-    const word_run runs[] = {SHIPPED_ARRAYS(WORDS_OF){(uint32_t *)&s.job, &(size_t){1}, sizeof s.job / 4},
+    const word_run runs[] = {TRANSFERRED_ARRAYS(WORDS_OF){(uint32_t *)&s.job, &(size_t){1}, sizeof s.job / 4},
                              {(uint32_t *)&s.rigid, &(size_t){1}, sizeof s.rigid / 4}};
     for (size_t at = 1; at + sizeof(damage) <= input.size; at += sizeof(damage)) {
         damage d;
@@ -142,7 +142,7 @@ void fuzz_arrays(const char *name, byte_span input) {
     }
 #define CUT_TO_COUNT(type, name) \
     if (s.name.count < s.name.capacity) s.name.items = reallocarray(s.name.items, MAX(s.name.count, 1), sizeof(type));
-    SHIPPED_ARRAYS(CUT_TO_COUNT)
+    TRANSFERRED_ARRAYS(CUT_TO_COUNT)
     if (check_staged_scene(&s, NULL) == RUTILE_OK) trace(&s);
     stage_free(&s);
 }

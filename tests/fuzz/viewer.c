@@ -1,7 +1,7 @@
-/* The bytes of a connection to the viewer, whose token is "token". Its painter does not run. */
+/* The bytes of a connection to the viewer, whose token is "token". Its render thread does not run. */
 #include "fuzz/targets.h"
 
-#include "view/site.h"
+#include "view/routes.h"
 
 #include <event2/event.h>
 #include <signal.h>

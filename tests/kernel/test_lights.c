@@ -32,7 +32,7 @@ static vec2 sky_densities(const lit_point *point, vec3 direction) {
 
 static ray_hit hit_along(const lit_point *point, vec3 direction) {
     return compressed_bvh_trace(point->scene, (ray_query){point->at.position, direction, .reach = FAR}, false,
-                                &NO_DIMMING);
+                                &NO_OPTICAL_DEPTH);
 }
 
 static double hit_density(const lit_point *point, vec3 direction, ray_hit hit) {

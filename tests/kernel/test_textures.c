@@ -13,7 +13,7 @@ static uint8_t texel_byte(int x, int y, int channel) {
 static rutile_id add_pattern(rutile_scene *scene) {
     uint8_t rgba[4 * WIDTH * HEIGHT];
     for (int i = 0; i < 4 * WIDTH * HEIGHT; i++) rgba[i] = texel_byte(i / 4 % WIDTH, i / 4 / WIDTH, i % 4);
-    add_image(scene, 1, 1, rgba); /* so that the pattern does not start the pool of texels */
+    add_image(scene, 1, 1, rgba); /* so that the pattern does not start the arena of texels */
     return add_image(scene, WIDTH, HEIGHT, rgba);
 }
 

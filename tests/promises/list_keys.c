@@ -1,5 +1,5 @@
 /* Prints each key of each table of a scene file, and each word that it may be set to. */
-#include "formats/toml/keys.h"
+#include "formats/scene_file/keys.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-/* Checkpoints with GPUs and partners, and films whose checksum is right but whose content is not. */
+/* Checkpoints with GPUs and remote executors, and films whose checksum is right but whose content is not. */
 #include "base/file.h"
 #include "render/film_file.h"
 #include "render/render.h"
@@ -33,9 +33,9 @@ static rutile_render_desc kept_render(const char *path) {
     return desc;
 }
 
-static rutile_status render_with(partner *others, rutile_render_desc desc, rutile_picture **picture) {
+static rutile_status render_with(remote_executor *others, rutile_render_desc desc, rutile_picture **picture) {
     rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
-    rutile_session session = {.open = open_pretended, .partner = others};
+    rutile_session session = {.open = open_pretended, .remote_executor = others};
     rutile_status status = rutile_session_render(&session, scene, &desc, picture, &test_error);
     rutile_scene_destroy(scene);
     return status;
@@ -70,12 +70,12 @@ TEST(the_cpu_goes_on_from_a_gpu_that_was_lost) {
 }
 
 /* It never delivers its first unit of samples, delivers the rest of that round, and fails once those are on disk. */
-typedef struct failing_partner {
-    partner base;
-    partner_job job;
+typedef struct failing_remote_executor {
+    remote_executor base;
+    remote_executor_job job;
     pthread_t thread;
     const char *copy; /* of the checkpoint, as a kill would then have left it */
-} failing_partner;
+} failing_remote_executor;
 
 static bool has_samples(const char *path) {
     stored_film stored;
@@ -87,7 +87,7 @@ static bool has_samples(const char *path) {
 }
 
 static void *work_and_fail(void *context) {
-    failing_partner *self = context;
+    failing_remote_executor *self = context;
     film_sums sums = self->job.film;
     size_t words = (size_t)sums.window.width * sums.window.height * sums.channels;
     sums.sums = calloc(words, sizeof *sums.sums);
@@ -96,40 +96,40 @@ static void *work_and_fail(void *context) {
     cpu->kind->load(cpu, &(device_job){self->job.staged, sums}, NULL);
     pixel_list pixels = {0};
     for (bool keeps_one = false; !has_samples(self->job.desc->checkpoint);) {
-        ticket taken;
+        lease taken;
         pixel_work work;
         work_tally tally = {0};
-        if (!partner_take(self->job.tracing, (partner_asker){&(worker_speed){.fewest_paths = 100}}, &taken, &pixels,
-                          &work)) {
+        if (!remote_executor_take(self->job.tracing, (remote_executor_asker){&(worker_speed){.fewest_paths = 100}},
+                                  &taken, &pixels, &work)) {
             usleep(1000);
         } else if (!keeps_one && work.first_sample == 0) {
             keeps_one = true;
         } else {
             memset(sums.sums, 0, words * sizeof *sums.sums);
             cpu->kind->trace(cpu, work, &tally, NULL);
-            partner_deliver(self->job.tracing, &taken.number, 1, sums, tally);
+            remote_executor_deliver(self->job.tracing, &taken.number, 1, sums, tally);
         }
     }
     link(self->job.desc->checkpoint, self->copy);
-    partner_fail(self->job.tracing, &(rutile_error){RUTILE_DEVICE_FAILED, "the cluster is gone"});
+    remote_executor_fail(self->job.tracing, &(rutile_error){RUTILE_DEVICE_FAILED, "the cluster is gone"});
     cpu->kind->close(cpu);
     free(pixels.items);
     free(sums.sums);
     return NULL;
 }
 
-static rutile_status begin(partner *base, const partner_job *job, rutile_error *error) {
-    failing_partner *self = (failing_partner *)base;
+static rutile_status begin(remote_executor *base, const remote_executor_job *job, rutile_error *error) {
+    failing_remote_executor *self = (failing_remote_executor *)base;
     self->job = *job;
     assert_int_equal(pthread_create(&self->thread, NULL, work_and_fail, self), 0);
     return RUTILE_OK;
 }
 
-static void wake(partner *base) {}
-static void end(partner *base) { pthread_join(((failing_partner *)base)->thread, NULL); }
+static void wake(remote_executor *base) {}
+static void end(remote_executor *base) { pthread_join(((failing_remote_executor *)base)->thread, NULL); }
 
-TEST(a_render_with_only_a_partner_is_saved_while_units_are_out) {
-    failing_partner others = {{begin, wake, end}, .copy = scratch_path("killed.film")};
+TEST(a_render_with_only_a_remote_executor_is_saved_while_units_are_out) {
+    failing_remote_executor others = {{begin, wake, end}, .copy = scratch_path("killed.film")};
     rutile_render_desc desc = kept_render(scratch_path("kept.film"));
     desc.device = "none";
     rutile_picture *picture;
@@ -137,7 +137,7 @@ TEST(a_render_with_only_a_partner_is_saved_while_units_are_out) {
     rutile_picture_destroy(picture);
     assert_goes_on_to_the_lone_film(others.copy);
     assert_goes_on_to_the_lone_film(desc.checkpoint);
-    others.base.begin = NULL; /* a finished film needs no partner */
+    others.base.begin = NULL; /* a finished film needs no remote executor */
     assert_ok(render_with(&others.base, desc, &picture));
     rutile_picture_destroy(picture);
 }

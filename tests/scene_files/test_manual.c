@@ -1,5 +1,5 @@
 /* docs/scene-files.md against the reader's tables of keys. */
-#include "formats/toml/keys.h"
+#include "formats/scene_file/keys.h"
 #include "scene_files/opening.h"
 
 #include <strings.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "kernel/pipeline/megakernel.h"
-#include "kernel/pipeline/trials.h"
+#include "kernel/pipeline/selftest.h"
 #include "kernel/pipeline/wavefront.h"
 #include "support/check.h"
 
@@ -50,7 +50,7 @@ static rutile_status bind(gpu *self, const scene_view *view, rutile_error *error
 static void run_thread(const scene_view *scene, const gpu_launch *launch, uint thread) {
     if (launch->program == PROGRAM_MEGAKERNEL) run_megakernel(scene, launch->data, thread);
     if (launch->program == PROGRAM_SHADING) run_shading(scene, launch->data, thread);
-    if (launch->program == PROGRAM_TRIAL) run_trial(scene, launch->data, thread);
+    if (launch->program == PROGRAM_SELFTEST) run_selftest(scene, launch->data, thread);
     if (launch->program == PROGRAM_TRACING) run_tracing(scene, launch->data);
 }
 

@@ -10,7 +10,7 @@ shading_inputs shading_along(const test_stage *stage, dvec3 from, dvec3 target) 
     const scene_view *scene = &stage->view;
     ray_query ray = {
         .origin = staged_point(stage, from), .direction = to_vec3(dvec3_unit(target - from)), .reach = FAR};
-    ray_hit hit = compressed_bvh_trace(scene, ray, false, &NO_DIMMING);
+    ray_hit hit = compressed_bvh_trace(scene, ray, false, &NO_OPTICAL_DEPTH);
     assert_int_not_equal(hit.triangle, NONE);
     mesh_point point = mesh_point_of(scene, hit, ray.origin, ray.direction);
     surface_point surface = surface_at(scene, point, hit, ray.origin, ray.direction);

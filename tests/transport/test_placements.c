@@ -35,7 +35,7 @@ TEST(a_quad_half_a_millimetre_above_a_floor_shadows_it) {
     rutile_scene_destroy(scene);
 }
 
-TEST(a_ghost_that_stands_on_the_floor_hides_none_of_it) {
+TEST(a_null_surface_that_stands_on_the_floor_hides_none_of_it) {
     rutile_scene *scene = new_scene();
     add_shape(scene, box_shape(), with_shadow(lambert(1), RUTILE_SHADOW_ONLY), pose_at(UP, 1));
     add_shape(scene, quad_shape(), glowing(lambert(0), 1), AFFINE_IDENTITY);

@@ -18,7 +18,7 @@ static double volume_of(rutile_scene *scene, rutile_shape_desc shape) {
         ray_query ray = {staged_point(&stage, xyz((column + 0.5) * 2 / LINES - 1, (row + 0.5) * 2 / LINES - 1, -3)),
                          {0, 0, 1},
                          .reach = FAR};
-        for (ray_hit hit; (hit = compressed_bvh_trace(&stage.view, ray, false, &NO_DIMMING)).triangle != NONE;) {
+        for (ray_hit hit; (hit = compressed_bvh_trace(&stage.view, ray, false, &NO_OPTICAL_DEPTH)).triangle != NONE;) {
             surface_point surface = surface_at(&stage.view, mesh_point_of(&stage.view, hit, ray.origin, ray.direction),
                                                hit, ray.origin, ray.direction);
             volume += surface.position.z * (surface.from_behind ? 4.0 : -4.0) / (LINES * LINES);
@@ -146,7 +146,7 @@ static dvec3 uv_seen(rutile_shape_kind kind, dvec3 from, dvec3 target) {
     rutile_scene *scene = new_scene();
     test_stage stage = staged_alone(scene, sample_shape(scene, kind), AFFINE_IDENTITY);
     ray_query ray = {staged_point(&stage, from), to_vec3(dvec3_unit(target - from)), .reach = FAR};
-    ray_hit hit = compressed_bvh_trace(&stage.view, ray, false, &NO_DIMMING);
+    ray_hit hit = compressed_bvh_trace(&stage.view, ray, false, &NO_OPTICAL_DEPTH);
     assert_int_not_equal(hit.triangle, NONE);
     vec2 uv = mesh_point_of(&stage.view, hit, ray.origin, ray.direction).uv;
     test_stage_free(&stage);

@@ -5,15 +5,17 @@
 #undef k_sqrt
 #define k_sqrt(x) (1.0f / (1.0f / __builtin_sqrtf(x)))
 
-#include "kernel/pipeline/trials.h"
+#include "kernel/pipeline/selftest.h"
 #include "support/check.h"
-#include "support/trial_device.h"
+#include "support/selftest_device.h"
 
-static void run_roughly(const scene_view *scene, launch_data launch, uint number) { run_trial(scene, launch, number); }
+static void run_roughly(const scene_view *scene, launch_data launch, uint number) {
+    run_selftest(scene, launch, number);
+}
 
 TEST(other_rounding_keeps_within_the_budgets) {
     findings found = {0};
-    verify_trials(run_roughly, "random,elementary,functions,intersections", &found);
+    verify_selftests(run_roughly, "random,elementary,functions,intersections", &found);
     uint32_t differing = 0;
     for (const rutile_ulp_result *r = found.ulps.items; r < found.ulps.items + found.ulps.count; r++) {
         print_message("%-26s %7u of %6u ULP, raw %10u; %3u of %3u strays %s\n", r->label, r->max_genuine_ulp, r->budget,

@@ -7,16 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Changes a sum of the film, or a word of a trial. */
+/* Changes a sum of the film, or a word of a selftest. */
 typedef uint64_t film_fault(uint64_t sum, uint32_t x, uint32_t y);
-typedef void trial_fault(uvec4 *words, uint32_t cases);
+typedef void selftest_fault(uvec4 *words, uint32_t cases);
 
 typedef struct test_subject {
     subject base;
     bool is_pretend; /* otherwise the CPU, which is quicker */
     uint32_t lost_at;
     film_fault *in_film;
-    trial_fault *in_trial;
+    selftest_fault *in_selftest;
 } test_subject;
 
 typedef struct faulty_device {
@@ -47,10 +47,10 @@ static rutile_status faulty_collect(device *self, work_tally *tally, rutile_erro
     return status;
 }
 
-static rutile_status faulty_trial(device *self, uint trial, uvec4 *words, uint32_t cases, rutile_error *error) {
+static rutile_status faulty_selftest(device *self, uint selftest, uvec4 *words, uint32_t cases, rutile_error *error) {
     faulty_device *own = (faulty_device *)self;
-    rutile_status status = own->inner->kind->run_trial(own->inner, trial, words, cases, error);
-    if (own->faults->in_trial) own->faults->in_trial(words, cases);
+    rutile_status status = own->inner->kind->run_selftest(own->inner, selftest, words, cases, error);
+    if (own->faults->in_selftest) own->faults->in_selftest(words, cases);
     return status;
 }
 
@@ -65,7 +65,7 @@ static rutile_status open_faulty(const subject *self, const subject_way *way, ui
     static const device_kind kind = {.load = faulty_load,
                                      .trace = faulty_trace,
                                      .collect = faulty_collect,
-                                     .run_trial = faulty_trial,
+                                     .run_selftest = faulty_selftest,
                                      .close = faulty_close};
     const test_subject *faults = (const test_subject *)self;
     faulty_device *own = malloc(sizeof *own);
@@ -158,32 +158,32 @@ TEST(even_an_inexact_device_must_equal_itself) {
 
 static uint32_t planted_ulps;
 
-static void off_by_ulps(uvec4 *words, uint32_t cases) { words[(cases - 1) * TRIAL_WORDS + 4].x += planted_ulps; }
+static void off_by_ulps(uvec4 *words, uint32_t cases) { words[(cases - 1) * SELFTEST_WORDS + 4].x += planted_ulps; }
 static void other_branches(uvec4 *words, uint32_t cases) {
-    for (uint32_t i = 0; i < cases; i += 50) words[i * TRIAL_WORDS + 7].y++;
+    for (uint32_t i = 0; i < cases; i += 50) words[i * SELFTEST_WORDS + 7].y++;
 }
 
-static rutile_ulp_result first_trial(bool is_exact, trial_fault *fault, const char *group) {
+static rutile_ulp_result first_selftest(bool is_exact, selftest_fault *fault, const char *group) {
     test_subject s = pretend(is_exact);
-    s.in_trial = fault;
+    s.in_selftest = fault;
     return verified(s, group, 32, 0)->ulps[0];
 }
 
 TEST(a_function_is_held_to_its_budget) {
     planted_ulps = 1;
-    assert_false(first_trial(true, off_by_ulps, "elementary").passed);
-    assert_false(first_trial(false, off_by_ulps, "random").passed);
-    planted_ulps = first_trial(false, NULL, "elementary").budget;
-    assert_true(first_trial(false, off_by_ulps, "elementary").passed);
+    assert_false(first_selftest(true, off_by_ulps, "elementary").passed);
+    assert_false(first_selftest(false, off_by_ulps, "random").passed);
+    planted_ulps = first_selftest(false, NULL, "elementary").budget;
+    assert_true(first_selftest(false, off_by_ulps, "elementary").passed);
     planted_ulps++;
-    rutile_ulp_result result = first_trial(false, off_by_ulps, "elementary");
+    rutile_ulp_result result = first_selftest(false, off_by_ulps, "elementary");
     assert_false(result.passed);
     assert_int_equal(result.max_genuine_ulp, planted_ulps);
     assert_non_null(strstr(result.culprit, "result 0 of case 16383"));
 }
 
 TEST(too_many_hits_on_other_triangles_fail) {
-    rutile_ulp_result result = first_trial(false, other_branches, "intersections");
+    rutile_ulp_result result = first_selftest(false, other_branches, "intersections");
     assert_false(result.passed);
     assert_int_equal(result.strays, 328);
 }

@@ -6,16 +6,16 @@
 #undef coat_normal_scale
 #define coat_roughness coat_roughness_here
 #define coat_normal_scale coat_normal_scale_here
-#include "kernel/pipeline/trials/layout.h"
+#include "kernel/pipeline/selftest/layout.h"
 
 #include "support/check.h"
-#include "support/trial_device.h"
+#include "support/selftest_device.h"
 
 static void echo(const scene_view *scene, launch_data launch, uint number) { echo_fields(scene, launch); }
 
 TEST(swapped_fields_are_caught_and_named) {
     findings found = {0};
-    verify_trials(echo, "layout", &found);
+    verify_selftests(echo, "layout", &found);
     assert_false(found.verdict.passed);
     assert_int_equal(found.verdict.ulps[0].strays, 2);
     assert_string_equal(found.verdict.ulps[0].culprit, "the first is materials.coat_roughness");

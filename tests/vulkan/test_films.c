@@ -1,7 +1,7 @@
 /* Vulkan draws the CPU's random numbers, so all but the few paths that rounding turns aside bring the CPU's light.
  * A software driver takes seconds to compile a program, so each test keeps to one set of features. */
 #include "device/device.h"
-#include "kernel/path/film.h"
+#include "kernel/integrator/film.h"
 #include "support/assorted.h"
 #include "support/staged.h"
 #include "support/vulkan.h"

@@ -85,7 +85,7 @@ TEST(one_buffer_too_many_is_refused) {
 TEST(a_launch_of_too_many_groups_is_refused) {
     open_gpu();
     context.adapter.properties.limits.maxComputeWorkGroupCount[0] = 2;
-    gpu_launch launch = {PROGRAM_TRIAL, {.thread_count = 3 * GROUP_THREADS}};
+    gpu_launch launch = {PROGRAM_SELFTEST, {.thread_count = 3 * GROUP_THREADS}};
     assert_fails(programs_launch(&(vulkan_programs){.context = &context}, &launch, &test_error), RUTILE_OUT_OF_MEMORY,
                  "needs 3 groups");
     close_gpu();

@@ -104,10 +104,10 @@ static void exchange_strays(void *context, size_t slice) {
     uint32_t earlier = 0;
     for (size_t i = 0; own.count > 0 && i < slice; i++) earlier += strays_of(pass, i, 1).count;
     for (size_t other = slice; own.count > 0; other++) {
-        strays partners = strays_of(pass, other, 0);
-        for (uint32_t i = earlier; i < partners.count && own.count > 0; i++, own.count--)
-            swap(&pass->items[own.start++], &pass->items[partners.start + i]);
-        earlier -= MIN(earlier, partners.count);
+        strays remote_executors = strays_of(pass, other, 0);
+        for (uint32_t i = earlier; i < remote_executors.count && own.count > 0; i++, own.count--)
+            swap(&pass->items[own.start++], &pass->items[remote_executors.start + i]);
+        earlier -= MIN(earlier, remote_executors.count);
     }
 }
 

@@ -3,7 +3,7 @@
 #define DEVICE_CPU_BATCH_H
 
 #include "device/device.h"
-#include "kernel/path/path.h"
+#include "kernel/integrator/path.h"
 
 enum { BATCH = 512 };
 
@@ -12,7 +12,7 @@ typedef struct path_batch {
     ray_query rays[BATCH];
     ray_hit hits[BATCH];
     vec4 gains[BATCH]; /* this and the next two are of the shadow rays */
-    uvec4 dimmings[BATCH];
+    uvec4 optical_depths[BATCH];
     uint32_t owners[BATCH];
     uint32_t count;
     work_tally tally;

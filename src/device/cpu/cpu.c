@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/threads.h"
 #include "device/cpu/batch.h"
-#include "device/cpu/till.h"
+#include "device/cpu/film_cache.h"
 #include "device/cpu/trace.h"
 
 #include <stdatomic.h>
@@ -51,13 +51,13 @@ static bool start_path(cpu_device *cpu, path_claim *claim, path_state *path) {
 }
 
 static void trace_rays(const cpu_device *cpu, path_batch *batch, uint32_t count, bool any_will_do) {
-    cpu->trace(&(trace_batch){&cpu->scene, &cpu->bvh, batch->rays, batch->hits, batch->dimmings, count, any_will_do,
-                              batch->stacks});
+    cpu->trace(&(trace_batch){&cpu->scene, &cpu->bvh, batch->rays, batch->hits, batch->optical_depths, count,
+                              any_will_do, batch->stacks});
     batch->tally.rays += count;
 }
 
 /* A path that has ended goes to the film, and a new one takes its place. */
-static void renew_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, till *sums) {
+static void renew_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, film_cache *sums) {
     uint32_t ended[BATCH], count = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
         ended[count] = i;
@@ -66,7 +66,7 @@ static void renew_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, t
     while (count > 0) {
         path_state *path = &batch->paths[ended[--count]];
         if (path_is_finite(path))
-            till_add(sums, &cpu->scene, path);
+            film_cache_add(sums, &cpu->scene, path);
         else
             batch->tally.nonfinite++;
         if (!start_path(cpu, claim, path)) *path = batch->paths[--batch->count];
@@ -77,7 +77,7 @@ static void run_batch(void *context, size_t thread) {
     cpu_device *cpu = context;
     path_batch *batch = cpu->batches[thread];
     path_claim claim = {0};
-    till sums = {.film = cpu->film};
+    film_cache sums = {.film = cpu->film};
     while (batch->count < BATCH && start_path(cpu, &claim, &batch->paths[batch->count])) batch->count++;
     while (batch->count > 0) {
         for (uint32_t i = 0; i < batch->count; i++) batch->rays[i] = path_ray(&cpu->scene, &batch->paths[i]);
@@ -90,10 +90,10 @@ static void run_batch(void *context, size_t thread) {
         }
         for (const uint32_t *ray = unblocked; ray < unblocked + open; ray++)
             path_add_shadow_ray(&cpu->scene, &batch->paths[batch->owners[*ray]], batch->gains[*ray],
-                                batch->dimmings[*ray]);
+                                batch->optical_depths[*ray]);
         renew_paths(cpu, batch, &claim, &sums);
     }
-    till_empty(&sums);
+    film_cache_empty(&sums);
 }
 
 static void free_bvh_and_batches(cpu_device *cpu) {

@@ -1,6 +1,6 @@
 /* A shade_function, included once for each set of features. The including file first defines POSSIBLE_FEATURES. */
 #include "device/cpu/batch.h"
-#include "kernel/path/shade.h"
+#include "kernel/integrator/shade.h"
 
 /* A hit's vertices are two cache misses away, so they are asked for some paths ahead. */
 KERNEL void prefetch_hits(const scene_view *scene, const path_batch *batch, uint32_t i) {
@@ -17,12 +17,12 @@ KERNEL uint32_t shade_batch(const scene_view *restrict scene, path_batch *batch)
     for (uint32_t i = 0; i < batch->count; i++) {
         if (scene->vertices && scene->triangles) prefetch_hits(scene, batch, i);
         shadow_query shadow;
-        shadow.dimming = NO_DIMMING;
+        shadow.optical_depth = NO_OPTICAL_DEPTH;
         path_shade(scene, &batch->paths[i], batch->hits[i], &shadow);
         if (!shadow.is_wanted) continue;
         batch->rays[shadows] = shadow.ray;
         batch->gains[shadows] = shadow.gain;
-        batch->dimmings[shadows] = shadow.dimming;
+        batch->optical_depths[shadows] = shadow.optical_depth;
         batch->owners[shadows++] = i;
     }
     return shadows;

@@ -10,7 +10,7 @@ typedef struct trace_batch {
     const cpu_bvh *bvh;
     const ray_query *rays;
     ray_hit *hits;
-    uvec4 *dimmings; /* that clear surfaces add to */
+    uvec4 *optical_depths; /* that clear surfaces add to */
     uint32_t count;
     bool any_will_do; /* instead of the nearest hit */
     int32_t *stacks;  /* room for trace_stack_words */

@@ -92,7 +92,8 @@ KERNEL bool keep_hit(const traversal *t, ray_lane *lane, const leaf_hits *hits, 
     if (!hit_precedes(hit, lane->best)) return false;
     if (number != hit.triangle) {
         uint32_t side = side_by_area(&lane->sheared, ((const float *)&hits->area)[i]);
-        if (!hit_stops_ray(t->batch.scene, hit, side, number, &t->batch.rays[lane->ray], &t->batch.dimmings[lane->ray]))
+        if (!hit_stops_ray(t->batch.scene, hit, side, number, &t->batch.rays[lane->ray],
+                           &t->batch.optical_depths[lane->ray]))
             return false;
     }
     lane->best = hit;
@@ -124,7 +125,8 @@ KERNEL void enter_instance(const traversal *t, ray_lane *lane) {
     const instance_data *instance = &t->batch.scene->instances[lane->instance];
     const ray_query *ray = &t->batch.rays[lane->ray];
     if (instance->mesh == NONE) {
-        move_on(t, lane, hit_shape(t->batch.scene, lane->instance, ray, &lane->best, &t->batch.dimmings[lane->ray]));
+        move_on(t, lane,
+                hit_shape(t->batch.scene, lane->instance, ray, &lane->best, &t->batch.optical_depths[lane->ray]));
         return;
     }
     vec3 origin = point_to_object(instance, ray->origin), direction = vector_to_object(instance, ray->direction);

@@ -19,12 +19,12 @@ typedef struct gpu_launch {
 
 static inline uint32_t groups_in(uint32_t threads, uint32_t group) { return (threads + group - 1) / group; }
 
-/* What a trial does not use is numbered, for the check of layouts. */
-static inline launch_data trial_launch(uint trial, uint32_t cases) {
+/* What a selftest does not use is numbered, for the check of layouts. */
+static inline launch_data selftest_launch(uint selftest, uint32_t cases) {
     launch_data launch;
     for (uint i = 0; i < sizeof launch / sizeof i; i++) ((uint *)&launch)[i] = 1000 + i;
     launch.thread_count = groups_in(cases, GROUP_THREADS) * GROUP_THREADS;
-    launch.trial = trial;
+    launch.selftest = selftest;
     return launch;
 }
 

@@ -141,13 +141,13 @@ static rutile_status gpu_collect(device *self, work_tally *tally, rutile_error *
 }
 
 /* The cases take the place of the slots, so the device must be loaded again before it traces. */
-static rutile_status gpu_run_trial(device *self, uint trial, uvec4 *words, uint32_t cases, rutile_error *error) {
+static rutile_status gpu_run_selftest(device *self, uint selftest, uvec4 *words, uint32_t cases, rutile_error *error) {
     gpu_device *own = (gpu_device *)self;
     gpu *g = own->gpu;
-    gpu_launch launch = {PROGRAM_TRIAL, trial_launch(trial, cases)};
-    size_t size = (size_t)cases * TRIAL_WORDS * sizeof *words,
-           room = (size_t)launch.data.thread_count * TRIAL_WORDS * sizeof *words;
-    TRY(g->driver->prepare(g, PROGRAM_TRIAL, own->memory.job.features, &(uint32_t){0}, error));
+    gpu_launch launch = {PROGRAM_SELFTEST, selftest_launch(selftest, cases)};
+    size_t size = (size_t)cases * SELFTEST_WORDS * sizeof *words,
+           room = (size_t)launch.data.thread_count * SELFTEST_WORDS * sizeof *words;
+    TRY(g->driver->prepare(g, PROGRAM_SELFTEST, own->memory.job.features, &(uint32_t){0}, error));
     TRY(gpu_reserve(g, &own->memory.slots, room, error));
     TRY(gpu_reserve(g, &own->memory.counters, COUNTERS * sizeof(uint), error));
     TRY(gpu_bind(g, &own->memory, error));
@@ -166,7 +166,7 @@ static void gpu_close(device *self) {
 }
 
 rutile_status gpu_device_open(gpu *opened, uint32_t threads, device **made, rutile_error *error) {
-    static const device_kind kind = {gpu_load, gpu_trace, gpu_collect, gpu_run_trial, gpu_close};
+    static const device_kind kind = {gpu_load, gpu_trace, gpu_collect, gpu_run_selftest, gpu_close};
     gpu_device *own = array_aligned(1, sizeof *own);
     if (!own) {
         opened->driver->close(opened);

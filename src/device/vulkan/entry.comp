@@ -26,9 +26,9 @@ void main() {
     uvec4 ends = QUEUE_ENDS;
     for (uint number = gl_GlobalInvocationID.x; number < ends.w; number += launch.thread_count) {
         queued_ray queued = queued_ray_at(launch, ends, number);
-        uvec4 dimming = NO_DIMMING;
-        ray_hit hit = queried_trace(load_ray(launch, queued.slot, queued.word), queued.word != WORD_RAY, dimming);
-        store_hit(launch, queued, hit, dimming);
+        uvec4 optical_depth = NO_OPTICAL_DEPTH;
+        ray_hit hit = queried_trace(load_ray(launch, queued.slot, queued.word), queued.word != WORD_RAY, optical_depth);
+        store_hit(launch, queued, hit, optical_depth);
     }
 }
 #else

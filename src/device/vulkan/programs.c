@@ -12,15 +12,15 @@
 typedef struct spirv {
     uint32_t size, words[];
 } spirv;
-extern const spirv rutile_megakernel_spirv, rutile_shading_spirv, rutile_tracing_spirv, rutile_trial_spirv,
-    rutile_megakernel_queried_spirv, rutile_tracing_queried_spirv, rutile_trial_queried_spirv;
+extern const spirv rutile_megakernel_spirv, rutile_shading_spirv, rutile_tracing_spirv, rutile_selftest_spirv,
+    rutile_megakernel_queried_spirv, rutile_tracing_queried_spirv, rutile_selftest_queried_spirv;
 
 /* With our BVH, and with ray queries. */
 static const spirv *const spirv_of[PROGRAMS][2] = {
     [PROGRAM_MEGAKERNEL] = {&rutile_megakernel_spirv, &rutile_megakernel_queried_spirv},
     [PROGRAM_SHADING] = {&rutile_shading_spirv, &rutile_shading_spirv},
     [PROGRAM_TRACING] = {&rutile_tracing_spirv, &rutile_tracing_queried_spirv},
-    [PROGRAM_TRIAL] = {&rutile_trial_spirv, &rutile_trial_queried_spirv},
+    [PROGRAM_SELFTEST] = {&rutile_selftest_spirv, &rutile_selftest_queried_spirv},
 };
 
 /* ---- Binding ---- */

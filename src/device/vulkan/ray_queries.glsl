@@ -51,7 +51,7 @@ KERNEL uint settle_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
 }
 
 /* Unless `is_wary`, the driver keeps hits on plain triangles by itself. False if it kept one that it should not have. */
-KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOUT(ray_hit) best, INOUT(uvec4) dimming) {
+KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOUT(ray_hit) best, INOUT(uvec4) optical_depth) {
     uint flags = (any_will_do ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) | (is_wary ? gl_RayFlagsNoOpaqueEXT : 0u);
     rayQueryEXT query;
     rayQueryInitializeEXT(query, all_meshes, flags, 0xffu, ray->origin, 0.0f, ray->direction, ray->reach);
@@ -59,10 +59,10 @@ KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOU
         reported_hit found = REPORTED_HIT(query, false);
         uint side = settle_hit(ray, REF(found.hit));
         if (side == HIT_NEITHER || !hit_precedes(found.hit, best)) continue;
-        if (!hit_stops_ray(found.hit, side, found.number, ray, dimming)) continue;
+        if (!hit_stops_ray(found.hit, side, found.number, ray, optical_depth)) continue;
         best = found.hit;
-        /* A path goes through ghosts in our order, so the driver's must not hide one behind another. */
-        if (any_will_do || (found.number & FILTER_GHOST) == 0u) rayQueryConfirmIntersectionEXT(query);
+        /* A path goes through null surfaces in our order, so the driver's must not hide one behind another. */
+        if (any_will_do || (found.number & FILTER_NULL_SURFACE) == 0u) rayQueryConfirmIntersectionEXT(query);
     }
     if (is_wary || rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) return true;
 
@@ -74,7 +74,7 @@ KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOU
     return true;
 }
 
-KERNEL ray_hit walk_shapes(ray_query ray, bool any_will_do, ray_hit best, INOUT(uvec4) dimming) {
+KERNEL ray_hit walk_shapes(ray_query ray, bool any_will_do, ray_hit best, INOUT(uvec4) optical_depth) {
     bvh_walk walk = walk_start(ray);
     walk.best = best;
     while (walk.nodes.y > ITEM_BITS || walk.depth > 0u) {
@@ -82,7 +82,7 @@ KERNEL ray_hit walk_shapes(ray_query ray, bool any_will_do, ray_hit best, INOUT(
         walk_open_node(REF(walk));
         while (walk.items.y != 0u) {
             uint instance = SCENE(compressed_instances)[take_item(REF(walk.items))].x;
-            if (hit_shape(instance, REF(ray), REF(walk.best), dimming) && any_will_do) return walk.best;
+            if (hit_shape(instance, REF(ray), REF(walk.best), optical_depth) && any_will_do) return walk.best;
         }
     }
     return walk.best;
@@ -95,14 +95,14 @@ KERNEL bool can_be_queried(ray_query ray) {
 }
 
 /* As compressed_bvh_trace. */
-KERNEL ray_hit queried_trace(ray_query ray, bool any_will_do, INOUT(uvec4) dimming) {
+KERNEL ray_hit queried_trace(ray_query ray, bool any_will_do, INOUT(uvec4) optical_depth) {
     ray_hit best = no_hit(ray.reach);
     if (!can_be_queried(ray)) return best;
-    uvec4 at_start = dimming;
-    for (bool is_wary = false; !query_meshes(REF(ray), any_will_do, is_wary, REF(best), dimming); is_wary = true) {
+    uvec4 at_start = optical_depth;
+    for (bool is_wary = false; !query_meshes(REF(ray), any_will_do, is_wary, REF(best), optical_depth); is_wary = true) {
         best = no_hit(ray.reach);
-        dimming = at_start;
+        optical_depth = at_start;
     }
     if (!HAS(FEATURE_SHAPES) || (any_will_do && best.triangle != NONE)) return best;
-    return walk_shapes(ray, any_will_do, best, dimming);
+    return walk_shapes(ray, any_will_do, best, optical_depth);
 }

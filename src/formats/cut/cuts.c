@@ -37,7 +37,7 @@ static rutile_status open_design(const char *path, rutile_cut **cut, rutile_erro
     TRY(file_map(path, &file, error));
     rutile_status status = read_design(&d, file, cut);
     file_unmap(&file);
-    pool_free(&d.memory);
+    arena_free(&d.memory);
     free(d.facets.items);
     return status;
 }

@@ -13,7 +13,7 @@ rutile_status design_decode(design *d, byte_span bytes, byte_span *text) {
 rutile_status design_keep(design *d, text_word text, const char **kept) {
     while (text.length > 0 && (unsigned char)text.start[text.length - 1] <= ' ') text.length--;
     while (text.length > 0 && (unsigned char)*text.start <= ' ') text = (text_word){text.start + 1, text.length - 1};
-    *kept = text.length > 0 ? pool_keep(&d->memory, strndup(text.start, text.length)) : NULL;
+    *kept = text.length > 0 ? arena_adopt(&d->memory, strndup(text.start, text.length)) : NULL;
     return *kept || text.length == 0 ? RUTILE_OK : FAIL_MEMORY(d->error);
 }
 

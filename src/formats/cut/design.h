@@ -2,14 +2,14 @@
 #ifndef FORMATS_CUT_DESIGN_H
 #define FORMATS_CUT_DESIGN_H
 
-#include "base/pool.h"
+#include "base/arena.h"
 #include "formats/text.h"
 #include "scene/affine.h"
 
 typedef struct design {
     const char *path;
     rutile_error *error;
-    pool memory; /* of its texts */
+    arena memory; /* of its texts */
     const char *title;
     double index;
     ARRAY(rutile_facet) facets;

@@ -1,5 +1,5 @@
 /* From letters to placed glyphs. FriBidi orders each line, and HarfBuzz shapes each run of like letters in it. */
-#include "base/pool.h"
+#include "base/arena.h"
 #include "formats/font/letters.h"
 #include "formats/font/outlines.h"
 #include "scene/checks.h"
@@ -86,12 +86,12 @@ static bool are_one_run(const text_line *line, int a, int b) {
            first->size == second->size && first->script == second->script;
 }
 
-static bool order_line(pool *memory, rutile_direction direction, text_line *line) {
+static bool order_line(arena *memory, rutile_direction direction, text_line *line) {
     size_t length = (size_t)line->length;
-    FriBidiCharType *types = pool_take(memory, length, sizeof *types);
-    FriBidiBracketType *brackets = pool_take(memory, length, sizeof *brackets);
-    line->levels = pool_take(memory, length, sizeof *line->levels);
-    line->order = pool_take(memory, length, sizeof *line->order);
+    FriBidiCharType *types = arena_allocate(memory, length, sizeof *types);
+    FriBidiBracketType *brackets = arena_allocate(memory, length, sizeof *brackets);
+    line->levels = arena_allocate(memory, length, sizeof *line->levels);
+    line->order = arena_allocate(memory, length, sizeof *line->order);
     if (!types || !brackets || !line->levels || !line->order) return false;
     for (int i = 0; i < line->length; i++) line->order[i] = i;
     FriBidiParType base = (const FriBidiParType[]){FRIBIDI_PAR_ON, FRIBIDI_PAR_LTR, FRIBIDI_PAR_RTL}[direction];
@@ -102,13 +102,13 @@ static bool order_line(pool *memory, rutile_direction direction, text_line *line
 }
 
 static rutile_status set_runs(typesetter *t, text_line *line) {
-    pool memory = {0};
+    arena memory = {0};
     rutile_status status = order_line(&memory, t->text->direction, line) ? RUTILE_OK : FAIL_MEMORY(t->error);
     for (int start = 0, end; status == RUTILE_OK && start < line->length; start = end) {
         for (end = start + 1; end < line->length && are_one_run(line, line->order[end - 1], line->order[end]);) end++;
         status = set_run(t, line, MIN(line->order[start], line->order[end - 1]), end - start);
     }
-    pool_free(&memory);
+    arena_free(&memory);
     return status;
 }
 

@@ -79,11 +79,11 @@ rutile_status gltf_read(const char *path, const rutile_load_desc *desc, rutile_s
     TRY(file_map(path, &file, error));
     gltf_chunks chunks;
     rutile_status status = error_in_file(error, gltf_unpack(file, &chunks, error), "%s", path);
-    pool memory = {0};
+    arena memory = {0};
     if (status == RUTILE_OK)
         status = encoding_decode(path, chunks.json, ENCODING_UNCHECKED, &memory, &chunks.json, error);
     if (status == RUTILE_OK) status = read_chunks(path, chunks, desc, scene, error);
-    pool_free(&memory);
+    arena_free(&memory);
     file_unmap(&file);
     return status;
 }

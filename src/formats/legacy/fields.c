@@ -50,7 +50,7 @@ typedef struct meshed_field {
 /* Objects with the same parameters share their triangles. */
 static rutile_status place_field(legacy_reader *r, const legacy_object *object, rutile_shape_kind kind,
                                  const isosurface *surface, soup *room, affine pose) {
-    meshed_field *field = pool_memo(&r->memos, kind, surface->parameters, PARAMETERS * sizeof(double), sizeof *field);
+    meshed_field *field = arena_memo(&r->memos, kind, surface->parameters, PARAMETERS * sizeof(double), sizeof *field);
     if (!field) return FAIL_MEMORY(r->error);
     if (!field->is_made) {
         if (++r->meshed_fields > MAX_MESHED_FIELDS)

@@ -125,7 +125,7 @@ static rutile_status read_text(const char *name, byte_span file, legacy_parser *
     json_decref(root);
     json_decref(reader.materials);
     json_decref(reader.images);
-    pool_free(&reader.memos);
+    arena_free(&reader.memos);
     return status == RUTILE_OK ? status : FAIL(error, status, "%s", cause.message);
 }
 

@@ -31,11 +31,11 @@ static rutile_status check_confined(legacy_reader *r, const char *path) {
 static rutile_status find_file(legacy_reader *r, const char **path) {
     if (access(*path, F_OK) == 0) return RUTILE_OK;
     char *above;
-    if (asprintf(&above, "../%s", *path) < 0 || !pool_keep(&r->memos, above)) return FAIL_MEMORY(r->error);
+    if (asprintf(&above, "../%s", *path) < 0 || !arena_adopt(&r->memos, above)) return FAIL_MEMORY(r->error);
     path_turn_backslashes(above);
     const char *name = above + strlen("../");
-    const char *places[] = {name, pool_keep(&r->memos, path_beside(r->scene->path, name)),
-                            pool_keep(&r->memos, path_beside(r->scene->path, *name == '/' ? name : above))};
+    const char *places[] = {name, arena_adopt(&r->memos, path_beside(r->scene->path, name)),
+                            arena_adopt(&r->memos, path_beside(r->scene->path, *name == '/' ? name : above))};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         if (!places[i]) return FAIL_MEMORY(r->error);
         if (access(places[i], F_OK) != 0) continue;

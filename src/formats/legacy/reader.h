@@ -3,9 +3,9 @@
 #ifndef FORMATS_LEGACY_READER_H
 #define FORMATS_LEGACY_READER_H
 
+#include "base/arena.h"
 #include "base/error.h"
 #include "base/file.h"
-#include "base/pool.h"
 #include "formats/mesh/soup.h"
 #include "formats/text.h"
 
@@ -23,7 +23,7 @@ typedef struct legacy_reader {
     dvec3 eye;
     json_t *materials, *images; /* ids, by name and by path */
     rutile_id plain_material;   /* RUTILE_NONE until an object needs it */
-    pool memos;
+    arena memos;
     uint32_t meshed_fields;
 } legacy_reader;
 
@@ -47,7 +47,7 @@ typedef struct legacy_object {
 /* No name in a .cfg can be this. */
 #define LINE_KEY "#line"
 
-typedef rutile_status legacy_parser(text_reader text, pool *memory, json_t **root);
+typedef rutile_status legacy_parser(text_reader text, arena *memory, json_t **root);
 legacy_parser legacy_parse_json, legacy_parse_cfg;
 
 /* ---- values.c ---- */

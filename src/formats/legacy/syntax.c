@@ -11,14 +11,14 @@ enum { MAX_JSON_MIB = 256, MAX_CFG_MIB = 16, MAX_CFG_DEPTH = 256 };
 #define INCLUDE "@include"
 #define DISARMED '?'
 
-static rutile_status prepare_text(text_reader *text, int most_mib, pool *memory) {
+static rutile_status prepare_text(text_reader *text, int most_mib, arena *memory) {
     if (text->end - text->at > (ptrdiff_t)most_mib << 20)
         return FAIL(text->error, RUTILE_BAD_FILE, "%s: a scene of this kind has at most %d MiB", text->path, most_mib);
     TRY(text_check(text));
     return text_make_spaces_plain(text, memory);
 }
 
-rutile_status legacy_parse_json(text_reader text, pool *memory, json_t **root) {
+rutile_status legacy_parse_json(text_reader text, arena *memory, json_t **root) {
     TRY(prepare_text(&text, MAX_JSON_MIB, memory));
     json_error_t fault;
     *root = json_loadb(text.at, strnlen(text.at, (size_t)(text.end - text.at)), JSON_DECODE_INT_AS_REAL, &fault);
@@ -75,7 +75,7 @@ static rutile_status fail_syntax(text_reader *text, const config_t *config) {
     return TEXT_FAIL(text, "bad libconfig: %s", config_error_text(config));
 }
 
-rutile_status legacy_parse_cfg(text_reader text, pool *memory, json_t **root) {
+rutile_status legacy_parse_cfg(text_reader text, arena *memory, json_t **root) {
     TRY(prepare_text(&text, MAX_CFG_MIB, memory));
     char *copy; /* ends in a line break, without which a last comment is a syntax error */
     if (!(*root = json_object()) || asprintf(&copy, "%.*s\n", (int)(text.end - text.at), text.at) < 0)

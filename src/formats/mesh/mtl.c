@@ -39,7 +39,7 @@ static rutile_status read_library(mtl_library *library, const text_reader *obj, 
     TRY(open_named_file(&library->images, obj, name, consequence, &path, &data));
     library->is_incomplete |= !path;
     if (!path) return RUTILE_OK;
-    if (!pool_keep(&library->memory, path)) return FAIL_MEMORY(obj->error);
+    if (!arena_adopt(&library->memory, path)) return FAIL_MEMORY(obj->error);
     if (json_object_get(library->files, path)) return RUTILE_OK;
     if (!library->files) library->files = json_object();
     if (json_object_set_new_nocheck(library->files, path, json_true()) != 0) return FAIL_MEMORY(obj->error);
@@ -176,5 +176,5 @@ void mtl_free(mtl_library *library) {
     free(library->entries.items);
     free(library->grey_maps.items);
     images_free(&library->images);
-    pool_free(&library->memory);
+    arena_free(&library->memory);
 }

@@ -20,7 +20,7 @@ typedef struct mtl_library {
     bool is_sorted, is_incomplete;
     text_word unknown_name; /* the first that `usemtl` gave and no library has */
     bool has_several_unknown_names;
-    pool memory; /* of paths, and of text that had to be converted */
+    arena memory; /* of paths, and of text that had to be converted */
     named_images images;
     ARRAY(mtl_grey_maps) grey_maps; /* of each of the scene's materials */
 } mtl_library;

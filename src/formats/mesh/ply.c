@@ -246,14 +246,14 @@ static rutile_status add_materials(const ply_reader *reader, mesh_file *file, na
 
 rutile_status ply_read(mesh_file *file, rutile_error *error) {
     ply_reader reader = {.soup = &file->soup};
-    pool memory = {0};
+    arena memory = {0};
     named_images images = {.scene = file->scene};
     rutile_status status = text_open(file->path, file->data, &memory, &reader.text, error);
     if (status == RUTILE_OK) status = ply_header_read(&reader.text, &reader.header);
     if (status == RUTILE_OK) status = add_materials(&reader, file, &images);
     if (status == RUTILE_OK) status = read_data(&reader);
     images_free(&images);
-    pool_free(&memory);
+    arena_free(&memory);
     ply_header_free(&reader.header);
     free(reader.indices.items);
     free(reader.corner_uvs.items);

@@ -10,7 +10,7 @@
 typedef struct ring_corner {
     double x, y;
     uint32_t before, after;
-    size_t ticket; /* its latest place in the queue */
+    size_t lease; /* its latest place in the queue */
     bool is_clipped;
 } ring_corner;
 
@@ -90,7 +90,7 @@ static bool is_ear(const ring *r, const ring_corner *corner, ear_rule rule) {
 }
 
 static bool enqueue(ring *r, uint32_t corner) {
-    r->corners[corner].ticket = r->queue.count;
+    r->corners[corner].lease = r->queue.count;
     return ARRAY_PUSH(r->queue, corner);
 }
 
@@ -104,10 +104,10 @@ static bool clip_ears(ring *r, ear_rule rule) {
     r->queue.count = 0;
     for (uint32_t i = 0; i < r->count; i++)
         if (!enqueue(r, i)) return false;
-    for (size_t ticket = 0; ticket < r->queue.count && r->left > 2; ticket++) {
-        ring_corner *corner = &r->corners[r->queue.items[ticket]];
-        if (corner->is_clipped || corner->ticket != ticket || !is_ear(r, corner, rule)) continue;
-        emit(r, corner->before, r->queue.items[ticket], corner->after);
+    for (size_t lease = 0; lease < r->queue.count && r->left > 2; lease++) {
+        ring_corner *corner = &r->corners[r->queue.items[lease]];
+        if (corner->is_clipped || corner->lease != lease || !is_ear(r, corner, rule)) continue;
+        emit(r, corner->before, r->queue.items[lease], corner->after);
         corner->is_clipped = true;
         r->corners[corner->before].after = corner->after;
         r->corners[corner->after].before = corner->before;

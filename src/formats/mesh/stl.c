@@ -148,10 +148,10 @@ rutile_status stl_read(mesh_file *file, rutile_error *error) {
     byte_span data = file->data;
     if (data.size >= HEADER_SIZE && data.size == HEADER_SIZE + (size_t)declared_facets(data) * FACET_SIZE)
         return read_binary(file, error);
-    pool memory = {0};
+    arena memory = {0};
     text_reader text;
     rutile_status status = text_open(file->path, data, &memory, &text, error);
     if (status == RUTILE_OK) status = is_text(&text) ? read_text(&text, &file->soup) : read_binary(file, error);
-    pool_free(&memory);
+    arena_free(&memory);
     return status;
 }

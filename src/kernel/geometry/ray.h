@@ -14,7 +14,7 @@ STRUCT(ray_query) {
     float reach;
     uint key;     /* for stochastic alpha */
     uint filters; /* the FILTER_ bits that apply to this ray */
-    float passed; /* the distance of the last ghost that it has been through, or 0 */
+    float passed; /* the distance of the last null surface that it has been through, or 0 */
 };
 
 STRUCT(ray_hit) {

@@ -10,8 +10,8 @@
 KERNEL light_sample glow_of(SCENE_PARAM light_sample light, mesh_point point, surface_point surface) {
     uint material = material_of(SCENE_ARG point);
     float share = coverage_at(SCENE_ARG material, point);
-    if (USES(material, FEATURE_GHOSTS))
-        share *= is_ghost(SCENE_ARG material, surface) ? 0.0f : uncut_share(SCENE_ARG material, point, surface);
+    if (USES(material, FEATURE_NULL_SURFACES))
+        share *= is_null_surface(SCENE_ARG material, surface) ? 0.0f : uncut_share(SCENE_ARG material, point, surface);
     light.radiance = emission_at(SCENE_ARG material, point, surface, light.direction) * share;
     light.illuminant = MATERIAL(material).illuminant;
     light.end = surface.plane_normal * surface.clearance + surface.position;

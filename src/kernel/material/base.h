@@ -6,8 +6,8 @@
 #ifndef KERNEL_MATERIAL_BASE_H
 #define KERNEL_MATERIAL_BASE_H
 
-#include "kernel/material/facets.h"
 #include "kernel/material/fresnel.h"
+#include "kernel/material/microfacet.h"
 #include "kernel/sample/warp.h"
 
 #define LOBE_DIFFUSE 0u

@@ -3,7 +3,7 @@
 #define KERNEL_MATERIAL_COAT_H
 
 #include "kernel/material/albedo.h"
-#include "kernel/material/facets.h"
+#include "kernel/material/microfacet.h"
 
 #define COAT_HEAD_ON 0.04f
 

@@ -59,8 +59,8 @@ KERNEL_APART float uncut_share(SCENE_PARAM uint material, mesh_point point, surf
     return share;
 }
 
-KERNEL bool is_ghost(SCENE_PARAM uint material, surface_point surface) {
-    return HAS(FEATURE_GHOSTS) && (MATERIAL(material).ghost_sides & side_of(surface)) != 0u;
+KERNEL bool is_null_surface(SCENE_PARAM uint material, surface_point surface) {
+    return HAS(FEATURE_NULL_SURFACES) && (MATERIAL(material).null_surface_sides & side_of(surface)) != 0u;
 }
 
 #endif

@@ -12,7 +12,7 @@
 #define PROGRAM_MEGAKERNEL 0
 #define PROGRAM_SHADING 1
 #define PROGRAM_TRACING 2
-#define PROGRAM_TRIAL 3
+#define PROGRAM_SELFTEST 3
 #define PROGRAMS 4
 #define GROUP_THREADS 128u
 #define SHADING_GROUP_THREADS 512u
@@ -38,15 +38,15 @@
 #define SPECTRAL_SLOT_WORDS 20u
 #define WORD_STATUS 0u /* zeros: the slot is free */
 
-/* A trial of one function has this many words of `slots` for each case, one case after another. */
-#define TRIAL_WORDS 8u
+/* A selftest of one function has this many words of `slots` for each case, one case after another. */
+#define SELFTEST_WORDS 8u
 
 STRUCT(launch_data) {
     work_unit window;                            /* of the film */
     uint path_count, first_sample, sample_count; /* paths are numbered pixel by pixel through `pixels` */
     uint slot_count, first_slot, thread_count;
     uint budget; /* of the megakernel's steps, for all threads together */
-    uint trial;
+    uint selftest;
 };
 
 #endif

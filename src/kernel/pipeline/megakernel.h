@@ -2,19 +2,19 @@
 #ifndef KERNEL_PIPELINE_MEGAKERNEL_H
 #define KERNEL_PIPELINE_MEGAKERNEL_H
 
-#include "kernel/path/shade.h"
+#include "kernel/integrator/shade.h"
 #include "kernel/pipeline/slot.h"
 #include "kernel/trace/compressed_bvh.h"
 
 /* Gives the number of rays traced. */
 KERNEL uint path_advance(SCENE_PARAM INOUT(path_state) path) {
     shadow_query shadow;
-    shadow.dimming = NO_DIMMING;
+    shadow.optical_depth = NO_OPTICAL_DEPTH;
     ray_query ray = path_ray(SCENE_ARG path);
-    path_shade(SCENE_ARG path, compressed_bvh_trace(SCENE_ARG ray, false, REF(shadow.dimming)), REF(shadow));
+    path_shade(SCENE_ARG path, compressed_bvh_trace(SCENE_ARG ray, false, REF(shadow.optical_depth)), REF(shadow));
     if (!shadow.is_wanted) return 1u;
-    if (compressed_bvh_trace(SCENE_ARG shadow.ray, true, REF(shadow.dimming)).triangle == NONE)
-        path_add_shadow_ray(SCENE_ARG path, shadow.gain, shadow.dimming);
+    if (compressed_bvh_trace(SCENE_ARG shadow.ray, true, REF(shadow.optical_depth)).triangle == NONE)
+        path_add_shadow_ray(SCENE_ARG path, shadow.gain, shadow.optical_depth);
     return 2u;
 }
 

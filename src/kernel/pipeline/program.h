@@ -14,8 +14,8 @@
 #include "kernel/pipeline/wavefront.h"
 #define RUN_PROGRAM(launch, thread) run_tracing(launch)
 #else
-#include "kernel/pipeline/trials.h"
-#define RUN_PROGRAM(launch, thread) run_trial(launch, thread)
+#include "kernel/pipeline/selftest.h"
+#define RUN_PROGRAM(launch, thread) run_selftest(launch, thread)
 #endif
 
 #endif

@@ -2,11 +2,11 @@
 #ifndef KERNEL_PIPELINE_SLOT_H
 #define KERNEL_PIPELINE_SLOT_H
 
-#include "kernel/path/film.h"
+#include "kernel/integrator/film.h"
 #include "kernel/pipeline/threads.h"
 
 /* A ray has four words: its origin and reach; its direction and `passed`; its key and filters, and the triangle and
- * instance that it hits; and the rest of that hit, or a shadow ray's dimming. */
+ * instance that it hits; and the rest of that hit, or a shadow ray's optical depth. */
 #define WORD_RAY 1u
 #define WORD_SHADOW_RAY 5u
 #define WORD_GAIN 9u
@@ -17,7 +17,7 @@
 
 #define SLOT_IS_TAKEN 1u
 #define SLOT_IS_ALIVE 2u
-#define SLOT_IS_PARTED 4u
+#define SLOT_SECONDARY_TERMINATED 4u
 #define SLOT_IS_IN_MEDIA 8u
 #define SLOT_HAS_SHADOW_RAY 16u
 
@@ -48,7 +48,8 @@ KERNEL ray_query load_ray(SCENE_PARAM launch_data launch, uint slot, uint word) 
 
 /* All but its ray. */
 KERNEL void store_path(SCENE_PARAM launch_data launch, uint slot, IN(path_state) path, bool has_shadow_ray) {
-    uint flags = SLOT_IS_TAKEN | (path->is_alive ? SLOT_IS_ALIVE : 0u) | (path->is_parted ? SLOT_IS_PARTED : 0u) |
+    uint flags = SLOT_IS_TAKEN | (path->is_alive ? SLOT_IS_ALIVE : 0u) |
+                 (path->secondary_terminated ? SLOT_SECONDARY_TERMINATED : 0u) |
                  (path->media.x != NONE ? SLOT_IS_IN_MEDIA : 0u) | (has_shadow_ray ? SLOT_HAS_SHADOW_RAY : 0u);
     uvec2 scatterings = path->scatterings.xy | path->scatterings.zw << 16u;
     SLOT_WORD(WORD_STATUS) = u4(flags | path->cover << 8u | path->seen << 12u | path->inner_events << 16u, path->rays,
@@ -96,7 +97,7 @@ KERNEL path_state load_path(SCENE_PARAM launch_data launch, uint slot, uvec4 sta
     path.random.pixel_key = position.w;
     path.random.reversed_index = normal.w;
     path.is_alive = (status.x & SLOT_IS_ALIVE) != 0u;
-    path.is_parted = (status.x & SLOT_IS_PARTED) != 0u;
+    path.secondary_terminated = (status.x & SLOT_SECONDARY_TERMINATED) != 0u;
     path.cover = status.x >> 8u & 15u;
     path.seen = status.x >> 12u & 15u;
     path.inner_events = status.x >> 16u;

@@ -3,7 +3,7 @@
 #ifndef KERNEL_PIPELINE_WAVEFRONT_H
 #define KERNEL_PIPELINE_WAVEFRONT_H
 
-#include "kernel/path/shade.h"
+#include "kernel/integrator/shade.h"
 #include "kernel/pipeline/slot.h"
 #include "kernel/trace/compressed_bvh.h"
 
@@ -47,12 +47,12 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
     path.is_alive = false;
     shadow_query shadow;
     shadow.is_wanted = false;
-    shadow.dimming = NO_DIMMING;
+    shadow.optical_depth = NO_OPTICAL_DEPTH;
     if (is_taken) {
         path = load_path(SCENE_ARG launch, slot, status);
         if ((status.x & SLOT_HAS_SHADOW_RAY) != 0u && SLOT_WORD(WORD_SHADOW_RAY + 2u).z == NONE)
             path_add_shadow_ray(SCENE_ARG REF(path), bits_float4(SLOT_WORD(WORD_GAIN)),
-                                HAS(FEATURE_CLEAR_SHADOWS) ? SLOT_WORD(WORD_SHADOW_RAY + 3u) : NO_DIMMING);
+                                HAS(FEATURE_CLEAR_SHADOWS) ? SLOT_WORD(WORD_SHADOW_RAY + 3u) : NO_OPTICAL_DEPTH);
         if (path.is_alive) path_shade(SCENE_ARG REF(path), load_hit(SCENE_ARG launch, slot), REF(shadow));
     }
     bool is_new = !path.is_alive && !shadow.is_wanted;
@@ -64,7 +64,7 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
 
     if (shadow.is_wanted) {
         store_ray(SCENE_ARG launch, slot, WORD_SHADOW_RAY, REF(shadow.ray));
-        if (HAS(FEATURE_CLEAR_SHADOWS)) SLOT_WORD(WORD_SHADOW_RAY + 3u) = shadow.dimming;
+        if (HAS(FEATURE_CLEAR_SHADOWS)) SLOT_WORD(WORD_SHADOW_RAY + 3u) = shadow.optical_depth;
         SLOT_WORD(WORD_GAIN) = float_bits4(shadow.gain);
         enqueue(SCENE_ARG launch, slot, QUEUE_SHADOW);
     }
@@ -91,13 +91,14 @@ KERNEL queued_ray queued_ray_at(SCENE_PARAM launch_data launch, uvec4 ends, uint
     (u4(0u, 1u, 1u, 1u) * QUEUE_LENGTH(QUEUE_CAMERA) + u4(0u, 0u, 1u, 1u) * QUEUE_LENGTH(QUEUE_BOUNCE) + \
      u4(0u, 0u, 0u, QUEUE_LENGTH(QUEUE_SHADOW)))
 
-KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit hit, uvec4 dimming) {
+KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit hit, uvec4 optical_depth) {
     uint slot = queued.slot;
     if (hit.triangle != NONE) SLOT_WORD(queued.word + 2u) = u4(0u, 0u, hit.triangle, hit.instance);
     if (queued.word == WORD_RAY)
         SLOT_WORD(WORD_RAY + 3u) = word_of(v3(hit.distance, hit.u, hit.v), 0u);
-    else if (HAS(FEATURE_CLEAR_SHADOWS) && (dimming.x | dimming.y | dimming.z | dimming.w) != 0u)
-        SLOT_WORD(WORD_SHADOW_RAY + 3u) += dimming;
+    else if (HAS(FEATURE_CLEAR_SHADOWS) &&
+             (optical_depth.x | optical_depth.y | optical_depth.z | optical_depth.w) != 0u)
+        SLOT_WORD(WORD_SHADOW_RAY + 3u) += optical_depth;
 }
 
 /* Idle threads take new rays together, once they are this share of their warp. With a thread for each ray, none takes
@@ -106,14 +107,14 @@ KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit
 
 KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
     DECLARE_WALK_STACK;
-    uvec4 ends = QUEUE_ENDS, dimming = NO_DIMMING;
+    uvec4 ends = QUEUE_ENDS, optical_depth = NO_OPTICAL_DEPTH;
     bvh_walk walk;
     queued_ray queued;
     queued.slot = NONE;
     bool is_walking = false, has_more = true;
     while (true) {
         if (has_more ? warp_count(!is_walking) * IDLE_SHARE >= WARP_SIZE : warp_count(is_walking) == 0u) {
-            if (!is_walking && queued.slot != NONE) store_hit(SCENE_ARG launch, queued, walk.best, dimming);
+            if (!is_walking && queued.slot != NONE) store_hit(SCENE_ARG launch, queued, walk.best, optical_depth);
             if (!has_more) break;
             if (!is_walking) {
                 uint number = take_number(SCENE_ARG COUNT_TAKEN);
@@ -122,12 +123,13 @@ KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
                 if (is_walking) {
                     queued = queued_ray_at(SCENE_ARG launch, ends, number);
                     walk = walk_start(SCENE_ARG STACK_ARG load_ray(SCENE_ARG launch, queued.slot, queued.word));
-                    dimming = NO_DIMMING;
+                    optical_depth = NO_OPTICAL_DEPTH;
                 }
             }
             has_more = warp_count(!is_walking) == 0u && launch.thread_count < ends.w;
         }
-        if (is_walking) is_walking = walk_step(SCENE_ARG STACK_ARG REF(walk), queued.word != WORD_RAY, REF(dimming));
+        if (is_walking)
+            is_walking = walk_step(SCENE_ARG STACK_ARG REF(walk), queued.word != WORD_RAY, REF(optical_depth));
     }
 }
 

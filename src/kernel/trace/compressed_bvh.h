@@ -59,7 +59,7 @@ KERNEL uint hit_children(compressed_node node, slab_ray ray, float reach) {
 }
 
 KERNEL void hit_triangle(SCENE_PARAM uint item, IN(sheared_ray) sheared, uint instance, IN(ray_query) ray,
-                         INOUT(ray_hit) best, INOUT(uvec4) dimming) {
+                         INOUT(ray_hit) best, INOUT(uvec4) optical_depth) {
     vec4 xs = SCENE(compressed_triangles)[3u * item + sheared->x_axis];
     vec4 ys = SCENE(compressed_triangles)[3u * item + sheared->y_axis];
     vec4 zs = SCENE(compressed_triangles)[3u * item + sheared->z_axis];
@@ -69,7 +69,7 @@ KERNEL void hit_triangle(SCENE_PARAM uint item, IN(sheared_ray) sheared, uint in
     hit.triangle = number & TRIANGLE_NUMBER_BITS;
     uint side = triangle_test(sheared, xs.xyz, ys.xyz, zs.xyz, REF(hit));
     if (side == HIT_NEITHER || !hit_precedes(hit, VALUE(best))) return;
-    if (hit_stops_ray(SCENE_ARG hit, side, number, ray, dimming)) VALUE(best) = hit;
+    if (hit_stops_ray(SCENE_ARG hit, side, number, ray, optical_depth)) VALUE(best) = hit;
 }
 
 KERNEL uint take_item(INOUT(uvec2) items) {
@@ -141,18 +141,18 @@ KERNEL void walk_enter_instance(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, uv
 }
 
 /* At most a node, an instance and a few triangles. False once `best` is the nearest hit, or if `any_will_do` any hit.
- * Clear surfaces add to `dimming`. */
-KERNEL bool walk_step(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, bool any_will_do, INOUT(uvec4) dimming) {
+ * Clear surfaces add to `optical_depth`. */
+KERNEL bool walk_step(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, bool any_will_do, INOUT(uvec4) optical_depth) {
     if (walk->items.y == 0u && walk->nodes.y > ITEM_BITS) walk_open_node(SCENE_ARG STACK_ARG walk);
     if (walk->instance == NONE && walk->items.y != 0u) {
         uvec2 entry = SCENE(compressed_instances)[take_item(REF(walk->items))];
         if (HAS(FEATURE_SHAPES) && entry.y == NONE)
-            return !(hit_shape(SCENE_ARG entry.x, REF(walk->ray), REF(walk->best), dimming) && any_will_do);
+            return !(hit_shape(SCENE_ARG entry.x, REF(walk->ray), REF(walk->best), optical_depth) && any_will_do);
         walk_enter_instance(SCENE_ARG STACK_ARG walk, entry);
     }
     NO_UNROLL for (uint tried = 0u; tried < TRIANGLES_IN_A_TURN && walk->items.y != 0u; tried++)
         hit_triangle(SCENE_ARG take_item(REF(walk->items)), REF(walk->sheared), walk->instance, REF(walk->ray),
-                     REF(walk->best), dimming);
+                     REF(walk->best), optical_depth);
     if (any_will_do && walk->best.triangle != NONE) return false;
 
     if (walk->items.y != 0u || walk->nodes.y > ITEM_BITS) return true;
@@ -166,10 +166,10 @@ KERNEL bool walk_step(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, bool any_wil
     return true;
 }
 
-KERNEL ray_hit compressed_bvh_trace(SCENE_PARAM ray_query ray, bool any_will_do, INOUT(uvec4) dimming) {
+KERNEL ray_hit compressed_bvh_trace(SCENE_PARAM ray_query ray, bool any_will_do, INOUT(uvec4) optical_depth) {
     DECLARE_WALK_STACK;
     bvh_walk walk = walk_start(SCENE_ARG STACK_ARG ray);
-    while (walk_step(SCENE_ARG STACK_ARG REF(walk), any_will_do, dimming)) {
+    while (walk_step(SCENE_ARG STACK_ARG REF(walk), any_will_do, optical_depth)) {
     }
     return walk.best;
 }

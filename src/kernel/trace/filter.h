@@ -3,7 +3,7 @@
 #ifndef KERNEL_TRACE_FILTER_H
 #define KERNEL_TRACE_FILTER_H
 
-#include "kernel/material/dimming.h"
+#include "kernel/material/shadow_optical_depth.h"
 #include "kernel/sample/sampler.h"
 
 KERNEL bool points_away_from_eye(SCENE_PARAM uvec4 triangle, uint instance_index) {
@@ -18,9 +18,9 @@ KERNEL bool points_away_from_eye(SCENE_PARAM uvec4 triangle, uint instance_index
 }
 
 KERNEL_APART bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint filters, IN(ray_query) ray,
-                                         INOUT(uvec4) dimming) {
-    if (HAS(FEATURE_GHOSTS) &&
-        (hit.distance < ray->passed || (hit.distance == ray->passed && (filters & FILTER_GHOST) != 0u)))
+                                         INOUT(uvec4) optical_depth) {
+    if (HAS(FEATURE_NULL_SURFACES) &&
+        (hit.distance < ray->passed || (hit.distance == ray->passed && (filters & FILTER_NULL_SURFACE) != 0u)))
         return false;
     if ((filters & FILTER_ALPHA) != 0u) {
         mesh_point point = mesh_point_of(SCENE_ARG hit, ray->origin, ray->direction);
@@ -31,7 +31,7 @@ KERNEL_APART bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uin
         uint material = material_of(SCENE_ARG point);
         uint face = hash_pair(hash(hit.instance), IS_ON_SHAPE(point) ? float_bits(hit.u) : hit.triangle);
         float share = coverage_at(SCENE_ARG material, point);
-        if (USES(material, FEATURE_GHOSTS))
+        if (USES(material, FEATURE_NULL_SURFACES))
             share *=
                 uncut_share(SCENE_ARG material, point, surface_at(SCENE_ARG point, hit, ray->origin, ray->direction));
         if (key_number(ray->key, face) >= share) return false;
@@ -40,19 +40,21 @@ KERNEL_APART bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uin
     uint part = SCENE(triangles)[hit.triangle].w;
     if ((ray->filters & STOPPED_BY_GLASS) != 0u && MATERIAL(SCENE(parts)[part].material).clearness != CLEAR_AS_FOG)
         return true;
-    VALUE(dimming) += dimming_at_hit(SCENE_ARG part, hit, side, ray);
+    VALUE(optical_depth) += optical_depth_at_hit(SCENE_ARG part, hit, side, ray);
     return false;
 }
 
 /* `number` is the triangle's, with its FILTER_ bits. */
-KERNEL bool hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint number, IN(ray_query) ray, INOUT(uvec4) dimming) {
+KERNEL bool hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint number, IN(ray_query) ray,
+                          INOUT(uvec4) optical_depth) {
     uint filters = number & ray->filters & ~TRIANGLE_NUMBER_BITS;
     if ((filters & FILTER_BACK) != 0u && side == HIT_BACK) return false;
-    return (filters & ~FILTER_BACK) == 0u || filtered_hit_stops_ray(SCENE_ARG hit, side, filters, ray, dimming);
+    return (filters & ~FILTER_BACK) == 0u || filtered_hit_stops_ray(SCENE_ARG hit, side, filters, ray, optical_depth);
 }
 
 /* Says whether `best` was bettered. */
-KERNEL_APART bool hit_shape(SCENE_PARAM uint instance, IN(ray_query) ray, INOUT(ray_hit) best, INOUT(uvec4) dimming) {
+KERNEL_APART bool hit_shape(SCENE_PARAM uint instance, IN(ray_query) ray, INOUT(ray_hit) best,
+                            INOUT(uvec4) optical_depth) {
     uint number = SCENE(instances)[instance].shape_triangle;
     ray_hit hit = no_hit(0.0f);
     hit.instance = instance;
@@ -64,7 +66,7 @@ KERNEL_APART bool hit_shape(SCENE_PARAM uint instance, IN(ray_query) ray, INOUT(
         hit.u = walk.place;
         hit.v = to_float(walk.face);
         if (!hit_precedes(hit, VALUE(best))) return false;
-        if (!hit_stops_ray(SCENE_ARG hit, walk.is_inside ? HIT_FRONT : HIT_BACK, number, ray, dimming)) continue;
+        if (!hit_stops_ray(SCENE_ARG hit, walk.is_inside ? HIT_FRONT : HIT_BACK, number, ray, optical_depth)) continue;
         VALUE(best) = hit;
         return true;
     }

@@ -225,9 +225,9 @@ static bool find_and_lift(coplanar_search *search) {
         if (can_be_lifted(map->islands.items[map->samples.items[i].island].material) &&
             !ARRAY_PUSH(search->tree.points, (tree_point){map->samples.items[i].position, .number = i}))
             return false;
-    search->backings = pool_take(&map->memory, map->samples.count, sizeof(backing));
-    search->decals = pool_take(&map->memory, map->samples.count, sizeof(decal));
-    search->lifts = pool_take(&map->memory, map->islands.count, sizeof(double));
+    search->backings = arena_allocate(&map->memory, map->samples.count, sizeof(backing));
+    search->decals = arena_allocate(&map->memory, map->samples.count, sizeof(decal));
+    search->lifts = arena_allocate(&map->memory, map->islands.count, sizeof(double));
     if (!search->backings || !search->decals || !search->lifts || !point_tree_build(&search->tree)) return false;
     test_triangles(search);
     if (!settle_lifts(search)) return false;

@@ -74,7 +74,7 @@ static bool add_islands(const staging *s, island_map *map, const mesh_part *part
     uint32_t count = 1;
     own->first = (uint32_t)map->islands.count;
     if (part->triangle_count > 1 && part->triangle_count < MOST_SPLIT_TRIANGLES && own->first < MOST_ISLANDS) {
-        own->of_vertex = pool_take(&map->memory, part->vertex_count, sizeof *own->of_vertex);
+        own->of_vertex = arena_allocate(&map->memory, part->vertex_count, sizeof *own->of_vertex);
         count = own->of_vertex ? number_islands(part, own->of_vertex) : 0;
     }
     if (count == 0 || !ARRAY_RESERVE(map->islands, count)) return false;
@@ -84,11 +84,11 @@ static bool add_islands(const staging *s, island_map *map, const mesh_part *part
 }
 
 bool find_islands(const repair_context *r, island_map *map) {
-    map->meshes = pool_take(&map->memory, r->s->layout.mesh_count, sizeof(part_islands *));
+    map->meshes = arena_allocate(&map->memory, r->s->layout.mesh_count, sizeof(part_islands *));
     for (size_t i = 0; map->meshes && i < r->s->layout.mesh_count; i++) {
         if (!r->meshes[i].first) continue;
         const scene_mesh *mesh = repaired_mesh(&r->meshes[i]);
-        if (!(map->meshes[i] = pool_take(&map->memory, mesh->parts.count, sizeof(part_islands)))) return false;
+        if (!(map->meshes[i] = arena_allocate(&map->memory, mesh->parts.count, sizeof(part_islands)))) return false;
         for (size_t part = 0; part < mesh->parts.count; part++)
             if (!add_islands(r->s, map, &mesh->parts.items[part], &r->meshes[i].first->to_world, &map->meshes[i][part]))
                 return false;
@@ -99,5 +99,5 @@ bool find_islands(const repair_context *r, island_map *map) {
 void island_map_free(island_map *map) {
     free(map->islands.items);
     free(map->samples.items);
-    pool_free(&map->memory);
+    arena_free(&map->memory);
 }

@@ -29,7 +29,7 @@ typedef struct island_map {
     ARRAY(island) islands;
     ARRAY(island_sample) samples;
     part_islands **meshes; /* by mesh_index, then by part */
-    pool memory;
+    arena memory;
 } island_map;
 
 /* `map` starts zeroed. False when memory runs out. Free it either way. */

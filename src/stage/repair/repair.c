@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 static void *copy_items(staging *s, const void *items, size_t count, size_t item_size) {
-    return pool_keep(&s->repairs, array_copy(items, count, item_size));
+    return arena_adopt(&s->repairs, array_copy(items, count, item_size));
 }
 
 scene_mesh *copy_mesh(staging *s, const scene_mesh *mesh) {

@@ -14,7 +14,7 @@
 /* Placements whose scales differ only in so many of the low bits, by under 1%, share a wall and so stay instances. */
 enum { IGNORED_SCALE_BITS = 16 };
 
-/* What the staging's pool remembers. */
+/* What the staging's arena remembers. */
 enum { MEMO_PIECES, MEMO_SHEET_PARTS, MEMO_MESH, MEMO_MATERIAL };
 
 /* The open shells of one material, in the world. Together they may enclose a solid that is split over several meshes.
@@ -49,7 +49,7 @@ static double world_thickness(const rutile_material_desc *m, const placed_mesh *
 }
 
 static open_pieces *pieces_of(staging *s, const shell *own) {
-    return pool_memo(&s->repairs, MEMO_PIECES, &own->material, sizeof(void *), sizeof(open_pieces));
+    return arena_memo(&s->repairs, MEMO_PIECES, &own->material, sizeof(void *), sizeof(open_pieces));
 }
 
 static bool add_open_pieces(staging *s, const placed_mesh *placed, const mesh_shells *solids) {
@@ -80,8 +80,8 @@ static bool is_sheet(staging *s, const placed_mesh *placed, const shell *own) {
 
 /* For each part, its triangles that are in sheets less its others, after a first item that says they are counted. */
 static const int64_t *sheet_majorities(staging *s, const mesh_repair *mesh) {
-    int64_t *counts = pool_memo(&s->repairs, MEMO_SHEET_PARTS, &mesh->first->mesh_index, sizeof(uint32_t),
-                                (mesh->first->mesh->parts.count + 1) * sizeof *counts);
+    int64_t *counts = arena_memo(&s->repairs, MEMO_SHEET_PARTS, &mesh->first->mesh_index, sizeof(uint32_t),
+                                 (mesh->first->mesh->parts.count + 1) * sizeof *counts);
     if (!counts) return NULL;
     for (size_t i = 0; counts[0] == 0 && i < mesh->solids.shells.count; i++) {
         const shell *own = &mesh->solids.shells.items[i];
@@ -101,7 +101,7 @@ static uint32_t coarse_scale(const placed_mesh *placed) {
 static bool make_wall(staging *s, const placed_mesh *placed, mesh_part *part) {
     wall_material wall = {*part_material(s, part), part->material};
     const uint32_t key[] = {part->material, wall.desc.thickness_scales ? coarse_scale(placed) : 0};
-    rutile_id *known = pool_memo(&s->repairs, MEMO_MATERIAL, key, sizeof key, sizeof *known);
+    rutile_id *known = arena_memo(&s->repairs, MEMO_MATERIAL, key, sizeof key, sizeof *known);
     if (!known) return false;
     if (*known == 0) {
         wall.desc.thickness = (float)world_thickness(&wall.desc, placed);
@@ -139,7 +139,7 @@ bool make_absorbing_sheets(repair_context *r) {
     for (size_t i = 0; i < s->layout.meshes.count; i++) {
         if (!has_absorbing_part(s, placements[i].mesh)) continue;
         const uint32_t key[] = {placements[i].mesh_index, coarse_scale(&placements[i])};
-        wall_mesh *walls = pool_memo(&s->repairs, MEMO_MESH, key, sizeof key, sizeof *walls);
+        wall_mesh *walls = arena_memo(&s->repairs, MEMO_MESH, key, sizeof key, sizeof *walls);
         if (!walls || !make_placements_editable(s)) return false;
         placed_mesh *placed = &s->repaired.meshes.items[i];
         if (!walls->mesh && !make_walls(s, placed, &r->meshes[placed->mesh_index], walls)) return false;

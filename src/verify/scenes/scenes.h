@@ -8,7 +8,7 @@
 
 typedef void scene_recipe(builder *b);
 
-/* In things.c. The last has some of everything, for trials. */
+/* In things.c. The last has some of everything, for selftests. */
 scene_recipe plain_scene, pcg_scene, materials_scene, lamps_scene, hdr_scene, shapes_scene, text_scene, steam_scene,
     catcher_scene, spectral_scene, medley_scene;
 

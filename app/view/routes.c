@@ -1,0 +1,203 @@
+#include "view/routes.h"
+
+#include "clock.h"
+#include "paths.h"
+#include "text.h"
+#include "view/recipe.h"
+
+#include <event2/buffer.h>
+#include <event2/bufferevent.h>
+#include <event2/keyvalq_struct.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define WAIT_SECONDS 20.0
+
+enum { HTTP_FORBIDDEN = 403 };
+
+/* ---- Replies ---- */
+
+static const char *type_of(const char *name) {
+    static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
+                                           {".css", "text/css; charset=utf-8"},
+                                           {".js", "text/javascript; charset=utf-8"},
+                                           {".svg", "image/svg+xml"},
+                                           {".json", "application/json"}};
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++)
+        if (path_ends_in(name, types[i][0])) return types[i][1];
+    return "application/octet-stream";
+}
+
+/* The bytes follow whatever the request's buffer holds. The name gives their type. */
+static void reply(struct evhttp_request *request, int code, const char *name, const void *bytes, size_t size) {
+    struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+    evhttp_add_header(headers, "Content-Type", type_of(name));
+    evhttp_add_header(headers, "Content-Security-Policy",
+                      "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'");
+    evhttp_add_header(headers, "X-Content-Type-Options", "nosniff");
+    evhttp_add_header(headers, "Referrer-Policy", "same-origin");
+    evhttp_add_header(headers, "Cache-Control", "no-store");
+    if (size > 0) evbuffer_add(evhttp_request_get_output_buffer(request), bytes, size);
+    /* libevent's limit on reading would run on while a long reply is written. */
+    struct evhttp_connection *way = evhttp_request_get_connection(request);
+    if (way) bufferevent_set_timeouts(evhttp_connection_get_bufferevent(way), NULL, &(struct timeval){IDLE_SECONDS, 0});
+    evhttp_send_reply(request, code, NULL, NULL);
+}
+
+static void add_json_line(struct evhttp_request *request, json_t *document) {
+    char *text = allocated(json_dumps(document, JSON_COMPACT));
+    evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n", text);
+    json_decref(document);
+    free(text);
+}
+
+static void reply_outcome(struct evhttp_request *request, rutile_status status, json_t *result,
+                          const rutile_error *error) {
+    if (status != RUTILE_OK) result = json_pack("{s:o}", "error", json_text(error->message));
+    add_json_line(request, result ? result : json_object());
+    reply(request, status == RUTILE_OK ? HTTP_OK : HTTP_BADREQUEST, ".json", NULL, 0);
+}
+
+static void reply_download(struct evhttp_request *request, const char *name, const void *bytes, size_t size) {
+    char *encoded = allocated(evhttp_uriencode(name, -1, false));
+    char *disposition = text_format("attachment; filename*=UTF-8''%s", encoded);
+    evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Disposition", disposition);
+    reply(request, HTTP_OK, "", bytes, size);
+    free(disposition);
+    free(encoded);
+}
+
+/* ---- The state ---- */
+
+static void tell(site *s, waiter w) {
+    const viewer *v = s->viewer;
+    json_t *state = viewer_state(v);
+    json_object_set(state, "cluster", s->role.state);
+    add_json_line(w.request, state);
+    reply(w.request, HTTP_OK, "", v->shown.bytes, v->shown.serial == w.picture ? 0 : v->shown.size);
+}
+
+void site_tell_waiters(site *s) {
+    pthread_mutex_lock(&s->viewer->lock);
+    size_t kept = 0;
+    for (size_t i = 0; i < s->waiter_count; i++) {
+        if (s->waiters[i].state != s->viewer->serial || clock_seconds() >= s->waiters[i].until)
+            tell(s, s->waiters[i]);
+        else
+            s->waiters[kept++] = s->waiters[i];
+    }
+    s->waiter_count = kept;
+    pthread_mutex_unlock(&s->viewer->lock);
+}
+
+static uint64_t number_in(const struct evkeyvalq *query, const char *name) {
+    const char *text = evhttp_find_header(query, name);
+    return text ? strtoull(text, NULL, 10) : 0;
+}
+
+static void await_state(site *s, struct evhttp_request *request, const struct evkeyvalq *query) {
+    s->waiters[s->waiter_count++] =
+        (waiter){request, number_in(query, "state"), number_in(query, "picture"), clock_seconds() + WAIT_SECONDS};
+    if (s->waiter_count == MOST_WAITERS) s->waiters[0].until = 0;
+    site_tell_waiters(s);
+}
+
+/* ---- Routes ---- */
+
+static json_t *about(void) {
+    json_t *devices = json_array(), *gems = json_array();
+    rutile_device_list *list;
+    const rutile_device_info *device;
+    rutile_device_list_create(&list, NULL);
+    for (uint32_t i = 0; list && (device = rutile_device_list_get(list, i)); i++)
+        if (!device->problem)
+            json_array_append_new(devices, json_pack("{s:s, s:o}", "id", device->id, "name", json_text(device->name)));
+    rutile_device_list_destroy(list);
+    for (uint32_t i = 0; rutile_gem_get(i); i++) json_array_append_new(gems, json_string(rutile_gem_get(i)->name));
+    return json_pack("{s:s, s:o, s:o, s:i, s:I, s:i}", "version", rutile_version(), "devices", devices, "gems", gems,
+                     "most_piece_bytes", MOST_PIECE_BYTES, "most_drop_bytes", (json_int_t)MOST_DROP_BYTES,
+                     "most_drop_files", MOST_DROP_FILES);
+}
+
+static bool send_work(const viewer *v, struct evhttp_request *request, const char *route) {
+    if (strcmp(route, "result") == 0 && v->result.serial) {
+        const char *name = json_string_value(json_object_get(v->result.about, "name"));
+        reply_download(request, name, v->result.bytes, v->result.size);
+    } else if (strcmp(route, "tilt.svg") == 0 && v->tilt.serial) {
+        reply(request, HTTP_OK, route, v->tilt.bytes, v->tilt.size);
+    } else if (strcmp(route, "scene.toml") == 0 && v->choices.file) {
+        char *stem = path_stem(v->choices.file), *name = text_format("%s.view.toml", stem);
+        char *text = recipe_scene_file(&v->choices);
+        reply_download(request, name, text, strlen(text));
+        free(text);
+        free(name);
+        free(stem);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* Each says whether it has such a route. */
+
+static bool get(site *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
+    const page_file *file = page_files;
+    while (file->name && strcmp(file->name, *route ? route : "index.html") != 0) file++;
+    if (file->name) {
+        reply(request, HTTP_OK, file->name, file->start, (size_t)(file->end - file->start));
+    } else if (strcmp(route, "next") == 0) {
+        await_state(s, request, query);
+    } else if (strcmp(route, "about") == 0) {
+        reply_outcome(request, RUTILE_OK, about(), NULL);
+    } else {
+        pthread_mutex_lock(&s->viewer->lock);
+        bool is_sent = send_work(s->viewer, request, route);
+        pthread_mutex_unlock(&s->viewer->lock);
+        return is_sent;
+    }
+    return true;
+}
+
+static bool put(site *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
+    if (strcmp(route, "drop/piece") != 0) return false;
+    struct evbuffer *body = evhttp_request_get_input_buffer(request);
+    rutile_error error;
+    rutile_status status = drops_add_piece(&s->drops, evhttp_find_header(query, "name"), number_in(query, "at"),
+                                           evbuffer_pullup(body, -1), evbuffer_get_length(body), &error);
+    reply_outcome(request, status, NULL, &error);
+    return true;
+}
+
+static bool post(site *s, struct evhttp_request *request, const char *route) {
+    const action *found = actions;
+    while (found->route && strcmp(found->route, route) != 0) found++;
+    if (!found->route) return false;
+    struct evbuffer *body = evhttp_request_get_input_buffer(request);
+    json_t *asked = json_loadb((const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body), 0, NULL),
+           *result = NULL;
+    rutile_error error = {RUTILE_BAD_ARGUMENT, "the request must be a JSON object"};
+    if (found->needs_lock) pthread_mutex_lock(&s->viewer->lock);
+    rutile_status status = json_is_object(asked) ? found->run(s, asked, &result, &error) : error.status;
+    if (found->needs_lock) pthread_mutex_unlock(&s->viewer->lock);
+    reply_outcome(request, status, result, &error);
+    json_decref(asked);
+    return true;
+}
+
+void site_answer(struct evhttp_request *request, void *context) {
+    site *s = context;
+    const char *route = gate_admit(&s->gate, request);
+    if (!route) {
+        evhttp_add_header(evhttp_request_get_output_headers(request), "Connection", "close");
+        reply(request, HTTP_FORBIDDEN, "", NULL, 0);
+        return;
+    }
+    struct evkeyvalq query;
+    evhttp_parse_query_str(evhttp_uri_get_query(evhttp_request_get_evhttp_uri(request)), &query);
+    enum evhttp_cmd_type method = evhttp_request_get_command(request);
+    bool is_known = (method == EVHTTP_REQ_GET && get(s, request, route, &query)) ||
+                    (method == EVHTTP_REQ_PUT && put(s, request, route, &query)) ||
+                    (method == EVHTTP_REQ_POST && post(s, request, route));
+    if (!is_known) reply(request, HTTP_NOTFOUND, "", NULL, 0);
+    evhttp_clear_headers(&query);
+}

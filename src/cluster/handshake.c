@@ -1,0 +1,232 @@
+/* Until it has joined, a peer is a stranger: there are only so many of those, each for a short while, and none may send
+ * more than a few words. */
+#include "cluster/server_state.h"
+
+#include "base/error.h"
+#include "base/spelling.h"
+#include "base/threads.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_STRANGERS = 256, ACCEPTS_AT_ONCE = 16, COMPLAINTS_AT_ONCE = 20 };
+
+/* ---- Leaving ---- */
+
+static void end_membership(peer *p) {
+    dispatch_release(p);
+    p->share.job = 0;
+    p->server->member_count -= p->standing == PEER_MEMBER;
+    p->standing = PEER_PARTING;
+    p->deadline = seconds_now() + PARTING_SECONDS;
+    p->connection.is_deaf = true;
+}
+
+static void drop(peer *p) {
+    rutile_server *s = p->server;
+    end_membership(p);
+    connection_close(&p->connection);
+    if (p->first_byte) {
+        int socket = event_get_fd(p->first_byte);
+        event_free(p->first_byte);
+        close(socket);
+    }
+    size_t index = 0;
+    while (s->peers.items[index] != p) index++;
+    memmove(s->peers.items + index, s->peers.items + index + 1, (--s->peers.count - index) * sizeof(peer *));
+    free(p);
+    if (s->is_closing) loop_ring(&s->loop);
+}
+
+/* Strangers cannot fill the log: after a burst, one a second is told of. */
+static void tell_of_refusal(const peer *p, const char *reason) {
+    rutile_server *s = p->server;
+    if (p->standing != PEER_MEMBER) {
+        double now = seconds_now();
+        if (s->next_complaint > now + COMPLAINTS_AT_ONCE) return;
+        s->next_complaint = MAX(s->next_complaint, now) + 1;
+    }
+    server_tell(s, RUTILE_CLUSTER_REFUSED, p->address, "refused %s: %s", p->address, reason);
+}
+
+void peer_refuse(peer *p, const char *format, ...) {
+    packet refusal = {.id = PACKET_REFUSAL};
+    va_list arguments;
+    va_start(arguments, format);
+    spell_from(refusal.reason, sizeof refusal.reason, format, arguments);
+    va_end(arguments);
+    tell_of_refusal(p, refusal.reason);
+    connection_send(&p->connection, &refusal);
+    end_membership(p);
+}
+
+static void tell_of_leaving(const peer *p, const char *why) {
+    server_tell(p->server, RUTILE_CLUSTER_LEFT, p->address, "%s at %s left: %s", p->card.name, p->address, why);
+}
+
+static void on_end(void *owner, connection_end how, const char *why) {
+    peer *p = owner;
+    if (how == END_BAD_PACKET) {
+        peer_refuse(p, "%s", why);
+        return;
+    }
+    if (p->standing == PEER_MEMBER) tell_of_leaving(p, why);
+    if (how == END_WRONG_SECRET) tell_of_refusal(p, "it does not have the secret");
+    drop(p);
+}
+
+/* ---- Joining ---- */
+
+static void keep_printable(char *text) {
+    for (; *text; text++)
+        if (*text < ' ' || *text > '~') *text = '?';
+}
+
+static void consider(peer *p, const packet *first) {
+    rutile_server *s = p->server;
+    const worker_card *card = &first->join;
+    if (first->id != PACKET_JOIN)
+        peer_refuse(p, "its first packet is not a request to join");
+    else if (card->protocol == 0)
+        peer_refuse(p, "it is a worker of the original ray tracer, whose shading differs");
+    else if (p->is_plain && !s->desc.insecure)
+        peer_refuse(p, "the worker is insecure, and the server asks for its secret");
+    else if (card->protocol != PROTOCOL)
+        peer_refuse(p, "the worker speaks protocol %u, and the server %d", card->protocol, PROTOCOL);
+    else if (strcmp(card->kernel_id, rutile_kernel_id()) != 0)
+        peer_refuse(p, "the worker's kernel_id is %s, and the server's %s", card->kernel_id, rutile_kernel_id());
+    else if (!card->is_exact && !s->desc.allow_inexact)
+        peer_refuse(p, "the bytes of %s differ from the CPU's, and the server has no --allow-inexact", card->device);
+    else if (s->member_count == RUTILE_MAX_WORKERS)
+        peer_refuse(p, "the server is at its limit of %u workers", RUTILE_MAX_WORKERS);
+    if (p->standing != PEER_STRANGER) return;
+
+    p->card = *card;
+    keep_printable(p->card.name);
+    keep_printable(p->card.device);
+    p->standing = PEER_MEMBER;
+    s->member_count++;
+    connection_send(&p->connection, &(packet){.id = PACKET_WELCOME, .protocol = PROTOCOL});
+    server_tell(s, RUTILE_CLUSTER_JOINED, p->address, "%s at %s joined with %s", p->card.name, p->address,
+                p->card.device);
+}
+
+static void on_packet(void *owner, const packet *received) {
+    peer *p = owner;
+    if (p->standing == PEER_STRANGER) {
+        consider(p, received);
+    } else if (received->id == PACKET_REFUSAL) {
+        tell_of_leaving(p, received->reason);
+        end_membership(p);
+    } else {
+        dispatch_receive(p, received);
+    }
+}
+
+static void on_room(void *owner) { dispatch_send_pieces(owner); }
+
+/* It shows whether the peer speaks TLS, so that one who is mistaken about that can be told. */
+static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
+    (void)what;
+    static const connection_calls calls = {.on_packet = on_packet, .on_room = on_room, .on_end = on_end};
+    peer *p = owner;
+    rutile_server *s = p->server;
+    uint8_t first;
+    ssize_t count = recv(socket, &first, 1, MSG_PEEK);
+    if (count < 0 && errno == EAGAIN) return;
+    pthread_mutex_lock(&s->loop.lock);
+    if (count == 1) {
+        event_free(p->first_byte);
+        p->first_byte = NULL;
+        p->is_plain = first != TLS_FIRST_BYTE || s->desc.insecure;
+        p->connection = (connection){.loop = &s->loop, .calls = &calls, .owner = p, .most_payload = MOST_FIELD_BYTES};
+    }
+    if (count != 1 || !connection_open(&p->connection, socket, p->is_plain ? NULL : s->keys.context, true))
+        drop(p);
+    else if (first == TLS_FIRST_BYTE && p->is_plain)
+        peer_refuse(p, "the worker has a secret, and the server is insecure");
+    pthread_mutex_unlock(&s->loop.lock);
+}
+
+static void drop_oldest_stranger(rutile_server *s) {
+    size_t index = 0;
+    while (index < s->peers.count && s->peers.items[index]->standing == PEER_MEMBER) index++;
+    if (index < s->peers.count) drop(s->peers.items[index]);
+}
+
+static bool accept_one(rutile_server *s, int listening) {
+    struct sockaddr_storage place;
+    socklen_t size = sizeof place;
+    int socket = accept4(listening, (struct sockaddr *)&place, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    if (socket < 0 && errno != EAGAIN && errno != ECONNABORTED) {
+        /* Out of files or memory. It listens again when it is next tended. */
+        event_del(s->listener);
+        drop_oldest_stranger(s);
+    }
+    if (socket < 0) return false;
+    if (s->peers.count - s->member_count >= MOST_STRANGERS) drop_oldest_stranger(s);
+    peer *p = calloc(1, sizeof *p);
+    if (p && ARRAY_RESERVE(s->peers, 1))
+        p->first_byte = event_new(s->loop.base, socket, EV_READ | EV_PERSIST, on_first_byte, p);
+    if (!p || !p->first_byte) {
+        free(p);
+        close(socket);
+        return false;
+    }
+    p->server = s;
+    p->deadline = seconds_now() + JOINING_SECONDS;
+    address_spell((struct sockaddr *)&place, size, p->address);
+    s->peers.items[s->peers.count++] = p;
+    event_add(p->first_byte, NULL);
+    return true;
+}
+
+static void on_caller(evutil_socket_t listening, short what, void *context) {
+    (void)what;
+    rutile_server *s = context;
+    pthread_mutex_lock(&s->loop.lock);
+    for (int i = 0; i < ACCEPTS_AT_ONCE && accept_one(s, listening); i++) continue;
+    pthread_mutex_unlock(&s->loop.lock);
+}
+
+/* ---- The door ---- */
+
+rutile_status handshake_open(rutile_server *s, const char *address, rutile_error *error) {
+    int listening;
+    TRY(address_listen(address, s->desc.insecure ? "127.0.0.1" : NULL, &listening, error));
+    struct sockaddr_storage place;
+    socklen_t size = sizeof place;
+    getsockname(listening, (struct sockaddr *)&place, &size);
+    s->port = address_spell((struct sockaddr *)&place, size, s->address);
+    s->listener = event_new(s->loop.base, listening, EV_READ | EV_PERSIST, on_caller, s);
+    if (s->listener) return RUTILE_OK;
+    close(listening);
+    return FAIL_MEMORY(error);
+}
+
+void handshake_close(rutile_server *s) {
+    if (!s->listener) return;
+    int listening = event_get_fd(s->listener);
+    event_free(s->listener);
+    close(listening);
+    s->listener = NULL;
+}
+
+void handshake_tend(rutile_server *s) {
+    double now = seconds_now();
+    if (s->is_closing) handshake_close(s);
+    if (s->listener) event_add(s->listener, NULL);
+    for (size_t i = s->peers.count; i-- > 0;) {
+        peer *p = s->peers.items[i];
+        if (s->is_closing && p->standing == PEER_MEMBER) {
+            connection_send(&p->connection, &(packet){.id = PACKET_GOODBYE});
+            end_membership(p);
+        }
+        if (s->is_closing) p->deadline = MIN(p->deadline, now + PARTING_SECONDS);
+        if (p->standing != PEER_MEMBER && now >= p->deadline) drop(p);
+    }
+}

@@ -1,0 +1,48 @@
+/* A thread's sums for the pixels that it has in hand. Adding to the film takes atomic instructions, which are slow, so
+ * it is done once for all of a pixel's samples. */
+#ifndef DEVICE_CPU_FILM_CACHE_H
+#define DEVICE_CPU_FILM_CACHE_H
+
+#include "device/device.h"
+#include "kernel/integrator/film.h"
+
+enum { FILM_CACHE_ENTRIES = 128 };
+
+typedef struct film_cache_entry {
+    uint64_t sums[ALL_CHANNELS];
+    uint32_t pixel;
+} film_cache_entry;
+
+/* With zeroed entries it is empty. */
+typedef struct film_cache {
+    film_sums film;
+    film_cache_entry entries[FILM_CACHE_ENTRIES];
+} film_cache;
+
+static inline void empty_entry(film_sums film, film_cache_entry *entry) {
+    uint64_t *pixel = film.sums + film.channels * (size_t)entry->pixel;
+    for (uint channel = 0; channel < film.channels; channel++) {
+        if (entry->sums[channel] != 0) __atomic_fetch_add(&pixel[channel], entry->sums[channel], __ATOMIC_RELAXED);
+        entry->sums[channel] = 0;
+    }
+}
+
+static inline uint64_t whole_word(uvec2 word) { return (uint64_t)word.y << 32 | word.x; }
+
+static inline void film_cache_add(film_cache *t, const scene_view *scene, const path_state *path) {
+    uint32_t pixel = path_film_pixel(path, t->film.window);
+    film_cache_entry *entry = &t->entries[pixel % FILM_CACHE_ENTRIES];
+    if (entry->pixel != pixel) empty_entry(t->film, entry);
+    entry->pixel = pixel;
+    UNROLL for (uint channel = 0; channel < CHANNEL_MATTE; channel++) entry->sums[channel] +=
+        whole_word(path_film_word(scene, path, channel));
+    for (uint channel = CHANNEL_MATTE; channel < t->film.channels; channel++)
+        entry->sums[channel] += whole_word(path_film_word(scene, path, channel));
+}
+
+static inline void film_cache_empty(film_cache *t) {
+    for (film_cache_entry *entry = t->entries; entry < t->entries + FILM_CACHE_ENTRIES; entry++)
+        empty_entry(t->film, entry);
+}
+
+#endif

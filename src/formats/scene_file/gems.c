@@ -1,0 +1,177 @@
+/* [gems.NAME], and the names of gems. */
+#include "formats/scene_file/reader.h"
+#include "scene/gem.h"
+#include "scene/gem_fit.h"
+#include "scene/gem_library.h"
+
+#include <float.h>
+
+/* ---- Indices ---- */
+
+static rutile_status read_terms(scene_reader *r, toml_value *value, void *field) {
+    const file_key pair = {.type = KEY_DOUBLES, .count = 2, .least = -FLT_MAX, .most = FLT_MAX};
+    double(*terms)[2] = field;
+    if (value->type != IS_LIST || value->count > COUNT_OF(default_gem.indices->terms))
+        return toml_fail_type(r, value, "Sellmeier terms", "a list of up to four pairs [B, C]");
+    for (size_t i = 0; i < value->count; i++)
+        TRY(toml_read_value(r, value->items[i], "a Sellmeier term", &pair, terms[i]));
+    return RUTILE_OK;
+}
+
+#define KEYS_INTO rutile_index_law
+#define DOUBLES(field) KEY_FIELD(KEY_DOUBLES, field), KEY_RANGE(field, double, -FLT_MAX, FLT_MAX)
+static const file_key keys_of_law[] = {
+    {"constant", DOUBLES(constant)},
+    {"terms", CUSTOM(terms, read_terms)},
+    {"pole", DOUBLES(pole)},
+    {"slope", DOUBLES(slope)},
+};
+#undef KEYS_INTO
+const key_table toml_index_law_keys = KEY_TABLE_OF("an index formula", keys_of_law);
+
+static bool starts_with_number(const toml_value *value) {
+    return value->type == IS_LIST && value->count > 0 && value->items[0]->type == IS_NUMBER;
+}
+
+/* A formula is a table, or only its terms. */
+static rutile_status read_sellmeier(scene_reader *r, toml_value *value, rutile_gem_desc *gem) {
+    bool is_one = value->type != IS_LIST || starts_with_number(value) ||
+                  (value->count > 0 && starts_with_number(value->items[0]));
+    if (!is_one && (value->count == 0 || value->count > COUNT_OF(gem->indices)))
+        return toml_fail_type(r, value, value->key, "one, two or three formulas");
+    gem->index_count = is_one ? 1 : (uint32_t)value->count;
+    for (uint32_t axis = 0; axis < gem->index_count; axis++) {
+        toml_value *formula = is_one ? value : value->items[axis];
+        rutile_index_law *law = &gem->indices[axis];
+        *law = (rutile_index_law){.constant = 1};
+        TRY(formula->type == IS_TABLE ? toml_read_keys(r, formula, &toml_index_law_keys, law)
+                                      : read_terms(r, formula, law->terms));
+    }
+    return RUTILE_OK;
+}
+
+/* Of `index` and `dispersion`, one may be NULL. The gem then keeps that figure. */
+static rutile_status fit_indices(scene_reader *r, toml_value *index, toml_value *dispersion, rutile_gem_desc *gem) {
+    double indices[3], dispersions[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        indices[axis] = gem_index(gem, MIN(axis, gem->index_count - 1), D_LINE);
+        dispersions[axis] = gem_dispersion(gem, MIN(axis, gem->index_count - 1));
+    }
+    size_t count = index ? count_of_one_or_more(index) : gem->index_count;
+    if (count == 0 || count > 3) return toml_fail_type(r, index, "index", "one, two or three numbers");
+    const file_key one_index = {.type = KEY_DOUBLES, .count = 1, .least = 1, .most = MAX_GEM_INDEX};
+    const file_key spread = {.type = KEY_DOUBLES, .count = count, .most = 1, .spreads = true};
+    if (dispersion) TRY(toml_read_value(r, dispersion, "dispersion", &spread, dispersions));
+    gem->index_count = (uint32_t)count;
+    for (uint32_t axis = 0; axis < count; axis++) {
+        if (index) TRY(toml_read_value(r, one_or_more(index, axis), "index", &one_index, &indices[axis]));
+        if (!gem_fit_index(gem, axis, indices[axis], dispersions[axis]))
+            return FAIL_AT(r->error, (dispersion ? dispersion : index)->place,
+                           "a dispersion of %g is too much for an index of %g", dispersions[axis], indices[axis]);
+    }
+    return RUTILE_OK;
+}
+
+/* ---- Bands ---- */
+
+#define KEYS_INTO rutile_gem_band
+static const file_key keys_of_band[] = {
+    {"axis", .type = KEY_NAME},
+    {"centre", FLOATS(centre, LEAST_BAND_CENTRE, MAX_BAND_CENTRE), .is_needed = true},
+    {"width", FLOATS(width, 1, MAX_BAND_WIDTH), .is_needed = true},
+    {"peak", FLOATS(peak, 0, MAX_BAND_PEAK), .is_needed = true},
+};
+#undef KEYS_INTO
+const key_table toml_band_keys = KEY_TABLE_OF("[[gems.NAME.bands]]", keys_of_band);
+
+/* Without an axis it is a band of each. */
+static rutile_status read_band(scene_reader *r, toml_value *entry, rutile_gem_desc *gem) {
+    static const char *const axes[] = {"iso", "o|e", "alpha|beta|gamma"};
+    const file_key choice = {.type = KEY_CHOICE, .choices = axes[gem->index_count - 1]};
+    toml_value *axis = toml_member(entry, "axis");
+    rutile_gem_band band = {0};
+    TRY(toml_read_keys(r, entry, &toml_band_keys, &band));
+    if (axis) TRY(toml_read_value(r, axis, "axis", &choice, &band.axis));
+    for (uint32_t end = axis ? band.axis + 1 : gem->index_count; band.axis < end; band.axis++) {
+        if (gem->band_count == RUTILE_MAX_GEM_BANDS)
+            return FAIL_AT(r->error, entry->place, "a gem has at most %u bands, on all its axes together",
+                           RUTILE_MAX_GEM_BANDS);
+        gem->bands[gem->band_count++] = band;
+    }
+    return RUTILE_OK;
+}
+
+/* ---- The gem ---- */
+
+static rutile_status read_from(scene_reader *r, toml_value *value, void *field) {
+    TRY(toml_check_text(r, value, value->key));
+    nearest_name nearest = {.wanted = value->text};
+    const rutile_gem_desc *known = gem_library_find(value->text, &nearest);
+    if (!known) return toml_blame(r->error, value->place, gem_fail_unknown(&nearest, r->error));
+    *(rutile_gem_desc *)field = *known;
+    return RUTILE_OK;
+}
+
+#define KEYS_INTO rutile_gem_desc
+static const file_key keys[] = {
+    {"from", .type = KEY_CUSTOM, .read = read_from},
+    {"index", .type = KEY_ANY},
+    {"dispersion", .type = KEY_ANY},
+    {"sellmeier", .type = KEY_ANY, .rivals = "index|dispersion"},
+    {"bands", .type = KEY_ENTRIES},
+    {"density", FLOATS(density, 0, MAX_DENSITY)},
+    {"source", TEXT(source)},
+    ENTRY_KEYS,
+};
+const key_table toml_gem_keys = KEY_TABLE_OF("[gems.NAME]", keys);
+
+static rutile_status read_gem(scene_reader *r, toml_value *entry, rutile_gem_desc *gem) {
+    *gem = default_gem;
+    TRY(toml_read_keys(r, entry, &toml_gem_keys, gem));
+    gem->name = entry->key;
+    toml_value *index = toml_member(entry, "index"), *dispersion = toml_member(entry, "dispersion");
+    toml_value *sellmeier = toml_member(entry, "sellmeier"), *bands = toml_member(entry, "bands");
+    if (!index && !sellmeier && !toml_member(entry, "from"))
+        return FAIL_AT(r->error, entry->place, "a gem needs index, sellmeier or from");
+    uint32_t axes_of_bands = gem->index_count;
+    if (sellmeier) TRY(read_sellmeier(r, sellmeier, gem));
+    if (index || dispersion) TRY(fit_indices(r, index, dispersion, gem));
+    if (bands) gem->band_count = 0;
+    if (gem->band_count > 0 && gem->index_count != axes_of_bands)
+        return FAIL_AT(r->error, entry->place, "the bands that come with from need %u indices: give bands too",
+                       axes_of_bands);
+    for (size_t i = 0; i < toml_count(bands); i++) TRY(read_band(r, bands->items[i], gem));
+    return toml_blame(r->error, entry->place, check_gem(gem, r->error));
+}
+
+/* Either a table of the file or a gem of the library. Each is read once. */
+static rutile_status share_gem(scene_reader *r, toml_value *entry, const rutile_gem_desc *known, rutile_id *gem) {
+    const void *key[] = {entry, known};
+    rutile_id *id;
+    TRY(toml_remember(r, MEMO_GEM, key, sizeof key, &id));
+    if (*id == RUTILE_NONE) {
+        rutile_gem_desc own;
+        if (entry) TRY(read_gem(r, entry, &own));
+        if (!r->only_checks) TRY(scene_add_gem(r->scene, entry ? &own : known, id, r->error));
+    }
+    *gem = *id;
+    return RUTILE_OK;
+}
+
+rutile_status toml_find_gem(scene_reader *r, const file_scope *scope, toml_value *value, rutile_id *gem) {
+    if (value->type == IS_TABLE) return share_gem(r, value, NULL, gem);
+    if (!value->text) return toml_fail_type(r, value, "gem", "a name or a table");
+    toml_value *entry;
+    if (toml_has_entry(scope, "gems", value->text, &entry)) return share_gem(r, entry, NULL, gem);
+    nearest_name nearest = {.wanted = value->text};
+    toml_offer_entries(scope, "gems", &nearest);
+    const rutile_gem_desc *known = gem_library_find(value->text, &nearest);
+    if (known) return share_gem(r, NULL, known, gem);
+    return toml_blame(r->error, value->place, gem_fail_unknown(&nearest, r->error));
+}
+
+rutile_status toml_check_gems(scene_reader *r, const file_scope *scope) {
+    const toml_value *gems = toml_member(scope->root, "gems");
+    for (size_t i = 0; i < toml_count(gems); i++) TRY(share_gem(r, gems->items[i], NULL, &(rutile_id){0}));
+    return RUTILE_OK;
+}

@@ -1,0 +1,73 @@
+/* A material's layers of noise. */
+#include "formats/scene_file/unused.h"
+
+#define KEYS_INTO rutile_noise_layer
+#define PARAM(place, how_many, low, high)                                                                     \
+    KEY_FIELD(KEY_FLOATS, params[RUTILE_NOISE_##place]), .count = (how_many), .least = (low), .most = (high), \
+                                                         .rivals = "params"
+
+/* The last three kinds are only known, not drawn. */
+#define NOISE_KINDS "none|value|fbm|fibre|crinkle|plank_wood|wall_mottle|grime|scratch|coat_wobble|leaf|bark|flow"
+
+static rutile_status read_params(scene_reader *r, toml_value *value, void *params) {
+    if (value->type != IS_LIST || value->count > RUTILE_NOISE_PARAM_COUNT)
+        return toml_fail_type(r, value, "params", "a list of up to 12 numbers");
+    const file_key number = {.type = KEY_FLOATS, .count = 1, .least = -MAX_NOISE_PARAM, .most = MAX_NOISE_PARAM};
+    for (size_t i = 0; i < value->count; i++)
+        TRY(toml_read_value(r, value->items[i], "params", &number, (float *)params + i));
+    return RUTILE_OK;
+}
+
+static const file_key keys[] = {
+    {"kind", CHOICE(kind, NOISE_KINDS), .is_needed = true},
+    {"frequency", FLOATS(frequency, 0, MAX_LENGTH)},
+    {"amplitude", FLOATS(amplitude, 0, MAX_NOISE_AMPLITUDE)},
+    {"seed", WHOLE(seed, 0, (float)UINT32_MAX)},
+    {"params", CUSTOM(params, read_params)},
+    {"axis", PARAM(AXIS, 3, -MAX_NOISE_PARAM, MAX_NOISE_PARAM)},
+    {"stretch", PARAM(STRETCH, 1, 1e-3f, MAX_NOISE_PARAM)},
+    {"color", PARAM(COLOR, 1, -1, MAX_NOISE_PARAM)},
+    {"roughness", PARAM(ROUGHNESS, 1, -1, MAX_NOISE_PARAM)},
+    {"relief", PARAM(RELIEF, 1, -1, MAX_NOISE_PARAM)},
+    {"tint", COLOR(params[RUTILE_NOISE_TINT], 1), .rivals = "params"},
+    {"extent", PARAM(EXTENT, 1, 1e-3f, MAX_NOISE_PARAM)},
+    {"line_width", PARAM(LINE_WIDTH, 1, -1, MAX_NOISE_PARAM)},
+};
+const key_table toml_noise_keys = KEY_TABLE_OF("[[materials.NAME.layers]]", keys);
+
+/* Among the params, 0 stands for the usual. Under its own key it means none. */
+static void turn_zeros_off(const toml_value *entry, rutile_noise_layer *layer) {
+    static const char *const names[RUTILE_NOISE_PARAM_COUNT] = {[RUTILE_NOISE_COLOR] = "color",
+                                                                [RUTILE_NOISE_ROUGHNESS] = "roughness",
+                                                                [RUTILE_NOISE_RELIEF] = "relief",
+                                                                [RUTILE_NOISE_LINE_WIDTH] = "line_width"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i] && toml_member(entry, names[i]) && layer->params[i] == 0) layer->params[i] = -1;
+    if (toml_member(entry, "tint")) layer->params[RUTILE_NOISE_TINT] = MAX(layer->params[RUTILE_NOISE_TINT], 1e-9f);
+}
+
+rutile_status toml_read_noise_layers(scene_reader *r, toml_value *value, void *field) {
+    rutile_noise_layer *layers = field;
+    TRY(toml_read_value(r, value, value->key, &(file_key){.type = KEY_ENTRIES}, NULL));
+    if (value->count > RUTILE_MAX_NOISE_LAYERS)
+        return FAIL_AT(r->error, value->items[RUTILE_MAX_NOISE_LAYERS]->place, "a material has at most %u layers",
+                       RUTILE_MAX_NOISE_LAYERS);
+    for (size_t i = 0; i < value->count; i++) {
+        toml_value *entry = value->items[i];
+        layers[i] = (rutile_noise_layer){.amplitude = 1};
+        TRY(toml_read_keys(r, entry, &toml_noise_keys, &layers[i]));
+        turn_zeros_off(entry, &layers[i]);
+        rutile_noise_kind kind = layers[i].kind;
+        bool has_lines = kind == RUTILE_NOISE_PLANK_WOOD || kind == RUTILE_NOISE_SCRATCH;
+        WARN_OF_UNUSED(
+            r, entry,
+            {"tint|extent", !has_lines && kind != RUTILE_NOISE_GRIME, .why = "it is for grime, scratch and plank_wood"},
+            {"line_width", !has_lines, .why = "it is for scratch and plank_wood"});
+        if (layers[i].kind > RUTILE_NOISE_COAT_WOBBLE) {
+            toml_warn_of_no_effect(r, toml_member(entry, "kind"), "leaf, bark and flow are not drawn");
+            layers[i].kind = RUTILE_NOISE_NONE;
+        }
+        TRY(toml_blame(r->error, entry->place, check_noise_layer(&layers[i], r->error)));
+    }
+    return RUTILE_OK;
+}

@@ -1,0 +1,132 @@
+#include "formats/scene_file/projection.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A projector is placed in its object's axes, but that object's own scale does not stretch it. */
+typedef struct aiming {
+    scene_reader *r;
+    node_range object;
+    dvec3 scale;
+} aiming;
+
+static dvec3 scale_of(const scene_node *node) {
+    transform_parts parts = affine_to_parts(&node->to_parent);
+    dvec3 scale = dvec3_of(parts.scale);
+    for (int axis = 0; axis < 3; axis++)
+        if (scale[axis] == 0) scale[axis] = 1;
+    return scale;
+}
+
+static dvec3 middle_of(const dbox *box) { return dbox_is_empty(box) ? 0 : dbox_middle(box); }
+
+/* In the axes of `turn`, with the line that far from the middle of the object. */
+static rutile_status survey_turned(const aiming *a, const affine *turn, dvec3 shift, object_survey *survey) {
+    affine view = {(dvec3){turn->x.x, turn->y.x, turn->z.x} * a->scale.x,
+                   (dvec3){turn->x.y, turn->y.y, turn->z.y} * a->scale.y,
+                   (dvec3){turn->x.z, turn->y.z, turn->z.z} * a->scale.z,
+                   {0, 0, 0}};
+    TRY(survey_object(a->r->scene, a->object, &view, 0, survey, a->r->error));
+    return survey_object(a->r->scene, a->object, &view, middle_of(&survey->bounds) + shift, survey, a->r->error);
+}
+
+static bool is_hit(const object_survey *survey) { return survey->has_exact_shape || isfinite(survey->front); }
+
+/* A ring may lie or stand. Its axis is the one through its hole; anything else has Y. */
+static rutile_status find_axis(const aiming *a, affine *turn) {
+    static const dvec3 turns[] = {{0, 0, 0}, {-90, 0, 0}, {-90, 90, 0}};
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        affine candidate = affine_from_degrees(turns[i]), down = {candidate.z, candidate.x, candidate.y, {0, 0, 0}};
+        object_survey survey;
+        TRY(survey_turned(a, &down, 0, &survey));
+        if (is_hit(&survey)) continue;
+        *turn = candidate;
+        break;
+    }
+    return RUTILE_OK;
+}
+
+/* A handle or a stone moves the middle off the axis, so the object's origin is preferred if it is near. */
+static dvec3 place_on_axis(const dbox *bounds) {
+    dvec3 middle = middle_of(bounds), near = 0.25 * (bounds->high - bounds->low);
+    return fabs(middle.x) <= near.x && fabs(middle.z) <= near.z ? (dvec3){0, middle.y, 0} : middle;
+}
+
+/* Where no face is found, it reaches all of the object's front half. */
+static dvec3 place_on_face(const object_survey *survey, double *reach) {
+    dvec3 place = middle_of(&survey->bounds);
+    if (dbox_is_empty(&survey->bounds)) return place;
+    bool is_found = isfinite(survey->front) && !survey->has_exact_shape;
+    if (!is_found) *reach = MAX(*reach, survey->bounds.high.z - place.z);
+    place.z = is_found ? survey->front : survey->bounds.high.z;
+    return place;
+}
+
+static rutile_status aim(const aiming *a, const toml_value *entry, const file_projection *projection, affine *pose,
+                         double *reach) {
+    bool is_flat = projection->wrap == 0;
+    *pose = affine_from_degrees(dvec3_of(projection->rotate));
+    if (!is_flat && !toml_member(entry, "rotate")) TRY(find_axis(a, pose));
+    pose->origin = dvec3_of(projection->at);
+    if (toml_member(entry, "at")) return RUTILE_OK;
+    object_survey survey;
+    TRY(survey_turned(a, pose, (dvec3){projection->shift[0], projection->shift[1], 0}, &survey));
+    pose->origin = affine_vector(pose, is_flat ? place_on_face(&survey, reach) : place_on_axis(&survey.bounds));
+    return RUTILE_OK;
+}
+
+/* `materials` has room for one for each part. */
+static rutile_status lay_on_mesh(scene_reader *r, rutile_content_desc *content, rutile_id node, rutile_id *materials,
+                                 size_t parts) {
+    rutile_id mesh = r->scene->nodes.items[node].mesh;
+    for (size_t i = 0; i < parts; i++) {
+        rutile_material_desc material;
+        memcpy(&material, scene_material(r->scene, r->scene->meshes.items[mesh].parts.items[i].material),
+               sizeof material);
+        TRY(toml_stack_content(r, content, &material));
+        TRY(toml_share_material(r, &material, &materials[i]));
+    }
+    TRY(scene_add_mesh_alias(r->scene, mesh, materials, parts, &mesh, r->error));
+    return scene_set_node_mesh(r->scene, node, mesh, r->error);
+}
+
+static rutile_status lay_on_node(scene_reader *r, const toml_value *entry, rutile_content_desc *content,
+                                 rutile_id node) {
+    rutile_id mesh = r->scene->nodes.items[node].mesh;
+    if (mesh == RUTILE_NONE) return RUTILE_OK;
+    TRY(toml_count_entry(r, entry));
+    size_t parts = r->scene->meshes.items[mesh].parts.count;
+    rutile_id *materials = array_zeroed(parts, sizeof *materials);
+    rutile_status status = materials ? lay_on_mesh(r, content, node, materials, parts) : FAIL_MEMORY(r->error);
+    free(materials);
+    return toml_blame(r->error, entry->place, status);
+}
+
+static rutile_status check_wrap(scene_reader *r, const toml_value *entry, bool is_flat) {
+    const toml_value *unused = toml_member(entry, is_flat ? "radius" : "reach");
+    if (!unused) return RUTILE_OK;
+    return FAIL_AT(r->error, unused->key_place, "%s is for a wrap that is %s", unused->key,
+                   is_flat ? "outside or inside" : "flat");
+}
+
+rutile_status toml_project(scene_reader *r, const toml_value *entry, file_projection projection, double breadth,
+                           rutile_content_desc content, node_range object) {
+    TRY(check_wrap(r, entry, projection.wrap == 0));
+    aiming a = {r, object, scale_of(&r->scene->nodes.items[object.first])};
+    affine pose;
+    double reach = 0.5 * breadth;
+    TRY(aim(&a, entry, &projection, &pose, &reach));
+    pose = (affine){pose.x / a.scale, pose.y / a.scale, pose.z / a.scale, pose.origin / a.scale};
+    rutile_node_desc projector = default_node;
+    projector.parent = object.first;
+    affine_to_matrix(&pose, projector.matrix);
+    TRY(toml_blame(r->error, entry->place, scene_add_node(r->scene, &projector, &content.projector, r->error)));
+
+    content.mapping = (rutile_mapping)(RUTILE_MAP_FLAT + projection.wrap);
+    content.reach = toml_member(entry, "reach") ? projection.reach : (float)MIN(reach, MAX_LENGTH);
+    content.radius = projection.radius;
+    for (int axis = 0; axis < 2; axis++) content.offset[axis] -= projection.shift[axis] * content.scale[axis];
+    for (rutile_id node = object.first; node < object.end; node++) TRY(lay_on_node(r, entry, &content, node));
+    return RUTILE_OK;
+}

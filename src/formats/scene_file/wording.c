@@ -1,0 +1,83 @@
+#include "formats/scene_file/wording.h"
+#include "formats/scene_file/unused.h"
+
+#include "formats/font/fonts.h"
+#include "settings/values.h"
+
+#include <string.h>
+
+typedef struct span_entry {
+    rutile_span_desc text;
+    rutile_font_desc font;
+} span_entry;
+
+#define KEYS_INTO span_entry
+static const file_key keys[] = {{"text", TEXT(text.text), .is_needed = true}, STYLE_KEYS};
+const key_table toml_span_keys = KEY_TABLE_OF("a span", keys);
+
+rutile_status toml_read_rgba(scene_reader *r, toml_value *value, void *rgba) {
+    file_key key = {.type = KEY_COLOR, .count = value->count == 4 ? 4 : 3, .most = 1, .spreads = true};
+    toml_value color = *value;
+    char opaque[sizeof "#rrggbb"] = "";
+    if (value->type == IS_TEXT && scan_hex_color(value->text, 4, rgba)) /* which leaves the alpha there */
+        color.text = memcpy(opaque, value->text, sizeof opaque - 1);
+    return toml_read_value(r, &color, value->key, &key, rgba);
+}
+
+static bool names_a_file(const char *font) {
+    static const char *const endings[] = {".ttf", ".otf", ".ttc", ".otc", ".woff", ".woff2"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (path_has_ending(font, endings[i])) return true;
+    return strpbrk(font, "/\\");
+}
+
+static rutile_status add_font(scene_reader *r, const toml_value *entry, rutile_font_desc *font, rutile_id *id) {
+    const toml_value *name = toml_member(entry, "font");
+    if (name) {
+        font->file = NULL;
+        font->family = names_a_file(name->text) ? NULL : name->text;
+        if (!font->family) TRY(toml_read_path(r, name, "font", &font->file));
+    }
+    return toml_blame(r->error, (name ? name : entry)->place, fonts_add(r->scene, font, id, r->error));
+}
+
+static rutile_status read_span(scene_reader *r, toml_value *entry, const rutile_font_desc *font,
+                               rutile_span_desc *span) {
+    *span = default_span;
+    span->text = entry->text;
+    if (entry->text) return RUTILE_OK;
+    if (entry->type != IS_TABLE) return toml_fail_type(r, entry, "text", "a string, or a list of strings and tables");
+    span_entry read = {default_span, *font};
+    if (toml_member(entry, "font")) {
+        read.font.index = 0;
+        read.font.axes = NULL;
+    }
+    TRY(toml_read_keys(r, entry, &toml_span_keys, &read));
+    *span = read.text;
+    return add_font(r, entry, &read.font, &span->font);
+}
+
+static rutile_status set_text(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
+                              rutile_id *lettering) {
+    toml_value *words = toml_member(entry, "text");
+    size_t count = words->text ? 1 : count_of_one_or_more(words);
+    rutile_span_desc *spans = arena_allocate(&r->memory, count, sizeof *spans);
+    if (!spans) return FAIL_MEMORY(r->error);
+    TRY(add_font(r, entry, &font, &text.font));
+    for (size_t i = 0; i < count; i++) TRY(read_span(r, words->text ? words : one_or_more(words, i), &font, &spans[i]));
+    bool has_lines = false;
+    for (size_t i = 0; i < count; i++) has_lines |= spans[i].text && strpbrk(spans[i].text, "\n\r");
+    WARN_OF_UNUSED(r, entry, {"align|line_height", !has_lines, .why = "the text has only one line"});
+    text.spans = spans;
+    text.span_count = (uint32_t)count;
+    return toml_blame(r->error, entry->place, fonts_add_text(r->scene, &text, lettering, r->error));
+}
+
+rutile_status toml_set_wording(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
+                               rutile_id *lettering) {
+    rutile_id *known;
+    TRY(toml_remember(r, MEMO_LETTERING, &entry, sizeof entry, &known));
+    if (*known == RUTILE_NONE) TRY(set_text(r, entry, text, font, known));
+    *lettering = *known;
+    return RUTILE_OK;
+}

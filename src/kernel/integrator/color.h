@@ -1,0 +1,116 @@
+/* A path's throughput, in colour or by wavelength.
+ *
+ * A colour is lifted to a spectrum by a linear basis that gives it back under D65 (Mallett and Yuksel, "Spectral
+ * Primary Decomposition for Rendering with sRGB Reflectance", 2019). Until it is secondary terminated, a spectral path
+ * keeps its RGB throughput too, as a control variate: the wavelengths estimate only what RGB gets wrong. That is
+ * unbiased, and has no colour noise where RGB is right. Once secondary terminated, the three lanes and the three
+ * channels all hold one wavelength's. */
+#ifndef KERNEL_INTEGRATOR_COLOR_H
+#define KERNEL_INTEGRATOR_COLOR_H
+
+#include "kernel/integrator/state.h"
+
+KERNEL uint path_band(IN(path_state) path, uint lane) {
+    return path->spectral.band + (path->secondary_terminated ? 0u : lane * BAND_STRIDE);
+}
+
+/* The first value of a row, at each of the path's wavelengths. */
+KERNEL vec3 spectrum_lanes(SCENE_PARAM IN(path_state) path, uint row) {
+    return v3(SPECTRUM(row, path_band(path, 0u)).x, SPECTRUM(row, path_band(path, 1u)).x,
+              SPECTRUM(row, path_band(path, 2u)).x);
+}
+
+/* A grey stays exactly as it is. */
+KERNEL float lifted_at(SCENE_PARAM uint band, vec3 color) {
+    return k_max(color.y + dot3(SPECTRUM(BASIS_ROW, band).xyz, color - color.y), 0.0f);
+}
+
+KERNEL vec3 lifted(SCENE_PARAM IN(path_state) path, vec3 color) {
+    uint band = path->spectral.band;
+    if (path->secondary_terminated) return splat3(lifted_at(SCENE_ARG band, color));
+    return v3(lifted_at(SCENE_ARG band, color), lifted_at(SCENE_ARG band + BAND_STRIDE, color),
+              lifted_at(SCENE_ARG band + 2u * BAND_STRIDE, color));
+}
+
+KERNEL vec3 as_path_sees(SCENE_PARAM IN(path_state) path, vec3 color) {
+    return HAS(FEATURE_SPECTRAL) && path->secondary_terminated ? lifted(SCENE_ARG path, color) : color;
+}
+
+/* A factor, in both forms. */
+STRUCT(tint) { vec3 color, lanes; };
+
+KERNEL tint tint_from(vec3 color, vec3 lanes) {
+    tint result;
+    result.color = color;
+    result.lanes = lanes;
+    return result;
+}
+
+KERNEL tint tint_of(SCENE_PARAM IN(path_state) path, vec3 color) {
+    return tint_from(color, HAS(FEATURE_SPECTRAL) ? lifted(SCENE_ARG path, color) : color);
+}
+
+KERNEL void path_tint(SCENE_PARAM INOUT(path_state) path, tint factor) {
+    path->throughput *= factor.color;
+    if (!HAS(FEATURE_SPECTRAL)) return;
+    path->spectral.lanes *= factor.lanes;
+    if (path->secondary_terminated) path->throughput = path->spectral.lanes;
+}
+
+KERNEL void path_filter(SCENE_PARAM INOUT(path_state) path, vec3 color) {
+    path_tint(SCENE_ARG path, tint_of(SCENE_ARG path, color));
+}
+
+KERNEL void path_scale(SCENE_PARAM INOUT(path_state) path, float factor) {
+    path_tint(SCENE_ARG path, tint_from(splat3(factor), splat3(factor)));
+}
+
+KERNEL float path_strength(SCENE_PARAM IN(path_state) path) {
+    return largest(HAS(FEATURE_SPECTRAL) ? max3(path->throughput, path->spectral.lanes) : path->throughput);
+}
+
+/* What the pixel gets of a light, through the path and one more factor. `light` has the illuminant's colour in it. */
+KERNEL vec3 path_gain(SCENE_PARAM IN(path_state) path, tint factor, vec3 light, uint illuminant) {
+    vec3 control = path->throughput * factor.color * light;
+    if (!HAS(FEATURE_SPECTRAL)) return control;
+    vec3 lanes = path->spectral.lanes * factor.lanes;
+    if (illuminant != 0u) {
+        light *= SPECTRUM(illuminant, MIDDLE_BAND).xyz;
+        lanes *= spectrum_lanes(SCENE_ARG path, illuminant);
+    }
+    lanes *= lifted(SCENE_ARG path, light);
+    uint band = path->spectral.band;
+    if (path->secondary_terminated) return SPECTRUM(COLOR_ROW, band).xyz * lanes.x;
+    return combine(SPECTRUM(COLOR_ROW, band).xyz, SPECTRUM(COLOR_ROW, band + BAND_STRIDE).xyz,
+                   SPECTRUM(COLOR_ROW, band + 2u * BAND_STRIDE).xyz,
+                   (lanes - lifted(SCENE_ARG path, control)) * (1.0f / 3.0f)) +
+           control;
+}
+
+/* The wavelength that a path would keep, and its throughput if it does. */
+STRUCT(parting) {
+    uint band;
+    float throughput;
+};
+
+/* Draws a lane by its throughput, times how well it can hope to do. */
+KERNEL parting parting_draw(SCENE_PARAM IN(path_state) path, vec3 hopes) {
+    vec4 lanes = path->spectral.lanes.xyzz, chances = with_w(lanes.xyz * hopes + 1e-30f, 0.0f);
+    uint lane = min_uint(choose_lane(chances, sampler_draw(SCENE_ARG path->random, DRAW_WAVELENGTH).y).lane, 2u);
+    parting drawn;
+    drawn.band = path_band(path, lane);
+    drawn.throughput = LANE(lanes, lane) / LANE(chances, lane) * average(chances.xyz);
+    return drawn;
+}
+
+KERNEL void path_keep(INOUT(path_state) path, parting kept) {
+    path->spectral.band = kept.band;
+    path->throughput = path->spectral.lanes = splat3(kept.throughput);
+    path->secondary_terminated = true;
+}
+
+KERNEL void terminate_secondary(SCENE_PARAM INOUT(path_state) path) {
+    if (!path->secondary_terminated) path_keep(path, parting_draw(SCENE_ARG path, splat3(1.0f)));
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* A path's start and its end. A device takes each path through these stages:
+ *
+ *     path_start
+ *     do: trace path_ray; path_shade; if the shadow ray is wanted and reaches its end, path_add_shadow_ray
+ *     while it is alive
+ *     add each path_film_word to its pixel
+ */
+#ifndef KERNEL_INTEGRATOR_PATH_H
+#define KERNEL_INTEGRATOR_PATH_H
+
+#include "kernel/integrator/color.h"
+#include "kernel/integrator/gauge.h"
+#include "kernel/material/shadow_optical_depth.h"
+#include "kernel/volume/flight.h"
+
+/* A ray to a light, and what the path gains if nothing stops it. */
+STRUCT(shadow_query) {
+    ray_query ray;
+    vec4 gain; /* and its factor if the ray crosses a clear surface */
+    uvec4 optical_depth;
+    bool is_wanted;
+};
+
+KERNEL bool path_is_probe(SCENE_PARAM IN(path_state) path) {
+    return HAS(FEATURE_GUIDES) && path->random.reversed_index == PROBE_SAMPLE;
+}
+
+KERNEL void start_spectral_state(SCENE_PARAM INOUT(path_state) path) {
+    path->secondary_terminated = JOB.has_one_wavelength != 0u;
+    float u = sampler_draw(SCENE_ARG path->random, DRAW_WAVELENGTH).x;
+    path->spectral.band = path->secondary_terminated ? ONLY_BAND : to_uint(to_int(u * to_float(BAND_STRIDE)));
+    path->spectral.gem_instance = WORLD;
+    path->spectral.absorption = UNSETTLED;
+    path->spectral.fan = splat3(0.0f);
+    vec4 sheet = JOB.camera.polariser;
+    path->spectral.light = polarisation_from(sheet_field(sheet.xyz, path->direction), v3(sheet.w, 0.0f, 0.0f));
+    path->throughput = path->spectral.lanes = splat3(1.0f - 0.5f * sheet.w);
+}
+
+KERNEL path_state path_start(SCENE_PARAM uint pixel, uint sample_index) {
+    uint x = pixel & 0xffffu, y = pixel >> 16u;
+    path_state path;
+    path.random = sampler_start(JOB.seed, y * JOB.frame_width + x, sample_index);
+    vec4 u = sampler_draw(SCENE_ARG path.random, DRAW_PIXEL);
+    u.xy = filter_draw(SCENE_ARG u.xy);
+    if (path_is_probe(SCENE_ARG REF(path))) u = v4(0.5f, 0.5f, 0.0f, 0.0f);
+    camera_ray ray = HAS(FEATURE_GAUGE) ? gauge_ray(SCENE_ARG pixel, u.xy)
+                                        : camera_ray_at(SCENE_ARG v2(to_float(x), to_float(y)) + u.xy, u.zw);
+    path.origin = ray.origin;
+    path.direction = ray.direction;
+    path.throughput = splat3(1.0f);
+    path.radiance = path.lit_at.position = path.lit_at.normal = splat3(0.0f);
+    path.scatterings = u4(0u, 0u, 0u, 0u);
+    path.media = JOB.camera.media;
+    path.pdf = path.passed = 0.0f;
+    path.rays = path.inner_events = 0u;
+    path.cover = COVER_NONE;
+    path.seen = SEEN_OBJECT;
+    path.guides = u2(0u, 0u);
+    path.pixel = pixel;
+    path.is_alive = true;
+    path.secondary_terminated = false;
+    if (HAS(FEATURE_SPECTRAL)) start_spectral_state(SCENE_ARG REF(path));
+    return path;
+}
+
+/* Once a path has used up its inner events, media only absorb it. */
+KERNEL bool path_may_collide(SCENE_PARAM IN(path_state) path) {
+    return medium_scatters(SCENE_ARG path->media.x) && path->inner_events <= JOB.inner_limit &&
+           !path_is_probe(SCENE_ARG path);
+}
+
+/* How far the camera lets the path's ray go. */
+KERNEL float path_sight(SCENE_PARAM IN(path_state) path) {
+    return JOB.camera.depth < FAR && path_depth(path) == 0u ? JOB.camera.depth * camera_slant(SCENE_ARG path->direction)
+                                                            : FAR;
+}
+
+/* A ray that ends short of the path's sight, with no hit, has met a particle of its medium. */
+KERNEL ray_query path_ray(SCENE_PARAM IN(path_state) path) {
+    ray_query ray;
+    ray.origin = path->origin;
+    ray.direction = path->direction;
+    ray.reach = path_sight(SCENE_ARG path);
+    if (path_may_collide(SCENE_ARG path)) {
+        vec2 u = sampler_draw(SCENE_ARG path->random, DRAW_FLIGHT(path->rays)).xy;
+        ray.reach = k_min(path->passed + flight_draw(SCENE_ARG path->media.x, path->throughput, u), ray.reach);
+    }
+    ray.key = sampler_stratified_key(SCENE_ARG path->random, DRAW_BSDF(path->rays));
+    ray.filters = FILTER_ALPHA | FILTER_NULL_SURFACE | (path_depth(path) == 0u ? FILTER_BACK : 0u);
+    ray.passed = path->passed;
+    return ray;
+}
+
+KERNEL vec3 medium_passage(SCENE_PARAM IN(path_state) path, float distance) {
+    uint medium = path->media.x;
+    if (!medium_scatters(SCENE_ARG medium)) return medium_transmittance(SCENE_ARG medium, distance);
+    if (path_may_collide(SCENE_ARG path)) return flight_weight(SCENE_ARG medium, path->throughput, distance);
+    return halved(MEDIUM(medium).extinction.xyz * (1.0f - MEDIUM(medium).albedo.xyz) * distance);
+}
+
+KERNEL bool path_is_in_gem(SCENE_PARAM IN(path_state) path) {
+    return HAS(FEATURE_SPECTRAL) && path->media.x != NONE && MEDIUM(path->media.x).optic != NONE;
+}
+
+/* What its medium does to a path whose ray gets so far. A gem's inclusions are white, and take nothing. */
+KERNEL vec3 path_passage(SCENE_PARAM IN(path_state) path, float distance) {
+    if (!path_is_in_gem(SCENE_ARG path)) return medium_passage(SCENE_ARG path, distance - path->passed);
+    return splat3(k_exp2(k_max(path->spectral.absorption, 0.0f) * (path->passed - distance)));
+}
+
+/* All light reaches a path through this. What has been scattered twice is indirect, unless it is a gem's own sparkle.
+ */
+KERNEL void path_add_light(SCENE_PARAM INOUT(path_state) path, vec3 gain) {
+    bool is_sparkle = HAS(FEATURE_SPECTRAL) && path->secondary_terminated && path->scatterings.x == 0u;
+    if (JOB.indirect_limit > 0.0f && path_depth(path) >= 2u && !is_sparkle)
+        gain *= JOB.indirect_limit / k_max(luminance(gain), JOB.indirect_limit);
+    path->radiance += gain;
+}
+
+/* Light that the path's ray runs into. */
+KERNEL void path_add_glow(SCENE_PARAM INOUT(path_state) path, vec3 light, uint illuminant) {
+    path_add_light(SCENE_ARG path, path_gain(SCENE_ARG path, tint_from(splat3(1.0f), splat3(1.0f)), light, illuminant));
+}
+
+KERNEL void path_add_shadow_ray(SCENE_PARAM INOUT(path_state) path, vec4 gain, uvec4 optical_depth) {
+    if (HAS(FEATURE_CLEAR_SHADOWS) && (optical_depth.x | optical_depth.y | optical_depth.z | optical_depth.w) != 0u)
+        gain.xyz *=
+            as_path_sees(SCENE_ARG path, shadow_transmittance(optical_depth)) * (optical_depth.w > 0u ? gain.w : 1.0f);
+    path_add_light(SCENE_ARG path, gain.xyz);
+}
+
+#endif

@@ -1,0 +1,77 @@
+/* What an ordinary surface does to a spectral, polarised path.
+ *
+ * Its matte lobes depolarise. The others keep their unpolarised value, and polarise as Fresnel's equations do at the
+ * microfacet that joins the two directions. A conductor's value also follows its own index at each wavelength. */
+#ifndef KERNEL_INTEGRATOR_RESPONSE_H
+#define KERNEL_INTEGRATOR_RESPONSE_H
+
+#include "kernel/integrator/vertex.h"
+#include "kernel/optics/facet.h"
+
+STRUCT(path_response) {
+    tint factor;
+    polarisation light;
+};
+
+KERNEL vec4 unit_mueller(vec4 mueller) {
+    return mueller.w > 1e-12f ? mueller * (1.0f / mueller.w) : v4(0.0f, 1.0f, 0.0f, 1.0f);
+}
+
+KERNEL vec4 conductor_mueller(SCENE_PARAM uint conductor, uint band, float cosine) {
+    return mueller_of_reflection(cosine, SPECTRUM(conductor, band).xy);
+}
+
+/* The true reflectance at each wavelength, over what Schlick's curve makes of the material's colour. */
+KERNEL vec3 conductor_correction(SCENE_PARAM IN(path_state) path, uint material, float cosine, vec4 stokes) {
+    vec3 reflectances = splat3(0.0f);
+    NO_UNROLL for (uint lane = 0u; lane < (path->secondary_terminated ? 1u : 3u); lane++) {
+        float own =
+            mueller_apply(conductor_mueller(SCENE_ARG MATERIAL(material).conductor, path_band(path, lane), cosine),
+                          stokes)
+                .w;
+        reflectances = path->secondary_terminated ? splat3(own) : v3(reflectances.y, reflectances.z, own);
+    }
+    vec3 usual = schlick_reflectance(curve_between(MATERIAL(material).base_color.xyz, splat3(1.0f)), cosine);
+    return reflectances / max3(lifted(SCENE_ARG path, usual), splat3(1e-3f));
+}
+
+/* `value` is the BSDF's over `pdf`. For a pdf of 0 it is a mirror's weight. */
+KERNEL_APART path_response polarised_response(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex, IN(bsdf) b,
+                                              vec3 direction, vec3 value, float pdf) {
+    vec3 matte = IS_PARTICLE(b) ? value : splat3(0.0f);
+    if (!IS_PARTICLE(b) && pdf > 1e-30f) matte = min3(bsdf_matte_value(SCENE_ARG b, direction) * (1.0f / pdf), value);
+    vec3 gloss = value - matte;
+    path_response response;
+    response.factor = tint_of(SCENE_ARG path, value);
+    response.light = polarisation_from(splat3(0.0f), splat3(0.0f));
+    if (IS_PARTICLE(b) || largest(gloss) <= 1e-5f * largest(value)) return response;
+
+    bool crosses = base_transmits(REF(b->base)) && dot3(direction, b->base.facets.axes.z) < 0.0f;
+    float eta = b->base.eta > 0.0f ? b->base.eta : MATERIAL(vertex->material).ior;
+    vec3 normal = b->base.normal;
+    if (!crosses || b->base.eta > 0.0f) normal = unit_or(direction * (crosses ? eta : 1.0f) - path->direction, normal);
+    float cosine = k_abs(dot3(normal, path->direction)), metallic = crosses ? 0.0f : vertex->metallic;
+    vec3 across = s_direction(normal, path->direction);
+    vec4 arriving = with_w(stokes_across(path->spectral.light, path->direction, across), 1.0f);
+    vec4 mueller = mueller_of_reflection(cosine, real_number(eta));
+    vec4 plain = mueller_apply(unit_mueller(crosses ? mueller_of_refraction(mueller) : mueller), arriving);
+
+    uint conductor = metallic > 0.0f ? MATERIAL(vertex->material).conductor : 0u;
+    mueller = v4(0.0f, -1.0f, 0.0f, 1.0f);
+    vec3 of_metal = splat3(1.0f);
+    if (conductor != 0u) {
+        mueller = unit_mueller(conductor_mueller(
+            SCENE_ARG conductor, path->secondary_terminated ? path->spectral.band : MIDDLE_BAND, cosine));
+        of_metal = conductor_correction(SCENE_ARG path, vertex->material, cosine, arriving);
+    }
+    vec4 leaving = lerp4(plain, mueller_apply(mueller, arriving), metallic);
+    response.factor =
+        tint_from(gloss * k_max(leaving.w, 0.0f) + matte,
+                  lifted(SCENE_ARG path, gloss) * max3(lerp3(splat3(plain.w), of_metal, metallic), splat3(0.0f)) +
+                      lifted(SCENE_ARG path, matte));
+    vec3 stokes = leaving.xyz * (average(gloss) / k_max(average(response.factor.color), 1e-30f));
+    response.light = polarisation_from(across, stokes * (1.0f / k_sqrt(k_max(dot3(stokes, stokes), 1.0f))));
+    return response;
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* A path's meeting with a surface: the media on its two sides, and where the next rays start. */
+#ifndef KERNEL_INTEGRATOR_VERTEX_H
+#define KERNEL_INTEGRATOR_VERTEX_H
+
+#include "kernel/integrator/path.h"
+
+STRUCT(path_vertex) {
+    mesh_point point;
+    surface_point surface;
+    uint instance, material;
+    uint medium;        /* that the surface encloses, or NONE */
+    float metallic;     /* in a spectral job */
+    uvec4 media_beyond; /* that a ray enters by crossing the surface */
+};
+
+KERNEL path_vertex path_vertex_at(SCENE_PARAM IN(path_state) path, ray_hit hit) {
+    path_vertex vertex;
+    vertex.point = mesh_point_of(SCENE_ARG hit, path->origin, path->direction);
+    vertex.surface = surface_at(SCENE_ARG vertex.point, hit, path->origin, path->direction);
+    vertex.instance = hit.instance;
+    vertex.material = material_of(SCENE_ARG vertex.point);
+    vertex.medium = SCENE(parts)[vertex.point.triangle.w].medium;
+    vertex.media_beyond = path->media;
+    return vertex;
+}
+
+/* For a solid's surface. A path that leaves a solid that it never entered was inside it. One that enters the carved
+ * stone that it last met was outside, even if it started from a seam and slipped past the second surface there. */
+KERNEL void settle_media(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex) {
+    if (!vertex->surface.from_behind) {
+        if (HAS(FEATURE_SPECTRAL) && IS_ON_SHAPE(vertex->point) && IS_CARVED(vertex->point.triangle.y) &&
+            path->spectral.gem_instance == vertex->instance)
+            path->media = media_leave(path->media, vertex->medium);
+        vertex->media_beyond = media_enter(path->media, vertex->medium);
+        return;
+    }
+    uint entered = media_match(SCENE_ARG path->media, vertex->medium);
+    if (entered == NONE)
+        path->media = media_enter(path->media, vertex->medium);
+    else
+        vertex->medium = entered;
+    vertex->media_beyond = media_leave(path->media, vertex->medium);
+}
+
+/* Gives its `shift` for medium_ior. */
+KERNEL float take_one_wavelength(SCENE_PARAM INOUT(path_state) path) {
+    if (HAS(FEATURE_SPECTRAL)) {
+        terminate_secondary(SCENE_ARG path);
+        return dispersion_shift(SPECTRUM(BASIS_ROW, path->spectral.band).w);
+    }
+    vec4 wavelength = rainbow_draw(SCENE_ARG sampler_draw(SCENE_ARG path->random, DRAW_WAVELENGTH).x);
+    if (!path->secondary_terminated) path->throughput *= wavelength.xyz;
+    path->secondary_terminated = true;
+    return wavelength.w;
+}
+
+/* Sets the indices on the two sides of a solid's surface. If either depends on the wavelength, the path takes one. */
+KERNEL void shade_solid(SCENE_PARAM INOUT(path_state) path, uint beyond, INOUT(shading_inputs) inputs) {
+    bool disperses = HAS(FEATURE_FINISHES | FEATURE_SPECTRAL) &&
+                     (medium_disperses(SCENE_ARG path->media.x) || medium_disperses(SCENE_ARG beyond));
+    float shift = disperses ? take_one_wavelength(SCENE_ARG path) : 0.0f;
+    inputs->near_ior = medium_ior(SCENE_ARG path->media.x, shift);
+    inputs->eta = medium_ior(SCENE_ARG beyond, shift) / inputs->near_ior;
+}
+
+KERNEL bool crosses_surface(SCENE_PARAM IN(path_vertex) vertex, IN(bsdf) b, vec3 direction) {
+    return bsdf_transmits(SCENE_ARG b) && dot3(direction, vertex->surface.plane_normal) < 0.0f;
+}
+
+KERNEL vec3 ray_start(SCENE_PARAM IN(path_vertex) vertex, bool crosses, vec3 direction) {
+    return crosses ? start_below(vertex->surface)
+                   : start_above(SCENE_ARG vertex->surface, vertex->point, vertex->instance, direction);
+}
+
+/* Whether shadow rays pass the surface that a path, which they cover, is about to cross. */
+KERNEL bool crossing_is_covered(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex) {
+    return HAS(FEATURE_CLEAR_SHADOWS) && path->cover != COVER_NONE &&
+           (SCENE(parts)[vertex->point.triangle.w].filters & FILTER_CLEAR) != 0u;
+}
+
+/* Rays that glass itself sends inwards or onwards are stopped by the next glass, as paths see to the rest. */
+KERNEL bool shadow_rays_pass_glass(IN(path_vertex) vertex, IN(bsdf) b, bool crosses) {
+    return !(base_transmits(REF(b->base)) && (crosses || (vertex->medium != NONE && vertex->surface.from_behind)));
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* The thread that saves a checkpoint now and then, while the others trace. */
+#ifndef RENDER_CHECKPOINT_WRITER_H
+#define RENDER_CHECKPOINT_WRITER_H
+
+#include "render/checkpoint.h"
+#include "render/remote_executor.h"
+
+#include <pthread.h>
+
+typedef struct checkpoint_writer {
+    tracing *tracing;
+    checkpoint *checkpoint;
+    pthread_t thread;
+    pthread_cond_t told; /* its own, so that it does not wake for every unit */
+    bool must_end;
+} checkpoint_writer;
+
+rutile_status checkpoint_writer_start(checkpoint_writer *k, tracing *t, checkpoint *c, rutile_error *error);
+
+/* It waits for a save that is under way, and makes none of its own. */
+void checkpoint_writer_end(checkpoint_writer *k);
+
+#endif

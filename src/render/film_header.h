@@ -1,0 +1,56 @@
+/* What a film says of itself: which render it is of, which part, and how it is to be finished. */
+#ifndef RENDER_FILM_HEADER_H
+#define RENDER_FILM_HEADER_H
+
+#include "render/film.h"
+
+enum { KERNEL_ID_SIZE = 32 };
+
+/* Which outputs take the light meter's exposure. */
+typedef enum metered_outputs { METERED_NONE, METERED_DISPLAY, METERED_ALL } metered_outputs;
+
+typedef struct film_exposure {
+    bool has_reading;
+    float stops; /* that the reading calls for */
+    metered_outputs outputs;
+} film_exposure;
+
+static inline float metered_stops(film_exposure exposure, bool is_linear) {
+    return exposure.outputs >= (is_linear ? METERED_ALL : METERED_DISPLAY) ? exposure.stops : 0;
+}
+
+typedef struct film_header {
+    char kernel_id[KERNEL_ID_SIZE];
+    uint64_t job;         /* from job_digest; 0 in a whole film that was made without a checkpoint */
+    rutile_window window; /* of the whole picture */
+    rutile_shard shard;
+    uint32_t samples;
+    uint32_t min_samples; /* 0 without `noise` */
+    float noise;
+    uint64_t triangles;
+    bool is_finished, is_spectral, wants_denoising;
+    rutile_finish_desc finish;
+    film_exposure exposure;
+} film_header;
+
+/* Of all that decides the samples. The device, the window, the number of samples, the film's channels and the finishing
+ * are not in it. */
+uint64_t job_digest(const staged_scene *staged);
+
+/* The shard's part of the window. */
+rutile_window film_header_band(const film_header *label);
+
+/* Why two films' samples do not belong together, as in "another size"; or NULL. Shards, sample counts and channels may
+ * differ. */
+const char *film_header_mismatch(const film_header *a, const film *film_a, const film_header *b, const film *film_b);
+
+static inline rutile_window film_window(const film *f) {
+    return (rutile_window){f->pixels.window.x, f->pixels.window.y, f->pixels.window.width, f->pixels.window.height};
+}
+
+static inline bool window_holds(rutile_window outer, rutile_window inner) {
+    return inner.x >= outer.x && (uint64_t)inner.x + inner.width <= (uint64_t)outer.x + outer.width &&
+           inner.y >= outer.y && (uint64_t)inner.y + inner.height <= (uint64_t)outer.y + outer.height;
+}
+
+#endif

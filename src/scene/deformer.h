@@ -1,0 +1,44 @@
+/* What bends a node's mesh: a skin, and the weights of the mesh's morph targets. Only a node that is given one of
+ * them has a rig. */
+#ifndef SCENE_DEFORMER_H
+#define SCENE_DEFORMER_H
+
+#include "base/array.h"
+#include "scene/affine.h"
+
+#include <rutile/rutile.h>
+
+typedef struct skin_joint {
+    rutile_id node;
+    affine inverse_bind;
+} skin_joint;
+
+typedef ARRAY(skin_joint) scene_skin;
+
+typedef struct scene_rig {
+    rutile_id mesh; /* that it fits. Its nodes may show aliases of that */
+    rutile_id skin;
+    size_t weight_count;
+    float *weights; /* one for each of the mesh's targets */
+} scene_rig;
+
+rutile_status scene_add_skin(rutile_scene *scene, const rutile_skin_desc *desc, rutile_id *id, rutile_error *error);
+
+/* Gives `node` a rig for `mesh`, with no skin and weights of 0. Other nodes that place that mesh may share it. */
+rutile_status scene_add_rig(rutile_scene *scene, rutile_id node, rutile_id mesh, rutile_error *error);
+
+rutile_status scene_set_node_skin(rutile_scene *scene, rutile_id node, rutile_id skin, rutile_error *error);
+rutile_status scene_set_node_weights(rutile_scene *scene, rutile_id node, const float *weights, size_t count,
+                                     rutile_error *error);
+
+/* NULL if the node has none. */
+scene_rig *scene_rig_of(const rutile_scene *scene, rutile_id node);
+
+bool rig_changes_its_mesh(const scene_rig *rig);
+
+/* For two rigs of one mesh. */
+bool rigs_are_alike(const scene_rig *a, const scene_rig *b);
+
+void scene_free_rigs(rutile_scene *scene);
+
+#endif

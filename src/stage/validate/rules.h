@@ -1,0 +1,45 @@
+/* What the checks of a staged scene share. */
+#ifndef STAGE_VALIDATE_RULES_H
+#define STAGE_VALIDATE_RULES_H
+
+#include "base/error.h"
+#include "kernel/math/vector.h"
+#include "stage/stage.h"
+
+/* Far above what a scene may hold, and low enough that the square of a distance is finite. */
+#define FURTHEST_REACH 1e16f
+
+/* These two return from a function that has the scene in `s`, and `error`. */
+#define REQUIRE(condition, what) \
+    if (!(condition)) return FAIL(error, RUTILE_BAD_FILE, "the scene that came has unsound %s", what)
+
+#define REQUIRE_EACH(array, is_sound)                    \
+    for (size_t item = 0; item < s->array.count; item++) \
+        if (!is_sound(s, &s->array.items[item]))         \
+    return FAIL(error, RUTILE_BAD_FILE, "the scene that came has an unsound item %zu in its " #array, item)
+
+static inline bool is_none_or_below(uint index, size_t count) { return index == NONE || index < count; }
+static inline bool run_fits(uint64_t first, uint64_t length, size_t count) { return first + length <= count; }
+
+/* Both are false for a NaN. */
+static inline bool is_between(float value, float low, float high) { return value >= low && value <= high; }
+static inline bool is_within(vec4 v, float reach) {
+    return k_abs(v.x) <= reach && k_abs(v.y) <= reach && k_abs(v.z) <= reach;
+}
+
+static inline bool job_has(const staged_scene *s, uint feature) { return s->job.features & feature; }
+
+/* Only a spectral job reads `spectra`. */
+static inline bool is_spectrum(const staged_scene *s, uint64_t row) {
+    return !job_has(s, FEATURE_SPECTRAL) || row < s->spectra.count / SPECTRUM_SIZE;
+}
+
+static inline bool is_image_size(uint width, uint height) {
+    return width >= 1 && width <= RUTILE_MAX_SIDE && height >= 1 && height <= RUTILE_MAX_SIDE;
+}
+
+rutile_status check_staged_materials(const staged_scene *s, rutile_error *error);
+rutile_status check_staged_geometry(const staged_scene *s, rutile_error *error);
+rutile_status check_staged_lights(const staged_scene *s, rutile_error *error);
+
+#endif

@@ -1,0 +1,12 @@
+/* Whether a staged scene that came from elsewhere is safe to load. Every index, count, kind and loop bound that the
+ * kernel or a BVH builder follows is checked, and so is every number that decides one. Colours and the like are not:
+ * they can only spoil the picture. */
+#ifndef STAGE_VALIDATE_VALIDATE_H
+#define STAGE_VALIDATE_VALIDATE_H
+
+#include "stage/stage.h"
+
+/* A failure is RUTILE_BAD_FILE, and names the array and the item. */
+rutile_status check_staged_scene(const staged_scene *s, rutile_error *error);
+
+#endif

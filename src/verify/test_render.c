@@ -1,0 +1,88 @@
+#include "verify/test_render.h"
+
+#include "base/error.h"
+#include "kernel/channels.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+size_t takes_assign_lanes(take *takes, size_t count) {
+    size_t lanes = 0;
+    for (size_t i = 0; i < count; i++) {
+        take *t = &takes[i];
+        const take *first = takes;
+        while (first->way != t->way || (t->way && first->features != t->features)) first++;
+        t->lane = first == t ? lanes++ : first->lane;
+    }
+    return lanes;
+}
+
+static rutile_status trace_in_chunks(device *d, pixel_work whole, work_tally *tally, rutile_error *error) {
+    enum { CHUNK_PIXELS = 149 };
+    uint32_t early = whole.sample_count / 3;
+    for (uint32_t end = whole.pixel_count, count; end > 0; end -= count) {
+        count = MIN(end, CHUNK_PIXELS);
+        const uint32_t *pixels = whole.pixels + end - count;
+        TRY(d->kind->trace(d, (pixel_work){pixels, count, whole.first_sample + early, whole.sample_count - early},
+                           tally, error));
+        if (d->kind->collect && end % 2) TRY(d->kind->collect(d, tally, error));
+        TRY(d->kind->trace(d, (pixel_work){pixels, count, whole.first_sample, early}, tally, error));
+    }
+    return RUTILE_OK;
+}
+
+static rutile_status trace_batch(device *d, const take *t, pixel_work work, rutile_error *error) {
+    work_tally tally = {0};
+    TRY(t->is_chunked ? trace_in_chunks(d, work, &tally, error) : d->kind->trace(d, work, &tally, error));
+    if (t->batches == 1 && t->staged->job.film_channels > CHANNEL_PROBE)
+        TRY(d->kind->trace(d, (pixel_work){work.pixels, work.pixel_count, PROBE_SAMPLE, 1}, &tally, error));
+    return d->kind->collect ? d->kind->collect(d, &tally, error) : RUTILE_OK;
+}
+
+/* The last batch's place in `sums` serves as the film. */
+static rutile_status trace_batches(device *d, const take *t, uint32_t *pixels, uint64_t *sums, rutile_error *error) {
+    staged_scene staged = *t->staged;
+    staged.job.features = t->features;
+    uint32_t width = staged.job.frame_width, count = width * staged.frame_height;
+    size_t words = take_words(t) / t->batches;
+    film_sums film = {
+        {0, 0, width, staged.frame_height, 0, 0}, staged.job.film_channels, sums + (t->batches - 1) * words};
+    for (uint32_t i = 0; i < count; i++) pixels[i] = i / width << 16 | i % width;
+    device_job job = {.staged = &staged,
+                      .film = film,
+                      .pipeline = t->way ? t->way->pipeline : RUTILE_PIPELINE_AUTO,
+                      .submission_limit = t->is_chunked ? 1e-6 : 0};
+    TRY(d->kind->load(d, &job, error));
+    for (uint32_t batch = 0; batch < t->batches; batch++) {
+        memset(film.sums, 0, words * sizeof *sums);
+        TRY(trace_batch(d, t, (pixel_work){pixels, count, t->first_sample + batch * t->batch_samples, t->batch_samples},
+                        error));
+        memmove(sums + batch * words, film.sums, words * sizeof *sums);
+    }
+    return RUTILE_OK;
+}
+
+static rutile_status trace_take(device *d, take *t, rutile_error *error) {
+    uint32_t *pixels = array_zeroed((size_t)t->staged->job.frame_width * t->staged->frame_height, sizeof *pixels);
+    uint64_t *sums = array_zeroed(take_words(t), sizeof *sums);
+    rutile_status status = pixels && sums ? trace_batches(d, t, pixels, sums, error) : FAIL_MEMORY(error);
+    free(pixels);
+    if (status == RUTILE_OK)
+        t->sums = sums;
+    else
+        free(sums);
+    return status;
+}
+
+rutile_status takes_trace_lane(const verify_run *run, take *takes, size_t count, size_t lane, rutile_error *error) {
+    const subject *s = run->subject;
+    take *t = takes;
+    while (t->lane != lane) t++;
+    device *d;
+    TRY(t->way ? s->open(s, t->way, run->threads, &d, error) : subject_open_reference(s, run->threads, &d, error));
+    rutile_status status = RUTILE_OK;
+    for (; status == RUTILE_OK && t < takes + count; t++)
+        if (t->lane == lane) status = trace_take(d, t, error);
+    d->kind->close(d);
+    return status;
+}
