@@ -17,6 +17,6 @@ rutile_status picture_denoise(rutile_picture *picture, uint32_t threads, rutile_
 
 void picture_keeps_noise(rutile_picture *picture, const char *kind, const char *advice) {
     char text[128];
-    snprintf(text, sizeof text, OIDN_NAME " %s, so this %s keeps its noise%s", oidn_trouble(), kind, advice);
+    snprintf(text, sizeof text, OIDN_NAME " %s, so this %s keeps its noise%s", oidn_unavailable_reason(), kind, advice);
     picture_warn(picture, text);
 }

@@ -43,7 +43,7 @@ static rutile_status encode_pixels(const char *path, output_encoding encoding, c
 
 static rutile_status make_viewable(const rutile_picture *picture, const rutile_finish_desc *finish, float *rgba,
                                    rutile_error *error) {
-    finish_view(rgba, film_pixel_count(&picture->film), finish->view);
+    finish_view_transform(rgba, film_pixel_count(&picture->film), finish->view);
     if (finish->outline.enabled) TRY(finish_outline(rgba, &picture->film, &finish->outline, error));
     for (size_t i = 0; i < picture->overlays.count; i++)
         finish_overlay(rgba, picture->stats.width, &picture->overlays.items[i]);
@@ -64,7 +64,7 @@ rutile_status rutile_picture_encode(const rutile_picture *picture, const char *n
     rutile_picture_read(picture, rgba, 0);
     float stops = finish.exposure + metered_stops(picture->label.exposure, encoding == OUTPUT_LINEAR);
     finish_expose(rgba, film_pixel_count(&picture->film), stops);
-    if (finish.white_balance > 0) finish_balance(rgba, film_pixel_count(&picture->film), finish.white_balance);
+    if (finish.white_balance > 0) finish_white_balance(rgba, film_pixel_count(&picture->film), finish.white_balance);
     rutile_status status = encoding == OUTPUT_LINEAR ? RUTILE_OK : make_viewable(picture, &finish, rgba, error);
     if (status == RUTILE_OK)
         status = encode_pixels(name, encoding, &picture->film, rgba, false, &finish, bytes, size, error);

@@ -74,5 +74,5 @@ rutile_status rutile_picture_merge_finished_as(const char *const *paths, uint32_
 }
 
 void rutile_picture_fill_finish(const rutile_picture *picture, rutile_finish_desc *desc) {
-    desc_hand_out(&picture->label.finish, desc);
+    desc_copy_out(&picture->label.finish, desc);
 }

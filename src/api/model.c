@@ -32,7 +32,7 @@ rutile_status rutile_scene_get_node(const rutile_scene *scene, rutile_id node, r
     rutile_node_desc full = {sizeof full, own->name,  own->parent, {0},
                              own->mesh,   own->light, own->camera, own->faces_camera};
     affine_to_matrix(&own->to_parent, full.matrix);
-    desc_hand_out(&full, desc);
+    desc_copy_out(&full, desc);
     return RUTILE_OK;
 }
 
@@ -43,7 +43,7 @@ rutile_status rutile_scene_set_node_mesh(rutile_scene *scene, rutile_id node, ru
 rutile_status rutile_scene_get_material(const rutile_scene *scene, rutile_id material, rutile_material_desc *desc,
                                         rutile_error *error) {
     TRY(check_id("material", material, scene->materials.count, error));
-    desc_hand_out(scene_material(scene, material), desc);
+    desc_copy_out(scene_material(scene, material), desc);
     return RUTILE_OK;
 }
 

@@ -48,7 +48,7 @@ void rutile_session_destroy(rutile_session *session) {
 }
 
 void rutile_session_hold(rutile_session *session, const rutile_scene *scene) {
-    stage_let_go(&session->held);
+    stage_cache_clear(&session->held);
     session->held.scene = scene;
     session->held_glow_lights = RUTILE_AUTO;
 }

@@ -1,8 +1,8 @@
 /* The public functions on the frames of a sequence. */
 #include "api/descs.h"
 #include "render/render.h"
+#include "scene/light_sources.h"
 #include "scene/scene.h"
-#include "scene/sources.h"
 #include "settings/settings.h"
 
 enum { METERED_MOMENTS = 4 };
@@ -38,8 +38,8 @@ static rutile_status length_of_motion(const rutile_scene *scene, float *seconds,
 static rutile_status meter_sequence(rutile_scene *scene, rutile_render_desc *render, rutile_error *error) {
     float seconds;
     TRY(length_of_motion(scene, &seconds, error));
-    light_sources sources = scene_sources(scene);
-    bool light_may_change = (sources.has_lamp || sources.has_glow) && (seconds > 0 || render->turntable);
+    light_sources sources = scene_light_sources(scene);
+    bool light_may_change = (sources.has_light_node || sources.has_emission) && (seconds > 0 || render->turntable);
     rutile_meter_reading brightest = {0};
     for (int moment = 0; moment < (light_may_change ? METERED_MOMENTS : 1); moment++) {
         rutile_meter_reading reading;
@@ -64,6 +64,6 @@ rutile_status rutile_scene_go_to_frame(rutile_scene *scene, uint32_t frame, ruti
     TRY(pose_at(scene, (double)frame / sequence->fps, error));
     if (sequence->turntable > 0)
         render.turntable_angle = (float)(360.0 * (frame % sequence->turntable) / sequence->turntable);
-    desc_hand_out(&render, desc);
+    desc_copy_out(&render, desc);
     return RUTILE_OK;
 }

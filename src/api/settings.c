@@ -38,11 +38,11 @@ const char *rutile_settings_get(const rutile_settings *settings, const char *nam
 void rutile_settings_fill_render(const rutile_settings *settings, rutile_render_desc *desc) {
     rutile_render_desc render = settings->values.render;
     if (settings->values.finish.outline.enabled) render.aovs |= 1u << RUTILE_AOV_ID;
-    desc_hand_out(&render, desc);
+    desc_copy_out(&render, desc);
 }
 
 void rutile_settings_fill_finish(const rutile_settings *settings, rutile_finish_desc *desc) {
-    desc_hand_out(&settings->values.finish, desc);
+    desc_copy_out(&settings->values.finish, desc);
 }
 
 const rutile_settings *rutile_scene_settings(const rutile_scene *scene) { return scene->settings; }
@@ -60,7 +60,7 @@ rutile_status rutile_settings_amend(const rutile_settings *settings, rutile_rend
     TRY(desc_complete(finish, &values.finish, sizeof values.finish, error));
     TRY(settings_lay_over(settings, &values, error));
     if (values.finish.outline.enabled) values.render.aovs |= 1u << RUTILE_AOV_ID;
-    desc_hand_out(&values.render, render);
-    desc_hand_out(&values.finish, finish);
+    desc_copy_out(&values.render, render);
+    desc_copy_out(&values.finish, finish);
     return RUTILE_OK;
 }

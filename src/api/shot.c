@@ -8,6 +8,6 @@ rutile_status rutile_picture_pick(const rutile_picture *picture, const rutile_sc
                                   rutile_pick *pick, rutile_error *error) {
     rutile_pick found;
     TRY(picture_pick(picture, scene, x, y, &found, error));
-    desc_hand_out(&found, pick);
+    desc_copy_out(&found, pick);
     return RUTILE_OK;
 }

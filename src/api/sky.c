@@ -19,7 +19,7 @@ rutile_status rutile_daylight_sun(const rutile_daylight_desc *desc, rutile_light
     COMPLETE_DESC(light, light, checked); /* for its size */
     sky_sun sun;
     TRY(daylight_sun(desc, &sun, error));
-    desc_hand_out(&sun.light, light);
+    desc_copy_out(&sun.light, light);
     affine pose = sky_sun_pose(&sun, 0);
     affine_to_matrix(&pose, matrix);
     return RUTILE_OK;

@@ -26,7 +26,7 @@ rutile_status rutile_scene_add_glyphs(rutile_scene *scene, const rutile_glyph_de
 rutile_status rutile_scene_get_lettering_bounds(const rutile_scene *scene, rutile_id lettering, float bounds[4],
                                                 rutile_error *error) {
     TRY(check_needed_id("lettering", lettering, scene->letterings.count, error));
-    flat_box ink = lettering_bounds(&scene->letterings.items[lettering]);
+    box2 ink = lettering_bounds(&scene->letterings.items[lettering]);
     memcpy(bounds, &ink, sizeof ink);
     return RUTILE_OK;
 }

@@ -1,6 +1,6 @@
 /* Troy Sobotka's AgX, as Blender 5.2 shows it. The matrices and the hue's share are the figures of a fit to
  * Blender's table, from github.com/gmrdad82/pfx. */
-#include "finish/view.h"
+#include "finish/view_transform.h"
 
 #include "scene/affine.h"
 

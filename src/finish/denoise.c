@@ -146,7 +146,7 @@ static rutile_status denoise_layers(const layers *l, uint32_t threads, float *rg
 rutile_status finish_denoise(const film *f, uint32_t threads, float **rgba, rutile_error *error) {
     size_t count = film_pixel_count(f);
     layers l = {.film = f, .ages = array_zeroed(count, 1)};
-    size_t room = oidn_image_room(f->pixels.window.width, f->pixels.window.height);
+    size_t room = oidn_padded_pixel_count(f->pixels.window.width, f->pixels.window.height);
     for (int i = 0; i < 3; i++) l.images[i] = array_zeroed(room, 3 * sizeof(float));
     *rgba = array_zeroed(count, 4 * sizeof **rgba);
     rutile_status status = *rgba && l.ages && l.images[0] && l.images[1] && l.images[2]

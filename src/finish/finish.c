@@ -1,7 +1,7 @@
 #include "finish/finish.h"
 
 #include "base/array.h"
-#include "finish/view.h"
+#include "finish/view_transform.h"
 #include "kernel/math/vector.h"
 #include "scene/color.h"
 #include "stage/illuminant.h"
@@ -21,7 +21,7 @@ void finish_expose(float *rgba, size_t pixel_count, float stops) {
 static const vec3 cones[3] = {
     {0.42265f, 0.05560f, 0.02135f}, {0.49136f, 0.96156f, 0.08763f}, {0.02738f, 0.02319f, 0.98071f}};
 
-void finish_balance(float *rgba, size_t pixel_count, float kelvins) {
+void finish_white_balance(float *rgba, size_t pixel_count, float kelvins) {
     vec3 gains = (cones[0] + cones[1] + cones[2]) / combine(cones[0], cones[1], cones[2], illuminant_color(kelvins));
     gains /= dot3(cones[0], cross3(cones[1], cones[2]));
     for (size_t i = 0; i < pixel_count; i++, rgba += 4) {
@@ -33,7 +33,7 @@ void finish_balance(float *rgba, size_t pixel_count, float kelvins) {
 /* NaN becomes 0. */
 static float clamp_to(float value, float most) { return value > 0 ? MIN(value, most) : 0; }
 
-void finish_view(float *rgba, size_t pixel_count, rutile_view view) {
+void finish_view_transform(float *rgba, size_t pixel_count, rutile_view view) {
     for (size_t i = 0; i < pixel_count; i++, rgba += 4) {
         float alpha = rgba[3] = clamp_to(rgba[3], 1);
         for (int c = 0; c < 3; c++) rgba[c] = alpha > 0 ? clamp_to(rgba[c] / alpha, BRIGHTEST) : 0;

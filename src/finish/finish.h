@@ -8,10 +8,10 @@
 void finish_expose(float *rgba, size_t pixel_count, float stops);
 
 /* Makes a black body of that temperature white. */
-void finish_balance(float *rgba, size_t pixel_count, float kelvins);
+void finish_white_balance(float *rgba, size_t pixel_count, float kelvins);
 
 /* NaN and negative values count as 0, and infinity as very bright. */
-void finish_view(float *rgba, size_t pixel_count, rutile_view view);
+void finish_view_transform(float *rgba, size_t pixel_count, rutile_view view);
 
 /* Lays a raster over a picture of that width. */
 void finish_overlay(float *rgba, uint32_t width, const raster *overlay);

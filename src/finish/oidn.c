@@ -72,12 +72,14 @@ rutile_status oidn_check(rutile_error *error) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_library);
     if (!*oidn.problem) return RUTILE_OK;
-    return FAIL(error, RUTILE_NO_DEVICE, OIDN_NAME " 2 %s (%s)", oidn_trouble(), oidn.problem);
+    return FAIL(error, RUTILE_NO_DEVICE, OIDN_NAME " 2 %s (%s)", oidn_unavailable_reason(), oidn.problem);
 }
 
-const char *oidn_trouble(void) { return oidn.is_there ? "cannot start" : "is not installed"; }
+const char *oidn_unavailable_reason(void) { return oidn.is_there ? "cannot start" : "is not installed"; }
 
-size_t oidn_image_room(uint32_t width, uint32_t height) { return (size_t)(width + 2 * BORDER) * (height + 2 * BORDER); }
+size_t oidn_padded_pixel_count(uint32_t width, uint32_t height) {
+    return (size_t)(width + 2 * BORDER) * (height + 2 * BORDER);
+}
 
 /* Which of `size` rows or columns a bordered image shows there. */
 static size_t mirrored(size_t place, size_t size) {

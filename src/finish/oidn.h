@@ -8,7 +8,7 @@
 
 /* RUTILE_NO_DEVICE, with the reason, if it cannot be used. The second then says so in a few words. */
 rutile_status oidn_check(rutile_error *error);
-const char *oidn_trouble(void);
+const char *oidn_unavailable_reason(void);
 
 /* Three floats a pixel. */
 typedef struct oidn_job {
@@ -21,6 +21,6 @@ typedef struct oidn_job {
 rutile_status oidn_filter(const oidn_job *job, rutile_error *error);
 
 /* The pixels that each of a job's images must have room for, which is more than it holds. */
-size_t oidn_image_room(uint32_t width, uint32_t height);
+size_t oidn_padded_pixel_count(uint32_t width, uint32_t height);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "kernel/math/elementary.h"
-#include "scene/sources.h"
+#include "scene/light_sources.h"
 #include "settings/defaults.h"
 
 #include <float.h>
@@ -45,8 +45,8 @@ bool needs_reading(const rutile_render_desc *desc) {
 
 bool glow_is_in_doubt(const rutile_scene *scene, const rutile_render_desc *desc) {
     if (desc->quality == RUTILE_QUALITY_REFERENCE || !scene->path) return false;
-    light_sources sources = scene_sources(scene);
-    if (sources.has_lamp || !sources.has_glow) return false;
+    light_sources sources = scene_light_sources(scene);
+    if (sources.has_light_node || !sources.has_emission) return false;
     rutile_sky_kind sky = scene->sky.kind;
     if (scene->is_composed) return sky == RUTILE_SKY_AUTO && scene->light_rig.struct_size == 0;
     return sources.has_camera && (sky == RUTILE_SKY_AUTO || sky == RUTILE_SKY_STUDIO || sky == RUTILE_SKY_JEWELLER);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "kernel/camera/camera.h"
-#include "scene/finding.h"
+#include "scene/pick.h"
 
 /* Of a hit's distances from the camera and from the centre: well above what floats lose. */
 #define REACH 1e-4

@@ -141,7 +141,7 @@ static rutile_status stage(render_run *run, rutile_session *session, const rutil
         if (session->will_go_on) stage_digest(&run->staged);
         return RUTILE_OK;
     }
-    TRY(stage_again(&session->held, run->desc, run->error));
+    TRY(stage_update(&session->held, run->desc, run->error));
     const warning_list *warnings = &session->held.staged.warnings;
     run->staged = session->held.staged;
     run->staged.warnings = (warning_list){0};
@@ -263,7 +263,7 @@ rutile_status render_take_reading(const rutile_scene *scene, const rutile_render
 void session_close(rutile_session *session) {
     device_group_close(&session->device_group);
     meter_close(&session->meter);
-    stage_let_go(&session->held);
+    stage_cache_clear(&session->held);
 }
 
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,

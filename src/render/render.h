@@ -11,7 +11,7 @@ struct rutile_session {
     device_opener *open; /* NULL: device_open */
     device_group device_group;
     remote_executor *remote_executor; /* or NULL. It must outlast the session */
-    held_stage held;
+    stage_cache held;
     rutile_switch held_glow_lights; /* whether what glows lights the held scene; auto until that is measured */
     light_meter meter;
 };

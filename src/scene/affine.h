@@ -71,7 +71,7 @@ static inline double dbox_longest_side(const dbox *box) {
 }
 
 static inline bool dbox_is_empty(const dbox *box) { return box->low.x > box->high.x; }
-static inline dvec3 dbox_middle(const dbox *box) { return 0.5 * (box->low + box->high); }
+static inline dvec3 dbox_centre(const dbox *box) { return 0.5 * (box->low + box->high); }
 
 /* Bits 0, 1 and 2 of `corner` pick the high end of x, y and z. */
 static inline dvec3 dbox_corner(const dbox *box, int corner) {
@@ -79,7 +79,7 @@ static inline dvec3 dbox_corner(const dbox *box, int corner) {
                    (corner & 4 ? box->high : box->low).z};
 }
 
-static inline void dbox_join_moved(dbox *box, const dbox *other, const affine *transform) {
+static inline void dbox_join_transformed(dbox *box, const dbox *other, const affine *transform) {
     for (int corner = 0; corner < 8; corner++) dbox_grow(box, affine_point(transform, dbox_corner(other, corner)));
 }
 

@@ -21,9 +21,10 @@ rutile_status scene_add_driven_node(rutile_scene *scene, rutile_id node, const t
     scene_animations *animations = &scene->animations;
     if (!ARRAY_RESERVE(animations->driven, 1)) return FAIL_MEMORY(error);
     driven_node driven = {.node = node, .rest = scene->nodes.items[node].to_parent, .rest_parts = *parts};
-    const scene_rig *rig = scene_rig_of(scene, node);
-    if (rig) driven.rest_weights = array_copy(rig->weights, rig->weight_count, sizeof *rig->weights);
-    if (rig && !driven.rest_weights) return FAIL_MEMORY(error);
+    const scene_deformer *deformer = scene_deformer_of(scene, node);
+    if (deformer)
+        driven.rest_weights = array_copy(deformer->weights, deformer->weight_count, sizeof *deformer->weights);
+    if (deformer && !driven.rest_weights) return FAIL_MEMORY(error);
     *id = (rutile_id)animations->driven.count;
     animations->driven.items[animations->driven.count++] = driven;
     return RUTILE_OK;
@@ -43,10 +44,11 @@ static void undo_pose(rutile_scene *scene) {
     movers_undo(scene);
     for (size_t i = 0; i < scene->animations.driven.count; i++) {
         driven_node *driven = &scene->animations.driven.items[i];
-        scene_rig *rig = scene_rig_of(scene, driven->node);
+        scene_deformer *deformer = scene_deformer_of(scene, driven->node);
         driven->parts = driven->rest_parts;
         if (driven->is_moved) scene->nodes.items[driven->node].to_parent = driven->rest;
-        if (driven->is_morphed) memcpy(rig->weights, driven->rest_weights, rig->weight_count * sizeof *rig->weights);
+        if (driven->is_morphed)
+            memcpy(deformer->weights, driven->rest_weights, deformer->weight_count * sizeof *deformer->weights);
     }
 }
 
@@ -61,16 +63,16 @@ static void play_channel(rutile_scene *scene, const animation_channel *channel, 
     driven_node *driven = &scene->animations.driven.items[channel->driven];
     const track *keys = &channel->keys;
     if (channel->property == DRIVES_WEIGHTS) {
-        float *weights = scene_rig_of(scene, driven->node)->weights;
-        for (size_t i = 0; i < keys->width; i++) weights[i] = (float)track_number(keys, seconds, i);
+        float *weights = scene_deformer_of(scene, driven->node)->weights;
+        for (size_t i = 0; i < keys->width; i++) weights[i] = (float)track_evaluate(keys, seconds, i);
         return;
     }
     transform_parts *parts = &driven->parts;
     if (channel->property == DRIVES_ROTATION) {
-        track_rotation(keys, seconds, parts->rotation);
+        track_evaluate_rotation(keys, seconds, parts->rotation);
     } else {
         double *vector = channel->property == DRIVES_SCALE ? parts->scale : parts->translation;
-        for (size_t i = 0; i < 3; i++) vector[i] = track_number(keys, seconds, i);
+        for (size_t i = 0; i < 3; i++) vector[i] = track_evaluate(keys, seconds, i);
     }
     scene->nodes.items[driven->node].to_parent = affine_from_parts(parts);
 }

@@ -29,7 +29,7 @@ static void add_scenery(const rutile_scene *scene, const placed_mesh *placed, ba
             sums->area += dvec3_length(area);
             sums->upward_area += area.y;
             if (!m->double_sided)
-                sums->single_sided_volume += dvec3_dot(area, corners[0] - dbox_middle(&split->model)) / 3;
+                sums->single_sided_volume += dvec3_dot(area, corners[0] - dbox_centre(&split->model)) / 3;
         }
     }
 }

@@ -124,18 +124,18 @@ static rutile_status deform_parts(const scene_mesh *mesh, const float *weights, 
 
 rutile_status deform_mesh(const rutile_scene *scene, rutile_id node, const affine *to_world, deformed_mesh *deformed,
                           rutile_error *error) {
-    const scene_rig *rig = scene_rig_of(scene, node);
+    const scene_deformer *deformer = scene_deformer_of(scene, node);
     const scene_mesh *mesh = &scene->meshes.items[scene->nodes.items[node].mesh];
-    *deformed = (deformed_mesh){.rig = rig};
-    if (rig->skin == RUTILE_NONE) return deform_parts(mesh, rig->weights, NULL, &deformed->mesh, error);
+    *deformed = (deformed_mesh){.deformer = deformer};
+    if (deformer->skin == RUTILE_NONE) return deform_parts(mesh, deformer->weights, NULL, &deformed->mesh, error);
 
-    const scene_skin *skin = &scene->skins.items[rig->skin];
+    const scene_skin *skin = &scene->skins.items[deformer->skin];
     skin_pose pose = {.joints = array_zeroed(skin->count, sizeof *pose.joints), .node = &to_world[node]};
     if (!pose.joints) return FAIL_MEMORY(error);
     for (size_t i = 0; i < skin->count; i++)
         pose.joints[i] = affine_compose(&to_world[skin->items[i].node], &skin->items[i].inverse_bind);
     deformed->origin = pose.origin = nearby_point(&pose, mesh);
-    rutile_status status = deform_parts(mesh, rig->weights, &pose, &deformed->mesh, error);
+    rutile_status status = deform_parts(mesh, deformer->weights, &pose, &deformed->mesh, error);
     free(pose.joints);
     return status;
 }

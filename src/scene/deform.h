@@ -6,7 +6,7 @@
 
 typedef struct deformed_mesh {
     scene_mesh mesh;
-    const scene_rig *rig;
+    const scene_deformer *deformer;
     dvec3 origin; /* a skinned copy lies in the world, measured from here so that floats suffice far out */
 } deformed_mesh;
 

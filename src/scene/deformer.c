@@ -32,74 +32,76 @@ rutile_status scene_add_skin(rutile_scene *scene, const rutile_skin_desc *desc, 
     return RUTILE_OK;
 }
 
-rutile_status scene_add_rig(rutile_scene *scene, rutile_id node, rutile_id mesh, rutile_error *error) {
-    scene_rig rig = {.mesh = mesh, .skin = RUTILE_NONE, .weight_count = mesh_target_count(&scene->meshes.items[mesh])};
-    if (!ARRAY_RESERVE(scene->rigs, 1)) return FAIL_MEMORY(error);
-    rig.weights = array_zeroed(rig.weight_count, sizeof *rig.weights);
-    if (!rig.weights) return FAIL_MEMORY(error);
-    scene->nodes.items[node].rig = (rutile_id)scene->rigs.count;
-    scene->rigs.items[scene->rigs.count++] = rig;
+rutile_status scene_add_deformer(rutile_scene *scene, rutile_id node, rutile_id mesh, rutile_error *error) {
+    scene_deformer deformer = {
+        .mesh = mesh, .skin = RUTILE_NONE, .weight_count = mesh_target_count(&scene->meshes.items[mesh])};
+    if (!ARRAY_RESERVE(scene->deformers, 1)) return FAIL_MEMORY(error);
+    deformer.weights = array_zeroed(deformer.weight_count, sizeof *deformer.weights);
+    if (!deformer.weights) return FAIL_MEMORY(error);
+    scene->nodes.items[node].deformer = (rutile_id)scene->deformers.count;
+    scene->deformers.items[scene->deformers.count++] = deformer;
     return RUTILE_OK;
 }
 
-scene_rig *scene_rig_of(const rutile_scene *scene, rutile_id node) {
-    rutile_id rig = scene->nodes.items[node].rig;
-    return rig == RUTILE_NONE ? NULL : &scene->rigs.items[rig];
+scene_deformer *scene_deformer_of(const rutile_scene *scene, rutile_id node) {
+    rutile_id deformer = scene->nodes.items[node].deformer;
+    return deformer == RUTILE_NONE ? NULL : &scene->deformers.items[deformer];
 }
 
 /* A new rig changes nothing, so it may stay after a later failure. */
-static rutile_status need_rig(rutile_scene *scene, rutile_id node, scene_rig **rig, rutile_error *error) {
+static rutile_status ensure_deformer(rutile_scene *scene, rutile_id node, scene_deformer **deformer,
+                                     rutile_error *error) {
     TRY(check_node_id(scene, node, error));
     const scene_node *owner = &scene->nodes.items[node];
-    if (owner->rig == RUTILE_NONE) {
+    if (owner->deformer == RUTILE_NONE) {
         if (owner->mesh == RUTILE_NONE) return FAIL(error, RUTILE_BAD_ARGUMENT, "node %u places no mesh", node);
-        TRY(scene_add_rig(scene, node, owner->mesh, error));
+        TRY(scene_add_deformer(scene, node, owner->mesh, error));
     }
-    *rig = &scene->rigs.items[owner->rig];
+    *deformer = &scene->deformers.items[owner->deformer];
     return RUTILE_OK;
 }
 
 rutile_status scene_set_node_skin(rutile_scene *scene, rutile_id node, rutile_id skin, rutile_error *error) {
-    scene_rig *rig;
+    scene_deformer *deformer;
     TRY(check_id("skin", skin, scene->skins.count, error));
-    TRY(need_rig(scene, node, &rig, error));
+    TRY(ensure_deformer(scene, node, &deformer, error));
     if (skin != RUTILE_NONE) {
-        size_t needed = mesh_joint_count(&scene->meshes.items[rig->mesh]), given = scene->skins.items[skin].count;
+        size_t needed = mesh_joint_count(&scene->meshes.items[deformer->mesh]), given = scene->skins.items[skin].count;
         if (needed == 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "the mesh of node %u has no joints", node);
         if (needed > given)
             return FAIL(error, RUTILE_BAD_ARGUMENT, "the mesh's joint %zu is out of range: the skin has %zu joints",
                         needed - 1, given);
     }
-    rig->skin = skin;
+    deformer->skin = skin;
     return RUTILE_OK;
 }
 
 rutile_status scene_set_node_weights(rutile_scene *scene, rutile_id node, const float *weights, size_t count,
                                      rutile_error *error) {
-    scene_rig *rig;
-    TRY(need_rig(scene, node, &rig, error));
-    if (count > rig->weight_count)
+    scene_deformer *deformer;
+    TRY(ensure_deformer(scene, node, &deformer, error));
+    if (count > deformer->weight_count)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "%zu weights are too many: the mesh of node %u has %zu morph targets",
-                    count, node, rig->weight_count);
+                    count, node, deformer->weight_count);
     if (count > 0 && !weights) return FAIL(error, RUTILE_BAD_ARGUMENT, "the weights are missing");
     for (size_t i = 0; i < count; i++) TRY(check_range("a weight", weights[i], -MAX_WEIGHT, MAX_WEIGHT, error));
-    for (size_t i = 0; i < rig->weight_count; i++) rig->weights[i] = i < count ? weights[i] : 0;
+    for (size_t i = 0; i < deformer->weight_count; i++) deformer->weights[i] = i < count ? weights[i] : 0;
     return RUTILE_OK;
 }
 
-bool rig_changes_its_mesh(const scene_rig *rig) {
-    for (size_t i = 0; i < rig->weight_count; i++)
-        if (rig->weights[i] != 0) return true;
-    return rig->skin != RUTILE_NONE;
+bool deformer_changes_mesh(const scene_deformer *deformer) {
+    for (size_t i = 0; i < deformer->weight_count; i++)
+        if (deformer->weights[i] != 0) return true;
+    return deformer->skin != RUTILE_NONE;
 }
 
-bool rigs_are_alike(const scene_rig *a, const scene_rig *b) {
+bool deformers_are_equal(const scene_deformer *a, const scene_deformer *b) {
     return a->skin == b->skin && memcmp(a->weights, b->weights, a->weight_count * sizeof *a->weights) == 0;
 }
 
-void scene_free_rigs(rutile_scene *scene) {
+void scene_free_deformers(rutile_scene *scene) {
     for (size_t i = 0; i < scene->skins.count; i++) free(scene->skins.items[i].items);
     free(scene->skins.items);
-    for (size_t i = 0; i < scene->rigs.count; i++) free(scene->rigs.items[i].weights);
-    free(scene->rigs.items);
+    for (size_t i = 0; i < scene->deformers.count; i++) free(scene->deformers.items[i].weights);
+    free(scene->deformers.items);
 }

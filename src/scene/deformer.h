@@ -15,30 +15,30 @@ typedef struct skin_joint {
 
 typedef ARRAY(skin_joint) scene_skin;
 
-typedef struct scene_rig {
+typedef struct scene_deformer {
     rutile_id mesh; /* that it fits. Its nodes may show aliases of that */
     rutile_id skin;
     size_t weight_count;
     float *weights; /* one for each of the mesh's targets */
-} scene_rig;
+} scene_deformer;
 
 rutile_status scene_add_skin(rutile_scene *scene, const rutile_skin_desc *desc, rutile_id *id, rutile_error *error);
 
 /* Gives `node` a rig for `mesh`, with no skin and weights of 0. Other nodes that place that mesh may share it. */
-rutile_status scene_add_rig(rutile_scene *scene, rutile_id node, rutile_id mesh, rutile_error *error);
+rutile_status scene_add_deformer(rutile_scene *scene, rutile_id node, rutile_id mesh, rutile_error *error);
 
 rutile_status scene_set_node_skin(rutile_scene *scene, rutile_id node, rutile_id skin, rutile_error *error);
 rutile_status scene_set_node_weights(rutile_scene *scene, rutile_id node, const float *weights, size_t count,
                                      rutile_error *error);
 
 /* NULL if the node has none. */
-scene_rig *scene_rig_of(const rutile_scene *scene, rutile_id node);
+scene_deformer *scene_deformer_of(const rutile_scene *scene, rutile_id node);
 
-bool rig_changes_its_mesh(const scene_rig *rig);
+bool deformer_changes_mesh(const scene_deformer *deformer);
 
 /* For two rigs of one mesh. */
-bool rigs_are_alike(const scene_rig *a, const scene_rig *b);
+bool deformers_are_equal(const scene_deformer *a, const scene_deformer *b);
 
-void scene_free_rigs(rutile_scene *scene);
+void scene_free_deformers(rutile_scene *scene);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 rutile_status scene_describe(rutile_scene *scene, rutile_error *error) {
-    TRY(scene_warn_of_gem_flaws(scene, error));
+    TRY(scene_check_gem_meshes(scene, error));
     scene_layout layout;
     TRY(layout_create(scene, &layout, error));
     const char **names = array_zeroed(layout.cameras.count, sizeof *names);

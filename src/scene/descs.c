@@ -18,7 +18,7 @@ rutile_status desc_complete(const void *given, void *full, size_t full_size, rut
     return RUTILE_OK;
 }
 
-void desc_hand_out(const void *full, void *callers) {
+void desc_copy_out(const void *full, void *callers) {
     size_t size = MIN(*(size_t *)callers, *(const size_t *)full);
     if (size > sizeof size) memcpy((size_t *)callers + 1, (const size_t *)full + 1, size - sizeof size);
 }

@@ -14,7 +14,7 @@ rutile_status desc_complete(const void *given, void *full, size_t full_size, rut
     TRY(desc_complete(given, &(full), sizeof(full), error))
 
 /* The other way: as many fields as the caller knows. Its description keeps its size. */
-void desc_hand_out(const void *full, void *callers);
+void desc_copy_out(const void *full, void *callers);
 
 /* The descriptions in an array lie as far apart as the first says. */
 static inline const void *desc_in_array(const void *array, size_t index) {

@@ -81,7 +81,7 @@ static void warn(rutile_scene *scene, const scene_node *node, const char *flaw) 
     warnings_add_alike(&scene->warnings, flaw, mesh, "%s: %s is a gem, but %s", file, mesh, flaw);
 }
 
-rutile_status scene_warn_of_gem_flaws(rutile_scene *scene, rutile_error *error) {
+rutile_status scene_check_gem_meshes(rutile_scene *scene, rutile_error *error) {
     if (scene->gems.count == 0) return RUTILE_OK;
     bool *is_seen = array_zeroed(scene->meshes.count, sizeof *is_seen);
     if (!is_seen) return FAIL_MEMORY(error);

@@ -5,6 +5,6 @@
 #include "scene/scene.h"
 
 /* Of each mesh that a node places, once. */
-rutile_status scene_warn_of_gem_flaws(rutile_scene *scene, rutile_error *error);
+rutile_status scene_check_gem_meshes(rutile_scene *scene, rutile_error *error);
 
 #endif

@@ -14,8 +14,8 @@ typedef struct mesh_boxes {
 
 static mesh_boxes moved_boxes(const mesh_boxes *boxes, const affine *transform) {
     mesh_boxes moved = {DBOX_EMPTY, DBOX_EMPTY};
-    dbox_join_moved(&moved.all, &boxes->all, transform);
-    if (!dbox_is_empty(&boxes->visible)) dbox_join_moved(&moved.visible, &boxes->visible, transform);
+    dbox_join_transformed(&moved.all, &boxes->all, transform);
+    if (!dbox_is_empty(&boxes->visible)) dbox_join_transformed(&moved.visible, &boxes->visible, transform);
     return moved;
 }
 
@@ -93,7 +93,7 @@ typedef struct mesh_placing {
     const rutile_scene *scene;
     const affine *to_world; /* for each node */
     mesh_facts *facts;      /* with room for a copy for each node that has a rig */
-    size_t rigged_nodes;
+    size_t deformed_node_count;
     const deformed_mesh **copy_of_node; /* NULL if none has one */
     bool *moves;                        /* for each node */
     bool only_moving;
@@ -116,13 +116,13 @@ static rutile_status add_copy(mesh_placing *p, rutile_id node, mesh_facts *sourc
 static rutile_status deform_meshes(mesh_placing *p, rutile_error *error) {
     const rutile_scene *scene = p->scene;
     p->copy_of_node = array_zeroed(scene->nodes.count, sizeof(deformed_mesh *));
-    if (!p->copy_of_node || !ARRAY_RESERVE(p->layout->deformed, p->rigged_nodes)) return FAIL_MEMORY(error);
+    if (!p->copy_of_node || !ARRAY_RESERVE(p->layout->deformed, p->deformed_node_count)) return FAIL_MEMORY(error);
     for (rutile_id i = 0; i < scene->nodes.count; i++) {
-        const scene_rig *rig = scene_rig_of(scene, i);
-        if (!rig || scene->nodes.items[i].mesh == RUTILE_NONE || !rig_changes_its_mesh(rig)) continue;
+        const scene_deformer *deformer = scene_deformer_of(scene, i);
+        if (!deformer || scene->nodes.items[i].mesh == RUTILE_NONE || !deformer_changes_mesh(deformer)) continue;
         mesh_facts *source = &p->facts[scene->nodes.items[i].mesh];
-        const scene_rig *last = source->last_copy ? source->last_copy->rig : NULL;
-        if (rig != last && (rig->skin != RUTILE_NONE || !last || !rigs_are_alike(rig, last)))
+        const scene_deformer *last = source->last_copy ? source->last_copy->deformer : NULL;
+        if (deformer != last && (deformer->skin != RUTILE_NONE || !last || !deformers_are_equal(deformer, last)))
             TRY(blame_node(scene, i, add_copy(p, i, source, error), error));
         p->copy_of_node[i] = source->last_copy;
     }
@@ -138,9 +138,9 @@ static placed_mesh placement_of(const mesh_placing *p, size_t index) {
                           .mesh_index = (uint32_t)id,
                           .to_world = p->to_world[index],
                           .node = (rutile_id)index};
-    placed.bends = p->scene->is_posed && node->rig != RUTILE_NONE;
+    placed.bends = p->scene->is_posed && node->deformer != RUTILE_NONE;
     placed.moves = placed.bends || p->moves[index];
-    if (copy && copy->rig->skin != RUTILE_NONE) {
+    if (copy && copy->deformer->skin != RUTILE_NONE) {
         placed.to_world = AFFINE_IDENTITY;
         placed.to_world.origin = copy->origin;
     }
@@ -207,7 +207,7 @@ static rutile_status place_meshes(mesh_placing *p, rutile_error *error) {
     const rutile_scene *scene = p->scene;
     scene_layout *layout = p->layout;
     for (size_t i = 0; i < scene->meshes.count; i++) p->facts[i].mesh = &scene->meshes.items[i];
-    if (p->rigged_nodes > 0) TRY(deform_meshes(p, error));
+    if (p->deformed_node_count > 0) TRY(deform_meshes(p, error));
     if (scene->is_posed) find_what_moves(scene, p->moves);
     for (size_t i = 0; i < scene->nodes.count; i++)
         if (is_placed(p, i)) p->facts[placement_of(p, i).mesh_index].uses++;
@@ -269,13 +269,14 @@ static rutile_status create(const rutile_scene *scene, const affine *view, bool 
                             rutile_error *error) {
     *layout = (scene_layout){.mesh_count = scene->meshes.count, .bounds = DBOX_EMPTY};
     affine *to_world = layout->nodes = array_zeroed(scene->nodes.count, sizeof *to_world);
-    size_t rigged_nodes = 0;
-    for (size_t i = 0; i < scene->nodes.count; i++) rigged_nodes += scene->nodes.items[i].rig != RUTILE_NONE;
+    size_t deformed_node_count = 0;
+    for (size_t i = 0; i < scene->nodes.count; i++)
+        deformed_node_count += scene->nodes.items[i].deformer != RUTILE_NONE;
     mesh_placing placing = {
         .scene = scene,
         .to_world = to_world,
-        .facts = array_zeroed(scene->meshes.count + rigged_nodes, sizeof(mesh_facts)),
-        .rigged_nodes = rigged_nodes,
+        .facts = array_zeroed(scene->meshes.count + deformed_node_count, sizeof(mesh_facts)),
+        .deformed_node_count = deformed_node_count,
         .moves = array_zeroed(scene->nodes.count, sizeof(bool)),
         .only_moving = only_moving,
         .stored_triangles = scene->stored_triangles,

@@ -8,17 +8,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define NO_BOX ((flat_box){{FAR, FAR}, {-FAR, -FAR}})
+#define NO_BOX ((box2){{FAR, FAR}, {-FAR, -FAR}})
 
-static void grow(flat_box *box, const float point[2]) {
+static void grow(box2 *box, const float point[2]) {
     for (int axis = 0; axis < 2; axis++) {
         box->low[axis] = MIN(box->low[axis], point[axis]);
         box->high[axis] = MAX(box->high[axis], point[axis]);
     }
 }
 
-flat_box outline_bounds(const scene_lettering *lettering, uint32_t outline) {
-    flat_box box = NO_BOX;
+box2 outline_bounds(const scene_lettering *lettering, uint32_t outline) {
+    box2 box = NO_BOX;
     glyph_outline own = lettering->outlines.items[outline];
     for (uint32_t i = own.first_curve; i < own.first_curve + own.curve_count; i++) {
         grow(&box, lettering->curves.items[i].from);
@@ -28,8 +28,8 @@ flat_box outline_bounds(const scene_lettering *lettering, uint32_t outline) {
     return box;
 }
 
-flat_box glyph_bounds(const placed_glyph *glyph, flat_box outline) {
-    flat_box box = NO_BOX;
+box2 glyph_bounds(const placed_glyph *glyph, box2 outline) {
+    box2 box = NO_BOX;
     vec2 axis = circle_point(glyph->turn / 360) * glyph->size;
     for (int corner = 0; corner < 4 && outline.low[0] <= outline.high[0]; corner++) {
         float x = (corner & 1 ? outline.high : outline.low)[0], y = (corner & 2 ? outline.high : outline.low)[1];
@@ -43,16 +43,16 @@ flat_box glyph_bounds(const placed_glyph *glyph, flat_box outline) {
     return box.low[0] < box.high[0] && box.low[1] < box.high[1] ? box : NO_BOX;
 }
 
-flat_box lettering_bounds(const scene_lettering *lettering) {
-    flat_box whole = NO_BOX;
+box2 lettering_bounds(const scene_lettering *lettering) {
+    box2 whole = NO_BOX;
     for (size_t i = 0; i < lettering->glyphs.count; i++) {
         const placed_glyph *glyph = &lettering->glyphs.items[i];
-        flat_box box = glyph_bounds(glyph, outline_bounds(lettering, glyph->outline));
+        box2 box = glyph_bounds(glyph, outline_bounds(lettering, glyph->outline));
         if (box.low[0] > box.high[0]) continue;
         grow(&whole, box.low);
         grow(&whole, box.high);
     }
-    return whole.low[0] > whole.high[0] ? (flat_box){0} : whole;
+    return whole.low[0] > whole.high[0] ? (box2){0} : whole;
 }
 
 static rutile_status check_lettering(const scene_lettering *lettering, rutile_error *error) {

@@ -33,15 +33,15 @@ typedef struct scene_lettering {
 } scene_lettering;
 
 /* A box that holds all of the ink, as `clip` is given. Without any, its least x is above its greatest. */
-typedef struct flat_box {
+typedef struct box2 {
     float low[2], high[2];
-} flat_box;
+} box2;
 
-flat_box outline_bounds(const scene_lettering *lettering, uint32_t outline);
-flat_box glyph_bounds(const placed_glyph *glyph, flat_box outline);
+box2 outline_bounds(const scene_lettering *lettering, uint32_t outline);
+box2 glyph_bounds(const placed_glyph *glyph, box2 outline);
 
 /* All 0 without ink. */
-flat_box lettering_bounds(const scene_lettering *lettering);
+box2 lettering_bounds(const scene_lettering *lettering);
 
 /* Takes over what `lettering` owns and zeroes it, also on failure. */
 rutile_status scene_add_lettering(rutile_scene *scene, scene_lettering *lettering, rutile_id *id, rutile_error *error);

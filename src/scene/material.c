@@ -31,7 +31,7 @@ rutile_texture *material_texture(const rutile_material_desc *material, size_t in
     return index < COUNT_OF(textures) ? (rutile_texture *)textures[index] : NULL;
 }
 
-void material_lose_image(rutile_material_desc *material, rutile_id image) {
+void material_remove_image(rutile_material_desc *material, rutile_id image) {
     /* The factor alone would make all of the surface glow. */
     if (material->emission_texture.image == image) memset(material->emission, 0, sizeof material->emission);
     for (size_t i = 0; material_texture(material, i); i++)
@@ -44,14 +44,14 @@ void material_clear(rutile_material_desc *material) {
     material->name = name;
 }
 
-void material_part_gem_axes(rutile_material_desc *material) {
+void material_separate_gem_axes(rutile_material_desc *material) {
     dvec3 gamma = dvec3_unit(dvec3_from(material->gem_axes[0])), alpha = dvec3_from(material->gem_axes[1]);
     if (dvec3_length(dvec3_cross(gamma, alpha)) > MAX(1e-3 * dvec3_length(alpha), LEAST_LENGTH)) return;
     memset(material->gem_axes[1], 0, sizeof material->gem_axes[1]);
     material->gem_axes[1][fabs(gamma.x) > 0.999] = 1;
 }
 
-bool material_glows(const rutile_scene *scene, const rutile_material_desc *material) {
+bool material_emits(const rutile_scene *scene, const rutile_material_desc *material) {
     if (material->gem != RUTILE_NONE) return false;
     for (rutile_id id = material->content; id != RUTILE_NONE; id = scene->contents.items[id].under)
         if (scene->contents.items[id].blend == RUTILE_BLEND_EMIT) return true;

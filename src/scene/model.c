@@ -49,7 +49,7 @@ static void renumber(const rutile_scene *scene, rutile_scene *source) {
         shift(&source->nodes.items[i].mesh, scene->meshes.count);
         shift(&source->nodes.items[i].light, scene->lights.count);
     }
-    for (size_t i = 0; i < source->rigs.count; i++) shift(&source->rigs.items[i].mesh, scene->meshes.count);
+    for (size_t i = 0; i < source->deformers.count; i++) shift(&source->deformers.items[i].mesh, scene->meshes.count);
 }
 
 static void move_shared(rutile_scene *scene, rutile_scene *source) {

@@ -69,7 +69,7 @@ static bool fills_its_box(const placed_mesh *placed) {
             triangle -= placed->mesh->parts.items[part].triangle_count;
         surface_patch patch;
         if (!patch_of_triangle(placed, part, triangle, &patch)) continue;
-        dvec3 offset = dbox_middle(&patch.bounds) - box->low;
+        dvec3 offset = dbox_centre(&patch.bounds) - box->low;
         for (int axis = 0; axis < 3; axis++) filled[axis] |= quarter_bit(offset[axis], size[axis]);
         if (patch.level_area == 0 && 2 * offset.y > size.y) raised |= quarter_bit(offset.x, size.x);
         if ((filled[0] & filled[1] & filled[2]) == ALL_QUARTERS && __builtin_popcount(raised) > 2) return true;

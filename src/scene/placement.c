@@ -20,8 +20,8 @@ typedef struct placing {
     const rutile_placement_desc *desc;
     const scene_model *model;
     const rutile_scene *source;
-    node_copy *nodes;         /* for each of the source's */
-    rutile_id *rigs, *driven; /* likewise; RUTILE_NONE for one without a copy */
+    node_copy *nodes;              /* for each of the source's */
+    rutile_id *deformers, *driven; /* likewise; RUTILE_NONE for one without a copy */
     rutile_error *error;
 } placing;
 
@@ -40,15 +40,15 @@ static rutile_status choose_nodes(placing *p) {
     return RUTILE_OK;
 }
 
-static rutile_status copy_rig(placing *p, rutile_id rig, rutile_id node) {
-    if (p->rigs[rig] == RUTILE_NONE) {
-        const scene_rig *pattern = &p->source->rigs.items[rig];
-        p->rigs[rig] = (rutile_id)p->scene->rigs.count;
-        TRY(scene_add_rig(p->scene, node, pattern->mesh, p->error));
-        memcpy(scene_rig_of(p->scene, node)->weights, pattern->weights,
+static rutile_status copy_deformer(placing *p, rutile_id deformer, rutile_id node) {
+    if (p->deformers[deformer] == RUTILE_NONE) {
+        const scene_deformer *pattern = &p->source->deformers.items[deformer];
+        p->deformers[deformer] = (rutile_id)p->scene->deformers.count;
+        TRY(scene_add_deformer(p->scene, node, pattern->mesh, p->error));
+        memcpy(scene_deformer_of(p->scene, node)->weights, pattern->weights,
                pattern->weight_count * sizeof *pattern->weights);
     }
-    p->scene->nodes.items[node].rig = p->rigs[rig];
+    p->scene->nodes.items[node].deformer = p->deformers[deformer];
     return RUTILE_OK;
 }
 
@@ -62,7 +62,8 @@ static rutile_status copy_node(placing *p, size_t index) {
     if (copy->role == NODE_SHOWN) node.mesh = pattern->mesh;
     if (copy->role == NODE_SHOWN && p->desc->lights) node.light = pattern->light;
     TRY(scene_add_node(p->scene, &node, &copy->id, p->error));
-    return copy->role == NODE_SHOWN && pattern->rig != RUTILE_NONE ? copy_rig(p, pattern->rig, copy->id) : RUTILE_OK;
+    return copy->role == NODE_SHOWN && pattern->deformer != RUTILE_NONE ? copy_deformer(p, pattern->deformer, copy->id)
+                                                                        : RUTILE_OK;
 }
 
 static rutile_status copy_skins(placing *p) {
@@ -76,10 +77,10 @@ static rutile_status copy_skins(placing *p) {
             skin.items[skin.count++] = (skin_joint){p->nodes[joint->node].id, joint->inverse_bind};
         p->scene->skins.items[p->scene->skins.count++] = skin;
     }
-    for (size_t i = 0; i < p->source->rigs.count; i++) {
-        rutile_id skin = p->source->rigs.items[i].skin;
-        if (p->rigs[i] != RUTILE_NONE && skin != RUTILE_NONE)
-            p->scene->rigs.items[p->rigs[i]].skin = (rutile_id)first + skin;
+    for (size_t i = 0; i < p->source->deformers.count; i++) {
+        rutile_id skin = p->source->deformers.items[i].skin;
+        if (p->deformers[i] != RUTILE_NONE && skin != RUTILE_NONE)
+            p->scene->deformers.items[p->deformers[i]].skin = (rutile_id)first + skin;
     }
     return RUTILE_OK;
 }
@@ -134,13 +135,13 @@ rutile_status scene_place_model(rutile_scene *scene, const rutile_placement_desc
         .model = model,
         .source = model->source,
         .nodes = array_zeroed(model->source->nodes.count, sizeof *p.nodes),
-        .rigs = ids_of_none(model->source->rigs.count),
+        .deformers = ids_of_none(model->source->deformers.count),
         .driven = ids_of_none(model->source->animations.driven.count),
         .error = error,
     };
-    rutile_status status = p.nodes && p.rigs && p.driven ? place(&p) : FAIL_MEMORY(error);
+    rutile_status status = p.nodes && p.deformers && p.driven ? place(&p) : FAIL_MEMORY(error);
     free(p.nodes);
-    free(p.rigs);
+    free(p.deformers);
     free(p.driven);
     return status;
 }

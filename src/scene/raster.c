@@ -29,7 +29,7 @@ static dvec2 mapped(pixel_map map, double x, double y) { return map.origin + (dv
 static double clamped(double value, double low, double high) { return fmin(fmax(value, low), high); }
 
 /* The pixels of `within` that a box touches. */
-static rutile_window pixels_of(flat_box box, pixel_map map, rutile_window within) {
+static rutile_window pixels_of(box2 box, pixel_map map, rutile_window within) {
     dvec2 first = mapped(map, box.low[0], box.high[1]), last = mapped(map, box.high[0], box.low[1]);
     double right = (double)within.x + within.width, bottom = (double)within.y + within.height;
     double x = clamped(floor(first.x), within.x, right), y = clamped(floor(first.y), within.y, bottom);
@@ -126,7 +126,7 @@ rutile_status scene_add_lettering_image(rutile_scene *scene, rutile_id lettering
                                         float bounds[4], rutile_error *error) {
     TRY(check_needed_id("lettering", lettering, scene->letterings.count, error));
     TRY(check_range("density", density, LEAST_LENGTH, MAX_LENGTH, error));
-    flat_box box = lettering_bounds(&scene->letterings.items[lettering]);
+    box2 box = lettering_bounds(&scene->letterings.items[lettering]);
     double left = floor((double)box.low[0] * density), top = ceil((double)box.high[1] * density);
     double width = clamped(ceil((double)box.high[0] * density) - left, 1, 1e12),
            height = clamped(top - floor((double)box.low[1] * density), 1, 1e12);
@@ -155,7 +155,7 @@ rutile_status scene_add_overlay(rutile_scene *scene, const rutile_overlay_desc *
 }
 
 /* The baseline lands on a pixel's edge, which keeps small text crisp. */
-static pixel_map map_of(const rutile_overlay_desc *overlay, flat_box box, dvec2 frame) {
+static pixel_map map_of(const rutile_overlay_desc *overlay, box2 box, dvec2 frame) {
     pixel_map map = {.scale = overlay->frame_height > 0 ? frame.y / overlay->frame_height : 1};
     dvec2 anchor = {overlay->anchor[0], overlay->anchor[1]}, offset = {overlay->offset[0], overlay->offset[1]};
     dvec2 in_box = mapped(map, box.low[0], box.high[1]) * (1 - anchor) + mapped(map, box.high[0], box.low[1]) * anchor;
@@ -168,7 +168,7 @@ rutile_status draw_overlays(const rutile_scene *scene, uint32_t width, uint32_t 
                             raster_list *drawn, rutile_error *error) {
     for (size_t i = 0; i < scene->overlays.count; i++) {
         const scene_lettering *lettering = &scene->letterings.items[scene->overlays.items[i].lettering];
-        flat_box box = lettering_bounds(lettering);
+        box2 box = lettering_bounds(lettering);
         pixel_map map = map_of(&scene->overlays.items[i], box, (dvec2){width, height});
         map.origin -= (dvec2){window.x, window.y};
         if (!ARRAY_PUSH(*drawn,

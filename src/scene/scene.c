@@ -43,7 +43,7 @@ void scene_destroy(rutile_scene *scene) {
     FREE_NAMED(scene->lights);
     FREE_NAMED(scene->cameras);
     FREE_NAMED(scene->nodes);
-    scene_free_rigs(scene);
+    scene_free_deformers(scene);
     animations_free(&scene->animations);
     free(scene->movers.items);
     free(scene->swept.nodes.items);
@@ -113,7 +113,7 @@ rutile_status scene_add_material(rutile_scene *scene, const rutile_material_desc
                                  rutile_error *error) {
     TRY(check_material(scene, desc, error));
     rutile_material_desc material = *desc;
-    material_part_gem_axes(&material);
+    material_separate_gem_axes(&material);
     if (material.gem != RUTILE_NONE) material.fog = material.catcher = false; /* staging asks these of any material */
     RETURN_APPENDED(scene->materials, material, desc->name, id, error);
 }
@@ -188,7 +188,7 @@ rutile_status scene_add_light(rutile_scene *scene, const rutile_light_desc *desc
 }
 
 void scene_drop_lights(rutile_scene *scene) {
-    scene->had_lamps |= scene->lights.count > 0;
+    scene->had_lights |= scene->lights.count > 0;
     for (size_t i = 0; i < scene->nodes.count; i++) scene->nodes.items[i].light = RUTILE_NONE;
     while (scene->lights.count > 0) free((char *)scene->lights.items[--scene->lights.count].name);
 }
@@ -207,7 +207,7 @@ rutile_status scene_add_node(rutile_scene *scene, const rutile_node_desc *desc, 
                        .mesh = desc->mesh,
                        .light = desc->light,
                        .camera = desc->camera,
-                       .rig = RUTILE_NONE};
+                       .deformer = RUTILE_NONE};
     RETURN_APPENDED(scene->nodes, node, desc->name, id, error);
 }
 
@@ -218,8 +218,9 @@ static bool share_triangles(const scene_mesh *a, const scene_mesh *b) {
 rutile_status scene_set_node_mesh(rutile_scene *scene, rutile_id node, rutile_id mesh, rutile_error *error) {
     TRY(check_node_id(scene, node, error));
     TRY(check_id("mesh", mesh, scene->meshes.count, error));
-    const scene_rig *rig = scene_rig_of(scene, node);
-    if (rig && mesh != RUTILE_NONE && !share_triangles(&scene->meshes.items[mesh], &scene->meshes.items[rig->mesh]))
+    const scene_deformer *deformer = scene_deformer_of(scene, node);
+    if (deformer && mesh != RUTILE_NONE &&
+        !share_triangles(&scene->meshes.items[mesh], &scene->meshes.items[deformer->mesh]))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "node %u has a skin or weights, which mesh %u does not fit", node,
                     mesh);
     scene->nodes.items[node].mesh = mesh;

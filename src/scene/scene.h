@@ -36,7 +36,7 @@ typedef struct scene_node {
     rutile_id parent;
     bool faces_camera;
     affine to_parent;
-    rutile_id mesh, light, camera, rig;
+    rutile_id mesh, light, camera, deformer;
 } scene_node;
 
 typedef struct font_library font_library;
@@ -46,7 +46,7 @@ struct rutile_scene {
     bool is_composed;         /* by a scene file, which gets no floor that it does not ask for */
     bool is_cut;              /* a design or a built-in cut that was opened by itself: one stone, at its true size */
     bool lacks_normals;       /* its file is a mesh whose normals follow from the crease angle */
-    bool had_lamps;           /* before scene_drop_lights */
+    bool had_lights;          /* before scene_drop_lights */
     bool clips_only_in_place; /* its cameras' near and far planes are a model's, and do not suit a camera that is moved
                                */
     name_list files;          /* all that were read for it */
@@ -63,7 +63,7 @@ struct rutile_scene {
     ARRAY(rutile_camera_desc) cameras;
     ARRAY(scene_node) nodes; /* parents before their children */
     ARRAY(scene_skin) skins;
-    ARRAY(scene_rig) rigs;
+    ARRAY(scene_deformer) deformers;
     scene_animations animations;
     float seconds; /* of its pose */
     bool is_posed, is_swept;

@@ -44,7 +44,7 @@ dbox shape_bounds(const scene_shape *shape) {
             swell *= own.high / MIN(MIN(own.high.x, own.high.y), own.high.z);
         own = (dbox){own.low - swell, own.high + swell};
         affine pose = union_member_pose(&shape->whole.members[i]);
-        dbox_join_moved(&bounds, &own, &pose);
+        dbox_join_transformed(&bounds, &own, &pose);
     }
     return bounds;
 }

@@ -20,7 +20,7 @@ static rutile_status add_paint(rutile_scene *scene, const rutile_sign_desc *desc
 
 static rutile_status add_rectangle(rutile_scene *scene, const rutile_sign_desc *desc, rutile_id *id,
                                    rutile_error *error) {
-    flat_box ink = lettering_bounds(&scene->letterings.items[desc->lettering]);
+    box2 ink = lettering_bounds(&scene->letterings.items[desc->lettering]);
     float positions[4][3] = {0}, uvs[4][2];
     for (int corner = 0; corner < 4; corner++)
         for (int axis = 0; axis < 2; axis++)

@@ -38,7 +38,7 @@ static rutile_status check_sky(const rutile_sky_desc *desc, rutile_error *error)
 }
 
 static void mend(const sky_making *m, float_image image, const char *name) {
-    size_t bad_texels = sky_image_mend(image);
+    size_t bad_texels = sky_image_sanitize(image);
     if (bad_texels > 0)
         warnings_add(m->warnings, "%s: %zu texels with NaN, infinite or negative values; those count as 0", name,
                      bad_texels);

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "scene/backdrop.h"
-#include "scene/specks.h"
+#include "scene/outliers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,7 +40,7 @@ typedef struct surface_search {
 
     dbox samples[CENTRE_SAMPLES]; /* one in every `sample_step` of the patches that were met */
     size_t sample_count, sample_step, patches_met;
-    speck_grid grid;
+    outlier_grid grid;
 } surface_search;
 
 static bool is_between(const surface_patch *patch, double above, double up_to, double shadow_level) {
@@ -99,7 +99,7 @@ static void place_grid(surface_search *search) {
     double values[CENTRE_SAMPLES];
     dvec3 centre = 0;
     for (int axis = 0; axis < 3; axis++) {
-        for (size_t i = 0; i < search->sample_count; i++) values[i] = dbox_middle(&search->samples[i])[axis];
+        for (size_t i = 0; i < search->sample_count; i++) values[i] = dbox_centre(&search->samples[i])[axis];
         centre[axis] = median(values, search->sample_count);
     }
     double radius = MAX_COORDINATE;
@@ -107,7 +107,7 @@ static void place_grid(surface_search *search) {
         dbox_grow(&search->samples[i], centre);
         radius = MIN(radius, dbox_longest_side(&search->samples[i]));
     }
-    search->grid = (speck_grid){.centre = centre, .radius = MAX(radius, 1e-30)};
+    search->grid = (outlier_grid){.centre = centre, .radius = MAX(radius, 1e-30)};
 }
 
 static void note_ground_part(surface_search *search, const mesh_part *part) {
@@ -121,7 +121,7 @@ static void note_ground_part(surface_search *search, const mesh_part *part) {
 static void add_patch(void *context, const surface_patch *patch) {
     surface_search *search = context;
     if (is_between(patch, search->above, search->up_to, search->shadow_level))
-        speck_grid_add(&search->grid, patch);
+        outlier_grid_add(&search->grid, patch);
     else if (patch->is_shadow)
         search->highest_shadow = MAX(search->highest_shadow, patch->bounds.high.y);
     else if (patch->level_area > 0 && patch->part != search->ground_part)
@@ -137,19 +137,19 @@ static rutile_status find_body(surface_search *search, double above, double up_t
     place_grid(search);
     for (int attempt = 1;; attempt++) {
         visit_surface(search, 1, add_patch);
-        if (!speck_grid_finish(&search->grid, body)) return FAIL_MEMORY(error);
-        dvec3 middle = dbox_middle(&body->bounds);
+        if (!outlier_grid_finish(&search->grid, body)) return FAIL_MEMORY(error);
+        dvec3 middle = dbox_centre(&body->bounds);
         double size = dbox_longest_side(&body->bounds);
         if (dbox_is_empty(&body->bounds) || attempt == MOST_GRIDS || dvec3_length(middle - search->grid.centre) <= size)
             return RUTILE_OK;
         /* Specks had most of the triangles, so the body lay in coarse cells. */
-        search->grid = (speck_grid){.centre = middle, .radius = size / CENTRE_SAMPLES};
+        search->grid = (outlier_grid){.centre = middle, .radius = size / CENTRE_SAMPLES};
     }
 }
 
 static bool stands_on(const dbox *model, const dbox *ground, double least_ratio) {
     double size = dbox_longest_side(model);
-    dvec3 extent = ground->high - ground->low, offset = (dbox_middle(model) - dbox_middle(ground)) / extent;
+    dvec3 extent = ground->high - ground->low, offset = (dbox_centre(model) - dbox_centre(ground)) / extent;
     double ratio = MIN(extent.x, extent.z) / size, off_centre = MAX(fabs(offset.x), fabs(offset.z));
     return model->high.y - model->low.y > LEAST_MODEL_HEIGHT * size &&
            model->low.y - ground->high.y < MOST_HOVERING * size && ratio >= least_ratio &&

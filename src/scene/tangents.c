@@ -41,7 +41,7 @@ typedef struct tangent_job {
     ARRAY(split_vertex) split;
 } tangent_job;
 
-const rutile_texture *map_lacking_tangents(const mesh_part *part, const rutile_material_desc *material) {
+const rutile_texture *texture_needing_tangents(const mesh_part *part, const rutile_material_desc *material) {
     if (part->tangents || !part->normals || material->gem != RUTILE_NONE) return NULL;
     const rutile_texture *maps[] = {&material->normal_texture, &material->clearcoat_normal_texture,
                                     &material->anisotropy_texture};

@@ -6,7 +6,7 @@
 
 /* The map that the part needs tangents for, or NULL if it needs none. A part without normals needs none: the kernel
  * derives the tangent of a flat triangle. */
-const rutile_texture *map_lacking_tangents(const mesh_part *part, const rutile_material_desc *material);
+const rutile_texture *texture_needing_tangents(const mesh_part *part, const rutile_material_desc *material);
 
 /* Copies a part without its joints and morph targets, and adds tangents that follow the map's coordinates. A vertex
  * with several tangents, as on the seam of mirrored coordinates, is split. The caller frees the copy, also after a

@@ -26,7 +26,7 @@ static track_place find_place(const track *keys, float seconds) {
     return (track_place){key, (seconds - start) / span, span};
 }
 
-double track_number(const track *keys, float seconds, size_t component) {
+double track_evaluate(const track *keys, float seconds, size_t component) {
     track_place place = find_place(keys, seconds);
     size_t width = keys->width;
     bool is_cubic = keys->interpolation == TRACK_CUBIC;
@@ -56,14 +56,14 @@ static dvec4 slerp(dvec4 from, dvec4 to, double share) {
     return from + (to - from) * share;
 }
 
-void track_rotation(const track *keys, float seconds, double rotation[4]) {
+void track_evaluate_rotation(const track *keys, float seconds, double rotation[4]) {
     track_place place = find_place(keys, seconds);
     if (keys->interpolation == TRACK_LINEAR && place.share > 0) {
         const float *q = keys->values + 4 * place.key;
         dvec4 turned = slerp(unit((dvec4){q[0], q[1], q[2], q[3]}), unit((dvec4){q[4], q[5], q[6], q[7]}), place.share);
         for (int i = 0; i < 4; i++) rotation[i] = turned[i];
     } else {
-        for (size_t i = 0; i < 4; i++) rotation[i] = track_number(keys, seconds, i);
+        for (size_t i = 0; i < 4; i++) rotation[i] = track_evaluate(keys, seconds, i);
     }
 }
 

@@ -15,10 +15,10 @@ typedef struct track {
 } track;
 
 /* Before its first key and after its last a track stands still. */
-double track_number(const track *keys, float seconds, size_t component);
+double track_evaluate(const track *keys, float seconds, size_t component);
 
 /* A quaternion x, y, z, w, of any length. Linear keys turn the short way, at a steady rate. */
-void track_rotation(const track *keys, float seconds, double rotation[4]);
+void track_evaluate_rotation(const track *keys, float seconds, double rotation[4]);
 
 void track_free(track *keys);
 

@@ -59,7 +59,7 @@ static option_rule rule_of_scene(const setting_values *values, const rutile_scen
         {"fps", !values->sequence.is_animated, .why = "it needs --frames"},
         {"fps", !moves && values->sequence.turntable > 0, .why = "the scene has no animation, mover or steam"},
         {"width", scene->gems.count == 0, .why = "there is no gem"},
-        {"lights", values->lights == RUTILE_OFF && !scene->had_lamps, .why = "the scene has no lamp"},
+        {"lights", values->lights == RUTILE_OFF && !scene->had_lights, .why = "the scene has no lamp"},
         {"up", !has_model, .why = "the scene places no model"},
         {"crease", !lacks_normals(scene), .why = "it is only for an OBJ, PLY or STL without normals"},
         {"transmissive-shadows", !transmits(scene), .why = "no material is transmissive", FOR_FLAGS},

@@ -125,15 +125,15 @@ static camera_data camera_from(const shot *view, double width, double height) {
     double pixel = 2 * view->half_height / height;
     dvec3 middle = view->projection == RUTILE_PROJECTION_ORTHOGRAPHIC ? 0 : -pose->z;
     return (camera_data){
-        .origin = narrowed(pose->origin),
-        .forward = narrowed(-pose->z),
-        .top_left = narrowed(pose->y * (view->half_height * (1 + lens->shift[1])) -
-                             pose->x * (0.5 * width * pixel * (1 - lens->shift[0])) + middle),
-        .right = narrowed(pose->x * pixel),
-        .down = narrowed(pose->y * -pixel),
-        .right_axis = narrowed(pose->x),
-        .up_axis = narrowed(pose->y),
-        .polariser = lens->has_polariser ? with_w(narrowed(pose->x * sheet.x + pose->y * sheet.y).xyz, 1) : 0,
+        .origin = to_vec4(pose->origin),
+        .forward = to_vec4(-pose->z),
+        .top_left = to_vec4(pose->y * (view->half_height * (1 + lens->shift[1])) -
+                            pose->x * (0.5 * width * pixel * (1 - lens->shift[0])) + middle),
+        .right = to_vec4(pose->x * pixel),
+        .down = to_vec4(pose->y * -pixel),
+        .right_axis = to_vec4(pose->x),
+        .up_axis = to_vec4(pose->y),
+        .polariser = lens->has_polariser ? with_w(to_vec4(pose->x * sheet.x + pose->y * sheet.y).xyz, 1) : 0,
         .media = NONE,
         .pixel_size = v2((float)(1 / width), (float)(1 / height)),
         .lens_radius = view->projection == RUTILE_PROJECTION_PERSPECTIVE ? 0.5f * lens->aperture : 0,

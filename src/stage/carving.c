@@ -5,7 +5,7 @@
 
 _Static_assert(MAX_TOOLS == RUTILE_MAX_TOOLS, "the kernel has a bit for each tool");
 
-static vec4 plane_from(dvec3 normal, double distance) { return with_w(narrowed(normal).xyz, (float)distance); }
+static vec4 plane_from(dvec3 normal, double distance) { return with_w(to_vec4(normal).xyz, (float)distance); }
 
 static tool_data tool_from(const placed_tool *tool, double scale) {
     static const uint kinds[] = {[RUTILE_TOOL_CYLINDER] = TOOL_CONE,
@@ -18,7 +18,7 @@ static tool_data tool_from(const placed_tool *tool, double scale) {
         .x = plane_from(pose->x, -dvec3_dot(pose->x, pose->origin) * scale),
         .y = plane_from(pose->y, -dvec3_dot(pose->y, pose->origin) * scale),
         .z = plane_from(pose->z, -dvec3_dot(pose->z, pose->origin) * scale),
-        .stroke = narrowed(tool->stroke * scale).xy,
+        .stroke = to_vec4(tool->stroke * scale).xy,
         .radius = (float)(tool->radius * scale),
         .slope = (float)tool->slope,
         .half_height = (float)(tool->half_height * scale),

@@ -8,7 +8,7 @@
 
 static vec4 inverse_row(dvec3 row, double determinant, dvec3 origin) {
     row = determinant != 0 ? row / determinant : 0;
-    return with_w(narrowed(row).xyz, (float)-dvec3_dot(row, origin));
+    return with_w(to_vec4(row).xyz, (float)-dvec3_dot(row, origin));
 }
 
 static rutile_status aim_projector(const staging *s, const rutile_content_desc *c, content_data *data) {

@@ -128,13 +128,13 @@ static void add_hits_of_instance(cutaway_search *search, const instance_data *in
             for (int i = 0; i < 3; i++) {
                 corners[i] = staged->vertices.items[(*triangle)[instance->handedness < 0 ? 2 - i : i]].position_u.xyz;
                 if (instance->mesh != WORLD) corners[i] = point_to_world(instance, corners[i]);
-                if (staged->job.sky.width == 0) dbox_grow(&search->parts[part].bounds, widened(corners[i]));
+                if (staged->job.sky.width == 0) dbox_grow(&search->parts[part].bounds, to_dvec3(corners[i]));
             }
             add_hits(search, corners, part);
             vec3 eye = staged->job.camera.origin.xyz;
             if (single_sided && search->may_be_enclosed)
                 search->parts[part].wall_share -= winding_of_triangle(
-                    widened(corners[0] - eye), widened(corners[1] - eye), widened(corners[2] - eye));
+                    to_dvec3(corners[0] - eye), to_dvec3(corners[1] - eye), to_dvec3(corners[2] - eye));
         }
     }
 }
@@ -180,8 +180,8 @@ static void tally_ray(cutaway_search *search, const grid_hit *hits, const grid_h
 static bool holds_a_light(const staging *s, const dbox *bounds) {
     for (size_t i = 0; i < s->near_lights.count; i++) {
         const light_extent *light = &s->near_lights.items[i];
-        if (smallest(light->high - narrowed(bounds->low).xyz) >= 0 &&
-            smallest(narrowed(bounds->high).xyz - light->low) >= 0)
+        if (smallest(light->high - to_vec4(bounds->low).xyz) >= 0 &&
+            smallest(to_vec4(bounds->high).xyz - light->low) >= 0)
             return true;
     }
     return false;

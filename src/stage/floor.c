@@ -32,7 +32,7 @@ rutile_status stage_floor(staging *s) {
 
     dbox bounds = s->subject;
     double size = dvec3_length(bounds.high - bounds.low), reach = FLOOR_REACH * size;
-    dvec3 middle = dbox_middle(&bounds);
+    dvec3 middle = dbox_centre(&bounds);
     middle.y = MIN(bounds.low.y, s->found_subject.ground.low.y) - FLOOR_GAP * size;
     placed_mesh placed = {&s->floor,
                           (uint32_t)s->layout.mesh_count++,

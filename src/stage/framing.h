@@ -20,7 +20,7 @@ static inline double half_tangent(float degrees) {
 
 /* Seen from the centre. */
 static inline dvec3 middle_of_scene(const staging *s) {
-    return s->layout.meshes.count > 0 ? dbox_middle(&s->subject) - s->centre : 0;
+    return s->layout.meshes.count > 0 ? dbox_centre(&s->subject) - s->centre : 0;
 }
 
 /* The lens of the automatic framing, standing nowhere. */

@@ -10,7 +10,7 @@
 
 rutile_status stage_gauge_camera(staging *s) {
     staged_scene *staged = s->staged;
-    dvec3 size = s->subject.high - s->subject.low, middle = dbox_middle(&s->subject) - s->centre;
+    dvec3 size = s->subject.high - s->subject.low, middle = dbox_centre(&s->subject) - s->centre;
     double cell = MAX(MAX(size.x, size.y), size.z) / CELLS_ON_STONE;
     if (!(cell > 0)) return FAIL(s->error, RUTILE_BAD_ARGUMENT, "there is no stone to measure");
     uint cells = (uint)ceil(dvec3_length(size) / cell);
@@ -20,7 +20,7 @@ rutile_status stage_gauge_camera(staging *s) {
         const dvec3 axes[] = {middle + (2 * eye.y - eye.x + eye.z) * (0.5 * cells * cell), eye.x * cell, -eye.z * cell,
                               -eye.y};
         for (size_t i = 0; i < COUNT_OF(axes); i++)
-            staged->gauge_views.items[staged->gauge_views.count++] = narrowed(axes[i]);
+            staged->gauge_views.items[staged->gauge_views.count++] = to_vec4(axes[i]);
     }
     staged->job.camera = (camera_data){.media = NONE, .depth = FAR, .projection = ORTHOGRAPHIC};
     staged->job.features |= FEATURE_GAUGE;

@@ -10,7 +10,7 @@
 enum { CELLS_FOR_A_GLYPH = 8, MOST_CELLS = 1 << 20, MOST_LISTINGS_OF_A_GLYPH = 64 };
 
 typedef struct staged_outline {
-    flat_box bounds;
+    box2 bounds;
     uint first_band;
 } staged_outline;
 
@@ -67,7 +67,7 @@ static bool add_outline(staged_scene *staged, const scene_lettering *lettering, 
 }
 
 static bool add_glyph(staged_scene *staged, const placed_glyph *glyph, const staged_outline *outline) {
-    flat_box box = glyph_bounds(glyph, outline->bounds);
+    box2 box = glyph_bounds(glyph, outline->bounds);
     if (box.low[0] > box.high[0] || glyph->color[3] == 0) return true;
     vec2 turn = circle_point(glyph->turn / 360), low = vec2_from(outline->bounds.low) * glyph->size;
     float band_size = band_height(outline) * glyph->size;

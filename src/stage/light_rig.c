@@ -26,7 +26,7 @@ static bool place_softbox(staging *s, softbox box, rutile_light_desc *light) {
     memcpy(light->color, box.color, sizeof light->color);
 
     dvec3 back = dvec3_unit(from - TARGET), right = dvec3_unit(dvec3_cross((dvec3){0, 1, 0}, back));
-    dvec3 foot = dbox_middle(&bounds);
+    dvec3 foot = dbox_centre(&bounds);
     foot.y = bounds.low.y;
     affine pose = {right, dvec3_cross(back, right), back, foot + from * scale};
     return ARRAY_PUSH(s->layout.lights, (placed_light){light, turned_about(&pose, foot, turn_of_surroundings(s))});

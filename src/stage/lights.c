@@ -25,7 +25,7 @@ static void give_size(const placed_light *placed, lamp_data *lamp) {
     lamp->radius = is_rect ? 0 : light->radius;
     lamp->area = is_rect ? light->size[0] * light->size[1] : PI * square(light->radius);
     if (!(lamp->area > 1e-30f)) lamp->kind = LAMP_POINT;
-    frame axes = frame_along(unit_or(-lamp->direction.xyz, v3(0, 0, 1)), narrowed(dvec3_unit(placed->to_world.x)).xyz);
+    frame axes = frame_along(unit_or(-lamp->direction.xyz, v3(0, 0, 1)), to_vec4(dvec3_unit(placed->to_world.x)).xyz);
     lamp->across.xyz = axes.x * (is_rect ? 0.5f * light->size[0] : light->radius);
     lamp->up.xyz = axes.y * (is_rect ? 0.5f * light->size[1] : light->radius);
 }
@@ -33,8 +33,8 @@ static void give_size(const placed_light *placed, lamp_data *lamp) {
 static lamp_data lamp_from(const staging *s, const placed_light *placed, vec4 strength) {
     const rutile_light_desc *light = placed->light;
     lamp_data lamp = {
-        .position = narrowed(placed->to_world.origin - s->centre),
-        .direction = narrowed(-dvec3_unit(placed->to_world.z)),
+        .position = to_vec4(placed->to_world.origin - s->centre),
+        .direction = to_vec4(-dvec3_unit(placed->to_world.z)),
         .intensity = strength,
         .cone_offset = 1,
         .inverse_range = light->range > 0 ? k_min(1 / light->range, 1e15f) : 0,
@@ -51,7 +51,7 @@ static lamp_data lamp_from(const staging *s, const placed_light *placed, vec4 st
 
 static sun_data sun_from(const placed_light *placed, vec4 strength) {
     float cap = 2 * square(circle_point(placed->light->radius / 720).y);
-    return (sun_data){.toward = narrowed(dvec3_unit(placed->to_world.z)),
+    return (sun_data){.toward = to_vec4(dvec3_unit(placed->to_world.z)),
                       .irradiance = strength,
                       .cap = cap < LEAST_CAP ? 0 : cap,
                       .limb_darkening = placed->light->limb_darkening,
@@ -90,7 +90,7 @@ static far_light all_suns(const staged_scene *staged) {
     for (size_t i = 0; i < staged->suns.count; i++) {
         const sun_data *sun = &staged->suns.items[i];
         total.power += average(sun->irradiance.xyz);
-        total.flow += widened(sun->toward.xyz) * average(sun->irradiance.xyz);
+        total.flow += to_dvec3(sun->toward.xyz) * average(sun->irradiance.xyz);
     }
     return total;
 }
@@ -106,7 +106,7 @@ static void share_among_suns(staging *s) {
 /* What does not flow one way is taken to come from all around, at a mean cosine of a quarter. */
 static void weigh_far_light(light_kinds *kinds, uint kind, far_light light) {
     if (!(light.power > 0)) return;
-    vec3 flow = narrowed(light.flow / light.power).xyz;
+    vec3 flow = to_vec4(light.flow / light.power).xyz;
     kinds->x[kind] = flow.x, kinds->y[kind] = flow.y, kinds->z[kind] = flow.z;
     kinds->spread[kind] = k_max(0.25f * (1 - length3(flow)), 0) + LEAST_COSINE;
     kinds->strength[kind] = (float)MIN(light.power, FAR);
@@ -147,7 +147,7 @@ static light_bounds triangle_bounds(const scene_view *scene, uint source, uint p
          c = scene->vertices[triangle.z].position_u.xyz, span = triangle_span(scene, triangle);
     light_bounds bounds = {min3(min3(a, b), c), max3(max3(a, b), c), .normal = unit_or(span, splat3(0))};
     vec3 off_plane = bounds.normal * largest(max3(bounds.high, -bounds.low));
-    bounds.intensity = 0.5 * dvec3_length(widened(span)) * mean_radiance(scene, source, a, off_plane, probes);
+    bounds.intensity = 0.5 * dvec3_length(to_dvec3(span)) * mean_radiance(scene, source, a, off_plane, probes);
     return bounds;
 }
 
@@ -190,10 +190,10 @@ static light_bounds bounds_of(const scene_view *scene, uint emitter, uint probes
 /* What white Lambert shows under each light, at the camera or at the scene's centre, whichever is further. */
 double typical_radiance(const staging *s) {
     double sum = s->typical_light;
-    dvec3 camera = widened(s->staged->job.camera.origin.xyz);
+    dvec3 camera = to_dvec3(s->staged->job.camera.origin.xyz);
     for (size_t i = 0; i < s->near_lights.count; i++) {
         const light_extent *light = &s->near_lights.items[i];
-        dvec3 centre = widened(0.5f * (light->low + light->high)), size = widened(light->high - light->low);
+        dvec3 centre = to_dvec3(0.5f * (light->low + light->high)), size = to_dvec3(light->high - light->low);
         double distance = MAX(MAX(dvec3_length(centre), dvec3_length(centre - camera)), dvec3_length(size));
         sum += light->intensity / (M_PI * (distance > 0 ? distance * distance : 1));
     }

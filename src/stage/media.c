@@ -8,14 +8,14 @@
 #include <stdlib.h>
 
 static dvec3 corner_of(const staged_scene *staged, uint triangle, int corner) {
-    return widened(staged->vertices.items[staged->triangles.items[triangle][corner]].position_u.xyz);
+    return to_dvec3(staged->vertices.items[staged->triangles.items[triangle][corner]].position_u.xyz);
 }
 
 static dbox bounds_of(const staged_scene *staged, uint first_triangle, uint end) {
     uvec4 first = staged->triangles.items[first_triangle];
     if (first.x == NONE)
-        return (dbox){-widened(staged->shapes.items[first.y].reach.xyz),
-                      widened(staged->shapes.items[first.y].reach.xyz)};
+        return (dbox){-to_dvec3(staged->shapes.items[first.y].reach.xyz),
+                      to_dvec3(staged->shapes.items[first.y].reach.xyz)};
     dbox bounds = DBOX_EMPTY;
     for (uint triangle = first_triangle; triangle < end; triangle++)
         for (int corner = 0; corner < 3; corner++) dbox_grow(&bounds, corner_of(staged, triangle, corner));
@@ -45,8 +45,8 @@ static bool encloses(const staged_scene *staged, const solid_part *solid, dvec3 
     uvec4 first = staged->triangles.items[staged->parts.items[solid->part].first_triangle];
     scene_view view = stage_view(staged);
     if (first.x == NONE && view.shapes[first.y].kind == SHAPE_CARVED)
-        return carving_holds(&view, first.y, narrowed(point).xyz);
-    if (first.x == NONE) return shape_field(&view, first.y, narrowed(point).xyz).w < 0;
+        return carving_holds(&view, first.y, to_vec4(point).xyz);
+    if (first.x == NONE) return shape_field(&view, first.y, to_vec4(point).xyz).w < 0;
     double windings = 0;
     for (uint triangle = staged->parts.items[solid->part].first_triangle; triangle < solid->end_triangle; triangle++)
         windings += winding_of_triangle(corner_of(staged, triangle, 0) - point, corner_of(staged, triangle, 1) - point,
@@ -72,8 +72,8 @@ static void visit_placed_solids(staging *s, solid_visitor *visit) {
 }
 
 static void measure(const staged_scene *staged, const instance_data *instance, solid_part *solid) {
-    vec3 diagonal = narrowed(solid->bounds.high - solid->bounds.low).xyz;
-    solid->size = MAX(solid->size, dvec3_length(widened(vector_to_world(instance, diagonal))));
+    vec3 diagonal = to_vec4(solid->bounds.high - solid->bounds.low).xyz;
+    solid->size = MAX(solid->size, dvec3_length(to_dvec3(vector_to_world(instance, diagonal))));
     if (staged->parts.items[solid->part].optic == NONE) return;
     optic_data *optic = &staged->optics.items[staged->parts.items[solid->part].optic];
     optic->width = (float)MAX(optic->width, optic_width(optic, instance));
@@ -82,7 +82,7 @@ static void measure(const staged_scene *staged, const instance_data *instance, s
 static void look_for_camera(const staged_scene *staged, const instance_data *instance, solid_part *solid) {
     const camera_data *camera = &staged->job.camera;
     solid->has_camera |= (camera->projection != ORTHOGRAPHIC || solid->is_fog) &&
-                         encloses(staged, solid, widened(point_to_object(instance, camera->origin.xyz)));
+                         encloses(staged, solid, to_dvec3(point_to_object(instance, camera->origin.xyz)));
 }
 
 void find_media_of_camera(staging *s) {

@@ -28,8 +28,8 @@ static float given_or(float given, float usual) { return given == 0 ? usual : k_
 
 /* From staged space to one coordinate of the pattern. The scene's centre goes back in, less whole periods. */
 static vec4 row_for(const staging *s, dvec3 direction, double frequency) {
-    vec4 row = narrowed(direction * frequency);
-    double centre = dvec3_dot(widened(row.xyz), s->centre);
+    vec4 row = to_vec4(direction * frequency);
+    double centre = dvec3_dot(to_dvec3(row.xyz), s->centre);
     row.w = (float)(centre - NOISE_PERIOD * floor(centre / NOISE_PERIOD + 0.5));
     return row;
 }

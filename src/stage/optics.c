@@ -57,7 +57,7 @@ static rutile_status add_edges(staging *s, const part_data *part, optic_data *op
 }
 
 static vec3 direction_from(const affine *transform, const float own[3]) {
-    return unit_or(narrowed(dvec3_unit(affine_vector(transform, dvec3_from(own)))).xyz, v3(0, 1, 0));
+    return unit_or(to_vec4(dvec3_unit(affine_vector(transform, dvec3_from(own)))).xyz, v3(0, 1, 0));
 }
 
 rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents, bool has_frosted_facets) {
@@ -71,8 +71,8 @@ rutile_status stage_optic(staging *s, const affine *transform, dvec3 extents, bo
         .axis = with_w(axes.z, 0),
         .alpha_axis = with_w(axes.x, 0),
         .up = with_w(direction_from(transform, (const float[]){0, 1, 0}), 0),
-        .extents = narrowed(
-            extents * (dvec3){dvec3_length(transform->x), dvec3_length(transform->y), dvec3_length(transform->z)}),
+        .extents = to_vec4(extents *
+                           (dvec3){dvec3_length(transform->x), dvec3_length(transform->y), dvec3_length(transform->z)}),
         .frost = m->frosted_girdle,
         .edge_radius = m->edge_radius,
         .first_edge = NONE,

@@ -36,7 +36,7 @@ static void transform_tangents(vec4 *tangents, size_t count, const affine *trans
     /* One factor for all, as for normals. */
     double stretch = MAX(MAX(dvec3_length(transform->x), dvec3_length(transform->y)), dvec3_length(transform->z));
     for (vec4 *tangent = tangents; stretch > 0 && tangent < tangents + count; tangent++)
-        *tangent = with_last(affine_vector(transform, widened(tangent->xyz)) / stretch, tangent->w * handedness);
+        *tangent = with_last(affine_vector(transform, to_dvec3(tangent->xyz)) / stretch, tangent->w * handedness);
 }
 
 /* A mirror turns triangles over, so their corners are swapped to keep the front. */
@@ -108,7 +108,7 @@ static rutile_status add_part(staging *s, const mesh_part *part, const affine *t
 }
 
 static rutile_status add_part_with_tangents(staging *s, const mesh_part *part, const affine *transform, bool in_world) {
-    const rutile_texture *map = map_lacking_tangents(part, part_material(s, part));
+    const rutile_texture *map = texture_needing_tangents(part, part_material(s, part));
     if (!map) return add_part(s, part, transform, in_world);
     mesh_part copy;
     rutile_status status = copy_with_tangents(part, map, &copy, s->error);
@@ -129,7 +129,7 @@ rutile_status stage_mesh_parts(staging *s, const scene_mesh *mesh, const affine 
 affine recentred(const staging *s, const placed_mesh *placed) {
     affine m = placed->to_world;
     if (part_material(s, &placed->mesh->parts.items[0])->fog > 0) {
-        dvec3 middle = dbox_middle(&placed->bounds);
+        dvec3 middle = dbox_centre(&placed->bounds);
         m = (affine){m.x * FOG_GROWTH, m.y * FOG_GROWTH, m.z * FOG_GROWTH, middle + (m.origin - middle) * FOG_GROWTH};
     }
     m.origin -= s->centre;
@@ -141,13 +141,13 @@ static instance_data instance_from(const affine *m, uint32_t mesh) {
     dvec3 first = dvec3_cross(m->y, m->z) / determinant, second = dvec3_cross(m->z, m->x) / determinant,
           third = dvec3_cross(m->x, m->y) / determinant;
     return (instance_data){
-        .inverse_x = narrowed((dvec3){first.x, second.x, third.x}),
-        .inverse_y = narrowed((dvec3){first.y, second.y, third.y}),
-        .inverse_z = narrowed((dvec3){first.z, second.z, third.z}),
-        .origin = narrowed(m->origin),
-        .x = narrowed(m->x),
-        .y = narrowed(m->y),
-        .z = narrowed(m->z),
+        .inverse_x = to_vec4((dvec3){first.x, second.x, third.x}),
+        .inverse_y = to_vec4((dvec3){first.y, second.y, third.y}),
+        .inverse_z = to_vec4((dvec3){first.z, second.z, third.z}),
+        .origin = to_vec4(m->origin),
+        .x = to_vec4(m->x),
+        .y = to_vec4(m->y),
+        .z = to_vec4(m->z),
         .handedness = determinant < 0 ? -1 : 1,
         .mesh = mesh,
         .shape_triangle = NONE,

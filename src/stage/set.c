@@ -1,6 +1,6 @@
 /* What a render adds around a bare model, and what its film must hold. */
 #include "kernel/channels.h"
-#include "scene/sources.h"
+#include "scene/light_sources.h"
 #include "stage/steps.h"
 
 static bool is_catcher(const rutile_material_desc *m) { return m->catcher; }
@@ -21,7 +21,7 @@ static bool holds_only_gems(const staging *s) { return any_part(s, is_gem) && !a
 static bool lights_itself(const staging *s) {
     if (s->desc->reading.glow_lights_scene) return true;
     return s->layout.cameras.count > 0 &&
-           (s->layout.lights.count > 0 || (!s->scene->path && scene_sources(s->scene).has_glow));
+           (s->layout.lights.count > 0 || (!s->scene->path && scene_light_sources(s->scene).has_emission));
 }
 
 static bool is_on(rutile_switch asked, bool otherwise) { return asked == RUTILE_AUTO ? otherwise : asked == RUTILE_ON; }

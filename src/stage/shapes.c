@@ -34,13 +34,13 @@ static void fill_frustum(double radius, double top_radius, double half_height, d
 }
 
 static shape_data primitive_from(const rutile_shape_desc *shape, double shrink, const affine *pose) {
-    shape_data data = {.inverse_x = narrowed((dvec3){pose->x.x, pose->y.x, pose->z.x}),
-                       .inverse_y = narrowed((dvec3){pose->x.y, pose->y.y, pose->z.y}),
-                       .inverse_z = narrowed((dvec3){pose->x.z, pose->y.z, pose->z.z}),
-                       .origin = narrowed(pose->origin * shrink)};
+    shape_data data = {.inverse_x = to_vec4((dvec3){pose->x.x, pose->y.x, pose->z.x}),
+                       .inverse_y = to_vec4((dvec3){pose->x.y, pose->y.y, pose->z.y}),
+                       .inverse_z = to_vec4((dvec3){pose->x.z, pose->y.z, pose->z.z}),
+                       .origin = to_vec4(pose->origin * shrink)};
     double radius = shape->radius * shrink, top_radius = shape->top_radius * shrink;
     double half_height = 0.5 * shape->height * shrink;
-    vec3 half_size = narrowed(dvec3_from(shape->size) * (0.5 * shrink)).xyz;
+    vec3 half_size = to_vec4(dvec3_from(shape->size) * (0.5 * shrink)).xyz;
     switch (shape->kind) {
     case RUTILE_SHAPE_BOX:
         data.kind = SHAPE_BOX;
@@ -64,7 +64,7 @@ static shape_data primitive_from(const rutile_shape_desc *shape, double shrink, 
     case RUTILE_SHAPE_MANDELBULB: data.kind = SHAPE_MANDELBULB; break;
     default:
         data.kind = SHAPE_ELLIPSOID;
-        data.size = narrowed(shape->kind == RUTILE_SHAPE_SPHERE ? radius : dvec3_from(shape->radii) * shrink);
+        data.size = to_vec4(shape->kind == RUTILE_SHAPE_SPHERE ? radius : dvec3_from(shape->radii) * shrink);
     }
     return data;
 }
@@ -95,7 +95,7 @@ static rutile_status add_shape(staging *s, const scene_mesh *mesh, uint *triangl
     if (is_gem(material)) desc.rounding = MAX(desc.rounding, material->edge_radius);
     shape_data whole = primitive_from(&desc, 1 / unit.x, &AFFINE_IDENTITY);
     if (shape->carving) TRY(stage_carving(s, shape->carving, shape->carving->width / unit.x, &whole));
-    whole.reach = narrowed(reach_of(shape) / unit);
+    whole.reach = to_vec4(reach_of(shape) / unit);
     if (is_ball(shape)) {
         whole.kind = SHAPE_SPHERE;
         whole.size = 1;
@@ -122,7 +122,7 @@ static double bounding_radius(const affine *m, const shape_data *shape) {
     for (int i = 0; i < 3 && shape->kind == SHAPE_SPHERE; i++)
         squared = MAX(squared,
                       fabs(dvec3_dot(axes[i], m->x)) + fabs(dvec3_dot(axes[i], m->y)) + fabs(dvec3_dot(axes[i], m->z)));
-    dbox box = {-widened(shape->reach.xyz), widened(shape->reach.xyz)};
+    dbox box = {-to_dvec3(shape->reach.xyz), to_dvec3(shape->reach.xyz)};
     for (int i = 0; i < 8 && shape->kind != SHAPE_SPHERE; i++) {
         dvec3 corner = affine_vector(m, dbox_corner(&box, i));
         squared = MAX(squared, dvec3_dot(corner, corner));

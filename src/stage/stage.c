@@ -23,7 +23,7 @@ static rutile_status follow_camera(staging *s, bool *parts_have_changed) {
     weigh_far_lights(s);
     find_media_of_camera(s);
     const camera_data *camera = &s->staged->job.camera;
-    dvec3 eye = widened(camera->origin.xyz) + s->centre;
+    dvec3 eye = to_dvec3(camera->origin.xyz) + s->centre;
     s->staged->camera_is_inside =
         camera->projection != ORTHOGRAPHIC && dbox_contains(&s->layout.bounds, &(dbox){eye, eye});
     s->staged->typical_radiance = typical_radiance(s);
@@ -36,7 +36,7 @@ static rutile_status stage_shot(staging *s, const affine *view) {
     TRY(layout_create_facing(s->scene, view, &s->layout, s->error));
     s->own_lights = s->layout.lights.count;
     TRY(stage_subject(s));
-    TRY(stage_centre(s));
+    TRY(stage_origin(s));
     s->staged->centre = s->centre;
     return stage_camera(s);
 }
@@ -68,7 +68,7 @@ static rutile_status run_gauge_steps(staging *s) {
             s->layout.meshes.items[kept++] = s->layout.meshes.items[i];
     s->layout.meshes.count = kept;
     TRY(stage_subject(s));
-    TRY(stage_centre(s));
+    TRY(stage_origin(s));
     TRY(stage_gauge_camera(s));
     TRY(stage_things(s));
     find_media_of_camera(s);
@@ -81,7 +81,7 @@ static rutile_status run_steps(staging *s) {
     TRY(stage_shot(s, NULL));
     const camera_data *camera = &s->staged->job.camera;
     affine view = {
-        widened(camera->right_axis.xyz), widened(camera->up_axis.xyz), -widened(camera->forward.xyz), {0, 0, 0}};
+        to_dvec3(camera->right_axis.xyz), to_dvec3(camera->up_axis.xyz), -to_dvec3(camera->forward.xyz), {0, 0, 0}};
     if (scene_faces_camera(s->scene)) TRY(stage_shot(s, &view));
     turn_suns(s);
     TRY(stage_set(s));
@@ -159,7 +159,7 @@ static bool are_alike(const rutile_render_desc *a, const rutile_render_desc *b) 
 
 static bool has_polariser(const staged_scene *staged) { return staged->job.camera.polariser.w > 0; }
 
-rutile_status stage_again(held_stage *held, const rutile_render_desc *desc, rutile_error *error) {
+rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, rutile_error *error) {
     if (held->work && are_alike(desc, &held->desc) && !scene_faces_camera(held->scene)) {
         bool had_polariser = has_polariser(&held->staged), parts_have_changed;
         held->work->desc = desc;
@@ -169,7 +169,7 @@ rutile_status stage_again(held_stage *held, const rutile_render_desc *desc, ruti
         if (parts_have_changed) stage_digest(&held->staged);
         if (has_polariser(&held->staged) == had_polariser) return RUTILE_OK;
     }
-    stage_let_go(held);
+    stage_cache_clear(held);
     if (!(held->work = malloc(sizeof *held->work))) return FAIL_MEMORY(error);
     *held->work = (staging){.scene = held->scene, .desc = desc, .staged = &held->staged, .error = error};
     held->desc = *desc;
@@ -177,11 +177,11 @@ rutile_status stage_again(held_stage *held, const rutile_render_desc *desc, ruti
     if (status == RUTILE_OK)
         stage_digest(&held->staged);
     else
-        stage_let_go(held);
+        stage_cache_clear(held);
     return status;
 }
 
-void stage_let_go(held_stage *held) {
+void stage_cache_clear(stage_cache *held) {
     if (held->work) staging_free(held->work);
     free(held->work);
     held->work = NULL;

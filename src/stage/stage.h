@@ -60,18 +60,18 @@ rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_
 void stage_free(staged_scene *staged);
 
 /* A staged scene, with what it takes to see it from elsewhere. A zeroed one is empty. It must not move. */
-typedef struct held_stage {
+typedef struct stage_cache {
     const rutile_scene *scene;
     staged_scene staged; /* with its digests */
     struct staging *work;
     rutile_render_desc desc; /* that it was staged for. Its strings are gone */
-} held_stage;
+} stage_cache;
 
 /* Gives what stage_create would. If only the view differs from last time, nothing else is staged again. */
-rutile_status stage_again(held_stage *held, const rutile_render_desc *desc, rutile_error *error);
+rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, rutile_error *error);
 
 /* It keeps only `scene`. */
-void stage_let_go(held_stage *held);
+void stage_cache_clear(stage_cache *held);
 
 /* Fills the digests, which are otherwise 0. */
 void stage_digest(staged_scene *staged);

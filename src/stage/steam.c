@@ -22,7 +22,7 @@ static steam_data plume_from(const staging *s, const rutile_steam_desc *desc) {
     const float *x = look->sway[0], *z = look->sway[1];
     double time = (double)desc->time + s->scene->seconds;
     return (steam_data){
-        .source = narrowed(dvec3_of(desc->source) - s->centre),
+        .source = to_vec4(dvec3_of(desc->source) - s->centre),
         .albedo = with_w(vec3_from(desc->albedo), desc->anisotropy),
         .drift = v4(look->drift[0][0], look->drift[1][0], look->drift[0][1], look->drift[1][1]),
         .sway_angle = v4(x[0] / (2 * PI), z[0] / (2 * PI), turns_of(-x[1] * time), turns_of(-z[1] * time)),
@@ -95,8 +95,8 @@ static rutile_status add_plume(staging *s, const rutile_steam_desc *desc) {
     steam_data plume = plume_from(s, desc);
     const scene_view alone = {.steams = &plume};
     dbox box = box_of(&alone, desc);
-    plume.low = narrowed(box.low);
-    plume.cell = narrowed((box.high - box.low) / (double)STEAM_CELLS);
+    plume.low = to_vec4(box.low);
+    plume.cell = to_vec4((box.high - box.low) / (double)STEAM_CELLS);
     if (!(smallest(plume.cell.xyz) > 1e-15f)) {
         warnings_add(&staged->warnings, "a plume of steam lies outside its box, and is left out");
         return RUTILE_OK;

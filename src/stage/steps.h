@@ -71,7 +71,7 @@ typedef struct staging {
 } staging;
 
 rutile_status stage_subject(staging *s);
-rutile_status stage_centre(staging *s);
+rutile_status stage_origin(staging *s);
 rutile_status stage_camera(staging *s);
 rutile_status stage_gauge_camera(staging *s);
 rutile_status stage_set(staging *s);
@@ -157,9 +157,9 @@ bool mesh_emits(const staging *s, const scene_mesh *mesh);
 /* Which FILTER_ bits a material's triangles have. */
 uint filters_of(const staging *s, uint32_t staged);
 
-static inline vec4 narrowed(dvec3 a) { return v4((float)a.x, (float)a.y, (float)a.z, 0); }
+static inline vec4 to_vec4(dvec3 a) { return v4((float)a.x, (float)a.y, (float)a.z, 0); }
 static inline vec3 vec3_from(const float xyz[3]) { return v3(xyz[0], xyz[1], xyz[2]); }
-static inline dvec3 widened(vec3 a) { return (dvec3){a.x, a.y, a.z}; }
+static inline dvec3 to_dvec3(vec3 a) { return (dvec3){a.x, a.y, a.z}; }
 
 #define BORROW(array, pointer, length) ((array).items = (void *)(pointer), (array).count = (length))
 

@@ -137,7 +137,7 @@ TEST(spans_have_their_own_colour_size_and_font_and_still_kern) {
 }
 
 static double stem_width(rutile_font_desc font) {
-    flat_box ink = lettering_bounds((scene_lettering[]){set(text_in(font, "I"))});
+    box2 ink = lettering_bounds((scene_lettering[]){set(text_in(font, "I"))});
     return ink.high[0] - ink.low[0];
 }
 

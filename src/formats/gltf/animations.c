@@ -63,8 +63,8 @@ static size_t key_width(const gltf_reader *reader, gltf_value node, driven_prope
     rutile_id id = reader->nodes[gltf_index(node)].id;
     if (id == RUTILE_NONE) return 0;
     if (property != DRIVES_WEIGHTS) return property == DRIVES_ROTATION ? 4 : 3;
-    const scene_rig *rig = scene_rig_of(reader->scene, id);
-    return rig ? rig->weight_count : 0;
+    const scene_deformer *deformer = scene_deformer_of(reader->scene, id);
+    return deformer ? deformer->weight_count : 0;
 }
 
 /* Gives the time of its last key, or 0 if it is left out. */

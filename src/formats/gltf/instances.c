@@ -52,7 +52,7 @@ void gltf_read_instances(gltf_reader *reader, gltf_value node, rutile_id parent,
         rutile_error cause;
         rutile_id id = RUTILE_NONE;
         gltf_blame(node, scene_add_node(reader->scene, &instance, &id, &cause), &cause);
-        if (id != RUTILE_NONE) reader->scene->nodes.items[id].rig = reader->scene->nodes.items[parent].rig;
+        if (id != RUTILE_NONE) reader->scene->nodes.items[id].deformer = reader->scene->nodes.items[parent].deformer;
     }
     free(translations);
     free(rotations);

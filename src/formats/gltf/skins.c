@@ -74,7 +74,7 @@ void gltf_read_weights(gltf_reader *reader, gltf_value node, rutile_id id, rutil
     if (!weights) return;
     for (size_t i = 0; i < MIN(count, gltf_length(list)); i++) weights[i] = (float)gltf_number(gltf_item(list, i), 0);
     rutile_error cause;
-    rutile_status status = scene_add_rig(reader->scene, id, mesh, &cause);
+    rutile_status status = scene_add_deformer(reader->scene, id, mesh, &cause);
     if (status == RUTILE_OK) status = scene_set_node_weights(reader->scene, id, weights, count, &cause);
     gltf_blame(list, status, &cause);
     free(weights);

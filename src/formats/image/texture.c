@@ -159,7 +159,7 @@ static void take_lost_images_from_materials(rutile_scene *scene) {
         rutile_material_desc *material = &scene->materials.items[i];
         for (size_t t = 0; material_texture(material, t); t++) {
             rutile_id image = material_texture(material, t)->image;
-            if (image != RUTILE_NONE && scene->images.items[image].is_lost) material_lose_image(material, image);
+            if (image != RUTILE_NONE && scene->images.items[image].is_lost) material_remove_image(material, image);
         }
     }
 }

@@ -92,7 +92,7 @@ rutile_status legacy_mesh(legacy_reader *r, const legacy_object *object, soup *r
     TRY(legacy_override_vertices(r, object, room));
     const legacy_transform *world = &object->world;
     affine pose = legacy_pose(world->scale, affine_from_degrees(world->rotation), world->position);
-    pose.origin = affine_point(&pose, -dbox_middle(&bounds));
+    pose.origin = affine_point(&pose, -dbox_centre(&bounds));
     return legacy_place_soup(r, object, room, pose);
 }
 

@@ -1,7 +1,7 @@
 /* Poses in the original's axes, and the nodes and meshes that stand at them. */
 #include "formats/legacy/reader.h"
 #include "scene/defaults.h"
-#include "scene/survey.h"
+#include "scene/object_measure.h"
 
 #include <math.h>
 
@@ -40,13 +40,13 @@ rutile_status legacy_place(legacy_reader *r, rutile_node_desc node, affine pose)
 
 rutile_status legacy_place_mesh(legacy_reader *r, const legacy_object *object, rutile_id mesh, affine pose) {
     /* Refused here, it costs the object. Further on it would cost the scene. */
-    object_survey survey;
+    object_measure survey;
     rutile_node_desc node = default_node;
     node.name = object->name;
     node.mesh = mesh;
     TRY(legacy_place(r, node, pose));
     rutile_id id = (rutile_id)r->scene->nodes.count - 1;
-    TRY(survey_object(r->scene, (node_range){id, id + 1}, &pose, 0, &survey, r->error));
+    TRY(measure_object(r->scene, (node_range){id, id + 1}, &pose, 0, &survey, r->error));
     for (int axis = 0; axis < 3; axis++) {
         if (-survey.bounds.low[axis] <= MAX_COORDINATE && survey.bounds.high[axis] <= MAX_COORDINATE) continue;
         r->scene->nodes.items[id].mesh = RUTILE_NONE;

@@ -94,7 +94,7 @@ static void frame(const scene_reader *r, const toml_value *table, const dbox *bo
     double radius = 0.5 * dvec3_length(bounds->high - bounds->low) / (aspect > 0 ? MIN(aspect, 1) : 1);
     vec2 turn = circle_point(render->azimuth / 360), tilt = circle_point(render->elevation / 360);
     dvec3 back = {turn.y * tilt.x, tilt.y, turn.x * tilt.x};
-    if (!toml_member(table, "look_at")) store(read->aim.look_at, dbox_middle(bounds));
+    if (!toml_member(table, "look_at")) store(read->aim.look_at, dbox_centre(bounds));
     if (!toml_member(table, "height")) read->camera.height = (float)MAX(2 * radius, LEAST_LENGTH);
     if (!toml_member(table, "at"))
         store(read->aim.at, dvec3_of(read->aim.look_at) + back * (radius / circle_point(read->camera.fov / 720).y));
@@ -126,7 +126,7 @@ static rutile_status amend_camera(scene_reader *r, const file_scope *scope, toml
     node.name = placed->node_name;
     camera_entry read = {.camera = *placed->camera};
     dvec3 at = placed->to_world.origin, ahead = -dvec3_unit(placed->to_world.z);
-    double depth = dbox_is_empty(bounds) ? 0 : dvec3_dot(ahead, dbox_middle(bounds) - at);
+    double depth = dbox_is_empty(bounds) ? 0 : dvec3_dot(ahead, dbox_centre(bounds) - at);
     store(read.aim.at, at);
     store(read.aim.look_at, at + ahead * (depth > 0 ? depth : 1));
     read.aim.up[1] = 1;

@@ -144,7 +144,7 @@ static rutile_status dress_nodes(scene_reader *r, const file_scope *scope, const
     return status;
 }
 
-static bool has_lamp(const rutile_scene *model) {
+static bool has_light_node(const rutile_scene *model) {
     for (size_t i = 0; i < model->nodes.count; i++)
         if (model->nodes.items[i].light != RUTILE_NONE) return true;
     return false;
@@ -165,7 +165,7 @@ rutile_status toml_place_mesh(scene_reader *r, const file_scope *scope, const to
     const rutile_scene *source = r->scene->models.items[read.placement.model].source;
     WARN_OF_UNUSED(r, entry,
                    {"crease", !source->lacks_normals, .why = "it is only for an OBJ, PLY or STL without normals"},
-                   {"lights", !has_lamp(source), .why = "the model has no lamp"});
+                   {"lights", !has_light_node(source), .why = "the model has no lamp"});
     rutile_id first = (rutile_id)r->scene->nodes.count;
     read.placement.parent = parent;
     TRY(toml_blame(r->error, name->place, scene_place_model(r->scene, &read.placement, r->error)));

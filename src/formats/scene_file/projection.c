@@ -19,28 +19,28 @@ static dvec3 scale_of(const scene_node *node) {
     return scale;
 }
 
-static dvec3 middle_of(const dbox *box) { return dbox_is_empty(box) ? 0 : dbox_middle(box); }
+static dvec3 middle_of(const dbox *box) { return dbox_is_empty(box) ? 0 : dbox_centre(box); }
 
 /* In the axes of `turn`, with the line that far from the middle of the object. */
-static rutile_status survey_turned(const aiming *a, const affine *turn, dvec3 shift, object_survey *survey) {
+static rutile_status survey_turned(const aiming *a, const affine *turn, dvec3 shift, object_measure *measured) {
     affine view = {(dvec3){turn->x.x, turn->y.x, turn->z.x} * a->scale.x,
                    (dvec3){turn->x.y, turn->y.y, turn->z.y} * a->scale.y,
                    (dvec3){turn->x.z, turn->y.z, turn->z.z} * a->scale.z,
                    {0, 0, 0}};
-    TRY(survey_object(a->r->scene, a->object, &view, 0, survey, a->r->error));
-    return survey_object(a->r->scene, a->object, &view, middle_of(&survey->bounds) + shift, survey, a->r->error);
+    TRY(measure_object(a->r->scene, a->object, &view, 0, measured, a->r->error));
+    return measure_object(a->r->scene, a->object, &view, middle_of(&measured->bounds) + shift, measured, a->r->error);
 }
 
-static bool is_hit(const object_survey *survey) { return survey->has_exact_shape || isfinite(survey->front); }
+static bool is_hit(const object_measure *measured) { return measured->has_exact_shape || isfinite(measured->front); }
 
 /* A ring may lie or stand. Its axis is the one through its hole; anything else has Y. */
 static rutile_status find_axis(const aiming *a, affine *turn) {
     static const dvec3 turns[] = {{0, 0, 0}, {-90, 0, 0}, {-90, 90, 0}};
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         affine candidate = affine_from_degrees(turns[i]), down = {candidate.z, candidate.x, candidate.y, {0, 0, 0}};
-        object_survey survey;
-        TRY(survey_turned(a, &down, 0, &survey));
-        if (is_hit(&survey)) continue;
+        object_measure measured;
+        TRY(survey_turned(a, &down, 0, &measured));
+        if (is_hit(&measured)) continue;
         *turn = candidate;
         break;
     }
@@ -54,12 +54,12 @@ static dvec3 place_on_axis(const dbox *bounds) {
 }
 
 /* Where no face is found, it reaches all of the object's front half. */
-static dvec3 place_on_face(const object_survey *survey, double *reach) {
-    dvec3 place = middle_of(&survey->bounds);
-    if (dbox_is_empty(&survey->bounds)) return place;
-    bool is_found = isfinite(survey->front) && !survey->has_exact_shape;
-    if (!is_found) *reach = MAX(*reach, survey->bounds.high.z - place.z);
-    place.z = is_found ? survey->front : survey->bounds.high.z;
+static dvec3 place_on_face(const object_measure *measured, double *reach) {
+    dvec3 place = middle_of(&measured->bounds);
+    if (dbox_is_empty(&measured->bounds)) return place;
+    bool is_found = isfinite(measured->front) && !measured->has_exact_shape;
+    if (!is_found) *reach = MAX(*reach, measured->bounds.high.z - place.z);
+    place.z = is_found ? measured->front : measured->bounds.high.z;
     return place;
 }
 
@@ -70,9 +70,9 @@ static rutile_status aim(const aiming *a, const toml_value *entry, const file_pr
     if (!is_flat && !toml_member(entry, "rotate")) TRY(find_axis(a, pose));
     pose->origin = dvec3_of(projection->at);
     if (toml_member(entry, "at")) return RUTILE_OK;
-    object_survey survey;
-    TRY(survey_turned(a, pose, (dvec3){projection->shift[0], projection->shift[1], 0}, &survey));
-    pose->origin = affine_vector(pose, is_flat ? place_on_face(&survey, reach) : place_on_axis(&survey.bounds));
+    object_measure measured;
+    TRY(survey_turned(a, pose, (dvec3){projection->shift[0], projection->shift[1], 0}, &measured));
+    pose->origin = affine_vector(pose, is_flat ? place_on_face(&measured, reach) : place_on_axis(&measured.bounds));
     return RUTILE_OK;
 }
 

@@ -7,7 +7,7 @@
 #include "formats/scene_file/keys.h"
 #include "scene/checks.h"
 #include "scene/defaults.h"
-#include "scene/survey.h"
+#include "scene/object_measure.h"
 
 #define MAX_SCENE_FILE_BYTES (64u << 20)
 #define MAX_READER_BYTES (2048u << 20)

@@ -3,8 +3,8 @@
 #include "formats/scene_file/optics.h"
 #include "formats/scene_file/unused.h"
 #include "kernel/math/elementary.h"
+#include "scene/light_sources.h"
 #include "scene/sky/models.h"
-#include "scene/sources.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -263,9 +263,9 @@ rutile_status toml_set_sun_and_sky(scene_reader *r, toml_value *root, bool is_mo
         if (sky.kind == RUTILE_SKY_FILE) TRY(toml_note_file(r, sky.path));
     }
     if (sun_table) TRY(place_sun(r, &sun, sky.kind == RUTILE_SKY_DAYLIGHT ? sky.rotation + settings->env_rotation : 0));
-    light_sources sources = scene_sources(r->scene);
+    light_sources sources = scene_light_sources(r->scene);
     if (sky.kind == RUTILE_SKY_AUTO && !is_model && !toml_member(root, "rig") &&
-        (sources.has_lamp || sources.has_own_glow))
+        (sources.has_light_node || sources.has_own_emission))
         sky.kind = RUTILE_SKY_NONE;
     sky.threads = settings->load.threads;
     rutile_status status = scene_set_sky(r->scene, &sky, formats_read_sky, r->error);

@@ -97,7 +97,7 @@ static rutile_status place_on_object(scene_reader *r, const file_scope *scope, t
     if (read->kind == TEXT_ENGRAVING && !toml_member(entry, "depth")) content->depth = USUAL_DEPTH * read->text.size;
     WARN_OF_UNUSED(r, entry, {"bevel", content->depth == 0, .why = "it needs a depth"});
     if (content->depth != 0 && content->bevel == 0) content->bevel = USUAL_BEVEL * read->text.size;
-    flat_box ink = lettering_bounds(&r->scene->letterings.items[content->lettering]);
+    box2 ink = lettering_bounds(&r->scene->letterings.items[content->lettering]);
     double breadth = MAX(ink.high[0] - ink.low[0], ink.high[1] - ink.low[1]);
     return toml_project(r, entry, read->projection, breadth, *content, object);
 }

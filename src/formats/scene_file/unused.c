@@ -48,7 +48,7 @@ void toml_warn_of_unused_in_material(scene_reader *r, const toml_value *entry, c
     bool is_solid = m->subsurface > 0 || (m->solid && transmits);
     bool has_depth = is_solid || (transmits && m->thickness > 0);
     bool absorbs = m->attenuation_distance > 0 && !is_grey(m->attenuation_color, 1);
-    bool glows = material_glows(r->scene, m) || material->layer.blend == RUTILE_BLEND_EMIT;
+    bool glows = material_emits(r->scene, m) || material->layer.blend == RUTILE_BLEND_EMIT;
     WARN_OF_UNUSED(
         r, entry, {"normal|maps|ageing", true, .why = "use the keys of textures, or layers"},
         {"fresnel_power", power && power->number != SCHLICK_POWER,

@@ -90,7 +90,7 @@ static void bound_by(const polyhedron *taken, const rutile_facet *facets, size_t
     const dvec3 *corners = taken->vertices.items, *end = corners + taken->vertices.count;
     dbox box = DBOX_EMPTY;
     for (const dvec3 *corner = corners; corner < end; corner++) dbox_grow(&box, *corner);
-    tool->centre = dbox_middle(&box);
+    tool->centre = dbox_centre(&box);
     for (const dvec3 *corner = corners; corner < end; corner++)
         tool->reach = MAX(tool->reach, dvec3_length(*corner - tool->centre) + SLACK);
 

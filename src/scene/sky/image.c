@@ -24,7 +24,7 @@ rutile_status sky_image_paint(uint32_t width, uint32_t height, row_painter *pain
     return RUTILE_OK;
 }
 
-size_t sky_image_mend(float_image image) {
+size_t sky_image_sanitize(float_image image) {
     size_t bad_texels = 0;
     for (size_t texel = 0; texel < (size_t)image.width * image.height; texel++) {
         bool bad = false;

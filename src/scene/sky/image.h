@@ -14,7 +14,7 @@ rutile_status sky_image_paint(uint32_t width, uint32_t height, row_painter *pain
                               uint32_t threads, float_image *image, rutile_error *error);
 
 /* Sets values that are negative or not finite to 0, and counts the texels that had one. */
-size_t sky_image_mend(float_image image);
+size_t sky_image_sanitize(float_image image);
 
 /* The steps of rutile_sky_desc. */
 void sky_image_prepare(float_image image, float cap, float balance, float mean);

@@ -114,7 +114,7 @@ static bool test_run(coplanar_search *search, const mesh_part *part, size_t firs
     size_t end = MIN(first + RUN_TRIANGLES, part->triangle_count);
     dbox own = DBOX_EMPTY, bounds = DBOX_EMPTY;
     for (size_t corner = 3 * first; corner < 3 * end; corner++) dbox_grow(&own, part_corner(part, corner));
-    dbox_join_moved(&bounds, &own, to_world);
+    dbox_join_transformed(&bounds, &own, to_world);
     dvec3 extent = __builtin_elementwise_max(-own.low, own.high) * 0x1p-23;
     dvec3 roundings[] = {to_world->x * extent.x, to_world->y * extent.y, to_world->z * extent.z};
     if (!holds_sample(search, &bounds,

@@ -171,7 +171,7 @@ static bool add_shell(shell_search *search, const uint32_t *members, uint32_t co
         f->triangle.is_reversed ^= most_are_reversed;
         dvec3 vector_area = vector_area_of(search, f) * (f->triangle.is_reversed ? -1.0 : 1.0);
         own.vector_area += vector_area;
-        own.volume += dvec3_dot(vector_area, search->points.items[f->points[0]] - dbox_middle(&own.bounds)) / 3;
+        own.volume += dvec3_dot(vector_area, search->points.items[f->points[0]] - dbox_centre(&own.bounds)) / 3;
         found->triangles.items[found->triangles.count++] = f->triangle;
     }
     return ARRAY_PUSH(found->shells, own);

@@ -56,7 +56,7 @@ static bool holds_shell(const placed_shell *outer, const placed_shell *inner) {
             world_corner(inner, triangle, 0) + world_corner(inner, triangle, 1) + world_corner(inner, triangle, 2);
         if (!holds_point(outer, sum / 3)) return false;
     }
-    dvec3 middle = dbox_middle(&inner->bounds);
+    dvec3 middle = dbox_centre(&inner->bounds);
     return !holds_point(inner, middle) || holds_point(outer, middle);
 }
 

@@ -1,4 +1,4 @@
-#include "scene/finding.h"
+#include "scene/pick.h"
 
 #include <math.h>
 

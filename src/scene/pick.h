@@ -1,6 +1,6 @@
 /* Which of a scene's things is at a point. */
-#ifndef SCENE_FINDING_H
-#define SCENE_FINDING_H
+#ifndef SCENE_PICK_H
+#define SCENE_PICK_H
 
 #include "scene/layout.h"
 

@@ -1,4 +1,4 @@
-#include "finish/view.h"
+#include "finish/view_transform.h"
 
 #include "base/array.h"
 

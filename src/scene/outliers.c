@@ -1,4 +1,4 @@
-#include "scene/specks.h"
+#include "scene/outliers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -31,7 +31,7 @@ static void join_cell(grid_cell *cell, const grid_cell *other) {
 }
 
 /* A patch goes by its farthest corner, so that a large one does not share the body's cells. */
-static uint16_t *cell_number_of(speck_grid *grid, const dbox *box) {
+static uint16_t *cell_number_of(outlier_grid *grid, const dbox *box) {
     dvec3 low = box->low - grid->centre, high = box->high - grid->centre, corner = 0;
     double distance = 0, radius = grid->radius;
     for (int axis = 0; axis < 3; axis++) {
@@ -44,7 +44,7 @@ static uint16_t *cell_number_of(speck_grid *grid, const dbox *box) {
     return &grid->cell_numbers[shell][(int)place.x][(int)place.y][(int)place.z];
 }
 
-void speck_grid_add(speck_grid *grid, const surface_patch *patch) {
+void outlier_grid_add(outlier_grid *grid, const surface_patch *patch) {
     uint16_t *number = cell_number_of(grid, &patch->bounds);
     if (*number == 0) {
         grid->is_out_of_memory |= !ARRAY_PUSH(grid->cells, EMPTY_CELL);
@@ -92,7 +92,7 @@ static void keep(grid_cell *islands, size_t index, size_t *kept, grid_cell *body
     join_cell(body, &island);
 }
 
-static grid_cell without_specks(grid_cell *islands, size_t count) {
+static grid_cell without_outliers(grid_cell *islands, size_t count) {
     double total = 0, taken = 0;
     for (size_t i = 0; i < count; i++) total += weight_of(&islands[i]);
     grid_cell body = EMPTY_CELL;
@@ -130,9 +130,9 @@ static double main_level(const grid_cell *cells, size_t count) {
     return level;
 }
 
-bool speck_grid_finish(speck_grid *grid, grid_cell *body) {
+bool outlier_grid_finish(outlier_grid *grid, grid_cell *body) {
     double level = main_level(grid->cells.items, grid->cells.count);
-    *body = without_specks(grid->cells.items, join_touching(grid->cells.items, grid->cells.count));
+    *body = without_outliers(grid->cells.items, join_touching(grid->cells.items, grid->cells.count));
     body->level = level;
     free(grid->cells.items);
     return !grid->is_out_of_memory;

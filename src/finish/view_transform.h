@@ -1,6 +1,6 @@
 /* View transforms: from light of any strength to what a display can show. Both are linear Rec. 709. */
-#ifndef FINISH_VIEW_H
-#define FINISH_VIEW_H
+#ifndef FINISH_VIEW_TRANSFORM_H
+#define FINISH_VIEW_TRANSFORM_H
 
 /* In place: from finite values that are not negative, to values from 0 to 1. */
 void view_neutral(float rgb[3]);

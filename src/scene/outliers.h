@@ -3,8 +3,8 @@
  * Patches are summed in a grid whose cells double in size with each doubling of the distance from a centre. So a speck
  * at any distance gets a cell apart from the body. Cells that touch form islands, and small, far islands are left out.
  */
-#ifndef SCENE_SPECKS_H
-#define SCENE_SPECKS_H
+#ifndef SCENE_OUTLIERS_H
+#define SCENE_OUTLIERS_H
 
 #include "scene/patches.h"
 
@@ -18,18 +18,18 @@ typedef struct grid_cell {
 } grid_cell;
 
 /* Zeroed, and then given a centre and a radius, it is empty. */
-typedef struct speck_grid {
+typedef struct outlier_grid {
     dvec3 centre;  /* best on the body */
     double radius; /* of the innermost shell; best well below the body's */
     uint16_t cell_numbers[GRID_SHELLS][GRID_SIDE][GRID_SIDE][GRID_SIDE]; /* from 1; 0 for none */
     ARRAY(grid_cell) cells;
     bool is_out_of_memory;
-} speck_grid;
+} outlier_grid;
 
-void speck_grid_add(speck_grid *grid, const surface_patch *patch);
+void outlier_grid_add(outlier_grid *grid, const surface_patch *patch);
 
 /* Sums all but the specks, and frees the grid's cells. The `level` is one at or below which most of the horizontal
  * area lies. The bounds are empty if the grid was. False if memory ran out. */
-bool speck_grid_finish(speck_grid *grid, grid_cell *body);
+bool outlier_grid_finish(outlier_grid *grid, grid_cell *body);
 
 #endif

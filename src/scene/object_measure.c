@@ -1,4 +1,4 @@
-#include "scene/survey.h"
+#include "scene/object_measure.h"
 
 #include "base/error.h"
 
@@ -8,40 +8,41 @@
 /* Of a triangle's area: a line down an edge meets both of its sides. */
 #define EDGE_SLACK 1e-9
 
-static void survey_part(const mesh_part *part, const affine *pose, dvec3 line, object_survey *survey) {
+static void measure_part(const mesh_part *part, const affine *pose, dvec3 line, object_measure *measured) {
     double winding = affine_determinant(pose) < 0 ? -1 : 1;
     for (size_t first = 0; first < 3 * (size_t)part->triangle_count; first += 3) {
         dvec3 corners[3], shares = 0;
         for (int i = 0; i < 3; i++) {
             corners[i] = affine_point(pose, part_corner(part, first + i));
-            dbox_grow(&survey->bounds, corners[i]);
+            dbox_grow(&measured->bounds, corners[i]);
         }
         for (int i = 0; i < 3; i++)
             shares[i] = winding * dvec3_cross(corners[(i + 1) % 3] - line, corners[(i + 2) % 3] - line).z;
         double area = shares.x + shares.y + shares.z;
         if (area <= 0 || MIN(MIN(shares.x, shares.y), shares.z) < -EDGE_SLACK * area) continue;
-        survey->front = MAX(survey->front, dvec3_dot(shares, (dvec3){corners[0].z, corners[1].z, corners[2].z}) / area);
+        measured->front =
+            MAX(measured->front, dvec3_dot(shares, (dvec3){corners[0].z, corners[1].z, corners[2].z}) / area);
     }
 }
 
-static void survey_mesh(const scene_mesh *mesh, const affine *pose, dvec3 line, object_survey *survey) {
-    for (size_t i = 0; i < mesh->parts.count; i++) survey_part(&mesh->parts.items[i], pose, line, survey);
+static void measure_mesh(const scene_mesh *mesh, const affine *pose, dvec3 line, object_measure *measured) {
+    for (size_t i = 0; i < mesh->parts.count; i++) measure_part(&mesh->parts.items[i], pose, line, measured);
     if (!mesh_is_exact(mesh)) return;
     dbox own = shape_bounds(mesh->shape);
-    dbox_join_moved(&survey->bounds, &own, pose);
-    survey->has_exact_shape = true;
+    dbox_join_transformed(&measured->bounds, &own, pose);
+    measured->has_exact_shape = true;
 }
 
-rutile_status survey_object(const rutile_scene *scene, node_range nodes, const affine *view, dvec3 line,
-                            object_survey *survey, rutile_error *error) {
+rutile_status measure_object(const rutile_scene *scene, node_range nodes, const affine *view, dvec3 line,
+                             object_measure *measured, rutile_error *error) {
     affine *poses = array_zeroed(nodes.end - nodes.first, sizeof *poses);
     if (!poses) return FAIL_MEMORY(error);
-    *survey = (object_survey){.bounds = DBOX_EMPTY, .front = -INFINITY};
+    *measured = (object_measure){.bounds = DBOX_EMPTY, .front = -INFINITY};
     for (rutile_id id = nodes.first; id < nodes.end; id++) {
         const scene_node *node = &scene->nodes.items[id];
         affine *pose = &poses[id - nodes.first];
         *pose = id == nodes.first ? *view : affine_compose(&poses[node->parent - nodes.first], &node->to_parent);
-        if (node->mesh != RUTILE_NONE) survey_mesh(&scene->meshes.items[node->mesh], pose, line, survey);
+        if (node->mesh != RUTILE_NONE) measure_mesh(&scene->meshes.items[node->mesh], pose, line, measured);
     }
     free(poses);
     return RUTILE_OK;

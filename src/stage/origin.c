@@ -21,13 +21,13 @@ static size_t weight_of(const placed_mesh *placed) {
     return mesh_is_exact(placed->mesh) ? SHAPE_WEIGHT : mesh_triangle_count(placed->mesh);
 }
 
-rutile_status stage_centre(staging *s) {
+rutile_status stage_origin(staging *s) {
     size_t count = s->layout.meshes.count;
     bool all_move = true;
     for (size_t i = 0; i < count; i++) all_move &= s->layout.meshes.items[i].moves;
     if (count == 0) return RUTILE_OK;
     if (all_move && s->scene->is_swept && s->layout.cameras.count == 0) {
-        s->centre = dbox_middle(&s->subject);
+        s->centre = dbox_centre(&s->subject);
         return RUTILE_OK;
     }
     weighted_value *centres = array_zeroed(count, sizeof *centres);
@@ -45,7 +45,7 @@ rutile_status stage_centre(staging *s) {
             s->centre[axis] = centres[i].value;
     }
     free(centres);
-    dvec3 middle = dbox_middle(&s->subject);
+    dvec3 middle = dbox_centre(&s->subject);
     if (dvec3_length(s->centre - middle) > dvec3_length(s->subject.high - s->subject.low)) s->centre = middle;
     return RUTILE_OK;
 }

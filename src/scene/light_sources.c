@@ -1,4 +1,4 @@
-#include "scene/sources.h"
+#include "scene/light_sources.h"
 
 #include "scene/material.h"
 
@@ -8,17 +8,17 @@ static bool is_of_a_model(const rutile_scene *scene, rutile_id material) {
     return false;
 }
 
-light_sources scene_sources(const rutile_scene *scene) {
+light_sources scene_light_sources(const rutile_scene *scene) {
     light_sources sources = {0};
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const scene_node *node = &scene->nodes.items[i];
-        sources.has_lamp |= node->light != RUTILE_NONE;
+        sources.has_light_node |= node->light != RUTILE_NONE;
         sources.has_camera |= node->camera != RUTILE_NONE;
         const scene_mesh *mesh = node->mesh == RUTILE_NONE ? NULL : &scene->meshes.items[node->mesh];
-        for (size_t p = 0; mesh && p < mesh->parts.count && !sources.has_own_glow; p++) {
-            if (!material_glows(scene, scene_material(scene, mesh->parts.items[p].material))) continue;
-            sources.has_glow = true;
-            sources.has_own_glow = !is_of_a_model(scene, mesh->parts.items[p].material);
+        for (size_t p = 0; mesh && p < mesh->parts.count && !sources.has_own_emission; p++) {
+            if (!material_emits(scene, scene_material(scene, mesh->parts.items[p].material))) continue;
+            sources.has_emission = true;
+            sources.has_own_emission = !is_of_a_model(scene, mesh->parts.items[p].material);
         }
     }
     return sources;

@@ -1,0 +1,15 @@
+/* Which sources of light a scene places, and whether it has a camera. */
+#ifndef SCENE_LIGHT_SOURCES_H
+#define SCENE_LIGHT_SOURCES_H
+
+#include "scene/scene.h"
+
+typedef struct light_sources {
+    bool has_light_node, has_camera;
+    bool has_emission;     /* an emissive surface */
+    bool has_own_emission; /* one whose material is not that of a placed model */
+} light_sources;
+
+light_sources scene_light_sources(const rutile_scene *scene);
+
+#endif
