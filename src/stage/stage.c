@@ -84,7 +84,8 @@ static rutile_status run_steps(staging *s) {
         to_dvec3(camera->right_axis.xyz), to_dvec3(camera->up_axis.xyz), -to_dvec3(camera->forward.xyz), {0, 0, 0}};
     if (scene_faces_camera(s->scene)) TRY(stage_shot(s, &view));
     turn_suns(s);
-    TRY(stage_set(s));
+    TRY(stage_auto_studio(s));
+    stage_film_passes(s);
     TRY(stage_light_rig(s));
     TRY(stage_things(s));
     TRY(stage_steam(s));

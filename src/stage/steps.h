@@ -74,8 +74,9 @@ rutile_status stage_subject(staging *s);
 rutile_status stage_origin(staging *s);
 rutile_status stage_camera(staging *s);
 rutile_status stage_gauge_camera(staging *s);
-rutile_status stage_set(staging *s);
+rutile_status stage_auto_studio(staging *s);
 rutile_status stage_floor(staging *s);
+void stage_film_passes(staging *s);
 rutile_status stage_light_rig(staging *s);
 rutile_status stage_repairs(staging *s);
 rutile_status stage_bands(staging *s);
@@ -130,6 +131,7 @@ static inline bool only_catches(const staging *s, const scene_mesh *mesh) {
     return mesh->parts.count == 1 && part_material(s, &mesh->parts.items[0])->catcher;
 }
 
+static inline bool is_catcher(const rutile_material_desc *m) { return m->catcher; }
 static inline bool is_gem(const rutile_material_desc *m) { return m->gem != RUTILE_NONE; }
 
 static inline bool is_optic(const rutile_material_desc *m) {

@@ -1,9 +1,8 @@
-/* What a render adds around a bare model, and what its film must hold. */
-#include "kernel/channels.h"
+/* The automatic studio: decides whether a scene without lighting gets the studio sky, a shadow-catcher floor and a
+ * transparent background. */
 #include "scene/light_sources.h"
 #include "stage/steps.h"
 
-static bool is_catcher(const rutile_material_desc *m) { return m->catcher; }
 static bool is_ordinary(const rutile_material_desc *m) { return !is_gem(m) && !m->catcher; }
 
 bool any_part(const staging *s, bool test(const rutile_material_desc *)) {
@@ -26,19 +25,7 @@ static bool lights_itself(const staging *s) {
 
 static bool is_on(rutile_switch asked, bool otherwise) { return asked == RUTILE_AUTO ? otherwise : asked == RUTILE_ON; }
 
-static void choose_channels(const staging *s, bool has_catcher, job_data *job) {
-    bool needs_probe = s->desc->aovs >> RUTILE_AOV_NORMAL != 0, needs_guides = s->desc->aovs >> RUTILE_AOV_ALBEDO & 1;
-    job->film_channels = CHANNEL_MATTE;
-    if (job->is_transparent) job->film_channels = CHANNEL_OPEN;
-    if (has_catcher) job->film_channels = CHANNEL_GUIDES;
-    if (needs_guides) job->film_channels = CHANNEL_PROBE;
-    if (needs_probe) job->film_channels = CHANNEL_BACKDROP;
-    if (has_catcher && !job->is_transparent) job->film_channels = ALL_CHANNELS;
-    job->features |= (job->is_transparent || has_catcher ? FEATURE_MATTE : 0) |
-                     (job->film_channels > CHANNEL_GUIDES ? FEATURE_GUIDES : 0);
-}
-
-rutile_status stage_set(staging *s) {
+rutile_status stage_auto_studio(staging *s) {
     bool adds = s->desc->quality != RUTILE_QUALITY_REFERENCE;
     bool is_complete = lights_itself(s);
     s->staged->is_studio = s->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
@@ -47,8 +34,6 @@ rutile_status stage_set(staging *s) {
         s->is_studio || s->scene->sky.kind == RUTILE_SKY_STUDIO || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
     bool is_bare = adds && !is_complete && !s->scene->is_composed && s->has_studio;
     if (is_on(s->desc->catcher, is_bare) && s->layout.meshes.count > 0) TRY(stage_floor(s));
-    bool has_catcher = any_part(s, is_catcher);
-    s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && has_catcher));
-    choose_channels(s, has_catcher, &s->staged->job);
+    s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && any_part(s, is_catcher)));
     return RUTILE_OK;
 }
