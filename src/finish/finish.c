@@ -9,7 +9,7 @@
 #include <math.h>
 
 /* Far into white for any view transform, and far below where their arithmetic overflows. */
-#define BRIGHTEST 1e30f
+#define MAX_RADIANCE 1e30f
 
 void finish_expose(float *rgba, size_t pixel_count, float stops) {
     float scale = exp2f(stops);
@@ -18,15 +18,16 @@ void finish_expose(float *rgba, size_t pixel_count, float stops) {
 }
 
 /* Bradford's sharpened cone responses (Lam, 1985), from Rec. 709. */
-static const vec3 cones[3] = {
+static const vec3 bradford_lms[3] = {
     {0.42265f, 0.05560f, 0.02135f}, {0.49136f, 0.96156f, 0.08763f}, {0.02738f, 0.02319f, 0.98071f}};
 
 void finish_white_balance(float *rgba, size_t pixel_count, float kelvins) {
-    vec3 gains = (cones[0] + cones[1] + cones[2]) / combine(cones[0], cones[1], cones[2], illuminant_color(kelvins));
-    gains /= dot3(cones[0], cross3(cones[1], cones[2]));
+    vec3 gains = (bradford_lms[0] + bradford_lms[1] + bradford_lms[2]) /
+                 combine(bradford_lms[0], bradford_lms[1], bradford_lms[2], illuminant_color(kelvins));
+    gains /= dot3(bradford_lms[0], cross3(bradford_lms[1], bradford_lms[2]));
     for (size_t i = 0; i < pixel_count; i++, rgba += 4) {
-        vec3 seen = combine(cones[0], cones[1], cones[2], v3(rgba[0], rgba[1], rgba[2])) * gains;
-        for (int c = 0; c < 3; c++) rgba[c] = dot3(cross3(cones[(c + 1) % 3], cones[(c + 2) % 3]), seen);
+        vec3 lms = combine(bradford_lms[0], bradford_lms[1], bradford_lms[2], v3(rgba[0], rgba[1], rgba[2])) * gains;
+        for (int c = 0; c < 3; c++) rgba[c] = dot3(cross3(bradford_lms[(c + 1) % 3], bradford_lms[(c + 2) % 3]), lms);
     }
 }
 
@@ -36,7 +37,7 @@ static float clamp_to(float value, float most) { return value > 0 ? MIN(value, m
 void finish_view_transform(float *rgba, size_t pixel_count, rutile_view view) {
     for (size_t i = 0; i < pixel_count; i++, rgba += 4) {
         float alpha = rgba[3] = clamp_to(rgba[3], 1);
-        for (int c = 0; c < 3; c++) rgba[c] = alpha > 0 ? clamp_to(rgba[c] / alpha, BRIGHTEST) : 0;
+        for (int c = 0; c < 3; c++) rgba[c] = alpha > 0 ? clamp_to(rgba[c] / alpha, MAX_RADIANCE) : 0;
         if (alpha > 0 && view == RUTILE_VIEW_NEUTRAL) view_neutral(rgba);
         if (alpha > 0 && view == RUTILE_VIEW_AGX) view_agx(rgba);
         for (int c = 0; c < 3; c++) rgba[c] = MIN(rgba[c], 1) * alpha;

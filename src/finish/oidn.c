@@ -37,10 +37,10 @@ static struct {
 #define DECLARE_FUNCTION(result, name, ...) result (*name)(__VA_ARGS__);
     OIDN_FUNCTIONS(DECLARE_FUNCTION)
     char problem[512]; /* empty once it is open */
-    bool is_there;
+    bool is_loaded;
 } oidn;
 
-static void *found(void *address) {
+static void *check_symbol(void *address) {
     if (!address && !*oidn.problem) snprintf(oidn.problem, sizeof oidn.problem, "%s", dlerror());
     return address;
 }
@@ -60,12 +60,12 @@ static void try_device(void) {
 
 static void open_library(void) {
     const char *path = getenv("RUTILE_OIDN");
-    void *library = found(dlopen(path ? path : "libOpenImageDenoise.so.2", RTLD_NOW));
+    void *library = check_symbol(dlopen(path ? path : "libOpenImageDenoise.so.2", RTLD_NOW));
 #define FIND_FUNCTION(result, name, ...) \
-    if (library) memcpy(&oidn.name, &(void *){found(dlsym(library, #name))}, sizeof(void *));
+    if (library) memcpy(&oidn.name, &(void *){check_symbol(dlsym(library, #name))}, sizeof(void *));
     OIDN_FUNCTIONS(FIND_FUNCTION)
-    oidn.is_there = !*oidn.problem;
-    if (oidn.is_there) try_device();
+    oidn.is_loaded = !*oidn.problem;
+    if (oidn.is_loaded) try_device();
 }
 
 rutile_status oidn_check(rutile_error *error) {
@@ -75,7 +75,7 @@ rutile_status oidn_check(rutile_error *error) {
     return FAIL(error, RUTILE_NO_DEVICE, OIDN_NAME " 2 %s (%s)", oidn_unavailable_reason(), oidn.problem);
 }
 
-const char *oidn_unavailable_reason(void) { return oidn.is_there ? "cannot start" : "is not installed"; }
+const char *oidn_unavailable_reason(void) { return oidn.is_loaded ? "cannot start" : "is not installed"; }
 
 size_t oidn_padded_pixel_count(uint32_t width, uint32_t height) {
     return (size_t)(width + 2 * BORDER) * (height + 2 * BORDER);

@@ -8,35 +8,35 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define USUAL_WIDTH 1024.0f
+#define REFERENCE_WIDTH 1024.0f
 
 /* A step in depth is a jump if it is this much of the depth beyond twice the steps beside it, which a slope's is not.
  */
-#define LEAST_JUMP 0.002f
+#define MIN_DEPTH_DISCONTINUITY 0.002f
 
-typedef struct probed {
+typedef struct gbuffer_pixel {
     float id, depth;
     vec3 normal;
-} probed;
+} gbuffer_pixel;
 
 /* Nothing, beyond the film. */
-static probed probed_at(const film *f, int x, int y) {
+static gbuffer_pixel gbuffer_at(const film *f, int x, int y) {
     work_unit window = f->pixels.window;
-    if (x < 0 || y < 0 || x >= (int)window.width || y >= (int)window.height) return (probed){0};
+    if (x < 0 || y < 0 || x >= (int)window.width || y >= (int)window.height) return (gbuffer_pixel){0};
     size_t index = (size_t)y * window.width + (size_t)x;
-    return (probed){film_aov(f, index, RUTILE_AOV_ID).x, film_aov(f, index, RUTILE_AOV_DEPTH).x,
-                    film_aov(f, index, RUTILE_AOV_NORMAL)};
+    return (gbuffer_pixel){film_aov(f, index, RUTILE_AOV_ID).x, film_aov(f, index, RUTILE_AOV_DEPTH).x,
+                           film_aov(f, index, RUTILE_AOV_NORMAL)};
 }
 
-static float step_beside(probed own, probed beside) {
+static float depth_step(gbuffer_pixel own, gbuffer_pixel beside) {
     return beside.id == own.id ? fabsf(beside.depth - own.depth) : 0;
 }
 
 /* Between the middle two of four pixels in a line. */
-static bool is_edge(const probed p[4], const rutile_outline *outline) {
+static bool is_edge(const gbuffer_pixel p[4], const rutile_outline *outline) {
     if (p[1].id == 0 || p[2].id == 0) return p[1].id != p[2].id && (outline->external_contour || outline->silhouette);
-    float slope = fmaxf(step_beside(p[1], p[0]), step_beside(p[2], p[3]));
-    if (fabsf(p[2].depth - p[1].depth) > 2 * slope + LEAST_JUMP * fminf(p[1].depth, p[2].depth))
+    float slope = fmaxf(depth_step(p[1], p[0]), depth_step(p[2], p[3]));
+    if (fabsf(p[2].depth - p[1].depth) > 2 * slope + MIN_DEPTH_DISCONTINUITY * fminf(p[1].depth, p[2].depth))
         return p[1].id != p[2].id ? outline->silhouette : outline->contour;
     if (p[1].id != p[2].id) return outline->border || outline->crease;
     return outline->crease && dot3(p[1].normal, p[2].normal) < circle_point((180 - outline->crease_angle) / 360).x;
@@ -44,9 +44,9 @@ static bool is_edge(const probed p[4], const rutile_outline *outline) {
 
 /* The edge lies between a pixel and the next one in that direction. */
 static void stroke(float *coverage, work_unit window, int x, int y, vec2 direction, float radius) {
-    int reach = (int)radius + 2;
-    for (int row = MAX(y - reach, 0); row <= MIN(y + reach, (int)window.height - 1); row++) {
-        for (int column = MAX(x - reach, 0); column <= MIN(x + reach, (int)window.width - 1); column++) {
+    int extent = (int)radius + 2;
+    for (int row = MAX(y - extent, 0); row <= MIN(y + extent, (int)window.height - 1); row++) {
+        for (int column = MAX(x - extent, 0); column <= MIN(x + extent, (int)window.width - 1); column++) {
             vec2 offset = v2((float)(column - x), (float)(row - y)) - 0.5f * direction;
             float distance = hypotf(dot2(offset, direction), fmaxf(fabsf(dot2(offset, direction.yx)) - 0.5f, 0));
             float *own = &coverage[(size_t)row * window.width + (size_t)column];
@@ -59,12 +59,12 @@ rutile_status finish_outline(float *rgba, const film *f, const rutile_outline *o
     work_unit window = f->pixels.window;
     float *coverage = array_zeroed(film_pixel_count(f), sizeof *coverage);
     if (!coverage) return FAIL_MEMORY(error);
-    float radius = 0.5f * outline->thickness * (float)f->frame_width / USUAL_WIDTH;
+    float radius = 0.5f * outline->thickness * (float)f->frame_width / REFERENCE_WIDTH;
     for (int down = 0, across = 1; down < 2; down++, across--) {
         for (int y = 0; y + down < (int)window.height; y++) {
             for (int x = 0; x + across < (int)window.width; x++) {
-                probed line[4];
-                for (int i = 0; i < 4; i++) line[i] = probed_at(f, x + (i - 1) * across, y + (i - 1) * down);
+                gbuffer_pixel line[4];
+                for (int i = 0; i < 4; i++) line[i] = gbuffer_at(f, x + (i - 1) * across, y + (i - 1) * down);
                 if (is_edge(line, outline)) stroke(coverage, window, x, y, v2((float)across, (float)down), radius);
             }
         }

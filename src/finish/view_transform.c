@@ -9,12 +9,12 @@
 
 void view_neutral(float rgb[3]) {
     float least = MIN(rgb[0], MIN(rgb[1], rgb[2]));
-    float sheen = least <= 2 * NEUTRAL_FRESNEL ? least - least * least / (4 * NEUTRAL_FRESNEL) : NEUTRAL_FRESNEL;
-    for (int c = 0; c < 3; c++) rgb[c] -= sheen;
+    float offset = least <= 2 * NEUTRAL_FRESNEL ? least - least * least / (4 * NEUTRAL_FRESNEL) : NEUTRAL_FRESNEL;
+    for (int c = 0; c < 3; c++) rgb[c] -= offset;
 
     float peak = MAX(rgb[0], MAX(rgb[1], rgb[2]));
     if (peak <= NEUTRAL_KNEE) return;
-    float shown_peak = 1 - (1 - NEUTRAL_KNEE) * (1 - NEUTRAL_KNEE) / (peak + 1 - 2 * NEUTRAL_KNEE);
-    float saturation = 1 / (NEUTRAL_DESATURATION * (peak - shown_peak) + 1);
-    for (int c = 0; c < 3; c++) rgb[c] = shown_peak * (1 - saturation * (1 - rgb[c] / peak));
+    float new_peak = 1 - (1 - NEUTRAL_KNEE) * (1 - NEUTRAL_KNEE) / (peak + 1 - 2 * NEUTRAL_KNEE);
+    float saturation = 1 / (NEUTRAL_DESATURATION * (peak - new_peak) + 1);
+    for (int c = 0; c < 3; c++) rgb[c] = new_peak * (1 - saturation * (1 - rgb[c] / peak));
 }

@@ -11,7 +11,7 @@ static double tally(const film *f, size_t pixel, uint which) {
     return units / ((double)TALLY_UNITS * MAX(f->counts[pixel], 1));
 }
 
-static void find_shares(const film *f, size_t pixel, double shares[METRICS]) {
+static void pixel_metrics(const film *f, size_t pixel, double shares[METRICS]) {
     double covered = tally(f, pixel, TALLY_COVERED);
     double bright = shares[RUTILE_METRIC_BRILLIANCE] = tally(f, pixel, TALLY_BRILLIANCE);
     double window = shares[RUTILE_METRIC_WINDOWING] = tally(f, pixel, TALLY_WINDOWING);
@@ -24,25 +24,25 @@ static void find_shares(const film *f, size_t pixel, double shares[METRICS]) {
 }
 
 /* The two tracings' changes are independent, so their product is the square of the true one, with no noise added. */
-static rutile_figure scintillation_sum(const film *f, size_t first, size_t rocked) {
+static rutile_figure scintillation_sum(const film *f, size_t first, size_t tilted) {
     double sum = 0, variance = 0;
     for (size_t i = 0; i < f->pixels.window.width; i += 2) {
-        double a = tally(f, first + i, TALLY_CHEQUERED) - tally(f, rocked + i, TALLY_CHEQUERED);
-        double b = tally(f, first + i + 1, TALLY_CHEQUERED) - tally(f, rocked + i + 1, TALLY_CHEQUERED);
+        double a = tally(f, first + i, TALLY_CHEQUERED) - tally(f, tilted + i, TALLY_CHEQUERED);
+        double b = tally(f, first + i + 1, TALLY_CHEQUERED) - tally(f, tilted + i + 1, TALLY_CHEQUERED);
         sum += 2 * a * b;
         variance += (a * a - b * b) * (a * a - b * b);
     }
     return (rutile_figure){sum, sqrt(variance)};
 }
 
-view_figures figures_of_row(const film *f, uint32_t row, uint32_t rocked) {
+view_metrics metrics_of_row(const film *f, uint32_t row, uint32_t tilted) {
     size_t width = f->pixels.window.width, first = row * width;
     double covered = 0, edge = 0, sums[METRICS] = {0}, squares[METRICS] = {0}, products[METRICS] = {0};
     for (size_t pixel = first; pixel < first + width; pixel += 2) {
         double one = tally(f, pixel, TALLY_COVERED), other = tally(f, pixel + 1, TALLY_COVERED), a[METRICS], b[METRICS];
         if (one + other == 0) continue;
-        find_shares(f, pixel, a);
-        find_shares(f, pixel + 1, b);
+        pixel_metrics(f, pixel, a);
+        pixel_metrics(f, pixel + 1, b);
         covered += one + other;
         edge += (one - other) * (one - other);
         for (int i = 0; i < METRICS; i++) {
@@ -51,7 +51,7 @@ view_figures figures_of_row(const film *f, uint32_t row, uint32_t rocked) {
             products[i] += (a[i] - b[i]) * (one - other);
         }
     }
-    view_figures figures = {0};
+    view_metrics figures = {0};
     if (covered == 0) return figures;
     for (int i = 0; i < METRICS; i++) {
         double mean = sums[i] / covered, variance = squares[i] - 2 * mean * products[i] + mean * mean * edge;
@@ -62,7 +62,7 @@ view_figures figures_of_row(const film *f, uint32_t row, uint32_t rocked) {
         for (int i = RUTILE_METRIC_RETURNED; i <= RUTILE_METRIC_LEAKED; i++)
             figures.of[i].value = sums[i] / (covered - sums[RUTILE_METRIC_ABSORBED]);
     }
-    rutile_figure change = scintillation_sum(f, first, rocked * width);
+    rutile_figure change = scintillation_sum(f, first, tilted * width);
     figures.of[RUTILE_METRIC_SCINTILLATION] =
         (rutile_figure){MAX(change.value, 0) / covered, change.standard_error / covered};
     return figures;

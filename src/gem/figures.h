@@ -6,11 +6,11 @@
 
 enum { METRICS = RUTILE_METRIC_ABSORBED + 1 };
 
-typedef struct view_figures {
+typedef struct view_metrics {
     rutile_figure of[METRICS];
-} view_figures;
+} view_metrics;
 
-/* `rocked` is the row of the view that leans one degree further. */
-view_figures figures_of_row(const film *f, uint32_t row, uint32_t rocked);
+/* `tilted` is the row of the view that leans one degree further. */
+view_metrics metrics_of_row(const film *f, uint32_t row, uint32_t tilted);
 
 #endif

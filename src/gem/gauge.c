@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define ROCKING 1.0f /* degrees */
-#define LEAST_ERROR 1e-4f
+#define SCINTILLATION_TILT 1.0f /* degrees */
+#define MIN_ERROR 1e-4f
 
 /* In a pixel. A tally has 32 bits. */
-enum { FIRST_SAMPLES = 16, MOST_SAMPLES = 65536 };
+enum { FIRST_SAMPLES = 16, MAX_SAMPLES = 65536 };
 
 /* Each view has a row of the film, and the row after it is that view, rocked. That may be the next view's own. */
 typedef struct gauge_run {
@@ -31,7 +31,7 @@ static rutile_status check_gauge(const rutile_gauge_desc *desc, rutile_error *er
         TRY(check_range("azimuth", desc->views[i].azimuth, -MAX_DEGREES, MAX_DEGREES, error));
     }
     TRY(check_range("head_shadow", desc->head_shadow, 0, 90, error));
-    return check_range("error", desc->error, LEAST_ERROR, 1, error);
+    return check_range("error", desc->error, MIN_ERROR, 1, error);
 }
 
 static bool list_rows(gauge_run *run) {
@@ -40,46 +40,46 @@ static bool list_rows(gauge_run *run) {
         if ((!last || last->tilt != view.tilt || last->azimuth != view.azimuth) && !ARRAY_PUSH(run->rows, view))
             return false;
         run->row_of[i] = (uint32_t)run->rows.count - 1;
-        view.tilt += ROCKING;
+        view.tilt += SCINTILLATION_TILT;
         if (!ARRAY_PUSH(run->rows, view)) return false;
     }
     return true;
 }
 
-typedef struct figuring {
+typedef struct metrics_job {
     const gauge_run *run;
     const film *film;
-} figuring;
+} metrics_job;
 
-static void figure_view(void *context, size_t view) {
-    const figuring *f = context;
-    f->run->gauging->figures[view] = figures_of_row(f->film, f->run->row_of[view], f->run->row_of[view] + 1);
+static void compute_view_metrics(void *context, size_t view) {
+    const metrics_job *f = context;
+    f->run->gauging->figures[view] = metrics_of_row(f->film, f->run->row_of[view], f->run->row_of[view] + 1);
 }
 
-static void find_figures(const gauge_run *run, const film *f) {
-    parallel_for(thread_count(run->desc->threads), run->desc->view_count, figure_view, &(figuring){run, f});
+static void compute_metrics(const gauge_run *run, const film *f) {
+    parallel_for(thread_count(run->desc->threads), run->desc->view_count, compute_view_metrics, &(metrics_job){run, f});
 }
 
 /* Its greatest standard error, over the one that was asked for. */
-static double excess_of(const gauge_run *run, uint32_t view) {
-    double excess = 0;
+static double error_ratio(const gauge_run *run, uint32_t view) {
+    double ratio = 0;
     for (int i = 0; i < METRICS; i++)
-        excess = MAX(excess, run->gauging->figures[view].of[i].standard_error / run->desc->error);
-    return excess;
+        ratio = MAX(ratio, run->gauging->figures[view].of[i].standard_error / run->desc->error);
+    return ratio;
 }
 
-static void judge_views(void *context, adaptive_state *state, const film *f, uint32_t samples) {
+static void update_convergence(void *context, adaptive_state *state, const film *f, uint32_t samples) {
     const gauge_run *run = context;
     size_t width = f->pixels.window.width;
     if (samples < FIRST_SAMPLES) return;
-    find_figures(run, f);
+    compute_metrics(run, f);
     state->paths_to_go = 0;
     memset(state->running, 0, film_pixel_count(f));
     for (uint32_t view = 0; view < run->desc->view_count; view++) {
-        double excess = excess_of(run, view);
-        if (excess < 1) continue;
+        double ratio = error_ratio(run, view);
+        if (ratio < 1) continue;
         memset(state->running + run->row_of[view] * width, 1, 2 * width);
-        state->paths_to_go += (double)width * samples * (excess * excess - 1);
+        state->paths_to_go += (double)width * samples * (ratio * ratio - 1);
     }
 }
 
@@ -92,17 +92,17 @@ static rutile_status trace_views(gauge_run *run, const rutile_scene *scene, ruti
     render.quality = RUTILE_QUALITY_REFERENCE;
     render.noise = desc->error;
     render.min_samples = FIRST_SAMPLES;
-    render.samples = MOST_SAMPLES;
+    render.samples = MAX_SAMPLES;
     render.seed = desc->seed;
     render.inner_bounces = desc->bounces;
     render.device = desc->device;
     render.threads = desc->threads;
     render.progress = desc->progress;
     render.user = desc->user;
-    TRY(render_gauge(scene, &render, &(gauge_job){&rows, judge_views, run}, &run->gauging->picture, error));
-    find_figures(run, &run->gauging->picture->film);
+    TRY(render_gauge(scene, &render, &(gauge_job){&rows, update_convergence, run}, &run->gauging->picture, error));
+    compute_metrics(run, &run->gauging->picture->film);
     for (uint32_t view = 0; view < desc->view_count; view++)
-        if (excess_of(run, view) > 1)
+        if (error_ratio(run, view) > 1)
             picture_warn(run->gauging->picture, "the samples ran out before every error was below the one asked for");
     return RUTILE_OK;
 }

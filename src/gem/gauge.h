@@ -6,7 +6,7 @@
 
 struct rutile_gauging {
     uint32_t view_count;
-    view_figures *figures;
+    view_metrics *figures;
     rutile_picture *picture; /* of tallies */
 };
 

@@ -88,7 +88,7 @@ static rutile_status choose_animation(const rutile_scene *scene, const char *wan
 }
 
 static bool is_played(const animation_channel *channel, const char *wanted, rutile_id chosen) {
-    return chosen == ALL_ANIMATIONS || channel->animation == (wanted ? chosen : channel->usual);
+    return chosen == ALL_ANIMATIONS || channel->animation == (wanted ? chosen : channel->default_animation);
 }
 
 rutile_status scene_animation_duration(const rutile_scene *scene, const char *animation, float *duration,

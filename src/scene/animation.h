@@ -21,8 +21,8 @@ typedef struct animation_channel {
     rutile_id animation, driven;
     driven_property property;
     track keys;
-    rutile_id usual;  /* the animation that its model plays when a pose names none */
-    bool is_borrowed; /* the keys are those of a model */
+    rutile_id default_animation; /* the animation that its model plays when a pose names none */
+    bool is_borrowed;            /* the keys are those of a model */
 } animation_channel;
 
 typedef struct scene_animations {

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-#define LARGE_SHARE 0.25 /* of the whole scene's size, from which a mesh is large */
-#define FLAT_SHARE 0.35  /* of the scenery's area, that must face up or down and not cancel as a closed body's does */
+#define LARGE_FRACTION 0.25 /* of the whole scene's size, from which a mesh is large */
+#define FLAT_FRACTION 0.35  /* of the scenery's area, that must face up or down and not cancel as a closed body's does \
+                             */
 
 typedef struct scenery_sums {
     double area, upward_area;
@@ -12,7 +13,7 @@ typedef struct scenery_sums {
 
 static bool is_large(const placed_mesh *placed, const dbox *whole) {
     return !dbox_is_empty(&placed->visible_bounds) &&
-           dbox_longest_side(&placed->visible_bounds) >= LARGE_SHARE * dbox_longest_side(whole);
+           dbox_longest_side(&placed->visible_bounds) >= LARGE_FRACTION * dbox_longest_side(whole);
 }
 
 static void add_scenery(const rutile_scene *scene, const placed_mesh *placed, backdrop_split *split,
@@ -44,7 +45,7 @@ bool split_off_backdrop(const rutile_scene *scene, const scene_layout *layout, c
         dbox_join(is_large(placed, whole) ? &split->scenery : &split->model, &placed->visible_bounds);
     }
     if (dbox_is_empty(&split->model) || dbox_is_empty(&split->scenery) ||
-        dbox_longest_side(&split->model) >= LARGE_SHARE * dbox_longest_side(whole))
+        dbox_longest_side(&split->model) >= LARGE_FRACTION * dbox_longest_side(whole))
         return false;
 
     scenery_sums sums = {0};
@@ -53,6 +54,6 @@ bool split_off_backdrop(const rutile_scene *scene, const scene_layout *layout, c
         if (!(swept && placed->moves) && is_large(placed, whole)) add_scenery(scene, placed, split, &sums);
     }
     dvec3 size = split->scenery.high - split->scenery.low;
-    bool is_dome = -sums.single_sided_volume > LARGE_SHARE * size.x * size.y * size.z;
-    return is_dome || fabs(sums.upward_area) > FLAT_SHARE * sums.area;
+    bool is_dome = -sums.single_sided_volume > LARGE_FRACTION * size.x * size.y * size.z;
+    return is_dome || fabs(sums.upward_area) > FLAT_FRACTION * sums.area;
 }

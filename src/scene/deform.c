@@ -112,12 +112,12 @@ static rutile_status deform_parts(const scene_mesh *mesh, const float *weights, 
     if ((mesh->name && !copy->name) || !ARRAY_RESERVE(copy->parts, mesh->parts.count)) return FAIL_MEMORY(error);
     for (size_t i = 0; i < mesh->parts.count; i++) {
         const mesh_part *part = &mesh->parts.items[i];
-        mesh_part *bent = &copy->parts.items[i];
-        TRY(copy_shape(part, bent, error));
+        mesh_part *deformed = &copy->parts.items[i];
+        TRY(copy_shape(part, deformed, error));
         copy->parts.count++;
-        morph(part, weights, bent);
-        if (pose) TRY(skin_part(pose, part, bent, error));
-        TRY(mesh_part_check(bent, error));
+        morph(part, weights, deformed);
+        if (pose) TRY(skin_part(pose, part, deformed, error));
+        TRY(mesh_part_check(deformed, error));
     }
     return RUTILE_OK;
 }

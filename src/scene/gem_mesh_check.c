@@ -13,7 +13,7 @@
 #define WELDING_STEP 0x1p-16
 
 /* The finaliser of Steele, Lea and Flood's SplitMix64. */
-static uint64_t mixed(uint64_t bits) {
+static uint64_t mix_bits(uint64_t bits) {
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
     return bits ^ bits >> 31;
@@ -24,13 +24,13 @@ static uint64_t hash_of_corner(dvec3 corner, double step) {
     for (int axis = 0; axis < 3; axis++) {
         double cell = floor(corner[axis] / step + 1.0 / 3); /* so that no round number lies between two cells */
         memcpy(&bits, &cell, sizeof bits);
-        hash = mixed(hash ^ bits);
+        hash = mix_bits(hash ^ bits);
     }
     return hash;
 }
 
 static uint64_t hash_of_edge(uint64_t from, uint64_t to) {
-    return from == to ? 0 : mixed(mixed(MIN(from, to)) ^ MAX(from, to));
+    return from == to ? 0 : mix_bits(mix_bits(MIN(from, to)) ^ MAX(from, to));
 }
 
 /* Those of a part that is no gem count as none. */
@@ -55,7 +55,7 @@ static bool is_closed(const rutile_scene *scene, const scene_mesh *mesh) {
     return unpaired == 0;
 }
 
-static bool has_ignored_look(const rutile_scene *scene, const scene_mesh *mesh) {
+static bool has_ignored_fields(const rutile_scene *scene, const scene_mesh *mesh) {
     for (size_t i = 0; i < mesh->parts.count; i++) {
         const rutile_material_desc *material = scene_material(scene, mesh->parts.items[i].material);
         if (material->gem == RUTILE_NONE) continue;
@@ -67,7 +67,7 @@ static bool has_ignored_look(const rutile_scene *scene, const scene_mesh *mesh) 
 }
 
 /* By the mesh's name, or else by that of the nearest node that has one. */
-static void warn(rutile_scene *scene, const scene_node *node, const char *flaw) {
+static void warn(rutile_scene *scene, const scene_node *node, const char *problem) {
     const char *file = scene_title(scene), *name = scene->meshes.items[node->mesh].name;
     for (const scene_node *above = node; above && !(name && *name);) {
         name = above->name;
@@ -78,7 +78,7 @@ static void warn(rutile_scene *scene, const scene_node *node, const char *flaw) 
         snprintf(mesh, sizeof mesh, "mesh \"%.200s\"", name);
     else
         snprintf(mesh, sizeof mesh, "mesh %u", node->mesh);
-    warnings_add_alike(&scene->warnings, flaw, mesh, "%s: %s is a gem, but %s", file, mesh, flaw);
+    warnings_add_alike(&scene->warnings, problem, mesh, "%s: %s is a gem, but %s", file, mesh, problem);
 }
 
 rutile_status scene_check_gem_meshes(rutile_scene *scene, rutile_error *error) {
@@ -91,7 +91,7 @@ rutile_status scene_check_gem_meshes(rutile_scene *scene, rutile_error *error) {
         is_seen[node->mesh] = true;
         const scene_mesh *mesh = &scene->meshes.items[node->mesh];
         if (!is_closed(scene, mesh)) warn(scene, node, "is not closed, so light leaks in and out of it");
-        if (has_ignored_look(scene, mesh))
+        if (has_ignored_fields(scene, mesh))
             warn(scene, node, "has content, clip, shadow or two_sided, which a gem ignores");
     }
     free(is_seen);

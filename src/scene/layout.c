@@ -38,25 +38,25 @@ static mesh_boxes boxes_of(const scene_mesh *mesh, const part_opacity *opacities
     return boxes;
 }
 
-static bool is_within_reach(dvec3 point) {
+static bool is_in_range(dvec3 point) {
     return fabs(point.x) <= MAX_COORDINATE && fabs(point.y) <= MAX_COORDINATE && fabs(point.z) <= MAX_COORDINATE;
 }
 
-static rutile_status fail_out_of_reach(const rutile_scene *scene, size_t node, rutile_error *error) {
+static rutile_status fail_out_of_range(const rutile_scene *scene, size_t node, rutile_error *error) {
     const char *name = scene->nodes.items[node].name;
     error_set(error, RUTILE_BAD_ARGUMENT, "node %zu \"%s\" reaches beyond the limit of %g from the origin", node,
               name ? name : "", MAX_COORDINATE);
     return scene->path ? error_in_file(error, RUTILE_BAD_ARGUMENT, "%s", scene->path) : RUTILE_BAD_ARGUMENT;
 }
 
-static rutile_status blame_node(const rutile_scene *scene, size_t node, rutile_status status, rutile_error *error) {
+static rutile_status error_in_node(const rutile_scene *scene, size_t node, rutile_status status, rutile_error *error) {
     const char *name = scene->nodes.items[node].name;
     error_at(error, status, "node %zu \"%s\"", node, name ? name : "");
     return scene->path ? error_in_file(error, status, "%s", scene->path) : status;
 }
 
 /* The node keeps its place, and its parent's size. */
-static affine facing(const affine *view, const affine *parent, const affine *to_parent) {
+static affine billboard_transform(const affine *view, const affine *parent, const affine *to_parent) {
     affine turned = {view->x * dvec3_length(parent->x),
                      view->y * dvec3_length(parent->y),
                      view->z * dvec3_length(parent->z),
@@ -72,74 +72,72 @@ static rutile_status place_nodes(const rutile_scene *scene, const affine *view, 
         affine *m = &to_world[i];
         *m = node->parent == RUTILE_NONE ? node->to_parent : affine_compose(&to_world[node->parent], &node->to_parent);
         if (view && node->faces_camera)
-            *m = facing(view, node->parent == RUTILE_NONE ? &AFFINE_IDENTITY : &to_world[node->parent],
-                        &node->to_parent);
-        if (!is_within_reach(m->x) || !is_within_reach(m->y) || !is_within_reach(m->z) || !is_within_reach(m->origin))
-            return fail_out_of_reach(scene, i, error);
+            *m = billboard_transform(view, node->parent == RUTILE_NONE ? &AFFINE_IDENTITY : &to_world[node->parent],
+                                     &node->to_parent);
+        if (!is_in_range(m->x) || !is_in_range(m->y) || !is_in_range(m->z) || !is_in_range(m->origin))
+            return fail_out_of_range(scene, i, error);
     }
     return RUTILE_OK;
 }
 
 /* What is known of a mesh, the scene's or a deformed one, before it is placed. */
-typedef struct mesh_facts {
+typedef struct mesh_info {
     const scene_mesh *mesh;
     const deformed_mesh *last_copy;
     size_t triangles, uses;
     const part_opacity *opacities;
     mesh_boxes boxes;
-} mesh_facts;
+} mesh_info;
 
-typedef struct mesh_placing {
+typedef struct layout_builder {
     const rutile_scene *scene;
     const affine *to_world; /* for each node */
-    mesh_facts *facts;      /* with room for a copy for each node that has a rig */
+    mesh_info *info;        /* with room for a copy for each node that has a rig */
     size_t deformed_node_count;
     const deformed_mesh **copy_of_node; /* NULL if none has one */
     bool *moves;                        /* for each node */
     bool only_moving;
     size_t stored_triangles;
     scene_layout *layout;
-} mesh_placing;
+} layout_builder;
 
-static rutile_status add_copy(mesh_placing *p, rutile_id node, mesh_facts *source, rutile_error *error) {
+static rutile_status add_copy(layout_builder *p, rutile_id node, mesh_info *source, rutile_error *error) {
     p->stored_triangles += mesh_triangle_count(source->mesh);
     if (p->stored_triangles > RUTILE_MAX_TRIANGLES)
         return FAIL(error, RUTILE_BAD_ARGUMENT,
                     "with its deformed meshes, the scene is beyond the limit of %u triangles", RUTILE_MAX_TRIANGLES);
     deformed_mesh *copy = &p->layout->deformed.items[p->layout->deformed.count++];
-    p->facts[p->layout->mesh_count++].mesh = &copy->mesh;
+    p->info[p->layout->mesh_count++].mesh = &copy->mesh;
     source->last_copy = copy;
     return deform_mesh(p->scene, node, p->to_world, copy, error);
 }
 
 /* Nodes that morph a mesh alike, one after the other, share one copy and so stay instances. */
-static rutile_status deform_meshes(mesh_placing *p, rutile_error *error) {
+static rutile_status deform_meshes(layout_builder *p, rutile_error *error) {
     const rutile_scene *scene = p->scene;
     p->copy_of_node = array_zeroed(scene->nodes.count, sizeof(deformed_mesh *));
     if (!p->copy_of_node || !ARRAY_RESERVE(p->layout->deformed, p->deformed_node_count)) return FAIL_MEMORY(error);
     for (rutile_id i = 0; i < scene->nodes.count; i++) {
         const scene_deformer *deformer = scene_deformer_of(scene, i);
         if (!deformer || scene->nodes.items[i].mesh == RUTILE_NONE || !deformer_changes_mesh(deformer)) continue;
-        mesh_facts *source = &p->facts[scene->nodes.items[i].mesh];
+        mesh_info *source = &p->info[scene->nodes.items[i].mesh];
         const scene_deformer *last = source->last_copy ? source->last_copy->deformer : NULL;
         if (deformer != last && (deformer->skin != RUTILE_NONE || !last || !deformers_are_equal(deformer, last)))
-            TRY(blame_node(scene, i, add_copy(p, i, source, error), error));
+            TRY(error_in_node(scene, i, add_copy(p, i, source, error), error));
         p->copy_of_node[i] = source->last_copy;
     }
     return RUTILE_OK;
 }
 
 /* For a node that has a mesh. It lacks its bounds. */
-static placed_mesh placement_of(const mesh_placing *p, size_t index) {
+static placed_mesh placement_of(const layout_builder *p, size_t index) {
     const scene_node *node = &p->scene->nodes.items[index];
     const deformed_mesh *copy = p->copy_of_node ? p->copy_of_node[index] : NULL;
     size_t id = copy ? p->scene->meshes.count + (size_t)(copy - p->layout->deformed.items) : node->mesh;
-    placed_mesh placed = {.mesh = p->facts[id].mesh,
-                          .mesh_index = (uint32_t)id,
-                          .to_world = p->to_world[index],
-                          .node = (rutile_id)index};
-    placed.bends = p->scene->is_posed && node->deformer != RUTILE_NONE;
-    placed.moves = placed.bends || p->moves[index];
+    placed_mesh placed = {
+        .mesh = p->info[id].mesh, .mesh_index = (uint32_t)id, .to_world = p->to_world[index], .node = (rutile_id)index};
+    placed.deforms = p->scene->is_posed && node->deformer != RUTILE_NONE;
+    placed.moves = placed.deforms || p->moves[index];
     if (copy && copy->deformer->skin != RUTILE_NONE) {
         placed.to_world = AFFINE_IDENTITY;
         placed.to_world.origin = copy->origin;
@@ -155,26 +153,26 @@ static void find_what_moves(const rutile_scene *scene, bool *moves) {
         if (scene->nodes.items[i].parent != RUTILE_NONE) moves[i] |= moves[scene->nodes.items[i].parent];
 }
 
-static bool is_placed(const mesh_placing *p, size_t node) {
+static bool is_placed(const layout_builder *p, size_t node) {
     return p->scene->nodes.items[node].mesh != RUTILE_NONE && (!p->only_moving || placement_of(p, node).moves);
 }
 
 /* For the meshes that are used. Each material is judged once. */
-static rutile_status find_opacities(const mesh_placing *p, rutile_error *error) {
+static rutile_status find_opacities(const layout_builder *p, rutile_error *error) {
     const rutile_scene *scene = p->scene;
     scene_layout *layout = p->layout;
     size_t parts = 0;
-    for (size_t i = 0; i < layout->mesh_count; i++) parts += p->facts[i].uses > 0 ? p->facts[i].mesh->parts.count : 0;
+    for (size_t i = 0; i < layout->mesh_count; i++) parts += p->info[i].uses > 0 ? p->info[i].mesh->parts.count : 0;
     if (!ARRAY_RESERVE(layout->opacities, parts + 1)) return FAIL_MEMORY(error);
     struct {
         bool is_known;
         float least_vertex_alpha;
     } *materials = array_zeroed(scene->materials.count + 1, sizeof *materials);
     if (!materials) return FAIL_MEMORY(error);
-    for (mesh_facts *facts = p->facts; facts < p->facts + layout->mesh_count; facts++) {
-        facts->opacities = layout->opacities.items + layout->opacities.count;
-        for (size_t i = 0; facts->uses > 0 && i < facts->mesh->parts.count; i++) {
-            const mesh_part *part = &facts->mesh->parts.items[i];
+    for (mesh_info *info = p->info; info < p->info + layout->mesh_count; info++) {
+        info->opacities = layout->opacities.items + layout->opacities.count;
+        for (size_t i = 0; info->uses > 0 && i < info->mesh->parts.count; i++) {
+            const mesh_part *part = &info->mesh->parts.items[i];
             size_t m = MIN(part->material, scene->materials.count);
             if (!materials[m].is_known)
                 materials[m].least_vertex_alpha =
@@ -189,45 +187,44 @@ static rutile_status find_opacities(const mesh_placing *p, rutile_error *error) 
 }
 
 /* Says whether all bounds can be exact. */
-static bool gather_facts(const mesh_placing *p) {
-    mesh_facts *facts = p->facts;
+static bool gather_mesh_info(const layout_builder *p) {
+    mesh_info *info = p->info;
     size_t repeated_corners = 0;
     for (size_t i = 0; i < p->layout->mesh_count; i++) {
-        facts[i].triangles = mesh_triangle_count(facts[i].mesh);
-        if (facts[i].uses > 1) repeated_corners += 3 * facts[i].triangles * facts[i].uses;
+        info[i].triangles = mesh_triangle_count(info[i].mesh);
+        if (info[i].uses > 1) repeated_corners += 3 * info[i].triangles * info[i].uses;
     }
     bool all_exact = repeated_corners <= EXACT_BOUNDS_BUDGET;
     for (size_t i = 0; i < p->layout->mesh_count; i++)
-        if (facts[i].uses > 1 && !all_exact)
-            facts[i].boxes = boxes_of(facts[i].mesh, facts[i].opacities, &AFFINE_IDENTITY);
+        if (info[i].uses > 1 && !all_exact) info[i].boxes = boxes_of(info[i].mesh, info[i].opacities, &AFFINE_IDENTITY);
     return all_exact;
 }
 
-static rutile_status place_meshes(mesh_placing *p, rutile_error *error) {
+static rutile_status place_meshes(layout_builder *p, rutile_error *error) {
     const rutile_scene *scene = p->scene;
     scene_layout *layout = p->layout;
-    for (size_t i = 0; i < scene->meshes.count; i++) p->facts[i].mesh = &scene->meshes.items[i];
+    for (size_t i = 0; i < scene->meshes.count; i++) p->info[i].mesh = &scene->meshes.items[i];
     if (p->deformed_node_count > 0) TRY(deform_meshes(p, error));
     if (scene->is_posed) find_what_moves(scene, p->moves);
     for (size_t i = 0; i < scene->nodes.count; i++)
-        if (is_placed(p, i)) p->facts[placement_of(p, i).mesh_index].uses++;
+        if (is_placed(p, i)) p->info[placement_of(p, i).mesh_index].uses++;
     TRY(find_opacities(p, error));
-    bool all_exact = gather_facts(p);
+    bool all_exact = gather_mesh_info(p);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         if (!is_placed(p, i)) continue;
         placed_mesh placed = placement_of(p, i);
-        const mesh_facts *facts = &p->facts[placed.mesh_index];
-        if (facts->triangles == 0 && !mesh_is_exact(placed.mesh)) continue;
-        mesh_boxes boxes = all_exact || facts->uses == 1 ? boxes_of(placed.mesh, facts->opacities, &placed.to_world)
-                                                         : moved_boxes(&facts->boxes, &placed.to_world);
+        const mesh_info *info = &p->info[placed.mesh_index];
+        if (info->triangles == 0 && !mesh_is_exact(placed.mesh)) continue;
+        mesh_boxes boxes = all_exact || info->uses == 1 ? boxes_of(placed.mesh, info->opacities, &placed.to_world)
+                                                        : moved_boxes(&info->boxes, &placed.to_world);
         placed.bounds = boxes.all;
         placed.visible_bounds = boxes.visible;
-        placed.opacities = facts->opacities;
-        placed.uses = facts->uses;
-        if (!is_within_reach(placed.bounds.low) || !is_within_reach(placed.bounds.high))
-            return fail_out_of_reach(scene, i, error);
+        placed.opacities = info->opacities;
+        placed.uses = info->uses;
+        if (!is_in_range(placed.bounds.low) || !is_in_range(placed.bounds.high))
+            return fail_out_of_range(scene, i, error);
         if (!ARRAY_PUSH(layout->meshes, placed)) return FAIL_MEMORY(error);
-        layout->triangles += facts->triangles;
+        layout->triangles += info->triangles;
         dbox_join(&layout->bounds, &placed.bounds);
     }
     return RUTILE_OK;
@@ -272,10 +269,10 @@ static rutile_status create(const rutile_scene *scene, const affine *view, bool 
     size_t deformed_node_count = 0;
     for (size_t i = 0; i < scene->nodes.count; i++)
         deformed_node_count += scene->nodes.items[i].deformer != RUTILE_NONE;
-    mesh_placing placing = {
+    layout_builder builder = {
         .scene = scene,
         .to_world = to_world,
-        .facts = array_zeroed(scene->meshes.count + deformed_node_count, sizeof(mesh_facts)),
+        .info = array_zeroed(scene->meshes.count + deformed_node_count, sizeof(mesh_info)),
         .deformed_node_count = deformed_node_count,
         .moves = array_zeroed(scene->nodes.count, sizeof(bool)),
         .only_moving = only_moving,
@@ -283,13 +280,13 @@ static rutile_status create(const rutile_scene *scene, const affine *view, bool 
         .layout = layout,
     };
     rutile_status status =
-        to_world && placing.facts && placing.moves ? place_nodes(scene, view, to_world, error) : FAIL_MEMORY(error);
-    if (status == RUTILE_OK) status = place_meshes(&placing, error);
+        to_world && builder.info && builder.moves ? place_nodes(scene, view, to_world, error) : FAIL_MEMORY(error);
+    if (status == RUTILE_OK) status = place_meshes(&builder, error);
     if (status == RUTILE_OK) status = place_lights_and_cameras(scene, to_world, layout, error);
     if (status == RUTILE_OK) status = place_suns(&scene->sky, layout, error);
-    free(placing.facts);
-    free(placing.moves);
-    free(placing.copy_of_node);
+    free(builder.info);
+    free(builder.moves);
+    free(builder.copy_of_node);
     if (status != RUTILE_OK) layout_free(layout);
     return status;
 }

@@ -9,8 +9,8 @@ typedef struct placed_mesh {
     const scene_mesh *mesh;
     uint32_t mesh_index; /* shared by the placements of one mesh, and below the layout's mesh_count */
     affine to_world;
-    dbox bounds;       /* in the world */
-    bool moves, bends; /* from one pose to the next. What bends also moves */
+    dbox bounds;         /* in the world */
+    bool moves, deforms; /* from one pose to the next. What bends also moves */
     rutile_id node;
     dbox visible_bounds;           /* without catchers, clear triangles and those of no area; may be empty */
     const part_opacity *opacities; /* for each part */

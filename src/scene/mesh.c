@@ -69,7 +69,7 @@ rutile_status mesh_part_copy(const rutile_mesh_desc *desc, mesh_part *part, ruti
     return FAIL_MEMORY(error);
 }
 
-static void zero_what_is_not_finite(float *values, size_t count) {
+static void zero_nonfinite(float *values, size_t count) {
     for (size_t i = 0; values && i < count; i++)
         if (!isfinite(values[i])) values[i] = 0;
 }
@@ -95,11 +95,11 @@ rutile_status mesh_part_check(mesh_part *part, rutile_error *error) {
         if (!(fabsf(part->positions[i]) <= MAX_COORDINATE))
             return FAIL(error, RUTILE_BAD_ARGUMENT, "vertex %zu: the coordinate %g is not a number within %g", i / 3,
                         part->positions[i], MAX_COORDINATE);
-    zero_what_is_not_finite(part->normals, 3 * vertices);
-    zero_what_is_not_finite(part->tangents, 4 * vertices);
-    zero_what_is_not_finite(part->uvs[0], 2 * vertices);
-    zero_what_is_not_finite(part->uvs[1], 2 * vertices);
-    zero_what_is_not_finite(part->colors, 4 * vertices);
+    zero_nonfinite(part->normals, 3 * vertices);
+    zero_nonfinite(part->tangents, 4 * vertices);
+    zero_nonfinite(part->uvs[0], 2 * vertices);
+    zero_nonfinite(part->uvs[1], 2 * vertices);
+    zero_nonfinite(part->colors, 4 * vertices);
     if (part->joints) count_joints(part);
     return RUTILE_OK;
 }

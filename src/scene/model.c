@@ -16,7 +16,7 @@
         memset(&(from), 0, sizeof(from));                                                         \
     } while (0)
 
-static rutile_status make_room(rutile_scene *scene, const rutile_scene *source, rutile_error *error) {
+static rutile_status reserve_for_model(rutile_scene *scene, const rutile_scene *source, rutile_error *error) {
     if (scene->stored_triangles + source->stored_triangles > RUTILE_MAX_TRIANGLES)
         return FAIL(error, RUTILE_BAD_FILE, "%s: a scene stores at most %u triangles", source->path,
                     RUTILE_MAX_TRIANGLES);
@@ -93,7 +93,7 @@ rutile_status scene_add_model(rutile_scene *scene, rutile_scene *source, rutile_
         .material_count = (rutile_id)source->materials.count,
         .animations = array_zeroed(source->animations.names.count, sizeof *model.animations),
     };
-    rutile_status status = model.animations ? make_room(scene, source, error) : FAIL_MEMORY(error);
+    rutile_status status = model.animations ? reserve_for_model(scene, source, error) : FAIL_MEMORY(error);
     if (status == RUTILE_OK) status = list_animations(scene, &model, error);
     if (status != RUTILE_OK) {
         model_free(&model);

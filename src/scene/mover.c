@@ -46,7 +46,7 @@ static affine displacement(const rutile_mover_desc *mover, float seconds) {
     return moved;
 }
 
-static void play(rutile_scene *scene, scene_mover *mover, float seconds) {
+static void apply_mover(rutile_scene *scene, scene_mover *mover, float seconds) {
     affine *to_parent = &scene->nodes.items[mover->desc.node].to_parent, moved = displacement(&mover->desc, seconds);
     mover->before = *to_parent;
     *to_parent = affine_compose(&moved, &mover->before);
@@ -55,7 +55,7 @@ static void play(rutile_scene *scene, scene_mover *mover, float seconds) {
 rutile_status scene_add_mover(rutile_scene *scene, const rutile_mover_desc *desc, rutile_error *error) {
     TRY(check_mover(scene, desc, error));
     if (!ARRAY_PUSH(scene->movers, (scene_mover){.desc = *desc})) return FAIL_MEMORY(error);
-    play(scene, &scene->movers.items[scene->movers.count - 1], 0);
+    apply_mover(scene, &scene->movers.items[scene->movers.count - 1], 0);
     return RUTILE_OK;
 }
 
@@ -65,5 +65,5 @@ void movers_undo(rutile_scene *scene) {
 }
 
 void movers_play(rutile_scene *scene, float seconds) {
-    for (size_t i = 0; i < scene->movers.count; i++) play(scene, &scene->movers.items[i], seconds);
+    for (size_t i = 0; i < scene->movers.count; i++) apply_mover(scene, &scene->movers.items[i], seconds);
 }

@@ -6,22 +6,22 @@
 #include <stdlib.h>
 
 /* Of a triangle's area: a line down an edge meets both of its sides. */
-#define EDGE_SLACK 1e-9
+#define EDGE_TOLERANCE 1e-9
 
 static void measure_part(const mesh_part *part, const affine *pose, dvec3 line, object_measure *measured) {
     double winding = affine_determinant(pose) < 0 ? -1 : 1;
     for (size_t first = 0; first < 3 * (size_t)part->triangle_count; first += 3) {
-        dvec3 corners[3], shares = 0;
+        dvec3 corners[3], barycentrics = 0;
         for (int i = 0; i < 3; i++) {
             corners[i] = affine_point(pose, part_corner(part, first + i));
             dbox_grow(&measured->bounds, corners[i]);
         }
         for (int i = 0; i < 3; i++)
-            shares[i] = winding * dvec3_cross(corners[(i + 1) % 3] - line, corners[(i + 2) % 3] - line).z;
-        double area = shares.x + shares.y + shares.z;
-        if (area <= 0 || MIN(MIN(shares.x, shares.y), shares.z) < -EDGE_SLACK * area) continue;
+            barycentrics[i] = winding * dvec3_cross(corners[(i + 1) % 3] - line, corners[(i + 2) % 3] - line).z;
+        double area = barycentrics.x + barycentrics.y + barycentrics.z;
+        if (area <= 0 || MIN(MIN(barycentrics.x, barycentrics.y), barycentrics.z) < -EDGE_TOLERANCE * area) continue;
         measured->front =
-            MAX(measured->front, dvec3_dot(shares, (dvec3){corners[0].z, corners[1].z, corners[2].z}) / area);
+            MAX(measured->front, dvec3_dot(barycentrics, (dvec3){corners[0].z, corners[1].z, corners[2].z}) / area);
     }
 }
 

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#define LEAST_BLENDED_ALPHA 0.005f /* just above one step of 255 */
-#define LEAST_THICKNESS 1e-6       /* of a triangle with area, over its length: more than rounding gives a line */
+#define MIN_BLENDED_ALPHA 0.005f /* just above one step of 255 */
+#define MIN_THICKNESS 1e-6       /* of a triangle with area, over its length: more than rounding gives a line */
 #define FLAT_COSINE 0.999
 
 /* Limits for a baked shadow, on means that are weighted by alpha. */
@@ -11,7 +11,7 @@
 #define BLACK 0.01
 #define TRANSLUCENT 0.95
 
-enum { COARSE_TEXEL_STRIDE = 1021, SHADOW_SAMPLES_ACROSS = 16, MOST_SHADOW_TRIANGLES = 32768 };
+enum { COARSE_TEXEL_STRIDE = 1021, SHADOW_SAMPLES_ACROSS = 16, MAX_SHADOW_TRIANGLES = 32768 };
 
 static bool has_texel_with_alpha(const rutile_scene *scene, rutile_id id, float least, size_t stride) {
     const scene_image *image = &scene->images.items[id];
@@ -25,7 +25,7 @@ float material_least_vertex_alpha(const rutile_scene *scene, const rutile_materi
     if (m->catcher) return INFINITY;
     if (m->alpha_mode == RUTILE_ALPHA_OPAQUE || m->gem != RUTILE_NONE || m->fog > 0 || m->content != RUTILE_NONE)
         return 0;
-    float cutoff = m->alpha_mode == RUTILE_ALPHA_MASK ? m->alpha_cutoff : LEAST_BLENDED_ALPHA;
+    float cutoff = m->alpha_mode == RUTILE_ALPHA_MASK ? m->alpha_cutoff : MIN_BLENDED_ALPHA;
     if (cutoff <= 0) return 0;
     if (m->base_color[3] < cutoff) return INFINITY;
     float least = cutoff / m->base_color[3];
@@ -104,7 +104,7 @@ static color_sums vertex_color_sums(const mesh_part *part) {
 static bool looks_like_shadow(const rutile_scene *scene, const mesh_part *part) {
     const rutile_material_desc *m = scene_material(scene, part->material);
     if (m->alpha_mode != RUTILE_ALPHA_BLEND || m->content != RUTILE_NONE || m->gem != RUTILE_NONE ||
-        part->triangle_count > MOST_SHADOW_TRIANGLES || !is_flat(part))
+        part->triangle_count > MAX_SHADOW_TRIANGLES || !is_flat(part))
         return false;
     color_sums texels = texture_sums(scene, part, &m->base_color_texture), vertices = vertex_color_sums(part);
     double weight = texels.alpha * vertices.alpha;
@@ -127,6 +127,6 @@ bool triangle_is_visible(const mesh_part *part, part_opacity opacity, size_t tri
     for (size_t i = 3 * triangle; i < 3 * triangle + 3 && !shows; i++)
         shows = part->colors[4 * (size_t)part->indices[i] + 3] >= opacity.least_vertex_alpha;
     dvec3 a = corners[1] - corners[0], b = corners[2] - corners[0], normal = dvec3_cross(a, b);
-    double least = LEAST_THICKNESS * MAX(dvec3_dot(a, a), dvec3_dot(b, b));
+    double least = MIN_THICKNESS * MAX(dvec3_dot(a, a), dvec3_dot(b, b));
     return shows && dvec3_dot(normal, normal) > least * least;
 }

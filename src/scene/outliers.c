@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 /* The core is the largest islands, up to this share of the area, and every island with at least the next share. */
-#define CORE_SHARE 0.75
-#define LARGE_SHARE 0.02
+#define CORE_FRACTION 0.75
+#define LARGE_FRACTION 0.02
 
 /* Any other island is kept if its gap to what is kept is within both limits of either pair: one in sizes of the core,
  * and one in its own size, which is the root of its area. */
@@ -15,17 +15,17 @@
 #define FAR_OWN_SIZES 40.0
 
 /* An island with too few triangles to enclose anything counts for a share of its area. */
-enum { LEAST_CLOSED_TRIANGLES = 4 };
+enum { MIN_CLOSED_TRIANGLES = 4 };
 #define STRAY_WEIGHT 0.0625
 
-#define LEVEL_SHARE 0.75 /* more than the half that a slab's underside has */
+#define HORIZONTAL_FRACTION 0.75 /* more than the half that a slab's underside has */
 
 #define EMPTY_CELL ((grid_cell){.bounds = DBOX_EMPTY, .level = -INFINITY})
 
 static void join_cell(grid_cell *cell, const grid_cell *other) {
     dbox_join(&cell->bounds, &other->bounds);
     cell->area += other->area;
-    cell->level_area += other->level_area;
+    cell->horizontal_area += other->horizontal_area;
     cell->level = MAX(cell->level, other->level);
     cell->triangles += other->triangles;
 }
@@ -51,8 +51,8 @@ void outlier_grid_add(outlier_grid *grid, const surface_patch *patch) {
         if (grid->is_out_of_memory) return;
         *number = (uint16_t)grid->cells.count;
     }
-    grid_cell added = {patch->bounds, patch->area, patch->level_area,
-                       patch->level_area > 0 ? patch->bounds.high.y : -INFINITY, patch->triangles};
+    grid_cell added = {patch->bounds, patch->area, patch->horizontal_area,
+                       patch->horizontal_area > 0 ? patch->bounds.high.y : -INFINITY, patch->triangles};
     join_cell(&grid->cells.items[*number - 1], &added);
 }
 
@@ -81,7 +81,7 @@ static size_t join_touching(grid_cell *cells, size_t count) {
 }
 
 static double weight_of(const grid_cell *island) {
-    return island->triangles < LEAST_CLOSED_TRIANGLES ? STRAY_WEIGHT * island->area : island->area;
+    return island->triangles < MIN_CLOSED_TRIANGLES ? STRAY_WEIGHT * island->area : island->area;
 }
 
 /* Moves an island to the end of those that are kept. */
@@ -101,7 +101,7 @@ static grid_cell without_outliers(grid_cell *islands, size_t count) {
         size_t largest = kept;
         for (size_t i = kept; i < count; i++)
             if (weight_of(&islands[i]) > weight_of(&islands[largest])) largest = i;
-        if (taken > CORE_SHARE * total && weight_of(&islands[largest]) < LARGE_SHARE * total) break;
+        if (taken > CORE_FRACTION * total && weight_of(&islands[largest]) < LARGE_FRACTION * total) break;
         taken += weight_of(&islands[largest]);
         keep(islands, largest, &kept, &body);
     }
@@ -120,12 +120,12 @@ static grid_cell without_outliers(grid_cell *islands, size_t count) {
 
 static double main_level(const grid_cell *cells, size_t count) {
     double total = 0, level = INFINITY;
-    for (size_t i = 0; i < count; i++) total += cells[i].level_area;
+    for (size_t i = 0; i < count; i++) total += cells[i].horizontal_area;
     for (size_t i = 0; i < count; i++) {
-        if (cells[i].level_area == 0 || cells[i].level >= level) continue;
+        if (cells[i].horizontal_area == 0 || cells[i].level >= level) continue;
         double below = 0;
-        for (size_t j = 0; j < count; j++) below += cells[j].level <= cells[i].level ? cells[j].level_area : 0;
-        if (below >= LEVEL_SHARE * total) level = cells[i].level;
+        for (size_t j = 0; j < count; j++) below += cells[j].level <= cells[i].level ? cells[j].horizontal_area : 0;
+        if (below >= HORIZONTAL_FRACTION * total) level = cells[i].level;
     }
     return level;
 }

@@ -12,7 +12,7 @@ enum { GRID_SHELLS = 48, GRID_SIDE = 5 };
 
 typedef struct grid_cell {
     dbox bounds;
-    double area, level_area;
+    double area, horizontal_area;
     double level; /* the height of its highest horizontal patch */
     uint64_t triangles;
 } grid_cell;

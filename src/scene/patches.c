@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#define LEVEL_SLOPE 0.01
+#define HORIZONTAL_SLOPE 0.01
 #define SLAB_THICKNESS 0.05 /* the most, over its width, for a box to count as horizontal */
 
 enum {
     SMALL_SCENE_TRIANGLES = 50000, /* up to which every triangle is visited */
-    MOST_SPLIT_USES = 16,
+    MAX_SPLIT_USES = 16,
     SOLID_TRIANGLES = 12, /* that a box counts for */
     FILL_SAMPLES = 256,
     ALL_QUARTERS = 0xf,
@@ -27,9 +27,9 @@ static bool has_shadow(const placed_mesh *placed) {
 surface_patch patch_of_mesh(const placed_mesh *placed) {
     surface_patch patch = patch_of_box(&placed->visible_bounds);
     dvec3 size = patch.bounds.high - patch.bounds.low;
-    if (size.y <= SLAB_THICKNESS * MIN(size.x, size.z)) patch.level_area = size.x * size.z;
+    if (size.y <= SLAB_THICKNESS * MIN(size.x, size.z)) patch.horizontal_area = size.x * size.z;
     patch.part = placed->mesh->parts.items;
-    patch.is_shadow = patch.level_area > 0 && has_shadow(placed);
+    patch.is_shadow = patch.horizontal_area > 0 && has_shadow(placed);
     return patch;
 }
 
@@ -39,16 +39,16 @@ bool patch_of_triangle(const placed_mesh *placed, size_t part, size_t triangle, 
     patch->bounds = placed_triangle(patch->part, triangle, &placed->to_world, corners);
     if (!triangle_is_visible(patch->part, placed->opacities[part], triangle, corners)) return false;
     dvec3 normal = dvec3_cross(corners[1] - corners[0], corners[2] - corners[0]);
-    bool is_level = fabs(normal.x) + fabs(normal.z) <= LEVEL_SLOPE * fabs(normal.y);
+    bool is_horizontal = fabs(normal.x) + fabs(normal.z) <= HORIZONTAL_SLOPE * fabs(normal.y);
     patch->area = 0.5 * dvec3_length(normal);
-    patch->level_area = is_level ? patch->area : 0;
+    patch->horizontal_area = is_horizontal ? patch->area : 0;
     patch->triangles = 1;
-    patch->is_shadow = is_level && placed->opacities[part].is_shadow;
+    patch->is_shadow = is_horizontal && placed->opacities[part].is_shadow;
     return true;
 }
 
 bool mesh_is_never_split(const scene_layout *layout, const placed_mesh *placed) {
-    return mesh_is_exact(placed->mesh) || (layout->triangles > SMALL_SCENE_TRIANGLES && placed->uses > MOST_SPLIT_USES);
+    return mesh_is_exact(placed->mesh) || (layout->triangles > SMALL_SCENE_TRIANGLES && placed->uses > MAX_SPLIT_USES);
 }
 
 /* A bit for the quarter of `size` that `offset` lies in. */
@@ -71,7 +71,7 @@ static bool fills_its_box(const placed_mesh *placed) {
         if (!patch_of_triangle(placed, part, triangle, &patch)) continue;
         dvec3 offset = dbox_centre(&patch.bounds) - box->low;
         for (int axis = 0; axis < 3; axis++) filled[axis] |= quarter_bit(offset[axis], size[axis]);
-        if (patch.level_area == 0 && 2 * offset.y > size.y) raised |= quarter_bit(offset.x, size.x);
+        if (patch.horizontal_area == 0 && 2 * offset.y > size.y) raised |= quarter_bit(offset.x, size.x);
         if ((filled[0] & filled[1] & filled[2]) == ALL_QUARTERS && __builtin_popcount(raised) > 2) return true;
     }
     return false;
@@ -81,8 +81,9 @@ void visit_patches(const scene_layout *layout, const placed_mesh *placed, size_t
                    void *context) {
     if (dbox_is_empty(&placed->visible_bounds)) return;
     surface_patch patch = patch_of_mesh(placed);
-    if (mesh_is_never_split(layout, placed) || (layout->triangles > SMALL_SCENE_TRIANGLES && patch.level_area == 0 &&
-                                                !has_shadow(placed) && fills_its_box(placed))) {
+    if (mesh_is_never_split(layout, placed) ||
+        (layout->triangles > SMALL_SCENE_TRIANGLES && patch.horizontal_area == 0 && !has_shadow(placed) &&
+         fills_its_box(placed))) {
         visit(context, &patch);
         return;
     }

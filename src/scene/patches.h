@@ -5,9 +5,9 @@
 #include "scene/layout.h"
 
 typedef struct surface_patch {
-    dbox bounds;       /* in the world */
-    double area;       /* of a whole mesh, that of its box */
-    double level_area; /* the share of that which is horizontal, counted on one side */
+    dbox bounds;            /* in the world */
+    double area;            /* of a whole mesh, that of its box */
+    double horizontal_area; /* the share of that which is horizontal, counted on one side */
     uint64_t triangles;
     const mesh_part *part; /* of a whole mesh, its first; NULL if the patch is not of one mesh */
     bool is_shadow;        /* horizontal, and of a part that looks like a baked shadow */

@@ -2,23 +2,23 @@
 
 #include <math.h>
 
-static bool is_near(const dbox *box, dvec3 point, double reach) {
+static bool is_near(const dbox *box, dvec3 point, double tolerance) {
     for (int axis = 0; axis < 3; axis++)
-        if (point[axis] < box->low[axis] - reach || point[axis] > box->high[axis] + reach) return false;
+        if (point[axis] < box->low[axis] - tolerance || point[axis] > box->high[axis] + tolerance) return false;
     return true;
 }
 
 /* The greatest of the gaps to its plane and beyond its sides, which is near enough the distance. */
-static double gap_to_triangle(const dvec3 corners[3], dvec3 point) {
+static double distance_to_triangle(const dvec3 corners[3], dvec3 point) {
     dvec3 normal = dvec3_unit(dvec3_cross(corners[1] - corners[0], corners[2] - corners[0]));
-    double gap = dvec3_length(normal) > 0 ? fabs(dvec3_dot(normal, point - corners[0])) : INFINITY;
+    double distance = dvec3_length(normal) > 0 ? fabs(dvec3_dot(normal, point - corners[0])) : INFINITY;
     for (int i = 0; i < 3; i++)
-        gap =
-            MAX(gap, dvec3_dot(dvec3_unit(dvec3_cross(corners[(i + 1) % 3] - corners[i], normal)), point - corners[i]));
-    return gap;
+        distance = MAX(distance, dvec3_dot(dvec3_unit(dvec3_cross(corners[(i + 1) % 3] - corners[i], normal)),
+                                           point - corners[i]));
+    return distance;
 }
 
-static double gap_to_part(const placed_mesh *placed, const mesh_part *part, dvec3 point, double reach) {
+static double distance_to_part(const placed_mesh *placed, const mesh_part *part, dvec3 point, double tolerance) {
     double least = INFINITY;
     for (size_t triangle = 0; triangle < part->triangle_count; triangle++) {
         dvec3 corners[3];
@@ -28,25 +28,25 @@ static double gap_to_part(const placed_mesh *placed, const mesh_part *part, dvec
             corners[i] = affine_point(&placed->to_world, dvec3_from(position));
             dbox_grow(&box, corners[i]);
         }
-        if (is_near(&box, point, reach)) least = MIN(least, gap_to_triangle(corners, point));
+        if (is_near(&box, point, tolerance)) least = MIN(least, distance_to_triangle(corners, point));
     }
     return least;
 }
 
-rutile_id layout_find_node(const scene_layout *layout, dvec3 point, double reach, rutile_id material) {
+rutile_id layout_find_node(const scene_layout *layout, dvec3 point, double tolerance, rutile_id material) {
     rutile_id found = RUTILE_NONE;
     double best = INFINITY;
     for (size_t i = 0; i < layout->meshes.count; i++) {
         const placed_mesh *placed = &layout->meshes.items[i];
-        for (size_t j = 0; j < placed->mesh->parts.count && is_near(&placed->bounds, point, reach); j++) {
+        for (size_t j = 0; j < placed->mesh->parts.count && is_near(&placed->bounds, point, tolerance); j++) {
             const mesh_part *part = &placed->mesh->parts.items[j];
             if (part->material != material) continue;
             /* A triangle at the point beats any box, and a small box beats a large one. */
             bool is_box = mesh_is_exact(placed->mesh);
-            double gap = is_box ? reach + dvec3_length(placed->bounds.high - placed->bounds.low)
-                                : gap_to_part(placed, part, point, reach);
-            if (gap >= best || (!is_box && gap > reach)) continue;
-            best = gap;
+            double distance = is_box ? tolerance + dvec3_length(placed->bounds.high - placed->bounds.low)
+                                     : distance_to_part(placed, part, point, tolerance);
+            if (distance >= best || (!is_box && distance > tolerance)) continue;
+            best = distance;
             found = placed->node;
         }
     }

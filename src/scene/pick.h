@@ -4,9 +4,9 @@
 
 #include "scene/layout.h"
 
-/* The node whose surface of that material is nearest, among those within `reach`; else RUTILE_NONE. A shape that has
- * no triangles counts as its box. */
-rutile_id layout_find_node(const scene_layout *layout, dvec3 point, double reach, rutile_id material);
+/* The node whose surface of that material is nearest, among those within `tolerance`; else RUTILE_NONE. A shape that
+ * has no triangles counts as its box. */
+rutile_id layout_find_node(const scene_layout *layout, dvec3 point, double tolerance, rutile_id material);
 
 /* Its own name, or else its nearest named ancestor's, or else its mesh's, or "". */
 const char *scene_object_name(const rutile_scene *scene, rutile_id node);

@@ -10,7 +10,7 @@
 
 /* How far a curve may stray from the lines that stand for it, in pixels. */
 #define FLATNESS 0.005
-enum { MOST_LINES = 1024 };
+enum { MAX_LINES = 1024 };
 
 typedef double dvec2 __attribute__((ext_vector_type(2)));
 
@@ -69,7 +69,7 @@ static void add_curve(const coverage *c, const glyph_curve *curve, const placed_
                       glyph->position[1] + (double)axis.y * own[i][0] + (double)axis.x * own[i][1]) -
                (dvec2){c->window.x, c->window.y};
     dvec2 bend = p[0] - 2 * p[1] + p[2], last = p[0];
-    int lines = (int)fmin(1 + sqrt((fabs(bend.x) + fabs(bend.y)) / (4 * FLATNESS)), MOST_LINES);
+    int lines = (int)fmin(1 + sqrt((fabs(bend.x) + fabs(bend.y)) / (4 * FLATNESS)), MAX_LINES);
     for (int i = 1; i <= lines; i++) {
         double t = (double)i / lines;
         dvec2 next = i == lines ? p[2] : p[0] + (2 * (p[1] - p[0]) + bend * t) * t;

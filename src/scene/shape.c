@@ -10,11 +10,12 @@
 
 static dbox primitive_bounds(const rutile_shape_desc *shape) {
     double radius = shape->radius, half = 0.5 * shape->height;
-    dvec3 reach = radius;
-    if (shape->kind == RUTILE_SHAPE_PLANE || shape->kind == RUTILE_SHAPE_BOX) reach = 0.5 * dvec3_from(shape->size);
-    if (shape->kind == RUTILE_SHAPE_ELLIPSOID) reach = dvec3_from(shape->radii);
-    if (shape->kind == RUTILE_SHAPE_TORUS) reach = (dvec3){radius, 0, radius} + (double)shape->tube_radius;
-    if (shape->kind < RUTILE_SHAPE_CAPSULE || shape->kind > RUTILE_SHAPE_CONE) return (dbox){-reach, reach};
+    dvec3 half_extent = radius;
+    if (shape->kind == RUTILE_SHAPE_PLANE || shape->kind == RUTILE_SHAPE_BOX)
+        half_extent = 0.5 * dvec3_from(shape->size);
+    if (shape->kind == RUTILE_SHAPE_ELLIPSOID) half_extent = dvec3_from(shape->radii);
+    if (shape->kind == RUTILE_SHAPE_TORUS) half_extent = (dvec3){radius, 0, radius} + (double)shape->tube_radius;
+    if (shape->kind < RUTILE_SHAPE_CAPSULE || shape->kind > RUTILE_SHAPE_CONE) return (dbox){-half_extent, half_extent};
 
     double widest = MAX(radius, shape->top_radius);
     dbox bounds = {{-widest, -half, -widest}, {widest, half, widest}};
@@ -39,10 +40,10 @@ dbox shape_bounds(const scene_shape *shape) {
     for (int i = 0; i < 2; i++) {
         /* The blend swells a member by a quarter of its distance at most. An ellipsoid's field underrates distances. */
         dbox own = primitive_bounds(&shape->members[i]);
-        dvec3 swell = 0.25 * shape->whole.blend;
+        dvec3 padding = 0.25 * shape->whole.blend;
         if (shape->members[i].kind == RUTILE_SHAPE_ELLIPSOID)
-            swell *= own.high / MIN(MIN(own.high.x, own.high.y), own.high.z);
-        own = (dbox){own.low - swell, own.high + swell};
+            padding *= own.high / MIN(MIN(own.high.x, own.high.y), own.high.z);
+        own = (dbox){own.low - padding, own.high + padding};
         affine pose = union_member_pose(&shape->whole.members[i]);
         dbox_join_transformed(&bounds, &own, &pose);
     }

@@ -10,15 +10,15 @@
 #include <math.h>
 #include <stdlib.h>
 
-typedef struct sky_making {
+typedef struct sky_builder {
     sky_file_reader *read_file;
     warning_list *warnings;
     uint32_t threads;
     uint32_t layers; /* so far */
     rutile_error *error;
-} sky_making;
+} sky_builder;
 
-static rutile_status make_sky(sky_making *m, const rutile_sky_desc *given, scene_sky *sky);
+static rutile_status make_sky(sky_builder *m, const rutile_sky_desc *given, scene_sky *sky);
 
 static rutile_status check_adjustment(float strength, float rotation, rutile_error *error) {
     TRY(check_range("the sky's strength", strength, 0, MAX_BRIGHTNESS, error));
@@ -37,31 +37,31 @@ static rutile_status check_sky(const rutile_sky_desc *desc, rutile_error *error)
     return check_adjustment(desc->strength, desc->rotation, error);
 }
 
-static void mend(const sky_making *m, float_image image, const char *name) {
+static void sanitize(const sky_builder *m, float_image image, const char *name) {
     size_t bad_texels = sky_image_sanitize(image);
     if (bad_texels > 0)
         warnings_add(m->warnings, "%s: %zu texels with NaN, infinite or negative values; those count as 0", name,
                      bad_texels);
 }
 
-static rutile_status read_image(const sky_making *m, const char *path, float_image *image) {
+static rutile_status read_image(const sky_builder *m, const char *path, float_image *image) {
     if (!path) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a sky from a file needs a path");
     TRY(m->read_file(path, image, m->error));
-    mend(m, *image, path);
+    sanitize(m, *image, path);
     return RUTILE_OK;
 }
 
-static rutile_status copy_image(const sky_making *m, uint32_t width, uint32_t height, const float *rgb,
+static rutile_status copy_image(const sky_builder *m, uint32_t width, uint32_t height, const float *rgb,
                                 float_image *image) {
     if (!rgb) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a sky from an image needs pixels");
     TRY(check_image_size(width, height, m->error));
     *image = (float_image){width, height, array_copy(rgb, (size_t)width * height, 3 * sizeof *rgb)};
     if (!image->rgb) return FAIL_MEMORY(m->error);
-    mend(m, *image, "the sky");
+    sanitize(m, *image, "the sky");
     return RUTILE_OK;
 }
 
-static rutile_status make_daylight(const sky_making *m, const rutile_sky_desc *desc, scene_sky *sky) {
+static rutile_status make_daylight(const sky_builder *m, const rutile_sky_desc *desc, scene_sky *sky) {
     sky_sun sun;
     TRY(daylight_sun(desc->daylight, &sun, m->error));
     if (desc->sun && sun.irradiance > 0 && !ARRAY_PUSH(sky->suns, sun)) return FAIL_MEMORY(m->error);
@@ -69,7 +69,7 @@ static rutile_status make_daylight(const sky_making *m, const rutile_sky_desc *d
 }
 
 /* Its suns join those of the mix. */
-static rutile_status make_layer(sky_making *m, const rutile_sky_desc *given, scene_sky *layer, scene_sky *mix) {
+static rutile_status make_layer(sky_builder *m, const rutile_sky_desc *given, scene_sky *layer, scene_sky *mix) {
     TRY(make_sky(m, given, layer));
     if (layer->kind == RUTILE_SKY_AUTO) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a layer needs a kind");
     if (layer->temperature != 0) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a layer has no temperature of its own");
@@ -79,7 +79,7 @@ static rutile_status make_layer(sky_making *m, const rutile_sky_desc *given, sce
     return RUTILE_OK;
 }
 
-static rutile_status make_mix(sky_making *m, const rutile_sky_desc *desc, scene_sky *sky) {
+static rutile_status make_mix(sky_builder *m, const rutile_sky_desc *desc, scene_sky *sky) {
     if (!desc->layers || desc->layer_count == 0) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a mix needs layers");
     if (desc->layer_count > RUTILE_MAX_SKY_LAYERS - m->layers)
         return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a sky holds at most %u layers", RUTILE_MAX_SKY_LAYERS);
@@ -95,7 +95,7 @@ static rutile_status make_mix(sky_making *m, const rutile_sky_desc *desc, scene_
     return status;
 }
 
-static rutile_status make_kind(sky_making *m, const rutile_sky_desc *desc, scene_sky *sky) {
+static rutile_status make_kind(sky_builder *m, const rutile_sky_desc *desc, scene_sky *sky) {
     switch (desc->kind) {
     case RUTILE_SKY_STUDIO: return studio_paint(m->threads, &sky->image, m->error);
     case RUTILE_SKY_JEWELLER: return jeweller_paint(m->threads, &sky->image, m->error);
@@ -116,7 +116,7 @@ static rutile_status make_kind(sky_making *m, const rutile_sky_desc *desc, scene
 }
 
 /* The caller frees `sky`, also on failure. */
-static rutile_status make_sky(sky_making *m, const rutile_sky_desc *given, scene_sky *sky) {
+static rutile_status make_sky(sky_builder *m, const rutile_sky_desc *given, scene_sky *sky) {
     rutile_sky_desc desc = default_sky;
     TRY(desc_complete(given, &desc, sizeof desc, m->error));
     TRY(check_sky(&desc, m->error));
@@ -133,8 +133,8 @@ static rutile_status make_sky(sky_making *m, const rutile_sky_desc *given, scene
 rutile_status scene_set_sky(rutile_scene *scene, const rutile_sky_desc *desc, sky_file_reader *read_file,
                             rutile_error *error) {
     scene_sky sky = {0};
-    sky_making making = {.read_file = read_file, .warnings = &scene->warnings, .error = error};
-    rutile_status status = make_sky(&making, desc, &sky);
+    sky_builder builder = {.read_file = read_file, .warnings = &scene->warnings, .error = error};
+    rutile_status status = make_sky(&builder, desc, &sky);
     sky_free(status == RUTILE_OK ? &scene->sky : &sky);
     if (status == RUTILE_OK) scene->sky = sky;
     return status;

@@ -17,15 +17,15 @@
 #define BACKDROP_RATIO 16.0 /* twice that with a pattern */
 #define LID_RATIO 64.0
 
-#define GROUND_COVERAGE 0.4     /* the least, of its box: a square that is turned covers half */
-#define GROUND_THICKNESS 0.05   /* the most, over its width */
-#define GROUND_ROUNDING 1e-6    /* of its heights, over its coordinates */
-#define UNDERSIDE_SHARE 0.01    /* the least area under a ground, over its own, that makes it thick */
-#define LEAST_MODEL_HEIGHT 0.01 /* over its size. Anything flatter is printed on the ground */
-#define MOST_HOVERING 10.0      /* of a model above its ground, over its size */
-#define SHADOW_HEIGHT 0.1       /* up to which a baked shadow is under the model, over the model's height */
+#define GROUND_COVERAGE 0.4          /* the least, of its box: a square that is turned covers half */
+#define GROUND_THICKNESS 0.05        /* the most, over its width */
+#define GROUND_ROUNDING 1e-6         /* of its heights, over its coordinates */
+#define UNDERSIDE_SHARE 0.01         /* the least area under a ground, over its own, that makes it thick */
+#define MIN_MODEL_HEIGHT 0.01        /* over its size. Anything flatter is printed on the ground */
+#define MAX_HEIGHT_ABOVE_GROUND 10.0 /* of a model above its ground, over its size */
+#define SHADOW_HEIGHT 0.1            /* up to which a baked shadow is under the model, over the model's height */
 
-enum { CENTRE_SAMPLES = 64, SAMPLED_TRIANGLES = 1024, LEAST_MODEL_TRIANGLES = 4, MOST_GROUNDS = 3, MOST_GRIDS = 3 };
+enum { CENTRE_SAMPLES = 64, SAMPLED_TRIANGLES = 1024, MIN_MODEL_TRIANGLES = 4, MAX_GROUNDS = 3, MAX_GRIDS = 3 };
 
 /* One pass over the patches whose tops lie between two heights. */
 typedef struct surface_search {
@@ -39,7 +39,7 @@ typedef struct surface_search {
     bool is_ground_patterned, is_ground_unlit;
 
     dbox samples[CENTRE_SAMPLES]; /* one in every `sample_step` of the patches that were met */
-    size_t sample_count, sample_step, patches_met;
+    size_t sample_count, sample_step, patches_visited;
     outlier_grid grid;
 } surface_search;
 
@@ -68,7 +68,7 @@ static void visit_surface(surface_search *search, size_t stride, patch_visitor *
 static void sample_patch(void *context, const surface_patch *patch) {
     surface_search *search = context;
     if (!is_between(patch, search->above, search->up_to, search->shadow_level)) return;
-    if (search->patches_met++ % search->sample_step != 0) return;
+    if (search->patches_visited++ % search->sample_step != 0) return;
     if (search->sample_count == CENTRE_SAMPLES) {
         search->sample_count /= 2;
         search->sample_step *= 2;
@@ -89,7 +89,7 @@ static double median(double *values, size_t count) {
 
 /* Centres the grid on the median of a few patches. */
 static void place_grid(surface_search *search) {
-    search->sample_count = search->patches_met = 0;
+    search->sample_count = search->patches_visited = 0;
     search->sample_step = 1;
     size_t stride = 1 + search->layout->triangles / SAMPLED_TRIANGLES;
     visit_surface(search, stride, sample_patch);
@@ -124,7 +124,7 @@ static void add_patch(void *context, const surface_patch *patch) {
         outlier_grid_add(&search->grid, patch);
     else if (patch->is_shadow)
         search->highest_shadow = MAX(search->highest_shadow, patch->bounds.high.y);
-    else if (patch->level_area > 0 && patch->part != search->ground_part)
+    else if (patch->horizontal_area > 0 && patch->part != search->ground_part)
         note_ground_part(search, patch->part);
 }
 
@@ -140,7 +140,7 @@ static rutile_status find_body(surface_search *search, double above, double up_t
         if (!outlier_grid_finish(&search->grid, body)) return FAIL_MEMORY(error);
         dvec3 middle = dbox_centre(&body->bounds);
         double size = dbox_longest_side(&body->bounds);
-        if (dbox_is_empty(&body->bounds) || attempt == MOST_GRIDS || dvec3_length(middle - search->grid.centre) <= size)
+        if (dbox_is_empty(&body->bounds) || attempt == MAX_GRIDS || dvec3_length(middle - search->grid.centre) <= size)
             return RUTILE_OK;
         /* Specks had most of the triangles, so the body lay in coarse cells. */
         search->grid = (outlier_grid){.centre = middle, .radius = size / CENTRE_SAMPLES};
@@ -151,19 +151,19 @@ static bool stands_on(const dbox *model, const dbox *ground, double least_ratio)
     double size = dbox_longest_side(model);
     dvec3 extent = ground->high - ground->low, offset = (dbox_centre(model) - dbox_centre(ground)) / extent;
     double ratio = MIN(extent.x, extent.z) / size, off_centre = MAX(fabs(offset.x), fabs(offset.z));
-    return model->high.y - model->low.y > LEAST_MODEL_HEIGHT * size &&
-           model->low.y - ground->high.y < MOST_HOVERING * size && ratio >= least_ratio &&
+    return model->high.y - model->low.y > MIN_MODEL_HEIGHT * size &&
+           model->low.y - ground->high.y < MAX_HEIGHT_ABOVE_GROUND * size && ratio >= least_ratio &&
            off_centre <= (ratio >= LID_RATIO ? 0.5 : 0.25);
 }
 
 /* If `body` is a small model on a huge ground, it becomes the model, and the subject gets that ground. */
-static rutile_status take_off_ground(surface_search *search, grid_cell *body, scene_subject *subject,
+static rutile_status separate_ground(surface_search *search, grid_cell *body, scene_subject *subject,
                                      rutile_error *error) {
     dbox ground = body->bounds;
     dvec3 size = ground.high - ground.low;
     double width = MIN(size.x, size.z), level = body->level;
     double rounding = GROUND_ROUNDING * (MAX(size.x, size.z) + fabs(level));
-    if (dbox_is_empty(&ground) || body->level_area <= GROUND_COVERAGE * size.x * size.z ||
+    if (dbox_is_empty(&ground) || body->horizontal_area <= GROUND_COVERAGE * size.x * size.z ||
         ground.high.y <= level + rounding)
         return RUTILE_OK;
     ground.high.y = level;
@@ -173,11 +173,11 @@ static rutile_status take_off_ground(surface_search *search, grid_cell *body, sc
     double model_size = dbox_longest_side(&model.bounds);
     double ratio = search->is_ground_patterned ? PATTERNED_GROUND_RATIO : PLAIN_GROUND_RATIO;
     if (search->is_ground_unlit) ratio = UNLIT_GROUND_RATIO;
-    if (model.triangles < LEAST_MODEL_TRIANGLES || !stands_on(&model.bounds, &ground, ratio)) return RUTILE_OK;
+    if (model.triangles < MIN_MODEL_TRIANGLES || !stands_on(&model.bounds, &ground, ratio)) return RUTILE_OK;
 
     if (ground.low.y < level - rounding)
         TRY(find_body(search, subject->ground_level, level - rounding, &underside, error));
-    bool is_thick = underside.area > UNDERSIDE_SHARE * body->level_area &&
+    bool is_thick = underside.area > UNDERSIDE_SHARE * body->horizontal_area &&
                     dbox_longest_side(&underside.bounds) > 2 * model_size; /* and so not the model's sunken part */
     ground.low.y = (is_thick ? underside.bounds.low.y : level) - rounding;
     double thickness = level - ground.low.y;
@@ -194,9 +194,9 @@ static rutile_status find_below_shadow_level(surface_search *search, scene_subje
     *subject = (scene_subject){DBOX_EMPTY, DBOX_EMPTY, -INFINITY, search->shadow_level};
     grid_cell body;
     TRY(find_body(search, -INFINITY, INFINITY, &body, error));
-    for (int i = 0; i < MOST_GROUNDS; i++) {
+    for (int i = 0; i < MAX_GROUNDS; i++) {
         double before = subject->ground_level;
-        TRY(take_off_ground(search, &body, subject, error));
+        TRY(separate_ground(search, &body, subject, error));
         if (subject->ground_level == before) break;
     }
     subject->bounds = body.bounds;

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Poses for the clips, and as many for the movers. There are fewer where many triangles move. */
-enum { MOST_POSES = 256, LEAST_POSES = 16, POSED_TRIANGLE_BUDGET = 30000000 };
+enum { MAX_POSES = 256, MIN_POSES = 16, POSED_TRIANGLE_BUDGET = 30000000 };
 
 #define END_OF_LOOP 0.9999
 
@@ -84,7 +84,7 @@ rutile_status scene_sweep_animation(rutile_scene *scene, const char *animation, 
                                     rutile_error *error) {
     TRY(sweep_at(scene, animation, start, error));
     if (!scene->is_swept) return RUTILE_OK;
-    size_t poses = MIN(MAX(POSED_TRIANGLE_BUDGET / (scene->swept.triangles + 1), LEAST_POSES), MOST_POSES);
+    size_t poses = MIN(MAX(POSED_TRIANGLE_BUDGET / (scene->swept.triangles + 1), MIN_POSES), MAX_POSES);
     TRY(sweep_clips(scene, animation, start, fps, poses, error));
     return sweep_movers(scene, animation, poses, error);
 }

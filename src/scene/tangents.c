@@ -93,7 +93,7 @@ static uint32_t corner_after(uint32_t at, uint32_t steps) { return at - at % 3 +
 /* ---- Each triangle's share ---- */
 
 static vec3 direction_of(dvec3 a) { return __builtin_convertvector(dvec3_unit(a), vec3); }
-static vec3 flattened(vec3 a, vec3 normal) { return unit_or(a - normal * dot3(normal, a), splat3(0)); }
+static vec3 project_to_plane(vec3 a, vec3 normal) { return unit_or(a - normal * dot3(normal, a), splat3(0)); }
 
 static vec2 uv_step(const tangent_job *job, uint32_t from, uint32_t to) {
     const float *a = job->uvs + 2 * (size_t)job->part->indices[from],
@@ -118,10 +118,11 @@ static void add_triangle(const tangent_job *job, uint32_t first) {
         vertex->first_corner = at;
         if (!has_area) continue;
         vec3 normal = direction_of(dvec3_from(part->normals + 3 * (size_t)part->indices[at]));
-        vec3 ahead = flattened(directions[i], normal), back = flattened(-directions[(i + 2) % 3], normal);
+        vec3 ahead = project_to_plane(directions[i], normal), back = project_to_plane(-directions[(i + 2) % 3], normal);
         vec3 span = cross3(ahead, back);
         float angle = atan2_turns(k_sqrt(dot3(span, span)), dot3(ahead, back));
-        job->corners[at].tangent = with_w(flattened(along_u, normal) * angle, (float)-winding); /* v runs downwards */
+        job->corners[at].tangent =
+            with_w(project_to_plane(along_u, normal) * angle, (float)-winding); /* v runs downwards */
     }
 }
 

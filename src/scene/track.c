@@ -8,34 +8,35 @@ enum { ARC_HALVINGS = 18 };
 
 typedef double dvec4 __attribute__((ext_vector_type(4), aligned(16)));
 
-/* `share` of the way from `key` to the next. It is 0 wherever there is no next to look at. */
-typedef struct track_place {
+/* `fraction` of the way from `key` to the next. It is 0 wherever there is no next to look at. */
+typedef struct key_interval {
     size_t key;
-    double share, span;
-} track_place;
+    double fraction, span;
+} key_interval;
 
-static track_place find_place(const track *keys, float seconds) {
+static key_interval find_interval(const track *keys, float seconds) {
     size_t key = 0, next = keys->key_count;
     while (next - key > 1) {
         size_t middle = key + (next - key) / 2;
         *(keys->times[middle] <= seconds ? &key : &next) = middle;
     }
     if (keys->interpolation == TRACK_STEP || next == keys->key_count || seconds <= keys->times[key])
-        return (track_place){.key = key};
+        return (key_interval){.key = key};
     double start = keys->times[key], span = keys->times[next] - start;
-    return (track_place){key, (seconds - start) / span, span};
+    return (key_interval){key, (seconds - start) / span, span};
 }
 
 double track_evaluate(const track *keys, float seconds, size_t component) {
-    track_place place = find_place(keys, seconds);
+    key_interval interval = find_interval(keys, seconds);
     size_t width = keys->width;
     bool is_cubic = keys->interpolation == TRACK_CUBIC;
-    const float *value = keys->values + (is_cubic ? 3 * place.key + 1 : place.key) * width + component;
-    double t = place.share, s = 1 - t;
+    const float *value = keys->values + (is_cubic ? 3 * interval.key + 1 : interval.key) * width + component;
+    double t = interval.fraction, s = 1 - t;
     if (t == 0) return *value;
     if (!is_cubic) return s * value[0] + t * value[width];
-    double leaving = value[width] * place.span, arriving = value[2 * width] * place.span;
-    return s * s * ((1 + 2 * t) * value[0] + t * leaving) + t * t * ((1 + 2 * s) * value[3 * width] - s * arriving);
+    double out_tangent = value[width] * interval.span, in_tangent = value[2 * width] * interval.span;
+    return s * s * ((1 + 2 * t) * value[0] + t * out_tangent) +
+           t * t * ((1 + 2 * s) * value[3 * width] - s * in_tangent);
 }
 
 static double dot(dvec4 a, dvec4 b) { return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w; }
@@ -46,21 +47,22 @@ static dvec4 unit(dvec4 a) {
 }
 
 /* By halving the arc, which needs no sine: those differ between C libraries, and a film must not. */
-static dvec4 slerp(dvec4 from, dvec4 to, double share) {
+static dvec4 slerp(dvec4 from, dvec4 to, double fraction) {
     if (dot(from, to) < 0) to = -to;
     for (int i = 0; i < ARC_HALVINGS; i++) {
-        bool is_late = share >= 0.5;
+        bool is_late = fraction >= 0.5;
         *(is_late ? &from : &to) = unit(from + to);
-        share = 2 * share - is_late;
+        fraction = 2 * fraction - is_late;
     }
-    return from + (to - from) * share;
+    return from + (to - from) * fraction;
 }
 
 void track_evaluate_rotation(const track *keys, float seconds, double rotation[4]) {
-    track_place place = find_place(keys, seconds);
-    if (keys->interpolation == TRACK_LINEAR && place.share > 0) {
-        const float *q = keys->values + 4 * place.key;
-        dvec4 turned = slerp(unit((dvec4){q[0], q[1], q[2], q[3]}), unit((dvec4){q[4], q[5], q[6], q[7]}), place.share);
+    key_interval interval = find_interval(keys, seconds);
+    if (keys->interpolation == TRACK_LINEAR && interval.fraction > 0) {
+        const float *q = keys->values + 4 * interval.key;
+        dvec4 turned =
+            slerp(unit((dvec4){q[0], q[1], q[2], q[3]}), unit((dvec4){q[4], q[5], q[6], q[7]}), interval.fraction);
         for (int i = 0; i < 4; i++) rotation[i] = turned[i];
     } else {
         for (size_t i = 0; i < 4; i++) rotation[i] = track_evaluate(keys, seconds, i);

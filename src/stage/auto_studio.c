@@ -17,7 +17,7 @@ bool any_part(const staging *s, bool test(const rutile_material_desc *)) {
 static bool holds_only_gems(const staging *s) { return any_part(s, is_gem) && !any_part(s, is_ordinary); }
 
 /* Then it needs no studio. What glows in a file may be only a display or an LED, so there the light meter decides. */
-static bool lights_itself(const staging *s) {
+static bool has_own_lighting(const staging *s) {
     if (s->desc->reading.glow_lights_scene) return true;
     return s->layout.cameras.count > 0 &&
            (s->layout.lights.count > 0 || (!s->scene->path && scene_light_sources(s->scene).has_emission));
@@ -27,9 +27,9 @@ static bool is_on(rutile_switch asked, bool otherwise) { return asked == RUTILE_
 
 rutile_status stage_auto_studio(staging *s) {
     bool adds = s->desc->quality != RUTILE_QUALITY_REFERENCE;
-    bool is_complete = lights_itself(s);
+    bool is_complete = has_own_lighting(s);
     s->staged->is_studio = s->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
-    s->is_jewellers = s->is_studio && s->scene->light_rig.struct_size == 0 && holds_only_gems(s);
+    s->is_jeweller_studio = s->is_studio && s->scene->light_rig.struct_size == 0 && holds_only_gems(s);
     s->has_studio =
         s->is_studio || s->scene->sky.kind == RUTILE_SKY_STUDIO || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
     bool is_bare = adds && !is_complete && !s->scene->is_composed && s->has_studio;

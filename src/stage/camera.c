@@ -36,7 +36,7 @@ static rutile_status find_camera(const staging *s, const placed_camera **camera)
     return RUTILE_OK;
 }
 
-static void settle_size(staging *s, double aspect) {
+static void choose_resolution(staging *s, double aspect) {
     uint32_t width = s->desc->width, height = s->desc->height;
     if (width == 0) {
         width = (uint32_t)MAX(1, DEFAULT_SIDE * MIN(aspect, 1) + 0.5);
@@ -51,7 +51,7 @@ static void settle_size(staging *s, double aspect) {
 }
 
 /* How far a view can move forwards before it meets a box; negative if it must move back. */
-static double gap_to_box(const staging *s, const shot *view, const dbox *box) {
+static double distance_to_box(const staging *s, const camera_view *view, const dbox *box) {
     double gap = INFINITY;
     for (int corner = 0; corner < 8; corner++)
         gap = MIN(gap, dvec3_dot(view->pose.z, view->pose.origin + s->centre - dbox_corner(box, corner)));
@@ -59,21 +59,21 @@ static double gap_to_box(const staging *s, const shot *view, const dbox *box) {
 }
 
 /* The same for the subject's ground, which parallel rays may also start above. */
-static double gap_to_ground(const staging *s, const shot *view) {
+static double distance_to_ground(const staging *s, const camera_view *view) {
     const dbox *ground = &s->found_subject.ground;
     if (dbox_is_empty(ground) || view->pose.z.y <= 0) return INFINITY;
     double lowest_ray = view->pose.origin.y + s->centre.y - 1.1 * view->half_height * fabs(view->pose.y.y);
     double margin = 0.1 * dvec3_length(s->subject.high - s->subject.low);
-    return MAX((lowest_ray - ground->high.y) / view->pose.z.y, gap_to_box(s, view, ground)) - margin;
+    return MAX((lowest_ray - ground->high.y) / view->pose.z.y, distance_to_box(s, view, ground)) - margin;
 }
 
 /* Parallel rays lose nothing by starting just short of the scene, where floats are finer. */
-static void move_up_to_scene(const staging *s, shot *view) {
+static void advance_orthographic_camera(const staging *s, camera_view *view) {
     double gap = 0;
     if (s->layout.meshes.count > 0) {
-        const dbox *box = s->is_framed ? &s->subject : &s->layout.bounds;
+        const dbox *box = s->is_auto_framed ? &s->subject : &s->layout.bounds;
         dvec3 eye = view->pose.origin + s->centre;
-        gap = gap_to_box(s, view, box) - 0.1 * dvec3_length(box->high - box->low);
+        gap = distance_to_box(s, view, box) - 0.1 * dvec3_length(box->high - box->low);
         for (size_t i = 0; i < s->own_lights; i++) {
             const placed_light *l = &s->layout.lights.items[i];
             if (l->light->kind == RUTILE_LIGHT_RECT || l->light->kind == RUTILE_LIGHT_DISC)
@@ -81,14 +81,14 @@ static void move_up_to_scene(const staging *s, shot *view) {
                                    l->light->size[0] - l->light->size[1]);
         }
     }
-    if (!s->is_framed || !look_aims(&s->desc->look)) gap = MAX(gap, view->lens.near); /* which only zooms */
-    if (s->is_framed) gap = MIN(gap, gap_to_ground(s, view));
+    if (!s->is_auto_framed || !look_aims(&s->desc->look)) gap = MAX(gap, view->lens.near); /* which only zooms */
+    if (s->is_auto_framed) gap = MIN(gap, distance_to_ground(s, view));
     view->pose.origin -= view->pose.z * gap;
     view->lens.near = (float)MAX(gap, 0);
 }
 
 /* A view that changes its projection keeps its size at the depth of the scene's middle. */
-static void project(const staging *s, rutile_projection projection, shot *view) {
+static void change_projection(const staging *s, rutile_projection projection, camera_view *view) {
     bool was_parallel = view->projection == RUTILE_PROJECTION_ORTHOGRAPHIC;
     dvec3 middle = s->layout.meshes.count > 0 ? 0 : view->pose.origin - view->pose.z;
     double depth = MAX(dvec3_dot(view->pose.z, view->pose.origin - middle), 1e-12);
@@ -99,26 +99,26 @@ static void project(const staging *s, rutile_projection projection, shot *view) 
 
 /* By which a camera's view grows in height, so that a narrower frame still holds its width. A frame that has the
  * camera's shape to the nearest pixel is not narrower. */
-static double widening(const staging *s, double aspect) {
+static double height_scale_to_fit_width(const staging *s, double aspect) {
     double width = s->staged->shot.width, height = s->staged->shot.height;
     return width + 0.5 < aspect * (height - 0.5) ? aspect * height / width : 1;
 }
 
 /* A node's scale does not reach its camera. */
-static rutile_status shot_of_camera(const staging *s, const placed_camera *camera, shot *result) {
+static rutile_status view_of_camera(const staging *s, const placed_camera *camera, camera_view *result) {
     dvec3 back = dvec3_unit(camera->to_world.z), right = dvec3_unit(dvec3_cross(camera->to_world.y, back));
     if (dvec3_length(right) == 0)
         return FAIL(s->error, RUTILE_BAD_ARGUMENT, "%s: camera \"%s\" is scaled to nothing, so it has no direction",
                     scene_title(s->scene), placed_camera_name(camera));
-    *result = (shot){{right, dvec3_cross(back, right), back, camera->to_world.origin - s->centre},
-                     half_tangent(camera->camera->fov),
-                     camera->camera->projection,
-                     *camera->camera};
+    *result = (camera_view){{right, dvec3_cross(back, right), back, camera->to_world.origin - s->centre},
+                            tan_half_angle(camera->camera->fov),
+                            camera->camera->projection,
+                            *camera->camera};
     if (result->projection == RUTILE_PROJECTION_ORTHOGRAPHIC) result->half_height = 0.5 * camera->camera->height;
     return RUTILE_OK;
 }
 
-static camera_data camera_from(const shot *view, double width, double height) {
+static camera_data camera_from(const camera_view *view, double width, double height) {
     const affine *pose = &view->pose;
     const rutile_camera_desc *lens = &view->lens;
     vec2 sheet = circle_point(lens->polariser / 360);
@@ -149,46 +149,47 @@ rutile_status stage_camera(staging *s) {
     TRY(find_camera(s, &camera));
     const placed_camera *lens = camera; /* whose filter stays on when the scene is framed whole */
     if (s->desc->orbit || (s->desc->turntable && !s->desc->camera && !s->scene->is_composed)) camera = NULL;
-    s->is_framed = !camera;
+    s->is_auto_framed = !camera;
     rutile_projection own = camera ? camera->camera->projection : RUTILE_PROJECTION_PERSPECTIVE;
     rutile_projection projection = s->desc->projection == RUTILE_PROJECTION_OF_CAMERA ? own : s->desc->projection;
     double aspect =
         camera && (projection == own || projection != RUTILE_PROJECTION_EQUIRECT) ? camera->camera->aspect : 0;
-    settle_size(s, aspect > 0 ? aspect : (projection == RUTILE_PROJECTION_EQUIRECT ? 2 : 1));
+    choose_resolution(s, aspect > 0 ? aspect : (projection == RUTILE_PROJECTION_EQUIRECT ? 2 : 1));
     double width = s->staged->job.frame_width, height = s->staged->frame_height;
 
     const rutile_look *look = &s->desc->look;
-    shot view = shot_of_framing(width / height, projection);
-    double growth = own == RUTILE_PROJECTION_EQUIRECT ? 1 : widening(s, aspect);
-    double slope = camera ? growth * half_tangent(camera->camera->fov) : view.half_height;
-    if (look->fov > 0) slope = half_tangent(look->fov);
+    camera_view view = default_framing_view(width / height, projection);
+    double height_scale = own == RUTILE_PROJECTION_EQUIRECT ? 1 : height_scale_to_fit_width(s, aspect);
+    double tan_half_fov = camera ? height_scale * tan_half_angle(camera->camera->fov) : view.half_height;
+    if (look->fov > 0) tan_half_fov = tan_half_angle(look->fov);
     s->azimuth = s->desc->azimuth;
     if (camera)
-        TRY(shot_of_camera(s, camera, &view));
+        TRY(view_of_camera(s, camera, &view));
     else if (!look->has_from)
-        view = shot_of_whole_scene(s, width / height, projection);
-    view.half_height = view.projection == RUTILE_PROJECTION_ORTHOGRAPHIC ? growth * view.half_height : slope;
-    view.lens.shift[1] /= (float)growth;
+        view = frame_whole_scene(s, width / height, projection);
+    view.half_height =
+        view.projection == RUTILE_PROJECTION_ORTHOGRAPHIC ? height_scale * view.half_height : tan_half_fov;
+    view.lens.shift[1] /= (float)height_scale;
     if (look_aims(look)) {
         view.projection = projection;
-        TRY(aim_shot(s, slope, &view));
+        TRY(look_at(s, tan_half_fov, &view));
     }
     if (look->has_from && s->scene->clips_only_in_place) view.lens.near = view.lens.far = 0;
-    focus_shot(s, &view);
+    apply_focus(s, &view);
     if (lens) {
         view.lens.has_polariser = lens->camera->has_polariser;
         view.lens.polariser = lens->camera->polariser;
     }
     if (s->desc->turntable)
-        view.pose = turned_about(&view.pose, camera ? 0 : middle_of_scene(s), s->desc->turntable_angle);
-    project(s, projection, &view);
+        view.pose = rotated_about_y(&view.pose, camera ? 0 : subject_centre(s), s->desc->turntable_angle);
+    change_projection(s, projection, &view);
     s->staged->shot.projection = projection;
-    if (projection == RUTILE_PROJECTION_PERSPECTIVE && look->fov > 0) view.half_height = slope;
-    if (own == RUTILE_PROJECTION_ORTHOGRAPHIC && projection != own) slope = view.half_height;
+    if (projection == RUTILE_PROJECTION_PERSPECTIVE && look->fov > 0) view.half_height = tan_half_fov;
+    if (own == RUTILE_PROJECTION_ORTHOGRAPHIC && projection != own) tan_half_fov = view.half_height;
     s->staged->uses_fov =
         projection != RUTILE_PROJECTION_ORTHOGRAPHIC || look_aims(look) || (camera && own != projection);
-    s->staged->shot.look = look_of_shot(s, &view, slope, width / height);
-    if (projection == RUTILE_PROJECTION_ORTHOGRAPHIC) move_up_to_scene(s, &view);
+    s->staged->shot.look = look_of_view(s, &view, tan_half_fov, width / height);
+    if (projection == RUTILE_PROJECTION_ORTHOGRAPHIC) advance_orthographic_camera(s, &view);
     s->staged->job.camera = camera_from(&view, width, height);
     if (s->desc->quality != RUTILE_QUALITY_REFERENCE) s->staged->job.camera.filter_radius = FILTER_RADIUS;
     return RUTILE_OK;

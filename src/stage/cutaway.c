@@ -12,19 +12,19 @@
 #include <stdlib.h>
 
 /* Beyond either limit, a scene is left as it is: of instanced triangles, and of hits. */
-enum { GRID = 48, MOST_INSTANCED_TRIANGLES = 4000000, MOST_HITS = 1000000 };
+enum { GRID = 48, MAX_INSTANCED_TRIANGLES = 4000000, MAX_HITS = 1000000 };
 
 /* A part is a cutaway if this share of the rays that reach it meet its back first. In foliage a half do. */
 #define SEEN_THROUGH_SHARE 0.7
 
 /* A back that is nearer than a front by less than this share of the distance is the other side of that face. */
-#define LEAST_GAP 1e-5f
+#define MIN_GAP 1e-5f
 
 /* Walls shut the camera in if they fill this share of its surroundings: in the studio, and in light that was chosen,
  * which may be meant to come through a window. A wall fills at least the last share. */
 #define ENCLOSED_IN_STUDIO 0.75
 #define ENCLOSED 0.995
-#define LEAST_WALL_SHARE 0.005
+#define MIN_WALL_SHARE 0.005
 
 typedef struct grid_hit {
     uint cell, part;
@@ -32,21 +32,21 @@ typedef struct grid_hit {
     bool is_back;
 } grid_hit;
 
-typedef struct part_tally {
+typedef struct part_visibility {
     uint reached, seen_through; /* rays */
     uint last_cell;             /* that counted it, plus 1 */
     bool is_behind_last;        /* that ray met its back */
     bool is_hollow;             /* a ray met its back, and later its front */
     double wall_share;          /* of the camera's surroundings, that its fronts fill and its backs do not */
     dbox bounds;
-} part_tally;
+} part_visibility;
 
 typedef struct cutaway_search {
     const staging *s;
     vec4 to_grid[3]; /* from a point to its column and row, each times the third */
     sheared_ray rays[GRID * GRID];
     ARRAY(grid_hit) hits;
-    part_tally *parts;
+    part_visibility *parts;
     bool may_be_enclosed, is_enclosed; /* the camera */
     bool has_back_hit, lacks_memory;
 } cutaway_search;
@@ -95,7 +95,7 @@ static void add_hits(cutaway_search *search, const vec3 corners[3], uint part) {
     uvec2 columns = cells_between(row_times(search->to_grid[0], corners), depths);
     if (columns.x == columns.y || largest(depths) <= 0) return;
     uvec2 rows = cells_between(row_times(search->to_grid[1], corners), depths);
-    for (uint row = rows.x; row < rows.y && search->hits.count < MOST_HITS; row++) {
+    for (uint row = rows.x; row < rows.y && search->hits.count < MAX_HITS; row++) {
         for (uint cell = row * GRID + columns.x; cell < row * GRID + columns.y; cell++) {
             const sheared_ray *ray = &search->rays[cell];
             ray_hit hit;
@@ -153,33 +153,33 @@ static int by_cell_and_distance(const void *a, const void *b) {
     return first->part != second->part ? (first->part < second->part ? -1 : 1) : first->is_back - second->is_back;
 }
 
-static bool hides_what_is_behind(const staging *s, const grid_hit *hit) {
+static bool is_occluder(const staging *s, const grid_hit *hit) {
     const part_data *part = &s->staged->parts.items[hit->part];
     uint filters = own_filters(s, hit->part);
     return !(filters & (hit->is_back ? ~0u : ~FILTER_BACK)) && part->optic == NONE;
 }
 
 /* The hits of one ray, in order. */
-static void tally_ray(cutaway_search *search, const grid_hit *hits, const grid_hit *end) {
+static void count_ray(cutaway_search *search, const grid_hit *hits, const grid_hit *end) {
     const grid_hit *opaque = hits;
-    while (opaque < end && !hides_what_is_behind(search->s, opaque)) opaque++;
-    float sight = opaque < end ? opaque->distance : FAR;
+    while (opaque < end && !is_occluder(search->s, opaque)) opaque++;
+    float occluder_distance = opaque < end ? opaque->distance : FAR;
     for (const grid_hit *hit = hits; hit < end; hit++) {
-        part_tally *tally = &search->parts[hit->part];
-        if (tally->last_cell == hit->cell + 1) {
-            tally->is_hollow |= tally->is_behind_last && !hit->is_back;
-        } else if (hit->distance <= sight) {
-            tally->last_cell = hit->cell + 1;
-            tally->is_behind_last = hit->is_back && hit->distance < sight * (1 - LEAST_GAP);
-            tally->reached++;
-            tally->seen_through += tally->is_behind_last;
+        part_visibility *visibility = &search->parts[hit->part];
+        if (visibility->last_cell == hit->cell + 1) {
+            visibility->is_hollow |= visibility->is_behind_last && !hit->is_back;
+        } else if (hit->distance <= occluder_distance) {
+            visibility->last_cell = hit->cell + 1;
+            visibility->is_behind_last = hit->is_back && hit->distance < occluder_distance * (1 - MIN_GAP);
+            visibility->reached++;
+            visibility->seen_through += visibility->is_behind_last;
         }
     }
 }
 
-static bool holds_a_light(const staging *s, const dbox *bounds) {
-    for (size_t i = 0; i < s->near_lights.count; i++) {
-        const light_extent *light = &s->near_lights.items[i];
+static bool contains_light(const staging *s, const dbox *bounds) {
+    for (size_t i = 0; i < s->local_lights.count; i++) {
+        const light_extent *light = &s->local_lights.items[i];
         if (smallest(light->high - to_vec4(bounds->low).xyz) >= 0 &&
             smallest(to_vec4(bounds->high).xyz - light->low) >= 0)
             return true;
@@ -190,12 +190,12 @@ static bool holds_a_light(const staging *s, const dbox *bounds) {
 /* Without a sky, a wall may be there to keep a room's light in. Only a hull that shuts all light out is then cut. */
 static bool is_cutaway(const cutaway_search *search, uint part) {
     const staging *s = search->s;
-    const part_tally *tally = &search->parts[part];
+    const part_visibility *visibility = &search->parts[part];
     if (!is_single_sided(s, part) || s->staged->materials.items[s->staged->parts.items[part].material].emission.w > 0)
         return false;
-    if (search->is_enclosed && tally->wall_share > LEAST_WALL_SHARE) return true;
-    if (!(tally->seen_through > SEEN_THROUGH_SHARE * tally->reached)) return false;
-    return s->staged->job.sky.width > 0 || (tally->is_hollow && !holds_a_light(s, &tally->bounds));
+    if (search->is_enclosed && visibility->wall_share > MIN_WALL_SHARE) return true;
+    if (!(visibility->seen_through > SEEN_THROUGH_SHARE * visibility->reached)) return false;
+    return s->staged->job.sky.width > 0 || (visibility->is_hollow && !contains_light(s, &visibility->bounds));
 }
 
 static bool walls_enclose_camera(const cutaway_search *search) {
@@ -210,21 +210,21 @@ static vec4 cutaway_eye(const cutaway_search *search) {
     return camera->projection == ORTHOGRAPHIC ? with_w(-camera->forward.xyz, 0) : with_w(camera->origin.xyz, 1);
 }
 
-static void tally_parts(cutaway_search *search) {
+static void count_parts(cutaway_search *search) {
     search->may_be_enclosed =
-        search->s->staged->camera_is_inside && (search->s->is_studio || search->s->near_lights.count == 0);
+        search->s->staged->camera_is_inside && (search->s->is_studio || search->s->local_lights.count == 0);
     for (size_t i = 0; i < search->s->staged->parts.count; i++) search->parts[i].bounds = DBOX_EMPTY;
     aim_grid(search);
     add_hits_of_scene(search, true);
     search->is_enclosed = walls_enclose_camera(search);
     if (!search->has_back_hit) return;
     add_hits_of_scene(search, false);
-    if (search->hits.count == 0 || search->hits.count >= MOST_HITS) return;
+    if (search->hits.count == 0 || search->hits.count >= MAX_HITS) return;
     const grid_hit *hits = search->hits.items, *end = hits + search->hits.count;
     qsort(search->hits.items, search->hits.count, sizeof *hits, by_cell_and_distance);
     for (const grid_hit *next = hits; hits < end; hits = next) {
         while (next < end && next->cell == hits->cell) next++;
-        tally_ray(search, hits, next);
+        count_ray(search, hits, next);
     }
 }
 
@@ -232,7 +232,7 @@ static void tally_parts(cutaway_search *search) {
 static bool may_have_cutaways(const staging *s) {
     return s->desc->quality != RUTILE_QUALITY_REFERENCE && (s->has_studio || scene_is_model(s->scene)) &&
            s->staged->job.camera.projection != EQUIRECT &&
-           s->staged->placed_triangles <= s->staged->triangles.count + MOST_INSTANCED_TRIANGLES;
+           s->staged->placed_triangles <= s->staged->triangles.count + MAX_INSTANCED_TRIANGLES;
 }
 
 static bool mark_cutaways(const cutaway_search *search) {
@@ -253,12 +253,12 @@ static bool mark_cutaways(const cutaway_search *search) {
 
 rutile_status stage_cutaways(staging *s, bool *has_changed) {
     cutaway_search *search = array_zeroed(1, sizeof *search);
-    part_tally *parts = array_zeroed(s->staged->parts.count, sizeof *parts);
+    part_visibility *parts = array_zeroed(s->staged->parts.count, sizeof *parts);
     bool has_memory = search && parts;
     if (has_memory) {
         search->s = s;
         search->parts = parts;
-        if (may_have_cutaways(s)) tally_parts(search);
+        if (may_have_cutaways(s)) count_parts(search);
         *has_changed = mark_cutaways(search);
         has_memory = !search->lacks_memory;
         free(search->hits.items);

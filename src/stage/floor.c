@@ -3,7 +3,7 @@
 #include "stage/steps.h"
 
 /* The floor's half width, and its gap to what stands on it, in diagonals of the subject. */
-#define FLOOR_REACH 6.0
+#define FLOOR_HALF_WIDTH 6.0
 #define FLOOR_GAP 1e-4
 #define FLOOR_ALBEDO 0.6f
 
@@ -14,7 +14,7 @@ rutile_status stage_floor(staging *s) {
     s->floor_material.double_sided = false;
     s->floor_material.specular = 0;
     /* A stone would look down on its own shadow, so the jeweller's floor lets the light from below through. */
-    bool is_clear = s->is_jewellers || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
+    bool is_clear = s->is_jeweller_studio || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
     for (int i = 0; i < 3; i++) s->floor_material.base_color[i] = is_clear ? 1 : FLOOR_ALBEDO;
     if (is_clear) {
         s->floor_material.transmission = 1;
@@ -31,12 +31,12 @@ rutile_status stage_floor(staging *s) {
     TRY(mesh_part_copy(&square, &s->floor.parts.items[s->floor.parts.count++], s->error));
 
     dbox bounds = s->subject;
-    double size = dvec3_length(bounds.high - bounds.low), reach = FLOOR_REACH * size;
+    double size = dvec3_length(bounds.high - bounds.low), half_width = FLOOR_HALF_WIDTH * size;
     dvec3 middle = dbox_centre(&bounds);
     middle.y = MIN(bounds.low.y, s->found_subject.ground.low.y) - FLOOR_GAP * size;
     placed_mesh placed = {&s->floor,
                           (uint32_t)s->layout.mesh_count++,
-                          {{reach, 0, 0}, {0, reach, 0}, {0, 0, reach}, middle},
+                          {{half_width, 0, 0}, {0, half_width, 0}, {0, 0, half_width}, middle},
                           .bounds = bounds,
                           .visible_bounds = DBOX_EMPTY};
     s->staged->fades_shadow = true;

@@ -6,27 +6,27 @@
 #include "stage/steps.h"
 
 /* The camera looks along -z. */
-typedef struct shot {
+typedef struct camera_view {
     affine pose;
     double half_height; /* of the frame; in perspective, at a distance of 1 */
     rutile_projection projection;
     rutile_camera_desc lens; /* for its shift, aperture, focus, near and far */
-} shot;
+} camera_view;
 
-static inline double half_tangent(float degrees) {
+static inline double tan_half_angle(float degrees) {
     vec2 point = circle_point(degrees / 720);
     return (double)point.y / MAX(point.x, 1e-7f);
 }
 
 /* Seen from the centre. */
-static inline dvec3 middle_of_scene(const staging *s) {
+static inline dvec3 subject_centre(const staging *s) {
     return s->layout.meshes.count > 0 ? dbox_centre(&s->subject) - s->centre : 0;
 }
 
 /* The lens of the automatic framing, standing nowhere. */
-shot shot_of_framing(double aspect, rutile_projection projection);
+camera_view default_framing_view(double aspect, rutile_projection projection);
 
 /* For a turntable, it holds at every angle about the scene's middle. */
-shot shot_of_whole_scene(const staging *s, double aspect, rutile_projection projection);
+camera_view frame_whole_scene(const staging *s, double aspect, rutile_projection projection);
 
 #endif

@@ -15,12 +15,12 @@ enum { MESH_COPY_BUDGET = 32768, SCENE_COPY_BUDGET = 500000, EMITTER_COPY_BUDGET
 /* Transforms are instanced within these. */
 #define SMALLEST_SCALE 1e-6
 #define LARGEST_SCALE 1e6
-#define LEAST_SQUARENESS 0.5 /* the volume that the unit axes span */
+#define MIN_SQUARENESS 0.5 /* the volume that the unit axes span */
 
 typedef struct mesh_plan {
     const scene_mesh *mesh;
     size_t uses;
-    bool is_copied, emits, bends;
+    bool is_copied, emits, deforms;
     const placed_mesh *first_instance; /* of `staged_mesh`, or NULL */
     uint32_t staged_mesh;
 } mesh_plan;
@@ -36,7 +36,7 @@ static void plan_meshes(staging *s, mesh_plan *plans) {
         const placed_mesh *placed = &s->repaired.meshes.items[i];
         plans[placed->mesh_index].mesh = placed->mesh;
         plans[placed->mesh_index].uses++;
-        plans[placed->mesh_index].bends |= placed->bends;
+        plans[placed->mesh_index].deforms |= placed->deforms;
     }
     size_t plain_budget = SCENE_COPY_BUDGET, emitter_budget = EMITTER_COPY_BUDGET;
     for (mesh_plan *plan = plans; plan < plans + s->repaired.mesh_count; plan++) {
@@ -57,7 +57,7 @@ static void plan_meshes(staging *s, mesh_plan *plans) {
 static bool can_be_instanced(const affine *m) {
     double x = dvec3_length(m->x), y = dvec3_length(m->y), z = dvec3_length(m->z);
     return MIN(MIN(x, y), z) >= SMALLEST_SCALE && MAX(MAX(x, y), z) <= LARGEST_SCALE &&
-           fabs(affine_determinant(m)) >= LEAST_SQUARENESS * x * y * z;
+           fabs(affine_determinant(m)) >= MIN_SQUARENESS * x * y * z;
 }
 
 static bool goes_into_world(const mesh_plan *plan, const placed_mesh *placed, const affine *m) {
@@ -85,13 +85,13 @@ static rutile_status stage_world(staging *s, const mesh_plan *plans) {
     return stage_instance(s, &AFFINE_IDENTITY, WORLD);
 }
 
-static rutile_status stage_instances(staging *s, mesh_plan *plans, bool that_bend) {
+static rutile_status stage_instances(staging *s, mesh_plan *plans, bool deforming) {
     for (size_t i = 0; i < s->repaired.meshes.count; i++) {
         const placed_mesh *placed = &s->repaired.meshes.items[i];
         mesh_plan *plan = &plans[placed->mesh_index];
         affine m = recentred(s, placed);
-        if (mesh_is_exact(placed->mesh) || plan->bends != that_bend || goes_into_world(plan, placed, &m)) continue;
-        if (!staged_copy_serves(s, plan->first_instance, placed)) {
+        if (mesh_is_exact(placed->mesh) || plan->deforms != deforming || goes_into_world(plan, placed, &m)) continue;
+        if (!can_reuse_staged_mesh(s, plan->first_instance, placed)) {
             plan->first_instance = placed;
             plan->staged_mesh = (uint32_t)s->staged->meshes.count;
             TRY(stage_mesh_parts(s, plan->mesh, &AFFINE_IDENTITY, false));

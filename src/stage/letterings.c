@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* A grid has about this many cells for each glyph, and fewer if its glyphs would be listed too often. */
-enum { CELLS_FOR_A_GLYPH = 8, MOST_CELLS = 1 << 20, MOST_LISTINGS_OF_A_GLYPH = 64 };
+enum { CELLS_FOR_A_GLYPH = 8, MAX_CELLS = 1 << 20, MAX_LISTINGS_OF_A_GLYPH = 64 };
 
 typedef struct staged_outline {
     box2 bounds;
@@ -97,7 +97,7 @@ static size_t size_grid(const glyph_data *glyphs, size_t count, content_data *gr
         grid->crop.zw = max4(grid->crop, glyphs[i].box).zw;
     }
     double aspect = count > 0 ? ((double)grid->crop.z - grid->crop.x) / ((double)grid->crop.w - grid->crop.y) : 1;
-    for (size_t cells = MIN(MAX(CELLS_FOR_A_GLYPH * count, 1), MOST_CELLS);; cells = MAX(cells / 4, 1)) {
+    for (size_t cells = MIN(MAX(CELLS_FOR_A_GLYPH * count, 1), MAX_CELLS);; cells = MAX(cells / 4, 1)) {
         grid->width = (uint)MIN(MAX(sqrt((double)cells * aspect), 1), (double)cells);
         grid->height = (uint)(cells / grid->width);
         size_t listings = 0;
@@ -105,7 +105,7 @@ static size_t size_grid(const glyph_data *glyphs, size_t count, content_data *gr
             uvec4 span = cells_of(grid, &glyphs[i]);
             listings += (size_t)(span.z - span.x + 1) * (span.w - span.y + 1);
         }
-        if (listings <= MOST_LISTINGS_OF_A_GLYPH * count) return listings;
+        if (listings <= MAX_LISTINGS_OF_A_GLYPH * count) return listings;
     }
 }
 

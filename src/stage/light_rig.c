@@ -29,7 +29,7 @@ static bool place_softbox(staging *s, softbox box, rutile_light_desc *light) {
     dvec3 foot = dbox_centre(&bounds);
     foot.y = bounds.low.y;
     affine pose = {right, dvec3_cross(back, right), back, foot + from * scale};
-    return ARRAY_PUSH(s->layout.lights, (placed_light){light, turned_about(&pose, foot, turn_of_surroundings(s))});
+    return ARRAY_PUSH(s->layout.lights, (placed_light){light, rotated_about_y(&pose, foot, environment_rotation(s))});
 }
 
 rutile_status stage_light_rig(staging *s) {

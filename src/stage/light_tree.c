@@ -41,12 +41,12 @@ static int bin_of(const light_group *group, const light_bounds *light, int axis)
     return (int)k_clamp(BINS * (centre - group->low[axis]) / (group->high[axis] - group->low[axis]), 0, BINS - 1);
 }
 
-typedef struct light_cut {
+typedef struct light_split {
     double cost;
     int axis, bin; /* the first bin of the second half */
-} light_cut;
+} light_split;
 
-static void try_axis(const light_group *group, int axis, light_cut *best) {
+static void try_axis(const light_group *group, int axis, light_split *best) {
     light_group bins[BINS];
     for (int i = 0; i < BINS; i++) bins[i] = EMPTY_GROUP;
     for (const light_bounds *light = group->lights; light < group->lights + group->count; light++)
@@ -61,13 +61,13 @@ static void try_axis(const light_group *group, int axis, light_cut *best) {
     for (int i = 1; i < BINS; i++) {
         group_grow(&side, bins[i - 1].low, bins[i - 1].high, bins[i - 1].intensity, bins[i - 1].count);
         if (side.count > 0 && group_cost(&side) + after[i] < best->cost)
-            *best = (light_cut){group_cost(&side) + after[i], axis, i};
+            *best = (light_split){group_cost(&side) + after[i], axis, i};
     }
 }
 
 /* Gives the size of the first half. */
-static size_t cut_group(const light_group *group, int level) {
-    light_cut best = {.cost = INFINITY};
+static size_t split_group(const light_group *group, int level) {
+    light_split best = {.cost = INFINITY};
     for (int axis = 0; axis < 3 && level <= DEEPEST_UNEVEN_LEVEL && group->count > 2; axis++)
         try_axis(group, axis, &best);
     if (best.bin == 0) return group->count / 2;
@@ -88,7 +88,7 @@ static int divide(light_group whole, int level, light_group children[CHILDREN]) 
         for (light_group *child = children; child < children + count; child++)
             if (child->count > 1 && (!worst || group_cost(child) > group_cost(worst))) worst = child;
         if (!worst) return count;
-        size_t first_half = cut_group(worst, level);
+        size_t first_half = split_group(worst, level);
         children[count] = group_of(worst->lights + first_half, worst->count - first_half);
         *worst = group_of(worst->lights, first_half);
     }
@@ -96,7 +96,7 @@ static int divide(light_group whole, int level, light_group children[CHILDREN]) 
 }
 
 /* The mean normal, signs aside, and in `w` the longest chord from it to any. */
-static vec4 cone_of(const light_group *group) {
+static vec4 normal_cone(const light_group *group) {
     vec3 sum = 0;
     for (size_t i = 0; i < group->count; i++)
         sum += dot3(sum, group->lights[i].normal) < 0 ? -group->lights[i].normal : group->lights[i].normal;
@@ -106,14 +106,14 @@ static vec4 cone_of(const light_group *group) {
     return v4(axis.x, axis.y, axis.z, safe_sqrt(2 - 2 * cosine));
 }
 
-static void describe_child(light_node *node, int lane, const light_group *child, double total) {
-    vec3 centre = 0.5f * (child->low + child->high), reach = 0.5f * (child->high - child->low);
+static void write_child(light_node *node, int lane, const light_group *child, double total) {
+    vec3 centre = 0.5f * (child->low + child->high), half_extent = 0.5f * (child->high - child->low);
     bool is_aimed = child->count == 1 && child->lights->is_aimed;
-    vec4 cone = is_aimed ? child->lights->aim : cone_of(child);
+    vec4 cone = is_aimed ? child->lights->aim : normal_cone(child);
     node->back[lane] = is_aimed ? 1 : -1;
     node->centre_x[lane] = centre.x, node->centre_y[lane] = centre.y, node->centre_z[lane] = centre.z;
-    node->reach_x[lane] = reach.x, node->reach_y[lane] = reach.y, node->reach_z[lane] = reach.z;
-    node->radius[lane] = length3(reach);
+    node->reach_x[lane] = half_extent.x, node->reach_y[lane] = half_extent.y, node->reach_z[lane] = half_extent.z;
+    node->radius[lane] = length3(half_extent);
     node->axis_x[lane] = cone.x, node->axis_y[lane] = cone.y, node->axis_z[lane] = cone.z;
     node->spread[lane] = cone.w;
     node->intensity[lane] = (float)(child->intensity / total);
@@ -128,7 +128,7 @@ static bool add_node(staged_scene *staged, light_group whole, uint slot, int lev
     for (int lane = 0; lane < count; lane++) {
         light_node *node = &staged->light_nodes.items[index];
         uint child_slot = CHILDREN * index + (uint)lane, emitter = children[lane].lights->emitter;
-        describe_child(node, lane, &children[lane], total);
+        write_child(node, lane, &children[lane], total);
         node->children[lane] = children[lane].count == 1 ? CHILD_IS_EMITTER | emitter : (uint)staged->light_nodes.count;
         if (children[lane].count == 1)
             staged->emitters.items[emitter].slot = child_slot;

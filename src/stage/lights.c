@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 /* Points at which a textured emitter's brightness is measured: for one triangle, and for all together. */
-enum { FEWEST_PROBES = 4, MOST_PROBES = 256, PROBE_BUDGET = 1000000 };
+enum { MIN_POWER_SAMPLES = 4, MAX_POWER_SAMPLES = 256, POWER_SAMPLE_BUDGET = 1000000 };
 
 /* A sun narrower than this, in one minus the cosine, is finer than a direction can be told. */
-#define LEAST_CAP 5e-9f
+#define MIN_CAP 5e-9f
 
 static uint flags_of(const rutile_light_desc *light) {
     bool is_round = light->kind == RUTILE_LIGHT_POINT || light->kind == RUTILE_LIGHT_SPOT;
@@ -18,7 +18,7 @@ static uint flags_of(const rutile_light_desc *light) {
            (light->shadow ? 0 : LIGHT_SHADOWLESS) | (light->soft_range ? LIGHT_SOFT_RANGE : 0);
 }
 
-static void give_size(const placed_light *placed, lamp_data *lamp) {
+static void set_lamp_shape(const placed_light *placed, lamp_data *lamp) {
     const rutile_light_desc *light = placed->light;
     bool is_rect = light->kind == RUTILE_LIGHT_RECT;
     lamp->kind = is_rect ? LAMP_RECT : (light->kind == RUTILE_LIGHT_DISC ? LAMP_DISC : LAMP_SPHERE);
@@ -45,7 +45,7 @@ static lamp_data lamp_from(const staging *s, const placed_light *placed, vec4 st
         lamp.cone_scale = 1 / k_max(inner - outer, 1e-6f);
         lamp.cone_offset = -outer * lamp.cone_scale;
     }
-    give_size(placed, &lamp);
+    set_lamp_shape(placed, &lamp);
     return lamp;
 }
 
@@ -53,13 +53,13 @@ static sun_data sun_from(const placed_light *placed, vec4 strength) {
     float cap = 2 * square(circle_point(placed->light->radius / 720).y);
     return (sun_data){.toward = to_vec4(dvec3_unit(placed->to_world.z)),
                       .irradiance = strength,
-                      .cap = cap < LEAST_CAP ? 0 : cap,
+                      .cap = cap < MIN_CAP ? 0 : cap,
                       .limb_darkening = placed->light->limb_darkening,
                       .flags = flags_of(placed->light)};
 }
 
 /* `area` is the light's own, or a sun's solid angle; 0 without a size. */
-static void note_size(staging *s, const rutile_light_desc *light, vec4 strength, double area) {
+static void record_area_light(staging *s, const rutile_light_desc *light, vec4 strength, double area) {
     if (area > 0) s->brightest_light = MAX(s->brightest_light, largest(strength.xyz) / area);
     if (area > 0 || !light->shadow) s->staged->job.features |= FEATURE_SIZED_LIGHTS;
 }
@@ -75,27 +75,27 @@ static rutile_status add_placed_light(staging *s, const placed_light *placed) {
     if (light->kind == RUTILE_LIGHT_DIRECTIONAL) {
         sun_data sun = sun_from(placed, strength);
         sun.illuminant = illuminant;
-        note_size(s, light, strength, M_PI * sun.cap);
+        record_area_light(s, light, strength, M_PI * sun.cap);
         return ARRAY_PUSH(staged->suns, sun) ? RUTILE_OK : FAIL_MEMORY(s->error);
     }
     lamp_data lamp = lamp_from(s, placed, strength);
     lamp.illuminant = illuminant;
-    note_size(s, light, strength, lamp.kind == LAMP_POINT ? 0 : lamp.area);
+    record_area_light(s, light, strength, lamp.kind == LAMP_POINT ? 0 : lamp.area);
     emitter_data emitter = {EMITTER_IS_LAMP | (uint)staged->lamps.count, NONE};
     return ARRAY_PUSH(staged->emitters, emitter) && ARRAY_PUSH(staged->lamps, lamp) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }
 
-static far_light all_suns(const staged_scene *staged) {
-    far_light total = {0};
+static infinite_light all_suns(const staged_scene *staged) {
+    infinite_light total = {0};
     for (size_t i = 0; i < staged->suns.count; i++) {
         const sun_data *sun = &staged->suns.items[i];
         total.power += average(sun->irradiance.xyz);
-        total.flow += to_dvec3(sun->toward.xyz) * average(sun->irradiance.xyz);
+        total.vector_irradiance += to_dvec3(sun->toward.xyz) * average(sun->irradiance.xyz);
     }
     return total;
 }
 
-static void share_among_suns(staging *s) {
+static void compute_sun_pmf(staging *s) {
     sun_data *suns = s->staged->suns.items;
     double total = all_suns(s->staged).power;
     s->staged->job.sun_count = (uint)s->staged->suns.count;
@@ -104,59 +104,61 @@ static void share_among_suns(staging *s) {
 }
 
 /* What does not flow one way is taken to come from all around, at a mean cosine of a quarter. */
-static void weigh_far_light(light_kinds *kinds, uint kind, far_light light) {
+static void weigh_infinite_light(light_kinds *kinds, uint kind, infinite_light light) {
     if (!(light.power > 0)) return;
-    vec3 flow = to_vec4(light.flow / light.power).xyz;
-    kinds->x[kind] = flow.x, kinds->y[kind] = flow.y, kinds->z[kind] = flow.z;
-    kinds->spread[kind] = k_max(0.25f * (1 - length3(flow)), 0) + LEAST_COSINE;
+    vec3 vector_irradiance = to_vec4(light.vector_irradiance / light.power).xyz;
+    kinds->x[kind] = vector_irradiance.x, kinds->y[kind] = vector_irradiance.y, kinds->z[kind] = vector_irradiance.z;
+    kinds->spread[kind] = k_max(0.25f * (1 - length3(vector_irradiance)), 0) + LEAST_COSINE;
     kinds->strength[kind] = (float)MIN(light.power, FAR);
     kinds->present[kind] = 1;
 }
 
-void weigh_far_lights(staging *s) {
+void weigh_infinite_lights(staging *s) {
     job_data *job = &s->staged->job;
     affine turn = affine_from_degrees((dvec3){0, 360 * job->sky.turn, 0});
-    weigh_far_light(&job->lights, LIGHTS_SUNS, all_suns(s->staged));
-    weigh_far_light(&job->lights, LIGHTS_SKY_PEAKS,
-                    (far_light){s->sky_peaks.power, affine_vector(&turn, s->sky_peaks.flow)});
-    weigh_far_light(&job->lights, LIGHTS_EVEN_SKY, s->even_sky);
+    weigh_infinite_light(&job->lights, LIGHTS_SUNS, all_suns(s->staged));
+    weigh_infinite_light(&job->lights, LIGHTS_SKY_PEAKS,
+                         (infinite_light){s->sky_peaks.power, affine_vector(&turn, s->sky_peaks.vector_irradiance)});
+    weigh_infinite_light(&job->lights, LIGHTS_EVEN_SKY, s->even_sky);
 }
 
 /* Evenly spread over the unit square. */
-static vec2 probe_numbers(uint i, uint probes) {
-    return v2(((float)i + 0.5f) / (float)probes, unit_float(0x80000000u + i * GOLDEN_STEP));
+static vec2 lattice_point(uint i, uint sample_count) {
+    return v2(((float)i + 0.5f) / (float)sample_count, unit_float(0x80000000u + i * GOLDEN_STEP));
 }
 
 /* Over both sides. */
-static double mean_radiance(const scene_view *scene, uint triangle, vec3 centre, vec3 normal, uint probes) {
+static double mean_radiance(const scene_view *scene, uint triangle, vec3 centre, vec3 normal, uint sample_count) {
     const material_data *material = &MATERIAL(material_of(scene, mesh_point_at(scene, triangle, 0, 0)));
     if (material->emission_texture == NONE && material->alpha_mode == ALPHA_OPAQUE &&
         !(material->features & (FEATURE_DECOR | FEATURE_NULL_SURFACES)))
-        probes = 1;
+        sample_count = 1;
     double sum = 0;
-    for (uint i = 0; i < probes; i++)
-        sum +=
-            average(triangle_draw(scene, triangle, i % 2 ? centre - normal : centre + normal, probe_numbers(i, probes))
-                        .radiance);
-    return sum / probes;
+    for (uint i = 0; i < sample_count; i++)
+        sum += average(
+            triangle_draw(scene, triangle, i % 2 ? centre - normal : centre + normal, lattice_point(i, sample_count))
+                .radiance);
+    return sum / sample_count;
 }
 
-static light_bounds triangle_bounds(const scene_view *scene, uint source, uint probes) {
+static light_bounds triangle_bounds(const scene_view *scene, uint source, uint sample_count) {
     uvec4 triangle = scene->triangles[source];
     vec3 a = scene->vertices[triangle.x].position_u.xyz, b = scene->vertices[triangle.y].position_u.xyz,
          c = scene->vertices[triangle.z].position_u.xyz, span = triangle_span(scene, triangle);
     light_bounds bounds = {min3(min3(a, b), c), max3(max3(a, b), c), .normal = unit_or(span, splat3(0))};
     vec3 off_plane = bounds.normal * largest(max3(bounds.high, -bounds.low));
-    bounds.intensity = 0.5 * dvec3_length(to_dvec3(span)) * mean_radiance(scene, source, a, off_plane, probes);
+    bounds.intensity = 0.5 * dvec3_length(to_dvec3(span)) * mean_radiance(scene, source, a, off_plane, sample_count);
     return bounds;
 }
 
 static light_bounds lamp_bounds(const lamp_data *lamp) {
     bool is_flat = lamp->kind == LAMP_RECT || lamp->kind == LAMP_DISC;
-    vec3 reach = is_flat ? abs3(lamp->across.xyz) + abs3(lamp->up.xyz) : splat3(lamp->radius);
-    if (lamp->kind != LAMP_POINT) reach += (largest(reach) + largest(abs3(lamp->position.xyz))) * BOX_MARGIN;
-    light_bounds bounds = {lamp->position.xyz - reach, lamp->position.xyz + reach, is_flat ? lamp->direction.xyz : 0,
-                           .intensity = average(lamp->intensity.xyz), .has_size = lamp->kind != LAMP_POINT};
+    vec3 half_extent = is_flat ? abs3(lamp->across.xyz) + abs3(lamp->up.xyz) : splat3(lamp->radius);
+    if (lamp->kind != LAMP_POINT)
+        half_extent += (largest(half_extent) + largest(abs3(lamp->position.xyz))) * BOX_MARGIN;
+    light_bounds bounds = {lamp->position.xyz - half_extent, lamp->position.xyz + half_extent,
+                           is_flat ? lamp->direction.xyz : 0, .intensity = average(lamp->intensity.xyz),
+                           .has_size = lamp->kind != LAMP_POINT};
     bounds.is_aimed = is_flat ? !(lamp->flags & LIGHT_TWO_SIDED) : lamp->cone_scale > 0;
     bounds.aim = is_flat ? -lamp->direction
                          : with_w(-lamp->direction.xyz * lamp->cone_scale,
@@ -165,24 +167,25 @@ static light_bounds lamp_bounds(const lamp_data *lamp) {
 }
 
 /* Its mean intensity, from the irradiance that it gives at some distance all around. */
-static light_bounds shape_light_bounds(const scene_view *scene, uint instance, uint probes) {
-    vec4 ball = scene->instances[instance].origin;
-    float distance = 8 * ball.w;
-    light_bounds bounds = {.low = ball.xyz - ball.w, .high = ball.xyz + ball.w};
-    for (uint i = 0; i < probes; i++) {
-        vec3 from = sample_cap(probe_numbers(i, probes), -1) * distance + ball.xyz;
+static light_bounds shape_light_bounds(const scene_view *scene, uint instance, uint sample_count) {
+    vec4 bounding_sphere = scene->instances[instance].origin;
+    float distance = 8 * bounding_sphere.w;
+    light_bounds bounds = {.low = bounding_sphere.xyz - bounding_sphere.w,
+                           .high = bounding_sphere.xyz + bounding_sphere.w};
+    for (uint i = 0; i < sample_count; i++) {
+        vec3 from = sample_cap(lattice_point(i, sample_count), -1) * distance + bounding_sphere.xyz;
         light_sample light =
             shape_draw(scene, instance, from, v2(unit_float(hash(2 * i)), unit_float(hash(2 * i + 1))));
-        bounds.intensity += (double)average(light.radiance) / light.pdf * distance * distance / probes;
+        bounds.intensity += (double)average(light.radiance) / light.pdf * distance * distance / sample_count;
     }
     return bounds;
 }
 
-static light_bounds bounds_of(const scene_view *scene, uint emitter, uint probes) {
+static light_bounds bounds_of(const scene_view *scene, uint emitter, uint sample_count) {
     uint source = scene->emitters[emitter].source, index = source & EMITTER_INDEX_BITS;
     light_bounds bounds = source & EMITTER_IS_LAMP    ? lamp_bounds(&scene->lamps[index])
-                          : source & EMITTER_IS_SHAPE ? shape_light_bounds(scene, index, probes)
-                                                      : triangle_bounds(scene, index, probes);
+                          : source & EMITTER_IS_SHAPE ? shape_light_bounds(scene, index, sample_count)
+                                                      : triangle_bounds(scene, index, sample_count);
     bounds.emitter = emitter;
     return bounds;
 }
@@ -191,8 +194,8 @@ static light_bounds bounds_of(const scene_view *scene, uint emitter, uint probes
 double typical_radiance(const staging *s) {
     double sum = s->typical_light;
     dvec3 camera = to_dvec3(s->staged->job.camera.origin.xyz);
-    for (size_t i = 0; i < s->near_lights.count; i++) {
-        const light_extent *light = &s->near_lights.items[i];
+    for (size_t i = 0; i < s->local_lights.count; i++) {
+        const light_extent *light = &s->local_lights.items[i];
         dvec3 centre = to_dvec3(0.5f * (light->low + light->high)), size = to_dvec3(light->high - light->low);
         double distance = MAX(MAX(dvec3_length(centre), dvec3_length(centre - camera)), dvec3_length(size));
         sum += light->intensity / (M_PI * (distance > 0 ? distance * distance : 1));
@@ -204,12 +207,12 @@ double typical_radiance(const staging *s) {
 static bool add_tree(staging *s) {
     scene_view view = stage_view(s->staged);
     size_t emitters = s->staged->emitters.count, count = 0;
-    light_bounds *lights = ARRAY_RESERVE(s->near_lights, emitters) ? array_zeroed(emitters, sizeof *lights) : NULL;
+    light_bounds *lights = ARRAY_RESERVE(s->local_lights, emitters) ? array_zeroed(emitters, sizeof *lights) : NULL;
     if (!lights) return false;
-    uint probes = (uint)MIN(MAX(PROBE_BUDGET / (emitters + 1), FEWEST_PROBES), MOST_PROBES);
+    uint sample_count = (uint)MIN(MAX(POWER_SAMPLE_BUDGET / (emitters + 1), MIN_POWER_SAMPLES), MAX_POWER_SAMPLES);
     for (uint emitter = 0; emitter < emitters; emitter++) {
-        lights[count] = bounds_of(&view, emitter, probes);
-        s->near_lights.items[s->near_lights.count++] =
+        lights[count] = bounds_of(&view, emitter, sample_count);
+        s->local_lights.items[s->local_lights.count++] =
             (light_extent){lights[count].low, lights[count].high, lights[count].intensity};
         count += lights[count].intensity > 0;
     }
@@ -223,6 +226,6 @@ rutile_status stage_lights(staging *s) {
         TRY(add_placed_light(s, &s->layout.lights.items[i]));
         if (i + s->scene->sky.suns.count < s->own_lights) s->staged->own_suns = (uint32_t)s->staged->suns.count;
     }
-    share_among_suns(s);
+    compute_sun_pmf(s);
     return add_tree(s) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

@@ -6,10 +6,10 @@
 
 static inline bool look_aims(const rutile_look *look) { return look->has_from || look->has_at; }
 
-/* Moves and turns a view as the render's look says. `slope` is half its height, at a depth of 1. */
-rutile_status aim_shot(staging *s, double slope, shot *view);
+/* Moves and turns a view as the render's look says. `tan_half_fov` is half its height, at a depth of 1. */
+rutile_status look_at(staging *s, double tan_half_fov, camera_view *view);
 
-void focus_shot(const staging *s, shot *view);
-rutile_look look_of_shot(const staging *s, const shot *view, double slope, double aspect);
+void apply_focus(const staging *s, camera_view *view);
+rutile_look look_of_view(const staging *s, const camera_view *view, double tan_half_fov, double aspect);
 
 #endif

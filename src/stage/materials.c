@@ -87,7 +87,7 @@ static void add_textures(staging *s, const rutile_material_desc *m, material_dat
 
 static vec4 vec4_from(const float rgb[3], float last) { return with_w(vec3_from(rgb), last); }
 
-static bool is_cut(const staging *s, const rutile_material_desc *m) {
+static bool has_cutout(const staging *s, const rutile_material_desc *m) {
     for (rutile_id id = m->content; id != RUTILE_NONE; id = s->scene->contents.items[id].under)
         if (s->scene->contents.items[id].cutout) return true;
     return largest(max3(abs3(vec3_from(m->clip[0])), abs3(vec3_from(m->clip[1])))) > 0;
@@ -103,7 +103,7 @@ uint filters_of(const staging *s, uint32_t staged) {
     const rutile_material_desc *m = authored_material(s, staged);
     if (is_gem(m)) return 0;
     if (m->fog > 0) return FILTER_NULL_SURFACE | FILTER_CLEAR;
-    return (m->alpha_mode != RUTILE_ALPHA_OPAQUE || is_cut(s, m) ? FILTER_ALPHA : 0) |
+    return (m->alpha_mode != RUTILE_ALPHA_OPAQUE || has_cutout(s, m) ? FILTER_ALPHA : 0) |
            (m->one_sided || !(m->double_sided || is_solid(m)) ? FILTER_BACK : 0) |
            (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY ? FILTER_NULL_SURFACE : 0) |
            (is_clear(s, m) ? FILTER_CLEAR : 0);
@@ -122,7 +122,7 @@ static uint features_of(const staging *s, const rutile_material_desc *m) {
         finishes > 0 || m->unlit || (is_solid(m) && m->dispersion > 0) || smallest(wall_transmittance(m)) < 1;
     return (m->clearcoat > 0 ? FEATURE_COAT : 0) | (has_finish ? FEATURE_FINISHES : 0) |
            (m->content != RUTILE_NONE ? FEATURE_DECOR : 0) |
-           (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY || is_cut(s, m) ? FEATURE_NULL_SURFACES : 0) |
+           (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY || has_cutout(s, m) ? FEATURE_NULL_SURFACES : 0) |
            (is_clear(s, m) ? FEATURE_CLEAR_SHADOWS : 0) | (m->subsurface > 0 ? FEATURE_SCATTERING : 0);
 }
 
@@ -191,10 +191,10 @@ static rutile_status add_material(staging *s, const rutile_material_desc *m) {
         tint_halvings(data.base_color.xyz * data.wall_transmittance.xyz, m->transmission, m->metallic, is_solid(m));
     data.clearness = clearness_of(m, &data);
     if (m->fog > 0) data = fog_boundary();
-    vec3 glow;
-    TRY(stage_illuminant(s, m->temperature, &glow, &data.illuminant));
+    vec3 emission_tint;
+    TRY(stage_illuminant(s, m->temperature, &emission_tint, &data.illuminant));
     TRY(stage_conductor(s, m->conductor, &data.conductor));
-    data.emission.xyz *= glow;
+    data.emission.xyz *= emission_tint;
     if (m->shadow == RUTILE_SHADOW_ONLY) data.emission = 0;
     if (m->unlit) s->typical_light = 1;
     s->brightest_light = MAX(s->brightest_light, largest(data.emission.xyz));

@@ -79,14 +79,14 @@ static void measure(const staged_scene *staged, const instance_data *instance, s
     optic->width = (float)MAX(optic->width, optic_width(optic, instance));
 }
 
-static void look_for_camera(const staged_scene *staged, const instance_data *instance, solid_part *solid) {
+static void test_camera_inside(const staged_scene *staged, const instance_data *instance, solid_part *solid) {
     const camera_data *camera = &staged->job.camera;
     solid->has_camera |= (camera->projection != ORTHOGRAPHIC || solid->is_fog) &&
                          encloses(staged, solid, to_dvec3(point_to_object(instance, camera->origin.xyz)));
 }
 
 void find_media_of_camera(staging *s) {
-    visit_placed_solids(s, look_for_camera);
+    visit_placed_solids(s, test_camera_inside);
     for (uint rank = 0; rank < s->solids.count; rank++) {
         solid_part *solid = &s->solids.items[rank];
         if (solid->has_camera &&
@@ -106,16 +106,16 @@ static int by_size(const void *a, const void *b) {
 
 /* The albedo of one scattering that makes a deep medium reflect `color`. Van de Hulst ("Multiple Light Scattering",
  * 1980) gives color = (1 - s)(1 - 0.139 s) / (1 + 1.17 s), where s^2 = 1 - albedo. */
-static float single_albedo(double color) {
+static float single_scattering_albedo(double color) {
     double b = 1.139 + 1.17 * color, s = 2 * (1 - color) / (b + sqrt(b * b - 4 * 0.139 * (1 - color)));
     return (float)(1 - s * s);
 }
 
 /* Across a solid. More would change nothing, and would overflow a shadow ray's sum. */
-#define MOST_HALVINGS 1e4
+#define MAX_HALVINGS 1e4
 
 static medium_data medium_from(const rutile_material_desc *m, double size) {
-    double most = MOST_HALVINGS / MAX(size, 1e-20);
+    double most = MAX_HALVINGS / MAX(size, 1e-20);
     if (m->fog > 0)
         return (medium_data){.extinction = (float)MIN(m->fog * M_LOG2E, most),
                              .albedo = with_w(vec3_from(m->fog_albedo), 1),
@@ -126,14 +126,15 @@ static medium_data medium_from(const rutile_material_desc *m, double size) {
     medium_data medium = {.ior = staged_ior(m), .spread = (staged_ior(m) - 1) * m->dispersion / 20, .optic = NONE};
     vec3 halvings = halvings_to(vec3_from(m->attenuation_color));
     for (int i = 0; i < 3; i++) {
-        double absorbed = m->attenuation_distance > 0 ? MAX(halvings[i], 0) / m->attenuation_distance : 0, met = 0;
+        double absorbed = m->attenuation_distance > 0 ? MAX(halvings[i], 0) / m->attenuation_distance : 0,
+               scattering = 0;
         if (m->subsurface > 0) {
-            met = M_LOG2E / (m->subsurface_radius[i] > 0 ? m->subsurface_radius[i] : size / 50);
-            medium.albedo[i] =
-                single_albedo(m->base_color[i] * m->subsurface_color[i]) * (float)(met / (met + absorbed));
+            scattering = M_LOG2E / (m->subsurface_radius[i] > 0 ? m->subsurface_radius[i] : size / 50);
+            medium.albedo[i] = single_scattering_albedo(m->base_color[i] * m->subsurface_color[i]) *
+                               (float)(scattering / (scattering + absorbed));
             medium.albedo.w = 1;
         }
-        medium.extinction[i] = (float)MIN(absorbed + met, most);
+        medium.extinction[i] = (float)MIN(absorbed + scattering, most);
     }
     return medium;
 }

@@ -4,12 +4,12 @@
 
 #include <math.h>
 
-static const struct usual_layer {
+static const struct layer_defaults {
     float frequency, stretch;
     float color, roughness, relief;
     float extent, line_width;
     vec3 tint;
-} usual_layers[] = {
+} defaults_by_kind[] = {
     [RUTILE_NOISE_VALUE] = {20, 1, .color = 1},
     [RUTILE_NOISE_FBM] = {20, 1, .color = 1},
     [RUTILE_NOISE_FIBRE] = {1000, 24, .color = 1, .roughness = 1, .relief = 1},
@@ -24,7 +24,7 @@ static const struct usual_layer {
     [RUTILE_NOISE_COAT_WOBBLE] = {250, 1, .relief = 1},
 };
 
-static float given_or(float given, float usual) { return given == 0 ? usual : k_max(given, 0); }
+static float given_or(float given, float defaults) { return given == 0 ? defaults : k_max(given, 0); }
 
 /* From staged space to one coordinate of the pattern. The scene's centre goes back in, less whole periods. */
 static vec4 row_for(const staging *s, dvec3 direction, double frequency) {
@@ -35,23 +35,23 @@ static vec4 row_for(const staging *s, dvec3 direction, double frequency) {
 }
 
 static noise_layer_data layer_from(const staging *s, const rutile_noise_layer *layer) {
-    const struct usual_layer *usual = &usual_layers[layer->kind];
+    const struct layer_defaults *defaults = &defaults_by_kind[layer->kind];
     const float *params = layer->params;
-    float frequency = given_or(layer->frequency, usual->frequency);
+    float frequency = given_or(layer->frequency, defaults->frequency);
     dvec3 x = dvec3_unit(dvec3_from(params + RUTILE_NOISE_AXIS));
     if (dvec3_length(x) == 0) x.x = 1;
     dvec3 z = x.x == 0 && x.z == 0 ? (dvec3){0, 0, 1} : dvec3_unit((dvec3){-x.z, 0, x.x}); /* level */
     vec3 tint = vec3_from(params + RUTILE_NOISE_TINT);
     return (noise_layer_data){
-        .x = row_for(s, x, frequency / given_or(params[RUTILE_NOISE_STRETCH], usual->stretch)),
+        .x = row_for(s, x, frequency / given_or(params[RUTILE_NOISE_STRETCH], defaults->stretch)),
         .y = row_for(s, dvec3_cross(z, x), frequency),
         .z = row_for(s, z, frequency),
-        .tint = (largest(tint) > 0 ? tint : usual->tint).xyzz,
-        .color = layer->amplitude * given_or(params[RUTILE_NOISE_COLOR], usual->color),
-        .roughness = layer->amplitude * given_or(params[RUTILE_NOISE_ROUGHNESS], usual->roughness),
-        .relief = layer->amplitude * given_or(params[RUTILE_NOISE_RELIEF], usual->relief),
-        .extent = given_or(params[RUTILE_NOISE_EXTENT], usual->extent),
-        .line_width = given_or(params[RUTILE_NOISE_LINE_WIDTH], usual->line_width),
+        .tint = (largest(tint) > 0 ? tint : defaults->tint).xyzz,
+        .color = layer->amplitude * given_or(params[RUTILE_NOISE_COLOR], defaults->color),
+        .roughness = layer->amplitude * given_or(params[RUTILE_NOISE_ROUGHNESS], defaults->roughness),
+        .relief = layer->amplitude * given_or(params[RUTILE_NOISE_RELIEF], defaults->relief),
+        .extent = given_or(params[RUTILE_NOISE_EXTENT], defaults->extent),
+        .line_width = given_or(params[RUTILE_NOISE_LINE_WIDTH], defaults->line_width),
         .cell_size = 1 / frequency,
         .kind = layer->kind,
         .seed = layer->seed,

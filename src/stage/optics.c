@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Facets that bend less than this, as a chord between their normals, are one. */
-#define LEAST_BEND 1e-4f
+#define MIN_BEND 1e-4f
 
 typedef struct triangle_edge {
     float ends[2][3]; /* in the order of their bytes */
@@ -48,7 +48,7 @@ static rutile_status add_edges(staging *s, const part_data *part, optic_data *op
         vec3 normals[2];
         for (size_t j = 0; j < 2; j++)
             normals[j] = unit_or(triangle_span(&view, view.triangles[edges[i + j].number / 3]), splat3(0));
-        for (size_t j = 0; j < 2 && length3(normals[0] - normals[1]) > LEAST_BEND; j++)
+        for (size_t j = 0; j < 2 && length3(normals[0] - normals[1]) > MIN_BEND; j++)
             staged->attributes.items[optic->first_edge + edges[i + j].number - 3 * part->first_triangle] =
                 with_w(normals[1 - j], 1);
     }
@@ -94,7 +94,7 @@ double optic_width(const optic_data *optic, const instance_data *instance) {
     return k_max(k_min(extents.x, extents.y), k_min(k_max(extents.x, extents.y), extents.z));
 }
 
-bool staged_copy_serves(const staging *s, const placed_mesh *staged, const placed_mesh *placed) {
+bool can_reuse_staged_mesh(const staging *s, const placed_mesh *staged, const placed_mesh *placed) {
     if (!staged) return false;
     for (size_t i = 0; i < placed->mesh->parts.count; i++) {
         const rutile_material_desc *m = part_material(s, &placed->mesh->parts.items[i]);

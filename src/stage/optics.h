@@ -19,6 +19,6 @@ void warn_of_unlit_gems(staging *s);
 
 /* A stone's `width` and `inclusions` are relative to its size, so each size needs a staged copy of its own. Says
  * whether that of `staged`, which may be NULL, will do for `placed`. */
-bool staged_copy_serves(const staging *s, const placed_mesh *staged, const placed_mesh *placed);
+bool can_reuse_staged_mesh(const staging *s, const placed_mesh *staged, const placed_mesh *placed);
 
 #endif

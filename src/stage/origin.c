@@ -41,7 +41,7 @@ rutile_status stage_origin(staging *s) {
             total += centres[i].weight;
         }
         qsort(centres, count, sizeof *centres, by_value);
-        for (uint64_t i = 0, passed = 0; 2 * passed < total; passed += centres[i++].weight)
+        for (uint64_t i = 0, cumulative = 0; 2 * cumulative < total; cumulative += centres[i++].weight)
             s->centre[axis] = centres[i].value;
     }
     free(centres);

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* The volume that a placement's unit axes must span, or it has no inverse to speak of. */
-#define LEAST_SQUARENESS 1e-4
+#define MIN_SQUARENESS 1e-4
 
 static void fill_round_cone(double radius, double top_radius, double half_height, shape_data *data) {
     double lean = MAX(MIN((radius - top_radius) / (2 * half_height), 1), -1);
@@ -69,20 +69,20 @@ static shape_data primitive_from(const rutile_shape_desc *shape, double shrink, 
     return data;
 }
 
-static dvec3 reach_of(const scene_shape *shape) {
+static dvec3 half_extent_of(const scene_shape *shape) {
     dbox bounds = shape_bounds(shape);
     return (dvec3){MAX(-bounds.low.x, bounds.high.x), MAX(-bounds.low.y, bounds.high.y),
                    MAX(-bounds.low.z, bounds.high.z)};
 }
 
-static bool is_ball(const scene_shape *shape) {
+static bool is_ellipsoid(const scene_shape *shape) {
     return shape->whole.kind == RUTILE_SHAPE_SPHERE || shape->whole.kind == RUTILE_SHAPE_ELLIPSOID;
 }
 
 /* The true size of a unit along each of the staged shape's axes. */
 static dvec3 unit_of(const scene_shape *shape) {
-    dvec3 reach = reach_of(shape);
-    return is_ball(shape) ? reach : MAX(MAX(reach.x, reach.y), reach.z);
+    dvec3 half_extent = half_extent_of(shape);
+    return is_ellipsoid(shape) ? half_extent : MAX(MAX(half_extent.x, half_extent.y), half_extent.z);
 }
 
 /* Gives the number of its triangle. */
@@ -95,8 +95,8 @@ static rutile_status add_shape(staging *s, const scene_mesh *mesh, uint *triangl
     if (is_gem(material)) desc.rounding = MAX(desc.rounding, material->edge_radius);
     shape_data whole = primitive_from(&desc, 1 / unit.x, &AFFINE_IDENTITY);
     if (shape->carving) TRY(stage_carving(s, shape->carving, shape->carving->width / unit.x, &whole));
-    whole.reach = to_vec4(reach_of(shape) / unit);
-    if (is_ball(shape)) {
+    whole.reach = to_vec4(half_extent_of(shape) / unit);
+    if (is_ellipsoid(shape)) {
         whole.kind = SHAPE_SPHERE;
         whole.size = 1;
     }
@@ -137,7 +137,7 @@ static rutile_status place_shape(staging *s, const placed_mesh *placed, uint tri
     dvec3 unit = unit_of(placed->mesh->shape);
     m = (affine){m.x * unit.x, m.y * unit.y, m.z * unit.z, m.origin};
     double x = dvec3_length(m.x), y = dvec3_length(m.y), z = dvec3_length(m.z);
-    if (MIN(MIN(x, y), z) < 1e-15 || fabs(affine_determinant(&m)) < LEAST_SQUARENESS * x * y * z) {
+    if (MIN(MIN(x, y), z) < 1e-15 || fabs(affine_determinant(&m)) < MIN_SQUARENESS * x * y * z) {
         const char *name = placed->mesh->name ? placed->mesh->name : "";
         warnings_add_alike(&staged->warnings, "flat shape", name, "shape \"%s\" is squashed flat, and is left out",
                            name);
@@ -170,7 +170,7 @@ rutile_status stage_shapes(staging *s) {
         const placed_mesh *placed = &s->layout.meshes.items[i];
         if (!mesh_is_exact(placed->mesh)) continue;
         shape_copy *copy = &copies[placed->mesh_index];
-        if (!staged_copy_serves(s, copy->first, placed)) {
+        if (!can_reuse_staged_mesh(s, copy->first, placed)) {
             copy->first = placed;
             status = add_shape(s, placed->mesh, &copy->triangle);
         }

@@ -18,32 +18,32 @@ static rutile_status tint_sky(staging *s, float kelvins) {
     return RUTILE_OK;
 }
 
-static bool is_rigs_room(const rutile_scene *scene) {
+static bool uses_rig_sky(const rutile_scene *scene) {
     return scene->light_rig.struct_size > 0 &&
            (scene->sky.kind == RUTILE_SKY_AUTO || scene->sky.kind == RUTILE_SKY_STUDIO);
 }
 
-void turn_sky(staging *s) {
+void rotate_sky(staging *s) {
     scene_sky sky = s->scene->sky;
-    if (is_rigs_room(s->scene))
+    if (uses_rig_sky(s->scene))
         sky.rotation -= s->scene->light_rig.turn;
-    else if (s->is_studio && s->is_framed)
+    else if (s->is_studio && s->is_auto_framed)
         sky.rotation += s->azimuth - STUDIO_AZIMUTH;
-    sky.rotation += turn_of_surroundings(s);
+    sky.rotation += environment_rotation(s);
     s->staged->job.sky.turn = (float)sky_turn(&sky);
 }
 
 static rutile_status stage_sky_image(staging *s) {
     scene_sky sky = s->scene->sky;
     staged_scene *staged = s->staged;
-    if (is_rigs_room(s->scene)) {
+    if (uses_rig_sky(s->scene)) {
         TRY(softbox_paint(s->threads, &sky.image, s->error));
         sky.strength *= s->scene->light_rig.strength;
     } else if (s->is_studio) {
-        TRY((s->is_jewellers ? jeweller_paint : studio_paint)(s->threads, &sky.image, s->error));
+        TRY((s->is_jeweller_studio ? jeweller_paint : studio_paint)(s->threads, &sky.image, s->error));
     }
     BORROW(staged->sky_texels, sky.image.rgb, 3 * (size_t)sky.image.width * sky.image.height);
-    if (is_rigs_room(s->scene) || s->is_studio)
+    if (uses_rig_sky(s->scene) || s->is_studio)
         staged->sky_texels.capacity = staged->sky_texels.count; /* which makes it the stage's own */
     staged->job.sky = (sky_data){.width = sky.image.width, .height = sky.image.height, .strength = sky.strength};
     return sky.temperature > 0 && sky.image.rgb ? tint_sky(s, sky.temperature) : RUTILE_OK;

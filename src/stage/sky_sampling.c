@@ -9,10 +9,10 @@
 #include <stdlib.h>
 
 /* A sun may be one texel, whose filtered shape takes several cells to follow. */
-enum { FEWEST_COLUMNS = 32, MOST_COLUMNS = 8192, MOST_CELLS = 1 << 19, CELLS_IN_A_TEXEL = 4, MOST_ROWS = 1024 };
+enum { MIN_COLUMNS = 32, MAX_COLUMNS = 8192, MAX_CELLS = 1 << 19, CELLS_IN_A_TEXEL = 4, MAX_ROWS = 1024 };
 
 /* Peaks are what outshines the mean. With less than this share of the light, they are not worth a ray. */
-#define LEAST_PEAK_SHARE 0.05
+#define MIN_PEAK_SHARE 0.05
 
 /* A table with this many cells on its peaks follows them well, and a finer one only misses the cache. */
 #define CELLS_ON_PEAKS 1000
@@ -22,48 +22,49 @@ enum { FEWEST_COLUMNS = 32, MOST_COLUMNS = 8192, MOST_CELLS = 1 << 19, CELLS_IN_
 /* Sums over solid angle, of the radiance above some level. */
 typedef struct sky_moments {
     double power, squares;
-    dvec3 flow;
+    dvec3 vector_irradiance;
     float brightest;
     uint first_row, last_row; /* that have any */
 } sky_moments;
 
-typedef struct sky_survey {
+typedef struct moment_job {
     const staged_scene *staged;
     float level;
     sky_moments *rows;
-    vec2 *bearings; /* of each column of texels */
-} sky_survey;
+    vec2 *azimuths; /* of each column of texels */
+} moment_job;
 
 static float above(float level, const float *rgb) { return k_max(average(vec3_from(rgb)) - level, 0); }
 
 static void measure_row(void *context, size_t y) {
-    const sky_survey *survey = context;
-    sky_data sky = survey->staged->job.sky;
-    const float *rgb = survey->staged->sky_texels.items + 3 * y * sky.width;
+    const moment_job *job = context;
+    sky_data sky = job->staged->job.sky;
+    const float *rgb = job->staged->sky_texels.items + 3 * y * sky.width;
     vec3 brightest = 0;
     double sum = 0, squares = 0, right = 0, ahead = 0;
     for (uint x = 0; x < sky.width; x++, rgb += 3) {
-        double value = above(survey->level, rgb);
+        double value = above(job->level, rgb);
         sum += value, squares += value * value;
-        right += value * survey->bearings[x].y, ahead += value * survey->bearings[x].x;
+        right += value * job->azimuths[x].y, ahead += value * job->azimuths[x].x;
         brightest = max3(vec3_from(rgb), brightest);
     }
     vec2 down = circle_point(0.5f * ((float)y + 0.5f) / (float)sky.height);
     double angle = 4 * M_PI * down.y * circle_point(0.25f / (float)sky.height).y / sky.width;
-    dvec3 flow = {right * down.y, sum * down.x, -ahead * down.y};
-    survey->rows[y] = (sky_moments){sum * angle, squares * angle, flow * angle, .brightest = largest(brightest)};
+    dvec3 vector_irradiance = {right * down.y, sum * down.x, -ahead * down.y};
+    job->rows[y] =
+        (sky_moments){sum * angle, squares * angle, vector_irradiance * angle, .brightest = largest(brightest)};
 }
 
-static sky_moments moments_above(const staging *s, sky_survey survey, float level) {
+static sky_moments moments_above(const staging *s, moment_job job, float level) {
     uint height = s->staged->job.sky.height;
-    survey.level = level;
-    parallel_for(s->threads, height, measure_row, &survey);
+    job.level = level;
+    parallel_for(s->threads, height, measure_row, &job);
     sky_moments total = {0};
     for (uint y = 0; y < height; y++) {
-        const sky_moments *row = &survey.rows[y];
+        const sky_moments *row = &job.rows[y];
         if (total.power == 0) total.first_row = y;
         if (row->power > 0) total.last_row = y;
-        total.power += row->power, total.squares += row->squares, total.flow += row->flow;
+        total.power += row->power, total.squares += row->squares, total.vector_irradiance += row->vector_irradiance;
         total.brightest = k_max(total.brightest, row->brightest);
     }
     return total;
@@ -72,17 +73,17 @@ static sky_moments moments_above(const staging *s, sky_survey survey, float leve
 /* False when memory runs out. */
 static bool measure_sky(const staging *s, sky_moments *whole, sky_moments *peaks) {
     sky_data sky = s->staged->job.sky;
-    sky_survey survey = {s->staged, 0, array_aligned(sky.height, sizeof(sky_moments)),
-                         array_aligned(sky.width, sizeof(vec2))};
-    bool has_memory = survey.rows && survey.bearings;
+    moment_job job = {s->staged, 0, array_aligned(sky.height, sizeof(sky_moments)),
+                      array_aligned(sky.width, sizeof(vec2))};
+    bool has_memory = job.rows && job.azimuths;
     if (has_memory) {
         for (uint x = 0; x < sky.width; x++)
-            survey.bearings[x] = circle_point(((float)x + 0.5f) / (float)sky.width - 0.5f);
-        *whole = moments_above(s, survey, 0);
-        *peaks = moments_above(s, survey, (float)(whole->power / (4 * M_PI)));
+            job.azimuths[x] = circle_point(((float)x + 0.5f) / (float)sky.width - 0.5f);
+        *whole = moments_above(s, job, 0);
+        *peaks = moments_above(s, job, (float)(whole->power / (4 * M_PI)));
     }
-    free(survey.rows);
-    free(survey.bearings);
+    free(job.rows);
+    free(job.azimuths);
     return has_memory;
 }
 
@@ -117,7 +118,7 @@ typedef struct sky_rows {
     staged_scene *staged;
     float level;
     ARRAY(column_tap) taps;
-    double power[MOST_ROWS]; /* radiance times solid angle */
+    double power[MAX_ROWS]; /* radiance times solid angle */
     atomic_bool out_of_memory;
 } sky_rows;
 
@@ -126,14 +127,15 @@ static bool find_taps(sky_rows *rows, sky_data sky) {
         cell_span across =
             span_between((double)column * sky.width / sky.columns, (column + 1.0) * sky.width / sky.columns);
         for (int x = across.first; x <= across.last; x++)
-            if (!ARRAY_PUSH(rows->taps, (column_tap){column, ((uint)x + sky.width) % sky.width, span_share(across, x)}))
+            if (!ARRAY_PUSH(rows->taps,
+                            (column_tap){column, ((uint)x + sky.width) % sky.width, span_weight(across, x)}))
                 return false;
     }
     return true;
 }
 
 /* Filtering comes after the level is taken off, so a cell has a chance wherever the filtered sky has a peak. */
-static void distribute_row(void *context, size_t row) {
+static void build_row_cdf(void *context, size_t row) {
     sky_rows *rows = context;
     sky_data sky = rows->staged->job.sky;
     double *line = array_zeroed(sky.width + sky.columns, sizeof *line);
@@ -144,7 +146,7 @@ static void distribute_row(void *context, size_t row) {
     cell_span down = span_between(top_of_row(sky, row) * sky.height, top_of_row(sky, row + 1) * sky.height);
     for (int y = down.first; y <= down.last; y++) {
         const float *rgb = rows->staged->sky_texels.items + 3 * (size_t)MIN(MAX(y, 0), (int)sky.height - 1) * sky.width;
-        double share = span_share(down, y);
+        double share = span_weight(down, y);
         for (uint x = 0; x < sky.width; x++, rgb += 3) line[x] += share * above(rows->level, rgb);
     }
     double *cells = line + sky.width;
@@ -157,7 +159,7 @@ static void distribute_row(void *context, size_t row) {
 }
 
 /* The automatic floor hides the lower half of the sky, and takes most of its own light from high up. */
-static void favour_the_zenith(const staged_scene *staged, double *powers) {
+static void weight_rows_by_elevation(const staged_scene *staged, double *powers) {
     for (uint row = 0; row < staged->job.sky.rows; row++) {
         float height = staged->sky_heights.items[row];
         powers[row] *= height > 0 ? 0.4 + 0.6 * height : 0.02;
@@ -175,15 +177,15 @@ static void lay_out_cells(sky_data *sky, sky_moments peaks) {
     sky->top = saturate(((float)peaks.first_row - 0.5f) / (float)sky->height);
     sky->span = saturate(((float)peaks.last_row + 1.5f) / (float)sky->height) - sky->top;
     double solid_angle = peaks.power * peaks.power / peaks.squares, wanted = CELLS_ON_PEAKS * 4 * M_PI / solid_angle;
-    uint columns = FEWEST_COLUMNS;
-    while (columns < MIN(CELLS_IN_A_TEXEL * sky->width, MOST_COLUMNS) && 0.5 * columns * columns < wanted &&
-           2 * columns * rows_for(*sky, 2 * columns) <= MOST_CELLS)
+    uint columns = MIN_COLUMNS;
+    while (columns < MIN(CELLS_IN_A_TEXEL * sky->width, MAX_COLUMNS) && 0.5 * columns * columns < wanted &&
+           2 * columns * rows_for(*sky, 2 * columns) <= MAX_CELLS)
         columns *= 2;
     sky->columns = columns;
     sky->rows = rows_for(*sky, columns);
 }
 
-static bool distribute_peaks(staging *s, sky_moments peaks, float level) {
+static bool build_peak_distribution(staging *s, sky_moments peaks, float level) {
     staged_scene *staged = s->staged;
     sky_data *sky = &staged->job.sky;
     lay_out_cells(sky, peaks);
@@ -195,9 +197,9 @@ static bool distribute_peaks(staging *s, sky_moments peaks, float level) {
 
     sky_rows rows = {.staged = staged, .level = level};
     bool has_taps = find_taps(&rows, *sky);
-    if (has_taps) parallel_for(s->threads, sky->rows, distribute_row, &rows);
+    if (has_taps) parallel_for(s->threads, sky->rows, build_row_cdf, &rows);
     free(rows.taps.items);
-    if (s->floor.parts.count > 0) favour_the_zenith(staged, rows.power);
+    if (s->floor.parts.count > 0) weight_rows_by_elevation(staged, rows.power);
     fill_cdf(rows.power, sky->rows, staged->sky_cdf.items);
     return has_taps && !rows.out_of_memory;
 }
@@ -216,11 +218,11 @@ rutile_status stage_sky_sampling(staging *s) {
     s->typical_light += mean * sky->strength;
     sky->is_sampled_whole = !paths_see_what_shadow_rays_see(s->staged);
     sky->level = INFINITY;
-    if (peaks.power * sky->strength > LEAST_PEAK_SHARE * whole.power * sky->strength) {
-        if (!distribute_peaks(s, peaks, (float)mean)) return FAIL_MEMORY(s->error);
+    if (peaks.power * sky->strength > MIN_PEAK_SHARE * whole.power * sky->strength) {
+        if (!build_peak_distribution(s, peaks, (float)mean)) return FAIL_MEMORY(s->error);
         sky->level = (float)mean * sky->strength;
-        s->sky_peaks = (far_light){peaks.power * sky->strength, peaks.flow * sky->strength};
+        s->sky_peaks = (infinite_light){peaks.power * sky->strength, peaks.vector_irradiance * sky->strength};
     }
-    s->even_sky = (far_light){.power = whole.power * sky->strength - s->sky_peaks.power};
+    s->even_sky = (infinite_light){.power = whole.power * sky->strength - s->sky_peaks.power};
     return RUTILE_OK;
 }

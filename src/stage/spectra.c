@@ -14,7 +14,7 @@ _Static_assert((int)LONGEST_WAVELENGTH == (int)RUTILE_LONGEST_WAVELENGTH, "");  
 #define SECOND_RADIATION_CONSTANT 1.4388e7f /* nanometre kelvins */
 
 /* No channel of a light is less than this, so that the kernel can divide by it. */
-#define LEAST_CHANNEL 1e-3f
+#define MIN_CHANNEL 1e-3f
 
 static vec4 band_entry(uint row, uint band) {
     const float *entry = generated_tables + BAND_TABLE + 8 * (size_t)band + 4 * (size_t)row;
@@ -44,11 +44,11 @@ static bool needs_spectra(const staging *s) {
 
 /* A gauge wants luminance alone, so its bands share that out evenly, and all paths weigh the same. */
 static void space_bands_by_luminance(staging *s) {
-    float total = 0, passed = 0;
+    float total = 0, cumulative = 0;
     for (uint band = 0; band < BANDS; band++) total += luminance(band_entry(COLOR_ROW, band).xyz);
     for (uint band = 0, source = 0; band < BANDS; band++) {
-        for (; passed < total * ((float)band + 0.5f) / BANDS; source++)
-            passed += luminance(band_entry(COLOR_ROW, source).xyz);
+        for (; cumulative < total * ((float)band + 0.5f) / BANDS; source++)
+            cumulative += luminance(band_entry(COLOR_ROW, source).xyz);
         for (uint row = BASIS_ROW; row <= COLOR_ROW; row++) row_of(s, row)[band] = band_entry(row, source - 1);
     }
 }
@@ -112,7 +112,7 @@ rutile_status stage_illuminant(staging *s, float kelvins, vec3 *tint, uint *row)
     *row = 0;
     if (kelvins == 0) return RUTILE_OK;
     vec3 color = black_body_color(kelvins);
-    *tint = max3(color / luminance(color), splat3(LEAST_CHANNEL));
+    *tint = max3(color / luminance(color), splat3(MIN_CHANNEL));
     bool is_new;
     TRY(find_rows(s, (spectrum_key){ILLUMINANT, .value = kelvins}, 1, row, &is_new));
     if (!is_new) return RUTILE_OK;

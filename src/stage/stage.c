@@ -18,9 +18,9 @@ static float film_scale(double typical, double brightest) {
     return ldexpf(FILM_SAMPLE_LIMIT, -MIN(exponent, 120));
 }
 
-static rutile_status follow_camera(staging *s, bool *parts_have_changed) {
-    turn_sky(s);
-    weigh_far_lights(s);
+static rutile_status update_view_dependent(staging *s, bool *parts_have_changed) {
+    rotate_sky(s);
+    weigh_infinite_lights(s);
     find_media_of_camera(s);
     const camera_data *camera = &s->staged->job.camera;
     dvec3 eye = to_dvec3(camera->origin.xyz) + s->centre;
@@ -41,14 +41,14 @@ static rutile_status stage_shot(staging *s, const affine *view) {
     return stage_camera(s);
 }
 
-static void turn_suns(staging *s) {
+static void rotate_suns(staging *s) {
     for (size_t i = s->layout.lights.count - s->scene->sky.suns.count; i < s->layout.lights.count; i++) {
         affine *pose = &s->layout.lights.items[i].to_world;
-        *pose = turned_about(pose, 0, turn_of_surroundings(s));
+        *pose = rotated_about_y(pose, 0, environment_rotation(s));
     }
 }
 
-static rutile_status stage_things(staging *s) {
+static rutile_status stage_objects(staging *s) {
     TRY(stage_repairs(s));
     TRY(stage_bands(s));
     TRY(stage_letterings(s));
@@ -64,13 +64,13 @@ static rutile_status run_gauge_steps(staging *s) {
     TRY(layout_create(s->scene, &s->layout, s->error));
     size_t kept = 0;
     for (size_t i = 0; i < s->layout.meshes.count; i++)
-        if (!only_catches(s, s->layout.meshes.items[i].mesh))
+        if (!is_catcher_mesh(s, s->layout.meshes.items[i].mesh))
             s->layout.meshes.items[kept++] = s->layout.meshes.items[i];
     s->layout.meshes.count = kept;
     TRY(stage_subject(s));
     TRY(stage_origin(s));
     TRY(stage_gauge_camera(s));
-    TRY(stage_things(s));
+    TRY(stage_objects(s));
     find_media_of_camera(s);
     for (size_t i = 0; i < s->staged->media.count; i++)
         if (s->staged->media.items[i].optic != NONE) return RUTILE_OK;
@@ -83,16 +83,16 @@ static rutile_status run_steps(staging *s) {
     affine view = {
         to_dvec3(camera->right_axis.xyz), to_dvec3(camera->up_axis.xyz), -to_dvec3(camera->forward.xyz), {0, 0, 0}};
     if (scene_faces_camera(s->scene)) TRY(stage_shot(s, &view));
-    turn_suns(s);
+    rotate_suns(s);
     TRY(stage_auto_studio(s));
     stage_film_passes(s);
     TRY(stage_light_rig(s));
-    TRY(stage_things(s));
+    TRY(stage_objects(s));
     TRY(stage_steam(s));
     TRY(stage_sky(s));
     TRY(stage_lights(s));
     warn_of_unlit_gems(s);
-    TRY(follow_camera(s, &(bool){0}));
+    TRY(update_view_dependent(s, &(bool){0}));
     s->staged->has_light = s->staged->typical_radiance + s->brightest_light > 0;
     if (!s->staged->has_light) warnings_add(&s->staged->warnings, "the scene has no light and no sky");
     return RUTILE_OK;
@@ -130,7 +130,7 @@ static void staging_free(staging *s) {
     free(s->letterings);
     free(s->spectra.items);
     free(s->solids.items);
-    free(s->near_lights.items);
+    free(s->local_lights.items);
 }
 
 rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc,
@@ -166,7 +166,7 @@ rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, ru
         held->work->desc = desc;
         held->work->error = error;
         TRY(stage_camera(held->work));
-        TRY(follow_camera(held->work, &parts_have_changed));
+        TRY(update_view_dependent(held->work, &parts_have_changed));
         if (parts_have_changed) stage_digest(&held->staged);
         if (has_polariser(&held->staged) == had_polariser) return RUTILE_OK;
     }

@@ -7,13 +7,13 @@
 #define EXTINCTION_OF_DENSITY_1 90
 
 /* A column reaches this many of its widths before it is too thin: the root of -ln THINNEST_COLUMN. */
-#define COLUMN_REACH 2.5
+#define COLUMN_RADIUS 2.5
 
 /* Slices of a plume's height, in each of which the column is taken as upright. */
 enum { SLICES_IN_A_CELL = 4, SLICES = SLICES_IN_A_CELL * STEAM_CELLS };
 
 /* Tentative particles across a plume, beyond which a ray would take too long. */
-#define DEEPEST_PLUME 1e4
+#define MAX_OPTICAL_DEPTH 1e4
 
 static float turns_of(double radians) { return (float)(radians / (2 * M_PI) - floor(radians / (2 * M_PI))); }
 
@@ -38,9 +38,10 @@ static steam_data plume_from(const staging *s, const rutile_steam_desc *desc) {
     };
 }
 
-/* Between two heights the column's middle stays within `play` of `middle`, and it is no wider or denser than this. */
+/* Between two heights the column's middle stays within `max_offset` of `middle`, and it is no wider or denser than
+ * this. */
 typedef struct column_slice {
-    vec2 middle, play;
+    vec2 middle, max_offset;
     float width, fade;
 } column_slice;
 
@@ -58,9 +59,9 @@ static dbox box_of(const scene_view *scene, const rutile_steam_desc *desc) {
     float height = STEAM(0).fade.z;
     for (int i = 0; i < SLICES; i++) {
         column_slice slice = slice_between(scene, height * (float)i / SLICES, height * (float)(i + 1) / SLICES);
-        vec2 reach = slice.play + slice.width * (float)COLUMN_REACH;
-        dbox_grow(&box, (dvec3){slice.middle.x - reach.x, 0, slice.middle.y - reach.y});
-        dbox_grow(&box, (dvec3){slice.middle.x + reach.x, height, slice.middle.y + reach.y});
+        vec2 half_extent = slice.max_offset + slice.width * (float)COLUMN_RADIUS;
+        dbox_grow(&box, (dvec3){slice.middle.x - half_extent.x, 0, slice.middle.y - half_extent.y});
+        dbox_grow(&box, (dvec3){slice.middle.x + half_extent.x, height, slice.middle.y + half_extent.y});
     }
     bool is_limited = false;
     for (int axis = 0; axis < 3; axis++) is_limited |= desc->box_lo[axis] != 0 || desc->box_hi[axis] != 0;
@@ -71,7 +72,7 @@ static dbox box_of(const scene_view *scene, const rutile_steam_desc *desc) {
     return box;
 }
 
-static void bound_cells(const scene_view *scene, float *bounds) {
+static void compute_majorants(const scene_view *scene, float *bounds) {
     vec3 low = STEAM(0).low.xyz, size = STEAM(0).cell.xyz;
     for (int i = 0; i < SLICES; i++) {
         float bottom = low.y + size.y * (float)i / SLICES_IN_A_CELL;
@@ -79,7 +80,8 @@ static void bound_cells(const scene_view *scene, float *bounds) {
         for (uint z = 0; z < STEAM_CELLS; z++) {
             for (uint x = 0; x < STEAM_CELLS; x++) {
                 vec2 offset = low.xz + size.xz * (v2((float)x, (float)z) + 0.5f) - slice.middle;
-                vec2 gap = max4(abs4(offset.xyxy) - (0.5f * size.xz + slice.play).xyxy, splat4(0)).xy / slice.width;
+                vec2 gap =
+                    max4(abs4(offset.xyxy) - (0.5f * size.xz + slice.max_offset).xyxy, splat4(0)).xy / slice.width;
                 float column = k_exp(-dot2(gap, gap)) * slice.fade * 1.001f;
                 float *bound = &bounds[(z * STEAM_CELLS + (uint)i / SLICES_IN_A_CELL) * STEAM_CELLS + x];
                 if (i % SLICES_IN_A_CELL == 0) *bound = 0;
@@ -101,10 +103,10 @@ static rutile_status add_plume(staging *s, const rutile_steam_desc *desc) {
         warnings_add(&staged->warnings, "a plume of steam lies outside its box, and is left out");
         return RUTILE_OK;
     }
-    plume.extinction = (float)MIN(plume.extinction, DEEPEST_PLUME / dvec3_length(box.high - box.low));
+    plume.extinction = (float)MIN(plume.extinction, MAX_OPTICAL_DEPTH / dvec3_length(box.high - box.low));
     plume.first_bound = (uint)staged->steam_bounds.count;
     if (!ARRAY_RESERVE(staged->steam_bounds, CELLS) || !ARRAY_PUSH(staged->steams, plume)) return FAIL_MEMORY(s->error);
-    bound_cells(&alone, staged->steam_bounds.items + plume.first_bound);
+    compute_majorants(&alone, staged->steam_bounds.items + plume.first_bound);
     staged->steam_bounds.count += CELLS;
     staged->job.steam_count++;
     staged->job.features |= FEATURE_STEAM | FEATURE_SCATTERING;

@@ -27,10 +27,10 @@ typedef struct light_extent {
 } light_extent;
 
 /* Lights infinitely far, together: the irradiances that they give head-on, summed; and summed with their directions. */
-typedef struct far_light {
+typedef struct infinite_light {
     double power;
-    dvec3 flow;
-} far_light;
+    dvec3 vector_irradiance;
+} infinite_light;
 
 /* The thin-walled form of one of the scene's materials, for a sheet that absorbs. */
 typedef struct wall_material {
@@ -51,11 +51,11 @@ typedef struct staging {
     dbox subject;                /* what framing, the floor and the rig are sized for */
     scene_subject found_subject; /* which surfaces make that up, and the ground under them */
     uint32_t threads;
-    bool is_framed;    /* whole, and not seen by a camera of its own */
-    bool is_studio;    /* the automatic one lights it */
-    bool has_studio;   /* that one, or one that was asked for */
-    bool is_jewellers; /* that is the one for stones */
-    scene_mesh floor;  /* the automatic catcher, if it has a part */
+    bool is_auto_framed;     /* whole, and not seen by a camera of its own */
+    bool is_studio;          /* the automatic one lights it */
+    bool has_studio;         /* that one, or one that was asked for */
+    bool is_jeweller_studio; /* that is the one for stones */
+    scene_mesh floor;        /* the automatic catcher, if it has a part */
     rutile_material_desc floor_material;
     rutile_light_desc rig_lights[RIG_LIGHTS];
     content_data *letterings; /* the grid of each */
@@ -66,8 +66,8 @@ typedef struct staging {
     double typical_light, brightest_light; /* radiances, gathered for the film's scale; the first of far lights */
     float azimuth;                         /* of the view, if it is framed */
     ARRAY(solid_part) solids;              /* by rank */
-    ARRAY(light_extent) near_lights;
-    far_light sky_peaks, even_sky; /* before the sky is turned */
+    ARRAY(light_extent) local_lights;
+    infinite_light sky_peaks, even_sky; /* before the sky is turned */
 } staging;
 
 rutile_status stage_subject(staging *s);
@@ -91,8 +91,8 @@ rutile_status stage_sky_sampling(staging *s);
 rutile_status stage_lights(staging *s);
 
 /* What follows from the camera. These run last, and again after stage_camera when only the view has changed. */
-void turn_sky(staging *s);
-void weigh_far_lights(staging *s);
+void rotate_sky(staging *s);
+void weigh_infinite_lights(staging *s);
 void find_media_of_camera(staging *s);
 rutile_status stage_cutaways(staging *s, bool *has_changed);
 double typical_radiance(const staging *s);
@@ -117,17 +117,17 @@ static inline const rutile_material_desc *part_material(const staging *s, const 
 }
 
 /* The sky and the rig go round with a camera that frames the model, so that it is the model that seems to turn. */
-static inline float turn_of_surroundings(const staging *s) {
-    return s->desc->turntable && s->is_framed ? s->desc->turntable_angle : 0;
+static inline float environment_rotation(const staging *s) {
+    return s->desc->turntable && s->is_auto_framed ? s->desc->turntable_angle : 0;
 }
 
-static inline affine turned_about(const affine *pose, dvec3 pivot, float degrees) {
+static inline affine rotated_about_y(const affine *pose, dvec3 pivot, float degrees) {
     affine turn = affine_from_degrees((dvec3){0, degrees, 0});
     turn.origin = pivot - affine_vector(&turn, pivot);
     return degrees == 0 ? *pose : affine_compose(&turn, pose);
 }
 
-static inline bool only_catches(const staging *s, const scene_mesh *mesh) {
+static inline bool is_catcher_mesh(const staging *s, const scene_mesh *mesh) {
     return mesh->parts.count == 1 && part_material(s, &mesh->parts.items[0])->catcher;
 }
 

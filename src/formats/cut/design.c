@@ -40,6 +40,6 @@ rutile_status design_name_facet(design *d, text_word name) {
 }
 
 dvec3 design_direction(double tilt, double azimuth) {
-    dvec3 down = heading(tilt);
-    return at_height(heading(azimuth) * down.y, down.x);
+    dvec3 down = cos_sin_degrees(tilt);
+    return at_height(cos_sin_degrees(azimuth) * down.y, down.x);
 }

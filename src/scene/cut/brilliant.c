@@ -28,7 +28,7 @@ static pyramid pyramid_on(const outline *girdle, double thickness, double degree
     double run = INFINITY;
     for (int i = 0; i < girdle->main_count; i++)
         run = fmin(run, dvec3_dot(girdle->normals[i], outline_main(girdle, i)));
-    return (pyramid){girdle, side * thickness / 2, side * (thickness / 2 + run * slope_of(degrees)), 0, 0};
+    return (pyramid){girdle, side * thickness / 2, side * (thickness / 2 + run * tan_degrees(degrees)), 0, 0};
 }
 
 static void add_mains(facet_list *list, const char *name, const pyramid *shape) {
@@ -68,71 +68,73 @@ static void add_halves(facet_list *list, const char *name, const pyramid *shape,
     facet_through(list, name, foot_of(shape, index + 1), halfway, tip);
 }
 
-static rutile_status add_crown(const proportions *asked, const outline *girdle, facet_list *list, rutile_error *error) {
-    pyramid crown = pyramid_on(girdle, asked->girdle, asked->crown_angle, 1);
+static rutile_status add_crown(const proportions *params, const outline *girdle, facet_list *list,
+                               rutile_error *error) {
+    pyramid crown = pyramid_on(girdle, params->girdle, params->crown_angle, 1);
     dvec3 apex = {0, 0, crown.top};
-    facet_facing(list, "table", TO_TABLE, between(apex, foot_of(&crown, 0), asked->table));
+    facet_facing(list, "table", TO_TABLE, lerp_point(apex, foot_of(&crown, 0), params->table));
     add_mains(list, "bezel", &crown);
     for (int i = 0; i < girdle->main_count; i++) {
-        dvec3 corner = between(apex, foot_of(&crown, i), asked->table);
-        dvec3 next_corner = between(apex, foot_of(&crown, i + 1), asked->table);
+        dvec3 corner = lerp_point(apex, foot_of(&crown, i), params->table);
+        dvec3 next_corner = lerp_point(apex, foot_of(&crown, i + 1), params->table);
         ridge line = ridge_after(&crown, i);
         double at_table = crossing(apex, line.end, corner, next_corner);
-        double share = at_table + (share_inside_girdle(&crown, i, line) - at_table) * asked->star;
-        if (share < asked->table + 0.01)
+        double share = at_table + (share_inside_girdle(&crown, i, line) - at_table) * params->star;
+        if (share < params->table + 0.01)
             return FAIL(error, RUTILE_BAD_ARGUMENT, "a star of %g is too short to slope down from a table of %g",
-                        asked->star, asked->table);
-        dvec3 tip = between(apex, line.end, share);
+                        params->star, params->table);
+        dvec3 tip = lerp_point(apex, line.end, share);
         facet_through(list, "star", corner, next_corner, tip);
         add_halves(list, "upper_girdle", &crown, i, tip);
     }
     return RUTILE_OK;
 }
 
-static void add_pavilion(const proportions *asked, const outline *girdle, facet_list *list) {
-    pyramid pavilion = pyramid_on(girdle, asked->girdle, asked->pavilion_angle, -1);
-    pavilion.front = asked->keel * (outline_main(girdle, 0).x - 0.5);
-    pavilion.back = asked->keel * (outline_main(girdle, girdle->main_count / 2).x + 0.5);
+static void add_pavilion(const proportions *params, const outline *girdle, facet_list *list) {
+    pyramid pavilion = pyramid_on(girdle, params->girdle, params->pavilion_angle, -1);
+    pavilion.front = params->keel * (outline_main(girdle, 0).x - 0.5);
+    pavilion.back = params->keel * (outline_main(girdle, girdle->main_count / 2).x + 0.5);
     add_mains(list, "pavilion", &pavilion);
     for (int i = 0; i < girdle->main_count; i++) {
         ridge line = ridge_after(&pavilion, i);
-        double share = share_inside_girdle(&pavilion, i, line) * (1 - asked->lower_girdle);
-        add_halves(list, "lower_girdle", &pavilion, i, between(line.apex, line.end, share));
+        double share = share_inside_girdle(&pavilion, i, line) * (1 - params->lower_girdle);
+        add_halves(list, "lower_girdle", &pavilion, i, lerp_point(line.apex, line.end, share));
     }
-    if (asked->culet > 0)
-        facet_facing(list, "culet", -TO_TABLE, between(TO_TABLE * pavilion.top, foot_of(&pavilion, 0), asked->culet));
+    if (params->culet > 0)
+        facet_facing(list, "culet", -TO_TABLE,
+                     lerp_point(TO_TABLE * pavilion.top, foot_of(&pavilion, 0), params->culet));
 }
 
-static rutile_status add_brilliant(const proportions *asked, outline girdle, facet_list *list, rutile_error *error) {
-    TRY(add_crown(asked, &girdle, list, error));
+static rutile_status add_brilliant(const proportions *params, outline girdle, facet_list *list, rutile_error *error) {
+    TRY(add_crown(params, &girdle, list, error));
     facet_girdle(list, girdle.corners, girdle.main_count * CORNERS_PER_MAIN);
-    add_pavilion(asked, &girdle, list);
+    add_pavilion(params, &girdle, list);
     return RUTILE_OK;
 }
 
-rutile_status style_round(const proportions *asked, facet_list *list, rutile_error *error) {
-    return add_brilliant(asked, outline_round(MAX_MAINS), list, error);
+rutile_status style_round(const proportions *params, facet_list *list, rutile_error *error) {
+    return add_brilliant(params, outline_round(MAX_MAINS), list, error);
 }
 
-rutile_status style_oval(const proportions *asked, facet_list *list, rutile_error *error) {
-    outline_end end = {asked->length / 2, false};
-    return add_brilliant(asked, outline_of_ends(end, end), list, error);
+rutile_status style_oval(const proportions *params, facet_list *list, rutile_error *error) {
+    outline_end end = {params->length / 2, false};
+    return add_brilliant(params, outline_of_ends(end, end), list, error);
 }
 
-rutile_status style_pear(const proportions *asked, facet_list *list, rutile_error *error) {
-    outline_end point = {asked->length - 0.5, true}, head = {0.5, false};
-    return add_brilliant(asked, outline_of_ends(point, head), list, error);
+rutile_status style_pear(const proportions *params, facet_list *list, rutile_error *error) {
+    outline_end point = {params->length - 0.5, true}, head = {0.5, false};
+    return add_brilliant(params, outline_of_ends(point, head), list, error);
 }
 
-rutile_status style_marquise(const proportions *asked, facet_list *list, rutile_error *error) {
-    outline_end point = {asked->length / 2, true};
-    return add_brilliant(asked, outline_of_ends(point, point), list, error);
+rutile_status style_marquise(const proportions *params, facet_list *list, rutile_error *error) {
+    outline_end point = {params->length / 2, true};
+    return add_brilliant(params, outline_of_ends(point, point), list, error);
 }
 
-rutile_status style_cushion(const proportions *asked, facet_list *list, rutile_error *error) {
-    return add_brilliant(asked, outline_cushion(asked->length, asked->squareness), list, error);
+rutile_status style_cushion(const proportions *params, facet_list *list, rutile_error *error) {
+    return add_brilliant(params, outline_cushion(params->length, params->squareness), list, error);
 }
 
-rutile_status style_trillion(const proportions *asked, facet_list *list, rutile_error *error) {
-    return add_brilliant(asked, outline_trillion(asked->bulge), list, error);
+rutile_status style_trillion(const proportions *params, facet_list *list, rutile_error *error) {
+    return add_brilliant(params, outline_trillion(params->bulge), list, error);
 }

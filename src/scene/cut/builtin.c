@@ -31,7 +31,7 @@ typedef struct builtin {
     rutile_builtin_cut about;
 } builtin;
 
-#define USUAL(...) COUNT_OF(((const rutile_proportion[]){__VA_ARGS__})), ((const rutile_proportion[]){__VA_ARGS__})
+#define DEFAULTS(...) COUNT_OF(((const rutile_proportion[]){__VA_ARGS__})), ((const rutile_proportion[]){__VA_ARGS__})
 
 /* clang-format off */
 #define BASICS(table, crown, pavilion) \
@@ -40,17 +40,17 @@ typedef struct builtin {
 #define STEPS(crown, pavilion, angle) {"crown_steps", crown}, {"pavilion_steps", pavilion}, {"step_angle", angle}
 
 static const builtin builtins[] = {
-    {style_round, {"round-brilliant", USUAL(BASICS(0.56, 34.5, 40.75), HALVES(0.5, 0.77))}},
-    {style_oval, {"oval", USUAL({"length", 1.4}, BASICS(0.56, 35, 41), HALVES(0.5, 0.75), {"keel", 0.6})}},
-    {style_pear, {"pear", USUAL({"length", 1.5}, BASICS(0.56, 35, 42), HALVES(0.55, 0.7), {"keel", 0.7})}},
-    {style_marquise, {"marquise", USUAL({"length", 2}, BASICS(0.56, 33, 42), HALVES(0.55, 0.75), {"keel", 0.3})}},
-    {style_princess, {"princess", USUAL({"length", 1}, BASICS(0.68, 33, 41), HALVES(0.5, 0.3), {"chevrons", 2})}},
-    {style_cushion, {"cushion", USUAL({"length", 1}, BASICS(0.58, 32, 41), HALVES(0.55, 0.75), {"squareness", 0.95})}},
-    {style_steps, {"emerald", USUAL({"length", 1.4}, BASICS(0.62, 33, 47), STEPS(3, 3, 8), {"corner", 0.16})}},
-    {style_steps, {"baguette", USUAL({"length", 2.5}, BASICS(0.68, 30, 43), STEPS(1, 2, 8))}},
-    {style_trillion, {"trillion", USUAL(BASICS(0.58, 35, 41), HALVES(0.55, 0.75), {"bulge", 0.08})}},
-    {style_rose, {"rose", USUAL({"crown_angle", 42}, {"star_angle", 20}, {"star", 0.55}, {"girdle", 0.03})}},
-    {style_cabochon, {"cabochon", USUAL({"length", 1.3}, {"dome", 0.42}, {"girdle", 0.03})}},
+    {style_round, {"round-brilliant", DEFAULTS(BASICS(0.56, 34.5, 40.75), HALVES(0.5, 0.77))}},
+    {style_oval, {"oval", DEFAULTS({"length", 1.4}, BASICS(0.56, 35, 41), HALVES(0.5, 0.75), {"keel", 0.6})}},
+    {style_pear, {"pear", DEFAULTS({"length", 1.5}, BASICS(0.56, 35, 42), HALVES(0.55, 0.7), {"keel", 0.7})}},
+    {style_marquise, {"marquise", DEFAULTS({"length", 2}, BASICS(0.56, 33, 42), HALVES(0.55, 0.75), {"keel", 0.3})}},
+    {style_princess, {"princess", DEFAULTS({"length", 1}, BASICS(0.68, 33, 41), HALVES(0.5, 0.3), {"chevrons", 2})}},
+    {style_cushion, {"cushion", DEFAULTS({"length", 1}, BASICS(0.58, 32, 41), HALVES(0.55, 0.75), {"squareness", 0.95})}},
+    {style_steps, {"emerald", DEFAULTS({"length", 1.4}, BASICS(0.62, 33, 47), STEPS(3, 3, 8), {"corner", 0.16})}},
+    {style_steps, {"baguette", DEFAULTS({"length", 2.5}, BASICS(0.68, 30, 43), STEPS(1, 2, 8))}},
+    {style_trillion, {"trillion", DEFAULTS(BASICS(0.58, 35, 41), HALVES(0.55, 0.75), {"bulge", 0.08})}},
+    {style_rose, {"rose", DEFAULTS({"crown_angle", 42}, {"star_angle", 20}, {"star", 0.55}, {"girdle", 0.03})}},
+    {style_cabochon, {"cabochon", DEFAULTS({"length", 1.3}, {"dome", 0.42}, {"girdle", 0.03})}},
 };
 /* clang-format on */
 

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 
 /* Far more than the error of a height that is taken in double precision. */
-#define DOUBTFUL_HEIGHT 1e-13
+#define HEIGHT_ERROR_BOUND 1e-13
 
-static meet meet_of(const clipped_cube *cube, uint32_t first, uint32_t second, uint32_t third) {
-    meet at = {.planes = {first, second, third}};
+static clip_vertex intersect_planes(const clipped_cube *cube, uint32_t first, uint32_t second, uint32_t third) {
+    clip_vertex at = {.planes = {first, second, third}};
     const rounded_plane *planes = cube->planes.items;
     for (int i = 0; i < 3; i++) {
         const rounded_plane *own = &planes[at.planes[i]];
@@ -24,9 +24,9 @@ static meet meet_of(const clipped_cube *cube, uint32_t first, uint32_t second, u
     return at;
 }
 
-static bool add_meet(clipped_cube *cube, const meet *at) {
+static bool add_vertex(clipped_cube *cube, const clip_vertex *at) {
     dvec3 numerator = {(double)at->numerator[0], (double)at->numerator[1], (double)at->numerator[2]};
-    return ARRAY_PUSH(cube->meets, *at) && ARRAY_PUSH(cube->points, numerator / (double)at->denominator);
+    return ARRAY_PUSH(cube->vertices, *at) && ARRAY_PUSH(cube->points, numerator / (double)at->denominator);
 }
 
 static int64_t in_steps(double value) { return (int64_t)rint(value / CLIPPING_STEP); }
@@ -38,7 +38,7 @@ static bool add_plane(clipped_cube *cube, dvec3 normal, double distance) {
 }
 
 bool clipping_start(clipped_cube *cube) {
-    cube->planes.count = cube->meets.count = cube->points.count = 0;
+    cube->planes.count = cube->vertices.count = cube->points.count = 0;
     for (int side = 0; side < CUBE_SIDES; side++) {
         dvec3 normal = 0;
         normal[side / 2] = side % 2 ? -1 : 1;
@@ -47,30 +47,31 @@ bool clipping_start(clipped_cube *cube) {
     for (uint32_t corner = 0; corner < 8; corner++) {
         uint32_t axes[3] = {0, 1 + __builtin_parity(corner), 2 - __builtin_parity(corner)}, sides[3];
         for (int i = 0; i < 3; i++) sides[i] = 2 * axes[i] + (corner >> axes[i] & 1);
-        meet at = meet_of(cube, sides[0], sides[1], sides[2]);
+        clip_vertex at = intersect_planes(cube, sides[0], sides[1], sides[2]);
         for (int i = 0; i < 3; i++) at.next[i] = corner ^ 1u << axes[(i + 2) % 3];
-        if (!add_meet(cube, &at)) return false;
+        if (!add_vertex(cube, &at)) return false;
     }
     return true;
 }
 
-static bool is_beyond(const meet *at, const rounded_plane *plane) {
+static bool is_beyond(const clip_vertex *at, const rounded_plane *plane) {
     __int128 height = -at->denominator * plane->distance;
     for (int axis = 0; axis < 3; axis++) height += at->numerator[axis] * plane->normal[axis];
     return height > 0;
 }
 
 /* Lists the meets beyond the newest plane, and gives the height of the highest. The list has room. */
-static double find_lost(clipped_cube *cube) {
+static double find_outside(clipped_cube *cube) {
     const rounded_plane *plane = &cube->planes.items[cube->planes.count - 1];
     dvec3 normal =
         (dvec3){(double)plane->normal[0], (double)plane->normal[1], (double)plane->normal[2]} * CLIPPING_STEP;
     double distance = (double)plane->distance * CLIPPING_STEP, highest = 0;
     for (uint32_t i = 0; i < cube->points.count; i++) {
         double height = dvec3_dot(normal, cube->points.items[i]) - distance;
-        if (height < -DOUBTFUL_HEIGHT || (height < DOUBTFUL_HEIGHT && !is_beyond(&cube->meets.items[i], plane)))
+        if (height < -HEIGHT_ERROR_BOUND ||
+            (height < HEIGHT_ERROR_BOUND && !is_beyond(&cube->vertices.items[i], plane)))
             continue;
-        cube->lost.items[cube->lost.count++] = i;
+        cube->outside.items[cube->outside.count++] = i;
         highest = MAX(highest, height);
     }
     return highest;
@@ -78,55 +79,55 @@ static double find_lost(clipped_cube *cube) {
 
 /* Ends each edge that leads to a lost meet on the newest plane, and joins those ends in a ring. */
 static bool add_face(clipped_cube *cube) {
-    uint32_t plane = (uint32_t)cube->planes.count - 1, first = (uint32_t)cube->meets.count;
-    for (size_t i = 0; i < cube->lost.count; i++) {
+    uint32_t plane = (uint32_t)cube->planes.count - 1, first = (uint32_t)cube->vertices.count;
+    for (size_t i = 0; i < cube->outside.count; i++) {
         for (int side = 0; side < 3; side++) {
-            const meet *lost = &cube->meets.items[cube->lost.items[i]];
-            meet *kept = &cube->meets.items[lost->next[side]];
+            const clip_vertex *outside = &cube->vertices.items[cube->outside.items[i]];
+            clip_vertex *kept = &cube->vertices.items[outside->next[side]];
             if (kept->is_cut_off) continue;
-            meet end = meet_of(cube, lost->planes[side], lost->planes[(side + 1) % 3], plane);
-            end.next[0] = lost->next[side];
-            kept->next[meet_side(kept, end.planes[1])] = (uint32_t)cube->meets.count;
-            cube->planes.items[end.planes[0]].newest_meet = (uint32_t)cube->meets.count;
-            if (!add_meet(cube, &end)) return false;
+            clip_vertex end = intersect_planes(cube, outside->planes[side], outside->planes[(side + 1) % 3], plane);
+            end.next[0] = outside->next[side];
+            kept->next[vertex_plane_slot(kept, end.planes[1])] = (uint32_t)cube->vertices.count;
+            cube->planes.items[end.planes[0]].newest_vertex = (uint32_t)cube->vertices.count;
+            if (!add_vertex(cube, &end)) return false;
         }
     }
-    for (uint32_t i = first; i < cube->meets.count; i++) {
-        meet *end = &cube->meets.items[i];
-        end->next[1] = cube->planes.items[end->planes[1]].newest_meet;
-        cube->meets.items[end->next[1]].next[2] = i;
+    for (uint32_t i = first; i < cube->vertices.count; i++) {
+        clip_vertex *end = &cube->vertices.items[i];
+        end->next[1] = cube->planes.items[end->planes[1]].newest_vertex;
+        cube->vertices.items[end->next[1]].next[2] = i;
     }
     return true;
 }
 
 /* The last meet takes the place of each, from the highest place down, so that it is never a lost one. */
-static void remove_lost(clipped_cube *cube) {
-    for (size_t i = cube->lost.count; i-- > 0;) {
-        uint32_t place = cube->lost.items[i];
-        size_t last = cube->points.count = --cube->meets.count;
+static void remove_outside(clipped_cube *cube) {
+    for (size_t i = cube->outside.count; i-- > 0;) {
+        uint32_t place = cube->outside.items[i];
+        size_t last = cube->points.count = --cube->vertices.count;
         if (place == last) continue;
-        meet moved = cube->meets.items[place] = cube->meets.items[last];
+        clip_vertex moved = cube->vertices.items[place] = cube->vertices.items[last];
         cube->points.items[place] = cube->points.items[last];
         for (int side = 0; side < 3; side++) {
-            meet *neighbour = &cube->meets.items[moved.next[side]];
-            neighbour->next[meet_side(neighbour, moved.planes[(side + 1) % 3])] = place;
+            clip_vertex *neighbour = &cube->vertices.items[moved.next[side]];
+            neighbour->next[vertex_plane_slot(neighbour, moved.planes[(side + 1) % 3])] = place;
         }
     }
 }
 
 bool clipping_cut(clipped_cube *cube, dvec3 normal, double distance, double least_depth) {
-    cube->lost.count = 0;
-    if (!add_plane(cube, normal, distance) || !ARRAY_RESERVE(cube->lost, cube->meets.count)) return false;
-    if (find_lost(cube) <= least_depth) return true;
-    for (size_t i = 0; i < cube->lost.count; i++) cube->meets.items[cube->lost.items[i]].is_cut_off = true;
+    cube->outside.count = 0;
+    if (!add_plane(cube, normal, distance) || !ARRAY_RESERVE(cube->outside, cube->vertices.count)) return false;
+    if (find_outside(cube) <= least_depth) return true;
+    for (size_t i = 0; i < cube->outside.count; i++) cube->vertices.items[cube->outside.items[i]].is_cut_off = true;
     if (!add_face(cube)) return false;
-    remove_lost(cube);
+    remove_outside(cube);
     return true;
 }
 
 void clipping_free(clipped_cube *cube) {
     free(cube->planes.items);
-    free(cube->meets.items);
+    free(cube->vertices.items);
     free(cube->points.items);
-    free(cube->lost.items);
+    free(cube->outside.items);
 }

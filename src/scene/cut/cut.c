@@ -9,7 +9,7 @@
 
 /* Within these, a volume and its moments are ordinary numbers. */
 #define MAX_DISTANCE 1e30
-#define LEAST_WIDTH 1e-30
+#define MIN_WIDTH 1e-30
 
 static rutile_status normalise(rutile_facet *facet, uint32_t index, rutile_error *error) {
     double length = dvec3_length(facet_normal(facet));
@@ -60,7 +60,7 @@ static rutile_status shape_cut(rutile_cut *cut, rutile_facet *facets, uint32_t c
         cut->info.facet_count++;
     }
     measure(cut);
-    if (!(cut->info.width >= LEAST_WIDTH && cut->info.volume > 0))
+    if (!(cut->info.width >= MIN_WIDTH && cut->info.volume > 0))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "the design encloses no solid: what its facets leave is too small");
     cut->girdle_middle = girdle_middle(cut);
     return RUTILE_OK;

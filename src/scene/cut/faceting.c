@@ -5,7 +5,7 @@
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
 /* Taylor's series about the nearest right angle. The kernel's are too coarse for many facets to meet in a point. */
-dvec3 heading(double degrees) {
+dvec3 cos_sin_degrees(double degrees) {
     double quarters = floor(degrees / 90 + 0.5), x = (degrees - 90 * quarters) * RADIANS_PER_DEGREE;
     double cosine = 1, sine = 1;
     for (int n = 18; n > 0; n -= 2) {
@@ -18,8 +18,8 @@ dvec3 heading(double degrees) {
     return quadrant & 2 ? -point : point;
 }
 
-double slope_of(double degrees) {
-    dvec3 point = heading(degrees);
+double tan_degrees(double degrees) {
+    dvec3 point = cos_sin_degrees(degrees);
     return point.y / point.x;
 }
 

@@ -17,11 +17,11 @@ typedef struct facet_list {
 } facet_list;
 
 /* The cosine, the sine and 0. */
-dvec3 heading(double degrees);
-double slope_of(double degrees);
+dvec3 cos_sin_degrees(double degrees);
+double tan_degrees(double degrees);
 
 static inline dvec3 at_height(dvec3 point, double z) { return (dvec3){point.x, point.y, z}; }
-static inline dvec3 between(dvec3 a, dvec3 b, double share) { return a + (b - a) * share; }
+static inline dvec3 lerp_point(dvec3 a, dvec3 b, double share) { return a + (b - a) * share; }
 
 /* `outward` has any length. */
 void facet_facing(facet_list *list, const char *name, dvec3 outward, dvec3 point);

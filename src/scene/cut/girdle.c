@@ -5,8 +5,8 @@
 enum { SEARCH_STEPS = 50 };
 
 /* As shares of the largest area, and of the width. */
-#define AS_LARGE 1e-7
-#define AS_INSIDE 1e-6
+#define AREA_TOLERANCE 1e-7
+#define INSIDE_TOLERANCE 1e-6
 
 static double section_area(const polyhedron *solid, double z) {
     dvec3 origin = {solid->vertices.items[0].x, solid->vertices.items[0].y, z};
@@ -43,17 +43,17 @@ static double end_of_plateau(const polyhedron *solid, double least_area, double 
     return on;
 }
 
-static bool holds(const rutile_cut_info *info, dvec3 point) {
+static bool contains_point(const rutile_cut_info *info, dvec3 point) {
     for (const rutile_facet *facet = info->facets; facet < info->facets + info->facet_count; facet++)
-        if (dvec3_dot(facet_normal(facet), point) > facet->distance + AS_INSIDE * info->width) return false;
+        if (dvec3_dot(facet_normal(facet), point) > facet->distance + INSIDE_TOLERANCE * info->width) return false;
     return true;
 }
 
 dvec3 girdle_middle(const rutile_cut *cut) {
     const polyhedron *solid = &cut->solid;
     double low = cut->bounds.low.z, high = cut->bounds.high.z, peak = height_of_largest(solid, low, high);
-    double least_area = (1 - AS_LARGE) * section_area(solid, peak);
+    double least_area = (1 - AREA_TOLERANCE) * section_area(solid, peak);
     double z = (end_of_plateau(solid, least_area, peak, low) + end_of_plateau(solid, least_area, peak, high)) / 2;
     dvec3 on_axis = {0, 0, z};
-    return holds(&cut->info, on_axis) ? on_axis : (dvec3){cut->info.centroid[0], cut->info.centroid[1], z};
+    return contains_point(&cut->info, on_axis) ? on_axis : (dvec3){cut->info.centroid[0], cut->info.centroid[1], z};
 }

@@ -26,16 +26,16 @@ static void find_normals(outline *girdle) {
 outline outline_round(int main_count) {
     outline girdle = {.main_count = main_count};
     int count = main_count * CORNERS_PER_MAIN;
-    for (int i = 0; i < count; i++) girdle.corners[i] = heading(360.0 * i / count) * 0.5;
+    for (int i = 0; i < count; i++) girdle.corners[i] = cos_sin_degrees(360.0 * i / count) * 0.5;
     find_normals(&girdle);
     return girdle;
 }
 
 /* `share` runs from the tip to the widest place. */
 static dvec3 point_on_end(outline_end end, double share) {
-    if (!end.is_pointed) return heading(90 * share) * (dvec3){end.reach, 0.5, 0};
-    double radius = end.reach * end.reach + 0.25;
-    dvec3 centre = {0, 0.5 - radius, 0}, on_chord = between((dvec3){end.reach, 0, 0}, (dvec3){0, 0.5, 0}, share);
+    if (!end.is_pointed) return cos_sin_degrees(90 * share) * (dvec3){end.semi_axis, 0.5, 0};
+    double radius = end.semi_axis * end.semi_axis + 0.25;
+    dvec3 centre = {0, 0.5 - radius, 0}, on_chord = lerp_point((dvec3){end.semi_axis, 0, 0}, (dvec3){0, 0.5, 0}, share);
     return centre + dvec3_unit(on_chord - centre) * radius;
 }
 
@@ -50,8 +50,8 @@ outline outline_of_ends(outline_end front, outline_end back) {
     }
     find_normals(&girdle);
     /* The mains at the sides lie along the keel, also where the ends differ. */
-    girdle.normals[MAX_MAINS / 4] = heading(90);
-    girdle.normals[3 * MAX_MAINS / 4] = heading(270);
+    girdle.normals[MAX_MAINS / 4] = cos_sin_degrees(90);
+    girdle.normals[3 * MAX_MAINS / 4] = cos_sin_degrees(270);
     return girdle;
 }
 
@@ -59,7 +59,7 @@ outline outline_of_ends(outline_end front, outline_end back) {
 outline outline_cushion(double length, double squareness) {
     outline girdle = {.main_count = MAX_MAINS};
     for (int i = 0; i < CORNERS; i++) {
-        dvec3 way = heading(360.0 * (i + HALF_MAIN) / CORNERS);
+        dvec3 way = cos_sin_degrees(360.0 * (i + HALF_MAIN) / CORNERS);
         double product = way.x * way.y;
         girdle.corners[i] = way * (dvec3){length, 1, 0} * 0.5 / sqrt(sqrt(1 - 2 * squareness * product * product));
     }
@@ -77,7 +77,8 @@ outline outline_trillion(double bulge) {
         int from_point = i + HALF_MAIN, which = from_point / PER_SIDE, half = from_point / HALF_MAIN % HALVES;
         double share = meets[half] + (meets[half + 1] - meets[half]) * (i % HALF_MAIN) / HALF_MAIN;
         double start = 90 + 120 * which, out = 4 * bulge * side * share * (1 - share);
-        girdle.corners[i] = between(heading(start), heading(start + 120), share) * radius + heading(start + 60) * out;
+        girdle.corners[i] = lerp_point(cos_sin_degrees(start), cos_sin_degrees(start + 120), share) * radius +
+                            cos_sin_degrees(start + 60) * out;
     }
     find_normals(&girdle);
     return girdle;

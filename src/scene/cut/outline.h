@@ -15,7 +15,7 @@ typedef struct outline {
 
 /* Half of an outline, from its widest place: half an ellipse, or two arcs that meet in a point. */
 typedef struct outline_end {
-    double reach; /* at least 0.5 */
+    double semi_axis; /* at least 0.5 */
     bool is_pointed;
 } outline_end;
 

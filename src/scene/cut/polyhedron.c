@@ -9,22 +9,22 @@
 #include <stdlib.h>
 
 /* The first cube is so much larger than the furthest plane is far. What reaches its sides is taken to be open. */
-#define FIRST_REACH 1e4
+#define FIRST_HALF_WIDTH 1e4
 #define MAX_COARSE_CUTS 8
 
 /* These are shares of a cube's reach. */
 #define COARSE_SLACK (4 * CLIPPING_STEP) /* more than rounding moves a plane, so that a coarse cut holds the solid */
 #define WELL_RESOLVED 1e-6               /* the size of a solid whose coarse cut is close to it */
-#define LEAST_DEPTH 1e-7                 /* of a cut that makes a facet; files round their planes by less */
-#define LEAST_EDGE 1e-6                  /* several steps of single precision */
+#define MIN_DEPTH 1e-7                   /* of a cut that makes a facet; files round their planes by less */
+#define MIN_EDGE 1e-6                    /* several steps of single precision */
 
 #define FAIL_NO_SOLID(error, why) FAIL(error, RUTILE_BAD_ARGUMENT, "the design encloses no solid: " why)
 
 /* Where the cube stands, and half its width. */
-typedef struct cube_place {
+typedef struct cube_bounds {
     dvec3 centre;
-    double reach;
-} cube_place;
+    double half_width;
+} cube_bounds;
 
 static double power_of_two_above(double value) {
     int exponent;
@@ -32,37 +32,38 @@ static double power_of_two_above(double value) {
     return ldexp(1, exponent);
 }
 
-static rutile_status cut_cube(const rutile_facet *facets, uint32_t count, const cube_place *place, bool is_coarse,
+static rutile_status cut_cube(const rutile_facet *facets, uint32_t count, const cube_bounds *place, bool is_coarse,
                               clipped_cube *cube, rutile_error *error) {
     if (!clipping_start(cube)) return FAIL_MEMORY(error);
     for (uint32_t i = 0; i < count; i++) {
         dvec3 normal = facet_normal(&facets[i]);
-        double distance = (facets[i].distance - dvec3_dot(normal, place->centre)) / place->reach;
+        double distance = (facets[i].distance - dvec3_dot(normal, place->centre)) / place->half_width;
         if (!clipping_cut(cube, normal, distance + (is_coarse ? COARSE_SLACK : 0),
-                          is_coarse ? COARSE_SLACK : LEAST_DEPTH))
+                          is_coarse ? COARSE_SLACK : MIN_DEPTH))
             return FAIL_MEMORY(error);
     }
-    if (cube->meets.count == 0) return FAIL_NO_SOLID(error, "its facets cut everything away");
-    for (size_t i = 0; i < cube->meets.count; i++)
+    if (cube->vertices.count == 0) return FAIL_NO_SOLID(error, "its facets cut everything away");
+    for (size_t i = 0; i < cube->vertices.count; i++)
         for (int side = 0; side < 3; side++)
-            if (cube->meets.items[i].planes[side] < CUBE_SIDES) return FAIL_NO_SOLID(error, "its facets leave it open");
+            if (cube->vertices.items[i].planes[side] < CUBE_SIDES)
+                return FAIL_NO_SOLID(error, "its facets leave it open");
     return RUTILE_OK;
 }
 
 /* Places are round numbers in binary, so that a round or symmetric design stays so. */
-static rutile_status fit_cube(const rutile_facet *facets, uint32_t count, clipped_cube *cube, cube_place *place,
+static rutile_status fit_cube(const rutile_facet *facets, uint32_t count, clipped_cube *cube, cube_bounds *place,
                               rutile_error *error) {
     double furthest = 0;
     for (uint32_t i = 0; i < count; i++) furthest = fmax(furthest, fabs(facets[i].distance));
-    *place = (cube_place){.reach = power_of_two_above(FIRST_REACH * furthest)};
+    *place = (cube_bounds){.half_width = power_of_two_above(FIRST_HALF_WIDTH * furthest)};
     for (int round = 0; round < MAX_COARSE_CUTS; round++) {
         TRY(cut_cube(facets, count, place, true, cube, error));
         dbox box = DBOX_EMPTY;
         for (size_t i = 0; i < cube->points.count; i++) dbox_grow(&box, cube->points.items[i]);
-        dvec3 size = box.high - box.low, middle = place->centre + (box.low + box.high) / 2 * place->reach;
+        dvec3 size = box.high - box.low, middle = place->centre + (box.low + box.high) / 2 * place->half_width;
         double largest = fmax(fmax(size.x, size.y), fmax(size.z, COARSE_SLACK));
-        place->reach *= power_of_two_above(0.6 * largest);
-        double grid = place->reach / 8;
+        place->half_width *= power_of_two_above(0.6 * largest);
+        double grid = place->half_width / 8;
         for (int axis = 0; axis < 3; axis++) place->centre[axis] = rint(middle[axis] / grid) * grid;
         if (largest > WELL_RESOLVED) return RUTILE_OK;
     }
@@ -70,22 +71,22 @@ static rutile_status fit_cube(const rutile_facet *facets, uint32_t count, clippe
 }
 
 typedef struct weld {
-    uint32_t leader; /* the meet that stands for this one */
+    uint32_t root;   /* the meet that stands for this one */
     uint32_t vertex; /* that a leader has become, or RUTILE_NONE */
 } weld;
 
-static uint32_t leader_of(weld *welds, uint32_t at) {
-    while (welds[at].leader != at) at = welds[at].leader = welds[welds[at].leader].leader;
+static uint32_t find_root(weld *welds, uint32_t at) {
+    while (welds[at].root != at) at = welds[at].root = welds[welds[at].root].root;
     return at;
 }
 
 static void weld_short_edges(const clipped_cube *cube, weld *welds) {
-    for (uint32_t i = 0; i < cube->meets.count; i++) welds[i] = (weld){i, RUTILE_NONE};
-    for (uint32_t i = 0; i < cube->meets.count; i++) {
+    for (uint32_t i = 0; i < cube->vertices.count; i++) welds[i] = (weld){i, RUTILE_NONE};
+    for (uint32_t i = 0; i < cube->vertices.count; i++) {
         for (int side = 0; side < 3; side++) {
-            uint32_t a = leader_of(welds, i), b = leader_of(welds, cube->meets.items[i].next[side]);
-            if (dvec3_length(cube->points.items[a] - cube->points.items[b]) < LEAST_EDGE)
-                welds[MAX(a, b)].leader = MIN(a, b);
+            uint32_t a = find_root(welds, i), b = find_root(welds, cube->vertices.items[i].next[side]);
+            if (dvec3_length(cube->points.items[a] - cube->points.items[b]) < MIN_EDGE)
+                welds[MAX(a, b)].root = MIN(a, b);
         }
     }
 }
@@ -95,10 +96,10 @@ static bool add_face(const clipped_cube *cube, uint32_t plane, uint32_t start, w
     polyhedron_face face = {.facet = plane - CUBE_SIDES, .first_corner = (uint32_t)solid->corners.count};
     uint32_t at = start;
     do {
-        const meet *here = &cube->meets.items[at];
-        uint32_t leader = leader_of(welds, at);
-        at = here->next[(meet_side(here, plane) + 2) % 3];
-        if (leader != leader_of(welds, at) && !ARRAY_PUSH(solid->corners, leader)) return false;
+        const clip_vertex *here = &cube->vertices.items[at];
+        uint32_t root = find_root(welds, at);
+        at = here->next[(vertex_plane_slot(here, plane) + 2) % 3];
+        if (root != find_root(welds, at) && !ARRAY_PUSH(solid->corners, root)) return false;
     } while (at != start);
     face.corner_count = (uint32_t)solid->corners.count - face.first_corner;
     if (face.corner_count >= 3) return ARRAY_PUSH(solid->faces, face);
@@ -109,8 +110,8 @@ static bool add_face(const clipped_cube *cube, uint32_t plane, uint32_t start, w
 static bool add_faces(const clipped_cube *cube, weld *welds, polyhedron *solid) {
     uint32_t *starts = array_zeroed(cube->planes.count, sizeof *starts); /* a meet of each plane, counted from 1 */
     if (!starts) return false;
-    for (uint32_t i = 0; i < cube->meets.count; i++)
-        for (int side = 0; side < 3; side++) starts[cube->meets.items[i].planes[side]] = i + 1;
+    for (uint32_t i = 0; i < cube->vertices.count; i++)
+        for (int side = 0; side < 3; side++) starts[cube->vertices.items[i].planes[side]] = i + 1;
     bool has_memory = true;
     for (uint32_t plane = CUBE_SIDES; has_memory && plane < cube->planes.count; plane++)
         has_memory = !starts[plane] || add_face(cube, plane, starts[plane] - 1, welds, solid);
@@ -119,21 +120,21 @@ static bool add_faces(const clipped_cube *cube, weld *welds, polyhedron *solid) 
 }
 
 /* Until now the corners were meets. */
-static bool add_vertices(const clipped_cube *cube, const cube_place *place, weld *welds, polyhedron *solid) {
+static bool add_vertices(const clipped_cube *cube, const cube_bounds *place, weld *welds, polyhedron *solid) {
     for (size_t i = 0; i < solid->corners.count; i++) {
         uint32_t at = solid->corners.items[i];
         if (welds[at].vertex == RUTILE_NONE) {
             welds[at].vertex = (uint32_t)solid->vertices.count;
-            if (!ARRAY_PUSH(solid->vertices, place->centre + cube->points.items[at] * place->reach)) return false;
+            if (!ARRAY_PUSH(solid->vertices, place->centre + cube->points.items[at] * place->half_width)) return false;
         }
         solid->corners.items[i] = welds[at].vertex;
     }
     return true;
 }
 
-static rutile_status take_solid(const clipped_cube *cube, const cube_place *place, polyhedron *solid,
-                                rutile_error *error) {
-    weld *welds = array_zeroed(cube->meets.count, sizeof *welds);
+static rutile_status extract_polyhedron(const clipped_cube *cube, const cube_bounds *place, polyhedron *solid,
+                                        rutile_error *error) {
+    weld *welds = array_zeroed(cube->vertices.count, sizeof *welds);
     if (!welds) return FAIL_MEMORY(error);
     weld_short_edges(cube, welds);
     bool has_memory = add_faces(cube, welds, solid) && add_vertices(cube, place, welds, solid);
@@ -145,10 +146,10 @@ static rutile_status take_solid(const clipped_cube *cube, const cube_place *plac
 rutile_status polyhedron_build(const rutile_facet *facets, uint32_t count, polyhedron *solid, rutile_error *error) {
     *solid = (polyhedron){0};
     clipped_cube cube = {0};
-    cube_place place;
+    cube_bounds place;
     rutile_status status = fit_cube(facets, count, &cube, &place, error);
     if (status == RUTILE_OK) status = cut_cube(facets, count, &place, false, &cube, error);
-    if (status == RUTILE_OK) status = take_solid(&cube, &place, solid, error);
+    if (status == RUTILE_OK) status = extract_polyhedron(&cube, &place, solid, error);
     clipping_free(&cube);
     return status;
 }

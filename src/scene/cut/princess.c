@@ -16,23 +16,23 @@ static dvec3 corner_of(side edge, double hand, double share, double z) {
 }
 
 /* Returns the table's height. */
-static double add_crown_side(const proportions *asked, side edge, facet_list *list) {
-    double base = asked->girdle / 2, rise = (1 - asked->table) / 2 * slope_of(asked->crown_angle);
+static double add_crown_side(const proportions *params, side edge, facet_list *list) {
+    double base = params->girdle / 2, rise = (1 - params->table) / 2 * tan_degrees(params->crown_angle);
     dvec3 tip =
-        at_height(edge.out * (asked->table + (1 - asked->table) * asked->star), base + rise * (1 - asked->star));
-    double top = tip.z + rise * asked->star * STAR_SLOPE;
-    facet_through(list, "star", corner_of(edge, -1, asked->table, top), corner_of(edge, 1, asked->table, top), tip);
+        at_height(edge.out * (params->table + (1 - params->table) * params->star), base + rise * (1 - params->star));
+    double top = tip.z + rise * params->star * STAR_SLOPE;
+    facet_through(list, "star", corner_of(edge, -1, params->table, top), corner_of(edge, 1, params->table, top), tip);
     for (int hand = -1; hand <= 1; hand += 2)
-        facet_through(list, "bezel", corner_of(edge, hand, 1, base), corner_of(edge, hand, asked->table, top), tip);
+        facet_through(list, "bezel", corner_of(edge, hand, 1, base), corner_of(edge, hand, params->table, top), tip);
     facet_through(list, "upper_girdle", corner_of(edge, -1, 1, base), corner_of(edge, 1, 1, base), tip);
     return top;
 }
 
 /* Up the middle of a side come a main, the chevrons and the lower girdle facet, each steeper by the same amount. */
-static void add_pavilion_side(const proportions *asked, side edge, double depth, facet_list *list) {
-    int bands = (int)asked->chevrons + 1;
-    double base = -asked->girdle / 2, band = (1 - asked->lower_girdle) / bands, main_rise = depth / 2;
-    double steeper = (depth - main_rise) / (band * bands * (bands - 1) / 2 + asked->lower_girdle * bands);
+static void add_pavilion_side(const proportions *params, side edge, double depth, facet_list *list) {
+    int bands = (int)params->chevrons + 1;
+    double base = -params->girdle / 2, band = (1 - params->lower_girdle) / bands, main_rise = depth / 2;
+    double steeper = (depth - main_rise) / (band * bands * (bands - 1) / 2 + params->lower_girdle * bands);
     dvec3 left = corner_of(edge, 1, 1, base), right = corner_of(edge, -1, 1, base), low = {0, 0, base - depth};
     for (int i = 0; i < bands; i++) {
         dvec3 high = low + at_height(edge.out, main_rise + steeper * i) * band;
@@ -43,18 +43,19 @@ static void add_pavilion_side(const proportions *asked, side edge, double depth,
     facet_through(list, "lower_girdle", left, right, low);
 }
 
-rutile_status style_princess(const proportions *asked, facet_list *list, rutile_error *error) {
+rutile_status style_princess(const proportions *params, facet_list *list, rutile_error *error) {
     (void)error;
-    dvec3 half = {asked->length / 2, 0.5, 0};
-    double depth = slope_of(asked->pavilion_angle) * asked->length / sqrt(1 + asked->length * asked->length), top = 0;
+    dvec3 half = {params->length / 2, 0.5, 0};
+    double depth = tan_degrees(params->pavilion_angle) * params->length / sqrt(1 + params->length * params->length),
+           top = 0;
     for (int i = 0; i < 4; i++) {
-        side edge = {heading(90 * i) * half, heading(90 * i + 90) * half};
-        top = add_crown_side(asked, edge, list);
+        side edge = {cos_sin_degrees(90 * i) * half, cos_sin_degrees(90 * i + 90) * half};
+        top = add_crown_side(params, edge, list);
         facet_facing(list, "girdle", edge.out, edge.out);
-        add_pavilion_side(asked, edge, depth, list);
+        add_pavilion_side(params, edge, depth, list);
     }
     facet_facing(list, "table", TO_TABLE, TO_TABLE * top);
-    if (asked->culet > 0)
-        facet_facing(list, "culet", -TO_TABLE, -TO_TABLE * (asked->girdle / 2 + depth * (1 - asked->culet / 2)));
+    if (params->culet > 0)
+        facet_facing(list, "culet", -TO_TABLE, -TO_TABLE * (params->girdle / 2 + depth * (1 - params->culet / 2)));
     return RUTILE_OK;
 }

@@ -15,7 +15,7 @@ typedef struct proportions {
 } proportions;
 
 /* Each proportion is in its range. It fails if they do not go together. */
-typedef rutile_status cut_style(const proportions *asked, facet_list *list, rutile_error *error);
+typedef rutile_status cut_style(const proportions *params, facet_list *list, rutile_error *error);
 
 cut_style style_round, style_oval, style_pear, style_marquise, style_cushion, style_trillion; /* brilliant.c */
 cut_style style_princess;                                                                     /* princess.c */

@@ -11,10 +11,10 @@
 
 rutile_status check_tool(const rutile_tool_desc *tool, rutile_error *error) {
     const field_range fields[] = {
-        FIELD(tool, at, -MAX_TOOL_SIZE, MAX_TOOL_SIZE),      FIELD(tool, axis, -MAX_LENGTH, MAX_LENGTH),
-        FIELD(tool, radius, LEAST_TOOL_SIZE, MAX_TOOL_SIZE), FIELD(tool, top_radius, 0, MAX_TOOL_SIZE),
-        FIELD(tool, length, LEAST_TOOL_SIZE, MAX_TOOL_SIZE), FIELD(tool, angle, LEAST_TOOL_ANGLE, MAX_TOOL_ANGLE),
-        FIELD(tool, stroke, -MAX_TOOL_SIZE, MAX_TOOL_SIZE),  FIELD(tool, frosting, 0, 1),
+        FIELD(tool, at, -MAX_TOOL_SIZE, MAX_TOOL_SIZE),     FIELD(tool, axis, -MAX_LENGTH, MAX_LENGTH),
+        FIELD(tool, radius, MIN_TOOL_SIZE, MAX_TOOL_SIZE),  FIELD(tool, top_radius, 0, MAX_TOOL_SIZE),
+        FIELD(tool, length, MIN_TOOL_SIZE, MAX_TOOL_SIZE),  FIELD(tool, angle, MIN_TOOL_ANGLE, MAX_TOOL_ANGLE),
+        FIELD(tool, stroke, -MAX_TOOL_SIZE, MAX_TOOL_SIZE), FIELD(tool, frosting, 0, 1),
     };
     TRY(check_range("kind", (float)tool->kind, RUTILE_TOOL_CYLINDER, RUTILE_TOOL_SPHERE, error));
     TRY(check_fields(fields, COUNT_OF(fields), error));
@@ -34,19 +34,19 @@ static void shape_tool(const rutile_tool_desc *desc, placed_tool *tool) {
         tool->slope = ((double)desc->top_radius - desc->radius) / desc->length;
     }
     if (desc->kind == RUTILE_TOOL_DISC && desc->angle < MAX_TOOL_ANGLE) {
-        tool->slope = -1 / slope_of(0.5 * desc->angle);
+        tool->slope = -1 / tan_degrees(0.5 * desc->angle);
         tool->half_height = MIN(tool->half_height, -tool->radius / tool->slope);
     }
 }
 
 /* A part of a stroke below this share of it is the rounding of numbers that were meant to line up with the axis. */
-#define LEAST_STROKE_SHARE 1e-4
+#define MIN_STROKE_SHARE 1e-4
 
 placed_tool tool_placed(const rutile_tool_desc *desc, uint32_t copy) {
     placed_tool tool = {.kind = desc->kind, .frosting = desc->frosting};
     shape_tool(desc, &tool);
     dvec3 axis = dvec3_unit(dvec3_from(desc->axis)), stroke = dvec3_from(desc->stroke);
-    double along = dvec3_dot(stroke, axis), least = LEAST_STROKE_SHARE * MAX(dvec3_length(stroke), LEAST_TOOL_SIZE);
+    double along = dvec3_dot(stroke, axis), least = MIN_STROKE_SHARE * MAX(dvec3_length(stroke), MIN_TOOL_SIZE);
     dvec3 across = stroke - axis * along;
     tool.stroke = (dvec3){dvec3_length(across) > least ? dvec3_length(across) : 0, fabs(along) > least ? along : 0, 0};
     if (tool.stroke.x == 0) across = dvec3_cross(axis, fabs(axis.x) < 0.5 ? (dvec3){1, 0, 0} : (dvec3){0, 1, 0});
@@ -60,14 +60,15 @@ placed_tool tool_placed(const rutile_tool_desc *desc, uint32_t copy) {
 }
 
 /* How far it reaches along a unit direction of its own space. */
-static double reach_along(const placed_tool *tool, dvec3 way) {
-    double radial = sqrt(way.x * way.x + way.z * way.z), height = tool->half_height, widening = tool->slope * height;
-    double reach = tool->radius * radial + fabs(widening * radial + height * way.y);
+static double support_distance(const placed_tool *tool, dvec3 direction) {
+    double radial = sqrt(direction.x * direction.x + direction.z * direction.z), height = tool->half_height,
+           widening = tool->slope * height;
+    double distance = tool->radius * radial + fabs(widening * radial + height * direction.y);
     if (tool->kind == RUTILE_TOOL_DISC)
-        reach = tool->radius * radial + MAX(widening * radial + height * fabs(way.y), 0);
+        distance = tool->radius * radial + MAX(widening * radial + height * fabs(direction.y), 0);
     if (tool->kind == RUTILE_TOOL_RING || tool->kind == RUTILE_TOOL_SPHERE)
-        reach = (tool->radius - height) * radial + height;
-    return reach + MAX(dvec3_dot(way, tool->stroke), 0);
+        distance = (tool->radius - height) * radial + height;
+    return distance + MAX(dvec3_dot(direction, tool->stroke), 0);
 }
 
 /* Planes around a tool: so many meridians, each at so many latitudes, and the two poles. */
@@ -76,18 +77,19 @@ enum { MERIDIANS = 8, LATITUDES = 5, PLANES_AROUND = MERIDIANS * LATITUDES + 2 }
 /* Room for the kernel's rounding. */
 #define SLACK 1e-3
 
-static void wrap_tool(const placed_tool *tool, rutile_facet planes[PLANES_AROUND]) {
+static void bounding_planes(const placed_tool *tool, rutile_facet planes[PLANES_AROUND]) {
     for (int i = 0; i < PLANES_AROUND; i++) {
         int latitude = i < MERIDIANS * LATITUDES ? i / MERIDIANS - LATITUDES / 2 : (i % 2 ? 3 : -3);
-        dvec3 around = heading(360.0 * i / MERIDIANS), up = heading(30.0 * latitude);
-        dvec3 way = {around.x * up.x, up.y, around.y * up.x}, normal = affine_vector(&tool->pose, way);
+        dvec3 around = cos_sin_degrees(360.0 * i / MERIDIANS), up = cos_sin_degrees(30.0 * latitude);
+        dvec3 direction = {around.x * up.x, up.y, around.y * up.x}, normal = affine_vector(&tool->pose, direction);
         planes[i] = (rutile_facet){.normal = {normal.x, normal.y, normal.z},
-                                   .distance = reach_along(tool, way) + dvec3_dot(normal, tool->pose.origin) + SLACK};
+                                   .distance = support_distance(tool, direction) +
+                                               dvec3_dot(normal, tool->pose.origin) + SLACK};
     }
 }
 
-static void bound_by(const polyhedron *taken, const rutile_facet *facets, size_t count, placed_tool *tool) {
-    const dvec3 *corners = taken->vertices.items, *end = corners + taken->vertices.count;
+static void bound_by(const polyhedron *removed, const rutile_facet *facets, size_t count, placed_tool *tool) {
+    const dvec3 *corners = removed->vertices.items, *end = corners + removed->vertices.count;
     dbox box = DBOX_EMPTY;
     for (const dvec3 *corner = corners; corner < end; corner++) dbox_grow(&box, *corner);
     tool->centre = dbox_centre(&box);
@@ -109,12 +111,12 @@ static void bound_by(const polyhedron *taken, const rutile_facet *facets, size_t
 rutile_status tool_bound(placed_tool *tool, const rutile_facet *facets, size_t count, rutile_error *error) {
     rutile_facet *planes = array_zeroed(PLANES_AROUND + count, sizeof *planes);
     if (!planes) return FAIL_MEMORY(error);
-    wrap_tool(tool, planes);
+    bounding_planes(tool, planes);
     memcpy(planes + PLANES_AROUND, facets, count * sizeof *facets);
-    polyhedron taken = {0};
-    rutile_status status = polyhedron_build(planes, (uint32_t)(PLANES_AROUND + count), &taken, NULL);
-    if (status == RUTILE_OK) bound_by(&taken, facets, count, tool);
-    polyhedron_free(&taken);
+    polyhedron removed = {0};
+    rutile_status status = polyhedron_build(planes, (uint32_t)(PLANES_AROUND + count), &removed, NULL);
+    if (status == RUTILE_OK) bound_by(&removed, facets, count, tool);
+    polyhedron_free(&removed);
     free(planes);
     return status == RUTILE_OUT_OF_MEMORY ? FAIL_MEMORY(error) : RUTILE_OK;
 }

@@ -8,8 +8,8 @@
 #include <rutile/rutile.h>
 
 #define MAX_TOOL_SIZE 100.0f
-#define LEAST_TOOL_SIZE 1e-3f
-#define LEAST_TOOL_ANGLE 2.0f
+#define MIN_TOOL_SIZE 1e-3f
+#define MIN_TOOL_ANGLE 2.0f
 #define MAX_TOOL_ANGLE 180.0f
 
 /* One repeat of a tool. In its own space it is round about Y, and its stroke has no Z. */

@@ -12,7 +12,8 @@ enum { WIDTH = 512, HEIGHT = 2048 };
 #define SUN_RADIUS (0.004675f * 180 / PI)
 #define SUN_LIMB_DARKENING 0.6f
 
-static rutile_status take_daylight(const rutile_daylight_desc *given, rutile_daylight_desc *desc, rutile_error *error) {
+static rutile_status complete_daylight(const rutile_daylight_desc *given, rutile_daylight_desc *desc,
+                                       rutile_error *error) {
     *desc = default_daylight;
     TRY(desc_complete(given, desc, sizeof *desc, error));
     const field_range fields[] = {
@@ -58,7 +59,7 @@ static vec3 sun_color(float elevation) {
 
 rutile_status daylight_sun(const rutile_daylight_desc *desc, sky_sun *sun, rutile_error *error) {
     rutile_daylight_desc daylight;
-    TRY(take_daylight(desc, &daylight, error));
+    TRY(complete_daylight(desc, &daylight, error));
     vec3 toward = toward_sun(&daylight), color = sun_color(degrees_up(toward));
     *sun = (sky_sun){.light = default_light, .toward = {toward.x, toward.y, toward.z}};
     sun->irradiance = k_pow(toward.y / toward_reference_sun(&daylight).y, 0.6f) * smooth_step(0, 3, degrees_up(toward));
@@ -126,21 +127,22 @@ static void paint_row(const void *subject, const float_image *image, uint32_t y)
         return;
     }
     /* A loop over scalars alone, which the compiler turns into SIMD. */
-    float scattered[WIDTH], glow[WIDTH];
+    float scattered[WIDTH], circumsolar[WIDTH];
     vec3 sun = sky->toward_sun * tilt.xyx;
     for (uint32_t x = 0; x < WIDTH; x++) {
         float cosine = sun.x * sky->around_x[x] + sun.z * sky->around_z[x] + sun.y, angle = angle_of(cosine);
         scattered[x] = indicatrix(sky, angle, cosine);
-        glow[x] = k_exp(-2 * angle);
+        circumsolar[x] = k_exp(-2 * angle);
     }
     vec3 color = sky->color * k_max(gradation(sky, tilt.y), 0);
-    for (uint32_t x = 0; x < WIDTH; x++) texel_set(image, x, y, color * scattered[x] * (1 + sky->warmth * glow[x]));
+    for (uint32_t x = 0; x < WIDTH; x++)
+        texel_set(image, x, y, color * scattered[x] * (1 + sky->warmth * circumsolar[x]));
 }
 
 rutile_status daylight_paint(const rutile_daylight_desc *desc, uint32_t threads, float_image *image,
                              rutile_error *error) {
     rutile_daylight_desc daylight;
-    TRY(take_daylight(desc, &daylight, error));
+    TRY(complete_daylight(desc, &daylight, error));
     clear_sky sky = clear_sky_of(&daylight);
     return sky_image_paint(WIDTH, HEIGHT, paint_row, &sky, threads, image, error);
 }

@@ -22,7 +22,7 @@ static inline double tent_integral(double x) {
 }
 
 /* A texel's weight in the mean over the cell, or in the value at a cell without length. */
-static inline double span_share(cell_span span, int texel) {
+static inline double span_weight(cell_span span, int texel) {
     if (span.end == span.start) return 1 - fabs(span.start - texel - 0.5);
     return (tent_integral(span.end - texel - 0.5) - tent_integral(span.start - texel - 0.5)) / (span.end - span.start);
 }

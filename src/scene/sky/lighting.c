@@ -81,7 +81,7 @@ static void paint_row(const void *subject, const float_image *image, uint32_t y)
     }
 }
 
-static vec3 single(dvec3 a) { return v3((float)a.x, (float)a.y, (float)a.z); }
+static vec3 to_vec3(dvec3 a) { return v3((float)a.x, (float)a.y, (float)a.z); }
 
 rutile_status lighting_paint(const rutile_sky_desc *desc, uint32_t threads, float_image *image, rutile_error *error) {
     dvec3 axis = dvec3_unit(dvec3_from(desc->toward));
@@ -91,9 +91,9 @@ rutile_status lighting_paint(const rutile_sky_desc *desc, uint32_t threads, floa
     dvec3 right = {1 - lean * axis.x, -axis.x, -lean * axis.z};
     lighting l = {
         .kind = desc->kind,
-        .right = single(right),
-        .front = single(dvec3_cross(right, axis)),
-        .axis = single(axis),
+        .right = to_vec3(right),
+        .front = to_vec3(dvec3_cross(right, axis)),
+        .axis = to_vec3(axis),
         .lit_up_to = desc->head_shadow > 0 ? circle_point(desc->head_shadow / 360).x : FAR,
     };
     place_spots(&l);

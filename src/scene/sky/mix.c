@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Fine enough that turning a coarse layer does not blur it. */
-enum { LEAST_WIDTH = 512, LEAST_HEIGHT = 256 };
+enum { MIN_WIDTH = 512, MIN_HEIGHT = 256 };
 
 /* The texels of a layer that make up one of the mix, on one axis. The layer is no finer, so three are enough. */
 typedef struct taps {
@@ -23,13 +23,14 @@ typedef struct mix {
 
 /* Between grids of one size, the value at the centre keeps the power as the mean does, and blurs less. */
 static taps taps_for(uint32_t cell, uint32_t cells, uint32_t texels, double shift, bool wraps) {
-    double size = (double)texels / cells, centre = (cell + 0.5) * size + shift, reach = cells == texels ? 0 : size / 2;
-    cell_span span = span_between(centre - reach, centre + reach);
+    double size = (double)texels / cells, centre = (cell + 0.5) * size + shift,
+           half_width = cells == texels ? 0 : size / 2;
+    cell_span span = span_between(centre - half_width, centre + half_width);
     taps found = {0};
     for (int i = 0, count = (int)texels; i < 3 && span.first + i <= span.last; i++) {
         int texel = span.first + i;
         found.texel[i] = (uint32_t)(wraps ? (texel + count) % count : MIN(MAX(texel, 0), count - 1));
-        found.share[i] = (float)span_share(span, texel);
+        found.share[i] = (float)span_weight(span, texel);
     }
     return found;
 }
@@ -59,7 +60,7 @@ static void paint_row(const void *subject, const float_image *image, uint32_t y)
 
 rutile_status mix_paint(const scene_sky *layers, size_t count, uint32_t threads, float_image *image,
                         rutile_error *error) {
-    uint32_t width = LEAST_WIDTH, height = LEAST_HEIGHT;
+    uint32_t width = MIN_WIDTH, height = MIN_HEIGHT;
     for (size_t i = 0; i < count; i++) {
         width = MAX(width, layers[i].image.width);
         height = MAX(height, layers[i].image.height);

@@ -12,7 +12,7 @@
 /* A texel holds a light's mean over its area, so that a small light keeps its power in a coarse image. It takes enough
  * samples to place an edge to within this share of the light's finest detail. */
 #define EDGE_PRECISION (1.0f / 256)
-#define MOST_SAMPLES 16384
+#define MAX_SAMPLES 16384
 
 typedef struct panel {
     rutile_room_light_desc light;
@@ -38,7 +38,7 @@ static rutile_status check_room(const rutile_room_desc *desc, rutile_error *erro
     return desc->lights || desc->light_count == 0 ? RUTILE_OK : FAIL(error, RUTILE_BAD_ARGUMENT, "lights is NULL");
 }
 
-static rutile_status take_panel(const rutile_room_light_desc *given, uint32_t image_width, panel *made,
+static rutile_status make_panel(const rutile_room_light_desc *given, uint32_t image_width, panel *made,
                                 rutile_error *error) {
     COMPLETE_DESC(room_light, given, light);
     const field_range fields[] = {
@@ -63,26 +63,26 @@ static rutile_status take_panel(const rutile_room_light_desc *given, uint32_t im
         .up = direction_at(azimuth, elevation + 0.25f),
         .half_width = circle_point(light.width / 720),
         .half_height = circle_point(light.height / 720),
-        .samples = (uint)k_clamp(details_in_texel * k_max(details_in_texel, 1) / EDGE_PRECISION, 1, MOST_SAMPLES),
+        .samples = (uint)k_clamp(details_in_texel * k_max(details_in_texel, 1) / EDGE_PRECISION, 1, MAX_SAMPLES),
     };
     return RUTILE_OK;
 }
 
-static vec3 seen_from(const panel *p, vec3 direction) {
+static vec3 to_panel_space(const panel *p, vec3 direction) {
     return v3(dot3(direction, p->right), dot3(direction, p->up), dot3(direction, p->centre));
 }
 
 /* `margin` is in radians. */
 static bool is_near(const panel *p, vec3 direction, float margin) {
-    vec3 local = seen_from(p, direction);
+    vec3 local = to_panel_space(p, direction);
     return k_abs(local.x) * p->half_width.x - local.z * p->half_width.y < margin &&
            k_abs(local.y) * p->half_height.x - local.z * p->half_height.y < margin;
 }
 
 static float faded(float offset, float soft) { return saturate((1 - k_abs(offset)) / k_max(soft, 1e-6f)); }
 
-static float glow_along(const panel *p, vec3 direction) {
-    vec3 local = seen_from(p, direction);
+static float emission_along(const panel *p, vec3 direction) {
+    vec3 local = to_panel_space(p, direction);
     if (local.z <= 0) return 0;
     float u = local.x * p->half_width.x / (local.z * p->half_width.y);
     float v = local.y * p->half_height.x / (local.z * p->half_height.y);
@@ -91,9 +91,9 @@ static float glow_along(const panel *p, vec3 direction) {
     return faded(u, p->light.soft) * faded(v, p->light.soft);
 }
 
-static float glow_in_texel(const panel *p, const float_image *image, uint32_t x, uint32_t y) {
+static float emission_in_texel(const panel *p, const float_image *image, uint32_t x, uint32_t y) {
     float sum = 0;
-    for (uint i = 0; i < p->samples; i++) sum += glow_along(p, direction_in_texel(image, x, y, i, p->samples));
+    for (uint i = 0; i < p->samples; i++) sum += emission_along(p, direction_in_texel(image, x, y, i, p->samples));
     return sum / (float)p->samples;
 }
 
@@ -108,18 +108,18 @@ static void paint_row(const void *subject, const float_image *image, uint32_t y)
     vec3 behind = background(r->desc, circle_point(elevation).y);
     for (uint32_t x = 0; x < image->width; x++) texel_set(image, x, y, behind);
     for (const panel *p = r->panels; p < r->panels + r->desc->light_count; p++) {
-        float reach = 0.5f * (p->light.width + p->light.height) + 360 / (float)image->width;
-        if (k_abs(360 * elevation - p->light.elevation) > reach) continue;
+        float angular_extent = 0.5f * (p->light.width + p->light.height) + 360 / (float)image->width;
+        if (k_abs(360 * elevation - p->light.elevation) > angular_extent) continue;
         vec3 radiance = color_from(p->light.color) * p->light.power;
         for (uint32_t x = 0; x < image->width; x++)
             if (is_near(p, texel_direction(image, x, y), texel_angle))
-                texel_set(image, x, y, texel_get(image, x, y) + radiance * glow_in_texel(p, image, x, y));
+                texel_set(image, x, y, texel_get(image, x, y) + radiance * emission_in_texel(p, image, x, y));
     }
 }
 
-static rutile_status take_panels(const rutile_room_desc *desc, panel *panels, rutile_error *error) {
+static rutile_status make_panels(const rutile_room_desc *desc, panel *panels, rutile_error *error) {
     for (uint32_t i = 0; i < desc->light_count; i++)
-        TRY(error_at(error, take_panel(desc_in_array(desc->lights, i), desc->width, &panels[i], error), "lights[%u]",
+        TRY(error_at(error, make_panel(desc_in_array(desc->lights, i), desc->width, &panels[i], error), "lights[%u]",
                      i));
     return RUTILE_OK;
 }
@@ -129,7 +129,7 @@ rutile_status room_paint(const rutile_room_desc *desc, uint32_t threads, float_i
     TRY(check_room(&full, error));
     panel *panels = array_zeroed(full.light_count, sizeof *panels);
     if (!panels) return FAIL_MEMORY(error);
-    rutile_status status = take_panels(&full, panels, error);
+    rutile_status status = make_panels(&full, panels, error);
     if (status == RUTILE_OK)
         status = sky_image_paint(full.width, full.width / 2, paint_row, &(room){&full, panels}, threads, image, error);
     free(panels);

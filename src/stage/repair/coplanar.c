@@ -16,9 +16,9 @@
 
 /* Triangles are tested in runs, most of whose boxes hold no sample. The limits bound the time: of triangles that are
  * placed again, and of the tests of a sample against a triangle. */
-enum { RUN_TRIANGLES = 32, MOST_REPEATED_TRIANGLES = 4000000, MOST_TESTS = 20000000 };
+enum { RUN_TRIANGLES = 32, MAX_REPEATED_TRIANGLES = 4000000, MAX_TESTS = 20000000 };
 
-enum { MOST_LAYERS = 16 }; /* of decals, each on the last */
+enum { MAX_LAYERS = 16 }; /* of decals, each on the last */
 
 /* A sample, and the highest island beneath it that faces the same way. Without a gap, there is none. */
 typedef struct decal {
@@ -40,7 +40,7 @@ typedef struct coplanar_search {
     double tolerance;
     decal *decals;     /* for each sample */
     backing *backings; /* for each sample */
-    double *lifts;     /* for each island, along its normals */
+    double *offsets;   /* for each island, along its normals */
     size_t tests;
     struct {
         world_triangle corners;
@@ -58,9 +58,9 @@ static uint64_t rank_of(const island_map *map, uint32_t index) {
 }
 
 /* A solid must stay watertight. */
-static bool can_be_lifted(const rutile_material_desc *m) { return !is_solid(m) && !is_optic(m) && !m->catcher; }
+static bool can_be_offset(const rutile_material_desc *m) { return !is_solid(m) && !is_optic(m) && !m->catcher; }
 
-static bool triangle_holds(const world_triangle *t, dvec3 normal, dvec3 point) {
+static bool triangle_contains(const world_triangle *t, dvec3 normal, dvec3 point) {
     return dvec3_dot(normal, dvec3_cross(t->b - t->a, point - t->a)) >= 0 &&
            dvec3_dot(normal, dvec3_cross(t->c - t->b, point - t->b)) >= 0 &&
            dvec3_dot(normal, dvec3_cross(t->a - t->c, point - t->c)) >= 0;
@@ -81,11 +81,11 @@ static bool test_sample(void *context, const tree_point *point) {
     const island_sample *sample = &search->map.samples.items[point->number];
     const island *own = &search->map.islands.items[sample->island];
     const world_triangle *t = &search->triangle.corners;
-    dvec3 normal = dvec3_unit(world_triangle_span(t));
+    dvec3 normal = dvec3_unit(world_triangle_cross(t));
     double cosine = dvec3_dot(normal, sample->normal), height = dvec3_dot(normal, sample->position - t->a);
     double tolerance = MIN(search->tolerance, COPLANAR_SHARE * ISLAND_SIZES * sqrt(own->area));
     if (fabs(cosine) > PARALLEL_COSINE && fabs(height) <= tolerance + search->triangle.rounding &&
-        triangle_holds(t, normal, sample->position)) {
+        triangle_contains(t, normal, sample->position)) {
         double gap = fabs(height) + 0.5 * tolerance + 2 * search->triangle.rounding +
                      clearance_above(t, normal, search->r->s->centre);
         decal found = {sample->island, search->triangle.island, rank_of(&search->map, sample->island), gap};
@@ -98,12 +98,12 @@ static bool test_sample(void *context, const tree_point *point) {
             (known->gap == 0 || lower_rank > rank_of(&search->map, known->beneath)))
             *known = found;
     }
-    return ++search->tests < MOST_TESTS;
+    return ++search->tests < MAX_TESTS;
 }
 
 static dbox padded(dbox box, double margin) { return (dbox){box.low - margin, box.high + margin}; }
 
-static bool holds_sample(const coplanar_search *search, const dbox *box, double rounding) {
+static bool contains_sample(const coplanar_search *search, const dbox *box, double rounding) {
     dbox wider = padded(*box, search->tolerance + rounding);
     return !point_tree_search(&search->tree, &wider, NULL, NULL);
 }
@@ -117,13 +117,13 @@ static bool test_run(coplanar_search *search, const mesh_part *part, size_t firs
     dbox_join_transformed(&bounds, &own, to_world);
     dvec3 extent = __builtin_elementwise_max(-own.low, own.high) * 0x1p-23;
     dvec3 roundings[] = {to_world->x * extent.x, to_world->y * extent.y, to_world->z * extent.z};
-    if (!holds_sample(search, &bounds,
-                      largest_coordinate(roundings[0]) + largest_coordinate(roundings[1]) +
-                          largest_coordinate(roundings[2])))
+    if (!contains_sample(search, &bounds,
+                         largest_coordinate(roundings[0]) + largest_coordinate(roundings[1]) +
+                             largest_coordinate(roundings[2])))
         return true;
     for (size_t i = first; i < end; i++) {
         world_triangle t = search->triangle.corners = world_triangle_of(part, i, to_world);
-        dvec3 normal = dvec3_unit(world_triangle_span(&t));
+        dvec3 normal = dvec3_unit(world_triangle_cross(&t));
         search->triangle.island = island_of(islands, part->indices[3 * i]);
         search->triangle.rounding = 0;
         for (int axis = 0; axis < 3; axis++) search->triangle.rounding += fabs(dvec3_dot(normal, roundings[axis]));
@@ -143,8 +143,8 @@ static void test_triangles(coplanar_search *search) {
         const placed_mesh *placed = &layout->meshes.items[index];
         const mesh_repair *source = &search->r->meshes[placed->mesh_index];
         const scene_mesh *mesh = repaired_mesh(source);
-        if (!holds_sample(search, &placed->bounds, 0)) continue;
-        if (placed != source->first && (repeated += mesh_triangle_count(mesh)) > MOST_REPEATED_TRIANGLES) continue;
+        if (!contains_sample(search, &placed->bounds, 0)) continue;
+        if (placed != source->first && (repeated += mesh_triangle_count(mesh)) > MAX_REPEATED_TRIANGLES) continue;
         for (size_t part = 0; part < mesh->parts.count; part++)
             for (size_t first = 0; first < mesh->parts.items[part].triangle_count; first += RUN_TRIANGLES)
                 if (!test_run(search, &mesh->parts.items[part], first, &placed->to_world,
@@ -163,7 +163,7 @@ static bool is_closed(const island *own) { return dvec3_length(own->vector_area)
 /* A box that stands on a floor has only one face on it, so it takes most of an island's samples to make it the back of
  * another face. But an open island on a closed body that has no such lining elsewhere is a decal that was wound the
  * wrong way. A decal is then lifted above whatever lies beneath it, which may be another decal. */
-static bool settle_lifts(coplanar_search *search) {
+static bool compute_offsets(coplanar_search *search) {
     const island_map *map = &search->map;
     uint32_t *backed = array_zeroed(map->islands.count, sizeof *backed);
     if (!backed) return false;
@@ -172,69 +172,70 @@ static bool settle_lifts(coplanar_search *search) {
         uint32_t own = map->samples.items[i].island;
         backing behind = search->backings[i];
         const island *upper = &map->islands.items[own], *lower = &map->islands.items[behind.island];
-        if (2 * backed[own] <= upper->sample_count || behind.gap <= fabs(search->lifts[own])) continue;
+        if (2 * backed[own] <= upper->sample_count || behind.gap <= fabs(search->offsets[own])) continue;
         bool is_reversed_decal = upper->material->double_sided && !is_closed(upper) && is_closed(lower) &&
                                  2 * backed[behind.island] <= lower->sample_count;
-        search->lifts[own] = is_reversed_decal ? -behind.gap : behind.gap;
+        search->offsets[own] = is_reversed_decal ? -behind.gap : behind.gap;
     }
     free(backed);
     qsort(search->decals, map->samples.count, sizeof(decal), by_rank);
     for (const decal *own = search->decals; own < search->decals + map->samples.count; own++) {
-        double *lift = &search->lifts[own->island], beneath = search->lifts[own->beneath],
-               most = MOST_LAYERS * own->gap;
+        double *offset = &search->offsets[own->island], beneath = search->offsets[own->beneath],
+               most = MAX_LAYERS * own->gap;
         if (own->gap > 0)
-            *lift = *lift < 0 ? MIN(*lift, MAX(beneath - own->gap, -most)) : MAX(*lift, MIN(beneath + own->gap, most));
+            *offset = *offset < 0 ? MIN(*offset, MAX(beneath - own->gap, -most))
+                                  : MAX(*offset, MIN(beneath + own->gap, most));
     }
     return true;
 }
 
-static bool is_lifted(const coplanar_search *search, const mesh_part *part, const part_islands *islands) {
+static bool has_offset(const coplanar_search *search, const mesh_part *part, const part_islands *islands) {
     for (uint32_t i = 0; i < (islands->of_vertex ? part->vertex_count : 1); i++)
-        if (search->lifts[island_of(islands, i)] != 0) return true;
+        if (search->offsets[island_of(islands, i)] != 0) return true;
     return false;
 }
 
 /* Each vertex moves along the mean normal of its own triangles. */
-static bool lift_part(const coplanar_search *search, mesh_repair *mesh, size_t index, const part_islands *islands) {
+static bool offset_part(const coplanar_search *search, mesh_repair *mesh, size_t index, const part_islands *islands) {
     const mesh_part *part = &mesh->first->mesh->parts.items[index];
     double volume_scale = fabs(affine_determinant(&mesh->first->to_world));
-    if (volume_scale == 0 || !is_lifted(search, part, islands)) return true;
+    if (volume_scale == 0 || !has_offset(search, part, islands)) return true;
     float *positions = editable_positions(search->r->s, mesh, index);
     dvec3 *normals = positions ? array_zeroed(part->vertex_count, sizeof *normals) : NULL;
     if (!normals) return false;
     for (size_t i = 0; i < part->triangle_count; i++) {
         world_triangle t = world_triangle_of(part, i, &AFFINE_IDENTITY);
         for (size_t corner = 3 * i; corner < 3 * i + 3; corner++)
-            normals[part->indices[corner]] += world_triangle_span(&t);
+            normals[part->indices[corner]] += world_triangle_cross(&t);
     }
     affine for_normals = affine_for_normals(&mesh->first->to_world);
     for (uint32_t i = 0; i < part->vertex_count; i++) {
         dvec3 normal = dvec3_unit(normals[i]);
         double in_mesh =
-            search->lifts[island_of(islands, i)] * dvec3_length(affine_vector(&for_normals, normal)) / volume_scale;
+            search->offsets[island_of(islands, i)] * dvec3_length(affine_vector(&for_normals, normal)) / volume_scale;
         dvec3_store(dvec3_from(positions + 3 * (size_t)i) + normal * in_mesh, positions + 3 * (size_t)i);
     }
     free(normals);
     return true;
 }
 
-static bool find_and_lift(coplanar_search *search) {
+static bool find_and_offset(coplanar_search *search) {
     island_map *map = &search->map;
     if (!find_islands(search->r, map)) return false;
     for (uint32_t i = 0; i < map->samples.count; i++)
-        if (can_be_lifted(map->islands.items[map->samples.items[i].island].material) &&
+        if (can_be_offset(map->islands.items[map->samples.items[i].island].material) &&
             !ARRAY_PUSH(search->tree.points, (tree_point){map->samples.items[i].position, .number = i}))
             return false;
     search->backings = arena_allocate(&map->memory, map->samples.count, sizeof(backing));
     search->decals = arena_allocate(&map->memory, map->samples.count, sizeof(decal));
-    search->lifts = arena_allocate(&map->memory, map->islands.count, sizeof(double));
-    if (!search->backings || !search->decals || !search->lifts || !point_tree_build(&search->tree)) return false;
+    search->offsets = arena_allocate(&map->memory, map->islands.count, sizeof(double));
+    if (!search->backings || !search->decals || !search->offsets || !point_tree_build(&search->tree)) return false;
     test_triangles(search);
-    if (!settle_lifts(search)) return false;
+    if (!compute_offsets(search)) return false;
     for (size_t i = 0; i < search->r->s->layout.mesh_count; i++) {
         mesh_repair *mesh = &search->r->meshes[i];
         for (size_t part = 0; mesh->first && part < mesh->first->mesh->parts.count; part++)
-            if (!lift_part(search, mesh, part, &map->meshes[i][part])) return false;
+            if (!offset_part(search, mesh, part, &map->meshes[i][part])) return false;
     }
     return true;
 }
@@ -256,7 +257,7 @@ static bool faces_differ(const staging *s) {
 bool separate_coplanar_faces(repair_context *r) {
     if (!faces_differ(r->s)) return true;
     coplanar_search search = {r, .tolerance = COPLANAR_SHARE * dvec3_length(r->s->subject.high - r->s->subject.low)};
-    bool has_memory = find_and_lift(&search);
+    bool has_memory = find_and_offset(&search);
     island_map_free(&search.map);
     point_tree_free(&search.tree);
     return has_memory;

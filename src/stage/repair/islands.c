@@ -7,7 +7,7 @@
 
 /* A larger part is one island, and so is every part once there are so many islands. Beyond twice as many, an island
  * gets no samples. */
-enum { MOST_SPLIT_TRIANGLES = 32768, MOST_ISLANDS = 8192 };
+enum { MAX_SPLIT_TRIANGLES = 32768, MAX_ISLANDS = 8192 };
 
 /* Numbers the part's islands in `of_vertex`, and gives their count; 0 when memory runs out. */
 static uint32_t number_islands(const mesh_part *part, uint32_t *of_vertex) {
@@ -35,37 +35,38 @@ static uint32_t number_islands(const mesh_part *part, uint32_t *of_vertex) {
     return count;
 }
 
-static double area_of(const world_triangle *t) { return 0.5 * dvec3_length(world_triangle_span(t)); }
+static double area_of(const world_triangle *t) { return 0.5 * dvec3_length(world_triangle_cross(t)); }
 
 /* Well within the triangle, so that it does not lie on a neighbour. */
 static island_sample sample_of(const world_triangle *t, uint32_t island_index, uint32_t number) {
     dvec3 weights = {unit_float(hash(3 * number)), unit_float(hash(3 * number + 1)), unit_float(hash(3 * number + 2))};
     weights = weights * weights + 0.05;
     dvec3 position = (t->a * weights.x + t->b * weights.y + t->c * weights.z) / (weights.x + weights.y + weights.z);
-    return (island_sample){position, dvec3_unit(world_triangle_span(t)), island_index};
+    return (island_sample){position, dvec3_unit(world_triangle_cross(t)), island_index};
 }
 
 /* The samples of each island are spread evenly by area. Of a large part, only some triangles are looked at. */
 static bool measure_islands(island_map *map, const mesh_part *part, const affine *to_world, const part_islands *own) {
-    size_t step = part->triangle_count / MOST_SPLIT_TRIANGLES + 1;
-    double *passed = array_zeroed(map->islands.count - own->first, sizeof *passed); /* the area so far */
-    bool has_memory = passed != NULL;
+    size_t step = part->triangle_count / MAX_SPLIT_TRIANGLES + 1;
+    double *cumulative_area =
+        array_zeroed(map->islands.count - own->first, sizeof *cumulative_area); /* the area so far */
+    bool has_memory = cumulative_area != NULL;
     for (size_t i = 0; i < part->triangle_count; i += step) {
         world_triangle t = world_triangle_of(part, i, to_world);
         island *measured = &map->islands.items[island_of(own, part->indices[3 * i])];
         measured->area += area_of(&t) * (double)step;
-        measured->vector_area += world_triangle_span(&t) * (0.5 * (double)step);
+        measured->vector_area += world_triangle_cross(&t) * (0.5 * (double)step);
     }
-    for (size_t i = 0; has_memory && own->first < 2 * MOST_ISLANDS && i < part->triangle_count; i += step) {
+    for (size_t i = 0; has_memory && own->first < 2 * MAX_ISLANDS && i < part->triangle_count; i += step) {
         world_triangle t = world_triangle_of(part, i, to_world);
         uint32_t index = island_of(own, part->indices[3 * i]);
         island *sampled = &map->islands.items[index];
-        passed[index - own->first] += area_of(&t) * (double)step;
+        cumulative_area[index - own->first] += area_of(&t) * (double)step;
         while (has_memory && sampled->sample_count < ISLAND_SAMPLES &&
-               (sampled->sample_count + 0.5) * sampled->area < ISLAND_SAMPLES * passed[index - own->first])
+               (sampled->sample_count + 0.5) * sampled->area < ISLAND_SAMPLES * cumulative_area[index - own->first])
             has_memory = ARRAY_PUSH(map->samples, sample_of(&t, index, sampled->sample_count++));
     }
-    free(passed);
+    free(cumulative_area);
     return has_memory;
 }
 
@@ -73,7 +74,7 @@ static bool add_islands(const staging *s, island_map *map, const mesh_part *part
                         part_islands *own) {
     uint32_t count = 1;
     own->first = (uint32_t)map->islands.count;
-    if (part->triangle_count > 1 && part->triangle_count < MOST_SPLIT_TRIANGLES && own->first < MOST_ISLANDS) {
+    if (part->triangle_count > 1 && part->triangle_count < MAX_SPLIT_TRIANGLES && own->first < MAX_ISLANDS) {
         own->of_vertex = arena_allocate(&map->memory, part->vertex_count, sizeof *own->of_vertex);
         count = own->of_vertex ? number_islands(part, own->of_vertex) : 0;
     }

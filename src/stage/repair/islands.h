@@ -53,6 +53,6 @@ static inline world_triangle world_triangle_of(const mesh_part *part, size_t ind
 }
 
 /* Its normal times twice its area. */
-static inline dvec3 world_triangle_span(const world_triangle *t) { return dvec3_cross(t->b - t->a, t->c - t->a); }
+static inline dvec3 world_triangle_cross(const world_triangle *t) { return dvec3_cross(t->b - t->a, t->c - t->a); }
 
 #endif

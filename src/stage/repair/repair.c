@@ -49,12 +49,12 @@ static bool place_copies(const repair_context *r) {
 }
 
 /* `reference` shows exactly what the file says. A gauge measures the stone that was meant. */
-static bool mends_flaws(const staging *s) { return s->gauge || s->desc->quality != RUTILE_QUALITY_REFERENCE; }
+static bool repairs_are_enabled(const staging *s) { return s->gauge || s->desc->quality != RUTILE_QUALITY_REFERENCE; }
 
 static bool needs_shells(const staging *s, const scene_mesh *mesh) {
     for (size_t i = 0; i < mesh->parts.count; i++) {
         const rutile_material_desc *m = part_material(s, &mesh->parts.items[i]);
-        if (is_solid(m) && (mends_flaws(s) || is_gem(m) || absorbs_over_thickness(m))) return true;
+        if (is_solid(m) && (repairs_are_enabled(s) || is_gem(m) || absorbs_over_thickness(m))) return true;
     }
     return false;
 }
@@ -77,9 +77,9 @@ static bool repair_meshes(repair_context *r) {
         if (mesh->first) continue;
         mesh->first = placed;
         if (needs_shells(s, placed->mesh) && !find_solid_shells(s, placed->mesh, &mesh->solids)) return false;
-        if (!mends_flaws(s)) warn_of_winding(s, mesh);
+        if (!repairs_are_enabled(s)) warn_of_winding(s, mesh);
     }
-    if (mends_flaws(s) && !(mend_winding(r) && separate_coplanar_faces(r) && place_copies(r))) return false;
+    if (repairs_are_enabled(s) && !(repair_winding(r) && separate_coplanar_faces(r) && place_copies(r))) return false;
     return make_absorbing_sheets(r);
 }
 

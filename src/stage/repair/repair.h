@@ -34,7 +34,7 @@ bool make_placements_editable(staging *s);
 /* The repairs. Each is false when memory runs out. */
 
 /* Winds each closed shell of a solid outwards, and each cavity inwards. */
-bool mend_winding(repair_context *r);
+bool repair_winding(repair_context *r);
 
 /* Lifts decals, and faces that lie back to back, off the surface that they share. */
 bool separate_coplanar_faces(repair_context *r);

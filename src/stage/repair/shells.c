@@ -192,8 +192,8 @@ static bool add_shells(shell_search *search) {
 /* A surface is a set of faces that shared points connect, and a rim is such a set of boundary edges. The two sides of a
  * crack between patches are one rim, whose vector area is zero. Each array has an item for each point. */
 typedef struct hole_sums {
-    uint32_t *surfaces, *rims; /* disjoint sets */
-    dvec3 *rim_areas;
+    uint32_t *surfaces, *boundaries; /* disjoint sets */
+    dvec3 *boundary_areas;
     double *areas, *hole_areas; /* of each surface */
 } hole_sums;
 
@@ -208,8 +208,8 @@ static void add_boundary_edge(shell_search *search, const half_edge *edges, size
                 : -1;
     if (excess == 0) return;
     const dvec3 *points = search->points.items;
-    sums->rim_areas[start] += dvec3_cross(points[start] - points[0], points[end] - points[0]) * (0.5 * excess);
-    sets_join(sums->rims, start, end);
+    sums->boundary_areas[start] += dvec3_cross(points[start] - points[0], points[end] - points[0]) * (0.5 * excess);
+    sets_join(sums->boundaries, start, end);
 }
 
 static void sum_holes(shell_search *search, hole_sums *sums) {
@@ -220,9 +220,10 @@ static void sum_holes(shell_search *search, hole_sums *sums) {
         sums->areas[sets_find(sums->surfaces, f->points[0])] += dvec3_length(vector_area_of(search, f));
     visit_edges(search, add_boundary_edge, sums);
     for (uint32_t point = (uint32_t)search->points.count; point-- > 0;) {
-        uint32_t rim = sets_find(sums->rims, point);
-        if (rim != point) sums->rim_areas[rim] += sums->rim_areas[point];
-        if (rim == point) sums->hole_areas[sets_find(sums->surfaces, point)] += dvec3_length(sums->rim_areas[rim]);
+        uint32_t boundary = sets_find(sums->boundaries, point);
+        if (boundary != point) sums->boundary_areas[boundary] += sums->boundary_areas[point];
+        if (boundary == point)
+            sums->hole_areas[sets_find(sums->surfaces, point)] += dvec3_length(sums->boundary_areas[boundary]);
     }
     for (const face *f = faces; f < end; f++) {
         uint32_t surface = sets_find(sums->surfaces, f->points[0]);
@@ -237,11 +238,11 @@ static bool measure_holes(shell_search *search) {
     size_t count = search->points.count;
     hole_sums sums = {sets_create(count), sets_create(count), array_zeroed(count, sizeof(dvec3)),
                       array_zeroed(count, sizeof(double)), array_zeroed(count, sizeof(double))};
-    bool has_memory = sums.surfaces && sums.rims && sums.rim_areas && sums.areas && sums.hole_areas;
+    bool has_memory = sums.surfaces && sums.boundaries && sums.boundary_areas && sums.areas && sums.hole_areas;
     if (has_memory) sum_holes(search, &sums);
     free(sums.surfaces);
-    free(sums.rims);
-    free(sums.rim_areas);
+    free(sums.boundaries);
+    free(sums.boundary_areas);
     free(sums.areas);
     free(sums.hole_areas);
     return has_memory;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Only so many of the largest shells are tried as containers. So many points of a shell must lie within one. */
-enum { MOST_CONTAINERS = 1024, TEST_POINTS = 6 };
+enum { MAX_CONTAINERS = 1024, TEST_POINTS = 6 };
 
 /* With more than this share of its area reversed, a shell's winding says nothing of what it is. */
 #define UNEVEN_SHARE 0.2
@@ -31,7 +31,7 @@ static dvec3 world_corner(const placed_shell *own, size_t triangle, size_t corne
 }
 
 /* By the parity of the faces that a ray from the point crosses. Its direction misses the edges of regular shapes. */
-static bool holds_point(const placed_shell *own, dvec3 point) {
+static bool contains_point(const placed_shell *own, dvec3 point) {
     const dvec3 direction = {0.7548776662, 0.5698402910, 0.3247179572};
     bool is_inside = false;
     for (size_t i = own->shell->first; i < own->shell->first + own->shell->count; i++) {
@@ -46,7 +46,7 @@ static bool holds_point(const placed_shell *own, dvec3 point) {
 }
 
 /* A liquid that is modelled into the wall of its glass has most of its surface there, but not its middle. */
-static bool holds_shell(const placed_shell *outer, const placed_shell *inner) {
+static bool contains_shell(const placed_shell *outer, const placed_shell *inner) {
     for (int axis = 0; axis < 3; axis++)
         if (inner->bounds.low[axis] < outer->bounds.low[axis] || inner->bounds.high[axis] > outer->bounds.high[axis])
             return false;
@@ -54,13 +54,13 @@ static bool holds_shell(const placed_shell *outer, const placed_shell *inner) {
         size_t triangle = inner->shell->first + i * inner->shell->count / TEST_POINTS;
         dvec3 sum =
             world_corner(inner, triangle, 0) + world_corner(inner, triangle, 1) + world_corner(inner, triangle, 2);
-        if (!holds_point(outer, sum / 3)) return false;
+        if (!contains_point(outer, sum / 3)) return false;
     }
     dvec3 middle = dbox_centre(&inner->bounds);
-    return !holds_point(inner, middle) || holds_point(outer, middle);
+    return !contains_point(inner, middle) || contains_point(outer, middle);
 }
 
-static bool have_one_index(const rutile_material_desc *a, const rutile_material_desc *b) {
+static bool have_same_ior(const rutile_material_desc *a, const rutile_material_desc *b) {
     return a->gem == b->gem && (is_gem(a) || a->ior == b->ior);
 }
 
@@ -70,8 +70,8 @@ static bool is_cavity(const placed_shell *own, const placed_shell *larger, size_
     for (const placed_shell *outer = larger + count; outer-- > larger;) {
         /* In a mesh that is wholly inside out, the cavities point outwards. */
         bool is_inverted = outer->placed == own->placed && is_inward(outer->shell) != outer->is_cavity;
-        if ((may_be_cavity || is_inverted) && holds_shell(outer, own))
-            return !outer->is_cavity && have_one_index(outer->shell->material, own->shell->material);
+        if ((may_be_cavity || is_inverted) && contains_shell(outer, own))
+            return !outer->is_cavity && have_same_ior(outer->shell->material, own->shell->material);
     }
     return false;
 }
@@ -89,7 +89,7 @@ static bool rewind_shell(staging *s, mesh_repair *mesh, const shell *own, bool i
     return true;
 }
 
-static bool has_flawed_shell(const repair_context *r) {
+static bool has_miswound_shell(const repair_context *r) {
     for (const mesh_repair *mesh = r->meshes; mesh < r->meshes + r->s->layout.mesh_count; mesh++) {
         for (size_t i = 0; i < mesh->solids.shells.count; i++) {
             const shell *own = &mesh->solids.shells.items[i];
@@ -121,14 +121,14 @@ static int largest_first(const void *a, const void *b) {
 }
 
 /* A mesh that is placed several times is judged where it is placed first. */
-bool mend_winding(repair_context *r) {
-    if (!has_flawed_shell(r)) return true;
+bool repair_winding(repair_context *r) {
+    if (!has_miswound_shell(r)) return true;
     placed_shell_list list = {0};
     bool has_memory = list_closed_shells(r, &list);
     if (list.count > 0) qsort(list.items, list.count, sizeof *list.items, largest_first);
     for (size_t i = 0; has_memory && i < list.count; i++) {
         placed_shell *own = &list.items[i];
-        own->is_cavity = is_cavity(own, list.items, MIN(i, MOST_CONTAINERS));
+        own->is_cavity = is_cavity(own, list.items, MIN(i, MAX_CONTAINERS));
         has_memory = rewind_shell(r->s, own->mesh, own->shell, own->is_cavity);
     }
     free(list.items);

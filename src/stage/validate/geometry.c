@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A march bisects to a fixed tolerance, which floats meet only near a shape's centre. */
-#define FURTHEST_SHAPE_REACH 1.01f
+#define MAX_SHAPE_EXTENT 1.01f
 
 static triangle_range mesh_before(const staged_scene *s, size_t mesh) {
     return mesh > 0 ? s->meshes.items[mesh - 1] : (triangle_range){0};
@@ -17,7 +17,7 @@ static size_t triangles_before(const staged_scene *s, size_t mesh) {
 
 static bool mesh_follows_on(const staged_scene *s, const triangle_range *mesh) {
     return mesh->first == triangles_before(s, (size_t)(mesh - s->meshes.items)) &&
-           run_fits(mesh->first, mesh->count, s->triangles.count);
+           range_fits(mesh->first, mesh->count, s->triangles.count);
 }
 
 static bool rigid_counts_fit(const staged_scene *s) {
@@ -25,30 +25,30 @@ static bool rigid_counts_fit(const staged_scene *s) {
            s->rigid.parts <= s->parts.count && s->rigid.triangles == triangles_before(s, s->rigid.meshes);
 }
 
-static bool vertex_is_sound(const staged_scene *s, const vertex_data *vertex) {
+static bool vertex_is_valid(const staged_scene *s, const vertex_data *vertex) {
     (void)s;
-    return is_within(vertex->position_u, FURTHEST_REACH) && is_within(vertex->normal_v, FURTHEST_REACH);
+    return is_within(vertex->position_u, MAX_STAGED_COORDINATE) && is_within(vertex->normal_v, MAX_STAGED_COORDINATE);
 }
 
-static bool part_is_sound(const staged_scene *s, const part_data *part) {
+static bool part_is_valid(const staged_scene *s, const part_data *part) {
     (void)s;
     return (part->filters & TRIANGLE_NUMBER_BITS) == 0;
 }
 
 /* ---- Shapes ---- */
 
-static bool tool_is_sound(const staged_scene *s, const tool_data *tool) {
+static bool tool_is_valid(const staged_scene *s, const tool_data *tool) {
     (void)s;
     return tool->kind <= TOOL_RING && is_within(tool->x, FAR) && is_within(tool->y, FAR) && is_within(tool->z, FAR);
 }
 
 static bool carving_fits(const staged_scene *s, const shape_data *shape) {
     return job_has(s, FEATURE_TOOLS) && shape->facet_count >= 1 && shape->facet_count <= FACE_NUMBER_BITS + 1 &&
-           shape->tool_count <= MAX_TOOLS && run_fits(shape->first_tool, shape->tool_count, s->tools.count) &&
-           run_fits(shape->first_facet, 2 * ((uint64_t)shape->facet_count + shape->tool_count), s->carvings.count);
+           shape->tool_count <= MAX_TOOLS && range_fits(shape->first_tool, shape->tool_count, s->tools.count) &&
+           range_fits(shape->first_facet, 2 * ((uint64_t)shape->facet_count + shape->tool_count), s->carvings.count);
 }
 
-static bool shape_is_sound(const staged_scene *s, const shape_data *shape) {
+static bool shape_is_valid(const staged_scene *s, const shape_data *shape) {
     const vec4 sizes[] = {shape->size,
                           shape->size.wwww,
                           shape->inverse_x,
@@ -57,9 +57,9 @@ static bool shape_is_sound(const staged_scene *s, const shape_data *shape) {
                           shape->origin,
                           v4(shape->side.x, shape->side.y, shape->rounding, 0)};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
-        if (!is_within(sizes[i], FURTHEST_REACH)) return false;
-    if (!is_within(shape->reach, FURTHEST_SHAPE_REACH) || smallest(shape->reach.xyz) < 0) return false;
-    if (shape->kind == SHAPE_UNION) return run_fits((size_t)(shape - s->shapes.items), 3, s->shapes.count);
+        if (!is_within(sizes[i], MAX_STAGED_COORDINATE)) return false;
+    if (!is_within(shape->reach, MAX_SHAPE_EXTENT) || smallest(shape->reach.xyz) < 0) return false;
+    if (shape->kind == SHAPE_UNION) return range_fits((size_t)(shape - s->shapes.items), 3, s->shapes.count);
     return shape->kind < SHAPE_CARVED || (shape->kind == SHAPE_CARVED && carving_fits(s, shape));
 }
 
@@ -69,32 +69,32 @@ static uint first_edge_of(const staged_scene *s, const part_data *part) {
     return part->optic == NONE ? NONE : s->optics.items[part->optic].first_edge;
 }
 
-static bool shape_entry_is_sound(const staged_scene *s, uvec4 entry, const part_data *part) {
+static bool shape_entry_is_valid(const staged_scene *s, uvec4 entry, const part_data *part) {
     return entry.x == NONE && entry.y < s->shapes.count && (part->tangents & part->second_uvs & part->colors) == NONE &&
            (first_edge_of(s, part) == NONE || s->shapes.items[entry.y].kind == SHAPE_CARVED);
 }
 
 /* The index of what belongs to an item, where that of item `first` is at `start`. */
 static bool offset_fits(uint start, uint item, uint first, uint size, size_t count) {
-    return start == NONE || (item >= first && run_fits(start + (uint64_t)(item - first) * size, size, count));
+    return start == NONE || (item >= first && range_fits(start + (uint64_t)(item - first) * size, size, count));
 }
 
-static bool corner_is_sound(const staged_scene *s, uint vertex, const part_data *part) {
+static bool corner_is_valid(const staged_scene *s, uint vertex, const part_data *part) {
     return offset_fits(part->tangents, vertex, part->first_vertex, 1, s->attributes.count) &&
            offset_fits(part->second_uvs, vertex, part->first_vertex, 1, s->attributes.count) &&
            offset_fits(part->colors, vertex, part->first_vertex, 1, s->attributes.count);
 }
 
 /* A rigid tree is kept for as long as the rigid vertices and parts stay the same, so it may use no others. */
-static bool triangle_is_sound(const staged_scene *s, const uvec4 *triangle) {
+static bool triangle_is_valid(const staged_scene *s, const uvec4 *triangle) {
     uint number = (uint)(triangle - s->triangles.items);
     bool is_rigid = number < s->rigid.triangles;
     if (triangle->w >= (is_rigid ? s->rigid.parts : s->parts.count)) return false;
     const part_data *part = &s->parts.items[triangle->w];
-    if (number >= triangles_before(s, s->meshes.count)) return shape_entry_is_sound(s, *triangle, part);
+    if (number >= triangles_before(s, s->meshes.count)) return shape_entry_is_valid(s, *triangle, part);
     for (int corner = 0; corner < 3; corner++) {
         uint vertex = (*triangle)[corner];
-        if (vertex >= (is_rigid ? s->rigid.vertices : s->vertices.count) || !corner_is_sound(s, vertex, part))
+        if (vertex >= (is_rigid ? s->rigid.vertices : s->vertices.count) || !corner_is_valid(s, vertex, part))
             return false;
     }
     return offset_fits(part->first_emitter, number, part->first_triangle, 1, s->emitters.count) &&
@@ -114,9 +114,9 @@ static bool has_its_inverse(const instance_data *instance) {
     return true;
 }
 
-static bool instance_is_sound(const staged_scene *s, const instance_data *instance) {
-    if (!is_within(instance->origin, FURTHEST_REACH) || !is_within(instance->x, FURTHEST_REACH) ||
-        !is_within(instance->y, FURTHEST_REACH) || !is_within(instance->z, FURTHEST_REACH) ||
+static bool instance_is_valid(const staged_scene *s, const instance_data *instance) {
+    if (!is_within(instance->origin, MAX_STAGED_COORDINATE) || !is_within(instance->x, MAX_STAGED_COORDINATE) ||
+        !is_within(instance->y, MAX_STAGED_COORDINATE) || !is_within(instance->z, MAX_STAGED_COORDINATE) ||
         !has_its_inverse(instance) || !is_none_or_below(instance->shape_emitter, s->emitters.count))
         return false;
     if (instance == s->instances.items) return instance->mesh == WORLD && instance->shape_triangle == NONE;
@@ -127,24 +127,24 @@ static bool instance_is_sound(const staged_scene *s, const instance_data *instan
            s->triangles.items[number].x == NONE;
 }
 
-static float reach_of_mesh(const staged_scene *s, triangle_range mesh) {
-    vec3 reach = 0;
+static float mesh_extent(const staged_scene *s, triangle_range mesh) {
+    vec3 extent = 0;
     for (uint i = mesh.first; i < mesh.first + mesh.count; i++)
         for (int corner = 0; corner < 3; corner++)
-            reach = max3(reach, abs3(s->vertices.items[s->triangles.items[i][corner]].position_u.xyz));
-    return largest(reach);
+            extent = max3(extent, abs3(s->vertices.items[s->triangles.items[i][corner]].position_u.xyz));
+    return largest(extent);
 }
 
 static rutile_status check_placed_meshes(const staged_scene *s, rutile_error *error) {
-    float *reaches = array_zeroed(s->meshes.count, sizeof *reaches), furthest = 0;
-    if (!reaches) return FAIL_MEMORY(error);
-    for (size_t i = WORLD + 1; i < s->meshes.count; i++) reaches[i] = reach_of_mesh(s, s->meshes.items[i]);
+    float *extents = array_zeroed(s->meshes.count, sizeof *extents), furthest = 0;
+    if (!extents) return FAIL_MEMORY(error);
+    for (size_t i = WORLD + 1; i < s->meshes.count; i++) extents[i] = mesh_extent(s, s->meshes.items[i]);
     for (const instance_data *at = s->instances.items; at < s->instances.items + s->instances.count; at++)
         if (at->mesh != NONE)
             furthest =
-                k_max(furthest, reaches[at->mesh] * largest(abs3(at->x.xyz) + abs3(at->y.xyz) + abs3(at->z.xyz)));
-    free(reaches);
-    REQUIRE(furthest <= FURTHEST_REACH, "sizes of instances");
+                k_max(furthest, extents[at->mesh] * largest(abs3(at->x.xyz) + abs3(at->y.xyz) + abs3(at->z.xyz)));
+    free(extents);
+    REQUIRE(furthest <= MAX_STAGED_COORDINATE, "sizes of instances");
     return RUTILE_OK;
 }
 
@@ -154,11 +154,11 @@ rutile_status check_staged_geometry(const staged_scene *s, rutile_error *error) 
             "numbers of triangles or instances");
     REQUIRE_EACH(meshes, mesh_follows_on);
     REQUIRE(rigid_counts_fit(s), "numbers of rigid things");
-    REQUIRE_EACH(vertices, vertex_is_sound);
-    REQUIRE_EACH(parts, part_is_sound);
-    REQUIRE_EACH(tools, tool_is_sound);
-    REQUIRE_EACH(shapes, shape_is_sound);
-    REQUIRE_EACH(triangles, triangle_is_sound);
-    REQUIRE_EACH(instances, instance_is_sound);
+    REQUIRE_EACH(vertices, vertex_is_valid);
+    REQUIRE_EACH(parts, part_is_valid);
+    REQUIRE_EACH(tools, tool_is_valid);
+    REQUIRE_EACH(shapes, shape_is_valid);
+    REQUIRE_EACH(triangles, triangle_is_valid);
+    REQUIRE_EACH(instances, instance_is_valid);
     return check_placed_meshes(s, error);
 }

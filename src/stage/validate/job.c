@@ -17,7 +17,7 @@ static bool bounces_are_limited(const job_data *job) {
     return job->inner_limit <= RUTILE_MAX_BOUNCES;
 }
 
-static bool camera_is_sound(const staged_scene *s, const camera_data *camera) {
+static bool camera_is_valid(const staged_scene *s, const camera_data *camera) {
     for (int i = 0; i < 4; i++)
         if (!is_none_or_below(camera->media[i], s->media.count)) return false;
     const vec4 vectors[] = {camera->origin, camera->forward,    camera->top_left, camera->right,
@@ -36,7 +36,7 @@ rutile_status check_staged_scene(const staged_scene *s, rutile_error *error) {
     REQUIRE(job->film_channels >= CHANNEL_MATTE && job->film_channels <= ALL_CHANNELS, "channels");
     REQUIRE(is_between(job->film_scale, FLT_MIN, FLT_MAX), "units for its film");
     REQUIRE(bounces_are_limited(job), "limits on bounces");
-    REQUIRE(camera_is_sound(s, &job->camera), "settings for its camera");
+    REQUIRE(camera_is_valid(s, &job->camera), "settings for its camera");
     REQUIRE(IS_COPY_OF(s->tables, generated_tables) && IS_COPY_OF(s->sobol, generated_sobol), "tables");
     REQUIRE(is_spectrum(s, COLOR_ROW), "spectra");
     REQUIRE(s->compressed_nodes.count + s->compressed_triangles.count + s->compressed_instances.count == 0,

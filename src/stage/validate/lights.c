@@ -3,15 +3,15 @@
 
 #include <math.h>
 
-static bool lamp_is_sound(const staged_scene *s, const lamp_data *lamp) {
+static bool lamp_is_valid(const staged_scene *s, const lamp_data *lamp) {
     return lamp->kind <= LAMP_DISC && is_spectrum(s, lamp->illuminant) && is_within(lamp->position, FAR);
 }
 
-static bool sun_is_sound(const staged_scene *s, const sun_data *sun) {
+static bool sun_is_valid(const staged_scene *s, const sun_data *sun) {
     return is_spectrum(s, sun->illuminant) && is_within(sun->toward, 2);
 }
 
-static bool emitter_is_sound(const staged_scene *s, const emitter_data *emitter) {
+static bool emitter_is_valid(const staged_scene *s, const emitter_data *emitter) {
     uint index = emitter->source & EMITTER_INDEX_BITS;
     if (emitter->slot != NONE && emitter->slot / 4 >= s->light_nodes.count) return false;
     if (emitter->source & EMITTER_IS_LAMP) return index < s->lamps.count;
@@ -21,7 +21,7 @@ static bool emitter_is_sound(const staged_scene *s, const emitter_data *emitter)
 }
 
 /* An unused lane leads back to the root, so it must have no chance. */
-static bool lane_is_sound(const staged_scene *s, uint node, uint lane) {
+static bool lane_is_valid(const staged_scene *s, uint node, uint lane) {
     const light_node *own = &s->light_nodes.items[node];
     uint child = own->children[lane], emitter = child & ~CHILD_IS_EMITTER;
     bool is_sized = own->sized_lanes >> lane & 1;
@@ -33,36 +33,36 @@ static bool lane_is_sound(const staged_scene *s, uint node, uint lane) {
 }
 
 /* Children come after their parents, and each knows the other. So every walk up or down ends. */
-static bool light_node_is_sound(const staged_scene *s, const light_node *own) {
+static bool light_node_is_valid(const staged_scene *s, const light_node *own) {
     uint node = (uint)(own - s->light_nodes.items), parent = own->slot / 4;
     for (uint lane = 0; lane < 4; lane++)
-        if (!lane_is_sound(s, node, lane)) return false;
+        if (!lane_is_valid(s, node, lane)) return false;
     return node == 0 ? own->slot == NONE
                      : parent < node && s->light_nodes.items[parent].children[own->slot % 4] == node;
 }
 
 static bool is_power_of_two(uint n) { return n > 0 && (n & (n - 1)) == 0; }
 
-static bool sky_cells_are_sound(const staged_scene *s, sky_data sky) {
+static bool sky_cells_are_valid(const staged_scene *s, sky_data sky) {
     return is_image_size(sky.columns, sky.rows) && is_power_of_two(sky.columns) && is_power_of_two(sky.rows) &&
            s->sky_cdf.count == (size_t)sky.rows * (sky.columns + 1) && s->sky_heights.count == sky.rows + 1;
 }
 
-static bool sky_is_sound(const staged_scene *s, sky_data sky) {
+static bool sky_is_valid(const staged_scene *s, sky_data sky) {
     if (sky.width == 0) return true;
     return is_image_size(sky.width, sky.height) && s->sky_texels.count == 3 * (size_t)sky.width * sky.height &&
-           (sky.columns == 0 ? sky.level == INFINITY : sky_cells_are_sound(s, sky)) && is_spectrum(s, sky.illuminant) &&
+           (sky.columns == 0 ? sky.level == INFINITY : sky_cells_are_valid(s, sky)) && is_spectrum(s, sky.illuminant) &&
            is_between(sky.turn, -FAR, FAR);
 }
 
-static bool cdf_entry_is_sound(const staged_scene *s, const cdf_entry *entry) {
+static bool cdf_entry_is_valid(const staged_scene *s, const cdf_entry *entry) {
     sky_data sky = s->job.sky;
     return entry->guide < (entry - s->sky_cdf.items < sky.rows ? sky.rows : sky.columns) &&
            is_between(entry->end, 0, 1);
 }
 
 /* Whatever has a chance of being sampled must be there. */
-static bool shares_are_sound(const staged_scene *s) {
+static bool shares_are_valid(const staged_scene *s) {
     const light_kinds *kinds = &s->job.lights;
     sky_data sky = s->job.sky;
     bool is_there[] = {s->light_nodes.count > 0 && s->emitters.count > 0, s->job.sun_count > 0,
@@ -79,13 +79,13 @@ static bool shares_are_sound(const staged_scene *s) {
 }
 
 rutile_status check_staged_lights(const staged_scene *s, rutile_error *error) {
-    REQUIRE_EACH(lamps, lamp_is_sound);
-    REQUIRE_EACH(suns, sun_is_sound);
+    REQUIRE_EACH(lamps, lamp_is_valid);
+    REQUIRE_EACH(suns, sun_is_valid);
     REQUIRE(s->job.sun_count <= s->suns.count, "suns");
-    REQUIRE_EACH(emitters, emitter_is_sound);
-    REQUIRE_EACH(light_nodes, light_node_is_sound);
-    REQUIRE(sky_is_sound(s, s->job.sky), "sizes for its sky");
-    REQUIRE_EACH(sky_cdf, cdf_entry_is_sound);
-    REQUIRE(shares_are_sound(s), "shares of light");
+    REQUIRE_EACH(emitters, emitter_is_valid);
+    REQUIRE_EACH(light_nodes, light_node_is_valid);
+    REQUIRE(sky_is_valid(s, s->job.sky), "sizes for its sky");
+    REQUIRE_EACH(sky_cdf, cdf_entry_is_valid);
+    REQUIRE(shares_are_valid(s), "shares of light");
     return RUTILE_OK;
 }

@@ -4,39 +4,39 @@
 enum { LONGEST_GRID_SIDE = 1 << 24 }; /* that a float can count */
 
 /* Tentative particles across a plume: twice what staging allows. */
-#define DEEPEST_PLUME 2e4f
+#define MAX_OPTICAL_DEPTH 2e4f
 
 static bool image_fits(const staged_scene *s, uint first_texel, uint width, uint height) {
-    return is_image_size(width, height) && run_fits(first_texel, (uint64_t)width * height, s->texels.count);
+    return is_image_size(width, height) && range_fits(first_texel, (uint64_t)width * height, s->texels.count);
 }
 
-static bool tiles_are_sound(const staged_scene *s, const texture_data *t) {
-    if (t->tile_count > MAX_UDIM_TILES || !run_fits(t->first_texel, t->tile_count, s->textures.count)) return false;
+static bool tiles_are_valid(const staged_scene *s, const texture_data *t) {
+    if (t->tile_count > MAX_UDIM_TILES || !range_fits(t->first_texel, t->tile_count, s->textures.count)) return false;
     for (uint i = 0; i < t->tile_count; i++)
         if (s->textures.items[t->first_texel + i].tile_count != 0) return false;
     return true;
 }
 
-static bool texture_is_sound(const staged_scene *s, const texture_data *t) {
-    return (t->tile_count > 0 ? tiles_are_sound(s, t) : image_fits(s, t->first_texel, t->width, t->height)) &&
+static bool texture_is_valid(const staged_scene *s, const texture_data *t) {
+    return (t->tile_count > 0 ? tiles_are_valid(s, t) : image_fits(s, t->first_texel, t->width, t->height)) &&
            t->wrap_u <= WRAP_MIRROR && t->wrap_v <= WRAP_MIRROR &&
            is_none_or_below(t->role, ROLE_TRANSLUCENT_COLOR + 1);
 }
 
 /* So many runs, end to end, in an array of `limit` items. */
 static bool text_runs_fit(const staged_scene *s, uint first, uint64_t count, size_t limit) {
-    if (!run_fits(first, count + 1, s->text_runs.count)) return false;
+    if (!range_fits(first, count + 1, s->text_runs.count)) return false;
     const uint *starts = s->text_runs.items + first;
     for (uint64_t i = 0; i < count; i++)
         if (starts[i] > starts[i + 1]) return false;
     return starts[count] <= limit;
 }
 
-static bool glyph_is_sound(const staged_scene *s, const glyph_data *glyph) {
+static bool glyph_is_valid(const staged_scene *s, const glyph_data *glyph) {
     return text_runs_fit(s, glyph->first_band, GLYPH_BANDS, s->curves.count);
 }
 
-static bool grid_is_sound(const staged_scene *s, const content_data *grid) {
+static bool grid_is_valid(const staged_scene *s, const content_data *grid) {
     uint64_t cells = (uint64_t)grid->width * grid->height;
     if (cells == 0 || MAX(grid->width, grid->height) > LONGEST_GRID_SIDE ||
         !text_runs_fit(s, grid->first_texel, cells, s->text_runs.count))
@@ -47,24 +47,24 @@ static bool grid_is_sound(const staged_scene *s, const content_data *grid) {
     return true;
 }
 
-static bool content_is_sound(const staged_scene *s, const content_data *c) {
+static bool content_is_valid(const staged_scene *s, const content_data *c) {
     return c->mapping <= MAP_WITHIN && c->blend <= BLEND_EMIT && c->cutout <= ALPHA_BLEND &&
-           (c->is_lettering ? grid_is_sound(s, c) : image_fits(s, c->first_texel, c->width, c->height));
+           (c->is_lettering ? grid_is_valid(s, c) : image_fits(s, c->first_texel, c->width, c->height));
 }
 
-static bool noise_layer_is_sound(const staged_scene *s, const noise_layer_data *layer) {
+static bool noise_layer_is_valid(const staged_scene *s, const noise_layer_data *layer) {
     (void)s;
     return layer->kind >= NOISE_VALUE && layer->kind <= NOISE_COAT_WOBBLE;
 }
 
-static bool material_is_sound(const staged_scene *s, const material_data *m) {
+static bool material_is_valid(const staged_scene *s, const material_data *m) {
     const uint named[] = {m->base_color_texture, m->normal_texture,      m->emission_texture,
                           m->coat_texture,       m->coat_normal_texture, m->anisotropy_texture};
     for (size_t i = 0; i < COUNT_OF(named); i++)
         if (!is_none_or_below(named[i], s->textures.count)) return false;
-    return run_fits(m->first_texture, m->texture_count, s->textures.count) &&
-           run_fits(m->first_noise_layer, m->noise_layer_count, s->noise_layers.count) &&
-           run_fits(m->first_content, m->content_count, s->contents.count) && is_spectrum(s, m->illuminant) &&
+    return range_fits(m->first_texture, m->texture_count, s->textures.count) &&
+           range_fits(m->first_noise_layer, m->noise_layer_count, s->noise_layers.count) &&
+           range_fits(m->first_content, m->content_count, s->contents.count) && is_spectrum(s, m->illuminant) &&
            is_spectrum(s, m->conductor) && m->alpha_mode <= ALPHA_BLEND && m->clearness <= CLEAR_AS_FOG;
 }
 
@@ -77,36 +77,36 @@ static bool part_can_be_shaded(const staged_scene *s, const part_data *part) {
     return is_none_or_below(part->medium, s->media.count) && is_none_or_below(part->optic, s->optics.count);
 }
 
-static bool medium_is_sound(const staged_scene *s, const medium_data *medium) {
+static bool medium_is_valid(const staged_scene *s, const medium_data *medium) {
     return is_none_or_below(medium->optic, s->optics.count);
 }
 
-static bool optic_is_sound(const staged_scene *s, const optic_data *optic) {
+static bool optic_is_valid(const staged_scene *s, const optic_data *optic) {
     return is_spectrum(s, (uint64_t)optic->spectrum + 1);
 }
 
-static bool steam_is_sound(const staged_scene *s, const steam_data *steam) {
+static bool steam_is_valid(const staged_scene *s, const steam_data *steam) {
     enum { CELLS = STEAM_CELLS * STEAM_CELLS * STEAM_CELLS };
-    if (!is_within(steam->source, FURTHEST_REACH) || !is_within(steam->low, FURTHEST_REACH) ||
-        !is_within(steam->cell, FURTHEST_REACH) || smallest(steam->cell.xyz) < 1e-15f ||
-        !run_fits(steam->first_bound, CELLS, s->steam_bounds.count))
+    if (!is_within(steam->source, MAX_STAGED_COORDINATE) || !is_within(steam->low, MAX_STAGED_COORDINATE) ||
+        !is_within(steam->cell, MAX_STAGED_COORDINATE) || smallest(steam->cell.xyz) < 1e-15f ||
+        !range_fits(steam->first_bound, CELLS, s->steam_bounds.count))
         return false;
-    float thickest = DEEPEST_PLUME / (STEAM_CELLS * length3(steam->cell.xyz));
+    float thickest = MAX_OPTICAL_DEPTH / (STEAM_CELLS * length3(steam->cell.xyz));
     for (uint i = 0; i < CELLS; i++)
         if (!is_between(s->steam_bounds.items[steam->first_bound + i], 0, thickest)) return false;
     return true;
 }
 
 rutile_status check_staged_materials(const staged_scene *s, rutile_error *error) {
-    REQUIRE_EACH(textures, texture_is_sound);
-    REQUIRE_EACH(glyphs, glyph_is_sound);
-    REQUIRE_EACH(contents, content_is_sound);
-    REQUIRE_EACH(noise_layers, noise_layer_is_sound);
-    REQUIRE_EACH(materials, material_is_sound);
+    REQUIRE_EACH(textures, texture_is_valid);
+    REQUIRE_EACH(glyphs, glyph_is_valid);
+    REQUIRE_EACH(contents, content_is_valid);
+    REQUIRE_EACH(noise_layers, noise_layer_is_valid);
+    REQUIRE_EACH(materials, material_is_valid);
     REQUIRE_EACH(parts, part_can_be_shaded);
-    REQUIRE_EACH(media, medium_is_sound);
-    REQUIRE_EACH(optics, optic_is_sound);
-    REQUIRE_EACH(steams, steam_is_sound);
+    REQUIRE_EACH(media, medium_is_valid);
+    REQUIRE_EACH(optics, optic_is_valid);
+    REQUIRE_EACH(steams, steam_is_valid);
     REQUIRE(s->job.steam_count == s->steams.count, "plumes");
     return RUTILE_OK;
 }

@@ -7,24 +7,24 @@
 #include "stage/stage.h"
 
 /* Far above what a scene may hold, and low enough that the square of a distance is finite. */
-#define FURTHEST_REACH 1e16f
+#define MAX_STAGED_COORDINATE 1e16f
 
 /* These two return from a function that has the scene in `s`, and `error`. */
 #define REQUIRE(condition, what) \
     if (!(condition)) return FAIL(error, RUTILE_BAD_FILE, "the scene that came has unsound %s", what)
 
-#define REQUIRE_EACH(array, is_sound)                    \
+#define REQUIRE_EACH(array, is_valid)                    \
     for (size_t item = 0; item < s->array.count; item++) \
-        if (!is_sound(s, &s->array.items[item]))         \
+        if (!is_valid(s, &s->array.items[item]))         \
     return FAIL(error, RUTILE_BAD_FILE, "the scene that came has an unsound item %zu in its " #array, item)
 
 static inline bool is_none_or_below(uint index, size_t count) { return index == NONE || index < count; }
-static inline bool run_fits(uint64_t first, uint64_t length, size_t count) { return first + length <= count; }
+static inline bool range_fits(uint64_t first, uint64_t length, size_t count) { return first + length <= count; }
 
 /* Both are false for a NaN. */
 static inline bool is_between(float value, float low, float high) { return value >= low && value <= high; }
-static inline bool is_within(vec4 v, float reach) {
-    return k_abs(v.x) <= reach && k_abs(v.y) <= reach && k_abs(v.z) <= reach;
+static inline bool is_within(vec4 v, float extent) {
+    return k_abs(v.x) <= extent && k_abs(v.y) <= extent && k_abs(v.z) <= extent;
 }
 
 static inline bool job_has(const staged_scene *s, uint feature) { return s->job.features & feature; }
