@@ -5,7 +5,7 @@ set(RUTILE_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Sample files that 
 # Tests see the library's insides, and do their arithmetic as it does.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-set_source_files_properties(support/pretend_gpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
+set_source_files_properties(support/fake_gpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}
                            ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(test_support PUBLIC -Wall ${RUTILE_EXACT_FLAGS} ${RUTILE_FMA_FLAGS})

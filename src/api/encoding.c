@@ -26,12 +26,12 @@ static rutile_status encode_pixels(const char *path, output_encoding encoding, c
     if (finish->has_background) finish_background(rgba, film_pixel_count(f), finish->background);
     if (encoding == OUTPUT_LINEAR) return formats_encode_picture(path, &pixels, bytes, size, error);
     if (encoding == OUTPUT_OPAQUE_SRGB) finish_background(rgba, film_pixel_count(f), (const float[]){1, 1, 1});
-    bool is_deep = encoding == OUTPUT_DEEP_SRGB && finish->bits == 16;
+    bool is_deep = encoding == OUTPUT_SRGB16 && finish->bits == 16;
     void *codes = array_zeroed(film_pixel_count(f), is_deep ? 8 : 4);
     if (!codes) return FAIL_MEMORY(error);
     if (is_deep) {
         finish_to_srgb16(rgba, film_pixel_count(f), codes);
-        pixels.deep_srgb = codes;
+        pixels.srgb16 = codes;
     } else {
         finish_to_srgb8(rgba, (rutile_window){own.x, own.y, own.width, own.height}, finish->dither, codes);
         pixels.srgb = codes;

@@ -16,7 +16,7 @@ rutile_status rutile_verify_optics(const char *folder, rutile_checks **checks, r
         rutile_checks_destroy(made);
         return status;
     }
-    checks_seal(made);
+    checks_finalize(made);
     *checks = made;
     return RUTILE_OK;
 }
@@ -34,18 +34,18 @@ rutile_status rutile_verify(const rutile_verify_desc *desc, const rutile_verdict
     *verdict = NULL;
     COMPLETE_DESC(verify, desc, verify);
     TRY(processor_check(error));
-    findings *found = calloc(1, sizeof *found);
-    if (!found) return FAIL_MEMORY(error);
-    rutile_status status = verify_device(&verify, found, error);
+    verify_report *report = calloc(1, sizeof *report);
+    if (!report) return FAIL_MEMORY(error);
+    rutile_status status = verify_device(&verify, report, error);
     if (status == RUTILE_OK)
-        *verdict = &found->verdict;
+        *verdict = &report->verdict;
     else
-        rutile_verdict_destroy(&found->verdict);
+        rutile_verdict_destroy(&report->verdict);
     return status;
 }
 
 void rutile_verdict_destroy(const rutile_verdict *verdict) {
-    findings *found = (findings *)verdict;
-    if (found) findings_free(found);
-    free(found);
+    verify_report *report = (verify_report *)verdict;
+    if (report) report_free(report);
+    free(report);
 }

@@ -34,7 +34,7 @@ typedef struct scanner {
 
 static void note_status(scanner *s, rutile_status status) { s->is_out_of_memory |= status == RUTILE_OUT_OF_MEMORY; }
 
-static char *kept(scanner *s, char *text) {
+static char *adopt_text(scanner *s, char *text) {
     text = arena_adopt(&s->memory, text);
     s->is_out_of_memory |= !text;
     return text;
@@ -118,7 +118,7 @@ static void add_file(scanner *s, const char *path);
 static void scan_scene(scanner *s, text_reader *text);
 
 static void add_beside(scanner *s, const char *file, const char *name) {
-    char *path = kept(s, path_beside(file, name));
+    char *path = adopt_text(s, path_beside(file, name));
     if (!path) return;
     add_file(s, path);
     path_turn_backslashes(path + strlen(path) - strlen(name));
@@ -131,7 +131,7 @@ static void scan_value(scanner *s, const char *file, const char *value) {
     add_beside(s, file, value);
     if (legacy_is_scene(file)) { /* also from the current folder, and from the one above the scene */
         add_beside(s, "", value);
-        const char *above = kept(s, path_beside(file, "../"));
+        const char *above = adopt_text(s, path_beside(file, "../"));
         if (above) add_beside(s, above, value);
     }
     const char *equals = strchr(value, '=');
@@ -197,7 +197,7 @@ static void scan_file(scanner *s, const char *path, off_t size) {
 
 /* What a file refers to depends on the folder that it is seen from, and its format on its name. */
 static bool is_first_visit(scanner *s, const char *path) {
-    const char *beside = kept(s, path_beside(path, "."));
+    const char *beside = adopt_text(s, path_beside(path, "."));
     char folder[PATH_MAX], key[2 * PATH_MAX];
     if (!beside || !realpath(beside, folder)) return true;
     snprintf(key, sizeof key, "%s/%s", folder, basename(path));

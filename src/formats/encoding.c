@@ -4,7 +4,7 @@
 #include <iconv.h>
 #include <stdlib.h>
 
-enum { MOST_GROWTH = 3 }; /* in bytes of UTF-8, for one byte of any other encoding */
+enum { MAX_UTF8_EXPANSION = 3 }; /* in bytes of UTF-8, for one byte of any other encoding */
 
 static const char utf_8[] = "UTF-8", windows_1252[] = "WINDOWS-1252";
 
@@ -29,14 +29,14 @@ static const char *take_byte_order_mark(byte_span *file) {
 
 static rutile_status convert(const char *path, byte_span file, const char *encoding, arena *memory, byte_span *text,
                              rutile_error *error) {
-    size_t room = MOST_GROWTH * file.size;
-    char *start = arena_adopt(memory, malloc(room)), *out = start, *in = (char *)file.bytes;
+    size_t capacity = MAX_UTF8_EXPANSION * file.size;
+    char *start = arena_adopt(memory, malloc(capacity)), *out = start, *in = (char *)file.bytes;
     if (!start) return FAIL_MEMORY(error);
     iconv_t converter = iconv_open(utf_8, encoding);
     if ((intptr_t)converter == -1)
         return FAIL(error, RUTILE_BAD_FILE, "%s: text in %s: %s", path, encoding, strerror(errno));
     /* Five bytes mean nothing in Windows-1252. They are left out. */
-    while (iconv(converter, &in, &file.size, &out, &room) == (size_t)-1 && encoding == windows_1252) {
+    while (iconv(converter, &in, &file.size, &out, &capacity) == (size_t)-1 && encoding == windows_1252) {
         in++;
         file.size--;
     }

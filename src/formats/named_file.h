@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/file_cache.h"
 #include "base/names.h"
-#include "formats/letter_case.h"
+#include "formats/case_insensitive_path.h"
 
 /* A zeroed one is empty. */
 typedef struct named_files {

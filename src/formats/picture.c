@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "formats/image/codecs.h"
-#include "formats/image/mark.h"
+#include "formats/image/software_tag.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,7 +15,7 @@ typedef struct picture_format {
     output_encoding encoding;
     picture_encoder *encode;
     uint32_t longest_side;
-    byte_span signature, mark; /* a PFM has no room for a mark */
+    byte_span signature, software_tag; /* a PFM has no room for a mark */
     size_t signature_offset;
 } picture_format;
 
@@ -23,17 +23,19 @@ typedef struct picture_format {
     { (const uint8_t *)(text), sizeof(text) - 1 }
 
 static const picture_format picture_formats[] = {
-    {".png", OUTPUT_DEEP_SRGB, encode_png, RUTILE_MAX_SIDE, .signature = BYTES("\x89PNG"), .mark = BYTES(PNG_MARK)},
+    {".png", OUTPUT_SRGB16, encode_png, RUTILE_MAX_SIDE, .signature = BYTES("\x89PNG"),
+     .software_tag = BYTES(PNG_SOFTWARE_TAG)},
     {".jpg", OUTPUT_OPAQUE_SRGB, encode_jpeg, RUTILE_MAX_SIDE, .signature = BYTES("\xff\xd8\xff"),
-     .mark = BYTES(EXIF_MARK)},
+     .software_tag = BYTES(EXIF_SOFTWARE_TAG)},
     {".jpeg", OUTPUT_OPAQUE_SRGB, encode_jpeg, RUTILE_MAX_SIDE, .signature = BYTES("\xff\xd8\xff"),
-     .mark = BYTES(EXIF_MARK)},
-    {".webp", OUTPUT_SRGB, encode_webp, WEBP_MAX_DIMENSION, .signature = BYTES("WEBP"), .mark = BYTES(EXIF_MARK),
-     .signature_offset = 8},
+     .software_tag = BYTES(EXIF_SOFTWARE_TAG)},
+    {".webp", OUTPUT_SRGB, encode_webp, WEBP_MAX_DIMENSION, .signature = BYTES("WEBP"),
+     .software_tag = BYTES(EXIF_SOFTWARE_TAG), .signature_offset = 8},
     {".exr", OUTPUT_LINEAR, encode_exr, RUTILE_MAX_SIDE, .signature = BYTES("\x76\x2f\x31\x01"),
-     .mark = BYTES(EXR_MARK)},
+     .software_tag = BYTES(EXR_SOFTWARE_TAG)},
     {".pfm", OUTPUT_LINEAR, encode_pfm, RUTILE_MAX_SIDE, .signature = BYTES("PF\n")},
-    {".hdr", OUTPUT_LINEAR, encode_hdr, RUTILE_MAX_SIDE, .signature = BYTES("#?R"), .mark = BYTES(HDR_MARK)},
+    {".hdr", OUTPUT_LINEAR, encode_hdr, RUTILE_MAX_SIDE, .signature = BYTES("#?R"),
+     .software_tag = BYTES(HDR_SOFTWARE_TAG)},
 };
 
 static rutile_status find_format(const char *path, const picture_format **format, rutile_error *error) {
@@ -53,8 +55,8 @@ rutile_status formats_output_encoding(const char *path, output_encoding *encodin
     return RUTILE_OK;
 }
 
-static bool holds(byte_span part, byte_span mark) {
-    return mark.size > 0 && memmem(part.bytes, part.size, mark.bytes, mark.size);
+static bool contains(byte_span part, byte_span software_tag) {
+    return software_tag.size > 0 && memmem(part.bytes, part.size, software_tag.bytes, software_tag.size);
 }
 
 rutile_picture_origin formats_picture_origin(const char *path, byte_span head, byte_span tail) {
@@ -63,7 +65,8 @@ rutile_picture_origin formats_picture_origin(const char *path, byte_span head, b
         head.size < format->signature_offset + format->signature.size ||
         memcmp(head.bytes + format->signature_offset, format->signature.bytes, format->signature.size) != 0)
         return RUTILE_PICTURE_NOT_OF_FORMAT;
-    return holds(head, format->mark) || holds(tail, format->mark) ? RUTILE_PICTURE_OWN : RUTILE_PICTURE_FOREIGN;
+    return contains(head, format->software_tag) || contains(tail, format->software_tag) ? RUTILE_PICTURE_OWN
+                                                                                        : RUTILE_PICTURE_FOREIGN;
 }
 
 rutile_status formats_check_picture_size(const char *path, uint32_t width, uint32_t height, rutile_error *error) {

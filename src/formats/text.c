@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NUMBER = 400, MOST_DIGITS = 18 };
+enum { MAX_NUMBER_LENGTH = 400, MAX_DIGITS = 18 };
 
 rutile_status text_open(const char *path, byte_span file, arena *memory, text_reader *text, rutile_error *error) {
     rutile_status status = encoding_decode(path, file, ENCODING_UNCHECKED, memory, &file, error);
@@ -16,7 +16,7 @@ rutile_status text_open(const char *path, byte_span file, arena *memory, text_re
     return status;
 }
 
-rutile_status text_blame(const text_reader *text, rutile_status status) {
+rutile_status text_locate_error(const text_reader *text, rutile_status status) {
     return status == RUTILE_OK ? status : error_in_file(text->error, status, "%s: line %zu", text->path, text->line);
 }
 
@@ -34,7 +34,7 @@ static bool is_blank(char c) { return (unsigned char)c <= ' ' && !ends_line(c); 
 static bool is_ascii(char c) { return (unsigned char)c < 0x80; }
 
 /* The bytes of the space beyond ASCII that starts at `at`, or 0. A lone A0 is the no-break space of Windows-1252. */
-static size_t wide_space_size(const char *at, const char *end, bool may_start_character) {
+static size_t unicode_space_size(const char *at, const char *end, bool may_start_character) {
     const unsigned char *c = (const unsigned char *)at;
     if (c[0] == 0xa0) return may_start_character;
     if (end - at >= 2 && c[0] == 0xc2 && c[1] == 0xa0) return 2;
@@ -68,12 +68,13 @@ static const char *end_of_literal(const char *at, const char *end) {
     return at;
 }
 
-rutile_status text_make_spaces_plain(text_reader *text, arena *memory) {
+rutile_status text_normalize_spaces(text_reader *text, arena *memory) {
     char *copy = NULL, *out = NULL;
     const char *uncopied = text->at;
     for (const char *at = text->at; at < text->end;) {
         bool is_lone_cr = *at == '\r' && !is_at(at, text->end, "\r\n");
-        size_t size = is_ascii(*at) ? is_lone_cr : wide_space_size(at, text->end, at == text->at || is_ascii(at[-1]));
+        size_t size =
+            is_ascii(*at) ? is_lone_cr : unicode_space_size(at, text->end, at == text->at || is_ascii(at[-1]));
         if (size == 0) {
             const char *next = end_of_literal(at, text->end);
             at = MAX(next, at + 1);
@@ -98,20 +99,20 @@ static bool is_continuation(const text_reader *text, const char *at) {
     return at == text->end || ends_line(*at);
 }
 
-static void pass_line_end(text_reader *text) {
+static void skip_line_end(text_reader *text) {
     while (text->at < text->end && !ends_line(*text->at)) text->at++;
     if (text->at == text->end) return;
     text->at += text->end - text->at >= 2 && memcmp(text->at, "\r\n", 2) == 0 ? 2 : 1;
     text->line++;
 }
 
-static void pass_blanks(text_reader *text) {
+static void skip_blanks(text_reader *text) {
     while (text->at < text->end) {
-        size_t size = is_ascii(*text->at) ? is_blank(*text->at) : wide_space_size(text->at, text->end, true);
+        size_t size = is_ascii(*text->at) ? is_blank(*text->at) : unicode_space_size(text->at, text->end, true);
         if (size > 0)
             text->at += size;
         else if (is_continuation(text, text->at))
-            pass_line_end(text);
+            skip_line_end(text);
         else
             return;
     }
@@ -119,11 +120,11 @@ static void pass_blanks(text_reader *text) {
 
 static bool ends_word(const text_reader *text, const char *start, const char *at) {
     if ((signed char)*at > ' ') return is_continuation(text, at);
-    return is_ascii(*at) || (at > start && wide_space_size(at, text->end, is_ascii(at[-1])) > 0);
+    return is_ascii(*at) || (at > start && unicode_space_size(at, text->end, is_ascii(at[-1])) > 0);
 }
 
 static text_word any_word(text_reader *text) {
-    pass_blanks(text);
+    skip_blanks(text);
     const char *start = text->at, *at = start;
     while (at < text->end && !ends_word(text, start, at)) at++;
     text->at = at;
@@ -140,7 +141,7 @@ text_word text_word_in_line(text_reader *text) {
 
 bool text_next_line(text_reader *text) {
     while (text->is_wavefront && text_word_in_line(text).length > 0) continue;
-    pass_line_end(text);
+    skip_line_end(text);
     return text->at < text->end;
 }
 
@@ -151,7 +152,7 @@ text_word text_next_word(text_reader *text) {
 }
 
 text_word text_rest_of_line(text_reader *text) {
-    pass_blanks(text);
+    skip_blanks(text);
     const char *start = text->at;
     while (text->at < text->end && !ends_line(*text->at)) text->at++;
     return (text_word){start, (size_t)(text->at - start)};
@@ -165,13 +166,13 @@ text_word text_name(text_reader *text) {
 }
 
 bool word_to_real(text_word word, double *value) {
-    if (word.length == 0 || word.length > LONGEST_NUMBER) return false;
+    if (word.length == 0 || word.length > MAX_NUMBER_LENGTH) return false;
     int64_t whole;
-    if (word_to_whole(word, &whole)) { /* much faster than strtod */
+    if (word_to_integer(word, &whole)) { /* much faster than strtod */
         *value = copysign((double)whole, *word.start == '-' ? -1 : 1);
         return true;
     }
-    char digits[LONGEST_NUMBER + 1], *end;
+    char digits[MAX_NUMBER_LENGTH + 1], *end;
     *(char *)mempcpy(digits, word.start, word.length) = '\0';
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* which is static */
     *value = strtod_l(digits, &end, plain);
@@ -185,9 +186,9 @@ bool word_to_real(text_word word, double *value) {
     return end == digits + word.length;
 }
 
-bool word_to_whole(text_word word, int64_t *value) {
+bool word_to_integer(text_word word, int64_t *value) {
     size_t sign = word.length > 0 && (*word.start == '-' || *word.start == '+');
-    if (word.length == sign || word.length - sign > MOST_DIGITS) return false;
+    if (word.length == sign || word.length - sign > MAX_DIGITS) return false;
     int64_t size = 0;
     for (size_t i = sign; i < word.length; i++) {
         if (word.start[i] < '0' || word.start[i] > '9') return false;
@@ -199,12 +200,12 @@ bool word_to_whole(text_word word, int64_t *value) {
 
 static rutile_status read_real(const text_reader *text, text_word word, double *value) {
     if (word_to_real(word, value)) return RUTILE_OK;
-    if (word.length > 0) return FAIL(text->error, RUTILE_BAD_FILE, "\"%.*s\" is not a number", WORD_SHOWN(word));
+    if (word.length > 0) return FAIL(text->error, RUTILE_BAD_FILE, "\"%.*s\" is not a number", WORD_PRINTF_ARGS(word));
     return FAIL(text->error, RUTILE_BAD_FILE, text->at == text->end ? "the file is cut short" : "a number is missing");
 }
 
 rutile_status text_real(const text_reader *text, text_word word, double *value) {
-    return text_blame(text, read_real(text, word, value));
+    return text_locate_error(text, read_real(text, word, value));
 }
 
 /* Whether the comma of a number could separate its thousands. */
@@ -221,14 +222,14 @@ rutile_status text_coordinate(text_reader *text, text_word word, double *value) 
     if (*mark == '.')
         text->has_decimal_point = true;
     else if (mark < last && may_group_thousands(word))
-        text->has_doubtful_comma = true;
+        text->has_ambiguous_comma = true;
     else if (mark < last)
         text->has_decimal_comma = true;
-    if (!text->has_decimal_point || !text->has_doubtful_comma) return RUTILE_OK;
+    if (!text->has_decimal_point || !text->has_ambiguous_comma) return RUTILE_OK;
     return FAIL(
         text->error, RUTILE_BAD_FILE,
         "at \"%.*s\": the file has both decimal points and numbers like 1,234, whose comma may separate thousands",
-        WORD_SHOWN(word));
+        WORD_PRINTF_ARGS(word));
 }
 
 size_t text_leading_reals(text_reader *text, double *values, size_t most) {

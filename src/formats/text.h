@@ -16,7 +16,7 @@ typedef struct text_word {
 } text_word;
 
 /* For "%.*s" in a message. */
-#define WORD_SHOWN(word) (int)((word).length < 80 ? (word).length : 80), (word).start
+#define WORD_PRINTF_ARGS(word) (int)((word).length < 80 ? (word).length : 80), (word).start
 
 typedef struct text_reader {
     const char *path;
@@ -24,7 +24,7 @@ typedef struct text_reader {
     size_t line;       /* of `at`, from 1 */
     bool is_wavefront; /* # starts a comment, and \ at the end of a line continues it */
     /* What the coordinates so far have shown: 0.5, or 0,5, or 1,234, whose comma could also separate thousands. */
-    bool has_decimal_point, has_decimal_comma, has_doubtful_comma;
+    bool has_decimal_point, has_decimal_comma, has_ambiguous_comma;
     rutile_error *error;
 } text_reader;
 
@@ -33,13 +33,14 @@ rutile_status text_open(const char *path, byte_span file, arena *memory, text_re
 
 /* For the parsers of TOML, JSON and libconfig, which know only ASCII blanks. Outside strings and comments, each other
  * space becomes a plain one, and a lone CR becomes LF. If there is any, the reader then points into `memory`. */
-rutile_status text_make_spaces_plain(text_reader *text, arena *memory);
+rutile_status text_normalize_spaces(text_reader *text, arena *memory);
 
 /* Describes a fault at the reader's line, and is RUTILE_BAD_FILE. */
-#define TEXT_FAIL(text, ...) (text_blame(text, FAIL((text)->error, RUTILE_BAD_FILE, __VA_ARGS__)), RUTILE_BAD_FILE)
+#define TEXT_FAIL(text, ...) \
+    (text_locate_error(text, FAIL((text)->error, RUTILE_BAD_FILE, __VA_ARGS__)), RUTILE_BAD_FILE)
 
 /* Puts the file and the line before the message of a failure. */
-rutile_status text_blame(const text_reader *text, rutile_status status);
+rutile_status text_locate_error(const text_reader *text, rutile_status status);
 
 /* Refuses binary data, and UTF-16 that has no byte order mark. */
 rutile_status text_check(const text_reader *text);
@@ -66,7 +67,7 @@ static inline bool word_is(text_word word, const char *expected) {
 
 /* False unless all of the word is one number. Decimals follow a point or a comma, whatever the locale. */
 bool word_to_real(text_word word, double *value);
-bool word_to_whole(text_word word, int64_t *value);
+bool word_to_integer(text_word word, int64_t *value);
 
 /* As word_to_real, with a failure at the reader's line. */
 rutile_status text_real(const text_reader *text, text_word word, double *value);

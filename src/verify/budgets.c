@@ -6,26 +6,26 @@
 
 #define BETWEEN(low, high) \
     { {low, low, low, low}, {high, high, high, high}, false }
-#define CHANCES BETWEEN(0, 1)
-#define ANY_WAY(low_w, high_w) \
+#define UNIT_INTERVAL BETWEEN(0, 1)
+#define SPHERE(low_w, high_w) \
     { {-1, -1, -1, low_w}, {1, 1, 1, high_w}, true }
-#define UPWARDS(low_w, high_w) \
+#define HEMISPHERE(low_w, high_w) \
     { {-1, -1, 0.05f, low_w}, {1, 1, 1, high_w}, true }
 #define CRYSTAL \
     { {1.4f, 0.003f, 0.003f, 0}, {2.6f, 0.1f, 0.2f, 1}, false }
-#define AMONG_THINGS \
+#define AMONG_OBJECTS \
     { {-1.2f, -0.3f, -1.2f, 0}, {1.2f, 0.5f, 1.2f, 1}, false }
 #define IN_PLUME \
     { {-0.05f, 0, -0.05f, 0}, {0.05f, 0.2f, 0.05f, 0}, false }
 
 #define EXACT(name, ...) \
-    GROUP_##name, __VA_ARGS__, plain_scene, { CHANCES }
+    GROUP_##name, __VA_ARGS__, plain_scene, { UNIT_INTERVAL }
 #define ELEMENTARY(selftest, ...) \
     GROUP_elementary, SELFTEST_##selftest, plain_scene, { __VA_ARGS__ }
 #define FUNCTION(selftest, ...) \
-    GROUP_functions, SELFTEST_##selftest, medley_scene, { __VA_ARGS__ }
-#define HITS(recipe) \
-    GROUP_intersections, SELFTEST_HIT, recipe, { AMONG_THINGS, ANY_WAY(0, 0) }
+    GROUP_functions, SELFTEST_##selftest, all_features_scene, { __VA_ARGS__ }
+#define HITS(build_scene) \
+    GROUP_intersections, SELFTEST_HIT, build_scene, { AMONG_OBJECTS, SPHERE(0, 0) }
 
 /* A budget is ULPs, the floor, and the strays among SELFTEST_CASES. */
 const selftest_row selftest_rows[] = {
@@ -36,39 +36,37 @@ const selftest_row selftest_rows[] = {
     {"exp2", {4, 0, 0}, ELEMENTARY(EXP2, BETWEEN(-100, 100))},
     {"log2", {8, 0, 0}, ELEMENTARY(LOG2, BETWEEN(1e-6f, 2), BETWEEN(1, 1e9f))},
     {"power", {64, 0, 0}, ELEMENTARY(POW, BETWEEN(0.01f, 4), BETWEEN(-3, 3))},
-    {"frames", {8, 5e-7f, 0}, ELEMENTARY(FRAME, ANY_WAY(0, 0))},
-    {"warps", {16, 1e-7f, 0}, ELEMENTARY(WARPS, CHANCES, CHANCES)},
-    {"Fresnel", {64, 5e-7f, 32}, ELEMENTARY(FRESNEL, UPWARDS(0.4f, 2.5f))},
-    {"thin film", {32, 5e-7f, 16}, ELEMENTARY(FILM, UPWARDS(100, 1000), BETWEEN(1.1f, 2.5f))},
-    {"GGX", {32, 0, 0}, ELEMENTARY(GGX, UPWARDS(0, 0), UPWARDS(0, 0), BETWEEN(0.01f, 1))},
-    {"GGX draw", {64, 1e-6f, 32}, ELEMENTARY(GGX_DRAW, UPWARDS(0, 0), CHANCES, BETWEEN(0.01f, 1))},
-    {"phase function", {64, 4e-6f, 64}, ELEMENTARY(PHASE, ANY_WAY(-0.9f, 0.9f), ANY_WAY(0, 0), CHANCES)},
-    {"BSDF", {32, 5e-7f, 16}, FUNCTION(BSDF, UPWARDS(0, 1), ANY_WAY(0, 0))},
-    {"BSDF draw", {128, 2e-6f, 64}, FUNCTION(BSDF_DRAW, UPWARDS(0, 1), CHANCES)},
-    {"dispersion", {8, 5e-7f, 0}, FUNCTION(DISPERSION, CHANCES, BETWEEN(380, 780))},
-    {"absorption", {16, 1e-7f, 0}, FUNCTION(ABSORPTION, ANY_WAY(0, 2), CHANCES)},
-    {"Mueller matrices", {32, 5e-7f, 32}, FUNCTION(MUELLER, UPWARDS(0.3f, 2.5f), ANY_WAY(-4, 4))},
-    {"Stokes and Jones vectors",
-     {16, 1e-6f, 16},
-     FUNCTION(STOKES, ANY_WAY(0, 1), ANY_WAY(0, 0), BETWEEN(-0.57f, 0.57f))},
-    {"eigenmodes", {64, 4e-6f, 64}, FUNCTION(EIGENMODES, ANY_WAY(0, 1), CHANCES, CRYSTAL)},
-    {"isotropic facet", {64, 2e-6f, 64}, FUNCTION(ISOTROPIC_FACET, ANY_WAY(0, 1), ANY_WAY(0, 1), CRYSTAL)},
-    {"uniaxial facet", {64, 4e-6f, 64}, FUNCTION(UNIAXIAL_FACET, ANY_WAY(0, 1), ANY_WAY(0, 1), CRYSTAL)},
-    {"biaxial facet", {64, 4e-6f, 64}, FUNCTION(BIAXIAL_FACET, ANY_WAY(0, 1), ANY_WAY(0, 1), CRYSTAL)},
-    {"camera", {16, 1e-6f, 16}, FUNCTION(CAMERA, BETWEEN(0, 32), CHANCES)},
+    {"frames", {8, 5e-7f, 0}, ELEMENTARY(FRAME, SPHERE(0, 0))},
+    {"warps", {16, 1e-7f, 0}, ELEMENTARY(WARPS, UNIT_INTERVAL, UNIT_INTERVAL)},
+    {"Fresnel", {64, 5e-7f, 32}, ELEMENTARY(FRESNEL, HEMISPHERE(0.4f, 2.5f))},
+    {"thin film", {32, 5e-7f, 16}, ELEMENTARY(FILM, HEMISPHERE(100, 1000), BETWEEN(1.1f, 2.5f))},
+    {"GGX", {32, 0, 0}, ELEMENTARY(GGX, HEMISPHERE(0, 0), HEMISPHERE(0, 0), BETWEEN(0.01f, 1))},
+    {"GGX draw", {64, 1e-6f, 32}, ELEMENTARY(GGX_DRAW, HEMISPHERE(0, 0), UNIT_INTERVAL, BETWEEN(0.01f, 1))},
+    {"phase function", {64, 4e-6f, 64}, ELEMENTARY(PHASE, SPHERE(-0.9f, 0.9f), SPHERE(0, 0), UNIT_INTERVAL)},
+    {"BSDF", {32, 5e-7f, 16}, FUNCTION(BSDF, HEMISPHERE(0, 1), SPHERE(0, 0))},
+    {"BSDF draw", {128, 2e-6f, 64}, FUNCTION(BSDF_DRAW, HEMISPHERE(0, 1), UNIT_INTERVAL)},
+    {"dispersion", {8, 5e-7f, 0}, FUNCTION(DISPERSION, UNIT_INTERVAL, BETWEEN(380, 780))},
+    {"absorption", {16, 1e-7f, 0}, FUNCTION(ABSORPTION, SPHERE(0, 2), UNIT_INTERVAL)},
+    {"Mueller matrices", {32, 5e-7f, 32}, FUNCTION(MUELLER, HEMISPHERE(0.3f, 2.5f), SPHERE(-4, 4))},
+    {"Stokes and Jones vectors", {16, 1e-6f, 16}, FUNCTION(STOKES, SPHERE(0, 1), SPHERE(0, 0), BETWEEN(-0.57f, 0.57f))},
+    {"eigenmodes", {64, 4e-6f, 64}, FUNCTION(EIGENMODES, SPHERE(0, 1), UNIT_INTERVAL, CRYSTAL)},
+    {"isotropic facet", {64, 2e-6f, 64}, FUNCTION(ISOTROPIC_FACET, SPHERE(0, 1), SPHERE(0, 1), CRYSTAL)},
+    {"uniaxial facet", {64, 4e-6f, 64}, FUNCTION(UNIAXIAL_FACET, SPHERE(0, 1), SPHERE(0, 1), CRYSTAL)},
+    {"biaxial facet", {64, 4e-6f, 64}, FUNCTION(BIAXIAL_FACET, SPHERE(0, 1), SPHERE(0, 1), CRYSTAL)},
+    {"camera", {16, 1e-6f, 16}, FUNCTION(CAMERA, BETWEEN(0, 32), UNIT_INTERVAL)},
     {"noise", {64, 5e-5f, 16}, FUNCTION(NOISE, BETWEEN(-4, 4))},
-    {"noise patterns", {64, 2e-5f, 64}, FUNCTION(PATTERNS, BETWEEN(-2, 2), ANY_WAY(0, 1))},
+    {"noise patterns", {64, 2e-5f, 64}, FUNCTION(PATTERNS, BETWEEN(-2, 2), SPHERE(0, 1))},
     {"textures", {16, 2e-6f, 16}, FUNCTION(TEXTURE, BETWEEN(-1.5f, 1.5f))},
     {"lettering", {64, 3e-5f, 64}, FUNCTION(LETTERING, BETWEEN(-0.7f, 0.7f))},
     {"steam", {64, 4e-6f, 32}, FUNCTION(STEAM, IN_PLUME)},
-    {"sky", {64, 0, 32}, FUNCTION(SKY, ANY_WAY(0, 0))},
-    {"sky draw", {64, 2e-6f, 32}, FUNCTION(SKY_DRAW, CHANCES)},
-    {"light draw", {64, 4e-6f, 64}, FUNCTION(LIGHT_DRAW, AMONG_THINGS, ANY_WAY(0, 0), CHANCES)},
+    {"sky", {64, 0, 32}, FUNCTION(SKY, SPHERE(0, 0))},
+    {"sky draw", {64, 2e-6f, 32}, FUNCTION(SKY_DRAW, UNIT_INTERVAL)},
+    {"light draw", {64, 4e-6f, 64}, FUNCTION(LIGHT_DRAW, AMONG_OBJECTS, SPHERE(0, 0), UNIT_INTERVAL)},
     {"a sample of the sky",
      {64, 1e-6f, 32},
      GROUP_furnaces,
      SELFTEST_SKY_SAMPLE,
-     medley_scene,
+     all_features_scene,
      {BETWEEN(0, 32), BETWEEN(0, 4096)}},
     {"triangles", {32, 1e-6f, 32}, HITS(materials_scene)},
     {"shapes", {64, 1e-4f, 160}, HITS(shapes_scene)},

@@ -27,7 +27,7 @@ void check_compare(check_entry *entry, double error, double limit, const char *p
     snprintf(entry->culprit, sizeof entry->culprit, "%s", place);
 }
 
-void checks_seal(rutile_checks *checks) {
+void checks_finalize(rutile_checks *checks) {
     for (size_t i = 0; i < checks->entries.count; i++) {
         check_entry *entry = &checks->entries.items[i];
         entry->check.group = entry->group;

@@ -7,7 +7,7 @@
 #include <rutile/rutile.h>
 
 typedef struct check_entry {
-    rutile_check check; /* checks_seal points it at the fields below */
+    rutile_check check; /* checks_finalize points it at the fields below */
     char group[48], name[96], culprit[48];
 } check_entry;
 
@@ -22,6 +22,6 @@ check_entry *checks_find(rutile_checks *checks, const char *group, const char *n
 void check_compare(check_entry *entry, double error, double limit, const char *place);
 
 /* When the list is complete. */
-void checks_seal(rutile_checks *checks);
+void checks_finalize(rutile_checks *checks);
 
 #endif

@@ -23,7 +23,7 @@ static void fill_pattern(void *bytes, size_t size) {
         memcpy((char *)bytes + at, &(uint32_t){0x40000000u + at}, sizeof at);
 }
 
-rutile_status check_layout(device *d, const staged_scene *staged, findings *found, rutile_ulp_result *result,
+rutile_status check_layout(device *d, const staged_scene *staged, verify_report *report, rutile_ulp_result *result,
                            rutile_error *error) {
     staged_scene own = *staged;
     fill_pattern(&own.job, sizeof own.job);
@@ -41,7 +41,7 @@ rutile_status check_layout(device *d, const staged_scene *staged, findings *foun
         result->cases = ++result->comparisons;
         uvec4 changes = echoed[PATTERN_WORDS + i] ^ expected[PATTERN_WORDS + i];
         if ((changes.x | changes.y | changes.z | changes.w) && result->strays++ == 0)
-            result->culprit = findings_text(found, "the first is %s", field_names[i]);
+            result->culprit = report_format(report, "the first is %s", field_names[i]);
     }
     result->passed = result->strays == 0;
     return RUTILE_OK;

@@ -5,7 +5,7 @@
 #include "verify/run.h"
 
 /* Loads the scene, with a job of its own making. */
-rutile_status check_layout(device *d, const staged_scene *staged, findings *found, rutile_ulp_result *result,
+rutile_status check_layout(device *d, const staged_scene *staged, verify_report *report, rutile_ulp_result *result,
                            rutile_error *error);
 
 #endif

@@ -7,16 +7,16 @@
 #include <xxhash.h>
 
 /* The groups determinism, chunks, wavefront, specialisation and furnaces compare in ways of their own. In all others a
- * device is held to the reference. `is_own` keeps to the scene's own features. */
+ * device is held to the reference. `uses_scene_features` keeps to the scene's own features. */
 typedef struct picture_row {
     check_group group;
     const char *name;
-    scene_recipe *recipe;
-    bool is_own;
+    scene_function *build_scene;
+    bool uses_scene_features;
 } picture_row;
 
-#define PICTURE(name, recipe) \
-    { GROUP_##name, #name, recipe, false }
+#define PICTURE(name, build_scene) \
+    { GROUP_##name, #name, build_scene, false }
 
 static const picture_row rows[] = {
     PICTURE(isotropic, isotropic_scene),
@@ -54,33 +54,33 @@ static const picture_row rows[] = {
 _Static_assert(COUNT_OF(rows) <= MAX_PICTURE_SCENES, "the plan holds a scene for each row");
 
 /* Equal bytes are shown by far fewer samples than equal means. */
-enum { LEAST_EXACT_SAMPLES = 3, EXACT_SAMPLES_SHARE = 16, CHUNKED_SAMPLES = 6 };
+enum { MIN_EXACT_SAMPLES = 3, EXACT_SAMPLES_DIVISOR = 16, CHUNKED_SAMPLES = 6 };
 
-static bool add_take(picture_plan *plan, take t, size_t *index) {
-    *index = plan->takes.count;
-    return ARRAY_PUSH(plan->takes, t);
+static bool add_test_render(picture_plan *plan, test_render t, size_t *index) {
+    *index = plan->renders.count;
+    return ARRAY_PUSH(plan->renders, t);
 }
 
 /* What `checked` is held to. */
-static take counterpart(const verify_run *run, check_group group, take checked, const char **name) {
-    take other = checked;
+static test_render reference_render(const verify_run *run, check_group group, test_render checked, const char **name) {
+    test_render other = checked;
     other.first_sample = 0;
     other.is_chunked = false;
     switch (group) {
     case GROUP_determinism: *name = "itself"; break;
     case GROUP_chunks: *name = "the whole"; break;
     case GROUP_wavefront:
-        other.way = run->subject->ways;
-        *name = other.way->name;
+        other.mode = run->tested->modes;
+        *name = other.mode->name;
         break;
     case GROUP_specialisation:
         other.features = general_features(other.features);
         *name = "the general kernel";
         break;
     default:
-        other.way = NULL;
+        other.mode = NULL;
         other.features = other.staged->job.features | (other.features & FEATURE_CLEAR_SHADOWS); /* its roulette */
-        *name = run->subject->is_gpu ? "cpu" : "portable";
+        *name = run->tested->is_gpu ? "cpu" : "portable";
     }
     return other;
 }
@@ -88,22 +88,23 @@ static take counterpart(const verify_run *run, check_group group, take checked, 
 static bool plan_row(const verify_run *run, const picture_row *row, const staged_scene *staged, picture_plan *plan) {
     check_group group = row->group;
     bool is_exact =
-        group == GROUP_determinism || group == GROUP_chunks || (run->subject->is_exact && group != GROUP_furnaces);
-    take checked = {.staged = staged,
-                    .features = row->is_own ? staged->job.features : general_features(staged->job.features),
-                    .is_chunked = group == GROUP_chunks};
+        group == GROUP_determinism || group == GROUP_chunks || (run->tested->is_exact && group != GROUP_furnaces);
+    test_render checked = {.staged = staged,
+                           .features =
+                               row->uses_scene_features ? staged->job.features : general_features(staged->job.features),
+                           .is_chunked = group == GROUP_chunks};
     checked.batches = is_exact ? 1 : BATCHES;
     checked.batch_samples =
-        is_exact ? MAX(run->samples / EXACT_SAMPLES_SHARE, LEAST_EXACT_SAMPLES) : run->samples / BATCHES;
+        is_exact ? MAX(run->samples / EXACT_SAMPLES_DIVISOR, MIN_EXACT_SAMPLES) : run->samples / BATCHES;
     if (checked.is_chunked) checked.batch_samples = MIN(checked.batch_samples, CHUNKED_SAMPLES);
     comparison c = {group, row->name, "1", 0, SIZE_MAX};
-    for (size_t way = group == GROUP_wavefront; way < run->subject->way_count; way++) {
-        checked.way = &run->subject->ways[way];
-        checked.first_sample = is_exact ? 0 : (uint32_t)(way + 1) * run->samples;
-        bool has_reference = c.reference != SIZE_MAX && !plan->takes.items[c.reference].way;
-        if (!add_take(plan, checked, &c.take)) return false;
+    for (size_t mode = group == GROUP_wavefront; mode < run->tested->mode_count; mode++) {
+        checked.mode = &run->tested->modes[mode];
+        checked.first_sample = is_exact ? 0 : (uint32_t)(mode + 1) * run->samples;
+        bool has_reference = c.reference != SIZE_MAX && !plan->renders.items[c.reference].mode;
+        if (!add_test_render(plan, checked, &c.render)) return false;
         if (group != GROUP_furnaces && !has_reference &&
-            !add_take(plan, counterpart(run, group, checked, &c.against), &c.reference))
+            !add_test_render(plan, reference_render(run, group, checked, &c.against), &c.reference))
             return false;
         if (!ARRAY_PUSH(plan->comparisons, c)) return false;
     }
@@ -113,54 +114,54 @@ static bool plan_row(const verify_run *run, const picture_row *row, const staged
 rutile_status pictures_plan(const verify_run *run, picture_plan *plan, rutile_error *error) {
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (!run->wants[rows[i].group]) continue;
-        TRY(built_scene_create(rows[i].recipe, run->seed, false, &plan->scenes[i], error));
+        TRY(built_scene_create(rows[i].build_scene, run->seed, false, &plan->scenes[i], error));
         if (!plan_row(run, &rows[i], &plan->scenes[i].staged, plan)) return FAIL_MEMORY(error);
     }
     return RUTILE_OK;
 }
 
-static bool judge_furnace(const take *t, rutile_image_result *result) {
-    uint64_t *truth = array_zeroed(take_words(t), sizeof *truth);
-    for (size_t i = 0; truth && i < take_words(t); i++)
+static bool compare_with_furnace(const test_render *t, rutile_image_result *result) {
+    uint64_t *truth = array_zeroed(test_render_words(t), sizeof *truth);
+    for (size_t i = 0; truth && i < test_render_words(t); i++)
         truth[i] = (uint64_t)t->staged->job.film_scale * t->batch_samples;
     bool fits = truth && compare_batches(&(batch_pair){t->staged, t->sums, truth, true}, result);
     free(truth);
     return fits;
 }
 
-static uint64_t hash_of(const take *t) { return XXH3_64bits(t->sums, take_words(t) * sizeof *t->sums); }
+static uint64_t hash_of(const test_render *t) { return XXH3_64bits(t->sums, test_render_words(t) * sizeof *t->sums); }
 
-static bool judge(const take *t, const take *reference, rutile_image_result *result) {
+static bool compare_renders(const test_render *t, const test_render *reference, rutile_image_result *result) {
     if (!t->sums || (reference && !reference->sums)) return true;
     result->hashes[0] = hash_of(t);
-    if (!reference) return judge_furnace(t, result);
+    if (!reference) return compare_with_furnace(t, result);
     result->hashes[1] = hash_of(reference);
     if (!result->is_exact) return compare_batches(&(batch_pair){t->staged, t->sums, reference->sums, false}, result);
     result->passed = result->hashes[0] == result->hashes[1];
     return true;
 }
 
-rutile_status pictures_judge(const picture_plan *plan, findings *found, rutile_error *error) {
+rutile_status pictures_compare(const picture_plan *plan, verify_report *report, rutile_error *error) {
     for (size_t i = 0; i < plan->comparisons.count; i++) {
         const comparison *c = &plan->comparisons.items[i];
-        const take *t = &plan->takes.items[c->take];
+        const test_render *t = &plan->renders.items[c->render];
         rutile_image_result result = {.group = group_names[c->group],
-                                      .label = findings_text(found, "%s: %s%s against %s", c->scene, t->way->name,
+                                      .label = report_format(report, "%s: %s%s against %s", c->scene, t->mode->name,
                                                              t->is_chunked ? " in chunks" : "", c->against),
                                       .width = t->staged->job.frame_width,
                                       .height = t->staged->frame_height,
                                       .samples = t->batches * t->batch_samples,
                                       .is_exact = t->batches == 1};
-        if (!judge(t, c->reference == SIZE_MAX ? NULL : &plan->takes.items[c->reference], &result) ||
-            !ARRAY_PUSH(found->images, result))
+        if (!compare_renders(t, c->reference == SIZE_MAX ? NULL : &plan->renders.items[c->reference], &result) ||
+            !ARRAY_PUSH(report->images, result))
             return FAIL_MEMORY(error);
     }
     return RUTILE_OK;
 }
 
 void picture_plan_free(picture_plan *plan) {
-    for (size_t i = 0; i < plan->takes.count; i++) free(plan->takes.items[i].sums);
+    for (size_t i = 0; i < plan->renders.count; i++) free(plan->renders.items[i].sums);
     for (size_t i = 0; i < COUNT_OF(rows); i++) built_scene_free(&plan->scenes[i]);
-    free(plan->takes.items);
+    free(plan->renders.items);
     free(plan->comparisons.items);
 }

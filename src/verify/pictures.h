@@ -10,12 +10,12 @@ enum { MAX_PICTURE_SCENES = 40 };
 typedef struct comparison {
     check_group group;
     const char *scene, *against;
-    size_t take, reference; /* that is SIZE_MAX for a furnace */
+    size_t render, reference; /* that is SIZE_MAX for a furnace */
 } comparison;
 
 typedef struct picture_plan {
     built_scene scenes[MAX_PICTURE_SCENES];
-    ARRAY(take) takes;
+    ARRAY(test_render) renders;
     ARRAY(comparison) comparisons;
 } picture_plan;
 
@@ -23,7 +23,7 @@ typedef struct picture_plan {
 rutile_status pictures_plan(const verify_run *run, picture_plan *plan, rutile_error *error);
 
 /* A comparison with a take that was not traced fails. */
-rutile_status pictures_judge(const picture_plan *plan, findings *found, rutile_error *error);
+rutile_status pictures_compare(const picture_plan *plan, verify_report *report, rutile_error *error);
 void picture_plan_free(picture_plan *plan);
 
 #endif

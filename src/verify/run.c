@@ -6,11 +6,11 @@
 #define NAME_GROUP(name) #name,
 const char *const group_names[GROUP_COUNT] = {CHECK_GROUPS(NAME_GROUP)};
 
-const char *findings_text(findings *found, const char *format, ...) {
+const char *report_format(verify_report *report, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *text;
     if (vasprintf(&text, format, arguments) < 0) text = NULL;
     va_end(arguments);
-    return arena_adopt(&found->texts, text) ?: "";
+    return arena_adopt(&report->texts, text) ?: "";
 }

@@ -3,7 +3,7 @@
 #define VERIFY_RUN_H
 
 #include "base/arena.h"
-#include "verify/subject.h"
+#include "verify/tested_device.h"
 
 #define CHECK_GROUPS(X) \
     X(determinism)      \
@@ -35,21 +35,21 @@ typedef enum check_group { CHECK_GROUPS(DECLARE_GROUP) GROUP_COUNT } check_group
 extern const char *const group_names[GROUP_COUNT];
 
 typedef struct verify_run {
-    const subject *subject;
+    const tested_device *tested;
     bool wants[GROUP_COUNT];
     uint32_t seed, samples, threads;
 } verify_run;
 
 /* All that a verdict points at. */
-typedef struct findings {
+typedef struct verify_report {
     rutile_verdict verdict;
     ARRAY(rutile_group_result) groups;
     ARRAY(rutile_ulp_result) ulps;
     ARRAY(rutile_image_result) images;
     arena texts;
-} findings;
+} verify_report;
 
 /* It lasts as long as the findings. When memory runs out it is "". */
-__attribute__((format(printf, 2, 3))) const char *findings_text(findings *found, const char *format, ...);
+__attribute__((format(printf, 2, 3))) const char *report_format(verify_report *report, const char *format, ...);
 
 #endif

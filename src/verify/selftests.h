@@ -24,7 +24,7 @@ typedef struct selftest_row {
     ulp_budget budget;
     check_group group;
     uint selftest;
-    scene_recipe *recipe;
+    scene_function *build_scene;
     input_range inputs[3];
 } selftest_row;
 
@@ -39,7 +39,7 @@ typedef struct selftest_case {
 } selftest_case;
 
 /* Adds a result for each selftest that is wanted, also after a failure. */
-rutile_status selftests_run(const verify_run *run, findings *found, rutile_error *error);
+rutile_status selftests_run(const verify_run *run, verify_report *report, rutile_error *error);
 
 /* As device_kind's run_selftest, in selftests_on_cpu.c. */
 void selftest_run_on_cpu(const scene_view *scene, uint selftest, uvec4 *words, uint32_t cases);

@@ -10,11 +10,11 @@
 #include <stdlib.h>
 
 #define OUTLIER_Z 3.0
-#define OUTLIER_CHANCE 0.0027
-#define MOST_OUTLIER_SHARE 0.03
-#define MOST_CLUSTER 4
-#define MOST_PIXEL_Z 5.4 /* of the root of BATCHES, which no z can exceed */
-#define MOST_BIAS_Z 5.0
+#define OUTLIER_PROBABILITY 0.0027
+#define MAX_OUTLIER_FRACTION 0.03
+#define MAX_CLUSTER 4
+#define MAX_PIXEL_Z 5.4 /* of the root of BATCHES, which no z can exceed */
+#define MAX_BIAS_Z 5.0
 
 /* Where there is no noise, rounding must not count. So each standard error is at least this share of its mean. */
 #define PIXEL_ROUNDING 1e-3
@@ -51,7 +51,7 @@ static double value_in(uint64_t sum, plane p) {
 }
 
 /* Clears the outliers that are joined to this one by their sides, and counts them. `stack` has room for all pixels. */
-static uint32_t take_cluster(bool *outliers, uint32_t *stack, uint32_t first, uint32_t width, uint32_t pixels) {
+static uint32_t flood_fill_cluster(bool *outliers, uint32_t *stack, uint32_t first, uint32_t width, uint32_t pixels) {
     uint32_t count = 1;
     stack[0] = first;
     outliers[first] = false;
@@ -67,7 +67,7 @@ static uint32_t take_cluster(bool *outliers, uint32_t *stack, uint32_t first, ui
     return count;
 }
 
-static double further(double a, double b) { return fabs(b) > fabs(a) ? b : a; }
+static double larger_magnitude(double a, double b) { return fabs(b) > fabs(a) ? b : a; }
 
 static void compare_plane(const batch_pair *pair, plane p, bool *outliers, uint32_t *stack,
                           rutile_image_result *result) {
@@ -83,7 +83,7 @@ static void compare_plane(const batch_pair *pair, plane p, bool *outliers, uint3
             welford_add(&all, difference);
             welford_add(&level, expected);
         }
-        double z = pair->is_to_truth ? 0 : z_of(own, PIXEL_ROUNDING * level.mean);
+        double z = pair->is_reference_exact ? 0 : z_of(own, PIXEL_ROUNDING * level.mean);
         welford_add(&levels, level.mean);
         welford_add(&zs, z);
         outliers[pixel] = fabs(z) > OUTLIER_Z;
@@ -91,11 +91,11 @@ static void compare_plane(const batch_pair *pair, plane p, bool *outliers, uint3
         result->max_z = MAX(result->max_z, fabs(z));
     }
     for (uint32_t pixel = 0; pixel < pixels; pixel++) {
-        uint32_t size = outliers[pixel] ? take_cluster(outliers, stack, pixel, result->width, pixels) : 0;
+        uint32_t size = outliers[pixel] ? flood_fill_cluster(outliers, stack, pixel, result->width, pixels) : 0;
         result->largest_cluster = MAX(result->largest_cluster, size);
     }
     result->outliers = MAX(result->outliers, outlier_count);
-    result->mean_z = further(result->mean_z, zs.mean);
+    result->mean_z = larger_magnitude(result->mean_z, zs.mean);
     double bias_z = z_of(all, PICTURE_ROUNDING * levels.mean);
     if (fabs(bias_z) <= fabs(result->bias_z)) return;
     result->bias_z = bias_z;
@@ -115,8 +115,9 @@ bool compare_batches(const batch_pair *pair, rutile_image_result *result) {
     }
     free(outliers);
     free(stack);
-    result->expected_outliers = pair->is_to_truth ? 0 : OUTLIER_CHANCE * (double)pixels;
-    result->passed = fabs(result->bias_z) <= MOST_BIAS_Z && result->max_z <= MOST_PIXEL_Z &&
-                     result->largest_cluster <= MOST_CLUSTER && result->outliers <= MOST_OUTLIER_SHARE * (double)pixels;
+    result->expected_outliers = pair->is_reference_exact ? 0 : OUTLIER_PROBABILITY * (double)pixels;
+    result->passed = fabs(result->bias_z) <= MAX_BIAS_Z && result->max_z <= MAX_PIXEL_Z &&
+                     result->largest_cluster <= MAX_CLUSTER &&
+                     result->outliers <= MAX_OUTLIER_FRACTION * (double)pixels;
     return fits;
 }

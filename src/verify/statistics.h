@@ -10,7 +10,7 @@ enum { BATCHES = 32 };
 typedef struct batch_pair {
     const staged_scene *staged;
     const uint64_t *sums, *reference;
-    bool is_to_truth; /* the reference has no noise, so single pixels are not judged: their noise is skewed */
+    bool is_reference_exact; /* the reference has no noise, so single pixels are not judged: their noise is skewed */
 } batch_pair;
 
 /* Fills in the figures, and whether they pass. False when memory runs out. */

@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-size_t takes_assign_lanes(take *takes, size_t count) {
-    size_t lanes = 0;
+size_t test_renders_assign_tasks(test_render *renders, size_t count) {
+    size_t tasks = 0;
     for (size_t i = 0; i < count; i++) {
-        take *t = &takes[i];
-        const take *first = takes;
-        while (first->way != t->way || (t->way && first->features != t->features)) first++;
-        t->lane = first == t ? lanes++ : first->lane;
+        test_render *t = &renders[i];
+        const test_render *first = renders;
+        while (first->mode != t->mode || (t->mode && first->features != t->features)) first++;
+        t->task = first == t ? tasks++ : first->task;
     }
-    return lanes;
+    return tasks;
 }
 
 static rutile_status trace_in_chunks(device *d, pixel_work whole, work_tally *tally, rutile_error *error) {
@@ -31,7 +31,7 @@ static rutile_status trace_in_chunks(device *d, pixel_work whole, work_tally *ta
     return RUTILE_OK;
 }
 
-static rutile_status trace_batch(device *d, const take *t, pixel_work work, rutile_error *error) {
+static rutile_status trace_batch(device *d, const test_render *t, pixel_work work, rutile_error *error) {
     work_tally tally = {0};
     TRY(t->is_chunked ? trace_in_chunks(d, work, &tally, error) : d->kind->trace(d, work, &tally, error));
     if (t->batches == 1 && t->staged->job.film_channels > CHANNEL_PROBE)
@@ -40,17 +40,18 @@ static rutile_status trace_batch(device *d, const take *t, pixel_work work, ruti
 }
 
 /* The last batch's place in `sums` serves as the film. */
-static rutile_status trace_batches(device *d, const take *t, uint32_t *pixels, uint64_t *sums, rutile_error *error) {
+static rutile_status trace_batches(device *d, const test_render *t, uint32_t *pixels, uint64_t *sums,
+                                   rutile_error *error) {
     staged_scene staged = *t->staged;
     staged.job.features = t->features;
     uint32_t width = staged.job.frame_width, count = width * staged.frame_height;
-    size_t words = take_words(t) / t->batches;
+    size_t words = test_render_words(t) / t->batches;
     film_sums film = {
         {0, 0, width, staged.frame_height, 0, 0}, staged.job.film_channels, sums + (t->batches - 1) * words};
     for (uint32_t i = 0; i < count; i++) pixels[i] = i / width << 16 | i % width;
     device_job job = {.staged = &staged,
                       .film = film,
-                      .pipeline = t->way ? t->way->pipeline : RUTILE_PIPELINE_AUTO,
+                      .pipeline = t->mode ? t->mode->pipeline : RUTILE_PIPELINE_AUTO,
                       .submission_limit = t->is_chunked ? 1e-6 : 0};
     TRY(d->kind->load(d, &job, error));
     for (uint32_t batch = 0; batch < t->batches; batch++) {
@@ -62,9 +63,9 @@ static rutile_status trace_batches(device *d, const take *t, uint32_t *pixels, u
     return RUTILE_OK;
 }
 
-static rutile_status trace_take(device *d, take *t, rutile_error *error) {
+static rutile_status trace_test_render(device *d, test_render *t, rutile_error *error) {
     uint32_t *pixels = array_zeroed((size_t)t->staged->job.frame_width * t->staged->frame_height, sizeof *pixels);
-    uint64_t *sums = array_zeroed(take_words(t), sizeof *sums);
+    uint64_t *sums = array_zeroed(test_render_words(t), sizeof *sums);
     rutile_status status = pixels && sums ? trace_batches(d, t, pixels, sums, error) : FAIL_MEMORY(error);
     free(pixels);
     if (status == RUTILE_OK)
@@ -74,15 +75,16 @@ static rutile_status trace_take(device *d, take *t, rutile_error *error) {
     return status;
 }
 
-rutile_status takes_trace_lane(const verify_run *run, take *takes, size_t count, size_t lane, rutile_error *error) {
-    const subject *s = run->subject;
-    take *t = takes;
-    while (t->lane != lane) t++;
+rutile_status test_renders_run_task(const verify_run *run, test_render *renders, size_t count, size_t task,
+                                    rutile_error *error) {
+    const tested_device *s = run->tested;
+    test_render *t = renders;
+    while (t->task != task) t++;
     device *d;
-    TRY(t->way ? s->open(s, t->way, run->threads, &d, error) : subject_open_reference(s, run->threads, &d, error));
+    TRY(t->mode ? s->open(s, t->mode, run->threads, &d, error) : reference_device_open(s, run->threads, &d, error));
     rutile_status status = RUTILE_OK;
-    for (; status == RUTILE_OK && t < takes + count; t++)
-        if (t->lane == lane) status = trace_take(d, t, error);
+    for (; status == RUTILE_OK && t < renders + count; t++)
+        if (t->task == task) status = trace_test_render(d, t, error);
     d->kind->close(d);
     return status;
 }

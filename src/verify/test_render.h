@@ -5,23 +5,24 @@
 
 #include "verify/run.h"
 
-typedef struct take {
+typedef struct test_render {
     const staged_scene *staged;
-    const subject_way *way; /* NULL: on the reference */
+    const execution_mode *mode; /* NULL: on the reference */
     uint features;
     uint32_t first_sample, batches, batch_samples;
     bool is_chunked; /* in uneven pieces, out of order, and in the smallest submissions */
-    size_t lane;
+    size_t task;
     uint64_t *sums; /* a film for each batch; NULL until it has been traced */
-} take;
+} test_render;
 
-static inline size_t take_words(const take *t) {
+static inline size_t test_render_words(const test_render *t) {
     return (size_t)t->batches * t->staged->job.film_channels * t->staged->job.frame_width * t->staged->frame_height;
 }
 
 /* Gives the number of lanes. */
-size_t takes_assign_lanes(take *takes, size_t count);
+size_t test_renders_assign_tasks(test_render *renders, size_t count);
 
-rutile_status takes_trace_lane(const verify_run *run, take *takes, size_t count, size_t lane, rutile_error *error);
+rutile_status test_renders_run_task(const verify_run *run, test_render *renders, size_t count, size_t task,
+                                    rutile_error *error);
 
 #endif

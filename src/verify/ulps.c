@@ -6,14 +6,14 @@
 
 enum { RESULT_NUMBERS = 12 };
 
-static int64_t place_among_floats(float x) {
+static int64_t float_to_ordered_integer(float x) {
     int64_t size = float_bits(x) & 0x7fffffffu;
     return signbit(x) ? -size : size;
 }
 
 static uint32_t ulps_between(float a, float b, bool zeros_differ) {
     if (isnan(a) || isnan(b)) return isnan(a) && isnan(b) ? 0 : UINT32_MAX;
-    return MAX((uint32_t)llabs(place_among_floats(a) - place_among_floats(b)),
+    return MAX((uint32_t)llabs(float_to_ordered_integer(a) - float_to_ordered_integer(b)),
                zeros_differ && float_bits(a) != float_bits(b));
 }
 
@@ -49,7 +49,7 @@ static int worst_first(const void *a, const void *b) {
                                        : first->number - second->number;
 }
 
-void compare_cases(const selftest_case *cases, const selftest_case *expected, bool is_exact, findings *found,
+void compare_cases(const selftest_case *cases, const selftest_case *expected, bool is_exact, verify_report *report,
                    rutile_ulp_result *result) {
     case_error errors[SELFTEST_CASES];
     for (size_t i = 0; i < SELFTEST_CASES; i++) {
@@ -65,7 +65,7 @@ void compare_cases(const selftest_case *cases, const selftest_case *expected, bo
     if (result->passed) return;
     size_t branched = 0;
     while (branched < SELFTEST_CASES && errors[branched].ulps == UINT32_MAX) branched++;
-    result->culprit = findings_text(found, "%zu on another branch; result %u of case %u is %.9g, and on the CPU %.9g",
+    result->culprit = report_format(report, "%zu on another branch; result %u of case %u is %.9g, and on the CPU %.9g",
                                     branched, worst.place, worst.number, number_in(&cases[worst.number], worst.place),
                                     number_in(&expected[worst.number], worst.place));
 }

@@ -5,7 +5,7 @@
 #include "verify/selftests.h"
 
 /* Holds SELFTEST_CASES cases to the result's budget, floor and allowance, and fills in the rest of it. */
-void compare_cases(const selftest_case *cases, const selftest_case *expected, bool is_exact, findings *found,
+void compare_cases(const selftest_case *cases, const selftest_case *expected, bool is_exact, verify_report *report,
                    rutile_ulp_result *result);
 
 #endif

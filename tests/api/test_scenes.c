@@ -31,7 +31,7 @@ TEST(the_scene_keeps_its_own_copy_of_pixels) {
     float rgb[] = {1, 2, 3};
     uint8_t rgba[] = {255, 0, 255, 255};
     set_sky_image(scene, 1, 1, rgb, 0);
-    rutile_material_desc material = glowing(lambert(0), 1);
+    rutile_material_desc material = emissive(lambert(0), 1);
     material.emission_texture.image = add_image(scene, 1, 1, rgba);
     add_shape(scene, quad_shape(), material, AFFINE_IDENTITY);
     memset(rgb, 0, sizeof rgb);
@@ -49,9 +49,9 @@ TEST(meshes_that_are_empty_or_scaled_to_nothing_do_no_harm) {
     rutile_id id;
     assert_ok(rutile_scene_add_mesh(scene, &empty, &id, &test_error));
     place_mesh(scene, id, AFFINE_IDENTITY);
-    id = add_shape(scene, shape_with_ballast(sphere_shape(2, true)), lambert(0), pose_at(0, 0));
+    id = add_shape(scene, shape_with_degenerate_triangles(sphere_shape(2, true)), lambert(0), pose_at(0, 0));
     place_mesh(scene, id, pose_at(0, xyz(1, 0, 0)));
-    add_shape(scene, box_shape(), glowing(lambert(0), 5), pose_at(0, 0));
+    add_shape(scene, box_shape(), emissive(lambert(0), 5), pose_at(0, 0));
     assert_color(render_mean(scene, plain_render(8, 8, 4)), 1, 1e-6);
     rutile_scene_destroy(scene);
 }

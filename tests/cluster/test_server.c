@@ -1,7 +1,7 @@
 /* A server and its workers in one process, through the API. */
 #include "cluster/client.h"
 #include "support/assorted.h"
-#include "support/pretend_gpu.h"
+#include "support/fake_gpu.h"
 
 #include <string.h>
 
@@ -107,11 +107,11 @@ static bool stop_once_begun(const rutile_progress *progress, void *user) {
     return progress->fraction == 0;
 }
 
-static pretend_gpu pretend;
+static fake_gpu fake;
 
-static rutile_status open_pretend_gpu(const char *name, uint32_t threads, device **opened, rutile_error *error) {
-    pretend = (pretend_gpu){0};
-    *opened = pretend_gpu_open(&pretend);
+static rutile_status open_fake_gpu(const char *name, uint32_t threads, device **opened, rutile_error *error) {
+    fake = (fake_gpu){0};
+    *opened = fake_gpu_open(&fake);
     (*opened)->fewest_paths = 256;
     return RUTILE_OK;
 }
@@ -120,7 +120,7 @@ TEST(nothing_of_a_cancelled_render_enters_the_next) {
     rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
     for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
         cluster c;
-        cluster_open(&c, on_gpu ? open_pretend_gpu : device_open, false);
+        cluster_open(&c, on_gpu ? open_fake_gpu : device_open, false);
         rutile_render_desc desc = small_render();
         desc.samples = RUTILE_MAX_SAMPLES;
         desc.progress = stop_once_begun;

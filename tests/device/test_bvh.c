@@ -133,9 +133,9 @@ TEST(instances_with_and_without_a_world) {
     for (int has_world = 0; has_world < 2; has_world++) {
         random_stream random = {3};
         rutile_scene *scene = has_world ? scene_of(soup(&random, 200, 1), pose_at(0, 3)) : new_scene();
-        rutile_id meshes[] = {add_mesh(scene, shape_with_ballast(soup(&random, 60, 2)), lambert(1)),
-                              add_mesh(scene, shape_with_ballast(box_shape()), lambert(1)),
-                              add_mesh(scene, shape_with_ballast(soup(&random, 1, 2)), lambert(1))};
+        rutile_id meshes[] = {add_mesh(scene, shape_with_degenerate_triangles(soup(&random, 60, 2)), lambert(1)),
+                              add_mesh(scene, shape_with_degenerate_triangles(box_shape()), lambert(1)),
+                              add_mesh(scene, shape_with_degenerate_triangles(soup(&random, 1, 2)), lambert(1))};
         for (int i = 0; i < 90; i++) place_mesh(scene, meshes[i % 3], random_pose(&random, 3, i % 2 ? 0.7 : 0.02));
         assert_true(check_against_brute_force(scene, 4) > RAYS / 10);
     }
@@ -147,8 +147,8 @@ TEST(alpha_is_decided_alike_in_any_order) {
     rutile_material_desc lace = with_alpha(lambert(1), RUTILE_ALPHA_MASK, 1);
     lace.base_color_texture.image = add_image(scene, 2, 1, (const uint8_t[]){0, 0, 0, 0, 0, 0, 0, 255});
     add_shape(scene, soup(&random, 400, 2), lace, AFFINE_IDENTITY);
-    rutile_id veil =
-        add_mesh(scene, shape_with_ballast(soup(&random, 100, 2)), with_alpha(lambert(1), RUTILE_ALPHA_BLEND, 0.4f));
+    rutile_id veil = add_mesh(scene, shape_with_degenerate_triangles(soup(&random, 100, 2)),
+                              with_alpha(lambert(1), RUTILE_ALPHA_BLEND, 0.4f));
     for (int i = 0; i < 6; i++) place_mesh(scene, veil, random_pose(&random, 1, 1));
     assert_true(check_against_brute_force(scene, 1.5) > RAYS / 10);
 }
@@ -156,7 +156,7 @@ TEST(alpha_is_decided_alike_in_any_order) {
 TEST(coincident_triangles_and_instances_tie_alike) {
     rutile_scene *scene = new_scene();
     rutile_id copied = add_mesh(scene, quad_shape(), lambert(1));
-    rutile_id instanced = add_mesh(scene, shape_with_ballast(box_shape()), lambert(1));
+    rutile_id instanced = add_mesh(scene, shape_with_degenerate_triangles(box_shape()), lambert(1));
     for (int i = 0; i < 200; i++) place_mesh(scene, copied, pose_at(xyz(0, 1, 0), 1));
     for (int i = 0; i < 40; i++) place_mesh(scene, instanced, AFFINE_IDENTITY);
     assert_true(check_against_brute_force(scene, 2) > RAYS / 10);
@@ -247,7 +247,7 @@ TEST(split_triangles_near_and_far_from_the_origin) {
     for (int offset = 0; offset <= 3000; offset += 1000) {
         rutile_scene *scene = scene_of(straws(&random, 300), AFFINE_IDENTITY);
         add_shape(scene, straws(&random, 200), lambert(1), pose_at(xyz(offset, offset, 0), 1));
-        rutile_id bundle = add_mesh(scene, shape_with_ballast(straws(&random, 100)), lambert(1));
+        rutile_id bundle = add_mesh(scene, shape_with_degenerate_triangles(straws(&random, 100)), lambert(1));
         for (int i = 0; i < 3; i++) place_mesh(scene, bundle, random_pose(&random, 1, 1));
         check_against_brute_force(scene, 1.5);
     }

@@ -3,7 +3,7 @@
 #include "device/device.h"
 #include "kernel/integrator/film.h"
 #include "support/assorted.h"
-#include "support/pretend_gpu.h"
+#include "support/fake_gpu.h"
 #include "support/staged.h"
 
 #include <stdlib.h>
@@ -62,12 +62,12 @@ TEST(both_pipelines_give_the_film_of_the_cpu_however_they_are_paced) {
     for (rutile_pipeline pipeline = RUTILE_PIPELINE_MEGAKERNEL; pipeline <= RUTILE_PIPELINE_WAVEFRONT; pipeline++) {
         uint64_t submissions = 0;
         for (size_t i = 0; i < COUNT_OF(limits); i++) {
-            pretend_gpu pretend = {0};
+            fake_gpu fake = {0};
             traced_film film =
-                film_on(pretend_gpu_open(&pretend), (device_job){.pipeline = pipeline, .submission_limit = limits[i]},
+                film_on(fake_gpu_open(&fake), (device_job){.pipeline = pipeline, .submission_limit = limits[i]},
                         &everything, 1);
             assert_is_the_whole_film(&film);
-            assert_int_equal(pretend.used, 0);
+            assert_int_equal(fake.used, 0);
             if (i == 0) submissions = film.tally.submissions;
             if (i == 2)
                 assert_true(film.tally.submissions > submissions &&
@@ -95,7 +95,7 @@ TEST(any_split_of_rows_columns_and_samples_gives_the_same_film) {
     traced_film film = film_of_units(units, COUNT_OF(units));
     assert_is_the_whole_film(&film);
     for (rutile_pipeline pipeline = RUTILE_PIPELINE_MEGAKERNEL; pipeline <= RUTILE_PIPELINE_WAVEFRONT; pipeline++) {
-        film = film_on(pretend_gpu_open(&(pretend_gpu){0}), (device_job){.pipeline = pipeline}, units, COUNT_OF(units));
+        film = film_on(fake_gpu_open(&(fake_gpu){0}), (device_job){.pipeline = pipeline}, units, COUNT_OF(units));
         assert_is_the_whole_film(&film);
     }
 }

@@ -16,7 +16,8 @@ static void check_closed(test_shape (*make_shape)(void), affine pose, bool is_in
     static ray_query rays[RAYS];
     static ray_hit hits[RAYS];
     rutile_scene *scene = new_scene();
-    rutile_id mesh = add_shape(scene, is_instanced ? shape_with_ballast(make_shape()) : make_shape(), lambert(1), pose);
+    rutile_id mesh =
+        add_shape(scene, is_instanced ? shape_with_degenerate_triangles(make_shape()) : make_shape(), lambert(1), pose);
     if (is_instanced) place_mesh(scene, mesh, pose_within(pose, pose_at(xyz(9, 0, 0), 1)));
     traced_scene traced = traced_scene_from(scene);
     assert_int_equal(traced.stage.staged.instances.count > 1, is_instanced);

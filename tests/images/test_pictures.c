@@ -28,8 +28,8 @@ TEST(the_ending_in_any_letter_case_picks_the_encoding) {
     static const struct {
         const char *path;
         output_encoding encoding;
-    } cases[] = {{"a.png", OUTPUT_DEEP_SRGB}, {"a.exr.PNG", OUTPUT_DEEP_SRGB}, {"a.JPG", OUTPUT_OPAQUE_SRGB},
-                 {"a.webp", OUTPUT_SRGB},     {"a.Exr", OUTPUT_LINEAR},        {"a.pfM", OUTPUT_LINEAR},
+    } cases[] = {{"a.png", OUTPUT_SRGB16}, {"a.exr.PNG", OUTPUT_SRGB16}, {"a.JPG", OUTPUT_OPAQUE_SRGB},
+                 {"a.webp", OUTPUT_SRGB},  {"a.Exr", OUTPUT_LINEAR},     {"a.pfM", OUTPUT_LINEAR},
                  {"a.hdr", OUTPUT_LINEAR}};
     output_encoding encoding;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

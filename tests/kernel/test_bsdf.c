@@ -33,7 +33,7 @@ static void check_sampling(rutile_material_desc material) {
     const double views[][2] = {{0, 0}, {50, 0}, {85, 0}, {70, -25}, {140, 0}};
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         bsdf b = material_bsdf(material, leaning(views[i][0]), leaning(views[i][1]));
-        assert_fits(directions_score((direction_sampler){draw_scattered, scattered_pdf, &b}, DRAWS));
+        assert_fits(chi_square_directions_score((direction_sampler){draw_scattered, scattered_pdf, &b}, DRAWS));
         check_samples_agree_with_evaluation(&b);
     }
 }
@@ -77,7 +77,7 @@ TEST(a_coat_is_sampled_by_its_pdf) {
 }
 
 TEST(sheen_is_sampled_by_its_pdf) { check_sampling(with_sheen(orange(plastic(0.6f)), 0.5f)); }
-TEST(a_film_is_sampled_by_its_pdf) { check_sampling(with_film(orange(solid_glass(0.4f, 1.5f)), 1.8f, 350)); }
+TEST(a_film_is_sampled_by_its_pdf) { check_sampling(with_thin_film(orange(solid_glass(0.4f, 1.5f)), 1.8f, 350)); }
 TEST(a_translucent_wall_is_sampled_by_its_pdf) { check_sampling(translucent(orange(plastic(0.5f)), 0.6f)); }
 
 TEST(a_brushed_surface_is_sampled_by_its_pdf) {
@@ -89,7 +89,7 @@ TEST(all_layers_together_are_sampled_by_their_pdf) {
     rutile_material_desc blend = translucent(brushed(orange(thin_glass(0.4f)), 0.5f, 70), 0.4f);
     blend.transmission = 0.4f;
     blend.metallic = 0.2f;
-    check_sampling(coated(with_sheen(with_film(blend, 1.3f, 400), 0.4f), 0.3f));
+    check_sampling(coated(with_sheen(with_thin_film(blend, 1.3f, 400), 0.4f), 0.3f));
 }
 
 static double ggx_lambda(double alpha, dvec3 w) { return (sqrt(1 + alpha * alpha * (1 / (w.y * w.y) - 1)) - 1) / 2; }
@@ -193,7 +193,7 @@ TEST(the_ends_of_every_range_give_finite_samples) {
         material.transmission = 0.7f;
         float end = random_bits(&random) % 2;
         if (i % 3 == 1) material = with_sheen(coated(brushed(material, 1, 0), end), end);
-        if (i % 3 == 2) material = translucent(with_film(material, 1 + 2 * end, 1200 * end), end);
+        if (i % 3 == 2) material = translucent(with_thin_film(material, 1 + 2 * end, 1200 * end), end);
         bsdf b = material_bsdf(material, leaning(angles[i % 4]), UP);
         for (int corner = 0; corner < 100; corner++) {
             vec4 u = random_numbers(&random);

@@ -73,7 +73,7 @@ static void check_light_sampling(rutile_scene *scene) {
     for (size_t i = 0; i < 2 * COUNT_OF(normals); i++) {
         stage.view.job.sky.is_sampled_whole = i % 2 || stage.view.job.lights.present.z == 0;
         lit_point point = {&stage.view, {staged_point(&stage, xyz(0.1, -0.2, 0.3)), normals[i / 2]}};
-        assert_fits(directions_score((direction_sampler){draw_direction, direction_density, &point}, DRAWS));
+        assert_fits(chi_square_directions_score((direction_sampler){draw_direction, direction_density, &point}, DRAWS));
         check_samples_report_their_density(&point);
     }
     test_stage_free(&stage);
@@ -90,9 +90,9 @@ static rutile_scene *with_patchy_sky(rutile_scene *scene, uint32_t width, uint32
 }
 
 static rutile_scene *with_emitters(rutile_scene *scene) {
-    add_shape(scene, quad_shape(), glowing(lambert(0), 3), pose_at(xyz(0, 1, 0), xyz(0.5, 1, 1)));
-    add_shape(scene, quad_shape(), glowing(lambert(0), 9), pose_at(xyz(2, -2, 0), xyz(-1, 1, 0.6)));
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1),
+    add_shape(scene, quad_shape(), emissive(lambert(0), 3), pose_at(xyz(0, 1, 0), xyz(0.5, 1, 1)));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 9), pose_at(xyz(2, -2, 0), xyz(-1, 1, 0.6)));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1),
               pose_within(pose_at(xyz(-2, 0, 0), 1), pose_turned(xyz(0, 0, 1), 70)));
     return scene;
 }
@@ -106,7 +106,7 @@ TEST(glowing_quads_are_sampled_by_their_pdf) { check_light_sampling(with_emitter
 
 TEST(a_glowing_mesh_all_around_is_sampled_by_its_pdf) {
     rutile_scene *scene = new_scene();
-    add_shape(scene, sphere_shape(3, false), glowing(lambert(0), 1), pose_at(0, xyz(1, 2, 1.5)));
+    add_shape(scene, sphere_shape(3, false), emissive(lambert(0), 1), pose_at(0, xyz(1, 2, 1.5)));
     check_light_sampling(scene);
 }
 
@@ -116,7 +116,7 @@ TEST(lights_of_every_kind_share_the_samples_as_the_pdf_says) {
     add_light(scene, white_light(RUTILE_LIGHT_DIRECTIONAL, 2), AFFINE_IDENTITY);
     test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
     lit_point point = {&stage.view, {staged_point(&stage, 0), v3(0, 1, 0)}};
-    assert_fits(directions_score((direction_sampler){draw_direction, direction_density, &point}, DRAWS));
+    assert_fits(chi_square_directions_score((direction_sampler){draw_direction, direction_density, &point}, DRAWS));
     check_samples_report_their_density(&point);
     test_stage_free(&stage);
 }
@@ -190,6 +190,6 @@ TEST(the_tree_picks_each_lamp_as_often_as_it_claims) {
         expected[lamp] = (double)sample.pdf * LAMP_DRAWS;
     }
     assert_near(total, 1, 1e-4);
-    assert_fits(counts_score(observed, expected, LAMPS));
+    assert_fits(chi_square_counts_score(observed, expected, LAMPS));
     test_stage_free(&stage);
 }

@@ -61,7 +61,7 @@ static double pairs_score(uint seed, uint pixel_step, uint draw, int lane) {
         float first = point_of(0, pixel, 0, 0).x, second = point_of(seed, pixel + pixel_step, 0, draw)[lane];
         observed[(int)(first * SIDE) * SIDE + (int)(second * SIDE)]++;
     }
-    return counts_score(observed, expected, CELLS);
+    return chi_square_counts_score(observed, expected, CELLS);
 }
 
 TEST(seeds_pixels_draws_and_lanes_are_independent) {

@@ -20,7 +20,7 @@ static double cosine_power_pdf(const void *context, vec3 direction) {
 }
 
 static double cosine_score(cosine_power claimed) {
-    return directions_score((direction_sampler){draw_cosine, cosine_power_pdf, &claimed}, DRAWS);
+    return chi_square_directions_score((direction_sampler){draw_cosine, cosine_power_pdf, &claimed}, DRAWS);
 }
 
 TEST(cosine_samples_follow_the_cosine) { assert_fits(cosine_score((cosine_power){1, 1})); }
@@ -46,7 +46,7 @@ TEST(triangle_samples_are_uniform) {
         assert_near(weights.x + weights.y + weights.z, 1, 2e-7);
         observed[(int)(weights.y * SIDE) * SIDE + (int)(weights.z * SIDE)]++;
     }
-    assert_fits(counts_score(observed, expected, CELLS));
+    assert_fits(chi_square_counts_score(observed, expected, CELLS));
 }
 
 TEST(a_lane_is_chosen_by_its_weight_and_the_number_stays_uniform) {
@@ -59,7 +59,7 @@ TEST(a_lane_is_chosen_by_its_weight_and_the_number_stays_uniform) {
         choice chosen = choose_lane(weights, random_numbers(&random).x);
         observed[chosen.lane][(int)(chosen.u * BINS)]++;
     }
-    assert_fits(counts_score((const double *)observed, (const double *)expected, 4 * BINS));
+    assert_fits(chi_square_counts_score((const double *)observed, (const double *)expected, 4 * BINS));
 }
 
 TEST(a_lane_without_weight_is_never_chosen) {
@@ -99,7 +99,7 @@ TEST(visible_ggx_normals_follow_their_definition) {
     for (size_t i = 0; i < COUNT_OF(alphas) * COUNT_OF(angles); i++) {
         dvec3 lean = leaning(angles[i % COUNT_OF(angles)]);
         facet_view view = {alphas[i / COUNT_OF(angles)], to_vec3(xyz(0.6 * lean.x, -0.8 * lean.x, lean.y))};
-        assert_fits(directions_score((direction_sampler){draw_facet, visible_facet_pdf, &view}, DRAWS));
+        assert_fits(chi_square_directions_score((direction_sampler){draw_facet, visible_facet_pdf, &view}, DRAWS));
         for (int draw = 0; draw < 100; draw++) {
             vec3 h;
             draw_facet(&view, &random, &h);

@@ -2,7 +2,7 @@
 #include "support/renders.h"
 #include "support/scenes.h"
 
-static rutile_material_desc lamp(void) { return glowing(lambert(0), 1); }
+static rutile_material_desc lamp(void) { return emissive(lambert(0), 1); }
 
 typedef struct lit_area {
     double left, right, top, bottom; /* shares of the frame */
@@ -87,7 +87,7 @@ TEST(an_orbit_looks_from_its_angles_whatever_cameras_there_are) {
     for (int axis = 0; axis < 3; axis++) {
         dvec3 side = 0;
         side[axis] = 1;
-        add_shape(scene, box_shape(), glowing(lambert(0), (float)axis + 1), pose_at(side, 0.4));
+        add_shape(scene, box_shape(), emissive(lambert(0), (float)axis + 1), pose_at(side, 0.4));
     }
     for (int axis = 0; axis < 3; axis++) {
         rutile_render_desc desc = plain_render(32, 32, 1);
@@ -109,7 +109,7 @@ static void add_named_camera(rutile_scene *scene, const char *name, float aspect
     assert_ok(rutile_scene_add_camera(scene, &camera, &node.camera, &test_error));
     node.matrix[12] = 10.0 * node.camera;
     assert_ok(rutile_scene_add_node(scene, &node, NULL, &test_error));
-    add_shape(scene, box_shape(), glowing(lambert(0), (float)node.camera + 1), pose_at(xyz(node.matrix[12], 0, 0), 1));
+    add_shape(scene, box_shape(), emissive(lambert(0), (float)node.camera + 1), pose_at(xyz(node.matrix[12], 0, 0), 1));
 }
 
 static rutile_scene *three_cameras(void) {

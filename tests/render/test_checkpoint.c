@@ -3,7 +3,7 @@
 #include "render/film_file.h"
 #include "render/render.h"
 #include "support/assorted.h"
-#include "support/pretend_gpu.h"
+#include "support/fake_gpu.h"
 #include "support/renders.h"
 #include "support/scratch.h"
 
@@ -13,11 +13,11 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-static pretend_gpu pretend;
+static fake_gpu fake;
 
-static rutile_status open_pretended(const char *name, uint32_t threads, device **opened, rutile_error *error) {
+static rutile_status open_fake(const char *name, uint32_t threads, device **opened, rutile_error *error) {
     if (strcmp(name, "gpu") != 0) return device_open(name, threads, opened, error);
-    *opened = pretend_gpu_open(&pretend);
+    *opened = fake_gpu_open(&fake);
     return RUTILE_OK;
 }
 
@@ -35,7 +35,7 @@ static rutile_render_desc kept_render(const char *path) {
 
 static rutile_status render_with(remote_executor *others, rutile_render_desc desc, rutile_picture **picture) {
     rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
-    rutile_session session = {.open = open_pretended, .remote_executor = others};
+    rutile_session session = {.open = open_fake, .remote_executor = others};
     rutile_status status = rutile_session_render(&session, scene, &desc, picture, &test_error);
     rutile_scene_destroy(scene);
     return status;
@@ -58,11 +58,11 @@ TEST(the_cpu_goes_on_from_a_gpu_that_was_lost) {
     rutile_render_desc desc = kept_render(path);
     desc.device = "gpu";
     rutile_picture *picture;
-    pretend = (pretend_gpu){0};
+    fake = (fake_gpu){0};
     assert_ok(render_with(NULL, desc, &picture));
     rutile_picture_destroy(picture);
     unlink(path);
-    pretend = (pretend_gpu){.lost_at = pretend.submissions - 1};
+    fake = (fake_gpu){.lost_at = fake.submissions - 1};
     assert_int_equal(render_with(NULL, desc, &picture), RUTILE_DEVICE_FAILED);
     assert_true(picture->stats.mean_samples > 0);
     rutile_picture_destroy(picture);

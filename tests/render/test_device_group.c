@@ -1,7 +1,7 @@
 /* Several devices on one job, and devices that fail. */
 #include "render/render.h"
 #include "support/assorted.h"
-#include "support/pretend_gpu.h"
+#include "support/fake_gpu.h"
 #include "support/renders.h"
 
 #include <limits.h>
@@ -9,13 +9,13 @@
 #include <stdio.h>
 #include <string.h>
 
-static pretend_gpu gpus[2];
+static fake_gpu gpus[2];
 
 /* "gpu:0" and "gpu:1" are those, and "auto" is the first. */
-static rutile_status open_pretended(const char *name, uint32_t threads, device **opened, rutile_error *error) {
+static rutile_status open_fake(const char *name, uint32_t threads, device **opened, rutile_error *error) {
     if (strcmp(name, "auto") != 0 && strncmp(name, "gpu:", 4) != 0) return device_open(name, threads, opened, error);
     int ordinal = strcmp(name, "gpu:1") == 0;
-    *opened = pretend_gpu_open(&gpus[ordinal]);
+    *opened = fake_gpu_open(&gpus[ordinal]);
     snprintf((*opened)->id, DEVICE_ID_SIZE, "gpu:%d", ordinal);
     return RUTILE_OK;
 }
@@ -29,18 +29,17 @@ static rutile_status render_in(rutile_session *session, const char *names, rutil
     return status;
 }
 
-static rutile_status render_on(const char *names, pretend_gpu first, rutile_render_desc desc,
-                               rutile_picture **picture) {
+static rutile_status render_on(const char *names, fake_gpu first, rutile_render_desc desc, rutile_picture **picture) {
     gpus[0] = first;
-    gpus[1] = (pretend_gpu){0};
-    rutile_status status = render_in(&(rutile_session){.open = open_pretended}, names, desc, picture);
+    gpus[1] = (fake_gpu){0};
+    rutile_status status = render_in(&(rutile_session){.open = open_fake}, names, desc, picture);
     assert_true(gpus[0].used == 0 && gpus[1].used == 0);
     return status;
 }
 
 static rutile_picture *lone_picture(rutile_render_desc desc) {
     rutile_picture *picture;
-    assert_ok(render_on("cpu", (pretend_gpu){0}, desc, &picture));
+    assert_ok(render_on("cpu", (fake_gpu){0}, desc, &picture));
     return picture;
 }
 
@@ -71,7 +70,7 @@ TEST(any_device_group_gives_the_lone_film) {
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         rutile_picture *lone = lone_picture(descs[i]), *shared;
         for (size_t j = 0; j < COUNT_OF(device_groups); j++) {
-            assert_ok(render_on(device_groups[j], (pretend_gpu){0}, descs[i], &shared));
+            assert_ok(render_on(device_groups[j], (fake_gpu){0}, descs[i], &shared));
             assert_same_film(shared, lone);
             assert_string_equal(shared->stats.device, device_groups[j]);
             assert_int_equal(shared->stats.submissions, gpus[0].submissions + gpus[1].submissions);
@@ -88,7 +87,7 @@ TEST(a_list_names_each_device_once_and_only_real_ones) {
                                     {"gpu:0,", "no device \"\""}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         rutile_picture *picture;
-        assert_fails(render_on(cases[i][0], (pretend_gpu){0}, plain_render(4, 4, 1), &picture), RUTILE_NO_DEVICE,
+        assert_fails(render_on(cases[i][0], (fake_gpu){0}, plain_render(4, 4, 1), &picture), RUTILE_NO_DEVICE,
                      cases[i][1]);
     }
 }
@@ -125,7 +124,7 @@ TEST(a_device_group_that_is_stopped_keeps_all_that_it_traced) {
     desc.progress = watch;
     desc.user = &(watcher){pthread_self(), .reports_left = 3};
     rutile_picture *picture;
-    assert_fails(render_on("gpu:0,cpu,gpu:1", (pretend_gpu){0}, desc, &picture), RUTILE_CANCELLED, "stopped");
+    assert_fails(render_on("gpu:0,cpu,gpu:1", (fake_gpu){0}, desc, &picture), RUTILE_CANCELLED, "stopped");
     assert_near(picture->stats.mean_samples * 20 * 15, picture->stats.paths, 1e-6);
     assert_equals_a_shorter_render(picture, plain);
     rutile_picture_destroy(picture);
@@ -135,7 +134,7 @@ TEST(a_time_limit_gives_an_even_film_to_which_all_have_added) {
     rutile_render_desc plain = plain_render(20, 15, RUTILE_MAX_SAMPLES), desc = plain;
     desc.time_limit = 0.3f;
     rutile_picture *picture;
-    assert_ok(render_on("cpu,gpu:0", (pretend_gpu){0}, desc, &picture));
+    assert_ok(render_on("cpu,gpu:0", (fake_gpu){0}, desc, &picture));
     assert_true(picture->stats.workers[0].paths > 0 && picture->stats.workers[1].paths > 0);
     plain.samples = picture->film.counts[0];
     rutile_picture *lone = lone_picture(plain);
@@ -163,7 +162,7 @@ TEST(under_auto_the_cpu_redoes_what_a_lost_gpu_had_not_handed_in) {
     uint64_t most_kept = 0;
     for (uint32_t lost_at = 1;; lost_at += 1 + lost_at / 4) {
         desc.user = &(watcher){pthread_self(), .reports_left = INT_MAX};
-        assert_ok(render_on("auto", (pretend_gpu){.lost_at = lost_at}, desc, &picture));
+        assert_ok(render_on("auto", (fake_gpu){.lost_at = lost_at}, desc, &picture));
         assert_same_film(picture, lone);
         if (gpus[0].submissions < lost_at) break;
         assert_cpu_took_over(picture, "was lost");
@@ -187,11 +186,11 @@ static bool lose_gpu_after_a_collection(const rutile_progress *progress, void *u
 TEST(losing_a_named_gpu_is_an_error_that_keeps_what_was_collected_on_the_way) {
     rutile_render_desc plain = plain_render(8, 6, RUTILE_MAX_SAMPLES), desc = plain;
     rutile_picture *picture;
-    assert_fails(render_on("gpu:0", (pretend_gpu){.lost_at = 1}, desc, &picture), RUTILE_DEVICE_FAILED, "was lost");
+    assert_fails(render_on("gpu:0", (fake_gpu){.lost_at = 1}, desc, &picture), RUTILE_DEVICE_FAILED, "was lost");
     assert_null(picture);
 
-    gpus[0] = (pretend_gpu){0};
-    rutile_session session = {.open = open_pretended};
+    gpus[0] = (fake_gpu){0};
+    rutile_session session = {.open = open_fake};
     desc.progress = lose_gpu_after_a_collection;
     desc.user = &session;
     assert_fails(render_in(&session, "gpu:0", desc, &picture), RUTILE_DEVICE_FAILED, "was lost");
@@ -201,9 +200,8 @@ TEST(losing_a_named_gpu_is_an_error_that_keeps_what_was_collected_on_the_way) {
 
 TEST(losing_one_of_a_list_stops_the_rest) {
     rutile_picture *picture;
-    assert_fails(
-        render_on("cpu,gpu:0", (pretend_gpu){.lost_at = 20}, plain_render(20, 15, RUTILE_MAX_SAMPLES), &picture),
-        RUTILE_DEVICE_FAILED, "was lost");
+    assert_fails(render_on("cpu,gpu:0", (fake_gpu){.lost_at = 20}, plain_render(20, 15, RUTILE_MAX_SAMPLES), &picture),
+                 RUTILE_DEVICE_FAILED, "was lost");
     assert_in_range(picture->stats.workers[0].paths, 1, 20ull * 15 * RUTILE_MAX_SAMPLES / 2);
     rutile_picture_destroy(picture);
 }
@@ -212,12 +210,12 @@ TEST(a_scene_that_does_not_fit_goes_to_the_cpu_only_under_auto) {
     rutile_render_desc desc = plain_render(12, 9, 2);
     rutile_picture *lone = lone_picture(desc), *picture;
     for (size_t memory = 100;; memory *= 2) {
-        assert_ok(render_on("auto", (pretend_gpu){.memory = memory}, desc, &picture));
+        assert_ok(render_on("auto", (fake_gpu){.memory = memory}, desc, &picture));
         assert_same_film(picture, lone);
         if (gpus[0].submissions > 0) break;
         assert_cpu_took_over(picture, "could not fit");
         rutile_picture_destroy(picture);
-        assert_fails(render_on("cpu,gpu:0", (pretend_gpu){.memory = memory}, desc, &picture), RUTILE_OUT_OF_MEMORY,
+        assert_fails(render_on("cpu,gpu:0", (fake_gpu){.memory = memory}, desc, &picture), RUTILE_OUT_OF_MEMORY,
                      "could not fit");
         assert_null(picture);
     }
@@ -230,7 +228,7 @@ TEST(a_session_keeps_its_device_group_and_tries_a_failed_gpu_again) {
     const char *const used[] = {"cpu,gpu:1", "cpu,gpu:1", "cpu", "gpu:0"};
     rutile_render_desc desc = adaptive_render();
     rutile_picture *lone = lone_picture(desc), *picture;
-    rutile_session session = {.will_go_on = true, .open = open_pretended};
+    rutile_session session = {.will_go_on = true, .open = open_fake};
     gpus[0].lost_at = 3;
     for (size_t i = 0; i < COUNT_OF(asked); i++) {
         assert_ok(render_in(&session, asked[i], desc, &picture));

@@ -7,7 +7,7 @@ enum { SIDE = 64 };
 /* A glowing square that faces the origin from along -Z. */
 static rutile_scene *square_at(double depth, double half_width) {
     rutile_scene *scene = new_scene();
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1),
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1),
               pose_within(pose_at(xyz(0, 0, -depth), half_width), pose_turned(xyz(1, 0, 0), 90)));
     return scene;
 }
@@ -88,7 +88,7 @@ static rutile_scene *glowing_room(void) {
         dvec3 centre = 0, reach = 3;
         centre[wall % 3] = wall < 3 ? 2 : -2.5;
         reach[wall % 3] = 0.1;
-        add_shape(scene, box_shape(), glowing(lambert(0), 0.3f * (float)(wall + 1)), pose_at(centre, reach));
+        add_shape(scene, box_shape(), emissive(lambert(0), 0.3f * (float)(wall + 1)), pose_at(centre, reach));
     }
     add_light(scene, white_light(RUTILE_LIGHT_RECT, 20), pose_looking(xyz(0.8, 0.8, -0.5), 0));
     return scene;

@@ -1,4 +1,4 @@
-/* Workers of very different speeds share a round, by a pretended clock. */
+/* Workers of very different speeds share a round, by a fake clock. */
 #include "base/array.h"
 #include "render/speed.h"
 #include "support/check.h"

@@ -22,7 +22,7 @@ static void add_things(rutile_scene *scene, affine pose, float scale) {
     const rutile_material_desc materials[] = {dispersive(amber, 15),
                                               brushed(tinted(metal(0.3f), 0.9f, 0.7f, 0.3f), 0.6f, 20),
                                               solid_glass(0.3f, 1.7f),
-                                              with_film(thin_glass(0.2f), 1.4f, 300),
+                                              with_thin_film(thin_glass(0.2f), 1.4f, 300),
                                               metal(0),
                                               lace,
                                               with_alpha(lambert(0.4f), RUTILE_ALPHA_BLEND, 0.5f)};
@@ -31,8 +31,8 @@ static void add_things(rutile_scene *scene, affine pose, float scale) {
         add_shape(scene, sphere_shape(4, i % 3 != 2), materials[i], pose_within(pose, pose_at(centre, 0.4)));
     }
 
-    rutile_id block =
-        add_mesh(scene, shape_with_ballast(box_shape()), coated(tinted(plastic(0.4f), 0.2f, 0.4f, 0.8f), 0.1f));
+    rutile_id block = add_mesh(scene, shape_with_degenerate_triangles(box_shape()),
+                               coated(tinted(plastic(0.4f), 0.2f, 0.4f, 0.8f), 0.1f));
     for (int i = 0; i < 3; i++) {
         affine own = pose_at(xyz(1.5 * (i - 1), 0.7, -2), xyz(i == 1 ? -0.5 : 0.4, 0.6, 0.2));
         place_mesh(scene, block, pose_within(pose, pose_within(pose_turned(xyz(0, 1, 0), 10 * i), own)));
@@ -47,8 +47,8 @@ static void add_props(rutile_scene *scene, affine pose, float scale) {
     labelled.content = add_content(scene, label);
     halved.one_sided = true;
     const rutile_material_desc materials[] = {labelled, halved,
-                                              waxy(tinted(plastic(0.4f), 0.9f, 0.6f, 0.5f), 0.05f * scale),
-                                              with_shadow(lambert(1), RUTILE_SHADOW_ONLY), glowing(lambert(0.5f), 1)};
+                                              with_subsurface(tinted(plastic(0.4f), 0.9f, 0.6f, 0.5f), 0.05f * scale),
+                                              with_shadow(lambert(1), RUTILE_SHADOW_ONLY), emissive(lambert(0.5f), 1)};
     for (int kind = 1; kind < SHAPE_KINDS; kind++)
         add_exact_shape(scene, sample_shape(scene, kind), materials[kind % COUNT_OF(materials)],
                         pose_within(pose, pose_at(xyz(0.4 * (kind - 6), 0.25, 1.3), 0.2)));
@@ -61,7 +61,7 @@ static void add_props(rutile_scene *scene, affine pose, float scale) {
 }
 
 static void add_lights(rutile_scene *scene, affine pose, float scale) {
-    add_shape(scene, quad_shape(), glowing(lambert(0), 4), pose_within(pose, pose_at(xyz(0.5, 2.5, 0), 0.6)));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 4), pose_within(pose, pose_at(xyz(0.5, 2.5, 0), 0.6)));
     add_light(scene, white_light(RUTILE_LIGHT_POINT, 3 * scale * scale), pose_within(pose, pose_at(xyz(-2, 2, 2), 1)));
     add_light(scene, white_light(RUTILE_LIGHT_SPOT, 6 * scale * scale),
               pose_within(pose, pose_looking(xyz(2, 3, 1), 0)));

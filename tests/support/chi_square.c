@@ -3,7 +3,7 @@
 enum { RINGS = 16, SECTORS = 32, CELLS = RINGS * SECTORS, LEAST_EXPECTED = 10 };
 enum { FEWEST_POINTS = 64, MOST_POINTS = 65536 };
 
-double counts_score(const double *observed, const double *expected, size_t cells) {
+double chi_square_counts_score(const double *observed, const double *expected, size_t cells) {
     double statistic = 0, terms = 0, pool_observed = 0, pool_expected = 0;
     for (size_t i = 0; i < cells; i++) {
         assert_true(isfinite(expected[i]));
@@ -57,7 +57,7 @@ static double expected_count(direction_sampler sampler, size_t cell, double draw
     return fine;
 }
 
-double directions_score(direction_sampler sampler, uint32_t draws) {
+double chi_square_directions_score(direction_sampler sampler, uint32_t draws) {
     double observed[CELLS + 1] = {0}, expected[CELLS + 1];
     random_stream random = {draws};
     for (uint32_t i = 0; i < draws; i++) {
@@ -71,5 +71,5 @@ double directions_score(direction_sampler sampler, uint32_t draws) {
     /* The count of lost draws inherits the error of every cell's integral, which would swamp it if it is small. */
     double allowance = 0.5 * sqrt(draws), gap = draws - total - observed[CELLS];
     expected[CELLS] = fmax(observed[CELLS] + copysign(fmax(fabs(gap) - allowance, 0), gap), 0);
-    return counts_score(observed, expected, CELLS + 1);
+    return chi_square_counts_score(observed, expected, CELLS + 1);
 }

@@ -11,7 +11,7 @@
 #define assert_fits(score) check_near(fmax(score, 0), 0, CHI_SQUARE_LIMIT, #score, __FILE__, __LINE__)
 
 /* Cells that expect little are pooled. */
-double counts_score(const double *observed, const double *expected, size_t cells);
+double chi_square_counts_score(const double *observed, const double *expected, size_t cells);
 
 /* `draw` is false where it gives no direction; `pdf`, by solid angle, then sums to that much less than 1. */
 typedef struct direction_sampler {
@@ -21,6 +21,6 @@ typedef struct direction_sampler {
 } direction_sampler;
 
 /* Lobes and lights should be a degree or more across. */
-double directions_score(direction_sampler sampler, uint32_t draws);
+double chi_square_directions_score(direction_sampler sampler, uint32_t draws);
 
 #endif

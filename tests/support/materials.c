@@ -31,7 +31,7 @@ rutile_material_desc solid_glass(float roughness, float ior) {
     return material;
 }
 
-rutile_material_desc glowing(rutile_material_desc material, float radiance) {
+rutile_material_desc emissive(rutile_material_desc material, float radiance) {
     for (int channel = 0; channel < 3; channel++) material.emission[channel] = radiance;
     return material;
 }
@@ -61,7 +61,7 @@ rutile_material_desc with_sheen(rutile_material_desc material, float roughness) 
     return material;
 }
 
-rutile_material_desc with_film(rutile_material_desc material, float ior, float nanometres) {
+rutile_material_desc with_thin_film(rutile_material_desc material, float ior, float nanometres) {
     material.iridescence = 1;
     material.iridescence_ior = ior;
     material.iridescence_thickness[1] = nanometres;
@@ -89,7 +89,7 @@ rutile_material_desc with_shadow(rutile_material_desc material, rutile_shadow sh
     return material;
 }
 
-rutile_material_desc waxy(rutile_material_desc material, float radius) {
+rutile_material_desc with_subsurface(rutile_material_desc material, float radius) {
     material.subsurface = 1;
     material.subsurface_radius[0] = material.subsurface_radius[1] = material.subsurface_radius[2] = radius;
     return material;

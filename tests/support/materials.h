@@ -11,16 +11,16 @@ rutile_material_desc thin_glass(float roughness);
 rutile_material_desc solid_glass(float roughness, float ior);
 
 /* Each gives a changed copy. */
-rutile_material_desc glowing(rutile_material_desc material, float radiance);
+rutile_material_desc emissive(rutile_material_desc material, float radiance);
 rutile_material_desc tinted(rutile_material_desc material, float red, float green, float blue);
 rutile_material_desc with_alpha(rutile_material_desc material, rutile_alpha_mode mode, float alpha);
 rutile_material_desc coated(rutile_material_desc material, float roughness);
 rutile_material_desc with_sheen(rutile_material_desc material, float roughness);
-rutile_material_desc with_film(rutile_material_desc material, float ior, float nanometres);
+rutile_material_desc with_thin_film(rutile_material_desc material, float ior, float nanometres);
 rutile_material_desc brushed(rutile_material_desc material, float strength, float degrees);
 rutile_material_desc translucent(rutile_material_desc material, float share);
 rutile_material_desc with_shadow(rutile_material_desc material, rutile_shadow shadow);
-rutile_material_desc waxy(rutile_material_desc material, float radius);
+rutile_material_desc with_subsurface(rutile_material_desc material, float radius);
 rutile_material_desc dispersive(rutile_material_desc material, float abbe_number);
 
 #endif

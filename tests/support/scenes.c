@@ -31,7 +31,7 @@ rutile_id add_material(rutile_scene *scene, rutile_material_desc material) {
 rutile_id add_mesh(rutile_scene *scene, test_shape shape, rutile_material_desc material) {
     rutile_mesh_desc mesh = rutile_mesh_defaults();
     mesh.vertex_count = (uint32_t)(shape.positions.count / 3);
-    mesh.triangle_count = mesh.vertex_count / 3 + shape.ballast;
+    mesh.triangle_count = mesh.vertex_count / 3 + shape.degenerate_triangles;
     uint32_t *indices = array_zeroed(mesh.triangle_count, 3 * sizeof *indices);
     assert_non_null(indices);
     for (uint32_t i = 0; i < mesh.vertex_count; i++) indices[i] = i;

@@ -18,16 +18,16 @@ static rutile_status run(device *self, uint selftest, uvec4 *words, uint32_t cas
 
 static void close_device(device *self) {}
 
-static rutile_status open_device(const subject *self, const subject_way *way, uint32_t threads, device **opened,
-                                 rutile_error *error) {
+static rutile_status open_device(const tested_device *self, const execution_mode *mode, uint32_t threads,
+                                 device **opened, rutile_error *error) {
     static const device_kind kind = {.load = load, .run_selftest = run, .close = close_device};
     static device only = {.kind = &kind};
     *opened = &only;
     return RUTILE_OK;
 }
 
-void verify_selftests(selftest_program *program, const char *groups, findings *found) {
+void verify_selftests(selftest_program *program, const char *groups, verify_report *report) {
     program_in_use = program;
-    assert_ok(verify_subject(&(subject){open_device, .is_gpu = true, GPU_WAYS}, &(rutile_verify_desc){.only = groups},
-                             found, &test_error));
+    assert_ok(verify_tested_device(&(tested_device){open_device, .is_gpu = true, GPU_MODES},
+                                   &(rutile_verify_desc){.only = groups}, report, &test_error));
 }

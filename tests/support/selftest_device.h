@@ -7,6 +7,6 @@
 
 typedef void selftest_program(const scene_view *scene, launch_data launch, uint number);
 
-void verify_selftests(selftest_program *program, const char *groups, findings *found);
+void verify_selftests(selftest_program *program, const char *groups, verify_report *report);
 
 #endif

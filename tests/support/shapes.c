@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { BALLAST_TRIANGLES = 40000 };
+enum { DEGENERATE_TRIANGLES = 40000 };
 
 static void add_corner(test_shape *shape, dvec3 position, dvec3 normal, double u, double v) {
     for (int axis = 0; axis < 3; axis++)
@@ -56,7 +56,7 @@ test_shape sphere_shape(int steps, bool is_smooth) {
 }
 
 test_shape shape_baked(test_shape shape, affine pose) {
-    test_shape baked = {.is_smooth = shape.is_smooth, .ballast = shape.ballast};
+    test_shape baked = {.is_smooth = shape.is_smooth, .degenerate_triangles = shape.degenerate_triangles};
     double volume = affine_determinant(&pose);
     affine inverse_transpose = {dvec3_cross(pose.y, pose.z) / volume,
                                 dvec3_cross(pose.z, pose.x) / volume,
@@ -72,8 +72,8 @@ test_shape shape_baked(test_shape shape, affine pose) {
     return baked;
 }
 
-test_shape shape_with_ballast(test_shape shape) {
-    shape.ballast = BALLAST_TRIANGLES;
+test_shape shape_with_degenerate_triangles(test_shape shape) {
+    shape.degenerate_triangles = DEGENERATE_TRIANGLES;
     return shape;
 }
 

@@ -10,7 +10,7 @@
 typedef struct test_shape {
     ARRAY(float) positions, normals, uvs;
     bool is_smooth; /* otherwise the normals are not used */
-    uint32_t ballast;
+    uint32_t degenerate_triangles;
 } test_shape;
 
 /* Faces +Y. u grows along +X and v along +Z, from 0 to 1. */
@@ -27,7 +27,7 @@ test_shape shape_baked(test_shape shape, affine pose);
 
 /* Adds so many triangles without area that staging instances the shape, if it is placed twice, instead of copying it,
  * and takes it for the scene's centre. */
-test_shape shape_with_ballast(test_shape shape);
+test_shape shape_with_degenerate_triangles(test_shape shape);
 
 void shape_free(test_shape *shape);
 

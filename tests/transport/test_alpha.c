@@ -21,7 +21,8 @@ static void check_passing(rutile_scene *scene, dvec3 spot, double expected) {
 
 static rutile_scene *sheets(rutile_alpha_mode mode, float alpha, int count) {
     rutile_scene *scene = new_scene();
-    rutile_id sheet = add_mesh(scene, shape_with_ballast(quad_shape()), with_alpha(lambert(0), mode, alpha));
+    rutile_id sheet =
+        add_mesh(scene, shape_with_degenerate_triangles(quad_shape()), with_alpha(lambert(0), mode, alpha));
     for (int i = 0; i < count; i++) place_mesh(scene, sheet, pose_at(xyz(0, 1 + i, 0), 1));
     return scene;
 }
@@ -62,7 +63,7 @@ TEST(alpha_comes_from_the_texture_and_is_linear) {
 TEST(a_blended_emitter_shines_by_its_coverage) {
     rutile_scene *scene = new_scene();
     affine panel = pose_at(xyz(0, 1, 0), 1);
-    add_shape(scene, quad_shape(), glowing(with_alpha(lambert(0), RUTILE_ALPHA_BLEND, 0.4f), 5), panel);
+    add_shape(scene, quad_shape(), emissive(with_alpha(lambert(0), RUTILE_ALPHA_BLEND, 0.4f), 5), panel);
     add_shape(scene, quad_shape(), lambert(1), AFFINE_IDENTITY);
     assert_color(radiance_along(scene, 0.1 * leaning(20), 0, PATHS),
                  0.4 * 5 * quad_irradiance(panel, 0, leaning(0)) / M_PI, 0.01);

@@ -56,7 +56,7 @@ TEST(a_sphere_lights_a_floor_as_its_centre_would) {
         if (i % 2)
             add_light(scene, sized(RUTILE_LIGHT_POINT, 2, radius), pose_at(centre, 1));
         else
-            add_exact_shape(scene, ball_shape(radius), glowing(lambert(0), 2 / ((float)M_PI * radius * radius)),
+            add_exact_shape(scene, ball_shape(radius), emissive(lambert(0), 2 / ((float)M_PI * radius * radius)),
                             pose_at(centre, 1));
         assert_color(irradiance_at(scene, spot, 8192), 2 * lamp_irradiance(centre, spot), 0.003);
         rutile_scene_destroy(scene);
@@ -67,8 +67,8 @@ TEST(a_glowing_shape_lights_a_floor_as_its_mesh_does) {
     rutile_scene *exact = floor_scene(), *meshed = floor_scene();
     affine pose =
         pose_within(pose_at(UP, 1), pose_within(pose_turned(xyz(1, 0, 1), 30), pose_at(0, xyz(0.8, 0.2, 0.4))));
-    add_exact_shape(exact, ball_shape(1), glowing(lambert(0), 3), pose);
-    add_shape(meshed, sphere_shape(24, false), glowing(lambert(0), 3), pose);
+    add_exact_shape(exact, ball_shape(1), emissive(lambert(0), 3), pose);
+    add_shape(meshed, sphere_shape(24, false), emissive(lambert(0), 3), pose);
     assert_color(irradiance_at(exact, 0, 32768), irradiance_at(meshed, 0, 131072), 0.01);
     rutile_scene_destroy(exact);
     rutile_scene_destroy(meshed);

@@ -21,7 +21,7 @@ static dvec3 mean_within(rutile_scene *scene, rutile_bounces limits) {
 
 static rutile_scene *glowing_box(rutile_material_desc walls) {
     rutile_scene *scene = new_scene();
-    add_shape(scene, box_shape(), glowing(walls, 1), pose_at(0, xyz(1, 0.8, 1.3)));
+    add_shape(scene, box_shape(), emissive(walls, 1), pose_at(0, xyz(1, 0.8, 1.3)));
     add_camera(scene, 90, pose_looking(xyz(0.2, 0.1, 0.4), xyz(1, 1, -1)));
     return scene;
 }
@@ -29,7 +29,7 @@ static rutile_scene *glowing_box(rutile_material_desc walls) {
 /* Sheets that pass all light straight on, one behind the other. */
 static rutile_scene *glowing_sheets(int count) {
     rutile_scene *scene = new_scene();
-    rutile_material_desc clear = glowing(thin_glass(0), 1);
+    rutile_material_desc clear = emissive(thin_glass(0), 1);
     clear.specular = 0;
     for (int i = 0; i < count; i++) add_shape(scene, quad_shape(), clear, pose_at(xyz(0, -i, 0), 10));
     add_camera(scene, 10, pose_looking(xyz(0, 1, 0), 0));

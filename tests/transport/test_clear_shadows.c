@@ -70,7 +70,8 @@ TEST(a_lamp_inside_a_solid_is_dimmed_from_there) {
 
 TEST(each_pane_of_a_stack_counts_once_and_ink_blocks) {
     rutile_scene *scene = floor_scene();
-    rutile_id pane = add_mesh(scene, shape_with_ballast(quad_shape()), tinted(thin_glass(0), 0.9f, 1, 0.5f));
+    rutile_id pane =
+        add_mesh(scene, shape_with_degenerate_triangles(quad_shape()), tinted(thin_glass(0), 0.9f, 1, 0.5f));
     for (int i = 1; i <= 10; i++)
         place_mesh(scene, pane, pose_within(pose_at(0.2 * i * UP, 1), pose_turned(UP, 20 * i)));
     rutile_content_desc ink = rutile_content_defaults();
@@ -89,7 +90,7 @@ TEST(light_beyond_glass_is_counted_once) {
         rutile_scene *scene = new_scene();
         set_uniform_sky(scene, 0.3f);
         add_shape(scene, quad_shape(), floors[i], pose_at(0, 5));
-        add_shape(scene, quad_shape(), glowing(lambert(0), 2), pose_at(xyz(-1, 2, 0), 0.7));
+        add_shape(scene, quad_shape(), emissive(lambert(0), 2), pose_at(xyz(-1, 2, 0), 0.7));
         add_light(scene, white_light(RUTILE_LIGHT_RECT, 2), pose_looking(xyz(-1, 1.8, 0), 0));
         rutile_render_desc desc = with_clear_shadows(plain_render(1, 1, 32768));
         dvec3 open = radiance_under(desc, scene, 0.5 * leaning(30), 0);

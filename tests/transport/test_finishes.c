@@ -22,7 +22,7 @@ TEST(a_coat_reflects_by_schlicks_curve_and_passes_the_rest) {
     for (int degrees = 0; degrees < 90; degrees += 20) {
         double reflected = coat_reflectance(degrees);
         assert_color(under_even_sky(coated(lambert(0.3f), 0), degrees), reflected + 0.3 * (1 - reflected), 0.003);
-        assert_color(under_even_sky(coated(glowing(lambert(0), 5), 0), degrees), reflected + 5 * (1 - reflected),
+        assert_color(under_even_sky(coated(emissive(lambert(0), 5), 0), degrees), reflected + 5 * (1 - reflected),
                      0.003);
     }
 }
@@ -36,7 +36,7 @@ static double airy_reflectance(const void *thickness, double wavelength) {
 }
 
 static dvec3 film_on_black_glass(float ior, float nanometres) {
-    return under_even_sky(with_film(tinted(plastic(0), 0, 0, 0), ior, nanometres), 0);
+    return under_even_sky(with_thin_film(tinted(plastic(0), 0, 0, 0), ior, nanometres), 0);
 }
 
 TEST(a_thin_film_follows_airys_formula) {
@@ -79,7 +79,7 @@ TEST(an_unlit_material_shows_its_colour_in_a_mirror_too_and_lights_nothing) {
 
 TEST(a_back_face_is_hidden_from_the_camera_and_still_casts_its_shadow) {
     for (int is_mirrored = 0; is_mirrored < 2; is_mirrored++) {
-        rutile_material_desc roof = glowing(lambert(0), 1e-3f);
+        rutile_material_desc roof = emissive(lambert(0), 1e-3f);
         roof.double_sided = false;
         rutile_scene *scene = new_scene();
         add_shape(scene, quad_shape(), roof, pose_at(xyz(0, 1, 0), xyz(is_mirrored ? -1 : 1, -1, 1)));
@@ -93,11 +93,11 @@ TEST(a_back_face_is_hidden_from_the_camera_and_still_casts_its_shadow) {
 }
 
 TEST(an_instances_back_faces_are_hidden_whether_or_not_it_is_mirrored) {
-    rutile_material_desc wall = glowing(lambert(0), 0);
+    rutile_material_desc wall = emissive(lambert(0), 0);
     wall.double_sided = false;
     rutile_scene *scene = new_scene();
     set_uniform_sky(scene, 1);
-    rutile_id room = add_mesh(scene, shape_with_ballast(box_shape()), wall);
+    rutile_id room = add_mesh(scene, shape_with_degenerate_triangles(box_shape()), wall);
     for (int side = -1; side <= 1; side += 2) place_mesh(scene, room, pose_at(xyz(3 * side, 0, 0), xyz(side, 1, 1)));
     for (int side = -1; side <= 1; side += 2) {
         assert_color(radiance_along(scene, xyz(3 * side, 0, 0), xyz(3 * side, 0, 1), 16), 1, 1e-4);
@@ -111,7 +111,7 @@ TEST(a_one_sided_solid_refracts_from_inside) {
     glass.double_sided = false;
     rutile_scene *scene = new_scene();
     add_shape(scene, quad_shape(), glass, pose_at(0, 10));
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1), pose_at(xyz(0, 1, 0), 10));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1), pose_at(xyz(0, 1, 0), 10));
     assert_color(radiance_along(scene, -leaning(30), 0, PATHS), 1 - fresnel_reflectance(radians(30), 1 / 1.5), 0.003);
     rutile_scene_destroy(scene);
 }

@@ -32,7 +32,7 @@ static rutile_material_desc leaning_normals(rutile_scene *scene, rutile_material
 static test_picture floor_with(test_shape more, rutile_material_desc material) {
     rutile_scene *scene = lit_from_the_side();
     add_shape(scene, quad_shape(), lambert(0.8f), AFFINE_IDENTITY);
-    add_shape(scene, quad_shape(), glowing(lambert(0), 5), pose_at(xyz(-0.5, 0.5, 0), 0.2));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 5), pose_at(xyz(-0.5, 0.5, 0), 0.2));
     if (more.positions.count > 0) add_shape(scene, more, material, AFFINE_IDENTITY);
     return picture_of(scene, 8);
 }
@@ -41,7 +41,7 @@ TEST(triangles_without_area_change_nothing_even_if_they_glow) {
     test_shape slivers = {0};
     shape_add_triangle(&slivers, xyz(0, 0.25, 0), xyz(0, 0.25, 0), xyz(0, 0.25, 0));
     shape_add_triangle(&slivers, xyz(-0.5, 0.25, 0), xyz(0, 0.25, 0), xyz(0.5, 0.25, 0));
-    assert_alike(floor_with(slivers, glowing(lambert(1), 1e4f)), floor_with((test_shape){0}, lambert(1)), 1e-5);
+    assert_alike(floor_with(slivers, emissive(lambert(1), 1e4f)), floor_with((test_shape){0}, lambert(1)), 1e-5);
 }
 
 static test_picture mapped_triangle(const float *normals, const float *tangents, const float *uvs, bool is_mapped) {

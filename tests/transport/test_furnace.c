@@ -109,7 +109,8 @@ TEST(sheen_and_films_never_add_light) {
     for (int i = 0; i < 60; i++) {
         vec4 u = random_numbers(&random);
         rutile_material_desc under = (rutile_material_desc[]){plastic(u.x), metal(u.x), solid_glass(u.x, 1.5f)}[i % 3];
-        rutile_material_desc material = i % 2 ? with_sheen(under, u.y) : with_film(under, 1.1f + u.y, 100 + 800 * u.z);
+        rutile_material_desc material =
+            i % 2 ? with_sheen(under, u.y) : with_thin_film(under, 1.1f + u.y, 100 + 800 * u.z);
         assert_near(fmax(greatest_albedo(material, leaning(88 * u.w)), 1), 1, FURNACE_TOLERANCE);
     }
 }

@@ -16,7 +16,7 @@ static void add_slab(rutile_scene *scene, rutile_material_desc material, double 
 
 static rutile_scene *scene_lit_from(double height) {
     rutile_scene *scene = new_scene();
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1), pose_at(xyz(0, height, 0), 40));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1), pose_at(xyz(0, height, 0), 40));
     return scene;
 }
 
@@ -73,7 +73,7 @@ TEST(a_slab_shifts_a_ray_by_snells_law) {
     rutile_scene *scene = new_scene();
     add_slab(scene, solid_glass(0, 1.5f), 0, -THICKNESS);
     dvec3 exit = xyz(-THICKNESS * tan(refraction_angle(50, 1.5)), -THICKNESS, 0);
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1), pose_at(exit - leaning(50), 1e-3));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1), pose_at(exit - leaning(50), 1e-3));
     assert_color(radiance_along(scene, leaning(50), 0, PATHS), pow(1 - fresnel_reflectance(radians(50), 1.5), 2),
                  0.003);
     rutile_scene_destroy(scene);
@@ -123,7 +123,7 @@ TEST(a_camera_in_a_liquid_sees_ice_by_their_own_interface) {
     rutile_scene *scene = new_scene();
     add_shape(scene, box_shape(), absorbing(1.33f), pose_at(0, 5));
     add_shape(scene, box_shape(), solid_glass(0, 2), pose_at(xyz(0, -1, 0), 1));
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1), pose_at(xyz(0, -0.5, 0), 0.01));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1), pose_at(xyz(0, -0.5, 0), 0.01));
     assert_color(radiance_along(scene, xyz(0, 0.3, 0), 0, PATHS), interface_passing(1.33, 2) * left_after(0.3), 0.005);
     rutile_scene_destroy(scene);
 }
@@ -149,7 +149,7 @@ static dvec3 light_bent_more_than(double ior) {
     rutile_scene *scene = new_scene();
     add_shape(scene, quad_shape(), dispersive(solid_glass(0, 1.6f), 10), pose_at(0, 10));
     double edge = -tan(refraction_angle(60, ior));
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1), pose_at(xyz(edge + 1, -1, 0), 1));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1), pose_at(xyz(edge + 1, -1, 0), 1));
     dvec3 seen = radiance_along(scene, leaning(60), 0, PATHS) / (1 - fresnel_reflectance(radians(60), 1.6));
     rutile_scene_destroy(scene);
     return seen;
@@ -167,7 +167,7 @@ TEST(dispersion_follows_the_abbe_number) {
 TEST(a_thin_wall_tints_a_ray_and_does_not_bend_it) {
     rutile_scene *scene = new_scene();
     add_shape(scene, quad_shape(), tinted(thin_glass(0), 0.9f, 0.5f, 0.2f), AFFINE_IDENTITY);
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1), pose_at(-leaning(60), 1e-3));
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1), pose_at(-leaning(60), 1e-3));
     double head_on = fresnel_reflectance(0, 1.5), schlick = head_on + (1 - head_on) * pow(1 - cos(radians(60)), 5);
     assert_color(radiance_along(scene, leaning(60), 0, PATHS), xyz(0.9, 0.5, 0.2) * (1 - schlick), 0.002);
     rutile_scene_destroy(scene);

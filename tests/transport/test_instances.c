@@ -14,7 +14,7 @@ static rutile_scene *three_balls(rutile_material_desc material, bool is_smooth, 
     rutile_scene *scene = new_scene();
     if (has_normal_map) material.normal_texture.image = add_image(scene, 1, 1, (const uint8_t[]){160, 90, 240, 255});
     test_shape ball = sphere_shape(5, is_smooth);
-    rutile_id mesh = add_mesh(scene, way == INSTANCED ? shape_with_ballast(ball) : ball, material);
+    rutile_id mesh = add_mesh(scene, way == INSTANCED ? shape_with_degenerate_triangles(ball) : ball, material);
     for (size_t i = 0; i < COUNT_OF(poses); i++) {
         if (way == BAKED)
             add_shape(scene, shape_baked(sphere_shape(5, is_smooth), poses[i]), material, AFFINE_IDENTITY);
@@ -54,7 +54,8 @@ TEST(a_stretched_ball_has_the_normals_of_an_ellipsoid) {
     dvec3 point = on_ball * reach, normal = dvec3_unit(on_ball / reach);
     for (placing way = COPIED; way <= INSTANCED; way++) {
         rutile_scene *scene = new_scene();
-        rutile_id mesh = add_shape(scene, shape_with_ballast(sphere_shape(30, true)), metal(0), pose_at(0, reach));
+        rutile_id mesh =
+            add_shape(scene, shape_with_degenerate_triangles(sphere_shape(30, true)), metal(0), pose_at(0, reach));
         if (way == INSTANCED) place_mesh(scene, mesh, pose_at(xyz(0, -5, 5), 1));
         set_sky_image(scene, 2, 2, (const float[]){0, 0, 1, 1, 0, 1, 0, 1, 1, 1, 1, 1}, 0);
         assert_color(radiance_along(scene, point + normal, point, 4),

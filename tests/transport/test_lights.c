@@ -58,7 +58,7 @@ TEST(a_glowing_quad_follows_lamberts_formula_on_both_sides) {
     for (int degrees = 20; degrees < 360; degrees += 180) {
         rutile_scene *scene = floor_scene();
         affine pose = pose_within(pose_at(UP, 1), pose_within(pose_turned(xyz(1, 0, 1), degrees), pose_at(0, 0.7)));
-        add_shape(scene, quad_shape(), glowing(lambert(0), 5), pose);
+        add_shape(scene, quad_shape(), emissive(lambert(0), 5), pose);
         for (size_t i = 0; i < COUNT_OF(spots); i++)
             assert_color(irradiance_at(scene, spots[i], 16384), 5 * quad_irradiance(pose, spots[i], UP), 0.003);
         rutile_scene_destroy(scene);
@@ -67,7 +67,7 @@ TEST(a_glowing_quad_follows_lamberts_formula_on_both_sides) {
 
 TEST(a_textured_emitter_shines_only_where_it_is_bright) {
     rutile_scene *scene = floor_scene();
-    rutile_material_desc material = glowing(lambert(0), 2);
+    rutile_material_desc material = emissive(lambert(0), 2);
     material.emission_texture.image = add_image(scene, 2, 1, (const uint8_t[]){0, 0, 0, 255, 255, 255, 255, 255});
     material.emission_texture.nearest = true;
     add_shape(scene, quad_shape(), material, pose_at(UP, 1));
@@ -96,7 +96,7 @@ TEST(lights_of_every_kind_add_up) {
     affine panel = pose_at(xyz(0, 1, -1.2), 0.7);
     dvec3 lamp = xyz(1, 1, 1);
     set_uniform_sky(scene, 0.3f);
-    add_shape(scene, quad_shape(), glowing(lambert(0), 4), panel);
+    add_shape(scene, quad_shape(), emissive(lambert(0), 4), panel);
     add_light(scene, white_light(RUTILE_LIGHT_POINT, 5), pose_at(lamp, 1));
     add_light(scene, white_light(RUTILE_LIGHT_DIRECTIONAL, 2), pose_looking(leaning(60), 0));
     add_light(scene, white_light(RUTILE_LIGHT_DIRECTIONAL, 0.5f), pose_looking(leaning(-20), 0));

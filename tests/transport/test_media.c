@@ -32,7 +32,7 @@ TEST(particles_scatter_by_henyey_and_greenstein) {
     const float anisotropies[] = {-0.6f, 0, 1e-4f, 0.8f};
     for (size_t i = 0; i < COUNT_OF(anisotropies); i++) {
         phase_lobe lobe = {{0.6f, 0, 0.8f}, anisotropies[i], PARTICLE_OPEN};
-        assert_fits(directions_score((direction_sampler){draw_phase, phase_density, &lobe}, 200000));
+        assert_fits(chi_square_directions_score((direction_sampler){draw_phase, phase_density, &lobe}, 200000));
     }
 }
 

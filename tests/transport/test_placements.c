@@ -38,7 +38,7 @@ TEST(a_quad_half_a_millimetre_above_a_floor_shadows_it) {
 TEST(a_null_surface_that_stands_on_the_floor_hides_none_of_it) {
     rutile_scene *scene = new_scene();
     add_shape(scene, box_shape(), with_shadow(lambert(1), RUTILE_SHADOW_ONLY), pose_at(UP, 1));
-    add_shape(scene, quad_shape(), glowing(lambert(0), 1), AFFINE_IDENTITY);
+    add_shape(scene, quad_shape(), emissive(lambert(0), 1), AFFINE_IDENTITY);
     add_exact_shape(scene, ball_shape(0.5f), with_shadow(lambert(1), RUTILE_SHADOW_ONLY), pose_at(UP, 1));
     assert_color(radiance_along(scene, xyz(0.3, 4, 0.1), xyz(0.1, 0, 0.2), 256), 1, 1e-5);
     rutile_scene_destroy(scene);
@@ -68,7 +68,7 @@ TEST(clip_planes_cut_a_surface_and_its_shadow_in_the_world) {
     rutile_material_desc roof = lambert(1);
     memcpy(roof.clip, (float[2][4]){{2, 0, 0, 6.5f}, {0, 0, -1, 0}}, sizeof roof.clip);
     rutile_scene *scene = sunlit_floor();
-    add_shape(scene, shape_with_ballast(quad_shape()), roof, pose_at(xyz(3, 1, 0), 1));
+    add_shape(scene, shape_with_degenerate_triangles(quad_shape()), roof, pose_at(xyz(3, 1, 0), 1));
     assert_color(from_above(scene, 3.2, 0.1), 1, 1e-4);
     assert_color(from_above(scene, 3.3, 0.1), ALBEDO, 1e-4);
     assert_color(from_above(scene, 3.2, -0.1), ALBEDO, 1e-4);

@@ -25,13 +25,14 @@ static void pin_centre(rutile_scene *scene) {
     clear.base_color_texture.image = add_image(scene, 2, 1, (const uint8_t[8]){[7] = 255});
     clear.base_color_texture.nearest = true;
     clear.base_color_texture.scale[0] = 0;
-    rutile_id mesh = add_mesh(scene, shape_with_ballast(box_shape()), clear);
+    rutile_id mesh = add_mesh(scene, shape_with_degenerate_triangles(box_shape()), clear);
     for (int i = 0; i < 4; i++) place_mesh(scene, mesh, pose_at(0, 1e5));
 }
 
 /* Instanced or not, as asked. */
 static void add_subject(rutile_scene *scene, test_shape shape, affine pose, bool is_instanced) {
-    rutile_id mesh = add_shape(scene, is_instanced ? shape_with_ballast(shape) : shape, lambert(0.9f), pose);
+    rutile_id mesh =
+        add_shape(scene, is_instanced ? shape_with_degenerate_triangles(shape) : shape, lambert(0.9f), pose);
     if (is_instanced) place_mesh(scene, mesh, pose_within(pose, pose_at(xyz(0, -5, 0), 1)));
 }
 

@@ -14,7 +14,7 @@ static void run_roughly(const scene_view *scene, launch_data launch, uint number
 }
 
 TEST(other_rounding_keeps_within_the_budgets) {
-    findings found = {0};
+    verify_report found = {0};
     verify_selftests(run_roughly, "random,elementary,functions,intersections", &found);
     uint32_t differing = 0;
     for (const rutile_ulp_result *r = found.ulps.items; r < found.ulps.items + found.ulps.count; r++) {
@@ -24,5 +24,5 @@ TEST(other_rounding_keeps_within_the_budgets) {
     }
     assert_true(found.verdict.passed);
     assert_true(differing + 2 >= found.ulps.count);
-    findings_free(&found);
+    report_free(&found);
 }

@@ -1,7 +1,7 @@
 /* Correct devices pass, and planted faults are caught. */
 #include "device/cpu/cpu.h"
 #include "support/check.h"
-#include "support/pretend_gpu.h"
+#include "support/fake_gpu.h"
 #include "verify/harness.h"
 
 #include <stdlib.h>
@@ -11,20 +11,20 @@
 typedef uint64_t film_fault(uint64_t sum, uint32_t x, uint32_t y);
 typedef void selftest_fault(uvec4 *words, uint32_t cases);
 
-typedef struct test_subject {
-    subject base;
-    bool is_pretend; /* otherwise the CPU, which is quicker */
+typedef struct faulty_tested_device {
+    tested_device base;
+    bool is_fake; /* otherwise the CPU, which is quicker */
     uint32_t lost_at;
     film_fault *in_film;
     selftest_fault *in_selftest;
-} test_subject;
+} faulty_tested_device;
 
 typedef struct faulty_device {
     device base;
-    const test_subject *faults;
+    const faulty_tested_device *faults;
     device *inner;
     film_sums film;
-    pretend_gpu pretend;
+    fake_gpu fake;
 } faulty_device;
 
 static rutile_status faulty_load(device *self, const device_job *job, rutile_error *error) {
@@ -60,42 +60,43 @@ static void faulty_close(device *self) {
     free(own);
 }
 
-static rutile_status open_faulty(const subject *self, const subject_way *way, uint32_t threads, device **opened,
-                                 rutile_error *error) {
+static rutile_status open_faulty(const tested_device *self, const execution_mode *mode, uint32_t threads,
+                                 device **opened, rutile_error *error) {
     static const device_kind kind = {.load = faulty_load,
                                      .trace = faulty_trace,
                                      .collect = faulty_collect,
                                      .run_selftest = faulty_selftest,
                                      .close = faulty_close};
-    const test_subject *faults = (const test_subject *)self;
+    const faulty_tested_device *faults = (const faulty_tested_device *)self;
     faulty_device *own = malloc(sizeof *own);
-    *own = (faulty_device){.base.kind = &kind, .faults = faults, .pretend.lost_at = faults->lost_at};
+    *own = (faulty_device){.base.kind = &kind, .faults = faults, .fake.lost_at = faults->lost_at};
     *opened = &own->base;
-    if (!faults->is_pretend) return cpu_open(threads, &own->inner, error);
-    own->inner = pretend_gpu_open(&own->pretend);
+    if (!faults->is_fake) return cpu_open(threads, &own->inner, error);
+    own->inner = fake_gpu_open(&own->fake);
     return RUTILE_OK;
 }
 
-static test_subject pretend(bool is_exact) {
-    return (test_subject){{open_faulty, "pretend", .is_gpu = true, .is_exact = is_exact, GPU_WAYS}, .is_pretend = true};
+static faulty_tested_device fake(bool is_exact) {
+    return (faulty_tested_device){{open_faulty, "fake", .is_gpu = true, .is_exact = is_exact, GPU_MODES},
+                                  .is_fake = true};
 }
 
-static test_subject cpu_with(film_fault *fault, bool is_exact) {
-    return (test_subject){{open_faulty, "faulty", .is_exact = is_exact, .ways = {{"one"}}, .way_count = 1},
-                          .in_film = fault};
+static faulty_tested_device cpu_with(film_fault *fault, bool is_exact) {
+    return (faulty_tested_device){{open_faulty, "faulty", .is_exact = is_exact, .modes = {{"one"}}, .mode_count = 1},
+                                  .in_film = fault};
 }
 
-static findings found;
+static verify_report found;
 
-static const rutile_verdict *verified(test_subject s, const char *only, uint32_t samples, uint32_t seed) {
-    findings_free(&found);
+static const rutile_verdict *verified(faulty_tested_device s, const char *only, uint32_t samples, uint32_t seed) {
+    report_free(&found);
     rutile_verify_desc desc = {.only = only, .samples = samples, .seed = seed, .threads = 1};
-    assert_ok(verify_subject(&s.base, &desc, &found, &test_error));
+    assert_ok(verify_tested_device(&s.base, &desc, &found, &test_error));
     return &found.verdict;
 }
 
 TEST(the_gpu_programs_pass_every_group) {
-    const rutile_verdict *v = verified(pretend(true), NULL, 32, 0);
+    const rutile_verdict *v = verified(fake(true), NULL, 32, 0);
     for (const rutile_ulp_result *r = v->ulps; r < v->ulps + v->ulp_count; r++) {
         if (!r->passed || r->budget + r->max_raw_ulp + r->allowed_strays > 0) fail_msg("%s: %s", r->label, r->culprit);
         if (2 * r->comparisons < r->cases) fail_msg("%s has only %u results that are not 0", r->label, r->comparisons);
@@ -164,7 +165,7 @@ static void other_branches(uvec4 *words, uint32_t cases) {
 }
 
 static rutile_ulp_result first_selftest(bool is_exact, selftest_fault *fault, const char *group) {
-    test_subject s = pretend(is_exact);
+    faulty_tested_device s = fake(is_exact);
     s.in_selftest = fault;
     return verified(s, group, 32, 0)->ulps[0];
 }
@@ -189,7 +190,7 @@ TEST(too_many_hits_on_other_triangles_fail) {
 }
 
 TEST(a_lost_device_fails_and_says_why) {
-    test_subject s = pretend(true);
+    faulty_tested_device s = fake(true);
     s.lost_at = 1;
     const rutile_verdict *v = verified(s, "random,plain", 32, 0);
     assert_false(v->passed || v->groups[0].passed || v->groups[1].passed);
@@ -200,8 +201,8 @@ TEST(a_lost_device_fails_and_says_why) {
 TEST(a_correct_device_raises_no_false_alarm) {
     if (__has_feature(address_sanitizer)) skip(); /* it is slow, and runs no code that the others do not */
     uint32_t seeds = (uint32_t)strtoul(getenv("RUTILE_SEEDS") ?: "1", NULL, 10), alarms = 0;
-    test_subject s = cpu_with(NULL, false);
-    s.base.ways[s.base.way_count++].name = "two";
+    faulty_tested_device s = cpu_with(NULL, false);
+    s.base.modes[s.base.mode_count++].name = "two";
     for (uint32_t seed = 1; seed <= seeds; seed++) {
         alarms += !verified(s, NULL, 32, seed)->passed;
         print_message("%u alarms in %u runs\n", alarms, seed);

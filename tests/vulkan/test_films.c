@@ -86,7 +86,8 @@ static test_stage stage_of_meshes(double shift) {
     add_shape(scene, quad_shape(), screen, pose_within(pose_at(xyz(0, 1, 2), 0.5), pose_turned(xyz(1, 0, 0), -90)));
     add_shape(scene, sphere_shape(6, true), amber, pose_at(xyz(-1, 0.7, 0.5), 0.6));
     add_shape(scene, box_shape(), with_alpha(lambert(0.4f), RUTILE_ALPHA_BLEND, 0.5f), pose_at(xyz(1.2, 0.6, 1), 0.4));
-    rutile_id block = add_mesh(scene, shape_with_ballast(box_shape()), tinted(plastic(0.4f), 0.2f, 0.4f, 0.8f));
+    rutile_id block =
+        add_mesh(scene, shape_with_degenerate_triangles(box_shape()), tinted(plastic(0.4f), 0.2f, 0.4f, 0.8f));
     for (int i = 0; i < 3; i++)
         place_mesh(scene, block,
                    pose_within(pose_turned(xyz(0, 1, 0), 10 * i),

@@ -25,7 +25,7 @@ static rutile_status read_number(asc_reader *r, text_word word, const char *what
     TRY(text_real(&r->text, word, value));
     r->has_decimal_comma |= has_inner_comma(word);
     if (fabs(*value) <= most) return RUTILE_OK;
-    return TEXT_FAIL(&r->text, "%s is %.*s, but must be from %g to %g", what, WORD_SHOWN(word), -most, most);
+    return TEXT_FAIL(&r->text, "%s is %.*s, but must be from %g to %g", what, WORD_PRINTF_ARGS(word), -most, most);
 }
 
 static rutile_status read_gear(asc_reader *r, text_word teeth) {
@@ -38,15 +38,15 @@ static rutile_status read_gear(asc_reader *r, text_word teeth) {
 
 static rutile_status add_facet(asc_reader *r, double index) {
     dvec3 normal = design_direction(r->tilt, 90 - 360 * (index - r->offset) / r->teeth);
-    return text_blame(&r->text, design_add_facet(r->design, normal, r->distance));
+    return text_locate_error(&r->text, design_add_facet(r->design, normal, r->distance));
 }
 
 /* A table or a culet, whose index means nothing. */
-static bool is_level(const asc_reader *r) { return r->tilt == 0 || r->tilt == 180; }
+static bool is_horizontal(const asc_reader *r) { return r->tilt == 0 || r->tilt == 180; }
 
 static rutile_status end_tier(asc_reader *r) {
     if (!r->is_in_tier || r->design->facets.count > r->design->tier_start) return RUTILE_OK;
-    return is_level(r) ? add_facet(r, 0) : TEXT_FAIL(&r->tier_place, "the tier has no index");
+    return is_horizontal(r) ? add_facet(r, 0) : TEXT_FAIL(&r->tier_place, "the tier has no index");
 }
 
 /* A name may stand on the next line, if that is indented. */
@@ -66,11 +66,11 @@ static rutile_status read_index(asc_reader *r, text_word word) {
     if (has_inner_comma(word) && !r->has_decimal_comma)
         return TEXT_FAIL(&r->text,
                          "\"%.*s\" may be one index or several: write a decimal point, or spaces between them",
-                         WORD_SHOWN(word));
+                         WORD_PRINTF_ARGS(word));
     double index;
     TRY(read_number(r, word, "an index", MAX_TEETH, &index));
-    if (fabs(index) >= fabs(r->teeth) + 1 && !is_level(r))
-        return TEXT_FAIL(&r->text, "the index %.*s is beyond the gear, which has %g teeth", WORD_SHOWN(word),
+    if (fabs(index) >= fabs(r->teeth) + 1 && !is_horizontal(r))
+        return TEXT_FAIL(&r->text, "the index %.*s is beyond the gear, which has %g teeth", WORD_PRINTF_ARGS(word),
                          fabs(r->teeth));
     return add_facet(r, index);
 }
@@ -99,7 +99,7 @@ static rutile_status read_tier(asc_reader *r) {
 
 static rutile_status read_heading(asc_reader *r) {
     if (r->design->title) return RUTILE_OK;
-    return design_keep(r->design, text_rest_of_line(&r->text), &r->design->title);
+    return design_copy_text(r->design, text_rest_of_line(&r->text), &r->design->title);
 }
 
 static rutile_status read_line(asc_reader *r) {
@@ -115,7 +115,7 @@ static rutile_status read_line(asc_reader *r) {
     bool is_number = word_to_real(word, &(double){0});
     if (is_number && r->teeth == 0) return read_gear(r, word);
     if (r->is_in_tier && (is_number || is_letter(word, 'n'))) return read_facets(r, word);
-    return TEXT_FAIL(&r->text, "no record of GemCad starts with \"%.*s\"", WORD_SHOWN(word));
+    return TEXT_FAIL(&r->text, "no record of GemCad starts with \"%.*s\"", WORD_PRINTF_ARGS(word));
 }
 
 rutile_status asc_read(design *d, byte_span file) {

@@ -24,7 +24,7 @@ design_reader asc_read, gcs_read, gem_read;
 rutile_status design_decode(design *d, byte_span bytes, byte_span *text);
 
 /* A copy without blanks at its ends; NULL if nothing is left. */
-rutile_status design_keep(design *d, text_word text, const char **kept);
+rutile_status design_copy_text(design *d, text_word text, const char **kept);
 
 void design_start_tier(design *d);
 rutile_status design_add_facet(design *d, dvec3 normal, double distance);

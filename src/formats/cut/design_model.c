@@ -8,8 +8,8 @@
 #include "scene/gem_library.h"
 
 /* From below ice to above hematite. */
-#define LEAST_SANE_INDEX 1.3
-#define MAX_SANE_INDEX 3.3
+#define MIN_PLAUSIBLE_INDEX 1.3
+#define MAX_PLAUSIBLE_INDEX 3.3
 
 rutile_status design_add_material(const rutile_cut *cut, rutile_scene *scene, rutile_id *material,
                                   rutile_error *error) {
@@ -17,11 +17,11 @@ rutile_status design_add_material(const rutile_cut *cut, rutile_scene *scene, ru
     rutile_gem_desc own = default_gem;
     own.index_count = 1;
     own.indices[0] = (rutile_index_law){.constant = index * index};
-    bool is_sane = index >= LEAST_SANE_INDEX && index <= MAX_SANE_INDEX;
+    bool is_plausible = index >= MIN_PLAUSIBLE_INDEX && index <= MAX_PLAUSIBLE_INDEX;
     rutile_material_desc stone = default_material;
     stone.name = "stone";
-    TRY(scene_add_gem(scene, is_sane ? &own : gem_library_find("diamond", &(nearest_name){.wanted = ""}), &stone.gem,
-                      error));
+    TRY(scene_add_gem(scene, is_plausible ? &own : gem_library_find("diamond", &(nearest_name){.wanted = ""}),
+                      &stone.gem, error));
     return scene_add_material(scene, &stone, material, error);
 }
 

@@ -7,8 +7,8 @@
 #include <string.h>
 
 #define MAX_NUMBER 1e9
-#define LEAST_GIRDLE_ANGLE (90 - 1e-6) /* the program leaves rounding residue */
-enum { MAX_ENTITIES = 100 };           /* Expat expands one within another by recursion */
+#define MIN_GIRDLE_ANGLE (90 - 1e-6) /* the program leaves rounding residue */
+enum { MAX_ENTITIES = 100 };         /* Expat expands one within another by recursion */
 
 typedef struct gcs_reader {
     design *design;
@@ -31,7 +31,7 @@ static rutile_status read_number(const gcs_reader *r, const char **attributes, c
     while (word.length > 0 && word.start[word.length - 1] == ' ') word.length--;
     if (word.length == 0 || (word_to_real(word, value) && fabs(*value) <= MAX_NUMBER)) return RUTILE_OK;
     return FAIL(r->design->error, RUTILE_BAD_FILE, "%s is \"%.*s\", which is not a number within %g", name,
-                WORD_SHOWN(word), MAX_NUMBER);
+                WORD_PRINTF_ARGS(word), MAX_NUMBER);
 }
 
 static rutile_status read_vector(const gcs_reader *r, const char **attributes, const char *const names[3],
@@ -65,7 +65,7 @@ static rutile_status normal_from_angles(const gcs_reader *r, const char **attrib
     if (isnan(r->angle) || isnan(index))
         return FAIL(r->design->error, RUTILE_BAD_FILE,
                     "a facet needs nx, ny and nz, or an index_angle and its tier's angle");
-    *normal = design_direction(r->angle, r->angle < LEAST_GIRDLE_ANGLE ? index - 90 : 270 - index);
+    *normal = design_direction(r->angle, r->angle < MIN_GIRDLE_ANGLE ? index - 90 : 270 - index);
     return RUTILE_OK;
 }
 
@@ -83,7 +83,7 @@ static rutile_status start_facet(gcs_reader *r, const char **attributes) {
 }
 
 /* Without a depth, a facet lies at the mean height of its vertices. */
-static rutile_status take_vertex(gcs_reader *r, const char **attributes) {
+static rutile_status read_vertex(gcs_reader *r, const char **attributes) {
     dvec3 vertex = 0;
     TRY(read_vector(r, attributes, (const char *[]){"x", "y", "z"}, &vertex));
     rutile_facet *facet = &r->design->facets.items[r->design->facets.count - 1];
@@ -100,8 +100,9 @@ static rutile_status start_element(gcs_reader *r, const char *name, const char *
     r->has_root = true;
     if (strcmp(name, "tier") == 0) return start_tier(r, attributes);
     if (strcmp(name, "facet") == 0 && r->is_in_tier) return start_facet(r, attributes);
-    if (strcmp(name, "vertex") == 0 && r->is_in_facet && isnan(r->depth)) return take_vertex(r, attributes);
-    if (strcmp(name, "info") == 0) return design_keep(r->design, attribute(attributes, "title"), &r->design->title);
+    if (strcmp(name, "vertex") == 0 && r->is_in_facet && isnan(r->depth)) return read_vertex(r, attributes);
+    if (strcmp(name, "info") == 0)
+        return design_copy_text(r->design, attribute(attributes, "title"), &r->design->title);
     return strcmp(name, "render") == 0 ? read_number(r, attributes, "refractive_index", &r->design->index) : RUTILE_OK;
 }
 
@@ -115,14 +116,14 @@ static rutile_status end_element(gcs_reader *r, const char *name) {
 
 /* ---- Expat's handlers, which it may call once more after it has been stopped ---- */
 
-static rutile_status blame(const gcs_reader *r, rutile_status status) {
+static rutile_status locate_error(const gcs_reader *r, rutile_status status) {
     return error_in_file(r->design->error, status, "%s: line %lu", r->design->path,
                          XML_GetCurrentLineNumber(r->parser));
 }
 
 static void stop_unless_ok(gcs_reader *r, rutile_status status) {
     if (status == RUTILE_OK) return;
-    r->status = blame(r, status);
+    r->status = locate_error(r, status);
     XML_StopParser(r->parser, XML_FALSE);
 }
 
@@ -155,8 +156,8 @@ rutile_status gcs_read(design *d, byte_span file) {
     XML_SetEntityDeclHandler(r.parser, on_entity);
     if (XML_Parse(r.parser, (const char *)file.bytes, (int)file.size, XML_TRUE) != XML_STATUS_OK &&
         r.status == RUTILE_OK)
-        r.status = blame(&r, FAIL(d->error, RUTILE_BAD_FILE, "the XML is damaged or cut short: %s",
-                                  XML_ErrorString(XML_GetErrorCode(r.parser))));
+        r.status = locate_error(&r, FAIL(d->error, RUTILE_BAD_FILE, "the XML is damaged or cut short: %s",
+                                         XML_ErrorString(XML_GetErrorCode(r.parser))));
     XML_ParserFree(r.parser);
     return r.status;
 }

@@ -18,7 +18,7 @@ typedef struct font_axes {
     float values[MAX_AXES];
 } font_axes;
 
-int next_setting(const char **item, int last_length) {
+int next_list_item(const char **item, int last_length) {
     if (!*item) return 0;
     *item += last_length;
     *item += strspn(*item, ", ");
@@ -36,7 +36,7 @@ static bool set_axis(font_axes *axes, hb_tag_t tag, float value) {
 }
 
 static rutile_status read_axes(const font_face *font, const char *item, font_axes *axes, rutile_error *error) {
-    for (int length = 0; (length = next_setting(&item, length));) {
+    for (int length = 0; (length = next_list_item(&item, length));) {
         hb_variation_t setting;
         if (!hb_variation_from_string(item, length, &setting) || !isfinite(setting.value))
             return FAIL(error, RUTILE_BAD_ARGUMENT, "axes has \"%.*s\", but each must be like wdth=80", MIN(length, 80),
@@ -53,10 +53,10 @@ static rutile_status read_axes(const font_face *font, const char *item, font_axe
     return RUTILE_OK;
 }
 
-static rutile_status vary(font_face *font, const rutile_font_desc *desc, rutile_error *error) {
+static rutile_status set_variations(font_face *font, const rutile_font_desc *desc, rutile_error *error) {
     font_axes axes = {.count = MAX_AXES};
     FT_Fixed fixed[MAX_AXES];
-    hb_ot_var_get_axis_infos(hb_font_get_face(font->shaper), 0, &axes.count, axes.infos);
+    hb_ot_var_get_axis_infos(hb_font_get_face(font->hb_font), 0, &axes.count, axes.infos);
     if (axes.count > 0 && FT_Get_Var_Design_Coordinates(font->outlines, axes.count, fixed)) axes.count = 0;
     for (unsigned i = 0; i < axes.count; i++) axes.values[i] = (float)fixed[i] / 65536;
     if (desc->weight > 0) set_axis(&axes, HB_OT_TAG_VAR_AXIS_WEIGHT, desc->weight);
@@ -64,7 +64,7 @@ static rutile_status vary(font_face *font, const rutile_font_desc *desc, rutile_
     TRY(read_axes(font, desc->axes, &axes, error));
     if (axes.count == 0) return RUTILE_OK;
     for (unsigned i = 0; i < axes.count; i++) fixed[i] = lroundf(axes.values[i] * 65536);
-    hb_font_set_var_coords_design(font->shaper, axes.values, axes.count);
+    hb_font_set_var_coords_design(font->hb_font, axes.values, axes.count);
     if (FT_Set_Var_Design_Coordinates(font->outlines, axes.count, fixed))
         return FAIL(error, RUTILE_BAD_FILE, "%s: the font's variations are damaged", desc->file);
     return RUTILE_OK;
@@ -93,17 +93,17 @@ rutile_status font_open(FT_Library freetype, file_cache *files, const rutile_fon
     TRY(file_cache_read_unchecked(files, desc->file, &font->file, error));
     TRY(open_face(freetype, desc, font, error));
     hb_face_t *face = hb_ft_face_create(font->outlines, NULL);
-    font->shaper = hb_font_create(face);
+    font->hb_font = hb_font_create(face);
     hb_face_destroy(face);
-    hb_font_set_scale(font->shaper, SHAPED_EM, SHAPED_EM);
+    hb_font_set_scale(font->hb_font, HARFBUZZ_UNITS_PER_EM, HARFBUZZ_UNITS_PER_EM);
     font->weight = desc->weight;
     font->italic = desc->italic;
-    return vary(font, desc, error);
+    return set_variations(font, desc, error);
 }
 
 void font_close(font_face *font) {
-    if (font->stand_ins) FcFontSetDestroy(font->stand_ins);
-    hb_font_destroy(font->shaper);
+    if (font->fallbacks) FcFontSetDestroy(font->fallbacks);
+    hb_font_destroy(font->hb_font);
     FT_Done_Face(font->outlines);
     free(font->request);
 }
@@ -113,25 +113,26 @@ const char *font_name(const font_face *font) { return font->outlines->family_nam
 font_metrics font_measure(const font_face *font) {
     hb_font_extents_t line;
     hb_position_t cap_height;
-    hb_font_get_extents_for_direction(font->shaper, HB_DIRECTION_LTR, &line);
-    hb_ot_metrics_get_position_with_fallback(font->shaper, HB_OT_METRICS_TAG_CAP_HEIGHT, &cap_height);
+    hb_font_get_extents_for_direction(font->hb_font, HB_DIRECTION_LTR, &line);
+    hb_ot_metrics_get_position_with_fallback(font->hb_font, HB_OT_METRICS_TAG_CAP_HEIGHT, &cap_height);
     hb_codepoint_t glyph;
     hb_glyph_extents_t capital;
     /* Many fonts record no height for their capitals, or a wrong one. */
-    if (hb_font_get_nominal_glyph(font->shaper, 'H', &glyph) &&
-        hb_font_get_glyph_extents(font->shaper, glyph, &capital))
+    if (hb_font_get_nominal_glyph(font->hb_font, 'H', &glyph) &&
+        hb_font_get_glyph_extents(font->hb_font, glyph, &capital))
         cap_height = capital.y_bearing;
-    return (font_metrics){(0.5 * line.line_gap + line.ascender) / SHAPED_EM,
-                          (0.5 * line.line_gap - line.descender) / SHAPED_EM, (double)cap_height / SHAPED_EM};
+    return (font_metrics){(0.5 * line.line_gap + line.ascender) / HARFBUZZ_UNITS_PER_EM,
+                          (0.5 * line.line_gap - line.descender) / HARFBUZZ_UNITS_PER_EM,
+                          (double)cap_height / HARFBUZZ_UNITS_PER_EM};
 }
 
 bool font_has(const font_face *font, uint32_t character) {
-    return hb_font_get_nominal_glyph(font->shaper, character, &(hb_codepoint_t){0});
+    return hb_font_get_nominal_glyph(font->hb_font, character, &(hb_codepoint_t){0});
 }
 
-bool font_leans(const font_face *font) {
-    return hb_style_get_value(font->shaper, HB_STYLE_TAG_ITALIC) != 0 ||
-           hb_style_get_value(font->shaper, HB_STYLE_TAG_SLANT_ANGLE) != 0;
+bool font_is_slanted(const font_face *font) {
+    return hb_style_get_value(font->hb_font, HB_STYLE_TAG_ITALIC) != 0 ||
+           hb_style_get_value(font->hb_font, HB_STYLE_TAG_SLANT_ANGLE) != 0;
 }
 
-float font_weight(const font_face *font) { return hb_style_get_value(font->shaper, HB_STYLE_TAG_WEIGHT); }
+float font_weight(const font_face *font) { return hb_style_get_value(font->hb_font, HB_STYLE_TAG_WEIGHT); }

@@ -10,17 +10,17 @@
 #include <hb.h>
 
 /* HarfBuzz's units in an em. */
-#define SHAPED_EM 65536
+#define HARFBUZZ_UNITS_PER_EM 65536
 
 typedef struct font_face {
     char *request; /* what it was opened for, to know it again */
     uint32_t number;
     byte_span file;
     FT_Face outlines;
-    hb_font_t *shaper;
+    hb_font_t *hb_font;
     float weight; /* as asked for, like `italic` */
     bool italic;
-    FcFontSet *stand_ins; /* installed fonts, the most alike first; NULL until one is needed */
+    FcFontSet *fallbacks; /* installed fonts, the most alike first; NULL until one is needed */
 } font_face;
 
 /* In ems. */
@@ -36,10 +36,10 @@ void font_close(font_face *font);
 const char *font_name(const font_face *font);
 font_metrics font_measure(const font_face *font);
 bool font_has(const font_face *font, uint32_t character);
-bool font_leans(const font_face *font);
+bool font_is_slanted(const font_face *font);
 float font_weight(const font_face *font);
 
 /* Steps through a list with commas. Gives the length of the item at `*item`, which starts as the list; 0 at its end. */
-int next_setting(const char **item, int last_length);
+int next_list_item(const char **item, int last_length);
 
 #endif

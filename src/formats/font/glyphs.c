@@ -10,8 +10,8 @@ enum { LAST_CHARACTER = 0x10ffff };
 static rutile_status find_character(rutile_scene *scene, uint32_t character, font_face **font, uint32_t *index,
                                     rutile_error *error) {
     if (character > LAST_CHARACTER) return FAIL(error, RUTILE_BAD_ARGUMENT, "U+%X is beyond Unicode", character);
-    if (!font_has(*font, character)) TRY(library_stand_in(scene, &character, 1, font, error));
-    if (hb_font_get_nominal_glyph((*font)->shaper, character, index)) return RUTILE_OK;
+    if (!font_has(*font, character)) TRY(library_find_fallback(scene, &character, 1, font, error));
+    if (hb_font_get_nominal_glyph((*font)->hb_font, character, index)) return RUTILE_OK;
     library_warn_of_missing(scene, *font, character);
     *index = 0;
     return RUTILE_OK;

@@ -113,8 +113,8 @@ static rutile_status open_family(font_library *library, const rutile_font_desc *
                                  rutile_error *error) {
     const char *family = desc->family ? desc->family : DEFAULT_FAMILY;
     const FcPattern *picked;
-    TRY(sort_installed(library, family, desc->weight, desc->italic, &font->stand_ins, error));
-    TRY(pick_family(font->stand_ins, family, &picked, error));
+    TRY(sort_installed(library, family, desc->weight, desc->italic, &font->fallbacks, error));
+    TRY(pick_family(font->fallbacks, family, &picked, error));
     rutile_font_desc found = desc_of_installed(picked, *desc);
     return font_open(library->freetype, &library->files, &found, font, error);
 }
@@ -152,7 +152,7 @@ static rutile_status open_once(rutile_scene *scene, const rutile_font_desc *desc
 }
 
 static void warn_of_style(rutile_scene *scene, const font_face *font) {
-    if (font->italic && !font_leans(font))
+    if (font->italic && !font_is_slanted(font))
         warnings_add(&scene->warnings, "the font %s has no italic, so it stands upright", font_name(font));
     if (font->weight > 0 && fabsf(font_weight(font) - font->weight) > WEIGHT_TOLERANCE)
         warnings_add_alike(&scene->warnings, font_name(font), "", "the font %s has no weight %g, so it has %g",
@@ -197,16 +197,16 @@ static bool has_all(const FcPattern *font, const uint32_t *characters, size_t co
     return count == 0;
 }
 
-rutile_status library_stand_in(rutile_scene *scene, const uint32_t *characters, size_t count, font_face **font,
-                               rutile_error *error) {
+rutile_status library_find_fallback(rutile_scene *scene, const uint32_t *characters, size_t count, font_face **font,
+                                    rutile_error *error) {
     font_face *own = *font;
     rutile_font_desc style = default_font;
     style.weight = font_weight(own);
-    style.italic = font_leans(own);
-    if (!own->stand_ins)
-        TRY(sort_installed(scene->fonts, font_name(own), style.weight, style.italic, &own->stand_ins, error));
-    for (int i = 0; i < own->stand_ins->nfont; i++) {
-        const FcPattern *other = own->stand_ins->fonts[i];
+    style.italic = font_is_slanted(own);
+    if (!own->fallbacks)
+        TRY(sort_installed(scene->fonts, font_name(own), style.weight, style.italic, &own->fallbacks, error));
+    for (int i = 0; i < own->fallbacks->nfont; i++) {
+        const FcPattern *other = own->fallbacks->fonts[i];
         if (!has_all(other, characters, count) || !has_plain_outlines(other)) continue;
         rutile_font_desc found = desc_of_installed(other, style);
         return open_once(scene, &found, font, error);

@@ -9,8 +9,8 @@
 rutile_status library_font(rutile_scene *scene, rutile_id id, font_face **font, rutile_error *error);
 
 /* Replaces `*font` by the most alike that has all of these characters, if there is one. */
-rutile_status library_stand_in(rutile_scene *scene, const uint32_t *characters, size_t count, font_face **font,
-                               rutile_error *error);
+rutile_status library_find_fallback(rutile_scene *scene, const uint32_t *characters, size_t count, font_face **font,
+                                    rutile_error *error);
 
 void library_warn_of_missing(rutile_scene *scene, const font_face *font, uint32_t character);
 

@@ -5,70 +5,70 @@
 
 /* In ems: how far the quadratic pieces of a cubic curve may stray from it. */
 #define CUBIC_TOLERANCE 1e-4
-enum { MOST_PIECES = 64 };
+enum { MAX_SEGMENTS = 64 };
 
 /* FreeType halves whole numbers for the points that TrueType implies, so it is given this many more bits. */
 enum { EXTRA_BITS = 1 };
 
 typedef double point __attribute__((ext_vector_type(2)));
 
-typedef struct pen {
+typedef struct outline_sink {
     scene_lettering *lettering;
     double em;
-    point place;
-} pen;
+    point current;
+} outline_sink;
 
-static point point_of(const pen *p, const FT_Vector *v) { return (point){(double)v->x, (double)v->y} / p->em; }
+static point point_of(const outline_sink *p, const FT_Vector *v) { return (point){(double)v->x, (double)v->y} / p->em; }
 
 /* Like FreeType's callbacks, it gives 0 if all is well. */
-static int draw(pen *p, point control, point to) {
+static int add_quadratic(outline_sink *p, point control, point to) {
     glyph_curve curve = {
-        {(float)p->place.x, (float)p->place.y}, {(float)control.x, (float)control.y}, {(float)to.x, (float)to.y}};
-    bool is_dot = p->place.x == to.x && p->place.y == to.y;
-    p->place = to;
+        {(float)p->current.x, (float)p->current.y}, {(float)control.x, (float)control.y}, {(float)to.x, (float)to.y}};
+    bool is_dot = p->current.x == to.x && p->current.y == to.y;
+    p->current = to;
     return is_dot || ARRAY_PUSH(p->lettering->curves, curve) ? 0 : FT_Err_Out_Of_Memory;
 }
 
 static int move_to(const FT_Vector *to, void *user) {
-    pen *p = user;
-    p->place = point_of(p, to);
+    outline_sink *p = user;
+    p->current = point_of(p, to);
     return 0;
 }
 
 static int line_to(const FT_Vector *to, void *user) {
-    pen *p = user;
-    return draw(p, 0.5 * (p->place + point_of(p, to)), point_of(p, to));
+    outline_sink *p = user;
+    return add_quadratic(p, 0.5 * (p->current + point_of(p, to)), point_of(p, to));
 }
 
 static int conic_to(const FT_Vector *control, const FT_Vector *to, void *user) {
-    return draw(user, point_of(user, control), point_of(user, to));
+    return add_quadratic(user, point_of(user, control), point_of(user, to));
 }
 
 /* A piece over a share h of the curve strays by at most |jerk| h^3 sqrt(3) / 36. */
 static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to, void *user) {
-    pen *p = user;
-    point a = p->place, b = point_of(p, first), c = point_of(p, second), d = point_of(p, to);
-    point speed = 3 * (b - a), bend = 3 * (a - 2 * b + c), jerk = d - a + 3 * (b - c);
-    double stray = sqrt(3 * (jerk.x * jerk.x + jerk.y * jerk.y)) / 36;
-    int pieces = 1, failure = 0;
-    while (pieces < MOST_PIECES && stray > CUBIC_TOLERANCE * pieces * pieces * pieces) pieces++;
-    for (int i = 1; i <= pieces && !failure; i++) {
-        double t = (double)i / pieces, half = (i - 0.5) / pieces;
-        point end = i == pieces ? d : ((jerk * t + bend) * t + speed) * t + a;
-        point middle = ((jerk * half + bend) * half + speed) * half + a;
-        failure = draw(p, 2 * middle - 0.5 * (p->place + end), end);
+    outline_sink *p = user;
+    point a = p->current, b = point_of(p, first), c = point_of(p, second), d = point_of(p, to);
+    point c1 = 3 * (b - a), c2 = 3 * (a - 2 * b + c), c3 = d - a + 3 * (b - c);
+    double error_bound = sqrt(3 * (c3.x * c3.x + c3.y * c3.y)) / 36;
+    int segments = 1, failure = 0;
+    while (segments < MAX_SEGMENTS && error_bound > CUBIC_TOLERANCE * segments * segments * segments) segments++;
+    for (int i = 1; i <= segments && !failure; i++) {
+        double t = (double)i / segments, half = (i - 0.5) / segments;
+        point end = i == segments ? d : ((c3 * t + c2) * t + c1) * t + a;
+        point middle = ((c3 * half + c2) * half + c1) * half + a;
+        failure = add_quadratic(p, 2 * middle - 0.5 * (p->current + end), end);
     }
     return failure;
 }
 
 static rutile_status add_outline(scene_lettering *lettering, const font_face *font, uint32_t index,
                                  rutile_error *error) {
-    static const FT_Outline_Funcs strokes = {move_to, line_to, conic_to, cubic_to, EXTRA_BITS, 0};
+    static const FT_Outline_Funcs callbacks = {move_to, line_to, conic_to, cubic_to, EXTRA_BITS, 0};
     FT_Face face = font->outlines;
-    pen p = {.lettering = lettering, .em = face->units_per_EM << EXTRA_BITS};
+    outline_sink p = {.lettering = lettering, .em = face->units_per_EM << EXTRA_BITS};
     size_t first = lettering->curves.count;
     FT_Error failure = FT_Load_Glyph(face, index, FT_LOAD_NO_SCALE);
-    if (!failure) failure = FT_Outline_Decompose(&face->glyph->outline, &strokes, &p);
+    if (!failure) failure = FT_Outline_Decompose(&face->glyph->outline, &callbacks, &p);
     if (failure == FT_Err_Out_Of_Memory) return FAIL_MEMORY(error);
     if (failure) return FAIL(error, RUTILE_BAD_FILE, "glyph %u of the font %s is damaged", index, font_name(font));
     if (lettering->curves.count > MAX_CURVES)

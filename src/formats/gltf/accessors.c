@@ -46,7 +46,7 @@ static float load_component(const uint8_t *element, size_t i, gltf_component com
 
 static gltf_component read_component(gltf_value owner, bool for_indices) {
     gltf_value value = gltf_required(owner, "componentType");
-    size_t code = gltf_whole(value, GLTF_UINT8, SIZE_MAX);
+    size_t code = gltf_unsigned(value, GLTF_UINT8, SIZE_MAX);
     if (for_indices && code != GLTF_UINT8 && code != GLTF_UINT16 && code != GLTF_UINT32)
         gltf_fail(value, "is %zu, but indices must be unsigned integers: 5121, 5123 or 5125", code);
     if (component_size(code) == 0) gltf_fail(value, "%zu is not a component type", code);
@@ -59,8 +59,8 @@ static gltf_elements locate(gltf_reader *reader, gltf_value owner, gltf_componen
     gltf_value view = gltf_follow(gltf_required(owner, "bufferView"), "bufferViews");
     byte_span data = gltf_view_bytes(reader, view);
     size_t size = width * component_size(component);
-    size_t offset = gltf_whole(gltf_member(owner, "byteOffset"), 0, SIZE_MAX);
-    size_t stride = gltf_whole(gltf_member(view, "byteStride"), 0, MAX_STRIDE);
+    size_t offset = gltf_unsigned(gltf_member(owner, "byteOffset"), 0, SIZE_MAX);
+    size_t stride = gltf_unsigned(gltf_member(view, "byteStride"), 0, MAX_STRIDE);
     if (stride == 0) stride = size;
     if (stride < size) gltf_fail(owner, "elements of %zu bytes do not fit a byteStride of %zu", size, stride);
 
@@ -73,7 +73,7 @@ static gltf_elements locate(gltf_reader *reader, gltf_value owner, gltf_componen
 }
 
 static void open_sparse(gltf_reader *reader, gltf_value sparse, gltf_accessor *accessor) {
-    size_t count = gltf_whole(gltf_required(sparse, "count"), 0, accessor->count);
+    size_t count = gltf_unsigned(gltf_required(sparse, "count"), 0, accessor->count);
     gltf_value indices = gltf_required(sparse, "indices"), values = gltf_required(sparse, "values");
     accessor->sparse_count = count;
     accessor->sparse_indices = locate(reader, indices, read_component(indices, true), 1, count);
@@ -93,7 +93,7 @@ static size_t read_width(gltf_value type, size_t least, size_t most) {
     return least + gltf_choice(type, least == MATRIX_WIDTH ? &matrix : vectors + least - 1, most - least + 1);
 }
 
-static gltf_accessor open_accessor(gltf_reader *reader, gltf_value reference, size_t least_width, size_t most_width,
+static gltf_accessor open_accessor(gltf_reader *reader, gltf_value reference, size_t min_width, size_t max_width,
                                    bool for_indices) {
     static const uint8_t zeros[MATRIX_WIDTH * sizeof(float)];
     gltf_value source = gltf_follow(reference, "accessors");
@@ -101,8 +101,9 @@ static gltf_accessor open_accessor(gltf_reader *reader, gltf_value reference, si
 
     bool is_stored = gltf_member(source, "bufferView").json;
     gltf_accessor accessor = {0};
-    accessor.width = read_width(gltf_required(source, "type"), least_width, most_width);
-    accessor.count = gltf_whole(gltf_required(source, "count"), 0, is_stored ? UINT32_MAX : GLTF_MAX_UNSTORED_ELEMENTS);
+    accessor.width = read_width(gltf_required(source, "type"), min_width, max_width);
+    accessor.count =
+        gltf_unsigned(gltf_required(source, "count"), 0, is_stored ? UINT32_MAX : GLTF_MAX_UNSTORED_ELEMENTS);
     accessor.normalized = gltf_boolean(gltf_member(source, "normalized"), false);
     gltf_component component = read_component(source, for_indices);
     accessor.dense = is_stored ? locate(reader, source, component, accessor.width, accessor.count)
@@ -112,8 +113,8 @@ static gltf_accessor open_accessor(gltf_reader *reader, gltf_value reference, si
     return gltf_failed(&reader->document) ? (gltf_accessor){0} : accessor;
 }
 
-gltf_accessor gltf_open_vectors(gltf_reader *reader, gltf_value reference, size_t least_width, size_t most_width) {
-    return open_accessor(reader, reference, least_width, most_width, false);
+gltf_accessor gltf_open_vectors(gltf_reader *reader, gltf_value reference, size_t min_width, size_t max_width) {
+    return open_accessor(reader, reference, min_width, max_width, false);
 }
 
 gltf_accessor gltf_open_matrices(gltf_reader *reader, gltf_value reference) {

@@ -38,7 +38,7 @@ typedef struct gltf_selection {
 } gltf_selection;
 
 /* Each gives a count of 0 for an absent reference, and after a failure. */
-gltf_accessor gltf_open_vectors(gltf_reader *reader, gltf_value reference, size_t least_width, size_t most_width);
+gltf_accessor gltf_open_vectors(gltf_reader *reader, gltf_value reference, size_t min_width, size_t max_width);
 gltf_accessor gltf_open_matrices(gltf_reader *reader, gltf_value reference);
 gltf_accessor gltf_open_indices(gltf_reader *reader, gltf_value reference);
 

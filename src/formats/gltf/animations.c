@@ -15,7 +15,7 @@ static bool are_finite(const float *numbers, size_t count) {
     return true;
 }
 
-static bool never_fall(const float *times, size_t count) {
+static bool is_nondecreasing(const float *times, size_t count) {
     for (size_t i = 1; i < count; i++)
         if (times[i] < times[i - 1]) return false;
     return true;
@@ -39,14 +39,14 @@ static bool read_keys(gltf_reader *reader, gltf_value sampler, size_t element_wi
         gltf_warn(sampler, "is left out: it has %zu numbers for %zu keys of %zu", numbers, times.count, for_a_key);
     else if (!are_finite(keys->times, times.count) || !are_finite(keys->values, numbers))
         gltf_warn(sampler, "is left out: it holds numbers that are not finite");
-    else if (!never_fall(keys->times, times.count))
+    else if (!is_nondecreasing(keys->times, times.count))
         gltf_warn(sampler, "is left out: its times run backwards");
     else
         return true;
     return false;
 }
 
-static rutile_id drive(gltf_reader *reader, gltf_value node) {
+static rutile_id driven_node_of(gltf_reader *reader, gltf_value node) {
     gltf_node *known = &reader->nodes[gltf_index(node)];
     if (known->driven != RUTILE_NONE) return known->driven;
     /* glTF forbids a matrix here, but exporters write one. */
@@ -54,7 +54,7 @@ static rutile_id drive(gltf_reader *reader, gltf_value node) {
                                 ? affine_to_parts(&reader->scene->nodes.items[known->id].to_parent)
                                 : gltf_transform_parts(node);
     rutile_error cause;
-    gltf_blame(node, scene_add_driven_node(reader->scene, known->id, &parts, &known->driven, &cause), &cause);
+    gltf_check_status(node, scene_add_driven_node(reader->scene, known->id, &parts, &known->driven, &cause), &cause);
     return known->driven;
 }
 
@@ -83,14 +83,14 @@ static float read_channel(gltf_reader *reader, gltf_value animation, gltf_value 
 
     gltf_value sampler = gltf_follow_into(gltf_required(source, "sampler"), gltf_required(animation, "samplers"));
     bool is_usable = read_keys(reader, sampler, property == DRIVES_WEIGHTS ? 1 : channel.keys.width, &channel.keys);
-    channel.driven = is_usable ? drive(reader, node) : RUTILE_NONE;
+    channel.driven = is_usable ? driven_node_of(reader, node) : RUTILE_NONE;
     if (channel.driven == RUTILE_NONE) {
         track_free(&channel.keys);
         return 0;
     }
     float end = channel.keys.times[channel.keys.key_count - 1];
     rutile_error cause;
-    gltf_blame(source, scene_add_channel(reader->scene, channel, &cause), &cause);
+    gltf_check_status(source, scene_add_channel(reader->scene, channel, &cause), &cause);
     return end;
 }
 
@@ -103,6 +103,6 @@ void gltf_read_animations(gltf_reader *reader) {
             duration = fmaxf(duration, read_channel(reader, animation, gltf_item(channels, c)));
         const char *name = gltf_string(gltf_member(animation, "name"), "");
         rutile_error cause;
-        gltf_blame(animation, scene_add_animation(reader->scene, name, duration, &cause), &cause);
+        gltf_check_status(animation, scene_add_animation(reader->scene, name, duration, &cause), &cause);
     }
 }

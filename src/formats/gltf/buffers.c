@@ -1,7 +1,7 @@
 /* Buffers, and views of them. */
 #include "formats/gltf/reader.h"
 
-byte_span gltf_keep(gltf_reader *reader, gltf_resource resource) {
+byte_span gltf_retain_resource(gltf_reader *reader, gltf_resource resource) {
     if (!gltf_failed(&reader->document) && ARRAY_PUSH(reader->resources, resource)) return resource.data;
     gltf_fail_memory(&reader->document);
     gltf_resource_free(&resource);
@@ -9,10 +9,10 @@ byte_span gltf_keep(gltf_reader *reader, gltf_resource resource) {
 }
 
 static byte_span read_buffer(gltf_reader *reader, gltf_value buffer) {
-    size_t length = gltf_whole(gltf_required(buffer, "byteLength"), 0, SIZE_MAX);
+    size_t length = gltf_unsigned(gltf_required(buffer, "byteLength"), 0, SIZE_MAX);
     bool is_chunk = gltf_index(buffer) == 0 && reader->binary_chunk.bytes && !gltf_member(buffer, "uri").json;
-    byte_span data =
-        is_chunk ? reader->binary_chunk : gltf_keep(reader, gltf_load_uri(gltf_required(buffer, "uri"), NULL));
+    byte_span data = is_chunk ? reader->binary_chunk
+                              : gltf_retain_resource(reader, gltf_load_uri(gltf_required(buffer, "uri"), NULL));
     if (data.size >= length) return (byte_span){data.bytes, length};
     const char *uri = gltf_string(gltf_member(buffer, "uri"), "the binary chunk");
     gltf_fail(buffer, "%.80s is cut off: it has %zu of its %zu bytes", uri, data.size, length);
@@ -29,8 +29,8 @@ static byte_span use_buffer(gltf_reader *reader, gltf_value reference) {
 
 static byte_span stored_bytes(gltf_reader *reader, gltf_value view) {
     byte_span buffer = use_buffer(reader, gltf_required(view, "buffer"));
-    size_t offset = gltf_whole(gltf_member(view, "byteOffset"), 0, SIZE_MAX);
-    size_t length = gltf_whole(gltf_required(view, "byteLength"), 0, SIZE_MAX);
+    size_t offset = gltf_unsigned(gltf_member(view, "byteOffset"), 0, SIZE_MAX);
+    size_t length = gltf_unsigned(gltf_required(view, "byteLength"), 0, SIZE_MAX);
     if (offset > buffer.size || length > buffer.size - offset)
         gltf_fail(view, "%zu bytes from offset %zu end past the %zu of its buffer", length, offset, buffer.size);
     if (gltf_failed(&reader->document) || length == 0) return (byte_span){0};
@@ -42,6 +42,7 @@ byte_span gltf_view_bytes(gltf_reader *reader, gltf_value view) {
     if (!compressed.json) compressed = gltf_extension(view, "EXT_meshopt_compression");
     if (!compressed.json) return stored_bytes(reader, view);
     byte_span *known = &reader->decoded_views[gltf_index(view)];
-    if (!known->bytes) *known = gltf_keep(reader, gltf_decode_meshopt(compressed, stored_bytes(reader, compressed)));
+    if (!known->bytes)
+        *known = gltf_retain_resource(reader, gltf_decode_meshopt(compressed, stored_bytes(reader, compressed)));
     return *known;
 }

@@ -50,13 +50,14 @@ static rutile_id read_camera(gltf_reader *reader, gltf_value source) {
         [RUTILE_PROJECTION_PERSPECTIVE] = "perspective", [RUTILE_PROJECTION_ORTHOGRAPHIC] = "orthographic"};
     rutile_camera_desc camera = default_camera;
     camera.name = gltf_string(gltf_member(source, "name"), NULL);
-    bool is_flat = gltf_choice(gltf_required(source, "type"), types, COUNT_OF(types)) == RUTILE_PROJECTION_ORTHOGRAPHIC;
-    if (!(is_flat ? read_orthographic : read_perspective)(source, &camera)) return RUTILE_NONE;
+    bool is_orthographic =
+        gltf_choice(gltf_required(source, "type"), types, COUNT_OF(types)) == RUTILE_PROJECTION_ORTHOGRAPHIC;
+    if (!(is_orthographic ? read_orthographic : read_perspective)(source, &camera)) return RUTILE_NONE;
 
     reader->scene->clips_only_in_place = true;
     rutile_id id = RUTILE_NONE;
     rutile_error cause;
-    gltf_blame(source, scene_add_camera(reader->scene, &camera, &id, &cause), &cause);
+    gltf_check_status(source, scene_add_camera(reader->scene, &camera, &id, &cause), &cause);
     return id;
 }
 

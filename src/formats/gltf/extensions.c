@@ -30,7 +30,7 @@ static const char *const supported[] = {
 };
 
 /* Metadata, sound, physics, picking, and cheaper stand-ins for what the file also holds in full. */
-static const char *const invisible[] = {
+static const char *const ignored[] = {
     "EXT_instance_features",
     "EXT_mesh_features",
     "EXT_mesh_manifold",
@@ -50,7 +50,7 @@ static const char *const invisible[] = {
 };
 
 /* Formats of images that are not decoded. They matter only to a texture that has no other. */
-static const char *const foreign_images[] = {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"};
+static const char *const unsupported_image_formats[] = {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"};
 
 static bool is_among(const char *name, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++)
@@ -59,8 +59,8 @@ static bool is_among(const char *name, const char *const *names, size_t count) {
 }
 
 static bool is_known(const char *name) {
-    return is_among(name, supported, COUNT_OF(supported)) || is_among(name, invisible, COUNT_OF(invisible)) ||
-           is_among(name, foreign_images, COUNT_OF(foreign_images));
+    return is_among(name, supported, COUNT_OF(supported)) || is_among(name, ignored, COUNT_OF(ignored)) ||
+           is_among(name, unsupported_image_formats, COUNT_OF(unsupported_image_formats));
 }
 
 void gltf_check_extensions(gltf_value root) {
@@ -76,10 +76,11 @@ void gltf_check_extensions(gltf_value root) {
 }
 
 void gltf_check_fallback(gltf_value texture, gltf_value image) {
-    for (size_t i = 0; i < COUNT_OF(foreign_images); i++) {
-        gltf_value foreign = gltf_follow(gltf_member(gltf_extension(texture, foreign_images[i]), "source"), "images");
-        if (foreign.json && (!image.json || image.json == foreign.json))
+    for (size_t i = 0; i < COUNT_OF(unsupported_image_formats); i++) {
+        gltf_value unsupported =
+            gltf_follow(gltf_member(gltf_extension(texture, unsupported_image_formats[i]), "source"), "images");
+        if (unsupported.json && (!image.json || image.json == unsupported.json))
             gltf_fail(texture, "the extension %s is not supported, and there is no PNG, JPEG or WebP to fall back on",
-                      foreign_images[i]);
+                      unsupported_image_formats[i]);
     }
 }

@@ -17,7 +17,7 @@ static void check_version(gltf_value asset) {
     if (strcmp(needed, "2.0") != 0) gltf_fail(least, "glTF %.20s is not supported, only 2.0", needed);
 }
 
-static void *one_for_each(gltf_value list, size_t item_size) {
+static void *allocate_per_item(gltf_value list, size_t item_size) {
     return gltf_allocate(list.document, gltf_length(list), item_size);
 }
 
@@ -26,15 +26,15 @@ static void read_document(gltf_reader *reader, const rutile_load_desc *desc) {
     check_version(gltf_required(root, "asset"));
     gltf_check_extensions(root);
 
-    reader->buffers = one_for_each(gltf_member(root, "buffers"), sizeof(byte_span));
-    reader->decoded_views = one_for_each(gltf_member(root, "bufferViews"), sizeof(byte_span));
-    reader->images = one_for_each(gltf_member(root, "images"), sizeof(gltf_outcome));
-    reader->materials = one_for_each(gltf_member(root, "materials"), sizeof(gltf_outcome));
-    reader->meshes = one_for_each(gltf_member(root, "meshes"), sizeof(gltf_outcome));
-    reader->lights = one_for_each(gltf_light_list(reader), sizeof(gltf_outcome));
-    reader->cameras = one_for_each(gltf_member(root, "cameras"), sizeof(gltf_outcome));
-    reader->skins = one_for_each(gltf_member(root, "skins"), sizeof(gltf_outcome));
-    reader->nodes = one_for_each(gltf_member(root, "nodes"), sizeof(gltf_node));
+    reader->buffers = allocate_per_item(gltf_member(root, "buffers"), sizeof(byte_span));
+    reader->decoded_views = allocate_per_item(gltf_member(root, "bufferViews"), sizeof(byte_span));
+    reader->images = allocate_per_item(gltf_member(root, "images"), sizeof(gltf_cached_id));
+    reader->materials = allocate_per_item(gltf_member(root, "materials"), sizeof(gltf_cached_id));
+    reader->meshes = allocate_per_item(gltf_member(root, "meshes"), sizeof(gltf_cached_id));
+    reader->lights = allocate_per_item(gltf_light_list(reader), sizeof(gltf_cached_id));
+    reader->cameras = allocate_per_item(gltf_member(root, "cameras"), sizeof(gltf_cached_id));
+    reader->skins = allocate_per_item(gltf_member(root, "skins"), sizeof(gltf_cached_id));
+    reader->nodes = allocate_per_item(gltf_member(root, "nodes"), sizeof(gltf_node));
 
     gltf_read_variants(reader, desc->variant);
     gltf_read_cameras(reader);

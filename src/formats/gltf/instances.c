@@ -15,7 +15,7 @@ size_t gltf_instance_count(gltf_value node) {
     const char *first = json_object_iter_key(json_object_iter((json_t *)attributes.json));
     if (!first) return 0;
     gltf_value accessor = gltf_follow(gltf_member(attributes, first), "accessors");
-    return gltf_whole(gltf_required(accessor, "count"), 0, UINT32_MAX);
+    return gltf_unsigned(gltf_required(accessor, "count"), 0, UINT32_MAX);
 }
 
 /* NULL for an attribute that is absent, and after a failure. */
@@ -51,7 +51,7 @@ void gltf_read_instances(gltf_reader *reader, gltf_value node, rutile_id parent,
         affine_to_matrix(&pose, instance.matrix);
         rutile_error cause;
         rutile_id id = RUTILE_NONE;
-        gltf_blame(node, scene_add_node(reader->scene, &instance, &id, &cause), &cause);
+        gltf_check_status(node, scene_add_node(reader->scene, &instance, &id, &cause), &cause);
         if (id != RUTILE_NONE) reader->scene->nodes.items[id].deformer = reader->scene->nodes.items[parent].deformer;
     }
     free(translations);

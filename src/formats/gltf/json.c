@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ROUNDING_ALLOWANCE 0.01
+#define ROUNDING_TOLERANCE 0.01
 
 void gltf_parse(gltf_document *document, byte_span text) {
     /* Some exporters pad with zeros, where glTF asks for spaces. */
@@ -46,7 +46,7 @@ __attribute__((format(printf, 2, 3))) static void append(message *m, const char 
     va_end(arguments);
 }
 
-static message place_of(gltf_value value) {
+static message location_of(gltf_value value) {
     message place = {""};
     append(&place, "%s", value.document->path);
     for (size_t i = 0; i < value.depth; i++) {
@@ -63,7 +63,7 @@ void gltf_fail(gltf_value at, const char *format, ...) {
     va_start(arguments, format);
     append_list(&cause, format, arguments);
     va_end(arguments);
-    message place = place_of(at);
+    message place = location_of(at);
     error_set(&at.document->failure, RUTILE_BAD_FILE, "%s: %s", place.text, cause.text);
 }
 
@@ -73,7 +73,7 @@ void gltf_warn(gltf_value at, const char *format, ...) {
     va_start(arguments, format);
     append_list(&cause, format, arguments);
     va_end(arguments);
-    message place = place_of(at);
+    message place = location_of(at);
     if (at.depth == 0) {
         warnings_add(at.document->warnings, "%s: %s", place.text, cause.text);
         return;
@@ -85,7 +85,7 @@ void gltf_warn(gltf_value at, const char *format, ...) {
 }
 
 void gltf_warn_of_file(gltf_value at, const rutile_error *failure, const char *consequence) {
-    message place = place_of(at);
+    message place = location_of(at);
     warnings_add_failure(at.document->warnings, place.text, failure->message, consequence);
 }
 
@@ -94,7 +94,7 @@ void gltf_fail_memory(gltf_document *document) {
         error_set(&document->failure, RUTILE_OUT_OF_MEMORY, "%s: out of memory", document->path);
 }
 
-void gltf_blame(gltf_value at, rutile_status status, const rutile_error *cause) {
+void gltf_check_status(gltf_value at, rutile_status status, const rutile_error *cause) {
     if (status == RUTILE_OUT_OF_MEMORY)
         gltf_fail_memory(at.document);
     else if (status != RUTILE_OK)
@@ -155,7 +155,7 @@ gltf_value gltf_item(gltf_value list, size_t index) {
 
 gltf_value gltf_follow_into(gltf_value reference, gltf_value list) {
     if (!reference.json) return reference;
-    size_t index = gltf_whole(reference, 0, SIZE_MAX), length = gltf_length(list);
+    size_t index = gltf_unsigned(reference, 0, SIZE_MAX), length = gltf_length(list);
     if (index >= length)
         gltf_fail(reference, "index %zu is out of range: \"%s\" holds %zu", index, list.steps[list.depth - 1].key,
                   length);
@@ -181,7 +181,7 @@ double gltf_number(gltf_value value, double fallback) {
     return is_readable(&value, json_is_number(value.json), "a number") ? json_number_value(value.json) : fallback;
 }
 
-size_t gltf_whole(gltf_value value, size_t fallback, size_t most) {
+size_t gltf_unsigned(gltf_value value, size_t fallback, size_t most) {
     if (!is_readable(&value, json_is_number(value.json), "a number")) return fallback;
     double number = json_number_value(value.json), limit = MIN((double)most, 0x1p53);
     if (number >= 0 && number <= limit && number == floor(number)) return (size_t)number;
@@ -204,7 +204,7 @@ size_t gltf_choice(gltf_value value, const char *const *choices, size_t count) {
 
 float gltf_factor(gltf_value value, float fallback, float least, float most) {
     double number = gltf_number(value, fallback), kept = MIN(MAX(number, least), most);
-    if (value.json && fabs(number - kept) > ROUNDING_ALLOWANCE)
+    if (value.json && fabs(number - kept) > ROUNDING_TOLERANCE)
         gltf_warn(value, "%g is out of range, and is read as %g", number, kept);
     return (float)kept;
 }

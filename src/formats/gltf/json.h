@@ -54,7 +54,7 @@ void gltf_warn_of_file(gltf_value at, const rutile_error *failure, const char *c
 void gltf_fail_memory(gltf_document *document);
 
 /* Blames `at` for the failure of a call outside the reader. */
-void gltf_blame(gltf_value at, rutile_status status, const rutile_error *cause);
+void gltf_check_status(gltf_value at, rutile_status status, const rutile_error *cause);
 
 /* Zeroed. NULL if, and only if, the document has failed. */
 void *gltf_allocate(gltf_document *document, size_t count, size_t item_size);
@@ -85,7 +85,7 @@ const char *gltf_string(gltf_value value, const char *fallback);
 double gltf_number(gltf_value value, double fallback);
 
 /* A whole number from 0 to `most`. */
-size_t gltf_whole(gltf_value value, size_t fallback, size_t most);
+size_t gltf_unsigned(gltf_value value, size_t fallback, size_t most);
 
 /* Where a string stands among `choices`. An absent one is the first. */
 size_t gltf_choice(gltf_value value, const char *const *choices, size_t count);

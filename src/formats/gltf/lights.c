@@ -5,12 +5,12 @@
 
 #include <float.h>
 
-#define WIDEST_CONE 90
+#define MAX_CONE_DEGREES 90
 
 static void read_cone(gltf_value spot, rutile_light_desc *light) {
     float outer = gltf_degrees(gltf_member(spot, "outerConeAngle"), 45);
     float inner = gltf_degrees(gltf_member(spot, "innerConeAngle"), 0);
-    light->outer_cone = MIN(MAX(outer, 0), WIDEST_CONE);
+    light->outer_cone = MIN(MAX(outer, 0), MAX_CONE_DEGREES);
     light->inner_cone = MIN(MAX(inner, 0), light->outer_cone);
 }
 
@@ -27,7 +27,7 @@ static rutile_id read_light(gltf_reader *reader, gltf_value source) {
 
     rutile_id id = RUTILE_NONE;
     rutile_error cause;
-    gltf_blame(source, scene_add_light(reader->scene, &light, &id, &cause), &cause);
+    gltf_check_status(source, scene_add_light(reader->scene, &light, &id, &cause), &cause);
     return id;
 }
 

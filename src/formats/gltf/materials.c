@@ -35,7 +35,7 @@ static void read_normal_map(gltf_reader *reader, gltf_value info, rutile_texture
     *scale = gltf_factor(gltf_member(info, "scale"), 1, -FLT_MAX, FLT_MAX);
 }
 
-static void read_coverage(gltf_value source, rutile_material_desc *material) {
+static void read_alpha_and_sides(gltf_value source, rutile_material_desc *material) {
     static const char *const modes[] = {
         [RUTILE_ALPHA_OPAQUE] = "OPAQUE", [RUTILE_ALPHA_MASK] = "MASK", [RUTILE_ALPHA_BLEND] = "BLEND"};
     material->alpha_mode = (rutile_alpha_mode)gltf_choice(gltf_member(source, "alphaMode"), modes, COUNT_OF(modes));
@@ -159,13 +159,13 @@ static rutile_id read_material(gltf_reader *reader, gltf_value source) {
     rutile_material_desc material = default_material;
     material.name = gltf_string(gltf_member(source, "name"), NULL);
     read_base(reader, source, &material);
-    read_coverage(source, &material);
+    read_alpha_and_sides(source, &material);
     material.unlit = gltf_extension(source, "KHR_materials_unlit").json;
     if (!material.unlit) read_lit(reader, source, &material);
 
     rutile_id id = RUTILE_NONE;
     rutile_error cause;
-    gltf_blame(source, scene_add_material(reader->scene, &material, &id, &cause), &cause);
+    gltf_check_status(source, scene_add_material(reader->scene, &material, &id, &cause), &cause);
     return id;
 }
 
@@ -173,6 +173,6 @@ rutile_id gltf_use_material(gltf_reader *reader, gltf_value reference) {
     if (reference.json)
         return gltf_read_once(reader, gltf_follow(reference, "materials"), reader->materials, read_material);
     if (!reader->default_material.is_read)
-        reader->default_material = (gltf_outcome){true, read_material(reader, reference)};
+        reader->default_material = (gltf_cached_id){true, read_material(reader, reference)};
     return reader->default_material.id;
 }

@@ -4,12 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Sets the part's indices and triangle count, which stays 0 after a failure. `room` is in triangles. */
-static void read_triangles(const gltf_primitive *opened, size_t room, mesh_part *part) {
+/* Sets the part's indices and triangle count, which stays 0 after a failure. `max_triangles` is in triangles. */
+static void read_triangles(const gltf_primitive *opened, size_t max_triangles, mesh_part *part) {
     gltf_value primitive = opened->source;
     size_t vertex_count = opened->vertex_count, index_count = opened->is_indexed ? opened->indices.count : vertex_count;
     size_t triangle_count = gltf_triangle_count(opened->mode, index_count);
-    if (triangle_count > room) gltf_fail(primitive, "a scene stores at most %u triangles", RUTILE_MAX_TRIANGLES);
+    if (triangle_count > max_triangles)
+        gltf_fail(primitive, "a scene stores at most %u triangles", RUTILE_MAX_TRIANGLES);
     if (index_count > 3 * triangle_count) gltf_warn(primitive, "the last triangle lacks a corner, and is left out");
 
     part->indices = gltf_allocate(primitive.document, MAX(index_count, 3 * triangle_count), sizeof *part->indices);
@@ -24,16 +25,16 @@ static void read_triangles(const gltf_primitive *opened, size_t room, mesh_part 
                   part->indices[i], vertex_count);
         return;
     }
-    gltf_separate_triangles(opened->mode, part->indices, triangle_count);
+    gltf_to_triangle_list(opened->mode, part->indices, triangle_count);
     part->triangle_count = (uint32_t)triangle_count;
 }
 
 /* A primitive that is left out gives no triangles. The caller frees the part, also after a failure. */
-static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_t room) {
+static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_t max_triangles) {
     mesh_part part = {0};
     gltf_value root = gltf_root(&reader->document), attributes = gltf_required(primitive, "attributes");
     gltf_value positions = gltf_member(attributes, "POSITION");
-    size_t mode = gltf_whole(gltf_member(primitive, "mode"), GLTF_TRIANGLES, GLTF_TRIANGLE_FAN);
+    size_t mode = gltf_unsigned(gltf_member(primitive, "mode"), GLTF_TRIANGLES, GLTF_TRIANGLE_FAN);
     if (mode < GLTF_TRIANGLES) {
         gltf_warn(root, "points and lines have no surface, and are left out");
         return part;
@@ -44,7 +45,7 @@ static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_
     }
 
     gltf_primitive opened = gltf_open_primitive(reader, primitive, (gltf_mode)mode);
-    read_triangles(&opened, room, &part);
+    read_triangles(&opened, max_triangles, &part);
     if (part.triangle_count > 0) {
         size_t corners = 3 * (size_t)part.triangle_count;
         gltf_selection used = gltf_select_used(&reader->document, part.indices, corners, opened.vertex_count);
@@ -64,10 +65,10 @@ static rutile_id read_mesh(gltf_reader *reader, gltf_value source) {
     mesh.parts.capacity = gltf_length(primitives);
     mesh.parts.items = gltf_allocate(&reader->document, mesh.parts.capacity, sizeof *mesh.parts.items);
 
-    size_t room = RUTILE_MAX_TRIANGLES - reader->scene->stored_triangles;
+    size_t max_triangles = RUTILE_MAX_TRIANGLES - reader->scene->stored_triangles;
     for (size_t i = 0; i < gltf_length(primitives); i++) {
-        mesh_part part = read_primitive(reader, gltf_item(primitives, i), room);
-        room -= part.triangle_count;
+        mesh_part part = read_primitive(reader, gltf_item(primitives, i), max_triangles);
+        max_triangles -= part.triangle_count;
         if (part.triangle_count > 0)
             mesh.parts.items[mesh.parts.count++] = part;
         else
@@ -77,7 +78,7 @@ static rutile_id read_mesh(gltf_reader *reader, gltf_value source) {
     rutile_id id = RUTILE_NONE;
     rutile_error cause;
     if (mesh.parts.count > 0 && !gltf_failed(&reader->document))
-        gltf_blame(source, scene_add_mesh(reader->scene, &mesh, &id, &cause), &cause);
+        gltf_check_status(source, scene_add_mesh(reader->scene, &mesh, &id, &cause), &cause);
     mesh_free(&mesh);
     return id;
 }

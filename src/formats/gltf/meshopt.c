@@ -25,8 +25,8 @@ static encoding read_encoding(gltf_value extension) {
     encoding e;
     e.mode = gltf_choice(gltf_required(extension, "mode"), modes, COUNT_OF(modes));
     e.filter = gltf_choice(gltf_member(extension, "filter"), filters, COUNT_OF(filters));
-    e.count = gltf_whole(gltf_required(extension, "count"), 0, UINT32_MAX);
-    e.stride = gltf_whole(gltf_required(extension, "byteStride"), 0, MESHOPT_MAX_STRIDE);
+    e.count = gltf_unsigned(gltf_required(extension, "count"), 0, UINT32_MAX);
+    e.stride = gltf_unsigned(gltf_required(extension, "byteStride"), 0, MESHOPT_MAX_STRIDE);
     if (!is_possible(e))
         gltf_fail(extension, "%zu elements of %zu bytes do not suit the mode %s with the filter %s", e.count, e.stride,
                   modes[e.mode], filters[e.filter]);

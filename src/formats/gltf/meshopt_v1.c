@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { GROUP = 16, MAX_BLOCK_ELEMENTS = 256, MAX_BLOCK_BYTES = 8192, LEAST_TAIL = 24 };
+enum { GROUP = 16, MAX_BLOCK_ELEMENTS = 256, MAX_BLOCK_BYTES = 8192, MIN_TAIL_SIZE = 24 };
 enum { PLANE_NARROW, PLANE_WIDE, PLANE_ZERO, PLANE_LITERAL };
 enum { CHANNEL_BYTES, CHANNEL_SHORTS, CHANNEL_XOR };
 
@@ -77,7 +77,7 @@ static bool read_block(byte_span *rest, channel *channels, size_t count, size_t 
 }
 
 bool meshopt_v1_decode(byte_span data, size_t count, size_t stride, uint8_t *elements) {
-    size_t tail_size = stride + stride / 4, padded_tail_size = MAX(tail_size, LEAST_TAIL);
+    size_t tail_size = stride + stride / 4, padded_tail_size = MAX(tail_size, MIN_TAIL_SIZE);
     if (data.size < 1 + padded_tail_size) return false;
     const uint8_t *tail = data.bytes + data.size - tail_size;
     channel channels[MESHOPT_MAX_STRIDE / 4];

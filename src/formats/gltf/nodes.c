@@ -13,7 +13,7 @@ typedef enum node_presence { NODE_UNREAD, NODE_OUTSIDE, NODE_HIDDEN, NODE_VISIBL
 /* One for each of the file's nodes. */
 typedef struct node_links {
     size_t parent;
-    size_t climbed_from; /* the first node whose line of ancestors led here */
+    size_t visited_from; /* the first node whose line of ancestors led here */
     node_presence presence;
 } node_links;
 
@@ -22,7 +22,7 @@ typedef struct tree_walk {
     gltf_reader *reader;
     gltf_value nodes;
     node_links *links;
-    ARRAY(size_t) waiting;
+    ARRAY(size_t) stack;
 } tree_walk;
 
 static void link_parents(gltf_value nodes, node_links *links) {
@@ -44,9 +44,9 @@ static void link_parents(gltf_value nodes, node_links *links) {
 static void check_for_cycles(gltf_value nodes, node_links *links) {
     for (size_t start = 0; start < gltf_length(nodes); start++) {
         size_t node = start;
-        for (; node != NO_NODE && links[node].climbed_from == NO_NODE; node = links[node].parent)
-            links[node].climbed_from = start;
-        if (node != NO_NODE && links[node].climbed_from == start)
+        for (; node != NO_NODE && links[node].visited_from == NO_NODE; node = links[node].parent)
+            links[node].visited_from = start;
+        if (node != NO_NODE && links[node].visited_from == start)
             gltf_fail(gltf_item(nodes, node), "is its own ancestor: the nodes form a cycle");
     }
 }
@@ -85,7 +85,7 @@ static rutile_id read_node(gltf_reader *reader, gltf_value source, rutile_id par
 
     rutile_id id = RUTILE_NONE;
     rutile_error cause;
-    gltf_blame(source, scene_add_node(reader->scene, &node, &id, &cause), &cause);
+    gltf_check_status(source, scene_add_node(reader->scene, &node, &id, &cause), &cause);
     if (id != RUTILE_NONE && mesh != RUTILE_NONE) gltf_read_weights(reader, source, id, mesh);
     if (has_instances) gltf_read_instances(reader, source, id, mesh);
     return id;
@@ -95,15 +95,15 @@ static bool says_visible(gltf_value node) {
     return gltf_boolean(gltf_member(gltf_extension(node, "KHR_node_visibility"), "visible"), true);
 }
 
-static void visit_later(tree_walk *walk, size_t node) {
-    if (!ARRAY_PUSH(walk->waiting, node)) gltf_fail_memory(&walk->reader->document);
+static void push_node(tree_walk *walk, size_t node) {
+    if (!ARRAY_PUSH(walk->stack, node)) gltf_fail_memory(&walk->reader->document);
 }
 
 static void read_tree(tree_walk *walk, size_t root, node_presence presence) {
     gltf_node *nodes = walk->reader->nodes;
-    visit_later(walk, root);
-    while (walk->waiting.count > 0 && !gltf_failed(&walk->reader->document)) {
-        size_t index = walk->waiting.items[--walk->waiting.count];
+    push_node(walk, root);
+    while (walk->stack.count > 0 && !gltf_failed(&walk->reader->document)) {
+        size_t index = walk->stack.items[--walk->stack.count];
         node_links *link = &walk->links[index];
         if (link->presence != NODE_UNREAD) continue;
         gltf_value node = gltf_item(walk->nodes, index), children = gltf_member(node, "children");
@@ -112,7 +112,7 @@ static void read_tree(tree_walk *walk, size_t root, node_presence presence) {
         rutile_id parent = index == root ? RUTILE_NONE : nodes[link->parent].id;
         nodes[index].id = read_node(walk->reader, node, parent, link->presence);
         for (size_t i = gltf_length(children); i-- > 0;)
-            visit_later(walk, gltf_whole(gltf_item(children, i), 0, SIZE_MAX));
+            push_node(walk, gltf_unsigned(gltf_item(children, i), 0, SIZE_MAX));
     }
 }
 
@@ -151,7 +151,7 @@ void gltf_read_nodes(gltf_reader *reader) {
     walk.links = gltf_allocate(&reader->document, count, sizeof *walk.links);
     if (!walk.links) return;
     for (size_t i = 0; i < count; i++) {
-        walk.links[i] = (node_links){.parent = NO_NODE, .climbed_from = NO_NODE};
+        walk.links[i] = (node_links){.parent = NO_NODE, .visited_from = NO_NODE};
         reader->nodes[i] = (gltf_node){RUTILE_NONE, RUTILE_NONE};
     }
     link_parents(walk.nodes, walk.links);
@@ -163,5 +163,5 @@ void gltf_read_nodes(gltf_reader *reader) {
         read_unread_trees(&walk, NODE_VISIBLE);
     if (gltf_length(gltf_member(root, "skins")) > 0) read_unread_trees(&walk, NODE_OUTSIDE);
     free(walk.links);
-    free(walk.waiting.items);
+    free(walk.stack.items);
 }

@@ -11,11 +11,11 @@ static gltf_value attribute_of(gltf_value owner, const char *name) {
 }
 
 static size_t declared_count(gltf_value reference, size_t fallback) {
-    return gltf_whole(gltf_member(gltf_follow(reference, "accessors"), "count"), fallback, UINT32_MAX);
+    return gltf_unsigned(gltf_member(gltf_follow(reference, "accessors"), "count"), fallback, UINT32_MAX);
 }
 
 /* Room that lasts as long as the primitive. NULL after a failure. */
-static void *room_to_decode(gltf_primitive *primitive, size_t count, size_t item_size) {
+static void *allocate_decoded(gltf_primitive *primitive, size_t count, size_t item_size) {
     void *items = gltf_allocate_expanded(draco_of(primitive), count, item_size);
     if (!items || ARRAY_PUSH(primitive->decoded, items)) return items;
     free(items);
@@ -42,16 +42,16 @@ static void open_draco(gltf_primitive *primitive) {
         gltf_view_bytes(primitive->reader, gltf_follow(gltf_required(extension, "bufferView"), "bufferViews"));
     draco_size size = {0};
     rutile_error cause;
-    gltf_blame(extension, draco_read_size(data, &size, &cause), &cause);
+    gltf_check_status(extension, draco_read_size(data, &size, &cause), &cause);
     check_draco_size(primitive, size);
-    size_t most_triangles = size.triangles;
-    uint32_t *indices = room_to_decode(primitive, most_triangles, 3 * sizeof *indices);
+    size_t max_triangles = size.triangles;
+    uint32_t *indices = allocate_decoded(primitive, max_triangles, 3 * sizeof *indices);
     if (!indices) return;
-    gltf_blame(extension, draco_decode(data, &primitive->compressed, &cause), &cause);
+    gltf_check_status(extension, draco_decode(data, &primitive->compressed, &cause), &cause);
     if (!primitive->compressed) return;
 
     size = draco_size_of(primitive->compressed);
-    if (size.triangles > most_triangles) {
+    if (size.triangles > max_triangles) {
         gltf_fail(extension, "holds more triangles than its header says");
         return;
     }
@@ -82,25 +82,25 @@ void gltf_close_primitive(gltf_primitive *primitive) {
     free(primitive->decoded.items);
 }
 
-gltf_accessor gltf_open_per_vertex(gltf_primitive *primitive, gltf_value reference, size_t least_width,
-                                   size_t most_width) {
-    gltf_accessor accessor = gltf_open_vectors(primitive->reader, reference, least_width, most_width);
+gltf_accessor gltf_open_per_vertex(gltf_primitive *primitive, gltf_value reference, size_t min_width,
+                                   size_t max_width) {
+    gltf_accessor accessor = gltf_open_vectors(primitive->reader, reference, min_width, max_width);
     if (!reference.json || accessor.count == primitive->vertex_count) return accessor;
     gltf_fail(reference, "has %zu elements, but POSITION has %zu", accessor.count, primitive->vertex_count);
     return (gltf_accessor){0};
 }
 
-gltf_accessor gltf_open_attribute(gltf_primitive *primitive, const char *name, size_t least_width, size_t most_width) {
+gltf_accessor gltf_open_attribute(gltf_primitive *primitive, const char *name, size_t min_width, size_t max_width) {
     gltf_value reference = attribute_of(primitive->source, name);
     gltf_value in_draco = primitive->compressed ? attribute_of(draco_of(primitive), name) : (gltf_value){0};
-    if (!in_draco.json) return gltf_open_per_vertex(primitive, reference, least_width, most_width);
+    if (!in_draco.json) return gltf_open_per_vertex(primitive, reference, min_width, max_width);
 
-    uint32_t id = (uint32_t)gltf_whole(in_draco, 0, UINT32_MAX);
+    uint32_t id = (uint32_t)gltf_unsigned(in_draco, 0, UINT32_MAX);
     draco_attribute found = draco_find_attribute(primitive->compressed, id);
-    if (!found.component || found.width < least_width || found.width > most_width)
+    if (!found.component || found.width < min_width || found.width > max_width)
         gltf_fail(in_draco, "the Draco data has no attribute %u of the right type", id);
     bool normalized = gltf_boolean(gltf_member(gltf_follow(reference, "accessors"), "normalized"), found.normalized);
-    uint8_t *elements = room_to_decode(primitive, primitive->vertex_count, found.element_size);
+    uint8_t *elements = allocate_decoded(primitive, primitive->vertex_count, found.element_size);
     if (!elements) return (gltf_accessor){0};
     if (!draco_copy_attribute(primitive->compressed, id, elements)) gltf_fail(in_draco, "lacks some of its values");
     return (gltf_accessor){.count = primitive->vertex_count,

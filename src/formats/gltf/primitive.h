@@ -21,8 +21,7 @@ gltf_primitive gltf_open_primitive(gltf_reader *reader, gltf_value source, gltf_
 void gltf_close_primitive(gltf_primitive *primitive);
 
 /* Both give an element for each vertex, or a count of 0 for what is absent and after a failure. */
-gltf_accessor gltf_open_attribute(gltf_primitive *primitive, const char *name, size_t least_width, size_t most_width);
-gltf_accessor gltf_open_per_vertex(gltf_primitive *primitive, gltf_value reference, size_t least_width,
-                                   size_t most_width);
+gltf_accessor gltf_open_attribute(gltf_primitive *primitive, const char *name, size_t min_width, size_t max_width);
+gltf_accessor gltf_open_per_vertex(gltf_primitive *primitive, gltf_value reference, size_t min_width, size_t max_width);
 
 #endif

@@ -11,10 +11,10 @@
 #include "scene/scene.h"
 
 /* What has become of one of the file's objects. */
-typedef struct gltf_outcome {
+typedef struct gltf_cached_id {
     bool is_read;
     rutile_id id; /* RUTILE_NONE if it was left out */
-} gltf_outcome;
+} gltf_cached_id;
 
 /* RUTILE_NONE for a node that is not in the scene, and for one that no animation drives. */
 typedef struct gltf_node {
@@ -31,20 +31,20 @@ typedef struct gltf_reader {
 
     /* One for each item of the file's lists. */
     byte_span *buffers, *decoded_views; /* `bytes` is NULL until it is read */
-    gltf_outcome *images, *materials, *meshes, *lights, *cameras, *skins;
+    gltf_cached_id *images, *materials, *meshes, *lights, *cameras, *skins;
     gltf_node *nodes;
-    gltf_outcome default_material;
+    gltf_cached_id default_material;
 } gltf_reader;
 
 typedef rutile_id gltf_read_function(gltf_reader *reader, gltf_value item);
 
-/* The id of an item of the list that `outcomes` belongs to; RUTILE_NONE for an absent one. */
-static inline rutile_id gltf_read_once(gltf_reader *reader, gltf_value item, gltf_outcome *outcomes,
+/* The id of an item of the list that `cache` belongs to; RUTILE_NONE for an absent one. */
+static inline rutile_id gltf_read_once(gltf_reader *reader, gltf_value item, gltf_cached_id *cache,
                                        gltf_read_function *read_item) {
     if (!item.json) return RUTILE_NONE;
-    gltf_outcome *outcome = &outcomes[gltf_index(item)];
-    if (!outcome->is_read) *outcome = (gltf_outcome){true, read_item(reader, item)};
-    return outcome->id;
+    gltf_cached_id *cached = &cache[gltf_index(item)];
+    if (!cached->is_read) *cached = (gltf_cached_id){true, read_item(reader, item)};
+    return cached->id;
 }
 
 /* ---- extensions.c ---- */
@@ -56,7 +56,7 @@ void gltf_check_fallback(gltf_value texture, gltf_value image);
 
 /* ---- buffers.c. The bytes live as long as the reader, and are empty after a failure ---- */
 
-byte_span gltf_keep(gltf_reader *reader, gltf_resource resource);
+byte_span gltf_retain_resource(gltf_reader *reader, gltf_resource resource);
 byte_span gltf_view_bytes(gltf_reader *reader, gltf_value view);
 
 /* ---- meshopt.c ---- */

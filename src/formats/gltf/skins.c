@@ -34,7 +34,8 @@ static rutile_id read_skin(gltf_reader *reader, gltf_value source) {
     skin.joints = joints;
     skin.inverse_bind_matrices = inverse_binds;
     rutile_error cause;
-    if (!gltf_failed(&reader->document)) gltf_blame(source, scene_add_skin(reader->scene, &skin, &id, &cause), &cause);
+    if (!gltf_failed(&reader->document))
+        gltf_check_status(source, scene_add_skin(reader->scene, &skin, &id, &cause), &cause);
     free(joints);
     free(inverse_binds);
     return id;
@@ -54,7 +55,7 @@ static void attach_skin(gltf_reader *reader, gltf_value node, rutile_id id) {
     }
     rutile_id skin = gltf_read_once(reader, source, reader->skins, read_skin);
     rutile_error cause;
-    if (skin != RUTILE_NONE) gltf_blame(reference, scene_set_node_skin(reader->scene, id, skin, &cause), &cause);
+    if (skin != RUTILE_NONE) gltf_check_status(reference, scene_set_node_skin(reader->scene, id, skin, &cause), &cause);
 }
 
 void gltf_read_skins(gltf_reader *reader) {
@@ -76,6 +77,6 @@ void gltf_read_weights(gltf_reader *reader, gltf_value node, rutile_id id, rutil
     rutile_error cause;
     rutile_status status = scene_add_deformer(reader->scene, id, mesh, &cause);
     if (status == RUTILE_OK) status = scene_set_node_weights(reader->scene, id, weights, count, &cause);
-    gltf_blame(list, status, &cause);
+    gltf_check_status(list, status, &cause);
     free(weights);
 }

@@ -12,11 +12,11 @@ enum { FILTER_NEAREST = 9728, WRAP_REPEAT = 10497, WRAP_CLAMP_TO_EDGE = 33071, W
 static byte_span image_bytes(gltf_reader *reader, gltf_value image, rutile_error *unreadable) {
     gltf_value view = gltf_follow(gltf_member(image, "bufferView"), "bufferViews");
     if (view.json) return gltf_view_bytes(reader, view);
-    return gltf_keep(reader, gltf_load_uri(gltf_required(image, "uri"), unreadable));
+    return gltf_retain_resource(reader, gltf_load_uri(gltf_required(image, "uri"), unreadable));
 }
 
 /* From malloc; NULL when memory runs out. */
-static char *place_of(gltf_value image) {
+static char *location_of(gltf_value image) {
     const char *uri = gltf_string(gltf_member(image, "uri"), "data:");
     const char *file = strncasecmp(uri, "data:", 5) == 0 ? "" : uri;
     char *place;
@@ -33,7 +33,7 @@ static rutile_id reserve_image(gltf_reader *reader, gltf_value source) {
         gltf_warn_of_file(source, &unreadable, "its textures are left out");
         return RUTILE_NONE;
     }
-    char *place = place_of(source);
+    char *place = location_of(source);
     if (gltf_failed(document) || !place || !ARRAY_RESERVE(reader->undecoded_images, 1)) {
         free(place);
         gltf_fail_memory(document);
@@ -53,7 +53,7 @@ void gltf_decode_images(gltf_reader *reader, uint32_t threads) {
 }
 
 static rutile_wrap read_wrap(gltf_value value) {
-    size_t code = gltf_whole(value, WRAP_REPEAT, SIZE_MAX);
+    size_t code = gltf_unsigned(value, WRAP_REPEAT, SIZE_MAX);
     if (code == WRAP_CLAMP_TO_EDGE) return RUTILE_WRAP_CLAMP;
     if (code == WRAP_MIRRORED_REPEAT) return RUTILE_WRAP_MIRROR;
     if (code != WRAP_REPEAT) gltf_fail(value, "%zu is not a wrapping mode", code);
@@ -64,7 +64,7 @@ static rutile_wrap read_wrap(gltf_value value) {
 static void read_sampler(gltf_value sampler, rutile_texture *texture) {
     texture->wrap_u = read_wrap(gltf_member(sampler, "wrapS"));
     texture->wrap_v = read_wrap(gltf_member(sampler, "wrapT"));
-    texture->nearest = gltf_whole(gltf_member(sampler, "magFilter"), 0, SIZE_MAX) == FILTER_NEAREST;
+    texture->nearest = gltf_unsigned(gltf_member(sampler, "magFilter"), 0, SIZE_MAX) == FILTER_NEAREST;
 }
 
 static void read_transform(gltf_value transform, rutile_texture *texture) {
@@ -85,8 +85,8 @@ void gltf_read_texture(gltf_reader *reader, gltf_value info, rutile_texture *tex
     gltf_value source = gltf_follow(gltf_required(info, "index"), "textures");
     gltf_value image = image_of(source);
     gltf_value transform = gltf_extension(info, "KHR_texture_transform");
-    size_t uv_set = gltf_whole(gltf_member(info, "texCoord"), 0, SIZE_MAX);
-    uv_set = gltf_whole(gltf_member(transform, "texCoord"), uv_set, SIZE_MAX);
+    size_t uv_set = gltf_unsigned(gltf_member(info, "texCoord"), 0, SIZE_MAX);
+    uv_set = gltf_unsigned(gltf_member(transform, "texCoord"), uv_set, SIZE_MAX);
     if (!image.json) {
         gltf_warn(source, "has no image, and is left out");
     } else if (uv_set > 1) {

@@ -8,7 +8,7 @@ size_t gltf_triangle_count(gltf_mode mode, size_t index_count) {
     return mode == GLTF_TRIANGLES ? index_count / 3 : index_count - 2;
 }
 
-void gltf_separate_triangles(gltf_mode mode, uint32_t *indices, size_t triangle_count) {
+void gltf_to_triangle_list(gltf_mode mode, uint32_t *indices, size_t triangle_count) {
     if (mode == GLTF_TRIANGLES) return;
     /* From the end, so that no index is overwritten before its last use. */
     for (size_t i = triangle_count; i-- > 0;) {

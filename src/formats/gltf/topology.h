@@ -10,7 +10,7 @@ typedef enum gltf_mode { GLTF_TRIANGLES = 4, GLTF_TRIANGLE_STRIP = 5, GLTF_TRIAN
 size_t gltf_triangle_count(gltf_mode mode, size_t index_count);
 
 /* Rewrites a strip or a fan as three indices a triangle. `indices` must have room for those. */
-void gltf_separate_triangles(gltf_mode mode, uint32_t *indices, size_t triangle_count);
+void gltf_to_triangle_list(gltf_mode mode, uint32_t *indices, size_t triangle_count);
 
 /* Selects the vertices that `indices` name, and renumbers `indices` to match. Many primitives may share one long list
  * of vertices, and each would otherwise keep a copy of it all. The caller frees the selection's elements. */

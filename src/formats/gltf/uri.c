@@ -63,9 +63,9 @@ static gltf_resource load_data(gltf_value uri, const char *text) {
     if (!bytes) return (gltf_resource){0};
     bool is_base64 =
         (size_t)(comma - text) >= strlen(marker) && strncasecmp(comma - strlen(marker), marker, strlen(marker)) == 0;
-    bool is_bare = is_base64 && !strchr(payload, '%');
-    size_t size = is_bare ? 0 : decode_percents(payload, bytes);
-    if (is_base64) size = decode_base64(uri, is_bare ? payload : bytes, bytes);
+    bool is_unescaped_base64 = is_base64 && !strchr(payload, '%');
+    size_t size = is_unescaped_base64 ? 0 : decode_percents(payload, bytes);
+    if (is_base64) size = decode_base64(uri, is_unescaped_base64 ? payload : bytes, bytes);
     return (gltf_resource){.data = {(uint8_t *)bytes, size}};
 }
 
@@ -96,7 +96,7 @@ static gltf_resource load_file(gltf_value uri, const char *text, rutile_error *u
     if (status == RUTILE_BAD_FILE && unreadable)
         *unreadable = cause;
     else
-        gltf_blame(uri, status, &cause);
+        gltf_check_status(uri, status, &cause);
     free(path);
     return file;
 }

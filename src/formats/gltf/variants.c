@@ -21,7 +21,7 @@ gltf_value gltf_material_of(const gltf_reader *reader, gltf_value primitive) {
     for (size_t i = 0; reader->variant != RUTILE_NONE && i < gltf_length(mappings); i++) {
         gltf_value mapping = gltf_item(mappings, i), variants = gltf_required(mapping, "variants");
         for (size_t v = 0; v < gltf_length(variants); v++)
-            if (gltf_whole(gltf_item(variants, v), 0, SIZE_MAX) == reader->variant)
+            if (gltf_unsigned(gltf_item(variants, v), 0, SIZE_MAX) == reader->variant)
                 return gltf_required(mapping, "material");
     }
     return gltf_member(primitive, "material");

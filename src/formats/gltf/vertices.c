@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { JOINTS_IN_A_SET = 4 };
+enum { JOINTS_PER_SET = 4 };
 
 /* The vertices that a primitive's triangles use. */
 typedef struct vertex_source {
@@ -61,19 +61,19 @@ static bool has_set(const vertex_source *source, size_t set) {
 
 static void read_joint_set(const vertex_source *source, size_t set, mesh_part *part) {
     set_names names = names_of_set(set);
-    gltf_accessor joint_accessor = gltf_open_attribute(source->primitive, names.joints, 1, JOINTS_IN_A_SET);
+    gltf_accessor joint_accessor = gltf_open_attribute(source->primitive, names.joints, 1, JOINTS_PER_SET);
     joint_accessor.normalized = false;
-    float *joints = read_used(source, joint_accessor, JOINTS_IN_A_SET);
-    gltf_accessor weight_accessor = gltf_open_attribute(source->primitive, names.weights, 1, JOINTS_IN_A_SET);
+    float *joints = read_used(source, joint_accessor, JOINTS_PER_SET);
+    gltf_accessor weight_accessor = gltf_open_attribute(source->primitive, names.weights, 1, JOINTS_PER_SET);
     weight_accessor.normalized = true;
-    float *weights = read_used(source, weight_accessor, JOINTS_IN_A_SET);
-    for (size_t i = 0; joints && weights && i < JOINTS_IN_A_SET * source->used.count; i++) {
+    float *weights = read_used(source, weight_accessor, JOINTS_PER_SET);
+    for (size_t i = 0; joints && weights && i < JOINTS_PER_SET * source->used.count; i++) {
         if (!(weights[i] > 0)) continue;
         if (!(joints[i] >= 0 && joints[i] < RUTILE_MAX_JOINTS)) {
             gltf_fail(source->primitive->source, "%s holds %g, which is no joint", names.joints, joints[i]);
             break;
         }
-        size_t place = i / JOINTS_IN_A_SET * part->joints_per_vertex + set * JOINTS_IN_A_SET + i % JOINTS_IN_A_SET;
+        size_t place = i / JOINTS_PER_SET * part->joints_per_vertex + set * JOINTS_PER_SET + i % JOINTS_PER_SET;
         part->joints[place] = (uint16_t)joints[i];
         part->joint_weights[place] = weights[i];
     }
@@ -86,7 +86,7 @@ static void read_joints(const vertex_source *source, mesh_part *part) {
     while (has_set(source, sets)) sets++;
     if (sets == 0) return;
     gltf_value primitive = source->primitive->source;
-    part->joints_per_vertex = (uint32_t)(JOINTS_IN_A_SET * sets);
+    part->joints_per_vertex = (uint32_t)(JOINTS_PER_SET * sets);
     part->joints = gltf_allocate_expanded(primitive, source->used.count, part->joints_per_vertex * sizeof(uint16_t));
     part->joint_weights =
         gltf_allocate_expanded(primitive, source->used.count, part->joints_per_vertex * sizeof(float));

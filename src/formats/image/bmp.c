@@ -11,25 +11,25 @@
 #define BAD_BMP(error, ...) FAIL(error, RUTILE_BAD_FILE, "bad BMP: " __VA_ARGS__)
 
 enum { FILE_HEADER_SIZE = 14 };
-enum { CORE_SIZE = 12, INFO_SIZE = 40, V3_SIZE = 56, V5_SIZE = 124 }; /* of the second header */
-enum { PLAIN, RLE8, RLE4, BIT_FIELDS, ALPHA_BIT_FIELDS = 6 };         /* compressions */
+enum { CORE_SIZE = 12, INFO_SIZE = 40, V3_SIZE = 56, V5_SIZE = 124 };   /* of the second header */
+enum { BI_RGB, BI_RLE8, BI_RLE4, BI_BITFIELDS, BI_ALPHABITFIELDS = 6 }; /* compressions */
 
 typedef struct bmp_image {
     uint32_t width, height, bits, compression;
-    bool is_top_first;
+    bool is_top_down;
     uint32_t masks[4]; /* of red, green, blue and alpha */
     uint8_t palette[256][4];
     byte_span rows, profile;
 } bmp_image;
 
-static bool is_coded(const bmp_image *image) { return image->compression == RLE8 || image->compression == RLE4; }
+static bool is_rle(const bmp_image *image) { return image->compression == BI_RLE8 || image->compression == BI_RLE4; }
 static size_t stride_of(const bmp_image *image) { return ((size_t)image->width * image->bits + 31) / 32 * 4; }
 
 static bool has_valid_depth(const bmp_image *image) {
     uint32_t bits = image->bits;
-    if (is_coded(image)) return bits == (image->compression == RLE8 ? 8 : 4);
-    if (image->compression == BIT_FIELDS || image->compression == ALPHA_BIT_FIELDS) return bits == 16 || bits == 32;
-    return image->compression == PLAIN && (bits == 24 || (bits <= 32 && __builtin_popcount(bits) == 1));
+    if (is_rle(image)) return bits == (image->compression == BI_RLE8 ? 8 : 4);
+    if (image->compression == BI_BITFIELDS || image->compression == BI_ALPHABITFIELDS) return bits == 16 || bits == 32;
+    return image->compression == BI_RGB && (bits == 24 || (bits <= 32 && __builtin_popcount(bits) == 1));
 }
 
 /* `header` holds V5_SIZE bytes, of which those beyond the file's own header are 0. `rest` follows that header. */
@@ -37,8 +37,8 @@ static rutile_status read_masks(bmp_image *image, const uint8_t *header, size_t 
                                 rutile_error *error) {
     static const uint32_t of_16_bits[4] = {0x7c00, 0x3e0, 0x1f, 0}, of_bytes[4] = {0xff0000, 0xff00, 0xff, 0xff000000};
     memcpy(image->masks, image->bits == 16 ? of_16_bits : of_bytes, sizeof image->masks);
-    if (image->compression != BIT_FIELDS && image->compression != ALPHA_BIT_FIELDS) return RUTILE_OK;
-    size_t count = size >= V3_SIZE || image->compression == ALPHA_BIT_FIELDS ? 4 : 3;
+    if (image->compression != BI_BITFIELDS && image->compression != BI_ALPHABITFIELDS) return RUTILE_OK;
+    size_t count = size >= V3_SIZE || image->compression == BI_ALPHABITFIELDS ? 4 : 3;
     const uint8_t *masks = size > INFO_SIZE ? header + INFO_SIZE : span_take(&rest, 4 * count);
     if (!masks) return BAD_BMP(error, CUT_OFF);
     for (size_t c = 0; c < 4; c++) image->masks[c] = c < count ? little_endian(masks + 4 * c, 4) : 0;
@@ -73,7 +73,7 @@ static rutile_status read_header(byte_span file, bmp_image *image, rutile_error 
     *image = (bmp_image){
         .width = little_endian(header + 4, side_size),
         .height = (uint32_t)llabs(height),
-        .is_top_first = height < 0,
+        .is_top_down = height < 0,
         .bits = little_endian(header + 6 + 2 * side_size, 2),
         .compression = little_endian(header + 16, 4),
         .profile = embedded_profile(file, header),
@@ -86,7 +86,7 @@ static rutile_status read_header(byte_span file, bmp_image *image, rutile_error 
         start += entry_size * (entries > 0 ? entries : 1u << image->bits);
     if (start > file.size) return BAD_BMP(error, CUT_OFF);
     image->rows = (byte_span){file.bytes + start, file.size - start};
-    if (!is_coded(image) && image->height > 0 && image->rows.size / image->height < stride_of(image))
+    if (!is_rle(image) && image->height > 0 && image->rows.size / image->height < stride_of(image))
         return BAD_BMP(error, CUT_OFF);
     byte_span between = {file.bytes + FILE_HEADER_SIZE + size, start - FILE_HEADER_SIZE - size};
     read_palette(image, between, entry_size);
@@ -94,7 +94,7 @@ static rutile_status read_header(byte_span file, bmp_image *image, rutile_error 
 }
 
 static uint8_t *row_of(const bmp_image *image, uint8_t *rgba, size_t y) {
-    return rgba + 4 * (image->is_top_first ? y : image->height - 1 - y) * image->width;
+    return rgba + 4 * (image->is_top_down ? y : image->height - 1 - y) * image->width;
 }
 
 /* Several indices may share a byte, the first in its highest bits. */
@@ -107,7 +107,7 @@ static uint8_t masked(uint32_t pixel, uint32_t mask) {
     return mask == 0 ? 0 : (uint8_t)((255 * (uint64_t)(pixel & mask) + mask / 2) / mask);
 }
 
-static void read_plain_rows(const bmp_image *image, uint8_t *rgba) {
+static void read_uncompressed_rows(const bmp_image *image, uint8_t *rgba) {
     for (size_t y = 0; y < image->height; y++) {
         const uint8_t *stored = image->rows.bytes + y * stride_of(image);
         uint8_t *row = row_of(image, rgba, y);
@@ -123,7 +123,7 @@ static void read_plain_rows(const bmp_image *image, uint8_t *rgba) {
 }
 
 /* A pair of bytes is a count and what it repeats, or 0 and a command. Pixels that are skipped are clear. */
-static rutile_status read_coded_rows(const bmp_image *image, uint8_t *rgba, rutile_error *error) {
+static rutile_status read_rle_rows(const bmp_image *image, uint8_t *rgba, rutile_error *error) {
     enum { END_OF_ROW, END_OF_IMAGE, MOVE };
     memset(rgba, 0, 4 * (size_t)image->width * image->height);
     byte_span rest = image->rows;
@@ -158,14 +158,14 @@ rutile_status decode_bmp(byte_span data, texture_pixels *pixels, rutile_error *e
     if (!pixels->rgba) {
         pixels->width = image.width;
         pixels->height = image.height;
-        return pixels->tags ? tags_take_profile(pixels->tags, image.profile, error) : RUTILE_OK;
+        return pixels->tags ? tags_set_icc_profile(pixels->tags, image.profile, error) : RUTILE_OK;
     }
     if (image.width != pixels->width || image.height != pixels->height)
         return FAIL(error, RUTILE_BAD_FILE, FILE_CHANGED);
-    if (is_coded(&image))
-        TRY(read_coded_rows(&image, pixels->rgba, error));
+    if (is_rle(&image))
+        TRY(read_rle_rows(&image, pixels->rgba, error));
     else
-        read_plain_rows(&image, pixels->rgba);
+        read_uncompressed_rows(&image, pixels->rgba);
     fill_unused_alpha(pixels);
     return RUTILE_OK;
 }

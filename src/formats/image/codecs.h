@@ -25,15 +25,15 @@ typedef struct image_tags {
     bool is_grey;
 } image_tags;
 
-/* With `rgba` NULL, a decoder reads only the header: it sets the size, `is_cmyk` and `is_deep`, and fills `tags` unless
- * that is NULL. The caller frees the tags' profile, also after a failure.
+/* With `rgba` NULL, a decoder reads only the header: it sets the size, `is_cmyk` and `is_16_bit`, and fills `tags`
+ * unless that is NULL. The caller frees the tags' profile, also after a failure.
  *
  * Otherwise it fills r, g, b, a of that size as they are stored, top row first, with straight alpha. */
 typedef struct texture_pixels {
     uint32_t width, height;
     uint8_t *rgba;
-    bool is_cmyk; /* the four samples are amounts of ink */
-    bool is_deep; /* a sample is a uint16_t. The caller may clear this to get bytes */
+    bool is_cmyk;   /* the four samples are amounts of ink */
+    bool is_16_bit; /* a sample is a uint16_t. The caller may clear this to get bytes */
     image_tags *tags;
 } texture_pixels;
 

@@ -74,30 +74,30 @@ color_transform color_transform_create(const texture_pixels *header) {
     if (!profile) return (color_transform){0};
     color_transform made = {transform_from(profile, header->is_cmyk ? TYPE_CMYK_8 : TYPE_RGBA_8, 0),
                             .is_cmyk = header->is_cmyk};
-    if (made.library && !made.is_cmyk && !changes_colors(made.library)) color_transform_destroy(&made);
-    if (made.library && header->is_deep && stretches_shadows(made.library)) {
+    if (made.lcms && !made.is_cmyk && !changes_colors(made.lcms)) color_transform_destroy(&made);
+    if (made.lcms && header->is_16_bit && stretches_shadows(made.lcms)) {
         color_transform_destroy(&made);
         /* The optimised form for 16 bits is a table, which is too coarse in the shadows. */
-        made = (color_transform){transform_from(profile, TYPE_RGBA_16, cmsFLAGS_NOOPTIMIZE), .is_deep = true};
+        made = (color_transform){transform_from(profile, TYPE_RGBA_16, cmsFLAGS_NOOPTIMIZE), .is_16_bit = true};
     }
     cmsCloseProfile(profile);
     return made;
 }
 
 void color_transform_destroy(color_transform *transform) {
-    if (transform->library) cmsDeleteTransform(transform->library);
-    transform->library = NULL;
+    if (transform->lcms) cmsDeleteTransform(transform->lcms);
+    transform->lcms = NULL;
 }
 
 void color_transform_apply(const color_transform *transform, const void *stored, uint8_t *srgb, size_t count) {
-    cmsDoTransform(transform->library, stored, srgb, (cmsUInt32Number)count);
+    cmsDoTransform(transform->lcms, stored, srgb, (cmsUInt32Number)count);
     for (size_t i = 3; i < 4 * count; i += 4)
-        srgb[i] = transform->is_cmyk   ? 255
-                  : transform->is_deep ? byte_from_deep(((const uint16_t *)stored)[i])
-                                       : ((const uint8_t *)stored)[i];
+        srgb[i] = transform->is_cmyk     ? 255
+                  : transform->is_16_bit ? unorm8_from_unorm16(((const uint16_t *)stored)[i])
+                                         : ((const uint8_t *)stored)[i];
 }
 
-void inks_to_rgba(uint8_t *pixels, size_t count) {
+void cmyk_to_rgba(uint8_t *pixels, size_t count) {
     for (uint8_t *pixel = pixels; pixel < pixels + 4 * count; pixel += 4) {
         for (int c = 0; c < 3; c++) pixel[c] = (uint8_t)(((255 - pixel[c]) * (255 - pixel[3]) + 127) / 255);
         pixel[3] = 255;

@@ -5,8 +5,8 @@
 #include "formats/image/codecs.h"
 
 typedef struct color_transform {
-    void *library; /* NULL if the pixels are sRGB already, or their profile is damaged or is for other pixels */
-    bool is_deep;  /* it takes 16 bits a sample, because 8 would leave bands in the shadows */
+    void *lcms;     /* NULL if the pixels are sRGB already, or their profile is damaged or is for other pixels */
+    bool is_16_bit; /* it takes 16 bits a sample, because 8 would leave bands in the shadows */
     bool is_cmyk;
 } color_transform;
 
@@ -18,6 +18,6 @@ void color_transform_destroy(color_transform *transform);
 void color_transform_apply(const color_transform *transform, const void *stored, uint8_t *srgb, size_t count);
 
 /* For CMYK without a profile: each ink takes away its share of the light. */
-void inks_to_rgba(uint8_t *pixels, size_t count);
+void cmyk_to_rgba(uint8_t *pixels, size_t count);
 
 #endif

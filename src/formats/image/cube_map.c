@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FACES = 6, MOST_HEIGHT = 8192, SAMPLES_IN_A_TEXEL = 4 };
+enum { FACES = 6, MAX_HEIGHT = 8192, SAMPLES_PER_TEXEL = 4 };
 
 /* The directions in which each face's columns and rows advance, from the diagram in ImfEnvmap.h. */
 static const struct {
@@ -37,11 +37,11 @@ static vec3 look_up(const float_image *cube, dvec3 direction) {
 static void paint_row(const void *cube, const float_image *image, uint32_t y) {
     for (uint32_t x = 0; x < image->width; x++) {
         vec3 sum = 0;
-        for (uint i = 0; i < SAMPLES_IN_A_TEXEL; i++) {
-            vec3 direction = direction_in_texel(image, x, y, i, SAMPLES_IN_A_TEXEL);
+        for (uint i = 0; i < SAMPLES_PER_TEXEL; i++) {
+            vec3 direction = direction_in_texel(image, x, y, i, SAMPLES_PER_TEXEL);
             sum += look_up(cube, (dvec3){-direction.x, direction.y, -direction.z});
         }
-        texel_set(image, x, y, sum / SAMPLES_IN_A_TEXEL);
+        texel_set(image, x, y, sum / SAMPLES_PER_TEXEL);
     }
 }
 
@@ -50,7 +50,7 @@ rutile_status cube_map_to_equirectangular(float_image *image, rutile_error *erro
     if (cube.height != FACES * cube.width)
         return FAIL(error, RUTILE_BAD_FILE, "a cube map must be six times as high as it is wide, but is %ux%u",
                     cube.width, cube.height);
-    uint32_t height = MIN(2 * cube.width, MOST_HEIGHT);
+    uint32_t height = MIN(2 * cube.width, MAX_HEIGHT);
     rutile_status status = sky_image_paint(2 * height, height, paint_row, &cube, 1, image, error);
     free(cube.rgb);
     return status;

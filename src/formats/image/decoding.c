@@ -5,13 +5,13 @@
 #include <libexif/exif-data.h>
 #include <stdlib.h>
 
-rutile_status tags_take_profile(image_tags *tags, byte_span profile, rutile_error *error) {
+rutile_status tags_set_icc_profile(image_tags *tags, byte_span profile, rutile_error *error) {
     if (profile.size == 0) return RUTILE_OK;
     tags->profile = (byte_array){.items = array_copy(profile.bytes, profile.size, 1), .count = profile.size};
     return tags->profile.items ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-rutile_status tags_take_exif(image_tags *tags, byte_span exif, rutile_error *error) {
+rutile_status tags_parse_exif(image_tags *tags, byte_span exif, rutile_error *error) {
     static const char prefix[] = "Exif\0"; /* which libexif needs, and only JPEG always has */
     if (span_starts_with(exif, prefix)) span_take(&exif, sizeof prefix);
     if (exif.size == 0) return RUTILE_OK;
@@ -30,11 +30,11 @@ rutile_status tags_take_exif(image_tags *tags, byte_span exif, rutile_error *err
 }
 
 static uint32_t sample_at(const texture_pixels *pixels, size_t index) {
-    return pixels->is_deep ? ((const uint16_t *)pixels->rgba)[index] : pixels->rgba[index];
+    return pixels->is_16_bit ? ((const uint16_t *)pixels->rgba)[index] : pixels->rgba[index];
 }
 
 static void set_sample(const texture_pixels *pixels, size_t index, uint32_t value) {
-    if (pixels->is_deep)
+    if (pixels->is_16_bit)
         ((uint16_t *)pixels->rgba)[index] = (uint16_t)value;
     else
         pixels->rgba[index] = (uint8_t)value;
@@ -47,8 +47,8 @@ void fill_unused_alpha(const texture_pixels *pixels) {
     for (size_t i = 3; i < samples; i += 4) set_sample(pixels, i, UINT16_MAX);
 }
 
-void divide_by_alpha(const texture_pixels *pixels) {
-    uint32_t full = pixels->is_deep ? UINT16_MAX : UINT8_MAX;
+void unpremultiply_alpha(const texture_pixels *pixels) {
+    uint32_t full = pixels->is_16_bit ? UINT16_MAX : UINT8_MAX;
     for (size_t i = 0; i < 4 * (size_t)pixels->width * pixels->height; i += 4) {
         uint32_t alpha = sample_at(pixels, i + 3);
         for (size_t c = i; alpha > 0 && alpha < full && c < i + 3; c++)

@@ -28,26 +28,26 @@ typedef struct exr_reader {
 } exr_reader;
 
 /* The library's first word on the failure in hand. It may speak while it holds the lock that guards the user's data. */
-static _Thread_local char complaint[256];
+static _Thread_local char library_error[256];
 
-static void keep_complaint(exr_const_context_t context, exr_result_t code, const char *message) {
+static void store_library_error(exr_const_context_t context, exr_result_t code, const char *message) {
     (void)context;
     (void)code;
-    if (!complaint[0]) snprintf(complaint, sizeof complaint, "%s", message);
+    if (!library_error[0]) snprintf(library_error, sizeof library_error, "%s", message);
 }
 
 static rutile_status status_of(const exr_reader *reader, exr_result_t result) {
     if (result == EXR_ERR_SUCCESS) {
-        complaint[0] = '\0';
+        library_error[0] = '\0';
         return RUTILE_OK;
     }
     return FAIL(reader->error, RUTILE_BAD_FILE, "the image is cut off or damaged: %s",
-                complaint[0] ? complaint : exr_get_default_error_message(result));
+                library_error[0] ? library_error : exr_get_default_error_message(result));
 }
 
 /* For an attribute that a file need not have. */
 static bool is_found(exr_result_t result) {
-    complaint[0] = '\0';
+    library_error[0] = '\0';
     return result == EXR_ERR_SUCCESS;
 }
 
@@ -97,7 +97,7 @@ static int rank_of(exr_layer layer) {
     return 0;
 }
 
-static bool is_full(const exr_attr_chlist_entry_t *channel) {
+static bool is_full_resolution(const exr_attr_chlist_entry_t *channel) {
     return channel && channel->x_sampling == 1 && channel->y_sampling == 1;
 }
 
@@ -110,9 +110,9 @@ static void consider_layer(exr_reader *reader, int part, const exr_attr_chlist_t
     const char *own = name + layer.length;
     bool is_color = strcasecmp(own, "R") == 0 || strcasecmp(own, "red") == 0;
     int rank = rank_of(layer) + (is_color ? RANK_OF_COLOR : 0);
-    if (rank <= *best || !is_full(channel) || (!is_color && strcasecmp(own, "Y") != 0)) return;
+    if (rank <= *best || !is_full_resolution(channel) || (!is_color && strcasecmp(own, "Y") != 0)) return;
     const exr_attr_chlist_entry_t *green = find_channel(layer, "G", "green"), *blue = find_channel(layer, "B", "blue");
-    if (is_color ? !is_full(green) || !is_full(blue) : find_channel(layer, "X", "X") != NULL)
+    if (is_color ? !is_full_resolution(green) || !is_full_resolution(blue) : find_channel(layer, "X", "X") != NULL)
         return; /* X, Y: a vector */
     *best = rank;
     reader->holds_halves = channel->pixel_type == EXR_PIXEL_HALF;
@@ -132,9 +132,9 @@ static rutile_status select_channels(exr_reader *reader) {
         exr_storage_t storage;
         TRY(status_of(reader, exr_get_channels(reader->context, part, &channels)));
         TRY(status_of(reader, exr_get_storage(reader->context, part, &storage)));
-        bool is_deep = storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED;
-        has_deep_part |= is_deep;
-        for (int i = 0; !is_deep && i < channels->num_channels; i++)
+        bool is_deep_data = storage != EXR_STORAGE_SCANLINE && storage != EXR_STORAGE_TILED;
+        has_deep_part |= is_deep_data;
+        for (int i = 0; !is_deep_data && i < channels->num_channels; i++)
             consider_layer(reader, part, channels, &channels->entries[i], &best);
     }
     if (best >= 0) return RUTILE_OK;
@@ -250,8 +250,8 @@ rutile_status decode_exr(byte_span data, const char *path, float_image *image, r
     TRY(check_compression(data, error));
     exr_reader reader = {.selection.path = path, .image = image, .error = error};
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
-    setup.error_handler_fn = keep_complaint;
-    complaint[0] = '\0';
+    setup.error_handler_fn = store_library_error;
+    library_error[0] = '\0';
     TRY(status_of(&reader, exr_start_read(&reader.context, path, &setup)));
     rutile_status status = read_image(&reader);
     exr_finish(&reader.context);

@@ -2,7 +2,7 @@
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
-#include "formats/image/mark.h"
+#include "formats/image/software_tag.h"
 
 #include <openexr.h>
 #include <string.h>

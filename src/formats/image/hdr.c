@@ -17,11 +17,11 @@
 
 enum {
     RGBE_SIZE = 4,
-    EXPONENT_BIAS = 136,     /* 128, and the 8 bits of a mantissa */
-    LEAST_CODED_WIDTH = 8,   /* narrower rows are always flat */
-    RUN = 128,               /* a count above this repeats one byte; any other is followed by that many */
-    MOST_PIXELS_A_BYTE = 16, /* at best, 127 pixels take two bytes in each of four components */
-    LINE_SIZE = 128,         /* enough for every line that matters */
+    EXPONENT_BIAS = 136,      /* 128, and the 8 bits of a mantissa */
+    MIN_RLE_WIDTH = 8,        /* narrower rows are always flat */
+    RUN = 128,                /* a count above this repeats one byte; any other is followed by that many */
+    MAX_PIXELS_PER_BYTE = 16, /* at best, 127 pixels take two bytes in each of four components */
+    LINE_SIZE = 128,          /* enough for every line that matters */
 };
 
 #define RUN_TOO_LONG "the image is damaged: a run does not fit its row"
@@ -86,7 +86,7 @@ static rutile_status read_header(byte_span *rest, float_image *image, hdr_header
 }
 
 /* The functions for rows return NULL, or the cause of a failure. This one fills every fourth byte. */
-static const char *read_coded_component(byte_span *rest, size_t width, uint8_t *component) {
+static const char *read_rle_component(byte_span *rest, size_t width, uint8_t *component) {
     for (size_t x = 0; x < width;) {
         const uint8_t *code = span_take(rest, 1);
         if (!code) return CUT_OFF;
@@ -101,8 +101,8 @@ static const char *read_coded_component(byte_span *rest, size_t width, uint8_t *
 }
 
 /* A coded row starts with 2, 2 and its width in 15 bits. No pixel does: one of its mantissas is at least 128. */
-static bool starts_coded_row(byte_span rest, size_t width) {
-    return width >= LEAST_CODED_WIDTH && rest.size >= RGBE_SIZE && rest.bytes[0] == 2 && rest.bytes[1] == 2 &&
+static bool starts_rle_row(byte_span rest, size_t width) {
+    return width >= MIN_RLE_WIDTH && rest.size >= RGBE_SIZE && rest.bytes[0] == 2 && rest.bytes[1] == 2 &&
            rest.bytes[2] < 128;
 }
 
@@ -123,11 +123,11 @@ static const char *read_flat_row(byte_span *rest, size_t width, uint8_t *rgbe) {
 }
 
 static const char *read_row(byte_span *rest, size_t width, uint8_t *rgbe) {
-    if (!starts_coded_row(*rest, width)) return read_flat_row(rest, width, rgbe);
+    if (!starts_rle_row(*rest, width)) return read_flat_row(rest, width, rgbe);
     const uint8_t *start = span_take(rest, RGBE_SIZE);
     if (256u * start[2] + start[3] != width) return "the image is damaged: the row's width is not the image's";
     const char *cause = NULL;
-    for (size_t c = 0; c < RGBE_SIZE && !cause; c++) cause = read_coded_component(rest, width, rgbe + c);
+    for (size_t c = 0; c < RGBE_SIZE && !cause; c++) cause = read_rle_component(rest, width, rgbe + c);
     return cause;
 }
 
@@ -144,14 +144,14 @@ static rutile_status read_rows(byte_span rest, const float_image *image, uint8_t
     return RUTILE_OK;
 }
 
-static rutile_status turn_upright(float_image *image, unsigned orientation, rutile_error *error) {
+static rutile_status apply_orientation(float_image *image, unsigned orientation, rutile_error *error) {
     if (!orientation_moves_pixels(orientation)) return RUTILE_OK;
-    float *upright = array_aligned((size_t)image->width * image->height, 3 * sizeof(float));
-    if (!upright) return FAIL_MEMORY(error);
-    copy_upright(image->rgb, image->width, image->height, 3 * sizeof(float), orientation, upright);
+    float *oriented = array_aligned((size_t)image->width * image->height, 3 * sizeof(float));
+    if (!oriented) return FAIL_MEMORY(error);
+    copy_with_orientation(image->rgb, image->width, image->height, 3 * sizeof(float), orientation, oriented);
     free(image->rgb);
-    *image = orientation_swaps_sides(orientation) ? (float_image){image->height, image->width, upright}
-                                                  : (float_image){image->width, image->height, upright};
+    *image = orientation_swaps_sides(orientation) ? (float_image){image->height, image->width, oriented}
+                                                  : (float_image){image->width, image->height, oriented};
     return RUTILE_OK;
 }
 
@@ -160,8 +160,8 @@ rutile_status decode_hdr(byte_span data, const char *path, float_image *image, r
     hdr_header header;
     TRY(read_header(&data, image, &header, error));
     size_t pixels = (size_t)image->width * image->height;
-    size_t least = pixels / MOST_PIXELS_A_BYTE;
-    if (!starts_coded_row(data, image->width)) least = MIN(least, image->height); /* the first coding has longer runs */
+    size_t least = pixels / MAX_PIXELS_PER_BYTE;
+    if (!starts_rle_row(data, image->width)) least = MIN(least, image->height); /* the first coding has longer runs */
     if (data.size < least)
         return FAIL(error, RUTILE_BAD_FILE, CUT_OFF ": %zu bytes cannot hold %ux%u pixels", data.size, image->width,
                     image->height);
@@ -171,5 +171,5 @@ rutile_status decode_hdr(byte_span data, const char *path, float_image *image, r
     free(rgbe);
     TRY(status);
     convert_to_rec709(image, &header.primaries);
-    return turn_upright(image, header.orientation, error);
+    return apply_orientation(image, header.orientation, error);
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-void copy_upright(const void *stored, size_t width, size_t height, size_t pixel_size, unsigned orientation,
-                  void *upright) {
+void copy_with_orientation(const void *stored, size_t width, size_t height, size_t pixel_size, unsigned orientation,
+                           void *oriented) {
     bool is_sideways = orientation_swaps_sides(orientation);
     bool reverses_columns = orientation == 2 || orientation == 3 || orientation == 7 || orientation == 8;
     bool reverses_rows = orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7;
@@ -12,7 +12,7 @@ void copy_upright(const void *stored, size_t width, size_t height, size_t pixel_
         for (size_t x = 0; x < width; x++, pixel += pixel_size) {
             size_t column = reverses_columns ? width - 1 - x : x, row = reverses_rows ? height - 1 - y : y;
             size_t place = is_sideways ? column * height + row : row * width + column;
-            memcpy((char *)upright + place * pixel_size, pixel, pixel_size);
+            memcpy((char *)oriented + place * pixel_size, pixel, pixel_size);
         }
     }
 }

@@ -10,7 +10,7 @@ static inline bool orientation_moves_pixels(unsigned orientation) { return orien
 static inline bool orientation_swaps_sides(unsigned orientation) { return orientation >= 5 && orientation <= 8; }
 
 /* `width` and `height` are those of the stored pixels. */
-void copy_upright(const void *stored, size_t width, size_t height, size_t pixel_size, unsigned orientation,
-                  void *upright);
+void copy_with_orientation(const void *stored, size_t width, size_t height, size_t pixel_size, unsigned orientation,
+                           void *oriented);
 
 #endif

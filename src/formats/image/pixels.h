@@ -10,11 +10,11 @@ typedef struct output_pixels {
     uint32_t width, height;
     const float *linear;                      /* premultiplied */
     const uint8_t *srgb;                      /* straight alpha */
-    const uint16_t *deep_srgb;                /* instead, for 16 bits; only OUTPUT_DEEP_SRGB takes them */
+    const uint16_t *srgb16;                   /* instead, for 16 bits; only OUTPUT_SRGB16 takes them */
     bool is_data;                             /* the code values are numbers such as depths, and not colours */
     uint32_t x, y, frame_width, frame_height; /* where the pixels lie in the whole frame; all 0 if they are all of it */
 } output_pixels;
 
-typedef enum output_encoding { OUTPUT_LINEAR, OUTPUT_SRGB, OUTPUT_OPAQUE_SRGB, OUTPUT_DEEP_SRGB } output_encoding;
+typedef enum output_encoding { OUTPUT_LINEAR, OUTPUT_SRGB, OUTPUT_OPAQUE_SRGB, OUTPUT_SRGB16 } output_encoding;
 
 #endif

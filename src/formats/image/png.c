@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "formats/image/decoding.h"
-#include "formats/image/mark.h"
+#include "formats/image/software_tag.h"
 
 #include <png.h>
 #include <string.h>
@@ -58,7 +58,7 @@ static rutile_status read_tags(png_structp png, png_infop info, byte_span file, 
     png_uint_32 size;
     tags->is_grey = !(png_get_color_type(png, info) & PNG_COLOR_MASK_COLOR);
     if (png_get_iCCP(png, info, &name, &(int){0}, &profile, &size)) {
-        TRY(tags_take_profile(tags, (byte_span){profile, size}, error));
+        TRY(tags_set_icc_profile(tags, (byte_span){profile, size}, error));
     } else if (!png_get_valid(png, info, PNG_INFO_sRGB)) {
         double encoding;
         chromaticities *c = &tags->primaries;
@@ -66,20 +66,20 @@ static rutile_status read_tags(png_structp png, png_infop info, byte_span file, 
         png_get_cHRM(png, info, c->white, c->white + 1, c->red, c->red + 1, c->green, c->green + 1, c->blue,
                      c->blue + 1);
     }
-    return tags_take_exif(tags, find_exif(file), error);
+    return tags_parse_exif(tags, find_exif(file), error);
 }
 
 static void read_rows(png_structp png, png_infop info, const texture_pixels *pixels) {
     if (png_get_image_width(png, info) != pixels->width || png_get_image_height(png, info) != pixels->height)
         png_error(png, FILE_CHANGED);
     png_set_expand(png);
-    (pixels->is_deep ? png_set_expand_16 : png_set_scale_16)(png);
-    if (pixels->is_deep) png_set_swap(png);
+    (pixels->is_16_bit ? png_set_expand_16 : png_set_scale_16)(png);
+    if (pixels->is_16_bit) png_set_swap(png);
     png_set_gray_to_rgb(png);
     png_set_add_alpha(png, 0xffff, PNG_FILLER_AFTER);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);
-    size_t stride = (pixels->is_deep ? 8 : 4) * (size_t)pixels->width;
+    size_t stride = (pixels->is_16_bit ? 8 : 4) * (size_t)pixels->width;
     for (int pass = 0; pass < passes; pass++)
         for (size_t y = 0; y < pixels->height; y++) png_read_row(png, pixels->rgba + y * stride, NULL);
     png_read_end(png, NULL);
@@ -94,7 +94,7 @@ static rutile_status read_image(png_structp png, png_infop info, byte_span file,
     }
     pixels->width = png_get_image_width(png, info);
     pixels->height = png_get_image_height(png, info);
-    pixels->is_deep = png_get_bit_depth(png, info) == 16;
+    pixels->is_16_bit = png_get_bit_depth(png, info) == 16;
     return pixels->tags ? read_tags(png, info, file, pixels->tags) : RUTILE_OK;
 }
 
@@ -125,7 +125,7 @@ static void flush_nothing(png_structp png) { (void)png; }
 
 static bool is_opaque(const output_pixels *pixels) {
     for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
-        if (pixels->deep_srgb ? pixels->deep_srgb[4 * i + 3] != UINT16_MAX : pixels->srgb[4 * i + 3] != UINT8_MAX)
+        if (pixels->srgb16 ? pixels->srgb16[4 * i + 3] != UINT16_MAX : pixels->srgb[4 * i + 3] != UINT8_MAX)
             return false;
     return true;
 }
@@ -133,7 +133,7 @@ static bool is_opaque(const output_pixels *pixels) {
 static rutile_status write_image(png_structp png, png_infop info, const output_pixels *pixels) {
     if (setjmp(png_jmpbuf(png))) return RUTILE_OUT_OF_MEMORY;
     bool opaque = is_opaque(pixels);
-    png_set_IHDR(png, info, pixels->width, pixels->height, pixels->deep_srgb ? 16 : 8,
+    png_set_IHDR(png, info, pixels->width, pixels->height, pixels->srgb16 ? 16 : 8,
                  opaque ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
     if (!pixels->is_data) png_set_sRGB_gAMA_and_cHRM(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
@@ -145,7 +145,7 @@ static rutile_status write_image(png_structp png, png_infop info, const output_p
     if (opaque) png_set_filler(png, 0, PNG_FILLER_AFTER); /* in a writer, this drops the fourth byte */
     png_set_swap(png);
     for (size_t row = 0; row < 4 * (size_t)pixels->width * pixels->height; row += 4 * (size_t)pixels->width)
-        png_write_row(png, pixels->deep_srgb ? (const uint8_t *)(pixels->deep_srgb + row) : pixels->srgb + row);
+        png_write_row(png, pixels->srgb16 ? (const uint8_t *)(pixels->srgb16 + row) : pixels->srgb + row);
     png_write_end(png, NULL);
     return RUTILE_OK;
 }

@@ -56,7 +56,7 @@ static rutile_status read_header(const encoded_image *image, image_header *heade
 
 /* Destroys the header's transform. */
 static rutile_status reserve(rutile_scene *scene, image_header *header, rutile_id *id, rutile_error *error) {
-    bool needs_copy = header->to_srgb.library;
+    bool needs_copy = header->to_srgb.lcms;
     color_transform_destroy(&header->to_srgb);
     rutile_id added;
     TRY(scene_add_image(scene, header->width, header->height, &added, error));
@@ -71,18 +71,18 @@ static rutile_status reserve(rutile_scene *scene, image_header *header, rutile_i
 }
 
 /* Gives upright pixels of 8 or 16 bits a sample. */
-static rutile_status decode_upright(byte_span data, const image_header *header, bool is_deep, uint8_t *upright,
-                                    rutile_error *error) {
+static rutile_status decode_oriented(byte_span data, const image_header *header, bool is_16_bit, uint8_t *oriented,
+                                     rutile_error *error) {
     texture_pixels pixels = header->stored;
-    size_t pixel_size = is_deep ? 8 : 4;
+    size_t pixel_size = is_16_bit ? 8 : 4;
     bool is_turned = orientation_moves_pixels(header->orientation);
-    pixels.is_deep = is_deep;
-    pixels.rgba = is_turned ? array_zeroed((size_t)pixels.width * pixels.height, pixel_size) : upright;
+    pixels.is_16_bit = is_16_bit;
+    pixels.rgba = is_turned ? array_zeroed((size_t)pixels.width * pixels.height, pixel_size) : oriented;
     if (!pixels.rgba) return FAIL_MEMORY(error);
     rutile_status status = decode_by_signature(data, &pixels, error);
     if (!is_turned) return status;
     if (status == RUTILE_OK)
-        copy_upright(pixels.rgba, pixels.width, pixels.height, pixel_size, header->orientation, upright);
+        copy_with_orientation(pixels.rgba, pixels.width, pixels.height, pixel_size, header->orientation, oriented);
     free(pixels.rgba);
     return status;
 }
@@ -90,14 +90,14 @@ static rutile_status decode_upright(byte_span data, const image_header *header, 
 static rutile_status fill_srgb_copy(byte_span data, const image_header *header, const uint8_t *stored, uint8_t *srgb,
                                     rutile_error *error) {
     size_t count = (size_t)header->width * header->height;
-    if (!header->to_srgb.is_deep) {
+    if (!header->to_srgb.is_16_bit) {
         color_transform_apply(&header->to_srgb, stored, srgb, count);
         return RUTILE_OK;
     }
-    uint8_t *deep = array_zeroed(count, 4 * sizeof(uint16_t));
-    rutile_status status = deep ? decode_upright(data, header, true, deep, error) : FAIL_MEMORY(error);
-    if (status == RUTILE_OK) color_transform_apply(&header->to_srgb, deep, srgb, count);
-    free(deep);
+    uint8_t *samples16 = array_zeroed(count, 4 * sizeof(uint16_t));
+    rutile_status status = samples16 ? decode_oriented(data, header, true, samples16, error) : FAIL_MEMORY(error);
+    if (status == RUTILE_OK) color_transform_apply(&header->to_srgb, samples16, srgb, count);
+    free(samples16);
     return status;
 }
 
@@ -105,13 +105,13 @@ static rutile_status fill_from(const rutile_scene *scene, const encoded_image *i
                                rutile_error *error) {
     const scene_image *reserved = &scene->images.items[image->id];
     if (header->width != reserved->width || header->height != reserved->height ||
-        !header->to_srgb.library == reserved->has_srgb_copy)
+        !header->to_srgb.lcms == reserved->has_srgb_copy)
         return FAIL(error, RUTILE_BAD_FILE, FILE_CHANGED);
     uint8_t *stored = scene_image_rgba(scene, image->id);
-    TRY(decode_upright(image->data, header, false, stored, error));
+    TRY(decode_oriented(image->data, header, false, stored, error));
     if (reserved->has_srgb_copy)
         TRY(fill_srgb_copy(image->data, header, stored, scene_image_rgba(scene, image->id + 1), error));
-    if (header->stored.is_cmyk) inks_to_rgba(stored, (size_t)header->width * header->height);
+    if (header->stored.is_cmyk) cmyk_to_rgba(stored, (size_t)header->width * header->height);
     return RUTILE_OK;
 }
 

@@ -11,7 +11,7 @@ enum { ALPHA_BITS = 15, FROM_RIGHT = 16, FROM_TOP = 32 };             /* of the 
 
 typedef struct tga_header {
     uint32_t id_size, has_palette, type, first_entry, entries, entry_bits, width, height, pixel_bits, descriptor;
-    bool is_coded;
+    bool is_rle;
 } tga_header;
 
 static tga_header header_of(const uint8_t *bytes) {
@@ -19,7 +19,7 @@ static tga_header header_of(const uint8_t *bytes) {
         .id_size = bytes[0],
         .has_palette = bytes[1],
         .type = bytes[2] & ~RUN_LENGTH_CODED,
-        .is_coded = bytes[2] & RUN_LENGTH_CODED,
+        .is_rle = bytes[2] & RUN_LENGTH_CODED,
         .first_entry = little_endian(bytes + 3, 2),
         .entries = bytes[1] ? little_endian(bytes + 5, 2) : 0,
         .entry_bits = bytes[7],
@@ -69,7 +69,7 @@ static bool read_pixel(const tga_header *h, const uint8_t *palette, const uint8_
 /* A run may go on into the next row. */
 static rutile_status read_rows(const tga_header *h, const uint8_t *palette, byte_span rest, uint8_t *rgba,
                                rutile_error *error) {
-    size_t left_in_run = h->is_coded ? 0 : SIZE_MAX;
+    size_t left_in_run = h->is_rle ? 0 : SIZE_MAX;
     const uint8_t *stored = NULL;
     bool repeats = false;
     for (size_t y = 0; y < h->height; y++) {
@@ -115,6 +115,6 @@ rutile_status decode_tga(byte_span data, texture_pixels *pixels, rutile_error *e
     if (h.width != pixels->width || h.height != pixels->height) return FAIL(error, RUTILE_BAD_FILE, FILE_CHANGED);
     TRY(read_rows(&h, id + h.id_size, rest, pixels->rgba, error));
     fill_unused_alpha(pixels);
-    if (is_premultiplied(data)) divide_by_alpha(pixels);
+    if (is_premultiplied(data)) unpremultiply_alpha(pixels);
     return RUTILE_OK;
 }

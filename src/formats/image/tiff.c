@@ -12,13 +12,13 @@
 #include <tiffio.h>
 
 /* Of a strip or a tile, and of any allocation in the library: enough for the largest image in 16 bits. */
-#define MOST_BLOCK_BYTES ((tmsize_t)1 << 31)
+#define MAX_BLOCK_BYTES ((tmsize_t)1 << 31)
 
 typedef struct tiff_reader {
     byte_span file;
     uint64_t position;
-    bool is_cut_off;     /* the library asked for bytes beyond the end */
-    char complaint[200]; /* the library's first error */
+    bool is_cut_off;         /* the library asked for bytes beyond the end */
+    char library_error[200]; /* the library's first error */
     TIFF *tiff;
     uint32_t width, height;
     uint16_t photometric, bits, format, samples, planes, orientation;
@@ -53,17 +53,18 @@ static int close_nothing(thandle_t handle) {
 }
 
 /* Returning 1 keeps the library from printing. A warning has no reader. */
-__attribute__((format(printf, 4, 0))) static int keep_complaint(TIFF *tiff, void *context, const char *module,
-                                                                const char *format, va_list arguments) {
+__attribute__((format(printf, 4, 0))) static int store_library_error(TIFF *tiff, void *context, const char *module,
+                                                                     const char *format, va_list arguments) {
     (void)tiff;
     (void)module;
     tiff_reader *reader = context;
-    if (reader && !reader->complaint[0]) vsnprintf(reader->complaint, sizeof reader->complaint, format, arguments);
+    if (reader && !reader->library_error[0])
+        vsnprintf(reader->library_error, sizeof reader->library_error, format, arguments);
     return 1;
 }
 
 static rutile_status fail(const tiff_reader *reader) {
-    const char *cause = reader->complaint[0] ? reader->complaint : "the image is damaged";
+    const char *cause = reader->library_error[0] ? reader->library_error : "the image is damaged";
     return FAIL(reader->error, RUTILE_BAD_FILE, "bad TIFF: %s", reader->is_cut_off ? CUT_OFF : cause);
 }
 
@@ -113,7 +114,7 @@ static rutile_status describe(const tiff_reader *r, texture_pixels *pixels) {
     pixels->width = r->width;
     pixels->height = r->height;
     pixels->is_cmyk = r->colors == 4;
-    pixels->is_deep = r->colors > 0 && r->colors < 4 && r->bits > 8;
+    pixels->is_16_bit = r->colors > 0 && r->colors < 4 && r->bits > 8;
     if (!pixels->tags) return RUTILE_OK;
     pixels->tags->orientation = r->orientation;
     pixels->tags->is_grey = r->photometric <= PHOTOMETRIC_MINISBLACK;
@@ -121,7 +122,7 @@ static rutile_status describe(const tiff_reader *r, texture_pixels *pixels) {
     uint32_t size = 0;
     const uint8_t *profile = NULL;
     TIFFGetField(r->tiff, TIFFTAG_ICCPROFILE, &size, &profile);
-    return tags_take_profile(pixels->tags, (byte_span){profile, size}, r->error);
+    return tags_set_icc_profile(pixels->tags, (byte_span){profile, size}, r->error);
 }
 
 /* ---- The pixels ---- */
@@ -157,10 +158,10 @@ static void copy_sample(const tiff_reader *r, const tiff_block *block, uint16_t 
         for (size_t x = 0; x < MIN(block->width, r->width - block->left); x++, from += step, to += 4) {
             uint32_t value = sample_at(r, block->samples, from);
             for (size_t c = first; c < end; c++) {
-                if (pixels->is_deep)
+                if (pixels->is_16_bit)
                     ((uint16_t *)pixels->rgba)[to + c] = (uint16_t)value;
                 else
-                    pixels->rgba[to + c] = byte_from_deep(value);
+                    pixels->rgba[to + c] = unorm8_from_unorm16(value);
             }
         }
     }
@@ -186,10 +187,10 @@ static rutile_status copy_blocks(const tiff_reader *r, const texture_pixels *pix
         block.height = MIN(block.height, r->height);
     }
     tmsize_t size = TIFFIsTiled(r->tiff) ? TIFFTileSize(r->tiff) : TIFFStripSize(r->tiff);
-    if (size <= 0 || size > MOST_BLOCK_BYTES) return fail(r);
+    if (size <= 0 || size > MAX_BLOCK_BYTES) return fail(r);
     block.samples = array_zeroed((size_t)size, 1);
     if (!block.samples) return FAIL_MEMORY(r->error);
-    memset(pixels->rgba, 255, (pixels->is_deep ? 8 : 4) * (size_t)r->width * r->height);
+    memset(pixels->rgba, 255, (pixels->is_16_bit ? 8 : 4) * (size_t)r->width * r->height);
     bool is_read = true;
     for (; is_read && block.plane < MIN(r->planes, r->colors + r->has_alpha); block.plane++)
         for (block.top = 0; is_read && block.top < r->height; block.top += block.height)
@@ -206,28 +207,29 @@ static rutile_status read_pixels(const tiff_reader *r, const texture_pixels *pix
     else if (!TIFFReadRGBAImageOriented(r->tiff, r->width, r->height, (uint32_t *)pixels->rgba, r->orientation, true))
         return fail(r);
     if (r->has_alpha) fill_unused_alpha(pixels);
-    if (r->is_premultiplied) divide_by_alpha(pixels);
+    if (r->is_premultiplied) unpremultiply_alpha(pixels);
     return RUTILE_OK;
 }
 
 /* Dividing by a small alpha needs all the bits that the file has. */
 static rutile_status read_by_way_of_16_bits(const tiff_reader *r, const texture_pixels *pixels) {
     size_t count = 4 * (size_t)r->width * r->height;
-    uint16_t *deep = array_zeroed(count, sizeof *deep);
-    if (!deep) return FAIL_MEMORY(r->error);
-    rutile_status status = read_pixels(r, &(texture_pixels){r->width, r->height, (uint8_t *)deep, .is_deep = true});
-    for (size_t i = 0; status == RUTILE_OK && i < count; i++) pixels->rgba[i] = byte_from_deep(deep[i]);
-    free(deep);
+    uint16_t *samples16 = array_zeroed(count, sizeof *samples16);
+    if (!samples16) return FAIL_MEMORY(r->error);
+    rutile_status status =
+        read_pixels(r, &(texture_pixels){r->width, r->height, (uint8_t *)samples16, .is_16_bit = true});
+    for (size_t i = 0; status == RUTILE_OK && i < count; i++) pixels->rgba[i] = unorm8_from_unorm16(samples16[i]);
+    free(samples16);
     return status;
 }
 
 static rutile_status read_image(tiff_reader *r, texture_pixels *pixels) {
     TRY(read_header(r));
     if (!pixels->rgba) return describe(r, pixels);
-    if (r->width != pixels->width || r->height != pixels->height || (pixels->is_deep && r->colors == 0))
+    if (r->width != pixels->width || r->height != pixels->height || (pixels->is_16_bit && r->colors == 0))
         return FAIL(r->error, RUTILE_BAD_FILE, FILE_CHANGED);
-    r->complaint[0] = '\0';
-    bool loses_bits = r->colors > 0 && r->bits > 8 && !pixels->is_deep;
+    r->library_error[0] = '\0';
+    bool loses_bits = r->colors > 0 && r->bits > 8 && !pixels->is_16_bit;
     return (loses_bits && r->is_premultiplied ? read_by_way_of_16_bits : read_pixels)(r, pixels);
 }
 
@@ -235,9 +237,9 @@ rutile_status decode_tiff(byte_span data, texture_pixels *pixels, rutile_error *
     tiff_reader reader = {.file = data, .error = error};
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options) return FAIL_MEMORY(error);
-    TIFFOpenOptionsSetMaxSingleMemAlloc(options, MOST_BLOCK_BYTES);
-    TIFFOpenOptionsSetErrorHandlerExtR(options, keep_complaint, &reader);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, keep_complaint, NULL);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options, MAX_BLOCK_BYTES);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, store_library_error, &reader);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, store_library_error, NULL);
     /* Nothing is written in this mode, but the library wants a function for that too. */
     reader.tiff = TIFFClientOpenExt("TIFF", "rm", &reader, read_bytes, read_bytes, seek, close_nothing, size_of, NULL,
                                     NULL, options);

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "formats/image/decoding.h"
-#include "formats/image/mark.h"
+#include "formats/image/software_tag.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,8 +36,8 @@ static rutile_status read_tags(byte_span data, image_tags *tags, rutile_error *e
     WebPDemuxer *demuxer = WebPDemux(&(WebPData){data.bytes, data.size});
     byte_span profile = find_chunk(demuxer, "ICCP"), exif = find_chunk(demuxer, "EXIF");
     WebPDemuxDelete(demuxer);
-    TRY(tags_take_profile(tags, profile, error));
-    return tags_take_exif(tags, exif, error);
+    TRY(tags_set_icc_profile(tags, profile, error));
+    return tags_parse_exif(tags, exif, error);
 }
 
 rutile_status decode_webp(byte_span data, texture_pixels *pixels, rutile_error *error) {
@@ -59,7 +59,7 @@ rutile_status decode_webp(byte_span data, texture_pixels *pixels, rutile_error *
 
 /* Lossy colour mixes with that of its neighbours, seen or not. So each clear pixel takes the colour of the nearest that
  * is not clear, found by one sweep down the picture and one back up. */
-static void extend_colors(uint8_t *rgba, uint8_t *distances, size_t width, size_t count) {
+static void dilate_colors(uint8_t *rgba, uint8_t *distances, size_t width, size_t count) {
     for (size_t i = 0; i < count; i++) distances[i] = rgba[4 * i + 3] > 0 ? 0 : UINT8_MAX;
     for (size_t step = 0; step < 2 * count; step++) {
         bool is_down = step < count;
@@ -73,13 +73,13 @@ static void extend_colors(uint8_t *rgba, uint8_t *distances, size_t width, size_
     }
 }
 
-static rutile_status add_mark(WebPData image, byte_array *file, rutile_error *error) {
-    const WebPData exif = {(const uint8_t *)EXIF_MARK, sizeof EXIF_MARK - 1};
-    WebPData marked = {0};
+static rutile_status add_software_tag(WebPData image, byte_array *file, rutile_error *error) {
+    const WebPData exif = {(const uint8_t *)EXIF_SOFTWARE_TAG, sizeof EXIF_SOFTWARE_TAG - 1};
+    WebPData tagged = {0};
     WebPMux *mux = WebPMuxCreate(&image, false);
-    if (WebPMuxSetChunk(mux, "EXIF", &exif, false) == WEBP_MUX_OK && WebPMuxAssemble(mux, &marked) == WEBP_MUX_OK)
-        *file = (byte_array){array_copy(marked.bytes, marked.size, 1), marked.size, marked.size};
-    WebPDataClear(&marked);
+    if (WebPMuxSetChunk(mux, "EXIF", &exif, false) == WEBP_MUX_OK && WebPMuxAssemble(mux, &tagged) == WEBP_MUX_OK)
+        *file = (byte_array){array_copy(tagged.bytes, tagged.size, 1), tagged.size, tagged.size};
+    WebPDataClear(&tagged);
     WebPMuxDelete(mux);
     return file->items ? RUTILE_OK : FAIL_MEMORY(error);
 }
@@ -90,12 +90,12 @@ rutile_status encode_webp(const output_pixels *pixels, byte_array *file, rutile_
     uint8_t *rgba = array_zeroed(count, 4 + 1), *bytes = NULL;
     if (!rgba) return FAIL_MEMORY(error);
     memcpy(rgba, pixels->srgb, 4 * count);
-    extend_colors(rgba, rgba + 4 * count, pixels->width, count);
+    dilate_colors(rgba, rgba + 4 * count, pixels->width, count);
     size_t size =
         WebPEncodeRGBA(rgba, (int)pixels->width, (int)pixels->height, 4 * (int)pixels->width, QUALITY, &bytes);
     free(rgba);
     if (size == 0) return FAIL(error, RUTILE_WRITE_FAILED, "cannot be encoded as WebP");
-    rutile_status status = add_mark((WebPData){bytes, size}, file, error);
+    rutile_status status = add_software_tag((WebPData){bytes, size}, file, error);
     WebPFree(bytes);
     return status;
 }

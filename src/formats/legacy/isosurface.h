@@ -7,7 +7,7 @@
 typedef struct isosurface {
     double (*value)(dvec3 point, const double *parameters); /* negative inside; called on several threads */
     const double *parameters;
-    double reach;  /* the grid spans this far each way from the origin */
+    double extent; /* the grid spans this far each way from the origin */
     double cutoff; /* what lies further than this from the origin is left out */
 } isosurface;
 

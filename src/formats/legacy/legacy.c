@@ -15,7 +15,7 @@ enum { DEFAULT_SAMPLES = 5 };
 bool legacy_is_scene(const char *path) { return path_has_ending(path, ".json") || path_has_ending(path, ".cfg"); }
 
 /* What the scene was opened with wins. */
-static rutile_status offer_setting(legacy_reader *r, const char *option, const char *text) {
+static rutile_status set_default_option(legacy_reader *r, const char *option, const char *text) {
     rutile_settings *own;
     TRY(settings_create(&own, r->error));
     rutile_status status = settings_set(own, option_named(option), text, r->error);
@@ -32,12 +32,12 @@ static rutile_status read_film(legacy_reader *r, const json_t *keys, float *aspe
     uint32_t width = (uint32_t)size[0], height = (uint32_t)size[1];
     TRY(error_at(r->error, check_image_size(width, height, r->error), "resolution"));
     *aspect = (float)width / (float)height;
-    TRY(legacy_within(r, keys, "samplesPerPixel", 1, RUTILE_MAX_SAMPLES, &samples));
+    TRY(legacy_number_in_range(r, keys, "samplesPerPixel", 1, RUTILE_MAX_SAMPLES, &samples));
     char text[32];
     snprintf(text, sizeof text, "%ux%u", width, height);
-    TRY(offer_setting(r, "size", text));
+    TRY(set_default_option(r, "size", text));
     snprintf(text, sizeof text, "%u", (uint32_t)samples);
-    return offer_setting(r, "samples", text);
+    return set_default_option(r, "samples", text);
 }
 
 static rutile_status read_camera(legacy_reader *r, const json_t *keys) {
@@ -49,7 +49,7 @@ static rutile_status read_camera(legacy_reader *r, const json_t *keys) {
     TRY(read_film(r, keys, &camera.aspect));
     TRY(legacy_vector(r, keys, "position", &r->eye));
     TRY(legacy_vector(r, keys, "rotation", &rotation));
-    TRY(legacy_within(r, keys, "fieldOfView", 1e-6, 179.9, &fov));
+    TRY(legacy_number_in_range(r, keys, "fieldOfView", 1e-6, 179.9, &fov));
     camera.fov = (float)fov;
     TRY(scene_add_camera(r->scene, &camera, &node.camera, r->error));
     affine turn = affine_from_degrees(rotation);
@@ -60,7 +60,7 @@ static rutile_status read_camera(legacy_reader *r, const json_t *keys) {
 static rutile_status read_environment(legacy_reader *r, const json_t *keys) {
     const setting_values *values = &r->scene->settings->values;
     double ambient = DEFAULT_AMBIENT;
-    TRY(legacy_within(r, keys, "ambient", 0, MAX_TINT, &ambient));
+    TRY(legacy_number_in_range(r, keys, "ambient", 0, MAX_TINT, &ambient));
     rutile_sky_desc sky = default_sky;
     sky.threads = r->threads;
     sky.kind = values->env;
@@ -69,17 +69,18 @@ static rutile_status read_environment(legacy_reader *r, const json_t *keys) {
     if (sky.kind == RUTILE_SKY_AUTO) {
         sky.kind = ambient > 0 ? RUTILE_SKY_UNIFORM : RUTILE_SKY_NONE;
         sky.strength = (float)ambient;
-        TRY(offer_setting(r, "background", "#000000"));
+        TRY(set_default_option(r, "background", "#000000"));
     }
     return scene_set_sky(r->scene, &sky, formats_read_sky, r->error);
 }
 
 static rutile_status read_table(legacy_reader *r, const json_t *root, const char *key,
                                 rutile_status read(legacy_reader *, const json_t *)) {
-    r->culprit = legacy_member(root, key);
+    r->failed_entry = legacy_member(root, key);
     snprintf(r->place, sizeof r->place, "%s", key);
-    TRY(!r->culprit || json_is_object(r->culprit) ? read(r, r->culprit) : BAD(r, "this must be a table of keys"));
-    r->culprit = NULL;
+    TRY(!r->failed_entry || json_is_object(r->failed_entry) ? read(r, r->failed_entry)
+                                                            : BAD(r, "this must be a table of keys"));
+    r->failed_entry = NULL;
     r->place[0] = '\0';
     return RUTILE_OK;
 }
@@ -113,19 +114,19 @@ static rutile_status read_text(const char *name, byte_span file, legacy_parser *
                             .is_received = is_received,
                             .materials = json_object(),
                             .images = json_object(),
-                            .plain_material = RUTILE_NONE};
+                            .fallback_material = RUTILE_NONE};
     json_t *root = NULL;
     text_reader text;
-    rutile_status status = text_open(name, file, &reader.memos, &text, &cause);
-    if (status == RUTILE_OK) status = parse(text, &reader.memos, &root);
+    rutile_status status = text_open(name, file, &reader.memory, &text, &cause);
+    if (status == RUTILE_OK) status = parse(text, &reader.memory, &root);
     if (status == RUTILE_OK) {
         status = read_tree(&reader, root);
-        status = legacy_blame(&reader, reader.culprit, status);
+        status = legacy_locate_error(&reader, reader.failed_entry, status);
     }
     json_decref(root);
     json_decref(reader.materials);
     json_decref(reader.images);
-    arena_free(&reader.memos);
+    arena_free(&reader.memory);
     return status == RUTILE_OK ? status : FAIL(error, status, "%s", cause.message);
 }
 

@@ -13,7 +13,7 @@
 static double brightest(dvec3 color) { return MAX(MAX(color.x, color.y), color.z); }
 
 /* The original takes any number, so one beyond 0 or 1 is held to that. */
-static rutile_status read_share(legacy_reader *r, const json_t *keys, const char *key, float *share) {
+static rutile_status read_fraction(legacy_reader *r, const json_t *keys, const char *key, float *share) {
     double number = *share;
     TRY(legacy_number(r, keys, key, &number));
     *share = saturate((float)number);
@@ -28,7 +28,7 @@ static rutile_status read_phong(legacy_reader *r, const json_t *keys, rutile_mat
     material->ior = material->specular = material->roughness = 0;
     TRY(legacy_color(r, keys, "specular", &highlight));
     TRY(legacy_number(r, keys, "shininess", &shininess));
-    TRY(read_share(r, keys, "reflectivity", &material->specular));
+    TRY(read_fraction(r, keys, "reflectivity", &material->specular));
     if (material->specular > 0 || brightest(highlight) == 0) return RUTILE_OK;
     double spread = 2 / (MAX(shininess, 0) + 2);
     material->roughness = (float)sqrt(sqrt(spread));
@@ -44,7 +44,7 @@ static rutile_status read_pbr(legacy_reader *r, const json_t *keys, rutile_mater
     const struct {
         const char *key;
         float *value;
-    } shares[] = {
+    } fractions[] = {
         {"metallic", &material->metallic},
         {"roughness", &material->roughness},
         {"specular_level", &level},
@@ -56,7 +56,7 @@ static rutile_status read_pbr(legacy_reader *r, const json_t *keys, rutile_mater
         {"transmission", &material->transmission},
         {"alpha", &material->base_color[3]},
     };
-    for (size_t i = 0; i < COUNT_OF(shares); i++) TRY(read_share(r, keys, shares[i].key, shares[i].value));
+    for (size_t i = 0; i < COUNT_OF(fractions); i++) TRY(read_fraction(r, keys, fractions[i].key, fractions[i].value));
     TRY(legacy_number(r, keys, "ior", &ior));
     material->ior = k_clamp((float)ior, 1, MAX_IOR);
     material->solid = material->transmission > 0;
@@ -76,23 +76,23 @@ static void encode_as_srgb(const rutile_scene *scene, rutile_id id) {
     for (size_t i = 0; i < 4 * (size_t)image->width * image->height; i++) rgba[i] = i % 4 == 3 ? 255 : encoded[rgba[i]];
 }
 
-static bool recall(const json_t *ids, const char *name, rutile_id *id) {
+static bool cache_lookup(const json_t *ids, const char *name, rutile_id *id) {
     const json_t *known = json_object_get(ids, name);
     if (known) *id = (rutile_id)json_integer_value(known);
     return known;
 }
 
-static rutile_status remember(legacy_reader *r, json_t *ids, const char *name, rutile_id id) {
+static rutile_status cache_store(legacy_reader *r, json_t *ids, const char *name, rutile_id id) {
     return json_object_set_new_nocheck(ids, name, json_integer(id)) == 0 ? RUTILE_OK : FAIL_MEMORY(r->error);
 }
 
 static rutile_status find_image(legacy_reader *r, const char *path, rutile_id *id) {
-    if (recall(r->images, path, id)) return RUTILE_OK;
+    if (cache_lookup(r->images, path, id)) return RUTILE_OK;
     const char *found = path;
-    TRY(legacy_admit_file(r, &found));
+    TRY(legacy_resolve_file(r, &found));
     TRY(texture_read_file(r->scene, found, id, r->error));
     encode_as_srgb(r->scene, *id);
-    return remember(r, r->images, path, *id);
+    return cache_store(r, r->images, path, *id);
 }
 
 static rutile_status read_texture(legacy_reader *r, const json_t *keys, rutile_material_desc *material) {
@@ -104,7 +104,7 @@ static rutile_status read_texture(legacy_reader *r, const json_t *keys, rutile_m
     if (!*path || !(json_is_true(enabled) || json_number_value(enabled) != 0)) return RUTILE_OK;
     rutile_texture *texture = &material->base_color_texture;
     texture->scale[0] = texture->scale[1] = (float)scale;
-    TRY(legacy_forgive(r, keys, find_image(r, path, &texture->image), "its texture is left out"));
+    TRY(legacy_warn_and_continue(r, keys, find_image(r, path, &texture->image), "its texture is left out"));
     if (texture->image != RUTILE_NONE) dvec3_store(1, material->base_color);
     return RUTILE_OK;
 }
@@ -120,12 +120,12 @@ static rutile_status add_material(legacy_reader *r, const json_t *keys, const ch
     if (old_model && strcasecmp(old_model, "pbr") == 0) model = old_model;
     TRY(legacy_text(r, keys, "model", &model));
     TRY(legacy_color(r, keys, legacy_either(keys, "base_color", "color"), &base));
-    TRY(read_share(r, keys, "transparency", &transparency));
+    TRY(read_fraction(r, keys, "transparency", &transparency));
     dvec3_store(base, material.base_color);
     bool is_pbr = strcasecmp(model, "pbr") == 0;
     if (!is_pbr && strcasecmp(model, "phong") != 0)
-        TRY(legacy_forgive(r, keys, BAD(r, "model is \"%.80s\", but must be phong or pbr", model),
-                           "it is read as phong"));
+        TRY(legacy_warn_and_continue(r, keys, BAD(r, "model is \"%.80s\", but must be phong or pbr", model),
+                                     "it is read as phong"));
     TRY(is_pbr ? read_pbr(r, keys, &material) : read_phong(r, keys, &material));
     TRY(read_texture(r, keys, &material));
     material.base_color[3] *= 1 - transparency;
@@ -139,9 +139,9 @@ rutile_status legacy_read_material(legacy_reader *r, const json_t *entry, const 
     rutile_id id;
     TRY(REQUIRE(r, entry, "name"));
     TRY(legacy_text(r, entry, "name", &name));
-    if (recall(r->materials, name, &id)) return BAD(r, "an earlier material has this name");
+    if (cache_lookup(r->materials, name, &id)) return BAD(r, "an earlier material has this name");
     TRY(add_material(r, entry, name, &id));
-    return remember(r, r->materials, name, id);
+    return cache_store(r, r->materials, name, id);
 }
 
 /* Older files give an object a `color` in place of a material. */
@@ -158,16 +158,16 @@ static rutile_status find_own_material(legacy_reader *r, const json_t *object, r
     const char *name = json_string_value(json_is_object(material) ? legacy_member(material, "name") : material);
     bool is_only_name = name && json_object_size(material) <= 1u + r->has_lines;
     if (is_only_name)
-        return recall(r->materials, name, id) ? RUTILE_OK : BAD(r, "there is no material \"%.80s\"", name);
+        return cache_lookup(r->materials, name, id) ? RUTILE_OK : BAD(r, "there is no material \"%.80s\"", name);
     if (!json_is_object(material)) return BAD(r, "material must be a name or a table of keys");
     return error_at(r->error, add_material(r, material, name, id), "material");
 }
 
 rutile_status legacy_find_material(legacy_reader *r, const json_t *object, rutile_id *id) {
     *id = RUTILE_NONE;
-    TRY(legacy_forgive(r, object, find_own_material(r, object, id), "the object is plain grey"));
+    TRY(legacy_warn_and_continue(r, object, find_own_material(r, object, id), "the object is plain grey"));
     if (*id != RUTILE_NONE) return RUTILE_OK;
-    if (r->plain_material == RUTILE_NONE) TRY(add_material(r, NULL, NULL, &r->plain_material));
-    *id = r->plain_material;
+    if (r->fallback_material == RUTILE_NONE) TRY(add_material(r, NULL, NULL, &r->fallback_material));
+    *id = r->fallback_material;
     return RUTILE_OK;
 }

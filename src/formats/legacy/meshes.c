@@ -31,7 +31,7 @@ rutile_status legacy_override_vertices(legacy_reader *r, const legacy_object *ob
     for (size_t i = 0; i < json_array_size(list); i++) {
         rutile_status status = override_vertex(r, json_array_get(list, i), s);
         status = error_at(r->error, status, "vertex_overrides[%zu]", i);
-        TRY(legacy_forgive(r, object->keys, status, "it moves nothing"));
+        TRY(legacy_warn_and_continue(r, object->keys, status, "it moves nothing"));
     }
     return RUTILE_OK;
 }
@@ -63,7 +63,8 @@ static rutile_status read_inline(legacy_reader *r, const json_t *keys, soup *s) 
     TRY(read_points(r, keys, "normals", SOUP_NORMAL, s));
     size_t vertices = soup_count(s, SOUP_POSITION), normals = soup_count(s, SOUP_NORMAL);
     if (normals > 0 && normals != vertices) {
-        TRY(legacy_forgive(r, keys, BAD(r, "there are %zu normals for %zu vertices", normals, vertices), "it is flat"));
+        TRY(legacy_warn_and_continue(r, keys, BAD(r, "there are %zu normals for %zu vertices", normals, vertices),
+                                     "it is flat"));
         s->values[SOUP_NORMAL].count = 0;
     }
     TRY(legacy_list(r, keys, "faces", &faces));
@@ -73,8 +74,8 @@ static rutile_status read_inline(legacy_reader *r, const json_t *keys, soup *s) 
 }
 
 static rutile_status read_obj_file(legacy_reader *r, const char *path, soup *s) {
-    TRY(legacy_admit_file(r, &path));
-    mesh_file file = {.path = path, .threads = r->threads, .is_bare = true, .scene = r->scene};
+    TRY(legacy_resolve_file(r, &path));
+    mesh_file file = {.path = path, .threads = r->threads, .skips_materials = true, .scene = r->scene};
     TRY(file_map(path, &file.data, r->error));
     rutile_status status = obj_read(&file, r->error);
     file_unmap(&file.data);
@@ -83,42 +84,42 @@ static rutile_status read_obj_file(legacy_reader *r, const char *path, soup *s) 
     return status;
 }
 
-rutile_status legacy_mesh(legacy_reader *r, const legacy_object *object, soup *room) {
+rutile_status legacy_mesh(legacy_reader *r, const legacy_object *object, soup *scratch) {
     const char *path = "";
     TRY(legacy_text(r, object->keys, "file", &path));
-    TRY(*path ? read_obj_file(r, path, room) : read_inline(r, object->keys, room));
+    TRY(*path ? read_obj_file(r, path, scratch) : read_inline(r, object->keys, scratch));
     dbox bounds = DBOX_EMPTY; /* before the overrides, so that moving one vertex moves no other */
-    for (size_t i = 0; i < soup_count(room, SOUP_POSITION); i++) dbox_grow(&bounds, soup_position(room, i));
-    TRY(legacy_override_vertices(r, object, room));
+    for (size_t i = 0; i < soup_count(scratch, SOUP_POSITION); i++) dbox_grow(&bounds, soup_position(scratch, i));
+    TRY(legacy_override_vertices(r, object, scratch));
     const legacy_transform *world = &object->world;
     affine pose = legacy_pose(world->scale, affine_from_degrees(world->rotation), world->position);
     pose.origin = affine_point(&pose, -dbox_centre(&bounds));
-    return legacy_place_soup(r, object, room, pose);
+    return legacy_place_soup(r, object, scratch, pose);
 }
 
-rutile_status legacy_obj(legacy_reader *r, const legacy_object *object, soup *room) {
+rutile_status legacy_obj(legacy_reader *r, const legacy_object *object, soup *scratch) {
     const char *path = "";
     double size = 1;
     TRY(REQUIRE(r, object->keys, "path"));
     TRY(legacy_text(r, object->keys, "path", &path));
     TRY(legacy_number(r, object->keys, "size", &size));
-    TRY(read_obj_file(r, path, room));
-    room->corners[SOUP_NORMAL].count = 0;
-    affine turn = legacy_turn_by_radians(object->world.rotation * (dvec3){1, -1, 1});
+    TRY(read_obj_file(r, path, scratch));
+    scratch->corners[SOUP_NORMAL].count = 0;
+    affine turn = legacy_rotation_from_radians(object->world.rotation * (dvec3){1, -1, 1});
     affine pose = legacy_pose(size, turn, object->world.position);
-    pose.origin = affine_point(&pose, room->origin);
-    return legacy_place_soup(r, object, room, pose);
+    pose.origin = affine_point(&pose, scratch->origin);
+    return legacy_place_soup(r, object, scratch, pose);
 }
 
-rutile_status legacy_triangle(legacy_reader *r, const legacy_object *object, soup *room) {
+rutile_status legacy_triangle(legacy_reader *r, const legacy_object *object, soup *scratch) {
     static const char *const keys[] = {"vertex0", "vertex1", "vertex2", NULL};
     TRY(legacy_require(r, object->keys, keys));
     for (int i = 0; i < 3; i++) {
         dvec3 corner = 0;
         TRY(legacy_vector(r, object->keys, keys[i], &corner));
-        TRY(legacy_add_point(r, room, SOUP_POSITION, corner));
-        TRY(legacy_add_point(r, room, SOUP_UV, (dvec3){i == 1, i == 2, 0}));
+        TRY(legacy_add_point(r, scratch, SOUP_POSITION, corner));
+        TRY(legacy_add_point(r, scratch, SOUP_UV, (dvec3){i == 1, i == 2, 0}));
     }
-    TRY(legacy_add_face(r, room, (uint32_t[]){0, 1, 2}, 3));
-    return legacy_place_soup(r, object, room, AFFINE_IDENTITY);
+    TRY(legacy_add_face(r, scratch, (uint32_t[]){0, 1, 2}, 3));
+    return legacy_place_soup(r, object, scratch, AFFINE_IDENTITY);
 }

@@ -6,8 +6,8 @@
 
 #define DEFAULT_INTENSITY 100000
 
-static rutile_status read_group(legacy_reader *r, const legacy_object *object, soup *room) {
-    (void)room;
+static rutile_status read_group(legacy_reader *r, const legacy_object *object, soup *scratch) {
+    (void)scratch;
     return legacy_each(r, object->keys, "children", legacy_read_object, &object->world);
 }
 
@@ -15,7 +15,7 @@ static rutile_status place_light(legacy_reader *r, const legacy_object *object, 
     dvec3 color = 1;
     double intensity = DEFAULT_INTENSITY;
     TRY(legacy_color(r, object->keys, "color", &color));
-    TRY(legacy_within(r, object->keys, "intensity", 0, MAX_BRIGHTNESS, &intensity));
+    TRY(legacy_number_in_range(r, object->keys, "intensity", 0, MAX_BRIGHTNESS, &intensity));
     rutile_light_desc light = default_light;
     rutile_node_desc node = default_node;
     node.name = light.name = object->name;
@@ -26,28 +26,28 @@ static rutile_status place_light(legacy_reader *r, const legacy_object *object, 
     return legacy_place(r, node, pose);
 }
 
-static rutile_status read_point_light(legacy_reader *r, const legacy_object *object, soup *room) {
-    (void)room;
+static rutile_status read_point_light(legacy_reader *r, const legacy_object *object, soup *scratch) {
+    (void)scratch;
     return place_light(r, object, RUTILE_LIGHT_POINT, legacy_pose(1, AFFINE_IDENTITY, object->world.position));
 }
 
-static rutile_status read_directional_light(legacy_reader *r, const legacy_object *object, soup *room) {
-    (void)room;
+static rutile_status read_directional_light(legacy_reader *r, const legacy_object *object, soup *scratch) {
+    (void)scratch;
     dvec3 toward = dvec3_unit(object->world.rotation);
     if (dvec3_length(toward) == 0) return BAD(r, "direction, which points at the light, is missing or zero");
-    return place_light(r, object, RUTILE_LIGHT_DIRECTIONAL, legacy_turn_towards(toward));
+    return place_light(r, object, RUTILE_LIGHT_DIRECTIONAL, legacy_rotation_towards(toward));
 }
 
 typedef struct object_type {
     const char *name;
     object_reader *read;
-    enum { NO_MATERIAL, PLAIN_MATERIAL, OWN_MATERIAL } material;
-    const char *position_too, *rotation_first; /* other keys for those */
+    enum { NO_MATERIAL, FALLBACK_MATERIAL, OWN_MATERIAL } material;
+    const char *position_fallback_key, *rotation_preferred_key; /* other keys for those */
 } object_type;
 
 static const object_type object_types[] = {
     {"sphere", legacy_sphere, .material = OWN_MATERIAL},
-    {"plane", legacy_plane, .material = OWN_MATERIAL, .position_too = "origin"},
+    {"plane", legacy_plane, .material = OWN_MATERIAL, .position_fallback_key = "origin"},
     {"cube", legacy_cube, .material = OWN_MATERIAL},
     {"cylinder", legacy_cylinder, .material = OWN_MATERIAL},
     {"cone", legacy_cone, .material = OWN_MATERIAL},
@@ -56,10 +56,10 @@ static const object_type object_types[] = {
     {"tanglecube", legacy_tanglecube, .material = OWN_MATERIAL},
     {"fractal", legacy_fractal, .material = OWN_MATERIAL},
     {"mesh", legacy_mesh, .material = OWN_MATERIAL},
-    {"obj", legacy_obj, .material = PLAIN_MATERIAL},
+    {"obj", legacy_obj, .material = FALLBACK_MATERIAL},
     {"group", read_group, .material = NO_MATERIAL},
     {"point_light", read_point_light, .material = NO_MATERIAL},
-    {"directional_light", read_directional_light, .material = NO_MATERIAL, .rotation_first = "direction"},
+    {"directional_light", read_directional_light, .material = NO_MATERIAL, .rotation_preferred_key = "direction"},
 };
 
 static rutile_status find_type(legacy_reader *r, const json_t *keys, const object_type **type) {
@@ -76,8 +76,10 @@ static rutile_status find_type(legacy_reader *r, const json_t *keys, const objec
 /* The original adds rotations, and so does not compose them. */
 static rutile_status read_transform(legacy_reader *r, const object_type *type, legacy_object *object) {
     const json_t *keys = object->keys;
-    const char *position = type->position_too ? legacy_either(keys, "position", type->position_too) : "position";
-    const char *rotation = type->rotation_first ? legacy_either(keys, type->rotation_first, "rotation") : "rotation";
+    const char *position =
+        type->position_fallback_key ? legacy_either(keys, "position", type->position_fallback_key) : "position";
+    const char *rotation =
+        type->rotation_preferred_key ? legacy_either(keys, type->rotation_preferred_key, "rotation") : "rotation";
     legacy_transform *own = &object->own;
     const legacy_transform *group = object->group;
     TRY(legacy_vector(r, keys, position, &own->position));
@@ -96,8 +98,8 @@ rutile_status legacy_read_object(legacy_reader *r, const json_t *entry, const vo
     TRY(read_transform(r, type, &object));
     if (type->material != NO_MATERIAL)
         TRY(legacy_find_material(r, type->material == OWN_MATERIAL ? entry : NULL, &object.material));
-    soup room = {0};
-    rutile_status status = type->read(r, &object, &room);
-    soup_free(&room);
+    soup scratch = {0};
+    rutile_status status = type->read(r, &object, &scratch);
+    soup_free(&scratch);
     return status;
 }

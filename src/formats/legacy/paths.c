@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool steps_up(const char *path) {
+static bool has_parent_component(const char *path) {
     for (const char *dots = strstr(path, ".."); dots; dots = strstr(dots + 1, ".."))
         if ((dots == path || dots[-1] == '/') && (dots[2] == '\0' || dots[2] == '/')) return true;
     return false;
@@ -20,7 +20,7 @@ static rutile_status refuse(legacy_reader *r, const char *path, const char *caus
 
 static rutile_status check_confined(legacy_reader *r, const char *path) {
     if (path[0] == '/') return refuse(r, path, "is absolute");
-    if (steps_up(path)) return refuse(r, path, "has a \"..\"");
+    if (has_parent_component(path)) return refuse(r, path, "has a \"..\"");
     char folder[PATH_MAX], file[PATH_MAX];
     if (!realpath(".", folder) || !realpath(path, file)) return BAD(r, "%.200s: %s", path, strerror(errno));
     return path_is_under(file, folder) ? RUTILE_OK : refuse(r, path, "leads out through a link");
@@ -31,11 +31,11 @@ static rutile_status check_confined(legacy_reader *r, const char *path) {
 static rutile_status find_file(legacy_reader *r, const char **path) {
     if (access(*path, F_OK) == 0) return RUTILE_OK;
     char *above;
-    if (asprintf(&above, "../%s", *path) < 0 || !arena_adopt(&r->memos, above)) return FAIL_MEMORY(r->error);
+    if (asprintf(&above, "../%s", *path) < 0 || !arena_adopt(&r->memory, above)) return FAIL_MEMORY(r->error);
     path_turn_backslashes(above);
     const char *name = above + strlen("../");
-    const char *places[] = {name, arena_adopt(&r->memos, path_beside(r->scene->path, name)),
-                            arena_adopt(&r->memos, path_beside(r->scene->path, *name == '/' ? name : above))};
+    const char *places[] = {name, arena_adopt(&r->memory, path_beside(r->scene->path, name)),
+                            arena_adopt(&r->memory, path_beside(r->scene->path, *name == '/' ? name : above))};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         if (!places[i]) return FAIL_MEMORY(r->error);
         if (access(places[i], F_OK) != 0) continue;
@@ -45,7 +45,7 @@ static rutile_status find_file(legacy_reader *r, const char **path) {
     return RUTILE_OK;
 }
 
-rutile_status legacy_admit_file(legacy_reader *r, const char **path) {
+rutile_status legacy_resolve_file(legacy_reader *r, const char **path) {
     TRY(r->is_received ? check_confined(r, *path) : find_file(r, path));
     return names_add(&r->scene->files, *path) ? RUTILE_OK : FAIL_MEMORY(r->error);
 }

@@ -15,16 +15,16 @@ typedef struct legacy_reader {
     rutile_scene *scene;
     rutile_error *error; /* never NULL */
     uint32_t threads;
-    bool has_lines;        /* its tables have LINE_KEY */
-    bool is_received;      /* from a server, so its files must lie under the current folder */
-    bool must_stop;        /* the failure in hand costs the scene, not just its entry */
-    char place[256];       /* of the entry in hand, as in objects[2].children[0] */
-    const json_t *culprit; /* the entry that stopped the reading */
+    bool has_lines;             /* its tables have LINE_KEY */
+    bool is_received;           /* from a server, so its files must lie under the current folder */
+    bool must_stop;             /* the failure in hand costs the scene, not just its entry */
+    char place[256];            /* of the entry in hand, as in objects[2].children[0] */
+    const json_t *failed_entry; /* the entry that stopped the reading */
     dvec3 eye;
-    json_t *materials, *images; /* ids, by name and by path */
-    rutile_id plain_material;   /* RUTILE_NONE until an object needs it */
-    arena memos;
-    uint32_t meshed_fields;
+    json_t *materials, *images;  /* ids, by name and by path */
+    rutile_id fallback_material; /* RUTILE_NONE until an object needs it */
+    arena memory;
+    uint32_t implicit_mesh_count;
 } legacy_reader;
 
 /* Of a group or an object. What `rotation` means depends on the object's type. */
@@ -60,8 +60,8 @@ const json_t *legacy_member(const json_t *table, const char *key);
 
 /* These leave the value as it is if the key is absent. */
 rutile_status legacy_number(legacy_reader *r, const json_t *table, const char *key, double *number);
-rutile_status legacy_within(legacy_reader *r, const json_t *table, const char *key, double least, double most,
-                            double *number);
+rutile_status legacy_number_in_range(legacy_reader *r, const json_t *table, const char *key, double least, double most,
+                                     double *number);
 rutile_status legacy_length(legacy_reader *r, const json_t *table, const char *key, double *length);
 rutile_status legacy_vector(legacy_reader *r, const json_t *table, const char *key, dvec3 *vector);
 rutile_status legacy_color(legacy_reader *r, const json_t *table, const char *key, dvec3 *color);
@@ -80,10 +80,11 @@ bool legacy_to_numbers(const json_t *value, const char *const *names, size_t cou
 bool legacy_to_vector(const json_t *value, dvec3 *vector);
 
 /* Puts the file and the entry's place before the message of a failure. */
-rutile_status legacy_blame(legacy_reader *r, const json_t *entry, rutile_status status);
+rutile_status legacy_locate_error(legacy_reader *r, const json_t *entry, rutile_status status);
 
 /* Turns an entry's failure into a warning that ends in `consequence`, unless it must stop the reading. */
-rutile_status legacy_forgive(legacy_reader *r, const json_t *entry, rutile_status status, const char *consequence);
+rutile_status legacy_warn_and_continue(legacy_reader *r, const json_t *entry, rutile_status status,
+                                       const char *consequence);
 
 typedef rutile_status entry_reader(legacy_reader *r, const json_t *entry, const void *context);
 
@@ -94,7 +95,7 @@ rutile_status legacy_each(legacy_reader *r, const json_t *table, const char *key
 /* ---- paths.c ---- */
 
 /* Comes before any file of the scene is opened. Changes `*path` to where the file is, if that is elsewhere. */
-rutile_status legacy_admit_file(legacy_reader *r, const char **path);
+rutile_status legacy_resolve_file(legacy_reader *r, const char **path);
 
 /* ---- materials.c ---- */
 
@@ -104,13 +105,13 @@ entry_reader legacy_read_material;
  * if that cannot be read. */
 rutile_status legacy_find_material(legacy_reader *r, const json_t *object, rutile_id *id);
 
-/* ---- placing.c ---- */
+/* ---- transforms.c ---- */
 
 /* Rx Ry Rz. */
-affine legacy_turn_by_radians(dvec3 radians);
+affine legacy_rotation_from_radians(dvec3 radians);
 
 /* A turn that takes +Z to a unit vector, and +X to a level one. */
-affine legacy_turn_towards(dvec3 direction);
+affine legacy_rotation_towards(dvec3 direction);
 
 /* Scales, then turns, then moves. */
 affine legacy_pose(dvec3 scale, affine turn, dvec3 position);
@@ -133,15 +134,15 @@ rutile_status legacy_add_face(legacy_reader *r, soup *s, const uint32_t *corners
 rutile_status legacy_add_soup(legacy_reader *r, const legacy_object *object, const soup *s, rutile_id *mesh);
 rutile_status legacy_place_soup(legacy_reader *r, const legacy_object *object, const soup *s, affine pose);
 
-/* ---- objects.c, and its types in solids.c, fields.c and meshes.c ---- */
+/* ---- objects.c, and its types in shapes.c, implicit_surfaces.c and meshes.c ---- */
 
 /* The context is the transform of the group. */
 entry_reader legacy_read_object;
 
 #define DEFAULT_LENGTH 100
 
-/* `room` is an empty soup, which the caller frees. */
-typedef rutile_status object_reader(legacy_reader *r, const legacy_object *object, soup *room);
+/* `scratch` is an empty soup, which the caller frees. */
+typedef rutile_status object_reader(legacy_reader *r, const legacy_object *object, soup *scratch);
 object_reader legacy_sphere, legacy_plane, legacy_cube, legacy_cylinder, legacy_cone, legacy_torus;
 object_reader legacy_tanglecube, legacy_fractal;
 object_reader legacy_triangle, legacy_mesh, legacy_obj;

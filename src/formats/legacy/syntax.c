@@ -9,13 +9,13 @@
 enum { MAX_JSON_MIB = 256, MAX_CFG_MIB = 16, MAX_CFG_DEPTH = 256 };
 
 #define INCLUDE "@include"
-#define DISARMED '?'
+#define DISABLED_INCLUDE_PREFIX '?'
 
 static rutile_status prepare_text(text_reader *text, int most_mib, arena *memory) {
     if (text->end - text->at > (ptrdiff_t)most_mib << 20)
         return FAIL(text->error, RUTILE_BAD_FILE, "%s: a scene of this kind has at most %d MiB", text->path, most_mib);
     TRY(text_check(text));
-    return text_make_spaces_plain(text, memory);
+    return text_normalize_spaces(text, memory);
 }
 
 rutile_status legacy_parse_json(text_reader text, arena *memory, json_t **root) {
@@ -60,10 +60,10 @@ static rutile_status copy_members(const config_setting_t *from, json_t *to, int 
 
 /* libconfig would open whatever an @include names, wait on a FIFO and end the process on a folder, and it cannot be
  * told not to. Without its @, the directive is a syntax error, and still nothing in a comment. */
-static void disarm_includes(char *text) {
+static void disable_includes(char *text) {
     for (char *line = text; line; line = strchr(line, '\n')) {
         line += strspn(line, " \t\r\n");
-        if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) *line = DISARMED;
+        if (strncmp(line, INCLUDE, strlen(INCLUDE)) == 0) *line = DISABLED_INCLUDE_PREFIX;
     }
 }
 
@@ -80,7 +80,7 @@ rutile_status legacy_parse_cfg(text_reader text, arena *memory, json_t **root) {
     char *copy; /* ends in a line break, without which a last comment is a syntax error */
     if (!(*root = json_object()) || asprintf(&copy, "%.*s\n", (int)(text.end - text.at), text.at) < 0)
         return FAIL_MEMORY(text.error);
-    disarm_includes(copy);
+    disable_includes(copy);
     config_t config;
     config_init(&config);
     rutile_status status = config_read_string(&config, copy)

@@ -25,8 +25,8 @@ const json_t *legacy_member(const json_t *table, const char *key) {
     return NULL;
 }
 
-rutile_status legacy_within(legacy_reader *r, const json_t *table, const char *key, double least, double most,
-                            double *number) {
+rutile_status legacy_number_in_range(legacy_reader *r, const json_t *table, const char *key, double least, double most,
+                                     double *number) {
     const json_t *value = legacy_member(table, key);
     if (!value) return RUTILE_OK;
     if (!json_is_number(value)) return BAD(r, "%s must be a number", key);
@@ -36,11 +36,11 @@ rutile_status legacy_within(legacy_reader *r, const json_t *table, const char *k
 }
 
 rutile_status legacy_number(legacy_reader *r, const json_t *table, const char *key, double *number) {
-    return legacy_within(r, table, key, -FLT_MAX, FLT_MAX, number);
+    return legacy_number_in_range(r, table, key, -FLT_MAX, FLT_MAX, number);
 }
 
 rutile_status legacy_length(legacy_reader *r, const json_t *table, const char *key, double *length) {
-    return legacy_within(r, table, key, LEAST_LENGTH, MAX_COORDINATE, length);
+    return legacy_number_in_range(r, table, key, LEAST_LENGTH, MAX_COORDINATE, length);
 }
 
 bool legacy_to_numbers(const json_t *value, const char *const *names, size_t count, double *numbers) {
@@ -103,7 +103,7 @@ const char *legacy_either(const json_t *table, const char *key, const char *othe
     return legacy_member(table, key) || !legacy_member(table, other) ? key : other;
 }
 
-rutile_status legacy_blame(legacy_reader *r, const json_t *entry, rutile_status status) {
+rutile_status legacy_locate_error(legacy_reader *r, const json_t *entry, rutile_status status) {
     if (status == RUTILE_OK) return status;
     const char *name = json_string_value(legacy_member(entry, "name"));
     const json_t *line = r->has_lines ? json_object_get(entry, LINE_KEY) : NULL;
@@ -119,12 +119,13 @@ static bool is_fatal(const legacy_reader *r, rutile_status status) {
     return r->must_stop || status == RUTILE_OUT_OF_MEMORY;
 }
 
-rutile_status legacy_forgive(legacy_reader *r, const json_t *entry, rutile_status status, const char *consequence) {
+rutile_status legacy_warn_and_continue(legacy_reader *r, const json_t *entry, rutile_status status,
+                                       const char *consequence) {
     if (status == RUTILE_OK || is_fatal(r, status)) return status;
     const char *reason = strrchr(r->error->message, ':');
     char cause[2 * sizeof r->error->message];
     snprintf(cause, sizeof cause, "%s; %s", reason ? reason : r->error->message, consequence);
-    legacy_blame(r, entry, status);
+    legacy_locate_error(r, entry, status);
     warnings_add_alike(&r->scene->warnings, cause, r->place, "%s; %s", r->error->message, consequence);
     return RUTILE_OK;
 }
@@ -138,8 +139,8 @@ rutile_status legacy_each(legacy_reader *r, const json_t *table, const char *key
         const json_t *entry = json_array_get(list, i);
         snprintf(r->place + outer, sizeof r->place - outer, "%s%s[%zu]", outer > 0 ? "." : "", key, i);
         rutile_status status = json_is_object(entry) ? read(r, entry, context) : BAD(r, "this must be a table of keys");
-        if (status != RUTILE_OK && is_fatal(r, status) && !r->culprit) r->culprit = entry;
-        TRY(legacy_forgive(r, entry, status, "it is left out"));
+        if (status != RUTILE_OK && is_fatal(r, status) && !r->failed_entry) r->failed_entry = entry;
+        TRY(legacy_warn_and_continue(r, entry, status, "it is left out"));
     }
     r->place[outer] = '\0';
     return RUTILE_OK;

@@ -105,15 +105,15 @@ static mtl_entry *find_entry(mtl_library *library, text_word name) {
 static rutile_status add_material(mtl_library *library, mtl_entry *entry) {
     rutile_error *error = entry->body.error;
     rutile_material_desc material;
-    mtl_grey_maps maps;
+    mtl_scalar_maps maps;
     TRY(mtl_read_material(entry->body, entry->name, entry->exporter, &library->images, &material, &maps));
     char *name = strndup(entry->name.start, entry->name.length);
     material.name = name;
-    rutile_status status = name && ARRAY_PUSH(library->grey_maps, maps)
+    rutile_status status = name && ARRAY_PUSH(library->scalar_maps, maps)
                                ? scene_add_material(library->images.scene, &material, &entry->material, error)
                                : FAIL_MEMORY(error);
     free(name);
-    return text_blame(&entry->body, status);
+    return text_locate_error(&entry->body, status);
 }
 
 rutile_status mtl_use(mtl_library *library, const text_reader *obj, text_word name, rutile_id *material) {
@@ -125,7 +125,7 @@ rutile_status mtl_use(mtl_library *library, const text_reader *obj, text_word na
     library->has_several_unknown_names |= !is_same_word(name, library->unknown_name);
     if (library->is_incomplete) return RUTILE_OK;
     char subject[128];
-    snprintf(subject, sizeof subject, "\"%.*s\"", WORD_SHOWN(name));
+    snprintf(subject, sizeof subject, "\"%.*s\"", WORD_PRINTF_ARGS(name));
     warnings_add_alike(&library->images.scene->warnings, "unknown material", subject,
                        "%s: no library has the material %s%s", obj->path, subject,
                        library->entries.count == 1 ? "" : "; it is plain grey");
@@ -165,16 +165,16 @@ rutile_status mtl_finish(mtl_library *library, soup *faces, uint32_t threads, ru
     TRY(apply_only_material(library, faces, error));
     make_invisible_model_opaque(library, faces);
     TRY(images_decode(&library->images, threads, error));
-    TRY(mtl_add_numbered_tiles(&library->images, library->grey_maps.items, faces, threads, error));
+    TRY(mtl_add_numbered_tiles(&library->images, library->scalar_maps.items, faces, threads, error));
     rutile_scene *scene = library->images.scene;
-    return error_in_file(error, mtl_pack_maps(scene, library->grey_maps.items, library->grey_maps.count, error), "%s",
-                         scene->path);
+    return error_in_file(error, mtl_pack_maps(scene, library->scalar_maps.items, library->scalar_maps.count, error),
+                         "%s", scene->path);
 }
 
 void mtl_free(mtl_library *library) {
     json_decref(library->files);
     free(library->entries.items);
-    free(library->grey_maps.items);
+    free(library->scalar_maps.items);
     images_free(&library->images);
     arena_free(&library->memory);
 }

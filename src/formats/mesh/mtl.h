@@ -22,7 +22,7 @@ typedef struct mtl_library {
     bool has_several_unknown_names;
     arena memory; /* of paths, and of text that had to be converted */
     named_images images;
-    ARRAY(mtl_grey_maps) grey_maps; /* of each of the scene's materials */
+    ARRAY(mtl_scalar_maps) scalar_maps; /* of each of the scene's materials */
 } mtl_library;
 
 /* Reads the files that the rest of `obj`'s line names. */

@@ -8,13 +8,13 @@
 /* From black to white, a bump map rises by this share of its width. */
 #define BUMP_HEIGHT 0.004f
 
-typedef enum recipe_kind { ROUGHNESS_AND_METAL, COLOR_AND_OPACITY, NORMALS_FROM_HEIGHTS } recipe_kind;
+typedef enum derivation_kind { ROUGHNESS_AND_METAL, COLOR_AND_OPACITY, NORMALS_FROM_HEIGHTS } derivation_kind;
 
-typedef struct recipe {
-    recipe_kind kind;
+typedef struct derived_image {
+    derivation_kind kind;
     rutile_id first, second; /* either may be RUTILE_NONE, for white */
-    rutile_id made;
-} recipe;
+    rutile_id result;
+} derived_image;
 
 /* The texel under the middle of (x, y) in an image of another size. */
 static const uint8_t *texel_under(const rutile_scene *scene, rutile_id image, scene_image over, size_t x, size_t y) {
@@ -57,9 +57,9 @@ static void normal_from_heights(const rutile_scene *scene, rutile_id heights, si
     for (int i = 0; i < 3; i++) texel[i] = (uint8_t)(normal[i] * 127.5 + 128);
 }
 
-static void cook(const rutile_scene *scene, const recipe *r, int opacity_channel) {
-    scene_image size = scene->images.items[r->made];
-    uint8_t *texel = scene_image_rgba(scene, r->made);
+static void bake(const rutile_scene *scene, const derived_image *r, int opacity_channel) {
+    scene_image size = scene->images.items[r->result];
+    uint8_t *texel = scene_image_rgba(scene, r->result);
     for (size_t y = 0; y < size.height; y++) {
         for (size_t x = 0; x < size.width; x++, texel += 4) {
             const uint8_t *first = texel_under(scene, r->first, size, x, y),
@@ -79,54 +79,55 @@ static rutile_id find_tile(const rutile_scene *scene, rutile_id image, uint32_t 
 }
 
 /* Makes an image for each tile that either source has. Where a source lacks the tile, its first image stands in. */
-static rutile_status cook_tiles(rutile_scene *scene, recipe *whole, rutile_error *error) {
+static rutile_status bake_tiles(rutile_scene *scene, derived_image *whole, rutile_error *error) {
     int opacity_channel = whole->kind == COLOR_AND_OPACITY && has_alpha(scene, whole->second) ? 3 : 0;
     rutile_id last = RUTILE_NONE;
     for (uint32_t tile = 0; tile < MAX_UDIM_TILES; tile++) {
-        recipe r = {whole->kind, find_tile(scene, whole->first, tile), find_tile(scene, whole->second, tile), 0};
+        derived_image r = {whole->kind, find_tile(scene, whole->first, tile), find_tile(scene, whole->second, tile), 0};
         if (r.first == RUTILE_NONE && r.second == RUTILE_NONE) continue;
         if (r.first == RUTILE_NONE) r.first = whole->first;
         if (r.second == RUTILE_NONE) r.second = whole->second;
         if (r.kind == COLOR_AND_OPACITY && r.first != RUTILE_NONE) r.first = scene_srgb_image(scene, r.first);
         bool first_is_larger = texel_count(scene, r.first) >= texel_count(scene, r.second);
         scene_image size = scene->images.items[first_is_larger ? r.first : r.second];
-        TRY(scene_add_image(scene, size.width, size.height, &r.made, error));
-        cook(scene, &r, opacity_channel);
-        scene->images.items[r.made].tile = tile;
+        TRY(scene_add_image(scene, size.width, size.height, &r.result, error));
+        bake(scene, &r, opacity_channel);
+        scene->images.items[r.result].tile = tile;
         if (last == RUTILE_NONE)
-            whole->made = r.made;
+            whole->result = r.result;
         else
-            scene_link_tile(scene, last, r.made);
-        last = r.made;
+            scene_link_tile(scene, last, r.result);
+        last = r.result;
     }
     return RUTILE_OK;
 }
 
 /* Materials that share their maps share the result. */
-static rutile_status make(rutile_scene *scene, json_t *known, recipe wanted, rutile_id *image, rutile_error *error) {
+static rutile_status bake_once(rutile_scene *scene, json_t *known, derived_image wanted, rutile_id *image,
+                               rutile_error *error) {
     char key[48];
     snprintf(key, sizeof key, "%u %u %u", (unsigned)wanted.kind, wanted.first, wanted.second);
-    const json_t *made = json_object_get(known, key);
-    *image = (rutile_id)json_integer_value(made);
-    if (made) return RUTILE_OK;
-    TRY(cook_tiles(scene, &wanted, error));
-    *image = wanted.made;
+    const json_t *result = json_object_get(known, key);
+    *image = (rutile_id)json_integer_value(result);
+    if (result) return RUTILE_OK;
+    TRY(bake_tiles(scene, &wanted, error));
+    *image = wanted.result;
     return json_object_set_new(known, key, json_integer(*image)) == 0 ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
 /* The packed texture is placed as the first of the two is. */
-static rutile_status pack(rutile_scene *scene, json_t *known, recipe_kind kind, rutile_texture first,
+static rutile_status pack(rutile_scene *scene, json_t *known, derivation_kind kind, rutile_texture first,
                           rutile_texture second, rutile_texture *packed, rutile_error *error) {
     *packed = first.image != RUTILE_NONE ? first : second;
-    return make(scene, known, (recipe){.kind = kind, .first = first.image, .second = second.image}, &packed->image,
-                error);
+    return bake_once(scene, known, (derived_image){.kind = kind, .first = first.image, .second = second.image},
+                     &packed->image, error);
 }
 
 static void drop_if_lost(const rutile_scene *scene, rutile_texture *map) {
     if (map->image != RUTILE_NONE && scene->images.items[map->image].is_lost) map->image = RUTILE_NONE;
 }
 
-static rutile_status pack_material(rutile_scene *scene, json_t *known, mtl_grey_maps maps,
+static rutile_status pack_material(rutile_scene *scene, json_t *known, mtl_scalar_maps maps,
                                    rutile_material_desc *material, rutile_error *error) {
     if (maps.metallic.image != RUTILE_NONE && scene->images.items[maps.metallic.image].is_lost) material->metallic = 0;
     drop_if_lost(scene, &maps.roughness);
@@ -145,7 +146,7 @@ static rutile_status pack_material(rutile_scene *scene, json_t *known, mtl_grey_
     return pack(scene, known, NORMALS_FROM_HEIGHTS, *normals, *normals, normals, error);
 }
 
-rutile_status mtl_pack_maps(rutile_scene *scene, const mtl_grey_maps *maps, size_t count, rutile_error *error) {
+rutile_status mtl_pack_maps(rutile_scene *scene, const mtl_scalar_maps *maps, size_t count, rutile_error *error) {
     json_t *known = json_object(); /* the images made so far, by recipe */
     if (!known) return FAIL_MEMORY(error);
     rutile_status status = RUTILE_OK;

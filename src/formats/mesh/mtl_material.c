@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#define MOST_POLISHED_ROUGHNESS 0.21f
+#define MAX_POLISHED_ROUGHNESS 0.21f
 
 /* clang-format off */
 typedef enum number_key {
@@ -75,7 +75,7 @@ static double read_map_options(text_reader *text, rutile_texture *texture) {
 }
 
 /* NULL for a key that names no texture of Rutile's. */
-static rutile_texture *texture_named(text_word key, rutile_material_desc *material, mtl_grey_maps *maps) {
+static rutile_texture *texture_named(text_word key, rutile_material_desc *material, mtl_scalar_maps *maps) {
     const struct {
         const char *name;
         rutile_texture *texture;
@@ -126,15 +126,15 @@ static float fraction(const mtl_numbers *n, number_key key, float otherwise) {
     return n->has[key] ? fminf(n->values[key][0], 1) : otherwise;
 }
 
-static float strongest(const mtl_numbers *n, number_key key) {
+static float max_component(const mtl_numbers *n, number_key key) {
     return fmaxf(n->values[key][0], fmaxf(n->values[key][1], n->values[key][2]));
 }
 
 /* A map multiplies its colour, unless that is black: Maya writes so for "see the map". */
-static void take_color(const mtl_numbers *n, number_key key, const rutile_texture *map, float most, float *color) {
+static void convert_color(const mtl_numbers *n, number_key key, const rutile_texture *map, float most, float *color) {
     for (int i = 0; i < 3; i++) {
         if (n->has[key]) color[i] = fminf(n->values[key][i], most);
-        if (map && map->image != RUTILE_NONE && strongest(n, key) == 0) color[i] = 1;
+        if (map && map->image != RUTILE_NONE && max_component(n, key) == 0) color[i] = 1;
     }
 }
 
@@ -149,8 +149,8 @@ static bool is_pbr(const mtl_numbers *n) { return n->has[PR] || n->has[PM] || n-
  * comment. */
 static bool is_blender_metal(const mtl_numbers *n, int illum) {
     bool has_its_keys = n->has[NI] && (n->has[KE] || n->exporter != MTL_FROM_OTHER) && !n->has[TF] && !n->has[TR];
-    bool is_black = n->has[KD] && strongest(n, KD) == 0;
-    return (illum == 3 || illum == 6) && has_its_keys && strongest(n, KA) > 0 && is_grey(n, KA) && is_grey(n, KS) &&
+    bool is_black = n->has[KD] && max_component(n, KD) == 0;
+    return (illum == 3 || illum == 6) && has_its_keys && max_component(n, KA) > 0 && is_grey(n, KA) && is_grey(n, KS) &&
            !is_black;
 }
 
@@ -187,28 +187,28 @@ static bool is_named_glass(text_word name) {
  * and by its name or by an index that was chosen although only transmission uses it. A Glass node leaves nothing but
  * the name: its index is written as 1, and its roughness is the viewport's. */
 static bool is_blender_glass(const mtl_numbers *n, int illum, const rutile_material_desc *material) {
-    if (n->exporter == MTL_FROM_OTHER || illum != 2 || material->metallic > 0 || strongest(n, KD) < 0.5f ||
-        strongest(n, KE) > 0 || material->base_color_texture.image != RUTILE_NONE)
+    if (n->exporter == MTL_FROM_OTHER || illum != 2 || material->metallic > 0 || max_component(n, KD) < 0.5f ||
+        max_component(n, KE) > 0 || material->base_color_texture.image != RUTILE_NONE)
         return false;
     float index = n->values[NI][0];
     if (index == 1) return is_named_glass(n->name);
     bool has_own_index = n->exporter == MTL_FROM_BLENDER_3 && index > 1 && index != 1.45f && index != 1.5f;
-    return !is_pbr(n) && material->roughness <= MOST_POLISHED_ROUGHNESS && (has_own_index || is_named_glass(n->name));
+    return !is_pbr(n) && material->roughness <= MAX_POLISHED_ROUGHNESS && (has_own_index || is_named_glass(n->name));
 }
 
-static void take_reflection(const mtl_numbers *n, int illum, const mtl_grey_maps *maps,
-                            rutile_material_desc *material) {
+static void convert_reflection(const mtl_numbers *n, int illum, const mtl_scalar_maps *maps,
+                               rutile_material_desc *material) {
     if (n->has[NS]) material->roughness = 1 - sqrtf(fminf(n->values[NS][0] / 1000, 1));
     material->roughness = maps->roughness.image != RUTILE_NONE ? 1 : fraction(n, PR, material->roughness);
     if (n->values[NI][0] > 1) material->ior = fminf(n->values[NI][0], 10);
     bool has_specular = n->has[KS] && (!n->has[PR] || n->exporter != MTL_FROM_OTHER);
     if (has_specular && material->specular_color_texture.image == RUTILE_NONE)
-        material->specular = fminf(2 * strongest(n, KS), 1);
+        material->specular = fminf(2 * max_component(n, KS), 1);
 
     bool is_mirror = (illum == 3 || illum == 5) && !n->has[PM];
     bool has_metalness = is_blender_metal(n, illum);
-    if (is_mirror && !has_metalness && strongest(n, KS) > 0.5f && strongest(n, KS) > 2 * strongest(n, KD)) {
-        take_color(n, KS, NULL, 1, material->base_color);
+    if (is_mirror && !has_metalness && max_component(n, KS) > 0.5f && max_component(n, KS) > 2 * max_component(n, KD)) {
+        convert_color(n, KS, NULL, 1, material->base_color);
         material->metallic = 1;
     } else if (has_metalness || (is_mirror && illum == 3)) {
         material->metallic = fraction(n, KA, 0);
@@ -216,10 +216,10 @@ static void take_reflection(const mtl_numbers *n, int illum, const mtl_grey_maps
     material->metallic = maps->metallic.image != RUTILE_NONE ? 1 : fraction(n, PM, material->metallic);
 }
 
-static void take_transparency(const mtl_numbers *n, int illum, const mtl_grey_maps *maps,
-                              rutile_material_desc *material) {
-    float clearness = fraction(n, TR, 0); /* 1 is some exporters' word for opaque */
-    float opacity = fraction(n, D, clearness < 1 ? 1 - clearness : 1);
+static void convert_transparency(const mtl_numbers *n, int illum, const mtl_scalar_maps *maps,
+                                 rutile_material_desc *material) {
+    float transparency = fraction(n, TR, 0); /* 1 is some exporters' word for opaque */
+    float opacity = fraction(n, D, transparency < 1 ? 1 - transparency : 1);
     /* Maya gives an opaque material Tf 1 and illum 4, and 3ds Max gives it Tf 1 and Tr 0. */
     bool has_transmission = is_pbr(n) && n->has[TF] && illum != 4 && !(n->has[TR] && opacity == 1);
     bool is_metal = is_blender_metal(n, illum) || (is_pbr(n) && material->metallic > 0);
@@ -235,7 +235,7 @@ static void take_transparency(const mtl_numbers *n, int illum, const mtl_grey_ma
         material->transmission = 1;
         material->metallic = 0;
         material->specular = material->base_color[0] = material->base_color[1] = material->base_color[2] = 1;
-        if (strongest(n, TF) > 0) take_color(n, TF, NULL, 1, material->base_color);
+        if (max_component(n, TF) > 0) convert_color(n, TF, NULL, 1, material->base_color);
     }
     material->solid = material->transmission > 0;
     if (material->solid) return;
@@ -243,13 +243,13 @@ static void take_transparency(const mtl_numbers *n, int illum, const mtl_grey_ma
     if (material->base_color[3] < 1) material->alpha_mode = RUTILE_ALPHA_BLEND;
 }
 
-static void take_numbers(const mtl_numbers *n, const mtl_grey_maps *maps, rutile_material_desc *material) {
+static void convert_numbers(const mtl_numbers *n, const mtl_scalar_maps *maps, rutile_material_desc *material) {
     int illum = n->has[ILLUM] ? (int)n->values[ILLUM][0] : 2;
-    take_color(n, KD, &material->base_color_texture, 1, material->base_color);
-    take_color(n, KE, &material->emission_texture, INFINITY, material->emission);
-    take_color(n, PS, &material->sheen_color_texture, 1, material->sheen_color);
-    take_reflection(n, illum, maps, material);
-    take_transparency(n, illum, maps, material);
+    convert_color(n, KD, &material->base_color_texture, 1, material->base_color);
+    convert_color(n, KE, &material->emission_texture, INFINITY, material->emission);
+    convert_color(n, PS, &material->sheen_color_texture, 1, material->sheen_color);
+    convert_reflection(n, illum, maps, material);
+    convert_transparency(n, illum, maps, material);
     material->sheen_roughness = 0.5f;
     float coat =
         n->values[PC][0] / (n->exporter == MTL_FROM_BLENDER ? 4.0f : 1.0f); /* it writes four times the weight */
@@ -271,7 +271,7 @@ bool mtl_has_dissolve_0(text_reader text) {
 }
 
 rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter exporter, named_images *images,
-                                rutile_material_desc *material, mtl_grey_maps *maps) {
+                                rutile_material_desc *material, mtl_scalar_maps *maps) {
     *material = default_material;
     maps->roughness = maps->metallic = maps->opacity = default_material.base_color_texture;
     mtl_numbers numbers = {.name = name, .exporter = exporter};
@@ -288,15 +288,15 @@ rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter e
         has_color_map |= texture == &material->base_color_texture;
         has_emission_map |= texture == &material->emission_texture;
         if (!texture && (word_is(key, "disp") || word_is(key, "decal") || word_is(key, "refl")))
-            warnings_add(&images->scene->warnings, "%s: %.*s maps are left out", text.path, WORD_SHOWN(key));
+            warnings_add(&images->scene->warnings, "%s: %.*s maps are left out", text.path, WORD_PRINTF_ARGS(key));
     }
-    if (has_color_map && strongest(&numbers, KD) == 0) numbers.has[KD] = false; /* grey, should the map be lost */
+    if (has_color_map && max_component(&numbers, KD) == 0) numbers.has[KD] = false; /* grey, should the map be lost */
     if (has_emission_map && material->emission_texture.image == RUTILE_NONE) numbers.has[KE] = false; /* and dark */
     /* In Blender a map takes the place of the colour, which its older exporter writes all the same. */
     if (exporter != MTL_FROM_OTHER && material->base_color_texture.image != RUTILE_NONE) {
         numbers.has[KD] = false;
         memset(numbers.values[KD], 0, sizeof numbers.values[KD]);
     }
-    take_numbers(&numbers, maps, material);
+    convert_numbers(&numbers, maps, material);
     return RUTILE_OK;
 }

@@ -13,9 +13,9 @@ enum { POLYPAINT_DIGITS = 8, UNPAINTED = 0xffffff };
 typedef struct obj_reader {
     text_reader text;
     soup *soup;
-    bool is_bare;
+    bool skips_materials;
     mtl_library library;
-    size_t passed[SOUP_ATTRIBUTES]; /* values so far, which negative indices count back from */
+    size_t values_seen[SOUP_ATTRIBUTES]; /* values so far, which negative indices count back from */
     rutile_id material;
     uint32_t group;
     bool names_materials;      /* it has `mtllib` or `usemtl` */
@@ -45,7 +45,7 @@ static rutile_status read_color(obj_reader *reader) {
 static rutile_status keep_colors(obj_reader *reader) {
     double white = 1;
     for (size_t i = 0; i < reader->colors.count; i++)
-        if (reader->colors.items[i] >= LEAST_COLOR_OF_255) white = 255;
+        if (reader->colors.items[i] >= COLOR_255_THRESHOLD) white = 255;
     for (size_t i = 0; i < reader->colors.count; i += 3) {
         double *rgb = reader->colors.items + i;
         for (int j = 0; j < 3; j++) rgb[j] = rgb[j] < 0 ? 1 : rgb[j] / white;
@@ -118,12 +118,12 @@ static rutile_status read_value(obj_reader *reader, int attribute) {
             if (is_windows_nan) memset(value, 0, sizeof value);
             break;
         }
-        TRY(text_blame(text, text_coordinate(text, word, &value[i])));
+        TRY(text_locate_error(text, text_coordinate(text, word, &value[i])));
     }
     if (attribute != SOUP_POSITION)
-        return text_blame(text, soup_add_value(reader->soup, attribute, value, text->error));
+        return text_locate_error(text, soup_add_value(reader->soup, attribute, value, text->error));
     TRY(place_polypaint(reader));
-    TRY(text_blame(text, soup_add_precise_position(reader->soup, value, text->error)));
+    TRY(text_locate_error(text, soup_add_precise_position(reader->soup, value, text->error)));
     return read_color(reader);
 }
 
@@ -135,7 +135,7 @@ static rutile_status read_values(obj_reader *reader) {
             TRY(read_value(reader, attribute));
         } else if (key.length == 0) {
             TRY(read_polypaint(reader));
-        } else if (!reader->is_bare && (word_is(key, "mtllib") || word_is(key, "usemtl"))) {
+        } else if (!reader->skips_materials && (word_is(key, "mtllib") || word_is(key, "usemtl"))) {
             reader->names_materials = true;
             if (word_is(key, "mtllib")) TRY(mtl_read_libraries(&reader->library, &reader->text));
         }
@@ -150,12 +150,12 @@ static rutile_status read_index(obj_reader *reader, text_word digits, int attrib
     int64_t written = 0;
     /* Some exporters write indices for values that they leave out. */
     if (attribute != SOUP_POSITION && (digits.length == 0 || count == 0)) return RUTILE_OK;
-    if (!word_to_whole(digits, &written))
-        return TEXT_FAIL(&reader->text, "\"%.*s\" is not an index", WORD_SHOWN(digits));
-    int64_t place = written < 0 ? (int64_t)reader->passed[attribute] + written : written - 1;
+    if (!word_to_integer(digits, &written))
+        return TEXT_FAIL(&reader->text, "\"%.*s\" is not an index", WORD_PRINTF_ARGS(digits));
+    int64_t place = written < 0 ? (int64_t)reader->values_seen[attribute] + written : written - 1;
     if (place < 0 || place >= (int64_t)count)
         return TEXT_FAIL(&reader->text, "index %" PRId64 " is out of range: there are %zu %s, counted from 1", written,
-                         written < 0 ? reader->passed[attribute] : count, plurals[attribute]);
+                         written < 0 ? reader->values_seen[attribute] : count, plurals[attribute]);
     *index = (uint32_t)place;
     return RUTILE_OK;
 }
@@ -184,13 +184,13 @@ static rutile_status read_face(obj_reader *reader, warning_list *warnings) {
         if (text->at == text->end) return TEXT_FAIL(text, "the file is cut short");
         warnings_add(warnings, "%s: faces of fewer than three corners are left out", text->path);
     }
-    return text_blame(text, soup_close_polygon(reader->soup, reader->material, reader->group, text->error));
+    return text_locate_error(text, soup_close_polygon(reader->soup, reader->material, reader->group, text->error));
 }
 
 static uint32_t read_group(text_reader *text) {
     text_word word = text_word_in_line(text);
     int64_t number;
-    return word_to_whole(word, &number) ? (uint32_t)number : word_is(word, "off") ? FLAT_GROUP : RUTILE_NONE;
+    return word_to_integer(word, &number) ? (uint32_t)number : word_is(word, "off") ? FLAT_GROUP : RUTILE_NONE;
 }
 
 static rutile_status read_faces(obj_reader *reader, warning_list *warnings) {
@@ -198,12 +198,12 @@ static rutile_status read_faces(obj_reader *reader, warning_list *warnings) {
     do {
         text_word key = text_word_in_line(text);
         if (attribute_named(key) != SOUP_ATTRIBUTES)
-            reader->passed[attribute_named(key)]++;
+            reader->values_seen[attribute_named(key)]++;
         else if (word_is(key, "f"))
             TRY(read_face(reader, warnings));
         else if (word_is(key, "s"))
             reader->group = read_group(text);
-        else if (word_is(key, "usemtl") && !reader->is_bare)
+        else if (word_is(key, "usemtl") && !reader->skips_materials)
             TRY(mtl_use(&reader->library, text, text_name(text), &reader->material));
         else if (word_is(key, "p") || word_is(key, "l"))
             warnings_add(warnings, "%s: points and lines are left out", text->path);
@@ -219,7 +219,7 @@ static rutile_status read_twice(obj_reader *reader, mesh_file *file) {
     TRY(read_values(reader));
     reader->text = start;
     TRY(read_faces(reader, &file->scene->warnings));
-    if (reader->is_bare) return RUTILE_OK;
+    if (reader->skips_materials) return RUTILE_OK;
     TRY(mtl_finish(&reader->library, reader->soup, file->threads, start.error));
     drop_baked_polypaint(reader);
     return RUTILE_OK;
@@ -227,7 +227,7 @@ static rutile_status read_twice(obj_reader *reader, mesh_file *file) {
 
 rutile_status obj_read(mesh_file *file, rutile_error *error) {
     obj_reader reader = {.soup = &file->soup,
-                         .is_bare = file->is_bare,
+                         .skips_materials = file->skips_materials,
                          .library = {.images.scene = file->scene},
                          .material = RUTILE_NONE,
                          .group = RUTILE_NONE};

@@ -8,22 +8,22 @@
 #include <string.h>
 
 /* How far back a corner looks for its twin among those of its position. One that it misses costs only memory. */
-enum { MOST_TWINS_TRIED = 16 };
+enum { MAX_DUPLICATE_PROBES = 16 };
 
 typedef struct vertex {
     soup_corner corner;
     uint32_t earlier; /* of the same position, counted from 1 */
 } vertex;
 
-typedef struct part_maker {
+typedef struct part_builder {
     const soup *soup;
-    size_t first_guess;
+    size_t first_generated_normal;
     ARRAY(vertex) vertices; /* of the part in hand */
     uint32_t *latest;       /* vertex of each position, counted from 1 */
     uint32_t *order, *ends; /* the triangles by material, and where each material's end; first those with none */
-} part_maker;
+} part_builder;
 
-static bool sort_by_material(part_maker *m, size_t slots) {
+static bool sort_by_material(part_builder *m, size_t slots) {
     size_t count = soup_triangle_count(m->soup);
     m->order = array_zeroed(count, sizeof *m->order);
     m->ends = array_zeroed(slots + 1, sizeof *m->ends);
@@ -34,13 +34,14 @@ static bool sort_by_material(part_maker *m, size_t slots) {
     return true;
 }
 
-static bool find_vertex(part_maker *m, size_t corner_index, uint32_t *index) {
+static bool find_vertex(part_builder *m, size_t corner_index, uint32_t *index) {
     soup_corner corner;
     for (int attribute = 0; attribute < SOUP_ATTRIBUTES; attribute++)
         corner.of[attribute] = sparse_at(&m->soup->corners[attribute], corner_index);
-    uint32_t *latest = &m->latest[corner.of[SOUP_POSITION]], twin = *latest;
-    for (int tried = 0; twin > 0 && tried < MOST_TWINS_TRIED; tried++, twin = m->vertices.items[twin - 1].earlier) {
-        *index = twin - 1;
+    uint32_t *latest = &m->latest[corner.of[SOUP_POSITION]], duplicate = *latest;
+    for (int tried = 0; duplicate > 0 && tried < MAX_DUPLICATE_PROBES;
+         tried++, duplicate = m->vertices.items[duplicate - 1].earlier) {
+        *index = duplicate - 1;
         if (memcmp(&m->vertices.items[*index].corner, &corner, sizeof corner) == 0) return true;
     }
     *index = (uint32_t)m->vertices.count;
@@ -50,7 +51,7 @@ static bool find_vertex(part_maker *m, size_t corner_index, uint32_t *index) {
 }
 
 /* Leaves NULL if no vertex has the attribute. One that alone lacks it is flat, or white. */
-static bool gather(const part_maker *m, int attribute, float **values) {
+static bool gather(const part_builder *m, int attribute, float **values) {
     size_t width = soup_width(attribute), first = 0;
     while (first < m->vertices.count && m->vertices.items[first].corner.of[attribute] == RUTILE_NONE) first++;
     if (first == m->vertices.count) return true;
@@ -64,13 +65,13 @@ static bool gather(const part_maker *m, int attribute, float **values) {
     return *values;
 }
 
-static bool has_only_guessed_normals(const part_maker *m) {
+static bool has_only_guessed_normals(const part_builder *m) {
     for (size_t i = 0; i < m->vertices.count; i++)
-        if (m->vertices.items[i].corner.of[SOUP_NORMAL] < m->first_guess) return false;
-    return m->first_guess < soup_count(m->soup, SOUP_NORMAL);
+        if (m->vertices.items[i].corner.of[SOUP_NORMAL] < m->first_generated_normal) return false;
+    return m->first_generated_normal < soup_count(m->soup, SOUP_NORMAL);
 }
 
-static bool fill_part(part_maker *m, const uint32_t *triangles, mesh_part *part) {
+static bool fill_part(part_builder *m, const uint32_t *triangles, mesh_part *part) {
     m->vertices.count = 0;
     part->indices = array_zeroed(part->triangle_count, 3 * sizeof *part->indices);
     if (!part->indices) return false;
@@ -83,9 +84,10 @@ static bool fill_part(part_maker *m, const uint32_t *triangles, mesh_part *part)
            gather(m, SOUP_UV, &part->uvs[0]) && gather(m, SOUP_COLOR, &part->colors);
 }
 
-static bool fill_mesh(const soup *s, size_t first_guess, size_t material_count, scene_mesh *mesh) {
-    part_maker m = {
-        .soup = s, .first_guess = first_guess, .latest = array_zeroed(soup_count(s, SOUP_POSITION), sizeof *m.latest)};
+static bool fill_mesh(const soup *s, size_t first_generated_normal, size_t material_count, scene_mesh *mesh) {
+    part_builder m = {.soup = s,
+                      .first_generated_normal = first_generated_normal,
+                      .latest = array_zeroed(soup_count(s, SOUP_POSITION), sizeof *m.latest)};
     bool is_done = m.latest && sort_by_material(&m, material_count + 1);
     for (uint32_t slot = 0, first = 0; is_done && slot <= material_count; first = m.ends[slot++]) {
         if (m.ends[slot] == first) continue;
@@ -100,30 +102,30 @@ static bool fill_mesh(const soup *s, size_t first_guess, size_t material_count, 
 }
 
 /* Colours multiply a material's own, so a part that has them and no material gets a white one. */
-static rutile_status whiten(mesh_part *part, rutile_scene *scene, rutile_error *error) {
+static rutile_status add_white_material_if_needed(mesh_part *part, rutile_scene *scene, rutile_error *error) {
     if (!part->colors || part->material != RUTILE_NONE) return RUTILE_OK;
     rutile_material_desc white = default_material;
     white.base_color[0] = white.base_color[1] = white.base_color[2] = 1;
     return scene_add_material(scene, &white, &part->material, error);
 }
 
-rutile_status soup_into_mesh(const soup *s, size_t first_guess, const char *name, rutile_scene *scene, rutile_id *id,
-                             rutile_error *error) {
+rutile_status soup_into_mesh(const soup *s, size_t first_generated_normal, const char *name, rutile_scene *scene,
+                             rutile_id *id, rutile_error *error) {
     scene_mesh mesh = {.name = name ? strdup(name) : NULL};
-    bool is_filled = (mesh.name || !name) && fill_mesh(s, first_guess, scene->materials.count, &mesh);
+    bool is_filled = (mesh.name || !name) && fill_mesh(s, first_generated_normal, scene->materials.count, &mesh);
     rutile_status status = is_filled ? RUTILE_OK : FAIL_MEMORY(error);
     for (size_t i = 0; status == RUTILE_OK && i < mesh.parts.count; i++)
-        status = whiten(&mesh.parts.items[i], scene, error);
+        status = add_white_material_if_needed(&mesh.parts.items[i], scene, error);
     if (status == RUTILE_OK) status = scene_add_mesh(scene, &mesh, id, error);
     mesh_free(&mesh);
     return status;
 }
 
-rutile_status soup_into_scene(const soup *s, size_t first_guess, rutile_scene *scene, rutile_error *error) {
+rutile_status soup_into_scene(const soup *s, size_t first_generated_normal, rutile_scene *scene, rutile_error *error) {
     if (soup_triangle_count(s) == 0) return RUTILE_OK;
     const char *folder_end = strrchr(scene->path, '/');
     rutile_node_desc node = default_node;
     for (int axis = 0; axis < 3; axis++) node.matrix[12 + axis] = s->origin[axis];
-    TRY(soup_into_mesh(s, first_guess, folder_end ? folder_end + 1 : scene->path, scene, &node.mesh, error));
+    TRY(soup_into_mesh(s, first_generated_normal, folder_end ? folder_end + 1 : scene->path, scene, &node.mesh, error));
     return scene_add_node(scene, &node, NULL, error);
 }

@@ -9,7 +9,7 @@
 
 /* In ASCII a row is a line, but some files break their lines anywhere. Which holds is settled at the first line that
  * has more or fewer values than its row. */
-typedef enum ply_layout { LAYOUT_UNSETTLED, LAYOUT_LINES, LAYOUT_STREAM } ply_layout;
+typedef enum ply_layout { LAYOUT_UNKNOWN, LAYOUT_LINES, LAYOUT_STREAM } ply_layout;
 
 typedef struct ply_reader {
     text_reader text;  /* also the place in binary data */
@@ -24,7 +24,7 @@ typedef struct ply_reader {
     ARRAY(double) indices, corner_uvs;
 } ply_reader;
 
-typedef rutile_status row_taker(ply_reader *reader, const ply_element *element);
+typedef rutile_status row_handler(ply_reader *reader, const ply_element *element);
 
 static double decode(const char *bytes, ply_type type, bool is_big_endian) {
     uint64_t bits = 0;
@@ -35,8 +35,8 @@ static double decode(const char *bytes, ply_type type, bool is_big_endian) {
     return type.kind == PLY_SIGNED ? (double)((int64_t)(bits << spare) >> spare) : (double)bits;
 }
 
-static ply_layout settle_layout(ply_reader *reader, bool has_surplus) {
-    if (reader->layout != LAYOUT_UNSETTLED) return reader->layout;
+static ply_layout detect_layout(ply_reader *reader, bool has_surplus) {
+    if (reader->layout != LAYOUT_UNKNOWN) return reader->layout;
     double lines = 0, rows = 0;
     for (text_reader text = reader->start; text_next_word(&text).length > 0; text_next_line(&text)) lines++;
     for (size_t i = 0; i < reader->header.elements.count; i++)
@@ -49,7 +49,7 @@ static ply_layout settle_layout(ply_reader *reader, bool has_surplus) {
 static rutile_status read_text_value(ply_reader *reader, ply_type type, bool is_used, double *value) {
     text_reader *text = &reader->text;
     text_word word = text_word_in_line(text);
-    if (word.length == 0 && reader->is_in_row && text->at < text->end && settle_layout(reader, false) == LAYOUT_LINES) {
+    if (word.length == 0 && reader->is_in_row && text->at < text->end && detect_layout(reader, false) == LAYOUT_LINES) {
         *value = 0;
         return is_used ? FAIL(text->error, RUTILE_BAD_FILE, "the line has fewer values than the header declares")
                        : RUTILE_OK;
@@ -64,7 +64,7 @@ static rutile_status read_text_value(ply_reader *reader, ply_type type, bool is_
 
 static void end_text_row(ply_reader *reader) {
     text_reader ahead = reader->text;
-    if (text_word_in_line(&ahead).length > 0 && settle_layout(reader, true) == LAYOUT_LINES)
+    if (text_word_in_line(&ahead).length > 0 && detect_layout(reader, true) == LAYOUT_LINES)
         text_rest_of_line(&reader->text);
     reader->is_in_row = false;
 }
@@ -95,7 +95,7 @@ static rutile_status read_list(ply_reader *reader, const ply_property *property)
     return RUTILE_OK;
 }
 
-static rutile_status read_row(ply_reader *reader, const ply_element *element, row_taker *take) {
+static rutile_status read_row(ply_reader *reader, const ply_element *element, row_handler *handle) {
     reader->indices.count = reader->corner_uvs.count = 0;
     for (size_t i = 0; i < element->properties.count; i++) {
         const ply_property *property = &element->properties.items[i];
@@ -104,17 +104,17 @@ static rutile_status read_row(ply_reader *reader, const ply_element *element, ro
                 : read_value(reader, property->type, property->role != PLY_UNUSED, &reader->values[property->role]));
     }
     if (reader->header.encoding == PLY_ASCII) end_text_row(reader);
-    return take ? take(reader, element) : RUTILE_OK;
+    return handle ? handle(reader, element) : RUTILE_OK;
 }
 
-static rutile_status read_rows(ply_reader *reader, const ply_element *element, row_taker *take) {
+static rutile_status read_rows(ply_reader *reader, const ply_element *element, row_handler *handle) {
     memset(reader->values, 0, sizeof reader->values);
     for (size_t row = 0; row < element->count && element->properties.count > 0; row++) {
-        rutile_status status = read_row(reader, element, take);
+        rutile_status status = read_row(reader, element, handle);
         if (status == RUTILE_OK) continue;
         const text_reader *text = &reader->text;
-        status = error_in_file(text->error, status, "%.*s %zu", WORD_SHOWN(element->name), row);
-        return reader->header.encoding == PLY_ASCII ? text_blame(text, status)
+        status = error_in_file(text->error, status, "%.*s %zu", WORD_PRINTF_ARGS(element->name), row);
+        return reader->header.encoding == PLY_ASCII ? text_locate_error(text, status)
                                                     : error_in_file(text->error, status, "%s", text->path);
     }
     return RUTILE_OK;
@@ -137,7 +137,7 @@ static const double *row_color(ply_reader *reader, const ply_element *element) {
     return rgb;
 }
 
-static rutile_status take_vertex(ply_reader *reader, const ply_element *element) {
+static rutile_status handle_vertex(ply_reader *reader, const ply_element *element) {
     soup *s = reader->soup;
     rutile_error *error = reader->text.error;
     if (has(element, PLY_NX, PLY_NZ)) TRY(soup_add_value(s, SOUP_NORMAL, &reader->values[PLY_NX], error));
@@ -173,7 +173,7 @@ static rutile_status close_polygon(ply_reader *reader) {
                               reader->text.error);
 }
 
-static rutile_status take_face(ply_reader *reader, const ply_element *element) {
+static rutile_status handle_face(ply_reader *reader, const ply_element *element) {
     uint32_t color = RUTILE_NONE;
     if (has(element, PLY_RED, PLY_BLUE) && !has(reader->vertices, PLY_RED, PLY_BLUE))
         TRY(soup_add_face_color(reader->soup, row_color(reader, element), &color, reader->text.error));
@@ -182,7 +182,7 @@ static rutile_status take_face(ply_reader *reader, const ply_element *element) {
 }
 
 /* A row is a list of triangle strips, with -1 between them. */
-static rutile_status take_strips(ply_reader *reader, __attribute__((unused)) const ply_element *element) {
+static rutile_status handle_strips(ply_reader *reader, __attribute__((unused)) const ply_element *element) {
     for (size_t i = 0, run = 0; i < reader->indices.count; i++) {
         run = reader->indices.items[i] == -1 ? 0 : run + 1;
         if (run < 3) continue;
@@ -194,9 +194,9 @@ static rutile_status take_strips(ply_reader *reader, __attribute__((unused)) con
     return RUTILE_OK;
 }
 
-static row_taker *face_taker(const ply_element *element) {
+static row_handler *face_handler(const ply_element *element) {
     if (!has(element, PLY_INDICES, PLY_INDICES) || element->count == 0) return NULL;
-    return word_is(element->name, "face") ? take_face : word_is(element->name, "tristrips") ? take_strips : NULL;
+    return word_is(element->name, "face") ? handle_face : word_is(element->name, "tristrips") ? handle_strips : NULL;
 }
 
 /* Faces need their vertices, so any that come before them are read in a second pass. */
@@ -205,7 +205,7 @@ static rutile_status read_elements(ply_reader *reader) {
     size_t count = reader->header.elements.count, vertices = 0, faces = 0;
     while (vertices < count && !(word_is(first[vertices].name, "vertex") && has(&first[vertices], PLY_X, PLY_Z)))
         vertices++;
-    while (faces < count && !face_taker(&first[faces])) faces++;
+    while (faces < count && !face_handler(&first[faces])) faces++;
     if (vertices == count || faces == count)
         return FAIL(reader->text.error, RUTILE_BAD_FILE, "%s: the scene is empty: %s", reader->text.path,
                     vertices == count ? "it holds no vertices with x, y and z" : "it holds points, but no faces");
@@ -213,11 +213,15 @@ static rutile_status read_elements(ply_reader *reader) {
     reader->vertices = &first[vertices];
     reader->text = reader->start;
     for (size_t i = 0; i < count; i++)
-        TRY(read_rows(reader, &first[i], i < vertices ? NULL : i == vertices ? take_vertex : face_taker(&first[i])));
+        TRY(read_rows(reader, &first[i],
+                      i < vertices    ? NULL
+                      : i == vertices ? handle_vertex
+                                      : face_handler(&first[i])));
     if (reader->layout == LAYOUT_STREAM && text_next_word(&reader->text).length > 0)
         return TEXT_FAIL(&reader->text, "neither the lines nor the values are as many as the header declares");
     reader->text = reader->start;
-    for (size_t i = 0; faces < vertices && i < vertices; i++) TRY(read_rows(reader, &first[i], face_taker(&first[i])));
+    for (size_t i = 0; faces < vertices && i < vertices; i++)
+        TRY(read_rows(reader, &first[i], face_handler(&first[i])));
     return RUTILE_OK;
 }
 
@@ -226,7 +230,7 @@ static rutile_status read_data(ply_reader *reader) {
     reader->start = reader->text;
     reader->real_white = 1;
     TRY(read_elements(reader));
-    if (reader->brightest_real < LEAST_COLOR_OF_255) return RUTILE_OK;
+    if (reader->brightest_real < COLOR_255_THRESHOLD) return RUTILE_OK;
     soup_free(reader->soup);
     reader->real_white = 255;
     return read_elements(reader);

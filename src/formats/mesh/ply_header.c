@@ -35,7 +35,7 @@ static rutile_status read_type(const text_reader *text, text_word word, ply_type
         *type = types[i].type;
         if (word_is(word, types[i].name) || word_is(word, types[i].sized_name)) return RUTILE_OK;
     }
-    return TEXT_FAIL(text, "\"%.*s\" is not a type of PLY", WORD_SHOWN(word));
+    return TEXT_FAIL(text, "\"%.*s\" is not a type of PLY", WORD_PRINTF_ARGS(word));
 }
 
 static ply_role role_of(text_word name, bool is_list) {
@@ -64,8 +64,8 @@ static rutile_status read_property(text_reader *text, ply_header *header) {
 static rutile_status read_element(text_reader *text, ply_header *header) {
     text_word name = text_word_in_line(text), digits = text_word_in_line(text);
     int64_t count;
-    if (!word_to_whole(digits, &count) || count < 0)
-        return TEXT_FAIL(text, "\"%.*s\" is not a count", WORD_SHOWN(digits));
+    if (!word_to_integer(digits, &count) || count < 0)
+        return TEXT_FAIL(text, "\"%.*s\" is not a count", WORD_PRINTF_ARGS(digits));
     if (word_is(name, "face") && count > RUTILE_MAX_TRIANGLES)
         return TEXT_FAIL(text, "a scene stores at most %u triangles", RUTILE_MAX_TRIANGLES);
     return ARRAY_PUSH(header->elements, (ply_element){.name = name, .count = (size_t)count}) ? RUTILE_OK
@@ -77,7 +77,7 @@ static rutile_status read_format(text_reader *text, ply_header *header) {
     text_word word = text_word_in_line(text);
     for (header->encoding = PLY_ASCII; header->encoding <= PLY_BIG_ENDIAN; header->encoding++)
         if (word_is(word, names[header->encoding])) return RUTILE_OK;
-    return TEXT_FAIL(text, "\"%.*s\" is not a format of PLY", WORD_SHOWN(word));
+    return TEXT_FAIL(text, "\"%.*s\" is not a format of PLY", WORD_PRINTF_ARGS(word));
 }
 
 rutile_status ply_header_read(text_reader *text, ply_header *header) {

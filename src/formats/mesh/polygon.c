@@ -9,20 +9,20 @@
 
 typedef struct ring_corner {
     double x, y;
-    uint32_t before, after;
-    size_t lease; /* its latest place in the queue */
+    uint32_t previous, next;
+    size_t queue_index; /* its latest place in the queue */
     bool is_clipped;
 } ring_corner;
 
-typedef struct dent {
+typedef struct reflex_vertex {
     double x;
     uint32_t corner;
-} dent;
+} reflex_vertex;
 
 typedef struct ring {
     ring_corner *corners;
     uint32_t count, left;
-    ARRAY(dent) dents; /* the corners that were not convex at the start, by x */
+    ARRAY(reflex_vertex) reflex_vertices; /* the corners that were not convex at the start, by x */
     ARRAY(uint32_t) queue;
     uint32_t *triangles;
 } ring;
@@ -31,39 +31,39 @@ typedef struct ring {
 typedef enum ear_rule { TRUE_EARS, ANY_CONVEX, ANY_CORNER } ear_rule;
 
 /* Positive if anticlockwise. Unfused, so that it is exactly 0 where two of the points are one. */
-static double turn(const ring_corner *a, const ring_corner *b, const ring_corner *c) {
+static double orient2d(const ring_corner *a, const ring_corner *b, const ring_corner *c) {
     double left = (b->x - a->x) * (c->y - a->y), right = (b->y - a->y) * (c->x - a->x);
     return left - right;
 }
 
-static double turn_at(const ring *r, const ring_corner *corner) {
-    return turn(&r->corners[corner->before], corner, &r->corners[corner->after]);
+static double orient2d_at(const ring *r, const ring_corner *corner) {
+    return orient2d(&r->corners[corner->previous], corner, &r->corners[corner->next]);
 }
 
 static bool coincide(const ring_corner *a, const ring_corner *b) { return a->x == b->x && a->y == b->y; }
 
 /* Onto the plane of two axes in which the polygon is largest, so that it runs anticlockwise. */
-static void flatten(const dvec3 *points, ring *r) {
+static void project_to_plane(const dvec3 *points, ring *r) {
     dvec3 area = 0;
     for (uint32_t i = 2; i < r->count; i++) area += dvec3_cross(points[i - 1] - points[0], points[i] - points[0]);
     int z = fabs(area.x) > fmax(fabs(area.y), fabs(area.z)) ? 0 : fabs(area.y) > fabs(area.z) ? 1 : 2;
     for (uint32_t i = 0; i < r->count; i++)
         r->corners[i] = (ring_corner){.x = points[i][(z + 1) % 3],
                                       .y = points[i][(z + 2) % 3] * (area[z] < 0 ? -1 : 1),
-                                      .before = (i + r->count - 1) % r->count,
-                                      .after = (i + 1) % r->count};
+                                      .previous = (i + r->count - 1) % r->count,
+                                      .next = (i + 1) % r->count};
 }
 
-static int compare_dents(const void *a, const void *b) {
-    double left = ((const dent *)a)->x, right = ((const dent *)b)->x;
+static int compare_reflex_vertices(const void *a, const void *b) {
+    double left = ((const reflex_vertex *)a)->x, right = ((const reflex_vertex *)b)->x;
     return (left > right) - (left < right);
 }
 
-static size_t first_dent_from(const ring *r, double x) {
-    size_t low = 0, high = r->dents.count;
+static size_t first_reflex_from(const ring *r, double x) {
+    size_t low = 0, high = r->reflex_vertices.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (r->dents.items[middle].x < x)
+        if (r->reflex_vertices.items[middle].x < x)
             low = middle + 1;
         else
             high = middle;
@@ -71,26 +71,26 @@ static size_t first_dent_from(const ring *r, double x) {
     return low;
 }
 
-static bool holds_a_dent(const ring *r, const ring_corner *a, const ring_corner *b, const ring_corner *c) {
+static bool contains_reflex_vertex(const ring *r, const ring_corner *a, const ring_corner *b, const ring_corner *c) {
     double right = fmax(a->x, fmax(b->x, c->x));
-    size_t i = first_dent_from(r, fmin(a->x, fmin(b->x, c->x)));
-    for (; i < r->dents.count && r->dents.items[i].x <= right; i++) {
-        const ring_corner *p = &r->corners[r->dents.items[i].corner];
-        if (!p->is_clipped && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0 && !coincide(p, a) &&
-            !coincide(p, b) && !coincide(p, c))
+    size_t i = first_reflex_from(r, fmin(a->x, fmin(b->x, c->x)));
+    for (; i < r->reflex_vertices.count && r->reflex_vertices.items[i].x <= right; i++) {
+        const ring_corner *p = &r->corners[r->reflex_vertices.items[i].corner];
+        if (!p->is_clipped && orient2d(a, b, p) >= 0 && orient2d(b, c, p) >= 0 && orient2d(c, a, p) >= 0 &&
+            !coincide(p, a) && !coincide(p, b) && !coincide(p, c))
             return true;
     }
     return false;
 }
 
 static bool is_ear(const ring *r, const ring_corner *corner, ear_rule rule) {
-    const ring_corner *before = &r->corners[corner->before], *after = &r->corners[corner->after];
-    if (rule == ANY_CORNER || coincide(before, corner) || coincide(before, after)) return true;
-    return turn_at(r, corner) > 0 && (rule == ANY_CONVEX || !holds_a_dent(r, before, corner, after));
+    const ring_corner *previous = &r->corners[corner->previous], *next = &r->corners[corner->next];
+    if (rule == ANY_CORNER || coincide(previous, corner) || coincide(previous, next)) return true;
+    return orient2d_at(r, corner) > 0 && (rule == ANY_CONVEX || !contains_reflex_vertex(r, previous, corner, next));
 }
 
 static bool enqueue(ring *r, uint32_t corner) {
-    r->corners[corner].lease = r->queue.count;
+    r->corners[corner].queue_index = r->queue.count;
     return ARRAY_PUSH(r->queue, corner);
 }
 
@@ -104,27 +104,28 @@ static bool clip_ears(ring *r, ear_rule rule) {
     r->queue.count = 0;
     for (uint32_t i = 0; i < r->count; i++)
         if (!enqueue(r, i)) return false;
-    for (size_t lease = 0; lease < r->queue.count && r->left > 2; lease++) {
-        ring_corner *corner = &r->corners[r->queue.items[lease]];
-        if (corner->is_clipped || corner->lease != lease || !is_ear(r, corner, rule)) continue;
-        emit(r, corner->before, r->queue.items[lease], corner->after);
+    for (size_t queue_index = 0; queue_index < r->queue.count && r->left > 2; queue_index++) {
+        ring_corner *corner = &r->corners[r->queue.items[queue_index]];
+        if (corner->is_clipped || corner->queue_index != queue_index || !is_ear(r, corner, rule)) continue;
+        emit(r, corner->previous, r->queue.items[queue_index], corner->next);
         corner->is_clipped = true;
-        r->corners[corner->before].after = corner->after;
-        r->corners[corner->after].before = corner->before;
+        r->corners[corner->previous].next = corner->next;
+        r->corners[corner->next].previous = corner->previous;
         r->left--;
-        if (!enqueue(r, corner->before) || !enqueue(r, corner->after)) return false;
+        if (!enqueue(r, corner->previous) || !enqueue(r, corner->next)) return false;
     }
     return true;
 }
 
 static bool triangulate_ring(ring *r) {
     for (uint32_t i = 0; i < r->count; i++)
-        if (turn_at(r, &r->corners[i]) <= 0 && !ARRAY_PUSH(r->dents, (dent){r->corners[i].x, i})) return false;
-    if (r->dents.count == 0) {
+        if (orient2d_at(r, &r->corners[i]) <= 0 && !ARRAY_PUSH(r->reflex_vertices, (reflex_vertex){r->corners[i].x, i}))
+            return false;
+    if (r->reflex_vertices.count == 0) {
         for (uint32_t i = 2; i < r->count; i++) emit(r, 0, i - 1, i);
         return true;
     }
-    qsort(r->dents.items, r->dents.count, sizeof(dent), compare_dents);
+    qsort(r->reflex_vertices.items, r->reflex_vertices.count, sizeof(reflex_vertex), compare_reflex_vertices);
     for (ear_rule rule = TRUE_EARS; r->left > 2; rule++)
         if (!clip_ears(r, rule)) return false;
     return true;
@@ -134,10 +135,10 @@ bool polygon_triangulate(const dvec3 *points, uint32_t count, uint32_t *corners)
     ring r = {.corners = array_zeroed(count, sizeof(ring_corner)), .count = count, .left = count};
     if (!r.corners) return false;
     r.triangles = corners;
-    flatten(points, &r);
+    project_to_plane(points, &r);
     bool is_done = triangulate_ring(&r);
     free(r.corners);
-    free(r.dents.items);
+    free(r.reflex_vertices.items);
     free(r.queue.items);
     return is_done;
 }

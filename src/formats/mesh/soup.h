@@ -10,7 +10,7 @@ enum { SOUP_POSITION, SOUP_NORMAL, SOUP_UV, SOUP_COLOR, SOUP_ATTRIBUTES };
 static inline size_t soup_width(int attribute) { return attribute == SOUP_UV ? 2 : attribute == SOUP_COLOR ? 4 : 3; }
 
 /* A channel this large shows that a file's colours run to 255, and not to 1. */
-#define LEAST_COLOR_OF_255 2
+#define COLOR_255_THRESHOLD 2
 
 /* RUTILE_NONE for a value that the corner lacks. */
 typedef struct soup_corner {
@@ -62,12 +62,13 @@ bool soup_lacks_a_normal(const soup *s);
 /* Gives normals to the corners that lack them: smooth across edges that bend less than `crease_angle`. */
 rutile_status soup_smooth(soup *s, float crease_angle, uint32_t threads, rutile_error *error);
 
-/* Adds one mesh with a part for each material. Normals from `first_guess` on are guessed. `name` may be NULL. */
-rutile_status soup_into_mesh(const soup *s, size_t first_guess, const char *name, rutile_scene *scene, rutile_id *id,
-                             rutile_error *error);
+/* Adds one mesh with a part for each material. Normals from `first_generated_normal` on are guessed. `name` may be
+ * NULL. */
+rutile_status soup_into_mesh(const soup *s, size_t first_generated_normal, const char *name, rutile_scene *scene,
+                             rutile_id *id, rutile_error *error);
 
 /* The same, named after the scene's file, and a node that places it. */
-rutile_status soup_into_scene(const soup *s, size_t first_guess, rutile_scene *scene, rutile_error *error);
+rutile_status soup_into_scene(const soup *s, size_t first_generated_normal, rutile_scene *scene, rutile_error *error);
 
 void soup_free(soup *s);
 

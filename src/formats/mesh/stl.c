@@ -5,17 +5,17 @@
 #include <math.h>
 #include <string.h>
 
-enum { TITLE_SIZE = 80, HEADER_SIZE = 84, FACET_SIZE = 50, NORMAL_SIZE = 12 };
+enum { HEADER_TEXT_SIZE = 80, HEADER_SIZE = 84, FACET_SIZE = 50, NORMAL_SIZE = 12 };
 
 /* A facet's last two bytes may hold five bits of each channel. Materialise's files name a colour in the title, put red
  * lowest and clear the top bit for a colour of the facet's own. VisCAM's and SolidView's put blue lowest and set it. */
-static bool facet_color(const uint8_t *title_color, uint16_t bits, double rgb[3]) {
-    bool is_own = (bits >> 15 != 0) != (title_color != NULL);
+static bool facet_color(const uint8_t *header_color, uint16_t bits, double rgb[3]) {
+    bool is_own = (bits >> 15 != 0) != (header_color != NULL);
     for (int i = 0; i < 3; i++) {
-        if (is_own) rgb[i] = (bits >> 5 * (title_color ? i : 2 - i) & 31) / 31.0;
-        if (!is_own && title_color) rgb[i] = title_color[i] / 255.0;
+        if (is_own) rgb[i] = (bits >> 5 * (header_color ? i : 2 - i) & 31) / 31.0;
+        if (!is_own && header_color) rgb[i] = header_color[i] / 255.0;
     }
-    return is_own || title_color;
+    return is_own || header_color;
 }
 
 static rutile_status add_corner(soup *s, const double xyz[3], uint32_t color, rutile_error *error) {
@@ -24,14 +24,15 @@ static rutile_status add_corner(soup *s, const double xyz[3], uint32_t color, ru
     return ARRAY_PUSH(s->polygon, corner) ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-static rutile_status read_binary_facet(soup *s, const uint8_t *facet, const uint8_t *title_color, rutile_error *error) {
+static rutile_status read_binary_facet(soup *s, const uint8_t *facet, const uint8_t *header_color,
+                                       rutile_error *error) {
     float corners[3][3];
     uint16_t bits;
     memcpy(corners, facet + NORMAL_SIZE, sizeof corners);
     memcpy(&bits, facet + NORMAL_SIZE + sizeof corners, sizeof bits);
     double rgb[3];
     uint32_t color = RUTILE_NONE;
-    if (facet_color(title_color, bits, rgb)) TRY(soup_add_face_color(s, rgb, &color, error));
+    if (facet_color(header_color, bits, rgb)) TRY(soup_add_face_color(s, rgb, &color, error));
     for (int i = 0; i < 3; i++)
         TRY(add_corner(s, (double[]){corners[i][0], corners[i][1], corners[i][2]}, color, error));
     return soup_close_polygon(s, RUTILE_NONE, RUTILE_NONE, error);
@@ -39,7 +40,7 @@ static rutile_status read_binary_facet(soup *s, const uint8_t *facet, const uint
 
 static uint32_t declared_facets(byte_span data) {
     uint32_t count;
-    memcpy(&count, data.bytes + TITLE_SIZE, sizeof count);
+    memcpy(&count, data.bytes + HEADER_TEXT_SIZE, sizeof count);
     return count;
 }
 
@@ -64,9 +65,9 @@ static size_t count_facets(byte_span data, size_t declared, size_t held) {
 }
 
 /* NULL if there is none. Some exporters name one and leave every facet's bits 0, which is not meant as black. */
-static const uint8_t *find_title_color(byte_span data, size_t facets, bool *is_for_all) {
+static const uint8_t *find_header_color(byte_span data, size_t facets, bool *is_for_all) {
     static const char key[] = "COLOR=";
-    const uint8_t *found = memmem(data.bytes, TITLE_SIZE - 3, key, strlen(key));
+    const uint8_t *found = memmem(data.bytes, HEADER_TEXT_SIZE - 3, key, strlen(key));
     *is_for_all = found;
     for (size_t i = 1; *is_for_all && i <= facets; i++)
         *is_for_all = memcmp(data.bytes + HEADER_SIZE + i * FACET_SIZE - 2, "\0", 2) == 0;
@@ -89,12 +90,12 @@ static rutile_status read_binary(mesh_file *file, rutile_error *error) {
                     RUTILE_MAX_TRIANGLES);
 
     bool is_for_all;
-    const uint8_t *title_color = find_title_color(data, count, &is_for_all);
+    const uint8_t *header_color = find_header_color(data, count, &is_for_all);
     for (size_t i = 0; i < count; i++) {
         uint8_t facet[FACET_SIZE];
         memcpy(facet, data.bytes + HEADER_SIZE + i * FACET_SIZE, FACET_SIZE);
         if (is_for_all) facet[FACET_SIZE - 1] = 0x80;
-        rutile_status status = read_binary_facet(&file->soup, facet, title_color, error);
+        rutile_status status = read_binary_facet(&file->soup, facet, header_color, error);
         if (status != RUTILE_OK) return error_in_file(error, status, "%s: facet %zu", file->path, i + 1);
     }
     return RUTILE_OK;
@@ -103,10 +104,10 @@ static rutile_status read_binary(mesh_file *file, rutile_error *error) {
 static rutile_status read_text_corner(text_reader *text, soup *s) {
     double xyz[3];
     for (int i = 0; i < 3; i++) {
-        TRY(text_blame(text, text_coordinate(text, text_next_word(text), &xyz[i])));
+        TRY(text_locate_error(text, text_coordinate(text, text_next_word(text), &xyz[i])));
         xyz[i] = (float)xyz[i];
     }
-    return text_blame(text, add_corner(s, xyz, RUTILE_NONE, text->error));
+    return text_locate_error(text, add_corner(s, xyz, RUTILE_NONE, text->error));
 }
 
 static bool ends_facet(text_word last, text_word word) {
@@ -121,7 +122,7 @@ static rutile_status read_text_facet(text_reader *text, soup *s) {
         if (word_is(word, "vertex")) TRY(read_text_corner(text, s));
     }
     if (s->polygon.count < 3) return TEXT_FAIL(text, "a facet needs 3 vertices, and has %zu", s->polygon.count);
-    return text_blame(text, soup_close_polygon(s, RUTILE_NONE, RUTILE_NONE, text->error));
+    return text_locate_error(text, soup_close_polygon(s, RUTILE_NONE, RUTILE_NONE, text->error));
 }
 
 /* A solid's name may be anything, so `facet` counts only before `normal`. One file may hold several solids. */

@@ -85,7 +85,7 @@ static rutile_status parse_bytes(scene_reader *r, const char *path, byte_span fi
                     MAX_SCENE_FILE_BYTES >> 20);
     text_reader text;
     TRY(text_open(path, file, &r->memory, &text, r->error));
-    TRY(text_make_spaces_plain(&text, &r->memory));
+    TRY(text_normalize_spaces(&text, &r->memory));
     return toml_parse(&r->memory, (byte_span){(const uint8_t *)text.at, (size_t)(text.end - text.at)}, path, root,
                       r->error);
 }

@@ -6,21 +6,21 @@
 
 #include <string.h>
 
-rutile_material_desc paint(float red, float green, float blue, float roughness) {
+rutile_material_desc plastic_material(float red, float green, float blue, float roughness) {
     rutile_material_desc material = default_material;
     memcpy(material.base_color, (float[]){red, green, blue}, 3 * sizeof(float));
     material.roughness = roughness;
     return material;
 }
 
-rutile_material_desc lambert_paint(float albedo) {
-    rutile_material_desc material = paint(albedo, albedo, albedo, 1);
+rutile_material_desc lambert_material(float albedo) {
+    rutile_material_desc material = plastic_material(albedo, albedo, albedo, 1);
     material.specular = 0;
     return material;
 }
 
 rutile_material_desc solid_glass_of(float roughness) {
-    rutile_material_desc material = paint(1, 1, 1, roughness);
+    rutile_material_desc material = plastic_material(1, 1, 1, roughness);
     material.transmission = 1;
     material.solid = true;
     return material;
@@ -133,7 +133,7 @@ void build_sky(builder *b, float patch) {
     BUILD(b, scene_set_sky, &sky, NULL);
 }
 
-void build_even_sky(builder *b) {
+void build_uniform_sky(builder *b) {
     rutile_sky_desc sky = default_sky;
     sky.kind = RUTILE_SKY_UNIFORM;
     BUILD(b, scene_set_sky, &sky, NULL);

@@ -18,8 +18,8 @@ typedef struct builder {
 #define BUILD(b, function, ...) \
     ((b)->status = (b)->status == RUTILE_OK ? function((b)->scene, __VA_ARGS__, (b)->error) : (b)->status)
 
-rutile_material_desc paint(float red, float green, float blue, float roughness);
-rutile_material_desc lambert_paint(float albedo);
+rutile_material_desc plastic_material(float red, float green, float blue, float roughness);
+rutile_material_desc lambert_material(float albedo);
 rutile_material_desc solid_glass_of(float roughness);
 
 rutile_id build_material(builder *b, rutile_material_desc material);
@@ -36,7 +36,7 @@ void build_node(builder *b, rutile_id mesh, dvec3 at, double scale);
 
 /* The place of one of twelve things that stand on the floor, and their radius. */
 dvec3 floor_place(int index);
-#define THING_RADIUS 0.28
+#define OBJECT_RADIUS 0.28
 void build_floor(builder *b, rutile_material_desc material);
 
 /* Both face the origin. */
@@ -45,6 +45,6 @@ void build_camera(builder *b);
 
 /* Gentle colours all around, and one patch that is so many times brighter. */
 void build_sky(builder *b, float patch);
-void build_even_sky(builder *b);
+void build_uniform_sky(builder *b);
 
 #endif

@@ -5,7 +5,7 @@
 
 enum { PICTURE_SIDE = 32 };
 
-rutile_status built_scene_create(scene_recipe *recipe, uint32_t seed, bool is_spectral, built_scene *built,
+rutile_status built_scene_create(scene_function *build_scene, uint32_t seed, bool is_spectral, built_scene *built,
                                  rutile_error *error) {
     *built = (built_scene){0};
     TRY(scene_create(&built->scene, error));
@@ -19,7 +19,7 @@ rutile_status built_scene_create(scene_recipe *recipe, uint32_t seed, bool is_sp
     b.render.seed = seed;
     b.render.spectral = is_spectral;
     b.render.threads = 1;
-    recipe(&b);
+    build_scene(&b);
     build_camera(&b);
     TRY(b.status);
     rutile_gauge_desc gauge = default_gauge;

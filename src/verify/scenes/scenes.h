@@ -6,18 +6,18 @@
 #include "stage/stage.h"
 #include "verify/scenes/builder.h"
 
-typedef void scene_recipe(builder *b);
+typedef void scene_function(builder *b);
 
-/* In things.c. The last has some of everything, for selftests. */
-scene_recipe plain_scene, pcg_scene, materials_scene, lamps_scene, hdr_scene, shapes_scene, text_scene, steam_scene,
-    catcher_scene, spectral_scene, medley_scene;
+/* In objects.c. The last has some of everything, for selftests. */
+scene_function plain_scene, pcg_scene, materials_scene, lamps_scene, hdr_scene, shapes_scene, text_scene, steam_scene,
+    catcher_scene, spectral_scene, all_features_scene;
 
 /* In stones.c. */
-scene_recipe isotropic_scene, uniaxial_scene, biaxial_scene, inclusions_scene, frosted_scene, rounded_scene,
+scene_function isotropic_scene, uniaxial_scene, biaxial_scene, inclusions_scene, frosted_scene, rounded_scene,
     path_scale_scene, lighting_models_scene, tools_scene, gauged_scene, stone_furnace;
 
 /* In furnaces.c. Each pixel of a furnace has a radiance of 1. */
-scene_recipe shell_furnace, lambert_furnace, glass_furnace;
+scene_function shell_furnace, lambert_furnace, glass_furnace;
 
 typedef struct built_scene {
     rutile_scene *scene;
@@ -25,7 +25,7 @@ typedef struct built_scene {
 } built_scene;
 
 /* `built` must be freed, also after a failure. */
-rutile_status built_scene_create(scene_recipe *recipe, uint32_t seed, bool is_spectral, built_scene *built,
+rutile_status built_scene_create(scene_function *build_scene, uint32_t seed, bool is_spectral, built_scene *built,
                                  rutile_error *error);
 void built_scene_free(built_scene *built);
 

@@ -124,6 +124,6 @@ void stone_furnace(builder *b) {
     rutile_material_desc material = gem_named(b, "tanzanite");
     material.saturation = 0;
     build_stone(b, material);
-    build_even_sky(b);
+    build_uniform_sky(b);
     b->render.inner_bounces = RUTILE_MAX_BOUNCES;
 }

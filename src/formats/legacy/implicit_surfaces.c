@@ -1,27 +1,27 @@
 /* Tanglecubes and Mandelbulbs. The kernel has the usual one of each, and any other becomes a mesh. */
-#include "kernel/math/fields.h"
 #include "formats/legacy/isosurface.h"
 #include "formats/legacy/reader.h"
+#include "kernel/math/fields.h"
 #include "scene/defaults.h"
 
 #include <math.h>
 
 /* Each takes up to a second or so. */
-enum { MAX_MESHED_FIELDS = 32 };
+enum { MAX_IMPLICIT_MESHES = 32 };
 
-enum { USUAL_POWER = 8, USUAL_ITERATIONS = 8 };
+enum { DEFAULT_POWER = 8, DEFAULT_ITERATIONS = 8 };
 
 /* The original looks no further for a surface. */
 #define TANGLECUBE_CUTOFF 3.5
-#define BULB_MOST_REACH 1.5
+#define BULB_MAX_EXTENT 1.5
 
 /* More would add only what is finer than the grid. */
-enum { MOST_ITERATIONS = 16 };
+enum { MAX_ITERATIONS = 16 };
 
 /* Room for two cells around a surface. */
 #define MARGIN (1 + 4.5 / ISOSURFACE_CELLS)
 
-enum { THRESHOLD = 0, POWER = 0, ITERATIONS = 1, SKIN = 2, PARAMETERS = 3 };
+enum { THRESHOLD = 0, POWER = 0, ITERATIONS = 1, SURFACE_OFFSET = 2, PARAMETERS = 3 };
 
 static double tanglecube_value(dvec3 q, const double *parameters) {
     return dvec3_dot(q * q, q * q - 5) + parameters[THRESHOLD];
@@ -39,24 +39,25 @@ static double bulb_value(dvec3 start, const double *parameters) {
         z = start + (double)raised * (dvec3){sinf(down) * cosf(around), sinf(down) * sinf(around), cosf(down)};
         radius = (float)dvec3_length(z);
     }
-    return (radius > 1 ? 0.5 * logf(radius) * radius / growth : 0) - parameters[SKIN];
+    return (radius > 1 ? 0.5 * logf(radius) * radius / growth : 0) - parameters[SURFACE_OFFSET];
 }
 
-typedef struct meshed_field {
+typedef struct implicit_mesh {
     bool is_made;
     rutile_id mesh;
-} meshed_field;
+} implicit_mesh;
 
 /* Objects with the same parameters share their triangles. */
-static rutile_status place_field(legacy_reader *r, const legacy_object *object, rutile_shape_kind kind,
-                                 const isosurface *surface, soup *room, affine pose) {
-    meshed_field *field = arena_memo(&r->memos, kind, surface->parameters, PARAMETERS * sizeof(double), sizeof *field);
+static rutile_status place_implicit_mesh(legacy_reader *r, const legacy_object *object, rutile_shape_kind kind,
+                                         const isosurface *surface, soup *scratch, affine pose) {
+    implicit_mesh *field =
+        arena_memo(&r->memory, kind, surface->parameters, PARAMETERS * sizeof(double), sizeof *field);
     if (!field) return FAIL_MEMORY(r->error);
     if (!field->is_made) {
-        if (++r->meshed_fields > MAX_MESHED_FIELDS)
-            return BAD(r, "a scene has at most %d different unusual tanglecubes and fractals", MAX_MESHED_FIELDS);
-        TRY(isosurface_into_soup(surface, r->threads, room, r->error));
-        TRY(legacy_add_soup(r, object, room, &field->mesh));
+        if (++r->implicit_mesh_count > MAX_IMPLICIT_MESHES)
+            return BAD(r, "a scene has at most %d different unusual tanglecubes and fractals", MAX_IMPLICIT_MESHES);
+        TRY(isosurface_into_soup(surface, r->threads, scratch, r->error));
+        TRY(legacy_add_soup(r, object, scratch, &field->mesh));
         field->is_made = true;
     }
     rutile_id mesh;
@@ -72,7 +73,7 @@ static rutile_status place_exact(legacy_reader *r, const legacy_object *object, 
     return legacy_place_shape(r, object, shape, legacy_pose(1, AFFINE_IDENTITY, centre));
 }
 
-rutile_status legacy_tanglecube(legacy_reader *r, const legacy_object *object, soup *room) {
+rutile_status legacy_tanglecube(legacy_reader *r, const legacy_object *object, soup *scratch) {
     double size = DEFAULT_LENGTH, parameters[PARAMETERS] = {0};
     TRY(legacy_length(r, object->keys, "size", &size));
     TRY(legacy_number(r, object->keys, "threshold", &parameters[THRESHOLD]));
@@ -80,23 +81,25 @@ rutile_status legacy_tanglecube(legacy_reader *r, const legacy_object *object, s
     if ((float)parameters[THRESHOLD] == TANGLECUBE_THRESHOLD)
         return place_exact(r, object, RUTILE_SHAPE_TANGLECUBE, size * TANGLECUBE_REACH, centre);
     /* Each axis adds at least -6.25, so one reaches furthest where the other two do. */
-    double reach = sqrt(2.5 + sqrt(MAX(3 * 6.25 - parameters[THRESHOLD], 0)));
-    isosurface surface = {tanglecube_value, parameters, MARGIN * MIN(reach, TANGLECUBE_CUTOFF), TANGLECUBE_CUTOFF};
-    return place_field(r, object, RUTILE_SHAPE_TANGLECUBE, &surface, room, legacy_pose(size, AFFINE_IDENTITY, centre));
+    double extent = sqrt(2.5 + sqrt(MAX(3 * 6.25 - parameters[THRESHOLD], 0)));
+    isosurface surface = {tanglecube_value, parameters, MARGIN * MIN(extent, TANGLECUBE_CUTOFF), TANGLECUBE_CUTOFF};
+    return place_implicit_mesh(r, object, RUTILE_SHAPE_TANGLECUBE, &surface, scratch,
+                               legacy_pose(size, AFFINE_IDENTITY, centre));
 }
 
-rutile_status legacy_fractal(legacy_reader *r, const legacy_object *object, soup *room) {
-    double size = DEFAULT_LENGTH, power = USUAL_POWER, iterations = USUAL_ITERATIONS;
+rutile_status legacy_fractal(legacy_reader *r, const legacy_object *object, soup *scratch) {
+    double size = DEFAULT_LENGTH, power = DEFAULT_POWER, iterations = DEFAULT_ITERATIONS;
     TRY(legacy_length(r, object->keys, "size", &size));
-    TRY(legacy_within(r, object->keys, "power", 1, 64, &power));
-    TRY(legacy_within(r, object->keys, "iterations", 1, INT32_MAX, &iterations));
-    iterations = MIN(floor(iterations), MOST_ITERATIONS);
+    TRY(legacy_number_in_range(r, object->keys, "power", 1, 64, &power));
+    TRY(legacy_number_in_range(r, object->keys, "iterations", 1, INT32_MAX, &iterations));
+    iterations = MIN(floor(iterations), MAX_ITERATIONS);
     dvec3 centre = object->group->position;
-    if (power == USUAL_POWER && iterations == USUAL_ITERATIONS)
+    if (power == DEFAULT_POWER && iterations == DEFAULT_ITERATIONS)
         return place_exact(r, object, RUTILE_SHAPE_MANDELBULB, size * MANDELBULB_REACH, centre);
     /* Beyond this radius, every step leads outwards. The surface lies a quarter of a cell out, to hold thin parts. */
-    double reach = MARGIN * (power > 2 ? MIN(pow(2, 1 / (power - 1)), BULB_MOST_REACH) : BULB_MOST_REACH);
-    const double parameters[PARAMETERS] = {power, iterations, 0.5 * reach / ISOSURFACE_CELLS};
-    isosurface surface = {bulb_value, parameters, reach, INFINITY};
-    return place_field(r, object, RUTILE_SHAPE_MANDELBULB, &surface, room, legacy_pose(size, AFFINE_IDENTITY, centre));
+    double extent = MARGIN * (power > 2 ? MIN(pow(2, 1 / (power - 1)), BULB_MAX_EXTENT) : BULB_MAX_EXTENT);
+    const double parameters[PARAMETERS] = {power, iterations, 0.5 * extent / ISOSURFACE_CELLS};
+    isosurface surface = {bulb_value, parameters, extent, INFINITY};
+    return place_implicit_mesh(r, object, RUTILE_SHAPE_MANDELBULB, &surface, scratch,
+                               legacy_pose(size, AFFINE_IDENTITY, centre));
 }

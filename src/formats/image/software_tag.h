@@ -1,11 +1,11 @@
 /* The metadata that says that Rutile wrote a picture. It is the same in every run and every release. */
-#ifndef FORMATS_IMAGE_MARK_H
-#define FORMATS_IMAGE_MARK_H
+#ifndef FORMATS_IMAGE_SOFTWARE_TAG_H
+#define FORMATS_IMAGE_SOFTWARE_TAG_H
 
 #define SOFTWARE_NAME "Rutile"
 
 /* Exif 2.3, little-endian. The first directory has Software, and points to one whose ColorSpace says sRGB. */
-#define EXIF_MARK                        \
+#define EXIF_SOFTWARE_TAG                \
     "II*\0\x08\0\0\0"                    \
     "\x02\0"                             \
     "\x31\x01\x02\0\x07\0\0\0\x26\0\0\0" \
@@ -14,8 +14,8 @@
     "\x01\0\x01\xa0\x03\0\x01\0\0\0\x01\0\0\0\0\0\0\0"
 
 /* The bytes that the other formats' marks come to in a file. */
-#define PNG_MARK "\0\0\0\x0ftEXtSoftware\0" SOFTWARE_NAME
-#define EXR_MARK "software\0string\0\x06\0\0\0" SOFTWARE_NAME
-#define HDR_MARK "\nSOFTWARE=" SOFTWARE_NAME "\n"
+#define PNG_SOFTWARE_TAG "\0\0\0\x0ftEXtSoftware\0" SOFTWARE_NAME
+#define EXR_SOFTWARE_TAG "software\0string\0\x06\0\0\0" SOFTWARE_NAME
+#define HDR_SOFTWARE_TAG "\nSOFTWARE=" SOFTWARE_NAME "\n"
 
 #endif

@@ -1,4 +1,4 @@
-#include "formats/letter_case.h"
+#include "formats/case_insensitive_path.h"
 
 #include <dirent.h>
 #include <limits.h>
@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 /* Links named "a" and "A" to their own folder would double the search at every step of a path. */
-enum { MOST_STEPS = 256 };
+enum { MAX_STEPS = 256 };
 
 typedef struct listing {
     dev_t device;
@@ -58,7 +58,7 @@ static const listing *list_folder(folder_listings *listings, const char *path, s
     return added;
 }
 
-static int first_not_before(const listing *folder, const char *name) {
+static int lower_bound(const listing *folder, const char *name) {
     int low = 0;
     for (int high = folder->count; low < high;) {
         int middle = low + (high - low) / 2;
@@ -76,17 +76,17 @@ static bool find_from(folder_listings *listings, char *path, size_t start, int *
     size_t length = strcspn(name, "/");
     const listing *folder = (*steps_left)-- > 0 ? list_folder(listings, path, start) : NULL;
     if (!folder) return false;
-    for (int i = first_not_before(folder, name);
-         i < folder->count && compare_folded(folder->entries[i]->d_name, name) == 0; i++) {
+    for (int i = lower_bound(folder, name); i < folder->count && compare_folded(folder->entries[i]->d_name, name) == 0;
+         i++) {
         memcpy(name, folder->entries[i]->d_name, length);
         if (!name[length] || find_from(listings, path, start + length, steps_left)) return true;
     }
     return false;
 }
 
-bool letter_case_find(folder_listings *listings, char *path, size_t start) {
+bool find_path_ignoring_case(folder_listings *listings, char *path, size_t start) {
     char tried[PATH_MAX];
-    if (snprintf(tried, sizeof tried, "%s", path) >= PATH_MAX || !find_from(listings, tried, start, &(int){MOST_STEPS}))
+    if (snprintf(tried, sizeof tried, "%s", path) >= PATH_MAX || !find_from(listings, tried, start, &(int){MAX_STEPS}))
         return false;
     memcpy(path, tried, strlen(tried) + 1);
     return true;

@@ -7,21 +7,21 @@
 #include <string.h>
 
 static rutile_material_desc metal_of(float roughness) {
-    rutile_material_desc material = paint(0.9f, 0.7f, 0.4f, roughness);
+    rutile_material_desc material = plastic_material(0.9f, 0.7f, 0.4f, roughness);
     material.metallic = 1;
     material.conductor = RUTILE_CONDUCTOR_GOLD;
     return material;
 }
 
 static void build_balls(builder *b, const rutile_material_desc *materials, int count) {
-    for (int i = 0; i < count; i++) build_node(b, build_ball(b, materials[i]), floor_place(i), THING_RADIUS);
+    for (int i = 0; i < count; i++) build_node(b, build_ball(b, materials[i]), floor_place(i), OBJECT_RADIUS);
 }
 
 /* It needs none of the kernel's features. */
 void plain_scene(builder *b) {
-    rutile_id balls[] = {build_ball(b, paint(0.2f, 0.4f, 0.8f, 0.4f)), build_ball(b, metal_of(0.3f))};
-    for (int i = 0; i < 12; i++) build_node(b, balls[i % 3 == 0], floor_place(i), THING_RADIUS);
-    build_floor(b, lambert_paint(0.5f));
+    rutile_id balls[] = {build_ball(b, plastic_material(0.2f, 0.4f, 0.8f, 0.4f)), build_ball(b, metal_of(0.3f))};
+    for (int i = 0; i < 12; i++) build_node(b, balls[i % 3 == 0], floor_place(i), OBJECT_RADIUS);
+    build_floor(b, lambert_material(0.5f));
     build_sky(b, 1);
 }
 
@@ -32,7 +32,7 @@ void pcg_scene(builder *b) {
 }
 
 static rutile_material_desc textured(builder *b) {
-    rutile_material_desc material = paint(1, 1, 1, 0.8f);
+    rutile_material_desc material = plastic_material(1, 1, 1, 0.8f);
     material.base_color_texture.image = material.metallic_roughness_texture.image = build_image(b, 90, 230);
     material.base_color_texture.wrap_u = RUTILE_WRAP_MIRROR;
     material.base_color_texture.rotation = 20;
@@ -45,9 +45,9 @@ static rutile_material_desc textured(builder *b) {
 
 /* With no more than a model file can need. */
 void materials_scene(builder *b) {
-    enum { COAT, SHEEN, FILM, BRUSHED, LEAF, LACE, AMBER, FROSTED, BUBBLE, MIRROR, GLOWING, UNLIT, COUNT };
+    enum { COAT, SHEEN, FILM, BRUSHED, LEAF, LACE, AMBER, FROSTED, BUBBLE, MIRROR, EMISSIVE, UNLIT, COUNT };
     rutile_material_desc m[COUNT];
-    for (int i = 0; i < COUNT; i++) m[i] = paint(0.7f, 0.3f + 0.04f * (float)i, 0.4f, 0.5f);
+    for (int i = 0; i < COUNT; i++) m[i] = plastic_material(0.7f, 0.3f + 0.04f * (float)i, 0.4f, 0.5f);
     m[COAT].clearcoat = m[FILM].iridescence = 1;
     m[COAT].clearcoat_roughness = 0.25f;
     m[SHEEN].sheen_color[2] = m[SHEEN].sheen_roughness = m[LEAF].diffuse_transmission = 0.6f;
@@ -58,7 +58,7 @@ void materials_scene(builder *b) {
     m[AMBER] = solid_glass_of(0);
     m[AMBER].attenuation_color[2] = m[AMBER].attenuation_distance = m[AMBER].dispersion = 0.4f;
     m[FROSTED] = solid_glass_of(0.35f);
-    m[BUBBLE].transmission = m[GLOWING].emission[0] = 1;
+    m[BUBBLE].transmission = m[EMISSIVE].emission[0] = 1;
     m[MIRROR] = metal_of(0);
     m[UNLIT].unlit = true;
     build_balls(b, m, COUNT);
@@ -117,13 +117,13 @@ void shapes_scene(builder *b) {
         shape.members[0] = (rutile_union_member){last[0], {0, 0, 0}, {0, 20, 30}};
         shape.members[1] = (rutile_union_member){last[1], {0, 0.2f, 0}, {0, 0, 0}};
         rutile_material_desc material =
-            with_noise(paint(0.7f, 0.6f, 0.4f, 0.5f), kind % (RUTILE_NOISE_COAT_WOBBLE + 1));
+            with_noise(plastic_material(0.7f, 0.6f, 0.4f, 0.5f), kind % (RUTILE_NOISE_COAT_WOBBLE + 1));
         material.subsurface = kind == RUTILE_SHAPE_SPHERE;
         for (int i = 0; i < 3; i++) material.subsurface_radius[i] = 0.1f;
         last[kind % 2] = build_shape(b, shape, material);
-        build_node(b, last[kind % 2], floor_place(kind), 1.6 * THING_RADIUS);
+        build_node(b, last[kind % 2], floor_place(kind), 1.6 * OBJECT_RADIUS);
     }
-    build_floor(b, lambert_paint(0.5f));
+    build_floor(b, lambert_material(0.5f));
     build_sky(b, 1);
 }
 
@@ -160,7 +160,7 @@ void text_scene(builder *b) {
     content.offset[1] = -0.3f;
     content.depth = 0.03f;
     content.bevel = 0.08f;
-    rutile_material_desc engraved = paint(0.8f, 0.8f, 0.7f, 0.4f);
+    rutile_material_desc engraved = plastic_material(0.8f, 0.8f, 0.7f, 0.4f);
     BUILD(b, scene_add_content, &content, &engraved.content);
     build_node(b, build_ball(b, engraved), (dvec3){0, 0, -0.3}, 0.9);
 
@@ -194,8 +194,8 @@ void steam_scene(builder *b) {
 
 /* It fills every channel of the film. */
 void catcher_scene(builder *b) {
-    rutile_material_desc catcher = default_material,
-                         things[] = {paint(0.8f, 0.3f, 0.2f, 0.4f), metal_of(0.1f), default_material, default_material};
+    rutile_material_desc catcher = default_material, things[] = {plastic_material(0.8f, 0.3f, 0.2f, 0.4f),
+                                                                 metal_of(0.1f), default_material, default_material};
     catcher.catcher = true;
     things[2].shadow = RUTILE_SHADOW_ONLY;
     memcpy(things[3].clip[0], (float[]){0, 1, 0, 0.1f}, sizeof things[3].clip[0]);
@@ -206,7 +206,7 @@ void catcher_scene(builder *b) {
     b->render.aovs = 1u << RUTILE_AOV_ALBEDO | 1u << RUTILE_AOV_NORMAL;
 }
 
-void medley_scene(builder *b) {
+void all_features_scene(builder *b) {
     text_scene(b);
     uniaxial_scene(b);
     biaxial_scene(b);

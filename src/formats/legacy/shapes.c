@@ -7,7 +7,7 @@
 #include <strings.h>
 
 enum { CONE_SIDES = 256, PLANE_RINGS = 8, PLANE_GROWTH = 4 };
-#define MOST_INNER_REACH 1e6 /* so that a plane's last ring stays within MAX_COORDINATE */
+#define MAX_INNER_EXTENT 1e6 /* so that a plane's last ring stays within MAX_COORDINATE */
 
 static rutile_status read_radius_and_height(legacy_reader *r, const legacy_object *object, double *radius,
                                             double *height) {
@@ -19,10 +19,12 @@ static rutile_status read_radius_and_height(legacy_reader *r, const legacy_objec
 static double mean_width(dvec3 scale) { return fabs(0.5 * (scale.x + scale.y)); }
 
 /* The original keeps a cone's and a torus's rotation negated, so a group's is taken from it. */
-static dvec3 contrary_rotation(const legacy_object *object) { return object->own.rotation - object->group->rotation; }
+static dvec3 negated_group_rotation(const legacy_object *object) {
+    return object->own.rotation - object->group->rotation;
+}
 
-rutile_status legacy_sphere(legacy_reader *r, const legacy_object *object, soup *room) {
-    (void)room;
+rutile_status legacy_sphere(legacy_reader *r, const legacy_object *object, soup *scratch) {
+    (void)scratch;
     double radius = DEFAULT_LENGTH;
     TRY(legacy_length(r, object->keys, "radius", &radius));
     dvec3 radii = object->world.scale.yzx * radius;
@@ -37,34 +39,34 @@ static const dvec3 cube_corners[8] = {{1, 1, -1},   {1, 1, 1},   {1, -1, 1}, {1,
                                       {-1, -1, -1}, {-1, 1, -1}, {-1, 1, 1}, {-1, -1, 1}};
 
 /* A face that is bent folds between its first and third corners. */
-static rutile_status place_bent_cube(legacy_reader *r, const legacy_object *object, soup *room, affine pose,
+static rutile_status place_bent_cube(legacy_reader *r, const legacy_object *object, soup *scratch, affine pose,
                                      double size) {
     static const uint32_t faces[6][4] = {{0, 1, 2, 3}, {4, 7, 6, 5}, {0, 5, 6, 1},
                                          {2, 7, 4, 3}, {1, 6, 7, 2}, {0, 3, 4, 5}};
-    for (int i = 0; i < 8; i++) TRY(legacy_add_point(r, room, SOUP_POSITION, cube_corners[i] * (size / 2)));
-    TRY(legacy_override_vertices(r, object, room));
+    for (int i = 0; i < 8; i++) TRY(legacy_add_point(r, scratch, SOUP_POSITION, cube_corners[i] * (size / 2)));
+    TRY(legacy_override_vertices(r, object, scratch));
     for (int i = 0; i < 6; i++) {
-        TRY(legacy_add_face(r, room, faces[i], 3));
-        TRY(legacy_add_face(r, room, (uint32_t[]){faces[i][0], faces[i][2], faces[i][3]}, 3));
+        TRY(legacy_add_face(r, scratch, faces[i], 3));
+        TRY(legacy_add_face(r, scratch, (uint32_t[]){faces[i][0], faces[i][2], faces[i][3]}, 3));
     }
-    return legacy_place_soup(r, object, room, pose);
+    return legacy_place_soup(r, object, scratch, pose);
 }
 
-rutile_status legacy_cube(legacy_reader *r, const legacy_object *object, soup *room) {
+rutile_status legacy_cube(legacy_reader *r, const legacy_object *object, soup *scratch) {
     double size = DEFAULT_LENGTH;
     TRY(legacy_length(r, object->keys, "size", &size));
     const legacy_transform *world = &object->world;
     affine turn = affine_from_degrees(world->rotation * (dvec3){1, -1, 1});
     affine pose = legacy_pose(world->scale * world->scale, turn, world->position);
-    if (legacy_member(object->keys, "vertex_overrides")) return place_bent_cube(r, object, room, pose, size);
+    if (legacy_member(object->keys, "vertex_overrides")) return place_bent_cube(r, object, scratch, pose, size);
     rutile_shape_desc shape = default_shape;
     shape.kind = RUTILE_SHAPE_BOX;
     shape.size[0] = shape.size[1] = shape.size[2] = (float)size;
     return legacy_place_shape(r, object, shape, pose);
 }
 
-rutile_status legacy_cylinder(legacy_reader *r, const legacy_object *object, soup *room) {
-    (void)room;
+rutile_status legacy_cylinder(legacy_reader *r, const legacy_object *object, soup *scratch) {
+    (void)scratch;
     double radius, height;
     TRY(read_radius_and_height(r, object, &radius, &height));
     height *= object->world.scale.z;
@@ -76,8 +78,8 @@ rutile_status legacy_cylinder(legacy_reader *r, const legacy_object *object, sou
     return legacy_place_shape(r, object, shape, legacy_pose(1, turn, object->world.position + turn.z * (height / 2)));
 }
 
-rutile_status legacy_torus(legacy_reader *r, const legacy_object *object, soup *room) {
-    (void)room;
+rutile_status legacy_torus(legacy_reader *r, const legacy_object *object, soup *scratch) {
+    (void)scratch;
     double ring, tube;
     TRY(read_radius_and_height(r, object, &ring, &tube));
     rutile_shape_desc shape = default_shape;
@@ -86,7 +88,7 @@ rutile_status legacy_torus(legacy_reader *r, const legacy_object *object, soup *
     shape.tube_radius = (float)tube;
     legacy_object meant = *object;
     if (r->is_received) meant.own.rotation = -meant.own.rotation; /* the original's server writes it negated */
-    affine turn = legacy_turn_by_radians(contrary_rotation(&meant));
+    affine turn = legacy_rotation_from_radians(negated_group_rotation(&meant));
     return legacy_place_shape(r, object, shape, legacy_pose(1, turn, object->world.position));
 }
 
@@ -104,18 +106,18 @@ static rutile_status make_open_cone(legacy_reader *r, soup *s) {
     return RUTILE_OK;
 }
 
-rutile_status legacy_cone(legacy_reader *r, const legacy_object *object, soup *room) {
+rutile_status legacy_cone(legacy_reader *r, const legacy_object *object, soup *scratch) {
     double radius, height;
     TRY(read_radius_and_height(r, object, &radius, &height));
     const legacy_transform *world = &object->world;
-    dvec3 axis = dvec3_unit(contrary_rotation(object));
+    dvec3 axis = dvec3_unit(negated_group_rotation(object));
     dvec3 apex = legacy_in_group(object->group, object->own.position + (dvec3){0, 0, height});
     if (dvec3_length(axis) == 0) axis = (dvec3){0, 0, 1};
     if (world->scale.z == 0) return BAD(r, "a cone's scale may not be 0 in z");
     radius *= mean_width(world->scale) / fabs(world->scale.z);
-    TRY(make_open_cone(r, room));
-    affine pose = legacy_pose((dvec3){radius, radius, height}, legacy_turn_towards(axis), apex);
-    return legacy_place_soup(r, object, room, pose);
+    TRY(make_open_cone(r, scratch));
+    affine pose = legacy_pose((dvec3){radius, radius, height}, legacy_rotation_towards(axis), apex);
+    return legacy_place_soup(r, object, scratch, pose);
 }
 
 /* The original's server writes `normal` and `origin`, where its files have `axis` and `position`. */
@@ -133,27 +135,27 @@ static rutile_status read_plane_normal(legacy_reader *r, const json_t *keys, dve
 
 /* An endless plane is a square about the camera's foot, wide enough to reach the horizon. It is made of growing rings,
  * since one pair of triangles would be too coarse, in floats, for the points and textures near the camera. */
-rutile_status legacy_plane(legacy_reader *r, const legacy_object *object, soup *room) {
+rutile_status legacy_plane(legacy_reader *r, const legacy_object *object, soup *scratch) {
     static const dvec3 corners[4] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
     double period = DEFAULT_LENGTH;
     dvec3 normal, to_eye = r->eye - object->world.position;
     TRY(legacy_number(r, object->keys, "size", &period));
     TRY(read_plane_normal(r, object->keys, &normal));
     if (period == 0) period = 1;
-    affine pose = legacy_turn_towards(normal);
+    affine pose = legacy_rotation_towards(normal);
     dvec3 foot = {dvec3_dot(to_eye, pose.x), dvec3_dot(to_eye, pose.y), 0};
     pose.origin = object->world.position + affine_vector(&pose, foot);
-    double reach = MAX(dvec3_length(to_eye), dvec3_length(r->eye));
-    reach = reach > 0 ? MIN(reach, MOST_INNER_REACH) : 1;
-    for (uint32_t ring = 0; ring <= PLANE_RINGS; ring++, reach *= PLANE_GROWTH)
+    double extent = MAX(dvec3_length(to_eye), dvec3_length(r->eye));
+    extent = extent > 0 ? MIN(extent, MAX_INNER_EXTENT) : 1;
+    for (uint32_t ring = 0; ring <= PLANE_RINGS; ring++, extent *= PLANE_GROWTH)
         for (int i = 0; i < 4; i++) {
-            TRY(legacy_add_point(r, room, SOUP_POSITION, corners[i] * reach));
-            TRY(legacy_add_point(r, room, SOUP_UV, (foot + corners[i] * reach) / period));
+            TRY(legacy_add_point(r, scratch, SOUP_POSITION, corners[i] * extent));
+            TRY(legacy_add_point(r, scratch, SOUP_UV, (foot + corners[i] * extent) / period));
         }
-    TRY(legacy_add_face(r, room, (uint32_t[]){0, 1, 2, 3}, 4));
+    TRY(legacy_add_face(r, scratch, (uint32_t[]){0, 1, 2, 3}, 4));
     for (uint32_t i = 0; i < 4 * PLANE_RINGS; i++) {
         uint32_t next = i % 4 == 3 ? i - 3 : i + 1;
-        TRY(legacy_add_face(r, room, (uint32_t[]){i, i + 4, next + 4, next}, 4));
+        TRY(legacy_add_face(r, scratch, (uint32_t[]){i, i + 4, next + 4, next}, 4));
     }
-    return legacy_place_soup(r, object, room, pose);
+    return legacy_place_soup(r, object, scratch, pose);
 }

@@ -1,4 +1,4 @@
-#include "support/pretend_gpu.h"
+#include "support/fake_gpu.h"
 
 #include "base/error.h"
 #include "kernel/pipeline/megakernel.h"
@@ -15,17 +15,17 @@ static rutile_status prepare(gpu *self, uint program, uint features, uint32_t *t
 }
 
 static rutile_status allocate(gpu *self, size_t size, gpu_buffer *buffer, rutile_error *error) {
-    pretend_gpu *pretend = (pretend_gpu *)self;
-    if (pretend->memory > 0 && pretend->used + size > pretend->memory)
-        return FAIL(error, RUTILE_OUT_OF_MEMORY, "pretend: could not fit the scene into the GPU's memory");
-    pretend->used += size;
+    fake_gpu *fake = (fake_gpu *)self;
+    if (fake->memory > 0 && fake->used + size > fake->memory)
+        return FAIL(error, RUTILE_OUT_OF_MEMORY, "fake: could not fit the scene into the GPU's memory");
+    fake->used += size;
     void *bytes = memset(malloc(size), 0xa5, size);
     *buffer = (gpu_buffer){(uintptr_t)bytes, size, bytes};
     return RUTILE_OK;
 }
 
 static void release(gpu *self, gpu_buffer buffer) {
-    ((pretend_gpu *)self)->used -= buffer.size;
+    ((fake_gpu *)self)->used -= buffer.size;
     free(buffer.handle);
 }
 
@@ -43,7 +43,7 @@ static rutile_status read_buffer(gpu *self, gpu_buffer buffer, void *bytes, size
 }
 
 static rutile_status bind(gpu *self, const scene_view *view, rutile_error *error) {
-    ((pretend_gpu *)self)->view = *view;
+    ((fake_gpu *)self)->view = *view;
     return RUTILE_OK;
 }
 
@@ -56,23 +56,22 @@ static void run_thread(const scene_view *scene, const gpu_launch *launch, uint t
 
 static rutile_status submit(gpu *self, const gpu_launch *launches, size_t count, gpu_buffer counters, uint32_t *values,
                             rutile_error *error) {
-    pretend_gpu *pretend = (pretend_gpu *)self;
-    if (++pretend->submissions == pretend->lost_at)
-        return FAIL(error, RUTILE_DEVICE_FAILED, "pretend: the device was lost");
-    if (pretend->submissions == 1) pretend->first_threads = launches[0].data.thread_count;
+    fake_gpu *fake = (fake_gpu *)self;
+    if (++fake->submissions == fake->lost_at) return FAIL(error, RUTILE_DEVICE_FAILED, "fake: the device was lost");
+    if (fake->submissions == 1) fake->first_threads = launches[0].data.thread_count;
     memcpy(counters.handle, values, COUNTERS * sizeof *values);
     for (const gpu_launch *launch = launches; launch < launches + count; launch++)
-        for (uint thread = 0; thread < launch->data.thread_count; thread++) run_thread(&pretend->view, launch, thread);
+        for (uint thread = 0; thread < launch->data.thread_count; thread++) run_thread(&fake->view, launch, thread);
     memcpy(values, counters.handle, COUNTERS * sizeof *values);
     return RUTILE_OK;
 }
 
 static void close_gpu(gpu *self) {}
 
-device *pretend_gpu_open(pretend_gpu *pretend) {
+device *fake_gpu_open(fake_gpu *fake) {
     static const gpu_driver driver = {prepare, allocate, release, write_buffer, read_buffer, bind, submit, close_gpu};
-    pretend->base = (gpu){&driver, "pretend", true, pretend->base.drives_display};
+    fake->base = (gpu){&driver, "fake", true, fake->base.drives_display};
     device *opened;
-    assert_ok(gpu_device_open(&pretend->base, 2, &opened, &test_error));
+    assert_ok(gpu_device_open(&fake->base, 2, &opened, &test_error));
     return opened;
 }

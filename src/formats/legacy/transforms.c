@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-affine legacy_turn_by_radians(dvec3 radians) {
+affine legacy_rotation_from_radians(dvec3 radians) {
     affine turned = AFFINE_IDENTITY;
     for (int axis = 0; axis < 3; axis++) {
         dvec3 degrees = 0;
@@ -16,7 +16,7 @@ affine legacy_turn_by_radians(dvec3 radians) {
     return turned;
 }
 
-affine legacy_turn_towards(dvec3 direction) {
+affine legacy_rotation_towards(dvec3 direction) {
     dvec3 right = dvec3_unit(dvec3_cross((dvec3){0, 0, 1}, direction));
     if (dvec3_length(right) == 0) right.x = 1;
     return (affine){right, dvec3_cross(direction, right), direction, 0};

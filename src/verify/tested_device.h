@@ -1,0 +1,34 @@
+/* A device that is checked. */
+#ifndef VERIFY_TESTED_DEVICE_H
+#define VERIFY_TESTED_DEVICE_H
+
+#include "device/device.h"
+
+/* A way in which it can work: a GPU has pipelines, and the CPU has SIMD paths. */
+typedef struct execution_mode {
+    const char *name;
+    rutile_pipeline pipeline;
+} execution_mode;
+
+enum { MAX_MODES = 2 };
+
+typedef struct tested_device tested_device;
+struct tested_device {
+    /* Called on many threads at once. */
+    rutile_status (*open)(const tested_device *self, const execution_mode *mode, uint32_t threads, device **opened,
+                          rutile_error *error);
+    char id[DEVICE_ID_SIZE];
+    bool is_gpu, is_exact;
+    execution_mode modes[MAX_MODES];
+    size_t mode_count;
+};
+
+#define GPU_MODES \
+    .modes = {{"megakernel", RUTILE_PIPELINE_MEGAKERNEL}, {"wavefront", RUTILE_PIPELINE_WAVEFRONT}}, .mode_count = 2
+
+rutile_status tested_device_find(const char *name, tested_device *tested, rutile_error *error);
+
+/* What it is held to: for a GPU the CPU, and for the CPU its portable path. */
+rutile_status reference_device_open(const tested_device *s, uint32_t threads, device **opened, rutile_error *error);
+
+#endif
