@@ -73,34 +73,33 @@ static RTCScene embree_scene(RTCDevice device, const staged_scene *staged, enum 
     return world;
 }
 
-static void trace_by_embree(contest *c, bool any_will_do) {
+static void trace_by_embree(contest *c, bool any_hit) {
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    for (size_t i = 0; i < c->rays[any_will_do].count; i++) {
-        const ray_query *r = &c->rays[any_will_do].items[i];
+    for (size_t i = 0; i < c->rays[any_hit].count; i++) {
+        const ray_query *r = &c->rays[any_hit].items[i];
         struct RTCRayHit query = {{r->origin.x, r->origin.y, r->origin.z, 0, r->direction.x, r->direction.y,
-                                   r->direction.z, 0, r->reach, .mask = NONE},
+                                   r->direction.z, 0, r->t_max, .mask = NONE},
                                   .hit.geomID = RTC_INVALID_GEOMETRY_ID};
-        if (any_will_do)
+        if (any_hit)
             rtcOccluded1(c->embree, &context, &query.ray);
         else
             rtcIntersect1(c->embree, &context, &query);
-        c->found[1][i] = query.ray.tfar < r->reach;
+        c->found[1][i] = query.ray.tfar < r->t_max;
     }
 }
 
 /* ---- Rutile ---- */
 
-static void trace_some(contest *c, const ray_query *rays, uint32_t count, bool any_will_do, path_batch *batch) {
-    c->trace(
-        &(trace_batch){&c->view, &c->bvh, rays, batch->hits, batch->optical_depths, count, any_will_do, c->stacks});
+static void trace_some(contest *c, const ray_query *rays, uint32_t count, bool any_hit, path_batch *batch) {
+    c->trace(&(trace_batch){&c->view, &c->bvh, rays, batch->hits, batch->optical_depths, count, any_hit, c->stacks});
 }
 
-static void trace_by_rutile(contest *c, bool any_will_do) {
+static void trace_by_rutile(contest *c, bool any_hit) {
     static path_batch batch;
-    for (size_t first = 0; first < c->rays[any_will_do].count; first += BATCH) {
-        uint32_t count = (uint32_t)MIN(c->rays[any_will_do].count - first, BATCH);
-        trace_some(c, c->rays[any_will_do].items + first, count, any_will_do, &batch);
+    for (size_t first = 0; first < c->rays[any_hit].count; first += BATCH) {
+        uint32_t count = (uint32_t)MIN(c->rays[any_hit].count - first, BATCH);
+        trace_some(c, c->rays[any_hit].items + first, count, any_hit, &batch);
         for (uint32_t i = 0; i < count; i++) c->found[0][first + i] = batch.hits[i].triangle != NONE;
     }
 }
@@ -129,14 +128,14 @@ static void gather_rays(contest *c) {
 
 /* ---- The contest ---- */
 
-static void race(contest *c, bool any_will_do, const char *name) {
-    size_t count = c->rays[any_will_do].count, differing = 0;
+static void race(contest *c, bool any_hit, const char *name) {
+    size_t count = c->rays[any_hit].count, differing = 0;
     double least[2] = {INFINITY, INFINITY};
     for (int side = 0; side < 2; side++)
         insist((c->found[side] = calloc(count + 1, sizeof(uint32_t))), "out of memory");
     for (int round = 0; round < 2 * ROUNDS; round++) {
         double start = seconds_now();
-        (round % 2 ? trace_by_embree : trace_by_rutile)(c, any_will_do);
+        (round % 2 ? trace_by_embree : trace_by_rutile)(c, any_hit);
         least[round % 2] = fmin(least[round % 2], seconds_now() - start);
     }
     for (size_t i = 0; i < count; i++) differing += c->found[0][i] != c->found[1][i];

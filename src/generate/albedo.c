@@ -36,8 +36,8 @@ static vec2 integrate_reflection(vec3 wo, vec2 alpha) {
     vec2 sum = v2(0, 0);
     for (uint i = 0; i < LATTICE_POINTS; i++) {
         vec3 point = lattice_point(i), h = ggx_sample_visible(alpha, wo, point.xy), wi = mirrored(wo, h);
-        float rise = schlick_rise(dot3(wo, h));
-        if (wi.z > 0) sum += v2(1 - rise, rise) * (ggx_unshadowed(alpha, wo, wi) * point.z);
+        float rise = schlick_weight(dot3(wo, h));
+        if (wi.z > 0) sum += v2(1 - rise, rise) * (ggx_shadowing(alpha, wo, wi) * point.z);
     }
     return sum;
 }
@@ -46,11 +46,11 @@ static vec2 integrate_glass(vec3 wo, vec2 alpha, float eta) {
     vec2 sum = v2(0, 0);
     for (uint i = 0; i < LATTICE_POINTS; i++) {
         vec3 point = lattice_point(i), h = ggx_sample_visible(alpha, wo, point.xy);
-        float exact = dielectric_reflectance(dot3(wo, h), eta);
+        float exact = fresnel_dielectric(dot3(wo, h), eta);
         vec2 reflectance = v2(exact, exact >= 1);
         vec3 back = mirrored(wo, h), through = refracted(wo, h, eta);
-        if (back.z > 0) sum += reflectance * ggx_unshadowed(alpha, wo, back) * point.z;
-        if (through.z < 0) sum += (1 - reflectance) * ggx_unshadowed(alpha, wo, through) * point.z;
+        if (back.z > 0) sum += reflectance * ggx_shadowing(alpha, wo, back) * point.z;
+        if (through.z < 0) sum += (1 - reflectance) * ggx_shadowing(alpha, wo, through) * point.z;
     }
     return sum;
 }
@@ -63,7 +63,7 @@ static float integrate_sheen(vec3 wo, float alpha) {
         for (uint spoke = 0; spoke < SPOKES; spoke++) {
             float along = ((float)ring + 0.5f) / RINGS;
             vec3 wi = sample_cap(v2(1 - square(along), ((float)spoke + 0.5f) / (2 * SPOKES)), 0);
-            sum += sheen_response(alpha, wo, wi) * 2 * along;
+            sum += sheen_brdf_cosine(alpha, wo, wi) * 2 * along;
         }
     return (float)(sum * 2 * PI / (RINGS * SPOKES));
 }
@@ -81,14 +81,15 @@ static void fill_reflection(float *to) {
                 to, integrate_reflection(view_at(column, REFLECTION_STEPS, 1), alpha_at(row, REFLECTION_STEPS)));
 }
 
-static void fill_brushed(float *to) {
-    for (uint layer = 0; layer < BRUSHED_STRENGTHS * BRUSHED_AZIMUTHS; layer++) {
-        float strength = share_at(layer / BRUSHED_AZIMUTHS, BRUSHED_STRENGTHS);
-        float along = square(share_at(layer % BRUSHED_AZIMUTHS, BRUSHED_AZIMUTHS));
-        for (uint row = 0; row < BRUSHED_STEPS; row++)
-            for (uint column = 0; column < BRUSHED_STEPS; column++)
-                to = store_pair(to, integrate_reflection(view_at(column, BRUSHED_STEPS, along),
-                                                         brushed_alpha(share_at(row, BRUSHED_STEPS), strength)));
+static void fill_anisotropic(float *to) {
+    for (uint layer = 0; layer < ANISOTROPIC_STRENGTHS * ANISOTROPIC_AZIMUTHS; layer++) {
+        float strength = share_at(layer / ANISOTROPIC_AZIMUTHS, ANISOTROPIC_STRENGTHS);
+        float along = square(share_at(layer % ANISOTROPIC_AZIMUTHS, ANISOTROPIC_AZIMUTHS));
+        for (uint row = 0; row < ANISOTROPIC_STEPS; row++)
+            for (uint column = 0; column < ANISOTROPIC_STEPS; column++)
+                to =
+                    store_pair(to, integrate_reflection(view_at(column, ANISOTROPIC_STEPS, along),
+                                                        anisotropic_alpha(share_at(row, ANISOTROPIC_STEPS), strength)));
     }
 }
 
@@ -108,7 +109,7 @@ static void fill_sheen(float *to) {
 
 void fill_albedo_tables(float tables[TABLES_SIZE]) {
     fill_reflection(tables + REFLECTION_TABLE);
-    fill_brushed(tables + BRUSHED_TABLE);
+    fill_anisotropic(tables + ANISOTROPIC_TABLE);
     fill_glass(tables + GLASS_TABLE);
     fill_sheen(tables + SHEEN_TABLE);
 }

@@ -20,13 +20,13 @@ static void fill_srgb(float *table) {
 }
 
 /* A flat spectrum is white. Little is left of the fringes by the table's last quarter, where they are faded out. */
-static void fill_film(float *table) {
+static void fill_thin_film(float *table) {
     for (uint entry = 0; entry < THIN_FILM_STEPS; entry++) {
         float share = (float)entry / (THIN_FILM_STEPS - 1);
         vec3 sum = 0, white = 0;
         for (uint i = 0; i < WAVELENGTHS; i++) {
             float wavelength = wavelength_at((float)i + 0.5f);
-            sum += wavelength_color(wavelength) * circle_point(share * THIN_FILM_REACH / wavelength).x;
+            sum += wavelength_color(wavelength) * circle_point(share * THIN_FILM_MAX_OPD / wavelength).x;
             white += wavelength_color(wavelength);
         }
         store(table + 4 * entry, sum / white * saturate(4 * (1 - share)), 0);
@@ -49,18 +49,19 @@ static float rainbow_quantile(float share) {
 }
 
 static void fill_rainbow(float *table) {
-    float wavelengths[RAINBOW_STEPS];
-    vec3 colors[RAINBOW_STEPS], mean = 0;
-    for (uint i = 0; i < RAINBOW_STEPS; i++) {
-        wavelengths[i] = rainbow_quantile(((float)i + 0.5f) / RAINBOW_STEPS);
+    float wavelengths[RGB_WAVELENGTH_STEPS];
+    vec3 colors[RGB_WAVELENGTH_STEPS], mean = 0;
+    for (uint i = 0; i < RGB_WAVELENGTH_STEPS; i++) {
+        wavelengths[i] = rainbow_quantile(((float)i + 0.5f) / RGB_WAVELENGTH_STEPS);
         colors[i] = rainbow_color(wavelengths[i]) / average(rainbow_color(wavelengths[i]));
-        mean += colors[i] * (i == 0 || i == RAINBOW_STEPS - 1 ? 0.5f : 1) / (RAINBOW_STEPS - 1);
+        mean += colors[i] * (i == 0 || i == RGB_WAVELENGTH_STEPS - 1 ? 0.5f : 1) / (RGB_WAVELENGTH_STEPS - 1);
     }
-    for (uint i = 0; i < RAINBOW_STEPS; i++) store(table + 4 * i, colors[i] / mean, dispersion_shift(wavelengths[i]));
+    for (uint i = 0; i < RGB_WAVELENGTH_STEPS; i++)
+        store(table + 4 * i, colors[i] / mean, dispersion_shift(wavelengths[i]));
 }
 
 void fill_color_tables(float tables[TABLES_SIZE]) {
     fill_srgb(tables + SRGB_TABLE);
-    fill_film(tables + THIN_FILM_TABLE);
-    fill_rainbow(tables + RAINBOW_TABLE);
+    fill_thin_film(tables + THIN_FILM_TABLE);
+    fill_rainbow(tables + RGB_WAVELENGTH_TABLE);
 }

@@ -2,11 +2,11 @@
 #ifndef KERNEL_CHANNELS_H
 #define KERNEL_CHANNELS_H
 
-#define CHANNEL_COLOR 0u     /* red, green and blue */
-#define CHANNEL_MATTE 3u     /* the samples that saw the sky, and those that saw a catcher */
-#define CHANNEL_OPEN 4u      /* the light that a catcher would get */
-#define CHANNEL_BLOCKED 5u   /* and what it does not */
-#define CHANNEL_GUIDES 6u    /* for each of three axes: the albedo and the normal */
+#define CHANNEL_COLOR 0u            /* red, green and blue */
+#define CHANNEL_MATTE 3u            /* the samples that saw the sky, and those that saw a catcher */
+#define CHANNEL_UNSHADOWED 4u       /* the light that a catcher would get */
+#define CHANNEL_SHADOWED 5u         /* and what it does not */
+#define CHANNEL_DENOISE_FEATURES 6u /* for each of three axes: the albedo and the normal */
 #define CHANNEL_PROBE 9u     /* the bits of the distance, and the id; of the normal's x and y; of its z and the depth */
 #define CHANNEL_BACKDROP 12u /* the sky behind a catcher */
 #define ALL_CHANNELS 15u
@@ -15,6 +15,6 @@
 #define FILM_SAMPLE_LIMIT 8796093022208.0f
 
 /* The value of a guide's 1. */
-#define GUIDE_STEPS 1022.0f
+#define DENOISE_FEATURE_STEPS 1022.0f
 
 #endif

@@ -28,7 +28,7 @@ STRUCT(part_data) {
 #define FILTER_ALPHA 0x80000000u        /* alpha, a cutout, a clip plane or a cutaway */
 #define FILTER_BACK 0x40000000u         /* the camera sees through its back */
 #define FILTER_NULL_SURFACE 0x20000000u /* a path that hits it may go on as if it had not */
-#define FILTER_CLEAR 0x10000000u        /* it dims a shadow ray at most */
+#define FILTER_TRANSPARENT 0x10000000u  /* it dims a shadow ray at most */
 #define TRIANGLE_NUMBER_BITS 0x0fffffffu
 
 /* Instance 0 is the identity. Its mesh holds every triangle that was staged in world space. */
@@ -62,8 +62,8 @@ STRUCT(instance_data) {
 
 /* In a space where it reaches about 1 from the origin. */
 STRUCT(shape_data) {
-    vec4 size;  /* half extents; or the radius and height of the lower end, and of the upper */
-    vec4 reach; /* of its box */
+    vec4 size;      /* half extents; or the radius and height of the lower end, and of the upper */
+    vec4 half_size; /* of its box */
     vec4 inverse_x, inverse_y, inverse_z, origin; /* of a union's member */
     vec2 side;                                    /* the normal of a cone's side: outwards and up */
     float rounding;                               /* a union's blend; a torus's tube; how far a carving's tools reach */
@@ -110,8 +110,8 @@ STRUCT(compressed_node) {
 #define ROLE_COAT 4u
 #define ROLE_COAT_ROUGHNESS 5u
 #define ROLE_SHEEN_ROUGHNESS 6u
-#define ROLE_FILM 7u
-#define ROLE_FILM_THICKNESS 8u
+#define ROLE_THIN_FILM 7u
+#define ROLE_THIN_FILM_THICKNESS 8u
 #define ROLE_TRANSLUCENCY 9u
 #define ROLE_BASE_COLOR 10u /* this and the rest are colours */
 #define ROLE_SPECULAR_COLOR 11u
@@ -195,7 +195,7 @@ STRUCT(material_data) {
     vec2 anisotropy_direction;
     float anisotropy;
     float coat, coat_roughness, coat_normal_scale;
-    float film, film_ior, thinnest_film, thickest_film;
+    float thin_film, thin_film_ior, thin_film_min_thickness, thin_film_max_thickness;
     uint is_unlit, is_catcher;
     uint id; /* that the probe reports; 0 for a catcher */
 
@@ -203,16 +203,16 @@ STRUCT(material_data) {
     uint first_content, content_count; /* from the bottom up */
     uint null_surface_sides;           /* that only shadow rays know of */
     vec4 clips[2];
-    vec4 shadow_halvings; /* at each crossing of a shadow ray */
-    uint clearness;
+    vec4 shadow_tau; /* at each crossing of a shadow ray */
+    uint shadow_mode;
     uint illuminant, conductor; /* rows of `spectra`, or 0 */
 };
 
-/* What a surface with FILTER_CLEAR is to a shadow ray. */
-#define CLEAR_EVENLY 0u
-#define CLEAR_UNEVENLY 1u
-#define CLEAR_WHOLLY 2u
-#define CLEAR_AS_FOG 3u /* no surface at all, to paths as well */
+/* What a surface with FILTER_TRANSPARENT is to a shadow ray. */
+#define SHADOW_CONSTANT_TINT 0u
+#define SHADOW_TEXTURED_TINT 1u
+#define SHADOW_NO_TINT 2u
+#define SHADOW_FOG_BOUNDARY 3u /* no surface at all, to paths as well */
 
 #define NOISE_VALUE 1u
 #define NOISE_FBM 2u
@@ -282,7 +282,7 @@ STRUCT(steam_data) {
     vec4 flow;              /* in cells: the lift, the churn, and the warp's shift and size */
     vec2 width, threshold;
     float extinction, ambient;
-    uint first_bound; /* in `steam_bounds`: of its extinction, in each cell */
+    uint first_majorant; /* in `steam_majorants`: of its extinction, in each cell */
 };
 
     /* ---- Lights ---- */
@@ -308,8 +308,8 @@ STRUCT(lamp_data) {
 
 STRUCT(sun_data) {
     vec4 toward, irradiance;
-    float chance; /* among the suns */
-    float cap;    /* one minus the cosine of its radius */
+    float pmf;                /* among the suns */
+    float cone_one_minus_cos; /* one minus the cosine of its radius */
     float limb_darkening;
     uint flags, illuminant;
 };
@@ -323,13 +323,13 @@ STRUCT(emitter_data) { uint source, slot; };
 /* Four children, one in each lane. */
 #define CHILD_IS_EMITTER 0x80000000u
 STRUCT(light_node) {
-    vec4 centre_x, centre_y, centre_z, reach_x, reach_y, reach_z, radius;
+    vec4 centre_x, centre_y, centre_z, half_size_x, half_size_y, half_size_z, radius;
     vec4 axis_x, axis_y, axis_z, spread; /* every normal, or its opposite, is within this chord of the axis */
     vec4 back;      /* -1; or 1 for a lamp that shines one way, whose axis and spread are scaled to its cone */
     vec4 intensity; /* a share of the whole tree's; 0 in an unused lane */
     uvec4 children;
-    uint slot;        /* in the parent; NONE at the root */
-    uint sized_lanes; /* a bit for each child that holds a lamp with a size */
+    uint slot;             /* in the parent; NONE at the root */
+    uint area_light_lanes; /* a bit for each child that holds a lamp with a size */
 };
 
 /* One entry of a distribution. Of n entries, entry i's guide is the one that holds the value i / n. */
@@ -372,7 +372,7 @@ STRUCT(sky_data) {
 #define LIGHTS_IN_TREE 0u
 #define LIGHTS_SUNS 1u
 #define LIGHTS_SKY_PEAKS 2u
-#define LIGHTS_EVEN_SKY 3u
+#define LIGHTS_SKY_BASE 3u
 STRUCT(light_kinds) {
     vec4 x, y, z, spread;
     vec4 strength; /* the tree's is the intensity of all its emitters */
@@ -384,17 +384,17 @@ STRUCT(light_kinds) {
 #define FEATURE_COAT 1u
 #define FEATURE_FINISHES 2u /* sheen, film, anisotropy, translucency, dispersion, absorbing walls and unlit */
 #define FEATURE_SHAPES 4u
-#define FEATURE_DECOR 8u          /* content and noise */
-#define FEATURE_NULL_SURFACES 16u /* surfaces that are clipped, cut out, one-sided or only cast shadows */
-#define FEATURE_CLEAR_SHADOWS 32u /* surfaces that shadow rays pass */
-#define FEATURE_SIZED_LIGHTS 64u  /* lamps and suns that have a size, or cast no shadow */
-#define FEATURE_SCATTERING 128u   /* in media */
+#define FEATURE_DECOR 8u                /* content and noise */
+#define FEATURE_NULL_SURFACES 16u       /* surfaces that are clipped, cut out, one-sided or only cast shadows */
+#define FEATURE_TRANSPARENT_SHADOWS 32u /* surfaces that shadow rays pass */
+#define FEATURE_AREA_LIGHTS 64u         /* lamps and suns that have a size, or cast no shadow */
+#define FEATURE_SCATTERING 128u         /* in media */
 #define FEATURE_PCG 256u
 #define FEATURE_TEXT 512u /* letterings and projectors */
 #define FEATURE_STEAM 1024u
-#define FEATURE_MATTE 2048u    /* a transparent background, and shadow catchers */
-#define FEATURE_GUIDES 4096u   /* albedo and normal for a denoiser, and the probe */
-#define FEATURE_SPECTRAL 8192u /* wavelengths, polarisation and gems */
+#define FEATURE_MATTE 2048u     /* a transparent background, and shadow catchers */
+#define FEATURE_DENOISING 4096u /* albedo and normal for a denoiser, and the probe */
+#define FEATURE_SPECTRAL 8192u  /* wavelengths, polarisation and gems */
 #define FEATURE_TOOLS 16384u
 #define FEATURE_GAUGE 32768u /* the film measures a stone: see integrator/gauge.h */
 #define FEATURE_CUTAWAYS 65536u
@@ -403,9 +403,9 @@ STRUCT(light_kinds) {
 #define RGB_FEATURES (ALL_FEATURES & ~(FEATURE_SPECTRAL | FEATURE_GAUGE | FEATURE_METER))
 
 /* All that a model file can need. */
-#define COMMON_FEATURES                                                                                                \
-    (FEATURE_COAT | FEATURE_FINISHES | FEATURE_CLEAR_SHADOWS | FEATURE_SIZED_LIGHTS | FEATURE_MATTE | FEATURE_GUIDES | \
-     FEATURE_CUTAWAYS)
+#define COMMON_FEATURES                                                                                    \
+    (FEATURE_COAT | FEATURE_FINISHES | FEATURE_TRANSPARENT_SHADOWS | FEATURE_AREA_LIGHTS | FEATURE_MATTE | \
+     FEATURE_DENOISING | FEATURE_CUTAWAYS)
 
 STRUCT(job_data) {
     camera_data camera;
@@ -455,7 +455,7 @@ STRUCT(work_unit) {
     X(curve_data, curves)                                                                                  \
     X(uint, text_runs) /* where each cell's glyphs start in it, or each band's curves; and those glyphs */ \
     X(steam_data, steams)                                                                                  \
-    X(float, steam_bounds)                                                                                 \
+    X(float, steam_majorants)                                                                              \
     X(material_data, materials)                                                                            \
     X(noise_layer_data, noise_layers)                                                                      \
     X(medium_data, media)                                                                                  \

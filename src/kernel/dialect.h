@@ -6,7 +6,7 @@
 #ifdef KERNEL_GLSL
 
 #define KERNEL
-#define KERNEL_APART
+#define KERNEL_NOINLINE
 #define STRUCT(name) struct name
 #define IN(type) in type
 #define INOUT(type) inout type
@@ -60,9 +60,9 @@ typedef uint uvec4 __attribute__((ext_vector_type(4)));
 
 /* For large or rare code, which a CPU keeps out of its hot loops. */
 #ifdef __NVPTX__
-#define KERNEL_APART KERNEL
+#define KERNEL_NOINLINE KERNEL
 #else
-#define KERNEL_APART static __attribute__((noinline, unused))
+#define KERNEL_NOINLINE static __attribute__((noinline, unused))
 #endif
 
 #define STRUCT(name)          \

@@ -17,14 +17,15 @@
 
 /* The same pairs for an anisotropic surface. By its strength, the view's azimuth, roughness and the root of the cosine.
  */
-#define BRUSHED_TABLE (REFLECTION_TABLE + 2u * REFLECTION_STEPS * REFLECTION_STEPS)
-#define BRUSHED_STRENGTHS 12u
-#define BRUSHED_AZIMUTHS 12u
-#define BRUSHED_STEPS 24u
+#define ANISOTROPIC_TABLE (REFLECTION_TABLE + 2u * REFLECTION_STEPS * REFLECTION_STEPS)
+#define ANISOTROPIC_STRENGTHS 12u
+#define ANISOTROPIC_AZIMUTHS 12u
+#define ANISOTROPIC_STEPS 24u
 
 /* The albedo of a GGX interface, reflection and refraction together. Pairs: with Fresnel's terms, and with total
  * reflection alone. By index, roughness and the root of the cosine. */
-#define GLASS_TABLE (BRUSHED_TABLE + 2u * BRUSHED_STRENGTHS * BRUSHED_AZIMUTHS * BRUSHED_STEPS * BRUSHED_STEPS)
+#define GLASS_TABLE \
+    (ANISOTROPIC_TABLE + 2u * ANISOTROPIC_STRENGTHS * ANISOTROPIC_AZIMUTHS * ANISOTROPIC_STEPS * ANISOTROPIC_STEPS)
 #define GLASS_INDICES 33u
 #define GLASS_STEPS 24u
 
@@ -32,19 +33,19 @@
 #define SHEEN_TABLE (GLASS_TABLE + 2u * GLASS_INDICES * GLASS_STEPS * GLASS_STEPS)
 #define SHEEN_STEPS 48u
 
-/* The colour of the spectrum cos(2 pi d / wavelength), for path differences d up to THIN_FILM_REACH nm. Four values
+/* The colour of the spectrum cos(2 pi d / wavelength), for path differences d up to THIN_FILM_MAX_OPD nm. Four values
  * each. */
 #define THIN_FILM_TABLE (SHEEN_TABLE + SHEEN_STEPS * SHEEN_STEPS)
 #define THIN_FILM_STEPS 512u
-#define THIN_FILM_REACH 4096.0f
+#define THIN_FILM_MAX_OPD 4096.0f
 
 /* Equally likely wavelengths. Each has a colour, whose mean is white, and the multiple of a medium's spread that it
  * adds to the index. */
-#define RAINBOW_TABLE (THIN_FILM_TABLE + 4u * THIN_FILM_STEPS)
-#define RAINBOW_STEPS 64u
+#define RGB_WAVELENGTH_TABLE (THIN_FILM_TABLE + 4u * THIN_FILM_STEPS)
+#define RGB_WAVELENGTH_STEPS 64u
 
 /* For each of the BANDS of data.h, its entries in the first two rows of `spectra`. */
-#define BAND_TABLE (RAINBOW_TABLE + 4u * RAINBOW_STEPS)
+#define BAND_TABLE (RGB_WAVELENGTH_TABLE + 4u * RGB_WAVELENGTH_STEPS)
 
 #define TABLES_SIZE (BAND_TABLE + 8u * BANDS)
 

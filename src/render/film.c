@@ -62,11 +62,11 @@ pixel_parts film_parts(const film *f, size_t index) {
         parts.object[i] = (float)((double)(int64_t)sum_at(f, index, CHANNEL_COLOR + i) / (f->scale * count));
         parts.backdrop[i] = (float)((double)sum_at(f, index, CHANNEL_BACKDROP + i) / (f->scale * count));
     }
-    uint64_t matte = sum_at(f, index, CHANNEL_MATTE), open = sum_at(f, index, CHANNEL_OPEN);
+    uint64_t matte = sum_at(f, index, CHANNEL_MATTE), open = sum_at(f, index, CHANNEL_UNSHADOWED);
     parts.catching = (float)((uint32_t)(matte >> 32) / count);
     parts.coverage = (float)((count - (uint32_t)matte - (uint32_t)(matte >> 32)) / count);
     /* A ratio of sums, so it is exactly 0 in the open. */
-    if (open > 0) parts.shadow = (float)MIN((double)sum_at(f, index, CHANNEL_BLOCKED) / (double)open, 1);
+    if (open > 0) parts.shadow = (float)MIN((double)sum_at(f, index, CHANNEL_SHADOWED) / (double)open, 1);
     return parts;
 }
 
@@ -104,9 +104,9 @@ void film_read(const film *f, float *rgba, size_t row_floats) {
 
 pixel_guides film_guides(const film *f, size_t index) {
     pixel_guides guides = {0};
-    float steps = GUIDE_STEPS * (float)f->counts[index];
+    float steps = DENOISE_FEATURE_STEPS * (float)f->counts[index];
     for (uint i = 0; i < 3 && steps > 0; i++) {
-        uint64_t both = sum_at(f, index, CHANNEL_GUIDES + i);
+        uint64_t both = sum_at(f, index, CHANNEL_DENOISE_FEATURES + i);
         guides.albedo[i] = (float)(uint32_t)both / steps;
         guides.normal[i] = 2 * (float)(uint32_t)(both >> 32) / steps - 1;
     }
@@ -115,7 +115,7 @@ pixel_guides film_guides(const film *f, size_t index) {
 
 bool film_holds(const film *f, rutile_aov aov) {
     return aov <= RUTILE_AOV_SAMPLES ||
-           f->pixels.channels > (aov == RUTILE_AOV_ALBEDO ? CHANNEL_GUIDES : CHANNEL_PROBE);
+           f->pixels.channels > (aov == RUTILE_AOV_ALBEDO ? CHANNEL_DENOISE_FEATURES : CHANNEL_PROBE);
 }
 
 vec3 film_aov(const film *f, size_t index, rutile_aov aov) {
@@ -152,7 +152,7 @@ void film_hash(const film *f, char text[FILM_HASH_SIZE]) {
     for (size_t index = 0; index < film_pixel_count(f); index++) {
         state = absorb(state, f->counts[index]);
         for (uint channel = 0; channel < ALL_CHANNELS; channel++)
-            if (channel < CHANNEL_GUIDES || channel >= CHANNEL_BACKDROP)
+            if (channel < CHANNEL_DENOISE_FEATURES || channel >= CHANNEL_BACKDROP)
                 state = absorb(state, sum_at(f, index, channel));
     }
     snprintf(text, FILM_HASH_SIZE, "%016" PRIx64, state);

@@ -17,9 +17,9 @@
 enum { VERSION = 2, MAGIC_SIZE = sizeof FILM_MAGIC - 1, HEAD_SIZE = MAGIC_SIZE + 4, CHECKSUM_SIZE = 8 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they lie in memory");
-_Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_OPEN == 4 && CHANNEL_BLOCKED == 5 &&
-                   CHANNEL_GUIDES == 6 && CHANNEL_PROBE == 9 && CHANNEL_BACKDROP == 12 && ALL_CHANNELS == 15 &&
-                   (int)GUIDE_STEPS == 1022,
+_Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_UNSHADOWED == 4 && CHANNEL_SHADOWED == 5 &&
+                   CHANNEL_DENOISE_FEATURES == 6 && CHANNEL_PROBE == 9 && CHANNEL_BACKDROP == 12 &&
+                   ALL_CHANNELS == 15 && (int)DENOISE_FEATURE_STEPS == 1022,
                "these are version 1's channels: other ones need a new version, and old films converted when read");
 
 /* After a failure it passes nothing more. */

@@ -41,7 +41,7 @@ static void make_meter_job(staged_scene *staged) {
     job->seed = 0;
     job->film_channels = CHANNEL_PROBE;
     job->is_transparent = true;
-    job->features = (job->features | FEATURE_MATTE | FEATURE_GUIDES) & ~FEATURE_PCG;
+    job->features = (job->features | FEATURE_MATTE | FEATURE_DENOISING) & ~FEATURE_PCG;
 }
 
 /* `suns` is a copy of the scene's. */

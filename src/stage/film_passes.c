@@ -7,11 +7,11 @@ void stage_film_passes(staging *s) {
     bool has_catcher = any_part(s, is_catcher);
     bool needs_probe = s->desc->aovs >> RUTILE_AOV_NORMAL != 0, needs_guides = s->desc->aovs >> RUTILE_AOV_ALBEDO & 1;
     job->film_channels = CHANNEL_MATTE;
-    if (job->is_transparent) job->film_channels = CHANNEL_OPEN;
-    if (has_catcher) job->film_channels = CHANNEL_GUIDES;
+    if (job->is_transparent) job->film_channels = CHANNEL_UNSHADOWED;
+    if (has_catcher) job->film_channels = CHANNEL_DENOISE_FEATURES;
     if (needs_guides) job->film_channels = CHANNEL_PROBE;
     if (needs_probe) job->film_channels = CHANNEL_BACKDROP;
     if (has_catcher && !job->is_transparent) job->film_channels = ALL_CHANNELS;
     job->features |= (job->is_transparent || has_catcher ? FEATURE_MATTE : 0) |
-                     (job->film_channels > CHANNEL_GUIDES ? FEATURE_GUIDES : 0);
+                     (job->film_channels > CHANNEL_DENOISE_FEATURES ? FEATURE_DENOISING : 0);
 }

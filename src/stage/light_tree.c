@@ -112,12 +112,13 @@ static void write_child(light_node *node, int lane, const light_group *child, do
     vec4 cone = is_aimed ? child->lights->aim : normal_cone(child);
     node->back[lane] = is_aimed ? 1 : -1;
     node->centre_x[lane] = centre.x, node->centre_y[lane] = centre.y, node->centre_z[lane] = centre.z;
-    node->reach_x[lane] = half_extent.x, node->reach_y[lane] = half_extent.y, node->reach_z[lane] = half_extent.z;
+    node->half_size_x[lane] = half_extent.x, node->half_size_y[lane] = half_extent.y,
+    node->half_size_z[lane] = half_extent.z;
     node->radius[lane] = length3(half_extent);
     node->axis_x[lane] = cone.x, node->axis_y[lane] = cone.y, node->axis_z[lane] = cone.z;
     node->spread[lane] = cone.w;
     node->intensity[lane] = (float)(child->intensity / total);
-    for (size_t i = 0; i < child->count; i++) node->sized_lanes |= (uint)child->lights[i].has_size << lane;
+    for (size_t i = 0; i < child->count; i++) node->area_light_lanes |= (uint)child->lights[i].has_size << lane;
 }
 
 static bool add_node(staged_scene *staged, light_group whole, uint slot, int level, double total) {

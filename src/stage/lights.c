@@ -53,7 +53,7 @@ static sun_data sun_from(const placed_light *placed, vec4 strength) {
     float cap = 2 * square(circle_point(placed->light->radius / 720).y);
     return (sun_data){.toward = to_vec4(dvec3_unit(placed->to_world.z)),
                       .irradiance = strength,
-                      .cap = cap < MIN_CAP ? 0 : cap,
+                      .cone_one_minus_cos = cap < MIN_CAP ? 0 : cap,
                       .limb_darkening = placed->light->limb_darkening,
                       .flags = flags_of(placed->light)};
 }
@@ -61,7 +61,7 @@ static sun_data sun_from(const placed_light *placed, vec4 strength) {
 /* `area` is the light's own, or a sun's solid angle; 0 without a size. */
 static void record_area_light(staging *s, const rutile_light_desc *light, vec4 strength, double area) {
     if (area > 0) s->brightest_light = MAX(s->brightest_light, largest(strength.xyz) / area);
-    if (area > 0 || !light->shadow) s->staged->job.features |= FEATURE_SIZED_LIGHTS;
+    if (area > 0 || !light->shadow) s->staged->job.features |= FEATURE_AREA_LIGHTS;
 }
 
 static rutile_status add_placed_light(staging *s, const placed_light *placed) {
@@ -75,7 +75,7 @@ static rutile_status add_placed_light(staging *s, const placed_light *placed) {
     if (light->kind == RUTILE_LIGHT_DIRECTIONAL) {
         sun_data sun = sun_from(placed, strength);
         sun.illuminant = illuminant;
-        record_area_light(s, light, strength, M_PI * sun.cap);
+        record_area_light(s, light, strength, M_PI * sun.cone_one_minus_cos);
         return ARRAY_PUSH(staged->suns, sun) ? RUTILE_OK : FAIL_MEMORY(s->error);
     }
     lamp_data lamp = lamp_from(s, placed, strength);
@@ -99,7 +99,7 @@ static void compute_sun_pmf(staging *s) {
     sun_data *suns = s->staged->suns.items;
     double total = all_suns(s->staged).power;
     s->staged->job.sun_count = (uint)s->staged->suns.count;
-    for (uint i = 0; i < s->staged->suns.count; i++) suns[i].chance = (float)(average(suns[i].irradiance.xyz) / total);
+    for (uint i = 0; i < s->staged->suns.count; i++) suns[i].pmf = (float)(average(suns[i].irradiance.xyz) / total);
     s->typical_light += total / M_PI;
 }
 
@@ -119,7 +119,7 @@ void weigh_infinite_lights(staging *s) {
     weigh_infinite_light(&job->lights, LIGHTS_SUNS, all_suns(s->staged));
     weigh_infinite_light(&job->lights, LIGHTS_SKY_PEAKS,
                          (infinite_light){s->sky_peaks.power, affine_vector(&turn, s->sky_peaks.vector_irradiance)});
-    weigh_infinite_light(&job->lights, LIGHTS_EVEN_SKY, s->even_sky);
+    weigh_infinite_light(&job->lights, LIGHTS_SKY_BASE, s->even_sky);
 }
 
 /* Evenly spread over the unit square. */
@@ -135,16 +135,16 @@ static double mean_radiance(const scene_view *scene, uint triangle, vec3 centre,
         sample_count = 1;
     double sum = 0;
     for (uint i = 0; i < sample_count; i++)
-        sum += average(
-            triangle_draw(scene, triangle, i % 2 ? centre - normal : centre + normal, lattice_point(i, sample_count))
-                .radiance);
+        sum += average(triangle_light_sample(scene, triangle, i % 2 ? centre - normal : centre + normal,
+                                             lattice_point(i, sample_count))
+                           .radiance);
     return sum / sample_count;
 }
 
 static light_bounds triangle_bounds(const scene_view *scene, uint source, uint sample_count) {
     uvec4 triangle = scene->triangles[source];
     vec3 a = scene->vertices[triangle.x].position_u.xyz, b = scene->vertices[triangle.y].position_u.xyz,
-         c = scene->vertices[triangle.z].position_u.xyz, span = triangle_span(scene, triangle);
+         c = scene->vertices[triangle.z].position_u.xyz, span = triangle_area_normal(scene, triangle);
     light_bounds bounds = {min3(min3(a, b), c), max3(max3(a, b), c), .normal = unit_or(span, splat3(0))};
     vec3 off_plane = bounds.normal * largest(max3(bounds.high, -bounds.low));
     bounds.intensity = 0.5 * dvec3_length(to_dvec3(span)) * mean_radiance(scene, source, a, off_plane, sample_count);
@@ -175,7 +175,7 @@ static light_bounds shape_light_bounds(const scene_view *scene, uint instance, u
     for (uint i = 0; i < sample_count; i++) {
         vec3 from = sample_cap(lattice_point(i, sample_count), -1) * distance + bounding_sphere.xyz;
         light_sample light =
-            shape_draw(scene, instance, from, v2(unit_float(hash(2 * i)), unit_float(hash(2 * i + 1))));
+            shape_light_sample(scene, instance, from, v2(unit_float(hash(2 * i)), unit_float(hash(2 * i + 1))));
         bounds.intensity += (double)average(light.radiance) / light.pdf * distance * distance / sample_count;
     }
     return bounds;

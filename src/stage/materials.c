@@ -73,8 +73,8 @@ static void add_textures(staging *s, const rutile_material_desc *m, material_dat
     add_texture(s, m, &m->clearcoat_roughness_texture, ROLE_COAT_ROUGHNESS);
     add_texture(s, m, &m->sheen_color_texture, ROLE_SHEEN_COLOR);
     add_texture(s, m, &m->sheen_roughness_texture, ROLE_SHEEN_ROUGHNESS);
-    add_texture(s, m, &m->iridescence_texture, ROLE_FILM);
-    add_texture(s, m, &m->iridescence_thickness_texture, ROLE_FILM_THICKNESS);
+    add_texture(s, m, &m->iridescence_texture, ROLE_THIN_FILM);
+    add_texture(s, m, &m->iridescence_thickness_texture, ROLE_THIN_FILM_THICKNESS);
     add_texture(s, m, &m->diffuse_transmission_texture, ROLE_TRANSLUCENCY);
     add_texture(s, m, &m->diffuse_transmission_color_texture, ROLE_TRANSLUCENT_COLOR);
     data->texture_count = (uint)s->staged->textures.count - data->first_texture;
@@ -102,17 +102,18 @@ static bool is_clear(const staging *s, const rutile_material_desc *m) {
 uint filters_of(const staging *s, uint32_t staged) {
     const rutile_material_desc *m = authored_material(s, staged);
     if (is_gem(m)) return 0;
-    if (m->fog > 0) return FILTER_NULL_SURFACE | FILTER_CLEAR;
+    if (m->fog > 0) return FILTER_NULL_SURFACE | FILTER_TRANSPARENT;
     return (m->alpha_mode != RUTILE_ALPHA_OPAQUE || has_cutout(s, m) ? FILTER_ALPHA : 0) |
            (m->one_sided || !(m->double_sided || is_solid(m)) ? FILTER_BACK : 0) |
            (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY ? FILTER_NULL_SURFACE : 0) |
-           (is_clear(s, m) ? FILTER_CLEAR : 0);
+           (is_clear(s, m) ? FILTER_TRANSPARENT : 0);
 }
 
 /* Beer's law over a thin wall's thickness. White for any other material. */
 static vec3 wall_transmittance(const rutile_material_desc *m) {
     if (is_solid(m) || m->thickness == 0 || m->attenuation_distance == 0) return 1;
-    return halved(halvings_to(vec3_from(m->attenuation_color)) * k_min(m->thickness / m->attenuation_distance, 1e6f));
+    return transmittance_from_tau(tau_from_transmittance(vec3_from(m->attenuation_color)) *
+                                  k_min(m->thickness / m->attenuation_distance, 1e6f));
 }
 
 static uint features_of(const staging *s, const rutile_material_desc *m) {
@@ -123,7 +124,7 @@ static uint features_of(const staging *s, const rutile_material_desc *m) {
     return (m->clearcoat > 0 ? FEATURE_COAT : 0) | (has_finish ? FEATURE_FINISHES : 0) |
            (m->content != RUTILE_NONE ? FEATURE_DECOR : 0) |
            (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY || has_cutout(s, m) ? FEATURE_NULL_SURFACES : 0) |
-           (is_clear(s, m) ? FEATURE_CLEAR_SHADOWS : 0) | (m->subsurface > 0 ? FEATURE_SCATTERING : 0);
+           (is_clear(s, m) ? FEATURE_TRANSPARENT_SHADOWS : 0) | (m->subsurface > 0 ? FEATURE_SCATTERING : 0);
 }
 
 static vec4 clip_from(const staging *s, const float plane[4]) {
@@ -131,9 +132,9 @@ static vec4 clip_from(const staging *s, const float plane[4]) {
     return dvec3_length(normal) > 0 ? vec4_from(plane, (float)(plane[3] - dvec3_dot(normal, s->centre))) : 0;
 }
 
-static uint clearness_of(const rutile_material_desc *m, const material_data *data) {
-    if (m->shadow == RUTILE_SHADOW_NONE) return CLEAR_WHOLLY;
-    return data->texture_count > 0 || (data->features & FEATURE_DECOR) ? CLEAR_UNEVENLY : CLEAR_EVENLY;
+static uint shadow_mode_of(const rutile_material_desc *m, const material_data *data) {
+    if (m->shadow == RUTILE_SHADOW_NONE) return SHADOW_NO_TINT;
+    return data->texture_count > 0 || (data->features & FEATURE_DECOR) ? SHADOW_TEXTURED_TINT : SHADOW_CONSTANT_TINT;
 }
 
 static material_data factors_from(const staging *s, const rutile_material_desc *m) {
@@ -157,10 +158,10 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
         .coat = m->clearcoat,
         .coat_roughness = m->clearcoat_roughness,
         .coat_normal_scale = m->clearcoat_normal_scale,
-        .film = m->iridescence,
-        .film_ior = m->iridescence_ior,
-        .thinnest_film = m->iridescence_thickness[0],
-        .thickest_film = m->iridescence_thickness[1],
+        .thin_film = m->iridescence,
+        .thin_film_ior = m->iridescence_ior,
+        .thin_film_min_thickness = m->iridescence_thickness[0],
+        .thin_film_max_thickness = m->iridescence_thickness[1],
         .is_unlit = m->unlit && !m->catcher,
         .is_catcher = m->catcher,
         .id = m->catcher ? 0 : (uint)s->staged->materials.count + 1,
@@ -174,9 +175,9 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
 
 /* Fog has no surface, so none of the rest of its material counts. */
 static material_data fog_boundary(void) {
-    return (material_data){.features = FEATURE_NULL_SURFACES | FEATURE_CLEAR_SHADOWS | FEATURE_SCATTERING,
+    return (material_data){.features = FEATURE_NULL_SURFACES | FEATURE_TRANSPARENT_SHADOWS | FEATURE_SCATTERING,
                            .null_surface_sides = HIT_FRONT | HIT_BACK,
-                           .clearness = CLEAR_AS_FOG};
+                           .shadow_mode = SHADOW_FOG_BOUNDARY};
 }
 
 static rutile_status add_material(staging *s, const rutile_material_desc *m) {
@@ -187,9 +188,9 @@ static rutile_status add_material(staging *s, const rutile_material_desc *m) {
     if (!ARRAY_RESERVE(s->staged->textures, TEXTURES_IN_A_MATERIAL) || !add_noise_layers(s, m, &data))
         return FAIL_MEMORY(s->error);
     add_textures(s, m, &data);
-    data.shadow_halvings.xyz =
-        tint_halvings(data.base_color.xyz * data.wall_transmittance.xyz, m->transmission, m->metallic, is_solid(m));
-    data.clearness = clearness_of(m, &data);
+    data.shadow_tau.xyz =
+        tint_tau(data.base_color.xyz * data.wall_transmittance.xyz, m->transmission, m->metallic, is_solid(m));
+    data.shadow_mode = shadow_mode_of(m, &data);
     if (m->fog > 0) data = fog_boundary();
     vec3 emission_tint;
     TRY(stage_illuminant(s, m->temperature, &emission_tint, &data.illuminant));

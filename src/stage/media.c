@@ -14,8 +14,8 @@ static dvec3 corner_of(const staged_scene *staged, uint triangle, int corner) {
 static dbox bounds_of(const staged_scene *staged, uint first_triangle, uint end) {
     uvec4 first = staged->triangles.items[first_triangle];
     if (first.x == NONE)
-        return (dbox){-to_dvec3(staged->shapes.items[first.y].reach.xyz),
-                      to_dvec3(staged->shapes.items[first.y].reach.xyz)};
+        return (dbox){-to_dvec3(staged->shapes.items[first.y].half_size.xyz),
+                      to_dvec3(staged->shapes.items[first.y].half_size.xyz)};
     dbox bounds = DBOX_EMPTY;
     for (uint triangle = first_triangle; triangle < end; triangle++)
         for (int corner = 0; corner < 3; corner++) dbox_grow(&bounds, corner_of(staged, triangle, corner));
@@ -45,8 +45,8 @@ static bool encloses(const staged_scene *staged, const solid_part *solid, dvec3 
     uvec4 first = staged->triangles.items[staged->parts.items[solid->part].first_triangle];
     scene_view view = stage_view(staged);
     if (first.x == NONE && view.shapes[first.y].kind == SHAPE_CARVED)
-        return carving_holds(&view, first.y, to_vec4(point).xyz);
-    if (first.x == NONE) return shape_field(&view, first.y, to_vec4(point).xyz).w < 0;
+        return carving_contains(&view, first.y, to_vec4(point).xyz);
+    if (first.x == NONE) return shape_sdf(&view, first.y, to_vec4(point).xyz).w < 0;
     double windings = 0;
     for (uint triangle = staged->parts.items[solid->part].first_triangle; triangle < solid->end_triangle; triangle++)
         windings += winding_of_triangle(corner_of(staged, triangle, 0) - point, corner_of(staged, triangle, 1) - point,
@@ -124,7 +124,7 @@ static medium_data medium_from(const rutile_material_desc *m, double size) {
                              .is_fog = true,
                              .optic = NONE};
     medium_data medium = {.ior = staged_ior(m), .spread = (staged_ior(m) - 1) * m->dispersion / 20, .optic = NONE};
-    vec3 halvings = halvings_to(vec3_from(m->attenuation_color));
+    vec3 halvings = tau_from_transmittance(vec3_from(m->attenuation_color));
     for (int i = 0; i < 3; i++) {
         double absorbed = m->attenuation_distance > 0 ? MAX(halvings[i], 0) / m->attenuation_distance : 0,
                scattering = 0;

@@ -47,7 +47,7 @@ static rutile_status add_edges(staging *s, const part_data *part, optic_data *op
             continue;
         vec3 normals[2];
         for (size_t j = 0; j < 2; j++)
-            normals[j] = unit_or(triangle_span(&view, view.triangles[edges[i + j].number / 3]), splat3(0));
+            normals[j] = unit_or(triangle_area_normal(&view, view.triangles[edges[i + j].number / 3]), splat3(0));
         for (size_t j = 0; j < 2 && length3(normals[0] - normals[1]) > MIN_BEND; j++)
             staged->attributes.items[optic->first_edge + edges[i + j].number - 3 * part->first_triangle] =
                 with_w(normals[1 - j], 1);
@@ -125,7 +125,7 @@ medium_data gem_medium(staging *s, const part_data *part) {
 static bool has_light_of_some_size(const staging *s) {
     const staged_scene *staged = s->staged;
     for (size_t i = 0; i < staged->suns.count; i++)
-        if (staged->suns.items[i].cap > 0) return true;
+        if (staged->suns.items[i].cone_one_minus_cos > 0) return true;
     for (size_t i = 0; i < staged->lamps.count; i++)
         if (staged->lamps.items[i].kind != LAMP_POINT) return true;
     return staged->emitters.count > staged->lamps.count || s->even_sky.power > 0;

@@ -95,7 +95,7 @@ static rutile_status add_shape(staging *s, const scene_mesh *mesh, uint *triangl
     if (is_gem(material)) desc.rounding = MAX(desc.rounding, material->edge_radius);
     shape_data whole = primitive_from(&desc, 1 / unit.x, &AFFINE_IDENTITY);
     if (shape->carving) TRY(stage_carving(s, shape->carving, shape->carving->width / unit.x, &whole));
-    whole.reach = to_vec4(half_extent_of(shape) / unit);
+    whole.half_size = to_vec4(half_extent_of(shape) / unit);
     if (is_ellipsoid(shape)) {
         whole.kind = SHAPE_SPHERE;
         whole.size = 1;
@@ -122,7 +122,7 @@ static double bounding_radius(const affine *m, const shape_data *shape) {
     for (int i = 0; i < 3 && shape->kind == SHAPE_SPHERE; i++)
         squared = MAX(squared,
                       fabs(dvec3_dot(axes[i], m->x)) + fabs(dvec3_dot(axes[i], m->y)) + fabs(dvec3_dot(axes[i], m->z)));
-    dbox box = {-to_dvec3(shape->reach.xyz), to_dvec3(shape->reach.xyz)};
+    dbox box = {-to_dvec3(shape->half_size.xyz), to_dvec3(shape->half_size.xyz)};
     for (int i = 0; i < 8 && shape->kind != SHAPE_SPHERE; i++) {
         dvec3 corner = affine_vector(m, dbox_corner(&box, i));
         squared = MAX(squared, dvec3_dot(corner, corner));

@@ -206,7 +206,7 @@ static bool build_peak_distribution(staging *s, sky_moments peaks, float level) 
 
 /* Where something stops shadow rays and not paths, or paths and not shadow rays, neither can be left any light. */
 static bool paths_see_what_shadow_rays_see(const staged_scene *staged) {
-    return !(staged->job.features & (FEATURE_CLEAR_SHADOWS | FEATURE_NULL_SURFACES));
+    return !(staged->job.features & (FEATURE_TRANSPARENT_SHADOWS | FEATURE_NULL_SURFACES));
 }
 
 rutile_status stage_sky_sampling(staging *s) {

@@ -104,10 +104,11 @@ static rutile_status add_plume(staging *s, const rutile_steam_desc *desc) {
         return RUTILE_OK;
     }
     plume.extinction = (float)MIN(plume.extinction, MAX_OPTICAL_DEPTH / dvec3_length(box.high - box.low));
-    plume.first_bound = (uint)staged->steam_bounds.count;
-    if (!ARRAY_RESERVE(staged->steam_bounds, CELLS) || !ARRAY_PUSH(staged->steams, plume)) return FAIL_MEMORY(s->error);
-    compute_majorants(&alone, staged->steam_bounds.items + plume.first_bound);
-    staged->steam_bounds.count += CELLS;
+    plume.first_majorant = (uint)staged->steam_majorants.count;
+    if (!ARRAY_RESERVE(staged->steam_majorants, CELLS) || !ARRAY_PUSH(staged->steams, plume))
+        return FAIL_MEMORY(s->error);
+    compute_majorants(&alone, staged->steam_majorants.items + plume.first_majorant);
+    staged->steam_majorants.count += CELLS;
     staged->job.steam_count++;
     staged->job.features |= FEATURE_STEAM | FEATURE_SCATTERING;
     s->typical_light += desc->ambient;

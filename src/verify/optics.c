@@ -83,11 +83,11 @@ static row_errors isotropic_limits(double angle, double eta) {
 static row_errors compare_isotropic(csv_reader *csv) {
     double near = csv_real(csv, "", "n1"), far = csv_real(csv, "", "n2");
     row_errors errors = isotropic_limits(angle_in(csv), far / near);
-    facet_meeting meeting = {.gem.indices = splat3((float)far),
-                             .outside = (float)near,
-                             .normal = {0, 0, -1},
-                             .direction = incidence_in(csv),
-                             .light.across = S_AXIS};
+    facet_incidence meeting = {.gem.indices = splat3((float)far),
+                               .outside = (float)near,
+                               .normal = {0, 0, -1},
+                               .direction = incidence_in(csv),
+                               .light.across = S_AXIS};
     vec4 reflection = mueller_of_reflection(meeting.direction.z, real_number((float)far / (float)near));
     for (int i = 0; i < 16; i++) {
         const char place[] = {(char)('0' + i / 4), (char)('0' + i % 4), 0};
@@ -95,13 +95,13 @@ static row_errors compare_isotropic(csv_reader *csv) {
         track_max_error(&errors.power,
                         mueller_entry(mueller_of_refraction(reflection), i / 4, i % 4) - csv_real(csv, "t", place));
     }
-    facet_result drawn = facet_draw(&meeting, v2(0, BELOW_ONE));
+    facet_result drawn = facet_sample(&meeting, v2(0, BELOW_ONE));
     track_max_error(&errors.direction, (drawn.crosses ? drawn.direction.z : 0) - csv_real(csv, "", "cos_t"));
     return errors;
 }
 
-static facet_meeting meeting_in(csv_reader *csv) {
-    facet_meeting meeting = {
+static facet_incidence meeting_in(csv_reader *csv) {
+    facet_incidence meeting = {
         .gem.axes = {vector_in(csv, "", "axis1"), vector_in(csv, "", "axis2"), vector_in(csv, "", "axis3")},
         .outside = (float)csv_real(csv, "", "n_outside"),
         .normal = {0, 0, -1},
@@ -158,7 +158,7 @@ static void compare_outer_wave(csv_reader *csv, const facet_waves *solved, const
 
 static row_errors compare_entry(csv_reader *csv) {
     row_errors errors = limits_in(csv);
-    facet_meeting meeting = meeting_in(csv);
+    facet_incidence meeting = meeting_in(csv);
     meeting.direction = incidence_in(csv);
     for (int is_p = 0; is_p < 2; is_p++) {
         meeting.light = polarisation_from(S_AXIS, v3(is_p ? -1 : 1, 0, 0));
@@ -171,7 +171,7 @@ static row_errors compare_entry(csv_reader *csv) {
 
 static row_errors compare_exit(csv_reader *csv) {
     row_errors errors = limits_in(csv);
-    facet_meeting meeting = meeting_in(csv);
+    facet_incidence meeting = meeting_in(csv);
     meeting.is_inside = true;
     meeting.direction = vector_in(csv, "in_", "ray");
     meeting.light = polarised_along(vector_in(csv, "in_", "e"));

@@ -79,7 +79,7 @@ static test_render reference_render(const verify_run *run, check_group group, te
         break;
     default:
         other.mode = NULL;
-        other.features = other.staged->job.features | (other.features & FEATURE_CLEAR_SHADOWS); /* its roulette */
+        other.features = other.staged->job.features | (other.features & FEATURE_TRANSPARENT_SHADOWS); /* its roulette */
         *name = run->tested->is_gpu ? "cpu" : "portable";
     }
     return other;

@@ -43,7 +43,7 @@ typedef struct plane {
 
 static bool holds_halves(const job_data *job, uint channel) {
     return job->features & FEATURE_GAUGE || channel == CHANNEL_MATTE ||
-           (channel >= CHANNEL_GUIDES && channel < CHANNEL_BACKDROP);
+           (channel >= CHANNEL_DENOISE_FEATURES && channel < CHANNEL_BACKDROP);
 }
 
 static double value_in(uint64_t sum, plane p) {

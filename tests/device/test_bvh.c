@@ -7,7 +7,7 @@ enum { RAYS = 2000 };
 
 static ray_hit brute_force(const test_stage *stage, ray_query ray) {
     const scene_view *scene = &stage->view;
-    ray_hit best = no_hit(ray.reach);
+    ray_hit best = no_hit(ray.t_max);
     for (uint instance = 0; instance < stage->staged.instances.count; instance++) {
         const instance_data *placed = &scene->instances[instance];
         if (placed->mesh == NONE) {
@@ -55,7 +55,7 @@ static ray_query random_ray(const test_stage *stage, random_stream *random, doub
     vec3 direction = largest(abs3(target - origin)) > 0 ? target - origin : v3(-0.0f, 1, 0);
     return (ray_query){.origin = origin,
                        .direction = kind % 13 == 0 ? direction : unit(direction),
-                       .reach = kind % 13 == 0 ? 1 : FAR,
+                       .t_max = kind % 13 == 0 ? 1 : FAR,
                        .key = random_bits(random),
                        .filters = kind % 17 == 0 ? 0 : FILTER_ALPHA};
 }

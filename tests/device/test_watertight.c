@@ -27,7 +27,7 @@ static void check_closed(test_shape (*make_shape)(void), affine pose, bool is_in
     for (size_t i = 0; i < RAYS; i++) {
         vec3 origin = staged_point(&traced.stage, affine_point(&pose, i % 4 ? 0.5 * random_point(&random) : 0));
         vec3 target = staged_point(&traced.stage, affine_point(&pose, point_on_a_seam(&shape, &random)));
-        rays[i] = (ray_query){.origin = origin, .direction = target - origin, .reach = FAR};
+        rays[i] = (ray_query){.origin = origin, .direction = target - origin, .t_max = FAR};
     }
     for (size_t tracer = 0; tracer < tracer_count(); tracer++) {
         trace_with(tracer, &traced, rays, RAYS, false, hits);

@@ -11,8 +11,7 @@
 
 static void trace_compressed(const trace_batch *batch) {
     for (uint32_t i = 0; i < batch->count; i++)
-        batch->hits[i] =
-            compressed_bvh_trace(batch->scene, batch->rays[i], batch->any_will_do, &batch->optical_depths[i]);
+        batch->hits[i] = compressed_bvh_trace(batch->scene, batch->rays[i], batch->any_hit, &batch->optical_depths[i]);
 }
 
 /* AVX-512 comes last, so that the count can leave it out. */
@@ -47,8 +46,8 @@ static void traced_scene_free(traced_scene *traced) {
     test_stage_free(&traced->stage);
 }
 
-static void trace_with(size_t tracer, const traced_scene *traced, const ray_query *rays, uint32_t count,
-                       bool any_will_do, ray_hit *hits) {
+static void trace_with(size_t tracer, const traced_scene *traced, const ray_query *rays, uint32_t count, bool any_hit,
+                       ray_hit *hits) {
     int32_t *stacks = array_zeroed(trace_stack_words(&traced->bvh), sizeof *stacks);
     uvec4 *optical_depths = array_zeroed(count, sizeof *optical_depths);
     assert_true(stacks && optical_depths);
@@ -58,7 +57,7 @@ static void trace_with(size_t tracer, const traced_scene *traced, const ray_quer
                                          .hits = hits,
                                          .optical_depths = optical_depths,
                                          .count = count,
-                                         .any_will_do = any_will_do,
+                                         .any_hit = any_hit,
                                          .stacks = stacks});
     free(stacks);
     free(optical_depths);

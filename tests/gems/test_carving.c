@@ -98,14 +98,14 @@ static uint check_ray(const carved_stone *stone, dvec3 origin, dvec3 direction, 
     shape_ray ray = shape_ray_from(scene, 1, 0, staged_point(&stone->stage, origin), to_vec3(direction));
     uint first = NONE;
     bool is_inside = false;
-    float place = ray.place;
+    float place = ray.t;
     while (cross_carving(scene, 0, &ray)) {
         assert_true(first == NONE || ray.is_inside != is_inside);
-        assert_near(stone_gap(stone, true_point(stone, shape_ray_point(&ray, ray.place))), 0, ON_SURFACE);
-        check_stretch(stone, &ray, place, ray.place, !ray.is_inside, random);
+        assert_near(stone_gap(stone, true_point(stone, shape_ray_point(&ray, ray.t))), 0, ON_SURFACE);
+        check_stretch(stone, &ray, place, ray.t, !ray.is_inside, random);
         if (first == NONE) first = ray.face;
         is_inside = ray.is_inside;
-        place = ray.place;
+        place = ray.t;
     }
     assert_false(is_inside);
     if (place < ray.end) check_stretch(stone, &ray, place, ray.end, false, random);
@@ -145,7 +145,7 @@ TEST(normals_point_out_of_the_stone) {
             shape_ray ray = shape_ray_from(scene, 1, 0, staged_point(&stone.stage, random_point(&random) * 0.3),
                                            to_vec3(random_direction(&random)));
             if (!cross_carving(scene, 0, &ray) || !(ray.face & FACE_IS_TOOL)) continue;
-            vec3 own = shape_ray_point(&ray, ray.place);
+            vec3 own = shape_ray_point(&ray, ray.t);
             dvec3 p = true_point(&stone, own), slope = 0;
             for (int axis = 0; axis < 3; axis++) {
                 dvec3 step = 0;

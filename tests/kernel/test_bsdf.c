@@ -9,7 +9,7 @@
 enum { DRAWS = 60000 };
 
 static bool draw_scattered(const void *b, random_stream *random, vec3 *direction) {
-    bsdf_sample sample = bsdf_draw(&every_feature, b, random_numbers(random));
+    bsdf_sample sample = sample_bsdf(&every_feature, b, random_numbers(random));
     *direction = sample.direction;
     return sample.pdf > 0;
 }
@@ -19,7 +19,7 @@ static double scattered_pdf(const void *b, vec3 direction) { return bsdf_evaluat
 static void check_samples_agree_with_evaluation(const bsdf *b) {
     random_stream random = {1};
     for (int i = 0; i < 500; i++) {
-        bsdf_sample sample = bsdf_draw(&every_feature, b, random_numbers(&random));
+        bsdf_sample sample = sample_bsdf(&every_feature, b, random_numbers(&random));
         assert_true(smallest(sample.weight) >= 0 && largest(sample.weight) < 10);
         if (sample.pdf == 0) continue;
         bsdf_value evaluated = bsdf_evaluate(&every_feature, b, sample.direction);
@@ -143,7 +143,7 @@ TEST(smooth_metal_mirrors_by_schlicks_curve) {
     dvec3 color = xyz(0.9, 0.5, 0.2);
     for (int degrees = 0; degrees < 90; degrees += 11) {
         bsdf b = material_bsdf(orange(metal(0)), leaning(degrees), UP);
-        bsdf_sample sample = bsdf_draw(&every_feature, &b, splat4(0.3f));
+        bsdf_sample sample = sample_bsdf(&every_feature, &b, splat4(0.3f));
         assert_near(dvec3_length(to_dvec3(sample.direction) - leaning(-degrees)), 0, 1e-6);
         assert_color(to_dvec3(sample.weight), color + (1 - color) * pow(1 - cos(radians(degrees)), 5), 1e-5);
         assert_true(sample.pdf == 0 && largest(bsdf_evaluate(&every_feature, &b, sample.direction).value) == 0);
@@ -198,7 +198,7 @@ TEST(the_ends_of_every_range_give_finite_samples) {
         for (int corner = 0; corner < 100; corner++) {
             vec4 u = random_numbers(&random);
             for (int lane = 0; lane < 4 && corner < 16; lane++) u[lane] = corner >> lane & 1 ? BELOW_ONE : 0;
-            bsdf_sample sample = bsdf_draw(&every_feature, &b, u);
+            bsdf_sample sample = sample_bsdf(&every_feature, &b, u);
             assert_true(isfinite(average(sample.weight)) && smallest(sample.weight) >= 0);
             if (largest(sample.weight) > 0) assert_near(length3(sample.direction), 1, 1e-5);
         }

@@ -26,12 +26,12 @@ enum { CALCITE = 2 };
 
 typedef enum hardship { ORDINARY, HEAD_ON, GRAZING, CRITICAL, ARRIVING_ON_AXIS, LEAVING_ON_AXIS, HARDSHIPS } hardship;
 
-static float chance(random_stream *random) { return random_between(random, 0, BELOW_ONE); }
-static bool coin(random_stream *random) { return chance(random) < 0.5f; }
+static float probability(random_stream *random) { return random_between(random, 0, BELOW_ONE); }
+static bool coin(random_stream *random) { return probability(random) < 0.5f; }
 
 /* Nothing, or from 1e-7 to 1e-2 of either sign. */
 static double slight(random_stream *random) {
-    return chance(random) < 0.15f ? 0 : pow(10, random_between(random, -7, -2)) * (coin(random) ? 1 : -1);
+    return probability(random) < 0.15f ? 0 : pow(10, random_between(random, -7, -2)) * (coin(random) ? 1 : -1);
 }
 
 static vec3 any_direction(random_stream *random) {
@@ -55,7 +55,7 @@ static vec3 inverse_permittivity_times(const crystal *c, vec3 d) {
 }
 
 /* Sets the ray and the field of one of the modes that have a wave normal, and gives its index. */
-static float take_wave_normal(random_stream *random, facet_meeting *m, vec3 normal) {
+static float take_wave_normal(random_stream *random, facet_incidence *m, vec3 normal) {
     frame around = any_frame_around(random, normal);
     vec3 x = into_frame(m->gem.axes, around.x), y = into_frame(m->gem.axes, around.y);
     vec3 excess = excess_inverse(m->gem.indices);
@@ -66,11 +66,11 @@ static float take_wave_normal(random_stream *random, facet_meeting *m, vec3 norm
     return 1 / sqrtf(dot3(d, e));
 }
 
-static void take_ray(random_stream *random, facet_meeting *m, vec3 ray) {
+static void take_ray(random_stream *random, facet_incidence *m, vec3 ray) {
     m->direction = ray;
     m->light = m->is_inside && is_birefringent(&m->gem)
-                   ? polarised_along(mode_field(&m->gem, ray, coin(random)))
-                   : polarisation_from(any_frame_around(random, ray).x, any_direction(random) * chance(random));
+                   ? polarised_along(eigenmode_field(&m->gem, ray, coin(random)))
+                   : polarisation_from(any_frame_around(random, ray).x, any_direction(random) * probability(random));
 }
 
 static float any_outside(random_stream *random, vec3 indices) {
@@ -79,13 +79,13 @@ static float any_outside(random_stream *random, vec3 indices) {
 }
 
 /* At which the tangent is critical for the outside or for one of the principal indices. */
-static double critical_angle(random_stream *random, const facet_meeting *m, float index) {
+static double critical_angle(random_stream *random, const facet_incidence *m, float index) {
     float far = m->is_inside && coin(random) ? m->outside : m->gem.indices[random_bits(random) % 3];
     return asin(fmin(far / index, 1));
 }
 
-static facet_meeting any_meeting(random_stream *random, hardship kind) {
-    facet_meeting m = {.gem.indices = gems[random_bits(random) % COUNT_OF(gems)], .is_inside = coin(random)};
+static facet_incidence any_meeting(random_stream *random, hardship kind) {
+    facet_incidence m = {.gem.indices = gems[random_bits(random) % COUNT_OF(gems)], .is_inside = coin(random)};
     m.outside = any_outside(random, m.gem.indices);
     do {
         frame facet = any_frame_around(random, any_direction(random));
@@ -95,7 +95,7 @@ static facet_meeting any_meeting(random_stream *random, hardship kind) {
         if (kind == HEAD_ON) angle = slight(random);
         if (kind == GRAZING) angle = M_PI / 2 - fabs(slight(random));
         if (kind == ARRIVING_ON_AXIS || kind == LEAVING_ON_AXIS) {
-            if (chance(random) < 0.1f) angle = coin(random) ? 0 : M_PI / 2 - random_between(random, 0, 0.1f);
+            if (probability(random) < 0.1f) angle = coin(random) ? 0 : M_PI / 2 - random_between(random, 0, 0.1f);
             double inner = !m.is_inside              ? asin(fmin(sin(angle) * ratio, 1))
                            : kind == LEAVING_ON_AXIS ? M_PI - angle
                                                      : angle;
@@ -125,7 +125,7 @@ static double mode_error(const crystal *c, vec3 ray, vec3 field) {
     return dispersion_error(c, wave_vector_of(c, ray, field).xyz, field);
 }
 
-static vec3 wave_vector_in(const facet_meeting *m, bool is_inside, vec3 ray, vec3 field) {
+static vec3 wave_vector_in(const facet_incidence *m, bool is_inside, vec3 ray, vec3 field) {
     return is_inside ? wave_vector_of(&m->gem, ray, field).xyz : ray * m->outside;
 }
 
@@ -134,8 +134,8 @@ static vec3 shares_of(const facet_waves *found) { return found->waves.powers / (
 TEST(what_leaves_is_a_wave_on_the_proper_side) {
     random_stream random = {1};
     for (int i = 0; i < TRIALS * HARDSHIPS; i++) {
-        facet_meeting m = any_meeting(&random, i % HARDSHIPS);
-        facet_result r = facet_draw(&m, v2(chance(&random), chance(&random)));
+        facet_incidence m = any_meeting(&random, i % HARDSHIPS);
+        facet_result r = facet_sample(&m, v2(probability(&random), probability(&random)));
         bool ends_inside = r.crosses != m.is_inside;
         assert_near(length3(r.direction), 1, 1e-6);
         assert_near(length3(r.light.across), 1, 1e-6);
@@ -151,7 +151,7 @@ TEST(what_leaves_is_a_wave_on_the_proper_side) {
 }
 
 /* A biaxial axis has a cone of rays. If the facet cuts it, rounding decides which of its waves leave. */
-static bool facet_cuts_cone(const facet_meeting *m, hardship kind, vec3 k) {
+static bool facet_cuts_cone(const facet_incidence *m, hardship kind, vec3 k) {
     return kind >= ARRIVING_ON_AXIS && m->gem.indices.x != m->gem.indices.y &&
            length3(cross3(k, m->normal)) > 0.995f * m->gem.indices.y;
 }
@@ -159,17 +159,17 @@ static bool facet_cuts_cone(const facet_meeting *m, hardship kind, vec3 k) {
 TEST(the_powers_sum_to_the_flux_that_arrives) {
     random_stream random = {2};
     for (int i = 0; i < TRIALS * HARDSHIPS; i++) {
-        facet_meeting m = any_meeting(&random, i % HARDSHIPS);
+        facet_incidence m = any_meeting(&random, i % HARDSHIPS);
         vec3 k = wave_vector_in(&m, m.is_inside, m.direction, m.light.across);
         float cosine = -dot3(m.direction, m.normal), flux = cosine * dot3(k, m.direction);
         if (!is_birefringent(&m.gem) || cosine < SKIMMING || facet_cuts_cone(&m, i % HARDSHIPS, k)) continue;
-        assert_near(3 * average(crystal_facet_waves(&m, chance(&random)).waves.powers), flux, 1e-4);
+        assert_near(3 * average(crystal_facet_waves(&m, probability(&random)).waves.powers), flux, 1e-4);
     }
 }
 
 /* The share that goes back along the way by which `m` came, summed over both polarisations outside. */
-static float share_returning(const facet_meeting *m, vec3 ray, vec3 field) {
-    facet_meeting back = *m;
+static float share_returning(const facet_incidence *m, vec3 ray, vec3 field) {
+    facet_incidence back = *m;
     back.normal = m->is_inside ? m->normal : -m->normal;
     back.direction = -ray;
     back.light = polarised_along(field);
@@ -185,7 +185,7 @@ static float share_returning(const facet_meeting *m, vec3 ray, vec3 field) {
 TEST(a_share_is_the_same_both_ways) {
     random_stream random = {3};
     for (int i = 0; i < TRIALS; i++) {
-        facet_meeting m = any_meeting(&random, ORDINARY);
+        facet_incidence m = any_meeting(&random, ORDINARY);
         if (!is_birefringent(&m.gem)) continue;
         facet_waves found = crystal_facet_waves(&m, 0), opposite = crystal_facet_waves(&m, BELOW_ONE);
         vec3 shares = shares_of(&found) + (m.is_inside ? 0 : shares_of(&opposite));
@@ -201,8 +201,8 @@ TEST(a_share_is_the_same_both_ways) {
 TEST(a_ray_has_a_slow_and_a_fast_mode) {
     random_stream random = {4};
     for (int i = 0; i < TRIALS; i++) {
-        facet_meeting m = any_meeting(&random, i % HARDSHIPS);
-        vec3 ray = m.direction, slow = mode_field(&m.gem, ray, true), fast = mode_field(&m.gem, ray, false);
+        facet_incidence m = any_meeting(&random, i % HARDSHIPS);
+        vec3 ray = m.direction, slow = eigenmode_field(&m.gem, ray, true), fast = eigenmode_field(&m.gem, ray, false);
         assert_near(dot3(slow, fast), 0, 1e-6);
         for (int is_slow = 0; is_slow < 2; is_slow++) {
             vec3 field = is_slow ? slow : fast;
@@ -219,15 +219,15 @@ TEST(calcite_walks_off_by_6_232_degrees) {
     random_stream random = {5};
     for (int i = 0; i < 100; i++) {
         frame f = any_frame_around(&random, any_direction(&random));
-        facet_meeting m = {.gem = {any_frame_around(&random, leaning_in(f, M_PI / 4)), gems[CALCITE]},
-                           .outside = 1,
-                           .normal = -f.z,
-                           .direction = f.z,
-                           .light = polarised_along(f.x)};
-        assert_near(length3(facet_draw(&m, v2(0.5f, 0.5f)).direction - leaning_in(f, radians(-6.232))), 0,
+        facet_incidence m = {.gem = {any_frame_around(&random, leaning_in(f, M_PI / 4)), gems[CALCITE]},
+                             .outside = 1,
+                             .normal = -f.z,
+                             .direction = f.z,
+                             .light = polarised_along(f.x)};
+        assert_near(length3(facet_sample(&m, v2(0.5f, 0.5f)).direction - leaning_in(f, radians(-6.232))), 0,
                     radians(0.001));
         m.light = polarised_along(f.y);
-        assert_near(length3(facet_draw(&m, v2(0.5f, 0.5f)).direction - f.z), 0, 1e-6);
+        assert_near(length3(facet_sample(&m, v2(0.5f, 0.5f)).direction - f.z), 0, 1e-6);
     }
 }
 
@@ -238,14 +238,14 @@ TEST(a_fresnel_rhomb_makes_light_circular) {
     random_stream random = {6};
     for (int i = 0; i < 100; i++) {
         frame f = any_frame_around(&random, any_direction(&random));
-        facet_meeting m = {.gem = {f, splat3((float)index)},
-                           .outside = 1,
-                           .normal = -f.z,
-                           .direction = leaning_in(f, angle),
-                           .light = polarisation_from(f.y, v3(0, 1, 0)),
-                           .is_inside = true};
+        facet_incidence m = {.gem = {f, splat3((float)index)},
+                             .outside = 1,
+                             .normal = -f.z,
+                             .direction = leaning_in(f, angle),
+                             .light = polarisation_from(f.y, v3(0, 1, 0)),
+                             .is_inside = true};
         for (int reflection = 0; reflection < 2; reflection++) {
-            facet_result r = facet_draw(&m, v2(chance(&random), chance(&random)));
+            facet_result r = facet_sample(&m, v2(probability(&random), probability(&random)));
             m.direction = r.direction;
             m.light = r.light;
             m.normal = -m.normal;
@@ -257,14 +257,14 @@ TEST(a_fresnel_rhomb_makes_light_circular) {
 TEST(a_thousand_reflections_leave_a_true_mode) {
     random_stream random = {7};
     for (int chain = 0; chain < 100; chain++) {
-        facet_meeting m = any_meeting(&random, ORDINARY);
+        facet_incidence m = any_meeting(&random, ORDINARY);
         m.is_inside = true;
         m.outside = 1;
         take_ray(&random, &m, m.direction);
         for (int reflections = 0; reflections < 1000;) {
             m.normal = any_direction(&random);
             m.normal *= -sign_of(dot3(m.normal, m.direction));
-            facet_result r = facet_draw(&m, v2(chance(&random), chance(&random)));
+            facet_result r = facet_sample(&m, v2(probability(&random), probability(&random)));
             if (r.crosses) continue;
             m.direction = r.direction;
             m.light = r.light;
@@ -280,14 +280,14 @@ TEST(a_plate_keeps_the_tangent_over_a_thousand_reflections) {
     random_stream random = {8};
     for (int chain = 0; chain < 100; chain++) {
         frame f = any_frame_around(&random, any_direction(&random));
-        facet_meeting m = any_meeting(&random, ORDINARY);
+        facet_incidence m = any_meeting(&random, ORDINARY);
         m.is_inside = true;
         m.outside = 1;
         m.normal = -f.z;
         take_ray(&random, &m, leaning_in(f, random_between(&random, 0.9f, 1.3f)));
         vec3 start = wave_vector_of(&m.gem, m.direction, m.light.across).xyz;
         for (int reflection = 0; reflection < 1000; reflection++) {
-            facet_result r = facet_draw(&m, v2(chance(&random), chance(&random)));
+            facet_result r = facet_sample(&m, v2(probability(&random), probability(&random)));
             assert_false(r.crosses);
             m.direction = r.direction;
             m.light = r.light;

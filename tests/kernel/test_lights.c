@@ -13,25 +13,25 @@ typedef struct lit_point {
 
 static light_sample draw_light(const lit_point *point, random_stream *random) {
     vec3 u = random_numbers(random).xyz;
-    return light_draw(point->scene, point->at, false, u, random_bits(random));
+    return sample_light(point->scene, point->at, false, u, random_bits(random));
 }
 
 static bool draw_direction(const void *point, random_stream *random, vec3 *direction) {
     light_sample sample = draw_light(point, random);
     *direction = sample.direction;
-    return sample.pdf > 0 && sample.has_size;
+    return sample.pdf > 0 && sample.has_area;
 }
 
 /* Of a sample of the peaks, and of one of the even part. */
 static vec2 sky_densities(const lit_point *point, vec3 direction) {
     const scene_view *scene = point->scene;
-    vec4 shares = light_shares_at(scene, point->at);
-    float of_peaks = shares.z > 0 ? sky_peak_pdf(scene, sky_coordinates(scene, direction)) : 0;
-    return shares.zw * v2(of_peaks, even_sky_pdf(point->at, direction));
+    vec4 pmfs = light_kind_pmf_at(scene, point->at);
+    float of_peaks = pmfs.z > 0 ? sky_peak_pdf(scene, sky_coordinates(scene, direction)) : 0;
+    return pmfs.zw * v2(of_peaks, sky_base_pdf(point->at, direction));
 }
 
 static ray_hit hit_along(const lit_point *point, vec3 direction) {
-    return compressed_bvh_trace(point->scene, (ray_query){point->at.position, direction, .reach = FAR}, false,
+    return compressed_bvh_trace(point->scene, (ray_query){point->at.position, direction, .t_max = FAR}, false,
                                 &NO_OPTICAL_DEPTH);
 }
 
@@ -54,10 +54,10 @@ static void check_samples_report_their_density(const lit_point *point) {
     int misfits = 0;
     for (int i = 0; i < SAMPLES; i++) {
         light_sample sample = draw_light(point, &random);
-        if (!sample.has_size) continue;
+        if (!sample.has_area) continue;
         ray_hit hit = hit_along(point, sample.direction);
         vec2 densities = 0;
-        if (sample.is_far)
+        if (sample.is_infinite)
             densities = sky_densities(point, sample.direction);
         else if (hit.triangle != NONE)
             densities = (float)hit_density(point, sample.direction, hit);
@@ -126,7 +126,7 @@ TEST(a_sky_sample_carries_its_part_of_the_radiance_of_its_direction) {
     random_stream random = {2};
     for (int i = 0; i < 5000; i++) {
         bool of_peaks = i % 2;
-        light_sample sample = sky_draw(&stage.view, (receiver){0}, of_peaks, random_numbers(&random).xy);
+        light_sample sample = sky_sample(&stage.view, (receiver){0}, of_peaks, random_numbers(&random).xy);
         vec3 seen = sky_radiance(&stage.view, sky_coordinates(&stage.view, sample.direction));
         float even = k_min(stage.view.job.sky.level / average(seen), 1);
         assert_near(length3(sample.radiance - seen * (of_peaks ? 1 - even : even)), 0, 0.01);
@@ -150,7 +150,7 @@ TEST(the_peaks_of_a_turned_sky_are_favoured_by_what_faces_them) {
         random_stream random = {4};
         vec3 flow = 0;
         for (int i = 0; i < 20000; i++)
-            flow += sky_peak_draw(&stage.view, random_numbers(&random).xy).direction / 20000;
+            flow += sky_peak_sample(&stage.view, random_numbers(&random).xy).direction / 20000;
         light_kinds kinds = stage.view.job.lights;
         assert_near(length3(flow - v3(kinds.x.z, kinds.y.z, kinds.z.z)), 0, 0.05);
         test_stage_free(&stage);
@@ -164,8 +164,8 @@ TEST(a_spot_takes_few_samples_outside_its_cone) {
     add_light(scene, spot, pose_looking(xyz(0, 2, 0.001), 0));
     add_light(scene, white_light(RUTILE_LIGHT_POINT, 10), pose_at(xyz(0, 2, 0.01), 1));
     test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
-    assert_near(emitter_chance(&stage.view, (receiver){staged_point(&stage, 0), v3(0, 1, 0)}, 0), 0.5, 0.01);
-    assert_near(emitter_chance(&stage.view, (receiver){staged_point(&stage, xyz(1, 0, 0)), v3(0, 1, 0)}, 0), 0, 0.01);
+    assert_near(emitter_pmf(&stage.view, (receiver){staged_point(&stage, 0), v3(0, 1, 0)}, 0), 0.5, 0.01);
+    assert_near(emitter_pmf(&stage.view, (receiver){staged_point(&stage, xyz(1, 0, 0)), v3(0, 1, 0)}, 0), 0, 0.01);
     test_stage_free(&stage);
 }
 

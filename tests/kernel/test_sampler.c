@@ -8,7 +8,7 @@
 static const scene_view tables = {.sobol = generated_sobol};
 
 static vec4 point_of(uint seed, uint pixel, uint index, uint draw) {
-    vec4 point = sampler_draw(&tables, sampler_start(seed, pixel, index), draw);
+    vec4 point = sampler_get_4d(&tables, sampler_start(seed, pixel, index), draw);
     for (int lane = 0; lane < 4; lane++) assert_true(point[lane] >= 0 && point[lane] < 1);
     return point;
 }

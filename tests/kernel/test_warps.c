@@ -71,20 +71,20 @@ TEST(a_lane_without_weight_is_never_chosen) {
     }
 }
 
-typedef struct facet_view {
+typedef struct microfacet_lobe {
     vec2 alpha;
     vec3 wo;
-} facet_view;
+} microfacet_lobe;
 
 static bool draw_facet(const void *context, random_stream *random, vec3 *direction) {
-    const facet_view *view = context;
+    const microfacet_lobe *view = context;
     *direction = ggx_sample_visible(view->alpha, view->wo, random_numbers(random).xy);
     return true;
 }
 
 /* Heitz's definition: G1(wo) max(wo.h, 0) D(h) / cos(wo). */
 static double visible_facet_pdf(const void *context, vec3 direction) {
-    const facet_view *view = context;
+    const microfacet_lobe *view = context;
     dvec3 h = to_dvec3(direction), wo = to_dvec3(view->wo), alpha = xyz(view->alpha.x, view->alpha.y, 1);
     if (h.z <= 0) return 0;
     double distribution = 1 / (M_PI * alpha.x * alpha.y * pow(dvec3_dot(h / alpha, h / alpha), 2));
@@ -98,7 +98,7 @@ TEST(visible_ggx_normals_follow_their_definition) {
     random_stream random = {4};
     for (size_t i = 0; i < COUNT_OF(alphas) * COUNT_OF(angles); i++) {
         dvec3 lean = leaning(angles[i % COUNT_OF(angles)]);
-        facet_view view = {alphas[i / COUNT_OF(angles)], to_vec3(xyz(0.6 * lean.x, -0.8 * lean.x, lean.y))};
+        microfacet_lobe view = {alphas[i / COUNT_OF(angles)], to_vec3(xyz(0.6 * lean.x, -0.8 * lean.x, lean.y))};
         assert_fits(chi_square_directions_score((direction_sampler){draw_facet, visible_facet_pdf, &view}, DRAWS));
         for (int draw = 0; draw < 100; draw++) {
             vec3 h;

@@ -9,14 +9,14 @@ const scene_view every_feature = {.job.features = ALL_FEATURES};
 shading_inputs shading_along(const test_stage *stage, dvec3 from, dvec3 target) {
     const scene_view *scene = &stage->view;
     ray_query ray = {
-        .origin = staged_point(stage, from), .direction = to_vec3(dvec3_unit(target - from)), .reach = FAR};
+        .origin = staged_point(stage, from), .direction = to_vec3(dvec3_unit(target - from)), .t_max = FAR};
     ray_hit hit = compressed_bvh_trace(scene, ray, false, &NO_OPTICAL_DEPTH);
     assert_int_not_equal(hit.triangle, NONE);
     mesh_point point = mesh_point_of(scene, hit, ray.origin, ray.direction);
     surface_point surface = surface_at(scene, point, hit, ray.origin, ray.direction);
     uint material = material_of(scene, point);
     shading_inputs inputs = shading_inputs_at(scene, material, point, hit.instance, surface);
-    if (scene->parts[point.triangle.w].medium != NONE) inputs.eta = surface.from_behind ? 1 / inputs.ior : inputs.ior;
+    if (scene->parts[point.triangle.w].medium != NONE) inputs.eta = surface.is_backfacing ? 1 / inputs.ior : inputs.ior;
     return inputs;
 }
 

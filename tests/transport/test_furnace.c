@@ -99,7 +99,7 @@ static double greatest_albedo(rutile_material_desc material, dvec3 wo) {
     for (uint i = 0; i < POINTS; i++) {
         vec4 u = v4((i + 0.5f) / POINTS, (i * STEP % POINTS + 0.5f) / POINTS, unit_float(i * GOLDEN_STEP * 7),
                     random_numbers(&random).w);
-        sum += to_dvec3(bsdf_draw(&every_feature, &b, u).weight);
+        sum += to_dvec3(sample_bsdf(&every_feature, &b, u).weight);
     }
     return largest(to_vec3(sum / POINTS));
 }

@@ -16,7 +16,7 @@ static rutile_material_desc fog(float extinction, float albedo, float anisotropy
 }
 
 static bool draw_phase(const void *lobe, random_stream *random, vec3 *direction) {
-    *direction = phase_draw(*(const phase_lobe *)lobe, random_numbers(random).xy).direction;
+    *direction = phase_sample(*(const phase_lobe *)lobe, random_numbers(random).xy).direction;
     return true;
 }
 
@@ -31,7 +31,7 @@ static double phase_density(const void *context, vec3 direction) {
 TEST(particles_scatter_by_henyey_and_greenstein) {
     const float anisotropies[] = {-0.6f, 0, 1e-4f, 0.8f};
     for (size_t i = 0; i < COUNT_OF(anisotropies); i++) {
-        phase_lobe lobe = {{0.6f, 0, 0.8f}, anisotropies[i], PARTICLE_OPEN};
+        phase_lobe lobe = {{0.6f, 0, 0.8f}, anisotropies[i], PARTICLE_FOG};
         assert_fits(chi_square_directions_score((direction_sampler){draw_phase, phase_density, &lobe}, 200000));
     }
 }
@@ -153,7 +153,7 @@ TEST(no_steam_is_thicker_than_its_cells_bound) {
         for (int i = 0; i < 5000; i++) {
             vec3 cell = random_numbers(&random).xyz * (float)STEAM_CELLS;
             assert_true(steam_extinction(&stage.view, 0, staged->low.xyz + cell * staged->cell.xyz, 0) <=
-                        steam_bound(&stage.view, 0, floor3(cell)));
+                        steam_majorant(&stage.view, 0, floor3(cell)));
         }
         test_stage_free(&stage);
     }

@@ -17,14 +17,14 @@ static double volume_of(rutile_scene *scene, rutile_shape_desc shape) {
         int column = line % LINES, row = line / LINES, depth = 0;
         ray_query ray = {staged_point(&stage, xyz((column + 0.5) * 2 / LINES - 1, (row + 0.5) * 2 / LINES - 1, -3)),
                          {0, 0, 1},
-                         .reach = FAR};
+                         .t_max = FAR};
         for (ray_hit hit; (hit = compressed_bvh_trace(&stage.view, ray, false, &NO_OPTICAL_DEPTH)).triangle != NONE;) {
             surface_point surface = surface_at(&stage.view, mesh_point_of(&stage.view, hit, ray.origin, ray.direction),
                                                hit, ray.origin, ray.direction);
-            volume += surface.position.z * (surface.from_behind ? 4.0 : -4.0) / (LINES * LINES);
-            depth += surface.from_behind ? -1 : 1;
+            volume += surface.position.z * (surface.is_backfacing ? 4.0 : -4.0) / (LINES * LINES);
+            depth += surface.is_backfacing ? -1 : 1;
             assert_in_range(depth, 0, 1);
-            ray.origin = start_below(surface);
+            ray.origin = offset_origin_below(surface);
         }
         assert_int_equal(depth, 0);
     }
@@ -116,7 +116,7 @@ TEST(the_mandelbulb_follows_its_formula_in_angles) {
     random_stream random = {3};
     for (int i = 0; i < 20000; i++) {
         vec3 p = to_vec3(random_point(&random));
-        assert_near(shape_field(&view, 0, p).w, mandelbulb(to_dvec3(p)), 1e-4);
+        assert_near(shape_sdf(&view, 0, p).w, mandelbulb(to_dvec3(p)), 1e-4);
     }
 }
 
@@ -145,7 +145,7 @@ TEST(a_convex_shape_never_shadows_itself_even_from_far_away) {
 static dvec3 uv_seen(rutile_shape_kind kind, dvec3 from, dvec3 target) {
     rutile_scene *scene = new_scene();
     test_stage stage = staged_alone(scene, sample_shape(scene, kind), AFFINE_IDENTITY);
-    ray_query ray = {staged_point(&stage, from), to_vec3(dvec3_unit(target - from)), .reach = FAR};
+    ray_query ray = {staged_point(&stage, from), to_vec3(dvec3_unit(target - from)), .t_max = FAR};
     ray_hit hit = compressed_bvh_trace(&stage.view, ray, false, &NO_OPTICAL_DEPTH);
     assert_int_not_equal(hit.triangle, NONE);
     vec2 uv = mesh_point_of(&stage.view, hit, ray.origin, ray.direction).uv;

@@ -27,7 +27,7 @@ typedef struct allowing {
 
 static bool is_opaque(const staged_scene *staged, uint32_t triangle) {
     const part_data *part = &staged->parts.items[staged->triangles.items[triangle].w];
-    return !(part->filters & (FILTER_ALPHA | FILTER_CLEAR));
+    return !(part->filters & (FILTER_ALPHA | FILTER_TRANSPARENT));
 }
 
 /* About the half area of a box that the triangle fills well. */

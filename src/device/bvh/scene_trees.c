@@ -39,7 +39,7 @@ static box instance_box(const void *context, uint32_t item) {
     const wide_forest *own =
         instance->mesh < placed->staged->rigid.meshes ? &placed->trees->rigid : &placed->trees->bent;
     if (!shape) return placed_subtree(own->binary.nodes, instance->mesh, instance, BOUNDING_LEVELS);
-    vec4 reach = shape->reach + SHAPE_MARGIN;
+    vec4 reach = shape->half_size + SHAPE_MARGIN;
     return placed_box((box){-reach, reach}, instance);
 }
 

@@ -11,7 +11,7 @@ typedef struct path_batch {
     path_state paths[BATCH];
     ray_query rays[BATCH];
     ray_hit hits[BATCH];
-    vec4 gains[BATCH]; /* this and the next two are of the shadow rays */
+    vec4 contributions[BATCH]; /* this and the next two are of the shadow rays */
     uvec4 optical_depths[BATCH];
     uint32_t owners[BATCH];
     uint32_t count;

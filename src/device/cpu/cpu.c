@@ -50,9 +50,9 @@ static bool start_path(cpu_device *cpu, path_claim *claim, path_state *path) {
     return true;
 }
 
-static void trace_rays(const cpu_device *cpu, path_batch *batch, uint32_t count, bool any_will_do) {
-    cpu->trace(&(trace_batch){&cpu->scene, &cpu->bvh, batch->rays, batch->hits, batch->optical_depths, count,
-                              any_will_do, batch->stacks});
+static void trace_rays(const cpu_device *cpu, path_batch *batch, uint32_t count, bool any_hit) {
+    cpu->trace(&(trace_batch){&cpu->scene, &cpu->bvh, batch->rays, batch->hits, batch->optical_depths, count, any_hit,
+                              batch->stacks});
     batch->tally.rays += count;
 }
 
@@ -89,7 +89,7 @@ static void run_batch(void *context, size_t thread) {
             open += batch->hits[i].triangle == NONE;
         }
         for (const uint32_t *ray = unblocked; ray < unblocked + open; ray++)
-            path_add_shadow_ray(&cpu->scene, &batch->paths[batch->owners[*ray]], batch->gains[*ray],
+            path_add_shadow_ray(&cpu->scene, &batch->paths[batch->owners[*ray]], batch->contributions[*ray],
                                 batch->optical_depths[*ray]);
         renew_paths(cpu, batch, &claim, &sums);
     }

@@ -62,8 +62,8 @@ KERNEL int8 may_hold_origin(vec3x8 a, vec3x8 b) {
              ((first.x > second.x) | (first.y > second.y) | (first.z > second.z)));
 }
 
-/* Gives a bit for each triangle that is hit within `reach`. */
-KERNEL uint32_t leaf_test(const sheared_ray *ray, float reach, const float *rows, size_t count, leaf_hits *hits) {
+/* Gives a bit for each triangle that is hit within `t_max`. */
+KERNEL uint32_t leaf_test(const sheared_ray *ray, float t_max, const float *rows, size_t count, leaf_hits *hits) {
     const float *origin = (const float *)&ray->origin, *shear = (const float *)&ray->shear,
                 *direction = (const float *)&ray->direction;
     vec3x8 xs = corners_on(rows, count, ray->x_axis), ys = corners_on(rows, count, ray->y_axis),
@@ -87,7 +87,7 @@ KERNEL uint32_t leaf_test(const sheared_ray *ray, float reach, const float *rows
     float8 slack = max8(max8(abs8(z.x), abs8(z.y)), abs8(z.z)) * k_abs(shear[2]) * (0.25f * BOX_MARGIN);
     float8 planar = abs8(height / dot3x8(normal, (vec3x8){direction[0], direction[1], direction[2]}));
     *hits = (leaf_hits){min8(max8(planar, sheared - slack), sheared + slack), weights.y, weights.z, area};
-    return lanes_set(is_hit & (hits->distance > 0) & (hits->distance <= reach));
+    return lanes_set(is_hit & (hits->distance > 0) & (hits->distance <= t_max));
 }
 
 #endif

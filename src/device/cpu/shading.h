@@ -21,7 +21,7 @@ KERNEL uint32_t shade_batch(const scene_view *restrict scene, path_batch *batch)
         path_shade(scene, &batch->paths[i], batch->hits[i], &shadow);
         if (!shadow.is_wanted) continue;
         batch->rays[shadows] = shadow.ray;
-        batch->gains[shadows] = shadow.gain;
+        batch->contributions[shadows] = shadow.contribution;
         batch->optical_depths[shadows] = shadow.optical_depth;
         batch->owners[shadows++] = i;
     }

@@ -12,8 +12,8 @@ typedef struct trace_batch {
     ray_hit *hits;
     uvec4 *optical_depths; /* that clear surfaces add to */
     uint32_t count;
-    bool any_will_do; /* instead of the nearest hit */
-    int32_t *stacks;  /* room for trace_stack_words */
+    bool any_hit;    /* instead of the nearest hit */
+    int32_t *stacks; /* room for trace_stack_words */
 } trace_batch;
 
 /* Rays in flight at once. */

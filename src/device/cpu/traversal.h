@@ -101,7 +101,7 @@ KERNEL bool keep_hit(const traversal *t, ray_lane *lane, const leaf_hits *hits, 
 }
 
 KERNEL void move_on(const traversal *t, ray_lane *lane, bool has_hit) {
-    if (has_hit && t->batch.any_will_do)
+    if (has_hit && t->batch.any_hit)
         lane->top = lane->bottom + 1;
     else if (has_hit)
         drop_far_entries(t, lane);
@@ -142,7 +142,7 @@ KERNEL bool start_ray(traversal *t, ray_lane *lane) {
     const ray_query *ray = &t->batch.rays[lane->ray];
     lane->slabs[0] = lane->slabs[1] = slab_ray_from(ray->origin, ray->direction);
     lane->sheared = sheared_ray_from(ray->origin, ray->direction);
-    lane->best = no_hit(k_min(ray->reach, __FLT_MAX__)); /* a NaN would let a ray into a node's empty lanes */
+    lane->best = no_hit(k_min(ray->t_max, __FLT_MAX__)); /* a NaN would let a ray into a node's empty lanes */
     lane->instance = WORLD;
     lane->top = lane->bottom;
     push(t, lane, LINK_END);
@@ -163,7 +163,7 @@ KERNEL bool visit_other(traversal *t, ray_lane *lane) {
 
 KERNEL void traverse(const trace_batch *batch) {
     if (batch->bvh->world_root == LINK_END && batch->bvh->instances_root == LINK_END) {
-        for (uint32_t i = 0; i < batch->count; i++) batch->hits[i] = no_hit(batch->rays[i].reach);
+        for (uint32_t i = 0; i < batch->count; i++) batch->hits[i] = no_hit(batch->rays[i].t_max);
         return;
     }
     traversal t = {*batch, *batch->bvh, {0}, {sizeof(cpu_node), sizeof(cpu_node), sizeof(instance_data), 0}, 0};

@@ -1,8 +1,8 @@
 /* Tracing by the driver's ray queries, over what structures.c builds.
  *
- * The driver says which triangles a ray passes through, and leaves no gaps between them. Whether one lies ahead, how far,
- * and whether it stops the ray is decided here, since rays start closer to a surface than a driver can tell. Shapes stay
- * in a BVH of our own: a driver may report a box twice, and a shadow ray must take each crossing once. */
+ * The driver says which triangles a ray passes through, and leaves no gaps between them. Whether one lies ahead, how
+ * far, and whether it stops the ray is decided here, since rays start closer to a surface than a driver can tell.
+ * Shapes stay in a BVH of our own: a driver may report a box twice, and a shadow ray must take each crossing once. */
 #include "kernel/trace/compressed_bvh.h"
 
 layout(binding = 1) uniform accelerationStructureEXT all_meshes;
@@ -21,12 +21,13 @@ KERNEL reported_hit reported_hit_from(int instance, int geometry, int primitive,
     return reported_hit(number, ray_hit(distance, uint(instance), number & TRIANGLE_NUMBER_BITS, weights.x, weights.y));
 }
 
-#define REPORTED_HIT(query, committed)                                                       \
-    reported_hit_from(rayQueryGetIntersectionInstanceIdEXT(query, committed),                \
-                      rayQueryGetIntersectionInstanceCustomIndexEXT(query, committed) +      \
-                          rayQueryGetIntersectionGeometryIndexEXT(query, committed),         \
-                      rayQueryGetIntersectionPrimitiveIndexEXT(query, committed),            \
-                      rayQueryGetIntersectionTEXT(query, committed), rayQueryGetIntersectionBarycentricsEXT(query, committed))
+#define REPORTED_HIT(query, committed)                                                  \
+    reported_hit_from(rayQueryGetIntersectionInstanceIdEXT(query, committed),           \
+                      rayQueryGetIntersectionInstanceCustomIndexEXT(query, committed) + \
+                          rayQueryGetIntersectionGeometryIndexEXT(query, committed),    \
+                      rayQueryGetIntersectionPrimitiveIndexEXT(query, committed),       \
+                      rayQueryGetIntersectionTEXT(query, committed),                    \
+                      rayQueryGetIntersectionBarycentricsEXT(query, committed))
 
 /* Gives the side and mends the distance, from the triangle's plane as triangle_test does. */
 KERNEL uint settle_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
@@ -47,14 +48,16 @@ KERNEL uint settle_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
     vec3 extent = max3(max3(abs3(to_corner), abs3(b - origin)), abs3(c - origin));
     float slack = largest(extent) / largest(abs3(direction)) * (0.25f * BOX_MARGIN);
     hit->distance = k_clamp(height / slope, hit->distance - slack, hit->distance + slack);
-    return hit->distance >= ray->reach ? HIT_NEITHER : (slope < 0.0f ? HIT_FRONT : HIT_BACK);
+    return hit->distance >= ray->t_max ? HIT_NEITHER : (slope < 0.0f ? HIT_FRONT : HIT_BACK);
 }
 
-/* Unless `is_wary`, the driver keeps hits on plain triangles by itself. False if it kept one that it should not have. */
-KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOUT(ray_hit) best, INOUT(uvec4) optical_depth) {
-    uint flags = (any_will_do ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) | (is_wary ? gl_RayFlagsNoOpaqueEXT : 0u);
+/* Unless `is_wary`, the driver keeps hits on plain triangles by itself. False if it kept one that it should not have.
+ */
+KERNEL bool query_meshes(IN(ray_query) ray, bool any_hit, bool is_wary, INOUT(ray_hit) best,
+                         INOUT(uvec4) optical_depth) {
+    uint flags = (any_hit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) | (is_wary ? gl_RayFlagsNoOpaqueEXT : 0u);
     rayQueryEXT query;
-    rayQueryInitializeEXT(query, all_meshes, flags, 0xffu, ray->origin, 0.0f, ray->direction, ray->reach);
+    rayQueryInitializeEXT(query, all_meshes, flags, 0xffu, ray->origin, 0.0f, ray->direction, ray->t_max);
     while (rayQueryProceedEXT(query)) {
         reported_hit found = REPORTED_HIT(query, false);
         uint side = settle_hit(ray, REF(found.hit));
@@ -62,7 +65,7 @@ KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOU
         if (!hit_stops_ray(found.hit, side, found.number, ray, optical_depth)) continue;
         best = found.hit;
         /* A path goes through null surfaces in our order, so the driver's must not hide one behind another. */
-        if (any_will_do || (found.number & FILTER_NULL_SURFACE) == 0u) rayQueryConfirmIntersectionEXT(query);
+        if (any_hit || (found.number & FILTER_NULL_SURFACE) == 0u) rayQueryConfirmIntersectionEXT(query);
     }
     if (is_wary || rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) return true;
 
@@ -74,15 +77,15 @@ KERNEL bool query_meshes(IN(ray_query) ray, bool any_will_do, bool is_wary, INOU
     return true;
 }
 
-KERNEL ray_hit walk_shapes(ray_query ray, bool any_will_do, ray_hit best, INOUT(uvec4) optical_depth) {
-    bvh_walk walk = walk_start(ray);
+KERNEL ray_hit walk_shapes(ray_query ray, bool any_hit, ray_hit best, INOUT(uvec4) optical_depth) {
+    bvh_traversal walk = traversal_start(ray);
     walk.best = best;
     while (walk.nodes.y > ITEM_BITS || walk.depth > 0u) {
-        if (walk.nodes.y <= ITEM_BITS) walk.nodes = walk_stack[--walk.depth];
-        walk_open_node(REF(walk));
+        if (walk.nodes.y <= ITEM_BITS) walk.nodes = traversal_stack[--walk.depth];
+        traversal_open_node(REF(walk));
         while (walk.items.y != 0u) {
             uint instance = SCENE(compressed_instances)[take_item(REF(walk.items))].x;
-            if (hit_shape(instance, REF(ray), REF(walk.best), optical_depth) && any_will_do) return walk.best;
+            if (hit_shape(instance, REF(ray), REF(walk.best), optical_depth) && any_hit) return walk.best;
         }
     }
     return walk.best;
@@ -90,19 +93,19 @@ KERNEL ray_hit walk_shapes(ray_query ray, bool any_will_do, ray_hit best, INOUT(
 
 /* What a driver does with any other ray is undefined. By bits, since it may assume that floats are finite. */
 KERNEL bool can_be_queried(ray_query ray) {
-    uvec4 start = float_bits4(with_w(ray.origin, ray.reach)), way = float_bits4(ray.direction.xyzz);
-    return all(lessThan(max(start << 1u, way << 1u), uvec4(0xff000000u))) && ray.reach > 0.0f;
+    uvec4 start = float_bits4(with_w(ray.origin, ray.t_max)), way = float_bits4(ray.direction.xyzz);
+    return all(lessThan(max(start << 1u, way << 1u), uvec4(0xff000000u))) && ray.t_max > 0.0f;
 }
 
 /* As compressed_bvh_trace. */
-KERNEL ray_hit queried_trace(ray_query ray, bool any_will_do, INOUT(uvec4) optical_depth) {
-    ray_hit best = no_hit(ray.reach);
+KERNEL ray_hit queried_trace(ray_query ray, bool any_hit, INOUT(uvec4) optical_depth) {
+    ray_hit best = no_hit(ray.t_max);
     if (!can_be_queried(ray)) return best;
     uvec4 at_start = optical_depth;
-    for (bool is_wary = false; !query_meshes(REF(ray), any_will_do, is_wary, REF(best), optical_depth); is_wary = true) {
-        best = no_hit(ray.reach);
+    for (bool is_wary = false; !query_meshes(REF(ray), any_hit, is_wary, REF(best), optical_depth); is_wary = true) {
+        best = no_hit(ray.t_max);
         optical_depth = at_start;
     }
-    if (!HAS(FEATURE_SHAPES) || (any_will_do && best.triangle != NONE)) return best;
-    return walk_shapes(ray, any_will_do, best, optical_depth);
+    if (!HAS(FEATURE_SHAPES) || (any_hit && best.triangle != NONE)) return best;
+    return walk_shapes(ray, any_hit, best, optical_depth);
 }

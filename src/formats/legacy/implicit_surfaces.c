@@ -79,7 +79,7 @@ rutile_status legacy_tanglecube(legacy_reader *r, const legacy_object *object, s
     TRY(legacy_number(r, object->keys, "threshold", &parameters[THRESHOLD]));
     dvec3 centre = object->world.position;
     if ((float)parameters[THRESHOLD] == TANGLECUBE_THRESHOLD)
-        return place_exact(r, object, RUTILE_SHAPE_TANGLECUBE, size * TANGLECUBE_REACH, centre);
+        return place_exact(r, object, RUTILE_SHAPE_TANGLECUBE, size * TANGLECUBE_EXTENT, centre);
     /* Each axis adds at least -6.25, so one reaches furthest where the other two do. */
     double extent = sqrt(2.5 + sqrt(MAX(3 * 6.25 - parameters[THRESHOLD], 0)));
     isosurface surface = {tanglecube_value, parameters, MARGIN * MIN(extent, TANGLECUBE_CUTOFF), TANGLECUBE_CUTOFF};
@@ -95,7 +95,7 @@ rutile_status legacy_fractal(legacy_reader *r, const legacy_object *object, soup
     iterations = MIN(floor(iterations), MAX_ITERATIONS);
     dvec3 centre = object->group->position;
     if (power == DEFAULT_POWER && iterations == DEFAULT_ITERATIONS)
-        return place_exact(r, object, RUTILE_SHAPE_MANDELBULB, size * MANDELBULB_REACH, centre);
+        return place_exact(r, object, RUTILE_SHAPE_MANDELBULB, size * MANDELBULB_EXTENT, centre);
     /* Beyond this radius, every step leads outwards. The surface lies a quarter of a cell out, to hold thin parts. */
     double extent = MARGIN * (power > 2 ? MIN(pow(2, 1 / (power - 1)), BULB_MAX_EXTENT) : BULB_MAX_EXTENT);
     const double parameters[PARAMETERS] = {power, iterations, 0.5 * extent / ISOSURFACE_CELLS};

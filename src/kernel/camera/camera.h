@@ -21,7 +21,7 @@ KERNEL float camera_slant(SCENE_PARAM vec3 direction) {
 }
 
 /* A place relative to a pixel's top left, drawn by the pixel filter: a box, or (1 - r^2)^2 within its radius. */
-KERNEL vec2 filter_draw(SCENE_PARAM vec2 u) {
+KERNEL vec2 pixel_filter_sample(SCENE_PARAM vec2 u) {
     if (JOB.camera.filter_radius == 0.0f) return u;
     return circle_point(u.y) * (JOB.camera.filter_radius * safe_sqrt(1.0f - k_pow(1.0f - u.x, 1.0f / 3.0f))) + 0.5f;
 }

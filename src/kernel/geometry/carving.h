@@ -16,7 +16,7 @@
 #define TOOL(shape, number) SCENE(tools)[SHAPE(shape).first_tool + (number)]
 
 STRUCT(solid_span) {
-    vec2 places;
+    vec2 t_range;
     uvec2 faces;
 };
 
@@ -39,15 +39,15 @@ KERNEL solid_span faceted_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
             span.faces.x = i;
         }
     }
-    span.places = v2(entry.x / entry.y, leave.x / leave.y);
+    span.t_range = v2(entry.x / entry.y, leave.x / leave.y);
     return span;
 }
 
-KERNEL bool tool_is_near(SCENE_PARAM uint shape, uint tool, IN(shape_ray) ray, vec2 places) {
+KERNEL bool tool_is_near(SCENE_PARAM uint shape, uint tool, IN(shape_ray) ray, vec2 t_range) {
     vec4 ball = TOOL_BOUND(shape, tool, 0u), plane = TOOL_BOUND(shape, tool, 1u);
-    vec3 offset = shape_ray_point(ray, k_clamp(dot3(ball.xyz, ray->direction), places.x, places.y)) - ball.xyz;
-    return dot3(offset, offset) < ball.w * ball.w && k_max(dot3(plane.xyz, shape_ray_point(ray, places.x)),
-                                                           dot3(plane.xyz, shape_ray_point(ray, places.y))) > plane.w;
+    vec3 offset = shape_ray_point(ray, k_clamp(dot3(ball.xyz, ray->direction), t_range.x, t_range.y)) - ball.xyz;
+    return dot3(offset, offset) < ball.w * ball.w && k_max(dot3(plane.xyz, shape_ray_point(ray, t_range.x)),
+                                                           dot3(plane.xyz, shape_ray_point(ray, t_range.y))) > plane.w;
 }
 
 /* The first stretch of stone from the ray's place on. Its first face is NONE if the ray starts in it.
@@ -56,21 +56,21 @@ KERNEL bool tool_is_near(SCENE_PARAM uint shape, uint tool, IN(shape_ray) ray, v
  * the start moves it on, and then those that lay ahead are tried again. */
 KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
     solid_span whole = faceted_span(SCENE_ARG shape, ray);
-    vec2 range = whole.places + v2(-SHAPE_MARGIN, SHAPE_MARGIN);
-    if (!(whole.places.x > ray->place)) {
-        whole.places.x = ray->place;
+    vec2 range = whole.t_range + v2(-SHAPE_MARGIN, SHAPE_MARGIN);
+    if (!(whole.t_range.x > ray->t)) {
+        whole.t_range.x = ray->t;
         whole.faces.x = NONE;
     }
-    if (!(whole.places.x < whole.places.y)) return whole;
+    if (!(whole.t_range.x < whole.t_range.y)) return whole;
     uint near[MAX_TOOLS / 32u];
     uint words = (SHAPE(shape).tool_count + 31u) / 32u;
     NO_UNROLL for (uint word = 0u; word < words; word++) {
         uint bits = 0u, count = min_uint(SHAPE(shape).tool_count - 32u * word, 32u);
         for (uint i = 0u; i < count; i++)
-            bits |= to_uint(tool_is_near(SCENE_ARG shape, 32u * word + i, ray, whole.places)) << i;
+            bits |= to_uint(tool_is_near(SCENE_ARG shape, 32u * word + i, ray, whole.t_range)) << i;
         NO_UNROLL for (uint left = bits; left != 0u; left ^= 1u << highest_bit(left)) {
             tool_data tool = TOOL(shape, 32u * word + highest_bit(left));
-            if (!tool_may_be_met(REF(tool), ray->nearest, ray->direction, whole.places))
+            if (!tool_box_is_hit(REF(tool), ray->nearest, ray->direction, whole.t_range))
                 bits ^= 1u << highest_bit(left);
         }
         near[word] = bits;
@@ -79,12 +79,12 @@ KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
     solid_span span = whole;
     uint word = NONE, bits = 0u;
     bool is_stale = false;
-    NO_UNROLL while (span.places.x < whole.places.y) {
+    NO_UNROLL while (span.t_range.x < whole.t_range.y) {
         while (bits == 0u && ++word < words) bits = near[word];
         if (bits == 0u) {
             if (!is_stale) break;
             is_stale = false;
-            span.places.y = whole.places.y;
+            span.t_range.y = whole.t_range.y;
             span.faces.y = whole.faces.y;
             word = NONE;
             continue;
@@ -93,38 +93,38 @@ KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
         bits ^= 1u << bit;
         tool_data tool = TOOL(shape, number);
         vec2 gone = tool_span(REF(tool), ray->nearest, ray->direction, range);
-        if (gone.x < gone.y && gone.x > span.places.x) {
-            if (gone.x < span.places.y) {
-                span.places.y = gone.x;
+        if (gone.x < gone.y && gone.x > span.t_range.x) {
+            if (gone.x < span.t_range.y) {
+                span.t_range.y = gone.x;
                 span.faces.y = FACE_IS_TOOL | number;
             }
             continue;
         }
         near[word] ^= 1u << bit;
-        if (gone.x < gone.y && gone.y > span.places.x) {
-            span.places.x = gone.y;
+        if (gone.x < gone.y && gone.y > span.t_range.x) {
+            span.t_range.x = gone.y;
             span.faces.x = FACE_IS_TOOL | number;
-            is_stale = span.places.x >= span.places.y;
+            is_stale = span.t_range.x >= span.t_range.y;
         }
     }
     return span;
 }
 
 /* As shape_ray_cross. */
-KERNEL_APART bool cross_carving(SCENE_PARAM uint shape, INOUT(shape_ray) ray) {
-    if (!(ray->place < ray->end)) return false;
+KERNEL_NOINLINE bool cross_carving(SCENE_PARAM uint shape, INOUT(shape_ray) ray) {
+    if (!(ray->t < ray->end)) return false;
     solid_span span = carved_span(SCENE_ARG shape, ray);
     ray->is_inside = span.faces.x != NONE;
-    ray->place = ray->is_inside ? span.places.x : span.places.y;
+    ray->t = ray->is_inside ? span.t_range.x : span.t_range.y;
     ray->face = ray->is_inside ? span.faces.x : span.faces.y | FACE_IS_EXIT;
-    return span.places.x < span.places.y;
+    return span.t_range.x < span.t_range.y;
 }
 
 /* Outwards, and of any length. */
 KERNEL vec3 carved_normal(SCENE_PARAM uint shape, uint face, vec3 p) {
     if ((face & FACE_IS_TOOL) == 0u) return FACET(shape, face & FACE_NUMBER_BITS).xyz;
     tool_data tool = TOOL(shape, face & FACE_NUMBER_BITS);
-    return -combine(tool.x.xyz, tool.y.xyz, tool.z.xyz, tool_field(REF(tool), point_to_tool(REF(tool), p)).xyz);
+    return -combine(tool.x.xyz, tool.y.xyz, tool.z.xyz, tool_sdf(REF(tool), point_to_tool(REF(tool), p)).xyz);
 }
 
 KERNEL float carved_frosting(SCENE_PARAM uint shape, uint face) {
@@ -133,18 +133,18 @@ KERNEL float carved_frosting(SCENE_PARAM uint shape, uint face) {
                                        : TOOL_BOUND(shape, SHAPE(shape).tool_count, number).x;
 }
 
-/* Whether any tool comes within `reach` of a point of the uncarved stone. */
-KERNEL bool tool_reaches(SCENE_PARAM uint shape, vec3 p, float reach) {
+/* Whether any tool comes within `max_distance` of a point of the uncarved stone. */
+KERNEL bool tool_reaches(SCENE_PARAM uint shape, vec3 p, float max_distance) {
     NO_UNROLL for (uint i = 0u; i < SHAPE(shape).tool_count; i++) {
         vec4 ball = TOOL_BOUND(shape, i, 0u);
-        if (dot3(p - ball.xyz, p - ball.xyz) > square(ball.w + reach)) continue;
+        if (dot3(p - ball.xyz, p - ball.xyz) > square(ball.w + max_distance)) continue;
         tool_data tool = TOOL(shape, i);
-        if (tool_field(REF(tool), point_to_tool(REF(tool), p)).w < reach) return true;
+        if (tool_sdf(REF(tool), point_to_tool(REF(tool), p)).w < max_distance) return true;
     }
     return false;
 }
 
-KERNEL bool carving_holds(SCENE_PARAM uint shape, vec3 p) {
+KERNEL bool carving_contains(SCENE_PARAM uint shape, vec3 p) {
     for (uint i = 0u; i < SHAPE(shape).facet_count; i++)
         if (dot3(FACET(shape, i).xyz, p) > FACET(shape, i).w) return false;
     return !tool_reaches(SCENE_ARG shape, p, 0.0f);

@@ -11,10 +11,10 @@
 /* Distances count in lengths of `direction`, so they mean the same in every instance. */
 STRUCT(ray_query) {
     vec3 origin, direction;
-    float reach;
+    float t_max;
     uint key;     /* for stochastic alpha */
     uint filters; /* the FILTER_ bits that apply to this ray */
-    float passed; /* the distance of the last null surface that it has been through, or 0 */
+    float t_min;  /* the distance of the last null surface that it has been through, or 0 */
 };
 
 STRUCT(ray_hit) {
@@ -28,9 +28,9 @@ STRUCT(ray_hit) {
 #define HIT_FRONT 1u
 #define HIT_BACK 2u
 
-KERNEL ray_hit no_hit(float reach) {
+KERNEL ray_hit no_hit(float t_max) {
     ray_hit hit;
-    hit.distance = reach;
+    hit.distance = t_max;
     hit.instance = hit.triangle = NONE;
     hit.u = hit.v = 0.0f;
     return hit;

@@ -13,23 +13,23 @@
 /* A crossing lies within this of the surface, in the shape's own space. */
 #define SHAPE_TOLERANCE 4e-7f
 
-KERNEL vec4 point_field(vec3 offset) {
+KERNEL vec4 point_sdf(vec3 offset) {
     float distance = length3(offset);
     return with_w(distance > 1e-15f ? offset * (1.0f / distance) : v3(0.0f, 1.0f, 0.0f), distance);
 }
 
-KERNEL vec4 box_field(vec3 p, vec3 half_size) {
+KERNEL vec4 box_sdf(vec3 p, vec3 half_size) {
     vec3 beyond = abs3(p) - half_size;
     float most = largest(beyond);
     vec3 axis =
         beyond.x == most ? v3(1.0f, 0.0f, 0.0f) : (beyond.y == most ? v3(0.0f, 1.0f, 0.0f) : v3(0.0f, 0.0f, 1.0f));
-    vec4 field = most > 1e-15f ? point_field(max3(beyond, splat3(0.0f))) : with_w(axis, most);
+    vec4 field = most > 1e-15f ? point_sdf(max3(beyond, splat3(0.0f))) : with_w(axis, most);
     return field * v4(sign_of(p.x), sign_of(p.y), sign_of(p.z), 1.0f);
 }
 
 /* The round shapes are given by their profiles, in which x is the distance from the Y axis. */
 KERNEL vec4 profile_point(vec2 offset, float radius) {
-    return point_field(v3(offset.x, offset.y, 0.0f)) - v4(0.0f, 0.0f, 0.0f, radius);
+    return point_sdf(v3(offset.x, offset.y, 0.0f)) - v4(0.0f, 0.0f, 0.0f, radius);
 }
 
 KERNEL vec4 profile_line(vec2 offset, vec2 normal) { return v4(normal.x, normal.y, 0.0f, dot2(offset, normal)); }
@@ -50,7 +50,7 @@ KERNEL vec4 frustum_profile(vec2 p, vec4 ends, vec2 side) {
     return cap.w > wall.w ? cap : wall;
 }
 
-KERNEL vec4 revolved_field(SCENE_PARAM uint shape, vec3 p) {
+KERNEL vec4 revolved_sdf(SCENE_PARAM uint shape, vec3 p) {
     vec2 flat_point = v2(k_sqrt(p.x * p.x + p.z * p.z), p.y);
     vec4 size = SHAPE(shape).size, field;
     if (SHAPE(shape).kind == SHAPE_ROUND_CONE)
@@ -64,34 +64,34 @@ KERNEL vec4 revolved_field(SCENE_PARAM uint shape, vec3 p) {
 }
 
 /* A sphere's field, squeezed. */
-KERNEL vec4 ellipsoid_field(vec3 p, vec3 radii) {
-    vec4 field = point_field(p / radii);
+KERNEL vec4 ellipsoid_sdf(vec3 p, vec3 radii) {
+    vec4 field = point_sdf(p / radii);
     return with_w(field.xyz / radii, field.w - 1.0f) * smallest(radii);
 }
 
 /* Of a sphere, a box, a round cone, a frustum, an ellipsoid or a torus. */
-KERNEL vec4 primitive_field(SCENE_PARAM uint shape, vec3 p) {
+KERNEL vec4 primitive_sdf(SCENE_PARAM uint shape, vec3 p) {
     uint kind = SHAPE(shape).kind;
     vec4 field;
     if (kind == SHAPE_BOX)
-        field = box_field(p, SHAPE(shape).size.xyz);
+        field = box_sdf(p, SHAPE(shape).size.xyz);
     else if (kind == SHAPE_SPHERE || kind == SHAPE_ELLIPSOID)
-        field = ellipsoid_field(p, SHAPE(shape).size.xyz);
+        field = ellipsoid_sdf(p, SHAPE(shape).size.xyz);
     else
-        field = revolved_field(SCENE_ARG shape, p);
+        field = revolved_sdf(SCENE_ARG shape, p);
     field.w -= SHAPE(shape).rounding;
     return field;
 }
 
 /* The polynomial smooth minimum of a union's members. A primitive is the union of itself alone. */
-KERNEL vec4 union_field(SCENE_PARAM uint shape, vec3 p) {
+KERNEL vec4 union_sdf(SCENE_PARAM uint shape, vec3 p) {
     bool is_union = SHAPE(shape).kind == SHAPE_UNION;
     uint first = is_union ? shape + 1u : shape, last = is_union ? shape + 2u : shape;
     float blend = k_max(SHAPE(shape).rounding, 1e-12f);
     vec4 field = splat4(0.0f);
     NO_UNROLL for (uint member = first; member <= last; member++) {
         vec3 x = SHAPE(member).inverse_x.xyz, y = SHAPE(member).inverse_y.xyz, z = SHAPE(member).inverse_z.xyz;
-        vec4 own = primitive_field(SCENE_ARG member, combine(x, y, z, p - SHAPE(member).origin.xyz));
+        vec4 own = primitive_sdf(SCENE_ARG member, combine(x, y, z, p - SHAPE(member).origin.xyz));
         own = v4(dot3(x, own.xyz), dot3(y, own.xyz), dot3(z, own.xyz), own.w);
         float share = member == first ? 1.0f : saturate(0.5f + 0.5f * (field.w - own.w) / blend);
         field = own * share + field * (1.0f - share);
@@ -104,11 +104,11 @@ KERNEL vec4 union_field(SCENE_PARAM uint shape, vec3 p) {
  * root. */
 #define TANGLECUBE_BEND 54.0f
 
-KERNEL vec4 tanglecube_field(vec3 p) {
-    vec3 q = p * TANGLECUBE_REACH, squares = q * q, gradient = q * (4.0f * squares - 10.0f);
+KERNEL vec4 tanglecube_sdf(vec3 p) {
+    vec3 q = p * TANGLECUBE_EXTENT, squares = q * q, gradient = q * (4.0f * squares - 10.0f);
     float value = dot3(squares, squares - 5.0f) + TANGLECUBE_THRESHOLD, steepness = dot3(gradient, gradient);
     float spread = k_sqrt(steepness) + k_sqrt(steepness + 2.0f * TANGLECUBE_BEND * k_abs(value));
-    return with_w(gradient, (2.0f / TANGLECUBE_REACH) * value / k_max(spread, 1e-15f));
+    return with_w(gradient, (2.0f / TANGLECUBE_EXTENT) * value / k_max(spread, 1e-15f));
 }
 
 /* The Mandelbulb itself has no normals, so its surface is taken this far out. */
@@ -121,7 +121,7 @@ KERNEL vec2 eighth_power(vec2 z) {
 
 /* White and Nylander's bulb of power 8, with the distance estimate of Hart, Sandin and Kauffman (1989). */
 KERNEL float mandelbulb_distance(vec3 p) {
-    vec3 start = p * MANDELBULB_REACH, z = start;
+    vec3 start = p * MANDELBULB_EXTENT, z = start;
     float growth = 1.0f, squared = dot3(z, z);
     NO_UNROLL for (uint i = 0u; i < MANDELBULB_ITERATIONS && squared < 4.0f; i++) {
         growth = 8.0f * squared * squared * squared * k_sqrt(squared) * growth + 1.0f;
@@ -131,13 +131,13 @@ KERNEL float mandelbulb_distance(vec3 p) {
         squared = dot3(z, z);
     }
     float estimate = squared < 4.0f ? 0.0f : 0.25f * LN_2 * k_log2(squared) * k_sqrt(squared) / growth;
-    return estimate * (1.0f / MANDELBULB_REACH) - MANDELBULB_SKIN;
+    return estimate * (1.0f / MANDELBULB_EXTENT) - MANDELBULB_SKIN;
 }
 
 /* The Mandelbulb's has no direction. */
-KERNEL_APART vec4 shape_field(SCENE_PARAM uint shape, vec3 p) {
+KERNEL_NOINLINE vec4 shape_sdf(SCENE_PARAM uint shape, vec3 p) {
     if (SHAPE(shape).kind == SHAPE_MANDELBULB) return with_w(splat3(0.0f), mandelbulb_distance(p));
-    return SHAPE(shape).kind == SHAPE_TANGLECUBE ? tanglecube_field(p) : union_field(SCENE_ARG shape, p);
+    return SHAPE(shape).kind == SHAPE_TANGLECUBE ? tanglecube_sdf(p) : union_sdf(SCENE_ARG shape, p);
 }
 
 /* Of any length. */
@@ -146,7 +146,7 @@ KERNEL vec3 shape_normal(SCENE_PARAM uint shape, vec3 p) {
     vec3 normal = splat3(0.0f);
     NO_UNROLL for (uint i = 0u; i < (is_fractal ? 4u : 1u); i++) {
         vec3 corner = v3((i & 1u) == 0u ? 1.0f : -1.0f, i < 2u ? 1.0f : -1.0f, i % 3u == 0u ? 1.0f : -1.0f);
-        vec4 field = shape_field(SCENE_ARG shape, is_fractal ? corner * (0.25f * MANDELBULB_SKIN) + p : p);
+        vec4 field = shape_sdf(SCENE_ARG shape, is_fractal ? corner * (0.25f * MANDELBULB_SKIN) + p : p);
         normal += is_fractal ? corner * field.w : field.xyz;
     }
     return normal;

@@ -31,19 +31,19 @@ KERNEL shape_map box_map(vec3 p, vec3 size) {
 
 KERNEL shape_map shape_map_at(SCENE_PARAM uint shape, vec3 p) {
     uint kind = SHAPE(shape).kind;
-    vec3 reach = SHAPE(shape).reach.xyz;
+    vec3 half_size = SHAPE(shape).half_size.xyz;
     vec4 size = SHAPE(shape).size;
-    if (kind == SHAPE_BOX) return box_map(p, reach);
+    if (kind == SHAPE_BOX) return box_map(p, half_size);
 
     float off_axis = k_sqrt(p.x * p.x + p.z * p.z);
     if (kind == SHAPE_FRUSTUM &&
         k_max(p.y - size.w, size.y - p.y) > dot2(v2(off_axis, p.y) - size.xy, SHAPE(shape).side))
-        return cap_map(p, reach);
+        return cap_map(p, half_size);
     shape_map map;
     map.along_u = v3(p.z, 0.0f, -p.x);
     map.uv.x = 0.5f + atan2_turns(p.x, p.z);
     if (kind == SHAPE_FRUSTUM || kind == SHAPE_ROUND_CONE)
-        map.uv.y = 0.5f - 0.5f * p.y / reach.y;
+        map.uv.y = 0.5f - 0.5f * p.y / half_size.y;
     else if (kind == SHAPE_TORUS)
         map.uv.y = 0.5f - atan2_turns(p.y, off_axis - size.x);
     else

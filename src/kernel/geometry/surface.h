@@ -17,9 +17,9 @@ STRUCT(mesh_point) {
 
 STRUCT(surface_point) {
     vec3 position;
-    vec3 plane_normal, smooth_normal; /* both on the side that the ray came from */
-    float clearance;                  /* a ray that starts this far off the plane cannot hit it by mistake */
-    bool from_behind;
+    vec3 geometric_normal, shading_normal; /* both on the side that the ray came from */
+    float error_bound;                     /* a ray that starts this far off the plane cannot hit it by mistake */
+    bool is_backfacing;
     bool is_curved; /* a facet that stands for a curved surface */
 };
 
@@ -35,7 +35,7 @@ KERNEL mesh_point mesh_point_at(SCENE_PARAM uint triangle, float u, float v) {
     return point;
 }
 
-KERNEL_APART mesh_point shape_point_of(SCENE_PARAM ray_hit hit, vec3 origin, vec3 direction) {
+KERNEL_NOINLINE mesh_point shape_point_of(SCENE_PARAM ray_hit hit, vec3 origin, vec3 direction) {
     shape_ray ray = shape_line(SCENE_ARG hit.instance, origin, direction);
     mesh_point point;
     point.triangle = SCENE(triangles)[hit.triangle];
@@ -72,22 +72,22 @@ KERNEL vec4 mesh_color(SCENE_PARAM mesh_point point) {
 
 /* Bounds the rounding error across a plane, of a point and of a triangle test that use coordinates up to `extent`.
  * The second term keeps a ray on its own side of a plane through the origin. */
-KERNEL float clearance_of(vec3 normal, vec3 extent) {
+KERNEL float position_error_bound(vec3 normal, vec3 extent) {
     return dot3(abs3(normal), extent) * (1.0f / 1048576.0f) + largest(extent) * 1e-12f;
 }
 
 /* `normal` is the front's, and `direction` the ray's. */
-KERNEL surface_point surface_from(vec3 position, vec3 normal, vec3 direction, float clearance) {
+KERNEL surface_point surface_from(vec3 position, vec3 normal, vec3 direction, float error_bound) {
     surface_point surface;
     surface.position = position;
-    surface.from_behind = dot3(normal, direction) > 0.0f;
-    surface.plane_normal = surface.smooth_normal = normal * (surface.from_behind ? -1.0f : 1.0f);
-    surface.clearance = clearance;
+    surface.is_backfacing = dot3(normal, direction) > 0.0f;
+    surface.geometric_normal = surface.shading_normal = normal * (surface.is_backfacing ? -1.0f : 1.0f);
+    surface.error_bound = error_bound;
     surface.is_curved = false;
     return surface;
 }
 
-KERNEL_APART surface_point shape_surface_at(SCENE_PARAM mesh_point point, uint instance_index, vec3 direction) {
+KERNEL_NOINLINE surface_point shape_surface_at(SCENE_PARAM mesh_point point, uint instance_index, vec3 direction) {
     instance_data instance = SCENE(instances)[instance_index];
     uint shape = point.triangle.y;
     vec3 own_normal = IS_CARVED(shape) ? carved_normal(SCENE_ARG shape, point.triangle.z, point.weights)
@@ -98,8 +98,8 @@ KERNEL_APART surface_point shape_surface_at(SCENE_PARAM mesh_point point, uint i
     if (IS_CARVED(shape)) gap *= SHAPE(shape).rounding;
     surface_point surface = surface_from(
         point_to_world(REF(instance), point.weights), stretched * scale, direction,
-        gap * scale + clearance_of(stretched * scale, extent_in_world(REF(instance), abs3(point.weights))));
-    if (IS_CARVED(shape)) surface.from_behind = (point.triangle.z & FACE_IS_EXIT) != 0u;
+        gap * scale + position_error_bound(stretched * scale, extent_in_world(REF(instance), abs3(point.weights))));
+    if (IS_CARVED(shape)) surface.is_backfacing = (point.triangle.z & FACE_IS_EXIT) != 0u;
     return surface;
 }
 
@@ -111,37 +111,38 @@ KERNEL surface_point surface_at(SCENE_PARAM mesh_point point, ray_hit hit, vec3 
     vec3 a = first.position_u.xyz, b = second.position_u.xyz, c = third.position_u.xyz;
     vec3 position = (c - a) * hit.v + ((b - a) * hit.u + a);
     vec3 extent = max3(max3(abs3(a), abs3(b)), abs3(c));
-    vec3 plane_normal = exact_cross(b - a, c - a);
-    vec3 smooth_normal = combine(first.normal_v.xyz, second.normal_v.xyz, third.normal_v.xyz, point.weights);
+    vec3 geometric_normal = exact_cross(b - a, c - a);
+    vec3 shading_normal = combine(first.normal_v.xyz, second.normal_v.xyz, third.normal_v.xyz, point.weights);
     if (hit.instance != WORLD) {
         instance_data instance = SCENE(instances)[hit.instance];
         position = point_to_world(REF(instance), position);
         extent = extent_in_world(REF(instance), extent);
-        plane_normal = normal_to_world(REF(instance), plane_normal);
-        smooth_normal = normal_to_world(REF(instance), smooth_normal);
+        geometric_normal = normal_to_world(REF(instance), geometric_normal);
+        shading_normal = normal_to_world(REF(instance), shading_normal);
     }
-    plane_normal = unit_or(plane_normal, -direction);
-    bool is_curved = dot3(smooth_normal, smooth_normal) > 0.0f;
-    smooth_normal = is_curved ? unit_or(smooth_normal, plane_normal) : plane_normal;
+    geometric_normal = unit_or(geometric_normal, -direction);
+    bool is_curved = dot3(shading_normal, shading_normal) > 0.0f;
+    shading_normal = is_curved ? unit_or(shading_normal, geometric_normal) : geometric_normal;
 
     /* On a triangle far larger than the ray is long, the ray knows better than the corners where the point is. */
     if (16.0f * (largest(abs3(origin)) + hit.distance) < largest(extent)) {
         vec3 along = direction * hit.distance + origin;
-        position = along - plane_normal * dot3(plane_normal, along - position);
+        position = along - geometric_normal * dot3(geometric_normal, along - position);
     }
 
-    surface_point surface = surface_from(position, plane_normal, direction, clearance_of(plane_normal, extent));
-    surface.smooth_normal = smooth_normal * sign_of(dot3(smooth_normal, surface.plane_normal));
+    surface_point surface =
+        surface_from(position, geometric_normal, direction, position_error_bound(geometric_normal, extent));
+    surface.shading_normal = shading_normal * sign_of(dot3(shading_normal, surface.geometric_normal));
     surface.is_curved = is_curved;
     return surface;
 }
 
 /* How far a point is below a corner's tangent plane. */
-KERNEL vec3 lift_to_corner(SCENE_PARAM uint vertex, uint instance_index, surface_point surface) {
+KERNEL vec3 terminator_offset(SCENE_PARAM uint vertex, uint instance_index, surface_point surface) {
     instance_data instance = SCENE(instances)[instance_index];
     vec3 corner = point_to_world(REF(instance), SCENE(vertices)[vertex].position_u.xyz);
     vec3 normal = unit_or(normal_to_world(REF(instance), SCENE(vertices)[vertex].normal_v.xyz), splat3(0.0f));
-    if (dot3(normal, surface.plane_normal) < 0.0f) normal = -normal;
+    if (dot3(normal, surface.geometric_normal) < 0.0f) normal = -normal;
     return normal * k_max(dot3(corner - surface.position, normal), 0.0f);
 }
 
@@ -152,15 +153,17 @@ KERNEL vec3 lift_to_corner(SCENE_PARAM uint vertex, uint instance_index, surface
 /* Where a ray starts if it stays on this side. Smooth normals send some rays under their own facet. Those start from
  * the curved surface that the normals describe, so that a coarse mesh shows no steps where light ends (Hanika,
  * "Hacking the Shadow Terminator", 2021). One that still meets the facet is scattered again, and no light is lost. */
-KERNEL vec3 start_above(SCENE_PARAM surface_point surface, mesh_point point, uint instance, vec3 direction) {
-    vec3 start = surface.plane_normal * surface.clearance + surface.position;
-    if (!surface.is_curved || dot3(direction, surface.plane_normal) > GRAZING_COSINE) return start;
+KERNEL vec3 offset_origin_above(SCENE_PARAM surface_point surface, mesh_point point, uint instance, vec3 direction) {
+    vec3 start = surface.geometric_normal * surface.error_bound + surface.position;
+    if (!surface.is_curved || dot3(direction, surface.geometric_normal) > GRAZING_COSINE) return start;
     vec4 weights = point.weights.xyzz;
     for (uint corner = 0u; corner < 3u; corner++)
-        start += lift_to_corner(SCENE_ARG LANE(point.triangle, corner), instance, surface) * LANE(weights, corner);
+        start += terminator_offset(SCENE_ARG LANE(point.triangle, corner), instance, surface) * LANE(weights, corner);
     return start;
 }
 
-KERNEL vec3 start_below(surface_point surface) { return surface.position - surface.plane_normal * surface.clearance; }
+KERNEL vec3 offset_origin_below(surface_point surface) {
+    return surface.position - surface.geometric_normal * surface.error_bound;
+}
 
 #endif

@@ -15,7 +15,7 @@ KERNEL vec3 point_to_tool(IN(tool_data) tool, vec3 p) {
 KERNEL vec3 tool_stroke(IN(tool_data) tool) { return v3(tool->stroke.x, tool->stroke.y, 0.0f); }
 
 /* Where it stands at the start of its stroke. */
-KERNEL vec4 resting_field(IN(tool_data) tool, vec3 p) {
+KERNEL vec4 unswept_tool_sdf(IN(tool_data) tool, vec3 p) {
     float off_axis = k_sqrt(p.x * p.x + p.z * p.z), up = sign_of(p.y);
     vec4 field;
     if (tool->kind >= TOOL_SPHERE) {
@@ -34,13 +34,13 @@ KERNEL vec4 resting_field(IN(tool_data) tool, vec3 p) {
 
 /* The least of that over the stroke, found by bisection from the nearest point, which is right at once for a stroke
  * across the axis. The two last directions are blended to one that is square to the stroke, as a swept edge needs. */
-KERNEL vec4 tool_field(IN(tool_data) tool, vec3 p) {
+KERNEL vec4 tool_sdf(IN(tool_data) tool, vec3 p) {
     vec3 stroke = tool_stroke(tool);
     float squared = dot3(stroke, stroke), low = 0.0f, high = 1.0f;
     float share = squared > 0.0f ? saturate(dot3(p, stroke) / squared) : 0.0f;
     vec4 before = splat4(0.0f), after = splat4(0.0f);
     NO_UNROLL for (uint i = 0u; i < STROKE_BISECTIONS; i++) {
-        vec4 field = resting_field(tool, p - stroke * share);
+        vec4 field = unswept_tool_sdf(tool, p - stroke * share);
         float ahead = dot3(field.xyz, stroke);
         if (ahead * ahead <= 1e-12f * squared || share == (ahead > 0.0f ? 1.0f : 0.0f)) return field;
         if (ahead > 0.0f) {

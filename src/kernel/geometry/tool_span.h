@@ -70,7 +70,7 @@ KERNEL vec2 swept_span(vec3 wall, vec2 heights, vec3 stroke, vec3 origin, vec3 d
 KERNEL vec2 ring_span(IN(tool_data) tool, vec3 origin, vec3 direction, vec2 span) {
     float heading = 1.0f;
     NO_UNROLL for (uint i = 0u; i < 64u && (span.y - span.x) * heading > 0.0f; i++) {
-        vec4 field = tool_field(tool, direction * span.x + origin);
+        vec4 field = tool_sdf(tool, direction * span.x + origin);
         float approach = -heading * dot3(field.xyz, direction);
         if (field.w < SHAPE_TOLERANCE * k_max(tool->radius, 1.0f)) {
             span = span.yx;
@@ -86,14 +86,14 @@ KERNEL vec2 ring_span(IN(tool_data) tool, vec3 origin, vec3 direction, vec2 span
 }
 
 /* By the box around its stroke. This and the next take the line in the stone's space. */
-KERNEL bool tool_may_be_met(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
+KERNEL bool tool_box_is_hit(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
     vec3 origin = point_to_tool(tool, from) - 0.5f * tool_stroke(tool), direction = vector_to_tool(tool, along);
     float widest = tool->radius + (tool->kind == TOOL_CONE ? k_abs(tool->slope) * tool->half_height : 0.0f);
-    vec3 reach = v3(widest, tool->half_height, widest) + 0.5f * abs3(tool_stroke(tool)) + SHAPE_MARGIN;
+    vec3 half_size = v3(widest, tool->half_height, widest) + 0.5f * abs3(tool_stroke(tool)) + SHAPE_MARGIN;
     vec3 middle = direction * (0.5f * (range.x + range.y)) + origin, size = abs3(direction);
     /* Separating axes: the box's own, and those across both one of them and the line. */
-    return largest(abs3(middle) - size * (0.5f * (range.y - range.x)) - reach) < 0.0f &&
-           largest(abs3(cross3(middle, direction)) - (reach.yzx * size.zxy + reach.zxy * size.yzx)) <= 0.0f;
+    return largest(abs3(middle) - size * (0.5f * (range.y - range.x)) - half_size) < 0.0f &&
+           largest(abs3(cross3(middle, direction)) - (half_size.yzx * size.zxy + half_size.zxy * size.yzx)) <= 0.0f;
 }
 
 /* Only `range` is looked at. */

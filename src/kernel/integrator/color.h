@@ -21,56 +21,56 @@ KERNEL vec3 spectrum_lanes(SCENE_PARAM IN(path_state) path, uint row) {
 }
 
 /* A grey stays exactly as it is. */
-KERNEL float lifted_at(SCENE_PARAM uint band, vec3 color) {
+KERNEL float rgb_to_spectrum_at(SCENE_PARAM uint band, vec3 color) {
     return k_max(color.y + dot3(SPECTRUM(BASIS_ROW, band).xyz, color - color.y), 0.0f);
 }
 
-KERNEL vec3 lifted(SCENE_PARAM IN(path_state) path, vec3 color) {
+KERNEL vec3 rgb_to_spectrum(SCENE_PARAM IN(path_state) path, vec3 color) {
     uint band = path->spectral.band;
-    if (path->secondary_terminated) return splat3(lifted_at(SCENE_ARG band, color));
-    return v3(lifted_at(SCENE_ARG band, color), lifted_at(SCENE_ARG band + BAND_STRIDE, color),
-              lifted_at(SCENE_ARG band + 2u * BAND_STRIDE, color));
+    if (path->secondary_terminated) return splat3(rgb_to_spectrum_at(SCENE_ARG band, color));
+    return v3(rgb_to_spectrum_at(SCENE_ARG band, color), rgb_to_spectrum_at(SCENE_ARG band + BAND_STRIDE, color),
+              rgb_to_spectrum_at(SCENE_ARG band + 2u * BAND_STRIDE, color));
 }
 
-KERNEL vec3 as_path_sees(SCENE_PARAM IN(path_state) path, vec3 color) {
-    return HAS(FEATURE_SPECTRAL) && path->secondary_terminated ? lifted(SCENE_ARG path, color) : color;
+KERNEL vec3 color_for_path(SCENE_PARAM IN(path_state) path, vec3 color) {
+    return HAS(FEATURE_SPECTRAL) && path->secondary_terminated ? rgb_to_spectrum(SCENE_ARG path, color) : color;
 }
 
 /* A factor, in both forms. */
-STRUCT(tint) { vec3 color, lanes; };
+STRUCT(color_factor) { vec3 color, lanes; };
 
-KERNEL tint tint_from(vec3 color, vec3 lanes) {
-    tint result;
+KERNEL color_factor color_factor_from(vec3 color, vec3 lanes) {
+    color_factor result;
     result.color = color;
     result.lanes = lanes;
     return result;
 }
 
-KERNEL tint tint_of(SCENE_PARAM IN(path_state) path, vec3 color) {
-    return tint_from(color, HAS(FEATURE_SPECTRAL) ? lifted(SCENE_ARG path, color) : color);
+KERNEL color_factor color_factor_of(SCENE_PARAM IN(path_state) path, vec3 color) {
+    return color_factor_from(color, HAS(FEATURE_SPECTRAL) ? rgb_to_spectrum(SCENE_ARG path, color) : color);
 }
 
-KERNEL void path_tint(SCENE_PARAM INOUT(path_state) path, tint factor) {
+KERNEL void path_apply_factor(SCENE_PARAM INOUT(path_state) path, color_factor factor) {
     path->throughput *= factor.color;
     if (!HAS(FEATURE_SPECTRAL)) return;
     path->spectral.lanes *= factor.lanes;
     if (path->secondary_terminated) path->throughput = path->spectral.lanes;
 }
 
-KERNEL void path_filter(SCENE_PARAM INOUT(path_state) path, vec3 color) {
-    path_tint(SCENE_ARG path, tint_of(SCENE_ARG path, color));
+KERNEL void path_attenuate(SCENE_PARAM INOUT(path_state) path, vec3 color) {
+    path_apply_factor(SCENE_ARG path, color_factor_of(SCENE_ARG path, color));
 }
 
 KERNEL void path_scale(SCENE_PARAM INOUT(path_state) path, float factor) {
-    path_tint(SCENE_ARG path, tint_from(splat3(factor), splat3(factor)));
+    path_apply_factor(SCENE_ARG path, color_factor_from(splat3(factor), splat3(factor)));
 }
 
-KERNEL float path_strength(SCENE_PARAM IN(path_state) path) {
+KERNEL float path_max_throughput(SCENE_PARAM IN(path_state) path) {
     return largest(HAS(FEATURE_SPECTRAL) ? max3(path->throughput, path->spectral.lanes) : path->throughput);
 }
 
 /* What the pixel gets of a light, through the path and one more factor. `light` has the illuminant's colour in it. */
-KERNEL vec3 path_gain(SCENE_PARAM IN(path_state) path, tint factor, vec3 light, uint illuminant) {
+KERNEL vec3 path_contribution(SCENE_PARAM IN(path_state) path, color_factor factor, vec3 light, uint illuminant) {
     vec3 control = path->throughput * factor.color * light;
     if (!HAS(FEATURE_SPECTRAL)) return control;
     vec3 lanes = path->spectral.lanes * factor.lanes;
@@ -78,39 +78,40 @@ KERNEL vec3 path_gain(SCENE_PARAM IN(path_state) path, tint factor, vec3 light, 
         light *= SPECTRUM(illuminant, MIDDLE_BAND).xyz;
         lanes *= spectrum_lanes(SCENE_ARG path, illuminant);
     }
-    lanes *= lifted(SCENE_ARG path, light);
+    lanes *= rgb_to_spectrum(SCENE_ARG path, light);
     uint band = path->spectral.band;
     if (path->secondary_terminated) return SPECTRUM(COLOR_ROW, band).xyz * lanes.x;
     return combine(SPECTRUM(COLOR_ROW, band).xyz, SPECTRUM(COLOR_ROW, band + BAND_STRIDE).xyz,
                    SPECTRUM(COLOR_ROW, band + 2u * BAND_STRIDE).xyz,
-                   (lanes - lifted(SCENE_ARG path, control)) * (1.0f / 3.0f)) +
+                   (lanes - rgb_to_spectrum(SCENE_ARG path, control)) * (1.0f / 3.0f)) +
            control;
 }
 
 /* The wavelength that a path would keep, and its throughput if it does. */
-STRUCT(parting) {
+STRUCT(hero_wavelength) {
     uint band;
     float throughput;
 };
 
 /* Draws a lane by its throughput, times how well it can hope to do. */
-KERNEL parting parting_draw(SCENE_PARAM IN(path_state) path, vec3 hopes) {
-    vec4 lanes = path->spectral.lanes.xyzz, chances = with_w(lanes.xyz * hopes + 1e-30f, 0.0f);
-    uint lane = min_uint(choose_lane(chances, sampler_draw(SCENE_ARG path->random, DRAW_WAVELENGTH).y).lane, 2u);
-    parting drawn;
-    drawn.band = path_band(path, lane);
-    drawn.throughput = LANE(lanes, lane) / LANE(chances, lane) * average(chances.xyz);
-    return drawn;
+KERNEL hero_wavelength hero_wavelength_sample(SCENE_PARAM IN(path_state) path, vec3 importance) {
+    vec4 lanes = path->spectral.lanes.xyzz, probabilities = with_w(lanes.xyz * importance + 1e-30f, 0.0f);
+    uint lane =
+        min_uint(choose_lane(probabilities, sampler_get_4d(SCENE_ARG path->random, DIMENSION_WAVELENGTH).y).lane, 2u);
+    hero_wavelength sampled;
+    sampled.band = path_band(path, lane);
+    sampled.throughput = LANE(lanes, lane) / LANE(probabilities, lane) * average(probabilities.xyz);
+    return sampled;
 }
 
-KERNEL void path_keep(INOUT(path_state) path, parting kept) {
+KERNEL void path_keep_wavelength(INOUT(path_state) path, hero_wavelength kept) {
     path->spectral.band = kept.band;
     path->throughput = path->spectral.lanes = splat3(kept.throughput);
     path->secondary_terminated = true;
 }
 
 KERNEL void terminate_secondary(SCENE_PARAM INOUT(path_state) path) {
-    if (!path->secondary_terminated) path_keep(path, parting_draw(SCENE_ARG path, splat3(1.0f)));
+    if (!path->secondary_terminated) path_keep_wavelength(path, hero_wavelength_sample(SCENE_ARG path, splat3(1.0f)));
 }
 
 #endif

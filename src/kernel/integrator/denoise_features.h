@@ -6,30 +6,31 @@
 #include "kernel/channels.h"
 #include "kernel/integrator/path.h"
 
-#define GUIDES_ARE_SETTLED 0x80000000u
+#define DENOISE_FEATURES_FINAL 0x80000000u
 
 /* Above this pdf a lobe is sharp enough to look through. */
 #define MIRROR_PDF 100.0f
 
-KERNEL uint guide_bits(vec3 value) {
-    vec3 steps = min3(max3(value, splat3(0.0f)), splat3(1.0f)) * GUIDE_STEPS + 0.5f;
+KERNEL uint pack_denoise_feature(vec3 value) {
+    vec3 steps = min3(max3(value, splat3(0.0f)), splat3(1.0f)) * DENOISE_FEATURE_STEPS + 0.5f;
     return to_uint(to_int(steps.x)) | to_uint(to_int(steps.y)) << 10u | to_uint(to_int(steps.z)) << 20u;
 }
 
-KERNEL bool guides_are_open(SCENE_PARAM IN(path_state) path) {
-    return HAS(FEATURE_GUIDES) && (path->guides.x & GUIDES_ARE_SETTLED) == 0u;
+KERNEL bool needs_denoise_features(SCENE_PARAM IN(path_state) path) {
+    return HAS(FEATURE_DENOISING) && (path->denoise_features.x & DENOISE_FEATURES_FINAL) == 0u;
 }
 
 /* The sky and particles have a normal of zero. */
-KERNEL void note_guides(SCENE_PARAM INOUT(path_state) path, vec3 albedo, vec3 normal) {
-    if (guides_are_open(SCENE_ARG path))
-        path->guides = u2(guide_bits(path->secondary_terminated ? albedo : path->throughput * albedo),
-                          guide_bits(normal * 0.5f + 0.5f));
+KERNEL void write_denoise_features(SCENE_PARAM INOUT(path_state) path, vec3 albedo, vec3 normal) {
+    if (needs_denoise_features(SCENE_ARG path))
+        path->denoise_features =
+            u2(pack_denoise_feature(path->secondary_terminated ? albedo : path->throughput * albedo),
+               pack_denoise_feature(normal * 0.5f + 0.5f));
 }
 
-KERNEL void settle_guides(SCENE_PARAM INOUT(path_state) path, bsdf_sample next) {
-    if (HAS(FEATURE_GUIDES) && (next.kind == SCATTER_DIFFUSE || (next.pdf > 0.0f && next.pdf < MIRROR_PDF)))
-        path->guides.x |= GUIDES_ARE_SETTLED;
+KERNEL void finalize_denoise_features(SCENE_PARAM INOUT(path_state) path, bsdf_sample next) {
+    if (HAS(FEATURE_DENOISING) && (next.kind == SCATTER_DIFFUSE || (next.pdf > 0.0f && next.pdf < MIRROR_PDF)))
+        path->denoise_features.x |= DENOISE_FEATURES_FINAL;
 }
 
 #endif

@@ -1,6 +1,6 @@
 /* The light that a path's own ray runs into.
  *
- * It shares each light with the sample that was taken at `lit_at`, by the power heuristic. Shadow rays go straight
+ * It shares each light with the sample that was taken at `mis_origin`, by the power heuristic. Shadow rays go straight
  * through glass where paths bend, so beyond glass the two would count a light twice. There the shadow ray gets all of
  * it, unless the lobe is so sharp that only paths can find its light. */
 #ifndef KERNEL_INTEGRATOR_EMISSION_H
@@ -16,77 +16,82 @@
 #define SHADOWED_PDF 1e-30f
 
 /* The path's pdf is positive. */
-KERNEL float path_share(SCENE_PARAM IN(path_state) path, float light_pdf) {
-    bool is_covered = HAS(FEATURE_CLEAR_SHADOWS) && path->cover == COVER_CROSSED && path->pdf <= SHARP_PDF;
-    return is_covered && light_pdf > 0.0f ? 0.0f : mis_weight(path->pdf, light_pdf);
+KERNEL float path_mis_weight(SCENE_PARAM IN(path_state) path, float light_pdf) {
+    bool is_counted_by_nee =
+        HAS(FEATURE_TRANSPARENT_SHADOWS) && path->glass_nee == GLASS_NEE_CROSSED && path->pdf <= SHARP_PDF;
+    return is_counted_by_nee && light_pdf > 0.0f ? 0.0f : power_heuristic(path->pdf, light_pdf);
 }
 
-KERNEL bool light_is_met(IN(path_state) path, uint flags) {
+KERNEL bool light_is_visible_to_path(IN(path_state) path, uint flags) {
     if (path_depth(path) == 0u) return (flags & LIGHT_VISIBLE) != 0u;
     return (flags & LIGHT_SHADOWLESS) == 0u || path->pdf == 0.0f;
 }
 
-KERNEL void collect_suns(SCENE_PARAM INOUT(path_state) path) {
+KERNEL void add_sun_emission(SCENE_PARAM INOUT(path_state) path) {
     for (uint sun = 0u; sun < JOB.sun_count; sun++) {
         vec3 chord = path->direction - SUN(sun).toward.xyz;
-        float drop = 0.5f * dot3(chord, chord), share = 1.0f;
-        if (!(drop < SUN(sun).cap && light_is_met(path, SUN(sun).flags))) continue;
+        float one_minus_cos = 0.5f * dot3(chord, chord), mis_weight = 1.0f;
+        if (!(one_minus_cos < SUN(sun).cone_one_minus_cos && light_is_visible_to_path(path, SUN(sun).flags))) continue;
         if (path->pdf > 0.0f)
-            share = path_share(SCENE_ARG path,
-                               light_shares_at(SCENE_ARG path->lit_at).y * SUN(sun).chance * cone_pdf(SUN(sun).cap));
-        path_add_glow(SCENE_ARG path, sun_radiance(SCENE_ARG sun, drop) * share, SUN(sun).illuminant);
+            mis_weight = path_mis_weight(SCENE_ARG path, light_kind_pmf_at(SCENE_ARG path->mis_origin).y *
+                                                             SUN(sun).pmf * cone_pdf(SUN(sun).cone_one_minus_cos));
+        path_add_emission(SCENE_ARG path, sun_radiance(SCENE_ARG sun, one_minus_cos) * mis_weight, SUN(sun).illuminant);
     }
 }
 
-KERNEL void collect_sky(SCENE_PARAM INOUT(path_state) path) {
+KERNEL void add_sky_emission(SCENE_PARAM INOUT(path_state) path) {
     vec2 uv = sky_coordinates(SCENE_ARG path->direction);
     vec3 radiance = sky_radiance(SCENE_ARG uv);
-    float peak = sky_peak_share(SCENE_ARG radiance);
+    float peak = sky_peak_fraction(SCENE_ARG radiance);
     if (path->pdf > 0.0f && (peak > 0.0f || JOB.sky.is_sampled_whole != 0u)) {
-        vec4 shares = light_shares_at(SCENE_ARG path->lit_at);
-        float peak_pdf = peak > 0.0f ? shares.z * sky_peak_pdf(SCENE_ARG uv) : 0.0f;
-        radiance *= lerp(path_share(SCENE_ARG path, shares.w * even_sky_pdf(path->lit_at, path->direction)),
-                         path_share(SCENE_ARG path, peak_pdf), peak);
+        vec4 pmfs = light_kind_pmf_at(SCENE_ARG path->mis_origin);
+        float peak_pdf = peak > 0.0f ? pmfs.z * sky_peak_pdf(SCENE_ARG uv) : 0.0f;
+        radiance *= lerp(path_mis_weight(SCENE_ARG path, pmfs.w * sky_base_pdf(path->mis_origin, path->direction)),
+                         path_mis_weight(SCENE_ARG path, peak_pdf), peak);
     }
-    path_add_glow(SCENE_ARG path, radiance, JOB.sky.illuminant);
+    path_add_emission(SCENE_ARG path, radiance, JOB.sky.illuminant);
 }
 
-KERNEL void collect_far_lights(SCENE_PARAM INOUT(path_state) path) {
-    if (HAS(FEATURE_SIZED_LIGHTS)) collect_suns(SCENE_ARG path);
-    if (JOB.sky.width > 0u) collect_sky(SCENE_ARG path);
+KERNEL void add_infinite_light_emission(SCENE_PARAM INOUT(path_state) path) {
+    if (HAS(FEATURE_AREA_LIGHTS)) add_sun_emission(SCENE_ARG path);
+    if (JOB.sky.width > 0u) add_sky_emission(SCENE_ARG path);
 }
 
-KERNEL void collect_lamp(SCENE_PARAM INOUT(path_state) path, uint emitter, float reach) {
+KERNEL void add_lamp_emission(SCENE_PARAM INOUT(path_state) path, uint emitter, float t_max) {
     uint lamp = SCENE(emitters)[emitter].source & EMITTER_INDEX_BITS;
-    float distance = lamp_distance(SCENE_ARG lamp, path->origin, path->direction), share = 1.0f;
-    if (!(distance > path->passed && distance <= reach && light_is_met(path, LAMP(lamp).flags))) return;
+    float distance = lamp_distance(SCENE_ARG lamp, path->origin, path->direction), mis_weight = 1.0f;
+    if (!(distance > path->t_min && distance <= t_max && light_is_visible_to_path(path, LAMP(lamp).flags))) return;
     light_sample centre =
-        near_light_sample(path->pdf > 0.0f ? path->lit_at.position : path->origin, LAMP(lamp).position.xyz, true);
+        finite_light_sample(path->pdf > 0.0f ? path->mis_origin.position : path->origin, LAMP(lamp).position.xyz, true);
     if (path->pdf > 0.0f) {
-        light_sample point = near_light_sample(path->lit_at.position, path->direction * distance + path->origin, true);
-        share = path_share(SCENE_ARG path,
-                           lamp_pdf(SCENE_ARG lamp, centre, point) * emitter_chance(SCENE_ARG path->lit_at, emitter));
+        light_sample point =
+            finite_light_sample(path->mis_origin.position, path->direction * distance + path->origin, true);
+        mis_weight = path_mis_weight(SCENE_ARG path, lamp_pdf(SCENE_ARG lamp, centre, point) *
+                                                         emitter_pmf(SCENE_ARG path->mis_origin, emitter));
     }
-    tint passage = tint_of(SCENE_ARG path, path_passage(SCENE_ARG path, distance));
-    path_add_light(SCENE_ARG path, path_gain(SCENE_ARG path, passage, lamp_radiance(SCENE_ARG lamp, centre) * share,
-                                             LAMP(lamp).illuminant));
+    color_factor transmittance = color_factor_of(SCENE_ARG path, path_transmittance(SCENE_ARG path, distance));
+    path_add_light(SCENE_ARG path,
+                   path_contribution(SCENE_ARG path, transmittance, lamp_radiance(SCENE_ARG lamp, centre) * mis_weight,
+                                     LAMP(lamp).illuminant));
 }
 
-KERNEL void collect_lamps(SCENE_PARAM INOUT(path_state) path, float reach) {
+KERNEL void add_lamps_on_ray(SCENE_PARAM INOUT(path_state) path, float t_max) {
     if (JOB.lights.present.x == 0.0f) return;
     uint slot = NONE;
-    while ((slot = next_slot_on_ray(SCENE_ARG slot, path->origin, path->direction, reach)) != NONE)
-        collect_lamp(SCENE_ARG path, emitter_in_slot(SCENE_ARG slot), reach);
+    while ((slot = next_slot_on_ray(SCENE_ARG slot, path->origin, path->direction, t_max)) != NONE)
+        add_lamp_emission(SCENE_ARG path, emitter_in_slot(SCENE_ARG slot), t_max);
 }
 
-KERNEL void collect_emission(SCENE_PARAM INOUT(path_state) path, ray_hit hit, mesh_point point, surface_point surface) {
+KERNEL void add_surface_emission(SCENE_PARAM INOUT(path_state) path, ray_hit hit, mesh_point point,
+                                 surface_point surface) {
     uint material = material_of(SCENE_ARG point);
     if (MATERIAL(material).emission.w == 0.0f) return;
-    float share = 1.0f;
+    float mis_weight = 1.0f;
     if (path->pdf > 0.0f)
-        share = path_share(SCENE_ARG path, light_pdf_of_hit(SCENE_ARG path->lit_at, hit, surface.position));
-    path_add_glow(SCENE_ARG path, emission_at(SCENE_ARG material, point, surface, path->direction) * share,
-                  MATERIAL(material).illuminant);
+        mis_weight =
+            path_mis_weight(SCENE_ARG path, light_pdf_of_hit(SCENE_ARG path->mis_origin, hit, surface.position));
+    path_add_emission(SCENE_ARG path, emission_at(SCENE_ARG material, point, surface, path->direction) * mis_weight,
+                      MATERIAL(material).illuminant);
 }
 
 #endif

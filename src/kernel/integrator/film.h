@@ -23,18 +23,18 @@ KERNEL uvec2 signed_film_units(SCENE_PARAM float radiance) {
 
 /* A probe's path ends with the normal for its radiance, and with the distance and the id for its guides. */
 KERNEL uvec2 probe_word(SCENE_PARAM IN(path_state) path, uint channel) {
-    uvec4 normal =
-        float_bits4(with_w(path->radiance, bits_float(path->guides.x) / camera_slant(SCENE_ARG path->direction)));
-    if (channel == CHANNEL_PROBE) return path->guides;
+    uvec4 normal = float_bits4(
+        with_w(path->radiance, bits_float(path->denoise_features.x) / camera_slant(SCENE_ARG path->direction)));
+    if (channel == CHANNEL_PROBE) return path->denoise_features;
     return channel == CHANNEL_PROBE + 1u ? normal.xy : (channel == CHANNEL_PROBE + 2u ? normal.zw : u2(0u, 0u));
 }
 
 KERNEL uvec2 catcher_word(SCENE_PARAM IN(path_state) path, uint channel) {
     float radiance = 0.0f;
-    if (channel == CHANNEL_OPEN) radiance = path->throughput.x;
-    if (channel == CHANNEL_BLOCKED) radiance = path->throughput.x - luminance(path->radiance);
+    if (channel == CHANNEL_UNSHADOWED) radiance = path->throughput.x;
+    if (channel == CHANNEL_SHADOWED) radiance = path->throughput.x - luminance(path->radiance);
     if (channel >= CHANNEL_BACKDROP && JOB.is_transparent == 0u && JOB.sky.width > 0u) {
-        vec4 sky = (as_path_sees(SCENE_ARG path, sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG path->direction))) *
+        vec4 sky = (color_for_path(SCENE_ARG path, sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG path->direction))) *
                     (1.0f - 0.5f * JOB.camera.polariser.w))
                        .xyzz;
         radiance = LANE(sky, channel - CHANNEL_BACKDROP);
@@ -45,11 +45,11 @@ KERNEL uvec2 catcher_word(SCENE_PARAM IN(path_state) path, uint channel) {
 KERNEL uvec2 path_film_word(SCENE_PARAM IN(path_state) path, uint channel) {
     if (HAS(FEATURE_GAUGE)) return gauge_word(SCENE_ARG path, channel);
     if (path_is_probe(SCENE_ARG path)) return probe_word(SCENE_ARG path, channel);
-    if (HAS(FEATURE_GUIDES) && channel >= CHANNEL_GUIDES && channel < CHANNEL_PROBE)
-        return path->guides >> 10u * (channel - CHANNEL_GUIDES) & 1023u;
+    if (HAS(FEATURE_DENOISING) && channel >= CHANNEL_DENOISE_FEATURES && channel < CHANNEL_PROBE)
+        return path->denoise_features >> 10u * (channel - CHANNEL_DENOISE_FEATURES) & 1023u;
     if (HAS(FEATURE_MATTE) && channel == CHANNEL_MATTE)
-        return u2(to_uint(path->seen == SEEN_SKY), to_uint(path->seen == SEEN_CATCHER));
-    if (HAS(FEATURE_MATTE) && path->seen == SEEN_CATCHER) return catcher_word(SCENE_ARG path, channel);
+        return u2(to_uint(path->primary_hit == PRIMARY_SKY), to_uint(path->primary_hit == PRIMARY_CATCHER));
+    if (HAS(FEATURE_MATTE) && path->primary_hit == PRIMARY_CATCHER) return catcher_word(SCENE_ARG path, channel);
     vec4 color = path->radiance.xyzz;
     return channel < CHANNEL_MATTE ? signed_film_units(SCENE_ARG LANE(color, channel)) : u2(0u, 0u);
 }

@@ -36,8 +36,8 @@ KERNEL camera_ray gauge_ray(SCENE_PARAM uint pixel, vec2 u) {
 
 /* A facet keeps the part of every wave vector that lies along it. The rest follows from how much the indices differ in
  * the medium that the light goes on in. */
-KERNEL vec3 fan_beyond(vec3 fan, vec3 normal, vec3 direction, float spread) {
-    vec3 along = fan - normal * dot3(fan, normal);
+KERNEL vec3 dispersion_beyond(vec3 dispersion, vec3 normal, vec3 direction, float spread) {
+    vec3 along = dispersion - normal * dot3(dispersion, normal);
     float cosine = dot3(direction, normal);
     return normal *
                k_clamp((spread - dot3(direction, along)) * sign_of(cosine) / k_max(k_abs(cosine), 1e-3f), -1.0f, 1.0f) +
@@ -45,7 +45,7 @@ KERNEL vec3 fan_beyond(vec3 fan, vec3 normal, vec3 direction, float spread) {
 }
 
 KERNEL uvec2 gauge_word(SCENE_PARAM IN(path_state) path, uint channel) {
-    bool has_left = path->seen == SEEN_SKY;
+    bool has_left = path->primary_hit == PRIMARY_SKY;
     if (has_left && path_depth(path) == 0u) return u2(0u, 0u);
     float weight = has_left ? k_min(average(path->spectral.lanes), 16.0f) : 0.0f;
     float height = -dot3(path->direction, GAUGE_VIEW(path->pixel, 3u));
@@ -58,7 +58,7 @@ KERNEL uvec2 gauge_word(SCENE_PARAM IN(path_state) path, uint channel) {
     }
     if (channel == TALLY_BRILLIANCE / 2u)
         pair = v2(bright, path_depth(path) == 2u && path->inner_events == 2u ? leaked : 0.0f);
-    if (channel == TALLY_FIRE / 2u) pair = v2(bright * saturate(length3(path->spectral.fan) / FULL_FIRE), 0.0f);
+    if (channel == TALLY_FIRE / 2u) pair = v2(bright * saturate(length3(path->spectral.dispersion) / FULL_FIRE), 0.0f);
     return u2(to_uint(pair.x * TALLY_UNITS + 0.5f), to_uint(pair.y * TALLY_UNITS + 0.5f));
 }
 

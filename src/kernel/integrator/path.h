@@ -16,22 +16,22 @@
 /* A ray to a light, and what the path gains if nothing stops it. */
 STRUCT(shadow_query) {
     ray_query ray;
-    vec4 gain; /* and its factor if the ray crosses a clear surface */
+    vec4 contribution; /* and its factor if the ray crosses a clear surface */
     uvec4 optical_depth;
     bool is_wanted;
 };
 
 KERNEL bool path_is_probe(SCENE_PARAM IN(path_state) path) {
-    return HAS(FEATURE_GUIDES) && path->random.reversed_index == PROBE_SAMPLE;
+    return HAS(FEATURE_DENOISING) && path->random.reversed_index == PROBE_SAMPLE;
 }
 
 KERNEL void start_spectral_state(SCENE_PARAM INOUT(path_state) path) {
     path->secondary_terminated = JOB.has_one_wavelength != 0u;
-    float u = sampler_draw(SCENE_ARG path->random, DRAW_WAVELENGTH).x;
+    float u = sampler_get_4d(SCENE_ARG path->random, DIMENSION_WAVELENGTH).x;
     path->spectral.band = path->secondary_terminated ? ONLY_BAND : to_uint(to_int(u * to_float(BAND_STRIDE)));
     path->spectral.gem_instance = WORLD;
-    path->spectral.absorption = UNSETTLED;
-    path->spectral.fan = splat3(0.0f);
+    path->spectral.absorption = NO_EIGENMODE;
+    path->spectral.dispersion = splat3(0.0f);
     vec4 sheet = JOB.camera.polariser;
     path->spectral.light = polarisation_from(sheet_field(sheet.xyz, path->direction), v3(sheet.w, 0.0f, 0.0f));
     path->throughput = path->spectral.lanes = splat3(1.0f - 0.5f * sheet.w);
@@ -41,22 +41,22 @@ KERNEL path_state path_start(SCENE_PARAM uint pixel, uint sample_index) {
     uint x = pixel & 0xffffu, y = pixel >> 16u;
     path_state path;
     path.random = sampler_start(JOB.seed, y * JOB.frame_width + x, sample_index);
-    vec4 u = sampler_draw(SCENE_ARG path.random, DRAW_PIXEL);
-    u.xy = filter_draw(SCENE_ARG u.xy);
+    vec4 u = sampler_get_4d(SCENE_ARG path.random, DIMENSION_PIXEL);
+    u.xy = pixel_filter_sample(SCENE_ARG u.xy);
     if (path_is_probe(SCENE_ARG REF(path))) u = v4(0.5f, 0.5f, 0.0f, 0.0f);
     camera_ray ray = HAS(FEATURE_GAUGE) ? gauge_ray(SCENE_ARG pixel, u.xy)
                                         : camera_ray_at(SCENE_ARG v2(to_float(x), to_float(y)) + u.xy, u.zw);
     path.origin = ray.origin;
     path.direction = ray.direction;
     path.throughput = splat3(1.0f);
-    path.radiance = path.lit_at.position = path.lit_at.normal = splat3(0.0f);
+    path.radiance = path.mis_origin.position = path.mis_origin.normal = splat3(0.0f);
     path.scatterings = u4(0u, 0u, 0u, 0u);
     path.media = JOB.camera.media;
-    path.pdf = path.passed = 0.0f;
+    path.pdf = path.t_min = 0.0f;
     path.rays = path.inner_events = 0u;
-    path.cover = COVER_NONE;
-    path.seen = SEEN_OBJECT;
-    path.guides = u2(0u, 0u);
+    path.glass_nee = GLASS_NEE_NONE;
+    path.primary_hit = PRIMARY_OBJECT;
+    path.denoise_features = u2(0u, 0u);
     path.pixel = pixel;
     path.is_alive = true;
     path.secondary_terminated = false;
@@ -71,7 +71,7 @@ KERNEL bool path_may_collide(SCENE_PARAM IN(path_state) path) {
 }
 
 /* How far the camera lets the path's ray go. */
-KERNEL float path_sight(SCENE_PARAM IN(path_state) path) {
+KERNEL float path_far_clip(SCENE_PARAM IN(path_state) path) {
     return JOB.camera.depth < FAR && path_depth(path) == 0u ? JOB.camera.depth * camera_slant(SCENE_ARG path->direction)
                                                             : FAR;
 }
@@ -81,22 +81,22 @@ KERNEL ray_query path_ray(SCENE_PARAM IN(path_state) path) {
     ray_query ray;
     ray.origin = path->origin;
     ray.direction = path->direction;
-    ray.reach = path_sight(SCENE_ARG path);
+    ray.t_max = path_far_clip(SCENE_ARG path);
     if (path_may_collide(SCENE_ARG path)) {
-        vec2 u = sampler_draw(SCENE_ARG path->random, DRAW_FLIGHT(path->rays)).xy;
-        ray.reach = k_min(path->passed + flight_draw(SCENE_ARG path->media.x, path->throughput, u), ray.reach);
+        vec2 u = sampler_get_4d(SCENE_ARG path->random, DIMENSION_FREE_FLIGHT(path->rays)).xy;
+        ray.t_max = k_min(path->t_min + free_flight_sample(SCENE_ARG path->media.x, path->throughput, u), ray.t_max);
     }
-    ray.key = sampler_stratified_key(SCENE_ARG path->random, DRAW_BSDF(path->rays));
+    ray.key = sampler_stratified_key(SCENE_ARG path->random, DIMENSION_BSDF(path->rays));
     ray.filters = FILTER_ALPHA | FILTER_NULL_SURFACE | (path_depth(path) == 0u ? FILTER_BACK : 0u);
-    ray.passed = path->passed;
+    ray.t_min = path->t_min;
     return ray;
 }
 
-KERNEL vec3 medium_passage(SCENE_PARAM IN(path_state) path, float distance) {
+KERNEL vec3 path_medium_weight(SCENE_PARAM IN(path_state) path, float distance) {
     uint medium = path->media.x;
     if (!medium_scatters(SCENE_ARG medium)) return medium_transmittance(SCENE_ARG medium, distance);
-    if (path_may_collide(SCENE_ARG path)) return flight_weight(SCENE_ARG medium, path->throughput, distance);
-    return halved(MEDIUM(medium).extinction.xyz * (1.0f - MEDIUM(medium).albedo.xyz) * distance);
+    if (path_may_collide(SCENE_ARG path)) return free_flight_weight(SCENE_ARG medium, path->throughput, distance);
+    return transmittance_from_tau(MEDIUM(medium).extinction.xyz * (1.0f - MEDIUM(medium).albedo.xyz) * distance);
 }
 
 KERNEL bool path_is_in_gem(SCENE_PARAM IN(path_state) path) {
@@ -104,30 +104,32 @@ KERNEL bool path_is_in_gem(SCENE_PARAM IN(path_state) path) {
 }
 
 /* What its medium does to a path whose ray gets so far. A gem's inclusions are white, and take nothing. */
-KERNEL vec3 path_passage(SCENE_PARAM IN(path_state) path, float distance) {
-    if (!path_is_in_gem(SCENE_ARG path)) return medium_passage(SCENE_ARG path, distance - path->passed);
-    return splat3(k_exp2(k_max(path->spectral.absorption, 0.0f) * (path->passed - distance)));
+KERNEL vec3 path_transmittance(SCENE_PARAM IN(path_state) path, float distance) {
+    if (!path_is_in_gem(SCENE_ARG path)) return path_medium_weight(SCENE_ARG path, distance - path->t_min);
+    return splat3(k_exp2(k_max(path->spectral.absorption, 0.0f) * (path->t_min - distance)));
 }
 
 /* All light reaches a path through this. What has been scattered twice is indirect, unless it is a gem's own sparkle.
  */
-KERNEL void path_add_light(SCENE_PARAM INOUT(path_state) path, vec3 gain) {
+KERNEL void path_add_light(SCENE_PARAM INOUT(path_state) path, vec3 contribution) {
     bool is_sparkle = HAS(FEATURE_SPECTRAL) && path->secondary_terminated && path->scatterings.x == 0u;
     if (JOB.indirect_limit > 0.0f && path_depth(path) >= 2u && !is_sparkle)
-        gain *= JOB.indirect_limit / k_max(luminance(gain), JOB.indirect_limit);
-    path->radiance += gain;
+        contribution *= JOB.indirect_limit / k_max(luminance(contribution), JOB.indirect_limit);
+    path->radiance += contribution;
 }
 
 /* Light that the path's ray runs into. */
-KERNEL void path_add_glow(SCENE_PARAM INOUT(path_state) path, vec3 light, uint illuminant) {
-    path_add_light(SCENE_ARG path, path_gain(SCENE_ARG path, tint_from(splat3(1.0f), splat3(1.0f)), light, illuminant));
+KERNEL void path_add_emission(SCENE_PARAM INOUT(path_state) path, vec3 light, uint illuminant) {
+    path_add_light(SCENE_ARG path,
+                   path_contribution(SCENE_ARG path, color_factor_from(splat3(1.0f), splat3(1.0f)), light, illuminant));
 }
 
-KERNEL void path_add_shadow_ray(SCENE_PARAM INOUT(path_state) path, vec4 gain, uvec4 optical_depth) {
-    if (HAS(FEATURE_CLEAR_SHADOWS) && (optical_depth.x | optical_depth.y | optical_depth.z | optical_depth.w) != 0u)
-        gain.xyz *=
-            as_path_sees(SCENE_ARG path, shadow_transmittance(optical_depth)) * (optical_depth.w > 0u ? gain.w : 1.0f);
-    path_add_light(SCENE_ARG path, gain.xyz);
+KERNEL void path_add_shadow_ray(SCENE_PARAM INOUT(path_state) path, vec4 contribution, uvec4 optical_depth) {
+    if (HAS(FEATURE_TRANSPARENT_SHADOWS) &&
+        (optical_depth.x | optical_depth.y | optical_depth.z | optical_depth.w) != 0u)
+        contribution.xyz *= color_for_path(SCENE_ARG path, shadow_transmittance(optical_depth)) *
+                            (optical_depth.w > 0u ? contribution.w : 1.0f);
+    path_add_light(SCENE_ARG path, contribution.xyz);
 }
 
 #endif

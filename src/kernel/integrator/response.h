@@ -8,8 +8,8 @@
 #include "kernel/integrator/vertex.h"
 #include "kernel/optics/facet.h"
 
-STRUCT(path_response) {
-    tint factor;
+STRUCT(polarised_bsdf) {
+    color_factor factor;
     polarisation light;
 };
 
@@ -31,22 +31,23 @@ KERNEL vec3 conductor_correction(SCENE_PARAM IN(path_state) path, uint material,
                 .w;
         reflectances = path->secondary_terminated ? splat3(own) : v3(reflectances.y, reflectances.z, own);
     }
-    vec3 usual = schlick_reflectance(curve_between(MATERIAL(material).base_color.xyz, splat3(1.0f)), cosine);
-    return reflectances / max3(lifted(SCENE_ARG path, usual), splat3(1e-3f));
+    vec3 usual = fresnel_schlick(curve_between(MATERIAL(material).base_color.xyz, splat3(1.0f)), cosine);
+    return reflectances / max3(rgb_to_spectrum(SCENE_ARG path, usual), splat3(1e-3f));
 }
 
 /* `value` is the BSDF's over `pdf`. For a pdf of 0 it is a mirror's weight. */
-KERNEL_APART path_response polarised_response(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex, IN(bsdf) b,
-                                              vec3 direction, vec3 value, float pdf) {
-    vec3 matte = IS_PARTICLE(b) ? value : splat3(0.0f);
-    if (!IS_PARTICLE(b) && pdf > 1e-30f) matte = min3(bsdf_matte_value(SCENE_ARG b, direction) * (1.0f / pdf), value);
-    vec3 gloss = value - matte;
-    path_response response;
-    response.factor = tint_of(SCENE_ARG path, value);
+KERNEL_NOINLINE polarised_bsdf polarised_bsdf_of(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex, IN(bsdf) b,
+                                                 vec3 direction, vec3 value, float pdf) {
+    vec3 diffuse = IS_PARTICLE(b) ? value : splat3(0.0f);
+    if (!IS_PARTICLE(b) && pdf > 1e-30f)
+        diffuse = min3(bsdf_diffuse_value(SCENE_ARG b, direction) * (1.0f / pdf), value);
+    vec3 specular = value - diffuse;
+    polarised_bsdf response;
+    response.factor = color_factor_of(SCENE_ARG path, value);
     response.light = polarisation_from(splat3(0.0f), splat3(0.0f));
-    if (IS_PARTICLE(b) || largest(gloss) <= 1e-5f * largest(value)) return response;
+    if (IS_PARTICLE(b) || largest(specular) <= 1e-5f * largest(value)) return response;
 
-    bool crosses = base_transmits(REF(b->base)) && dot3(direction, b->base.facets.axes.z) < 0.0f;
+    bool crosses = base_transmits(REF(b->base)) && dot3(direction, b->base.microfacet.axes.z) < 0.0f;
     float eta = b->base.eta > 0.0f ? b->base.eta : MATERIAL(vertex->material).ior;
     vec3 normal = b->base.normal;
     if (!crosses || b->base.eta > 0.0f) normal = unit_or(direction * (crosses ? eta : 1.0f) - path->direction, normal);
@@ -65,11 +66,11 @@ KERNEL_APART path_response polarised_response(SCENE_PARAM IN(path_state) path, I
         of_metal = conductor_correction(SCENE_ARG path, vertex->material, cosine, arriving);
     }
     vec4 leaving = lerp4(plain, mueller_apply(mueller, arriving), metallic);
-    response.factor =
-        tint_from(gloss * k_max(leaving.w, 0.0f) + matte,
-                  lifted(SCENE_ARG path, gloss) * max3(lerp3(splat3(plain.w), of_metal, metallic), splat3(0.0f)) +
-                      lifted(SCENE_ARG path, matte));
-    vec3 stokes = leaving.xyz * (average(gloss) / k_max(average(response.factor.color), 1e-30f));
+    response.factor = color_factor_from(specular * k_max(leaving.w, 0.0f) + diffuse,
+                                        rgb_to_spectrum(SCENE_ARG path, specular) *
+                                                max3(lerp3(splat3(plain.w), of_metal, metallic), splat3(0.0f)) +
+                                            rgb_to_spectrum(SCENE_ARG path, diffuse));
+    vec3 stokes = leaving.xyz * (average(specular) / k_max(average(response.factor.color), 1e-30f));
     response.light = polarisation_from(across, stokes * (1.0f / k_sqrt(k_max(dot3(stokes, stokes), 1.0f))));
     return response;
 }

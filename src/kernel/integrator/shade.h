@@ -6,14 +6,14 @@
 #include "kernel/integrator/optic.h"
 
 /* A face that a path only passes is no bounce, so nothing else ends one that keeps meeting such faces. */
-#define MOST_RAYS 16384u
+#define MAX_PATH_RAYS 16384u
 
 KERNEL bool beyond_bounce_limits(SCENE_PARAM uvec4 scatterings) {
     uvec4 limits = JOB.bounce_limits;
     return scatterings.x > limits.x || scatterings.y > limits.y || scatterings.z > limits.z || scatterings.w > limits.w;
 }
 
-KERNEL void soften_after_diffuse(SCENE_PARAM IN(path_state) path, INOUT(shading_inputs) inputs) {
+KERNEL void regularize_roughness(SCENE_PARAM IN(path_state) path, INOUT(shading_inputs) inputs) {
     float least = path->scatterings.y > 0u ? JOB.least_roughness : 0.0f;
     inputs->roughness = k_max(inputs->roughness, least);
     inputs->coat_roughness = k_max(inputs->coat_roughness, least);
@@ -21,15 +21,15 @@ KERNEL void soften_after_diffuse(SCENE_PARAM IN(path_state) path, INOUT(shading_
 
 KERNEL void make_white_lambert(INOUT(shading_inputs) inputs) {
     inputs->base_color = splat3(1.0f);
-    inputs->metallic = inputs->specular = inputs->transmission = inputs->coat = inputs->film = inputs->translucency =
-        0.0f;
+    inputs->metallic = inputs->specular = inputs->transmission = inputs->coat = inputs->thin_film =
+        inputs->translucency = 0.0f;
     inputs->sheen_color = splat3(0.0f);
 }
 
 /* The camera sees a catcher as white Lambert, of which the film keeps only the shadow. A lamp before it hides it. */
-KERNEL void catch_path(SCENE_PARAM INOUT(path_state) path, uint material, INOUT(shading_inputs) inputs) {
+KERNEL void start_shadow_catcher(SCENE_PARAM INOUT(path_state) path, uint material, INOUT(shading_inputs) inputs) {
     if (MATERIAL(material).is_catcher == 0u || path_depth(path) > 0u || largest(path->radiance) > 0.0f) return;
-    path->seen = SEEN_CATCHER;
+    path->primary_hit = PRIMARY_CATCHER;
     path->throughput = splat3(0.0f);
     make_white_lambert(inputs);
 }
@@ -39,26 +39,26 @@ KERNEL void catch_path(SCENE_PARAM INOUT(path_state) path, uint material, INOUT(
  */
 KERNEL bool shade_for_meter(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex, INOUT(bsdf) b) {
     if ((MATERIAL(vertex->material).is_catcher | MATERIAL(vertex->material).is_unlit) != 0u) {
-        path->seen = SEEN_SKY;
+        path->primary_hit = PRIMARY_SKY;
         return false;
     }
     bool emits =
         MATERIAL(vertex->material).emission.w > 0.0f &&
         largest(emission_at(SCENE_ARG vertex->material, vertex->point, vertex->surface, path->direction)) > 0.0f;
-    path->guides.x = guide_bits(splat3(to_float(emits))) | GUIDES_ARE_SETTLED;
+    path->denoise_features.x = pack_denoise_feature(splat3(to_float(emits))) | DENOISE_FEATURES_FINAL;
     shading_inputs inputs = factors_of(SCENE_ARG vertex->material);
     make_white_lambert(REF(inputs));
-    inputs.normal = vertex->surface.smooth_normal;
+    inputs.normal = vertex->surface.shading_normal;
     vertex->medium = NONE;
     vertex->metallic = 0.0f;
-    VALUE(b) = bsdf_from(SCENE_ARG REF(inputs), vertex->surface.plane_normal, -path->direction);
+    VALUE(b) = bsdf_from(SCENE_ARG REF(inputs), vertex->surface.geometric_normal, -path->direction);
     return true;
 }
 
 KERNEL void probe_surface(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, float distance) {
     uint id = MATERIAL(vertex->material).id;
-    path->radiance = id == 0u ? splat3(0.0f) : vertex->surface.smooth_normal;
-    path->guides =
+    path->radiance = id == 0u ? splat3(0.0f) : vertex->surface.shading_normal;
+    path->denoise_features =
         u2(id == 0u ? 0u : float_bits(distance + JOB.camera.near * camera_slant(SCENE_ARG path->direction)), id);
 }
 
@@ -67,11 +67,12 @@ KERNEL void shade_sky(SCENE_PARAM INOUT(path_state) path) {
     vec3 before = path->radiance;
     if (HAS(FEATURE_GAUGE) ||
         (HAS(FEATURE_MATTE) && JOB.is_transparent != 0u && path_depth(path) == 0u && largest(before) == 0.0f))
-        path->seen = SEEN_SKY;
+        path->primary_hit = PRIMARY_SKY;
     else
-        collect_far_lights(SCENE_ARG path);
-    if (guides_are_open(SCENE_ARG path))
-        path->guides = u2(guide_bits((path->radiance - before) * (1.0f / JOB.light_level)), guide_bits(splat3(0.5f)));
+        add_infinite_light_emission(SCENE_ARG path);
+    if (needs_denoise_features(SCENE_ARG path))
+        path->denoise_features = u2(pack_denoise_feature((path->radiance - before) * (1.0f / JOB.light_level)),
+                                    pack_denoise_feature(splat3(0.5f)));
 }
 
 /* Both of these fill in the vertex and the BSDF and give true if the path scatters there. */
@@ -89,15 +90,15 @@ KERNEL bool shade_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT
     }
     if (HAS(FEATURE_METER) && path_depth(path) == 0u) return shade_for_meter(SCENE_ARG path, vertex, b);
     uint optic = HAS(FEATURE_SPECTRAL) ? SCENE(parts)[vertex->point.triangle.w].optic : NONE;
-    if (vertex->medium != NONE) settle_media(SCENE_ARG path, vertex);
+    if (vertex->medium != NONE) update_medium_stack(SCENE_ARG path, vertex);
     if (optic != NONE && vertex->medium != NONE) path->spectral.gem_instance = hit.instance;
-    settle_mode(SCENE_ARG path);
-    path_filter(SCENE_ARG path, path_passage(SCENE_ARG path, hit.distance));
-    collect_emission(SCENE_ARG path, hit, vertex->point, vertex->surface);
+    ensure_eigenmode(SCENE_ARG path);
+    path_attenuate(SCENE_ARG path, path_transmittance(SCENE_ARG path, hit.distance));
+    add_surface_emission(SCENE_ARG path, hit, vertex->point, vertex->surface);
     bool is_unlit = USES(vertex->material, FEATURE_FINISHES) && MATERIAL(vertex->material).is_unlit != 0u;
     if (is_unlit ? path->scatterings.y > 0u : beyond_bounce_limits(SCENE_ARG path->scatterings)) return false;
     if (vertex->medium != NONE && path->media.x < vertex->medium) {
-        pass_buried_face(SCENE_ARG path, vertex);
+        pass_false_intersection(SCENE_ARG path, vertex);
         path->is_alive = true;
         return false;
     }
@@ -107,21 +108,22 @@ KERNEL bool shade_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT
     }
 
     shading_inputs inputs = shading_inputs_at(SCENE_ARG vertex->material, vertex->point, hit.instance, vertex->surface);
-    if (HAS(FEATURE_MATTE)) catch_path(SCENE_ARG path, vertex->material, REF(inputs));
-    note_guides(SCENE_ARG path, inputs.base_color, path_is_caught(SCENE_ARG path) ? splat3(0.0f) : inputs.normal);
+    if (HAS(FEATURE_MATTE)) start_shadow_catcher(SCENE_ARG path, vertex->material, REF(inputs));
+    write_denoise_features(SCENE_ARG path, inputs.base_color,
+                           path_is_on_catcher(SCENE_ARG path) ? splat3(0.0f) : inputs.normal);
     if (is_unlit) {
-        path_add_glow(SCENE_ARG path, inputs.base_color * JOB.unlit_radiance, 0u);
+        path_add_emission(SCENE_ARG path, inputs.base_color * JOB.unlit_radiance, 0u);
         return false;
     }
-    soften_after_diffuse(SCENE_ARG path, REF(inputs));
+    regularize_roughness(SCENE_ARG path, REF(inputs));
     if (HAS(FEATURE_SPECTRAL)) {
         /* A sheet further on would show that a conductor polarises each wavelength differently. */
-        if (JOB.has_sheets != 0u && MATERIAL(vertex->material).conductor != 0u && !path_is_caught(SCENE_ARG path))
+        if (JOB.has_sheets != 0u && MATERIAL(vertex->material).conductor != 0u && !path_is_on_catcher(SCENE_ARG path))
             terminate_secondary(SCENE_ARG path);
         vertex->metallic = inputs.metallic;
     }
     if (vertex->medium != NONE) shade_solid(SCENE_ARG path, vertex->media_beyond.x, REF(inputs));
-    VALUE(b) = bsdf_from(SCENE_ARG REF(inputs), vertex->surface.plane_normal, -path->direction);
+    VALUE(b) = bsdf_from(SCENE_ARG REF(inputs), vertex->surface.geometric_normal, -path->direction);
     return !bsdf_is_black(SCENE_ARG b);
 }
 
@@ -129,23 +131,23 @@ KERNEL bool shade_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT
 KERNEL bool shade_particle(SCENE_PARAM INOUT(path_state) path, uint steam, float distance, INOUT(path_vertex) vertex,
                            INOUT(bsdf) b) {
     uint medium = path->media.x;
-    settle_mode(SCENE_ARG path);
+    ensure_eigenmode(SCENE_ARG path);
     if (HAS(FEATURE_STEAM) && steam != NONE) {
-        path_filter(SCENE_ARG path, path_passage(SCENE_ARG path, distance) * STEAM(steam).albedo.xyz);
-        path_add_glow(SCENE_ARG path, splat3(STEAM(steam).ambient), 0u);
+        path_attenuate(SCENE_ARG path, path_transmittance(SCENE_ARG path, distance) * STEAM(steam).albedo.xyz);
+        path_add_emission(SCENE_ARG path, splat3(STEAM(steam).ambient), 0u);
         b->phase.anisotropy = STEAM(steam).albedo.w;
-        b->phase.particle = PARTICLE_OPEN;
+        b->phase.particle = PARTICLE_FOG;
     } else {
-        path_filter(SCENE_ARG path,
-                    path_is_in_gem(SCENE_ARG path)
-                        ? path_passage(SCENE_ARG path, distance)
-                        : collision_weight(SCENE_ARG medium, path->throughput, distance - path->passed));
+        path_attenuate(SCENE_ARG path,
+                       path_is_in_gem(SCENE_ARG path)
+                           ? path_transmittance(SCENE_ARG path, distance)
+                           : collision_weight(SCENE_ARG medium, path->throughput, distance - path->t_min));
         b->phase.anisotropy = MEDIUM(medium).anisotropy;
-        b->phase.particle = MEDIUM(medium).is_fog != 0u ? PARTICLE_OPEN : PARTICLE_BURIED;
+        b->phase.particle = MEDIUM(medium).is_fog != 0u ? PARTICLE_FOG : PARTICLE_SUBSURFACE;
     }
-    note_guides(SCENE_ARG path, splat3(1.0f), splat3(0.0f));
+    write_denoise_features(SCENE_ARG path, splat3(1.0f), splat3(0.0f));
     b->phase.forward = path->direction;
-    b->chances = b->base.chances = splat4(0.0f);
+    b->probabilities = b->base.probabilities = splat4(0.0f);
     vertex->surface = surface_from(path->direction * distance + path->origin, splat3(0.0f), path->direction, 0.0f);
     vertex->medium = NONE;
     return !beyond_bounce_limits(SCENE_ARG path->scatterings);
@@ -154,22 +156,22 @@ KERNEL bool shade_particle(SCENE_PARAM INOUT(path_state) path, uint steam, float
 /* Takes the path to its next ray, or ends it. */
 KERNEL void path_shade(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT(shadow_query) shadow) {
     shadow->is_wanted = path->is_alive = false;
-    if (path->rays > MOST_RAYS) return;
+    if (path->rays > MAX_PATH_RAYS) return;
     uint steam = NONE;
     bool is_probe = path_is_probe(SCENE_ARG path);
     if (HAS(FEATURE_STEAM) && !is_probe) {
-        steam_passage passage = steam_passage_of(SCENE_ARG path->origin, path->direction, path->passed, hit.distance,
-                                                 sampler_key(path->random, DRAW_FLIGHT(path->rays)), false);
-        steam = passage.steam;
-        if (steam != NONE) hit = no_hit(passage.distance);
+        steam_tracking tracking = track_all_steam(SCENE_ARG path->origin, path->direction, path->t_min, hit.distance,
+                                                  sampler_key(path->random, DIMENSION_FREE_FLIGHT(path->rays)), false);
+        steam = tracking.steam;
+        if (steam != NONE) hit = no_hit(tracking.distance);
     }
-    if (HAS(FEATURE_SIZED_LIGHTS) && !is_probe) collect_lamps(SCENE_ARG path, hit.distance);
+    if (HAS(FEATURE_AREA_LIGHTS) && !is_probe) add_lamps_on_ray(SCENE_ARG path, hit.distance);
 
     path_vertex vertex;
     bsdf b;
     if (hit.triangle != NONE) {
         if (!shade_surface(SCENE_ARG path, hit, REF(vertex), REF(b))) return;
-    } else if (steam != NONE || (path_may_collide(SCENE_ARG path) && hit.distance < path_sight(SCENE_ARG path))) {
+    } else if (steam != NONE || (path_may_collide(SCENE_ARG path) && hit.distance < path_far_clip(SCENE_ARG path))) {
         if (!shade_particle(SCENE_ARG path, steam, hit.distance, REF(vertex), REF(b))) return;
     } else {
         shade_sky(SCENE_ARG path);
@@ -179,9 +181,9 @@ KERNEL void path_shade(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT(sh
     receiver at;
     at.position = vertex.surface.position;
     at.normal = IS_PARTICLE(REF(b)) || bsdf_transmits(SCENE_ARG REF(b)) ? splat3(0.0f) : b.base.normal;
-    vec4 u = sampler_draw(SCENE_ARG path->random, DRAW_LIGHT(path->rays));
-    sample_light(SCENE_ARG path, REF(vertex), REF(b), at, u.xyz, shadow);
-    if (!path_is_caught(SCENE_ARG path)) path->is_alive = scatter(SCENE_ARG path, REF(vertex), REF(b), at, u.w);
+    vec4 u = sampler_get_4d(SCENE_ARG path->random, DIMENSION_LIGHT(path->rays));
+    sample_direct_light(SCENE_ARG path, REF(vertex), REF(b), at, u.xyz, shadow);
+    if (!path_is_on_catcher(SCENE_ARG path)) path->is_alive = scatter(SCENE_ARG path, REF(vertex), REF(b), at, u.w);
 }
 
 #endif

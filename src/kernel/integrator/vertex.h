@@ -26,8 +26,8 @@ KERNEL path_vertex path_vertex_at(SCENE_PARAM IN(path_state) path, ray_hit hit) 
 
 /* For a solid's surface. A path that leaves a solid that it never entered was inside it. One that enters the carved
  * stone that it last met was outside, even if it started from a seam and slipped past the second surface there. */
-KERNEL void settle_media(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex) {
-    if (!vertex->surface.from_behind) {
+KERNEL void update_medium_stack(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex) {
+    if (!vertex->surface.is_backfacing) {
         if (HAS(FEATURE_SPECTRAL) && IS_ON_SHAPE(vertex->point) && IS_CARVED(vertex->point.triangle.y) &&
             path->spectral.gem_instance == vertex->instance)
             path->media = media_leave(path->media, vertex->medium);
@@ -48,7 +48,7 @@ KERNEL float take_one_wavelength(SCENE_PARAM INOUT(path_state) path) {
         terminate_secondary(SCENE_ARG path);
         return dispersion_shift(SPECTRUM(BASIS_ROW, path->spectral.band).w);
     }
-    vec4 wavelength = rainbow_draw(SCENE_ARG sampler_draw(SCENE_ARG path->random, DRAW_WAVELENGTH).x);
+    vec4 wavelength = rgb_wavelength_sample(SCENE_ARG sampler_get_4d(SCENE_ARG path->random, DIMENSION_WAVELENGTH).x);
     if (!path->secondary_terminated) path->throughput *= wavelength.xyz;
     path->secondary_terminated = true;
     return wavelength.w;
@@ -64,23 +64,23 @@ KERNEL void shade_solid(SCENE_PARAM INOUT(path_state) path, uint beyond, INOUT(s
 }
 
 KERNEL bool crosses_surface(SCENE_PARAM IN(path_vertex) vertex, IN(bsdf) b, vec3 direction) {
-    return bsdf_transmits(SCENE_ARG b) && dot3(direction, vertex->surface.plane_normal) < 0.0f;
+    return bsdf_transmits(SCENE_ARG b) && dot3(direction, vertex->surface.geometric_normal) < 0.0f;
 }
 
-KERNEL vec3 ray_start(SCENE_PARAM IN(path_vertex) vertex, bool crosses, vec3 direction) {
-    return crosses ? start_below(vertex->surface)
-                   : start_above(SCENE_ARG vertex->surface, vertex->point, vertex->instance, direction);
+KERNEL vec3 spawn_ray_origin(SCENE_PARAM IN(path_vertex) vertex, bool crosses, vec3 direction) {
+    return crosses ? offset_origin_below(vertex->surface)
+                   : offset_origin_above(SCENE_ARG vertex->surface, vertex->point, vertex->instance, direction);
 }
 
 /* Whether shadow rays pass the surface that a path, which they cover, is about to cross. */
-KERNEL bool crossing_is_covered(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex) {
-    return HAS(FEATURE_CLEAR_SHADOWS) && path->cover != COVER_NONE &&
-           (SCENE(parts)[vertex->point.triangle.w].filters & FILTER_CLEAR) != 0u;
+KERNEL bool nee_counts_light_behind(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex) {
+    return HAS(FEATURE_TRANSPARENT_SHADOWS) && path->glass_nee != GLASS_NEE_NONE &&
+           (SCENE(parts)[vertex->point.triangle.w].filters & FILTER_TRANSPARENT) != 0u;
 }
 
 /* Rays that glass itself sends inwards or onwards are stopped by the next glass, as paths see to the rest. */
 KERNEL bool shadow_rays_pass_glass(IN(path_vertex) vertex, IN(bsdf) b, bool crosses) {
-    return !(base_transmits(REF(b->base)) && (crosses || (vertex->medium != NONE && vertex->surface.from_behind)));
+    return !(base_transmits(REF(b->base)) && (crosses || (vertex->medium != NONE && vertex->surface.is_backfacing)));
 }
 
 #endif

@@ -7,19 +7,21 @@
 #include "kernel/sample/warp.h"
 
 /* Fills in the radiance, and ends the shadow ray just short of the surface. */
-KERNEL light_sample glow_of(SCENE_PARAM light_sample light, mesh_point point, surface_point surface) {
+KERNEL light_sample with_surface_emission(SCENE_PARAM light_sample light, mesh_point point, surface_point surface) {
     uint material = material_of(SCENE_ARG point);
-    float share = coverage_at(SCENE_ARG material, point);
+    float opacity = coverage_at(SCENE_ARG material, point);
     if (USES(material, FEATURE_NULL_SURFACES))
-        share *= is_null_surface(SCENE_ARG material, surface) ? 0.0f : uncut_share(SCENE_ARG material, point, surface);
-    light.radiance = emission_at(SCENE_ARG material, point, surface, light.direction) * share;
+        opacity *= is_null_surface(SCENE_ARG material, surface)
+                       ? 0.0f
+                       : unclipped_fraction(SCENE_ARG material, point, surface);
+    light.radiance = emission_at(SCENE_ARG material, point, surface, light.direction) * opacity;
     light.illuminant = MATERIAL(material).illuminant;
-    light.end = surface.plane_normal * surface.clearance + surface.position;
+    light.end = surface.geometric_normal * surface.error_bound + surface.position;
     return light;
 }
 
 /* Twice the area, along the normal. Emitters are staged in world space. */
-KERNEL vec3 triangle_span(SCENE_PARAM uvec4 triangle) {
+KERNEL vec3 triangle_area_normal(SCENE_PARAM uvec4 triangle) {
     vec3 a = SCENE(vertices)[triangle.x].position_u.xyz;
     return exact_cross(SCENE(vertices)[triangle.y].position_u.xyz - a, SCENE(vertices)[triangle.z].position_u.xyz - a);
 }
@@ -29,18 +31,19 @@ KERNEL float triangle_pdf(vec3 span, vec3 direction, float squared_distance) {
     return k_min(2.0f * squared_distance / k_abs(dot3(span, direction)), FAR);
 }
 
-KERNEL light_sample triangle_draw(SCENE_PARAM uint triangle, vec3 from, vec2 u) {
+KERNEL light_sample triangle_light_sample(SCENE_PARAM uint triangle, vec3 from, vec2 u) {
     vec3 weights = sample_triangle(u);
     mesh_point point = mesh_point_at(SCENE_ARG triangle, weights.y, weights.z);
     vec3 a = SCENE(vertices)[point.triangle.x].position_u.xyz;
     vec3 b = SCENE(vertices)[point.triangle.y].position_u.xyz;
     vec3 c = SCENE(vertices)[point.triangle.z].position_u.xyz;
-    light_sample result = near_light_sample(from, (c - a) * weights.z + ((b - a) * weights.y + a), true);
-    vec3 span = triangle_span(SCENE_ARG point.triangle);
+    light_sample result = finite_light_sample(from, (c - a) * weights.z + ((b - a) * weights.y + a), true);
+    vec3 span = triangle_area_normal(SCENE_ARG point.triangle);
     result.pdf = triangle_pdf(span, result.direction, result.pdf);
     vec3 normal = unit_or(span, result.direction);
-    float clearance = clearance_of(normal, max3(max3(abs3(a), abs3(b)), max3(abs3(c), abs3(from))));
-    return glow_of(SCENE_ARG result, point, surface_from(result.end, normal, result.direction, clearance));
+    float error_bound = position_error_bound(normal, max3(max3(abs3(a), abs3(b)), max3(abs3(c), abs3(from))));
+    return with_surface_emission(SCENE_ARG result, point,
+                                 surface_from(result.end, normal, result.direction, error_bound));
 }
 
 /* The cone that a shape's bounding sphere fills: its axis, and in `w` its drop. */
@@ -48,27 +51,27 @@ KERNEL vec4 cone_around_shape(SCENE_PARAM uint instance_index, vec3 from) {
     instance_data instance = SCENE(instances)[instance_index];
     vec3 offset = instance.origin.xyz - from;
     return with_w(unit_or(offset, v3(0.0f, 0.0f, 1.0f)),
-                  drop_of_ball(square(instance.origin.w) / dot3(offset, offset)));
+                  sphere_one_minus_cos(square(instance.origin.w) / dot3(offset, offset)));
 }
 
 /* A direction that misses the shape brings no light. */
-KERNEL_APART light_sample shape_draw(SCENE_PARAM uint instance, vec3 from, vec2 u) {
+KERNEL_NOINLINE light_sample shape_light_sample(SCENE_PARAM uint instance, vec3 from, vec2 u) {
     vec4 cone = cone_around_shape(SCENE_ARG instance, from);
     vec3 direction = out_of_frame(frame_around(cone.xyz), cone_direction(u.x * cone.w, u.y));
-    light_sample result = far_light_sample(direction, splat3(0.0f), cone_pdf(cone.w), true);
-    result.is_far = false;
+    light_sample result = infinite_light_sample(direction, splat3(0.0f), cone_pdf(cone.w), true);
+    result.is_infinite = false;
 
     ray_hit hit = no_hit(0.0f);
     hit.instance = instance;
     hit.triangle = SCENE(instances)[instance].shape_triangle & TRIANGLE_NUMBER_BITS;
     uint shape = SCENE(triangles)[hit.triangle].y;
-    shape_ray walk = shape_ray_from(SCENE_ARG instance, shape, from, direction);
-    if (!shape_ray_cross(SCENE_ARG shape, REF(walk))) return result;
-    hit.u = walk.place;
+    shape_ray crossing = shape_ray_from(SCENE_ARG instance, shape, from, direction);
+    if (!shape_ray_cross(SCENE_ARG shape, REF(crossing))) return result;
+    hit.u = crossing.t;
     mesh_point point = shape_point_of(SCENE_ARG hit, from, direction);
     surface_point surface = shape_surface_at(SCENE_ARG point, instance, direction);
-    surface.clearance += clearance_of(surface.plane_normal, abs3(from));
-    return glow_of(SCENE_ARG result, point, surface);
+    surface.error_bound += position_error_bound(surface.geometric_normal, abs3(from));
+    return with_surface_emission(SCENE_ARG result, point, surface);
 }
 
 #endif

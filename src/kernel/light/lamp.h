@@ -10,7 +10,7 @@
 #define LAMP(index) SCENE(lamps)[index]
 
 /* The cone and the range fade as KHR_lights_punctual recommends, by where the lamp's centre is. */
-KERNEL float lamp_fade(SCENE_PARAM uint lamp, light_sample centre) {
+KERNEL float lamp_falloff(SCENE_PARAM uint lamp, light_sample centre) {
     float cone =
         saturate(LAMP(lamp).cone_offset - dot3(LAMP(lamp).direction.xyz, centre.direction) * LAMP(lamp).cone_scale);
     float range = saturate(1.0f - square(squared_distance_to(centre) * square(LAMP(lamp).inverse_range)));
@@ -20,50 +20,50 @@ KERNEL float lamp_fade(SCENE_PARAM uint lamp, light_sample centre) {
 KERNEL vec3 lamp_radiance(SCENE_PARAM uint lamp, light_sample centre) {
     bool is_dark = LAMP(lamp).kind != LAMP_SPHERE && (LAMP(lamp).flags & LIGHT_TWO_SIDED) == 0u &&
                    dot3(LAMP(lamp).direction.xyz, centre.direction) > 0.0f;
-    return LAMP(lamp).intensity.xyz * (is_dark ? 0.0f : lamp_fade(SCENE_ARG lamp, centre) / LAMP(lamp).area);
+    return LAMP(lamp).intensity.xyz * (is_dark ? 0.0f : lamp_falloff(SCENE_ARG lamp, centre) / LAMP(lamp).area);
 }
 
 /* Of drawing a point of a lamp that has a size. */
 KERNEL float lamp_pdf(SCENE_PARAM uint lamp, light_sample centre, light_sample point) {
     if (LAMP(lamp).kind == LAMP_SPHERE)
-        return cone_pdf(drop_of_ball(square(LAMP(lamp).radius) / squared_distance_to(centre)));
+        return cone_pdf(sphere_one_minus_cos(square(LAMP(lamp).radius) / squared_distance_to(centre)));
     return k_min(
         squared_distance_to(point) / (k_abs(dot3(LAMP(lamp).direction.xyz, point.direction)) * LAMP(lamp).area), FAR);
 }
 
 /* A sphere's is uniform in the cone that it fills, and a flat lamp's in its area. */
-KERNEL light_sample lamp_point_draw(SCENE_PARAM uint lamp, vec3 from, light_sample centre, vec2 u) {
+KERNEL light_sample lamp_point_sample(SCENE_PARAM uint lamp, vec3 from, light_sample centre, vec2 u) {
     if (LAMP(lamp).kind != LAMP_SPHERE) {
         vec2 spot = LAMP(lamp).kind == LAMP_RECT ? u * 2.0f - 1.0f : sample_disc(u);
-        return near_light_sample(from, LAMP(lamp).up.xyz * spot.y + (LAMP(lamp).across.xyz * spot.x + centre.end),
-                                 true);
+        return finite_light_sample(from, LAMP(lamp).up.xyz * spot.y + (LAMP(lamp).across.xyz * spot.x + centre.end),
+                                   true);
     }
     float squared_sine = square(LAMP(lamp).radius) / squared_distance_to(centre),
-          drop = u.x * drop_of_ball(squared_sine);
-    float share_of_distance = 1.0f - drop - safe_sqrt(squared_sine - drop * (2.0f - drop));
+          one_minus_cos = u.x * sphere_one_minus_cos(squared_sine);
+    float share_of_distance = 1.0f - one_minus_cos - safe_sqrt(squared_sine - one_minus_cos * (2.0f - one_minus_cos));
     light_sample point = centre;
-    point.direction = out_of_frame(frame_around(centre.direction), cone_direction(drop, u.y));
+    point.direction = out_of_frame(frame_around(centre.direction), cone_direction(one_minus_cos, u.y));
     point.end = point.direction * (share_of_distance * k_sqrt(squared_distance_to(centre))) + from;
-    point.has_size = true;
+    point.has_area = true;
     return point;
 }
 
 /* From inside, a sphere is a point that gets no brighter. */
-KERNEL light_sample lamp_draw(SCENE_PARAM uint lamp, vec3 from, vec2 u) {
-    light_sample centre = near_light_sample(from, LAMP(lamp).position.xyz, false), result = centre;
+KERNEL light_sample lamp_sample(SCENE_PARAM uint lamp, vec3 from, vec2 u) {
+    light_sample centre = finite_light_sample(from, LAMP(lamp).position.xyz, false), result = centre;
     float squared_radius = square(LAMP(lamp).radius);
-    if (HAS(FEATURE_SIZED_LIGHTS) && LAMP(lamp).kind != LAMP_POINT &&
+    if (HAS(FEATURE_AREA_LIGHTS) && LAMP(lamp).kind != LAMP_POINT &&
         (LAMP(lamp).kind != LAMP_SPHERE || squared_distance_to(centre) > squared_radius)) {
-        result = lamp_point_draw(SCENE_ARG lamp, from, centre, u);
+        result = lamp_point_sample(SCENE_ARG lamp, from, centre, u);
         result.pdf = lamp_pdf(SCENE_ARG lamp, centre, result);
         result.radiance = lamp_radiance(SCENE_ARG lamp, centre);
     } else {
-        result.radiance = LAMP(lamp).intensity.xyz * (lamp_fade(SCENE_ARG lamp, centre) /
+        result.radiance = LAMP(lamp).intensity.xyz * (lamp_falloff(SCENE_ARG lamp, centre) /
                                                       k_max(squared_distance_to(centre), squared_radius + 1e-24f));
         result.pdf = 1.0f;
     }
     result.illuminant = LAMP(lamp).illuminant;
-    return HAS(FEATURE_SIZED_LIGHTS) && (LAMP(lamp).flags & LIGHT_SHADOWLESS) != 0u ? without_shadow(result) : result;
+    return HAS(FEATURE_AREA_LIGHTS) && (LAMP(lamp).flags & LIGHT_SHADOWLESS) != 0u ? without_shadow(result) : result;
 }
 
 /* Where a ray meets a lamp that has a size; not positive if it does not. */

@@ -10,19 +10,18 @@
 
 /* Estimates know nothing of shadows, so a kind of light that the receiver faces gets this share more than it seems to
  * deserve. */
-#define SHARE_FOR_DOUBT 0.1f
+#define DEFENSIVE_WEIGHT 0.1f
 
 /* The chance of sampling each kind of light. All are 0 if there is none. */
-KERNEL vec4 light_shares(SCENE_PARAM receiver at, float root_importance, bool needs_even_sky) {
+KERNEL vec4 light_kind_pmf(SCENE_PARAM receiver at, float root_importance, bool needs_sky_base) {
     vec4 present = JOB.lights.present, strength = JOB.lights.strength;
-    if (!needs_even_sky) present.w = strength.w = 0.0f;
+    if (!needs_sky_base) present.w = strength.w = 0.0f;
     if (sum4(present) <= 1.0f) return present;
     vec4 cosine = JOB.lights.x * at.normal.x + JOB.lights.y * at.normal.y + JOB.lights.z * at.normal.z;
-    cosine = is_lit_all_round(at) ? splat4(1.0f) : max4(cosine, splat4(0.0f)) + JOB.lights.spread;
+    cosine = is_omnidirectional(at) ? splat4(1.0f) : max4(cosine, splat4(0.0f)) + JOB.lights.spread;
     vec4 irradiance = min4(strength * v4(root_importance, cosine.y, cosine.z, cosine.w), splat4(FAR)) * present;
-    vec4 shares =
-        min4(cosine * 4.0f, present) * SHARE_FOR_DOUBT + irradiance * (1.0f / k_max(sum4(irradiance), 1e-30f));
-    return shares * (1.0f / sum4(shares));
+    vec4 pmfs = min4(cosine * 4.0f, present) * DEFENSIVE_WEIGHT + irradiance * (1.0f / k_max(sum4(irradiance), 1e-30f));
+    return pmfs * (1.0f / sum4(pmfs));
 }
 
 KERNEL vec4 root_importance_at(SCENE_PARAM receiver at) {
@@ -30,49 +29,49 @@ KERNEL vec4 root_importance_at(SCENE_PARAM receiver at) {
 }
 
 /* As a path sees them that comes to a light by chance. */
-KERNEL vec4 light_shares_at(SCENE_PARAM receiver at) {
-    return light_shares(SCENE_ARG at, sum4(root_importance_at(SCENE_ARG at)), JOB.sky.is_sampled_whole != 0u);
+KERNEL vec4 light_kind_pmf_at(SCENE_PARAM receiver at) {
+    return light_kind_pmf(SCENE_ARG at, sum4(root_importance_at(SCENE_ARG at)), JOB.sky.is_sampled_whole != 0u);
 }
 
-KERNEL light_sample emitter_draw(SCENE_PARAM emitter_choice chosen, vec3 from, vec2 u) {
+KERNEL light_sample emitter_sample(SCENE_PARAM emitter_choice chosen, vec3 from, vec2 u) {
     uint source = SCENE(emitters)[chosen.emitter].source, index = source & EMITTER_INDEX_BITS;
     light_sample result;
     if ((source & EMITTER_IS_LAMP) != 0u)
-        result = lamp_draw(SCENE_ARG index, from, u);
+        result = lamp_sample(SCENE_ARG index, from, u);
     else if (HAS(FEATURE_SHAPES) && (source & EMITTER_IS_SHAPE) != 0u)
-        result = shape_draw(SCENE_ARG index, from, u);
+        result = shape_light_sample(SCENE_ARG index, from, u);
     else
-        result = triangle_draw(SCENE_ARG index, from, u);
-    result.pdf *= chosen.chance;
+        result = triangle_light_sample(SCENE_ARG index, from, u);
+    result.pdf *= chosen.pmf;
     return result;
 }
 
 /* Where no path goes on, the sample `is_alone` and must find the sky's even part too. */
-KERNEL light_sample light_draw(SCENE_PARAM receiver at, bool is_alone, vec3 u, uint key) {
+KERNEL light_sample sample_light(SCENE_PARAM receiver at, bool is_alone, vec3 u, uint key) {
     vec4 importance = root_importance_at(SCENE_ARG at);
-    vec4 shares = light_shares(SCENE_ARG at, sum4(importance), is_alone || JOB.sky.is_sampled_whole != 0u);
-    if (!(sum4(shares) > 0.0f)) return no_light_sample();
-    choice kind = choose_lane(shares, u.z);
+    vec4 pmfs = light_kind_pmf(SCENE_ARG at, sum4(importance), is_alone || JOB.sky.is_sampled_whole != 0u);
+    if (!(sum4(pmfs) > 0.0f)) return no_light_sample();
+    choice kind = choose_lane(pmfs, u.z);
     light_sample result;
     if (kind.lane == LIGHTS_IN_TREE)
-        result = emitter_draw(SCENE_ARG light_tree_choose(SCENE_ARG at, importance, kind.u, key), at.position, u.xy);
+        result = emitter_sample(SCENE_ARG light_tree_sample(SCENE_ARG at, importance, kind.u, key), at.position, u.xy);
     else if (kind.lane == LIGHTS_SUNS)
-        result = sun_draw(SCENE_ARG kind.u, u.xy);
+        result = sun_sample(SCENE_ARG kind.u, u.xy);
     else
-        result = sky_draw(SCENE_ARG at, kind.lane == LIGHTS_SKY_PEAKS, u.xy);
-    result.pdf *= LANE(shares, kind.lane);
+        result = sky_sample(SCENE_ARG at, kind.lane == LIGHTS_SKY_PEAKS, u.xy);
+    result.pdf *= LANE(pmfs, kind.lane);
     return result;
 }
 
-/* The chance that light_draw turns to an emitter, which may be NONE. */
-KERNEL float emitter_chance(SCENE_PARAM receiver at, uint emitter) {
+/* The chance that sample_light turns to an emitter, which may be NONE. */
+KERNEL float emitter_pmf(SCENE_PARAM receiver at, uint emitter) {
     uint slot = emitter == NONE ? NONE : SCENE(emitters)[emitter].slot;
     if (slot == NONE) return 0.0f;
-    vec2 chance = light_tree_chance(SCENE_ARG at, slot);
-    return chance.x * light_shares(SCENE_ARG at, chance.y, JOB.sky.is_sampled_whole != 0u).x;
+    vec2 pmf = light_tree_pmf(SCENE_ARG at, slot);
+    return pmf.x * light_kind_pmf(SCENE_ARG at, pmf.y, JOB.sky.is_sampled_whole != 0u).x;
 }
 
-/* The density with which light_draw gives a hit, which is at `position`. */
+/* The density with which sample_light gives a hit, which is at `position`. */
 KERNEL float light_pdf_of_hit(SCENE_PARAM receiver at, ray_hit hit, vec3 position) {
     uvec4 triangle = SCENE(triangles)[hit.triangle];
     uint emitter = SCENE(parts)[triangle.w].first_emitter;
@@ -81,11 +80,11 @@ KERNEL float light_pdf_of_hit(SCENE_PARAM receiver at, ray_hit hit, vec3 positio
         emitter = SCENE(instances)[hit.instance].shape_emitter;
         pdf = cone_pdf(cone_around_shape(SCENE_ARG hit.instance, at.position).w);
     } else {
-        light_sample line = near_light_sample(at.position, position, true);
+        light_sample line = finite_light_sample(at.position, position, true);
         if (emitter != NONE) emitter += hit.triangle - SCENE(parts)[triangle.w].first_triangle;
-        pdf = triangle_pdf(triangle_span(SCENE_ARG triangle), line.direction, line.pdf);
+        pdf = triangle_pdf(triangle_area_normal(SCENE_ARG triangle), line.direction, line.pdf);
     }
-    return pdf * emitter_chance(SCENE_ARG at, emitter);
+    return pdf * emitter_pmf(SCENE_ARG at, emitter);
 }
 
 #endif

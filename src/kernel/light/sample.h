@@ -7,7 +7,7 @@
 /* The point that is lit. Its normal is zero if light from either side counts. */
 STRUCT(receiver) { vec3 position, normal; };
 
-KERNEL bool is_lit_all_round(receiver at) { return dot3(at.normal, at.normal) == 0.0f; }
+KERNEL bool is_omnidirectional(receiver at) { return dot3(at.normal, at.normal) == 0.0f; }
 
 STRUCT(light_sample) {
     vec3 direction;
@@ -15,43 +15,43 @@ STRUCT(light_sample) {
     vec3 end;      /* of the shadow ray, unless the light is infinitely far */
     float pdf;     /* by solid angle, or a plain chance for a light without size; 0: no sample */
     uint illuminant;
-    bool is_far;
-    bool has_size; /* and paths that meet it share its light with this sample */
+    bool is_infinite;
+    bool has_area; /* and paths that meet it share its light with this sample */
     bool has_shadow;
 };
 
-KERNEL light_sample far_light_sample(vec3 direction, vec3 radiance, float pdf, bool has_size) {
+KERNEL light_sample infinite_light_sample(vec3 direction, vec3 radiance, float pdf, bool has_area) {
     light_sample result;
     result.direction = direction;
     result.radiance = radiance;
     result.end = splat3(0.0f);
     result.pdf = pdf;
     result.illuminant = 0u;
-    result.is_far = true;
-    result.has_size = has_size;
+    result.is_infinite = true;
+    result.has_area = has_area;
     result.has_shadow = true;
     return result;
 }
 
-KERNEL light_sample no_light_sample(void) { return far_light_sample(splat3(0.0f), splat3(0.0f), 0.0f, false); }
+KERNEL light_sample no_light_sample(void) { return infinite_light_sample(splat3(0.0f), splat3(0.0f), 0.0f, false); }
 
 /* Of what the next function gives, which keeps it in the pdf's place. */
 KERNEL float squared_distance_to(light_sample point) { return point.pdf; }
 
 /* Gives the direction and the end. */
-KERNEL light_sample near_light_sample(vec3 from, vec3 to, bool has_size) {
+KERNEL light_sample finite_light_sample(vec3 from, vec3 to, bool has_area) {
     vec3 offset = to - from;
     float squared = dot3(offset, offset);
     light_sample result =
-        far_light_sample(offset * (1.0f / k_sqrt(k_max(squared, 1e-37f))), splat3(0.0f), squared, has_size);
+        infinite_light_sample(offset * (1.0f / k_sqrt(k_max(squared, 1e-37f))), splat3(0.0f), squared, has_area);
     result.end = to;
-    result.is_far = false;
+    result.is_infinite = false;
     return result;
 }
 
 /* A path is stopped by what a light without shadows shines through, so its samples get all of its light. */
 KERNEL light_sample without_shadow(light_sample light) {
-    light.has_shadow = light.has_size = false;
+    light.has_shadow = light.has_area = false;
     return light;
 }
 

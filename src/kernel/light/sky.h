@@ -34,21 +34,21 @@ KERNEL vec3 sky_radiance(SCENE_PARAM vec2 uv) {
 }
 
 /* One entry's stretch of a distribution that starts at `first`. */
-STRUCT(cdf_stretch) {
+STRUCT(cdf_interval) {
     uint index;
-    float start, chance;
+    float start, pmf;
 };
 
-KERNEL cdf_stretch cdf_stretch_of(SCENE_PARAM uint first, uint index) {
-    cdf_stretch stretch;
-    stretch.index = index;
-    stretch.start = index == 0u ? 0.0f : SCENE(sky_cdf)[first + index - 1u].end;
-    stretch.chance = SCENE(sky_cdf)[first + index].end - stretch.start;
-    return stretch;
+KERNEL cdf_interval cdf_interval_of(SCENE_PARAM uint first, uint index) {
+    cdf_interval interval;
+    interval.index = index;
+    interval.start = index == 0u ? 0.0f : SCENE(sky_cdf)[first + index - 1u].end;
+    interval.pmf = SCENE(sky_cdf)[first + index].end - interval.start;
+    return interval;
 }
 
 /* `count` is a power of two. The guides leave few entries to search. */
-KERNEL cdf_stretch cdf_find(SCENE_PARAM uint first, uint count, float u) {
+KERNEL cdf_interval cdf_find(SCENE_PARAM uint first, uint count, float u) {
     uint bucket = to_uint(to_int(u * to_float(count)));
     uint low = SCENE(sky_cdf)[first + bucket].guide;
     uint high = bucket + 1u < count ? SCENE(sky_cdf)[first + bucket + 1u].guide : count - 1u;
@@ -58,14 +58,14 @@ KERNEL cdf_stretch cdf_find(SCENE_PARAM uint first, uint count, float u) {
         low = beyond ? middle + 1u : low;
         high = beyond ? high : middle;
     }
-    return cdf_stretch_of(SCENE_ARG first, low);
+    return cdf_interval_of(SCENE_ARG first, low);
 }
 
 KERNEL uint sky_row_start(SCENE_PARAM uint row) { return JOB.sky.rows + row * JOB.sky.columns; }
 
-KERNEL float sky_cell_pdf(SCENE_PARAM cdf_stretch row, cdf_stretch column) {
+KERNEL float sky_cell_pdf(SCENE_PARAM cdf_interval row, cdf_interval column) {
     float height = SCENE(sky_heights)[row.index] - SCENE(sky_heights)[row.index + 1u];
-    return row.chance * column.chance * to_float(JOB.sky.columns) / (2.0f * PI * k_max(height, 1e-9f));
+    return row.pmf * column.pmf * to_float(JOB.sky.columns) / (2.0f * PI * k_max(height, 1e-9f));
 }
 
 KERNEL float sky_peak_pdf(SCENE_PARAM vec2 uv) {
@@ -73,17 +73,17 @@ KERNEL float sky_peak_pdf(SCENE_PARAM vec2 uv) {
     if (!(down >= 0.0f && down <= 1.0f)) return 0.0f;
     uint row = min_uint(to_uint(to_int(down * to_float(JOB.sky.rows))), JOB.sky.rows - 1u);
     uint column = min_uint(to_uint(to_int(saturate(uv.x) * to_float(JOB.sky.columns))), JOB.sky.columns - 1u);
-    return sky_cell_pdf(SCENE_ARG cdf_stretch_of(SCENE_ARG 0u, row),
-                        cdf_stretch_of(SCENE_ARG sky_row_start(SCENE_ARG row), column));
+    return sky_cell_pdf(SCENE_ARG cdf_interval_of(SCENE_ARG 0u, row),
+                        cdf_interval_of(SCENE_ARG sky_row_start(SCENE_ARG row), column));
 }
 
 /* Of a radiance of the sky. */
-KERNEL float sky_peak_share(SCENE_PARAM vec3 radiance) {
+KERNEL float sky_peak_fraction(SCENE_PARAM vec3 radiance) {
     return average(radiance) > JOB.sky.level ? 1.0f - JOB.sky.level / average(radiance) : 0.0f;
 }
 
-KERNEL float even_sky_pdf(receiver at, vec3 direction) {
-    return is_lit_all_round(at) ? 0.25f * INVERSE_PI : k_max(dot3(at.normal, direction), 0.0f) * INVERSE_PI;
+KERNEL float sky_base_pdf(receiver at, vec3 direction) {
+    return is_omnidirectional(at) ? 0.25f * INVERSE_PI : k_max(dot3(at.normal, direction), 0.0f) * INVERSE_PI;
 }
 
 STRUCT(sky_point) {
@@ -92,12 +92,13 @@ STRUCT(sky_point) {
     float pdf;
 };
 
-KERNEL sky_point sky_peak_draw(SCENE_PARAM vec2 u) {
-    cdf_stretch row = cdf_find(SCENE_ARG 0u, JOB.sky.rows, u.y);
-    cdf_stretch column = cdf_find(SCENE_ARG sky_row_start(SCENE_ARG row.index), JOB.sky.columns, u.x);
-    float across = (to_float(column.index) + reuse(u.x, column.start, column.chance)) / to_float(JOB.sky.columns);
-    float y =
-        lerp(SCENE(sky_heights)[row.index], SCENE(sky_heights)[row.index + 1u], reuse(u.y, row.start, row.chance));
+KERNEL sky_point sky_peak_sample(SCENE_PARAM vec2 u) {
+    cdf_interval row = cdf_find(SCENE_ARG 0u, JOB.sky.rows, u.y);
+    cdf_interval column = cdf_find(SCENE_ARG sky_row_start(SCENE_ARG row.index), JOB.sky.columns, u.x);
+    float across =
+        (to_float(column.index) + rescale_uniform(u.x, column.start, column.pmf)) / to_float(JOB.sky.columns);
+    float y = lerp(SCENE(sky_heights)[row.index], SCENE(sky_heights)[row.index + 1u],
+                   rescale_uniform(u.y, row.start, row.pmf));
     vec2 around = circle_point(across - 0.5f - JOB.sky.turn) * safe_sqrt(1.0f - y * y);
     sky_point point;
     point.direction = v3(around.y, y, -around.x);
@@ -106,21 +107,21 @@ KERNEL sky_point sky_peak_draw(SCENE_PARAM vec2 u) {
     return point;
 }
 
-KERNEL sky_point even_sky_draw(SCENE_PARAM receiver at, vec2 u) {
+KERNEL sky_point sky_base_sample(SCENE_PARAM receiver at, vec2 u) {
     sky_point point;
     point.direction =
-        is_lit_all_round(at) ? sample_cap(u, -1.0f) : out_of_frame(frame_around(at.normal), sample_cosine(u));
+        is_omnidirectional(at) ? sample_cap(u, -1.0f) : out_of_frame(frame_around(at.normal), sample_cosine(u));
     point.uv = sky_coordinates(SCENE_ARG point.direction);
-    point.pdf = even_sky_pdf(at, point.direction);
+    point.pdf = sky_base_pdf(at, point.direction);
     return point;
 }
 
-KERNEL light_sample sky_draw(SCENE_PARAM receiver at, bool of_peaks, vec2 u) {
-    sky_point point = of_peaks ? sky_peak_draw(SCENE_ARG u) : even_sky_draw(SCENE_ARG at, u);
+KERNEL light_sample sky_sample(SCENE_PARAM receiver at, bool of_peaks, vec2 u) {
+    sky_point point = of_peaks ? sky_peak_sample(SCENE_ARG u) : sky_base_sample(SCENE_ARG at, u);
     vec3 radiance = sky_radiance(SCENE_ARG point.uv);
-    float peak = sky_peak_share(SCENE_ARG radiance);
+    float peak = sky_peak_fraction(SCENE_ARG radiance);
     light_sample result =
-        far_light_sample(point.direction, radiance * (of_peaks ? peak : 1.0f - peak), point.pdf, true);
+        infinite_light_sample(point.direction, radiance * (of_peaks ? peak : 1.0f - peak), point.pdf, true);
     result.illuminant = JOB.sky.illuminant;
     return result;
 }

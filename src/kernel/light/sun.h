@@ -9,24 +9,26 @@
 
 #define SUN(index) SCENE(suns)[index]
 
-/* `drop` is one minus the cosine to the centre. The disc darkens linearly in the cosine at the sun's own surface. */
-KERNEL vec3 sun_radiance(SCENE_PARAM uint sun, float drop) {
-    float rim = SUN(sun).cap * (2.0f - SUN(sun).cap), darkening = SUN(sun).limb_darkening;
-    float share = 1.0f - darkening * (1.0f - safe_sqrt(1.0f - drop * (2.0f - drop) / rim));
+/* `one_minus_cos` is one minus the cosine to the centre. The disc darkens linearly in the cosine at the sun's own
+ * surface. */
+KERNEL vec3 sun_radiance(SCENE_PARAM uint sun, float one_minus_cos) {
+    float rim = SUN(sun).cone_one_minus_cos * (2.0f - SUN(sun).cone_one_minus_cos), darkening = SUN(sun).limb_darkening;
+    float share = 1.0f - darkening * (1.0f - safe_sqrt(1.0f - one_minus_cos * (2.0f - one_minus_cos) / rim));
     return SUN(sun).irradiance.xyz * (share / (PI * rim * (1.0f - darkening * (1.0f / 3.0f))));
 }
 
-KERNEL light_sample sun_draw(SCENE_PARAM float which, vec2 u) {
+KERNEL light_sample sun_sample(SCENE_PARAM float which, vec2 u) {
     uint sun = 0u;
-    for (; sun + 1u < JOB.sun_count && which >= SUN(sun).chance; sun++) which -= SUN(sun).chance;
-    light_sample result = far_light_sample(SUN(sun).toward.xyz, SUN(sun).irradiance.xyz, SUN(sun).chance, false);
-    if (HAS(FEATURE_SIZED_LIGHTS) && SUN(sun).cap > 0.0f) {
-        float drop = u.x * SUN(sun).cap;
-        result = far_light_sample(out_of_frame(frame_around(result.direction), cone_direction(drop, u.y)),
-                                  sun_radiance(SCENE_ARG sun, drop), result.pdf * cone_pdf(SUN(sun).cap), true);
+    for (; sun + 1u < JOB.sun_count && which >= SUN(sun).pmf; sun++) which -= SUN(sun).pmf;
+    light_sample result = infinite_light_sample(SUN(sun).toward.xyz, SUN(sun).irradiance.xyz, SUN(sun).pmf, false);
+    if (HAS(FEATURE_AREA_LIGHTS) && SUN(sun).cone_one_minus_cos > 0.0f) {
+        float one_minus_cos = u.x * SUN(sun).cone_one_minus_cos;
+        result = infinite_light_sample(out_of_frame(frame_around(result.direction), cone_direction(one_minus_cos, u.y)),
+                                       sun_radiance(SCENE_ARG sun, one_minus_cos),
+                                       result.pdf * cone_pdf(SUN(sun).cone_one_minus_cos), true);
     }
     result.illuminant = SUN(sun).illuminant;
-    return HAS(FEATURE_SIZED_LIGHTS) && (SUN(sun).flags & LIGHT_SHADOWLESS) != 0u ? without_shadow(result) : result;
+    return HAS(FEATURE_AREA_LIGHTS) && (SUN(sun).flags & LIGHT_SHADOWLESS) != 0u ? without_shadow(result) : result;
 }
 
 #endif

@@ -26,9 +26,9 @@ KERNEL vec4 light_importance(SCENE_PARAM uint node, receiver at) {
     vec4 nearness = rough_inverse_sqrt4(max4(x * x + y * y + z * z, radius * radius * 0.5f + 1e-24f));
 
     vec3 size = abs3(at.normal);
-    vec4 height = x * at.normal.x + y * at.normal.y + z * at.normal.z + LIGHT_NODE(node).reach_x * size.x +
-                  LIGHT_NODE(node).reach_y * size.y + LIGHT_NODE(node).reach_z * size.z;
-    vec4 arriving = height * nearness + to_float(is_lit_all_round(at));
+    vec4 height = x * at.normal.x + y * at.normal.y + z * at.normal.z + LIGHT_NODE(node).half_size_x * size.x +
+                  LIGHT_NODE(node).half_size_y * size.y + LIGHT_NODE(node).half_size_z * size.z;
+    vec4 arriving = height * nearness + to_float(is_omnidirectional(at));
 
     vec4 facing = x * LIGHT_NODE(node).axis_x + y * LIGHT_NODE(node).axis_y + z * LIGHT_NODE(node).axis_z;
     vec4 leaving = (radius * 0.5f + max4(facing, facing * LIGHT_NODE(node).back)) * nearness + LIGHT_NODE(node).spread;
@@ -39,18 +39,18 @@ KERNEL vec4 light_importance(SCENE_PARAM uint node, receiver at) {
 
 STRUCT(emitter_choice) {
     uint emitter;
-    float chance; /* 0: none was chosen */
+    float pmf; /* 0: none was chosen */
 };
 
 /* `importance` is the root's. */
-KERNEL emitter_choice light_tree_choose(SCENE_PARAM receiver at, vec4 importance, float u, uint key) {
+KERNEL emitter_choice light_tree_sample(SCENE_PARAM receiver at, vec4 importance, float u, uint key) {
     emitter_choice result;
     result.emitter = 0u;
-    result.chance = 1.0f;
+    result.pmf = 1.0f;
     float exhausted_at = 1.0f / 4096.0f;
     for (uint node = 0u; sum4(importance) > 1e-37f; importance = light_importance(SCENE_ARG node, at)) {
         choice child = choose_lane(importance, u);
-        result.chance *= LANE(importance, child.lane) / sum4(importance);
+        result.pmf *= LANE(importance, child.lane) / sum4(importance);
         uvec4 children = LIGHT_NODE(node).children;
         node = LANE(children, child.lane);
         if ((node & CHILD_IS_EMITTER) != 0u) {
@@ -58,45 +58,48 @@ KERNEL emitter_choice light_tree_choose(SCENE_PARAM receiver at, vec4 importance
             return result;
         }
         u = child.u;
-        if (result.chance < exhausted_at) { /* half of the bits of `u` are spent */
+        if (result.pmf < exhausted_at) { /* half of the bits of `u` are spent */
             u = unit_float(hash_pair(key, node));
-            exhausted_at = result.chance * (1.0f / 4096.0f);
+            exhausted_at = result.pmf * (1.0f / 4096.0f);
         }
     }
-    result.chance = 0.0f;
+    result.pmf = 0.0f;
     return result;
 }
 
 /* The chance of choosing the emitter in `slot`, and the root's summed importance. */
-KERNEL vec2 light_tree_chance(SCENE_PARAM receiver at, uint slot) {
-    float chance = 1.0f, total = 0.0f;
+KERNEL vec2 light_tree_pmf(SCENE_PARAM receiver at, uint slot) {
+    float pmf = 1.0f, total = 0.0f;
     for (; slot != NONE; slot = LIGHT_NODE(slot >> 2u).slot) {
         vec4 importance = light_importance(SCENE_ARG slot >> 2u, at);
         total = sum4(importance);
-        chance *= total > 1e-37f ? LANE(importance, slot & 3u) / total : 0.0f;
+        pmf *= total > 1e-37f ? LANE(importance, slot & 3u) / total : 0.0f;
     }
-    return v2(chance, total);
+    return v2(pmf, total);
 }
 
-/* The children that hold a lamp with a size, and whose boxes a ray meets before `reach`. */
-KERNEL uint lanes_on_ray(SCENE_PARAM uint node, vec3 origin, vec3 inverse, float reach) {
-    vec4 x = (LIGHT_NODE(node).centre_x - origin.x) * inverse.x, half_x = LIGHT_NODE(node).reach_x * k_abs(inverse.x);
-    vec4 y = (LIGHT_NODE(node).centre_y - origin.y) * inverse.y, half_y = LIGHT_NODE(node).reach_y * k_abs(inverse.y);
-    vec4 z = (LIGHT_NODE(node).centre_z - origin.z) * inverse.z, half_z = LIGHT_NODE(node).reach_z * k_abs(inverse.z);
+/* The children that hold a lamp with a size, and whose boxes a ray meets before `t_max`. */
+KERNEL uint lanes_on_ray(SCENE_PARAM uint node, vec3 origin, vec3 inverse, float t_max) {
+    vec4 x = (LIGHT_NODE(node).centre_x - origin.x) * inverse.x,
+         half_x = LIGHT_NODE(node).half_size_x * k_abs(inverse.x);
+    vec4 y = (LIGHT_NODE(node).centre_y - origin.y) * inverse.y,
+         half_y = LIGHT_NODE(node).half_size_y * k_abs(inverse.y);
+    vec4 z = (LIGHT_NODE(node).centre_z - origin.z) * inverse.z,
+         half_z = LIGHT_NODE(node).half_size_z * k_abs(inverse.z);
     vec4 near = max4(max4(x - half_x, y - half_y), max4(z - half_z, splat4(0.0f))) * 0.9999f;
-    vec4 far = min4(min4(x + half_x, y + half_y), min4(z + half_z, splat4(reach)));
+    vec4 far = min4(min4(x + half_x, y + half_y), min4(z + half_z, splat4(t_max)));
     uint lanes = to_uint(near.x <= far.x) | to_uint(near.y <= far.y) << 1u | to_uint(near.z <= far.z) << 2u |
                  to_uint(near.w <= far.w) << 3u;
-    return lanes & LIGHT_NODE(node).sized_lanes;
+    return lanes & LIGHT_NODE(node).area_light_lanes;
 }
 
 /* Walks the tree without a stack, to the slot of the next such lamp. NONE starts the walk, and is its end. */
-KERNEL uint next_slot_on_ray(SCENE_PARAM uint slot, vec3 origin, vec3 direction, float reach) {
+KERNEL uint next_slot_on_ray(SCENE_PARAM uint slot, vec3 origin, vec3 direction, float t_max) {
     vec3 inverse =
         v3(sign_of(direction.x), sign_of(direction.y), sign_of(direction.z)) / max3(abs3(direction), splat3(1e-12f));
     uint node = slot == NONE ? 0u : slot >> 2u, lanes_left = slot == NONE ? 15u : (1u << (slot & 3u)) - 1u;
     while (true) {
-        uint lanes = lanes_left == 0u ? 0u : lanes_on_ray(SCENE_ARG node, origin, inverse, reach) & lanes_left;
+        uint lanes = lanes_left == 0u ? 0u : lanes_on_ray(SCENE_ARG node, origin, inverse, t_max) & lanes_left;
         if (lanes == 0u) {
             slot = LIGHT_NODE(node).slot;
             if (slot == NONE) return NONE;

@@ -9,21 +9,23 @@
 
 /* The weights of the head-on and the grazing reflectance, under Schlick's curve. A roughness of 0 needs no table. */
 KERNEL vec2 reflection_albedo(SCENE_PARAM float cosine, float roughness) {
-    float rise = schlick_rise(cosine);
+    float rise = schlick_weight(cosine);
     if (square(roughness) < SMOOTH_ALPHA) return v2(1.0f - rise, rise);
     return lookup_pair(SCENE_ARG REFLECTION_TABLE, REFLECTION_STEPS, table_step_at(roughness, REFLECTION_STEPS),
                        table_step_at(k_sqrt(cosine), REFLECTION_STEPS));
 }
 
 /* The table's azimuth is the root of the cosine from the rougher axis, since the albedo changes fastest across it. */
-KERNEL vec2 brushed_albedo(SCENE_PARAM vec3 wo, float roughness, float strength) {
+KERNEL vec2 anisotropic_albedo(SCENE_PARAM vec3 wo, float roughness, float strength) {
     float along = k_sqrt(wo.x * wo.x / k_max(wo.x * wo.x + wo.y * wo.y, 1e-30f));
-    table_step stack = table_step_at(strength, BRUSHED_STRENGTHS),
-               layer = table_step_at(k_sqrt(along), BRUSHED_AZIMUTHS);
-    table_step row = table_step_at(roughness, BRUSHED_STEPS), column = table_step_at(k_sqrt(wo.z), BRUSHED_STEPS);
-    uint size = 2u * BRUSHED_AZIMUTHS * BRUSHED_STEPS * BRUSHED_STEPS, at = BRUSHED_TABLE + stack.index * size;
-    return lerp2(lookup_stacked_pair(SCENE_ARG at, BRUSHED_STEPS, layer, row, column),
-                 lookup_stacked_pair(SCENE_ARG at + size, BRUSHED_STEPS, layer, row, column), stack.weight);
+    table_step stack = table_step_at(strength, ANISOTROPIC_STRENGTHS),
+               layer = table_step_at(k_sqrt(along), ANISOTROPIC_AZIMUTHS);
+    table_step row = table_step_at(roughness, ANISOTROPIC_STEPS),
+               column = table_step_at(k_sqrt(wo.z), ANISOTROPIC_STEPS);
+    uint size = 2u * ANISOTROPIC_AZIMUTHS * ANISOTROPIC_STEPS * ANISOTROPIC_STEPS,
+         at = ANISOTROPIC_TABLE + stack.index * size;
+    return lerp2(lookup_stacked_pair(SCENE_ARG at, ANISOTROPIC_STEPS, layer, row, column),
+                 lookup_stacked_pair(SCENE_ARG at + size, ANISOTROPIC_STEPS, layer, row, column), stack.weight);
 }
 
 /* From 0 to 1, with the finest steps near an index of 1. */

@@ -15,8 +15,8 @@
 
 STRUCT(bsdf) {
     base_lobes base;
-    vec4 chances;      /* of sampling each layer. Those without any are not filled in */
-    float base_weight; /* what the coat and the sheen leave */
+    vec4 probabilities; /* of sampling each layer. Those without any are not filled in */
+    float base_weight;  /* what the coat and the sheen leave */
     coat_lobe coat;
     sheen_lobe sheen;
     vec3 translucent;
@@ -25,18 +25,18 @@ STRUCT(bsdf) {
 
 #define IS_PARTICLE(b) (HAS(FEATURE_SCATTERING) && (b)->phase.particle != PARTICLE_NONE)
 
-#define HAS_COAT(b) (HAS(FEATURE_COAT) && (b)->chances.y > 0.0f)
-#define HAS_SHEEN(b) (HAS(FEATURE_FINISHES) && (b)->chances.z > 0.0f)
-#define IS_TRANSLUCENT(b) (HAS(FEATURE_FINISHES) && (b)->chances.w > 0.0f)
+#define HAS_COAT(b) (HAS(FEATURE_COAT) && (b)->probabilities.y > 0.0f)
+#define HAS_SHEEN(b) (HAS(FEATURE_FINISHES) && (b)->probabilities.z > 0.0f)
+#define IS_TRANSLUCENT(b) (HAS(FEATURE_FINISHES) && (b)->probabilities.w > 0.0f)
 #define HAS_LAYERS(b) (HAS_COAT(b) || HAS_SHEEN(b) || IS_TRANSLUCENT(b))
 
-KERNEL bool bsdf_is_black(SCENE_PARAM IN(bsdf) b) { return sum4(b->base.chances) == 0.0f && !HAS_LAYERS(b); }
+KERNEL bool bsdf_is_black(SCENE_PARAM IN(bsdf) b) { return sum4(b->base.probabilities) == 0.0f && !HAS_LAYERS(b); }
 KERNEL bool bsdf_transmits(SCENE_PARAM IN(bsdf) b) { return base_transmits(REF(b->base)) || IS_TRANSLUCENT(b); }
 
 KERNEL bool bsdf_takes_light_samples(SCENE_PARAM IN(bsdf) b) {
-    if (IS_PARTICLE(b)) return b->phase.particle == PARTICLE_OPEN;
-    return b->base.chances.x > 0.0f || !facets_are_smooth(b->base.facets) || HAS_SHEEN(b) || IS_TRANSLUCENT(b) ||
-           (HAS_COAT(b) && !facets_are_smooth(b->coat.facets));
+    if (IS_PARTICLE(b)) return b->phase.particle == PARTICLE_FOG;
+    return b->base.probabilities.x > 0.0f || !microfacet_is_smooth(b->base.microfacet) || HAS_SHEEN(b) ||
+           IS_TRANSLUCENT(b) || (HAS_COAT(b) && !microfacet_is_smooth(b->coat.microfacet));
 }
 
 KERNEL bsdf_value bsdf_evaluate(SCENE_PARAM IN(bsdf) b, vec3 direction) {
@@ -44,46 +44,48 @@ KERNEL bsdf_value bsdf_evaluate(SCENE_PARAM IN(bsdf) b, vec3 direction) {
     bsdf_value sum = base_evaluate(REF(b->base), direction);
     if (!HAS_LAYERS(b)) return sum;
     sum.value *= b->base_weight;
-    sum.pdf *= b->chances.x;
-    if (HAS_COAT(b)) sum = summed_value(sum, coat_evaluate(b->coat, b->chances.y, direction));
+    sum.pdf *= b->probabilities.x;
+    if (HAS_COAT(b)) sum = summed_value(sum, coat_evaluate(b->coat, b->probabilities.y, direction));
     if (HAS_SHEEN(b))
-        sum = summed_value(
-            sum, sheen_evaluate(b->sheen, b->chances.z, b->base.facets.wo, into_frame(b->base.facets.axes, direction)));
+        sum = summed_value(sum, sheen_evaluate(b->sheen, b->probabilities.z, b->base.microfacet.wo,
+                                               into_frame(b->base.microfacet.axes, direction)));
     if (IS_TRANSLUCENT(b))
-        sum = summed_value(sum, lambert_value(b->translucent, b->chances.w, -b->base.normal, direction));
+        sum = summed_value(sum, lambert_value(b->translucent, b->probabilities.w, -b->base.normal, direction));
     return sum;
 }
 
 /* The part of that value which forgets its polarisation. */
-KERNEL vec3 bsdf_matte_value(SCENE_PARAM IN(bsdf) b, vec3 direction) {
+KERNEL vec3 bsdf_diffuse_value(SCENE_PARAM IN(bsdf) b, vec3 direction) {
     vec3 sum = lambert_value(b->base.diffuse, 0.0f, b->base.normal, direction).value * b->base_weight;
     if (HAS_SHEEN(b))
-        sum += sheen_evaluate(b->sheen, 0.0f, b->base.facets.wo, into_frame(b->base.facets.axes, direction)).value;
+        sum +=
+            sheen_evaluate(b->sheen, 0.0f, b->base.microfacet.wo, into_frame(b->base.microfacet.axes, direction)).value;
     if (IS_TRANSLUCENT(b)) sum += lambert_value(b->translucent, 0.0f, -b->base.normal, direction).value;
     return sum;
 }
 
-KERNEL bsdf_sample layer_draw(SCENE_PARAM IN(bsdf) b, uint layer, vec4 u) {
-    if (HAS(FEATURE_COAT) && layer == LAYER_COAT) return coat_draw(b->coat, u.xy);
+KERNEL bsdf_sample layer_sample(SCENE_PARAM IN(bsdf) b, uint layer, vec4 u) {
+    if (HAS(FEATURE_COAT) && layer == LAYER_COAT) return coat_sample(b->coat, u.xy);
     if (HAS(FEATURE_FINISHES) && layer == LAYER_SHEEN)
-        return diffuse_sample(out_of_frame(b->base.facets.axes, sample_cap(u.xy, 0.0f)));
+        return unevaluated_sample(out_of_frame(b->base.microfacet.axes, sample_cap(u.xy, 0.0f)));
     if (HAS(FEATURE_FINISHES) && layer == LAYER_TRANSLUCENT)
-        return diffuse_sample(out_of_frame(frame_around(-b->base.normal), sample_cosine(u.xy)));
-    return base_draw(REF(b->base), u);
+        return unevaluated_sample(out_of_frame(frame_around(-b->base.normal), sample_cosine(u.xy)));
+    return base_sample(REF(b->base), u);
 }
 
 /* The surface is not black. */
-KERNEL bsdf_sample bsdf_draw(SCENE_PARAM IN(bsdf) b, vec4 u) {
-    if (IS_PARTICLE(b)) return phase_draw(b->phase, u.xy);
+KERNEL bsdf_sample sample_bsdf(SCENE_PARAM IN(bsdf) b, vec4 u) {
+    if (IS_PARTICLE(b)) return phase_sample(b->phase, u.xy);
     uint layer = LAYER_BASE;
     if (HAS_LAYERS(b)) {
-        choice chosen = choose_lane(b->chances, u.z);
+        choice chosen = choose_lane(b->probabilities, u.z);
         layer = chosen.lane;
         u.z = chosen.u;
     }
-    bsdf_sample result = layer_draw(SCENE_ARG b, layer, u);
-    if (result.pdf != TO_BE_WEIGHED) {
-        if (HAS_LAYERS(b)) result.weight *= (layer == LAYER_BASE ? b->base_weight : 1.0f) / LANE(b->chances, layer);
+    bsdf_sample result = layer_sample(SCENE_ARG b, layer, u);
+    if (result.pdf != PDF_NOT_EVALUATED) {
+        if (HAS_LAYERS(b))
+            result.weight *= (layer == LAYER_BASE ? b->base_weight : 1.0f) / LANE(b->probabilities, layer);
         return result;
     }
     bsdf_value all_lobes = bsdf_evaluate(SCENE_ARG b, result.direction);

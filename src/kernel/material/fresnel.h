@@ -4,29 +4,29 @@
 
 #include "kernel/math/vector.h"
 
-KERNEL float head_on_reflectance(float eta) { return square((eta - 1.0f) / (eta + 1.0f)); }
+KERNEL float f0_from_eta(float eta) { return square((eta - 1.0f) / (eta + 1.0f)); }
 
 /* How far Schlick's curve has risen from its head-on value to its grazing one. */
-KERNEL float schlick_rise(float cosine) {
+KERNEL float schlick_weight(float cosine) {
     float x = saturate(1.0f - cosine);
     return square(x * x) * x;
 }
 
-STRUCT(reflectance_curve) { vec3 head_on, grazing; };
+STRUCT(reflectance_curve) { vec3 f0, f90; };
 
-KERNEL reflectance_curve curve_between(vec3 head_on, vec3 grazing) {
+KERNEL reflectance_curve curve_between(vec3 f0, vec3 f90) {
     reflectance_curve curve;
-    curve.head_on = head_on;
-    curve.grazing = grazing;
+    curve.f0 = f0;
+    curve.f90 = f90;
     return curve;
 }
 
 KERNEL reflectance_curve curve_scaled(reflectance_curve curve, vec3 factor) {
-    return curve_between(curve.head_on * factor, curve.grazing * factor);
+    return curve_between(curve.f0 * factor, curve.f90 * factor);
 }
 
-KERNEL vec3 schlick_reflectance(reflectance_curve curve, float cosine) {
-    return lerp3(curve.head_on, curve.grazing, schlick_rise(cosine));
+KERNEL vec3 fresnel_schlick(reflectance_curve curve, float cosine) {
+    return lerp3(curve.f0, curve.f90, schlick_weight(cosine));
 }
 
 /* 0 beyond the critical angle. */
@@ -35,15 +35,15 @@ KERNEL float refracted_cosine(float cosine, float eta) {
 }
 
 /* Fresnel's amplitudes of reflection, across the plane of incidence and along it, from the cosines on the two sides. */
-KERNEL vec2 reflected_amplitudes(float cosine, float beyond, float eta) {
+KERNEL vec2 fresnel_amplitudes(float cosine, float beyond, float eta) {
     return v2(cosine - eta * beyond, eta * cosine - beyond) / v2(cosine + eta * beyond, eta * cosine + beyond);
 }
 
 /* Exact, for unpolarised light. */
-KERNEL float dielectric_reflectance(float cosine, float eta) {
+KERNEL float fresnel_dielectric(float cosine, float eta) {
     float beyond = refracted_cosine(cosine, eta);
     if (beyond == 0.0f) return 1.0f;
-    vec2 amplitudes = reflected_amplitudes(cosine, beyond, eta);
+    vec2 amplitudes = fresnel_amplitudes(cosine, beyond, eta);
     return 0.5f * (amplitudes.x * amplitudes.x + amplitudes.y * amplitudes.y);
 }
 

@@ -9,7 +9,7 @@
 #define SMOOTH_ALPHA 1e-4f
 
 /* As KHR_materials_anisotropy has it: x is the rougher axis. The other stays wide enough to be evaluated. */
-KERNEL vec2 brushed_alpha(float roughness, float strength) {
+KERNEL vec2 anisotropic_alpha(float roughness, float strength) {
     float alpha = k_max(square(roughness), 10.0f * SMOOTH_ALPHA);
     return v2(lerp(alpha, 1.0f, square(strength)), alpha);
 }
@@ -25,7 +25,7 @@ KERNEL float ggx_visible_density(vec2 alpha, vec3 wo, vec3 h) {
 }
 
 /* The chance that a facet seen from `wo` is also seen from `wi`, on either side of the surface. */
-KERNEL float ggx_unshadowed(vec2 alpha, vec3 wo, vec3 wi) {
+KERNEL float ggx_shadowing(vec2 alpha, vec3 wo, vec3 wi) {
     float out_length = length3(ggx_stretch(alpha, wo)), in_length = length3(ggx_stretch(alpha, wi));
     float in_cosine = k_abs(wi.z);
     return in_cosine * (wo.z + out_length) / (out_length * in_cosine + in_length * wo.z);

@@ -20,7 +20,8 @@ KERNEL shading_inputs factors_of(SCENE_PARAM uint material) {
     inputs.coat = inputs.coat_roughness = 0.0f;
     inputs.sheen_color = inputs.translucent_color = splat3(0.0f);
     inputs.wall_transmittance = splat3(1.0f);
-    inputs.sheen_roughness = inputs.translucency = inputs.anisotropy = inputs.film = inputs.film_thickness = 0.0f;
+    inputs.sheen_roughness = inputs.translucency = inputs.anisotropy = inputs.thin_film = inputs.thin_film_thickness =
+        0.0f;
     if (USES(material, FEATURE_COAT)) {
         inputs.coat = MATERIAL(material).coat;
         inputs.coat_roughness = MATERIAL(material).coat_roughness;
@@ -32,9 +33,9 @@ KERNEL shading_inputs factors_of(SCENE_PARAM uint material) {
         inputs.translucency = MATERIAL(material).translucency.w;
         inputs.wall_transmittance = MATERIAL(material).wall_transmittance.xyz;
         inputs.anisotropy = MATERIAL(material).anisotropy;
-        inputs.film = MATERIAL(material).film;
-        inputs.film_ior = MATERIAL(material).film_ior;
-        inputs.film_thickness = MATERIAL(material).thickest_film;
+        inputs.thin_film = MATERIAL(material).thin_film;
+        inputs.thin_film_ior = MATERIAL(material).thin_film_ior;
+        inputs.thin_film_thickness = MATERIAL(material).thin_film_max_thickness;
     }
     return inputs;
 }
@@ -59,20 +60,21 @@ KERNEL void apply_texture(SCENE_PARAM uint material, uint role, vec4 texel, INOU
         if (role == ROLE_SHEEN_ROUGHNESS) inputs->sheen_roughness *= texel.w;
         if (role == ROLE_TRANSLUCENCY) inputs->translucency = saturate(inputs->translucency * texel.w);
         if (role == ROLE_TRANSLUCENT_COLOR) inputs->translucent_color *= texel.xyz;
-        if (role == ROLE_FILM) inputs->film = saturate(inputs->film * texel.x);
-        if (role == ROLE_FILM_THICKNESS)
-            inputs->film_thickness = lerp(MATERIAL(material).thinnest_film, inputs->film_thickness, texel.y);
+        if (role == ROLE_THIN_FILM) inputs->thin_film = saturate(inputs->thin_film * texel.x);
+        if (role == ROLE_THIN_FILM_THICKNESS)
+            inputs->thin_film_thickness =
+                lerp(MATERIAL(material).thin_film_min_thickness, inputs->thin_film_thickness, texel.y);
     }
 }
 
 /* The texture's red and green hold a direction, which the material's turns, and its blue a strength. */
-KERNEL void apply_brushing(SCENE_PARAM uint material, mesh_point point, uint instance, surface_point surface,
-                           INOUT(shading_inputs) inputs) {
+KERNEL void apply_anisotropy(SCENE_PARAM uint material, mesh_point point, uint instance, surface_point surface,
+                             INOUT(shading_inputs) inputs) {
     uint map = MATERIAL(material).anisotropy_texture, normal_map = MATERIAL(material).normal_texture;
     vec3 texel = map == NONE ? v3(1.0f, 0.5f, 1.0f) : texture_at(SCENE_ARG map, point, AS_DATA).xyz;
     vec2 own = texel.xy * 2.0f - 1.0f, turn = MATERIAL(material).anisotropy_direction;
     frame f = tangent_frame(SCENE_ARG normal_map != NONE ? normal_map : map, point, instance, surface);
-    inputs->brush_direction = f.x * (turn.x * own.x - turn.y * own.y) + f.y * (turn.y * own.x + turn.x * own.y);
+    inputs->anisotropy_tangent = f.x * (turn.x * own.x - turn.y * own.y) + f.y * (turn.y * own.x + turn.x * own.y);
     inputs->anisotropy *= texel.z;
 }
 
@@ -85,8 +87,8 @@ KERNEL void cover_with_ink(vec4 ink, INOUT(shading_inputs) inputs) {
     inputs->translucency *= bare;
 }
 
-KERNEL_APART void apply_content(SCENE_PARAM uint material, mesh_point point, uint instance, surface_point surface,
-                                INOUT(shading_inputs) inputs) {
+KERNEL_NOINLINE void apply_content(SCENE_PARAM uint material, mesh_point point, uint instance, surface_point surface,
+                                   INOUT(shading_inputs) inputs) {
     uint first = MATERIAL(material).first_content;
     NO_UNROLL for (uint index = first; index < first + MATERIAL(material).content_count; index++) {
         if (!content_faces(SCENE_ARG index, surface)) continue;
@@ -104,11 +106,11 @@ KERNEL_APART void apply_content(SCENE_PARAM uint material, mesh_point point, uin
 }
 
 /* The medium gives the colour's factor; each crossing adds the root of what varies. Light from below all comes out. */
-KERNEL void apply_subsurface(bool from_behind, INOUT(shading_inputs) inputs) {
+KERNEL void apply_subsurface(bool is_backfacing, INOUT(shading_inputs) inputs) {
     inputs->translucent_color = sqrt3(min3(inputs->base_color * inputs->translucent_color, splat3(1.0f)));
-    if (!from_behind) return;
+    if (!is_backfacing) return;
     inputs->translucency = 1.0f;
-    inputs->metallic = inputs->coat = inputs->film = 0.0f;
+    inputs->metallic = inputs->coat = inputs->thin_film = 0.0f;
     inputs->sheen_color = splat3(0.0f);
     if (inputs->transmission == 0.0f) inputs->specular = 0.0f;
 }
@@ -130,9 +132,9 @@ KERNEL shading_inputs shading_inputs_at(SCENE_PARAM uint material, mesh_point po
                                            MATERIAL(material).coat_normal_scale, point, instance, surface);
     if (USES(material, FEATURE_DECOR)) apply_noise_layers(SCENE_ARG material, surface, REF(inputs));
     if (HAS(FEATURE_FINISHES) && inputs.anisotropy > 0.0f)
-        apply_brushing(SCENE_ARG material, point, instance, surface, REF(inputs));
+        apply_anisotropy(SCENE_ARG material, point, instance, surface, REF(inputs));
     if (USES(material, FEATURE_DECOR)) apply_content(SCENE_ARG material, point, instance, surface, REF(inputs));
-    if (USES(material, FEATURE_SCATTERING)) apply_subsurface(surface.from_behind, REF(inputs));
+    if (USES(material, FEATURE_SCATTERING)) apply_subsurface(surface.is_backfacing, REF(inputs));
     return inputs;
 }
 

@@ -18,20 +18,20 @@ STRUCT(shading_inputs) {
     float coat, coat_roughness;
     vec3 sheen_color, translucent_color, wall_transmittance;
     float sheen_roughness, translucency;
-    vec3 brush_direction;
+    vec3 anisotropy_tangent;
     float anisotropy;
-    float film, film_ior, film_thickness;
+    float thin_film, thin_film_ior, thin_film_thickness;
 };
 
 /* Indices closer than this do not bend light, however rough their interface. */
 #define MATCHED_INDEX 1e-3f
 
 /* However little a coat reflects, that is all of the picture on a dark surface and all of its highlights. */
-#define LEAST_COAT_CHANCE 0.1f
+#define MIN_COAT_PROBABILITY 0.1f
 
 /* The base's facets, and the albedo of their reflection. */
 STRUCT(rough_surface) {
-    facet_view facets;
+    microfacet_lobe microfacet;
     vec2 albedo;
     float roughness;
 };
@@ -39,53 +39,52 @@ STRUCT(rough_surface) {
 /* A solid's interface is never anisotropic, since no table could keep its light. It takes the mean roughness. */
 KERNEL rough_surface rough_surface_from(SCENE_PARAM IN(shading_inputs) inputs, vec3 normal, vec3 wo) {
     bool refracts = inputs->eta > 0.0f && inputs->metallic < 1.0f && inputs->transmission > 0.0f;
-    bool has_film = HAS(FEATURE_FINISHES) && inputs->film > 0.0f;
-    bool has_facets = (inputs->metallic + inputs->specular + inputs->transmission > 0.0f || has_film) &&
-                      !(refracts && k_abs(inputs->eta - 1.0f) < MATCHED_INDEX);
+    bool has_thin_film = HAS(FEATURE_FINISHES) && inputs->thin_film > 0.0f;
+    bool has_microfacets = (inputs->metallic + inputs->specular + inputs->transmission > 0.0f || has_thin_film) &&
+                           !(refracts && k_abs(inputs->eta - 1.0f) < MATCHED_INDEX);
     rough_surface surface;
-    surface.roughness = has_facets ? inputs->roughness : 0.0f;
-    if (HAS(FEATURE_FINISHES) && has_facets && inputs->anisotropy > 0.0f) {
-        vec2 alpha = brushed_alpha(inputs->roughness, inputs->anisotropy);
+    surface.roughness = has_microfacets ? inputs->roughness : 0.0f;
+    if (HAS(FEATURE_FINISHES) && has_microfacets && inputs->anisotropy > 0.0f) {
+        vec2 alpha = anisotropic_alpha(inputs->roughness, inputs->anisotropy);
         surface.roughness = k_sqrt(0.5f * (alpha.x + alpha.y));
         if (!refracts) {
-            surface.facets = facet_view_from(frame_along(normal, inputs->brush_direction), wo, 0.0f);
-            surface.facets.alpha = alpha;
-            surface.albedo = brushed_albedo(SCENE_ARG surface.facets.wo, inputs->roughness, inputs->anisotropy);
+            surface.microfacet = microfacet_lobe_from(frame_along(normal, inputs->anisotropy_tangent), wo, 0.0f);
+            surface.microfacet.alpha = alpha;
+            surface.albedo = anisotropic_albedo(SCENE_ARG surface.microfacet.wo, inputs->roughness, inputs->anisotropy);
             return surface;
         }
     }
-    surface.facets = facet_view_from(frame_around(normal), wo, surface.roughness);
-    surface.albedo = reflection_albedo(SCENE_ARG surface.facets.wo.z, surface.roughness);
+    surface.microfacet = microfacet_lobe_from(frame_around(normal), wo, surface.roughness);
+    surface.albedo = reflection_albedo(SCENE_ARG surface.microfacet.wo.z, surface.roughness);
     return surface;
 }
 
-KERNEL vec3 curve_albedo(reflectance_curve curve, vec2 albedo) {
-    return curve.head_on * albedo.x + curve.grazing * albedo.y;
-}
+KERNEL vec3 curve_albedo(reflectance_curve curve, vec2 albedo) { return curve.f0 * albedo.x + curve.f90 * albedo.y; }
 
 /* With what scattering more than once adds. */
 KERNEL reflectance_curve compensated(reflectance_curve curve, vec2 albedo) {
-    return curve_scaled(curve, curve.head_on * (1.0f / (albedo.x + albedo.y) - 1.0f) + 1.0f);
+    return curve_scaled(curve, curve.f0 * (1.0f / (albedo.x + albedo.y) - 1.0f) + 1.0f);
 }
 
 /* The film's colour at the facets' typical angle, which is the one where Schlick's curve has its mean. */
-KERNEL vec3 film_color(SCENE_PARAM IN(shading_inputs) inputs, vec3 head_on, vec2 albedo) {
+KERNEL vec3 thin_film_color(SCENE_PARAM IN(shading_inputs) inputs, vec3 f0, vec2 albedo) {
     float cosine = k_max(1.0f - k_pow(albedo.y / (albedo.x + albedo.y), 0.2f), 1e-3f);
-    vec3 amplitude = min3(sqrt3(head_on), splat3(0.999f)) * (inputs->eta > 0.0f && inputs->eta < 1.0f ? -1.0f : 1.0f);
-    return film_reflectance(SCENE_ARG cosine, inputs->film_ior / inputs->near_ior,
-                            (1.0f + amplitude) / (1.0f - amplitude), inputs->film_ior * inputs->film_thickness);
+    vec3 amplitude = min3(sqrt3(f0), splat3(0.999f)) * (inputs->eta > 0.0f && inputs->eta < 1.0f ? -1.0f : 1.0f);
+    return thin_film_reflectance(SCENE_ARG cosine, inputs->thin_film_ior / inputs->near_ior,
+                                 (1.0f + amplitude) / (1.0f - amplitude),
+                                 inputs->thin_film_ior * inputs->thin_film_thickness);
 }
 
-KERNEL reflectance_curve under_film(reflectance_curve curve, vec3 color, float amount) {
-    return curve_between(lerp3(curve.head_on, color, amount), lerp3(curve.grazing, color, amount));
+KERNEL reflectance_curve under_thin_film(reflectance_curve curve, vec3 color, float amount) {
+    return curve_between(lerp3(curve.f0, color, amount), lerp3(curve.f90, color, amount));
 }
 
 /* A stretched Fresnel curve is a constant plus a multiple of the exact one, so its albedo is such a sum too. */
 KERNEL float stretched_glass_albedo(SCENE_PARAM reflectance_curve curve, rough_surface surface, float eta) {
-    vec2 table = glass_albedo(SCENE_ARG surface.facets.wo.z, surface.roughness, eta);
-    float plain = head_on_reflectance(eta);
-    float slope = (largest(curve.grazing) - largest(curve.head_on)) / k_max(1.0f - plain, 1e-6f);
-    float level = largest(curve.head_on) - slope * plain;
+    vec2 table = glass_albedo(SCENE_ARG surface.microfacet.wo.z, surface.roughness, eta);
+    float plain = f0_from_eta(eta);
+    float slope = (largest(curve.f90) - largest(curve.f0)) / k_max(1.0f - plain, 1e-6f);
+    float level = largest(curve.f0) - slope * plain;
     return k_max(level * (surface.albedo.x + surface.albedo.y - table.y) + slope * (table.x - table.y) + table.y,
                  0.05f);
 }
@@ -97,20 +96,19 @@ KERNEL float fill_base(SCENE_PARAM IN(shading_inputs) inputs, rough_surface surf
     float thin = inputs->eta > 0.0f ? 0.0f : inputs->transmission;
     float opaque = non_metal - glass;
 
-    vec3 head_on =
-        min3(inputs->specular_color * head_on_reflectance(glass > 0.0f ? inputs->eta : inputs->ior), splat3(1.0f));
-    reflectance_curve dielectric = curve_scaled(curve_between(head_on, splat3(1.0f)), splat3(inputs->specular));
+    vec3 f0 = min3(inputs->specular_color * f0_from_eta(glass > 0.0f ? inputs->eta : inputs->ior), splat3(1.0f));
+    reflectance_curve dielectric = curve_scaled(curve_between(f0, splat3(1.0f)), splat3(inputs->specular));
     reflectance_curve metal = curve_between(inputs->base_color, splat3(1.0f));
-    if (HAS(FEATURE_FINISHES) && inputs->film > 0.0f) {
+    if (HAS(FEATURE_FINISHES) && inputs->thin_film > 0.0f) {
         vec3 color =
-            film_color(SCENE_ARG inputs, lerp3(dielectric.head_on, metal.head_on, inputs->metallic), surface.albedo);
-        dielectric = under_film(dielectric, color, inputs->film);
-        metal = under_film(metal, color, inputs->film);
+            thin_film_color(SCENE_ARG inputs, lerp3(dielectric.f0, metal.f0, inputs->metallic), surface.albedo);
+        dielectric = under_thin_film(dielectric, color, inputs->thin_film);
+        metal = under_thin_film(metal, color, inputs->thin_film);
     }
     reflectance_curve gloss = compensated(dielectric, surface.albedo);
     metal = compensated(metal, surface.albedo);
-    b->base.specular = curve_between(gloss.head_on * opaque + metal.head_on * inputs->metallic,
-                                     gloss.grazing * opaque + metal.grazing * inputs->metallic);
+    b->base.specular = curve_between(gloss.f0 * opaque + metal.f0 * inputs->metallic,
+                                     gloss.f90 * opaque + metal.f90 * inputs->metallic);
 
     float beneath = opaque * saturate(1.0f - largest(curve_albedo(gloss, surface.albedo)));
     b->base.diffuse = inputs->base_color * (beneath * (1.0f - thin));
@@ -124,18 +122,18 @@ KERNEL float fill_base(SCENE_PARAM IN(shading_inputs) inputs, rough_surface surf
     b->base.glass = dielectric;
     b->base.glass_weight = glass;
     if (glass > 0.0f) {
-        if (!facets_are_smooth(surface.facets))
+        if (!microfacet_is_smooth(surface.microfacet))
             b->base.glass_weight /= stretched_glass_albedo(SCENE_ARG dielectric, surface, inputs->eta);
         b->base.transmitted = sqrt3(inputs->base_color) * b->base.glass_weight;
     }
 
-    b->base.facets = surface.facets;
+    b->base.microfacet = surface.microfacet;
     b->base.normal = inputs->normal;
     b->base.eta = inputs->eta;
-    b->base.chances = v4(average(b->base.diffuse), average(curve_albedo(b->base.specular, surface.albedo)),
-                         average(inputs->base_color) * beneath * thin, glass);
-    float total = sum4(b->base.chances);
-    b->base.chances *= total > 1e-20f ? 1.0f / total : 0.0f;
+    b->base.probabilities = v4(average(b->base.diffuse), average(curve_albedo(b->base.specular, surface.albedo)),
+                               average(inputs->base_color) * beneath * thin, glass);
+    float total = sum4(b->base.probabilities);
+    b->base.probabilities *= total > 1e-20f ? 1.0f / total : 0.0f;
     return total > 1e-20f ? total : 0.0f;
 }
 
@@ -144,13 +142,13 @@ KERNEL float fill_base(SCENE_PARAM IN(shading_inputs) inputs, rough_surface surf
 
 /* Lays sheen over what is there. The fit reflects more than arrives at the most grazing angles, and is scaled to 1. */
 KERNEL void add_sheen(SCENE_PARAM IN(shading_inputs) inputs, INOUT(bsdf) b) {
-    float albedo = sheen_albedo(SCENE_ARG b->base.facets.wo.z, inputs->sheen_roughness) * SHEEN_ALBEDO_MARGIN;
+    float albedo = sheen_albedo(SCENE_ARG b->base.microfacet.wo.z, inputs->sheen_roughness) * SHEEN_ALBEDO_MARGIN;
     b->sheen.color = inputs->sheen_color * (1.0f / k_max(albedo, 1.0f));
     b->sheen.alpha = sheen_alpha(inputs->sheen_roughness);
     b->base_weight = saturate(1.0f - largest(b->sheen.color) * albedo);
     b->translucent *= b->base_weight;
-    b->chances *= b->base_weight;
-    b->chances.z = average(b->sheen.color) * k_max(albedo, 0.01f);
+    b->probabilities *= b->base_weight;
+    b->probabilities.z = average(b->sheen.color) * k_max(albedo, 0.01f);
 }
 
 KERNEL void add_coat(SCENE_PARAM IN(shading_inputs) inputs, vec3 normal, vec3 wo, INOUT(bsdf) b) {
@@ -159,22 +157,23 @@ KERNEL void add_coat(SCENE_PARAM IN(shading_inputs) inputs, vec3 normal, vec3 wo
     b->base_weight *= passing;
     b->sheen.color *= passing;
     b->translucent *= passing;
-    b->chances *= passing;
-    b->chances.y = k_max(b->coat.albedo, LEAST_COAT_CHANCE * inputs->coat);
+    b->probabilities *= passing;
+    b->probabilities.y = k_max(b->coat.albedo, MIN_COAT_PROBABILITY * inputs->coat);
 }
 
-KERNEL bsdf bsdf_from(SCENE_PARAM IN(shading_inputs) inputs, vec3 plane_normal, vec3 wo) {
+KERNEL bsdf bsdf_from(SCENE_PARAM IN(shading_inputs) inputs, vec3 geometric_normal, vec3 wo) {
     bsdf b;
     b.base_weight = 1.0f;
     b.phase.particle = PARTICLE_NONE;
     b.sheen.color = b.translucent = splat3(0.0f);
-    rough_surface surface = rough_surface_from(SCENE_ARG inputs, bent_normal(inputs->normal, plane_normal, wo), wo);
+    rough_surface surface =
+        rough_surface_from(SCENE_ARG inputs, ensure_valid_reflection(inputs->normal, geometric_normal, wo), wo);
     float base_albedo = fill_base(SCENE_ARG inputs, surface, REF(b));
-    b.chances = v4(base_albedo, 0.0f, 0.0f, average(b.translucent));
+    b.probabilities = v4(base_albedo, 0.0f, 0.0f, average(b.translucent));
     if (HAS(FEATURE_FINISHES) && largest(inputs->sheen_color) > 0.0f) add_sheen(SCENE_ARG inputs, REF(b));
     if (HAS(FEATURE_COAT) && inputs->coat > 0.0f)
-        add_coat(SCENE_ARG inputs, bent_normal(inputs->coat_normal, plane_normal, wo), wo, REF(b));
-    if (HAS_LAYERS(REF(b))) b.chances *= 1.0f / k_max(sum4(b.chances), 1e-30f);
+        add_coat(SCENE_ARG inputs, ensure_valid_reflection(inputs->coat_normal, geometric_normal, wo), wo, REF(b));
+    if (HAS_LAYERS(REF(b))) b.probabilities *= 1.0f / k_max(sum4(b.probabilities), 1e-30f);
     return b;
 }
 

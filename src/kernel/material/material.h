@@ -15,8 +15,8 @@ KERNEL vec4 base_color_at(SCENE_PARAM uint material, mesh_point point) {
            texture_at(SCENE_ARG MATERIAL(material).base_color_texture, point, AS_COLOR);
 }
 
-KERNEL_APART vec3 emission_with_content(SCENE_PARAM uint material, mesh_point point, surface_point surface,
-                                        vec3 emission) {
+KERNEL_NOINLINE vec3 emission_with_content(SCENE_PARAM uint material, mesh_point point, surface_point surface,
+                                           vec3 emission) {
     uint first = MATERIAL(material).first_content;
     NO_UNROLL for (uint index = first; index < first + MATERIAL(material).content_count; index++) {
         if (!content_faces(SCENE_ARG index, surface)) continue;
@@ -34,7 +34,7 @@ KERNEL vec3 emission_at(SCENE_PARAM uint material, mesh_point point, surface_poi
     if (USES(material, FEATURE_DECOR)) emission = emission_with_content(SCENE_ARG material, point, surface, emission);
     if (!USES(material, FEATURE_COAT)) return emission;
     float coat = MATERIAL(material).coat * texture_at(SCENE_ARG MATERIAL(material).coat_texture, point, AS_DATA).x;
-    return emission * (1.0f - coat * coat_reflectance(k_abs(dot3(surface.plane_normal, direction))));
+    return emission * (1.0f - coat * coat_reflectance(k_abs(dot3(surface.geometric_normal, direction))));
 }
 
 /* The share of rays that the surface stops. */
@@ -46,7 +46,7 @@ KERNEL float coverage_at(SCENE_PARAM uint material, mesh_point point) {
 }
 
 /* The share of that which clip planes and cutouts leave. A cutout holds from both sides. */
-KERNEL_APART float uncut_share(SCENE_PARAM uint material, mesh_point point, surface_point surface) {
+KERNEL_NOINLINE float unclipped_fraction(SCENE_PARAM uint material, mesh_point point, surface_point surface) {
     UNROLL for (uint i = 0u; i < 2u; i++) if (dot3(MATERIAL(material).clips[i].xyz, surface.position) >
                                               MATERIAL(material).clips[i].w) return 0.0f;
     uint first = MATERIAL(material).first_content;

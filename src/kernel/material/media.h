@@ -32,7 +32,9 @@ KERNEL uint media_match(SCENE_PARAM uvec4 media, uint medium) {
 }
 
 /* A wavelength's colour, and its `shift` for medium_ior. */
-KERNEL vec4 rainbow_draw(SCENE_PARAM float u) { return lookup_four(SCENE_ARG RAINBOW_TABLE, RAINBOW_STEPS, u); }
+KERNEL vec4 rgb_wavelength_sample(SCENE_PARAM float u) {
+    return lookup_four(SCENE_ARG RGB_WAVELENGTH_TABLE, RGB_WAVELENGTH_STEPS, u);
+}
 
 /* By Cauchy's two-term law, with the constants of KHR_materials_dispersion. */
 KERNEL float dispersion_shift(float nanometres) { return 523655.0f / square(nanometres) - 1.5168f; }
@@ -45,7 +47,7 @@ KERNEL float medium_ior(SCENE_PARAM uint medium, float shift) {
 
 /* Beer's law. */
 KERNEL vec3 medium_transmittance(SCENE_PARAM uint medium, float distance) {
-    return medium == NONE ? splat3(1.0f) : halved(MEDIUM(medium).extinction.xyz * distance);
+    return medium == NONE ? splat3(1.0f) : transmittance_from_tau(MEDIUM(medium).extinction.xyz * distance);
 }
 
 #endif

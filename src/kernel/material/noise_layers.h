@@ -36,28 +36,29 @@ KERNEL void apply_noise_layer(IN(noise_layer_data) layer, surface_point surface,
     vec2 x = folded(layer->x, surface.position), y = folded(layer->y, surface.position);
     vec2 z = folded(layer->z, surface.position);
     vec3 to_x = layer->x.xyz * (x.y * layer->cell_size), to_y = layer->y.xyz * (y.y * layer->cell_size);
-    vec3 to_z = layer->z.xyz * (z.y * layer->cell_size), n = surface.smooth_normal;
+    vec3 to_z = layer->z.xyz * (z.y * layer->cell_size), n = surface.shading_normal;
     vec3 normal = unit(v3(dot3(to_x, n) / dot3(to_x, to_x), dot3(to_y, n), dot3(to_z, n)));
     pattern found = layer_pattern(layer, v3(x.x, y.x, z.x), normal);
 
-    float cover = saturate(found.cover * layer->color);
+    float tint_amount = saturate(found.tint_amount * layer->color);
     vec3 shaded = min3(inputs->base_color * k_max(1.0f + found.shade * layer->color, 0.0f), splat3(1.0f));
-    inputs->base_color = lerp3(shaded, layer->tint.xyz, cover);
+    inputs->base_color = lerp3(shaded, layer->tint.xyz, tint_amount);
     inputs->roughness = saturate(inputs->roughness + found.roughen * layer->roughness);
     if (layer->kind == NOISE_GRIME) { /* dirt lies on top of everything */
-        inputs->metallic *= 1.0f - cover;
-        inputs->transmission *= 1.0f - cover;
-        inputs->coat *= 1.0f - cover;
+        inputs->metallic *= 1.0f - tint_amount;
+        inputs->transmission *= 1.0f - tint_amount;
+        inputs->coat *= 1.0f - tint_amount;
     }
     if (layer->relief == 0.0f) return;
-    vec3 slope = combine(to_x, to_y, to_z, found.slope) * (surface.from_behind ? -layer->relief : layer->relief);
+    vec3 slope = combine(to_x, to_y, to_z, found.slope) * (surface.is_backfacing ? -layer->relief : layer->relief);
     if (inputs->coat > 0.0f && (layer->kind == NOISE_COAT_WOBBLE || layer->kind == NOISE_SCRATCH))
         inputs->coat_normal = tilted(inputs->coat_normal, slope);
     else
         inputs->normal = tilted(inputs->normal, slope);
 }
 
-KERNEL_APART void apply_noise_layers(SCENE_PARAM uint material, surface_point surface, INOUT(shading_inputs) inputs) {
+KERNEL_NOINLINE void apply_noise_layers(SCENE_PARAM uint material, surface_point surface,
+                                        INOUT(shading_inputs) inputs) {
     uint first = MATERIAL(material).first_noise_layer;
     NO_UNROLL for (uint i = first; i < first + MATERIAL(material).noise_layer_count; i++) {
         noise_layer_data layer = SCENE(noise_layers)[i];

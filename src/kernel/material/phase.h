@@ -7,8 +7,8 @@
 #include "kernel/sample/warp.h"
 
 #define PARTICLE_NONE 0u
-#define PARTICLE_BURIED 1u /* under a surface, where no light can be sampled */
-#define PARTICLE_OPEN 2u
+#define PARTICLE_SUBSURFACE 1u /* under a surface, where no light can be sampled */
+#define PARTICLE_FOG 2u
 
 STRUCT(phase_lobe) {
     vec3 forward;
@@ -24,12 +24,13 @@ KERNEL bsdf_value phase_evaluate(phase_lobe lobe, vec3 direction) {
 }
 
 /* The inverse of the distribution, arranged so that it holds at g = 0 too. */
-KERNEL bsdf_sample phase_draw(phase_lobe lobe, vec2 u) {
+KERNEL bsdf_sample phase_sample(phase_lobe lobe, vec2 u) {
     float g = lobe.anisotropy, lean = 1.0f + g - 2.0f * g * u.x;
-    float drop = k_min(2.0f * square(1.0f - g) * u.x * (1.0f + g - g * u.x) / square(lean), 2.0f);
-    bsdf_sample result = diffuse_sample(unit(out_of_frame(frame_around(lobe.forward), cone_direction(drop, u.y))));
+    float one_minus_cos = k_min(2.0f * square(1.0f - g) * u.x * (1.0f + g - g * u.x) / square(lean), 2.0f);
+    bsdf_sample result =
+        unevaluated_sample(unit(out_of_frame(frame_around(lobe.forward), cone_direction(one_minus_cos, u.y))));
     result.weight = splat3(1.0f);
-    result.pdf = lobe.particle == PARTICLE_OPEN ? phase_evaluate(lobe, result.direction).pdf : 0.0f;
+    result.pdf = lobe.particle == PARTICLE_FOG ? phase_evaluate(lobe, result.direction).pdf : 0.0f;
     return result;
 }
 

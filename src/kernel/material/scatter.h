@@ -22,9 +22,9 @@ STRUCT(bsdf_sample) {
     uint kind;
 };
 
-KERNEL bsdf_value scaled_value(vec3 value, float pdf, float density, float unshadowed) {
+KERNEL bsdf_value scaled_value(vec3 value, float pdf, float density, float shadowing) {
     bsdf_value result;
-    result.value = value * (density * unshadowed);
+    result.value = value * (density * shadowing);
     result.pdf = pdf * density;
     return result;
 }
@@ -38,13 +38,13 @@ KERNEL bsdf_value summed_value(bsdf_value a, bsdf_value b) {
 }
 
 /* A lobe that is no mirror gives only the direction, with this for a pdf. All lobes together then weigh it. */
-#define TO_BE_WEIGHED 1.0f
+#define PDF_NOT_EVALUATED 1.0f
 
-KERNEL bsdf_sample diffuse_sample(vec3 direction) {
+KERNEL bsdf_sample unevaluated_sample(vec3 direction) {
     bsdf_sample result;
     result.direction = direction;
     result.weight = splat3(0.0f);
-    result.pdf = TO_BE_WEIGHED;
+    result.pdf = PDF_NOT_EVALUATED;
     result.kind = SCATTER_DIFFUSE;
     return result;
 }

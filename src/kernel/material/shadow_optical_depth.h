@@ -10,20 +10,19 @@
 
 #define NO_OPTICAL_DEPTH u4(0u, 0u, 0u, 0u)
 
-KERNEL uint optical_depth_units(float halvings) {
-    float wrapped = halvings - 65536.0f * k_floor(halvings * (1.0f / 65536.0f) + 0.5f);
+KERNEL uint optical_depth_units(float tau) {
+    float wrapped = tau - 65536.0f * k_floor(tau * (1.0f / 65536.0f) + 0.5f);
     return to_uint(to_int(k_clamp(wrapped, -32768.0f, 32767.99f) * 65536.0f));
 }
 
-KERNEL uvec4 optical_depth_of(vec3 halvings, uint crossings) {
-    return u4(optical_depth_units(halvings.x), optical_depth_units(halvings.y), optical_depth_units(halvings.z),
-              crossings);
+KERNEL uvec4 optical_depth_of(vec3 tau, uint crossings) {
+    return u4(optical_depth_units(tau.x), optical_depth_units(tau.y), optical_depth_units(tau.z), crossings);
 }
 
 /* Less than nothing, beyond rounding, means that the ray never left some solid. */
 KERNEL float transmittance_of_channel(uint units) {
-    int halvings = to_int(units);
-    return halvings < -4096 ? 0.0f : k_exp2(k_min(to_float(halvings) * (-1.0f / 65536.0f), 0.0f));
+    int tau = to_int(units);
+    return tau < -4096 ? 0.0f : k_exp2(k_min(to_float(tau) * (-1.0f / 65536.0f), 0.0f));
 }
 
 KERNEL vec3 shadow_transmittance(uvec4 optical_depth) {
@@ -32,37 +31,38 @@ KERNEL vec3 shadow_transmittance(uvec4 optical_depth) {
 }
 
 /* From a distance on a shadow ray to its light. For a light infinitely far any end will do, since all tolls cancel. */
-KERNEL float rest_of_ray(IN(ray_query) ray, float distance) {
-    return ray->reach < FAR ? (1.0f - distance) * length3(ray->direction) : -distance;
+KERNEL float distance_to_light(IN(ray_query) ray, float distance) {
+    return ray->t_max < FAR ? (1.0f - distance) * length3(ray->direction) : -distance;
 }
 
 KERNEL uvec4 optical_depth_at_start(SCENE_PARAM IN(ray_query) ray, uvec4 media) {
     vec3 extinction = splat3(0.0f);
     for (; media.x != NONE; media = u4(media.y, media.z, media.w, NONE)) extinction += MEDIUM(media.x).extinction.xyz;
-    return optical_depth_of(extinction * rest_of_ray(ray, 0.0f), 0u);
+    return optical_depth_of(extinction * distance_to_light(ray, 0.0f), 0u);
 }
 
 /* A solid is crossed twice, so each crossing takes the root of its tint. */
-KERNEL vec3 tint_halvings(vec3 base_color, float transmission, float metallic, bool is_solid) {
-    return halvings_to(base_color * (transmission * (1.0f - metallic))) * (is_solid ? 0.5f : 1.0f);
+KERNEL vec3 tint_tau(vec3 base_color, float transmission, float metallic, bool is_solid) {
+    return tau_from_transmittance(base_color * (transmission * (1.0f - metallic))) * (is_solid ? 0.5f : 1.0f);
 }
 
 KERNEL uvec4 optical_depth_at_hit(SCENE_PARAM uint part, ray_hit hit, uint side, IN(ray_query) ray) {
     uint material = SCENE(parts)[part].material, medium = SCENE(parts)[part].medium,
-         clearness = MATERIAL(material).clearness;
-    if (clearness == CLEAR_WHOLLY) return u4(0u, 0u, 0u, 1u);
-    vec3 halvings = MATERIAL(material).shadow_halvings.xyz;
-    if (clearness == CLEAR_UNEVENLY || (clearness == CLEAR_EVENLY && SCENE(parts)[part].colors != NONE)) {
+         shadow_mode = MATERIAL(material).shadow_mode;
+    if (shadow_mode == SHADOW_NO_TINT) return u4(0u, 0u, 0u, 1u);
+    vec3 tau = MATERIAL(material).shadow_tau.xyz;
+    if (shadow_mode == SHADOW_TEXTURED_TINT ||
+        (shadow_mode == SHADOW_CONSTANT_TINT && SCENE(parts)[part].colors != NONE)) {
         mesh_point point = mesh_point_of(SCENE_ARG hit, ray->origin, ray->direction);
         shading_inputs inputs = shading_inputs_at(SCENE_ARG material, point, hit.instance,
                                                   surface_at(SCENE_ARG point, hit, ray->origin, ray->direction));
-        halvings = tint_halvings(inputs.base_color * inputs.wall_transmittance, inputs.transmission, inputs.metallic,
-                                 medium != NONE);
+        tau = tint_tau(inputs.base_color * inputs.wall_transmittance, inputs.transmission, inputs.metallic,
+                       medium != NONE);
     }
     if (medium != NONE)
-        halvings +=
-            MEDIUM(medium).extinction.xyz * (rest_of_ray(ray, hit.distance) * (side == HIT_FRONT ? 1.0f : -1.0f));
-    return optical_depth_of(halvings, to_uint(clearness != CLEAR_AS_FOG));
+        tau +=
+            MEDIUM(medium).extinction.xyz * (distance_to_light(ray, hit.distance) * (side == HIT_FRONT ? 1.0f : -1.0f));
+    return optical_depth_of(tau, to_uint(shadow_mode != SHADOW_FOG_BOUNDARY));
 }
 
 #endif

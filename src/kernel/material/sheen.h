@@ -25,7 +25,7 @@ KERNEL float sheen_lambda(float alpha, float cosine) {
 }
 
 /* White sheen, times the cosine. `wi` is above the surface. */
-KERNEL float sheen_response(float alpha, vec3 wo, vec3 wi) {
+KERNEL float sheen_brdf_cosine(float alpha, vec3 wo, vec3 wi) {
     vec3 h = wo + wi;
     float squared_sine = (h.x * h.x + h.y * h.y) / dot3(h, h);
     float distribution = (2.0f + 1.0f / alpha) * k_pow(squared_sine, 0.5f / alpha) * (0.5f * INVERSE_PI);
@@ -37,9 +37,10 @@ STRUCT(sheen_lobe) {
     float alpha;
 };
 
-KERNEL bsdf_value sheen_evaluate(sheen_lobe sheen, float chance, vec3 wo, vec3 wi) {
+KERNEL bsdf_value sheen_evaluate(sheen_lobe sheen, float probability, vec3 wo, vec3 wi) {
     if (wi.z <= 0.0f) return no_value();
-    return scaled_value(sheen.color * sheen_response(sheen.alpha, wo, wi), chance * (0.5f * INVERSE_PI), 1.0f, 1.0f);
+    return scaled_value(sheen.color * sheen_brdf_cosine(sheen.alpha, wo, wi), probability * (0.5f * INVERSE_PI), 1.0f,
+                        1.0f);
 }
 
 #endif

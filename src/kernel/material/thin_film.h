@@ -7,14 +7,14 @@
 #include "kernel/material/fresnel.h"
 #include "kernel/math/lookup.h"
 
-#define FILM_ORDERS 4u
+#define THIN_FILM_ORDERS 4u
 
 /* One channel's reflectance. `top` holds the upper face's amplitudes, and `orders` the terms' colours in this channel.
  */
-KERNEL float film_channel(vec2 top, float inner_cosine, float bottom_eta, vec4 orders) {
+KERNEL float thin_film_channel(vec2 top, float inner_cosine, float bottom_eta, vec4 orders) {
     float beyond = refracted_cosine(inner_cosine, bottom_eta);
     if (beyond == 0.0f) return 1.0f;
-    vec2 bottom = reflected_amplitudes(inner_cosine, beyond, bottom_eta), round_trip = -top * bottom;
+    vec2 bottom = fresnel_amplitudes(inner_cosine, beyond, bottom_eta), round_trip = -top * bottom;
     vec2 series = round_trip * (round_trip * (round_trip * (round_trip * orders.w + orders.z) + orders.y) + orders.x);
     vec2 passing =
         (1.0f - top * top) * (1.0f - bottom * bottom) * (1.0f + 2.0f * series) / (1.0f - round_trip * round_trip);
@@ -22,18 +22,19 @@ KERNEL float film_channel(vec2 top, float inner_cosine, float bottom_eta, vec4 o
 }
 
 /* Both etas are over the index on the ray's side. `optical_thickness` is the film's own index times its nanometres. */
-KERNEL vec3 film_reflectance(SCENE_PARAM float cosine, float film_eta, vec3 beneath_eta, float optical_thickness) {
-    float inner_cosine = refracted_cosine(cosine, film_eta);
+KERNEL vec3 thin_film_reflectance(SCENE_PARAM float cosine, float thin_film_eta, vec3 beneath_eta,
+                                  float optical_thickness) {
+    float inner_cosine = refracted_cosine(cosine, thin_film_eta);
     if (inner_cosine == 0.0f) return splat3(1.0f);
-    vec2 top = reflected_amplitudes(cosine, inner_cosine, film_eta);
-    float difference = 2.0f * optical_thickness * inner_cosine * (1.0f / THIN_FILM_REACH);
-    vec4 terms[FILM_ORDERS];
-    UNROLL for (uint i = 0u; i < FILM_ORDERS; i++) terms[i] =
+    vec2 top = fresnel_amplitudes(cosine, inner_cosine, thin_film_eta);
+    float difference = 2.0f * optical_thickness * inner_cosine * (1.0f / THIN_FILM_MAX_OPD);
+    vec4 terms[THIN_FILM_ORDERS];
+    UNROLL for (uint i = 0u; i < THIN_FILM_ORDERS; i++) terms[i] =
         lookup_four(SCENE_ARG THIN_FILM_TABLE, THIN_FILM_STEPS, difference * to_float(i + 1u));
-    vec3 bottom_eta = beneath_eta * (1.0f / film_eta);
-    return v3(film_channel(top, inner_cosine, bottom_eta.x, v4(terms[0].x, terms[1].x, terms[2].x, terms[3].x)),
-              film_channel(top, inner_cosine, bottom_eta.y, v4(terms[0].y, terms[1].y, terms[2].y, terms[3].y)),
-              film_channel(top, inner_cosine, bottom_eta.z, v4(terms[0].z, terms[1].z, terms[2].z, terms[3].z)));
+    vec3 bottom_eta = beneath_eta * (1.0f / thin_film_eta);
+    return v3(thin_film_channel(top, inner_cosine, bottom_eta.x, v4(terms[0].x, terms[1].x, terms[2].x, terms[3].x)),
+              thin_film_channel(top, inner_cosine, bottom_eta.y, v4(terms[0].y, terms[1].y, terms[2].y, terms[3].y)),
+              thin_film_channel(top, inner_cosine, bottom_eta.z, v4(terms[0].z, terms[1].z, terms[2].z, terms[3].z)));
 }
 
 #endif

@@ -39,7 +39,7 @@ KERNEL complex4 over4(complex4 a, complex4 b) {
 }
 
 /* Each lane moved down by one. */
-KERNEL complex4 turned4(complex4 a) { return complex4_from(a.re.yzwx, a.im.yzwx); }
+KERNEL complex4 rotated4(complex4 a) { return complex4_from(a.re.yzwx, a.im.yzwx); }
 
 /* For real terms, the constant one first. */
 KERNEL complex4 quadratic4(vec3 terms, complex4 x) {

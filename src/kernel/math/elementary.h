@@ -44,7 +44,7 @@ KERNEL float k_exp2(float x) {
 }
 
 /* What is left after so many halvings. */
-KERNEL vec3 halved(vec3 times) { return v3(k_exp2(-times.x), k_exp2(-times.y), k_exp2(-times.z)); }
+KERNEL vec3 transmittance_from_tau(vec3 times) { return v3(k_exp2(-times.x), k_exp2(-times.y), k_exp2(-times.z)); }
 
 KERNEL float k_exp(float x) { return k_exp2(x * 1.44269504f); }
 
@@ -58,8 +58,8 @@ KERNEL float k_log2(float x) {
     return t * series * 2.88539008f + to_float(exponent);
 }
 
-/* The inverse of `halved`, up to a hundred. */
-KERNEL vec3 halvings_to(vec3 share) {
+/* The inverse of `transmittance_from_tau`, up to a hundred. */
+KERNEL vec3 tau_from_transmittance(vec3 share) {
     share = max3(share, splat3(1e-30f));
     return -v3(k_log2(share.x), k_log2(share.y), k_log2(share.z));
 }

@@ -4,9 +4,9 @@
 
 /* The surface x^4 - 5x^2 + y^4 - 5y^2 + z^4 - 5z^2 + THRESHOLD = 0 has this REACH along each axis. */
 #define TANGLECUBE_THRESHOLD 11.8f
-#define TANGLECUBE_REACH 2.26634f
+#define TANGLECUBE_EXTENT 2.26634f
 
-#define MANDELBULB_REACH 1.12f
+#define MANDELBULB_EXTENT 1.12f
 #define MANDELBULB_ITERATIONS 8u
 
 #endif

@@ -61,13 +61,13 @@ STRUCT(boundary_waves) {
 };
 
 /* The wave that arrives has `jones` if it comes from the isotropic side, or else `fields`. The other is zero. */
-KERNEL boundary_waves boundary_solve(IN(crystal) c, float index, float tangent, float headroom, vec2 q, vec4 jones,
+KERNEL boundary_waves boundary_solve(IN(crystal) c, float index, float tangent, float q_squared, vec2 q, vec4 jones,
                                      facet_fields fields) {
     mode_pair modes;
     if (c->indices.x == c->indices.y)
-        modes = uniaxial_modes(c, tangent, headroom);
+        modes = uniaxial_modes(c, tangent, q_squared);
     else
-        modes = biaxial_modes(c, tangent, headroom);
+        modes = biaxial_modes(c, tangent, q_squared);
     boundary_waves waves;
     waves.first = wave_of(c, tangent, modes.first);
     waves.second = wave_of(c, tangent, modes.second);

@@ -8,7 +8,7 @@
  * T vanishes for a wave with the mean index, and h and B are as small as the birefringence. So T^2 = h^2 + k^2 B^2 is a
  * quartic in q that keeps its accuracy where two roots nearly meet.
  *
- * `headroom` is the q^2 of a wave with the second index. Near grazing, the tangent is too coarse to give it. */
+ * `q_squared` is the q^2 of a wave with the second index. Near grazing, the tangent is too coarse to give it. */
 #ifndef KERNEL_OPTICS_CRYSTAL_H
 #define KERNEL_OPTICS_CRYSTAL_H
 
@@ -40,7 +40,7 @@ KERNEL vec4 wave_vector_of(IN(crystal) c, vec3 ray, vec3 field) {
 }
 
 /* The field of one of the two modes whose energy runs along `ray`. */
-KERNEL vec3 mode_field(IN(crystal) c, vec3 ray, bool is_slow) {
+KERNEL vec3 eigenmode_field(IN(crystal) c, vec3 ray, bool is_slow) {
     frame around = frame_around(ray);
     vec3 first = into_frame(c->axes, around.x), second = into_frame(c->axes, around.y);
     vec3 excess = excess_permittivity(c->indices);
@@ -59,13 +59,13 @@ KERNEL vec2 squared_length(float tangent, vec2 q) { return times(q, q) + real_nu
 KERNEL vec2 along_v(vec3 axis, float tangent, vec2 q) { return q * axis.x - real_number(tangent * axis.z); }
 
 /* The ordinary and the extraordinary wave that run or fade into the crystal. */
-KERNEL mode_pair uniaxial_modes(IN(crystal) c, float tangent, float headroom) {
+KERNEL mode_pair uniaxial_modes(IN(crystal) c, float tangent, float q_squared) {
     vec3 axis = c->axes.z;
     float ordinary = c->indices.y, excess = excess_permittivity(c->indices).z;
     float upright = square(ordinary) + excess * square(axis.z);
-    float spare = upright * (headroom + excess) - excess * square(tangent * axis.x);
+    float spare = upright * (q_squared + excess) - excess * square(tangent * axis.x);
     mode_pair modes;
-    modes.first.q = real_root(headroom);
+    modes.first.q = real_root(q_squared);
     modes.second.q = (real_root(spare) * ordinary - real_number(excess * tangent * axis.x * axis.z)) * (1.0f / upright);
     modes.first.a = along_v(axis, tangent, modes.first.q);
     modes.second.b = along_v(axis, tangent, modes.second.q);
@@ -81,7 +81,7 @@ KERNEL mode_pair uniaxial_modes(IN(crystal) c, float tangent, float headroom) {
 /* Each is a polynomial in q, with the constant term first. */
 STRUCT(wave_equation) { vec3 mean, split, coupling, k_squared; }; /* T, h, B and k^2 */
 
-KERNEL wave_equation wave_equation_of(IN(crystal) c, float tangent, float headroom) {
+KERNEL wave_equation wave_equation_of(IN(crystal) c, float tangent, float q_squared) {
     vec3 excess = excess_inverse(c->indices);
     vec3 x = v3(c->axes.x.x, c->axes.y.x, c->axes.z.x), y = v3(c->axes.x.y, c->axes.y.y, c->axes.z.y);
     vec3 z = v3(c->axes.x.z, c->axes.y.z, c->axes.z.z) * -tangent;
@@ -89,7 +89,7 @@ KERNEL wave_equation wave_equation_of(IN(crystal) c, float tangent, float headro
     e.k_squared = v3(tangent * tangent, 0.0f, 1.0f);
     vec3 along_y = e.k_squared * dot3(excess, y * y);
     vec3 across_y = v3(dot3(excess, z * z), 2.0f * dot3(excess, x * z), dot3(excess, x * x));
-    e.mean = v3(-headroom, 0.0f, 1.0f) * (1.0f / square(c->indices.y)) + (along_y + across_y) * 0.5f;
+    e.mean = v3(-q_squared, 0.0f, 1.0f) * (1.0f / square(c->indices.y)) + (along_y + across_y) * 0.5f;
     e.split = (along_y - across_y) * 0.5f;
     e.coupling = v3(dot3(excess, y * z), dot3(excess, y * x), 0.0f);
     return e;
@@ -119,7 +119,7 @@ KERNEL vec4 guessed_roots(IN(wave_equation) e, float side) {
     return v4(first.x, first.y, second.x, second.y);
 }
 
-#define MOST_ROOT_STEPS 40u
+#define MAX_ROOT_STEPS 40u
 
 /* All four at once, by Durand and Kerner's iteration. */
 KERNEL complex4 quartic_roots(IN(wave_equation) e) {
@@ -128,13 +128,13 @@ KERNEL complex4 quartic_roots(IN(wave_equation) e) {
         complex4_from(v4(inward.x, inward.z, outward.x, outward.z), v4(inward.y, inward.w, outward.y, outward.w));
     vec3 first = e->mean + e->split, second = e->mean - e->split;
     float scale = 1.0f / (first.z * second.z - square(e->coupling.y)), last = FAR;
-    NO_UNROLL for (uint i = 0u; i < MOST_ROOT_STEPS; i++) {
+    NO_UNROLL for (uint i = 0u; i < MAX_ROOT_STEPS; i++) {
         complex4 coupling = complex4_from(q.re * e->coupling.y + e->coupling.x, q.im * e->coupling.y);
         complex4 value = minus4(times4(quadratic4(first, q), quadratic4(second, q)),
                                 times4(quadratic4(e->k_squared, q), times4(coupling, coupling)));
-        complex4 next = turned4(q), opposite = turned4(next);
+        complex4 next = rotated4(q), opposite = rotated4(next);
         complex4 change =
-            over4(value, times4(times4(minus4(q, next), minus4(q, opposite)), minus4(q, turned4(opposite))));
+            over4(value, times4(times4(minus4(q, next), minus4(q, opposite)), minus4(q, rotated4(opposite))));
         q = complex4_from(q.re - change.re * scale, q.im - change.im * scale);
         float size = sum4(abs4(change.re) + abs4(change.im)) * scale;
         if (size < 1e-6f || (size < 2e-5f && size > 0.7f * last)) break;
@@ -161,7 +161,7 @@ KERNEL uint greatest_lane(vec4 a) {
     return k_max(a.z, a.w) > k_max(a.x, a.y) ? high : low;
 }
 
-KERNEL vec2 settled_root(complex4 roots, uint lane) {
+KERNEL vec2 root_without_noise(complex4 roots, uint lane) {
     float decay = LANE(roots.im, lane);
     return v2(LANE(roots.re, lane), k_abs(decay) > LEAST_DECAY ? decay : 0.0f);
 }
@@ -188,14 +188,14 @@ KERNEL crystal_mode biaxial_mode(IN(crystal) c, float tangent, vec2 q, vec2 mean
 }
 
 /* Next to an optic axis rounding decides the sign of T, so there the two waves are simply put on opposite sheets. */
-KERNEL mode_pair biaxial_modes(IN(crystal) c, float tangent, float headroom) {
-    wave_equation e = wave_equation_of(c, tangent, headroom);
+KERNEL mode_pair biaxial_modes(IN(crystal) c, float tangent, float q_squared) {
+    wave_equation e = wave_equation_of(c, tangent, q_squared);
     complex4 roots = quartic_roots(REF(e));
     vec4 inward = v4(inwardness(REF(e), roots.re.x, roots.im.x), inwardness(REF(e), roots.re.y, roots.im.y),
                      inwardness(REF(e), roots.re.z, roots.im.z), inwardness(REF(e), roots.re.w, roots.im.w));
     uint best = greatest_lane(inward);
     inward -= v4(to_float(best == 0u), to_float(best == 1u), to_float(best == 2u), to_float(best == 3u)) * FAR;
-    vec2 first = settled_root(roots, best), second = settled_root(roots, greatest_lane(inward));
+    vec2 first = root_without_noise(roots, best), second = root_without_noise(roots, greatest_lane(inward));
     vec2 first_mean = quadratic(e.mean, first), second_mean = quadratic(e.mean, second);
     bool are_close = modulus2(first - second) < 1e-10f;
     if (are_close) {

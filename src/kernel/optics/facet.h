@@ -6,7 +6,7 @@
 #include "kernel/optics/boundary.h"
 #include "kernel/optics/stokes.h"
 
-STRUCT(facet_meeting) {
+STRUCT(facet_incidence) {
     crystal gem;
     float outside; /* the index there */
     vec3 normal;   /* on the side that the light comes from */
@@ -28,7 +28,7 @@ KERNEL vec3 s_direction(vec3 normal, vec3 wave_vector) {
     return squared > 1e-20f ? across * (1.0f / k_sqrt(squared)) : frame_around(normal).x;
 }
 
-KERNEL facet_result isotropic_facet(IN(facet_meeting) m, float u) {
+KERNEL facet_result isotropic_facet(IN(facet_incidence) m, float u) {
     float eta = m->is_inside ? m->outside / m->gem.indices.y : m->gem.indices.y / m->outside;
     float cosine = saturate(-dot3(m->direction, m->normal)), beyond = (eta - 1.0f) * (eta + 1.0f) + cosine * cosine;
     vec3 across = s_direction(m->normal, m->direction);
@@ -49,7 +49,7 @@ STRUCT(facet_waves) {
 };
 
 /* `u` draws a pure state of light that comes from outside. */
-KERNEL facet_waves crystal_facet_waves(IN(facet_meeting) m, float u) {
+KERNEL facet_waves crystal_facet_waves(IN(facet_incidence) m, float u) {
     float index = m->gem.indices.y, contrast = (m->outside - index) * (m->outside + index);
     vec4 arriving = m->is_inside ? wave_vector_of(REF(m->gem), m->direction, m->light.across)
                                  : with_w(m->direction * m->outside, contrast);
@@ -63,7 +63,7 @@ KERNEL facet_waves crystal_facet_waves(IN(facet_meeting) m, float u) {
     own.axes.z = into_frame(found.axes, m->gem.axes.z);
     vec3 k = into_frame(found.axes, arriving.xyz);
     bool is_steep = k_abs(k.z) > k.x; /* the smaller part has the smaller rounding */
-    float headroom = is_steep ? (index - k.x) * (index + k.x) : k.z * k.z - arriving.w;
+    float q_squared = is_steep ? (index - k.x) * (index + k.x) : k.z * k.z - arriving.w;
 
     facet_fields fields;
     fields.e = fields.h = splat4(0.0f);
@@ -73,27 +73,27 @@ KERNEL facet_waves crystal_facet_waves(IN(facet_meeting) m, float u) {
         vec3 e = into_frame(found.axes, m->light.across), h = cross3(k, e);
         fields.e = v4(e.x, 0.0f, e.y, 0.0f);
         fields.h = v4(h.x, 0.0f, h.y, 0.0f);
-        q = real_root(is_steep ? (m->outside - k.x) * (m->outside + k.x) : headroom + contrast);
+        q = real_root(is_steep ? (m->outside - k.x) * (m->outside + k.x) : q_squared + contrast);
     } else {
-        jones = jones_draw(stokes_across(m->light, m->direction, found.axes.y), u);
+        jones = jones_sample(stokes_across(m->light, m->direction, found.axes.y), u);
     }
-    found.waves = boundary_solve(REF(own), m->outside, k.x, headroom, q, jones, fields);
+    found.waves = boundary_solve(REF(own), m->outside, k.x, q_squared, q, jones, fields);
     return found;
 }
 
-KERNEL facet_result crystal_facet(IN(facet_meeting) m, vec2 u) {
+KERNEL facet_result crystal_facet(IN(facet_incidence) m, vec2 u) {
     facet_waves found = crystal_facet_waves(m, u.x);
     vec3 powers = found.waves.powers;
-    float inner = powers.x + powers.y, total = inner + powers.z, drawn = u.y * total;
+    float inner = powers.x + powers.y, total = inner + powers.z, sampled = u.y * total;
     facet_result result;
     if (!(total > 1e-30f && total < FAR)) { /* so grazing that no wave has any flux: it stays in its mode */
         result.crosses = false;
         result.direction = unit(mirrored(-m->direction, m->normal));
-        vec3 slow = mode_field(REF(m->gem), result.direction, true);
+        vec3 slow = eigenmode_field(REF(m->gem), result.direction, true);
         result.light =
             polarised_along(square(dot3(slow, m->light.across)) > 0.5f ? slow : cross3(result.direction, slow));
-    } else if (drawn < inner || powers.z == 0.0f) {
-        bool is_first = drawn < powers.x || powers.y == 0.0f;
+    } else if (sampled < inner || powers.z == 0.0f) {
+        bool is_first = sampled < powers.x || powers.y == 0.0f;
         result.crosses = !m->is_inside;
         result.direction = unit(out_of_frame(found.axes, is_first ? found.waves.first.ray : found.waves.second.ray));
         result.light = polarised_along(
@@ -107,7 +107,7 @@ KERNEL facet_result crystal_facet(IN(facet_meeting) m, vec2 u) {
     return result;
 }
 
-KERNEL facet_result facet_draw(IN(facet_meeting) m, vec2 u) {
+KERNEL facet_result facet_sample(IN(facet_incidence) m, vec2 u) {
     if (is_birefringent(REF(m->gem))) return crystal_facet(m, u);
     return isotropic_facet(m, u.y);
 }

@@ -42,7 +42,7 @@ KERNEL vec4 stokes_of_jones(vec4 jones) {
 }
 
 /* Partly polarised light is a mixture of two opposite pure states. This draws one of them. */
-KERNEL vec4 jones_draw(vec3 stokes, float u) {
+KERNEL vec4 jones_sample(vec3 stokes, float u) {
     float degree = length3(stokes);
     vec3 pure = degree > 1e-6f ? stokes * (1.0f / degree) : v3(1.0f, 0.0f, 0.0f);
     if (2.0f * u >= 1.0f + degree) pure = -pure;

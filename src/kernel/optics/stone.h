@@ -32,7 +32,7 @@ KERNEL crystal crystal_of(SCENE_PARAM uint optic, uint instance, uint band) {
 }
 
 /* E.A.E. An isotropic gem absorbs alike whatever `field` holds. */
-KERNEL float mode_absorption(SCENE_PARAM uint optic, uint band, IN(crystal) c, vec3 field) {
+KERNEL float eigenmode_absorption(SCENE_PARAM uint optic, uint band, IN(crystal) c, vec3 field) {
     vec3 absorptions = gem_absorptions(SCENE_ARG optic, band), own = into_frame(c->axes, field);
     return k_max(absorptions.y + dot3(absorptions - absorptions.y, own * own), 0.0f);
 }
@@ -48,9 +48,9 @@ KERNEL vec3 leaning(vec3 normal, vec3 tilt) {
 }
 
 /* Neither a tool nor a facet next to one is rounded. */
-KERNEL_APART vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point, uint instance_index,
-                                        surface_point surface) {
-    if ((point.triangle.z & FACE_IS_TOOL) != 0u) return surface.plane_normal;
+KERNEL_NOINLINE vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point, uint instance_index,
+                                           surface_point surface) {
+    if ((point.triangle.z & FACE_IS_TOOL) != 0u) return surface.geometric_normal;
     instance_data instance = SCENE(instances)[instance_index];
     uint shape = point.triangle.y;
     float radius = OPTIC(optic).edge_radius / length3(instance.x.xyz);
@@ -61,17 +61,18 @@ KERNEL_APART vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point
         if (sine > 1e-4f)
             tilt += fillet_tilt(normal, other.xyz, (other.w - dot3(other.xyz, point.weights)) / (sine * radius));
     }
-    if (dot3(tilt, tilt) == 0.0f || tool_reaches(SCENE_ARG shape, point.weights, radius)) return surface.plane_normal;
+    if (dot3(tilt, tilt) == 0.0f || tool_reaches(SCENE_ARG shape, point.weights, radius))
+        return surface.geometric_normal;
     vec3 rounded = unit(normal_to_world(REF(instance), leaning(normal, tilt)));
-    return rounded * sign_of(dot3(rounded, surface.plane_normal));
+    return rounded * sign_of(dot3(rounded, surface.geometric_normal));
 }
 
 /* Tilts the normal towards each neighbouring facet that is near. */
-KERNEL_APART vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, uint triangle, uint instance_index,
-                                 surface_point surface) {
+KERNEL_NOINLINE vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, uint triangle, uint instance_index,
+                                    surface_point surface) {
     instance_data instance = SCENE(instances)[instance_index];
     vec3 a = SCENE(vertices)[point.triangle.x].position_u.xyz, b = SCENE(vertices)[point.triangle.y].position_u.xyz;
-    vec3 c = SCENE(vertices)[point.triangle.z].position_u.xyz, normal = surface.plane_normal, tilt = splat3(0.0f);
+    vec3 c = SCENE(vertices)[point.triangle.z].position_u.xyz, normal = surface.geometric_normal, tilt = splat3(0.0f);
     vec3 first = vector_to_world(REF(instance), c - b), second = vector_to_world(REF(instance), a - c);
     vec3 lengths = v3(length3(first), length3(second), length3(first + second));
     vec4 radii = (point.weights * length3(cross3(first, second)) / (lengths * OPTIC(optic).edge_radius)).xyzz;
@@ -79,10 +80,10 @@ KERNEL_APART vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, uint 
     NO_UNROLL for (uint corner = 0u; corner < 3u; corner++) {
         vec4 neighbour = SCENE(attributes)[edges + corner];
         if (neighbour.w == 0.0f) continue;
-        vec3 other = unit(normal_to_world(REF(instance), neighbour.xyz)) * (surface.from_behind ? -1.0f : 1.0f);
+        vec3 other = unit(normal_to_world(REF(instance), neighbour.xyz)) * (surface.is_backfacing ? -1.0f : 1.0f);
         tilt += fillet_tilt(normal, other, LANE(radii, corner));
     }
-    return leaning(surface.smooth_normal, tilt);
+    return leaning(surface.shading_normal, tilt);
 }
 
 /* The sine of 5 degrees. */
@@ -97,7 +98,7 @@ KERNEL float facet_roughness(SCENE_PARAM uint optic, mesh_point point, uint inst
 }
 
 /* Among those that the light can reach. */
-KERNEL vec3 microfacet_draw(vec3 normal, vec3 direction, float roughness, vec2 u) {
+KERNEL vec3 frosted_normal_sample(vec3 normal, vec3 direction, float roughness, vec2 u) {
     frame axes = frame_around(normal);
     float alpha = k_max(square(roughness), SMOOTH_ALPHA);
     return out_of_frame(axes, ggx_sample_visible(v2(alpha, alpha), into_frame(axes, -direction), u));

@@ -14,7 +14,7 @@ KERNEL uint path_advance(SCENE_PARAM INOUT(path_state) path) {
     path_shade(SCENE_ARG path, compressed_bvh_trace(SCENE_ARG ray, false, REF(shadow.optical_depth)), REF(shadow));
     if (!shadow.is_wanted) return 1u;
     if (compressed_bvh_trace(SCENE_ARG shadow.ray, true, REF(shadow.optical_depth)).triangle == NONE)
-        path_add_shadow_ray(SCENE_ARG path, shadow.gain, shadow.optical_depth);
+        path_add_shadow_ray(SCENE_ARG path, shadow.contribution, shadow.optical_depth);
     return 2u;
 }
 
@@ -41,7 +41,7 @@ KERNEL void run_megakernel(SCENE_PARAM launch_data launch, uint thread) {
     add_atomically(COUNTER(COUNT_RAYS), rays);
     if (path.is_alive) {
         SLOT_WORD(WORD_RAY) = word_of(path.origin, 0u);
-        SLOT_WORD(WORD_RAY + 1u) = word_of(path.direction, float_bits(path.passed));
+        SLOT_WORD(WORD_RAY + 1u) = word_of(path.direction, float_bits(path.t_min));
         store_path(SCENE_ARG launch, slot, REF(path), false);
     } else {
         SLOT_WORD(WORD_STATUS) = u4(0u, 0u, 0u, 0u);

@@ -27,7 +27,7 @@
 
 /* Adds 1 and gives the value before. The threads of a warp that come here together make one sum. Vulkan does not
  * promise that they meet again after electing one, so there that is left to the driver. */
-KERNEL uint take_number(SCENE_PARAM uint counter) {
+KERNEL uint atomic_increment(SCENE_PARAM uint counter) {
 #ifdef __NVPTX__
     uint present, first = 0u;
     __asm__ volatile("activemask.b32 %0;" : "=r"(present));
@@ -40,32 +40,32 @@ KERNEL uint take_number(SCENE_PARAM uint counter) {
 }
 
 #ifdef KERNEL_GLSL
-#define IN_GROUP_MEMORY shared
-#define PLACE_IN_GROUP gl_LocalInvocationID.x
-#define wait_for_group barrier
+#define GROUP_SHARED shared
+#define THREAD_IN_GROUP gl_LocalInvocationID.x
+#define group_barrier barrier
 #elif defined(__NVPTX__)
-#define IN_GROUP_MEMORY static __attribute__((address_space(3)))
-#define PLACE_IN_GROUP ((uint)__nvvm_read_ptx_sreg_tid_x())
-#define wait_for_group() __nvvm_bar_sync(0)
+#define GROUP_SHARED static __attribute__((address_space(3)))
+#define THREAD_IN_GROUP ((uint)__nvvm_read_ptx_sreg_tid_x())
+#define group_barrier() __nvvm_bar_sync(0)
 #endif
 
-#ifdef IN_GROUP_MEMORY
-IN_GROUP_MEMORY uint pile_sizes[3], traded[SHADING_GROUP_THREADS];
+#ifdef GROUP_SHARED
+GROUP_SHARED uint bin_sizes[3], sorted_values[SHADING_GROUP_THREADS];
 #endif
 
 /* The threads of a shading group trade their values, so that these come in the order of their piles: 0, 1 or 2. Each
  * thread must come here, once. */
-KERNEL uint trade_in_group(uint value, uint pile) {
-#ifdef IN_GROUP_MEMORY
-    if (PLACE_IN_GROUP < 3u) pile_sizes[PLACE_IN_GROUP] = 0u;
-    wait_for_group();
-    uint place = add_atomically(pile_sizes[pile], 1u);
-    wait_for_group();
-    traded[place + (pile > 0u ? pile_sizes[0] : 0u) + (pile > 1u ? pile_sizes[1] : 0u)] = value;
-    wait_for_group();
-    return traded[PLACE_IN_GROUP];
+KERNEL uint sort_in_group(uint value, uint bin) {
+#ifdef GROUP_SHARED
+    if (THREAD_IN_GROUP < 3u) bin_sizes[THREAD_IN_GROUP] = 0u;
+    group_barrier();
+    uint place = add_atomically(bin_sizes[bin], 1u);
+    group_barrier();
+    sorted_values[place + (bin > 0u ? bin_sizes[0] : 0u) + (bin > 1u ? bin_sizes[1] : 0u)] = value;
+    group_barrier();
+    return sorted_values[THREAD_IN_GROUP];
 #else
-    (void)pile;
+    (void)bin;
     return value;
 #endif
 }

@@ -10,7 +10,7 @@
 #define QUEUE_LENGTH(queue) COUNTER(COUNT_QUEUED + (queue))
 
 KERNEL void enqueue(SCENE_PARAM launch_data launch, uint slot, uint queue) {
-    SCENE(queues)[queue * launch.slot_count + take_number(SCENE_ARG COUNT_QUEUED + queue)] = slot;
+    SCENE(queues)[queue * launch.slot_count + atomic_increment(SCENE_ARG COUNT_QUEUED + queue)] = slot;
 }
 
 KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
@@ -25,21 +25,21 @@ KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
 }
 
 /* Slots are sorted by what awaits them, so that a warp's threads run the same code. */
-#define PILE_SURFACE 0u
-#define PILE_OPTIC 1u
-#define PILE_RENEWAL 2u
+#define SORT_SURFACE 0u
+#define SORT_OPTIC 1u
+#define SORT_NEW_PATH 2u
 
-KERNEL uint pile_of(SCENE_PARAM launch_data launch, uint slot) {
+KERNEL uint sort_key_of(SCENE_PARAM launch_data launch, uint slot) {
     uint flags = SLOT_WORD(WORD_STATUS).x, triangle = SLOT_WORD(WORD_RAY + 2u).z;
-    if ((flags & SLOT_IS_ALIVE) == 0u || triangle == NONE) return PILE_RENEWAL;
-    return HAS(FEATURE_SPECTRAL) && SCENE(parts)[SCENE(triangles)[triangle].w].optic != NONE ? PILE_OPTIC
-                                                                                             : PILE_SURFACE;
+    if ((flags & SLOT_IS_ALIVE) == 0u || triangle == NONE) return SORT_NEW_PATH;
+    return HAS(FEATURE_SPECTRAL) && SCENE(parts)[SCENE(triangles)[triangle].w].optic != NONE ? SORT_OPTIC
+                                                                                             : SORT_SURFACE;
 }
 
 /* A path that ends with a shadow ray keeps its slot for one more turn. */
 KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
     uint slot = thread < launch.thread_count ? launch.first_slot + thread : NONE;
-    slot = trade_in_group(slot, slot == NONE ? PILE_RENEWAL : pile_of(SCENE_ARG launch, slot));
+    slot = sort_in_group(slot, slot == NONE ? SORT_NEW_PATH : sort_key_of(SCENE_ARG launch, slot));
     if (slot == NONE) return;
     uvec4 status = SLOT_WORD(WORD_STATUS);
     bool is_taken = status.x != 0u;
@@ -51,8 +51,8 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
     if (is_taken) {
         path = load_path(SCENE_ARG launch, slot, status);
         if ((status.x & SLOT_HAS_SHADOW_RAY) != 0u && SLOT_WORD(WORD_SHADOW_RAY + 2u).z == NONE)
-            path_add_shadow_ray(SCENE_ARG REF(path), bits_float4(SLOT_WORD(WORD_GAIN)),
-                                HAS(FEATURE_CLEAR_SHADOWS) ? SLOT_WORD(WORD_SHADOW_RAY + 3u) : NO_OPTICAL_DEPTH);
+            path_add_shadow_ray(SCENE_ARG REF(path), bits_float4(SLOT_WORD(WORD_CONTRIBUTION)),
+                                HAS(FEATURE_TRANSPARENT_SHADOWS) ? SLOT_WORD(WORD_SHADOW_RAY + 3u) : NO_OPTICAL_DEPTH);
         if (path.is_alive) path_shade(SCENE_ARG REF(path), load_hit(SCENE_ARG launch, slot), REF(shadow));
     }
     bool is_new = !path.is_alive && !shadow.is_wanted;
@@ -64,8 +64,8 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
 
     if (shadow.is_wanted) {
         store_ray(SCENE_ARG launch, slot, WORD_SHADOW_RAY, REF(shadow.ray));
-        if (HAS(FEATURE_CLEAR_SHADOWS)) SLOT_WORD(WORD_SHADOW_RAY + 3u) = shadow.optical_depth;
-        SLOT_WORD(WORD_GAIN) = float_bits4(shadow.gain);
+        if (HAS(FEATURE_TRANSPARENT_SHADOWS)) SLOT_WORD(WORD_SHADOW_RAY + 3u) = shadow.optical_depth;
+        SLOT_WORD(WORD_CONTRIBUTION) = float_bits4(shadow.contribution);
         enqueue(SCENE_ARG launch, slot, QUEUE_SHADOW);
     }
     ray_query ray = path_ray(SCENE_ARG REF(path));
@@ -96,40 +96,43 @@ KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit
     if (hit.triangle != NONE) SLOT_WORD(queued.word + 2u) = u4(0u, 0u, hit.triangle, hit.instance);
     if (queued.word == WORD_RAY)
         SLOT_WORD(WORD_RAY + 3u) = word_of(v3(hit.distance, hit.u, hit.v), 0u);
-    else if (HAS(FEATURE_CLEAR_SHADOWS) &&
+    else if (HAS(FEATURE_TRANSPARENT_SHADOWS) &&
              (optical_depth.x | optical_depth.y | optical_depth.z | optical_depth.w) != 0u)
         SLOT_WORD(WORD_SHADOW_RAY + 3u) += optical_depth;
 }
 
 /* Idle threads take new rays together, once they are this share of their warp. With a thread for each ray, none takes
  * two. */
-#define IDLE_SHARE 6u
+#define IDLE_DIVISOR 6u
 
 KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
-    DECLARE_WALK_STACK;
+    DECLARE_TRAVERSAL_STACK;
     uvec4 ends = QUEUE_ENDS, optical_depth = NO_OPTICAL_DEPTH;
-    bvh_walk walk;
+    bvh_traversal traversal;
     queued_ray queued;
     queued.slot = NONE;
-    bool is_walking = false, has_more = true;
+    bool is_traversing = false, has_more = true;
     while (true) {
-        if (has_more ? warp_count(!is_walking) * IDLE_SHARE >= WARP_SIZE : warp_count(is_walking) == 0u) {
-            if (!is_walking && queued.slot != NONE) store_hit(SCENE_ARG launch, queued, walk.best, optical_depth);
+        if (has_more ? warp_count(!is_traversing) * IDLE_DIVISOR >= WARP_SIZE : warp_count(is_traversing) == 0u) {
+            if (!is_traversing && queued.slot != NONE)
+                store_hit(SCENE_ARG launch, queued, traversal.best, optical_depth);
             if (!has_more) break;
-            if (!is_walking) {
-                uint number = take_number(SCENE_ARG COUNT_TAKEN);
-                is_walking = number < ends.w;
+            if (!is_traversing) {
+                uint number = atomic_increment(SCENE_ARG COUNT_TAKEN);
+                is_traversing = number < ends.w;
                 queued.slot = NONE;
-                if (is_walking) {
+                if (is_traversing) {
                     queued = queued_ray_at(SCENE_ARG launch, ends, number);
-                    walk = walk_start(SCENE_ARG STACK_ARG load_ray(SCENE_ARG launch, queued.slot, queued.word));
+                    traversal =
+                        traversal_start(SCENE_ARG STACK_ARG load_ray(SCENE_ARG launch, queued.slot, queued.word));
                     optical_depth = NO_OPTICAL_DEPTH;
                 }
             }
-            has_more = warp_count(!is_walking) == 0u && launch.thread_count < ends.w;
+            has_more = warp_count(!is_traversing) == 0u && launch.thread_count < ends.w;
         }
-        if (is_walking)
-            is_walking = walk_step(SCENE_ARG STACK_ARG REF(walk), queued.word != WORD_RAY, REF(optical_depth));
+        if (is_traversing)
+            is_traversing =
+                traversal_step(SCENE_ARG STACK_ARG REF(traversal), queued.word != WORD_RAY, REF(optical_depth));
     }
 }
 

@@ -33,8 +33,8 @@ KERNEL vec4 pcg_numbers(uint key) {
     return unit_float4(words >> 22u ^ words);
 }
 
-KERNEL vec4 sampler_draw(SCENE_PARAM sampler_state state, uint draw) {
-    uint key = hash_pair(state.pixel_key, draw);
+KERNEL vec4 sampler_get_4d(SCENE_PARAM sampler_state state, uint dimension) {
+    uint key = hash_pair(state.pixel_key, dimension);
     if (HAS(FEATURE_PCG)) return pcg_numbers(hash_pair(key, hash(state.reversed_index)));
     uint index = state.reversed_index;
     SCRAMBLE_UPWARDS(index, key);
@@ -49,16 +49,16 @@ KERNEL vec4 sampler_draw(SCENE_PARAM sampler_state state, uint draw) {
 }
 
 /* Unstratified bits, for choices that are made an unknown number of times. */
-KERNEL uint sampler_key(sampler_state state, uint draw) {
-    return hash_pair(hash(state.pixel_key ^ state.reversed_index), draw);
+KERNEL uint sampler_key(sampler_state state, uint dimension) {
+    return hash_pair(hash(state.pixel_key ^ state.reversed_index), dimension);
 }
 
 /* A key that keeps the sample's reversed index in its upper bits, so that `key_number` is stratified. */
 #define KEY_INDEX_BITS 0xfffff000u
 
-KERNEL uint sampler_stratified_key(SCENE_PARAM sampler_state state, uint draw) {
-    if (HAS(FEATURE_PCG)) return sampler_key(state, draw);
-    return (state.reversed_index & KEY_INDEX_BITS) | (hash_pair(state.pixel_key, draw) & ~KEY_INDEX_BITS);
+KERNEL uint sampler_stratified_key(SCENE_PARAM sampler_state state, uint dimension) {
+    if (HAS(FEATURE_PCG)) return sampler_key(state, dimension);
+    return (state.reversed_index & KEY_INDEX_BITS) | (hash_pair(state.pixel_key, dimension) & ~KEY_INDEX_BITS);
 }
 
 /* From either kind of key. Each choice takes van der Corput's sequence in a shuffled order of its own. */

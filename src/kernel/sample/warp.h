@@ -19,18 +19,18 @@ KERNEL vec3 sample_cap(vec2 u, float lowest) {
     return v3(point.x, point.y, height);
 }
 
-/* About +Z, at one minus the cosine `drop`, which stays accurate in the narrowest cone. */
-KERNEL vec3 cone_direction(float drop, float turns) {
-    vec2 point = circle_point(turns) * safe_sqrt(drop * (2.0f - drop));
-    return v3(point.x, point.y, 1.0f - drop);
+/* About +Z, at one minus the cosine `one_minus_cos`, which stays accurate in the narrowest cone. */
+KERNEL vec3 cone_direction(float one_minus_cos, float turns) {
+    vec2 point = circle_point(turns) * safe_sqrt(one_minus_cos * (2.0f - one_minus_cos));
+    return v3(point.x, point.y, 1.0f - one_minus_cos);
 }
 
 /* The drop at the rim of a ball, from its squared radius over its squared distance. From inside, it is all around. */
-KERNEL float drop_of_ball(float squared_sine) {
+KERNEL float sphere_one_minus_cos(float squared_sine) {
     return squared_sine < 1.0f ? k_max(squared_sine / (1.0f + k_sqrt(1.0f - squared_sine)), 1e-25f) : 2.0f;
 }
 
-KERNEL float cone_pdf(float drop) { return 0.5f * INVERSE_PI / drop; }
+KERNEL float cone_pdf(float one_minus_cos) { return 0.5f * INVERSE_PI / one_minus_cos; }
 
 /* The corners' weights of a uniform point (Heitz, "A Low-Distortion Map Between Triangle and Square", 2019). */
 KERNEL vec3 sample_triangle(vec2 u) {
@@ -39,7 +39,7 @@ KERNEL vec3 sample_triangle(vec2 u) {
 }
 
 /* A number that fell in a stretch, made uniform again. */
-KERNEL float reuse(float u, float start, float size) { return k_clamp((u - start) / size, 0.0f, BELOW_ONE); }
+KERNEL float rescale_uniform(float u, float start, float size) { return k_clamp((u - start) / size, 0.0f, BELOW_ONE); }
 
 /* Picks a lane in proportion to its weight, never one of 0, and leaves `u` uniform again. Some weight is positive. */
 STRUCT(choice) {
@@ -52,11 +52,11 @@ KERNEL choice choose_lane(vec4 weights, float u) {
     float target = u * (starts.w + weights.w);
     choice chosen;
     chosen.lane = to_uint(target >= starts.y) + to_uint(target >= starts.z) + to_uint(target >= starts.w);
-    chosen.u = reuse(target, LANE(starts, chosen.lane), LANE(weights, chosen.lane));
+    chosen.u = rescale_uniform(target, LANE(starts, chosen.lane), LANE(weights, chosen.lane));
     return chosen;
 }
 
 /* The share of a sample that belongs to the strategy that drew it: Veach's power heuristic. */
-KERNEL float mis_weight(float pdf, float other_pdf) { return 1.0f / (1.0f + square(other_pdf / pdf)); }
+KERNEL float power_heuristic(float pdf, float other_pdf) { return 1.0f / (1.0f + square(other_pdf / pdf)); }
 
 #endif

@@ -17,25 +17,26 @@ STRUCT(projection) {
     vec3 right, up;
 };
 
-KERNEL_APART projection projection_of(SCENE_PARAM uint index, surface_point surface) {
+KERNEL_NOINLINE projection projection_of(SCENE_PARAM uint index, surface_point surface) {
     vec4 x = CONTENT(index).x, y = CONTENT(index).y, z = CONTENT(index).z;
     vec3 p = v3(dot3(x.xyz, surface.position) + x.w, dot3(y.xyz, surface.position) + y.w,
                 dot3(z.xyz, surface.position) + z.w);
     vec3 facing = z.xyz;
-    projection seen;
-    seen.point = p.xy;
-    seen.right = x.xyz;
-    seen.up = y.xyz;
+    projection projected;
+    projected.point = p.xy;
+    projected.right = x.xyz;
+    projected.up = y.xyz;
     if (CONTENT(index).mapping != MAP_FLAT) {
         float side = CONTENT(index).mapping == MAP_AROUND ? 1.0f : -1.0f;
         float radius = CONTENT(index).radius > 0.0f ? CONTENT(index).radius : k_sqrt(dot2(p.xz, p.xz));
-        seen.point.x = 2.0f * PI * radius * atan2_turns(p.x, side * p.z);
-        seen.right = (x.xyz * p.z - z.xyz * p.x) * side;
+        projected.point.x = 2.0f * PI * radius * atan2_turns(p.x, side * p.z);
+        projected.right = (x.xyz * p.z - z.xyz * p.x) * side;
         facing = (x.xyz * p.x + z.xyz * p.z) * side;
     }
-    float cosine = dot3(unit_or(facing, splat3(0.0f)), surface.plane_normal) * (surface.from_behind ? -1.0f : 1.0f);
-    if (cosine < LEAST_FACING || k_abs(p.z) > CONTENT(index).reach) seen.point = v2(FAR, FAR);
-    return seen;
+    float cosine =
+        dot3(unit_or(facing, splat3(0.0f)), surface.geometric_normal) * (surface.is_backfacing ? -1.0f : 1.0f);
+    if (cosine < LEAST_FACING || k_abs(p.z) > CONTENT(index).reach) projected.point = v2(FAR, FAR);
+    return projected;
 }
 
 KERNEL vec2 content_coordinates(SCENE_PARAM uint index, mesh_point point, surface_point surface) {
@@ -55,7 +56,7 @@ KERNEL vec4 content_image_at(SCENE_PARAM uint index, vec2 uv) {
                  y.weight);
 }
 
-KERNEL_APART vec4 content_at(SCENE_PARAM uint index, vec2 uv) {
+KERNEL_NOINLINE vec4 content_at(SCENE_PARAM uint index, vec2 uv) {
     if (!box_holds(CONTENT(index).crop, uv)) return splat4(0.0f);
     return IS_LETTERING(index) ? lettering_at(SCENE_ARG index, uv) : content_image_at(SCENE_ARG index, uv);
 }
@@ -66,7 +67,7 @@ KERNEL vec4 content_shown(SCENE_PARAM uint index, vec2 uv) {
     return CONTENT(index).cutout == ALPHA_BLEND ? shown * (1.0f / k_max(shown.w, 1e-20f)) : shown;
 }
 
-KERNEL uint side_of(surface_point surface) { return surface.from_behind ? HIT_BACK : HIT_FRONT; }
+KERNEL uint side_of(surface_point surface) { return surface.is_backfacing ? HIT_BACK : HIT_FRONT; }
 KERNEL bool content_faces(SCENE_PARAM uint index, surface_point surface) {
     return (CONTENT(index).sides & side_of(surface)) != 0u;
 }
@@ -90,11 +91,11 @@ KERNEL vec3 content_tilt(SCENE_PARAM uint index, vec2 uv, mesh_point point, uint
     vec2 rise = IS_LETTERING(index) ? lettering_inwards(SCENE_ARG index, uv) : image_rise(SCENE_ARG index, uv);
     if (rise.x == 0.0f && rise.y == 0.0f) return splat3(0.0f);
     rise *= v2(sign_of(CONTENT(index).scale.x), sign_of(CONTENT(index).scale.y)) *
-            (surface.from_behind ? CONTENT(index).emboss : -CONTENT(index).emboss);
+            (surface.is_backfacing ? CONTENT(index).emboss : -CONTENT(index).emboss);
     if (IS_PROJECTED(index)) {
-        projection seen = projection_of(SCENE_ARG index, surface);
-        vec3 tilt = unit_or(seen.right, splat3(0.0f)) * rise.x + unit_or(seen.up, splat3(0.0f)) * rise.y;
-        return tilt - surface.smooth_normal * dot3(tilt, surface.smooth_normal);
+        projection projected = projection_of(SCENE_ARG index, surface);
+        vec3 tilt = unit_or(projected.right, splat3(0.0f)) * rise.x + unit_or(projected.up, splat3(0.0f)) * rise.y;
+        return tilt - surface.shading_normal * dot3(tilt, surface.shading_normal);
     }
     frame f = tangent_frame(SCENE_ARG NONE, point, instance, surface);
     return f.x * rise.x - f.y * rise.y;

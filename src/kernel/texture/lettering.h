@@ -77,9 +77,9 @@ KERNEL vec2 offset_from_curve(curve_data curve, vec2 p) {
 /* The direction away from a glyph's nearest edge; zero if that is further than `bevel`. */
 KERNEL vec2 glyph_inwards(SCENE_PARAM uint glyph, vec2 p, float bevel) {
     vec2 own = into_glyph(SCENE_ARG glyph, p), nearest = v2(0.0f, 0.0f);
-    float reach = bevel / GLYPH(glyph).band_size, squared = reach * reach;
-    uint first = SCENE(text_runs)[GLYPH(glyph).first_band + clamped_cell(own.y - reach, GLYPH_BANDS)];
-    uint end = SCENE(text_runs)[GLYPH(glyph).first_band + clamped_cell(own.y + reach, GLYPH_BANDS) + 1u];
+    float max_distance = bevel / GLYPH(glyph).band_size, squared = max_distance * max_distance;
+    uint first = SCENE(text_runs)[GLYPH(glyph).first_band + clamped_cell(own.y - max_distance, GLYPH_BANDS)];
+    uint end = SCENE(text_runs)[GLYPH(glyph).first_band + clamped_cell(own.y + max_distance, GLYPH_BANDS) + 1u];
     NO_UNROLL for (uint i = first; i < end; i++) {
         curve_data curve = SCENE(curves)[i];
         if (square(k_max(k_max(k_min(curve.ends.x, curve.ends.z) - own.x, own.x - k_max(curve.ends.x, curve.ends.z)),
@@ -95,7 +95,7 @@ KERNEL vec2 glyph_inwards(SCENE_PARAM uint glyph, vec2 p, float bevel) {
 }
 
 /* The same for the topmost glyph that covers a point. */
-KERNEL_APART vec2 lettering_inwards(SCENE_PARAM uint content, vec2 p) {
+KERNEL_NOINLINE vec2 lettering_inwards(SCENE_PARAM uint content, vec2 p) {
     uvec2 near = glyphs_near(SCENE_ARG content, p);
     NO_UNROLL for (uint i = near.y; i > near.x;
                    i--) if (glyph_covers(SCENE_ARG SCENE(text_runs)[i - 1u],

@@ -32,7 +32,7 @@ KERNEL frame tangent_frame(SCENE_PARAM uint map, mesh_point point, uint instance
     instance_data instance = SCENE(instances)[instance_index];
     vec3 along_u = vector_to_world(REF(instance), tangent.xyz);
     frame f;
-    f.z = surface.from_behind ? -surface.smooth_normal : surface.smooth_normal;
+    f.z = surface.is_backfacing ? -surface.shading_normal : surface.shading_normal;
     f.x = unit_or(along_u - f.z * dot3(f.z, along_u), splat3(0.0f));
     f.y = cross3(f.z, f.x) * (tangent.w < 0.0f ? -instance.handedness : instance.handedness);
     return f;
@@ -40,11 +40,11 @@ KERNEL frame tangent_frame(SCENE_PARAM uint map, mesh_point point, uint instance
 
 /* On the side that the ray came from. */
 KERNEL vec3 mapped_normal(SCENE_PARAM uint map, float scale, mesh_point point, uint instance, surface_point surface) {
-    if (map == NONE) return surface.smooth_normal;
+    if (map == NONE) return surface.shading_normal;
     vec3 tilt = (texture_at(SCENE_ARG map, point, AS_DATA).xyz * 2.0f - 1.0f) * v3(scale, scale, 1.0f);
     tilt.z = k_max(tilt.z, 0.001f);
     frame f = tangent_frame(SCENE_ARG map, point, instance, surface);
-    return unit(out_of_frame(f, tilt)) * (surface.from_behind ? -1.0f : 1.0f);
+    return unit(out_of_frame(f, tilt)) * (surface.is_backfacing ? -1.0f : 1.0f);
 }
 
 #endif

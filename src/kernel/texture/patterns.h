@@ -7,34 +7,34 @@
 
 /* What a layer does to a surface at full amplitude. */
 STRUCT(pattern) {
-    float shade;   /* the share by which the colour brightens */
-    float cover;   /* the share of the colour that the layer's tint replaces */
-    float roughen; /* added to the roughness */
-    vec3 slope;    /* the gradient of the surface's height */
+    float shade;       /* the share by which the colour brightens */
+    float tint_amount; /* the share of the colour that the layer's tint replaces */
+    float roughen;     /* added to the roughness */
+    vec3 slope;        /* the gradient of the surface's height */
 };
 
-KERNEL pattern pattern_of(float shade, float cover, float roughen, vec3 slope) {
+KERNEL pattern pattern_of(float shade, float tint_amount, float roughen, vec3 slope) {
     pattern made;
     made.shade = shade;
-    made.cover = cover;
+    made.tint_amount = tint_amount;
     made.roughen = roughen;
     made.slope = slope;
     return made;
 }
 
 /* A reflection, and so its own inverse, that takes a lattice away from the axes, which floors and walls follow. */
-KERNEL vec3 askew(vec3 a) { return a - v3(0.9f, 1.2f, 1.32287566f) * dot3(a, v3(0.45f, 0.6f, 0.66143783f)); }
+KERNEL vec3 skewed(vec3 a) { return a - v3(0.9f, 1.2f, 1.32287566f) * dot3(a, v3(0.45f, 0.6f, 0.66143783f)); }
 
 /* These two are about 0. */
-KERNEL vec4 swell(vec3 point, uint seed) {
-    vec4 noise = value_noise(askew(point), seed);
-    vec3 gradient = askew(noise.xyz);
+KERNEL vec4 signed_noise(vec3 point, uint seed) {
+    vec4 noise = value_noise(skewed(point), seed);
+    vec3 gradient = skewed(noise.xyz);
     return v4(gradient.x, gradient.y, gradient.z, noise.w - 0.5f);
 }
 
-KERNEL vec4 cloud(vec3 point, uint seed) {
-    vec4 noise = fractal_noise(askew(point), seed);
-    vec3 gradient = askew(noise.xyz);
+KERNEL vec4 signed_fbm(vec3 point, uint seed) {
+    vec4 noise = fractal_noise(skewed(point), seed);
+    vec3 gradient = skewed(noise.xyz);
     return v4(gradient.x, gradient.y, gradient.z, noise.w - FRACTAL_MEAN);
 }
 
@@ -46,24 +46,24 @@ KERNEL pattern plain_pattern(vec4 noise, float mean) {
 
 /* Threads of two thicknesses, which wander a little. The layer's stretch makes them long. */
 KERNEL pattern fibre_pattern(vec3 point, uint seed) {
-    vec3 wandered = point + swell(point * v3(1.1f, 0.15f, 0.15f), seed + 1u).xyz * v3(0.0f, 0.9f, 0.9f);
-    vec4 threads = swell(wandered, seed) + 0.7f * swell(wandered * 2.7f, seed + 2u);
+    vec3 wandered = point + signed_noise(point * v3(1.1f, 0.15f, 0.15f), seed + 1u).xyz * v3(0.0f, 0.9f, 0.9f);
+    vec4 threads = signed_noise(wandered, seed) + 0.7f * signed_noise(wandered * 2.7f, seed + 2u);
     return pattern_of(0.7f * threads.w, 0.0f, -0.25f * threads.w, 0.25f * threads.xyz);
 }
 
 /* Squeezed along the cells' diagonal, which leaves the tetrahedra nearly regular. */
-KERNEL vec4 shards(vec3 point, uint seed) {
-    vec3 turned = askew(point);
+KERNEL vec4 signed_facet_noise(vec3 point, uint seed) {
+    vec3 turned = skewed(point);
     vec4 noise = facet_noise(turned + average(turned), seed);
-    vec3 gradient = askew(noise.xyz + average(noise.xyz));
+    vec3 gradient = skewed(noise.xyz + average(noise.xyz));
     return v4(gradient.x, gradient.y, gradient.z, noise.w - 0.5f);
 }
 
 /* Facets of three sizes, whose creases are bent out of their lattice. */
 KERNEL pattern crinkle_pattern(vec3 point, uint seed) {
-    vec3 bent = 0.8f * point + 0.25f * swell(point * 0.6f, seed + 1u).xyz;
-    vec4 large = shards(bent, seed), middle = shards(bent.yzx * 1.9f, seed + 2u),
-         small = shards(bent.zxy * 4.3f, seed + 3u);
+    vec3 bent = 0.8f * point + 0.25f * signed_noise(point * 0.6f, seed + 1u).xyz;
+    vec4 large = signed_facet_noise(bent, seed), middle = signed_facet_noise(bent.yzx * 1.9f, seed + 2u),
+         small = signed_facet_noise(bent.zxy * 4.3f, seed + 3u);
     return pattern_of(large.w, 0.0f, middle.w, 0.36f * large.xyz + 0.24f * middle.zxy + 0.13f * small.yzx);
 }
 
@@ -78,12 +78,12 @@ KERNEL pattern plank_pattern(vec3 point, vec3 normal, uint seed, float board_len
     vec4 board = random4(key);
     vec2 at = v2((along - place - 0.5f) * board_length, across - row - 0.5f);
 
-    float wave = cloud(v3(0.35f * at.x, 1.6f * at.y, 0.0f), key).w;
+    float wave = signed_fbm(v3(0.35f * at.x, 1.6f * at.y, 0.0f), key).w;
     float depth = 0.12f + 0.5f * board.x + 0.16f * (board.y - 0.5f) * at.x;
     float years = 17.0f * k_sqrt(square(at.y + 1.2f * (board.z - 0.5f)) + square(depth)) + 4.5f * wave;
     float season = years - k_floor(years);
     float late_wood = square(smooth_step(0.1f, 0.85f, season)) * smooth_step(1.0f, 0.85f, season);
-    float pores = swell(v3(2.0f * at.x, 70.0f * at.y, 0.0f), key + 1u).w;
+    float pores = signed_noise(v3(2.0f * at.x, 70.0f * at.y, 0.0f), key + 1u).w;
 
     vec2 to_edge = v2(0.5f * board_length - k_abs(at.x), 0.5f - k_abs(at.y));
     float edge = k_min(to_edge.x, to_edge.y), joint = gap > 0.0f ? smooth_step(0.6f * gap, 0.3f * gap, edge) : 0.0f;
@@ -96,15 +96,15 @@ KERNEL pattern plank_pattern(vec3 point, vec3 normal, uint seed, float board_len
 
 /* Uneven paint over sandy plaster. */
 KERNEL pattern mottle_pattern(vec3 point, uint seed) {
-    vec4 patches = cloud(point, seed), sand = cloud(point * 11.0f, seed + 1u);
+    vec4 patches = signed_fbm(point, seed), sand = signed_fbm(point * 11.0f, seed + 1u);
     return pattern_of(0.7f * patches.w + 0.15f * sand.w, 0.0f, 0.3f * patches.w,
                       0.06f * patches.xyz + 0.14f * sand.xyz);
 }
 
 /* Smudges that break up into specks at their edges. */
 KERNEL pattern grime_pattern(vec3 point, uint seed, float coverage) {
-    vec4 specks = cloud(point * 9.0f, seed + 1u);
-    float depth = cloud(point, seed).w + 0.45f * specks.w + 0.8f * (coverage - 0.5f);
+    vec4 specks = signed_fbm(point * 9.0f, seed + 1u);
+    float depth = signed_fbm(point, seed).w + 0.45f * specks.w + 0.8f * (coverage - 0.5f);
     float dirt = 0.85f * smooth_step(-0.14f, 0.2f, depth) + 0.15f * smooth_step(-0.3f, 0.0f, depth);
     return pattern_of(0.0f, dirt, 0.7f * dirt, specks.xyz * (0.08f * dirt));
 }
@@ -115,7 +115,7 @@ KERNEL pattern grime_pattern(vec3 point, uint seed, float coverage) {
  * each lattice may hold one disc, wholly inside it. */
 KERNEL pattern scratch_pattern(vec3 point, vec3 normal, uint seed, float coverage, float width) {
     float deepest = 0.0f;
-    vec3 slope = splat3(0.0f), turned = askew(point), turned_normal = askew(normal);
+    vec3 slope = splat3(0.0f), turned = skewed(point), turned_normal = skewed(normal);
     NO_UNROLL for (uint lattice = 0u; lattice < SCRATCH_LATTICES; lattice++) {
         uint lattice_seed = hash_pair(seed, lattice);
         vec4 shift = random4(lattice_seed);
@@ -132,12 +132,12 @@ KERNEL pattern scratch_pattern(vec3 point, vec3 normal, uint seed, float coverag
         deepest = depth;
         slope = sideways * (0.6f * across / steepness);
     }
-    return pattern_of(0.0f, 0.45f * deepest, 0.45f * deepest, askew(slope));
+    return pattern_of(0.0f, 0.45f * deepest, 0.45f * deepest, skewed(slope));
 }
 
 /* Orange peel. One lattice alone would be flat along its own planes. */
 KERNEL pattern wobble_pattern(vec3 point, uint seed) {
-    vec4 first = swell(point, seed), second = swell(point.yzx * 1.37f, seed + 1u);
+    vec4 first = signed_noise(point, seed), second = signed_noise(point.yzx * 1.37f, seed + 1u);
     return pattern_of(first.w, 0.0f, first.w, 0.03f * (first.xyz + second.zxy));
 }
 

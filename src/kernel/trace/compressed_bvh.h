@@ -11,7 +11,7 @@
 #include "kernel/trace/filter.h"
 
 /* Threads run in step, so one that has many triangles to test does not make the rest wait for them all. */
-#define TRIANGLES_IN_A_TURN 2u
+#define TRIANGLES_PER_STEP 2u
 
 #define ITEM_BITS 0x00ffffffu
 #define ROOT_GROUP(root) u2(root, 0x80000000u)
@@ -19,7 +19,7 @@
 /* Four children's planes, as bytes. */
 STRUCT(plane_bytes) { uint near_x, near_y, near_z, far_x, far_y, far_z; };
 
-KERNEL uint hit_four_children(uint links, plane_bytes planes, slab_ray grid, float reach) {
+KERNEL uint hit_four_children(uint links, plane_bytes planes, slab_ray grid, float t_max) {
     uint inner = (links & links << 1u & 0x10101010u) >> 4u;
     uint places = (links ^ inner * (7u - grid.octant)) & 0x1f1f1f1fu;
     uint bits = links >> 5u & 0x07070707u;
@@ -30,7 +30,7 @@ KERNEL uint hit_four_children(uint links, plane_bytes planes, slab_ray grid, flo
                              box_max(byte_plus_32768(planes.near_z, i) * grid.scale.z + grid.near.z, 0.0f));
         float far = box_min(box_min(byte_plus_32768(planes.far_x, i) * grid.scale.x + grid.far.x,
                                     byte_plus_32768(planes.far_y, i) * grid.scale.y + grid.far.y),
-                            box_min(byte_plus_32768(planes.far_z, i) * grid.scale.z + grid.far.z, reach));
+                            box_min(byte_plus_32768(planes.far_z, i) * grid.scale.z + grid.far.z, t_max));
         if (near <= far) hits |= (bits >> 8u * i & 255u) << (places >> 8u * i & 255u);
     }
     return hits;
@@ -47,15 +47,15 @@ KERNEL plane_bytes plane_bytes_of(uvec2 x, uvec2 y, uvec2 z, uint octant) {
     return planes;
 }
 
-KERNEL uint hit_children(compressed_node node, slab_ray ray, float reach) {
+KERNEL uint hit_children(compressed_node node, slab_ray ray, float t_max) {
     vec3 corner = bits_float4(node.frame).xyz;
     vec3 cell = bits_float4((u4(node.frame.w, node.frame.w >> 8u, node.frame.w >> 16u, 0u) & 255u) << 23u).xyz;
     slab_ray grid = ray;
     grid.scale = ray.scale * cell;
     grid.near = grid.scale * -32768.0f + (corner * ray.scale + ray.near);
     grid.far = grid.scale * -32768.0f + (corner * ray.scale + ray.far);
-    return hit_four_children(node.links.z, plane_bytes_of(node.x.xz, node.y.xz, node.z.xz, ray.octant), grid, reach) |
-           hit_four_children(node.links.w, plane_bytes_of(node.x.yw, node.y.yw, node.z.yw, ray.octant), grid, reach);
+    return hit_four_children(node.links.z, plane_bytes_of(node.x.xz, node.y.xz, node.z.xz, ray.octant), grid, t_max) |
+           hit_four_children(node.links.w, plane_bytes_of(node.x.yw, node.y.yw, node.z.yw, ray.octant), grid, t_max);
 }
 
 KERNEL void hit_triangle(SCENE_PARAM uint item, IN(sheared_ray) sheared, uint instance, IN(ray_query) ray,
@@ -79,7 +79,7 @@ KERNEL uint take_item(INOUT(uvec2) items) {
 }
 
 /* A ray on its way through the tree. Its stack lies apart, so that the rest can stay in registers. */
-STRUCT(bvh_walk) {
+STRUCT(bvh_traversal) {
     ray_query ray;
     ray_hit best;
     slab_ray slabs;
@@ -89,89 +89,91 @@ STRUCT(bvh_walk) {
     uint instance; /* NONE in the tree of instances */
 };
 
-#define WALK_STACK_SIZE (2u * BVH_MAX_DEPTH + 2u)
+#define TRAVERSAL_STACK_SIZE (2u * BVH_MAX_DEPTH + 2u)
 #ifdef KERNEL_GLSL
-uvec2 walk_stack[WALK_STACK_SIZE];
-#define DECLARE_WALK_STACK
+uvec2 traversal_stack[TRAVERSAL_STACK_SIZE];
+#define DECLARE_TRAVERSAL_STACK
 #define STACK_PARAM
 #define STACK_ARG
 #else
-#define DECLARE_WALK_STACK uvec2 walk_stack[WALK_STACK_SIZE]
-#define STACK_PARAM uvec2 *walk_stack,
-#define STACK_ARG walk_stack,
+#define DECLARE_TRAVERSAL_STACK uvec2 traversal_stack[TRAVERSAL_STACK_SIZE]
+#define STACK_PARAM uvec2 *traversal_stack,
+#define STACK_ARG traversal_stack,
 #endif
 
-KERNEL bvh_walk walk_start(SCENE_PARAM STACK_PARAM ray_query ray) {
-    bvh_walk walk;
-    walk.ray = ray;
-    walk.best = no_hit(ray.reach);
-    walk.depth = 0u;
-    if (JOB.instances_root != NONE) walk_stack[walk.depth++] = ROOT_GROUP(JOB.instances_root);
-    walk.instance = WORLD;
-    walk.mesh_depth = walk.depth;
-    walk.slabs = slab_ray_from(ray.origin, ray.direction);
-    walk.sheared = sheared_ray_from(ray.origin, ray.direction);
-    walk.nodes = JOB.world_root != NONE ? ROOT_GROUP(JOB.world_root) : u2(0u, 0u);
-    walk.items = u2(0u, 0u);
-    return walk;
+KERNEL bvh_traversal traversal_start(SCENE_PARAM STACK_PARAM ray_query ray) {
+    bvh_traversal traversal;
+    traversal.ray = ray;
+    traversal.best = no_hit(ray.t_max);
+    traversal.depth = 0u;
+    if (JOB.instances_root != NONE) traversal_stack[traversal.depth++] = ROOT_GROUP(JOB.instances_root);
+    traversal.instance = WORLD;
+    traversal.mesh_depth = traversal.depth;
+    traversal.slabs = slab_ray_from(ray.origin, ray.direction);
+    traversal.sheared = sheared_ray_from(ray.origin, ray.direction);
+    traversal.nodes = JOB.world_root != NONE ? ROOT_GROUP(JOB.world_root) : u2(0u, 0u);
+    traversal.items = u2(0u, 0u);
+    return traversal;
 }
 
-KERNEL void walk_open_node(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk) {
-    uint place = highest_bit(walk->nodes.y), slot = (place - 24u) ^ (7u - walk->slabs.octant);
-    walk->nodes.y ^= 1u << place;
-    if (walk->nodes.y > ITEM_BITS) walk_stack[walk->depth++] = walk->nodes;
-    compressed_node node = SCENE(compressed_nodes)[walk->nodes.x + count_bits(walk->nodes.y & ((1u << slot) - 1u))];
-    uint hits = hit_children(node, walk->slabs, walk->best.distance);
-    walk->nodes = u2(node.links.x, (hits & ~ITEM_BITS) | node.frame.w >> 24u);
-    walk->items = u2(node.links.y, hits & ITEM_BITS);
+KERNEL void traversal_open_node(SCENE_PARAM STACK_PARAM INOUT(bvh_traversal) traversal) {
+    uint place = highest_bit(traversal->nodes.y), slot = (place - 24u) ^ (7u - traversal->slabs.octant);
+    traversal->nodes.y ^= 1u << place;
+    if (traversal->nodes.y > ITEM_BITS) traversal_stack[traversal->depth++] = traversal->nodes;
+    compressed_node node =
+        SCENE(compressed_nodes)[traversal->nodes.x + count_bits(traversal->nodes.y & ((1u << slot) - 1u))];
+    uint hits = hit_children(node, traversal->slabs, traversal->best.distance);
+    traversal->nodes = u2(node.links.x, (hits & ~ITEM_BITS) | node.frame.w >> 24u);
+    traversal->items = u2(node.links.y, hits & ITEM_BITS);
 }
 
-KERNEL void walk_enter_instance(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, uvec2 entry) {
-    if (walk->nodes.y > ITEM_BITS) walk_stack[walk->depth++] = walk->nodes;
-    if (walk->items.y != 0u) walk_stack[walk->depth++] = walk->items;
+KERNEL void traversal_enter_instance(SCENE_PARAM STACK_PARAM INOUT(bvh_traversal) traversal, uvec2 entry) {
+    if (traversal->nodes.y > ITEM_BITS) traversal_stack[traversal->depth++] = traversal->nodes;
+    if (traversal->items.y != 0u) traversal_stack[traversal->depth++] = traversal->items;
     instance_data placement = SCENE(instances)[entry.x];
-    vec3 origin = point_to_object(REF(placement), walk->ray.origin);
-    vec3 direction = vector_to_object(REF(placement), walk->ray.direction);
-    walk->slabs = slab_ray_from(origin, direction);
-    walk->sheared = sheared_ray_from(origin, direction);
-    walk->instance = entry.x;
-    walk->mesh_depth = walk->depth;
-    walk->nodes = ROOT_GROUP(entry.y);
-    walk->items.y = 0u;
+    vec3 origin = point_to_object(REF(placement), traversal->ray.origin);
+    vec3 direction = vector_to_object(REF(placement), traversal->ray.direction);
+    traversal->slabs = slab_ray_from(origin, direction);
+    traversal->sheared = sheared_ray_from(origin, direction);
+    traversal->instance = entry.x;
+    traversal->mesh_depth = traversal->depth;
+    traversal->nodes = ROOT_GROUP(entry.y);
+    traversal->items.y = 0u;
 }
 
-/* At most a node, an instance and a few triangles. False once `best` is the nearest hit, or if `any_will_do` any hit.
+/* At most a node, an instance and a few triangles. False once `best` is the nearest hit, or if `any_hit` any hit.
  * Clear surfaces add to `optical_depth`. */
-KERNEL bool walk_step(SCENE_PARAM STACK_PARAM INOUT(bvh_walk) walk, bool any_will_do, INOUT(uvec4) optical_depth) {
-    if (walk->items.y == 0u && walk->nodes.y > ITEM_BITS) walk_open_node(SCENE_ARG STACK_ARG walk);
-    if (walk->instance == NONE && walk->items.y != 0u) {
-        uvec2 entry = SCENE(compressed_instances)[take_item(REF(walk->items))];
+KERNEL bool traversal_step(SCENE_PARAM STACK_PARAM INOUT(bvh_traversal) traversal, bool any_hit,
+                           INOUT(uvec4) optical_depth) {
+    if (traversal->items.y == 0u && traversal->nodes.y > ITEM_BITS) traversal_open_node(SCENE_ARG STACK_ARG traversal);
+    if (traversal->instance == NONE && traversal->items.y != 0u) {
+        uvec2 entry = SCENE(compressed_instances)[take_item(REF(traversal->items))];
         if (HAS(FEATURE_SHAPES) && entry.y == NONE)
-            return !(hit_shape(SCENE_ARG entry.x, REF(walk->ray), REF(walk->best), optical_depth) && any_will_do);
-        walk_enter_instance(SCENE_ARG STACK_ARG walk, entry);
+            return !(hit_shape(SCENE_ARG entry.x, REF(traversal->ray), REF(traversal->best), optical_depth) && any_hit);
+        traversal_enter_instance(SCENE_ARG STACK_ARG traversal, entry);
     }
-    NO_UNROLL for (uint tried = 0u; tried < TRIANGLES_IN_A_TURN && walk->items.y != 0u; tried++)
-        hit_triangle(SCENE_ARG take_item(REF(walk->items)), REF(walk->sheared), walk->instance, REF(walk->ray),
-                     REF(walk->best), optical_depth);
-    if (any_will_do && walk->best.triangle != NONE) return false;
+    NO_UNROLL for (uint tried = 0u; tried < TRIANGLES_PER_STEP && traversal->items.y != 0u; tried++)
+        hit_triangle(SCENE_ARG take_item(REF(traversal->items)), REF(traversal->sheared), traversal->instance,
+                     REF(traversal->ray), REF(traversal->best), optical_depth);
+    if (any_hit && traversal->best.triangle != NONE) return false;
 
-    if (walk->items.y != 0u || walk->nodes.y > ITEM_BITS) return true;
-    if (walk->depth == 0u) return false;
-    if (walk->instance != NONE && walk->depth == walk->mesh_depth) {
-        walk->instance = NONE;
-        walk->slabs = slab_ray_from(walk->ray.origin, walk->ray.direction);
+    if (traversal->items.y != 0u || traversal->nodes.y > ITEM_BITS) return true;
+    if (traversal->depth == 0u) return false;
+    if (traversal->instance != NONE && traversal->depth == traversal->mesh_depth) {
+        traversal->instance = NONE;
+        traversal->slabs = slab_ray_from(traversal->ray.origin, traversal->ray.direction);
     }
-    walk->nodes = walk_stack[--walk->depth];
-    if (walk->nodes.y <= ITEM_BITS) walk->items = walk->nodes;
+    traversal->nodes = traversal_stack[--traversal->depth];
+    if (traversal->nodes.y <= ITEM_BITS) traversal->items = traversal->nodes;
     return true;
 }
 
-KERNEL ray_hit compressed_bvh_trace(SCENE_PARAM ray_query ray, bool any_will_do, INOUT(uvec4) optical_depth) {
-    DECLARE_WALK_STACK;
-    bvh_walk walk = walk_start(SCENE_ARG STACK_ARG ray);
-    while (walk_step(SCENE_ARG STACK_ARG REF(walk), any_will_do, optical_depth)) {
+KERNEL ray_hit compressed_bvh_trace(SCENE_PARAM ray_query ray, bool any_hit, INOUT(uvec4) optical_depth) {
+    DECLARE_TRAVERSAL_STACK;
+    bvh_traversal traversal = traversal_start(SCENE_ARG STACK_ARG ray);
+    while (traversal_step(SCENE_ARG STACK_ARG REF(traversal), any_hit, optical_depth)) {
     }
-    return walk.best;
+    return traversal.best;
 }
 
 #endif

@@ -17,10 +17,10 @@ KERNEL bool points_away_from_eye(SCENE_PARAM uvec4 triangle, uint instance_index
     return dot3(normal, to_eye) < 0.0f;
 }
 
-KERNEL_APART bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint filters, IN(ray_query) ray,
-                                         INOUT(uvec4) optical_depth) {
+KERNEL_NOINLINE bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint filters, IN(ray_query) ray,
+                                            INOUT(uvec4) optical_depth) {
     if (HAS(FEATURE_NULL_SURFACES) &&
-        (hit.distance < ray->passed || (hit.distance == ray->passed && (filters & FILTER_NULL_SURFACE) != 0u)))
+        (hit.distance < ray->t_min || (hit.distance == ray->t_min && (filters & FILTER_NULL_SURFACE) != 0u)))
         return false;
     if ((filters & FILTER_ALPHA) != 0u) {
         mesh_point point = mesh_point_of(SCENE_ARG hit, ray->origin, ray->direction);
@@ -30,15 +30,16 @@ KERNEL_APART bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uin
             return false;
         uint material = material_of(SCENE_ARG point);
         uint face = hash_pair(hash(hit.instance), IS_ON_SHAPE(point) ? float_bits(hit.u) : hit.triangle);
-        float share = coverage_at(SCENE_ARG material, point);
+        float opacity = coverage_at(SCENE_ARG material, point);
         if (USES(material, FEATURE_NULL_SURFACES))
-            share *=
-                uncut_share(SCENE_ARG material, point, surface_at(SCENE_ARG point, hit, ray->origin, ray->direction));
-        if (key_number(ray->key, face) >= share) return false;
+            opacity *= unclipped_fraction(SCENE_ARG material, point,
+                                          surface_at(SCENE_ARG point, hit, ray->origin, ray->direction));
+        if (key_number(ray->key, face) >= opacity) return false;
     }
-    if (!HAS(FEATURE_CLEAR_SHADOWS) || (filters & FILTER_CLEAR) == 0u) return true;
+    if (!HAS(FEATURE_TRANSPARENT_SHADOWS) || (filters & FILTER_TRANSPARENT) == 0u) return true;
     uint part = SCENE(triangles)[hit.triangle].w;
-    if ((ray->filters & STOPPED_BY_GLASS) != 0u && MATERIAL(SCENE(parts)[part].material).clearness != CLEAR_AS_FOG)
+    if ((ray->filters & STOPPED_BY_GLASS) != 0u &&
+        MATERIAL(SCENE(parts)[part].material).shadow_mode != SHADOW_FOG_BOUNDARY)
         return true;
     VALUE(optical_depth) += optical_depth_at_hit(SCENE_ARG part, hit, side, ray);
     return false;
@@ -53,20 +54,22 @@ KERNEL bool hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint number, IN(ra
 }
 
 /* Says whether `best` was bettered. */
-KERNEL_APART bool hit_shape(SCENE_PARAM uint instance, IN(ray_query) ray, INOUT(ray_hit) best,
-                            INOUT(uvec4) optical_depth) {
+KERNEL_NOINLINE bool hit_shape(SCENE_PARAM uint instance, IN(ray_query) ray, INOUT(ray_hit) best,
+                               INOUT(uvec4) optical_depth) {
     uint number = SCENE(instances)[instance].shape_triangle;
     ray_hit hit = no_hit(0.0f);
     hit.instance = instance;
     hit.triangle = number & TRIANGLE_NUMBER_BITS;
     uint shape = SCENE(triangles)[hit.triangle].y;
-    shape_ray walk = shape_ray_from(SCENE_ARG instance, shape, ray->origin, ray->direction);
-    while (IS_CARVED(shape) ? cross_carving(SCENE_ARG shape, REF(walk)) : shape_ray_cross(SCENE_ARG shape, REF(walk))) {
-        hit.distance = shape_ray_distance(REF(walk));
-        hit.u = walk.place;
-        hit.v = to_float(walk.face);
+    shape_ray crossing = shape_ray_from(SCENE_ARG instance, shape, ray->origin, ray->direction);
+    while (IS_CARVED(shape) ? cross_carving(SCENE_ARG shape, REF(crossing))
+                            : shape_ray_cross(SCENE_ARG shape, REF(crossing))) {
+        hit.distance = shape_ray_distance(REF(crossing));
+        hit.u = crossing.t;
+        hit.v = to_float(crossing.face);
         if (!hit_precedes(hit, VALUE(best))) return false;
-        if (!hit_stops_ray(SCENE_ARG hit, walk.is_inside ? HIT_FRONT : HIT_BACK, number, ray, optical_depth)) continue;
+        if (!hit_stops_ray(SCENE_ARG hit, crossing.is_inside ? HIT_FRONT : HIT_BACK, number, ray, optical_depth))
+            continue;
         VALUE(best) = hit;
         return true;
     }

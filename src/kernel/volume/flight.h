@@ -10,14 +10,14 @@ KERNEL bool medium_scatters(SCENE_PARAM uint medium) {
     return HAS(FEATURE_SCATTERING) && medium != NONE && MEDIUM(medium).albedo.w > 0.0f;
 }
 
-KERNEL float flight_draw(SCENE_PARAM uint medium, vec3 throughput, vec2 u) {
+KERNEL float free_flight_sample(SCENE_PARAM uint medium, vec3 throughput, vec2 u) {
     vec4 extinction = MEDIUM(medium).extinction;
     float rate = LANE(extinction, choose_lane(with_w(throughput, 0.0f), u.y).lane);
     return rate > 1e-25f ? -k_log2(1.0f - u.x) / rate : FAR;
 }
 
 /* For a flight that is longer than `distance`. */
-KERNEL vec3 flight_weight(SCENE_PARAM uint medium, vec3 throughput, float distance) {
+KERNEL vec3 free_flight_weight(SCENE_PARAM uint medium, vec3 throughput, float distance) {
     vec3 passing = medium_transmittance(SCENE_ARG medium, distance);
     return passing * (average(throughput) / k_max(average(throughput * passing), 1e-30f));
 }

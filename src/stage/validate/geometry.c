@@ -58,7 +58,7 @@ static bool shape_is_valid(const staged_scene *s, const shape_data *shape) {
                           v4(shape->side.x, shape->side.y, shape->rounding, 0)};
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         if (!is_within(sizes[i], MAX_STAGED_COORDINATE)) return false;
-    if (!is_within(shape->reach, MAX_SHAPE_EXTENT) || smallest(shape->reach.xyz) < 0) return false;
+    if (!is_within(shape->half_size, MAX_SHAPE_EXTENT) || smallest(shape->half_size.xyz) < 0) return false;
     if (shape->kind == SHAPE_UNION) return range_fits((size_t)(shape - s->shapes.items), 3, s->shapes.count);
     return shape->kind < SHAPE_CARVED || (shape->kind == SHAPE_CARVED && carving_fits(s, shape));
 }

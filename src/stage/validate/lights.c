@@ -24,7 +24,7 @@ static bool emitter_is_valid(const staged_scene *s, const emitter_data *emitter)
 static bool lane_is_valid(const staged_scene *s, uint node, uint lane) {
     const light_node *own = &s->light_nodes.items[node];
     uint child = own->children[lane], emitter = child & ~CHILD_IS_EMITTER;
-    bool is_sized = own->sized_lanes >> lane & 1;
+    bool is_sized = own->area_light_lanes >> lane & 1;
     if (!is_between(own->intensity[lane], 0, 2)) return false;
     if (child == 0) return own->intensity[lane] == 0 && !is_sized;
     if (child & CHILD_IS_EMITTER)

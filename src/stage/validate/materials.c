@@ -65,7 +65,7 @@ static bool material_is_valid(const staged_scene *s, const material_data *m) {
     return range_fits(m->first_texture, m->texture_count, s->textures.count) &&
            range_fits(m->first_noise_layer, m->noise_layer_count, s->noise_layers.count) &&
            range_fits(m->first_content, m->content_count, s->contents.count) && is_spectrum(s, m->illuminant) &&
-           is_spectrum(s, m->conductor) && m->alpha_mode <= ALPHA_BLEND && m->clearness <= CLEAR_AS_FOG;
+           is_spectrum(s, m->conductor) && m->alpha_mode <= ALPHA_BLEND && m->shadow_mode <= SHADOW_FOG_BOUNDARY;
 }
 
 /* Without FEATURE_TEXT the kernel would take a lettering for an image. */
@@ -89,11 +89,11 @@ static bool steam_is_valid(const staged_scene *s, const steam_data *steam) {
     enum { CELLS = STEAM_CELLS * STEAM_CELLS * STEAM_CELLS };
     if (!is_within(steam->source, MAX_STAGED_COORDINATE) || !is_within(steam->low, MAX_STAGED_COORDINATE) ||
         !is_within(steam->cell, MAX_STAGED_COORDINATE) || smallest(steam->cell.xyz) < 1e-15f ||
-        !range_fits(steam->first_bound, CELLS, s->steam_bounds.count))
+        !range_fits(steam->first_majorant, CELLS, s->steam_majorants.count))
         return false;
     float thickest = MAX_OPTICAL_DEPTH / (STEAM_CELLS * length3(steam->cell.xyz));
     for (uint i = 0; i < CELLS; i++)
-        if (!is_between(s->steam_bounds.items[steam->first_bound + i], 0, thickest)) return false;
+        if (!is_between(s->steam_majorants.items[steam->first_majorant + i], 0, thickest)) return false;
     return true;
 }
 

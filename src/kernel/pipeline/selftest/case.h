@@ -14,12 +14,12 @@
 #define SELFTEST_FRAME 7u
 #define SELFTEST_WARPS 8u
 #define SELFTEST_FRESNEL 9u
-#define SELFTEST_FILM 10u
+#define SELFTEST_THIN_FILM 10u
 #define SELFTEST_GGX 11u
-#define SELFTEST_GGX_DRAW 12u
+#define SELFTEST_GGX_SAMPLE 12u
 #define SELFTEST_PHASE 13u
 #define SELFTEST_BSDF 14u
-#define SELFTEST_BSDF_DRAW 15u
+#define SELFTEST_BSDF_SAMPLE 15u
 #define SELFTEST_DISPERSION 16u
 #define SELFTEST_ABSORPTION 17u
 #define SELFTEST_MUELLER 18u
@@ -35,9 +35,9 @@
 #define SELFTEST_LETTERING 28u
 #define SELFTEST_STEAM 29u
 #define SELFTEST_SKY 30u
-#define SELFTEST_SKY_DRAW 31u
-#define SELFTEST_LIGHT_DRAW 32u
-#define SELFTEST_SKY_SAMPLE 33u
+#define SELFTEST_SKY_SAMPLE 31u
+#define SELFTEST_LIGHT_SAMPLE 32u
+#define SELFTEST_SKY_PIXEL 33u
 #define SELFTEST_HIT 34u
 
 /* A case's first words. `picks` has the index of one of the scene's materials, textures, media and optics. */

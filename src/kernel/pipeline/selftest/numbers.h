@@ -12,7 +12,7 @@ KERNEL selftest_results try_random_numbers(SCENE_PARAM selftest_inputs given) {
     sampler_state state = sampler_start(bits.x, bits.y, bits.z >> 12u);
     uint key = sampler_stratified_key(SCENE_ARG state, bits.w);
     selftest_results results =
-        results_of(sampler_draw(SCENE_ARG state, bits.w), pcg_numbers(bits.x), splat4(key_number(key, bits.y)));
+        results_of(sampler_get_4d(SCENE_ARG state, bits.w), pcg_numbers(bits.x), splat4(key_number(key, bits.y)));
     results.choices = u4(state.pixel_key, state.reversed_index, key, sampler_key(state, bits.w));
     return results;
 }
@@ -29,7 +29,7 @@ KERNEL selftest_results try_numbers(SCENE_PARAM uint selftest, selftest_inputs g
     case SELFTEST_FRAME: return TWO_RESULTS(frame_around(a.xyz).x.xyzz, frame_around(a.xyz).y.xyzz);
     default:
         return results_of(sample_cosine(a.xy).xyzz, cone_direction(a.z, a.w).xyzz,
-                          with_w(sample_triangle(b.xy), drop_of_ball(b.z)));
+                          with_w(sample_triangle(b.xy), sphere_one_minus_cos(b.z)));
     }
 }
 

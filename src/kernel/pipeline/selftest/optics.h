@@ -19,7 +19,7 @@ KERNEL selftest_results try_absorption(SCENE_PARAM selftest_inputs given) {
     uint band = to_uint(given.b.x * to_float(BANDS));
     crystal c = crystal_of(SCENE_ARG given.picks.w, WORLD, band);
     return ONE_RESULT(with_w(medium_transmittance(SCENE_ARG given.picks.z, given.a.w),
-                             mode_absorption(SCENE_ARG given.picks.w, band, REF(c), given.a.xyz)));
+                             eigenmode_absorption(SCENE_ARG given.picks.w, band, REF(c), given.a.xyz)));
 }
 
 KERNEL selftest_results try_mueller(selftest_inputs given) {
@@ -30,19 +30,19 @@ KERNEL selftest_results try_mueller(selftest_inputs given) {
 
 KERNEL selftest_results try_stokes(selftest_inputs given) {
     polarisation light = polarisation_from(sheet_field(given.b.xyz, given.a.xyz), given.c.xyz);
-    vec4 jones = jones_draw(light.stokes, given.a.w);
+    vec4 jones = jones_sample(light.stokes, given.a.w);
     return results_of(stokes_across(light, given.a.xyz, frame_around(given.a.xyz).x).xyzz, jones,
                       stokes_of_jones(jones));
 }
 
 KERNEL selftest_results try_eigenmodes(selftest_inputs given) {
     crystal c = crystal_along_axes(given.c.xyz);
-    vec3 field = mode_field(REF(c), given.a.xyz, given.a.w < 0.5f);
+    vec3 field = eigenmode_field(REF(c), given.a.xyz, given.a.w < 0.5f);
     return TWO_RESULTS(field.xyzz, wave_vector_of(REF(c), given.a.xyz, field));
 }
 
 KERNEL selftest_results try_facet(uint selftest, selftest_inputs given) {
-    facet_meeting m;
+    facet_incidence m;
     m.gem = crystal_along_axes(given.c.xyz * v3(1.0f, to_float(selftest == SELFTEST_BIAXIAL_FACET),
                                                 to_float(selftest != SELFTEST_ISOTROPIC_FACET)));
     m.outside = 1.0f;
@@ -51,8 +51,8 @@ KERNEL selftest_results try_facet(uint selftest, selftest_inputs given) {
     m.is_inside = given.c.w < 0.5f;
     m.light = polarisation_from(frame_around(m.direction).x, v3(0.3f, -0.5f, 0.4f));
     if (m.is_inside && selftest != SELFTEST_ISOTROPIC_FACET)
-        m.light = polarised_along(mode_field(REF(m.gem), m.direction, given.c.w < 0.25f));
-    facet_result left = facet_draw(REF(m), v2(given.a.w, given.b.w));
+        m.light = polarised_along(eigenmode_field(REF(m.gem), m.direction, given.c.w < 0.25f));
+    facet_result left = facet_sample(REF(m), v2(given.a.w, given.b.w));
     selftest_results results = results_of(left.direction.xyzz, left.light.across.xyzz, left.light.stokes.xyzz);
     results.choices.x = to_uint(left.crosses);
     return results;
@@ -61,7 +61,7 @@ KERNEL selftest_results try_facet(uint selftest, selftest_inputs given) {
 KERNEL selftest_results try_optics(SCENE_PARAM uint selftest, selftest_inputs given) {
     switch (selftest) {
     case SELFTEST_DISPERSION:
-        return TWO_RESULTS(rainbow_draw(SCENE_ARG given.a.x),
+        return TWO_RESULTS(rgb_wavelength_sample(SCENE_ARG given.a.x),
                            splat4(medium_ior(SCENE_ARG given.picks.z, dispersion_shift(given.b.x))));
     case SELFTEST_ABSORPTION: return try_absorption(SCENE_ARG given);
     case SELFTEST_MUELLER: return try_mueller(given);

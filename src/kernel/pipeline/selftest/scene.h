@@ -7,7 +7,7 @@
 #include "kernel/trace/compressed_bvh.h"
 
 KERNEL selftest_results try_camera(SCENE_PARAM selftest_inputs given) {
-    camera_ray ray = camera_ray_at(SCENE_ARG given.a.xy + filter_draw(SCENE_ARG given.b.xy), given.b.zw);
+    camera_ray ray = camera_ray_at(SCENE_ARG given.a.xy + pixel_filter_sample(SCENE_ARG given.b.xy), given.b.zw);
     return results_of(ray.origin.xyzz, ray.direction.xyzz, equirect_direction(SCENE_ARG given.a.xy).xyzz);
 }
 
@@ -19,7 +19,7 @@ KERNEL selftest_results try_patterns(selftest_inputs given) {
         0.7f + 0.05f * given.a.w; /* no constants: a GPU's compiler alone would see them, and unfuse a product */
     layer.line_width = 0.1f + 0.01f * given.a.w;
     pattern found = layer_pattern(REF(layer), given.a.xyz, given.b.xyz);
-    return TWO_RESULTS(v4(found.shade, found.cover, found.roughen, 0.0f), found.slope.xyzz);
+    return TWO_RESULTS(v4(found.shade, found.tint_amount, found.roughen, 0.0f), found.slope.xyzz);
 }
 
 KERNEL selftest_results try_texture(SCENE_PARAM selftest_inputs given) {
@@ -31,7 +31,7 @@ KERNEL selftest_results try_texture(SCENE_PARAM selftest_inputs given) {
 KERNEL selftest_results results_of_light(light_sample light) {
     if (light.pdf == 0.0f) return ONE_RESULT(NO_RESULT);
     selftest_results results = TWO_RESULTS(light.direction.xyzz, with_w(light.radiance, light.pdf));
-    results.choices.xy = u2(to_uint(light.is_far), to_uint(light.has_size));
+    results.choices.xy = u2(to_uint(light.is_infinite), to_uint(light.has_area));
     return results;
 }
 
@@ -44,14 +44,14 @@ KERNEL receiver receiver_from(vec3 position, vec3 normal) {
 
 KERNEL selftest_results try_light(SCENE_PARAM selftest_inputs given) {
     return results_of_light(
-        light_draw(SCENE_ARG receiver_from(given.a.xyz, given.b.xyz), true, given.c.xyz, float_bits(given.c.w)));
+        sample_light(SCENE_ARG receiver_from(given.a.xyz, given.b.xyz), true, given.c.xyz, float_bits(given.c.w)));
 }
 
 /* What one sample of one pixel would be, with nothing before the sky. */
-KERNEL selftest_results try_sky_sample(SCENE_PARAM selftest_inputs given) {
+KERNEL selftest_results try_sky_pixel(SCENE_PARAM selftest_inputs given) {
     path_state path = path_start(SCENE_ARG to_uint(given.a.y) << 16u | to_uint(given.a.x), to_uint(given.b.x));
     terminate_secondary(SCENE_ARG REF(path));
-    path_add_glow(SCENE_ARG REF(path), sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG path.direction)), 0u);
+    path_add_emission(SCENE_ARG REF(path), sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG path.direction)), 0u);
     selftest_results results = ONE_RESULT(path.radiance.xyzz);
     results.choices.x = path.spectral.band;
     return results;
@@ -61,17 +61,17 @@ KERNEL selftest_results try_hit(SCENE_PARAM selftest_inputs given) {
     ray_query ray;
     ray.origin = given.a.xyz;
     ray.direction = given.b.xyz;
-    ray.reach = FAR;
+    ray.t_max = FAR;
     ray.key = float_bits(given.a.w);
     ray.filters = FILTER_ALPHA;
-    ray.passed = 0.0f;
+    ray.t_min = 0.0f;
     uvec4 optical_depth = NO_OPTICAL_DEPTH;
     ray_hit hit = compressed_bvh_trace(SCENE_ARG ray, false, REF(optical_depth));
     if (hit.triangle == NONE) return ONE_RESULT(NO_RESULT);
     mesh_point point = mesh_point_of(SCENE_ARG hit, ray.origin, ray.direction);
     surface_point surface = surface_at(SCENE_ARG point, hit, ray.origin, ray.direction);
-    selftest_results results = TWO_RESULTS(with_w(surface.position, hit.distance), surface.plane_normal.xyzz);
-    results.choices = u4(hit.instance, hit.triangle, point.triangle.z, to_uint(surface.from_behind));
+    selftest_results results = TWO_RESULTS(with_w(surface.position, hit.distance), surface.geometric_normal.xyzz);
+    results.choices = u4(hit.instance, hit.triangle, point.triangle.z, to_uint(surface.is_backfacing));
     return results;
 }
 
@@ -88,10 +88,10 @@ KERNEL selftest_results try_scene(SCENE_PARAM uint selftest, selftest_inputs giv
     case SELFTEST_SKY:
         return ONE_RESULT(with_w(sky_radiance(SCENE_ARG sky_coordinates(SCENE_ARG a.xyz)),
                                  sky_peak_pdf(SCENE_ARG sky_coordinates(SCENE_ARG a.xyz))));
-    case SELFTEST_SKY_DRAW:
-        return results_of_light(sky_draw(SCENE_ARG receiver_from(a.xyz, splat3(0.0f)), a.z < 0.75f, a.xy));
-    case SELFTEST_LIGHT_DRAW: return try_light(SCENE_ARG given);
-    case SELFTEST_SKY_SAMPLE: return try_sky_sample(SCENE_ARG given);
+    case SELFTEST_SKY_SAMPLE:
+        return results_of_light(sky_sample(SCENE_ARG receiver_from(a.xyz, splat3(0.0f)), a.z < 0.75f, a.xy));
+    case SELFTEST_LIGHT_SAMPLE: return try_light(SCENE_ARG given);
+    case SELFTEST_SKY_PIXEL: return try_sky_pixel(SCENE_ARG given);
     default: return try_hit(SCENE_ARG given);
     }
 }
