@@ -47,6 +47,7 @@ rutile_layer(cluster LIBRARIES PkgConfig::CLUSTER PkgConfig::XXHASH)
 rutile_layer(gem)
 rutile_layer(verify LIBRARIES PkgConfig::XXHASH)
 target_include_directories(rutile_verify PRIVATE ${PROJECT_BINARY_DIR}/generated)
+rutile_layer(job ANY_PROCESSOR LIBRARIES PkgConfig::FORMATS)
 rutile_layer(api ANY_PROCESSOR)
 
 if(RUTILE_FMA_FLAGS)

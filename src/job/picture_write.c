@@ -1,11 +1,12 @@
 /* The public functions that write files. */
-#include "api/descs.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/processor.h"
 #include "formats/formats.h"
 #include "render/checks.h"
 #include "render/film_file.h"
+#include "scene/descs.h"
+#include "settings/defaults.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

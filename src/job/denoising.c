@@ -1,4 +1,4 @@
-#include "api/denoising.h"
+#include "job/denoising.h"
 
 #include "base/error.h"
 #include "base/threads.h"

@@ -1,7 +1,7 @@
 /* The public functions that warn of options which have no effect. */
-#include "settings/unused.h"
 #include "formats/formats.h"
 #include "render/picture.h"
+#include "settings/unused.h"
 
 static output_kinds kinds_of(const char *const *paths, uint32_t count) {
     output_kinds kinds = {.has_picture = count > 0, .has_only_png = true};

@@ -1,5 +1,4 @@
 /* The public functions that take a picture through its finish to the bytes of a file. */
-#include "api/descs.h"
 #include "base/error.h"
 #include "finish/finish.h"
 #include "finish/outline.h"
@@ -7,6 +6,8 @@
 #include "render/checks.h"
 #include "render/film_file.h"
 #include "scene/color.h"
+#include "scene/descs.h"
+#include "settings/defaults.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -1,36 +1,15 @@
-/* The public functions on devices, renders and pictures. */
-#include "render/render.h"
-#include "api/denoising.h"
-#include "api/descs.h"
+/* The public functions that render one picture, alone or in a session. */
 #include "base/error.h"
 #include "base/processor.h"
 #include "finish/oidn.h"
+#include "job/denoising.h"
+#include "render/render.h"
+#include "scene/descs.h"
 #include "scene/scene.h"
+#include "settings/defaults.h"
 #include "settings/presets.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-rutile_status rutile_device_list_create(rutile_device_list **list, rutile_error *error) {
-    *list = NULL;
-    TRY(processor_check(error));
-    rutile_device_list *created = calloc(1, sizeof *created);
-    rutile_status status = created ? device_list_fill(created, error) : FAIL_MEMORY(error);
-    if (status == RUTILE_OK)
-        *list = created;
-    else
-        rutile_device_list_destroy(created);
-    return status;
-}
-
-void rutile_device_list_destroy(rutile_device_list *list) {
-    if (list) free(list->entries.items);
-    free(list);
-}
-
-const rutile_device_info *rutile_device_list_get(const rutile_device_list *list, uint32_t index) {
-    return index < list->entries.count ? &list->entries.items[index].info : NULL;
-}
 
 rutile_status rutile_session_create(rutile_session **session, rutile_error *error) {
     *session = NULL;
@@ -85,27 +64,4 @@ rutile_status rutile_render(const rutile_scene *scene, const rutile_render_desc 
 rutile_status rutile_picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error) {
     bool is_left = picture->label.wants_denoising && picture->label.shard.count == 0 && !picture->denoised;
     return is_left && oidn_check(NULL) == RUTILE_OK ? picture_denoise(picture, threads, error) : RUTILE_OK;
-}
-
-void rutile_picture_destroy(rutile_picture *picture) {
-    if (picture) picture_destroy(picture);
-}
-
-const rutile_stats *rutile_picture_stats(const rutile_picture *picture) { return &picture->stats; }
-
-void rutile_picture_read(const rutile_picture *picture, float *rgba, size_t row_floats) {
-    size_t packed = 4 * (size_t)picture->stats.width;
-    if (row_floats == 0) row_floats = packed;
-    if (!picture->denoised) film_read(&picture->film, rgba, row_floats);
-    for (size_t y = 0; picture->denoised && y < picture->stats.height; y++)
-        memcpy(rgba + y * row_floats, picture->denoised + y * packed, packed * sizeof *rgba);
-}
-
-rutile_status rutile_picture_read_aov(const rutile_picture *picture, rutile_aov aov, float *rgb, rutile_error *error) {
-    if ((unsigned)aov > RUTILE_AOV_ID || !film_holds(&picture->film, aov))
-        return FAIL(error, RUTILE_BAD_ARGUMENT, "the picture has no AOV %d: the render's `aovs` must ask for it", aov);
-    film_read_aov(&picture->film, aov, rgb);
-    for (size_t i = 0; aov == RUTILE_AOV_ALPHA && picture->denoised && i < 3 * film_pixel_count(&picture->film); i++)
-        rgb[i] = picture->denoised[i / 3 * 4 + 3];
-    return RUTILE_OK;
 }

@@ -1,6 +1,6 @@
 /* The step after the film that renders and merges share. */
-#ifndef API_DENOISING_H
-#define API_DENOISING_H
+#ifndef JOB_DENOISING_H
+#define JOB_DENOISING_H
 
 #include "render/picture.h"
 

@@ -1,9 +1,10 @@
 /* The public functions on stored films. */
-#include "api/denoising.h"
-#include "api/descs.h"
 #include "base/processor.h"
 #include "finish/oidn.h"
+#include "job/denoising.h"
 #include "render/merge.h"
+#include "scene/descs.h"
+#include "settings/defaults.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>

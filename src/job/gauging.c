@@ -1,7 +1,8 @@
 /* The public functions that measure stones. */
 #include "gem/gauge.h"
-#include "api/descs.h"
 #include "render/render.h"
+#include "scene/descs.h"
+#include "settings/defaults.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,9 @@
 /* The public functions on the frames of a sequence. */
-#include "api/descs.h"
 #include "render/render.h"
+#include "scene/descs.h"
 #include "scene/light_sources.h"
 #include "scene/scene.h"
+#include "settings/defaults.h"
 #include "settings/settings.h"
 
 enum { METERED_MOMENTS = 4 };
