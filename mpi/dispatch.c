@@ -24,7 +24,7 @@ void dispatcher_wake(dispatcher *d, bool must_end) {
 }
 
 /* False if it is time to end. MPI cannot signal a thread, so replies are polled for. */
-static bool rest(dispatcher *d, bool may_sleep) {
+static bool wait_for_work(dispatcher *d, bool may_sleep) {
     double seconds = 1.0 / (d->units_in_flight > 0 ? POLLS_A_SECOND : IDLE_POLLS_A_SECOND);
     pthread_mutex_lock(&d->lock);
     if (may_sleep && !d->is_woken) wait_at_most(&d->changed, &d->lock, seconds);
@@ -41,11 +41,12 @@ static void fail(dispatcher *d, const rutile_error *why) {
 
 /* ---- Units ---- */
 
-static bool write_order(dispatcher *d, work_unit unit, pixel_work work, sent_unit *to) {
+static bool write_work_message(dispatcher *d, work_unit unit, pixel_work work, sent_unit *to) {
     to->message.count = 0;
-    if (!mask_pack(unit, work, &d->mask) || !ARRAY_RESERVE(to->message, sizeof(order) + d->mask.count)) return false;
-    to->message.count = sizeof(order) + d->mask.count;
-    order *o = memcpy(to->message.items, &(order){ORDER_TRACE, unit}, sizeof *o);
+    if (!mask_pack(unit, work, &d->mask) || !ARRAY_RESERVE(to->message, sizeof(work_message) + d->mask.count))
+        return false;
+    to->message.count = sizeof(work_message) + d->mask.count;
+    work_message *o = memcpy(to->message.items, &(work_message){WORK_TRACE, unit}, sizeof *o);
     if (d->mask.count > 0) memcpy(o->running, d->mask.items, d->mask.count);
     return true;
 }
@@ -55,18 +56,18 @@ static bool hold(dispatcher *d, lease taken) {
     return ARRAY_PUSH(d->held, taken.number);
 }
 
-static void send_unit(dispatcher *d, int index, remote_executor_asker asker) {
-    follower_record *f = &d->followers[index];
+static void send_unit(dispatcher *d, int index, remote_worker requester) {
+    rank_state *f = &d->ranks[index];
     sent_unit *sent = &f->units[f->sent % UNITS_IN_FLIGHT];
     lease taken;
     pixel_work work;
-    if (!remote_executor_take(d->job.tracing, asker, &taken, &d->pixels, &work)) return;
-    if (!write_order(d, taken.unit, work, sent) || !hold(d, taken)) {
+    if (!remote_executor_acquire(d->job.tracing, requester, &taken, &d->pixels, &work)) return;
+    if (!write_work_message(d, taken.unit, work, sent) || !hold(d, taken)) {
         fail(d, &MEMORY_ERROR);
         return;
     }
     sent->paths = taken.unit.first_sample == PROBE_SAMPLE ? 0 : taken.paths;
-    MPI_Isend(sent->message.items, (int)sent->message.count, MPI_BYTE, index + 1, TAG_ORDER, MPI_COMM_WORLD,
+    MPI_Isend(sent->message.items, (int)sent->message.count, MPI_BYTE, index + 1, TAG_WORK, MPI_COMM_WORLD,
               &sent->request);
     f->sent++;
     d->units_in_flight++;
@@ -76,20 +77,19 @@ static void send_unit(dispatcher *d, int index, remote_executor_asker asker) {
 static void send_units(dispatcher *d) {
     double all = 0, fastest = 0;
     for (int i = 0; i < d->count; i++) {
-        all += d->followers[i].speed.paths_a_second;
-        fastest = MAX(fastest, d->followers[i].speed.paths_a_second);
+        all += d->ranks[i].speed.paths_a_second;
+        fastest = MAX(fastest, d->ranks[i].speed.paths_a_second);
     }
     for (uint64_t depth = 0; depth < UNITS_IN_FLIGHT; depth++) {
         for (int i = 0; i < d->count && !d->has_failed; i++) {
-            const follower_record *f = &d->followers[i];
+            const rank_state *f = &d->ranks[i];
             double own = f->speed.paths_a_second;
-            if (f->sent - f->answered == depth)
-                send_unit(d, i, (remote_executor_asker){&f->speed, all - own, own == fastest});
+            if (f->sent - f->answered == depth) send_unit(d, i, (remote_worker){&f->speed, all - own, own == fastest});
         }
     }
 }
 
-static void add_tally(work_tally *sum, work_tally more) {
+static void add_stats(trace_stats *sum, trace_stats more) {
     sum->rays += more.rays;
     sum->nonfinite += more.nonfinite;
     sum->submissions += more.submissions;
@@ -99,10 +99,10 @@ static void add_tally(work_tally *sum, work_tally more) {
 
 /* To a follower's oldest unit, or if it has none to an order to collect. */
 static void receive_reply(dispatcher *d, int rank) {
-    follower_record *f = &d->followers[rank - 1];
+    rank_state *f = &d->ranks[rank - 1];
     reply answer;
     MPI_Recv(&answer, sizeof answer, MPI_BYTE, rank, TAG_REPLY, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    add_tally(&d->held_tally, answer.tally);
+    add_stats(&d->held_stats, answer.stats);
     if (answer.failure.status != RUTILE_OK && !d->has_failed) {
         error_at(&answer.failure, answer.failure.status, "%s", d->workers[rank - 1].name);
         fail(d, &answer.failure);
@@ -112,7 +112,7 @@ static void receive_reply(dispatcher *d, int rank) {
     await_request(&done->request);
     d->units_in_flight--;
     f->held_paths += done->paths;
-    if (done->paths > 0) speed_learn(&f->speed, done->paths, answer.seconds);
+    if (done->paths > 0) speed_update(&f->speed, done->paths, answer.seconds);
 }
 
 /* False if there was none. */
@@ -135,9 +135,9 @@ static void await_replies(dispatcher *d, size_t count) {
 
 /* ---- Reductions ---- */
 
-static void order_all(const dispatcher *d, order_kind kind) {
-    order o = {kind, d->held_rows};
-    for (int rank = 1; rank <= d->count; rank++) MPI_Send(&o, sizeof o, MPI_BYTE, rank, TAG_ORDER, MPI_COMM_WORLD);
+static void send_to_all(const dispatcher *d, work_kind kind) {
+    work_message o = {kind, d->held_rows};
+    for (int rank = 1; rank <= d->count; rank++) MPI_Send(&o, sizeof o, MPI_BYTE, rank, TAG_WORK, MPI_COMM_WORLD);
 }
 
 /* The scheduler ends its newest leases the fastest. */
@@ -147,18 +147,18 @@ static int newest_first(const void *a, const void *b) {
 }
 
 static void deliver(dispatcher *d) {
-    film_sums rows = film_rows(d->arrivals, d->held_rows);
-    order_all(d, ORDER_REDUCE);
+    film_sums rows = film_rows(d->reduced_sums, d->held_rows);
+    send_to_all(d, WORK_REDUCE);
     reduce_sums(rows, true);
     qsort(d->held.items, d->held.count, sizeof *d->held.items, newest_first);
-    bool is_in_film = remote_executor_deliver(d->job.tracing, d->held.items, d->held.count, rows, d->held_tally);
+    bool is_in_film = remote_executor_deliver(d->job.tracing, d->held.items, d->held.count, rows, d->held_stats);
     memset(rows.sums, 0, film_word_count(rows) * sizeof *rows.sums);
     for (int i = 0; i < d->count; i++) {
-        if (is_in_film) d->workers[i].paths += d->followers[i].held_paths;
-        d->followers[i].held_paths = 0;
+        if (is_in_film) d->workers[i].paths += d->ranks[i].held_paths;
+        d->ranks[i].held_paths = 0;
     }
     d->held.count = 0;
-    d->held_tally = (work_tally){0};
+    d->held_stats = (trace_stats){0};
 }
 
 /* One is due at a time limit, since the render looks at its clock when sums come in. */
@@ -172,7 +172,7 @@ static void plan_reduction(dispatcher *d, double cost) {
 static void reduce(dispatcher *d) {
     await_replies(d, d->units_in_flight);
     double start = seconds_now();
-    order_all(d, ORDER_COLLECT);
+    send_to_all(d, WORK_COLLECT);
     await_replies(d, (size_t)d->count);
     if (!d->has_failed) deliver(d);
     plan_reduction(d, seconds_now() - start);
@@ -182,7 +182,7 @@ void *dispatcher_run(void *context) {
     dispatcher *d = context;
     d->start = seconds_now();
     plan_reduction(d, 0);
-    for (bool is_quiet = false; !d->has_failed && rest(d, is_quiet);) {
+    for (bool is_quiet = false; !d->has_failed && wait_for_work(d, is_quiet);) {
         is_quiet = !receive_replies(d);
         bool is_due = d->held.count > 0 && seconds_now() >= d->reduce_at;
         if (!is_due) send_units(d);

@@ -16,26 +16,26 @@ typedef struct sent_unit {
     uint32_t paths; /* 0 for the probe, which says nothing of a device's speed */
 } sent_unit;
 
-typedef struct follower_record {
+typedef struct rank_state {
     worker_speed speed;
     sent_unit units[UNITS_IN_FLIGHT]; /* a ring */
     uint64_t sent, answered;
     uint64_t held_paths;
-} follower_record;
+} rank_state;
 
 typedef struct dispatcher {
     remote_executor_job job;
-    int count;                  /* of followers. Those below have one for each, so rank 1's is the first */
-    follower_record *followers; /* these start with their speeds' first two fields */
+    int count;         /* of followers. Those below have one for each, so rank 1's is the first */
+    rank_state *ranks; /* these start with their speeds' first two fields */
     rutile_worker *workers;
-    film_sums arrivals; /* zero between reductions */
+    film_sums reduced_sums; /* zero between reductions */
 
     pixel_list pixels;
     size_t units_in_flight;
     ARRAY(uint64_t) held; /* leases whose sums the followers have, or are making */
     work_unit held_rows;
     bulk_bytes mask;
-    work_tally held_tally;
+    trace_stats held_stats;
     double start, reduce_at;
     bool has_failed;
 

@@ -9,9 +9,9 @@
 static exit_status run_on_all_ranks(const request *asked) {
     rutile_session *session;
     rutile_error error;
-    TRY(checked(leader_open(&session, &error), &error));
+    TRY(checked(root_open(&session, &error), &error));
     exit_status status = render_in_session(asked, session);
-    leader_close(session);
+    root_close(session);
     return status;
 }
 
@@ -30,15 +30,15 @@ int main(int argc, char **argv) {
     if (!ranks_are_of_one_build(&error)) {
         checked(error.status, &error);
         status = EXIT_BAD_INPUT;
-    } else if (rank == LEADER) {
+    } else if (rank == ROOT_RANK) {
         status = program_run(argc, argv);
-        leader_dismiss();
+        root_stop_workers();
     } else {
         /* A launcher signals every rank, and the leader still needs the others' sums. */
         signal(SIGINT, SIG_IGN);
         signal(SIGTERM, SIG_IGN);
         signal(SIGHUP, SIG_IGN);
-        follow();
+        worker_rank_run();
     }
     MPI_Finalize();
     return status;

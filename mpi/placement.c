@@ -24,7 +24,7 @@ static bool is_gpu_of(const char *family, const rutile_device_info *info) {
 }
 
 /* NULL if the family has no GPU. */
-static const char *gpu_in_turn(const rutile_device_list *list, const char *family) {
+static const char *round_robin_gpu(const rutile_device_list *list, const char *family) {
     uint32_t count = 0;
     const rutile_device_info *info;
     for (uint32_t i = 0; (info = rutile_device_list_get(list, i)); i++) count += is_gpu_of(family, info);
@@ -39,7 +39,7 @@ rutile_status open_device_of_rank(const char *name, uint32_t threads, device **o
         return device_open(name, threads, opened, error);
     rutile_device_list *list;
     TRY(rutile_device_list_create(&list, error));
-    const char *gpu = gpu_in_turn(list, is_auto ? "cuda" : name), *otherwise = is_auto ? "cpu" : name;
+    const char *gpu = round_robin_gpu(list, is_auto ? "cuda" : name), *otherwise = is_auto ? "cpu" : name;
     rutile_status status = device_open(gpu ? gpu : otherwise, threads, opened, error);
     rutile_device_list_destroy(list);
     return status;

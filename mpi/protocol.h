@@ -13,40 +13,40 @@
 
 #include <mpi.h>
 
-enum { TAG_ORDER = 1, TAG_REPLY, NAME_ROOM = MPI_MAX_PROCESSOR_NAME + 32 };
+enum { TAG_WORK = 1, TAG_REPLY, RANK_NAME_SIZE = MPI_MAX_PROCESSOR_NAME + 32 };
 
-typedef struct briefing {
-    bool is_dismissal; /* and then there is no job */
+typedef struct job_message {
+    bool is_shutdown; /* and then there is no job */
     char device[DEVICE_ID_SIZE];
     uint32_t threads;
     rutile_pipeline pipeline;
     double submission_limit;
     work_unit window;
     manifest manifest;
-} briefing;
+} job_message;
 
-typedef struct greeting {
-    char name[NAME_ROOM], device[DEVICE_ID_SIZE];
-    double fewest_paths, unit_seconds;
+typedef struct ready_message {
+    char name[RANK_NAME_SIZE], device[DEVICE_ID_SIZE];
+    double min_paths, unit_seconds;
     rutile_error failure;
-} greeting;
+} ready_message;
 
-typedef enum order_kind {
-    ORDER_TRACE,   /* the unit, and reply */
-    ORDER_COLLECT, /* the device's sums, and reply */
-    ORDER_REDUCE,  /* the unit's rows, with all ranks */
-    ORDER_END,
-} order_kind;
+typedef enum work_kind {
+    WORK_TRACE,   /* the unit, and reply */
+    WORK_COLLECT, /* the device's sums, and reply */
+    WORK_REDUCE,  /* the unit's rows, with all ranks */
+    WORK_END,
+} work_kind;
 
-typedef struct order {
-    order_kind kind;
+typedef struct work_message {
+    work_kind kind;
     work_unit unit;
     uint8_t running[]; /* from mask_pack */
-} order;
+} work_message;
 
 typedef struct reply {
     double seconds;
-    work_tally tally;
+    trace_stats stats;
     rutile_error failure;
 } reply;
 
@@ -60,7 +60,7 @@ static inline size_t film_word_count(film_sums film) {
     return (size_t)film.window.width * film.window.height * film.channels;
 }
 
-void name_own_rank(char name[NAME_ROOM]);
+void name_own_rank(char name[RANK_NAME_SIZE]);
 
 /* MPI waits by spinning, which takes a processor from the ranks that have work. These sleep. */
 void await_request(MPI_Request *request);
@@ -68,18 +68,18 @@ void await_message(int source, int tag, MPI_Status *status);
 
 /* Every rank calls those below. */
 
-void share_briefing(briefing *b);
+void broadcast_job(job_message *b);
 
 /* The arrays that any rank lacks. */
-array_set share_missing(array_set own);
+array_set allreduce_missing(array_set own);
 
 /* `piece` has room for MAX_PACKED_PIECE on a follower. */
-void share_piece(packed_piece *piece);
+void broadcast_piece(packed_piece *piece);
 
 /* `all` has a place for each rank, on the leader. */
-void gather_greetings(const greeting *own, greeting *all);
+void gather_ready_messages(const ready_message *own, ready_message *all);
 
 /* Adds the followers' sums to the leader's. */
-void reduce_sums(film_sums own, bool is_leader);
+void reduce_sums(film_sums own, bool is_root);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <rutile/rutile.h>
 
-enum { LEADER = 0 };
+enum { ROOT_RANK = 0 };
 
 /* Every rank calls this once, and gets its number. */
 int ranks_join(void);
@@ -13,11 +13,11 @@ int ranks_join(void);
 bool ranks_are_of_one_build(rutile_error *own);
 
 /* A session whose renders the followers share. */
-rutile_status leader_open(rutile_session **session, rutile_error *error);
-void leader_close(rutile_session *session);
-void leader_dismiss(void);
+rutile_status root_open(rutile_session **session, rutile_error *error);
+void root_close(rutile_session *session);
+void root_stop_workers(void);
 
 /* Does as the leader says, until it is dismissed. Its failures are the leader's to report. */
-void follow(void);
+void worker_rank_run(void);
 
 #endif

@@ -14,7 +14,7 @@ static bool starts_with_token(const char *path, const char *token) {
 }
 
 /* The address at which this connection came in, as in a URL. */
-static void spell_own_address(struct evhttp_request *request, char text[NI_MAXHOST]) {
+static void format_local_address(struct evhttp_request *request, char text[NI_MAXHOST]) {
     int socket = bufferevent_getfd(evhttp_connection_get_bufferevent(evhttp_request_get_connection(request)));
     struct sockaddr_storage place = {0};
     socklen_t size = sizeof place;
@@ -27,10 +27,10 @@ static void spell_own_address(struct evhttp_request *request, char text[NI_MAXHO
 }
 
 /* With any port, since a tunnel may start at another. */
-static bool is_own_host(const gate *g, struct evhttp_request *request, const char *host) {
+static bool is_own_host(const auth *a, struct evhttp_request *request, const char *host) {
     char address[NI_MAXHOST];
-    spell_own_address(request, address);
-    const char *names[] = {"localhost", "127.0.0.1", "[::1]", g->host, address};
+    format_local_address(request, address);
+    const char *names[] = {"localhost", "127.0.0.1", "[::1]", a->host, address};
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
         if (strncasecmp(host, names[i], strlen(names[i])) != 0) continue;
         const char *port = host + strlen(names[i]);
@@ -39,13 +39,13 @@ static bool is_own_host(const gate *g, struct evhttp_request *request, const cha
     return false;
 }
 
-const char *gate_admit(const gate *g, struct evhttp_request *request) {
+const char *auth_check(const auth *a, struct evhttp_request *request) {
     static const char scheme[] = "http://";
     struct evkeyvalq *headers = evhttp_request_get_input_headers(request);
     const char *host = evhttp_find_header(headers, "Host"), *origin = evhttp_find_header(headers, "Origin");
     const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
-    if (!host || !is_own_host(g, request, host) || !path || !starts_with_token(path, g->token)) return NULL;
+    if (!host || !is_own_host(a, request, host) || !path || !starts_with_token(path, a->token)) return NULL;
     if (origin && (strncmp(origin, scheme, strlen(scheme)) != 0 || strcasecmp(origin + strlen(scheme), host) != 0))
         return NULL;
-    return path + strlen(g->token) + 2;
+    return path + strlen(a->token) + 2;
 }

@@ -7,12 +7,12 @@
 #include <netdb.h>
 #include <rutile/rutile.h>
 
-typedef struct gate {
+typedef struct auth {
     char token[RUTILE_SECRET_SIZE];
     char host[NI_MAXHOST]; /* as it stands in the URL */
-} gate;
+} auth;
 
 /* The request's path after the token, or NULL if it gets nothing. */
-const char *gate_admit(const gate *g, struct evhttp_request *request);
+const char *auth_check(const auth *a, struct evhttp_request *request);
 
 #endif

@@ -8,63 +8,63 @@
 #include <string.h>
 #include <unistd.h>
 
-#define USUAL_HOST "127.0.0.1"
+#define DEFAULT_HOST "127.0.0.1"
 
 /* `host` keeps its brackets. */
 static exit_status read_address(const char *text, char host[NI_MAXHOST], uint16_t *port) {
     const char *colon = strrchr(text, ':');
     size_t length = colon ? (size_t)(colon - text) : 0;
-    bool is_sound = colon && is_port(colon + 1) && length < NI_MAXHOST &&
+    bool is_valid = colon && is_port(colon + 1) && length < NI_MAXHOST &&
                     (*text == '[' ? length > 2 && colon[-1] == ']' : strchr(text, ':') == colon);
-    if (!is_sound) return FAIL(EXIT_BAD_INPUT, "--listen '%s': expected [HOST]:PORT", text);
-    snprintf(host, NI_MAXHOST, "%.*s", length ? (int)length : NI_MAXHOST, length ? text : USUAL_HOST);
+    if (!is_valid) return FAIL(EXIT_BAD_INPUT, "--listen '%s': expected [HOST]:PORT", text);
+    snprintf(host, NI_MAXHOST, "%.*s", length ? (int)length : NI_MAXHOST, length ? text : DEFAULT_HOST);
     *port = (uint16_t)strtoul(colon + 1, NULL, 10);
     return EXIT_DONE;
 }
 
-/* Until door_resume. Out of descriptors, libevent would try again without rest. */
-static void pause_door(struct evconnlistener *listener, void *http) {
+/* Until listener_resume. Out of descriptors, libevent would try again without rest. */
+static void pause_listener(struct evconnlistener *handle, void *http) {
     (void)http;
-    evconnlistener_disable(listener);
+    evconnlistener_disable(handle);
 }
 
 /* Gives the cause of a failure. libevent's own lookup leaves out a family that has only its loopback address. */
-static const char *bind_door(door *d, struct event_base *base, struct evhttp *http, const char *host) {
+static const char *bind_listener(listener *l, struct event_base *base, struct evhttp *http, const char *host) {
     const unsigned options = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE;
     char port[NI_MAXSERV];
-    snprintf(port, sizeof port, "%u", d->port);
+    snprintf(port, sizeof port, "%u", l->port);
     struct addrinfo *found;
     int failure = getaddrinfo(host, port, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
     if (failure) return gai_strerror(failure);
-    for (const struct addrinfo *at = found; at && !d->listener; at = at->ai_next)
-        d->listener = evconnlistener_new_bind(base, NULL, NULL, options, -1, at->ai_addr, (int)at->ai_addrlen);
+    for (const struct addrinfo *at = found; at && !l->handle; at = at->ai_next)
+        l->handle = evconnlistener_new_bind(base, NULL, NULL, options, -1, at->ai_addr, (int)at->ai_addrlen);
     failure = errno;
     freeaddrinfo(found);
-    if (!d->listener) return strerror(failure);
-    allocated(evhttp_bind_listener(http, d->listener));
-    evconnlistener_set_error_cb(d->listener, pause_door);
+    if (!l->handle) return strerror(failure);
+    allocated(evhttp_bind_listener(http, l->handle));
+    evconnlistener_set_error_cb(l->handle, pause_listener);
     return NULL;
 }
 
-exit_status door_open(door *d, struct event_base *base, struct evhttp *http, const char *address,
-                      char host[NI_MAXHOST]) {
+exit_status listener_open(listener *l, struct event_base *base, struct evhttp *http, const char *address,
+                          char host[NI_MAXHOST]) {
     char bare[NI_MAXHOST], port[NI_MAXSERV] = "0";
-    TRY(read_address(address, host, &d->port));
+    TRY(read_address(address, host, &l->port));
     bool has_brackets = *host == '[';
     snprintf(bare, sizeof bare, "%.*s", (int)strlen(host) - 2 * has_brackets, host + has_brackets);
-    const char *cause = bind_door(d, base, http, bare);
+    const char *cause = bind_listener(l, base, http, bare);
     if (cause) return FAIL(EXIT_FAILED, "cannot listen on %s: %s", address, cause);
-    int socket = evconnlistener_get_fd(d->listener);
+    int socket = evconnlistener_get_fd(l->handle);
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)); /* connections inherit it */
     struct sockaddr_storage place;
     socklen_t size = sizeof place;
     getsockname(socket, (struct sockaddr *)&place, &size);
     getnameinfo((struct sockaddr *)&place, size, bare, sizeof bare, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
-    d->port = (uint16_t)strtoul(port, NULL, 10);
+    l->port = (uint16_t)strtoul(port, NULL, 10);
     if (strcmp(bare, "0.0.0.0") == 0 || strcmp(bare, "::") == 0) gethostname(host, NI_MAXHOST - 1);
     if (strncmp(bare, "127.", 4) != 0 && strcmp(bare, "::1") != 0)
         report("warning: other machines can reach the viewer, and nothing is encrypted; an SSH tunnel is safer");
     return EXIT_DONE;
 }
 
-void door_resume(door *d) { evconnlistener_enable(d->listener); }
+void listener_resume(listener *l) { evconnlistener_enable(l->handle); }

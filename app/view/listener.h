@@ -8,16 +8,16 @@
 #include <event2/listener.h>
 #include <netdb.h>
 
-typedef struct door {
-    struct evconnlistener *listener; /* which `http` frees */
+typedef struct listener {
+    struct evconnlistener *handle; /* which `http` frees */
     uint16_t port;
-} door;
+} listener;
 
 /* `address` is as --listen takes it. `host` gets the name by which a browser finds it. */
-exit_status door_open(door *d, struct event_base *base, struct evhttp *http, const char *address,
-                      char host[NI_MAXHOST]);
+exit_status listener_open(listener *l, struct event_base *base, struct evhttp *http, const char *address,
+                          char host[NI_MAXHOST]);
 
 /* A door that runs out of descriptors rests until this. */
-void door_resume(door *d);
+void listener_resume(listener *l);
 
 #endif

@@ -40,13 +40,13 @@ static json_t *options_of(const rutile_scene *scene) {
     return options;
 }
 
-static void take_scene(render_thread *p, rutile_scene *scene, const rutile_scene_info *info, const char *folder) {
-    viewer *v = p->viewer;
-    rutile_session_hold(p->session, scene);
+static void take_scene(render_thread *r, rutile_scene *scene, const rutile_scene_info *info, const char *folder) {
+    viewer *v = r->viewer;
+    rutile_session_hold(r->session, scene);
     rutile_scene_destroy(v->scene);
     v->scene = scene;
     json_replace(&v->load_error, NULL);
-    json_replace(&v->scene_about, describe(info, p->loaded));
+    json_replace(&v->scene_about, describe(info, r->loaded_revision));
     json_replace(&v->scene_options, options_of(scene));
     json_replace(&v->scene_warnings, json_array());
     for (uint32_t i = 0; i < info->warning_count; i++)
@@ -54,11 +54,11 @@ static void take_scene(render_thread *p, rutile_scene *scene, const rutile_scene
     if (rutile_settings_frames(rutile_scene_settings(scene), &(uint32_t){0}, &(uint32_t){0}))
         json_array_append_new(v->scene_warnings,
                               json_string("the scene asks for a sequence; this is a single picture"));
-    parcel_replace(&v->tilt, (parcel){0});
+    payload_replace(&v->tilt, (payload){0});
 }
 
 /* Beside the last scene's files: each that the message blames, and the folder, in which a missing one may turn up. */
-static void watch_the_broken(watch *w, const char *path, const char *message, struct timespec start) {
+static void watch_after_failed_load(watch *w, const char *path, const char *message, struct timespec start) {
     char *parts = allocated(strdup(message)), *folder = allocated(strdup(path));
     watch_add(w, path, start);
     watch_add(w, dirname(folder), start);
@@ -67,15 +67,15 @@ static void watch_the_broken(watch *w, const char *path, const char *message, st
     free(folder);
 }
 
-void render_thread_load(render_thread *p) {
-    viewer *v = p->viewer;
-    char *path = allocated(strdup(v->choices.file));
-    char *folder = v->choices.drop_folder ? allocated(strdup(v->choices.drop_folder)) : NULL;
-    rutile_settings *settings = choices_settings(&v->choices, true);
-    wishes wished = v->wished;
-    p->loaded = wished.scene;
-    v->doing = TASK_LOADING;
-    viewer_announce(v);
+void render_thread_load(render_thread *r) {
+    viewer *v = r->viewer;
+    char *path = allocated(strdup(v->view_options.file));
+    char *folder = v->view_options.upload_folder ? allocated(strdup(v->view_options.upload_folder)) : NULL;
+    rutile_settings *settings = view_options_to_settings(&v->view_options, true);
+    revisions requested = v->requested;
+    r->loaded_revision = requested.scene;
+    v->current_task = TASK_LOADING;
+    viewer_notify(v);
 
     pthread_mutex_unlock(&v->lock);
     struct timespec start = watch_clock();
@@ -89,16 +89,17 @@ void render_thread_load(render_thread *p) {
 
     if (status == RUTILE_OK || folder) watch_free(&v->watch);
     if (status == RUTILE_OK) {
-        take_scene(p, scene, info, folder);
+        take_scene(r, scene, info, folder);
         for (uint32_t i = 0; i < info->file_count && !folder; i++) watch_add(&v->watch, info->files[i], start);
     } else {
         rutile_scene_destroy(scene);
         json_replace(&v->load_error, without_folder(error.message, folder));
-        if (!folder) watch_the_broken(&v->watch, path, error.message, start);
-        if (p->painted == p->sketched && wished.trace == p->sketched + 1) p->sketched = p->painted = wished.trace;
+        if (!folder) watch_after_failed_load(&v->watch, path, error.message, start);
+        if (r->complete_revision == r->quick_revision && requested.trace == r->quick_revision + 1)
+            r->quick_revision = r->complete_revision = requested.trace;
     }
-    v->doing = TASK_NONE;
-    viewer_announce(v);
+    v->current_task = TASK_NONE;
+    viewer_notify(v);
     rutile_settings_destroy(settings);
     free(folder);
     free(path);

@@ -7,16 +7,16 @@
 typedef struct render_thread {
     viewer *viewer;
     rutile_session *session;
-    wishes in_hand;
-    uint64_t loaded, sketched, painted; /* the wishes that were last met */
-    double settle_at;                   /* when the camera counts as still */
-    double quick_paths;                 /* that a quick picture has time for */
-    uint32_t full_width, full_height;   /* of the last picture's frame */
+    revisions rendering;
+    uint64_t loaded_revision, quick_revision, complete_revision; /* the wishes that were last met */
+    double settle_at;                                            /* when the camera counts as still */
+    double quick_paths;                                          /* that a quick picture has time for */
+    uint32_t full_width, full_height;                            /* of the last picture's frame */
     double next_report;
 } render_thread;
 
-void render_thread_load(render_thread *p);
-void render_thread_run_job(render_thread *p);
+void render_thread_load(render_thread *r);
+void render_thread_run_long_task(render_thread *r);
 
 /* The progress function of all its work, with the render thread as `user`. */
 bool render_thread_on_progress(const rutile_progress *progress, void *user);

@@ -3,7 +3,7 @@
 #include "clock.h"
 #include "paths.h"
 #include "text.h"
-#include "view/recipe.h"
+#include "view/export.h"
 
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WAIT_SECONDS 20.0
+#define LONG_POLL_SECONDS 20.0
 
 enum { HTTP_FORBIDDEN = 403 };
 
@@ -39,8 +39,10 @@ static void reply(struct evhttp_request *request, int code, const char *name, co
     evhttp_add_header(headers, "Cache-Control", "no-store");
     if (size > 0) evbuffer_add(evhttp_request_get_output_buffer(request), bytes, size);
     /* libevent's limit on reading would run on while a long reply is written. */
-    struct evhttp_connection *way = evhttp_request_get_connection(request);
-    if (way) bufferevent_set_timeouts(evhttp_connection_get_bufferevent(way), NULL, &(struct timeval){IDLE_SECONDS, 0});
+    struct evhttp_connection *connection = evhttp_request_get_connection(request);
+    if (connection)
+        bufferevent_set_timeouts(evhttp_connection_get_bufferevent(connection), NULL,
+                                 &(struct timeval){IDLE_SECONDS, 0});
     evhttp_send_reply(request, code, NULL, NULL);
 }
 
@@ -69,24 +71,24 @@ static void reply_download(struct evhttp_request *request, const char *name, con
 
 /* ---- The state ---- */
 
-static void tell(site *s, waiter w) {
+static void answer_poll(http_server *s, long_poll pending) {
     const viewer *v = s->viewer;
     json_t *state = viewer_state(v);
-    json_object_set(state, "cluster", s->role.state);
-    add_json_line(w.request, state);
-    reply(w.request, HTTP_OK, "", v->shown.bytes, v->shown.serial == w.picture ? 0 : v->shown.size);
+    json_object_set(state, "cluster", s->cluster_role.state);
+    add_json_line(pending.request, state);
+    reply(pending.request, HTTP_OK, "", v->shown.bytes, v->shown.serial == pending.picture ? 0 : v->shown.size);
 }
 
-void site_tell_waiters(site *s) {
+void http_server_answer_polls(http_server *s) {
     pthread_mutex_lock(&s->viewer->lock);
     size_t kept = 0;
-    for (size_t i = 0; i < s->waiter_count; i++) {
-        if (s->waiters[i].state != s->viewer->serial || clock_seconds() >= s->waiters[i].until)
-            tell(s, s->waiters[i]);
+    for (size_t i = 0; i < s->poll_count; i++) {
+        if (s->polls[i].state != s->viewer->serial || clock_seconds() >= s->polls[i].until)
+            answer_poll(s, s->polls[i]);
         else
-            s->waiters[kept++] = s->waiters[i];
+            s->polls[kept++] = s->polls[i];
     }
-    s->waiter_count = kept;
+    s->poll_count = kept;
     pthread_mutex_unlock(&s->viewer->lock);
 }
 
@@ -95,11 +97,11 @@ static uint64_t number_in(const struct evkeyvalq *query, const char *name) {
     return text ? strtoull(text, NULL, 10) : 0;
 }
 
-static void await_state(site *s, struct evhttp_request *request, const struct evkeyvalq *query) {
-    s->waiters[s->waiter_count++] =
-        (waiter){request, number_in(query, "state"), number_in(query, "picture"), clock_seconds() + WAIT_SECONDS};
-    if (s->waiter_count == MOST_WAITERS) s->waiters[0].until = 0;
-    site_tell_waiters(s);
+static void await_state(http_server *s, struct evhttp_request *request, const struct evkeyvalq *query) {
+    s->polls[s->poll_count++] = (long_poll){request, number_in(query, "state"), number_in(query, "picture"),
+                                            clock_seconds() + LONG_POLL_SECONDS};
+    if (s->poll_count == MAX_LONG_POLLS) s->polls[0].until = 0;
+    http_server_answer_polls(s);
 }
 
 /* ---- Routes ---- */
@@ -115,19 +117,19 @@ static json_t *about(void) {
     rutile_device_list_destroy(list);
     for (uint32_t i = 0; rutile_gem_get(i); i++) json_array_append_new(gems, json_string(rutile_gem_get(i)->name));
     return json_pack("{s:s, s:o, s:o, s:i, s:I, s:i}", "version", rutile_version(), "devices", devices, "gems", gems,
-                     "most_piece_bytes", MOST_PIECE_BYTES, "most_drop_bytes", (json_int_t)MOST_DROP_BYTES,
-                     "most_drop_files", MOST_DROP_FILES);
+                     "most_piece_bytes", MAX_CHUNK_BYTES, "most_drop_bytes", (json_int_t)MAX_UPLOAD_BYTES,
+                     "most_drop_files", MAX_UPLOAD_FILES);
 }
 
-static bool send_work(const viewer *v, struct evhttp_request *request, const char *route) {
+static bool send_result(const viewer *v, struct evhttp_request *request, const char *route) {
     if (strcmp(route, "result") == 0 && v->result.serial) {
         const char *name = json_string_value(json_object_get(v->result.about, "name"));
         reply_download(request, name, v->result.bytes, v->result.size);
     } else if (strcmp(route, "tilt.svg") == 0 && v->tilt.serial) {
         reply(request, HTTP_OK, route, v->tilt.bytes, v->tilt.size);
-    } else if (strcmp(route, "scene.toml") == 0 && v->choices.file) {
-        char *stem = path_stem(v->choices.file), *name = text_format("%s.view.toml", stem);
-        char *text = recipe_scene_file(&v->choices);
+    } else if (strcmp(route, "scene.toml") == 0 && v->view_options.file) {
+        char *stem = path_stem(v->view_options.file), *name = text_format("%s.view.toml", stem);
+        char *text = export_scene_file(&v->view_options);
         reply_download(request, name, text, strlen(text));
         free(text);
         free(name);
@@ -140,7 +142,7 @@ static bool send_work(const viewer *v, struct evhttp_request *request, const cha
 
 /* Each says whether it has such a route. */
 
-static bool get(site *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
+static bool get(http_server *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
     const page_file *file = page_files;
     while (file->name && strcmp(file->name, *route ? route : "index.html") != 0) file++;
     if (file->name) {
@@ -151,24 +153,24 @@ static bool get(site *s, struct evhttp_request *request, const char *route, cons
         reply_outcome(request, RUTILE_OK, about(), NULL);
     } else {
         pthread_mutex_lock(&s->viewer->lock);
-        bool is_sent = send_work(s->viewer, request, route);
+        bool is_sent = send_result(s->viewer, request, route);
         pthread_mutex_unlock(&s->viewer->lock);
         return is_sent;
     }
     return true;
 }
 
-static bool put(site *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
+static bool put(http_server *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
     if (strcmp(route, "drop/piece") != 0) return false;
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     rutile_error error;
-    rutile_status status = drops_add_piece(&s->drops, evhttp_find_header(query, "name"), number_in(query, "at"),
-                                           evbuffer_pullup(body, -1), evbuffer_get_length(body), &error);
+    rutile_status status = uploads_add_chunk(&s->uploads, evhttp_find_header(query, "name"), number_in(query, "at"),
+                                             evbuffer_pullup(body, -1), evbuffer_get_length(body), &error);
     reply_outcome(request, status, NULL, &error);
     return true;
 }
 
-static bool post(site *s, struct evhttp_request *request, const char *route) {
+static bool post(http_server *s, struct evhttp_request *request, const char *route) {
     const action *found = actions;
     while (found->route && strcmp(found->route, route) != 0) found++;
     if (!found->route) return false;
@@ -184,9 +186,9 @@ static bool post(site *s, struct evhttp_request *request, const char *route) {
     return true;
 }
 
-void site_answer(struct evhttp_request *request, void *context) {
-    site *s = context;
-    const char *route = gate_admit(&s->gate, request);
+void http_server_handle(struct evhttp_request *request, void *context) {
+    http_server *s = context;
+    const char *route = auth_check(&s->auth, request);
     if (!route) {
         evhttp_add_header(evhttp_request_get_output_headers(request), "Connection", "close");
         reply(request, HTTP_FORBIDDEN, "", NULL, 0);

@@ -3,37 +3,37 @@
 #define VIEW_ROUTES_H
 
 #include "view/auth.h"
-#include "view/drops.h"
-#include "view/roles.h"
+#include "view/cluster_role.h"
+#include "view/uploads.h"
 
-enum { MOST_WAITERS = 64, IDLE_SECONDS = 60 };
+enum { MAX_LONG_POLLS = 64, IDLE_SECONDS = 60 };
 
 /* A request for the next state. */
-typedef struct waiter {
+typedef struct long_poll {
     struct evhttp_request *request;
     uint64_t state, picture; /* the serials that it has */
     double until;
-} waiter;
+} long_poll;
 
-typedef struct site {
+typedef struct http_server {
     viewer *viewer;
-    gate gate;
-    drops drops;
-    role role;
-    waiter waiters[MOST_WAITERS];
-    size_t waiter_count;
-} site;
+    auth auth;
+    uploads uploads;
+    cluster_role cluster_role;
+    long_poll polls[MAX_LONG_POLLS];
+    size_t poll_count;
+} http_server;
 
 /* libevent's callback, with the site. */
-void site_answer(struct evhttp_request *request, void *context);
+void http_server_handle(struct evhttp_request *request, void *context);
 
 /* Answers those who have news, or have waited long enough. */
-void site_tell_waiters(site *s);
+void http_server_answer_polls(http_server *s);
 
 /* What a POST does. A reply that stays NULL is an empty object. The last has no route. */
 typedef struct action {
     const char *route;
-    rutile_status (*run)(site *s, json_t *asked, json_t **reply, rutile_error *error);
+    rutile_status (*run)(http_server *s, json_t *asked, json_t **reply, rutile_error *error);
     bool needs_lock;
 } action;
 extern const action actions[];

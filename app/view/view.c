@@ -16,33 +16,33 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-enum { TICK_MICROSECONDS = 200000, MOST_HEADER_BYTES = 64 << 10, MAPPED_FROM_BYTES = 1 << 20 };
+enum { TICK_MICROSECONDS = 200000, MAX_HEADER_BYTES = 64 << 10, MMAP_THRESHOLD_BYTES = 1 << 20 };
 
-typedef struct show {
+typedef struct viewer_app {
     viewer viewer;
-    site site;
+    http_server http_server;
     struct event_base *base;
     struct evhttp *http;
-    door door;
-} show;
+    listener listener;
+} viewer_app;
 
-static void on_bell(evutil_socket_t bell, short what, void *context) {
+static void on_wakeup(evutil_socket_t wakeup, short what, void *context) {
     (void)what;
-    eventfd_read(bell, &(eventfd_t){0});
-    site_tell_waiters(context);
+    eventfd_read(wakeup, &(eventfd_t){0});
+    http_server_answer_polls(context);
 }
 
 static void on_tick(evutil_socket_t none, short what, void *context) {
     (void)none, (void)what;
-    show *s = context;
+    viewer_app *s = context;
     viewer *v = &s->viewer;
     if (interrupt_came()) event_base_loopbreak(s->base);
-    door_resume(&s->door);
+    listener_resume(&s->listener);
     pthread_mutex_lock(&v->lock);
-    if (watch_has_settled(&v->watch)) viewer_wish(v, UPHEAVAL_SCENE);
+    if (watch_has_settled(&v->watch)) viewer_invalidate(v, INVALIDATE_SCENE);
     pthread_mutex_unlock(&v->lock);
-    role_look(&s->site.role);
-    site_tell_waiters(&s->site);
+    cluster_role_poll(&s->http_server.cluster_role);
+    http_server_answer_polls(&s->http_server);
 }
 
 static void open_browser(char *url) {
@@ -56,20 +56,21 @@ static void open_browser(char *url) {
     posix_spawn_file_actions_destroy(&quiet);
 }
 
-static void serve_until_interrupted(show *s) {
-    struct event *bell = allocated(event_new(s->base, s->viewer.bell, EV_READ | EV_PERSIST, on_bell, &s->site));
+static void serve_until_interrupted(viewer_app *s) {
+    struct event *wakeup =
+        allocated(event_new(s->base, s->viewer.wakeup, EV_READ | EV_PERSIST, on_wakeup, &s->http_server));
     struct event *tick = allocated(event_new(s->base, -1, EV_PERSIST, on_tick, s));
-    event_add(bell, NULL);
+    event_add(wakeup, NULL);
     event_add(tick, &(struct timeval){0, TICK_MICROSECONDS});
-    role_look(&s->site.role);
+    cluster_role_poll(&s->http_server.cluster_role);
     event_base_dispatch(s->base);
-    role_leave(&s->site.role);
-    site_tell_waiters(&s->site);
-    event_free(bell);
+    cluster_role_leave(&s->http_server.cluster_role);
+    http_server_answer_polls(&s->http_server);
+    event_free(wakeup);
     event_free(tick);
 }
 
-static exit_status run_threads(show *s) {
+static exit_status run_threads(viewer_app *s) {
     viewer *v = &s->viewer;
     void *(*const tasks[])(void *) = {render_thread_run, encoder_thread_run};
     pthread_t threads[2];
@@ -78,57 +79,58 @@ static exit_status run_threads(show *s) {
     if (failure == 0) serve_until_interrupted(s);
     pthread_mutex_lock(&v->lock);
     v->is_quitting = true;
-    viewer_announce(v);
+    viewer_notify(v);
     pthread_mutex_unlock(&v->lock);
     while (started > 0) pthread_join(threads[--started], NULL);
-    rutile_server_destroy(v->parting_server);
+    rutile_server_destroy(v->closing_server);
     return failure == 0 ? EXIT_DONE : FAIL(EXIT_FAILED, "cannot start a thread: %s", strerror(failure));
 }
 
-static exit_status run_show(show *s, const request *asked) {
+static exit_status run_app(viewer_app *s, const request *asked) {
     rutile_error error;
-    if (s->viewer.bell < 0) return FAIL(EXIT_FAILED, "cannot watch sockets: %s", strerror(errno));
-    TRY(checked(rutile_secret_make(s->site.gate.token, &error), &error));
-    evhttp_set_gencb(s->http, site_answer, &s->site);
+    if (s->viewer.wakeup < 0) return FAIL(EXIT_FAILED, "cannot watch sockets: %s", strerror(errno));
+    TRY(checked(rutile_secret_make(s->http_server.auth.token, &error), &error));
+    evhttp_set_gencb(s->http, http_server_handle, &s->http_server);
     evhttp_set_allowed_methods(s->http, EVHTTP_REQ_GET | EVHTTP_REQ_POST | EVHTTP_REQ_PUT);
-    evhttp_set_max_body_size(s->http, MOST_PIECE_BYTES);
-    evhttp_set_max_headers_size(s->http, MOST_HEADER_BYTES);
+    evhttp_set_max_body_size(s->http, MAX_CHUNK_BYTES);
+    evhttp_set_max_headers_size(s->http, MAX_HEADER_BYTES);
     evhttp_set_timeout(s->http, IDLE_SECONDS);
-    TRY(door_open(&s->door, s->base, s->http, asked->cluster.listen ? asked->cluster.listen : ":0", s->site.gate.host));
+    TRY(listener_open(&s->listener, s->base, s->http, asked->cluster.listen ? asked->cluster.listen : ":0",
+                      s->http_server.auth.host));
     interrupt_catch();
-    char *url = text_format("http://%s:%u/%s/", s->site.gate.host, s->door.port, s->site.gate.token);
+    char *url = text_format("http://%s:%u/%s/", s->http_server.auth.host, s->listener.port, s->http_server.auth.token);
     report("viewing at %s", url);
     if (!asked->no_open) open_browser(url);
     free(url);
     return run_threads(s);
 }
 
-static void keep_quiet(int severity, const char *message) { (void)severity, (void)message; }
+static void discard_log(int severity, const char *message) { (void)severity, (void)message; }
 
 exit_status run_view(const request *asked) {
     if (asked->input && strchr(asked->input, '.') && access(asked->input, F_OK) != 0)
         return FAIL(EXIT_BAD_INPUT, "%s: %s", asked->input, strerror(errno));
     signal(SIGPIPE, SIG_IGN);
-    event_set_log_callback(keep_quiet);
+    event_set_log_callback(discard_log);
     /* Films of ever new sizes would otherwise leave holes in the heap. */
-    mallopt(M_MMAP_THRESHOLD, MAPPED_FROM_BYTES);
-    show s = {.viewer = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                         .changed = PTHREAD_COND_INITIALIZER,
-                         .bell = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
-                         .choices = choices_of_command(asked),
-                         .wished = {1, 1, 1},
-                         .progress = json_pack("{s:f, s:f, s:f, s:s}", "fraction", 0.0, "seconds_left", -1.0,
-                                               "paths_a_second", 0.0, "device", ""),
-                         .events = json_array()},
-              .base = allocated(event_base_new())};
-    s.site.viewer = s.site.role.viewer = &s.viewer;
+    mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+    viewer_app s = {.viewer = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .changed = PTHREAD_COND_INITIALIZER,
+                               .wakeup = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
+                               .view_options = view_options_from_command(asked),
+                               .requested = {1, 1, 1},
+                               .progress = json_pack("{s:f, s:f, s:f, s:s}", "fraction", 0.0, "seconds_left", -1.0,
+                                                     "paths_a_second", 0.0, "device", ""),
+                               .events = json_array()},
+                    .base = allocated(event_base_new())};
+    s.http_server.viewer = s.http_server.cluster_role.viewer = &s.viewer;
     s.http = allocated(evhttp_new(s.base));
-    exit_status status = run_show(&s, asked);
+    exit_status status = run_app(&s, asked);
     evhttp_free(s.http);
     event_base_free(s.base);
-    json_decref(s.site.role.state);
-    drops_free(&s.site.drops);
+    json_decref(s.http_server.cluster_role.state);
+    uploads_free(&s.http_server.uploads);
     viewer_free(&s.viewer);
-    close(s.viewer.bell);
+    close(s.viewer.wakeup);
     return status;
 }

@@ -13,9 +13,9 @@ struct timespec watch_clock(void) {
     return now;
 }
 
-static struct stat facts_of(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 ? facts : (struct stat){0};
+static struct stat stat_or_zero(const char *path) {
+    struct stat file_stat;
+    return stat(path, &file_stat) == 0 ? file_stat : (struct stat){0};
 }
 
 static bool is_before(struct timespec a, struct timespec b) {
@@ -26,28 +26,29 @@ static int by_text(const void *a, const void *b) { return strcmp(a, b); }
 
 void watch_add(watch *w, const char *path, struct timespec since) {
     if (tfind(path, &w->paths, by_text)) return;
-    struct stat facts = facts_of(path);
+    struct stat file_stat = stat_or_zero(path);
     /* A stamp from the future is another machine's clock. */
-    w->is_stirred |= !is_before(facts.st_ctim, since) && facts.st_ctim.tv_sec <= watch_clock().tv_sec + 1;
+    w->has_pending_change |=
+        !is_before(file_stat.st_ctim, since) && file_stat.st_ctim.tv_sec <= watch_clock().tv_sec + 1;
     if (w->count == w->capacity) {
         w->capacity = 2 * w->capacity + 8;
         w->files = allocated(reallocarray(w->files, w->capacity, sizeof *w->files));
     }
     char *own = allocated(strdup(path));
     allocated(tsearch(own, &w->paths, by_text));
-    w->files[w->count++] = (watched_file){own, facts};
+    w->files[w->count++] = (watched_file){own, file_stat};
 }
 
 bool watch_has_settled(watch *w) {
     bool has_changed = false;
     for (size_t i = 0; i < w->count; i++) {
-        struct stat now = facts_of(w->files[i].path), last = w->files[i].facts;
+        struct stat now = stat_or_zero(w->files[i].path), last = w->files[i].file_stat;
         has_changed |= now.st_ino != last.st_ino || now.st_size != last.st_size ||
                        is_before(now.st_ctim, last.st_ctim) || is_before(last.st_ctim, now.st_ctim);
-        w->files[i].facts = now;
+        w->files[i].file_stat = now;
     }
-    bool has_settled = w->is_stirred && !has_changed;
-    w->is_stirred = has_changed;
+    bool has_settled = w->has_pending_change && !has_changed;
+    w->has_pending_change = has_changed;
     return has_settled;
 }
 

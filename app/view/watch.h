@@ -8,7 +8,7 @@
 
 typedef struct watched_file {
     char *path;
-    struct stat facts; /* all 0 if it is not there */
+    struct stat file_stat; /* all 0 if it is not there */
 } watched_file;
 
 /* A zeroed one watches nothing. */
@@ -16,7 +16,7 @@ typedef struct watch {
     watched_file *files;
     size_t count, capacity;
     void *paths; /* a search tree, which owns them */
-    bool is_stirred;
+    bool has_pending_change;
 } watch;
 
 /* The time, by the clock that files are stamped with. */

@@ -30,12 +30,12 @@ rutile_status address_resolve(const char *text, struct addrinfo **found, rutile_
     return resolve(text, false, NULL, found, error);
 }
 
-static int listen_at(const struct addrinfo *place) {
-    int opened = socket(place->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+static int listen_at(const struct addrinfo *endpoint) {
+    int opened = socket(endpoint->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (opened < 0) return -1;
     setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (place->ai_family == AF_INET6) setsockopt(opened, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
-    if (bind(opened, place->ai_addr, place->ai_addrlen) == 0 && listen(opened, SOMAXCONN) == 0) return opened;
+    if (endpoint->ai_family == AF_INET6) setsockopt(opened, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
+    if (bind(opened, endpoint->ai_addr, endpoint->ai_addrlen) == 0 && listen(opened, SOMAXCONN) == 0) return opened;
     close(opened);
     return -1;
 }
@@ -45,19 +45,19 @@ rutile_status address_listen(const char *text, const char *default_host, int *li
     TRY(resolve(text, true, default_host, &found, error));
     *listening = -1;
     /* IPv6's wildcard takes IPv4 too. */
-    for (const struct addrinfo *place = found; place && text[0] == ':'; place = place->ai_next)
-        if (place->ai_family == AF_INET6 && *listening < 0) *listening = listen_at(place);
-    for (const struct addrinfo *place = found; place && *listening < 0; place = place->ai_next)
-        *listening = listen_at(place);
+    for (const struct addrinfo *endpoint = found; endpoint && text[0] == ':'; endpoint = endpoint->ai_next)
+        if (endpoint->ai_family == AF_INET6 && *listening < 0) *listening = listen_at(endpoint);
+    for (const struct addrinfo *endpoint = found; endpoint && *listening < 0; endpoint = endpoint->ai_next)
+        *listening = listen_at(endpoint);
     if (*listening < 0) error_set(error, RUTILE_NETWORK_FAILED, "cannot listen on %s: %s", text, strerror(errno));
     freeaddrinfo(found);
     return *listening < 0 ? RUTILE_NETWORK_FAILED : RUTILE_OK;
 }
 
-uint16_t address_spell(const struct sockaddr *place, socklen_t size, char text[ADDRESS_SIZE]) {
+uint16_t address_format(const struct sockaddr *endpoint, socklen_t size, char text[ADDRESS_SIZE]) {
     static const char mapped[] = "::ffff:";
     char host[ADDRESS_SIZE - 16] = "", port[8] = "";
-    getnameinfo(place, size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
+    getnameinfo(endpoint, size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
     const char *shown = strncmp(host, mapped, strlen(mapped)) == 0 && strchr(host, '.') ? host + strlen(mapped) : host;
     snprintf(text, ADDRESS_SIZE, strchr(shown, ':') ? "[%s]:%s" : "%s:%s", shown, port);
     return (uint16_t)strtoul(port, NULL, 10);

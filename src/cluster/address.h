@@ -15,6 +15,6 @@ rutile_status address_resolve(const char *text, struct addrinfo **found, rutile_
 rutile_status address_listen(const char *text, const char *default_host, int *listening, rutile_error *error);
 
 /* Returns the port. */
-uint16_t address_spell(const struct sockaddr *place, socklen_t size, char text[ADDRESS_SIZE]);
+uint16_t address_format(const struct sockaddr *endpoint, socklen_t size, char text[ADDRESS_SIZE]);
 
 #endif

@@ -9,11 +9,11 @@
 
 enum { MAX_CACHED_ARRAYS = 4096, MEGABYTE = 1000000 };
 
-static bool labels_match(array_label a, array_label b) { return memcmp(&a, &b, sizeof a) == 0; }
+static bool keys_match(array_key a, array_key b) { return memcmp(&a, &b, sizeof a) == 0; }
 
-static cached_array *find(const array_cache *cache, array_label label) {
+static cached_array *find(const array_cache *cache, array_key key) {
     for (size_t i = cache->arrays.count; i-- > 0;)
-        if (labels_match(cache->arrays.items[i].label, label)) return &cache->arrays.items[i];
+        if (keys_match(cache->arrays.items[i].key, key)) return &cache->arrays.items[i];
     return NULL;
 }
 
@@ -31,17 +31,17 @@ void array_cache_free(array_cache *cache) {
 
 static void drop_unfinished(array_cache *cache) {
     for (size_t i = cache->arrays.count; i-- > 0;)
-        if (cache->arrays.items[i].filled < cache->arrays.items[i].label.size)
+        if (cache->arrays.items[i].filled < cache->arrays.items[i].key.size)
             free(take_out(cache, &cache->arrays.items[i]).bytes);
 }
 
 /* The expected arrays are the last, and fit. */
 static void drop_oldest(array_cache *cache) {
     uint64_t held = 0;
-    for (size_t i = 0; i < cache->arrays.count; i++) held += cache->arrays.items[i].label.size;
+    for (size_t i = 0; i < cache->arrays.count; i++) held += cache->arrays.items[i].key.size;
     cached_array *kept = cache->arrays.items;
     for (; held > cache->limit || cache->arrays.count > MAX_CACHED_ARRAYS; kept++, cache->arrays.count--) {
-        held -= kept->label.size;
+        held -= kept->key.size;
         free(kept->bytes);
     }
     memmove(cache->arrays.items, kept, cache->arrays.count * sizeof *kept);
@@ -59,7 +59,7 @@ rutile_status array_cache_expect(array_cache *cache, const manifest *m, rutile_e
     for (uint32_t i = 0; i < TRANSFERRED_ARRAY_COUNT; i++) {
         if (m->arrays[i].size == 0) continue;
         cached_array *found = find(cache, m->arrays[i]);
-        cached_array newest = found ? take_out(cache, found) : (cached_array){.label = m->arrays[i]};
+        cached_array newest = found ? take_out(cache, found) : (cached_array){.key = m->arrays[i]};
         cache->arrays.items[cache->arrays.count++] = newest;
         if (!found) cache->missing |= (array_set)1 << i;
     }
@@ -73,15 +73,15 @@ rutile_status array_cache_add_piece(array_cache *cache, uint32_t array, uint32_t
     cached_array *entry = is_missing ? find(cache, cache->expected.arrays[array]) : NULL;
     if (!entry || entry->filled != (uint64_t)piece * PIECE_SIZE)
         return FAIL(error, RUTILE_BAD_FILE, "piece %u of the scene's array %u came out of turn", piece, array);
-    if (!entry->bytes) entry->bytes = array_aligned(entry->label.size, 1);
+    if (!entry->bytes) entry->bytes = array_aligned(entry->key.size, 1);
     if (!entry->bytes) return FAIL_MEMORY(error);
 
-    size_t wanted = MIN(entry->label.size - entry->filled, PIECE_SIZE);
+    size_t wanted = MIN(entry->key.size - entry->filled, PIECE_SIZE);
     if (ZSTD_decompress(entry->bytes + entry->filled, wanted, packed, size) != wanted)
         return FAIL(error, RUTILE_BAD_FILE, "piece %u of the scene's array %u is damaged", piece, array);
     entry->filled += wanted;
-    if (entry->filled < entry->label.size) return RUTILE_OK;
-    if (!labels_match(array_label_of(entry->bytes, entry->filled), entry->label)) {
+    if (entry->filled < entry->key.size) return RUTILE_OK;
+    if (!keys_match(array_key_of(entry->bytes, entry->filled), entry->key)) {
         entry->filled = 0;
         return FAIL(error, RUTILE_BAD_FILE, "the scene's array %u does not match its hash", array);
     }
@@ -90,8 +90,8 @@ rutile_status array_cache_add_piece(array_cache *cache, uint32_t array, uint32_t
 }
 
 static void *contents_of(const array_cache *cache, uint32_t array) {
-    array_label label = cache->expected.arrays[array];
-    return label.size > 0 ? find(cache, label)->bytes : NULL;
+    array_key key = cache->expected.arrays[array];
+    return key.size > 0 ? find(cache, key)->bytes : NULL;
 }
 
 rutile_status scene_transfer_assemble(const array_cache *cache, staged_scene *staged, rutile_error *error) {

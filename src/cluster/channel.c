@@ -10,30 +10,30 @@
 #include <string.h>
 #include <unistd.h>
 
-#define FIRST_PAUSE_SECONDS 0.1
-#define LONGEST_PAUSE_SECONDS 2.0
+#define FIRST_BACKOFF_SECONDS 0.1
+#define MAX_BACKOFF_SECONDS 2.0
 
-enum { MOST_ORIGINAL_PAYLOAD = MOST_FIELD_BYTES + (256 << 20) }; /* the largest scene */
+enum { MAX_ORIGINAL_PAYLOAD = MAX_FIELD_BYTES + (256 << 20) }; /* the largest scene */
 
-letter *letter_create(const packet *p) {
-    letter *l = malloc(sizeof *l + p->bulk_size);
-    if (!l) return NULL;
-    l->packet = *p;
-    l->packet.bulk = l->bulk;
-    return l;
+queued_packet *queued_packet_create(const packet *p) {
+    queued_packet *queued = malloc(sizeof *queued + p->bulk_size);
+    if (!queued) return NULL;
+    queued->packet = *p;
+    queued->packet.bulk = queued->bulk;
+    return queued;
 }
 
-static letter *take_first(letter_queue *queue) {
-    letter *first = TAILQ_FIRST(queue);
+static queued_packet *take_first(packet_queue *queue) {
+    queued_packet *first = TAILQ_FIRST(queue);
     if (first) TAILQ_REMOVE(queue, first, links);
     return first;
 }
 
-static void empty(letter_queue *queue) {
-    for (letter *l; (l = take_first(queue));) free(l);
+static void clear_queue(packet_queue *queue) {
+    for (queued_packet *queued; (queued = take_first(queue));) free(queued);
 }
 
-static void tell(const channel *c, rutile_cluster_event_kind kind, const char *what, const char *detail) {
+static void report_event(const channel *c, rutile_cluster_event_kind kind, const char *what, const char *detail) {
     char message[REASON_SIZE];
     snprintf(message, sizeof message, "%s %s: %s", what, c->desc.server, detail);
     if (c->desc.on_event) c->desc.on_event(&(rutile_cluster_event){kind, c->desc.server, message}, c->desc.user);
@@ -50,7 +50,7 @@ static void finish(channel *c, const rutile_error *outcome) {
     if (!c->is_over) c->outcome = *outcome;
     c->is_over = true;
     pthread_cond_broadcast(&c->loop.changed);
-    loop_ring(&c->loop);
+    loop_wake(&c->loop);
 }
 
 static void give_up(channel *c, const char *what, const char *why) {
@@ -65,42 +65,42 @@ static void run_out_of_memory(channel *c) { finish(c, &MEMORY_ERROR); }
 /* ---- From the server ---- */
 
 static void drop_waiting_work(channel *c) {
-    for (letter *l = TAILQ_LAST(&c->inbox, letter_queue), *before; l; l = before) {
-        before = TAILQ_PREV(l, letter_queue, links);
-        if (l->packet.id == PACKET_SCENE) continue;
-        if (l->packet.id != PACKET_UNIT && l->packet.id != PACKET_TILE_REQUEST) break;
-        TAILQ_REMOVE(&c->inbox, l, links);
-        free(l);
+    for (queued_packet *queued = TAILQ_LAST(&c->inbox, packet_queue), *before; queued; queued = before) {
+        before = TAILQ_PREV(queued, packet_queue, links);
+        if (queued->packet.id == PACKET_SCENE) continue;
+        if (queued->packet.id != PACKET_UNIT && queued->packet.id != PACKET_TILE_REQUEST) break;
+        TAILQ_REMOVE(&c->inbox, queued, links);
+        free(queued);
     }
 }
 
-static void pass_on(channel *c, const packet *p) {
+static void push_to_inbox(channel *c, const packet *p) {
     if (p->id == PACKET_CANCEL) drop_waiting_work(c);
-    letter *l = letter_create(p);
-    if (!l) {
+    queued_packet *queued = queued_packet_create(p);
+    if (!queued) {
         run_out_of_memory(c);
         return;
     }
-    if (p->bulk_size > 0) memcpy(l->bulk, p->bulk, p->bulk_size);
-    l->visit = c->visit;
-    l->is_original = c->is_original;
-    TAILQ_INSERT_TAIL(&c->inbox, l, links);
+    if (p->bulk_size > 0) memcpy(queued->bulk, p->bulk, p->bulk_size);
+    queued->connection_id = c->connection_id;
+    queued->is_original = c->is_original;
+    TAILQ_INSERT_TAIL(&c->inbox, queued, links);
     pthread_cond_broadcast(&c->loop.changed);
 }
 
-static void take_welcome(channel *c, uint32_t protocol) {
+static void handle_welcome(channel *c, uint32_t protocol) {
     c->is_original = protocol == 0 && c->desc.allow_original;
     if (protocol != PROTOCOL && !c->is_original) {
         give_up(c, "cannot be joined", "it is not a server of this release of Rutile");
         return;
     }
     c->is_joined = true;
-    c->has_complained = false;
-    c->pause = FIRST_PAUSE_SECONDS;
+    c->has_reported_unreachable = false;
+    c->backoff = FIRST_BACKOFF_SECONDS;
     size_t largest_mask = RUTILE_MAX_PIXELS / 8;
-    c->connection.most_payload = c->is_original ? MOST_ORIGINAL_PAYLOAD : MOST_FIELD_BYTES + largest_mask;
+    c->connection.max_payload = c->is_original ? MAX_ORIGINAL_PAYLOAD : MAX_FIELD_BYTES + largest_mask;
     connection_send(&c->connection, &(packet){.id = PACKET_FETCH_SCENE});
-    tell(c, RUTILE_CLUSTER_JOINED, "joined", c->is_original ? "cpu" : c->card.device);
+    report_event(c, RUTILE_CLUSTER_JOINED, "joined", c->is_original ? "cpu" : c->info.device);
     if (c->is_original)
         warn(c, "the server is the original ray tracer, and this worker's shading will differ from its own");
 }
@@ -110,7 +110,7 @@ static bool is_originals(uint16_t id) {
 }
 
 /* As the original's own workers do. */
-static bool forgives(void *owner, uint16_t id) {
+static bool tolerates_malformed(void *owner, uint16_t id) {
     const channel *c = owner;
     char warning[64];
     snprintf(warning, sizeof warning, "packet %u is malformed, and is dropped", id);
@@ -124,15 +124,15 @@ static void on_packet(void *owner, const packet *p) {
     if (p->id == PACKET_REFUSAL) {
         give_up(c, "refused this worker", p->reason);
     } else if (!c->is_joined) {
-        if (p->id == PACKET_WELCOME) take_welcome(c, p->protocol);
+        if (p->id == PACKET_WELCOME) handle_welcome(c, p->protocol);
     } else if (p->id == PACKET_STATE) {
         c->is_server_rendering = p->is_rendering;
     } else if (p->id == PACKET_GOODBYE) {
-        c->must_hang_up = c->connection.is_deaf = true;
+        c->must_disconnect = c->connection.discards_input = true;
         if (c->desc.once) finish(c, &(rutile_error){0});
-        loop_ring(&c->loop);
+        loop_wake(&c->loop);
     } else {
-        pass_on(c, p);
+        push_to_inbox(c, p);
     }
 }
 
@@ -140,33 +140,33 @@ static void on_packet(void *owner, const packet *p) {
 
 static void disconnect(channel *c) {
     connection_close(&c->connection);
-    if (!c->dialling) return;
-    int socket = event_get_fd(c->dialling);
-    event_free(c->dialling);
+    if (!c->connecting) return;
+    int socket = event_get_fd(c->connecting);
+    event_free(c->connecting);
     close(socket);
-    c->dialling = NULL;
+    c->connecting = NULL;
 }
 
 /* A name's other addresses are tried at once; then it pauses, for longer each time. */
-static void hang_up(channel *c, const char *why) {
+static void drop_connection(channel *c, const char *why) {
     if (c->is_joined) {
-        if (!c->is_over) tell(c, RUTILE_CLUSTER_LEFT, "left", why);
-        empty(&c->inbox);
-        pass_on(c, &(packet){.id = PACKET_CANCEL});
-        c->next_place = NULL;
+        if (!c->is_over) report_event(c, RUTILE_CLUSTER_LEFT, "left", why);
+        clear_queue(&c->inbox);
+        push_to_inbox(c, &(packet){.id = PACKET_CANCEL});
+        c->next_address = NULL;
         if (c->is_original && c->desc.once) finish(c, &(rutile_error){0}); /* it says no goodbye */
-    } else if (!c->next_place && c->desc.must_reach) {
+    } else if (!c->next_address && c->desc.must_reach) {
         give_up(c, "cannot be reached", why);
-    } else if (!c->next_place && !c->has_complained && !c->is_over) {
-        tell(c, RUTILE_CLUSTER_UNREACHABLE, "waiting for", why);
-        c->has_complained = true;
+    } else if (!c->next_address && !c->has_reported_unreachable && !c->is_over) {
+        report_event(c, RUTILE_CLUSTER_UNREACHABLE, "waiting for", why);
+        c->has_reported_unreachable = true;
     }
     disconnect(c);
-    c->visit++;
-    c->is_joined = c->is_original = c->is_server_rendering = c->must_hang_up = false;
-    c->deadline = c->next_place ? 0 : seconds_now() + c->pause;
-    if (!c->next_place) c->pause = MIN(2 * c->pause, LONGEST_PAUSE_SECONDS);
-    loop_ring(&c->loop);
+    c->connection_id++;
+    c->is_joined = c->is_original = c->is_server_rendering = c->must_disconnect = false;
+    c->deadline = c->next_address ? 0 : seconds_now() + c->backoff;
+    if (!c->next_address) c->backoff = MIN(2 * c->backoff, MAX_BACKOFF_SECONDS);
+    loop_wake(&c->loop);
 }
 
 static void on_end(void *owner, connection_end how, const char *why) {
@@ -174,26 +174,27 @@ static void on_end(void *owner, connection_end how, const char *why) {
     if (how == END_WRONG_SECRET) give_up(c, "refused this worker", "the secrets differ");
     if (how == END_NOT_TLS) give_up(c, "cannot be joined", "it does not speak TLS; an insecure server has no secret");
     if (how == END_BAD_PACKET) give_up(c, "cannot be understood", why);
-    hang_up(c, why);
+    drop_connection(c, why);
 }
 
-static void on_dialled(evutil_socket_t socket, short what, void *owner) {
+static void on_connected(evutil_socket_t socket, short what, void *owner) {
     (void)what;
-    static const connection_calls calls = {.on_packet = on_packet, .on_end = on_end, .forgives = forgives};
+    static const connection_calls calls = {
+        .on_packet = on_packet, .on_end = on_end, .tolerates_malformed = tolerates_malformed};
     channel *c = owner;
     int failure = 0;
     getsockopt(socket, SOL_SOCKET, SO_ERROR, &failure, &(socklen_t){sizeof failure});
     pthread_mutex_lock(&c->loop.lock);
     if (failure == 0) {
-        event_free(c->dialling);
-        c->dialling = NULL;
-        c->connection = (connection){.loop = &c->loop, .calls = &calls, .owner = c, .most_payload = MOST_FIELD_BYTES};
+        event_free(c->connecting);
+        c->connecting = NULL;
+        c->connection = (connection){.loop = &c->loop, .calls = &calls, .owner = c, .max_payload = MAX_FIELD_BYTES};
         if (!connection_open(&c->connection, socket, c->keys.context, false)) failure = ENOMEM;
     }
     if (failure == 0)
-        connection_send(&c->connection, &(packet){.id = PACKET_JOIN, .join = c->card});
+        connection_send(&c->connection, &(packet){.id = PACKET_JOIN, .join = c->info});
     else
-        hang_up(c, strerror(failure));
+        drop_connection(c, strerror(failure));
     pthread_mutex_unlock(&c->loop.lock);
 }
 
@@ -202,33 +203,33 @@ static void resolve_again(channel *c) {
     struct addrinfo *found;
     pthread_mutex_unlock(&c->loop.lock);
     if (address_resolve(c->desc.server, &found, NULL) == RUTILE_OK) {
-        freeaddrinfo(c->places);
-        c->places = found;
+        freeaddrinfo(c->addresses);
+        c->addresses = found;
     }
     pthread_mutex_lock(&c->loop.lock);
-    c->next_place = c->places;
+    c->next_address = c->addresses;
 }
 
-static void dial(channel *c) {
-    if (!c->next_place) resolve_again(c);
-    const struct addrinfo *place = c->next_place;
-    c->next_place = place->ai_next;
-    c->deadline = seconds_now() + JOINING_SECONDS;
-    int opened = socket(place->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (opened >= 0 && (connect(opened, place->ai_addr, place->ai_addrlen) == 0 || errno == EINPROGRESS))
-        c->dialling = event_new(c->loop.base, opened, EV_WRITE, on_dialled, c);
-    if (c->dialling && event_add(c->dialling, NULL) == 0) return;
+static void start_connect(channel *c) {
+    if (!c->next_address) resolve_again(c);
+    const struct addrinfo *address = c->next_address;
+    c->next_address = address->ai_next;
+    c->deadline = seconds_now() + HANDSHAKE_SECONDS;
+    int opened = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+    if (opened >= 0 && (connect(opened, address->ai_addr, address->ai_addrlen) == 0 || errno == EINPROGRESS))
+        c->connecting = event_new(c->loop.base, opened, EV_WRITE, on_connected, c);
+    if (c->connecting && event_add(c->connecting, NULL) == 0) return;
     const char *why = strerror(errno);
-    if (opened >= 0 && !c->dialling) close(opened);
-    hang_up(c, why);
+    if (opened >= 0 && !c->connecting) close(opened);
+    drop_connection(c, why);
 }
 
 /* ---- To the server ---- */
 
-static void post(channel *c, packet p) {
+static void send_packet(channel *c, packet p) {
     if (p.id == PACKET_SUMS) {
         pthread_mutex_unlock(&c->loop.lock);
-        bool is_packed = sums_pack(c->packer, p.bulk, p.bulk_size, &c->packed);
+        bool is_packed = sums_pack(c->compressor, p.bulk, p.bulk_size, &c->packed);
         pthread_mutex_lock(&c->loop.lock);
         if (!is_packed) {
             run_out_of_memory(c);
@@ -241,12 +242,12 @@ static void post(channel *c, packet p) {
 }
 
 /* After a failure of its own it first says why. */
-static void wind_up(channel *c) {
+static void shut_down(channel *c) {
     if (c->is_joined && !c->is_original && c->outcome.status != RUTILE_OK) {
         packet last = packet_refusal("%s", c->outcome.message);
         connection_send(&c->connection, &last);
         c->is_joined = false;
-        c->deadline = seconds_now() + PARTING_SECONDS;
+        c->deadline = seconds_now() + LINGER_SECONDS;
     }
     if (!c->connection.stream || connection_is_flushed(&c->connection) || c->outcome.status == RUTILE_OK ||
         seconds_now() >= c->deadline) {
@@ -255,35 +256,35 @@ static void wind_up(channel *c) {
     }
 }
 
-static void tend(void *owner) {
+static void tick(void *owner) {
     channel *c = owner;
     if (c->is_over) {
-        wind_up(c);
+        shut_down(c);
         return;
     }
-    if (c->must_hang_up) hang_up(c, "it has closed");
-    for (letter *l; (l = take_first(&c->outbox)); free(l))
-        if (c->is_joined && l->visit == c->visit) post(c, l->packet);
+    if (c->must_disconnect) drop_connection(c, "it has closed");
+    for (queued_packet *queued; (queued = take_first(&c->outbox)); free(queued))
+        if (c->is_joined && queued->connection_id == c->connection_id) send_packet(c, queued->packet);
     if (c->is_joined || seconds_now() < c->deadline) return;
-    if (c->dialling || c->connection.stream)
-        hang_up(c, "it does not answer");
+    if (c->connecting || c->connection.stream)
+        drop_connection(c, "it does not answer");
     else
-        dial(c);
+        start_connect(c);
 }
 
 /* ---- For the worker's thread ---- */
 
-rutile_status channel_open(channel *c, const rutile_client_desc *desc, const worker_card *card, rutile_error *error) {
-    *c = (channel){.desc = *desc, .card = *card, .pause = FIRST_PAUSE_SECONDS, .packer = ZSTD_createCCtx()};
+rutile_status channel_open(channel *c, const rutile_client_desc *desc, const worker_info *info, rutile_error *error) {
+    *c = (channel){.desc = *desc, .info = *info, .backoff = FIRST_BACKOFF_SECONDS, .compressor = ZSTD_createCCtx()};
     c->desc.server = strdup(desc->server);
     c->desc.secret = c->desc.device = NULL;
     TAILQ_INIT(&c->inbox);
     TAILQ_INIT(&c->outbox);
-    TRY(loop_open(&c->loop, tend, c, error));
-    if (!c->desc.server || !c->packer) return FAIL_MEMORY(error);
+    TRY(loop_open(&c->loop, tick, c, error));
+    if (!c->desc.server || !c->compressor) return FAIL_MEMORY(error);
     TRY(tls_open(&c->keys, desc->secret, desc->insecure, error));
-    TRY(address_resolve(desc->server, &c->places, error));
-    c->next_place = c->places;
+    TRY(address_resolve(desc->server, &c->addresses, error));
+    c->next_address = c->addresses;
     return loop_start(&c->loop, error);
 }
 
@@ -292,24 +293,24 @@ void channel_close(channel *c) {
     loop_join(&c->loop);
     loop_close(&c->loop);
     tls_close(&c->keys);
-    empty(&c->inbox);
-    empty(&c->outbox);
-    if (c->places) freeaddrinfo(c->places);
-    ZSTD_freeCCtx(c->packer);
+    clear_queue(&c->inbox);
+    clear_queue(&c->outbox);
+    if (c->addresses) freeaddrinfo(c->addresses);
+    ZSTD_freeCCtx(c->compressor);
     free(c->packed.items);
     free((char *)c->desc.server);
 }
 
-letter *channel_receive(channel *c) {
+queued_packet *channel_receive(channel *c) {
     pthread_mutex_lock(&c->loop.lock);
     while (!c->is_over && TAILQ_EMPTY(&c->inbox)) pthread_cond_wait(&c->loop.changed, &c->loop.lock);
-    letter *first = c->is_over ? NULL : take_first(&c->inbox);
+    queued_packet *first = c->is_over ? NULL : take_first(&c->inbox);
     pthread_mutex_unlock(&c->loop.lock);
     return first;
 }
 
-void channel_await_end(channel *c, double most_seconds) {
-    double end = seconds_now() + most_seconds;
+void channel_await_end(channel *c, double max_seconds) {
+    double end = seconds_now() + max_seconds;
     pthread_mutex_lock(&c->loop.lock);
     while (!c->is_over && seconds_now() < end) loop_await(&c->loop, MIN(MAX(end - seconds_now(), 0), 1));
     pthread_mutex_unlock(&c->loop.lock);
@@ -318,7 +319,7 @@ void channel_await_end(channel *c, double most_seconds) {
 void channel_describe(channel *c, rutile_client_status *status) {
     pthread_mutex_lock(&c->loop.lock);
     status->server = c->desc.server;
-    status->device = c->card.device;
+    status->device = c->info.device;
     status->is_server_rendering = c->is_server_rendering;
     status->outcome = c->outcome;
     if (!c->is_joined) status->activity = RUTILE_ACTIVITY_CONNECTING;
@@ -326,18 +327,18 @@ void channel_describe(channel *c, rutile_client_status *status) {
     pthread_mutex_unlock(&c->loop.lock);
 }
 
-bool channel_has_letters(channel *c) {
+bool channel_has_packets(channel *c) {
     pthread_mutex_lock(&c->loop.lock);
-    bool has_letters = !TAILQ_EMPTY(&c->inbox);
+    bool has_packets = !TAILQ_EMPTY(&c->inbox);
     pthread_mutex_unlock(&c->loop.lock);
-    return has_letters;
+    return has_packets;
 }
 
-void channel_send(channel *c, letter *l) {
+void channel_send(channel *c, queued_packet *queued) {
     pthread_mutex_lock(&c->loop.lock);
-    TAILQ_INSERT_TAIL(&c->outbox, l, links);
+    TAILQ_INSERT_TAIL(&c->outbox, queued, links);
     pthread_mutex_unlock(&c->loop.lock);
-    loop_ring(&c->loop);
+    loop_wake(&c->loop);
 }
 
 void channel_warn(channel *c, const char *warning) {

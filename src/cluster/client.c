@@ -22,11 +22,11 @@ struct rutile_client {
     bool is_running;
     pthread_mutex_t status_lock;
     rutile_client_status status;
-    rutile_client_status shown;
+    rutile_client_status status_copy;
 
     /* The thread's own. */
-    uint32_t visit; /* of the last letter */
-    packet job;     /* without its bulk */
+    uint32_t connection_id; /* of the last letter */
+    packet job;             /* without its bulk */
     bool is_fetching, is_loaded;
     array_cache cache;
     staged_scene staged;
@@ -34,16 +34,16 @@ struct rutile_client {
     pixel_list pixels;
     worker_speed speed;
     packet held; /* the SUMS to come */
-    work_tally tally;
-    double hand_in_at;
+    trace_stats stats;
+    double send_sums_at;
     original_work original;
 };
 
-static rutile_status misled(const rutile_client *c, const char *what, rutile_error *error) {
+static rutile_status protocol_error(const rutile_client *c, const char *what, rutile_error *error) {
     return FAIL(error, RUTILE_NETWORK_FAILED, "%s sent %s", c->channel.desc.server, what);
 }
 
-static void show(rutile_client *c, rutile_activity activity, uint64_t paths_traced) {
+static void update_status(rutile_client *c, rutile_activity activity, uint64_t paths_traced) {
     const staged_scene *staged = c->original.scene ? &c->original.staged : &c->staged;
     pthread_mutex_lock(&c->status_lock);
     c->status.activity = activity;
@@ -56,23 +56,23 @@ static void show(rutile_client *c, rutile_activity activity, uint64_t paths_trac
     pthread_mutex_unlock(&c->status_lock);
 }
 
-static void show_new_scene(rutile_client *c, rutile_activity activity) {
-    show(c, activity, 0);
+static void count_new_scene(rutile_client *c, rutile_activity activity) {
+    update_status(c, activity, 0);
     pthread_mutex_lock(&c->status_lock);
     c->status.scenes++;
     pthread_mutex_unlock(&c->status_lock);
 }
 
-static void send_letter(rutile_client *c, letter *l) {
-    l->visit = c->visit;
-    l->packet.job = c->job.job;
-    channel_send(&c->channel, l);
+static void enqueue(rutile_client *c, queued_packet *queued) {
+    queued->connection_id = c->connection_id;
+    queued->packet.job = c->job.job;
+    channel_send(&c->channel, queued);
 }
 
-static rutile_status say(rutile_client *c, const packet *p, rutile_error *error) {
-    letter *l = letter_create(p);
-    if (!l) return FAIL_MEMORY(error);
-    send_letter(c, l);
+static rutile_status send_packet(rutile_client *c, const packet *p, rutile_error *error) {
+    queued_packet *queued = queued_packet_create(p);
+    if (!queued) return FAIL_MEMORY(error);
+    enqueue(c, queued);
     return RUTILE_OK;
 }
 
@@ -81,7 +81,7 @@ static rutile_status say(rutile_client *c, const packet *p, rutile_error *error)
 /* Clears the film of the units in hand, after copying their area to `to` unless that is NULL. */
 static rutile_status take_out_sums(rutile_client *c, uint8_t *to, rutile_error *error) {
     work_unit area = c->held.sums.area, window = c->film.window;
-    if (c->device->kind->collect) TRY(c->device->kind->collect(c->device, &c->tally, error));
+    if (c->device->kind->collect) TRY(c->device->kind->collect(c->device, &c->stats, error));
     size_t row_size = sums_size(area, c->film.channels) / area.height;
     for (size_t y = 0; y < area.height; y++) {
         uint64_t *row = c->film.sums + c->film.channels * ((y + area.y - window.y) * window.width + area.x - window.x);
@@ -91,53 +91,53 @@ static rutile_status take_out_sums(rutile_client *c, uint8_t *to, rutile_error *
     return RUTILE_OK;
 }
 
-static rutile_status end_holding(rutile_client *c, bool is_wanted, rutile_error *error) {
+static rutile_status flush_sums(rutile_client *c, bool is_wanted, rutile_error *error) {
     if (c->held.sums.count == 0) return RUTILE_OK;
     c->held.id = PACKET_SUMS;
     c->held.bulk_size = sums_size(c->held.sums.area, c->film.channels);
-    letter *l = is_wanted ? letter_create(&c->held) : NULL;
-    if (is_wanted && !l) return FAIL_MEMORY(error);
-    rutile_status status = take_out_sums(c, l ? l->bulk : NULL, error);
-    if (l && status == RUTILE_OK) {
-        l->packet.sums.rays = c->tally.rays;
-        l->packet.sums.nonfinite = c->tally.nonfinite;
-        send_letter(c, l);
+    queued_packet *queued = is_wanted ? queued_packet_create(&c->held) : NULL;
+    if (is_wanted && !queued) return FAIL_MEMORY(error);
+    rutile_status status = take_out_sums(c, queued ? queued->bulk : NULL, error);
+    if (queued && status == RUTILE_OK) {
+        queued->packet.sums.rays = c->stats.rays;
+        queued->packet.sums.nonfinite = c->stats.nonfinite;
+        enqueue(c, queued);
     } else {
-        free(l);
+        free(queued);
     }
     memset(&c->held, 0, sizeof c->held);
-    c->tally = (work_tally){0};
+    c->stats = (trace_stats){0};
     return status;
 }
 
 static rutile_status trace_unit(rutile_client *c, const packet *p, rutile_error *error) {
     work_unit area = p->unit.area;
-    if (!c->is_loaded || p->job != c->job.job) return misled(c, "a unit before its scene", error);
-    if (!area_holds(c->film.window, area)) return misled(c, "a unit outside the picture", error);
+    if (!c->is_loaded || p->job != c->job.job) return protocol_error(c, "a unit before its scene", error);
+    if (!area_holds(c->film.window, area)) return protocol_error(c, "a unit outside the picture", error);
     TRY(mask_unpack(area, p->bulk, p->bulk_size, &c->pixels, error));
     uint64_t paths = (uint64_t)c->pixels.count * area.sample_count;
-    if (paths == 0 || paths > INT32_MAX) return misled(c, "a unit that is empty or too large", error);
+    if (paths == 0 || paths > INT32_MAX) return protocol_error(c, "a unit that is empty or too large", error);
 
-    show(c, RUTILE_ACTIVITY_RENDERING, 0);
+    update_status(c, RUTILE_ACTIVITY_RENDERING, 0);
     double start = seconds_now();
     pixel_work work = {c->pixels.items, (uint32_t)c->pixels.count, area.first_sample, area.sample_count};
-    TRY(c->device->kind->trace(c->device, work, &c->tally, error));
+    TRY(c->device->kind->trace(c->device, work, &c->stats, error));
     double end = seconds_now();
     if (area.first_sample != PROBE_SAMPLE) {
-        speed_learn(&c->speed, (double)paths, end - start);
-        show(c, RUTILE_ACTIVITY_RENDERING, paths);
+        speed_update(&c->speed, (double)paths, end - start);
+        update_status(c, RUTILE_ACTIVITY_RENDERING, paths);
     }
 
-    if (c->held.sums.count == 0) c->hand_in_at = start + HOLD_SECONDS;
+    if (c->held.sums.count == 0) c->send_sums_at = start + HOLD_SECONDS;
     c->held.sums.leases[c->held.sums.count++] = p->unit.lease;
     c->held.sums.area = area_union(c->held.sums.area, area);
     uint64_t microseconds = (uint64_t)(1e6 * (end - start));
-    return say(c, &(packet){.id = PACKET_TRACED, .unit = {p->unit.lease, .microseconds = microseconds}}, error);
+    return send_packet(c, &(packet){.id = PACKET_TRACED, .unit = {p->unit.lease, .microseconds = microseconds}}, error);
 }
 
-static bool should_hand_in(rutile_client *c) {
-    return !c->device->kind->collect || c->held.sums.count >= MOST_HELD_UNITS / 2 || seconds_now() >= c->hand_in_at ||
-           !channel_has_letters(&c->channel);
+static bool should_send_sums(rutile_client *c) {
+    return !c->device->kind->collect || c->held.sums.count >= MAX_HELD_UNITS / 2 || seconds_now() >= c->send_sums_at ||
+           !channel_has_packets(&c->channel);
 }
 
 /* ---- Scenes ---- */
@@ -145,12 +145,12 @@ static bool should_hand_in(rutile_client *c) {
 static rutile_status load_if_complete(rutile_client *c, rutile_error *error) {
     if (c->cache.missing != 0) return RUTILE_OK;
     c->is_fetching = false;
-    show(c, RUTILE_ACTIVITY_BUILDING, 0);
+    update_status(c, RUTILE_ACTIVITY_BUILDING, 0);
     TRY(scene_transfer_assemble(&c->cache, &c->staged, error));
     work_unit window = c->job.film.window;
     if (!area_holds((work_unit){.width = c->staged.job.frame_width, .height = c->staged.frame_height}, window) ||
         c->job.film.pipeline > RUTILE_PIPELINE_WAVEFRONT)
-        return misled(c, "a job that does not fit its scene", error);
+        return protocol_error(c, "a job that does not fit its scene", error);
     free(c->film.sums);
     uint32_t channels = c->staged.job.film_channels;
     c->film = (film_sums){window, channels, array_zeroed(sums_size(window, channels), 1)};
@@ -159,12 +159,12 @@ static rutile_status load_if_complete(rutile_client *c, rutile_error *error) {
     TRY(c->device->kind->load(c->device, &job, error));
     c->is_loaded = true;
     c->speed = (worker_speed){0};
-    show(c, RUTILE_ACTIVITY_IDLE, 0);
-    return say(c, &(packet){.id = PACKET_READY}, error);
+    update_status(c, RUTILE_ACTIVITY_IDLE, 0);
+    return send_packet(c, &(packet){.id = PACKET_READY}, error);
 }
 
-static rutile_status take_job(rutile_client *c, const packet *p, rutile_error *error) {
-    TRY(end_holding(c, false, error));
+static rutile_status handle_job(rutile_client *c, const packet *p, rutile_error *error) {
+    TRY(flush_sums(c, false, error));
     stage_free(&c->staged);
     c->job = *p;
     c->is_loaded = false;
@@ -175,55 +175,56 @@ static rutile_status take_job(rutile_client *c, const packet *p, rutile_error *e
     uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     c->cache.limit = MIN(MAX(c->channel.desc.cache_bytes, manifest_total_size(&m)), memory);
     TRY(array_cache_expect(&c->cache, &m, error));
-    show_new_scene(c, RUTILE_ACTIVITY_FETCHING);
-    TRY(say(c, &(packet){.id = PACKET_FETCH_ARRAYS, .arrays = c->cache.missing}, error));
+    count_new_scene(c, RUTILE_ACTIVITY_FETCHING);
+    TRY(send_packet(c, &(packet){.id = PACKET_FETCH_ARRAYS, .arrays = c->cache.missing}, error));
     return load_if_complete(c, error);
 }
 
-static rutile_status take_piece(rutile_client *c, const packet *p, rutile_error *error) {
-    if (!c->is_fetching || p->job != c->job.job) return misled(c, "an array that was not asked for", error);
+static rutile_status handle_piece(rutile_client *c, const packet *p, rutile_error *error) {
+    if (!c->is_fetching || p->job != c->job.job) return protocol_error(c, "an array that was not asked for", error);
     TRY(array_cache_add_piece(&c->cache, p->piece.array, p->piece.number, p->bulk, p->bulk_size, error));
     return load_if_complete(c, error);
 }
 
 static rutile_status cancel(rutile_client *c, rutile_error *error) {
-    TRY(end_holding(c, false, error));
+    TRY(flush_sums(c, false, error));
     c->is_fetching = false;
-    show(c, RUTILE_ACTIVITY_IDLE, 0);
-    return c->is_loaded ? say(c, &(packet){.id = PACKET_READY}, error) : RUTILE_OK;
+    update_status(c, RUTILE_ACTIVITY_IDLE, 0);
+    return c->is_loaded ? send_packet(c, &(packet){.id = PACKET_READY}, error) : RUTILE_OK;
 }
 
 /* ---- Its life ---- */
 
-static rutile_status answer(rutile_client *c, const packet *p, rutile_error *error) {
-    if (p->id == PACKET_JOB) TRY(take_job(c, p, error));
-    if (p->id == PACKET_PIECE) TRY(take_piece(c, p, error));
+static rutile_status handle_packet(rutile_client *c, const packet *p, rutile_error *error) {
+    if (p->id == PACKET_JOB) TRY(handle_job(c, p, error));
+    if (p->id == PACKET_PIECE) TRY(handle_piece(c, p, error));
     if (p->id == PACKET_UNIT) TRY(trace_unit(c, p, error));
     if (p->id == PACKET_CANCEL) TRY(cancel(c, error));
-    return should_hand_in(c) ? end_holding(c, true, error) : RUTILE_OK;
+    return should_send_sums(c) ? flush_sums(c, true, error) : RUTILE_OK;
 }
 
-static rutile_status answer_original(rutile_client *c, const letter *l, rutile_error *error) {
+static rutile_status handle_original_packet(rutile_client *c, const queued_packet *queued, rutile_error *error) {
     uint64_t paths = 0;
-    if (l->packet.id == PACKET_SCENE) {
-        show_new_scene(c, RUTILE_ACTIVITY_BUILDING);
-        TRY(original_take_scene(&c->original, &c->channel, &l->packet, error));
+    if (queued->packet.id == PACKET_SCENE) {
+        count_new_scene(c, RUTILE_ACTIVITY_BUILDING);
+        TRY(original_take_scene(&c->original, &c->channel, &queued->packet, error));
     }
-    if (l->packet.id == PACKET_TILE_REQUEST) {
-        show(c, RUTILE_ACTIVITY_RENDERING, 0);
-        TRY(original_answer_request(&c->original, &c->channel, l, &paths, error));
+    if (queued->packet.id == PACKET_TILE_REQUEST) {
+        update_status(c, RUTILE_ACTIVITY_RENDERING, 0);
+        TRY(original_answer_request(&c->original, &c->channel, queued, &paths, error));
     }
-    show(c, RUTILE_ACTIVITY_IDLE, paths);
+    update_status(c, RUTILE_ACTIVITY_IDLE, paths);
     return RUTILE_OK;
 }
 
 static void *work(void *context) {
     rutile_client *c = context;
     rutile_error error;
-    for (letter *l; (l = channel_receive(&c->channel)); free(l)) {
-        if (l->visit != c->visit) original_free(&c->original);
-        c->visit = l->visit;
-        rutile_status status = l->is_original ? answer_original(c, l, &error) : answer(c, &l->packet, &error);
+    for (queued_packet *queued; (queued = channel_receive(&c->channel)); free(queued)) {
+        if (queued->connection_id != c->connection_id) original_free(&c->original);
+        c->connection_id = queued->connection_id;
+        rutile_status status =
+            queued->is_original ? handle_original_packet(c, queued, &error) : handle_packet(c, &queued->packet, &error);
         if (status != RUTILE_OK) channel_end(&c->channel, &error);
     }
     return NULL;
@@ -238,15 +239,15 @@ static rutile_status open_device(const rutile_client_desc *desc, device_opener *
     return open("cpu", desc->threads, opened, error);
 }
 
-static worker_card card_of(const device *own) {
-    worker_card card = {.protocol = PROTOCOL,
+static worker_info worker_info_of(const device *own) {
+    worker_info info = {.protocol = PROTOCOL,
                         .is_exact = own->is_exact,
-                        .fewest_paths = own->fewest_paths,
+                        .min_paths = own->min_paths,
                         .unit_microseconds = (uint32_t)(1e6 * own->unit_seconds)};
-    snprintf(card.kernel_id, sizeof card.kernel_id, "%s", rutile_kernel_id());
-    memcpy(card.device, own->id, sizeof card.device);
-    gethostname(card.name, sizeof card.name - 1);
-    return card;
+    snprintf(info.kernel_id, sizeof info.kernel_id, "%s", rutile_kernel_id());
+    memcpy(info.device, own->id, sizeof info.device);
+    gethostname(info.name, sizeof info.name - 1);
+    return info;
 }
 
 rutile_status client_create(const rutile_client_desc *desc, device_opener *open, rutile_client **created,
@@ -261,8 +262,8 @@ rutile_status client_create(const rutile_client_desc *desc, device_opener *open,
     c->device = own;
     pthread_mutex_init(&c->status_lock, NULL);
     c->status.activity = RUTILE_ACTIVITY_IDLE;
-    worker_card card = card_of(own);
-    rutile_status status = channel_open(&c->channel, desc, &card, error);
+    worker_info info = worker_info_of(own);
+    rutile_status status = channel_open(&c->channel, desc, &info, error);
     if (status == RUTILE_OK) status = start_deaf_thread(&c->thread, work, c, error);
     c->is_running = status == RUTILE_OK;
     if (c->is_running)
@@ -291,8 +292,8 @@ void client_destroy(rutile_client *c) {
 const rutile_client_status *client_watch(rutile_client *c, double seconds) {
     channel_await_end(&c->channel, seconds);
     pthread_mutex_lock(&c->status_lock);
-    c->shown = c->status;
+    c->status_copy = c->status;
     pthread_mutex_unlock(&c->status_lock);
-    channel_describe(&c->channel, &c->shown);
-    return &c->shown;
+    channel_describe(&c->channel, &c->status_copy);
+    return &c->status_copy;
 }

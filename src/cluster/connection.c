@@ -11,21 +11,21 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { ROOM = 1 << 20 };
+enum { HIGH_WATER_BYTES = 1 << 20 };
 
 /* A machine that vanishes without a word is given up after half a minute. */
-enum { QUIET_SECONDS = 15, PROBE_SECONDS = 5, PROBES = 3 };
+enum { KEEPALIVE_IDLE_SECONDS = 15, KEEPALIVE_INTERVAL_SECONDS = 5, KEEPALIVE_PROBES = 3 };
 
 /* False when it has to wait for more. */
-static bool take_packet(connection *c, struct evbuffer *input, char *fault, size_t fault_size) {
+static bool read_packet(connection *c, struct evbuffer *input, char *fault, size_t fault_size) {
     if (evbuffer_get_length(input) < FRAME_HEADER_SIZE) return false;
     uint8_t start[FRAME_HEADER_SIZE];
     evbuffer_copyout(input, start, sizeof start);
     frame_header header = frame_header_read(start);
     size_t size = FRAME_HEADER_SIZE + (size_t)header.size;
-    if (header.size > c->most_payload) {
+    if (header.size > c->max_payload) {
         snprintf(fault, fault_size, "packet %u has %u bytes, beyond the limit of %zu", header.id, header.size,
-                 c->most_payload);
+                 c->max_payload);
         return false;
     }
     if (evbuffer_get_length(input) < size) return false;
@@ -33,7 +33,7 @@ static bool take_packet(connection *c, struct evbuffer *input, char *fault, size
     packet p;
     if (frame && packet_decode(header, frame + FRAME_HEADER_SIZE, &p)) {
         c->calls->on_packet(c->owner, &p);
-    } else if (!frame || !c->calls->forgives || !c->calls->forgives(c->owner, header.id)) {
+    } else if (!frame || !c->calls->tolerates_malformed || !c->calls->tolerates_malformed(c->owner, header.id)) {
         snprintf(fault, fault_size, "packet %u %s", header.id, frame ? "is malformed" : "does not fit in memory");
         return false;
     }
@@ -47,9 +47,9 @@ static void on_readable(struct bufferevent *stream, void *context) {
     struct evbuffer *input = bufferevent_get_input(stream);
     char fault[128] = "";
     pthread_mutex_lock(&loop->lock);
-    while (!c->is_deaf && take_packet(c, input, fault, sizeof fault)) continue;
-    c->is_deaf |= *fault != 0;
-    if (c->is_deaf) evbuffer_drain(input, evbuffer_get_length(input));
+    while (!c->discards_input && read_packet(c, input, fault, sizeof fault)) continue;
+    c->discards_input |= *fault != 0;
+    if (c->discards_input) evbuffer_drain(input, evbuffer_get_length(input));
     if (*fault) c->calls->on_end(c->owner, END_BAD_PACKET, fault);
     pthread_mutex_unlock(&loop->lock);
 }
@@ -58,7 +58,7 @@ static void on_writable(struct bufferevent *stream, void *context) {
     (void)stream;
     connection *c = context;
     pthread_mutex_lock(&c->loop->lock);
-    if (c->calls->on_room) c->calls->on_room(c->owner);
+    if (c->calls->on_low_water) c->calls->on_low_water(c->owner);
     pthread_mutex_unlock(&c->loop->lock);
 }
 
@@ -83,14 +83,14 @@ static void on_event(struct bufferevent *stream, short what, void *context) {
     pthread_mutex_unlock(&loop->lock);
 }
 
-static void tune(int socket) {
+static void set_socket_options(int socket) {
     setsockopt(socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     setsockopt(socket, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
-    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){QUIET_SECONDS}, sizeof(int));
-    setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){PROBE_SECONDS}, sizeof(int));
-    setsockopt(socket, IPPROTO_TCP, TCP_KEEPCNT, &(int){PROBES}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){KEEPALIVE_IDLE_SECONDS}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){KEEPALIVE_INTERVAL_SECONDS}, sizeof(int));
+    setsockopt(socket, IPPROTO_TCP, TCP_KEEPCNT, &(int){KEEPALIVE_PROBES}, sizeof(int));
     /* Probes are sent only while nothing waits to be acknowledged. */
-    int milliseconds = 1000 * (QUIET_SECONDS + PROBES * PROBE_SECONDS);
+    int milliseconds = 1000 * (KEEPALIVE_IDLE_SECONDS + KEEPALIVE_PROBES * KEEPALIVE_INTERVAL_SECONDS);
     setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &milliseconds, sizeof milliseconds);
 }
 
@@ -98,7 +98,7 @@ bool connection_open(connection *c, int socket, SSL_CTX *tls, bool is_server) {
     /* Deferred, so that no callback runs inside a call that is made with the lock. */
     int options = BEV_OPT_CLOSE_ON_FREE | BEV_OPT_DEFER_CALLBACKS;
     enum bufferevent_ssl_state role = is_server ? BUFFEREVENT_SSL_ACCEPTING : BUFFEREVENT_SSL_CONNECTING;
-    tune(socket);
+    set_socket_options(socket);
     SSL *ssl = tls ? tls_begin(tls, is_server) : NULL;
     if (ssl) c->stream = bufferevent_openssl_socket_new(c->loop->base, socket, ssl, role, options);
     if (!tls) c->stream = bufferevent_socket_new(c->loop->base, socket, options);
@@ -107,8 +107,8 @@ bool connection_open(connection *c, int socket, SSL_CTX *tls, bool is_server) {
         return false;
     }
     bufferevent_setcb(c->stream, on_readable, on_writable, on_event, c);
-    bufferevent_setwatermark(c->stream, EV_WRITE, ROOM / 2, 0);
-    bufferevent_set_max_single_write(c->stream, ROOM);
+    bufferevent_setwatermark(c->stream, EV_WRITE, HIGH_WATER_BYTES / 2, 0);
+    bufferevent_set_max_single_write(c->stream, HIGH_WATER_BYTES);
     bufferevent_enable(c->stream, EV_READ | EV_WRITE);
     return true;
 }
@@ -129,5 +129,7 @@ void connection_send(connection *c, const packet *p) {
     if (p->bulk_size > 0) evbuffer_add(output, p->bulk, p->bulk_size);
 }
 
-bool connection_has_room(const connection *c) { return evbuffer_get_length(bufferevent_get_output(c->stream)) < ROOM; }
+bool connection_has_room(const connection *c) {
+    return evbuffer_get_length(bufferevent_get_output(c->stream)) < HIGH_WATER_BYTES;
+}
 bool connection_is_flushed(const connection *c) { return evbuffer_get_length(bufferevent_get_output(c->stream)) == 0; }

@@ -15,17 +15,17 @@ typedef enum connection_end {
 
 typedef struct connection_calls {
     void (*on_packet)(void *owner, const packet *p); /* it must not close the connection */
-    void (*on_room)(void *owner);                    /* little is left to send; may be NULL */
+    void (*on_low_water)(void *owner);               /* little is left to send; may be NULL */
     void (*on_end)(void *owner, connection_end how, const char *why);
-    bool (*forgives)(void *owner, uint16_t id); /* a malformed packet, which is then dropped; may be NULL */
+    bool (*tolerates_malformed)(void *owner, uint16_t id); /* a malformed packet, which is then dropped; may be NULL */
 } connection_calls;
 
 typedef struct connection {
     event_loop *loop;
     const connection_calls *calls;
     void *owner;
-    size_t most_payload; /* a longer one is refused by its header */
-    bool is_deaf;        /* what arrives is thrown away */
+    size_t max_payload;  /* a longer one is refused by its header */
+    bool discards_input; /* what arrives is thrown away */
     struct bufferevent *stream;
 } connection;
 

@@ -8,14 +8,14 @@
 #include <string.h>
 
 /* One is traced while the others cover the way there and back. */
-enum { UNITS_IN_FLIGHT = 3, MOST_FEWEST_PATHS = 1 << 24 };
+enum { UNITS_IN_FLIGHT = 3, MIN_PATHS_LIMIT = 1 << 24 };
 
-#define SHORTEST_UNIT_SECONDS 0.1
-#define LONGEST_UNIT_SECONDS 1.0
+#define MIN_UNIT_SECONDS 0.1
+#define MAX_UNIT_SECONDS 1.0
 #define UNITS_A_SECOND 1000.0 /* of all members together. Beyond it their units grow longer */
 
-static bool is_at(const peer *p, rutile_activity activity) {
-    return peer_is_in_job(p) && p->share.activity == activity;
+static bool has_activity(const peer *p, rutile_activity activity) {
+    return peer_is_in_job(p) && p->assignment.activity == activity;
 }
 
 static void run_out_of_memory(rutile_server *s) { remote_executor_fail(s->job.tracing, &MEMORY_ERROR); }
@@ -25,10 +25,10 @@ static void run_out_of_memory(rutile_server *s) { remote_executor_fail(s->job.tr
 static void send_job(peer *p) {
     const rutile_server *s = p->server;
     const rutile_render_desc *desc = s->job.desc;
-    p->share = (peer_share){.job = s->job_number,
-                            .activity = RUTILE_ACTIVITY_FETCHING,
-                            .speed = {.fewest_paths = MIN(MAX(p->card.fewest_paths, 1), MOST_FEWEST_PATHS)},
-                            .patience = s->desc.late_seconds};
+    p->assignment = (peer_job){.job = s->job_number,
+                               .activity = RUTILE_ACTIVITY_FETCHING,
+                               .speed = {.min_paths = MIN(MAX(p->info.min_paths, 1), MIN_PATHS_LIMIT)},
+                               .timeout_seconds = s->desc.late_seconds};
     uint8_t bytes[MANIFEST_SIZE];
     manifest_write(&s->scene_transfer.manifest, bytes);
     uint32_t submission_microseconds = (uint32_t)MIN(1e3 * desc->max_submission_ms, UINT32_MAX);
@@ -40,87 +40,87 @@ static void send_job(peer *p) {
     connection_send(&p->connection, &(packet){.id = PACKET_STATE, .is_rendering = true});
 }
 
-static void catch_up(peer *p) {
-    if (p->share.job != 0 && !peer_is_in_job(p)) {
+static void sync_job(peer *p) {
+    if (p->assignment.job != 0 && !peer_is_in_job(p)) {
         connection_send(&p->connection, &(packet){.id = PACKET_CANCEL});
         connection_send(&p->connection, &(packet){.id = PACKET_STATE, .is_rendering = false});
-        p->share.job = 0;
+        p->assignment.job = 0;
     }
-    if (p->share.job == 0 && p->server->job.tracing && p->wants_jobs) send_job(p);
+    if (p->assignment.job == 0 && p->server->job.tracing && p->wants_jobs) send_job(p);
 }
 
 void dispatch_send_pieces(peer *p) {
     rutile_server *s = p->server;
-    peer_share *share = &p->share;
-    while (peer_is_in_job(p) && share->arrays_owed != 0 && connection_has_room(&p->connection)) {
-        uint32_t array = (uint32_t)__builtin_ctzll(share->arrays_owed);
+    peer_job *assignment = &p->assignment;
+    while (peer_is_in_job(p) && assignment->arrays_to_send != 0 && connection_has_room(&p->connection)) {
+        uint32_t array = (uint32_t)__builtin_ctzll(assignment->arrays_to_send);
         packed_piece piece;
         rutile_error error;
-        if (scene_transfer_piece(&s->scene_transfer, array, share->next_piece, &piece, &error) != RUTILE_OK) {
+        if (scene_transfer_piece(&s->scene_transfer, array, assignment->next_piece, &piece, &error) != RUTILE_OK) {
             peer_refuse(p, "%s", error.message);
             return;
         }
         connection_send(&p->connection, &(packet){.id = PACKET_PIECE,
-                                                  .job = share->job,
-                                                  .piece = {array, share->next_piece},
+                                                  .job = assignment->job,
+                                                  .piece = {array, assignment->next_piece},
                                                   .bulk = piece.bytes,
                                                   .bulk_size = piece.size});
-        if (++share->next_piece < manifest_piece_count(&s->scene_transfer.manifest, array)) continue;
-        share->arrays_owed &= share->arrays_owed - 1;
-        share->next_piece = 0;
+        if (++assignment->next_piece < manifest_piece_count(&s->scene_transfer.manifest, array)) continue;
+        assignment->arrays_to_send &= assignment->arrays_to_send - 1;
+        assignment->next_piece = 0;
     }
 }
 
-static void take_fetch(peer *p, array_set wanted) {
-    if (p->share.has_fetched) {
+static void handle_fetch(peer *p, array_set wanted) {
+    if (p->assignment.has_fetched) {
         peer_refuse(p, "it asked for the scene twice");
         return;
     }
-    p->share.has_fetched = true;
-    p->share.arrays_owed = wanted;
+    p->assignment.has_fetched = true;
+    p->assignment.arrays_to_send = wanted;
     dispatch_send_pieces(p);
 }
 
-static void take_ready(peer *p) {
+static void handle_ready(peer *p) {
     rutile_server *s = p->server;
-    if (p->share.credit == 0) {
-        if (!workers_add(&s->credits, (rutile_worker){p->card.name, p->card.device, 0})) {
+    if (p->assignment.worker_number == 0) {
+        if (!workers_add(&s->job_workers, (rutile_worker){p->info.name, p->info.device, 0})) {
             run_out_of_memory(s);
             return;
         }
-        p->share.credit = s->credits.count;
+        p->assignment.worker_number = s->job_workers.count;
     }
-    p->share.activity = RUTILE_ACTIVITY_RENDERING;
+    p->assignment.activity = RUTILE_ACTIVITY_RENDERING;
     pthread_cond_broadcast(&s->loop.changed);
 }
 
 /* ---- Units out ---- */
 
-static work_unit area_of_first(const peer_share *share, uint32_t count) {
+static work_unit area_of_first(const peer_job *assignment, uint32_t count) {
     work_unit area = {0};
-    for (uint32_t i = 0; i < count; i++) area = area_union(area, share->held[i].unit);
+    for (uint32_t i = 0; i < count; i++) area = area_union(area, assignment->held[i].unit);
     return area;
 }
 
-static bool send_unit(peer *p, remote_executor_asker asker) {
+static bool send_unit(peer *p, remote_worker requester) {
     rutile_server *s = p->server;
-    peer_share *share = &p->share;
+    peer_job *assignment = &p->assignment;
     lease taken;
     pixel_work work;
-    if (!remote_executor_take(s->job.tracing, asker, &taken, &s->pixels, &work)) return false;
+    if (!remote_executor_acquire(s->job.tracing, requester, &taken, &s->pixels, &work)) return false;
     if (!mask_pack(taken.unit, work, &s->scratch)) {
         run_out_of_memory(s);
         return false;
     }
-    if (share->held_count == 0) share->late_at = seconds_now() + share->patience;
-    share->held[share->held_count++] = taken;
+    if (assignment->held_count == 0) assignment->late_at = seconds_now() + assignment->timeout_seconds;
+    assignment->held[assignment->held_count++] = taken;
     if (taken.unit.first_sample != PROBE_SAMPLE)
         s->sample = MAX(s->sample, taken.unit.first_sample + taken.unit.sample_count);
     /* The limit never falls, since the sums of cancelled units may be on their way. */
-    size_t size = sums_size(area_of_first(share, share->held_count), s->job.film.channels);
-    p->connection.most_payload = MAX(p->connection.most_payload, MOST_FIELD_BYTES + ZSTD_compressBound(size));
+    size_t size = sums_size(area_of_first(assignment, assignment->held_count), s->job.film.channels);
+    p->connection.max_payload = MAX(p->connection.max_payload, MAX_FIELD_BYTES + ZSTD_compressBound(size));
     connection_send(&p->connection, &(packet){.id = PACKET_UNIT,
-                                              .job = share->job,
+                                              .job = assignment->job,
                                               .unit = {.lease = taken.number, .area = taken.unit},
                                               .bulk = s->scratch.items,
                                               .bulk_size = s->scratch.count});
@@ -128,11 +128,11 @@ static bool send_unit(peer *p, remote_executor_asker asker) {
 }
 
 /* Everyone gets a first unit before anyone gets a second. */
-static void deal(rutile_server *s) {
+static void send_units(rutile_server *s) {
     double all = 0, fastest = 0;
     for (size_t i = 0; i < s->peers.count; i++) {
         const peer *p = s->peers.items[i];
-        double speed = is_at(p, RUTILE_ACTIVITY_RENDERING) ? p->share.speed.paths_a_second : 0;
+        double speed = has_activity(p, RUTILE_ACTIVITY_RENDERING) ? p->assignment.speed.paths_a_second : 0;
         all += speed;
         fastest = MAX(fastest, speed);
     }
@@ -140,126 +140,126 @@ static void deal(rutile_server *s) {
     for (uint32_t depth = 0; depth < UNITS_IN_FLIGHT; depth++) {
         for (size_t i = 0; i < s->peers.count; i++) {
             peer *p = s->peers.items[i];
-            const peer_share *share = &p->share;
-            if (!is_at(p, RUTILE_ACTIVITY_RENDERING) || share->held_count - share->traced_count != depth ||
-                share->held_count == MOST_HELD_UNITS)
+            const peer_job *assignment = &p->assignment;
+            if (!has_activity(p, RUTILE_ACTIVITY_RENDERING) ||
+                assignment->held_count - assignment->traced_count != depth || assignment->held_count == MAX_HELD_UNITS)
                 continue;
-            double own = share->speed.paths_a_second;
-            if (!send_unit(p, (remote_executor_asker){&share->speed, all - own, own == fastest}) && own == fastest)
-                return;
+            double own = assignment->speed.paths_a_second;
+            if (!send_unit(p, (remote_worker){&assignment->speed, all - own, own == fastest}) && own == fastest) return;
         }
     }
 }
 
 void dispatch_release(peer *p) {
-    for (uint32_t i = 0; i < p->share.held_count && peer_is_in_job(p); i++)
-        remote_executor_give_back(p->server->job.tracing, p->share.held[i].number);
-    p->share.held_count = p->share.traced_count = 0;
+    for (uint32_t i = 0; i < p->assignment.held_count && peer_is_in_job(p); i++)
+        remote_executor_requeue(p->server->job.tracing, p->assignment.held[i].number);
+    p->assignment.held_count = p->assignment.traced_count = 0;
 }
 
 /* It is given longer each time, so that a render ends even if its smallest unit is late. */
-static void pass_over(peer *p) {
-    server_tell(p->server, RUTILE_CLUSTER_LATE, p->address, "%s at %s has been silent for %g s; others take its work",
-                p->card.name, p->address, p->share.patience);
+static void time_out(peer *p) {
+    server_report(p->server, RUTILE_CLUSTER_LATE, p->address, "%s at %s has been silent for %g s; others take its work",
+                  p->info.name, p->address, p->assignment.timeout_seconds);
     dispatch_release(p);
-    p->share.activity = RUTILE_ACTIVITY_LATE;
-    p->share.patience *= 2;
+    p->assignment.activity = RUTILE_ACTIVITY_LATE;
+    p->assignment.timeout_seconds *= 2;
     connection_send(&p->connection, &(packet){.id = PACKET_CANCEL});
 }
 
 /* A member that is receiving the scene gets as long as a silent one, beyond the limit. */
-static void keep_time_limit(rutile_server *s) {
+static void enforce_time_limit(rutile_server *s) {
     double grace = 0;
     for (size_t i = 0; i < s->peers.count; i++) {
         const peer *p = s->peers.items[i];
-        if (p->standing != PEER_MEMBER) continue;
-        if (is_at(p, RUTILE_ACTIVITY_RENDERING)) return;
-        if (is_at(p, RUTILE_ACTIVITY_FETCHING)) grace = s->desc.late_seconds;
+        if (p->state != PEER_JOINED) continue;
+        if (has_activity(p, RUTILE_ACTIVITY_RENDERING)) return;
+        if (has_activity(p, RUTILE_ACTIVITY_FETCHING)) grace = s->desc.late_seconds;
     }
     if (remote_executor_end_if_overdue(s->job.tracing, grace))
-        server_tell(
+        server_report(
             s, RUTILE_CLUSTER_WARNING, "",
             "warning: the time limit passed with no worker left, so some rows may have more samples than others");
 }
 
-void dispatch_tend(rutile_server *s) {
+void dispatch_tick(rutile_server *s) {
     double now = seconds_now();
     for (size_t i = 0; i < s->peers.count; i++) {
         peer *p = s->peers.items[i];
-        if (p->standing == PEER_MEMBER) catch_up(p);
-        if (peer_is_in_job(p) && p->share.held_count > 0 && now >= p->share.late_at) pass_over(p);
+        if (p->state == PEER_JOINED) sync_job(p);
+        if (peer_is_in_job(p) && p->assignment.held_count > 0 && now >= p->assignment.late_at) time_out(p);
     }
-    deal(s);
-    if (s->job.tracing) keep_time_limit(s);
+    send_units(s);
+    if (s->job.tracing) enforce_time_limit(s);
 }
 
 /* ---- Results in ---- */
 
 static double unit_seconds(const peer *p) {
-    double shortest = MAX(p->server->member_count / UNITS_A_SECOND, SHORTEST_UNIT_SECONDS);
-    return MIN(MAX(1e-6 * p->card.unit_microseconds, shortest), LONGEST_UNIT_SECONDS);
+    double shortest = MAX(p->server->joined_count / UNITS_A_SECOND, MIN_UNIT_SECONDS);
+    return MIN(MAX(1e-6 * p->info.unit_microseconds, shortest), MAX_UNIT_SECONDS);
 }
 
-static void take_traced(peer *p, const packet *traced) {
-    peer_share *share = &p->share;
-    if (share->traced_count == share->held_count || share->held[share->traced_count].number != traced->unit.lease) {
+static void handle_traced(peer *p, const packet *traced) {
+    peer_job *assignment = &p->assignment;
+    if (assignment->traced_count == assignment->held_count ||
+        assignment->held[assignment->traced_count].number != traced->unit.lease) {
         peer_refuse(p, "it traced a unit that was not its next");
         return;
     }
-    const lease *done = &share->held[share->traced_count++];
-    share->speed.unit_seconds = unit_seconds(p);
+    const lease *done = &assignment->held[assignment->traced_count++];
+    assignment->speed.unit_seconds = unit_seconds(p);
     if (done->unit.first_sample != PROBE_SAMPLE)
-        speed_learn(&share->speed, done->paths, 1e-6 * (double)traced->unit.microseconds);
-    share->late_at = seconds_now() + share->patience;
+        speed_update(&assignment->speed, done->paths, 1e-6 * (double)traced->unit.microseconds);
+    assignment->late_at = seconds_now() + assignment->timeout_seconds;
 }
 
-static const char *fault_in_sums(const peer_share *share, const packet *result) {
-    if (result->sums.count != share->traced_count) return "are not of the units that it has traced";
-    for (uint32_t i = 0; i < share->traced_count; i++)
-        if (result->sums.leases[i] != share->held[i].number) return "are not of the units that it has traced";
-    work_unit area = area_of_first(share, share->traced_count);
+static const char *fault_in_sums(const peer_job *assignment, const packet *result) {
+    if (result->sums.count != assignment->traced_count) return "are not of the units that it has traced";
+    for (uint32_t i = 0; i < assignment->traced_count; i++)
+        if (result->sums.leases[i] != assignment->held[i].number) return "are not of the units that it has traced";
+    work_unit area = area_of_first(assignment, assignment->traced_count);
     return memcmp(&area, &result->sums.area, sizeof area) == 0 ? NULL : "are not of the pixels that it was given";
 }
 
-static void take_sums(peer *p, const packet *result) {
+static void handle_sums(peer *p, const packet *result) {
     rutile_server *s = p->server;
-    peer_share *share = &p->share;
-    const char *fault = fault_in_sums(share, result);
+    peer_job *assignment = &p->assignment;
+    const char *fault = fault_in_sums(assignment, result);
     size_t size = sums_size(result->sums.area, s->job.film.channels);
     s->scratch.count = 0;
     if (!fault && !ARRAY_RESERVE(s->scratch, size)) {
         run_out_of_memory(s);
         return;
     }
-    if (!fault && !sums_unpack(s->unpacker, result->bulk, result->bulk_size, s->scratch.items, size))
+    if (!fault && !sums_unpack(s->decompressor, result->bulk, result->bulk_size, s->scratch.items, size))
         fault = "are damaged, or of the wrong size";
     if (fault) {
         peer_refuse(p, "its results %s", fault);
         return;
     }
-    uint32_t count = share->traced_count;
+    uint32_t count = assignment->traced_count;
     remote_executor_deliver(s->job.tracing, result->sums.leases, count,
                             (film_sums){result->sums.area, s->job.film.channels, (uint64_t *)s->scratch.items},
-                            (work_tally){.rays = result->sums.rays, .nonfinite = result->sums.nonfinite});
-    for (const lease *done = share->held; done < share->held + count; done++) {
+                            (trace_stats){.rays = result->sums.rays, .nonfinite = result->sums.nonfinite});
+    for (const lease *done = assignment->held; done < assignment->held + count; done++) {
         uint32_t paths = done->unit.first_sample == PROBE_SAMPLE ? 0 : done->paths;
         p->paths += paths;
-        s->credits.items[share->credit - 1].paths += paths;
+        s->job_workers.items[assignment->worker_number - 1].paths += paths;
     }
     p->units += count;
-    share->held_count -= count;
-    share->traced_count = 0;
-    memmove(share->held, share->held + count, share->held_count * sizeof *share->held);
-    share->late_at = seconds_now() + share->patience;
+    assignment->held_count -= count;
+    assignment->traced_count = 0;
+    memmove(assignment->held, assignment->held + count, assignment->held_count * sizeof *assignment->held);
+    assignment->late_at = seconds_now() + assignment->timeout_seconds;
 }
 
 void dispatch_receive(peer *p, const packet *received) {
-    loop_ring(&p->server->loop);
+    loop_wake(&p->server->loop);
     p->wants_jobs |= received->id == PACKET_FETCH_SCENE;
-    if (!peer_is_in_job(p) || received->job != p->share.job) return;
-    bool is_late = p->share.activity == RUTILE_ACTIVITY_LATE;
-    if (received->id == PACKET_FETCH_ARRAYS) take_fetch(p, received->arrays);
-    if (received->id == PACKET_READY) take_ready(p);
-    if (received->id == PACKET_TRACED && !is_late) take_traced(p, received);
-    if (received->id == PACKET_SUMS && !is_late) take_sums(p, received);
+    if (!peer_is_in_job(p) || received->job != p->assignment.job) return;
+    bool is_late = p->assignment.activity == RUTILE_ACTIVITY_LATE;
+    if (received->id == PACKET_FETCH_ARRAYS) handle_fetch(p, received->arrays);
+    if (received->id == PACKET_READY) handle_ready(p);
+    if (received->id == PACKET_TRACED && !is_late) handle_traced(p, received);
+    if (received->id == PACKET_SUMS && !is_late) handle_sums(p, received);
 }

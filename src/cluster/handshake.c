@@ -13,22 +13,22 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_STRANGERS = 256, ACCEPTS_AT_ONCE = 16, COMPLAINTS_AT_ONCE = 20 };
+enum { MAX_UNJOINED_PEERS = 256, ACCEPTS_AT_ONCE = 16, REFUSAL_LOG_BURST = 20 };
 
 /* ---- Leaving ---- */
 
-static void end_membership(peer *p) {
+static void begin_closing(peer *p) {
     dispatch_release(p);
-    p->share.job = 0;
-    p->server->member_count -= p->standing == PEER_MEMBER;
-    p->standing = PEER_PARTING;
-    p->deadline = seconds_now() + PARTING_SECONDS;
-    p->connection.is_deaf = true;
+    p->assignment.job = 0;
+    p->server->joined_count -= p->state == PEER_JOINED;
+    p->state = PEER_CLOSING;
+    p->deadline = seconds_now() + LINGER_SECONDS;
+    p->connection.discards_input = true;
 }
 
 static void drop(peer *p) {
     rutile_server *s = p->server;
-    end_membership(p);
+    begin_closing(p);
     connection_close(&p->connection);
     if (p->first_byte) {
         int socket = event_get_fd(p->first_byte);
@@ -39,18 +39,18 @@ static void drop(peer *p) {
     while (s->peers.items[index] != p) index++;
     memmove(s->peers.items + index, s->peers.items + index + 1, (--s->peers.count - index) * sizeof(peer *));
     free(p);
-    if (s->is_closing) loop_ring(&s->loop);
+    if (s->is_closing) loop_wake(&s->loop);
 }
 
 /* Strangers cannot fill the log: after a burst, one a second is told of. */
-static void tell_of_refusal(const peer *p, const char *reason) {
+static void report_refusal(const peer *p, const char *reason) {
     rutile_server *s = p->server;
-    if (p->standing != PEER_MEMBER) {
+    if (p->state != PEER_JOINED) {
         double now = seconds_now();
-        if (s->next_complaint > now + COMPLAINTS_AT_ONCE) return;
-        s->next_complaint = MAX(s->next_complaint, now) + 1;
+        if (s->next_refusal_log > now + REFUSAL_LOG_BURST) return;
+        s->next_refusal_log = MAX(s->next_refusal_log, now) + 1;
     }
-    server_tell(s, RUTILE_CLUSTER_REFUSED, p->address, "refused %s: %s", p->address, reason);
+    server_report(s, RUTILE_CLUSTER_REFUSED, p->address, "refused %s: %s", p->address, reason);
 }
 
 void peer_refuse(peer *p, const char *format, ...) {
@@ -59,13 +59,13 @@ void peer_refuse(peer *p, const char *format, ...) {
     va_start(arguments, format);
     spell_from(refusal.reason, sizeof refusal.reason, format, arguments);
     va_end(arguments);
-    tell_of_refusal(p, refusal.reason);
+    report_refusal(p, refusal.reason);
     connection_send(&p->connection, &refusal);
-    end_membership(p);
+    begin_closing(p);
 }
 
-static void tell_of_leaving(const peer *p, const char *why) {
-    server_tell(p->server, RUTILE_CLUSTER_LEFT, p->address, "%s at %s left: %s", p->card.name, p->address, why);
+static void report_leaving(const peer *p, const char *why) {
+    server_report(p->server, RUTILE_CLUSTER_LEFT, p->address, "%s at %s left: %s", p->info.name, p->address, why);
 }
 
 static void on_end(void *owner, connection_end how, const char *why) {
@@ -74,8 +74,8 @@ static void on_end(void *owner, connection_end how, const char *why) {
         peer_refuse(p, "%s", why);
         return;
     }
-    if (p->standing == PEER_MEMBER) tell_of_leaving(p, why);
-    if (how == END_WRONG_SECRET) tell_of_refusal(p, "it does not have the secret");
+    if (p->state == PEER_JOINED) report_leaving(p, why);
+    if (how == END_WRONG_SECRET) report_refusal(p, "it does not have the secret");
     drop(p);
 }
 
@@ -86,53 +86,53 @@ static void keep_printable(char *text) {
         if (*text < ' ' || *text > '~') *text = '?';
 }
 
-static void consider(peer *p, const packet *first) {
+static void handle_join(peer *p, const packet *first) {
     rutile_server *s = p->server;
-    const worker_card *card = &first->join;
+    const worker_info *info = &first->join;
     if (first->id != PACKET_JOIN)
         peer_refuse(p, "its first packet is not a request to join");
-    else if (card->protocol == 0)
+    else if (info->protocol == 0)
         peer_refuse(p, "it is a worker of the original ray tracer, whose shading differs");
     else if (p->is_plain && !s->desc.insecure)
         peer_refuse(p, "the worker is insecure, and the server asks for its secret");
-    else if (card->protocol != PROTOCOL)
-        peer_refuse(p, "the worker speaks protocol %u, and the server %d", card->protocol, PROTOCOL);
-    else if (strcmp(card->kernel_id, rutile_kernel_id()) != 0)
-        peer_refuse(p, "the worker's kernel_id is %s, and the server's %s", card->kernel_id, rutile_kernel_id());
-    else if (!card->is_exact && !s->desc.allow_inexact)
-        peer_refuse(p, "the bytes of %s differ from the CPU's, and the server has no --allow-inexact", card->device);
-    else if (s->member_count == RUTILE_MAX_WORKERS)
+    else if (info->protocol != PROTOCOL)
+        peer_refuse(p, "the worker speaks protocol %u, and the server %d", info->protocol, PROTOCOL);
+    else if (strcmp(info->kernel_id, rutile_kernel_id()) != 0)
+        peer_refuse(p, "the worker's kernel_id is %s, and the server's %s", info->kernel_id, rutile_kernel_id());
+    else if (!info->is_exact && !s->desc.allow_inexact)
+        peer_refuse(p, "the bytes of %s differ from the CPU's, and the server has no --allow-inexact", info->device);
+    else if (s->joined_count == RUTILE_MAX_WORKERS)
         peer_refuse(p, "the server is at its limit of %u workers", RUTILE_MAX_WORKERS);
-    if (p->standing != PEER_STRANGER) return;
+    if (p->state != PEER_JOINING) return;
 
-    p->card = *card;
-    keep_printable(p->card.name);
-    keep_printable(p->card.device);
-    p->standing = PEER_MEMBER;
-    s->member_count++;
+    p->info = *info;
+    keep_printable(p->info.name);
+    keep_printable(p->info.device);
+    p->state = PEER_JOINED;
+    s->joined_count++;
     connection_send(&p->connection, &(packet){.id = PACKET_WELCOME, .protocol = PROTOCOL});
-    server_tell(s, RUTILE_CLUSTER_JOINED, p->address, "%s at %s joined with %s", p->card.name, p->address,
-                p->card.device);
+    server_report(s, RUTILE_CLUSTER_JOINED, p->address, "%s at %s joined with %s", p->info.name, p->address,
+                  p->info.device);
 }
 
 static void on_packet(void *owner, const packet *received) {
     peer *p = owner;
-    if (p->standing == PEER_STRANGER) {
-        consider(p, received);
+    if (p->state == PEER_JOINING) {
+        handle_join(p, received);
     } else if (received->id == PACKET_REFUSAL) {
-        tell_of_leaving(p, received->reason);
-        end_membership(p);
+        report_leaving(p, received->reason);
+        begin_closing(p);
     } else {
         dispatch_receive(p, received);
     }
 }
 
-static void on_room(void *owner) { dispatch_send_pieces(owner); }
+static void on_low_water(void *owner) { dispatch_send_pieces(owner); }
 
 /* It shows whether the peer speaks TLS, so that one who is mistaken about that can be told. */
 static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
     (void)what;
-    static const connection_calls calls = {.on_packet = on_packet, .on_room = on_room, .on_end = on_end};
+    static const connection_calls calls = {.on_packet = on_packet, .on_low_water = on_low_water, .on_end = on_end};
     peer *p = owner;
     rutile_server *s = p->server;
     uint8_t first;
@@ -143,7 +143,7 @@ static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
         event_free(p->first_byte);
         p->first_byte = NULL;
         p->is_plain = first != TLS_FIRST_BYTE || s->desc.insecure;
-        p->connection = (connection){.loop = &s->loop, .calls = &calls, .owner = p, .most_payload = MOST_FIELD_BYTES};
+        p->connection = (connection){.loop = &s->loop, .calls = &calls, .owner = p, .max_payload = MAX_FIELD_BYTES};
     }
     if (count != 1 || !connection_open(&p->connection, socket, p->is_plain ? NULL : s->keys.context, true))
         drop(p);
@@ -152,23 +152,23 @@ static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
     pthread_mutex_unlock(&s->loop.lock);
 }
 
-static void drop_oldest_stranger(rutile_server *s) {
+static void drop_oldest_unjoined(rutile_server *s) {
     size_t index = 0;
-    while (index < s->peers.count && s->peers.items[index]->standing == PEER_MEMBER) index++;
+    while (index < s->peers.count && s->peers.items[index]->state == PEER_JOINED) index++;
     if (index < s->peers.count) drop(s->peers.items[index]);
 }
 
 static bool accept_one(rutile_server *s, int listening) {
-    struct sockaddr_storage place;
-    socklen_t size = sizeof place;
-    int socket = accept4(listening, (struct sockaddr *)&place, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    struct sockaddr_storage endpoint;
+    socklen_t size = sizeof endpoint;
+    int socket = accept4(listening, (struct sockaddr *)&endpoint, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (socket < 0 && errno != EAGAIN && errno != ECONNABORTED) {
         /* Out of files or memory. It listens again when it is next tended. */
         event_del(s->listener);
-        drop_oldest_stranger(s);
+        drop_oldest_unjoined(s);
     }
     if (socket < 0) return false;
-    if (s->peers.count - s->member_count >= MOST_STRANGERS) drop_oldest_stranger(s);
+    if (s->peers.count - s->joined_count >= MAX_UNJOINED_PEERS) drop_oldest_unjoined(s);
     peer *p = calloc(1, sizeof *p);
     if (p && ARRAY_RESERVE(s->peers, 1))
         p->first_byte = event_new(s->loop.base, socket, EV_READ | EV_PERSIST, on_first_byte, p);
@@ -178,14 +178,14 @@ static bool accept_one(rutile_server *s, int listening) {
         return false;
     }
     p->server = s;
-    p->deadline = seconds_now() + JOINING_SECONDS;
-    address_spell((struct sockaddr *)&place, size, p->address);
+    p->deadline = seconds_now() + HANDSHAKE_SECONDS;
+    address_format((struct sockaddr *)&endpoint, size, p->address);
     s->peers.items[s->peers.count++] = p;
     event_add(p->first_byte, NULL);
     return true;
 }
 
-static void on_caller(evutil_socket_t listening, short what, void *context) {
+static void on_accept(evutil_socket_t listening, short what, void *context) {
     (void)what;
     rutile_server *s = context;
     pthread_mutex_lock(&s->loop.lock);
@@ -198,11 +198,11 @@ static void on_caller(evutil_socket_t listening, short what, void *context) {
 rutile_status handshake_open(rutile_server *s, const char *address, rutile_error *error) {
     int listening;
     TRY(address_listen(address, s->desc.insecure ? "127.0.0.1" : NULL, &listening, error));
-    struct sockaddr_storage place;
-    socklen_t size = sizeof place;
-    getsockname(listening, (struct sockaddr *)&place, &size);
-    s->port = address_spell((struct sockaddr *)&place, size, s->address);
-    s->listener = event_new(s->loop.base, listening, EV_READ | EV_PERSIST, on_caller, s);
+    struct sockaddr_storage endpoint;
+    socklen_t size = sizeof endpoint;
+    getsockname(listening, (struct sockaddr *)&endpoint, &size);
+    s->port = address_format((struct sockaddr *)&endpoint, size, s->address);
+    s->listener = event_new(s->loop.base, listening, EV_READ | EV_PERSIST, on_accept, s);
     if (s->listener) return RUTILE_OK;
     close(listening);
     return FAIL_MEMORY(error);
@@ -216,17 +216,17 @@ void handshake_close(rutile_server *s) {
     s->listener = NULL;
 }
 
-void handshake_tend(rutile_server *s) {
+void handshake_tick(rutile_server *s) {
     double now = seconds_now();
     if (s->is_closing) handshake_close(s);
     if (s->listener) event_add(s->listener, NULL);
     for (size_t i = s->peers.count; i-- > 0;) {
         peer *p = s->peers.items[i];
-        if (s->is_closing && p->standing == PEER_MEMBER) {
+        if (s->is_closing && p->state == PEER_JOINED) {
             connection_send(&p->connection, &(packet){.id = PACKET_GOODBYE});
-            end_membership(p);
+            begin_closing(p);
         }
-        if (s->is_closing) p->deadline = MIN(p->deadline, now + PARTING_SECONDS);
-        if (p->standing != PEER_MEMBER && now >= p->deadline) drop(p);
+        if (s->is_closing) p->deadline = MIN(p->deadline, now + LINGER_SECONDS);
+        if (p->state != PEER_JOINED && now >= p->deadline) drop(p);
     }
 }

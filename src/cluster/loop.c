@@ -11,24 +11,24 @@
 
 enum { TICK_MICROSECONDS = 100000 };
 
-static void answer_bell(evutil_socket_t bell, short what, void *context) {
+static void on_wakeup(evutil_socket_t wakeup, short what, void *context) {
     event_loop *l = context;
-    if (what & EV_READ) eventfd_read(bell, &(eventfd_t){0});
+    if (what & EV_READ) eventfd_read(wakeup, &(eventfd_t){0});
     pthread_mutex_lock(&l->lock);
-    l->on_bell(l->context);
+    l->on_tick(l->context);
     pthread_mutex_unlock(&l->lock);
 }
 
-rutile_status loop_open(event_loop *l, void on_bell(void *context), void *context, rutile_error *error) {
+rutile_status loop_open(event_loop *l, void on_tick(void *context), void *context, rutile_error *error) {
     *l = (event_loop){.base = event_base_new(),
-                      .on_bell = on_bell,
+                      .on_tick = on_tick,
                       .context = context,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .changed = PTHREAD_COND_INITIALIZER};
-    int bell = l->base ? eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC) : -1;
-    if (bell >= 0) l->bell = event_new(l->base, bell, EV_READ | EV_PERSIST, answer_bell, l);
-    if (l->bell && event_add(l->bell, &(struct timeval){0, TICK_MICROSECONDS}) == 0) return RUTILE_OK;
-    if (bell >= 0 && !l->bell) close(bell);
+    int wakeup = l->base ? eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC) : -1;
+    if (wakeup >= 0) l->wakeup = event_new(l->base, wakeup, EV_READ | EV_PERSIST, on_wakeup, l);
+    if (l->wakeup && event_add(l->wakeup, &(struct timeval){0, TICK_MICROSECONDS}) == 0) return RUTILE_OK;
+    if (wakeup >= 0 && !l->wakeup) close(wakeup);
     return FAIL(error, RUTILE_NETWORK_FAILED, "cannot watch sockets: %s", strerror(errno));
 }
 
@@ -49,22 +49,22 @@ static void *dispatch(void *base) {
 rutile_status loop_start(event_loop *l, rutile_error *error) {
     TRY(start_deaf_thread(&l->thread, dispatch, l->base, error));
     l->is_running = true;
-    loop_ring(l);
+    loop_wake(l);
     return RUTILE_OK;
 }
 
 void loop_join(event_loop *l) {
     if (!l->is_running) return;
-    loop_ring(l);
+    loop_wake(l);
     pthread_join(l->thread, NULL);
     l->is_running = false;
 }
 
 void loop_close(event_loop *l) {
-    if (l->bell) {
-        int bell = event_get_fd(l->bell);
-        event_free(l->bell);
-        close(bell);
+    if (l->wakeup) {
+        int wakeup = event_get_fd(l->wakeup);
+        event_free(l->wakeup);
+        close(wakeup);
     }
     if (l->base) {
         event_base_loop(l->base, EVLOOP_NONBLOCK); /* streams that were freed end here */
@@ -74,6 +74,6 @@ void loop_close(event_loop *l) {
     pthread_mutex_destroy(&l->lock);
 }
 
-void loop_ring(event_loop *l) { eventfd_write(event_get_fd(l->bell), 1); }
+void loop_wake(event_loop *l) { eventfd_write(event_get_fd(l->wakeup), 1); }
 
 void loop_await(event_loop *l, double seconds) { wait_at_most(&l->changed, &l->lock, seconds); }

@@ -8,8 +8,8 @@
 
 typedef struct event_loop {
     struct event_base *base;
-    struct event *bell;
-    void (*on_bell)(void *context); /* it is called with the lock, also a few times a second unasked */
+    struct event *wakeup;
+    void (*on_tick)(void *context); /* it is called with the lock, also a few times a second unasked */
     void *context;
     pthread_t thread;
     bool is_running;
@@ -18,7 +18,7 @@ typedef struct event_loop {
 } event_loop;
 
 /* Close it also after a failure. */
-rutile_status loop_open(event_loop *l, void on_bell(void *context), void *context, rutile_error *error);
+rutile_status loop_open(event_loop *l, void on_tick(void *context), void *context, rutile_error *error);
 rutile_status loop_start(event_loop *l, rutile_error *error);
 
 /* Waits until a callback has broken the loop. */
@@ -26,7 +26,7 @@ void loop_join(event_loop *l);
 void loop_close(event_loop *l);
 
 /* From any thread, with or without the lock. */
-void loop_ring(event_loop *l);
+void loop_wake(event_loop *l);
 
 /* With the lock: until `changed` is signalled, or for so long. */
 void loop_await(event_loop *l, double seconds);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIXEL_SIZE = 3 * sizeof(float), MOST_TILE_PIXELS = 1 << 24 };
+enum { PIXEL_SIZE = 3 * sizeof(float), MAX_TILE_PIXELS = 1 << 24 };
 
 static void drop_scene(original_work *w) {
     film_free(&w->film);
@@ -21,30 +21,30 @@ static void drop_scene(original_work *w) {
     w->scene = NULL;
 }
 
-static void pass_on_warnings(channel *way, const warning_list *warnings) {
-    for (size_t i = 0; i < warnings->count; i++) channel_warn(way, warnings->items[i]);
+static void pass_on_warnings(channel *link, const warning_list *warnings) {
+    for (size_t i = 0; i < warnings->count; i++) channel_warn(link, warnings->items[i]);
 }
 
-static rutile_status read_scene(original_work *w, channel *way, byte_span json, rutile_error *error) {
+static rutile_status read_scene(original_work *w, channel *link, byte_span json, rutile_error *error) {
     char name[REASON_SIZE];
-    snprintf(name, sizeof name, "the scene from %s", way->desc.server);
+    snprintf(name, sizeof name, "the scene from %s", link->desc.server);
     TRY(scene_create(&w->scene, error));
     TRY(settings_create(&w->scene->settings, error));
-    w->scene->settings->values.load.threads = w->scene->settings->values.render.threads = way->desc.threads;
+    w->scene->settings->values.load.threads = w->scene->settings->values.render.threads = link->desc.threads;
     TRY(formats_read_received_json(name, json, w->scene, error));
-    pass_on_warnings(way, &w->scene->warnings);
+    pass_on_warnings(link, &w->scene->warnings);
     return RUTILE_OK;
 }
 
-rutile_status original_take_scene(original_work *w, channel *way, const packet *p, rutile_error *error) {
+rutile_status original_take_scene(original_work *w, channel *link, const packet *p, rutile_error *error) {
     drop_scene(w);
-    TRY(read_scene(w, way, (byte_span){p->bulk, p->scene_size}, error));
+    TRY(read_scene(w, link, (byte_span){p->bulk, p->scene_size}, error));
     rutile_render_desc desc = preset_applied(w->scene->settings->values.render);
     desc.clamp_indirect = 0;
     TRY(stage_create(w->scene, &desc, &w->staged, error));
-    pass_on_warnings(way, &w->staged.warnings);
+    pass_on_warnings(link, &w->staged.warnings);
     TRY(film_create(&w->staged, (rutile_window){0, 0, desc.width, desc.height}, 1, &w->film, error));
-    if (!w->device) TRY(device_open("cpu", way->desc.threads, &w->device, error));
+    if (!w->device) TRY(device_open("cpu", link->desc.threads, &w->device, error));
     return w->device->kind->load(w->device, &(device_job){.staged = &w->staged, .film = w->film.pixels}, error);
 }
 
@@ -53,7 +53,7 @@ static const char *fault_of(const original_work *w, const packet *p) {
     if (!w->scene) return "came before the scene";
     if (p->tile.start_x >= p->tile.end_x || p->tile.start_y >= p->tile.end_y) return "is empty";
     if (p->tile.end_x > w->film.frame_width || p->tile.end_y > w->film.frame_height) return "lies outside the picture";
-    if ((p->tile.end_x - p->tile.start_x) * (p->tile.end_y - p->tile.start_y) > MOST_TILE_PIXELS) return "is too large";
+    if ((p->tile.end_x - p->tile.start_x) * (p->tile.end_y - p->tile.start_y) > MAX_TILE_PIXELS) return "is too large";
     return p->tile.sample < RUTILE_MAX_SAMPLES ? NULL : "asks for a sample beyond the last";
 }
 
@@ -67,7 +67,7 @@ static void take_out_pixel(film *f, uint32_t pixel, uint8_t to[PIXEL_SIZE]) {
     memcpy(to, words, sizeof words);
 }
 
-rutile_status original_answer_request(original_work *w, channel *way, const letter *request, uint64_t *paths,
+rutile_status original_answer_request(original_work *w, channel *link, const queued_packet *request, uint64_t *paths,
                                       rutile_error *error) {
     const packet *p = &request->packet;
     const char *fault = fault_of(w, p);
@@ -75,20 +75,22 @@ rutile_status original_answer_request(original_work *w, channel *way, const lett
     if (fault) {
         char warning[REASON_SIZE];
         snprintf(warning, sizeof warning, "tile %u %s, and is dropped", p->tile.id, fault);
-        channel_warn(way, warning);
+        channel_warn(link, warning);
         return RUTILE_OK;
     }
     work_unit area = {p->tile.start_x, p->tile.start_y, .width = p->tile.end_x - p->tile.start_x,
                       .height = p->tile.end_y - p->tile.start_y};
     TRY(mask_unpack(area, NULL, 0, &w->pixels, error));
     pixel_work work = {w->pixels.items, (uint32_t)w->pixels.count, p->tile.sample, 1};
-    TRY(w->device->kind->trace(w->device, work, &(work_tally){0}, error));
+    TRY(w->device->kind->trace(w->device, work, &(trace_stats){0}, error));
 
-    letter *l = letter_create(&(packet){.id = PACKET_TILE, .tile = p->tile, .bulk_size = w->pixels.count * PIXEL_SIZE});
-    if (!l) return FAIL_MEMORY(error);
-    for (size_t i = 0; i < w->pixels.count; i++) take_out_pixel(&w->film, work.pixels[i], l->bulk + i * PIXEL_SIZE);
-    l->visit = request->visit;
-    channel_send(way, l);
+    queued_packet *queued =
+        queued_packet_create(&(packet){.id = PACKET_TILE, .tile = p->tile, .bulk_size = w->pixels.count * PIXEL_SIZE});
+    if (!queued) return FAIL_MEMORY(error);
+    for (size_t i = 0; i < w->pixels.count; i++)
+        take_out_pixel(&w->film, work.pixels[i], queued->bulk + i * PIXEL_SIZE);
+    queued->connection_id = request->connection_id;
+    channel_send(link, queued);
     *paths = work.pixel_count;
     return RUTILE_OK;
 }

@@ -23,10 +23,10 @@ typedef struct original_work {
     pixel_list pixels;
 } original_work;
 
-rutile_status original_take_scene(original_work *w, channel *way, const packet *p, rutile_error *error);
+rutile_status original_take_scene(original_work *w, channel *link, const packet *p, rutile_error *error);
 
 /* A request that cannot be met is a warning, and leaves `*paths` at 0. */
-rutile_status original_answer_request(original_work *w, channel *way, const letter *request, uint64_t *paths,
+rutile_status original_answer_request(original_work *w, channel *link, const queued_packet *request, uint64_t *paths,
                                       rutile_error *error);
 
 /* Leaves it zeroed. */

@@ -9,109 +9,112 @@
 
 enum { MAGIC = 0x5255544c /* RUTL */ };
 
-typedef struct wire {
+typedef struct serializer {
     const uint8_t *from; /* when reading */
     uint8_t *to;         /* when writing */
     size_t at, size;
     bool has_failed;
-} wire;
+} serializer;
 
-static uint64_t carry_number(wire *w, uint64_t value, size_t bytes) {
-    w->has_failed |= bytes > w->size - w->at;
-    if (w->has_failed) return 0;
-    uint64_t carried = 0;
-    for (; bytes-- > 0; w->at++) {
-        if (w->to) w->to[w->at] = (uint8_t)(value >> 8 * bytes);
-        carried = carried << 8 | (w->to ? w->to : w->from)[w->at];
+static uint64_t serialize_number(serializer *s, uint64_t value, size_t bytes) {
+    s->has_failed |= bytes > s->size - s->at;
+    if (s->has_failed) return 0;
+    uint64_t result = 0;
+    for (; bytes-- > 0; s->at++) {
+        if (s->to) s->to[s->at] = (uint8_t)(value >> 8 * bytes);
+        result = result << 8 | (s->to ? s->to : s->from)[s->at];
     }
-    return carried;
+    return result;
 }
 
-#define CARRY(w, field) ((field) = (__typeof__(field))carry_number(w, field, sizeof(field)))
+#define SERIALIZE(s, field) ((field) = (__typeof__(field))serialize_number(s, field, sizeof(field)))
 
-static void carry_text(wire *w, char *text, size_t room) {
-    size_t length = carry_number(w, strlen(text), 2);
-    w->has_failed |= length >= room;
-    if (w->has_failed) return;
-    for (size_t i = 0; i < length; i++) text[i] = (char)carry_number(w, (uint8_t)text[i], 1);
+static void serialize_text(serializer *s, char *text, size_t room) {
+    size_t length = serialize_number(s, strlen(text), 2);
+    s->has_failed |= length >= room;
+    if (s->has_failed) return;
+    for (size_t i = 0; i < length; i++) text[i] = (char)serialize_number(s, (uint8_t)text[i], 1);
     text[length] = 0;
 }
 
-static void carry_area(wire *w, work_unit *area) {
-    CARRY(w, area->x), CARRY(w, area->y), CARRY(w, area->width), CARRY(w, area->height);
+static void serialize_area(serializer *s, work_unit *area) {
+    SERIALIZE(s, area->x), SERIALIZE(s, area->y), SERIALIZE(s, area->width), SERIALIZE(s, area->height);
 }
 
 /* It rides where the original has nothing. */
-static void carry_protocol(wire *w, uint32_t *protocol) {
-    bool is_there = w->to ? *protocol != 0 : w->size >= 2 * sizeof *protocol;
-    if (is_there && carry_number(w, MAGIC, 4) == MAGIC) CARRY(w, *protocol);
+static void serialize_protocol(serializer *s, uint32_t *protocol) {
+    bool is_there = s->to ? *protocol != 0 : s->size >= 2 * sizeof *protocol;
+    if (is_there && serialize_number(s, MAGIC, 4) == MAGIC) SERIALIZE(s, *protocol);
 }
 
-static void carry_card(wire *w, worker_card *card) {
-    carry_protocol(w, &card->protocol);
-    if (card->protocol != PROTOCOL) return;
-    carry_text(w, card->kernel_id, sizeof card->kernel_id);
-    carry_text(w, card->name, sizeof card->name);
-    carry_text(w, card->device, sizeof card->device);
-    CARRY(w, card->is_exact), CARRY(w, card->fewest_paths), CARRY(w, card->unit_microseconds);
+static void serialize_worker_info(serializer *s, worker_info *info) {
+    serialize_protocol(s, &info->protocol);
+    if (info->protocol != PROTOCOL) return;
+    serialize_text(s, info->kernel_id, sizeof info->kernel_id);
+    serialize_text(s, info->name, sizeof info->name);
+    serialize_text(s, info->device, sizeof info->device);
+    SERIALIZE(s, info->is_exact), SERIALIZE(s, info->min_paths), SERIALIZE(s, info->unit_microseconds);
 }
 
-static void carry_sums(wire *w, packet *p) {
-    CARRY(w, p->sums.count);
-    w->has_failed |= p->sums.count == 0 || p->sums.count > MOST_HELD_UNITS;
-    for (uint32_t i = 0; i < p->sums.count && !w->has_failed; i++) CARRY(w, p->sums.leases[i]);
-    carry_area(w, &p->sums.area);
-    CARRY(w, p->sums.rays), CARRY(w, p->sums.nonfinite);
+static void serialize_sums(serializer *s, packet *p) {
+    SERIALIZE(s, p->sums.count);
+    s->has_failed |= p->sums.count == 0 || p->sums.count > MAX_HELD_UNITS;
+    for (uint32_t i = 0; i < p->sums.count && !s->has_failed; i++) SERIALIZE(s, p->sums.leases[i]);
+    serialize_area(s, &p->sums.area);
+    SERIALIZE(s, p->sums.rays), SERIALIZE(s, p->sums.nonfinite);
 }
 
-static void carry_fields(wire *w, packet *p) {
-    if (p->id >= PACKET_JOB && p->id <= PACKET_SUMS) CARRY(w, p->job);
+static void serialize_fields(serializer *s, packet *p) {
+    if (p->id >= PACKET_JOB && p->id <= PACKET_SUMS) SERIALIZE(s, p->job);
     switch (p->id) {
-    case PACKET_JOIN: carry_card(w, &p->join); break;
-    case PACKET_WELCOME: carry_protocol(w, &p->protocol); break;
+    case PACKET_JOIN: serialize_worker_info(s, &p->join); break;
+    case PACKET_WELCOME: serialize_protocol(s, &p->protocol); break;
     case PACKET_TILE_REQUEST:
     case PACKET_TILE:
-        CARRY(w, p->tile.id), CARRY(w, p->tile.sample);
-        CARRY(w, p->tile.start_x), CARRY(w, p->tile.start_y), CARRY(w, p->tile.end_x), CARRY(w, p->tile.end_y);
+        SERIALIZE(s, p->tile.id), SERIALIZE(s, p->tile.sample);
+        SERIALIZE(s, p->tile.start_x), SERIALIZE(s, p->tile.start_y), SERIALIZE(s, p->tile.end_x),
+            SERIALIZE(s, p->tile.end_y);
         break;
     case PACKET_SCENE:
-        CARRY(w, p->scene_size);
-        w->has_failed |= w->from && p->scene_size > w->size - w->at;
+        SERIALIZE(s, p->scene_size);
+        s->has_failed |= s->from && p->scene_size > s->size - s->at;
         break;
-    case PACKET_STATE: CARRY(w, p->is_rendering); break;
-    case PACKET_REFUSAL: carry_text(w, p->reason, sizeof p->reason); break;
+    case PACKET_STATE: SERIALIZE(s, p->is_rendering); break;
+    case PACKET_REFUSAL: serialize_text(s, p->reason, sizeof p->reason); break;
     case PACKET_JOB:
-        carry_area(w, &p->film.window);
-        CARRY(w, p->film.pipeline), CARRY(w, p->film.submission_microseconds);
+        serialize_area(s, &p->film.window);
+        SERIALIZE(s, p->film.pipeline), SERIALIZE(s, p->film.submission_microseconds);
         break;
-    case PACKET_FETCH_ARRAYS: CARRY(w, p->arrays); break;
-    case PACKET_PIECE: CARRY(w, p->piece.array), CARRY(w, p->piece.number); break;
+    case PACKET_FETCH_ARRAYS: SERIALIZE(s, p->arrays); break;
+    case PACKET_PIECE: SERIALIZE(s, p->piece.array), SERIALIZE(s, p->piece.number); break;
     case PACKET_UNIT:
-        CARRY(w, p->unit.lease);
-        carry_area(w, &p->unit.area);
-        CARRY(w, p->unit.area.first_sample), CARRY(w, p->unit.area.sample_count);
+        SERIALIZE(s, p->unit.lease);
+        serialize_area(s, &p->unit.area);
+        SERIALIZE(s, p->unit.area.first_sample), SERIALIZE(s, p->unit.area.sample_count);
         break;
-    case PACKET_TRACED: CARRY(w, p->unit.lease), CARRY(w, p->unit.microseconds); break;
-    case PACKET_SUMS: carry_sums(w, p); break;
+    case PACKET_TRACED: SERIALIZE(s, p->unit.lease), SERIALIZE(s, p->unit.microseconds); break;
+    case PACKET_SUMS: serialize_sums(s, p); break;
     default: break;
     }
 }
 
-static void carry_header(wire *w, frame_header *header) { CARRY(w, header->id), CARRY(w, header->size); }
+static void serialize_header(serializer *s, frame_header *header) {
+    SERIALIZE(s, header->id), SERIALIZE(s, header->size);
+}
 
 frame_header frame_header_read(const uint8_t bytes[FRAME_HEADER_SIZE]) {
     frame_header header = {0};
-    carry_header(&(wire){.from = bytes, .size = FRAME_HEADER_SIZE}, &header);
+    serialize_header(&(serializer){.from = bytes, .size = FRAME_HEADER_SIZE}, &header);
     return header;
 }
 
 frame_start packet_encode(const packet *p) {
     frame_start start;
     packet copy = *p;
-    wire fields = {.to = start.bytes + FRAME_HEADER_SIZE, .size = MOST_FIELD_BYTES};
-    carry_fields(&fields, &copy);
-    carry_header(&(wire){.to = start.bytes, .size = FRAME_HEADER_SIZE},
-                 &(frame_header){p->id, (uint32_t)(fields.at + p->bulk_size)});
+    serializer fields = {.to = start.bytes + FRAME_HEADER_SIZE, .size = MAX_FIELD_BYTES};
+    serialize_fields(&fields, &copy);
+    serialize_header(&(serializer){.to = start.bytes, .size = FRAME_HEADER_SIZE},
+                     &(frame_header){p->id, (uint32_t)(fields.at + p->bulk_size)});
     start.size = FRAME_HEADER_SIZE + fields.at;
     return start;
 }
@@ -119,8 +122,8 @@ frame_start packet_encode(const packet *p) {
 bool packet_decode(frame_header header, const uint8_t *payload, packet *p) {
     memset(p, 0, sizeof *p);
     p->id = header.id;
-    wire fields = {.from = payload, .size = header.size};
-    carry_fields(&fields, p);
+    serializer fields = {.from = payload, .size = header.size};
+    serialize_fields(&fields, p);
     p->bulk = payload + fields.at;
     p->bulk_size = header.size - fields.at;
     return !fields.has_failed;

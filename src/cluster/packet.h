@@ -43,24 +43,24 @@ typedef enum packet_id {
 enum {
     PROTOCOL = 1, /* the original is 0 */
     FRAME_HEADER_SIZE = 6,
-    MOST_FIELD_BYTES = 2048, /* of any packet, before its bulk */
-    MOST_HELD_UNITS = 64,    /* by one worker, traced or not */
+    MAX_FIELD_BYTES = 2048, /* of any packet, before its bulk */
+    MAX_HELD_UNITS = 64,    /* by one worker, traced or not */
     NAME_SIZE = 72,
     REASON_SIZE = 1024,
 };
 
-typedef struct worker_card {
+typedef struct worker_info {
     uint32_t protocol; /* the rest is known only if this is PROTOCOL */
     char kernel_id[NAME_SIZE], name[NAME_SIZE], device[DEVICE_ID_SIZE];
     bool is_exact;
-    uint32_t fewest_paths, unit_microseconds;
-} worker_card;
+    uint32_t min_paths, unit_microseconds;
+} worker_info;
 
 typedef struct packet {
     uint16_t id;
     uint32_t job; /* from PACKET_JOB to PACKET_SUMS */
     union {
-        worker_card join;
+        worker_info join;
         uint32_t protocol; /* of a welcome */
         struct {
             uint32_t id, sample, start_x, start_y, end_x, end_y;
@@ -83,7 +83,7 @@ typedef struct packet {
         } unit;
         struct {
             uint32_t count;
-            uint64_t leases[MOST_HELD_UNITS];
+            uint64_t leases[MAX_HELD_UNITS];
             work_unit area; /* the least that holds those units */
             uint64_t rays, nonfinite;
         } sums;
@@ -101,7 +101,7 @@ frame_header frame_header_read(const uint8_t bytes[FRAME_HEADER_SIZE]);
 
 /* A frame up to its bulk, which must follow and be shorter than 2^31 bytes. */
 typedef struct frame_start {
-    uint8_t bytes[FRAME_HEADER_SIZE + MOST_FIELD_BYTES];
+    uint8_t bytes[FRAME_HEADER_SIZE + MAX_FIELD_BYTES];
     size_t size;
 } frame_start;
 
@@ -113,7 +113,7 @@ bool packet_decode(frame_header header, const uint8_t *payload, packet *p);
 __attribute__((format(printf, 1, 2))) packet packet_refusal(const char *format, ...);
 
 /* How long either side gives the other to join, and to take a last packet. */
-#define JOINING_SECONDS 10.0
-#define PARTING_SECONDS 1.0
+#define HANDSHAKE_SECONDS 10.0
+#define LINGER_SECONDS 1.0
 
 #endif

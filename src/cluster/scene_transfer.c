@@ -18,9 +18,9 @@ enum { COMPRESSION_LEVEL = 1 }; /* floats gain little from more effort */
 static const size_t ITEM_SIZES[] = {TRANSFERRED_ARRAYS(ITEM_SIZE)};
 static const char *const ARRAY_NAMES[] = {TRANSFERRED_ARRAYS(ARRAY_NAME)};
 
-array_label array_label_of(const void *bytes, uint64_t size) {
+array_key array_key_of(const void *bytes, uint64_t size) {
     XXH128_hash_t hash = XXH3_128bits(bytes, size);
-    return (array_label){{hash.low64, hash.high64}, size};
+    return (array_key){{hash.low64, hash.high64}, size};
 }
 
 void manifest_write(const manifest *m, uint8_t bytes[MANIFEST_SIZE]) { memcpy(bytes, m, sizeof *m); }
@@ -52,10 +52,10 @@ void scene_transfer_create(const staged_scene *staged, scene_transfer *s) {
     m->placed_triangles = staged->placed_triangles;
     m->frame_height = staged->frame_height;
     m->fades_shadow = staged->fades_shadow;
-#define LABEL_ARRAY(type, name)                                            \
+#define KEY_ARRAY(type, name)                                              \
     s->contents[TRANSFERRED_##name] = (const uint8_t *)staged->name.items; \
-    m->arrays[TRANSFERRED_##name] = array_label_of(staged->name.items, staged->name.count * sizeof(type));
-    TRANSFERRED_ARRAYS(LABEL_ARRAY)
+    m->arrays[TRANSFERRED_##name] = array_key_of(staged->name.items, staged->name.count * sizeof(type));
+    TRANSFERRED_ARRAYS(KEY_ARRAY)
 }
 
 void scene_transfer_free(scene_transfer *s) {

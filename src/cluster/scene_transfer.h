@@ -19,19 +19,19 @@ enum {
 /* A bit for each transferred array. */
 typedef uint64_t array_set;
 
-typedef struct array_label {
+typedef struct array_key {
     uint64_t hash[2];
     uint64_t size; /* in bytes */
-} array_label;
+} array_key;
 
-array_label array_label_of(const void *bytes, uint64_t size);
+array_key array_key_of(const void *bytes, uint64_t size);
 
 typedef struct manifest {
     job_data job;
     uint64_t rigid_meshes, rigid_vertices, rigid_triangles, rigid_parts;
     uint64_t placed_triangles;
     uint32_t frame_height, fades_shadow;
-    array_label arrays[TRANSFERRED_ARRAY_COUNT];
+    array_key arrays[TRANSFERRED_ARRAY_COUNT];
 } manifest;
 
 enum { MANIFEST_SIZE = sizeof(manifest) };
@@ -71,7 +71,7 @@ rutile_status scene_transfer_piece(scene_transfer *s, uint32_t array, uint32_t p
 /* ---- Receiving ---- */
 
 typedef struct cached_array {
-    array_label label;
+    array_key key;
     uint8_t *bytes;
     uint64_t filled;
 } cached_array;

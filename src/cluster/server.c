@@ -11,7 +11,7 @@
 
 #define REPORT_SECONDS 0.1
 
-void server_tell(rutile_server *s, rutile_cluster_event_kind kind, const char *address, const char *format, ...) {
+void server_report(rutile_server *s, rutile_cluster_event_kind kind, const char *address, const char *format, ...) {
     if (!s->desc.on_event) return;
     char message[2 * REASON_SIZE];
     va_list arguments;
@@ -21,10 +21,10 @@ void server_tell(rutile_server *s, rutile_cluster_event_kind kind, const char *a
     s->desc.on_event(&(rutile_cluster_event){kind, address, message}, s->desc.user);
 }
 
-static void tend(void *context) {
+static void tick(void *context) {
     rutile_server *s = context;
-    handshake_tend(s);
-    dispatch_tend(s);
+    handshake_tick(s);
+    dispatch_tick(s);
     if (s->is_closing && s->peers.count == 0) event_base_loopbreak(s->loop.base);
 }
 
@@ -33,22 +33,23 @@ static void tend(void *context) {
 static uint32_t ready_count(const rutile_server *s) {
     uint32_t count = 0;
     for (size_t i = 0; i < s->peers.count; i++)
-        count += peer_is_in_job(s->peers.items[i]) && s->peers.items[i]->share.activity == RUTILE_ACTIVITY_RENDERING;
+        count +=
+            peer_is_in_job(s->peers.items[i]) && s->peers.items[i]->assignment.activity == RUTILE_ACTIVITY_RENDERING;
     return count;
 }
 
 static rutile_status await_workers(rutile_server *s, rutile_error *error) {
     uint32_t wanted = s->desc.wait_for;
-    if (wanted + s->member_count == 0 && s->job.desc->device && strcmp(s->job.desc->device, "none") == 0)
-        server_tell(s, RUTILE_CLUSTER_WAITING, "", "waiting for a worker");
-    if (s->member_count < wanted)
-        server_tell(s, RUTILE_CLUSTER_WAITING, "", "waiting for %u worker%s", wanted, wanted == 1 ? "" : "s");
+    if (wanted + s->joined_count == 0 && s->job.desc->device && strcmp(s->job.desc->device, "none") == 0)
+        server_report(s, RUTILE_CLUSTER_WAITING, "", "waiting for a worker");
+    if (s->joined_count < wanted)
+        server_report(s, RUTILE_CLUSTER_WAITING, "", "waiting for %u worker%s", wanted, wanted == 1 ? "" : "s");
     for (double end = seconds_now() + remote_executor_seconds_left(s->job.tracing); ready_count(s) < wanted;) {
         if (seconds_now() >= end) {
-            server_tell(s, RUTILE_CLUSTER_WARNING, "",
-                        "warning: the time limit passed while waiting for workers, with %u of %u ready", ready_count(s),
-                        wanted);
-            remote_executor_use_up_time(s->job.tracing);
+            server_report(s, RUTILE_CLUSTER_WARNING, "",
+                          "warning: the time limit passed while waiting for workers, with %u of %u ready",
+                          ready_count(s), wanted);
+            remote_executor_expire_time_limit(s->job.tracing);
             break;
         }
         pthread_mutex_unlock(&s->loop.lock);
@@ -66,10 +67,10 @@ static void end_job(remote_executor *self) {
     pthread_mutex_lock(&s->loop.lock);
     s->job = (remote_executor_job){0};
     scene_transfer_free(&s->scene_transfer);
-    self->workers = s->credits.items;
-    self->worker_count = (uint32_t)s->credits.count;
+    self->workers = s->job_workers.items;
+    self->worker_count = (uint32_t)s->job_workers.count;
     pthread_mutex_unlock(&s->loop.lock);
-    loop_ring(&s->loop);
+    loop_wake(&s->loop);
 }
 
 static rutile_status begin_job(remote_executor *self, const remote_executor_job *job, rutile_error *error) {
@@ -77,28 +78,28 @@ static rutile_status begin_job(remote_executor *self, const remote_executor_job 
     scene_transfer hashed;
     scene_transfer_create(job->staged, &hashed);
     pthread_mutex_lock(&s->loop.lock);
-    workers_free(&s->credits);
+    workers_free(&s->job_workers);
     s->scene_transfer = hashed;
     s->job = *job;
     s->job_number++;
     s->sample = 0;
-    loop_ring(&s->loop);
+    loop_wake(&s->loop);
     rutile_status status = await_workers(s, error);
     pthread_mutex_unlock(&s->loop.lock);
     if (status != RUTILE_OK) end_job(self);
     return status;
 }
 
-static void wake(remote_executor *self) { loop_ring(&((rutile_server *)self)->loop); }
+static void wake(remote_executor *self) { loop_wake(&((rutile_server *)self)->loop); }
 
 remote_executor *server_remote_executor(rutile_server *s) { return &s->base; }
 
 /* ---- Its life ---- */
 
 static rutile_status start(rutile_server *s, const rutile_server_desc *desc, rutile_error *error) {
-    TRY(loop_open(&s->loop, tend, s, error));
+    TRY(loop_open(&s->loop, tick, s, error));
     TRY(tls_open(&s->keys, desc->secret, desc->insecure, error));
-    if (!(s->unpacker = ZSTD_createDCtx())) return FAIL_MEMORY(error);
+    if (!(s->decompressor = ZSTD_createDCtx())) return FAIL_MEMORY(error);
     TRY(handshake_open(s, desc->listen ? desc->listen : ":0", error));
     return loop_start(&s->loop, error);
 }
@@ -125,8 +126,8 @@ void server_destroy(rutile_server *s) {
     handshake_close(s);
     loop_close(&s->loop);
     tls_close(&s->keys);
-    ZSTD_freeDCtx(s->unpacker);
-    workers_free(&s->credits);
+    ZSTD_freeDCtx(s->decompressor);
+    workers_free(&s->job_workers);
     free(s->peers.items);
     free(s->pixels.items);
     free(s->scratch.items);
@@ -138,7 +139,7 @@ void server_destroy(rutile_server *s) {
 typedef struct worker_row {
     rutile_server_worker shown;
     char address[ADDRESS_SIZE];
-    worker_card card;
+    worker_info info;
 } worker_row;
 
 typedef struct status_block {
@@ -148,30 +149,31 @@ typedef struct status_block {
 } status_block;
 
 static void fill_status(const rutile_server *s, status_block *block) {
-    const rutile_server_worker **pointers = (const rutile_server_worker **)(block->rows + s->member_count);
+    const rutile_server_worker **pointers = (const rutile_server_worker **)(block->rows + s->joined_count);
     memcpy(block->address, s->address, ADDRESS_SIZE);
     block->shown =
-        (rutile_server_status){block->address, s->port, s->job.tracing != NULL, s->sample, s->member_count, pointers};
+        (rutile_server_status){block->address, s->port, s->job.tracing != NULL, s->sample, s->joined_count, pointers};
     worker_row *row = block->rows;
     for (size_t i = 0; i < s->peers.count; i++) {
         const peer *p = s->peers.items[i];
-        if (p->standing != PEER_MEMBER) continue;
+        if (p->state != PEER_JOINED) continue;
         memcpy(row->address, p->address, ADDRESS_SIZE);
-        row->card = p->card;
-        row->shown = (rutile_server_worker){.address = row->address,
-                                            .name = row->card.name,
-                                            .device = row->card.device,
-                                            .activity = peer_is_in_job(p) ? p->share.activity : RUTILE_ACTIVITY_IDLE,
-                                            .paths_a_second = p->share.speed.paths_a_second,
-                                            .units = p->units,
-                                            .paths = p->paths};
+        row->info = p->info;
+        row->shown =
+            (rutile_server_worker){.address = row->address,
+                                   .name = row->info.name,
+                                   .device = row->info.device,
+                                   .activity = peer_is_in_job(p) ? p->assignment.activity : RUTILE_ACTIVITY_IDLE,
+                                   .paths_a_second = p->assignment.speed.paths_a_second,
+                                   .units = p->units,
+                                   .paths = p->paths};
         *pointers++ = &row++->shown;
     }
 }
 
 rutile_server_status *server_status(rutile_server *s) {
     pthread_mutex_lock(&s->loop.lock);
-    status_block *block = malloc(sizeof *block + s->member_count * (sizeof(worker_row) + sizeof(void *)));
+    status_block *block = malloc(sizeof *block + s->joined_count * (sizeof(worker_row) + sizeof(void *)));
     if (block) fill_status(s, block);
     pthread_mutex_unlock(&s->loop.lock);
     return (rutile_server_status *)block;

@@ -9,25 +9,25 @@
 #include "cluster/server.h"
 #include "render/workers.h"
 
-typedef enum peer_standing {
-    PEER_STRANGER, /* until it has joined */
-    PEER_MEMBER,
-    PEER_PARTING, /* it has had the last word, and some time to read that */
-} peer_standing;
+typedef enum peer_state {
+    PEER_JOINING, /* until it has joined */
+    PEER_JOINED,
+    PEER_CLOSING, /* it has had the last word, and some time to read that */
+} peer_state;
 
 /* A member's part in one job. */
-typedef struct peer_share {
+typedef struct peer_job {
     uint32_t job; /* 0: none */
     rutile_activity activity;
     bool has_fetched;
-    array_set arrays_owed;
+    array_set arrays_to_send;
     uint32_t next_piece;
-    lease held[MOST_HELD_UNITS]; /* in the order in which they went out */
+    lease held[MAX_HELD_UNITS]; /* in the order in which they went out */
     uint32_t held_count, traced_count;
     worker_speed speed;
-    double patience, late_at;
-    size_t credit; /* its place among the server's, plus 1 */
-} peer_share;
+    double timeout_seconds, late_at;
+    size_t worker_number; /* its place among the server's, plus 1 */
+} peer_job;
 
 typedef struct peer {
     rutile_server *server;
@@ -35,10 +35,10 @@ typedef struct peer {
     struct event *first_byte; /* until that comes, there is no connection */
     connection connection;
     bool is_plain, wants_jobs;
-    peer_standing standing;
+    peer_state state;
     double deadline; /* unless it is a member */
-    worker_card card;
-    peer_share share;
+    worker_info info;
+    peer_job assignment;
     uint64_t units, paths;
 } peer;
 
@@ -51,26 +51,26 @@ struct rutile_server {
     char address[ADDRESS_SIZE];
     uint16_t port;
     ARRAY(peer *) peers;
-    uint32_t member_count;
-    double next_complaint; /* about a stranger */
+    uint32_t joined_count;
+    double next_refusal_log; /* about a stranger */
     bool is_closing;
 
     remote_executor_job job; /* its `tracing` is NULL between renders */
     uint32_t job_number, sample;
     scene_transfer scene_transfer;
-    worker_list credits; /* of this job */
+    worker_list job_workers; /* of this job */
     pixel_list pixels;
     bulk_bytes scratch;
-    ZSTD_DCtx *unpacker;
+    ZSTD_DCtx *decompressor;
 };
 
 /* A share outlasts its job until the loop next runs. */
 static inline bool peer_is_in_job(const peer *p) {
-    return p->server->job.tracing && p->share.job == p->server->job_number;
+    return p->server->job.tracing && p->assignment.job == p->server->job_number;
 }
 
-__attribute__((format(printf, 4, 5))) void server_tell(rutile_server *s, rutile_cluster_event_kind kind,
-                                                       const char *address, const char *format, ...);
+__attribute__((format(printf, 4, 5))) void server_report(rutile_server *s, rutile_cluster_event_kind kind,
+                                                         const char *address, const char *format, ...);
 
 /* ---- handshake.c: who comes and goes ---- */
 
@@ -78,13 +78,13 @@ rutile_status handshake_open(rutile_server *s, const char *address, rutile_error
 void handshake_close(rutile_server *s);
 
 /* Drops those whose time is up, and sees the members off when the server closes. */
-void handshake_tend(rutile_server *s);
+void handshake_tick(rutile_server *s);
 
 __attribute__((format(printf, 2, 3))) void peer_refuse(peer *p, const char *format, ...);
 
 /* ---- dispatch.c: scenes and units for the members ---- */
 
-void dispatch_tend(rutile_server *s);
+void dispatch_tick(rutile_server *s);
 void dispatch_receive(peer *p, const packet *received);
 void dispatch_send_pieces(peer *p);
 

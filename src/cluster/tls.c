@@ -7,9 +7,9 @@
 #include <string.h>
 
 /* Whoever overhears a handshake can try secrets against it at leisure, so each try is made dear. */
-enum { STRETCH_ROUNDS = 50000 };
+enum { PBKDF2_ITERATIONS = 50000 };
 
-enum { LEAST_SECRET_BYTES = 16 };
+enum { MIN_SECRET_BYTES = 16 };
 
 static const uint8_t IDENTITY[] = "rutile cluster";
 #define CIPHER_NAME "TLS_AES_128_GCM_SHA256"
@@ -40,10 +40,10 @@ static int find_key(SSL *ssl, const uint8_t *identity, size_t size, SSL_SESSION 
 
 rutile_status tls_check_secret(const char *secret, rutile_error *error) {
     size_t size = secret ? strlen(secret) : 0;
-    if (size >= LEAST_SECRET_BYTES) return RUTILE_OK;
+    if (size >= MIN_SECRET_BYTES) return RUTILE_OK;
     return FAIL(error, RUTILE_BAD_ARGUMENT,
                 "a secret needs at least %d bytes, and this has %zu; make a good one with: openssl rand -hex 16",
-                LEAST_SECRET_BYTES, size);
+                MIN_SECRET_BYTES, size);
 }
 
 rutile_status tls_open(tls_keys *keys, const char *secret, bool is_insecure, rutile_error *error) {
@@ -55,7 +55,7 @@ rutile_status tls_open(tls_keys *keys, const char *secret, bool is_insecure, rut
     if (!context || !SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) ||
         !SSL_CTX_set_ciphersuites(context, CIPHER_NAME) || !SSL_CTX_set_num_tickets(context, 0) ||
         !SSL_CTX_set_app_data(context, keys) ||
-        !PKCS5_PBKDF2_HMAC(secret, -1, IDENTITY, sizeof IDENTITY - 1, STRETCH_ROUNDS, EVP_sha256(), sizeof keys->key,
+        !PKCS5_PBKDF2_HMAC(secret, -1, IDENTITY, sizeof IDENTITY - 1, PBKDF2_ITERATIONS, EVP_sha256(), sizeof keys->key,
                            keys->key))
         return FAIL(error, RUTILE_NETWORK_FAILED, "OpenSSL cannot set up TLS 1.3");
     SSL_CTX_set_psk_use_session_callback(context, offer_key);

@@ -18,11 +18,11 @@ typedef struct pixel_work {
     uint32_t pixel_count, first_sample, sample_count;
 } pixel_work;
 
-typedef struct work_tally {
+typedef struct trace_stats {
     uint64_t rays, nonfinite;
     uint64_t submissions, late_submissions; /* to a GPU; and those of them that outlasted the job's limit */
     double longest_submission;              /* in seconds */
-} work_tally;
+} trace_stats;
 
 /* What it points at must last until the next load. */
 typedef struct device_job {
@@ -40,10 +40,10 @@ typedef struct device_kind {
     rutile_status (*load)(device *self, const device_job *job, rutile_error *error);
     /* A unit holds fewer than 2^31 paths. Without `collect` they are in the film on return, added atomically. With it,
      * they have only been started. Both add to the tally. */
-    rutile_status (*trace)(device *self, pixel_work work, work_tally *tally, rutile_error *error);
+    rutile_status (*trace)(device *self, pixel_work work, trace_stats *stats, rutile_error *error);
     /* Ends every path, and adds to the film all since it was last called, or after a failure nothing. Nobody else may
      * add to the film meanwhile. */
-    rutile_status (*collect)(device *self, work_tally *tally, rutile_error *error);
+    rutile_status (*collect)(device *self, trace_stats *stats, rutile_error *error);
     /* In the loaded scene, on SELFTEST_WORDS words for each case: see kernel/pipeline/selftest.h. NULL on the CPU. */
     rutile_status (*run_selftest)(device *self, uint selftest, uvec4 *words, uint32_t cases, rutile_error *error);
     void (*close)(device *self);
@@ -55,9 +55,9 @@ enum { DEVICE_ID_SIZE = 24 };
 struct device {
     const device_kind *kind;
     char id[DEVICE_ID_SIZE];
-    uint32_t threads;      /* of the CPU */
-    uint32_t fewest_paths; /* that keep it busy */
-    double unit_seconds;   /* that a unit should last */
+    uint32_t threads;    /* of the CPU */
+    uint32_t min_paths;  /* that keep it busy */
+    double unit_seconds; /* that a unit should last */
     bool is_gpu;
     bool is_exact; /* it gives the CPU's bytes */
 };

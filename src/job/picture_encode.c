@@ -56,14 +56,14 @@ rutile_status rutile_picture_encode(const rutile_picture *picture, const char *n
     *bytes = NULL;
     COMPLETE_DESC(finish, desc, finish);
     TRY(check_finish(picture, &finish, error));
-    if (picture->label.shard.count > 0)
+    if (picture->header.shard.count > 0)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "%s: a shard can only be written to a " FILM_ENDING, name);
     output_encoding encoding;
     TRY(formats_output_encoding(name, &encoding, error));
     float *rgba = array_zeroed(film_pixel_count(&picture->film), 4 * sizeof *rgba);
     if (!rgba) return FAIL_MEMORY(error);
     rutile_picture_read(picture, rgba, 0);
-    float stops = finish.exposure + metered_stops(picture->label.exposure, encoding == OUTPUT_LINEAR);
+    float stops = finish.exposure + metered_stops(picture->header.exposure, encoding == OUTPUT_LINEAR);
     finish_expose(rgba, film_pixel_count(&picture->film), stops);
     if (finish.white_balance > 0) finish_white_balance(rgba, film_pixel_count(&picture->film), finish.white_balance);
     rutile_status status = encoding == OUTPUT_LINEAR ? RUTILE_OK : make_viewable(picture, &finish, rgba, error);

@@ -17,14 +17,14 @@ static rutile_status check_film_allows(const rutile_picture *picture, const sett
                     f->is_transparent ? "a transparent background" : "the sky behind it");
     if (asked->finish.outline.enabled && !film_holds(f, RUTILE_AOV_ID))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "cannot be outlined: it was rendered without an outline or the id AOV");
-    if (picture->label.wants_denoising && !film_holds(f, RUTILE_AOV_ALBEDO))
+    if (picture->header.wants_denoising && !film_holds(f, RUTILE_AOV_ALBEDO))
         return FAIL(error, RUTILE_BAD_ARGUMENT,
                     "cannot be denoised: it was rendered without denoising or the albedo AOV");
     return RUTILE_OK;
 }
 
 static rutile_status meter_as_asked(rutile_picture *picture, rutile_switch meter, rutile_error *error) {
-    film_exposure *exposure = &picture->label.exposure;
+    film_exposure *exposure = &picture->header.exposure;
     if (meter == RUTILE_ON && !exposure->has_reading)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "cannot be metered: it was rendered without a reading of its light");
     if (meter != RUTILE_AUTO) exposure->outputs = meter == RUTILE_ON ? METERED_ALL : METERED_NONE;
@@ -34,7 +34,7 @@ static rutile_status meter_as_asked(rutile_picture *picture, rutile_switch meter
 
 static rutile_status finish_as_asked(rutile_picture *picture, const char *path, const rutile_settings *settings,
                                      rutile_error *error) {
-    film_header *label = &picture->label;
+    film_header *label = &picture->header;
     setting_values asked = {.render = default_render, .finish = label->finish};
     if (settings) TRY(settings_lay_over(settings, &asked, error));
     if (asked.render.denoise != RUTILE_AUTO) label->wants_denoising = asked.render.denoise == RUTILE_ON;
@@ -75,5 +75,5 @@ rutile_status rutile_picture_merge_finished_as(const char *const *paths, uint32_
 }
 
 void rutile_picture_fill_finish(const rutile_picture *picture, rutile_finish_desc *desc) {
-    desc_copy_out(&picture->label.finish, desc);
+    desc_copy_out(&picture->header.finish, desc);
 }

@@ -17,8 +17,8 @@ static rutile_status write_film(const rutile_picture *picture, const char *path,
                                 rutile_error *error) {
     COMPLETE_DESC(finish, desc, finish);
     TRY(check_finish(picture, &finish, error));
-    stored_film stored = {picture->label, picture->film, .overlays = picture->overlays};
-    stored.label.finish = finish;
+    stored_film stored = {picture->header, picture->film, .overlays = picture->overlays};
+    stored.header.finish = finish;
     film_bytes bytes = {0};
     rutile_status status = film_file_encode(&stored, &bytes, error);
     if (status == RUTILE_OK) status = film_file_save(&bytes, path, error);

@@ -16,7 +16,7 @@ rutile_status rutile_session_create(rutile_session **session, rutile_error *erro
     TRY(processor_check(error));
     *session = calloc(1, sizeof **session);
     if (!*session) return FAIL_MEMORY(error);
-    (*session)->will_go_on = true;
+    (*session)->is_persistent = true;
     return RUTILE_OK;
 }
 
@@ -29,7 +29,7 @@ void rutile_session_destroy(rutile_session *session) {
 void rutile_session_hold(rutile_session *session, const rutile_scene *scene) {
     stage_cache_clear(&session->held);
     session->held.scene = scene;
-    session->held_glow_lights = RUTILE_AUTO;
+    session->held_emission_lights_scene = RUTILE_AUTO;
 }
 
 rutile_status rutile_session_render(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
@@ -62,6 +62,6 @@ rutile_status rutile_render(const rutile_scene *scene, const rutile_render_desc 
 }
 
 rutile_status rutile_picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error) {
-    bool is_left = picture->label.wants_denoising && picture->label.shard.count == 0 && !picture->denoised;
+    bool is_left = picture->header.wants_denoising && picture->header.shard.count == 0 && !picture->denoised;
     return is_left && oidn_check(NULL) == RUTILE_OK ? picture_denoise(picture, threads, error) : RUTILE_OK;
 }

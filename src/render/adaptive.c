@@ -44,12 +44,12 @@ uint32_t adaptive_margin(const rutile_render_desc *desc) {
     return rounds;
 }
 
-typedef struct judging {
+typedef struct convergence_pass {
     adaptive_state *state;
     const film *film;
     uint32_t samples;
     atomic_size_t paths_to_go;
-} judging;
+} convergence_pass;
 
 /* Over white, an error in alpha shows about so many times as much as the same measure of an error in colour. */
 #define ALPHA_WEIGHT 3
@@ -61,45 +61,45 @@ static float error_of(vec4 before, vec4 now, uint32_t samples_before, uint32_t s
 }
 
 static void measure_row(void *context, size_t y) {
-    judging *j = context;
-    adaptive_state *state = j->state;
-    size_t width = j->film->pixels.window.width;
+    convergence_pass *pass = context;
+    adaptive_state *state = pass->state;
+    size_t width = pass->film->pixels.window.width;
     double to_go = 0;
     for (size_t i = y * width; i < (y + 1) * width; i++) {
         if (!state->running[i]) continue;
-        vec4 now = film_pixel(j->film, i);
-        now.xyz /= j->film->light_level;
-        float excess = error_of(state->means[i], now, state->judged_at, j->samples) / state->threshold;
+        vec4 now = film_pixel(pass->film, i);
+        now.xyz /= pass->film->light_level;
+        float excess = error_of(state->means[i], now, state->last_test_samples, pass->samples) / state->threshold;
         state->noisy[i] = excess > 1;
         state->means[i] = now;
         /* The noisiest of nine neighbours decides, and its error is about twice a pixel's own. */
-        to_go += k_clamp((float)j->samples * square(2 * excess), (float)j->samples, (float)state->max_samples) -
-                 (float)j->samples;
+        to_go += k_clamp((float)pass->samples * square(2 * excess), (float)pass->samples, (float)state->max_samples) -
+                 (float)pass->samples;
     }
-    j->paths_to_go += (size_t)to_go;
+    pass->paths_to_go += (size_t)to_go;
 }
 
 static void stop_row(void *context, size_t y) {
-    judging *j = context;
-    size_t width = j->film->pixels.window.width, height = j->film->pixels.window.height;
-    const uint8_t *own = j->state->noisy + y * width, *above = y > 0 ? own - width : own,
+    convergence_pass *pass = context;
+    size_t width = pass->film->pixels.window.width, height = pass->film->pixels.window.height;
+    const uint8_t *own = pass->state->noisy + y * width, *above = y > 0 ? own - width : own,
                   *below = y + 1 < height ? own + width : own;
     for (size_t x = 0; x < width; x++) {
         bool is_needed = false;
         for (size_t near = x > 0 ? x - 1 : x; near <= MIN(x + 1, width - 1); near++)
             is_needed |= above[near] | own[near] | below[near];
-        j->state->running[y * width + x] &= is_needed;
+        pass->state->running[y * width + x] &= is_needed;
     }
 }
 
-void adaptive_judge(adaptive_state *state, const film *f, uint32_t samples, uint32_t threads) {
-    judging j = {.state = state, .film = f, .samples = samples};
-    parallel_for(threads, f->pixels.window.height, measure_row, &j);
-    state->judged_at = samples;
+void adaptive_test_convergence(adaptive_state *state, const film *f, uint32_t samples, uint32_t threads) {
+    convergence_pass pass = {.state = state, .film = f, .samples = samples};
+    parallel_for(threads, f->pixels.window.height, measure_row, &pass);
+    state->last_test_samples = samples;
     if (samples < state->min_samples) {
         state->paths_to_go = (double)film_pixel_count(f) * (state->max_samples - samples);
         return;
     }
-    parallel_for(threads, f->pixels.window.height, stop_row, &j);
-    state->paths_to_go = (double)j.paths_to_go;
+    parallel_for(threads, f->pixels.window.height, stop_row, &pass);
+    state->paths_to_go = (double)pass.paths_to_go;
 }

@@ -8,11 +8,11 @@
 typedef struct adaptive_state {
     float threshold;
     uint32_t min_samples, max_samples;
-    uint32_t judged_at; /* the samples that running pixels had when they were last judged */
-    vec4 *means;        /* of each pixel then, over the film's level of light */
-    uint8_t *noisy;     /* whether its error was then above the threshold */
-    uint8_t *running;   /* NULL without a threshold: all run to the end */
-    double paths_to_go; /* a forecast from those errors */
+    uint32_t last_test_samples; /* the samples that running pixels had when they were last judged */
+    vec4 *means;                /* of each pixel then, over the film's level of light */
+    uint8_t *noisy;             /* whether its error was then above the threshold */
+    uint8_t *running;           /* NULL without a threshold: all run to the end */
+    double paths_to_go;         /* a forecast from those errors */
 } adaptive_state;
 
 /* `desc` has its preset applied. Free the state also after a failure. */
@@ -27,6 +27,6 @@ uint32_t adaptive_round_end(const rutile_render_desc *desc, uint32_t samples);
 uint32_t adaptive_margin(const rutile_render_desc *desc);
 
 /* After a round. */
-void adaptive_judge(adaptive_state *state, const film *f, uint32_t samples, uint32_t threads);
+void adaptive_test_convergence(adaptive_state *state, const film *f, uint32_t samples, uint32_t threads);
 
 #endif

@@ -10,7 +10,7 @@
 
 enum { WARNING_SIZE = 1024 };
 
-static void tell(const checkpoint *c, const char *message) {
+static void call_on_warning(const checkpoint *c, const char *message) {
     if (c->desc->on_warning) c->desc->on_warning(message, c->desc->user);
 }
 
@@ -18,11 +18,11 @@ static void warn(const checkpoint *c, const char *subject, const char *what, con
     char message[WARNING_SIZE];
     snprintf(message, sizeof message, "%s: %s%s", subject, what, why);
     warnings_add(c->warnings, "%s", message);
-    tell(c, message);
+    call_on_warning(c, message);
 }
 
-static rutile_status check_is_own(const checkpoint *c, const film *f, rutile_error *error) {
-    const film_header *own = c->label, *found = &c->found.label;
+static rutile_status check_same_render(const checkpoint *c, const film *f, rutile_error *error) {
+    const film_header *own = c->header, *found = &c->found.header;
     if (!c->found.is_checkpoint) return FAIL(error, RUTILE_BAD_FILE, "is a film, but no checkpoint");
     if (strcmp(found->kernel_id, own->kernel_id) != 0)
         return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of the kernel %s, and this is %s; it can still be merged",
@@ -37,8 +37,8 @@ static rutile_status check_is_own(const checkpoint *c, const film *f, rutile_err
     if (found->shard.index != own->shard.index || MAX(found->shard.count, 1) != MAX(own->shard.count, 1))
         return FAIL(error, RUTILE_BAD_FILE, "is a checkpoint of another shard: %u/%u", found->shard.index,
                     MAX(found->shard.count, 1));
-    if (c->found.mark.pass_end > own->samples)
-        return FAIL(error, RUTILE_BAD_FILE, "has reached %u samples, which is more than %u", c->found.mark.pass_end,
+    if (c->found.resume.pass_end > own->samples)
+        return FAIL(error, RUTILE_BAD_FILE, "has reached %u samples, which is more than %u", c->found.resume.pass_end,
                     own->samples);
     return RUTILE_OK;
 }
@@ -50,7 +50,7 @@ static const char *reason_to_start_again(const stored_film *found, const rutile_
     return window_holds(film_window(&found->film), needed) ? NULL : "its margin is too narrow for so many samples";
 }
 
-rutile_status checkpoint_claim(checkpoint *c, rutile_error *error) {
+rutile_status checkpoint_lock(checkpoint *c, rutile_error *error) {
     TRY(file_check_writable(c->path, error));
     return file_lock_take(&c->lock, c->path, error);
 }
@@ -60,11 +60,11 @@ rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, ruti
     struct stat facts;
     if (stat(c->path, &facts) != 0 || (S_ISREG(facts.st_mode) && facts.st_size == 0)) return RUTILE_OK;
     TRY(film_file_read(c->path, &c->found, error));
-    if (c->found.is_checkpoint && c->found.mark.pass_end == 0) { /* it has no samples to lose */
+    if (c->found.is_checkpoint && c->found.resume.pass_end == 0) { /* it has no samples to lose */
         stored_film_free(&c->found);
         return RUTILE_OK;
     }
-    TRY(error_at(error, check_is_own(c, f, error), "%s", c->path));
+    TRY(error_at(error, check_same_render(c, f, error), "%s", c->path));
     const char *reason = reason_to_start_again(&c->found, c->desc, needed);
     if (reason) {
         warn(c, c->path, "the render started again, since ", reason);
@@ -78,48 +78,48 @@ rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, ruti
     return RUTILE_OK;
 }
 
-static rutile_status resume(checkpoint *c, scheduler *l, rutile_error *error) {
+static rutile_status resume_scheduler(checkpoint *c, scheduler *s, rutile_error *error) {
     const adaptive_state *stored = &c->found.adaptive;
-    if (l->adaptive.running) {
-        size_t pixels = film_pixel_count(l->job.film);
-        l->adaptive.judged_at = stored->judged_at;
-        memcpy(l->adaptive.means, stored->means, pixels * sizeof *stored->means);
-        memcpy(l->adaptive.noisy, stored->noisy, pixels);
-        memcpy(l->adaptive.running, stored->running, pixels);
+    if (s->adaptive.running) {
+        size_t pixels = film_pixel_count(s->job.film);
+        s->adaptive.last_test_samples = stored->last_test_samples;
+        memcpy(s->adaptive.means, stored->means, pixels * sizeof *stored->means);
+        memcpy(s->adaptive.noisy, stored->noisy, pixels);
+        memcpy(s->adaptive.running, stored->running, pixels);
     }
-    TRY(error_in_file(error, scheduler_resume(l, &c->found.mark, error), "%s", c->path));
-    c->is_saved = c->found.label.samples == c->label->samples && c->found.label.is_finished == l->is_done;
+    TRY(error_in_file(error, scheduler_resume(s, &c->found.resume, error), "%s", c->path));
+    c->is_saved = c->found.header.samples == c->header->samples && c->found.header.is_finished == s->is_done;
     stored_film_free(&c->found);
     return RUTILE_OK;
 }
 
-static rutile_status save_first(checkpoint *c, const scheduler *l, rutile_error *error) {
+static rutile_status save_first(checkpoint *c, const scheduler *s, rutile_error *error) {
     rutile_error own;
-    TRY(checkpoint_copy(c, l, error));
+    TRY(checkpoint_copy(c, s, error));
     rutile_status status = checkpoint_save(c, &own);
     if (status == RUTILE_BAD_FILE) return FAIL(error, status, "%s", own.message); /* another render came first */
     checkpoint_report(c, status, &own);
     return RUTILE_OK;
 }
 
-rutile_status checkpoint_start(checkpoint *c, scheduler *l, rutile_error *error) {
+rutile_status checkpoint_start(checkpoint *c, scheduler *s, rutile_error *error) {
     if (c->found.is_checkpoint)
-        TRY(resume(c, l, error));
+        TRY(resume_scheduler(c, s, error));
     else if (!c->lock.is_open)
-        TRY(save_first(c, l, error));
+        TRY(save_first(c, s, error));
     if (c->lock.failure)
         warn(c, c->path,
              "nothing keeps another render from using it, since it cannot be locked: ", strerror(c->lock.failure));
     return RUTILE_OK;
 }
 
-rutile_status checkpoint_copy(checkpoint *c, const scheduler *l, rutile_error *error) {
-    stored_film now = {*c->label, *l->job.film, *c->overlays, .is_checkpoint = true, .adaptive = l->adaptive};
-    now.label.is_finished = l->is_done;
-    c->copied_paths = l->paths_accepted;
-    rutile_status status = scheduler_resume_state(l, &now.mark, error);
+rutile_status checkpoint_copy(checkpoint *c, const scheduler *s, rutile_error *error) {
+    stored_film now = {*c->header, *s->job.film, *c->overlays, .is_checkpoint = true, .adaptive = s->adaptive};
+    now.header.is_finished = s->is_done;
+    c->copied_paths = s->paths_accepted;
+    rutile_status status = scheduler_resume_state(s, &now.resume, error);
     if (status == RUTILE_OK) status = film_file_encode(&now, &c->copy, error);
-    free(now.mark.owed.items);
+    free(now.resume.missing.items);
     return status;
 }
 
@@ -138,7 +138,7 @@ void checkpoint_report(checkpoint *c, rutile_status status, const rutile_error *
     } else if (status == RUTILE_OK && *c->failure.message) {
         char message[WARNING_SIZE];
         snprintf(message, sizeof message, "%s: the checkpoint is being saved again", c->path);
-        tell(c, message);
+        call_on_warning(c, message);
         c->failure = (rutile_error){0};
     }
 }

@@ -8,7 +8,7 @@
 typedef struct checkpoint {
     const char *path;
     const rutile_render_desc *desc;
-    const film_header *label;
+    const film_header *header;
     const raster_list *overlays;
     warning_list *warnings;
     file_lock lock;
@@ -21,21 +21,21 @@ typedef struct checkpoint {
 } checkpoint;
 
 /* Before any work: refuses a file that cannot be written, or that another render is using. */
-rutile_status checkpoint_claim(checkpoint *c, rutile_error *error);
+rutile_status checkpoint_lock(checkpoint *c, rutile_error *error);
 
 /* Reads the file, if there is one, and refuses one of another render. If the render can go on from it, `f`, which is
  * empty, becomes the stored film. That covers at least `needed`. */
 rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, rutile_error *error);
 
 /* Straight after scheduler_open. If there is no file it saves the empty film, so that there is a file to lock. */
-rutile_status checkpoint_start(checkpoint *c, scheduler *l, rutile_error *error);
+rutile_status checkpoint_start(checkpoint *c, scheduler *s, rutile_error *error);
 
-static inline bool checkpoint_is_behind(const checkpoint *c, const scheduler *l) {
-    return !c->is_saved || c->saved_paths != l->paths_accepted;
+static inline bool checkpoint_is_stale(const checkpoint *c, const scheduler *s) {
+    return !c->is_saved || c->saved_paths != s->paths_accepted;
 }
 
 /* While the sums are those of the accepted units, and stand still. */
-rutile_status checkpoint_copy(checkpoint *c, const scheduler *l, rutile_error *error);
+rutile_status checkpoint_copy(checkpoint *c, const scheduler *s, rutile_error *error);
 
 /* Writes the last copy. */
 rutile_status checkpoint_save(checkpoint *c, rutile_error *error);

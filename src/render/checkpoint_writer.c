@@ -14,14 +14,14 @@
 #define RETRY_SECONDS 1.0
 
 /* False once it must end. */
-static bool rest(checkpoint_writer *k, double seconds) {
-    for (double until = seconds_now() + seconds; !k->must_end && seconds_now() < until;)
-        wait_at_most(&k->told, &k->tracing->lock, until - seconds_now());
-    return !k->must_end;
+static bool sleep_unless_stopped(checkpoint_writer *writer, double seconds) {
+    for (double until = seconds_now() + seconds; !writer->must_stop && seconds_now() < until;)
+        wait_at_most(&writer->stop_requested, &writer->tracing->lock, until - seconds_now());
+    return !writer->must_stop;
 }
 
 static rutile_status save(tracing *t, checkpoint *c, double *seconds, rutile_error *error) {
-    tracing_still_film(t);
+    tracing_pause_film_writes(t);
     double start = seconds_now();
     rutile_status status = checkpoint_copy(c, t->scheduler, error);
     pthread_mutex_unlock(&t->lock);
@@ -36,32 +36,32 @@ static double interval(const checkpoint *c, double saving) {
     return c->last_save_worked ? usual : MIN(usual, MAX(RETRY_SECONDS, saving / SAVE_SHARE));
 }
 
-static void *keep(void *context) {
-    checkpoint_writer *k = context;
-    tracing *t = k->tracing;
+static void *run_writer(void *context) {
+    checkpoint_writer *writer = context;
+    tracing *t = writer->tracing;
     double saving = 0;
     pthread_mutex_lock(&t->lock);
-    while (rest(k, interval(k->checkpoint, saving))) {
+    while (sleep_unless_stopped(writer, interval(writer->checkpoint, saving))) {
         rutile_error error;
-        if (checkpoint_is_behind(k->checkpoint, t->scheduler))
-            checkpoint_report(k->checkpoint, save(t, k->checkpoint, &saving, &error), &error);
+        if (checkpoint_is_stale(writer->checkpoint, t->scheduler))
+            checkpoint_report(writer->checkpoint, save(t, writer->checkpoint, &saving, &error), &error);
     }
     pthread_mutex_unlock(&t->lock);
     return NULL;
 }
 
-rutile_status checkpoint_writer_start(checkpoint_writer *k, tracing *t, checkpoint *c, rutile_error *error) {
-    *k = (checkpoint_writer){.tracing = t, .checkpoint = c, .told = PTHREAD_COND_INITIALIZER};
-    int cause = pthread_create(&k->thread, NULL, keep, k);
+rutile_status checkpoint_writer_start(checkpoint_writer *writer, tracing *t, checkpoint *c, rutile_error *error) {
+    *writer = (checkpoint_writer){.tracing = t, .checkpoint = c, .stop_requested = PTHREAD_COND_INITIALIZER};
+    int cause = pthread_create(&writer->thread, NULL, run_writer, writer);
     return cause ? FAIL(error, RUTILE_OUT_OF_MEMORY, "%s: no thread can start to save it: %s", c->path, strerror(cause))
                  : RUTILE_OK;
 }
 
-void checkpoint_writer_end(checkpoint_writer *k) {
-    pthread_mutex_lock(&k->tracing->lock);
-    k->must_end = true;
-    pthread_cond_signal(&k->told);
-    pthread_mutex_unlock(&k->tracing->lock);
-    pthread_join(k->thread, NULL);
-    pthread_cond_destroy(&k->told);
+void checkpoint_writer_stop(checkpoint_writer *writer) {
+    pthread_mutex_lock(&writer->tracing->lock);
+    writer->must_stop = true;
+    pthread_cond_signal(&writer->stop_requested);
+    pthread_mutex_unlock(&writer->tracing->lock);
+    pthread_join(writer->thread, NULL);
+    pthread_cond_destroy(&writer->stop_requested);
 }

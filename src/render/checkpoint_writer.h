@@ -11,13 +11,13 @@ typedef struct checkpoint_writer {
     tracing *tracing;
     checkpoint *checkpoint;
     pthread_t thread;
-    pthread_cond_t told; /* its own, so that it does not wake for every unit */
-    bool must_end;
+    pthread_cond_t stop_requested; /* its own, so that it does not wake for every unit */
+    bool must_stop;
 } checkpoint_writer;
 
-rutile_status checkpoint_writer_start(checkpoint_writer *k, tracing *t, checkpoint *c, rutile_error *error);
+rutile_status checkpoint_writer_start(checkpoint_writer *writer, tracing *t, checkpoint *c, rutile_error *error);
 
 /* It waits for a save that is under way, and makes none of its own. */
-void checkpoint_writer_end(checkpoint_writer *k);
+void checkpoint_writer_stop(checkpoint_writer *writer);
 
 #endif

@@ -43,7 +43,7 @@ bool needs_reading(const rutile_render_desc *desc) {
     return desc->quality != RUTILE_QUALITY_REFERENCE || desc->meter == RUTILE_ON || desc->noise > 0;
 }
 
-bool glow_is_in_doubt(const rutile_scene *scene, const rutile_render_desc *desc) {
+bool needs_emission_test(const rutile_scene *scene, const rutile_render_desc *desc) {
     if (desc->quality == RUTILE_QUALITY_REFERENCE || !scene->path) return false;
     light_sources sources = scene_light_sources(scene);
     if (sources.has_light_node || !sources.has_emission) return false;
@@ -64,14 +64,14 @@ static rutile_status trace_passes(light_meter *meter, staged_scene *staged, bool
 }
 
 static bool own_light_reaches_most(const meter_cell *incident, const meter_cell *own, float studio_strength) {
-    float covered = 0, glowing = 0, studio = 0, lit = 0;
+    float covered = 0, emissive = 0, studio = 0, lit = 0;
     for (size_t i = 0; i < METER_CELLS; i++) {
         covered += own[i].coverage;
-        glowing += own[i].glow;
+        emissive += own[i].emissive_share;
         studio += (incident[i].radiance - own[i].radiance) * own[i].coverage;
     }
-    bool is_lamp = glowing == 0 || studio < ROOM_WHITE * studio_strength * covered;
-    if (!is_lamp && glowing > DISPLAY_COVERAGE * covered) return false;
+    bool is_lamp = emissive == 0 || studio < ROOM_WHITE * studio_strength * covered;
+    if (!is_lamp && emissive > DISPLAY_COVERAGE * covered) return false;
     for (size_t i = 0; i < METER_CELLS; i++) {
         float least = (is_lamp ? LAMP_SHARE : LED_SHARE) * (incident[i].radiance - own[i].radiance);
         lit += own[i].radiance > 0 && own[i].radiance >= least ? own[i].coverage : 0;
@@ -79,8 +79,8 @@ static bool own_light_reaches_most(const meter_cell *incident, const meter_cell 
     return 2 * lit > covered;
 }
 
-rutile_status measure_glow(light_meter *meter, const rutile_scene *scene, const rutile_render_desc *desc,
-                           bool *lights_scene, rutile_error *error) {
+rutile_status measure_emission(light_meter *meter, const rutile_scene *scene, const rutile_render_desc *desc,
+                               bool *lights_scene, rutile_error *error) {
     rutile_render_desc plain = default_render;
     plain.threads = desc->threads;
     staged_scene staged;
@@ -151,7 +151,7 @@ film_exposure exposure_of(const rutile_scene *scene, const rutile_render_desc *d
     return exposure;
 }
 
-void follow_light_level(film_exposure exposure, bool scales_clamp, job_data *job) {
+void apply_light_level(film_exposure exposure, bool scales_clamp, job_data *job) {
     if (!exposure.has_reading) return;
     job->light_level = ldexpf(1, (int)k_floor(0.5f - exposure.stops));
     job->unlit_radiance = exposure.outputs == METERED_NONE ? 1 : k_exp2(-exposure.stops);

@@ -12,11 +12,11 @@
 bool needs_reading(const rutile_render_desc *desc);
 
 /* True if the scene is from a file, and only the glow of a model could take the studio's place. */
-bool glow_is_in_doubt(const rutile_scene *scene, const rutile_render_desc *desc);
+bool needs_emission_test(const rutile_scene *scene, const rutile_render_desc *desc);
 
 /* Whether emissive surfaces light the scene, as its first camera sees it. The render's own view has no say. */
-rutile_status measure_glow(light_meter *meter, const rutile_scene *scene, const rutile_render_desc *desc,
-                           bool *lights_scene, rutile_error *error);
+rutile_status measure_emission(light_meter *meter, const rutile_scene *scene, const rutile_render_desc *desc,
+                               bool *lights_scene, rutile_error *error);
 
 /* Fills in the reading's `white` and `calls_for_metering`. */
 rutile_status measure_white(light_meter *meter, const rutile_scene *scene, staged_scene *staged,
@@ -25,7 +25,7 @@ rutile_status measure_white(light_meter *meter, const rutile_scene *scene, stage
 film_exposure exposure_of(const rutile_scene *scene, const rutile_render_desc *desc);
 
 /* Scales the job's own luminances. Without a reading they stay as they are. */
-void follow_light_level(film_exposure exposure, bool scales_clamp, job_data *job);
+void apply_light_level(film_exposure exposure, bool scales_clamp, job_data *job);
 
 /* If the finished film is all black or empty, adds a warning with the cause. Staging warns of a scene without light. */
 void warn_if_blank(light_meter *meter, staged_scene *staged, const film *f);

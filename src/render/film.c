@@ -140,20 +140,20 @@ void film_read_aov(const film *f, rutile_aov aov, float *rgb) {
 }
 
 /* A bijection of the state for each word, so that films that differ in one word never collide. */
-static uint64_t absorb(uint64_t state, uint64_t word) {
+static uint64_t hash_word(uint64_t state, uint64_t word) {
     state = (state ^ word) * 0x9e3779b97f4a7c15u;
     state = (state ^ state >> 32) * 0xbf58476d1ce4e5b9u;
     return state ^ state >> 29;
 }
 
 void film_hash(const film *f, char text[FILM_HASH_SIZE]) {
-    uint64_t state = absorb((uint64_t)f->pixels.window.width << 32, f->pixels.window.height);
-    state = absorb(state, float_bits(f->scale));
+    uint64_t state = hash_word((uint64_t)f->pixels.window.width << 32, f->pixels.window.height);
+    state = hash_word(state, float_bits(f->scale));
     for (size_t index = 0; index < film_pixel_count(f); index++) {
-        state = absorb(state, f->counts[index]);
+        state = hash_word(state, f->counts[index]);
         for (uint channel = 0; channel < ALL_CHANNELS; channel++)
             if (channel < CHANNEL_DENOISE_FEATURES || channel >= CHANNEL_BACKDROP)
-                state = absorb(state, sum_at(f, index, channel));
+                state = hash_word(state, sum_at(f, index, channel));
     }
     snprintf(text, FILM_HASH_SIZE, "%016" PRIx64, state);
 }

@@ -1,4 +1,4 @@
-/* A file is the magic, a version, the fields in the order of pass_film, and the XXH3-64 of all that. Numbers are
+/* A file is the magic, a version, the fields in the order of serialize_film, and the XXH3-64 of all that. Numbers are
  * little-endian, and nothing is padded. One set of functions both writes and reads, so the two cannot disagree.
  *
  * Every version stays readable: a change takes a new number, and leaves the passing of older ones as it is. */
@@ -23,220 +23,221 @@ _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_UNSHADOWED ==
                "these are version 1's channels: other ones need a new version, and old films converted when read");
 
 /* After a failure it passes nothing more. */
-typedef struct passage {
+typedef struct serializer {
     film_bytes *out; /* NULL when reading */
     byte_span in;    /* what is left */
     uint32_t version;
-    const char *flaw;
+    const char *problem;
     bool lacks_memory;
-} passage;
+} serializer;
 
-static bool has_failed(const passage *p) { return p->flaw || p->lacks_memory; }
+static bool has_failed(const serializer *s) { return s->problem || s->lacks_memory; }
 
-static void require(passage *p, bool holds, const char *flaw) {
-    if (!p->out && !holds && !has_failed(p)) p->flaw = flaw;
+static void require(serializer *s, bool holds, const char *problem) {
+    if (!s->out && !holds && !has_failed(s)) s->problem = problem;
 }
 
-static void pass_bytes(passage *p, void *bytes, size_t size) {
-    require(p, size <= p->in.size, "it ends too soon");
-    if (p->out && !ARRAY_RESERVE(*p->out, size + CHECKSUM_SIZE)) p->lacks_memory = true;
-    if (has_failed(p) || size == 0) return;
-    if (p->out) {
-        memcpy(p->out->items + p->out->count, bytes, size);
-        p->out->count += size;
+static void serialize_bytes(serializer *s, void *bytes, size_t size) {
+    require(s, size <= s->in.size, "it ends too soon");
+    if (s->out && !ARRAY_RESERVE(*s->out, size + CHECKSUM_SIZE)) s->lacks_memory = true;
+    if (has_failed(s) || size == 0) return;
+    if (s->out) {
+        memcpy(s->out->items + s->out->count, bytes, size);
+        s->out->count += size;
     } else {
-        memcpy(bytes, p->in.bytes, size);
-        p->in = (byte_span){p->in.bytes + size, p->in.size - size};
+        memcpy(bytes, s->in.bytes, size);
+        s->in = (byte_span){s->in.bytes + size, s->in.size - size};
     }
 }
 
-static void pass_u32(passage *p, uint32_t *value) { pass_bytes(p, value, 4); }
-static void pass_u64(passage *p, uint64_t *value) { pass_bytes(p, value, 8); }
-static void pass_floats(passage *p, float *values, size_t count) { pass_bytes(p, values, 4 * count); }
+static void serialize_u32(serializer *s, uint32_t *value) { serialize_bytes(s, value, 4); }
+static void serialize_u64(serializer *s, uint64_t *value) { serialize_bytes(s, value, 8); }
+static void serialize_floats(serializer *s, float *values, size_t count) { serialize_bytes(s, values, 4 * count); }
 
-static void pass_bool(passage *p, bool *value) {
+static void serialize_bool(serializer *s, bool *value) {
     uint8_t byte = *value;
-    pass_bytes(p, &byte, 1);
+    serialize_bytes(s, &byte, 1);
     *value = byte != 0;
 }
 
 /* Gives `items`, or when reading new ones, if the file has the bytes for them. */
-static void *pass_array(passage *p, void *items, size_t count, size_t item_size) {
-    require(p, count <= p->in.size / item_size, "it ends too soon");
-    if (has_failed(p)) return items;
-    if (!p->out) items = array_zeroed(count, item_size);
-    if (!p->out && !items)
-        p->lacks_memory = true;
+static void *serialize_array(serializer *s, void *items, size_t count, size_t item_size) {
+    require(s, count <= s->in.size / item_size, "it ends too soon");
+    if (has_failed(s)) return items;
+    if (!s->out) items = array_zeroed(count, item_size);
+    if (!s->out && !items)
+        s->lacks_memory = true;
     else
-        pass_bytes(p, items, count * item_size);
+        serialize_bytes(s, items, count * item_size);
     return items;
 }
 
 /* The count of a list whose items take at least so many bytes each. Gives the items, which reading leaves zeroed. */
-static void *pass_list(passage *p, void *items, size_t *count, size_t item_size, size_t least_bytes) {
+static void *serialize_list(serializer *s, void *items, size_t *count, size_t item_size, size_t least_bytes) {
     uint32_t stored = (uint32_t)*count;
-    pass_u32(p, &stored);
-    require(p, stored <= p->in.size / least_bytes, "it ends too soon");
-    if (p->out || has_failed(p)) return items;
+    serialize_u32(s, &stored);
+    require(s, stored <= s->in.size / least_bytes, "it ends too soon");
+    if (s->out || has_failed(s)) return items;
     items = array_zeroed(stored, item_size);
-    p->lacks_memory = !items;
+    s->lacks_memory = !items;
     *count = items ? stored : 0;
     return items;
 }
 
 enum { WINDOW_BYTES = 16, UNIT_BYTES = 24 };
 
-static void pass_window(passage *p, rutile_window *w) {
-    pass_u32(p, &w->x);
-    pass_u32(p, &w->y);
-    pass_u32(p, &w->width);
-    pass_u32(p, &w->height);
+static void serialize_window(serializer *s, rutile_window *w) {
+    serialize_u32(s, &w->x);
+    serialize_u32(s, &w->y);
+    serialize_u32(s, &w->width);
+    serialize_u32(s, &w->height);
 }
 
-static void pass_rectangle(passage *p, work_unit *unit) {
+static void serialize_rectangle(serializer *s, work_unit *unit) {
     rutile_window w = {unit->x, unit->y, unit->width, unit->height};
-    pass_window(p, &w);
-    if (!p->out) *unit = (work_unit){w.x, w.y, w.width, w.height, 0, 0};
+    serialize_window(s, &w);
+    if (!s->out) *unit = (work_unit){w.x, w.y, w.width, w.height, 0, 0};
 }
 
-static void pass_outline(passage *p, rutile_outline *outline) {
-    pass_bool(p, &outline->enabled);
-    pass_floats(p, &outline->thickness, 1);
-    pass_floats(p, outline->color, 3);
-    pass_floats(p, &outline->alpha, 1);
-    pass_floats(p, &outline->crease_angle, 1);
-    pass_bool(p, &outline->external_contour);
-    pass_bool(p, &outline->silhouette);
-    pass_bool(p, &outline->contour);
-    pass_bool(p, &outline->border);
-    pass_bool(p, &outline->crease);
+static void serialize_outline(serializer *s, rutile_outline *outline) {
+    serialize_bool(s, &outline->enabled);
+    serialize_floats(s, &outline->thickness, 1);
+    serialize_floats(s, outline->color, 3);
+    serialize_floats(s, &outline->alpha, 1);
+    serialize_floats(s, &outline->crease_angle, 1);
+    serialize_bool(s, &outline->external_contour);
+    serialize_bool(s, &outline->silhouette);
+    serialize_bool(s, &outline->contour);
+    serialize_bool(s, &outline->border);
+    serialize_bool(s, &outline->crease);
 }
 
-static void pass_finish(passage *p, rutile_finish_desc *finish) {
+static void serialize_finish(serializer *s, rutile_finish_desc *finish) {
     uint32_t view = finish->view;
-    pass_u32(p, &view);
+    serialize_u32(s, &view);
     finish->view = (rutile_view)view;
-    pass_floats(p, &finish->exposure, 1);
-    pass_floats(p, &finish->white_balance, 1);
-    pass_u32(p, &finish->bits);
-    pass_bool(p, &finish->dither);
-    pass_bool(p, &finish->has_background);
-    pass_floats(p, finish->background, 3);
-    pass_outline(p, &finish->outline);
+    serialize_floats(s, &finish->exposure, 1);
+    serialize_floats(s, &finish->white_balance, 1);
+    serialize_u32(s, &finish->bits);
+    serialize_bool(s, &finish->dither);
+    serialize_bool(s, &finish->has_background);
+    serialize_floats(s, finish->background, 3);
+    serialize_outline(s, &finish->outline);
 }
 
-static void pass_exposure(passage *p, film_exposure *exposure) {
+static void serialize_exposure(serializer *s, film_exposure *exposure) {
     uint32_t outputs = exposure->outputs;
-    pass_bool(p, &exposure->has_reading);
-    pass_floats(p, &exposure->stops, 1);
-    pass_u32(p, &outputs);
-    require(p, fabsf(exposure->stops) <= MAX_STOPS && outputs <= METERED_ALL, "its meter's reading is out of range");
+    serialize_bool(s, &exposure->has_reading);
+    serialize_floats(s, &exposure->stops, 1);
+    serialize_u32(s, &outputs);
+    require(s, fabsf(exposure->stops) <= MAX_STOPS && outputs <= METERED_ALL, "its meter's reading is out of range");
     exposure->outputs = (metered_outputs)outputs;
 }
 
-static void pass_header(passage *p, film_header *label) {
-    pass_bytes(p, label->kernel_id, KERNEL_ID_SIZE);
-    require(p, label->kernel_id[KERNEL_ID_SIZE - 1] == 0, "its kernel id has no end");
-    require(p, has_failed(p) || strspn(label->kernel_id, "0123456789abcdef") == strlen(label->kernel_id),
+static void serialize_header(serializer *s, film_header *header) {
+    serialize_bytes(s, header->kernel_id, KERNEL_ID_SIZE);
+    require(s, header->kernel_id[KERNEL_ID_SIZE - 1] == 0, "its kernel id has no end");
+    require(s, has_failed(s) || strspn(header->kernel_id, "0123456789abcdef") == strlen(header->kernel_id),
             "its kernel id is not hexadecimal");
-    pass_u64(p, &label->job);
-    pass_window(p, &label->window);
-    pass_u32(p, &label->shard.index);
-    pass_u32(p, &label->shard.count);
-    require(p, label->window.width > 0 && label->window.height > 0, "its window is empty");
-    require(p, label->shard.index < MAX(label->shard.count, 1) && label->shard.count <= label->window.height,
+    serialize_u64(s, &header->job);
+    serialize_window(s, &header->window);
+    serialize_u32(s, &header->shard.index);
+    serialize_u32(s, &header->shard.count);
+    require(s, header->window.width > 0 && header->window.height > 0, "its window is empty");
+    require(s, header->shard.index < MAX(header->shard.count, 1) && header->shard.count <= header->window.height,
             "there is no such shard");
-    pass_u32(p, &label->samples);
-    pass_u32(p, &label->min_samples);
-    pass_floats(p, &label->noise, 1);
-    pass_u64(p, &label->triangles);
-    pass_bool(p, &label->is_finished);
-    pass_bool(p, &label->is_spectral);
-    pass_bool(p, &label->wants_denoising);
-    pass_finish(p, &label->finish);
-    if (p->version >= 2) pass_exposure(p, &label->exposure);
+    serialize_u32(s, &header->samples);
+    serialize_u32(s, &header->min_samples);
+    serialize_floats(s, &header->noise, 1);
+    serialize_u64(s, &header->triangles);
+    serialize_bool(s, &header->is_finished);
+    serialize_bool(s, &header->is_spectral);
+    serialize_bool(s, &header->wants_denoising);
+    serialize_finish(s, &header->finish);
+    if (s->version >= 2) serialize_exposure(s, &header->exposure);
 }
 
-static void pass_pixels(passage *p, const film_header *label, film *f) {
-    pass_u32(p, &f->frame_width);
-    pass_u32(p, &f->frame_height);
-    pass_rectangle(p, &f->pixels.window);
-    pass_u32(p, &f->pixels.channels);
-    pass_floats(p, &f->scale, 1);
-    pass_bool(p, &f->is_transparent);
-    pass_bool(p, &f->fades_shadow);
+static void serialize_pixels(serializer *s, const film_header *header, film *f) {
+    serialize_u32(s, &f->frame_width);
+    serialize_u32(s, &f->frame_height);
+    serialize_rectangle(s, &f->pixels.window);
+    serialize_u32(s, &f->pixels.channels);
+    serialize_floats(s, &f->scale, 1);
+    serialize_bool(s, &f->is_transparent);
+    serialize_bool(s, &f->fades_shadow);
     rutile_window frame = {0, 0, f->frame_width, f->frame_height};
-    require(p, MAX(frame.width, frame.height) <= RUTILE_MAX_SIDE && frame.width * frame.height <= RUTILE_MAX_PIXELS,
+    require(s, MAX(frame.width, frame.height) <= RUTILE_MAX_SIDE && frame.width * frame.height <= RUTILE_MAX_PIXELS,
             "its size is beyond the limit");
-    require(p, window_holds(frame, label->window) && window_holds(frame, film_window(f)),
+    require(s, window_holds(frame, header->window) && window_holds(frame, film_window(f)),
             "its window reaches outside its frame");
-    require(p, window_holds(film_window(f), film_header_band(label)), "its pixels do not cover its window");
-    require(p, f->pixels.channels >= CHANNEL_MATTE && f->pixels.channels <= ALL_CHANNELS, "its channels are unknown");
-    require(p, isnormal(f->scale) && f->scale > 0, "its scale is not a positive number");
-    f->counts = pass_array(p, f->counts, film_pixel_count(f), 4);
-    f->pixels.sums = pass_array(p, f->pixels.sums, film_pixel_count(f) * f->pixels.channels, 8);
+    require(s, window_holds(film_window(f), film_header_band(header)), "its pixels do not cover its window");
+    require(s, f->pixels.channels >= CHANNEL_MATTE && f->pixels.channels <= ALL_CHANNELS, "its channels are unknown");
+    require(s, isnormal(f->scale) && f->scale > 0, "its scale is not a positive number");
+    f->counts = serialize_array(s, f->counts, film_pixel_count(f), 4);
+    f->pixels.sums = serialize_array(s, f->pixels.sums, film_pixel_count(f) * f->pixels.channels, 8);
 }
 
-static void pass_overlays(passage *p, rutile_window picture, raster_list *overlays) {
-    overlays->items = pass_list(p, overlays->items, &overlays->count, sizeof(raster), WINDOW_BYTES);
+static void serialize_overlays(serializer *s, rutile_window picture, raster_list *overlays) {
+    overlays->items = serialize_list(s, overlays->items, &overlays->count, sizeof(raster), WINDOW_BYTES);
     for (size_t i = 0; i < overlays->count; i++) {
         raster *own = &overlays->items[i];
-        pass_window(p, &own->window);
-        require(p, window_holds((rutile_window){0, 0, picture.width, picture.height}, own->window),
+        serialize_window(s, &own->window);
+        require(s, window_holds((rutile_window){0, 0, picture.width, picture.height}, own->window),
                 "an overlay reaches outside the picture");
-        float *rgba = pass_array(p, own->rgba, (size_t)own->window.width * own->window.height, 16);
-        if (!p->out) own->rgba = rgba;
+        float *rgba = serialize_array(s, own->rgba, (size_t)own->window.width * own->window.height, 16);
+        if (!s->out) own->rgba = rgba;
     }
 }
 
-static void pass_resume_state(passage *p, resume_state *mark) {
-    pass_bool(p, &mark->is_probing);
-    pass_u32(p, &mark->round_start);
-    pass_u32(p, &mark->pass_start);
-    pass_u32(p, &mark->pass_end);
-    pass_u32(p, &mark->next_row);
-    mark->owed.items = pass_list(p, mark->owed.items, &mark->owed.count, sizeof(work_unit), UNIT_BYTES);
-    for (size_t i = 0; i < mark->owed.count; i++) {
-        pass_rectangle(p, &mark->owed.items[i]);
-        pass_u32(p, &mark->owed.items[i].first_sample);
-        pass_u32(p, &mark->owed.items[i].sample_count);
+static void serialize_resume_state(serializer *s, resume_state *resume) {
+    serialize_bool(s, &resume->is_probing);
+    serialize_u32(s, &resume->round_start);
+    serialize_u32(s, &resume->pass_start);
+    serialize_u32(s, &resume->pass_end);
+    serialize_u32(s, &resume->next_row);
+    resume->missing.items =
+        serialize_list(s, resume->missing.items, &resume->missing.count, sizeof(work_unit), UNIT_BYTES);
+    for (size_t i = 0; i < resume->missing.count; i++) {
+        serialize_rectangle(s, &resume->missing.items[i]);
+        serialize_u32(s, &resume->missing.items[i].first_sample);
+        serialize_u32(s, &resume->missing.items[i].sample_count);
     }
 }
 
-static void pass_adaptive(passage *p, size_t pixels, adaptive_state *state) {
+static void serialize_adaptive(serializer *s, size_t pixels, adaptive_state *state) {
     bool is_there = state->running != NULL;
-    pass_bool(p, &is_there);
+    serialize_bool(s, &is_there);
     if (!is_there) return;
-    pass_u32(p, &state->judged_at);
-    state->means = pass_array(p, state->means, pixels, 16);
-    state->noisy = pass_array(p, state->noisy, pixels, 1);
-    state->running = pass_array(p, state->running, pixels, 1);
+    serialize_u32(s, &state->last_test_samples);
+    state->means = serialize_array(s, state->means, pixels, 16);
+    state->noisy = serialize_array(s, state->noisy, pixels, 1);
+    state->running = serialize_array(s, state->running, pixels, 1);
 }
 
-static void pass_film(passage *p, stored_film *stored) {
-    pass_header(p, &stored->label);
-    pass_pixels(p, &stored->label, &stored->film);
-    pass_overlays(p, stored->label.window, &stored->overlays);
-    pass_bool(p, &stored->is_checkpoint);
+static void serialize_film(serializer *s, stored_film *stored) {
+    serialize_header(s, &stored->header);
+    serialize_pixels(s, &stored->header, &stored->film);
+    serialize_overlays(s, stored->header.window, &stored->overlays);
+    serialize_bool(s, &stored->is_checkpoint);
     if (!stored->is_checkpoint) return;
-    pass_resume_state(p, &stored->mark);
-    pass_adaptive(p, film_pixel_count(&stored->film), &stored->adaptive);
+    serialize_resume_state(s, &stored->resume);
+    serialize_adaptive(s, film_pixel_count(&stored->film), &stored->adaptive);
 }
 
 rutile_status film_file_encode(const stored_film *stored, film_bytes *bytes, rutile_error *error) {
-    passage p = {.out = bytes, .version = VERSION};
+    serializer s = {.out = bytes, .version = VERSION};
     stored_film own = *stored;
     bytes->count = 0;
-    pass_bytes(&p, FILM_MAGIC, MAGIC_SIZE);
-    pass_u32(&p, &(uint32_t){VERSION});
-    pass_film(&p, &own);
-    return p.lacks_memory ? FAIL_MEMORY(error) : RUTILE_OK;
+    serialize_bytes(&s, FILM_MAGIC, MAGIC_SIZE);
+    serialize_u32(&s, &(uint32_t){VERSION});
+    serialize_film(&s, &own);
+    return s.lacks_memory ? FAIL_MEMORY(error) : RUTILE_OK;
 }
 
 /* Gives the size of the file. */
 static size_t add_checksum(film_bytes *bytes) {
     uint64_t checksum = XXH3_64bits(bytes->items, bytes->count);
-    memcpy(bytes->items + bytes->count, &checksum, CHECKSUM_SIZE); /* pass_bytes left room */
+    memcpy(bytes->items + bytes->count, &checksum, CHECKSUM_SIZE); /* serialize_bytes left room */
     return bytes->count + CHECKSUM_SIZE;
 }
 
@@ -260,15 +261,15 @@ static rutile_status decode(byte_span file, stored_film *stored, rutile_error *e
                     VERSION);
     if (checksum != XXH3_64bits(file.bytes, file.size - CHECKSUM_SIZE))
         return FAIL(error, RUTILE_BAD_FILE, "is damaged or cut short: its checksum is wrong");
-    passage p = {.in = {file.bytes + HEAD_SIZE, file.size - HEAD_SIZE - CHECKSUM_SIZE}, .version = version};
-    pass_film(&p, stored);
-    require(&p, p.in.size == 0, "it goes on after its end");
-    if (p.lacks_memory) return FAIL_MEMORY(error);
-    return p.flaw ? FAIL(error, RUTILE_BAD_FILE, "byte %td: %s", p.in.bytes - file.bytes, p.flaw) : RUTILE_OK;
+    serializer s = {.in = {file.bytes + HEAD_SIZE, file.size - HEAD_SIZE - CHECKSUM_SIZE}, .version = version};
+    serialize_film(&s, stored);
+    require(&s, s.in.size == 0, "it goes on after its end");
+    if (s.lacks_memory) return FAIL_MEMORY(error);
+    return s.problem ? FAIL(error, RUTILE_BAD_FILE, "byte %td: %s", s.in.bytes - file.bytes, s.problem) : RUTILE_OK;
 }
 
 rutile_status film_file_read(const char *path, stored_film *stored, rutile_error *error) {
-    *stored = (stored_film){.label.finish = default_finish};
+    *stored = (stored_film){.header.finish = default_finish};
     byte_span file;
     TRY(file_map(path, &file, error));
     rutile_status status = error_at(error, decode(file, stored, error), "%s", path);
@@ -279,7 +280,7 @@ rutile_status film_file_read(const char *path, stored_film *stored, rutile_error
 void stored_film_free(stored_film *stored) {
     film_free(&stored->film);
     rasters_free(&stored->overlays);
-    free(stored->mark.owed.items);
+    free(stored->resume.missing.items);
     adaptive_free(&stored->adaptive);
     *stored = (stored_film){0};
 }

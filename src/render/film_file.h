@@ -11,12 +11,12 @@
 #define FILM_MAGIC "\x89RUTFILM"
 
 typedef struct stored_film {
-    film_header label;
+    film_header header;
     film film;            /* the label's band; in a checkpoint, with a margin */
     raster_list overlays; /* of the label's whole window */
     bool is_checkpoint;   /* so it has the next two */
-    resume_state mark;
-    adaptive_state adaptive; /* only `judged_at` and the arrays */
+    resume_state resume;
+    adaptive_state adaptive; /* only `last_test_samples` and the arrays */
 } stored_film;
 
 /* Free it also after a failure. The memory that it takes is in proportion to the size of the file. */

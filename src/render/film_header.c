@@ -12,10 +12,10 @@ static uint64_t digest_items(uint64_t digest, const void *items, size_t count, c
     digest = XXH3_64bits_withSeed(&count, sizeof count, digest);
     if (!memchr(mask, 0, size)) return XXH3_64bits_withSeed(items, count * size, digest);
     uint8_t batch[BATCH_BYTES];
-    for (const uint8_t *next = items, *kept = mask; count > 0;) {
+    for (const uint8_t *next = items, *mask_bytes = mask; count > 0;) {
         size_t filled = 0;
         for (; count > 0 && filled + size <= sizeof batch; count--)
-            for (size_t i = 0; i < size; i++) batch[filled++] = *next++ & kept[i];
+            for (size_t i = 0; i < size; i++) batch[filled++] = *next++ & mask_bytes[i];
         digest = XXH3_64bits_withSeed(batch, filled, digest);
     }
     return digest;
@@ -52,11 +52,11 @@ uint64_t job_digest(const staged_scene *staged) {
     return digest;
 }
 
-rutile_window film_header_band(const film_header *label) {
-    rutile_window w = label->window;
-    if (label->shard.count == 0) return w;
-    uint32_t top = w.height * label->shard.index / label->shard.count,
-             bottom = w.height * (label->shard.index + 1) / label->shard.count;
+rutile_window film_header_band(const film_header *header) {
+    rutile_window w = header->window;
+    if (header->shard.count == 0) return w;
+    uint32_t top = w.height * header->shard.index / header->shard.count,
+             bottom = w.height * (header->shard.index + 1) / header->shard.count;
     return (rutile_window){w.x, w.y + top, w.width, bottom - top};
 }
 

@@ -38,7 +38,7 @@ typedef struct film_header {
 uint64_t job_digest(const staged_scene *staged);
 
 /* The shard's part of the window. */
-rutile_window film_header_band(const film_header *label);
+rutile_window film_header_band(const film_header *header);
 
 /* Why two films' samples do not belong together, as in "another size"; or NULL. Shards, sample counts and channels may
  * differ. */

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct merging {
+typedef struct merge_state {
     const char *const *paths;
     stored_film *films;
     uint32_t count;
@@ -15,44 +15,44 @@ typedef struct merging {
     const uint32_t *finishing_shard;
     const char **path_of_shard;
     rutile_error *error;
-} merging;
+} merge_state;
 
-static uint32_t shard_count(const stored_film *stored) { return MAX(stored->label.shard.count, 1); }
+static uint32_t shard_count(const stored_film *stored) { return MAX(stored->header.shard.count, 1); }
 
 static const char *mismatch(const stored_film *a, const stored_film *b) {
-    const char *reason = film_header_mismatch(&a->label, &a->film, &b->label, &b->film);
+    const char *reason = film_header_mismatch(&a->header, &a->film, &b->header, &b->film);
     if (reason) return reason;
-    if (a->label.samples != b->label.samples) return "another number of samples";
+    if (a->header.samples != b->header.samples) return "another number of samples";
     return shard_count(a) != shard_count(b) ? "another number of shards" : NULL;
 }
 
 /* Boyer and Moore's vote: a film of the render that most are of, so that the odd one gets the blame. */
-static uint32_t most_usual(const merging *m) {
-    uint32_t leader = 0;
-    for (uint32_t i = 0, lead = 0; i < m->count; i++) {
-        if (lead == 0) leader = i;
-        lead = mismatch(&m->films[leader], &m->films[i]) ? lead - 1 : lead + 1;
+static uint32_t majority_film(const merge_state *m) {
+    uint32_t candidate = 0;
+    for (uint32_t i = 0, votes = 0; i < m->count; i++) {
+        if (votes == 0) candidate = i;
+        votes = mismatch(&m->films[candidate], &m->films[i]) ? votes - 1 : votes + 1;
     }
-    return leader;
+    return candidate;
 }
 
-static rutile_status check_kinship(const merging *m) {
+static rutile_status check_same_render(const merge_state *m) {
     for (uint32_t i = 0; i < m->count && m->count > 1; i++)
-        if (m->films[i].label.shard.count == 0)
+        if (m->films[i].header.shard.count == 0)
             return FAIL(m->error, RUTILE_BAD_FILE, "%s: is a whole film, and cannot be merged with others",
                         m->paths[i]);
-    uint32_t usual = most_usual(m);
+    uint32_t majority = majority_film(m);
     for (uint32_t i = 0; i < m->count; i++) {
-        const char *reason = mismatch(&m->films[usual], &m->films[i]);
+        const char *reason = mismatch(&m->films[majority], &m->films[i]);
         if (reason)
             return FAIL(m->error, RUTILE_BAD_FILE, "%s: does not belong with %s: it is of %s", m->paths[i],
-                        m->paths[usual], reason);
+                        m->paths[majority], reason);
     }
     return RUTILE_OK;
 }
 
 /* Lists them as in "1, 4-7". */
-static rutile_status check_none_missing(const merging *m, uint32_t shards) {
+static rutile_status check_none_missing(const merge_state *m, uint32_t shards) {
     enum { LONGEST_RUN = sizeof ", 32768-32768" };
     char list[600] = "";
     uint32_t missing = shards - m->count;
@@ -73,18 +73,18 @@ static rutile_status check_none_missing(const merging *m, uint32_t shards) {
                 missing > 1 ? "shards" : "shard", list, missing > 1 ? "are" : "is");
 }
 
-static rutile_status check_full_set(merging *m) {
+static rutile_status check_full_set(merge_state *m) {
     uint32_t shards = shard_count(&m->films[0]);
     m->path_of_shard = array_zeroed(shards, sizeof *m->path_of_shard);
     if (!m->path_of_shard) return FAIL_MEMORY(m->error);
     for (uint32_t i = 0; i < m->count; i++) {
-        const film_header *label = &m->films[i].label;
-        const char **known = &m->path_of_shard[label->shard.index];
+        const film_header *header = &m->films[i].header;
+        const char **known = &m->path_of_shard[header->shard.index];
         if (*known)
             return FAIL(m->error, RUTILE_BAD_FILE, "%s: repeats shard %u/%u, which %s holds", m->paths[i],
-                        label->shard.index, shards, *known);
-        if (label->shard.count > 0 && !label->is_finished)
-            return FAIL(m->error, RUTILE_BAD_FILE, "%s: shard %u/%u is unfinished", m->paths[i], label->shard.index,
+                        header->shard.index, shards, *known);
+        if (header->shard.count > 0 && !header->is_finished)
+            return FAIL(m->error, RUTILE_BAD_FILE, "%s: shard %u/%u is unfinished", m->paths[i], header->shard.index,
                         shards);
         *known = m->paths[i];
     }
@@ -92,15 +92,15 @@ static rutile_status check_full_set(merging *m) {
 }
 
 /* The film whose finishing the picture takes. Of those that agree, it is one with a meter reading if any has one. */
-static rutile_status choose_finishing(const merging *m, uint32_t *chosen) {
+static rutile_status choose_finishing(const merge_state *m, uint32_t *chosen) {
     if (m->finishing_shard) {
         for (*chosen = 0; *chosen < m->count; ++*chosen)
-            if (m->films[*chosen].label.shard.index == *m->finishing_shard) return RUTILE_OK;
+            if (m->films[*chosen].header.shard.index == *m->finishing_shard) return RUTILE_OK;
         return FAIL(m->error, RUTILE_BAD_ARGUMENT, "there is no shard %u to take the finishing from: the last is %u",
                     *m->finishing_shard, m->count - 1);
     }
     *chosen = 0;
-    for (uint32_t i = 0; i < m->count && !m->films[*chosen].label.exposure.has_reading; i++) *chosen = i;
+    for (uint32_t i = 0; i < m->count && !m->films[*chosen].header.exposure.has_reading; i++) *chosen = i;
     char list[512];
     for (uint32_t i = 0; i < m->count; i++)
         if (i != *chosen &&
@@ -110,7 +110,7 @@ static rutile_status choose_finishing(const merging *m, uint32_t *chosen) {
     return RUTILE_OK;
 }
 
-static uint32_t with_fewest_channels(const merging *m) {
+static uint32_t with_fewest_channels(const merge_state *m) {
     uint32_t fewest = 0;
     for (uint32_t i = 1; i < m->count; i++)
         if (m->films[i].film.pixels.channels < m->films[fewest].film.pixels.channels) fewest = i;
@@ -118,7 +118,7 @@ static uint32_t with_fewest_channels(const merging *m) {
 }
 
 /* Each shard is freed once it is in. A film with fewer channels has the first ones of a film with more. */
-static rutile_status join_bands(const merging *m, rutile_window window, film *whole) {
+static rutile_status join_bands(const merge_state *m, rutile_window window, film *whole) {
     *whole = m->films[with_fewest_channels(m)].film;
     whole->pixels.window = (work_unit){window.x, window.y, window.width, window.height, 0, 0};
     size_t pixel_bytes = whole->pixels.channels * sizeof *whole->pixels.sums;
@@ -127,7 +127,7 @@ static rutile_status join_bands(const merging *m, rutile_window window, film *wh
     if (!whole->pixels.sums || !whole->counts) return FAIL_MEMORY(m->error);
     for (stored_film *shard = m->films; shard < m->films + m->count; shard++) {
         film *band = &shard->film;
-        film_crop(band, film_header_band(&shard->label));
+        film_crop(band, film_header_band(&shard->header));
         size_t first = (size_t)(band->pixels.window.y - window.y) * window.width, count = film_pixel_count(band);
         for (size_t i = 0; i < count; i++)
             memcpy(whole->pixels.sums + (first + i) * whole->pixels.channels,
@@ -138,19 +138,19 @@ static rutile_status join_bands(const merging *m, rutile_window window, film *wh
     return RUTILE_OK;
 }
 
-static rutile_status merge(merging *m, rutile_picture *picture, const char **limiting_path) {
+static rutile_status merge(merge_state *m, rutile_picture *picture, const char **limiting_path) {
     for (uint32_t i = 0; i < m->count; i++) TRY(film_file_read(m->paths[i], &m->films[i], m->error));
-    TRY(check_kinship(m));
+    TRY(check_same_render(m));
     TRY(check_full_set(m));
     uint32_t chosen;
     TRY(choose_finishing(m, &chosen));
     *limiting_path = m->paths[with_fewest_channels(m)];
-    picture->label = m->films[chosen].label;
-    picture->label.shard = (rutile_shard){0};
+    picture->header = m->films[chosen].header;
+    picture->header.shard = (rutile_shard){0};
     picture->overlays = m->films[chosen].overlays;
     m->films[chosen].overlays = (raster_list){0};
-    TRY(join_bands(m, picture->label.window, &picture->film));
-    if (!picture->label.is_finished) warnings_add(&picture->warnings, "%s: its render is unfinished", m->paths[0]);
+    TRY(join_bands(m, picture->header.window, &picture->film));
+    if (!picture->header.is_finished) warnings_add(&picture->warnings, "%s: its render is unfinished", m->paths[0]);
     snprintf(picture->device, sizeof picture->device, "none");
     picture_describe(picture);
     return RUTILE_OK;
@@ -158,8 +158,9 @@ static rutile_status merge(merging *m, rutile_picture *picture, const char **lim
 
 rutile_status merge_films(merge_job job, rutile_picture *picture, const char **limiting_path, rutile_error *error) {
     if (job.count == 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no film to merge");
-    merging m = {job.paths,     array_zeroed(job.count, sizeof *m.films), job.count, job.settings, job.finishing_shard,
-                 .error = error};
+    merge_state m = {job.paths,           array_zeroed(job.count, sizeof *m.films),
+                     job.count,           job.settings,
+                     job.finishing_shard, .error = error};
     if (!m.films) return FAIL_MEMORY(error);
     rutile_status status = merge(&m, picture, limiting_path);
     for (uint32_t i = 0; i < m.count; i++) stored_film_free(&m.films[i]);

@@ -11,7 +11,7 @@
 enum { METER_SAMPLES = 16 };
 
 /* Caustics are blurred, so that no firefly sways the reading. */
-#define METER_LEAST_ROUGHNESS 0.5f
+#define METER_MIN_ROUGHNESS 0.5f
 
 void meter_open(light_meter *meter, const device_group *devices) {
     meter->threads = devices->threads;
@@ -37,7 +37,7 @@ static void make_meter_job(staged_scene *staged) {
     job->bounce_limits = u4(limits.total, limits.diffuse, limits.glossy, limits.transmission);
     job->inner_limit = default_render.inner_bounces;
     job->indirect_limit = 0;
-    job->least_roughness = METER_LEAST_ROUGHNESS;
+    job->least_roughness = METER_MIN_ROUGHNESS;
     job->seed = 0;
     job->film_channels = CHANNEL_PROBE;
     job->is_transparent = true;
@@ -59,7 +59,7 @@ static rutile_status fill_film(device *cpu, const staged_scene *staged, film *f,
         f->counts[i] = METER_SAMPLES;
     }
     TRY(cpu->kind->load(cpu, &(device_job){.staged = staged, .film = f->pixels}, error));
-    return cpu->kind->trace(cpu, (pixel_work){pixels, METER_CELLS, 0, METER_SAMPLES}, &(work_tally){0}, error);
+    return cpu->kind->trace(cpu, (pixel_work){pixels, METER_CELLS, 0, METER_SAMPLES}, &(trace_stats){0}, error);
 }
 
 rutile_status meter_trace(light_meter *meter, staged_scene *staged, meter_pass pass, meter_cell cells[METER_CELLS],

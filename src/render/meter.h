@@ -27,7 +27,7 @@ typedef enum meter_pass {
 /* Of a cell of the frame: the radiance of its surfaces, in their brightest channel; and the share that they cover. */
 typedef struct meter_cell {
     float radiance, coverage;
-    float glow; /* the share that is emissive; only from METER_OWN_INCIDENT */
+    float emissive_share; /* the share that is emissive; only from METER_OWN_INCIDENT */
 } meter_cell;
 
 /* Gives the staged scene its digests, if it lacks them. */

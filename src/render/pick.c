@@ -5,7 +5,7 @@
 #include "scene/pick.h"
 
 /* Of a hit's distances from the camera and from the centre: well above what floats lose. */
-#define REACH 1e-4
+#define RELATIVE_TOLERANCE 1e-4
 
 static dvec3 as_double(vec3 a) { return (dvec3){a.x, a.y, a.z}; }
 
@@ -43,7 +43,8 @@ rutile_status picture_pick(const rutile_picture *picture, const rutile_scene *sc
         as_double(camera->right_axis.xyz), as_double(camera->up_axis.xyz), -as_double(camera->forward.xyz), {0, 0, 0}};
     scene_layout layout;
     TRY(layout_create_facing(scene, &view, &layout, error));
-    pick->node = layout_find_node(&layout, in_scene, REACH * (distance + dvec3_length(point)), pick->material);
+    pick->node =
+        layout_find_node(&layout, in_scene, RELATIVE_TOLERANCE * (distance + dvec3_length(point)), pick->material);
     layout_free(&layout);
     if (pick->node != RUTILE_NONE) pick->object_name = scene_object_name(scene, pick->node);
     return RUTILE_OK;

@@ -3,27 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void describe_but_for_hash(rutile_picture *picture) {
+static void describe_without_hash(rutile_picture *picture) {
     rutile_stats *stats = &picture->stats;
     stats->device = picture->device;
-    stats->kernel_id = picture->label.kernel_id;
+    stats->kernel_id = picture->header.kernel_id;
     stats->film_hash = picture->film_hash;
     stats->width = picture->film.pixels.window.width;
     stats->height = picture->film.pixels.window.height;
-    stats->samples = picture->label.samples;
+    stats->samples = picture->header.samples;
     uint64_t samples = 0;
     for (size_t i = 0; i < film_pixel_count(&picture->film); i++) samples += picture->film.counts[i];
     stats->mean_samples = (double)samples / (double)film_pixel_count(&picture->film);
-    stats->spectral = picture->label.is_spectral;
-    stats->metered_stops = metered_stops(picture->label.exposure, false);
-    stats->triangles = picture->label.triangles;
+    stats->spectral = picture->header.is_spectral;
+    stats->metered_stops = metered_stops(picture->header.exposure, false);
+    stats->triangles = picture->header.triangles;
     stats->warning_count = (uint32_t)picture->warnings.count;
     stats->warnings = (const char *const *)picture->warnings.items;
 }
 
 void picture_describe(rutile_picture *picture) {
     film_hash(&picture->film, picture->film_hash);
-    describe_but_for_hash(picture);
+    describe_without_hash(picture);
 }
 
 static bool copy_overlays(const raster_list *from, raster_list *to) {
@@ -41,7 +41,7 @@ rutile_picture *picture_copy(const rutile_picture *picture) {
     rutile_picture *copy = malloc(sizeof *copy);
     if (!copy) return NULL;
     *copy = (rutile_picture){.film = picture->film,
-                             .label = picture->label,
+                             .header = picture->header,
                              .shot = picture->shot,
                              .camera = picture->camera,
                              .centre = picture->centre};
@@ -53,8 +53,8 @@ rutile_picture *picture_copy(const rutile_picture *picture) {
         picture_destroy(copy);
         return NULL;
     }
-    film_crop(f, film_header_band(&copy->label));
-    describe_but_for_hash(copy);
+    film_crop(f, film_header_band(&copy->header));
+    describe_without_hash(copy);
     return copy;
 }
 

@@ -9,11 +9,11 @@
 
 struct rutile_picture {
     film film;
-    film_header label;
+    film_header header;
     float *denoised;      /* as film_read gives it, or NULL */
     raster_list overlays; /* of the label's window */
     rutile_stats stats;   /* points at the fields below */
-    char device[MOST_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
+    char device[MAX_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
     worker_list workers;
     warning_list warnings;
     rutile_shot shot; /* this and the next two are 0 in a stored film's */

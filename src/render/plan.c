@@ -5,7 +5,7 @@
 /* A pixel's samples share their way through the caches, so passes soon reach this length. */
 enum { LONG_PASS = 32, PASS_GROWTH = 3 };
 
-#define MOST_PATHS 1e9
+#define MAX_UNIT_PATHS 1e9
 
 static double running_share(const work_plan *plan) { return plan->running_share > 0 ? plan->running_share : 1; }
 
@@ -17,7 +17,7 @@ static uint32_t pass_length(const work_plan *plan, double paths) {
 }
 
 work_unit plan_next(work_plan *plan, double paths) {
-    paths = MIN(paths / running_share(plan), MOST_PATHS);
+    paths = MIN(paths / running_share(plan), MAX_UNIT_PATHS);
     if (plan->next_row == 0) {
         plan->pass_start = plan->pass_end;
         plan->pass_end += pass_length(plan, paths);

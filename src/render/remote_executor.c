@@ -7,23 +7,24 @@
 /* Each pass brings a film's worth of sums, so its length sets the traffic, however many workers there are. */
 #define PASS_SECONDS 2.0
 
-static double paths_for(const tracing *t, remote_executor_asker asker) {
-    if (!t->remote_executor || tracing_is_over(t) || t->scheduler->paths_to_take == 0) return 0;
-    if (t->scheduler->is_probing) return PROBE_UNITS * asker.speed->fewest_paths;
+static double paths_for(const tracing *t, remote_worker requester) {
+    if (!t->remote_executor || tracing_is_over(t) || t->scheduler->paths_to_lease == 0) return 0;
+    if (t->scheduler->is_probing) return PROBE_UNITS * requester.speed->min_paths;
     for (const worker *w = t->workers; w < t->workers + t->worker_count; w++) {
-        asker.others += w->speed.paths_a_second;
-        asker.is_fastest &= asker.speed->paths_a_second >= w->speed.paths_a_second;
+        requester.others += w->speed.paths_a_second;
+        requester.is_fastest &= requester.speed->paths_a_second >= w->speed.paths_a_second;
     }
-    return speed_next_unit(asker.speed, (double)t->scheduler->paths_to_take, asker.others, asker.is_fastest);
+    return speed_next_unit(requester.speed, (double)t->scheduler->paths_to_lease, requester.others,
+                           requester.is_fastest);
 }
 
-bool remote_executor_take(tracing *t, remote_executor_asker asker, lease *taken, pixel_list *pixels, pixel_work *work) {
+bool remote_executor_acquire(tracing *t, remote_worker requester, lease *taken, pixel_list *pixels, pixel_work *work) {
     pthread_mutex_lock(&t->lock);
-    t->remote_executor_speed = asker.others + asker.speed->paths_a_second;
+    t->remote_executor_speed = requester.others + requester.speed->paths_a_second;
     scheduler_lengthen_passes(t->scheduler, PASS_SECONDS * t->remote_executor_speed);
-    double paths = paths_for(t, asker);
+    double paths = paths_for(t, requester);
     rutile_error error;
-    rutile_status status = paths > 0 ? scheduler_take(t->scheduler, paths, taken, &error) : RUTILE_OK;
+    rutile_status status = paths > 0 ? scheduler_acquire(t->scheduler, paths, taken, &error) : RUTILE_OK;
     if (paths > 0 && status == RUTILE_OK)
         status = scheduler_list_pixels(t->scheduler, taken->unit, pixels, work, &error);
     if (status != RUTILE_OK) tracing_stop(t, &error);
@@ -42,25 +43,25 @@ static void add_sums(film_sums to, film_sums from) {
     }
 }
 
-bool remote_executor_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, work_tally tally) {
+bool remote_executor_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, trace_stats stats) {
     pthread_mutex_lock(&t->lock);
     while (t->is_collecting) pthread_cond_wait(&t->changed, &t->lock);
     bool are_out = true;
     for (size_t i = 0; i < count; i++) are_out &= scheduler_find(t->scheduler, numbers[i]) != NULL;
     if (are_out) {
         add_sums(t->scheduler->job.film->pixels, sums);
-        tracing_note(t, tally, true);
+        tracing_add_stats(t, stats, true);
         if (tracing_seconds_left(t) <= 0) scheduler_cut_short(t->scheduler);
         for (size_t i = 0; i < count; i++) scheduler_accept(t->scheduler, numbers[i]);
-        tracing_announce(t);
+        tracing_notify(t);
     }
     pthread_mutex_unlock(&t->lock);
     return are_out;
 }
 
-void remote_executor_give_back(tracing *t, uint64_t number) {
+void remote_executor_requeue(tracing *t, uint64_t number) {
     pthread_mutex_lock(&t->lock);
-    if (scheduler_give_back(t->scheduler, number)) tracing_announce(t);
+    if (scheduler_requeue(t->scheduler, number)) tracing_notify(t);
     pthread_mutex_unlock(&t->lock);
 }
 
@@ -77,7 +78,7 @@ void remote_executor_lost_all(tracing *t) {
     pthread_mutex_unlock(&t->lock);
 }
 
-void remote_executor_use_up_time(tracing *t) {
+void remote_executor_expire_time_limit(tracing *t) {
     pthread_mutex_lock(&t->lock);
     t->time_limit = 0;
     pthread_mutex_unlock(&t->lock);
@@ -90,7 +91,7 @@ bool remote_executor_end_if_overdue(tracing *t, double grace) {
     bool has_picture = ends && tracing_covers_every_pixel(t);
     if (has_picture) {
         scheduler_end_now(t->scheduler);
-        tracing_announce(t);
+        tracing_notify(t);
     } else if (ends) {
         rutile_error error;
         error_set(&error, RUTILE_NETWORK_FAILED,

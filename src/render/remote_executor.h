@@ -35,22 +35,22 @@ struct remote_executor {
 /* The functions below may be called from any thread, between `begin` and `end`. */
 
 /* One of the remote executor's workers, among the rest of them. */
-typedef struct remote_executor_asker {
+typedef struct remote_worker {
     const worker_speed *speed;
     double others; /* their paths a second */
     bool is_fastest;
-} remote_executor_asker;
+} remote_worker;
 
 /* A unit for it, and its work, whose pixels lie in `pixels`. False if it should take none now: whoever then keeps sums
  * to themselves must deliver them, since the round cannot end without. */
-bool remote_executor_take(tracing *t, remote_executor_asker asker, lease *taken, pixel_list *pixels, pixel_work *work);
+bool remote_executor_acquire(tracing *t, remote_worker requester, lease *taken, pixel_list *pixels, pixel_work *work);
 
 /* The sums of some units together, over a rectangle of the film's window that holds them all. False, with no change,
  * unless each of those leases, which must differ, is still out. */
-bool remote_executor_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, work_tally tally);
+bool remote_executor_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, trace_stats stats);
 
 /* It goes out again under another lease, and this one can no longer be delivered. */
-void remote_executor_give_back(tracing *t, uint64_t number);
+void remote_executor_requeue(tracing *t, uint64_t number);
 
 /* Until the time limit; infinite without one. */
 double remote_executor_seconds_left(tracing *t);
@@ -59,7 +59,7 @@ double remote_executor_seconds_left(tracing *t);
 void remote_executor_lost_all(tracing *t);
 
 /* For a `begin` that has waited for the whole time limit: the render ends as soon as each pixel has a sample. */
-void remote_executor_use_up_time(tracing *t);
+void remote_executor_expire_time_limit(tracing *t);
 
 /* None of its workers is tracing. If the render has no device of its own, and its time limit passed `grace` seconds ago
  * or more, it ends: with the picture as it is, for which this returns true, or with a failure if a pixel has no sample.

@@ -31,7 +31,7 @@ typedef struct render_run {
     rutile_error *error;
 } render_run;
 
-static rutile_status settle_window(const render_run *run, rutile_window *window) {
+static rutile_status resolve_window(const render_run *run, rutile_window *window) {
     uint32_t width = run->staged.job.frame_width, height = run->staged.frame_height;
     rutile_window w = run->desc->window;
     *window = (w.x | w.y | w.width | w.height) == 0 ? (rutile_window){0, 0, width, height} : w;
@@ -41,29 +41,29 @@ static rutile_status settle_window(const render_run *run, rutile_window *window)
                 w.x, w.y, w.width, w.height, width, height);
 }
 
-static rutile_status write_header(const render_run *run, const rutile_scene *scene, film_header *label) {
+static rutile_status write_header(const render_run *run, const rutile_scene *scene, film_header *header) {
     const rutile_render_desc *desc = run->desc;
-    *label = (film_header){.job = desc->checkpoint || desc->shard.count > 0 ? job_digest(&run->staged) : 0,
-                           .shard = desc->shard,
-                           .samples = desc->samples,
-                           .min_samples = desc->noise > 0 ? desc->min_samples : 0,
-                           .noise = desc->noise,
-                           .triangles = run->staged.placed_triangles,
-                           .is_spectral = run->staged.job.features & FEATURE_SPECTRAL,
-                           .wants_denoising = desc->denoise == RUTILE_ON,
-                           .finish = scene->settings ? scene->settings->values.finish : default_finish};
-    snprintf(label->kernel_id, sizeof label->kernel_id, "%s", rutile_kernel_id());
-    TRY(settle_window(run, &label->window));
-    if (desc->shard.count <= label->window.height) return RUTILE_OK;
+    *header = (film_header){.job = desc->checkpoint || desc->shard.count > 0 ? job_digest(&run->staged) : 0,
+                            .shard = desc->shard,
+                            .samples = desc->samples,
+                            .min_samples = desc->noise > 0 ? desc->min_samples : 0,
+                            .noise = desc->noise,
+                            .triangles = run->staged.placed_triangles,
+                            .is_spectral = run->staged.job.features & FEATURE_SPECTRAL,
+                            .wants_denoising = desc->denoise == RUTILE_ON,
+                            .finish = scene->settings ? scene->settings->values.finish : default_finish};
+    snprintf(header->kernel_id, sizeof header->kernel_id, "%s", rutile_kernel_id());
+    TRY(resolve_window(run, &header->window));
+    if (desc->shard.count <= header->window.height) return RUTILE_OK;
     return FAIL(run->error, RUTILE_BAD_ARGUMENT, "a picture of %u rows cannot be cut into %u shards",
-                label->window.height, desc->shard.count);
+                header->window.height, desc->shard.count);
 }
 
 /* The pixels to trace, for so many times the samples that were asked for. */
 static rutile_window with_margin(const render_run *run, uint32_t headroom) {
     rutile_render_desc desc = *run->desc;
     desc.samples *= headroom;
-    rutile_window window = film_header_band(&run->picture->label);
+    rutile_window window = film_header_band(&run->picture->header);
     uint32_t margin = adaptive_margin(&desc), x = window.x - MIN(margin, window.x),
              y = window.y - MIN(margin, window.y);
     return (rutile_window){x, y, MIN(window.x + window.width + margin, run->staged.job.frame_width) - x,
@@ -88,8 +88,8 @@ static rutile_status list_workers(const render_run *run) {
 static rutile_status complete_picture(render_run *run) {
     rutile_picture *picture = run->picture;
     TRY(list_workers(run));
-    film_crop(&picture->film, film_header_band(&picture->label));
-    picture->label.is_finished = run->scheduler.is_done;
+    film_crop(&picture->film, film_header_band(&picture->header));
+    picture->header.is_finished = run->scheduler.is_done;
     memcpy(picture->device, run->device_group->ids, sizeof picture->device);
     picture->warnings = run->staged.warnings;
     run->staged.warnings = (warning_list){0};
@@ -104,28 +104,30 @@ static rutile_status report_preparing(const render_run *run) {
 /* The film and its scheduler: empty, or as a checkpoint has them. */
 static rutile_status open_film(render_run *run) {
     rutile_picture *picture = run->picture;
-    checkpoint *kept = &run->checkpoint;
-    TRY(film_create(&run->staged, with_margin(run, kept->path ? CHECKPOINT_HEADROOM : 1), run->device_group->threads,
-                    &picture->film, run->error));
-    if (kept->path) TRY(checkpoint_open(kept, with_margin(run, 1), &picture->film, run->error));
+    checkpoint *saved_to = &run->checkpoint;
+    TRY(film_create(&run->staged, with_margin(run, saved_to->path ? CHECKPOINT_HEADROOM : 1),
+                    run->device_group->threads, &picture->film, run->error));
+    if (saved_to->path) TRY(checkpoint_open(saved_to, with_margin(run, 1), &picture->film, run->error));
     TRY(scheduler_open(&run->scheduler,
-                       (scheduler_job){run->desc, &picture->film, run->gauge.judge, run->gauge.context}, run->error));
-    return kept->path ? checkpoint_start(kept, &run->scheduler, run->error) : RUTILE_OK;
+                       (scheduler_job){run->desc, &picture->film, run->gauge.test_convergence, run->gauge.context},
+                       run->error));
+    return saved_to->path ? checkpoint_start(saved_to, &run->scheduler, run->error) : RUTILE_OK;
 }
 
 /* Whatever ends the tracing, the checkpoint is saved. A failure to save hides only a cancel. */
 static rutile_status fill_film(render_run *run) {
-    checkpoint *kept = run->checkpoint.path ? &run->checkpoint : NULL;
+    checkpoint *saved_to = run->checkpoint.path ? &run->checkpoint : NULL;
     if (run->scheduler.is_done) run->remote_executor = NULL; /* it would wait for workers that have nothing to do */
     rutile_status status =
-        trace_film(&run->scheduler, run->device_group, run->remote_executor, kept, run->picture, run->error);
-    if (!kept || !checkpoint_is_behind(kept, &run->scheduler)) return status;
+        trace_film(&run->scheduler, run->device_group, run->remote_executor, saved_to, run->picture, run->error);
+    if (!saved_to || !checkpoint_is_stale(saved_to, &run->scheduler)) return status;
     rutile_error error;
-    if (checkpoint_copy(kept, &run->scheduler, &error) == RUTILE_OK && checkpoint_save(kept, &error) == RUTILE_OK)
+    if (checkpoint_copy(saved_to, &run->scheduler, &error) == RUTILE_OK &&
+        checkpoint_save(saved_to, &error) == RUTILE_OK)
         return status;
     if (status == RUTILE_OK || status == RUTILE_CANCELLED)
         return FAIL(run->error, RUTILE_WRITE_FAILED, "%s", error.message);
-    warnings_add(kept->warnings, "a checkpoint was missed: %s", error.message);
+    warnings_add(saved_to->warnings, "a checkpoint was missed: %s", error.message);
     return status;
 }
 
@@ -138,7 +140,7 @@ static rutile_status stage(render_run *run, rutile_session *session, const rutil
     run->is_held = scene == session->held.scene;
     if (!run->is_held) {
         TRY(stage_create_gauge(scene, run->desc, run->gauge.rows, &run->staged, run->error));
-        if (session->will_go_on) stage_digest(&run->staged);
+        if (session->is_persistent) stage_digest(&run->staged);
         return RUTILE_OK;
     }
     TRY(stage_update(&session->held, run->desc, run->error));
@@ -150,15 +152,15 @@ static rutile_status stage(render_run *run, rutile_session *session, const rutil
 }
 
 /* A held scene's glow is judged once. */
-static rutile_status judge_glow(render_run *run, rutile_session *session, const rutile_scene *scene) {
+static rutile_status test_emission(render_run *run, rutile_session *session, const rutile_scene *scene) {
     bool is_held = scene == session->held.scene, *answer = &run->desc->reading.glow_lights_scene;
-    if (!glow_is_in_doubt(scene, run->desc)) return RUTILE_OK;
-    if (is_held && session->held_glow_lights != RUTILE_AUTO) {
-        *answer = session->held_glow_lights == RUTILE_ON;
+    if (!needs_emission_test(scene, run->desc)) return RUTILE_OK;
+    if (is_held && session->held_emission_lights_scene != RUTILE_AUTO) {
+        *answer = session->held_emission_lights_scene == RUTILE_ON;
         return RUTILE_OK;
     }
-    TRY(measure_glow(&session->meter, scene, run->desc, answer, run->error));
-    if (is_held) session->held_glow_lights = *answer ? RUTILE_ON : RUTILE_OFF;
+    TRY(measure_emission(&session->meter, scene, run->desc, answer, run->error));
+    if (is_held) session->held_emission_lights_scene = *answer ? RUTILE_ON : RUTILE_OFF;
     return RUTILE_OK;
 }
 
@@ -166,7 +168,7 @@ static rutile_status judge_glow(render_run *run, rutile_session *session, const 
 static rutile_status stage_and_meter(render_run *run, rutile_session *session, const rutile_scene *scene) {
     rutile_meter_reading *reading = &run->desc->reading;
     bool takes_reading = !run->gauge.rows && reading->white == 0 && needs_reading(run->desc);
-    if (takes_reading) TRY(judge_glow(run, session, scene));
+    if (takes_reading) TRY(test_emission(run, session, scene));
     TRY(stage(run, session, scene));
     return takes_reading ? measure_white(&session->meter, scene, &run->staged, reading, run->error) : RUTILE_OK;
 }
@@ -178,25 +180,25 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     if (!run->remote_executor && desc->device && strcmp(desc->device, "none") == 0)
         return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
     run->checkpoint =
-        (checkpoint){desc->checkpoint, desc, &picture->label, &picture->overlays, .warnings = &run->staged.warnings};
-    if (desc->checkpoint) TRY(checkpoint_claim(&run->checkpoint, run->error));
+        (checkpoint){desc->checkpoint, desc, &picture->header, &picture->overlays, .warnings = &run->staged.warnings};
+    if (desc->checkpoint) TRY(checkpoint_lock(&run->checkpoint, run->error));
     TRY(device_group_open(run->device_group, desc->device, desc->threads, session->open ? session->open : device_open,
                           run->error));
     meter_open(&session->meter, run->device_group);
     TRY(stage_and_meter(run, session, scene));
-    if (!session->will_go_on) meter_close(&session->meter);
+    if (!session->is_persistent) meter_close(&session->meter);
     film_exposure exposure = exposure_of(scene, desc);
-    follow_light_level(exposure, run->clamp_follows_light, &run->staged.job);
+    apply_light_level(exposure, run->clamp_follows_light, &run->staged.job);
     picture->shot = run->staged.shot;
     picture->camera = run->staged.job.camera;
     picture->centre = run->staged.centre;
     picture->has_sky = run->staged.job.sky.width > 0;
     picture->uses_fov = run->staged.uses_fov;
-    TRY(write_header(run, scene, &picture->label));
-    picture->label.exposure = exposure;
+    TRY(write_header(run, scene, &picture->header));
+    picture->header.exposure = exposure;
     TRY(report_preparing(run));
     if (!run->gauge.rows)
-        TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->label.window,
+        TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->header.window,
                           &picture->overlays, run->error));
     TRY(open_film(run));
     device_job job = {&run->staged, picture->film.pixels, desc->pipeline, 1e-3 * desc->max_submission_ms};
@@ -217,8 +219,8 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
                                 gauge_job gauge, rutile_picture **picture, rutile_error *error) {
     *picture = NULL;
     TRY(check_render_desc(desc, error));
-    rutile_render_desc settled = preset_applied(*desc);
-    render_run run = {.desc = &settled,
+    rutile_render_desc resolved = preset_applied(*desc);
+    render_run run = {.desc = &resolved,
                       .clamp_follows_light = desc->clamp_indirect < 0,
                       .gauge = gauge,
                       .device_group = &session->device_group,
@@ -227,9 +229,9 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
                       .error = error};
     if (!run.picture) return FAIL_MEMORY(error);
     rutile_status status = run_render(&run, session, scene);
-    if (!session->will_go_on || (status != RUTILE_OK && status != RUTILE_CANCELLED))
+    if (!session->is_persistent || (status != RUTILE_OK && status != RUTILE_CANCELLED))
         device_group_close(run.device_group);
-    if (!session->will_go_on) meter_close(&session->meter);
+    if (!session->is_persistent) meter_close(&session->meter);
     scheduler_close(&run.scheduler);
     checkpoint_close(&run.checkpoint);
     warnings_free(&run.staged.warnings);
@@ -250,11 +252,11 @@ rutile_status render_scene(rutile_session *session, const rutile_scene *scene, c
 rutile_status render_take_reading(const rutile_scene *scene, const rutile_render_desc *desc,
                                   rutile_meter_reading *reading, rutile_error *error) {
     TRY(check_render_desc(desc, error));
-    rutile_render_desc settled = preset_applied(*desc);
+    rutile_render_desc resolved = preset_applied(*desc);
     rutile_session session = {.meter.threads = thread_count(desc->threads)};
-    render_run run = {.desc = &settled, .error = error};
-    rutile_status status = needs_reading(&settled) ? stage_and_meter(&run, &session, scene) : RUTILE_OK;
-    *reading = settled.reading;
+    render_run run = {.desc = &resolved, .error = error};
+    rutile_status status = needs_reading(&resolved) ? stage_and_meter(&run, &session, scene) : RUTILE_OK;
+    *reading = resolved.reading;
     meter_close(&session.meter);
     stage_free(&run.staged);
     return status;

@@ -7,12 +7,13 @@
 #include "render/tracing.h"
 
 struct rutile_session {
-    bool will_go_on;     /* so its devices are told what they may keep */
+    bool is_persistent;  /* so its devices are told what they may keep */
     device_opener *open; /* NULL: device_open */
     device_group device_group;
     remote_executor *remote_executor; /* or NULL. It must outlast the session */
     stage_cache held;
-    rutile_switch held_glow_lights; /* whether what glows lights the held scene; auto until that is measured */
+    rutile_switch
+        held_emission_lights_scene; /* whether what glows lights the held scene; auto until that is measured */
     light_meter meter;
 };
 
@@ -29,7 +30,7 @@ void session_close(rutile_session *session);
 
 typedef struct gauge_job {
     const rutile_gauge_desc *rows;
-    judge_function *judge;
+    convergence_test_function *test_convergence;
     void *context;
 } gauge_job;
 

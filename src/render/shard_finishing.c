@@ -44,8 +44,8 @@ static bool is_given(const rutile_settings *settings, const char *option, const 
 
 bool list_finishing_differences(const stored_film *a, const stored_film *b, const rutile_settings *settings, char *list,
                                 size_t size) {
-    const rutile_finish_desc *first = &a->label.finish, *second = &b->label.finish;
-    film_exposure meter = a->label.exposure, other_meter = b->label.exposure;
+    const rutile_finish_desc *first = &a->header.finish, *second = &b->header.finish;
+    film_exposure meter = a->header.exposure, other_meter = b->header.exposure;
     bool is_outlined = first->outline.enabled || second->outline.enabled || is_given(settings, "outline", "on");
     bool is_metered = meter.outputs != METERED_NONE || is_given(settings, "meter", "on");
     const difference differences[] = {
@@ -60,7 +60,7 @@ bool list_finishing_differences(const stored_film *a, const stored_film *b, cons
         {!same_background(first, second), "background", "background", NULL},
         {first->outline.enabled != second->outline.enabled, "outline", "outline", NULL},
         {is_outlined && !same_style(&first->outline, &second->outline), "outline style", "outline", "off"},
-        {a->label.wants_denoising != b->label.wants_denoising, "denoising", "denoise", NULL},
+        {a->header.wants_denoising != b->header.wants_denoising, "denoising", "denoise", NULL},
         {!same_overlays(&a->overlays, &b->overlays), "overlays", NULL, NULL},
     };
     size_t length = 0;

@@ -17,10 +17,10 @@
 
 /* For someone who watches, units are short. Previews are a share of the time so far apart, within bounds, and copying
  * takes at most another share. */
-#define WATCHED_UNIT_SECONDS 0.02
+#define INTERACTIVE_UNIT_SECONDS 0.02
 #define PREVIEW_GROWTH 0.4
-#define SHORTEST_PREVIEW_SECONDS 0.1
-#define LONGEST_PREVIEW_SECONDS 2.0
+#define MIN_PREVIEW_SECONDS 0.1
+#define MAX_PREVIEW_SECONDS 2.0
 #define PREVIEW_SHARE 0.1
 
 enum { REPORTS_A_SECOND = 10 };
@@ -30,26 +30,26 @@ rutile_status report_progress(const rutile_render_desc *desc, rutile_progress pr
     return FAIL(error, RUTILE_CANCELLED, "the render was stopped");
 }
 
-void tracing_announce(tracing *t) {
+void tracing_notify(tracing *t) {
     pthread_cond_broadcast(&t->changed);
     if (t->remote_executor) t->remote_executor->wake(t->remote_executor);
 }
 
 void tracing_stop(tracing *t, const rutile_error *why) {
     if (t->failure.status == RUTILE_OK || t->failure.status == RUTILE_CANCELLED) t->failure = *why;
-    tracing_announce(t);
+    tracing_notify(t);
 }
 
-void tracing_note(tracing *t, work_tally tally, bool is_in_film) {
-    rutile_stats *stats = &t->picture->stats;
-    stats->submissions += tally.submissions;
-    stats->late_submissions += tally.late_submissions;
-    stats->longest_submission_ms = MAX(stats->longest_submission_ms, 1000 * tally.longest_submission);
+void tracing_add_stats(tracing *t, trace_stats stats, bool is_in_film) {
+    rutile_stats *total = &t->picture->stats;
+    total->submissions += stats.submissions;
+    total->late_submissions += stats.late_submissions;
+    total->longest_submission_ms = MAX(total->longest_submission_ms, 1000 * stats.longest_submission);
     if (t->scheduler->is_probing) {
         t->start = seconds_now();
     } else if (is_in_film) {
-        stats->rays += tally.rays;
-        stats->nonfinite += tally.nonfinite;
+        total->rays += stats.rays;
+        total->nonfinite += stats.nonfinite;
     }
 }
 
@@ -64,10 +64,10 @@ bool tracing_covers_every_pixel(const tracing *t) {
     return true;
 }
 
-void tracing_still_film(tracing *t) {
-    t->copiers++;
+void tracing_pause_film_writes(tracing *t) {
+    t->waiting_readers++;
     while (t->is_film_busy) pthread_cond_wait(&t->changed, &t->lock);
-    t->copiers--;
+    t->waiting_readers--;
     pthread_cond_broadcast(&t->changed);
 }
 
@@ -85,18 +85,18 @@ static rutile_progress progress_now(tracing *t) {
     return (rutile_progress){t->fraction, left, t->device_group->ids, done / seconds};
 }
 
-static bool is_watched(const tracing *t) { return t->scheduler->job.desc->preview != NULL; }
+static bool is_interactive(const tracing *t) { return t->scheduler->job.desc->preview != NULL; }
 
 static double preview_interval(const tracing *t) {
-    return MIN(MAX(PREVIEW_GROWTH * (seconds_now() - t->start), SHORTEST_PREVIEW_SECONDS), LONGEST_PREVIEW_SECONDS);
+    return MIN(MAX(PREVIEW_GROWTH * (seconds_now() - t->start), MIN_PREVIEW_SECONDS), MAX_PREVIEW_SECONDS);
 }
 
 /* NULL unless one is due. */
 static rutile_picture *take_preview(tracing *t) {
-    if (!is_watched(t) || seconds_now() < t->preview_at || t->scheduler->paths_accepted == t->previewed_paths ||
+    if (!is_interactive(t) || seconds_now() < t->preview_at || t->scheduler->paths_accepted == t->previewed_paths ||
         !tracing_covers_every_pixel(t))
         return NULL;
-    tracing_still_film(t);
+    tracing_pause_film_writes(t);
     double start = seconds_now();
     memcpy(t->picture->device, t->device_group->ids, sizeof t->picture->device);
     rutile_picture *copy = picture_copy(t->picture);
@@ -123,21 +123,21 @@ static void await_change(tracing *t) { wait_at_most(&t->changed, &t->lock, 1.0 /
 
 static void start_worker(const tracing *t, worker *w) {
     const device *own = w->member->device;
-    w->speed = (worker_speed){.fewest_paths = own->fewest_paths, .unit_seconds = own->unit_seconds};
-    if (is_watched(t)) w->speed.unit_seconds = MIN(own->unit_seconds, WATCHED_UNIT_SECONDS);
-    w->collect_at = seconds_now() + (is_watched(t) ? SHORTEST_PREVIEW_SECONDS : COLLECT_SECONDS);
+    w->speed = (worker_speed){.min_paths = own->min_paths, .unit_seconds = own->unit_seconds};
+    if (is_interactive(t)) w->speed.unit_seconds = MIN(own->unit_seconds, INTERACTIVE_UNIT_SECONDS);
+    w->collect_at = seconds_now() + (is_interactive(t) ? MIN_PREVIEW_SECONDS : COLLECT_SECONDS);
 }
 
 /* The units in hand are now in the film, or else are lost. */
-static void hand_in(tracing *t, worker *w, bool are_in_film) {
-    tracing_note(t, w->tally, are_in_film);
+static void release_leases(tracing *t, worker *w, bool are_in_film) {
+    tracing_add_stats(t, w->stats, are_in_film);
     if (are_in_film) w->member->paths += w->held_paths;
     for (size_t i = 0; i < w->held.count; i++)
-        (are_in_film ? scheduler_accept : scheduler_give_back)(t->scheduler, w->held.items[i].number);
+        (are_in_film ? scheduler_accept : scheduler_requeue)(t->scheduler, w->held.items[i].number);
     w->held.count = w->held_paths = 0;
-    w->tally = (work_tally){0};
+    w->stats = (trace_stats){0};
     w->wants_film = false;
-    tracing_announce(t);
+    tracing_notify(t);
 }
 
 static rutile_status collect(tracing *t, worker *w) {
@@ -145,13 +145,13 @@ static rutile_status collect(tracing *t, worker *w) {
     t->is_film_busy = t->is_collecting = true;
     pthread_mutex_unlock(&t->lock);
     double start = seconds_now();
-    rutile_status status = own->kind->collect(own, &w->tally, &w->error);
+    rutile_status status = own->kind->collect(own, &w->stats, &w->error);
     double end = seconds_now();
     pthread_mutex_lock(&t->lock);
     t->is_film_busy = t->is_collecting = false;
-    w->collect_at = end + (is_watched(t) ? MAX(preview_interval(t), (end - start) / PREVIEW_SHARE)
-                                         : MAX(COLLECT_SECONDS, (end - start) / COLLECT_SHARE));
-    if (status == RUTILE_OK) hand_in(t, w, true);
+    w->collect_at = end + (is_interactive(t) ? MAX(preview_interval(t), (end - start) / PREVIEW_SHARE)
+                                             : MAX(COLLECT_SECONDS, (end - start) / COLLECT_SHARE));
+    if (status == RUTILE_OK) release_leases(t, w, true);
     return status;
 }
 
@@ -160,7 +160,7 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
     bool adds_to_film = !own->kind->collect;
     lease taken;
     if (!ARRAY_RESERVE(w->held, 1)) return FAIL_MEMORY(&w->error);
-    TRY(scheduler_take(t->scheduler, paths, &taken, &w->error));
+    TRY(scheduler_acquire(t->scheduler, paths, &taken, &w->error));
     w->held.items[w->held.count++] = taken;
     if (adds_to_film) t->is_film_busy = true;
 
@@ -168,7 +168,7 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
     double start = seconds_now();
     pixel_work work;
     rutile_status status = scheduler_list_pixels(t->scheduler, taken.unit, &w->pixels, &work, &w->error);
-    if (status == RUTILE_OK) status = own->kind->trace(own, work, &w->tally, &w->error);
+    if (status == RUTILE_OK) status = own->kind->trace(own, work, &w->stats, &w->error);
     double end = seconds_now();
     pthread_mutex_lock(&t->lock);
 
@@ -176,40 +176,40 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
     TRY(status);
     if (!t->scheduler->is_probing) {
         w->held_paths += taken.paths;
-        speed_learn(&w->speed, taken.paths, end - start);
+        speed_update(&w->speed, taken.paths, end - start);
         if (tracing_seconds_left(t) <= 0) scheduler_cut_short(t->scheduler);
     }
-    if (adds_to_film) hand_in(t, w, true);
+    if (adds_to_film) release_leases(t, w, true);
     return RUTILE_OK;
 }
 
 /* 0 if it should take none now. */
 static double next_unit_paths(const tracing *t, const worker *w) {
     double others = t->remote_executor_speed;
-    bool is_fastest = true, is_film_spoken_for = t->is_film_busy || t->copiers > 0;
+    bool is_fastest = true, is_film_reserved = t->is_film_busy || t->waiting_readers > 0;
     for (const worker *other = t->workers; other < t->workers + t->worker_count; other++) {
         if (other == w) continue;
         others += other->speed.paths_a_second;
         is_fastest &= w->speed.paths_a_second >= other->speed.paths_a_second;
-        is_film_spoken_for |= other->wants_film;
+        is_film_reserved |= other->wants_film;
     }
-    if (tracing_is_over(t) || t->scheduler->paths_to_take == 0) return 0;
-    if (is_film_spoken_for && !w->member->device->kind->collect) return 0;
-    if (t->scheduler->is_probing) return PROBE_UNITS * w->speed.fewest_paths;
-    return speed_next_unit(&w->speed, (double)t->scheduler->paths_to_take, others, is_fastest);
+    if (tracing_is_over(t) || t->scheduler->paths_to_lease == 0) return 0;
+    if (is_film_reserved && !w->member->device->kind->collect) return 0;
+    if (t->scheduler->is_probing) return PROBE_UNITS * w->speed.min_paths;
+    return speed_next_unit(&w->speed, (double)t->scheduler->paths_to_lease, others, is_fastest);
 }
 
 static rutile_status take_step(tracing *t, worker *w) {
     double paths = next_unit_paths(t, w);
     w->wants_film |= w->held.count > 0 && (paths == 0 || seconds_now() >= w->collect_at);
-    if (w->wants_film && !t->is_film_busy && t->copiers == 0) return collect(t, w);
+    if (w->wants_film && !t->is_film_busy && t->waiting_readers == 0) return collect(t, w);
     if (paths > 0) return trace_unit(t, w, paths);
     await_change(t);
     return RUTILE_OK;
 }
 
 static void recover(tracing *t, worker *w) {
-    hand_in(t, w, false);
+    release_leases(t, w, false);
     if (device_group_replace(t->device_group, &w->member, &w->error) == RUTILE_OK)
         start_worker(t, w);
     else
@@ -233,7 +233,7 @@ static void run_worker(void *context, size_t index) {
 }
 
 /* The caller's thread, when it has no device. */
-static void watch(tracing *t) {
+static void report_until_over(tracing *t) {
     pthread_mutex_lock(&t->lock);
     for (double next = 0; !tracing_is_over(t); await_change(t)) {
         if (seconds_now() < next) continue;
@@ -243,47 +243,47 @@ static void watch(tracing *t) {
     pthread_mutex_unlock(&t->lock);
 }
 
-static rutile_status run_with_remote_executor(tracing *t, remote_executor *others, const staged_scene *staged,
+static rutile_status run_with_remote_executor(tracing *t, remote_executor *remote, const staged_scene *staged,
                                               rutile_error *error) {
-    if (others)
-        TRY(others->begin(
-            others, &(remote_executor_job){t, staged, t->scheduler->job.desc, t->scheduler->job.film->pixels}, error));
+    if (remote)
+        TRY(remote->begin(
+            remote, &(remote_executor_job){t, staged, t->scheduler->job.desc, t->scheduler->job.film->pixels}, error));
     pthread_mutex_lock(&t->lock);
     t->start = seconds_now();
-    t->remote_executor = others;
-    tracing_announce(t);
+    t->remote_executor = remote;
+    tracing_notify(t);
     pthread_mutex_unlock(&t->lock);
-    if (t->worker_count == 0) watch(t);
+    if (t->worker_count == 0) report_until_over(t);
     parallel_for(t->worker_count, t->worker_count, run_worker, t);
-    if (others) others->end(others);
+    if (remote) remote->end(remote);
     return t->failure.status == RUTILE_OK ? RUTILE_OK : FAIL(error, t->failure.status, "%s", t->failure.message);
 }
 
-static rutile_status run_with_checkpoint_writer(tracing *t, remote_executor *others, checkpoint *kept,
+static rutile_status run_with_checkpoint_writer(tracing *t, remote_executor *remote, checkpoint *saved_to,
                                                 rutile_error *error) {
-    checkpoint_writer k;
-    if (kept) TRY(checkpoint_writer_start(&k, t, kept, error));
-    rutile_status status = run_with_remote_executor(t, others, t->device_group->job.staged, error);
-    if (kept) checkpoint_writer_end(&k);
+    checkpoint_writer writer;
+    if (saved_to) TRY(checkpoint_writer_start(&writer, t, saved_to, error));
+    rutile_status status = run_with_remote_executor(t, remote, t->device_group->job.staged, error);
+    if (saved_to) checkpoint_writer_stop(&writer);
     return status;
 }
 
-rutile_status trace_film(scheduler *l, device_group *c, remote_executor *others, checkpoint *kept,
+rutile_status trace_film(scheduler *s, device_group *group, remote_executor *remote, checkpoint *saved_to,
                          rutile_picture *picture, rutile_error *error) {
-    tracing t = {.scheduler = l,
-                 .device_group = c,
+    tracing t = {.scheduler = s,
+                 .device_group = group,
                  .picture = picture,
-                 .time_limit = l->job.desc->time_limit > 0 ? l->job.desc->time_limit : INFINITY,
+                 .time_limit = s->job.desc->time_limit > 0 ? s->job.desc->time_limit : INFINITY,
                  .caller = pthread_self(),
                  .lock = PTHREAD_MUTEX_INITIALIZER,
                  .changed = PTHREAD_COND_INITIALIZER};
-    for (uint32_t i = 0; i < c->count; i++)
-        if (c->members[i].device) t.workers[t.worker_count++].member = &c->members[i];
-    rutile_status status = run_with_checkpoint_writer(&t, others, kept, error);
+    for (uint32_t i = 0; i < group->count; i++)
+        if (group->members[i].device) t.workers[t.worker_count++].member = &group->members[i];
+    rutile_status status = run_with_checkpoint_writer(&t, remote, saved_to, error);
     pthread_cond_destroy(&t.changed);
     pthread_mutex_destroy(&t.lock);
-    picture->stats.paths = l->paths_accepted;
+    picture->stats.paths = s->paths_accepted;
     TRY(status);
     return report_progress(
-        l->job.desc, (rutile_progress){1, 0, c->ids, (double)l->paths_accepted / (seconds_now() - t.start)}, error);
+        s->job.desc, (rutile_progress){1, 0, group->ids, (double)s->paths_accepted / (seconds_now() - t.start)}, error);
 }

@@ -16,7 +16,7 @@ typedef struct worker {
     pixel_list pixels;
     ARRAY(lease) held; /* traced, but not in the film */
     uint64_t held_paths;
-    work_tally tally; /* of those */
+    trace_stats stats; /* of those */
     double collect_at;
     bool wants_film;
     rutile_error error;
@@ -32,10 +32,10 @@ struct tracing {
     pthread_t caller;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    worker workers[MOST_DEVICES];
+    worker workers[MAX_DEVICES];
     uint32_t worker_count;
     bool is_film_busy, is_collecting; /* the second adds to the film, and not atomically */
-    uint32_t copiers;                 /* who wait for the film, so that nothing more starts on it */
+    uint32_t waiting_readers;         /* who wait for the film, so that nothing more starts on it */
     double preview_at;
     uint64_t previewed_paths;
     double start, fraction;
@@ -46,14 +46,14 @@ struct tracing {
 static inline bool tracing_is_over(const tracing *t) { return t->scheduler->is_done || t->failure.status != RUTILE_OK; }
 
 /* All need the lock. The first wakes whoever waits for work, the remote executor too. */
-void tracing_announce(tracing *t);
+void tracing_notify(tracing *t);
 void tracing_stop(tracing *t, const rutile_error *why);
-void tracing_note(tracing *t, work_tally tally, bool is_in_film);
+void tracing_add_stats(tracing *t, trace_stats stats, bool is_in_film);
 double tracing_seconds_left(const tracing *t); /* to the time limit, whose clock starts after the probe */
 
 bool tracing_covers_every_pixel(const tracing *t); /* each has a sample in the film */
 
 /* On return no device is at the film, for as long as the lock is held. */
-void tracing_still_film(tracing *t);
+void tracing_pause_film_writes(tracing *t);
 
 #endif

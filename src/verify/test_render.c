@@ -17,7 +17,7 @@ size_t test_renders_assign_tasks(test_render *renders, size_t count) {
     return tasks;
 }
 
-static rutile_status trace_in_chunks(device *d, pixel_work whole, work_tally *tally, rutile_error *error) {
+static rutile_status trace_in_chunks(device *d, pixel_work whole, trace_stats *tally, rutile_error *error) {
     enum { CHUNK_PIXELS = 149 };
     uint32_t early = whole.sample_count / 3;
     for (uint32_t end = whole.pixel_count, count; end > 0; end -= count) {
@@ -32,7 +32,7 @@ static rutile_status trace_in_chunks(device *d, pixel_work whole, work_tally *ta
 }
 
 static rutile_status trace_batch(device *d, const test_render *t, pixel_work work, rutile_error *error) {
-    work_tally tally = {0};
+    trace_stats tally = {0};
     TRY(t->is_chunked ? trace_in_chunks(d, work, &tally, error) : d->kind->trace(d, work, &tally, error));
     if (t->batches == 1 && t->staged->job.film_channels > CHANNEL_PROBE)
         TRY(d->kind->trace(d, (pixel_work){work.pixels, work.pixel_count, PROBE_SAMPLE, 1}, &tally, error));

@@ -55,7 +55,7 @@ TEST(a_packet_that_is_cut_short_is_refused) {
         {.id = PACKET_JOIN, .join = {PROTOCOL, "kernel", "name", "cpu", true, 1, 2}},
         {.id = PACKET_JOB, .job = 1},
         {.id = PACKET_UNIT, .unit.lease = 1ull << 40},
-        {.id = PACKET_SUMS, .sums = {.count = MOST_HELD_UNITS}},
+        {.id = PACKET_SUMS, .sums = {.count = MAX_HELD_UNITS}},
     };
     for (size_t i = 0; i < COUNT_OF(packets); i++) {
         frame_start frame = packet_encode(&packets[i]);

@@ -108,7 +108,7 @@ static small_film film_on(device *cpu, const staged_scene *staged) {
     for (uint32_t i = 0; i < PIXELS; i++) pixels[i] = i / WIDTH << 16 | i % WIDTH;
     device_job job = {staged, {{0, 0, WIDTH, HEIGHT}, staged->job.film_channels, film.sums}};
     assert_ok(cpu->kind->load(cpu, &job, &test_error));
-    assert_ok(cpu->kind->trace(cpu, (pixel_work){pixels, PIXELS, 0, 2}, &(work_tally){0}, &test_error));
+    assert_ok(cpu->kind->trace(cpu, (pixel_work){pixels, PIXELS, 0, 2}, &(trace_stats){0}, &test_error));
     return film;
 }
 
@@ -148,7 +148,7 @@ TEST(so_does_the_assorted_scene_at_any_scale) {
 
 static uint64_t bytes_held(const array_cache *cache) {
     uint64_t held = 0;
-    for (size_t i = 0; i < cache->arrays.count; i++) held += cache->arrays.items[i].label.size;
+    for (size_t i = 0; i < cache->arrays.count; i++) held += cache->arrays.items[i].key.size;
     return held;
 }
 

@@ -112,7 +112,7 @@ static fake_gpu fake;
 static rutile_status open_fake_gpu(const char *name, uint32_t threads, device **opened, rutile_error *error) {
     fake = (fake_gpu){0};
     *opened = fake_gpu_open(&fake);
-    (*opened)->fewest_paths = 256;
+    (*opened)->min_paths = 256;
     return RUTILE_OK;
 }
 

@@ -269,7 +269,7 @@ static void list_leaves(listing *found, uint32_t index) {
 /* Free its `times`. */
 static listing listing_of(const test_stage *stage, bool splits_triangles) {
     scene_trees trees = {0};
-    assert_true(scene_trees_build(&stage->staged, (leaf_rules){8, 8, 0.35f}, splits_triangles, 2, &trees));
+    assert_true(scene_trees_build(&stage->staged, (sah_params){8, 8, 0.35f}, splits_triangles, 2, &trees));
     listing found = {&trees.rigid.binary, array_zeroed(stage->staged.triangles.count, sizeof *found.times), 0};
     list_leaves(&found, WORLD);
     scene_trees_free(&trees);

@@ -15,7 +15,7 @@ static const work_unit everything = {0, 0, WIDTH, HEIGHT, 0, SAMPLES};
 
 typedef struct traced_film {
     uint64_t sums[SUMS];
-    work_tally tally;
+    trace_stats trace_counts;
 } traced_film;
 
 static test_stage assorted_stage(void) {
@@ -35,9 +35,9 @@ static traced_film film_on(device *tracer, device_job job, const work_unit *unit
         uint32_t pixels[WIDTH * HEIGHT], size = unit->width * unit->height;
         for (uint32_t i = 0; i < size; i++) pixels[i] = (unit->y + i / unit->width) << 16 | (unit->x + i % unit->width);
         assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels, size, unit->first_sample, unit->sample_count},
-                                      &film.tally, &test_error));
+                                      &film.trace_counts, &test_error));
         if (tracer->kind->collect && (unit + 1 == units + count || unit->x % 8 == 0))
-            assert_ok(tracer->kind->collect(tracer, &film.tally, &test_error));
+            assert_ok(tracer->kind->collect(tracer, &film.trace_counts, &test_error));
     }
     tracer->kind->close(tracer);
     test_stage_free(&stage);
@@ -54,7 +54,7 @@ static void assert_is_the_whole_film(const traced_film *film) {
     traced_film whole = film_of_units(&everything, 1);
     for (size_t i = 0; i < SUMS; i++) assert_int_equal(film->sums[i], whole.sums[i]);
     assert_true(whole.sums[(size_t)ALL_CHANNELS * (WIDTH * HEIGHT / 2)] > 0);
-    assert_int_equal(film->tally.rays, whole.tally.rays);
+    assert_int_equal(film->trace_counts.rays, whole.trace_counts.rays);
 }
 
 TEST(both_pipelines_give_the_film_of_the_cpu_however_they_are_paced) {
@@ -68,10 +68,10 @@ TEST(both_pipelines_give_the_film_of_the_cpu_however_they_are_paced) {
                         &everything, 1);
             assert_is_the_whole_film(&film);
             assert_int_equal(fake.used, 0);
-            if (i == 0) submissions = film.tally.submissions;
+            if (i == 0) submissions = film.trace_counts.submissions;
             if (i == 2)
-                assert_true(film.tally.submissions > submissions &&
-                            film.tally.late_submissions == film.tally.submissions);
+                assert_true(film.trace_counts.submissions > submissions &&
+                            film.trace_counts.late_submissions == film.trace_counts.submissions);
         }
     }
 }

@@ -119,7 +119,7 @@ static void trace(const staged_scene *staged) {
     device *cpu;
     if (device_open("cpu", 1, &cpu, NULL) != RUTILE_OK) abort();
     if (cpu->kind->load(cpu, &(device_job){staged, {frame_area, staged->job.film_channels, sums}}, NULL) == RUTILE_OK)
-        cpu->kind->trace(cpu, (pixel_work){pixels, PIXELS, 0, 4}, &(work_tally){0}, NULL);
+        cpu->kind->trace(cpu, (pixel_work){pixels, PIXELS, 0, 4}, &(trace_stats){0}, NULL);
     cpu->kind->close(cpu);
 }
 

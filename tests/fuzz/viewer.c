@@ -26,23 +26,24 @@ rutile_status __wrap_rutile_client_create(const rutile_client_desc *desc, rutile
 }
 
 static int connection_to(struct evhttp *http) {
-    struct sockaddr_un place = {AF_UNIX, "door"};
+    struct sockaddr_un place = {AF_UNIX, "socket"};
     unlink(place.sun_path);
-    int door = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0), own = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
-    if (bind(door, (struct sockaddr *)&place, sizeof place) != 0 || listen(door, 1) != 0 ||
-        evhttp_accept_socket(http, door) != 0 || connect(own, (struct sockaddr *)&place, sizeof place) != 0)
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0),
+        own = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    if (bind(listener, (struct sockaddr *)&place, sizeof place) != 0 || listen(listener, 1) != 0 ||
+        evhttp_accept_socket(http, listener) != 0 || connect(own, (struct sockaddr *)&place, sizeof place) != 0)
         abort();
     return own;
 }
 
 /* Until a few rounds bring no answer. */
-static void converse(struct event_base *base, site *s, int connection, byte_span input) {
+static void converse(struct event_base *base, http_server *s, int connection, byte_span input) {
     static char answer[1 << 16];
     send(connection, input.bytes, input.size, MSG_NOSIGNAL);
     for (int quiet = 0; quiet < 3; quiet++) {
         event_base_loop(base, EVLOOP_NONBLOCK);
-        for (size_t i = 0; i < s->waiter_count; i++) s->waiters[i].until = 0;
-        site_tell_waiters(s);
+        for (size_t i = 0; i < s->poll_count; i++) s->polls[i].until = 0;
+        http_server_answer_polls(s);
         if (recv(connection, answer, sizeof answer, 0) > 0) quiet = -1;
     }
 }
@@ -53,23 +54,23 @@ void fuzz_viewer(const char *name, byte_span input) {
     request asked = {.input = "chair.obj", .settings = fuzz_settings()};
     viewer v = {.lock = PTHREAD_MUTEX_INITIALIZER,
                 .changed = PTHREAD_COND_INITIALIZER,
-                .bell = eventfd(0, EFD_NONBLOCK),
-                .choices = choices_of_command(&asked),
+                .wakeup = eventfd(0, EFD_NONBLOCK),
+                .view_options = view_options_from_command(&asked),
                 .events = json_array()};
-    site s = {.viewer = &v, .gate = {"token", "127.0.0.1"}, .role.viewer = &v};
-    role_look(&s.role);
+    http_server s = {.viewer = &v, .auth = {"token", "127.0.0.1"}, .cluster_role.viewer = &v};
+    cluster_role_poll(&s.cluster_role);
     struct event_base *base = event_base_new();
     struct evhttp *http = evhttp_new(base);
-    evhttp_set_gencb(http, site_answer, &s);
+    evhttp_set_gencb(http, http_server_handle, &s);
     int connection = connection_to(http);
     converse(base, &s, connection, input);
 
     close(connection);
     evhttp_free(http);
     event_base_free(base);
-    json_decref(s.role.state);
-    drops_free(&s.drops);
+    json_decref(s.cluster_role.state);
+    uploads_free(&s.uploads);
     viewer_free(&v);
-    close(v.bell);
+    close(v.wakeup);
     rutile_settings_destroy(asked.settings);
 }

@@ -22,7 +22,7 @@ static rutile_status open_fake(const char *name, uint32_t threads, device **open
 }
 
 /* With rounds, a margin and the probe. */
-static rutile_render_desc kept_render(const char *path) {
+static rutile_render_desc checkpointed_render(const char *path) {
     rutile_render_desc desc = plain_render(20, 24, 14);
     desc.noise = 0.2f;
     desc.min_samples = 4;
@@ -43,8 +43,8 @@ static rutile_status render_with(remote_executor *others, rutile_render_desc des
 
 static void assert_goes_on_to_the_lone_film(const char *path) {
     rutile_picture *lone, *resumed;
-    assert_ok(render_with(NULL, kept_render(NULL), &lone));
-    assert_ok(render_with(NULL, kept_render(path), &resumed));
+    assert_ok(render_with(NULL, checkpointed_render(NULL), &lone));
+    assert_ok(render_with(NULL, checkpointed_render(path), &resumed));
     assert_string_equal(resumed->stats.film_hash, lone->stats.film_hash);
     assert_memory_equal(resumed->film.pixels.sums, lone->film.pixels.sums,
                         film_pixel_count(&lone->film) * lone->film.pixels.channels * sizeof(uint64_t));
@@ -55,7 +55,7 @@ static void assert_goes_on_to_the_lone_film(const char *path) {
 
 TEST(the_cpu_goes_on_from_a_gpu_that_was_lost) {
     const char *path = scratch_path("kept.film");
-    rutile_render_desc desc = kept_render(path);
+    rutile_render_desc desc = checkpointed_render(path);
     desc.device = "gpu";
     rutile_picture *picture;
     fake = (fake_gpu){0};
@@ -98,16 +98,16 @@ static void *work_and_fail(void *context) {
     for (bool keeps_one = false; !has_samples(self->job.desc->checkpoint);) {
         lease taken;
         pixel_work work;
-        work_tally tally = {0};
-        if (!remote_executor_take(self->job.tracing, (remote_executor_asker){&(worker_speed){.fewest_paths = 100}},
-                                  &taken, &pixels, &work)) {
+        trace_stats traced = {0};
+        if (!remote_executor_acquire(self->job.tracing, (remote_worker){&(worker_speed){.min_paths = 100}}, &taken,
+                                     &pixels, &work)) {
             usleep(1000);
         } else if (!keeps_one && work.first_sample == 0) {
             keeps_one = true;
         } else {
             memset(sums.sums, 0, words * sizeof *sums.sums);
-            cpu->kind->trace(cpu, work, &tally, NULL);
-            remote_executor_deliver(self->job.tracing, &taken.number, 1, sums, tally);
+            cpu->kind->trace(cpu, work, &traced, NULL);
+            remote_executor_deliver(self->job.tracing, &taken.number, 1, sums, traced);
         }
     }
     link(self->job.desc->checkpoint, self->copy);
@@ -130,7 +130,7 @@ static void end(remote_executor *base) { pthread_join(((failing_remote_executor 
 
 TEST(a_render_with_only_a_remote_executor_is_saved_while_units_are_out) {
     failing_remote_executor others = {{begin, wake, end}, .copy = scratch_path("killed.film")};
-    rutile_render_desc desc = kept_render(scratch_path("kept.film"));
+    rutile_render_desc desc = checkpointed_render(scratch_path("kept.film"));
     desc.device = "none";
     rutile_picture *picture;
     assert_fails(render_with(&others.base, desc, &picture), RUTILE_DEVICE_FAILED, "the cluster is gone");
@@ -160,14 +160,15 @@ TEST(an_unfinished_shard_is_not_merged) {
 static bool render_again(const rutile_progress *progress, void *user) {
     if (progress->fraction < 1) return true;
     rutile_picture *picture;
-    assert_fails(render_with(NULL, kept_render(scratch_path("shared.film")), &picture), RUTILE_BAD_FILE, "is in use");
+    assert_fails(render_with(NULL, checkpointed_render(scratch_path("shared.film")), &picture), RUTILE_BAD_FILE,
+                 "is in use");
     *(bool *)user = true;
     return true;
 }
 
 TEST(two_renders_of_one_process_cannot_share_a_checkpoint) {
     bool was_tried = false;
-    rutile_render_desc desc = kept_render(scratch_path("shared.film"));
+    rutile_render_desc desc = checkpointed_render(scratch_path("shared.film"));
     desc.progress = render_again;
     desc.user = &was_tried;
     rutile_picture *picture;
@@ -189,7 +190,7 @@ TEST(padding_is_no_part_of_a_job) {
 }
 
 TEST(a_finished_checkpoint_gives_a_picture_even_if_its_film_is_empty) {
-    rutile_render_desc desc = kept_render(scratch_path("emptied.film"));
+    rutile_render_desc desc = checkpointed_render(scratch_path("emptied.film"));
     rutile_picture *picture;
     assert_ok(render_with(NULL, desc, &picture));
     rutile_picture_destroy(picture);

@@ -228,7 +228,7 @@ TEST(a_session_keeps_its_device_group_and_tries_a_failed_gpu_again) {
     const char *const used[] = {"cpu,gpu:1", "cpu,gpu:1", "cpu", "gpu:0"};
     rutile_render_desc desc = adaptive_render();
     rutile_picture *lone = lone_picture(desc), *picture;
-    rutile_session session = {.will_go_on = true, .open = open_fake};
+    rutile_session session = {.is_persistent = true, .open = open_fake};
     gpus[0].lost_at = 3;
     for (size_t i = 0; i < COUNT_OF(asked); i++) {
         assert_ok(render_in(&session, asked[i], desc, &picture));

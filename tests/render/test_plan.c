@@ -6,12 +6,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-static void check_coverage(rutile_window window, uint32_t samples, float fewest_paths, float most_paths) {
+static void check_coverage(rutile_window window, uint32_t samples, float min_paths, float most_paths) {
     uint32_t *taken = array_zeroed((size_t)window.width * window.height, sizeof *taken);
     assert_non_null(taken);
     random_stream random = {samples};
     for (work_plan plan = {.window = window, .samples = samples}; !plan_is_done(&plan);) {
-        work_unit work = plan_next(&plan, expf(random_between(&random, logf(fewest_paths), logf(most_paths))));
+        work_unit work = plan_next(&plan, expf(random_between(&random, logf(min_paths), logf(most_paths))));
         assert_true(work.width > 0 && work.height > 0 && work.sample_count > 0);
         assert_true(work.x >= window.x && work.x + work.width <= window.x + window.width);
         assert_true(work.y >= window.y && work.y + work.height <= window.y + window.height);

@@ -12,7 +12,7 @@ static double slowness(const double rates[WORKERS], double seconds) {
     worker_speed speeds[WORKERS];
     double all = 0, end = 0;
     for (int i = 0; i < WORKERS; i++) {
-        speeds[i] = (worker_speed){.fewest_paths = FEWEST, .unit_seconds = 0.2};
+        speeds[i] = (worker_speed){.min_paths = FEWEST, .unit_seconds = 0.2};
         all += rates[i];
     }
     for (int round = 0; round < 2; round++) {
@@ -29,7 +29,7 @@ static double slowness(const double rates[WORKERS], double seconds) {
             assert_true(free_at[next] < INFINITY);
             free_at[next] += paths > 0 ? paths / rates[next] : INFINITY;
             if (paths == 0) continue;
-            speed_learn(&speeds[next], paths, paths / rates[next]);
+            speed_update(&speeds[next], paths, paths / rates[next]);
             end = MAX(end, free_at[next]);
             left -= paths;
         }

@@ -33,12 +33,12 @@ static rutile_status faulty_load(device *self, const device_job *job, rutile_err
     return own->inner->kind->load(own->inner, job, error);
 }
 
-static rutile_status faulty_trace(device *self, pixel_work work, work_tally *tally, rutile_error *error) {
+static rutile_status faulty_trace(device *self, pixel_work work, trace_stats *tally, rutile_error *error) {
     device *inner = ((faulty_device *)self)->inner;
     return inner->kind->trace(inner, work, tally, error);
 }
 
-static rutile_status faulty_collect(device *self, work_tally *tally, rutile_error *error) {
+static rutile_status faulty_collect(device *self, trace_stats *tally, rutile_error *error) {
     faulty_device *own = (faulty_device *)self;
     rutile_status status = own->inner->kind->collect ? own->inner->kind->collect(own->inner, tally, error) : RUTILE_OK;
     uint32_t width = own->film.window.width, channels = own->film.channels;

@@ -14,7 +14,7 @@ enum { WIDTH = 31, HEIGHT = 19, PIXELS = WIDTH * HEIGHT, SAMPLES = 4 };
 
 typedef struct traced_film {
     uint64_t sums[PIXELS][ALL_CHANNELS];
-    work_tally tally;
+    trace_stats stats;
 } traced_film;
 
 /* From malloc. The pixels go out in so many units, and each unit's samples in two. The job's film is filled in. */
@@ -27,11 +27,11 @@ static traced_film *film_on(device *tracer, device_job job, uint32_t units) {
     for (uint32_t unit = 0; unit < units; unit++) {
         uint32_t first = PIXELS * unit / units, count = PIXELS * (unit + 1) / units - first,
                  cut = 1 + unit % (SAMPLES - 1);
-        assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels + first, count, 0, cut}, &film->tally, &test_error));
-        assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels + first, count, cut, SAMPLES - cut}, &film->tally,
+        assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels + first, count, 0, cut}, &film->stats, &test_error));
+        assert_ok(tracer->kind->trace(tracer, (pixel_work){pixels + first, count, cut, SAMPLES - cut}, &film->stats,
                                       &test_error));
         if (tracer->kind->collect && (units - 1 - unit) % 2 == 0)
-            assert_ok(tracer->kind->collect(tracer, &film->tally, &test_error));
+            assert_ok(tracer->kind->collect(tracer, &film->stats, &test_error));
     }
     return film;
 }
@@ -60,8 +60,8 @@ static void assert_is_close_to_the_cpu(const traced_film *film, const staged_sce
     print_message("%.0f of %d pixels astray\n", astray, PIXELS);
     assert_true(lit > PIXELS / 2.0);
     assert_near(astray / PIXELS, 0, astray_share);
-    assert_near((double)film->tally.rays / (double)truth->tally.rays, 1, astray_share);
-    assert_int_equal(film->tally.nonfinite, 0);
+    assert_near((double)film->stats.rays / (double)truth->stats.rays, 1, astray_share);
+    assert_int_equal(film->stats.nonfinite, 0);
     cpu->kind->close(cpu);
     free(truth);
 }
@@ -111,8 +111,8 @@ static void check_meshes(rutile_pipeline pipeline) {
     assert_is_close_to_the_cpu(next, &moved.staged, 0.005);
     assert_true(memcmp(whole->sums, next->sums, sizeof whole->sums) != 0);
     assert_true(memcmp(whole->sums, sliced->sums, sizeof whole->sums) == 0);
-    assert_int_equal(sliced->tally.late_submissions, sliced->tally.submissions);
-    assert_int_equal(sliced->tally.rays, whole->tally.rays);
+    assert_int_equal(sliced->stats.late_submissions, sliced->stats.submissions);
+    assert_int_equal(sliced->stats.rays, whole->stats.rays);
     free(whole), free(next), free(sliced);
     test_stage_free(&stage);
     test_stage_free(&moved);

@@ -1,7 +1,7 @@
 // Files that are dropped on the page, or chosen.
 
 import { byId } from "./dom.js";
-import { post, put, Refusal } from "./server.js";
+import { post, put, RequestError } from "./server.js";
 import { toast, toastError } from "./toasts.js";
 import { bytes, counted } from "./words.js";
 
@@ -32,7 +32,7 @@ async function withinLimits(source) {
     size += each.file.size;
     if (files.push(each) > limits.most_drop_files || size > limits.most_drop_bytes) {
       const most = `${counted(limits.most_drop_files, "file")} and ${bytes(limits.most_drop_bytes)}`;
-      throw new Refusal(`A drop may hold at most ${most}. Name a larger scene on the command line.`);
+      throw new RequestError(`A drop may hold at most ${most}. Name a larger scene on the command line.`);
     }
   }
   return files;
@@ -42,7 +42,7 @@ function mainName(files) {
   const depth = (name) => name.split("/").length;
   const names = files.map(({ name }) => name).sort((a, b) => depth(a) - depth(b) || a.localeCompare(b));
   const main = MAIN_KINDS.map((kind) => names.find((name) => kind.test(name))).find(Boolean);
-  if (!main) throw new Refusal("There is no model, design, scene or sky in that.");
+  if (!main) throw new RequestError("There is no model, design, scene or sky in that.");
   return main;
 }
 

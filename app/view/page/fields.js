@@ -18,8 +18,8 @@ export function namedChoices(names, noun, prefix = "") {
 
 // The command line and scene files may set what the list does not offer.
 export function showChoice(select, value, label = value) {
-  const stranger = select.querySelector("[disabled]");
-  if (stranger && stranger.value !== value) stranger.remove();
+  const unlisted = select.querySelector("[disabled]");
+  if (unlisted && unlisted.value !== value) unlisted.remove();
   if (![...select.options].some((option) => option.value === value)) {
     select.append(Object.assign(new Option(label, value), { disabled: true }));
   }

@@ -17,8 +17,8 @@ const stage = byId("stage");
 const pointers = new Map();
 let isDrag = false;
 
-const placeOf = (event) => ({ x: event.clientX, y: event.clientY });
-const between = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+const positionOf = (event) => ({ x: event.clientX, y: event.clientY });
+const distanceBetween = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
 
 function move(how) {
   hidePicked();
@@ -35,7 +35,7 @@ function pinched(shot, other, last, now) {
   const { x, y, width, height } = byId("frame").getBoundingClientRect();
   const offCentre = (finger) => [(finger.x + other.x - width) / 2 - x, (finger.y + other.y - height) / 2 - y];
   const centred = pannedByPixels(shot, ...offCentre(last).map((pixels) => -pixels));
-  const spread = Math.max(between(now, other), 1) / Math.max(between(last, other), 1);
+  const spread = Math.max(distanceBetween(now, other), 1) / Math.max(distanceBetween(last, other), 1);
   return pannedByPixels(zoomed(centred, spread), ...offCentre(now));
 }
 
@@ -44,15 +44,15 @@ function inPicture({ clientX, clientY }) {
   return { x: (clientX - left) / width, y: (clientY - top) / height };
 }
 
-function press(event) {
+function onPointerDown(event) {
   stage.setPointerCapture(event.pointerId);
-  pointers.set(event.pointerId, placeOf(event));
+  pointers.set(event.pointerId, positionOf(event));
   isDrag = pointers.size > 1;
 }
 
-function drag(event) {
-  const [last, now] = [pointers.get(event.pointerId), placeOf(event)];
-  if (!last || between(last, now) <= (isDrag ? 0 : CLICK_SLACK_PIXELS)) return;
+function onPointerMove(event) {
+  const [last, now] = [pointers.get(event.pointerId), positionOf(event)];
+  if (!last || distanceBetween(last, now) <= (isDrag ? 0 : CLICK_SLACK_PIXELS)) return;
   isDrag = true;
   pointers.set(event.pointerId, now);
 
@@ -63,7 +63,7 @@ function drag(event) {
   else move((shot) => orbited(shot, right * RADIANS_A_PIXEL, down * RADIANS_A_PIXEL));
 }
 
-function roll(event) {
+function onWheel(event) {
   event.preventDefault();
   const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : PIXELS_A_LINE);
   const doublings = -pixels / (event.ctrlKey ? PINCH_PIXELS_TO_DOUBLE : WHEEL_PIXELS_TO_DOUBLE);
@@ -84,7 +84,7 @@ function actionOfKey({ key, shiftKey }) {
   return null;
 }
 
-function strike(event) {
+function onKeyDown(event) {
   const isForPicture = [stage, document.body].includes(event.target);
   const action = isForPicture && !event.ctrlKey && !event.metaKey && !event.altKey && actionOfKey(event);
   if (!action) return;
@@ -93,14 +93,14 @@ function strike(event) {
 }
 
 export function startGestures() {
-  stage.addEventListener("pointerdown", press);
-  stage.addEventListener("pointermove", drag);
+  stage.addEventListener("pointerdown", onPointerDown);
+  stage.addEventListener("pointermove", onPointerMove);
   for (const end of ["pointerup", "pointercancel"]) {
     stage.addEventListener(end, (event) => pointers.delete(event.pointerId));
   }
   stage.addEventListener("click", (event) => isDrag || event.detail > 1 || pick(inPicture(event)));
   stage.addEventListener("dblclick", (event) => pivotAt(inPicture(event)));
   stage.addEventListener("contextmenu", (event) => event.preventDefault());
-  stage.addEventListener("wheel", roll, { passive: false });
-  document.addEventListener("keydown", strike);
+  stage.addEventListener("wheel", onWheel, { passive: false });
+  document.addEventListener("keydown", onKeyDown);
 }

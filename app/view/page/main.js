@@ -10,7 +10,7 @@ import { startGestures } from "./gestures.js";
 import { startPanel } from "./panel.js";
 import { showPicture, startPicture } from "./picture.js";
 import { showResults, startResults } from "./results.js";
-import { get, Refusal, updates } from "./server.js";
+import { get, RequestError, updates } from "./server.js";
 import { showStatus } from "./status.js";
 import { showEvents, toastError } from "./toasts.js";
 
@@ -22,7 +22,7 @@ function show(bitmap) {
 }
 
 addEventListener("unhandledrejection", (event) => {
-  if (!(event.reason instanceof Refusal)) return;
+  if (!(event.reason instanceof RequestError)) return;
   event.preventDefault();
   toastError(event.reason);
 });

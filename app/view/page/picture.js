@@ -1,17 +1,17 @@
 import { change } from "./changes.js";
 import { byId } from "./dom.js";
 
-const MOST_PIXELS = 4096;
+const MAX_PIXELS = 4096;
 
 const canvas = byId("picture");
 
-function reportRoom([{ contentRect }]) {
-  const pixels = (length) => Math.min(Math.max(Math.round(length * devicePixelRatio), 1), MOST_PIXELS);
+function reportSize([{ contentRect }]) {
+  const pixels = (length) => Math.min(Math.max(Math.round(length * devicePixelRatio), 1), MAX_PIXELS);
   change({ width: pixels(contentRect.width), height: pixels(contentRect.height) });
 }
 
 export function startPicture() {
-  new ResizeObserver(reportRoom).observe(byId("stage"));
+  new ResizeObserver(reportSize).observe(byId("stage"));
 }
 
 export function showPicture({ picture, activity }, bitmap) {

@@ -3,12 +3,12 @@
 const RETRY_MS = 2000;
 const NEWLINE = 10;
 
-export class Refusal extends Error {}
+export class RequestError extends Error {}
 
 async function request(route, init) {
   const response = await fetch(route, init).catch(() => null);
   if (response?.ok) return response;
-  throw new Refusal(response?.status === 400 ? (await response.json()).error : "The viewer does not answer");
+  throw new RequestError(response?.status === 400 ? (await response.json()).error : "The viewer does not answer");
 }
 
 export const get = async (route) => (await request(route)).json();

@@ -14,7 +14,7 @@ function direction(azimuth, elevation) {
   return [Math.sin(azimuth) * Math.cos(elevation), Math.sin(elevation), Math.cos(azimuth) * Math.cos(elevation)];
 }
 
-function bearing({ from, at }) {
+function spherical({ from, at }) {
   const [x, y, z] = minus(from, at);
   return { azimuth: Math.atan2(x, z), elevation: Math.atan2(y, Math.hypot(x, z)), distance: Math.hypot(x, y, z) };
 }
@@ -24,22 +24,22 @@ function placed(shot, azimuth, elevation, distance) {
   return { ...shot, from: plus(shot.at, times(outwards, clamp(distance, NEAREST, FARTHEST))) };
 }
 
-export const viewHeight = (shot) => 2 * bearing(shot).distance * Math.tan((shot.fov * Math.PI) / 360);
+export const viewHeight = (shot) => 2 * spherical(shot).distance * Math.tan((shot.fov * Math.PI) / 360);
 
 export function depthOf(shot, point) {
-  const { azimuth, elevation } = bearing(shot);
+  const { azimuth, elevation } = spherical(shot);
   return Math.max(dot(minus(shot.from, point), direction(azimuth, elevation)), NEAREST);
 }
 
 // The subject turns to the right and downwards.
 export function orbited(shot, right, down) {
-  const { azimuth, elevation, distance } = bearing(shot);
+  const { azimuth, elevation, distance } = spherical(shot);
   return placed(shot, azimuth - right, elevation + down, distance);
 }
 
 // The subject moves by these shares of the picture's height.
 export function panned(shot, right, down) {
-  const { azimuth, elevation } = bearing(shot);
+  const { azimuth, elevation } = spherical(shot);
   const leftwards = direction(azimuth - Math.PI / 2, 0);
   const upwards = direction(azimuth, elevation + Math.PI / 2);
   const shift = times(plus(times(leftwards, right), times(upwards, down)), viewHeight(shot));
@@ -47,13 +47,13 @@ export function panned(shot, right, down) {
 }
 
 export function zoomed(shot, factor) {
-  const { azimuth, elevation, distance } = bearing(shot);
+  const { azimuth, elevation, distance } = spherical(shot);
   return placed(shot, azimuth, elevation, distance / factor);
 }
 
 // As the flags take them, with the digits that a pixel of this view can tell apart.
 export function placeOptions(shot) {
-  const decimals = clamp(Math.ceil(5 - Math.log10(bearing(shot).distance)), 0, 12);
+  const decimals = clamp(Math.ceil(5 - Math.log10(spherical(shot).distance)), 0, 12);
   const written = (point) => point.map((each) => Number(each.toFixed(decimals))).join(",");
   return { "look-from": written(shot.from), "look-at": written(shot.at) };
 }

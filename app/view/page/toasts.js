@@ -1,6 +1,6 @@
 import { byId, element } from "./dom.js";
 
-const MOST_TOASTS = 4;
+const MAX_TOASTS = 4;
 const LIFE_MS = { info: 4000, error: 10000 };
 
 let lastEvent = null;
@@ -9,7 +9,7 @@ export function toast(text, kind = "info") {
   const toasts = byId("toasts");
   const made = element("p", { className: kind === "error" ? "problem" : "", onclick: () => made.remove() }, text);
   toasts.append(made);
-  if (toasts.children.length > MOST_TOASTS) toasts.firstChild.remove();
+  if (toasts.children.length > MAX_TOASTS) toasts.firstChild.remove();
   setTimeout(() => made.remove(), LIFE_MS[kind]);
 }
 

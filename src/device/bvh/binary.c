@@ -1,7 +1,7 @@
 #include "device/bvh/binary.h"
 
 #include "base/threads.h"
-#include "device/bvh/spatial.h"
+#include "device/bvh/spatial_split.h"
 #include "kernel/geometry/ray.h"
 
 #include <math.h>
@@ -9,8 +9,8 @@
 #include <stdlib.h>
 
 enum {
-    BRANCHES_TO_A_THREAD = 32, /* at least, so that the threads end together */
-    NODES_IN_A_BLOCK = 256,
+    TASKS_PER_THREAD = 32, /* at least, so that the threads end together */
+    NODES_PER_BLOCK = 256,
 };
 
 /* Of the cost without a spatial split: a slighter gain is not worth the memory. */
@@ -30,58 +30,59 @@ typedef struct builder {
     size_t item_count;
     const size_t *starts; /* of each tree's items and spare places; one more gives the end */
     atomic_uint node_count;
-    subtree_list level, branches;
+    subtree_list level, tasks;
     size_t level_items;
     subtree *fresh; /* the roots, and later the halves of a level */
 } builder;
 
 /* Nodes are claimed in blocks, so that threads share neither a counter nor a cache line. */
-typedef struct node_supply {
+typedef struct node_block {
     uint32_t next, end;
     uint32_t unclaimed; /* the most that may still be needed */
-} node_supply;
+} node_block;
 
-static uint32_t take_pair(builder *b, node_supply *supply) {
-    if (supply->next == supply->end) {
-        uint32_t block = MIN(NODES_IN_A_BLOCK, supply->unclaimed);
-        supply->next = atomic_fetch_add_explicit(&b->node_count, block, memory_order_relaxed);
-        supply->end = supply->next + block;
-        supply->unclaimed -= block;
+static uint32_t take_pair(builder *b, node_block *block) {
+    if (block->next == block->end) {
+        uint32_t size = MIN(NODES_PER_BLOCK, block->unclaimed);
+        block->next = atomic_fetch_add_explicit(&b->node_count, size, memory_order_relaxed);
+        block->end = block->next + size;
+        block->unclaimed -= size;
     }
-    supply->next += 2;
-    return supply->next - 2;
+    block->next += 2;
+    return block->next - 2;
 }
 
-static uint32_t room_of(const span *whole) { return whole->count + whole->spare; }
+static uint32_t capacity_of(const span *whole) { return whole->count + whole->spare; }
 
 /* False if the items are better left together. */
 static bool divide(const builder *b, const subtree *tree, uint32_t threads, span halves[2]) {
-    const leaf_rules *leaves = &b->desc->leaves;
+    const sah_params *leaves = &b->desc->leaves;
     const span *whole = &tree->span;
     if (whole->count <= 1) return false;
 
-    cut chosen = best_cut(whole, leaves, threads), spatial = {.cost = INFINITY};
-    if (whole->spare > 0 && has_large_items(whole)) spatial = best_spatial_cut(b->desc->staged, whole, leaves, threads);
+    split_plane chosen = best_object_split(whole, leaves, threads), spatial = {.cost = INFINITY};
+    if (whole->spare > 0 && has_large_items(whole))
+        spatial = best_spatial_split(b->desc->staged, whole, leaves, threads);
     bool is_spatial = spatial.cost < SPATIAL_COST_LIMIT * chosen.cost;
     if (is_spatial) chosen = spatial;
     float split_cost = chosen.cost + box_half_area(whole->bounds) * leaves->split_cost * (float)leaves->batch;
     if (whole->count <= leaves->largest && leaf_cost(leaves, whole) <= split_cost) return false;
 
-    bool may_cut = chosen.cost < INFINITY && tree->depth + highest_bit(room_of(whole)) + 2 < BVH_MAX_DEPTH;
+    bool may_split = chosen.cost < INFINITY && tree->depth + highest_bit(capacity_of(whole)) + 2 < BVH_MAX_DEPTH;
     span grown;
-    if (may_cut && is_spatial) grown = split_items(b->desc->staged, whole, chosen, threads), whole = &grown;
-    if (may_cut) span_partition(whole, chosen.axis, chosen.boundary, threads, halves);
-    if (!may_cut || halves[0].count == 0 || halves[1].count == 0) span_halve(whole, threads, halves);
+    if (may_split && is_spatial) grown = split_items(b->desc->staged, whole, chosen, threads), whole = &grown;
+    if (may_split) span_partition(whole, chosen.axis, chosen.boundary, threads, halves);
+    if (!may_split || halves[0].count == 0 || halves[1].count == 0) span_halve(whole, threads, halves);
     span_make_room(halves);
     return true;
 }
 
 /* Fills in the subtree's root. False if that is a leaf. */
-static bool split(builder *b, const subtree *tree, uint32_t threads, node_supply *supply, subtree children[2]) {
+static bool split(builder *b, const subtree *tree, uint32_t threads, node_block *block, subtree children[2]) {
     const span *whole = &tree->span;
     span halves[2];
     bool is_leaf = !divide(b, tree, threads, halves);
-    uint32_t first = is_leaf ? (uint32_t)(whole->items - b->items) : take_pair(b, supply);
+    uint32_t first = is_leaf ? (uint32_t)(whole->items - b->items) : take_pair(b, block);
     vec4 low = whole->bounds.low, high = whole->bounds.high;
     b->forest->nodes[tree->node] =
         (binary_node){{low.x, low.y, low.z}, first, {high.x, high.y, high.z}, whole->count, is_leaf};
@@ -92,24 +93,24 @@ static bool split(builder *b, const subtree *tree, uint32_t threads, node_supply
     return !is_leaf;
 }
 
-static void finish_subtree(builder *b, const subtree *tree, node_supply *supply) {
+static void finish_subtree(builder *b, const subtree *tree, node_block *block) {
     subtree children[2];
-    if (!split(b, tree, 1, supply, children)) return;
-    finish_subtree(b, &children[0], supply);
-    finish_subtree(b, &children[1], supply);
+    if (!split(b, tree, 1, block, children)) return;
+    finish_subtree(b, &children[0], block);
+    finish_subtree(b, &children[1], block);
 }
 
-static void finish_branch(void *context, size_t index) {
+static void build_task(void *context, size_t index) {
     builder *b = context;
-    const subtree *tree = &b->branches.items[index];
-    finish_subtree(b, tree, &(node_supply){.unclaimed = 2 * (MAX(room_of(&tree->span), 1) - 1)});
+    const subtree *tree = &b->tasks.items[index];
+    finish_subtree(b, tree, &(node_block){.unclaimed = 2 * (MAX(capacity_of(&tree->span), 1) - 1)});
 }
 
 static void split_in_level(void *context, size_t index) {
     builder *b = context;
     const subtree *tree = &b->level.items[index];
     uint32_t threads = thread_share(b->desc->threads, tree->span.count, b->level_items);
-    split(b, tree, threads, &(node_supply){.unclaimed = 2}, &b->fresh[2 * index]);
+    split(b, tree, threads, &(node_block){.unclaimed = 2}, &b->fresh[2 * index]);
 }
 
 typedef struct gathering {
@@ -124,11 +125,11 @@ static void gather_slice(void *context, size_t slice) {
     for (uint32_t i = slice_start(g->range.count, slice), end = slice_start(g->range.count, slice + 1); i < end; i++) {
         uint32_t number = g->range.first + i;
         g->items[i] =
-            item_from(desc->item_box(desc->context, number), number, desc->allowances ? desc->allowances[number] : 0);
+            item_from(desc->item_box(desc->context, number), number, desc->budgets ? desc->budgets[number] : 0);
     }
 }
 
-static void plant_tree(void *context, size_t tree) {
+static void init_root(void *context, size_t tree) {
     builder *b = context;
     triangle_range range = b->desc->trees[tree];
     box *items = b->items + b->starts[tree];
@@ -141,7 +142,7 @@ static void plant_tree(void *context, size_t tree) {
 static bool sort_fresh_subtrees(builder *b, size_t count, size_t limit) {
     b->level.count = b->level_items = 0;
     for (const subtree *tree = b->fresh; tree < b->fresh + count; tree++) {
-        subtree_list *list = tree->span.count > limit ? &b->level : &b->branches;
+        subtree_list *list = tree->span.count > limit ? &b->level : &b->tasks;
         if (!ARRAY_PUSH(*list, *tree)) return false;
         if (list == &b->level) b->level_items += tree->span.count;
     }
@@ -150,15 +151,15 @@ static bool sort_fresh_subtrees(builder *b, size_t count, size_t limit) {
 
 static bool build_trees(builder *b) {
     const binary_build_desc *desc = b->desc;
-    size_t limit = b->forest->branch_limit;
+    size_t limit = b->forest->task_item_limit;
     b->fresh = array_zeroed(desc->tree_count + 2 * (b->starts[desc->tree_count] / limit), sizeof *b->fresh);
     if (!b->fresh) return false;
-    parallel_for(desc->threads, desc->tree_count, plant_tree, b);
+    parallel_for(desc->threads, desc->tree_count, init_root, b);
     for (size_t count = desc->tree_count; count > 0; count = 2 * b->level.count) {
         if (!sort_fresh_subtrees(b, count, limit)) return false;
         parallel_for(desc->threads, b->level.count, split_in_level, b);
     }
-    parallel_for(desc->threads, b->branches.count, finish_branch, b);
+    parallel_for(desc->threads, b->tasks.count, build_task, b);
     return true;
 }
 
@@ -167,7 +168,7 @@ static size_t *tree_starts(const binary_build_desc *desc) {
     for (uint32_t tree = 0; starts && tree < desc->tree_count; tree++) {
         triangle_range range = desc->trees[tree];
         size_t room = range.count;
-        for (size_t i = 0; desc->allowances && i < range.count; i++) room += desc->allowances[range.first + i];
+        for (size_t i = 0; desc->budgets && i < range.count; i++) room += desc->budgets[range.first + i];
         starts[tree + 1] = starts[tree] + room;
     }
     return starts;
@@ -181,7 +182,7 @@ bool binary_forest_build(const binary_build_desc *desc, binary_forest *forest) {
         .nodes = array_aligned(2 * room + desc->tree_count, sizeof *forest->nodes), /* untouched pages cost nothing */
         .root_count = desc->tree_count,
         .order = array_aligned(room, sizeof *forest->order),
-        .branch_limit = MAX(items / thread_count(desc->threads) / BRANCHES_TO_A_THREAD, SHORTEST_SLICE),
+        .task_item_limit = MAX(items / thread_count(desc->threads) / TASKS_PER_THREAD, MIN_SLICE_ITEMS),
     };
     builder b = {desc, forest, array_aligned(room, sizeof *b.items), items, starts, .node_count = desc->tree_count};
     bool has_memory = starts && forest->nodes && forest->order && b.items && build_trees(&b);
@@ -189,7 +190,7 @@ bool binary_forest_build(const binary_build_desc *desc, binary_forest *forest) {
     free(starts);
     free(b.items);
     free(b.level.items);
-    free(b.branches.items);
+    free(b.tasks.items);
     free(b.fresh);
     return has_memory;
 }

@@ -6,7 +6,7 @@
 #ifndef DEVICE_BVH_BINARY_H
 #define DEVICE_BVH_BINARY_H
 
-#include "device/bvh/cut.h"
+#include "device/bvh/object_split.h"
 #include "stage/stage.h"
 
 typedef struct binary_node {
@@ -24,8 +24,8 @@ static inline box node_box(const binary_node *node) {
 typedef struct binary_forest {
     binary_node *nodes; /* the roots come first; some of the places after them are unused */
     uint32_t root_count, node_count;
-    uint32_t *order;     /* item numbers */
-    size_t branch_limit; /* the most items of a subtree that is left to one thread */
+    uint32_t *order;        /* item numbers */
+    size_t task_item_limit; /* the most items of a subtree that is left to one thread */
 } binary_forest;
 
 typedef box item_box_function(const void *context, uint32_t item);
@@ -35,9 +35,9 @@ typedef struct binary_build_desc {
     uint32_t tree_count;
     item_box_function *item_box;
     const void *context;
-    leaf_rules leaves;
+    sah_params leaves;
     uint32_t threads;
-    const uint8_t *allowances; /* of spatial splits, or NULL. With them, the items are the triangles of `staged` */
+    const uint8_t *budgets; /* of spatial splits, or NULL. With them, the items are the triangles of `staged` */
     const staged_scene *staged;
 } binary_build_desc;
 

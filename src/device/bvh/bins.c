@@ -5,11 +5,11 @@
 #include <math.h>
 #include <pthread.h>
 
-#define EMPTY_FOLD ((folded_box)INFINITY)
+#define EMPTY_PACKED_BOX ((packed_box)INFINITY)
 
 void clear_bins(const binning *grid, bins *filled) {
     for (int bin = 0; bin < grid->count; bin++) {
-        UNROLL for (int axis = 0; axis < 3; axis++) filled->bounds[bin][axis] = EMPTY_FOLD;
+        UNROLL for (int axis = 0; axis < 3; axis++) filled->bounds[bin][axis] = EMPTY_PACKED_BOX;
         UNROLL for (int lane = 0; lane < 4; lane++) filled->counts[bin][lane] = filled->entries[bin][lane] = 0;
     }
 }
@@ -32,7 +32,7 @@ static void bin_slice(void *context, size_t slice) {
     pthread_mutex_lock(&pass->lock);
     for (int bin = 0; bin < pass->grid->count; bin++) {
         for (int axis = 0; axis < 3; axis++) {
-            fold_into(&total->bounds[bin][axis], part.bounds[bin][axis]);
+            packed_box_grow(&total->bounds[bin][axis], part.bounds[bin][axis]);
             total->counts[bin][axis] += part.counts[bin][axis];
             total->entries[bin][axis] += part.entries[bin][axis];
         }
@@ -52,28 +52,28 @@ void fill_bins(const binning *grid, const span *whole, bin_function *function, c
 
 /* The bins so far on one side of a boundary, for all three axes at once. */
 typedef struct sweep {
-    folded_box bounds[3];
+    packed_box bounds[3];
     ivec3 counts;
 } sweep;
 
-#define EMPTY_SWEEP ((sweep){{EMPTY_FOLD, EMPTY_FOLD, EMPTY_FOLD}, 0})
+#define EMPTY_SWEEP ((sweep){{EMPTY_PACKED_BOX, EMPTY_PACKED_BOX, EMPTY_PACKED_BOX}, 0})
 
 /* Takes in a bin. Gives the side's cost as a leaf, or infinity while it is empty. */
-static inline vec3 sweep_on(sweep *side, const folded_box bounds[3], const int counts[4], const leaf_rules *leaves) {
+static inline vec3 sweep_on(sweep *side, const packed_box bounds[3], const int counts[4], const sah_params *leaves) {
     vec4 size[3]; /* negated */
     UNROLL for (int axis = 0; axis < 3; axis++) {
-        fold_into(&side->bounds[axis], bounds[axis]);
+        packed_box_grow(&side->bounds[axis], bounds[axis]);
         size[axis] = side->bounds[axis].lo + side->bounds[axis].hi;
     }
     side->counts += (ivec3){counts[0], counts[1], counts[2]};
     vec3 x = v3(size[0].x, size[1].x, size[2].x), y = v3(size[0].y, size[1].y, size[2].y),
          z = v3(size[0].z, size[1].z, size[2].z);
-    return (x * (y + z) + y * z) * prices(leaves, __builtin_elementwise_max(side->counts, (ivec3)1));
+    return (x * (y + z) + y * z) * intersection_costs(leaves, __builtin_elementwise_max(side->counts, (ivec3)1));
 }
 
-cut cheapest_boundary(const binning *grid, const bins *filled, bool has_entries, const leaf_rules *leaves) {
+split_plane best_sah_plane(const binning *grid, const bins *filled, bool has_entries, const sah_params *leaves) {
     const int(*entries)[4] = has_entries ? filled->entries : filled->counts;
-    vec3 second_costs[MOST_BINS], least = INFINITY;
+    vec3 second_costs[MAX_BINS], least = INFINITY;
     sweep first = EMPTY_SWEEP, second = EMPTY_SWEEP;
     for (int bin = grid->count - 1; bin > 0; bin--)
         second_costs[bin] = sweep_on(&second, filled->bounds[bin], filled->counts[bin], leaves);
@@ -84,5 +84,5 @@ cut cheapest_boundary(const binning *grid, const bins *filled, bool has_entries,
         least = min3(costs, least);
     }
     int axis = least.x <= k_min(least.y, least.z) ? 0 : (least.y <= least.z ? 1 : 2);
-    return (cut){least[axis], axis, boundary_of(grid, axis, best[axis])};
+    return (split_plane){least[axis], axis, boundary_of(grid, axis, best[axis])};
 }

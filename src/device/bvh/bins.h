@@ -3,9 +3,9 @@
 #ifndef DEVICE_BVH_BINS_H
 #define DEVICE_BVH_BINS_H
 
-#include "device/bvh/cut.h"
+#include "device/bvh/object_split.h"
 
-enum { MOST_BINS = 16 };
+enum { MAX_BINS = 16 };
 
 typedef int ivec3 __attribute__((ext_vector_type(3)));
 
@@ -16,7 +16,7 @@ typedef struct binning {
 } binning;
 
 static inline binning binning_over(box centres, uint32_t items) {
-    int count = (int)MIN(MOST_BINS, 4 + items / 4);
+    int count = (int)MIN(MAX_BINS, 4 + items / 4);
     return (binning){centres.low, 0.999f * (float)count / max4(centres.high - centres.low, splat4(1e-30f)), count};
 }
 
@@ -29,22 +29,22 @@ static inline float boundary_of(const binning *grid, int axis, int bin) {
 }
 
 /* A box as its low corner and its high corner negated, so that a union is one minimum. */
-typedef float folded_box __attribute__((ext_vector_type(8)));
+typedef float packed_box __attribute__((ext_vector_type(8)));
 
 typedef struct bins {
-    folded_box bounds[MOST_BINS][3];
-    int counts[MOST_BINS][4];  /* of the items that end in a bin */
-    int entries[MOST_BINS][4]; /* of those that start in it; only where items are split */
+    packed_box bounds[MAX_BINS][3];
+    int counts[MAX_BINS][4];  /* of the items that end in a bin */
+    int entries[MAX_BINS][4]; /* of those that start in it; only where items are split */
 } bins;
 
-static inline void fold_into(folded_box *whole, folded_box part) {
-    folded_box both = *whole;
+static inline void packed_box_grow(packed_box *whole, packed_box part) {
+    packed_box both = *whole;
     UNROLL for (int lane = 0; lane < 8; lane++) both[lane] = k_min(part[lane], both[lane]);
     *whole = both;
 }
 
 static inline void grow_bin(bins *filled, int bin, int axis, box part) {
-    fold_into(&filled->bounds[bin][axis], __builtin_shufflevector(part.low, -part.high, 0, 1, 2, 3, 4, 5, 6, 7));
+    packed_box_grow(&filled->bounds[bin][axis], __builtin_shufflevector(part.low, -part.high, 0, 1, 2, 3, 4, 5, 6, 7));
 }
 
 static inline ivec3 bin_whole_item(const binning *grid, const box *item, bins *filled) {
@@ -65,10 +65,10 @@ typedef void bin_function(const void *context, const binning *grid, const box *i
 void fill_bins(const binning *grid, const span *whole, bin_function *function, const void *context, uint32_t threads,
                bins *filled);
 
-cut cheapest_boundary(const binning *grid, const bins *filled, bool has_entries, const leaf_rules *leaves);
+split_plane best_sah_plane(const binning *grid, const bins *filled, bool has_entries, const sah_params *leaves);
 
 /* Of testing so many items. Rounding a large count up to whole batches would only add noise. */
-static inline vec3 prices(const leaf_rules *leaves, ivec3 counts) {
+static inline vec3 intersection_costs(const sah_params *leaves, ivec3 counts) {
     int batch = (int)leaves->batch;
     return __builtin_convertvector(counts + (-counts & (batch - 1) & (counts <= 4 * batch)), vec3);
 }

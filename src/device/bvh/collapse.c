@@ -13,20 +13,20 @@ typedef struct wide_plan {
 } wide_plan;
 
 /* The cheapest ways for a subtree to fill at most 1 to 7 slots of a wide node. */
-typedef struct offers {
+typedef struct slot_costs {
     float costs[BVH_WIDTH];
     uint32_t nodes[BVH_WIDTH], depths[BVH_WIDTH], items;
-} offers;
+} slot_costs;
 
-typedef struct branch {
+typedef struct subtree_task {
     uint32_t node;
-    offers offers;
-} branch;
+    slot_costs slot_costs;
+} subtree_task;
 
 typedef struct planner {
     wide_forest *forest;
-    ARRAY(branch) branches; /* from left to right */
-    const branch *next_branch;
+    ARRAY(subtree_task) tasks; /* from left to right */
+    const subtree_task *next_task;
 } planner;
 
 /* Inner nodes are numbered by their pair of children. */
@@ -35,12 +35,12 @@ static wide_plan *plan_of(const wide_forest *forest, const binary_node *inner) {
 }
 
 /* The cheapest way for an inner node's two children to share some slots. */
-typedef struct sharing {
+typedef struct slot_split {
     float cost;
     uint32_t left_slots, nodes, depth;
-} sharing;
+} slot_split;
 
-static inline sharing share_slots(const offers *left, const offers *right, uint32_t slots) {
+static inline slot_split best_slot_split(const slot_costs *left, const slot_costs *right, uint32_t slots) {
     float least = INFINITY;
     uint32_t best = 1;
     UNROLL for (uint32_t taken = 1; taken < slots; taken++) {
@@ -48,18 +48,19 @@ static inline sharing share_slots(const offers *left, const offers *right, uint3
         best = cost < least ? taken : best;
         least = k_min(cost, least);
     }
-    return (sharing){least, best, left->nodes[best] + right->nodes[slots - best],
-                     MAX(left->depths[best], right->depths[slots - best])};
+    return (slot_split){least, best, left->nodes[best] + right->nodes[slots - best],
+                        MAX(left->depths[best], right->depths[slots - best])};
 }
 
-static offers plan_node(const wide_forest *forest, const binary_node *node, const offers *left, const offers *right) {
-    sharing all = share_slots(left, right, BVH_WIDTH);
-    sharing alone = {box_half_area(node_box(node)) + all.cost, 0, all.nodes + 1, all.depth + 1};
-    offers both = {.items = left->items + right->items};
+static slot_costs plan_node(const wide_forest *forest, const binary_node *node, const slot_costs *left,
+                            const slot_costs *right) {
+    slot_split all = best_slot_split(left, right, BVH_WIDTH);
+    slot_split alone = {box_half_area(node_box(node)) + all.cost, 0, all.nodes + 1, all.depth + 1};
+    slot_costs both = {.items = left->items + right->items};
     wide_plan plan = {{alone.nodes, both.items, alone.depth}, all.left_slots << 4 * (BVH_WIDTH - 1)};
     UNROLL for (uint32_t slots = 1; slots < BVH_WIDTH; slots++) {
-        sharing shared = slots > 1 ? share_slots(left, right, slots) : alone;
-        sharing best = shared.cost < alone.cost ? shared : alone;
+        slot_split shared = slots > 1 ? best_slot_split(left, right, slots) : alone;
+        slot_split best = shared.cost < alone.cost ? shared : alone;
         both.costs[slots] = best.cost, both.nodes[slots] = best.nodes, both.depths[slots] = best.depth;
         plan.shares |= best.left_slots << 4 * (slots - 1);
     }
@@ -67,28 +68,28 @@ static offers plan_node(const wide_forest *forest, const binary_node *node, cons
     return both;
 }
 
-static offers plan_subtree(const wide_forest *forest, uint32_t index) {
+static slot_costs plan_subtree(const wide_forest *forest, uint32_t index) {
     const binary_node *node = &forest->binary.nodes[index];
-    if (node->is_leaf) return (offers){.items = node->count};
-    offers left = plan_subtree(forest, node->first), right = plan_subtree(forest, node->first + 1);
+    if (node->is_leaf) return (slot_costs){.items = node->count};
+    slot_costs left = plan_subtree(forest, node->first), right = plan_subtree(forest, node->first + 1);
     return plan_node(forest, node, &left, &right);
 }
 
-static bool list_branches(planner *p, uint32_t index) {
+static bool list_tasks(planner *p, uint32_t index) {
     const binary_node *node = &p->forest->binary.nodes[index];
-    if (node->count <= p->forest->binary.branch_limit) return ARRAY_PUSH(p->branches, (branch){.node = index});
-    return list_branches(p, node->first) && list_branches(p, node->first + 1);
+    if (node->count <= p->forest->binary.task_item_limit) return ARRAY_PUSH(p->tasks, (subtree_task){.node = index});
+    return list_tasks(p, node->first) && list_tasks(p, node->first + 1);
 }
 
-static void plan_branch(void *context, size_t index) {
+static void plan_task(void *context, size_t index) {
     const planner *p = context;
-    p->branches.items[index].offers = plan_subtree(p->forest, p->branches.items[index].node);
+    p->tasks.items[index].slot_costs = plan_subtree(p->forest, p->tasks.items[index].node);
 }
 
-static offers plan_top(planner *p, uint32_t index) {
+static slot_costs plan_top(planner *p, uint32_t index) {
     const binary_node *node = &p->forest->binary.nodes[index];
-    if (node->count <= p->forest->binary.branch_limit) return p->next_branch++->offers;
-    offers left = plan_top(p, node->first), right = plan_top(p, node->first + 1);
+    if (node->count <= p->forest->binary.task_item_limit) return p->next_task++->slot_costs;
+    slot_costs left = plan_top(p, node->first), right = plan_top(p, node->first + 1);
     return plan_node(p->forest, node, &left, &right);
 }
 
@@ -98,13 +99,13 @@ bool wide_forest_build(const binary_build_desc *desc, wide_forest *forest) {
     forest->plans = array_aligned(forest->binary.node_count / 2, sizeof *forest->plans);
     planner p = {.forest = forest};
     bool has_memory = forest->plans;
-    for (uint32_t root = 0; has_memory && root < desc->tree_count; root++) has_memory = list_branches(&p, root);
+    for (uint32_t root = 0; has_memory && root < desc->tree_count; root++) has_memory = list_tasks(&p, root);
     if (has_memory) {
-        parallel_for(desc->threads, p.branches.count, plan_branch, &p);
-        p.next_branch = p.branches.items;
+        parallel_for(desc->threads, p.tasks.count, plan_task, &p);
+        p.next_task = p.tasks.items;
         for (uint32_t root = 0; root < desc->tree_count; root++) plan_top(&p, root);
     }
-    free(p.branches.items);
+    free(p.tasks.items);
     return has_memory;
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A triangle costs a GPU more than its share of a node does, so leaves are small. */
-static const leaf_rules gpu_leaves = {.largest = 3, .batch = 1, .split_cost = 0.4f};
+static const sah_params gpu_leaves = {.largest = 3, .batch = 1, .split_cost = 0.4f};
 
 /* In cells. It covers the rounding of a plane's distance, which is computed 32,768 cells away. */
 #define CELL_MARGIN (1.0 / 64)
@@ -111,7 +111,7 @@ static bool lay_out_forest(layout_state state, wide_size before, uint32_t thread
 
 static bool lay_out_trees(staged_scene *staged, const scene_trees *trees, uint32_t threads, uint32_t *roots) {
     wide_size rigid = wide_forest_size(&trees->rigid),
-              meshes = wide_size_of_both(rigid, wide_forest_size(&trees->bent));
+              meshes = wide_size_of_both(rigid, wide_forest_size(&trees->deforming));
     wide_size instances = wide_forest_size(&trees->instances);
     if (!ARRAY_RESERVE(staged->compressed_nodes, meshes.nodes + instances.nodes) ||
         !ARRAY_RESERVE(staged->compressed_triangles, 3 * (size_t)meshes.items) ||
@@ -124,7 +124,7 @@ static bool lay_out_trees(staged_scene *staged, const scene_trees *trees, uint32
     memset(roots, 0xff, staged->meshes.count * sizeof *roots);
     staged->job.instances_root = NONE;
     if (!lay_out_forest((layout_state){staged, &trees->rigid, NULL}, (wide_size){0}, threads, roots) ||
-        !lay_out_forest((layout_state){staged, &trees->bent, NULL}, rigid, threads, roots))
+        !lay_out_forest((layout_state){staged, &trees->deforming, NULL}, rigid, threads, roots))
         return false;
     staged->job.world_root = roots[WORLD];
     return lay_out_forest((layout_state){staged, &trees->instances, roots}, (wide_size){.nodes = meshes.nodes}, threads,

@@ -6,7 +6,7 @@
 
 typedef struct layout_state {
     const layout_desc *desc;
-    ARRAY(wide_place) branches;
+    ARRAY(wide_place) tasks;
 } layout_state;
 
 static void lay_out_subtree(const layout_desc *desc, wide_place place) {
@@ -14,15 +14,15 @@ static void lay_out_subtree(const layout_desc *desc, wide_place place) {
     for (int i = 0, count = desc->lay_out(desc->context, place, below); i < count; i++) lay_out_subtree(desc, below[i]);
 }
 
-static void lay_out_branch(void *context, size_t index) {
+static void lay_out_task(void *context, size_t index) {
     const layout_state *state = context;
-    lay_out_subtree(state->desc, state->branches.items[index]);
+    lay_out_subtree(state->desc, state->tasks.items[index]);
 }
 
 static bool lay_out_top(layout_state *state, wide_place place) {
     const layout_desc *desc = state->desc;
     const binary_forest *binary = &desc->forest->binary;
-    if (binary->nodes[place.source].count <= binary->branch_limit) return ARRAY_PUSH(state->branches, place);
+    if (binary->nodes[place.source].count <= binary->task_item_limit) return ARRAY_PUSH(state->tasks, place);
     wide_place below[BVH_WIDTH];
     for (int i = 0, count = desc->lay_out(desc->context, place, below); i < count; i++)
         if (!lay_out_top(state, below[i])) return false;
@@ -40,7 +40,7 @@ bool wide_forest_lay_out(const layout_desc *desc, uint32_t *roots) {
         node += size.nodes;
         item += size.items;
     }
-    if (has_memory) parallel_for(desc->threads, state.branches.count, lay_out_branch, &state);
-    free(state.branches.items);
+    if (has_memory) parallel_for(desc->threads, state.tasks.count, lay_out_task, &state);
+    free(state.tasks.items);
     return has_memory;
 }

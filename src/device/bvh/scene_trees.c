@@ -1,6 +1,6 @@
 #include "device/bvh/scene_trees.h"
 
-#include "device/bvh/allowance.h"
+#include "device/bvh/split_budget.h"
 
 #include <stdlib.h>
 
@@ -12,7 +12,7 @@ static box box_of_triangle(const void *staged, uint32_t item) {
     return triangle_box(&t);
 }
 
-static box placed_box(box own, const instance_data *instance) {
+static box transformed_box(box own, const instance_data *instance) {
     vec3 x = abs3(instance->x.xyz), y = abs3(instance->y.xyz), z = abs3(instance->z.xyz);
     vec3 centre = point_to_world(instance, 0.5f * (own.low + own.high).xyz);
     vec3 reach = combine(x, y, z, 0.5f * (own.high - own.low).xyz);
@@ -20,11 +20,12 @@ static box placed_box(box own, const instance_data *instance) {
     return padded_box(centre - reach, centre + reach, 2 * largest(extent));
 }
 
-static box placed_subtree(const binary_node *nodes, uint32_t index, const instance_data *instance, int levels) {
+static box transformed_subtree_box(const binary_node *nodes, uint32_t index, const instance_data *instance,
+                                   int levels) {
     const binary_node *node = &nodes[index];
-    if (node->is_leaf || levels == 0) return placed_box(node_box(node), instance);
-    return box_union(placed_subtree(nodes, node->first, instance, levels - 1),
-                     placed_subtree(nodes, node->first + 1, instance, levels - 1));
+    if (node->is_leaf || levels == 0) return transformed_box(node_box(node), instance);
+    return box_union(transformed_subtree_box(nodes, node->first, instance, levels - 1),
+                     transformed_subtree_box(nodes, node->first + 1, instance, levels - 1));
 }
 
 typedef struct placed_meshes {
@@ -37,40 +38,40 @@ static box instance_box(const void *context, uint32_t item) {
     const instance_data *instance = &placed->staged->instances.items[item + 1];
     const shape_data *shape = staged_shape(placed->staged, instance);
     const wide_forest *own =
-        instance->mesh < placed->staged->rigid.meshes ? &placed->trees->rigid : &placed->trees->bent;
-    if (!shape) return placed_subtree(own->binary.nodes, instance->mesh, instance, BOUNDING_LEVELS);
+        instance->mesh < placed->staged->rigid.meshes ? &placed->trees->rigid : &placed->trees->deforming;
+    if (!shape) return transformed_subtree_box(own->binary.nodes, instance->mesh, instance, BOUNDING_LEVELS);
     vec4 reach = shape->half_size + SHAPE_MARGIN;
-    return placed_box((box){-reach, reach}, instance);
+    return transformed_box((box){-reach, reach}, instance);
 }
 
 static bool build_rigid(binary_build_desc desc, bool splits_triangles, scene_trees *trees) {
     const staged_scene *staged = desc.staged;
     if (digests_match(trees->rigid_digest, staged->digests.rigid)) return true;
     scene_trees_free(trees);
-    uint8_t *allowances = splits_triangles ? split_allowances(staged, desc.threads) : NULL;
+    uint8_t *budgets = splits_triangles ? split_budgets(staged, desc.threads) : NULL;
     desc.tree_count = (uint32_t)staged->rigid.meshes;
-    desc.allowances = allowances;
-    bool built = (allowances || !splits_triangles) && wide_forest_build(&desc, &trees->rigid);
-    free(allowances);
+    desc.budgets = budgets;
+    bool built = (budgets || !splits_triangles) && wide_forest_build(&desc, &trees->rigid);
+    free(budgets);
     if (built) trees->rigid_digest = staged->digests.rigid;
     return built;
 }
 
-static bool build_bent(binary_build_desc desc, scene_trees *trees) {
+static bool build_deforming(binary_build_desc desc, scene_trees *trees) {
     triangle_range *ranges = array_copy(desc.trees, desc.tree_count, sizeof *ranges);
     for (size_t i = 0; ranges && i < desc.staged->rigid.meshes; i++) ranges[i].count = 0;
     desc.trees = ranges;
-    bool built = ranges && wide_forest_build(&desc, &trees->bent);
+    bool built = ranges && wide_forest_build(&desc, &trees->deforming);
     free(ranges);
     return built;
 }
 
-bool scene_trees_build(const staged_scene *staged, leaf_rules leaves, bool splits_triangles, uint32_t threads,
+bool scene_trees_build(const staged_scene *staged, sah_params leaves, bool splits_triangles, uint32_t threads,
                        scene_trees *trees) {
     binary_build_desc meshes = {
         staged->meshes.items, (uint32_t)staged->meshes.count, box_of_triangle, staged, leaves, threads,
         .staged = staged};
-    if (!build_rigid(meshes, splits_triangles, trees) || !build_bent(meshes, trees)) return false;
+    if (!build_rigid(meshes, splits_triangles, trees) || !build_deforming(meshes, trees)) return false;
     placed_meshes placed = {staged, trees};
     triangle_range all = {0, (uint32_t)staged->instances.count - 1};
     binary_build_desc instances = {&all, 1, instance_box, &placed, {.largest = 1, .batch = 1}, .threads = threads};
@@ -79,7 +80,7 @@ bool scene_trees_build(const staged_scene *staged, leaf_rules leaves, bool split
 
 void scene_trees_trim(scene_trees *trees) {
     if (trees->rigid_digest == 0) wide_forest_free(&trees->rigid);
-    wide_forest_free(&trees->bent);
+    wide_forest_free(&trees->deforming);
     wide_forest_free(&trees->instances);
 }
 

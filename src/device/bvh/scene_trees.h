@@ -8,13 +8,13 @@
 /* The bent forest has a root for every mesh, which is empty for a rigid one. WORLD is not in the tree
  * of instances, since it would overlap them all: item i there is instance i + 1. */
 typedef struct scene_trees {
-    wide_forest rigid, bent, instances;
+    wide_forest rigid, deforming, instances;
     uint64_t rigid_digest;
 } scene_trees;
 
 /* Starts from zeroed trees or from an earlier scene's, whose rigid ones it keeps if they still hold. `splits_triangles`
  * allows spatial splits. False when memory runs out. Free the trees either way. */
-bool scene_trees_build(const staged_scene *staged, leaf_rules leaves, bool splits_triangles, uint32_t threads,
+bool scene_trees_build(const staged_scene *staged, sah_params leaves, bool splits_triangles, uint32_t threads,
                        scene_trees *trees);
 
 /* Frees all that no later scene could use. */

@@ -12,21 +12,21 @@ typedef struct sliced_pass {
     float boundary;
     pthread_mutex_t lock;
     span found[2];
-    uint32_t firsts[MOST_SLICES]; /* of each slice: its items of the first half, which have been moved to its front */
+    uint32_t firsts[MAX_SLICES]; /* of each slice: its items of the first half, which have been moved to its front */
 } sliced_pass;
 
-static inline span survey(box *items, uint32_t count) {
+static inline span measure_span(box *items, uint32_t count) {
     span found = {EMPTY_BOX, EMPTY_BOX, 0, items, count, 0};
     for (const box *item = items; item < items + count; item++) {
         found.bounds = box_union(found.bounds, *item);
         found.centres = box_union(found.centres, (box){item->low + item->high, item->low + item->high});
         found.largest_size = max4(found.largest_size, item->high - item->low);
-        found.spare += item_allowance(item);
+        found.spare += item_split_budget(item);
     }
     return found;
 }
 
-static void report(sliced_pass *pass, int half, span part) {
+static void merge_result(sliced_pass *pass, int half, span part) {
     pthread_mutex_lock(&pass->lock);
     span *found = &pass->found[half];
     found->bounds = box_union(found->bounds, part.bounds);
@@ -41,19 +41,19 @@ static sliced_pass pass_over(box *items, uint32_t count) {
     return (sliced_pass){.items = items,
                          .count = count,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .found = {survey(items, 0), survey(items, 0)}};
+                         .found = {measure_span(items, 0), measure_span(items, 0)}};
 }
 
-static void survey_slice(void *context, size_t slice) {
+static void measure_slice(void *context, size_t slice) {
     sliced_pass *pass = context;
     uint32_t start = slice_start(pass->count, slice);
-    report(pass, 0, survey(pass->items + start, slice_start(pass->count, slice + 1) - start));
+    merge_result(pass, 0, measure_span(pass->items + start, slice_start(pass->count, slice + 1) - start));
 }
 
 span span_of(box *items, uint32_t count, uint32_t threads) {
-    if (slice_count(count) == 1) return survey(items, count);
+    if (slice_count(count) == 1) return measure_span(items, count);
     sliced_pass pass = pass_over(items, count);
-    parallel_for(threads, slice_count(count), survey_slice, &pass);
+    parallel_for(threads, slice_count(count), measure_slice, &pass);
     return pass.found[0];
 }
 
@@ -72,8 +72,8 @@ static void partition(box *items, uint32_t count, int axis, float boundary, span
         swap(&items[i], &items[firsts]);
         firsts += is_first;
     }
-    halves[0] = survey(items, firsts);
-    halves[1] = survey(items + firsts, count - firsts);
+    halves[0] = measure_span(items, firsts);
+    halves[1] = measure_span(items + firsts, count - firsts);
 }
 
 static void partition_slice(void *context, size_t slice) {
@@ -82,32 +82,32 @@ static void partition_slice(void *context, size_t slice) {
     span halves[2];
     partition(pass->items + start, slice_start(pass->count, slice + 1) - start, pass->axis, pass->boundary, halves);
     pass->firsts[slice] = halves[0].count;
-    for (int half = 0; half < 2; half++) report(pass, half, halves[half]);
+    for (int half = 0; half < 2; half++) merge_result(pass, half, halves[half]);
 }
 
 /* The items of one half that a partitioned slice holds on the other half's side of the span. */
-typedef struct strays {
+typedef struct misplaced {
     uint32_t start, count;
-} strays;
+} misplaced;
 
-static strays strays_of(const sliced_pass *pass, size_t slice, int half) {
+static misplaced misplaced_in(const sliced_pass *pass, size_t slice, int half) {
     uint32_t middle = pass->found[0].count, start = slice_start(pass->count, slice), turn = start + pass->firsts[slice];
     uint32_t from = half == 0 ? MAX(start, middle) : turn;
     uint32_t to = half == 0 ? turn : MIN(slice_start(pass->count, slice + 1), middle);
-    return (strays){from, MAX(to, from) - from};
+    return (misplaced){from, MAX(to, from) - from};
 }
 
 /* The nth stray of the second half changes places with the nth of the first. */
-static void exchange_strays(void *context, size_t slice) {
+static void swap_misplaced(void *context, size_t slice) {
     const sliced_pass *pass = context;
-    strays own = strays_of(pass, slice, 1);
+    misplaced own = misplaced_in(pass, slice, 1);
     uint32_t earlier = 0;
-    for (size_t i = 0; own.count > 0 && i < slice; i++) earlier += strays_of(pass, i, 1).count;
+    for (size_t i = 0; own.count > 0 && i < slice; i++) earlier += misplaced_in(pass, i, 1).count;
     for (size_t other = slice; own.count > 0; other++) {
-        strays remote_executors = strays_of(pass, other, 0);
-        for (uint32_t i = earlier; i < remote_executors.count && own.count > 0; i++, own.count--)
-            swap(&pass->items[own.start++], &pass->items[remote_executors.start + i]);
-        earlier -= MIN(earlier, remote_executors.count);
+        misplaced counterparts = misplaced_in(pass, other, 0);
+        for (uint32_t i = earlier; i < counterparts.count && own.count > 0; i++, own.count--)
+            swap(&pass->items[own.start++], &pass->items[counterparts.start + i]);
+        earlier -= MIN(earlier, counterparts.count);
     }
 }
 
@@ -116,7 +116,7 @@ static void partition_in_slices(const span *whole, int axis, float boundary, uin
     pass.axis = axis;
     pass.boundary = boundary;
     parallel_for(threads, slice_count(whole->count), partition_slice, &pass);
-    parallel_for(threads, slice_count(whole->count), exchange_strays, &pass);
+    parallel_for(threads, slice_count(whole->count), swap_misplaced, &pass);
     halves[0] = pass.found[0];
     halves[1] = pass.found[1];
     halves[1].items += halves[0].count;

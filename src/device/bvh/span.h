@@ -10,20 +10,20 @@
 
 #include <stdint.h>
 
-enum { SHORTEST_SLICE = 8192, MOST_SLICES = 1024 };
+enum { MIN_SLICE_ITEMS = 8192, MAX_SLICES = 1024 };
 
 /* An item is a box with two integers in its spare lanes: its number, and how often it may still be split in space. The
  * tag makes them normal floats, which never slow arithmetic. */
 #define LANE_TAG 0x40000000u
 
-static inline box item_from(box bounds, uint32_t number, uint32_t allowance) {
+static inline box item_from(box bounds, uint32_t number, uint32_t split_budget) {
     bounds.low.w = bits_float(LANE_TAG | number);
-    bounds.high.w = bits_float(LANE_TAG | allowance);
+    bounds.high.w = bits_float(LANE_TAG | split_budget);
     return bounds;
 }
 
 static inline uint32_t item_number(const box *item) { return float_bits(item->low.w) - LANE_TAG; }
-static inline uint32_t item_allowance(const box *item) { return float_bits(item->high.w) - LANE_TAG; }
+static inline uint32_t item_split_budget(const box *item) { return float_bits(item->high.w) - LANE_TAG; }
 
 typedef struct span {
     box bounds, centres; /* here and wherever items are sorted, a centre is low + high */
@@ -33,7 +33,7 @@ typedef struct span {
     uint32_t spare; /* free places after the items: the sum of their allowances */
 } span;
 
-static inline uint32_t slice_count(uint32_t items) { return MIN(MAX(items / SHORTEST_SLICE, 1), MOST_SLICES); }
+static inline uint32_t slice_count(uint32_t items) { return MIN(MAX(items / MIN_SLICE_ITEMS, 1), MAX_SLICES); }
 
 static inline uint32_t slice_start(uint32_t items, size_t slice) {
     return (uint32_t)((uint64_t)items * slice / slice_count(items));

@@ -15,7 +15,7 @@ typedef struct path_batch {
     uvec4 optical_depths[BATCH];
     uint32_t owners[BATCH];
     uint32_t count;
-    work_tally tally;
+    trace_stats stats;
     int32_t stacks[];
 } path_batch;
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const leaf_rules cpu_leaves = {.largest = BVH_WIDTH, .batch = BVH_WIDTH, .split_cost = 0.35f};
+static const sah_params cpu_leaves = {.largest = BVH_WIDTH, .batch = BVH_WIDTH, .split_cost = 0.35f};
 
 typedef struct layout_state {
     const staged_scene *staged;
@@ -101,7 +101,7 @@ static uint32_t link_to_root(uint32_t root, uint32_t kind) { return root == NONE
 
 static bool lay_out_trees(const staged_scene *staged, const scene_trees *trees, uint32_t threads, cpu_bvh *bvh) {
     wide_size rigid = wide_forest_size(&trees->rigid),
-              meshes = wide_size_of_both(rigid, wide_forest_size(&trees->bent));
+              meshes = wide_size_of_both(rigid, wide_forest_size(&trees->deforming));
     wide_size instances = wide_forest_size(&trees->instances);
     size_t floats = LEAF_ROWS * (size_t)meshes.items;
     bvh->nodes = array_aligned(meshes.nodes + instances.nodes, sizeof *bvh->nodes);
@@ -114,7 +114,7 @@ static bool lay_out_trees(const staged_scene *staged, const scene_trees *trees, 
 
     uint32_t *roots = memset(bvh->mesh_roots, 0xff, staged->meshes.count * sizeof *roots), top = NONE;
     if (!lay_out_forest((layout_state){staged, &trees->rigid, LINK_MESH_NODE, bvh}, (wide_size){0}, threads, roots) ||
-        !lay_out_forest((layout_state){staged, &trees->bent, LINK_MESH_NODE, bvh}, rigid, threads, roots) ||
+        !lay_out_forest((layout_state){staged, &trees->deforming, LINK_MESH_NODE, bvh}, rigid, threads, roots) ||
         !lay_out_forest((layout_state){staged, &trees->instances, LINK_INSTANCES_NODE, bvh},
                         (wide_size){.nodes = meshes.nodes}, threads, &top))
         return false;

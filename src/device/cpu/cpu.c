@@ -53,11 +53,11 @@ static bool start_path(cpu_device *cpu, path_claim *claim, path_state *path) {
 static void trace_rays(const cpu_device *cpu, path_batch *batch, uint32_t count, bool any_hit) {
     cpu->trace(&(trace_batch){&cpu->scene, &cpu->bvh, batch->rays, batch->hits, batch->optical_depths, count, any_hit,
                               batch->stacks});
-    batch->tally.rays += count;
+    batch->stats.rays += count;
 }
 
 /* A path that has ended goes to the film, and a new one takes its place. */
-static void renew_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, film_cache *sums) {
+static void regenerate_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, film_cache *sums) {
     uint32_t ended[BATCH], count = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
         ended[count] = i;
@@ -68,7 +68,7 @@ static void renew_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, f
         if (path_is_finite(path))
             film_cache_add(sums, &cpu->scene, path);
         else
-            batch->tally.nonfinite++;
+            batch->stats.nonfinite++;
         if (!start_path(cpu, claim, path)) *path = batch->paths[--batch->count];
     }
 }
@@ -91,9 +91,9 @@ static void run_batch(void *context, size_t thread) {
         for (const uint32_t *ray = unblocked; ray < unblocked + open; ray++)
             path_add_shadow_ray(&cpu->scene, &batch->paths[batch->owners[*ray]], batch->contributions[*ray],
                                 batch->optical_depths[*ray]);
-        renew_paths(cpu, batch, &claim, &sums);
+        regenerate_paths(cpu, batch, &claim, &sums);
     }
-    film_cache_empty(&sums);
+    film_cache_flush(&sums);
 }
 
 static void free_bvh_and_batches(cpu_device *cpu) {
@@ -123,7 +123,7 @@ static rutile_status cpu_load(device *self, const device_job *job, rutile_error 
     return cpu->batches ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-static rutile_status cpu_trace(device *self, pixel_work work, work_tally *tally, rutile_error *error) {
+static rutile_status cpu_trace(device *self, pixel_work work, trace_stats *stats, rutile_error *error) {
     (void)error;
     cpu_device *cpu = (cpu_device *)self;
     cpu->work = work;
@@ -131,9 +131,9 @@ static rutile_status cpu_trace(device *self, pixel_work work, work_tally *tally,
     uint32_t busy = MIN(self->threads, work.pixel_count * work.sample_count / BATCH + 1);
     parallel_for(busy, busy, run_batch, cpu);
     for (uint32_t thread = 0; thread < busy; thread++) {
-        tally->rays += cpu->batches[thread]->tally.rays;
-        tally->nonfinite += cpu->batches[thread]->tally.nonfinite;
-        cpu->batches[thread]->tally = (work_tally){0};
+        stats->rays += cpu->batches[thread]->stats.rays;
+        stats->nonfinite += cpu->batches[thread]->stats.nonfinite;
+        cpu->batches[thread]->stats = (trace_stats){0};
     }
     return RUTILE_OK;
 }
@@ -155,7 +155,7 @@ rutile_status cpu_open_path(const char *path, uint32_t threads, device **opened,
         .base = {.kind = &kind,
                  .id = "cpu",
                  .threads = threads,
-                 .fewest_paths = 8 * BATCH * threads,
+                 .min_paths = 8 * BATCH * threads,
                  .unit_seconds = 0.2,
                  .is_exact = true},
         .trace = trace,

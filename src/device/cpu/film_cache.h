@@ -19,7 +19,7 @@ typedef struct film_cache {
     film_cache_entry entries[FILM_CACHE_ENTRIES];
 } film_cache;
 
-static inline void empty_entry(film_sums film, film_cache_entry *entry) {
+static inline void flush_entry(film_sums film, film_cache_entry *entry) {
     uint64_t *pixel = film.sums + film.channels * (size_t)entry->pixel;
     for (uint channel = 0; channel < film.channels; channel++) {
         if (entry->sums[channel] != 0) __atomic_fetch_add(&pixel[channel], entry->sums[channel], __ATOMIC_RELAXED);
@@ -29,20 +29,20 @@ static inline void empty_entry(film_sums film, film_cache_entry *entry) {
 
 static inline uint64_t whole_word(uvec2 word) { return (uint64_t)word.y << 32 | word.x; }
 
-static inline void film_cache_add(film_cache *t, const scene_view *scene, const path_state *path) {
-    uint32_t pixel = path_film_pixel(path, t->film.window);
-    film_cache_entry *entry = &t->entries[pixel % FILM_CACHE_ENTRIES];
-    if (entry->pixel != pixel) empty_entry(t->film, entry);
+static inline void film_cache_add(film_cache *cache, const scene_view *scene, const path_state *path) {
+    uint32_t pixel = path_film_pixel(path, cache->film.window);
+    film_cache_entry *entry = &cache->entries[pixel % FILM_CACHE_ENTRIES];
+    if (entry->pixel != pixel) flush_entry(cache->film, entry);
     entry->pixel = pixel;
     UNROLL for (uint channel = 0; channel < CHANNEL_MATTE; channel++) entry->sums[channel] +=
         whole_word(path_film_word(scene, path, channel));
-    for (uint channel = CHANNEL_MATTE; channel < t->film.channels; channel++)
+    for (uint channel = CHANNEL_MATTE; channel < cache->film.channels; channel++)
         entry->sums[channel] += whole_word(path_film_word(scene, path, channel));
 }
 
-static inline void film_cache_empty(film_cache *t) {
-    for (film_cache_entry *entry = t->entries; entry < t->entries + FILM_CACHE_ENTRIES; entry++)
-        empty_entry(t->film, entry);
+static inline void film_cache_flush(film_cache *cache) {
+    for (film_cache_entry *entry = cache->entries; entry < cache->entries + FILM_CACHE_ENTRIES; entry++)
+        flush_entry(cache->film, entry);
 }
 
 #endif

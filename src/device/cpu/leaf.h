@@ -1,5 +1,5 @@
 /* kernel/geometry/triangle.h's test, for a leaf's eight triangles at once. Each sum has that file's order and fuses the
- * same products, so the hits have the same bits. The including file first defines lanes_set. */
+ * same products, so the hits have the same bits. The including file first defines movemask. */
 #ifndef DEVICE_CPU_LEAF_H
 #define DEVICE_CPU_LEAF_H
 
@@ -56,7 +56,7 @@ KERNEL vec3x8 edge_from(float8 x, float8 y, float8 z, int8 kept) {
 }
 
 /* Rounding never reverses the order of two products, so this passes every triangle that the exact edges would. */
-KERNEL int8 may_hold_origin(vec3x8 a, vec3x8 b) {
+KERNEL int8 may_contain_origin(vec3x8 a, vec3x8 b) {
     vec3x8 first = {a.y * b.z, a.z * b.x, a.x * b.y}, second = {a.z * b.y, a.x * b.z, a.y * b.x};
     return ~(((first.x < second.x) | (first.y < second.y) | (first.z < second.z)) &
              ((first.x > second.x) | (first.y > second.y) | (first.z > second.z)));
@@ -70,8 +70,8 @@ KERNEL uint32_t leaf_test(const sheared_ray *ray, float t_max, const float *rows
            zs = corners_on(rows, count, ray->z_axis);
     vec3x8 x = less(xs, origin[0]), y = less(ys, origin[1]), z = less(zs, origin[2]);
     vec3x8 across = sheared_by(x, z, shear[0]), up = sheared_by(y, z, shear[1]);
-    int8 is_hit = may_hold_origin(across, up) & ((int8){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count);
-    if (lanes_set(is_hit) == 0) return 0;
+    int8 is_hit = may_contain_origin(across, up) & ((int8){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)count);
+    if (movemask(is_hit) == 0) return 0;
 
     vec3x8 edges = exact_cross8(across, up);
     float8 area = edges.x + edges.y + edges.z;
@@ -87,7 +87,7 @@ KERNEL uint32_t leaf_test(const sheared_ray *ray, float t_max, const float *rows
     float8 slack = max8(max8(abs8(z.x), abs8(z.y)), abs8(z.z)) * k_abs(shear[2]) * (0.25f * BOX_MARGIN);
     float8 planar = abs8(height / dot3x8(normal, (vec3x8){direction[0], direction[1], direction[2]}));
     *hits = (leaf_hits){min8(max8(planar, sheared - slack), sheared + slack), weights.y, weights.z, area};
-    return lanes_set(is_hit & (hits->distance > 0) & (hits->distance <= t_max));
+    return movemask(is_hit & (hits->distance > 0) & (hits->distance <= t_max));
 }
 
 #endif

@@ -12,14 +12,14 @@
 #define PLACES_64(m) PLACES_16(m), PLACES_16((m) + 16), PLACES_16((m) + 32), PLACES_16((m) + 48)
 static const uint32_t set_bits[256] = {PLACES_64(0), PLACES_64(64), PLACES_64(128), PLACES_64(192)};
 
-KERNEL uint32_t lanes_set(int8 mask) { return (uint32_t)_mm256_movemask_ps((__m256)mask); }
+KERNEL uint32_t movemask(int8 mask) { return (uint32_t)_mm256_movemask_ps((__m256)mask); }
 KERNEL int8 permuted(int8 values, int8 order) {
     return (int8)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)order);
 }
 
-KERNEL uint32_t keep_lanes(int8 order, int8 distances, int8 limits, int8 links, int32_t *to_distances,
-                           int32_t *to_links) {
-    uint32_t within = lanes_set(permuted(distances > limits, order)) ^ 255;
+KERNEL uint32_t compress_store(int8 order, int8 distances, int8 limits, int8 links, int32_t *to_distances,
+                               int32_t *to_links) {
+    uint32_t within = movemask(permuted(distances > limits, order)) ^ 255;
     int8 kept = permuted(order, (int8)(int32_t)set_bits[within] >> (int8){0, 4, 8, 12, 16, 20, 24, 28});
     _mm256_storeu_si256((__m256i *)to_distances, (__m256i)permuted(distances, kept));
     _mm256_storeu_si256((__m256i *)to_links, (__m256i)permuted(links, kept));

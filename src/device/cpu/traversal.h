@@ -1,7 +1,7 @@
 /* The traversal, included once for each instruction set. The including file first defines:
  *
- *     uint32_t lanes_set(int8 mask)    a bit for each true lane
- *     uint32_t keep_lanes(int8 order, int8 distances, int8 limits, int8 links, int32_t *to_distances,
+ *     uint32_t movemask(int8 mask)    a bit for each true lane
+ *     uint32_t compress_store(int8 order, int8 distances, int8 limits, int8 links, int32_t *to_distances,
  *                         int32_t *to_links)
  *         stores the lanes whose distance is within their limit, in the order that the low three bits of `order` give,
  *         and counts them. It may write eight entries.
@@ -66,8 +66,8 @@ KERNEL void visit_node(const traversal *t, ray_lane *lane) {
         far = __builtin_elementwise_min(
             far, (int8)(node->planes[axis][side ^ 1] * scale + ((const float *)&ray->far)[axis]));
     }
-    lane->top += keep_lanes(node->order >> (int32_t)(3 * ray->octant), near, far, node->links,
-                            lane->top + t->bvh.stack_size, lane->top);
+    lane->top += compress_store(node->order >> (int32_t)(3 * ray->octant), near, far, node->links,
+                                lane->top + t->bvh.stack_size, lane->top);
     pop(t, lane);
 }
 
@@ -79,8 +79,8 @@ KERNEL void drop_far_entries(const traversal *t, ray_lane *lane) {
     for (const int32_t *entry = lane->bottom; entry < lane->top; entry += 8) {
         int8 in_stack = in_order < (int32_t)(lane->top - entry);
         int8 limits = (in_stack & (int32_t)float_bits(lane->best.distance)) | ~in_stack;
-        kept +=
-            keep_lanes(in_order, load8(entry + to_distance) & in_stack, limits, load8(entry), kept + to_distance, kept);
+        kept += compress_store(in_order, load8(entry + to_distance) & in_stack, limits, load8(entry),
+                               kept + to_distance, kept);
     }
     lane->top = kept;
 }
@@ -100,7 +100,7 @@ KERNEL bool keep_hit(const traversal *t, ray_lane *lane, const leaf_hits *hits, 
     return true;
 }
 
-KERNEL void move_on(const traversal *t, ray_lane *lane, bool has_hit) {
+KERNEL void pop_after_test(const traversal *t, ray_lane *lane, bool has_hit) {
     if (has_hit && t->batch.any_hit)
         lane->top = lane->bottom + 1;
     else if (has_hit)
@@ -117,7 +117,7 @@ KERNEL void visit_leaf(const traversal *t, ray_lane *lane) {
         size_t i = (size_t)__builtin_ctz(left);
         found |= keep_hit(t, lane, &hits, i, float_bits(rows[NUMBER_ROW * count + i]));
     }
-    move_on(t, lane, found);
+    pop_after_test(t, lane, found);
 }
 
 KERNEL void enter_instance(const traversal *t, ray_lane *lane) {
@@ -125,8 +125,8 @@ KERNEL void enter_instance(const traversal *t, ray_lane *lane) {
     const instance_data *instance = &t->batch.scene->instances[lane->instance];
     const ray_query *ray = &t->batch.rays[lane->ray];
     if (instance->mesh == NONE) {
-        move_on(t, lane,
-                hit_shape(t->batch.scene, lane->instance, ray, &lane->best, &t->batch.optical_depths[lane->ray]));
+        pop_after_test(
+            t, lane, hit_shape(t->batch.scene, lane->instance, ray, &lane->best, &t->batch.optical_depths[lane->ray]));
         return;
     }
     vec3 origin = point_to_object(instance, ray->origin), direction = vector_to_object(instance, ray->direction);

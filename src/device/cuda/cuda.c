@@ -19,7 +19,7 @@ static const char *const ptx_of[PROGRAMS][2] = {
 };
 
 /* The compute capability that the PTX is written for. */
-enum { LEAST_MAJOR = 7 };
+enum { MIN_MAJOR = 7 };
 
 typedef struct cuda_program {
     void *module, *entry;
@@ -41,13 +41,13 @@ static int leave_context(const cuda_gpu *cuda, int result) {
 }
 #define IN_CONTEXT(call) (cuda->driver->cuCtxPushCurrent_v2(cuda->context) ?: leave_context(cuda, cuda->driver->call))
 
-#define OPENING(call, doing) TRY(cuda_check(driver->call, RUTILE_NO_DEVICE, doing, error))
-#define WORKING(call, doing) TRY(cuda_check(IN_CONTEXT(call), RUTILE_DEVICE_FAILED, doing, error))
+#define TRY_OPENING(call, doing) TRY(cuda_check(driver->call, RUTILE_NO_DEVICE, doing, error))
+#define TRY_IN_CONTEXT(call, doing) TRY(cuda_check(IN_CONTEXT(call), RUTILE_DEVICE_FAILED, doing, error))
 
 rutile_status cuda_count(int *count, rutile_error *error) {
     const cuda_driver *driver;
     TRY(cuda_driver_open(&driver, error));
-    OPENING(cuDeviceGetCount(count), "count the GPUs");
+    TRY_OPENING(cuDeviceGetCount(count), "count the GPUs");
     return *count > 0 ? RUTILE_OK : FAIL(error, RUTILE_NO_DEVICE, "cuda: the NVIDIA driver shows no GPU");
 }
 
@@ -58,14 +58,14 @@ rutile_status cuda_describe(int ordinal, char *name, size_t size, rutile_error *
     TRY(cuda_count(&count, error));
     if (ordinal >= count)
         return FAIL(error, RUTILE_NO_DEVICE, "there is no cuda:%d: the last is cuda:%d", ordinal, count - 1);
-    OPENING(cuDeviceGet(&number, ordinal), "find the GPU");
-    OPENING(cuDeviceGetName(name, (int)size, number), "name the GPU");
-    OPENING(cuDeviceGetAttribute(&major, CUDA_ATTRIBUTE_MAJOR, number), "ask about the GPU");
-    OPENING(cuDeviceGetAttribute(&minor, CUDA_ATTRIBUTE_MINOR, number), "ask about the GPU");
-    OPENING(cuDeviceGetAttribute(&mode, CUDA_ATTRIBUTE_COMPUTE_MODE, number), "ask about the GPU");
-    if (major < LEAST_MAJOR)
+    TRY_OPENING(cuDeviceGet(&number, ordinal), "find the GPU");
+    TRY_OPENING(cuDeviceGetName(name, (int)size, number), "name the GPU");
+    TRY_OPENING(cuDeviceGetAttribute(&major, CUDA_ATTRIBUTE_MAJOR, number), "ask about the GPU");
+    TRY_OPENING(cuDeviceGetAttribute(&minor, CUDA_ATTRIBUTE_MINOR, number), "ask about the GPU");
+    TRY_OPENING(cuDeviceGetAttribute(&mode, CUDA_ATTRIBUTE_COMPUTE_MODE, number), "ask about the GPU");
+    if (major < MIN_MAJOR)
         return FAIL(error, RUTILE_NO_DEVICE, "cuda:%d has compute capability %d.%d, and Rutile needs %d.0", ordinal,
-                    major, minor, LEAST_MAJOR);
+                    major, minor, MIN_MAJOR);
     if (mode == CUDA_COMPUTE_PROHIBITED)
         return FAIL(error, RUTILE_NO_DEVICE, "cuda:%d is set to refuse compute work", ordinal);
     return RUTILE_OK;
@@ -96,7 +96,7 @@ static rutile_status load_program(cuda_gpu *cuda, uint which, uint features, rut
     int result = compile(cuda, ptx, &program->module);
     free(ptx);
     TRY(cuda_check(result, RUTILE_DEVICE_FAILED, "load the kernel", error));
-    WORKING(cuModuleGetFunction(&program->entry, program->module, "run_program"), "load the kernel");
+    TRY_IN_CONTEXT(cuModuleGetFunction(&program->entry, program->module, "run_program"), "load the kernel");
     return RUTILE_OK;
 }
 
@@ -105,8 +105,8 @@ static rutile_status cuda_prepare(gpu *self, uint which, uint features, uint32_t
     const cuda_program *program = &cuda->programs[which];
     int groups = 0;
     if (!program->module || program->features != features) TRY(load_program(cuda, which, features, error));
-    WORKING(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, program->entry, GROUP_THREADS_OF(which), 0),
-            "ask about the kernel");
+    TRY_IN_CONTEXT(cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, program->entry, GROUP_THREADS_OF(which), 0),
+                   "ask about the kernel");
     *threads = (uint32_t)(cuda->processors * groups) * GROUP_THREADS_OF(which);
     return RUTILE_OK;
 }
@@ -114,7 +114,7 @@ static rutile_status cuda_prepare(gpu *self, uint which, uint features, uint32_t
 static rutile_status cuda_allocate(gpu *self, size_t size, gpu_buffer *buffer, rutile_error *error) {
     cuda_gpu *cuda = (cuda_gpu *)self;
     cuda_address address = 0;
-    WORKING(cuMemAlloc_v2(&address, size), "fit the scene into the GPU's memory");
+    TRY_IN_CONTEXT(cuMemAlloc_v2(&address, size), "fit the scene into the GPU's memory");
     *buffer = (gpu_buffer){.address = address, .size = size};
     return RUTILE_OK;
 }
@@ -127,15 +127,15 @@ static void cuda_release(gpu *self, gpu_buffer buffer) {
 static rutile_status cuda_write(gpu *self, gpu_buffer buffer, const void *bytes, size_t size, rutile_error *error) {
     cuda_gpu *cuda = (cuda_gpu *)self;
     if (bytes)
-        WORKING(cuMemcpyHtoD_v2(buffer.address, bytes, size), "copy to the GPU");
+        TRY_IN_CONTEXT(cuMemcpyHtoD_v2(buffer.address, bytes, size), "copy to the GPU");
     else
-        WORKING(cuMemsetD8_v2(buffer.address, 0, size), "clear the GPU's memory");
+        TRY_IN_CONTEXT(cuMemsetD8_v2(buffer.address, 0, size), "clear the GPU's memory");
     return RUTILE_OK;
 }
 
 static rutile_status cuda_read(gpu *self, gpu_buffer buffer, void *bytes, size_t size, rutile_error *error) {
     cuda_gpu *cuda = (cuda_gpu *)self;
-    WORKING(cuMemcpyDtoH_v2(bytes, buffer.address, size), "get the GPU's results");
+    TRY_IN_CONTEXT(cuMemcpyDtoH_v2(bytes, buffer.address, size), "get the GPU's results");
     return RUTILE_OK;
 }
 
@@ -144,8 +144,9 @@ static rutile_status cuda_bind(gpu *self, const scene_view *view, rutile_error *
     for (const cuda_program *program = cuda->programs; program < cuda->programs + PROGRAMS; program++) {
         cuda_address address = 0;
         if (!program->module) continue;
-        WORKING(cuModuleGetGlobal_v2(&address, NULL, program->module, "rutile_scene_view"), "find the kernel's scene");
-        WORKING(cuMemcpyHtoD_v2(address, view, sizeof *view), "copy to the GPU");
+        TRY_IN_CONTEXT(cuModuleGetGlobal_v2(&address, NULL, program->module, "rutile_scene_view"),
+                       "find the kernel's scene");
+        TRY_IN_CONTEXT(cuMemcpyHtoD_v2(address, view, sizeof *view), "copy to the GPU");
     }
     return RUTILE_OK;
 }
@@ -157,9 +158,9 @@ static rutile_status cuda_submit(gpu *self, const gpu_launch *launches, size_t c
     for (size_t i = 0; i < count; i++) {
         launch_data data = launches[i].data;
         uint32_t group = GROUP_THREADS_OF(launches[i].program);
-        WORKING(cuLaunchKernel(cuda->programs[launches[i].program].entry, groups_in(data.thread_count, group), 1, 1,
-                               group, 1, 1, 0, NULL, (void *[]){&data}, NULL),
-                "start tracing");
+        TRY_IN_CONTEXT(cuLaunchKernel(cuda->programs[launches[i].program].entry, groups_in(data.thread_count, group), 1,
+                                      1, group, 1, 1, 0, NULL, (void *[]){&data}, NULL),
+                       "start tracing");
     }
     return cuda_read(self, counters, values, COUNTERS * sizeof *values, error);
 }
@@ -177,10 +178,10 @@ static rutile_status open_context(cuda_gpu *cuda, int ordinal, rutile_error *err
     TRY(cuda_driver_open(&cuda->driver, error));
     const cuda_driver *driver = cuda->driver;
     int has_watchdog;
-    OPENING(cuDeviceGet(&cuda->number, ordinal), "find the GPU");
-    OPENING(cuDevicePrimaryCtxRetain(&cuda->context, cuda->number), "open the GPU");
-    OPENING(cuDeviceGetAttribute(&cuda->processors, CUDA_ATTRIBUTE_PROCESSORS, cuda->number), "ask about the GPU");
-    OPENING(cuDeviceGetAttribute(&has_watchdog, CUDA_ATTRIBUTE_HAS_WATCHDOG, cuda->number), "ask about the GPU");
+    TRY_OPENING(cuDeviceGet(&cuda->number, ordinal), "find the GPU");
+    TRY_OPENING(cuDevicePrimaryCtxRetain(&cuda->context, cuda->number), "open the GPU");
+    TRY_OPENING(cuDeviceGetAttribute(&cuda->processors, CUDA_ATTRIBUTE_PROCESSORS, cuda->number), "ask about the GPU");
+    TRY_OPENING(cuDeviceGetAttribute(&has_watchdog, CUDA_ATTRIBUTE_HAS_WATCHDOG, cuda->number), "ask about the GPU");
     cuda->base.drives_display = has_watchdog;
     return RUTILE_OK;
 }

@@ -53,9 +53,10 @@ struct gpu {
     const gpu_driver *driver;
     char id[DEVICE_ID_SIZE];
     bool is_exact, drives_display;
-    bool cuts_loops_short; /* as lavapipe does, after 65,535 rounds of them all: a launch gives each thread one step */
+    bool has_loop_limit; /* as lavapipe does, after 65,535 rounds of them all: a launch gives each thread one step */
     /* NULL unless it traces meshes by its own means, and our BVH holds only the shapes. `vertices` has the scene's. */
-    rutile_status (*take_meshes)(gpu *self, const staged_scene *staged, gpu_buffer vertices, rutile_error *error);
+    rutile_status (*build_meshes_natively)(gpu *self, const staged_scene *staged, gpu_buffer vertices,
+                                           rutile_error *error);
 };
 
 /* Makes a device of it, which takes it over, also after a failure. */

@@ -8,16 +8,16 @@
 #include <string.h>
 
 /* For each thread that traces, the wavefront has so many slots, so that few threads wait for a turn's last ray. */
-enum { SLOTS_FOR_A_TRACER = 32, MOST_SLOTS = 3 << 20 };
+enum { SLOTS_PER_TRACE_THREAD = 32, MAX_SLOTS = 3 << 20 };
 
 typedef struct gpu_device {
     device base;
     gpu *gpu;
     gpu_memory memory;
     film_sums film;
-    uint64_t *arrived; /* the GPU's own sums, on their way into the film */
+    uint64_t *readback; /* the GPU's own sums, on their way into the film */
     bool is_wavefront;
-    uint32_t tracers; /* the wavefront's threads that trace */
+    uint32_t trace_threads; /* the wavefront's threads that trace */
     pacer pacer;
     launch_data launch;
     uint32_t used_slots, next_slot; /* a submission that cannot take them all goes on from where the last ended */
@@ -37,12 +37,12 @@ static rutile_status prepare_pipeline(gpu_device *own, uint features, uint32_t *
     gpu *g = own->gpu;
     if (!own->is_wavefront) return g->driver->prepare(g, PROGRAM_MEGAKERNEL, features, slots, error);
     TRY(g->driver->prepare(g, PROGRAM_SHADING, features, slots, error));
-    TRY(g->driver->prepare(g, PROGRAM_TRACING, features, &own->tracers, error));
-    *slots = g->cuts_loops_short ? own->tracers / 2 : MIN(SLOTS_FOR_A_TRACER * own->tracers, MOST_SLOTS);
+    TRY(g->driver->prepare(g, PROGRAM_TRACING, features, &own->trace_threads, error));
+    *slots = g->has_loop_limit ? own->trace_threads / 2 : MIN(SLOTS_PER_TRACE_THREAD * own->trace_threads, MAX_SLOTS);
     return RUTILE_OK;
 }
 
-static rutile_status make_room(gpu_device *own, uint features, rutile_error *error) {
+static rutile_status reserve_work_buffers(gpu_device *own, uint features, rutile_error *error) {
     gpu *g = own->gpu;
     gpu_memory *memory = &own->memory;
     size_t slots = own->launch.slot_count, words = features & FEATURE_SPECTRAL ? SPECTRAL_SLOT_WORDS : RGB_SLOT_WORDS;
@@ -58,9 +58,9 @@ static rutile_status make_room(gpu_device *own, uint features, rutile_error *err
 static rutile_status gpu_load(device *self, const device_job *job, rutile_error *error) {
     gpu_device *own = (gpu_device *)self;
     uint features = job->staged->job.features;
-    free(own->arrived);
-    own->arrived = zeroed_in_parallel(self->threads, film_words(job->film), sizeof *own->arrived);
-    if (!own->arrived) return FAIL_MEMORY(error);
+    free(own->readback);
+    own->readback = zeroed_in_parallel(self->threads, film_words(job->film), sizeof *own->readback);
+    if (!own->readback) return FAIL_MEMORY(error);
     own->film = job->film;
     own->is_wavefront = job->pipeline != RUTILE_PIPELINE_MEGAKERNEL; /* docs/performance.md has the comparison */
     own->pacer = pacer_start(job->submission_limit, own->gpu->drives_display);
@@ -69,8 +69,8 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
     TRY(gpu_load_scene(own->gpu, &own->memory, job->staged, self->threads, error));
     if (job->film.channels == 0) return RUTILE_OK;
     TRY(prepare_pipeline(own, features, &own->launch.slot_count, error));
-    self->fewest_paths = own->launch.slot_count;
-    TRY(make_room(own, features, error));
+    self->min_paths = own->launch.slot_count;
+    TRY(reserve_work_buffers(own, features, error));
     return gpu_bind(own->gpu, &own->memory, error);
 }
 
@@ -79,17 +79,18 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
 /* One launch of the megakernel, or one turn of the wavefront. Gives the number of launches. */
 static size_t plan_submission(gpu_device *own, gpu_launch launches[2]) {
     launch_data data = own->launch;
-    data.first_slot = own->pacer.effort < own->used_slots ? own->next_slot : 0;
-    data.thread_count = MIN(whole_groups(own->pacer.effort), own->used_slots - data.first_slot);
+    data.first_slot = own->pacer.step_budget < own->used_slots ? own->next_slot : 0;
+    data.thread_count = MIN(whole_groups(own->pacer.step_budget), own->used_slots - data.first_slot);
     own->next_slot = (data.first_slot + data.thread_count) % own->used_slots;
-    data.budget = own->gpu->cuts_loops_short ? data.thread_count : MAX((uint32_t)own->pacer.effort, data.thread_count);
+    data.budget =
+        own->gpu->has_loop_limit ? data.thread_count : MAX((uint32_t)own->pacer.step_budget, data.thread_count);
     launches[0] = (gpu_launch){own->is_wavefront ? PROGRAM_SHADING : PROGRAM_MEGAKERNEL, data};
-    data.thread_count = MIN(own->tracers, 2 * data.thread_count);
+    data.thread_count = MIN(own->trace_threads, 2 * data.thread_count);
     launches[1] = (gpu_launch){PROGRAM_TRACING, data};
     return own->is_wavefront ? 2 : 1;
 }
 
-static rutile_status submit(gpu_device *own, work_tally *tally, rutile_error *error) {
+static rutile_status submit(gpu_device *own, trace_stats *stats, rutile_error *error) {
     gpu_launch launches[2];
     uint32_t counts[COUNTERS] = {[COUNT_STARTED] = own->started};
     size_t launch_count = plan_submission(own, launches);
@@ -101,13 +102,14 @@ static rutile_status submit(gpu_device *own, work_tally *tally, rutile_error *er
     uint32_t started = MIN(counts[COUNT_STARTED], own->launch.path_count) - own->started;
     own->started += started;
     own->running += (uint64_t)started - counts[COUNT_ENDED];
-    tally->rays += (uint64_t)counts[COUNT_RAYS] + queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE] + queued[QUEUE_SHADOW];
-    tally->nonfinite += counts[COUNT_NONFINITE];
-    pacer_learn(&own->pacer, (double)counts[COUNT_STEPS] + queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE], seconds, tally);
+    stats->rays += (uint64_t)counts[COUNT_RAYS] + queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE] + queued[QUEUE_SHADOW];
+    stats->nonfinite += counts[COUNT_NONFINITE];
+    pacer_update(&own->pacer, (double)counts[COUNT_STEPS] + queued[QUEUE_CAMERA] + queued[QUEUE_BOUNCE], seconds,
+                 stats);
     return RUTILE_OK;
 }
 
-static rutile_status gpu_trace(device *self, pixel_work work, work_tally *tally, rutile_error *error) {
+static rutile_status gpu_trace(device *self, pixel_work work, trace_stats *stats, rutile_error *error) {
     gpu_device *own = (gpu_device *)self;
     own->launch.path_count = work.pixel_count * work.sample_count;
     own->launch.first_sample = work.first_sample;
@@ -116,27 +118,27 @@ static rutile_status gpu_trace(device *self, pixel_work work, work_tally *tally,
     own->used_slots = MAX(own->used_slots, whole_groups(MIN(own->launch.path_count, own->launch.slot_count)));
     TRY(own->gpu->driver->write(own->gpu, own->memory.pixels, work.pixels, work.pixel_count * sizeof *work.pixels,
                                 error));
-    while (own->started < own->launch.path_count) TRY(submit(own, tally, error));
+    while (own->started < own->launch.path_count) TRY(submit(own, stats, error));
     return RUTILE_OK;
 }
 
-static void add_arrived_row(void *context, size_t row) {
+static void add_readback_row(void *context, size_t row) {
     gpu_device *own = context;
     size_t width = (size_t)own->film.channels * own->film.window.width;
-    for (size_t i = row * width; i < (row + 1) * width; i++) own->film.sums[i] += own->arrived[i];
+    for (size_t i = row * width; i < (row + 1) * width; i++) own->film.sums[i] += own->readback[i];
 }
 
-static rutile_status gpu_collect(device *self, work_tally *tally, rutile_error *error) {
+static rutile_status gpu_collect(device *self, trace_stats *stats, rutile_error *error) {
     gpu_device *own = (gpu_device *)self;
     gpu *g = own->gpu;
     if (own->used_slots == 0) return RUTILE_OK;
     own->launch.path_count = own->started = 0;
-    while (own->running > 0) TRY(submit(own, tally, error));
+    while (own->running > 0) TRY(submit(own, stats, error));
     own->used_slots = own->next_slot = 0;
-    size_t size = film_words(own->film) * sizeof *own->arrived;
-    TRY(g->driver->read(g, own->memory.sums, own->arrived, size, error));
+    size_t size = film_words(own->film) * sizeof *own->readback;
+    TRY(g->driver->read(g, own->memory.sums, own->readback, size, error));
     TRY(g->driver->write(g, own->memory.sums, NULL, size, error));
-    parallel_for(self->threads, own->film.window.height, add_arrived_row, own);
+    parallel_for(self->threads, own->film.window.height, add_readback_row, own);
     return RUTILE_OK;
 }
 
@@ -161,7 +163,7 @@ static void gpu_close(device *self) {
     gpu_device *own = (gpu_device *)self;
     gpu_memory_free(own->gpu, &own->memory);
     own->gpu->driver->close(own->gpu);
-    free(own->arrived);
+    free(own->readback);
     free(own);
 }
 

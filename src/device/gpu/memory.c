@@ -44,10 +44,11 @@ rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *sta
     rutile_status status = RUTILE_OK;
     bool is_new = !digests_match(memory->digests.geometry, digests->geometry);
     if (is_new)
-        status = g->take_meshes ? compressed_bvh_of_shapes(&own, threads, error)
-                                : compressed_bvh_build(&own, threads, &memory->trees, error);
+        status = g->build_meshes_natively ? compressed_bvh_of_shapes(&own, threads, error)
+                                          : compressed_bvh_build(&own, threads, &memory->trees, error);
     if (status == RUTILE_OK) status = upload_changes(g, memory, &own, error);
-    if (status == RUTILE_OK && is_new && g->take_meshes) status = g->take_meshes(g, staged, memory->vertices, error);
+    if (status == RUTILE_OK && is_new && g->build_meshes_natively)
+        status = g->build_meshes_natively(g, staged, memory->vertices, error);
     free(own.compressed_nodes.items);
     free(own.compressed_triangles.items);
     free(own.compressed_instances.items);

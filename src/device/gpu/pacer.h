@@ -6,14 +6,14 @@
 
 typedef struct pacer {
     double limit; /* in seconds; 0: none */
-    double aim;
-    double effort; /* for the next submission, in steps of one path */
+    double target_seconds;
+    double step_budget; /* for the next submission, in steps of one path */
 } pacer;
 
 /* `asked` is as in device_job. */
 pacer pacer_start(double asked, bool drives_display);
 
 /* After a submission that took so many steps and so long. */
-void pacer_learn(pacer *p, double steps, double seconds, work_tally *tally);
+void pacer_update(pacer *p, double steps, double seconds, trace_stats *stats);
 
 #endif

@@ -108,7 +108,7 @@ static bool offers_ray_queries(const vulkan_loader *vk, const vulkan_adapter *ad
 }
 
 /* Of the versions between 22.3, which does, and 26.2, which does not, nothing is known. */
-static bool may_confuse_lanes(const vulkan_loader *vk, const vulkan_adapter *adapter) {
+static bool has_lane_load_bug(const vulkan_loader *vk, const vulkan_adapter *adapter) {
     VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
     ask_properties(vk, adapter, &driver);
     return strncmp(driver.driverInfo, "Mesa ", 5) == 0 && strverscmp(driver.driverInfo + 5, "26.2") < 0;
@@ -138,7 +138,7 @@ rutile_status adapter_examine(int ordinal, vulkan_adapter *adapter, rutile_error
     const char *lacking = what_it_lacks(vk, adapter);
     if (lacking) return FAIL(error, RUTILE_NO_DEVICE, "vulkan:%d lacks %s, which Rutile needs", ordinal, lacking);
 
-    adapter->may_confuse_lanes = may_confuse_lanes(vk, adapter);
+    adapter->has_lane_load_bug = has_lane_load_bug(vk, adapter);
     extension_list extensions = {0};
     rutile_status status = list_extensions(vk, adapter->handle, &extensions, error);
     if (status == RUTILE_OK) examine_extensions(vk, adapter, extensions);

@@ -12,7 +12,7 @@ typedef struct vulkan_adapter {
     uint32_t queue_family;
     uint32_t resident_threads;      /* an estimate: Vulkan does not tell how many registers a program takes */
     int64_t card_major, card_minor; /* of its DRM node; zeros if unknown */
-    bool may_confuse_lanes;         /* see lane_loads.h */
+    bool has_lane_load_bug;         /* see lane_loads.h */
     bool uses_ray_queries;          /* it offers them, and RUTILE_RAY_QUERY is not 0 */
 } vulkan_adapter;
 

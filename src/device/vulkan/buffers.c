@@ -13,15 +13,15 @@ typedef struct allocation {
     uint32_t heap;
 } allocation;
 
-typedef struct memory_wish {
-    VkMemoryPropertyFlags needed, liked;
-} memory_wish;
+typedef struct memory_flags {
+    VkMemoryPropertyFlags required, preferred;
+} memory_flags;
 
 VkBuffer buffer_handle(gpu_buffer buffer) { return ((const allocation *)buffer.handle)->buffer; }
 
 /* Drivers list the better types first, and must have one for each need that is named here. */
-static uint32_t choose_type(const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed, memory_wish wish) {
-    const VkMemoryPropertyFlags choices[] = {wish.needed | wish.liked, wish.needed};
+static uint32_t choose_type(const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed, memory_flags wanted) {
+    const VkMemoryPropertyFlags choices[] = {wanted.required | wanted.preferred, wanted.required};
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         for (uint32_t type = 0; type < memory->memoryTypeCount; type++)
             if ((allowed >> type & 1) && (memory->memoryTypes[type].propertyFlags & choices[i]) == choices[i])
@@ -29,12 +29,13 @@ static uint32_t choose_type(const VkPhysicalDeviceMemoryProperties *memory, uint
     return 0;
 }
 
-static rutile_status give_memory(vulkan_buffers *buffers, allocation *made, memory_wish wish, rutile_error *error) {
+static rutile_status bind_new_memory(vulkan_buffers *buffers, allocation *made, memory_flags wanted,
+                                     rutile_error *error) {
     const vulkan_context *context = buffers->context;
     const VkPhysicalDeviceMemoryProperties *memory = &context->adapter.memory;
     VkMemoryRequirements needs;
     context->vk->GetBufferMemoryRequirements(context->device, made->buffer, &needs);
-    uint32_t type = choose_type(memory, needs.memoryTypeBits, wish), heap = memory->memoryTypes[type].heapIndex;
+    uint32_t type = choose_type(memory, needs.memoryTypeBits, wanted), heap = memory->memoryTypes[type].heapIndex;
     if (buffers->taken[heap] + needs.size > memory->memoryHeaps[heap].size)
         return FAIL(error, RUTILE_OUT_OF_MEMORY,
                     "%s: the scene and its film need at least %.1f MiB, and the GPU has %.1f MiB", context->id,
@@ -51,7 +52,7 @@ static rutile_status give_memory(vulkan_buffers *buffers, allocation *made, memo
     return RUTILE_OK;
 }
 
-static rutile_status create_buffer(vulkan_buffers *buffers, VkBufferUsageFlags usage, memory_wish wish,
+static rutile_status create_buffer(vulkan_buffers *buffers, VkBufferUsageFlags usage, memory_flags wanted,
                                    gpu_buffer *buffer, rutile_error *error) {
     const vulkan_context *context = buffers->context;
     allocation *made = buffer->handle;
@@ -61,13 +62,13 @@ static rutile_status create_buffer(vulkan_buffers *buffers, VkBufferUsageFlags u
     VkBuffer created;
     VULKAN_TRY(CreateBuffer(context->device, &info, NULL, &created), "fit the scene into the GPU's memory");
     made->buffer = created;
-    TRY(give_memory(buffers, made, wish, error));
+    TRY(bind_new_memory(buffers, made, wanted, error));
     buffer->address = context->vk->GetBufferDeviceAddress(
         context->device, &(VkBufferDeviceAddressInfo){VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = created});
     return RUTILE_OK;
 }
 
-static rutile_status allocate(vulkan_buffers *buffers, size_t size, VkBufferUsageFlags usage, memory_wish wish,
+static rutile_status allocate(vulkan_buffers *buffers, size_t size, VkBufferUsageFlags usage, memory_flags wanted,
                               gpu_buffer *buffer, rutile_error *error) {
     const vulkan_context *context = buffers->context;
     if (size > context->adapter.largest_buffer)
@@ -80,7 +81,7 @@ static rutile_status allocate(vulkan_buffers *buffers, size_t size, VkBufferUsag
     gpu_buffer made = {.size = size, .handle = calloc(1, sizeof(allocation))};
     if (!made.handle) return FAIL_MEMORY(error);
     buffers->count++;
-    rutile_status status = create_buffer(buffers, usage, wish, &made, error);
+    rutile_status status = create_buffer(buffers, usage, wanted, &made, error);
     if (status == RUTILE_OK)
         *buffer = made;
     else
@@ -92,7 +93,8 @@ rutile_status buffer_allocate(vulkan_buffers *buffers, size_t size, VkBufferUsag
                               rutile_error *error) {
     if (buffers->context->adapter.uses_ray_queries)
         usage |= VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_BIT_KHR;
-    return allocate(buffers, size, usage, (memory_wish){.liked = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT}, buffer, error);
+    return allocate(buffers, size, usage, (memory_flags){.preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT}, buffer,
+                    error);
 }
 
 void buffer_release(vulkan_buffers *buffers, gpu_buffer buffer) {
@@ -108,9 +110,9 @@ void buffer_release(vulkan_buffers *buffers, gpu_buffer buffer) {
 
 rutile_status buffers_open(vulkan_buffers *buffers, const vulkan_context *context, rutile_error *error) {
     *buffers = (vulkan_buffers){.context = context};
-    memory_wish wish = {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                        VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
-    TRY(allocate(buffers, STAGING_SIZE, 0, wish, &buffers->staging, error));
+    memory_flags wanted = {VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                           VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
+    TRY(allocate(buffers, STAGING_SIZE, 0, wanted, &buffers->staging, error));
     const allocation *staging = buffers->staging.handle;
     VULKAN_TRY(MapMemory(context->device, staging->memory, 0, VK_WHOLE_SIZE, 0, &buffers->staged), "open the GPU");
     return RUTILE_OK;

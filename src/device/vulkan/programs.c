@@ -149,7 +149,7 @@ static VkResult compile(const vulkan_programs *programs, const spirv *code, uint
     const vulkan_context *context = programs->context;
     size_t size = code->size;
     uint32_t *words = spirv_prune(code->words, &size, features);
-    if (!words || (context->adapter.may_confuse_lanes && !spirv_guard_lane_loads(words, size))) {
+    if (!words || (context->adapter.has_lane_load_bug && !spirv_guard_lane_loads(words, size))) {
         free(words);
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }

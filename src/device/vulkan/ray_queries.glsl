@@ -30,7 +30,7 @@ KERNEL reported_hit reported_hit_from(int instance, int geometry, int primitive,
                       rayQueryGetIntersectionBarycentricsEXT(query, committed))
 
 /* Gives the side and mends the distance, from the triangle's plane as triangle_test does. */
-KERNEL uint settle_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
+KERNEL uint refine_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
     vec3 origin = ray->origin, direction = ray->direction;
     if (hit->instance != WORLD) {
         instance_data placement = SCENE(instances)[hit->instance];
@@ -51,27 +51,27 @@ KERNEL uint settle_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
     return hit->distance >= ray->t_max ? HIT_NEITHER : (slope < 0.0f ? HIT_FRONT : HIT_BACK);
 }
 
-/* Unless `is_wary`, the driver keeps hits on plain triangles by itself. False if it kept one that it should not have.
+/* Unless `check_every_hit`, the driver keeps hits on plain triangles by itself. False if it kept one that it should not have.
  */
-KERNEL bool query_meshes(IN(ray_query) ray, bool any_hit, bool is_wary, INOUT(ray_hit) best,
+KERNEL bool query_meshes(IN(ray_query) ray, bool any_hit, bool check_every_hit, INOUT(ray_hit) best,
                          INOUT(uvec4) optical_depth) {
-    uint flags = (any_hit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) | (is_wary ? gl_RayFlagsNoOpaqueEXT : 0u);
+    uint flags = (any_hit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) | (check_every_hit ? gl_RayFlagsNoOpaqueEXT : 0u);
     rayQueryEXT query;
     rayQueryInitializeEXT(query, all_meshes, flags, 0xffu, ray->origin, 0.0f, ray->direction, ray->t_max);
     while (rayQueryProceedEXT(query)) {
         reported_hit found = REPORTED_HIT(query, false);
-        uint side = settle_hit(ray, REF(found.hit));
+        uint side = refine_hit(ray, REF(found.hit));
         if (side == HIT_NEITHER || !hit_precedes(found.hit, best)) continue;
         if (!hit_stops_ray(found.hit, side, found.number, ray, optical_depth)) continue;
         best = found.hit;
         /* A path goes through null surfaces in our order, so the driver's must not hide one behind another. */
         if (any_hit || (found.number & FILTER_NULL_SURFACE) == 0u) rayQueryConfirmIntersectionEXT(query);
     }
-    if (is_wary || rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) return true;
+    if (check_every_hit || rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) return true;
 
     reported_hit kept = REPORTED_HIT(query, true);
     if ((kept.number & ~TRIANGLE_NUMBER_BITS & ~FILTER_BACK) != 0u) return true;
-    uint side = settle_hit(ray, REF(kept.hit));
+    uint side = refine_hit(ray, REF(kept.hit));
     if (side == HIT_NEITHER || (side == HIT_BACK && (kept.number & ray->filters & FILTER_BACK) != 0u)) return false;
     if (hit_precedes(kept.hit, best)) best = kept.hit;
     return true;
@@ -102,7 +102,7 @@ KERNEL ray_hit queried_trace(ray_query ray, bool any_hit, INOUT(uvec4) optical_d
     ray_hit best = no_hit(ray.t_max);
     if (!can_be_queried(ray)) return best;
     uvec4 at_start = optical_depth;
-    for (bool is_wary = false; !query_meshes(REF(ray), any_hit, is_wary, REF(best), optical_depth); is_wary = true) {
+    for (bool check_every_hit = false; !query_meshes(REF(ray), any_hit, check_every_hit, REF(best), optical_depth); check_every_hit = true) {
         best = no_hit(ray.t_max);
         optical_depth = at_start;
     }

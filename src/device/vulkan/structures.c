@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Of instances, and of geometries: all that every driver takes, and that a custom index can hold. */
-#define MOST_PARTS 0xffffffu
+#define MAX_PARTS 0xffffffu
 
 /* Meshes are built together until they have so many triangles, which bounds the scratch memory. */
 #define BATCH_TRIANGLES (1u << 18)
@@ -198,8 +198,8 @@ static VkDeviceAddress address_of_mesh(const vulkan_structures *structures, uint
     size_t rigid = structures->rigid.structures.count;
     VkAccelerationStructureDeviceAddressInfoKHR info = {
         VK_STRUCTURE_TYPE_ACCELERATION_STRUCTURE_DEVICE_ADDRESS_INFO_KHR,
-        .accelerationStructure =
-            mesh < rigid ? structures->rigid.structures.items[mesh] : structures->bent.structures.items[mesh - rigid]};
+        .accelerationStructure = mesh < rigid ? structures->rigid.structures.items[mesh]
+                                              : structures->deforming.structures.items[mesh - rigid]};
     return info.accelerationStructure ? context->vk->GetAccelerationStructureDeviceAddressKHR(context->device, &info)
                                       : 0;
 }
@@ -242,10 +242,10 @@ static rutile_status build_all(build_state *state, rutile_error *error) {
     state->infos = array_zeroed(staged->meshes.count, sizeof *state->infos);
     TRY(send_indices(state, error));
     if (!state->first_geometries || !state->infos || !list_runs(state)) return FAIL_MEMORY(error);
-    if (MAX(staged->instances.count, state->starts.count) > MOST_PARTS)
+    if (MAX(staged->instances.count, state->starts.count) > MAX_PARTS)
         return FAIL(error, RUTILE_OUT_OF_MEMORY,
                     "%s: ray queries take at most %u instances or parts; set RUTILE_RAY_QUERY=0",
-                    structures->buffers->context->id, MOST_PARTS);
+                    structures->buffers->context->id, MAX_PARTS);
     TRY(replace_buffer(structures->buffers, &structures->geometry_starts, state->starts.items,
                        state->starts.count * sizeof(uint32_t), error));
 
@@ -254,7 +254,7 @@ static rutile_status build_all(build_state *state, rutile_error *error) {
         structures->rigid.structures.count != staged->rigid.meshes)
         TRY(build_meshes(state, 0, staged->rigid.meshes, &structures->rigid, error));
     structures->rigid_digest = staged->digests.rigid;
-    TRY(build_meshes(state, staged->rigid.meshes, staged->meshes.count, &structures->bent, error));
+    TRY(build_meshes(state, staged->rigid.meshes, staged->meshes.count, &structures->deforming, error));
     return build_top(state, error);
 }
 
@@ -276,7 +276,7 @@ rutile_status structures_build(vulkan_structures *structures, const staged_scene
 
 void structures_free(vulkan_structures *structures) {
     free_set(structures->buffers, &structures->top);
-    free_set(structures->buffers, &structures->bent);
+    free_set(structures->buffers, &structures->deforming);
     free_set(structures->buffers, &structures->rigid);
     buffer_release(structures->buffers, structures->geometry_starts);
 }

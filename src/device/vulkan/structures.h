@@ -13,7 +13,7 @@ typedef struct structure_set {
 /* All zeros but for `buffers` is empty. */
 typedef struct vulkan_structures {
     vulkan_buffers *buffers;
-    structure_set rigid, bent, top;
+    structure_set rigid, deforming, top;
     uint64_t rigid_digest;
     gpu_buffer geometry_starts;
 } vulkan_structures;

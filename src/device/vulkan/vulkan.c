@@ -81,8 +81,8 @@ static rutile_status vulkan_submit(gpu *self, const gpu_launch *launches, size_t
     return RUTILE_OK;
 }
 
-static rutile_status vulkan_take_meshes(gpu *self, const staged_scene *staged, gpu_buffer vertices,
-                                        rutile_error *error) {
+static rutile_status vulkan_build_meshes(gpu *self, const staged_scene *staged, gpu_buffer vertices,
+                                         rutile_error *error) {
     vulkan_gpu *own = (vulkan_gpu *)self;
     TRY(structures_build(&own->structures, staged, vertices, error));
     programs_bind_meshes(&own->programs, own->structures.top.structures.items[0],
@@ -103,8 +103,8 @@ static void vulkan_close(gpu *self) {
 static rutile_status open_parts(vulkan_gpu *own, int ordinal, rutile_error *error) {
     TRY(context_open(&own->context, ordinal, own->base.id, error));
     own->base.drives_display = adapter_drives_display(&own->context.adapter);
-    own->base.cuts_loops_short = adapter_is_software(&own->context.adapter);
-    own->base.take_meshes = own->context.adapter.uses_ray_queries ? vulkan_take_meshes : NULL;
+    own->base.has_loop_limit = adapter_is_software(&own->context.adapter);
+    own->base.build_meshes_natively = own->context.adapter.uses_ray_queries ? vulkan_build_meshes : NULL;
     TRY(buffers_open(&own->buffers, &own->context, error));
     TRY(buffer_allocate(&own->buffers, sizeof(scene_view), VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, &own->view, error));
     return programs_open(&own->programs, &own->context, buffer_handle(own->view), error);

@@ -1,4 +1,4 @@
-#include "device/bvh/spatial.h"
+#include "device/bvh/spatial_split.h"
 
 #include "base/threads.h"
 #include "device/bvh/bins.h"
@@ -69,7 +69,7 @@ static void bin_pieces(const staged_scene *staged, const binning *grid, const bo
 
 static void bin_in_space(const void *staged, const binning *grid, const box *items, uint32_t count, bins *filled) {
     for (const box *item = items; item < items + count; item++) {
-        if (item_allowance(item) > 0) {
+        if (item_split_budget(item) > 0) {
             bin_pieces(staged, grid, item, filled);
             continue;
         }
@@ -78,11 +78,12 @@ static void bin_in_space(const void *staged, const binning *grid, const box *ite
     }
 }
 
-cut best_spatial_cut(const staged_scene *staged, const span *whole, const leaf_rules *leaves, uint32_t threads) {
+split_plane best_spatial_split(const staged_scene *staged, const span *whole, const sah_params *leaves,
+                               uint32_t threads) {
     binning grid = binning_over((box){2 * whole->bounds.low, 2 * whole->bounds.high}, whole->count);
     bins filled;
     fill_bins(&grid, whole, bin_in_space, staged, threads, &filled);
-    return cheapest_boundary(&grid, &filled, true, leaves);
+    return best_sah_plane(&grid, &filled, true, leaves);
 }
 
 typedef struct splitting {
@@ -91,20 +92,20 @@ typedef struct splitting {
     int axis;
     float height;
     bool only_counts;
-    uint32_t added[MOST_SLICES]; /* by each slice; then, by those before it */
+    uint32_t added[MAX_SLICES]; /* by each slice; then, by those before it */
 } splitting;
 
 /* The pieces share what is left of the allowance by their areas. */
 static bool split_item(const splitting *s, const box *item, box pieces[2]) {
-    uint32_t number = item_number(item), allowance = item_allowance(item);
-    if (allowance == 0 || item->low[s->axis] >= s->height || item->high[s->axis] <= s->height) return false;
+    uint32_t number = item_number(item), split_budget = item_split_budget(item);
+    if (split_budget == 0 || item->low[s->axis] >= s->height || item->high[s->axis] <= s->height) return false;
     leaf_triangle t = leaf_triangle_of(s->staged, number);
     sorted_triangle sorted = sorted_along(&t, s->axis);
     if (!split_box(&sorted, *item, s->height, pieces)) return false;
     float first = sqrtf(box_half_area(pieces[0])), second = sqrtf(box_half_area(pieces[1]));
-    uint32_t share = MIN((uint32_t)((float)allowance * first / k_max(first + second, 1e-30f)), allowance - 1);
+    uint32_t share = MIN((uint32_t)((float)split_budget * first / k_max(first + second, 1e-30f)), split_budget - 1);
     pieces[0] = item_from(pieces[0], number, share);
-    pieces[1] = item_from(pieces[1], number, allowance - 1 - share);
+    pieces[1] = item_from(pieces[1], number, split_budget - 1 - share);
     return true;
 }
 
@@ -120,7 +121,7 @@ static void split_in_slice(void *context, size_t slice) {
     s->added[slice] = added;
 }
 
-span split_items(const staged_scene *staged, const span *whole, cut chosen, uint32_t threads) {
+span split_items(const staged_scene *staged, const span *whole, split_plane chosen, uint32_t threads) {
     splitting s = {staged, whole, chosen.axis, chosen.boundary / 2, .only_counts = true};
     uint32_t slices = slice_count(whole->count);
     parallel_for(threads, slices - 1, split_in_slice, &s);

@@ -1,4 +1,4 @@
-#include "device/bvh/allowance.h"
+#include "device/bvh/split_budget.h"
 
 #include "base/threads.h"
 #include "device/bvh/leaf_triangle.h"
@@ -10,20 +10,20 @@
 enum {
     SAMPLE_SIZE = 64,
     /* All splits together add at most a share of the triangles, and some more that only a small scene notices. */
-    TRIANGLES_TO_A_SPLIT = 32,
+    TRIANGLES_PER_SPLIT = 32,
     FREE_SPLITS = 131072,
 };
 
 /* A box may have this many times the area that it should, before its triangle is worth a split. */
 #define TOLERATED_WASTE 16.0f
 
-typedef struct allowing {
+typedef struct budget_pass {
     const staged_scene *staged;
-    uint8_t *allowances;
+    uint8_t *budgets;
     uint32_t threads;
     triangle_range mesh;
     float typical_area;
-} allowing;
+} budget_pass;
 
 static bool is_opaque(const staged_scene *staged, uint32_t triangle) {
     const part_data *part = &staged->parts.items[staged->triangles.items[triangle].w];
@@ -31,58 +31,58 @@ static bool is_opaque(const staged_scene *staged, uint32_t triangle) {
 }
 
 /* About the half area of a box that the triangle fills well. */
-static float snug_area(const leaf_triangle *t) { return dot3(abs3(exact_cross(t->b - t->a, t->c - t->a)), splat3(1)); }
+static float ideal_area(const leaf_triangle *t) { return dot3(abs3(exact_cross(t->b - t->a, t->c - t->a)), splat3(1)); }
 
 /* The geometric mean of a sample, near enough: a float's bits are close to its logarithm. */
 static float typical_area(const staged_scene *staged, triangle_range mesh) {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < SAMPLE_SIZE; i++) {
         leaf_triangle t = leaf_triangle_of(staged, mesh.first + sampled_index(i, mesh.count));
-        sum += float_bits(snug_area(&t));
+        sum += float_bits(ideal_area(&t));
     }
     return bits_float((uint32_t)(sum / SAMPLE_SIZE));
 }
 
-static void allow_in_slice(void *context, size_t slice) {
-    const allowing *a = context;
+static void budget_slice(void *context, size_t slice) {
+    const budget_pass *a = context;
     uint32_t end = a->mesh.first + slice_start(a->mesh.count, slice + 1);
     for (uint32_t i = a->mesh.first + slice_start(a->mesh.count, slice); i < end; i++) {
         leaf_triangle t = leaf_triangle_of(a->staged, i);
-        float waste = box_half_area(triangle_box(&t)) / k_min(snug_area(&t), a->typical_area);
+        float waste = box_half_area(triangle_box(&t)) / k_min(ideal_area(&t), a->typical_area);
         if (waste >= TOLERATED_WASTE && is_opaque(a->staged, i))
-            a->allowances[i] = (uint8_t)k_min(sqrtf(waste), UINT8_MAX);
+            a->budgets[i] = (uint8_t)k_min(sqrtf(waste), UINT8_MAX);
     }
 }
 
-static void allow_in_mesh(void *context, size_t mesh) {
-    allowing a = *(const allowing *)context;
+static void budget_mesh(void *context, size_t mesh) {
+    budget_pass a = *(const budget_pass *)context;
     a.mesh = a.staged->meshes.items[mesh];
     if (a.mesh.count == 0) return;
     a.typical_area = typical_area(a.staged, a.mesh);
     parallel_for(thread_share(a.threads, a.mesh.count, a.staged->triangles.count), slice_count(a.mesh.count),
-                 allow_in_slice, &a);
+                 budget_slice, &a);
 }
 
 /* The same number is taken off every allowance, which keeps the splits for the triangles that need them most. */
-static void fit_to_budget(uint8_t *allowances, size_t count) {
-    size_t budget = MIN(count / TRIANGLES_TO_A_SPLIT + FREE_SPLITS, RUTILE_MAX_TRIANGLES - count);
+static void fit_to_total(uint8_t *budgets, size_t count) {
+    size_t budget = MIN(count / TRIANGLES_PER_SPLIT + FREE_SPLITS, RUTILE_MAX_TRIANGLES - count);
     size_t triangles_with[UINT8_MAX + 1] = {0};
     for (size_t i = 0; i < count; i++)
-        if (allowances[i] > 0) triangles_with[allowances[i]]++;
+        if (budgets[i] > 0) triangles_with[budgets[i]]++;
     int taken = UINT8_MAX;
     for (size_t above = 0, kept = 0; taken > 0; taken--) {
         above += triangles_with[taken];
         kept += above;
         if (kept > budget) break;
     }
-    for (size_t i = 0; taken > 0 && i < count; i++) allowances[i] = (uint8_t)MAX(allowances[i] - taken, 0);
+    for (size_t i = 0; taken > 0 && i < count; i++) budgets[i] = (uint8_t)MAX(budgets[i] - taken, 0);
 }
 
-uint8_t *split_allowances(const staged_scene *staged, uint32_t threads) {
-    uint8_t *allowances = array_zeroed(staged->triangles.count, sizeof *allowances);
-    if (!allowances) return NULL;
-    parallel_for(threads, staged->meshes.count, allow_in_mesh,
-                 &(allowing){.staged = staged, .allowances = allowances, .threads = threads});
-    fit_to_budget(allowances, staged->triangles.count);
-    return allowances;
+uint8_t *split_budgets(const staged_scene *staged, uint32_t threads) {
+    uint8_t *budgets = array_zeroed(staged->triangles.count, sizeof *budgets);
+    if (!budgets) return NULL;
+    parallel_for(threads, staged->meshes.count, budget_mesh,
+                 &(budget_pass){.staged = staged, .budgets = budgets, .threads = threads});
+    fit_to_total(budgets, staged->triangles.count);
+    return budgets;
 }

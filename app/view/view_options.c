@@ -1,4 +1,4 @@
-#include "view/choices.h"
+#include "view/view_options.h"
 
 #include "paths.h"
 #include "text.h"
@@ -8,43 +8,43 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { USUAL_SIDE = 800, LONGEST_SIDE = 4096 };
+enum { DEFAULT_SIDE = 800, MAX_SIDE = 4096 };
 
 /* What the page may change. None of it can name a file. */
 static const struct page_option {
     const char *name;
-    upheaval upheaval;
-    bool is_of_file; /* and so does not outlast it */
+    invalidation invalidation;
+    bool is_per_file; /* and so does not outlast it */
 } page_options[] = {
-    {"exposure", UPHEAVAL_FINISH, false},
-    {"view", UPHEAVAL_FINISH, false},
-    {"look-from", UPHEAVAL_TRACE, true},
-    {"look-at", UPHEAVAL_TRACE, true},
-    {"fov", UPHEAVAL_TRACE, true},
-    {"focus", UPHEAVAL_TRACE, true},
-    {"aperture", UPHEAVAL_TRACE, true},
-    {"projection", UPHEAVAL_TRACE, true},
-    {"background", UPHEAVAL_TRACE, false},
-    {"catcher", UPHEAVAL_TRACE, false},
-    {"denoise", UPHEAVAL_TRACE, false},
-    {"device", UPHEAVAL_TRACE, false},
-    {"quality", UPHEAVAL_TRACE, false},
-    {"samples", UPHEAVAL_TRACE, false},
-    {"size", UPHEAVAL_SCENE, false},
-    {"camera", UPHEAVAL_SCENE, true},
-    {"orbit", UPHEAVAL_SCENE, true},
-    {"env", UPHEAVAL_SCENE, false},
-    {"env-rotate", UPHEAVAL_SCENE, false},
-    {"env-strength", UPHEAVAL_SCENE, false},
-    {"variant", UPHEAVAL_SCENE, true},
-    {"animation", UPHEAVAL_SCENE, true},
-    {"time", UPHEAVAL_SCENE, true},
-    {"gem", UPHEAVAL_SCENE, true},
+    {"exposure", INVALIDATE_FINISH, false},
+    {"view", INVALIDATE_FINISH, false},
+    {"look-from", INVALIDATE_TRACE, true},
+    {"look-at", INVALIDATE_TRACE, true},
+    {"fov", INVALIDATE_TRACE, true},
+    {"focus", INVALIDATE_TRACE, true},
+    {"aperture", INVALIDATE_TRACE, true},
+    {"projection", INVALIDATE_TRACE, true},
+    {"background", INVALIDATE_TRACE, false},
+    {"catcher", INVALIDATE_TRACE, false},
+    {"denoise", INVALIDATE_TRACE, false},
+    {"device", INVALIDATE_TRACE, false},
+    {"quality", INVALIDATE_TRACE, false},
+    {"samples", INVALIDATE_TRACE, false},
+    {"size", INVALIDATE_SCENE, false},
+    {"camera", INVALIDATE_SCENE, true},
+    {"orbit", INVALIDATE_SCENE, true},
+    {"env", INVALIDATE_SCENE, false},
+    {"env-rotate", INVALIDATE_SCENE, false},
+    {"env-strength", INVALIDATE_SCENE, false},
+    {"variant", INVALIDATE_SCENE, true},
+    {"animation", INVALIDATE_SCENE, true},
+    {"time", INVALIDATE_SCENE, true},
+    {"gem", INVALIDATE_SCENE, true},
     {0},
 };
 
 /* These too are of one file, but only the command line gives them. */
-static const char *const command_options_of_file[] = {"set", "up", "crease", "width", "lights"};
+static const char *const per_file_command_options[] = {"set", "up", "crease", "width", "lights"};
 
 static const struct page_option *page_option_named(const char *name) {
     for (const struct page_option *option = page_options; option->name; option++)
@@ -52,33 +52,35 @@ static const struct page_option *page_option_named(const char *name) {
     return NULL;
 }
 
-int choices_aov_number(const char *name) { return name ? choice_among(AOV_NAMES, name, strlen(name)) : THE_PICTURE; }
+int view_options_aov_number(const char *name) {
+    return name ? choice_among(AOV_NAMES, name, strlen(name)) : THE_PICTURE;
+}
 
 /* ---- The list ---- */
 
-bool choices_option(const choices *c, size_t index, const char **name, const char **text) {
-    const json_t *pair = json_array_get(c->options, index);
+bool view_options_at(const view_options *c, size_t index, const char **name, const char **text) {
+    const json_t *pair = json_array_get(c->pairs, index);
     *name = json_string_value(json_array_get(pair, 0));
     *text = json_string_value(json_array_get(pair, 1));
     return pair;
 }
 
-const char *choices_text(const choices *c, const char *wanted) {
+const char *view_options_get(const view_options *c, const char *wanted) {
     const char *name, *text;
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++)
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++)
         if (strcmp(name, wanted) == 0) return text;
     return NULL;
 }
 
-static void add_option(choices *c, const char *name, const char *text) {
-    json_array_append_new(c->options, json_pack("[s, o]", name, json_string_nocheck(text)));
+static void add_option(view_options *c, const char *name, const char *text) {
+    json_array_append_new(c->pairs, json_pack("[s, o]", name, json_string_nocheck(text)));
 }
 
 /* NULL takes it back. */
-static void set_option(choices *c, const char *wanted, const char *next) {
+static void set_option(view_options *c, const char *wanted, const char *next) {
     const char *name, *text;
-    for (size_t i = json_array_size(c->options); i-- > 0;)
-        if (choices_option(c, i, &name, &text) && strcmp(name, wanted) == 0) json_array_remove(c->options, i);
+    for (size_t i = json_array_size(c->pairs); i-- > 0;)
+        if (view_options_at(c, i, &name, &text) && strcmp(name, wanted) == 0) json_array_remove(c->pairs, i);
     if (next) add_option(c, wanted, next);
 }
 
@@ -87,61 +89,63 @@ static void replace_text(char **slot, const char *text) {
     *slot = text ? allocated(strdup(text)) : NULL;
 }
 
-choices choices_of_command(const request *asked) {
-    choices c = {.options = allocated(json_array()), .width = USUAL_SIDE, .height = USUAL_SIDE};
+view_options view_options_from_command(const request *asked) {
+    view_options c = {.pairs = allocated(json_array()), .width = DEFAULT_SIDE, .height = DEFAULT_SIDE};
     replace_text(&c.file, asked->input);
     const char *name, *text;
     for (uint32_t i = 0; (text = rutile_settings_list(asked->settings, i, &name)); i++) add_option(&c, name, text);
     return c;
 }
 
-void choices_free(choices *c) {
+void view_options_free(view_options *c) {
     free(c->file);
-    free(c->drop_folder);
+    free(c->upload_folder);
     free(c->sky_name);
     free(c->aov);
-    json_decref(c->options);
+    json_decref(c->pairs);
     json_decref(c->unused);
 }
 
-rutile_settings *choices_settings(const choices *c, bool for_opening) {
+rutile_settings *view_options_to_settings(const view_options *c, bool for_opening) {
     rutile_settings *settings = NULL;
     rutile_settings_create(&settings, NULL);
     allocated(settings);
     const char *name, *text;
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++) {
         const struct page_option *option = page_option_named(name);
-        if (for_opening == (!option || option->upheaval == UPHEAVAL_SCENE))
+        if (for_opening == (!option || option->invalidation == INVALIDATE_SCENE))
             rutile_settings_set(settings, name, text, NULL);
     }
     return settings;
 }
 
-void choices_find_unused(choices *c, rutile_picture *picture, const rutile_scene *scene) {
-    rutile_settings *all = choices_settings(c, true), *used = NULL;
+void view_options_find_unused(view_options *c, rutile_picture *picture, const rutile_scene *scene) {
+    rutile_settings *all = view_options_to_settings(c, true), *used = NULL;
     rutile_settings_create(&used, NULL);
     const char *name, *text;
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++)
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++)
         if (page_option_named(name)) rutile_settings_set(all, name, text, NULL);
     rutile_picture_warn_of_unused(picture, all, scene, (const char *[]){"any.film"}, 1, allocated(used), false);
     json_decref(c->unused);
     c->unused = json_object();
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++)
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++)
         if (page_option_named(name) && !rutile_settings_get(used, name))
             json_object_set_new(c->unused, name, json_true());
     rutile_settings_destroy(all);
     rutile_settings_destroy(used);
 }
 
-json_t *choices_shown(const choices *c) {
+json_t *view_options_to_json(const view_options *c) {
     json_t *shown = json_object();
     const char *name, *text;
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++)
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++)
         json_object_set_new(shown, name, json_text(c->sky_name && strcmp(name, "env") == 0 ? c->sky_name : text));
     return shown;
 }
 
-const char *choices_file_name(const choices *c) { return c->file + (c->drop_folder ? strlen(c->drop_folder) + 1 : 0); }
+const char *view_options_file_name(const view_options *c) {
+    return c->file + (c->upload_folder ? strlen(c->upload_folder) + 1 : 0);
+}
 
 /* ---- Changes ---- */
 
@@ -173,46 +177,46 @@ static rutile_status check_change(json_t *change, rutile_error *error) {
     json_object_foreach(options, name, value) {
         if (check_option(name, value, error) != RUTILE_OK) return error->status;
     }
-    if (aov && !json_is_null(aov) && choices_aov_number(json_string_value(aov)) == THE_PICTURE)
+    if (aov && !json_is_null(aov) && view_options_aov_number(json_string_value(aov)) == THE_PICTURE)
         return REFUSE(error, "aov must be null or one of " AOV_NAMES);
     const json_t *sides[] = {json_object_get(change, "width"), json_object_get(change, "height")};
     for (int i = 0; i < 2; i++)
-        if (sides[i] && (json_integer_value(sides[i]) < 1 || json_integer_value(sides[i]) > LONGEST_SIDE))
-            return REFUSE(error, "width and height must be whole numbers from 1 to %d", LONGEST_SIDE);
+        if (sides[i] && (json_integer_value(sides[i]) < 1 || json_integer_value(sides[i]) > MAX_SIDE))
+            return REFUSE(error, "width and height must be whole numbers from 1 to %d", MAX_SIDE);
     return RUTILE_OK;
 }
 
-static upheaval change_option(choices *c, const char *name, const char *next) {
-    const char *last = choices_text(c, name);
-    if (last && next ? strcmp(last, next) == 0 : last == next) return UPHEAVAL_FINISH;
+static invalidation change_option(view_options *c, const char *name, const char *next) {
+    const char *last = view_options_get(c, name);
+    if (last && next ? strcmp(last, next) == 0 : last == next) return INVALIDATE_FINISH;
     set_option(c, name, next);
-    if (page_option_named(name)->upheaval != UPHEAVAL_FINISH) json_object_clear(c->unused);
+    if (page_option_named(name)->invalidation != INVALIDATE_FINISH) json_object_clear(c->unused);
     if (strcmp(name, "env") == 0) replace_text(&c->sky_name, NULL);
-    return page_option_named(name)->upheaval;
+    return page_option_named(name)->invalidation;
 }
 
-static upheaval change_side(uint32_t *side, const json_t *value) {
-    if (!value || json_integer_value(value) == *side) return UPHEAVAL_FINISH;
+static invalidation change_side(uint32_t *side, const json_t *value) {
+    if (!value || json_integer_value(value) == *side) return INVALIDATE_FINISH;
     *side = (uint32_t)json_integer_value(value);
-    return UPHEAVAL_TRACE;
+    return INVALIDATE_TRACE;
 }
 
-static upheaval greater(upheaval a, upheaval b) { return a > b ? a : b; }
+static invalidation greater(invalidation a, invalidation b) { return a > b ? a : b; }
 
-rutile_status choices_change(choices *c, json_t *change, upheaval *how_much, rutile_error *error) {
+rutile_status view_options_change(view_options *c, json_t *change, invalidation *level, rutile_error *error) {
     if (check_change(change, error) != RUTILE_OK) return error->status;
-    *how_much = greater(change_side(&c->width, json_object_get(change, "width")),
-                        change_side(&c->height, json_object_get(change, "height")));
+    *level = greater(change_side(&c->width, json_object_get(change, "width")),
+                     change_side(&c->height, json_object_get(change, "height")));
     const char *name;
     json_t *value, *aov = json_object_get(change, "aov");
     json_object_foreach(json_object_get(change, "options"), name, value) {
-        *how_much = greater(*how_much, change_option(c, name, json_string_value(value)));
+        *level = greater(*level, change_option(c, name, json_string_value(value)));
     }
     if (aov) replace_text(&c->aov, json_string_value(aov));
     return RUTILE_OK;
 }
 
-void choices_take_drop(choices *c, const char *folder, const char *name) {
+void view_options_use_upload(view_options *c, const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
     json_object_clear(c->unused);
     if (path_ends_in(name, ".hdr") || path_ends_in(name, ".exr")) {
@@ -220,11 +224,11 @@ void choices_take_drop(choices *c, const char *folder, const char *name) {
         replace_text(&c->sky_name, name);
     } else {
         for (const struct page_option *option = page_options; option->name && c->file; option++)
-            if (option->is_of_file) set_option(c, option->name, NULL);
-        for (size_t i = 0; i < sizeof command_options_of_file / sizeof(char *) && c->file; i++)
-            set_option(c, command_options_of_file[i], NULL);
+            if (option->is_per_file) set_option(c, option->name, NULL);
+        for (size_t i = 0; i < sizeof per_file_command_options / sizeof(char *) && c->file; i++)
+            set_option(c, per_file_command_options[i], NULL);
         replace_text(&c->file, path);
-        replace_text(&c->drop_folder, folder);
+        replace_text(&c->upload_folder, folder);
     }
     free(path);
 }

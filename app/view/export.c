@@ -1,37 +1,39 @@
-#include "view/recipe.h"
+#include "view/export.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define PLAIN_IN_A_SHELL "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+,-./:_@"
+#define SHELL_SAFE_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+,-./:_@"
 
-static void put_word(const char *word, FILE *out) {
-    bool is_plain = *word && !word[strspn(word, PLAIN_IN_A_SHELL)];
+static void put_shell_word(const char *word, FILE *out) {
+    bool is_plain = *word && !word[strspn(word, SHELL_SAFE_CHARACTERS)];
     if (!is_plain) fputc('\'', out);
     for (; *word; word++) *word == '\'' ? fputs("'\\''", out) : fputc(*word, out);
     if (!is_plain) fputc('\'', out);
 }
 
-static bool is_dropped_sky(const choices *c, const char *option) { return c->sky_name && strcmp(option, "env") == 0; }
+static bool is_uploaded_sky(const view_options *c, const char *option) {
+    return c->sky_name && strcmp(option, "env") == 0;
+}
 
 static char *closed(FILE *out, char **text) {
     fclose(out);
     return allocated(*text);
 }
 
-char *recipe_command(const choices *c) {
+char *export_command(const view_options *c) {
     char *command = NULL;
     size_t size;
     FILE *out = allocated(open_memstream(&command, &size));
-    fputs(*choices_file_name(c) == '-' ? "rutile render ./" : "rutile render ", out);
-    put_word(choices_file_name(c), out);
+    fputs(*view_options_file_name(c) == '-' ? "rutile render ./" : "rutile render ", out);
+    put_shell_word(view_options_file_name(c), out);
     const char *name, *text;
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++) {
         if (json_object_get(c->unused, name)) continue;
-        if (is_dropped_sky(c, name)) text = c->sky_name;
+        if (is_uploaded_sky(c, name)) text = c->sky_name;
         fprintf(out, " --%s%c", name, strncmp(text, "--", 2) == 0 ? '=' : ' ');
-        put_word(text, out);
+        put_shell_word(text, out);
     }
     return closed(out, &command);
 }
@@ -44,8 +46,8 @@ static void put_string(const char *text, FILE *out) {
 }
 
 /* The name of a built-in cut or sky has no ending, and stays. */
-static void put_path(const char *path, bool was_dropped, FILE *out) {
-    char *whole = was_dropped || !strchr(path, '.') ? NULL : realpath(path, NULL);
+static void put_path(const char *path, bool was_uploaded, FILE *out) {
+    char *whole = was_uploaded || !strchr(path, '.') ? NULL : realpath(path, NULL);
     put_string(whole ? whole : path, out);
     free(whole);
 }
@@ -56,11 +58,11 @@ static bool shapes_picture(const char *name) {
     return option && option->shapes_picture;
 }
 
-static void put_overrides(const choices *c, FILE *out) {
-    if (!choices_text(c, "set")) return;
+static void put_overrides(const view_options *c, FILE *out) {
+    if (!view_options_get(c, "set")) return;
     fputs("set = [\n", out);
     const char *name, *text;
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++) {
         if (strcmp(name, "set") != 0) continue;
         fputs("    ", out);
         put_string(text, out);
@@ -69,17 +71,17 @@ static void put_overrides(const choices *c, FILE *out) {
     fputs("]\n", out);
 }
 
-char *recipe_scene_file(const choices *c) {
+char *export_scene_file(const view_options *c) {
     char *file = NULL;
     size_t size;
     FILE *out = allocated(open_memstream(&file, &size));
     fputs("format = 1\nbase = ", out);
-    put_path(choices_file_name(c), c->drop_folder, out);
+    put_path(view_options_file_name(c), c->upload_folder, out);
     fputc('\n', out);
     put_overrides(c, out);
     fputs("\n[render]\n", out);
     const char *name, *text;
-    for (size_t i = 0; choices_option(c, i, &name, &text); i++) {
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++) {
         if (!shapes_picture(name) || json_object_get(c->unused, name)) continue;
         for (const char *letter = name; *letter; letter++) fputc(*letter == '-' ? '_' : *letter, out);
         fputs(" = ", out);

@@ -1,4 +1,4 @@
-#include "view/roles.h"
+#include "view/cluster_role.h"
 
 #include "serving.h"
 #include "text.h"
@@ -9,29 +9,29 @@
 
 static const char *const activities[] = {"connecting", "idle", "fetching", "building", "rendering", "late", "gone"};
 
-static void tell(viewer *v, bool is_error, const char *text) {
+static void add_event(viewer *v, bool is_error, const char *text) {
     pthread_mutex_lock(&v->lock);
     viewer_add_event(v, is_error, text);
     pthread_mutex_unlock(&v->lock);
 }
 
 static void on_event(const rutile_cluster_event *event, void *user) {
-    tell(user, event->kind == RUTILE_CLUSTER_REFUSED || event->kind == RUTILE_CLUSTER_UNREACHABLE, event->message);
+    add_event(user, event->kind == RUTILE_CLUSTER_REFUSED || event->kind == RUTILE_CLUSTER_UNREACHABLE, event->message);
 }
 
-static rutile_status check_start(const role *r, const json_t *port, int least, rutile_error *error) {
+static rutile_status check_start(const cluster_role *r, const json_t *port, int least, rutile_error *error) {
     if (r->server || r->client) return REFUSE(error, "one role at a time: leave the cluster first");
     if (json_is_integer(port) && json_integer_value(port) >= least && json_integer_value(port) <= UINT16_MAX)
         return RUTILE_OK;
     return REFUSE(error, "the port must be a number from %d to %d", least, UINT16_MAX);
 }
 
-rutile_status role_serve(role *r, const json_t *asked, rutile_error *error) {
+rutile_status cluster_role_serve(cluster_role *r, const json_t *asked, rutile_error *error) {
     viewer *v = r->viewer;
     const json_t *port = json_object_get(asked, "port");
     if (check_start(r, port, 0, error) || rutile_secret_make(r->secret, error)) return error->status;
     pthread_mutex_lock(&v->lock);
-    bool is_closing = v->parting_server;
+    bool is_closing = v->closing_server;
     pthread_mutex_unlock(&v->lock);
     if (is_closing) return REFUSE(error, "the last server is still closing");
 
@@ -48,13 +48,13 @@ rutile_status role_serve(role *r, const json_t *asked, rutile_error *error) {
     if (status != RUTILE_OK) return status;
     pthread_mutex_lock(&v->lock);
     v->server = r->server;
-    viewer_wish(v, UPHEAVAL_TRACE);
+    viewer_invalidate(v, INVALIDATE_TRACE);
     pthread_mutex_unlock(&v->lock);
-    role_look(r);
+    cluster_role_poll(r);
     return RUTILE_OK;
 }
 
-rutile_status role_join(role *r, const json_t *asked, rutile_error *error) {
+rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_error *error) {
     viewer *v = r->viewer;
     const json_t *port = json_object_get(asked, "port");
     const char *host = json_string_value(json_object_get(asked, "address"));
@@ -63,7 +63,8 @@ rutile_status role_join(role *r, const json_t *asked, rutile_error *error) {
     if (!host || !*host) return REFUSE(error, "the server's address is missing");
 
     pthread_mutex_lock(&v->lock);
-    rutile_settings *own = choices_settings(&v->choices, true), *light = choices_settings(&v->choices, false);
+    rutile_settings *own = view_options_to_settings(&v->view_options, true),
+                    *live_settings = view_options_to_settings(&v->view_options, false);
     pthread_mutex_unlock(&v->lock);
     rutile_render_desc render = rutile_render_defaults();
     rutile_settings_fill_render(own, &render);
@@ -73,30 +74,30 @@ rutile_status role_join(role *r, const json_t *asked, rutile_error *error) {
     desc.server = address;
     desc.insecure = !secret || !*secret;
     desc.secret = desc.insecure ? NULL : secret;
-    desc.device = rutile_settings_get(light, "device");
+    desc.device = rutile_settings_get(live_settings, "device");
     desc.threads = render.threads;
     desc.on_event = on_event;
     desc.user = v;
     rutile_status status = rutile_client_create(&desc, &r->client, error);
-    if (status == RUTILE_OK && desc.insecure) tell(v, false, "without a secret, nothing is encrypted");
+    if (status == RUTILE_OK && desc.insecure) add_event(v, false, "without a secret, nothing is encrypted");
     free(address);
     rutile_settings_destroy(own);
-    rutile_settings_destroy(light);
-    role_look(r);
+    rutile_settings_destroy(live_settings);
+    cluster_role_poll(r);
     return status;
 }
 
-void role_leave(role *r) {
+void cluster_role_leave(cluster_role *r) {
     viewer *v = r->viewer;
     rutile_client_destroy(r->client);
     pthread_mutex_lock(&v->lock);
-    if (r->server) v->parting_server = r->server;
+    if (r->server) v->closing_server = r->server;
     v->server = NULL;
     if (r->server || r->client) viewer_add_event(v, false, r->server ? "the server has stopped" : "left the cluster");
     pthread_mutex_unlock(&v->lock);
     r->server = NULL;
     r->client = NULL;
-    role_look(r);
+    cluster_role_poll(r);
 }
 
 static json_t *worker_row(const rutile_server_worker *w) {
@@ -105,7 +106,7 @@ static json_t *worker_row(const rutile_server_worker *w) {
                      "paths_a_second", w->paths_a_second, "units", (json_int_t)w->units, "paths", (json_int_t)w->paths);
 }
 
-static json_t *server_state(const role *r) {
+static json_t *server_state(const cluster_role *r) {
     const rutile_server_status *s;
     rutile_server_status_create(r->server, &s, NULL);
     allocated((void *)s);
@@ -128,10 +129,10 @@ static json_t *worker_state(const rutile_client_status *s) {
                      "units", (json_int_t)s->units, "paths", (json_int_t)s->paths);
 }
 
-void role_look(role *r) {
+void cluster_role_poll(cluster_role *r) {
     const rutile_client_status *working = r->client ? rutile_client_watch(r->client, 0) : NULL;
     if (working && working->activity == RUTILE_ACTIVITY_GONE) {
-        tell(r->viewer, true, working->outcome.message);
+        add_event(r->viewer, true, working->outcome.message);
         rutile_client_destroy(r->client);
         r->client = NULL;
         working = NULL;
@@ -140,6 +141,6 @@ void role_look(role *r) {
     bool has_changed = !json_equal(now, r->state);
     json_replace(&r->state, now);
     pthread_mutex_lock(&r->viewer->lock);
-    if (has_changed) viewer_announce(r->viewer);
+    if (has_changed) viewer_notify(r->viewer);
     pthread_mutex_unlock(&r->viewer->lock);
 }

@@ -1,15 +1,15 @@
-#include "device/bvh/cut.h"
+#include "device/bvh/object_split.h"
 
 #include "device/bvh/bins.h"
 
 enum { SAMPLE_SIZE = 2048 };
 
-float leaf_cost(const leaf_rules *leaves, const span *whole) {
-    return box_half_area(whole->bounds) * prices(leaves, (int)whole->count).x;
+float leaf_cost(const sah_params *leaves, const span *whole) {
+    return box_half_area(whole->bounds) * intersection_costs(leaves, (int)whole->count).x;
 }
 
 bool has_large_items(const span *whole) {
-    return largest(whole->largest_size.xyz) * MOST_BINS > largest((whole->bounds.high - whole->bounds.low).xyz);
+    return largest(whole->largest_size.xyz) * MAX_BINS > largest((whole->bounds.high - whole->bounds.low).xyz);
 }
 
 static void bin_items(const void *context, const binning *grid, const box *items, uint32_t count, bins *filled) {
@@ -32,9 +32,9 @@ static bool bin_sample(const binning *grid, const span *whole, bins *filled) {
     return box_half_area(reached) > 0.9f * box_half_area(whole->bounds);
 }
 
-cut best_cut(const span *whole, const leaf_rules *leaves, uint32_t threads) {
+split_plane best_object_split(const span *whole, const sah_params *leaves, uint32_t threads) {
     binning grid = binning_over(whole->centres, whole->count);
     bins filled;
     if (!bin_sample(&grid, whole, &filled)) fill_bins(&grid, whole, bin_items, NULL, threads, &filled);
-    return cheapest_boundary(&grid, &filled, false, leaves);
+    return best_sah_plane(&grid, &filled, false, leaves);
 }

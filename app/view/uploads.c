@@ -1,4 +1,4 @@
-#include "view/drops.h"
+#include "view/uploads.h"
 
 #include "text.h"
 #include "view/refusal.h"
@@ -10,27 +10,27 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MOST_NAME_BYTES = 1024, MOST_FOLDERS_DEEP = 32 };
+enum { MAX_NAME_BYTES = 1024, MAX_FOLDER_DEPTH = 32 };
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
-    (void)facts, (void)kind, (void)place;
+static int remove_entry(const char *path, const struct stat *file_stat, int kind, struct FTW *place) {
+    (void)file_stat, (void)kind, (void)place;
     remove(path);
     return 0;
 }
 
-static void remove_tree(const char *folder) { nftw(folder, remove_entry, MOST_FOLDERS_DEEP, FTW_DEPTH | FTW_PHYS); }
+static void remove_tree(const char *folder) { nftw(folder, remove_entry, MAX_FOLDER_DEPTH, FTW_DEPTH | FTW_PHYS); }
 
 static bool lies_in(const char *path, const char *folder) {
     return path && strncmp(path, folder, strlen(folder)) == 0 && path[strlen(folder)] == '/';
 }
 
-static void clear_unused(const char *root, const choices *in_use) {
+static void clear_unused(const char *root, const view_options *in_use) {
     struct dirent **entries;
     int count = scandir(root, &entries, NULL, NULL);
     for (int i = 0; i < count; i++) {
         char *folder = text_format("%s/%s", root, entries[i]->d_name);
         if (*entries[i]->d_name != '.' && !lies_in(in_use->file, folder) &&
-            !lies_in(choices_text(in_use, "env"), folder))
+            !lies_in(view_options_get(in_use, "env"), folder))
             remove_tree(folder);
         free(folder);
         free(entries[i]);
@@ -47,28 +47,28 @@ static rutile_status make_folder(const char *parent, const char *stem, char **fo
     return REFUSE(error, "%s: no folder can be made there: %s", parent, strerror(cause));
 }
 
-rutile_status drops_begin(drops *d, const choices *in_use, rutile_error *error) {
+rutile_status uploads_begin(uploads *u, const view_options *in_use, rutile_error *error) {
     const char *temporary = getenv("TMPDIR");
-    if (!d->root && make_folder(temporary && *temporary ? temporary : P_tmpdir, "rutile-view-", &d->root, error))
+    if (!u->root && make_folder(temporary && *temporary ? temporary : P_tmpdir, "rutile-view-", &u->root, error))
         return error->status;
-    clear_unused(d->root, in_use);
-    free(d->folder);
-    *d = (drops){.root = d->root};
-    return make_folder(d->root, "", &d->folder, error);
+    clear_unused(u->root, in_use);
+    free(u->folder);
+    *u = (uploads){.root = u->root};
+    return make_folder(u->root, "", &u->folder, error);
 }
 
-static rutile_status check_name(const drops *d, const char *name, rutile_error *error) {
-    if (!d->folder) return REFUSE(error, "no drop has begun");
-    bool is_sound = name && strlen(name) <= MOST_NAME_BYTES;
-    for (size_t depth = 0; is_sound; depth++) {
+static rutile_status check_name(const uploads *u, const char *name, rutile_error *error) {
+    if (!u->folder) return REFUSE(error, "no drop has begun");
+    bool is_valid = name && strlen(name) <= MAX_NAME_BYTES;
+    for (size_t depth = 0; is_valid; depth++) {
         size_t length = strcspn(name, "/");
-        is_sound = (length > 2 || strspn(name, ".") < length) && depth < MOST_FOLDERS_DEEP;
+        is_valid = (length > 2 || strspn(name, ".") < length) && depth < MAX_FOLDER_DEPTH;
         if (!name[length]) break;
         name += length + 1;
     }
-    return is_sound ? RUTILE_OK
+    return is_valid ? RUTILE_OK
                     : REFUSE(error, "a file's name must be a path within the drop, of at most %d bytes and %d parts",
-                             MOST_NAME_BYTES, MOST_FOLDERS_DEEP);
+                             MAX_NAME_BYTES, MAX_FOLDER_DEPTH);
 }
 
 static void make_parents(char *path, size_t start) {
@@ -88,31 +88,31 @@ static int append_to(const char *path, uint64_t offset, const void *bytes, size_
     return fclose(file) != 0 && !cause ? errno : cause;
 }
 
-rutile_status drops_add_piece(drops *d, const char *name, uint64_t offset, const void *bytes, size_t size,
-                              rutile_error *error) {
-    if (check_name(d, name, error)) return error->status;
-    if (d->bytes + size > MOST_DROP_BYTES || d->files + (offset == 0) > MOST_DROP_FILES)
-        return REFUSE(error, "a drop holds at most %llu GiB, in %d files", MOST_DROP_BYTES >> 30, MOST_DROP_FILES);
-    d->bytes += size;
-    d->files += offset == 0;
-    char *path = text_format("%s/%s", d->folder, name);
-    if (offset == 0) make_parents(path, strlen(d->folder) + 1);
+rutile_status uploads_add_chunk(uploads *u, const char *name, uint64_t offset, const void *bytes, size_t size,
+                                rutile_error *error) {
+    if (check_name(u, name, error)) return error->status;
+    if (u->bytes + size > MAX_UPLOAD_BYTES || u->files + (offset == 0) > MAX_UPLOAD_FILES)
+        return REFUSE(error, "a drop holds at most %llu GiB, in %d files", MAX_UPLOAD_BYTES >> 30, MAX_UPLOAD_FILES);
+    u->bytes += size;
+    u->files += offset == 0;
+    char *path = text_format("%s/%s", u->folder, name);
+    if (offset == 0) make_parents(path, strlen(u->folder) + 1);
     int cause = append_to(path, offset, bytes, size);
     free(path);
     if (cause == ESPIPE) return REFUSE(error, "%.200s: its pieces came out of order", name);
     return cause ? REFUSE(error, "%.200s: cannot be kept: %s", name, strerror(cause)) : RUTILE_OK;
 }
 
-rutile_status drops_open(drops *d, const char *name, choices *c, rutile_error *error) {
-    if (check_name(d, name, error)) return error->status;
-    choices_take_drop(c, d->folder, name);
-    free(d->folder);
-    d->folder = NULL;
+rutile_status uploads_open(uploads *u, const char *name, view_options *c, rutile_error *error) {
+    if (check_name(u, name, error)) return error->status;
+    view_options_use_upload(c, u->folder, name);
+    free(u->folder);
+    u->folder = NULL;
     return RUTILE_OK;
 }
 
-void drops_free(drops *d) {
-    if (d->root) remove_tree(d->root);
-    free(d->root);
-    free(d->folder);
+void uploads_free(uploads *u) {
+    if (u->root) remove_tree(u->root);
+    free(u->root);
+    free(u->folder);
 }

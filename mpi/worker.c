@@ -1,0 +1,148 @@
+/* A rank that traces what it is told to. After a failure it still takes part in all that the others wait for. */
+#include "base/error.h"
+#include "base/processor.h"
+#include "base/threads.h"
+#include "mpi/placement.h"
+#include "mpi/protocol.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct worker_rank {
+    job_message job;
+    device *device;
+    char asked_device[DEVICE_ID_SIZE];
+    uint32_t asked_threads;
+    array_cache cache;
+    staged_scene staged;
+    film_sums film;
+    work_message *work_message; /* with room for the whole window */
+    pixel_list pixels;
+    rutile_error failure;
+} worker_rank;
+
+static bool has_failed(const worker_rank *w) { return w->failure.status != RUTILE_OK; }
+
+static void close_device(worker_rank *w) {
+    if (w->device) w->device->kind->close(w->device);
+    w->device = NULL;
+}
+
+/* ---- Starting a job ---- */
+
+static rutile_status open_device(worker_rank *w) {
+    const job_message *job = &w->job;
+    if (w->device && strcmp(w->asked_device, job->device) == 0 && w->asked_threads == job->threads) return RUTILE_OK;
+    close_device(w);
+    memcpy(w->asked_device, job->device, sizeof w->asked_device);
+    w->asked_threads = job->threads;
+    return open_device_of_rank(job->device, job->threads, &w->device, &w->failure);
+}
+
+static rutile_status prepare(worker_rank *w) {
+    const job_message *job = &w->job;
+    TRY(processor_check(&w->failure));
+    TRY(open_device(w));
+    w->film = (film_sums){job->window, job->manifest.job.film_channels, NULL};
+    w->film.sums = array_zeroed(film_word_count(w->film), sizeof *w->film.sums);
+    w->work_message = malloc(sizeof *w->work_message + mask_size(job->window));
+    if (!w->film.sums || !w->work_message) return FAIL_MEMORY(&w->failure);
+    w->cache.limit = manifest_total_size(&job->manifest);
+    return array_cache_expect(&w->cache, &job->manifest, &w->failure);
+}
+
+static void receive_arrays(worker_rank *w) {
+    static uint8_t room[MAX_PACKED_PIECE];
+    array_set own = has_failed(w) ? 0 : w->cache.missing, all = allreduce_missing(own);
+    for (uint32_t array = 0; array < TRANSFERRED_ARRAY_COUNT; array++) {
+        for (uint32_t i = 0; (all >> array & 1) && i < manifest_piece_count(&w->job.manifest, array); i++) {
+            packed_piece piece = {room, 0};
+            broadcast_piece(&piece);
+            if ((own >> array & 1) && !has_failed(w))
+                array_cache_add_piece(&w->cache, array, i, room, piece.size, &w->failure);
+        }
+    }
+}
+
+static rutile_status load(worker_rank *w) {
+    TRY(scene_transfer_assemble(&w->cache, &w->staged, &w->failure));
+    device_job job = {&w->staged, w->film, w->job.pipeline, w->job.submission_limit};
+    return w->device->kind->load(w->device, &job, &w->failure);
+}
+
+static void report_ready(const worker_rank *w) {
+    ready_message own = {.failure = w->failure};
+    name_own_rank(own.name);
+    if (!has_failed(w)) {
+        memcpy(own.device, w->device->id, sizeof own.device);
+        own.min_paths = w->device->min_paths;
+        own.unit_seconds = w->device->unit_seconds;
+    }
+    gather_ready_messages(&own, NULL);
+}
+
+/* ---- Orders ---- */
+
+static rutile_status use_device(worker_rank *w, size_t mask_bytes, trace_stats *stats) {
+    const device_kind *kind = w->device->kind;
+    if (w->work_message->kind == WORK_COLLECT)
+        return kind->collect ? kind->collect(w->device, stats, &w->failure) : RUTILE_OK;
+    work_unit unit = w->work_message->unit;
+    TRY(mask_unpack(unit, w->work_message->running, mask_bytes, &w->pixels, &w->failure));
+    pixel_work work = {w->pixels.items, (uint32_t)w->pixels.count, unit.first_sample, unit.sample_count};
+    return kind->trace(w->device, work, stats, &w->failure);
+}
+
+static void work_and_reply(worker_rank *w, size_t mask_bytes) {
+    reply answer = {0};
+    double start = seconds_now();
+    if (!has_failed(w)) w->failure.status = use_device(w, mask_bytes, &answer.stats);
+    answer.seconds = seconds_now() - start;
+    answer.failure = w->failure;
+    MPI_Send(&answer, sizeof answer, MPI_BYTE, ROOT_RANK, TAG_REPLY, MPI_COMM_WORLD);
+}
+
+static void reduce_to_root(worker_rank *w) {
+    film_sums rows = film_rows(w->film, w->work_message->unit);
+    reduce_sums(rows, false);
+    memset(rows.sums, 0, film_word_count(rows) * sizeof *rows.sums);
+}
+
+static void receive_work(worker_rank *w) {
+    while (true) {
+        MPI_Status status;
+        int size;
+        await_message(ROOT_RANK, TAG_WORK, &status);
+        MPI_Get_count(&status, MPI_BYTE, &size);
+        MPI_Recv(w->work_message, size, MPI_BYTE, ROOT_RANK, TAG_WORK, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        if (w->work_message->kind == WORK_END) return;
+        if (w->work_message->kind == WORK_REDUCE)
+            reduce_to_root(w);
+        else
+            work_and_reply(w, (size_t)size - sizeof *w->work_message);
+    }
+}
+
+static void do_job(worker_rank *w) {
+    w->failure = (rutile_error){0};
+    w->failure.status = prepare(w);
+    receive_arrays(w);
+    if (!has_failed(w)) w->failure.status = load(w);
+    report_ready(w);
+    if (!has_failed(w)) receive_work(w);
+
+    if (has_failed(w)) close_device(w);
+    stage_free(&w->staged);
+    free(w->film.sums);
+    free(w->work_message);
+    w->film.sums = NULL;
+    w->work_message = NULL;
+}
+
+void worker_rank_run(void) {
+    worker_rank w = {0};
+    for (broadcast_job(&w.job); !w.job.is_shutdown; broadcast_job(&w.job)) do_job(&w);
+    close_device(&w);
+    array_cache_free(&w.cache);
+    free(w.pixels.items);
+}
