@@ -1,6 +1,6 @@
 /* rays SCENE SKY THREADS: Rutile's BVH and Embree's, built over the same staged triangles and given the same rays. It
  * prints one line of JSON. */
-#include "base/threads.h"
+#include "base/os/clock.h"
 #include "device/cpu/batch.h"
 #include "device/cpu/trace.h"
 #include "settings/presets.h"

@@ -1,7 +1,7 @@
 #include "mpi/dispatch.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,21 +16,21 @@
 enum { POLLS_A_SECOND = 1000, IDLE_POLLS_A_SECOND = 10 };
 
 void dispatcher_wake(dispatcher *d, bool must_end) {
-    pthread_mutex_lock(&d->lock);
+    mutex_lock(&d->lock);
     d->is_woken = true;
     d->must_end |= must_end;
-    pthread_cond_signal(&d->changed);
-    pthread_mutex_unlock(&d->lock);
+    condition_signal(&d->changed);
+    mutex_unlock(&d->lock);
 }
 
 /* False if it is time to end. MPI cannot signal a thread, so replies are polled for. */
 static bool wait_for_work(dispatcher *d, bool may_sleep) {
     double seconds = 1.0 / (d->units_in_flight > 0 ? POLLS_A_SECOND : IDLE_POLLS_A_SECOND);
-    pthread_mutex_lock(&d->lock);
-    if (may_sleep && !d->is_woken) wait_at_most(&d->changed, &d->lock, seconds);
+    mutex_lock(&d->lock);
+    if (may_sleep && !d->is_woken) condition_wait_for(&d->changed, &d->lock, seconds);
     d->is_woken = false;
     bool goes_on = !d->must_end;
-    pthread_mutex_unlock(&d->lock);
+    mutex_unlock(&d->lock);
     return goes_on;
 }
 

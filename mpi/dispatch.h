@@ -2,10 +2,9 @@
 #ifndef MPI_DISPATCH_H
 #define MPI_DISPATCH_H
 
+#include "base/os/thread.h"
 #include "mpi/protocol.h"
 #include "render/remote_executor.h"
-
-#include <pthread.h>
 
 /* The next unit is there when a follower ends its last. */
 enum { UNITS_IN_FLIGHT = 2 };
@@ -39,8 +38,8 @@ typedef struct dispatcher {
     double start, reduce_at;
     bool has_failed;
 
-    pthread_mutex_t lock; /* of the two below */
-    pthread_cond_t changed;
+    os_mutex lock; /* of the two below */
+    os_condition changed;
     bool is_woken, must_end;
 } dispatcher;
 

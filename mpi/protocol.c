@@ -1,12 +1,11 @@
 #include "mpi/protocol.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 /* A nap is a share of the wait so far, so it adds little to any wait. */
 #define BACKOFF_SHARE 0.05
@@ -25,7 +24,7 @@ void name_own_rank(char name[RANK_NAME_SIZE]) {
 
 static void back_off(double waiting_since) {
     double seconds = MIN(BACKOFF_SHARE * (seconds_now() - waiting_since), MAX_BACKOFF_SECONDS);
-    nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * seconds)}, NULL);
+    sleep_seconds(seconds);
 }
 
 void await_request(MPI_Request *request) {

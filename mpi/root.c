@@ -1,5 +1,6 @@
 /* The followers as a render's remote executor: how each of their jobs starts and ends. */
 #include "base/error.h"
+#include "base/os/thread.h"
 #include "mpi/dispatch.h"
 #include "mpi/placement.h"
 #include "render/render.h"
@@ -14,7 +15,7 @@ typedef struct root_executor {
     ready_message *ready_messages; /* this and the next have one for each rank, the leader's own unused */
     rutile_worker *workers;
     dispatcher dispatcher;
-    pthread_t thread;
+    os_thread thread;
 } root_executor;
 
 static rutile_status write_job_message(const remote_executor_job *job, job_message *b, rutile_error *error) {
@@ -63,7 +64,7 @@ static rutile_status start_dispatcher(root_executor *root, const remote_executor
         root->workers[rank] = (rutile_worker){g->name, g->device, 0};
         d->ranks[rank - 1].speed = (worker_speed){.min_paths = g->min_paths, .unit_seconds = g->unit_seconds};
     }
-    return pthread_create(&root->thread, NULL, dispatcher_run, d) == 0 ? RUTILE_OK : FAIL_MEMORY(error);
+    return thread_start(&root->thread, dispatcher_run, d) == 0 ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
 /* A follower that could not start waits for no orders. */
@@ -79,8 +80,8 @@ static void end_job(root_executor *root) {
     free(d->pixels.items);
     free(d->held.items);
     free(d->mask.items);
-    pthread_cond_destroy(&d->changed);
-    pthread_mutex_destroy(&d->lock);
+    condition_destroy(&d->changed);
+    mutex_destroy(&d->lock);
 }
 
 static rutile_status begin(remote_executor *self, const remote_executor_job *job, rutile_error *error) {
@@ -89,8 +90,8 @@ static rutile_status begin(remote_executor *self, const remote_executor_job *job
     TRY(write_job_message(job, &b, error));
     root->dispatcher = (dispatcher){.count = root->rank_count - 1,
                                     .workers = root->workers + 1,
-                                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                                    .changed = PTHREAD_COND_INITIALIZER};
+                                    .lock = MUTEX_INITIALIZER,
+                                    .changed = CONDITION_INITIALIZER};
     rutile_status status = send_scene(job->staged, &b, error);
     gather_ready_messages(&(ready_message){0}, root->ready_messages);
     if (status == RUTILE_OK) status = start_dispatcher(root, job, error);
@@ -104,7 +105,7 @@ static void wake(remote_executor *self) { dispatcher_wake(&((root_executor *)sel
 static void end(remote_executor *self) {
     root_executor *root = (root_executor *)self;
     dispatcher_wake(&root->dispatcher, true);
-    pthread_join(root->thread, NULL);
+    thread_join(root->thread);
     end_job(root);
 }
 

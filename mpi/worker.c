@@ -1,7 +1,7 @@
 /* A rank that traces what it is told to. After a failure it still takes part in all that the others wait for. */
 #include "base/error.h"
+#include "base/os/clock.h"
 #include "base/processor.h"
-#include "base/threads.h"
 #include "mpi/placement.h"
 #include "mpi/protocol.h"
 

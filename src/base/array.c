@@ -1,8 +1,8 @@
 #include "base/array.h"
+#include "base/os/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -33,6 +33,6 @@ void *array_aligned(size_t count, size_t item_size) {
     if (__builtin_mul_overflow(MAX(count, 1), item_size, &size)) return NULL;
     bool large = size >= HUGE_PAGE;
     if (posix_memalign(&items, large ? HUGE_PAGE : CACHE_LINE, size) != 0) return NULL;
-    if (large) madvise(items, size, MADV_HUGEPAGE); /* only a hint */
+    if (large) memory_prefer_huge_pages(items, size);
     return items;
 }

@@ -5,6 +5,7 @@
 #include "base/file_lock.h"
 #include "base/span.h"
 
+#include <limits.h>
 #include <rutile/rutile.h>
 
 /* Copies a regular file into memory of its own, which later changes to the file do not touch. Anything else is
@@ -18,8 +19,14 @@ rutile_status file_map_unchecked(const char *path, byte_span *file, rutile_error
 /* Leaves an empty span, which it also accepts. */
 void file_unmap(byte_span *file);
 
+/* Reads a file's first and last `size` bytes into `buffer`, which holds twice that. False if it cannot be opened. */
+bool file_read_ends(const char *path, size_t size, uint8_t *buffer, byte_span *head, byte_span *tail);
+
 /* In any letter case. `ending` includes its dot. */
 bool path_has_ending(const char *path, const char *ending);
+
+/* The folder that holds `path`, as dirname(1) gives it. Returns `folder`. */
+const char *path_folder(const char *path, char folder[PATH_MAX]);
 
 /* `name` as seen from the folder that holds `file`. From malloc; NULL when memory runs out. */
 char *path_beside(const char *file, const char *name);

@@ -3,15 +3,15 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/file.h"
+#include "base/os/file_info.h"
 
 #include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct cached_file {
-    uint64_t identity[5];
+    uint64_t identity[4];
     byte_span data;
 } cached_file;
 
@@ -21,10 +21,9 @@ static int by_identity(const void *a, const void *b) {
 }
 
 rutile_status file_cache_read_unchecked(file_cache *cache, const char *path, byte_span *data, rutile_error *error) {
-    struct stat facts;
-    if (stat(path, &facts) != 0) return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(errno));
-    cached_file file = {.identity = {facts.st_dev, facts.st_ino, (uint64_t)facts.st_size,
-                                     (uint64_t)facts.st_mtim.tv_sec, (uint64_t)facts.st_mtim.tv_nsec}};
+    file_info info = file_info_of(path);
+    if (info.type == FILE_MISSING) return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(errno));
+    cached_file file = {.identity = {info.device, info.inode, info.size, (uint64_t)info.modified}};
     cached_file **known = tfind(&file, &cache->tree, by_identity);
     if (!known) {
         TRY(file_map_unchecked(path, &file.data, error));

@@ -3,15 +3,15 @@
 #define BASE_FILE_CHANGES_H
 
 #include "base/array.h"
+#include "base/os/file_info.h"
 
 #include <rutile/rutile.h>
-#include <sys/stat.h>
 
 #define FILE_CHANGED "the file changed while it was read"
 
 typedef struct opened_file {
     char *path;
-    struct stat facts;
+    file_info info;
 } opened_file;
 
 typedef struct file_changes {
@@ -20,11 +20,11 @@ typedef struct file_changes {
 } file_changes;
 
 /* Whether it is the same file with other contents. One that a rename replaced is still whole. */
-bool file_was_rewritten(const struct stat *before, const struct stat *after);
+bool file_was_rewritten(const file_info *before, const file_info *after);
 
 /* From here to file_changes_end, the files that this thread opens are noted. */
 void file_changes_begin(file_changes *changes);
-rutile_status file_changes_note(const char *path, const struct stat *facts, rutile_error *error);
+rutile_status file_changes_note(const char *path, const file_info *info, rutile_error *error);
 
 /* Fails if a noted file has been rewritten since, which also explains any other failure. Otherwise gives `status`. */
 rutile_status file_changes_end(file_changes *changes, rutile_status status, rutile_error *error);

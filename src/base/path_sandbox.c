@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/os/file_info.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ static _Thread_local path_sandbox *current;
 /* A folder that does not exist opens nothing. */
 static rutile_status add_folder(name_list *folders, const char *folder, rutile_error *error) {
     char real[PATH_MAX];
-    return !realpath(folder, real) || names_add(folders, real) ? RUTILE_OK : FAIL_MEMORY(error);
+    return !path_resolve(folder, real) || names_add(folders, real) ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
 rutile_status path_sandbox_enter_folder(path_sandbox *sandbox, const char *folder, const char *exception,
@@ -27,11 +27,10 @@ rutile_status path_sandbox_enter_folder(path_sandbox *sandbox, const char *folde
 }
 
 rutile_status path_sandbox_enter_model(path_sandbox *sandbox, const char *model, rutile_error *error) {
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s", model);
-    TRY(path_sandbox_enter_folder(sandbox, dirname(path), model, error));
+    char path[PATH_MAX], folder[PATH_MAX];
+    TRY(path_sandbox_enter_folder(sandbox, path_folder(model, folder), model, error));
     sandbox->is_of_model = true;
-    return realpath(model, path) ? add_folder(&sandbox->folders, dirname(path), error) : RUTILE_OK;
+    return path_resolve(model, path) ? add_folder(&sandbox->folders, path_folder(path, folder), error) : RUTILE_OK;
 }
 
 rutile_status path_sandbox_allow(path_sandbox *sandbox, const char *folder, rutile_error *error) {
@@ -53,7 +52,7 @@ static void resolve_start(const char *path, char place[2 * PATH_MAX]) {
     do {
         while (length > 0 && start[--length] != '/') continue;
         start[length] = '\0';
-    } while (!realpath(length > 0 ? start : *path == '/' ? "/" : ".", place) && length > 0);
+    } while (!path_resolve(length > 0 ? start : *path == '/' ? "/" : ".", place) && length > 0);
     size_t used = strcmp(place, "/") == 0 ? 0 : strlen(place);
     snprintf(place + used, PATH_MAX, "/%s", path + length + (path[length] == '/'));
 }
@@ -93,8 +92,8 @@ static rutile_status check_place(const path_sandbox *sandbox, const char *path, 
 rutile_status path_sandbox_check(const char *path, rutile_error *error) {
     if (!current) return RUTILE_OK;
     char place[2 * PATH_MAX] = "";
-    if (realpath(path, place)) return check_place(current, path, place, error);
-    /* Such a path is never opened: open() can follow links to a place too deep for realpath(). */
+    if (path_resolve(path, place)) return check_place(current, path, place, error);
+    /* Such a path is never opened: the system can follow links to a place too deep for path_resolve. */
     int cause = errno;
     resolve_start(path, place);
     TRY(check_place(current, path, place, error));

@@ -3,11 +3,11 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <event2/util.h>
 #include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static rutile_status resolve(const char *text, bool is_to_listen, const char *default_host, struct addrinfo **found,
                              rutile_error *error) {
@@ -36,7 +36,7 @@ static int listen_at(const struct addrinfo *endpoint) {
     setsockopt(opened, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
     if (endpoint->ai_family == AF_INET6) setsockopt(opened, IPPROTO_IPV6, IPV6_V6ONLY, &(int){0}, sizeof(int));
     if (bind(opened, endpoint->ai_addr, endpoint->ai_addrlen) == 0 && listen(opened, SOMAXCONN) == 0) return opened;
-    close(opened);
+    evutil_closesocket(opened);
     return -1;
 }
 

@@ -1,14 +1,15 @@
 #include "cluster/channel.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "cluster/address.h"
 
 #include <errno.h>
+#include <event2/util.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define FIRST_BACKOFF_SECONDS 0.1
 #define MAX_BACKOFF_SECONDS 2.0
@@ -49,7 +50,7 @@ static void warn(const channel *c, const char *warning) {
 static void finish(channel *c, const rutile_error *outcome) {
     if (!c->is_over) c->outcome = *outcome;
     c->is_over = true;
-    pthread_cond_broadcast(&c->loop.changed);
+    condition_broadcast(&c->loop.changed);
     loop_wake(&c->loop);
 }
 
@@ -85,7 +86,7 @@ static void push_to_inbox(channel *c, const packet *p) {
     queued->connection_id = c->connection_id;
     queued->is_original = c->is_original;
     TAILQ_INSERT_TAIL(&c->inbox, queued, links);
-    pthread_cond_broadcast(&c->loop.changed);
+    condition_broadcast(&c->loop.changed);
 }
 
 static void handle_welcome(channel *c, uint32_t protocol) {
@@ -143,7 +144,7 @@ static void disconnect(channel *c) {
     if (!c->connecting) return;
     int socket = event_get_fd(c->connecting);
     event_free(c->connecting);
-    close(socket);
+    evutil_closesocket(socket);
     c->connecting = NULL;
 }
 
@@ -184,7 +185,7 @@ static void on_connected(evutil_socket_t socket, short what, void *owner) {
     channel *c = owner;
     int failure = 0;
     getsockopt(socket, SOL_SOCKET, SO_ERROR, &failure, &(socklen_t){sizeof failure});
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     if (failure == 0) {
         event_free(c->connecting);
         c->connecting = NULL;
@@ -195,18 +196,18 @@ static void on_connected(evutil_socket_t socket, short what, void *owner) {
         connection_send(&c->connection, &(packet){.id = PACKET_JOIN, .join = c->info});
     else
         drop_connection(c, strerror(failure));
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
 }
 
 /* The name may have moved. If it is not found now, its old addresses are tried. */
 static void resolve_again(channel *c) {
     struct addrinfo *found;
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
     if (address_resolve(c->desc.server, &found, NULL) == RUTILE_OK) {
         freeaddrinfo(c->addresses);
         c->addresses = found;
     }
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     c->next_address = c->addresses;
 }
 
@@ -220,7 +221,7 @@ static void start_connect(channel *c) {
         c->connecting = event_new(c->loop.base, opened, EV_WRITE, on_connected, c);
     if (c->connecting && event_add(c->connecting, NULL) == 0) return;
     const char *why = strerror(errno);
-    if (opened >= 0 && !c->connecting) close(opened);
+    if (opened >= 0 && !c->connecting) evutil_closesocket(opened);
     drop_connection(c, why);
 }
 
@@ -228,9 +229,9 @@ static void start_connect(channel *c) {
 
 static void send_packet(channel *c, packet p) {
     if (p.id == PACKET_SUMS) {
-        pthread_mutex_unlock(&c->loop.lock);
+        mutex_unlock(&c->loop.lock);
         bool is_packed = sums_pack(c->compressor, p.bulk, p.bulk_size, &c->packed);
-        pthread_mutex_lock(&c->loop.lock);
+        mutex_lock(&c->loop.lock);
         if (!is_packed) {
             run_out_of_memory(c);
             return;
@@ -302,53 +303,53 @@ void channel_close(channel *c) {
 }
 
 queued_packet *channel_receive(channel *c) {
-    pthread_mutex_lock(&c->loop.lock);
-    while (!c->is_over && TAILQ_EMPTY(&c->inbox)) pthread_cond_wait(&c->loop.changed, &c->loop.lock);
+    mutex_lock(&c->loop.lock);
+    while (!c->is_over && TAILQ_EMPTY(&c->inbox)) condition_wait(&c->loop.changed, &c->loop.lock);
     queued_packet *first = c->is_over ? NULL : take_first(&c->inbox);
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
     return first;
 }
 
 void channel_await_end(channel *c, double max_seconds) {
     double end = seconds_now() + max_seconds;
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     while (!c->is_over && seconds_now() < end) loop_await(&c->loop, MIN(MAX(end - seconds_now(), 0), 1));
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
 }
 
 void channel_describe(channel *c, rutile_client_status *status) {
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     status->server = c->desc.server;
     status->device = c->info.device;
     status->is_server_rendering = c->is_server_rendering;
     status->outcome = c->outcome;
     if (!c->is_joined) status->activity = RUTILE_ACTIVITY_CONNECTING;
     if (c->is_over) status->activity = RUTILE_ACTIVITY_GONE;
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
 }
 
 bool channel_has_packets(channel *c) {
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     bool has_packets = !TAILQ_EMPTY(&c->inbox);
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
     return has_packets;
 }
 
 void channel_send(channel *c, queued_packet *queued) {
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     TAILQ_INSERT_TAIL(&c->outbox, queued, links);
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
     loop_wake(&c->loop);
 }
 
 void channel_warn(channel *c, const char *warning) {
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     warn(c, warning);
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
 }
 
 void channel_end(channel *c, const rutile_error *outcome) {
-    pthread_mutex_lock(&c->loop.lock);
+    mutex_lock(&c->loop.lock);
     finish(c, outcome);
-    pthread_mutex_unlock(&c->loop.lock);
+    mutex_unlock(&c->loop.lock);
 }

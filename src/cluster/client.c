@@ -1,7 +1,10 @@
 #include "cluster/client.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/os/host.h"
+#include "base/os/memory.h"
+#include "base/os/thread.h"
 #include "cluster/channel.h"
 #include "cluster/original.h"
 #include "cluster/scene_transfer.h"
@@ -10,7 +13,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Collecting copies a GPU's whole film, so it hands in its units together. */
 #define HOLD_SECONDS 2.0
@@ -18,9 +20,9 @@
 struct rutile_client {
     channel channel;
     device *device;
-    pthread_t thread;
+    os_thread thread;
     bool is_running;
-    pthread_mutex_t status_lock;
+    os_mutex status_lock;
     rutile_client_status status;
     rutile_client_status status_copy;
 
@@ -45,7 +47,7 @@ static rutile_status protocol_error(const rutile_client *c, const char *what, ru
 
 static void update_status(rutile_client *c, rutile_activity activity, uint64_t paths_traced) {
     const staged_scene *staged = c->original.scene ? &c->original.staged : &c->staged;
-    pthread_mutex_lock(&c->status_lock);
+    mutex_lock(&c->status_lock);
     c->status.activity = activity;
     c->status.triangles = staged->placed_triangles;
     c->status.instances = staged->instances.count;
@@ -53,14 +55,14 @@ static void update_status(rutile_client *c, rutile_activity activity, uint64_t p
     c->status.paths_a_second = c->speed.paths_a_second;
     c->status.units += paths_traced > 0;
     c->status.paths += paths_traced;
-    pthread_mutex_unlock(&c->status_lock);
+    mutex_unlock(&c->status_lock);
 }
 
 static void count_new_scene(rutile_client *c, rutile_activity activity) {
     update_status(c, activity, 0);
-    pthread_mutex_lock(&c->status_lock);
+    mutex_lock(&c->status_lock);
     c->status.scenes++;
-    pthread_mutex_unlock(&c->status_lock);
+    mutex_unlock(&c->status_lock);
 }
 
 static void enqueue(rutile_client *c, queued_packet *queued) {
@@ -172,7 +174,7 @@ static rutile_status handle_job(rutile_client *c, const packet *p, rutile_error 
     manifest m;
     TRY(manifest_read(p->bulk, p->bulk_size, &m, error));
     /* The scene in hand may exceed the cache's own limit. */
-    uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t memory = physical_memory_bytes();
     c->cache.limit = MIN(MAX(c->channel.desc.cache_bytes, manifest_total_size(&m)), memory);
     TRY(array_cache_expect(&c->cache, &m, error));
     count_new_scene(c, RUTILE_ACTIVITY_FETCHING);
@@ -246,7 +248,7 @@ static worker_info worker_info_of(const device *own) {
                         .unit_microseconds = (uint32_t)(1e6 * own->unit_seconds)};
     snprintf(info.kernel_id, sizeof info.kernel_id, "%s", rutile_kernel_id());
     memcpy(info.device, own->id, sizeof info.device);
-    gethostname(info.name, sizeof info.name - 1);
+    host_name(info.name, sizeof info.name);
     return info;
 }
 
@@ -260,7 +262,7 @@ rutile_status client_create(const rutile_client_desc *desc, device_opener *open,
         return FAIL_MEMORY(error);
     }
     c->device = own;
-    pthread_mutex_init(&c->status_lock, NULL);
+    c->status_lock = (os_mutex)MUTEX_INITIALIZER;
     c->status.activity = RUTILE_ACTIVITY_IDLE;
     worker_info info = worker_info_of(own);
     rutile_status status = channel_open(&c->channel, desc, &info, error);
@@ -276,10 +278,10 @@ rutile_status client_create(const rutile_client_desc *desc, device_opener *open,
 void client_destroy(rutile_client *c) {
     if (c->is_running) {
         channel_end(&c->channel, &(rutile_error){0});
-        pthread_join(c->thread, NULL);
+        thread_join(c->thread);
     }
     channel_close(&c->channel);
-    pthread_mutex_destroy(&c->status_lock);
+    mutex_destroy(&c->status_lock);
     c->device->kind->close(c->device);
     stage_free(&c->staged);
     original_free(&c->original);
@@ -291,9 +293,9 @@ void client_destroy(rutile_client *c) {
 
 const rutile_client_status *client_watch(rutile_client *c, double seconds) {
     channel_await_end(&c->channel, seconds);
-    pthread_mutex_lock(&c->status_lock);
+    mutex_lock(&c->status_lock);
     c->status_copy = c->status;
-    pthread_mutex_unlock(&c->status_lock);
+    mutex_unlock(&c->status_lock);
     channel_describe(&c->channel, &c->status_copy);
     return &c->status_copy;
 }

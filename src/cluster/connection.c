@@ -1,15 +1,16 @@
 #include "cluster/connection.h"
+#include "base/os/thread.h"
 
 #include <errno.h>
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
 #include <event2/bufferevent_ssl.h>
+#include <event2/util.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <openssl/err.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { HIGH_WATER_BYTES = 1 << 20 };
 
@@ -46,20 +47,20 @@ static void on_readable(struct bufferevent *stream, void *context) {
     event_loop *loop = c->loop;
     struct evbuffer *input = bufferevent_get_input(stream);
     char fault[128] = "";
-    pthread_mutex_lock(&loop->lock);
+    mutex_lock(&loop->lock);
     while (!c->discards_input && read_packet(c, input, fault, sizeof fault)) continue;
     c->discards_input |= *fault != 0;
     if (c->discards_input) evbuffer_drain(input, evbuffer_get_length(input));
     if (*fault) c->calls->on_end(c->owner, END_BAD_PACKET, fault);
-    pthread_mutex_unlock(&loop->lock);
+    mutex_unlock(&loop->lock);
 }
 
 static void on_writable(struct bufferevent *stream, void *context) {
     (void)stream;
     connection *c = context;
-    pthread_mutex_lock(&c->loop->lock);
+    mutex_lock(&c->loop->lock);
     if (c->calls->on_low_water) c->calls->on_low_water(c->owner);
-    pthread_mutex_unlock(&c->loop->lock);
+    mutex_unlock(&c->loop->lock);
 }
 
 static connection_end tls_end(struct bufferevent *stream) {
@@ -78,9 +79,9 @@ static void on_event(struct bufferevent *stream, short what, void *context) {
     connection *c = context;
     event_loop *loop = c->loop;
     const char *why = what & BEV_EVENT_EOF || errno == 0 ? "the connection was closed" : strerror(errno);
-    pthread_mutex_lock(&loop->lock);
+    mutex_lock(&loop->lock);
     c->calls->on_end(c->owner, tls_end(stream), why);
-    pthread_mutex_unlock(&loop->lock);
+    mutex_unlock(&loop->lock);
 }
 
 static void set_socket_options(int socket) {
@@ -103,7 +104,7 @@ bool connection_open(connection *c, int socket, SSL_CTX *tls, bool is_server) {
     if (ssl) c->stream = bufferevent_openssl_socket_new(c->loop->base, socket, ssl, role, options);
     if (!tls) c->stream = bufferevent_socket_new(c->loop->base, socket, options);
     if (!c->stream) {
-        close(socket);
+        evutil_closesocket(socket);
         return false;
     }
     bufferevent_setcb(c->stream, on_readable, on_writable, on_event, c);

@@ -3,7 +3,8 @@
 #include "cluster/server_state.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 
 #include <string.h>
 
@@ -91,7 +92,7 @@ static void handle_ready(peer *p) {
         p->assignment.worker_number = s->job_workers.count;
     }
     p->assignment.activity = RUTILE_ACTIVITY_RENDERING;
-    pthread_cond_broadcast(&s->loop.changed);
+    condition_broadcast(&s->loop.changed);
 }
 
 /* ---- Units out ---- */

@@ -3,15 +3,16 @@
 #include "cluster/server_state.h"
 
 #include "base/error.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "base/spelling.h"
-#include "base/threads.h"
 
 #include <errno.h>
+#include <event2/util.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_UNJOINED_PEERS = 256, ACCEPTS_AT_ONCE = 16, REFUSAL_LOG_BURST = 20 };
 
@@ -33,7 +34,7 @@ static void drop(peer *p) {
     if (p->first_byte) {
         int socket = event_get_fd(p->first_byte);
         event_free(p->first_byte);
-        close(socket);
+        evutil_closesocket(socket);
     }
     size_t index = 0;
     while (s->peers.items[index] != p) index++;
@@ -138,7 +139,7 @@ static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
     uint8_t first;
     ssize_t count = recv(socket, &first, 1, MSG_PEEK);
     if (count < 0 && errno == EAGAIN) return;
-    pthread_mutex_lock(&s->loop.lock);
+    mutex_lock(&s->loop.lock);
     if (count == 1) {
         event_free(p->first_byte);
         p->first_byte = NULL;
@@ -149,7 +150,7 @@ static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
         drop(p);
     else if (first == TLS_FIRST_BYTE && p->is_plain)
         peer_refuse(p, "the worker has a secret, and the server is insecure");
-    pthread_mutex_unlock(&s->loop.lock);
+    mutex_unlock(&s->loop.lock);
 }
 
 static void drop_oldest_unjoined(rutile_server *s) {
@@ -174,7 +175,7 @@ static bool accept_one(rutile_server *s, int listening) {
         p->first_byte = event_new(s->loop.base, socket, EV_READ | EV_PERSIST, on_first_byte, p);
     if (!p || !p->first_byte) {
         free(p);
-        close(socket);
+        evutil_closesocket(socket);
         return false;
     }
     p->server = s;
@@ -188,9 +189,9 @@ static bool accept_one(rutile_server *s, int listening) {
 static void on_accept(evutil_socket_t listening, short what, void *context) {
     (void)what;
     rutile_server *s = context;
-    pthread_mutex_lock(&s->loop.lock);
+    mutex_lock(&s->loop.lock);
     for (int i = 0; i < ACCEPTS_AT_ONCE && accept_one(s, listening); i++) continue;
-    pthread_mutex_unlock(&s->loop.lock);
+    mutex_unlock(&s->loop.lock);
 }
 
 /* ---- The door ---- */
@@ -204,7 +205,7 @@ rutile_status handshake_open(rutile_server *s, const char *address, rutile_error
     s->port = address_format((struct sockaddr *)&endpoint, size, s->address);
     s->listener = event_new(s->loop.base, listening, EV_READ | EV_PERSIST, on_accept, s);
     if (s->listener) return RUTILE_OK;
-    close(listening);
+    evutil_closesocket(listening);
     return FAIL_MEMORY(error);
 }
 
@@ -212,7 +213,7 @@ void handshake_close(rutile_server *s) {
     if (!s->listener) return;
     int listening = event_get_fd(s->listener);
     event_free(s->listener);
-    close(listening);
+    evutil_closesocket(listening);
     s->listener = NULL;
 }
 

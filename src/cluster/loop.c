@@ -1,43 +1,36 @@
 #include "cluster/loop.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/wakeup.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
 enum { TICK_MICROSECONDS = 100000 };
 
 static void on_wakeup(evutil_socket_t wakeup, short what, void *context) {
     event_loop *l = context;
-    if (what & EV_READ) eventfd_read(wakeup, &(eventfd_t){0});
-    pthread_mutex_lock(&l->lock);
+    if (what & EV_READ) wakeup_clear(wakeup);
+    mutex_lock(&l->lock);
     l->on_tick(l->context);
-    pthread_mutex_unlock(&l->lock);
+    mutex_unlock(&l->lock);
 }
 
 rutile_status loop_open(event_loop *l, void on_tick(void *context), void *context, rutile_error *error) {
     *l = (event_loop){.base = event_base_new(),
                       .on_tick = on_tick,
                       .context = context,
-                      .lock = PTHREAD_MUTEX_INITIALIZER,
-                      .changed = PTHREAD_COND_INITIALIZER};
-    int wakeup = l->base ? eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC) : -1;
+                      .lock = MUTEX_INITIALIZER,
+                      .changed = CONDITION_INITIALIZER};
+    int wakeup = l->base ? wakeup_open() : -1;
     if (wakeup >= 0) l->wakeup = event_new(l->base, wakeup, EV_READ | EV_PERSIST, on_wakeup, l);
     if (l->wakeup && event_add(l->wakeup, &(struct timeval){0, TICK_MICROSECONDS}) == 0) return RUTILE_OK;
-    if (wakeup >= 0 && !l->wakeup) close(wakeup);
+    if (wakeup >= 0 && !l->wakeup) wakeup_close(wakeup);
     return FAIL(error, RUTILE_NETWORK_FAILED, "cannot watch sockets: %s", strerror(errno));
 }
 
-rutile_status start_deaf_thread(pthread_t *thread, void *run(void *), void *context, rutile_error *error) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(thread, NULL, run, context);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+rutile_status start_deaf_thread(os_thread *thread, void *run(void *), void *context, rutile_error *error) {
+    int failure = thread_start_without_signals(thread, run, context);
     return failure == 0 ? RUTILE_OK : FAIL(error, RUTILE_OUT_OF_MEMORY, "cannot start a thread: %s", strerror(failure));
 }
 
@@ -56,7 +49,7 @@ rutile_status loop_start(event_loop *l, rutile_error *error) {
 void loop_join(event_loop *l) {
     if (!l->is_running) return;
     loop_wake(l);
-    pthread_join(l->thread, NULL);
+    thread_join(l->thread);
     l->is_running = false;
 }
 
@@ -64,16 +57,16 @@ void loop_close(event_loop *l) {
     if (l->wakeup) {
         int wakeup = event_get_fd(l->wakeup);
         event_free(l->wakeup);
-        close(wakeup);
+        wakeup_close(wakeup);
     }
     if (l->base) {
         event_base_loop(l->base, EVLOOP_NONBLOCK); /* streams that were freed end here */
         event_base_free(l->base);
     }
-    pthread_cond_destroy(&l->changed);
-    pthread_mutex_destroy(&l->lock);
+    condition_destroy(&l->changed);
+    mutex_destroy(&l->lock);
 }
 
-void loop_wake(event_loop *l) { eventfd_write(event_get_fd(l->wakeup), 1); }
+void loop_wake(event_loop *l) { wakeup_send(event_get_fd(l->wakeup)); }
 
-void loop_await(event_loop *l, double seconds) { wait_at_most(&l->changed, &l->lock, seconds); }
+void loop_await(event_loop *l, double seconds) { condition_wait_for(&l->changed, &l->lock, seconds); }

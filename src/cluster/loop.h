@@ -2,8 +2,9 @@
 #ifndef CLUSTER_LOOP_H
 #define CLUSTER_LOOP_H
 
+#include "base/os/thread.h"
+
 #include <event2/event.h>
-#include <pthread.h>
 #include <rutile/rutile.h>
 
 typedef struct event_loop {
@@ -11,10 +12,10 @@ typedef struct event_loop {
     struct event *wakeup;
     void (*on_tick)(void *context); /* it is called with the lock, also a few times a second unasked */
     void *context;
-    pthread_t thread;
+    os_thread thread;
     bool is_running;
-    pthread_mutex_t lock; /* of all that the loop's callbacks share with other threads */
-    pthread_cond_t changed;
+    os_mutex lock; /* of all that the loop's callbacks share with other threads */
+    os_condition changed;
 } event_loop;
 
 /* Close it also after a failure. */
@@ -32,6 +33,6 @@ void loop_wake(event_loop *l);
 void loop_await(event_loop *l, double seconds);
 
 /* The thread takes no signals, so a write to a closed socket merely fails. */
-rutile_status start_deaf_thread(pthread_t *thread, void *run(void *), void *context, rutile_error *error);
+rutile_status start_deaf_thread(os_thread *thread, void *run(void *), void *context, rutile_error *error);
 
 #endif

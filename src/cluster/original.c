@@ -5,7 +5,7 @@
 #include "settings/presets.h"
 #include "settings/settings.h"
 
-#include <endian.h>
+#include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +63,7 @@ static void take_out_pixel(film *f, uint32_t pixel, uint8_t to[PIXEL_SIZE]) {
     f->counts[index] = 1;
     vec4 color = film_pixel(f, index);
     memset(f->pixels.sums + index * f->pixels.channels, 0, f->pixels.channels * sizeof *f->pixels.sums);
-    const uint32_t words[] = {htobe32(float_bits(color.x)), htobe32(float_bits(color.y)), htobe32(float_bits(color.z))};
+    const uint32_t words[] = {htonl(float_bits(color.x)), htonl(float_bits(color.y)), htonl(float_bits(color.z))};
     memcpy(to, words, sizeof words);
 }
 

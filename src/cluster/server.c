@@ -1,8 +1,9 @@
 #include "cluster/server_state.h"
 
 #include "base/error.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "base/spelling.h"
-#include "base/threads.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -52,9 +53,9 @@ static rutile_status await_workers(rutile_server *s, rutile_error *error) {
             remote_executor_expire_time_limit(s->job.tracing);
             break;
         }
-        pthread_mutex_unlock(&s->loop.lock);
+        mutex_unlock(&s->loop.lock);
         rutile_status status = remote_executor_report_waiting(s->job.tracing, error);
-        pthread_mutex_lock(&s->loop.lock);
+        mutex_lock(&s->loop.lock);
         TRY(status);
         if (ready_count(s) < wanted) loop_await(&s->loop, REPORT_SECONDS);
     }
@@ -64,12 +65,12 @@ static rutile_status await_workers(rutile_server *s, rutile_error *error) {
 
 static void end_job(remote_executor *self) {
     rutile_server *s = (rutile_server *)self;
-    pthread_mutex_lock(&s->loop.lock);
+    mutex_lock(&s->loop.lock);
     s->job = (remote_executor_job){0};
     scene_transfer_free(&s->scene_transfer);
     self->workers = s->job_workers.items;
     self->worker_count = (uint32_t)s->job_workers.count;
-    pthread_mutex_unlock(&s->loop.lock);
+    mutex_unlock(&s->loop.lock);
     loop_wake(&s->loop);
 }
 
@@ -77,7 +78,7 @@ static rutile_status begin_job(remote_executor *self, const remote_executor_job 
     rutile_server *s = (rutile_server *)self;
     scene_transfer hashed;
     scene_transfer_create(job->staged, &hashed);
-    pthread_mutex_lock(&s->loop.lock);
+    mutex_lock(&s->loop.lock);
     workers_free(&s->job_workers);
     s->scene_transfer = hashed;
     s->job = *job;
@@ -85,7 +86,7 @@ static rutile_status begin_job(remote_executor *self, const remote_executor_job 
     s->sample = 0;
     loop_wake(&s->loop);
     rutile_status status = await_workers(s, error);
-    pthread_mutex_unlock(&s->loop.lock);
+    mutex_unlock(&s->loop.lock);
     if (status != RUTILE_OK) end_job(self);
     return status;
 }
@@ -119,9 +120,9 @@ rutile_status server_create(const rutile_server_desc *desc, rutile_server **crea
 }
 
 void server_destroy(rutile_server *s) {
-    pthread_mutex_lock(&s->loop.lock);
+    mutex_lock(&s->loop.lock);
     s->is_closing = true;
-    pthread_mutex_unlock(&s->loop.lock);
+    mutex_unlock(&s->loop.lock);
     loop_join(&s->loop);
     handshake_close(s);
     loop_close(&s->loop);
@@ -172,9 +173,9 @@ static void fill_status(const rutile_server *s, status_block *block) {
 }
 
 rutile_server_status *server_status(rutile_server *s) {
-    pthread_mutex_lock(&s->loop.lock);
+    mutex_lock(&s->loop.lock);
     status_block *block = malloc(sizeof *block + s->joined_count * (sizeof(worker_row) + sizeof(void *)));
     if (block) fill_status(s, block);
-    pthread_mutex_unlock(&s->loop.lock);
+    mutex_unlock(&s->loop.lock);
     return (rutile_server_status *)block;
 }

@@ -1,8 +1,8 @@
 #include "device/device.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/processor.h"
-#include "base/threads.h"
 #include "device/cpu/cpu.h"
 #include "device/cuda/cuda.h"
 #include "device/vulkan/vulkan.h"

@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/os/shared_library.h"
+#include "base/os/thread.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,7 +41,7 @@ static struct {
 } oidn;
 
 static void *check_symbol(void *address) {
-    if (!address && !*oidn.problem) snprintf(oidn.problem, sizeof oidn.problem, "%s", dlerror());
+    if (!address && !*oidn.problem) snprintf(oidn.problem, sizeof oidn.problem, "%s", shared_library_error());
     return address;
 }
 
@@ -60,17 +60,17 @@ static void try_device(void) {
 
 static void open_library(void) {
     const char *path = getenv("RUTILE_OIDN");
-    void *library = check_symbol(dlopen(path ? path : "libOpenImageDenoise.so.2", RTLD_NOW));
+    void *library = check_symbol(shared_library_open(path ? path : "libOpenImageDenoise.so.2"));
 #define FIND_FUNCTION(result, name, ...) \
-    if (library) memcpy(&oidn.name, &(void *){check_symbol(dlsym(library, #name))}, sizeof(void *));
+    if (library) memcpy(&oidn.name, &(void *){check_symbol(shared_library_symbol(library, #name))}, sizeof(void *));
     OIDN_FUNCTIONS(FIND_FUNCTION)
     oidn.is_loaded = !*oidn.problem;
     if (oidn.is_loaded) try_device();
 }
 
 rutile_status oidn_check(rutile_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, open_library);
+    static os_once once = ONCE_INITIALIZER;
+    run_once(&once, open_library);
     if (!*oidn.problem) return RUTILE_OK;
     return FAIL(error, RUTILE_NO_DEVICE, OIDN_NAME " 2 %s (%s)", oidn_unavailable_reason(), oidn.problem);
 }

@@ -1,21 +1,19 @@
 #include "formats/case_insensitive_path.h"
+#include "base/os/file_info.h"
+#include "base/os/folder.h"
 
-#include <dirent.h>
 #include <limits.h>
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Links named "a" and "A" to their own folder would double the search at every step of a path. */
 enum { MAX_STEPS = 256 };
 
 typedef struct listing {
-    dev_t device;
-    ino_t inode;
-    struct dirent **entries; /* sorted without regard to case */
-    int count;
+    uint64_t device, inode;
+    name_list names; /* sorted without regard to case */
 } listing;
 
 static int folded(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : (unsigned char)letter; }
@@ -28,9 +26,10 @@ static int compare_folded(const char *a, const char *b) {
     }
 }
 
-static int by_name(const struct dirent **a, const struct dirent **b) {
-    int order = compare_folded((*a)->d_name, (*b)->d_name);
-    return order != 0 ? order : strcmp((*a)->d_name, (*b)->d_name);
+static int by_name(const void *a, const void *b) {
+    const char *left = *(char *const *)a, *right = *(char *const *)b;
+    int order = compare_folded(left, right);
+    return order != 0 ? order : strcmp(left, right);
 }
 
 static int by_identity(const void *a, const void *b) {
@@ -42,10 +41,10 @@ static int by_identity(const void *a, const void *b) {
 /* Of the folder that the first `length` bytes of `path` name. NULL if there is none. */
 static const listing *list_folder(folder_listings *listings, const char *path, size_t length) {
     char folder[PATH_MAX];
-    struct stat facts;
-    if (snprintf(folder, sizeof folder, "%.*s.", (int)length, path) >= PATH_MAX || stat(folder, &facts) != 0)
-        return NULL;
-    listing key = {.device = facts.st_dev, .inode = facts.st_ino};
+    if (snprintf(folder, sizeof folder, "%.*s.", (int)length, path) >= PATH_MAX) return NULL;
+    file_info info = file_info_of(folder);
+    if (info.type == FILE_MISSING) return NULL;
+    listing key = {.device = info.device, .inode = info.inode};
     listing **known = tfind(&key, &listings->tree, by_identity);
     if (known) return *known;
     listing *added = malloc(sizeof *added);
@@ -54,15 +53,16 @@ static const listing *list_folder(folder_listings *listings, const char *path, s
         free(added);
         return NULL;
     }
-    added->count = scandir(folder, &added->entries, NULL, by_name);
+    folder_list(folder, &added->names);
+    if (added->names.count > 0) qsort(added->names.items, added->names.count, sizeof *added->names.items, by_name);
     return added;
 }
 
 static int lower_bound(const listing *folder, const char *name) {
-    int low = 0;
-    for (int high = folder->count; low < high;) {
-        int middle = low + (high - low) / 2;
-        if (compare_folded(folder->entries[middle]->d_name, name) < 0)
+    size_t low = 0;
+    for (size_t high = folder->names.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_folded(folder->names.items[middle], name) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -76,9 +76,9 @@ static bool find_from(folder_listings *listings, char *path, size_t start, int *
     size_t length = strcspn(name, "/");
     const listing *folder = (*steps_left)-- > 0 ? list_folder(listings, path, start) : NULL;
     if (!folder) return false;
-    for (int i = lower_bound(folder, name); i < folder->count && compare_folded(folder->entries[i]->d_name, name) == 0;
-         i++) {
-        memcpy(name, folder->entries[i]->d_name, length);
+    for (size_t i = lower_bound(folder, name);
+         i < folder->names.count && compare_folded(folder->names.items[i], name) == 0; i++) {
+        memcpy(name, folder->names.items[i], length);
         if (!name[length] || find_from(listings, path, start + length, steps_left)) return true;
     }
     return false;
@@ -94,8 +94,7 @@ bool find_path_ignoring_case(folder_listings *listings, char *path, size_t start
 
 static void listing_free(void *item) {
     listing *folder = item;
-    for (int i = 0; i < folder->count; i++) free(folder->entries[i]);
-    free(folder->entries);
+    names_free(&folder->names);
     free(folder);
 }
 

@@ -2,6 +2,7 @@
  * string that names an existing file counts. */
 #include "formats/dependencies.h"
 
+#include "base/os/file_info.h"
 #include "formats/formats.h"
 #include "formats/gltf/uri.h"
 #include "formats/image/udim.h"
@@ -13,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     MAX_DEPTH = 128,
@@ -179,7 +179,7 @@ static void scan_bytes(scanner *s, const char *path, byte_span file) {
 }
 
 /* An included scene file may have any ending, so a small file of no known format is scanned as a scene. */
-static void scan_file(scanner *s, const char *path, off_t size) {
+static void scan_file(scanner *s, const char *path, uint64_t size) {
     if (path_has_ending(path, ".stl") || (!formats_can_read(path) && size > MAX_UNKNOWN_SIZE)) return;
     byte_span file;
     note_status(s, file_map(path, &file, NULL));
@@ -199,7 +199,7 @@ static void scan_file(scanner *s, const char *path, off_t size) {
 static bool is_first_visit(scanner *s, const char *path) {
     const char *beside = adopt_text(s, path_beside(path, "."));
     char folder[PATH_MAX], key[2 * PATH_MAX];
-    if (!beside || !realpath(beside, folder)) return true;
+    if (!beside || !path_resolve(beside, folder)) return true;
     snprintf(key, sizeof key, "%s/%s", folder, basename(path));
     bool *is_seen = arena_memo(&s->memory, 0, key, strlen(key), sizeof *is_seen);
     s->is_out_of_memory |= !is_seen;
@@ -208,13 +208,13 @@ static bool is_first_visit(scanner *s, const char *path) {
 }
 
 static void add_file(scanner *s, const char *path) {
-    struct stat facts;
-    bool exists = stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    file_info info = file_info_of(path);
+    bool exists = info.type == FILE_REGULAR;
     if ((!exists && !udim_has_token(path)) || !is_first_visit(s, path)) return;
     add_tiles(s, path);
     if (!exists) return;
     s->is_out_of_memory |= !names_add(&s->scene->files, path);
-    if (s->depth < MAX_DEPTH) scan_file(s, path, facts.st_size);
+    if (s->depth < MAX_DEPTH) scan_file(s, path, info.size);
 }
 
 rutile_status dependencies_list(const char *path, rutile_scene *scene, rutile_error *error) {

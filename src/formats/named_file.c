@@ -1,16 +1,15 @@
 #include "formats/named_file.h"
 
 #include "base/error.h"
+#include "base/os/file_info.h"
 #include "base/path_sandbox.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 rutile_status named_file_read(named_files *files, char *path, size_t name_length, byte_span *data,
                               rutile_error *error) {
     *data = (byte_span){0};
-    bool is_there = stat(path, &(struct stat){0}) == 0 ||
-                    find_path_ignoring_case(&files->listings, path, strlen(path) - name_length);
+    bool is_there = path_exists(path) || find_path_ignoring_case(&files->listings, path, strlen(path) - name_length);
     if (!is_there && !error) return RUTILE_BAD_FILE; /* spares a search the cost of finding the cause */
     if (files->found && is_there && !names_add(files->found, path)) return FAIL_MEMORY(error);
     TRY(path_sandbox_check(path, error));

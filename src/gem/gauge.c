@@ -1,7 +1,7 @@
 #include "gem/gauge.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "render/render.h"
 #include "scene/checks.h"
 #include "settings/defaults.h"

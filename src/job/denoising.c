@@ -1,7 +1,8 @@
 #include "job/denoising.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/parallel.h"
 #include "finish/denoise.h"
 #include "finish/oidn.h"
 

@@ -60,19 +60,10 @@ rutile_status rutile_picture_check_size(const char *path, uint32_t width, uint32
     return path_has_ending(path, FILM_ENDING) ? RUTILE_OK : formats_check_picture_size(path, width, height, error);
 }
 
-static byte_span read_part(int descriptor, off_t offset, uint8_t part[PICTURE_END_SIZE]) {
-    ssize_t count = pread(descriptor, part, PICTURE_END_SIZE, offset);
-    return (byte_span){part, count > 0 ? (size_t)count : 0};
-}
-
 rutile_picture_origin rutile_picture_file_origin(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (descriptor < 0) return RUTILE_PICTURE_NOT_OF_FORMAT;
-    uint8_t first[PICTURE_END_SIZE], last[PICTURE_END_SIZE];
-    off_t size = lseek(descriptor, 0, SEEK_END);
-    byte_span head = read_part(descriptor, 0, first),
-              tail = read_part(descriptor, MAX(size - PICTURE_END_SIZE, 0), last);
-    close(descriptor);
+    uint8_t ends[2 * PICTURE_END_SIZE];
+    byte_span head, tail;
+    if (!file_read_ends(path, PICTURE_END_SIZE, ends, &head, &tail)) return RUTILE_PICTURE_NOT_OF_FORMAT;
     if (!path_has_ending(path, FILM_ENDING)) return formats_picture_origin(path, head, tail);
     bool is_film = head.size >= strlen(FILM_MAGIC) && memcmp(head.bytes, FILM_MAGIC, strlen(FILM_MAGIC)) == 0;
     if (!is_film) return RUTILE_PICTURE_NOT_OF_FORMAT;

@@ -1,7 +1,7 @@
 #include "render/adaptive.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "kernel/math/vector.h"
 
 #include <stdatomic.h>

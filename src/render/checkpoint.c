@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/os/file_info.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { WARNING_SIZE = 1024 };
 
@@ -57,8 +57,8 @@ rutile_status checkpoint_lock(checkpoint *c, rutile_error *error) {
 
 rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, rutile_error *error) {
     TRY(file_lock_take(&c->lock, c->path, error)); /* the file may have appeared since the claim */
-    struct stat facts;
-    if (stat(c->path, &facts) != 0 || (S_ISREG(facts.st_mode) && facts.st_size == 0)) return RUTILE_OK;
+    file_info info = file_info_of(c->path);
+    if (info.type == FILE_MISSING || (info.type == FILE_REGULAR && info.size == 0)) return RUTILE_OK;
     TRY(film_file_read(c->path, &c->found, error));
     if (c->found.is_checkpoint && c->found.resume.pass_end == 0) { /* it has no samples to lose */
         stored_film_free(&c->found);

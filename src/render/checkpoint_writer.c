@@ -1,7 +1,7 @@
 #include "render/checkpoint_writer.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
 #include "render/tracing_state.h"
 
 #include <string.h>
@@ -16,7 +16,7 @@
 /* False once it must end. */
 static bool sleep_unless_stopped(checkpoint_writer *writer, double seconds) {
     for (double until = seconds_now() + seconds; !writer->must_stop && seconds_now() < until;)
-        wait_at_most(&writer->stop_requested, &writer->tracing->lock, until - seconds_now());
+        condition_wait_for(&writer->stop_requested, &writer->tracing->lock, until - seconds_now());
     return !writer->must_stop;
 }
 
@@ -24,10 +24,10 @@ static rutile_status save(tracing *t, checkpoint *c, double *seconds, rutile_err
     tracing_pause_film_writes(t);
     double start = seconds_now();
     rutile_status status = checkpoint_copy(c, t->scheduler, error);
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     if (status == RUTILE_OK) status = checkpoint_save(c, error);
     *seconds = seconds_now() - start;
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     return status;
 }
 
@@ -40,28 +40,28 @@ static void *run_writer(void *context) {
     checkpoint_writer *writer = context;
     tracing *t = writer->tracing;
     double saving = 0;
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     while (sleep_unless_stopped(writer, interval(writer->checkpoint, saving))) {
         rutile_error error;
         if (checkpoint_is_stale(writer->checkpoint, t->scheduler))
             checkpoint_report(writer->checkpoint, save(t, writer->checkpoint, &saving, &error), &error);
     }
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     return NULL;
 }
 
 rutile_status checkpoint_writer_start(checkpoint_writer *writer, tracing *t, checkpoint *c, rutile_error *error) {
-    *writer = (checkpoint_writer){.tracing = t, .checkpoint = c, .stop_requested = PTHREAD_COND_INITIALIZER};
-    int cause = pthread_create(&writer->thread, NULL, run_writer, writer);
+    *writer = (checkpoint_writer){.tracing = t, .checkpoint = c, .stop_requested = CONDITION_INITIALIZER};
+    int cause = thread_start(&writer->thread, run_writer, writer);
     return cause ? FAIL(error, RUTILE_OUT_OF_MEMORY, "%s: no thread can start to save it: %s", c->path, strerror(cause))
                  : RUTILE_OK;
 }
 
 void checkpoint_writer_stop(checkpoint_writer *writer) {
-    pthread_mutex_lock(&writer->tracing->lock);
+    mutex_lock(&writer->tracing->lock);
     writer->must_stop = true;
-    pthread_cond_signal(&writer->stop_requested);
-    pthread_mutex_unlock(&writer->tracing->lock);
-    pthread_join(writer->thread, NULL);
-    pthread_cond_destroy(&writer->stop_requested);
+    condition_signal(&writer->stop_requested);
+    mutex_unlock(&writer->tracing->lock);
+    thread_join(writer->thread);
+    condition_destroy(&writer->stop_requested);
 }

@@ -2,16 +2,15 @@
 #ifndef RENDER_CHECKPOINT_WRITER_H
 #define RENDER_CHECKPOINT_WRITER_H
 
+#include "base/os/thread.h"
 #include "render/checkpoint.h"
 #include "render/remote_executor.h"
-
-#include <pthread.h>
 
 typedef struct checkpoint_writer {
     tracing *tracing;
     checkpoint *checkpoint;
-    pthread_t thread;
-    pthread_cond_t stop_requested; /* its own, so that it does not wake for every unit */
+    os_thread thread;
+    os_condition stop_requested; /* its own, so that it does not wake for every unit */
     bool must_stop;
 } checkpoint_writer;
 

@@ -1,7 +1,7 @@
 #include "render/device_group.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 
 #include <stdio.h>
 #include <stdlib.h>

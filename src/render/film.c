@@ -1,7 +1,7 @@
 #include "render/film.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "kernel/channels.h"
 #include "kernel/math/vector.h"
 

@@ -1,7 +1,8 @@
 #include "render/remote_executor.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "render/tracing_state.h"
 
 /* Each pass brings a film's worth of sums, so its length sets the traffic, however many workers there are. */
@@ -19,7 +20,7 @@ static double paths_for(const tracing *t, remote_worker requester) {
 }
 
 bool remote_executor_acquire(tracing *t, remote_worker requester, lease *taken, pixel_list *pixels, pixel_work *work) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     t->remote_executor_speed = requester.others + requester.speed->paths_a_second;
     scheduler_lengthen_passes(t->scheduler, PASS_SECONDS * t->remote_executor_speed);
     double paths = paths_for(t, requester);
@@ -28,7 +29,7 @@ bool remote_executor_acquire(tracing *t, remote_worker requester, lease *taken, 
     if (paths > 0 && status == RUTILE_OK)
         status = scheduler_list_pixels(t->scheduler, taken->unit, pixels, work, &error);
     if (status != RUTILE_OK) tracing_stop(t, &error);
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     return paths > 0 && status == RUTILE_OK;
 }
 
@@ -44,8 +45,8 @@ static void add_sums(film_sums to, film_sums from) {
 }
 
 bool remote_executor_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, trace_stats stats) {
-    pthread_mutex_lock(&t->lock);
-    while (t->is_collecting) pthread_cond_wait(&t->changed, &t->lock);
+    mutex_lock(&t->lock);
+    while (t->is_collecting) condition_wait(&t->changed, &t->lock);
     bool are_out = true;
     for (size_t i = 0; i < count; i++) are_out &= scheduler_find(t->scheduler, numbers[i]) != NULL;
     if (are_out) {
@@ -55,37 +56,37 @@ bool remote_executor_deliver(tracing *t, const uint64_t *numbers, size_t count, 
         for (size_t i = 0; i < count; i++) scheduler_accept(t->scheduler, numbers[i]);
         tracing_notify(t);
     }
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     return are_out;
 }
 
 void remote_executor_requeue(tracing *t, uint64_t number) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     if (scheduler_requeue(t->scheduler, number)) tracing_notify(t);
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
 }
 
 double remote_executor_seconds_left(tracing *t) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     double seconds = tracing_seconds_left(t);
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     return seconds;
 }
 
 void remote_executor_lost_all(tracing *t) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     t->remote_executor_speed = 0;
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
 }
 
 void remote_executor_expire_time_limit(tracing *t) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     t->time_limit = 0;
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
 }
 
 bool remote_executor_end_if_overdue(tracing *t, double grace) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     bool ends = t->remote_executor && t->worker_count == 0 && !tracing_is_over(t) &&
                 seconds_now() >= t->start + t->time_limit + grace;
     bool has_picture = ends && tracing_covers_every_pixel(t);
@@ -99,7 +100,7 @@ bool remote_executor_end_if_overdue(tracing *t, double grace) {
                   t->scheduler->job.desc->time_limit);
         tracing_stop(t, &error);
     }
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     return has_picture;
 }
 
@@ -108,7 +109,7 @@ rutile_status remote_executor_report_waiting(tracing *t, rutile_error *error) {
 }
 
 void remote_executor_fail(tracing *t, const rutile_error *why) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     tracing_stop(t, why);
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
 }

@@ -1,7 +1,9 @@
 #include "render/render.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/os/host.h"
+#include "base/parallel.h"
 #include "render/checks.h"
 #include "render/exposure.h"
 #include "settings/defaults.h"
@@ -12,7 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* A checkpoint of a window or a shard has the margin for so many times its samples, so that it can go on to them. */
 enum { CHECKPOINT_HEADROOM = 8 };
@@ -72,8 +73,8 @@ static rutile_window with_margin(const render_run *run, uint32_t headroom) {
 
 static rutile_status list_workers(const render_run *run) {
     rutile_picture *picture = run->picture;
-    char machine[HOST_NAME_MAX + 1] = "";
-    gethostname(machine, sizeof machine - 1);
+    char machine[HOST_NAME_SIZE];
+    host_name(machine, sizeof machine);
     for (const device_group_member *member = run->device_group->members;
          member < run->device_group->members + run->device_group->count; member++)
         if (!workers_add(&picture->workers, (rutile_worker){machine, member->id, member->paths}))

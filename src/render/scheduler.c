@@ -1,7 +1,7 @@
 #include "render/scheduler.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,9 @@
 #include "render/tracing_state.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
+#include "base/parallel.h"
 #include "render/checkpoint_writer.h"
 #include "render/picture.h"
 
@@ -31,7 +33,7 @@ rutile_status report_progress(const rutile_render_desc *desc, rutile_progress pr
 }
 
 void tracing_notify(tracing *t) {
-    pthread_cond_broadcast(&t->changed);
+    condition_broadcast(&t->changed);
     if (t->remote_executor) t->remote_executor->wake(t->remote_executor);
 }
 
@@ -66,9 +68,9 @@ bool tracing_covers_every_pixel(const tracing *t) {
 
 void tracing_pause_film_writes(tracing *t) {
     t->waiting_readers++;
-    while (t->is_film_busy) pthread_cond_wait(&t->changed, &t->lock);
+    while (t->is_film_busy) condition_wait(&t->changed, &t->lock);
     t->waiting_readers--;
-    pthread_cond_broadcast(&t->changed);
+    condition_broadcast(&t->changed);
 }
 
 /* ---- Progress ---- */
@@ -110,14 +112,14 @@ static void report(tracing *t) {
     rutile_picture *preview = take_preview(t);
     rutile_progress progress = progress_now(t);
     rutile_error error;
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     if (preview) desc->preview(preview, desc->user);
     rutile_status status = report_progress(desc, progress, &error);
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     if (status != RUTILE_OK && t->failure.status == RUTILE_OK) tracing_stop(t, &error);
 }
 
-static void await_change(tracing *t) { wait_at_most(&t->changed, &t->lock, 1.0 / REPORTS_A_SECOND); }
+static void await_change(tracing *t) { condition_wait_for(&t->changed, &t->lock, 1.0 / REPORTS_A_SECOND); }
 
 /* ---- One worker ---- */
 
@@ -143,11 +145,11 @@ static void release_leases(tracing *t, worker *w, bool are_in_film) {
 static rutile_status collect(tracing *t, worker *w) {
     device *own = w->member->device;
     t->is_film_busy = t->is_collecting = true;
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     double start = seconds_now();
     rutile_status status = own->kind->collect(own, &w->stats, &w->error);
     double end = seconds_now();
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     t->is_film_busy = t->is_collecting = false;
     w->collect_at = end + (is_interactive(t) ? MAX(preview_interval(t), (end - start) / PREVIEW_SHARE)
                                              : MAX(COLLECT_SECONDS, (end - start) / COLLECT_SHARE));
@@ -164,13 +166,13 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
     w->held.items[w->held.count++] = taken;
     if (adds_to_film) t->is_film_busy = true;
 
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     double start = seconds_now();
     pixel_work work;
     rutile_status status = scheduler_list_pixels(t->scheduler, taken.unit, &w->pixels, &work, &w->error);
     if (status == RUTILE_OK) status = own->kind->trace(own, work, &w->stats, &w->error);
     double end = seconds_now();
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
 
     if (adds_to_film) t->is_film_busy = false;
     TRY(status);
@@ -220,27 +222,27 @@ static void recover(tracing *t, worker *w) {
 static void run_worker(void *context, size_t index) {
     tracing *t = context;
     worker *w = &t->workers[index];
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     start_worker(t, w);
     while (!tracing_is_over(t) || w->held.count > 0) {
         w->error.status = take_step(t, w);
         if (w->error.status != RUTILE_OK) recover(t, w);
-        if (pthread_equal(pthread_self(), t->caller) && !tracing_is_over(t)) report(t);
+        if (thread_is_current(t->caller) && !tracing_is_over(t)) report(t);
     }
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     free(w->pixels.items);
     free(w->held.items);
 }
 
 /* The caller's thread, when it has no device. */
 static void report_until_over(tracing *t) {
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     for (double next = 0; !tracing_is_over(t); await_change(t)) {
         if (seconds_now() < next) continue;
         next = seconds_now() + 1.0 / REPORTS_A_SECOND;
         report(t);
     }
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
 }
 
 static rutile_status run_with_remote_executor(tracing *t, remote_executor *remote, const staged_scene *staged,
@@ -248,11 +250,11 @@ static rutile_status run_with_remote_executor(tracing *t, remote_executor *remot
     if (remote)
         TRY(remote->begin(
             remote, &(remote_executor_job){t, staged, t->scheduler->job.desc, t->scheduler->job.film->pixels}, error));
-    pthread_mutex_lock(&t->lock);
+    mutex_lock(&t->lock);
     t->start = seconds_now();
     t->remote_executor = remote;
     tracing_notify(t);
-    pthread_mutex_unlock(&t->lock);
+    mutex_unlock(&t->lock);
     if (t->worker_count == 0) report_until_over(t);
     parallel_for(t->worker_count, t->worker_count, run_worker, t);
     if (remote) remote->end(remote);
@@ -274,14 +276,14 @@ rutile_status trace_film(scheduler *s, device_group *group, remote_executor *rem
                  .device_group = group,
                  .picture = picture,
                  .time_limit = s->job.desc->time_limit > 0 ? s->job.desc->time_limit : INFINITY,
-                 .caller = pthread_self(),
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .changed = PTHREAD_COND_INITIALIZER};
+                 .caller = thread_current(),
+                 .lock = MUTEX_INITIALIZER,
+                 .changed = CONDITION_INITIALIZER};
     for (uint32_t i = 0; i < group->count; i++)
         if (group->members[i].device) t.workers[t.worker_count++].member = &group->members[i];
     rutile_status status = run_with_checkpoint_writer(&t, remote, saved_to, error);
-    pthread_cond_destroy(&t.changed);
-    pthread_mutex_destroy(&t.lock);
+    condition_destroy(&t.changed);
+    mutex_destroy(&t.lock);
     picture->stats.paths = s->paths_accepted;
     TRY(status);
     return report_progress(

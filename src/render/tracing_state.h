@@ -2,10 +2,9 @@
 #ifndef RENDER_TRACING_STATE_H
 #define RENDER_TRACING_STATE_H
 
+#include "base/os/thread.h"
 #include "render/remote_executor.h"
 #include "render/tracing.h"
-
-#include <pthread.h>
 
 /* The probe's paths end at their first hit, so its units are larger and say nothing of a device's speed. */
 #define PROBE_UNITS 16.0
@@ -29,9 +28,9 @@ struct tracing {
     remote_executor *remote_executor; /* or NULL */
     double remote_executor_speed;     /* in paths a second */
     rutile_picture *picture;
-    pthread_t caller;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    os_thread caller;
+    os_mutex lock;
+    os_condition changed;
     worker workers[MAX_DEVICES];
     uint32_t worker_count;
     bool is_film_busy, is_collecting; /* the second adds to the film, and not atomically */

@@ -1,7 +1,7 @@
 #include "scene/sky.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "scene/checks.h"
 #include "scene/descs.h"
 #include "scene/scene.h"

@@ -1,12 +1,12 @@
 #include "settings/options.h"
 
 #include "base/array.h"
+#include "base/os/file_info.h"
 #include "scene/color.h"
 #include "settings/defaults.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MAX_STRENGTH 1e6f
 #define MAX_FRAME 999999u
@@ -275,9 +275,7 @@ static rutile_status read_set(option_value value, setting_values *values) {
 
 static rutile_status read_allow_path(option_value value, setting_values *values) {
     (void)values;
-    struct stat facts;
-    return stat(value.text, &facts) == 0 && S_ISDIR(facts.st_mode) ? RUTILE_OK
-                                                                   : REFUSE(value, "%s", "a folder that exists");
+    return file_info_of(value.text).type == FILE_FOLDER ? RUTILE_OK : REFUSE(value, "%s", "a folder that exists");
 }
 
 #define OF_PICTURE .shapes_picture = true

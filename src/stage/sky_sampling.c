@@ -1,5 +1,5 @@
 /* Where the sky's peaks begin, and the distribution that they are sampled by: see kernel/light/sky.h. */
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "kernel/math/elementary.h"
 #include "scene/sky/filter.h"
 #include "stage/steps.h"

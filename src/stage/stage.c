@@ -1,6 +1,6 @@
 #include "stage/stage.h"
 
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "kernel/channels.h"
 #include "stage/generated.h"
 #include "stage/optics.h"

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/nearest.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "scene/checks.h"
 #include "verify/pictures.h"
 #include "verify/selftests.h"

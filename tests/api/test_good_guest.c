@@ -2,7 +2,7 @@
 #include "support/renders.h"
 #include "support/scratch.h"
 
-#include "base/threads.h"
+#include "base/parallel.h"
 
 #include <locale.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* What the header promises about scenes and pictures. */
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "support/assorted.h"
 #include "support/renders.h"
 

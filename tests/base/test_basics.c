@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "base/warnings.h"
 #include "support/check.h"
 

@@ -1,6 +1,6 @@
 #include "device/bvh/binary.h"
 
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "device/bvh/spatial_split.h"
 #include "kernel/geometry/ray.h"
 

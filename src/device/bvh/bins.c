@@ -1,9 +1,9 @@
 #include "device/bvh/bins.h"
 
-#include "base/threads.h"
+#include "base/os/thread.h"
+#include "base/parallel.h"
 
 #include <math.h>
-#include <pthread.h>
 
 #define EMPTY_PACKED_BOX ((packed_box)INFINITY)
 
@@ -20,7 +20,7 @@ typedef struct sliced_binning {
     bin_function *function;
     const void *context;
     bins *total;
-    pthread_mutex_t lock;
+    os_mutex lock;
 } sliced_binning;
 
 static void bin_slice(void *context, size_t slice) {
@@ -29,7 +29,7 @@ static void bin_slice(void *context, size_t slice) {
     bins part, *total = pass->total;
     clear_bins(pass->grid, &part);
     pass->function(pass->context, pass->grid, pass->whole->items + start, end - start, &part);
-    pthread_mutex_lock(&pass->lock);
+    mutex_lock(&pass->lock);
     for (int bin = 0; bin < pass->grid->count; bin++) {
         for (int axis = 0; axis < 3; axis++) {
             packed_box_grow(&total->bounds[bin][axis], part.bounds[bin][axis]);
@@ -37,7 +37,7 @@ static void bin_slice(void *context, size_t slice) {
             total->entries[bin][axis] += part.entries[bin][axis];
         }
     }
-    pthread_mutex_unlock(&pass->lock);
+    mutex_unlock(&pass->lock);
 }
 
 void fill_bins(const binning *grid, const span *whole, bin_function *function, const void *context, uint32_t threads,
@@ -47,7 +47,7 @@ void fill_bins(const binning *grid, const span *whole, bin_function *function, c
         function(context, grid, whole->items, whole->count, filled);
     else
         parallel_for(threads, slice_count(whole->count), bin_slice,
-                     &(sliced_binning){grid, whole, function, context, filled, PTHREAD_MUTEX_INITIALIZER});
+                     &(sliced_binning){grid, whole, function, context, filled, MUTEX_INITIALIZER});
 }
 
 /* The bins so far on one side of a boundary, for all three axes at once. */

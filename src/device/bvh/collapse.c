@@ -1,6 +1,6 @@
 #include "device/bvh/collapse.h"
 
-#include "base/threads.h"
+#include "base/parallel.h"
 
 #include <math.h>
 #include <stdlib.h>

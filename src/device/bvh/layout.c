@@ -1,6 +1,6 @@
 #include "device/bvh/layout.h"
 
-#include "base/threads.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 

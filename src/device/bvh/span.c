@@ -1,8 +1,8 @@
 #include "device/bvh/span.h"
 
-#include "base/threads.h"
+#include "base/os/thread.h"
+#include "base/parallel.h"
 
-#include <pthread.h>
 #include <string.h>
 
 typedef struct sliced_pass {
@@ -10,7 +10,7 @@ typedef struct sliced_pass {
     uint32_t count;
     int axis;
     float boundary;
-    pthread_mutex_t lock;
+    os_mutex lock;
     span found[2];
     uint32_t firsts[MAX_SLICES]; /* of each slice: its items of the first half, which have been moved to its front */
 } sliced_pass;
@@ -27,20 +27,20 @@ static inline span measure_span(box *items, uint32_t count) {
 }
 
 static void merge_result(sliced_pass *pass, int half, span part) {
-    pthread_mutex_lock(&pass->lock);
+    mutex_lock(&pass->lock);
     span *found = &pass->found[half];
     found->bounds = box_union(found->bounds, part.bounds);
     found->centres = box_union(found->centres, part.centres);
     found->largest_size = max4(found->largest_size, part.largest_size);
     found->count += part.count;
     found->spare += part.spare;
-    pthread_mutex_unlock(&pass->lock);
+    mutex_unlock(&pass->lock);
 }
 
 static sliced_pass pass_over(box *items, uint32_t count) {
     return (sliced_pass){.items = items,
                          .count = count,
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .lock = MUTEX_INITIALIZER,
                          .found = {measure_span(items, 0), measure_span(items, 0)}};
 }
 

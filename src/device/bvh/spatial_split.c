@@ -1,6 +1,6 @@
 #include "device/bvh/spatial_split.h"
 
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "device/bvh/bins.h"
 #include "device/bvh/leaf_triangle.h"
 

@@ -1,6 +1,6 @@
 #include "device/bvh/split_budget.h"
 
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "device/bvh/leaf_triangle.h"
 #include "device/bvh/span.h"
 

@@ -3,7 +3,7 @@
 #include "device/cpu/cpu.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "device/cpu/batch.h"
 #include "device/cpu/film_cache.h"
 #include "device/cpu/trace.h"

@@ -1,9 +1,8 @@
 #include "device/cuda/driver.h"
 
 #include "base/error.h"
-
-#include <dlfcn.h>
-#include <pthread.h>
+#include "base/os/shared_library.h"
+#include "base/os/thread.h"
 
 static cuda_driver calls;
 static rutile_error problem;
@@ -17,10 +16,11 @@ rutile_status cuda_check(int result, rutile_status failure, const char *doing, r
 }
 
 static rutile_status start_driver(rutile_error *error) {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (!library) return FAIL(error, RUTILE_NO_DEVICE, "cuda: no NVIDIA driver is installed (%s)", dlerror());
-#define FIND_CALL(name, parameters)                             \
-    calls.name = (__typeof__(calls.name))dlsym(library, #name); \
+    void *library = shared_library_open("libcuda.so.1");
+    if (!library)
+        return FAIL(error, RUTILE_NO_DEVICE, "cuda: no NVIDIA driver is installed (%s)", shared_library_error());
+#define FIND_CALL(name, parameters)                                             \
+    calls.name = (__typeof__(calls.name))shared_library_symbol(library, #name); \
     if (!calls.name) return FAIL(error, RUTILE_NO_DEVICE, "cuda: the NVIDIA driver is too old: it lacks " #name);
     CUDA_CALLS(FIND_CALL)
     return cuda_check(calls.cuInit(0), RUTILE_NO_DEVICE, "start the NVIDIA driver", error);
@@ -29,8 +29,8 @@ static rutile_status start_driver(rutile_error *error) {
 static void start_once(void) { start_driver(&problem); }
 
 rutile_status cuda_driver_open(const cuda_driver **driver, rutile_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
+    static os_once once = ONCE_INITIALIZER;
+    run_once(&once, start_once);
     *driver = &calls;
     return problem.status == RUTILE_OK ? RUTILE_OK : FAIL(error, RUTILE_NO_DEVICE, "%s", problem.message);
 }

@@ -1,6 +1,7 @@
 /* A GPU as a device: a pool of paths, which submissions of a measured size take further. */
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/clock.h"
+#include "base/parallel.h"
 #include "device/gpu/memory.h"
 #include "device/gpu/pacer.h"
 

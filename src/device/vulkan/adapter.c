@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "base/os/folder.h"
 
-#include <glob.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -159,12 +159,11 @@ static bool is_disconnected(const char *status_path) {
 bool adapter_drives_display(const vulkan_adapter *adapter) {
     if (adapter_is_software(adapter)) return false;
     char pattern[96];
-    glob_t connectors;
+    name_list connectors = {0};
     snprintf(pattern, sizeof pattern, "/sys/dev/char/%" PRId64 ":%" PRId64 "/card*/status", adapter->card_major,
              adapter->card_minor);
-    if (glob(pattern, 0, NULL, &connectors) != 0) return true;
-    bool drives = false;
-    for (size_t i = 0; i < connectors.gl_pathc; i++) drives |= !is_disconnected(connectors.gl_pathv[i]);
-    globfree(&connectors);
+    bool drives = !paths_matching(pattern, &connectors);
+    for (size_t i = 0; i < connectors.count; i++) drives |= !is_disconnected(connectors.items[i]);
+    names_free(&connectors);
     return drives;
 }

@@ -2,12 +2,12 @@
 #include "device/vulkan/cache.h"
 
 #include "base/array.h"
+#include "base/os/folder.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <xxhash.h>
 
 /* By the XDG Base Directory Specification, which ignores a relative path. */
@@ -15,14 +15,6 @@ static bool find_path(const cache_key *key, char path[PATH_MAX]) {
     const char *folder = getenv("XDG_CACHE_HOME"), *below = "";
     if (!folder || *folder != '/') folder = getenv("HOME"), below = "/.cache";
     return folder && *folder == '/' && snprintf(path, PATH_MAX, "%s%s/rutile/%s", folder, below, key->name) < PATH_MAX;
-}
-
-static void make_folders_above(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = 0;
-        mkdir(path, 0700);
-        *slash = '/';
-    }
 }
 
 void *cache_load(const cache_key *key, size_t *size) {
@@ -48,7 +40,7 @@ void cache_store(const cache_key *key, const void *bytes, size_t size) {
     if (!file) return;
     memcpy(file, bytes, size);
     memcpy(file + size, &hash, sizeof hash);
-    make_folders_above(path);
+    folder_make_parents(path);
     file_replace(path, file, size + sizeof hash, NULL);
     free(file);
 }

@@ -1,9 +1,8 @@
 #include "device/vulkan/loader.h"
 
 #include "base/error.h"
-
-#include <dlfcn.h>
-#include <pthread.h>
+#include "base/os/shared_library.h"
+#include "base/os/thread.h"
 
 static vulkan_loader vk;
 static VkInstance instance;
@@ -32,10 +31,11 @@ rutile_status vulkan_check(VkResult result, rutile_status failure, const char *w
 }
 
 static rutile_status start_loader(rutile_error *error) {
-    void *library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+    void *library = shared_library_open("libvulkan.so.1");
     PFN_vkGetInstanceProcAddr find =
-        library ? (PFN_vkGetInstanceProcAddr)dlsym(library, "vkGetInstanceProcAddr") : NULL;
-    if (!find) return FAIL(error, RUTILE_NO_DEVICE, "vulkan: no Vulkan loader is installed (%s)", dlerror());
+        library ? (PFN_vkGetInstanceProcAddr)shared_library_symbol(library, "vkGetInstanceProcAddr") : NULL;
+    if (!find)
+        return FAIL(error, RUTILE_NO_DEVICE, "vulkan: no Vulkan loader is installed (%s)", shared_library_error());
 
     VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Rutile",
                                      .apiVersion = VK_API_VERSION_1_2};
@@ -58,8 +58,8 @@ static rutile_status start_loader(rutile_error *error) {
 static void start_once(void) { start_loader(&problem); }
 
 rutile_status vulkan_loader_open(const vulkan_loader **loader, rutile_error *error) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
+    static os_once once = ONCE_INITIALIZER;
+    run_once(&once, start_once);
     *loader = &vk;
     return problem.status == RUTILE_OK ? RUTILE_OK : FAIL(error, RUTILE_NO_DEVICE, "%s", problem.message);
 }

@@ -1,7 +1,7 @@
 #include "formats/image/texture.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 #include "formats/image/color_profile.h"
 #include "formats/image/decoding.h"
 #include "formats/image/orientation.h"

@@ -1,6 +1,7 @@
 #include "formats/image/udim.h"
 
 #include "base/error.h"
+#include "base/os/file_info.h"
 #include "base/path_sandbox.h"
 #include "formats/image/texture.h"
 #include "scene/material.h"
@@ -10,7 +11,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { FIRST_NUMBER = 1001, ROW_LENGTH = 10 };
 
@@ -56,7 +56,7 @@ bool udim_list_tiles(const char *path, name_list *files) {
     bool has_memory = true;
     for (uint32_t tile = 0; tile < MAX_UDIM_TILES && has_memory; tile++) {
         char *own = tile_path(path, tile);
-        has_memory = own && (access(own, F_OK) != 0 || names_add(files, own));
+        has_memory = own && (!path_exists(own) || names_add(files, own));
         free(own);
     }
     return has_memory;
@@ -84,7 +84,7 @@ static rutile_status open_tiles(rutile_scene *scene, const char *path, const udi
         if (!own) return FAIL_MEMORY(error);
         byte_span data;
         rutile_error cause;
-        bool is_there = access(own, F_OK) == 0;
+        bool is_there = path_exists(own);
         rutile_status status = is_there ? file_map(own, &data, &cause) : RUTILE_BAD_FILE;
         if (status != RUTILE_OK) free(own);
         if (status == RUTILE_OUT_OF_MEMORY) return FAIL_MEMORY(error);
@@ -101,7 +101,7 @@ rutile_status udim_find_first(const char *path, char **first, rutile_error *erro
     rutile_status status = FAIL(error, RUTILE_BAD_FILE, "%s: there is no file for any UDIM tile", path);
     for (uint32_t tile = 0; tile < MAX_UDIM_TILES; tile++) {
         if (!(*first = tile_path(path, tile))) return FAIL_MEMORY(error);
-        if (access(*first, R_OK) == 0 && path_sandbox_check(*first, error) == RUTILE_OK) return RUTILE_OK;
+        if (path_is_readable(*first) && path_sandbox_check(*first, error) == RUTILE_OK) return RUTILE_OK;
         free(*first);
     }
     *first = NULL;

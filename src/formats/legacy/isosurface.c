@@ -3,7 +3,7 @@
 #include "formats/legacy/isosurface.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 
 #include <stdlib.h>
 

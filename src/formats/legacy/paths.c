@@ -1,11 +1,11 @@
 /* The files that a scene may name. As in the original, their paths start from the current folder. */
+#include "base/os/file_info.h"
 #include "formats/legacy/reader.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static bool has_parent_component(const char *path) {
     for (const char *dots = strstr(path, ".."); dots; dots = strstr(dots + 1, ".."))
@@ -22,14 +22,14 @@ static rutile_status check_confined(legacy_reader *r, const char *path) {
     if (path[0] == '/') return refuse(r, path, "is absolute");
     if (has_parent_component(path)) return refuse(r, path, "has a \"..\"");
     char folder[PATH_MAX], file[PATH_MAX];
-    if (!realpath(".", folder) || !realpath(path, file)) return BAD(r, "%.200s: %s", path, strerror(errno));
+    if (!path_resolve(".", folder) || !path_resolve(path, file)) return BAD(r, "%.200s: %s", path, strerror(errno));
     return path_is_under(file, folder) ? RUTILE_OK : refuse(r, path, "leads out through a link");
 }
 
 /* The original is run in the folder of its scenes, or in the one above. Rutile may be run anywhere, so it also tries
  * those. */
 static rutile_status find_file(legacy_reader *r, const char **path) {
-    if (access(*path, F_OK) == 0) return RUTILE_OK;
+    if (path_exists(*path)) return RUTILE_OK;
     char *above;
     if (asprintf(&above, "../%s", *path) < 0 || !arena_adopt(&r->memory, above)) return FAIL_MEMORY(r->error);
     path_turn_backslashes(above);
@@ -38,7 +38,7 @@ static rutile_status find_file(legacy_reader *r, const char **path) {
                             arena_adopt(&r->memory, path_beside(r->scene->path, *name == '/' ? name : above))};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         if (!places[i]) return FAIL_MEMORY(r->error);
-        if (access(places[i], F_OK) != 0) continue;
+        if (!path_exists(places[i])) continue;
         *path = places[i];
         break;
     }

@@ -1,11 +1,11 @@
 #include "formats/mesh/mtl.h"
+#include "base/os/file_info.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 static rutile_status list_entries(mtl_library *library, text_reader *text) {
     text->is_wavefront = true;
@@ -24,7 +24,7 @@ static rutile_status list_entries(mtl_library *library, text_reader *text) {
 static text_word default_library(const text_reader *obj, char path[PATH_MAX]) {
     const char *ending = strrchr(obj->path, '.');
     if (!ending || snprintf(path, PATH_MAX, "%.*s.mtl", (int)(ending - obj->path), obj->path) >= PATH_MAX ||
-        access(path, F_OK) != 0)
+        !path_exists(path))
         return (text_word){0};
     const char *name = basename(path);
     return (text_word){name, strlen(name)};

@@ -3,10 +3,10 @@
 #include "formats/mesh/soup.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/os/thread.h"
+#include "base/parallel.h"
 #include "kernel/math/elementary.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +25,7 @@ typedef struct smoothing {
     soup *soup;
     double min_cosine;
     uint32_t *ends, *corners; /* of each position: where its run ends in the second */
-    pthread_mutex_t lock;     /* of the soup's normals, and of what follows */
+    os_mutex lock;            /* of the soup's normals, and of what follows */
     rutile_status status;
     rutile_error *error;
 } smoothing;
@@ -209,9 +209,9 @@ static void smooth_batch(void *context, size_t index) {
     size_t end = MIN((index + 1) * POSITIONS_PER_BATCH, soup_count(m->soup, SOUP_POSITION));
     bool has_memory = true;
     for (size_t i = index * POSITIONS_PER_BATCH; has_memory && i < end; i++) has_memory = smooth_position(m, i, &p);
-    pthread_mutex_lock(&m->lock);
+    mutex_lock(&m->lock);
     if (m->status == RUTILE_OK) m->status = has_memory ? merge_batch(m->soup, &p, m->error) : FAIL_MEMORY(m->error);
-    pthread_mutex_unlock(&m->lock);
+    mutex_unlock(&m->lock);
     free(p.wedges.items);
     free(p.normals.items);
     free(p.assigned.items);
@@ -240,7 +240,7 @@ rutile_status soup_smooth(soup *s, float crease_angle, uint32_t threads, rutile_
     if (crease_angle == 0 || !soup_lacks_a_normal(s)) return RUTILE_OK;
     vec2 limit = circle_point(crease_angle / 360);
     smoothing m = {
-        .soup = s, .min_cosine = limit.x + COSINE_SLACK * limit.y, .lock = PTHREAD_MUTEX_INITIALIZER, .error = error};
+        .soup = s, .min_cosine = limit.x + COSINE_SLACK * limit.y, .lock = MUTEX_INITIALIZER, .error = error};
     rutile_status status = smooth_every_position(&m, thread_count(threads));
     free(m.ends);
     free(m.corners);

@@ -1,6 +1,7 @@
 /* A scene file's top level, and the files that it includes. */
 #include "formats/scene_file/reader.h"
 
+#include "base/os/file_info.h"
 #include "formats/text.h"
 #include "settings/values.h"
 
@@ -100,7 +101,7 @@ static rutile_status parse_file(scene_reader *r, const char *path, const toml_va
 
 /* A file that is not there goes by the path given, until reading it fails. */
 static const char *real_path_of(scene_reader *r, const char *path) {
-    const char *real_path = arena_adopt(&r->memory, realpath(path, NULL));
+    const char *real_path = arena_adopt(&r->memory, path_resolve(path, NULL));
     return real_path ? real_path : path;
 }
 

@@ -1,7 +1,7 @@
 #include "scene/sky/image.h"
 
 #include "base/error.h"
-#include "base/threads.h"
+#include "base/parallel.h"
 
 #include <math.h>
 

@@ -1,17 +1,18 @@
 #include "base/file_lock.h"
 
 #include "base/error.h"
+#include "base/os/clock.h"
+#include "base/os/file_info.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdint.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* A process that has been killed takes a moment to close its files, so a refusal takes a second. */
-enum { TRIES = 20, PAUSE_MILLISECONDS = 50 };
+enum { TRIES = 20 };
+#define PAUSE_SECONDS 0.05
 
 /* One byte beyond the end of any file, since on SMB a lock keeps readers from the bytes that it covers. */
 #define LOCKED_BYTE (INT64_MAX - 1)
@@ -23,15 +24,11 @@ static rutile_status refuse(const char *path, rutile_error *error) {
                 path);
 }
 
-static bool is_regular(const char *path) {
-    struct stat facts;
-    return stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
-}
+static bool is_regular(const char *path) { return file_info_of(path).type == FILE_REGULAR; }
 
 static bool names_open_file(const char *path, int descriptor) {
-    struct stat named, opened;
-    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && named.st_dev == opened.st_dev &&
-           named.st_ino == opened.st_ino;
+    file_info named = file_info_of(path), opened = file_info_of_descriptor(descriptor);
+    return named.type != FILE_MISSING && named.device == opened.device && named.inode == opened.inode;
 }
 
 /* Takes over the descriptor. False if the file is locked elsewhere. */
@@ -51,7 +48,7 @@ rutile_status file_lock_take(file_lock *lock, const char *path, rutile_error *er
         /* Its owner may have replaced the file since it was opened, and so have let go of this one. */
         if (hold(lock, descriptor) && names_open_file(path, descriptor)) break;
         file_lock_release(lock);
-        poll(NULL, 0, PAUSE_MILLISECONDS);
+        sleep_seconds(PAUSE_SECONDS);
     }
     return RUTILE_OK;
 }
@@ -70,7 +67,7 @@ static bool may_be_locked(const char *path) {
 rutile_status file_check_unlocked(const char *path, rutile_error *error) {
     for (int tries = 0; may_be_locked(path); tries++) {
         if (tries == TRIES) return refuse(path, error);
-        poll(NULL, 0, PAUSE_MILLISECONDS);
+        sleep_seconds(PAUSE_SECONDS);
     }
     return RUTILE_OK;
 }

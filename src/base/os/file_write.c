@@ -23,7 +23,7 @@ typedef struct write_target {
     int folder; /* a descriptor, so that no path has to grow beyond PATH_MAX */
     char name[NAME_MAX + 1];
     bool exists;
-    struct stat facts;   /* if it exists */
+    struct stat info;    /* if it exists */
     file_lock *new_lock; /* for the new file, or NULL */
     bool must_be_new;    /* a file that has appeared there is not replaced */
 } write_target;
@@ -38,14 +38,14 @@ static int step_to(write_target *target, char *path) {
     if (folder < 0) return errno;
     if (target->folder != AT_FDCWD) close(target->folder);
     target->folder = folder;
-    target->exists = fstatat(folder, target->name, &target->facts, AT_SYMLINK_NOFOLLOW) == 0;
+    target->exists = fstatat(folder, target->name, &target->info, AT_SYMLINK_NOFOLLOW) == 0;
     return target->exists || (errno == ENOENT && *target->name) ? 0 : errno;
 }
 
 /* The links in /proc, where /dev/stdout leads, stand for open descriptors and not for the names that they show. */
 static bool links_to_a_name(const write_target *target) {
     struct statfs system;
-    return target->exists && S_ISLNK(target->facts.st_mode) &&
+    return target->exists && S_ISLNK(target->info.st_mode) &&
            !(fstatfs(target->folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC);
 }
 
@@ -64,17 +64,17 @@ static int find_target(const char *path, write_target *target) {
     return ELOOP;
 }
 
-static bool is_stream(const write_target *target) { return target->exists && !S_ISREG(target->facts.st_mode); }
+static bool is_stream(const write_target *target) { return target->exists && !S_ISREG(target->info.st_mode); }
 
 /* A rename would pass over a file's own write protection, and in a sticky folder it needs ownership. */
 static int check_permission(const write_target *target) {
     if (!target->exists) return 0;
-    if (S_ISDIR(target->facts.st_mode)) return EISDIR;
+    if (S_ISDIR(target->info.st_mode)) return EISDIR;
     struct stat folder;
     if (faccessat(target->folder, target->name, W_OK, AT_EACCESS) != 0 || fstat(target->folder, &folder) != 0)
         return errno;
     uid_t user = geteuid();
-    bool owner = user == 0 || user == target->facts.st_uid || user == folder.st_uid;
+    bool owner = user == 0 || user == target->info.st_uid || user == folder.st_uid;
     return is_stream(target) || owner || !(folder.st_mode & S_ISVTX) ? 0 : EPERM;
 }
 
@@ -110,7 +110,7 @@ static void next_temporary_name(char name[TEMPORARY_NAME_SIZE]) {
 
 static int fill(const write_target *target, int descriptor, byte_span content, bool keep) {
     /* Some file systems have no modes, and that is no reason to lose a picture. */
-    if (target->exists) fchmod(descriptor, target->facts.st_mode & ACCESSPERMS);
+    if (target->exists) fchmod(descriptor, target->info.st_mode & ACCESSPERMS);
     int cause = target->new_lock ? file_lock_new_file(target->new_lock, descriptor) : 0;
     if (!cause) cause = write_all(descriptor, content);
     return keep && !cause && fsync(descriptor) != 0 ? errno : cause;

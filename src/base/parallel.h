@@ -1,8 +1,7 @@
-/* Work on several threads, and the time that it takes. */
-#ifndef BASE_THREADS_H
-#define BASE_THREADS_H
+/* Loops that run on several threads. */
+#ifndef BASE_PARALLEL_H
+#define BASE_PARALLEL_H
 
-#include <pthread.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,10 +16,5 @@ void parallel_for(uint32_t threads, size_t count, parallel_function *function, v
 
 /* For a large array that will all be written: its pages are faulted in by many threads, and not later by one. */
 void *zeroed_in_parallel(uint32_t threads, size_t count, size_t item_size);
-
-void wait_at_most(pthread_cond_t *signal, pthread_mutex_t *lock, double seconds);
-
-/* From an arbitrary start; never steps back. */
-double seconds_now(void);
 
 #endif

@@ -1,0 +1,94 @@
+#include "base/file.h"
+
+#include "base/error.h"
+#include "base/file_changes.h"
+#include "base/os/file_info.h"
+#include "base/os/memory.h"
+#include "base/path_sandbox.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Without O_NONBLOCK, opening a FIFO waits for a writer. */
+static int open_to_read(const char *path) { return open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC); }
+
+/* Holes are skipped, so they take no memory. Returns 0 or an errno value; a file that ends early is no failure. */
+static int copy_contents(int descriptor, uint8_t *bytes, off_t size) {
+    for (off_t at = 0; at < size;) {
+        off_t start = lseek(descriptor, at, SEEK_DATA), end = start < 0 ? start : lseek(descriptor, start, SEEK_HOLE);
+        if (end < 0) return errno == ENXIO ? 0 : errno;
+        if (start >= size) return 0;
+        ssize_t count = pread(descriptor, bytes + start, (size_t)(MIN(end, size) - start), start);
+        if (count < 0 && errno != EINTR) return errno;
+        if (count == 0) return 0;
+        at = start + MAX(count, 0);
+    }
+    return 0;
+}
+
+/* The memory is not backed by the file: a mapped file that another program shortens ends this one with SIGBUS. */
+static rutile_status copy_file(int descriptor, const char *path, const file_info *info, byte_span *file,
+                               rutile_error *error) {
+    size_t size = info->size;
+    bool is_sparse = info->size_on_disk < info->size / 2;
+    void *bytes =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0), -1, 0);
+    if (bytes == MAP_FAILED) return FAIL(error, RUTILE_OUT_OF_MEMORY, "%s: %s", path, strerror(errno));
+    if (!is_sparse) memory_prefer_huge_pages(bytes, size);
+    int cause = copy_contents(descriptor, bytes, (off_t)size);
+    file_info after = file_info_of_descriptor(descriptor);
+    if (!cause && after.type == FILE_MISSING) cause = errno;
+    if (cause || file_was_rewritten(info, &after)) {
+        munmap(bytes, size);
+        return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, cause ? strerror(cause) : FILE_CHANGED);
+    }
+    *file = (byte_span){bytes, size};
+    return RUTILE_OK;
+}
+
+static rutile_status read_descriptor(int descriptor, const char *path, byte_span *file, rutile_error *error) {
+    file_info info = file_info_of_descriptor(descriptor);
+    if (info.type == FILE_MISSING) return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(errno));
+    if (info.type == FILE_FOLDER) return FAIL(error, RUTILE_BAD_FILE, "%s: is a folder, not a file", path);
+    if (info.type != FILE_REGULAR) return FAIL(error, RUTILE_BAD_FILE, "%s: is not a regular file", path);
+    TRY(file_changes_note(path, &info, error));
+    return info.size == 0 ? RUTILE_OK : copy_file(descriptor, path, &info, file, error);
+}
+
+rutile_status file_map(const char *path, byte_span *file, rutile_error *error) {
+    *file = (byte_span){0};
+    TRY(path_sandbox_check(path, error));
+    return file_map_unchecked(path, file, error);
+}
+
+rutile_status file_map_unchecked(const char *path, byte_span *file, rutile_error *error) {
+    *file = (byte_span){0};
+    int descriptor = open_to_read(path);
+    if (descriptor < 0) return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(errno));
+    rutile_status status = read_descriptor(descriptor, path, file, error);
+    close(descriptor);
+    return status;
+}
+
+void file_unmap(byte_span *file) {
+    if (file->size > 0) munmap((void *)file->bytes, file->size);
+    *file = (byte_span){0};
+}
+
+static byte_span read_part(int descriptor, off_t offset, uint8_t *part, size_t size) {
+    ssize_t count = pread(descriptor, part, size, offset);
+    return (byte_span){part, count > 0 ? (size_t)count : 0};
+}
+
+bool file_read_ends(const char *path, size_t size, uint8_t *buffer, byte_span *head, byte_span *tail) {
+    int descriptor = open_to_read(path);
+    if (descriptor < 0) return false;
+    off_t end = lseek(descriptor, 0, SEEK_END);
+    *head = read_part(descriptor, 0, buffer, size);
+    *tail = read_part(descriptor, MAX(end - (off_t)size, 0), buffer + size, size);
+    close(descriptor);
+    return true;
+}

@@ -1,0 +1,17 @@
+/* How much memory there is and how much is used, and a hint for large blocks. */
+#ifndef BASE_OS_MEMORY_H
+#define BASE_OS_MEMORY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* The machine's RAM. */
+uint64_t physical_memory_bytes(void);
+
+/* This process's largest resident set so far. */
+uint64_t peak_memory_bytes(void);
+
+/* Asks for huge pages for a page-aligned block. The system may ignore it. */
+void memory_prefer_huge_pages(void *block, size_t size);
+
+#endif

@@ -1,0 +1,41 @@
+/* The functions of file.h that work on the text of a path alone. */
+#include "base/file.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+bool path_is_url(const char *name) {
+    const char *scheme_end = strstr(name, "://");
+    return scheme_end && scheme_end - name > 1;
+}
+
+void path_turn_backslashes(char *name) {
+    while ((name = strchr(name, '\\'))) *name = '/';
+}
+
+bool path_is_under(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && length > 0 && (path[length] == '/' || folder[length - 1] == '/');
+}
+
+char *path_beside(const char *file, const char *name) {
+    const char *slash = strrchr(file, '/');
+    int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - file) : 0;
+    char *path;
+    return asprintf(&path, "%.*s%s", folder_length, file, name) < 0 ? NULL : path;
+}
+
+bool path_has_ending(const char *path, const char *ending) {
+    size_t path_length = strlen(path), ending_length = strlen(ending);
+    return path_length >= ending_length && strcasecmp(path + path_length - ending_length, ending) == 0;
+}
+
+const char *path_folder(const char *path, char folder[PATH_MAX]) {
+    size_t length = strlen(path);
+    while (length > 1 && path[length - 1] == '/') length--;
+    while (length > 0 && path[length - 1] != '/') length--;
+    while (length > 1 && path[length - 1] == '/') length--;
+    snprintf(folder, PATH_MAX, "%.*s", length > 0 ? (int)length : 1, length > 0 ? path : ".");
+    return folder;
+}
