@@ -38,10 +38,10 @@ void *arena_memo(arena *p, int subject, const void *key, size_t key_size, size_t
     return added->value && tsearch(added, &p->memos, compare_memos) ? added->value : NULL;
 }
 
-static void leave_to_the_pool(void *item) { (void)item; }
+static void free_nothing(void *item) { (void)item; }
 
 void arena_free(arena *p) {
-    tdestroy(p->memos, leave_to_the_pool);
+    tdestroy(p->memos, free_nothing);
     for (size_t i = 0; i < p->blocks.count; i++) free(p->blocks.items[i]);
     free(p->blocks.items);
     *p = (arena){0};

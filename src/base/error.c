@@ -1,13 +1,13 @@
 #include "base/error.h"
 
-#include "base/spelling.h"
+#include "base/c_locale.h"
 
 void error_set(rutile_error *error, rutile_status status, const char *format, ...) {
     if (!error) return;
     va_list arguments;
     va_start(arguments, format);
     error->status = status;
-    spell_from(error->message, sizeof error->message, format, arguments);
+    c_locale_vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }
 
@@ -16,7 +16,7 @@ __attribute__((format(printf, 3, 0))) static void put_place(rutile_error *error,
     if (status == RUTILE_OK || !error) return;
     rutile_error cause = *error;
     char place[sizeof cause.message];
-    spell_from(place, sizeof place, format, arguments);
+    c_locale_vsnprintf(place, sizeof place, format, arguments);
     error_set(error, status, "%s: %s", place, cause.message);
 }
 

@@ -11,13 +11,13 @@
 /* Copies a regular file into memory of its own, which later changes to the file do not touch. Anything else is
  * RUTILE_BAD_FILE, at once, and so is a file that changes meanwhile. An empty file is an empty span, and so is `*file`
  * after a failure. */
-rutile_status file_map(const char *path, byte_span *file, rutile_error *error);
+rutile_status file_read(const char *path, byte_span *file, rutile_error *error);
 
 /* The same, outside any path_sandbox: for a file that the system named. */
-rutile_status file_map_unchecked(const char *path, byte_span *file, rutile_error *error);
+rutile_status file_read_unchecked(const char *path, byte_span *file, rutile_error *error);
 
 /* Leaves an empty span, which it also accepts. */
-void file_unmap(byte_span *file);
+void file_free(byte_span *file);
 
 /* Reads a file's first and last `size` bytes into `buffer`, which holds twice that. False if it cannot be opened. */
 bool file_read_ends(const char *path, size_t size, uint8_t *buffer, byte_span *head, byte_span *tail);

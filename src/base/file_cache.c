@@ -26,12 +26,12 @@ rutile_status file_cache_read_unchecked(file_cache *cache, const char *path, byt
     cached_file file = {.identity = {info.device, info.inode, info.size, (uint64_t)info.modified}};
     cached_file **known = tfind(&file, &cache->tree, by_identity);
     if (!known) {
-        TRY(file_map_unchecked(path, &file.data, error));
+        TRY(file_read_unchecked(path, &file.data, error));
         cached_file *added = array_copy(&file, 1, sizeof file);
         known = added ? tsearch(added, &cache->tree, by_identity) : NULL;
         if (!known) {
             free(added);
-            file_unmap(&file.data);
+            file_free(&file.data);
             return FAIL_MEMORY(error);
         }
     }
@@ -40,7 +40,7 @@ rutile_status file_cache_read_unchecked(file_cache *cache, const char *path, byt
 }
 
 static void cached_file_free(void *file) {
-    file_unmap(&((cached_file *)file)->data);
+    file_free(&((cached_file *)file)->data);
     free(file);
 }
 

@@ -11,7 +11,7 @@ typedef struct file_cache {
     void *tree;
 } file_cache;
 
-/* As file_map_unchecked, but the bytes are the cache's. A file that has changed is read again. */
+/* As file_read_unchecked, but the bytes are the cache's. A file that has changed is read again. */
 rutile_status file_cache_read_unchecked(file_cache *cache, const char *path, byte_span *data, rutile_error *error);
 
 void file_cache_free(file_cache *cache);

@@ -1,6 +1,6 @@
 #include "base/warnings.h"
 
-#include "base/spelling.h"
+#include "base/c_locale.h"
 
 #include <search.h>
 #include <stdio.h>
@@ -33,7 +33,7 @@ void warnings_add(warning_list *warnings, const char *format, ...) {
     char text[TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    spell_from(text, sizeof text, format, arguments);
+    c_locale_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     add_text(warnings, text);
 }
@@ -78,7 +78,7 @@ void warnings_add_alike(warning_list *warnings, const char *cause, const char *s
     char text[TEXT_SIZE], words[TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    spell_from(text, sizeof text, format, arguments);
+    c_locale_vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     size_t length = 0;
     for (; *cause && length < sizeof words - 1; cause++)

@@ -2,10 +2,10 @@
  * more than a few words. */
 #include "cluster/server_state.h"
 
+#include "base/c_locale.h"
 #include "base/error.h"
 #include "base/os/clock.h"
 #include "base/os/thread.h"
-#include "base/spelling.h"
 
 #include <errno.h>
 #include <event2/util.h>
@@ -58,7 +58,7 @@ void peer_refuse(peer *p, const char *format, ...) {
     packet refusal = {.id = PACKET_REFUSAL};
     va_list arguments;
     va_start(arguments, format);
-    spell_from(refusal.reason, sizeof refusal.reason, format, arguments);
+    c_locale_vsnprintf(refusal.reason, sizeof refusal.reason, format, arguments);
     va_end(arguments);
     report_refusal(p, refusal.reason);
     connection_send(&p->connection, &refusal);

@@ -1,7 +1,7 @@
 /* Each layout is stated once, and serves for reading and for writing. */
 #include "cluster/packet.h"
 
-#include "base/spelling.h"
+#include "base/c_locale.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -133,7 +133,7 @@ packet packet_refusal(const char *format, ...) {
     packet refusal = {.id = PACKET_REFUSAL};
     va_list arguments;
     va_start(arguments, format);
-    spell_from(refusal.reason, sizeof refusal.reason, format, arguments);
+    c_locale_vsnprintf(refusal.reason, sizeof refusal.reason, format, arguments);
     va_end(arguments);
     return refusal;
 }

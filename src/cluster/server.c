@@ -1,9 +1,9 @@
 #include "cluster/server_state.h"
 
+#include "base/c_locale.h"
 #include "base/error.h"
 #include "base/os/clock.h"
 #include "base/os/thread.h"
-#include "base/spelling.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -17,7 +17,7 @@ void server_report(rutile_server *s, rutile_cluster_event_kind kind, const char 
     char message[2 * REASON_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    spell_from(message, sizeof message, format, arguments);
+    c_locale_vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     s->desc.on_event(&(rutile_cluster_event){kind, address, message}, s->desc.user);
 }

@@ -182,7 +182,7 @@ static void scan_bytes(scanner *s, const char *path, byte_span file) {
 static void scan_file(scanner *s, const char *path, uint64_t size) {
     if (path_has_ending(path, ".stl") || (!formats_can_read(path) && size > MAX_UNKNOWN_SIZE)) return;
     byte_span file;
-    note_status(s, file_map(path, &file, NULL));
+    note_status(s, file_read(path, &file, NULL));
     if (file.size == 0) return;
     path_sandbox sandbox;
     bool is_model = formats_is_model(path);
@@ -192,7 +192,7 @@ static void scan_file(scanner *s, const char *path, uint64_t size) {
     scan_bytes(s, path, file);
     s->depth--;
     if (is_model) path_sandbox_leave(&sandbox);
-    file_unmap(&file);
+    file_free(&file);
 }
 
 /* What a file refers to depends on the folder that it is seen from, and its format on its name. */

@@ -36,9 +36,9 @@ bool formats_is_model(const char *path) { return format_of(path) || formats_is_d
 static rutile_status read_mesh_file(mesh_reader *read_mesh, const rutile_load_desc *desc, rutile_scene *scene,
                                     rutile_error *error) {
     mesh_file file = {.path = scene->path, .threads = desc->threads, .scene = scene};
-    TRY(file_map(file.path, &file.data, error));
+    TRY(file_read(file.path, &file.data, error));
     rutile_status status = read_mesh(&file, error);
-    file_unmap(&file.data);
+    file_free(&file.data);
     if (status == RUTILE_OK) {
         bool is_chosen = desc->smooth_gems || desc->crease_angle != default_load.crease_angle;
         size_t first_guess = is_chosen ? SIZE_MAX : soup_count(&file.soup, SOUP_NORMAL);

@@ -17,9 +17,9 @@ rutile_status formats_read_sky(const char *path, float_image *image, rutile_erro
     sky_decoder *decode = decoder_for(path);
     if (!decode) return FAIL(error, RUTILE_BAD_FILE, "%s: a sky's file must end in .hdr or .exr", path);
     byte_span file;
-    TRY(file_map(path, &file, error));
+    TRY(file_read(path, &file, error));
     rutile_status status = decode(file, path, image, error);
-    file_unmap(&file);
+    file_free(&file);
     if (status != RUTILE_OK) {
         free(image->rgb);
         *image = (float_image){0};

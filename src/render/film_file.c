@@ -271,9 +271,9 @@ static rutile_status decode(byte_span file, stored_film *stored, rutile_error *e
 rutile_status film_file_read(const char *path, stored_film *stored, rutile_error *error) {
     *stored = (stored_film){.header.finish = default_finish};
     byte_span file;
-    TRY(file_map(path, &file, error));
+    TRY(file_read(path, &file, error));
     rutile_status status = error_at(error, decode(file, stored, error), "%s", path);
-    file_unmap(&file);
+    file_free(&file);
     return status;
 }
 

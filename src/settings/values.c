@@ -1,6 +1,6 @@
 #include "settings/values.h"
 
-#include "base/spelling.h"
+#include "base/c_locale.h"
 
 #include <locale.h>
 #include <math.h>
@@ -84,7 +84,7 @@ bool scan_illuminant(const char *text, float *temperature) {
 
 spelt_real spell_real(double number) {
     spelt_real spelt;
-    spell(spelt.text, sizeof spelt.text, "%.15g", number);
+    c_locale_snprintf(spelt.text, sizeof spelt.text, "%.15g", number);
     return spelt;
 }
 

@@ -220,12 +220,12 @@ rutile_status verify_optics(const char *folder, rutile_checks *checks, rutile_er
         char *path;
         byte_span file;
         if (asprintf(&path, "%s/%s.csv", folder, files[i].name) < 0) return FAIL_MEMORY(error);
-        status = file_map(path, &file, error);
+        status = file_read(path, &file, error);
         if (status == RUTILE_OK) {
             arena memory = {0};
             status = compare_rows(&files[i], path, file, &memory, checks, error);
             arena_free(&memory);
-            file_unmap(&file);
+            file_free(&file);
         }
         free(path);
     }

@@ -82,8 +82,8 @@ TEST(a_decimal_comma_changes_no_film_no_file_and_no_message) {
     const char *picture = scratch_path("a.pfm");
     assert_ok(write_pixels(picture, &(output_pixels){1, 1, .linear = (float[]){0, 0, 0, 1}}, &test_error));
     byte_span file;
-    assert_ok(file_map(picture, &file, &test_error));
+    assert_ok(file_read(picture, &file, &test_error));
     assert_non_null(memmem(file.bytes, file.size, "-1.0", 4));
-    file_unmap(&file);
+    file_free(&file);
     setlocale(LC_ALL, "C");
 }

@@ -12,10 +12,10 @@
 
 static void assert_holds(const char *path, const char *text) {
     byte_span file;
-    assert_ok(file_map(path, &file, &test_error));
+    assert_ok(file_read(path, &file, &test_error));
     assert_int_equal(file.size, strlen(text));
     assert_memory_equal(file.bytes, text, file.size);
-    file_unmap(&file);
+    file_free(&file);
     assert_null(file.bytes);
 }
 
@@ -42,9 +42,9 @@ TEST(a_mapped_file_shows_its_bytes) {
 TEST(only_a_regular_file_can_be_mapped) {
     byte_span file;
     assert_int_equal(mkfifo(scratch_path("pipe"), 0600), 0);
-    assert_fails(file_map(scratch_path("none"), &file, &test_error), RUTILE_BAD_FILE, "none: No such file");
-    assert_fails(file_map(scratch_path("."), &file, &test_error), RUTILE_BAD_FILE, "is a folder");
-    assert_fails(file_map(scratch_path("pipe"), &file, &test_error), RUTILE_BAD_FILE, "pipe: is not a regular file");
+    assert_fails(file_read(scratch_path("none"), &file, &test_error), RUTILE_BAD_FILE, "none: No such file");
+    assert_fails(file_read(scratch_path("."), &file, &test_error), RUTILE_BAD_FILE, "is a folder");
+    assert_fails(file_read(scratch_path("pipe"), &file, &test_error), RUTILE_BAD_FILE, "pipe: is not a regular file");
     assert_int_equal(file.size, 0);
 }
 
@@ -65,10 +65,10 @@ TEST(a_check_changes_nothing) {
 TEST(a_reader_of_the_old_file_never_sees_the_new_one) {
     const char *path = scratch_write("picture", "the old one", 11);
     byte_span old;
-    assert_ok(file_map(path, &old, &test_error));
+    assert_ok(file_read(path, &old, &test_error));
     assert_ok(replace(path, "new"));
     assert_memory_equal(old.bytes, "the old one", 11);
-    file_unmap(&old);
+    file_free(&old);
     assert_holds(path, "new");
     assert_int_equal(scratch_entry_count(), 1);
 }

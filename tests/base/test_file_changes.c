@@ -11,10 +11,10 @@ TEST(what_was_read_outlasts_a_truncation) {
     memset(content, 'x', sizeof content);
     const char *path = scratch_write("model", content, sizeof content);
     byte_span file;
-    assert_ok(file_map(path, &file, &test_error));
+    assert_ok(file_read(path, &file, &test_error));
     assert_int_equal(truncate(path, 0), 0);
     assert_memory_equal(file.bytes, content, sizeof content);
-    file_unmap(&file);
+    file_free(&file);
 }
 
 TEST(holes_are_read_as_zeros) {
@@ -25,19 +25,19 @@ TEST(holes_are_read_as_zeros) {
     assert_int_equal(ftruncate(descriptor, 2L * MIDDLE), 0);
     close(descriptor);
     byte_span file;
-    assert_ok(file_map(path, &file, &test_error));
+    assert_ok(file_read(path, &file, &test_error));
     assert_int_equal(file.size, 2L * MIDDLE);
     assert_memory_equal(file.bytes, "head\0", 5);
     assert_memory_equal(file.bytes + MIDDLE - 1, "\0middle\0", 8);
     assert_int_equal(file.bytes[file.size - 1], 0);
-    file_unmap(&file);
+    file_free(&file);
 }
 
 static void begin_loading(file_changes *changes, const char *path) {
     byte_span file;
     file_changes_begin(changes);
-    assert_ok(file_map(path, &file, &test_error));
-    file_unmap(&file);
+    assert_ok(file_read(path, &file, &test_error));
+    file_free(&file);
 }
 
 TEST(a_file_that_is_rewritten_during_a_load_fails_it) {

@@ -35,10 +35,10 @@ TEST(a_file_that_is_cut_short_or_changed_anywhere_is_ignored_and_replaced) {
     store_under(scratch_path("cache"));
     uint8_t whole[sizeof compiled + sizeof(uint64_t)];
     byte_span file;
-    assert_ok(file_map(scratch_path("cache/rutile/program"), &file, &test_error));
+    assert_ok(file_read(scratch_path("cache/rutile/program"), &file, &test_error));
     assert_int_equal(file.size, sizeof whole);
     memcpy(whole, file.bytes, sizeof whole);
-    file_unmap(&file);
+    file_free(&file);
     for (size_t i = 0; i < sizeof whole; i++) {
         scratch_write("cache/rutile/program", whole, i);
         assert_false(finds(&key));

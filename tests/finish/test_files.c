@@ -46,7 +46,7 @@ static void decode(byte_span file, texture_decoder *decoder) {
 
 TEST(a_jpeg_lies_on_white_and_says_that_it_is_srgb) {
     byte_span file;
-    assert_ok(file_map(write_ball("ball.jpg"), &file, &test_error));
+    assert_ok(file_read(write_ball("ball.jpg"), &file, &test_error));
     decode(file, decode_jpeg);
     double error = 0;
     for (int i = 0; i < PIXELS; i++)
@@ -55,18 +55,18 @@ TEST(a_jpeg_lies_on_white_and_says_that_it_is_srgb) {
     assert_memory_equal(codes[0], "\xff\xff\xff", 3);
     const uint8_t color_space_is_srgb[] = {0x01, 0xa0, 3, 0, 1, 0, 0, 0, 1, 0};
     assert_non_null(memmem(file.bytes, file.size, color_space_is_srgb, sizeof color_space_is_srgb));
-    file_unmap(&file);
+    file_free(&file);
 }
 
 TEST(a_webp_keeps_its_alpha_and_the_colour_of_its_soft_edge) {
     byte_span file;
-    assert_ok(file_map(write_ball("ball.webp"), &file, &test_error));
+    assert_ok(file_read(write_ball("ball.webp"), &file, &test_error));
     decode(file, decode_webp);
     for (int i = 0; i < PIXELS; i++) {
         assert_near(codes[i][3], 255 * light[i][3], 0.5);
         for (int c = 0; c < 3; c++) assert_near(light[i][3] * (codes[i][c] - code_of(glow[c])), 0, 4);
     }
-    file_unmap(&file);
+    file_free(&file);
 }
 
 TEST(a_radiance_file_is_linear_and_premultiplied) {

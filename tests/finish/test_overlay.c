@@ -88,12 +88,12 @@ TEST(exposure_and_the_view_transform_do_not_reach_it) {
     assert_ok(rutile_render(scene, &desc, &picture, &test_error));
     assert_ok(rutile_picture_write(picture, scratch_path("a.png"), &finish, &test_error));
     encoded_image written = {.place = "a.png"};
-    assert_ok(file_map(scratch_path("a.png"), &written.data, &test_error));
+    assert_ok(file_read(scratch_path("a.png"), &written.data, &test_error));
     assert_ok(textures_reserve(scene, &written, &test_error));
     assert_ok(textures_decode(scene, &written, 1, 1, &test_error));
     assert_memory_equal(scene_image_rgba(scene, written.id) + (size_t)4 * (30 * 40 + 25),
                         ((uint8_t[]){231, 170, 0, 255}), 4);
-    file_unmap(&written.data);
+    file_free(&written.data);
     rutile_picture_destroy(picture);
     rutile_scene_destroy(scene);
 }

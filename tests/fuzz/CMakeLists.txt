@@ -1,7 +1,7 @@
 # One program searches, in a build with libFuzzer's instrumentation. Another replays, in every build.
 add_library(fuzz_targets OBJECT targets.c files.c cluster.c viewer.c)
 target_link_libraries(fuzz_targets PUBLIC test_support rutile_app rutile_viewer)
-foreach(name file_map file_map_unchecked file_unmap rutile_server_create rutile_client_create)
+foreach(name file_read file_read_unchecked file_free rutile_server_create rutile_client_create)
   target_link_options(fuzz_targets PUBLIC LINKER:--wrap=${name})
 endforeach()
 

@@ -9,9 +9,9 @@ int main(int argc, char **argv) {
         const fuzz_target *target = fuzz_target_named(strrchr(*path, '.') + 1);
         byte_span input;
         fprintf(stderr, "%s\n", *path);
-        if (file_map(*path, &input, NULL) != RUTILE_OK) return 1;
+        if (file_read(*path, &input, NULL) != RUTILE_OK) return 1;
         target->run(target->name, input);
-        file_unmap(&input);
+        file_free(&input);
     }
     return argc > 1 ? 0 : 1;
 }

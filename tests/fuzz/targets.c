@@ -41,9 +41,9 @@ static void copy_here(const char *pattern) {
     if (glob(pattern, 0, NULL, &found) != 0) abort();
     for (size_t i = 0; i < found.gl_pathc; i++) {
         byte_span content;
-        if (file_map(found.gl_pathv[i], &content, NULL) != RUTILE_OK) abort();
+        if (file_read(found.gl_pathv[i], &content, NULL) != RUTILE_OK) abort();
         fuzz_write(basename(found.gl_pathv[i]), content);
-        file_unmap(&content);
+        file_free(&content);
     }
     globfree(&found);
 }
@@ -67,24 +67,24 @@ const char *fuzz_folder(void) {
 }
 
 /* AddressSanitizer cannot see a read past the end of a mapped file, so the linker puts these in the mapping's place. */
-rutile_status __real_file_map_unchecked(const char *path, byte_span *file, rutile_error *error);
-void __real_file_unmap(byte_span *file);
+rutile_status __real_file_read_unchecked(const char *path, byte_span *file, rutile_error *error);
+void __real_file_free(byte_span *file);
 
-rutile_status __wrap_file_map_unchecked(const char *path, byte_span *file, rutile_error *error) {
-    rutile_status status = __real_file_map_unchecked(path, file, error);
+rutile_status __wrap_file_read_unchecked(const char *path, byte_span *file, rutile_error *error) {
+    rutile_status status = __real_file_read_unchecked(path, file, error);
     byte_span mapped = *file;
     if (mapped.size > 0 && !(file->bytes = array_copy(mapped.bytes, mapped.size, 1))) abort();
-    __real_file_unmap(&mapped);
+    __real_file_free(&mapped);
     return status;
 }
 
-rutile_status __wrap_file_map(const char *path, byte_span *file, rutile_error *error) {
+rutile_status __wrap_file_read(const char *path, byte_span *file, rutile_error *error) {
     *file = (byte_span){0};
     rutile_status status = path_sandbox_check(path, error);
-    return status == RUTILE_OK ? __wrap_file_map_unchecked(path, file, error) : status;
+    return status == RUTILE_OK ? __wrap_file_read_unchecked(path, file, error) : status;
 }
 
-void __wrap_file_unmap(byte_span *file) {
+void __wrap_file_free(byte_span *file) {
     free((void *)file->bytes);
     *file = (byte_span){0};
 }

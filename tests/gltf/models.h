@@ -114,7 +114,7 @@ static inline byte_span make_png(const char *name, uint8_t red) {
     const uint8_t rgba[8] = {red, 20, 30, 255, red, 20, 30, 255};
     byte_span file;
     assert_ok(write_pixels(scratch_path(name), &(output_pixels){2, 1, .srgb = rgba}, &test_error));
-    assert_ok(file_map(scratch_path(name), &file, &test_error));
+    assert_ok(file_read(scratch_path(name), &file, &test_error));
     return file;
 }
 

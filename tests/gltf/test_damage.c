@@ -51,7 +51,7 @@ static void make_model(void) {
     put_bytes(&binary, positions, sizeof positions);
     put_bytes(&binary, png.bytes, png.size);
     json = strdup(text(RICH_MODEL, png.size, binary.count));
-    file_unmap(&png);
+    file_free(&png);
     assert_non_null(json);
 }
 

@@ -20,7 +20,7 @@ static uint8_t red_of(rutile_texture texture) {
 
 static void write_png(const char *name, uint8_t red) {
     byte_span file = make_png(name, red);
-    file_unmap(&file);
+    file_free(&file);
 }
 
 static void assert_default_material(void) {
@@ -184,7 +184,7 @@ TEST(an_image_is_stored_once_and_only_if_used) {
                       "'textures':[{'source':1},{'source':1},{'source':0}],"
                       "'images':[{'uri':'absent.png'},{'bufferView':1,'mimeType':'image/png'}]",
                       png));
-    file_unmap(&png);
+    file_free(&png);
     assert_int_equal(scene->images.count, 1);
     assert_int_equal(scene->images.items[0].width, 2);
     assert_int_equal(red_of(the_material()->emission_texture), 77);
@@ -237,7 +237,7 @@ TEST(a_bad_image_is_named_and_left_out) {
     assert_left_out(read_image("{'bufferView':1}", cut), "model.glb: images[1]: bad PNG");
     scratch_write("cut.png", cut.bytes, cut.size);
     assert_left_out(read_image("{'uri':'cut.png'}", NO_BYTES), "images[1]: cut.png: bad PNG");
-    file_unmap(&png);
+    file_free(&png);
 }
 
 TEST(an_image_must_be_local) {

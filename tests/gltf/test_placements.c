@@ -9,7 +9,7 @@
  * along X. The scene holds other things already, so that every id has to shift. */
 static rutile_scene *scene_with_arm(void) {
     byte_span png = make_png("skin.png", 77);
-    file_unmap(&png);
+    file_free(&png);
     start_building();
     add_accessor("VEC4", 5121, 3, BYTES(0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0), false);
     add_floats("VEC4", FLOATS(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
@@ -143,6 +143,6 @@ TEST(an_image_file_is_added_whole_or_not_at_all) {
     rutile_id image;
     assert_ok(rutile_scene_add_image_file(whole, scratch_path("whole.png"), &image, &test_error));
     assert_array(uint8_t, scene_image_rgba(whole, image), 9, 20, 30, 255, 9);
-    file_unmap(&png);
+    file_free(&png);
     rutile_scene_destroy(whole);
 }

@@ -90,9 +90,9 @@ TEST(every_compression_is_read_in_every_layout) {
 /* The caller frees the bytes. */
 static byte_span copy_of_file(const char *path) {
     byte_span file;
-    assert_ok(file_map(path, &file, &test_error));
+    assert_ok(file_read(path, &file, &test_error));
     byte_span copy = {array_copy(file.bytes, file.size, 1), file.size};
-    file_unmap(&file);
+    file_free(&file);
     return copy;
 }
 

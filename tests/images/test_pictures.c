@@ -66,10 +66,10 @@ TEST(a_pfm_is_little_endian_with_its_bottom_row_first) {
                             "\0\0\0\xc0\0\0\0\x3f\0\0\0\0"
                             "\0\0\x80\x3f\0\0\0\x40\0\0\x80\x40";
     byte_span file;
-    assert_ok(file_map(write_picture("column.pfm", (output_pixels){1, 2, .linear = column}), &file, &test_error));
+    assert_ok(file_read(write_picture("column.pfm", (output_pixels){1, 2, .linear = column}), &file, &test_error));
     assert_int_equal(file.size, sizeof expected - 1);
     assert_memory_equal(file.bytes, expected, file.size);
-    file_unmap(&file);
+    file_free(&file);
 }
 
 /* Short rows of noise shrink a little, or not at all, or to just their raw size. */

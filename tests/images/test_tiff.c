@@ -77,7 +77,7 @@ static byte_span make_tiff(tiff_kind kind) {
                 write_block(tiff, kind, left, top, plane);
     TIFFClose(tiff);
     byte_span file;
-    assert_ok(file_map(path, &file, &test_error));
+    assert_ok(file_read(path, &file, &test_error));
     return file;
 }
 
@@ -96,14 +96,14 @@ TEST(every_kind_of_tiff_has_the_pixels_of_its_twin) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         byte_span file = make_tiff(kinds[i]);
         assert_texture(file, WIDTH, HEIGHT, twin, 0);
-        file_unmap(&file);
+        file_free(&file);
     }
 }
 
 TEST(associated_alpha_is_divided_out_before_16_bits_become_8) {
     byte_span file = make_tiff((tiff_kind){PHOTOMETRIC_RGB, 16, .has_alpha = true, .is_premultiplied = true});
     assert_texture(file, WIDTH, HEIGHT, twin, 1);
-    file_unmap(&file);
+    file_free(&file);
 }
 
 TEST(floats_are_linear_where_they_are_a_colour) {
@@ -114,7 +114,7 @@ TEST(floats_are_linear_where_they_are_a_colour) {
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
         assert_near(255 * srgb_decoded(srgb[4 * i] / 255.0), ((const uint8_t *)twin)[4 * i], 1.2);
     scene_destroy(scene);
-    file_unmap(&file);
+    file_free(&file);
 }
 
 TEST(a_tiff_is_turned_by_its_orientation) {
@@ -124,7 +124,7 @@ TEST(a_tiff_is_turned_by_its_orientation) {
         for (int i = 0; i < WIDTH * HEIGHT; i++)
             memcpy(turned[WIDTH - 1 - i % WIDTH][i / WIDTH], twin[i / WIDTH][i % WIDTH], 4);
         assert_texture(file, HEIGHT, WIDTH, turned, 0);
-        file_unmap(&file);
+        file_free(&file);
     }
 }
 
@@ -137,7 +137,7 @@ TEST(a_damaged_tiff_is_read_or_refused_and_nothing_is_printed) {
         assert_fails(try_texture((byte_span){file.bytes, file.size / 2}), RUTILE_BAD_FILE,
                      "bad TIFF: the image is cut off");
         refused += count_refused_mutations(file, try_texture, TEXTURE_PLACE, 100);
-        file_unmap(&file);
+        file_free(&file);
     }
     dup2(usual, STDERR_FILENO);
     close(usual);

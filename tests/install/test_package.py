@@ -22,7 +22,7 @@ PROGRAM = """
 
 /* The library has functions of these names too. */
 int parallel_for(void) { return 1; }
-int file_map(void) { return 2; }
+int file_read(void) { return 2; }
 
 int main(int argc, char **argv) {
     rutile_error error;

@@ -258,9 +258,9 @@ TEST(a_missing_texture_is_found_in_a_folder_for_textures_or_in_another_format) {
 TEST(a_damaged_grey_map_is_left_out) {
     save_image("whole.png", 1, (uint8_t[]){1, 2, 3, 255});
     byte_span png;
-    assert_ok(file_map(scratch_path("whole.png"), &png, &test_error));
+    assert_ok(file_read(scratch_path("whole.png"), &png, &test_error));
     scratch_write("cut.png", png.bytes, png.size - 20);
-    file_unmap(&png);
+    file_free(&png);
     const rutile_material_desc *m = material_from("map_d cut.png\nmap_Pm cut.png");
     assert_true(has_warning("cut.png: bad PNG") && m->alpha_mode == RUTILE_ALPHA_OPAQUE && m->metallic == 0);
     assert_true(m->base_color_texture.image == RUTILE_NONE && m->metallic_roughness_texture.image == RUTILE_NONE);

@@ -224,7 +224,7 @@ static rutile_status merge_sealed(uint8_t *bytes, size_t size) {
 TEST(no_field_of_a_film_is_trusted) {
     enum { FIELD_BYTES = 220 };
     byte_span file;
-    assert_ok(file_map(SOURCE_FOLDER "/tests/command/films/version_1.film", &file, &test_error));
+    assert_ok(file_read(SOURCE_FOLDER "/tests/command/films/version_1.film", &file, &test_error));
     uint8_t *bytes = malloc(file.size);
     size_t size = file.size - sizeof(uint64_t), refused = 0;
     random_stream random = {1};
@@ -239,5 +239,5 @@ TEST(no_field_of_a_film_is_trusted) {
     }
     assert_true(refused > 50);
     free(bytes);
-    file_unmap(&file);
+    file_free(&file);
 }

@@ -7,9 +7,9 @@
 /* To be freed. */
 static char *manual(void) {
     byte_span file;
-    assert_ok(file_map(SOURCE_FOLDER "/docs/scene-files.md", &file, &test_error));
+    assert_ok(file_read(SOURCE_FOLDER "/docs/scene-files.md", &file, &test_error));
     char *text = strndup((const char *)file.bytes, file.size);
-    file_unmap(&file);
+    file_free(&file);
     return text;
 }
 

@@ -175,13 +175,13 @@ static const char *save_collection(void) {
     uint32_t size = 20;
     for (int i = 0; i < 2; i++) {
         byte_span file;
-        assert_ok(file_map(i == 0 ? SANS_FILE : SERIF_FILE, &file, &test_error));
+        assert_ok(file_read(i == 0 ? SANS_FILE : SERIF_FILE, &file, &test_error));
         uint8_t *font = memcpy(whole + size, file.bytes, file.size);
         put_u32(whole + 12 + 4 * i, size);
         for (uint8_t *offset = font + 20; offset < font + 20 + 16 * font[5]; offset += 16)
             put_u32(offset, size + (offset[1] << 16 | offset[2] << 8 | offset[3]));
         size += (file.size + 3) & ~3u;
-        file_unmap(&file);
+        file_free(&file);
     }
     return scratch_write("both.ttc", whole, size);
 }
@@ -255,7 +255,7 @@ TEST(what_cannot_be_set_is_named) {
 
 TEST(a_damaged_font_is_set_or_refused) {
     byte_span file;
-    assert_ok(file_map(SERIF_FILE, &file, &test_error));
+    assert_ok(file_read(SERIF_FILE, &file, &test_error));
     random_stream random = {5};
     int shown = 0, refused = 0;
     for (int trial = 0; trial < 40; trial++) {
@@ -272,5 +272,5 @@ TEST(a_damaged_font_is_set_or_refused) {
         free(bytes);
     }
     assert_true(shown > 0 && refused > 0);
-    file_unmap(&file);
+    file_free(&file);
 }

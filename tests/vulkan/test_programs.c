@@ -45,9 +45,9 @@ static void compile_on_a_fresh_device(uint program) {
 
 static size_t size_of(const char *path) {
     byte_span file;
-    assert_ok(file_map(path, &file, &test_error));
+    assert_ok(file_read(path, &file, &test_error));
     size_t size = file.size;
-    file_unmap(&file);
+    file_free(&file);
     return size;
 }
 

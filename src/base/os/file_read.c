@@ -58,13 +58,13 @@ static rutile_status read_descriptor(int descriptor, const char *path, byte_span
     return info.size == 0 ? RUTILE_OK : copy_file(descriptor, path, &info, file, error);
 }
 
-rutile_status file_map(const char *path, byte_span *file, rutile_error *error) {
+rutile_status file_read(const char *path, byte_span *file, rutile_error *error) {
     *file = (byte_span){0};
     TRY(path_sandbox_check(path, error));
-    return file_map_unchecked(path, file, error);
+    return file_read_unchecked(path, file, error);
 }
 
-rutile_status file_map_unchecked(const char *path, byte_span *file, rutile_error *error) {
+rutile_status file_read_unchecked(const char *path, byte_span *file, rutile_error *error) {
     *file = (byte_span){0};
     int descriptor = open_to_read(path);
     if (descriptor < 0) return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(errno));
@@ -73,7 +73,7 @@ rutile_status file_map_unchecked(const char *path, byte_span *file, rutile_error
     return status;
 }
 
-void file_unmap(byte_span *file) {
+void file_free(byte_span *file) {
     if (file->size > 0) munmap((void *)file->bytes, file->size);
     *file = (byte_span){0};
 }

@@ -22,14 +22,14 @@ void *cache_load(const cache_key *key, size_t *size) {
     byte_span file;
     void *bytes = NULL;
     *size = 0;
-    if (!find_path(key, path) || file_map(path, &file, NULL) != RUTILE_OK) return NULL;
+    if (!find_path(key, path) || file_read(path, &file, NULL) != RUTILE_OK) return NULL;
     if (file.size > sizeof(uint64_t)) {
         size_t held = file.size - sizeof(uint64_t);
         uint64_t hash = XXH3_64bits_withSeed(file.bytes, held, key->version);
         if (memcmp(&hash, file.bytes + held, sizeof hash) == 0) bytes = array_copy(file.bytes, held, 1);
         if (bytes) *size = held;
     }
-    file_unmap(&file);
+    file_free(&file);
     return bytes;
 }
 

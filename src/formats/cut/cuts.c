@@ -34,9 +34,9 @@ static rutile_status read_design(design *d, byte_span file, rutile_cut **cut) {
 static rutile_status open_design(const char *path, rutile_cut **cut, rutile_error *error) {
     design d = {.path = path, .error = error};
     byte_span file;
-    TRY(file_map(path, &file, error));
+    TRY(file_read(path, &file, error));
     rutile_status status = read_design(&d, file, cut);
-    file_unmap(&file);
+    file_free(&file);
     arena_free(&d.memory);
     free(d.facets.items);
     return status;

@@ -76,7 +76,7 @@ static rutile_status read_chunks(const char *path, gltf_chunks chunks, const rut
 
 rutile_status gltf_read(const char *path, const rutile_load_desc *desc, rutile_scene *scene, rutile_error *error) {
     byte_span file;
-    TRY(file_map(path, &file, error));
+    TRY(file_read(path, &file, error));
     gltf_chunks chunks;
     rutile_status status = error_in_file(error, gltf_unpack(file, &chunks, error), "%s", path);
     arena memory = {0};
@@ -84,6 +84,6 @@ rutile_status gltf_read(const char *path, const rutile_load_desc *desc, rutile_s
         status = encoding_decode(path, chunks.json, ENCODING_UNCHECKED, &memory, &chunks.json, error);
     if (status == RUTILE_OK) status = read_chunks(path, chunks, desc, scene, error);
     arena_free(&memory);
-    file_unmap(&file);
+    file_free(&file);
     return status;
 }

@@ -1,7 +1,7 @@
 #include "formats/gltf/json.h"
 
+#include "base/c_locale.h"
 #include "base/error.h"
-#include "base/spelling.h"
 
 #include <assert.h>
 #include <float.h>
@@ -36,7 +36,7 @@ typedef struct message {
 
 __attribute__((format(printf, 2, 0))) static void append_list(message *m, const char *format, va_list arguments) {
     size_t used = strlen(m->text);
-    spell_from(m->text + used, sizeof m->text - used, format, arguments);
+    c_locale_vsnprintf(m->text + used, sizeof m->text - used, format, arguments);
 }
 
 __attribute__((format(printf, 2, 3))) static void append(message *m, const char *format, ...) {

@@ -136,9 +136,9 @@ static rutile_status add_decoded(rutile_scene *scene, byte_span data, rutile_id 
 
 rutile_status texture_read_file(rutile_scene *scene, const char *path, rutile_id *id, rutile_error *error) {
     byte_span file;
-    TRY(file_map(path, &file, error));
+    TRY(file_read(path, &file, error));
     rutile_status status = error_in_file(error, add_decoded(scene, file, id, error), "%s", path);
-    file_unmap(&file);
+    file_free(&file);
     return status;
 }
 

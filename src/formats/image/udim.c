@@ -69,7 +69,7 @@ typedef struct tile_files {
 
 static void close_tiles(tile_files *files) {
     for (size_t i = 0; i < files->images.count; i++) {
-        file_unmap(&files->images.items[i].data);
+        file_free(&files->images.items[i].data);
         free((char *)files->images.items[i].place);
     }
     free(files->images.items);
@@ -85,7 +85,7 @@ static rutile_status open_tiles(rutile_scene *scene, const char *path, const udi
         byte_span data;
         rutile_error cause;
         bool is_there = path_exists(own);
-        rutile_status status = is_there ? file_map(own, &data, &cause) : RUTILE_BAD_FILE;
+        rutile_status status = is_there ? file_read(own, &data, &cause) : RUTILE_BAD_FILE;
         if (status != RUTILE_OK) free(own);
         if (status == RUTILE_OUT_OF_MEMORY) return FAIL_MEMORY(error);
         if (status != RUTILE_OK && is_there)

@@ -133,10 +133,10 @@ static rutile_status read_text(const char *name, byte_span file, legacy_parser *
 rutile_status legacy_read_file(const char *path, rutile_scene *scene, rutile_error *error) {
     if (!names_add(&scene->files, path)) return FAIL_MEMORY(error);
     byte_span text;
-    TRY(file_map(path, &text, error));
+    TRY(file_read(path, &text, error));
     legacy_parser *parse = path_has_ending(path, ".cfg") ? legacy_parse_cfg : legacy_parse_json;
     rutile_status status = read_text(path, text, parse, false, scene, error);
-    file_unmap(&text);
+    file_free(&text);
     return status;
 }
 

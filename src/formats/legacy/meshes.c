@@ -76,9 +76,9 @@ static rutile_status read_inline(legacy_reader *r, const json_t *keys, soup *s) 
 static rutile_status read_obj_file(legacy_reader *r, const char *path, soup *s) {
     TRY(legacy_resolve_file(r, &path));
     mesh_file file = {.path = path, .threads = r->threads, .skips_materials = true, .scene = r->scene};
-    TRY(file_map(path, &file.data, r->error));
+    TRY(file_read(path, &file.data, r->error));
     rutile_status status = obj_read(&file, r->error);
-    file_unmap(&file.data);
+    file_free(&file.data);
     *s = file.soup;
     s->corners[SOUP_COLOR].count = 0;
     return status;

@@ -93,9 +93,9 @@ static rutile_status parse_bytes(scene_reader *r, const char *path, byte_span fi
 
 static rutile_status parse_file(scene_reader *r, const char *path, const toml_value *cause, toml_value **root) {
     byte_span file;
-    TRY(blame_cause(r, cause, file_map(path, &file, r->error)));
+    TRY(blame_cause(r, cause, file_read(path, &file, r->error)));
     rutile_status status = parse_bytes(r, path, file, root);
-    file_unmap(&file);
+    file_free(&file);
     return status == RUTILE_OK ? toml_note_file(r, path) : status;
 }
 
