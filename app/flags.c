@@ -10,7 +10,6 @@
 #include <string.h>
 
 #define DASHES "--"
-#define DIGITS "0123456789"
 
 static exit_status read_option(const flag *self, const char *text, request *asked) {
     rutile_error error;
@@ -64,9 +63,8 @@ static exit_status read_aov(const flag *self, const char *text, request *asked) 
 static exit_status read_proportion(const flag *self, const char *text, request *asked) {
     size_t length = strcspn(text, "= ");
     const char *sign = text + length + strspn(text + length, " ");
-    char *end = NULL;
-    double value = *sign == '=' ? strtod(sign + 1, &end) : 0;
-    if (length == 0 || !end || end == sign + 1 || *end)
+    double value;
+    if (length == 0 || *sign != '=' || !rutile_parse_numbers(sign + 1 + strspn(sign + 1, " "), 1, &value))
         return FAIL(EXIT_BAD_INPUT, "%s '%s': expected KEY=NUMBER, as in table=0.6", self->name, text);
     asked->proportions[asked->proportion_count++] = (rutile_proportion){allocated(strndup(text, length)), value};
     return EXIT_DONE;
@@ -77,11 +75,10 @@ static exit_status read_checkpoint_seconds(const flag *self, const char *text, r
 }
 
 static exit_status read_shard(const flag *self, const char *text, request *asked) {
-    size_t slash = strspn(text, DIGITS);
-    if (slash > 0 && text[slash] == '/' && !text[slash + 1 + strspn(text + slash + 1, DIGITS)]) {
-        unsigned long index = strtoul(text, NULL, 10), count = strtoul(text + slash + 1, NULL, 10);
-        asked->shard = (rutile_shard){(uint32_t)index, (uint32_t)count};
-        if (index < count && count <= RUTILE_MAX_SIDE) return EXIT_DONE;
+    uint32_t parts[2];
+    if (rutile_parse_integers(text, '/', 2, parts) && parts[0] < parts[1] && parts[1] <= RUTILE_MAX_SIDE) {
+        asked->shard = (rutile_shard){parts[0], parts[1]};
+        return EXIT_DONE;
     }
     return FAIL(EXIT_BAD_INPUT, "%s '%s': expected I/N, with I from 0 to N-1 and N at most %u", self->name, text,
                 RUTILE_MAX_SIDE);

@@ -19,9 +19,8 @@ typedef struct weighing {
 static exit_status weigh(const request *asked, const rutile_cut_info *info, weighing *stone) {
     const char *gem = rutile_settings_get(asked->settings, "gem"),
                *width = rutile_settings_get(asked->settings, "width");
-    char *unit = ""; /* the settings have seen to it that this is nothing or mm */
-    *stone = (weighing){.width = width ? strtod(width, &unit) : 0};
-    if (*unit) stone->width /= 1000;
+    *stone = (weighing){0};
+    if (width) (void)rutile_parse_length(width, &stone->width); /* the settings have checked it */
     if (stone->width == 0) stone->width = rutile_stone_defaults().width;
     if (!gem && width) report("warning: --width has no effect without --gem");
     if (!gem) return EXIT_DONE;

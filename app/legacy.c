@@ -2,7 +2,6 @@
 
 #include "commands.h"
 #include "help.h"
-#include "numbers.h"
 #include "program.h"
 
 #include <stdio.h>
@@ -10,13 +9,14 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { EXIT_ANY_ERROR = 84, MOST_HOST_BYTES = 255, ADDRESS_SIZE = 280 };
+enum { EXIT_ANY_ERROR = 84 };
 
 typedef struct legacy_mode legacy_mode;
 
 typedef struct legacy_line {
     const legacy_mode *mode;
-    const char *picture, *host, *port, *listen;
+    const char *picture, *host, *listen;
+    uint16_t port;
 } legacy_line;
 
 /* A flag that says what to do. Modes exclude one another. */
@@ -33,13 +33,21 @@ static exit_status read_picture(char ***word, legacy_line *line) {
     return EXIT_DONE;
 }
 
+/* `word` may be NULL. */
+static bool parse_port(const char *word, uint16_t *port) {
+    uint32_t number;
+    if (!word || !rutile_parse_integers(word, 0, 1, &number) || number > UINT16_MAX) return false;
+    *port = (uint16_t)number;
+    return true;
+}
+
 static exit_status read_port(char ***word, legacy_line *line) {
-    if (is_port((*word)[1])) line->port = *++*word;
+    if (parse_port((*word)[1], &line->port)) ++*word;
     return EXIT_DONE;
 }
 
 static exit_status read_server(char ***word, legacy_line *line) {
-    if (!(*word)[1] || !is_port((*word)[2]))
+    if (!(*word)[1] || !parse_port((*word)[2], &line->port))
         return FAIL(EXIT_BAD_INPUT, "--connect needs an IP and a PORT from 0 to 65535; see rutile -h");
     line->host = *++*word;
     return read_port(word, line);
@@ -72,21 +80,22 @@ static exit_status try_scene(const request *asked) {
 }
 
 /* The port comes from --server or from --listen. */
-static exit_status spell_listening_address(const legacy_line *line, char address[ADDRESS_SIZE]) {
-    const char *listen = line->listen ? line->listen : "", *colon = strrchr(listen, ':');
-    if (colon && strchr(colon, ']')) colon = NULL;
-    if (colon ? !is_port(colon + 1) : is_port(listen))
+static exit_status spell_listening_address(const legacy_line *line, char address[RUTILE_ADDRESS_SIZE]) {
+    const char *listen = line->listen ? line->listen : "";
+    char host[RUTILE_HOST_SIZE];
+    uint16_t port = line->port, own_port;
+    snprintf(address, RUTILE_ADDRESS_SIZE, "%s:0", listen); /* in case it is a host alone */
+    if (parse_port(listen, &own_port) ||
+        !(rutile_parse_address(listen, host, &own_port) || rutile_parse_address(address, host, &own_port)))
         return FAIL(EXIT_BAD_INPUT, "--listen '%s': expected HOST or [HOST]:PORT", listen);
-    unsigned long port = strtoul(line->port, NULL, 10), own_port = colon ? strtoul(colon + 1, NULL, 10) : 0;
     if (port != 0 && own_port != 0 && port != own_port)
-        return FAIL(EXIT_BAD_INPUT, "--server %lu and --listen %s name different ports", port, listen);
-    int host_length = (int)MIN(colon ? (size_t)(colon - listen) : strlen(listen), MOST_HOST_BYTES);
-    snprintf(address, ADDRESS_SIZE, "%.*s:%lu", host_length, listen, MAX(port, own_port));
+        return FAIL(EXIT_BAD_INPUT, "--server %u and --listen %s name different ports", port, listen);
+    rutile_format_address(host, MAX(port, own_port), address);
     return EXIT_DONE;
 }
 
 static exit_status serve_scene(const legacy_line *line, request *asked) {
-    char address[ADDRESS_SIZE];
+    char address[RUTILE_ADDRESS_SIZE];
     TRY(spell_listening_address(line, address));
     if (asked->input) TRY(try_scene(asked));
     add_picture(line, "rutile serve -o", asked);
@@ -97,9 +106,8 @@ static exit_status serve_scene(const legacy_line *line, request *asked) {
 
 /* As in the original, a SCENE is of no use here. */
 static exit_status join_server(const legacy_line *line, request *asked) {
-    char address[ADDRESS_SIZE];
-    snprintf(address, sizeof address, strchr(line->host, ':') ? "[%.255s]:%lu" : "%.255s:%lu", line->host,
-             strtoul(line->port, NULL, 10));
+    char address[RUTILE_ADDRESS_SIZE];
+    rutile_format_address(line->host, line->port, address);
     request own = *asked;
     own.input = address;
     own.cluster = (cluster_request){.insecure = true, .once = true, .is_legacy = true};
@@ -167,7 +175,7 @@ static void print_help(void) {
 }
 
 static exit_status run(char **words, request *asked) {
-    legacy_line line = {.port = "0"};
+    legacy_line line = {0};
     for (; *words; words++) TRY(read_word(&words, &line, asked));
     if (asked->help)
         print_help();

@@ -1,19 +1,12 @@
 #include "numbers.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-size_t scan_numbers(const char *text, double limit, size_t most, double *numbers) {
-    for (size_t count = 0; count < most;) {
-        char *end;
-        double number = strtod(text, &end);
-        if (end == text || end != text + strspn(text, "0123456789+-.eE") || fabs(number) > limit) return 0;
-        numbers[count++] = number;
-        if (*end != ',') return *end ? 0 : count;
-        text = end + 1;
-    }
-    return 0;
+size_t scan_numbers(const char *text, double limit, uint32_t most, double *numbers) {
+    size_t count = rutile_parse_numbers(text, most, numbers);
+    for (size_t i = 0; i < count; i++)
+        if (fabs(numbers[i]) > limit) return 0;
+    return count;
 }
 
 exit_status read_number(const char *flag, const char *text, double least, double most, float *number) {
@@ -27,13 +20,9 @@ exit_status read_number(const char *flag, const char *text, double least, double
 
 exit_status read_count(const char *flag, const char *text, uint32_t least, uint32_t most, uint32_t *number) {
     if (!text) return EXIT_DONE;
-    unsigned long long value = strtoull(text, NULL, 10);
-    if (text[strspn(text, "0123456789")] || value < least || value > most)
+    uint32_t value;
+    if (!rutile_parse_integers(text, 0, 1, &value) || value < least || value > most)
         return FAIL(EXIT_BAD_INPUT, "%s '%s': expected a whole number from %u to %u", flag, text, least, most);
-    *number = (uint32_t)value;
+    *number = value;
     return EXIT_DONE;
-}
-
-bool is_port(const char *word) {
-    return word && *word && !word[strspn(word, "0123456789")] && strtoul(word, NULL, 10) <= UINT16_MAX;
 }

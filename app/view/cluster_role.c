@@ -69,8 +69,8 @@ rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_err
     rutile_render_desc render = rutile_render_defaults();
     rutile_settings_fill_render(own, &render);
     rutile_client_desc desc = rutile_client_defaults();
-    char *address =
-        text_format(strchr(host, ':') && *host != '[' ? "[%s]:%d" : "%s:%d", host, (int)json_integer_value(port));
+    char address[RUTILE_ADDRESS_SIZE];
+    rutile_format_address(host, (uint16_t)json_integer_value(port), address);
     desc.server = address;
     desc.insecure = !secret || !*secret;
     desc.secret = desc.insecure ? NULL : secret;
@@ -80,7 +80,6 @@ rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_err
     desc.user = v;
     rutile_status status = rutile_client_create(&desc, &r->client, error);
     if (status == RUTILE_OK && desc.insecure) add_event(v, false, "without a secret, nothing is encrypted");
-    free(address);
     rutile_settings_destroy(own);
     rutile_settings_destroy(live_settings);
     cluster_role_poll(r);

@@ -1,7 +1,5 @@
 #include "view/listener.h"
 
-#include "numbers.h"
-
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
@@ -9,18 +7,6 @@
 #include <unistd.h>
 
 #define DEFAULT_HOST "127.0.0.1"
-
-/* `host` keeps its brackets. */
-static exit_status read_address(const char *text, char host[NI_MAXHOST], uint16_t *port) {
-    const char *colon = strrchr(text, ':');
-    size_t length = colon ? (size_t)(colon - text) : 0;
-    bool is_valid = colon && is_port(colon + 1) && length < NI_MAXHOST &&
-                    (*text == '[' ? length > 2 && colon[-1] == ']' : strchr(text, ':') == colon);
-    if (!is_valid) return FAIL(EXIT_BAD_INPUT, "--listen '%s': expected [HOST]:PORT", text);
-    snprintf(host, NI_MAXHOST, "%.*s", length ? (int)length : NI_MAXHOST, length ? text : DEFAULT_HOST);
-    *port = (uint16_t)strtoul(colon + 1, NULL, 10);
-    return EXIT_DONE;
-}
 
 /* Until listener_resume. Out of descriptors, libevent would try again without rest. */
 static void pause_listener(struct evconnlistener *handle, void *http) {
@@ -49,9 +35,10 @@ static const char *bind_listener(listener *l, struct event_base *base, struct ev
 exit_status listener_open(listener *l, struct event_base *base, struct evhttp *http, const char *address,
                           char host[NI_MAXHOST]) {
     char bare[NI_MAXHOST], port[NI_MAXSERV] = "0";
-    TRY(read_address(address, host, &l->port));
-    bool has_brackets = *host == '[';
-    snprintf(bare, sizeof bare, "%.*s", (int)strlen(host) - 2 * has_brackets, host + has_brackets);
+    if (!rutile_parse_address(address, bare, &l->port))
+        return FAIL(EXIT_BAD_INPUT, "--listen '%s': expected [HOST]:PORT", address);
+    if (!*bare) snprintf(bare, sizeof bare, DEFAULT_HOST);
+    snprintf(host, NI_MAXHOST, *address == '[' ? "[%.*s]" : "%.*s", RUTILE_HOST_SIZE, bare);
     const char *cause = bind_listener(l, base, http, bare);
     if (cause) return FAIL(EXIT_FAILED, "cannot listen on %s: %s", address, cause);
     int socket = evconnlistener_get_fd(l->handle);

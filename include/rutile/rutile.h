@@ -25,6 +25,7 @@
 #include "model.h"
 #include "output.h"
 #include "overlay.h"
+#include "parse.h"
 #include "pose.h"
 #include "render.h"
 #include "scene.h"

@@ -3,6 +3,7 @@
 #include "formats/formats.h"
 #include "formats/image/udim.h"
 #include "scene/checks.h"
+#include "settings/options.h"
 
 rutile_status rutile_scene_add_image_file(rutile_scene *scene, const char *path, rutile_id *id, rutile_error *error) {
     return udim_read_file(scene, path, 0, id, error);
@@ -11,7 +12,7 @@ rutile_status rutile_scene_add_image_file(rutile_scene *scene, const char *path,
 rutile_status rutile_scene_add_model(rutile_scene *scene, const char *path, const rutile_load_desc *desc, rutile_id *id,
                                      rutile_error *error) {
     COMPLETE_DESC(load, desc, load);
-    TRY(check_load(&load, error));
+    TRY(options_check_load(&load, error));
     return formats_add_model(scene, path, &load, id, error);
 }
 

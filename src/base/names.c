@@ -1,6 +1,7 @@
 #include "base/names.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +31,8 @@ rutile_status names_find(const name_list *names, const char *kind, const char *w
                          rutile_error *error) {
     size_t index = 0;
     while (index < names->count && strcmp(names->items[index], wanted) != 0) index++;
-    if (index == names->count && *wanted && !wanted[strspn(wanted, "0123456789")]) index = strtoull(wanted, NULL, 10);
+    uint32_t number;
+    if (index == names->count && parse_integer(wanted, &number)) index = number;
     if (index >= names->count) return fail_unknown(names, kind, wanted, error);
     *id = (rutile_id)index;
     return RUTILE_OK;

@@ -1,6 +1,8 @@
 #include "cluster/address.h"
 
 #include "base/error.h"
+#include "base/host_port.h"
+#include "base/numbers.h"
 
 #include <errno.h>
 #include <event2/util.h>
@@ -11,16 +13,12 @@
 
 static rutile_status resolve(const char *text, bool is_to_listen, const char *default_host, struct addrinfo **found,
                              rutile_error *error) {
-    const char *colon = strrchr(text, ':'), *port = colon ? colon + 1 : "";
-    size_t length = colon ? (size_t)(colon - text) : 0;
-    bool has_brackets = length > 2 && text[0] == '[' && text[length - 1] == ']';
-    unsigned long number = strtoul(port, NULL, 10);
-    if (!*port || port[strspn(port, "0123456789")] || number > UINT16_MAX || length >= NI_MAXHOST ||
-        (!has_brackets && memchr(text, ':', length)) || (!is_to_listen && (length == 0 || number == 0)))
+    char host[RUTILE_HOST_SIZE], port[8];
+    uint16_t number;
+    if (!host_port_parse(text, host, &number) || (!is_to_listen && (!*host || number == 0)))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "'%s': expected %s, as in studio:7000, 10.0.0.2:7000 or [::1]:7000",
                     text, is_to_listen ? "[HOST]:PORT" : "HOST:PORT");
-    char host[NI_MAXHOST];
-    snprintf(host, sizeof host, "%.*s", (int)length - 2 * has_brackets, text + has_brackets);
+    snprintf(port, sizeof port, "%u", number);
     struct addrinfo hints = {.ai_flags = AI_NUMERICSERV | AI_PASSIVE, .ai_socktype = SOCK_STREAM};
     int failure = getaddrinfo(*host ? host : default_host, port, &hints, found);
     return failure == 0 ? RUTILE_OK : FAIL(error, RUTILE_BAD_ARGUMENT, "%s: %s", text, gai_strerror(failure));
@@ -59,6 +57,8 @@ uint16_t address_format(const struct sockaddr *endpoint, socklen_t size, char te
     char host[ADDRESS_SIZE - 16] = "", port[8] = "";
     getnameinfo(endpoint, size, host, sizeof host, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
     const char *shown = strncmp(host, mapped, strlen(mapped)) == 0 && strchr(host, '.') ? host + strlen(mapped) : host;
-    snprintf(text, ADDRESS_SIZE, strchr(shown, ':') ? "[%s]:%s" : "%s:%s", shown, port);
-    return (uint16_t)strtoul(port, NULL, 10);
+    uint32_t number = 0;
+    (void)parse_integer(port, &number);
+    host_port_format(shown, (uint16_t)number, text, ADDRESS_SIZE);
+    return (uint16_t)number;
 }

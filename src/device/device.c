@@ -1,6 +1,7 @@
 #include "device/device.h"
 
 #include "base/error.h"
+#include "base/numbers.h"
 #include "base/parallel.h"
 #include "base/processor.h"
 #include "device/cpu/cpu.h"
@@ -29,8 +30,8 @@ static int ordinal_in(const char *name, const char *family) {
     if (strncmp(name, family, strlen(family)) != 0) return -1;
     const char *rest = name + strlen(family);
     if (*rest != ':') return *rest ? -1 : 0;
-    size_t digits = strspn(++rest, "0123456789");
-    return digits > 0 && digits < 5 && !rest[digits] ? (int)strtol(rest, NULL, 10) : -1;
+    uint32_t ordinal;
+    return parse_integer(rest + 1, &ordinal) && ordinal < 10000 ? (int)ordinal : -1;
 }
 
 static bool open_any_cuda(uint32_t threads, device **opened) {

@@ -1,8 +1,8 @@
 #include "formats/text.h"
 
+#include "base/numbers.h"
 #include "formats/encoding.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -174,15 +174,13 @@ bool word_to_real(text_word word, double *value) {
     }
     char digits[MAX_NUMBER_LENGTH + 1], *end;
     *(char *)mempcpy(digits, word.start, word.length) = '\0';
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* which is static */
-    *value = strtod_l(digits, &end, plain);
+    *value = strtod_c_locale(digits, &end);
     if (*end == ',' && end > digits && end + 1 == digits + word.length) {
         end++; /* as in "1.5, 2, 3" */
     } else if (*end == ',') {
         *end = '.';
-        *value = strtod_l(digits, &end, plain);
+        *value = strtod_c_locale(digits, &end);
     }
-    freelocale(plain);
     return end == digits + word.length;
 }
 

@@ -5,7 +5,6 @@
 #include "formats/dependencies.h"
 #include "formats/font/fonts.h"
 #include "formats/formats.h"
-#include "scene/checks.h"
 #include "scene/descs.h"
 #include "scene/scene.h"
 #include "settings/defaults.h"
@@ -37,7 +36,7 @@ rutile_status rutile_scene_load(const char *path, const rutile_load_desc *desc, 
     *scene = NULL;
     COMPLETE_DESC(load, desc, load);
     TRY(processor_check(error));
-    TRY(check_load(&load, error));
+    TRY(options_check_load(&load, error));
     TRY(rutile_scene_create(scene, error));
     rutile_status status = settings_take_load((*scene)->settings, &load, error);
     return destroy_on_failure(status == RUTILE_OK ? formats_read_scene(path, *scene, error) : status, scene);

@@ -20,9 +20,7 @@ rutile_status check_id(const char *what, rutile_id id, size_t count, rutile_erro
 }
 
 rutile_status check_image_size(uint64_t width, uint64_t height, rutile_error *error) {
-    if (width >= 1 && height >= 1 && width <= RUTILE_MAX_SIDE && height <= RUTILE_MAX_SIDE &&
-        width * height <= RUTILE_MAX_PIXELS)
-        return RUTILE_OK;
+    if (is_image_size(width, height)) return RUTILE_OK;
     return FAIL(error, RUTILE_BAD_ARGUMENT,
                 "a size of %" PRIu64 "x%" PRIu64
                 " is out of range: each side must be from 1 to %u, with at most %u pixels",
@@ -34,11 +32,6 @@ rutile_status check_fields(const field_range *fields, size_t count, rutile_error
         for (size_t i = 0; i < field->count; i++)
             TRY(check_range(field->name, field->values[i], field->least, field->most, error));
     return RUTILE_OK;
-}
-
-rutile_status check_load(const rutile_load_desc *load, rutile_error *error) {
-    TRY(check_range("up", (float)load->up, RUTILE_UP_USUAL, RUTILE_UP_Z, error));
-    return check_range("crease_angle", load->crease_angle, 0, 180, error);
 }
 
 static rutile_status check_texture(const rutile_scene *scene, const rutile_texture *texture, rutile_error *error) {

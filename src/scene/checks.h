@@ -35,7 +35,6 @@ rutile_status check_image_size(uint64_t width, uint64_t height, rutile_error *er
 
 rutile_status check_temperature(float kelvins, rutile_error *error);
 rutile_status check_gem(const rutile_gem_desc *gem, rutile_error *error);
-rutile_status check_load(const rutile_load_desc *load, rutile_error *error);
 rutile_status check_noise_layer(const rutile_noise_layer *layer, rutile_error *error);
 rutile_status check_material(const rutile_scene *scene, const rutile_material_desc *material, rutile_error *error);
 rutile_status check_content(const rutile_scene *scene, const rutile_content_desc *content, rutile_error *error);

@@ -2,6 +2,8 @@
 #ifndef SCENE_LIMITS_H
 #define SCENE_LIMITS_H
 
+#include <rutile/base.h>
+
 /* The triangle test multiplies three coordinates in single precision. */
 #define MAX_COORDINATE 1e12
 
@@ -35,5 +37,11 @@
 #define MOST_FOV 179.9f
 #define LEAST_FOCUS 1e-9f
 #define MOST_FOCUS 1e9f
+#define MAX_OUTLINE_THICKNESS 100
+
+static inline bool is_image_size(uint64_t width, uint64_t height) {
+    return width >= 1 && height >= 1 && width <= RUTILE_MAX_SIDE && height <= RUTILE_MAX_SIDE &&
+           width * height <= RUTILE_MAX_PIXELS;
+}
 
 #endif

@@ -1,52 +1,80 @@
 #include "settings/options.h"
 
 #include "base/array.h"
+#include "base/numbers.h"
 #include "base/os/file_info.h"
 #include "scene/color.h"
 #include "settings/defaults.h"
 
+#include <math.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 
 #define MAX_STRENGTH 1e6f
 #define MAX_FRAME 999999u
-#define MAX_CLAMP 1e4f
+#define MAX_ELEVATION 90
+
+#define OPTION_FIELD(type, member, least, most, unset) \
+    { type, offsetof(setting_values, member), least, most, unset }
+#define FLOAT(...) .field = OPTION_FIELD(OPTION_FLOAT, __VA_ARGS__)
+#define INTEGER(...) .field = OPTION_FIELD(OPTION_INTEGER, __VA_ARGS__)
+#define CHOICE(...) .field = OPTION_FIELD(OPTION_CHOICE, __VA_ARGS__)
+#define SWITCH(member) CHOICE(member, RUTILE_ON, RUTILE_OFF, UNSET_IF_ZERO)
+
+/* ---- Ranges that a row of the table cannot hold ---- */
+
+static const option_field white_balance_kelvins =
+    OPTION_FIELD(OPTION_FLOAT, finish.white_balance, RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS, UNSET_IF_ZERO);
+
+static bool is_orbit(double azimuth, double elevation) {
+    return fabs(azimuth) <= MAX_DEGREES && fabs(elevation) <= MAX_ELEVATION;
+}
+
+static bool is_point(const double xyz[3]) {
+    return fabs(xyz[0]) <= MAX_COORDINATE && fabs(xyz[1]) <= MAX_COORDINATE && fabs(xyz[2]) <= MAX_COORDINATE;
+}
+
+static uint32_t most_bounces(rutile_bounces b) { return MAX(MAX(b.total, b.diffuse), MAX(b.glossy, b.transmission)); }
+
+/* ---- Reading text ---- */
+
+static bool is_in_range(const option_field *field, double number) {
+    return number >= field->least && number <= field->most;
+}
+
+static rutile_status read_field(option_value value, const option_field *field, setting_values *values) {
+    void *stored = (char *)values + field->offset;
+    double number;
+    uint32_t integer;
+    switch (field->type) {
+    case OPTION_FLOAT:
+        if (!parse_numbers(value.text, 1, &number) || !is_in_range(field, (float)number))
+            return REFUSE(value, "a number from %g to %g", field->least, field->most);
+        *(float *)stored = (float)number;
+        break;
+    case OPTION_INTEGER:
+        if (!parse_integer(value.text, &integer) || !is_in_range(field, integer))
+            return REFUSE(value, "a whole number from %.0f to %.0f", field->least, field->most);
+        *(uint32_t *)stored = integer;
+        break;
+    case OPTION_CHOICE:
+        TRY(value_choice(value, &integer));
+        *(int *)stored = (int)field->least + (int)integer;
+        break;
+    case OPTION_CUSTOM: break;
+    }
+    return RUTILE_OK;
+}
 
 static rutile_status keep_text(option_value value, const char **text) {
     *text = value.text;
     return RUTILE_OK;
 }
 
-/* For an enumeration whose members run from `first` in the order of the spelling's choices. */
-#define CHOICE_READER(name, field, first)                                   \
-    static rutile_status name(option_value value, setting_values *values) { \
-        unsigned index;                                                     \
-        TRY(value_choice(value, &index));                                   \
-        values->field = (__typeof__(values->field))((first) + index);       \
-        return RUTILE_OK;                                                   \
-    }
-
-CHOICE_READER(read_quality, render.quality, RUTILE_QUALITY_DRAFT)
-CHOICE_READER(read_transmissive_shadows, render.transmissive_shadows, RUTILE_ON)
-CHOICE_READER(read_catcher, render.catcher, RUTILE_ON)
-CHOICE_READER(read_meter, render.meter, RUTILE_ON)
-CHOICE_READER(read_denoise, render.denoise, RUTILE_ON)
-CHOICE_READER(read_view, finish.view, RUTILE_VIEW_NEUTRAL)
-CHOICE_READER(read_sampler, render.sampler, RUTILE_SAMPLER_SOBOL)
-CHOICE_READER(read_pipeline, render.pipeline, RUTILE_PIPELINE_AUTO)
-CHOICE_READER(read_spectral, render.spectral, 0)
-CHOICE_READER(read_projection, render.projection, RUTILE_PROJECTION_PERSPECTIVE)
-CHOICE_READER(read_lights, lights, RUTILE_ON)
-CHOICE_READER(read_up, load.up, RUTILE_UP_Y)
-
-static bool is_picture_size(uint32_t width, uint32_t height) {
-    return width >= 1 && width <= RUTILE_MAX_SIDE && height >= 1 && height <= RUTILE_MAX_SIDE &&
-           width * height <= RUTILE_MAX_PIXELS;
-}
-
 static rutile_status read_size(option_value value, setting_values *values) {
     uint32_t size[2];
-    if (!scan_wholes(value.text, 'x', 2, size) || !is_picture_size(size[0], size[1]))
+    if (!parse_integers(value.text, 'x', 2, size) || !is_image_size(size[0], size[1]))
         return REFUSE(value, "WxH, with sides from 1 to %u and at most %u pixels", RUTILE_MAX_SIDE, RUTILE_MAX_PIXELS);
     values->render.width = size[0];
     values->render.height = size[1];
@@ -55,60 +83,22 @@ static rutile_status read_size(option_value value, setting_values *values) {
 
 static rutile_status read_window(option_value value, setting_values *values) {
     uint32_t window[4];
-    if (!scan_wholes(value.text, ',', 4, window) || !is_picture_size(window[2], window[3]))
+    if (!parse_integers(value.text, ',', 4, window) || !is_image_size(window[2], window[3]))
         return REFUSE(value, "X,Y,W,H in whole pixels, with W and H from 1 to %u", RUTILE_MAX_SIDE);
     values->render.window = (rutile_window){window[0], window[1], window[2], window[3]};
     return RUTILE_OK;
 }
 
-static rutile_status read_samples(option_value value, setting_values *values) {
-    return value_whole(value, 1, RUTILE_MAX_SAMPLES, &values->render.samples);
-}
-
-static rutile_status read_noise(option_value value, setting_values *values) {
-    return value_real(value, 0, 1, &values->render.noise);
-}
-
-static rutile_status read_min_samples(option_value value, setting_values *values) {
-    return value_whole(value, 2, RUTILE_MAX_SAMPLES, &values->render.min_samples);
-}
-
-static rutile_status read_time_limit(option_value value, setting_values *values) {
-    return value_real(value, 0, MAX_SECONDS, &values->render.time_limit);
-}
-
-static rutile_status read_max_submission(option_value value, setting_values *values) {
-    return value_real(value, 0.1f, MAX_SECONDS, &values->render.max_submission_ms);
-}
-
-static rutile_status read_seed(option_value value, setting_values *values) {
-    return value_whole(value, 0, UINT32_MAX, &values->render.seed);
-}
-
 static rutile_status read_bounces(option_value value, setting_values *values) {
     uint32_t limits[4];
     size_t count = strchr(value.text, ',') ? 4 : 1;
-    bool valid = scan_wholes(value.text, ',', count, limits);
-    for (size_t i = 0; valid && i < 4; i++) {
-        limits[i] = limits[i % count];
-        valid = limits[i] <= RUTILE_MAX_BOUNCES;
-    }
-    if (!valid) return REFUSE(value, "N or T,D,G,R: whole numbers from 0 to %u", RUTILE_MAX_BOUNCES);
-    values->render.bounces = (rutile_bounces){limits[0], limits[1], limits[2], limits[3]};
+    bool valid = parse_integers(value.text, ',', count, limits);
+    if (valid)
+        values->render.bounces = (rutile_bounces){limits[0], limits[1 % count], limits[2 % count], limits[3 % count]};
+    if (!valid || most_bounces(values->render.bounces) > RUTILE_MAX_BOUNCES)
+        return REFUSE(value, "N or T,D,G,R: whole numbers from 0 to %u", RUTILE_MAX_BOUNCES);
     values->render.inner_bounces = count == 1 ? limits[0] : default_render.inner_bounces;
     return RUTILE_OK;
-}
-
-static rutile_status read_clamp_indirect(option_value value, setting_values *values) {
-    return value_real(value, 0, MAX_CLAMP, &values->render.clamp_indirect);
-}
-
-static rutile_status read_filter_glossy(option_value value, setting_values *values) {
-    return value_real(value, 0, 1, &values->render.filter_glossy);
-}
-
-static rutile_status read_wavelength(option_value value, setting_values *values) {
-    return value_real(value, RUTILE_SHORTEST_WAVELENGTH, RUTILE_LONGEST_WAVELENGTH, &values->render.wavelength);
 }
 
 static rutile_status read_env(option_value value, setting_values *values) {
@@ -120,27 +110,20 @@ static rutile_status read_env(option_value value, setting_values *values) {
     return keep_text(value, &values->env_path);
 }
 
-static rutile_status read_env_strength(option_value value, setting_values *values) {
-    return value_real(value, 0, MAX_STRENGTH, &values->env_strength);
-}
-
-static rutile_status read_env_rotate(option_value value, setting_values *values) {
-    return value_real(value, -MAX_DEGREES, MAX_DEGREES, &values->env_rotation);
-}
-
 static rutile_status read_orbit(option_value value, setting_values *values) {
-    float angles[2];
-    if (!scan_reals(value.text, ',', 2, angles) || angles[1] < -90 || angles[1] > 90)
-        return REFUSE(value, "AZ,EL in degrees, with EL from %d to %d", -90, 90);
+    double angles[2];
+    if (parse_numbers(value.text, 2, angles) != 2 || !is_orbit(angles[0], angles[1]))
+        return REFUSE(value, "AZ,EL in degrees, with EL from %d to %d", -MAX_ELEVATION, MAX_ELEVATION);
     values->render.orbit = true;
-    values->render.azimuth = angles[0];
-    values->render.elevation = angles[1];
+    values->render.azimuth = (float)angles[0];
+    values->render.elevation = (float)angles[1];
     return RUTILE_OK;
 }
 
 static rutile_status read_point(option_value value, double xyz[3], bool *is_given) {
     *is_given = true;
-    return scan_point(value.text, xyz) ? RUTILE_OK : REFUSE(value, "%s in metres", value.spelling);
+    if (parse_numbers(value.text, 3, xyz) == 3 && is_point(xyz)) return RUTILE_OK;
+    return REFUSE(value, "%s in metres, each within %g of 0", value.spelling, MAX_COORDINATE);
 }
 
 static rutile_status read_look_from(option_value value, setting_values *values) {
@@ -151,35 +134,30 @@ static rutile_status read_look_at(option_value value, setting_values *values) {
     return read_point(value, values->render.look.at, &values->render.look.has_at);
 }
 
-static rutile_status read_fov(option_value value, setting_values *values) {
-    return value_real(value, LEAST_FOV, MOST_FOV, &values->render.look.fov);
-}
-
-static rutile_status read_focus(option_value value, setting_values *values) {
-    return value_real(value, LEAST_FOCUS, MOST_FOCUS, &values->render.look.focus);
-}
-
 static rutile_status read_aperture(option_value value, setting_values *values) {
+    (void)value;
     values->render.look.has_aperture = true;
-    return value_real(value, 0, MOST_FOCUS, &values->render.look.aperture);
-}
-
-static rutile_status read_exposure(option_value value, setting_values *values) {
-    return value_real(value, -MAX_STOPS, MAX_STOPS, &values->finish.exposure);
+    return RUTILE_OK;
 }
 
 static rutile_status read_white_balance(option_value value, setting_values *values) {
-    float *kelvins = &values->finish.white_balance;
-    if (scan_illuminant(value.text, kelvins) ||
-        value_real(value, RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS, kelvins) == RUTILE_OK)
+    if (scan_illuminant(value.text, &values->finish.white_balance) ||
+        read_field(value, &white_balance_kelvins, values) == RUTILE_OK)
         return RUTILE_OK;
-    return REFUSE(value, "D65, A or kelvins from %g to %g", RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS);
+    return REFUSE(value, "D65, A or kelvins from %g to %g", white_balance_kelvins.least, white_balance_kelvins.most);
 }
 
 static rutile_status read_switch(option_value value, bool *is_on) {
     unsigned index;
     TRY(value_choice(value, &index));
     *is_on = index == 0;
+    return RUTILE_OK;
+}
+
+static rutile_status read_spectral(option_value value, setting_values *values) {
+    unsigned index;
+    TRY(value_choice(value, &index));
+    values->render.spectral = index == 1;
     return RUTILE_OK;
 }
 
@@ -209,27 +187,31 @@ static rutile_status read_background(option_value value, setting_values *values)
 }
 
 static rutile_status read_threads(option_value value, setting_values *values) {
-    TRY(value_whole(value, 1, RUTILE_MAX_THREADS, &values->render.threads));
+    (void)value;
     values->load.threads = values->render.threads;
     return RUTILE_OK;
 }
 
 static rutile_status read_crease(option_value value, setting_values *values) {
+    (void)value;
     values->load.smooth_gems = true;
-    return value_real(value, 0, 180, &values->load.crease_angle);
+    return RUTILE_OK;
 }
 
 static rutile_status read_gem(option_value value, setting_values *values) { return keep_text(value, &values->gem); }
 
 static rutile_status read_width(option_value value, setting_values *values) {
-    float *width = &values->gem_width;
-    if (scan_length(value.text, width) && *width >= 0 && *width <= MAX_GEM_WIDTH) return RUTILE_OK;
-    return REFUSE(value, "a number from 0 to %g, or millimetres as in 6.5mm", (double)MAX_GEM_WIDTH);
+    double width;
+    if (!parse_length(value.text, &width) || width < 0 || width > MAX_GEM_WIDTH)
+        return REFUSE(value, "a number from 0 to %g, or millimetres as in 6.5mm", (double)MAX_GEM_WIDTH);
+    values->gem_width = (float)width;
+    return RUTILE_OK;
 }
 
 static rutile_status read_time(option_value value, setting_values *values) {
+    (void)value;
     values->is_posed = true;
-    return value_real(value, -MAX_SECONDS, MAX_SECONDS, &values->time);
+    return RUTILE_OK;
 }
 
 static rutile_status read_animation(option_value value, setting_values *values) {
@@ -240,20 +222,12 @@ static rutile_status read_animation(option_value value, setting_values *values) 
 static rutile_status read_frames(option_value value, setting_values *values) {
     uint32_t ends[2];
     size_t count = strchr(value.text, '-') ? 2 : 1;
-    if (!scan_wholes(value.text, '-', count, ends) || ends[0] > ends[count - 1] || ends[count - 1] > MAX_FRAME)
+    if (!parse_integers(value.text, '-', count, ends) || ends[0] > ends[count - 1] || ends[count - 1] > MAX_FRAME)
         return REFUSE(value, "A-B: whole numbers from 0 to %u, with A at most B", MAX_FRAME);
     values->sequence.is_animated = true;
     values->sequence.first = ends[0];
     values->sequence.last = ends[count - 1];
     return RUTILE_OK;
-}
-
-static rutile_status read_fps(option_value value, setting_values *values) {
-    return value_real(value, 0.001f, 1e6f, &values->sequence.fps);
-}
-
-static rutile_status read_turntable(option_value value, setting_values *values) {
-    return value_whole(value, 1, MAX_FRAME, &values->sequence.turntable);
 }
 
 static rutile_status read_variant(option_value value, setting_values *values) {
@@ -278,6 +252,8 @@ static rutile_status read_allow_path(option_value value, setting_values *values)
     return file_info_of(value.text).type == FILE_FOLDER ? RUTILE_OK : REFUSE(value, "%s", "a folder that exists");
 }
 
+/* ---- The table ---- */
+
 #define OF_PICTURE .shapes_picture = true
 #define OF_SCENE .shapes_picture = true, .changes_scene = true
 
@@ -287,33 +263,38 @@ const option_row option_table[] = {
      .separator = 'x'},
     {{"window", "X,Y,W,H", "Only these pixels of the frame, from its top left", OF_PICTURE}, .read = read_window},
     {{"quality", "draft|final|reference", "reference adds nothing that was not asked for (final)", OF_PICTURE},
-     .read = read_quality},
-    {{"samples", "N", "For each pixel; with --noise, at most (as the quality says)", OF_PICTURE}, .read = read_samples},
+     CHOICE(render.quality, RUTILE_QUALITY_DRAFT, RUTILE_QUALITY_REFERENCE, UNSET_NEVER)},
+    {{"samples", "N", "For each pixel; with --noise, at most (as the quality says)", OF_PICTURE},
+     INTEGER(render.samples, 1, RUTILE_MAX_SAMPLES, UNSET_IF_ZERO)},
     {{"noise", "T", "A pixel stops when its error is below this; 0: never (as the quality says)", OF_PICTURE},
-     .read = read_noise},
-    {{"min-samples", "N", "Before a pixel may stop (as the quality says)", OF_PICTURE}, .read = read_min_samples},
+     FLOAT(render.noise, 0, 1, UNSET_IF_NEGATIVE)},
+    {{"min-samples", "N", "Before a pixel may stop (as the quality says)", OF_PICTURE},
+     INTEGER(render.min_samples, 2, RUTILE_MAX_SAMPLES, UNSET_IF_ZERO)},
     {{"time-limit", "SECONDS", "Then stop, as soon as the picture is even (none)", OF_PICTURE},
-     .read = read_time_limit},
-    {{"seed", "N", "Picks the random numbers (0)", OF_PICTURE}, .read = read_seed},
-    {{"sampler", "sobol|pcg", "pcg is plain random numbers (sobol)", OF_PICTURE}, .read = read_sampler},
+     FLOAT(render.time_limit, 0, MAX_SECONDS, UNSET_NEVER)},
+    {{"seed", "N", "Picks the random numbers (0)", OF_PICTURE}, INTEGER(render.seed, 0, UINT32_MAX, UNSET_NEVER)},
+    {{"sampler", "sobol|pcg", "pcg is plain random numbers (sobol)", OF_PICTURE},
+     CHOICE(render.sampler, RUTILE_SAMPLER_SOBOL, RUTILE_SAMPLER_PCG, UNSET_NEVER)},
     {{"bounces", "N|T,D,G,R", "Of every kind; or total, diffuse, glossy, transmission (16,4,8,12)", OF_PICTURE},
      .read = read_bounces},
     {{"clamp-indirect", "X", "The most luminance that light brings after a bounce; 0: any (as the quality says)",
       OF_PICTURE},
-     .read = read_clamp_indirect},
+     FLOAT(render.clamp_indirect, 0, MAX_BRIGHTNESS, UNSET_IF_NEGATIVE)},
     {{"filter-glossy", "X", "The least roughness after a diffuse bounce (as the quality says)", OF_PICTURE},
-     .read = read_filter_glossy},
+     FLOAT(render.filter_glossy, 0, 1, UNSET_IF_NEGATIVE)},
     {{"transmissive-shadows", "on|off", "Glass tints a shadow and does not block it (on, but for reference)",
       OF_PICTURE},
-     .read = read_transmissive_shadows},
+     SWITCH(render.transmissive_shadows)},
     {{"spectral", "auto|on", "Trace spectra and polarisation (auto: with a gem or a polariser)", OF_PICTURE},
      .read = read_spectral},
-    {{"wavelength", "NM", "Trace only this one, and show it as grey (all)", OF_PICTURE}, .read = read_wavelength},
+    {{"wavelength", "NM", "Trace only this one, and show it as grey (all)", OF_PICTURE},
+     FLOAT(render.wavelength, RUTILE_SHORTEST_WAVELENGTH, RUTILE_LONGEST_WAVELENGTH, UNSET_IF_ZERO)},
     {{"env", "FILE|studio|jeweller|daylight|iso|cosine|tent|spots|aset|none",
       "The sky (a scene file's; else studio, unless there is a camera and a light)", OF_PICTURE},
      .read = read_env},
-    {{"env-strength", "X", "Multiplies the sky (1)", OF_PICTURE}, .read = read_env_strength},
-    {{"env-rotate", "DEG", "Turns the sky, right-handed about +Y (0)", OF_PICTURE}, .read = read_env_rotate},
+    {{"env-strength", "X", "Multiplies the sky (1)", OF_PICTURE}, FLOAT(env_strength, 0, MAX_STRENGTH, UNSET_NEVER)},
+    {{"env-rotate", "DEG", "Turns the sky, right-handed about +Y (0)", OF_PICTURE},
+     FLOAT(env_rotation, -MAX_DEGREES, MAX_DEGREES, UNSET_NEVER)},
     {{"camera", "NAME|INDEX", "One of the file's cameras (the first)", OF_PICTURE},
      .read = read_camera,
      .cancels = "orbit|look-from|look-at"},
@@ -323,37 +304,44 @@ const option_row option_table[] = {
     {{"look-from", "X,Y,Z", "Moves the camera there, with +Y up", OF_PICTURE}, .read = read_look_from},
     {{"look-at", "X,Y,Z", "Turns it towards this (with --look-from, the middle of the scene)", OF_PICTURE},
      .read = read_look_at},
-    {{"fov", "DEG", "The vertical field of view (the camera's)", OF_PICTURE}, .read = read_fov},
+    {{"fov", "DEG", "The vertical field of view (the camera's)", OF_PICTURE},
+     FLOAT(render.look.fov, LEAST_FOV, MOST_FOV, UNSET_IF_ZERO)},
     {{"focus", "METRES", "The depth that is sharp (the camera's, or that of --look-at)", OF_PICTURE},
-     .read = read_focus},
-    {{"aperture", "METRES", "The lens's diameter; 0: all is sharp (the camera's)", OF_PICTURE}, .read = read_aperture},
+     FLOAT(render.look.focus, LEAST_FOCUS, MOST_FOCUS, UNSET_IF_ZERO)},
+    {{"aperture", "METRES", "The lens's diameter; 0: all is sharp (the camera's)", OF_PICTURE},
+     FLOAT(render.look.aperture, 0, MOST_FOCUS, UNSET_NEVER),
+     .read = read_aperture},
     {{"projection", "perspective|orthographic|equirect", "In place of the camera's own", OF_PICTURE},
-     .read = read_projection},
+     CHOICE(render.projection, RUTILE_PROJECTION_PERSPECTIVE, RUTILE_PROJECTION_EQUIRECT, UNSET_IF_NEGATIVE)},
     {{"background", "env|transparent|#rrggbb",
       "Behind the scene (transparent in the automatic studio or with a catcher)", OF_PICTURE},
      .read = read_background},
     {{"catcher", "on|off", "A floor that keeps only the shadow (on in the automatic studio)", OF_PICTURE},
-     .read = read_catcher},
-    {{"exposure", "STOPS", "Each stop doubles the brightness (0)", OF_PICTURE}, .read = read_exposure},
+     SWITCH(render.catcher)},
+    {{"exposure", "STOPS", "Each stop doubles the brightness (0)", OF_PICTURE},
+     FLOAT(finish.exposure, -MAX_STOPS, MAX_STOPS, UNSET_NEVER)},
     {{"meter", "on|off", "The exposure follows the scene's light (on for a model that its own lamps light)",
       OF_PICTURE},
-     .read = read_meter},
+     SWITCH(render.meter)},
     {{"white-balance", "D65|A|KELVINS", "The light that is shown as white (D65)", OF_PICTURE},
      .read = read_white_balance},
-    {{"view", "neutral|agx|standard", "The view transform (neutral)", OF_PICTURE}, .read = read_view},
+    {{"view", "neutral|agx|standard", "The view transform (neutral)", OF_PICTURE},
+     CHOICE(finish.view, RUTILE_VIEW_NEUTRAL, RUTILE_VIEW_STANDARD, UNSET_NEVER)},
     {{"bits", "8|16", "Of each channel of a PNG (8)", OF_PICTURE}, .read = read_bits},
     {{"dither", "on|off", "Hides the steps of 8 bits (on)", OF_PICTURE}, .read = read_dither},
     {{"outline", "on|off", "Lines at edges and creases (off)", OF_PICTURE}, .read = read_outline},
     {{"denoise", "on|off", "By Open Image Denoise (for a draft or a lone cut, if it is installed)", OF_PICTURE},
-     .read = read_denoise},
+     SWITCH(render.denoise)},
     {{"time", "SECONDS", "Pose the scene at this time of its animation and its movers (at rest)", OF_SCENE},
+     FLOAT(time, -MAX_SECONDS, MAX_SECONDS, UNSET_NEVER),
      .read = read_time},
     {{"animation", "NAME|INDEX|all", "The one that --time poses (the first)", OF_SCENE}, .read = read_animation},
     {{"frames", "A-B", "These frames of the animation; #### in -o is their number", OF_PICTURE},
      .read = read_frames,
      .separator = '-'},
-    {{"fps", "N", "Frames in a second (24)", OF_PICTURE}, .read = read_fps},
-    {{"turntable", "N", "A whole turn in frames 0 to N-1", OF_PICTURE}, .read = read_turntable},
+    {{"fps", "N", "Frames in a second (24)", OF_PICTURE}, FLOAT(sequence.fps, 0.001f, 1e6f, UNSET_NEVER)},
+    {{"turntable", "N", "A whole turn in frames 0 to N-1", OF_PICTURE},
+     INTEGER(sequence.turntable, 1, MAX_FRAME, UNSET_NEVER)},
     {{"variant", "NAME", "One of a glTF file's material variants (its own materials)", OF_SCENE}, .read = read_variant},
     {{"gem", "MATERIAL", "The stone for a cut, transmissive parts and gems, or a bare mesh; A,B for several", OF_SCENE},
      .read = read_gem},
@@ -361,9 +349,11 @@ const option_row option_table[] = {
       OF_SCENE},
      .read = read_width},
     {{"lights", "on|off", "Off leaves out the file's lamps, so that the studio alone lights a model (on)", OF_SCENE},
-     .read = read_lights},
-    {{"up", "y|z", "A model's axis that points up (z in STL, else y)", OF_SCENE}, .read = read_up},
+     SWITCH(lights)},
+    {{"up", "y|z", "A model's axis that points up (z in STL, else y)", OF_SCENE},
+     CHOICE(load.up, RUTILE_UP_Y, RUTILE_UP_Z, UNSET_IF_ZERO)},
     {{"crease", "DEG", "An OBJ, PLY or STL without normals is smooth below this bend (30)", OF_SCENE},
+     FLOAT(load.crease_angle, 0, 180, UNSET_NEVER),
      .read = read_crease},
     {{"set", "KEY=VALUE", "Any key of a scene file, as in camera.fov=20; repeatable", .changes_scene = true},
      .read = read_set,
@@ -375,12 +365,13 @@ const option_row option_table[] = {
       .shapes_picture = false},
      .read = read_device},
     {{"threads", "N", "Does not change the picture (one for each processor)", .shapes_picture = false},
+     INTEGER(render.threads, 1, RUTILE_MAX_THREADS, UNSET_IF_ZERO),
      .read = read_threads},
     {{"pipeline", "auto|megakernel|wavefront", "How a GPU schedules its work (auto)", .shapes_picture = false},
-     .read = read_pipeline},
+     CHOICE(render.pipeline, RUTILE_PIPELINE_AUTO, RUTILE_PIPELINE_WAVEFRONT, UNSET_NEVER)},
     {{"max-submission-ms", "N", "The longest that a GPU is kept busy at a time (12 if it drives a display)",
       .shapes_picture = false},
-     .read = read_max_submission},
+     FLOAT(render.max_submission_ms, 1e-6f, MAX_SECONDS, UNSET_IF_ZERO)},
 };
 
 const size_t option_count = COUNT_OF(option_table);
@@ -402,4 +393,58 @@ bool option_takes_as_path(const option_row *option, const char *text) {
     const char *spelling = option->about.value;
     if (strncmp(spelling, "FILE", 4) != 0) return false;
     return !scan_choice(text, spelling + 4, &(unsigned){0});
+}
+
+rutile_status option_read(const option_row *option, const char *text, setting_values *values, rutile_error *error) {
+    option_value value = {text, option->about.value, error};
+    if (!*text) return REFUSE(value, "%s", value.spelling);
+    TRY(read_field(value, &option->field, values));
+    return option->read ? option->read(value, values) : RUTILE_OK;
+}
+
+/* ---- Checking C descriptions ---- */
+
+static rutile_status check_field(const char *name, const option_field *field, const void *stored, rutile_error *error) {
+    double number = field->type == OPTION_FLOAT     ? (double)*(const float *)stored
+                    : field->type == OPTION_INTEGER ? (double)*(const uint32_t *)stored
+                                                    : (double)*(const int *)stored;
+    bool is_unset = field->unset == UNSET_IF_ZERO ? number == 0 : field->unset == UNSET_IF_NEGATIVE && number == -1;
+    if (field->type == OPTION_FLOAT && field->unset == UNSET_IF_NEGATIVE) is_unset = number < 0;
+    if (is_unset || is_in_range(field, number)) return RUTILE_OK;
+    return FAIL(error, RUTILE_BAD_ARGUMENT, "%s is %.7g, but must be from %.7g to %.7g", name, number, field->least,
+                field->most);
+}
+
+/* `desc` stands for the member of setting_values that has this offset and size. */
+static rutile_status check_desc(const void *desc, size_t offset, size_t size, rutile_error *error) {
+    for (const option_row *option = option_table; option < option_table + option_count; option++) {
+        const option_field *field = &option->field;
+        if (field->type != OPTION_CUSTOM && field->offset >= offset && field->offset < offset + size)
+            TRY(check_field(option_key_of(option).text, field, (const char *)desc + (field->offset - offset), error));
+    }
+    return RUTILE_OK;
+}
+
+rutile_status options_check_load(const rutile_load_desc *load, rutile_error *error) {
+    TRY(check_field("crease_angle", &option_named("crease")->field, &load->crease_angle, error));
+    return check_desc(load, offsetof(setting_values, load), sizeof *load, error);
+}
+
+rutile_status options_check_render(const rutile_render_desc *render, rutile_error *error) {
+    if (most_bounces(render->bounces) > RUTILE_MAX_BOUNCES)
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "bounces: %u is beyond the limit of %u", most_bounces(render->bounces),
+                    RUTILE_MAX_BOUNCES);
+    if (!is_point(render->look.from) || !is_point(render->look.at))
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "%s: each coordinate must be within %g of 0",
+                    is_point(render->look.from) ? "look-at" : "look-from", MAX_COORDINATE);
+    if (!is_orbit(render->azimuth, render->elevation))
+        return FAIL(error, RUTILE_BAD_ARGUMENT,
+                    "azimuth is %g and elevation is %g, but they must be within %g and %d of 0", render->azimuth,
+                    render->elevation, MAX_DEGREES, MAX_ELEVATION);
+    return check_desc(render, offsetof(setting_values, render), sizeof *render, error);
+}
+
+rutile_status options_check_finish(const rutile_finish_desc *finish, rutile_error *error) {
+    TRY(check_field("white_balance", &white_balance_kelvins, &finish->white_balance, error));
+    return check_desc(finish, offsetof(setting_values, finish), sizeof *finish, error);
 }

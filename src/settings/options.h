@@ -29,10 +29,24 @@ typedef struct setting_values {
     rutile_finish_desc finish;
 } setting_values;
 
+typedef enum option_field_type { OPTION_CUSTOM, OPTION_FLOAT, OPTION_INTEGER, OPTION_CHOICE } option_field_type;
+
+/* The values outside its range that a field of a C description may hold, to ask for the default. */
+typedef enum option_unset { UNSET_NEVER, UNSET_IF_ZERO, UNSET_IF_NEGATIVE } option_unset;
+
+/* Where an option is stored, and its range. Flags, scene files and the C API are all checked against this. */
+typedef struct option_field {
+    option_field_type type;
+    size_t offset;      /* in setting_values */
+    double least, most; /* An enumeration counts up from `least`, in the order of the option's choices. */
+    option_unset unset;
+} option_field;
+
 typedef struct option_row {
     rutile_option about;
-    rutile_status (*read)(option_value value, setting_values *values);
-    char separator;      /* between its numbers, if not a comma */
+    option_field field;
+    rutile_status (*read)(option_value value, setting_values *values); /* Runs after `field` is stored. May be NULL. */
+    char separator;                                                    /* between its numbers, if not a comma */
     bool adds_up;        /* a later value does not replace an earlier one */
     const char *cancels; /* options of a scene file that would otherwise beat this one, as in "a|b" */
 } option_row;
@@ -42,6 +56,14 @@ extern const size_t option_count;
 
 /* NULL if there is none of that name. */
 const option_row *option_named(const char *name);
+
+/* Parses the text, checks its range and stores it. A string in `values` then points into the text. */
+rutile_status option_read(const option_row *option, const char *text, setting_values *values, rutile_error *error);
+
+/* Each checks the fields of a C description that have an option. */
+rutile_status options_check_load(const rutile_load_desc *load, rutile_error *error);
+rutile_status options_check_render(const rutile_render_desc *render, rutile_error *error);
+rutile_status options_check_finish(const rutile_finish_desc *finish, rutile_error *error);
 
 typedef struct option_key {
     char text[48];

@@ -33,8 +33,7 @@ rutile_status settings_set(rutile_settings *settings, const option_row *option, 
     char *own = ARRAY_RESERVE(settings->given, 1) ? strdup(text) : NULL;
     if (!own) return FAIL_MEMORY(error);
     setting_values values = settings->values;
-    option_value value = {own, option->about.value, error};
-    rutile_status status = *own ? option->read(value, &values) : REFUSE(value, "%s", value.spelling);
+    rutile_status status = option_read(option, own, &values, error);
     if (status != RUTILE_OK) {
         free(own);
         return status;
@@ -73,7 +72,7 @@ rutile_status settings_take_load(rutile_settings *settings, const rutile_load_de
 rutile_status settings_lay_over(const rutile_settings *settings, setting_values *values, rutile_error *error) {
     for (size_t i = 0; i < settings->given.count; i++) {
         const setting *given = &settings->given.items[i];
-        TRY(given->option->read((option_value){given->text, given->option->about.value, error}, values));
+        TRY(option_read(given->option, given->text, values, error));
     }
     return RUTILE_OK;
 }

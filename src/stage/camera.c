@@ -1,4 +1,5 @@
 /* Picks one of the scene's cameras, or frames the scene whole. */
+#include "base/numbers.h"
 #include "stage/look.h"
 
 #include <math.h>
@@ -30,8 +31,8 @@ static rutile_status find_camera(const staging *s, const placed_camera **camera)
         if (strcmp(placed_camera_name(*camera), wanted) == 0) return RUTILE_OK;
         if (cameras[i].node_name && strcmp(cameras[i].node_name, wanted) == 0) return RUTILE_OK;
     }
-    size_t index = strtoull(wanted, NULL, 10);
-    if (!*wanted || wanted[strspn(wanted, "0123456789")] || index >= count) return fail_unknown_camera(s);
+    uint32_t index;
+    if (!parse_integer(wanted, &index) || index >= count) return fail_unknown_camera(s);
     *camera = &cameras[index];
     return RUTILE_OK;
 }

@@ -107,7 +107,7 @@ BAD_VALUES = {
     "--seed": ["-1", "4294967296", "one"],
     "--bounces": ["-1", "1025", "1,2", "1,2,3", "1,2,3,4,5", "1,2,3,1025", "1,,3,4"],
     "--sampler": ["halton", "PCG"],
-    "--clamp-indirect": ["-1", "10001", "off"],
+    "--clamp-indirect": ["-1", "1e21", "off"],
     "--filter-glossy": ["-0.1", "1.1"],
     "--transmissive-shadows": ["true", "auto", "1"],
     "--projection": ["ortho", "fisheye"],

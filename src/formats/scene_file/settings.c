@@ -18,7 +18,7 @@ const key_table toml_finish_keys = KEY_TABLE_OF("[finish]", keys_of_finish);
 #define KEYS_INTO rutile_outline
 static const file_key keys_of_outline[] = {
     {"enabled", SWITCH(enabled)},
-    {"thickness", FLOATS(thickness, 0, 100)},
+    {"thickness", FLOATS(thickness, 0, MAX_OUTLINE_THICKNESS)},
     {"color", COLOR(color, 1)},
     {"alpha", FLOATS(alpha, 0, 1)},
     {"crease_angle", FLOATS(crease_angle, 0, 180)},
