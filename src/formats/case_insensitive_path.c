@@ -1,3 +1,4 @@
+/* Searches cached folder listings for a path that differs only in letter case. */
 #include "formats/case_insensitive_path.h"
 #include "base/os/file_info.h"
 #include "base/os/folder.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Links named "a" and "A" to their own folder would double the search at every step of a path. */
+/* Bounds the search: links named "a" and "A" to their own folder would double it at every component of a path. */
 enum { MAX_STEPS = 256 };
 
 typedef struct listing {
@@ -18,7 +19,7 @@ typedef struct listing {
 
 static int folded(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : (unsigned char)letter; }
 
-/* A slash ends a name. Unlike strcasecmp, this is the same in every locale. */
+/* Compares two path components, ignoring ASCII case. Unlike strcasecmp, it does not depend on the locale. */
 static int compare_folded(const char *a, const char *b) {
     for (;; a++, b++) {
         int left = *a == '/' ? 0 : folded(*a), right = *b == '/' ? 0 : folded(*b);
@@ -38,7 +39,8 @@ static int by_identity(const void *a, const void *b) {
     return (left->inode > right->inode) - (left->inode < right->inode);
 }
 
-/* Of the folder that the first `length` bytes of `path` name. NULL if there is none. */
+/* Returns the cached listing of the folder named by the first `length` bytes of `path`, or NULL if there is no such
+ * folder. */
 static const listing *list_folder(folder_listings *listings, const char *path, size_t length) {
     char folder[PATH_MAX];
     if (snprintf(folder, sizeof folder, "%.*s.", (int)length, path) >= PATH_MAX) return NULL;

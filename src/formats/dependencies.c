@@ -1,5 +1,5 @@
-/* The files are scanned for names and not parsed, so that a syntax error hides none of them. In a scene file, every
- * string that names an existing file counts. */
+/* Lists the files that a model or scene refers to. Files are scanned for names rather than parsed, so that a syntax
+ * error hides no name. In a scene file, every string that names an existing file counts. */
 #include "formats/dependencies.h"
 
 #include "base/os/file_info.h"
@@ -25,7 +25,7 @@ enum {
 
 typedef struct scanner {
     rutile_scene *scene;
-    named_images textures; /* which finds files and reads none */
+    named_images textures; /* set up to locate files without reading them */
     arena memory;
     int depth;
     bool is_out_of_memory;
@@ -42,7 +42,8 @@ static char *adopt_text(scanner *s, char *text) {
 
 static void add_tiles(scanner *s, const char *path) { s->is_out_of_memory |= !udim_list_tiles(path, &s->scene->files); }
 
-/* Moves past the next string in double or single quotes, and gives it with its quotes. Empty at the end. */
+/* Returns the next single- or double-quoted string with its quotes, skipping # comments. Empty at the end of the
+ * text. */
 static text_word next_quoted(text_reader *text) {
     while (text->at < text->end) {
         const char *start = text->at++;
@@ -55,7 +56,8 @@ static text_word next_quoted(text_reader *text) {
     return (text_word){0};
 }
 
-/* As a JSON string; NULL if it is too long for a file's name. With an escape that JSON lacks, it stays as written. */
+/* Decodes a quoted string as JSON; one with an escape that JSON lacks is kept as written. Returns NULL if it is too
+ * long to be a file name. */
 static json_t *unquoted(text_word quoted) {
     if (quoted.length > MAX_NAME_SIZE) return NULL;
     return json_loadb(quoted.start, quoted.length, JSON_DECODE_ANY, NULL)
@@ -125,11 +127,12 @@ static void add_beside(scanner *s, const char *file, const char *name) {
     add_file(s, path);
 }
 
-/* The text of an option or of a scene's string: a path, or KEY=VALUE with paths from the current folder. */
+/* Scans an option's value or a string in a scene. It may be a path, or KEY=VALUE with paths relative to the current
+ * folder. */
 static void scan_value(scanner *s, const char *file, const char *value) {
     if (!*value) return;
     add_beside(s, file, value);
-    if (legacy_is_scene(file)) { /* also from the current folder, and from the one above the scene */
+    if (legacy_is_scene(file)) { /* legacy paths may also start from the current or the parent folder */
         add_beside(s, "", value);
         const char *above = adopt_text(s, path_beside(file, "../"));
         if (above) add_beside(s, above, value);
@@ -152,7 +155,7 @@ static void scan_scene(scanner *s, text_reader *text) {
 
 static bool is_glb(byte_span file) { return file.size >= GLB_HEADER_SIZE && memcmp(file.bytes, "glTF", 4) == 0; }
 
-/* Also of a file that is cut short. */
+/* Returns a GLB's JSON chunk, or as much of it as a truncated file has. */
 static byte_span json_of_glb(byte_span file) {
     uint32_t length;
     memcpy(&length, file.bytes + GLB_JSON_LENGTH_AT, sizeof length);
@@ -195,7 +198,8 @@ static void scan_file(scanner *s, const char *path, uint64_t size) {
     file_free(&file);
 }
 
-/* What a file refers to depends on the folder that it is seen from, and its format on its name. */
+/* Visits are keyed by real folder and file name: the folder decides what relative paths mean, and the name decides the
+ * format. */
 static bool is_first_visit(scanner *s, const char *path) {
     const char *beside = adopt_text(s, path_beside(path, "."));
     char folder[PATH_MAX], key[2 * PATH_MAX];

@@ -1,14 +1,16 @@
+/* Detects byte order marks, and converts text to UTF-8 with iconv. */
 #include "formats/encoding.h"
 
 #include <errno.h>
 #include <iconv.h>
 #include <stdlib.h>
 
-enum { MAX_UTF8_EXPANSION = 3 }; /* in bytes of UTF-8, for one byte of any other encoding */
+enum { MAX_UTF8_EXPANSION = 3 }; /* bytes of UTF-8 per byte of any other encoding */
 
 static const char utf_8[] = "UTF-8", windows_1252[] = "WINDOWS-1252";
 
-/* Takes the mark off the file, and gives iconv's name for its encoding. NULL if there is no mark. */
+/* Removes the byte order mark from `file`, and returns iconv's name for its encoding. Returns NULL if there is no
+ * mark. */
 static const char *take_byte_order_mark(byte_span *file) {
     static const struct {
         const char *bytes;
@@ -35,7 +37,7 @@ static rutile_status convert(const char *path, byte_span file, const char *encod
     iconv_t converter = iconv_open(utf_8, encoding);
     if ((intptr_t)converter == -1)
         return FAIL(error, RUTILE_BAD_FILE, "%s: text in %s: %s", path, encoding, strerror(errno));
-    /* Five bytes mean nothing in Windows-1252. They are left out. */
+    /* Five byte values are undefined in Windows-1252, and are skipped. */
     while (iconv(converter, &in, &file.size, &out, &capacity) == (size_t)-1 && encoding == windows_1252) {
         in++;
         file.size--;

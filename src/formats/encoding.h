@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/span.h"
 
-/* UTF-8 is the encoding of most formats. ENCODING_UNCHECKED takes it on trust, so that the bytes are not even read. */
+/* The encoding of a file without a byte order mark. ENCODING_UNCHECKED assumes UTF-8 without validating it. */
 typedef enum text_encoding { ENCODING_UNCHECKED, ENCODING_UTF_8, ENCODING_WINDOWS_1252 } text_encoding;
 
 /* A byte order mark says whether the file is UTF-8, UTF-16 or UTF-32; without one, it is in the `unmarked` encoding.

@@ -1,3 +1,4 @@
+/* Reads a file that a model refers to, within the path sandbox. */
 #include "formats/named_file.h"
 
 #include "base/error.h"
@@ -10,7 +11,7 @@ rutile_status named_file_read(named_files *files, char *path, size_t name_length
                               rutile_error *error) {
     *data = (byte_span){0};
     bool is_there = path_exists(path) || find_path_ignoring_case(&files->listings, path, strlen(path) - name_length);
-    if (!is_there && !error) return RUTILE_BAD_FILE; /* spares a search the cost of finding the cause */
+    if (!is_there && !error) return RUTILE_BAD_FILE; /* skips building a message that nobody reads */
     if (files->found && is_there && !names_add(files->found, path)) return FAIL_MEMORY(error);
     TRY(path_sandbox_check(path, error));
     if (files->found && is_there) return RUTILE_OK;

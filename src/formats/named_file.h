@@ -1,4 +1,4 @@
-/* The files that one model names. Each is read once, however often and by whatever path it is named. */
+/* A cache of the external files that one model refers to. Each is read once, by whatever paths it is named. */
 #ifndef FORMATS_NAMED_FILE_H
 #define FORMATS_NAMED_FILE_H
 
@@ -7,15 +7,15 @@
 #include "base/names.h"
 #include "formats/case_insensitive_path.h"
 
-/* A zeroed one is empty. */
+/* Starts zeroed. */
 typedef struct named_files {
     file_cache contents;
     folder_listings listings;
-    name_list *found; /* if set, a file that exists is only added here, and is not read */
+    name_list *found; /* if not NULL, existing files are only listed here, and not read */
 } named_files;
 
-/* The bytes last as long as `files`. If nothing is there, the last `name_length` bytes of `path` may get another case.
- */
+/* Reads a file, whose bytes last as long as `files`. If `path` does not exist, its last `name_length` bytes are matched
+ * ignoring case, and updated in place. */
 rutile_status named_file_read(named_files *files, char *path, size_t name_length, byte_span *data, rutile_error *error);
 
 void named_files_free(named_files *files);

@@ -1,4 +1,4 @@
-/* Writing a picture: the choice of format. */
+/* Chooses a picture's format by its extension, encodes it, and recognises pictures that Rutile wrote. */
 #include "formats/formats.h"
 
 #include "base/error.h"
@@ -15,7 +15,7 @@ typedef struct picture_format {
     output_encoding encoding;
     picture_encoder *encode;
     uint32_t longest_side;
-    byte_span signature, software_tag; /* a PFM has no room for a mark */
+    byte_span signature, software_tag; /* PFM has no metadata, so its tag is empty */
     size_t signature_offset;
 } picture_format;
 

@@ -1,4 +1,4 @@
-/* Reading a sky: the choice of format. */
+/* Reads a sky image, choosing the decoder by the file's extension. */
 #include "formats/formats.h"
 
 #include "base/error.h"

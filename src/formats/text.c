@@ -1,3 +1,4 @@
+/* Splits text into lines and words, and parses numbers independently of the locale. */
 #include "formats/text.h"
 
 #include "base/numbers.h"
@@ -22,7 +23,7 @@ rutile_status text_locate_error(const text_reader *text, rutile_status status) {
 
 rutile_status text_check(const text_reader *text) {
     const char *end = text->end;
-    while (end > text->at && end[-1] == '\0') end--; /* some exporters write a string's terminator */
+    while (end > text->at && end[-1] == '\0') end--; /* some exporters write a trailing NUL */
     if (!memchr(text->at, '\0', (size_t)(end - text->at))) return RUTILE_OK;
     return FAIL(text->error, RUTILE_BAD_FILE,
                 "%s: holds zero bytes, so it is neither UTF-8 nor UTF-16 with a byte order mark", text->path);
@@ -33,7 +34,7 @@ static bool is_blank(char c) { return (unsigned char)c <= ' ' && !ends_line(c); 
 
 static bool is_ascii(char c) { return (unsigned char)c < 0x80; }
 
-/* The bytes of the space beyond ASCII that starts at `at`, or 0. A lone A0 is the no-break space of Windows-1252. */
+/* Returns the length in bytes of the non-ASCII space at `at`, or 0. A lone 0xA0 is Windows-1252's no-break space. */
 static size_t unicode_space_size(const char *at, const char *end, bool may_start_character) {
     const unsigned char *c = (const unsigned char *)at;
     if (c[0] == 0xa0) return may_start_character;
@@ -52,7 +53,7 @@ static bool is_at(const char *at, const char *end, const char *expected) {
 /* The end of the string or the comment that starts at `at`, or `at` if none does. */
 static const char *end_of_literal(const char *at, const char *end) {
     static const struct {
-        const char *opening, *closing; /* without a closing, it runs to the end of the line */
+        const char *opening, *closing; /* a NULL `closing` means the end of the line */
         bool spans_lines, has_escapes;
     } kinds[] = {{"\"\"\"", "\"\"\"", true, true}, {"'''", "'''", true, false}, {"\"", "\"", false, true},
                  {"'", "'", false, false},         {"/*", "*/", true, false},   {"#", NULL, false, false},

@@ -1,4 +1,4 @@
-/* GemCad's text files: a record on each line, of which a tier may go on over several. */
+/* Reads GemCad's text format (.asc). Each line is one record, except that a tier may continue over several lines. */
 #include "formats/cut/design.h"
 
 #include <math.h>
@@ -9,14 +9,14 @@
 typedef struct asc_reader {
     design *design;
     text_reader text;
-    double teeth, offset; /* of the index gear; no teeth until it is known */
+    double teeth, offset; /* of the index gear; `teeth` is 0 until the gear record is read */
     bool is_in_tier;
-    bool has_decimal_comma; /* in the gear or in a tier's angle or distance, so far */
+    bool has_decimal_comma; /* seen so far in the gear, or in a tier's angle or distance */
     double tilt, distance;
     text_reader tier_place;
 } asc_reader;
 
-/* Unlike word_is, it tells g from G. */
+/* A case-sensitive comparison, unlike word_is: the records g and G differ. */
 static bool is_letter(text_word word, char letter) { return word.length == 1 && *word.start == letter; }
 
 static bool has_inner_comma(text_word word) { return word.length > 0 && memchr(word.start, ',', word.length - 1); }
@@ -41,7 +41,7 @@ static rutile_status add_facet(asc_reader *r, double index) {
     return text_locate_error(&r->text, design_add_facet(r->design, normal, r->distance));
 }
 
-/* A table or a culet, whose index means nothing. */
+/* True if the current tier is a table or a culet, whose gear index has no effect. */
 static bool is_horizontal(const asc_reader *r) { return r->tilt == 0 || r->tilt == 180; }
 
 static rutile_status end_tier(asc_reader *r) {
@@ -49,7 +49,7 @@ static rutile_status end_tier(asc_reader *r) {
     return is_horizontal(r) ? add_facet(r, 0) : TEXT_FAIL(&r->tier_place, "the tier has no index");
 }
 
-/* A name may stand on the next line, if that is indented. */
+/* Reads a facet's name, which may be on the next line if that line is indented. */
 static text_word next_name(text_reader *text) {
     text_word name = text_word_in_line(text);
     text_reader ahead = *text;
@@ -75,7 +75,7 @@ static rutile_status read_index(asc_reader *r, text_word word) {
     return add_facet(r, index);
 }
 
-/* Indices and names, from `word` up to a note or the end of the line. */
+/* Reads gear indices and facet names, from `word` up to a cutting note (G) or the end of the line. */
 static rutile_status read_facets(asc_reader *r, text_word word) {
     for (; word.length > 0 && !is_letter(word, 'G'); word = text_word_in_line(&r->text))
         TRY(is_letter(word, 'n') ? design_name_facet(r->design, next_name(&r->text)) : read_index(r, word));

@@ -1,3 +1,4 @@
+/* Opens a built-in cut, or chooses a design file's reader by its extension. */
 #include "formats/cut/cuts.h"
 
 #include "formats/cut/design.h"

@@ -1,3 +1,4 @@
+/* Helpers that the readers of faceting designs use to add tiers, facets and names. */
 #include "formats/cut/design.h"
 
 #include "formats/encoding.h"

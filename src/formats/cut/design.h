@@ -1,4 +1,4 @@
-/* A faceting design, as the reader of each format fills it in. */
+/* A faceting design in memory. The readers of .asc, .gcs and .gem files fill it in. */
 #ifndef FORMATS_CUT_DESIGN_H
 #define FORMATS_CUT_DESIGN_H
 
@@ -9,30 +9,31 @@
 typedef struct design {
     const char *path;
     rutile_error *error;
-    arena memory; /* of its texts */
+    arena memory; /* owns the title and the facet names */
     const char *title;
     double index;
     ARRAY(rutile_facet) facets;
-    size_t tier_start; /* the first facet of the tier in hand */
+    size_t tier_start; /* index of the current tier's first facet */
     const char *tier_name;
 } design;
 
 typedef rutile_status design_reader(design *d, byte_span file);
 design_reader asc_read, gcs_read, gem_read;
 
-/* Gives UTF-8. GemCad and Gem Cut Studio write Windows-1252, and other programs the same formats in UTF-8. */
+/* Converts a design's text to UTF-8. GemCad and Gem Cut Studio write Windows-1252; other programs write UTF-8. */
 rutile_status design_decode(design *d, byte_span bytes, byte_span *text);
 
-/* A copy without blanks at its ends; NULL if nothing is left. */
+/* Copies `text` into the design's arena without leading and trailing blanks. `*kept` is NULL if nothing is left. */
 rutile_status design_copy_text(design *d, text_word text, const char **kept);
 
 void design_start_tier(design *d);
 rutile_status design_add_facet(design *d, dvec3 normal, double distance);
 
-/* Names the tier's last facet, if it has one. The first name is also that of its facets that get no other. */
+/* Names the current tier's latest facet. The tier's first name also goes to all its facets that have none of their
+ * own. */
 rutile_status design_name_facet(design *d, text_word name);
 
-/* Both are in degrees: from the z axis, and from x towards y. */
+/* Returns a unit vector. `tilt` is in degrees from +Z, and `azimuth` in degrees from +X towards +Y. */
 dvec3 design_direction(double tilt, double azimuth);
 
 #endif

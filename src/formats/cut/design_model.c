@@ -1,3 +1,4 @@
+/* Builds a scene of one stone from a faceting design. */
 #include "formats/cut/design_model.h"
 
 #include "base/error.h"
@@ -7,7 +8,7 @@
 #include "scene/gem.h"
 #include "scene/gem_library.h"
 
-/* From below ice to above hematite. */
+/* The range of refractive indices accepted for a gem: from below ice to above hematite. */
 #define MIN_PLAUSIBLE_INDEX 1.3
 #define MAX_PLAUSIBLE_INDEX 3.3
 

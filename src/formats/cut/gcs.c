@@ -1,5 +1,5 @@
-/* Gem Cut Studio's XML files. A facet's plane is its normal at its tier's depth; its angles and vertices stand in only
- * for what is missing. */
+/* Reads Gem Cut Studio's XML format (.gcs). A facet's plane is given by its normal and its tier's depth. Its angles and
+ * vertices are used only where those are missing. */
 #include "formats/cut/design.h"
 
 #include <expat.h>
@@ -7,15 +7,15 @@
 #include <string.h>
 
 #define MAX_NUMBER 1e9
-#define MIN_GIRDLE_ANGLE (90 - 1e-6) /* the program leaves rounding residue */
-enum { MAX_ENTITIES = 100 };         /* Expat expands one within another by recursion */
+#define MIN_GIRDLE_ANGLE (90 - 1e-6) /* degrees; Gem Cut Studio's 90 may be slightly off */
+enum { MAX_ENTITIES = 100 };         /* Expat expands nested entities recursively */
 
 typedef struct gcs_reader {
     design *design;
     XML_Parser parser;
     rutile_status status;
-    bool has_root, is_in_tier, is_in_facet; /* neither of the last in a guide */
-    double angle, depth, frosting;          /* of the tier; the first two are NaN if it does not say */
+    bool has_root, is_in_tier, is_in_facet; /* the last two are false in a guide tier */
+    double angle, depth, frosting;          /* of the current tier; an absent angle or depth is NaN */
     size_t vertex_count, entity_count;
 } gcs_reader;
 
@@ -58,7 +58,7 @@ static rutile_status start_tier(gcs_reader *r, const char **attributes) {
     return design_name_facet(r->design, attribute(attributes, "name"));
 }
 
-/* Index 0 faces -y, and indices run the other way round from the girdle down. */
+/* Index 0 faces -Y. Indices run in one direction on the crown, and in the other on the girdle and the pavilion. */
 static rutile_status normal_from_angles(const gcs_reader *r, const char **attributes, dvec3 *normal) {
     double index = r->angle == 0 || r->angle == 180 ? 0 : NAN;
     TRY(read_number(r, attributes, "index_angle", &index));
@@ -82,7 +82,7 @@ static rutile_status start_facet(gcs_reader *r, const char **attributes) {
     return RUTILE_OK;
 }
 
-/* Without a depth, a facet lies at the mean height of its vertices. */
+/* If the tier has no depth, a facet's distance is the mean of its vertices' distances along its normal. */
 static rutile_status read_vertex(gcs_reader *r, const char **attributes) {
     dvec3 vertex = 0;
     TRY(read_vector(r, attributes, (const char *[]){"x", "y", "z"}, &vertex));
@@ -149,7 +149,8 @@ static void on_entity(void *reader, const char *name, int is_parameter, const ch
 
 rutile_status gcs_read(design *d, byte_span file) {
     TRY(design_decode(d, file, &file));
-    gcs_reader r = {.design = d, .parser = XML_ParserCreate("UTF-8")}; /* whatever the file declares */
+    /* Overrides the file's own encoding declaration. */
+    gcs_reader r = {.design = d, .parser = XML_ParserCreate("UTF-8")};
     if (!r.parser) return FAIL_MEMORY(d->error);
     XML_SetUserData(r.parser, &r);
     XML_SetElementHandler(r.parser, on_start, on_end);

@@ -1,4 +1,4 @@
-/* GemCad's binary files: little-endian, as every processor that Rutile runs on. */
+/* Reads GemCad's binary format (.gem). It is little-endian, like every processor that Rutile runs on. */
 #include "formats/cut/design.h"
 
 #include <math.h>
@@ -13,7 +13,7 @@ typedef struct gem_reader {
     int32_t tier;
 } gem_reader;
 
-/* `value` may be NULL. */
+/* Reads `size` bytes into `value`, or skips them if `value` is NULL. */
 static rutile_status read_bytes(gem_reader *r, void *value, size_t size) {
     if (size > r->file.size - r->at) return FAIL(r->design->error, RUTILE_BAD_FILE, "the file is cut short");
     if (value) memcpy(value, r->file.bytes + r->at, size);
@@ -21,7 +21,7 @@ static rutile_status read_bytes(gem_reader *r, void *value, size_t size) {
     return RUTILE_OK;
 }
 
-/* What comes before its first tab, if it has one. */
+/* Reads a length-prefixed string, and returns the part before its first tab. */
 static rutile_status read_string(gem_reader *r, text_word *word) {
     uint8_t length;
     byte_span text;
@@ -44,7 +44,7 @@ static rutile_status skip_vertices(gem_reader *r) {
     }
 }
 
-/* The facet's plane is pole . x = 1. */
+/* The file stores a facet as a vector `pole`: its plane is dot(pole, x) = 1. */
 static rutile_status read_facet(gem_reader *r, double pole_x) {
     double rest[2];
     int32_t tier;

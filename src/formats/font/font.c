@@ -1,3 +1,4 @@
+/* Opens a font face with FreeType and HarfBuzz, and sets its variation axes. */
 #include "formats/font/font.h"
 
 #include "base/array.h"
@@ -25,7 +26,7 @@ int next_list_item(const char **item, int last_length) {
     return (int)strcspn(*item, ",");
 }
 
-/* Says whether the font has that axis. */
+/* Sets a variation axis, clamped to its range. Returns false if the font has no such axis. */
 static bool set_axis(font_axes *axes, hb_tag_t tag, float value) {
     for (unsigned i = 0; i < axes->count; i++) {
         if (axes->infos[i].tag != tag) continue;
@@ -77,7 +78,7 @@ static rutile_status open_face(FT_Library freetype, const rutile_font_desc *desc
         return FAIL(error, RUTILE_BAD_FILE, "%s: this is not a font, or it is damaged", desc->file);
     long faces = whole->num_faces;
     FT_Done_Face(whole);
-    /* Higher bits pick a named setting of the axes. */
+    /* The bits above the low 16 select a named instance of a variable font. */
     if ((desc->index & 0xffff) >= faces)
         return FAIL(error, RUTILE_BAD_FILE, "%s: there is no font at index %u: the file holds %ld", desc->file,
                     desc->index, faces);
@@ -117,7 +118,7 @@ font_metrics font_measure(const font_face *font) {
     hb_ot_metrics_get_position_with_fallback(font->hb_font, HB_OT_METRICS_TAG_CAP_HEIGHT, &cap_height);
     hb_codepoint_t glyph;
     hb_glyph_extents_t capital;
-    /* Many fonts record no height for their capitals, or a wrong one. */
+    /* Many fonts record no cap height, or a wrong one, so measure the H. */
     if (hb_font_get_nominal_glyph(font->hb_font, 'H', &glyph) &&
         hb_font_get_glyph_extents(font->hb_font, glyph, &capital))
         cap_height = capital.y_bearing;

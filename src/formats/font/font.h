@@ -1,4 +1,5 @@
-/* One face of a font file, at one setting of its axes: FreeType's for outlines, and HarfBuzz's for shaping. */
+/* One face of a font file at one setting of its variation axes. FreeType gives its outlines, and HarfBuzz shapes text
+ * with it. */
 #ifndef FORMATS_FONT_FONT_H
 #define FORMATS_FONT_FONT_H
 
@@ -9,26 +10,25 @@
 #include <freetype/freetype.h>
 #include <hb.h>
 
-/* HarfBuzz's units in an em. */
 #define HARFBUZZ_UNITS_PER_EM 65536
 
 typedef struct font_face {
-    char *request; /* what it was opened for, to know it again */
+    char *request; /* cache key: the description that it was opened with */
     uint32_t number;
     byte_span file;
     FT_Face outlines;
     hb_font_t *hb_font;
-    float weight; /* as asked for, like `italic` */
+    float weight; /* as requested, like `italic`; the face may differ */
     bool italic;
-    FcFontSet *fallbacks; /* installed fonts, the most alike first; NULL until one is needed */
+    FcFontSet *fallbacks; /* installed fonts, best match first; NULL until a fallback is needed */
 } font_face;
 
-/* In ems. */
+/* Vertical metrics, in ems. */
 typedef struct font_metrics {
-    double ascent, descent, cap_height; /* the first two share the gap between lines */
+    double ascent, descent, cap_height; /* ascent and descent each include half of the line gap */
 } font_metrics;
 
-/* From desc->file, whose bytes stay in `files`. The caller closes it, also after a failure. */
+/* Opens `desc->file`, whose bytes stay in `files`. The caller closes the font, also after a failure. */
 rutile_status font_open(FT_Library freetype, file_cache *files, const rutile_font_desc *desc, font_face *font,
                         rutile_error *error);
 void font_close(font_face *font);
@@ -39,7 +39,8 @@ bool font_has(const font_face *font, uint32_t character);
 bool font_is_slanted(const font_face *font);
 float font_weight(const font_face *font);
 
-/* Steps through a list with commas. Gives the length of the item at `*item`, which starts as the list; 0 at its end. */
+/* Iterates over a comma-separated list. `*item` starts as the list and `last_length` as 0. Advances `*item` to the next
+ * item and returns its length, or 0 at the end. */
 int next_list_item(const char **item, int last_length);
 
 #endif

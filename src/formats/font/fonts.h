@@ -1,4 +1,4 @@
-/* Fonts and text, as the API and the scene file's reader add them to a scene. */
+/* Adds fonts and text to a scene, for the C API and the scene file reader. */
 #ifndef FORMATS_FONT_FONTS_H
 #define FORMATS_FONT_FONTS_H
 
@@ -7,7 +7,7 @@
 rutile_status fonts_add(rutile_scene *scene, const rutile_font_desc *desc, rutile_id *id, rutile_error *error);
 void fonts_destroy(font_library *library);
 
-/* The descriptions in their arrays may be those of an older release. */
+/* The arrays of spans and glyphs may hold the smaller structs of an older release. */
 rutile_status fonts_add_text(rutile_scene *scene, const rutile_text_desc *desc, rutile_id *id, rutile_error *error);
 rutile_status fonts_add_glyphs(rutile_scene *scene, const rutile_glyph_desc *glyphs, uint32_t count, rutile_id *id,
                                rutile_error *error);

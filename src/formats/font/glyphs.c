@@ -1,4 +1,4 @@
-/* Glyphs that the caller has laid out. */
+/* Adds glyphs that the caller has already positioned, without shaping. */
 #include "formats/font/library.h"
 #include "formats/font/outlines.h"
 #include "scene/descs.h"

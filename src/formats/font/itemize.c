@@ -1,3 +1,4 @@
+/* Decodes text spans, resolves each character's script, and chooses fallback fonts. */
 #include "formats/font/itemize.h"
 
 #include "scene/checks.h"
@@ -7,7 +8,7 @@
 #include <string.h>
 
 #define NOT_UTF8 0xffffffffu
-enum { MAX_MARKS = 100 }; /* on one letter: the time to shape them grows with their square */
+enum { MAX_MARKS = 100 }; /* combining marks per base character; shaping time grows with the square */
 
 static hb_unicode_general_category_t category_of(uint32_t character) {
     return hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
@@ -83,7 +84,7 @@ static void find_scripts(itemized_text *itemized) {
 
 static bool is_variation_selector(uint32_t c) { return (c >= 0xfe00 && c <= 0xfe0f) || (c >= 0xe0100 && c <= 0xe01ef); }
 
-/* HarfBuzz makes up the spaces that a font lacks, and hides what only steers the layout. */
+/* HarfBuzz synthesises the spaces that a font lacks, and hides format characters and variation selectors. */
 static bool needs_glyph(uint32_t character) {
     hb_unicode_general_category_t category = category_of(character);
     return category != HB_UNICODE_GENERAL_CATEGORY_FORMAT && category != HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR &&
@@ -97,10 +98,10 @@ static bool extends_cluster(uint32_t character) {
            category == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK;
 }
 
-/* A letter with its marks, which come from one font. */
+/* A base character with its combining marks. All of them must come from one font. */
 typedef struct grapheme_cluster {
     size_t end, count;
-    uint32_t needed[1 + MAX_MARKS]; /* composed, as fonts mostly have them */
+    uint32_t needed[1 + MAX_MARKS]; /* the characters that need glyphs, precomposed where possible */
 } grapheme_cluster;
 
 static grapheme_cluster cluster_at(const itemized_text *itemized, size_t first) {
@@ -117,7 +118,7 @@ static grapheme_cluster cluster_at(const itemized_text *itemized, size_t first) 
     return cluster;
 }
 
-/* HarfBuzz builds an accented letter from its parts if it must. */
+/* True if the font has the character, or the parts that HarfBuzz would decompose it into. */
 static bool can_show(const font_face *font, uint32_t character) {
     uint32_t base, mark;
     return font_has(font, character) ||

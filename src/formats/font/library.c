@@ -1,3 +1,4 @@
+/* Caches a scene's fonts, and finds families and fallbacks with Fontconfig. */
 #include "formats/font/library.h"
 
 #include "base/nearest.h"
@@ -15,7 +16,7 @@
 #define GENERIC_FAMILIES "serif|sans-serif|monospace|cursive|fantasy|system-ui"
 #define REGULAR_WEIGHT 400
 
-/* A font that is further than this from the weight asked for gets a warning. */
+/* A font whose OpenType weight differs from the requested one by more than this gets a warning. */
 #define WEIGHT_TOLERANCE 150
 
 struct font_library {
@@ -62,7 +63,7 @@ static bool has_plain_outlines(const FcPattern *font) {
     return has_outlines && !has_colors && format && scan_choice(format, "TrueType|CFF", &(unsigned){0});
 }
 
-/* All of them, the best match first. */
+/* Lists all installed fonts, the best match first. */
 static rutile_status sort_installed(font_library *library, const char *family, float weight, bool italic,
                                     FcFontSet **sorted, rutile_error *error) {
     if (!library->installed) library->installed = FcInitLoadConfigAndFonts();
@@ -88,7 +89,7 @@ static rutile_font_desc desc_of_installed(const FcPattern *font, rutile_font_des
     return style;
 }
 
-/* Fontconfig offers something for any name, so a family must be found among a font's own. */
+/* Fontconfig returns a match for any name, so check that the match really has the requested family name. */
 static rutile_status pick_family(const FcFontSet *sorted, const char *family, const FcPattern **picked,
                                  rutile_error *error) {
     nearest_name nearest = {.wanted = family};
@@ -215,7 +216,7 @@ rutile_status library_find_fallback(rutile_scene *scene, const uint32_t *charact
 }
 
 void library_warn_of_missing(rutile_scene *scene, const font_face *font, uint32_t character) {
-    /* A control character is not for a terminal. */
+    /* Never print a control character to a terminal. */
     hb_unicode_general_category_t kind = hb_unicode_general_category(hb_unicode_funcs_get_default(), character);
     FcChar8 shown[FC_UTF8_MAX_LEN + 2] = "";
     if (kind > HB_UNICODE_GENERAL_CATEGORY_SURROGATE) {

@@ -1,13 +1,15 @@
+/* Decomposes FreeType glyph outlines into quadratic Bézier curves. */
 #include "formats/font/outlines.h"
 
 #include <freetype/ftoutln.h>
 #include <math.h>
 
-/* In ems: how far the quadratic pieces of a cubic curve may stray from it. */
+/* The greatest distance, in ems, between a cubic Bézier curve and the quadratic segments that replace it. */
 #define CUBIC_TOLERANCE 1e-4
 enum { MAX_SEGMENTS = 64 };
 
-/* FreeType halves whole numbers for the points that TrueType implies, so it is given this many more bits. */
+/* FreeType computes TrueType's implied on-curve points by integer halving. Shifting coordinates left by this keeps them
+ * exact. */
 enum { EXTRA_BITS = 1 };
 
 typedef double point __attribute__((ext_vector_type(2)));
@@ -20,7 +22,7 @@ typedef struct outline_sink {
 
 static point point_of(const outline_sink *p, const FT_Vector *v) { return (point){(double)v->x, (double)v->y} / p->em; }
 
-/* Like FreeType's callbacks, it gives 0 if all is well. */
+/* Adds a quadratic Bézier segment from the current point. Returns 0 or a FreeType error, like FreeType's callbacks. */
 static int add_quadratic(outline_sink *p, point control, point to) {
     glyph_curve curve = {
         {(float)p->current.x, (float)p->current.y}, {(float)control.x, (float)control.y}, {(float)to.x, (float)to.y}};
@@ -44,7 +46,8 @@ static int conic_to(const FT_Vector *control, const FT_Vector *to, void *user) {
     return add_quadratic(user, point_of(user, control), point_of(user, to));
 }
 
-/* A piece over a share h of the curve strays by at most |jerk| h^3 sqrt(3) / 36. */
+/* Splits a cubic a + c1 t + c2 t^2 + c3 t^3 into quadratics. Over a parameter range h, the error is at most |c3| h^3
+ * sqrt(3) / 36. */
 static int cubic_to(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to, void *user) {
     outline_sink *p = user;
     point a = p->current, b = point_of(p, first), c = point_of(p, second), d = point_of(p, to);

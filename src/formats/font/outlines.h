@@ -1,21 +1,21 @@
-/* Builds a lettering from the glyphs of fonts. */
+/* Converts glyph outlines to quadratic Bézier curves, and collects them in a scene_lettering. */
 #ifndef FORMATS_FONT_OUTLINES_H
 #define FORMATS_FONT_OUTLINES_H
 
 #include "formats/font/font.h"
 #include "scene/lettering.h"
 
-/* Starts zeroed. */
+/* Must start zeroed. */
 typedef struct lettering_builder {
     scene_lettering lettering;
-    hb_map_t *outlines; /* from a font's number and a glyph's index */
+    hb_map_t *outlines; /* maps a font number and glyph index to an outline index */
 } lettering_builder;
 
-/* Fills in the glyph's outline. One that has no ink is left out. */
+/* Adds a positioned glyph, and loads its outline on first use. A glyph without curves, such as a space, is skipped. */
 rutile_status builder_add_glyph(lettering_builder *builder, const font_face *font, uint32_t index, placed_glyph glyph,
                                 rutile_error *error);
 
-/* Adds the lettering to the scene if `status` is good, and frees the builder. */
+/* Adds the lettering to the scene if `status` is RUTILE_OK. Always frees the builder. */
 rutile_status builder_finish(lettering_builder *builder, rutile_status status, rutile_scene *scene, rutile_id *id,
                              rutile_error *error);
 

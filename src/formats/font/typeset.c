@@ -1,4 +1,5 @@
-/* From letters to placed glyphs. FriBidi orders each line, and HarfBuzz shapes each run of like letters in it. */
+/* Text layout: turns itemized text into positioned glyphs. FriBidi reorders each line (Unicode's bidirectional
+ * algorithm), and HarfBuzz shapes each run of one font, size, script and direction. */
 #include "base/arena.h"
 #include "formats/font/itemize.h"
 #include "formats/font/outlines.h"
@@ -16,19 +17,19 @@ typedef struct typesetter {
     hb_buffer_t *run;
     lettering_builder builder;
     double pen, baseline;
-    double gap;        /* of letter spacing, owed before the next letter */
-    double width, top; /* of all lines so far; of the first one's capitals */
+    double gap;        /* letter spacing to add before the next cluster */
+    double width, top; /* the widest line so far, and the first line's cap height */
     double last_descent;
     rutile_error *error;
 } typesetter;
 
-/* A line, without its end. */
+/* One line of text. `length` excludes its '\n'. */
 typedef struct text_line {
     const uint32_t *characters;
     const character_style *styles;
     int length;
-    FriBidiLevel *levels;   /* odd from right to left */
-    FriBidiStrIndex *order; /* the letters from the left */
+    FriBidiLevel *levels;   /* bidi embedding levels; odd means right to left */
+    FriBidiStrIndex *order; /* character indices in visual order, left to right */
 } text_line;
 
 static rutile_status read_features(typesetter *t, const char *item) {
@@ -42,7 +43,7 @@ static rutile_status read_features(typesetter *t, const char *item) {
     return RUTILE_OK;
 }
 
-/* Spacing would break these apart. */
+/* True for scripts whose letters join, so that letter spacing would break them apart. */
 static bool is_cursive_script(hb_script_t script) {
     return script == HB_SCRIPT_ARABIC || script == HB_SCRIPT_SYRIAC || script == HB_SCRIPT_NKO ||
            script == HB_SCRIPT_MONGOLIAN || script == HB_SCRIPT_MANDAIC;
@@ -112,7 +113,8 @@ static rutile_status shape_runs(typesetter *t, text_line *line) {
     return status;
 }
 
-/* In the text's units, by the fonts that were asked for. An empty line is as high as its end. */
+/* Returns a line's metrics in the text's units, from the requested fonts and not the fallbacks. An empty line uses the
+ * style of its '\n'. */
 static font_metrics measure_line(const text_line *line, double line_height) {
     font_metrics most = {-INFINITY, -INFINITY, -INFINITY};
     for (const character_style *style = line->styles; style < line->styles + MAX(line->length, 1); style++) {
@@ -133,7 +135,7 @@ static void move_glyphs(typesetter *t, size_t first, double x, double y) {
     }
 }
 
-/* The share of a line's width that lies to the left of where lines meet. */
+/* The fraction of a line's width that lies left of the alignment point. */
 static double alignment_fraction(rutile_align align) { return (const double[]){0.5, 0, 1}[align]; }
 
 static rutile_status layout_line(typesetter *t, size_t start, size_t end) {

@@ -1,12 +1,13 @@
+/* Validates and reads glTF accessors, dense and sparse. */
 #include "formats/gltf/accessors.h"
 
 #include <string.h>
 
-enum { MATRIX_WIDTH = 16, MAX_STRIDE = 65536 }; /* glTF stops at a stride of 252, but nothing here needs that */
+enum { MATRIX_WIDTH = 16, MAX_STRIDE = 65536 }; /* glTF limits byteStride to 252, but larger ones work */
 
 #define LOAD(type, bytes) (*(type *)memcpy(&(type){0}, bytes, sizeof(type)))
 
-/* 0 for a number that names no component type. */
+/* Returns the size of a componentType in bytes, or 0 if it is invalid. */
 static size_t component_size(size_t component) {
     switch (component) {
     case GLTF_INT8:
@@ -28,7 +29,7 @@ static uint32_t load_index(const gltf_elements *elements, size_t element) {
     }
 }
 
-/* The least value of a signed type lies below -1, and counts as -1. */
+/* Converts an integer component to float. The most negative normalized value is clamped to -1, as glTF specifies. */
 static float scale_integer(float value, float greatest, bool normalized) {
     return normalized ? MAX(value / greatest, -1) : value;
 }
@@ -53,7 +54,7 @@ static gltf_component read_component(gltf_value owner, bool for_indices) {
     return gltf_failed(owner.document) ? GLTF_UINT8 : (gltf_component)code;
 }
 
-/* Finds `count` elements by the bufferView and byteOffset of `owner`. */
+/* Locates `count` elements by the bufferView and byteOffset of `owner`, and checks that they fit in the view. */
 static gltf_elements locate(gltf_reader *reader, gltf_value owner, gltf_component component, size_t width,
                             size_t count) {
     gltf_value view = gltf_follow(gltf_required(owner, "bufferView"), "bufferViews");
@@ -125,7 +126,8 @@ gltf_accessor gltf_open_indices(gltf_reader *reader, gltf_value reference) {
     return open_accessor(reader, reference, 1, 1, true);
 }
 
-/* `next_sparse` starts at 0, and keeps its place while the elements asked for rise. */
+/* Returns an element's bytes, after sparse substitution. `next_sparse` is a cursor: start it at 0, and request elements
+ * in increasing order. */
 static const uint8_t *element_bytes(const gltf_accessor *accessor, size_t element, size_t *next_sparse) {
     for (; *next_sparse < accessor->sparse_count; ++*next_sparse) {
         size_t replaced = load_index(&accessor->sparse_indices, *next_sparse);

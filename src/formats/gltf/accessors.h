@@ -1,10 +1,10 @@
-/* Accessors: typed arrays in a buffer. Opening one checks all of it, so that reading cannot fail. */
+/* glTF accessors: typed arrays in a buffer. Opening an accessor validates all of it, so that reading cannot fail. */
 #ifndef FORMATS_GLTF_ACCESSORS_H
 #define FORMATS_GLTF_ACCESSORS_H
 
 #include "formats/gltf/reader.h"
 
-/* An accessor with no buffer view costs the file nothing, so its count needs a limit of its own. */
+/* An accessor without a bufferView takes no space in the file, so its count needs a limit of its own. */
 #define GLTF_MAX_UNSTORED_ELEMENTS 16777216u
 
 typedef enum gltf_component {
@@ -17,7 +17,7 @@ typedef enum gltf_component {
 } gltf_component;
 
 typedef struct gltf_elements {
-    const uint8_t *first; /* of any alignment */
+    const uint8_t *first; /* may be unaligned */
     size_t stride;
     gltf_component component;
 } gltf_elements;
@@ -31,22 +31,22 @@ typedef struct gltf_accessor {
     gltf_elements sparse_indices, sparse_values;
 } gltf_accessor;
 
-/* Some elements of an accessor. */
+/* A subset of an accessor's elements. */
 typedef struct gltf_selection {
     size_t count;
-    uint32_t *elements; /* rising; NULL: the first `count` */
+    uint32_t *elements; /* increasing indices; NULL selects the first `count` */
 } gltf_selection;
 
-/* Each gives a count of 0 for an absent reference, and after a failure. */
+/* These open the accessor that `reference` indexes. The count is 0 if the reference is absent, and after a failure. */
 gltf_accessor gltf_open_vectors(gltf_reader *reader, gltf_value reference, size_t min_width, size_t max_width);
 gltf_accessor gltf_open_matrices(gltf_reader *reader, gltf_value reference);
 gltf_accessor gltf_open_indices(gltf_reader *reader, gltf_value reference);
 
-/* Writes each selected element `stride` floats after the last. */
+/* Converts the selected elements to floats, and writes them `stride` floats apart. */
 void gltf_read_vectors(const gltf_accessor *accessor, gltf_selection selection, float *vectors, size_t stride);
 void gltf_read_indices(const gltf_accessor *accessor, uint32_t *indices);
 
-/* Every element, packed, from malloc. NULL if there is none, and after a failure. */
+/* Returns all elements as packed floats, which the caller frees. NULL if there are none, and after a failure. */
 float *gltf_read_all(gltf_value reference, const gltf_accessor *accessor);
 
 #endif

@@ -1,11 +1,12 @@
-/* Animations. A channel whose keys make no sense is left out with a warning, since a still picture needs none. */
+/* Reads glTF animations. A channel with invalid keyframes is skipped with a warning, since a still picture does not
+ * need it. */
 #include "formats/gltf/accessors.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* In the orders of driven_property and track_interpolation. */
+/* In the order of the enums driven_property and track_interpolation. */
 static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
 static const char *const interpolations[] = {"LINEAR", "STEP", "CUBICSPLINE"};
 
@@ -21,7 +22,7 @@ static bool is_nondecreasing(const float *times, size_t count) {
     return true;
 }
 
-/* Says whether the keys can be used. The caller frees them either way. */
+/* Reads a sampler's keyframes, and returns whether they are usable. The caller frees `keys` either way. */
 static bool read_keys(gltf_reader *reader, gltf_value sampler, size_t element_width, track *keys) {
     gltf_value input = gltf_required(sampler, "input"), output = gltf_required(sampler, "output");
     gltf_accessor times = gltf_open_vectors(reader, input, 1, 1);
@@ -49,7 +50,7 @@ static bool read_keys(gltf_reader *reader, gltf_value sampler, size_t element_wi
 static rutile_id driven_node_of(gltf_reader *reader, gltf_value node) {
     gltf_node *known = &reader->nodes[gltf_index(node)];
     if (known->driven != RUTILE_NONE) return known->driven;
-    /* glTF forbids a matrix here, but exporters write one. */
+    /* glTF forbids `matrix` on an animated node, but some exporters write it. */
     transform_parts parts = gltf_member(node, "matrix").json
                                 ? affine_to_parts(&reader->scene->nodes.items[known->id].to_parent)
                                 : gltf_transform_parts(node);
@@ -58,7 +59,7 @@ static rutile_id driven_node_of(gltf_reader *reader, gltf_value node) {
     return known->driven;
 }
 
-/* 0 if the node has nothing for such a channel to drive. */
+/* Returns the floats per keyframe value, or 0 if the node has no such property to animate. */
 static size_t key_width(const gltf_reader *reader, gltf_value node, driven_property property) {
     rutile_id id = reader->nodes[gltf_index(node)].id;
     if (id == RUTILE_NONE) return 0;
@@ -67,7 +68,7 @@ static size_t key_width(const gltf_reader *reader, gltf_value node, driven_prope
     return deformer ? deformer->weight_count : 0;
 }
 
-/* Gives the time of its last key, or 0 if it is left out. */
+/* Returns the time of the channel's last keyframe in seconds, or 0 if the channel is skipped. */
 static float read_channel(gltf_reader *reader, gltf_value animation, gltf_value source) {
     gltf_value target = gltf_required(source, "target"), node = gltf_follow(gltf_member(target, "node"), "nodes");
     const char *path = gltf_string(gltf_required(target, "path"), "");

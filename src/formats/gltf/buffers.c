@@ -1,4 +1,4 @@
-/* Buffers, and views of them. */
+/* Reads glTF buffers and buffer views. */
 #include "formats/gltf/reader.h"
 
 byte_span gltf_retain_resource(gltf_reader *reader, gltf_resource resource) {

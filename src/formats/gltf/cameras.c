@@ -1,4 +1,4 @@
-/* Cameras. */
+/* Reads glTF cameras. */
 #include "formats/gltf/reader.h"
 
 #include "scene/defaults.h"
@@ -7,7 +7,7 @@
 #include <float.h>
 #include <math.h>
 
-/* Without zfar there is no limit. */
+/* Reads znear and zfar. Without zfar there is no far clipping plane. */
 static void read_clipping(gltf_value lens, rutile_camera_desc *camera) {
     gltf_value zfar = gltf_member(lens, "zfar");
     camera->near = gltf_factor(gltf_member(lens, "znear"), 0, 0, MAX_LENGTH);
@@ -18,14 +18,14 @@ static void read_clipping(gltf_value lens, rutile_camera_desc *camera) {
         camera->far = far;
 }
 
-/* Both give false for a camera that is left out. */
+/* This and read_orthographic return false if the camera is unusable. */
 
 static bool read_perspective(gltf_value source, rutile_camera_desc *camera) {
     gltf_value lens = gltf_required(source, "perspective");
     camera->fov = gltf_degrees(gltf_required(lens, "yfov"), camera->fov);
     camera->aspect = gltf_factor(gltf_member(lens, "aspectRatio"), 0, 0, FLT_MAX);
     read_clipping(lens, camera);
-    /* glTF only advises against this, which comes of writing degrees for radians. */
+    /* glTF only advises against such a yfov. It usually means that the exporter wrote degrees instead of radians. */
     if (camera->fov >= 180) gltf_warn(source, "is left out: its yfov makes %g degrees", camera->fov);
     return camera->fov < 180;
 }

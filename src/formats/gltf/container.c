@@ -1,3 +1,4 @@
+/* Parses the GLB header and chunks. */
 #include "formats/gltf/container.h"
 
 #include "base/error.h"
@@ -19,7 +20,7 @@ static byte_span after(byte_span span, size_t skipped) {
     return (byte_span){span.bytes + skipped, span.size - skipped};
 }
 
-/* Moves `rest` past its first chunk, and gives that chunk's content if it is of this type. */
+/* Advances `rest` past its first chunk. Sets `content` to the chunk's data if the chunk has this type. */
 static rutile_status take_chunk(byte_span *rest, const char type[4], byte_span *content, rutile_error *error) {
     chunk_header header;
     if (rest->size < sizeof header) return FAIL(error, RUTILE_BAD_FILE, "the GLB is cut off in a chunk's header");

@@ -1,3 +1,4 @@
+/* Calls Draco's C++ decoder, for KHR_draco_mesh_compression. */
 extern "C" {
 #include "formats/gltf/draco.h"
 
@@ -19,7 +20,7 @@ draco::DecoderBuffer buffer_of(byte_span data) {
     return buffer;
 }
 
-/* No exception may reach C. */
+/* Runs `work`, and converts its status or exception to a rutile_status. No exception may reach C. */
 template <typename Work> rutile_status guarded(rutile_error *error, Work work) {
     try {
         draco::Status status = work();
@@ -31,7 +32,8 @@ template <typename Work> rutile_status guarded(rutile_error *error, Work work) {
     }
 }
 
-/* The counts open the connectivity data. Before version 2.2 they were stored in other ways. */
+/* Reads the triangle and vertex counts at the start of the connectivity data. Their encoding changed in bitstream
+ * version 2.2. */
 bool read_counts(draco::DecoderBuffer *buffer, const draco::DracoHeader &header, draco_size *size) {
     int version = DRACO_BITSTREAM_VERSION(header.version_major, header.version_minor);
     bool is_sequential = header.encoder_method == draco::MESH_SEQUENTIAL_ENCODING;
@@ -51,7 +53,7 @@ uint32_t component_of(draco::DataType type) {
     case draco::DT_UINT8: return 5121;
     case draco::DT_INT16: return 5122;
     case draco::DT_UINT16: return 5123;
-    case draco::DT_INT32: /* some encoders keep joints so */
+    case draco::DT_INT32: /* some encoders store joint indices as int32 */
     case draco::DT_UINT32: return 5125;
     case draco::DT_FLOAT32: return 5126;
     default: return 0;

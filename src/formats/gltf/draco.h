@@ -1,4 +1,4 @@
-/* Draco's decoder, from C. Its errors give the cause; the caller adds the place. */
+/* A C interface to the Draco mesh decoder. Error messages give the cause; the caller adds the file and location. */
 #ifndef FORMATS_GLTF_DRACO_H
 #define FORMATS_GLTF_DRACO_H
 
@@ -16,7 +16,8 @@ typedef struct draco_attribute {
     size_t width, element_size;
 } draco_attribute;
 
-/* What the stream says that it holds, with nothing decoded. Seams may add vertices, up to three for each triangle. */
+/* Reads the counts in the stream's header, without decoding. Attribute seams may add vertices, up to three per
+ * triangle. */
 rutile_status draco_read_size(byte_span data, draco_size *size, rutile_error *error);
 
 rutile_status draco_decode(byte_span data, draco_mesh **mesh, rutile_error *error);
@@ -27,7 +28,7 @@ void draco_copy_indices(const draco_mesh *mesh, uint32_t *indices);
 
 draco_attribute draco_find_attribute(const draco_mesh *mesh, uint32_t id);
 
-/* Writes an element for each vertex. False if the attribute does not have them all. */
+/* Writes one element per vertex. Returns false if the attribute lacks a value for some vertex. */
 bool draco_copy_attribute(const draco_mesh *mesh, uint32_t id, uint8_t *elements);
 
 #endif

@@ -1,4 +1,4 @@
-/* Which extensions a file may use. */
+/* Checks a glTF file's extensionsUsed and extensionsRequired. */
 #include "formats/gltf/reader.h"
 
 #include <string.h>
@@ -29,7 +29,8 @@ static const char *const supported[] = {
     "KHR_texture_transform",
 };
 
-/* Metadata, sound, physics, picking, and cheaper stand-ins for what the file also holds in full. */
+/* Extensions that do not affect the picture: metadata, sound, physics, picking, and cheaper copies of data in the
+ * file. */
 static const char *const ignored[] = {
     "EXT_instance_features",
     "EXT_mesh_features",
@@ -49,7 +50,7 @@ static const char *const ignored[] = {
     "MSFT_packing_occlusionRoughnessMetallic",
 };
 
-/* Formats of images that are not decoded. They matter only to a texture that has no other. */
+/* Image formats that Rutile cannot decode. They are an error only for a texture without a fallback image. */
 static const char *const unsupported_image_formats[] = {"KHR_texture_basisu", "EXT_texture_avif", "MSFT_texture_dds"};
 
 static bool is_among(const char *name, const char *const *names, size_t count) {

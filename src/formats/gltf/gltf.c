@@ -1,4 +1,4 @@
-/* A glTF file from start to end, and whether Rutile can read it at all. */
+/* The top level of the glTF reader: checks the version, then reads each part of the file. */
 #include "formats/gltf/gltf.h"
 
 #include "base/error.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Any 2.x can be read as 2.0, unless it says otherwise. */
+/* Any version 2.x can be read as 2.0, unless minVersion says otherwise. */
 static void check_version(gltf_value asset) {
     gltf_value version = gltf_required(asset, "version"), least = gltf_member(asset, "minVersion");
     const char *written = gltf_string(version, "2.0"), *needed = gltf_string(least, "2.0");

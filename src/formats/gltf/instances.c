@@ -9,7 +9,7 @@ static gltf_value attributes_of(gltf_value node) {
     return gltf_member(gltf_extension(node, "EXT_mesh_gpu_instancing"), "attributes");
 }
 
-/* Any attribute tells, also one of an application's own. */
+/* All attributes have the same count, so use the first, even if it is application-specific. */
 size_t gltf_instance_count(gltf_value node) {
     gltf_value attributes = attributes_of(node);
     const char *first = json_object_iter_key(json_object_iter((json_t *)attributes.json));

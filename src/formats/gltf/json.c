@@ -1,3 +1,4 @@
+/* Typed reads of glTF's JSON through Jansson, and messages that give a JSON path. */
 #include "formats/gltf/json.h"
 
 #include "base/c_locale.h"
@@ -15,7 +16,7 @@
 void gltf_parse(gltf_document *document, byte_span text) {
     /* Some exporters pad with zeros, where glTF asks for spaces. */
     while (text.size > 0 && text.bytes[text.size - 1] == 0) text.size--;
-    /* To glTF, 100, 100.0 and 1e2 are the same integer. */
+    /* In glTF, 100, 100.0 and 1e2 are the same integer. */
     size_t flags = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL;
     json_error_t syntax;
     document->root = json_loadb((const char *)text.bytes, text.size, flags, &syntax);
@@ -29,7 +30,7 @@ void gltf_parse(gltf_document *document, byte_span text) {
 
 gltf_value gltf_root(gltf_document *document) { return (gltf_value){.document = document, .json = document->root}; }
 
-/* Text that is cut off where a message has to end. */
+/* A message under construction. It is truncated at the size of rutile_error's message. */
 typedef struct message {
     char text[sizeof(rutile_error){0}.message];
 } message;
@@ -116,7 +117,8 @@ void *gltf_allocate_expanded(gltf_value at, size_t count, size_t item_size) {
     return gltf_allocate(at.document, count, item_size);
 }
 
-/* Whether there is a value to read. One of the wrong kind is a failure. */
+/* Returns true if the value is present and the document has not failed. A value of the wrong JSON type fails the
+ * document. */
 static bool is_readable(const gltf_value *value, bool is_right_kind, const char *kind) {
     if (value->json && !is_right_kind) gltf_fail(*value, "must be %s", kind);
     return value->json && !gltf_failed(value->document);

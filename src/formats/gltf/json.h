@@ -1,7 +1,6 @@
-/* Checked access to a glTF file's JSON. A value knows its own path, so that a message can name it.
- *
- * A document keeps its first failure. From then on every member is absent, every list is empty and every read gives
- * its fallback. So a run of reads needs no test between them; only code that indexes or allocates has to ask. */
+/* Checked access to a glTF file's JSON. Each value carries its own JSON path, for use in messages. Errors are sticky: a
+ * document keeps its first failure, and from then on every member is absent, every array is empty and every read
+ * returns its fallback. So callers test for failure only before they index or allocate. */
 #ifndef FORMATS_GLTF_JSON_H
 #define FORMATS_GLTF_JSON_H
 
@@ -12,22 +11,22 @@
 
 #include <jansson.h>
 
-enum { GLTF_MAX_DEPTH = 8 }; /* of the members that the reader asks for */
+enum { GLTF_MAX_DEPTH = 8 }; /* the deepest JSON path that the reader follows */
 
-/* Bytes that a file may expand to: by decompression, and by using one accessor many times over. */
+/* The limit on the bytes that a file may expand to, by decompression and by reuse of accessors. */
 #define GLTF_MAX_EXPANDED_BYTES (8ull << 30)
 
 typedef struct gltf_document {
     const char *path;
     json_t *root;
     warning_list *warnings;
-    name_list *files; /* those read */
+    name_list *files; /* collects the path of each file that is read */
     named_files named;
     size_t expanded_bytes;
     rutile_error failure;
 } gltf_document;
 
-/* A member, and if that is a list perhaps one of its items. */
+/* One step of a JSON path: a member's key, and optionally an index into that member's array. */
 typedef struct gltf_step {
     const char *key;
     size_t index; /* SIZE_MAX for the member itself */
@@ -40,7 +39,7 @@ typedef struct gltf_value {
     gltf_step steps[GLTF_MAX_DEPTH];
 } gltf_value;
 
-/* Sets the document's root, which the caller releases. */
+/* Parses `text` into `document->root`, which the caller releases with json_decref. */
 void gltf_parse(gltf_document *document, byte_span text);
 gltf_value gltf_root(gltf_document *document);
 
@@ -53,13 +52,13 @@ __attribute__((format(printf, 2, 3))) void gltf_warn(gltf_value at, const char *
 void gltf_warn_of_file(gltf_value at, const rutile_error *failure, const char *consequence);
 void gltf_fail_memory(gltf_document *document);
 
-/* Blames `at` for the failure of a call outside the reader. */
+/* If `status`, from a call outside the reader, is a failure, fails the document at `at` with `cause`'s message. */
 void gltf_check_status(gltf_value at, rutile_status status, const rutile_error *cause);
 
-/* Zeroed. NULL if, and only if, the document has failed. */
+/* Allocates zeroed memory. Returns NULL if, and only if, the document has failed. */
 void *gltf_allocate(gltf_document *document, size_t count, size_t item_size);
 
-/* The same for what the size of the file does not bound, within GLTF_MAX_EXPANDED_BYTES. */
+/* Like gltf_allocate, for data whose size the file's size does not bound. It counts against GLTF_MAX_EXPANDED_BYTES. */
 void *gltf_allocate_expanded(gltf_value at, size_t count, size_t item_size);
 
 /* ---- Objects and lists ---- */
@@ -71,32 +70,33 @@ gltf_value gltf_extension(gltf_value object, const char *name);
 size_t gltf_length(gltf_value list);
 gltf_value gltf_item(gltf_value list, size_t index);
 
-/* The object that `reference` picks from `list`, or from the top-level list of that name. Absent if `reference` is. */
+/* Returns the object at index `reference` in `list`, or in the top-level array of that name. Absent if `reference` is
+ * absent. */
 gltf_value gltf_follow_into(gltf_value reference, gltf_value list);
 gltf_value gltf_follow(gltf_value reference, const char *list_name);
 
-/* Of an item, in its list. */
+/* Returns an item's index in its array. */
 static inline size_t gltf_index(gltf_value item) { return item.steps[item.depth - 1].index; }
 
-/* ---- Plain values. `fallback` stands for an absent one ---- */
+/* ---- Scalar values. An absent value gives `fallback` ---- */
 
 bool gltf_boolean(gltf_value value, bool fallback);
 const char *gltf_string(gltf_value value, const char *fallback);
 double gltf_number(gltf_value value, double fallback);
 
-/* A whole number from 0 to `most`. */
+/* Reads an integer from 0 to `most`. */
 size_t gltf_unsigned(gltf_value value, size_t fallback, size_t most);
 
-/* Where a string stands among `choices`. An absent one is the first. */
+/* Returns the index of a string in `choices`, or 0 if the value is absent. */
 size_t gltf_choice(gltf_value value, const char *const *choices, size_t count);
 
-/* A number brought into a range, with a warning unless it missed only by an exporter's rounding. */
+/* Reads a number and clamps it to a range. Warns unless the excess is as small as an exporter's rounding. */
 float gltf_factor(gltf_value value, float fallback, float least, float most);
 
-/* An angle, which the file gives in radians. `fallback` is in degrees. */
+/* Reads an angle in radians and returns it in degrees. `fallback` is in degrees. */
 float gltf_degrees(gltf_value value, float fallback);
 
-/* Lists of exactly `count`. An absent list leaves the array as it is. */
+/* These read an array of exactly `count` numbers. An absent array leaves the output unchanged. */
 void gltf_numbers(gltf_value list, double *numbers, size_t count);
 void gltf_factors(gltf_value list, float *factors, size_t count, float least, float most);
 

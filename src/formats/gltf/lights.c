@@ -1,4 +1,4 @@
-/* KHR_lights_punctual. */
+/* Reads the lights of KHR_lights_punctual. */
 #include "formats/gltf/reader.h"
 
 #include "scene/defaults.h"

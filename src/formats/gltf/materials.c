@@ -1,4 +1,4 @@
-/* Materials: the core, then a function for each extension. An absent object gives glTF's defaults. */
+/* Reads glTF materials, with one function for each extension. An absent object gives glTF's defaults. */
 #include "formats/gltf/reader.h"
 
 #include "scene/checks.h"
@@ -18,7 +18,8 @@ static void read_metallic_roughness(gltf_reader *reader, gltf_value pbr, rutile_
     gltf_read_texture(reader, gltf_member(pbr, "metallicRoughnessTexture"), &material->metallic_roughness_texture);
 }
 
-/* With an IOR of infinity, a non-metal's specular colour is its reflectance, which is what this older model gives. */
+/* This model gives the reflectance at normal incidence directly. A dielectric with an infinite IOR (ior = 0) reflects
+ * exactly its specular colour. */
 static void read_specular_glossiness(gltf_reader *reader, gltf_value extension, rutile_material_desc *material) {
     gltf_factors(gltf_member(extension, "diffuseFactor"), material->base_color, 4, 0, 1);
     gltf_read_texture(reader, gltf_member(extension, "diffuseTexture"), &material->base_color_texture);
@@ -43,14 +44,16 @@ static void read_alpha_and_sides(gltf_value source, rutile_material_desc *materi
     material->double_sided = gltf_boolean(gltf_member(source, "doubleSided"), false);
 }
 
-/* A factor above 1 is kept: that is how exporters wrote a bright lamp before there was a strength. */
+/* An emissiveFactor above 1 is kept: exporters wrote bright emitters that way before
+ * KHR_materials_emissive_strength. */
 static void read_emission(gltf_reader *reader, gltf_value source, rutile_material_desc *material) {
     gltf_value extension = gltf_extension(source, "KHR_materials_emissive_strength");
     float strength = gltf_factor(gltf_member(extension, "emissiveStrength"), 1, 0, MAX_BRIGHTNESS);
     gltf_factors(gltf_member(source, "emissiveFactor"), material->emission, 3, 0, MAX_BRIGHTNESS);
     gltf_value info = gltf_member(source, "emissiveTexture");
     gltf_read_texture(reader, info, &material->emission_texture);
-    bool is_lost = info.json && material->emission_texture.image == RUTILE_NONE; /* then all of it would glow */
+    /* Without its texture, the whole surface would emit. */
+    bool is_lost = info.json && material->emission_texture.image == RUTILE_NONE;
     for (size_t i = 0; i < 3; i++) material->emission[i] *= is_lost ? 0 : strength;
 }
 
@@ -72,7 +75,7 @@ static void read_transmission(gltf_reader *reader, gltf_value extension, rutile_
     gltf_read_texture(reader, gltf_member(extension, "transmissionTexture"), &material->transmission_texture);
 }
 
-/* In a closed mesh a path measures the distance itself. Only an open sheet needs the thickness. */
+/* In a closed mesh, absorption uses the traced distance. Only an open surface needs thicknessFactor. */
 static void read_volume(gltf_value extension, rutile_material_desc *material) {
     material->thickness = gltf_factor(gltf_member(extension, "thicknessFactor"), 0, 0, FLT_MAX);
     material->solid = material->thickness_scales = material->thickness > 0;
@@ -128,7 +131,8 @@ static void read_diffuse_transmission(gltf_reader *reader, gltf_value extension,
                       &material->diffuse_transmission_color_texture);
 }
 
-/* Beside specular-glossiness, metallic-roughness is only a fallback. */
+/* Reads the base layer. If the material has specular-glossiness, its metallic-roughness is only a fallback and is
+ * ignored. */
 static void read_base(gltf_reader *reader, gltf_value source, rutile_material_desc *material) {
     for (size_t i = 0; i < 4; i++) material->base_color[i] = 1;
     gltf_value older = gltf_extension(source, "KHR_materials_pbrSpecularGlossiness");
@@ -141,7 +145,8 @@ static void read_base(gltf_reader *reader, gltf_value source, rutile_material_de
     read_specular(reader, gltf_extension(source, "KHR_materials_specular"), material);
 }
 
-/* What an unlit material lacks. occlusionTexture is not read: paths find the occlusion that it imitates. */
+/* Reads the properties that an unlit material lacks. occlusionTexture is ignored, because path tracing computes real
+ * occlusion. */
 static void read_lit(gltf_reader *reader, gltf_value source, rutile_material_desc *material) {
     read_normal_map(reader, gltf_member(source, "normalTexture"), &material->normal_texture, &material->normal_scale);
     read_emission(reader, source, material);

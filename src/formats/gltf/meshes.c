@@ -1,10 +1,10 @@
-/* Meshes and their primitives. */
+/* Reads glTF meshes and their primitives. */
 #include "formats/gltf/vertices.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Sets the part's indices and triangle count, which stays 0 after a failure. `max_triangles` is in triangles. */
+/* Sets the part's indices and its triangle count, which stays 0 after a failure. */
 static void read_triangles(const gltf_primitive *opened, size_t max_triangles, mesh_part *part) {
     gltf_value primitive = opened->source;
     size_t vertex_count = opened->vertex_count, index_count = opened->is_indexed ? opened->indices.count : vertex_count;
@@ -29,7 +29,7 @@ static void read_triangles(const gltf_primitive *opened, size_t max_triangles, m
     part->triangle_count = (uint32_t)triangle_count;
 }
 
-/* A primitive that is left out gives no triangles. The caller frees the part, also after a failure. */
+/* A skipped primitive gives a part without triangles. The caller frees the part, also after a failure. */
 static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_t max_triangles) {
     mesh_part part = {0};
     gltf_value root = gltf_root(&reader->document), attributes = gltf_required(primitive, "attributes");

@@ -1,4 +1,5 @@
-/* Buffer views in EXT_ or KHR_meshopt_compression. The library asserts what is checked here first. */
+/* Decodes buffer views in EXT_meshopt_compression or KHR_meshopt_compression. Parameters are validated first, because
+ * meshoptimizer only asserts them. */
 #include "formats/gltf/meshopt_v1.h"
 #include "formats/gltf/reader.h"
 

@@ -1,5 +1,6 @@
-/* After appendices A and B of KHR_meshopt_compression. Elements come in blocks. A block holds a plane of deltas for
- * each byte of the element, and a plane is packed in groups of 16. */
+/* The meshopt version 1 attribute decoder and colour filter, from appendices A and B of KHR_meshopt_compression.
+ * Elements come in blocks. A block holds one plane of deltas for each byte of the element, and a plane is packed in
+ * groups of 16. */
 #include "formats/gltf/meshopt_v1.h"
 
 #include "base/array.h"
@@ -13,7 +14,8 @@ enum { CHANNEL_BYTES, CHANNEL_SHORTS, CHANNEL_XOR };
 
 static unsigned two_bits(const uint8_t *packed, size_t index) { return packed[index / 4] >> index % 4 * 2 & 3; }
 
-/* A narrow delta with all bits set stands for a whole byte, which follows the group. */
+/* Reads 16 deltas of `bits` bits each. Below 8 bits, a delta of all ones is a sentinel for a full byte that follows the
+ * group. */
 static bool read_group(byte_span *rest, unsigned bits, uint8_t deltas[GROUP]) {
     if (bits == 0) return true;
     const uint8_t *packed = span_take(rest, GROUP * bits / 8);
@@ -93,7 +95,7 @@ bool meshopt_v1_decode(byte_span data, size_t count, size_t stride, uint8_t *ele
     return rest.size == 0;
 }
 
-/* The highest bit of alpha marks how many bits the colour has. */
+/* Converts YCoCg to RGBA. The highest set bit of the stored alpha gives the colour's bit depth. */
 static void to_rgba(int color[4], int greatest) {
     int y = color[0], co = color[1], cg = color[2], range = (int)(UINT32_MAX >> __builtin_clz((unsigned)color[3] | 1));
     int alpha = color[3] & range >> 1;

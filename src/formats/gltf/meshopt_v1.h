@@ -1,4 +1,4 @@
-/* What KHR_meshopt_compression adds to the EXT_ extension, and meshoptimizer before 0.23 lacks. */
+/* The parts of KHR_meshopt_compression that meshoptimizer before 0.23 cannot decode. */
 #ifndef FORMATS_GLTF_MESHOPT_V1_H
 #define FORMATS_GLTF_MESHOPT_V1_H
 
@@ -6,10 +6,10 @@
 
 enum { MESHOPT_V1_HEADER = 0xa1, MESHOPT_MAX_STRIDE = 256 };
 
-/* Version 1 of the codec for attributes. `stride` is a multiple of 4. False if the data is damaged. */
+/* Decodes attributes in bitstream version 1. `stride` is a multiple of 4. Returns false if the data is damaged. */
 bool meshopt_v1_decode(byte_span data, size_t count, size_t stride, uint8_t *elements);
 
-/* From YCoCg to RGB, in place. `stride` is 4 or 8. */
+/* The COLOR filter: converts YCoCg to RGB in place. `stride` is 4 or 8. */
 void meshopt_v1_filter_colors(void *elements, size_t count, size_t stride);
 
 #endif

@@ -1,4 +1,4 @@
-/* The trees of nodes, and the scene that picks from them. */
+/* Reads the node hierarchy of the glTF scene. */
 #include "formats/gltf/reader.h"
 
 #include "scene/defaults.h"
@@ -7,17 +7,18 @@
 
 #define NO_NODE SIZE_MAX
 
-/* A hidden node keeps its camera, but has no mesh or light. One outside the scene can only be a joint. */
+/* A hidden node (KHR_node_visibility) keeps its camera, but has no mesh or light. A node outside the scene is read only
+ * because it may be a joint. */
 typedef enum node_presence { NODE_UNREAD, NODE_OUTSIDE, NODE_HIDDEN, NODE_VISIBLE } node_presence;
 
 /* One for each of the file's nodes. */
 typedef struct node_links {
     size_t parent;
-    size_t visited_from; /* the first node whose line of ancestors led here */
+    size_t visited_from; /* the first node whose walk up its ancestors reached this one */
     node_presence presence;
 } node_links;
 
-/* Depth first, with a stack of its own: a chain of nodes may be millions long. */
+/* A depth-first traversal with an explicit stack, because a chain of nodes may be millions long. */
 typedef struct tree_walk {
     gltf_reader *reader;
     gltf_value nodes;
@@ -40,7 +41,7 @@ static void link_parents(gltf_value nodes, node_links *links) {
     }
 }
 
-/* A climb stops at the trail of an earlier one, so all of them together visit each node once. */
+/* Walks up from each node. A walk stops at a node that an earlier walk visited, so the total time is linear. */
 static void check_for_cycles(gltf_value nodes, node_links *links) {
     for (size_t start = 0; start < gltf_length(nodes); start++) {
         size_t node = start;
@@ -125,7 +126,7 @@ static void read_listed_trees(tree_walk *walk, gltf_value roots) {
         if (walk->links[index].presence != NODE_UNREAD) gltf_fail(reference, "nodes[%zu] is listed twice", index);
         read_tree(walk, index, NODE_VISIBLE);
     }
-    /* UniGLTF lists the children of a node that is in no scene. They count as roots. */
+    /* UniGLTF lists, as a scene's nodes, the children of a node that is in no scene. Treat them as roots. */
     for (size_t i = 0; i < gltf_length(roots) && !gltf_failed(&walk->reader->document); i++) {
         size_t index = gltf_index(gltf_follow_into(gltf_item(roots, i), walk->nodes));
         if (walk->links[index].presence == NODE_UNREAD) read_tree(walk, index, NODE_VISIBLE);
@@ -137,7 +138,7 @@ static void read_unread_trees(tree_walk *walk, node_presence presence) {
         if (walk->links[i].parent == NO_NODE && walk->links[i].presence == NODE_UNREAD) read_tree(walk, i, presence);
 }
 
-/* Absent if the file has no scenes. */
+/* Returns the default scene, or else the first. Absent if the file has no scenes. */
 static gltf_value chosen_scene(gltf_value root) {
     gltf_value scenes = gltf_member(root, "scenes"), choice = gltf_member(root, "scene");
     if (choice.json) return gltf_follow_into(choice, scenes);

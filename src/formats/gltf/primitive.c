@@ -1,3 +1,4 @@
+/* Opens a glTF primitive's accessors, decoding Draco data if it has any. */
 #include "formats/gltf/primitive.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ static size_t declared_count(gltf_value reference, size_t fallback) {
     return gltf_unsigned(gltf_member(gltf_follow(reference, "accessors"), "count"), fallback, UINT32_MAX);
 }
 
-/* Room that lasts as long as the primitive. NULL after a failure. */
+/* Allocates memory that lasts until the primitive is closed. Returns NULL after a failure. */
 static void *allocate_decoded(gltf_primitive *primitive, size_t count, size_t item_size) {
     void *items = gltf_allocate_expanded(draco_of(primitive), count, item_size);
     if (!items || ARRAY_PUSH(primitive->decoded, items)) return items;
@@ -23,8 +24,8 @@ static void *allocate_decoded(gltf_primitive *primitive, size_t count, size_t it
     return NULL;
 }
 
-/* Draco allocates what its stream asks for. Encoders mend a mesh and leave the accessors' counts as they were, so
- * those only bound the stream's, and loosely. */
+/* Draco allocates whatever its stream declares, so check the counts first. The accessors' counts are only a loose
+ * bound: encoders change a mesh without updating them. */
 static void check_draco_size(const gltf_primitive *primitive, draco_size size) {
     gltf_value source = primitive->source;
     size_t vertices = declared_count(attribute_of(source, "POSITION"), 0);

@@ -1,7 +1,6 @@
-/* What the parts of the glTF reader share.
- *
- * The reader walks the scene's nodes, and reads each mesh, material, image and buffer when it is first used. A function
- * that takes a `reference` gives RUTILE_NONE for an absent one. Failures go to the document, as json.h describes. */
+/* Declarations shared by the files of the glTF reader. The reader walks the scene's nodes, and reads each mesh,
+ * material, image and buffer on first use. A `reference` is a JSON index into a top-level array; an absent one gives
+ * RUTILE_NONE. Failures are stored in the document, as json.h describes. */
 #ifndef FORMATS_GLTF_READER_H
 #define FORMATS_GLTF_READER_H
 
@@ -10,13 +9,13 @@
 #include "formats/image/texture.h"
 #include "scene/scene.h"
 
-/* What has become of one of the file's objects. */
+/* The scene id of a glTF object, once it has been read. */
 typedef struct gltf_cached_id {
     bool is_read;
-    rutile_id id; /* RUTILE_NONE if it was left out */
+    rutile_id id; /* RUTILE_NONE if the object was skipped */
 } gltf_cached_id;
 
-/* RUTILE_NONE for a node that is not in the scene, and for one that no animation drives. */
+/* `id` is RUTILE_NONE if the node is not in the scene, and `driven` is RUTILE_NONE if no animation targets it. */
 typedef struct gltf_node {
     rutile_id id, driven;
 } gltf_node;
@@ -27,9 +26,9 @@ typedef struct gltf_reader {
     rutile_id variant; /* RUTILE_NONE: the file's own materials */
     byte_span binary_chunk;
     ARRAY(gltf_resource) resources;
-    ARRAY(encoded_image) undecoded_images; /* their places are from malloc */
+    ARRAY(encoded_image) undecoded_images; /* the reader frees each one's `place` */
 
-    /* One for each item of the file's lists. */
+    /* One entry for each item of the file's top-level arrays. */
     byte_span *buffers, *decoded_views; /* `bytes` is NULL until it is read */
     gltf_cached_id *images, *materials, *meshes, *lights, *cameras, *skins;
     gltf_node *nodes;
@@ -38,7 +37,7 @@ typedef struct gltf_reader {
 
 typedef rutile_id gltf_read_function(gltf_reader *reader, gltf_value item);
 
-/* The id of an item of the list that `cache` belongs to; RUTILE_NONE for an absent one. */
+/* Reads `item` on first use, and returns its id from `cache` afterwards. An absent item gives RUTILE_NONE. */
 static inline rutile_id gltf_read_once(gltf_reader *reader, gltf_value item, gltf_cached_id *cache,
                                        gltf_read_function *read_item) {
     if (!item.json) return RUTILE_NONE;
@@ -51,7 +50,7 @@ static inline rutile_id gltf_read_once(gltf_reader *reader, gltf_value item, glt
 
 void gltf_check_extensions(gltf_value root);
 
-/* Fails if a texture comes only in a format that is not decoded. `image` is what it would use, and may be absent. */
+/* Fails if a texture exists only in an unsupported image format. `image` is its fallback, and may be absent. */
 void gltf_check_fallback(gltf_value texture, gltf_value image);
 
 /* ---- buffers.c. The bytes live as long as the reader, and are empty after a failure ---- */
@@ -66,7 +65,7 @@ gltf_resource gltf_decode_meshopt(gltf_value extension, byte_span data);
 
 /* ---- variants.c ---- */
 
-/* `wanted` may be NULL. */
+/* Lists the file's variants, and selects the one named `wanted`, which may be NULL. */
 void gltf_read_variants(gltf_reader *reader, const char *wanted);
 
 /* A reference to the primitive's material in the chosen variant. */
@@ -87,13 +86,13 @@ rutile_id gltf_use_mesh(gltf_reader *reader, gltf_value reference);
 gltf_value gltf_light_list(gltf_reader *reader);
 rutile_id gltf_use_light(gltf_reader *reader, gltf_value reference);
 
-/* All at once, because a user picks a camera by its place in the file. */
+/* Reads all cameras, even unused ones, because a user selects a camera by its index in the file. */
 void gltf_read_cameras(gltf_reader *reader);
 rutile_id gltf_use_camera(gltf_reader *reader, gltf_value reference);
 
 /* ---- instances.c ---- */
 
-/* 0 for a node that places its mesh itself. */
+/* Returns 0 for a node without EXT_mesh_gpu_instancing. */
 size_t gltf_instance_count(gltf_value node);
 void gltf_read_instances(gltf_reader *reader, gltf_value node, rutile_id parent, rutile_id mesh);
 
@@ -104,10 +103,10 @@ void gltf_read_nodes(gltf_reader *reader);
 
 /* ---- skins.c, animations.c ---- */
 
-/* Gives the node a rig if `mesh`, which it or its instances place, has morph targets. */
+/* Reads the node's morph weights, if `mesh` has morph targets. The node or its instances place that mesh. */
 void gltf_read_weights(gltf_reader *reader, gltf_value node, rutile_id id, rutile_id mesh);
 
-/* Both come after the nodes. */
+/* Call both after gltf_read_nodes. */
 void gltf_read_skins(gltf_reader *reader);
 void gltf_read_animations(gltf_reader *reader);
 

@@ -1,11 +1,11 @@
-/* Skins, and the weights with which a node morphs its mesh. */
+/* Reads glTF skins and morph target weights. */
 #include "formats/gltf/accessors.h"
 
 #include "scene/defaults.h"
 
 #include <stdlib.h>
 
-/* NULL if the skin has none, and after a failure. */
+/* Returns the inverse bind matrices. NULL if the skin has none, and after a failure. */
 static double *read_inverse_binds(gltf_reader *reader, gltf_value skin, size_t joint_count) {
     gltf_value reference = gltf_member(skin, "inverseBindMatrices");
     if (!reference.json) return NULL;

@@ -1,4 +1,4 @@
-/* Textures, with their samplers and images. */
+/* Reads glTF textures, with their samplers and images. */
 #include "formats/gltf/reader.h"
 
 #include <float.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-/* OpenGL's numbers. */
+/* glTF uses OpenGL's enum values. */
 enum { FILTER_NEAREST = 9728, WRAP_REPEAT = 10497, WRAP_CLAMP_TO_EDGE = 33071, WRAP_MIRRORED_REPEAT = 33648 };
 
 static byte_span image_bytes(gltf_reader *reader, gltf_value image, rutile_error *unreadable) {
@@ -15,7 +15,7 @@ static byte_span image_bytes(gltf_reader *reader, gltf_value image, rutile_error
     return gltf_retain_resource(reader, gltf_load_uri(gltf_required(image, "uri"), unreadable));
 }
 
-/* From malloc; NULL when memory runs out. */
+/* Returns the image's location, for messages. The caller frees it. NULL if memory runs out. */
 static char *location_of(gltf_value image) {
     const char *uri = gltf_string(gltf_member(image, "uri"), "data:");
     const char *file = strncasecmp(uri, "data:", 5) == 0 ? "" : uri;
@@ -60,7 +60,7 @@ static rutile_wrap read_wrap(gltf_value value) {
     return RUTILE_WRAP_REPEAT;
 }
 
-/* minFilter has no say: a pixel's many samples already average what lies under it. */
+/* minFilter is ignored: a pixel's many samples already average the texels that it covers. */
 static void read_sampler(gltf_value sampler, rutile_texture *texture) {
     texture->wrap_u = read_wrap(gltf_member(sampler, "wrapS"));
     texture->wrap_v = read_wrap(gltf_member(sampler, "wrapT"));

@@ -1,3 +1,4 @@
+/* Expands triangle strips and fans, and drops unused vertices. */
 #include "formats/gltf/topology.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ size_t gltf_triangle_count(gltf_mode mode, size_t index_count) {
 
 void gltf_to_triangle_list(gltf_mode mode, uint32_t *indices, size_t triangle_count) {
     if (mode == GLTF_TRIANGLES) return;
-    /* From the end, so that no index is overwritten before its last use. */
+    /* Go backwards, so that no index is overwritten before its last use. */
     for (size_t i = triangle_count; i-- > 0;) {
         const uint32_t strip[3] = {indices[i], indices[i + 1 + i % 2], indices[i + 2 - i % 2]};
         const uint32_t fan[3] = {indices[i + 1], indices[i + 2], indices[0]};
@@ -22,7 +23,7 @@ enum { BLOCK_VERTICES = 32 };
 
 typedef struct vertex_block {
     uint32_t used;        /* a bit for each vertex */
-    uint32_t used_before; /* in all earlier blocks */
+    uint32_t used_before; /* the number of used vertices in all earlier blocks */
 } vertex_block;
 
 static uint32_t bit_of(uint32_t vertex) { return 1u << vertex % BLOCK_VERTICES; }

@@ -1,3 +1,4 @@
+/* Decodes glTF's data URIs, and resolves its file URIs. */
 #include "formats/gltf/uri.h"
 
 #include "base/error.h"
@@ -10,7 +11,7 @@
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define DIGITS "0123456789"
 
-/* Gives the decoded length. A % that starts no escape stands for itself, as in a careless "100%.png". */
+/* Percent-decodes `text`, and returns the length. A % that starts no escape is kept, as in an unescaped "100%.png". */
 static size_t decode_percents(const char *text, char *decoded) {
     size_t length = 0;
     while (*text) {
@@ -24,7 +25,7 @@ static size_t decode_percents(const char *text, char *decoded) {
     return length;
 }
 
-/* Gives the decoded length. It can work in place. */
+/* Returns the decoded length. `decoded` may be `text`. */
 static size_t decode_base64(gltf_value uri, const char *text, char *decoded) {
     static const char alphabet[] = LETTERS DIGITS "+/";
     int8_t values[256];
@@ -50,7 +51,8 @@ static size_t decode_base64(gltf_value uri, const char *text, char *decoded) {
     return length;
 }
 
-/* data:[media type][;base64],payload (RFC 2397). The content tells its own type, more reliably. */
+/* Decodes data:[media type][;base64],payload (RFC 2397). The media type is ignored, since the content's signature is
+ * more reliable. */
 static gltf_resource load_data(gltf_value uri, const char *text) {
     static const char marker[] = ";base64";
     const char *comma = strchr(text, ',');
@@ -84,7 +86,7 @@ static gltf_resource load_file(gltf_value uri, const char *text, rutile_error *u
     rutile_status status = name_length > 0 && name_length == strlen(name)
                                ? named_file_read(&uri.document->named, path, name_length, &file.data, &cause)
                                : FAIL(&cause, RUTILE_BAD_FILE, "\"%.200s\" is not the name of a file", text);
-    /* A path from the exporter's machine stands for the file of that name beside the model. */
+    /* The path may be one on the exporter's machine, so try its file name in the model's folder. */
     const char *last_slash = strrchr(name, '/');
     if (status == RUTILE_BAD_FILE && last_slash && name_length == strlen(name)) {
         name_length = strlen(last_slash + 1);
@@ -101,7 +103,7 @@ static gltf_resource load_file(gltf_value uri, const char *text, rutile_error *u
     return file;
 }
 
-/* Whether it starts with a scheme or a host (RFC 3986), and not with a drive. */
+/* True if `text` starts with a scheme or a host (RFC 3986). A Windows drive letter is not a scheme. */
 static bool is_url(const char *text) {
     size_t length = strspn(text, LETTERS DIGITS "+-.");
     bool has_scheme = strspn(text, LETTERS) > 0 && length > 1 && text[length] == ':';

@@ -1,4 +1,4 @@
-/* KHR_materials_variants. */
+/* Reads KHR_materials_variants. */
 #include "formats/gltf/reader.h"
 
 static gltf_value variants_of(gltf_value owner, const char *list) {

@@ -1,3 +1,4 @@
+/* Copies a glTF primitive's vertex attributes, joints and morph targets into a mesh part. */
 #include "formats/gltf/vertices.h"
 
 #include <stdio.h>
@@ -25,7 +26,7 @@ static float *read_attribute(const vertex_source *source, const char *name, size
 
 static float *read_colors(const vertex_source *source) {
     gltf_accessor accessor = gltf_open_attribute(source->primitive, "COLOR_0", 3, 4);
-    accessor.normalized = true; /* integer colours always are, even where an exporter forgets to say so */
+    accessor.normalized = true; /* integer colours are normalized, even if the exporter omits the flag */
     float *colors = read_used(source, accessor, 4);
     for (size_t i = 0; colors && i < 4 * source->used.count; i++)
         colors[i] = i % 4 < accessor.width ? MIN(MAX(colors[i], 0), 1) : 1;
@@ -36,7 +37,8 @@ static void read_attributes(const vertex_source *source, mesh_part *part) {
     part->vertex_count = (uint32_t)source->used.count;
     part->positions = read_attribute(source, "POSITION", 3);
     part->normals = read_attribute(source, "NORMAL", 3);
-    if (part->normals) part->tangents = read_attribute(source, "TANGENT", 4); /* glTF ignores them without */
+    /* GlTF ignores tangents without normals. */
+    if (part->normals) part->tangents = read_attribute(source, "TANGENT", 4);
     part->uvs[0] = read_attribute(source, "TEXCOORD_0", 2);
     part->uvs[1] = read_attribute(source, "TEXCOORD_1", 2);
     part->colors = read_colors(source);

@@ -1,4 +1,4 @@
-/* What a primitive holds for each vertex: attributes, joints and morph targets. */
+/* Reads a glTF primitive's per-vertex data: attributes, joints and morph targets. */
 #ifndef FORMATS_GLTF_VERTICES_H
 #define FORMATS_GLTF_VERTICES_H
 

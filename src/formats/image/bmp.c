@@ -1,7 +1,5 @@
-/* Windows and OS/2 BMP in: palettes, bit fields and run-length coding.
- *
- * Not stb_image, which refuses run-length coding and a gap before the pixels, and reads a file that is cut off without
- * an error. */
+/* Decodes Windows and OS/2 BMP, with palettes, bit fields and run-length encoding. stb_image is not used, because it
+ * refuses run-length encoding and a gap before the pixels, and accepts truncated files. */
 #include "formats/image/decoding.h"
 
 #include "base/error.h"
@@ -11,8 +9,9 @@
 #define BAD_BMP(error, ...) FAIL(error, RUTILE_BAD_FILE, "bad BMP: " __VA_ARGS__)
 
 enum { FILE_HEADER_SIZE = 14 };
-enum { CORE_SIZE = 12, INFO_SIZE = 40, V3_SIZE = 56, V5_SIZE = 124 };   /* of the second header */
-enum { BI_RGB, BI_RLE8, BI_RLE4, BI_BITFIELDS, BI_ALPHABITFIELDS = 6 }; /* compressions */
+/* Sizes of the DIB header's versions, in bytes. */
+enum { CORE_SIZE = 12, INFO_SIZE = 40, V3_SIZE = 56, V5_SIZE = 124 };
+enum { BI_RGB, BI_RLE8, BI_RLE4, BI_BITFIELDS, BI_ALPHABITFIELDS = 6 }; /* values of biCompression */
 
 typedef struct bmp_image {
     uint32_t width, height, bits, compression;
@@ -32,7 +31,7 @@ static bool has_valid_depth(const bmp_image *image) {
     return image->compression == BI_RGB && (bits == 24 || (bits <= 32 && __builtin_popcount(bits) == 1));
 }
 
-/* `header` holds V5_SIZE bytes, of which those beyond the file's own header are 0. `rest` follows that header. */
+/* `header` is the DIB header, zero-padded from `size` to V5_SIZE bytes. `rest` is the data after it. */
 static rutile_status read_masks(bmp_image *image, const uint8_t *header, size_t size, byte_span rest,
                                 rutile_error *error) {
     static const uint32_t of_16_bits[4] = {0x7c00, 0x3e0, 0x1f, 0}, of_bytes[4] = {0xff0000, 0xff00, 0xff, 0xff000000};
@@ -82,7 +81,7 @@ static rutile_status read_header(byte_span file, bmp_image *image, rutile_error 
         return FAIL(error, RUTILE_BAD_FILE, "a BMP of %u bits with compression %u is not supported", image->bits,
                     image->compression);
     size_t entry_size = size == CORE_SIZE ? 3 : 4, entries = little_endian(header + 32, 4);
-    if (image->bits <= 8 && start == FILE_HEADER_SIZE + size) /* some programs leave the palette out of this offset */
+    if (image->bits <= 8 && start == FILE_HEADER_SIZE + size) /* some programs omit the palette from bfOffBits */
         start += entry_size * (entries > 0 ? entries : 1u << image->bits);
     if (start > file.size) return BAD_BMP(error, CUT_OFF);
     image->rows = (byte_span){file.bytes + start, file.size - start};
@@ -97,7 +96,7 @@ static uint8_t *row_of(const bmp_image *image, uint8_t *rgba, size_t y) {
     return rgba + 4 * (image->is_top_down ? y : image->height - 1 - y) * image->width;
 }
 
-/* Several indices may share a byte, the first in its highest bits. */
+/* Looks up pixel `place` in the palette. Indices are packed into bytes, most significant bits first. */
 static const uint8_t *indexed_color(const bmp_image *image, const uint8_t *indices, size_t place) {
     size_t bit = place * image->bits;
     return image->palette[indices[bit / 8] >> (8 - image->bits - bit % 8) & ((1u << image->bits) - 1)];
@@ -122,7 +121,8 @@ static void read_uncompressed_rows(const bmp_image *image, uint8_t *rgba) {
     }
 }
 
-/* A pair of bytes is a count and what it repeats, or 0 and a command. Pixels that are skipped are clear. */
+/* Decodes RLE4 or RLE8. Each pair of bytes is a count and a value, or 0 and an escape code. Skipped pixels are
+ * transparent. */
 static rutile_status read_rle_rows(const bmp_image *image, uint8_t *rgba, rutile_error *error) {
     enum { END_OF_ROW, END_OF_IMAGE, MOVE };
     memset(rgba, 0, 4 * (size_t)image->width * image->height);

@@ -1,3 +1,4 @@
+/* Builds Little CMS transforms to sRGB from ICC profiles, or from gamma and chromaticities. */
 #include "formats/image/color_profile.h"
 
 #include "formats/image/decoding.h"
@@ -28,7 +29,7 @@ static cmsHPROFILE profile_from_numbers(const image_tags *tags) {
     return profile;
 }
 
-/* A decoder gives grey as red, green and blue, so a grey profile becomes an RGB one with the same curve. */
+/* Decoders expand grey to RGB, so a grey profile is replaced by an RGB profile with the same tone curve. */
 static cmsHPROFILE open_profile(const image_tags *tags) {
     if (tags->profile.count == 0) return profile_from_numbers(tags);
     cmsHPROFILE own = cmsOpenProfileFromMem(tags->profile.items, (cmsUInt32Number)tags->profile.count);
@@ -38,7 +39,7 @@ static cmsHPROFILE open_profile(const image_tags *tags) {
     return rgb;
 }
 
-/* NULL if the profile is not for such pixels. */
+/* Creates a transform to sRGB. Returns NULL if the profile does not suit the pixel format. */
 static cmsHTRANSFORM transform_from(cmsHPROFILE profile, cmsUInt32Number format, cmsUInt32Number flags) {
     cmsHPROFILE srgb = cmsCreate_sRGBProfile();
     if (!srgb) return NULL;
@@ -48,7 +49,8 @@ static cmsHTRANSFORM transform_from(cmsHPROFILE profile, cmsUInt32Number format,
     return transform;
 }
 
-/* There are many sRGB profiles, which differ by a rounding. */
+/* False if the transform moves no test colour by more than one code value. Many sRGB profiles differ only by
+ * rounding. */
 static bool changes_colors(cmsHTRANSFORM transform) {
     enum { LEVELS = 6, STEP = 255 / (LEVELS - 1) };
     for (int i = 0; i < LEVELS * LEVELS * LEVELS + 256; i++) {
@@ -62,7 +64,7 @@ static bool changes_colors(cmsHTRANSFORM transform) {
     return false;
 }
 
-/* True for a nearly linear encoding, in which the first step above black is many steps of sRGB. */
+/* True for a nearly linear encoding, where code value 1 maps to several sRGB code values. */
 static bool stretches_shadows(cmsHTRANSFORM transform) {
     uint8_t found[4];
     cmsDoTransform(transform, (uint8_t[4]){1, 1, 1}, found, 1);
@@ -77,7 +79,7 @@ color_transform color_transform_create(const texture_pixels *header) {
     if (made.lcms && !made.is_cmyk && !changes_colors(made.lcms)) color_transform_destroy(&made);
     if (made.lcms && header->is_16_bit && stretches_shadows(made.lcms)) {
         color_transform_destroy(&made);
-        /* The optimised form for 16 bits is a table, which is too coarse in the shadows. */
+        /* Little CMS would optimise a 16-bit transform into a lookup table, which is too coarse in the shadows. */
         made = (color_transform){transform_from(profile, TYPE_RGBA_16, cmsFLAGS_NOOPTIMIZE), .is_16_bit = true};
     }
     cmsCloseProfile(profile);

@@ -1,3 +1,4 @@
+/* Resamples an OpenEXR cube map into an equirectangular image. */
 #include "formats/image/cube_map.h"
 
 #include "base/error.h"
@@ -16,7 +17,7 @@ static const struct {
     {{1, 0, 0}, {0, 0, 1}},  {{-1, 0, 0}, {0, -1, 0}}, {{1, 0, 0}, {0, -1, 0}},
 };
 
-/* Bilinear. The centres of a face's outer texels lie on the cube's edges. */
+/* A bilinear lookup. The centres of a face's outer texels lie on the cube's edges. */
 static vec3 look_up(const float_image *cube, dvec3 direction) {
     int axis = fabs(direction.y) > fabs(direction.x);
     if (fabs(direction.z) > fabs(direction[axis])) axis = 2;
@@ -33,7 +34,7 @@ static vec3 look_up(const float_image *cube, dvec3 direction) {
     return sum;
 }
 
-/* The centre of OpenEXR's latitude-longitude map is +Z, and that of a sky is -Z. */
+/* The centre of OpenEXR's latitude-longitude map is +Z, but the centre of Rutile's sky image is -Z. */
 static void paint_row(const void *cube, const float_image *image, uint32_t y) {
     for (uint32_t x = 0; x < image->width; x++) {
         vec3 sum = 0;

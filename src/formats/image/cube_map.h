@@ -4,7 +4,7 @@
 
 #include "scene/sky.h"
 
-/* Replaces the image by the same surroundings as OpenEXR's latitude-longitude map would hold them. */
+/* Replaces a cube map by the equivalent OpenEXR latitude-longitude map. */
 rutile_status cube_map_to_equirectangular(float_image *image, rutile_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* ICC, EXIF and alpha handling that the image decoders share. */
 #include "formats/image/decoding.h"
 
 #include "base/error.h"
@@ -12,7 +13,7 @@ rutile_status tags_set_icc_profile(image_tags *tags, byte_span profile, rutile_e
 }
 
 rutile_status tags_parse_exif(image_tags *tags, byte_span exif, rutile_error *error) {
-    static const char prefix[] = "Exif\0"; /* which libexif needs, and only JPEG always has */
+    static const char prefix[] = "Exif\0"; /* libexif needs this prefix, and only JPEG always has it */
     if (span_starts_with(exif, prefix)) span_take(&exif, sizeof prefix);
     if (exif.size == 0) return RUTILE_OK;
     size_t size = MIN(exif.size, UINT16_MAX);

@@ -1,4 +1,4 @@
-/* What the decoders of images share. */
+/* Helpers shared by the image decoders. */
 #ifndef FORMATS_IMAGE_DECODING_H
 #define FORMATS_IMAGE_DECODING_H
 
@@ -7,7 +7,7 @@
 
 #define CUT_OFF "the image is cut off"
 
-/* An unsigned number of up to four bytes. */
+/* Reads an unsigned little-endian integer of up to four bytes. */
 static inline uint32_t little_endian(const uint8_t *bytes, size_t count) {
     uint32_t value = 0;
     for (size_t i = 0; i < count; i++) value |= (uint32_t)bytes[i] << 8 * i;

@@ -1,4 +1,4 @@
-/* OpenEXR's C++ readers, from C. */
+/* Reads OpenEXR pixels with the C++ library, behind a C interface. */
 #include <openexr.h>
 
 extern "C" {
@@ -16,7 +16,7 @@ extern "C" {
 
 namespace {
 
-/* A damaged header can mean one thing to the C library and another to this one. */
+/* The C and C++ libraries can read a damaged header differently, and the buffer was sized by the C library. */
 void check_window(const Imath::Box2i &found, const exr_attr_box2i_t &expected) {
     if (found != Imath::Box2i({expected.min.x, expected.min.y}, {expected.max.x, expected.max.y}))
         throw std::runtime_error("its data window is ambiguous");

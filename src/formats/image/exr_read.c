@@ -1,6 +1,5 @@
-/* OpenEXR in, as a sky: the display window of the layer that holds the picture, in the primaries of Rec. 709.
- *
- * The C library reads the header and checks the chunks here. exr_pixels.cpp then decodes them. */
+/* Decodes OpenEXR for use as a sky: the display window of the beauty layer, converted to Rec. 709 primaries. This file
+ * reads the header and checks the chunks with the C library; exr_pixels.cpp decodes the pixels. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -27,7 +26,8 @@ typedef struct exr_reader {
     rutile_error *error;
 } exr_reader;
 
-/* The library's first word on the failure in hand. It may speak while it holds the lock that guards the user's data. */
+/* OpenEXRCore's first message about the current failure. It is thread-local because the error handler can run while the
+ * library holds the lock on the context's user data. */
 static _Thread_local char library_error[256];
 
 static void store_library_error(exr_const_context_t context, exr_result_t code, const char *message) {
@@ -45,13 +45,13 @@ static rutile_status status_of(const exr_reader *reader, exr_result_t result) {
                 library_error[0] ? library_error : exr_get_default_error_message(result));
 }
 
-/* For an attribute that a file need not have. */
+/* Tests the result of reading an optional attribute, and discards any message. */
 static bool is_found(exr_result_t result) {
     library_error[0] = '\0';
     return result == EXR_ERR_SUCCESS;
 }
 
-/* The library takes a compression that is newer than itself for damage. */
+/* OpenEXRCore reports a compression method newer than itself as a damaged file, so detect that first. */
 static rutile_status check_compression(byte_span file, rutile_error *error) {
     enum { FIRST_HTJ2K = 10, HEADER_BYTES = 1 << 20 };
     static const char attribute[] = "compression\0compression\0\1\0\0"; /* its name, type and size */
@@ -68,11 +68,11 @@ static rutile_status check_compression(byte_span file, rutile_error *error) {
 
 /* ---- Channels ---- */
 
-/* A channel's name is that of its layer with a dot, if it has a layer, and then its own. */
+/* A channel's full name is "layer.channel", or just "channel" in the default layer. */
 typedef struct exr_layer {
     const exr_attr_chlist_t *channels;
     const char *name;
-    size_t length; /* with the dot */
+    size_t length; /* of the layer's name, including the dot */
 } exr_layer;
 
 static const exr_attr_chlist_entry_t *find_channel(exr_layer layer, const char *letter, const char *word) {
@@ -85,7 +85,8 @@ static const exr_attr_chlist_entry_t *find_channel(exr_layer layer, const char *
     return NULL;
 }
 
-/* Among the passes of a render, these are the names that programs give to the finished picture. */
+/* Ranks a layer by how likely it is to be the beauty pass: the default layer first, then the names that renderers
+ * use. */
 static int rank_of(exr_layer layer) {
     static const char *const names[] = {"Composite.Combined.", "Combined.", "beauty.", "rgba.", "rgb.", "FinalImage."};
     if (layer.length == 0) return COUNT_OF(names) + 1;
@@ -101,7 +102,7 @@ static bool is_full_resolution(const exr_attr_chlist_entry_t *channel) {
     return channel && channel->x_sampling == 1 && channel->y_sampling == 1;
 }
 
-/* Selects the layer that `channel` is in, if that outranks the best so far. Any colour outranks any luminance. */
+/* Selects the layer of `channel` if it outranks the best so far. Any RGB layer outranks any luminance layer. */
 static void consider_layer(exr_reader *reader, int part, const exr_attr_chlist_t *channels,
                            const exr_attr_chlist_entry_t *channel, int *best) {
     enum { RANK_OF_COLOR = 100 };
@@ -113,7 +114,7 @@ static void consider_layer(exr_reader *reader, int part, const exr_attr_chlist_t
     if (rank <= *best || !is_full_resolution(channel) || (!is_color && strcasecmp(own, "Y") != 0)) return;
     const exr_attr_chlist_entry_t *green = find_channel(layer, "G", "green"), *blue = find_channel(layer, "B", "blue");
     if (is_color ? !is_full_resolution(green) || !is_full_resolution(blue) : find_channel(layer, "X", "X") != NULL)
-        return; /* X, Y: a vector */
+        return; /* Y with an X is a vector, not luminance */
     *best = rank;
     reader->holds_halves = channel->pixel_type == EXR_PIXEL_HALF;
     reader->selection.part = part;
@@ -160,7 +161,7 @@ static rutile_status check_chunk(const exr_reader *reader, exr_result_t result, 
     return FAIL(reader->error, RUTILE_BAD_FILE, "the image is damaged: a chunk has the wrong size");
 }
 
-/* Those of the largest level. So a file that is cut off fails before its pixels cost time or memory. */
+/* Checks the chunks of the top mip level, so that a truncated file fails before its pixels are allocated. */
 static rutile_status check_chunks(const exr_reader *reader) {
     exr_const_context_t context = reader->context;
     int part = reader->selection.part, width = (int)reader->image->width, height = (int)reader->image->height;
@@ -198,7 +199,7 @@ static rutile_status read_data_window(exr_reader *reader) {
     return RUTILE_OK;
 }
 
-/* A half becomes infinite where the light, such as a sun's, was more than it can hold. */
+/* Clamps halves that overflowed to infinity (as a sun's do), expands grey to RGB, and converts to Rec. 709. */
 static void finish_colors(const exr_reader *reader) {
     const float_image *image = reader->image;
     bool is_grey = !reader->selection.channels[1] && !reader->selection.has_chroma;
@@ -216,7 +217,7 @@ static void finish_colors(const exr_reader *reader) {
                        {c.red_x, c.red_y}, {c.green_x, c.green_y}, {c.blue_x, c.blue_y}, {c.white_x, c.white_y}});
 }
 
-/* What the data window does not cover is black, and what it holds beyond the display window is dropped. */
+/* Crops or pads the data window to the display window. Padding is black. */
 static rutile_status fit_display_window(const exr_reader *reader) {
     exr_attr_box2i_t data = reader->selection.data_window, display;
     TRY(status_of(reader, exr_get_display_window(reader->context, reader->selection.part, &display)));

@@ -1,4 +1,4 @@
-/* OpenEXR out, through OpenEXRCore: 32-bit r, g, b, a in ZIP-compressed scanlines. */
+/* Encodes OpenEXR with OpenEXRCore: 32-bit float RGBA in ZIP-compressed scanlines. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -15,14 +15,14 @@
 
 static const char channel_names[4][2] = {"R", "G", "B", "A"};
 
-/* Without a handler the library prints. */
+/* Without an error handler, OpenEXRCore prints to stderr. */
 static void ignore_message(exr_const_context_t context, exr_result_t code, const char *message) {
     (void)context;
     (void)code;
     (void)message;
 }
 
-/* The table of chunks is written last, into a gap that was left for it. */
+/* Writes may be out of order: the chunk offset table comes last, into a gap that was left for it. */
 static int64_t write_at(exr_const_context_t context, void *user, const void *bytes, uint64_t size, uint64_t offset,
                         exr_stream_error_func_ptr_t report) {
     (void)context;
@@ -37,11 +37,11 @@ static int64_t write_at(exr_const_context_t context, void *user, const void *byt
 
 typedef struct chunk_encoder {
     exr_encode_pipeline_t pipeline;
-    exr_result_t (*zip)(exr_encode_pipeline_t *pipeline); /* the library's own */
+    exr_result_t (*zip)(exr_encode_pipeline_t *pipeline); /* OpenEXRCore's default compress_fn */
 } chunk_encoder;
 
-/* Readers take a chunk that has its raw size to be raw, but OpenEXRCore 3.1 keeps a compressed one of just that size.
- */
+/* Readers treat a chunk as uncompressed if its size equals the raw size. OpenEXRCore 3.1 keeps compressed data of
+ * exactly that size, so store the raw data in that case. */
 static exr_result_t zip_if_smaller(exr_encode_pipeline_t *pipeline) {
     const chunk_encoder *encoder = pipeline->encoding_user_data;
     TRY_EXR(encoder->zip(pipeline));
@@ -83,7 +83,8 @@ static exr_result_t write_chunks(exr_context_t context, const output_pixels *pix
         TRY_EXR(exr_write_scanline_chunk_info(context, 0, (int)(pixels->y + y), &chunk));
         TRY_EXR((y == 0 ? exr_encoding_initialize : exr_encoding_update)(context, 0, &chunk, pipeline));
         for (size_t c = 0; c < COUNT_OF(channel_names); c++) {
-            exr_coding_channel_info_t *channel = &pipeline->channels[3 - c]; /* a file has them by name: A, B, G, R */
+            /* Channels are sorted by name: A, B, G, R. */
+            exr_coding_channel_info_t *channel = &pipeline->channels[3 - c];
             channel->encode_from_ptr = (const uint8_t *)(pixels->linear + 4 * y * pixels->width + c);
             channel->user_pixel_stride = 4 * sizeof(float);
             channel->user_line_stride = channel->user_pixel_stride * (int32_t)pixels->width;

@@ -1,7 +1,6 @@
-/* Radiance RGBE in. A header of text lines is followed by rows, each either flat or run-length coded.
- *
- * Not stb_image, which hangs on a file that is cut off and misreads one that has rows of both kinds. As in other
- * renderers, EXPOSURE lines are passed over and no half is added to a mantissa. */
+/* Decodes Radiance RGBE (.hdr): a text header, then scanlines that are each flat or run-length encoded. stb_image is
+ * not used, because it hangs on a truncated file and misreads one that mixes both kinds of scanline. As in other
+ * renderers, EXPOSURE lines are ignored and 0.5 is not added to a mantissa. */
 #include "formats/image/decoding.h"
 
 #include "base/error.h"
@@ -17,20 +16,20 @@
 
 enum {
     RGBE_SIZE = 4,
-    EXPONENT_BIAS = 136,      /* 128, and the 8 bits of a mantissa */
+    EXPONENT_BIAS = 136,      /* 128, plus the 8 bits of a mantissa */
     MIN_RLE_WIDTH = 8,        /* narrower rows are always flat */
-    RUN = 128,                /* a count above this repeats one byte; any other is followed by that many */
+    RUN = 128,                /* a count above this repeats one byte; any other precedes literal bytes */
     MAX_PIXELS_PER_BYTE = 16, /* at best, 127 pixels take two bytes in each of four components */
-    LINE_SIZE = 128,          /* enough for every line that matters */
+    LINE_SIZE = 128,          /* enough for every header line that is used */
 };
 
 #define RUN_TOO_LONG "the image is damaged: a run does not fit its row"
 
-/* Keeps the start of a long line. */
+/* Reads one header line, truncated to LINE_SIZE. */
 static rutile_status take_line(byte_span *rest, char line[LINE_SIZE], rutile_error *error) {
     const uint8_t *end = memchr(rest->bytes, '\n', rest->size);
     if (!end) return FAIL(error, RUTILE_BAD_FILE, "header: " CUT_OFF);
-    if (end == rest->bytes + 1 && rest->bytes[0] == '\r') /* that conversion spoils the pixels too */
+    if (end == rest->bytes + 1 && rest->bytes[0] == '\r') /* CR LF conversion corrupts the pixels too */
         return FAIL(error, RUTILE_BAD_FILE, "header: it ends in CR LF, so the file was converted as if it were text");
     size_t length = (size_t)(end - rest->bytes);
     snprintf(line, LINE_SIZE, "%.*s", (int)MIN(length, LINE_SIZE), (const char *)span_take(rest, length + 1));
@@ -42,7 +41,7 @@ typedef struct hdr_header {
     chromaticities primaries;
 } hdr_header;
 
-/* Not sscanf's numbers, which follow the locale. */
+/* sscanf is avoided because its numbers depend on the locale. */
 static void read_primaries(const char *numbers, chromaticities *primaries) {
     text_reader text = {.at = numbers, .end = numbers + strlen(numbers)};
     double values[8];
@@ -50,8 +49,8 @@ static void read_primaries(const char *numbers, chromaticities *primaries) {
         memcpy(primaries, values, sizeof values);
 }
 
-/* Gives the size of the stored rows. The usual line is "-Y height +X width": down the picture, and then to the right.
- */
+/* Parses the resolution string into the stored size and an EXIF orientation. The usual "-Y height +X width" means top
+ * to bottom, left to right. */
 static rutile_status read_resolution(const char *line, float_image *image, unsigned *orientation, rutile_error *error) {
     static const char *const axes_of_orientations[] = {"-Y+X", "-Y-X", "+Y-X", "+Y+X", "+X-Y", "-X-Y", "-X+Y", "+X+Y"};
     char axes[5] = "", rows[LINE_SIZE], columns[LINE_SIZE], more;
@@ -85,7 +84,8 @@ static rutile_status read_header(byte_span *rest, float_image *image, hdr_header
     return read_resolution(line, image, &header->orientation, error);
 }
 
-/* The functions for rows return NULL, or the cause of a failure. This one fills every fourth byte. */
+/* Decodes one of a scanline's four components into every fourth byte. Like the other row functions, it returns NULL or
+ * the cause of a failure. */
 static const char *read_rle_component(byte_span *rest, size_t width, uint8_t *component) {
     for (size_t x = 0; x < width;) {
         const uint8_t *code = span_take(rest, 1);
@@ -100,14 +100,15 @@ static const char *read_rle_component(byte_span *rest, size_t width, uint8_t *co
     return NULL;
 }
 
-/* A coded row starts with 2, 2 and its width in 15 bits. No pixel does: one of its mantissas is at least 128. */
+/* A new-style RLE scanline starts with 2, 2 and a 15-bit width. No pixel looks like that, since one of its mantissas is
+ * at least 128. */
 static bool starts_rle_row(byte_span rest, size_t width) {
     return width >= MIN_RLE_WIDTH && rest.size >= RGBE_SIZE && rest.bytes[0] == 2 && rest.bytes[1] == 2 &&
            rest.bytes[2] < 128;
 }
 
-/* In the format's first coding, a pixel of 1, 1, 1, N repeats the one before it N times. Several of those in a row are
- * the bytes of one count, lowest first. */
+/* Reads a flat scanline, with old-style RLE: a pixel of 1, 1, 1, N repeats the previous pixel N times. Consecutive such
+ * pixels are the bytes of one count, least significant first. */
 static const char *read_flat_row(byte_span *rest, size_t width, uint8_t *rgbe) {
     for (size_t x = 0, shift = 0; x < width;) {
         const uint8_t *pixel = span_take(rest, RGBE_SIZE);
@@ -161,7 +162,7 @@ rutile_status decode_hdr(byte_span data, const char *path, float_image *image, r
     TRY(read_header(&data, image, &header, error));
     size_t pixels = (size_t)image->width * image->height;
     size_t least = pixels / MAX_PIXELS_PER_BYTE;
-    if (!starts_rle_row(data, image->width)) least = MIN(least, image->height); /* the first coding has longer runs */
+    if (!starts_rle_row(data, image->width)) least = MIN(least, image->height); /* old-style RLE has longer runs */
     if (data.size < least)
         return FAIL(error, RUTILE_BAD_FILE, CUT_OFF ": %zu bytes cannot hold %ux%u pixels", data.size, image->width,
                     image->height);

@@ -1,4 +1,4 @@
-/* Radiance HDR out: flat rows of a byte for each channel, with one exponent. */
+/* Encodes Radiance RGBE (.hdr), as flat scanlines without run-length encoding. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-/* JPEG in, through libjpeg-turbo, whose error handler must not return. */
+/* Decodes JPEG with libjpeg-turbo. Its error handler must not return, so it calls longjmp. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -17,7 +17,7 @@ typedef struct jpeg_reader {
     struct jpeg_error_mgr handler;
     jmp_buf on_error;
     bool in_pixels; /* past the header */
-    bool is_at_end; /* of the file's bytes */
+    bool is_at_end; /* the decoder ran out of input */
     rutile_error *error;
 } jpeg_reader;
 
@@ -29,8 +29,9 @@ static void fail(j_common_ptr cinfo) {
     longjmp(reader->on_error, 1);
 }
 
-/* The library only warns of lost pixels, and fills them with grey. An odd header and stray bytes cost no pixel.
- * Nor does a missing end marker after a single scan, whose lost pixels get a warning of their own. */
+/* libjpeg only warns about lost pixels and fills them with grey, so make those warnings errors. Unusual headers and
+ * extraneous bytes are harmless. So is a missing EOI marker in a single-scan image, where lost pixels raise a separate
+ * warning. */
 static void fail_on_damage(j_common_ptr cinfo, int level) {
     jpeg_reader *reader = cinfo->client_data;
     int code = reader->handler.msg_code;
@@ -50,7 +51,7 @@ static void read_rows(j_decompress_ptr cinfo, const texture_pixels *pixels) {
     for (size_t y = 0; y < pixels->height; y++) {
         JSAMPROW row = pixels->rgba + 4 * y * pixels->width;
         jpeg_read_scanlines(cinfo, &row, 1);
-        if (is_cmyk && cinfo->saw_Adobe_marker) /* such files store the light that an ink leaves */
+        if (is_cmyk && cinfo->saw_Adobe_marker) /* Adobe files store inverted CMYK */
             for (size_t i = 0; i < 4 * (size_t)pixels->width; i++) row[i] ^= 255;
     }
     jpeg_finish_decompress(cinfo);

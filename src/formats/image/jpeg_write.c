@@ -1,4 +1,4 @@
-/* JPEG out, through libjpeg-turbo, whose error handler must not return. */
+/* Encodes JPEG with libjpeg-turbo. Its error handler must not return, so it calls longjmp. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -39,7 +39,7 @@ static rutile_status write_image(jpeg_writer *writer, const output_pixels *pixel
     cinfo->in_color_space = JCS_EXT_RGBX;
     jpeg_set_defaults(cinfo);
     jpeg_set_quality(cinfo, QUALITY, TRUE);
-    cinfo->comp_info[0].h_samp_factor = cinfo->comp_info[0].v_samp_factor = 1; /* colour at full resolution */
+    cinfo->comp_info[0].h_samp_factor = cinfo->comp_info[0].v_samp_factor = 1; /* 4:4:4, no subsampling */
     jpeg_start_compress(cinfo, TRUE);
     jpeg_write_marker(cinfo, JPEG_APP0 + 1, (const JOCTET *)exif, sizeof exif - 1);
     for (size_t y = 0; y < pixels->height; y++)

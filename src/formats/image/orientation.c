@@ -1,3 +1,4 @@
+/* Rotates and flips pixels according to an EXIF orientation. */
 #include "formats/image/orientation.h"
 
 #include <string.h>

@@ -9,7 +9,7 @@
 static inline bool orientation_moves_pixels(unsigned orientation) { return orientation >= 2 && orientation <= 8; }
 static inline bool orientation_swaps_sides(unsigned orientation) { return orientation >= 5 && orientation <= 8; }
 
-/* `width` and `height` are those of the stored pixels. */
+/* Copies pixels so that the result has orientation 1. `width` and `height` are those of the stored pixels. */
 void copy_with_orientation(const void *stored, size_t width, size_t height, size_t pixel_size, unsigned orientation,
                            void *oriented);
 

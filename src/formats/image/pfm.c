@@ -1,4 +1,4 @@
-/* Portable Float Map out: r, g, b, bottom row first. */
+/* Encodes a Portable Float Map (.pfm): RGB floats, bottom row first. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -13,7 +13,7 @@ enum { HEADER_CAPACITY = 40, PIXEL_SIZE = 3 * sizeof(float) };
 rutile_status encode_pfm(const output_pixels *pixels, byte_array *file, rutile_error *error) {
     size_t width = pixels->width, height = pixels->height;
     if (!ARRAY_RESERVE(*file, HEADER_CAPACITY + width * height * PIXEL_SIZE)) return FAIL_MEMORY(error);
-    /* A negative scale says little-endian. */
+    /* A negative scale means little-endian. */
     file->count = (size_t)snprintf((char *)file->items, HEADER_CAPACITY, "PF\n%zu %zu\n-1.0\n", width, height);
     for (size_t y = height; y-- > 0;)
         for (size_t x = 0; x < width; x++, file->count += PIXEL_SIZE)

@@ -1,4 +1,4 @@
-/* PNG in and out, through libpng, which reports a failure by longjmp. */
+/* Decodes and encodes PNG with libpng, which reports a failure by longjmp. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -27,8 +27,8 @@ static void take_bytes(png_structp png, png_bytep bytes, size_t count) {
 }
 
 static void read_header(png_structp png, png_infop info, bool wants_tags) {
-    /* Chunks that are not needed are skipped and never stored, so they may have any size. The image's own size has
-     * Rutile's limit, with its better message. */
+    /* Unneeded chunks are skipped and never stored, so they may have any size. libpng's limit on the image size is
+     * lifted because Rutile's own limit gives a better message. */
     static const png_byte color_chunks[] = "iCCP\0sRGB\0gAMA\0cHRM";
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     if (wants_tags) png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, color_chunks, 4);
@@ -38,7 +38,7 @@ static void read_header(png_structp png, png_infop info, bool wants_tags) {
     png_read_info(png, info);
 }
 
-/* It may follow the pixels, where libpng would find it only by decoding them. */
+/* Finds the eXIf chunk. It may follow the image data, where libpng would reach it only by decoding the pixels. */
 static byte_span find_exif(byte_span rest) {
     enum { SIGNATURE_SIZE = 8, HEAD_SIZE = 8, CHECKSUM_SIZE = 4 };
     span_take(&rest, SIGNATURE_SIZE);
@@ -108,7 +108,7 @@ rutile_status decode_png(byte_span data, texture_pixels *pixels, rutile_error *e
     return status;
 }
 
-/* The sizes have been checked, and the bytes go to memory, so only that can fail. */
+/* The size has been checked and the output goes to memory, so the only possible failure is a lack of memory. */
 static void fail_writing(png_structp png, const char *cause) {
     error_set(png_get_error_ptr(png), RUTILE_OUT_OF_MEMORY, "cannot be encoded as PNG: %s", cause);
     png_longjmp(png, 1);

@@ -1,12 +1,13 @@
+/* Computes and applies the matrix from a set of chromaticities to Rec. 709. */
 #include "formats/image/primaries.h"
 
 #include <float.h>
 #include <math.h>
 
-/* Chromaticities that differ by less are the same, rounded differently. */
+/* Chromaticities that differ by less than this are treated as equal. */
 #define ROUNDING 5e-4
 
-/* From XYZ to the responses of the cones. */
+/* The Bradford matrix, from XYZ to cone responses. */
 static const affine bradford = {{0.8951, -0.7502, 0.0389}, {0.2664, 1.7135, -0.0685}, {-0.1614, 0.0367, 1.0296}, 0};
 
 static bool is_near(const double a[2], const double b[2]) {
@@ -18,7 +19,7 @@ static bool is_same_space(const chromaticities *a, chromaticities b) {
            is_near(a->white, b.white);
 }
 
-/* The vector that `m` takes to `b`, by Cramer's rule. */
+/* Solves m x = b by Cramer's rule. */
 static dvec3 solve(const affine *m, dvec3 b) {
     return (dvec3){dvec3_dot(b, dvec3_cross(m->y, m->z)), dvec3_dot(b, dvec3_cross(m->z, m->x)),
                    dvec3_dot(b, dvec3_cross(m->x, m->y))} /
@@ -51,7 +52,7 @@ void convert_to_rec709(const float_image *image, const chromaticities *from) {
     if (!isnormal(affine_determinant(&m))) return;
     for (float *rgb = image->rgb; rgb < image->rgb + 3 * (size_t)image->width * image->height; rgb += 3) {
         dvec3 color = affine_vector(&m, dvec3_from(rgb));
-        if (!isfinite(color.x + color.y + color.z)) continue; /* the scene warns of such a texel */
+        if (!isfinite(color.x + color.y + color.z)) continue; /* the scene warns about non-finite texels */
         for (int c = 0; c < 3; c++) rgb[c] = (float)MIN(MAX(color[c], 0), FLT_MAX);
     }
 }

@@ -1,10 +1,10 @@
-/* The metadata that says that Rutile wrote a picture. It is the same in every run and every release. */
+/* The Software tag that identifies a picture as Rutile's. Its bytes are the same in every run and every release. */
 #ifndef FORMATS_IMAGE_SOFTWARE_TAG_H
 #define FORMATS_IMAGE_SOFTWARE_TAG_H
 
 #define SOFTWARE_NAME "Rutile"
 
-/* Exif 2.3, little-endian. The first directory has Software, and points to one whose ColorSpace says sRGB. */
+/* Exif 2.3, little-endian. IFD0 holds Software and points to an Exif IFD whose ColorSpace is sRGB. */
 #define EXIF_SOFTWARE_TAG                \
     "II*\0\x08\0\0\0"                    \
     "\x02\0"                             \
@@ -13,7 +13,7 @@
     "\0\0\0\0" SOFTWARE_NAME "\0\0"      \
     "\x01\0\x01\xa0\x03\0\x01\0\0\0\x01\0\0\0\0\0\0\0"
 
-/* The bytes that the other formats' marks come to in a file. */
+/* The tag's bytes as they appear in files of the other formats. */
 #define PNG_SOFTWARE_TAG "\0\0\0\x0ftEXtSoftware\0" SOFTWARE_NAME
 #define EXR_SOFTWARE_TAG "software\0string\0\x06\0\0\0" SOFTWARE_NAME
 #define HDR_SOFTWARE_TAG "\nSOFTWARE=" SOFTWARE_NAME "\n"

@@ -1,3 +1,4 @@
+/* Chooses a texture's decoder, and applies the image's orientation and colour profile. */
 #include "formats/image/texture.h"
 
 #include "base/error.h"
@@ -32,12 +33,12 @@ static rutile_status decode_by_signature(byte_span data, texture_pixels *pixels,
 
 typedef struct image_header {
     texture_pixels stored;
-    uint32_t width, height; /* when it is upright */
+    uint32_t width, height; /* after the orientation is applied */
     unsigned orientation;
     color_transform to_srgb;
 } image_header;
 
-/* After a success, the caller destroys the transform. */
+/* After a success, the caller destroys `header->to_srgb`. */
 static rutile_status read_header(const encoded_image *image, image_header *header, rutile_error *error) {
     image_tags tags = {0};
     texture_pixels stored = {.tags = image->ignores_tags ? NULL : &tags};
@@ -54,7 +55,8 @@ static rutile_status read_header(const encoded_image *image, image_header *heade
     return status;
 }
 
-/* Destroys the header's transform. */
+/* Adds an image of the header's size to the scene, and a second one if it needs an sRGB copy. Destroys
+ * `header->to_srgb`. */
 static rutile_status reserve(rutile_scene *scene, image_header *header, rutile_id *id, rutile_error *error) {
     bool needs_copy = header->to_srgb.lcms;
     color_transform_destroy(&header->to_srgb);
@@ -70,7 +72,7 @@ static rutile_status reserve(rutile_scene *scene, image_header *header, rutile_i
     return RUTILE_OK;
 }
 
-/* Gives upright pixels of 8 or 16 bits a sample. */
+/* Decodes to 8 or 16 bits per sample, and applies the orientation. */
 static rutile_status decode_oriented(byte_span data, const image_header *header, bool is_16_bit, uint8_t *oriented,
                                      rutile_error *error) {
     texture_pixels pixels = header->stored;
@@ -144,7 +146,7 @@ rutile_status texture_read_file(rutile_scene *scene, const char *path, rutile_id
 
 /* ---- Many images ---- */
 
-/* Only a lack of memory stays a failure. */
+/* Turns a bad image into a warning, and marks it as lost. Any other failure, such as a lack of memory, is passed on. */
 static rutile_status leave_out(rutile_scene *scene, const encoded_image *image, const rutile_error *cause,
                                rutile_error *error) {
     if (cause->status != RUTILE_BAD_FILE) return FAIL(error, cause->status, "%s: %s", image->place, cause->message);

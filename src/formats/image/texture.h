@@ -1,9 +1,7 @@
-/* A model's images, from a file's bytes into the scene. All are reserved first, so that the scene's texels stay where
- * they are while they are decoded in parallel. An image that cannot be decoded is left out with a warning; one beyond a
- * limit is an error. Every message starts with the image's `place`.
- *
- * An image is turned as its orientation tag says. If its colours are not sRGB it is added twice: as it is stored, for
- * use as data, and then in sRGB. */
+/* Decodes a model's texture images into the scene. All images are reserved first, so that the scene's texel array does
+ * not move while they are decoded in parallel. An image that cannot be decoded is skipped with a warning; one that
+ * exceeds a limit is an error. An image is rotated as its orientation tag says. If it is not sRGB, it is added twice:
+ * as stored, for use as data, and then converted to sRGB. */
 #ifndef FORMATS_IMAGE_TEXTURE_H
 #define FORMATS_IMAGE_TEXTURE_H
 
@@ -12,19 +10,20 @@
 
 typedef struct encoded_image {
     byte_span data;
-    const char *place; /* such as "chair.glb: images[2]" */
+    const char *place; /* the prefix of its messages, such as "chair.glb: images[2]" */
     rutile_id id;
-    bool ignores_tags; /* of orientation and colour, as glTF does */
+    bool ignores_tags; /* ignore orientation and colour space tags, as glTF requires */
 } encoded_image;
 
-/* Knows the format by its first bytes, reads the header, adds an image of that size to the scene and sets `id`,
- * which is RUTILE_NONE for one that is left out. */
+/* Detects the format by its signature, reads the header, and adds an image of that size to the scene. Sets `image->id`,
+ * to RUTILE_NONE if the image is skipped. */
 rutile_status textures_reserve(rutile_scene *scene, encoded_image *image, rutile_error *error);
 
-/* One image by itself. Unlike the above, this fails if it cannot be decoded. */
+/* Reads one image file into the scene. Here an image that cannot be decoded is an error. */
 rutile_status texture_read_file(rutile_scene *scene, const char *path, rutile_id *id, rutile_error *error);
 
-/* Fills reserved images. One that fails is taken from the scene's materials. `threads` may be 0 for all. */
+/* Decodes reserved images. An image that fails is removed from the scene's materials. `threads` may be 0 for all
+ * cores. */
 rutile_status textures_decode(rutile_scene *scene, const encoded_image *images, size_t count, uint32_t threads,
                               rutile_error *error);
 

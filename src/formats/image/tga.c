@@ -1,13 +1,12 @@
-/* Truevision TGA in: true colour, grey or a palette, plain or run-length coded, from any corner.
- *
- * Not stb_image, which reads a file that is cut off without an error and ignores a right-hand origin. */
+/* Decodes Truevision TGA: true-colour, grey or colour-mapped, raw or run-length encoded, with any origin. stb_image is
+ * not used, because it accepts truncated files and ignores a right-hand origin. */
 #include "formats/image/decoding.h"
 
 #include "base/error.h"
 
 enum { HEADER_SIZE = 18, LONGEST_RUN = 128 };
 enum { PALETTE = 1, TRUE_COLOR = 2, GREY = 3, RUN_LENGTH_CODED = 8 }; /* image types */
-enum { ALPHA_BITS = 15, FROM_RIGHT = 16, FROM_TOP = 32 };             /* of the descriptor */
+enum { ALPHA_BITS = 15, FROM_RIGHT = 16, FROM_TOP = 32 };             /* bits of the image descriptor */
 
 typedef struct tga_header {
     uint32_t id_size, has_palette, type, first_entry, entries, entry_bits, width, height, pixel_bits, descriptor;
@@ -52,7 +51,7 @@ static void read_color(const tga_header *h, const uint8_t *stored, uint32_t bits
     rgba[3] = bits == 16 && (h->descriptor & ALPHA_BITS) && !(packed >> 15) ? 0 : 255;
 }
 
-/* False for an index that is not in the palette. */
+/* Returns false if a colour-mapped pixel's index is not in the palette. */
 static bool read_pixel(const tga_header *h, const uint8_t *palette, const uint8_t *stored, uint8_t rgba[4]) {
     if (h->type == GREY) {
         memcpy(rgba, (uint8_t[]){*stored, *stored, *stored, h->pixel_bits == 16 ? stored[1] : 255}, 4);

@@ -1,7 +1,6 @@
-/* TIFF in, through libtiff: the first image of the file.
- *
- * The library's own conversion to RGBA knows most kinds of pixel. But it premultiplies alpha, gives only 8 bits, and
- * knows neither floats nor a profile for CMYK. So grey, RGB and CMYK samples of 8 bits or more are copied here. */
+/* Decodes the first image of a TIFF file with libtiff. TIFFReadRGBAImage handles most pixel layouts, but it
+ * premultiplies alpha, gives only 8 bits, and supports neither floats nor CMYK profiles. So grey, RGB and CMYK samples
+ * of 8 bits or more are copied directly. */
 #include "formats/image/decoding.h"
 
 #include "base/error.h"
@@ -11,18 +10,18 @@
 #include <stdlib.h>
 #include <tiffio.h>
 
-/* Of a strip or a tile, and of any allocation in the library: enough for the largest image in 16 bits. */
+/* The limit on a strip, a tile or any allocation in libtiff. It is enough for the largest image at 16 bits. */
 #define MAX_BLOCK_BYTES ((tmsize_t)1 << 31)
 
 typedef struct tiff_reader {
     byte_span file;
     uint64_t position;
-    bool is_cut_off;         /* the library asked for bytes beyond the end */
-    char library_error[200]; /* the library's first error */
+    bool is_cut_off;         /* libtiff tried to read past the end of the file */
+    char library_error[200]; /* libtiff's first error message */
     TIFF *tiff;
     uint32_t width, height;
     uint16_t photometric, bits, format, samples, planes, orientation;
-    uint16_t colors; /* how many of the samples are; 0 if they are left to the library */
+    uint16_t colors; /* colour samples per pixel; 0 if libtiff converts the pixels */
     bool has_alpha, is_premultiplied;
     rutile_error *error;
 } tiff_reader;
@@ -52,7 +51,7 @@ static int close_nothing(thandle_t handle) {
     return 0;
 }
 
-/* Returning 1 keeps the library from printing. A warning has no reader. */
+/* The handler for errors, and with a NULL context for warnings. Returning 1 stops libtiff from printing. */
 __attribute__((format(printf, 4, 0))) static int store_library_error(TIFF *tiff, void *context, const char *module,
                                                                      const char *format, va_list arguments) {
     (void)tiff;
@@ -133,7 +132,7 @@ static float float_from_half(uint16_t half) {
     return half >> 15 ? -size : size;
 }
 
-/* In 16 bits. */
+/* Returns a sample scaled to 16 bits. */
 static uint32_t sample_at(const tiff_reader *r, const void *block, size_t index) {
     if (r->bits == 8) return 257u * ((const uint8_t *)block)[index];
     if (r->format != SAMPLEFORMAT_IEEEFP)
@@ -148,7 +147,7 @@ typedef struct tiff_block {
     void *samples;
 } tiff_block;
 
-/* A grey sample fills red, green and blue. */
+/* Copies one channel of a strip or tile into `pixels`. A grey channel fills red, green and blue. */
 static void copy_sample(const tiff_reader *r, const tiff_block *block, uint16_t sample, const texture_pixels *pixels) {
     size_t step = r->samples / r->planes, first = sample == r->colors ? 3 : sample;
     size_t end = r->colors == 1 && sample == 0 ? 3 : first + 1;
@@ -211,7 +210,8 @@ static rutile_status read_pixels(const tiff_reader *r, const texture_pixels *pix
     return RUTILE_OK;
 }
 
-/* Dividing by a small alpha needs all the bits that the file has. */
+/* Unpremultiplies at 16 bits and then reduces to 8, because dividing by a small alpha needs all the file's
+ * precision. */
 static rutile_status read_by_way_of_16_bits(const tiff_reader *r, const texture_pixels *pixels) {
     size_t count = 4 * (size_t)r->width * r->height;
     uint16_t *samples16 = array_zeroed(count, sizeof *samples16);
@@ -240,7 +240,7 @@ rutile_status decode_tiff(byte_span data, texture_pixels *pixels, rutile_error *
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, MAX_BLOCK_BYTES);
     TIFFOpenOptionsSetErrorHandlerExtR(options, store_library_error, &reader);
     TIFFOpenOptionsSetWarningHandlerExtR(options, store_library_error, NULL);
-    /* Nothing is written in this mode, but the library wants a function for that too. */
+    /* Nothing is written in this mode, but libtiff requires a write function. */
     reader.tiff = TIFFClientOpenExt("TIFF", "rm", &reader, read_bytes, read_bytes, seek, close_nothing, size_of, NULL,
                                     NULL, options);
     TIFFOpenOptionsFree(options);

@@ -1,3 +1,4 @@
+/* Finds, loads and links the tiles of a UDIM texture. */
 #include "formats/image/udim.h"
 
 #include "base/error.h"
@@ -14,7 +15,7 @@
 
 enum { FIRST_NUMBER = 1001, ROW_LENGTH = 10 };
 
-/* How far a triangle may reach beyond its tile, in tiles. Exporters round their coordinates. */
+/* How far a triangle may extend beyond its tile, in UV units. Exporters round their coordinates. */
 #define TILE_MARGIN 0.002f
 
 /* ---- Names ---- */
@@ -26,7 +27,7 @@ static const char *find_token(const char *path) {
     return token ? token : strcasestr(file_name_of(path), "<UVTILE>");
 }
 
-/* The last 1001 that is not part of a longer number, or NULL. */
+/* Finds the last "1001" in the file name that is not part of a longer number. Returns NULL if there is none. */
 static const char *find_first_number(const char *path) {
     const char *name = file_name_of(path), *found = NULL;
     for (const char *at = name; (at = strstr(at, "1001")); at++)
@@ -37,7 +38,7 @@ static const char *find_first_number(const char *path) {
 bool udim_has_token(const char *path) { return find_token(path); }
 bool udim_has_first_number(const char *path) { return find_first_number(path); }
 
-/* From malloc; NULL when memory runs out. */
+/* Returns the path of a tile, counted from 0. The caller frees it. NULL if memory runs out. */
 static char *tile_path(const char *path, uint32_t tile) {
     const char *token = find_token(path), *start = token ? token : find_first_number(path);
     const char *end = token ? strchr(token, '>') + 1 : start + strlen("1001");
@@ -63,7 +64,7 @@ bool udim_list_tiles(const char *path, name_list *files) {
 }
 
 typedef struct tile_files {
-    ARRAY(encoded_image) images; /* each one's place is its path */
+    ARRAY(encoded_image) images; /* each one's `place` is its path */
     uint32_t tiles[MAX_UDIM_TILES];
 } tile_files;
 
@@ -75,7 +76,7 @@ static void close_tiles(tile_files *files) {
     free(files->images.items);
 }
 
-/* Opens the tiles that have a file. With a `usage`, only the first tile and those that are used. */
+/* Opens the tiles whose files exist. With a `usage`, opens only tile 1001 and the tiles that triangles use. */
 static rutile_status open_tiles(rutile_scene *scene, const char *path, const udim_usage *usage, tile_files *files,
                                 rutile_error *error) {
     for (uint32_t tile = 0; tile < MAX_UDIM_TILES; tile++) {
@@ -118,7 +119,7 @@ void udim_note_triangle(udim_usage *usage, const rutile_texture *texture, const 
         corners[i].y = 1 - corners[i].y;
     }
     vec2 first = corners[1] - corners[0], second = corners[2] - corners[0], middle = corners[0] + (first + second) / 3;
-    if (first.x * second.y == first.y * second.x) return; /* it may lie on an edge, and shows next to nothing */
+    if (first.x * second.y == first.y * second.x) return; /* no area in UV space; it may lie on a tile's edge */
     vec2 tile = v2(floorf(middle.x), floorf(middle.y));
     bool is_inside = tile.x >= 0 && tile.x < ROW_LENGTH && tile.y >= 0 && tile.y * ROW_LENGTH < MAX_UDIM_TILES;
     for (int i = 0; i < 3; i++)
@@ -153,7 +154,8 @@ static size_t count_tiles(const udim_usage *usage) {
     return count;
 }
 
-/* The first file is that of `first`, which the scene has already. */
+/* Decodes the tiles and links them together. The first file belongs to the image `first`, which the scene already
+ * has. */
 static rutile_status read_tiles(rutile_scene *scene, const tile_files *files, rutile_id first, uint32_t threads,
                                 rutile_error *error) {
     encoded_image *images = files->images.items;

@@ -1,4 +1,4 @@
-/* Still WebP images, lossy or lossless, through libwebp. */
+/* Decodes and encodes still WebP images with libwebp. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -57,8 +57,8 @@ rutile_status decode_webp(byte_span data, texture_pixels *pixels, rutile_error *
     return status_of(WebPDecode(data.bytes, data.size, &config), error);
 }
 
-/* Lossy colour mixes with that of its neighbours, seen or not. So each clear pixel takes the colour of the nearest that
- * is not clear, found by one sweep down the picture and one back up. */
+/* Lossy compression bleeds colour between neighbouring pixels, even transparent ones. So give each transparent pixel
+ * the colour of the nearest visible one, by a two-pass distance transform. */
 static void dilate_colors(uint8_t *rgba, uint8_t *distances, size_t width, size_t count) {
     for (size_t i = 0; i < count; i++) distances[i] = rgba[4 * i + 3] > 0 ? 0 : UINT8_MAX;
     for (size_t step = 0; step < 2 * count; step++) {
@@ -84,7 +84,7 @@ static rutile_status add_software_tag(WebPData image, byte_array *file, rutile_e
     return file->items ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-/* The colour is lossy and the alpha is not. A WebP without a profile is sRGB. */
+/* Colour is lossy and alpha is lossless. No profile is written, which in WebP means sRGB. */
 rutile_status encode_webp(const output_pixels *pixels, byte_array *file, rutile_error *error) {
     size_t count = (size_t)pixels->width * pixels->height;
     uint8_t *rgba = array_zeroed(count, 4 + 1), *bytes = NULL;

@@ -1,4 +1,5 @@
-/* Tanglecubes and Mandelbulbs. The kernel has the usual one of each, and any other becomes a mesh. */
+/* The legacy tanglecube and Mandelbulb objects. With default parameters they are the kernel's exact shapes; otherwise
+ * they are meshed. */
 #include "formats/legacy/isosurface.h"
 #include "formats/legacy/reader.h"
 #include "kernel/math/fields.h"
@@ -6,19 +7,19 @@
 
 #include <math.h>
 
-/* Each takes up to a second or so. */
+/* Meshing one surface takes up to about a second. */
 enum { MAX_IMPLICIT_MESHES = 32 };
 
 enum { DEFAULT_POWER = 8, DEFAULT_ITERATIONS = 8 };
 
-/* The original looks no further for a surface. */
+/* The original ray tracer does not search for the surface beyond these distances. */
 #define TANGLECUBE_CUTOFF 3.5
 #define BULB_MAX_EXTENT 1.5
 
-/* More would add only what is finer than the grid. */
+/* More iterations would only add detail finer than the grid. */
 enum { MAX_ITERATIONS = 16 };
 
-/* Room for two cells around a surface. */
+/* Scales the grid so that two cells are left around the surface. */
 #define MARGIN (1 + 4.5 / ISOSURFACE_CELLS)
 
 enum { THRESHOLD = 0, POWER = 0, ITERATIONS = 1, SURFACE_OFFSET = 2, PARAMETERS = 3 };
@@ -27,7 +28,8 @@ static double tanglecube_value(dvec3 q, const double *parameters) {
     return dvec3_dot(q * q, q * q - 5) + parameters[THRESHOLD];
 }
 
-/* The distance estimate of Hart, Sandin and Kauffman (1989). As in the original, the start counts as an iteration. */
+/* The Mandelbulb's distance estimate (Hart, Sandin and Kauffman 1989). As in the original ray tracer, the starting
+ * point counts as an iteration. */
 static double bulb_value(dvec3 start, const double *parameters) {
     float power = (float)parameters[POWER], radius = (float)dvec3_length(start);
     double growth = 1;
@@ -80,7 +82,8 @@ rutile_status legacy_tanglecube(legacy_reader *r, const legacy_object *object, s
     dvec3 centre = object->world.position;
     if ((float)parameters[THRESHOLD] == TANGLECUBE_THRESHOLD)
         return place_exact(r, object, RUTILE_SHAPE_TANGLECUBE, size * TANGLECUBE_EXTENT, centre);
-    /* Each axis adds at least -6.25, so one reaches furthest where the other two do. */
+    /* Each axis contributes x^4 - 5 x^2 >= -6.25, so the surface extends furthest along one axis where the other two
+     * are at that minimum. */
     double extent = sqrt(2.5 + sqrt(MAX(3 * 6.25 - parameters[THRESHOLD], 0)));
     isosurface surface = {tanglecube_value, parameters, MARGIN * MIN(extent, TANGLECUBE_CUTOFF), TANGLECUBE_CUTOFF};
     return place_implicit_mesh(r, object, RUTILE_SHAPE_TANGLECUBE, &surface, scratch,
@@ -96,7 +99,8 @@ rutile_status legacy_fractal(legacy_reader *r, const legacy_object *object, soup
     dvec3 centre = object->group->position;
     if (power == DEFAULT_POWER && iterations == DEFAULT_ITERATIONS)
         return place_exact(r, object, RUTILE_SHAPE_MANDELBULB, size * MANDELBULB_EXTENT, centre);
-    /* Beyond this radius, every step leads outwards. The surface lies a quarter of a cell out, to hold thin parts. */
+    /* Beyond this radius the iteration always escapes. The surface is offset outwards by a quarter of a cell, to keep
+     * thin parts. */
     double extent = MARGIN * (power > 2 ? MIN(pow(2, 1 / (power - 1)), BULB_MAX_EXTENT) : BULB_MAX_EXTENT);
     const double parameters[PARAMETERS] = {power, iterations, 0.5 * extent / ISOSURFACE_CELLS};
     isosurface surface = {bulb_value, parameters, extent, INFINITY};

@@ -10,11 +10,11 @@
 enum { SIDE = ISOSURFACE_CELLS + 1, POINTS = SIDE * SIDE * SIDE };
 static const size_t strides[3] = {1, SIDE, (size_t)SIDE *SIDE};
 
-/* A cell has the index of its least corner. */
+/* The sampled grid. A cell has the index of its minimum corner. */
 typedef struct surface_net {
     const isosurface *surface;
     float *values;
-    uint32_t *vertices; /* of each cell, counted from 1 */
+    uint32_t *vertices; /* each cell's vertex index plus 1, or 0 if it has none */
     soup *soup;
     rutile_error *error;
 } surface_net;

@@ -1,4 +1,4 @@
-/* A whole scene: its camera, its settings and its sky. */
+/* The top level of the legacy scene reader: camera, render settings and environment. */
 #include "formats/legacy/legacy.h"
 
 #include "formats/formats.h"
@@ -14,7 +14,7 @@ enum { DEFAULT_SAMPLES = 5 };
 
 bool legacy_is_scene(const char *path) { return path_has_ending(path, ".json") || path_has_ending(path, ".cfg"); }
 
-/* What the scene was opened with wins. */
+/* Sets an option, unless the scene was opened with a value for it. */
 static rutile_status set_default_option(legacy_reader *r, const char *option, const char *text) {
     rutile_settings *own;
     TRY(settings_create(&own, r->error));
@@ -56,7 +56,8 @@ static rutile_status read_camera(legacy_reader *r, const json_t *keys) {
     return legacy_place(r, node, (affine){turn.x, turn.z, -turn.y, r->eye});
 }
 
-/* The original adds base colour times `ambient` to every surface, before a black background. */
+/* The original ray tracer adds base colour times `ambient` to every surface, and has a black background. A uniform sky
+ * approximates that. */
 static rutile_status read_environment(legacy_reader *r, const json_t *keys) {
     const setting_values *values = &r->scene->settings->values;
     double ambient = DEFAULT_AMBIENT;

@@ -7,10 +7,10 @@
 
 bool legacy_is_scene(const char *path);
 
-/* Each reads into an empty scene, under its settings. After a failure it is fit only to be destroyed. */
+/* These read into an empty scene, using its settings. After a failure the scene can only be destroyed. */
 rutile_status legacy_read_file(const char *path, rutile_scene *scene, rutile_error *error);
 
-/* This one opens files only under the current folder. */
+/* For a scene received from a server. It may open files only under the current folder. */
 rutile_status legacy_read_received(const char *name, byte_span json, rutile_scene *scene, rutile_error *error);
 
 #endif

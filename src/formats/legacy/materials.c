@@ -1,4 +1,4 @@
-/* The original's Phong and PBR materials, as the nearest of Rutile's. */
+/* Converts the legacy format's Phong and PBR materials to the nearest Rutile material. */
 #include "formats/image/texture.h"
 #include "formats/legacy/reader.h"
 #include "scene/checks.h"
@@ -12,7 +12,7 @@
 
 static double brightest(dvec3 color) { return MAX(MAX(color.x, color.y), color.z); }
 
-/* The original takes any number, so one beyond 0 or 1 is held to that. */
+/* Reads a number and clamps it to [0, 1], since the original ray tracer accepts any value. */
 static rutile_status read_fraction(legacy_reader *r, const json_t *keys, const char *key, float *share) {
     double number = *share;
     TRY(legacy_number(r, keys, key, &number));
@@ -20,8 +20,9 @@ static rutile_status read_fraction(legacy_reader *r, const json_t *keys, const c
     return RUTILE_OK;
 }
 
-/* With an endless index, reflectance is the same at every angle, as it is there. There is one lobe for it: the mirror,
- * or else the highlight, which has the energy of cos^n and the width that Walter et al. (2007) give for it. */
+/* An infinite IOR (ior = 0) makes reflectance independent of angle, as in Phong shading. The one specular lobe is the
+ * mirror if there is one. Otherwise it is the highlight, with the energy of cos^n and the equivalent roughness of
+ * Walter et al. (2007). */
 static rutile_status read_phong(legacy_reader *r, const json_t *keys, rutile_material_desc *material) {
     dvec3 highlight = 0;
     double shininess = 32;
@@ -67,7 +68,8 @@ static rutile_status read_pbr(legacy_reader *r, const json_t *keys, rutile_mater
     return RUTILE_OK;
 }
 
-/* The original takes a texel as linear, whatever its profile, and the kernel will take it as sRGB. */
+/* The original ray tracer reads texels as linear and ignores profiles, but the kernel decodes them as sRGB. So encode
+ * them first. */
 static void encode_as_srgb(const rutile_scene *scene, rutile_id id) {
     uint8_t encoded[256], *rgba = scene_image_rgba(scene, id);
     for (int i = 0; i < 256; i++) encoded[i] = (uint8_t)lroundf(255 * srgb_from_linear((float)i / 255));
@@ -109,7 +111,7 @@ static rutile_status read_texture(legacy_reader *r, const json_t *keys, rutile_m
     return RUTILE_OK;
 }
 
-/* Without keys, it is the plain one. Older files have `type` for `model`, and `color` for `base_color`. */
+/* NULL `keys` gives the fallback material. Older files have `type` for `model`, and `color` for `base_color`. */
 static rutile_status add_material(legacy_reader *r, const json_t *keys, const char *name, rutile_id *id) {
     rutile_material_desc material = default_material;
     const char *model = "phong";

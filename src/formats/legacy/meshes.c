@@ -1,4 +1,4 @@
-/* Triangles: alone, in lists, and from OBJ files. */
+/* The legacy objects made of triangles: single triangles, inline meshes and OBJ files. */
 #include "formats/legacy/reader.h"
 #include "formats/mesh/readers.h"
 
@@ -88,7 +88,7 @@ rutile_status legacy_mesh(legacy_reader *r, const legacy_object *object, soup *s
     const char *path = "";
     TRY(legacy_text(r, object->keys, "file", &path));
     TRY(*path ? read_obj_file(r, path, scratch) : read_inline(r, object->keys, scratch));
-    dbox bounds = DBOX_EMPTY; /* before the overrides, so that moving one vertex moves no other */
+    dbox bounds = DBOX_EMPTY; /* measured before the overrides, so that they do not shift the centre */
     for (size_t i = 0; i < soup_count(scratch, SOUP_POSITION); i++) dbox_grow(&bounds, soup_position(scratch, i));
     TRY(legacy_override_vertices(r, object, scratch));
     const legacy_transform *world = &object->world;

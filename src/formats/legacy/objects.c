@@ -1,4 +1,4 @@
-/* The list of objects: their types, groups and lights. */
+/* Reads a legacy scene's objects: dispatches on their type, and handles groups and lights. */
 #include "base/nearest.h"
 #include "formats/legacy/reader.h"
 #include "scene/checks.h"
@@ -42,7 +42,7 @@ typedef struct object_type {
     const char *name;
     object_reader *read;
     enum { NO_MATERIAL, FALLBACK_MATERIAL, OWN_MATERIAL } material;
-    const char *position_fallback_key, *rotation_preferred_key; /* other keys for those */
+    const char *position_fallback_key, *rotation_preferred_key; /* aliases of "position" and "rotation" */
 } object_type;
 
 static const object_type object_types[] = {
@@ -73,7 +73,7 @@ static rutile_status find_type(legacy_reader *r, const json_t *keys, const objec
     return BAD(r, "unknown type \"%.80s\"; the nearest is %s", nearest.wanted, nearest.name);
 }
 
-/* The original adds rotations, and so does not compose them. */
+/* The original ray tracer adds the Euler angles of a group and its child, instead of composing the rotations. */
 static rutile_status read_transform(legacy_reader *r, const object_type *type, legacy_object *object) {
     const json_t *keys = object->keys;
     const char *position =

@@ -1,4 +1,5 @@
-/* The files that a scene may name. As in the original, their paths start from the current folder. */
+/* Finds the files that a legacy scene names. As in the original ray tracer, paths are relative to the current
+ * folder. */
 #include "base/os/file_info.h"
 #include "formats/legacy/reader.h"
 
@@ -26,8 +27,8 @@ static rutile_status check_confined(legacy_reader *r, const char *path) {
     return path_is_under(file, folder) ? RUTILE_OK : refuse(r, path, "leads out through a link");
 }
 
-/* The original is run in the folder of its scenes, or in the one above. Rutile may be run anywhere, so it also tries
- * those. */
+/* The original ray tracer is run in its scenes' folder or in the parent folder. Rutile may be run anywhere, so it tries
+ * those two as well. */
 static rutile_status find_file(legacy_reader *r, const char **path) {
     if (path_exists(*path)) return RUTILE_OK;
     char *above;

@@ -1,4 +1,5 @@
-/* The simple shapes, each with the original's own reading of its transform. */
+/* The legacy format's simple shapes. The original ray tracer interprets the transform differently for each, and so does
+ * this file. */
 #include "formats/legacy/reader.h"
 #include "kernel/math/elementary.h"
 #include "scene/defaults.h"
@@ -18,7 +19,7 @@ static rutile_status read_radius_and_height(legacy_reader *r, const legacy_objec
 
 static double mean_width(dvec3 scale) { return fabs(0.5 * (scale.x + scale.y)); }
 
-/* The original keeps a cone's and a torus's rotation negated, so a group's is taken from it. */
+/* The original ray tracer stores the rotation of a cone or torus negated, so the group's rotation is subtracted. */
 static dvec3 negated_group_rotation(const legacy_object *object) {
     return object->own.rotation - object->group->rotation;
 }
@@ -38,7 +39,7 @@ rutile_status legacy_sphere(legacy_reader *r, const legacy_object *object, soup 
 static const dvec3 cube_corners[8] = {{1, 1, -1},   {1, 1, 1},   {1, -1, 1}, {1, -1, -1},
                                       {-1, -1, -1}, {-1, 1, -1}, {-1, 1, 1}, {-1, -1, 1}};
 
-/* A face that is bent folds between its first and third corners. */
+/* Adds a cube with moved corners. Each face is split along the diagonal from its first corner to its third. */
 static rutile_status place_bent_cube(legacy_reader *r, const legacy_object *object, soup *scratch, affine pose,
                                      double size) {
     static const uint32_t faces[6][4] = {{0, 1, 2, 3}, {4, 7, 6, 5}, {0, 5, 6, 1},
@@ -92,7 +93,8 @@ rutile_status legacy_torus(legacy_reader *r, const legacy_object *object, soup *
     return legacy_place_shape(r, object, shape, legacy_pose(1, turn, object->world.position));
 }
 
-/* It hangs from the origin, with a radius and a height of 1. The kernel's cone would have a base. */
+/* Builds a cone without a base (the kernel's cone has one): apex at the origin, opening towards -Z, radius and height
+ * 1. */
 static rutile_status make_open_cone(legacy_reader *r, soup *s) {
     for (uint32_t i = 0; i <= 2 * CONE_SIDES; i++) {
         float turns = (float)i / (2 * CONE_SIDES);
@@ -133,8 +135,8 @@ static rutile_status read_plane_normal(legacy_reader *r, const json_t *keys, dve
     return axis ? BAD(r, "axis is \"%.80s\", but must be x, y or z", axis) : BAD(r, "normal has no length");
 }
 
-/* An endless plane is a square about the camera's foot, wide enough to reach the horizon. It is made of growing rings,
- * since one pair of triangles would be too coarse, in floats, for the points and textures near the camera. */
+/* An infinite plane becomes a square, centred under the camera and wide enough to reach the horizon. It is made of
+ * growing rings, because two huge triangles would lack the float precision for positions and UVs near the camera. */
 rutile_status legacy_plane(legacy_reader *r, const legacy_object *object, soup *scratch) {
     static const dvec3 corners[4] = {{-1, -1, 0}, {1, -1, 0}, {1, 1, 0}, {-1, 1, 0}};
     double period = DEFAULT_LENGTH;

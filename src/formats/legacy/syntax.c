@@ -1,4 +1,4 @@
-/* From the text of either syntax to one tree. */
+/* Parses a legacy scene's JSON or libconfig text into a Jansson tree. */
 #include "formats/legacy/reader.h"
 
 #include <libconfig.h>
@@ -30,7 +30,7 @@ rutile_status legacy_parse_json(text_reader text, arena *memory, json_t **root) 
                 fault.column, fault.text);
 }
 
-/* A container comes empty. */
+/* Converts one libconfig setting. A group or list is returned empty, and copy_members fills it. */
 static json_t *value_of(const config_setting_t *setting) {
     double real = config_setting_get_float(setting);
     switch (config_setting_type(setting)) {
@@ -58,8 +58,8 @@ static rutile_status copy_members(const config_setting_t *from, json_t *to, int 
     return RUTILE_OK;
 }
 
-/* libconfig would open whatever an @include names, wait on a FIFO and end the process on a folder, and it cannot be
- * told not to. Without its @, the directive is a syntax error, and still nothing in a comment. */
+/* libconfig has no way to turn off @include, which would open any file, block on a FIFO, or exit on a folder. Replacing
+ * the @ makes the directive a syntax error, and is harmless inside a comment. */
 static void disable_includes(char *text) {
     for (char *line = text; line; line = strchr(line, '\n')) {
         line += strspn(line, " \t\r\n");
@@ -77,7 +77,7 @@ static rutile_status fail_syntax(text_reader *text, const config_t *config) {
 
 rutile_status legacy_parse_cfg(text_reader text, arena *memory, json_t **root) {
     TRY(prepare_text(&text, MAX_CFG_MIB, memory));
-    char *copy; /* ends in a line break, without which a last comment is a syntax error */
+    char *copy; /* with a final newline, or a comment on the last line is a syntax error */
     if (!(*root = json_object()) || asprintf(&copy, "%.*s\n", (int)(text.end - text.at), text.at) < 0)
         return FAIL_MEMORY(text.error);
     disable_includes(copy);

@@ -1,4 +1,4 @@
-/* Poses in the original's axes, and the nodes and meshes that stand at them. */
+/* Transforms in the legacy format's Z-up axes, and the functions that add nodes and meshes with them. */
 #include "formats/legacy/reader.h"
 #include "scene/defaults.h"
 #include "scene/object_measure.h"
@@ -39,7 +39,7 @@ rutile_status legacy_place(legacy_reader *r, rutile_node_desc node, affine pose)
 }
 
 rutile_status legacy_place_mesh(legacy_reader *r, const legacy_object *object, rutile_id mesh, affine pose) {
-    /* Refused here, it costs the object. Further on it would cost the scene. */
+    /* Check the bounds here, where a failure skips only this object. Later it would fail the whole scene. */
     object_measure survey;
     rutile_node_desc node = default_node;
     node.name = object->name;

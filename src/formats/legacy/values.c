@@ -1,4 +1,4 @@
-/* Values in the tree, and the places that messages give. */
+/* Reads typed values from a legacy scene's tree, and adds locations to error messages. */
 #include "formats/legacy/reader.h"
 #include "scene/checks.h"
 

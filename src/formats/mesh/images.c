@@ -1,3 +1,4 @@
+/* Searches for the files that an OBJ or PLY file names, and loads its images. */
 #include "formats/mesh/images.h"
 
 #include "formats/image/udim.h"

@@ -1,3 +1,4 @@
+/* Indexes an OBJ file's MTL libraries, and adds each material to the scene on first use. */
 #include "formats/mesh/mtl.h"
 #include "base/os/file_info.h"
 
@@ -20,7 +21,7 @@ static rutile_status list_entries(mtl_library *library, text_reader *text) {
     return RUTILE_OK;
 }
 
-/* The name of the library that is beside the model and named as it is. Empty if there is none. */
+/* Returns the file name of MODEL.mtl beside MODEL.obj, or an empty word if it does not exist. */
 static text_word default_library(const text_reader *obj, char path[PATH_MAX]) {
     const char *ending = strrchr(obj->path, '.');
     if (!ending || snprintf(path, PATH_MAX, "%.*s.mtl", (int)(ending - obj->path), obj->path) >= PATH_MAX ||
@@ -91,7 +92,8 @@ static int compare_entries(const void *a, const void *b) {
     return order != 0 ? order : ((const mtl_entry *)a)->ordinal < ((const mtl_entry *)b)->ordinal ? -1 : 1;
 }
 
-/* The first of that name, or else one of that name in another letter case, or NULL. */
+/* Finds the first material with this exact name, or else one that differs only in case. Returns NULL if there is
+ * none. */
 static mtl_entry *find_entry(mtl_library *library, text_word name) {
     mtl_entry key = {.name = name}, *entries = library->entries.items;
     if (!entries) return NULL;
@@ -120,7 +122,8 @@ rutile_status mtl_use(mtl_library *library, const text_reader *obj, text_word na
     mtl_entry *entry = find_entry(library, name);
     if (entry && entry->material == RUTILE_NONE) TRY(add_material(library, entry));
     *material = entry ? entry->material : RUTILE_NONE;
-    if (entry || name.length == 0 || word_is(name, "(null)")) return RUTILE_OK; /* Blender's two ways to say none */
+    /* Blender's two names for no material. */
+    if (entry || name.length == 0 || word_is(name, "(null)")) return RUTILE_OK;
     if (library->unknown_name.length == 0) library->unknown_name = name;
     library->has_several_unknown_names |= !is_same_word(name, library->unknown_name);
     if (library->is_incomplete) return RUTILE_OK;
@@ -132,8 +135,8 @@ rutile_status mtl_use(mtl_library *library, const text_reader *obj, text_word na
     return RUTILE_OK;
 }
 
-/* A library's only material is meant for the whole model, if the faces name no material or one by another name. A model
- * with vertex colours needs none. */
+/* If the library has one material and the faces name none, or one unknown name, apply it to the whole model. A model
+ * with vertex colours is left alone. */
 static rutile_status apply_only_material(mtl_library *library, soup *faces, rutile_error *error) {
     mtl_entry *only = library->entries.items;
     if (library->entries.count != 1 || only->material != RUTILE_NONE || library->has_several_unknown_names ||
@@ -145,8 +148,8 @@ static rutile_status apply_only_material(mtl_library *library, soup *faces, ruti
     return RUTILE_OK;
 }
 
-/* Some exporters write `d 0` for opaque. That shows in that every material has it. But one clear material among faces
- * that have none is meant to be clear. */
+/* Some exporters write `d 0` to mean opaque, so if every used material has it, make them all opaque. The exception is a
+ * single material beside faces without one, which is meant to be transparent. */
 static void make_invisible_model_opaque(const mtl_library *library, const soup *faces) {
     rutile_scene *scene = library->images.scene;
     for (size_t i = 0; i < library->entries.count; i++) {

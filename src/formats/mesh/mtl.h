@@ -15,26 +15,26 @@ typedef struct mtl_entry {
 } mtl_entry;
 
 typedef struct mtl_library {
-    json_t *files;            /* the paths of those that have been read, as keys */
-    ARRAY(mtl_entry) entries; /* by name, once the first is used */
+    json_t *files;            /* the set of library paths already read */
+    ARRAY(mtl_entry) entries; /* sorted by name at the first lookup */
     bool is_sorted, is_incomplete;
-    text_word unknown_name; /* the first that `usemtl` gave and no library has */
+    text_word unknown_name; /* the first `usemtl` name that no library defines */
     bool has_several_unknown_names;
-    arena memory; /* of paths, and of text that had to be converted */
+    arena memory; /* owns paths and converted text */
     named_images images;
-    ARRAY(mtl_scalar_maps) scalar_maps; /* of each of the scene's materials */
+    ARRAY(mtl_scalar_maps) scalar_maps; /* one for each of the scene's materials */
 } mtl_library;
 
-/* Reads the files that the rest of `obj`'s line names. */
+/* Reads the libraries named on the rest of an `mtllib` line. */
 rutile_status mtl_read_libraries(mtl_library *library, text_reader *obj);
 
-/* If no library could be read, reads the one that is named as the model is. There may be none. */
+/* If no library was named, or one is missing, reads MODEL.mtl beside MODEL.obj if it exists. */
 rutile_status mtl_read_default_library(mtl_library *library, const text_reader *obj);
 
-/* RUTILE_NONE, with a warning, for a name that no library has. */
+/* Handles `usemtl`. Gives RUTILE_NONE, with a warning, for a name that no library defines. */
 rutile_status mtl_use(mtl_library *library, const text_reader *obj, text_word name, rutile_id *material);
 
-/* Once all faces are read: mends what exporters get wrong about the whole model, and decodes the images. */
+/* Call this after all faces are read. It corrects exporters' model-wide mistakes, and decodes the images. */
 rutile_status mtl_finish(mtl_library *library, soup *faces, uint32_t threads, rutile_error *error);
 void mtl_free(mtl_library *library);
 

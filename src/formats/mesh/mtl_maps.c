@@ -1,22 +1,23 @@
-/* Images that are made of an MTL file's images. */
+/* Bakes MTL texture maps into glTF's layout: packs roughness with metalness and colour with opacity, and converts bump
+ * maps to normal maps. */
 #include "formats/mesh/mtl_material.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* From black to white, a bump map rises by this share of its width. */
+/* A bump map's height from black to white, as a fraction of the image's width. */
 #define BUMP_HEIGHT 0.004f
 
 typedef enum derivation_kind { ROUGHNESS_AND_METAL, COLOR_AND_OPACITY, NORMALS_FROM_HEIGHTS } derivation_kind;
 
 typedef struct derived_image {
     derivation_kind kind;
-    rutile_id first, second; /* either may be RUTILE_NONE, for white */
+    rutile_id first, second; /* the source images; RUTILE_NONE means white */
     rutile_id result;
 } derived_image;
 
-/* The texel under the middle of (x, y) in an image of another size. */
+/* Returns the texel of `image` nearest to texel (x, y) of an image with the size of `over`. Coordinates wrap. */
 static const uint8_t *texel_under(const rutile_scene *scene, rutile_id image, scene_image over, size_t x, size_t y) {
     static const uint8_t white[4] = {255, 255, 255, 255};
     if (image == RUTILE_NONE) return white;
@@ -37,7 +38,7 @@ static bool has_alpha(const rutile_scene *scene, rutile_id first_tile) {
     return false;
 }
 
-/* A normal map is mostly blue; a picture or a grey image under `bump` holds heights. */
+/* Guesses whether a `bump` image is a normal map, which is mostly blue, rather than a height map. */
 static bool holds_normals(const rutile_scene *scene, rutile_id image) {
     const uint8_t *texel = scene_image_rgba(scene, image);
     int64_t blueness = 0;
@@ -72,13 +73,13 @@ static void bake(const rutile_scene *scene, const derived_image *r, int opacity_
     }
 }
 
-/* The image of one UDIM tile, or RUTILE_NONE. An image that is not tiled is tile 0. */
+/* Returns the image of one UDIM tile, or RUTILE_NONE. An image that is not tiled is tile 0. */
 static rutile_id find_tile(const rutile_scene *scene, rutile_id image, uint32_t tile) {
     while (image != RUTILE_NONE && scene->images.items[image].tile != tile) image = scene_next_tile(scene, image);
     return image;
 }
 
-/* Makes an image for each tile that either source has. Where a source lacks the tile, its first image stands in. */
+/* Bakes an image for each tile that either source has. Where a source lacks the tile, its first image is used. */
 static rutile_status bake_tiles(rutile_scene *scene, derived_image *whole, rutile_error *error) {
     int opacity_channel = whole->kind == COLOR_AND_OPACITY && has_alpha(scene, whole->second) ? 3 : 0;
     rutile_id last = RUTILE_NONE;
@@ -115,7 +116,7 @@ static rutile_status bake_once(rutile_scene *scene, json_t *known, derived_image
     return json_object_set_new(known, key, json_integer(*image)) == 0 ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-/* The packed texture is placed as the first of the two is. */
+/* The packed texture takes the UV transform and wrap modes of `first`, or of `second` if `first` has no image. */
 static rutile_status pack(rutile_scene *scene, json_t *known, derivation_kind kind, rutile_texture first,
                           rutile_texture second, rutile_texture *packed, rutile_error *error) {
     *packed = first.image != RUTILE_NONE ? first : second;
@@ -147,7 +148,7 @@ static rutile_status pack_material(rutile_scene *scene, json_t *known, mtl_scala
 }
 
 rutile_status mtl_pack_maps(rutile_scene *scene, const mtl_scalar_maps *maps, size_t count, rutile_error *error) {
-    json_t *known = json_object(); /* the images made so far, by recipe */
+    json_t *known = json_object(); /* a cache of baked images, by kind and sources */
     if (!known) return FAIL_MEMORY(error);
     rutile_status status = RUTILE_OK;
     for (size_t i = 0; i < count && status == RUTILE_OK; i++)

@@ -1,4 +1,5 @@
-/* MTL describes Phong shading, so much is left to each reader. Where it is, this one reads what Blender writes. */
+/* Converts an MTL material to Rutile's. MTL describes Phong shading and leaves much undefined; there, this reader
+ * follows what Blender's exporter writes. */
 #include "formats/mesh/mtl_material.h"
 
 #include "scene/defaults.h"
@@ -19,7 +20,7 @@ static const char *const number_names[NUMBER_KEYS] = {
 
 typedef struct mtl_numbers {
     bool has[NUMBER_KEYS];
-    float values[NUMBER_KEYS][3]; /* one number stands for three */
+    float values[NUMBER_KEYS][3]; /* a single number is copied to all three */
     text_word name;
     mtl_exporter exporter;
     bool has_pbr_map;
@@ -28,7 +29,7 @@ typedef struct mtl_numbers {
 mtl_exporter mtl_exporter_of(text_reader text) {
     text.is_wavefront = false;
     if (!word_is(text_next_word(&text), "#") || !word_is(text_word_in_line(&text), "Blender")) return MTL_FROM_OTHER;
-    text_word version = text_word_in_line(&text); /* the exporter in Python, which ended with 3, gives none */
+    text_word version = text_word_in_line(&text); /* the Python exporter, last in Blender 3, writes no version */
     bool is_early = word_is(version, "MTL") || (version.length > 1 && memcmp(version.start, "3.", 2) == 0);
     return is_early ? MTL_FROM_BLENDER_3 : MTL_FROM_BLENDER;
 }
@@ -48,7 +49,7 @@ static rutile_status read_numbers(text_reader *text, number_key key, mtl_numbers
     return RUTILE_OK;
 }
 
-/* Gives -bm, the strength of a bump. */
+/* Parses a map statement's options into `texture`. Returns the bump multiplier, -bm. */
 static double read_map_options(text_reader *text, rutile_texture *texture) {
     double offset[3] = {0, 0, 0}, scale[3] = {1, 1, 1}, strength = 1, unused[3];
     for (;;) {
@@ -70,11 +71,11 @@ static double read_map_options(text_reader *text, rutile_texture *texture) {
     texture->scale[0] = (float)scale[0];
     texture->scale[1] = (float)scale[1];
     texture->offset[0] = (float)offset[0];
-    texture->offset[1] = (float)(1 - offset[1] - scale[1]); /* v runs the other way */
+    texture->offset[1] = (float)(1 - offset[1] - scale[1]); /* MTL's v runs up, and Rutile's down */
     return strength;
 }
 
-/* NULL for a key that names no texture of Rutile's. */
+/* Returns the texture that a map keyword sets, or NULL if Rutile has no such texture. */
 static rutile_texture *texture_named(text_word key, rutile_material_desc *material, mtl_scalar_maps *maps) {
     const struct {
         const char *name;
@@ -130,7 +131,8 @@ static float max_component(const mtl_numbers *n, number_key key) {
     return fmaxf(n->values[key][0], fmaxf(n->values[key][1], n->values[key][2]));
 }
 
-/* A map multiplies its colour, unless that is black: Maya writes so for "see the map". */
+/* A map multiplies its colour, except that black with a map counts as white: Maya writes black to mean "use the
+ * map". */
 static void convert_color(const mtl_numbers *n, number_key key, const rutile_texture *map, float most, float *color) {
     for (int i = 0; i < 3; i++) {
         if (n->has[key]) color[i] = fminf(n->values[key][i], most);
@@ -144,9 +146,8 @@ static bool is_grey(const mtl_numbers *n, number_key key) {
 
 static bool is_pbr(const mtl_numbers *n) { return n->has[PR] || n->has[PM] || n->has_pbr_map; }
 
-/* Blender gives a metal illum 3, or 6 if it is also transparent, with its colour in Kd and its metalness in Ka. The
- * keys that go with those tell it from a mirror or a glass of the original MTL, also in a file that has lost its
- * comment. */
+/* Blender writes a metal as illum 3 (6 if also transparent), with its colour in Kd and its metalness in Ka. The other
+ * keys that Blender writes distinguish it from a classic MTL mirror or glass, even without Blender's header comment. */
 static bool is_blender_metal(const mtl_numbers *n, int illum) {
     bool has_its_keys = n->has[NI] && (n->has[KE] || n->exporter != MTL_FROM_OTHER) && !n->has[TF] && !n->has[TR];
     bool is_black = n->has[KD] && max_component(n, KD) == 0;
@@ -154,8 +155,7 @@ static bool is_blender_metal(const mtl_numbers *n, int illum) {
            !is_black;
 }
 
-/* The last word of a name, which is cut off. A word is a run of letters, and a capital after a small letter starts one.
- */
+/* Removes the last word from `name` and returns it. Words are runs of letters, also split at camelCase boundaries. */
 static text_word take_last_word(text_word *name) {
     const unsigned char *letters = (const unsigned char *)name->start;
     while (name->length > 0 && !isalpha(letters[name->length - 1])) name->length--;
@@ -176,16 +176,16 @@ static bool describes_glass(text_word word) {
     return false;
 }
 
-/* As "Glass.001", "WindowGlass" and "Glass_Green" are, and "glass_frame" is not. */
+/* True for "Glass.001", "WindowGlass" and "Glass_Green", but not for "glass_frame". */
 static bool is_named_glass(text_word name) {
     text_word word = take_last_word(&name);
     while (describes_glass(word)) word = take_last_word(&name);
     return word_is(word, "glass");
 }
 
-/* Without the PBR extension, Blender leaves transmission out. Glass is then known by being polished, light and plain,
- * and by its name or by an index that was chosen although only transmission uses it. A Glass node leaves nothing but
- * the name: its index is written as 1, and its roughness is the viewport's. */
+/* Without the PBR extension, Blender does not export transmission. So guess glass from a smooth, light, untextured
+ * material that is named as glass or has a non-default Ni. For a Glass BSDF node only the name helps: Ni is written as
+ * 1, and the roughness is the viewport's. */
 static bool is_blender_glass(const mtl_numbers *n, int illum, const rutile_material_desc *material) {
     if (n->exporter == MTL_FROM_OTHER || illum != 2 || material->metallic > 0 || max_component(n, KD) < 0.5f ||
         max_component(n, KE) > 0 || material->base_color_texture.image != RUTILE_NONE)
@@ -218,7 +218,7 @@ static void convert_reflection(const mtl_numbers *n, int illum, const mtl_scalar
 
 static void convert_transparency(const mtl_numbers *n, int illum, const mtl_scalar_maps *maps,
                                  rutile_material_desc *material) {
-    float transparency = fraction(n, TR, 0); /* 1 is some exporters' word for opaque */
+    float transparency = fraction(n, TR, 0); /* some exporters write Tr 1 for opaque */
     float opacity = fraction(n, D, transparency < 1 ? 1 - transparency : 1);
     /* Maya gives an opaque material Tf 1 and illum 4, and 3ds Max gives it Tf 1 and Tr 0. */
     bool has_transmission = is_pbr(n) && n->has[TF] && illum != 4 && !(n->has[TR] && opacity == 1);
@@ -227,7 +227,7 @@ static void convert_transparency(const mtl_numbers *n, int illum, const mtl_scal
         material->transmission = material->metallic < 1 || maps->metallic.image != RUTILE_NONE ? fraction(n, TF, 0) : 0;
     } else if (is_blender_glass(n, illum, material)) {
         material->transmission = 1;
-        if (n->values[NI][0] == 1) { /* a Glass node */
+        if (n->values[NI][0] == 1) { /* Blender's Glass BSDF node */
             material->roughness = 0;
             material->base_color[0] = material->base_color[1] = material->base_color[2] = 1;
         }
@@ -239,7 +239,8 @@ static void convert_transparency(const mtl_numbers *n, int illum, const mtl_scal
     }
     material->solid = material->transmission > 0;
     if (material->solid) return;
-    material->base_color[3] = opacity == 0 && maps->opacity.image != RUTILE_NONE ? 1 : opacity; /* as with a black Kd */
+    /* 0 with a map means "use the map". */
+    material->base_color[3] = opacity == 0 && maps->opacity.image != RUTILE_NONE ? 1 : opacity;
     if (material->base_color[3] < 1) material->alpha_mode = RUTILE_ALPHA_BLEND;
 }
 
@@ -252,7 +253,8 @@ static void convert_numbers(const mtl_numbers *n, const mtl_scalar_maps *maps, r
     convert_transparency(n, illum, maps, material);
     material->sheen_roughness = 0.5f;
     float coat =
-        n->values[PC][0] / (n->exporter == MTL_FROM_BLENDER ? 4.0f : 1.0f); /* it writes four times the weight */
+        /* Blender 4 writes four times the coat weight. */
+        n->values[PC][0] / (n->exporter == MTL_FROM_BLENDER ? 4.0f : 1.0f);
     material->clearcoat = material->clearcoat_texture.image != RUTILE_NONE ? 1 : fminf(coat, 1);
     material->clearcoat_roughness =
         material->clearcoat_roughness_texture.image != RUTILE_NONE ? 1 : fraction(n, PCR, 0);
@@ -290,9 +292,11 @@ rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter e
         if (!texture && (word_is(key, "disp") || word_is(key, "decal") || word_is(key, "refl")))
             warnings_add(&images->scene->warnings, "%s: %.*s maps are left out", text.path, WORD_PRINTF_ARGS(key));
     }
-    if (has_color_map && max_component(&numbers, KD) == 0) numbers.has[KD] = false; /* grey, should the map be lost */
-    if (has_emission_map && material->emission_texture.image == RUTILE_NONE) numbers.has[KE] = false; /* and dark */
-    /* In Blender a map takes the place of the colour, which its older exporter writes all the same. */
+    /* A missing map then gives grey, not black. */
+    if (has_color_map && max_component(&numbers, KD) == 0) numbers.has[KD] = false;
+    /* A missing map gives no emission. */
+    if (has_emission_map && material->emission_texture.image == RUTILE_NONE) numbers.has[KE] = false;
+    /* In Blender a map replaces the colour, but the older exporter still writes Kd. */
     if (exporter != MTL_FROM_OTHER && material->base_color_texture.image != RUTILE_NONE) {
         numbers.has[KD] = false;
         memset(numbers.values[KD], 0, sizeof numbers.values[KD]);

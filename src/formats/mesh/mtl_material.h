@@ -1,22 +1,23 @@
-/* One material of an MTL file, as glTF's. */
+/* Reads one MTL material, and converts it to Rutile's glTF-style material. */
 #ifndef FORMATS_MESH_MTL_MATERIAL_H
 #define FORMATS_MESH_MTL_MATERIAL_H
 
 #include "formats/mesh/images.h"
 #include "formats/mesh/soup.h"
 
-/* Images of one channel each, which glTF keeps in the channels of other images. */
+/* MTL's single-channel maps. mtl_pack_maps later packs them into channels of other textures, as glTF does. */
 typedef struct mtl_scalar_maps {
     rutile_texture roughness, metallic, opacity;
 } mtl_scalar_maps;
 
-/* MTL_FROM_BLENDER is version 4 or later. Before, the index of refraction affected only what transmits light. */
+/* MTL_FROM_BLENDER is version 4 or later. In earlier versions, the IOR affected only transmissive materials. */
 typedef enum mtl_exporter { MTL_FROM_OTHER, MTL_FROM_BLENDER_3, MTL_FROM_BLENDER } mtl_exporter;
 
-/* By the comment in the library's first line. */
+/* Identifies the exporter by the comment on the library's first line. */
 mtl_exporter mtl_exporter_of(text_reader text);
 
-/* The file that the line at `text` names as a map, whether Rutile uses such maps or not. Empty for other lines. */
+/* If the line at `text` is a map statement, even one that Rutile ignores, returns its file name. Otherwise returns an
+ * empty word. */
 text_word mtl_map_name(text_reader *text);
 
 /* In both of these, `text` is at the end of the material's `newmtl` line. */
@@ -24,13 +25,13 @@ bool mtl_has_dissolve_0(text_reader text);
 rutile_status mtl_read_material(text_reader text, text_word name, mtl_exporter exporter, named_images *images,
                                 rutile_material_desc *material, mtl_scalar_maps *maps);
 
-/* Reads the other UDIM tiles of each image with 1001 in its name whose faces use them. `maps` are those of each of the
- * scene's materials. */
+/* For each image with 1001 in its name, loads the other UDIM tiles that its faces use. `maps` has one entry for each of
+ * the scene's materials. */
 rutile_status mtl_add_numbered_tiles(const named_images *images, const mtl_scalar_maps *maps, const soup *faces,
                                      uint32_t threads, rutile_error *error);
 
-/* Once images are decoded: packs the maps of the scene's first `count` materials into their textures, and makes
- * normal maps of those that turn out to hold heights. */
+/* Call this after the images are decoded. It packs the scalar maps of the scene's first `count` materials into their
+ * textures, and converts bump maps to normal maps. */
 rutile_status mtl_pack_maps(rutile_scene *scene, const mtl_scalar_maps *maps, size_t count, rutile_error *error);
 
 #endif

@@ -1,11 +1,11 @@
-/* Finds the UDIM tiles of an MTL file's images that are named by the number of their first tile. */
+/* Loads the UDIM tiles of MTL images whose names have 1001 instead of a <UDIM> token. */
 #include "formats/mesh/mtl_material.h"
 
 #include "base/error.h"
 #include "formats/image/udim.h"
 #include "scene/material.h"
 
-/* The first of a material's maps that shows an image, or NULL. */
+/* Returns the first of a material's maps that uses `image`, or NULL. */
 static const rutile_texture *map_showing(const rutile_material_desc *material, const mtl_scalar_maps *grey,
                                          rutile_id image) {
     for (size_t i = 0; material_texture(material, i); i++)

@@ -1,4 +1,5 @@
-/* Wavefront OBJ. A first pass reads the values and the material libraries, since a face may stand before either. */
+/* Reads Wavefront OBJ in two passes. The first reads vertex data and material libraries, since a face may come before
+ * either. */
 #include "formats/mesh/mtl.h"
 #include "formats/mesh/readers.h"
 
@@ -15,16 +16,16 @@ typedef struct obj_reader {
     soup *soup;
     bool skips_materials;
     mtl_library library;
-    size_t values_seen[SOUP_ATTRIBUTES]; /* values so far, which negative indices count back from */
+    size_t values_seen[SOUP_ATTRIBUTES]; /* so far in the second pass; negative indices count back from these */
     rutile_id material;
     uint32_t group;
-    bool names_materials;      /* it has `mtllib` or `usemtl` */
-    ARRAY(double) colors;      /* as written, since a later one may show that they run to 255 */
+    bool names_materials;      /* the file has `mtllib` or `usemtl` */
+    ARRAY(double) colors;      /* unscaled, since a later colour may show that the range is 0 to 255 */
     ARRAY(uint32_t) polypaint; /* ZBrush's colour for each position, as 0xRRGGBB */
-    size_t placed_polypaint;   /* how many of those stand at their position's index; the rest are of the latest block */
+    size_t placed_polypaint;   /* entries already at their position's index; the rest are the latest block */
 } obj_reader;
 
-/* SOUP_ATTRIBUTES for a statement of another kind. */
+/* Returns the attribute of a v, vn or vt statement, or SOUP_ATTRIBUTES for any other statement. */
 static int attribute_named(text_word key) {
     return word_is(key, "v")    ? SOUP_POSITION
            : word_is(key, "vn") ? SOUP_NORMAL
@@ -72,7 +73,7 @@ static rutile_status read_polypaint(obj_reader *reader) {
     return RUTILE_OK;
 }
 
-/* A block of colours belongs to the vertices just before it. Earlier objects may have none. */
+/* Aligns the latest #MRGB block with the vertices just before it. Earlier vertices without a colour become white. */
 static rutile_status place_polypaint(obj_reader *reader) {
     size_t block = reader->polypaint.count - reader->placed_polypaint, count = soup_count(reader->soup, SOUP_POSITION);
     if (block > 0 && reader->polypaint.count < count) {
@@ -96,7 +97,8 @@ static rutile_status keep_polypaint(obj_reader *reader) {
     return RUTILE_OK;
 }
 
-/* ZBrush also writes the polypaint that it has baked into a texture, and the two must not multiply. */
+/* ZBrush still writes polypaint after baking it into a texture. Drop it on textured faces, so the two do not
+ * multiply. */
 static void drop_baked_polypaint(obj_reader *reader) {
     if (reader->colors.count > 0) return;
     sparse_list *colors = &reader->soup->corners[SOUP_COLOR];
@@ -160,7 +162,7 @@ static rutile_status read_index(obj_reader *reader, text_word digits, int attrib
     return RUTILE_OK;
 }
 
-/* v, v/vt, v//vn or v/vt/vn. */
+/* Reads a face vertex: v, v/vt, v//vn or v/vt/vn. */
 static rutile_status read_corner(obj_reader *reader, text_word word) {
     static const int order[] = {SOUP_POSITION, SOUP_UV, SOUP_NORMAL};
     soup_corner corner = {{RUTILE_NONE, RUTILE_NONE, RUTILE_NONE, RUTILE_NONE}};

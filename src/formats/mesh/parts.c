@@ -1,4 +1,4 @@
-/* From a soup to a mesh: a part for each material, and a vertex for each different corner. */
+/* Converts a soup to an indexed mesh, with one part per material and one vertex per distinct corner. */
 #include "formats/mesh/soup.h"
 
 #include "base/error.h"
@@ -7,20 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* How far back a corner looks for its twin among those of its position. One that it misses costs only memory. */
+/* How many vertices with the same position are searched for a duplicate. Missing one costs only memory. */
 enum { MAX_DUPLICATE_PROBES = 16 };
 
 typedef struct vertex {
     soup_corner corner;
-    uint32_t earlier; /* of the same position, counted from 1 */
+    uint32_t earlier; /* 1 + the index of the previous vertex with this position, or 0 */
 } vertex;
 
 typedef struct part_builder {
     const soup *soup;
     size_t first_generated_normal;
-    ARRAY(vertex) vertices; /* of the part in hand */
-    uint32_t *latest;       /* vertex of each position, counted from 1 */
-    uint32_t *order, *ends; /* the triangles by material, and where each material's end; first those with none */
+    ARRAY(vertex) vertices; /* of the current part */
+    uint32_t *latest;       /* for each position, 1 + the index of its latest vertex, or 0 */
+    uint32_t *order, *ends; /* triangles sorted by material (none first), and each material's end */
 } part_builder;
 
 static bool sort_by_material(part_builder *m, size_t slots) {
@@ -50,7 +50,8 @@ static bool find_vertex(part_builder *m, size_t corner_index, uint32_t *index) {
     return true;
 }
 
-/* Leaves NULL if no vertex has the attribute. One that alone lacks it is flat, or white. */
+/* Copies one attribute for the part's vertices, or leaves `*values` NULL if none has it. A vertex that lacks it gets
+ * zeros, or white for a colour. */
 static bool gather(const part_builder *m, int attribute, float **values) {
     size_t width = soup_width(attribute), first = 0;
     while (first < m->vertices.count && m->vertices.items[first].corner.of[attribute] == RUTILE_NONE) first++;
@@ -101,7 +102,7 @@ static bool fill_mesh(const soup *s, size_t first_generated_normal, size_t mater
     return is_done;
 }
 
-/* Colours multiply a material's own, so a part that has them and no material gets a white one. */
+/* Vertex colours multiply the base colour, so a part with colours and no material gets a white material. */
 static rutile_status add_white_material_if_needed(mesh_part *part, rutile_scene *scene, rutile_error *error) {
     if (!part->colors || part->material != RUTILE_NONE) return RUTILE_OK;
     rutile_material_desc white = default_material;

@@ -1,4 +1,4 @@
-/* A PLY file's vertices and faces. */
+/* Reads a PLY file's vertices and faces. */
 #include "formats/mesh/images.h"
 #include "formats/mesh/ply_header.h"
 #include "formats/mesh/readers.h"
@@ -7,20 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In ASCII a row is a line, but some files break their lines anywhere. Which holds is settled at the first line that
- * has more or fewer values than its row. */
+/* In ASCII PLY each row should be one line, but some files break lines anywhere. The layout is detected at the first
+ * line that has more or fewer values than its row. */
 typedef enum ply_layout { LAYOUT_UNKNOWN, LAYOUT_LINES, LAYOUT_STREAM } ply_layout;
 
 typedef struct ply_reader {
-    text_reader text;  /* also the place in binary data */
-    text_reader start; /* of the data */
+    text_reader text;  /* also the cursor in binary data */
+    text_reader start; /* the position just after the header */
     ply_layout layout;
-    bool is_in_row;                    /* a value of the row in hand has been read */
-    double real_white, brightest_real; /* of colours that are floating-point numbers */
+    bool is_in_row;                    /* a value of the current row has been read */
+    double real_white, brightest_real; /* for float colours: the value of white, and the largest seen */
     ply_header header;
     soup *soup;
     const ply_element *vertices;
-    double values[PLY_ROLES]; /* of the row in hand */
+    double values[PLY_ROLES]; /* of the current row */
     ARRAY(double) indices, corner_uvs;
 } ply_reader;
 
@@ -45,7 +45,7 @@ static ply_layout detect_layout(ply_reader *reader, bool has_surplus) {
     return reader->layout = lines == rows || (lines > rows && has_surplus) ? LAYOUT_LINES : LAYOUT_STREAM;
 }
 
-/* The end of a line may leave out values that are not used. */
+/* Unused values may be missing from the end of a line. */
 static rutile_status read_text_value(ply_reader *reader, ply_type type, bool is_used, double *value) {
     text_reader *text = &reader->text;
     text_word word = text_word_in_line(text);
@@ -165,7 +165,7 @@ static rutile_status add_corner(ply_reader *reader, size_t place, uint32_t face_
     return ARRAY_PUSH(s->polygon, corner) ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-/* The scene's materials are those of the texture files, in their order. */
+/* A face's texnumber is its material id, since the scene has one material for each TextureFile, in order. */
 static rutile_status close_polygon(ply_reader *reader) {
     double texture = reader->values[PLY_TEXTURE];
     bool is_textured = texture >= 0 && texture < (double)reader->header.texture_files.count;
@@ -225,7 +225,7 @@ static rutile_status read_elements(ply_reader *reader) {
     return RUTILE_OK;
 }
 
-/* Floating-point colours run to 1. If they turn out to run to 255, the data is read again. */
+/* Float colours are assumed to range from 0 to 1. If they turn out to reach 255, the data is read again. */
 static rutile_status read_data(ply_reader *reader) {
     reader->start = reader->text;
     reader->real_white = 1;

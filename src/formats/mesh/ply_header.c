@@ -1,3 +1,4 @@
+/* Parses the lines of a PLY header. */
 #include "formats/mesh/ply_header.h"
 
 #include <stdlib.h>
@@ -93,7 +94,7 @@ rutile_status ply_header_read(text_reader *text, ply_header *header) {
             return FAIL_MEMORY(text->error);
         if (!word_is(key, "end_header")) continue;
         text_next_line(text);
-        if (has_cr && text->at[-1] == '\n') text->at--; /* which was the first byte of the data */
+        if (has_cr && text->at[-1] == '\n') text->at--; /* lines end in CR alone, so this LF is the data's first byte */
         return RUTILE_OK;
     }
     return TEXT_FAIL(text, "the file is cut short: \"end_header\" is missing");

@@ -1,4 +1,4 @@
-/* A PLY file's header: the elements that follow it, and what Rutile makes of their properties. */
+/* Parses a PLY header: its elements, their properties, and the role that Rutile gives each property. */
 #ifndef FORMATS_MESH_PLY_HEADER_H
 #define FORMATS_MESH_PLY_HEADER_H
 
@@ -8,14 +8,14 @@
 typedef enum ply_encoding { PLY_ASCII, PLY_LITTLE_ENDIAN, PLY_BIG_ENDIAN } ply_encoding;
 
 typedef struct ply_type {
-    uint8_t size; /* 0: none */
+    uint8_t size; /* in bytes; 0 if the property is absent */
     enum { PLY_SIGNED, PLY_UNSIGNED, PLY_REAL } kind;
 } ply_type;
 
 /* clang-format off */
 typedef enum ply_role {
     PLY_X, PLY_Y, PLY_Z, PLY_NX, PLY_NY, PLY_NZ, PLY_U, PLY_V, PLY_RED, PLY_GREEN, PLY_BLUE, PLY_TEXTURE,
-    PLY_INDICES, PLY_CORNER_UVS, /* the lists */
+    PLY_INDICES, PLY_CORNER_UVS, /* list properties */
     PLY_UNUSED, PLY_ROLES
 } ply_role;
 /* clang-format on */

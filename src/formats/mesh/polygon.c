@@ -1,5 +1,6 @@
-/* Ear clipping (Meisters, "Polygons Have Ears", 1975). Only a corner that is not convex can spoil an ear, and only the
- * neighbours of a clipped ear can become ears. So the first are sorted for a search, and the second join a queue. */
+/* Triangulation by ear clipping (Meisters, "Polygons Have Ears", 1975). Only a reflex vertex can lie inside a candidate
+ * ear, so those are sorted by x for searching. Only the neighbours of a clipped ear can become ears, so those are
+ * queued again. */
 #include "formats/mesh/polygon.h"
 
 #include "base/array.h"
@@ -10,7 +11,7 @@
 typedef struct ring_corner {
     double x, y;
     uint32_t previous, next;
-    size_t queue_index; /* its latest place in the queue */
+    size_t queue_index; /* of its latest entry in the queue; older entries are stale */
     bool is_clipped;
 } ring_corner;
 
@@ -22,15 +23,16 @@ typedef struct reflex_vertex {
 typedef struct ring {
     ring_corner *corners;
     uint32_t count, left;
-    ARRAY(reflex_vertex) reflex_vertices; /* the corners that were not convex at the start, by x */
+    ARRAY(reflex_vertex) reflex_vertices; /* the corners that were not convex at the start, sorted by x */
     ARRAY(uint32_t) queue;
     uint32_t *triangles;
 } ring;
 
-/* What may be clipped. The looser rules finish a polygon that crosses itself. */
+/* Which corners may be clipped. The looser rules are fallbacks that finish a self-intersecting polygon. */
 typedef enum ear_rule { TRUE_EARS, ANY_CONVEX, ANY_CORNER } ear_rule;
 
-/* Positive if anticlockwise. Unfused, so that it is exactly 0 where two of the points are one. */
+/* Twice the signed area of abc: positive if anticlockwise. The products are not fused, so it is exactly 0 if two points
+ * coincide. */
 static double orient2d(const ring_corner *a, const ring_corner *b, const ring_corner *c) {
     double left = (b->x - a->x) * (c->y - a->y), right = (b->y - a->y) * (c->x - a->x);
     return left - right;
@@ -42,7 +44,7 @@ static double orient2d_at(const ring *r, const ring_corner *corner) {
 
 static bool coincide(const ring_corner *a, const ring_corner *b) { return a->x == b->x && a->y == b->y; }
 
-/* Onto the plane of two axes in which the polygon is largest, so that it runs anticlockwise. */
+/* Projects the polygon onto the axis plane where its area is largest, mirrored if needed to wind anticlockwise. */
 static void project_to_plane(const dvec3 *points, ring *r) {
     dvec3 area = 0;
     for (uint32_t i = 2; i < r->count; i++) area += dvec3_cross(points[i - 1] - points[0], points[i] - points[0]);

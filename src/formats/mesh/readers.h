@@ -9,7 +9,7 @@ typedef struct mesh_file {
     const char *path;
     byte_span data;
     uint32_t threads;
-    bool skips_materials; /* an OBJ's materials are passed over, so it opens no other file */
+    bool skips_materials; /* ignore an OBJ's materials, so that no other file is opened */
     rutile_scene *scene;
     soup soup;
 } mesh_file;

@@ -1,5 +1,6 @@
-/* Normals for a mesh that has none. The triangles about a point fall into fans, which end at sharp edges. A fan's
- * normal weighs each by its angle and its area, so that a wide flat face stays flat beside a narrow fillet. */
+/* Generates smooth vertex normals. The triangles around a position are grouped into fans, which are separated by sharp
+ * edges. A fan's normal weights each triangle by its angle and area, so that a wide flat face stays flat beside a
+ * narrow fillet. */
 #include "formats/mesh/soup.h"
 
 #include "base/error.h"
@@ -12,11 +13,11 @@
 
 enum { POSITIONS_PER_BATCH = 4096, PREFETCH_DISTANCE = 16 };
 
-/* A triangle, seen from one of its corners. */
+/* One triangle's corner at the position being smoothed. */
 typedef struct wedge {
     uint32_t corner, group;
-    uint32_t leading, trailing; /* the positions of its other corners */
-    uint32_t fan;               /* an earlier blade of the same fan, or itself */
+    uint32_t leading, trailing; /* position indices of the triangle's next and previous corners */
+    uint32_t fan;               /* union-find parent: an earlier wedge of the same fan, or itself */
     uint32_t shared_normal;
     dvec3 normal, weighted;
 } wedge;
@@ -24,8 +25,8 @@ typedef struct wedge {
 typedef struct smoothing {
     soup *soup;
     double min_cosine;
-    uint32_t *ends, *corners; /* of each position: where its run ends in the second */
-    os_mutex lock;            /* of the soup's normals, and of what follows */
+    uint32_t *ends, *corners; /* corners sorted by position, and where each position's run ends */
+    os_mutex lock;            /* guards the soup's normals, `status` and `error` */
     rutile_status status;
     rutile_error *error;
 } smoothing;
@@ -34,11 +35,11 @@ typedef struct corner_normal {
     uint32_t corner, normal;
 } corner_normal;
 
-/* One thread's work on a run of positions. */
+/* One thread's work on a range of positions. */
 typedef struct batch {
     const soup *soup;
     double min_cosine;
-    ARRAY(wedge) wedges; /* about the position in hand */
+    ARRAY(wedge) wedges; /* around the current position */
     ARRAY(dvec3) normals;
     ARRAY(corner_normal) assigned;
 } batch;
@@ -49,7 +50,7 @@ static size_t hash_of(const float *position) {
     return hash >> 32;
 }
 
-/* Points every corner at the first of the positions that equal its own. */
+/* Merges equal positions: points every corner at the first position that equals its own. */
 static bool weld(soup *s) {
     size_t count = soup_count(s, SOUP_POSITION), slots = 2;
     while (slots < count + count / 2) slots *= 2;
@@ -115,7 +116,7 @@ static int compare_wedges(const void *a, const void *b) {
     return left->corner < right->corner ? -1 : 1;
 }
 
-/* Most points have so few that qsort would take longer than all the rest. */
+/* Uses insertion sort for the usual few wedges, where qsort's overhead would dominate. */
 static void sort_wedges(wedge *wedges, uint32_t count) {
     if (count > 16) qsort(wedges, count, sizeof *wedges, compare_wedges);
     for (uint32_t i = 1; i < count; i++) {
@@ -126,7 +127,7 @@ static void sort_wedges(wedge *wedges, uint32_t count) {
     }
 }
 
-/* The first blade whose leading edge goes to `position` or beyond. */
+/* Binary search for the first wedge with `leading` >= `position`. */
 static uint32_t first_leading_to(const batch *p, uint32_t position) {
     uint32_t low = 0, high = (uint32_t)p->wedges.count;
     while (low < high) {
@@ -168,7 +169,7 @@ static void join_fans(batch *p) {
 static bool assign_normal(batch *p, uint32_t index) {
     wedge *own = &p->wedges.items[index], *fan = &p->wedges.items[fan_of(p->wedges.items, index)];
     dvec3 normal = dvec3_unit(fan->weighted);
-    if (dvec3_dot(normal, own->normal) <= p->min_cosine) { /* the tip of a cone */
+    if (dvec3_dot(normal, own->normal) <= p->min_cosine) { /* too far from the face normal, as at a cone's tip */
         normal = own->normal;
         fan = NULL;
     }
@@ -202,7 +203,7 @@ static rutile_status merge_batch(soup *s, const batch *p, rutile_error *error) {
     return RUTILE_OK;
 }
 
-/* Patches number their normals in the order that they finish, which leaves no trace in the mesh. */
+/* Batches append their normals in the order that they finish. That order does not affect the final mesh. */
 static void smooth_batch(void *context, size_t index) {
     smoothing *m = context;
     batch p = {.soup = m->soup, .min_cosine = m->min_cosine};
@@ -233,7 +234,8 @@ bool soup_lacks_a_normal(const soup *s) {
     return false;
 }
 
-/* A twelve-sided prism bends by just 30 degrees, and rounding must not round some of its edges and not others. */
+/* Makes an edge at exactly the crease angle sharp. Otherwise rounding would smooth some of a twelve-sided prism's
+ * 30-degree edges and not others. */
 #define COSINE_SLACK 1e-4
 
 rutile_status soup_smooth(soup *s, float crease_angle, uint32_t threads, rutile_error *error) {

@@ -1,3 +1,4 @@
+/* Adds attribute values and polygons to a polygon soup. */
 #include "formats/mesh/soup.h"
 
 #include "base/error.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Beyond this, a float's steps are coarser than 0.06 mm. */
+/* In metres. Beyond this, floats are more than 0.06 mm apart. */
 #define FAR_FROM_ZERO 1000.0
 
 rutile_status soup_add_value(soup *s, int attribute, const double *value, rutile_error *error) {
@@ -21,7 +22,8 @@ rutile_status soup_add_value(soup *s, int attribute, const double *value, rutile
         if (attribute == SOUP_POSITION && !(fabs(value[i]) <= MAX_COORDINATE))
             return FAIL(error, RUTILE_BAD_FILE, "the coordinate %g is not a number within %g", value[i],
                         MAX_COORDINATE);
-        kept[i] = attribute == SOUP_COLOR ? linear_from_srgb((float)value[i]) : (float)value[i] + 0.0f; /* no -0 */
+        /* Adding 0 turns -0 into +0. */
+        kept[i] = attribute == SOUP_COLOR ? linear_from_srgb((float)value[i]) : (float)value[i] + 0.0f;
     }
     if (attribute == SOUP_UV) kept[1] = 1 - kept[1];
     if (attribute == SOUP_COLOR) kept[3] = 1;

@@ -1,4 +1,5 @@
-/* What OBJ, PLY and STL have in common: loose polygons whose corners point into lists of values. */
+/* A polygon soup, which the OBJ, PLY and STL readers fill: triangles whose corners index separate lists of positions,
+ * normals, UVs and colours. */
 #ifndef FORMATS_MESH_SOUP_H
 #define FORMATS_MESH_SOUP_H
 
@@ -6,33 +7,33 @@
 
 enum { SOUP_POSITION, SOUP_NORMAL, SOUP_UV, SOUP_COLOR, SOUP_ATTRIBUTES };
 
-/* The floats in one value. */
+/* The number of floats in one value of an attribute. */
 static inline size_t soup_width(int attribute) { return attribute == SOUP_UV ? 2 : attribute == SOUP_COLOR ? 4 : 3; }
 
-/* A channel this large shows that a file's colours run to 255, and not to 1. */
+/* A colour channel of at least this shows that a file's colours range from 0 to 255, not from 0 to 1. */
 #define COLOR_255_THRESHOLD 2
 
-/* RUTILE_NONE for a value that the corner lacks. */
+/* A corner's index into each attribute's values, or RUTILE_NONE if it lacks that attribute. */
 typedef struct soup_corner {
     uint32_t of[SOUP_ATTRIBUTES];
 } soup_corner;
 
-/* Reads as RUTILE_NONE beyond its count, so what a file never mentions takes no memory. */
+/* An array that reads as RUTILE_NONE beyond its count, so that an unused attribute takes no memory. */
 typedef ARRAY(uint32_t) sparse_list;
 
 static inline uint32_t sparse_at(const sparse_list *list, size_t i) {
     return i < list->count ? list->items[i] : RUTILE_NONE;
 }
 
-/* Where an edge is sharp however little it bends: between two smoothing groups, and everywhere in this one. */
+/* The smoothing group in which every edge is sharp. An edge between two different groups is also sharp. */
 enum { FLAT_GROUP = 0 };
 
 typedef struct soup {
-    dvec3 origin; /* that positions count from */
+    dvec3 origin; /* positions are relative to this point */
     ARRAY(float) values[SOUP_ATTRIBUTES];
     sparse_list corners[SOUP_ATTRIBUTES]; /* three for each triangle */
-    sparse_list materials, groups;        /* one for each triangle */
-    ARRAY(soup_corner) polygon;           /* the one being read */
+    sparse_list materials, groups;        /* one for each triangle; `groups` are smoothing groups */
+    ARRAY(soup_corner) polygon;           /* the polygon being read */
 } soup;
 
 static inline size_t soup_count(const soup *s, int attribute) {
@@ -43,31 +44,31 @@ static inline dvec3 soup_position(const soup *s, size_t index) {
     return dvec3_from(s->values[SOUP_POSITION].items + 3 * index);
 }
 
-/* A reader puts its own place before the failures of these. */
+/* The functions below give only the cause of a failure. The reader adds the file and location. */
 
-/* Takes a value as files have it: a colour is sRGB from 0 to 1, without alpha, and v runs up the image. */
+/* Adds a value in the files' conventions: a colour is sRGB from 0 to 1 without alpha, and v runs up the image. */
 rutile_status soup_add_value(soup *s, int attribute, const double *value, rutile_error *error);
 
-/* For a position of more precision than a float has. One far from zero, as in a survey, moves the origin there. */
+/* Adds a double-precision position. If the first is far from zero, as in survey data, the soup's origin moves there. */
 rutile_status soup_add_precise_position(soup *s, const double xyz[3], rutile_error *error);
 
-/* Gives the index of a face's colour, which is added unless it is the latest. */
+/* Gives the index of a face's colour. The colour is added unless it equals the previous one. */
 rutile_status soup_add_face_color(soup *s, const double rgb[3], uint32_t *index, rutile_error *error);
 
-/* Turns `polygon` into triangles, and empties it. */
+/* Triangulates `s->polygon` into the soup, and empties it. */
 rutile_status soup_close_polygon(soup *s, rutile_id material, uint32_t group, rutile_error *error);
 
 bool soup_lacks_a_normal(const soup *s);
 
-/* Gives normals to the corners that lack them: smooth across edges that bend less than `crease_angle`. */
+/* Generates normals for the corners that lack them, smooth across edges that bend less than `crease_angle` degrees. */
 rutile_status soup_smooth(soup *s, float crease_angle, uint32_t threads, rutile_error *error);
 
-/* Adds one mesh with a part for each material. Normals from `first_generated_normal` on are guessed. `name` may be
- * NULL. */
+/* Adds one mesh with a part for each material. Normals from index `first_generated_normal` on came from soup_smooth,
+ * not from the file. `name` may be NULL. */
 rutile_status soup_into_mesh(const soup *s, size_t first_generated_normal, const char *name, rutile_scene *scene,
                              rutile_id *id, rutile_error *error);
 
-/* The same, named after the scene's file, and a node that places it. */
+/* Like soup_into_mesh, but names the mesh after the scene's file and adds a node that places it. */
 rutile_status soup_into_scene(const soup *s, size_t first_generated_normal, rutile_scene *scene, rutile_error *error);
 
 void soup_free(soup *s);

@@ -1,4 +1,5 @@
-/* STL, binary or ASCII. A facet's normal is not read: its winding says the same, and is more often right. */
+/* Reads binary and ASCII STL. Facet normals are ignored: the winding gives the same information, and is more often
+ * right. */
 #include "formats/mesh/readers.h"
 #include "formats/text.h"
 
@@ -7,8 +8,9 @@
 
 enum { HEADER_TEXT_SIZE = 80, HEADER_SIZE = 84, FACET_SIZE = 50, NORMAL_SIZE = 12 };
 
-/* A facet's last two bytes may hold five bits of each channel. Materialise's files name a colour in the title, put red
- * lowest and clear the top bit for a colour of the facet's own. VisCAM's and SolidView's put blue lowest and set it. */
+/* A facet's attribute bytes may hold a 15-bit colour. Materialise files have a default "COLOR=" in the header, red in
+ * the low bits, and the top bit clear for a facet's own colour. VisCAM and SolidView files have blue in the low bits,
+ * and the top bit set. */
 static bool facet_color(const uint8_t *header_color, uint16_t bits, double rgb[3]) {
     bool is_own = (bits >> 15 != 0) != (header_color != NULL);
     for (int i = 0; i < 3; i++) {
@@ -44,7 +46,8 @@ static uint32_t declared_facets(byte_span data) {
     return count;
 }
 
-/* Counts on beyond the header's count, up to the last record that is a triangle and not padding or a trailer. */
+/* The header's count may be too low. Extends it to the last record that is a real triangle, not padding or a
+ * trailer. */
 static size_t count_facets(byte_span data, size_t declared, size_t held) {
     bool fills_file = HEADER_SIZE + held * FACET_SIZE == data.size;
     size_t count = declared;
@@ -64,7 +67,8 @@ static size_t count_facets(byte_span data, size_t declared, size_t held) {
     return count;
 }
 
-/* NULL if there is none. Some exporters name one and leave every facet's bits 0, which is not meant as black. */
+/* Returns the header's "COLOR=" bytes, or NULL. Sets `*is_for_all` if every facet's attribute is 0, which means the
+ * header's colour and not black. */
 static const uint8_t *find_header_color(byte_span data, size_t facets, bool *is_for_all) {
     static const char key[] = "COLOR=";
     const uint8_t *found = memmem(data.bytes, HEADER_TEXT_SIZE - 3, key, strlen(key));
@@ -138,7 +142,8 @@ static rutile_status read_text(text_reader *text, soup *s) {
     return is_ended ? RUTILE_OK : TEXT_FAIL(text, "the file is cut short: \"endsolid\" is missing");
 }
 
-/* A binary file's title may be any text, even "solid", but its count or its first facet has bytes that no text has. */
+/* A binary file's header may be any text, even "solid", but its count or its first facet has bytes that text never
+ * has. */
 static bool is_text(const text_reader *text) {
     size_t size = (size_t)(text->end - text->at);
     if (size >= HEADER_SIZE && (unsigned char)text->at[HEADER_SIZE - 1] < '\t') return false;
