@@ -1,4 +1,4 @@
-/* What every part of the API uses: limits, errors, scenes and ids. */
+/* Definitions that the whole API uses: limits, errors, the scene handle and ids. */
 #ifndef RUTILE_BASE_H
 #define RUTILE_BASE_H
 
@@ -30,9 +30,9 @@ RUTILE_BEGIN_C
 /* ---- Limits ---- */
 
 #define RUTILE_MAX_SIDE 32768u          /* pixels on one side of a picture, a texture or a sky */
-#define RUTILE_MAX_PIXELS 268435456u    /* pixels in one of those: 16,384 squared */
-#define RUTILE_MAX_SAMPLES 1048576u     /* samples in one pixel */
-#define RUTILE_MAX_BOUNCES 1024u        /* of any kind */
+#define RUTILE_MAX_PIXELS 268435456u    /* pixels in a picture, a texture or a sky: 16,384 squared */
+#define RUTILE_MAX_SAMPLES 1048576u     /* samples per pixel */
+#define RUTILE_MAX_BOUNCES 1024u        /* for each of the bounce limits */
 #define RUTILE_MAX_THREADS 4096u        /* in one call */
 #define RUTILE_MAX_TRIANGLES 250000000u /* stored in a scene; instances of them are not counted */
 #define RUTILE_MAX_NODES 16000000u      /* in a scene */
@@ -48,7 +48,7 @@ typedef enum rutile_status {
     RUTILE_DEVICE_FAILED = 4, /* a device failed while working */
     RUTILE_OUT_OF_MEMORY = 5,
     RUTILE_WRITE_FAILED = 6,
-    RUTILE_CANCELLED = 7,      /* by the progress callback */
+    RUTILE_CANCELLED = 7,      /* the progress callback returned false */
     RUTILE_NETWORK_FAILED = 8, /* a port cannot be opened, or a server refuses a worker */
 } rutile_status;
 
@@ -59,16 +59,16 @@ typedef struct rutile_error {
 
 RUTILE_API const char *rutile_version(void);
 
-/* A hash of the code that decides the film. Film hashes are comparable within one kernel id. */
+/* A hash of the code that determines the rendered values. Film hashes are comparable only within one kernel id. */
 RUTILE_API const char *rutile_kernel_id(void);
 
 /* ---- Scenes ---- */
 
 typedef struct rutile_scene rutile_scene;
 
-/* Names an image, font, lettering, content, gem, material, mesh, light, camera, node, skin or model of one scene. Each
- * kind counts from 0. Every rutile_scene_add_ function gives one in `id`, which may be NULL, and on failure leaves the
- * scene as it was. */
+/* The index of an image, font, lettering, content, gem, material, mesh, light, camera, node, skin or model in its
+ * scene. Each kind counts from 0. A rutile_scene_add_ function stores the new id in `id`, which may be NULL. If it
+ * fails, the scene is unchanged. */
 typedef uint32_t rutile_id;
 #define RUTILE_NONE 0xffffffffu
 

@@ -1,4 +1,4 @@
-/* Rendering on several machines, over TCP. Whatever joins, leaves or stalls, the film is that of one machine. */
+/* Distributed rendering over TCP. The result is the same as on one machine, whichever workers join, leave or stall. */
 #ifndef RUTILE_CLUSTER_H
 #define RUTILE_CLUSTER_H
 
@@ -9,7 +9,7 @@ RUTILE_BEGIN_C
 #define RUTILE_MAX_WORKERS 16384u /* connected to one server */
 #define RUTILE_SECRET_SIZE 33
 
-/* 128 random bits, as text. */
+/* Generates a shared secret: 128 random bits, as text. */
 RUTILE_API rutile_status rutile_secret_make(char secret[RUTILE_SECRET_SIZE], rutile_error *error);
 
 /* Refuses a secret of fewer than 16 bytes, as servers and workers do. */
@@ -18,10 +18,10 @@ RUTILE_API rutile_status rutile_secret_check(const char *secret, rutile_error *e
 typedef enum rutile_activity {
     RUTILE_ACTIVITY_CONNECTING = 0,
     RUTILE_ACTIVITY_IDLE = 1,
-    RUTILE_ACTIVITY_FETCHING = 2, /* the scene */
-    RUTILE_ACTIVITY_BUILDING = 3, /* only the worker itself can tell this from fetching */
+    RUTILE_ACTIVITY_FETCHING = 2, /* receiving the scene */
+    RUTILE_ACTIVITY_BUILDING = 3, /* preparing the scene; a server reports this as fetching */
     RUTILE_ACTIVITY_RENDERING = 4,
-    RUTILE_ACTIVITY_LATE = 5, /* its units went to others, and it has not answered since */
+    RUTILE_ACTIVITY_LATE = 5, /* timed out: its work units were reassigned */
     RUTILE_ACTIVITY_GONE = 6,
 } rutile_activity;
 
@@ -30,15 +30,15 @@ typedef enum rutile_cluster_event_kind {
     RUTILE_CLUSTER_LEFT = 1,
     RUTILE_CLUSTER_REFUSED = 2,
     RUTILE_CLUSTER_LATE = 3,
-    RUTILE_CLUSTER_UNREACHABLE = 4, /* a worker goes on trying */
+    RUTILE_CLUSTER_UNREACHABLE = 4, /* the worker cannot connect, and keeps trying */
     RUTILE_CLUSTER_WAITING = 5,     /* a render waits for workers */
     RUTILE_CLUSTER_WARNING = 6,
 } rutile_cluster_event_kind;
 
 typedef struct rutile_cluster_event {
     rutile_cluster_event_kind kind;
-    const char *address; /* of the other side, or "" */
-    const char *message; /* for people. It may hold any bytes that the other side sent */
+    const char *address; /* of the peer, or "" */
+    const char *message; /* human-readable; it may contain any bytes that the peer sent */
 } rutile_cluster_event;
 
 /* Called on any thread, one call at a time. It must return soon, and call none of the functions below. */
@@ -52,17 +52,17 @@ typedef struct rutile_server_desc {
     size_t struct_size;
     const char *listen; /* "[HOST]:PORT", where port 0 is any free one. No host is every interface with a secret, and
                            127.0.0.1 without. NULL: ":0" */
-    const char *secret; /* that workers must have; see rutile_secret_check */
-    bool insecure;      /* in place of a secret: plain, and open to all who can connect */
-    bool allow_inexact; /* take workers whose bytes differ from the CPU's, as Vulkan's do */
-    uint32_t wait_for;  /* the first render starts once so many workers have its scene, or at its time limit */
-    float late_seconds; /* of silence, after which a worker's units go to others */
+    const char *secret; /* shared secret that workers must know; see rutile_secret_check */
+    bool insecure;      /* use no secret: unencrypted, and open to anyone who can connect */
+    bool allow_inexact; /* accept workers that are not bit-identical to the CPU, such as Vulkan's */
+    uint32_t wait_for;  /* the first render waits until this many workers have its scene, or until its time limit */
+    float late_seconds; /* timeout after which a silent worker's units are reassigned */
     rutile_cluster_function *on_event;
     void *user;
 } rutile_server_desc;
 RUTILE_DECLARE_DEFAULTS(server)
 
-/* It listens on return, on a thread of its own. Destroy it after the session that it serves. */
+/* Starts a server, which listens on its own thread. Destroy it after the session that it serves. */
 RUTILE_API rutile_status rutile_server_create(const rutile_server_desc *desc, rutile_server **server,
                                               rutile_error *error);
 RUTILE_API void rutile_server_destroy(rutile_server *server);
@@ -75,19 +75,19 @@ typedef struct rutile_server_worker {
     const char *address, *name, *device;
     rutile_activity activity;
     double paths_a_second;
-    uint64_t units, paths; /* that it has delivered since it joined */
+    uint64_t units, paths; /* work units and paths delivered since it joined */
 } rutile_server_worker;
 
 typedef struct rutile_server_status {
     const char *address; /* HOST:PORT */
     uint16_t port;
     bool is_rendering;
-    uint32_t sample; /* how far the units that workers took have come, in the last render */
+    uint32_t sample; /* the sample index that the workers' units have reached, in the last render */
     uint32_t worker_count;
     const rutile_server_worker *const *workers;
 } rutile_server_status;
 
-/* How things stand, from any thread. Free it with rutile_server_status_destroy. */
+/* Takes a snapshot of the server's state, from any thread. Free it with rutile_server_status_destroy. */
 RUTILE_API rutile_status rutile_server_status_create(rutile_server *server, const rutile_server_status **status,
                                                      rutile_error *error);
 RUTILE_API void rutile_server_status_destroy(const rutile_server_status *status);
@@ -102,9 +102,9 @@ typedef struct rutile_client_desc {
     const char *secret;
     bool insecure;
     bool once;            /* end when the server closes, and do not wait for the next */
-    const char *device;   /* one, as in rutile_render_desc. "auto" or NULL takes none whose bytes differ */
+    const char *device;   /* one device, named as in rutile_render_desc. "auto" or NULL picks a bit-exact one */
     uint32_t threads;     /* 0: one for each processor */
-    uint64_t cache_bytes; /* of arrays that are kept for later scenes */
+    uint64_t cache_bytes; /* size of the cache of scene arrays, which later scenes may reuse */
     rutile_cluster_function *on_event;
     void *user;
     bool must_reach;     /* fail if the server is not there, and do not wait for it */
@@ -124,13 +124,13 @@ typedef struct rutile_client_status {
     bool is_server_rendering;
     uint64_t triangles, instances, lights; /* of the last scene */
     double paths_a_second;
-    uint64_t units, paths; /* that it has traced */
-    rutile_error outcome;  /* once it is gone: RUTILE_OK, or why it was refused or failed */
-    uint64_t scenes;       /* that it has begun to receive */
+    uint64_t units, paths; /* work units and paths traced */
+    rutile_error outcome;  /* after RUTILE_ACTIVITY_GONE: RUTILE_OK, or why it was refused or failed */
+    uint64_t scenes;       /* number of scenes that it has begun to receive */
 } rutile_client_status;
 
-/* How things stand after so many seconds, or as soon as it is gone. For one thread at a time; the answer lasts until
- * the next call. */
+/* Waits for `seconds`, or until the worker ends, and returns its state. Call it from one thread at a time. The result
+ * is valid until the next call. */
 RUTILE_API const rutile_client_status *rutile_client_watch(rutile_client *client, double seconds);
 
 RUTILE_END_C

@@ -1,4 +1,4 @@
-/* Images, and the content that is laid over a material: labels, prints and screens. */
+/* Images, and content: decals such as labels, prints and screens, which are layered over a material. */
 #ifndef RUTILE_CONTENT_H
 #define RUTILE_CONTENT_H
 
@@ -16,8 +16,8 @@ RUTILE_DECLARE_DEFAULTS(image)
 RUTILE_API rutile_status rutile_scene_add_image(rutile_scene *scene, const rutile_image_desc *desc, rutile_id *id,
                                                 rutile_error *error);
 
-/* From a PNG, JPEG, WebP, TIFF, BMP or TGA file. It is turned as its tags say, and converted to sRGB where it is used
- * as a colour. A name with <UDIM> or <UVTILE> stands for all the tiles of a material's texture. */
+/* Reads a PNG, JPEG, WebP, TIFF, BMP or TGA file. Its orientation tag is applied, and it is converted to sRGB where it
+ * is used as a colour. A path with <UDIM> or <UVTILE> loads all the tiles of a material's texture. */
 RUTILE_API rutile_status rutile_scene_add_image_file(rutile_scene *scene, const char *path, rutile_id *id,
                                                      rutile_error *error);
 
@@ -29,12 +29,15 @@ typedef enum rutile_blend {
 
 typedef enum rutile_face { RUTILE_FACE_BOTH = 0, RUTILE_FACE_FRONT = 1, RUTILE_FACE_BACK = 2 } rutile_face;
 
-/* Where a point of a surface lies in the content. A projector is a node, so it serves any mesh whatever its UVs. */
+/* How a surface point maps to the content's coordinates. All but UV project from a node, the projector, and so need no
+ * texture coordinates. */
 typedef enum rutile_mapping {
     RUTILE_MAP_UV = 0,
-    RUTILE_MAP_FLAT = 1,   /* the projector's x and y, on what faces its +Z */
-    RUTILE_MAP_AROUND = 2, /* the arc around its Y from +Z towards +X, and its y, on what faces away from that axis */
-    RUTILE_MAP_WITHIN = 3, /* the arc from -Z towards +X, on what faces the axis: the inside of a ring */
+    RUTILE_MAP_FLAT = 1, /* planar: the projector's x and y, on surfaces that face its +Z */
+    /* Cylindrical: the arc around the projector's Y from +Z towards +X, and its y, on surfaces that face away from that
+     * axis. */
+    RUTILE_MAP_AROUND = 2,
+    RUTILE_MAP_WITHIN = 3, /* cylindrical from -Z towards +X, on surfaces that face the axis, as inside a ring */
 } rutile_mapping;
 
 /* An image or a lettering is looked up at the mapped point * scale + offset. An image shows within `crop`. */
@@ -42,21 +45,22 @@ typedef struct rutile_content_desc {
     size_t struct_size;
     rutile_id image;
     float offset[2], scale[2];
-    float crop[4]; /* least u and v, then greatest */
+    float crop[4]; /* minimum u and v, then maximum u and v */
     rutile_face face;
-    bool cutout; /* the surface is there only where the content's alpha reaches the material's alpha_cutoff; if the
-                    material's alpha blends, as far as the content's does */
+    /* Cuts the surface away where the content's alpha is below the material's alpha_cutoff. With RUTILE_ALPHA_BLEND,
+     * the content's alpha is the surface's opacity instead. */
+    bool cutout;
     rutile_blend blend;
     float strength;      /* of the multiply and emit blends */
-    float ink_roughness; /* of what the over and multiply blends cover; negative: the material's own */
-    float emboss;        /* the slope of an image's edges: raised if positive */
+    float ink_roughness; /* roughness where the over and multiply blends cover; negative: the material's own */
+    float emboss;        /* bump slope at the edges of an image's alpha: raised if positive */
     rutile_id under;     /* earlier content that shows beneath this, or RUTILE_NONE */
     rutile_id lettering; /* instead of an image */
-    float depth, bevel;  /* it is cut in this deep, or raised if negative, over this width of its edges */
+    float depth, bevel;  /* A lettering's engraving depth (negative: raised), and the width of its bevelled edges */
     rutile_mapping mapping;
     rutile_id projector; /* a node, which may be added later; RUTILE_NONE: the world's axes */
-    float reach;         /* flat: how far before and behind the projector it shows; 0: no limit */
-    float radius;        /* at which an arc is measured; 0: the surface's own */
+    float reach;         /* RUTILE_MAP_FLAT: maximum distance from the projector's plane; 0: no limit */
+    float radius;        /* cylinder radius at which arc length is measured; 0: the surface's distance from the axis */
 } rutile_content_desc;
 RUTILE_DECLARE_DEFAULTS(content)
 

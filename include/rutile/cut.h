@@ -1,4 +1,4 @@
-/* Cuts: convex solids that facets bound, and the stones that are made from them. */
+/* Gem cuts (facet designs, as convex polyhedra), and the stones that are made from them. */
 #ifndef INCLUDE_RUTILE_CUT_H
 #define INCLUDE_RUTILE_CUT_H
 
@@ -9,57 +9,58 @@ RUTILE_BEGIN_C
 #define RUTILE_MAX_FACETS 10000u /* listed for one cut */
 #define RUTILE_MAX_TOOLS 512u    /* on one stone, with their repeats */
 
-/* A cut keeps a faceter's axes: z points to the table. */
+/* A facet design. It uses the faceter's axes: +z points towards the table. */
 typedef struct rutile_cut rutile_cut;
 
 /* The half-space normal . x <= distance. */
 typedef struct rutile_facet {
     double normal[3], distance;
-    const char *name; /* facets of one tier share theirs; may be NULL */
-    float frosting;   /* its roughness; 0: polished */
-    bool is_curved;   /* it stands for a curved surface, together with its neighbours that do */
+    const char *name; /* shared by the facets of one tier; may be NULL */
+    float frosting;   /* surface roughness, 0 to 1; 0: polished */
+    bool is_curved;   /* approximates a curved surface: shaded smoothly with its curved neighbours */
 } rutile_facet;
 
 /* Repeated facets, and those that never touch the solid, are dropped. `title` may be NULL. */
 RUTILE_API rutile_status rutile_cut_create(const char *title, const rutile_facet *facets, uint32_t count,
                                            rutile_cut **cut, rutile_error *error);
 
-/* An angle or a share of the width, by which a built-in cut is made. */
+/* A parameter of a built-in cut, such as an angle in degrees or a fraction of the width. */
 typedef struct rutile_proportion {
     const char *name;
     double value;
 } rutile_proportion;
 
-/* A built-in cut's name, or an .asc, .gem or .gcs file. Only the former takes proportions, and it is 1 wide. */
+/* Opens a built-in cut by name, or reads an .asc, .gem or .gcs file. Only a built-in cut takes proportions; its width
+ * is 1. */
 RUTILE_API rutile_status rutile_cut_open(const char *name_or_path, const rutile_proportion *proportions, uint32_t count,
                                          rutile_cut **cut, rutile_error *error);
 RUTILE_API void rutile_cut_destroy(rutile_cut *cut);
 
-/* In the cut's own units and axes. */
+/* A cut's facets and measurements, in its own units and axes. */
 typedef struct rutile_cut_info {
     const char *title; /* UTF-8; "" if it has none */
     uint32_t facet_count;
     const rutile_facet *facets; /* with unit normals */
-    double size[3], width;      /* the lesser of the first two */
+    double size[3], width;      /* `width` is the smaller of size[0] and size[1] */
     double area, volume, centroid[3];
-    double index; /* that the design was made for; 0 if it does not say */
+    double index; /* refractive index that the design was made for; 0 if it does not say */
 } rutile_cut_info;
 
-/* It lives as long as the cut. */
+/* The result is valid as long as the cut. */
 RUTILE_API const rutile_cut_info *rutile_cut_describe(const rutile_cut *cut);
 
 typedef struct rutile_builtin_cut {
     const char *name;
     uint32_t proportion_count;
-    const rutile_proportion *proportions; /* with their usual values */
+    const rutile_proportion *proportions; /* with their default values */
 } rutile_builtin_cut;
 
-/* NULL past the last. */
+/* Lists the built-in cuts. NULL past the last. */
 RUTILE_API const rutile_builtin_cut *rutile_builtin_cut_get(uint32_t index);
 
 /* ---- Stones ---- */
 
-/* Each is round about its axis. */
+/* The shapes of concave faceting tools. Each is a solid of revolution about its axis. */
 typedef enum rutile_tool_kind {
     RUTILE_TOOL_CYLINDER = 0, /* radius, length */
     RUTILE_TOOL_CONE = 1,     /* the same, and top_radius at the end that its axis points to */
@@ -68,15 +69,16 @@ typedef enum rutile_tool_kind {
     RUTILE_TOOL_SPHERE = 4,   /* radius */
 } rutile_tool_kind;
 
-/* What it passes through is cut away. It is placed in the stone's frame, and its lengths are shares of the width. */
+/* A tool: the volume that it sweeps is subtracted from the stone. It is placed in the stone's frame, and its lengths
+ * are fractions of the stone's width. */
 typedef struct rutile_tool_desc {
     size_t struct_size;
     rutile_tool_kind kind;
     float at[3], axis[3];
     float radius, top_radius, length, angle;
-    float stroke[3]; /* how far it moves from `at`; 0: it is plunged */
-    uint32_t repeat; /* so many, evenly about Y */
-    bool mirror;     /* and as many again, with x negated */
+    float stroke[3]; /* translation from `at` along which it sweeps; 0: it cuts at `at` only */
+    uint32_t repeat; /* number of copies, evenly spaced about Y */
+    bool mirror;     /* also mirror each copy in x */
     float frosting;
 } rutile_tool_desc;
 RUTILE_DECLARE_DEFAULTS(tool)
@@ -86,7 +88,7 @@ typedef struct rutile_stone_desc {
     size_t struct_size;
     const char *name;
     const rutile_cut *cut; /* need not outlive the call */
-    float width;           /* 0.0065 */
+    float width;           /* in metres; default 0.0065 */
     rutile_id material;    /* RUTILE_NONE: the default material */
     uint32_t frosted_count;
     const char *const *frosted; /* names of facets that get `frosting` in place of their own finish */
@@ -96,7 +98,7 @@ typedef struct rutile_stone_desc {
 } rutile_stone_desc;
 RUTILE_DECLARE_DEFAULTS(stone)
 
-/* It gets a mesh's id. */
+/* Adds a stone as a mesh. `id` receives a mesh id. */
 RUTILE_API rutile_status rutile_scene_add_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id,
                                                 rutile_error *error);
 

@@ -1,4 +1,5 @@
-/* How a stone handles light, measured by the kernel that makes pictures. docs/cuts.md defines each figure. */
+/* The gauge: measures a stone's light performance (brilliance, fire and so on) by path tracing. docs/cuts.md defines
+ * each metric. */
 #ifndef INCLUDE_RUTILE_GAUGE_H
 #define INCLUDE_RUTILE_GAUGE_H
 
@@ -8,7 +9,8 @@ RUTILE_BEGIN_C
 
 #define RUTILE_MAX_GAUGE_VIEWS 8192u
 
-/* In degrees. The eye leans by `tilt` from +Y, at azimuth 0 towards +Z and at 90 towards +X. The light goes with it. */
+/* A viewing direction, in degrees. The eye is tilted from +Y by `tilt`: towards +Z at azimuth 0, and towards +X at 90.
+ * The lighting turns with the eye. */
 typedef struct rutile_gauge_view {
     float tilt, azimuth;
 } rutile_gauge_view;
@@ -17,10 +19,10 @@ typedef struct rutile_gauge_desc {
     size_t struct_size;
     uint32_t view_count;
     const rutile_gauge_view *views;
-    float head_shadow; /* its angular radius, in degrees: 10 */
-    float error;       /* samples are added until every standard error is below this: 0.005 */
+    float head_shadow; /* angular radius of the observer's head, in degrees; default 10 */
+    float error;       /* samples are added until every standard error is below this; default 0.005 */
     uint32_t seed;
-    uint32_t bounces;   /* in the stone: 256 */
+    uint32_t bounces;   /* maximum bounces inside the stone; default 256 */
     const char *device; /* this and the rest are as in rutile_render_desc */
     uint32_t threads;
     rutile_progress_function *progress;
@@ -39,7 +41,7 @@ typedef enum rutile_metric {
     RUTILE_METRIC_ABSORBED = 7,
 } rutile_metric;
 
-/* "brilliance" and so on. NULL past the last. */
+/* The metric's name, such as "brilliance". NULL past the last metric. */
 RUTILE_API const char *rutile_metric_name(uint32_t metric);
 
 typedef struct rutile_figure {
@@ -48,15 +50,15 @@ typedef struct rutile_figure {
 
 typedef struct rutile_gauging rutile_gauging;
 
-/* Measures all that the scene places, which should be one stone. Its camera, lights and sky play no part. */
+/* Measures the scene's geometry, which should be one stone. The scene's camera, lights and sky are ignored. */
 RUTILE_API rutile_status rutile_gauge(const rutile_scene *scene, const rutile_gauge_desc *desc,
                                       rutile_gauging **gauging, rutile_error *error);
 RUTILE_API void rutile_gauging_destroy(rutile_gauging *gauging);
 
-/* NaN for a view or a metric that there is not. */
+/* One metric of one view. NaN if either is out of range. */
 RUTILE_API rutile_figure rutile_gauging_figure(const rutile_gauging *gauging, uint32_t view, rutile_metric metric);
 
-/* Of the tracing behind it. */
+/* The statistics of the render that made the measurement. */
 RUTILE_API const rutile_stats *rutile_gauging_stats(const rutile_gauging *gauging);
 
 RUTILE_END_C

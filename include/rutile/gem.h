@@ -1,4 +1,4 @@
-/* What gems are made of: their indices and their absorption, by wavelength. */
+/* Gem materials: refractive indices and absorption as functions of wavelength. */
 #ifndef RUTILE_GEM_H
 #define RUTILE_GEM_H
 
@@ -8,7 +8,7 @@ RUTILE_BEGIN_C
 
 #define RUTILE_MAX_GEM_BANDS 32u
 
-/* The light that is traced, in nanometres. */
+/* The range of wavelengths that is traced, in nanometres. */
 #define RUTILE_SHORTEST_WAVELENGTH 380.0f
 #define RUTILE_LONGEST_WAVELENGTH 780.0f
 
@@ -18,12 +18,12 @@ typedef struct rutile_index_law {
     double constant, terms[4][2], pole[2], slope;
 } rutile_index_law;
 
-/* A Gaussian in wavenumber, for the field along one axis. */
+/* An absorption band: a Gaussian in wavenumber, for light polarised along one crystal axis. */
 typedef struct rutile_gem_band {
     uint32_t axis; /* an index into `indices` */
     float centre;  /* nanometres */
-    float width;   /* at half height, in waves a centimetre */
-    float peak;    /* of the natural logarithm, in a millimetre */
+    float width;   /* full width at half maximum, in cm^-1 */
+    float peak;    /* peak absorption coefficient (base e), per millimetre */
 } rutile_gem_band;
 
 typedef struct rutile_gem_desc {
@@ -33,22 +33,22 @@ typedef struct rutile_gem_desc {
     rutile_index_law indices[3];
     uint32_t band_count;
     rutile_gem_band bands[RUTILE_MAX_GEM_BANDS];
-    float density; /* grams in a cubic centimetre; 0 if unknown */
+    float density; /* g/cm^3; 0 if unknown */
 } rutile_gem_desc;
 RUTILE_DECLARE_DEFAULTS(gem)
 
-/* The library's own. NULL past the last. */
+/* Lists the built-in gems. NULL past the last. */
 RUTILE_API const rutile_gem_desc *rutile_gem_get(uint32_t index);
 
-/* An unknown name is an error that gives the nearest. */
+/* Finds a built-in gem by name. The error for an unknown name suggests the most similar one. */
 RUTILE_API rutile_status rutile_gem_find(const char *name, const rutile_gem_desc **gem, rutile_error *error);
 
-/* For the field along one of the `index_count` axes. Absorption is of the natural logarithm, in a millimetre.
- * Both are NaN for an axis that the gem lacks. */
+/* The refractive index, and the absorption coefficient (base e, per millimetre), for light polarised along `axis`. Both
+ * are NaN unless `axis` is below `index_count`. */
 RUTILE_API double rutile_gem_index(const rutile_gem_desc *gem, uint32_t axis, double nanometres);
 RUTILE_API double rutile_gem_absorption(const rutile_gem_desc *gem, uint32_t axis, double nanometres);
 
-/* Over all the light that is traced, each index must be from 1 to 5, and three must rise from alpha to gamma. */
+/* At every traced wavelength each index must be from 1 to 5, and a biaxial gem needs alpha < beta < gamma. */
 RUTILE_API rutile_status rutile_scene_add_gem(rutile_scene *scene, const rutile_gem_desc *desc, rutile_id *id,
                                               rutile_error *error);
 

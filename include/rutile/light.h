@@ -6,7 +6,7 @@
 
 RUTILE_BEGIN_C
 
-/* Temperatures. CIE illuminant A is a black body. */
+/* Colour temperatures, in kelvins: that of CIE illuminant A, and the allowed range. */
 #define RUTILE_ILLUMINANT_A 2855.5f
 #define RUTILE_LEAST_KELVINS 1000.0f
 #define RUTILE_MOST_KELVINS 40000.0f
@@ -19,24 +19,27 @@ typedef enum rutile_light_kind {
     RUTILE_LIGHT_DISC = 4,
 } rutile_light_kind;
 
-/* A light sits at its node's origin and shines along its -Z; the node's scale does not reach it. It blocks no ray. One
- * with a size is seen in mirrors and through glass. A rect's or a disc's radiance is its intensity over its area. */
+/* A light sits at its node's origin and shines along its -Z; the node's scale is ignored. A light casts no shadow
+ * itself. An area light shows in reflections and through glass. The radiance of a rect or a disc is its intensity
+ * divided by its area. */
 typedef struct rutile_light_desc {
     size_t struct_size;
     const char *name;
     rutile_light_kind kind;
     float color[3];
-    float intensity;              /* candela, or lux if directional: white Lambert shows lux * cosine / pi */
+    /* Candela, or lux if directional; a white diffuse surface has radiance lux * cosine / pi. */
+    float intensity;
     float range;                  /* the light fades out towards this distance; 0: no limit */
-    float inner_cone, outer_cone; /* a spot's half angles */
-    float radius;                 /* of a point, a spot or a disc; if directional, in degrees */
+    float inner_cone, outer_cone; /* a spot's half angles, in degrees */
+    float radius;                 /* of a point, a spot or a disc, in metres; of a directional light, in degrees */
     float size[2];                /* of a rect, along X and Y */
-    float limb_darkening;         /* the share of a directional light's radiance that is lost at its rim */
-    bool two_sided;               /* a rect or a disc also shines along +Z */
-    bool visible;                 /* the camera sees a rect, a disc or a directional light with a radius */
+    /* The fraction of a directional light's radiance that is lost at the rim of its disc. */
+    float limb_darkening;
+    bool two_sided; /* a rect or a disc also shines along +Z */
+    bool visible;   /* the camera sees a rect, a disc or a directional light with a radius */
     bool shadow;
-    bool soft_range;   /* the fade towards `range` is glTF's, squared */
-    float temperature; /* kelvins of the black body that `color` tints, at a luminance of 1; 0: D65, which is white */
+    bool soft_range;   /* square glTF's falloff towards `range` */
+    float temperature; /* black-body temperature in kelvins, at luminance 1, which `color` tints; 0: white (D65) */
 } rutile_light_desc;
 RUTILE_DECLARE_DEFAULTS(light)
 

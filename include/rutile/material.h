@@ -8,7 +8,8 @@ RUTILE_BEGIN_C
 
 typedef enum rutile_wrap { RUTILE_WRAP_REPEAT = 0, RUTILE_WRAP_CLAMP = 1, RUTILE_WRAP_MIRROR = 2 } rutile_wrap;
 
-/* An image as a material uses it. It is looked up at offset + rotation * (scale * uv), as in KHR_texture_transform. */
+/* A texture: an image and how it is sampled. It is looked up at offset + rotation * (scale * uv), as in
+ * KHR_texture_transform, but the rotation is in degrees. */
 typedef struct rutile_texture {
     rutile_id image; /* RUTILE_NONE: no texture */
     uint32_t uv_set; /* 0 or 1 */
@@ -25,11 +26,11 @@ typedef enum rutile_alpha_mode {
 
 typedef enum rutile_shadow {
     RUTILE_SHADOW_CAST = 0,
-    RUTILE_SHADOW_ONLY = 1, /* the surface is not seen */
+    RUTILE_SHADOW_ONLY = 1, /* the surface is invisible, but casts a shadow */
     RUTILE_SHADOW_NONE = 2,
 } rutile_shadow;
 
-/* The metals whose complex indices the library has. */
+/* The metals whose complex refractive indices are built in. */
 typedef enum rutile_conductor {
     RUTILE_CONDUCTOR_NONE = 0,
     RUTILE_CONDUCTOR_GOLD = 1,
@@ -38,8 +39,9 @@ typedef enum rutile_conductor {
     RUTILE_CONDUCTOR_PLATINUM = 4,
 } rutile_conductor;
 
-/* glTF's metallic-roughness material and its extensions. Each texture multiplies the factor above it, through the
- * channels that glTF gives it. The defaults are glTF's, but for a light grey, half-rough, two-sided non-metal. */
+/* glTF's metallic-roughness material and its extensions. Each texture multiplies the factor declared before it, with
+ * glTF's channel layout. The defaults are glTF's, except that they give a light grey, double-sided dielectric of
+ * roughness 0.5. */
 typedef struct rutile_material_desc {
     size_t struct_size;
     const char *name;
@@ -53,7 +55,7 @@ typedef struct rutile_material_desc {
     rutile_texture emission_texture;
     rutile_alpha_mode alpha_mode;
     float alpha_cutoff;
-    bool double_sided; /* if not, the camera sees through its back faces, unless it is a solid */
+    bool double_sided; /* if false, the camera culls back faces, except those of a solid */
     float ior;         /* 1 or more; 0 stands for infinity, as in glTF */
     float specular;    /* 0 makes a non-metal pure Lambert */
     rutile_texture specular_texture;
@@ -62,8 +64,9 @@ typedef struct rutile_material_desc {
     float transmission;
     rutile_texture transmission_texture;
     bool solid; /* the mesh encloses a volume that refracts and absorbs; otherwise it is a thin wall */
-    float attenuation_color[3], attenuation_distance; /* white light has that colour after that far; 0: clear */
-    float dispersion;                                 /* of a solid: 20 over its Abbe number */
+    /* Beer's law: white light has that colour after that distance; 0: clear. */
+    float attenuation_color[3], attenuation_distance;
+    float dispersion; /* of a solid: 20 over its Abbe number */
     float clearcoat;
     rutile_texture clearcoat_texture;
     float clearcoat_roughness;
@@ -86,47 +89,50 @@ typedef struct rutile_material_desc {
     float diffuse_transmission_color[3];
     rutile_texture diffuse_transmission_color_texture;
     rutile_texture glossiness_texture; /* its alpha multiplies 1 - roughness */
-    bool unlit;                        /* shows its base colour in any light, and lights nothing */
+    bool unlit;                        /* shows its base colour whatever the lighting, and lights nothing */
 
-    float subsurface;           /* the share of diffuse light that wanders under the surface before it comes out */
-    float subsurface_color[3];  /* multiplies the base colour for that share */
+    float subsurface;           /* the fraction of diffuse reflection that becomes subsurface scattering */
+    float subsurface_color[3];  /* multiplies the base colour for subsurface scattering */
     float subsurface_radius[3]; /* the mean free path of red, green and blue; 0: a fiftieth of the part's size */
     rutile_id content;          /* or RUTILE_NONE */
     rutile_shadow shadow;
-    bool one_sided;   /* only shadows know of its back faces, even if it is a solid */
-    float clip[2][4]; /* the surface is cut away where a x + b y + c z > d, in the world */
+    bool one_sided;   /* back faces are invisible but cast shadows, even on a solid */
+    float clip[2][4]; /* planes (a, b, c, d) in world space: the surface is removed where a x + b y + c z > d */
     rutile_noise_layer noise[RUTILE_MAX_NOISE_LAYERS]; /* applied in order, between textures and content */
-    float fog; /* if not 0, the mesh has no surface, and encloses fog of this extinction in a unit of length */
-    float fog_albedo[3];  /* the share of that which is scattered */
-    float fog_anisotropy; /* Henyey and Greenstein's g: forwards if positive */
-    bool catcher;         /* the camera sees only the shadow on it; mirrors see the rest */
+    float fog;            /* if not 0, the mesh is an invisible boundary around fog with this extinction per metre */
+    float fog_albedo[3];  /* the fog's single-scattering albedo */
+    float fog_anisotropy; /* Henyey-Greenstein g: forward scattering if positive */
+    bool catcher;         /* shadow catcher: the camera sees only the shadows on it; reflections show the surface */
 
-    float temperature;          /* of its emission, as a light's */
-    rutile_conductor conductor; /* in spectral transport, its reflectance replaces that of the base colour's factor */
-    float polariser[3];         /* if not 0, the surface is an ideal sheet that passes the field along this direction */
+    float temperature;          /* colour temperature of the emission, as in rutile_light_desc */
+    rutile_conductor conductor; /* in spectral renders, this metal's reflectance replaces the base colour factor */
+    float polariser[3];         /* if not 0, the surface is an ideal linear polariser with this transmission axis */
 
-    /* With a gem, the mesh is a polished stone, and of the fields above only `name` counts. Directions, here and in
-     * `polariser`, are in the mesh's own space. */
+    /* With a gem id, the mesh is a polished stone, and all fields above except `name` are ignored. Directions, here and
+     * in `polariser`, are in object space. */
     rutile_id gem;
-    float gem_axes[2][3];       /* of gamma or the optic axis, +Y; and of alpha, +X, which is made square to that */
-    float saturation;           /* multiplies its absorption; 1 */
-    float path_scale;           /* multiplies the lengths that it absorbs over; 1 */
-    float gem_width;            /* if not 0, it absorbs as if it were this wide: the middle one of its three extents */
-    float inclusions;           /* the mean number of scatterings across that extent */
-    float inclusion_anisotropy; /* Henyey and Greenstein's g; 0.3 */
+    /* Crystal axes: gamma or the optic axis (default +Y), then alpha (default +X), which is made perpendicular to the
+     * first. */
+    float gem_axes[2][3];
+    float saturation;           /* multiplies the gem's absorption; default 1 */
+    float path_scale;           /* multiplies path lengths for absorption; default 1 */
+    float gem_width;            /* if not 0, absorb as if the stone's width (its median extent) were this many metres */
+    float inclusions;           /* the mean number of scattering events across the stone's width */
+    float inclusion_anisotropy; /* Henyey-Greenstein g; default 0.3 */
     float frosted_girdle;       /* the roughness of the facets that lie within 5 degrees of parallel to Y */
     float edge_radius;
 
-    /* A thin wall absorbs over this distance, by `attenuation_color`. So does a solid whose mesh is an open sheet. */
+    /* The distance over which a thin-walled surface absorbs, by `attenuation_color`. It also applies to a solid whose
+     * mesh is an open sheet. */
     float thickness;
-    bool thickness_scales; /* it is in the mesh's own space, as in glTF, and not in metres */
+    bool thickness_scales; /* `thickness` is in object space, as in glTF, and not in metres */
 } rutile_material_desc;
 RUTILE_DECLARE_DEFAULTS(material)
 
 RUTILE_API rutile_status rutile_scene_add_material(rutile_scene *scene, const rutile_material_desc *desc, rutile_id *id,
                                                    rutile_error *error);
 
-/* Fills a description that started from its defaults. Its name lives as long as the scene. */
+/* Copies a material into `desc`, which started from its defaults. The name is valid as long as the scene. */
 RUTILE_API rutile_status rutile_scene_get_material(const rutile_scene *scene, rutile_id material,
                                                    rutile_material_desc *desc, rutile_error *error);
 

@@ -6,8 +6,8 @@
 
 RUTILE_BEGIN_C
 
-/* Adds the file's images, materials, meshes, lights and animations, but places nothing. Its cameras are left out.
- * `desc` may be NULL. */
+/* Adds the file's images, materials, meshes, lights and animations, but no nodes and no cameras. Use
+ * rutile_scene_place_model to show it. `desc` may be NULL. */
 RUTILE_API rutile_status rutile_scene_add_model(rutile_scene *scene, const char *path, const rutile_load_desc *desc,
                                                 rutile_id *id, rutile_error *error);
 
@@ -15,14 +15,14 @@ typedef struct rutile_placement_desc {
     size_t struct_size;
     rutile_id model;
     rutile_id parent;      /* of the model's roots, or RUTILE_NONE */
-    const char *node;      /* only this node and those below it, where the file has them; NULL: all */
+    const char *node;      /* place only the subtree of this node, at its position in the file; NULL: all nodes */
     const char *animation; /* the one that plays when a pose names none; NULL: the model's first */
-    bool lights;           /* true */
+    bool lights;           /* also place the model's lights; default true */
 } rutile_placement_desc;
 RUTILE_DECLARE_DEFAULTS(placement)
 
-/* Copies the model's nodes, with skins and weights of their own. They get the `count` ids from `first`; either may be
- * NULL. If memory runs out, some of them may stay. */
+/* Adds a copy of the model's nodes, with their own skins and morph weights. The new nodes have `count` consecutive ids
+ * from `first`; either pointer may be NULL. If memory runs out, some of the nodes may remain. */
 RUTILE_API rutile_status rutile_scene_place_model(rutile_scene *scene, const rutile_placement_desc *desc,
                                                   rutile_id *first, uint32_t *count, rutile_error *error);
 

@@ -1,4 +1,4 @@
-/* Patterns that a material draws by itself, in the world's space. docs/noise.md describes them. */
+/* Procedural textures, evaluated in world space. docs/noise.md describes them. */
 #ifndef RUTILE_NOISE_H
 #define RUTILE_NOISE_H
 
@@ -19,11 +19,11 @@ typedef enum rutile_noise_kind {
     RUTILE_NOISE_COAT_WOBBLE = 9,
 } rutile_noise_kind;
 
-/* Places in a layer's `params`. Zeros give each kind its usual look. */
+/* Indices into a layer's `params`. A value of 0 selects the default of the layer's kind. */
 typedef enum rutile_noise_param {
-    RUTILE_NOISE_AXIS = 0,    /* x, y, z: the way that fibres and boards run; +X */
+    RUTILE_NOISE_AXIS = 0,    /* x, y, z: the direction of fibres and boards; default +X */
     RUTILE_NOISE_STRETCH = 3, /* lengthens the pattern along the axis */
-    RUTILE_NOISE_COLOR = 4,   /* these three weigh what the layer changes; negative: nothing */
+    RUTILE_NOISE_COLOR = 4,   /* the strengths of the effect on colour, roughness and bump; negative: none */
     RUTILE_NOISE_ROUGHNESS = 5,
     RUTILE_NOISE_RELIEF = 6,
     RUTILE_NOISE_TINT = 7,        /* r, g, b of dirt, scratches or late wood */
@@ -34,7 +34,7 @@ typedef enum rutile_noise_param {
 
 typedef struct rutile_noise_layer {
     rutile_noise_kind kind;
-    float frequency; /* cells in a metre; 0: the kind's usual */
+    float frequency; /* noise cells per metre; 0: the kind's default */
     float amplitude; /* 0 changes nothing, and 1 is the full effect */
     uint32_t seed;
     float params[RUTILE_NOISE_PARAM_COUNT];

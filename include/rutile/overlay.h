@@ -1,4 +1,4 @@
-/* Letterings as pixels: in an image, or over the finished picture. */
+/* Rasterised text: a lettering (see text.h) as an image, or as a caption over the finished picture. */
 #ifndef RUTILE_OVERLAY_H
 #define RUTILE_OVERLAY_H
 
@@ -6,18 +6,19 @@
 
 RUTILE_BEGIN_C
 
-/* Draws a lettering with `density` pixels to its unit. `bounds`, which may be NULL, receives the least x and y that
- * the image covers and then the greatest. */
+/* Rasterises a lettering into a new image, at `density` pixels per unit. `bounds`, which may be NULL, receives the
+ * minimum x and y that the image covers, then the maximum. */
 RUTILE_API rutile_status rutile_scene_add_lettering_image(rutile_scene *scene, rutile_id lettering, float density,
                                                           rutile_id *image, float bounds[4], rutile_error *error);
 
-/* A caption, drawn after the view transform. Linear formats do not get it. Later ones lie on top. */
+/* A caption, drawn after the view transform and so absent from linear formats. Later overlays lie on top. */
 typedef struct rutile_overlay_desc {
     size_t struct_size;
     rutile_id lettering;
-    float anchor[2];    /* this point of the ink's box lies on that of the frame; 0, 0 is the top left, 1, 1 opposite */
+    /* Aligns this point of the text's box with that of the frame: 0, 0 is top left, 1, 1 bottom right. */
+    float anchor[2];
     float offset[2];    /* from there, right and down, in the lettering's units */
-    float frame_height; /* in those units; 0: a unit is a pixel */
+    float frame_height; /* the frame's height in the lettering's units; 0: a unit is a pixel */
 } rutile_overlay_desc;
 RUTILE_DECLARE_DEFAULTS(overlay)
 

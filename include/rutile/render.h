@@ -1,4 +1,4 @@
-/* Devices, renders and their pictures. */
+/* Devices, rendering, and the rendered picture. */
 #ifndef RUTILE_RENDER_H
 #define RUTILE_RENDER_H
 
@@ -14,7 +14,7 @@ typedef struct rutile_device_info {
     const char *id;      /* "cpu", "cuda:0", "vulkan:0"; "cuda" or "vulkan" for a driver that shows no GPU */
     const char *name;    /* the model; "" if unknown */
     const char *problem; /* why it cannot be used; NULL if it can */
-    bool is_software;    /* a GPU's driver that runs on the CPU */
+    bool is_software;    /* a software implementation of a GPU API, which runs on the CPU */
 } rutile_device_info;
 
 RUTILE_API rutile_status rutile_device_list_create(rutile_device_list **list, rutile_error *error);
@@ -30,7 +30,7 @@ typedef struct rutile_picture rutile_picture;
 typedef enum rutile_quality {
     RUTILE_QUALITY_DRAFT = 0,
     RUTILE_QUALITY_FINAL = 1,
-    RUTILE_QUALITY_REFERENCE = 2, /* the plain estimate, with nothing that was not asked for */
+    RUTILE_QUALITY_REFERENCE = 2, /* no bias-for-speed shortcuts, and no automatic studio or mesh repair */
 } rutile_quality;
 
 typedef enum rutile_switch { RUTILE_AUTO = 0, RUTILE_ON = 1, RUTILE_OFF = 2 } rutile_switch;
@@ -44,41 +44,41 @@ typedef enum rutile_pipeline {
     RUTILE_PIPELINE_WAVEFRONT = 2,
 } rutile_pipeline;
 
-/* What a picture can hold beside its colour. The last four come from one ray through each pixel's middle, and are 0
- * where that meets nothing or a shadow catcher. */
+/* AOVs: the passes that a picture can hold besides its colour. The last four come from one ray through each pixel's
+ * centre, and are 0 where that ray hits nothing or a shadow catcher. */
 typedef enum rutile_aov {
     RUTILE_AOV_ALPHA = 0,
     RUTILE_AOV_SAMPLES = 1,
     RUTILE_AOV_ALBEDO = 2, /* seen through mirrors and glass */
-    RUTILE_AOV_NORMAL = 3, /* in the world, on the camera's side */
-    RUTILE_AOV_DEPTH = 4,  /* along the view */
+    RUTILE_AOV_NORMAL = 3, /* in world space, facing the camera */
+    RUTILE_AOV_DEPTH = 4,  /* along the view direction */
     RUTILE_AOV_DISTANCE = 5,
-    RUTILE_AOV_ID = 6, /* the material's, plus 1 */
+    RUTILE_AOV_ID = 6, /* the material's id plus 1 */
 } rutile_aov;
 
 typedef struct rutile_progress {
     double fraction;     /* 0 while the scene is prepared, then up to 1 */
     double seconds_left; /* negative until it is known */
-    const char *device;  /* the ids of the devices at work, with commas */
+    const char *device;  /* comma-separated ids of the devices in use */
     double paths_a_second;
 } rutile_progress;
 
 /* Called on the thread that called rutile_render, several times a second. Return false to stop. */
 typedef bool rutile_progress_function(const rutile_progress *progress, void *user);
 
-/* Called on that thread too, ever less often, with a copy of the picture so far. That has no `film_hash`, and is the
- * callee's to destroy. */
+/* Called on the thread that called rutile_render, at growing intervals, with a copy of the picture so far. The copy has
+ * no `film_hash`, and the callee must destroy it. */
 typedef void rutile_preview_function(rutile_picture *picture, void *user);
 
-/* Called at once when a checkpoint cannot be saved or used, and when saving works again. It is called on any thread,
- * one call at a time, perhaps during a call of the two above. Faults are among the picture's warnings too. */
+/* Called as soon as a checkpoint cannot be saved or used, and when saving works again. Calls come from any thread, one
+ * at a time, and may overlap the progress and preview callbacks. The failures also appear in the picture's warnings. */
 typedef void rutile_warning_function(const char *message, void *user);
 
-/* What replaces a part of the camera, or of the automatic framing. */
+/* Overrides for the camera or the automatic framing: a look-at position and target, and the lens. */
 typedef struct rutile_look {
     bool has_from, has_at, has_aperture;
-    double from[3], at[3]; /* +Y is then up. Without `at`, it looks at the middle of the scene */
-    float fov, focus;      /* as in rutile_camera_desc; 0: as it is */
+    double from[3], at[3]; /* eye and target, with +Y up; without `at`, the target is the centre of the scene */
+    float fov, focus;      /* as in rutile_camera_desc; 0: unchanged */
     float aperture;
 } rutile_look;
 
@@ -87,34 +87,34 @@ typedef struct rutile_bounces {
     uint32_t total, diffuse, glossy, transmission;
 } rutile_bounces;
 
-/* In pixels, from the top left of the full frame. */
+/* A crop window, in pixels from the top left of the full frame. */
 typedef struct rutile_window {
     uint32_t x, y, width, height;
 } rutile_window;
 
-/* One of `count` bands of a picture's rows, from 0 at the top. */
+/* A shard: one of `count` horizontal bands of a picture. Index 0 is the top band. */
 typedef struct rutile_shard {
     uint32_t index, count;
 } rutile_shard;
 
-/* What the light meter found. A render takes its own reading, unless it is given one: rutile_scene_go_to_frame gives
- * the same to every frame of a sequence. */
+/* The result of the light meter (auto-exposure). A render meters the scene itself unless it is given a reading:
+ * rutile_scene_go_to_frame gives the same one to every frame of a sequence. */
 typedef struct rutile_meter_reading {
-    float white;             /* the radiance of a white matt surface in the scene's light; 0: no reading */
-    bool calls_for_metering; /* that light is mostly the scene's own, or is the studio's seen from indoors */
-    bool glow_lights_scene;  /* its emissive surfaces are its lamps, so it gets no studio */
+    float white;             /* radiance of a white diffuse surface in the scene's light; 0: no reading */
+    bool calls_for_metering; /* the light is mostly the scene's own, or is the studio's seen from indoors */
+    bool glow_lights_scene;  /* emissive surfaces are the scene's main light, so it gets no studio */
 } rutile_meter_reading;
 
 typedef struct rutile_render_desc {
     size_t struct_size;
-    uint32_t width, height; /* 0, 0: the camera's shape, 1024 on the longer side */
+    uint32_t width, height; /* 0, 0: the camera's aspect ratio, with 1024 on the longer side */
     rutile_window window;   /* all 0: the full frame */
     rutile_quality quality;
-    uint32_t samples; /* for each pixel, or with `noise` at most; 0: as the quality says */
+    uint32_t samples; /* per pixel, or the maximum if `noise` is set; 0: the quality's default */
     uint32_t seed;
     rutile_bounces bounces;
-    const char *camera;       /* a name, or an index in digits; NULL: the first, or with none the scene framed whole */
-    bool orbit;               /* frame the scene whole from these angles, whatever cameras it has */
+    const char *camera;       /* a name, or an index in digits; NULL: the first camera, or else automatic framing */
+    bool orbit;               /* ignore the scene's cameras, and frame it automatically from the angles below */
     float azimuth, elevation; /* azimuth 0 looks from +Z, 90 from +X */
     const char *device;       /* "auto" or NULL, "cpu", "cuda[:N]", "vulkan[:N]", or a list with commas */
     uint32_t threads;         /* 0: one for each processor */
@@ -124,33 +124,37 @@ typedef struct rutile_render_desc {
     rutile_projection projection;
     rutile_sampler sampler;
     rutile_switch transmissive_shadows; /* glass tints a shadow and does not block it. Auto: unless `reference` */
-    float clamp_indirect; /* the most luminance that light brings after a bounce; 0: any; negative: as the quality and
-                             the scene's level of light say */
-    float filter_glossy;  /* the least roughness after a diffuse bounce; negative: as the quality says */
+    /* Firefly clamp: the maximum luminance of indirect light; 0: no limit; negative: chosen from the quality and the
+     * scene's light level. */
+    float clamp_indirect;
+    /* Path regularisation: the minimum roughness after a diffuse bounce; negative: the quality's default. */
+    float filter_glossy;
     rutile_switch transparent; /* the camera does not see the sky. Auto: in the automatic studio, or with a catcher */
-    rutile_switch catcher;     /* a floor under the scene that keeps only its shadow. Auto: in the automatic studio */
-    float noise; /* a pixel stops when its error is below this; 0: never; negative: as the quality says, or with
-                    `samples` never */
-    uint32_t min_samples;  /* before it may; 0: as the quality says */
-    float time_limit;      /* seconds of tracing, after which it ends once the picture is even; 0: none */
-    uint32_t aovs;         /* a bit for each rutile_aov that will be read */
-    rutile_switch denoise; /* by Open Image Denoise; on is an error without it. Auto: as docs/look.md says */
-    bool turntable;        /* the framing holds for every angle */
-    float turntable_angle; /* by which the camera has gone round the scene, in the sense of `azimuth` */
+    rutile_switch catcher;     /* add a shadow-catcher floor. Auto: in the automatic studio */
+    /* Adaptive sampling: a pixel stops when its estimated error is below this; 0: off; negative: the quality's default,
+     * or off if `samples` is set. */
+    float noise;
+    uint32_t min_samples; /* samples before a pixel may stop; 0: the quality's default */
+    /* Seconds of tracing, after which the render finishes its current pass and ends; 0: no limit. */
+    float time_limit;
+    uint32_t aovs;         /* bit mask: 1 << rutile_aov for each AOV that will be read */
+    rutile_switch denoise; /* with Open Image Denoise; RUTILE_ON fails if that is missing. Auto: see docs/look.md */
+    bool turntable;        /* the automatic framing fits the scene at every turntable angle */
+    float turntable_angle; /* degrees that the camera has orbited the scene, in the sense of `azimuth` */
     bool spectral;         /* spectral and polarised transport, even without a gem or a polariser */
-    float wavelength;      /* in nanometres: only this one, shown as grey; 0: all */
+    float wavelength;      /* render only this wavelength, in nanometres, shown as grey; 0: all */
     rutile_pipeline pipeline;
-    float max_submission_ms;  /* to a GPU; 0: 12 if it drives a display, and otherwise no limit */
+    float max_submission_ms;  /* time limit of one GPU submission; 0: 12 if it drives a display, else no limit */
     rutile_shard shard;       /* all 0: the whole picture. A shard is written to a .film, for rutile_picture_merge */
-    const char *checkpoint;   /* a file that keeps the film so far, and from which the same render goes on; or NULL */
+    const char *checkpoint;   /* a file for saving progress, from which the same render resumes; or NULL */
     float checkpoint_seconds; /* between two saves; 0: 3, or more for a film that is slow to write */
     rutile_look look;
-    uint32_t fit_width, fit_height; /* the frame shrinks to lie within these, and keeps its shape; 0: any size */
-    /* With one, the render is for someone who watches: it stops sooner, then gives no picture, and leaves denoising to
-     * rutile_picture_denoise. */
+    uint32_t fit_width, fit_height; /* scale the frame down to fit this size, at the same aspect ratio; 0: no limit */
+    /* A preview callback makes the render interactive: it reacts sooner to cancellation, returns no picture when
+     * cancelled, and leaves denoising to rutile_picture_denoise. */
     rutile_preview_function *preview;
-    /* The exposure follows the scene's light. Auto: for a model that its own lamps light, unless the quality is
-     * `reference`, and not in linear formats. */
+    /* Auto-exposure. Auto: on for a model that its own lights illuminate, except at quality `reference` and in linear
+     * formats. */
     rutile_switch meter;
     rutile_meter_reading reading;
     rutile_warning_function *on_warning;
@@ -165,8 +169,8 @@ RUTILE_API rutile_status rutile_render(const rutile_scene *scene, const rutile_r
                                        rutile_picture **picture, rutile_error *error);
 RUTILE_API void rutile_picture_destroy(rutile_picture *picture);
 
-/* For one picture after another, on one thread. A session keeps its device open, and builds and sends only what differs
- * from the last scene that it rendered. The pictures are those of rutile_render. */
+/* A session renders a series of pictures, from one thread. It keeps its device open, and rebuilds and uploads only what
+ * changed since its last render. Its pictures equal those of rutile_render. */
 typedef struct rutile_session rutile_session;
 
 RUTILE_API rutile_status rutile_session_create(rutile_session **session, rutile_error *error);
@@ -175,41 +179,41 @@ RUTILE_API rutile_status rutile_session_render(rutile_session *session, const ru
                                                const rutile_render_desc *desc, rutile_picture **picture,
                                                rutile_error *error);
 
-/* The session keeps this scene ready, so that a render of it from another place, or at another size, builds nothing.
- * The scene must not change or go until the next call, which may be with NULL. */
+/* Keeps this scene prepared in the session, so that a render from another viewpoint or at another size rebuilds
+ * nothing. Do not change or destroy the scene until the next call, which may pass NULL. */
 RUTILE_API void rutile_session_hold(rutile_session *session, const rutile_scene *scene);
 
-/* Does nothing unless the picture's render asked for denoising and left it. Meanwhile the picture may only be picked.
- */
+/* Runs the denoising that a render with a `preview` callback deferred; otherwise does nothing. While it runs, the only
+ * other call allowed on the picture is rutile_picture_pick. */
 RUTILE_API rutile_status rutile_picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error);
 
 typedef struct rutile_worker {
     const char *name;   /* of its machine */
     const char *device; /* its id */
-    uint64_t paths;     /* that it put in the picture */
+    uint64_t paths;     /* paths that it contributed to the picture */
 } rutile_worker;
 
 typedef struct rutile_stats {
     const char *device;     /* its id, or several with commas */
     uint32_t width, height; /* of the picture: the window, if there is one */
-    uint32_t samples;       /* asked for, for each pixel */
-    double mean_samples;    /* taken */
+    uint32_t samples;       /* requested per pixel */
+    double mean_samples;    /* actually taken per pixel, on average */
     uint64_t paths, rays;
-    uint64_t triangles;    /* instances counted */
-    uint64_t nonfinite;    /* samples dropped */
+    uint64_t triangles;    /* with every instance counted */
+    uint64_t nonfinite;    /* samples dropped for being NaN or infinite */
     const char *film_hash; /* equal hashes mean equal films */
     double longest_submission_ms;
     double build_seconds, render_seconds;
     uint32_t warning_count;
     const char *const *warnings; /* of this render; the scene has its own */
-    const char *denoiser;        /* that was used, or NULL */
+    const char *denoiser;        /* the denoiser that ran, or NULL */
     double denoise_seconds;
     bool spectral;
     uint32_t worker_count;
     const rutile_worker *workers;
-    uint64_t submissions, late_submissions; /* to GPUs; and those of them that outlasted their limit */
-    const char *kernel_id;                  /* that made the film */
-    float metered_stops;                    /* that the light meter adds to the exposure */
+    uint64_t submissions, late_submissions; /* GPU submissions, and those that exceeded the time limit */
+    const char *kernel_id;                  /* of the build that rendered the film */
+    float metered_stops;                    /* exposure added by the light meter */
 } rutile_stats;
 
 RUTILE_API const rutile_stats *rutile_picture_stats(const rutile_picture *picture);
@@ -217,7 +221,8 @@ RUTILE_API const rutile_stats *rutile_picture_stats(const rutile_picture *pictur
 /* Copies out linear, premultiplied r, g, b, a, top row first. Rows start `row_floats` apart; 0 packs them. */
 RUTILE_API void rutile_picture_read(const rutile_picture *picture, float *rgba, size_t row_floats);
 
-/* Copies out three floats a pixel, top row first; a single value fills all three. The render must have asked for it. */
+/* Copies out an AOV as three floats per pixel, top row first; a scalar fills all three. The render must have asked for
+ * this AOV. */
 RUTILE_API rutile_status rutile_picture_read_aov(const rutile_picture *picture, rutile_aov aov, float *rgb,
                                                  rutile_error *error);
 

@@ -1,4 +1,4 @@
-/* Scenes: made empty or from a file, arranged by nodes, and described. */
+/* Scenes: creating and loading them, their node hierarchy, and their statistics. */
 #ifndef RUTILE_SCENE_H
 #define RUTILE_SCENE_H
 
@@ -21,8 +21,9 @@ typedef struct rutile_load_desc {
     const char *variant; /* of KHR_materials_variants, by name; NULL: the file's own materials */
     rutile_up_axis up;   /* the file's axis that becomes +Y */
     float crease_angle;  /* an OBJ, PLY or STL without normals is smooth across edges that bend less than this */
-    bool smooth_gems;    /* so is a gem. At the default angle it would otherwise keep its facets flat */
-    /* Folders beneath which a model may read, besides its own: the option "allow-path". NULL ends the list. */
+    bool smooth_gems;    /* smooth gems too, whose facets otherwise stay flat at the default angle */
+    /* Folders under which a model may read files, besides its own folder: the option "allow-path". NULL ends the
+     * list. */
     const char *const *allowed_paths;
 } rutile_load_desc;
 RUTILE_DECLARE_DEFAULTS(load)
@@ -38,31 +39,32 @@ typedef struct rutile_node_desc {
     rutile_id parent;  /* an earlier node, or RUTILE_NONE */
     double matrix[16]; /* affine, into the parent's space, column by column as in glTF */
     rutile_id mesh, light, camera;
-    bool face_camera; /* in each render it takes the camera's axes in place of its parent's, and keeps its place */
+    bool face_camera; /* billboard: keep the position, but use the camera's axes in place of the parent's */
 } rutile_node_desc;
 RUTILE_DECLARE_DEFAULTS(node)
 
 RUTILE_API rutile_status rutile_scene_add_node(rutile_scene *scene, const rutile_node_desc *desc, rutile_id *id,
                                                rutile_error *error);
 
-/* Fills a description that started from its defaults. Its name lives as long as the scene. */
+/* Copies a node into `desc`, which started from its defaults. The name is valid as long as the scene. */
 RUTILE_API rutile_status rutile_scene_get_node(const rutile_scene *scene, rutile_id node, rutile_node_desc *desc,
                                                rutile_error *error);
 
-/* RUTILE_NONE hides the mesh. A node with a skin or weights takes only an alias of the mesh that they were made for. */
+/* Replaces a node's mesh; RUTILE_NONE hides it. A node with a skin or morph weights accepts only an alias of its
+ * original mesh. */
 RUTILE_API rutile_status rutile_scene_set_node_mesh(rutile_scene *scene, rutile_id node, rutile_id mesh,
                                                     rutile_error *error);
 
 typedef struct rutile_scene_info {
-    uint64_t triangles; /* instances counted */
+    uint64_t triangles; /* with every instance counted */
     uint64_t instances; /* nodes that place a mesh */
     uint32_t materials;
     uint32_t lights;                 /* nodes that place a light */
     uint32_t cameras;                /* nodes that place a camera */
     const char *const *camera_names; /* one for each; "" where there is none */
-    double bounds[2][3];             /* least and greatest corner; zeros if nothing is placed */
+    double bounds[2][3];             /* minimum and maximum corner in world space; zeros if nothing is placed */
     uint32_t warning_count;
-    const char *const *warnings; /* what was skipped or mended while the scene was made */
+    const char *const *warnings; /* what was skipped or repaired while the scene was built */
     uint32_t animations;
     const char *const *animation_names; /* "" where there is none */
     const float *animation_durations;   /* the time of each one's last key, in seconds */
@@ -70,11 +72,12 @@ typedef struct rutile_scene_info {
     const char *const *variant_names;
     uint32_t movers;
     uint32_t file_count;
-    const char *const *files; /* that loading read, the scene's own first */
-    uint32_t gems;            /* materials that are */
+    const char *const *files; /* the files that were read, the scene's own first */
+    uint32_t gems;            /* number of gem materials */
 } rutile_scene_info;
 
-/* `*info` lives until the scene is next described, destroyed, or changed other than by a pose. */
+/* Summarises the scene. `*info` is valid until the scene is next described, destroyed, or changed other than by a
+ * pose. */
 RUTILE_API rutile_status rutile_scene_describe(rutile_scene *scene, const rutile_scene_info **info,
                                                rutile_error *error);
 

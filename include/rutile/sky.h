@@ -1,4 +1,5 @@
-/* What surrounds a scene. docs/skies.md describes the models. */
+/* Environment lighting (the sky), and the three-point light rig. docs/skies.md describes the models. A number at the
+ * end of a field's comment is its default. */
 #ifndef RUTILE_SKY_H
 #define RUTILE_SKY_H
 
@@ -13,14 +14,15 @@ RUTILE_BEGIN_C
 /* A clear sky and its sun, at a place and a time. */
 typedef struct rutile_daylight_desc {
     size_t struct_size;
-    float hour;           /* solar time, 0 to 24; 12 */
-    float day;            /* of the year, 1 to 366; 172 */
-    float latitude;       /* north of the equator; 45 */
-    float heading;        /* the compass bearing of +Z; 180 */
-    float reference_hour; /* when the sun's irradiance is 1 on the default day and latitude, 4.5 to 19.5; 12 */
-    float turbidity;      /* haze, 1 to 10; 3 */
-    float ground_albedo;  /* 0.2 */
-    float ambient;        /* multiplies sky and ground; negative, the default: it follows the sun's height */
+    float hour;     /* solar time, 0 to 24; 12 */
+    float day;      /* of the year, 1 to 366; 172 */
+    float latitude; /* north of the equator; 45 */
+    float heading;  /* the compass bearing of +Z; 180 */
+    /* The hour at which the sun's irradiance is 1, on the default day and latitude; 4.5 to 19.5; 12. */
+    float reference_hour;
+    float turbidity;     /* haze, 1 to 10; 3 */
+    float ground_albedo; /* 0.2 */
+    float ambient;       /* multiplies sky and ground; negative, the default: it follows the sun's height */
 } rutile_daylight_desc;
 RUTILE_DECLARE_DEFAULTS(daylight)
 
@@ -29,15 +31,16 @@ RUTILE_DECLARE_DEFAULTS(daylight)
 RUTILE_API rutile_status rutile_daylight_sun(const rutile_daylight_desc *desc, rutile_light_desc *light,
                                              double matrix[16], rutile_error *error);
 
-/* A level, glowing rectangle on a room's wall. */
+/* A rectangular light on the wall of a room, which is a procedural sky. */
 typedef struct rutile_room_light_desc {
     size_t struct_size;
     float azimuth, elevation; /* of its centre. Azimuth 0 is +Z, and 90 is +X */
     float power, color[3];    /* their product is its radiance */
     float width, height;      /* in degrees, 0.1 to 179; 45 */
-    float soft;               /* the share of the way from its edge to its centre over which it fades in; 0.1 */
-    uint32_t slats;           /* level strips that a blind cuts it into, up to 256; 0: no blind */
-    float open;               /* the share of each strip that is lit; 1 */
+    /* Edge softness: the fraction of the way from edge to centre over which it fades in; 0.1. */
+    float soft;
+    uint32_t slats; /* horizontal strips, as of a window blind, up to 256; 0: no blind */
+    float open;     /* the fraction of each strip that is lit; 1 */
 } rutile_room_light_desc;
 RUTILE_DECLARE_DEFAULTS(room_light)
 
@@ -51,8 +54,8 @@ typedef struct rutile_room_desc {
 RUTILE_DECLARE_DEFAULTS(room)
 
 typedef enum rutile_sky_kind {
-    /* The studio, unless the scene has both a camera and a light, or the quality is `reference`. In a file, what glows
-       counts only if it really lights the scene. Where all things are gems, it is the jeweller's. */
+    /* The studio, unless the scene has both a camera and a light, or the quality is `reference`. A file's emissive
+     * surfaces count as a light only if they really light the scene. A scene of only gems gets RUTILE_SKY_JEWELLER. */
     RUTILE_SKY_AUTO = 0,
     RUTILE_SKY_NONE = 1,
     RUTILE_SKY_STUDIO = 2,
@@ -87,14 +90,14 @@ typedef struct rutile_sky_desc {
     const rutile_room_desc *room;         /* likewise */
     const struct rutile_sky_desc *layers; /* of any kind but RUTILE_SKY_AUTO. A layer's strength is its weight */
     uint32_t layer_count;
-    /* These prepare the image of any kind but RUTILE_SKY_AUTO, in this order and before `strength`. 0 skips a step. */
+    /* These process the image of any kind but RUTILE_SKY_AUTO, in this order and before `strength`. 0 skips a step. */
     float cap;         /* a texel of greater luminance is scaled down to this */
-    float balance;     /* 1 makes the mean colour a grey of the same luminance; less goes part of the way */
+    float balance;     /* white balance: 1 makes the mean colour a grey of the same luminance; less, partly */
     float mean;        /* the image is scaled to this mean luminance */
-    uint32_t threads;  /* that paint the image; 0: one for each processor */
-    float temperature; /* as a light's, for all of the image. A layer has none of its own */
+    uint32_t threads;  /* for generating the image; 0: one for each processor */
+    float temperature; /* colour temperature of the whole image, as for a light; must be 0 in a layer */
     float toward[3];   /* a lighting model's axis, before `rotation`; +Y */
-    float head_shadow; /* it is black within this angle of that axis, up to 90 */
+    float head_shadow; /* a lighting model is black within this angle of its axis, up to 90 */
 } rutile_sky_desc;
 RUTILE_DECLARE_DEFAULTS(sky)
 
@@ -106,15 +109,15 @@ RUTILE_API rutile_status rutile_scene_set_sky(rutile_scene *scene, const rutile_
 RUTILE_API rutile_status rutile_scene_adjust_sky(rutile_scene *scene, float strength, float rotation,
                                                  rutile_error *error);
 
-/* Key, fill and rim softboxes, scaled to whatever the scene holds. Unless the scene has a sky other than the studio,
- * they stand in RUTILE_SKY_SOFTBOX. */
+/* Three-point lighting: key, fill and rim softboxes, scaled to the scene's subject. If the scene's sky is automatic or
+ * the studio, RUTILE_SKY_SOFTBOX replaces it. */
 typedef struct rutile_rig_desc {
     size_t struct_size;
-    float key, fill, rim; /* each one's irradiance at the middle */
-    float key_from[3];    /* in Blender's axes, Z up, for a model 2 across */
+    float key, fill, rim; /* each light's irradiance at the subject */
+    float key_from[3];    /* the key's position in Blender's axes (Z up), for a model 2 units across */
     float key_color[3], rim_color[2][3];
     bool has_second_rim;
-    float strength, turn; /* of the room */
+    float strength, turn; /* the strength of the softbox sky, and its rotation in degrees */
 } rutile_rig_desc;
 RUTILE_DECLARE_DEFAULTS(rig)
 

@@ -1,4 +1,4 @@
-/* Steam: a rising, wispy plume that scatters light. Even fog is a material. */
+/* Steam: a procedural heterogeneous volume, shaped as a rising plume. For homogeneous fog, see `fog` in material.h. */
 #ifndef RUTILE_STEAM_H
 #define RUTILE_STEAM_H
 
@@ -6,28 +6,30 @@
 
 RUTILE_BEGIN_C
 
-/* The plume's shape, by the height h above its source. The defaults suit a cup. */
+/* The plume's shape, as a function of the height h above its source. The defaults suit a cup. */
 typedef struct rutile_plume_look {
-    float spread[2];    /* its width is radius * (the first + the second * h) */
-    float drift[2][2];  /* of its middle, in x and in z: the factors of h^2 and of h */
-    float sway[2][5];   /* likewise: a wave's radians in a metre and in a second, and its size, base and growth */
-    float fade[3];      /* the heights where it is full, where it starts to fade, and where it ends */
-    float grain[2];     /* cells of noise in a metre: across, and up */
-    float lift, churn;  /* the wisps rise by so many metres a second, and by so many cells more */
-    float warp[2];      /* how far they curl, in cells, and how fast */
-    float threshold[2]; /* the values of the noise where steam starts, and where it is full */
+    float spread[2];   /* width = radius * (spread[0] + spread[1] * h) */
+    float drift[2][2]; /* offset of its centre line, for x and for z: the coefficients of h^2 and of h */
+    /* A sine wave, for x and for z: radians per metre, radians per second, then a, b and c of the amplitude a (b + c
+     * h). */
+    float sway[2][5];
+    float fade[3];      /* the heights at which it reaches full density, starts to fade, and ends */
+    float grain[2];     /* noise cells per metre: horizontal, and vertical */
+    float lift, churn;  /* the noise rises by `lift` metres per second plus `churn` cells per second */
+    float warp[2];      /* domain warping: its amplitude in cells, and its speed */
+    float threshold[2]; /* the noise values at which density starts, and is full */
 } rutile_plume_look;
 
 typedef struct rutile_steam_desc {
     size_t struct_size;
     double source[3];
-    double box_lo[3], box_hi[3]; /* there is none outside; all 0: no limit */
+    double box_lo[3], box_hi[3]; /* clipping box; all 0: no clipping */
     float radius;
-    float density;    /* at its thickest, it takes 90 times this of the light in a metre */
-    float albedo[3];  /* the share of that which is scattered */
-    float ambient;    /* a radiance that it scatters from all around, beside the scene's own light */
-    float anisotropy; /* Henyey and Greenstein's g: forwards if positive */
-    float time;       /* added to that of the scene's pose */
+    float density;    /* the peak extinction is 90 times this, per metre */
+    float albedo[3];  /* single-scattering albedo */
+    float ambient;    /* a uniform ambient radiance that it scatters, besides the scene's light */
+    float anisotropy; /* Henyey-Greenstein g: forward scattering if positive */
+    float time;       /* seconds added to the time of the scene's pose */
     rutile_plume_look look;
 } rutile_steam_desc;
 RUTILE_DECLARE_DEFAULTS(steam)

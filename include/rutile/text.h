@@ -1,4 +1,5 @@
-/* Fonts and text. Text becomes a lettering: glyphs on a plane, with X to the right and Y up, which content can show. */
+/* Fonts and text. A lettering is laid-out text: glyphs on a plane, with X to the right and Y up. Content, signs and
+ * overlays display letterings. */
 #ifndef RUTILE_TEXT_H
 #define RUTILE_TEXT_H
 
@@ -6,7 +7,7 @@
 
 RUTILE_BEGIN_C
 
-#define RUTILE_MAX_FONTS 4096u         /* in a scene, with those that stand in for others */
+#define RUTILE_MAX_FONTS 4096u         /* in a scene, including fallback fonts */
 #define RUTILE_MAX_CHARACTERS 1000000u /* in one text */
 
 /* TrueType or OpenType. With neither a file nor a family, it is "sans-serif". */
@@ -45,56 +46,55 @@ typedef enum rutile_direction {
 typedef struct rutile_text_desc {
     size_t struct_size;
     const char *text;              /* UTF-8, and never markup; may be NULL */
-    const rutile_span_desc *spans; /* more of it, in their order */
+    const rutile_span_desc *spans; /* further runs of text, in order */
     uint32_t span_count;
     rutile_id font;       /* RUTILE_NONE: "sans-serif" */
-    float size;           /* of an em */
+    float size;           /* the em size */
     float color[4];       /* straight alpha */
-    rutile_align align;   /* of its lines to each other */
+    rutile_align align;   /* alignment of the lines with each other */
     float line_height;    /* in ems; 0: the font's */
     float letter_spacing; /* in ems, added between letters */
     rutile_direction direction;
     const char *features; /* of OpenType, as in "smcp, -liga, salt=2" */
-    const char *language; /* as in "tr", for the forms that it prefers */
+    const char *language; /* a language tag such as "tr", for localised glyph forms */
 } rutile_text_desc;
 RUTILE_DECLARE_DEFAULTS(text)
 
-/* Gives a lettering. Its origin is in the middle of its longest line's width, and halfway from the top of the first
- * line's capitals to the last line's baseline. A character that no installed font has is one of the scene's warnings.
- */
+/* Shapes text into a lettering. Its origin is at the middle of the longest line, and halfway from the first line's cap
+ * height to the last line's baseline. A character that no installed font has adds a warning to the scene. */
 RUTILE_API rutile_status rutile_scene_add_text(rutile_scene *scene, const rutile_text_desc *desc, rutile_id *lettering,
                                                rutile_error *error);
 
 typedef struct rutile_glyph_desc {
     size_t struct_size;
     rutile_id font;     /* RUTILE_NONE: "sans-serif" */
-    uint32_t character; /* of Unicode; 0: it goes by `index` */
-    uint32_t index;     /* in the font, as a shaper gives it */
+    uint32_t character; /* a Unicode code point; 0: use `index` */
+    uint32_t index;     /* glyph index in the font, as from a shaper */
     float position[2];  /* of its origin, on its baseline */
-    float size, turn;   /* of an em; anticlockwise about its origin */
+    float size, turn;   /* em size; rotation in degrees, anticlockwise about its origin */
     float color[4];
-    float clip[4]; /* the least x and y of the lettering where it shows, then the greatest */
+    float clip[4]; /* clip rectangle in the lettering: minimum x and y, then maximum */
 } rutile_glyph_desc;
 RUTILE_DECLARE_DEFAULTS(glyph)
 
-/* A lettering that the caller has laid out. Later glyphs lie on top. */
+/* Adds a lettering from glyphs that the caller has positioned. Later glyphs lie on top. */
 RUTILE_API rutile_status rutile_scene_add_glyphs(rutile_scene *scene, const rutile_glyph_desc *glyphs, uint32_t count,
                                                  rutile_id *lettering, rutile_error *error);
 
-/* A box around all of the ink: the least x and y, then the greatest. Without ink they are 0. */
+/* The bounding box of a lettering's glyphs: minimum x and y, then maximum. All 0 if it has no visible glyph. */
 RUTILE_API rutile_status rutile_scene_get_lettering_bounds(const rutile_scene *scene, rutile_id lettering,
                                                            float bounds[4], rutile_error *error);
 
-/* A lettering that stands by itself, and faces +Z. Rays pass between its glyphs. */
+/* A sign: flat, free-standing text that faces +Z. Rays pass between its glyphs. */
 typedef struct rutile_sign_desc {
     size_t struct_size;
     rutile_id lettering;
-    bool lit; /* it is matt paint; otherwise it shows its colours in any light */
+    bool lit; /* true: a diffuse surface; false: unlit, so it shows its colours in any light */
     rutile_shadow shadow;
 } rutile_sign_desc;
 RUTILE_DECLARE_DEFAULTS(sign)
 
-/* Gives a mesh, for nodes to place. */
+/* Adds a sign as a mesh, for nodes to place. */
 RUTILE_API rutile_status rutile_scene_add_sign(rutile_scene *scene, const rutile_sign_desc *desc, rutile_id *mesh,
                                                rutile_error *error);
 
