@@ -56,7 +56,7 @@ typedef struct rutile_content_desc {
     float emboss;        /* bump slope at the edges of an image's alpha: raised if positive */
     rutile_id under;     /* earlier content that shows beneath this, or RUTILE_NONE */
     rutile_id lettering; /* instead of an image */
-    float depth, bevel;  /* A lettering's engraving depth (negative: raised), and the width of its bevelled edges */
+    float depth, bevel;  /* a lettering's engraving depth (negative: raised), and the width of its bevelled edges */
     rutile_mapping mapping;
     rutile_id projector; /* a node, which may be added later; RUTILE_NONE: the world's axes */
     float reach;         /* RUTILE_MAP_FLAT: maximum distance from the projector's plane; 0: no limit */

@@ -65,7 +65,7 @@ typedef enum rutile_tool_kind {
     RUTILE_TOOL_CYLINDER = 0, /* radius, length */
     RUTILE_TOOL_CONE = 1,     /* the same, and top_radius at the end that its axis points to */
     RUTILE_TOOL_RING = 2,     /* a wheel with a round rim: radius, and its thickness as length */
-    RUTILE_TOOL_DISC = 3,     /* a wheel whose rim is a V: the same, and that V's angle */
+    RUTILE_TOOL_DISC = 3,     /* a wheel with a V rim: radius, thickness as length, and the V's angle */
     RUTILE_TOOL_SPHERE = 4,   /* radius */
 } rutile_tool_kind;
 

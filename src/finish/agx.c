@@ -1,5 +1,5 @@
-/* Troy Sobotka's AgX, as Blender 5.2 shows it. The matrices and the hue's share are the figures of a fit to
- * Blender's table, from github.com/gmrdad82/pfx. */
+/* The AgX view transform (Troy Sobotka), as in Blender 5.2. The matrices and HUE_SHIFT_KEPT come from a fit to
+ * Blender's lookup table, from github.com/gmrdad82/pfx. */
 #include "finish/view_transform.h"
 
 #include "scene/affine.h"
@@ -12,7 +12,7 @@
 #define SLOPE 2.4
 #define SHOULDER_POWER 1.5
 #define DISPLAY_POWER 2.4
-#define HUE_SHIFT_KEPT 0.6454914 /* of the curve's own shift in hue that is kept */
+#define HUE_SHIFT_KEPT 0.6454914 /* the fraction of the sigmoid's hue shift that is kept */
 
 typedef dvec3 matrix_rows[3];
 
@@ -34,7 +34,7 @@ static dvec3 multiply_inverse(const matrix_rows m, dvec3 v) {
 
 static dvec3 clamp_positive(dvec3 v) { return (dvec3){fmax(v.x, 1e-10), fmax(v.y, 1e-10), fmax(v.z, 1e-10)}; }
 
-/* Leaves the pivot at SLOPE, and has risen by `rise` after `run`. */
+/* One half of the sigmoid: it leaves the pivot with slope SLOPE, and reaches `rise` at a distance of `run`. */
 static double shoulder(double distance, double run, double rise) {
     double scale = SLOPE * run / pow(pow(SLOPE * run / rise, SHOULDER_POWER) - 1, 1 / SHOULDER_POWER);
     return SLOPE * distance / pow(1 + pow(SLOPE * distance / scale, SHOULDER_POWER), 1 / SHOULDER_POWER);
@@ -49,7 +49,7 @@ static double sigmoid(double light) {
 
 static double max_component(dvec3 c) { return fmax(c.x, fmax(c.y, c.z)); }
 
-/* HSV's, in sixths of a turn. */
+/* The HSV hue, in units of 60 degrees. */
 static double hue_of(dvec3 c) {
     double high = max_component(c), range = high + max_component(-c);
     if (range == 0) return 0;

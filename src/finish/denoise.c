@@ -1,5 +1,5 @@
-/* Things and the catcher's shadow are denoised apart, each as if it filled its pixels and went on a little beyond them.
- * They are then put together by the film's own coverage, so no edge gets a fringe. */
+/* Denoises a film. The objects and the catcher's shadow are denoised separately, each unpremultiplied and dilated past
+ * its edge. They are then composited with the film's own coverage, so that edges get no fringe. */
 #include "finish/denoise.h"
 
 #include "base/error.h"
@@ -15,7 +15,7 @@ enum { DILATION_PIXELS = 4 };
 typedef struct denoise_buffers {
     const film *film;
     float *images[3];    /* the colour, the albedo and the normal */
-    uint8_t *fill_steps; /* 0 where a pixel is empty, 1 where it has a value of its own, and more as values spread */
+    uint8_t *fill_steps; /* per pixel: 0 if empty, 1 if it has its own value, n + 1 if dilation step n filled it */
 } denoise_buffers;
 
 static void set_pixel(float *image, size_t index, vec3 value) { memcpy(image + 3 * index, &value, 3 * sizeof *image); }
@@ -45,7 +45,8 @@ static void dilate(const denoise_buffers *l, int image_count) {
             if (l->fill_steps[i] == 0) fill_from_neighbours(l, image_count, i % width, i / width, (uint8_t)fill_step);
 }
 
-/* The network takes noise that has been spread for detail. Copies of pixels from all around still look like noise. */
+/* Fills empty pixels with copies of random neighbours. The denoiser would mistake smeared noise for detail, but random
+ * copies still look like noise. */
 static void dilate_randomly(const denoise_buffers *l) {
     enum { TRIES = 12, SPAN = 2 * DILATION_PIXELS + 1 };
     size_t width = l->film->pixels.window.width, height = l->film->pixels.window.height;
@@ -82,7 +83,8 @@ static rutile_status denoise_objects(const denoise_buffers *l, uint32_t threads,
     return filter(l, true, threads, error);
 }
 
-/* As a white wall, without normals. A pixel that few samples saw it in takes its neighbours' shadow. */
+/* Denoises the shadow as light on a white surface, without normals. A pixel that shows mostly something else than the
+ * catcher takes its neighbours' shadow. */
 static rutile_status denoise_shadow(const denoise_buffers *l, uint32_t threads, rutile_error *error) {
     bool has_shadow = false;
     for (size_t i = 0; i < film_pixel_count(l->film); i++) {
@@ -98,8 +100,8 @@ static rutile_status denoise_shadow(const denoise_buffers *l, uint32_t threads, 
     return filter(l, false, threads, error);
 }
 
-/* Where most pixels are partly covered, that is a blended material's noise and no edge. A neighbour that differs by
- * more than that noise shows something else, such as a stem behind the material. */
+/* Averages noisy coverage. Where most nearby pixels are partly covered, the cause is stochastic alpha and not an edge.
+ * A neighbour that differs by more than the expected noise shows another object, and is left out. */
 static void smooth_coverage(const film *f, size_t index, pixel_parts *parts) {
     enum { RADIUS = 2, DEVIATIONS = 3 };
     size_t width = f->pixels.window.width, height = f->pixels.window.height, x = index % width, y = index / width;
@@ -121,7 +123,7 @@ static void smooth_coverage(const film *f, size_t index, pixel_parts *parts) {
     *parts = (pixel_parts){parts->object, parts->backdrop * rest, even, parts->catching * rest, parts->shadow};
 }
 
-/* The network leaves a ripple on open floor, which must stay wholly clear. */
+/* The denoiser leaves a faint ripple on unshadowed floor. Shadow below this level is removed. */
 #define SHADOW_THRESHOLD 0.006f
 
 static void composite_layers(const film *f, const float *objects, const float *light, float *rgba) {
@@ -137,7 +139,8 @@ static void composite_layers(const film *f, const float *objects, const float *l
 
 static rutile_status denoise_layers(const denoise_buffers *l, uint32_t threads, float *rgba, rutile_error *error) {
     TRY(denoise_objects(l, threads, error));
-    /* The shadow takes the guides' place, so the result is not touched while the network holds its memory. */
+    /* The shadow reuses the albedo and normal buffers, so that the result's memory is not touched while the denoiser
+     * holds its own. */
     TRY(denoise_shadow(&(denoise_buffers){l->film, {l->images[1], l->images[2]}, l->fill_steps}, threads, error));
     composite_layers(l->film, l->images[0], l->images[1], rgba);
     return RUTILE_OK;

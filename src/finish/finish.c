@@ -1,3 +1,4 @@
+/* Exposure, white balance, compositing and sRGB encoding. */
 #include "finish/finish.h"
 
 #include "base/array.h"
@@ -8,7 +9,7 @@
 
 #include <math.h>
 
-/* Far into white for any view transform, and far below where their arithmetic overflows. */
+/* White under every view transform, and far below the values at which their arithmetic overflows. */
 #define MAX_RADIANCE 1e30f
 
 void finish_expose(float *rgba, size_t pixel_count, float stops) {
@@ -17,7 +18,7 @@ void finish_expose(float *rgba, size_t pixel_count, float stops) {
         for (size_t c = 0; c < 3; c++) rgba[4 * i + c] *= scale;
 }
 
-/* Bradford's sharpened cone responses (Lam, 1985), from Rec. 709. */
+/* The columns of the matrix from Rec. 709 to Bradford LMS (Lam 1985), for chromatic adaptation. */
 static const vec3 bradford_lms[3] = {
     {0.42265f, 0.05560f, 0.02135f}, {0.49136f, 0.96156f, 0.08763f}, {0.02738f, 0.02319f, 0.98071f}};
 
@@ -64,7 +65,7 @@ static float encoded(const float *rgba, int channel) {
     return channel == 3 ? saturate(rgba[3]) : srgb_from_linear(rgba[3] > 0 ? rgba[channel] / rgba[3] : 0);
 }
 
-/* Bayer's 8 by 8 matrix, between 0 and 1. */
+/* The ordered-dither threshold, between 0 and 1, from the 8 by 8 Bayer matrix. */
 static float dither_at(uint32_t x, uint32_t y) {
     uint32_t rank = 0;
     for (int bit = 0; bit < 3; bit++) rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);

@@ -1,3 +1,4 @@
+/* Loads Open Image Denoise and runs its "RT" filter on the CPU. */
 #include "finish/oidn.h"
 
 #include "base/array.h"
@@ -9,13 +10,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* From its header. */
+/* Constants from OpenImageDenoise/oidn.h. */
 enum { DEVICE_TYPE_CPU = 1, FORMAT_FLOAT3 = 3, QUALITY_BALANCED = 5 };
 
-/* It works in tiles to stay within this. */
+/* The denoiser works in tiles to stay within this much memory. */
 enum { SCRATCH_MEGABYTES = 256 };
 
-/* The network sees black beyond an image, which upsets the pixels at its edge. So it is given a mirrored border. */
+/* The denoiser assumes black outside the image, which harms the edge pixels, so images get a mirrored border. */
 enum { BORDER = 16 };
 
 #define OIDN_FUNCTIONS(X)                                                                                        \
@@ -36,7 +37,7 @@ enum { BORDER = 16 };
 static struct {
 #define DECLARE_FUNCTION(result, name, ...) result (*name)(__VA_ARGS__);
     OIDN_FUNCTIONS(DECLARE_FUNCTION)
-    char problem[512]; /* empty once it is open */
+    char problem[512]; /* why it cannot be used; empty if it can */
     bool is_loaded;
 } oidn;
 
@@ -45,7 +46,7 @@ static void *check_symbol(void *address) {
     return address;
 }
 
-/* It loads its devices as modules, which can fail where the library itself did not. */
+/* The library loads its devices as modules, which can fail even though the library itself loaded. */
 static void try_device(void) {
     const char *cause = NULL;
     void *device = oidn.oidnNewDevice(DEVICE_TYPE_CPU);
@@ -81,7 +82,7 @@ size_t oidn_padded_pixel_count(uint32_t width, uint32_t height) {
     return (size_t)(width + 2 * BORDER) * (height + 2 * BORDER);
 }
 
-/* Which of `size` rows or columns a bordered image shows there. */
+/* Maps a row or column of the bordered image to one of the `size` in the original. */
 static size_t mirrored(size_t place, size_t size) {
     size_t folded = MIN(place < BORDER ? BORDER - 1 - place : place - BORDER, 2 * size - 1);
     return MIN(folded, 2 * size - 1 - folded);
@@ -110,7 +111,7 @@ static void set_image(void *filter, const char *name, float *image, const oidn_j
                                   0, 0, 0);
 }
 
-/* On the job's colour or on its albedo. */
+/* Denoises `image`, which is the job's colour or its albedo. */
 static void run_filter(void *device, const oidn_job *job, float *image) {
     void *filter = oidn.oidnNewFilter(device, "RT");
     if (!filter) return;

@@ -6,21 +6,22 @@
 
 #define OIDN_NAME "Open Image Denoise"
 
-/* RUTILE_NO_DEVICE, with the reason, if it cannot be used. The second then says so in a few words. */
+/* oidn_check gives RUTILE_NO_DEVICE if the denoiser cannot be used. oidn_unavailable_reason then says why in a few
+ * words. */
 rutile_status oidn_check(rutile_error *error);
 const char *oidn_unavailable_reason(void);
 
-/* Three floats a pixel. */
+/* The images to denoise, with three floats per pixel. */
 typedef struct oidn_job {
     uint32_t width, height, threads;
-    float *color, *albedo, *normal; /* the last may be NULL */
-    bool has_noisy_albedo;          /* which is then denoised first */
+    float *color, *albedo, *normal; /* `normal` may be NULL */
+    bool has_noisy_albedo;          /* denoise the albedo first */
 } oidn_job;
 
-/* In place. */
+/* Denoises the job's colour in place. */
 rutile_status oidn_filter(const oidn_job *job, rutile_error *error);
 
-/* The pixels that each of a job's images must have room for, which is more than it holds. */
+/* The number of pixels to allocate for each of a job's images, including the border that oidn_filter adds. */
 size_t oidn_padded_pixel_count(uint32_t width, uint32_t height);
 
 #endif

@@ -1,5 +1,5 @@
-/* Each two neighbouring pixels may have an edge between them. It is drawn as a stroke one pixel long, with round ends.
- */
+/* Outlines by edge detection. An edge between two neighbouring pixels is drawn as a stroke one pixel long, with round
+ * caps. */
 #include "finish/outline.h"
 
 #include "base/error.h"
@@ -10,8 +10,8 @@
 
 #define REFERENCE_WIDTH 1024.0f
 
-/* A step in depth is a jump if it is this much of the depth beyond twice the steps beside it, which a slope's is not.
- */
+/* A depth step is a discontinuity if it exceeds twice the neighbouring steps by this fraction of the depth. A slope
+ * does not. */
 #define MIN_DEPTH_DISCONTINUITY 0.002f
 
 typedef struct gbuffer_pixel {
@@ -19,7 +19,7 @@ typedef struct gbuffer_pixel {
     vec3 normal;
 } gbuffer_pixel;
 
-/* Nothing, beyond the film. */
+/* All zero outside the film. */
 static gbuffer_pixel gbuffer_at(const film *f, int x, int y) {
     work_unit window = f->pixels.window;
     if (x < 0 || y < 0 || x >= (int)window.width || y >= (int)window.height) return (gbuffer_pixel){0};
@@ -32,7 +32,7 @@ static float depth_step(gbuffer_pixel own, gbuffer_pixel beside) {
     return beside.id == own.id ? fabsf(beside.depth - own.depth) : 0;
 }
 
-/* Between the middle two of four pixels in a line. */
+/* True if there is an edge between the middle two of four consecutive pixels. */
 static bool is_edge(const gbuffer_pixel p[4], const rutile_outline *outline) {
     if (p[1].id == 0 || p[2].id == 0) return p[1].id != p[2].id && (outline->external_contour || outline->silhouette);
     float slope = fmaxf(depth_step(p[1], p[0]), depth_step(p[2], p[3]));
@@ -42,7 +42,7 @@ static bool is_edge(const gbuffer_pixel p[4], const rutile_outline *outline) {
     return outline->crease && dot3(p[1].normal, p[2].normal) < circle_point((180 - outline->crease_angle) / 360).x;
 }
 
-/* The edge lies between a pixel and the next one in that direction. */
+/* Draws the edge between pixel (x, y) and its neighbour in `direction`. */
 static void stroke(float *coverage, work_unit window, int x, int y, vec2 direction, float radius) {
     int extent = (int)radius + 2;
     for (int row = MAX(y - extent, 0); row <= MIN(y + extent, (int)window.height - 1); row++) {

@@ -1,4 +1,4 @@
-/* View transforms: from light of any strength to what a display can show. Both are linear Rec. 709. */
+/* View transforms (tone mapping), from scene-linear to display-linear Rec. 709. */
 #ifndef FINISH_VIEW_TRANSFORM_H
 #define FINISH_VIEW_TRANSFORM_H
 

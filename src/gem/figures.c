@@ -1,11 +1,12 @@
-/* Each cell is traced twice, so the difference between the two gives the error, however well samples are stratified. */
+/* Turns a gauge's film into metrics. Each cell of a view is traced twice, in adjacent pixels. The difference between
+ * the two estimates the standard error, which stays valid for stratified samples. */
 #include "gem/figures.h"
 
 #include "kernel/integrator/gauge.h"
 
 #include <math.h>
 
-/* The mean over a pixel's samples. */
+/* The mean of counter `which` over a pixel's samples. Each film channel packs two 32-bit counters. */
 static double tally(const film *f, size_t pixel, uint which) {
     uint32_t units = (uint32_t)(f->pixels.sums[pixel * GAUGE_CHANNELS + which / 2] >> 32 * (which % 2));
     return units / ((double)TALLY_UNITS * MAX(f->counts[pixel], 1));
@@ -23,7 +24,8 @@ static void pixel_metrics(const film *f, size_t pixel, double shares[METRICS]) {
     shares[RUTILE_METRIC_SCINTILLATION] = 0;
 }
 
-/* The two tracings' changes are independent, so their product is the square of the true one, with no noise added. */
+/* Sums the squared change in brightness between two views. A cell's two estimates of the change are independent, so
+ * their product is an unbiased estimate of its square. */
 static rutile_figure scintillation_sum(const film *f, size_t first, size_t tilted) {
     double sum = 0, variance = 0;
     for (size_t i = 0; i < f->pixels.window.width; i += 2) {
@@ -57,7 +59,7 @@ view_metrics metrics_of_row(const film *f, uint32_t row, uint32_t tilted) {
         double mean = sums[i] / covered, variance = squares[i] - 2 * mean * products[i] + mean * mean * edge;
         figures.of[i] = (rutile_figure){mean, sqrt(MAX(variance, 0)) / covered};
     }
-    if (sums[RUTILE_METRIC_ABSORBED] < 0) { /* noise, in a colourless stone */
+    if (sums[RUTILE_METRIC_ABSORBED] < 0) { /* only noise makes it negative, in a colourless stone */
         figures.of[RUTILE_METRIC_ABSORBED].value = 0;
         for (int i = RUTILE_METRIC_RETURNED; i <= RUTILE_METRIC_LEAKED; i++)
             figures.of[i].value = sums[i] / (covered - sums[RUTILE_METRIC_ABSORBED]);

@@ -1,3 +1,4 @@
+/* Runs the gauge: renders all views of a stone, with adaptive sampling per view. */
 #include "gem/gauge.h"
 
 #include "base/error.h"
@@ -12,10 +13,11 @@
 #define SCINTILLATION_TILT 1.0f /* degrees */
 #define MIN_ERROR 1e-4f
 
-/* In a pixel. A tally has 32 bits. */
+/* Samples per pixel. The maximum keeps the 32-bit counters from overflowing. */
 enum { FIRST_SAMPLES = 16, MAX_SAMPLES = 65536 };
 
-/* Each view has a row of the film, and the row after it is that view, rocked. That may be the next view's own. */
+/* Each view has one row of the film. The following row is the same view tilted by SCINTILLATION_TILT; it is shared with
+ * the next view if that is equal. */
 typedef struct gauge_run {
     const rutile_gauge_desc *desc;
     ARRAY(rutile_gauge_view) rows;
@@ -60,7 +62,7 @@ static void compute_metrics(const gauge_run *run, const film *f) {
     parallel_for(thread_count(run->desc->threads), run->desc->view_count, compute_view_metrics, &(metrics_job){run, f});
 }
 
-/* Its greatest standard error, over the one that was asked for. */
+/* The view's largest standard error, divided by the target error. */
 static double error_ratio(const gauge_run *run, uint32_t view) {
     double ratio = 0;
     for (int i = 0; i < METRICS; i++)

@@ -1,4 +1,4 @@
-/* Traces the views of a stone until their figures are exact enough. */
+/* Measures a stone: traces its views until every metric reaches the target error. */
 #ifndef GEM_GAUGE_H
 #define GEM_GAUGE_H
 
@@ -7,7 +7,7 @@
 struct rutile_gauging {
     uint32_t view_count;
     view_metrics *figures;
-    rutile_picture *picture; /* of tallies */
+    rutile_picture *picture; /* its film holds the gauge's counters */
 };
 
 /* Fills a zeroed gauging, which must be freed also after a failure. */

@@ -1,3 +1,4 @@
+/* Affine transforms: composition, and conversion to and from matrices and translation, rotation and scale. */
 #include "scene/affine.h"
 
 #include "kernel/math/elementary.h"

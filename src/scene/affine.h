@@ -8,7 +8,7 @@
 
 typedef double dvec3 __attribute__((ext_vector_type(3), aligned(16)));
 
-/* The images of the three axes and of the origin. */
+/* A 3 by 4 matrix, as its columns. */
 typedef struct affine {
     dvec3 x, y, z, origin;
 } affine;
@@ -17,7 +17,7 @@ typedef struct dbox {
     dvec3 low, high;
 } dbox;
 
-/* Scales, then turns by the quaternion x, y, z, w (of any length), then moves. */
+/* glTF's TRS: scale, then rotate by the quaternion x, y, z, w (of any length), then translate. */
 typedef struct transform_parts {
     double translation[3], rotation[4], scale[3];
 } transform_parts;
@@ -83,16 +83,16 @@ static inline void dbox_join_transformed(dbox *box, const dbox *other, const aff
     for (int corner = 0; corner < 8; corner++) dbox_grow(box, affine_point(transform, dbox_corner(other, corner)));
 }
 
-/* Both are column by column, as in glTF. */
+/* The matrices are column-major, as in glTF. */
 affine affine_from_matrix(const double matrix[16]);
 void affine_to_matrix(const affine *m, double matrix[16]);
 
 affine affine_from_parts(const transform_parts *parts);
 
-/* A shear is lost, and a mirror becomes a negative scale along x. */
+/* Decomposes a transform. Shear is lost, and a reflection becomes a negative scale along x. */
 transform_parts affine_to_parts(const affine *m);
 
-/* Turns about X, then Y, then Z. */
+/* Euler angles: rotates about X, then Y, then Z. */
 affine affine_from_degrees(dvec3 degrees);
 
 /* `inner` acts first. */
@@ -100,7 +100,8 @@ affine affine_compose(const affine *outer, const affine *inner);
 
 double affine_determinant(const affine *m);
 
-/* Carries normals as `m` carries points: the inverse transpose times a positive factor, defined even if `m` is flat. */
+/* The transform for normals: the inverse transpose of `m` times a positive factor. It is defined even if `m` is
+ * singular. */
 affine affine_for_normals(const affine *m);
 
 #endif

@@ -1,3 +1,4 @@
+/* Evaluates animation channels to pose a scene. */
 #include "scene/animation.h"
 
 #include "base/error.h"
@@ -109,7 +110,7 @@ rutile_status scene_pose(rutile_scene *scene, const char *animation, float secon
     rutile_id chosen;
     TRY(choose_animation(scene, animation, &chosen, error));
     undo_pose(scene);
-    /* Backwards, so that the earlier of two animations has the last word. */
+    /* In reverse, so that the earlier of two animations of one property wins. */
     for (size_t i = scene->animations.channels.count; i-- > 0;) {
         const animation_channel *channel = &scene->animations.channels.items[i];
         if (is_played(channel, animation, chosen)) play_channel(scene, channel, seconds);

@@ -1,4 +1,4 @@
-/* A scene's animations. A pose writes the transforms and the weights of the nodes that they drive, and no more. */
+/* Keyframe animation, as in glTF. Posing changes only the transforms and morph weights of animated nodes. */
 #ifndef SCENE_ANIMATION_H
 #define SCENE_ANIMATION_H
 
@@ -8,11 +8,11 @@
 
 typedef enum driven_property { DRIVES_TRANSLATION, DRIVES_ROTATION, DRIVES_SCALE, DRIVES_WEIGHTS } driven_property;
 
-/* A node that some animation drives, and how it stands at rest. */
+/* An animated node and its rest pose. */
 typedef struct driven_node {
     rutile_id node;
     affine rest;
-    transform_parts rest_parts, parts; /* the second as the last pose left them */
+    transform_parts rest_parts, parts; /* at rest, and in the current pose */
     float *rest_weights;
     bool is_moved, is_morphed; /* by any animation */
 } driven_node;
@@ -22,7 +22,7 @@ typedef struct animation_channel {
     driven_property property;
     track keys;
     rutile_id default_animation; /* the animation that its model plays when a pose names none */
-    bool is_borrowed;            /* the keys are those of a model */
+    bool is_borrowed;            /* a model owns the keys */
 } animation_channel;
 
 typedef struct scene_animations {
@@ -34,18 +34,18 @@ typedef struct scene_animations {
 
 rutile_status scene_add_animation(rutile_scene *scene, const char *name, float duration, rutile_error *error);
 
-/* The node's transform, of which `parts` are the parts, and its weights become its rest. Once for each node. */
+/* Records the node's current transform (`parts`, as TRS) and morph weights as its rest pose. Call it once per node. */
 rutile_status scene_add_driven_node(rutile_scene *scene, rutile_id node, const transform_parts *parts, rutile_id *id,
                                     rutile_error *error);
 
-/* Takes over the keys, also on failure. Keys of weights are as wide as the node has weights. */
+/* Takes ownership of the keys, also on failure. A key of a weights channel has one value per morph target. */
 rutile_status scene_add_channel(rutile_scene *scene, animation_channel channel, rutile_error *error);
 
 /* As rutile_scene_pose and rutile_scene_rest. */
 rutile_status scene_pose(rutile_scene *scene, const char *animation, float seconds, rutile_error *error);
 void scene_rest(rutile_scene *scene);
 
-/* The seconds after which the channels that scene_pose plays for `animation` stand still. */
+/* The duration, in seconds, of what scene_pose plays for `animation`. */
 rutile_status scene_animation_duration(const rutile_scene *scene, const char *animation, float *duration,
                                        rutile_error *error);
 

@@ -1,10 +1,10 @@
+/* Detects a backdrop, from the sizes of meshes and the orientation of their faces. */
 #include "scene/backdrop.h"
 
 #include <math.h>
 
-#define LARGE_FRACTION 0.25 /* of the whole scene's size, from which a mesh is large */
-#define FLAT_FRACTION 0.35  /* of the scenery's area, that must face up or down and not cancel as a closed body's does \
-                             */
+#define LARGE_FRACTION 0.25 /* a mesh is large from this fraction of the scene's size */
+#define FLAT_FRACTION 0.35  /* the scenery's minimum net upward or downward area, as a fraction of its total area */
 
 typedef struct scenery_sums {
     double area, upward_area;

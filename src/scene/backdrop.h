@@ -10,8 +10,8 @@ typedef struct backdrop_split {
     bool is_patterned; /* the scenery has a texture */
 } backdrop_split;
 
-/* Splits the meshes within `whole` into large and small ones. False unless the large ones are an open surface that
- * mostly lies flat, or a dome. `swept` stands for the meshes that move, or is NULL. */
+/* Splits the meshes within `whole` into large (scenery) and small (model). False unless the scenery is a mostly
+ * horizontal open surface, or a dome. `swept` bounds the moving meshes in all poses, or is NULL. */
 bool split_off_backdrop(const rutile_scene *scene, const scene_layout *layout, const dbox *whole, const dbox *swept,
                         backdrop_split *split);
 

@@ -1,3 +1,4 @@
+/* Range checks for each kind of description that a scene accepts. */
 #include "scene/checks.h"
 
 #include "base/error.h"
@@ -48,7 +49,7 @@ static rutile_status check_texture(const rutile_scene *scene, const rutile_textu
     return check_fields(fields, COUNT_OF(fields), error);
 }
 
-/* 0 stands for a usual value. */
+/* As check_range, but 0 is allowed too, and selects a default. */
 static rutile_status check_unless_0(const char *what, float value, float least, float most, rutile_error *error) {
     return value == 0 ? RUTILE_OK : check_range(what, value, least, most, error);
 }
@@ -70,7 +71,7 @@ rutile_status check_temperature(float kelvins, rutile_error *error) {
     return check_unless_0("temperature", kelvins, RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS, error);
 }
 
-/* A term of an index law: its strength, and the square of its pole's wavelength in micrometres. */
+/* Checks a Sellmeier term: its strength, and its pole as a squared wavelength in square micrometres. */
 static rutile_status check_pole(const double term[2], rutile_error *error) {
     if (!isfinite(term[0]) || !isfinite(term[1]))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "a term of an index is not finite");

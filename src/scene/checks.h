@@ -1,4 +1,4 @@
-/* Whether what a scene holds is within its ranges. Each failure is RUTILE_BAD_ARGUMENT and names the value. */
+/* Validation of the values that enter a scene. Each failure is RUTILE_BAD_ARGUMENT and names the value. */
 #ifndef SCENE_CHECKS_H
 #define SCENE_CHECKS_H
 
@@ -8,7 +8,7 @@
 
 rutile_status check_range(const char *what, float value, float least, float most, rutile_error *error);
 
-/* A field of a description, or several in a row. */
+/* The allowed range of a float field, or of each element of an array field. */
 typedef struct field_range {
     const char *name;
     const float *values;
@@ -21,16 +21,16 @@ typedef struct field_range {
 
 rutile_status check_fields(const field_range *fields, size_t count, rutile_error *error);
 
-/* RUTILE_NONE passes. */
+/* Checks that `id` is below `count`, or is RUTILE_NONE. */
 rutile_status check_id(const char *what, rutile_id id, size_t count, rutile_error *error);
 
-/* In these it does not. */
+/* These two refuse RUTILE_NONE. */
 rutile_status check_needed_id(const char *what, rutile_id id, size_t count, rutile_error *error);
 rutile_status check_node_id(const rutile_scene *scene, rutile_id node, rutile_error *error);
 
 rutile_status check_matrix(const double matrix[16], rutile_error *error);
 
-/* Of a picture, a texture or a sky. Readers ask before they allocate. */
+/* For a picture, a texture or a sky. File readers call it before they allocate. */
 rutile_status check_image_size(uint64_t width, uint64_t height, rutile_error *error);
 
 rutile_status check_temperature(float kelvins, rutile_error *error);

@@ -1,10 +1,10 @@
-/* Colours as people write them. */
+/* The sRGB transfer function. */
 #ifndef SCENE_COLOR_H
 #define SCENE_COLOR_H
 
 #include "kernel/math/elementary.h"
 
-/* IEC 61966-2-1, for a value that is held to 0..1. */
+/* As in IEC 61966-2-1. The argument is clamped to 0..1. */
 static inline float linear_from_srgb(float encoded) {
     float value = saturate(encoded);
     return value <= 0.04045f ? value / 12.92f : saturate(k_pow((value + 0.055f) / 1.055f, 2.4f));

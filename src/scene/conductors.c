@@ -34,7 +34,7 @@ static const measured_index platinum[] = {
     {694.5f, 2.5088f, 4.4813f},  {716.6f, 2.5798f, 4.5893f},  {739.41f, 2.6538f, 4.697f},  {762.94f, 2.7304f, 4.8043f},
     {787.22f, 2.8092f, 4.911f}};
 
-/* Each table reaches beyond both ends of the light that is traced. */
+/* Interpolates linearly. Each table extends beyond both ends of the traced wavelengths. */
 complex_index conductor_index(rutile_conductor conductor, float nanometres) {
     static const measured_index *const tables[] = {gold, silver, copper, platinum};
     const measured_index *row = tables[conductor - RUTILE_CONDUCTOR_GOLD];

@@ -1,3 +1,4 @@
+/* The default values of the public descriptions. */
 #include "scene/defaults.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-/* What a description holds before anyone fills it in. */
+/* The default values of the public descriptions. */
 #ifndef SCENE_DEFAULTS_H
 #define SCENE_DEFAULTS_H
 

@@ -1,3 +1,4 @@
+/* Morph targets and linear blend skinning, as in glTF. */
 #include "scene/deform.h"
 
 #include "base/error.h"
@@ -42,7 +43,7 @@ static void morph(const mesh_part *part, const float *weights, mesh_part *copy) 
     for (size_t i = 0; colors_changed && i < 4 * count; i++) copy->colors[i] = MIN(MAX(copy->colors[i], 0), 1);
 }
 
-/* Each of these carries the mesh into the world. */
+/* The transforms from mesh space to world space, for linear blend skinning. */
 typedef struct skin_pose {
     affine *joints;
     const affine *node; /* for a part that has no joints */
@@ -64,7 +65,7 @@ static affine blend_joints(const skin_pose *pose, const mesh_part *part, size_t 
     return total > 0 ? (affine){sum.x / total, sum.y / total, sum.z / total, sum.origin / total} : pose->joints[0];
 }
 
-/* Says whether the vertex was mirrored. */
+/* Skins one vertex. True if its transform is a reflection. */
 static bool skin_vertex(const skin_pose *pose, const mesh_part *part, size_t vertex, mesh_part *copy) {
     affine m = blend_joints(pose, part, vertex);
     bool is_mirrored = affine_determinant(&m) < 0;
@@ -83,7 +84,7 @@ static bool skin_vertex(const skin_pose *pose, const mesh_part *part, size_t ver
     return is_mirrored;
 }
 
-/* A mirror turns triangles over, so their corners are swapped to keep the front. */
+/* A reflection reverses a triangle's winding, so two of its corners are swapped to keep the front face. */
 static rutile_status skin_part(const skin_pose *pose, const mesh_part *part, mesh_part *copy, rutile_error *error) {
     bool *is_mirrored = array_zeroed(part->vertex_count, sizeof *is_mirrored);
     if (!is_mirrored) return FAIL_MEMORY(error);
@@ -98,7 +99,7 @@ static rutile_status skin_part(const skin_pose *pose, const mesh_part *part, mes
     return RUTILE_OK;
 }
 
-/* Where the mesh's first corner goes. */
+/* The skinned position of the mesh's first corner. */
 static dvec3 nearby_point(const skin_pose *pose, const scene_mesh *mesh) {
     const mesh_part *part = mesh->parts.items;
     if (part->triangle_count == 0) return 0;

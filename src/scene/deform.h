@@ -7,7 +7,7 @@
 typedef struct deformed_mesh {
     scene_mesh mesh;
     const scene_deformer *deformer;
-    dvec3 origin; /* a skinned copy lies in the world, measured from here so that floats suffice far out */
+    dvec3 origin; /* a skinned copy is in world space relative to this point, which keeps its floats precise */
 } deformed_mesh;
 
 /* `to_world` has a transform for each of the scene's nodes. The caller frees the mesh, also after a failure. */

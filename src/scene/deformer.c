@@ -1,3 +1,4 @@
+/* Adds skins and deformers to a scene, and validates them. */
 #include "scene/deformer.h"
 
 #include "base/error.h"
@@ -48,7 +49,7 @@ scene_deformer *scene_deformer_of(const rutile_scene *scene, rutile_id node) {
     return deformer == RUTILE_NONE ? NULL : &scene->deformers.items[deformer];
 }
 
-/* A new rig changes nothing, so it may stay after a later failure. */
+/* Finds the node's deformer, or creates one. A new deformer has no effect, so it may remain after a later failure. */
 static rutile_status ensure_deformer(rutile_scene *scene, rutile_id node, scene_deformer **deformer,
                                      rutile_error *error) {
     TRY(check_node_id(scene, node, error));

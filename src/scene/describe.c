@@ -1,3 +1,4 @@
+/* Computes a scene's counts, names and bounds. */
 #include "scene/describe.h"
 
 #include "base/error.h"

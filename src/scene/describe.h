@@ -1,4 +1,4 @@
-/* What a scene learns of itself from its layout. */
+/* The summary of a scene that rutile_scene_describe returns. */
 #ifndef SCENE_DESCRIBE_H
 #define SCENE_DESCRIBE_H
 

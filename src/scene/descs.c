@@ -1,3 +1,4 @@
+/* Copies descriptions between the caller's struct size and this release's. */
 #include "scene/descs.h"
 
 #include "base/array.h"

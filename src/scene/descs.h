@@ -1,11 +1,11 @@
-/* Descriptions as callers of any release compiled them. */
+/* Binary compatibility: the caller's `_desc` structs may be shorter than this release's, as `struct_size` tells. */
 #ifndef SCENE_DESCS_H
 #define SCENE_DESCS_H
 
 #include "base/error.h"
 #include "scene/defaults.h"
 
-/* Lays the caller's fields over the defaults in `full`. NULL changes nothing. */
+/* Copies the caller's fields over the defaults in `full`. NULL changes nothing. */
 rutile_status desc_complete(const void *given, void *full, size_t full_size, rutile_error *error);
 
 /* Declares `full`: the caller's description with every field of this release. */
@@ -13,10 +13,10 @@ rutile_status desc_complete(const void *given, void *full, size_t full_size, rut
     rutile_##name##_desc full = default_##name; \
     TRY(desc_complete(given, &(full), sizeof(full), error))
 
-/* The other way: as many fields as the caller knows. Its description keeps its size. */
+/* Copies `full` into the caller's struct, as far as that reaches. Its `struct_size` is unchanged. */
 void desc_copy_out(const void *full, void *callers);
 
-/* The descriptions in an array lie as far apart as the first says. */
+/* An element of the caller's array of descriptions. The stride is the first one's `struct_size`. */
 static inline const void *desc_in_array(const void *array, size_t index) {
     return (const char *)array + index * *(const size_t *)array;
 }

@@ -1,3 +1,4 @@
+/* Evaluates a gem's Sellmeier formula and absorption bands. */
 #include "scene/gem.h"
 
 #include "kernel/math/elementary.h"

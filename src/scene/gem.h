@@ -4,7 +4,7 @@
 
 #include <rutile/rutile.h>
 
-/* Sodium's D line, at which an index is quoted, and hydrogen's F and C. */
+/* Fraunhofer lines, in nanometres: sodium D, at which an index is quoted, and hydrogen F and C. */
 #define D_LINE 589.3
 #define F_LINE 486.1
 #define C_LINE 656.3

@@ -1,3 +1,4 @@
+/* Fits a one-term Sellmeier formula to an index and a dispersion. */
 #include "scene/gem_fit.h"
 
 #include "scene/gem.h"

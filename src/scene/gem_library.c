@@ -18,7 +18,7 @@ enum { ALPHA, BETA, GAMMA };
 #define DUBINSKY "; colour fitted to Dubinsky, Stone-Sundberg and Emmett 2020"
 #define CALTECH "; colour fitted to Caltech's Mineral Spectroscopy Server, sample "
 
-/* The hosts of several colours. */
+/* The indices of minerals that several gems share. */
 #define CORUNDUM                                                                                                    \
     INDICES({.constant = 1,                                                                                         \
              .terms = {{1.4313493, 0.00527992610161}, {0.65054713, 0.01423826470564}, {5.3414021, 325.017834119}}}, \

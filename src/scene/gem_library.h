@@ -9,7 +9,7 @@
 extern const rutile_gem_desc gem_library[];
 extern const uint32_t gem_library_count;
 
-/* Without one of that name it is NULL, and `nearest` has been offered all. */
+/* Finds a gem by name. If there is none, returns NULL and leaves the most similar name in `nearest`. */
 const rutile_gem_desc *gem_library_find(const char *name, nearest_name *nearest);
 rutile_status gem_fail_unknown(const nearest_name *nearest, rutile_error *error);
 

@@ -1,5 +1,5 @@
-/* A surface is closed when each edge has an even number of triangles. The hashes of its edges then cancel under
- * exclusive or, which takes no memory and no sorting. */
+/* Checks gem meshes. A mesh is closed if every edge belongs to an even number of triangles. The hashes of its edges
+ * then cancel under XOR, so the test needs no memory and no sorting. */
 #include "scene/gem_mesh_check.h"
 
 #include "base/error.h"
@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Corners are welded on a grid of this share of the stone's size, which also closes a seam where sin(2 pi) is not 0. */
+/* Vertices are welded on a grid with this spacing, relative to the stone's size. That also closes a seam where sin(2
+ * pi) is not exactly 0. */
 #define WELDING_STEP 0x1p-16
 
 /* The finaliser of Steele, Lea and Flood's SplitMix64. */
@@ -22,7 +23,7 @@ static uint64_t mix_bits(uint64_t bits) {
 static uint64_t hash_of_corner(dvec3 corner, double step) {
     uint64_t hash = 1, bits;
     for (int axis = 0; axis < 3; axis++) {
-        double cell = floor(corner[axis] / step + 1.0 / 3); /* so that no round number lies between two cells */
+        double cell = floor(corner[axis] / step + 1.0 / 3); /* the offset keeps round numbers off cell borders */
         memcpy(&bits, &cell, sizeof bits);
         hash = mix_bits(hash ^ bits);
     }
@@ -33,7 +34,7 @@ static uint64_t hash_of_edge(uint64_t from, uint64_t to) {
     return from == to ? 0 : mix_bits(mix_bits(MIN(from, to)) ^ MAX(from, to));
 }
 
-/* Those of a part that is no gem count as none. */
+/* The number of triangle corners in a gem part; 0 for any other part. */
 static size_t corner_count(const rutile_scene *scene, const mesh_part *part) {
     return scene_material(scene, part->material)->gem == RUTILE_NONE ? 0 : 3 * (size_t)part->triangle_count;
 }
@@ -66,7 +67,7 @@ static bool has_ignored_fields(const rutile_scene *scene, const scene_mesh *mesh
     return false;
 }
 
-/* By the mesh's name, or else by that of the nearest node that has one. */
+/* The warning names the mesh, or else the nearest node that has a name. */
 static void warn(rutile_scene *scene, const scene_node *node, const char *problem) {
     const char *file = scene_title(scene), *name = scene->meshes.items[node->mesh].name;
     for (const scene_node *above = node; above && !(name && *name);) {

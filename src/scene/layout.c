@@ -1,3 +1,4 @@
+/* Flattens the scene graph: world transforms, deformed meshes and bounds. */
 #include "scene/layout.h"
 
 #include "base/error.h"
@@ -5,7 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Corners that may be visited for exact bounds. After those, a turned mesh counts as its own box, turned. */
+/* The number of instanced triangle corners that may be transformed for exact bounds. Beyond it, an instance's bounds
+ * are its mesh's box, transformed. */
 #define EXACT_BOUNDS_BUDGET 20000000
 
 typedef struct mesh_boxes {
@@ -55,7 +57,7 @@ static rutile_status error_in_node(const rutile_scene *scene, size_t node, rutil
     return scene->path ? error_in_file(error, status, "%s", scene->path) : status;
 }
 
-/* The node keeps its place, and its parent's size. */
+/* A billboard: the node takes the camera's axes, and keeps its position and its parent's scale. */
 static affine billboard_transform(const affine *view, const affine *parent, const affine *to_parent) {
     affine turned = {view->x * dvec3_length(parent->x),
                      view->y * dvec3_length(parent->y),
@@ -80,7 +82,7 @@ static rutile_status place_nodes(const rutile_scene *scene, const affine *view, 
     return RUTILE_OK;
 }
 
-/* What is known of a mesh, the scene's or a deformed one, before it is placed. */
+/* Data shared by all instances of a mesh, which is the scene's or a deformed copy. */
 typedef struct mesh_info {
     const scene_mesh *mesh;
     const deformed_mesh *last_copy;
@@ -92,9 +94,9 @@ typedef struct mesh_info {
 typedef struct layout_builder {
     const rutile_scene *scene;
     const affine *to_world; /* for each node */
-    mesh_info *info;        /* with room for a copy for each node that has a rig */
+    mesh_info *info;        /* per mesh, with room for one deformed copy per node that has a deformer */
     size_t deformed_node_count;
-    const deformed_mesh **copy_of_node; /* NULL if none has one */
+    const deformed_mesh **copy_of_node; /* NULL if no node has a deformer */
     bool *moves;                        /* for each node */
     bool only_moving;
     size_t stored_triangles;
@@ -112,7 +114,7 @@ static rutile_status add_copy(layout_builder *p, rutile_id node, mesh_info *sour
     return deform_mesh(p->scene, node, p->to_world, copy, error);
 }
 
-/* Nodes that morph a mesh alike, one after the other, share one copy and so stay instances. */
+/* Consecutive nodes with the same mesh and morph weights share one deformed copy, and so stay instances. */
 static rutile_status deform_meshes(layout_builder *p, rutile_error *error) {
     const rutile_scene *scene = p->scene;
     p->copy_of_node = array_zeroed(scene->nodes.count, sizeof(deformed_mesh *));
@@ -129,7 +131,7 @@ static rutile_status deform_meshes(layout_builder *p, rutile_error *error) {
     return RUTILE_OK;
 }
 
-/* For a node that has a mesh. It lacks its bounds. */
+/* The instance of a node that has a mesh, without its bounds. */
 static placed_mesh placement_of(const layout_builder *p, size_t index) {
     const scene_node *node = &p->scene->nodes.items[index];
     const deformed_mesh *copy = p->copy_of_node ? p->copy_of_node[index] : NULL;
@@ -157,7 +159,7 @@ static bool is_placed(const layout_builder *p, size_t node) {
     return p->scene->nodes.items[node].mesh != RUTILE_NONE && (!p->only_moving || placement_of(p, node).moves);
 }
 
-/* For the meshes that are used. Each material is judged once. */
+/* Finds the opacity of each part of the meshes in use. Each material is analysed once. */
 static rutile_status find_opacities(const layout_builder *p, rutile_error *error) {
     const rutile_scene *scene = p->scene;
     scene_layout *layout = p->layout;
@@ -186,7 +188,7 @@ static rutile_status find_opacities(const layout_builder *p, rutile_error *error
     return RUTILE_OK;
 }
 
-/* Says whether all bounds can be exact. */
+/* Counts triangles and bounds the instanced meshes. True if exact bounds are within the budget. */
 static bool gather_mesh_info(const layout_builder *p) {
     mesh_info *info = p->info;
     size_t repeated_corners = 0;

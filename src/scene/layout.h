@@ -1,4 +1,4 @@
-/* A scene's tree of nodes, flattened: what stands where in the world. */
+/* A layout is the flattened scene graph: the instances of meshes, lights and cameras, in world space. */
 #ifndef SCENE_LAYOUT_H
 #define SCENE_LAYOUT_H
 
@@ -10,11 +10,11 @@ typedef struct placed_mesh {
     uint32_t mesh_index; /* shared by the placements of one mesh, and below the layout's mesh_count */
     affine to_world;
     dbox bounds;         /* in the world */
-    bool moves, deforms; /* from one pose to the next. What bends also moves */
+    bool moves, deforms; /* between poses; a mesh that deforms also counts as moving */
     rutile_id node;
-    dbox visible_bounds;           /* without catchers, clear triangles and those of no area; may be empty */
+    dbox visible_bounds;           /* without catchers, transparent and degenerate triangles; may be empty */
     const part_opacity *opacities; /* for each part */
-    size_t uses;                   /* the placements of its mesh */
+    size_t uses;                   /* the number of instances of its mesh */
 } placed_mesh;
 
 typedef struct placed_light {
@@ -28,12 +28,12 @@ typedef struct placed_camera {
     affine to_world;
 } placed_camera;
 
-/* Points into its scene, and owns the copies of meshes that rigs have bent. */
+/* Points into its scene, and owns the deformed copies of meshes. */
 typedef struct scene_layout {
     ARRAY(placed_mesh) meshes;    /* only those with a triangle or a shape */
     ARRAY(placed_light) lights;   /* the nodes', and then the sky's */
     ARRAY(placed_camera) cameras; /* in the order of the scene's cameras */
-    affine *nodes;                /* each one's place in the world */
+    affine *nodes;                /* the world transform of each node */
     ARRAY(deformed_mesh) deformed;
     ARRAY(part_opacity) opacities;
     size_t mesh_count; /* the scene's, and then the deformed */
@@ -44,10 +44,10 @@ typedef struct scene_layout {
 rutile_status layout_create(const rutile_scene *scene, scene_layout *layout, rutile_error *error);
 void layout_free(scene_layout *layout);
 
-/* With only the meshes that move. */
+/* A layout of only the meshes that move. */
 rutile_status layout_create_moving(const rutile_scene *scene, scene_layout *layout, rutile_error *error);
 
-/* Whether any node turns with the camera. Only the second function turns those: to the axes of `view`. */
+/* True if any node is a billboard. Only layout_create_facing turns billboards, to the axes of `view`. */
 bool scene_faces_camera(const rutile_scene *scene);
 rutile_status layout_create_facing(const rutile_scene *scene, const affine *view, scene_layout *layout,
                                    rutile_error *error);

@@ -1,3 +1,4 @@
+/* Bounds and validation of letterings. */
 #include "scene/lettering.h"
 
 #include "base/error.h"

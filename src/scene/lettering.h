@@ -1,4 +1,4 @@
-/* Text that has been laid out: outlines, and the glyphs that place them. X runs to the right and Y up. */
+/* A lettering is laid-out text: glyph outlines and their instances. X runs to the right and Y up. */
 #ifndef SCENE_LETTERING_H
 #define SCENE_LETTERING_H
 
@@ -18,12 +18,13 @@ typedef struct glyph_outline {
     uint32_t first_curve, curve_count;
 } glyph_outline;
 
-/* An outline's point goes to position + size * that point, turned anticlockwise. Later glyphs lie on top. */
+/* An instance of an outline: scaled by `size`, rotated anticlockwise by `turn` degrees, and moved to `position`. Later
+ * glyphs lie on top. */
 typedef struct placed_glyph {
     uint32_t outline;
     float position[2], size, turn;
     float color[4]; /* straight alpha */
-    float clip[4];  /* the least x and y of the lettering where it shows, then the greatest; may be infinite */
+    float clip[4];  /* clip rectangle in the lettering: minimum x and y, then maximum; may be infinite */
 } placed_glyph;
 
 typedef struct scene_lettering {
@@ -32,7 +33,7 @@ typedef struct scene_lettering {
     ARRAY(placed_glyph) glyphs;
 } scene_lettering;
 
-/* A box that holds all of the ink, as `clip` is given. Without any, its least x is above its greatest. */
+/* A 2D bounding box. It is empty if low[0] > high[0]. */
 typedef struct box2 {
     float low[2], high[2];
 } box2;
@@ -40,7 +41,7 @@ typedef struct box2 {
 box2 outline_bounds(const scene_lettering *lettering, uint32_t outline);
 box2 glyph_bounds(const placed_glyph *glyph, box2 outline);
 
-/* All 0 without ink. */
+/* The bounds of all glyphs; all 0 if none is visible. */
 box2 lettering_bounds(const scene_lettering *lettering);
 
 /* Takes over what `lettering` owns and zeroes it, also on failure. */

@@ -1,3 +1,4 @@
+/* Finds the lights, cameras and emissive surfaces among a scene's nodes. */
 #include "scene/light_sources.h"
 
 #include "scene/material.h"

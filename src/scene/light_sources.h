@@ -7,7 +7,7 @@
 typedef struct light_sources {
     bool has_light_node, has_camera;
     bool has_emission;     /* an emissive surface */
-    bool has_own_emission; /* one whose material is not that of a placed model */
+    bool has_own_emission; /* an emissive surface whose material does not come from a placed model */
 } light_sources;
 
 light_sources scene_light_sources(const rutile_scene *scene);

@@ -1,3 +1,4 @@
+/* Queries and edits of a material description. */
 #include "scene/material.h"
 
 #include "scene/checks.h"
@@ -32,7 +33,7 @@ rutile_texture *material_texture(const rutile_material_desc *material, size_t in
 }
 
 void material_remove_image(rutile_material_desc *material, rutile_id image) {
-    /* The factor alone would make all of the surface glow. */
+    /* Without its texture, the emission factor would make the whole surface emit. */
     if (material->emission_texture.image == image) memset(material->emission, 0, sizeof material->emission);
     for (size_t i = 0; material_texture(material, i); i++)
         if (material_texture(material, i)->image == image) material_texture(material, i)->image = RUTILE_NONE;

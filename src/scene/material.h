@@ -1,22 +1,23 @@
-/* What is asked of a material as a whole, and done to it. */
+/* Queries and edits of a material description. */
 #ifndef SCENE_MATERIAL_H
 #define SCENE_MATERIAL_H
 
 #include <rutile/rutile.h>
 
-/* NULL past the last. As with strchr, the result may be written to if the argument may. */
+/* The material's texture number `index`, or NULL past the last. As with strchr, the result is writable if the argument
+ * is. */
 rutile_texture *material_texture(const rutile_material_desc *material, size_t index);
 
-/* Takes away the textures that show an image which could not be read. */
+/* Removes the textures that use `image`, which could not be read. */
 void material_remove_image(rutile_material_desc *material, rutile_id image);
 
 /* Puts the defaults in all fields but the name and those of a gem. */
 void material_clear(rutile_material_desc *material);
 
-/* Where alpha lies along gamma or has no length, it becomes the first of +X and +Y that does not. */
+/* If the alpha crystal axis is zero or parallel to gamma, replaces it with +X, or with +Y if gamma lies along X. */
 void material_separate_gem_axes(rutile_material_desc *material);
 
-/* By its own emission or by its content's. */
+/* True if the material or any of its content emits light. */
 bool material_emits(const rutile_scene *scene, const rutile_material_desc *material);
 
 #endif

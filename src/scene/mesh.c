@@ -1,3 +1,4 @@
+/* Copies, validates and frees meshes. */
 #include "scene/mesh.h"
 
 #include "base/error.h"
@@ -74,7 +75,7 @@ static void zero_nonfinite(float *values, size_t count) {
         if (!isfinite(values[i])) values[i] = 0;
 }
 
-/* Exporters leave anything in the place of a joint that has no weight. */
+/* Finds how many joints the part needs. Joints of zero weight are ignored, since exporters leave garbage in them. */
 static void count_joints(mesh_part *part) {
     part->joint_count = 1;
     for (size_t i = 0; i < (size_t)part->vertex_count * part->joints_per_vertex; i++) {

@@ -13,16 +13,17 @@ typedef struct morph_target {
     float *positions, *normals, *tangents, *uvs[2], *colors;
 } morph_target;
 
-/* Triangles of one material. The arrays are those of rutile_mesh_desc, from malloc; `indices` is never NULL. */
+/* Triangles of one material: a glTF primitive. The arrays are those of rutile_mesh_desc, from malloc; `indices` is
+ * never NULL. */
 typedef struct mesh_part {
     uint32_t vertex_count, triangle_count;
     uint32_t *indices;
     float *positions, *normals, *tangents, *uvs[2], *colors;
     rutile_id material;
-    bool normals_are_guessed; /* at the default crease angle; a gem keeps its facets flat instead */
+    bool normals_are_guessed; /* generated at the default crease angle; a gem ignores them */
     bool uvs_hold_frosting;   /* the first u of a vertex is the roughness of its facet */
     uint32_t joints_per_vertex, target_count;
-    uint32_t joint_count; /* that a skin must have for it; found by mesh_part_check */
+    uint32_t joint_count; /* the number of joints that a skin needs; set by mesh_part_check */
     uint16_t *joints;
     float *joint_weights;
     morph_target *targets;
@@ -31,11 +32,11 @@ typedef struct mesh_part {
 typedef struct scene_mesh {
     char *name;
     ARRAY(mesh_part) parts;
-    scene_shape *shape; /* that it was made from, or NULL; then it has one part */
+    scene_shape *shape; /* the shape that it was made from, or NULL; a shape has one part */
     bool is_alias;      /* its parts' arrays, its name and its shape are another mesh's */
 } scene_mesh;
 
-/* A shape that has not become triangles. */
+/* True for an analytic shape, which has no triangles. */
 static inline bool mesh_is_exact(const scene_mesh *mesh) {
     return mesh->shape && mesh->parts.items[0].triangle_count == 0;
 }
@@ -48,7 +49,7 @@ rutile_status mesh_part_check(mesh_part *part, rutile_error *error);
 void mesh_part_free(mesh_part *part);
 size_t mesh_triangle_count(const scene_mesh *mesh);
 
-/* The most of any part. */
+/* The maximum over the mesh's parts. */
 size_t mesh_joint_count(const scene_mesh *mesh);
 size_t mesh_target_count(const scene_mesh *mesh);
 

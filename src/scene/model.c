@@ -1,3 +1,4 @@
+/* Merges a loaded model's images, materials, meshes and lights into a scene. */
 #include "scene/model.h"
 
 #include "base/error.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Room has been reserved. */
+/* Moves all items of one array to the end of another, which has room for them. */
 #define MOVE_ITEMS(into, from)                                                                    \
     do {                                                                                          \
         for (size_t i = 0; i < (from).count; i++) (into).items[(into).count++] = (from).items[i]; \
@@ -69,7 +70,7 @@ static void move_shared(rutile_scene *scene, rutile_scene *source) {
     for (size_t i = 0; i < source->warnings.count; i++) warnings_add(&scene->warnings, "%s", source->warnings.items[i]);
 }
 
-/* An animation joins one of its name from an earlier model. */
+/* Adds the model's animations to the scene. One with the same name as an earlier model's is merged with it. */
 static rutile_status list_animations(rutile_scene *scene, const scene_model *model, rutile_error *error) {
     const scene_animations *own = &model->source->animations;
     scene_animations *all = &scene->animations;

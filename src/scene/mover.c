@@ -1,3 +1,4 @@
+/* Evaluates movers. */
 #include "scene/mover.h"
 
 #include "base/error.h"
@@ -24,7 +25,7 @@ static rutile_status check_mover(const rutile_scene *scene, const rutile_mover_d
                                                      : FAIL(error, RUTILE_BAD_ARGUMENT, "axis has no length");
 }
 
-/* From 0 to 1. */
+/* The fraction of its travel that a mover has covered, from 0 to 1. */
 static double progress_of(const rutile_mover_desc *mover, float seconds) {
     double periods = ((double)seconds + mover->offset) / mover->period, phase = periods - floor(periods);
     if (mover->motion == RUTILE_MOTION_ONCE) return MIN(MAX(periods, 0), 1);

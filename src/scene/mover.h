@@ -1,4 +1,4 @@
-/* Movers: nodes that turn or slide as time goes by. */
+/* Movers: procedural animation that rotates or translates a node. */
 #ifndef SCENE_MOVER_H
 #define SCENE_MOVER_H
 
@@ -8,12 +8,12 @@
 
 typedef struct scene_mover {
     rutile_mover_desc desc;
-    affine before; /* the node's transform as this mover last found it */
+    affine before; /* the node's transform before this mover was applied */
 } scene_mover;
 
 rutile_status scene_add_mover(rutile_scene *scene, const rutile_mover_desc *desc, rutile_error *error);
 
-/* Each of the first is followed by one of the second. */
+/* movers_undo restores the nodes' transforms. Follow each call with one of movers_play. */
 void movers_undo(rutile_scene *scene);
 void movers_play(rutile_scene *scene, float seconds);
 

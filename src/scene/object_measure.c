@@ -1,3 +1,4 @@
+/* Bounds an object, and casts one ray at it. */
 #include "scene/object_measure.h"
 
 #include "base/error.h"
@@ -5,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Of a triangle's area: a line down an edge meets both of its sides. */
+/* Tolerance on barycentric coordinates, so that a line through an edge hits both of its triangles. */
 #define EDGE_TOLERANCE 1e-9
 
 static void measure_part(const mesh_part *part, const affine *pose, dvec3 line, object_measure *measured) {

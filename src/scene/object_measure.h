@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-/* A node, and those below it that follow it directly. */
+/* A node and its descendants, which have consecutive ids. */
 typedef struct node_range {
     rutile_id first, end;
 } node_range;
@@ -15,7 +15,8 @@ typedef struct object_measure {
     double front; /* the greatest z at which the line meets a triangle that faces +Z; without one, minus infinity */
 } object_measure;
 
-/* In the space that `view` takes the first node's to. The line runs along Z, through the x and y of `line`. */
+/* Measures in the space into which `view` transforms the first node. The line is parallel to Z, through the x and y of
+ * `line`. */
 rutile_status measure_object(const rutile_scene *scene, node_range nodes, const affine *view, dvec3 line,
                              object_measure *measured, rutile_error *error);
 

@@ -1,12 +1,13 @@
+/* Analyses the alpha of materials, textures and vertex colours. */
 #include "scene/opacity.h"
 
 #include <math.h>
 
 #define MIN_BLENDED_ALPHA 0.005f /* just above one step of 255 */
-#define MIN_THICKNESS 1e-6       /* of a triangle with area, over its length: more than rounding gives a line */
+#define MIN_THICKNESS 1e-6       /* minimum height over length; a thinner triangle is degenerate */
 #define FLAT_COSINE 0.999
 
-/* Limits for a baked shadow, on means that are weighted by alpha. */
+/* Thresholds for detecting a baked shadow, on alpha-weighted means. */
 #define DARK 0.1
 #define BLACK 0.01
 #define TRANSLUCENT 0.95
@@ -100,7 +101,8 @@ static color_sums vertex_color_sums(const mesh_part *part) {
     return sums;
 }
 
-/* A rug that is cut out by its alpha is no shadow: where it shows, it is opaque and not quite black. */
+/* Detects a baked shadow plane. A rug cut out by alpha does not count: where it is visible, it is opaque and not quite
+ * black. */
 static bool looks_like_shadow(const rutile_scene *scene, const mesh_part *part) {
     const rutile_material_desc *m = scene_material(scene, part->material);
     if (m->alpha_mode != RUTILE_ALPHA_BLEND || m->content != RUTILE_NONE || m->gem != RUTILE_NONE ||

@@ -1,24 +1,26 @@
+/* Clusters patches into islands, and rejects the small, distant ones. */
 #include "scene/outliers.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The core is the largest islands, up to this share of the area, and every island with at least the next share. */
+/* The core consists of the largest islands, up to CORE_FRACTION of the area, and every island with at least
+ * LARGE_FRACTION of it. */
 #define CORE_FRACTION 0.75
 #define LARGE_FRACTION 0.02
 
-/* Any other island is kept if its gap to what is kept is within both limits of either pair: one in sizes of the core,
- * and one in its own size, which is the root of its area. */
+/* Any other island is kept if its distance to the kept ones is within both NEAR limits or both FAR limits. One limit is
+ * in sizes of the core, and the other in the island's own size, the square root of its area. */
 #define NEAR_CORE_SIZES 0.25
 #define NEAR_OWN_SIZES 400.0
 #define FAR_CORE_SIZES 3.0
 #define FAR_OWN_SIZES 40.0
 
-/* An island with too few triangles to enclose anything counts for a share of its area. */
+/* The area of an island with too few triangles to be closed is weighted by STRAY_WEIGHT. */
 enum { MIN_CLOSED_TRIANGLES = 4 };
 #define STRAY_WEIGHT 0.0625
 
-#define HORIZONTAL_FRACTION 0.75 /* more than the half that a slab's underside has */
+#define HORIZONTAL_FRACTION 0.75 /* above 0.5, since half of a slab's horizontal area is its underside */
 
 #define EMPTY_CELL ((grid_cell){.bounds = DBOX_EMPTY, .level = -INFINITY})
 
@@ -30,7 +32,7 @@ static void join_cell(grid_cell *cell, const grid_cell *other) {
     cell->triangles += other->triangles;
 }
 
-/* A patch goes by its farthest corner, so that a large one does not share the body's cells. */
+/* A patch is binned by its corner farthest from the centre, so that a large patch does not share the body's cells. */
 static uint16_t *cell_number_of(outlier_grid *grid, const dbox *box) {
     dvec3 low = box->low - grid->centre, high = box->high - grid->centre, corner = 0;
     double distance = 0, radius = grid->radius;
@@ -56,7 +58,7 @@ void outlier_grid_add(outlier_grid *grid, const surface_patch *patch) {
     join_cell(&grid->cells.items[*number - 1], &added);
 }
 
-/* Along the axis on which it is widest; 0 or less if the boxes touch. */
+/* The largest separation of two boxes along any axis; 0 or less if they touch. */
 static double gap_between(const dbox *a, const dbox *b) {
     double gap = -INFINITY;
     for (int axis = 0; axis < 3; axis++)
@@ -64,7 +66,7 @@ static double gap_between(const dbox *a, const dbox *b) {
     return gap;
 }
 
-/* Gives the number of islands, which take the cells' place. */
+/* Merges touching cells into islands, in place, and returns the number of islands. */
 static size_t join_touching(grid_cell *cells, size_t count) {
     size_t islands = 0;
     for (size_t i = 0; i < count; i++) {

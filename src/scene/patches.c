@@ -1,14 +1,15 @@
+/* Splits the visible surface of a layout into patches. */
 #include "scene/patches.h"
 
 #include <math.h>
 
 #define HORIZONTAL_SLOPE 0.01
-#define SLAB_THICKNESS 0.05 /* the most, over its width, for a box to count as horizontal */
+#define SLAB_THICKNESS 0.05 /* a box is horizontal if its height over its width is at most this */
 
 enum {
     SMALL_SCENE_TRIANGLES = 50000, /* up to which every triangle is visited */
     MAX_SPLIT_USES = 16,
-    SOLID_TRIANGLES = 12, /* that a box counts for */
+    SOLID_TRIANGLES = 12, /* the triangle count that a box is given */
     FILL_SAMPLES = 256,
     ALL_QUARTERS = 0xf,
 };
@@ -51,13 +52,14 @@ bool mesh_is_never_split(const scene_layout *layout, const placed_mesh *placed) 
     return mesh_is_exact(placed->mesh) || (layout->triangles > SMALL_SCENE_TRIANGLES && placed->uses > MAX_SPLIT_USES);
 }
 
-/* A bit for the quarter of `size` that `offset` lies in. */
+/* A mask with one bit set: that of the quarter of `size` in which `offset` lies. */
 static unsigned quarter_bit(double offset, double size) {
     return size > 0 ? 1u << (unsigned)MIN(MAX(4 * offset / size, 0), 3) : ALL_QUARTERS;
 }
 
-/* True if a few of its triangles show that the mesh holds neither a far speck nor a ground: they are found in every
- * quarter of its box along each axis, and if the box is low, they rise in most of its width. */
+/* True if a sample of triangles shows that the mesh contains no distant outlier and no ground plane. The samples must
+ * fall in every quarter of its box along each axis and, if the box is low, reach its upper half across most of its
+ * width. */
 static bool fills_its_box(const placed_mesh *placed) {
     const dbox *box = &placed->visible_bounds;
     dvec3 size = box->high - box->low;

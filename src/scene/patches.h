@@ -1,4 +1,5 @@
-/* The visible surface of a layout, as patches: single triangles, or whole meshes where their boxes say enough. */
+/* Patches are the input of subject detection (subject.h). A patch is one visible triangle, or a whole mesh if its
+ * bounding box describes it well enough. */
 #ifndef SCENE_PATCHES_H
 #define SCENE_PATCHES_H
 
@@ -7,16 +8,16 @@
 typedef struct surface_patch {
     dbox bounds;            /* in the world */
     double area;            /* of a whole mesh, that of its box */
-    double horizontal_area; /* the share of that which is horizontal, counted on one side */
+    double horizontal_area; /* the horizontal part of the area, counted on one side */
     uint64_t triangles;
     const mesh_part *part; /* of a whole mesh, its first; NULL if the patch is not of one mesh */
     bool is_shadow;        /* horizontal, and of a part that looks like a baked shadow */
 } surface_patch;
 
-/* For a box that stands for something solid. */
+/* The patch of a solid box. */
 surface_patch patch_of_box(const dbox *box);
 
-/* For a mesh that has some visible surface. */
+/* The patch of a whole mesh, which must have some visible surface. */
 surface_patch patch_of_mesh(const placed_mesh *placed);
 
 /* False if the triangle is not visible. */

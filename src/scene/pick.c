@@ -1,3 +1,4 @@
+/* Finds the node nearest to a point, by brute force. */
 #include "scene/pick.h"
 
 #include <math.h>
@@ -8,7 +9,7 @@ static bool is_near(const dbox *box, dvec3 point, double tolerance) {
     return true;
 }
 
-/* The greatest of the gaps to its plane and beyond its sides, which is near enough the distance. */
+/* An approximate distance: the largest of the distances to the triangle's plane and outside each of its edges. */
 static double distance_to_triangle(const dvec3 corners[3], dvec3 point) {
     dvec3 normal = dvec3_unit(dvec3_cross(corners[1] - corners[0], corners[2] - corners[0]));
     double distance = dvec3_length(normal) > 0 ? fabs(dvec3_dot(normal, point - corners[0])) : INFINITY;

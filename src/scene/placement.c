@@ -1,4 +1,4 @@
-/* Placing a model: a copy of its nodes, and of what bends and drives them. */
+/* Places a model: copies its nodes, deformers, skins and animation channels into the scene. */
 #include "base/error.h"
 #include "scene/checks.h"
 #include "scene/defaults.h"
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A node that only carries those shown is copied without its mesh and its light. */
+/* NODE_TRANSFORM_ONLY is for an ancestor or a joint of the shown nodes. It is copied without its mesh and its light. */
 typedef enum node_role { NODE_LEFT_OUT, NODE_TRANSFORM_ONLY, NODE_SHOWN } node_role;
 
 typedef struct node_copy {

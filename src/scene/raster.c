@@ -1,4 +1,5 @@
-/* Exact coverage: each edge adds the area to its right to the pixels that it crosses, and a running sum fills a row. */
+/* A glyph rasteriser with exact area coverage. Each edge adds its signed area to the pixels that it crosses, and a
+ * prefix sum along each row gives the coverage. */
 #include "scene/raster.h"
 
 #include "base/error.h"
@@ -8,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* How far a curve may stray from the lines that stand for it, in pixels. */
+/* The tolerance for flattening a curve into lines, in pixels. */
 #define FLATNESS 0.005
 enum { MAX_LINES = 1024 };
 
@@ -22,7 +23,7 @@ typedef struct pixel_map {
 
 typedef struct coverage {
     rutile_window window;
-    float *steps; /* rows of one more than its width */
+    float *steps; /* differences in coverage along each row; rows are width + 1 long */
 } coverage;
 
 static dvec2 mapped(pixel_map map, double x, double y) { return map.origin + (dvec2){x, -y} * map.scale; }
@@ -96,7 +97,7 @@ static void paint(const coverage *c, const placed_glyph *glyph, pixel_map map, c
     }
 }
 
-/* Gives the raster its pixels. */
+/* Allocates the raster's pixels and draws the lettering. False when memory runs out. */
 static bool draw(const scene_lettering *lettering, pixel_map map, raster *onto) {
     onto->rgba = array_zeroed((size_t)onto->window.width * onto->window.height, 4 * sizeof *onto->rgba);
     for (size_t i = 0; onto->rgba && i < lettering->glyphs.count; i++) {

@@ -1,4 +1,4 @@
-/* Letterings as pixels. */
+/* Rasterises letterings, for images and overlays. */
 #ifndef SCENE_RASTER_H
 #define SCENE_RASTER_H
 
@@ -12,12 +12,13 @@ typedef struct raster {
 
 typedef ARRAY(raster) raster_list;
 
-/* As their public namesakes. */
+/* As rutile_scene_add_lettering_image and rutile_scene_add_overlay. */
 rutile_status scene_add_lettering_image(rutile_scene *scene, rutile_id lettering, float density, rutile_id *image,
                                         float bounds[4], rutile_error *error);
 rutile_status scene_add_overlay(rutile_scene *scene, const rutile_overlay_desc *desc, rutile_error *error);
 
-/* What falls within a window of a frame, placed from the window's corner. Free the list also after a failure. */
+/* Rasterises the scene's overlays within a crop window of the frame, relative to the window's corner. Free the list
+ * also after a failure. */
 rutile_status draw_overlays(const rutile_scene *scene, uint32_t width, uint32_t height, rutile_window window,
                             raster_list *drawn, rutile_error *error);
 void rasters_free(raster_list *rasters);

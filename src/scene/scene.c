@@ -1,3 +1,4 @@
+/* Creates and destroys a scene, and adds validated objects to it. */
 #include "scene/scene.h"
 
 #include "base/error.h"

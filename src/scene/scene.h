@@ -18,7 +18,7 @@
 
 #include <rutile/rutile.h>
 
-/* All images of a scene together. */
+/* The limit for all images of a scene together. */
 #define MAX_SCENE_TEXELS 4000000000u
 
 /* The UDIM tiles of one texture are a list of images in ascending order, and a material names the first. */
@@ -42,16 +42,16 @@ typedef struct scene_node {
 typedef struct font_library font_library;
 
 struct rutile_scene {
-    char *path;               /* of the file that it came from, or NULL */
-    bool is_composed;         /* by a scene file, which gets no floor that it does not ask for */
-    bool is_cut;              /* a design or a built-in cut that was opened by itself: one stone, at its true size */
-    bool lacks_normals;       /* its file is a mesh whose normals follow from the crease angle */
-    bool had_lights;          /* before scene_drop_lights */
-    bool clips_only_in_place; /* its cameras' near and far planes are a model's, and do not suit a camera that is moved
-                               */
-    name_list files;          /* all that were read for it */
+    char *path;         /* of the file that it came from, or NULL */
+    bool is_composed;   /* built by a scene file, so it gets no automatic floor */
+    bool is_cut;        /* a design or a built-in cut that was opened by itself: one stone, at its true size */
+    bool lacks_normals; /* its file is a mesh whose normals follow from the crease angle */
+    bool had_lights;    /* it had lights before scene_drop_lights */
+    /* Its cameras' clipping planes come from a model, and are dropped if the camera is moved. */
+    bool clips_only_in_place;
+    name_list files; /* every file that was read for it */
     ARRAY(scene_image) images;
-    ARRAY(uint32_t) texels; /* bytes r, g, b, a. One pool, so that staging need not copy it */
+    ARRAY(uint32_t) texels; /* RGBA bytes of all images, in one array that staging uses without a copy */
     ARRAY(scene_lettering) letterings;
     ARRAY(rutile_content_desc) contents;
     ARRAY(rutile_gem_desc) gems;
@@ -65,20 +65,20 @@ struct rutile_scene {
     ARRAY(scene_skin) skins;
     ARRAY(scene_deformer) deformers;
     scene_animations animations;
-    float seconds; /* of its pose */
+    float seconds; /* the time of the current pose */
     bool is_posed, is_swept;
-    swept_volume swept;     /* by what moves, in all the poses that framing must allow for */
-    bool is_sequence_swept; /* all of the animation that its settings name */
+    swept_volume swept;     /* the bounds of the moving meshes over all swept poses */
+    bool is_sequence_swept; /* the whole animation that its settings name has been swept */
     ARRAY(scene_mover) movers;
     ARRAY(scene_model) models;
-    name_list variants; /* that its file could have been loaded in */
+    name_list variants; /* the names of its file's KHR_materials_variants */
     scene_sky sky;
     rutile_rig_desc light_rig; /* all 0 without one */
     rutile_settings *settings; /* which the API makes and destroys */
     font_library *fonts;       /* which the API destroys; NULL until one is opened */
     size_t stored_triangles;
     warning_list warnings;
-    rutile_scene_info info; /* the last description */
+    rutile_scene_info info; /* the last result of scene_describe */
 };
 
 rutile_status scene_create(rutile_scene **scene, rutile_error *error);
@@ -145,10 +145,10 @@ rutile_status scene_find_node(const rutile_scene *scene, const char *name, rutil
 /* The default material for RUTILE_NONE. */
 const rutile_material_desc *scene_material(const rutile_scene *scene, rutile_id material);
 
-/* It is a model's file by itself: no scene file composed it, and no program built it. */
+/* True if the scene is a model file opened directly, and not built by a scene file or through the API. */
 static inline bool scene_is_model(const rutile_scene *scene) { return scene->path && !scene->is_composed; }
 
-/* What messages call it. */
+/* The scene's name in messages. */
 static inline const char *scene_title(const rutile_scene *scene) { return scene->path ? scene->path : "the scene"; }
 
 #endif

@@ -1,3 +1,4 @@
+/* Adds analytic shapes to a scene, and bounds them. */
 #include "scene/shape.h"
 
 #include "base/error.h"
@@ -38,7 +39,8 @@ dbox shape_bounds(const scene_shape *shape) {
     if (shape->whole.kind != RUTILE_SHAPE_UNION) return primitive_bounds(&shape->whole);
     dbox bounds = DBOX_EMPTY;
     for (int i = 0; i < 2; i++) {
-        /* The blend swells a member by a quarter of its distance at most. An ellipsoid's field underrates distances. */
+        /* A smooth union grows a member by at most a quarter of the blend distance. An ellipsoid's SDF underestimates
+         * distances, so it needs more. */
         dbox own = primitive_bounds(&shape->members[i]);
         dvec3 padding = 0.25 * shape->whole.blend;
         if (shape->members[i].kind == RUTILE_SHAPE_ELLIPSOID)
@@ -50,7 +52,8 @@ dbox shape_bounds(const scene_shape *shape) {
     return bounds;
 }
 
-/* Each face shows all of an image, upright from the side, and from above with its top towards -Z. */
+/* Triangulates a plane or a box. Each face has UVs from 0 to 1: upright on the sides, and with the image's top towards
+ * -Z on the top face. */
 static rutile_status faces_of(const rutile_shape_desc *shape, mesh_part *part, rutile_error *error) {
     static const dvec3 rights[6] = {{1, 0, 0}, {1, 0, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
     static const dvec3 downs[6] = {{0, 0, 1}, {0, 0, -1}, {0, -1, 0}, {0, -1, 0}, {0, -1, 0}, {0, -1, 0}};

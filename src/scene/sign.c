@@ -1,3 +1,4 @@
+/* Builds a sign's rectangle and material. */
 #include "scene/sign.h"
 
 #include "base/error.h"

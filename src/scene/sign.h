@@ -1,4 +1,4 @@
-/* A lettering that stands by itself: a rectangle that is there only where its ink is. */
+/* A sign is free-standing text: a rectangle that is cut out by a lettering's alpha. */
 #ifndef SCENE_SIGN_H
 #define SCENE_SIGN_H
 

@@ -1,3 +1,4 @@
+/* Builds a scene's environment map and suns from a sky description. */
 #include "scene/sky.h"
 
 #include "base/error.h"
@@ -68,7 +69,7 @@ static rutile_status make_daylight(const sky_builder *m, const rutile_sky_desc *
     return daylight_paint(desc->daylight, m->threads, &sky->image, m->error);
 }
 
-/* Its suns join those of the mix. */
+/* Builds one layer of a mix, and adds the layer's suns to the mix. */
 static rutile_status make_layer(sky_builder *m, const rutile_sky_desc *given, scene_sky *layer, scene_sky *mix) {
     TRY(make_sky(m, given, layer));
     if (layer->kind == RUTILE_SKY_AUTO) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a layer needs a kind");

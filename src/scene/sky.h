@@ -1,4 +1,4 @@
-/* What surrounds a scene. */
+/* The sky: an equirectangular environment map, and any suns that come with it. */
 #ifndef SCENE_SKY_H
 #define SCENE_SKY_H
 
@@ -38,10 +38,10 @@ rutile_status scene_set_sky(rutile_scene *scene, const rutile_sky_desc *desc, sk
 rutile_status sky_adjust(scene_sky *sky, float strength, float rotation, rutile_error *error);
 void sky_free(scene_sky *sky);
 
-/* The rotation, from 0 to 1. */
+/* The sky's rotation in turns, from 0 to 1. */
 double sky_turn(const scene_sky *sky);
 
-/* Of the node that a sun shines from, after a rotation in degrees. */
+/* The transform of a sun's directional light, with the sky rotated by `rotation` degrees. */
 affine sky_sun_pose(const sky_sun *sun, float rotation);
 
 #endif

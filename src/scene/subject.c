@@ -1,3 +1,4 @@
+/* Subject detection: heuristics that remove outliers, grounds and backdrops from a scene's bounds. */
 #include "scene/subject.h"
 
 #include "base/error.h"
@@ -7,9 +8,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* How many times wider than what stands on it a ground is, at least. A rug or a board has a pattern, a table top has a
- * thickness and a plate is curved, so those must be wider still. A knob sits near the edge of its lid, or is no larger
- * than the lid is thick, so a ground like that must be wider than any lid. */
+/* The minimum ratio of a ground's width to the size of the model on it. It is higher for what may be part of the
+ * product: a patterned surface (a rug or a board), a thick one (a table top) or a curved one (a plate). It is highest
+ * if the model is off centre or no larger than the ground is thick, like a knob on a lid. */
 #define PLAIN_GROUND_RATIO 6.0
 #define PATTERNED_GROUND_RATIO 14.0
 #define UNLIT_GROUND_RATIO 3.0 /* such a plane has the model's shadow baked in */
@@ -17,28 +18,28 @@
 #define BACKDROP_RATIO 16.0 /* twice that with a pattern */
 #define LID_RATIO 64.0
 
-#define GROUND_COVERAGE 0.4          /* the least, of its box: a square that is turned covers half */
-#define GROUND_THICKNESS 0.05        /* the most, over its width */
-#define GROUND_ROUNDING 1e-6         /* of its heights, over its coordinates */
-#define UNDERSIDE_SHARE 0.01         /* the least area under a ground, over its own, that makes it thick */
-#define MIN_MODEL_HEIGHT 0.01        /* over its size. Anything flatter is printed on the ground */
-#define MAX_HEIGHT_ABOVE_GROUND 10.0 /* of a model above its ground, over its size */
-#define SHADOW_HEIGHT 0.1            /* up to which a baked shadow is under the model, over the model's height */
+#define GROUND_COVERAGE 0.4          /* minimum fraction of its box that it covers; a rotated square covers half */
+#define GROUND_THICKNESS 0.05        /* maximum thickness over width */
+#define GROUND_ROUNDING 1e-6         /* rounding error of its height, relative to its coordinates */
+#define UNDERSIDE_SHARE 0.01         /* a ground is thick if this fraction of its area lies below its top */
+#define MIN_MODEL_HEIGHT 0.01        /* height over size; anything flatter is a print on the ground */
+#define MAX_HEIGHT_ABOVE_GROUND 10.0 /* in sizes of the model */
+#define SHADOW_HEIGHT 0.1            /* a baked shadow lies within this fraction of the model's height */
 
 enum { CENTRE_SAMPLES = 64, SAMPLED_TRIANGLES = 1024, MIN_MODEL_TRIANGLES = 4, MAX_GROUNDS = 3, MAX_GRIDS = 3 };
 
-/* One pass over the patches whose tops lie between two heights. */
+/* The state of a pass over the patches whose tops lie between the heights `above` and `up_to`. */
 typedef struct surface_search {
     const rutile_scene *scene;
     const scene_layout *layout;
-    const dbox *swept; /* stands for the meshes that move; or NULL */
+    const dbox *swept; /* the bounds of the moving meshes in all poses, or NULL */
     double above, up_to, shadow_level;
 
-    double highest_shadow;        /* of those that were left out */
-    const mesh_part *ground_part; /* the last with a horizontal patch that was too low */
+    double highest_shadow;        /* the top of the highest baked shadow that was left out */
+    const mesh_part *ground_part; /* the last part with a horizontal patch below `above` */
     bool is_ground_patterned, is_ground_unlit;
 
-    dbox samples[CENTRE_SAMPLES]; /* one in every `sample_step` of the patches that were met */
+    dbox samples[CENTRE_SAMPLES]; /* the bounds of every `sample_step`th patch */
     size_t sample_count, sample_step, patches_visited;
     outlier_grid grid;
 } surface_search;
@@ -142,7 +143,7 @@ static rutile_status find_body(surface_search *search, double above, double up_t
         double size = dbox_longest_side(&body->bounds);
         if (dbox_is_empty(&body->bounds) || attempt == MAX_GRIDS || dvec3_length(middle - search->grid.centre) <= size)
             return RUTILE_OK;
-        /* Specks had most of the triangles, so the body lay in coarse cells. */
+        /* Outliers had most of the triangles, so the body fell in coarse cells. Try again, centred on it. */
         search->grid = (outlier_grid){.centre = middle, .radius = size / CENTRE_SAMPLES};
     }
 }
@@ -156,7 +157,8 @@ static bool stands_on(const dbox *model, const dbox *ground, double least_ratio)
            off_centre <= (ratio >= LID_RATIO ? 0.5 : 0.25);
 }
 
-/* If `body` is a small model on a huge ground, it becomes the model, and the subject gets that ground. */
+/* If `body` is a small model on a huge ground, replaces it with the model alone, and records the ground in
+ * `subject`. */
 static rutile_status separate_ground(surface_search *search, grid_cell *body, scene_subject *subject,
                                      rutile_error *error) {
     dbox ground = body->bounds;
@@ -209,7 +211,8 @@ static rutile_status find_below_shadow_level(surface_search *search, scene_subje
     return RUTILE_OK;
 }
 
-/* First without anything that looks like a shadow; then, if some of that is not under the rest, with it. */
+/* Searches first without anything that looks like a baked shadow. If some of that turns out not to lie under the
+ * subject, searches again with it. */
 static rutile_status find(const rutile_scene *scene, const scene_layout *layout, const dbox *swept,
                           scene_subject *subject, rutile_error *error) {
     surface_search search = {scene, layout, swept, .shadow_level = INFINITY, .highest_shadow = -INFINITY};

@@ -1,4 +1,5 @@
-/* The subject of a scene: its visible surface, without far specks, a baked shadow, a huge ground or a backdrop. */
+/* The subject of a scene is what the automatic framing shows: the visible surface, without outliers, a baked shadow, a
+ * huge ground or a backdrop. */
 #ifndef SCENE_SUBJECT_H
 #define SCENE_SUBJECT_H
 
@@ -15,7 +16,7 @@ typedef struct scene_subject {
 rutile_status scene_find_subject(const rutile_scene *scene, const scene_layout *layout, scene_subject *subject,
                                  rutile_error *error);
 
-/* Of the layout's pose alone. */
+/* The subject of the current pose alone. */
 rutile_status scene_find_posed_subject(const rutile_scene *scene, const scene_layout *layout, scene_subject *subject,
                                        rutile_error *error);
 

@@ -1,3 +1,4 @@
+/* Samples an animation's poses to accumulate the swept bounds. */
 #include "scene/sweep.h"
 
 #include "base/error.h"
@@ -5,7 +6,7 @@
 
 #include <math.h>
 
-/* Poses for the clips, and as many for the movers. There are fewer where many triangles move. */
+/* The number of poses sampled for the animation clips, and again for the movers. It falls as more triangles move. */
 enum { MAX_POSES = 256, MIN_POSES = 16, POSED_TRIANGLE_BUDGET = 30000000 };
 
 #define END_OF_LOOP 0.9999
@@ -46,7 +47,7 @@ static rutile_status sweep_at(rutile_scene *scene, const char *animation, double
     return scene_sweep(scene, error);
 }
 
-/* At the frames from just before the clips to just after them, or at `poses` of those frames. */
+/* Sweeps the frames from just before the clips to just after them, or `poses` of those frames if there are more. */
 static rutile_status sweep_clips(rutile_scene *scene, const char *animation, double start, double fps, size_t poses,
                                  rutile_error *error) {
     float duration;
@@ -62,8 +63,8 @@ static double time_of_phase(const rutile_mover_desc *mover, double periods) {
     return periods * mover->period - mover->offset;
 }
 
-/* At both ends of each mover's travel, and then through the movers' periods in turn. Each step of a mover that repeats
- * is taken in a later period, so that it meets the other movers in other phases. */
+/* Sweeps both ends of each mover's travel, then steps through the movers' periods in turn. Each step of a repeating
+ * mover falls in a later period, so that it meets the other movers in different phases. */
 static rutile_status sweep_movers(rutile_scene *scene, const char *animation, size_t poses, rutile_error *error) {
     size_t count = scene->movers.count;
     for (size_t i = 0; i < MIN(count, poses / 4); i++) {

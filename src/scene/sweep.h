@@ -1,4 +1,5 @@
-/* The room that a scene's moving meshes take up, over many poses. */
+/* Swept bounds: the union of the moving meshes' bounds over many poses, which keeps the framing fixed in an
+ * animation. */
 #ifndef SCENE_SWEEP_H
 #define SCENE_SWEEP_H
 
@@ -9,13 +10,13 @@
 
 typedef struct swept_node {
     dbox bounds;     /* of its mesh, in all poses */
-    bool is_subject; /* wholly, in some pose; it is then followed however far it goes */
+    bool is_subject; /* it lay within the subject in some pose, so all of its poses count */
 } swept_node;
 
 typedef struct swept_volume {
     dbox bounds, ground; /* of the subject among what moves, and of a ground that moves with it. Either may be empty */
     ARRAY(swept_node) nodes;
-    uint64_t triangles; /* that move */
+    uint64_t triangles; /* the number of moving triangles */
 } swept_volume;
 
 /* As rutile_scene_sweep. */

@@ -16,9 +16,9 @@
 #include <string.h>
 
 typedef struct corner {
-    vec4 tangent;   /* its weighted share, and the bitangent's sign: 0 if its triangle has no area */
+    vec4 tangent;   /* its angle-weighted tangent, and in w the bitangent's sign: 0 if degenerate */
     uint32_t next;  /* the next corner of the same welded vertex, or RUTILE_NONE */
-    uint32_t group; /* a corner nearer the root of its group, or itself */
+    uint32_t group; /* the parent in a union-find forest */
 } corner;
 
 typedef struct welded_vertex {
@@ -90,7 +90,7 @@ static uint32_t welded_at(const tangent_job *job, uint32_t at) { return job->wel
 /* The corner that lies `steps` further round the same triangle. */
 static uint32_t corner_after(uint32_t at, uint32_t steps) { return at - at % 3 + (at + steps) % 3; }
 
-/* ---- Each triangle's share ---- */
+/* ---- Per-triangle tangents ---- */
 
 static vec3 direction_of(dvec3 a) { return __builtin_convertvector(dvec3_unit(a), vec3); }
 static vec3 project_to_plane(vec3 a, vec3 normal) { return unit_or(a - normal * dot3(normal, a), splat3(0)); }
@@ -157,7 +157,7 @@ static void group_corners_of(const tangent_job *job, uint32_t vertex) {
     }
 }
 
-/* ---- The copy ---- */
+/* ---- The output mesh ---- */
 
 /* Each vertex keeps its number for the first group that it is in. In other groups, each corner gets a new vertex. */
 static bool split_vertices(tangent_job *job, uint32_t *indices) {

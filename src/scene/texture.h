@@ -1,4 +1,4 @@
-/* How a texture places its image. */
+/* The UV transform of a texture (KHR_texture_transform). */
 #ifndef SCENE_TEXTURE_H
 #define SCENE_TEXTURE_H
 

@@ -1,14 +1,16 @@
+/* Step, linear and cubic Hermite interpolation of keyframes. */
 #include "scene/track.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* After these, an arc and its chord differ by less than a double can tell. */
+/* After this many bisections, an arc and its chord are equal in double precision. */
 enum { ARC_HALVINGS = 18 };
 
 typedef double dvec4 __attribute__((ext_vector_type(4), aligned(16)));
 
-/* `fraction` of the way from `key` to the next. It is 0 wherever there is no next to look at. */
+/* A time, as a `fraction` of the way from `key` to the next key, `span` seconds later. The fraction is 0 if there is
+ * nothing to interpolate. */
 typedef struct key_interval {
     size_t key;
     double fraction, span;
@@ -46,7 +48,7 @@ static dvec4 unit(dvec4 a) {
     return length > 0 ? a / length : (dvec4){0, 0, 0, 1};
 }
 
-/* By halving the arc, which needs no sine: those differ between C libraries, and a film must not. */
+/* Slerp by repeated bisection. It needs no sine, whose result differs between C libraries. */
 static dvec4 slerp(dvec4 from, dvec4 to, double fraction) {
     if (dot(from, to) < 0) to = -to;
     for (int i = 0; i < ARC_HALVINGS; i++) {

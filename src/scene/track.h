@@ -1,4 +1,4 @@
-/* Values that change with time, given by keys as in glTF. */
+/* A keyframe track: a glTF animation sampler. */
 #ifndef SCENE_TRACK_H
 #define SCENE_TRACK_H
 
@@ -10,14 +10,14 @@ typedef enum track_interpolation { TRACK_LINEAR, TRACK_STEP, TRACK_CUBIC } track
 typedef struct track {
     track_interpolation interpolation;
     size_t key_count, width; /* at least one key, of `width` numbers */
-    float *times;            /* never falling */
-    float *values;           /* a cubic key is its tangent in, its value and its tangent out */
+    float *times;            /* in seconds, non-decreasing */
+    float *values;           /* a cubic key is its in-tangent, its value and its out-tangent */
 } track;
 
-/* Before its first key and after its last a track stands still. */
+/* One component of the track's value. Outside its keys, a track holds the first or the last value. */
 double track_evaluate(const track *keys, float seconds, size_t component);
 
-/* A quaternion x, y, z, w, of any length. Linear keys turn the short way, at a steady rate. */
+/* The track's value as a quaternion x, y, z, w, not normalised. Linear keys use slerp along the shorter arc. */
 void track_evaluate_rotation(const track *keys, float seconds, double rotation[4]);
 
 void track_free(track *keys);

@@ -1,11 +1,13 @@
-/* The brilliant's facets on any outline. The bezels form a pyramid whose sides touch the girdle, and so do the
- * pavilion's mains. Stars and halves are triangles that meet on the ridges of those pyramids, so they always meet. */
+/* Brilliant cuts on any girdle outline. The bezel facets form a pyramid whose sides touch the girdle, and so do the
+ * pavilion mains. Star and girdle facets (halves) are triangles with their tips on the ridges of those pyramids, so
+ * that they meet exactly. */
 #include "scene/cut/outline.h"
 #include "scene/cut/styles.h"
 
 #include <math.h>
 
-/* Its apex is a keel from x = back to x = front, which may be a point. */
+/* The pyramid of the bezels or the pavilion mains. Its apex is a keel line from x = back to x = front, which may be a
+ * point. */
 typedef struct pyramid {
     const outline *girdle;
     double base, top, back, front;
@@ -38,12 +40,12 @@ static void add_mains(facet_list *list, const char *name, const pyramid *shape) 
     }
 }
 
-/* Where one main meets the next. Its end lies outside the girdle. */
+/* The edge where one main facet meets the next. Its end lies outside the girdle. */
 typedef struct ridge {
     dvec3 apex, end;
 } ridge;
 
-/* The share of the way from `from` to `to` at which, seen from above, the line through a and b is crossed. */
+/* The parameter t at which the segment from `from` to `to` crosses the line through a and b, seen from above. */
 static double crossing(dvec3 from, dvec3 to, dvec3 a, dvec3 b) {
     return dvec3_cross(a - from, b - a).z / dvec3_cross(to - from, b - a).z;
 }

@@ -1,3 +1,4 @@
+/* The table of built-in cuts, with the defaults and ranges of their proportions. */
 #include "scene/cut/builtin.h"
 
 #include "base/nearest.h"

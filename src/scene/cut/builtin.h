@@ -1,4 +1,4 @@
-/* The built-in cuts: their names, their keys, and what those may be. */
+/* The built-in cuts. */
 #ifndef SCENE_CUT_BUILTIN_H
 #define SCENE_CUT_BUILTIN_H
 

@@ -1,3 +1,4 @@
+/* Adds a stone with concave facets to a scene, as an analytic shape. */
 #include "scene/cut/carving.h"
 
 #include "scene/cut/stone.h"

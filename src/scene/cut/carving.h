@@ -1,4 +1,4 @@
-/* A stone that tools have cut into. Its lengths are shares of its width. */
+/* A carved stone: a convex cut minus the volumes of its tools (CSG). Lengths are fractions of its width. */
 #ifndef SCENE_CUT_CARVING_H
 #define SCENE_CUT_CARVING_H
 

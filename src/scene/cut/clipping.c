@@ -1,12 +1,13 @@
-/* Faceters make many planes meet in a point, which is where clipping in floating point contradicts itself. So planes
- * are rounded to integers, for which the side that a meet lies on is a determinant within 128 bits. A meet on a new
- * plane stays, as if that lay a little further out: three planes and three edges then come together in every meet. */
+/* Clips a convex polyhedron by planes, with exact predicates. In facet designs many planes meet in one point, where
+ * floating-point tests contradict each other. So planes are rounded to integers, and the side of a plane that a vertex
+ * lies on is a 128-bit determinant. A vertex exactly on a new plane is kept, as if the plane lay slightly further out
+ * (symbolic perturbation). Every vertex therefore has exactly three planes and three edges. */
 #include "scene/cut/clipping.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Far more than the error of a height that is taken in double precision. */
+/* A vertex nearer than this to a plane needs the exact test. It is far above the error of a double. */
 #define HEIGHT_ERROR_BOUND 1e-13
 
 static clip_vertex intersect_planes(const clipped_cube *cube, uint32_t first, uint32_t second, uint32_t third) {
@@ -33,7 +34,7 @@ static int64_t in_steps(double value) { return (int64_t)rint(value / CLIPPING_ST
 
 static bool add_plane(clipped_cube *cube, dvec3 normal, double distance) {
     rounded_plane plane = {.normal = {in_steps(normal.x), in_steps(normal.y), in_steps(normal.z)},
-                           .distance = in_steps(fmax(-2, fmin(distance, 2)))}; /* which is clear of the cube */
+                           .distance = in_steps(fmax(-2, fmin(distance, 2)))}; /* 2 is outside the cube */
     return ARRAY_PUSH(cube->planes, plane);
 }
 
@@ -60,7 +61,8 @@ static bool is_beyond(const clip_vertex *at, const rounded_plane *plane) {
     return height > 0;
 }
 
-/* Lists the meets beyond the newest plane, and gives the height of the highest. The list has room. */
+/* Lists the vertices outside the newest plane in `outside`, which has room, and returns their greatest distance from
+ * it. */
 static double find_outside(clipped_cube *cube) {
     const rounded_plane *plane = &cube->planes.items[cube->planes.count - 1];
     dvec3 normal =
@@ -77,7 +79,7 @@ static double find_outside(clipped_cube *cube) {
     return highest;
 }
 
-/* Ends each edge that leads to a lost meet on the newest plane, and joins those ends in a ring. */
+/* Adds a vertex where the newest plane cuts each edge, and links those vertices into the new face. */
 static bool add_face(clipped_cube *cube) {
     uint32_t plane = (uint32_t)cube->planes.count - 1, first = (uint32_t)cube->vertices.count;
     for (size_t i = 0; i < cube->outside.count; i++) {
@@ -100,7 +102,8 @@ static bool add_face(clipped_cube *cube) {
     return true;
 }
 
-/* The last meet takes the place of each, from the highest place down, so that it is never a lost one. */
+/* Removes each outside vertex by moving the last vertex into its slot. Descending order ensures that the last one is
+ * never outside. */
 static void remove_outside(clipped_cube *cube) {
     for (size_t i = cube->outside.count; i-- > 0;) {
         uint32_t place = cube->outside.items[i];

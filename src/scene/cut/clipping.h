@@ -1,4 +1,4 @@
-/* A cube from which planes cut corners, with every decision exact. */
+/* Exact clipping of a cube by planes, which gives the intersection of half-spaces. */
 #ifndef SCENE_CUT_CLIPPING_H
 #define SCENE_CUT_CLIPPING_H
 
@@ -12,26 +12,27 @@
 enum { CUBE_SIDES = 6 };
 
 typedef struct rounded_plane {
-    int64_t normal[3], distance; /* in steps */
-    uint32_t newest_vertex;      /* of those that have it as their first plane */
+    int64_t normal[3], distance; /* in units of CLIPPING_STEP */
+    uint32_t newest_vertex;      /* the newest vertex whose first plane this is */
 } rounded_plane;
 
-/* Where three planes meet. A point that more pass through is several meets, joined by edges of no length. */
+/* The intersection of three planes, in homogeneous integer coordinates. Where more planes meet, there are several
+ * vertices joined by edges of zero length. */
 typedef struct clip_vertex {
-    __int128 numerator[3], denominator; /* the latter is positive */
+    __int128 numerator[3], denominator; /* the denominator is positive */
     uint32_t planes[3];                 /* anticlockwise, seen from outside */
-    uint32_t next[3];                   /* along the edge of planes i and i + 1 */
+    uint32_t next[3];                   /* the neighbouring vertex along the edge of planes i and i + 1 */
     bool is_cut_off;
 } clip_vertex;
 
 typedef struct clipped_cube {
     ARRAY(rounded_plane) planes;
     ARRAY(clip_vertex) vertices; /* none, once everything is cut away */
-    ARRAY(dvec3) points;         /* of the meets */
-    ARRAY(uint32_t) outside;     /* meets, to the plane in hand */
+    ARRAY(dvec3) points;         /* the vertices' positions */
+    ARRAY(uint32_t) outside;     /* the vertices that the current plane cuts off */
 } clipped_cube;
 
-/* Both are false when memory runs out. A cube starts zeroed, and may be started again. */
+/* These two return false when memory runs out. A cube starts zeroed, and may be started again. */
 bool clipping_start(clipped_cube *cube);
 
 /* Adds the next plane, which cuts nothing unless it would cut deeper than `least_depth`. */
@@ -39,7 +40,7 @@ bool clipping_cut(clipped_cube *cube, dvec3 normal, double distance, double leas
 
 void clipping_free(clipped_cube *cube);
 
-/* Where in a meet's list one of its planes stands. */
+/* The index of `plane` among the vertex's three planes. */
 static inline int vertex_plane_slot(const clip_vertex *at, uint32_t plane) {
     return at->planes[0] == plane ? 0 : at->planes[1] == plane ? 1 : 2;
 }

@@ -1,3 +1,4 @@
+/* Creates a cut from its facet planes, and measures it. */
 #include "scene/cut/cut.h"
 
 #include "base/error.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Within these, a volume and its moments are ordinary numbers. */
+/* These limits keep the volume and its moments from overflow and underflow. */
 #define MAX_DISTANCE 1e30
 #define MIN_WIDTH 1e-30
 
@@ -25,7 +26,8 @@ static rutile_status normalise(rutile_facet *facet, uint32_t index, rutile_error
     return RUTILE_OK;
 }
 
-/* Sums tetrahedra from a vertex, so that a far origin costs no precision. */
+/* Computes area, volume, centroid and bounds. The tetrahedra share a vertex of the solid, so a distant origin costs no
+ * precision. */
 static void measure(rutile_cut *cut) {
     const polyhedron *solid = &cut->solid;
     rutile_cut_info *info = &cut->info;

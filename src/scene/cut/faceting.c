@@ -1,10 +1,12 @@
+/* Facet planes, and the double-precision trigonometry for them. */
 #include "scene/cut/faceting.h"
 
 #include <math.h>
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
-/* Taylor's series about the nearest right angle. The kernel's are too coarse for many facets to meet in a point. */
+/* A Taylor series about the nearest right angle. libm may differ between machines, and the kernel's float sine is too
+ * coarse for many facets to meet in a point. */
 dvec3 cos_sin_degrees(double degrees) {
     double quarters = floor(degrees / 90 + 0.5), x = (degrees - 90 * quarters) * RADIANS_PER_DEGREE;
     double cosine = 1, sine = 1;

@@ -1,4 +1,4 @@
-/* Facets from the points at which they meet, with arithmetic that rounds alike on every machine. */
+/* Helpers that build facet planes from points, with arithmetic that rounds the same on every machine. */
 #ifndef SCENE_CUT_FACETING_H
 #define SCENE_CUT_FACETING_H
 
@@ -12,24 +12,24 @@
 /* A zeroed one is empty. */
 typedef struct facet_list {
     ARRAY(rutile_facet) facets;
-    bool is_curved; /* of those that are added from now on */
+    bool is_curved; /* applies to the facets added from now on */
     bool is_out_of_memory;
 } facet_list;
 
-/* The cosine, the sine and 0. */
+/* The point (cos, sin, 0). */
 dvec3 cos_sin_degrees(double degrees);
 double tan_degrees(double degrees);
 
 static inline dvec3 at_height(dvec3 point, double z) { return (dvec3){point.x, point.y, z}; }
 static inline dvec3 lerp_point(dvec3 a, dvec3 b, double share) { return a + (b - a) * share; }
 
-/* `outward` has any length. */
+/* Adds the facet through `point` with the normal `outward`, which may have any length. */
 void facet_facing(facet_list *list, const char *name, dvec3 outward, dvec3 point);
 
-/* It faces away from the origin. */
+/* Adds the facet through three points, facing away from the origin. */
 void facet_through(facet_list *list, const char *name, dvec3 a, dvec3 b, dvec3 c);
 
-/* An upright facet on each side of a polygon that runs anticlockwise. */
+/* Adds a vertical girdle facet on each side of an anticlockwise polygon. */
 void facet_girdle(facet_list *list, const dvec3 *corners, int count);
 
 #endif

@@ -1,10 +1,10 @@
-/* The root of the area of a convex solid's section is concave in its height (Brunn and Minkowski), so the area rises
- * to one peak or plateau, and can be searched for. */
+/* Finds the girdle. The square root of a convex solid's cross-section area is concave in height (the Brunn-Minkowski
+ * theorem), so the area has one peak or plateau, which a ternary search finds. */
 #include "scene/cut/girdle.h"
 
 enum { SEARCH_STEPS = 50 };
 
-/* As shares of the largest area, and of the width. */
+/* Relative to the largest area, and to the cut's width. */
 #define AREA_TOLERANCE 1e-7
 #define INSIDE_TOLERANCE 1e-6
 

@@ -4,8 +4,8 @@
 
 #include "scene/cut/cut.h"
 
-/* Halfway up the largest of its level sections: on the z axis, or in line with the centroid if that axis misses them.
- */
+/* The point halfway up the range of heights with the largest cross-section. It is on the z axis or, if that misses the
+ * solid, in line with the centroid. */
 dvec3 girdle_middle(const rutile_cut *cut);
 
 #endif

@@ -1,3 +1,4 @@
+/* Round, oval, pear, marquise, cushion and trillion girdle outlines. */
 #include "scene/cut/outline.h"
 
 #include "scene/cut/faceting.h"
@@ -31,7 +32,7 @@ outline outline_round(int main_count) {
     return girdle;
 }
 
-/* `share` runs from the tip to the widest place. */
+/* A point on one end of an outline. `share` runs from 0 at the tip to 1 at the widest place. */
 static dvec3 point_on_end(outline_end end, double share) {
     if (!end.is_pointed) return cos_sin_degrees(90 * share) * (dvec3){end.semi_axis, 0.5, 0};
     double radius = end.semi_axis * end.semi_axis + 0.25;
@@ -55,7 +56,7 @@ outline outline_of_ends(outline_end front, outline_end back) {
     return girdle;
 }
 
-/* From a circle to the curve x^4 + y^4 = 1. */
+/* `squareness` blends from a circle to the superellipse x^4 + y^4 = 1. */
 outline outline_cushion(double length, double squareness) {
     outline girdle = {.main_count = MAX_MAINS};
     for (int i = 0; i < CORNERS; i++) {

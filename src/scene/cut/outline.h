@@ -6,7 +6,7 @@
 
 enum { MAX_MAINS = 8, CORNERS_PER_MAIN = 8 };
 
-/* Main facets touch it at the first corner and at every eighth. It runs anticlockwise. */
+/* An anticlockwise polygon. The main facets touch it at corner 0 and at every eighth corner. */
 typedef struct outline {
     int main_count;
     dvec3 corners[MAX_MAINS * CORNERS_PER_MAIN];

@@ -1,5 +1,6 @@
-/* The solid is cut from a cube that fits it closely, which coarser cuts from larger cubes find. Meets that rounding
- * has parted are then welded, and a facet that only touches the solid is left with too few corners to be a face. */
+/* Half-space intersection. Coarse clips of ever smaller cubes find a cube that fits the solid closely, and the final
+ * clip starts from that. Vertices that rounding has split are then welded, and a facet left with fewer than three
+ * corners is dropped. */
 #include "scene/cut/polyhedron.h"
 
 #include "base/error.h"
@@ -8,19 +9,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The first cube is so much larger than the furthest plane is far. What reaches its sides is taken to be open. */
+/* The first cube's half width, in distances of the furthest plane. A solid that reaches its sides counts as
+ * unbounded. */
 #define FIRST_HALF_WIDTH 1e4
 #define MAX_COARSE_CUTS 8
 
-/* These are shares of a cube's reach. */
-#define COARSE_SLACK (4 * CLIPPING_STEP) /* more than rounding moves a plane, so that a coarse cut holds the solid */
-#define WELL_RESOLVED 1e-6               /* the size of a solid whose coarse cut is close to it */
+/* These are fractions of a cube's half width. */
+#define COARSE_SLACK (4 * CLIPPING_STEP) /* more than rounding moves a plane, so a coarse clip contains the solid */
+#define WELL_RESOLVED 1e-6               /* a coarse clip is accurate for a solid larger than this */
 #define MIN_DEPTH 1e-7                   /* of a cut that makes a facet; files round their planes by less */
 #define MIN_EDGE 1e-6                    /* several steps of single precision */
 
 #define FAIL_NO_SOLID(error, why) FAIL(error, RUTILE_BAD_ARGUMENT, "the design encloses no solid: " why)
 
-/* Where the cube stands, and half its width. */
+/* A cube in the design's coordinates. */
 typedef struct cube_bounds {
     dvec3 centre;
     double half_width;
@@ -50,7 +52,8 @@ static rutile_status cut_cube(const rutile_facet *facets, uint32_t count, const 
     return RUTILE_OK;
 }
 
-/* Places are round numbers in binary, so that a round or symmetric design stays so. */
+/* Finds a cube that fits the solid. Its centre and size are round binary numbers, so that a symmetric design stays
+ * symmetric. */
 static rutile_status fit_cube(const rutile_facet *facets, uint32_t count, clipped_cube *cube, cube_bounds *place,
                               rutile_error *error) {
     double furthest = 0;
@@ -71,8 +74,8 @@ static rutile_status fit_cube(const rutile_facet *facets, uint32_t count, clippe
 }
 
 typedef struct weld {
-    uint32_t root;   /* the meet that stands for this one */
-    uint32_t vertex; /* that a leader has become, or RUTILE_NONE */
+    uint32_t root;   /* the parent in a union-find forest */
+    uint32_t vertex; /* the output vertex of a root, or RUTILE_NONE */
 } weld;
 
 static uint32_t find_root(weld *welds, uint32_t at) {
@@ -91,7 +94,7 @@ static void weld_short_edges(const clipped_cube *cube, weld *welds) {
     }
 }
 
-/* Walks round a plane from one of its meets. */
+/* Adds a plane's face by walking round it from the vertex `start`. */
 static bool add_face(const clipped_cube *cube, uint32_t plane, uint32_t start, weld *welds, polyhedron *solid) {
     polyhedron_face face = {.facet = plane - CUBE_SIDES, .first_corner = (uint32_t)solid->corners.count};
     uint32_t at = start;
@@ -108,7 +111,7 @@ static bool add_face(const clipped_cube *cube, uint32_t plane, uint32_t start, w
 }
 
 static bool add_faces(const clipped_cube *cube, weld *welds, polyhedron *solid) {
-    uint32_t *starts = array_zeroed(cube->planes.count, sizeof *starts); /* a meet of each plane, counted from 1 */
+    uint32_t *starts = array_zeroed(cube->planes.count, sizeof *starts); /* a vertex of each plane, plus 1 */
     if (!starts) return false;
     for (uint32_t i = 0; i < cube->vertices.count; i++)
         for (int side = 0; side < 3; side++) starts[cube->vertices.items[i].planes[side]] = i + 1;
@@ -119,7 +122,7 @@ static bool add_faces(const clipped_cube *cube, weld *welds, polyhedron *solid) 
     return has_memory;
 }
 
-/* Until now the corners were meets. */
+/* Copies the vertices that faces use, and renumbers the corners from the cube's vertices to the solid's. */
 static bool add_vertices(const clipped_cube *cube, const cube_bounds *place, weld *welds, polyhedron *solid) {
     for (size_t i = 0; i < solid->corners.count; i++) {
         uint32_t at = solid->corners.items[i];

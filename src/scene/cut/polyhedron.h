@@ -1,4 +1,4 @@
-/* The convex solid that half-spaces have in common. */
+/* The convex polyhedron that is the intersection of half-spaces. */
 #ifndef SCENE_CUT_POLYHEDRON_H
 #define SCENE_CUT_POLYHEDRON_H
 
@@ -9,7 +9,7 @@
 
 /* Its corners run anticlockwise, seen from outside. */
 typedef struct polyhedron_face {
-    uint32_t facet; /* of those that were given */
+    uint32_t facet; /* index into the facets given to polyhedron_build */
     uint32_t first_corner, corner_count;
 } polyhedron_face;
 
@@ -24,7 +24,7 @@ typedef struct polyhedron {
 rutile_status polyhedron_build(const rutile_facet *facets, uint32_t count, polyhedron *solid, rutile_error *error);
 void polyhedron_free(polyhedron *solid);
 
-/* `corner` counts on round the face. */
+/* The index of a face's vertex. `corner` wraps around. */
 static inline uint32_t polyhedron_vertex(const polyhedron *solid, const polyhedron_face *face, uint32_t corner) {
     return solid->corners.items[face->first_corner + corner % face->corner_count];
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* The stars slope this much as steeply as the facets beneath them. */
+/* The slope of the star facets, relative to the facets below them. */
 #define STAR_SLOPE 0.6
 
 /* From the axis to the middle of a side, and from there to a corner. */

@@ -3,7 +3,7 @@
 
 enum { MAX_SIDES = 8 };
 
-/* The girdle, drawn in by `inset`. Its cut corners shrink with it, so they close at the ends of the keel. */
+/* The girdle's outline, inset by some distance. Its cut corners shrink with it, and vanish at the ends of the keel. */
 typedef struct ring {
     int count;
     dvec3 corners[MAX_SIDES];
@@ -17,12 +17,12 @@ static ring ring_at(const proportions *params, double inset, double z) {
     return made;
 }
 
-/* The crown or the pavilion. */
+/* The rows of steps on the crown or on the pavilion. */
 typedef struct step_rows {
     const char *name, *end_name;
     double side; /* the sign of z */
     double steps, mean_angle;
-    double end; /* the width of the flat that it leads to */
+    double end; /* the width of the table or the culet */
 } step_rows;
 
 static rutile_status add_step_rows(const proportions *params, step_rows rows, facet_list *list, rutile_error *error) {

@@ -1,3 +1,4 @@
+/* Turns a cut into a triangle mesh. */
 #include "scene/cut/stone.h"
 
 #include "base/error.h"
@@ -57,9 +58,9 @@ rutile_status stone_facets(const rutile_stone_desc *desc, rutile_facet **facets,
     return RUTILE_OK;
 }
 
-/* ---- Triangles. Each corner of a face is a vertex of its own, so that it can have the face's finish. ---- */
+/* ---- Triangles. Faces share no vertices, so that each can have its own normal and roughness. ---- */
 
-/* Cuts off every second corner, again and again, which leaves fewer slivers than a fan. */
+/* Triangulates a face by repeatedly clipping every second corner, which leaves fewer slivers than a fan. */
 static void add_triangles(const polyhedron_face *face, mesh_part *part) {
     for (uint32_t step = 1; 2 * step < face->corner_count; step *= 2) {
         for (uint32_t first = 0; first + step < face->corner_count; first += 2 * step) {

@@ -1,11 +1,11 @@
-/* Ways of laying out facets, from which the built-in cuts are made. The girdle's middle is at z = 0. */
+/* The facet arrangements from which the built-in cuts are made. The girdle's middle is at z = 0. */
 #ifndef SCENE_CUT_STYLES_H
 #define SCENE_CUT_STYLES_H
 
 #include "base/error.h"
 #include "scene/cut/faceting.h"
 
-/* docs/cuts.md explains each. Those that a cut does not take are 0, but its length is then 1. */
+/* docs/cuts.md explains each proportion. Those that a cut does not take are 0, except `length`, which is 1. */
 typedef struct proportions {
     double length, table, crown_angle, pavilion_angle, girdle, culet;
     double star, star_angle, lower_girdle, keel, chevrons;
@@ -14,7 +14,7 @@ typedef struct proportions {
     double dome;
 } proportions;
 
-/* Each proportion is in its range. It fails if they do not go together. */
+/* Appends a style's facets. Each proportion is already in its range; this fails if they are incompatible. */
 typedef rutile_status cut_style(const proportions *params, facet_list *list, rutile_error *error);
 
 cut_style style_round, style_oval, style_pear, style_marquise, style_cushion, style_trillion; /* brilliant.c */

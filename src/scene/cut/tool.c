@@ -1,3 +1,4 @@
+/* Validates and places a concave tool, and bounds the volume that it removes. */
 #include "scene/cut/tool.h"
 
 #include "base/error.h"
@@ -39,7 +40,7 @@ static void shape_tool(const rutile_tool_desc *desc, placed_tool *tool) {
     }
 }
 
-/* A part of a stroke below this share of it is the rounding of numbers that were meant to line up with the axis. */
+/* A component of a stroke below this fraction of its length is rounding error, and becomes 0. */
 #define MIN_STROKE_SHARE 1e-4
 
 placed_tool tool_placed(const rutile_tool_desc *desc, uint32_t copy) {
@@ -59,7 +60,7 @@ placed_tool tool_placed(const rutile_tool_desc *desc, uint32_t copy) {
     return tool;
 }
 
-/* How far it reaches along a unit direction of its own space. */
+/* The support function of the swept tool: its extent along a unit direction in tool space. */
 static double support_distance(const placed_tool *tool, dvec3 direction) {
     double radial = sqrt(direction.x * direction.x + direction.z * direction.z), height = tool->half_height,
            widening = tool->slope * height;
@@ -71,10 +72,10 @@ static double support_distance(const placed_tool *tool, dvec3 direction) {
     return distance + MAX(dvec3_dot(direction, tool->stroke), 0);
 }
 
-/* Planes around a tool: so many meridians, each at so many latitudes, and the two poles. */
+/* The number of planes that bound a tool: one per meridian and latitude, and the two poles. */
 enum { MERIDIANS = 8, LATITUDES = 5, PLANES_AROUND = MERIDIANS * LATITUDES + 2 };
 
-/* Room for the kernel's rounding. */
+/* Padding for the kernel's rounding error. */
 #define SLACK 1e-3
 
 static void bounding_planes(const placed_tool *tool, rutile_facet planes[PLANES_AROUND]) {

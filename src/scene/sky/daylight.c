@@ -5,7 +5,7 @@
 #include "scene/descs.h"
 #include "scene/sky/models.h"
 
-/* The sky is smooth but for the horizon, so it gets its texels in rows. */
+/* The sky is smooth except at the horizon, so the image has more rows than columns. */
 enum { WIDTH = 512, HEIGHT = 2048 };
 
 #define AXIAL_TILT 23.44f

@@ -1,4 +1,4 @@
-/* How bilinear filtering spreads an image's texels into the cells of another grid, on one axis. */
+/* Weights for resampling a bilinearly filtered image onto another grid, along one axis. */
 #ifndef SCENE_SKY_FILTER_H
 #define SCENE_SKY_FILTER_H
 
@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* The texels that reach one cell. They may lie one beyond the image. */
+/* The texels that contribute to one cell of the new grid. The range may extend one texel beyond the image. */
 typedef struct cell_span {
     double start, end; /* the cell, in texels */
     int first, last;
@@ -21,7 +21,7 @@ static inline double tent_integral(double x) {
     return x - 0.5 * x * fabs(x);
 }
 
-/* A texel's weight in the mean over the cell, or in the value at a cell without length. */
+/* A texel's weight in the mean over the cell, or in the point value if the cell has zero length. */
 static inline double span_weight(cell_span span, int texel) {
     if (span.end == span.start) return 1 - fabs(span.start - texel - 0.5);
     return (tent_integral(span.end - texel - 0.5) - tent_integral(span.start - texel - 0.5)) / (span.end - span.start);

@@ -1,3 +1,4 @@
+/* Generates, sanitises and normalises equirectangular images. */
 #include "scene/sky/image.h"
 
 #include "base/error.h"
@@ -51,7 +52,7 @@ static void cap_luminance(float_image image, float cap) {
     }
 }
 
-/* Over the sphere. */
+/* The mean over the sphere, weighted by solid angle. */
 static dvec3 mean_color(float_image image) {
     dvec3 sum = 0;
     double area = 0;

@@ -16,7 +16,7 @@ rutile_status sky_image_paint(uint32_t width, uint32_t height, row_painter *pain
 /* Sets values that are negative or not finite to 0, and counts the texels that had one. */
 size_t sky_image_sanitize(float_image image);
 
-/* The steps of rutile_sky_desc. */
+/* Applies `cap`, `balance` and `mean` of rutile_sky_desc. */
 void sky_image_prepare(float_image image, float cap, float balance, float mean);
 
 /* Azimuth 0 is +Z, and a quarter turn +X. */
@@ -25,7 +25,7 @@ static inline vec3 direction_at(float azimuth_turns, float elevation_turns) {
     return v3(turn.y * tilt.x, tilt.y, turn.x * tilt.x);
 }
 
-/* In turns, at a place counted in texels from the top left corner. */
+/* The angles, in turns, at a position in texels from the top left corner. */
 static inline float azimuth_at(const float_image *image, float x) { return -x / (float)image->width; }
 static inline float elevation_at(const float_image *image, float y) { return 0.25f - 0.5f * y / (float)image->height; }
 
@@ -33,7 +33,7 @@ static inline vec3 texel_direction(const float_image *image, uint32_t x, uint32_
     return direction_at(azimuth_at(image, (float)x + 0.5f), elevation_at(image, (float)y + 0.5f));
 }
 
-/* Point `i` of a golden lattice about the texel's centre, no two of whose points share a row or a column. */
+/* The direction of sample `i` of `count` within a texel, from a golden-ratio lattice. */
 static inline vec3 direction_in_texel(const float_image *image, uint32_t x, uint32_t y, uint i, uint count) {
     float across = unit_float(0x80000000u + (2 * i + 1 - count) * (GOLDEN_STEP / 2));
     float down = ((float)i + 0.5f) / (float)count;

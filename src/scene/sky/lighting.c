@@ -1,4 +1,5 @@
-/* The lighting models by which a cut is judged. Each is a radiance by direction, with its axis as +Y. */
+/* The standard lighting models for judging a cut (ISO, cosine, ASET and others). Each is a function of direction, with
+ * its axis as +Y. */
 #include "base/error.h"
 #include "scene/sky/models.h"
 
@@ -9,7 +10,7 @@
 #define SINE_OF_75 0.96592583f
 
 #define TENT_PANELS 6
-#define TENT_GAP 0.25f /* its share of the way round */
+#define TENT_GAP 0.25f /* the fraction of the circumference that is gaps */
 #define TENT_FLOOR 0.25f
 
 #define SPOT_RADIUS 2.0f
@@ -18,12 +19,13 @@ enum { SPOT_RINGS = 3, SPOTS_IN_RING = 8 };
 typedef struct lighting {
     rutile_sky_kind kind;
     vec3 right, front, axis;
-    float lit_up_to; /* the height at which the head's shadow starts */
+    float lit_up_to; /* the cosine of the head shadow's angle */
     vec3 spots[SPOT_RINGS][SPOTS_IN_RING];
     float spot_chord, spot_radiance;
 } lighting;
 
-/* Together they light a surface that faces the axis as a hemisphere of radiance 1 does. */
+/* Places the spots. Together they give the same irradiance, on a surface facing the axis, as a hemisphere of radiance
+ * 1. */
 static void place_spots(lighting *l) {
     static const float elevations[SPOT_RINGS] = {30, 50, 70};
     float heights = 0, sine = circle_point(SPOT_RADIUS / 360).y;
@@ -86,7 +88,7 @@ static vec3 to_vec3(dvec3 a) { return v3((float)a.x, (float)a.y, (float)a.z); }
 rutile_status lighting_paint(const rutile_sky_desc *desc, uint32_t threads, float_image *image, rutile_error *error) {
     dvec3 axis = dvec3_unit(dvec3_from(desc->toward));
     if (dvec3_length(axis) == 0) return FAIL(error, RUTILE_BAD_ARGUMENT, "toward has no length");
-    /* Where +X goes in the shortest turn from +Y to the axis. */
+    /* The image of +X under the shortest rotation from +Y to the axis. */
     double level = axis.x * axis.x + axis.z * axis.z, lean = level > 0 ? axis.x * (1 - axis.y) / level : 0;
     dvec3 right = {1 - lean * axis.x, -axis.x, -lean * axis.z};
     lighting l = {

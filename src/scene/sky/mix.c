@@ -1,4 +1,5 @@
-/* The sum of several skies, in an image as fine as the finest. Resampling keeps the power of even a single texel. */
+/* The weighted sum of several skies, at the resolution of the finest. Resampling conserves power, even that of a single
+ * bright texel. */
 #include "base/error.h"
 #include "scene/checks.h"
 #include "scene/sky/filter.h"
@@ -9,7 +10,8 @@
 /* Fine enough that turning a coarse layer does not blur it. */
 enum { MIN_WIDTH = 512, MIN_HEIGHT = 256 };
 
-/* The texels of a layer that make up one of the mix, on one axis. The layer is no finer, so three are enough. */
+/* The filter taps, along one axis, for one texel of the mix. A layer is never finer than the mix, so three are
+ * enough. */
 typedef struct taps {
     uint32_t texel[3];
     vec3 share;
@@ -21,7 +23,7 @@ typedef struct mix {
     const taps *columns; /* for each layer, for each column of the mix */
 } mix;
 
-/* Between grids of one size, the value at the centre keeps the power as the mean does, and blurs less. */
+/* Between grids of equal size, point sampling conserves power as a box filter does, and blurs less. */
 static taps taps_for(uint32_t cell, uint32_t cells, uint32_t texels, double shift, bool wraps) {
     double size = (double)texels / cells, centre = (cell + 0.5) * size + shift,
            half_width = cells == texels ? 0 : size / 2;

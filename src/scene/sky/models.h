@@ -1,4 +1,4 @@
-/* The skies that are computed. Each function checks its description and paints a new image. */
+/* The procedural skies. Each function validates its description and generates a new image. */
 #ifndef SCENE_SKY_MODELS_H
 #define SCENE_SKY_MODELS_H
 

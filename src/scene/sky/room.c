@@ -9,8 +9,8 @@
 #define MAX_SLATS 256
 #define SOFTBOX_MEAN 0.8f
 
-/* A texel holds a light's mean over its area, so that a small light keeps its power in a coarse image. It takes enough
- * samples to place an edge to within this share of the light's finest detail. */
+/* Each texel holds the mean radiance over its area, so a small light keeps its power in a coarse image. Texels are
+ * supersampled enough to locate an edge to within this fraction of the light's finest detail. */
 #define EDGE_PRECISION (1.0f / 256)
 #define MAX_SAMPLES 16384
 
@@ -136,7 +136,7 @@ rutile_status room_paint(const rutile_room_desc *desc, uint32_t threads, float_i
     return status;
 }
 
-/* Its figures are a fit to the studio light that comes with Blender. */
+/* The numbers are fitted to the studio light that comes with Blender. */
 rutile_status softbox_paint(uint32_t threads, float_image *image, rutile_error *error) {
     static const rutile_room_light_desc lamps[] = {
         {sizeof *lamps, 133.8f, 27.8f, 420, {0.904f, 1.012f, 1.163f}, 4, 4, .soft = 0.18f},

@@ -1,4 +1,4 @@
-/* The rooms that light a bare model, for a camera at azimuth 30. */
+/* The studio skies, which light a model that has no lights. They are laid out for a camera at azimuth 30. */
 #include "scene/sky/models.h"
 
 #define SOFTBOX(azimuth, elevation, width, height, power) \
@@ -6,8 +6,8 @@
 #define LAMP(azimuth, elevation) \
     { sizeof(rutile_room_light_desc), azimuth, elevation, 16, {1, 1, 1}, 5, 5, .soft = 0.4f }
 
-/* A grey room whose softboxes give shape and a soft shadow, with darker walls between them for metal and glass to draw
- * their edges with. A white top shows about 1. */
+/* A grey room with softboxes, for shape and a soft shadow. The darker walls between them outline metal and glass. An
+ * upward-facing white surface has a radiance of about 1. */
 rutile_status studio_paint(uint32_t threads, float_image *image, rutile_error *error) {
     static const rutile_room_light_desc softboxes[] = {
         SOFTBOX(-15, 55, 48, 42, 5.2f), /* key */
@@ -28,8 +28,9 @@ rutile_status studio_paint(uint32_t threads, float_image *image, rutile_error *e
     return room_paint(&studio, threads, image, error);
 }
 
-/* A stone returns the light from around the viewer, so the panels stand there. The gaps draw its facets, and the lamps
- * give fire. Its table mirrors azimuth 210, high up, which is left dark so as not to veil the colour. */
+/* A stone returns light from around the viewer, so the panels stand there. The dark gaps give the facets contrast, and
+ * the small lamps give fire. The table reflects the sky high up at azimuth 210, which stays dark so that glare does not
+ * hide the colour. */
 rutile_status jeweller_paint(uint32_t threads, float_image *image, rutile_error *error) {
     static const rutile_room_light_desc lights[] = {
         SOFTBOX(-32, 58, 32, 38, 4.2f),
