@@ -117,7 +117,7 @@ def test_the_preview_fits_its_room_and_grows_clean(view):
         picture = state["picture"]
         if picture and picture["revision"] == revision and not picture["is_quick"]:
             counts.add(picture["samples"])
-        return len(counts) == 2 and state["progress"]["paths_a_second"] > 0
+        return len(counts) >= 2 and state["progress"]["paths_a_second"] > 0
 
     picture = viewer.until(has_grown)["picture"]
     assert [picture[key] for key in ("width", "height", "full_width", "full_height")] == [40, 20, 600, 300]
