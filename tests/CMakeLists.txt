@@ -1,6 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
 set(RUTILE_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Sample files that some tests read, if it is there")
+include(slow_tests.cmake)
 
 # Tests see the library's insides, and do their arithmetic as it does.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
@@ -21,7 +22,8 @@ foreach(source ${programs})
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${program})
-  set_tests_properties(${name} PROPERTIES LABELS library SKIP_RETURN_CODE 77 TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  classify_test(${name} library)
 endforeach()
 
 foreach(name malloc calloc realloc reallocarray posix_memalign strdup strndup asprintf vasprintf)
@@ -29,15 +31,12 @@ foreach(name malloc calloc realloc reallocarray posix_memalign strdup strndup as
 endforeach()
 add_subdirectory(fuzz)
 
-# A new build has no times to go by, and would end on one long test with the other processors idle.
-set_tests_properties(transport/furnace scene_files/errors text/pictures gems/carving render/device_group
-                     PROPERTIES COST 100)
-
 # `modules` are relative to the calling folder.
 function(add_pytest name modules)
   add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} COMMAND ${RUTILE_PYTHON} -m pytest -q ${modules})
-  set_tests_properties(${name} PROPERTIES LABELS command TIMEOUT 600
+  set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT "RUTILE_BUILD=${PROJECT_BINARY_DIR};RUTILE_SHARED=${RUTILE_SHARED}")
+  classify_test(${name} command)
 endfunction()
 
 # These run the command, whose time under the sanitizers would be many times longer.

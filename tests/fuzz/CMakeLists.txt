@@ -16,4 +16,4 @@ target_link_options(fuzz_search PRIVATE -fsanitize=fuzzer)
 file(GLOB inputs CONFIGURE_DEPENDS seeds/* found/*)
 list(FILTER inputs EXCLUDE REGEX [[\.png$]]) # only named by others
 add_test(NAME fuzz/replay COMMAND fuzz_replay ${inputs})
-set_tests_properties(fuzz/replay PROPERTIES LABELS library TIMEOUT 600)
+classify_test(fuzz/replay library)

@@ -13,8 +13,9 @@ set(but_not_shaders VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_SHADERS_EXT)
 # More arguments are the command. Any message of the validation layer fails the test.
 function(add_vulkan_test name environment)
   add_test(NAME vulkan/${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(vulkan/${name} PROPERTIES LABELS vulkan TIMEOUT 600 ENVIRONMENT "${validated};${environment}"
+  set_tests_properties(vulkan/${name} PROPERTIES ENVIRONMENT "${validated};${environment}"
                        FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)" SKIP_REGULAR_EXPRESSION "skipped: ")
+  classify_test(vulkan/${name} vulkan)
 endfunction()
 
 foreach(name films limits programs)

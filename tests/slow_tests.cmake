@@ -1,0 +1,19 @@
+# The slow tests, each with its usual seconds. `./dev test quick` leaves them out. ctest starts the slowest first, so
+# that a run does not end on one long test with the other processors idle.
+set(slow_tests
+    viewer/page=26 render/device_group=20 command/cluster=18 command/manual=18 install/package=15 mpi/ranks=15
+    command/gem_gauging=14 command/view=13 transport/furnace=12 gems/carving=10 text/pictures=10 transport/scale=10
+    verify/harness=10 command/checkpoints=9 command/effects=9 command/crystals=8 command/harness=8 cluster/server=7
+    command/films=6 command/overwriting=6 vulkan/everything=6 vulkan/wavefront=6 command/faces=5 command/metering=5
+    reference/cornell=5 render/looks=5 api/no_memory=4 api/good_guest=3 command/denoising=3 command/legacy_command=3
+    command/reading=3 command/sequences=3 command/legacy_objects=2 command/limits=2 command/samples=2 command/spectra=2
+    reference/glass=2 reference/metal=2 reference/punctual=2 reference/spectral=2 vulkan/megakernel=2)
+
+# Gives a test its label and its time limit, and its cost if it is slow.
+function(classify_test name label)
+  if(slow_tests MATCHES "(^|;)${name}=([0-9]+)")
+    set_tests_properties(${name} PROPERTIES COST ${CMAKE_MATCH_2})
+    list(APPEND label slow)
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS "${label}" TIMEOUT 600)
+endfunction()
