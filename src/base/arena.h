@@ -1,4 +1,4 @@
-/* Memory that is all freed at once, and results that are worked out once. A zeroed arena is empty. */
+/* An arena: allocations that are all freed together, with a table of memoized results. A zeroed arena is empty. */
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
@@ -7,20 +7,20 @@
 typedef struct arena {
     ARRAY(void *) blocks;
     size_t bytes;
-    void *memos; /* a tree of tsearch */
+    void *memos; /* a tsearch tree */
 } arena;
 
-/* Each gives NULL when memory runs out. */
+/* The three functions below return NULL when memory runs out. */
 
-/* Zeroed. */
-void *arena_allocate(arena *p, size_t count, size_t item_size);
+/* Allocates zeroed memory. */
+void *arena_allocate(arena *memory, size_t count, size_t item_size);
 
-/* Takes over a block from malloc, which may be NULL. */
-void *arena_adopt(arena *p, void *block);
+/* Takes ownership of a block from malloc, which may be NULL, and returns it. */
+void *arena_adopt(arena *memory, void *block);
 
-/* The same `size` bytes, zeroed at first, whenever the subject and the key's bytes are the same. */
-void *arena_memo(arena *p, int subject, const void *key, size_t key_size, size_t size);
+/* Storage for a memoized result: `size` bytes, zeroed at first. The same `kind` and key give the same bytes. */
+void *arena_memo(arena *memory, int kind, const void *key, size_t key_size, size_t size);
 
-void arena_free(arena *p);
+void arena_free(arena *memory);
 
 #endif

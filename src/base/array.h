@@ -1,4 +1,4 @@
-/* Growing arrays that carry their count. A zeroed one is empty; free(array.items) ends it. */
+/* Dynamic arrays. A zeroed array is empty; free(array.items) frees one. */
 #ifndef BASE_ARRAY_H
 #define BASE_ARRAY_H
 
@@ -29,10 +29,10 @@ bool array_reserve(void *items_pointer, size_t *capacity, size_t count, size_t m
 /* Like calloc, but a count of 0 is no failure. */
 void *array_zeroed(size_t count, size_t item_size);
 
-/* NULL when `items` is, or when memory runs out. */
+/* A copy from malloc. NULL if `items` is NULL or memory runs out. */
 void *array_copy(const void *items, size_t count, size_t item_size);
 
-/* Uninitialised, and aligned to a cache line, or if large to a huge page: for arrays that rays jump about in. */
+/* Uninitialised memory for random access, aligned to a cache line, or to a huge page if it is large. */
 void *array_aligned(size_t count, size_t item_size);
 
 #endif

@@ -1,4 +1,4 @@
-/* Noticing that a file is being written while this thread loads it, and so may have been read in part. */
+/* Detects files that another program writes while this thread loads them, and that may therefore be incomplete. */
 #ifndef BASE_FILE_CHANGES_H
 #define BASE_FILE_CHANGES_H
 
@@ -19,14 +19,15 @@ typedef struct file_changes {
     ARRAY(opened_file) files;
 } file_changes;
 
-/* Whether it is the same file with other contents. One that a rename replaced is still whole. */
+/* True if the file was modified in place. A file that was replaced by a rename does not count: it was read whole. */
 bool file_was_rewritten(const file_info *before, const file_info *after);
 
-/* From here to file_changes_end, the files that this thread opens are noted. */
+/* Until file_changes_end, file_read records each file that this thread opens, by calling file_changes_note. */
 void file_changes_begin(file_changes *changes);
 rutile_status file_changes_note(const char *path, const file_info *info, rutile_error *error);
 
-/* Fails if a noted file has been rewritten since, which also explains any other failure. Otherwise gives `status`. */
+/* Returns `status`, unless a recorded file has been rewritten. That failure then replaces any other, as its likely
+ * cause. */
 rutile_status file_changes_end(file_changes *changes, rutile_status status, rutile_error *error);
 
 #endif

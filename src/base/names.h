@@ -12,7 +12,7 @@ typedef ARRAY(char *) name_list;
 bool names_add(name_list *names, const char *name);
 void names_free(name_list *names);
 
-/* `wanted` is a name, or else an index in digits. A failure says which there are of this `kind`. */
+/* Finds the index of `wanted`, which is a name or a decimal index. A failure lists the names, calling them `kind`. */
 rutile_status names_find(const name_list *names, const char *kind, const char *wanted, rutile_id *id,
                          rutile_error *error);
 

@@ -1,10 +1,10 @@
-/* The known name that a misspelt one is nearest to. */
+/* Finds the known name closest to a misspelt one, for "did you mean" messages. */
 #ifndef BASE_NEAREST_H
 #define BASE_NEAREST_H
 
 #include <stddef.h>
 
-/* As rutile_name_distance. Only so many bytes of a name count. */
+/* The edit distance of rutile_name_distance. Only the first MAX_COMPARED_BYTES of each name count. */
 enum { MAX_COMPARED_BYTES = 255 };
 size_t name_distance(const char *a, const char *b);
 
@@ -14,7 +14,7 @@ typedef struct nearest_name {
     size_t distance;
 } nearest_name;
 
-/* `known` may be NULL. Of two that are as near, the first stays. */
+/* Keeps `known` if it is closer than the best name so far. `known` may be NULL. */
 void nearest_offer(nearest_name *nearest, const char *known);
 
 #endif

@@ -26,27 +26,27 @@ static void *take_indices(void *argument) {
 void parallel_for(uint32_t threads, size_t count, parallel_function *function, void *context) {
     shared_loop loop = {.count = count, .function = function, .context = context};
     size_t wanted = MIN(threads, count), started = 0;
-    os_thread *helpers = wanted > 1 ? calloc(wanted - 1, sizeof *helpers) : NULL;
-    while (helpers && started < wanted - 1 && thread_start(&helpers[started], take_indices, &loop) == 0) started++;
+    os_thread *workers = wanted > 1 ? calloc(wanted - 1, sizeof *workers) : NULL;
+    while (workers && started < wanted - 1 && thread_start(&workers[started], take_indices, &loop) == 0) started++;
     take_indices(&loop);
-    for (size_t i = 0; i < started; i++) thread_join(helpers[i]);
-    free(helpers);
+    for (size_t i = 0; i < started; i++) thread_join(workers[i]);
+    free(workers);
 }
 
-typedef struct clearing {
+typedef struct zero_fill {
     char *bytes;
     size_t size;
-} clearing;
+} zero_fill;
 
-enum { CLEARED_AT_ONCE = 2 << 20 };
+enum { CHUNK_BYTES = 2 << 20 };
 
-static void clear_piece(void *context, size_t piece) {
-    const clearing *c = context;
-    memset(c->bytes + piece * CLEARED_AT_ONCE, 0, MIN(c->size - piece * CLEARED_AT_ONCE, CLEARED_AT_ONCE));
+static void zero_chunk(void *context, size_t chunk) {
+    const zero_fill *c = context;
+    memset(c->bytes + chunk * CHUNK_BYTES, 0, MIN(c->size - chunk * CHUNK_BYTES, CHUNK_BYTES));
 }
 
 void *zeroed_in_parallel(uint32_t threads, size_t count, size_t item_size) {
-    clearing c = {array_aligned(count, item_size), count * item_size};
-    if (c.bytes) parallel_for(threads, (c.size + CLEARED_AT_ONCE - 1) / CLEARED_AT_ONCE, clear_piece, &c);
+    zero_fill c = {array_aligned(count, item_size), count * item_size};
+    if (c.bytes) parallel_for(threads, (c.size + CHUNK_BYTES - 1) / CHUNK_BYTES, zero_chunk, &c);
     return c.bytes;
 }

@@ -13,7 +13,7 @@
 
 static _Thread_local path_sandbox *current;
 
-/* A folder that does not exist opens nothing. */
+/* A folder that does not exist is skipped. */
 static rutile_status add_folder(name_list *folders, const char *folder, rutile_error *error) {
     char real[PATH_MAX];
     return !path_resolve(folder, real) || names_add(folders, real) ? RUTILE_OK : FAIL_MEMORY(error);
@@ -43,46 +43,46 @@ void path_sandbox_leave(path_sandbox *sandbox) {
     names_free(&sandbox->allowed);
 }
 
-/* Where a path that leads to nothing would be: the longest start of it that exists is resolved, and the rest is kept.
+/* Resolves a path that does not exist: its longest existing prefix is resolved, and the rest is appended.
  */
-static void resolve_start(const char *path, char place[2 * PATH_MAX]) {
+static void resolve_prefix(const char *path, char resolved[2 * PATH_MAX]) {
     char start[PATH_MAX];
     snprintf(start, sizeof start, "%s", path);
     size_t length = strlen(start);
     do {
         while (length > 0 && start[--length] != '/') continue;
         start[length] = '\0';
-    } while (!path_resolve(length > 0 ? start : *path == '/' ? "/" : ".", place) && length > 0);
-    size_t used = strcmp(place, "/") == 0 ? 0 : strlen(place);
-    snprintf(place + used, PATH_MAX, "/%s", path + length + (path[length] == '/'));
+    } while (!path_resolve(length > 0 ? start : *path == '/' ? "/" : ".", resolved) && length > 0);
+    size_t used = strcmp(resolved, "/") == 0 ? 0 : strlen(resolved);
+    snprintf(resolved + used, PATH_MAX, "/%s", path + length + (path[length] == '/'));
 }
 
-static bool is_in_any(const name_list *folders, const char *place) {
+static bool is_in_any(const name_list *folders, const char *resolved) {
     for (size_t i = 0; i < folders->count; i++)
-        if (path_is_under(place, folders->items[i]) || strcmp(place, folders->items[i]) == 0) return true;
+        if (path_is_under(resolved, folders->items[i]) || strcmp(resolved, folders->items[i]) == 0) return true;
     return false;
 }
 
-static bool is_in_texture_folder_beside(const char *folder, const char *place) {
+static bool is_in_texture_folder_beside(const char *folder, const char *resolved) {
     static const char *const names[] = {"textures/", "texture/", "tex/", "maps/", "images/", "materials/"};
     size_t parent_length = (size_t)(strrchr(folder, '/') + 1 - folder);
-    if (strncmp(place, folder, parent_length) != 0) return false;
+    if (strncmp(resolved, folder, parent_length) != 0) return false;
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strncasecmp(place + parent_length, names[i], strlen(names[i])) == 0) return true;
+        if (strncasecmp(resolved + parent_length, names[i], strlen(names[i])) == 0) return true;
     return false;
 }
 
-static bool admits(const path_sandbox *sandbox, const char *path, const char *place) {
+static bool allows(const path_sandbox *sandbox, const char *path, const char *resolved) {
     for (size_t i = 0; sandbox->is_of_model && i < sandbox->folders.count; i++)
-        if (is_in_texture_folder_beside(sandbox->folders.items[i], place)) return true;
-    return is_in_any(&sandbox->folders, place) || (sandbox->exception && strcmp(path, sandbox->exception) == 0);
+        if (is_in_texture_folder_beside(sandbox->folders.items[i], resolved)) return true;
+    return is_in_any(&sandbox->folders, resolved) || (sandbox->exception && strcmp(path, sandbox->exception) == 0);
 }
 
-static rutile_status check_place(const path_sandbox *sandbox, const char *path, const char *place,
-                                 rutile_error *error) {
-    if (!sandbox || is_in_any(&sandbox->allowed, place)) return RUTILE_OK;
-    TRY(check_place(sandbox->outer, path, place, error));
-    if (admits(sandbox, path, place)) return RUTILE_OK;
+static rutile_status check_resolved(const path_sandbox *sandbox, const char *path, const char *resolved,
+                                    rutile_error *error) {
+    if (!sandbox || is_in_any(&sandbox->allowed, resolved)) return RUTILE_OK;
+    TRY(check_resolved(sandbox->outer, path, resolved, error));
+    if (allows(sandbox, path, resolved)) return RUTILE_OK;
     return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path,
                 sandbox->is_of_model
                     ? "leads outside the model's folder (--allow-path DIR lets models read beneath DIR)"
@@ -91,11 +91,11 @@ static rutile_status check_place(const path_sandbox *sandbox, const char *path, 
 
 rutile_status path_sandbox_check(const char *path, rutile_error *error) {
     if (!current) return RUTILE_OK;
-    char place[2 * PATH_MAX] = "";
-    if (path_resolve(path, place)) return check_place(current, path, place, error);
+    char resolved[2 * PATH_MAX] = "";
+    if (path_resolve(path, resolved)) return check_resolved(current, path, resolved, error);
     /* Such a path is never opened: the system can follow links to a place too deep for path_resolve. */
     int cause = errno;
-    resolve_start(path, place);
-    TRY(check_place(current, path, place, error));
+    resolve_prefix(path, resolved);
+    TRY(check_resolved(current, path, resolved, error));
     return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(cause));
 }

@@ -6,26 +6,26 @@
 
 #include <rutile/rutile.h>
 
-/* Folders are held with their links resolved, and a path is judged by where it leads. */
+/* Symbolic links are resolved, in the folders and in each checked path, before they are compared. */
 typedef struct path_sandbox {
-    struct path_sandbox *outer; /* its limit holds too */
+    struct path_sandbox *outer; /* the enclosing sandbox, which also applies */
     name_list folders;
-    name_list allowed;     /* folders that the user named, which no outer limit closes */
+    name_list allowed;     /* folders that the user named; they are readable whatever the outer sandboxes say */
     const char *exception; /* one path outside the folders, or NULL */
-    bool is_of_model;      /* then the folders for textures beside `folders` are open too */
+    bool is_of_model;      /* if so, sibling folders such as "textures" are readable too */
 } path_sandbox;
 
-/* Each of these two is followed by path_sandbox_leave, also after a failure. */
+/* After either path_sandbox_enter function, call path_sandbox_leave, even if it failed. */
 rutile_status path_sandbox_enter_folder(path_sandbox *sandbox, const char *folder, const char *exception,
                                         rutile_error *error);
 
-/* A model that is a link has two folders: the link's and its target's. */
+/* Allows the model's folder and, if the model is a symbolic link, its target's folder. */
 rutile_status path_sandbox_enter_model(path_sandbox *sandbox, const char *model, rutile_error *error);
 
 rutile_status path_sandbox_allow(path_sandbox *sandbox, const char *folder, rutile_error *error);
 void path_sandbox_leave(path_sandbox *sandbox);
 
-/* RUTILE_BAD_FILE outside the sandbox, whether or not there is such a file. */
+/* Fails with RUTILE_BAD_FILE for a path outside the sandbox, whether or not the file exists. */
 rutile_status path_sandbox_check(const char *path, rutile_error *error);
 
 #endif

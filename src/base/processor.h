@@ -7,7 +7,7 @@
 rutile_status processor_check(rutile_error *error);
 bool processor_has_avx512(void);
 
-/* The maker's name for it. */
+/* The CPU's brand string. */
 void processor_name(char *name, size_t size);
 
 #endif

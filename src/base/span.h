@@ -1,4 +1,4 @@
-/* A run of someone else's bytes. */
+/* A view of bytes that it does not own. */
 #ifndef BASE_SPAN_H
 #define BASE_SPAN_H
 
@@ -11,7 +11,7 @@ typedef struct byte_span {
     size_t size;
 } byte_span;
 
-/* From its start. NULL if fewer are left. */
+/* Consumes `count` bytes from the front and returns them. NULL if fewer are left. */
 static inline const uint8_t *span_take(byte_span *rest, size_t count) {
     if (count > rest->size) return NULL;
     const uint8_t *taken = rest->bytes;

@@ -7,17 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TEXT_SIZE = 1024, MOST_NAMED = 8 };
+enum { TEXT_SIZE = 1024, MAX_NAMED = 8 };
 
 typedef struct warning_group {
     char *cause;
-    size_t item, first_length; /* which warning it is, and how long that was alone */
+    size_t item, first_length; /* the index of the group's warning, and its length before subjects were appended */
     void *seen;                /* a search tree of whole texts, so that a repeat is not counted */
     name_list subjects;        /* of the first warning, and of those that are named after it */
     size_t unnamed;
 } warning_group;
 
-/* Whether `text` is now the last item. */
+/* True if `text` was appended. */
 static bool add_text(warning_list *warnings, const char *text) {
     if (warnings->count == MAX_WARNINGS) return false;
     for (size_t i = 0; i < warnings->count; i++)
@@ -57,12 +57,12 @@ static void start_group(warning_list *warnings, const char *cause, const char *s
 }
 
 static void join_group(warning_group *group, const char *subject, char **item) {
-    bool is_named = *subject && group->subjects.count <= MOST_NAMED;
+    bool is_named = *subject && group->subjects.count <= MAX_NAMED;
     for (size_t i = 0; is_named && i < group->subjects.count; i++)
         is_named = strcmp(group->subjects.items[i], subject) != 0;
     if (!is_named || !names_add(&group->subjects, subject)) group->unnamed++;
 
-    char text[TEXT_SIZE + MOST_NAMED * 256];
+    char text[TEXT_SIZE + MAX_NAMED * 256];
     char *end = stpcpy(mempcpy(text, *item, group->first_length), " (likewise ");
     for (size_t i = 1; i < group->subjects.count; i++)
         end += sprintf(end, "%s%.200s", i > 1 ? ", " : "", group->subjects.items[i]);

@@ -8,10 +8,8 @@
 #include "scene/descs.h"
 #include "settings/defaults.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static rutile_status write_film(const rutile_picture *picture, const char *path, const rutile_finish_desc *desc,
                                 rutile_error *error) {

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A process that has been killed takes a moment to close its files, so a refusal takes a second. */
+/* A process that has been killed takes a moment to close its files, so we retry for a second. */
 enum { TRIES = 20 };
 #define PAUSE_SECONDS 0.05
 
@@ -31,8 +31,8 @@ static bool names_open_file(const char *path, int descriptor) {
     return named.type != FILE_MISSING && named.device == opened.device && named.inode == opened.inode;
 }
 
-/* Takes over the descriptor. False if the file is locked elsewhere. */
-static bool hold(file_lock *lock, int descriptor) {
+/* Takes ownership of the descriptor. False if the file is locked elsewhere. */
+static bool try_lock(file_lock *lock, int descriptor) {
     struct flock range = WRITE_LOCK;
     *lock = (file_lock){true, descriptor, fcntl(descriptor, F_OFD_SETLK, &range) == 0 ? 0 : errno};
     return lock->failure != EAGAIN && lock->failure != EACCES;
@@ -45,8 +45,8 @@ rutile_status file_lock_take(file_lock *lock, const char *path, rutile_error *er
         if (tries == TRIES) return refuse(path, error);
         int descriptor = open(path, O_RDWR | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
         if (descriptor < 0) return FAIL(error, RUTILE_WRITE_FAILED, "%s: cannot be written: %s", path, strerror(errno));
-        /* Its owner may have replaced the file since it was opened, and so have let go of this one. */
-        if (hold(lock, descriptor) && names_open_file(path, descriptor)) break;
+        /* The lock may be free only because its owner has replaced the file since we opened it. */
+        if (try_lock(lock, descriptor) && names_open_file(path, descriptor)) break;
         file_lock_release(lock);
         sleep_seconds(PAUSE_SECONDS);
     }
@@ -76,7 +76,7 @@ int file_lock_new_file(file_lock *lock, int descriptor) {
     file_lock_release(lock);
     int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     if (copy < 0) return errno;
-    hold(lock, copy);
+    try_lock(lock, copy);
     return 0;
 }
 

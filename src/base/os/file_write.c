@@ -1,4 +1,5 @@
-/* Replaces files whole. The static functions here return 0 or an errno value. */
+/* Replaces files atomically, by writing a temporary file and renaming it. The static functions here return 0 or an
+ * errno value. */
 #include "base/file.h"
 
 #include "base/error.h"
@@ -28,7 +29,7 @@ typedef struct write_target {
     bool must_be_new;    /* a file that has appeared there is not replaced */
 } write_target;
 
-/* Moves the target along `path`, which starts from its present folder and is cut in two. */
+/* Points the target at `path`, which is relative to the target's present folder. `path` is overwritten. */
 static int step_to(write_target *target, char *path) {
     char *slash = strrchr(path, '/');
     const char *name = slash ? slash + 1 : path;
@@ -49,7 +50,7 @@ static bool links_to_a_name(const write_target *target) {
            !(fstatfs(target->folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC);
 }
 
-/* The target's folder is to be closed, also after a failure. */
+/* The caller closes the target's folder, even after a failure. */
 static int find_target(const char *path, write_target *target) {
     char step[PATH_MAX];
     *target = (write_target){.folder = AT_FDCWD};
@@ -66,7 +67,7 @@ static int find_target(const char *path, write_target *target) {
 
 static bool is_stream(const write_target *target) { return target->exists && !S_ISREG(target->info.st_mode); }
 
-/* A rename would pass over a file's own write protection, and in a sticky folder it needs ownership. */
+/* A rename ignores the file's write protection, so that is checked here. In a sticky folder it needs ownership. */
 static int check_permission(const write_target *target) {
     if (!target->exists) return 0;
     if (S_ISDIR(target->info.st_mode)) return EISDIR;
@@ -122,7 +123,7 @@ static bool link_unnamed(const write_target *target, int descriptor, const char 
     return linkat(AT_FDCWD, path, target->folder, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* Not mkstemp, whose mode of 0600 could be mended only by reading the umask, which no thread can do safely. */
+/* Not mkstemp, whose mode of 0600 could be corrected only by reading the umask, which no thread can do safely. */
 static int write_named(const write_target *target, char name[TEMPORARY_NAME_SIZE], byte_span content, bool keep) {
     int descriptor;
     do {
@@ -142,7 +143,8 @@ static int take_name(const write_target *target, const char *name) {
     return renameat(target->folder, name, target->folder, target->name) == 0 ? 0 : errno;
 }
 
-/* Gives the content a temporary name, and then the target's if `keep`. `unnamed` holds the content, or is negative. */
+/* Gives the content a temporary name, and if `keep` renames it to the target. `unnamed` is an O_TMPFILE descriptor
+ * that already holds the content, or negative. */
 static int rename_into_place(const write_target *target, int unnamed, byte_span content, bool keep) {
     char name[TEMPORARY_NAME_SIZE];
     next_temporary_name(name);
@@ -153,8 +155,8 @@ static int rename_into_place(const write_target *target, int unnamed, byte_span 
 }
 
 /* The content goes to a file without a name, which not even SIGKILL leaves behind. NFS and FAT have no such files.
- * While a temporary name exists, this thread takes no signal, since file_stop_writes would wait for it for ever. */
-static int write_beside(const write_target *target, byte_span content, bool keep) {
+ * While a temporary name exists, this thread blocks signals, since file_stop_writes would wait for it for ever. */
+static int write_via_temporary(const write_target *target, byte_span content, bool keep) {
     int unnamed = openat(target->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
     int cause = unnamed >= 0 ? fill(target, unnamed, content, keep) : 0;
     if (!cause && (keep || unnamed < 0)) {
@@ -169,26 +171,26 @@ static int write_beside(const write_target *target, byte_span content, bool keep
     return unnamed >= 0 ? close_after(unnamed, cause) : cause;
 }
 
-/* A rename is on the disk only once its folder is. EINVAL: this file system has no way to be asked. */
+/* A rename is durable only once its folder is synced. EINVAL means that the file system cannot sync folders. */
 static int sync_folder(const write_target *target) {
     int folder = openat(target->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     return folder < 0 ? errno : close_after(folder, fsync(folder) != 0 && errno != EINVAL ? errno : 0);
 }
 
-typedef enum write_kind { WRITE_AS_TRIAL, WRITE_WHOLE, WRITE_DURABLY } write_kind;
+typedef enum write_kind { WRITE_DRY_RUN, WRITE_ATOMICALLY, WRITE_DURABLY } write_kind;
 
 /* The check and the real write take the same steps, so that they agree. */
 static rutile_status write_path(const char *path, byte_span content, write_kind kind, file_lock *lock,
                                 rutile_error *error) {
     TRY(lock ? file_lock_take(lock, path, error) : file_check_unlocked(path, error));
     file_lock new_lock = {0};
-    bool keep = kind != WRITE_AS_TRIAL;
+    bool keep = kind != WRITE_DRY_RUN;
     write_target target;
     int cause = find_target(path, &target);
     target.new_lock = lock ? &new_lock : NULL;
     target.must_be_new = lock && !lock->is_open;
     if (!cause) cause = check_permission(&target);
-    if (!cause && !is_stream(&target)) cause = write_beside(&target, content, keep);
+    if (!cause && !is_stream(&target)) cause = write_via_temporary(&target, content, keep);
     if (!cause && lock) {
         file_lock_release(lock);
         *lock = new_lock;
@@ -204,11 +206,11 @@ static rutile_status write_path(const char *path, byte_span content, write_kind 
 
 rutile_status file_check_writable(const char *path, rutile_error *error) {
     static const uint8_t one_byte; /* a full disk still takes an empty file */
-    return write_path(path, (byte_span){&one_byte, 1}, WRITE_AS_TRIAL, NULL, error);
+    return write_path(path, (byte_span){&one_byte, 1}, WRITE_DRY_RUN, NULL, error);
 }
 
 rutile_status file_replace(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_WHOLE, NULL, error);
+    return write_path(path, (byte_span){bytes, size}, WRITE_ATOMICALLY, NULL, error);
 }
 
 rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error) {
