@@ -6,6 +6,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 # rutile-mpi shares all but the entry point, the viewer and the table of commands.
 list(FILTER sources EXCLUDE REGEX "/(main|commands)\\.c$")
 add_library(rutile_app OBJECT ${sources})
+target_include_directories(rutile_app PUBLIC ${PROJECT_SOURCE_DIR}/src) # for base/ alone
 target_link_libraries(rutile_app PUBLIC rutile PkgConfig::JANSSON m)
 
 include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)

@@ -1,5 +1,6 @@
 #include "file_set.h"
 
+#include "base/os/file_info.h"
 #include "paths.h"
 #include "report.h"
 

@@ -1,5 +1,6 @@
 #include "guard.h"
 
+#include "base/os/file_info.h"
 #include "curves.h"
 #include "paths.h"
 

@@ -14,10 +14,4 @@ const char *path_ending(const char *path);
 /* In any letter case. `ending` includes its dot. */
 bool path_ends_in(const char *path, const char *ending);
 
-/* Where symbolic links lead, also if no file is there yet. It stops at an open descriptor. */
-void path_follow_links(const char *path, char real[PATH_MAX]);
-
-/* Whether it leads to an open descriptor, as /dev/stdout does. */
-bool path_is_descriptor(const char *path);
-
 #endif
