@@ -15,7 +15,7 @@ from bench.table import Table
 from tools.command import Json, device_name, paths_a_second, render_stats, run
 from tools.scenes.catalogue import write_scene
 
-DELAY_SECONDS = 0.05  # each way
+DELAY_SECONDS = 0.05  # in each direction
 MOCKS, MOCK_PATHS_A_SECOND = 1000, 5e6
 WITH_SECRET = os.environ | {"RUTILE_TOKEN": "for a benchmark on loopback"}
 
@@ -26,7 +26,7 @@ def rate(stats: Json) -> float:
 
 @asynccontextmanager
 async def serving(settings: Settings, flags: Sequence[object], stats: Path) -> AsyncIterator[int]:
-    """The port of a server that traces nothing itself. It has ended when the block has."""
+    """Starts a server that traces nothing itself, and yields its port. Waits for it to exit after the block."""
     words = [settings.rutile, "serve", *flags, "--device", "none", "--listen", f"{LOOPBACK}:0"]
     words += ["-o", settings.scratch / "served.pfm", "--stats", stats]
     server = await asyncio.create_subprocess_exec(*map(str, words), stderr=asyncio.subprocess.PIPE, env=WITH_SECRET)
@@ -78,7 +78,7 @@ async def mocked_stats(settings: Settings, flags: Sequence[object]) -> Json:
         mocks = []
         for _ in range(MOCKS):
             mocks.append(asyncio.create_task(pretend_to_work(port, kernel_id, MOCK_PATHS_A_SECOND)))
-            await asyncio.sleep(0.001)  # a server keeps only so many connections that have yet to join
+            await asyncio.sleep(0.001)  # the server limits the connections that have not yet joined
         await asyncio.gather(*mocks)
     return dict(json.loads(stats.read_text()))
 

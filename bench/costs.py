@@ -1,4 +1,4 @@
-"""What a feature costs: the time of one scene over that of its twin."""
+"""The cost of single features: the render time of a scene with the feature, divided by that of a baseline scene."""
 
 import random
 import statistics
@@ -59,7 +59,7 @@ rotate = [90, 0, 0]
 
 
 def page_of_text(settings: Settings, lines: int, letters: int) -> tuple[str, str]:
-    """A page that fills the frame. Its twin shows a picture of it, with two texels for a pixel."""
+    """A page of text that fills the frame, and a baseline that shows an image of it with two texels per pixel."""
     chance = random.Random(1)
     words = "\\n".join("".join(chance.choices(string.ascii_letters, k=letters)) for _ in range(lines))
     size = 16 / (0.6 * letters)
@@ -78,7 +78,7 @@ rotate = [-90, 0, 0]
     return text, PAGE + 'content = { image = "page.png" }\n'
 
 
-# Each gives the scene with the feature and its twin. It may put files in the scratch folder.
+# Each returns the scene with the feature and its baseline. It may put files in the scratch folder.
 PAIRS: dict[str, Callable[[Settings], tuple[str, str]]] = {
     "1,000 point lights, over 10": lambda _: (lamps(1000), lamps(10)),
     "transmissive shadows under 12 panes": lambda _: (glass_stack("on"), glass_stack("off")),
@@ -96,7 +96,7 @@ def run_benchmark(settings: Settings) -> None:
         paths = [settings.scratch / "with.toml", settings.scratch / "twin.toml"]
         for path, text in zip(paths, make_pair(settings), strict=True):
             path.write_text(text)
-        # In turns, so that a busy spell of the machine slows both alike.
+        # Interleaved, so that load on the machine slows both alike.
         rounds = [
             [
                 render_stats(settings.rutile, [path, "--quality", "reference", *flags])["seconds"]["render"]

@@ -11,7 +11,7 @@ from tools.scenes.cuts import TOOLS, carved, stone
 from tools.scenes.optics import Shot
 
 BOUNCES = 12
-IDLE_TOOL = {"kind": "sphere", "at": [0, 9, 0]}  # so the stone is traced by its planes, and nothing else changes
+IDLE_TOOL = {"kind": "sphere", "at": [0, 9, 0]}  # misses the stone, but makes it use plane intersection
 
 
 def time_tilt(settings: Settings, device: str) -> None:

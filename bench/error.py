@@ -1,4 +1,4 @@
-"""A picture's error as it is shown: in sRGB code values from 0 to 255, over mid-grey."""
+"""A picture's error as displayed: in sRGB code values from 0 to 255, composited over mid-grey."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from tools.pictures import read_pfm
 from tools.scenes.vectors import Array
 
 MID_GREY = 0.18
-DARKEST = 0.01  # is added to a pixel's square, so that black does not count without bound
+DARKEST = 0.01  # added to relative MSE's denominator, so that black pixels stay finite
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def rendered(settings: Settings, arguments: Sequence[object], launcher: Sequence
 
 
 def seconds_for(error: float, runs: Sequence[tuple[float, float]]) -> float:
-    """On the power law through the last two runs, each an error and its seconds."""
+    """Interpolates the time to reach `error`, by a power law through the last two (error, seconds) runs."""
     (rough, short), (fine, long) = runs[-2:]
     return float(long * (short / long) ** (np.log(error / fine) / np.log(rough / fine)))
 

@@ -19,7 +19,7 @@ def stone_of(material: Keys) -> Shot:
 
 
 def paths_per_second(settings: Settings, shot: Shot, flags: list[object]) -> float:
-    """A processor's seconds are those that the process got, so other work on it counts for little."""
+    """On the CPU this uses the process's own CPU time, so other load on the machine matters little."""
     usage = settings.scratch / "usage"
     arguments = [*shot.write(settings.scratch / "stone.toml"), *flags]
     stats = render_stats(settings.rutile, arguments, ["time", "--format", "%U %S", "--output", usage])

@@ -1,4 +1,4 @@
-"""The part of glTF that tools/scenes writes, for the scripts that run inside other renderers."""
+"""Reads the subset of glTF that tools/scenes writes, for the scripts that run inside other renderers."""
 
 import json
 import struct
@@ -35,7 +35,7 @@ class Glb:
         return values.reshape(-1, width)
 
     def light_of(self, node: Json) -> Json:
-        """Empty if it has none."""
+        """The node's punctual light, or an empty dict."""
         link = node.get("extensions", {}).get("KHR_lights_punctual")
         return dict(self.doc["extensions"]["KHR_lights_punctual"]["lights"][link["light"]]) if link else {}
 

@@ -1,4 +1,4 @@
-"""Time and memory at ten times the usual amount of each thing, over those at the usual amount."""
+"""Scaling: how time and memory grow with ten times the triangles, instances, lights, texels, glyphs or pixels."""
 
 import random
 import string

@@ -22,7 +22,8 @@ def written_scan(millions: int, seed: int) -> Path:
 
 
 def cold_run(rutile: Path, arguments: list[object]) -> Json:
-    """A virtual machine gives memory that was just freed much faster than other memory, so all runs wait alike."""
+    """Pauses before each run, because a virtual machine hands out recently freed memory much faster than other
+    memory."""
     time.sleep(PAUSE_SECONDS)
     return render_stats(rutile, arguments)
 
@@ -35,7 +36,7 @@ def run_benchmark(settings: Settings) -> None:
     device, (width, height), samples = settings.device or "cpu", settings.size or (64, 64), settings.samples or 1
     flags = ["--device", device, "--size", f"{width}x{height}", "--samples", samples, "--threads", settings.threads]
     scans = [written_scan(millions, settings.seed) for millions in MILLIONS]
-    # In turns, so that a busy spell of the machine slows both alike.
+    # Interleaved, so that load on the machine slows both alike.
     rounds = [[cold_run(settings.rutile, [scan, *flags]) for scan in scans] for _ in range(RUNS)]
     medians = [sorted(runs, key=first_sample_seconds)[RUNS // 2] for runs in zip(*rounds, strict=True)]
 

@@ -1,4 +1,4 @@
-"""The peak memory of a large frame with its guides."""
+"""The peak memory of a large frame with denoising features."""
 
 from bench.icon import SCENE
 from bench.settings import Settings

@@ -1,4 +1,4 @@
-"""What stands in for a network in the cluster's benchmark: a slow line, and workers that only pretend to trace."""
+"""Mocks for the cluster benchmark: a proxy that adds latency, and workers that return noise instead of tracing."""
 
 import asyncio
 import ctypes
@@ -11,7 +11,7 @@ from functools import cache
 from tools.packets import FETCH_SCENE, GOODBYE, HEADER, JOB, JOIN, READY, SUMS, TRACED, UNIT, frame, join
 
 LOOPBACK = "127.0.0.1"
-CHANNELS = 3  # of an opaque film without guides
+CHANNELS = 3  # of an opaque film without denoising features
 
 
 async def carry_late(source: asyncio.StreamReader, target: asyncio.StreamWriter, seconds: float) -> None:
@@ -23,7 +23,7 @@ async def carry_late(source: asyncio.StreamReader, target: asyncio.StreamWriter,
 
 
 async def open_slow_line(port: int, seconds: float) -> asyncio.Server:
-    """Listens, and passes everything to and from that port so many seconds late."""
+    """Starts a proxy to `port` that delays all data by `seconds` in each direction."""
 
     async def connect(near_reader: asyncio.StreamReader, near_writer: asyncio.StreamWriter) -> None:
         far_reader, far_writer = await asyncio.open_connection(LOOPBACK, port)
@@ -34,7 +34,7 @@ async def open_slow_line(port: int, seconds: float) -> asyncio.Server:
 
 @cache
 def packed_row(width: int) -> bytes:
-    """Sums with 32 bits of noise, as a Zstandard frame. Such frames may follow one another."""
+    """One row of random 32-bit sums as a Zstandard frame. Such frames can be concatenated."""
     zstd = ctypes.CDLL(ctypes.util.find_library("zstd"))
     zstd.ZSTD_compress.restype = ctypes.c_size_t
     sums = b"".join(struct.pack("<Q", random.getrandbits(32)) for _ in range(width * CHANNELS))
@@ -44,7 +44,7 @@ def packed_row(width: int) -> bytes:
 
 
 async def pretend_to_work(port: int, kernel_id: str, paths_a_second: float) -> None:
-    """Answers each unit with noise, when a machine of that speed would have traced it."""
+    """Answers each work unit with noise, after the time that a machine of this speed would take."""
     reader, writer = await asyncio.open_connection(LOOPBACK, port)
     writer.write(join(kernel_id, 1 << 14, 100000) + frame(FETCH_SCENE))
     loop, busy_until, kind = asyncio.get_running_loop(), 0.0, JOIN

@@ -1,4 +1,4 @@
-"""Deep glass in 4K on a GPU, with a limit on submissions and without."""
+"""The cost of limiting GPU submissions' duration, on many layers of glass in 4K."""
 
 from bench.settings import Settings
 from bench.table import Table

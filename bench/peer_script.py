@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 
 def write_pfm(path: Path, rgb: NDArray[Any]) -> None:
-    """Its bottom row is first."""
+    """`rgb` has its bottom row first."""
     path.write_bytes(b"PF\n%d %d\n-1.0\n" % (rgb.shape[1], rgb.shape[0]) + rgb.astype("<f4").tobytes())
 
 

@@ -11,7 +11,7 @@ from tools.command import SHARED, device_name, paths_a_second, render_stats
 from tools.scenes.catalogue import BENCHMARK, RECIPES, SceneFiles, write_scene
 
 ASSETS = SHARED / "assets"
-MODELS: dict[str, tuple[str, list[float]]] = {  # the file, and a look
+MODELS: dict[str, tuple[str, list[float]]] = {  # the file, and the camera's position, target and field of view
     "sofa": ("GlamVelvetSofa", [0.9, 1.4, 1.4, 0, 0.4, -0.1, 35]),
     "chess_board": ("chess-board", [160, 195, 260, 11, 20, 0, 35]),
     "apartment": ("dream-apartment", [12, 11, 1, 8.6, 0, -6.6, 35]),
@@ -38,7 +38,7 @@ def speed_ratio(ours: Tracing | None, theirs: Tracing | None) -> float | None:
 
 
 def error_ratio(ours: Tracing | None, theirs: Tracing | None) -> float | None:
-    """Error falls as 1 over time, so their product compares."""
+    """The ratio of times to equal error. MSE is inversely proportional to time, so compare time x MSE."""
     return theirs.seconds * theirs.error / (ours.seconds * ours.error) if ours and theirs else None
 
 

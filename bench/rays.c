@@ -1,5 +1,5 @@
-/* rays SCENE SKY THREADS: Rutile's BVH and Embree's, built over the same staged triangles and given the same rays. It
- * prints one line of JSON. */
+/* Usage: rays SCENE SKY THREADS. Builds Rutile's BVH and Embree's over the same staged triangles, times both on the
+ * same rays, and prints one line of JSON. */
 #include "base/os/clock.h"
 #include "device/cpu/batch.h"
 #include "device/cpu/trace.h"
@@ -19,7 +19,7 @@ typedef struct contest {
     trace_function *trace;
     int32_t *stacks;
     RTCScene embree;
-    ARRAY(ray_query) rays[2]; /* for the nearest hit, and for any */
+    ARRAY(ray_query) rays[2]; /* closest-hit rays, and any-hit rays */
     uint32_t *found[2];       /* by Rutile and by Embree: whether each ray hit */
 } contest;
 
@@ -104,7 +104,7 @@ static void trace_by_rutile(contest *c, bool any_hit) {
     }
 }
 
-/* The rays of real paths after their first hit, from pixels in a scattered order. */
+/* Collects the secondary and shadow rays of real paths, from pixels in random order. */
 static void gather_rays(contest *c) {
     static path_batch batch;
     for (uint32_t first = 0; first < WIDTH * HEIGHT; first += BATCH) {
@@ -126,7 +126,7 @@ static void gather_rays(contest *c) {
     }
 }
 
-/* ---- The contest ---- */
+/* ---- The comparison ---- */
 
 static void race(contest *c, bool any_hit, const char *name) {
     size_t count = c->rays[any_hit].count, differing = 0;

@@ -12,7 +12,7 @@ WIDTH, LEFT, RIGHT, TOP, ROW = 720, 110, 24, 64, 22
 
 
 def record(name: str, text: str) -> None:
-    """Replaces what stands between the benchmark's two marks."""
+    """Replaces the text between the benchmark's two marker comments in the manual."""
     start, end = f"<!-- ./dev bench {name} --record -->", "<!-- end -->"
     page, count = re.subn(
         f"{start}.*?{end}", lambda _: f"{start}\n\n{text}\n\n{end}", PAGE.read_text(), flags=re.DOTALL

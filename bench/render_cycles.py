@@ -256,14 +256,14 @@ def add_look(start: list[float], end: list[float], fov: float) -> None:
 
 def timed_render(scene: Any, samples: int, seed: int) -> float:
     scene.cycles.samples, scene.cycles.seed = samples, seed
-    scene.update_tag()  # a scene that stays loaded would not see them
+    scene.update_tag()  # or a persistent scene would ignore the changes
     start = time.perf_counter()
     bpy.ops.render.render()
     return time.perf_counter() - start
 
 
 def render_twice(scene: Any, args: argparse.Namespace, scratch: Path) -> float:
-    """The scene stays loaded, and the time of a picture with one sample is taken off the others'."""
+    """Renders with two seeds and returns the faster time, less the overhead measured by a one-sample render."""
     scene.render.use_persistent_data = True
     overhead, seconds = min(timed_render(scene, 1, 0) for _ in range(2)), math.inf
     for seed, path in enumerate((args.pfm, args.second), args.seed):

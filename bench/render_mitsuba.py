@@ -21,9 +21,9 @@ from bench.peer_script import shot_parser, write_pfm
 Array = NDArray[Any]
 Geometry = dict[str, Array]  # glTF's attributes, and "indices"
 
-FEWEST_INSTANCED_TRIANGLES = 100_000  # of all a mesh's copies; fewer are faster in one BVH
-MOST_INSTANCES = 5_000  # it compiles code for each, and with 20,000 has no sample after 8 minutes and 11 GB
-GAP = 1e-4  # between the two sheets of a lamp that shines both ways
+FEWEST_INSTANCED_TRIANGLES = 100_000  # over all copies of a mesh; fewer are faster in one BVH
+MOST_INSTANCES = 5_000  # Mitsuba compiles code for each; 20,000 gave no sample in 8 minutes and 11 GB
+GAP = 1e-4  # between the two faces of a two-sided emitter
 
 
 def matrix_of(node: Json) -> Array:
@@ -62,7 +62,7 @@ def face_spans(part: Geometry) -> Array:
 
 
 def with_backs(part: Geometry) -> Geometry:
-    """Mitsuba's lamps shine only forwards."""
+    """Adds reversed faces, because Mitsuba's area lights emit from the front only."""
     apart = {
         name: values[part["indices"].ravel()] for name, values in part.items() if name not in ("indices", "NORMAL")
     }
@@ -99,7 +99,7 @@ class Loader(Glb):
             yield from self.walk(node.get("children", []), matrix)
 
     def texels(self, texture: Json) -> Array:
-        """Linear, with alpha."""
+        """Returns linear RGBA."""
         path = self.scratch / "texture.png"
         path.write_bytes(self.view(self.doc["images"][self.doc["textures"][texture["index"]]["source"]]["bufferView"]))
         return np.array(mi.Bitmap(str(path)).convert(mi.Bitmap.PixelFormat.RGBA, mi.Struct.Type.Float32, False))
@@ -145,7 +145,7 @@ class Loader(Glb):
         if (glow := np.array(item.get("emissiveFactor", [0, 0, 0])) * strength).any():
             power = np.linalg.norm(face_spans(part), axis=1).sum() * glow.mean()
             radiance = self.colour(glow, item.get("emissiveTexture"))
-            # The root, since Mitsuba picks lights with no regard to distance.
+            # The square root of the power, since Mitsuba picks lights without regard to distance.
             properties["emitter"] = mi.load_dict(
                 {"type": "area", "radiance": radiance, "sampling_weight": float(power**0.5)}
             )
@@ -162,7 +162,7 @@ class Loader(Glb):
         return mesh
 
     def add_meshes(self, placements: dict[int, list[Array]]) -> None:
-        """Those that are not instanced are joined by material."""
+        """Meshes that are not instanced are merged by material."""
         flat: dict[tuple[int, frozenset[str]], list[Geometry]] = defaultdict(list)
         for index, matrices in placements.items():
             parts = [
@@ -211,7 +211,7 @@ def load_scene(args: argparse.Namespace, scratch: Path) -> Any:
 
 
 def render(scene: Any, seed: int, path: Path) -> float:
-    """The seconds that its kernels ran, without their compilation."""
+    """Returns the seconds that Mitsuba's kernels ran, without their compilation."""
     with dr.scoped_set_flag(dr.JitFlag.KernelHistory):
         pixels = np.array(mi.render(scene, seed=seed))
     write_pfm(path, pixels[::-1])

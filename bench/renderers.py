@@ -1,4 +1,4 @@
-"""Rutile and its peers, each behind the same two measurements."""
+"""A common interface to Rutile and the other renderers, for measuring tracing and the whole process."""
 
 import os
 import re
@@ -50,7 +50,7 @@ class Renderer:
         raise NotImplementedError
 
     def render_twice(self, shot: Shot) -> float | None:
-        """The seconds that the faster picture's samples took. None if it cannot read the scene."""
+        """Renders with two seeds, and returns the faster tracing time in seconds. None if the scene cannot be read."""
         raise NotImplementedError
 
     def tracing(self, shot: Shot) -> Tracing | None:
@@ -116,7 +116,7 @@ def version_of(package: str) -> str | None:
 
 
 def unpacked(model: Path, folder: Path) -> Path:
-    """As it is, if the means are absent."""
+    """Decompresses a model's Draco or meshopt data. Returns the model unchanged if DracoPy is not installed."""
     if not version_of("DracoPy"):
         return model
     run([PEERS_PYTHON, HERE / "unpack.py", model, folder / model.name])
@@ -124,7 +124,7 @@ def unpacked(model: Path, folder: Path) -> Path:
 
 
 def installed_peers(settings: Settings) -> tuple[list[Peer], list[str]]:
-    """And the names of those that are absent."""
+    """Returns the other renderers that are installed, and the names of those that are not."""
     cycles, peers, absent = HERE / "render_cycles.py", [], []
     if shutil.which("blender"):
         name = "Cycles " + run(["blender", "--version"]).split()[1]

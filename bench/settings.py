@@ -1,4 +1,4 @@
-"""What the command line tells every benchmark."""
+"""The command-line settings that every benchmark receives."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -55,7 +55,7 @@ def add_floor(points: NDArray[Any]) -> None:
 
 
 def configure(scene: Any, args: argparse.Namespace) -> None:
-    """The filter, the clamp and the bounces are left as Cycles has them."""
+    """The filter, the clamp and the bounces keep Cycles' defaults."""
     r, c = scene.render, scene.cycles
     r.engine, r.use_compositing, r.film_transparent = "CYCLES", False, True
     (r.resolution_x, r.resolution_y), r.resolution_percentage = args.size, 100

@@ -23,7 +23,7 @@ class Table:
         self.add("| " + " | ".join([name.ljust(self.widths[0]), *aligned]) + " |")
 
     def note(self, text: str) -> None:
-        """It stands under the table, once that is closed."""
+        """Adds a note, which `closed` prints under the table."""
         self.notes.append(text)
 
     def closed(self) -> "Table":

@@ -1,4 +1,4 @@
-"""Rutile alone: in full HD on a GPU, and on one thread and all."""
+"""Rutile's throughput: in full HD on a GPU, and on one CPU thread against all."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,7 +10,7 @@ FINAL_SAMPLING = ["--samples", "512", "--min-samples", "32", "--noise", "0.05"] 
 
 
 def warm_stats(settings: Settings, arguments: list[object]) -> Json:
-    """Once the driver has cached the kernel."""
+    """Measures a render after a warm-up run, so that the driver has cached the kernel."""
     render_stats(settings.rutile, [*arguments, "--size", "16x16"])
     return render_stats(settings.rutile, arguments)
 

@@ -21,7 +21,7 @@ class Unpacker(Glb):
         return {"buffer": 0, "byteOffset": len(self.binary) - len(data), "byteLength": len(data)}
 
     def unpack_view(self, view: Json) -> None:
-        """Filters are not undone."""
+        """Decodes a meshopt buffer view. Filters are not supported."""
         packed = view.pop("extensions")[MESHOPT]
         name = {"ATTRIBUTES": "VertexBuffer", "TRIANGLES": "IndexBuffer", "INDICES": "IndexSequence"}[packed["mode"]]
         source = self.binary[packed.get("byteOffset", 0) :][: packed["byteLength"]]

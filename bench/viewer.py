@@ -38,7 +38,7 @@ class Viewer(ViewerClient):
         self.proc = Path("/proc", str(process.pid))
 
     def show(self, options: Json) -> None:
-        """Until the first picture with them."""
+        """Changes options, and waits for the first picture that uses them."""
         revision = self.post("change", options=options)["revision"]
         self.until(lambda state: state["picture"]["revision"] >= revision)
 
@@ -74,7 +74,7 @@ def first_picture_ms(settings: Settings, tab: Tab) -> float:
 
 
 def drag_ms(settings: Settings, tab: Tab) -> Iterator[float]:
-    """Each move interrupts the tracing of the large picture, so the next small one is the answer to it."""
+    """Each move interrupts the full-size render, so the next small picture is the response to it."""
     with viewing(settings, SOFA) as viewer:
         tab.visit(viewer.url)
         tab.wait_for("drawn.length")

@@ -1,8 +1,7 @@
-"""What a facet does to a plane wave, in double precision, by the eigenvectors of Berreman's 4 x 4 matrix.
+"""Reflection and refraction of a plane wave at a crystal facet, in double precision, by Berreman's 4 x 4 matrix.
 
 It shares neither code nor method with the kernel. The facet is z = 0, wave vectors are (tangent, 0, q) in units of the
-vacuum's, and energy arrives towards +z. Every array's first axis runs over a batch of cases.
-"""
+vacuum wavenumber, and energy arrives towards +z. Every array's first axis runs over a batch of cases."""
 
 from typing import Any, NamedTuple
 
@@ -11,18 +10,18 @@ import numpy as np
 Array = np.ndarray[Any, np.dtype[Any]]  # real or complex
 
 Y = np.array([0.0, 1.0, 0.0])
-ROUNDING = 1e-12  # roots nearer than this to each other, or to the real line, are on it
+ROUNDING = 1e-12  # roots closer than this are equal; smaller imaginary parts are 0
 
 
 class Cases(NamedTuple):
     outside: Array
     indices: Array
-    axes: Array  # one in each row
+    axes: Array  # one principal axis per row
     theta: Array  # of the incident wave normal, in radians
-    is_slow: Array  # the sheet of an incident wave in the crystal
+    is_slow: Array  # whether a wave incident in the crystal is the slow one
 
     def permittivity(self, power: int = 1) -> Array:
-        """About its middle value, so that the axes' rounding does not part two equal indices."""
+        """Built around the middle principal value, so that rounding in the axes does not split two equal indices."""
         values = self.indices ** (2 * power)
         excess = np.einsum("ni,nij,nik->njk", values - values[:, 1:2], self.axes, self.axes)
         return np.asarray(values[:, 1, None, None] * np.eye(3) + excess)
@@ -71,7 +70,7 @@ def isotropic_waves(index: Array, tangent: Array, side: int) -> Waves:
 
 
 def crystal_waves(permittivity: Array, tangent: Array, side: int) -> Waves:
-    """The two that carry energy, or fade, towards one side."""
+    """Returns the two waves that propagate or decay towards `side`."""
     t = tangent[:, None]
     ex, ey, hx, hy = np.broadcast_to(np.eye(4)[:, None], (4, len(t), 4))
     bottom = permittivity[:, 2]

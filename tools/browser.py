@@ -1,4 +1,4 @@
-"""Debian's headless Chromium, driven through a pipe by the DevTools protocol. It reaches 127.0.0.1 and nothing else."""
+"""Drives Debian's headless Chromium through a pipe, by the DevTools protocol. It can reach only 127.0.0.1."""
 
 import json
 import os
@@ -14,7 +14,7 @@ from tools.command import Json
 CHROMIUM = [
     "chromium-headless-shell",
     "--remote-debugging-pipe",
-    "--no-sandbox",  # it does not start as root with one
+    "--no-sandbox",  # Chromium does not start as root with a sandbox
     "--disable-gpu",
     "--disable-dev-shm-usage",
     "--disable-background-networking",
@@ -22,7 +22,8 @@ CHROMIUM = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-ON_ITS_PIPE = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]  # it reads 3 and writes 4
+# Chromium reads fd 3 and writes fd 4.
+ON_ITS_PIPE = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
 PATIENCE_SECONDS = 60
 SHIFT = 8
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36}
@@ -43,7 +44,7 @@ class Browser:
         self.events: list[Json] = []
 
     def close(self) -> None:
-        self.process.communicate(timeout=PATIENCE_SECONDS)  # it ends when its pipe does
+        self.process.communicate(timeout=PATIENCE_SECONDS)  # Chromium exits when its pipe closes
 
     def receive(self) -> Json:
         assert self.process.stdout
@@ -69,7 +70,7 @@ class Browser:
         return dict(message["result"])
 
     def take_event(self, method: str, **wanted: Any) -> Json:
-        """Waits for one whose parameters include those wanted."""
+        """Waits for an event whose parameters include `wanted`, and removes it from the queue."""
         while True:
             for event in self.events:
                 if event.get("method") == method and wanted.items() <= event["params"].items():
@@ -113,7 +114,7 @@ class Tab:
         return value
 
     def complaints(self) -> list[str]:
-        """What the console has shown since the last visit, or the last call of this."""
+        """Returns the console's messages and exceptions since the last visit, or since the last call."""
         self.evaluate("0")
         kinds = ("Log.entryAdded", "Runtime.exceptionThrown", "Runtime.consoleAPICalled")
         found = [event for event in self.browser.events if event.get("method") in kinds]
@@ -139,7 +140,7 @@ class Tab:
             self.call("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=points)
 
     def press(self, *keys: str, modifiers: int = 0) -> None:
-        """Each is a character, or one of KEY_CODES."""
+        """Each key is a character, or one of KEY_CODES."""
         for key in keys:
             fields = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0), "modifiers": modifiers}
             text = "\r" if key == "Enter" else "" if key in KEY_CODES else key

@@ -13,7 +13,7 @@ INCLUDE = re.compile(r'^#include "([^"]+)"', re.MULTILINE)
 
 
 def allowed_uses(design: str) -> dict[str, set[str]]:
-    """By folder. Each may use only those above it in the table, so no cycle can be written there either."""
+    """Maps each folder to those it may include. They must be above it in the table, which rules out cycles."""
     uses: dict[str, set[str]] = {}
     for folder, names in ROW.findall(design):
         above = {Path(other).name for other in uses}

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 
 def run(command: Sequence[object], with_messages: bool = False) -> str:
-    """Its standard output, and its standard error if asked. A failure ends the tool, with what the command said."""
+    """Returns a command's standard output, and its standard error if asked. A failure exits with its messages."""
     words = [str(word) for word in command]
     result = subprocess.run(words, capture_output=True, text=True)
     if result.returncode != 0:
@@ -39,7 +39,7 @@ def paths_a_second(stats: Json) -> float:
 
 
 def device_name(rutile: Path, device: str) -> str:
-    """The model of a usable device, named as for --device."""
+    """Returns the model name of a usable device. `device` is written as for --device."""
     for found in json.loads(run([rutile, "devices", "--json"]))["devices"]:
         if found["id"] in (device, f"{device}:0"):
             return str(found["name"])

@@ -1,4 +1,4 @@
-"""Seeded ways for light to meet a facet: the ordinary ones, and those that are hard in single precision."""
+"""Random test cases of light hitting a facet: ordinary ones, and ones that are hard in single precision."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def degrees_between(random: Random, low: float, high: float) -> float:
 
 
 def small_angle(random: Random, least: float = 0.003, most: float = 1.0) -> float:
-    """Of either sign, and even in its logarithm. The bounds are in degrees."""
+    """A log-uniform angle of either sign, in radians. The bounds are in degrees."""
     return float(np.radians(least * (most / least) ** random.random()) * random.choice([-1, 1]))
 
 
@@ -74,7 +74,7 @@ def axes_towards(random: Random, indices: Array, theta: float, miss: float) -> A
 
 
 def cutoff(case: Case) -> tuple[float, float]:
-    """The angle at which the case's sheet has its greatest tangent, and that tangent."""
+    """The angle at which the case's wave has its largest tangential wave number, and that wave number."""
     best, reach = np.pi / 2, 0.3
     for _ in range(4):
         thetas = best + np.linspace(-reach, reach, 41)
@@ -84,7 +84,7 @@ def cutoff(case: Case) -> tuple[float, float]:
 
 
 def angle_of(case: Case, tangent: float) -> float:
-    """At which the case's sheet first reaches a tangent."""
+    """The smallest angle at which the case's wave has this tangential wave number."""
     low, high = 0.0, cutoff(case)[0]
     for _ in range(4):
         thetas = np.linspace(low, high, 41)
@@ -118,7 +118,7 @@ def entry_case(random: Random, material: str, kind: str) -> Case:
 
 
 def exit_case(random: Random, material: str, kind: str) -> Case:
-    """Its energy may turn out to run away from the facet."""
+    """The wave's energy may flow away from the facet; the caller rejects such cases."""
     case = any_case(random, material, kind)
     match kind:
         case "partial":

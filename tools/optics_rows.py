@@ -1,7 +1,4 @@
-"""Writes the three files of rows that `rutile verify --optics` reads, for a seed.
-
-python3 -m tools.optics_rows FOLDER --seed 7
-"""
+"""Writes the three CSV files that `rutile verify --optics` reads: python3 -m tools.optics_rows FOLDER --seed 7"""
 
 import argparse
 import csv
@@ -27,7 +24,7 @@ def batch_of(cases: list[Case]) -> Cases:
 
 
 def nudged(random: Random, cases: Cases) -> Cases:
-    """With each input moved by one rounding. Equal indices stay equal, and the axes square."""
+    """Perturbs each input by one float rounding. Equal indices stay equal, and the axes stay orthogonal."""
 
     def roundings(*shape: int) -> Array:
         return np.asarray(random.choice([-FLOAT_ROUNDING, FLOAT_ROUNDING], (len(cases.theta), *shape)))

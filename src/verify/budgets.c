@@ -1,7 +1,6 @@
-/* Every selftest: its budget, and what it is given.
- *
- * Vulkan rounds a sum and a product correctly, but may fuse them or not, and allows 2.5 ULP in a division and some 4.5
- * in a square root. A short function's budget follows from that. A long one's is a few times what drivers show. */
+/* The table of selftests, with each one's error budget and input ranges. Vulkan rounds sums and products correctly but
+ * may fuse them, and allows 2.5 ULP in a division and about 4.5 in a square root. A short function's budget follows
+ * from that. A long function's budget is a few times the error that real drivers show. */
 #include "verify/selftests.h"
 
 #define BETWEEN(low, high) \
@@ -27,7 +26,7 @@
 #define HITS(build_scene) \
     GROUP_intersections, SELFTEST_HIT, build_scene, { AMONG_OBJECTS, SPHERE(0, 0) }
 
-/* A budget is ULPs, the floor, and the strays among SELFTEST_CASES. */
+/* The braces after each label hold its ulp_budget: ULPs, absolute floor, and allowed strays among SELFTEST_CASES. */
 const selftest_row selftest_rows[] = {
     {"struct fields", {0, 0, 0}, EXACT(layout, SELFTEST_LAYOUT)},
     {"random numbers", {0, 0, 0}, EXACT(random, SELFTEST_RANDOM)},

@@ -1,3 +1,4 @@
+/* Accumulates the worst error of each named check. */
 #include "verify/checks.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* Splits CSV lines into cells, and finds cells by column name. */
 #include "verify/csv.h"
 
 #include <math.h>
@@ -10,7 +11,7 @@ static text_word trimmed(const char *start, const char *end) {
     return (text_word){start, (size_t)(end - start)};
 }
 
-/* Gives the number of cells, which may be more than are kept. */
+/* Returns the number of cells in the line. Only the first MAX_COLUMNS are stored. */
 static size_t split_line(text_reader *text, text_word cells[MAX_COLUMNS]) {
     size_t count = 0;
     for (const char *start = text->at;; text->at++) {

@@ -1,3 +1,4 @@
+/* Runs `rutile verify`: selects the groups, runs selftests and test renders in parallel, and builds the verdict. */
 #include "verify/harness.h"
 
 #include "base/error.h"
@@ -12,10 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Three ranges of the most must fit among a pixel's samples. */
+/* The reference and both modes use separate ranges of sample indices, so three times MAX_SAMPLES must fit in a
+ * pixel. */
 enum { DEFAULT_SAMPLES = 1024, MAX_SAMPLES = 65536 };
 
-/* The CPU runs no other code than its reference does in these. */
+/* In these groups the CPU would run the same code as its reference, so they are only useful on a GPU. */
 static bool needs_gpu(check_group group) {
     return group == GROUP_layout || group == GROUP_random || group == GROUP_wavefront || group == GROUP_elementary ||
            group == GROUP_functions || group == GROUP_intersections;
@@ -49,10 +51,10 @@ typedef struct task_context {
     const verify_run *run;
     picture_plan *plan;
     verify_report *report;
-    rutile_error *problems; /* one for each lane */
+    rutile_error *problems; /* one for each task */
 } task_context;
 
-/* The first is that of the selftests, and only it adds to the findings. */
+/* Task 0 runs the selftests, and is the only one that writes to the report. The others run test renders. */
 static void run_task(void *context, size_t task) {
     const task_context *work = context;
     rutile_error *error = &work->problems[task];

@@ -1,3 +1,4 @@
+/* Has the device echo every struct field from a test pattern, and compares that with the CPU's echo. */
 #include "verify/layout.h"
 
 #include "base/error.h"
@@ -17,7 +18,7 @@ SCENE_ARRAYS(FITS_PATTERN)
 
 enum { FIELDS = COUNT_OF(field_names), CASES = (PATTERN_WORDS + FIELDS) / SELFTEST_WORDS + 1 };
 
-/* No two are alike, and each is an ordinary float, which no device will mend. */
+/* Fills memory with distinct words. Each is a normal float, which no device will flush or canonicalise. */
 static void fill_pattern(void *bytes, size_t size) {
     for (uint32_t at = 0; at < size; at += sizeof at)
         memcpy((char *)bytes + at, &(uint32_t){0x40000000u + at}, sizeof at);
@@ -37,7 +38,8 @@ rutile_status check_layout(device *d, const staged_scene *staged, verify_report 
     selftest_run_on_cpu(&view, SELFTEST_LAYOUT, expected, CASES);
 
     for (size_t i = 0; i < FIELDS; i++) {
-        if (strstr(field_names[i], "_root")) continue; /* the device sets these, and each hit depends on them */
+        /* The device sets the BVH roots; the intersection tests check them. */
+        if (strstr(field_names[i], "_root")) continue;
         result->cases = ++result->comparisons;
         uvec4 changes = echoed[PATTERN_WORDS + i] ^ expected[PATTERN_WORDS + i];
         if ((changes.x | changes.y | changes.z | changes.w) && result->strays++ == 0)

@@ -1,3 +1,4 @@
+/* `rutile verify --optics`: compares the kernel's facet optics with reference CSV files. */
 #include "verify/optics.h"
 
 #include "kernel/optics/facet.h"
@@ -11,12 +12,12 @@
 #define POWER_LIMIT 1e-5
 #define DIRECTION_LIMIT 2e-6
 #define GRAZING_DIRECTION_LIMIT 1e-4
-#define SENSITIVITIES 8 /* that a limit grows by */
+#define SENSITIVITIES 8 /* how many times a row's sensitivity is added to its limit */
 #define ROUNDING 0x1p-24
 
 #define S_AXIS v3(0, 1, 0)
 
-/* The worst of one row, and what it may be. */
+/* The largest errors in one row, and their limits. */
 typedef struct row_errors {
     double power, direction, power_limit, direction_limit;
 } row_errors;
@@ -49,7 +50,8 @@ static vec3 incidence_in(csv_reader *csv) {
 
 static bool is_of_kind(csv_reader *csv, const char *kind) { return word_is(csv_cell(csv, "", "kind"), kind); }
 
-/* In the rows' order, in which the intensity comes first. */
+/* Returns an entry of the Mueller matrix in the CSV files' Stokes order, where intensity is first. In the kernel it is
+ * last. */
 static float mueller_entry(vec4 mueller, int row, int column) {
     vec4 stokes = 0;
     stokes[(column + 3) % 4] = 1;
@@ -67,11 +69,12 @@ static fresnel_terms fresnel_terms_of(double angle, double eta) {
                            (eta * eta * cosine - beyond) / (eta * eta * cosine + beyond), beyond / eta};
 }
 
-/* These rows give no sensitivities. They are worked out apart from the kernel, whose noise must not widen its limit. */
+/* The isotropic rows have no sensitivity columns. Compute them here in double precision, so that the kernel's own error
+ * cannot widen its limit. */
 static row_errors isotropic_limits(double angle, double eta) {
     fresnel_terms exact = fresnel_terms_of(angle, eta);
     double amplitude = 0, direction = 0;
-    for (int side = -1; side <= 1; side += 2) { /* the angle and both indices move */
+    for (int side = -1; side <= 1; side += 2) { /* perturb the angle and both indices by one rounding */
         fresnel_terms moved = fresnel_terms_of(angle + side * ROUNDING, eta * (1 - 2 * side * ROUNDING));
         track_max_error(&amplitude, cabs(moved.s - exact.s));
         track_max_error(&amplitude, cabs(moved.p - exact.p));
@@ -117,7 +120,8 @@ static row_errors limits_in(csv_reader *csv) {
     return errors;
 }
 
-/* The two waves in the crystal, paired with the row's by their fields. `light` starts the names of their powers. */
+/* Compares the two waves in the crystal, matching them to the row's waves by their electric fields. `light` is the
+ * prefix of the power columns' names. */
 static void compare_inner_waves(csv_reader *csv, const facet_waves *solved, const char *light, char letter,
                                 row_errors *errors) {
     const crystal_wave *waves[2] = {&solved->waves.first, &solved->waves.second};
@@ -142,7 +146,7 @@ static void compare_inner_waves(csv_reader *csv, const facet_waves *solved, cons
     track_max_error(&errors->power, together);
 }
 
-/* The powers of s and p in the isotropic medium, and their coherence. */
+/* Compares the wave in the isotropic medium: its s and p powers, and their coherence. */
 static void compare_outer_wave(csv_reader *csv, const facet_waves *solved, const char *s, const char *p,
                                row_errors *errors) {
     vec4 stokes = stokes_of_jones(solved->waves.jones);

@@ -1,4 +1,5 @@
-/* The kernel's facet code against rows that were worked out in double precision. docs/gems.md has their format. */
+/* Compares the kernel's Fresnel and crystal optics with CSV files of double-precision reference values. docs/gems.md
+ * has their format. */
 #ifndef VERIFY_OPTICS_H
 #define VERIFY_OPTICS_H
 

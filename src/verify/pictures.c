@@ -1,3 +1,4 @@
+/* The table of picture checks, and what each one's render is compared with. */
 #include "verify/pictures.h"
 
 #include "base/error.h"
@@ -6,8 +7,9 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-/* The groups determinism, chunks, wavefront, specialisation and furnaces compare in ways of their own. In all others a
- * device is held to the reference. `uses_scene_features` keeps to the scene's own features. */
+/* One picture check. Most groups compare the device with the reference device; reference_render lists the exceptions,
+ * and furnaces are compared with 1. `uses_scene_features` selects the kernel specialised for the scene instead of the
+ * general one. */
 typedef struct picture_row {
     check_group group;
     const char *name;
@@ -45,7 +47,8 @@ static const picture_row rows[] = {
     {GROUP_chunks, "spectral", spectral_scene, false},
     {GROUP_wavefront, "materials", materials_scene, false},
     {GROUP_wavefront, "inclusions", inclusions_scene, false},
-    {GROUP_specialisation, "materials", materials_scene, true}, /* it has clear shadows, as the general kernel does */
+    /* This scene has FEATURE_CLEAR_SHADOWS, like the general kernel. */
+    {GROUP_specialisation, "materials", materials_scene, true},
     {GROUP_furnaces, "shell", shell_furnace, false},
     {GROUP_furnaces, "lambert", lambert_furnace, false},
     {GROUP_furnaces, "glass and fog", glass_furnace, false},
@@ -53,7 +56,7 @@ static const picture_row rows[] = {
 };
 _Static_assert(COUNT_OF(rows) <= MAX_PICTURE_SCENES, "the plan holds a scene for each row");
 
-/* Equal bytes are shown by far fewer samples than equal means. */
+/* Testing for identical bytes needs far fewer samples than testing for equal means. */
 enum { MIN_EXACT_SAMPLES = 3, EXACT_SAMPLES_DIVISOR = 16, CHUNKED_SAMPLES = 6 };
 
 static bool add_test_render(picture_plan *plan, test_render t, size_t *index) {
@@ -61,7 +64,7 @@ static bool add_test_render(picture_plan *plan, test_render t, size_t *index) {
     return ARRAY_PUSH(plan->renders, t);
 }
 
-/* What `checked` is held to. */
+/* Returns the render that `checked` is compared with, and sets `*name` to its description. */
 static test_render reference_render(const verify_run *run, check_group group, test_render checked, const char **name) {
     test_render other = checked;
     other.first_sample = 0;
@@ -79,7 +82,8 @@ static test_render reference_render(const verify_run *run, check_group group, te
         break;
     default:
         other.mode = NULL;
-        other.features = other.staged->job.features | (other.features & FEATURE_TRANSPARENT_SHADOWS); /* its roulette */
+        /* It affects Russian roulette. */
+        other.features = other.staged->job.features | (other.features & FEATURE_TRANSPARENT_SHADOWS);
         *name = run->tested->is_gpu ? "cpu" : "portable";
     }
     return other;

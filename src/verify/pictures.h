@@ -1,4 +1,4 @@
-/* The checks of whole pictures: which takes they need, and what those show. */
+/* The checks on whole pictures: plans the test renders that they need, and compares the results. */
 #ifndef VERIFY_PICTURES_H
 #define VERIFY_PICTURES_H
 
@@ -10,7 +10,7 @@ enum { MAX_PICTURE_SCENES = 40 };
 typedef struct comparison {
     check_group group;
     const char *scene, *against;
-    size_t render, reference; /* that is SIZE_MAX for a furnace */
+    size_t render, reference; /* indices of renders; a furnace's `reference` is SIZE_MAX */
 } comparison;
 
 typedef struct picture_plan {
@@ -19,10 +19,10 @@ typedef struct picture_plan {
     ARRAY(comparison) comparisons;
 } picture_plan;
 
-/* Fills a zeroed plan, which must be freed also after a failure. */
+/* Fills a zeroed plan, which the caller frees, also after a failure. */
 rutile_status pictures_plan(const verify_run *run, picture_plan *plan, rutile_error *error);
 
-/* A comparison with a take that was not traced fails. */
+/* Adds a result for each comparison. One whose render was not traced fails. */
 rutile_status pictures_compare(const picture_plan *plan, verify_report *report, rutile_error *error);
 void picture_plan_free(picture_plan *plan);
 

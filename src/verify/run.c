@@ -1,3 +1,4 @@
+/* The check groups' names, and the report's strings. */
 #include "verify/run.h"
 
 #include <stdarg.h>

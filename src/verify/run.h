@@ -1,4 +1,4 @@
-/* What the parts of one run of the harness share. */
+/* The check groups, settings and report of one run of `rutile verify`. */
 #ifndef VERIFY_RUN_H
 #define VERIFY_RUN_H
 
@@ -40,7 +40,7 @@ typedef struct verify_run {
     uint32_t seed, samples, threads;
 } verify_run;
 
-/* All that a verdict points at. */
+/* A verdict, with the memory that it points to. */
 typedef struct verify_report {
     rutile_verdict verdict;
     ARRAY(rutile_group_result) groups;
@@ -49,7 +49,7 @@ typedef struct verify_report {
     arena texts;
 } verify_report;
 
-/* It lasts as long as the findings. When memory runs out it is "". */
+/* Formats a string that lasts as long as the report. Returns "" if memory runs out. */
 __attribute__((format(printf, 2, 3))) const char *report_format(verify_report *report, const char *format, ...);
 
 #endif

@@ -1,3 +1,4 @@
+/* The kernel's selftests compiled for the CPU, which give the expected results. */
 #include "device/gpu/driver.h"
 #include "kernel/pipeline/selftest.h"
 #include "verify/selftests.h"

@@ -1,3 +1,4 @@
+/* Generates random inputs for each selftest, and runs it on the device and on the CPU. */
 #include "verify/selftests.h"
 
 #include "base/error.h"
@@ -16,7 +17,7 @@ typedef struct selftest_context {
     const verify_run *run;
     device *device;
     bool needs_all_features;
-    scene_function *build_scene; /* of `built` */
+    scene_function *build_scene; /* the function that made `built` */
     built_scene built;
     selftest_case *cases, *expected;
 } selftest_context;
@@ -41,7 +42,8 @@ static void sample_cases(const selftest_context *context, const selftest_row *ro
     memcpy(context->expected, context->cases, SELFTEST_CASES * sizeof *context->cases);
 }
 
-/* All scenes of a run get the same features, so that there is one program to compile. */
+/* Builds the scene, unless it is the current one. All scenes of a run get the same features, so that only one GPU
+ * program is compiled. */
 static rutile_status set_scene(selftest_context *context, scene_function *build_scene, rutile_error *error) {
     if (context->build_scene == build_scene) return RUTILE_OK;
     context->build_scene = build_scene;

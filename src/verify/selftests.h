@@ -1,4 +1,4 @@
-/* Kernel functions on a GPU, against the same code on the CPU. */
+/* Selftests: run single kernel functions on a GPU, and compare the results with the same code on the CPU. */
 #ifndef VERIFY_SELFTESTS_H
 #define VERIFY_SELFTESTS_H
 
@@ -6,17 +6,17 @@
 #include "verify/run.h"
 #include "verify/scenes/scenes.h"
 
-/* Numbers are drawn evenly between the two. With `is_unit`, the first three are then scaled to a length of 1. */
+/* Inputs are uniform between `low` and `high`. With `is_unit`, xyz is then normalised. */
 typedef struct input_range {
     vec4 low, high;
     bool is_unit;
 } input_range;
 
-/* What a device that is not exact may differ by. */
+/* The error allowed to a device that is not bit-exact, in units in the last place (ULPs). */
 typedef struct ulp_budget {
     uint32_t ulps;
-    float floor;     /* a difference up to this is exempt, as results near 0 have tiny ULPs */
-    uint32_t strays; /* cases that may take another branch, or lie so close to one that they exceed the rest */
+    float floor;     /* an absolute tolerance, since results near 0 have tiny ULPs */
+    uint32_t strays; /* cases that may exceed `ulps` or take a different branch */
 } ulp_budget;
 
 typedef struct selftest_row {
@@ -30,7 +30,7 @@ typedef struct selftest_row {
 
 enum { SELFTEST_CASES = 16384 };
 
-/* In budgets.c. It ends with a row without a label. */
+/* Defined in budgets.c. The last row has a NULL label. */
 extern const selftest_row selftest_rows[];
 
 typedef struct selftest_case {
@@ -38,10 +38,10 @@ typedef struct selftest_case {
     selftest_results results;
 } selftest_case;
 
-/* Adds a result for each selftest that is wanted, also after a failure. */
+/* Adds a result for each selected selftest, even after a failure. */
 rutile_status selftests_run(const verify_run *run, verify_report *report, rutile_error *error);
 
-/* As device_kind's run_selftest, in selftests_on_cpu.c. */
+/* The CPU's equivalent of device_kind's run_selftest. Defined in selftest_on_cpu.c. */
 void selftest_run_on_cpu(const scene_view *scene, uint selftest, uvec4 *words, uint32_t cases);
 
 #endif

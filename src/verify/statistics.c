@@ -1,7 +1,7 @@
-/* A pixel's differences from batch to batch are symmetric about 0 if the two sides agree. Their sum over the root of
- * their sum of squares is its z. Whatever the tails of the noise, that exceeds a limit at most 3.2 times as often as a
+/* If two devices agree, a pixel's per-batch differences are symmetric about 0. The pixel's z is their sum divided by
+ * the root of their sum of squares. For any noise distribution, z exceeds a limit at most 3.2 times as often as a
  * normal variable does (Bentkus and Dzindzalieva, "A tight Gaussian bound for weighted sums of Rademacher random
- * variables", 2015). The limits keep the chance of any false alarm in a run, of some 200 channels, below 0.2%. */
+ * variables", 2015). The limits keep the probability of any false alarm in a run of about 200 channels below 0.2%. */
 #include "verify/statistics.h"
 
 #include "kernel/channels.h"
@@ -13,15 +13,16 @@
 #define OUTLIER_PROBABILITY 0.0027
 #define MAX_OUTLIER_FRACTION 0.03
 #define MAX_CLUSTER 4
-#define MAX_PIXEL_Z 5.4 /* of the root of BATCHES, which no z can exceed */
+#define MAX_PIXEL_Z 5.4 /* just below sqrt(BATCHES), the largest possible z */
 #define MAX_BIAS_Z 5.0
 
-/* Where there is no noise, rounding must not count. So each standard error is at least this share of its mean. */
+/* Each standard error is at least this fraction of its mean, so that rounding does not fail a pixel that has no
+ * noise. */
 #define PIXEL_ROUNDING 1e-3
 #define PICTURE_ROUNDING 2e-4
 
 typedef struct welford {
-    double count, mean, squares; /* of the deviations */
+    double count, mean, squares; /* `squares` is the sum of squared deviations */
 } welford;
 
 static void welford_add(welford *w, double value) {
@@ -35,7 +36,7 @@ static double z_of(welford differences, double rounding) {
     return mean == 0 ? 0 : mean / sqrt(mean_square / differences.count + rounding * rounding);
 }
 
-/* One number of each pixel: a channel, or half of one that holds two. */
+/* One value per pixel: a film channel, or one 32-bit half of a channel that packs two. */
 typedef struct plane {
     uint channel, shift;
     bool is_half;
@@ -50,7 +51,8 @@ static double value_in(uint64_t sum, plane p) {
     return p.is_half ? (double)(uint32_t)(sum >> p.shift) : (double)(int64_t)sum;
 }
 
-/* Clears the outliers that are joined to this one by their sides, and counts them. `stack` has room for all pixels. */
+/* Clears the 4-connected cluster of outliers that contains `first`, and returns its size. `stack` has room for all
+ * pixels. */
 static uint32_t flood_fill_cluster(bool *outliers, uint32_t *stack, uint32_t first, uint32_t width, uint32_t pixels) {
     uint32_t count = 1;
     stack[0] = first;

@@ -1,4 +1,5 @@
-/* Whether two pictures, each traced in batches of samples of its own, could be of the same light. */
+/* A statistical test of whether two renders, each made of independent batches of samples, have the same expected
+ * value. */
 #ifndef VERIFY_STATISTICS_H
 #define VERIFY_STATISTICS_H
 
@@ -6,14 +7,14 @@
 
 enum { BATCHES = 32 };
 
-/* Each array has the film of one batch after another. */
+/* Each array holds BATCHES films, one after another. */
 typedef struct batch_pair {
     const staged_scene *staged;
     const uint64_t *sums, *reference;
-    bool is_reference_exact; /* the reference has no noise, so single pixels are not judged: their noise is skewed */
+    bool is_reference_exact; /* the reference has no noise, so skip the per-pixel tests, which assume symmetry */
 } batch_pair;
 
-/* Fills in the figures, and whether they pass. False when memory runs out. */
+/* Fills in the statistics and `passed`. Returns false if memory runs out. */
 bool compare_batches(const batch_pair *pair, rutile_image_result *result);
 
 #endif

@@ -1,3 +1,4 @@
+/* Traces test renders, in batches of samples. */
 #include "verify/test_render.h"
 
 #include "base/error.h"
@@ -39,7 +40,7 @@ static rutile_status trace_batch(device *d, const test_render *t, pixel_work wor
     return d->kind->collect ? d->kind->collect(d, &tally, error) : RUTILE_OK;
 }
 
-/* The last batch's place in `sums` serves as the film. */
+/* The last batch's slot in `sums` serves as the working film. */
 static rutile_status trace_batches(device *d, const test_render *t, uint32_t *pixels, uint64_t *sums,
                                    rutile_error *error) {
     staged_scene staged = *t->staged;

@@ -1,3 +1,4 @@
+/* Finds the device under test and its execution modes. */
 #include "verify/tested_device.h"
 
 #include "base/error.h"
@@ -17,7 +18,7 @@ static rutile_status open_cpu(const tested_device *self, const execution_mode *m
     return cpu_open_path(mode->name, threads, opened, error);
 }
 
-/* A processor with only the portable path is held to itself. */
+/* On a processor without SIMD paths, the portable path is compared with itself. */
 static tested_device cpu_subject(void) {
     static const char *const paths[MAX_MODES] = {"avx2", "avx512"};
     tested_device cpu = {open_cpu, "cpu", .is_exact = true, .modes = {{.name = "portable"}}};

@@ -1,10 +1,10 @@
-/* A device that is checked. */
+/* The device under test in `rutile verify`. */
 #ifndef VERIFY_TESTED_DEVICE_H
 #define VERIFY_TESTED_DEVICE_H
 
 #include "device/device.h"
 
-/* A way in which it can work: a GPU has pipelines, and the CPU has SIMD paths. */
+/* One way to run the device: a GPU pipeline, or a CPU SIMD path. */
 typedef struct execution_mode {
     const char *name;
     rutile_pipeline pipeline;
@@ -28,7 +28,7 @@ struct tested_device {
 
 rutile_status tested_device_find(const char *name, tested_device *tested, rutile_error *error);
 
-/* What it is held to: for a GPU the CPU, and for the CPU its portable path. */
+/* Opens the device to compare with: the CPU for a GPU, and the portable path for the CPU. */
 rutile_status reference_device_open(const tested_device *s, uint32_t threads, device **opened, rutile_error *error);
 
 #endif

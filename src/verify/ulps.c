@@ -1,3 +1,4 @@
+/* Measures each selftest case's error in ULPs, and checks it against the budget. */
 #include "verify/ulps.h"
 
 #include <math.h>
@@ -22,7 +23,7 @@ static float number_in(const selftest_case *c, int index) {
 }
 
 typedef struct case_error {
-    uint32_t ulps; /* the most of any number that is not exempt; UINT32_MAX on another branch */
+    uint32_t ulps; /* the largest among non-exempt results; UINT32_MAX if a branch differed */
     uint16_t number, place;
 } case_error;
 
@@ -35,7 +36,7 @@ static case_error compare_case(const selftest_case *got, const selftest_case *ex
         float a = number_in(got, i), b = number_in(expected, i);
         uint32_t ulps = ulps_between(a, b, is_exact);
         bool is_exempt = ulps > 0 && result->floor > 0 && fabsf(a - b) <= result->floor;
-        result->comparisons += a != 0 || b != 0; /* the rest are unused */
+        result->comparisons += a != 0 || b != 0; /* unused results are 0 on both sides */
         result->exempted += is_exempt;
         result->max_raw_ulp = MAX(result->max_raw_ulp, ulps);
         if (!is_exempt && ulps > worst.ulps) worst = (case_error){.ulps = ulps, .place = (uint16_t)i};

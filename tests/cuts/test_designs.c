@@ -1,4 +1,4 @@
-/* Design files made on the spot, with the quirks of real ones. */
+/* Reading faceting designs (.asc, .gcs and .gem), from generated files with the quirks of real ones. */
 #include "solids.h"
 #include "support/scratch.h"
 
@@ -18,7 +18,7 @@ static rutile_status open_bytes(const char *name, const void *bytes, size_t size
 static rutile_status open_asc(const char *text) { return open_bytes("a.ASC", text, strlen(text)); }
 static rutile_status open_gcs(const char *text) { return open_bytes("a.gcs", text, strlen(text)); }
 
-/* Every design here is this box, none of whose sides can be taken for another. */
+/* Every design here is this box. Each side is at a different distance, so a swapped axis shows. */
 static void assert_box(rutile_status status) {
     assert_ok(status);
     assert_int_equal(cut->info.facet_count, 6);

@@ -1,5 +1,5 @@
-/* A model with many accessors. Views and accessors are numbered as they are added; the first of each is the triangle.
- */
+/* Builds a glTF model with many accessors. Views and accessors are numbered as they are added; number 0 is the
+ * triangle. */
 #ifndef TESTS_GLTF_BUILDING_H
 #define TESTS_GLTF_BUILDING_H
 
@@ -44,7 +44,7 @@ static inline void start_building(void) {
     add_floats("VEC3", SPAN_OF(triangle_positions));
 }
 
-/* With these members added or replaced. It lives until `text` is next called. */
+/* Returns the model's JSON with `members` added or replaced. It is valid until the next call of `text`. */
 static inline const char *built_json(const char *members) {
     return text("{" TRIANGLE_MEMBERS ",'buffers':[{'byteLength':%zu}],'bufferViews':[%.*s],'accessors':[%.*s],%s}",
                 built.binary.count, (int)built.views.count, built.views.items, (int)built.accessors.count,

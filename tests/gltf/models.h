@@ -1,4 +1,4 @@
-/* Small glTF files made on the spot. Their JSON is written with ' for ". */
+/* Generates and reads small glTF files. Their JSON is written with ' for ". */
 #ifndef TESTS_GLTF_MODELS_H
 #define TESTS_GLTF_MODELS_H
 
@@ -16,8 +16,8 @@
 #define TRIANGLE_ACCESSOR "{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'}"
 #define TRIANGLE_PRIMITIVE "{'attributes':{'POSITION':0}}"
 
-/* One triangle, but for the buffer that holds triangle_positions. Of two members with one name the later counts, so a
- * test replaces a list by giving it again. */
+/* A model of one triangle, without its buffer. A later duplicate member wins, so a test replaces an array by giving it
+ * again. */
 #define TRIANGLE_MEMBERS                                                       \
     "'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{'mesh':0}]," \
     "'meshes':[{'primitives':[" TRIANGLE_PRIMITIVE "]}],"                      \
@@ -25,12 +25,12 @@
 
 static const float triangle_positions[9] = {0, 0, 0, 1, 0, 0, 0, 2, 0};
 
-/* Of the last read. */
+/* The scene from the latest read. */
 static rutile_scene *scene;
 
 typedef ARRAY(uint8_t) file_bytes;
 
-/* Lives until the next call. */
+/* Formats a string, which is valid until the next call. */
 __attribute__((format(printf, 1, 2))) static inline const char *text(const char *format, ...) {
     static char *last;
     char *made;
@@ -94,7 +94,7 @@ static inline rutile_status read_json(const char *name, const char *json) {
     return read_made(name, file);
 }
 
-/* The triangle as model.glb, with these members added or replaced. `data` follows it in the buffer, as view 1. */
+/* Reads the triangle as model.glb, with `members` added or replaced. `data` follows it in the buffer, as view 1. */
 static inline rutile_status read_with_data(const char *members, byte_span data) {
     file_bytes binary = {0};
     put_bytes(&binary, triangle_positions, sizeof triangle_positions);

@@ -11,7 +11,7 @@ static void start_with_times(byte_span times) {
     add_floats("SCALAR", times);
 }
 
-/* Accessor 2 drives node 0. */
+/* Reads a model in which accessor 2 animates node 0. */
 static rutile_status read_driven(const char *node, const char *path, const char *interpolation) {
     return read_built(text("'nodes':[{'mesh':0,%s}],'animations':[{'channels':[" CHANNEL(
                                0, 0, "%s") "],"

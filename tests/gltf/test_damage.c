@@ -1,9 +1,9 @@
-/* However a file is damaged, it gives a sound scene or a message that starts with its name. */
+/* A damaged glTF file gives either a valid scene or an error that starts with the file's name. */
 #include "gltf/models.h"
 #include "scene/describe.h"
 #include "scene/layout.h"
 
-/* Uses every part of the reader. Its two gaps are for the sizes of the PNG and of the binary chunk. */
+/* Uses every part of the reader. The two %zu are the sizes of the PNG and of the binary chunk. */
 #define RICH_MODEL                                                                                                     \
     "{'asset':{'version':'2.0','minVersion':'2.0'},'extensionsUsed':['KHR_lights_punctual'],"                          \
     "'extensionsRequired':['KHR_lights_punctual'],'scene':0,'scenes':[{'nodes':[0,3]}],"                               \
@@ -81,7 +81,7 @@ TEST(a_file_cut_anywhere_is_refused) {
     make_model();
     file_bytes file = glb_of(json);
     for (uint32_t size = 0; size < file.count; size++) {
-        /* With a header that agrees, the cut has to be found further in. */
+        /* If the header's length matches, the truncation must be detected later. */
         if (size % 2 == 0)
             memcpy(file.items + 8, &size, sizeof size);
         else
@@ -136,7 +136,7 @@ TEST(any_bytes_may_change) {
         file_bytes file = glb_of(json);
         for (int changes = 1 + trial % 4; changes > 0; changes--) {
             uint8_t *byte = &file.items[random_bits(&random) % file.count];
-            /* A digit stays one, so that more files get past the JSON parser. */
+            /* A digit stays a digit, so that more files get past the JSON parser. */
             *byte = *byte >= '0' && *byte <= '9' ? '0' + random_bits(&random) % 10 : random_bits(&random);
         }
         bool was_read = check_outcome(read_made("model.glb", file));

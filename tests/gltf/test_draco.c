@@ -20,7 +20,7 @@ static byte_span square_stream(void) {
     return (byte_span){stream.items, stream.count};
 }
 
-/* Its texture coordinates lie outside the stream. */
+/* Reads a Draco primitive whose texture coordinates are uncompressed. */
 static rutile_status read_draco(byte_span stream, int position_id, unsigned corners) {
     char accessor[100];
     start_building();

@@ -1,10 +1,10 @@
-/* Small files that claim to be huge. Each is refused by its claim, so none of them needs the memory. */
+/* Small glTF files that declare huge counts. Each is refused before the memory is allocated. */
 #include "gltf/models.h"
 
 #include <unistd.h>
 
 TEST(too_many_triangles_are_refused) {
-    /* A strip, whose indices are a hole in the file. */
+    /* A triangle strip, whose indices are in a sparse file. */
     assert_int_equal(truncate(scratch_write("hole.bin", NULL, 0), 250000003), 0);
     assert_refused(read_json("model.gltf",
                              "{" TRIANGLE_MEMBERS ",'buffers':[{'uri':'hole.bin','byteLength':250000003}],"

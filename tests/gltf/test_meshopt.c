@@ -79,7 +79,7 @@ TEST(each_filter_gives_its_values_back_within_their_precision) {
     assert_filtered("EXPONENTIAL", FLOAT, 16, filtered, tangents, 1.0 / 8191);
 }
 
-/* What follows was encoded by meshoptimizer 1.0.1, since older releases cannot. */
+/* The data below was encoded by meshoptimizer 1.0.1, since older releases cannot produce it. */
 
 TEST(the_colour_filter_gives_its_colours_back) {
     const float colors[12] = {0.2f, 0.4f, 0.8f, 1, 1, 0.5f, 0, 0.25f, 0, 0, 0, 0};

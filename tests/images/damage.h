@@ -1,4 +1,4 @@
-/* Damaged copies of a good file, for any reader of images. */
+/* Truncated and mutated copies of a valid file, for testing any decoder. */
 #ifndef TESTS_IMAGES_DAMAGE_H
 #define TESTS_IMAGES_DAMAGE_H
 
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Reads an image and lets it go. A failure is described in `test_error`. */
+/* Decodes an image and frees it. A failure is described in `test_error`. */
 typedef rutile_status image_trial(byte_span data);
 
 /* Each copy has an allocation of just its size, so that a sanitizer sees a read past its end. */
@@ -43,7 +43,7 @@ static inline int count_refused_mutations(byte_span whole, image_trial *try_imag
     return refused;
 }
 
-/* The first place in a file where these bytes stand. */
+/* Returns the first occurrence of these bytes in the file. */
 static inline uint8_t *find_bytes(byte_span file, const char *bytes, size_t count) {
     uint8_t *found = memmem(file.bytes, file.size, bytes, count);
     assert_non_null(found);

@@ -1,4 +1,4 @@
-/* Reading a sky from bytes, by way of the scratch folder. */
+/* Decodes a sky from bytes, through a file in the scratch folder. */
 #ifndef TESTS_IMAGES_SKIES_H
 #define TESTS_IMAGES_SKIES_H
 

@@ -1,3 +1,4 @@
+/* Decoding OpenEXR skies. */
 #include "images/damage.h"
 #include "images/skies.h"
 
@@ -11,11 +12,11 @@ enum { COMPRESSION_COUNT = IMF_DWAB_COMPRESSION + 1 };
 typedef struct exr_kind {
     int width, height, left, top;
     int channels, compression;
-    int tile; /* its side; 0 for scanlines */
+    int tile; /* the tile size; 0 for scanlines */
     bool bottom_first;
 } exr_kind;
 
-/* A half holds these exactly. */
+/* A gradient whose values are exact in half precision. */
 static float slope(int x, int y, int component) { return 1 + (float)(x + 2 * y + 64 * component) / 256; }
 
 static void write_tiles(const char *path, const ImfHeader *header, exr_kind kind, const ImfRgba *origin) {
@@ -100,7 +101,7 @@ static byte_span copy_of_file(const char *path) {
 #define ATTRIBUTE(file, name, type) \
     (find_bytes(file, name "\0" type, sizeof name + sizeof type) + sizeof name + sizeof type + 4)
 
-/* One pixel is too little to shrink, and a raw chunk is valid under every compression. */
+/* One pixel is too small to compress, and an uncompressed chunk is valid under every compression method. */
 TEST(floats_beyond_the_range_of_a_half_are_kept) {
     const float sun[4] = {65505.3f, 1.2345678e6f, 3.3e19f, 0.7654321f};
     const char *path = scratch_path("floats.exr");
@@ -210,7 +211,7 @@ TEST(the_finished_picture_is_found_among_layers_and_parts) {
     assert_pixel(finish_exr(file, 2, 1, values, sizeof values / 2), 6, 5, 4, 0);
 }
 
-/* By the published matrix from ACEScg to Rec. 709, whose white differs. */
+/* The expected values use the published matrix from ACEScg to Rec. 709, which have different white points. */
 TEST(chromaticities_are_converted_to_rec_709) {
     exr_context_t file = start_exr();
     add_part(file, 1, 1, EXR_PIXEL_FLOAT, "B G R");

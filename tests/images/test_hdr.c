@@ -1,3 +1,4 @@
+/* Decoding Radiance HDR skies. */
 #include "images/damage.h"
 #include "images/skies.h"
 
@@ -17,7 +18,7 @@ typedef struct hdr_sample {
 
 static void put(hdr_sample *sample, int byte) { sample->bytes[sample->size++] = (uint8_t)byte; }
 
-/* Stretches of random length, each a run if its values happen to be equal. */
+/* Writes spans of random length. A span is a run if its values happen to be equal. */
 static void put_coded_component(hdr_sample *sample, int width, int y, int c, random_stream *random) {
     for (int x = 0, count; x < width; x += count) {
         int wanted = 1 + (int)(random_bits(random) % (random_bits(random) % 2 ? 128 : 4)), equal = 1;

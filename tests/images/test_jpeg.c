@@ -1,3 +1,4 @@
+/* Decoding JPEG textures. */
 #include "images/damage.h"
 #include "images/textures.h"
 
@@ -12,7 +13,7 @@ typedef struct jpeg_kind {
 
 typedef uint8_t twin_pixels[HEIGHT][WIDTH][4];
 
-/* Gentle slopes, which JPEG keeps well. Inks are stored as Adobe does: as the light that they leave. */
+/* Smooth gradients, which JPEG preserves well. CMYK is stored inverted, as Adobe does. */
 static void make_row(J_COLOR_SPACE given, int y, JSAMPLE *row, uint8_t twin[WIDTH][4]) {
     for (int x = 0; x < WIDTH; x++) {
         int values[3] = {40 + 2 * x, 220 - 2 * y, 90 + x + y}, black = given == JCS_CMYK ? 250 - 3 * x : 255;

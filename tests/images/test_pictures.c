@@ -1,3 +1,4 @@
+/* Encoding output pictures. */
 #include "images/skies.h"
 
 #include <OpenEXR/ImfCRgbaFile.h>
@@ -72,7 +73,7 @@ TEST(a_pfm_is_little_endian_with_its_bottom_row_first) {
     file_free(&file);
 }
 
-/* Short rows of noise shrink a little, or not at all, or to just their raw size. */
+/* Compression shrinks short rows of noise a little, or not at all, or to exactly their raw size. */
 TEST(an_exr_of_any_size_keeps_every_float) {
     output_pixels pixels = random_pixels();
     for (pixels.width = 1; pixels.width <= WIDTH; pixels.width += 2) {

@@ -1,3 +1,4 @@
+/* Decoding PNG textures. */
 #include "images/damage.h"
 #include "images/textures.h"
 
@@ -11,7 +12,7 @@ typedef struct png_kind {
     bool keyed; /* has a tRNS chunk */
 } png_kind;
 
-/* Random samples, and the 8-bit r, g, b, a that they stand for. */
+/* Random samples, and the 8-bit RGBA that they should decode to. */
 typedef struct png_sample {
     png_kind kind;
     png_color palette[256];
@@ -44,7 +45,7 @@ static void find_twin(const png_sample *sample, const unsigned values[4], uint8_
     if (kind.color_type & PNG_COLOR_MASK_ALPHA) rgba[3] = to_byte(values[color ? 3 : 1], kind.depth);
 }
 
-/* The first pixel's colour is the key. */
+/* The first pixel's colour is the tRNS colour key. */
 static png_sample make_sample(png_kind kind) {
     png_sample sample = {.kind = kind};
     random_stream random = {1};

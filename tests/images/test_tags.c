@@ -149,7 +149,7 @@ static double linear_srgb_from_p3(const uint8_t *p3, int channel) {
     return sum;
 }
 
-/* Within one code. */
+/* Asserts that an sRGB code value is within 1 of a linear value's encoding. */
 static void assert_code(uint8_t code, double linear) {
     assert_true(srgb_decoded((code - 1) / 255.0) <= linear && linear <= srgb_decoded((code + 1) / 255.0));
 }

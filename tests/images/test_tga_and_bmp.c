@@ -1,4 +1,4 @@
-/* Files that are written here byte by byte, from the formats' specifications. */
+/* Decoding TGA and BMP, from files written byte by byte after the specifications. */
 #include "images/damage.h"
 #include "images/textures.h"
 

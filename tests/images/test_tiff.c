@@ -1,3 +1,4 @@
+/* Decoding TIFF textures. */
 #include "images/damage.h"
 #include "images/textures.h"
 #include "support/optics.h"

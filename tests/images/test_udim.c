@@ -1,4 +1,4 @@
-/* UDIM tiles, from a file to the colour that a path meets. */
+/* UDIM tiles, from the image files to the shaded colour. */
 #include "scene_files/opening.h"
 #include "support/optics.h"
 #include "support/shading.h"
@@ -35,7 +35,7 @@ static void save_model(const char *maps, const char *more) {
     save("a.mtl", text);
 }
 
-/* `shown` gives the index of the tile on each triangle. Points beside a tile's edge take nothing from the next. */
+/* `shown` gives the index of the tile on each triangle. Points near a tile's edge must not blend with the next tile. */
 static void assert_shows(const char *shown) {
     test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
     scene = NULL;

@@ -8,7 +8,7 @@ enum { WIDTH = 21, HEIGHT = 13 };
 
 static uint8_t rgba[HEIGHT][WIDTH][4];
 
-/* Of a gentle ramp, which lossy coding keeps well. The caller frees the bytes. */
+/* Encodes a smooth gradient, which lossy compression preserves well. The caller frees the bytes. */
 static byte_span make_webp(bool is_lossless) {
     for (int y = 0; y < HEIGHT; y++)
         for (int x = 0; x < WIDTH; x++)

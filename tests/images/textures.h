@@ -1,4 +1,4 @@
-/* Reading one texture as a model's reader does, and catching the files that the tests write. */
+/* Decodes one texture as a model's reader does, and captures generated files in memory. */
 #ifndef TESTS_IMAGES_TEXTURES_H
 #define TESTS_IMAGES_TEXTURES_H
 

@@ -1,4 +1,4 @@
-/* Mesh files made on the spot, and what was read from them. */
+/* Generates and loads mesh files, and inspects the result. */
 #ifndef TESTS_MESHES_LOADING_H
 #define TESTS_MESHES_LOADING_H
 
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of the last load. */
+/* The scene from the latest load. */
 static rutile_scene *scene;
 
 __attribute__((destructor)) static void destroy_the_last_scene(void) { rutile_scene_destroy(scene); }
@@ -93,7 +93,7 @@ static inline rutile_status load_made(const char *name, file_bytes file) {
     return status;
 }
 
-/* ASCII text with a byte order mark, in UTF-16 or UTF-32 by the bytes in a unit. */
+/* Converts ASCII to UTF-16 or UTF-32, by `unit_size` in bytes, with a byte order mark. */
 static inline file_bytes widened(const char *text, size_t unit_size, bool is_big_endian) {
     file_bytes file = {0};
     for (size_t i = 0; i <= strlen(text); i++) {
@@ -113,7 +113,7 @@ static inline void check_wide_twins(const char *name, const char *text) {
     }
 }
 
-/* However a file is cut or garbled, it gives a sound scene or a message that names a file. Frees the bytes. */
+/* Every truncated or mutated copy must give a valid scene or an error that names a file. Frees the bytes. */
 static inline void check_damage(const char *name, file_bytes file, const char *opened) {
     static const char likely[] = "0123456789-./\\# \n\r";
     random_stream random = {7};

@@ -1,3 +1,4 @@
+/* Reading MTL materials and their maps. */
 #include "formats/formats.h"
 #include "meshes/loading.h"
 

@@ -1,3 +1,4 @@
+/* Reading Wavefront OBJ. */
 #include "meshes/loading.h"
 
 #include <unistd.h>

@@ -1,3 +1,4 @@
+/* Reading PLY. */
 #include "formats/formats.h"
 #include "meshes/loading.h"
 
@@ -13,7 +14,7 @@ static void put_number(file_bytes *file, const void *little_endian, size_t size,
 
 #define PUT(type, value) put_number(&file, &(type){value}, sizeof(type), is_big_endian)
 
-/* With every type, and properties and an element that mean nothing. */
+/* The same mesh in binary, with every type, and with unused properties and an unused element. */
 static file_bytes binary_twin(bool is_big_endian) {
     file_bytes file = {0};
     put_text(

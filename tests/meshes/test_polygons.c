@@ -1,4 +1,5 @@
-/* Triangles cover a polygon exactly if none is turned over and their areas add up to its own. */
+/* Polygon triangulation. The triangles cover a polygon exactly if none is flipped and their areas add up to its
+ * area. */
 #include "base/array.h"
 #include "formats/mesh/polygon.h"
 #include "support/check.h"

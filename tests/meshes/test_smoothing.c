@@ -1,4 +1,4 @@
-/* Normals for meshes without any. */
+/* Generating smooth normals for meshes that have none. */
 #include "meshes/loading.h"
 
 /* About the z axis, from radius 1 at z = 0 to `top` at z = 1, with a flat base. No two faces share a vertex. */

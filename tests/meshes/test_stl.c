@@ -1,3 +1,4 @@
+/* Reading STL. */
 #include "meshes/loading.h"
 
 #define FACET(corners) "facet normal 0 0 0\n outer loop\n" corners " endloop\nendfacet\n"

@@ -1,3 +1,4 @@
+/* Builds the scene that has a little of everything. */
 #include "support/assorted.h"
 
 static rutile_id add_noise_image(rutile_scene *scene, uint8_t least, uint8_t most) {

@@ -1,3 +1,4 @@
+/* Assertions, random numbers and test registration. */
 #include "support/check.h"
 
 #include "support/scratch.h"

@@ -10,7 +10,7 @@
 #include <cmocka.h>
 #include <rutile/rutile.h>
 
-/* A program's tests run in the order in which they stand. */
+/* Defines a test. A program's tests run in source order. */
 #define TEST(name)                                                                                  \
     static void name(void **state);                                                                 \
     __attribute__((constructor)) static void name##_is_a_test(void) { test_register(#name, name); } \

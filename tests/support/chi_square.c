@@ -1,3 +1,4 @@
+/* Bins sampled directions, and integrates the pdf for their expected counts. */
 #include "support/chi_square.h"
 
 enum { RINGS = 16, SECTORS = 32, CELLS = RINGS * SECTORS, LEAST_EXPECTED = 10 };
@@ -21,7 +22,7 @@ double chi_square_counts_score(const double *observed, const double *expected, s
     return (cbrt(statistic / freedom) - 1 + variance) / sqrt(variance); /* Wilson and Hilferty's approximation */
 }
 
-/* Cells are even in the angle from +Z and in the angle about it. */
+/* Cells are uniform in polar angle (from +Z) and in azimuth. */
 static size_t cell_of(vec3 direction) {
     dvec3 d = to_dvec3(direction);
     assert_near(dvec3_length(d), 1, 1e-5);
@@ -29,7 +30,7 @@ static size_t cell_of(vec3 direction) {
     return MIN((size_t)(down * RINGS), RINGS - 1) * SECTORS + (size_t)(around * SECTORS) % SECTORS;
 }
 
-/* By a golden-ratio lattice, which no straight edge of a pdf lines up with. */
+/* Integrates the pdf over a cell with a golden-ratio lattice, which no straight edge of a pdf lines up with. */
 static double cell_chance(direction_sampler sampler, size_t cell, int points) {
     size_t ring = cell / SECTORS, sector = cell % SECTORS;
     double top = cos(M_PI * (double)ring / RINGS), bottom = cos(M_PI * ((double)ring + 1) / RINGS);
@@ -44,7 +45,7 @@ static double cell_chance(direction_sampler sampler, size_t cell, int points) {
     return sum / points * (top - bottom) * 2 * M_PI / SECTORS;
 }
 
-/* Refines until the integral's error is small beside the count's own noise. The count only says where to look hard. */
+/* Refines the integral until its error is small compared with the count's noise. `observed` only guides the effort. */
 static double expected_count(direction_sampler sampler, size_t cell, double draws, double observed) {
     int points = (int)fmax(FEWEST_POINTS, observed / 4);
     double coarse, fine = draws * cell_chance(sampler, cell, points);
@@ -68,7 +69,7 @@ double chi_square_directions_score(direction_sampler sampler, uint32_t draws) {
     for (size_t cell = 0; cell < CELLS; cell++)
         total += expected[cell] = expected_count(sampler, cell, draws, observed[cell]);
 
-    /* The count of lost draws inherits the error of every cell's integral, which would swamp it if it is small. */
+    /* The expected count of failed samples accumulates every cell's integration error, so allow for that. */
     double allowance = 0.5 * sqrt(draws), gap = draws - total - observed[CELLS];
     expected[CELLS] = fmax(observed[CELLS] + copysign(fmax(fabs(gap) - allowance, 0), gap), 0);
     return chi_square_counts_score(observed, expected, CELLS + 1);

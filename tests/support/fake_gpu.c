@@ -1,3 +1,4 @@
+/* A gpu_driver whose buffers and launches are on the CPU. */
 #include "support/fake_gpu.h"
 
 #include "base/error.h"

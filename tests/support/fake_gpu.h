@@ -1,21 +1,21 @@
-/* A GPU's driver that runs the GPUs' own programs on the CPU, one thread after another. */
+/* A fake GPU driver that runs the GPU programs on the CPU, one thread after another. */
 #ifndef TESTS_FAKE_GPU_H
 #define TESTS_FAKE_GPU_H
 
 #include "device/gpu/driver.h"
 
-/* It must outlast its device. */
+/* Must outlive the device opened on it. */
 typedef struct fake_gpu {
     gpu base;
-    size_t memory;    /* in bytes; 0: any */
+    size_t memory;    /* in bytes; 0 means unlimited */
     uint32_t lost_at; /* the submission that fails, from 1; 0: none */
     uint32_t submissions;
-    uint32_t first_threads; /* of the first submission */
+    uint32_t first_threads; /* the thread count of the first submission */
     size_t used;
     scene_view view;
 } fake_gpu;
 
-/* The caller may have set `memory`, `lost_at` and whether it drives a display. */
+/* The caller may first set `memory`, `lost_at` and `base.drives_display`. */
 device *fake_gpu_open(fake_gpu *fake);
 
 #endif

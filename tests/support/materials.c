@@ -1,3 +1,4 @@
+/* Material descriptions for test scenes. */
 #include "support/materials.h"
 
 rutile_material_desc lambert(float albedo) {

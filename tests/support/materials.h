@@ -1,4 +1,4 @@
-/* Materials for test scenes. All but Lambert's and the glowing one are white, and so lose no light. */
+/* Materials for test scenes. Except for `lambert`, they are white and so absorb no light. */
 #ifndef TESTS_MATERIALS_H
 #define TESTS_MATERIALS_H
 
@@ -10,7 +10,7 @@ rutile_material_desc plastic(float roughness);
 rutile_material_desc thin_glass(float roughness);
 rutile_material_desc solid_glass(float roughness, float ior);
 
-/* Each gives a changed copy. */
+/* Each returns a modified copy of `material`. */
 rutile_material_desc emissive(rutile_material_desc material, float radiance);
 rutile_material_desc tinted(rutile_material_desc material, float red, float green, float blue);
 rutile_material_desc with_alpha(rutile_material_desc material, rutile_alpha_mode mode, float alpha);

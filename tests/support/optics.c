@@ -1,3 +1,4 @@
+/* Closed-form optics, as references for tests. */
 #include "support/optics.h"
 
 double fresnel_reflectance(double incidence, double eta) {

@@ -1,3 +1,4 @@
+/* Reads a posed scene's vertices in world space. */
 #include "support/placed.h"
 
 #include "scene/layout.h"

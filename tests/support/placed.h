@@ -1,11 +1,11 @@
-/* Where a scene's vertices stand in the world, as it is posed. */
+/* World-space positions and normals of a posed scene's vertices. */
 #ifndef TESTS_PLACED_H
 #define TESTS_PLACED_H
 
 #include "support/check.h"
 #include "support/poses.h"
 
-/* Of the first part of the layout's mesh number `placement`. The normal has unit length. */
+/* These read the first part of the layout's mesh number `placement`. The normal has unit length. */
 dvec3 placed_position(const rutile_scene *scene, size_t placement, size_t vertex);
 dvec3 placed_normal(const rutile_scene *scene, size_t placement, size_t vertex);
 

@@ -1,3 +1,4 @@
+/* Transforms for test scenes. */
 #include "support/poses.h"
 
 affine pose_at(dvec3 centre, dvec3 reach) {

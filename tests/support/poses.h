@@ -1,4 +1,4 @@
-/* Placements for test scenes. Angles are degrees. */
+/* Transforms for test scenes. Angles are in degrees. */
 #ifndef TESTS_POSES_H
 #define TESTS_POSES_H
 
@@ -9,10 +9,10 @@
 static inline dvec3 xyz(double x, double y, double z) { return (dvec3){x, y, z}; }
 static inline double radians(double degrees) { return degrees * (M_PI / 180); }
 
-/* A direction this far from +Y, leaning towards +X. */
+/* The direction at this angle from +Y, towards +X. */
 static inline dvec3 leaning(double degrees) { return xyz(sin(radians(degrees)), cos(radians(degrees)), 0); }
 
-/* A box about `centre` for a shape that reaches from -1 to 1. A negative reach mirrors it. */
+/* Scales a shape that spans -1 to 1 by `half_size`, and moves it to `centre`. A negative component mirrors it. */
 affine pose_at(dvec3 centre, dvec3 reach);
 
 /* Right-handed, about an axis through the origin. */

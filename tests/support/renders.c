@@ -1,3 +1,4 @@
+/* Renders test scenes, and measures the pictures. */
 #include "support/renders.h"
 
 #include "support/scenes.h"

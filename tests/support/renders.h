@@ -5,7 +5,7 @@
 #include "support/check.h"
 #include "support/poses.h"
 
-/* The plain estimate on the CPU, with every bounce limit at its greatest. */
+/* Settings for an unbiased reference render on the CPU, with every bounce limit at its maximum. */
 rutile_render_desc plain_render(uint32_t width, uint32_t height, uint32_t samples);
 
 typedef struct test_picture {
@@ -14,7 +14,7 @@ typedef struct test_picture {
     char film_hash[32];
 } test_picture;
 
-/* Copies a picture out and destroys it. It must not have dropped a sample. */
+/* Copies a picture's pixels and destroys it. Fails the test if any sample was not finite. */
 test_picture take_picture(rutile_picture *picture);
 test_picture render_picture(const rutile_scene *scene, rutile_render_desc desc);
 void picture_free(test_picture *picture);
@@ -22,18 +22,18 @@ void picture_free(test_picture *picture);
 dvec3 picture_pixel(const test_picture *picture, uint32_t x, uint32_t y);
 dvec3 picture_mean(const test_picture *picture);
 
-/* The mean absolute difference of two pictures, as a share of the second's mean. */
+/* The mean absolute difference of two pictures, divided by the reference's mean. */
 double picture_difference(const test_picture *picture, const test_picture *reference);
 
 dvec3 render_mean(const rutile_scene *scene, rutile_render_desc desc);
 
-/* What one ray sees, as the mean of about so many paths. Adds a narrow camera to the scene. */
+/* Estimates the radiance along one ray from about `paths` paths. Adds a narrow camera to the scene. */
 dvec3 radiance_along(rutile_scene *scene, dvec3 from, dvec3 target, uint32_t paths);
 
-/* The same with other settings. */
+/* Like radiance_along, with the given render settings. */
 dvec3 radiance_under(rutile_render_desc desc, rutile_scene *scene, dvec3 from, dvec3 target);
 
-/* Each channel is within `share` of its expected value. A single number stands for a grey. */
+/* Asserts that each channel is within a relative tolerance of its expected value. A single number means a grey. */
 #define assert_color(color, expected, share) check_color(color, expected, share, #color, __FILE__, __LINE__)
 void check_color(dvec3 color, dvec3 expected, double share, const char *what, const char *file, int line);
 

@@ -1,3 +1,4 @@
+/* Builds test scenes through the public API. */
 #include "support/scenes.h"
 
 #include <stdlib.h>

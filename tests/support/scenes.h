@@ -5,13 +5,13 @@
 #include "support/materials.h"
 #include "support/shapes.h"
 
-/* Empty, and without a sky. */
+/* Returns an empty scene without a sky. */
 rutile_scene *new_scene(void);
 
 rutile_id add_image(rutile_scene *scene, uint32_t width, uint32_t height, const uint8_t *rgba);
 rutile_id add_material(rutile_scene *scene, rutile_material_desc material);
 
-/* Both free the shape. The second also places it. */
+/* Both free `shape`. add_shape also places the mesh. */
 rutile_id add_mesh(rutile_scene *scene, test_shape shape, rutile_material_desc material);
 rutile_id add_shape(rutile_scene *scene, test_shape shape, rutile_material_desc material, affine pose);
 
@@ -19,7 +19,8 @@ void place_mesh(rutile_scene *scene, rutile_id mesh, affine pose);
 
 enum { SHAPE_KINDS = RUTILE_SHAPE_MANDELBULB + 1 };
 
-/* Within the unit sphere, with every parameter of its kind in use. A union's members are added to the scene. */
+/* Returns an example of this kind of shape, within the unit sphere and with every parameter in use. A union's members
+ * are added to the scene. */
 rutile_shape_desc sample_shape(rutile_scene *scene, rutile_shape_kind kind);
 rutile_shape_desc ball_shape(float radius);
 rutile_id add_exact_shape(rutile_scene *scene, rutile_shape_desc shape, rutile_material_desc material, affine pose);

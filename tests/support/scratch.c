@@ -1,3 +1,4 @@
+/* Creates and removes each test's temporary folder. */
 #include "support/scratch.h"
 
 #include "base/array.h"

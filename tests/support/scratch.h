@@ -14,10 +14,10 @@ const char *scratch_path(const char *name);
 /* Writes a file in the folder, and gives its path. */
 const char *scratch_write(const char *name, const void *bytes, size_t size);
 
-/* Writes a picture there, in the format of the path's ending. */
+/* Writes a picture to `path`, in the format of its extension. */
 rutile_status write_pixels(const char *path, const output_pixels *pixels, rutile_error *error);
 
-/* The files, links and folders directly in the folder, hidden ones too. */
+/* Counts the entries directly in the folder, including hidden ones. */
 size_t scratch_entry_count(void);
 
 #endif

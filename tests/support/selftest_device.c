@@ -1,3 +1,4 @@
+/* A fake device that runs a test's own build of the selftests. */
 #include "support/selftest_device.h"
 
 #include "support/check.h"

@@ -1,4 +1,5 @@
-/* A device that is not exact, and runs only selftests, with a test's own build of the kernel. */
+/* A fake device that is not bit-exact and runs only selftests, with a copy of the kernel that the test compiles
+ * itself. */
 #ifndef TESTS_SELFTEST_DEVICE_H
 #define TESTS_SELFTEST_DEVICE_H
 

@@ -1,3 +1,4 @@
+/* Gets shading inputs and BSDFs from a staged test scene. */
 #include "support/shading.h"
 
 #include "kernel/material/inputs.h"

@@ -1,4 +1,4 @@
-/* Materials as a path meets them: through staging and the kernel's own look-ups, so that a new parameter needs nothing
+/* Evaluates materials through staging and the kernel's own lookups, so that a new material parameter needs no code
  * here. */
 #ifndef TESTS_SHADING_H
 #define TESTS_SHADING_H
@@ -6,13 +6,14 @@
 #include "kernel/material/layers.h"
 #include "support/staged.h"
 
-/* Enough of a scene to evaluate and sample a finished BSDF. */
+/* A minimal scene with all features on: enough to evaluate and sample a BSDF. */
 extern const scene_view every_feature;
 
-/* Where a ray first hits. A solid is taken to stand in air. */
+/* Returns the shading inputs at a ray's first hit. A solid is assumed to be in air. */
 shading_inputs shading_along(const test_stage *stage, dvec3 from, dvec3 target);
 
-/* On a plane that faces +Y, seen from `wo`. From below, that is from inside a solid. `normal` is the shading normal. */
+/* Returns the BSDF on a plane that faces +Y, seen from `wo`. A `wo` below the plane is inside a solid. `normal` is the
+ * shading normal. */
 bsdf material_bsdf(rutile_material_desc material, dvec3 wo, dvec3 normal);
 
 #endif

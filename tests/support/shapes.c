@@ -1,3 +1,4 @@
+/* Triangle meshes for test scenes. */
 #include "support/shapes.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ void shape_add_triangle(test_shape *shape, dvec3 a, dvec3 b, dvec3 c) {
     add_corner(shape, c, normal, 1, 0);
 }
 
-/* The quad, as a grid, in a pose whose y is its normal. */
+/* Adds a square as a grid of `steps` x `steps` cells. `pose.y` is its normal. */
 static void add_face(test_shape *shape, affine pose, int steps, bool is_round) {
     static const int corners[6][2] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}};
     for (int cell = 0; cell < steps * steps; cell++)

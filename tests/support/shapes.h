@@ -1,4 +1,4 @@
-/* Meshes for test scenes. Each reaches from -1 to 1, and neighbouring triangles share their corners exactly. */
+/* Meshes for test scenes. Each spans -1 to 1, and neighbouring triangles share their corners exactly. */
 #ifndef TESTS_SHAPES_H
 #define TESTS_SHAPES_H
 
@@ -17,16 +17,16 @@ typedef struct test_shape {
 test_shape quad_shape(void);
 test_shape box_shape(void);
 
-/* A box with `steps` squares along each edge, blown up: 12 * steps^2 triangles. */
+/* A cube with `steps` squares along each edge, projected onto the sphere: 12 * steps^2 triangles. */
 test_shape sphere_shape(int steps, bool is_smooth);
 
 void shape_add_triangle(test_shape *shape, dvec3 a, dvec3 b, dvec3 c);
 
-/* Moves the corners themselves, and keeps each triangle's front. */
+/* Applies `pose` to the vertices, and keeps each triangle's front face. */
 test_shape shape_baked(test_shape shape, affine pose);
 
-/* Adds so many triangles without area that staging instances the shape, if it is placed twice, instead of copying it,
- * and takes it for the scene's centre. */
+/* Adds many zero-area triangles. Staging then instances the shape instead of copying it if it is placed twice, and uses
+ * it as the scene's centre. */
 test_shape shape_with_degenerate_triangles(test_shape shape);
 
 void shape_free(test_shape *shape);

@@ -1,3 +1,4 @@
+/* Stages a test scene, and generates random inputs. */
 #include "support/staged.h"
 
 #include "device/bvh/compressed.h"

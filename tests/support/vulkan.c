@@ -1,3 +1,4 @@
+/* Skips a test if there is no Vulkan adapter. */
 #include "support/vulkan.h"
 
 #include "device/vulkan/adapter.h"

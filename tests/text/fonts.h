@@ -36,7 +36,7 @@ static inline rutile_id add_font(rutile_font_desc font) {
     return id;
 }
 
-/* An em is 1. */
+/* Returns a text whose em size is 1. */
 static inline rutile_text_desc text_in(rutile_font_desc font, const char *words) {
     rutile_text_desc text = rutile_text_defaults();
     text.font = add_font(font);

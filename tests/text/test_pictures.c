@@ -8,7 +8,7 @@
 
 enum { WIDTH = 1920, HEIGHT = 640, PIXELS_IN_AN_EM = 512 };
 
-/* The text of the scene's first lettering, which has a glyph for each of these characters, moved right by `shift`. */
+/* Rasterises `word` with FreeType at the glyph positions of the scene's first lettering, moved right by `shift`. */
 static uint8_t *drawn_by_freetype(const char *path, const char *word, double shift) {
     uint8_t *pixels = calloc(WIDTH, HEIGHT);
     FT_Library freetype;

@@ -1,4 +1,4 @@
-/* Where glyphs go, against the fonts' own tables as FreeType reads them. */
+/* Text shaping and layout, compared with the fonts' own tables as FreeType reads them. */
 #include "base/file.h"
 #include "text/fonts.h"
 
@@ -14,7 +14,7 @@ static float x_of(scene_lettering text, size_t glyph) { return text.glyphs.items
 static float y_of(scene_lettering text, size_t glyph) { return text.glyphs.items[glyph].position[1]; }
 static float step(scene_lettering text) { return x_of(text, 1) - x_of(text, 0); }
 
-/* In ems, with its kerning before `next`. */
+/* Returns a character's advance in ems, including its kerning with `next`. */
 static double advance(uint32_t character, uint32_t next) {
     FT_Library freetype;
     FT_Face face;
@@ -36,7 +36,7 @@ static bool have_one_shape(scene_lettering a, size_t in_a, scene_lettering b, si
                   first.curve_count * sizeof(glyph_curve)) == 0;
 }
 
-/* From the left, the text shows these characters, each as it looks alone. */
+/* Asserts that the text's glyphs are those of these characters, from left to right. */
 #define assert_shows(text, ...) check_shows(text, (const char *const[]){__VA_ARGS__, NULL})
 static void check_shows(rutile_text_desc desc, const char *const *characters) {
     scene_lettering text = set(desc);
@@ -104,7 +104,7 @@ TEST(lines_are_spaced_aligned_and_centred) {
         assert_near(bounds[1], -bounds[3], 1e-4);
     }
     scene_lettering natural = set(sans("H\nH"));
-    assert_near(y_of(natural, 0) - y_of(natural, 1), (1901 + 483) / 2048.0, 1e-4); /* its hhea table's */
+    assert_near(y_of(natural, 0) - y_of(natural, 1), (1901 + 483) / 2048.0, 1e-4); /* from the font's hhea table */
 }
 
 TEST(text_as_people_save_it_is_set_alike) {

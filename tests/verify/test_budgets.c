@@ -1,4 +1,5 @@
-/* The budgets admit a device that takes liberties which Vulkan allows: it fuses nothing, and its roots are rough. */
+/* The ULP budgets must accept a device that rounds as Vulkan allows: this one fuses nothing, and has inexact square
+ * roots. */
 #pragma clang fp contract(off)
 #define always_inline unused /* far quicker to compile */
 #include "kernel/dialect.h"

@@ -1,4 +1,4 @@
-/* The lists of fields that the build makes. */
+/* Checks the generated lists of the kernel structs' fields. */
 #include "kernel/pipeline/launch.h"
 #include "struct_fields.h"
 #include "support/check.h"

@@ -1,4 +1,4 @@
-/* Correct devices pass, and planted faults are caught. */
+/* Correct devices pass `rutile verify`, and injected faults are caught. */
 #include "device/cpu/cpu.h"
 #include "support/check.h"
 #include "support/fake_gpu.h"
@@ -121,7 +121,7 @@ TEST(a_bias_of_one_percent_is_caught) {
     assert_near(v->images[0].bias, 0.01, 0.003);
 }
 
-/* Its halves err in opposite ways, so the picture's mean is right. */
+/* The patch's columns err in opposite directions, so the picture's mean is right. */
 static uint64_t with_patch(uint64_t sum, uint32_t x, uint32_t y) {
     return x / 4 == 3 && y / 4 == 5 ? sum / 10 * (x % 2 ? 13 : 7) : sum;
 }
@@ -197,7 +197,7 @@ TEST(a_lost_device_fails_and_says_why) {
     assert_non_null(strstr(v->problem, "lost"));
 }
 
-/* RUTILE_SEEDS=300 makes a measurement of it. */
+/* Set RUTILE_SEEDS=300 to measure the false alarm rate. */
 TEST(a_correct_device_raises_no_false_alarm) {
     if (__has_feature(address_sanitizer)) skip(); /* it is slow, and runs no code that the others do not */
     uint32_t seeds = (uint32_t)strtoul(getenv("RUTILE_SEEDS") ?: "1", NULL, 10), alarms = 0;

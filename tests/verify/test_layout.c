@@ -1,4 +1,4 @@
-/* A device whose compiler has two fields of the material the other way round. */
+/* A device whose compiler swaps two fields of the material. */
 #define coat_roughness coat_normal_scale_here
 #define coat_normal_scale coat_roughness_here
 #include "kernel/view.h"

@@ -1,4 +1,4 @@
-/* False alarms, on noise that is far worse than any of the harness's scenes has. */
+/* The picture test must raise no false alarm, even on noise far worse than that of the real scenes. */
 #include "support/check.h"
 #include "verify/statistics.h"
 
@@ -6,12 +6,12 @@
 
 enum { SIDE = 32, WORDS = BATCHES * SIDE * SIDE };
 
-static float fireflies(random_stream *random) { return 1 / random_between(random, 1e-7f, 1); } /* it has no mean */
+static float fireflies(random_stream *random) { return 1 / random_between(random, 1e-7f, 1); } /* heavy-tailed */
 static float rare_light(random_stream *random) { return random_bits(random) % 40 == 0; }
 static float edge(random_stream *random) { return (float)(random_bits(random) & 1); }
 static float even(random_stream *random) { return random_between(random, 0, 1); }
 
-/* A run has some 200 channels, so none may fail in far more than that, and the limits must lie well out. */
+/* A real run has about 200 channels, so none of 1,000 may fail here, or come close to the limits. */
 TEST(no_noise_comes_near_the_limits) {
     static uint64_t sums[2][WORDS];
     float (*const noises[])(random_stream *) = {fireflies, rare_light, edge, even};

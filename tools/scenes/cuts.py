@@ -16,7 +16,7 @@ TOOLS: dict[str, Keys] = {
 
 
 def stone(cut: str, gem: str, tools: list[Keys] | None = None, **finish: object) -> Shot:
-    """It is 6.5 mm wide, and fills the frame's height."""
+    """A scene of one stone, 6.5 mm wide, that fills the frame's height."""
     placed = {"cut": cut, "material": "stone", **({"tool": tools} if tools else {})}
     materials = {"stone": {"gem": gem, **finish}}
     return Shot({"camera": FACE_UP, "sky": {"kind": "studio"}, "materials": materials, "object": [placed]})

@@ -34,7 +34,7 @@ def obj_text(mesh: Mesh) -> str:
 
 @dataclass(frozen=True)
 class Shot:
-    """The top-level keys of a scene file, flags of `rutile render`, and the meshes that it names by file."""
+    """A scene file's top-level keys, the flags of `rutile render`, and the mesh files that the scene names."""
 
     keys: Keys
     flags: tuple[str, ...] = ()
@@ -44,7 +44,7 @@ class Shot:
         return Shot({**self.keys, **keys}, self.flags + flags, self.meshes)
 
     def write(self, path: Path) -> list[str]:
-        """Gives the arguments of `rutile render`."""
+        """Writes the scene's files, and returns the arguments of `rutile render`."""
         for name, mesh in self.meshes.items():
             path.with_name(name).write_text(obj_text(mesh))
         path.write_text("".join(f"{key} = {toml_value(value)}\n" for key, value in {"format": 1, **self.keys}.items()))
@@ -71,7 +71,7 @@ def brilliant(sides: int = 16) -> Mesh:
 
 
 def equilateral_prism() -> Mesh:
-    """It stands along Y, with an edge at X = 1."""
+    """A prism along Y, with an edge at X = 1."""
     points = [around(np.arange(3) / 3 + 0.25, 1, np.full(3, y)) for y in (1, -1)]
     sides = [t for i, j in [(0, 1), (1, 2), (2, 0)] for t in [(i, i + 3, j + 3), (i, j + 3, j)]]
     return Mesh(np.concatenate(points), np.array([(0, 1, 2), (3, 5, 4), *sides]))
@@ -83,7 +83,7 @@ def parallel_view(at: Vec, height: float, polariser: float | None = None) -> Key
 
 
 def view_at_incidence(degrees: float, polariser: float | None = None) -> Keys:
-    """Of the plane Y = 0. A polariser at 0 passes s light, and one at 90 p light."""
+    """A view of the plane Y = 0 at this angle of incidence. A polariser at 0 passes s light, and one at 90 p light."""
     angle = math.radians(degrees)
     return parallel_view((0, math.cos(angle), math.sin(angle)), 0.01, polariser)
 
@@ -127,7 +127,7 @@ def calcite_slab(polariser: float | None = None) -> Shot:
 
 
 def sheets(*degrees: float) -> Shot:
-    """A white sky through polarisers that are turned so far from the picture's right."""
+    """A white sky seen through polarisers at these angles from the picture's right."""
     axes = [[math.cos(angle), 0, -math.sin(angle)] for angle in map(math.radians, degrees)]
     keys = {
         "camera": parallel_view((0, 0, 1), 0.5),
@@ -149,7 +149,7 @@ PANES: dict[str, Keys] = {
 
 
 def brewster(pane: str, polariser: float) -> Shot:
-    """A white sky in both faces of a pane over a black floor, at Brewster's angle."""
+    """A white sky reflected in both faces of a pane over a black floor, at Brewster's angle."""
     keys = {
         "camera": view_at_incidence(math.degrees(math.atan(PANE_INDEX)), polariser),
         "sky": WHITE_SKY,
@@ -167,7 +167,7 @@ PRISM_VIEW = 1  # degrees from edge to edge
 
 
 def prism(wavelength: float, index: float) -> Shot:
-    """The sun through a flint prism. It is in the frame's middle if the least deviation is that of this index."""
+    """The sun through a flint prism. It is centred in the frame if the minimum deviation is that of `index`."""
     half_deviation = math.asin(index / 2) - math.radians(30)
     x, z, face = math.sin(half_deviation), math.cos(half_deviation), math.tan(math.radians(30))
     keys = {
@@ -183,7 +183,7 @@ CUBE_SIDE = 0.005
 
 
 def cube(material: Keys, illuminant: str = "D65", polariser: float | None = None) -> Shot:
-    """An even sky through two faces of a cube, along Z. The sky is shown as white."""
+    """A uniform sky through two faces of a cube, along Z. The picture is white-balanced to the sky."""
     keys = {
         "camera": parallel_view((0, 0, 0.02), CUBE_SIDE / 2, polariser),
         "sky": {**WHITE_SKY, "illuminant": illuminant},
@@ -194,7 +194,7 @@ def cube(material: Keys, illuminant: str = "D65", polariser: float | None = None
 
 
 def mirror(metal: str, incidence: float, polariser: float | None = None) -> Shot:
-    """A white sky in polished metal."""
+    """A white sky reflected in polished metal."""
     keys = {
         "camera": view_at_incidence(incidence, polariser),
         "sky": WHITE_SKY,

@@ -10,7 +10,7 @@ OCTAVES = 6
 
 
 def bumpy_ring(triangle_count: int, seed: int) -> Mesh:
-    """A closed surface of about that many triangles, all of a like size, whose shape depends on the seed alone."""
+    """A closed surface of about that many similar-sized triangles, whose shape depends only on the seed."""
     rows = round((triangle_count / 4) ** 0.5)
     columns = 2 * rows
     column, row = (a.ravel() for a in np.meshgrid(np.arange(columns), np.arange(rows)))

@@ -1,4 +1,4 @@
-"""Vectors and turns. Axes are glTF's: +Y is up."""
+"""Vectors and rotations. Axes are glTF's: +Y is up."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -23,13 +23,13 @@ def floats(v: Vec) -> list[float]:
 
 
 def quaternion(degrees: Vec) -> list[float]:
-    """Turn about X, then about Y (fixed axes), as a glTF quaternion."""
+    """A rotation about X and then about Y (fixed axes), as a glTF quaternion."""
     half = np.radians(degrees) / 2
     (sx, sy), (cx, cy) = np.sin(half), np.cos(half)
     return floats([cy * sx, sy * cx, -sy * sx, cy * cx])
 
 
 def aim(eye: Vec, target: Vec) -> tuple[float, float]:
-    """The turn that points -Z from eye to target."""
+    """The rotation, in degrees about X and Y, that points -Z from eye to target."""
     x, y, z = unit(np.subtract(target, eye))
     return np.degrees(np.arcsin(y)), np.degrees(np.arctan2(-x, -z))

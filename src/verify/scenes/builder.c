@@ -1,3 +1,4 @@
+/* Adds materials, meshes, lights, cameras and skies to a test scene. */
 #include "verify/scenes/builder.h"
 
 #include "base/error.h"

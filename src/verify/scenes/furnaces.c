@@ -1,4 +1,4 @@
-/* Scenes whose radiance is 1 everywhere. */
+/* White furnace tests: scenes whose radiance is 1 everywhere. */
 #include "verify/scenes/scenes.h"
 
 static void raise_bounce_limits(builder *b) { b->render.bounces = (rutile_bounces){200, 200, 200, 200}; }
@@ -13,7 +13,7 @@ void shell_furnace(builder *b) {
     raise_bounce_limits(b);
 }
 
-/* What absorbs nothing cannot be seen under an even sky. */
+/* An object that absorbs nothing is invisible under a uniform sky. */
 void lambert_furnace(builder *b) {
     build_floor(b, lambert_material(1));
     build_node(b, build_shape(b, default_shape, lambert_material(1)), (dvec3){0, 0.3, 0}, 1);

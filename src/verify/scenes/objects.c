@@ -1,4 +1,4 @@
-/* Scenes of things on a floor. */
+/* Test scenes of objects on a floor. */
 #include "base/error.h"
 #include "scene/sign.h"
 #include "verify/scenes/scenes.h"
@@ -17,7 +17,7 @@ static void build_balls(builder *b, const rutile_material_desc *materials, int c
     for (int i = 0; i < count; i++) build_node(b, build_ball(b, materials[i]), floor_place(i), OBJECT_RADIUS);
 }
 
-/* It needs none of the kernel's features. */
+/* Needs none of the kernel's optional features. */
 void plain_scene(builder *b) {
     rutile_id balls[] = {build_ball(b, plastic_material(0.2f, 0.4f, 0.8f, 0.4f)), build_ball(b, metal_of(0.3f))};
     for (int i = 0; i < 12; i++) build_node(b, balls[i % 3 == 0], floor_place(i), OBJECT_RADIUS);
@@ -43,7 +43,7 @@ static rutile_material_desc textured(builder *b) {
     return material;
 }
 
-/* With no more than a model file can need. */
+/* Uses only features that a model file can need. */
 void materials_scene(builder *b) {
     enum { COAT, SHEEN, FILM, BRUSHED, LEAF, LACE, AMBER, FROSTED, BUBBLE, MIRROR, EMISSIVE, UNLIT, COUNT };
     rutile_material_desc m[COUNT];
@@ -127,7 +127,7 @@ void shapes_scene(builder *b) {
     build_sky(b, 1);
 }
 
-/* A round glyph with a pointed hole, three times, in as many colours. */
+/* Adds three copies, in three colours, of a round glyph with a triangular hole. */
 static rutile_status add_glyphs(rutile_scene *scene, rutile_id *id, rutile_error *error) {
     static const glyph_curve curves[] = {
         {{0.5f, 0}, {0.5f, 0.5f}, {0, 0.5f}},       {{0, 0.5f}, {-0.5f, 0.5f}, {-0.5f, 0}},
@@ -152,7 +152,7 @@ static rutile_status add_glyphs(rutile_scene *scene, rutile_id *id, rutile_error
     return FAIL_MEMORY(error);
 }
 
-/* Engraved in a ball, and as a sign before it. */
+/* Text engraved in a ball, and on a sign in front of it. */
 void text_scene(builder *b) {
     rutile_content_desc content = default_content;
     BUILD(b, add_glyphs, &content.lettering);
@@ -192,7 +192,7 @@ void steam_scene(builder *b) {
     b->eye = (dvec3){0, 0.03, 0.22};
 }
 
-/* It fills every channel of the film. */
+/* Writes to every channel of the film. */
 void catcher_scene(builder *b) {
     rutile_material_desc catcher = default_material, things[] = {plastic_material(0.8f, 0.3f, 0.2f, 0.4f),
                                                                  metal_of(0.1f), default_material, default_material};

@@ -1,3 +1,4 @@
+/* Builds and stages one of the test scenes. */
 #include "verify/scenes/scenes.h"
 
 #include "base/error.h"

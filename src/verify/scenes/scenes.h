@@ -1,5 +1,5 @@
-/* The scenes that devices are checked on. They need no file and no font, and their light is gentle, so that few samples
- * show a small bias. */
+/* The built-in scenes of `rutile verify`. They need no files or fonts, and have low variance, so that few samples
+ * reveal a small bias. */
 #ifndef VERIFY_SCENES_SCENES_H
 #define VERIFY_SCENES_SCENES_H
 
@@ -8,7 +8,7 @@
 
 typedef void scene_function(builder *b);
 
-/* In objects.c. The last has some of everything, for selftests. */
+/* In objects.c. all_features_scene is for the selftests. */
 scene_function plain_scene, pcg_scene, materials_scene, lamps_scene, hdr_scene, shapes_scene, text_scene, steam_scene,
     catcher_scene, spectral_scene, all_features_scene;
 
@@ -24,12 +24,13 @@ typedef struct built_scene {
     staged_scene staged;
 } built_scene;
 
-/* `built` must be freed, also after a failure. */
+/* The caller frees `built`, also after a failure. */
 rutile_status built_scene_create(scene_function *build_scene, uint32_t seed, bool is_spectral, built_scene *built,
                                  rutile_error *error);
 void built_scene_free(built_scene *built);
 
-/* With all that change no mean. Most scenes then share two kernels, which are slow to compile. */
+/* Adds every kernel feature that does not change a picture's expected value. Most scenes then share two kernels, which
+ * saves compile time. */
 uint general_features(uint features);
 
 #endif

@@ -1,4 +1,4 @@
-/* Scenes of one stone, which fills the frame. */
+/* Test scenes of one stone that fills the frame. */
 #include "scene/cut/builtin.h"
 #include "scene/cut/stone.h"
 #include "scene/gem.h"
@@ -88,7 +88,7 @@ void lighting_models_scene(builder *b) {
     BUILD(b, scene_set_sky, &mix, NULL);
 }
 
-/* Each kind of tool, plunged and stroked. */
+/* Has each kind of cutting tool, once stationary and once with a stroke. */
 void tools_scene(builder *b) {
     enum { KINDS = RUTILE_TOOL_SPHERE + 1 };
     rutile_tool_desc tools[2 * KINDS];
