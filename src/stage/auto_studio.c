@@ -16,7 +16,8 @@ bool any_part(const staging *s, bool test(const rutile_material_desc *)) {
 
 static bool holds_only_gems(const staging *s) { return any_part(s, is_gem) && !any_part(s, is_ordinary); }
 
-/* Then it needs no studio. What glows in a file may be only a display or an LED, so there the light meter decides. */
+/* True if the scene needs no studio. An emissive surface in a file may be only a display or an LED, so for files the
+ * light meter decides. */
 static bool has_own_lighting(const staging *s) {
     if (s->desc->reading.glow_lights_scene) return true;
     return s->layout.cameras.count > 0 &&

@@ -1,4 +1,4 @@
-/* Picks one of the scene's cameras, or frames the scene whole. */
+/* Sets up the kernel's camera: one of the scene's cameras, or the automatic framing, with the render's overrides. */
 #include "base/numbers.h"
 #include "stage/look.h"
 
@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define DEFAULT_SIDE 1024
-#define FILTER_RADIUS 1.1f /* a standard deviation of 0.39 pixels, where the box has 0.29 */
+#define FILTER_RADIUS 1.1f /* in pixels; a standard deviation of 0.39, where the box filter has 0.29 */
 
 static rutile_status fail_unknown_camera(const staging *s) {
     char known[600] = "";
@@ -19,7 +19,7 @@ static rutile_status fail_unknown_camera(const staging *s) {
                 s->desc->camera, *known ? known : "none");
 }
 
-/* A name wins over an index. NULL in `*camera` means none. */
+/* Finds the camera that the render asks for, by name or else by index. `*camera` is NULL if the scene has none. */
 static rutile_status find_camera(const staging *s, const placed_camera **camera) {
     const char *wanted = s->desc->camera;
     const placed_camera *cameras = s->layout.cameras.items;
@@ -51,7 +51,7 @@ static void choose_resolution(staging *s, double aspect) {
     s->staged->frame_height = (uint32_t)MAX(1, height * scale + 0.5);
 }
 
-/* How far a view can move forwards before it meets a box; negative if it must move back. */
+/* How far the camera can move forwards before its plane touches a box; negative if it must move back. */
 static double distance_to_box(const staging *s, const camera_view *view, const dbox *box) {
     double gap = INFINITY;
     for (int corner = 0; corner < 8; corner++)
@@ -59,7 +59,7 @@ static double distance_to_box(const staging *s, const camera_view *view, const d
     return gap;
 }
 
-/* The same for the subject's ground, which parallel rays may also start above. */
+/* As distance_to_box, for the subject's ground. Orthographic rays may also start anywhere above the ground. */
 static double distance_to_ground(const staging *s, const camera_view *view) {
     const dbox *ground = &s->found_subject.ground;
     if (dbox_is_empty(ground) || view->pose.z.y <= 0) return INFINITY;
@@ -68,7 +68,8 @@ static double distance_to_ground(const staging *s, const camera_view *view) {
     return MAX((lowest_ray - ground->high.y) / view->pose.z.y, distance_to_box(s, view, ground)) - margin;
 }
 
-/* Parallel rays lose nothing by starting just short of the scene, where floats are finer. */
+/* Moves an orthographic camera to just in front of the scene. The view is the same, and floats are more precise
+ * there. */
 static void advance_orthographic_camera(const staging *s, camera_view *view) {
     double gap = 0;
     if (s->layout.meshes.count > 0) {
@@ -82,13 +83,14 @@ static void advance_orthographic_camera(const staging *s, camera_view *view) {
                                    l->light->size[0] - l->light->size[1]);
         }
     }
-    if (!s->is_auto_framed || !look_aims(&s->desc->look)) gap = MAX(gap, view->lens.near); /* which only zooms */
+    /* A look only zooms an auto-framed orthographic view. */
+    if (!s->is_auto_framed || !look_aims(&s->desc->look)) gap = MAX(gap, view->lens.near);
     if (s->is_auto_framed) gap = MIN(gap, distance_to_ground(s, view));
     view->pose.origin -= view->pose.z * gap;
     view->lens.near = (float)MAX(gap, 0);
 }
 
-/* A view that changes its projection keeps its size at the depth of the scene's middle. */
+/* Changes the projection, and keeps the view's size at the depth of the scene's centre. */
 static void change_projection(const staging *s, rutile_projection projection, camera_view *view) {
     bool was_parallel = view->projection == RUTILE_PROJECTION_ORTHOGRAPHIC;
     dvec3 middle = s->layout.meshes.count > 0 ? 0 : view->pose.origin - view->pose.z;
@@ -98,14 +100,14 @@ static void change_projection(const staging *s, rutile_projection projection, ca
     view->projection = projection;
 }
 
-/* By which a camera's view grows in height, so that a narrower frame still holds its width. A frame that has the
- * camera's shape to the nearest pixel is not narrower. */
+/* The factor by which the vertical field of view grows, so that a frame narrower than the camera's aspect ratio keeps
+ * the horizontal one. It is 1 if the two match to the nearest pixel. */
 static double height_scale_to_fit_width(const staging *s, double aspect) {
     double width = s->staged->shot.width, height = s->staged->shot.height;
     return width + 0.5 < aspect * (height - 0.5) ? aspect * height / width : 1;
 }
 
-/* A node's scale does not reach its camera. */
+/* The view of a scene camera. Its node's scale is ignored. */
 static rutile_status view_of_camera(const staging *s, const placed_camera *camera, camera_view *result) {
     dvec3 back = dvec3_unit(camera->to_world.z), right = dvec3_unit(dvec3_cross(camera->to_world.y, back));
     if (dvec3_length(right) == 0)
@@ -148,7 +150,7 @@ static camera_data camera_from(const camera_view *view, double width, double hei
 rutile_status stage_camera(staging *s) {
     const placed_camera *camera;
     TRY(find_camera(s, &camera));
-    const placed_camera *lens = camera; /* whose filter stays on when the scene is framed whole */
+    const placed_camera *lens = camera; /* its polariser also applies to the automatic framing */
     if (s->desc->orbit || (s->desc->turntable && !s->desc->camera && !s->scene->is_composed)) camera = NULL;
     s->is_auto_framed = !camera;
     rutile_projection own = camera ? camera->camera->projection : RUTILE_PROJECTION_PERSPECTIVE;

@@ -1,3 +1,4 @@
+/* Packs a carved stone's facets and tools for the kernel. */
 #include "stage/carving.h"
 
 #include "kernel/math/vector.h"

@@ -4,7 +4,7 @@
 
 #include "stage/steps.h"
 
-/* Makes `shape` that stone. `scale` is its width in the shape's space. */
+/* Fills `shape` with the carved stone. `scale` is the stone's width in the shape's space. */
 rutile_status stage_carving(staging *s, const stone_carving *carving, double scale, shape_data *shape);
 
 #endif

@@ -1,9 +1,10 @@
+/* Packs the content (decals) of materials for the kernel. */
 #include "stage/contents.h"
 
 #include "kernel/geometry/ray.h"
 #include "scene/checks.h"
 
-/* Of an engraving's walls, which are shaded and not cut. */
+/* The maximum slope of an engraving's walls, which are bump-mapped and not displaced. */
 #define STEEPEST_BEVEL 8
 
 static vec4 inverse_row(dvec3 row, double determinant, dvec3 origin) {

@@ -4,7 +4,8 @@
 
 #include "stage/steps.h"
 
-/* After stage_letterings. Also marks a material whose content emits. */
+/* Appends a material's content layers, and marks the material as emissive if one emits. Call it after
+ * stage_letterings. */
 rutile_status add_contents(staging *s, const rutile_material_desc *m, material_data *data);
 
 #endif

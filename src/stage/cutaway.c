@@ -1,9 +1,8 @@
-/* Cutaways. The camera sees through the back of a single-sided face, such as the near walls of a room or an outline's
- * hull, and so light must pass there too. A coarse grid of camera rays finds the parts that are mostly seen through.
- * Those of their faces that point away from the camera then stop no ray at all.
- *
- * A camera inside such walls sees through none of them, and no light from outside would reach it. The walls are then
- * cut as for an eye behind and above the camera, though the camera itself still sees them all. */
+/* Cutaways let light through the faces that the camera sees through. The camera culls the backs of single-sided faces,
+ * such as the near walls of a room or an inverted-hull outline, but those would still block light. A coarse grid of
+ * camera rays finds the parts that are mostly seen through. Their faces that point away from the camera then stop no
+ * ray. If such walls enclose the camera, no outside light reaches it. They are then cut away as for an eye behind and
+ * above the camera, although the camera itself still sees them all. */
 #include "kernel/camera/camera.h"
 #include "kernel/geometry/triangle.h"
 #include "stage/solid_angle.h"
@@ -11,17 +10,17 @@
 
 #include <stdlib.h>
 
-/* Beyond either limit, a scene is left as it is: of instanced triangles, and of hits. */
+/* GRID is the number of rays along each side of the frame. Beyond either limit, the scene gets no cutaways. */
 enum { GRID = 48, MAX_INSTANCED_TRIANGLES = 4000000, MAX_HITS = 1000000 };
 
-/* A part is a cutaway if this share of the rays that reach it meet its back first. In foliage a half do. */
+/* A part is a cutaway if this fraction of the rays that reach it hit a back face first. In foliage, half do. */
 #define SEEN_THROUGH_SHARE 0.7
 
-/* A back that is nearer than a front by less than this share of the distance is the other side of that face. */
+/* A back face and a front face within this relative distance are two sides of one surface. */
 #define MIN_GAP 1e-5f
 
-/* Walls shut the camera in if they fill this share of its surroundings: in the studio, and in light that was chosen,
- * which may be meant to come through a window. A wall fills at least the last share. */
+/* The camera is enclosed if walls cover this fraction of the sphere around it. The limit is stricter outside the
+ * automatic studio, where light may be meant to come through a window. A part is a wall from MIN_WALL_SHARE. */
 #define ENCLOSED_IN_STUDIO 0.75
 #define ENCLOSED 0.995
 #define MIN_WALL_SHARE 0.005
@@ -33,21 +32,22 @@ typedef struct grid_hit {
 } grid_hit;
 
 typedef struct part_visibility {
-    uint reached, seen_through; /* rays */
-    uint last_cell;             /* that counted it, plus 1 */
-    bool is_behind_last;        /* that ray met its back */
-    bool is_hollow;             /* a ray met its back, and later its front */
-    double wall_share;          /* of the camera's surroundings, that its fronts fill and its backs do not */
+    uint reached, seen_through; /* numbers of rays */
+    uint last_cell;             /* the last ray that counted this part, plus 1 */
+    bool is_behind_last;        /* that ray hit a back face */
+    bool is_hollow;             /* some ray hit a back face, and then a front face */
+    /* The fraction of the sphere around the camera that front faces cover, minus back faces. */
+    double wall_share;
     dbox bounds;
 } part_visibility;
 
 typedef struct cutaway_search {
     const staging *s;
-    vec4 to_grid[3]; /* from a point to its column and row, each times the third */
+    vec4 to_grid[3]; /* projects a point to its column and row, in homogeneous coordinates */
     sheared_ray rays[GRID * GRID];
     ARRAY(grid_hit) hits;
     part_visibility *parts;
-    bool may_be_enclosed, is_enclosed; /* the camera */
+    bool may_be_enclosed, is_enclosed; /* whether walls surround the camera */
     bool has_back_hit, lacks_memory;
 } cutaway_search;
 
@@ -78,7 +78,7 @@ static vec3 row_times(vec4 row, const vec3 corners[3]) {
     return v3(dot3(row.xyz, corners[0]), dot3(row.xyz, corners[1]), dot3(row.xyz, corners[2])) + row.w;
 }
 
-/* The columns or rows whose rays may meet a triangle: from x, and before y. */
+/* The range [x, y) of grid columns or rows whose rays may hit a triangle. */
 static uvec2 cells_between(vec3 places, vec3 depths) {
     if (largest(places) < 0 || smallest(places - depths * GRID) > 0) return u2(0, 0);
     if (smallest(depths) <= 0) return u2(0, GRID);
@@ -108,7 +108,7 @@ static void add_hits(cutaway_search *search, const vec3 corners[3], uint part) {
     }
 }
 
-/* As its material has them, without those of a cutaway. */
+/* A part's FILTER_ bits from its material alone, without a cutaway's. */
 static uint own_filters(const staging *s, uint part) { return filters_of(s, s->staged->parts.items[part].material); }
 
 static bool is_single_sided(const staging *s, uint part) {
@@ -159,7 +159,7 @@ static bool is_occluder(const staging *s, const grid_hit *hit) {
     return !(filters & (hit->is_back ? ~0u : ~FILTER_BACK)) && part->optic == NONE;
 }
 
-/* The hits of one ray, in order. */
+/* Updates the parts' counts from the hits of one ray, sorted by distance. */
 static void count_ray(cutaway_search *search, const grid_hit *hits, const grid_hit *end) {
     const grid_hit *opaque = hits;
     while (opaque < end && !is_occluder(search->s, opaque)) opaque++;
@@ -187,7 +187,8 @@ static bool contains_light(const staging *s, const dbox *bounds) {
     return false;
 }
 
-/* Without a sky, a wall may be there to keep a room's light in. Only a hull that shuts all light out is then cut. */
+/* Without a sky, a wall may be there to keep a room's light in. Then only a hollow part with no light inside is cut
+ * away. */
 static bool is_cutaway(const cutaway_search *search, uint part) {
     const staging *s = search->s;
     const part_visibility *visibility = &search->parts[part];
@@ -228,7 +229,7 @@ static void count_parts(cutaway_search *search) {
     }
 }
 
-/* In a scene that was composed with its own light, a single-sided wall is meant to shade. */
+/* A scene file with its own lighting gets no cutaways: its single-sided walls are meant to cast shadows. */
 static bool may_have_cutaways(const staging *s) {
     return s->desc->quality != RUTILE_QUALITY_REFERENCE && (s->has_studio || scene_is_model(s->scene)) &&
            s->staged->job.camera.projection != EQUIRECT &&

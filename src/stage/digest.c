@@ -1,3 +1,4 @@
+/* Hashes the staged arrays, so that a device can skip those that have not changed. */
 #include "stage/stage.h"
 
 #include <xxhash.h>

@@ -2,18 +2,18 @@
 #include "scene/defaults.h"
 #include "stage/steps.h"
 
-/* The floor's half width, and its gap to what stands on it, in diagonals of the subject. */
+/* The floor's half width, and its distance below the subject, in diagonals of the subject's bounds. */
 #define FLOOR_HALF_WIDTH 6.0
 #define FLOOR_GAP 1e-4
 #define FLOOR_ALBEDO 0.6f
 
-/* A camera below it sees through it. It lies under a ground that the model brings, and so hides none of that. */
+/* The floor is single-sided, so a camera below it sees through it. It lies below any ground that the model has. */
 rutile_status stage_floor(staging *s) {
     s->floor_material = default_material;
     s->floor_material.catcher = true;
     s->floor_material.double_sided = false;
     s->floor_material.specular = 0;
-    /* A stone would look down on its own shadow, so the jeweller's floor lets the light from below through. */
+    /* A stone would refract its own shadow, so in the jeweller's studio the floor transmits the light from below. */
     bool is_clear = s->is_jeweller_studio || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
     for (int i = 0; i < 3; i++) s->floor_material.base_color[i] = is_clear ? 1 : FLOOR_ALBEDO;
     if (is_clear) {

@@ -1,3 +1,4 @@
+/* Automatic framing: fits the view frustum to the subject. */
 #include "stage/framing.h"
 
 #include "scene/defaults.h"
@@ -8,16 +9,18 @@
 #define FRAMING_FOV 30.0f /* across the shorter side */
 #define FRAMING_FILL 0.82 /* of the frame's half width or height */
 
-/* Beyond so many placed triangles, meshes count as their boxes. */
+/* Beyond EXACT_FRAMING_TRIANGLES instanced triangles, meshes are framed by their bounding boxes. */
 enum { FRUSTUM_SIDES = 4, EXACT_FRAMING_TRIANGLES = 4000000 };
 
-/* How far the scene reaches in each of some directions from the centre; or, given an eye, in slope from there. */
+/* Evaluates the scene's support function: its greatest extent along each of four directions. With an `eye`, points are
+ * first divided by their depth, so the extents are slopes. */
 typedef struct support_query {
     dvec3 directions[FRUSTUM_SIDES];
     const affine *eye;
     double support[FRUSTUM_SIDES];
     bool is_turntable;
-    dvec3 pivot, radial_directions[FRUSTUM_SIDES]; /* from it, the ways in which a point that turns reaches furthest */
+    /* For a turntable: the direction from `pivot` in which a rotating point has its greatest extent. */
+    dvec3 pivot, radial_directions[FRUSTUM_SIDES];
 } support_query;
 
 static void include_static_point(support_query *query, dvec3 point) {
@@ -43,7 +46,7 @@ static void include_box(const staging *s, const dbox *box, support_query *query)
     for (int corner = 0; corner < 8; corner++) include_point(query, dbox_corner(box, corner) - s->centre);
 }
 
-/* Few triangles reach further than those before them, so only those few are tested for being of the subject. */
+/* Few triangles extend the support, so only those are tested for belonging to the subject. */
 static void include_triangle(const staging *s, const placed_mesh *placed, size_t part, size_t triangle,
                              support_query *query) {
     double before[FRUSTUM_SIDES];
@@ -85,7 +88,8 @@ static void include_scene(const staging *s, support_query *query) {
     if (query->support[0] == -INFINITY) include_box(s, &s->subject, query);
 }
 
-/* In perspective, the pair of sides that has room to spare leaves the scene off centre. */
+/* Centres the scene by a lens shift. In perspective it is otherwise off centre between the two frustum planes that do
+ * not touch it. */
 static void centre_by_shift(const staging *s, double aspect, camera_view *view) {
     dvec3 right = view->pose.x, near = dvec3_cross(right, (dvec3){0, 1, 0});
     support_query slopes = {
@@ -99,7 +103,8 @@ camera_view default_framing_view(double aspect, rutile_projection projection) {
     return (camera_view){AFFINE_IDENTITY, tan_half_angle(FRAMING_FOV) / MIN(aspect, 1), projection, default_camera};
 }
 
-/* Slides each side of the frustum in until it touches the scene. The camera stands where the tighter pair meets. */
+/* Moves each frustum plane inwards until it touches the scene. The camera stands where the tighter pair of planes
+ * meets. */
 camera_view frame_whole_scene(const staging *s, double aspect, rutile_projection projection) {
     vec2 turn = circle_point(s->desc->azimuth / 360), tilt = circle_point(s->desc->elevation / 360);
     dvec3 right = dvec3_unit((dvec3){turn.x, 0, -turn.y});

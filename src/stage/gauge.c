@@ -1,11 +1,11 @@
-/* The views of a gauge: see kernel/integrator/gauge.h. */
+/* The orthographic cameras of a gauge, one per view: see kernel/integrator/gauge.h. */
 #include "kernel/integrator/gauge.h"
 #include "stage/steps.h"
 
 #include <math.h>
 
-/* Along the stone's longest side. In a stone of one carat a cell is 0.3 mm wide, about what the eye resolves in a hand.
- */
+/* The number of cells along the stone's longest side. On a one-carat stone a cell is 0.3 mm wide, about what the eye
+ * resolves at reading distance. */
 #define CELLS_ON_STONE 20
 
 rutile_status stage_gauge_camera(staging *s) {

@@ -1,21 +1,20 @@
-/* Decides which meshes are copied into world space and which are instanced, and stages both.
- *
- * Rays are faster in one tree than in two levels, so a mesh is copied wherever that costs little memory. Emitters must
- * be copied to be sampled, and so must a placement that cannot be inverted accurately. What moves is
- * instanced, so that the next pose finds the other trees as they were. */
+/* Decides which meshes are flattened into world space and which are instanced, and stages both. One BVH is faster than
+ * two levels, so a mesh is flattened wherever that costs little memory. Emitters must be flattened for light sampling,
+ * and so must an instance whose transform is ill-conditioned. Moving meshes are instanced, so that the next pose can
+ * reuse the other BVHs. */
 #include "stage/optics.h"
 #include "stage/parts.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Triangles that copies may add: for one mesh, for all together, and for all that emit. */
+/* The number of triangles that flattening may add: for one mesh, for all meshes, and for all emissive meshes. */
 enum { MESH_COPY_BUDGET = 32768, SCENE_COPY_BUDGET = 500000, EMITTER_COPY_BUDGET = 8000000 };
 
-/* Transforms are instanced within these. */
+/* A transform can be instanced only within these limits. */
 #define SMALLEST_SCALE 1e-6
 #define LARGEST_SCALE 1e6
-#define MIN_SQUARENESS 0.5 /* the volume that the unit axes span */
+#define MIN_SQUARENESS 0.5 /* the volume that the normalised axes span */
 
 typedef struct mesh_plan {
     const scene_mesh *mesh;
@@ -64,7 +63,7 @@ static bool goes_into_world(const mesh_plan *plan, const placed_mesh *placed, co
     return (plan->is_copied && (plan->emits || !placed->moves)) || !can_be_instanced(m);
 }
 
-/* Ends the mesh that holds the triangles since the last. */
+/* Appends a mesh made of the triangles added since the previous mesh. */
 static rutile_status close_mesh(staging *s) {
     staged_scene *staged = s->staged;
     triangle_range last = staged->meshes.count ? staged->meshes.items[staged->meshes.count - 1] : (triangle_range){0};

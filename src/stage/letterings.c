@@ -1,4 +1,5 @@
-/* Letterings: each outline as bands of curves that run one way, and a grid over the glyphs. */
+/* Packs letterings for the kernel: each outline as horizontal bands of monotonic curves, and a uniform grid over the
+ * glyphs. */
 #include "kernel/math/elementary.h"
 #include "kernel/texture/lettering.h"
 #include "stage/steps.h"
@@ -21,7 +22,7 @@ static float band_height(const staged_outline *outline) {
     return k_max(outline->bounds.high[1] - outline->bounds.low[1], 1e-6f) / GLYPH_BANDS;
 }
 
-/* Cuts a curve where it turns back along this axis or a later one. */
+/* Splits a curve at its extrema along `axis` and the later axes, so that each piece is monotonic. */
 static bool add_pieces(curve_list *pieces, vec2 from, vec2 control, vec2 to, int axis) {
     if (axis == 2) {
         for (int i = 0; i < 2; i++) control[i] = k_clamp(control[i], k_min(from[i], to[i]), k_max(from[i], to[i]));
@@ -82,14 +83,14 @@ static bool add_glyph(staged_scene *staged, const placed_glyph *glyph, const sta
                       });
 }
 
-/* The first cell that a glyph touches, and the last. */
+/* The first (xy) and last (zw) cell that a glyph overlaps. */
 static uvec4 cells_of(const content_data *grid, const glyph_data *glyph) {
     uvec2 first = lettering_cell(grid->crop, grid->width, grid->height, glyph->box.xy);
     uvec2 last = lettering_cell(grid->crop, grid->width, grid->height, glyph->box.zw);
     return u4(first.x, first.y, last.x, last.y);
 }
 
-/* Gives the number of listings. */
+/* Chooses the grid's bounds and resolution. Returns the total number of glyph references in its cells. */
 static size_t size_grid(const glyph_data *glyphs, size_t count, content_data *grid) {
     grid->crop = v4(FAR, FAR, -FAR, -FAR);
     for (size_t i = 0; i < count; i++) {
@@ -148,7 +149,8 @@ static bool add_lettering(staged_scene *staged, const scene_lettering *lettering
     return is_done && add_grid(staged, first_glyph, grid);
 }
 
-/* Only those on surfaces: an overlay's text is finishing, and must not change which render a film is of. */
+/* Stages only the letterings that content uses. Overlay text belongs to finishing, and must not change the staged
+ * scene's hash. */
 rutile_status stage_letterings(staging *s) {
     s->letterings = array_zeroed(s->scene->letterings.count, sizeof *s->letterings);
     bool is_done = s->letterings;

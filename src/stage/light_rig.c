@@ -1,4 +1,5 @@
-/* The key, fill and rim lights. Their places are for a model 2 across, in Blender's axes. */
+/* Three-point lighting: the key, fill and rim lights. Their positions are for a model 2 units across, in Blender's axes
+ * (Z up). */
 #include "scene/defaults.h"
 #include "stage/steps.h"
 

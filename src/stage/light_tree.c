@@ -1,5 +1,6 @@
-/* Top down: the group that is worst described by its box is cut in two until a node has four. A group costs its
- * intensity times the square of its size, so bright lights end up near the root, in small boxes. */
+/* Builds the light tree (light BVH) top down. A node's lights are split, the costliest group first, until it has four
+ * children. A group's cost is its intensity times its squared diagonal, so bright lights end up near the root, in small
+ * boxes. */
 #include "stage/light_tree.h"
 
 #include "kernel/math/vector.h"
@@ -65,7 +66,7 @@ static void try_axis(const light_group *group, int axis, light_split *best) {
     }
 }
 
-/* Gives the size of the first half. */
+/* Partitions the group's lights at the best binned split, and returns the size of the first half. */
 static size_t split_group(const light_group *group, int level) {
     light_split best = {.cost = INFINITY};
     for (int axis = 0; axis < 3 && level <= DEEPEST_UNEVEN_LEVEL && group->count > 2; axis++)
@@ -95,7 +96,8 @@ static int divide(light_group whole, int level, light_group children[CHILDREN]) 
     return CHILDREN;
 }
 
-/* The mean normal, signs aside, and in `w` the longest chord from it to any. */
+/* The bounding cone of the lights' normals, ignoring their signs: its axis, and in `w` the longest chord from the axis
+ * to a normal. */
 static vec4 normal_cone(const light_group *group) {
     vec3 sum = 0;
     for (size_t i = 0; i < group->count; i++)

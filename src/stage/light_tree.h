@@ -7,11 +7,11 @@
 typedef struct light_bounds {
     vec3 low, high;
     vec3 normal; /* zero unless it is flat */
-    vec4 aim;    /* its light fades as dot(aim.xyz, the direction to it) + aim.w, at most */
+    vec4 aim;    /* if `is_aimed`, its emission is bounded by dot(aim.xyz, direction to the light) + aim.w */
     bool is_aimed;
     double intensity; /* positive */
     uint32_t emitter;
-    bool has_size; /* and is a lamp */
+    bool has_size; /* it is a lamp with an area, which rays can hit */
 } light_bounds;
 
 /* Reorders `lights`, fills `light_nodes` and sets each emitter's slot. False when memory runs out. */

@@ -1,4 +1,5 @@
-/* Lamps, suns and glowing surfaces. */
+/* Packs lamps (local lights), suns (directional lights) and emissive surfaces for the kernel, and estimates their power
+ * for light sampling. */
 #include "kernel/light/lights.h"
 #include "stage/light_tree.h"
 #include "stage/spectra.h"
@@ -6,10 +7,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Points at which a textured emitter's brightness is measured: for one triangle, and for all together. */
+/* The number of samples that estimate a textured emitter's power: per triangle, and for all together. */
 enum { MIN_POWER_SAMPLES = 4, MAX_POWER_SAMPLES = 256, POWER_SAMPLE_BUDGET = 1000000 };
 
-/* A sun narrower than this, in one minus the cosine, is finer than a direction can be told. */
+/* A sun whose 1 - cos(angular radius) is below this is too small for float directions, and becomes a delta light. */
 #define MIN_CAP 5e-9f
 
 static uint flags_of(const rutile_light_desc *light) {
@@ -103,7 +104,8 @@ static void compute_sun_pmf(staging *s) {
     s->typical_light += total / M_PI;
 }
 
-/* What does not flow one way is taken to come from all around, at a mean cosine of a quarter. */
+/* Sets the sampling weight of one kind of infinite light. Light that is not in its vector irradiance counts as uniform,
+ * with a mean cosine of 1/4. */
 static void weigh_infinite_light(light_kinds *kinds, uint kind, infinite_light light) {
     if (!(light.power > 0)) return;
     vec3 vector_irradiance = to_vec4(light.vector_irradiance / light.power).xyz;
@@ -122,12 +124,12 @@ void weigh_infinite_lights(staging *s) {
     weigh_infinite_light(&job->lights, LIGHTS_SKY_BASE, s->even_sky);
 }
 
-/* Evenly spread over the unit square. */
+/* Point `i` of a golden-ratio lattice in the unit square. */
 static vec2 lattice_point(uint i, uint sample_count) {
     return v2(((float)i + 0.5f) / (float)sample_count, unit_float(0x80000000u + i * GOLDEN_STEP));
 }
 
-/* Over both sides. */
+/* The mean emitted radiance of a triangle, over both of its sides. */
 static double mean_radiance(const scene_view *scene, uint triangle, vec3 centre, vec3 normal, uint sample_count) {
     const material_data *material = &MATERIAL(material_of(scene, mesh_point_at(scene, triangle, 0, 0)));
     if (material->emission_texture == NONE && material->alpha_mode == ALPHA_OPAQUE &&
@@ -166,7 +168,8 @@ static light_bounds lamp_bounds(const lamp_data *lamp) {
     return bounds;
 }
 
-/* Its mean intensity, from the irradiance that it gives at some distance all around. */
+/* The bounds of an emissive shape. Its mean intensity is estimated from the irradiance at points on a surrounding
+ * sphere. */
 static light_bounds shape_light_bounds(const scene_view *scene, uint instance, uint sample_count) {
     vec4 bounding_sphere = scene->instances[instance].origin;
     float distance = 8 * bounding_sphere.w;
@@ -190,7 +193,8 @@ static light_bounds bounds_of(const scene_view *scene, uint emitter, uint sample
     return bounds;
 }
 
-/* What white Lambert shows under each light, at the camera or at the scene's centre, whichever is further. */
+/* Estimates the radiance of a white diffuse surface under all lights, without shadows. Each local light is evaluated at
+ * the camera or at the origin, whichever is further from it. */
 double typical_radiance(const staging *s) {
     double sum = s->typical_light;
     dvec3 camera = to_dvec3(s->staged->job.camera.origin.xyz);
@@ -203,7 +207,7 @@ double typical_radiance(const staging *s) {
     return sum;
 }
 
-/* An emitter that measures as black stays out of the tree. Whatever light it has is found by paths that hit it. */
+/* Builds the light tree. An emitter whose estimated power is 0 is left out, and is found only by paths that hit it. */
 static bool add_tree(staging *s) {
     scene_view view = stage_view(s->staged);
     size_t emitters = s->staged->emitters.count, count = 0;

@@ -1,3 +1,4 @@
+/* Applies a render's look-at and lens overrides, and derives them from a view. */
 #include "stage/look.h"
 
 static dvec3 point_from(const staging *s, const double xyz[3]) { return dvec3_of(xyz) - s->centre; }
@@ -20,7 +21,8 @@ rutile_status look_at(staging *s, double tan_half_fov, camera_view *view) {
     return RUTILE_OK;
 }
 
-/* Where it looks, or else at the scene's middle. Among the scene's things that may be behind it. */
+/* The distance to the look-at target, or else the depth of the subject's centre. If that is behind the camera, a tenth
+ * of the subject's size. */
 static double target_depth(const staging *s, const camera_view *view) {
     double depth = dvec3_dot(view->pose.z, view->pose.origin - target_of(s));
     if (look_aims(&s->desc->look)) return dvec3_length(view->pose.origin - target_of(s));
@@ -41,7 +43,7 @@ rutile_look look_of_view(const staging *s, const camera_view *view, double tan_h
     double depth = target_depth(s, view);
     dvec3 at = pose->origin - pose->z * depth,
           from = is_parallel ? at + pose->z * (view->half_height / tan_half_fov) : pose->origin;
-    if (s->is_auto_framed) /* whose shift a look drops */
+    if (s->is_auto_framed) /* a look has no lens shift, so move its target instead */
         at += (pose->x * (view->lens.shift[0] * aspect) + pose->y * view->lens.shift[1]) * (tan_half_fov * depth);
     at += s->centre;
     from += s->centre;

@@ -1,4 +1,4 @@
-/* A view that is given by two points: making one, and finding the two points of any other. */
+/* Conversion between a camera view and a rutile_look (an eye, a target and a lens). */
 #ifndef STAGE_LOOK_H
 #define STAGE_LOOK_H
 
@@ -6,7 +6,8 @@
 
 static inline bool look_aims(const rutile_look *look) { return look->has_from || look->has_at; }
 
-/* Moves and turns a view as the render's look says. `tan_half_fov` is half its height, at a depth of 1. */
+/* Places and aims `view` as the render's look says. `tan_half_fov` is the tangent of half the vertical field of
+ * view. */
 rutile_status look_at(staging *s, double tan_half_fov, camera_view *view);
 
 void apply_focus(const staging *s, camera_view *view);

@@ -1,4 +1,4 @@
-/* Materials and their textures. The texels stay in the scene. */
+/* Packs materials and their textures for the kernel. The texels are not copied. */
 #include "kernel/material/shadow_optical_depth.h"
 #include "scene/defaults.h"
 #include "scene/material.h"
@@ -21,8 +21,8 @@ static uint tile_count_of(const staging *s, rutile_id image) {
     return last == image ? 0 : s->scene->images.items[last].tile + 1;
 }
 
-/* A set of UDIM tiles gets two runs of `textures`: for use as data, and then as a colour. The set's first image stands
- * in for a missing tile. */
+/* A set of UDIM tiles gets two ranges in `textures`: one for use as data, then one for use as colour. The first image
+ * stands in for missing tiles. */
 static rutile_status add_tiles(staging *s, rutile_id image) {
     uint count = tile_count_of(s, image);
     if (count == 0 || s->first_tiles[image] != NONE) return RUTILE_OK;
@@ -42,7 +42,7 @@ static bool alpha_is_coverage(const rutile_material_desc *m) {
     return m->alpha_mode == RUTILE_ALPHA_BLEND || (m->alpha_mode == RUTILE_ALPHA_MASK && m->alpha_cutoff > 0);
 }
 
-/* Room has been reserved. */
+/* Appends to `textures`, which has room, and returns the index; NONE if there is no image. */
 static uint add_texture(staging *s, const rutile_material_desc *m, const rutile_texture *texture, uint role) {
     if (texture->image == RUTILE_NONE) return NONE;
     bool is_color = role == NONE ? texture == &m->emission_texture : role >= ROLE_BASE_COLOR;
@@ -173,7 +173,7 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
     return data;
 }
 
-/* Fog has no surface, so none of the rest of its material counts. */
+/* The material of a fog volume's boundary: a null surface. The authored surface properties are ignored. */
 static material_data fog_boundary(void) {
     return (material_data){.features = FEATURE_NULL_SURFACES | FEATURE_TRANSPARENT_SHADOWS | FEATURE_SCATTERING,
                            .null_surface_sides = HIT_FRONT | HIT_BACK,
@@ -203,7 +203,7 @@ static rutile_status add_material(staging *s, const rutile_material_desc *m) {
     return ARRAY_PUSH(s->staged->materials, data) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }
 
-/* All that counts of a gem is in its optic. */
+/* A gem gets a placeholder material: its properties are in its optic_data. */
 static rutile_status add_gem_material(staging *s, const rutile_material_desc *m) {
     if (m->inclusions > 0) s->staged->job.features |= FEATURE_SCATTERING;
     return add_material(s, &default_material);

@@ -1,4 +1,5 @@
-/* Gives each solid part a medium, ranks the media by size, and finds those that the camera is in. */
+/* Gives each solid part a medium, and finds the media that contain the camera. Media are sorted by size, which is their
+ * priority as nested dielectrics: the smaller one wins. */
 #include "kernel/material/media.h"
 #include "kernel/geometry/carving.h"
 #include "stage/optics.h"
@@ -22,7 +23,7 @@ static dbox bounds_of(const staged_scene *staged, uint first_triangle, uint end)
     return bounds;
 }
 
-/* Meanwhile a part's `medium` is its place in the list. */
+/* Lists the solid parts. Until add_media sorts them, a part's `medium` is its index in that list. */
 static bool list_solids(staging *s) {
     staged_scene *staged = s->staged;
     for (uint i = 0; i < staged->parts.count; i++) {
@@ -38,7 +39,8 @@ static bool list_solids(staging *s) {
     return true;
 }
 
-/* By the solid angle that its triangles fill, which forgives small holes. */
+/* True if the solid contains the point. A mesh is tested by its generalised winding number (Jacobson et al. 2013),
+ * which tolerates small holes. */
 static bool encloses(const staged_scene *staged, const solid_part *solid, dvec3 point) {
     for (int axis = 0; axis < 3; axis++)
         if (point[axis] < solid->bounds.low[axis] || point[axis] > solid->bounds.high[axis]) return false;
@@ -96,7 +98,7 @@ void find_media_of_camera(staging *s) {
     }
 }
 
-/* Fog gives way to every solid. */
+/* Fog has a lower priority than every solid. */
 static int by_size(const void *a, const void *b) {
     const solid_part *first = a, *second = b;
     if (first->is_fog != second->is_fog) return first->is_fog ? 1 : -1;
@@ -104,14 +106,15 @@ static int by_size(const void *a, const void *b) {
     return first->part < second->part ? -1 : 1;
 }
 
-/* The albedo of one scattering that makes a deep medium reflect `color`. Van de Hulst ("Multiple Light Scattering",
- * 1980) gives color = (1 - s)(1 - 0.139 s) / (1 + 1.17 s), where s^2 = 1 - albedo. */
+/* The single-scattering albedo at which a semi-infinite medium reflects `color`. Van de Hulst ("Multiple Light
+ * Scattering", 1980) gives color = (1 - s)(1 - 0.139 s) / (1 + 1.17 s), where s^2 = 1 - albedo. */
 static float single_scattering_albedo(double color) {
     double b = 1.139 + 1.17 * color, s = 2 * (1 - color) / (b + sqrt(b * b - 4 * 0.139 * (1 - color)));
     return (float)(1 - s * s);
 }
 
-/* Across a solid. More would change nothing, and would overflow a shadow ray's sum. */
+/* The limit on the base-2 optical depth across a solid. More would look the same, and would overflow a shadow ray's
+ * sum. */
 #define MAX_HALVINGS 1e4
 
 static medium_data medium_from(const rutile_material_desc *m, double size) {

@@ -1,4 +1,4 @@
-/* A material's noise layers, with each kind's usual values filled in. */
+/* Packs a material's procedural noise layers for the kernel, with each kind's defaults filled in. */
 #include "kernel/math/vector.h"
 #include "stage/steps.h"
 
@@ -26,7 +26,8 @@ static const struct layer_defaults {
 
 static float given_or(float given, float defaults) { return given == 0 ? defaults : k_max(given, 0); }
 
-/* From staged space to one coordinate of the pattern. The scene's centre goes back in, less whole periods. */
+/* One row of the transform from render space to noise space. It adds the origin's offset back, modulo the noise's
+ * period, so the pattern stays fixed in the world. */
 static vec4 row_for(const staging *s, dvec3 direction, double frequency) {
     vec4 row = to_vec4(direction * frequency);
     double centre = dvec3_dot(to_dvec3(row.xyz), s->centre);
@@ -40,7 +41,7 @@ static noise_layer_data layer_from(const staging *s, const rutile_noise_layer *l
     float frequency = given_or(layer->frequency, defaults->frequency);
     dvec3 x = dvec3_unit(dvec3_from(params + RUTILE_NOISE_AXIS));
     if (dvec3_length(x) == 0) x.x = 1;
-    dvec3 z = x.x == 0 && x.z == 0 ? (dvec3){0, 0, 1} : dvec3_unit((dvec3){-x.z, 0, x.x}); /* level */
+    dvec3 z = x.x == 0 && x.z == 0 ? (dvec3){0, 0, 1} : dvec3_unit((dvec3){-x.z, 0, x.x}); /* horizontal */
     vec3 tint = vec3_from(params + RUTILE_NOISE_TINT);
     return (noise_layer_data){
         .x = row_for(s, x, frequency / given_or(params[RUTILE_NOISE_STRETCH], defaults->stretch)),

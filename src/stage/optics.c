@@ -1,3 +1,4 @@
+/* Packs gems and polarising sheets for the kernel. */
 #include "stage/optics.h"
 
 #include "kernel/light/emitter.h"
@@ -9,11 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Facets that bend less than this, as a chord between their normals, are one. */
+/* Two triangles are one facet if their unit normals are closer than this. */
 #define MIN_BEND 1e-4f
 
 typedef struct triangle_edge {
-    float ends[2][3]; /* in the order of their bytes */
+    float ends[2][3]; /* sorted bytewise, so both directions of an edge compare equal */
     uint number;      /* three times its triangle, plus the opposite corner */
 } triangle_edge;
 
@@ -21,7 +22,7 @@ static int by_ends(const void *a, const void *b) { return memcmp(a, b, offsetof(
 
 static triangle_edge edge_of(const staged_scene *staged, uint triangle, uint corner) {
     triangle_edge edge = {.number = 3 * triangle + corner};
-    vec4 ends[2]; /* adding 0 makes the two zeros one */
+    vec4 ends[2]; /* adding 0 turns -0 into 0 */
     for (uint i = 0; i < 2; i++)
         ends[i] = staged->vertices.items[staged->triangles.items[triangle][(corner + 1 + i) % 3]].position_u + 0.0f;
     bool is_reversed = memcmp(&ends[0], &ends[1], sizeof edge.ends[0]) > 0;
@@ -29,6 +30,8 @@ static triangle_edge edge_of(const staged_scene *staged, uint triangle, uint cor
     return edge;
 }
 
+/* For rounded edges: stores the normal of the facet across each edge of each triangle, or 0 if there is no such
+ * facet. */
 static rutile_status add_edges(staging *s, const part_data *part, optic_data *optic) {
     staged_scene *staged = s->staged;
     size_t count = 3 * (staged->triangles.count - part->first_triangle);

@@ -1,5 +1,6 @@
-/* The point that becomes the origin: the median of the meshes' centres by triangles, or the subject's middle if that
- * median is far from it. It stays put from pose to pose, so that what stands still is staged alike. */
+/* Chooses the origin of render space, near which floats are most precise. It is the median of the meshes' centres,
+ * weighted by triangle count, or the subject's centre if that median is far from it. Moving meshes are left out, so
+ * that static geometry is staged identically in every pose. */
 #include "stage/steps.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ static int by_value(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* What a shape counts for, among triangles. */
+/* The weight of an analytic shape, in triangles. */
 enum { SHAPE_WEIGHT = 100 };
 
 static size_t weight_of(const placed_mesh *placed) {

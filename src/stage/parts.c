@@ -1,3 +1,4 @@
+/* Transforms and packs vertices, triangles and instances for the kernel. */
 #include "stage/parts.h"
 
 #include "kernel/math/vector.h"
@@ -8,7 +9,7 @@ static vec4 with_last(dvec3 a, float last) { return v4((float)a.x, (float)a.y, (
 
 static void add_vertices(staged_scene *staged, const mesh_part *part, const affine *transform, bool is_flat) {
     affine for_normals = affine_for_normals(transform);
-    /* One factor for all normals, not each its own length, so that they interpolate as an instance's do. */
+    /* All normals get the same scale factor, and are not normalised, so that they interpolate as an instance's do. */
     double stretch = MAX(MAX(dvec3_length(for_normals.x), dvec3_length(for_normals.y)), dvec3_length(for_normals.z));
     for (size_t i = 0; i < part->vertex_count; i++) {
         dvec3 normal = !is_flat && stretch > 0 ? dvec3_unit(dvec3_from(part->normals + 3 * i)) / stretch : 0;
@@ -21,7 +22,7 @@ static void add_vertices(staged_scene *staged, const mesh_part *part, const affi
     }
 }
 
-/* Room has been reserved. NONE if there are no values. */
+/* Appends to `attributes`, which has room, and returns the first index; NONE if `values` is NULL. */
 static uint add_attribute(staged_scene *staged, const float *values, size_t count, size_t width) {
     if (!values) return NONE;
     uint start = (uint)staged->attributes.count;
@@ -39,7 +40,7 @@ static void transform_tangents(vec4 *tangents, size_t count, const affine *trans
         *tangent = with_last(affine_vector(transform, to_dvec3(tangent->xyz)) / stretch, tangent->w * handedness);
 }
 
-/* A mirror turns triangles over, so their corners are swapped to keep the front. */
+/* A reflection reverses a triangle's winding, so two of its corners are swapped to keep the front face. */
 static void add_triangles(staged_scene *staged, const mesh_part *part, uint first_vertex, bool is_mirrored) {
     const vertex_data *vertices = staged->vertices.items;
     for (const uint32_t *i = part->indices; i < part->indices + 3 * (size_t)part->triangle_count; i += 3) {
@@ -123,7 +124,8 @@ rutile_status stage_mesh_parts(staging *s, const scene_mesh *mesh, const affine 
     return RUTILE_OK;
 }
 
-/* Fog grows a little, so that a path always meets a floor or a wall that its side lies on before it leaves the fog. */
+/* A fog volume is enlarged slightly, so that a floor or a wall that is coplanar with its boundary is always hit inside
+ * the fog. */
 #define FOG_GROWTH 1.0002
 
 affine recentred(const staging *s, const placed_mesh *placed) {

@@ -7,9 +7,10 @@
 /* Triangles without area are left out. Emitters are numbered only if `in_world`. */
 rutile_status stage_mesh_parts(staging *s, const scene_mesh *mesh, const affine *transform, bool in_world);
 
-/* For the vertices and triangles that come next, with no attributes. */
+/* A part_data for the vertices and triangles that are appended next, with no attributes. */
 part_data part_from(const staging *s, rutile_id material);
 
+/* An instance's transform into render space, whose origin is `s->centre`. */
 affine recentred(const staging *s, const placed_mesh *placed);
 rutile_status stage_instance(staging *s, const affine *m, uint32_t mesh);
 

@@ -1,4 +1,5 @@
-/* Exact shapes. Each is shrunk or grown to reach about 1, and is placed by instances that undo that. */
+/* Packs analytic shapes for the kernel. Each is normalised to a half extent of about 1, and its instances scale it
+ * back. */
 #include "kernel/math/vector.h"
 #include "stage/carving.h"
 #include "stage/optics.h"
@@ -7,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The volume that a placement's unit axes must span, or it has no inverse to speak of. */
+/* An instance whose normalised axes span less than this volume is too close to singular to invert. */
 #define MIN_SQUARENESS 1e-4
 
 static void fill_round_cone(double radius, double top_radius, double half_height, shape_data *data) {
@@ -17,7 +18,8 @@ static void fill_round_cone(double radius, double top_radius, double half_height
     data->side = v2((float)sqrt(1 - lean * lean), (float)lean);
 }
 
-/* The rounding grows around a core, whose faces lie that far within the frustum's. A narrow end may become a tip. */
+/* A rounded frustum is a smaller core, offset by the rounding radius. A narrow end of the core may shrink to a
+ * point. */
 static void fill_frustum(double radius, double top_radius, double half_height, double rounding, shape_data *data) {
     dvec3 side = dvec3_unit((dvec3){2 * half_height, radius - top_radius, 0});
     rounding = MIN(rounding, 0.999 * MIN(half_height, MAX(radius, top_radius) * side.x / (1 + fabs(side.y))));
@@ -79,13 +81,13 @@ static bool is_ellipsoid(const scene_shape *shape) {
     return shape->whole.kind == RUTILE_SHAPE_SPHERE || shape->whole.kind == RUTILE_SHAPE_ELLIPSOID;
 }
 
-/* The true size of a unit along each of the staged shape's axes. */
+/* The scale, along each axis, from the normalised shape to its true size. */
 static dvec3 unit_of(const scene_shape *shape) {
     dvec3 half_extent = half_extent_of(shape);
     return is_ellipsoid(shape) ? half_extent : MAX(MAX(half_extent.x, half_extent.y), half_extent.z);
 }
 
-/* Gives the number of its triangle. */
+/* Appends a shape, and the placeholder triangle that refers to it, whose index goes in `triangle`. */
 static rutile_status add_shape(staging *s, const scene_mesh *mesh, uint *triangle) {
     staged_scene *staged = s->staged;
     const scene_shape *shape = mesh->shape;
@@ -115,7 +117,8 @@ static rutile_status add_shape(staging *s, const scene_mesh *mesh, uint *triangl
     return stage_optic(s, &shrunk, bounds.high - bounds.low, shape->carving);
 }
 
-/* Of a ball, by Gershgorin's bound on the greatest stretch; of another shape, by its box's corners. */
+/* The radius of a bounding sphere: by Gershgorin's bound on the largest singular value for an ellipsoid, and from the
+ * box's corners for other shapes. */
 static double bounding_radius(const affine *m, const shape_data *shape) {
     const dvec3 axes[3] = {m->x, m->y, m->z};
     double squared = 0;
@@ -130,7 +133,8 @@ static double bounding_radius(const affine *m, const shape_data *shape) {
     return sqrt(squared) * (1 + 1e-5);
 }
 
-/* A light sample finds only a shape's first crossing, so one with holes in it is left to paths. */
+/* Adds an instance of a shape. Light sampling finds only a shape's first intersection, so an emitter with cutouts is
+ * not sampled, and is found only by paths that hit it. */
 static rutile_status place_shape(staging *s, const placed_mesh *placed, uint triangle) {
     staged_scene *staged = s->staged;
     affine m = recentred(s, placed);

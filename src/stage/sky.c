@@ -1,8 +1,8 @@
-/* The sky's image. */
+/* Stages the environment map: the scene's sky, the automatic studio or the light rig's softboxes. */
 #include "scene/sky/models.h"
 #include "stage/spectra.h"
 
-/* The studio is laid out for this view. It turns with a camera that frames the model from elsewhere. */
+/* The studio is laid out for a camera at this azimuth, in degrees. It rotates with the automatic framing. */
 #define STUDIO_AZIMUTH 30
 
 static rutile_status tint_sky(staging *s, float kelvins) {
@@ -44,7 +44,7 @@ static rutile_status stage_sky_image(staging *s) {
     }
     BORROW(staged->sky_texels, sky.image.rgb, 3 * (size_t)sky.image.width * sky.image.height);
     if (uses_rig_sky(s->scene) || s->is_studio)
-        staged->sky_texels.capacity = staged->sky_texels.count; /* which makes it the stage's own */
+        staged->sky_texels.capacity = staged->sky_texels.count; /* a capacity marks the array as owned */
     staged->job.sky = (sky_data){.width = sky.image.width, .height = sky.image.height, .strength = sky.strength};
     return sky.temperature > 0 && sky.image.rgb ? tint_sky(s, sky.temperature) : RUTILE_OK;
 }

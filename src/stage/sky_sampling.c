@@ -1,4 +1,5 @@
-/* Where the sky's peaks begin, and the distribution that they are sampled by: see kernel/light/sky.h. */
+/* Importance sampling of the environment map. The radiance above the sky's mean (its peaks) gets a piecewise-constant
+ * 2D distribution: see kernel/light/sky.h. */
 #include "base/parallel.h"
 #include "kernel/math/elementary.h"
 #include "scene/sky/filter.h"
@@ -8,23 +9,23 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* A sun may be one texel, whose filtered shape takes several cells to follow. */
+/* The limits on the distribution's size. A sun may be one texel, whose filtered shape needs several cells. */
 enum { MIN_COLUMNS = 32, MAX_COLUMNS = 8192, MAX_CELLS = 1 << 19, CELLS_IN_A_TEXEL = 4, MAX_ROWS = 1024 };
 
-/* Peaks are what outshines the mean. With less than this share of the light, they are not worth a ray. */
+/* If the peaks hold less than this fraction of the sky's power, they are not sampled separately. */
 #define MIN_PEAK_SHARE 0.05
 
-/* A table with this many cells on its peaks follows them well, and a finer one only misses the cache. */
+/* The target number of cells over the peaks. More would only add cache misses. */
 #define CELLS_ON_PEAKS 1000
 
 /* ---- Measuring ---- */
 
-/* Sums over solid angle, of the radiance above some level. */
+/* Integrals over solid angle of the radiance above some level. */
 typedef struct sky_moments {
     double power, squares;
     dvec3 vector_irradiance;
     float brightest;
-    uint first_row, last_row; /* that have any */
+    uint first_row, last_row; /* the rows that have radiance above the level */
 } sky_moments;
 
 typedef struct moment_job {
@@ -92,8 +93,8 @@ static bool measure_sky(const staging *s, sky_moments *whole, sky_moments *peaks
 /* Where a row of cells starts, as a share of the image's height. */
 static double top_of_row(sky_data sky, size_t row) { return sky.top + (double)row / sky.rows * sky.span; }
 
-/* `count` is a power of two. Ends are multiples of 2^-24, as random numbers are, so each chance is exact. Gives the
- * sum of the weights. */
+/* Fills a CDF and its guide table, and returns the sum of the weights. `count` is a power of two. CDF values are
+ * multiples of 2^-24, like the random numbers, so each probability is exact. */
 static double fill_cdf(const double *weights, uint count, cdf_entry *cdf) {
     double total = 0, sum = 0;
     for (uint i = 0; i < count; i++) total += weights[i];
@@ -108,7 +109,7 @@ static double fill_cdf(const double *weights, uint count, cdf_entry *cdf) {
     return total;
 }
 
-/* What one texel of a row gives to a column of cells. It is the same in every row. */
+/* The weight of one column of texels in one column of cells. It is the same in every row. */
 typedef struct column_tap {
     uint column, texel;
     double share;
@@ -134,7 +135,8 @@ static bool find_taps(sky_rows *rows, sky_data sky) {
     return true;
 }
 
-/* Filtering comes after the level is taken off, so a cell has a chance wherever the filtered sky has a peak. */
+/* The level is subtracted before filtering, so a cell has a non-zero probability wherever the filtered sky is above the
+ * level. */
 static void build_row_cdf(void *context, size_t row) {
     sky_rows *rows = context;
     sky_data sky = rows->staged->job.sky;
@@ -204,7 +206,8 @@ static bool build_peak_distribution(staging *s, sky_moments peaks, float level) 
     return has_taps && !rows.out_of_memory;
 }
 
-/* Where something stops shadow rays and not paths, or paths and not shadow rays, neither can be left any light. */
+/* False if some surface blocks shadow rays and not paths, or the reverse. Light sampling must then cover the whole sky,
+ * and cannot leave a part of it to BSDF sampling. */
 static bool paths_see_what_shadow_rays_see(const staged_scene *staged) {
     return !(staged->job.features & (FEATURE_TRANSPARENT_SHADOWS | FEATURE_NULL_SURFACES));
 }

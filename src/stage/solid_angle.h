@@ -5,8 +5,8 @@
 #include "kernel/math/elementary.h"
 #include "scene/affine.h"
 
-/* Its share of the sphere around the origin: positive if the origin is behind it. A closed surface's sum to its winding
- * number. */
+/* The triangle's signed solid angle from the origin, over 4 pi: positive if the origin is behind it. The sum over a
+ * closed surface is the winding number. */
 static inline double winding_of_triangle(dvec3 a, dvec3 b, dvec3 c) {
     a = dvec3_unit(a), b = dvec3_unit(b), c = dvec3_unit(c);
     return atan2_turns((float)dvec3_dot(a, dvec3_cross(b, c)),

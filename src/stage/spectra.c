@@ -1,3 +1,4 @@
+/* Tabulates illuminants, metals and gems at the kernel's wavelength bands. */
 #include "stage/spectra.h"
 
 #include "kernel/math/elementary.h"
@@ -6,7 +7,7 @@
 
 #include <math.h>
 
-/* Gems are checked over the light that is traced. */
+/* The scene validates gems over the same wavelengths that the kernel traces. */
 _Static_assert((int)SHORTEST_WAVELENGTH == (int)RUTILE_SHORTEST_WAVELENGTH, ""); // NOLINT(misc-redundant-expression)
 _Static_assert((int)LONGEST_WAVELENGTH == (int)RUTILE_LONGEST_WAVELENGTH, "");   // NOLINT(misc-redundant-expression)
 
@@ -42,7 +43,8 @@ static bool needs_spectra(const staging *s) {
            s->staged->job.camera.polariser.w > 0;
 }
 
-/* A gauge wants luminance alone, so its bands share that out evenly, and all paths weigh the same. */
+/* A gauge measures only luminance, so its wavelength bands are importance sampled by luminance, and all paths have
+ * equal weight. */
 static void space_bands_by_luminance(staging *s) {
     float total = 0, cumulative = 0;
     for (uint band = 0; band < BANDS; band++) total += luminance(band_entry(COLOR_ROW, band).xyz);
@@ -87,7 +89,7 @@ static rutile_status find_rows(staging *s, spectrum_key key, size_t count, uint 
 
 enum { ILLUMINANT, CONDUCTOR, GEM };
 
-/* Planck's law, over D65. */
+/* A black body's spectral power by Planck's law, divided by that of D65. */
 static float relative_power(float kelvins, float wavelength, float d65) {
     float ratio = MIDDLE_WAVELENGTH / wavelength, exponent = SECOND_RADIATION_CONSTANT / (kelvins * MIDDLE_WAVELENGTH);
     return square(square(ratio)) * ratio * (k_exp(exponent) - 1) / (k_exp(exponent * ratio) - 1) / d65;

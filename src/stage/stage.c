@@ -1,3 +1,4 @@
+/* Runs the steps of staging, for a picture or a gauge. */
 #include "stage/stage.h"
 
 #include "base/parallel.h"
@@ -9,8 +10,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A power of two that leaves a sample room for the brightest light, and for 2^19 times the typical one. The typical
- * light is then 2^24 units, unless something outshines it by more than that, and never under 2^8. */
+/* The film's fixed-point scale: a power of two at which one sample can hold the brightest light, and 2^19 times the
+ * typical radiance. The typical radiance is then 2^24 units; if a light is brighter still it is less, but never under
+ * 2^8. */
 static float film_scale(double typical, double brightest) {
     int exponent;
     if (typical > 0) brightest = MIN(brightest, 0x1p33 * typical);
@@ -147,7 +149,7 @@ rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *
     return stage_create_gauge(scene, desc, NULL, staged, error);
 }
 
-/* In all that a step reads of them, but for those steps that follow the camera. */
+/* True if two renders agree in every field that the view-independent steps read. */
 static bool are_alike(const rutile_render_desc *a, const rutile_render_desc *b) {
     return a->quality == b->quality && a->seed == b->seed && a->sampler == b->sampler &&
            memcmp(&a->bounces, &b->bounces, sizeof a->bounces) == 0 && a->inner_bounces == b->inner_bounces &&

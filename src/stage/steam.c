@@ -1,4 +1,4 @@
-/* Plumes of steam, and the grids that bound their extinction. */
+/* Packs steam plumes for the kernel, with a majorant grid for each. */
 #include "kernel/volume/plume.h"
 #include "stage/steps.h"
 
@@ -6,13 +6,13 @@
 
 #define EXTINCTION_OF_DENSITY_1 90
 
-/* A column reaches this many of its widths before it is too thin: the root of -ln THINNEST_COLUMN. */
+/* The plume's Gaussian profile is cut off at this many widths: sqrt(-ln THINNEST_COLUMN). */
 #define COLUMN_RADIUS 2.5
 
-/* Slices of a plume's height, in each of which the column is taken as upright. */
+/* Horizontal slices of a plume, each bounded by a vertical column. */
 enum { SLICES_IN_A_CELL = 4, SLICES = SLICES_IN_A_CELL * STEAM_CELLS };
 
-/* Tentative particles across a plume, beyond which a ray would take too long. */
+/* The limit on the optical depth across a plume, which bounds the number of tracking steps along a ray. */
 #define MAX_OPTICAL_DEPTH 1e4
 
 static float turns_of(double radians) { return (float)(radians / (2 * M_PI) - floor(radians / (2 * M_PI))); }
@@ -38,8 +38,7 @@ static steam_data plume_from(const staging *s, const rutile_steam_desc *desc) {
     };
 }
 
-/* Between two heights the column's middle stays within `max_offset` of `middle`, and it is no wider or denser than
- * this. */
+/* Bounds for one slice: the centre line stays within `max_offset` of `middle`, and `width` and `fade` are maxima. */
 typedef struct column_slice {
     vec2 middle, max_offset;
     float width, fade;
@@ -53,7 +52,7 @@ static column_slice slice_between(const scene_view *scene, float bottom, float t
                           column_width(scene, 0, top), column_fade(scene, 0, top, bottom)};
 }
 
-/* In the plume's own space. */
+/* The plume's bounds, relative to its source. */
 static dbox box_of(const scene_view *scene, const rutile_steam_desc *desc) {
     dbox box = DBOX_EMPTY;
     float height = STEAM(0).fade.z;

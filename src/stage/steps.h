@@ -1,4 +1,4 @@
-/* The steps of staging, in the order in which they run. */
+/* The state that the steps of staging share, and the steps in the order in which they run. */
 #ifndef STAGE_STEPS_H
 #define STAGE_STEPS_H
 
@@ -16,8 +16,8 @@ typedef struct spectrum_key {
 
 typedef struct solid_part {
     uint part, end_triangle;
-    dbox bounds; /* in its mesh */
-    double size; /* in the world, at its largest */
+    dbox bounds; /* in object space */
+    double size; /* the world-space diagonal of its largest instance */
     bool has_camera, is_fog;
 } solid_part;
 
@@ -26,7 +26,7 @@ typedef struct light_extent {
     float intensity;
 } light_extent;
 
-/* Lights infinitely far, together: the irradiances that they give head-on, summed; and summed with their directions. */
+/* A sum of infinite lights: their irradiances at normal incidence, and the same weighted by direction. */
 typedef struct infinite_light {
     double power;
     dvec3 vector_irradiance;
@@ -46,28 +46,28 @@ typedef struct staging {
     scene_layout repaired; /* the same with repaired meshes. What it does not share is in `repairs` */
     arena repairs;
     ARRAY(wall_material) walls;
-    size_t own_lights;           /* of the layout's, before those of the light rig */
-    dvec3 centre;                /* the point of the scene that becomes the origin, where floats are finest */
-    dbox subject;                /* what framing, the floor and the rig are sized for */
-    scene_subject found_subject; /* which surfaces make that up, and the ground under them */
+    size_t own_lights;           /* the number of the layout's lights that precede the light rig's */
+    dvec3 centre;                /* the origin of render space, in the scene's coordinates */
+    dbox subject;                /* the bounds that the framing, the floor and the light rig fit */
+    scene_subject found_subject; /* which surfaces belong to the subject, and its ground */
     uint32_t threads;
-    bool is_auto_framed;     /* whole, and not seen by a camera of its own */
-    bool is_studio;          /* the automatic one lights it */
-    bool has_studio;         /* that one, or one that was asked for */
-    bool is_jeweller_studio; /* that is the one for stones */
-    scene_mesh floor;        /* the automatic catcher, if it has a part */
+    bool is_auto_framed;     /* the view is the automatic framing, not a scene camera */
+    bool is_studio;          /* the automatic studio lights the scene */
+    bool has_studio;         /* a studio lights the scene, automatic or requested */
+    bool is_jeweller_studio; /* the automatic studio is the one for gems */
+    scene_mesh floor;        /* the automatic shadow catcher; it has no part if there is none */
     rutile_material_desc floor_material;
     rutile_light_desc rig_lights[RIG_LIGHTS];
-    content_data *letterings; /* the grid of each */
+    content_data *letterings; /* the glyph grid of each lettering */
     uint *first_tiles;        /* during stage_materials: where each image's UDIM tiles start in `textures`, or NONE */
-    ARRAY(spectrum_key) spectra; /* that have been staged */
+    ARRAY(spectrum_key) spectra; /* the rows of the spectra table so far */
     staged_scene *staged;
     rutile_error *error;
-    double typical_light, brightest_light; /* radiances, gathered for the film's scale; the first of far lights */
-    float azimuth;                         /* of the view, if it is framed */
-    ARRAY(solid_part) solids;              /* by rank */
+    double typical_light, brightest_light; /* radiances for the film's scale; the first omits local lights */
+    float azimuth;                         /* of the automatic framing, in degrees */
+    ARRAY(solid_part) solids;              /* in the order of their media */
     ARRAY(light_extent) local_lights;
-    infinite_light sky_peaks, even_sky; /* before the sky is turned */
+    infinite_light sky_peaks, even_sky; /* before the sky's rotation */
 } staging;
 
 rutile_status stage_subject(staging *s);
@@ -90,14 +90,15 @@ rutile_status stage_sky(staging *s);
 rutile_status stage_sky_sampling(staging *s);
 rutile_status stage_lights(staging *s);
 
-/* What follows from the camera. These run last, and again after stage_camera when only the view has changed. */
+/* The view-dependent steps. They run last, and again after stage_camera when only the view has changed. */
 void rotate_sky(staging *s);
 void weigh_infinite_lights(staging *s);
 void find_media_of_camera(staging *s);
 rutile_status stage_cutaways(staging *s, bool *has_changed);
 double typical_radiance(const staging *s);
 
-/* The scene's materials keep their numbers. The default one follows them, then the floor's, and then those of walls. */
+/* A material's index in the staged array. The scene's materials come first, then the default material, the floor's, and
+ * those of thin walls. */
 static inline uint32_t staged_material(const staging *s, rutile_id material) {
     return material == RUTILE_NONE ? (uint32_t)s->scene->materials.count : material;
 }
@@ -116,7 +117,8 @@ static inline const rutile_material_desc *part_material(const staging *s, const 
     return authored_material(s, staged_material(s, part->material));
 }
 
-/* The sky and the rig go round with a camera that frames the model, so that it is the model that seems to turn. */
+/* On an auto-framed turntable the sky and the light rig rotate with the camera, so that the model seems to turn. In
+ * degrees. */
 static inline float environment_rotation(const staging *s) {
     return s->desc->turntable && s->is_auto_framed ? s->desc->turntable_angle : 0;
 }
@@ -150,10 +152,10 @@ static inline float staged_ior(const rutile_material_desc *m) { return m->ior ==
 /* False when memory runs out. */
 bool add_noise_layers(staging *s, const rutile_material_desc *m, material_data *data);
 
-/* Of those that are placed. */
+/* True if the material of any placed part passes `test`. */
 bool any_part(const staging *s, bool test(const rutile_material_desc *));
 
-/* After stage_materials. */
+/* True if any part of the mesh emits. Call it after stage_materials. */
 bool mesh_emits(const staging *s, const scene_mesh *mesh);
 
 /* Which FILTER_ bits a material's triangles have. */
@@ -163,6 +165,7 @@ static inline vec4 to_vec4(dvec3 a) { return v4((float)a.x, (float)a.y, (float)a
 static inline vec3 vec3_from(const float xyz[3]) { return v3(xyz[0], xyz[1], xyz[2]); }
 static inline dvec3 to_dvec3(vec3 a) { return (dvec3){a.x, a.y, a.z}; }
 
+/* Points a staged array at memory that it does not own. */
 #define BORROW(array, pointer, length) ((array).items = (void *)(pointer), (array).count = (length))
 
 #endif

@@ -1,4 +1,4 @@
-/* Finds the subject: what the framing, the floor and the rig are sized for. */
+/* Finds the subject, which the framing, the floor and the light rig are fitted to. */
 #include "stage/steps.h"
 
 rutile_status stage_subject(staging *s) {

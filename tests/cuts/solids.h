@@ -32,7 +32,8 @@ static inline int compare_edges(const void *a, const void *b) {
     return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-/* Each edge is run along once each way, by faces that lie on their facets, and the whole is like a sphere. */
+/* Asserts that the solid is a closed manifold: each edge is used once in each direction, each face lies on its facet's
+ * plane, and the topology is a sphere's. */
 static inline void assert_closed(const rutile_cut *cut) {
     const polyhedron *solid = &cut->solid;
     size_t count = solid->corners.count;

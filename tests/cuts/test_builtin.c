@@ -7,7 +7,7 @@
 
 #define KEYS(...) (const rutile_proportion[]){__VA_ARGS__}, COUNT_OF(((const rutile_proportion[]){__VA_ARGS__}))
 #define USUAL NULL, 0
-#define CLOSE 1e-7 /* the finding of vertices moves them a little */
+#define CLOSE 1e-7 /* computing the vertices moves them a little */
 
 static rutile_cut *builtin(const char *name, const rutile_proportion *keys, uint32_t count) {
     rutile_cut *cut;

@@ -1,4 +1,4 @@
-/* JPEG, WebP and Radiance files of a glowing ball over transparency, read back by the decoders. */
+/* JPEG, WebP and Radiance files of an emissive sphere on a transparent background, read back by the decoders. */
 #include "formats/image/codecs.h"
 #include "support/renders.h"
 #include "support/scenes.h"

@@ -1,3 +1,4 @@
+/* Exposure, view transforms, compositing and sRGB encoding. */
 #include "finish/finish.h"
 #include "finish/view_transform.h"
 #include "support/check.h"
@@ -15,7 +16,7 @@ static void assert_viewed_as(const float light[3], const float expected[3]) {
     for (int c = 0; c < 3; c++) assert_near(rgb[c], expected[c], 1e-6);
 }
 
-/* Its purpose: under even white light, a glossy non-metal shows its own base colour. */
+/* The purpose of PBR Neutral: under uniform white light, a glossy dielectric shows its base colour. */
 TEST(neutral_takes_the_sheen_off_ordinary_colours_and_nothing_else) {
     random_stream random = {1};
     for (int i = 0; i < 1000; i++) {
@@ -65,7 +66,7 @@ static float srgb_decode(double byte) {
     return (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
 }
 
-/* With one component at 0 there is no sheen to take off, and up to byte 225 no highlight to compress. */
+/* With one component at 0 there is no Fresnel offset to subtract, and up to byte 225 no highlight to compress. */
 TEST(bytes_are_the_nearest_srgb_values) {
     for (int byte = 0; byte <= 225; byte++)
         assert_finished_as((float[]){srgb_decode(byte - 0.49), 0, srgb_decode(byte + 0.49), 1},

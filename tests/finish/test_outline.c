@@ -6,7 +6,7 @@
 
 enum { SIDE = 32 };
 
-/* The ink in the middle row, between two columns. Lines are a pixel wide. Destroys the scene. */
+/* The outline's coverage in the middle row, summed between two columns. Lines are a pixel wide. Destroys the scene. */
 static double ink_between(rutile_scene *scene, rutile_outline outline, size_t from, size_t to) {
     rutile_camera_desc camera = rutile_camera_defaults();
     camera.projection = RUTILE_PROJECTION_ORTHOGRAPHIC;

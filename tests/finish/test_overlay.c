@@ -1,4 +1,4 @@
-/* Letterings as pixels. */
+/* Rasterised letterings: images and overlays. */
 #include "finish/finish.h"
 #include "formats/image/texture.h"
 #include "support/renders.h"

@@ -1,4 +1,4 @@
-/* Carved stones, against a test of points in double precision that shares no code with the kernel. */
+/* Carved stones, against a double-precision inside test that shares no code with the kernel. */
 #include "kernel/geometry/surface.h"
 #include "stones.h"
 #include "support/staged.h"
@@ -15,7 +15,7 @@ typedef struct carved_stone {
     const stone_carving *carving;
 } carved_stone;
 
-/* These three are negative inside, and nowhere more than the distance to the surface. */
+/* The next three are signed distance bounds: negative inside, and never above the distance to the surface. */
 static double resting_gap(const rutile_tool_desc *tool, dvec3 p) {
     double y = dvec3_dot(p, dvec3_unit(dvec3_from(tool->axis))), out = sqrt(fmax(dvec3_dot(p, p) - y * y, 0));
     double half = 0.5 * tool->length, taper = (tool->top_radius - tool->radius) / tool->length,
@@ -56,7 +56,7 @@ static double stone_gap(const carved_stone *stone, dvec3 p) {
     return gap;
 }
 
-/* Plunged, or stroked along its axis, across it or anyhow. */
+/* A tool with no stroke, or with one along its axis, across it or in any direction. */
 static rutile_tool_desc random_tool(random_stream *random) {
     dvec3 axis = random_bits(random) % 4 == 0 ? (dvec3){0, 1, 0} : random_direction(random),
           way = random_direction(random);
@@ -120,7 +120,7 @@ TEST(a_million_rays_agree_with_the_points_on_them_even_at_seams) {
         for (int rays = 0; rays < RAYS_AT_EACH; rays += 2 * CLOSINGS) {
             for (int j = 0; j < CLOSINGS - 1; j++)
                 check_ray(&stone, random_point(&random) * 0.5, random_direction(&random), &random);
-            /* These close in on where the face changes. */
+            /* These rays converge on an edge between two faces. */
             dvec3 origin = random_point(&random) * 0.5, near = random_point(&random) * 0.3,
                   far = random_point(&random) * 0.3;
             uint face = check_ray(&stone, origin, near - origin, &random);
@@ -198,7 +198,7 @@ TEST(a_colourless_carved_stone_vanishes) {
     }
 }
 
-/* As a share of the difference between two seeds. */
+/* The difference between two stones' pictures, relative to that between two seeds. */
 static double difference_between(test_stone first, test_stone second) {
     rutile_sky_desc sky = sky_of_kind(RUTILE_SKY_STUDIO);
     test_picture pictures[] = {picture_of(first, sky, 24, 128, 0), picture_of(first, sky, 24, 128, 1),

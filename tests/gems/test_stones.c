@@ -1,4 +1,4 @@
-/* Meshes as stones: the options gem and width, guessed normals, and the warnings of flaws. */
+/* Meshes as stones: the options gem and width, generated normals, and the warnings about gem meshes. */
 #include "scene_files/opening.h"
 
 #define CORNERS "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\n"

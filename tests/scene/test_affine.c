@@ -1,4 +1,4 @@
-/* Transforms and their parts. */
+/* Decomposing affine transforms into translation, rotation and scale. */
 #include "support/placed.h"
 
 TEST(a_transform_is_rebuilt_from_its_parts) {

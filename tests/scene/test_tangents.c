@@ -1,3 +1,4 @@
+/* MikkTSpace tangents, against Blender's. */
 #include "scene/tangents.h"
 #include "support/scenes.h"
 #include "support/shading.h"
@@ -17,7 +18,7 @@ static const float uvs[2 * VERTICES] = {.125f, .5f,  .75f, .625f, .5f,   .125f, 
                                         .625f, .25f, .5f,  .875f, .125f, 1,     .625f, .75f};
 static const uint32_t indices[CORNERS] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 5, 0, 5, 6, 0, 6, 7, 0, 7, 1};
 
-/* Of each corner, from Mesh.calc_tangents in Blender 3.4. */
+/* The tangent of each corner, from Mesh.calc_tangents in Blender 3.4. */
 static const float blender_tangents[CORNERS][4] = {
     {0.9854f, 0.1700f, -0.0104f, 1},   {0.8431f, 0.2856f, -0.4556f, 1},    {0.9845f, 0.1693f, -0.0463f, 1},
     {0.9854f, 0.1700f, -0.0104f, 1},   {0.9845f, 0.1693f, -0.0463f, 1},    {0.9861f, 0.0820f, 0.1445f, 1},

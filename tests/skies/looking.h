@@ -27,7 +27,7 @@ static inline dvec3 seen_at(rutile_scene *scene, double azimuth, double elevatio
     return radiance_along(scene, 0, heading_for(azimuth, elevation), 1);
 }
 
-/* On a surface with that normal. */
+/* The sky's irradiance on a surface with this normal. */
 static inline dvec3 irradiance_under(rutile_sky_desc sky, dvec3 normal) {
     rutile_scene *scene = scene_under(sky);
     affine facing = pose_looking(0, -normal);

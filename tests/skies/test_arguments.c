@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-/* Spoils one field of `part`, which `sky` points to or is, and then mends it. */
+/* Sets one field of `part` (the sky, or a struct that it points to) to a bad value, expects a refusal, and restores
+ * it. */
 #define assert_refused(sky, part, field, value, words)                                            \
     do {                                                                                          \
         __typeof__(part) good = part;                                                             \

@@ -1,33 +1,33 @@
-/* Where two faces lie in one plane, rounding decides which of them a ray meets. So an island is lifted along its
- * normals, by far too little to be seen, if it is a decal on a larger island or lies back to back with another face.
- * Both are found by testing each island's sample points against all triangles. */
+/* Removes z-fighting. Where two faces are coplanar, rounding decides which one a ray hits. So an island is offset along
+ * its normals, by an invisible amount, if it is a decal on a larger island or lies back to back with another face. Both
+ * cases are found by testing each island's sample points against all triangles. */
 #include "stage/repair/islands.h"
 #include "stage/repair/point_tree.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Faces are coplanar within this share of the subject's size, but of no more than so many times the island's own. Half
- * of that distance then parts them, which is several times the error of a hit. */
+/* Faces are coplanar within COPLANAR_SHARE of the subject's size, where that size counts as at most ISLAND_SIZES times
+ * the island's. They are separated by half of that tolerance, which is several times the error of a hit. */
 #define COPLANAR_SHARE 2e-5
 #define ISLAND_SIZES 500
 #define PARALLEL_COSINE 0.999
-#define CLOSED_SHARE 0.05 /* of an island's area, that its vector area may be */
+#define CLOSED_SHARE 0.05 /* an island is closed if its vector area is below this fraction of its area */
 
-/* Triangles are tested in runs, most of whose boxes hold no sample. The limits bound the time: of triangles that are
- * placed again, and of the tests of a sample against a triangle. */
+/* Triangles are culled in runs, by each run's bounding box. The two limits bound the time: on the triangles of repeated
+ * instances, and on sample-triangle tests. */
 enum { RUN_TRIANGLES = 32, MAX_REPEATED_TRIANGLES = 4000000, MAX_TESTS = 20000000 };
 
-enum { MAX_LAYERS = 16 }; /* of decals, each on the last */
+enum { MAX_LAYERS = 16 }; /* of stacked decals */
 
-/* A sample, and the highest island beneath it that faces the same way. Without a gap, there is none. */
+/* For one sample: the highest-ranked island beneath it that faces the same way. A `gap` of 0 means none. */
 typedef struct decal {
     uint32_t island, beneath;
     uint64_t rank; /* of the island */
     double gap;
 } decal;
 
-/* What a sample lies back to back with. Without a gap, nothing. */
+/* For one sample: the island that lies back to back with it. A `gap` of 0 means none. */
 typedef struct backing {
     double gap;
     uint32_t island;
@@ -45,12 +45,12 @@ typedef struct coplanar_search {
     struct {
         world_triangle corners;
         uint32_t island;
-        double rounding; /* of its mesh's own floats, in the world */
+        double rounding; /* the rounding error of its vertices, in world space */
     } triangle;          /* that is being tested */
 } coplanar_search;
 
-/* Of two islands that face the same way, the one of higher rank lies on top: one with alpha, else the smaller, else the
- * later. Areas are rounded, so that those of two copies are equal. */
+/* Of two islands that face the same way, the higher rank goes on top: one with alpha, else the smaller, else the later.
+ * Areas are rounded, so that two copies have equal areas. */
 static uint64_t rank_of(const island_map *map, uint32_t index) {
     const island *own = &map->islands.items[index];
     uint64_t has_alpha = own->material->alpha_mode != RUTILE_ALPHA_OPAQUE;
@@ -68,7 +68,7 @@ static bool triangle_contains(const world_triangle *t, dvec3 normal, dvec3 point
 
 static double largest_coordinate(dvec3 a) { return MAX(MAX(fabs(a.x), fabs(a.y)), fabs(a.z)); }
 
-/* Twice the kernel's clearance, which grows with a triangle's coordinates along its normal. */
+/* Twice the kernel's ray offset, which grows with the triangle's coordinates along its normal. */
 static double clearance_above(const world_triangle *t, dvec3 normal, dvec3 centre) {
     double sum = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -160,9 +160,9 @@ static int by_rank(const void *a, const void *b) {
 
 static bool is_closed(const island *own) { return dvec3_length(own->vector_area) < CLOSED_SHARE * own->area; }
 
-/* A box that stands on a floor has only one face on it, so it takes most of an island's samples to make it the back of
- * another face. But an open island on a closed body that has no such lining elsewhere is a decal that was wound the
- * wrong way. A decal is then lifted above whatever lies beneath it, which may be another decal. */
+/* An island counts as back to back only if most of its samples are, so a box standing on a floor does not. If it is
+ * open and lies on a closed body that is mostly uncovered, it is a decal with reversed winding, and is offset
+ * backwards. Each decal is then offset above whatever lies beneath it, which may be another decal. */
 static bool compute_offsets(coplanar_search *search) {
     const island_map *map = &search->map;
     uint32_t *backed = array_zeroed(map->islands.count, sizeof *backed);

@@ -1,3 +1,4 @@
+/* Finds connected components by welding and union-find, and samples them by area. */
 #include "stage/repair/islands.h"
 
 #include "kernel/sample/hash.h"
@@ -5,8 +6,8 @@
 
 #include <stdlib.h>
 
-/* A larger part is one island, and so is every part once there are so many islands. Beyond twice as many, an island
- * gets no samples. */
+/* A part beyond MAX_SPLIT_TRIANGLES is one island, and so is every part after MAX_ISLANDS. Islands beyond twice that
+ * number get no samples. */
 enum { MAX_SPLIT_TRIANGLES = 32768, MAX_ISLANDS = 8192 };
 
 /* Numbers the part's islands in `of_vertex`, and gives their count; 0 when memory runs out. */
@@ -37,7 +38,7 @@ static uint32_t number_islands(const mesh_part *part, uint32_t *of_vertex) {
 
 static double area_of(const world_triangle *t) { return 0.5 * dvec3_length(world_triangle_cross(t)); }
 
-/* Well within the triangle, so that it does not lie on a neighbour. */
+/* A point well inside the triangle, so that it does not lie on a neighbour. */
 static island_sample sample_of(const world_triangle *t, uint32_t island_index, uint32_t number) {
     dvec3 weights = {unit_float(hash(3 * number)), unit_float(hash(3 * number + 1)), unit_float(hash(3 * number + 2))};
     weights = weights * weights + 0.05;

@@ -1,5 +1,5 @@
-/* The islands of a layout's meshes, each with some sample points. An island is a set of one part's triangles that
- * shared points connect, such as a label, or the wall that it is on. */
+/* The islands of a layout's meshes, each with some sample points. An island is a connected component of one part's
+ * triangles, such as a label, or the wall that it is on. */
 #ifndef STAGE_REPAIR_ISLANDS_H
 #define STAGE_REPAIR_ISLANDS_H
 
@@ -7,7 +7,7 @@
 
 enum { ISLAND_SAMPLES = 16 };
 
-/* Measured in the world, where its mesh is placed first. */
+/* Measured in world space, at the first instance of its mesh. */
 typedef struct island {
     const rutile_material_desc *material;
     double area;
@@ -21,8 +21,8 @@ typedef struct island_sample {
 } island_sample;
 
 typedef struct part_islands {
-    uint32_t first;      /* of the islands */
-    uint32_t *of_vertex; /* counted from that one; NULL if the part is one island */
+    uint32_t first;      /* the index of the part's first island */
+    uint32_t *of_vertex; /* each vertex's island, relative to `first`; NULL if the part is one island */
 } part_islands;
 
 typedef struct island_map {

@@ -1,3 +1,4 @@
+/* Builds and searches the point tree. */
 #include "stage/repair/point_tree.h"
 
 #include <stdlib.h>

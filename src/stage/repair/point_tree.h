@@ -9,7 +9,7 @@
 
 typedef struct tree_point {
     dvec3 position;
-    uint64_t code; /* the tree's own */
+    uint64_t code; /* Morton code, set by point_tree_build */
     uint32_t number;
 } tree_point;
 

@@ -1,3 +1,4 @@
+/* Runs the mesh repairs, with copy-on-write of the meshes that they change. */
 #include "stage/repair/repair.h"
 
 #include <stdlib.h>
@@ -48,7 +49,7 @@ static bool place_copies(const repair_context *r) {
     return true;
 }
 
-/* `reference` shows exactly what the file says. A gauge measures the stone that was meant. */
+/* The quality `reference` renders the file as it is. A gauge always repairs, to measure the intended stone. */
 static bool repairs_are_enabled(const staging *s) { return s->gauge || s->desc->quality != RUTILE_QUALITY_REFERENCE; }
 
 static bool needs_shells(const staging *s, const scene_mesh *mesh) {

@@ -1,5 +1,5 @@
-/* Repairs of meshes as exporters leave them. The scene's own meshes stay as they are: a repair edits a copy, which the
- * staging's `repaired` layout then places. */
+/* Repairs of the faults that exporters leave in meshes. The scene's meshes are never changed: a repair edits a copy,
+ * which the staging's `repaired` layout refers to. */
 #ifndef STAGE_REPAIR_REPAIR_H
 #define STAGE_REPAIR_REPAIR_H
 
@@ -36,13 +36,13 @@ bool make_placements_editable(staging *s);
 /* Winds each closed shell of a solid outwards, and each cavity inwards. */
 bool repair_winding(repair_context *r);
 
-/* Lifts decals, and faces that lie back to back, off the surface that they share. */
+/* Offsets decals, and faces that lie back to back, from the surface that they are coplanar with. */
 bool separate_coplanar_faces(repair_context *r);
 
 /* Turns open surfaces that absorb into thin walls. It edits placements, so it runs last. */
 bool make_absorbing_sheets(repair_context *r);
 
-/* Whether that repair applies to a material, if its surface is open. */
+/* True if make_absorbing_sheets applies to open surfaces of this material. */
 bool absorbs_over_thickness(const rutile_material_desc *m);
 
 #endif

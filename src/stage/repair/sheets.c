@@ -1,27 +1,29 @@
-/* An open surface encloses no volume to absorb in. With a thickness it stands for a sheet, and becomes a thin wall that
- * absorbs over that thickness. The wall gets a material of its own, since its thickness may follow its scale. */
+/* An open surface encloses no volume, so it cannot absorb as a solid. If its material has a thickness, it becomes a
+ * thin wall that absorbs over that thickness. The wall gets its own material, since the thickness may depend on the
+ * instance's scale. */
 #include "kernel/math/elementary.h"
 #include "stage/repair/repair.h"
 
 #include <math.h>
 
-/* Below the first openness a surface is a solid, and from the second it is a sheet. Between them it is a solid that
- * lacks a face, unless its thickness is less than this share of its mean chord. */
+/* A surface is a solid below SOLID_OPENNESS, and a sheet from SHEET_OPENNESS. In between it is a solid with a missing
+ * face, unless its thickness is under THIN_SHARE of its mean chord length. */
 #define SOLID_OPENNESS 0.05
 #define SHEET_OPENNESS 0.4
 #define THIN_SHARE 0.125
 
-/* Placements whose scales differ only in so many of the low bits, by under 1%, share a wall and so stay instances. */
+/* Instances whose scales differ only in this many low bits, by under 1%, share a wall material and so stay
+ * instances. */
 enum { IGNORED_SCALE_BITS = 16 };
 
-/* What the staging's arena remembers. */
+/* The kinds of key for arena_memo. */
 enum { MEMO_PIECES, MEMO_SHEET_PARTS, MEMO_MESH, MEMO_MATERIAL };
 
 /* The open shells of one material, in the world. Together they may enclose a solid that is split over several meshes.
  */
 typedef struct open_pieces {
     dvec3 vector_area;
-    double vector_length, largest_area; /* the first is summed over the pieces */
+    double vector_length, largest_area; /* `vector_length` is the sum of the lengths of the pieces' vector areas */
 } open_pieces;
 
 typedef struct wall_mesh {
@@ -78,7 +80,8 @@ static bool is_sheet(staging *s, const placed_mesh *placed, const shell *own) {
     return own->openness >= SHEET_OPENNESS || thickness < THIN_SHARE * mean_chord;
 }
 
-/* For each part, its triangles that are in sheets less its others, after a first item that says they are counted. */
+/* For each part, the number of its triangles in sheets minus the number of the others. The result is cached; counts[0]
+ * marks it as computed. */
 static const int64_t *sheet_majorities(staging *s, const mesh_repair *mesh) {
     int64_t *counts = arena_memo(&s->repairs, MEMO_SHEET_PARTS, &mesh->first->mesh_index, sizeof(uint32_t),
                                  (mesh->first->mesh->parts.count + 1) * sizeof *counts);

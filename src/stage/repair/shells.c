@@ -1,10 +1,11 @@
+/* Finds shells by a flood fill over half-edges, and measures their winding and their holes. */
 #include "stage/repair/shells.h"
 
 #include "stage/repair/weld.h"
 
 #include <stdlib.h>
 
-/* Holes up to this share of a surface's area leave it closed. */
+/* A surface counts as closed if its holes are below this fraction of its area. */
 #define SMALL_HOLES 0.05
 
 typedef struct face {
@@ -14,7 +15,7 @@ typedef struct face {
     uint32_t shell;         /* NONE until it is found */
 } face;
 
-/* Filed under the lower of its two points. */
+/* A half-edge, stored in the bucket of its lower-numbered point. */
 typedef struct half_edge {
     uint32_t higher_point, number;
 } half_edge;
@@ -97,7 +98,7 @@ static bool sort_edges(shell_search *search) {
     return true;
 }
 
-/* Gets all the half-edges between two points. */
+/* Receives all the half-edges between one pair of points. */
 typedef void edge_visitor(shell_search *search, const half_edge *edges, size_t count, void *context);
 
 static void visit_edges(shell_search *search, edge_visitor *visit, void *context) {
@@ -189,8 +190,8 @@ static bool add_shells(shell_search *search) {
 
 /* ---- Holes ---- */
 
-/* A surface is a set of faces that shared points connect, and a rim is such a set of boundary edges. The two sides of a
- * crack between patches are one rim, whose vector area is zero. Each array has an item for each point. */
+/* A surface is a set of faces connected by shared points, and a boundary is such a set of boundary edges. The two sides
+ * of a crack form one boundary, whose vector area is zero. Each array has an item per point. */
 typedef struct hole_sums {
     uint32_t *surfaces, *boundaries; /* disjoint sets */
     dvec3 *boundary_areas;

@@ -6,7 +6,7 @@
 
 typedef struct shell_triangle {
     uint32_t part, index; /* in the mesh, and in that part */
-    bool is_reversed;     /* against the greater part of its shell's area */
+    bool is_reversed;     /* wound opposite to most of its shell's area */
 } shell_triangle;
 
 /* All lengths are in the mesh's own space. */
@@ -20,7 +20,7 @@ typedef struct shell {
     /* The area of the holes in the surface that it is part of, over that surface's area. A flat sheet has 1, a
      * hemisphere a half, and a solid with cracks about 0. */
     double openness;
-    bool is_closed; /* but for cracks and small holes */
+    bool is_closed; /* apart from cracks and small holes */
 } shell;
 
 typedef struct mesh_shells {

@@ -1,8 +1,10 @@
+/* Vertex welding by spatial hashing, and union-find. */
 #include "stage/repair/weld.h"
 
 #include <stdlib.h>
 
-/* Cells along the diagonal of the bounds. They are wide enough to close a seam where sin(2 pi) is not 0. */
+/* The diagonal of the bounds spans 2^CELL_BITS cells. A cell is wide enough to close a seam where sin(2 pi) is not
+ * exactly 0. */
 enum { CELL_BITS = 18 };
 
 bool welder_create(const dbox *bounds, size_t positions, welder *w) {
@@ -20,7 +22,7 @@ void welder_free(welder *w) {
 }
 
 uint32_t weld(welder *w, dvec3 position) {
-    dvec3 place = (position - w->origin) * w->cells_per_unit + 1.0 / 3; /* no round number lies between two cells */
+    dvec3 place = (position - w->origin) * w->cells_per_unit + 1.0 / 3; /* keeps round numbers off cell borders */
     uint64_t cell = 1;
     for (int axis = 0; axis < 3; axis++) cell = cell << (CELL_BITS + 1) | (uint64_t)place[axis];
     size_t slot = (cell ^ cell >> 29) * 0x9e3779b97f4a7c15u >> (64 - w->slot_bits);

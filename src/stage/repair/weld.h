@@ -1,4 +1,4 @@
-/* Which vertices of a mesh are one point, and which points its triangles connect. */
+/* Vertex welding, and union-find for connected components. */
 #ifndef STAGE_REPAIR_WELD_H
 #define STAGE_REPAIR_WELD_H
 

@@ -1,11 +1,13 @@
-/* A solid's faces must point out of it, since that is how a path knows whether it enters or leaves. Only a cavity, such
- * as a bubble, points inwards: a shell that lies within a solid of the same index, and is wound the other way. */
+/* Repairs the winding of solids. Faces must point outwards, since that is how a path knows whether it enters or leaves.
+ * Only a cavity, such as a bubble, points inwards: a shell that lies within a solid of the same refractive index and is
+ * wound the other way. */
 #include "stage/repair/repair.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Only so many of the largest shells are tried as containers. So many points of a shell must lie within one. */
+/* Only the MAX_CONTAINERS largest shells are tried as containers. A shell is inside one if all of its TEST_POINTS
+ * are. */
 enum { MAX_CONTAINERS = 1024, TEST_POINTS = 6 };
 
 /* With more than this share of its area reversed, a shell's winding says nothing of what it is. */
@@ -15,7 +17,7 @@ typedef struct placed_shell {
     const placed_mesh *placed;
     mesh_repair *mesh;
     const shell *shell;
-    dbox bounds; /* this and the volume are in the world */
+    dbox bounds; /* the bounds and the volume are in world space */
     double volume;
     bool is_cavity;
 } placed_shell;
@@ -30,7 +32,7 @@ static dvec3 world_corner(const placed_shell *own, size_t triangle, size_t corne
                         shell_corner(own->placed->mesh, own->mesh->solids.triangles.items[triangle], corner));
 }
 
-/* By the parity of the faces that a ray from the point crosses. Its direction misses the edges of regular shapes. */
+/* The ray-parity test. The ray's direction is irrational, so that it misses the edges of regular shapes. */
 static bool contains_point(const placed_shell *own, dvec3 point) {
     const dvec3 direction = {0.7548776662, 0.5698402910, 0.3247179572};
     bool is_inside = false;
@@ -45,7 +47,8 @@ static bool contains_point(const placed_shell *own, dvec3 point) {
     return is_inside;
 }
 
-/* A liquid that is modelled into the wall of its glass has most of its surface there, but not its middle. */
+/* The centre is tested too: a liquid that overlaps the wall of its glass has most of its surface inside that wall, but
+ * not its centre. */
 static bool contains_shell(const placed_shell *outer, const placed_shell *inner) {
     for (int axis = 0; axis < 3; axis++)
         if (inner->bounds.low[axis] < outer->bounds.low[axis] || inner->bounds.high[axis] > outer->bounds.high[axis])

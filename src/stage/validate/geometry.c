@@ -1,10 +1,10 @@
-/* Meshes, shapes and their instances. The parts' materials, media and optics have been checked. */
+/* Validates meshes, shapes and instances. The parts' materials, media and optics are already validated. */
 #include "kernel/geometry/carving.h"
 #include "stage/validate/rules.h"
 
 #include <stdlib.h>
 
-/* A march bisects to a fixed tolerance, which floats meet only near a shape's centre. */
+/* Sphere tracing ends at a fixed tolerance, which floats can reach only near a shape's centre. */
 #define MAX_SHAPE_EXTENT 1.01f
 
 static triangle_range mesh_before(const staged_scene *s, size_t mesh) {
@@ -74,7 +74,8 @@ static bool shape_entry_is_valid(const staged_scene *s, uvec4 entry, const part_
            (first_edge_of(s, part) == NONE || s->shapes.items[entry.y].kind == SHAPE_CARVED);
 }
 
-/* The index of what belongs to an item, where that of item `first` is at `start`. */
+/* True if the per-item data of `item` is within `count`. Each item has `size` entries, and those of item `first` begin
+ * at `start`. */
 static bool offset_fits(uint start, uint item, uint first, uint size, size_t count) {
     return start == NONE || (item >= first && range_fits(start + (uint64_t)(item - first) * size, size, count));
 }
@@ -85,7 +86,8 @@ static bool corner_is_valid(const staged_scene *s, uint vertex, const part_data 
            offset_fits(part->colors, vertex, part->first_vertex, 1, s->attributes.count);
 }
 
-/* A rigid tree is kept for as long as the rigid vertices and parts stay the same, so it may use no others. */
+/* A device reuses the rigid BVHs while the rigid vertices and parts are unchanged, so a rigid triangle may refer to no
+ * others. */
 static bool triangle_is_valid(const staged_scene *s, const uvec4 *triangle) {
     uint number = (uint)(triangle - s->triangles.items);
     bool is_rigid = number < s->rigid.triangles;

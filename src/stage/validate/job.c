@@ -1,3 +1,4 @@
+/* Validates a staged scene's job and camera, and then its arrays. */
 #include "stage/validate/validate.h"
 
 #include "kernel/channels.h"

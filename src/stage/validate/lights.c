@@ -1,4 +1,4 @@
-/* Lamps, the light tree, suns and the sky. The geometry has been checked. */
+/* Validates lamps, the light tree, suns and the sky. The geometry is already validated. */
 #include "stage/validate/rules.h"
 
 #include <math.h>
@@ -20,7 +20,7 @@ static bool emitter_is_valid(const staged_scene *s, const emitter_data *emitter)
     return index < s->triangles.count && s->triangles.items[index].x != NONE;
 }
 
-/* An unused lane leads back to the root, so it must have no chance. */
+/* An unused child slot holds 0, the root's index, so its probability must be 0. */
 static bool lane_is_valid(const staged_scene *s, uint node, uint lane) {
     const light_node *own = &s->light_nodes.items[node];
     uint child = own->children[lane], emitter = child & ~CHILD_IS_EMITTER;
@@ -32,7 +32,7 @@ static bool lane_is_valid(const staged_scene *s, uint node, uint lane) {
     return child > node && child < s->light_nodes.count && s->light_nodes.items[child].slot == 4 * node + lane;
 }
 
-/* Children come after their parents, and each knows the other. So every walk up or down ends. */
+/* Children follow their parents in the array, and the links agree in both directions, so every traversal ends. */
 static bool light_node_is_valid(const staged_scene *s, const light_node *own) {
     uint node = (uint)(own - s->light_nodes.items), parent = own->slot / 4;
     for (uint lane = 0; lane < 4; lane++)
@@ -61,7 +61,7 @@ static bool cdf_entry_is_valid(const staged_scene *s, const cdf_entry *entry) {
            is_between(entry->end, 0, 1);
 }
 
-/* Whatever has a chance of being sampled must be there. */
+/* Every kind of light with a non-zero probability must exist. */
 static bool shares_are_valid(const staged_scene *s) {
     const light_kinds *kinds = &s->job.lights;
     sky_data sky = s->job.sky;

@@ -1,9 +1,9 @@
-/* Materials, what they show, and what fills a solid or the air. */
+/* Validates materials, textures, content, media and steam. */
 #include "stage/validate/rules.h"
 
-enum { LONGEST_GRID_SIDE = 1 << 24 }; /* that a float can count */
+enum { LONGEST_GRID_SIDE = 1 << 24 }; /* the largest count that a float holds exactly */
 
-/* Tentative particles across a plume: twice what staging allows. */
+/* The limit on the optical depth across a plume: twice what staging produces. */
 #define MAX_OPTICAL_DEPTH 2e4f
 
 static bool image_fits(const staged_scene *s, uint first_texel, uint width, uint height) {
@@ -23,7 +23,7 @@ static bool texture_is_valid(const staged_scene *s, const texture_data *t) {
            is_none_or_below(t->role, ROLE_TRANSLUCENT_COLOR + 1);
 }
 
-/* So many runs, end to end, in an array of `limit` items. */
+/* True if `count` consecutive ranges, whose offsets start at text_runs[first], lie within an array of `limit` items. */
 static bool text_runs_fit(const staged_scene *s, uint first, uint64_t count, size_t limit) {
     if (!range_fits(first, count + 1, s->text_runs.count)) return false;
     const uint *starts = s->text_runs.items + first;

@@ -1,4 +1,4 @@
-/* What the checks of a staged scene share. */
+/* Helpers that the validators of a staged scene share. */
 #ifndef STAGE_VALIDATE_RULES_H
 #define STAGE_VALIDATE_RULES_H
 

@@ -1,6 +1,6 @@
-/* Whether a staged scene that came from elsewhere is safe to load. Every index, count, kind and loop bound that the
- * kernel or a BVH builder follows is checked, and so is every number that decides one. Colours and the like are not:
- * they can only spoil the picture. */
+/* Validates a staged scene from an untrusted source, such as the network. It checks every index, count, kind and loop
+ * bound that the kernel or a BVH builder follows, and every number that determines one. Colours and the like are not
+ * checked: they can only spoil the picture. */
 #ifndef STAGE_VALIDATE_VALIDATE_H
 #define STAGE_VALIDATE_VALIDATE_H
 
