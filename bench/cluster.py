@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from bench.network import LOOPBACK, open_slow_line, pretend_to_work
+from bench.network import LOOPBACK, open_delay_proxy, run_mock_worker
 from bench.settings import Settings
 from bench.table import Table
 from tools.command import Json, device_name, paths_a_second, render_stats, run
@@ -42,7 +42,7 @@ async def shared_stats(settings: Settings, flags: Sequence[object], workers: int
     stats = settings.scratch / "served.json"
     async with (
         serving(settings, [*flags, "--wait-for", workers], stats) as port,
-        await open_slow_line(port, delay) as line,
+        await open_delay_proxy(port, delay) as line,
     ):
         address = f"{LOOPBACK}:{line.sockets[0].getsockname()[1] if delay else port}"
         words = [settings.rutile, "work", address, "--once", "--device", settings.device or "cpu"]
@@ -77,7 +77,7 @@ async def mocked_stats(settings: Settings, flags: Sequence[object]) -> Json:
     async with serving(settings, [*flags, "--insecure", "--wait-for", MOCKS, "--threads", 1], stats) as port:
         mocks = []
         for _ in range(MOCKS):
-            mocks.append(asyncio.create_task(pretend_to_work(port, kernel_id, MOCK_PATHS_A_SECOND)))
+            mocks.append(asyncio.create_task(run_mock_worker(port, kernel_id, MOCK_PATHS_A_SECOND)))
             await asyncio.sleep(0.001)  # the server limits the connections that have not yet joined
         await asyncio.gather(*mocks)
     return dict(json.loads(stats.read_text()))

@@ -31,9 +31,9 @@ def block(at: list[float], size: list[float], material: str) -> str:
 
 
 def lamps(count: int) -> str:
-    chance = random.Random(1)
-    blocks = [block([chance.uniform(-5, 5), 0.5, chance.uniform(-5, 5)], [0.7, 1, 0.7], "grey") for _ in range(40)]
-    places = [[chance.uniform(-6, 6), chance.uniform(1.5, 4), chance.uniform(-6, 6)] for _ in range(count)]
+    rng = random.Random(1)
+    blocks = [block([rng.uniform(-5, 5), 0.5, rng.uniform(-5, 5)], [0.7, 1, 0.7], "grey") for _ in range(40)]
+    places = [[rng.uniform(-6, 6), rng.uniform(1.5, 4), rng.uniform(-6, 6)] for _ in range(count)]
     lights = [f'[[light]]\nkind = "point"\nposition = {at}\nintensity = {50 / count}\n' for at in places]
     return "".join([STAGE, *blocks, *lights])
 
@@ -60,8 +60,8 @@ rotate = [90, 0, 0]
 
 def page_of_text(settings: Settings, lines: int, letters: int) -> tuple[str, str]:
     """A page of text that fills the frame, and a baseline that shows an image of it with two texels per pixel."""
-    chance = random.Random(1)
-    words = "\\n".join("".join(chance.choices(string.ascii_letters, k=letters)) for _ in range(lines))
+    rng = random.Random(1)
+    words = "\\n".join("".join(rng.choices(string.ascii_letters, k=letters)) for _ in range(lines))
     size = 16 / (0.6 * letters)
     text = f'''{PAGE}[text.words]
 text = "{words}"
@@ -91,9 +91,9 @@ def run_benchmark(settings: Settings) -> None:
     device, (width, height), samples = settings.device or "cpu", settings.size or SIZE, settings.samples or 16
     flags = ["--device", device, "--size", f"{width}x{height}", "--samples", samples, "--threads", settings.threads]
     title = f"{device_name(settings.rutile, device)}, {width}x{height}, {samples} samples, median of {RUNS} runs"
-    table = Table(title, "feature", "with, s", "twin, s", "ratio", name_width=max(map(len, PAIRS)))
+    table = Table(title, "feature", "with, s", "baseline, s", "ratio", name_width=max(map(len, PAIRS)))
     for name, make_pair in PAIRS.items():
-        paths = [settings.scratch / "with.toml", settings.scratch / "twin.toml"]
+        paths = [settings.scratch / "with.toml", settings.scratch / "baseline.toml"]
         for path, text in zip(paths, make_pair(settings), strict=True):
             path.write_text(text)
         # Interleaved, so that load on the machine slows both alike.

@@ -48,8 +48,8 @@ def texels(folder: Path, count: int) -> list[object]:
 
 
 def glyphs(folder: Path, count: int) -> list[object]:
-    chance, side = random.Random(1), round(count**0.5)
-    words = "\\n".join("".join(chance.choices(string.ascii_letters, k=side)) for _ in range(side))
+    rng, side = random.Random(1), round(count**0.5)
+    words = "\\n".join("".join(rng.choices(string.ascii_letters, k=side)) for _ in range(side))
     return saved(folder / "page.toml", f'{STAGE}[text.page]\ntext = "{words}"\nsize = {4 / side}\n'.encode())
 
 

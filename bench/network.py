@@ -14,7 +14,7 @@ LOOPBACK = "127.0.0.1"
 CHANNELS = 3  # of an opaque film without denoising features
 
 
-async def carry_late(source: asyncio.StreamReader, target: asyncio.StreamWriter, seconds: float) -> None:
+async def forward_delayed(source: asyncio.StreamReader, target: asyncio.StreamWriter, seconds: float) -> None:
     loop = asyncio.get_running_loop()
     while chunk := await source.read(1 << 20):
         loop.call_later(seconds, target.write, chunk)
@@ -22,12 +22,14 @@ async def carry_late(source: asyncio.StreamReader, target: asyncio.StreamWriter,
     target.close()
 
 
-async def open_slow_line(port: int, seconds: float) -> asyncio.Server:
+async def open_delay_proxy(port: int, seconds: float) -> asyncio.Server:
     """Starts a proxy to `port` that delays all data by `seconds` in each direction."""
 
     async def connect(near_reader: asyncio.StreamReader, near_writer: asyncio.StreamWriter) -> None:
         far_reader, far_writer = await asyncio.open_connection(LOOPBACK, port)
-        await asyncio.gather(carry_late(near_reader, far_writer, seconds), carry_late(far_reader, near_writer, seconds))
+        await asyncio.gather(
+            forward_delayed(near_reader, far_writer, seconds), forward_delayed(far_reader, near_writer, seconds)
+        )
 
     return await asyncio.start_server(connect, LOOPBACK, 0)
 
@@ -43,7 +45,7 @@ def packed_row(width: int) -> bytes:
     return packed.raw[:size]
 
 
-async def pretend_to_work(port: int, kernel_id: str, paths_a_second: float) -> None:
+async def run_mock_worker(port: int, kernel_id: str, paths_a_second: float) -> None:
     """Answers each work unit with noise, after the time that a machine of this speed would take."""
     reader, writer = await asyncio.open_connection(LOOPBACK, port)
     writer.write(join(kernel_id, 1 << 14, 100000) + frame(FETCH_SCENE))
@@ -54,10 +56,10 @@ async def pretend_to_work(port: int, kernel_id: str, paths_a_second: float) -> N
         if kind == JOB:
             writer.write(frame(READY, payload[:4]))
         if kind == UNIT:
-            job, ticket, x, y, width, height, _, samples = struct.unpack_from(">IQ6I", payload)
+            job, lease, x, y, width, height, _, samples = struct.unpack_from(">IQ6I", payload)
             seconds = width * height * samples / paths_a_second
-            traced = frame(TRACED, struct.pack(">IQQ", job, ticket, round(seconds * 1e6)))
-            sums = struct.pack(">IIQ4IQQ", job, 1, ticket, x, y, width, height, 0, 0) + packed_row(width) * height
+            traced = frame(TRACED, struct.pack(">IQQ", job, lease, round(seconds * 1e6)))
+            sums = struct.pack(">IIQ4IQQ", job, 1, lease, x, y, width, height, 0, 0) + packed_row(width) * height
             busy_until = max(busy_until + 1e-6, time.monotonic()) + seconds
             loop.call_at(busy_until, writer.write, traced + frame(SUMS, sums))
     writer.close()

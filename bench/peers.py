@@ -51,7 +51,9 @@ def means(rows: Sequence[Sequence[float | None]]) -> list[float | None]:
     return [geometric_mean(column) if column else None for column in columns]
 
 
-def race(settings: Settings, peers: list[Peer], size: tuple[int, int], samples: int) -> tuple[Table, Results]:
+def compare_tracing(
+    settings: Settings, peers: list[Peer], size: tuple[int, int], samples: int
+) -> tuple[Table, Results]:
     headings = [f"{what} {peer.name}" for what in ("equal error:", "paths/s:") for peer in peers]
     table = Table(
         f"{size[0]}x{size[1]}, {samples} samples", "scene", "M paths/s", "relative MSE", *headings, name_width=22
@@ -100,7 +102,7 @@ def run_benchmark(settings: Settings) -> None:
     opening = f"{device_name(settings.rutile, 'cpu')}, {settings.threads} threads."
     opening += "".join(f" {name} is absent." for name in absent)
     print(opening)
-    table, results = race(settings, peers, size, samples)
+    table, results = compare_tracing(settings, peers, size, samples)
     parts = [
         opening,
         table.text,

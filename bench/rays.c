@@ -12,7 +12,7 @@
 
 enum { WIDTH = 640, HEIGHT = 360, ROUNDS = 3, BOUNCES = 2 };
 
-typedef struct contest {
+typedef struct benchmark {
     staged_scene staged;
     scene_view view;
     cpu_bvh bvh;
@@ -21,9 +21,9 @@ typedef struct contest {
     RTCScene embree;
     ARRAY(ray_query) rays[2]; /* closest-hit rays, and any-hit rays */
     uint32_t *found[2];       /* by Rutile and by Embree: whether each ray hit */
-} contest;
+} benchmark;
 
-static void insist(bool holds, const char *otherwise) {
+static void require(bool holds, const char *otherwise) {
     if (holds) return;
     fprintf(stderr, "rays: %s\n", otherwise);
     exit(1);
@@ -53,13 +53,13 @@ static RTCScene embree_mesh(RTCDevice device, const staged_scene *staged, triang
 
 static RTCScene embree_scene(RTCDevice device, const staged_scene *staged, enum RTCBuildQuality quality) {
     RTCScene *meshes = calloc(staged->meshes.count, sizeof(RTCScene));
-    insist(meshes, "out of memory");
+    require(meshes, "out of memory");
     RTCScene world = embree_mesh(device, staged, staged->meshes.items[WORLD], quality);
     for (size_t i = 1; i < staged->meshes.count; i++)
         rtcCommitScene(meshes[i] = embree_mesh(device, staged, staged->meshes.items[i], quality));
     for (size_t i = 1; i < staged->instances.count; i++) {
         const instance_data *own = &staged->instances.items[i];
-        insist(own->mesh != NONE, "Embree has no exact shapes");
+        require(own->mesh != NONE, "Embree has no exact shapes");
         vec4 columns[] = {with_w(own->x.xyz, 0), with_w(own->y.xyz, 0), with_w(own->z.xyz, 0),
                           with_w(own->origin.xyz, 1)};
         RTCGeometry instance = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_INSTANCE);
@@ -73,7 +73,7 @@ static RTCScene embree_scene(RTCDevice device, const staged_scene *staged, enum 
     return world;
 }
 
-static void trace_by_embree(contest *c, bool any_hit) {
+static void trace_by_embree(benchmark *c, bool any_hit) {
     struct RTCIntersectContext context;
     rtcInitIntersectContext(&context);
     for (size_t i = 0; i < c->rays[any_hit].count; i++) {
@@ -91,11 +91,11 @@ static void trace_by_embree(contest *c, bool any_hit) {
 
 /* ---- Rutile ---- */
 
-static void trace_some(contest *c, const ray_query *rays, uint32_t count, bool any_hit, path_batch *batch) {
+static void trace_some(benchmark *c, const ray_query *rays, uint32_t count, bool any_hit, path_batch *batch) {
     c->trace(&(trace_batch){&c->view, &c->bvh, rays, batch->hits, batch->optical_depths, count, any_hit, c->stacks});
 }
 
-static void trace_by_rutile(contest *c, bool any_hit) {
+static void trace_by_rutile(benchmark *c, bool any_hit) {
     static path_batch batch;
     for (size_t first = 0; first < c->rays[any_hit].count; first += BATCH) {
         uint32_t count = (uint32_t)MIN(c->rays[any_hit].count - first, BATCH);
@@ -105,7 +105,7 @@ static void trace_by_rutile(contest *c, bool any_hit) {
 }
 
 /* Collects the secondary and shadow rays of real paths, from pixels in random order. */
-static void gather_rays(contest *c) {
+static void gather_rays(benchmark *c) {
     static path_batch batch;
     for (uint32_t first = 0; first < WIDTH * HEIGHT; first += BATCH) {
         for (batch.count = 0; batch.count < BATCH; batch.count++) {
@@ -115,10 +115,10 @@ static void gather_rays(contest *c) {
         for (int bounce = 0; bounce <= BOUNCES; bounce++) {
             for (uint32_t i = 0; i < batch.count; i++) batch.rays[i] = path_ray(&c->view, &batch.paths[i]);
             for (uint32_t i = 0; i < batch.count && bounce > 0; i++)
-                insist(ARRAY_PUSH(c->rays[0], batch.rays[i]), "out of memory");
+                require(ARRAY_PUSH(c->rays[0], batch.rays[i]), "out of memory");
             trace_some(c, batch.rays, batch.count, false, &batch);
             uint32_t shadows = shade_rgb(&c->view, &batch), alive = 0;
-            for (uint32_t i = 0; i < shadows; i++) insist(ARRAY_PUSH(c->rays[1], batch.rays[i]), "out of memory");
+            for (uint32_t i = 0; i < shadows; i++) require(ARRAY_PUSH(c->rays[1], batch.rays[i]), "out of memory");
             for (uint32_t i = 0; i < batch.count; i++)
                 if (batch.paths[i].is_alive) batch.paths[alive++] = batch.paths[i];
             batch.count = alive;
@@ -128,11 +128,11 @@ static void gather_rays(contest *c) {
 
 /* ---- The comparison ---- */
 
-static void race(contest *c, bool any_hit, const char *name) {
+static void time_both(benchmark *c, bool any_hit, const char *name) {
     size_t count = c->rays[any_hit].count, differing = 0;
     double least[2] = {INFINITY, INFINITY};
     for (int side = 0; side < 2; side++)
-        insist((c->found[side] = calloc(count + 1, sizeof(uint32_t))), "out of memory");
+        require((c->found[side] = calloc(count + 1, sizeof(uint32_t))), "out of memory");
     for (int round = 0; round < 2 * ROUNDS; round++) {
         double start = seconds_now();
         (round % 2 ? trace_by_embree : trace_by_rutile)(c, any_hit);
@@ -144,18 +144,18 @@ static void race(contest *c, bool any_hit, const char *name) {
     for (int side = 0; side < 2; side++) free(c->found[side]);
 }
 
-static void build_both(contest *c, uint32_t threads) {
+static void build_both(benchmark *c, uint32_t threads) {
     char options[32];
     snprintf(options, sizeof options, "threads=%u", threads);
     RTCDevice device = rtcNewDevice(options);
-    insist(device, "Embree does not start");
+    require(device, "Embree does not start");
     double least[2] = {INFINITY, INFINITY};
     rutile_error error;
     for (int round = 0; round < ROUNDS; round++) {
         cpu_bvh_free(&c->bvh);
         if (c->embree) rtcReleaseScene(c->embree);
         double start = seconds_now();
-        insist(cpu_bvh_build(&c->staged, threads, &(scene_trees){0}, &c->bvh, &error) == RUTILE_OK, error.message);
+        require(cpu_bvh_build(&c->staged, threads, &(scene_trees){0}, &c->bvh, &error) == RUTILE_OK, error.message);
         double middle = seconds_now();
         c->embree = embree_scene(device, &c->staged, RTC_BUILD_QUALITY_HIGH);
         least[0] = fmin(least[0], middle - start);
@@ -165,8 +165,8 @@ static void build_both(contest *c, uint32_t threads) {
 }
 
 int main(int argc, char **argv) {
-    static contest c;
-    insist(argc == 4, "usage: rays SCENE SKY THREADS");
+    static benchmark c;
+    require(argc == 4, "usage: rays SCENE SKY THREADS");
     rutile_error error;
     rutile_settings *settings;
     rutile_scene *scene;
@@ -175,17 +175,17 @@ int main(int argc, char **argv) {
     desc.width = WIDTH;
     desc.height = HEIGHT;
     desc = preset_applied(desc);
-    insist(!(rutile_settings_create(&settings, &error) || rutile_settings_set(settings, "env", argv[2], &error) ||
-             rutile_scene_open(argv[1], settings, &scene, &error) || stage_create(scene, &desc, &c.staged, &error) ||
-             trace_pick(getenv("RUTILE_SIMD"), &c.trace, &error)),
-           error.message);
+    require(!(rutile_settings_create(&settings, &error) || rutile_settings_set(settings, "env", argv[2], &error) ||
+              rutile_scene_open(argv[1], settings, &scene, &error) || stage_create(scene, &desc, &c.staged, &error) ||
+              trace_pick(getenv("RUTILE_SIMD"), &c.trace, &error)),
+            error.message);
     c.view = stage_view(&c.staged);
     putchar('{');
     build_both(&c, (uint32_t)strtoul(argv[3], NULL, 10));
-    insist((c.stacks = calloc(trace_stack_words(&c.bvh), sizeof *c.stacks)), "out of memory");
+    require((c.stacks = calloc(trace_stack_words(&c.bvh), sizeof *c.stacks)), "out of memory");
     gather_rays(&c);
-    race(&c, false, "nearest");
-    race(&c, true, "shadow");
+    time_both(&c, false, "nearest");
+    time_both(&c, true, "shadow");
     printf("\"embree\": \"%s\"}\n", RTC_VERSION_STRING);
     return 0;
 }

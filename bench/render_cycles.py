@@ -110,8 +110,10 @@ class Loader(Glb):
             shader = g.node("BsdfPrincipled", inputs, distribution="GGX")[0]
         if any(emissive := item.get("emissiveFactor", [])):
             colour, _ = self.colour(g, [*emissive, 1], item.get("emissiveTexture"))
-            glow = g.node("Emission", {"Color": colour, "Strength": ext("emissive_strength", "emissiveStrength", 1)})
-            shader = g.node("AddShader", {0: shader, 1: glow[0]})[0]
+            emission = g.node(
+                "Emission", {"Color": colour, "Strength": ext("emissive_strength", "emissiveStrength", 1)}
+            )
+            shader = g.node("AddShader", {0: shader, 1: emission[0]})[0]
             set_existing(material.cycles, emission_sampling="FRONT_BACK")
         if item.get("alphaMode") == "MASK":
             hole = g.math("LESS_THAN", alpha, item.get("alphaCutoff", 0.5))
@@ -164,8 +166,8 @@ class Loader(Glb):
         g, axis = Graph(obj.data), -obj.matrix_world.col[2].xyz.normalized()
         cosine = g.node("VectorMath", {0: g.node("NewGeometry")["Incoming"], 1: axis}, operation="DOT_PRODUCT")[1]
         ramp = g.math("DIVIDE", g.math("SUBTRACT", cosine, outer), max(inner - outer, 0.001), clamp=True)
-        glow = g.node("Emission", {"Color": (1, 1, 1, 1), "Strength": g.math("MULTIPLY", ramp, ramp)})
-        g.node("OutputLight", {"Surface": glow[0]})
+        emission = g.node("Emission", {"Color": (1, 1, 1, 1), "Strength": g.math("MULTIPLY", ramp, ramp)})
+        g.node("OutputLight", {"Surface": emission[0]})
 
     def camera(self, item: Json) -> Any:
         camera, lens = bpy.data.cameras.new("camera"), item["perspective"]

@@ -21,8 +21,8 @@ from bench.peer_script import shot_parser, write_pfm
 Array = NDArray[Any]
 Geometry = dict[str, Array]  # glTF's attributes, and "indices"
 
-FEWEST_INSTANCED_TRIANGLES = 100_000  # over all copies of a mesh; fewer are faster in one BVH
-MOST_INSTANCES = 5_000  # Mitsuba compiles code for each; 20,000 gave no sample in 8 minutes and 11 GB
+MIN_INSTANCED_TRIANGLES = 100_000  # over all copies of a mesh; fewer are faster in one BVH
+MAX_INSTANCES = 5_000  # Mitsuba compiles code for each; 20,000 gave no sample in 8 minutes and 11 GB
 GAP = 1e-4  # between the two faces of a two-sided emitter
 
 
@@ -87,7 +87,7 @@ class Loader(Glb):
                 self.add_camera(self.doc["cameras"][node["camera"]]["perspective"], matrix)
             if light := self.light_of(node):
                 self.add_light(light, matrix)
-        if sum(map(len, placements.values())) > MOST_INSTANCES:
+        if sum(map(len, placements.values())) > MAX_INSTANCES:
             print("It has too many instances")
             sys.exit()
         self.add_meshes(placements)
@@ -142,9 +142,9 @@ class Loader(Glb):
         item, properties = self.doc["materials"][material], mi.Properties()
         properties["bsdf"] = self.bsdfs[material]
         strength = material_extension(item, "emissive_strength", "emissiveStrength", 1)
-        if (glow := np.array(item.get("emissiveFactor", [0, 0, 0])) * strength).any():
-            power = np.linalg.norm(face_spans(part), axis=1).sum() * glow.mean()
-            radiance = self.colour(glow, item.get("emissiveTexture"))
+        if (emission := np.array(item.get("emissiveFactor", [0, 0, 0])) * strength).any():
+            power = np.linalg.norm(face_spans(part), axis=1).sum() * emission.mean()
+            radiance = self.colour(emission, item.get("emissiveTexture"))
             # The square root of the power, since Mitsuba picks lights without regard to distance.
             properties["emitter"] = mi.load_dict(
                 {"type": "area", "radiance": radiance, "sampling_weight": float(power**0.5)}
@@ -173,7 +173,7 @@ class Loader(Glb):
                 )
                 for primitive in self.doc["meshes"][index]["primitives"]
             ]
-            if (len(matrices) - 1) * sum(len(part["indices"]) for part, _ in parts) < FEWEST_INSTANCED_TRIANGLES:
+            if (len(matrices) - 1) * sum(len(part["indices"]) for part, _ in parts) < MIN_INSTANCED_TRIANGLES:
                 for part, material in parts:
                     flat[material, frozenset(part)] += [moved(part, matrix) for matrix in matrices]
                 continue

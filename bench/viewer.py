@@ -44,7 +44,7 @@ class Viewer(ViewerClient):
 
     def finish(self) -> None:
         if self.state.get("activity") != "done":
-            self.rests()
+            self.wait_until_done()
 
     def megabytes(self) -> float:
         return int((self.proc / "statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6

@@ -33,11 +33,11 @@ class Waves(NamedTuple):
     k: Array
     e: Array
 
-    def runs(self) -> Array:
+    def propagates(self) -> Array:
         return np.asarray(self.k[..., 2].imag == 0)
 
     def poynting(self) -> Array:
-        return np.asarray(np.cross(self.e, np.cross(self.k, self.e).conj()).real * self.runs()[..., None])
+        return np.asarray(np.cross(self.e, np.cross(self.k, self.e).conj()).real * self.propagates()[..., None])
 
     def flux(self) -> Array:
         return np.asarray(abs(self.poynting()[..., 2]))
@@ -47,7 +47,7 @@ class Waves(NamedTuple):
         return np.concatenate([self.e[..., :2], np.cross(self.k, self.e)[..., :2]], -1).swapaxes(1, 2)
 
 
-class Meeting(NamedTuple):
+class Solution(NamedTuple):
     incident: Waves
     inner: Waves  # the higher index first, and an evanescent wave last
     outer: Waves  # s and p
@@ -81,9 +81,9 @@ def crystal_waves(permittivity: Array, tangent: Array, side: int) -> Waves:
     q = np.where(abs(q.imag) < ROUNDING, q.real, q) + 0j
     four = Waves(wave_vectors(tangent, q), unit((to_field @ vectors).swapaxes(1, 2)))
 
-    onward = np.argsort(-side * (four.poynting()[..., 2] + q.imag))[:, :2]
-    rank = np.take_along_axis(np.where(four.runs(), -abs(q), abs(q.imag)), onward, 1)
-    chosen = np.take_along_axis(onward, np.argsort(rank), 1)[..., None]
+    outgoing = np.argsort(-side * (four.poynting()[..., 2] + q.imag))[:, :2]
+    rank = np.take_along_axis(np.where(four.propagates(), -abs(q), abs(q.imag)), outgoing, 1)
+    chosen = np.take_along_axis(outgoing, np.argsort(rank), 1)[..., None]
     k, e = (np.take_along_axis(part, chosen, 1) for part in four)
 
     are_alike = abs(k[:, 0, 2] - k[:, 1, 2]) < ROUNDING  # any two fields will do, so take s and p
@@ -102,21 +102,21 @@ def incident_mode(cases: Cases) -> Waves:
     return Waves((normal / np.sqrt(values[each, sheet, None]))[:, None], unit(e)[:, None])
 
 
-def match_fields(incident: Waves, inner: Waves, outer: Waves, inner_side: int) -> Meeting:
+def match_fields(incident: Waves, inner: Waves, outer: Waves, inner_side: int) -> Solution:
     leaving = np.concatenate([inner.tangential(), -outer.tangential()], 2) * inner_side
     fields = np.linalg.solve(leaving, incident.tangential()).swapaxes(1, 2)
     fluxes = np.concatenate([inner.flux(), outer.flux()], 1)
-    return Meeting(incident, inner, outer, fields * np.sqrt(fluxes[:, None] / incident.flux()[..., None]))
+    return Solution(incident, inner, outer, fields * np.sqrt(fluxes[:, None] / incident.flux()[..., None]))
 
 
-def enter(cases: Cases) -> Meeting:
+def enter(cases: Cases) -> Solution:
     """The incident waves are s and p."""
     tangent = cases.outside * np.sin(cases.theta)
     incident, reflected = (isotropic_waves(cases.outside, tangent, side) for side in (1, -1))
     return match_fields(incident, crystal_waves(cases.permittivity(), tangent, 1), reflected, 1)
 
 
-def leave(cases: Cases) -> Meeting:
+def leave(cases: Cases) -> Solution:
     incident = incident_mode(cases)
     tangent = incident.k[:, 0, 0]
     reflected = crystal_waves(cases.permittivity(), tangent, -1)

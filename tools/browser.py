@@ -24,7 +24,7 @@ CHROMIUM = [
 ]
 # Chromium reads fd 3 and writes fd 4.
 ON_ITS_PIPE = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 SHIFT = 8
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36}
 KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
@@ -44,12 +44,12 @@ class Browser:
         self.events: list[Json] = []
 
     def close(self) -> None:
-        self.process.communicate(timeout=PATIENCE_SECONDS)  # Chromium exits when its pipe closes
+        self.process.communicate(timeout=TIMEOUT_SECONDS)  # Chromium exits when its pipe closes
 
     def receive(self) -> Json:
         assert self.process.stdout
         while b"\0" not in self.unread:
-            if not select.select([self.process.stdout], [], [], PATIENCE_SECONDS)[0]:
+            if not select.select([self.process.stdout], [], [], TIMEOUT_SECONDS)[0]:
                 raise BrowserError("Chromium is silent")
             if not (more := os.read(self.process.stdout.fileno(), 1 << 20)):
                 raise BrowserError(f"{CHROMIUM[0]} has ended, or is not installed")
@@ -106,14 +106,14 @@ class Tab:
         return reply["result"].get("value")
 
     def wait_for(self, expression: str) -> Any:
-        deadline = time.monotonic() + PATIENCE_SECONDS / 2
+        deadline = time.monotonic() + TIMEOUT_SECONDS / 2
         while not (value := self.evaluate(expression)):
             if time.monotonic() > deadline:
                 raise BrowserError(f"never true: {expression}\n{self.evaluate('document.body.innerText')}")
             time.sleep(0.02)
         return value
 
-    def complaints(self) -> list[str]:
+    def console_messages(self) -> list[str]:
         """Returns the console's messages and exceptions since the last visit, or since the last call."""
         self.evaluate("0")
         kinds = ("Log.entryAdded", "Runtime.exceptionThrown", "Runtime.consoleAPICalled")

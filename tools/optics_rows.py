@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.berreman import Array, Cases, Meeting, Waves, enter, incident_mode, leave, unit
+from tools.berreman import Array, Cases, Solution, Waves, enter, incident_mode, leave, unit
 from tools.optics_cases import Case, Random, entry_cases, exit_cases, isotropic_cases
 
 Columns = dict[str, Array]
 
 FLOAT_ROUNDING = 2.0**-24
-NUDGES = 8
+PERTURBATIONS = 8
 PAULI = np.array(
     [[[1, 0], [0, 1]], [[1, 0], [0, -1]], [[0, 1], [1, 0]], [[0, -1j], [1j, 0]]]
 )  # a Stokes parameter each
@@ -23,7 +23,7 @@ def batch_of(cases: list[Case]) -> Cases:
     return Cases(*(np.array([getattr(case, field) for case in cases]) for field in Cases._fields))
 
 
-def nudged(random: Random, cases: Cases) -> Cases:
+def perturbed(random: Random, cases: Cases) -> Cases:
     """Perturbs each input by one float rounding. Equal indices stay equal, and the axes stay orthogonal."""
 
     def roundings(*shape: int) -> Array:
@@ -35,17 +35,17 @@ def nudged(random: Random, cases: Cases) -> Cases:
     return cases._replace(indices=indices, axes=axes, theta=cases.theta + roundings())
 
 
-def sensitivities(random: Random, cases: Cases, solve: Callable[[Cases], Meeting]) -> Columns:
+def sensitivities(random: Random, cases: Cases, solve: Callable[[Cases], Solution]) -> Columns:
     exact, changes = solve(cases), []
-    for _ in range(NUDGES):
-        moved = solve(nudged(random, cases))
+    for _ in range(PERTURBATIONS):
+        moved = solve(perturbed(random, cases))
         incident, inner, outer = (
             np.where((ours.e * theirs.e).real.sum(-1) < 0, -1, 1)
             for ours, theirs in zip(exact[:3], moved[:3], strict=True)
         )
         signs = incident[..., None] * np.concatenate([inner, np.ones_like(outer)], 1)[:, None]
         rays = [unit(np.concatenate([each.inner.poynting(), each.outer.poynting()], 1)) for each in (exact, moved)]
-        fields = (moved.inner.e * inner[..., None] - exact.inner.e) * exact.inner.runs()[..., None]
+        fields = (moved.inner.e * inner[..., None] - exact.inner.e) * exact.inner.propagates()[..., None]
         differences = moved.amplitudes * signs - exact.amplitudes, rays[1] - rays[0], fields
         changes.append([abs(difference).max((1, 2)) for difference in differences])
     return dict(zip(["sens_amplitude", "sens_direction", "sens_field"], np.max(changes, 0), strict=True))
@@ -71,14 +71,14 @@ def crystal_columns(cases: Cases) -> Columns:
 
 
 def wave_columns(name: str, cases: Cases, waves: Waves, which: int) -> Columns:
-    runs = waves.runs()[:, which]
-    k, ray, e = (part[:, which].real * runs[:, None] for part in (waves.k, waves.poynting(), waves.e))
+    propagates = waves.propagates()[:, which]
+    k, ray, e = (part[:, which].real * propagates[:, None] for part in (waves.k, waves.poynting(), waves.e))
     index, along = np.linalg.norm(k, axis=1), cases._replace(theta=np.arctan2(k[:, 0], k[:, 2]))
     slow, fast = (
         np.linalg.norm(incident_mode(along._replace(is_slow=np.array(is_slow))).k[:, 0], axis=1)
         for is_slow in (True, False)
     )
-    sheet = np.where(runs, np.where(2 * index > slow + fast, "slow", "fast"), "evanescent")
+    sheet = np.where(propagates, np.where(2 * index > slow + fast, "slow", "fast"), "evanescent")
     columns = {f"{name}_sheet": sheet, f"{name}_n": index}
     for part, vectors in {"k": k, "ray": ray, "e": e}.items():
         columns |= vector_columns(f"{name}_{part}", unit(vectors))
@@ -92,34 +92,34 @@ def mueller_columns(name: str, s: Array, p: Array) -> Columns:
 
 
 def isotropic_columns(_: Random, cases: Cases) -> Columns:
-    meeting = enter(cases)
+    solution = enter(cases)
     columns = {"n1": cases.outside, "n2": cases.indices[:, 1], "theta_deg": np.degrees(cases.theta)}
-    columns["total_reflection"] = 1 - meeting.inner.runs()[:, 0]
-    columns["cos_t"] = meeting.inner.k[:, 0, 2].real / cases.indices[:, 1]
-    ts, tp, rs, rp = (meeting.amplitudes[:, wave % 2, wave] for wave in range(4))
+    columns["total_reflection"] = 1 - solution.inner.propagates()[:, 0]
+    columns["cos_t"] = solution.inner.k[:, 0, 2].real / cases.indices[:, 1]
+    ts, tp, rs, rp = (solution.amplitudes[:, wave % 2, wave] for wave in range(4))
     for name, values in {"rs": rs, "rp": rp, "ts": ts, "tp": tp}.items():
         columns |= complex_columns(name, values)
     return columns | mueller_columns("r", rs, rp) | mueller_columns("t", ts, tp)
 
 
 def entry_columns(random: Random, cases: Cases) -> Columns:
-    meeting = enter(cases)
+    solution = enter(cases)
     columns = crystal_columns(cases)
-    columns |= wave_columns("t1", cases, meeting.inner, 0) | wave_columns("t2", cases, meeting.inner, 1)
+    columns |= wave_columns("t1", cases, solution.inner, 0) | wave_columns("t2", cases, solution.inner, 1)
     for incident, light in enumerate("sp"):
         for name, wave in {"rs": 2, "rp": 3, "t1": 0, "t2": 1}.items():
-            columns |= amplitude_columns(f"{light}_{name}", meeting.amplitudes[:, incident, wave])
+            columns |= amplitude_columns(f"{light}_{name}", solution.amplitudes[:, incident, wave])
     return columns | sensitivities(random, cases, enter)
 
 
 def exit_columns(random: Random, cases: Cases) -> Columns:
-    meeting = leave(cases)
-    columns = crystal_columns(cases) | wave_columns("in", cases, meeting.incident, 0)
-    columns |= wave_columns("r1", cases, meeting.inner, 0) | wave_columns("r2", cases, meeting.inner, 1)
-    columns["total_reflection"] = 1 - meeting.outer.runs()[:, 0]
-    columns |= vector_columns("t_k", unit(meeting.outer.poynting()[:, 0]))
+    solution = leave(cases)
+    columns = crystal_columns(cases) | wave_columns("in", cases, solution.incident, 0)
+    columns |= wave_columns("r1", cases, solution.inner, 0) | wave_columns("r2", cases, solution.inner, 1)
+    columns["total_reflection"] = 1 - solution.outer.propagates()[:, 0]
+    columns |= vector_columns("t_k", unit(solution.outer.poynting()[:, 0]))
     for wave, name in enumerate(["r1", "r2", "ts", "tp"]):
-        columns |= amplitude_columns(name, meeting.amplitudes[:, 0, wave])
+        columns |= amplitude_columns(name, solution.amplitudes[:, 0, wave])
     return columns | sensitivities(random, cases, leave)
 
 

@@ -47,7 +47,7 @@ def half_width(angle: Array) -> Array:
 
 
 def face_height(across: Array | float) -> Array:
-    """Of the section, whose height and width run from -1 to 1."""
+    """The height of the face in the section, whose height and width run from -1 to 1."""
     return np.asarray((1 - np.abs(across) ** SQUARENESS) ** (1 / SQUARENESS))
 
 
@@ -119,14 +119,14 @@ def bezier(points: Array, t: Array) -> Array:
 
 
 def wire(path: Callable[[Array], Array], u: Array, v: Array) -> Array:
-    """About a path in the XY plane, whose third coordinate is the wire's radius."""
+    """A tube around a path in the XY plane, whose third coordinate is the wire's radius."""
     centre, ahead = path(v), unit((path(v + 1e-6) - path(v - 1e-6)) * (1, 1, 0))
     outward = np.cross((0, 0, 1), ahead) * np.cos(2 * np.pi * u)[:, None] + vec(0, 0, -np.sin(2 * np.pi * u))
     return np.asarray(centre * (1, 1, 0) + centre[:, 2:] * outward)
 
 
 def claw(t: Array) -> Array:
-    """It ends in a rounded point, towards which its steps shorten."""
+    """The path of a claw. Its steps shorten towards its rounded tip."""
     t = np.sin(np.pi / 2 * t.clip(max=1))
     return np.asarray(bezier(CLAW, t) * vec(1, 1, np.sqrt(1 - t**16)))
 
@@ -136,7 +136,7 @@ def prong() -> Mesh:
 
 
 def rail(height: float, tube: float, u: Array, v: Array) -> Array:
-    """From one prong to the next."""
+    """A rail from one prong to the next."""
     radius, y, _ = bezier(STEM, np.array(height))
     return around(u / PRONGS + 0.25, radius + tube * np.sin(2 * np.pi * v), y + tube * np.cos(2 * np.pi * v))
 

@@ -1,4 +1,4 @@
-"""Asking `rutile view` as its page does."""
+"""An HTTP client that talks to `rutile view` as its page does."""
 
 import json
 from collections.abc import Callable
@@ -12,8 +12,8 @@ VIEWING_AT = r"viewing at (http://\S+/[0-9a-f]{32}/)$"
 
 
 class ViewerClient:
-    def __init__(self, url: str, patience_seconds: float | None = None) -> None:
-        self.url, self.patience_seconds = url, patience_seconds
+    def __init__(self, url: str, timeout_seconds: float | None = None) -> None:
+        self.url, self.timeout_seconds = url, timeout_seconds
         self.host, self.token = urlsplit(url).netloc, urlsplit(url).path.strip("/")
         self.state: Json = {"serial": 0, "picture": None}
         self.png: bytes | None = None
@@ -26,8 +26,8 @@ class ViewerClient:
         headers: dict[str, str] | None = None,
         token: str | None = None,
     ) -> tuple[int, bytes]:
-        """The status and the body."""
-        with closing(HTTPConnection(self.host, timeout=self.patience_seconds)) as connection:
+        """Sends one request, and returns the status and the body."""
+        with closing(HTTPConnection(self.host, timeout=self.timeout_seconds)) as connection:
             connection.request(method, f"/{token or self.token}/{route}", body, headers or {})
             self.reply = connection.getresponse()
             return self.reply.status, self.reply.read()
@@ -43,7 +43,7 @@ class ViewerClient:
         return dict(json.loads(body))
 
     def until(self, holds: Callable[[Json], object]) -> Json:
-        """The first such state after the one last seen."""
+        """Waits for the next state for which `holds` is true."""
         while True:
             seen = (self.state["picture"] or {"serial": 0})["serial"]
             line, png = self.get(f"next?state={self.state['serial']}&picture={seen}").split(b"\n", 1)
@@ -52,5 +52,5 @@ class ViewerClient:
                 return self.state
             assert self.state["serial"] != before["serial"], f"nothing more happens: {self.state}"
 
-    def rests(self, revision: int = 0) -> Json:
+    def wait_until_done(self, revision: int = 0) -> Json:
         return self.until(lambda state: state["activity"] == "done" and state["revision"] >= revision)

@@ -19,12 +19,12 @@ check_entry *checks_find(rutile_checks *checks, const char *group, const char *n
 void check_compare(check_entry *entry, double error, double limit, const char *place) {
     rutile_check *check = &entry->check;
     if (isnan(error)) error = INFINITY;
-    double share = error == 0 ? 0 : error / limit;
+    double ratio = error == 0 ? 0 : error / limit;
     check->comparisons++;
     check->failures += !(error <= limit);
     check->worst = MAX(check->worst, error);
-    if (share <= check->worst_share) return;
-    check->worst_share = share;
+    if (ratio <= check->worst_share) return;
+    check->worst_share = ratio;
     snprintf(entry->culprit, sizeof entry->culprit, "%s", place);
 }
 

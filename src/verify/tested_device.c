@@ -19,7 +19,7 @@ static rutile_status open_cpu(const tested_device *self, const execution_mode *m
 }
 
 /* On a processor without SIMD paths, the portable path is compared with itself. */
-static tested_device cpu_subject(void) {
+static tested_device cpu_under_test(void) {
     static const char *const paths[MAX_MODES] = {"avx2", "avx512"};
     tested_device cpu = {open_cpu, "cpu", .is_exact = true, .modes = {{.name = "portable"}}};
     for (size_t i = 0; i < MAX_MODES; i++) {
@@ -36,7 +36,7 @@ rutile_status tested_device_find(const char *name, tested_device *tested, rutile
     device *opened;
     TRY(device_open(name, 1, &opened, error));
     *tested = opened->is_gpu ? (tested_device){open_gpu, .is_gpu = true, .is_exact = opened->is_exact, GPU_MODES}
-                             : cpu_subject();
+                             : cpu_under_test();
     memcpy(tested->id, opened->id, sizeof tested->id);
     opened->kind->close(opened);
     return RUTILE_OK;

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tools.scenes.dressing import UPRIGHT, directions, softbox
+from tools.scenes.common import UPRIGHT, directions, softbox
 from tools.scenes.gltf import Scene
 from tools.scenes.images import hdr_bytes
 from tools.scenes.shapes import box, quad, sphere

@@ -16,7 +16,7 @@ from tests.command import inputs
 from tests.command.key_cases import CASES, LABELS, OTHER_LABELS, STAGE
 from tests.command.running import BUILD, QUICK, read_json, render, rutile
 from tools.pictures import read_pfm
-from tools.scenes.dressing import UPRIGHT
+from tools.scenes.common import UPRIGHT
 from tools.scenes.gltf import Scene
 from tools.scenes.images import png_bytes
 from tools.scenes.shapes import box, quad

@@ -8,7 +8,7 @@ import pytest
 
 from tests.command import inputs
 from tests.command.running import render, rutile_json
-from tools.scenes.dressing import UPRIGHT
+from tools.scenes.common import UPRIGHT
 from tools.scenes.gltf import Scene
 from tools.scenes.shapes import Mesh, around, box, cushion, merge, quad, sphere, surface, tube
 from tools.scenes.vectors import vec

@@ -9,7 +9,7 @@ import pytest
 from tests.command import inputs
 from tests.command.finished import read_png
 from tests.command.running import QUICK, read_json, refusal, render, rutile
-from tools.scenes.dressing import UPRIGHT, softbox
+from tools.scenes.common import UPRIGHT, softbox
 from tools.scenes.gltf import Scene
 from tools.scenes.shapes import box, quad, sphere
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.command import inputs
 from tests.command.running import ENDLESS, QUICK, refusal, render, rutile
-from tools.scenes.dressing import UPRIGHT
+from tools.scenes.common import UPRIGHT
 from tools.scenes.gltf import Scene
 from tools.scenes.images import png_bytes
 from tools.scenes.shapes import Mesh, quad, sphere

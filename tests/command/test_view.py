@@ -61,7 +61,7 @@ def test_strangers_get_nothing(view):
             assert viewer.ask(method, route, body, {"Host": host}) == (403, b"")
         for origin in ("null", "http://other.test", "http://127.0.0.1:1", f"https://{viewer.host}"):
             assert viewer.ask(method, route, body, {"Origin": origin}) == (403, b"")
-    assert "exposure" not in viewer.rests()["options"]
+    assert "exposure" not in viewer.wait_until_done()["options"]
     tunnel = {"Host": "localhost:8000", "Origin": "http://localhost:8000"}
     assert viewer.ask("POST", "change", change, tunnel)[0] == 200
 
@@ -99,7 +99,7 @@ def test_the_preview_the_download_the_command_and_the_scene_file_agree(view):
 
 def test_finishing_and_aovs_need_no_tracing(view):
     viewer = view("scene.glb", *SMALL)
-    viewer.rests()
+    viewer.wait_until_done()
     plain, seen = viewer.png, []
     revision = viewer.post("change", options={"exposure": "2"}, aov="normal")["revision"]
     viewer.until(lambda state: seen.append(state["picture"]["is_quick"]) or state["picture"]["revision"] == revision)
@@ -130,7 +130,7 @@ def test_the_preview_fits_its_room_and_grows_clean(view):
 def test_picking(view):
     Path("balls.toml").write_text(BALLS)
     viewer = view("balls.toml", "--size", "33x33", "--samples", "1", "--look-from", "-1,0,4", "--look-at", "-1,0,0")
-    viewer.rests()
+    viewer.wait_until_done()
     found = viewer.post("pick", x=0.5, y=0.5)
     assert (found["object"], found["material"]) == ("left <b>", "red")
     assert [*found["point"], found["depth"]] == pytest.approx([-1, 0, 0.5, 3.5], abs=1e-4)
@@ -140,7 +140,7 @@ def test_picking(view):
 def test_a_broken_scene_keeps_its_picture_until_it_is_mended(view):
     Path("balls.toml").write_text(BALLS)
     viewer = view("balls.toml", *SMALL)
-    viewer.rests()
+    viewer.wait_until_done()
     good = viewer.png
     Path("balls.toml").write_text(BALLS.replace("radius", "radios"))
     state = viewer.until(lambda state: state["error"] and state["activity"] == "done")
@@ -158,7 +158,7 @@ def test_a_model_that_is_saved_over_and_over_is_shown_once_it_settles(view):
     corners, face = "v 0 0 0\nv 1 0 0\nv 0 1 0\n", "f 1 2 3\n"
     Path("model.obj").write_text(corners + face)
     viewer = view("model.obj", *SMALL)
-    viewer.rests()
+    viewer.wait_until_done()
     for turn in range(10):
         viewer.post("change", options={"env-rotate": str(turn + 1)})  # which loads the model again
         Path("model.obj").write_text(corners + face * 100_000)
@@ -171,8 +171,8 @@ def test_a_model_reads_beneath_an_allowed_path(view):
     Path("other").mkdir()
     Path("other/a.mtl").write_text("newmtl a\n")
     Path("own/a.obj").write_text("mtllib ../other/a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-    assert "--allow-path" in view("own/a.obj", *SMALL).rests()["warnings"][0]
-    assert not view("own/a.obj", *SMALL, "--allow-path", "other", "--allow-path", "own").rests()["warnings"]
+    assert "--allow-path" in view("own/a.obj", *SMALL).wait_until_done()["warnings"][0]
+    assert not view("own/a.obj", *SMALL, "--allow-path", "other", "--allow-path", "own").wait_until_done()["warnings"]
 
 
 def test_drops(view):
@@ -251,7 +251,7 @@ def test_bad_requests(view):
         ("cluster/join", {"address": "127.0.0.1"}, "port must be"),
     ]:
         assert message in viewer.post(route, 400, **fields)["error"]
-    assert "view" not in viewer.rests()["options"]
+    assert "view" not in viewer.wait_until_done()["options"]
     assert viewer.ask("POST", "change", "[")[0] == viewer.ask("POST", "change")[0] == 400
     viewer.post("drop/begin")
     for query in ("", "name=", "name=../a", "name=/a", "name=a/../../b", "name=a//b", "name=a&at=7", "name"):
@@ -274,7 +274,7 @@ def test_a_drop_of_too_many_files_is_refused(view):
 
 def test_a_page_that_leaves_while_it_waits(view):
     viewer = view("scene.glb", *SMALL)
-    request = f"GET /{viewer.token}/next?state={viewer.rests()['serial']} HTTP/1.1\r\nHost: localhost\r\n\r\n"
+    request = f"GET /{viewer.token}/next?state={viewer.wait_until_done()['serial']} HTTP/1.1\r\nHost: localhost\r\n\r\n"
     for _ in range(100):
         with socket.create_connection(("127.0.0.1", int(viewer.host.split(":")[1]))) as connection:
             connection.sendall(request.encode())

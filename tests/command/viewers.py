@@ -13,7 +13,7 @@ class Viewer(Process, ViewerClient):
 
     def change(self, **options):
         changed = {name.replace("_", "-"): text for name, text in options.items()}
-        return self.rests(self.post("change", options=changed)["revision"])
+        return self.wait_until_done(self.post("change", options=changed)["revision"])
 
     def drop(self, files):
         """The first is the one to open."""
@@ -21,7 +21,7 @@ class Viewer(Process, ViewerClient):
         for name, content in files.items():
             for start, end in ((0, 5), (5, None)):
                 assert self.ask("PUT", f"drop/piece?name={quote(name)}&at={start}", content[start:end])[0] == 200
-        return self.rests(self.post("drop/open", name=next(iter(files)))["revision"])
+        return self.wait_until_done(self.post("drop/open", name=next(iter(files)))["revision"])
 
     def render(self):
         before = self.state.get("result")

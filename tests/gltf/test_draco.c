@@ -62,6 +62,6 @@ TEST(a_false_count_is_refused_before_it_is_decoded) {
 }
 
 TEST(a_damaged_stream_is_read_or_refused) {
-    assert_every_cut_fails(square_stream(), read_square, "KHR_draco_mesh_compression: bad Draco data");
+    assert_every_truncation_fails(square_stream(), read_square, "KHR_draco_mesh_compression: bad Draco data");
     assert_true(count_refused_mutations(square_stream(), read_square, "model.glb: ", 2000) > 500);
 }

@@ -118,8 +118,8 @@ static rutile_status read_version_1(byte_span data) {
 
 TEST(damaged_data_is_read_or_refused) {
     byte_span version_0 = encode_attributes(triangle_positions, 3, 12);
-    assert_every_cut_fails(version_0, read_positions, "EXT_meshopt_compression: the compressed data is damaged");
-    assert_every_cut_fails(SPAN_OF(version_1), read_version_1, "the compressed data is damaged");
+    assert_every_truncation_fails(version_0, read_positions, "EXT_meshopt_compression: the compressed data is damaged");
+    assert_every_truncation_fails(SPAN_OF(version_1), read_version_1, "the compressed data is damaged");
     assert_true(count_refused_mutations(version_0, read_positions, "model.glb: ", 500) > 20);
     assert_true(count_refused_mutations(SPAN_OF(version_1), read_version_1, "model.glb: ", 1000) > 20);
 }

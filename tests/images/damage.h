@@ -10,10 +10,10 @@
 #include <string.h>
 
 /* Decodes an image and frees it. A failure is described in `test_error`. */
-typedef rutile_status image_trial(byte_span data);
+typedef rutile_status decode_function(byte_span data);
 
 /* Each copy has an allocation of just its size, so that a sanitizer sees a read past its end. */
-static inline void assert_every_cut_fails(byte_span whole, image_trial *try_image, const char *words) {
+static inline void assert_every_truncation_fails(byte_span whole, decode_function *try_image, const char *words) {
     enum { LONGEST_SIGNATURE = 8 };
     assert_ok(try_image(whole));
     for (size_t size = 0; size < whole.size; size++) {
@@ -25,7 +25,7 @@ static inline void assert_every_cut_fails(byte_span whole, image_trial *try_imag
 
 /* Changes one to three bytes at a time. Each copy is read, or refused with `place` in the message. Gives the number
  * that were refused. */
-static inline int count_refused_mutations(byte_span whole, image_trial *try_image, const char *place, int copies) {
+static inline int count_refused_mutations(byte_span whole, decode_function *try_image, const char *place, int copies) {
     random_stream random = {whole.size};
     int refused = 0;
     for (int i = 0; i < copies && whole.size > 0; i++) {

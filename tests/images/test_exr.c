@@ -229,7 +229,7 @@ TEST(an_infinite_half_is_the_largest_half) {
 }
 
 /* Each texel holds its own direction, by the corners and the longitudes that ImfEnvmap.h gives. */
-TEST(a_cube_map_becomes_its_latitude_longitude_twin) {
+TEST(a_cube_map_becomes_a_latitude_longitude_map) {
     enum { SIDE = 16, WIDTH = 4 * SIDE, HEIGHT = 2 * SIDE };
     static const int corners[6][3] = {{3, 7, 1}, {6, 2, 4}, {6, 7, 2}, {0, 1, 4}, {7, 6, 5}, {2, 3, 0}};
     static float rows[6 * SIDE][3][SIDE];
@@ -267,7 +267,7 @@ static const exr_kind small_files[] = {
 TEST(a_sky_that_is_cut_off_anywhere_is_refused) {
     for (size_t i = 0; i < COUNT_OF(small_files); i++) {
         byte_span file = copy_of_file(write_halves(small_files[i]));
-        assert_every_cut_fails(file, try_exr, "the image is cut off or damaged");
+        assert_every_truncation_fails(file, try_exr, "the image is cut off or damaged");
         free((void *)file.bytes);
     }
 }

@@ -5,21 +5,21 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { MOST_WIDTH = 300, HEIGHT = 4 };
+enum { MAX_WIDTH = 300, HEIGHT = 4 };
 
 /* Bit y says that row y is run-length coded. */
-enum { FLAT_ROWS = 0x0, MIXED_ROWS = 0x5, CODED_ROWS = 0xf };
+enum { FLAT_ROWS = 0x0, MIXED_ROWS = 0x5, RLE_ROWS = 0xf };
 
 typedef struct hdr_sample {
-    uint8_t rgbe[HEIGHT][MOST_WIDTH][4];
-    uint8_t bytes[100 + HEIGHT * MOST_WIDTH * 8];
+    uint8_t rgbe[HEIGHT][MAX_WIDTH][4];
+    uint8_t bytes[100 + HEIGHT * MAX_WIDTH * 8];
     size_t size;
 } hdr_sample;
 
 static void put(hdr_sample *sample, int byte) { sample->bytes[sample->size++] = (uint8_t)byte; }
 
 /* Writes spans of random length. A span is a run if its values happen to be equal. */
-static void put_coded_component(hdr_sample *sample, int width, int y, int c, random_stream *random) {
+static void put_rle_component(hdr_sample *sample, int width, int y, int c, random_stream *random) {
     for (int x = 0, count; x < width; x += count) {
         int wanted = 1 + (int)(random_bits(random) % (random_bits(random) % 2 ? 128 : 4)), equal = 1;
         count = MIN(wanted, width - x);
@@ -31,7 +31,7 @@ static void put_coded_component(hdr_sample *sample, int width, int y, int c, ran
 }
 
 /* Green is constant along a row, for the sake of long runs. */
-static byte_span make_hdr(hdr_sample *sample, int width, int coded_rows) {
+static byte_span make_hdr(hdr_sample *sample, int width, int rle_rows) {
     random_stream random = {(uint64_t)width};
     sample->size =
         (size_t)sprintf((char *)sample->bytes, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n", HEIGHT, width);
@@ -40,9 +40,9 @@ static byte_span make_hdr(hdr_sample *sample, int width, int coded_rows) {
             uint32_t bits = random_bits(&random);
             memcpy(sample->rgbe[y][x], (uint8_t[]){bits, 200 + y, bits >> 8, bits >> 16}, 4);
         }
-        if (coded_rows >> y & 1) {
+        if (rle_rows >> y & 1) {
             for (int i = 0; i < 4; i++) put(sample, (int[]){2, 2, width >> 8, width}[i]);
-            for (int c = 0; c < 4; c++) put_coded_component(sample, width, y, c, &random);
+            for (int c = 0; c < 4; c++) put_rle_component(sample, width, y, c, &random);
         } else {
             for (int i = 0; i < 4 * width; i++) put(sample, sample->rgbe[y][i / 4][i % 4]);
         }
@@ -50,9 +50,9 @@ static byte_span make_hdr(hdr_sample *sample, int width, int coded_rows) {
     return (byte_span){sample->bytes, sample->size};
 }
 
-static void assert_reads_exactly(int width, int coded_rows) {
+static void assert_reads_exactly(int width, int rle_rows) {
     hdr_sample sample;
-    byte_span hdr = make_hdr(&sample, width, coded_rows);
+    byte_span hdr = make_hdr(&sample, width, rle_rows);
     float *rgb = read_sky(scratch_write("sky.HDR", hdr.bytes, hdr.size), (uint32_t)width, HEIGHT);
     for (int i = 0; i < width * HEIGHT; i++) {
         const uint8_t *pixel = sample.rgbe[i / width][i % width];
@@ -62,10 +62,10 @@ static void assert_reads_exactly(int width, int coded_rows) {
 }
 
 TEST(flat_and_coded_rows_decode_as_mantissa_times_a_power_of_two) {
-    for (int width = 1; width <= MOST_WIDTH; width += width < 10 ? 1 : 29) {
+    for (int width = 1; width <= MAX_WIDTH; width += width < 10 ? 1 : 29) {
         assert_reads_exactly(width, FLAT_ROWS);
         if (width < 8) continue;
-        assert_reads_exactly(width, CODED_ROWS);
+        assert_reads_exactly(width, RLE_ROWS);
         assert_reads_exactly(width, MIXED_ROWS);
     }
 }
@@ -115,7 +115,7 @@ TEST(other_primaries_become_those_of_rec_709) {
     }
 }
 
-TEST(the_first_coding_may_repeat_a_pixel_for_a_whole_row) {
+TEST(old_style_rle_may_repeat_a_pixel_for_a_whole_row) {
     byte_span hdr = TEXT("#?RADIANCE\n\n-Y 1 +X 1024\n\x80\x40\x20\x81\1\1\1\xff\1\1\1\3");
     float *rgb = read_sky(scratch_write("sky.hdr", hdr.bytes, hdr.size), 1024, 1);
     for (size_t x = 0; x < 1024; x++) assert_memory_equal(rgb + 3 * x, ((float[]){1, 0.5f, 0.25f}), 3 * sizeof(float));
@@ -153,13 +153,13 @@ TEST(a_sky_must_be_there_and_have_a_known_ending) {
 
 TEST(a_sky_that_is_cut_off_anywhere_is_refused) {
     hdr_sample sample;
-    assert_every_cut_fails(make_hdr(&sample, 20, MIXED_ROWS), try_hdr, "the image is cut off");
-    assert_every_cut_fails(make_hdr(&sample, 20, CODED_ROWS), try_hdr, "the image is cut off");
+    assert_every_truncation_fails(make_hdr(&sample, 20, MIXED_ROWS), try_hdr, "the image is cut off");
+    assert_every_truncation_fails(make_hdr(&sample, 20, RLE_ROWS), try_hdr, "the image is cut off");
 }
 
 TEST(a_damaged_sky_is_read_or_refused) {
     hdr_sample sample;
-    assert_true(count_refused_mutations(make_hdr(&sample, 20, CODED_ROWS), try_hdr, "sky.hdr: ", 1000) > 200);
+    assert_true(count_refused_mutations(make_hdr(&sample, 20, RLE_ROWS), try_hdr, "sky.hdr: ", 1000) > 200);
 }
 
 /* The means are those that stb_image finds. */
@@ -183,7 +183,7 @@ TEST(photographed_skies_have_their_known_means) {
     }
 }
 
-TEST(runs_of_the_first_coding_are_read) {
+TEST(old_style_rle_is_read) {
     enum { WIDTH = 1 + 3 + 256 + 1 };
     static const char hdr[] = "#?RADIANCE\n\n-Y 1 +X 261\n\x80\x40\x20\x81\1\1\1\3\1\1\1\1\x80\x80\x80\x83";
     float *rgb = read_sky(scratch_write("old.hdr", hdr, sizeof hdr - 1), WIDTH, 1);

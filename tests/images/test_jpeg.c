@@ -11,26 +11,26 @@ typedef struct jpeg_kind {
     bool progressive, subsampled, restarts;
 } jpeg_kind;
 
-typedef uint8_t twin_pixels[HEIGHT][WIDTH][4];
+typedef uint8_t expected_pixels[HEIGHT][WIDTH][4];
 
 /* Smooth gradients, which JPEG preserves well. CMYK is stored inverted, as Adobe does. */
-static void make_row(J_COLOR_SPACE given, int y, JSAMPLE *row, uint8_t twin[WIDTH][4]) {
+static void make_row(J_COLOR_SPACE given, int y, JSAMPLE *row, uint8_t expected[WIDTH][4]) {
     for (int x = 0; x < WIDTH; x++) {
         int values[3] = {40 + 2 * x, 220 - 2 * y, 90 + x + y}, black = given == JCS_CMYK ? 250 - 3 * x : 255;
         for (int c = 0; c < 3; c++)
-            twin[x][c] = (uint8_t)(values[given == JCS_GRAYSCALE ? 0 : c] * black / 255.0 + 0.5);
-        twin[x][3] = 255;
+            expected[x][c] = (uint8_t)(values[given == JCS_GRAYSCALE ? 0 : c] * black / 255.0 + 0.5);
+        expected[x][3] = 255;
         for (int c = 0; c < (given == JCS_GRAYSCALE ? 1 : 3); c++) *row++ = (JSAMPLE)values[c];
         if (given == JCS_CMYK) *row++ = (JSAMPLE)black;
     }
 }
 
 static void describe(j_compress_ptr jpeg, jpeg_kind kind) {
-    bool grey = kind.stored == JCS_GRAYSCALE, inks = kind.stored == JCS_CMYK || kind.stored == JCS_YCCK;
+    bool grey = kind.stored == JCS_GRAYSCALE, cmyk = kind.stored == JCS_CMYK || kind.stored == JCS_YCCK;
     jpeg->image_width = WIDTH;
     jpeg->image_height = HEIGHT;
-    jpeg->in_color_space = grey ? JCS_GRAYSCALE : inks ? JCS_CMYK : JCS_RGB;
-    jpeg->input_components = grey ? 1 : inks ? 4 : 3;
+    jpeg->in_color_space = grey ? JCS_GRAYSCALE : cmyk ? JCS_CMYK : JCS_RGB;
+    jpeg->input_components = grey ? 1 : cmyk ? 4 : 3;
     jpeg_set_defaults(jpeg);
     jpeg_set_colorspace(jpeg, kind.stored);
     jpeg_set_quality(jpeg, 100, TRUE);
@@ -41,7 +41,7 @@ static void describe(j_compress_ptr jpeg, jpeg_kind kind) {
     jpeg->restart_in_rows = kind.restarts;
 }
 
-static byte_span make_jpeg(jpeg_kind kind, memory_file *file, twin_pixels twin) {
+static byte_span make_jpeg(jpeg_kind kind, memory_file *file, expected_pixels expected) {
     struct jpeg_error_mgr handler;
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&handler)};
     jpeg_create_compress(&jpeg);
@@ -51,7 +51,7 @@ static byte_span make_jpeg(jpeg_kind kind, memory_file *file, twin_pixels twin) 
     jpeg_start_compress(&jpeg, TRUE);
     for (int y = 0; y < HEIGHT; y++) {
         JSAMPLE row[4 * WIDTH];
-        make_row(jpeg.in_color_space, y, row, twin[y]);
+        make_row(jpeg.in_color_space, y, row, expected[y]);
         jpeg_write_scanlines(&jpeg, (JSAMPROW[]){row}, 1);
     }
     jpeg_finish_compress(&jpeg);
@@ -70,11 +70,11 @@ static const jpeg_kind kinds[] = {
     {JCS_YCCK, .progressive = true},
 };
 
-TEST(every_kind_of_jpeg_has_the_colours_of_its_rgb_twin) {
+TEST(every_kind_of_jpeg_decodes_to_the_expected_colours) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         memory_file file;
-        twin_pixels twin;
-        assert_texture(make_jpeg(kinds[i], &file, twin), WIDTH, HEIGHT, twin, kinds[i].subsampled ? 4 : 3);
+        expected_pixels expected;
+        assert_texture(make_jpeg(kinds[i], &file, expected), WIDTH, HEIGHT, expected, kinds[i].subsampled ? 4 : 3);
         free(file.bytes);
     }
 }
@@ -82,18 +82,18 @@ TEST(every_kind_of_jpeg_has_the_colours_of_its_rgb_twin) {
 TEST(a_jpeg_that_is_cut_off_anywhere_is_refused) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         memory_file file;
-        twin_pixels twin;
-        byte_span whole = make_jpeg(kinds[i], &file, twin);
+        expected_pixels expected;
+        byte_span whole = make_jpeg(kinds[i], &file, expected);
         if (!kinds[i].progressive) whole.size -= 2; /* after a single scan, the end marker is not needed */
-        assert_every_cut_fails(whole, try_texture, TEXTURE_PLACE ": bad JPEG: the image is cut off");
+        assert_every_truncation_fails(whole, try_texture, TEXTURE_PLACE ": bad JPEG: the image is cut off");
         free(file.bytes);
     }
 }
 
 TEST(pixels_that_end_early_are_not_filled_with_grey) {
     memory_file file;
-    twin_pixels twin;
-    byte_span jpeg = make_jpeg(kinds[0], &file, twin);
+    expected_pixels expected;
+    byte_span jpeg = make_jpeg(kinds[0], &file, expected);
     memcpy(file.bytes + file.size - 100, "\xff\xd9", 2); /* the end marker */
     assert_fails(try_texture(jpeg), RUTILE_BAD_FILE, "premature end of data");
     free(file.bytes);
@@ -101,13 +101,13 @@ TEST(pixels_that_end_early_are_not_filled_with_grey) {
 
 TEST(an_odd_header_and_bytes_after_the_end_cost_no_pixel) {
     memory_file file, padded;
-    twin_pixels twin;
-    byte_span jpeg = make_jpeg(kinds[0], &file, twin);
+    expected_pixels expected;
+    byte_span jpeg = make_jpeg(kinds[0], &file, expected);
     find_bytes(jpeg, "JFIF", 5)[5] = 9; /* the version */
     memory_open(&padded);
     fwrite(jpeg.bytes, 1, jpeg.size, padded.stream);
     fputs("   ", padded.stream);
-    assert_texture(memory_close(&padded), WIDTH, HEIGHT, twin, 3);
+    assert_texture(memory_close(&padded), WIDTH, HEIGHT, expected, 3);
     free(padded.bytes);
     free(file.bytes);
 }
@@ -115,8 +115,8 @@ TEST(an_odd_header_and_bytes_after_the_end_cost_no_pixel) {
 TEST(stray_bytes_before_any_marker_cost_no_pixel) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         memory_file file, padded;
-        twin_pixels twin;
-        byte_span jpeg = make_jpeg(kinds[i], &file, twin);
+        expected_pixels expected;
+        byte_span jpeg = make_jpeg(kinds[i], &file, expected);
         memory_open(&padded);
         for (size_t at = 0; at < jpeg.size; at++) {
             bool is_marker =
@@ -124,7 +124,7 @@ TEST(stray_bytes_before_any_marker_cost_no_pixel) {
             if (is_marker) fputs("stray bytes", padded.stream);
             fputc(jpeg.bytes[at], padded.stream);
         }
-        assert_texture(memory_close(&padded), WIDTH, HEIGHT, twin, kinds[i].subsampled ? 4 : 3);
+        assert_texture(memory_close(&padded), WIDTH, HEIGHT, expected, kinds[i].subsampled ? 4 : 3);
         free(padded.bytes);
         free(file.bytes);
     }
@@ -132,8 +132,8 @@ TEST(stray_bytes_before_any_marker_cost_no_pixel) {
 
 TEST(a_size_beyond_the_limit_is_refused) {
     memory_file file;
-    twin_pixels twin;
-    byte_span jpeg = make_jpeg(kinds[0], &file, twin);
+    expected_pixels expected;
+    byte_span jpeg = make_jpeg(kinds[0], &file, expected);
     uint8_t *frame = find_bytes(jpeg, "\xff\xc0", 2);
     memcpy(frame + 5, (uint8_t[]){0x80, 0, 0x80, 0}, 4);
     assert_fails(try_texture(jpeg), RUTILE_BAD_FILE, TEXTURE_PLACE ": a size of 32768x32768 is out of range");
@@ -144,8 +144,9 @@ TEST(a_size_beyond_the_limit_is_refused) {
 TEST(a_damaged_jpeg_is_read_or_refused) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         memory_file file;
-        twin_pixels twin;
-        assert_true(count_refused_mutations(make_jpeg(kinds[i], &file, twin), try_texture, TEXTURE_PLACE, 200) > 50);
+        expected_pixels expected;
+        assert_true(count_refused_mutations(make_jpeg(kinds[i], &file, expected), try_texture, TEXTURE_PLACE, 200) >
+                    50);
         free(file.bytes);
     }
 }

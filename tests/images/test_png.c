@@ -19,7 +19,7 @@ typedef struct png_sample {
     png_byte palette_alpha[256];
     png_color_16 key;
     png_byte rows[HEIGHT][WIDTH * 8];
-    uint8_t twin[HEIGHT][WIDTH][4];
+    uint8_t expected[HEIGHT][WIDTH][4];
 } png_sample;
 
 static int channel_count(int color_type) {
@@ -29,7 +29,7 @@ static int channel_count(int color_type) {
 
 static uint8_t to_byte(unsigned value, int depth) { return (uint8_t)(value * 255.0 / ((1 << depth) - 1) + 0.5); }
 
-static void find_twin(const png_sample *sample, const unsigned values[4], uint8_t rgba[4]) {
+static void find_expected(const png_sample *sample, const unsigned values[4], uint8_t rgba[4]) {
     png_kind kind = sample->kind;
     if (kind.color_type == PNG_COLOR_TYPE_PALETTE) {
         png_color color = sample->palette[values[0]];
@@ -65,7 +65,7 @@ static png_sample make_sample(png_kind kind) {
             }
             if (x + y == 0)
                 sample.key = (png_color_16){.red = values[0], .green = values[1], .blue = values[2], .gray = values[0]};
-            find_twin(&sample, values, sample.twin[y][x]);
+            find_expected(&sample, values, sample.expected[y][x]);
         }
     }
     return sample;
@@ -92,14 +92,14 @@ static byte_span write_png(png_sample *sample, memory_file *file) {
     return memory_close(file);
 }
 
-static void assert_equals_twin(png_kind kind) {
+static void assert_decodes_as_expected(png_kind kind) {
     memory_file file;
     png_sample sample = make_sample(kind);
-    assert_texture(write_png(&sample, &file), WIDTH, HEIGHT, sample.twin, 0);
+    assert_texture(write_png(&sample, &file), WIDTH, HEIGHT, sample.expected, 0);
     free(file.bytes);
 }
 
-TEST(every_kind_of_png_has_the_colours_of_its_8_bit_twin) {
+TEST(every_kind_of_png_decodes_to_the_expected_colours) {
     static const struct {
         int color_type, least_depth, most_depth;
     } types[] = {
@@ -111,7 +111,7 @@ TEST(every_kind_of_png_has_the_colours_of_its_8_bit_twin) {
         for (int depth = types[i].least_depth; depth <= types[i].most_depth; depth *= 2)
             for (int interlaced = 0; interlaced <= 1; interlaced++)
                 for (int keyed = 0; keyed <= !(type & PNG_COLOR_MASK_ALPHA); keyed++)
-                    assert_equals_twin((png_kind){type, depth, interlaced, keyed});
+                    assert_decodes_as_expected((png_kind){type, depth, interlaced, keyed});
     }
 }
 
@@ -125,7 +125,8 @@ static byte_span make_png(png_kind kind, memory_file *file) {
 
 TEST(a_png_that_is_cut_off_anywhere_is_refused) {
     memory_file file;
-    assert_every_cut_fails(make_png(intricate, &file), try_texture, TEXTURE_PLACE ": bad PNG: the image is cut off");
+    assert_every_truncation_fails(make_png(intricate, &file), try_texture,
+                                  TEXTURE_PLACE ": bad PNG: the image is cut off");
     free(file.bytes);
 }
 
@@ -135,7 +136,7 @@ TEST(no_damage_to_the_pixels_gets_past_the_checksums) {
     byte_span png = write_png(&sample, &file);
     for (size_t i = 0; i < png.size; i++) {
         file.bytes[i] ^= 4;
-        if (try_texture(png) == RUTILE_OK) assert_texture(png, WIDTH, HEIGHT, sample.twin, 0);
+        if (try_texture(png) == RUTILE_OK) assert_texture(png, WIDTH, HEIGHT, sample.expected, 0);
         file.bytes[i] ^= 4;
     }
     assert_true(count_refused_mutations(png, try_texture, TEXTURE_PLACE, 1000) > 900);
@@ -151,7 +152,7 @@ TEST(an_ancillary_chunk_may_have_a_bad_checksum) {
         uint8_t *chunk = find_bytes(png, "gAMA", 4);
         memcpy(chunk, names[i], 4);
         chunk[8] ^= 1;
-        assert_texture(png, WIDTH, HEIGHT, sample.twin, 0);
+        assert_texture(png, WIDTH, HEIGHT, sample.expected, 0);
         free(file.bytes);
     }
 }
@@ -206,7 +207,7 @@ TEST(textures_decode_side_by_side_and_failures_are_reported_in_order) {
     }
     assert_ok(textures_decode(scene, images, COUNT, 3, &test_error));
     for (int i = 0; i < COUNT; i++)
-        assert_memory_equal(scene_image_rgba(scene, images[i].id), samples[i % 2].twin, sizeof samples->twin);
+        assert_memory_equal(scene_image_rgba(scene, images[i].id), samples[i % 2].expected, sizeof samples->expected);
 
     images[2].data.size -= 20;
     images[5].data.size -= 20;

@@ -111,11 +111,11 @@ TEST(every_orientation_is_turned_upright) {
     static const char *const shown[] = {"012345", "210543", "543210", "345012", "031425", "304152", "524130", "251403"};
     for (size_t maker = 0; maker < COUNT_OF(makers); maker++) {
         for (uint8_t orientation = 1; orientation <= 8; orientation++) {
-            uint8_t twin[PIXELS][4];
-            for (int i = 0; i < PIXELS; i++) memcpy(twin[i], rgba[shown[orientation - 1][i] - '0'], 4);
+            uint8_t expected[PIXELS][4];
+            for (int i = 0; i < PIXELS; i++) memcpy(expected[i], rgba[shown[orientation - 1][i] - '0'], 4);
             memory_file file;
             assert_texture(makers[maker]((file_tags){orientation}, &file), orientation > 4 ? HEIGHT : WIDTH,
-                           orientation > 4 ? WIDTH : HEIGHT, twin, makers[maker] == make_jpeg);
+                           orientation > 4 ? WIDTH : HEIGHT, expected, makers[maker] == make_jpeg);
             free(file.bytes);
         }
     }
@@ -225,8 +225,8 @@ TEST(a_grey_profile_gives_its_curve) {
 }
 
 /* A press on which cyan and black print grey, in proportion to their lightness, and the other inks print nothing. */
-static cmsInt32Number print_grey(const cmsUInt16Number inks[], cmsUInt16Number lab[], void *unused) {
-    cmsFloat2LabEncodedV2(lab, &(cmsCIELab){100 * (1 - inks[0] / 65535.0) * (1 - inks[3] / 65535.0), 0, 0});
+static cmsInt32Number print_grey(const cmsUInt16Number cmyk[], cmsUInt16Number lab[], void *unused) {
+    cmsFloat2LabEncodedV2(lab, &(cmsCIELab){100 * (1 - cmyk[0] / 65535.0) * (1 - cmyk[3] / 65535.0), 0, 0});
     return true;
 }
 

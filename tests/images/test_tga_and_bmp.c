@@ -17,10 +17,10 @@ static const uint8_t cutout[] = {255, 0, 0,   0,   0, 255, 0,   255, 0, 255, 0, 
 
 #define TGA(type, bits, descriptor) 0, 0, type, 0, 0, 0, 0, 0, FOUR(0), TWO(3), TWO(2), bits, descriptor
 
-TEST(every_kind_of_tga_has_the_pixels_of_its_twin) {
+TEST(every_kind_of_tga_decodes_to_the_expected_pixels) {
     const struct {
         byte_span file;
-        const uint8_t *twin;
+        const uint8_t *expected;
     } kinds[] = {
         {BYTES(TGA(2, 24, 0), B, B, B, R, G, G), opaque},
         {BYTES(TGA(2, 24, 0x20), R, G, G, B, B, B), opaque},
@@ -34,26 +34,27 @@ TEST(every_kind_of_tga_has_the_pixels_of_its_twin) {
          opaque},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        assert_texture(kinds[i].file, 3, 2, kinds[i].twin, 0);
-        assert_every_cut_fails(kinds[i].file, try_texture, TEXTURE_PLACE);
+        assert_texture(kinds[i].file, 3, 2, kinds[i].expected, 0);
+        assert_every_truncation_fails(kinds[i].file, try_texture, TEXTURE_PLACE);
         assert_true(count_refused_mutations(kinds[i].file, try_texture, TEXTURE_PLACE, 200) > 20);
     }
 }
 
 TEST(a_grey_tga_may_have_alpha) {
-    uint8_t twin[6][4];
-    for (int i = 0; i < 6; i++) memcpy(twin[i], (uint8_t[]){70, 70, 70, 255}, 4);
-    assert_texture(BYTES(TGA(11, 8, 0), 0x85, 70), 3, 2, twin, 0);
-    for (int i = 0; i < 6; i++) twin[i][3] = 90;
-    assert_texture(BYTES(TGA(11, 16, 8), 0x85, 70, 90), 3, 2, twin, 0);
+    uint8_t expected[6][4];
+    for (int i = 0; i < 6; i++) memcpy(expected[i], (uint8_t[]){70, 70, 70, 255}, 4);
+    assert_texture(BYTES(TGA(11, 8, 0), 0x85, 70), 3, 2, expected, 0);
+    for (int i = 0; i < 6; i++) expected[i][3] = 90;
+    assert_texture(BYTES(TGA(11, 16, 8), 0x85, 70, 90), 3, 2, expected, 0);
 }
 
 TEST(a_tga_may_say_that_its_alpha_is_premultiplied) {
     enum { EXTENSION = 18 + 5, FOOTER = EXTENSION + 495 };
-    uint8_t file[FOOTER + 26] = {TGA(10, 32, 8), 0x85, 0, 17, 51, 51, [FOOTER - 1] = 4, FOUR(EXTENSION)}, twin[6][4];
+    uint8_t file[FOOTER + 26] = {TGA(10, 32, 8), 0x85, 0, 17, 51, 51, [FOOTER - 1] = 4, FOUR(EXTENSION)},
+                          expected[6][4];
     memcpy(file + FOOTER + 8, "TRUEVISION-XFILE.", 18);
-    for (int i = 0; i < 6; i++) memcpy(twin[i], (uint8_t[]){255, 85, 0, 51}, 4);
-    assert_texture((byte_span){file, sizeof file}, 3, 2, twin, 0);
+    for (int i = 0; i < 6; i++) memcpy(expected[i], (uint8_t[]){255, 85, 0, 51}, 4);
+    assert_texture((byte_span){file, sizeof file}, 3, 2, expected, 0);
 }
 
 /* `between` counts the bytes between the header and the pixels. */
@@ -63,10 +64,10 @@ TEST(a_tga_may_say_that_its_alpha_is_premultiplied) {
 #define PALETTE R, 0, G, 0, B, 0
 #define PADDING 0, 0, 0
 
-TEST(every_kind_of_bmp_has_the_pixels_of_its_twin) {
+TEST(every_kind_of_bmp_decodes_to_the_expected_pixels) {
     const struct {
         byte_span file;
-        const uint8_t *twin;
+        const uint8_t *expected;
     } kinds[] = {
         {BYTES(BMP(2, 24, 0, 0), B, B, B, PADDING, R, G, G, PADDING), opaque},
         {BYTES(BMP(-2, 24, 0, 2), 9, 9, R, G, G, PADDING, B, B, B, PADDING), opaque},
@@ -84,8 +85,8 @@ TEST(every_kind_of_bmp_has_the_pixels_of_its_twin) {
          opaque},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        assert_texture(kinds[i].file, 3, 2, kinds[i].twin, 0);
-        assert_every_cut_fails(kinds[i].file, try_texture, "bad BMP: the image is cut off");
+        assert_texture(kinds[i].file, 3, 2, kinds[i].expected, 0);
+        assert_every_truncation_fails(kinds[i].file, try_texture, "bad BMP: the image is cut off");
         assert_true(count_refused_mutations(kinds[i].file, try_texture, TEXTURE_PLACE, 100) > 10);
     }
 }

@@ -15,7 +15,7 @@ typedef struct tiff_kind {
     int orientation;
 } tiff_kind;
 
-static uint8_t twin[HEIGHT][WIDTH][4];
+static uint8_t expected[HEIGHT][WIDTH][4];
 
 static int colors_of(tiff_kind kind) {
     return kind.photometric == PHOTOMETRIC_RGB ? 3 : kind.photometric == PHOTOMETRIC_SEPARATED ? 4 : 1;
@@ -23,7 +23,7 @@ static int colors_of(tiff_kind kind) {
 
 /* From 0 to 1. */
 static double stored_value(tiff_kind kind, int x, int y, int sample) {
-    const uint8_t *pixel = twin[MIN(y, HEIGHT - 1)][MIN(x, WIDTH - 1)];
+    const uint8_t *pixel = expected[MIN(y, HEIGHT - 1)][MIN(x, WIDTH - 1)];
     if (sample == colors_of(kind)) return pixel[3] / 255.0;
     double value = pixel[sample] / 255.0 * (kind.is_premultiplied ? pixel[3] / 255.0 : 1);
     return kind.photometric == PHOTOMETRIC_SEPARATED || kind.photometric == PHOTOMETRIC_MINISWHITE ? 1 - value : value;
@@ -48,10 +48,10 @@ static void write_block(TIFF *tiff, tiff_kind kind, int left, int top, int plane
                                                            count * kind.bits / 8)));
 }
 
-/* Also fills `twin`. The caller unmaps the file. */
+/* Also fills `expected`. The caller unmaps the file. */
 static byte_span make_tiff(tiff_kind kind) {
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
-        uint8_t *pixel = twin[i / WIDTH][i % WIDTH];
+        uint8_t *pixel = expected[i / WIDTH][i % WIDTH];
         for (int c = 0; c < 3; c++) pixel[c] = (uint8_t)(7 * i + (colors_of(kind) > 1 ? 90 * c : 0));
         pixel[3] = !kind.has_alpha ? 255 : (uint8_t)(kind.is_premultiplied ? 1 + i % 255 : i);
     }
@@ -93,17 +93,17 @@ static const tiff_kind kinds[] = {
     {PHOTOMETRIC_SEPARATED, 8, COMPRESSION_LZW},
 };
 
-TEST(every_kind_of_tiff_has_the_pixels_of_its_twin) {
+TEST(every_kind_of_tiff_decodes_to_the_expected_pixels) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         byte_span file = make_tiff(kinds[i]);
-        assert_texture(file, WIDTH, HEIGHT, twin, 0);
+        assert_texture(file, WIDTH, HEIGHT, expected, 0);
         file_free(&file);
     }
 }
 
 TEST(associated_alpha_is_divided_out_before_16_bits_become_8) {
     byte_span file = make_tiff((tiff_kind){PHOTOMETRIC_RGB, 16, .has_alpha = true, .is_premultiplied = true});
-    assert_texture(file, WIDTH, HEIGHT, twin, 1);
+    assert_texture(file, WIDTH, HEIGHT, expected, 1);
     file_free(&file);
 }
 
@@ -113,7 +113,7 @@ TEST(floats_are_linear_where_they_are_a_colour) {
     assert_ok(read_texture(file, &scene));
     const uint8_t *srgb = scene_image_rgba(scene, scene_srgb_image(scene, 0));
     for (size_t i = 0; i < (size_t)WIDTH * HEIGHT; i++)
-        assert_near(255 * srgb_decoded(srgb[4 * i] / 255.0), ((const uint8_t *)twin)[4 * i], 1.2);
+        assert_near(255 * srgb_decoded(srgb[4 * i] / 255.0), ((const uint8_t *)expected)[4 * i], 1.2);
     scene_destroy(scene);
     file_free(&file);
 }
@@ -123,7 +123,7 @@ TEST(a_tiff_is_turned_by_its_orientation) {
         byte_span file = make_tiff((tiff_kind){photometric, 8, .orientation = ORIENTATION_LEFTBOT});
         uint8_t turned[WIDTH][HEIGHT][4];
         for (int i = 0; i < WIDTH * HEIGHT; i++)
-            memcpy(turned[WIDTH - 1 - i % WIDTH][i / WIDTH], twin[i / WIDTH][i % WIDTH], 4);
+            memcpy(turned[WIDTH - 1 - i % WIDTH][i / WIDTH], expected[i / WIDTH][i % WIDTH], 4);
         assert_texture(file, HEIGHT, WIDTH, turned, 0);
         file_free(&file);
     }

@@ -104,7 +104,7 @@ static inline file_bytes widened(const char *text, size_t unit_size, bool is_big
     return file;
 }
 
-static inline void check_wide_twins(const char *name, const char *text) {
+static inline void check_utf16_and_utf32(const char *name, const char *text) {
     assert_ok(load(name, text));
     uint64_t clean = fingerprint();
     for (size_t i = 0; i < 4; i++) {

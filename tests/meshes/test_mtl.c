@@ -256,7 +256,7 @@ TEST(a_missing_texture_is_found_in_a_folder_for_textures_or_in_another_format) {
     assert_texels(found, 1, 2, 3, 255);
 }
 
-TEST(a_damaged_grey_map_is_left_out) {
+TEST(a_damaged_scalar_map_is_left_out) {
     save_image("whole.png", 1, (uint8_t[]){1, 2, 3, 255});
     byte_span png;
     assert_ok(file_read(scratch_path("whole.png"), &png, &test_error));
@@ -276,7 +276,7 @@ TEST(options_place_a_texture) {
     assert_true(scene->images.count == 1 && material_of_part(0)->emission[0] == 1);
 }
 
-TEST(grey_maps_are_packed_into_channels) {
+TEST(scalar_maps_are_packed_into_channels) {
     save_image("rough.png", 2, (uint8_t[]){10, 10, 10, 255, 20, 20, 20, 255});
     save_image("metal.png", 1, (uint8_t[]){30, 30, 30, 255});
     save_image("cutout.png", 1, (uint8_t[]){1, 2, 3, 40});

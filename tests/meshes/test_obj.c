@@ -16,7 +16,7 @@ TEST(corners_carry_their_own_values) {
 }
 
 TEST(files_as_people_save_them_give_the_clean_mesh) {
-    static const char *const twins[] = {
+    static const char *const variants[] = {
         SQUARE_VALUES "f 1/1/1 2/2/1 3/3/1 4/4/1",
         SQUARE_VALUES "f -4/-4/-1 -3/-3/-1 -2/-2/-1 -1/-1/-1\nv 9 9 9\nvt 9 9\nvn 1 0 0\n",
         "f 1/1/1 2/2/1 3/3/1 4/4/1\n" SQUARE_VALUES,
@@ -36,13 +36,13 @@ TEST(files_as_people_save_them_give_the_clean_mesh) {
     };
     assert_ok(load("clean.obj", CLEAN_SQUARE));
     uint64_t clean = fingerprint();
-    for (size_t i = 0; i < COUNT_OF(twins); i++) {
-        assert_ok(load("twin.obj", twins[i]));
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        assert_ok(load("twin.obj", variants[i]));
         if (fingerprint() != clean || scene->warnings.count > 0) fail_msg("twin %zu differs", i);
     }
 }
 
-TEST(a_byte_order_mark_says_the_encoding) { check_wide_twins("a.obj", CLEAN_SQUARE); }
+TEST(a_byte_order_mark_says_the_encoding) { check_utf16_and_utf32("a.obj", CLEAN_SQUARE); }
 
 TEST(a_corner_may_leave_out_its_texture_coordinates_or_its_normal) {
     assert_ok(load("a.obj", SQUARE_VALUES "f 1//1 2//1 3//1\n"));
@@ -69,13 +69,13 @@ TEST(polypaint_colours_the_vertices_before_it) {
     assert_ok(load("a.obj",
                    "v 0 0 1\nv 0 0 0 1 .4 0\nv 1 0 0 0 0 1\nv 0 1 0 0 1 0\nv 0 0 2\nv 0 0 3 0 0 0\nf 1 2 3\nf 4 5 6"));
     uint64_t tinted = fingerprint();
-    static const char *const twins[] = {
+    static const char *const variants[] = {
         "v 0 0 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 2\nv 0 0 3\n#MRGB block follows\n#MRGB ffffffff00ff6600ff0000ff\r\n"
         "#MRGB FF00FF00ffffffffff000000\n# End of MRGB block\nf 1 2 3\nf 4 5 6",
         "v 0 0 1\nv 0 0 0\nv 1 0 0\nv 0 1 0\n#MRGB ffff6600ff0000ff\n#MRGB ff00ff00\nf 1 2 3\nv 0 0 2\nv 0 0 3\n"
         "#MRGB ff000000\nf 4 5 6"};
-    for (size_t i = 0; i < COUNT_OF(twins); i++) {
-        assert_ok(load("a.obj", twins[i]));
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        assert_ok(load("a.obj", variants[i]));
         assert_true(fingerprint() == tinted);
     }
 }

@@ -15,7 +15,7 @@ static void put_number(file_bytes *file, const void *little_endian, size_t size,
 #define PUT(type, value) put_number(&file, &(type){value}, sizeof(type), is_big_endian)
 
 /* The same mesh in binary, with every type, and with unused properties and an unused element. */
-static file_bytes binary_twin(bool is_big_endian) {
+static file_bytes binary_file(bool is_big_endian) {
     file_bytes file = {0};
     put_text(
         &file,
@@ -44,10 +44,10 @@ TEST(every_encoding_and_layout_gives_the_same_mesh) {
     assert_vector(at_corner(part_at(0), part_at(0)->positions, 3, 2), 2, 1, -3);
     uint64_t clean = fingerprint();
     for (int is_big_endian = 0; is_big_endian < 2; is_big_endian++) {
-        assert_ok(load_made("twin.ply", binary_twin(is_big_endian)));
+        assert_ok(load_made("twin.ply", binary_file(is_big_endian)));
         assert_true(fingerprint() == clean);
     }
-    static const char *const twins[] = {
+    static const char *const variants[] = {
         "\xef\xbb\xbfply\r\ncomment end_header\r\nformat ascii 1.0\r\nobj_info x\r\nelement vertex 4 \r\n" XYZ FACES
         "end_header \r\n0\t0 0\r\n\r\n2 0 0 2 1 -3e0\r\n0 1 -3\r\n4 0 1 2 3",
         HEADER "end_header\n0 0 0 9\n2,0 0 0 9 9\n2\u00a01 -3\n0 1 -3 # last\n4 0 1 2 3 255 0 0\n",
@@ -57,13 +57,13 @@ TEST(every_encoding_and_layout_gives_the_same_mesh) {
         "ply\nformat ascii 1.0\n" FACES "element vertex 4\n" XYZ
         "element nothing 99999999999\nend_header\n4 0 1 2 3\n" CORNERS,
     };
-    for (size_t i = 0; i < COUNT_OF(twins); i++) {
-        assert_ok(load("twin.ply", twins[i]));
+    for (size_t i = 0; i < COUNT_OF(variants); i++) {
+        assert_ok(load("twin.ply", variants[i]));
         assert_true(fingerprint() == clean);
     }
 }
 
-TEST(a_byte_order_mark_says_the_encoding) { check_wide_twins("a.ply", CLEAN); }
+TEST(a_byte_order_mark_says_the_encoding) { check_utf16_and_utf32("a.ply", CLEAN); }
 
 TEST(floating_point_colours_may_run_to_255) {
     assert_ok(load("a.ply",
@@ -139,13 +139,13 @@ TEST(each_fault_is_named_with_its_place) {
 }
 
 TEST(a_binary_file_cut_anywhere_is_refused) {
-    file_bytes file = binary_twin(false);
+    file_bytes file = binary_file(false);
     for (size_t size = 0; size < file.count; size++) assert_refused(load_bytes("a.ply", file.items, size), "a.ply: ");
     free(file.items);
 }
 
 TEST(a_damaged_file_is_read_or_refused) {
-    check_damage("a.ply", binary_twin(true), NULL);
+    check_damage("a.ply", binary_file(true), NULL);
     file_bytes file = {0};
     put_text(&file, CLEAN);
     check_damage("a.ply", file, NULL);

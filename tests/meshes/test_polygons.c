@@ -77,7 +77,7 @@ TEST(a_frame_with_a_bridge_to_its_hole_and_a_repeated_corner) {
     }
 }
 
-TEST(a_tangle_still_gives_all_its_triangles) {
+TEST(a_self_intersecting_polygon_still_gives_all_its_triangles) {
     random_stream random = {2};
     dvec3 points[50];
     for (uint32_t count = 4; count <= COUNT_OF(points); count++) {

@@ -9,7 +9,7 @@ static rutile_id add_noise_image(rutile_scene *scene, uint8_t least, uint8_t mos
     return add_image(scene, SIDE, SIDE, rgba);
 }
 
-static void add_things(rutile_scene *scene, affine pose, float scale) {
+static void add_meshes(rutile_scene *scene, affine pose, float scale) {
     rutile_material_desc ground = plastic(0.5f), amber = solid_glass(0, 1.5f);
     ground.base_color_texture.image = ground.metallic_roughness_texture.image = add_noise_image(scene, 60, 220);
     ground.normal_texture.image = add_noise_image(scene, 130, 200);
@@ -40,7 +40,7 @@ static void add_things(rutile_scene *scene, affine pose, float scale) {
     }
 }
 
-static void add_props(rutile_scene *scene, affine pose, float scale) {
+static void add_shapes_and_media(rutile_scene *scene, affine pose, float scale) {
     rutile_content_desc label = rutile_content_defaults();
     label.image = add_noise_image(scene, 1, 255);
     label.emboss = 0.5f;
@@ -74,8 +74,8 @@ static void add_lights(rutile_scene *scene, affine pose, float scale) {
 rutile_scene *assorted_scene(affine pose) {
     rutile_scene *scene = new_scene();
     float scale = (float)dvec3_length(pose.x);
-    add_things(scene, pose, scale);
-    add_props(scene, pose, scale);
+    add_meshes(scene, pose, scale);
+    add_shapes_and_media(scene, pose, scale);
     add_lights(scene, pose, scale);
     add_camera(scene, 40, pose_within(pose, pose_looking(xyz(0.3, 2, 5), xyz(0, 0.5, 0))));
     return scene;

@@ -1,14 +1,14 @@
 /* Bins sampled directions, and integrates the pdf for their expected counts. */
 #include "support/chi_square.h"
 
-enum { RINGS = 16, SECTORS = 32, CELLS = RINGS * SECTORS, LEAST_EXPECTED = 10 };
-enum { FEWEST_POINTS = 64, MOST_POINTS = 65536 };
+enum { RINGS = 16, SECTORS = 32, CELLS = RINGS * SECTORS, MIN_EXPECTED = 10 };
+enum { MIN_POINTS = 64, MAX_POINTS = 65536 };
 
 double chi_square_counts_score(const double *observed, const double *expected, size_t cells) {
     double statistic = 0, terms = 0, pool_observed = 0, pool_expected = 0;
     for (size_t i = 0; i < cells; i++) {
         assert_true(isfinite(expected[i]));
-        if (expected[i] < LEAST_EXPECTED) {
+        if (expected[i] < MIN_EXPECTED) {
             pool_observed += observed[i];
             pool_expected += expected[i];
         } else {
@@ -17,8 +17,8 @@ double chi_square_counts_score(const double *observed, const double *expected, s
         }
     }
     assert_true(terms >= 2);
-    statistic += pow(pool_observed - pool_expected, 2) / fmax(pool_expected, LEAST_EXPECTED);
-    double freedom = terms - (pool_expected < LEAST_EXPECTED), variance = 2 / (9 * freedom);
+    statistic += pow(pool_observed - pool_expected, 2) / fmax(pool_expected, MIN_EXPECTED);
+    double freedom = terms - (pool_expected < MIN_EXPECTED), variance = 2 / (9 * freedom);
     return (cbrt(statistic / freedom) - 1 + variance) / sqrt(variance); /* Wilson and Hilferty's approximation */
 }
 
@@ -31,7 +31,7 @@ static size_t cell_of(vec3 direction) {
 }
 
 /* Integrates the pdf over a cell with a golden-ratio lattice, which no straight edge of a pdf lines up with. */
-static double cell_chance(direction_sampler sampler, size_t cell, int points) {
+static double cell_probability(direction_sampler sampler, size_t cell, int points) {
     size_t ring = cell / SECTORS, sector = cell % SECTORS;
     double top = cos(M_PI * (double)ring / RINGS), bottom = cos(M_PI * ((double)ring + 1) / RINGS);
     double sum = 0, across = 0.5;
@@ -46,31 +46,31 @@ static double cell_chance(direction_sampler sampler, size_t cell, int points) {
 }
 
 /* Refines the integral until its error is small compared with the count's noise. `observed` only guides the effort. */
-static double expected_count(direction_sampler sampler, size_t cell, double draws, double observed) {
-    int points = (int)fmax(FEWEST_POINTS, observed / 4);
-    double coarse, fine = draws * cell_chance(sampler, cell, points);
+static double expected_count(direction_sampler sampler, size_t cell, double sample_count, double observed) {
+    int points = (int)fmax(MIN_POINTS, observed / 4);
+    double coarse, fine = sample_count * cell_probability(sampler, cell, points);
     do {
         coarse = fine;
         points *= 3;
-        fine = draws * cell_chance(sampler, cell, points);
-    } while (points < MOST_POINTS &&
+        fine = sample_count * cell_probability(sampler, cell, points);
+    } while (points < MAX_POINTS &&
              (fabs(fine - coarse) > 0.2 * sqrt(fine + 1) || fabs(fine - observed) > 3 * sqrt(fine)));
     return fine;
 }
 
-double chi_square_directions_score(direction_sampler sampler, uint32_t draws) {
+double chi_square_directions_score(direction_sampler sampler, uint32_t sample_count) {
     double observed[CELLS + 1] = {0}, expected[CELLS + 1];
-    random_stream random = {draws};
-    for (uint32_t i = 0; i < draws; i++) {
+    random_stream random = {sample_count};
+    for (uint32_t i = 0; i < sample_count; i++) {
         vec3 direction;
-        observed[sampler.draw(sampler.context, &random, &direction) ? cell_of(direction) : CELLS]++;
+        observed[sampler.sample(sampler.context, &random, &direction) ? cell_of(direction) : CELLS]++;
     }
     double total = 0;
     for (size_t cell = 0; cell < CELLS; cell++)
-        total += expected[cell] = expected_count(sampler, cell, draws, observed[cell]);
+        total += expected[cell] = expected_count(sampler, cell, sample_count, observed[cell]);
 
     /* The expected count of failed samples accumulates every cell's integration error, so allow for that. */
-    double allowance = 0.5 * sqrt(draws), gap = draws - total - observed[CELLS];
+    double allowance = 0.5 * sqrt(sample_count), gap = sample_count - total - observed[CELLS];
     expected[CELLS] = fmax(observed[CELLS] + copysign(fmax(fabs(gap) - allowance, 0), gap), 0);
     return chi_square_counts_score(observed, expected, CELLS + 1);
 }

@@ -16,12 +16,12 @@ double chi_square_counts_score(const double *observed, const double *expected, s
 /* `sample` returns false if it gives no direction. `pdf` is per solid angle, and integrates to the probability of
  * success. */
 typedef struct direction_sampler {
-    bool (*draw)(const void *context, random_stream *random, vec3 *direction);
+    bool (*sample)(const void *context, random_stream *random, vec3 *direction);
     double (*pdf)(const void *context, vec3 direction);
     const void *context;
 } direction_sampler;
 
 /* Lobes and lights should be a degree or more across. */
-double chi_square_directions_score(direction_sampler sampler, uint32_t draws);
+double chi_square_directions_score(direction_sampler sampler, uint32_t sample_count);
 
 #endif

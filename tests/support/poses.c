@@ -1,8 +1,8 @@
 /* Transforms for test scenes. */
 #include "support/poses.h"
 
-affine pose_at(dvec3 centre, dvec3 reach) {
-    return (affine){{reach.x, 0, 0}, {0, reach.y, 0}, {0, 0, reach.z}, centre};
+affine pose_at(dvec3 centre, dvec3 half_size) {
+    return (affine){{half_size.x, 0, 0}, {0, half_size.y, 0}, {0, 0, half_size.z}, centre};
 }
 
 static dvec3 turned(dvec3 v, dvec3 axis, double angle) {

@@ -13,7 +13,7 @@ static inline double radians(double degrees) { return degrees * (M_PI / 180); }
 static inline dvec3 leaning(double degrees) { return xyz(sin(radians(degrees)), cos(radians(degrees)), 0); }
 
 /* Scales a shape that spans -1 to 1 by `half_size`, and moves it to `centre`. A negative component mirrors it. */
-affine pose_at(dvec3 centre, dvec3 reach);
+affine pose_at(dvec3 centre, dvec3 half_size);
 
 /* Right-handed, about an axis through the origin. */
 affine pose_turned(dvec3 axis, double degrees);

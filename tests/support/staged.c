@@ -48,9 +48,9 @@ dvec3 random_direction(random_stream *stream) {
 }
 
 affine random_pose(random_stream *stream, double spread, double size) {
-    dvec3 axis = random_direction(stream), reach = size * (1 + 0.6 * random_point(stream));
-    if (random_bits(stream) & 1) reach.x = -reach.x;
-    affine pose = pose_within(pose_turned(axis, random_between(stream, 0, 360)), pose_at(0, reach));
+    dvec3 axis = random_direction(stream), half_size = size * (1 + 0.6 * random_point(stream));
+    if (random_bits(stream) & 1) half_size.x = -half_size.x;
+    affine pose = pose_within(pose_turned(axis, random_between(stream, 0, 360)), pose_at(0, half_size));
     pose.origin = spread * random_point(stream);
     return pose;
 }

@@ -11,17 +11,17 @@
 typedef uint64_t film_fault(uint64_t sum, uint32_t x, uint32_t y);
 typedef void selftest_fault(uvec4 *words, uint32_t cases);
 
-typedef struct faulty_tested_device {
+typedef struct fault_plan {
     tested_device base;
     bool is_fake; /* otherwise the CPU, which is quicker */
     uint32_t lost_at;
     film_fault *in_film;
     selftest_fault *in_selftest;
-} faulty_tested_device;
+} fault_plan;
 
 typedef struct faulty_device {
     device base;
-    const faulty_tested_device *faults;
+    const fault_plan *faults;
     device *inner;
     film_sums film;
     fake_gpu fake;
@@ -67,7 +67,7 @@ static rutile_status open_faulty(const tested_device *self, const execution_mode
                                      .collect = faulty_collect,
                                      .run_selftest = faulty_selftest,
                                      .close = faulty_close};
-    const faulty_tested_device *faults = (const faulty_tested_device *)self;
+    const fault_plan *faults = (const fault_plan *)self;
     faulty_device *own = malloc(sizeof *own);
     *own = (faulty_device){.base.kind = &kind, .faults = faults, .fake.lost_at = faults->lost_at};
     *opened = &own->base;
@@ -76,23 +76,22 @@ static rutile_status open_faulty(const tested_device *self, const execution_mode
     return RUTILE_OK;
 }
 
-static faulty_tested_device fake(bool is_exact) {
-    return (faulty_tested_device){{open_faulty, "fake", .is_gpu = true, .is_exact = is_exact, GPU_MODES},
-                                  .is_fake = true};
+static fault_plan fake(bool is_exact) {
+    return (fault_plan){{open_faulty, "fake", .is_gpu = true, .is_exact = is_exact, GPU_MODES}, .is_fake = true};
 }
 
-static faulty_tested_device cpu_with(film_fault *fault, bool is_exact) {
-    return (faulty_tested_device){{open_faulty, "faulty", .is_exact = is_exact, .modes = {{"one"}}, .mode_count = 1},
-                                  .in_film = fault};
+static fault_plan cpu_with(film_fault *fault, bool is_exact) {
+    return (fault_plan){{open_faulty, "faulty", .is_exact = is_exact, .modes = {{"one"}}, .mode_count = 1},
+                        .in_film = fault};
 }
 
-static verify_report found;
+static verify_report report;
 
-static const rutile_verdict *verified(faulty_tested_device s, const char *only, uint32_t samples, uint32_t seed) {
-    report_free(&found);
+static const rutile_verdict *verified(fault_plan s, const char *only, uint32_t samples, uint32_t seed) {
+    report_free(&report);
     rutile_verify_desc desc = {.only = only, .samples = samples, .seed = seed, .threads = 1};
-    assert_ok(verify_tested_device(&s.base, &desc, &found, &test_error));
-    return &found.verdict;
+    assert_ok(verify_tested_device(&s.base, &desc, &report, &test_error));
+    return &report.verdict;
 }
 
 TEST(the_gpu_programs_pass_every_group) {
@@ -140,7 +139,7 @@ TEST(one_unit_fails_an_exact_device_and_no_other) {
     assert_true(verified(cpu_with(one_unit_off, false), "plain", 32, 0)->passed);
 }
 
-TEST(a_furnace_is_held_to_the_truth) {
+TEST(a_furnace_is_compared_with_its_exact_radiance) {
     const rutile_verdict *v = verified(cpu_with(brighter, true), "furnaces", 64, 0);
     assert_int_equal(v->image_count, 4);
     for (uint32_t i = 0; i < v->image_count; i++) assert_near(v->images[i].bias, 0.01, 0.005);
@@ -157,29 +156,29 @@ TEST(even_an_inexact_device_must_equal_itself) {
     assert_false(v->groups[0].passed || v->groups[1].passed);
 }
 
-static uint32_t planted_ulps;
+static uint32_t injected_ulps;
 
-static void off_by_ulps(uvec4 *words, uint32_t cases) { words[(cases - 1) * SELFTEST_WORDS + 4].x += planted_ulps; }
+static void off_by_ulps(uvec4 *words, uint32_t cases) { words[(cases - 1) * SELFTEST_WORDS + 4].x += injected_ulps; }
 static void other_branches(uvec4 *words, uint32_t cases) {
     for (uint32_t i = 0; i < cases; i += 50) words[i * SELFTEST_WORDS + 7].y++;
 }
 
 static rutile_ulp_result first_selftest(bool is_exact, selftest_fault *fault, const char *group) {
-    faulty_tested_device s = fake(is_exact);
+    fault_plan s = fake(is_exact);
     s.in_selftest = fault;
     return verified(s, group, 32, 0)->ulps[0];
 }
 
-TEST(a_function_is_held_to_its_budget) {
-    planted_ulps = 1;
+TEST(a_function_must_stay_within_its_budget) {
+    injected_ulps = 1;
     assert_false(first_selftest(true, off_by_ulps, "elementary").passed);
     assert_false(first_selftest(false, off_by_ulps, "random").passed);
-    planted_ulps = first_selftest(false, NULL, "elementary").budget;
+    injected_ulps = first_selftest(false, NULL, "elementary").budget;
     assert_true(first_selftest(false, off_by_ulps, "elementary").passed);
-    planted_ulps++;
+    injected_ulps++;
     rutile_ulp_result result = first_selftest(false, off_by_ulps, "elementary");
     assert_false(result.passed);
-    assert_int_equal(result.max_genuine_ulp, planted_ulps);
+    assert_int_equal(result.max_genuine_ulp, injected_ulps);
     assert_non_null(strstr(result.culprit, "result 0 of case 16383"));
 }
 
@@ -190,7 +189,7 @@ TEST(too_many_hits_on_other_triangles_fail) {
 }
 
 TEST(a_lost_device_fails_and_says_why) {
-    faulty_tested_device s = fake(true);
+    fault_plan s = fake(true);
     s.lost_at = 1;
     const rutile_verdict *v = verified(s, "random,plain", 32, 0);
     assert_false(v->passed || v->groups[0].passed || v->groups[1].passed);
@@ -201,7 +200,7 @@ TEST(a_lost_device_fails_and_says_why) {
 TEST(a_correct_device_raises_no_false_alarm) {
     if (__has_feature(address_sanitizer)) skip(); /* it is slow, and runs no code that the others do not */
     uint32_t seeds = (uint32_t)strtoul(getenv("RUTILE_SEEDS") ?: "1", NULL, 10), alarms = 0;
-    faulty_tested_device s = cpu_with(NULL, false);
+    fault_plan s = cpu_with(NULL, false);
     s.base.modes[s.base.mode_count++].name = "two";
     for (uint32_t seed = 1; seed <= seeds; seed++) {
         alarms += !verified(s, NULL, 32, seed)->passed;

@@ -14,10 +14,10 @@
 static void echo(const scene_view *scene, launch_data launch, uint number) { echo_fields(scene, launch); }
 
 TEST(swapped_fields_are_caught_and_named) {
-    verify_report found = {0};
-    verify_selftests(echo, "layout", &found);
-    assert_false(found.verdict.passed);
-    assert_int_equal(found.verdict.ulps[0].strays, 2);
-    assert_string_equal(found.verdict.ulps[0].culprit, "the first is materials.coat_roughness");
-    report_free(&found);
+    verify_report report = {0};
+    verify_selftests(echo, "layout", &report);
+    assert_false(report.verdict.passed);
+    assert_int_equal(report.verdict.ulps[0].strays, 2);
+    assert_string_equal(report.verdict.ulps[0].culprit, "the first is materials.coat_roughness");
+    report_free(&report);
 }

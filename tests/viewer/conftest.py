@@ -26,6 +26,6 @@ def cluster(monkeypatch):
 def page(tab, cluster):
     """Every test also checks that the console stays empty."""
     yield Page(tab, cluster)
-    complaints = tab.complaints()
+    complaints = tab.console_messages()
     tab.visit("about:blank")
     assert not complaints

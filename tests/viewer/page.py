@@ -133,6 +133,6 @@ class Page:
     def refused(self):
         """Chromium reports a refused request on its console."""
         self.shows("#toasts .problem")
-        (complaint,) = self.tab.complaints()
+        (complaint,) = self.tab.console_messages()
         assert "400" in complaint
         return self.get("#toasts .problem")

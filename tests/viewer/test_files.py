@@ -60,5 +60,5 @@ def test_the_page_says_when_the_viewer_has_ended(page):
     page.open("scene.glb").viewer.process.terminate()
     page.shows("#offline")
     assert page.is_visible("#picture")
-    assert all("net::ERR_" in complaint for complaint in page.tab.complaints())
+    assert all("net::ERR_" in complaint for complaint in page.tab.console_messages())
     page.tab.visit("about:blank")

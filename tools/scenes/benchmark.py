@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import RandomState
 
-from tools.scenes.dressing import UPRIGHT, near, noise, sky, studio, texel_centres, tint
+from tools.scenes.common import UPRIGHT, near, noise, sky, studio, texel_centres, tint
 from tools.scenes.gltf import Scene
 from tools.scenes.shapes import Mesh, around, box, cushion, globe, merge, quad, sphere, surface, torus, tube, vase
 from tools.scenes.vectors import Array, Vec, unit, vec

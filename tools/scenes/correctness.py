@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import RandomState
 
-from tools.scenes.dressing import UPRIGHT, near, ring, sky, softbox, studio, texel_centres, tint
+from tools.scenes.common import UPRIGHT, near, ring, sky, softbox, studio, texel_centres, tint
 from tools.scenes.gltf import Scene
 from tools.scenes.shapes import Mesh, box, globe, merge, quad, sphere, surface, torus
 from tools.scenes.vectors import Array, unit, vec

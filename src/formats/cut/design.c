@@ -11,11 +11,11 @@ rutile_status design_decode(design *d, byte_span bytes, byte_span *text) {
     return encoding_decode(d->path, bytes, ENCODING_WINDOWS_1252, &d->memory, text, d->error);
 }
 
-rutile_status design_copy_text(design *d, text_word text, const char **kept) {
+rutile_status design_copy_text(design *d, text_word text, const char **copy) {
     while (text.length > 0 && (unsigned char)text.start[text.length - 1] <= ' ') text.length--;
     while (text.length > 0 && (unsigned char)*text.start <= ' ') text = (text_word){text.start + 1, text.length - 1};
-    *kept = text.length > 0 ? arena_adopt(&d->memory, strndup(text.start, text.length)) : NULL;
-    return *kept || text.length == 0 ? RUTILE_OK : FAIL_MEMORY(d->error);
+    *copy = text.length > 0 ? arena_adopt(&d->memory, strndup(text.start, text.length)) : NULL;
+    return *copy || text.length == 0 ? RUTILE_OK : FAIL_MEMORY(d->error);
 }
 
 void design_start_tier(design *d) {
@@ -31,12 +31,12 @@ rutile_status design_add_facet(design *d, dvec3 normal, double distance) {
 }
 
 rutile_status design_name_facet(design *d, text_word name) {
-    const char *kept;
-    TRY(design_copy_text(d, name, &kept));
-    if (!kept) return RUTILE_OK;
+    const char *copy;
+    TRY(design_copy_text(d, name, &copy));
+    if (!copy) return RUTILE_OK;
     size_t first = d->tier_name && d->facets.count > d->tier_start ? d->facets.count - 1 : d->tier_start;
-    for (size_t i = first; i < d->facets.count; i++) d->facets.items[i].name = kept;
-    if (!d->tier_name) d->tier_name = kept;
+    for (size_t i = first; i < d->facets.count; i++) d->facets.items[i].name = copy;
+    if (!d->tier_name) d->tier_name = copy;
     return RUTILE_OK;
 }
 

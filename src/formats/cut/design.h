@@ -23,8 +23,8 @@ design_reader asc_read, gcs_read, gem_read;
 /* Converts a design's text to UTF-8. GemCad and Gem Cut Studio write Windows-1252; other programs write UTF-8. */
 rutile_status design_decode(design *d, byte_span bytes, byte_span *text);
 
-/* Copies `text` into the design's arena without leading and trailing blanks. `*kept` is NULL if nothing is left. */
-rutile_status design_copy_text(design *d, text_word text, const char **kept);
+/* Copies `text` into the design's arena without leading and trailing blanks. `*copy` is NULL if nothing is left. */
+rutile_status design_copy_text(design *d, text_word text, const char **copy);
 
 void design_start_tier(design *d);
 rutile_status design_add_facet(design *d, dvec3 normal, double distance);

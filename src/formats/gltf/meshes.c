@@ -5,11 +5,11 @@
 #include <string.h>
 
 /* Sets the part's indices and its triangle count, which stays 0 after a failure. */
-static void read_triangles(const gltf_primitive *opened, size_t max_triangles, mesh_part *part) {
+static void read_triangles(const gltf_primitive *opened, size_t triangles_left, mesh_part *part) {
     gltf_value primitive = opened->source;
     size_t vertex_count = opened->vertex_count, index_count = opened->is_indexed ? opened->indices.count : vertex_count;
     size_t triangle_count = gltf_triangle_count(opened->mode, index_count);
-    if (triangle_count > max_triangles)
+    if (triangle_count > triangles_left)
         gltf_fail(primitive, "a scene stores at most %u triangles", RUTILE_MAX_TRIANGLES);
     if (index_count > 3 * triangle_count) gltf_warn(primitive, "the last triangle lacks a corner, and is left out");
 
@@ -30,7 +30,7 @@ static void read_triangles(const gltf_primitive *opened, size_t max_triangles, m
 }
 
 /* A skipped primitive gives a part without triangles. The caller frees the part, also after a failure. */
-static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_t max_triangles) {
+static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_t triangles_left) {
     mesh_part part = {0};
     gltf_value root = gltf_root(&reader->document), attributes = gltf_required(primitive, "attributes");
     gltf_value positions = gltf_member(attributes, "POSITION");
@@ -45,7 +45,7 @@ static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_
     }
 
     gltf_primitive opened = gltf_open_primitive(reader, primitive, (gltf_mode)mode);
-    read_triangles(&opened, max_triangles, &part);
+    read_triangles(&opened, triangles_left, &part);
     if (part.triangle_count > 0) {
         size_t corners = 3 * (size_t)part.triangle_count;
         gltf_selection used = gltf_select_used(&reader->document, part.indices, corners, opened.vertex_count);
@@ -65,10 +65,10 @@ static rutile_id read_mesh(gltf_reader *reader, gltf_value source) {
     mesh.parts.capacity = gltf_length(primitives);
     mesh.parts.items = gltf_allocate(&reader->document, mesh.parts.capacity, sizeof *mesh.parts.items);
 
-    size_t max_triangles = RUTILE_MAX_TRIANGLES - reader->scene->stored_triangles;
+    size_t triangles_left = RUTILE_MAX_TRIANGLES - reader->scene->stored_triangles;
     for (size_t i = 0; i < gltf_length(primitives); i++) {
-        mesh_part part = read_primitive(reader, gltf_item(primitives, i), max_triangles);
-        max_triangles -= part.triangle_count;
+        mesh_part part = read_primitive(reader, gltf_item(primitives, i), triangles_left);
+        triangles_left -= part.triangle_count;
         if (part.triangle_count > 0)
             mesh.parts.items[mesh.parts.count++] = part;
         else

@@ -16,8 +16,8 @@ enum { POSITIONS_PER_BATCH = 4096, PREFETCH_DISTANCE = 16 };
 /* One triangle's corner at the position being smoothed. */
 typedef struct wedge {
     uint32_t corner, group;
-    uint32_t leading, trailing; /* position indices of the triangle's next and previous corners */
-    uint32_t fan;               /* union-find parent: an earlier wedge of the same fan, or itself */
+    uint32_t next_position, previous_position; /* position indices of the triangle's next and previous corners */
+    uint32_t fan;                              /* union-find parent: an earlier wedge of the same fan, or itself */
     uint32_t shared_normal;
     dvec3 normal, weighted;
 } wedge;
@@ -96,12 +96,12 @@ static bool add_wedge(batch *p, uint32_t corner) {
     const uint32_t *triangle = s->corners[SOUP_POSITION].items + (corner - corner % 3);
     wedge b = {.corner = corner,
                .group = sparse_at(&s->groups, corner / 3),
-               .leading = triangle[(corner + 1) % 3],
-               .trailing = triangle[(corner + 2) % 3],
+               .next_position = triangle[(corner + 1) % 3],
+               .previous_position = triangle[(corner + 2) % 3],
                .shared_normal = RUTILE_NONE};
     if (b.group == FLAT_GROUP || s->corners[SOUP_NORMAL].items[corner] != RUTILE_NONE) return true;
     dvec3 point = soup_position(s, triangle[corner % 3]);
-    dvec3 first = soup_position(s, b.leading) - point, second = soup_position(s, b.trailing) - point;
+    dvec3 first = soup_position(s, b.next_position) - point, second = soup_position(s, b.previous_position) - point;
     dvec3 across = dvec3_cross(first, second);
     double size = dvec3_length(across);
     if (size == 0) return true;
@@ -112,7 +112,7 @@ static bool add_wedge(batch *p, uint32_t corner) {
 
 static int compare_wedges(const void *a, const void *b) {
     const wedge *left = a, *right = b;
-    if (left->leading != right->leading) return left->leading < right->leading ? -1 : 1;
+    if (left->next_position != right->next_position) return left->next_position < right->next_position ? -1 : 1;
     return left->corner < right->corner ? -1 : 1;
 }
 
@@ -127,12 +127,12 @@ static void sort_wedges(wedge *wedges, uint32_t count) {
     }
 }
 
-/* Binary search for the first wedge with `leading` >= `position`. */
-static uint32_t first_leading_to(const batch *p, uint32_t position) {
+/* Binary search for the first wedge with `next_position` >= `position`. */
+static uint32_t lower_bound(const batch *p, uint32_t position) {
     uint32_t low = 0, high = (uint32_t)p->wedges.count;
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (p->wedges.items[middle].leading < position)
+        if (p->wedges.items[middle].next_position < position)
             low = middle + 1;
         else
             high = middle;
@@ -154,8 +154,8 @@ static void join_fans(batch *p) {
     sort_wedges(wedges, count);
     for (uint32_t i = 0; i < count; i++) wedges[i].fan = i;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t first = first_leading_to(p, wedges[i].trailing), end = MIN(count, first + MAX_NEIGHBOURS);
-        for (uint32_t j = first; j < end && wedges[j].leading == wedges[i].trailing; j++) {
+        uint32_t first = lower_bound(p, wedges[i].previous_position), end = MIN(count, first + MAX_NEIGHBOURS);
+        for (uint32_t j = first; j < end && wedges[j].next_position == wedges[i].previous_position; j++) {
             if (wedges[i].group != wedges[j].group || dvec3_dot(wedges[i].normal, wedges[j].normal) <= p->min_cosine)
                 continue;
             uint32_t own = fan_of(wedges, i), other = fan_of(wedges, j);

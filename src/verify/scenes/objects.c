@@ -194,12 +194,12 @@ void steam_scene(builder *b) {
 
 /* Writes to every channel of the film. */
 void catcher_scene(builder *b) {
-    rutile_material_desc catcher = default_material, things[] = {plastic_material(0.8f, 0.3f, 0.2f, 0.4f),
-                                                                 metal_of(0.1f), default_material, default_material};
+    rutile_material_desc catcher = default_material, objects[] = {plastic_material(0.8f, 0.3f, 0.2f, 0.4f),
+                                                                  metal_of(0.1f), default_material, default_material};
     catcher.catcher = true;
-    things[2].shadow = RUTILE_SHADOW_ONLY;
-    memcpy(things[3].clip[0], (float[]){0, 1, 0, 0.1f}, sizeof things[3].clip[0]);
-    build_balls(b, things, COUNT_OF(things));
+    objects[2].shadow = RUTILE_SHADOW_ONLY;
+    memcpy(objects[3].clip[0], (float[]){0, 1, 0, 0.1f}, sizeof objects[3].clip[0]);
+    build_balls(b, objects, COUNT_OF(objects));
     build_node(b, build_ball(b, textured(b)), (dvec3){0, 0.3, 0.4}, 0.6);
     build_floor(b, catcher);
     build_sky(b, 10);
