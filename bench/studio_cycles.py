@@ -20,7 +20,7 @@ from bench.render_cycles import Graph, import_model, make_world, rendered_pixels
 
 # As in src/stage.
 AZIMUTH, ELEVATION, FOV, FILL = math.radians(30), math.radians(20), math.radians(30), 0.82
-FLOOR_REACH, FLOOR_ALBEDO = 6, 0.6
+FLOOR_HALF_WIDTH, FLOOR_ALBEDO = 6, 0.6
 
 
 def vertices_of_model(path: Path) -> NDArray[Any]:
@@ -45,7 +45,7 @@ def add_camera(points: NDArray[Any], width: int, height: int) -> None:
 
 def add_floor(points: NDArray[Any]) -> None:
     low, high = points.min(axis=0), points.max(axis=0)
-    size = 2 * FLOOR_REACH * np.linalg.norm(high - low)
+    size = 2 * FLOOR_HALF_WIDTH * np.linalg.norm(high - low)
     bpy.ops.mesh.primitive_plane_add(size=size, location=(*(low + high)[:2] / 2, low[2]))
     floor, material = bpy.context.object, bpy.data.materials.new("floor")
     g = Graph(material)

@@ -73,11 +73,11 @@ static rutile_status denoise_objects(const denoise_buffers *l, uint32_t threads,
         pixel_parts parts = film_parts(l->film, i);
         l->fill_steps[i] = parts.coverage > 0;
         if (parts.coverage == 0) continue;
-        pixel_guides guides = film_guides(l->film, i);
+        pixel_guides features = film_guides(l->film, i);
         /* Spectral colours outside Rec. 709 have negative channels, which the denoiser does not take. */
         set_pixel(l->images[0], i, max3(parts.object / parts.coverage, splat3(0)));
-        set_pixel(l->images[1], i, max3(min3(guides.albedo / parts.coverage, splat3(1)), splat3(0)));
-        set_pixel(l->images[2], i, max3(min3(guides.normal / parts.coverage, splat3(1)), splat3(-1)));
+        set_pixel(l->images[1], i, max3(min3(features.albedo / parts.coverage, splat3(1)), splat3(0)));
+        set_pixel(l->images[2], i, max3(min3(features.normal / parts.coverage, splat3(1)), splat3(-1)));
     }
     dilate(l, 3);
     return filter(l, true, threads, error);

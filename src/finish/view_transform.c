@@ -1,8 +1,9 @@
+/* The Khronos PBR Neutral view transform. */
 #include "finish/view_transform.h"
 
 #include "base/array.h"
 
-/* The Khronos PBR Neutral tone mapper. Its specification (KhronosGroup/ToneMapping) calls these constants F90, Ks and
+/* The specification (KhronosGroup/ToneMapping) calls these constants F90, Ks and
  * Kd. */
 #define NEUTRAL_FRESNEL 0.04f                 /* the white that a common non-metal reflects on top of its colour */
 #define NEUTRAL_KNEE (0.8f - NEUTRAL_FRESNEL) /* where highlights start to be compressed */

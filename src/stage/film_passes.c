@@ -5,11 +5,12 @@
 void stage_film_passes(staging *s) {
     job_data *job = &s->staged->job;
     bool has_catcher = any_part(s, is_catcher);
-    bool needs_probe = s->desc->aovs >> RUTILE_AOV_NORMAL != 0, needs_guides = s->desc->aovs >> RUTILE_AOV_ALBEDO & 1;
+    bool needs_probe = s->desc->aovs >> RUTILE_AOV_NORMAL != 0,
+         needs_denoise_features = s->desc->aovs >> RUTILE_AOV_ALBEDO & 1;
     job->film_channels = CHANNEL_MATTE;
     if (job->is_transparent) job->film_channels = CHANNEL_UNSHADOWED;
     if (has_catcher) job->film_channels = CHANNEL_DENOISE_FEATURES;
-    if (needs_guides) job->film_channels = CHANNEL_PROBE;
+    if (needs_denoise_features) job->film_channels = CHANNEL_PROBE;
     if (needs_probe) job->film_channels = CHANNEL_BACKDROP;
     if (has_catcher && !job->is_transparent) job->film_channels = ALL_CHANNELS;
     job->features |= (job->is_transparent || has_catcher ? FEATURE_MATTE : 0) |

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* A grid has about this many cells for each glyph, and fewer if its glyphs would be listed too often. */
-enum { CELLS_FOR_A_GLYPH = 8, MAX_CELLS = 1 << 20, MAX_LISTINGS_OF_A_GLYPH = 64 };
+enum { CELLS_PER_GLYPH = 8, MAX_CELLS = 1 << 20, MAX_REFERENCES_PER_GLYPH = 64 };
 
 typedef struct staged_outline {
     box2 bounds;
@@ -98,27 +98,28 @@ static size_t size_grid(const glyph_data *glyphs, size_t count, content_data *gr
         grid->crop.zw = max4(grid->crop, glyphs[i].box).zw;
     }
     double aspect = count > 0 ? ((double)grid->crop.z - grid->crop.x) / ((double)grid->crop.w - grid->crop.y) : 1;
-    for (size_t cells = MIN(MAX(CELLS_FOR_A_GLYPH * count, 1), MAX_CELLS);; cells = MAX(cells / 4, 1)) {
+    for (size_t cells = MIN(MAX(CELLS_PER_GLYPH * count, 1), MAX_CELLS);; cells = MAX(cells / 4, 1)) {
         grid->width = (uint)MIN(MAX(sqrt((double)cells * aspect), 1), (double)cells);
         grid->height = (uint)(cells / grid->width);
-        size_t listings = 0;
+        size_t references = 0;
         for (size_t i = 0; i < count; i++) {
             uvec4 span = cells_of(grid, &glyphs[i]);
-            listings += (size_t)(span.z - span.x + 1) * (span.w - span.y + 1);
+            references += (size_t)(span.z - span.x + 1) * (span.w - span.y + 1);
         }
-        if (listings <= MAX_LISTINGS_OF_A_GLYPH * count) return listings;
+        if (references <= MAX_REFERENCES_PER_GLYPH * count) return references;
     }
 }
 
 /* A counting sort: the first pass finds where each cell's run ends, and the second fills the runs backwards. */
 static bool add_grid(staged_scene *staged, size_t first_glyph, content_data *grid) {
     size_t count = staged->glyphs.count - first_glyph;
-    size_t listings = size_grid(count > 0 ? staged->glyphs.items + first_glyph : NULL, count, grid);
+    size_t references = size_grid(count > 0 ? staged->glyphs.items + first_glyph : NULL, count, grid);
     size_t cells = (size_t)grid->width * grid->height;
-    if (staged->text_runs.count + cells + listings >= NONE || !ARRAY_RESERVE(staged->text_runs, cells + 1 + listings))
+    if (staged->text_runs.count + cells + references >= NONE ||
+        !ARRAY_RESERVE(staged->text_runs, cells + 1 + references))
         return false;
     grid->first_texel = (uint)staged->text_runs.count;
-    staged->text_runs.count += cells + 1 + listings;
+    staged->text_runs.count += cells + 1 + references;
     uint *runs = staged->text_runs.items + grid->first_texel;
     for (size_t cell = 0; cell <= cells; cell++) runs[cell] = cell == 0 ? grid->first_texel + (uint)cells + 1 : 0;
     for (int pass = 0; pass < 2; pass++) {

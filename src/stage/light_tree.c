@@ -120,7 +120,7 @@ static void write_child(light_node *node, int lane, const light_group *child, do
     node->axis_x[lane] = cone.x, node->axis_y[lane] = cone.y, node->axis_z[lane] = cone.z;
     node->spread[lane] = cone.w;
     node->intensity[lane] = (float)(child->intensity / total);
-    for (size_t i = 0; i < child->count; i++) node->area_light_lanes |= (uint)child->lights[i].has_size << lane;
+    for (size_t i = 0; i < child->count; i++) node->area_light_lanes |= (uint)child->lights[i].is_area_light << lane;
 }
 
 static bool add_node(staged_scene *staged, light_group whole, uint slot, int level, double total) {

@@ -11,7 +11,7 @@ typedef struct light_bounds {
     bool is_aimed;
     double intensity; /* positive */
     uint32_t emitter;
-    bool has_size; /* it is a lamp with an area, which rays can hit */
+    bool is_area_light; /* it is a lamp with an area, which rays can hit */
 } light_bounds;
 
 /* Reorders `lights`, fills `light_nodes` and sets each emitter's slot. False when memory runs out. */

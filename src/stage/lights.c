@@ -11,7 +11,7 @@
 enum { MIN_POWER_SAMPLES = 4, MAX_POWER_SAMPLES = 256, POWER_SAMPLE_BUDGET = 1000000 };
 
 /* A sun whose 1 - cos(angular radius) is below this is too small for float directions, and becomes a delta light. */
-#define MIN_CAP 5e-9f
+#define MIN_ONE_MINUS_COS 5e-9f
 
 static uint flags_of(const rutile_light_desc *light) {
     bool is_round = light->kind == RUTILE_LIGHT_POINT || light->kind == RUTILE_LIGHT_SPOT;
@@ -51,10 +51,10 @@ static lamp_data lamp_from(const staging *s, const placed_light *placed, vec4 st
 }
 
 static sun_data sun_from(const placed_light *placed, vec4 strength) {
-    float cap = 2 * square(circle_point(placed->light->radius / 720).y);
+    float one_minus_cos = 2 * square(circle_point(placed->light->radius / 720).y);
     return (sun_data){.toward = to_vec4(dvec3_unit(placed->to_world.z)),
                       .irradiance = strength,
-                      .cone_one_minus_cos = cap < MIN_CAP ? 0 : cap,
+                      .cone_one_minus_cos = one_minus_cos < MIN_ONE_MINUS_COS ? 0 : one_minus_cos,
                       .limb_darkening = placed->light->limb_darkening,
                       .flags = flags_of(placed->light)};
 }
@@ -121,7 +121,7 @@ void weigh_infinite_lights(staging *s) {
     weigh_infinite_light(&job->lights, LIGHTS_SUNS, all_suns(s->staged));
     weigh_infinite_light(&job->lights, LIGHTS_SKY_PEAKS,
                          (infinite_light){s->sky_peaks.power, affine_vector(&turn, s->sky_peaks.vector_irradiance)});
-    weigh_infinite_light(&job->lights, LIGHTS_SKY_BASE, s->even_sky);
+    weigh_infinite_light(&job->lights, LIGHTS_SKY_BASE, s->sky_base);
 }
 
 /* Point `i` of a golden-ratio lattice in the unit square. */
@@ -160,7 +160,7 @@ static light_bounds lamp_bounds(const lamp_data *lamp) {
         half_extent += (largest(half_extent) + largest(abs3(lamp->position.xyz))) * BOX_MARGIN;
     light_bounds bounds = {lamp->position.xyz - half_extent, lamp->position.xyz + half_extent,
                            is_flat ? lamp->direction.xyz : 0, .intensity = average(lamp->intensity.xyz),
-                           .has_size = lamp->kind != LAMP_POINT};
+                           .is_area_light = lamp->kind != LAMP_POINT};
     bounds.is_aimed = is_flat ? !(lamp->flags & LIGHT_TWO_SIDED) : lamp->cone_scale > 0;
     bounds.aim = is_flat ? -lamp->direction
                          : with_w(-lamp->direction.xyz * lamp->cone_scale,

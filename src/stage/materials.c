@@ -93,10 +93,12 @@ static bool has_cutout(const staging *s, const rutile_material_desc *m) {
     return largest(max3(abs3(vec3_from(m->clip[0])), abs3(vec3_from(m->clip[1])))) > 0;
 }
 
-static bool is_clear(const staging *s, const rutile_material_desc *m) {
+static bool has_transparent_shadow(const staging *s, const rutile_material_desc *m) {
     rutile_switch asked = s->desc->transmissive_shadows;
-    bool glass_is_clear = asked == RUTILE_AUTO ? s->desc->quality != RUTILE_QUALITY_REFERENCE : asked == RUTILE_ON;
-    return m->shadow == RUTILE_SHADOW_NONE || (glass_is_clear && m->transmission > 0 && !m->unlit && !is_optic(m));
+    bool glass_shadows_are_transparent =
+        asked == RUTILE_AUTO ? s->desc->quality != RUTILE_QUALITY_REFERENCE : asked == RUTILE_ON;
+    return m->shadow == RUTILE_SHADOW_NONE ||
+           (glass_shadows_are_transparent && m->transmission > 0 && !m->unlit && !is_optic(m));
 }
 
 uint filters_of(const staging *s, uint32_t staged) {
@@ -106,7 +108,7 @@ uint filters_of(const staging *s, uint32_t staged) {
     return (m->alpha_mode != RUTILE_ALPHA_OPAQUE || has_cutout(s, m) ? FILTER_ALPHA : 0) |
            (m->one_sided || !(m->double_sided || is_solid(m)) ? FILTER_BACK : 0) |
            (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY ? FILTER_NULL_SURFACE : 0) |
-           (is_clear(s, m) ? FILTER_TRANSPARENT : 0);
+           (has_transparent_shadow(s, m) ? FILTER_TRANSPARENT : 0);
 }
 
 /* Beer's law over a thin wall's thickness. White for any other material. */
@@ -124,7 +126,8 @@ static uint features_of(const staging *s, const rutile_material_desc *m) {
     return (m->clearcoat > 0 ? FEATURE_COAT : 0) | (has_finish ? FEATURE_FINISHES : 0) |
            (m->content != RUTILE_NONE ? FEATURE_DECOR : 0) |
            (m->one_sided || m->shadow == RUTILE_SHADOW_ONLY || has_cutout(s, m) ? FEATURE_NULL_SURFACES : 0) |
-           (is_clear(s, m) ? FEATURE_TRANSPARENT_SHADOWS : 0) | (m->subsurface > 0 ? FEATURE_SCATTERING : 0);
+           (has_transparent_shadow(s, m) ? FEATURE_TRANSPARENT_SHADOWS : 0) |
+           (m->subsurface > 0 ? FEATURE_SCATTERING : 0);
 }
 
 static vec4 clip_from(const staging *s, const float plane[4]) {

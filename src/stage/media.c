@@ -115,10 +115,10 @@ static float single_scattering_albedo(double color) {
 
 /* The limit on the base-2 optical depth across a solid. More would look the same, and would overflow a shadow ray's
  * sum. */
-#define MAX_HALVINGS 1e4
+#define MAX_TAU 1e4
 
 static medium_data medium_from(const rutile_material_desc *m, double size) {
-    double most = MAX_HALVINGS / MAX(size, 1e-20);
+    double most = MAX_TAU / MAX(size, 1e-20);
     if (m->fog > 0)
         return (medium_data){.extinction = (float)MIN(m->fog * M_LOG2E, most),
                              .albedo = with_w(vec3_from(m->fog_albedo), 1),
@@ -127,10 +127,9 @@ static medium_data medium_from(const rutile_material_desc *m, double size) {
                              .is_fog = true,
                              .optic = NONE};
     medium_data medium = {.ior = staged_ior(m), .spread = (staged_ior(m) - 1) * m->dispersion / 20, .optic = NONE};
-    vec3 halvings = tau_from_transmittance(vec3_from(m->attenuation_color));
+    vec3 tau = tau_from_transmittance(vec3_from(m->attenuation_color));
     for (int i = 0; i < 3; i++) {
-        double absorbed = m->attenuation_distance > 0 ? MAX(halvings[i], 0) / m->attenuation_distance : 0,
-               scattering = 0;
+        double absorbed = m->attenuation_distance > 0 ? MAX(tau[i], 0) / m->attenuation_distance : 0, scattering = 0;
         if (m->subsurface > 0) {
             scattering = M_LOG2E / (m->subsurface_radius[i] > 0 ? m->subsurface_radius[i] : size / 50);
             medium.albedo[i] = single_scattering_albedo(m->base_color[i] * m->subsurface_color[i]) *

@@ -125,17 +125,17 @@ medium_data gem_medium(staging *s, const part_data *part) {
     };
 }
 
-static bool has_light_of_some_size(const staging *s) {
+static bool has_area_light(const staging *s) {
     const staged_scene *staged = s->staged;
     for (size_t i = 0; i < staged->suns.count; i++)
         if (staged->suns.items[i].cone_one_minus_cos > 0) return true;
     for (size_t i = 0; i < staged->lamps.count; i++)
         if (staged->lamps.items[i].kind != LAMP_POINT) return true;
-    return staged->emitters.count > staged->lamps.count || s->even_sky.power > 0;
+    return staged->emitters.count > staged->lamps.count || s->sky_base.power > 0;
 }
 
 void warn_of_unlit_gems(staging *s) {
-    if (s->staged->lamps.count + s->staged->suns.count == 0 || has_light_of_some_size(s)) return;
+    if (s->staged->lamps.count + s->staged->suns.count == 0 || has_area_light(s)) return;
     for (size_t i = 0; i < s->layout.meshes.count; i++) {
         const scene_mesh *mesh = s->layout.meshes.items[i].mesh;
         for (size_t j = 0; j < mesh->parts.count; j++) {

@@ -226,6 +226,6 @@ rutile_status stage_sky_sampling(staging *s) {
         sky->level = (float)mean * sky->strength;
         s->sky_peaks = (infinite_light){peaks.power * sky->strength, peaks.vector_irradiance * sky->strength};
     }
-    s->even_sky = (infinite_light){.power = whole.power * sky->strength - s->sky_peaks.power};
+    s->sky_base = (infinite_light){.power = whole.power * sky->strength - s->sky_peaks.power};
     return RUTILE_OK;
 }

@@ -143,14 +143,14 @@ rutile_status stage_gem(staging *s, rutile_id gem, uint *row) {
     TRY(find_rows(s, (spectrum_key){GEM, .value = gem}, 2, row, &is_new));
     for (uint band = 0; is_new && band < SPECTRUM_SIZE; band++) {
         float wavelength = row_of(s, BASIS_ROW)[band].w;
-        vec4 indices = 0, halvings = 0;
+        vec4 indices = 0, tau = 0;
         for (int axis = 0; axis < 3; axis++) {
             uint32_t own = (uint32_t)MAX(axis + (int)desc->index_count - 3, 0);
             indices[axis] = (float)gem_index(desc, own, wavelength);
-            halvings[axis] = (float)(gem_absorption(desc, own, wavelength) * 1000 * M_LOG2E);
+            tau[axis] = (float)(gem_absorption(desc, own, wavelength) * 1000 * M_LOG2E);
         }
         row_of(s, *row)[band] = indices;
-        row_of(s, *row + 1)[band] = halvings;
+        row_of(s, *row + 1)[band] = tau;
     }
     return RUTILE_OK;
 }

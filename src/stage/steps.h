@@ -67,7 +67,7 @@ typedef struct staging {
     float azimuth;                         /* of the automatic framing, in degrees */
     ARRAY(solid_part) solids;              /* in the order of their media */
     ARRAY(light_extent) local_lights;
-    infinite_light sky_peaks, even_sky; /* before the sky's rotation */
+    infinite_light sky_peaks, sky_base; /* before the sky's rotation */
 } staging;
 
 rutile_status stage_subject(staging *s);

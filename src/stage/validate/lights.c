@@ -24,11 +24,11 @@ static bool emitter_is_valid(const staged_scene *s, const emitter_data *emitter)
 static bool lane_is_valid(const staged_scene *s, uint node, uint lane) {
     const light_node *own = &s->light_nodes.items[node];
     uint child = own->children[lane], emitter = child & ~CHILD_IS_EMITTER;
-    bool is_sized = own->area_light_lanes >> lane & 1;
+    bool is_area_light = own->area_light_lanes >> lane & 1;
     if (!is_between(own->intensity[lane], 0, 2)) return false;
-    if (child == 0) return own->intensity[lane] == 0 && !is_sized;
+    if (child == 0) return own->intensity[lane] == 0 && !is_area_light;
     if (child & CHILD_IS_EMITTER)
-        return emitter < s->emitters.count && (!is_sized || s->emitters.items[emitter].source & EMITTER_IS_LAMP);
+        return emitter < s->emitters.count && (!is_area_light || s->emitters.items[emitter].source & EMITTER_IS_LAMP);
     return child > node && child < s->light_nodes.count && s->light_nodes.items[child].slot == 4 * node + lane;
 }
 
@@ -62,7 +62,7 @@ static bool cdf_entry_is_valid(const staged_scene *s, const cdf_entry *entry) {
 }
 
 /* Every kind of light with a non-zero probability must exist. */
-static bool shares_are_valid(const staged_scene *s) {
+static bool light_kinds_are_valid(const staged_scene *s) {
     const light_kinds *kinds = &s->job.lights;
     sky_data sky = s->job.sky;
     bool is_there[] = {s->light_nodes.count > 0 && s->emitters.count > 0, s->job.sun_count > 0,
@@ -86,6 +86,6 @@ rutile_status check_staged_lights(const staged_scene *s, rutile_error *error) {
     REQUIRE_EACH(light_nodes, light_node_is_valid);
     REQUIRE(sky_is_valid(s, s->job.sky), "sizes for its sky");
     REQUIRE_EACH(sky_cdf, cdf_entry_is_valid);
-    REQUIRE(shares_are_valid(s), "shares of light");
+    REQUIRE(light_kinds_are_valid(s), "shares of light");
     return RUTILE_OK;
 }
