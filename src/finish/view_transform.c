@@ -3,8 +3,7 @@
 
 #include "base/array.h"
 
-/* The specification (KhronosGroup/ToneMapping) calls these constants F90, Ks and
- * Kd. */
+/* The specification (KhronosGroup/ToneMapping) calls these constants F90, Ks and Kd. */
 #define NEUTRAL_FRESNEL 0.04f                 /* the white that a common non-metal reflects on top of its colour */
 #define NEUTRAL_KNEE (0.8f - NEUTRAL_FRESNEL) /* where highlights start to be compressed */
 #define NEUTRAL_DESATURATION 0.15f            /* how fast they turn white */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "kernel/math/vector.h"
+#include "scene/limits.h"
 #include "stage/stage.h"
 
 /* Far above what a scene may hold, and low enough that the square of a distance is finite. */
@@ -32,10 +33,6 @@ static inline bool job_has(const staged_scene *s, uint feature) { return s->job.
 /* Only a spectral job reads `spectra`. */
 static inline bool is_spectrum(const staged_scene *s, uint64_t row) {
     return !job_has(s, FEATURE_SPECTRAL) || row < s->spectra.count / SPECTRUM_SIZE;
-}
-
-static inline bool is_image_size(uint width, uint height) {
-    return width >= 1 && width <= RUTILE_MAX_SIDE && height >= 1 && height <= RUTILE_MAX_SIDE;
 }
 
 rutile_status check_staged_materials(const staged_scene *s, rutile_error *error);
