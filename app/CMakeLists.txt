@@ -1,7 +1,7 @@
 # No processor flags here: the command must get far enough on an old processor to pass on the library's message.
 add_compile_options(${RUTILE_WARNINGS})
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c ${PROJECT_SOURCE_DIR}/src/base/process/*.c)
 
 # rutile-mpi shares all but the entry point, the viewer and the table of commands.
 list(FILTER sources EXCLUDE REGEX "/(main|commands)\\.c$")

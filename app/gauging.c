@@ -1,7 +1,7 @@
 #include "gauging.h"
 
-#include "clock.h"
-#include "interrupt.h"
+#include "base/os/clock.h"
+#include "base/process/signals.h"
 #include "model.h"
 #include "numbers.h"
 #include "outputs.h"
@@ -41,7 +41,7 @@ static exit_status gauge_scene(const request *asked, rutile_scene *scene, const 
     const rutile_scene_info *info;
     rutile_scene_warn_of_unused(scene);
     TRY(model_describe(scene, &info));
-    stats_totals totals = {.start = start, .load = clock_seconds() - start};
+    stats_totals totals = {.start = start, .load = seconds_now() - start};
     rutile_error error;
     interrupt_catch();
     rutile_status status = rutile_gauge(scene, desc, gauging, &error);
@@ -57,7 +57,7 @@ static exit_status gauge_scene(const request *asked, rutile_scene *scene, const 
 }
 
 static exit_status gauge_input(const request *asked, const rutile_gauge_desc *desc, rutile_gauging **gauging) {
-    double start = clock_seconds();
+    double start = seconds_now();
     rutile_scene *scene = NULL;
     exit_status status = model_load(asked, &scene);
     if (status == EXIT_DONE) status = gauge_scene(asked, scene, desc, start, gauging);

@@ -1,5 +1,6 @@
 #include "legacy.h"
 
+#include "base/array.h"
 #include "commands.h"
 #include "help.h"
 #include "program.h"
@@ -7,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 enum { EXIT_ANY_ERROR = 84 };
 

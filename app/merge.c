@@ -1,5 +1,5 @@
 /* rutile merge */
-#include "clock.h"
+#include "base/os/clock.h"
 #include "commands.h"
 #include "numbers.h"
 #include "outputs.h"
@@ -12,11 +12,11 @@ static exit_status write_outputs(const request *asked, rutile_picture *picture, 
     outputs_warn_of_unused(asked, picture, NULL, NULL, true);
     const rutile_stats *stats = rutile_picture_stats(picture);
     report_warnings(stats->warnings, stats->warning_count);
-    double merged = clock_seconds();
+    double merged = seconds_now();
     rutile_finish_desc finish = rutile_finish_defaults();
     rutile_picture_fill_finish(picture, &finish);
     TRY(outputs_write_pictures(asked, picture, &finish));
-    stats_add(totals, stats, clock_seconds() - merged);
+    stats_add(totals, stats, seconds_now() - merged);
     return asked->stats ? stats_write(asked->stats, &(rutile_scene_info){0}, stats, totals) : EXIT_DONE;
 }
 
@@ -24,14 +24,14 @@ static exit_status merge_frame(const request *asked, const char *const *films, s
     uint32_t count = (uint32_t)asked->input_count;
     rutile_error error;
     rutile_picture *picture;
-    double start = clock_seconds();
+    double start = seconds_now();
     uint32_t shard = 0;
     TRY(read_count("--finish-from", asked->finish_from, 0, RUTILE_MAX_SIDE - 1, &shard));
     TRY(checked(asked->finish_from
                     ? rutile_picture_merge_finished_as(films, count, shard, asked->settings, &picture, &error)
                     : rutile_picture_merge(films, count, asked->settings, &picture, &error),
                 &error));
-    totals->load += clock_seconds() - start - rutile_picture_stats(picture)->denoise_seconds;
+    totals->load += seconds_now() - start - rutile_picture_stats(picture)->denoise_seconds;
     exit_status status = write_outputs(asked, picture, totals);
     rutile_picture_destroy(picture);
     return status;
@@ -64,7 +64,7 @@ exit_status run_merge(const request *asked) {
     for (size_t i = 0; i < asked->input_count && first < last; i++)
         TRY(patterns_check_frame(asked->inputs[i], "a film"));
     TRY(check_outputs(asked, first, last));
-    stats_totals totals = {.start = clock_seconds()};
+    stats_totals totals = {.start = seconds_now()};
     char **films = allocated(calloc(asked->input_count, sizeof *films));
     exit_status status = EXIT_DONE;
     for (uint64_t frame = first; frame <= last && status == EXIT_DONE; frame++) {

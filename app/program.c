@@ -1,13 +1,12 @@
 #include "program.h"
 
 #include "arguments.h"
+#include "base/process/signals.h"
 #include "generate.h"
 #include "help.h"
-#include "interrupt.h"
 
 #include <errno.h>
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +38,7 @@ static exit_status flush_output(void) {
 
 exit_status program_run_by(line_runner *runner, int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8"); /* glTF's names are UTF-8 whatever the user's locale */
-    signal(SIGXFSZ, SIG_IGN);       /* a limit on file size is then a failed write like any other */
-    interrupt_prepare();
+    signals_prepare();
     request asked = {.inputs = allocated(calloc((size_t)argc, sizeof *asked.inputs)),
                      .outputs = allocated(calloc((size_t)argc, sizeof *asked.outputs)),
                      .proportions = allocated(calloc((size_t)argc, sizeof *asked.proportions))};

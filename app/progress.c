@@ -1,23 +1,16 @@
 #include "progress.h"
 
+#include "base/array.h"
+#include "base/process/process.h"
 #include "report.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <sys/ioctl.h>
-#include <sys/param.h>
-#include <unistd.h>
 
 #define CLEAR_TO_END "\033[K"
 #define FULL_BAR "########################################"
 
-enum { BAR_CELLS = sizeof FULL_BAR - 1, FIGURES_WIDTH = 28, USUAL_COLUMNS = 80 };
-
-static int terminal_columns(void) {
-    struct winsize size = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    return size.ws_col > 0 ? size.ws_col : USUAL_COLUMNS;
-}
+enum { BAR_CELLS = sizeof FULL_BAR - 1, FIGURES_WIDTH = 28 };
 
 static void spell_time_left(double seconds_left, char *text, size_t size) {
     long seconds = lround(ceil(seconds_left)), minutes = seconds / 60;
@@ -30,8 +23,9 @@ static void spell_time_left(double seconds_left, char *text, size_t size) {
 }
 
 void progress_draw(const rutile_progress *progress) {
-    if (!isatty(STDERR_FILENO)) return;
-    int columns = terminal_columns(), cells = MIN(MAX(columns - FIGURES_WIDTH, 0), BAR_CELLS);
+    int columns = terminal_columns();
+    if (columns == 0) return;
+    int cells = MIN(MAX(columns - FIGURES_WIDTH, 0), BAR_CELLS);
     char time_left[64], line[160];
     spell_time_left(progress->seconds_left, time_left, sizeof time_left);
     snprintf(line, sizeof line, "[%-*.*s] %3d%%  %s", cells, (int)(cells * progress->fraction), FULL_BAR,
@@ -41,7 +35,7 @@ void progress_draw(const rutile_progress *progress) {
 }
 
 void progress_erase(void) {
-    if (isatty(STDERR_FILENO)) fputs("\r" CLEAR_TO_END, stderr);
+    if (terminal_columns() > 0) fputs("\r" CLEAR_TO_END, stderr);
 }
 
 void progress_report_event(const rutile_cluster_event *event, void *user) {

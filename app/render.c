@@ -1,8 +1,9 @@
 /* rutile render */
+#include "base/array.h"
+#include "base/os/clock.h"
+#include "base/process/signals.h"
 #include "batch.h"
-#include "clock.h"
 #include "commands.h"
-#include "interrupt.h"
 #include "model.h"
 #include "outputs.h"
 #include "paths.h"
@@ -13,7 +14,6 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 /* What lasts from one input to the next. */
 typedef struct render_batch {
@@ -69,7 +69,7 @@ static bool on_progress(const rutile_progress *progress, void *user) {
     rutile_progress whole = *progress;
     whole.fraction = (done + progress->fraction) / all;
     if (all > 1 && whole.fraction > 0)
-        whole.seconds_left = (clock_seconds() - run->totals.start - run->totals.load) * (1 / whole.fraction - 1);
+        whole.seconds_left = (seconds_now() - run->totals.start - run->totals.load) * (1 / whole.fraction - 1);
     progress_draw(&whole);
     return !interrupt_came();
 }
@@ -127,11 +127,11 @@ static exit_status make_picture(request *asked, render_run *run) {
     TRY(trace(asked, run));
     TRY(check_is_wanted(asked, run));
     if (run->batch->is_over) outputs_rename_partial(run->batch->guard, asked);
-    double traced = clock_seconds();
+    double traced = seconds_now();
     rutile_finish_desc finish = rutile_finish_defaults();
     rutile_settings_fill_finish(rutile_scene_settings(run->scene), &finish);
     TRY(outputs_write_pictures(asked, run->picture, &finish));
-    stats_add(&run->totals, rutile_picture_stats(run->picture), clock_seconds() - traced);
+    stats_add(&run->totals, rutile_picture_stats(run->picture), seconds_now() - traced);
     if (asked->stats) TRY(stats_write(asked->stats, run->info, rutile_picture_stats(run->picture), &run->totals));
     if (run->lacks_checkpoint) return EXIT_UNWRITABLE;
     return run->batch->is_over ? EXIT_FAILED : EXIT_DONE;
@@ -166,7 +166,7 @@ static exit_status for_each_frame(const request *asked, render_run *run, exit_st
 
 static exit_status render_input(const request *asked, render_run *run) {
     rutile_error error;
-    run->totals.start = clock_seconds();
+    run->totals.start = seconds_now();
     TRY(for_each_frame(asked, run, check_outputs_early));
     TRY(model_load(asked, &run->scene));
     TRY(model_describe(run->scene, &run->info));
@@ -174,7 +174,7 @@ static exit_status render_input(const request *asked, render_run *run) {
     TRY(for_each_frame(asked, run, check_outputs));
     if (!run->batch->session && (run->batch->has_several || run->first < run->last))
         TRY(checked(rutile_session_create(&run->batch->session, &error), &error));
-    run->totals.load = clock_seconds() - run->totals.start;
+    run->totals.load = seconds_now() - run->totals.start;
     return for_each_frame(asked, run, make_picture);
 }
 

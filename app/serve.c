@@ -1,18 +1,19 @@
 /* rutile serve */
-#include "clock.h"
+#include "base/os/clock.h"
+#include "base/process/process.h"
+#include "base/process/signals.h"
 #include "commands.h"
-#include "interrupt.h"
 #include "numbers.h"
 #include "progress.h"
 #include "secret.h"
 #include "serving.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #define GATHERING_SECONDS 10.0
 
-enum { MOST_LATE_MS = 86400000, LOOK_MICROSECONDS = 100000 };
+enum { MOST_LATE_MS = 86400000 };
+#define POLL_SECONDS 0.1
 
 static void report_how_to_join(const rutile_server_status *status, const char *made_secret) {
     char *line = serving_join_command(status, made_secret);
@@ -22,17 +23,17 @@ static void report_how_to_join(const rutile_server_status *status, const char *m
 
 /* The original starts when its user says so. Without a window, the first worker stands in for that. */
 static exit_status gather(const request *asked, rutile_server *server) {
-    double end = clock_seconds() + GATHERING_SECONDS;
+    double end = seconds_now() + GATHERING_SECONDS;
     interrupt_catch();
     if (asked->input)
         report("the render starts when a worker joins, or in %.0f seconds", GATHERING_SECONDS);
     else
         report("there is no scene to render; Ctrl-C ends the server");
-    for (bool is_time = false; !is_time && !interrupt_came(); usleep(LOOK_MICROSECONDS)) {
+    for (bool is_time = false; !is_time && !interrupt_came(); sleep_seconds(POLL_SECONDS)) {
         rutile_error error;
         const rutile_server_status *status;
         TRY(checked(rutile_server_status_create(server, &status, &error), &error));
-        is_time = asked->input && (status->worker_count > 0 || clock_seconds() >= end);
+        is_time = asked->input && (status->worker_count > 0 || seconds_now() >= end);
         rutile_server_status_destroy(status);
     }
     return EXIT_DONE;
@@ -76,7 +77,7 @@ exit_status run_serve(const request *asked) {
     desc.late_seconds = (float)late_ms / 1000;
     desc.on_event = progress_report_event;
 
-    serving_allow_many_files();
+    process_raise_file_limit();
     rutile_server *server;
     TRY(checked(rutile_server_create(&desc, &server, &error), &error));
     exit_status outcome = serve(asked, server, makes_secret ? own.text : NULL);

@@ -1,11 +1,10 @@
 #include "serving.h"
 
+#include "base/os/host.h"
 #include "text.h"
 
 #include <limits.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #define JOIN "RUTILE_TOKEN=%s rutile work "
 
@@ -13,13 +12,7 @@ char *serving_join_command(const rutile_server_status *status, const char *secre
     const char *address = status->address;
     if (strstr(address, "[::]:") != address && strstr(address, "0.0.0.0:") != address)
         return text_format(*address == '[' ? JOIN "'%s'" : JOIN "%s", secret, address);
-    char machine[HOST_NAME_MAX + 1] = "";
-    gethostname(machine, sizeof machine - 1);
+    char machine[HOST_NAME_SIZE];
+    host_name(machine, sizeof machine);
     return text_format(JOIN "%s:%u", secret, machine, status->port);
-}
-
-void serving_allow_many_files(void) {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
 }

@@ -7,7 +7,4 @@
 /* For a shell on another machine. To be freed. */
 char *serving_join_command(const rutile_server_status *status, const char *secret);
 
-/* Each worker takes one, and the usual soft limit is 1,024. */
-void serving_allow_many_files(void);
-
 #endif

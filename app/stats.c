@@ -1,6 +1,6 @@
 #include "stats.h"
 
-#include "clock.h"
+#include "base/os/clock.h"
 #include "json.h"
 
 #include <string.h>
@@ -58,7 +58,7 @@ static json_t *warnings_json(const rutile_scene_info *scene, const rutile_stats 
 
 static json_t *seconds_json(const stats_totals *totals) {
     return json_pack("{s:f, s:f, s:f, s:f, s:f}", "load", totals->load, "build", totals->build, "render",
-                     totals->render, "finish", totals->finish, "total", clock_seconds() - totals->start);
+                     totals->render, "finish", totals->finish, "total", seconds_now() - totals->start);
 }
 
 void stats_add(stats_totals *totals, const rutile_stats *stats, double seconds_writing) {

@@ -1,12 +1,12 @@
 #include "text.h"
 
+#include "base/array.h"
 #include "report.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <wchar.h>
 #include <wctype.h>
 

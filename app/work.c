@@ -1,6 +1,6 @@
 /* rutile work */
+#include "base/process/signals.h"
 #include "commands.h"
-#include "interrupt.h"
 #include "numbers.h"
 #include "progress.h"
 #include "secret.h"

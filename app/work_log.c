@@ -1,6 +1,6 @@
 #include "work_log.h"
 
-#include "clock.h"
+#include "base/os/clock.h"
 #include "report.h"
 
 #include <inttypes.h>
@@ -29,7 +29,7 @@ void work_log_end_job(work_log *log, const rutile_client_status *status) {
 }
 
 void work_log_update(work_log *log, const rutile_client_status *status) {
-    double now = clock_seconds();
+    double now = seconds_now();
     bool has_new_scene = status->scenes > log->scenes, has_traced = status->paths > log->paths;
     if (has_new_scene && log->phase < WORK_RECEIVING) {
         report("receiving a scene from %s for %s", status->server, status->device);

@@ -1,10 +1,10 @@
 /* rutile-mpi. Rank 0 is the command as ever, with the other ranks as a remote executor in each render. */
 #include "app/commands.h"
 #include "app/program.h"
+#include "base/process/signals.h"
 #include "mpi/ranks.h"
 
 #include <mpi.h>
-#include <signal.h>
 
 static exit_status run_on_all_ranks(const request *asked) {
     rutile_session *session;
@@ -35,9 +35,7 @@ int main(int argc, char **argv) {
         root_stop_workers();
     } else {
         /* A launcher signals every rank, and the leader still needs the others' sums. */
-        signal(SIGINT, SIG_IGN);
-        signal(SIGTERM, SIG_IGN);
-        signal(SIGHUP, SIG_IGN);
+        interrupt_ignore();
         worker_rank_run();
     }
     MPI_Finalize();

@@ -9,6 +9,7 @@ target_link_libraries(rutile PRIVATE Threads::Threads m ${CMAKE_DL_LIBS})
 function(rutile_layer folder)
   cmake_parse_arguments(LAYER ANY_PROCESSOR "" LIBRARIES ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${folder}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/src/base/process/[^/]*$") # only the commands link these
   add_library(rutile_${folder} OBJECT ${sources})
   target_include_directories(rutile_${folder} PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(rutile_${folder} PRIVATE ${RUTILE_WARNINGS} ${RUTILE_EXACT_FLAGS})

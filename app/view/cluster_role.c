@@ -1,5 +1,7 @@
 #include "view/cluster_role.h"
 
+#include "base/os/thread.h"
+#include "base/process/process.h"
 #include "serving.h"
 #include "text.h"
 #include "view/refusal.h"
@@ -10,9 +12,9 @@
 static const char *const activities[] = {"connecting", "idle", "fetching", "building", "rendering", "late", "gone"};
 
 static void add_event(viewer *v, bool is_error, const char *text) {
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     viewer_add_event(v, is_error, text);
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
 }
 
 static void on_event(const rutile_cluster_event *event, void *user) {
@@ -30,9 +32,9 @@ rutile_status cluster_role_serve(cluster_role *r, const json_t *asked, rutile_er
     viewer *v = r->viewer;
     const json_t *port = json_object_get(asked, "port");
     if (check_start(r, port, 0, error) || rutile_secret_make(r->secret, error)) return error->status;
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     bool is_closing = v->closing_server;
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     if (is_closing) return REFUSE(error, "the last server is still closing");
 
     char *address = text_format("%s:%d", json_is_true(json_object_get(asked, "local")) ? "127.0.0.1" : "",
@@ -42,14 +44,14 @@ rutile_status cluster_role_serve(cluster_role *r, const json_t *asked, rutile_er
     desc.secret = r->secret;
     desc.on_event = on_event;
     desc.user = v;
-    serving_allow_many_files();
+    process_raise_file_limit();
     rutile_status status = rutile_server_create(&desc, &r->server, error);
     free(address);
     if (status != RUTILE_OK) return status;
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     v->server = r->server;
     viewer_invalidate(v, INVALIDATE_TRACE);
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     cluster_role_poll(r);
     return RUTILE_OK;
 }
@@ -62,10 +64,10 @@ rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_err
     if (check_start(r, port, 1, error)) return error->status;
     if (!host || !*host) return REFUSE(error, "the server's address is missing");
 
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     rutile_settings *own = view_options_to_settings(&v->view_options, true),
                     *live_settings = view_options_to_settings(&v->view_options, false);
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     rutile_render_desc render = rutile_render_defaults();
     rutile_settings_fill_render(own, &render);
     rutile_client_desc desc = rutile_client_defaults();
@@ -89,11 +91,11 @@ rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_err
 void cluster_role_leave(cluster_role *r) {
     viewer *v = r->viewer;
     rutile_client_destroy(r->client);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     if (r->server) v->closing_server = r->server;
     v->server = NULL;
     if (r->server || r->client) viewer_add_event(v, false, r->server ? "the server has stopped" : "left the cluster");
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     r->server = NULL;
     r->client = NULL;
     cluster_role_poll(r);
@@ -139,7 +141,7 @@ void cluster_role_poll(cluster_role *r) {
     json_t *now = r->server ? server_state(r) : (working ? worker_state(working) : json_pack("{s:s}", "role", "none"));
     bool has_changed = !json_equal(now, r->state);
     json_replace(&r->state, now);
-    pthread_mutex_lock(&r->viewer->lock);
+    mutex_lock(&r->viewer->lock);
     if (has_changed) viewer_notify(r->viewer);
-    pthread_mutex_unlock(&r->viewer->lock);
+    mutex_unlock(&r->viewer->lock);
 }

@@ -1,3 +1,4 @@
+#include "base/os/thread.h"
 #include "view/viewer.h"
 
 #include <stdlib.h>
@@ -44,10 +45,10 @@ void encoder_thread_encode(viewer *v) {
     v->encoded_revision = v->requested.finish;
     v->is_picture_new = false;
 
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     rutile_error error;
     rutile_status status = encode(p, aov, &finish, render.threads, &made, &error);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     if (status != RUTILE_OK) json_replace(&v->trace_error, json_text(error.message));
     if (status == RUTILE_OK && made.serial > v->shown.serial)
         payload_replace(&v->shown, made);
@@ -66,14 +67,14 @@ static bool is_due(const viewer *v) {
 
 void *encoder_thread_run(void *context) {
     viewer *v = context;
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     while (!v->is_quitting) {
         v->is_encoding = is_due(v);
         if (v->is_encoding)
             encoder_thread_encode(v);
         else
-            pthread_cond_wait(&v->changed, &v->lock);
+            condition_wait(&v->changed, &v->lock);
     }
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     return NULL;
 }

@@ -1,4 +1,5 @@
 #include "view/export.h"
+#include "base/os/file_info.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,7 +48,7 @@ static void put_string(const char *text, FILE *out) {
 
 /* The name of a built-in cut or sky has no ending, and stays. */
 static void put_path(const char *path, bool was_uploaded, FILE *out) {
-    char *whole = was_uploaded || !strchr(path, '.') ? NULL : realpath(path, NULL);
+    char *whole = was_uploaded || !strchr(path, '.') ? NULL : path_resolve(path, NULL);
     put_string(whole ? whole : path, out);
     free(whole);
 }

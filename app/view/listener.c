@@ -1,10 +1,10 @@
 #include "view/listener.h"
+#include "base/os/host.h"
 
 #include <errno.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define DEFAULT_HOST "127.0.0.1"
 
@@ -48,7 +48,7 @@ exit_status listener_open(listener *l, struct event_base *base, struct evhttp *h
     getsockname(socket, (struct sockaddr *)&place, &size);
     getnameinfo((struct sockaddr *)&place, size, bare, sizeof bare, port, sizeof port, NI_NUMERICHOST | NI_NUMERICSERV);
     l->port = (uint16_t)strtoul(port, NULL, 10);
-    if (strcmp(bare, "0.0.0.0") == 0 || strcmp(bare, "::") == 0) gethostname(host, NI_MAXHOST - 1);
+    if (strcmp(bare, "0.0.0.0") == 0 || strcmp(bare, "::") == 0) host_name(host, NI_MAXHOST);
     if (strncmp(bare, "127.", 4) != 0 && strcmp(bare, "::1") != 0)
         report("warning: other machines can reach the viewer, and nothing is encrypted; an SSH tunnel is safer");
     return EXIT_DONE;

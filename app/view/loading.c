@@ -1,9 +1,11 @@
 /* A scene that fails to load leaves the last one in its place. */
 #include "view/render_thread.h"
 
+#include "base/file.h"
+#include "base/os/file_info.h"
+#include "base/os/thread.h"
 #include "text.h"
 
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,13 +60,12 @@ static void take_scene(render_thread *r, rutile_scene *scene, const rutile_scene
 }
 
 /* Beside the last scene's files: each that the message blames, and the folder, in which a missing one may turn up. */
-static void watch_after_failed_load(watch *w, const char *path, const char *message, struct timespec start) {
-    char *parts = allocated(strdup(message)), *folder = allocated(strdup(path));
+static void watch_after_failed_load(watch *w, const char *path, const char *message, file_time start) {
+    char *parts = allocated(strdup(message)), folder[PATH_MAX];
     watch_add(w, path, start);
-    watch_add(w, dirname(folder), start);
+    watch_add(w, path_folder(path, folder), start);
     for (char *rest = parts, *part; (part = strsep(&rest, ":")) && rest;) watch_add(w, part + strspn(part, " "), start);
     free(parts);
-    free(folder);
 }
 
 void render_thread_load(render_thread *r) {
@@ -77,15 +78,15 @@ void render_thread_load(render_thread *r) {
     v->current_task = TASK_LOADING;
     viewer_notify(v);
 
-    pthread_mutex_unlock(&v->lock);
-    struct timespec start = watch_clock();
+    mutex_unlock(&v->lock);
+    file_time start = file_time_now();
     rutile_scene *scene;
     const rutile_scene_info *info = NULL;
     rutile_error error;
     rutile_status status = folder ? rutile_scene_open_within(folder, path, settings, &scene, &error)
                                   : rutile_scene_open(path, settings, &scene, &error);
     if (status == RUTILE_OK) status = rutile_scene_describe(scene, &info, &error);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
 
     if (status == RUTILE_OK || folder) watch_free(&v->watch);
     if (status == RUTILE_OK) {

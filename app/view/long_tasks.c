@@ -1,6 +1,7 @@
 /* The render thread's longer tasks: the picture at full size, and a stone's tilt plot. */
 #include "view/render_thread.h"
 
+#include "base/os/thread.h"
 #include "curves.h"
 #include "paths.h"
 #include "text.h"
@@ -80,10 +81,10 @@ void render_thread_run_long_task(render_thread *r) {
     }
     rutile_settings *live_settings;
     long_task_state state = prepare(r, &live_settings);
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     rutile_error error;
     rutile_status status = (asked == TASK_RENDERING ? render_whole : plot_tilt)(r, &state, &error);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
 
     /* One that was stopped but is still wanted, as when the cluster closes, starts again. */
     if (status != RUTILE_CANCELLED && v->long_task == asked) v->long_task = TASK_NONE;

@@ -1,17 +1,17 @@
 /* After a change comes a small picture at once, and if nothing more changes, the whole one. */
 #include "view/render_thread.h"
-
-#include "clock.h"
+#include "base/array.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #define QUICK_SECONDS 0.035
 #define SETTLE_SECONDS 0.15
 #define REPORT_SECONDS 0.2
 
-enum { MIN_QUICK_PATHS = 96 * 96, MAX_QUICK_SAMPLES = 16, NANOSECONDS = 1000000000 };
+enum { MIN_QUICK_PATHS = 96 * 96, MAX_QUICK_SAMPLES = 16 };
 
 /* With all of them at hand, picking and showing another AOV need no tracing. */
 #define ALL_AOVS ((2u << RUTILE_AOV_ID) - 1)
@@ -26,16 +26,16 @@ static bool is_outdated(const render_thread *r) {
 bool render_thread_on_progress(const rutile_progress *progress, void *user) {
     render_thread *r = user;
     viewer *v = r->viewer;
-    pthread_mutex_lock(&v->lock);
-    if (clock_seconds() >= r->next_report || progress->fraction == 1) {
-        r->next_report = clock_seconds() + REPORT_SECONDS;
+    mutex_lock(&v->lock);
+    if (seconds_now() >= r->next_report || progress->fraction == 1) {
+        r->next_report = seconds_now() + REPORT_SECONDS;
         json_replace(&v->progress, json_pack("{s:f, s:f, s:f, s:o}", "fraction", progress->fraction, "seconds_left",
                                              progress->seconds_left, "paths_a_second", progress->paths_a_second,
                                              "device", json_text(progress->device)));
         viewer_notify(v);
     }
     bool goes_on = !is_outdated(r);
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     return goes_on;
 }
 
@@ -47,10 +47,10 @@ static void publish_picture(render_thread *r, rutile_picture *picture, int kind)
 
 static void on_preview(rutile_picture *picture, void *user) {
     render_thread *r = user;
-    pthread_mutex_lock(&r->viewer->lock);
+    mutex_lock(&r->viewer->lock);
     publish_picture(r, picture, PICTURE_PARTIAL);
-    pthread_cond_broadcast(&r->viewer->changed);
-    pthread_mutex_unlock(&r->viewer->lock);
+    condition_broadcast(&r->viewer->changed);
+    mutex_unlock(&r->viewer->lock);
 }
 
 /* Fewer pixels, or on a fast device several samples. */
@@ -96,11 +96,11 @@ static rutile_status trace(render_thread *r, bool is_quick, rutile_picture **pic
     r->rendering = v->requested;
     v->current_task = TASK_TRACING;
 
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     rutile_error error;
     rutile_status status = rutile_session_render(r->session, v->scene, &desc, picture, &error);
     rutile_settings_destroy(live_settings);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     json_replace(&v->trace_error, status == RUTILE_OK || status == RUTILE_CANCELLED ? NULL : json_text(error.message));
     const rutile_stats *stats = *picture ? rutile_picture_stats(*picture) : NULL;
     if (stats) json_replace(&v->trace_warnings, json_append_texts(json_array(), stats->warnings, stats->warning_count));
@@ -117,7 +117,7 @@ static void render_quick(render_thread *r) {
     update_quick_budget(r, picture);
     publish_picture(r, picture, PICTURE_QUICK);
     encoder_thread_encode(r->viewer); /* its own thread may be busy with a large one */
-    r->settle_at = clock_seconds() + SETTLE_SECONDS;
+    r->settle_at = seconds_now() + SETTLE_SECONDS;
 }
 
 static void render_complete(render_thread *r) {
@@ -130,21 +130,16 @@ static void close_server(render_thread *r) {
     viewer *v = r->viewer;
     rutile_server *server = v->closing_server;
     v->closing_server = NULL;
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     rutile_session_set_server(r->session, NULL);
     rutile_server_destroy(server);
-    pthread_mutex_lock(&v->lock);
-}
-
-static void wait_until(viewer *v, double seconds) {
-    struct timespec until = {(time_t)seconds, (long)(fmod(seconds, 1) * NANOSECONDS)};
-    pthread_cond_clockwait(&v->changed, &v->lock, CLOCK_MONOTONIC, &until);
+    mutex_lock(&v->lock);
 }
 
 static void wait_idle(viewer *v) {
     if (!v->is_render_thread_idle) viewer_notify(v);
     v->is_render_thread_idle = true;
-    pthread_cond_wait(&v->changed, &v->lock);
+    condition_wait(&v->changed, &v->lock);
 }
 
 static void take_step(render_thread *r) {
@@ -159,8 +154,8 @@ static void take_step(render_thread *r) {
         render_thread_run_long_task(r);
     else if (!v->scene || r->complete_revision == v->requested.trace)
         wait_idle(v);
-    else if (clock_seconds() < r->settle_at)
-        wait_until(v, r->settle_at);
+    else if (seconds_now() < r->settle_at)
+        condition_wait_for(&v->changed, &v->lock, r->settle_at - seconds_now());
     else
         render_complete(r);
     v->current_task = TASK_NONE;
@@ -171,9 +166,9 @@ void *render_thread_run(void *context) {
     render_thread r = {.viewer = v, .quick_paths = MIN_QUICK_PATHS};
     rutile_session_create(&r.session, NULL);
     allocated(r.session);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     while (!v->is_quitting) take_step(&r);
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     rutile_session_destroy(r.session);
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "view/routes.h"
 
-#include "clock.h"
+#include "base/os/clock.h"
+#include "base/os/thread.h"
 #include "paths.h"
 #include "text.h"
 #include "view/export.h"
@@ -80,16 +81,16 @@ static void answer_poll(http_server *s, long_poll pending) {
 }
 
 void http_server_answer_polls(http_server *s) {
-    pthread_mutex_lock(&s->viewer->lock);
+    mutex_lock(&s->viewer->lock);
     size_t kept = 0;
     for (size_t i = 0; i < s->poll_count; i++) {
-        if (s->polls[i].state != s->viewer->serial || clock_seconds() >= s->polls[i].until)
+        if (s->polls[i].state != s->viewer->serial || seconds_now() >= s->polls[i].until)
             answer_poll(s, s->polls[i]);
         else
             s->polls[kept++] = s->polls[i];
     }
     s->poll_count = kept;
-    pthread_mutex_unlock(&s->viewer->lock);
+    mutex_unlock(&s->viewer->lock);
 }
 
 static uint64_t number_in(const struct evkeyvalq *query, const char *name) {
@@ -98,8 +99,8 @@ static uint64_t number_in(const struct evkeyvalq *query, const char *name) {
 }
 
 static void await_state(http_server *s, struct evhttp_request *request, const struct evkeyvalq *query) {
-    s->polls[s->poll_count++] = (long_poll){request, number_in(query, "state"), number_in(query, "picture"),
-                                            clock_seconds() + LONG_POLL_SECONDS};
+    s->polls[s->poll_count++] =
+        (long_poll){request, number_in(query, "state"), number_in(query, "picture"), seconds_now() + LONG_POLL_SECONDS};
     if (s->poll_count == MAX_LONG_POLLS) s->polls[0].until = 0;
     http_server_answer_polls(s);
 }
@@ -152,9 +153,9 @@ static bool get(http_server *s, struct evhttp_request *request, const char *rout
     } else if (strcmp(route, "about") == 0) {
         reply_outcome(request, RUTILE_OK, about(), NULL);
     } else {
-        pthread_mutex_lock(&s->viewer->lock);
+        mutex_lock(&s->viewer->lock);
         bool is_sent = send_result(s->viewer, request, route);
-        pthread_mutex_unlock(&s->viewer->lock);
+        mutex_unlock(&s->viewer->lock);
         return is_sent;
     }
     return true;
@@ -178,9 +179,9 @@ static bool post(http_server *s, struct evhttp_request *request, const char *rou
     json_t *asked = json_loadb((const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body), 0, NULL),
            *result = NULL;
     rutile_error error = {RUTILE_BAD_ARGUMENT, "the request must be a JSON object"};
-    if (found->needs_lock) pthread_mutex_lock(&s->viewer->lock);
+    if (found->needs_lock) mutex_lock(&s->viewer->lock);
     rutile_status status = json_is_object(asked) ? found->run(s, asked, &result, &error) : error.status;
-    if (found->needs_lock) pthread_mutex_unlock(&s->viewer->lock);
+    if (found->needs_lock) mutex_unlock(&s->viewer->lock);
     reply_outcome(request, status, result, &error);
     json_decref(asked);
     return true;

@@ -1,56 +1,43 @@
 #include "view/uploads.h"
 
+#include "base/os/folder.h"
 #include "text.h"
 #include "view/refusal.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { MAX_NAME_BYTES = 1024, MAX_FOLDER_DEPTH = 32 };
-
-static int remove_entry(const char *path, const struct stat *file_stat, int kind, struct FTW *place) {
-    (void)file_stat, (void)kind, (void)place;
-    remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *folder) { nftw(folder, remove_entry, MAX_FOLDER_DEPTH, FTW_DEPTH | FTW_PHYS); }
 
 static bool lies_in(const char *path, const char *folder) {
     return path && strncmp(path, folder, strlen(folder)) == 0 && path[strlen(folder)] == '/';
 }
 
 static void clear_unused(const char *root, const view_options *in_use) {
-    struct dirent **entries;
-    int count = scandir(root, &entries, NULL, NULL);
-    for (int i = 0; i < count; i++) {
-        char *folder = text_format("%s/%s", root, entries[i]->d_name);
-        if (*entries[i]->d_name != '.' && !lies_in(in_use->file, folder) &&
+    name_list entries = {0};
+    folder_list(root, &entries);
+    for (size_t i = 0; i < entries.count; i++) {
+        char *folder = text_format("%s/%s", root, entries.items[i]);
+        if (*entries.items[i] != '.' && !lies_in(in_use->file, folder) &&
             !lies_in(view_options_get(in_use, "env"), folder))
-            remove_tree(folder);
+            folder_remove_tree(folder);
         free(folder);
-        free(entries[i]);
     }
-    if (count >= 0) free(entries);
+    names_free(&entries);
 }
 
 static rutile_status make_folder(const char *parent, const char *stem, char **folder, rutile_error *error) {
     *folder = text_format("%s/%sXXXXXX", parent, stem);
-    if (mkdtemp(*folder)) return RUTILE_OK;
-    int cause = errno;
+    int cause = folder_make_unique(*folder);
+    if (!cause) return RUTILE_OK;
     free(*folder);
     *folder = NULL;
     return REFUSE(error, "%s: no folder can be made there: %s", parent, strerror(cause));
 }
 
 rutile_status uploads_begin(uploads *u, const view_options *in_use, rutile_error *error) {
-    const char *temporary = getenv("TMPDIR");
-    if (!u->root && make_folder(temporary && *temporary ? temporary : P_tmpdir, "rutile-view-", &u->root, error))
-        return error->status;
+    if (!u->root && make_folder(temporary_folder(), "rutile-view-", &u->root, error)) return error->status;
     clear_unused(u->root, in_use);
     free(u->folder);
     *u = (uploads){.root = u->root};
@@ -71,14 +58,6 @@ static rutile_status check_name(const uploads *u, const char *name, rutile_error
                              MAX_NAME_BYTES, MAX_FOLDER_DEPTH);
 }
 
-static void make_parents(char *path, size_t start) {
-    for (char *slash = strchr(path + start, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
-
 /* An errno value, or 0. */
 static int append_to(const char *path, uint64_t offset, const void *bytes, size_t size) {
     FILE *file = fopen(path, offset == 0 ? "we" : "r+e");
@@ -96,7 +75,7 @@ rutile_status uploads_add_chunk(uploads *u, const char *name, uint64_t offset, c
     u->bytes += size;
     u->files += offset == 0;
     char *path = text_format("%s/%s", u->folder, name);
-    if (offset == 0) make_parents(path, strlen(u->folder) + 1);
+    if (offset == 0) folder_make_parents(path);
     int cause = append_to(path, offset, bytes, size);
     free(path);
     if (cause == ESPIPE) return REFUSE(error, "%.200s: its pieces came out of order", name);
@@ -112,7 +91,7 @@ rutile_status uploads_open(uploads *u, const char *name, view_options *c, rutile
 }
 
 void uploads_free(uploads *u) {
-    if (u->root) remove_tree(u->root);
+    if (u->root) folder_remove_tree(u->root);
     free(u->root);
     free(u->folder);
 }

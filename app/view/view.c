@@ -1,22 +1,20 @@
 /* rutile view */
+#include "base/os/file_info.h"
+#include "base/os/thread.h"
+#include "base/os/wakeup.h"
+#include "base/process/process.h"
+#include "base/process/signals.h"
 #include "commands.h"
-#include "interrupt.h"
 #include "text.h"
 #include "view/listener.h"
 #include "view/routes.h"
 
 #include <errno.h>
 #include <event2/event.h>
-#include <fcntl.h>
-#include <malloc.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
 
-enum { TICK_MICROSECONDS = 200000, MAX_HEADER_BYTES = 64 << 10, MMAP_THRESHOLD_BYTES = 1 << 20 };
+enum { TICK_MICROSECONDS = 200000, MAX_HEADER_BYTES = 64 << 10 };
 
 typedef struct viewer_app {
     viewer viewer;
@@ -28,7 +26,7 @@ typedef struct viewer_app {
 
 static void on_wakeup(evutil_socket_t wakeup, short what, void *context) {
     (void)what;
-    eventfd_read(wakeup, &(eventfd_t){0});
+    wakeup_clear(wakeup);
     http_server_answer_polls(context);
 }
 
@@ -38,22 +36,11 @@ static void on_tick(evutil_socket_t none, short what, void *context) {
     viewer *v = &s->viewer;
     if (interrupt_came()) event_base_loopbreak(s->base);
     listener_resume(&s->listener);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     if (watch_has_settled(&v->watch)) viewer_invalidate(v, INVALIDATE_SCENE);
-    pthread_mutex_unlock(&v->lock);
+    mutex_unlock(&v->lock);
     cluster_role_poll(&s->http_server.cluster_role);
     http_server_answer_polls(&s->http_server);
-}
-
-static void open_browser(char *url) {
-    posix_spawn_file_actions_t quiet;
-    posix_spawn_file_actions_init(&quiet);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        posix_spawn_file_actions_addopen(&quiet, stream, "/dev/null", O_RDWR, 0);
-    signal(SIGCHLD, SIG_IGN);
-    if (posix_spawnp(&(pid_t){0}, "xdg-open", &quiet, NULL, (char *[]){"xdg-open", url, NULL}, environ) != 0)
-        report("open that address in a browser");
-    posix_spawn_file_actions_destroy(&quiet);
 }
 
 static void serve_until_interrupted(viewer_app *s) {
@@ -73,15 +60,15 @@ static void serve_until_interrupted(viewer_app *s) {
 static exit_status run_threads(viewer_app *s) {
     viewer *v = &s->viewer;
     void *(*const tasks[])(void *) = {render_thread_run, encoder_thread_run};
-    pthread_t threads[2];
+    os_thread threads[2];
     int started = 0, failure = 0;
-    while (started < 2 && (failure = pthread_create(&threads[started], NULL, tasks[started], v)) == 0) started++;
+    while (started < 2 && (failure = thread_start(&threads[started], tasks[started], v)) == 0) started++;
     if (failure == 0) serve_until_interrupted(s);
-    pthread_mutex_lock(&v->lock);
+    mutex_lock(&v->lock);
     v->is_quitting = true;
     viewer_notify(v);
-    pthread_mutex_unlock(&v->lock);
-    while (started > 0) pthread_join(threads[--started], NULL);
+    mutex_unlock(&v->lock);
+    while (started > 0) thread_join(threads[--started]);
     rutile_server_destroy(v->closing_server);
     return failure == 0 ? EXIT_DONE : FAIL(EXIT_FAILED, "cannot start a thread: %s", strerror(failure));
 }
@@ -100,7 +87,7 @@ static exit_status run_app(viewer_app *s, const request *asked) {
     interrupt_catch();
     char *url = text_format("http://%s:%u/%s/", s->http_server.auth.host, s->listener.port, s->http_server.auth.token);
     report("viewing at %s", url);
-    if (!asked->no_open) open_browser(url);
+    if (!asked->no_open && !browser_open(url)) report("open that address in a browser");
     free(url);
     return run_threads(s);
 }
@@ -108,15 +95,15 @@ static exit_status run_app(viewer_app *s, const request *asked) {
 static void discard_log(int severity, const char *message) { (void)severity, (void)message; }
 
 exit_status run_view(const request *asked) {
-    if (asked->input && strchr(asked->input, '.') && access(asked->input, F_OK) != 0)
+    if (asked->input && strchr(asked->input, '.') && !path_exists(asked->input))
         return FAIL(EXIT_BAD_INPUT, "%s: %s", asked->input, strerror(errno));
-    signal(SIGPIPE, SIG_IGN);
+    signals_ignore_broken_pipes();
     event_set_log_callback(discard_log);
     /* Films of ever new sizes would otherwise leave holes in the heap. */
-    mallopt(M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
-    viewer_app s = {.viewer = {.lock = PTHREAD_MUTEX_INITIALIZER,
-                               .changed = PTHREAD_COND_INITIALIZER,
-                               .wakeup = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC),
+    process_release_large_blocks();
+    viewer_app s = {.viewer = {.lock = MUTEX_INITIALIZER,
+                               .changed = CONDITION_INITIALIZER,
+                               .wakeup = wakeup_open(),
                                .view_options = view_options_from_command(asked),
                                .requested = {1, 1, 1},
                                .progress = json_pack("{s:f, s:f, s:f, s:s}", "fraction", 0.0, "seconds_left", -1.0,
@@ -131,6 +118,6 @@ exit_status run_view(const request *asked) {
     json_decref(s.http_server.cluster_role.state);
     uploads_free(&s.http_server.uploads);
     viewer_free(&s.viewer);
-    close(s.viewer.wakeup);
+    wakeup_close(s.viewer.wakeup);
     return status;
 }

@@ -1,17 +1,18 @@
 #include "view/viewer.h"
 
+#include "base/os/thread.h"
+#include "base/os/wakeup.h"
 #include "view/export.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
 
 enum { MAX_EVENTS = 16 };
 
 void viewer_notify(viewer *v) {
     v->serial++;
-    pthread_cond_broadcast(&v->changed);
-    eventfd_write(v->wakeup, 1);
+    condition_broadcast(&v->changed);
+    wakeup_send(v->wakeup);
 }
 
 void viewer_invalidate(viewer *v, invalidation level) {

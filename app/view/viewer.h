@@ -3,11 +3,10 @@
 #ifndef VIEW_VIEWER_H
 #define VIEW_VIEWER_H
 
+#include "base/os/thread.h"
 #include "json.h"
 #include "view/view_options.h"
 #include "view/watch.h"
-
-#include <pthread.h>
 
 /* Each counts the changes that call for that much work, and for all that stand below it. */
 typedef struct revisions {
@@ -33,8 +32,8 @@ typedef struct payload {
 typedef enum task { TASK_NONE, TASK_LOADING, TASK_TRACING, TASK_RENDERING, TASK_GAUGING } task;
 
 typedef struct viewer {
-    pthread_mutex_t lock; /* of all below. No other is taken while it is held */
-    pthread_cond_t changed;
+    os_mutex lock; /* of all below. No other is taken while it is held */
+    os_condition changed;
     int wakeup;      /* an eventfd, which tells the first thread of a new serial */
     uint64_t serial; /* of all that the page is shown */
     bool is_quitting;

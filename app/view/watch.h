@@ -2,13 +2,14 @@
 #ifndef VIEW_WATCH_H
 #define VIEW_WATCH_H
 
+#include "base/os/file_info.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/stat.h>
 
 typedef struct watched_file {
     char *path;
-    struct stat file_stat; /* all 0 if it is not there */
+    file_info info; /* all 0 if it is not there */
 } watched_file;
 
 /* A zeroed one watches nothing. */
@@ -19,11 +20,8 @@ typedef struct watch {
     bool has_pending_change;
 } watch;
 
-/* The time, by the clock that files are stamped with. */
-struct timespec watch_clock(void);
-
 /* A change since then counts, as the file may have been read before it. */
-void watch_add(watch *w, const char *path, struct timespec since);
+void watch_add(watch *w, const char *path, file_time since);
 
 /* True when files had changed by the last call and have not since, so that one is not read while it is written. */
 bool watch_has_settled(watch *w);
