@@ -1,3 +1,4 @@
+/* The schedule of rounds and the per-pixel convergence test of adaptive sampling. */
 #include "render/adaptive.h"
 
 #include "base/error.h"
@@ -51,10 +52,10 @@ typedef struct convergence_pass {
     atomic_size_t paths_to_go;
 } convergence_pass;
 
-/* Over white, an error in alpha shows about so many times as much as the same measure of an error in colour. */
+/* Weight of the alpha error against the colour error, for a picture shown over white. */
 #define ALPHA_WEIGHT 3
 
-/* Cycles' measure, from how far the mean has moved since it was last judged. */
+/* A pixel's error, normalised as in Cycles' adaptive sampling, from how far its mean has moved since the last test. */
 static float error_of(vec4 before, vec4 now, uint32_t samples_before, uint32_t samples) {
     vec4 change = abs4(now - before) * k_sqrt((float)samples_before / (float)(samples - samples_before));
     return (change.x + change.y + change.z) / (1e-4f + k_sqrt(k_abs(now.x + now.y + now.z))) + ALPHA_WEIGHT * change.w;
@@ -72,7 +73,7 @@ static void measure_row(void *context, size_t y) {
         float excess = error_of(state->means[i], now, state->last_test_samples, pass->samples) / state->threshold;
         state->noisy[i] = excess > 1;
         state->means[i] = now;
-        /* The noisiest of nine neighbours decides, and its error is about twice a pixel's own. */
+        /* For the forecast: the noisiest pixel of a 3x3 block decides, and has about twice the typical error. */
         to_go += k_clamp((float)pass->samples * square(2 * excess), (float)pass->samples, (float)state->max_samples) -
                  (float)pass->samples;
     }

@@ -1,3 +1,4 @@
+/* Opening, validating and saving a checkpoint file. */
 #include "render/checkpoint.h"
 
 #include "base/error.h"
@@ -43,7 +44,8 @@ static rutile_status check_same_render(const checkpoint *c, const film *f, rutil
     return RUTILE_OK;
 }
 
-/* Only a render to more samples than before can have one. */
+/* Why a matching checkpoint cannot be resumed, or NULL. This only happens when more samples are asked for than
+ * before. */
 static const char *reason_to_start_again(const stored_film *found, const rutile_render_desc *desc,
                                          rutile_window needed) {
     if (adaptive_margin(desc) > 0 && !found->adaptive.running) return "it had too few samples to judge their noise";
@@ -56,7 +58,7 @@ rutile_status checkpoint_lock(checkpoint *c, rutile_error *error) {
 }
 
 rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, rutile_error *error) {
-    TRY(file_lock_take(&c->lock, c->path, error)); /* the file may have appeared since the claim */
+    TRY(file_lock_take(&c->lock, c->path, error)); /* the file may have appeared since checkpoint_lock */
     file_info info = file_info_of(c->path);
     if (info.type == FILE_MISSING || (info.type == FILE_REGULAR && info.size == 0)) return RUTILE_OK;
     TRY(film_file_read(c->path, &c->found, error));

@@ -1,10 +1,11 @@
-/* A render's film, kept in a file from which the same render can go on. */
+/* Checkpoints: a film and the scheduler's resume state in a locked .film file, from which an interrupted render
+ * continues. */
 #ifndef RENDER_CHECKPOINT_H
 #define RENDER_CHECKPOINT_H
 
 #include "render/film_file.h"
 
-/* The caller fills the first five fields, which must outlast it. */
+/* The caller fills in the first five fields. What they point at must outlive the checkpoint. */
 typedef struct checkpoint {
     const char *path;
     const rutile_render_desc *desc;
@@ -12,32 +13,34 @@ typedef struct checkpoint {
     const raster_list *overlays;
     warning_list *warnings;
     file_lock lock;
-    stored_film found; /* without `is_checkpoint` if the render starts from nothing */
+    stored_film found; /* read from the file; `is_checkpoint` is false for a fresh render */
     film_bytes copy;
-    uint64_t copied_paths, saved_paths; /* the scheduler's count of them */
+    uint64_t copied_paths, saved_paths; /* `paths_accepted` at the last copy and the last save */
     bool is_saved;                      /* the file holds this render as it was at `saved_paths` */
-    bool last_save_worked;              /* false before the first */
-    rutile_error failure;               /* that was last reported, until a save works */
+    bool last_save_worked;              /* false before the first save */
+    rutile_error failure;               /* the last failure reported; cleared by a successful save */
 } checkpoint;
 
-/* Before any work: refuses a file that cannot be written, or that another render is using. */
+/* Call before any work. Locks the file, and fails if it cannot be written or another render is using it. */
 rutile_status checkpoint_lock(checkpoint *c, rutile_error *error);
 
-/* Reads the file, if there is one, and refuses one of another render. If the render can go on from it, `f`, which is
- * empty, becomes the stored film. That covers at least `needed`. */
+/* Reads the file if it exists, and fails if it belongs to another render. If the render can resume from it, the stored
+ * film, which covers at least `needed`, replaces the empty film `f`. */
 rutile_status checkpoint_open(checkpoint *c, rutile_window needed, film *f, rutile_error *error);
 
-/* Straight after scheduler_open. If there is no file it saves the empty film, so that there is a file to lock. */
+/* Call straight after scheduler_open. Restores the scheduler's state or, without a file, saves the empty film so that
+ * there is a file to lock. */
 rutile_status checkpoint_start(checkpoint *c, scheduler *s, rutile_error *error);
 
 static inline bool checkpoint_is_stale(const checkpoint *c, const scheduler *s) {
     return !c->is_saved || c->saved_paths != s->paths_accepted;
 }
 
-/* While the sums are those of the accepted units, and stand still. */
+/* Encodes the film and the scheduler's state in memory. The film must hold exactly the accepted units, and nobody may
+ * write to it meanwhile. */
 rutile_status checkpoint_copy(checkpoint *c, const scheduler *s, rutile_error *error);
 
-/* Writes the last copy. */
+/* Writes the last checkpoint_copy to the file. */
 rutile_status checkpoint_save(checkpoint *c, rutile_error *error);
 
 /* Reports the outcome of a save, if that differs from the last one's. A failure does not stop the render: the disk may

@@ -1,3 +1,4 @@
+/* The checkpoint thread's loop, and the interval between saves. */
 #include "render/checkpoint_writer.h"
 
 #include "base/error.h"
@@ -6,14 +7,14 @@
 
 #include <string.h>
 
-/* Saves are so many seconds apart, or more where saving would take above that share of the time. */
+/* Saves are SAVE_SECONDS apart, or further if saving would take more than SAVE_SHARE of the time. */
 #define SAVE_SECONDS 3.0
 #define SAVE_SHARE 0.05
 
-/* Until a save has worked, and again after one fails, the next comes this soon. */
+/* The interval before the first successful save, and after a failed one. */
 #define RETRY_SECONDS 1.0
 
-/* False once it must end. */
+/* Returns false if the thread must stop. */
 static bool sleep_unless_stopped(checkpoint_writer *writer, double seconds) {
     for (double until = seconds_now() + seconds; !writer->must_stop && seconds_now() < until;)
         condition_wait_for(&writer->stop_requested, &writer->tracing->lock, until - seconds_now());

@@ -1,4 +1,5 @@
-/* The thread that saves a checkpoint now and then, while the others trace. */
+/* A background thread that saves the checkpoint periodically during a render. It copies the film under the render's
+ * lock, and writes the file outside it. */
 #ifndef RENDER_CHECKPOINT_WRITER_H
 #define RENDER_CHECKPOINT_WRITER_H
 
@@ -10,13 +11,13 @@ typedef struct checkpoint_writer {
     tracing *tracing;
     checkpoint *checkpoint;
     os_thread thread;
-    os_condition stop_requested; /* its own, so that it does not wake for every unit */
+    os_condition stop_requested; /* separate, so that it does not wake for every unit */
     bool must_stop;
 } checkpoint_writer;
 
 rutile_status checkpoint_writer_start(checkpoint_writer *writer, tracing *t, checkpoint *c, rutile_error *error);
 
-/* It waits for a save that is under way, and makes none of its own. */
+/* Joins the thread. A save in progress is completed, but no final one is made. */
 void checkpoint_writer_stop(checkpoint_writer *writer);
 
 #endif

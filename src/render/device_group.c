@@ -1,3 +1,4 @@
+/* Opening a list of devices, loading a job on them, and replacing a failed GPU. */
 #include "render/device_group.h"
 
 #include "base/error.h"

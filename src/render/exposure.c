@@ -1,3 +1,4 @@
+/* Statistics over the light meter's cells, and the thresholds that turn them into decisions. */
 #include "render/exposure.h"
 
 #include "base/error.h"
@@ -9,32 +10,33 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The meter brings white to this radiance. A picture that is within so many stops of that is left as its author lit it.
- */
+/* Auto-exposure maps the scene's white to the radiance METERED_WHITE. A picture within TOLERATED_STOPS of that is left
+ * as its author lit it. */
 #define METERED_WHITE 0.85f
 #define TOLERATED_STOPS 1.0f
 
-/* White is the light on the brightest tenth of the surfaces. But the brightest fiftieth, such as a spot's pool, may be
- * only so many times above it. */
+/* "White" is the incident light at the 90th percentile of the visible surfaces. It is raised if the 98th percentile,
+ * such as a spotlight's pool, would be more than HIGHLIGHT_HEADROOM times brighter. */
 #define BRIGHT_SHARE 0.1f
 #define HIGHLIGHT_SHARE 0.02f
 #define HIGHLIGHT_HEADROOM 5.0f
 
-/* The picture itself sets bounds. Its brightest tenth, which may be a display, is at most twice white; its brightest
- * fiftieth, which may be black metal, is at least a tenth of white. */
+/* The picture's own radiance bounds white: its 90th percentile (perhaps a display) is at most twice white, and its 98th
+ * (perhaps black metal) is at least a tenth of white. */
 #define BRIGHTEST_SEEN 2.0f
 #define DARKEST_SEEN 0.1f
 
-/* Under a sky, the light is the scene's own if its lamps and its glow give this share of it. */
+/* A scene with a sky counts as lit by its own lamps and emissive surfaces if they give this share of the light. */
 #define OWN_SHARE 0.75f
 
-/* Glow lights a scene if it gives most other surfaces a share of what the studio gives them. A lamp that is out of
- * view, or in a room that keeps the studio out, need give little. What glows in view in the open is more likely part of
- * a product, and if it covers as much as a display does, it always is. */
+/* Emission lights a scene if it gives most other surfaces a given share of the light that the studio gives them. An
+ * emitter that is out of view, or in a room that shuts the studio out, needs only LAMP_SHARE. A visible emitter in the
+ * open is more likely part of a product, and needs LED_SHARE; one that covers DISPLAY_COVERAGE of the surfaces never
+ * counts. */
 #define LAMP_SHARE 0.0625f
 #define LED_SHARE 0.5f
 #define DISPLAY_COVERAGE 0.1f
-#define ROOM_WHITE 0.4f /* the most that the studio shows in a room, on average */
+#define ROOM_WHITE 0.4f /* mean studio light below which the view is in a room */
 
 /* In the studio, a view that is darker than this is indoors, and is metered too. */
 #define INDOOR_WHITE 0.15f
@@ -98,7 +100,7 @@ static int brightest_first(const void *a, const void *b) {
     return (first->radiance < second->radiance) - (first->radiance > second->radiance);
 }
 
-/* The radiance that this share of the covered area exceeds. The cells are sorted, the brightest first. */
+/* The radiance exceeded by `share` of the covered area. The cells must be sorted, brightest first. */
 static float radiance_at_share(const meter_cell *cells, float share) {
     float covered = 0, passed = 0;
     for (size_t i = 0; i < METER_CELLS; i++) covered += cells[i].coverage;
@@ -107,7 +109,7 @@ static float radiance_at_share(const meter_cell *cells, float share) {
     return 0;
 }
 
-/* Sorts the cells. */
+/* White, from the incident light. Sorts the cells in place. */
 static float incident_white(meter_cell *cells) {
     qsort(cells, METER_CELLS, sizeof *cells, brightest_first);
     return k_max(radiance_at_share(cells, BRIGHT_SHARE),

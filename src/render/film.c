@@ -1,3 +1,4 @@
+/* Allocating a film, resolving its sums into pixels and AOVs, and hashing it. */
 #include "render/film.h"
 
 #include "base/error.h"
@@ -10,7 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The automatic catcher's shadow fades over this share of the frame's shorter side, and its faint haze goes first. */
+/* The automatic catcher's shadow fades out over SHADOW_FADE of the frame's shorter side. Shadow fainter than
+ * SHADOW_HAZE fades out further from the edge. */
 #define SHADOW_FADE 0.16f
 #define SHADOW_HAZE 0.12f
 
@@ -65,7 +67,7 @@ pixel_parts film_parts(const film *f, size_t index) {
     uint64_t matte = sum_at(f, index, CHANNEL_MATTE), open = sum_at(f, index, CHANNEL_UNSHADOWED);
     parts.catching = (float)((uint32_t)(matte >> 32) / count);
     parts.coverage = (float)((count - (uint32_t)matte - (uint32_t)(matte >> 32)) / count);
-    /* A ratio of sums, so it is exactly 0 in the open. */
+    /* A ratio of sums, so it is exactly 0 where nothing blocks the light. */
     if (open > 0) parts.shadow = (float)MIN((double)sum_at(f, index, CHANNEL_SHADOWED) / (double)open, 1);
     return parts;
 }

@@ -1,5 +1,5 @@
-/* The film: whole-number sums of samples, which come out the same in any order. kernel/integrator/film.h has its
- * channels. */
+/* The film: per-pixel sums of samples in 64-bit fixed point, so that the order of accumulation does not matter.
+ * kernel/integrator/film.h defines the channels. */
 #ifndef RENDER_FILM_H
 #define RENDER_FILM_H
 
@@ -7,9 +7,9 @@
 
 typedef struct film {
     film_sums pixels;
-    uint32_t *counts;  /* of samples in each pixel */
-    float scale;       /* units in a radiance of 1 */
-    float light_level; /* while it is traced: the radiance that its noise is measured against */
+    uint32_t *counts;  /* samples in each pixel */
+    float scale;       /* fixed-point units per unit of radiance */
+    float light_level; /* the radiance that adaptive sampling measures noise against; not stored */
     uint32_t frame_width, frame_height;
     bool is_transparent, fades_shadow;
 } film;
@@ -23,30 +23,30 @@ rutile_status film_create(const staged_scene *staged, rutile_window window, uint
                           rutile_error *error);
 void film_free(film *f);
 
-/* Keeps only a window that lies within its own. */
+/* Crops the film in place to a window that lies within its own. */
 void film_crop(film *f, rutile_window window);
 
-/* What a pixel is made of. */
+/* A pixel's components, before the shadow catcher is composited. */
 typedef struct pixel_parts {
-    vec3 object, backdrop;    /* the light of things, and of the sky behind a catcher; each times its share */
-    float coverage, catching; /* the shares of samples that saw a thing, and a catcher */
-    float shadow;             /* the share of that catcher's light that is blocked */
+    vec3 object, backdrop;    /* premultiplied radiance of objects, and of the sky behind a catcher */
+    float coverage, catching; /* fractions of the samples that hit an object, and a catcher */
+    float shadow;             /* fraction of the catcher's light that is blocked */
 } pixel_parts;
 
 pixel_parts film_parts(const film *f, size_t index);
 vec4 film_composite(const film *f, size_t index, pixel_parts parts);
 
-/* Those two together: linear and premultiplied. A pixel without a sample is transparent black. */
+/* film_parts and then film_composite: linear, premultiplied RGBA. A pixel without samples is transparent black. */
 vec4 film_pixel(const film *f, size_t index);
 
-/* Rows start `row_floats` apart. */
+/* Reads every pixel as film_pixel does. Rows of `rgba` start `row_floats` floats apart. */
 void film_read(const film *f, float *rgba, size_t row_floats);
 
 bool film_holds(const film *f, rutile_aov aov);
 vec3 film_aov(const film *f, size_t index, rutile_aov aov);
 void film_read_aov(const film *f, rutile_aov aov, float *rgb);
 
-/* The mean of a pixel's guides, which the film holds if it holds the albedo. */
+/* A pixel's mean denoising features. The film has them if it holds the albedo AOV. */
 typedef struct pixel_guides {
     vec3 albedo, normal;
 } pixel_guides;
@@ -54,7 +54,7 @@ pixel_guides film_guides(const film *f, size_t index);
 
 enum { FILM_HASH_SIZE = 17 };
 
-/* Sixteen hexadecimal digits, of the size, the scale, the counts, and the sums that make the picture. */
+/* A hash, in 16 hexadecimal digits, of the size, the scale, the sample counts and the sums that make the picture. */
 void film_hash(const film *f, char text[FILM_HASH_SIZE]);
 
 #endif

@@ -1,7 +1,8 @@
-/* A file is the magic, a version, the fields in the order of serialize_film, and the XXH3-64 of all that. Numbers are
- * little-endian, and nothing is padded. One set of functions both writes and reads, so the two cannot disagree.
+/* The layout of a .film file: the magic, a version, the fields in the order of serialize_film, and the XXH3-64 of all
+ * that. Numbers are little-endian, and nothing is padded. One set of functions both writes and reads, so the two cannot
+ * disagree.
  *
- * Every version stays readable: a change takes a new number, and leaves the passing of older ones as it is. */
+ * Every version stays readable: a change takes a new version number, and leaves the code for older ones as it is. */
 #include "render/film_file.h"
 
 #include "base/error.h"
@@ -22,10 +23,10 @@ _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_UNSHADOWED ==
                    ALL_CHANNELS == 15 && (int)DENOISE_FEATURE_STEPS == 1022,
                "these are version 1's channels: other ones need a new version, and old films converted when read");
 
-/* After a failure it passes nothing more. */
+/* Writes or reads fields in order. After a failure, further calls do nothing. */
 typedef struct serializer {
     film_bytes *out; /* NULL when reading */
-    byte_span in;    /* what is left */
+    byte_span in;    /* the bytes not yet read */
     uint32_t version;
     const char *problem;
     bool lacks_memory;
@@ -60,7 +61,7 @@ static void serialize_bool(serializer *s, bool *value) {
     *value = byte != 0;
 }
 
-/* Gives `items`, or when reading new ones, if the file has the bytes for them. */
+/* Returns `items` when writing. When reading, returns a new array, if the file is long enough to hold it. */
 static void *serialize_array(serializer *s, void *items, size_t count, size_t item_size) {
     require(s, count <= s->in.size / item_size, "it ends too soon");
     if (has_failed(s)) return items;
@@ -72,7 +73,8 @@ static void *serialize_array(serializer *s, void *items, size_t count, size_t it
     return items;
 }
 
-/* The count of a list whose items take at least so many bytes each. Gives the items, which reading leaves zeroed. */
+/* Writes or reads the length of a list whose items each take at least `least_bytes` in the file. Returns the items;
+ * when reading, they are newly allocated and zeroed. */
 static void *serialize_list(serializer *s, void *items, size_t *count, size_t item_size, size_t least_bytes) {
     uint32_t stored = (uint32_t)*count;
     serialize_u32(s, &stored);
@@ -234,7 +236,7 @@ rutile_status film_file_encode(const stored_film *stored, film_bytes *bytes, rut
     return s.lacks_memory ? FAIL_MEMORY(error) : RUTILE_OK;
 }
 
-/* Gives the size of the file. */
+/* Appends the checksum, and returns the size of the file. */
 static size_t add_checksum(film_bytes *bytes) {
     uint64_t checksum = XXH3_64bits(bytes->items, bytes->count);
     memcpy(bytes->items + bytes->count, &checksum, CHECKSUM_SIZE); /* serialize_bytes left room */

@@ -1,3 +1,4 @@
+/* Hashing a staged scene into a job digest, and comparing film headers. */
 #include "render/film_header.h"
 
 #include "struct_fields.h"
@@ -7,7 +8,7 @@
 
 enum { BATCH_BYTES = 16384 };
 
-/* A struct's padding may hold anything. The mask is 0 there. */
+/* Hashes an array of structs without their padding, which may hold anything. `mask` is 0 at the padding bytes. */
 static uint64_t digest_items(uint64_t digest, const void *items, size_t count, const void *mask, size_t size) {
     digest = XXH3_64bits_withSeed(&count, sizeof count, digest);
     if (!memchr(mask, 0, size)) return XXH3_64bits_withSeed(items, count * size, digest);

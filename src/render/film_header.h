@@ -1,4 +1,4 @@
-/* What a film says of itself: which render it is of, which part, and how it is to be finished. */
+/* A film's metadata: which render it belongs to, which part of the picture it covers, and how it is to be finished. */
 #ifndef RENDER_FILM_HEADER_H
 #define RENDER_FILM_HEADER_H
 
@@ -11,7 +11,7 @@ typedef enum metered_outputs { METERED_NONE, METERED_DISPLAY, METERED_ALL } mete
 
 typedef struct film_exposure {
     bool has_reading;
-    float stops; /* that the reading calls for */
+    float stops; /* the exposure that the meter's reading asks for */
     metered_outputs outputs;
 } film_exposure;
 
@@ -33,11 +33,11 @@ typedef struct film_header {
     film_exposure exposure;
 } film_header;
 
-/* Of all that decides the samples. The device, the window, the number of samples, the film's channels and the finishing
- * are not in it. */
+/* A hash of everything that determines the samples' values. It leaves out the device, the window, the sample count, the
+ * film's channels and the finishing. */
 uint64_t job_digest(const staged_scene *staged);
 
-/* The shard's part of the window. */
+/* The band of rows that this shard covers, or the whole window if the film is not a shard. */
 rutile_window film_header_band(const film_header *header);
 
 /* Why two films' samples do not belong together, as in "another size"; or NULL. Shards, sample counts and channels may

@@ -1,3 +1,4 @@
+/* Checks that films are the shards of one render, with none missing or repeated, and joins their bands of rows. */
 #include "render/merge.h"
 
 #include "base/error.h"
@@ -26,7 +27,7 @@ static const char *mismatch(const stored_film *a, const stored_film *b) {
     return shard_count(a) != shard_count(b) ? "another number of shards" : NULL;
 }
 
-/* Boyer and Moore's vote: a film of the render that most are of, so that the odd one gets the blame. */
+/* Boyer-Moore majority vote: a film of the render that most inputs belong to, so that errors name the odd one out. */
 static uint32_t majority_film(const merge_state *m) {
     uint32_t candidate = 0;
     for (uint32_t i = 0, votes = 0; i < m->count; i++) {
@@ -51,7 +52,7 @@ static rutile_status check_same_render(const merge_state *m) {
     return RUTILE_OK;
 }
 
-/* Lists them as in "1, 4-7". */
+/* The error lists the missing shards, as in "1, 4-7". */
 static rutile_status check_none_missing(const merge_state *m, uint32_t shards) {
     enum { LONGEST_RUN = sizeof ", 32768-32768" };
     char list[600] = "";
@@ -117,7 +118,8 @@ static uint32_t with_fewest_channels(const merge_state *m) {
     return fewest;
 }
 
-/* Each shard is freed once it is in. A film with fewer channels has the first ones of a film with more. */
+/* Each shard is freed once it is copied. A film with fewer channels has a prefix of the channels of a film with
+ * more. */
 static rutile_status join_bands(const merge_state *m, rutile_window window, film *whole) {
     *whole = m->films[with_fewest_channels(m)].film;
     whole->pixels.window = (work_unit){window.x, window.y, window.width, window.height, 0, 0};

@@ -1,4 +1,4 @@
-/* Stored films into a picture. */
+/* Merges .film files, either one whole film or a full set of shards, into a picture. */
 #ifndef RENDER_MERGE_H
 #define RENDER_MERGE_H
 
@@ -8,11 +8,11 @@ typedef struct merge_job {
     const char *const *paths;
     uint32_t count;
     const rutile_settings *settings; /* or NULL */
-    const uint32_t *finishing_shard; /* whose finishing the picture takes; NULL: all must agree */
+    const uint32_t *finishing_shard; /* the shard whose finishing is used; NULL: all must agree */
 } merge_job;
 
-/* As rutile_picture_merge, up to the film, which has the channels that all the films have. `limiting_path` is that of a
- * film with no more. `picture` is zeroed, and is to be destroyed also after a failure. */
+/* rutile_picture_merge without the finishing. The merged film has the channels that all inputs share, and
+ * `limiting_path` names an input with only those. Pass a zeroed `picture`, and destroy it also after a failure. */
 rutile_status merge_films(merge_job job, rutile_picture *picture, const char **limiting_path, rutile_error *error);
 
 #endif

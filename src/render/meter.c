@@ -1,3 +1,4 @@
+/* Traces the light meter's passes on the CPU. */
 #include "render/meter.h"
 
 #include "base/error.h"
@@ -10,7 +11,7 @@
 
 enum { METER_SAMPLES = 16 };
 
-/* Caustics are blurred, so that no firefly sways the reading. */
+/* Roughness is clamped to this, so that caustic fireflies cannot sway the reading. */
 #define METER_MIN_ROUGHNESS 0.5f
 
 void meter_open(light_meter *meter, const device_group *devices) {
@@ -25,7 +26,7 @@ void meter_close(light_meter *meter) {
     meter->own = NULL;
 }
 
-/* The same view on the meter's grid, with none of the render's own choices of sampling. */
+/* Resizes the job to the meter's grid, and resets its sampling options to fixed values. */
 static void make_meter_job(staged_scene *staged) {
     job_data *job = &staged->job;
     rutile_bounces limits = default_render.bounces;
@@ -44,7 +45,7 @@ static void make_meter_job(staged_scene *staged) {
     job->features = (job->features | FEATURE_MATTE | FEATURE_DENOISING) & ~FEATURE_PCG;
 }
 
-/* `suns` is a copy of the scene's. */
+/* `suns` is a copy of the scene's suns, which this edits. */
 static void turn_off_sky(staged_scene *staged, sun_data *suns) {
     staged->job.sky.strength = 0;
     for (size_t i = staged->own_suns; i < staged->suns.count; i++) suns[i].irradiance = 0;

@@ -1,10 +1,12 @@
+/* Rebuilds a pixel's hit point from its distance AOV, and looks up the scene's node there. */
 #include "render/pick.h"
 
 #include "base/error.h"
 #include "kernel/camera/camera.h"
 #include "scene/pick.h"
 
-/* Of a hit's distances from the camera and from the centre: well above what floats lose. */
+/* The search radius around a hit, relative to its distances from the camera and the scene's centre. It is well above
+ * float rounding. */
 #define RELATIVE_TOLERANCE 1e-4
 
 static dvec3 as_double(vec3 a) { return (dvec3){a.x, a.y, a.z}; }

@@ -1,10 +1,10 @@
-/* From a pixel back to the scene. */
+/* Picking: finds the object, the material and the 3D point under a pixel, from the film's AOVs. */
 #ifndef RENDER_PICK_H
 #define RENDER_PICK_H
 
 #include "render/picture.h"
 
-/* As rutile_picture_pick, into a struct of this release. */
+/* Implements rutile_picture_pick. `pick` has this release's full size. */
 rutile_status picture_pick(const rutile_picture *picture, const rutile_scene *scene, uint32_t x, uint32_t y,
                            rutile_pick *pick, rutile_error *error);
 

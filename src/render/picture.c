@@ -1,3 +1,4 @@
+/* A picture's statistics, snapshots and destruction. */
 #include "render/picture.h"
 
 #include <stdlib.h>

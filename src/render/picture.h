@@ -1,4 +1,4 @@
-/* A film, with all that is known of its render. */
+/* rutile_picture: a render's result, which is a film with its header, overlays, statistics and camera. */
 #ifndef RENDER_PICTURE_H
 #define RENDER_PICTURE_H
 
@@ -11,21 +11,21 @@ struct rutile_picture {
     film film;
     film_header header;
     float *denoised;      /* as film_read gives it, or NULL */
-    raster_list overlays; /* of the label's window */
+    raster_list overlays; /* cover the header's window */
     rutile_stats stats;   /* points at the fields below */
     char device[MAX_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
     worker_list workers;
     warning_list warnings;
-    rutile_shot shot; /* this and the next two are 0 in a stored film's */
+    rutile_shot shot; /* this and the next two are zero if the film came from a file */
     camera_data camera;
     dvec3 centre;
-    bool has_sky, uses_fov; /* as its staged scene */
+    bool has_sky, uses_fov; /* copied from the staged scene */
 };
 
-/* Fills those statistics that follow from the film, the label, the device and the warnings. */
+/* Fills in the statistics that follow from the film, the header, the device and the warnings. */
 void picture_describe(rutile_picture *picture);
 
-/* Of a picture that is being traced. NULL without memory. */
+/* A snapshot of a picture that is being traced, for a preview. NULL if memory runs out. */
 rutile_picture *picture_copy(const rutile_picture *picture);
 
 void picture_warn(rutile_picture *picture, const char *text);

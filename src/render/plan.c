@@ -1,8 +1,9 @@
+/* The length of each pass, and the height of each band. */
 #include "render/plan.h"
 
 #include "base/array.h"
 
-/* A pixel's samples share their way through the caches, so passes soon reach this length. */
+/* Samples of one pixel are coherent in the caches, so passes quickly grow to LONG_PASS samples per pixel. */
 enum { LONG_PASS = 32, PASS_GROWTH = 3 };
 
 #define MAX_UNIT_PATHS 1e9

@@ -1,5 +1,6 @@
-/* Cuts a round into units of work. The window gets its samples in passes that grow, so that a render which is stopped
- * has an even picture, and a pass is cut into bands of rows. How it is cut never changes the film. */
+/* Cuts a round into units of work. The window is sampled in progressive passes of growing length, so that an
+ * interrupted render has an even picture, and each pass is cut into bands of rows. The cutting never changes the
+ * film. */
 #ifndef RENDER_PLAN_H
 #define RENDER_PLAN_H
 
@@ -9,11 +10,11 @@
 
 typedef struct work_plan {
     rutile_window window;
-    uint32_t samples;              /* that it ends with; it starts at `pass_end` */
-    double running_share;          /* of the pixels; 0 stands for all */
-    double pass_paths;             /* that a pass should grow to, at least */
-    uint32_t pass_start, pass_end; /* in samples */
-    uint32_t next_row;             /* of the window; 0 between passes */
+    uint32_t samples;              /* samples per pixel at the end of the round */
+    double running_share;          /* fraction of the pixels that still run; 0 means all */
+    double pass_paths;             /* passes grow to at least this many paths */
+    uint32_t pass_start, pass_end; /* the current pass's range of samples */
+    uint32_t next_row;             /* the first row not yet planned; 0 between passes */
 } work_plan;
 
 static inline bool plan_is_done(const work_plan *plan) {

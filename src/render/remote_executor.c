@@ -1,3 +1,4 @@
+/* The render's side of remote_executor.h: each function takes the render's lock and calls the scheduler. */
 #include "render/remote_executor.h"
 
 #include "base/error.h"
@@ -5,7 +6,8 @@
 #include "base/os/thread.h"
 #include "render/tracing_state.h"
 
-/* Each pass brings a film's worth of sums, so its length sets the traffic, however many workers there are. */
+/* Each pass sends back one film's worth of sums, so the pass length sets the network traffic, however many workers
+ * there are. */
 #define PASS_SECONDS 2.0
 
 static double paths_for(const tracing *t, remote_worker requester) {
@@ -33,7 +35,7 @@ bool remote_executor_acquire(tracing *t, remote_worker requester, lease *taken, 
     return paths > 0 && status == RUTILE_OK;
 }
 
-/* Atomically, since the CPU may be tracing the same pixels. */
+/* Adds atomically, since the CPU may be tracing the same pixels. */
 static void add_sums(film_sums to, film_sums from) {
     size_t width = (size_t)from.window.width * from.channels;
     for (size_t y = 0; y < from.window.height; y++) {

@@ -1,5 +1,7 @@
-/* Other machines, as one remote executor in a render. It works on a thread of its own, takes units from the same
- * scheduler as the devices here, and delivers their sums. */
+/* The interface by which other machines join a render. The TCP server and MPI each implement it.
+ *
+ * A remote executor runs on its own thread. It leases units from the same scheduler as the local devices, sends them to
+ * its workers, and delivers their sums to the film. */
 #ifndef RENDER_REMOTE_EXECUTOR_H
 #define RENDER_REMOTE_EXECUTOR_H
 
@@ -9,7 +11,7 @@
 typedef struct tracing tracing;
 typedef struct remote_executor remote_executor;
 
-/* What it points at lasts until `end` returns. */
+/* The pointers stay valid until `end` returns. */
 typedef struct remote_executor_job {
     tracing *tracing;
     const staged_scene *staged; /* with its digests */
@@ -17,15 +19,15 @@ typedef struct remote_executor_job {
     film_sums film; /* for its window and its channels */
 } remote_executor_job;
 
-/* Each kind's own state starts with this. */
+/* The base struct: each implementation's state starts with it. */
 struct remote_executor {
-    /* This and `end` are called on the render's own thread. No unit goes out before it returns, so it may wait for
-     * workers, calling remote_executor_report_waiting meanwhile. After a failure there is no `end`. */
+    /* Called on the render's thread, as `end` is. No unit is leased before it returns, so it may wait for workers,
+     * calling remote_executor_report_waiting meanwhile. If it fails, `end` is not called. */
     rutile_status (*begin)(remote_executor *self, const remote_executor_job *job, rutile_error *error);
-    /* There may be units to take. Any thread calls it, with the render locked: it only signals the remote executor's
-     * own. */
+    /* Units may be available. Called from any thread with the render's lock held, so it must only signal the executor's
+     * thread. */
     void (*wake)(remote_executor *self);
-    /* The film is done, or the render has stopped. On return the remote executor uses the job no more, and has listed
+    /* The film is done, or the render has stopped. On return the executor no longer uses the job, and has filled in
      * `workers`. */
     void (*end)(remote_executor *self);
     const rutile_worker *workers; /* until the next `begin` */
@@ -34,39 +36,39 @@ struct remote_executor {
 
 /* The functions below may be called from any thread, between `begin` and `end`. */
 
-/* One of the remote executor's workers, among the rest of them. */
+/* The worker that asks for a unit, and how its speed compares with the executor's other workers. */
 typedef struct remote_worker {
     const worker_speed *speed;
-    double others; /* their paths a second */
+    double others; /* the other workers' total speed, in paths per second */
     bool is_fastest;
 } remote_worker;
 
-/* A unit for it, and its work, whose pixels lie in `pixels`. False if it should take none now: whoever then keeps sums
- * to themselves must deliver them, since the round cannot end without. */
+/* Leases a unit for a worker, and lists its running pixels in `pixels`, which `work` points into. Returns false if the
+ * worker should get none now. Sums that workers hold back must then be delivered, since the round cannot end without
+ * them. */
 bool remote_executor_acquire(tracing *t, remote_worker requester, lease *taken, pixel_list *pixels, pixel_work *work);
 
-/* The sums of some units together, over a rectangle of the film's window that holds them all. False, with no change,
- * unless each of those leases, which must differ, is still out. */
+/* Adds several units' sums to the film, and accepts their leases, which must be distinct. `sums` covers a rectangle of
+ * the film's window that contains them all. Returns false, with no change, if any lease has ended. */
 bool remote_executor_deliver(tracing *t, const uint64_t *numbers, size_t count, film_sums sums, trace_stats stats);
 
-/* It goes out again under another lease, and this one can no longer be delivered. */
+/* Ends a lease without a result. Its unit will be leased again, and this lease can no longer be delivered. */
 void remote_executor_requeue(tracing *t, uint64_t number);
 
-/* Until the time limit; infinite without one. */
+/* Seconds until the time limit; infinite without one. */
 double remote_executor_seconds_left(tracing *t);
 
-/* None of its workers is left to share out work with. */
+/* Reports that no remote worker is left, so that local devices stop sizing their units to share the work. */
 void remote_executor_lost_all(tracing *t);
 
-/* For a `begin` that has waited for the whole time limit: the render ends as soon as each pixel has a sample. */
+/* Call if `begin` has waited for the whole time limit. The render then ends as soon as each pixel has a sample. */
 void remote_executor_expire_time_limit(tracing *t);
 
-/* None of its workers is tracing. If the render has no device of its own, and its time limit passed `grace` seconds ago
- * or more, it ends: with the picture as it is, for which this returns true, or with a failure if a pixel has no sample.
- */
+/* Call while no remote worker is tracing. Ends the render if it has no local device and its time limit passed at least
+ * `grace` seconds ago. Returns true if that leaves a picture; if a pixel has no sample, the render fails instead. */
 bool remote_executor_end_if_overdue(tracing *t, double grace);
 
-/* For a `begin` that waits, on its thread. It fails if the caller wants to stop. */
+/* Reports progress while `begin` waits, on its thread. Returns RUTILE_CANCELLED if the caller wants to stop. */
 rutile_status remote_executor_report_waiting(tracing *t, rutile_error *error);
 
 /* Ends the render with this failure. */

@@ -1,3 +1,4 @@
+/* The steps of a render, in order. run_render is the place to start reading. */
 #include "render/render.h"
 
 #include "base/error.h"
@@ -15,19 +16,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A checkpoint of a window or a shard has the margin for so many times its samples, so that it can go on to them. */
+/* A checkpoint of a window or a shard gets the adaptive margin for this many times its samples, so that it can later be
+ * continued to that many. */
 enum { CHECKPOINT_HEADROOM = 8 };
 
 typedef struct render_run {
-    rutile_render_desc *desc; /* with its preset applied, and in time with its reading */
-    bool clamp_follows_light; /* it was not given */
+    rutile_render_desc *desc; /* with its preset applied; the meter's reading is added to it */
+    bool clamp_follows_light; /* the user gave no clamp, so it scales with the light level */
     gauge_job gauge;          /* all NULL for a picture */
     device_group *device_group;
     remote_executor *remote_executor;
     staged_scene staged;
-    bool is_held; /* then of `staged` only the warnings are its own */
+    bool is_held; /* `staged` is borrowed from the session, except its warnings */
     scheduler scheduler;
-    checkpoint checkpoint; /* without a path, there is none */
+    checkpoint checkpoint; /* unused if its path is NULL */
     rutile_picture *picture;
     rutile_error *error;
 } render_run;
@@ -60,7 +62,7 @@ static rutile_status write_header(const render_run *run, const rutile_scene *sce
                 header->window.height, desc->shard.count);
 }
 
-/* The pixels to trace, for so many times the samples that were asked for. */
+/* The band to trace, with the adaptive margin for `headroom` times the requested samples. */
 static rutile_window with_margin(const render_run *run, uint32_t headroom) {
     rutile_render_desc desc = *run->desc;
     desc.samples *= headroom;
@@ -102,7 +104,7 @@ static rutile_status report_preparing(const render_run *run) {
     return report_progress(run->desc, (rutile_progress){0, -1, run->device_group->ids, 0}, run->error);
 }
 
-/* The film and its scheduler: empty, or as a checkpoint has them. */
+/* Creates the film and its scheduler, either empty or restored from the checkpoint. */
 static rutile_status open_film(render_run *run) {
     rutile_picture *picture = run->picture;
     checkpoint *saved_to = &run->checkpoint;
@@ -115,7 +117,8 @@ static rutile_status open_film(render_run *run) {
     return saved_to->path ? checkpoint_start(saved_to, &run->scheduler, run->error) : RUTILE_OK;
 }
 
-/* Whatever ends the tracing, the checkpoint is saved. A failure to save hides only a cancel. */
+/* Traces, and then saves the checkpoint however tracing ended. A failed save becomes the result unless tracing itself
+ * failed. */
 static rutile_status fill_film(render_run *run) {
     checkpoint *saved_to = run->checkpoint.path ? &run->checkpoint : NULL;
     if (run->scheduler.is_done) run->remote_executor = NULL; /* it would wait for workers that have nothing to do */
@@ -152,7 +155,7 @@ static rutile_status stage(render_run *run, rutile_session *session, const rutil
     return RUTILE_OK;
 }
 
-/* A held scene's glow is judged once. */
+/* Decides whether emissive surfaces light the scene. The answer is cached for a held scene. */
 static rutile_status test_emission(render_run *run, rutile_session *session, const rutile_scene *scene) {
     bool is_held = scene == session->held.scene, *answer = &run->desc->reading.glow_lights_scene;
     if (!needs_emission_test(scene, run->desc)) return RUTILE_OK;
@@ -165,7 +168,7 @@ static rutile_status test_emission(render_run *run, rutile_session *session, con
     return RUTILE_OK;
 }
 
-/* Gives the staged scene a reading of its light, unless the description came with one or needs none. */
+/* Stages the scene and takes a meter reading, unless the description has one or needs none. */
 static rutile_status stage_and_meter(render_run *run, rutile_session *session, const rutile_scene *scene) {
     rutile_meter_reading *reading = &run->desc->reading;
     bool takes_reading = !run->gauge.rows && reading->white == 0 && needs_reading(run->desc);

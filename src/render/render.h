@@ -1,4 +1,5 @@
-/* A render from start to end: stage the scene, feed the devices, and keep the film. */
+/* One render from start to end: stages the scene, meters it, loads the devices, traces the film and saves the
+ * checkpoint. */
 #ifndef RENDER_RENDER_H
 #define RENDER_RENDER_H
 
@@ -7,25 +8,24 @@
 #include "render/tracing.h"
 
 struct rutile_session {
-    bool is_persistent;  /* so its devices are told what they may keep */
+    bool is_persistent;  /* more renders follow, so devices stay open and cache what is unchanged */
     device_opener *open; /* NULL: device_open */
     device_group device_group;
     remote_executor *remote_executor; /* or NULL. It must outlast the session */
     stage_cache held;
-    rutile_switch
-        held_emission_lights_scene; /* whether what glows lights the held scene; auto until that is measured */
+    rutile_switch held_emission_lights_scene; /* measure_emission's cached result; auto until measured */
     light_meter meter;
 };
 
-/* As rutile_session_render, up to the film. A stored film is marked for denoising if `denoise` is on. */
+/* rutile_session_render without the finishing. If `denoise` is on, the film's header asks for denoising. */
 rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
                            rutile_picture **picture, rutile_error *error);
 
-/* The reading that a render of the scene would take. */
+/* Takes the meter reading that a render of the scene would take, without rendering. */
 rutile_status render_take_reading(const rutile_scene *scene, const rutile_render_desc *desc,
                                   rutile_meter_reading *reading, rutile_error *error);
 
-/* Frees what the session holds, but for its remote executor. */
+/* Frees what the session holds, except its remote executor. */
 void session_close(rutile_session *session);
 
 typedef struct gauge_job {
@@ -34,7 +34,7 @@ typedef struct gauge_job {
     void *context;
 } gauge_job;
 
-/* The same for a gauge, whose film holds tallies. */
+/* Like render_scene, for a gauge: the film holds counts of where rays leave a stone, in place of radiance. */
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
                            rutile_picture **picture, rutile_error *error);
 

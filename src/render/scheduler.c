@@ -1,3 +1,4 @@
+/* The scheduler's rounds, leases and resume state. scheduler.h explains the state machine. */
 #include "render/scheduler.h"
 
 #include "base/error.h"
@@ -6,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A unit is cut down if it holds more than so many times the paths that were asked for. */
+/* A unit is split if it holds more than this many times the paths that were asked for. */
 #define MAX_EXCESS 2.0
 
 static size_t first_pixel(const scheduler *s, work_unit unit) {
@@ -92,7 +93,7 @@ double scheduler_paths_to_go(const scheduler *s) { return s->is_done ? 0 : MAX(s
 
 /* ---- Leases ---- */
 
-/* The rest waits. One cut across the rows and one across the samples are all that a take makes. */
+/* Acquiring splits a unit at most twice, by rows and by samples. The remainders go to `waiting`. */
 enum { MAX_SPLITS = 2 };
 
 static work_unit split_to_size(scheduler *s, work_unit unit, double paths) {
@@ -118,7 +119,7 @@ static work_unit split_to_size(scheduler *s, work_unit unit, double paths) {
 rutile_status scheduler_acquire(scheduler *s, double paths, lease *taken, rutile_error *error) {
     *taken = (lease){0};
     while (s->paths_to_lease > 0 && taken->paths == 0) {
-        /* With room for all that is out, giving back cannot fail. */
+        /* Reserves room for every open lease, so that requeueing cannot fail. */
         if (!ARRAY_RESERVE(s->out, 1) || !ARRAY_RESERVE(s->waiting, s->out.count + 1 + MAX_SPLITS))
             return FAIL_MEMORY(error);
         work_unit next = s->waiting.count > 0 ? s->waiting.items[--s->waiting.count] : plan_next(&s->plan, paths);

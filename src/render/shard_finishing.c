@@ -1,3 +1,4 @@
+/* The table of finishing settings that shards must agree on. */
 #include "render/shard_finishing.h"
 
 #include "settings/settings.h"
@@ -8,8 +9,8 @@
 typedef struct difference {
     bool exists;
     const char *setting;
-    const char *option; /* that settles it; NULL if none does */
-    const char *value;  /* that the option needs for that; NULL: any */
+    const char *option; /* the flag that overrides it; NULL if none does */
+    const char *value;  /* the value that the flag must have; NULL: any */
 } difference;
 
 static bool same_color(const float a[3], const float b[3]) { return a[0] == b[0] && a[1] == b[1] && a[2] == b[2]; }

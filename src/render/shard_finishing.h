@@ -1,11 +1,11 @@
-/* Whether two shards of one render ask for the same finishing. */
+/* Compares the finishing settings (exposure, view transform, outline and so on) of two shards of one render. */
 #ifndef RENDER_SHARD_FINISHING_H
 #define RENDER_SHARD_FINISHING_H
 
 #include "render/film_file.h"
 
-/* Lists each setting in which they differ, with the flag that settles it, unless `settings`, which may be NULL, have
- * that flag. False if there is none. */
+/* Writes into `list` each setting that differs, with the flag that would resolve it. Differences that `settings` (may
+ * be NULL) already resolve are left out. Returns false if the list is empty. */
 bool list_finishing_differences(const stored_film *a, const stored_film *b, const rutile_settings *settings, char *list,
                                 size_t size);
 

@@ -1,8 +1,9 @@
+/* A worker's throughput estimate, and the unit size that follows from it. */
 #include "render/speed.h"
 
 #include "base/array.h"
 
-/* A unit may be this many times the last, since cheap rows of sky can be followed by costly ones. */
+/* A unit is at most this many times the last, since cheap rows of sky can be followed by costly ones. */
 #define UNIT_GROWTH 2.0
 
 void speed_update(worker_speed *speed, double paths, double seconds) {

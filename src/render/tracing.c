@@ -1,5 +1,7 @@
-/* The CPU adds to the film while it traces, and a GPU only when its sums are collected. They take turns at the film,
- * and a GPU that waits for its turn goes on tracing. */
+/* The loop of each device's thread.
+ *
+ * The CPU adds to the film while it traces, and a GPU only when its sums are collected. Only one device writes to the
+ * film at a time, and a GPU keeps tracing while it waits for its turn. */
 #include "render/tracing_state.h"
 
 #include "base/error.h"
@@ -13,12 +15,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A lost GPU takes about so many seconds of work with it, or more where collecting would take above that share. */
+/* A GPU's sums are collected every COLLECT_SECONDS, which bounds the work lost if it fails. The interval grows if
+ * collecting would take more than COLLECT_SHARE of the time. */
 #define COLLECT_SECONDS 3.0
 #define COLLECT_SHARE 0.02
 
-/* For someone who watches, units are short. Previews are a share of the time so far apart, within bounds, and copying
- * takes at most another share. */
+/* With a preview callback, units are kept short. The interval between previews is PREVIEW_GROWTH of the time elapsed,
+ * within bounds, and copying them takes at most PREVIEW_SHARE of the time. */
 #define INTERACTIVE_UNIT_SECONDS 0.02
 #define PREVIEW_GROWTH 0.4
 #define MIN_PREVIEW_SECONDS 0.1
@@ -75,7 +78,8 @@ void tracing_pause_film_writes(tracing *t) {
 
 /* ---- Progress ---- */
 
-/* By the forecast of paths or by the time limit, whichever comes first. It never goes back. */
+/* Progress by the estimate of remaining paths or by the time limit, whichever ends first. The fraction never
+ * decreases. */
 static rutile_progress progress_now(tracing *t) {
     double held = 0, seconds = seconds_now() - t->start;
     for (uint32_t i = 0; i < t->worker_count; i++) held += (double)t->workers[i].held_paths;
@@ -93,7 +97,7 @@ static double preview_interval(const tracing *t) {
     return MIN(MAX(PREVIEW_GROWTH * (seconds_now() - t->start), MIN_PREVIEW_SECONDS), MAX_PREVIEW_SECONDS);
 }
 
-/* NULL unless one is due. */
+/* A snapshot of the picture if a preview is due, or NULL. */
 static rutile_picture *take_preview(tracing *t) {
     if (!is_interactive(t) || seconds_now() < t->preview_at || t->scheduler->paths_accepted == t->previewed_paths ||
         !tracing_covers_every_pixel(t))
@@ -130,7 +134,7 @@ static void start_worker(const tracing *t, worker *w) {
     w->collect_at = seconds_now() + (is_interactive(t) ? MIN_PREVIEW_SECONDS : COLLECT_SECONDS);
 }
 
-/* The units in hand are now in the film, or else are lost. */
+/* Ends the worker's leases: accepts them if their sums are in the film, and requeues them otherwise. */
 static void release_leases(tracing *t, worker *w, bool are_in_film) {
     tracing_add_stats(t, w->stats, are_in_film);
     if (are_in_film) w->member->paths += w->held_paths;
@@ -185,7 +189,7 @@ static rutile_status trace_unit(tracing *t, worker *w, double paths) {
     return RUTILE_OK;
 }
 
-/* 0 if it should take none now. */
+/* The size of the worker's next unit, in paths; 0 if it should take none now. */
 static double next_unit_paths(const tracing *t, const worker *w) {
     double others = t->remote_executor_speed;
     bool is_fastest = true, is_film_reserved = t->is_film_busy || t->waiting_readers > 0;
@@ -218,7 +222,7 @@ static void recover(tracing *t, worker *w) {
         tracing_stop(t, &w->error);
 }
 
-/* No worker leaves before the end, so the caller's thread is one of them. */
+/* No worker returns before the render ends, so parallel_for runs one of them on the caller's thread. */
 static void run_worker(void *context, size_t index) {
     tracing *t = context;
     worker *w = &t->workers[index];
@@ -234,7 +238,7 @@ static void run_worker(void *context, size_t index) {
     free(w->held.items);
 }
 
-/* The caller's thread, when it has no device. */
+/* Reports progress on the caller's thread, when the render has no local device. */
 static void report_until_over(tracing *t) {
     mutex_lock(&t->lock);
     for (double next = 0; !tracing_is_over(t); await_change(t)) {

@@ -1,5 +1,5 @@
-/* Carries a scheduler's units to a device group until the film is done. Each device has a thread; one of them is the
- * caller's. */
+/* The render loop: feeds the scheduler's units to the local devices until the film is done, and reports progress and
+ * previews. Each device has a thread, one of which is the caller's. */
 #ifndef RENDER_TRACING_H
 #define RENDER_TRACING_H
 
@@ -7,13 +7,13 @@
 #include "render/device_group.h"
 #include "render/remote_executor.h"
 
-/* The device group has the job loaded. `remote` may be NULL, and so may `saved_to`, which is saved now and then but not
- * at the end. The picture holds the scheduler's film, and gets the counts. After a failure, as after RUTILE_CANCELLED,
- * the film holds whole units and counts them. */
+/* The group must have the job loaded, and `picture` must hold the scheduler's film; it receives the statistics. The
+ * remote executor and the checkpoint may be NULL. The checkpoint is saved periodically, but not at the end. After a
+ * failure or RUTILE_CANCELLED, the film holds only whole units, and its counts match. */
 rutile_status trace_film(scheduler *s, device_group *group, remote_executor *remote, checkpoint *saved_to,
                          rutile_picture *picture, rutile_error *error);
 
-/* Tells the caller's progress function, and gives RUTILE_CANCELLED if that says to stop. */
+/* Calls the user's progress callback, and returns RUTILE_CANCELLED if that asks to stop. */
 rutile_status report_progress(const rutile_render_desc *desc, rutile_progress progress, rutile_error *error);
 
 #endif

@@ -1,3 +1,4 @@
+/* A list of workers that owns their strings. */
 #include "render/workers.h"
 
 #include <stdlib.h>

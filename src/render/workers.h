@@ -1,4 +1,4 @@
-/* Who traced how much of a film. */
+/* The list of workers in a render's statistics, with the paths that each traced. */
 #ifndef RENDER_WORKERS_H
 #define RENDER_WORKERS_H
 
@@ -8,7 +8,7 @@
 
 typedef ARRAY(rutile_worker) worker_list;
 
-/* With copies of its strings. False without memory. */
+/* Appends the worker, with copies of its strings. Returns false if memory runs out. */
 bool workers_add(worker_list *workers, rutile_worker worker);
 void workers_free(worker_list *workers);
 
