@@ -1,3 +1,4 @@
+/* The dispatcher's loop: sending units, receiving replies, and scheduling reductions. */
 #include "mpi/dispatch.h"
 
 #include "base/error.h"
@@ -7,8 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Progress and checkpoints see only what has been reduced, but ranks stand idle while the slowest gets there. So the
- * time between reductions grows with the render's own, up to a limit, and is longer where they would cost too much. */
+/* Progress and checkpoints see only reduced sums, but a reduction idles every rank until the slowest reaches it. So the
+ * interval between reductions grows with the elapsed time, up to LATER_REDUCTION_SECONDS, and further if reductions
+ * would take more than REDUCTION_SHARE of the time. */
 #define FIRST_REDUCTION_SECONDS 1.0
 #define LATER_REDUCTION_SECONDS 20.0
 #define REDUCTION_SHARE 0.02
@@ -23,7 +25,8 @@ void dispatcher_wake(dispatcher *d, bool must_end) {
     mutex_unlock(&d->lock);
 }
 
-/* False if it is time to end. MPI cannot signal a thread, so replies are polled for. */
+/* Sleeps until woken or until the next poll, and returns false if the thread must end. MPI cannot wake a thread, so
+ * replies are polled. */
 static bool wait_for_work(dispatcher *d, bool may_sleep) {
     double seconds = 1.0 / (d->units_in_flight > 0 ? POLLS_A_SECOND : IDLE_POLLS_A_SECOND);
     mutex_lock(&d->lock);
@@ -73,7 +76,7 @@ static void send_unit(dispatcher *d, int index, remote_worker requester) {
     d->units_in_flight++;
 }
 
-/* Each gets its first unit before any gets a second. */
+/* Every rank gets a first unit before any gets a second. */
 static void send_units(dispatcher *d) {
     double all = 0, fastest = 0;
     for (int i = 0; i < d->count; i++) {
@@ -97,7 +100,7 @@ static void add_stats(trace_stats *sum, trace_stats more) {
     sum->longest_submission = MAX(sum->longest_submission, more.longest_submission);
 }
 
-/* To a follower's oldest unit, or if it has none to an order to collect. */
+/* Receives the reply to a rank's oldest unit or, if it has none, to a WORK_COLLECT. */
 static void receive_reply(dispatcher *d, int rank) {
     rank_state *f = &d->ranks[rank - 1];
     reply answer;
@@ -115,7 +118,7 @@ static void receive_reply(dispatcher *d, int rank) {
     if (done->paths > 0) speed_update(&f->speed, done->paths, answer.seconds);
 }
 
-/* False if there was none. */
+/* Receives all pending replies. Returns false if there were none. */
 static bool receive_replies(dispatcher *d) {
     for (bool has_any = false;; has_any = true) {
         MPI_Status status;
@@ -140,7 +143,7 @@ static void send_to_all(const dispatcher *d, work_kind kind) {
     for (int rank = 1; rank <= d->count; rank++) MPI_Send(&o, sizeof o, MPI_BYTE, rank, TAG_WORK, MPI_COMM_WORLD);
 }
 
-/* The scheduler ends its newest leases the fastest. */
+/* The scheduler removes leases from a sorted array, which is cheapest from the end. */
 static int newest_first(const void *a, const void *b) {
     uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
     return (first < second) - (first > second);
@@ -161,14 +164,15 @@ static void deliver(dispatcher *d) {
     d->held_stats = (trace_stats){0};
 }
 
-/* One is due at a time limit, since the render looks at its clock when sums come in. */
+/* Schedules the next reduction. One is due at the time limit, since the render checks its clock when sums are
+ * delivered. */
 static void plan_reduction(dispatcher *d, double cost) {
     double now = seconds_now(), limit = now + remote_executor_seconds_left(d->job.tracing);
     double usual = fmin(fmax(now - d->start, FIRST_REDUCTION_SECONDS), LATER_REDUCTION_SECONDS);
     d->reduce_at = fmin(now + fmax(usual, cost / REDUCTION_SHARE), limit > now ? limit : INFINITY);
 }
 
-/* After a failure the devices are still emptied, so that they can take another job. */
+/* Collects and reduces all sums. After a failure the devices are still drained, so that they can take another job. */
 static void reduce(dispatcher *d) {
     await_replies(d, d->units_in_flight);
     double start = seconds_now();

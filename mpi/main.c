@@ -1,4 +1,4 @@
-/* rutile-mpi. Rank 0 is the command as ever, with the other ranks as a remote executor in each render. */
+/* rutile-mpi. Rank 0 runs the usual command, with the other ranks as the remote executor of each render. */
 #include "app/commands.h"
 #include "app/program.h"
 #include "base/process/signals.h"
@@ -34,7 +34,7 @@ int main(int argc, char **argv) {
         status = program_run(argc, argv);
         root_stop_workers();
     } else {
-        /* A launcher signals every rank, and the leader still needs the others' sums. */
+        /* An MPI launcher signals every rank, but the root still needs the workers' sums to save what was traced. */
         interrupt_ignore();
         worker_rank_run();
     }

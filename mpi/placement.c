@@ -1,3 +1,4 @@
+/* Finds the local rank, and picks a GPU with it. */
 #include "mpi/placement.h"
 
 #include "base/error.h"

@@ -1,3 +1,4 @@
+/* The collective calls of protocol.h, and waiting for MPI without spinning. */
 #include "mpi/protocol.h"
 
 #include "base/error.h"
@@ -7,11 +8,11 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A nap is a share of the wait so far, so it adds little to any wait. */
+/* Each sleep between polls is this share of the time waited so far, so it adds little latency to any wait. */
 #define BACKOFF_SHARE 0.05
 #define MAX_BACKOFF_SECONDS 0.01
 
-/* MPI counts in ints, and takes as much memory again for what it adds up. */
+/* Reductions are chunked, since MPI's counts are ints and it allocates a temporary as large as the data. */
 enum { WORDS_IN_A_REDUCTION = 1 << 22 };
 
 void name_own_rank(char name[RANK_NAME_SIZE]) {
@@ -44,7 +45,7 @@ static void await_all_ranks(void) {
     await_request(&request);
 }
 
-/* Every release must keep these two messages as they are, to know the others. */
+/* The two messages here must never change, so that any two releases can detect that they differ. */
 bool ranks_are_of_one_build(rutile_error *own) {
     typedef struct build {
         char kernel_id[64];

@@ -1,8 +1,8 @@
-/* What the leader and its followers say to each other.
+/* The messages between the root rank and the worker ranks.
  *
- * All ranks start a job together: a briefing and the arrays that anyone lacks are broadcast, and a greeting is gathered
- * from each. Then the leader sends each follower orders, which it carries out in turn. A follower keeps its sums until
- * all ranks add theirs up in a reduction, so the leader receives one film however many they are. */
+ * All ranks start a job together: a job_message and the arrays that any rank lacks are broadcast, and a ready_message
+ * is gathered from each. Then the root sends each worker work_messages, which it handles in order. A worker keeps its
+ * sums until all ranks add theirs up with MPI_Reduce, so the root receives one film however many ranks there are. */
 #ifndef MPI_PROTOCOL_H
 #define MPI_PROTOCOL_H
 
@@ -16,7 +16,7 @@
 enum { TAG_WORK = 1, TAG_REPLY, RANK_NAME_SIZE = MPI_MAX_PROCESSOR_NAME + 32 };
 
 typedef struct job_message {
-    bool is_shutdown; /* and then there is no job */
+    bool is_shutdown; /* the workers exit, and the other fields are unused */
     char device[DEVICE_ID_SIZE];
     uint32_t threads;
     rutile_pipeline pipeline;
@@ -32,9 +32,9 @@ typedef struct ready_message {
 } ready_message;
 
 typedef enum work_kind {
-    WORK_TRACE,   /* the unit, and reply */
-    WORK_COLLECT, /* the device's sums, and reply */
-    WORK_REDUCE,  /* the unit's rows, with all ranks */
+    WORK_TRACE,   /* trace the unit, and reply */
+    WORK_COLLECT, /* read back the device's sums, and reply */
+    WORK_REDUCE,  /* join an MPI_Reduce of the unit's rows */
     WORK_END,
 } work_kind;
 
@@ -50,7 +50,7 @@ typedef struct reply {
     rutile_error failure;
 } reply;
 
-/* The part of a film in some of its rows. */
+/* A view of some whole rows of a film. */
 static inline film_sums film_rows(film_sums film, work_unit rows) {
     size_t before = (size_t)(rows.y - film.window.y) * film.window.width;
     return (film_sums){rows, film.channels, film.sums + before * film.channels};
@@ -62,24 +62,24 @@ static inline size_t film_word_count(film_sums film) {
 
 void name_own_rank(char name[RANK_NAME_SIZE]);
 
-/* MPI waits by spinning, which takes a processor from the ranks that have work. These sleep. */
+/* MPI's blocking calls spin, which takes a core from the ranks that have work. These two poll and sleep. */
 void await_request(MPI_Request *request);
 void await_message(int source, int tag, MPI_Status *status);
 
-/* Every rank calls those below. */
+/* The functions below are collective: every rank must call them. */
 
 void broadcast_job(job_message *b);
 
-/* The arrays that any rank lacks. */
+/* Returns the union of the arrays that the ranks lack. */
 array_set allreduce_missing(array_set own);
 
-/* `piece` has room for MAX_PACKED_PIECE on a follower. */
+/* On a worker, `piece` must have room for MAX_PACKED_PIECE bytes. */
 void broadcast_piece(packed_piece *piece);
 
-/* `all` has a place for each rank, on the leader. */
+/* On the root, `all` has an entry for each rank. */
 void gather_ready_messages(const ready_message *own, ready_message *all);
 
-/* Adds the followers' sums to the leader's. */
+/* Adds the workers' sums to the root's. */
 void reduce_sums(film_sums own, bool is_root);
 
 #endif

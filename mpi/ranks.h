@@ -1,4 +1,4 @@
-/* The two parts that a rank can play. */
+/* The two roles of a rank: the root runs the command, and the workers trace units for it. */
 #ifndef MPI_RANKS_H
 #define MPI_RANKS_H
 
@@ -6,18 +6,19 @@
 
 enum { ROOT_RANK = 0 };
 
-/* Every rank calls this once, and gets its number. */
+/* Every rank calls this once. Returns the rank's number. */
 int ranks_join(void);
 
-/* And then this. Only the first rank that differs from the leader gets an error. */
+/* Every rank calls this next. Returns false on all ranks if any build differs from the root's; only the first such rank
+ * gets an error message. */
 bool ranks_are_of_one_build(rutile_error *own);
 
-/* A session whose renders the followers share. */
+/* Creates a session whose renders the worker ranks share. */
 rutile_status root_open(rutile_session **session, rutile_error *error);
 void root_close(rutile_session *session);
 void root_stop_workers(void);
 
-/* Does as the leader says, until it is dismissed. Its failures are the leader's to report. */
+/* Runs the root's jobs until root_stop_workers. Failures are sent to the root, which reports them. */
 void worker_rank_run(void);
 
 #endif

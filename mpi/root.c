@@ -1,4 +1,4 @@
-/* The followers as a render's remote executor: how each of their jobs starts and ends. */
+/* The root rank: it makes the worker ranks a render's remote executor, and starts and ends each of their jobs. */
 #include "base/error.h"
 #include "base/os/thread.h"
 #include "mpi/dispatch.h"
@@ -12,7 +12,7 @@
 typedef struct root_executor {
     remote_executor base;
     int rank_count;
-    ready_message *ready_messages; /* this and the next have one for each rank, the leader's own unused */
+    ready_message *ready_messages; /* this and the next are indexed by rank; entry 0 is unused */
     rutile_worker *workers;
     dispatcher dispatcher;
     os_thread thread;
@@ -31,7 +31,8 @@ static rutile_status write_job_message(const remote_executor_job *job, job_messa
     return RUTILE_OK;
 }
 
-/* A piece that cannot be packed goes out empty, since the followers wait for it. */
+/* Broadcasts the job and the arrays that any rank lacks. A piece that cannot be compressed is sent empty, since the
+ * workers wait for it. */
 static rutile_status send_scene(const staged_scene *staged, job_message *b, rutile_error *error) {
     scene_transfer scene;
     rutile_status status = RUTILE_OK;
@@ -67,7 +68,7 @@ static rutile_status start_dispatcher(root_executor *root, const remote_executor
     return thread_start(&root->thread, dispatcher_run, d) == 0 ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-/* A follower that could not start waits for no orders. */
+/* A worker that failed to start is not waiting for messages, so it gets no WORK_END. */
 static void end_job(root_executor *root) {
     dispatcher *d = &root->dispatcher;
     for (int rank = 1; rank < root->rank_count; rank++)

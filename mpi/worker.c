@@ -1,4 +1,5 @@
-/* A rank that traces what it is told to. After a failure it still takes part in all that the others wait for. */
+/* A worker rank: it traces the units that the root sends. After a failure it still takes part in every collective call,
+ * so that no other rank deadlocks. */
 #include "base/error.h"
 #include "base/os/clock.h"
 #include "base/processor.h"
@@ -16,7 +17,7 @@ typedef struct worker_rank {
     array_cache cache;
     staged_scene staged;
     film_sums film;
-    work_message *work_message; /* with room for the whole window */
+    work_message *work_message; /* a receive buffer with room for the whole window's mask */
     pixel_list pixels;
     rutile_error failure;
 } worker_rank;
@@ -81,7 +82,7 @@ static void report_ready(const worker_rank *w) {
     gather_ready_messages(&own, NULL);
 }
 
-/* ---- Orders ---- */
+/* ---- Work messages ---- */
 
 static rutile_status use_device(worker_rank *w, size_t mask_bytes, trace_stats *stats) {
     const device_kind *kind = w->device->kind;

@@ -1,3 +1,4 @@
+/* Resolving, binding and formatting socket addresses. */
 #include "cluster/address.h"
 
 #include "base/error.h"
@@ -42,7 +43,7 @@ rutile_status address_listen(const char *text, const char *default_host, int *li
     struct addrinfo *found;
     TRY(resolve(text, true, default_host, &found, error));
     *listening = -1;
-    /* IPv6's wildcard takes IPv4 too. */
+    /* Without a host, IPv6 is tried first, since its wildcard address also accepts IPv4. */
     for (const struct addrinfo *endpoint = found; endpoint && text[0] == ':'; endpoint = endpoint->ai_next)
         if (endpoint->ai_family == AF_INET6 && *listening < 0) *listening = listen_at(endpoint);
     for (const struct addrinfo *endpoint = found; endpoint && *listening < 0; endpoint = endpoint->ai_next)

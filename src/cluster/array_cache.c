@@ -1,4 +1,4 @@
-/* The receiving end of a scene transfer. */
+/* The receiving end of a scene transfer: an LRU cache of arrays, keyed by their content hashes. */
 #include "base/error.h"
 #include "cluster/scene_transfer.h"
 #include "stage/validate/validate.h"
@@ -35,7 +35,7 @@ static void drop_unfinished(array_cache *cache) {
             free(take_out(cache, &cache->arrays.items[i]).bytes);
 }
 
-/* The expected arrays are the last, and fit. */
+/* Evicts least recently used arrays down to the limit. The expected arrays are the newest and fit, so they stay. */
 static void drop_oldest(array_cache *cache) {
     uint64_t held = 0;
     for (size_t i = 0; i < cache->arrays.count; i++) held += cache->arrays.items[i].key.size;
@@ -109,7 +109,7 @@ rutile_status scene_transfer_assemble(const array_cache *cache, staged_scene *st
     staged->name.items = contents_of(cache, TRANSFERRED_##name); \
     staged->name.count = m->arrays[TRANSFERRED_##name].size / sizeof(type);
     TRANSFERRED_ARRAYS(BORROW_ARRAY)
-    /* A staged scene always owns this one. */
+    /* stage_free frees `meshes`, so it is copied; the other arrays are borrowed from the cache. */
     staged->meshes.items = array_copy(staged->meshes.items, staged->meshes.count, sizeof(triangle_range));
     rutile_status status = staged->meshes.items || staged->meshes.count == 0 ? RUTILE_OK : FAIL_MEMORY(error);
     if (status == RUTILE_OK) status = check_staged_scene(staged, error);

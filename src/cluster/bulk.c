@@ -1,3 +1,4 @@
+/* Packing and unpacking pixel masks and sums. */
 #include "cluster/bulk.h"
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-/* The long parts of units and results: which pixels run, and their sums. */
+/* The variable-length payloads of packets: a unit's bit mask of running pixels, and its compressed sums. */
 #ifndef CLUSTER_BULK_H
 #define CLUSTER_BULK_H
 
@@ -8,7 +8,7 @@
 
 typedef ARRAY(uint8_t) bulk_bytes;
 
-/* The least rectangle that holds both. The first may be empty. */
+/* The bounding rectangle of both. `a` may be empty. */
 work_unit area_union(work_unit a, work_unit b);
 bool area_holds(work_unit outer, work_unit inner);
 
@@ -18,14 +18,15 @@ static inline size_t sums_size(work_unit area, uint32_t channels) {
 
 static inline size_t mask_size(work_unit area) { return ((size_t)area.width * area.height + 7) / 8; }
 
-/* A bit for each pixel of the area, row by row and lowest first, or nothing if all run. False without memory. */
+/* Packs one bit per pixel of the area, row by row, least significant bit first. The mask is empty if all pixels run.
+ * Returns false if memory runs out. */
 bool mask_pack(work_unit area, pixel_work work, bulk_bytes *mask);
 rutile_status mask_unpack(work_unit area, const uint8_t *mask, size_t size, pixel_list *pixels, rutile_error *error);
 
-/* Little-endian words, as one Zstandard frame with a checksum. False without memory. */
+/* Compresses little-endian words into one Zstandard frame with a checksum. Returns false if memory runs out. */
 bool sums_pack(ZSTD_CCtx *context, const void *sums, size_t size, bulk_bytes *packed);
 
-/* False unless that gives exactly `size` bytes. */
+/* Returns false unless the frame decompresses to exactly `size` bytes. */
 bool sums_unpack(ZSTD_DCtx *context, const uint8_t *packed, size_t packed_size, void *sums, size_t size);
 
 #endif

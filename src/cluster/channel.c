@@ -1,3 +1,4 @@
+/* The worker's network thread: connecting with exponential backoff, the handshake, and the two packet queues. */
 #include "cluster/channel.h"
 
 #include "base/error.h"
@@ -110,7 +111,7 @@ static bool is_originals(uint16_t id) {
     return id == PACKET_TILE_REQUEST || id == PACKET_STATE || id == PACKET_CANCEL || id == PACKET_SCENE;
 }
 
-/* As the original's own workers do. */
+/* With a server of the original ray tracer, malformed packets are skipped, as its own workers skip them. */
 static bool tolerates_malformed(void *owner, uint16_t id) {
     const channel *c = owner;
     char warning[64];
@@ -148,14 +149,15 @@ static void disconnect(channel *c) {
     c->connecting = NULL;
 }
 
-/* A name's other addresses are tried at once; then it pauses, for longer each time. */
+/* Closes the connection and schedules the next attempt: at once for the host's other addresses, and then with
+ * exponential backoff. */
 static void drop_connection(channel *c, const char *why) {
     if (c->is_joined) {
         if (!c->is_over) report_event(c, RUTILE_CLUSTER_LEFT, "left", why);
         clear_queue(&c->inbox);
         push_to_inbox(c, &(packet){.id = PACKET_CANCEL});
         c->next_address = NULL;
-        if (c->is_original && c->desc.once) finish(c, &(rutile_error){0}); /* it says no goodbye */
+        if (c->is_original && c->desc.once) finish(c, &(rutile_error){0}); /* the original server sends no GOODBYE */
     } else if (!c->next_address && c->desc.must_reach) {
         give_up(c, "cannot be reached", why);
     } else if (!c->next_address && !c->has_reported_unreachable && !c->is_over) {
@@ -199,7 +201,7 @@ static void on_connected(evutil_socket_t socket, short what, void *owner) {
     mutex_unlock(&c->loop.lock);
 }
 
-/* The name may have moved. If it is not found now, its old addresses are tried. */
+/* Looks the host up again, since its address may have changed. If that fails, the old addresses are kept. */
 static void resolve_again(channel *c) {
     struct addrinfo *found;
     mutex_unlock(&c->loop.lock);
@@ -242,7 +244,7 @@ static void send_packet(channel *c, packet p) {
     connection_send(&c->connection, &p);
 }
 
-/* After a failure of its own it first says why. */
+/* Disconnects and stops the loop. If this worker failed, it first sends the server the reason. */
 static void shut_down(channel *c) {
     if (c->is_joined && !c->is_original && c->outcome.status != RUTILE_OK) {
         packet last = packet_refusal("%s", c->outcome.message);

@@ -1,3 +1,4 @@
+/* The worker's tracing thread: it receives a scene, traces units, and sends back their sums. */
 #include "cluster/client.h"
 
 #include "base/error.h"
@@ -14,7 +15,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Collecting copies a GPU's whole film, so it hands in its units together. */
+/* Reading back a GPU's sums copies its whole film, so a GPU sends the sums of up to this many seconds of units
+ * together. */
 #define HOLD_SECONDS 2.0
 
 struct rutile_client {
@@ -26,16 +28,16 @@ struct rutile_client {
     rutile_client_status status;
     rutile_client_status status_copy;
 
-    /* The thread's own. */
-    uint32_t connection_id; /* of the last letter */
-    packet job;             /* without its bulk */
+    /* Used only by the tracing thread. */
+    uint32_t connection_id; /* of the last packet received */
+    packet job;             /* the JOB packet, without its bulk */
     bool is_fetching, is_loaded;
     array_cache cache;
     staged_scene staged;
     film_sums film;
     pixel_list pixels;
     worker_speed speed;
-    packet held; /* the SUMS to come */
+    packet held; /* the SUMS packet being accumulated */
     trace_stats stats;
     double send_sums_at;
     original_work original;
@@ -80,7 +82,7 @@ static rutile_status send_packet(rutile_client *c, const packet *p, rutile_error
 
 /* ---- Sums ---- */
 
-/* Clears the film of the units in hand, after copying their area to `to` unless that is NULL. */
+/* Copies the held units' area of the film to `to`, unless that is NULL, and then clears it. */
 static rutile_status take_out_sums(rutile_client *c, uint8_t *to, rutile_error *error) {
     work_unit area = c->held.sums.area, window = c->film.window;
     if (c->device->kind->collect) TRY(c->device->kind->collect(c->device, &c->stats, error));
@@ -173,7 +175,7 @@ static rutile_status handle_job(rutile_client *c, const packet *p, rutile_error 
     c->is_fetching = true;
     manifest m;
     TRY(manifest_read(p->bulk, p->bulk_size, &m, error));
-    /* The scene in hand may exceed the cache's own limit. */
+    /* The current scene may exceed the cache's configured limit, but not the machine's memory. */
     uint64_t memory = physical_memory_bytes();
     c->cache.limit = MIN(MAX(c->channel.desc.cache_bytes, manifest_total_size(&m)), memory);
     TRY(array_cache_expect(&c->cache, &m, error));
@@ -195,7 +197,7 @@ static rutile_status cancel(rutile_client *c, rutile_error *error) {
     return c->is_loaded ? send_packet(c, &(packet){.id = PACKET_READY}, error) : RUTILE_OK;
 }
 
-/* ---- Its life ---- */
+/* ---- The tracing thread ---- */
 
 static rutile_status handle_packet(rutile_client *c, const packet *p, rutile_error *error) {
     if (p->id == PACKET_JOB) TRY(handle_job(c, p, error));
@@ -232,7 +234,7 @@ static void *work(void *context) {
     return NULL;
 }
 
-/* Unasked, it takes no device that a server would refuse. */
+/* Under `auto`, a device that is not bit-exact is replaced by the CPU, since a server would refuse it. */
 static rutile_status open_device(const rutile_client_desc *desc, device_opener *open, device **opened,
                                  rutile_error *error) {
     TRY(open(desc->device, desc->threads, opened, error));

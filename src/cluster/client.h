@@ -1,4 +1,4 @@
-/* A worker: one device, which traces the units that a server sends. */
+/* A cluster worker: it traces the units that a server sends, on one device. */
 #ifndef CLUSTER_CLIENT_H
 #define CLUSTER_CLIENT_H
 

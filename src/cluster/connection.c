@@ -1,3 +1,4 @@
+/* Packet framing, TCP keepalive and TLS on top of libevent's bufferevents. */
 #include "cluster/connection.h"
 #include "base/os/thread.h"
 
@@ -14,10 +15,10 @@
 
 enum { HIGH_WATER_BYTES = 1 << 20 };
 
-/* A machine that vanishes without a word is given up after half a minute. */
+/* TCP keepalive: a peer that stops answering is dropped after 30 seconds. */
 enum { KEEPALIVE_IDLE_SECONDS = 15, KEEPALIVE_INTERVAL_SECONDS = 5, KEEPALIVE_PROBES = 3 };
 
-/* False when it has to wait for more. */
+/* Handles one packet from the input. Returns false if it is incomplete, or after writing a reason to `fault`. */
 static bool read_packet(connection *c, struct evbuffer *input, char *fault, size_t fault_size) {
     if (evbuffer_get_length(input) < FRAME_HEADER_SIZE) return false;
     uint8_t start[FRAME_HEADER_SIZE];
@@ -90,13 +91,13 @@ static void set_socket_options(int socket) {
     setsockopt(socket, IPPROTO_TCP, TCP_KEEPIDLE, &(int){KEEPALIVE_IDLE_SECONDS}, sizeof(int));
     setsockopt(socket, IPPROTO_TCP, TCP_KEEPINTVL, &(int){KEEPALIVE_INTERVAL_SECONDS}, sizeof(int));
     setsockopt(socket, IPPROTO_TCP, TCP_KEEPCNT, &(int){KEEPALIVE_PROBES}, sizeof(int));
-    /* Probes are sent only while nothing waits to be acknowledged. */
+    /* Keepalive probes are sent only on an idle connection. This timeout covers unacknowledged data. */
     int milliseconds = 1000 * (KEEPALIVE_IDLE_SECONDS + KEEPALIVE_PROBES * KEEPALIVE_INTERVAL_SECONDS);
     setsockopt(socket, IPPROTO_TCP, TCP_USER_TIMEOUT, &milliseconds, sizeof milliseconds);
 }
 
 bool connection_open(connection *c, int socket, SSL_CTX *tls, bool is_server) {
-    /* Deferred, so that no callback runs inside a call that is made with the lock. */
+    /* Callbacks are deferred, so that none runs inside a call that is made with the lock held. */
     int options = BEV_OPT_CLOSE_ON_FREE | BEV_OPT_DEFER_CALLBACKS;
     enum bufferevent_ssl_state role = is_server ? BUFFEREVENT_SSL_ACCEPTING : BUFFEREVENT_SSL_CONNECTING;
     set_socket_options(socket);

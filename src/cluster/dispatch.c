@@ -1,5 +1,5 @@
-/* Each member gets the job, the arrays that it lacks, and then units. A connection keeps its order, so whatever a
- * member sends after READY is about the units that it has had since. */
+/* The server's work distribution: each joined worker gets the job, the scene arrays that it lacks, and then units. TCP
+ * keeps packets in order, so whatever a worker sends after READY is about the units sent to it since. */
 #include "cluster/server_state.h"
 
 #include "base/error.h"
@@ -8,12 +8,12 @@
 
 #include <string.h>
 
-/* One is traced while the others cover the way there and back. */
+/* Units are pipelined: a worker traces one while the others hide the network's round trip. */
 enum { UNITS_IN_FLIGHT = 3, MIN_PATHS_LIMIT = 1 << 24 };
 
 #define MIN_UNIT_SECONDS 0.1
 #define MAX_UNIT_SECONDS 1.0
-#define UNITS_A_SECOND 1000.0 /* of all members together. Beyond it their units grow longer */
+#define UNITS_A_SECOND 1000.0 /* over all workers; beyond it, units are made longer */
 
 static bool has_activity(const peer *p, rutile_activity activity) {
     return peer_is_in_job(p) && p->assignment.activity == activity;
@@ -117,7 +117,7 @@ static bool send_unit(peer *p, remote_worker requester) {
     assignment->held[assignment->held_count++] = taken;
     if (taken.unit.first_sample != PROBE_SAMPLE)
         s->sample = MAX(s->sample, taken.unit.first_sample + taken.unit.sample_count);
-    /* The limit never falls, since the sums of cancelled units may be on their way. */
+    /* The payload limit never shrinks, since the sums of cancelled units may still arrive. */
     size_t size = sums_size(area_of_first(assignment, assignment->held_count), s->job.film.channels);
     p->connection.max_payload = MAX(p->connection.max_payload, MAX_FIELD_BYTES + ZSTD_compressBound(size));
     connection_send(&p->connection, &(packet){.id = PACKET_UNIT,
@@ -128,7 +128,7 @@ static bool send_unit(peer *p, remote_worker requester) {
     return true;
 }
 
-/* Everyone gets a first unit before anyone gets a second. */
+/* Tops up each worker's pipeline. Every worker gets a first unit before any gets a second. */
 static void send_units(rutile_server *s) {
     double all = 0, fastest = 0;
     for (size_t i = 0; i < s->peers.count; i++) {
@@ -157,7 +157,8 @@ void dispatch_release(peer *p) {
     p->assignment.held_count = p->assignment.traced_count = 0;
 }
 
-/* It is given longer each time, so that a render ends even if its smallest unit is late. */
+/* Requeues a silent worker's units. Its timeout doubles each time, so that a render ends even if the smallest unit
+ * takes longer than the timeout. */
 static void time_out(peer *p) {
     server_report(p->server, RUTILE_CLUSTER_LATE, p->address, "%s at %s has been silent for %g s; others take its work",
                   p->info.name, p->address, p->assignment.timeout_seconds);
@@ -167,7 +168,8 @@ static void time_out(peer *p) {
     connection_send(&p->connection, &(packet){.id = PACKET_CANCEL});
 }
 
-/* A member that is receiving the scene gets as long as a silent one, beyond the limit. */
+/* Ends an overdue render that has no tracing worker. A worker that is still fetching the scene gets `late_seconds`
+ * beyond the limit. */
 static void enforce_time_limit(rutile_server *s) {
     double grace = 0;
     for (size_t i = 0; i < s->peers.count; i++) {

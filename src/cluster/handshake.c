@@ -1,5 +1,7 @@
-/* Until it has joined, a peer is a stranger: there are only so many of those, each for a short while, and none may send
- * more than a few words. */
+/* The server's accept loop and handshake: TLS, the checks of a JOIN packet, and closing connections.
+ *
+ * Peers that have not joined are untrusted, so their number, their time and the size of their packets are all
+ * limited. */
 #include "cluster/server_state.h"
 
 #include "base/c_locale.h"
@@ -43,7 +45,7 @@ static void drop(peer *p) {
     if (s->is_closing) loop_wake(&s->loop);
 }
 
-/* Strangers cannot fill the log: after a burst, one a second is told of. */
+/* Refusals of unjoined peers are rate-limited, so that they cannot flood the log: a burst, then one per second. */
 static void report_refusal(const peer *p, const char *reason) {
     rutile_server *s = p->server;
     if (p->state != PEER_JOINED) {
@@ -130,7 +132,7 @@ static void on_packet(void *owner, const packet *received) {
 
 static void on_low_water(void *owner) { dispatch_send_pieces(owner); }
 
-/* It shows whether the peer speaks TLS, so that one who is mistaken about that can be told. */
+/* Peeks at the first byte to see whether the peer speaks TLS, so that a mismatch gets a clear error. */
 static void on_first_byte(evutil_socket_t socket, short what, void *owner) {
     (void)what;
     static const connection_calls calls = {.on_packet = on_packet, .on_low_water = on_low_water, .on_end = on_end};
@@ -164,7 +166,7 @@ static bool accept_one(rutile_server *s, int listening) {
     socklen_t size = sizeof endpoint;
     int socket = accept4(listening, (struct sockaddr *)&endpoint, &size, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (socket < 0 && errno != EAGAIN && errno != ECONNABORTED) {
-        /* Out of files or memory. It listens again when it is next tended. */
+        /* Out of file descriptors or memory. The next tick resumes listening. */
         event_del(s->listener);
         drop_oldest_unjoined(s);
     }
@@ -194,7 +196,7 @@ static void on_accept(evutil_socket_t listening, short what, void *context) {
     mutex_unlock(&s->loop.lock);
 }
 
-/* ---- The door ---- */
+/* ---- The listening socket ---- */
 
 rutile_status handshake_open(rutile_server *s, const char *address, rutile_error *error) {
     int listening;

@@ -1,3 +1,4 @@
+/* The event loop's thread, and the eventfd that wakes it. */
 #include "cluster/loop.h"
 
 #include "base/error.h"
@@ -60,7 +61,7 @@ void loop_close(event_loop *l) {
         wakeup_close(wakeup);
     }
     if (l->base) {
-        event_base_loop(l->base, EVLOOP_NONBLOCK); /* streams that were freed end here */
+        event_base_loop(l->base, EVLOOP_NONBLOCK); /* libevent frees closed bufferevents here */
         event_base_free(l->base);
     }
     condition_destroy(&l->changed);

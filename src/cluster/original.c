@@ -1,3 +1,4 @@
+/* Loads the original ray tracer's JSON scenes, and answers its tile requests. */
 #include "cluster/original.h"
 
 #include "base/error.h"
@@ -48,7 +49,7 @@ rutile_status original_take_scene(original_work *w, channel *link, const packet 
     return w->device->kind->load(w->device, &(device_job){.staged = &w->staged, .film = w->film.pixels}, error);
 }
 
-/* NULL if it can be met. */
+/* Why a tile request is invalid, or NULL. */
 static const char *fault_of(const original_work *w, const packet *p) {
     if (!w->scene) return "came before the scene";
     if (p->tile.start_x >= p->tile.end_x || p->tile.start_y >= p->tile.end_y) return "is empty";
@@ -57,7 +58,8 @@ static const char *fault_of(const original_work *w, const packet *p) {
     return p->tile.sample < RUTILE_MAX_SAMPLES ? NULL : "asks for a sample beyond the last";
 }
 
-/* A pixel's one sample leaves the film. Premultiplied, it already lies on the original's black. */
+/* Moves a pixel's single sample from the film to `to`, as big-endian floats. Premultiplied colour is already composited
+ * over black, as the original expects. */
 static void take_out_pixel(film *f, uint32_t pixel, uint8_t to[PIXEL_SIZE]) {
     size_t index = (size_t)(pixel >> 16) * f->frame_width + (pixel & 0xffff);
     f->counts[index] = 1;

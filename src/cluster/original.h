@@ -1,4 +1,4 @@
-/* A worker's side of the talk with a server of the original ray tracer, once that has welcomed it.
+/* The worker's side of the original ray tracer's protocol, from that server's WELCOME on.
  *
  *     worker                              server
  *     FETCH_SCENE   ──▶
@@ -14,7 +14,7 @@
 #include "cluster/channel.h"
 #include "render/film.h"
 
-/* It starts zeroed, and belongs to the worker's thread. */
+/* Starts zeroed, and is used only by the worker's tracing thread. */
 typedef struct original_work {
     device *device;
     rutile_scene *scene;
@@ -25,11 +25,11 @@ typedef struct original_work {
 
 rutile_status original_take_scene(original_work *w, channel *link, const packet *p, rutile_error *error);
 
-/* A request that cannot be met is a warning, and leaves `*paths` at 0. */
+/* Traces one tile and sends it. An invalid request gives a warning, and leaves `*paths` at 0. */
 rutile_status original_answer_request(original_work *w, channel *link, const queued_packet *request, uint64_t *paths,
                                       rutile_error *error);
 
-/* Leaves it zeroed. */
+/* Frees the state and zeroes it, ready for reuse. */
 void original_free(original_work *w);
 
 #endif

@@ -1,4 +1,4 @@
-/* Each layout is stated once, and serves for reading and for writing. */
+/* Packet serialization. Each layout is stated once, and serves for both reading and writing. */
 #include "cluster/packet.h"
 
 #include "base/c_locale.h"
@@ -41,7 +41,8 @@ static void serialize_area(serializer *s, work_unit *area) {
     SERIALIZE(s, area->x), SERIALIZE(s, area->y), SERIALIZE(s, area->width), SERIALIZE(s, area->height);
 }
 
-/* It rides where the original has nothing. */
+/* The magic and the protocol version. They follow the original protocol's empty payload, so their absence means version
+ * 0. */
 static void serialize_protocol(serializer *s, uint32_t *protocol) {
     bool is_there = s->to ? *protocol != 0 : s->size >= 2 * sizeof *protocol;
     if (is_there && serialize_number(s, MAGIC, 4) == MAGIC) SERIALIZE(s, *protocol);

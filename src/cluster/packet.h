@@ -1,6 +1,6 @@
-/* What a server and its workers say to each other. A frame is a 16-bit id, a 32-bit length and that many bytes; numbers
- * are big-endian. The ids below 32, and their payloads, are those of the original protocol, which ignores unknown ids
- * and bytes after a payload; original.h has its session.
+/* The wire protocol between a server and its workers. A frame is a 16-bit id, a 32-bit length and that many bytes;
+ * numbers are big-endian. The ids below 32, and their payloads, are those of the original protocol, which ignores
+ * unknown ids and bytes after a payload; original.h has its session.
  *
  *     worker                              server
  *     JOIN          ──▶                                  who it is
@@ -29,7 +29,7 @@ typedef enum packet_id {
     PACKET_TILE = 5,
     PACKET_FETCH_SCENE = 8,
     PACKET_SCENE = 9,
-    PACKET_REFUSAL = 32, /* either side's last word, laid out alike in every protocol */
+    PACKET_REFUSAL = 32, /* ends the connection, from either side; the same in every version */
     PACKET_JOB = 33,
     PACKET_FETCH_ARRAYS = 34,
     PACKET_PIECE = 35,
@@ -43,14 +43,14 @@ typedef enum packet_id {
 enum {
     PROTOCOL = 1, /* the original is 0 */
     FRAME_HEADER_SIZE = 6,
-    MAX_FIELD_BYTES = 2048, /* of any packet, before its bulk */
-    MAX_HELD_UNITS = 64,    /* by one worker, traced or not */
+    MAX_FIELD_BYTES = 2048, /* the size limit of a packet's fields, before its bulk */
+    MAX_HELD_UNITS = 64,    /* units leased to one worker, traced or not */
     NAME_SIZE = 72,
     REASON_SIZE = 1024,
 };
 
 typedef struct worker_info {
-    uint32_t protocol; /* the rest is known only if this is PROTOCOL */
+    uint32_t protocol; /* the other fields are valid only if this is PROTOCOL */
     char kernel_id[NAME_SIZE], name[NAME_SIZE], device[DEVICE_ID_SIZE];
     bool is_exact;
     uint32_t min_paths, unit_microseconds;
@@ -58,37 +58,37 @@ typedef struct worker_info {
 
 typedef struct packet {
     uint16_t id;
-    uint32_t job; /* from PACKET_JOB to PACKET_SUMS */
+    uint32_t job; /* the job's number, in PACKET_JOB to PACKET_SUMS */
     union {
         worker_info join;
         uint32_t protocol; /* of a welcome */
         struct {
             uint32_t id, sample, start_x, start_y, end_x, end_y;
-        } tile;              /* or a request for one. The bulk has its pixels */
-        uint32_t scene_size; /* of the JSON with which the bulk starts */
+        } tile;              /* a tile, whose bulk has its pixels, or a tile request */
+        uint32_t scene_size; /* bytes of JSON at the start of the bulk */
         uint16_t is_rendering;
         char reason[REASON_SIZE];
         struct {
             work_unit window;
             uint32_t pipeline, submission_microseconds;
         } film;          /* of a job, whose bulk is the manifest */
-        uint64_t arrays; /* to fetch, a bit for each */
+        uint64_t arrays; /* the arrays to fetch, one bit each */
         struct {
             uint32_t array, number;
         } piece;
         struct {
             uint64_t lease;
             work_unit area;        /* of a unit, whose bulk has a bit for each pixel unless all of them run */
-            uint64_t microseconds; /* that it took, once traced */
+            uint64_t microseconds; /* the tracing time, in a TRACED */
         } unit;
         struct {
             uint32_t count;
             uint64_t leases[MAX_HELD_UNITS];
-            work_unit area; /* the least that holds those units */
+            work_unit area; /* the bounding rectangle of those units */
             uint64_t rays, nonfinite;
         } sums;
     };
-    const uint8_t *bulk; /* whatever follows the fields */
+    const uint8_t *bulk; /* the bytes after the fields */
     size_t bulk_size;
 } packet;
 
@@ -99,7 +99,7 @@ typedef struct frame_header {
 
 frame_header frame_header_read(const uint8_t bytes[FRAME_HEADER_SIZE]);
 
-/* A frame up to its bulk, which must follow and be shorter than 2^31 bytes. */
+/* A frame's header and fields. The bulk is sent after it, and must be shorter than 2^31 bytes. */
 typedef struct frame_start {
     uint8_t bytes[FRAME_HEADER_SIZE + MAX_FIELD_BYTES];
     size_t size;
@@ -107,12 +107,13 @@ typedef struct frame_start {
 
 frame_start packet_encode(const packet *p);
 
-/* False if the payload is short or inconsistent. The bulk points into it. An unknown id is all bulk. */
+/* Returns false if the payload is short or inconsistent. `bulk` points into the payload. With an unknown id, the whole
+ * payload is bulk. */
 bool packet_decode(frame_header header, const uint8_t *payload, packet *p);
 
 __attribute__((format(printf, 1, 2))) packet packet_refusal(const char *format, ...);
 
-/* How long either side gives the other to join, and to take a last packet. */
+/* Timeouts: for the handshake, and for the peer to read the last packet before the socket is closed. */
 #define HANDSHAKE_SECONDS 10.0
 #define LINGER_SECONDS 1.0
 

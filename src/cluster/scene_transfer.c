@@ -1,3 +1,4 @@
+/* The manifest, and the sending end of a scene transfer. array_cache.c is the receiving end. */
 #include "cluster/scene_transfer.h"
 
 #include "base/error.h"
@@ -42,7 +43,7 @@ uint64_t manifest_total_size(const manifest *m) {
 }
 
 void scene_transfer_create(const staged_scene *staged, scene_transfer *s) {
-    memset(s, 0, sizeof *s); /* its padding travels too */
+    memset(s, 0, sizeof *s); /* the padding is sent too */
     manifest *m = &s->manifest;
     m->job = staged->job;
     m->rigid_meshes = staged->rigid.meshes;

@@ -1,3 +1,4 @@
+/* The server's lifetime, its remote_executor callbacks and its status. server_state.h lists the other parts. */
 #include "cluster/server_state.h"
 
 #include "base/c_locale.h"
@@ -95,7 +96,7 @@ static void wake(remote_executor *self) { loop_wake(&((rutile_server *)self)->lo
 
 remote_executor *server_remote_executor(rutile_server *s) { return &s->base; }
 
-/* ---- Its life ---- */
+/* ---- Creating and destroying ---- */
 
 static rutile_status start(rutile_server *s, const rutile_server_desc *desc, rutile_error *error) {
     TRY(loop_open(&s->loop, tick, s, error));
@@ -135,7 +136,7 @@ void server_destroy(rutile_server *s) {
     free(s);
 }
 
-/* ---- How things stand ---- */
+/* ---- Status ---- */
 
 typedef struct worker_row {
     rutile_server_worker shown;
@@ -146,7 +147,7 @@ typedef struct worker_row {
 typedef struct status_block {
     rutile_server_status shown;
     char address[ADDRESS_SIZE];
-    worker_row rows[]; /* and then a pointer to each */
+    worker_row rows[]; /* followed by a pointer to each row */
 } status_block;
 
 static void fill_status(const rutile_server *s, status_block *block) {

@@ -1,4 +1,4 @@
-/* The workers that connect over TCP, as a render's remote executor. */
+/* The cluster server: it makes the workers that connect over TCP available to a render, as its remote executor. */
 #ifndef CLUSTER_SERVER_H
 #define CLUSTER_SERVER_H
 
@@ -9,7 +9,7 @@ void server_destroy(rutile_server *s);
 
 remote_executor *server_remote_executor(rutile_server *s);
 
-/* One block, from malloc. NULL without memory. */
+/* A snapshot of the server and its workers, in one block from malloc. NULL if memory runs out. */
 rutile_server_status *server_status(rutile_server *s);
 
 #endif

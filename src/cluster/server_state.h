@@ -1,4 +1,5 @@
-/* What the parts of a server share. All of it is under the loop's lock, which is taken before the render's. */
+/* The state shared by server.c, handshake.c and dispatch.c. The loop's lock guards all of it, and is always taken
+ * before the render's lock. */
 #ifndef CLUSTER_SERVER_STATE_H
 #define CLUSTER_SERVER_STATE_H
 
@@ -10,33 +11,33 @@
 #include "render/workers.h"
 
 typedef enum peer_state {
-    PEER_JOINING, /* until it has joined */
+    PEER_JOINING, /* connected, but not yet accepted */
     PEER_JOINED,
-    PEER_CLOSING, /* it has had the last word, and some time to read that */
+    PEER_CLOSING, /* it was sent a last packet, and has until `deadline` to read it */
 } peer_state;
 
-/* A member's part in one job. */
+/* A joined worker's state in one job. */
 typedef struct peer_job {
-    uint32_t job; /* 0: none */
+    uint32_t job; /* the job's number; 0: none */
     rutile_activity activity;
     bool has_fetched;
     array_set arrays_to_send;
     uint32_t next_piece;
-    lease held[MAX_HELD_UNITS]; /* in the order in which they went out */
+    lease held[MAX_HELD_UNITS]; /* in the order in which they were sent */
     uint32_t held_count, traced_count;
     worker_speed speed;
     double timeout_seconds, late_at;
-    size_t worker_number; /* its place among the server's, plus 1 */
+    size_t worker_number; /* its index in the server's `job_workers`, plus 1 */
 } peer_job;
 
 typedef struct peer {
     rutile_server *server;
     char address[ADDRESS_SIZE];
-    struct event *first_byte; /* until that comes, there is no connection */
+    struct event *first_byte; /* waits for the first byte; `connection` opens after it */
     connection connection;
     bool is_plain, wants_jobs;
     peer_state state;
-    double deadline; /* unless it is a member */
+    double deadline; /* when it is dropped, unless it has joined */
     worker_info info;
     peer_job assignment;
     uint64_t units, paths;
@@ -52,19 +53,19 @@ struct rutile_server {
     uint16_t port;
     ARRAY(peer *) peers;
     uint32_t joined_count;
-    double next_refusal_log; /* about a stranger */
+    double next_refusal_log; /* rate-limits the log of refused peers */
     bool is_closing;
 
     remote_executor_job job; /* its `tracing` is NULL between renders */
     uint32_t job_number, sample;
     scene_transfer scene_transfer;
-    worker_list job_workers; /* of this job */
+    worker_list job_workers; /* who traced how many paths of this job */
     pixel_list pixels;
     bulk_bytes scratch;
     ZSTD_DCtx *decompressor;
 };
 
-/* A share outlasts its job until the loop next runs. */
+/* Whether the peer is working on the current job. Its assignment may be stale until the loop's next tick. */
 static inline bool peer_is_in_job(const peer *p) {
     return p->server->job.tracing && p->assignment.job == p->server->job_number;
 }
@@ -72,23 +73,23 @@ static inline bool peer_is_in_job(const peer *p) {
 __attribute__((format(printf, 4, 5))) void server_report(rutile_server *s, rutile_cluster_event_kind kind,
                                                          const char *address, const char *format, ...);
 
-/* ---- handshake.c: who comes and goes ---- */
+/* ---- handshake.c: accepting and closing connections ---- */
 
 rutile_status handshake_open(rutile_server *s, const char *address, rutile_error *error);
 void handshake_close(rutile_server *s);
 
-/* Drops those whose time is up, and sees the members off when the server closes. */
+/* Drops peers whose deadline has passed, and sends GOODBYE to the workers when the server is closing. */
 void handshake_tick(rutile_server *s);
 
 __attribute__((format(printf, 2, 3))) void peer_refuse(peer *p, const char *format, ...);
 
-/* ---- dispatch.c: scenes and units for the members ---- */
+/* ---- dispatch.c: scenes and units for joined workers ---- */
 
 void dispatch_tick(rutile_server *s);
 void dispatch_receive(peer *p, const packet *received);
 void dispatch_send_pieces(peer *p);
 
-/* Its units go to others. */
+/* Requeues the peer's units for other workers. */
 void dispatch_release(peer *p);
 
 #endif

@@ -1,3 +1,4 @@
+/* Derives the pre-shared key from the cluster's secret, and sets up OpenSSL to use it. */
 #include "cluster/tls.h"
 
 #include "base/error.h"
@@ -6,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Whoever overhears a handshake can try secrets against it at leisure, so each try is made dear. */
+/* An eavesdropper can guess secrets offline against a recorded handshake, so the key is stretched with PBKDF2. */
 enum { PBKDF2_ITERATIONS = 50000 };
 
 enum { MIN_SECRET_BYTES = 16 };
@@ -61,14 +62,14 @@ rutile_status tls_open(tls_keys *keys, const char *secret, bool is_insecure, rut
     SSL_CTX_set_psk_use_session_callback(context, offer_key);
     SSL_CTX_set_psk_find_session_callback(context, find_key);
     SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
-    SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF); /* a frame says how long it is */
+    SSL_CTX_set_options(context, SSL_OP_IGNORE_UNEXPECTED_EOF); /* frames carry their length, so truncation shows */
     return RUTILE_OK;
 }
 
 SSL *tls_begin(SSL_CTX *context, bool is_server) {
     SSL *ssl = SSL_new(context);
-    /* No authority is trusted, so a server that shows a certificate in place of the key fails. Ours has none to show,
-     * so it takes no worker without the key. */
+    /* The worker trusts no certificate authority, so a server that offers a certificate in place of the key fails. Our
+     * server has no certificate, so it accepts no worker without the key. */
     if (ssl && !is_server) SSL_set_verify(ssl, SSL_VERIFY_PEER, NULL);
     return ssl;
 }
