@@ -1,3 +1,4 @@
+/* Opens a device by name, chooses one for `auto`, and lists the machine's devices. */
 #include "device/device.h"
 
 #include "base/error.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A way to reach GPUs. */
+/* A GPU backend: CUDA or Vulkan. */
 typedef struct gpu_family {
     const char *name;
     rutile_status (*count)(int *count, rutile_error *error);
@@ -25,7 +26,7 @@ static const gpu_family families[] = {
     {"vulkan", vulkan_count, vulkan_describe, vulkan_open},
 };
 
-/* N of "FAMILY:N"; 0 of "FAMILY"; and -1 of anything else. */
+/* Returns N for "FAMILY:N", 0 for "FAMILY", and -1 for anything else. */
 static int ordinal_in(const char *name, const char *family) {
     if (strncmp(name, family, strlen(family)) != 0) return -1;
     const char *rest = name + strlen(family);

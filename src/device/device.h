@@ -1,17 +1,18 @@
-/* Something that turns units of work into integer sums. */
+/* The device interface. A device (the CPU, or a GPU through CUDA or Vulkan) loads a staged scene, and turns units of
+ * work into integer sums in a film. */
 #ifndef DEVICE_DEVICE_H
 #define DEVICE_DEVICE_H
 
 #include "stage/stage.h"
 
-/* Where a device's samples go: the channels of each pixel of a window. The window's samples are not used. */
+/* Where a device adds its samples: `channels` sums for each pixel of a window. The window's sample range is unused. */
 typedef struct film_sums {
     work_unit window;
     uint32_t channels;
     uint64_t *sums;
 } film_sums;
 
-/* Those pixels of a rectangle that still take samples, each as y << 16 | x in the full frame, and which samples. Paths
+/* A unit as a device sees it: its running pixels, each as y << 16 | x in the full frame, and a range of samples. Paths
  * are numbered pixel by pixel. */
 typedef struct pixel_work {
     const uint32_t *pixels;
@@ -20,49 +21,51 @@ typedef struct pixel_work {
 
 typedef struct trace_stats {
     uint64_t rays, nonfinite;
-    uint64_t submissions, late_submissions; /* to a GPU; and those of them that outlasted the job's limit */
+    uint64_t submissions, late_submissions; /* GPU submissions, and those that exceeded the job's limit */
     double longest_submission;              /* in seconds */
 } trace_stats;
 
-/* What it points at must last until the next load. */
+/* What the job points at must stay valid until the next load. */
 typedef struct device_job {
     const staged_scene *staged;
     film_sums film; /* without channels, the job is only for selftests */
     rutile_pipeline pipeline;
-    double submission_limit; /* in seconds; 0: as the device sees fit */
+    double submission_limit; /* seconds per GPU submission; 0: the device chooses */
 } device_job;
 
 typedef struct device device;
 
-/* Any thread may call these, but only one at a time. After a failure a device can only be closed. */
+/* A device's virtual functions. Any thread may call them, but only one at a time. After a failure a device can only be
+ * closed. */
 typedef struct device_kind {
-    /* A device keeps what the digests show to be unchanged. */
+    /* Loads a job. The device reuses the BVHs and arrays whose digests are unchanged. */
     rutile_status (*load)(device *self, const device_job *job, rutile_error *error);
-    /* A unit holds fewer than 2^31 paths. Without `collect` they are in the film on return, added atomically. With it,
-     * they have only been started. Both add to the tally. */
+    /* Traces a unit of fewer than 2^31 paths. If the device has no `collect`, the paths are in the film on return,
+     * added atomically. Otherwise they have only been started. Both functions add to the statistics. */
     rutile_status (*trace)(device *self, pixel_work work, trace_stats *stats, rutile_error *error);
-    /* Ends every path, and adds to the film all since it was last called, or after a failure nothing. Nobody else may
-     * add to the film meanwhile. */
+    /* Finishes every started path, and adds all sums since the last call to the film; after a failure it adds nothing.
+     * Nobody else may write to the film meanwhile. NULL on the CPU. */
     rutile_status (*collect)(device *self, trace_stats *stats, rutile_error *error);
-    /* In the loaded scene, on SELFTEST_WORDS words for each case: see kernel/pipeline/selftest.h. NULL on the CPU. */
+    /* Runs a self-test in the loaded scene, on SELFTEST_WORDS words per case: see kernel/pipeline/selftest.h. NULL on
+     * the CPU. */
     rutile_status (*run_selftest)(device *self, uint selftest, uvec4 *words, uint32_t cases, rutile_error *error);
     void (*close)(device *self);
 } device_kind;
 
 enum { DEVICE_ID_SIZE = 24 };
 
-/* Each kind's own state starts with this. */
+/* The base struct: each kind of device's state starts with it. */
 struct device {
     const device_kind *kind;
     char id[DEVICE_ID_SIZE];
-    uint32_t threads;    /* of the CPU */
-    uint32_t min_paths;  /* that keep it busy */
-    double unit_seconds; /* that a unit should last */
+    uint32_t threads;    /* CPU threads that it may use */
+    uint32_t min_paths;  /* the smallest unit that keeps it busy, in paths */
+    double unit_seconds; /* the target duration of a unit */
     bool is_gpu;
-    bool is_exact; /* it gives the CPU's bytes */
+    bool is_exact; /* its films are bit-identical to the CPU's */
 };
 
-/* `name` is as in rutile_render_desc. */
+/* `name` is one device, named as in rutile_render_desc. */
 rutile_status device_open(const char *name, uint32_t threads, device **opened, rutile_error *error);
 
 typedef struct device_entry {

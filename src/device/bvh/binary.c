@@ -1,3 +1,4 @@
+/* Builds binary BVHs: the top levels in parallel passes, and the subtrees below as tasks. */
 #include "device/bvh/binary.h"
 
 #include "base/parallel.h"
@@ -9,11 +10,12 @@
 #include <stdlib.h>
 
 enum {
-    TASKS_PER_THREAD = 32, /* at least, so that the threads end together */
+    TASKS_PER_THREAD = 32, /* a minimum, for load balance */
     NODES_PER_BLOCK = 256,
 };
 
-/* Of the cost without a spatial split: a slighter gain is not worth the memory. */
+/* A spatial split is used only if its SAH cost is below this share of the object split's. A smaller gain is not worth
+ * the memory. */
 #define SPATIAL_COST_LIMIT 0.95f
 
 typedef struct subtree {
@@ -28,17 +30,17 @@ typedef struct builder {
     binary_forest *forest;
     box *items;
     size_t item_count;
-    const size_t *starts; /* of each tree's items and spare places; one more gives the end */
+    const size_t *starts; /* each tree's offset in `items`; the last entry is the end */
     atomic_uint node_count;
     subtree_list level, tasks;
     size_t level_items;
-    subtree *fresh; /* the roots, and later the halves of a level */
+    subtree *fresh; /* new subtrees: first the roots, then the children of a level */
 } builder;
 
-/* Nodes are claimed in blocks, so that threads share neither a counter nor a cache line. */
+/* Each thread allocates nodes in blocks, so that threads share neither a counter nor a cache line. */
 typedef struct node_block {
     uint32_t next, end;
-    uint32_t unclaimed; /* the most that may still be needed */
+    uint32_t unclaimed; /* an upper bound on the nodes still needed */
 } node_block;
 
 static uint32_t take_pair(builder *b, node_block *block) {
@@ -54,7 +56,7 @@ static uint32_t take_pair(builder *b, node_block *block) {
 
 static uint32_t capacity_of(const span *whole) { return whole->count + whole->spare; }
 
-/* False if the items are better left together. */
+/* Splits the subtree's items in two. Returns false if a leaf is cheaper. */
 static bool divide(const builder *b, const subtree *tree, uint32_t threads, span halves[2]) {
     const sah_params *leaves = &b->desc->leaves;
     const span *whole = &tree->span;
@@ -77,7 +79,7 @@ static bool divide(const builder *b, const subtree *tree, uint32_t threads, span
     return true;
 }
 
-/* Fills in the subtree's root. False if that is a leaf. */
+/* Writes the subtree's root node. Returns false if it is a leaf. */
 static bool split(builder *b, const subtree *tree, uint32_t threads, node_block *block, subtree children[2]) {
     const span *whole = &tree->span;
     span halves[2];
@@ -138,7 +140,7 @@ static void init_root(void *context, size_t tree) {
     b->fresh[tree] = (subtree){span_of(items, range.count, threads), (uint32_t)tree, 0};
 }
 
-/* The large ones become the next level, and the others wait as branches. */
+/* Large subtrees form the next level, and the others become tasks. */
 static bool sort_fresh_subtrees(builder *b, size_t count, size_t limit) {
     b->level.count = b->level_items = 0;
     for (const subtree *tree = b->fresh; tree < b->fresh + count; tree++) {

@@ -1,8 +1,9 @@
-/* Binary BVHs over boxes. Several trees are built at once into one array, and are the same on any number of threads
- * but for their nodes' places in it.
+/* A parallel top-down builder of binary BVHs, with binned SAH and optional spatial splits. Several trees (a forest) are
+ * built at once into one array. The trees are the same on any number of threads, except for the nodes' positions in the
+ * array.
  *
- * The top is built a level at a time, with the threads shared among the level's nodes by size. Below it come branches,
- * each finished by one thread, depth first, while its items are in that thread's cache. */
+ * The top is built level by level, with the threads shared among a level's nodes by size. Each smaller subtree is a
+ * task, which one thread builds depth first while its items are in that thread's cache. */
 #ifndef DEVICE_BVH_BINARY_H
 #define DEVICE_BVH_BINARY_H
 
@@ -11,9 +12,9 @@
 
 typedef struct binary_node {
     float low[3];
-    uint32_t first; /* of two children; or in a leaf, of `order` */
+    uint32_t first; /* index of the first of two children; in a leaf, an index into `order` */
     float high[3];
-    uint32_t count : 31; /* of the items that it was given */
+    uint32_t count : 31; /* items in its subtree, before spatial splits below it */
     uint32_t is_leaf : 1;
 } binary_node;
 
@@ -24,20 +25,20 @@ static inline box node_box(const binary_node *node) {
 typedef struct binary_forest {
     binary_node *nodes; /* the roots come first; some of the places after them are unused */
     uint32_t root_count, node_count;
-    uint32_t *order;        /* item numbers */
-    size_t task_item_limit; /* the most items of a subtree that is left to one thread */
+    uint32_t *order;        /* item numbers, in the order of the leaves */
+    size_t task_item_limit; /* a subtree with at most this many items is one thread's task */
 } binary_forest;
 
 typedef box item_box_function(const void *context, uint32_t item);
 
 typedef struct binary_build_desc {
-    const triangle_range *trees; /* of items. An empty one becomes an empty leaf */
+    const triangle_range *trees; /* each tree's range of items; an empty one becomes an empty leaf */
     uint32_t tree_count;
     item_box_function *item_box;
     const void *context;
     sah_params leaves;
     uint32_t threads;
-    const uint8_t *budgets; /* of spatial splits, or NULL. With them, the items are the triangles of `staged` */
+    const uint8_t *budgets; /* split budgets, or NULL; with them, the items are `staged`'s triangles */
     const staged_scene *staged;
 } binary_build_desc;
 

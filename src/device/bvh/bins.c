@@ -1,3 +1,4 @@
+/* Filling SAH bins in parallel, and the sweep that finds the best plane. */
 #include "device/bvh/bins.h"
 
 #include "base/os/thread.h"
@@ -50,7 +51,7 @@ void fill_bins(const binning *grid, const span *whole, bin_function *function, c
                      &(sliced_binning){grid, whole, function, context, filled, MUTEX_INITIALIZER});
 }
 
-/* The bins so far on one side of a boundary, for all three axes at once. */
+/* The union of the bins on one side of a plane, for all three axes at once. */
 typedef struct sweep {
     packed_box bounds[3];
     ivec3 counts;
@@ -58,7 +59,7 @@ typedef struct sweep {
 
 #define EMPTY_SWEEP ((sweep){{EMPTY_PACKED_BOX, EMPTY_PACKED_BOX, EMPTY_PACKED_BOX}, 0})
 
-/* Takes in a bin. Gives the side's cost as a leaf, or infinity while it is empty. */
+/* Adds a bin to one side. Returns that side's SAH cost as a leaf, or infinity while it is empty. */
 static inline vec3 sweep_on(sweep *side, const packed_box bounds[3], const int counts[4], const sah_params *leaves) {
     vec4 size[3]; /* negated */
     UNROLL for (int axis = 0; axis < 3; axis++) {

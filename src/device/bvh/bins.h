@@ -1,5 +1,5 @@
-/* Bins along each axis of a node, and the boundary between them where the surface area heuristic is least (Wald, "On
- * Fast Construction of SAH-based Bounding Volume Hierarchies", 2007). */
+/* Binned SAH: bins along each axis of a node, and the plane between them with the lowest surface area heuristic (Wald,
+ * "On Fast Construction of SAH-based Bounding Volume Hierarchies", 2007). */
 #ifndef DEVICE_BVH_BINS_H
 #define DEVICE_BVH_BINS_H
 
@@ -9,7 +9,7 @@ enum { MAX_BINS = 16 };
 
 typedef int ivec3 __attribute__((ext_vector_type(3)));
 
-/* Maps a centre to a bin on each axis. */
+/* Maps a centroid to a bin on each axis. */
 typedef struct binning {
     vec4 start, scale;
     int count;
@@ -33,8 +33,8 @@ typedef float packed_box __attribute__((ext_vector_type(8)));
 
 typedef struct bins {
     packed_box bounds[MAX_BINS][3];
-    int counts[MAX_BINS][4];  /* of the items that end in a bin */
-    int entries[MAX_BINS][4]; /* of those that start in it; only where items are split */
+    int counts[MAX_BINS][4];  /* items that end in each bin, by axis */
+    int entries[MAX_BINS][4]; /* items that start in each bin; only for spatial splits */
 } bins;
 
 static inline void packed_box_grow(packed_box *whole, packed_box part) {
@@ -67,7 +67,8 @@ void fill_bins(const binning *grid, const span *whole, bin_function *function, c
 
 split_plane best_sah_plane(const binning *grid, const bins *filled, bool has_entries, const sah_params *leaves);
 
-/* Of testing so many items. Rounding a large count up to whole batches would only add noise. */
+/* The cost of intersecting `counts` items. Small counts are rounded up to whole SIMD batches; for large ones that would
+ * only add noise. */
 static inline vec3 intersection_costs(const sah_params *leaves, ivec3 counts) {
     int batch = (int)leaves->batch;
     return __builtin_convertvector(counts + (-counts & (batch - 1) & (counts <= 4 * batch)), vec3);

@@ -1,10 +1,10 @@
-/* Axis-aligned boxes. */
+/* Axis-aligned bounding boxes. */
 #ifndef DEVICE_BVH_BOX_H
 #define DEVICE_BVH_BOX_H
 
 #include "kernel/geometry/ray.h"
 
-/* Only x, y and z count. */
+/* The w lanes are not part of the box. */
 typedef struct box {
     vec4 low, high;
 } box;
@@ -18,7 +18,7 @@ static inline float box_half_area(box b) {
     return dot3(size, size.yzx);
 }
 
-/* With room for the error of a hit on something whose largest coordinate is `extent`. */
+/* A box padded by the triangle test's rounding error, for geometry whose largest coordinate is `extent`. */
 static inline box padded_box(vec3 low, vec3 high, float extent) {
     return (box){low.xyzz - extent * BOX_MARGIN, high.xyzz + extent * BOX_MARGIN};
 }

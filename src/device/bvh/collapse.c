@@ -1,3 +1,4 @@
+/* The bottom-up pass that chooses each wide node's children. */
 #include "device/bvh/collapse.h"
 
 #include "base/parallel.h"
@@ -7,12 +8,12 @@
 
 typedef struct wide_plan {
     wide_size size; /* if the node becomes a wide one */
-    /* A nibble for each number of slots from 1 to 8 that the node may fill: its left child's share of them, or 0 if it
-     * is better off in one, as a wide node. */
+    /* One nibble for each number of child slots, 1 to 8, that this node may fill: how many go to its left child, or 0
+     * if the node is better off as one wide node. */
     uint32_t shares;
 } wide_plan;
 
-/* The cheapest ways for a subtree to fill at most 1 to 7 slots of a wide node. */
+/* The lowest cost at which a subtree fills at most 1 to 7 child slots of a wide node, indexed by that number. */
 typedef struct slot_costs {
     float costs[BVH_WIDTH];
     uint32_t nodes[BVH_WIDTH], depths[BVH_WIDTH], items;
@@ -34,7 +35,7 @@ static wide_plan *plan_of(const wide_forest *forest, const binary_node *inner) {
     return &forest->plans[(inner->first - forest->binary.root_count) / 2];
 }
 
-/* The cheapest way for an inner node's two children to share some slots. */
+/* The cheapest division of some slots between an inner node's two children. */
 typedef struct slot_split {
     float cost;
     uint32_t left_slots, nodes, depth;

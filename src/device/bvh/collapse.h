@@ -1,5 +1,6 @@
-/* Which binary nodes become the children of each eight-wide node, so that the wide nodes' total area is least: the
- * dynamic programme of Ylitie, Karras and Laine 2017, with the leaves taken as they are. */
+/* Collapses a binary BVH into an eight-wide one with the least total node area. It is the dynamic programme of Ylitie,
+ * Karras and Laine ("Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs", 2017), with the binary
+ * leaves kept as they are. */
 #ifndef DEVICE_BVH_COLLAPSE_H
 #define DEVICE_BVH_COLLAPSE_H
 
@@ -20,10 +21,11 @@ typedef struct wide_forest {
 bool wide_forest_build(const binary_build_desc *desc, wide_forest *forest);
 void wide_forest_free(wide_forest *forest);
 
-/* The binary nodes under a wide one, from left to right. A root that is a leaf is its own one child. */
+/* Lists the binary nodes that are a wide node's children, from left to right, and returns their count. A root that is a
+ * leaf is its own single child. */
 int wide_children(const wide_forest *forest, uint32_t node, uint32_t children[BVH_WIDTH]);
 
-/* Of the wide tree that starts at a binary node. */
+/* The size of the wide subtree rooted at a binary node. */
 wide_size wide_tree_size(const wide_forest *forest, uint32_t node);
 wide_size wide_forest_size(const wide_forest *forest);
 

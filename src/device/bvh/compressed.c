@@ -1,3 +1,4 @@
+/* Orders, quantises and writes the nodes of the compressed BVH. */
 #include "device/bvh/compressed.h"
 
 #include "base/error.h"
@@ -7,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A triangle costs a GPU more than its share of a node does, so leaves are small. */
+/* On a GPU a triangle test costs more than a child box test, so leaves are small. */
 static const sah_params gpu_leaves = {.largest = 3, .batch = 1, .split_cost = 0.4f};
 
-/* In cells. It covers the rounding of a plane's distance, which is computed 32,768 cells away. */
+/* Padding, in quantisation cells. It covers the rounding of a plane's distance, which is computed 32,768 cells away. */
 #define CELL_MARGIN (1.0 / 64)
 
 typedef struct layout_state {
@@ -19,8 +20,8 @@ typedef struct layout_state {
     const uint32_t *mesh_roots; /* NULL while the meshes are laid out */
 } layout_state;
 
-/* A child goes to the slot whose bits say on which side of the centre it lies, so that rays of that octant, which come
- * from there, visit it first. The best remaining pair is taken each time. */
+/* Octant ordering: a child gets the slot whose bits say on which side of the parent's centre it lies, so that rays
+ * coming from that side visit it first. The assignment is greedy. */
 static void assign_slots(const binary_node *nodes, uint32_t parent, const uint32_t *children, int count,
                          uint32_t slots[BVH_WIDTH]) {
     box whole = node_box(&nodes[parent]);
@@ -43,7 +44,8 @@ static void assign_slots(const binary_node *nodes, uint32_t parent, const uint32
     }
 }
 
-/* The grid starts a cell below the box and has cells to spare above it, for the margins. */
+/* Quantises the children's planes on one axis. The grid starts one cell below the parent's box and has spare cells
+ * above it, for the padding. */
 static void quantise_axis(const binary_node *nodes, uint32_t parent, const uint32_t *slots, int axis,
                           compressed_node *node) {
     int exponent;
@@ -75,7 +77,7 @@ static void write_item(const layout_state *state, uint32_t item, size_t place) {
             v4(t.a[axis], t.b[axis], t.c[axis], bits_float(t.number));
 }
 
-/* A node's inner children lie side by side, and so do the items of its leaves. What is below them follows. */
+/* A node's inner children are contiguous, and so are the items of its leaves. Their subtrees follow. */
 static int lay_out(const void *context, wide_place place, wide_place below[BVH_WIDTH]) {
     const layout_state *state = context;
     const binary_forest *binary = &state->forest->binary;
@@ -140,7 +142,8 @@ rutile_status compressed_bvh_build(staged_scene *staged, uint32_t threads, scene
     return built ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-/* `kept` is a scene of WORLD, emptied, and the shapes. `sources` has each instance's index in the whole scene. */
+/* `kept` is a scene with only an empty WORLD and the shapes. `sources` maps its instances to those of the whole
+ * scene. */
 static rutile_status build_over_shapes(staged_scene *staged, instance_data *instances, uint32_t *sources,
                                        uint32_t threads, rutile_error *error) {
     staged_scene kept = {.triangles = staged->triangles,

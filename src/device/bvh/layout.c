@@ -1,3 +1,4 @@
+/* Lays out the top of each tree on one thread, and the subtrees below in parallel. */
 #include "device/bvh/layout.h"
 
 #include "base/parallel.h"

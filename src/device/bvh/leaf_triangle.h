@@ -1,11 +1,11 @@
-/* A staged triangle, as a BVH sees it. */
+/* A staged triangle's vertices and bounds, as the BVH builders need them. */
 #ifndef DEVICE_BVH_LEAF_TRIANGLE_H
 #define DEVICE_BVH_LEAF_TRIANGLE_H
 
 #include "device/bvh/box.h"
 #include "stage/stage.h"
 
-/* The corners, and the number with its FILTER_ bits. */
+/* The vertices, and the triangle's index with its FILTER_ bits. */
 typedef struct leaf_triangle {
     vec3 a, b, c;
     uint32_t number;

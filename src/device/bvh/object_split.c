@@ -1,3 +1,4 @@
+/* Bins a node's items, or a sample of them, to find its best object split. */
 #include "device/bvh/object_split.h"
 
 #include "device/bvh/bins.h"
@@ -14,12 +15,12 @@ bool has_large_items(const span *whole) {
 
 static void bin_items(const void *context, const binning *grid, const box *items, uint32_t count, bins *filled) {
     (void)context;
-    binning own = *grid; /* which no store to a bin can change */
+    binning own = *grid; /* a local copy, which stores to the bins cannot alias */
     for (const box *item = items; item < items + count; item++) bin_whole_item(&own, item, filled);
 }
 
-/* Among many small items, a sample finds as good a cut. False if they are not such, or if it has missed some that lie
- * far out. */
+/* Among many small items, a sample finds as good a split. Returns false if the items are few or large, or if the sample
+ * missed outliers. */
 static bool bin_sample(const binning *grid, const span *whole, bins *filled) {
     if (whole->count < 2 * SAMPLE_SIZE || has_large_items(whole)) return false;
     clear_bins(grid, filled);

@@ -1,10 +1,12 @@
+/* Builds the meshes' trees, bounds their instances, and builds the top-level tree. */
 #include "device/bvh/scene_trees.h"
 
 #include "device/bvh/split_budget.h"
 
 #include <stdlib.h>
 
-/* A turned instance is bounded by its mesh's boxes this many levels down, which is much tighter than by the root's. */
+/* An instance's box is the union of its mesh's transformed boxes this many levels down. Under rotation that is much
+ * tighter than the root's box. */
 enum { BOUNDING_LEVELS = 5 };
 
 static box box_of_triangle(const void *staged, uint32_t item) {

@@ -1,3 +1,4 @@
+/* Measuring and partitioning a span in place, in parallel slices. */
 #include "device/bvh/span.h"
 
 #include "base/os/thread.h"
@@ -12,7 +13,7 @@ typedef struct sliced_pass {
     float boundary;
     os_mutex lock;
     span found[2];
-    uint32_t firsts[MAX_SLICES]; /* of each slice: its items of the first half, which have been moved to its front */
+    uint32_t firsts[MAX_SLICES]; /* per slice: how many items of the first half are now at its front */
 } sliced_pass;
 
 static inline span measure_span(box *items, uint32_t count) {
@@ -63,7 +64,7 @@ static inline void swap(box *a, box *b) {
     *b = (box){low, high};
 }
 
-/* Every item is swapped, which is cheaper than a branch that cannot be predicted. */
+/* A branchless partition: swapping every item is cheaper than a mispredicted branch. */
 static void partition(box *items, uint32_t count, int axis, float boundary, span halves[2]) {
     uint32_t firsts = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -85,7 +86,7 @@ static void partition_slice(void *context, size_t slice) {
     for (int half = 0; half < 2; half++) merge_result(pass, half, halves[half]);
 }
 
-/* The items of one half that a partitioned slice holds on the other half's side of the span. */
+/* The items of one half that a partitioned slice holds on the wrong side of the span's split point. */
 typedef struct misplaced {
     uint32_t start, count;
 } misplaced;
@@ -97,7 +98,7 @@ static misplaced misplaced_in(const sliced_pass *pass, size_t slice, int half) {
     return (misplaced){from, MAX(to, from) - from};
 }
 
-/* The nth stray of the second half changes places with the nth of the first. */
+/* Swaps the nth misplaced item of the second half with the nth of the first. */
 static void swap_misplaced(void *context, size_t slice) {
     const sliced_pass *pass = context;
     misplaced own = misplaced_in(pass, slice, 1);

@@ -1,3 +1,4 @@
+/* Clips triangles to find a node's best spatial split, and applies it. */
 #include "device/bvh/spatial_split.h"
 
 #include "base/parallel.h"
@@ -6,7 +7,7 @@
 
 #include <math.h>
 
-/* Pieces are padded half as much again as whole triangles, for the rounding of their new corners. */
+/* Clipped pieces get this many times a whole triangle's padding, for the rounding of their new vertices. */
 #define PIECE_PADDING 1.5f
 
 /* A triangle with its corners in order along one axis. */
@@ -30,7 +31,8 @@ static inline vec3 edge_at(const sorted_triangle *t, int from, int to, float hei
     return t->corners[from] + along * (t->corners[to] - t->corners[from]);
 }
 
-/* The pieces of the triangle within `whole`, on either side of a plane. False unless there are two. */
+/* Clips the triangle within `whole` at a plane, and bounds the piece on each side. Returns false unless there are two
+ * pieces. */
 static inline bool split_box(const sorted_triangle *t, box whole, float height, box pieces[2]) {
     if (height <= t->heights[0] || height >= t->heights[2]) return false;
     int middle_side = t->heights[1] >= height;
@@ -92,10 +94,10 @@ typedef struct splitting {
     int axis;
     float height;
     bool only_counts;
-    uint32_t added[MAX_SLICES]; /* by each slice; then, by those before it */
+    uint32_t added[MAX_SLICES]; /* items added by each slice; then their exclusive prefix sum */
 } splitting;
 
-/* The pieces share what is left of the allowance by their areas. */
+/* The two pieces divide the remaining split budget by their sizes. */
 static bool split_item(const splitting *s, const box *item, box pieces[2]) {
     uint32_t number = item_number(item), split_budget = item_split_budget(item);
     if (split_budget == 0 || item->low[s->axis] >= s->height || item->high[s->axis] <= s->height) return false;

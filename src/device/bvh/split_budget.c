@@ -1,3 +1,4 @@
+/* Gives each triangle a split budget by how badly its box fits, within a total for the scene. */
 #include "device/bvh/split_budget.h"
 
 #include "base/parallel.h"
@@ -9,12 +10,12 @@
 
 enum {
     SAMPLE_SIZE = 64,
-    /* All splits together add at most a share of the triangles, and some more that only a small scene notices. */
+    /* The total budget is one split per TRIANGLES_PER_SPLIT triangles, plus FREE_SPLITS. */
     TRIANGLES_PER_SPLIT = 32,
     FREE_SPLITS = 131072,
 };
 
-/* A box may have this many times the area that it should, before its triangle is worth a split. */
+/* A triangle is worth splitting once its box has this many times the ideal area. */
 #define TOLERATED_WASTE 16.0f
 
 typedef struct budget_pass {
@@ -30,10 +31,10 @@ static bool is_opaque(const staged_scene *staged, uint32_t triangle) {
     return !(part->filters & (FILTER_ALPHA | FILTER_TRANSPARENT));
 }
 
-/* About the half area of a box that the triangle fills well. */
+/* Roughly the half area of a box that the triangle would fill well. */
 static float ideal_area(const leaf_triangle *t) { return dot3(abs3(exact_cross(t->b - t->a, t->c - t->a)), splat3(1)); }
 
-/* The geometric mean of a sample, near enough: a float's bits are close to its logarithm. */
+/* Approximates the geometric mean over a sample of triangles by averaging float bits, which are close to logarithms. */
 static float typical_area(const staged_scene *staged, triangle_range mesh) {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < SAMPLE_SIZE; i++) {
@@ -63,7 +64,8 @@ static void budget_mesh(void *context, size_t mesh) {
                  budget_slice, &a);
 }
 
-/* The same number is taken off every allowance, which keeps the splits for the triangles that need them most. */
+/* Subtracts the same number from every budget until the total fits, which keeps the splits for the triangles that need
+ * them most. */
 static void fit_to_total(uint8_t *budgets, size_t count) {
     size_t budget = MIN(count / TRIANGLES_PER_SPLIT + FREE_SPLITS, RUTILE_MAX_TRIANGLES - count);
     size_t triangles_with[UINT8_MAX + 1] = {0};

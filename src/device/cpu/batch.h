@@ -1,4 +1,4 @@
-/* The paths that one thread has in hand, and their shading. */
+/* The batch of paths that one CPU thread traces together, one stage at a time. */
 #ifndef DEVICE_CPU_BATCH_H
 #define DEVICE_CPU_BATCH_H
 
@@ -11,7 +11,7 @@ typedef struct path_batch {
     path_state paths[BATCH];
     ray_query rays[BATCH];
     ray_hit hits[BATCH];
-    vec4 contributions[BATCH]; /* this and the next two are of the shadow rays */
+    vec4 contributions[BATCH]; /* this and the next two are per shadow ray; an owner is a path's index */
     uvec4 optical_depths[BATCH];
     uint32_t owners[BATCH];
     uint32_t count;
@@ -19,8 +19,8 @@ typedef struct path_batch {
     int32_t stacks[];
 } path_batch;
 
-/* Shades each path's hit, leaves the shadow rays in the batch, and counts them: with no feature, with the common
- * ones, with any of RGB transport, or with any at all. */
+/* Shades each path's hit, writes the shadow rays to the batch, and returns their count. The four variants are compiled
+ * for no features, the common ones, all of RGB transport, and all features. */
 typedef uint32_t shade_function(const scene_view *scene, path_batch *batch);
 shade_function shade_plain, shade_common, shade_rgb, shade_spectral;
 

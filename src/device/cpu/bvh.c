@@ -1,3 +1,4 @@
+/* Writes the CPU's nodes and leaves, with a traversal order for each ray octant. */
 #include "device/cpu/bvh.h"
 
 #include "base/error.h"
@@ -22,8 +23,9 @@ typedef struct child_order {
     uint32_t nibbles[8];
 } child_order;
 
-/* Each binary node orders its halves along the axis that parts them most (Fuetterling et al., "Accelerated Single Ray
- * Tracing for Wide Vector Units", 2017). `children` are from left to right, and `next` is the first not yet met. */
+/* Each binary node orders its halves along the axis that separates them most (Fuetterling et al., "Accelerated Single
+ * Ray Tracing for Wide Vector Units", 2017). `children` are from left to right, and `next` is the first not yet
+ * visited. */
 static child_order order_children(const binary_node *nodes, uint32_t index, const uint32_t *children, int next) {
     child_order both = {.count = 1};
     if (children[next] == index) {
@@ -54,7 +56,7 @@ static int8 packed_order(child_order order) {
     return packed;
 }
 
-/* Gives the link to it. */
+/* Writes a leaf, and returns its link. */
 static uint32_t lay_out_leaf(const layout_state *state, const binary_node *leaf, uint32_t first_item) {
     const uint32_t *items = state->forest->binary.order + leaf->first;
     if (state->node_kind == LINK_INSTANCES_NODE) return LINK_INSTANCE | (items[0] + 1);
@@ -109,7 +111,7 @@ static bool lay_out_trees(const staged_scene *staged, const scene_trees *trees, 
     bvh->mesh_roots = array_zeroed(staged->meshes.count, sizeof *bvh->mesh_roots);
     if (!bvh->nodes || !bvh->leaves || !bvh->mesh_roots) return false;
     memset(bvh->leaves + floats, 0, BVH_WIDTH * sizeof *bvh->leaves);
-    /* Entries are written eight at a time. */
+    /* The stack has eight spare entries, since pushes store whole vectors. */
     bvh->stack_size = (BVH_WIDTH - 1) * (meshes.depth + instances.depth) + 3 + BVH_WIDTH;
 
     uint32_t *roots = memset(bvh->mesh_roots, 0xff, staged->meshes.count * sizeof *roots), top = NONE;

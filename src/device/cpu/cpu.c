@@ -1,5 +1,6 @@
-/* Each thread keeps a batch of paths and takes the whole batch through one stage at a time. A path that ends makes room
- * for the next, so the batch stays full until the unit runs out. */
+/* The CPU's wavefront path tracer. Each thread keeps a batch of paths, and takes the whole batch through one stage at a
+ * time. A finished path is replaced by a new one (path regeneration), so the batch stays full until the unit runs
+ * out. */
 #include "device/cpu/cpu.h"
 
 #include "base/error.h"
@@ -56,7 +57,7 @@ static void trace_rays(const cpu_device *cpu, path_batch *batch, uint32_t count,
     batch->stats.rays += count;
 }
 
-/* A path that has ended goes to the film, and a new one takes its place. */
+/* Adds finished paths to the film, and starts new ones in their place. */
 static void regenerate_paths(cpu_device *cpu, path_batch *batch, path_claim *claim, film_cache *sums) {
     uint32_t ended[BATCH], count = 0;
     for (uint32_t i = 0; i < batch->count; i++) {

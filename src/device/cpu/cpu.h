@@ -1,4 +1,4 @@
-/* The CPU as a device. */
+/* The CPU device. */
 #ifndef DEVICE_CPU_CPU_H
 #define DEVICE_CPU_CPU_H
 
@@ -6,7 +6,7 @@
 
 rutile_status cpu_open(uint32_t threads, device **opened, rutile_error *error);
 
-/* With the SIMD path of that name, whatever the environment says. */
+/* Opens the CPU with the named SIMD path, ignoring RUTILE_SIMD. */
 rutile_status cpu_open_path(const char *path, uint32_t threads, device **opened, rutile_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-/* A thread's sums for the pixels that it has in hand. Adding to the film takes atomic instructions, which are slow, so
- * it is done once for all of a pixel's samples. */
+/* A per-thread, direct-mapped cache of pixel sums. Adding to the shared film needs slow atomic instructions, so a
+ * pixel's samples are summed here and flushed together. */
 #ifndef DEVICE_CPU_FILM_CACHE_H
 #define DEVICE_CPU_FILM_CACHE_H
 
@@ -13,7 +13,7 @@ typedef struct film_cache_entry {
     uint32_t pixel;
 } film_cache_entry;
 
-/* With zeroed entries it is empty. */
+/* A cache with zeroed entries is empty. */
 typedef struct film_cache {
     film_sums film;
     film_cache_entry entries[FILM_CACHE_ENTRIES];

@@ -1,5 +1,5 @@
-/* kernel/geometry/triangle.h's test, for a leaf's eight triangles at once. Each sum has that file's order and fuses the
- * same products, so the hits have the same bits. The including file first defines movemask. */
+/* The ray-triangle test of kernel/geometry/triangle.h, for a leaf's eight triangles at once. Each sum has that file's
+ * order and fuses the same products, so the hits are bit-identical. The including file first defines movemask. */
 #ifndef DEVICE_CPU_LEAF_H
 #define DEVICE_CPU_LEAF_H
 
@@ -33,7 +33,7 @@ KERNEL vec3x8 sheared_by(vec3x8 a, vec3x8 z, float shear) {
     return (vec3x8){a.x - z.x * shear, a.y - z.y * shear, a.z - z.z * shear};
 }
 
-/* a * b - c * d */
+/* a * b - c * d, by Kahan's difference of products with FMA. */
 KERNEL float8 exact_difference(float8 a, float8 b, float8 c, float8 d) {
     float8 rounded = c * d, difference = a * b - rounded, error = rounded - c * d;
     return difference + error;
@@ -55,7 +55,8 @@ KERNEL vec3x8 edge_from(float8 x, float8 y, float8 z, int8 kept) {
     return (vec3x8){(float8)((int8)x & kept), (float8)((int8)y & kept), (float8)((int8)z & kept)};
 }
 
-/* Rounding never reverses the order of two products, so this passes every triangle that the exact edges would. */
+/* A cheap, conservative edge test. Rounding never reverses the order of two products, so it passes every triangle that
+ * the exact test would. */
 KERNEL int8 may_contain_origin(vec3x8 a, vec3x8 b) {
     vec3x8 first = {a.y * b.z, a.z * b.x, a.x * b.y}, second = {a.z * b.y, a.x * b.z, a.y * b.x};
     return ~(((first.x < second.x) | (first.y < second.y) | (first.z < second.z)) &

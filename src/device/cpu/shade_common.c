@@ -1,3 +1,4 @@
+/* The shading stage, compiled for the features that model files commonly need. */
 #define POSSIBLE_FEATURES COMMON_FEATURES
 #include "device/cpu/shading.h"
 

@@ -1,3 +1,4 @@
+/* The shading stage, compiled with no optional feature. */
 #define POSSIBLE_FEATURES 0u
 #include "device/cpu/shading.h"
 

@@ -1,3 +1,4 @@
+/* The shading stage, compiled for every feature of RGB transport. */
 #define POSSIBLE_FEATURES RGB_FEATURES
 #include "device/cpu/shading.h"
 

@@ -1,3 +1,4 @@
+/* The shading stage, compiled for every feature, spectral transport included. */
 #define POSSIBLE_FEATURES ALL_FEATURES
 #include "device/cpu/shading.h"
 

@@ -1,8 +1,9 @@
-/* A shade_function, included once for each set of features. The including file first defines POSSIBLE_FEATURES. */
+/* The body of a shade_function, included once for each set of features. The including file first defines
+ * POSSIBLE_FEATURES. */
 #include "device/cpu/batch.h"
 #include "kernel/integrator/shade.h"
 
-/* A hit's vertices are two cache misses away, so they are asked for some paths ahead. */
+/* Reading a hit's vertices takes two dependent cache misses, so both are prefetched a few paths ahead. */
 KERNEL void prefetch_hits(const scene_view *scene, const path_batch *batch, uint32_t i) {
     enum { TRIANGLE_LEAD = 4, VERTEX_LEAD = 2 };
     if (i + TRIANGLE_LEAD >= batch->count) return;

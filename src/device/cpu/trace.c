@@ -1,3 +1,4 @@
+/* Run-time choice of the traversal's instruction set. */
 #include "device/cpu/trace.h"
 
 #include "base/error.h"

@@ -10,22 +10,22 @@ typedef struct trace_batch {
     const cpu_bvh *bvh;
     const ray_query *rays;
     ray_hit *hits;
-    uvec4 *optical_depths; /* that clear surfaces add to */
+    uvec4 *optical_depths; /* per ray; transparent surfaces add to it */
     uint32_t count;
-    bool any_hit;    /* instead of the nearest hit */
+    bool any_hit;    /* stop at any hit, as shadow rays do, in place of the closest */
     int32_t *stacks; /* room for trace_stack_words */
 } trace_batch;
 
-/* Rays in flight at once. */
+/* The number of rays that a thread interleaves. */
 enum { TRACE_LANES = 24 };
 
 static inline size_t trace_stack_words(const cpu_bvh *bvh) { return 2 * (size_t)TRACE_LANES * bvh->stack_size; }
 
-/* All give the same nearest hits. */
+/* One variant per instruction set. All give the same closest hits. */
 typedef void trace_function(const trace_batch *batch);
 trace_function trace_portable, trace_avx2, trace_avx512;
 
-/* The one that is asked for by name, or without a name the fastest that this processor has. */
+/* Picks the variant named by `asked` or, without a name, the fastest that this processor supports. */
 rutile_status trace_pick(const char *asked, trace_function **function, rutile_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* The traversal with AVX2, which packs lanes through a table. */
+/* The traversal for AVX2, which has no compress instruction and uses a lookup table in its place. */
 #include "device/cpu/trace.h"
 
 #ifdef __x86_64__

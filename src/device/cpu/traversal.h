@@ -1,4 +1,4 @@
-/* The traversal, included once for each instruction set. The including file first defines:
+/* BVH traversal, included once for each instruction set. The including file first defines:
  *
  *     uint32_t movemask(int8 mask)    a bit for each true lane
  *     uint32_t compress_store(int8 order, int8 distances, int8 limits, int8 links, int32_t *to_distances,
@@ -17,12 +17,12 @@
 #include "kernel/trace/filter.h"
 
 typedef struct ray_lane {
-    slab_ray slabs[2]; /* in the current mesh, and in the world */
+    slab_ray slabs[2]; /* in the current instance's space, and in world space */
     sheared_ray sheared;
     ray_hit best;
     uint32_t link; /* to be visited next */
     uint32_t instance, ray;
-    int32_t *top, *bottom; /* of the stack of links. Each one's distance lies a stack's size further on */
+    int32_t *top, *bottom; /* the stack of links; each entry's distance is `stack_size` words later */
 } __attribute__((aligned(64))) ray_lane;
 
 typedef struct lane_list {
@@ -33,7 +33,7 @@ typedef struct lane_list {
 typedef struct traversal {
     trace_batch batch;
     cpu_bvh bvh;
-    uintptr_t starts[8], strides[8]; /* of what each kind of link points to */
+    uintptr_t starts[8], strides[8]; /* base address and stride of each kind of link, for prefetching */
     uint32_t next_ray;
 } traversal;
 
@@ -71,7 +71,7 @@ KERNEL void visit_node(const traversal *t, ray_lane *lane) {
     pop(t, lane);
 }
 
-/* After a nearer hit, so that popping need never look at a distance. */
+/* Removes the stack entries beyond a new closest hit, so that popping never has to compare distances. */
 KERNEL void drop_far_entries(const traversal *t, ray_lane *lane) {
     const int8 in_order = {0, 1, 2, 3, 4, 5, 6, 7};
     size_t to_distance = t->bvh.stack_size;
@@ -85,7 +85,7 @@ KERNEL void drop_far_entries(const traversal *t, ray_lane *lane) {
     lane->top = kept;
 }
 
-/* Says whether it is the lane's best so far. */
+/* Filters a candidate hit, and keeps it if it is the closest so far. Returns true if it was kept. */
 KERNEL bool keep_hit(const traversal *t, ray_lane *lane, const leaf_hits *hits, size_t i, uint32_t number) {
     ray_hit hit = {((const float *)&hits->distance)[i], lane->instance, number & TRIANGLE_NUMBER_BITS,
                    ((const float *)&hits->u)[i], ((const float *)&hits->v)[i]};
@@ -151,7 +151,7 @@ KERNEL bool start_ray(traversal *t, ray_lane *lane) {
     return true;
 }
 
-/* False once the lane has nothing more to do. */
+/* Enters an instance, or ends the ray and starts the next. Returns false once the lane has no ray left. */
 KERNEL bool visit_other(traversal *t, ray_lane *lane) {
     if (lane->link != LINK_END) {
         enter_instance(t, lane);

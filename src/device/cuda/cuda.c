@@ -1,3 +1,4 @@
+/* The gpu_driver for CUDA: it compiles the embedded PTX, and manages buffers and launches. */
 #include "device/cuda/cuda.h"
 
 #include "base/error.h"
@@ -34,7 +35,8 @@ typedef struct cuda_gpu {
     cuda_program programs[PROGRAMS];
 } cuda_gpu;
 
-/* The context is current only during a call, so that any thread may make one, and keeps a context of its own. */
+/* The context is current only during a call, so that any thread may call, and the thread's own CUDA context is left
+ * alone. */
 static int leave_context(const cuda_gpu *cuda, int result) {
     cuda->driver->cuCtxPopCurrent_v2(&(void *){NULL});
     return result;
@@ -71,7 +73,7 @@ rutile_status cuda_describe(int ordinal, char *name, size_t size, rutile_error *
     return RUTILE_OK;
 }
 
-/* Through the linker, because cuModuleLoadData compiles for only one thread at a time. */
+/* Compiles through the linker API, because cuModuleLoadData compiles on only one thread at a time. */
 static int compile(cuda_gpu *cuda, char *ptx, void **module) {
     void *link = NULL, *image = NULL;
     int result = IN_CONTEXT(cuLinkCreate_v2(0, NULL, NULL, &link));
@@ -83,7 +85,8 @@ static int compile(cuda_gpu *cuda, char *ptx, void **module) {
     return result;
 }
 
-/* Writes the job's features over their placeholder in the PTX. The driver keeps what it compiles for the next run. */
+/* Specialises the PTX by writing the job's features over their placeholder. The driver caches the compiled code between
+ * runs. */
 static rutile_status load_program(cuda_gpu *cuda, uint which, uint features, rutile_error *error) {
     static const char placeholder[] = "JOB_FEATURES";
     cuda_program *program = &cuda->programs[which];

@@ -1,3 +1,4 @@
+/* Loads libcuda at run time, and turns its error codes into messages. */
 #include "device/cuda/driver.h"
 
 #include "base/error.h"

@@ -48,13 +48,13 @@ enum {
       (void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x, unsigned block_y,    \
        unsigned block_z, unsigned shared, void *stream, void **arguments, void **extra))
 
-/* Each gives 0 for success. */
+/* Each function returns 0 on success. */
 typedef struct cuda_driver {
 #define DECLARE_CALL(name, parameters) int(*name) parameters; // NOLINT(bugprone-macro-parentheses)
     CUDA_CALLS(DECLARE_CALL)
 } cuda_driver;
 
-/* Opens and starts the driver, once in a process. */
+/* Loads and initialises the driver, once per process. */
 rutile_status cuda_driver_open(const cuda_driver **driver, rutile_error *error);
 
 /* Turns a call's result into RUTILE_OK, RUTILE_OUT_OF_MEMORY or `failure`. */

@@ -1,25 +1,26 @@
-/* What a GPU's interface, CUDA or Vulkan, must offer. All else about GPUs is the same for both. */
+/* The interface that a GPU backend, CUDA or Vulkan, implements. Everything else about GPUs is shared, in gpu.c. */
 #ifndef DEVICE_GPU_DRIVER_H
 #define DEVICE_GPU_DRIVER_H
 
 #include "device/device.h"
 #include "kernel/pipeline/launch.h"
 
-/* A zeroed one is none. */
+/* A zeroed buffer is unallocated. */
 typedef struct gpu_buffer {
     uint64_t address; /* as kernels see it */
     size_t size;
-    void *handle; /* the driver's own */
+    void *handle; /* private to the backend */
 } gpu_buffer;
 
 typedef struct gpu_launch {
-    uint program; /* it runs on the data's thread_count */
+    uint program; /* launched with `data.thread_count` threads */
     launch_data data;
 } gpu_launch;
 
 static inline uint32_t groups_in(uint32_t threads, uint32_t group) { return (threads + group - 1) / group; }
 
-/* What a selftest does not use is numbered, for the check of layouts. */
+/* The launch data of a self-test. Unused words get distinct numbers, so that the test of struct layouts can check
+ * them. */
 static inline launch_data selftest_launch(uint selftest, uint32_t cases) {
     launch_data launch;
     for (uint i = 0; i < sizeof launch / sizeof i; i++) ((uint *)&launch)[i] = 1000 + i;
@@ -30,16 +31,16 @@ static inline launch_data selftest_launch(uint selftest, uint32_t cases) {
 
 typedef struct gpu gpu;
 
-/* Each returns when its work is done, and may be called from any thread. What does not fit is RUTILE_OUT_OF_MEMORY. */
+/* Each call is synchronous, and may come from any thread. Running out of GPU memory gives RUTILE_OUT_OF_MEMORY. */
 typedef struct gpu_driver {
-    /* Compiles a program for these features, and says how many of its threads the GPU runs at once: whole groups. */
+    /* Compiles a program for these features. `threads` gets the number that the GPU keeps resident, in whole groups. */
     rutile_status (*prepare)(gpu *self, uint program, uint features, uint32_t *threads, rutile_error *error);
     rutile_status (*allocate)(gpu *self, size_t size, gpu_buffer *buffer, rutile_error *error);
     void (*release)(gpu *self, gpu_buffer buffer);
-    /* Both take the start of the buffer. With NULL for `bytes`, zeros are written. */
+    /* Both work from the start of the buffer. Writing NULL for `bytes` writes zeros. */
     rutile_status (*write)(gpu *self, gpu_buffer buffer, const void *bytes, size_t size, rutile_error *error);
     rutile_status (*read)(gpu *self, gpu_buffer buffer, void *bytes, size_t size, rutile_error *error);
-    /* For every program prepared so far. The view's pointers are the GPU's addresses. */
+    /* Binds the scene to every program prepared so far. The view's pointers are GPU addresses. */
     rutile_status (*bind)(gpu *self, const scene_view *view, rutile_error *error);
     /* One submission: writes the COUNTERS values to their buffer, runs each launch after the last, and reads them back.
      */
@@ -48,18 +49,19 @@ typedef struct gpu_driver {
     void (*close)(gpu *self);
 } gpu_driver;
 
-/* Each driver's own state starts with this. */
+/* The base struct: each backend's state starts with it. */
 struct gpu {
     const gpu_driver *driver;
     char id[DEVICE_ID_SIZE];
     bool is_exact, drives_display;
-    bool has_loop_limit; /* as lavapipe does, after 65,535 rounds of them all: a launch gives each thread one step */
-    /* NULL unless it traces meshes by its own means, and our BVH holds only the shapes. `vertices` has the scene's. */
+    bool has_loop_limit; /* lavapipe stops loops after 65,535 iterations in all, so a launch does one step */
+    /* Builds the backend's own acceleration structures for the meshes; our BVH then holds only the shapes. NULL if the
+     * backend has none. `vertices` is the scene's vertex buffer. */
     rutile_status (*build_meshes_natively)(gpu *self, const staged_scene *staged, gpu_buffer vertices,
                                            rutile_error *error);
 };
 
-/* Makes a device of it, which takes it over, also after a failure. */
+/* Wraps a backend in a device, which takes ownership of it even on failure. */
 rutile_status gpu_device_open(gpu *opened, uint32_t threads, device **made, rutile_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-/* A GPU as a device: a pool of paths, which submissions of a measured size take further. */
+/* The GPU device, shared by CUDA and Vulkan. Paths live in a pool of slots on the GPU, and each submission advances
+ * them by an amount of work that pacer.h chooses. Sums stay on the GPU until they are collected. */
 #include "base/error.h"
 #include "base/os/clock.h"
 #include "base/parallel.h"
@@ -8,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* For each thread that traces, the wavefront has so many slots, so that few threads wait for a turn's last ray. */
+/* The wavefront has this many path slots per tracing thread, so that few threads idle while an iteration's last rays
+ * finish. */
 enum { SLOTS_PER_TRACE_THREAD = 32, MAX_SLOTS = 3 << 20 };
 
 typedef struct gpu_device {
@@ -16,14 +18,14 @@ typedef struct gpu_device {
     gpu *gpu;
     gpu_memory memory;
     film_sums film;
-    uint64_t *readback; /* the GPU's own sums, on their way into the film */
+    uint64_t *readback; /* host copy of the GPU's sums, to be added to the film */
     bool is_wavefront;
-    uint32_t trace_threads; /* the wavefront's threads that trace */
+    uint32_t trace_threads; /* resident threads of the wavefront's tracing program */
     pacer pacer;
     launch_data launch;
-    uint32_t used_slots, next_slot; /* a submission that cannot take them all goes on from where the last ended */
-    uint32_t started;               /* of the unit in hand */
-    uint64_t running;               /* paths */
+    uint32_t used_slots, next_slot; /* a submission that covers only some slots resumes at `next_slot` */
+    uint32_t started;               /* paths of the current unit that have started */
+    uint64_t running;               /* paths that have started and not ended */
 } gpu_device;
 
 static uint32_t whole_groups(double threads) {
@@ -77,7 +79,7 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
 
 /* ---- Tracing ---- */
 
-/* One launch of the megakernel, or one turn of the wavefront. Gives the number of launches. */
+/* Plans one launch of the megakernel, or one iteration of the wavefront. Returns the number of launches. */
 static size_t plan_submission(gpu_device *own, gpu_launch launches[2]) {
     launch_data data = own->launch;
     data.first_slot = own->pacer.step_budget < own->used_slots ? own->next_slot : 0;
@@ -143,7 +145,7 @@ static rutile_status gpu_collect(device *self, trace_stats *stats, rutile_error 
     return RUTILE_OK;
 }
 
-/* The cases take the place of the slots, so the device must be loaded again before it traces. */
+/* The cases overwrite the path slots, so the device must be loaded again before it traces. */
 static rutile_status gpu_run_selftest(device *self, uint selftest, uvec4 *words, uint32_t cases, rutile_error *error) {
     gpu_device *own = (gpu_device *)self;
     gpu *g = own->gpu;

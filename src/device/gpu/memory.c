@@ -1,3 +1,4 @@
+/* Allocating, uploading and binding a GPU's buffers. */
 #include "device/gpu/memory.h"
 
 #include "base/error.h"
@@ -33,7 +34,7 @@ static rutile_status upload_changes(gpu *g, gpu_memory *memory, const staged_sce
 
 rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *staged, uint32_t threads,
                              rutile_error *error) {
-    staged_scene own = *staged; /* which borrows all but the BVH */
+    staged_scene own = *staged; /* a shallow copy, which owns only the BVH's arrays */
     staged_digests *digests = &own.digests;
     digests->compressed_nodes = digests->compressed_triangles = digests->compressed_instances = digests->geometry;
     own.compressed_nodes = (__typeof__(own.compressed_nodes)){0};
@@ -55,7 +56,7 @@ rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *sta
     return status;
 }
 
-/* An empty array points at another. Lavapipe reads a first item even where no thread is there to ask for it. */
+/* An empty array gets another buffer's address, since lavapipe reads the first item even when no thread is active. */
 rutile_status gpu_bind(gpu *g, const gpu_memory *memory, rutile_error *error) {
 #define POINT_AT_BUFFER(type, name) \
     .name = (type *)(memory->name.address ?: memory->tables.address), // NOLINT(bugprone-macro-parentheses)

@@ -1,9 +1,11 @@
+/* The limits on a submission's duration, in seconds, and the controller's update rule. */
 #include "device/gpu/pacer.h"
 
 #define DISPLAY_LIMIT 0.012
 #define MAX_TARGET_SECONDS 0.03
 
-/* Of the limit. A step through glass can cost a few times what one to the sky does, and the change may be sudden. */
+/* The target is this share of the limit. A step through glass can cost several times a step to the sky, and the change
+ * may be sudden. */
 #define TARGET_SHARE 0.3
 
 #define FIRST_STEP_BUDGET 1024.0
@@ -16,8 +18,8 @@ pacer pacer_start(double asked, bool drives_display) {
                    FIRST_STEP_BUDGET};
 }
 
-/* It shrinks at once, and near the aim grows slowly. A submission that ran out of work says nothing for a larger one.
- */
+/* The budget shrinks at once, and grows slowly near the target. It does not grow after a submission that ran out of
+ * work. */
 void pacer_update(pacer *p, double steps, double seconds, trace_stats *stats) {
     stats->submissions++;
     stats->late_submissions += p->limit > 0 && seconds > p->limit;

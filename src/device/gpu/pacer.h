@@ -1,4 +1,5 @@
-/* How much work goes into a submission, so that it ends in time. */
+/* A feedback controller that sizes each GPU submission to a target duration, so that a desktop stays responsive and no
+ * watchdog fires. */
 #ifndef DEVICE_GPU_PACER_H
 #define DEVICE_GPU_PACER_H
 
@@ -7,13 +8,13 @@
 typedef struct pacer {
     double limit; /* in seconds; 0: none */
     double target_seconds;
-    double step_budget; /* for the next submission, in steps of one path */
+    double step_budget; /* the next submission's size, in path steps */
 } pacer;
 
-/* `asked` is as in device_job. */
+/* `asked` is device_job's `submission_limit`. */
 pacer pacer_start(double asked, bool drives_display);
 
-/* After a submission that took so many steps and so long. */
+/* Call after each submission, with the steps that it did and its duration. */
 void pacer_update(pacer *p, double steps, double seconds, trace_stats *stats);
 
 #endif

@@ -1,3 +1,4 @@
+/* Queries a physical device's features, extensions and limits. */
 #include "device/vulkan/adapter.h"
 
 #include "base/array.h"
@@ -45,7 +46,7 @@ static void ask_features(const vulkan_loader *vk, const vulkan_adapter *adapter,
         adapter->handle, &(VkPhysicalDeviceFeatures2){VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = answer});
 }
 
-/* NULL if nothing. */
+/* The first required capability that the adapter lacks, or NULL. */
 static const char *what_it_lacks(const vulkan_loader *vk, const vulkan_adapter *adapter) {
     if (adapter->properties.apiVersion < VK_API_VERSION_1_2) return "Vulkan 1.2";
     VkPhysicalDeviceVulkan12Features features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
@@ -75,7 +76,7 @@ static VkDeviceSize find_largest_buffer(const vulkan_loader *vk, const vulkan_ad
                                                       .maxBufferSize = VK_WHOLE_SIZE};
     if (offers(extensions, VK_KHR_MAINTENANCE_4_EXTENSION_NAME)) memory.pNext = &buffers;
     ask_properties(vk, adapter, &memory);
-    /* A driver may offer more, and yet reckon a shader's offsets in 32 bits. */
+    /* Capped at 4 GiB: a driver may allow more, and still compute a shader's offsets in 32 bits. */
     return MIN(MIN(memory.maxMemoryAllocationSize, buffers.maxBufferSize), (VkDeviceSize)1 << 32);
 }
 
@@ -107,7 +108,7 @@ static bool offers_ray_queries(const vulkan_loader *vk, const vulkan_adapter *ad
     return queries.rayQuery && structures.accelerationStructure && vk->CreateAccelerationStructureKHR;
 }
 
-/* Of the versions between 22.3, which does, and 26.2, which does not, nothing is known. */
+/* Mesa 22.3 has the bug and 26.2 does not. The versions between are untested, and are assumed to have it. */
 static bool has_lane_load_bug(const vulkan_loader *vk, const vulkan_adapter *adapter) {
     VkPhysicalDeviceDriverProperties driver = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};
     ask_properties(vk, adapter, &driver);

@@ -1,3 +1,4 @@
+/* Chooses memory types, allocates buffers, and copies through the staging buffer. */
 #include "device/vulkan/buffers.h"
 
 #include <stdlib.h>
@@ -19,7 +20,8 @@ typedef struct memory_flags {
 
 VkBuffer buffer_handle(gpu_buffer buffer) { return ((const allocation *)buffer.handle)->buffer; }
 
-/* Drivers list the better types first, and must have one for each need that is named here. */
+/* Returns the first suitable memory type. Drivers list faster types first, and must have one for each set of required
+ * flags used here. */
 static uint32_t choose_type(const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed, memory_flags wanted) {
     const VkMemoryPropertyFlags choices[] = {wanted.required | wanted.preferred, wanted.required};
     for (size_t i = 0; i < COUNT_OF(choices); i++)

@@ -1,4 +1,5 @@
-/* A file is its contents and then their hash, which is seeded with the version: drivers trust what they are handed. */
+/* A cache file holds its contents and then their hash, seeded with the version. The hash matters because drivers do not
+ * validate the data. */
 #include "device/vulkan/cache.h"
 
 #include "base/array.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* By the XDG Base Directory Specification, which ignores a relative path. */
+/* Follows the XDG Base Directory Specification, which ignores a relative path. */
 static bool find_path(const cache_key *key, char path[PATH_MAX]) {
     const char *folder = getenv("XDG_CACHE_HOME"), *below = "";
     if (!folder || *folder != '/') folder = getenv("HOME"), below = "/.cache";

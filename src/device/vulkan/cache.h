@@ -1,16 +1,17 @@
-/* What drivers have compiled, kept in files under the user's cache folder. Whatever goes wrong costs only time. */
+/* The pipeline cache on disk, under the user's cache folder. Any failure only costs compile time. */
 #ifndef DEVICE_VULKAN_CACHE_H
 #define DEVICE_VULKAN_CACHE_H
 
 #include "base/file.h"
 
-/* A file holds one version of what it is named for, so a new driver or kernel leaves no stale files behind. */
+/* Each name is one file that holds one version, so a new driver or kernel leaves no stale files behind. */
 typedef struct cache_key {
     char name[64];
     uint64_t version;
 } cache_key;
 
-/* From malloc. NULL, and a size of 0, unless the file is whole and of this version. */
+/* Returns the contents, from malloc. Returns NULL and a size of 0 if the file is missing, damaged or of another
+ * version. */
 void *cache_load(const cache_key *key, size_t *size);
 void cache_store(const cache_key *key, const void *bytes, size_t size);
 

@@ -1,3 +1,4 @@
+/* Creates the logical device, and records and submits commands. */
 #include "device/vulkan/context.h"
 
 static rutile_status create_device(vulkan_context *context, rutile_error *error) {

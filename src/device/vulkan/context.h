@@ -1,4 +1,4 @@
-/* An open device with its queue, on which one batch of commands runs at a time. */
+/* A Vulkan logical device with one queue and one command buffer, which is recorded, submitted and waited for. */
 #ifndef DEVICE_VULKAN_CONTEXT_H
 #define DEVICE_VULKAN_CONTEXT_H
 
@@ -15,20 +15,20 @@ typedef struct vulkan_context {
     VkCommandBuffer commands;
 } vulkan_context;
 
-/* Makes a call on the `context` in scope, and passes a failure up. */
+/* Calls Vulkan through the `context` in scope, and returns from the caller on failure. */
 #define VULKAN_TRY(call, doing) TRY(vulkan_check(context->vk->call, RUTILE_DEVICE_FAILED, context->id, doing, error))
 
-/* `id` must outlast it. Close it also after a failure. */
+/* `id` must outlive the context. Close the context also after a failure. */
 rutile_status context_open(vulkan_context *context, int ordinal, const char *id, rutile_error *error);
 void context_close(vulkan_context *context);
 
-/* Starts a batch in `commands`, which sees all that earlier ones wrote. */
+/* Begins recording `commands`, with a barrier after all earlier submissions. */
 rutile_status context_begin(const vulkan_context *context, rutile_error *error);
 
-/* The commands that follow wait for those before, and see what they wrote. */
+/* Records a full barrier: later commands wait for earlier ones, and see their writes. */
 void context_barrier(const vulkan_context *context);
 
-/* Runs the batch to its end. The host then sees what it wrote. */
+/* Submits the commands and waits for them. Their writes are then visible to the host. */
 rutile_status context_run(const vulkan_context *context, const char *doing, rutile_error *error);
 
 #endif

@@ -1,9 +1,10 @@
-/* The PROGRAM as a compute shader. With RAY_QUERIES, they take the place of our BVH wherever it traces. */
+/* The compute shader's entry point for one PROGRAM. With RAY_QUERIES defined, hardware ray queries replace our BVH
+ * traversal. */
 
 layout(local_size_x_id = 2) in;
 
-/* Lavapipe compiles a program anew for every launch if its branches depend on uniforms at known places. So the job and
- * the launch are arrays of one, and there their index is a zero that the driver cannot see. */
+/* Lavapipe recompiles a program for every launch if its branches depend on uniforms at constant offsets. So the job and
+ * the launch are arrays of one item, which software drivers index with a zero that they cannot fold. */
 layout(constant_id = 1) const bool IS_SOFTWARE = false;
 #define ONLY (IS_SOFTWARE ? gl_WorkGroupID.y : 0u)
 #define JOB jobs[1]
@@ -20,7 +21,7 @@ layout(constant_id = 1) const bool IS_SOFTWARE = false;
 layout(push_constant) uniform launch_block { launch_data launches[1]; };
 
 #if defined(RAY_QUERIES) && PROGRAM == PROGRAM_TRACING
-/* A query cannot be taken a step at a time, so threads do not trade rays. */
+/* A ray query cannot be suspended, so each thread traces whole rays, without dynamic ray fetch. */
 void main() {
     launch_data launch = launches[ONLY];
     uvec4 ends = QUEUE_ENDS;

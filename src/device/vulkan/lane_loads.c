@@ -1,3 +1,4 @@
+/* Finds the loads of vector components in SPIR-V. */
 #include "device/vulkan/lane_loads.h"
 
 #include "device/vulkan/spirv.h"
@@ -8,7 +9,8 @@ typedef const uint32_t *instruction;
 
 static uint32_t operation_of(instruction words) { return words ? *words & 0xffff : 0; }
 
-/* `defining` has the instruction that made each id. A chain into a buffer starts with the load of its address. */
+/* Whether an access chain into a buffer ends at a vector's component. `defining` maps each id to its instruction. Such
+ * a chain starts with the load of the buffer's address. */
 static bool ends_in_a_lane(const instruction *defining, instruction chain) {
     if (operation_of(chain) != OP_ACCESS_CHAIN || operation_of(defining[chain[3]]) != OP_LOAD) return false;
     instruction address = defining[chain[3]], pointer = defining[address[1]], type = defining[pointer[3]];

@@ -1,5 +1,5 @@
-/* Once a vector has been loaded through a buffer's address, Mesa 22.3 gives its first lane for a load of any lane. It
- * leaves volatile loads alone. */
+/* Works around a bug in Mesa 22.3: once a vector has been loaded through a buffer address, a load of any of its
+ * components returns the first. Volatile loads are not affected. */
 #ifndef DEVICE_VULKAN_LANE_LOADS_H
 #define DEVICE_VULKAN_LANE_LOADS_H
 
@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Makes every such load in glslang's SPIR-V volatile. `size` is in bytes. False when memory runs out. */
+/* Marks every component load in glslang's SPIR-V as volatile. `size` is in bytes. Returns false if memory runs out. */
 bool spirv_guard_lane_loads(uint32_t *words, size_t size);
 
 #endif

@@ -1,3 +1,4 @@
+/* Loads libvulkan at run time, and turns its error codes into messages. */
 #include "device/vulkan/loader.h"
 
 #include "base/error.h"

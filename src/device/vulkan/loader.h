@@ -1,4 +1,4 @@
-/* The Vulkan loader, found at run time, and the process's one instance. */
+/* The Vulkan loader library, opened at run time, and the process's single VkInstance. */
 #ifndef DEVICE_VULKAN_LOADER_H
 #define DEVICE_VULKAN_LOADER_H
 
@@ -53,7 +53,7 @@
     X(GetPhysicalDeviceQueueFamilyProperties) \
     X(GetPipelineCacheData) X(MapMemory) X(QueueSubmit) X(QueueWaitIdle) X(ResetCommandPool) X(UpdateDescriptorSets)
 
-/* NULL where the loader does not know them. */
+/* Optional functions, which are NULL if the loader lacks them. */
 #define RAY_QUERY_CALLS(X)               \
     X(CmdBuildAccelerationStructuresKHR) \
     X(CreateAccelerationStructureKHR)    \
@@ -70,7 +70,7 @@ typedef struct vulkan_loader {
     uint32_t adapter_count; /* at least 1 */
 } vulkan_loader;
 
-/* Does its work once in a process. */
+/* Loads the library and creates the instance, once per process. */
 rutile_status vulkan_loader_open(const vulkan_loader **loader, rutile_error *error);
 
 /* Turns a call's result into RUTILE_OK, RUTILE_OUT_OF_MEMORY or `failure`. `who` starts the message. */

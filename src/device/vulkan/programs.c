@@ -1,3 +1,4 @@
+/* Creates the descriptor set, compiles pipelines through the cache on disk, and records dispatches. */
 #include "device/vulkan/programs.h"
 
 #include "device/vulkan/cache.h"
@@ -106,7 +107,7 @@ void programs_close(vulkan_programs *programs) {
 
 /* ---- Compiling ---- */
 
-/* Vulkan promises only groups of GROUP_THREADS. */
+/* Vulkan only guarantees workgroups of GROUP_THREADS, so a larger size falls back to that. */
 static uint32_t group_size(const vulkan_context *context, uint program) {
     const VkPhysicalDeviceLimits *limits = &context->adapter.properties.limits;
     uint32_t most = MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]);
@@ -122,7 +123,7 @@ static cache_key key_of(const vulkan_context *context, const spirv *code, uint p
     return key;
 }
 
-/* Gives no cache after a failure, which does for compiling too. */
+/* Returns VK_NULL_HANDLE on failure, which compiling accepts as "no cache". */
 static VkPipelineCache load_cache(const vulkan_context *context, const cache_key *key, size_t *size) {
     void *bytes = cache_load(key, size);
     VkPipelineCacheCreateInfo info = {VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, .initialDataSize = *size,

@@ -1,4 +1,5 @@
-/* One pass will do, since glslang puts each block after all that lead to it, but for the way back round a loop. */
+/* Constant propagation and reachability over SPIR-V. One pass is enough, since glslang puts each block after all its
+ * predecessors, except for loops' back edges. */
 #include "device/vulkan/prune.h"
 
 #include "device/vulkan/spirv.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* About an id: a number's or a boolean's value; or for a block, that it can be reached. */
+/* What is known of an id: a constant's value or, for a block, that it is reachable. */
 typedef struct fact {
     bool is_known;
     uint32_t value;
@@ -16,7 +17,7 @@ typedef struct fact {
 typedef struct pruner {
     fact *facts;
     uint32_t features, void_type;
-    bool is_reached; /* the block in hand */
+    bool is_reached; /* the current block is reachable */
     bool is_entry;   /* the next block is a function's first */
 } pruner;
 
@@ -80,7 +81,7 @@ static void learn(pruner *p, const uint32_t *words, uint32_t operation, uint32_t
     }
 }
 
-/* Gives the end of what it wrote. */
+/* Copies an instruction, dropping a call in unreachable code. Returns the end of the output. */
 static uint32_t *copy_instruction(const pruner *p, const uint32_t *words, uint32_t operation, uint32_t length,
                                   uint32_t *to) {
     if (operation != OP_FUNCTION_CALL || p->is_reached) return mempcpy(to, words, length * sizeof *words);

@@ -1,8 +1,8 @@
-/* Tracing by the driver's ray queries, over what structures.c builds.
+/* Tracing with the driver's ray queries, through the acceleration structures that structures.c builds.
  *
- * The driver says which triangles a ray passes through, and leaves no gaps between them. Whether one lies ahead, how
- * far, and whether it stops the ray is decided here, since rays start closer to a surface than a driver can tell.
- * Shapes stay in a BVH of our own: a driver may report a box twice, and a shadow ray must take each crossing once. */
+ * The driver finds the triangles that a ray crosses, watertight. Whether one lies ahead, its distance, and whether it
+ * stops the ray are decided here, since rays start closer to a surface than a driver can resolve. Analytic shapes stay
+ * in our own BVH: a driver may report a box twice, and a shadow ray must count each crossing once. */
 #include "kernel/trace/compressed_bvh.h"
 
 layout(binding = 1) uniform accelerationStructureEXT all_meshes;
@@ -29,7 +29,7 @@ KERNEL reported_hit reported_hit_from(int instance, int geometry, int primitive,
                       rayQueryGetIntersectionTEXT(query, committed),                    \
                       rayQueryGetIntersectionBarycentricsEXT(query, committed))
 
-/* Gives the side and mends the distance, from the triangle's plane as triangle_test does. */
+/* Returns the side that was hit, and recomputes the distance from the triangle's plane, as triangle_test does. */
 KERNEL uint refine_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
     vec3 origin = ray->origin, direction = ray->direction;
     if (hit->instance != WORLD) {
@@ -51,8 +51,8 @@ KERNEL uint refine_hit(IN(ray_query) ray, INOUT(ray_hit) hit) {
     return hit->distance >= ray->t_max ? HIT_NEITHER : (slope < 0.0f ? HIT_FRONT : HIT_BACK);
 }
 
-/* Unless `check_every_hit`, the driver keeps hits on plain triangles by itself. False if it kept one that it should not have.
- */
+/* Unless `check_every_hit` is set, the driver commits hits on opaque triangles by itself. Returns false if it committed
+ * one that must be rejected. */
 KERNEL bool query_meshes(IN(ray_query) ray, bool any_hit, bool check_every_hit, INOUT(ray_hit) best,
                          INOUT(uvec4) optical_depth) {
     uint flags = (any_hit ? gl_RayFlagsTerminateOnFirstHitEXT : 0u) | (check_every_hit ? gl_RayFlagsNoOpaqueEXT : 0u);
@@ -91,7 +91,8 @@ KERNEL ray_hit walk_shapes(ray_query ray, bool any_hit, ray_hit best, INOUT(uvec
     return walk.best;
 }
 
-/* What a driver does with any other ray is undefined. By bits, since it may assume that floats are finite. */
+/* A query with a non-finite or empty ray is undefined. The test is on bits, since the compiler may assume that floats
+ * are finite. */
 KERNEL bool can_be_queried(ray_query ray) {
     uvec4 start = float_bits4(with_w(ray.origin, ray.t_max)), way = float_bits4(ray.direction.xyzz);
     return all(lessThan(max(start << 1u, way << 1u), uvec4(0xff000000u))) && ray.t_max > 0.0f;

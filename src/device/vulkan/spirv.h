@@ -4,7 +4,7 @@
 
 enum { ID_BOUND_WORD = 3, HEADER_WORDS = 5 };
 
-/* An instruction's first word has its length above one of these. */
+/* Opcodes. An instruction's first word has its length in the high 16 bits, and the opcode in the low 16. */
 enum {
     OP_UNDEF = 1,
     OP_TYPE_VOID = 19,

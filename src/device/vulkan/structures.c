@@ -1,16 +1,17 @@
-/* A mesh is one structure, with a geometry for each run of triangles that have the same filters. The top structure has
- * every instance, in order; those of shapes are inactive. */
+/* Builds acceleration structures. Each mesh is one bottom-level structure (BLAS), with a geometry for each run of
+ * triangles that have the same filters. The top-level structure (TLAS) has every instance, in order; those of analytic
+ * shapes are inactive. */
 #include "device/vulkan/structures.h"
 
 #include <stdlib.h>
 
-/* Of instances, and of geometries: all that every driver takes, and that a custom index can hold. */
+/* The most instances, and the most geometries, that every driver accepts and that a custom index can hold. */
 #define MAX_PARTS 0xffffffu
 
-/* Meshes are built together until they have so many triangles, which bounds the scratch memory. */
+/* Meshes are built in batches of about this many triangles, which bounds the scratch memory. */
 #define BATCH_TRIANGLES (1u << 18)
 
-/* Vulkan asks this of a structure's place in its buffer, and at most this of scratch memory. */
+/* The alignment that Vulkan requires of a structure's offset, and the most that it may require of scratch memory. */
 #define ALIGNMENT 256
 
 typedef VkAccelerationStructureGeometryKHR geometry;
@@ -30,7 +31,7 @@ typedef struct build_state {
     gpu_buffer vertices, indices, instances, scratch;
     geometry_list list;
     ARRAY(uint32_t) starts;
-    uint32_t *first_geometries; /* of each mesh, and the end of the last */
+    uint32_t *first_geometries; /* each mesh's first geometry; the last entry is the total */
     build_info *infos;          /* for each mesh */
 } build_state;
 
@@ -133,7 +134,7 @@ static uint filters_at(const staged_scene *staged, uint32_t triangle) {
     return staged->parts.items[staged->triangles.items[triangle].w].filters;
 }
 
-/* Only the camera's rays pass through backs, and few meet one, so those count as opaque too. */
+/* Only camera rays pass through back faces, and few hit one, so back-face-culled triangles are also marked opaque. */
 static geometry run_geometry(const build_state *state, uint32_t first) {
     bool is_opaque = (filters_at(state->staged, first) & ~FILTER_BACK) == 0;
     return (geometry){

@@ -1,4 +1,4 @@
-/* A scene's meshes as acceleration structures, for ray_queries.glsl. */
+/* A scene's meshes as Vulkan acceleration structures, for ray_queries.glsl. */
 #ifndef DEVICE_VULKAN_STRUCTURES_H
 #define DEVICE_VULKAN_STRUCTURES_H
 
@@ -6,11 +6,11 @@
 
 /* Structures, with the buffers that hold them. */
 typedef struct structure_set {
-    ARRAY(VkAccelerationStructureKHR) structures; /* none for an empty mesh */
+    ARRAY(VkAccelerationStructureKHR) structures; /* VK_NULL_HANDLE for an empty mesh */
     ARRAY(gpu_buffer) storage;
 } structure_set;
 
-/* All zeros but for `buffers` is empty. */
+/* Starts zeroed, except for `buffers`. */
 typedef struct vulkan_structures {
     vulkan_buffers *buffers;
     structure_set rigid, deforming, top;
@@ -18,7 +18,8 @@ typedef struct vulkan_structures {
     gpu_buffer geometry_starts;
 } vulkan_structures;
 
-/* Keeps those of the rigid meshes if they still hold. `vertices` has the scene's. */
+/* Builds the structures, and reuses the rigid meshes' if their digest matches. `vertices` is the scene's vertex
+ * buffer. */
 rutile_status structures_build(vulkan_structures *structures, const staged_scene *staged, gpu_buffer vertices,
                                rutile_error *error);
 void structures_free(vulkan_structures *structures);

@@ -1,3 +1,4 @@
+/* The gpu_driver for Vulkan, made of the context, buffers, programs and structures in this folder. */
 #include "device/vulkan/vulkan.h"
 
 #include "device/vulkan/buffers.h"

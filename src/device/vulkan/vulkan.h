@@ -1,5 +1,4 @@
-/* Any GPU as a device, through Vulkan. Where one cannot be used the status is RUTILE_NO_DEVICE, and the message says
- * why. */
+/* The Vulkan device. If a GPU cannot be used, these return RUTILE_NO_DEVICE with the reason. */
 #ifndef DEVICE_VULKAN_VULKAN_H
 #define DEVICE_VULKAN_VULKAN_H
 
@@ -8,10 +7,10 @@
 /* Succeeds only with at least one adapter. */
 rutile_status vulkan_count(int *count, rutile_error *error);
 
-/* Gives the name also of an adapter that cannot be used. */
+/* Writes the name even if the adapter cannot be used. */
 rutile_status vulkan_describe(int ordinal, char *name, size_t size, rutile_error *error);
 
-/* Higher for what is likely to be faster. */
+/* Ranks of adapters: a higher one is likely to be faster. */
 enum { VULKAN_UNUSABLE, VULKAN_SOFTWARE, VULKAN_OTHER_GPU, VULKAN_DISCRETE_GPU };
 int vulkan_rank(int ordinal);
 
