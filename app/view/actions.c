@@ -1,4 +1,4 @@
-/* What the page can have done. */
+/* The handlers of the page's POST requests. */
 #include "view/routes.h"
 
 #include "view/refusal.h"

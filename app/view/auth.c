@@ -1,10 +1,11 @@
+/* Checks a request's token, Host and Origin. */
 #include "view/auth.h"
 
 #include <event2/bufferevent.h>
 #include <stdio.h>
 #include <string.h>
 
-/* In the same time, wherever they differ. */
+/* The comparison takes constant time, so that timing reveals nothing of the token. */
 static bool starts_with_token(const char *path, const char *token) {
     size_t length = strlen(token);
     if (strlen(path) < length + 2 || path[0] != '/' || path[length + 1] != '/') return false;
@@ -13,7 +14,7 @@ static bool starts_with_token(const char *path, const char *token) {
     return difference == 0;
 }
 
-/* The address at which this connection came in, as in a URL. */
+/* Writes the connection's local address, as it would appear in a URL. */
 static void format_local_address(struct evhttp_request *request, char text[NI_MAXHOST]) {
     int socket = bufferevent_getfd(evhttp_connection_get_bufferevent(evhttp_request_get_connection(request)));
     struct sockaddr_storage place = {0};
@@ -21,12 +22,12 @@ static void format_local_address(struct evhttp_request *request, char text[NI_MA
     char number[INET6_ADDRSTRLEN] = "127.0.0.1";
     if (getsockname(socket, (struct sockaddr *)&place, &size) == 0)
         getnameinfo((struct sockaddr *)&place, size, number, sizeof number, NULL, 0, NI_NUMERICHOST);
-    bool is_mapped = strchr(number, ':') && strchr(number, '.'); /* IPv4, come to a socket of IPv6 */
+    bool is_mapped = strchr(number, ':') && strchr(number, '.'); /* an IPv4-mapped IPv6 address */
     const char *shown = is_mapped ? strrchr(number, ':') + 1 : number;
     snprintf(text, NI_MAXHOST, strchr(shown, ':') ? "[%s]" : "%s", shown);
 }
 
-/* With any port, since a tunnel may start at another. */
+/* Any port is accepted, since an SSH tunnel may use a different one. */
 static bool is_own_host(const auth *a, struct evhttp_request *request, const char *host) {
     char address[NI_MAXHOST];
     format_local_address(request, address);

@@ -1,5 +1,5 @@
-/* Who may ask. The token keeps out other users and other sites; the check of Host keeps out a site whose name has been
- * pointed at this machine. */
+/* Access control for the viewer's HTTP server. A secret token in the URL keeps out other users and other sites. The
+ * Host header is checked against DNS rebinding, and the Origin header against cross-site requests. */
 #ifndef VIEW_AUTH_H
 #define VIEW_AUTH_H
 
@@ -9,10 +9,10 @@
 
 typedef struct auth {
     char token[RUTILE_SECRET_SIZE];
-    char host[NI_MAXHOST]; /* as it stands in the URL */
+    char host[NI_MAXHOST]; /* the host as written in the URL */
 } auth;
 
-/* The request's path after the token, or NULL if it gets nothing. */
+/* Returns the request's path after the token, or NULL if the request is forbidden. */
 const char *auth_check(const auth *a, struct evhttp_request *request);
 
 #endif

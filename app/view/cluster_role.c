@@ -1,3 +1,4 @@
+/* Starts and stops the viewer's cluster server or worker, and reports its status as JSON. */
 #include "view/cluster_role.h"
 
 #include "base/os/thread.h"

@@ -1,5 +1,5 @@
-/* The viewer's part in a cluster: none, its server, or a worker. Only the first thread calls these, without the lock.
- */
+/* The viewer's role in a cluster: none, server or worker. Only the HTTP thread calls these functions, without the
+ * viewer's lock. */
 #ifndef VIEW_CLUSTER_ROLE_H
 #define VIEW_CLUSTER_ROLE_H
 
@@ -10,14 +10,14 @@ typedef struct cluster_role {
     rutile_server *server;
     rutile_client *client;
     char secret[RUTILE_SECRET_SIZE];
-    json_t *state; /* as last seen */
+    json_t *state; /* the status at the last poll, for the page */
 } cluster_role;
 
 rutile_status cluster_role_serve(cluster_role *r, const json_t *asked, rutile_error *error);
 rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_error *error);
 void cluster_role_leave(cluster_role *r);
 
-/* Renews `state`, and tells the page if it has changed. */
+/* Refreshes `state`, and notifies the page if it has changed. */
 void cluster_role_poll(cluster_role *r);
 
 #endif

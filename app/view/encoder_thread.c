@@ -1,3 +1,5 @@
+/* The encoder thread: it denoises and finishes the render thread's latest picture, and encodes it as a PNG for the
+ * page. */
 #include "base/os/thread.h"
 #include "view/viewer.h"
 
@@ -19,7 +21,7 @@ static json_t *describe(const shared_picture *p, uint64_t serial, uint64_t revis
                      "samples", stats->mean_samples, "most_samples", (int)stats->samples, "shot", view);
 }
 
-/* Only the encoder thread's own thread meets a whole plate, so no other reads it while it is denoised. */
+/* Only the encoder thread encodes a complete picture, so no other thread reads its pixels while it is denoised. */
 static rutile_status encode(shared_picture *p, int aov, const rutile_finish_desc *finish, uint32_t threads,
                             payload *made, rutile_error *error) {
     if (aov != THE_PICTURE)
@@ -58,7 +60,7 @@ void encoder_thread_encode(viewer *v) {
     viewer_notify(v);
 }
 
-/* A plate of an earlier view is not worth finishing anew, unless no other is coming. */
+/* Whether the picture needs encoding. One of an outdated view is skipped, unless no newer picture is coming. */
 static bool is_due(const viewer *v) {
     if (!v->shared_picture || (v->shared_picture->made_for.trace != v->requested.trace && !v->is_render_thread_idle))
         return false;

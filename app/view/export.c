@@ -1,3 +1,4 @@
+/* Writes the viewer's options with shell quoting and TOML quoting. */
 #include "view/export.h"
 #include "base/os/file_info.h"
 
@@ -46,7 +47,7 @@ static void put_string(const char *text, FILE *out) {
     fputc('"', out);
 }
 
-/* The name of a built-in cut or sky has no ending, and stays. */
+/* Writes a path, made absolute. The name of a built-in cut or sky has no extension, and is left as it is. */
 static void put_path(const char *path, bool was_uploaded, FILE *out) {
     char *whole = was_uploaded || !strchr(path, '.') ? NULL : path_resolve(path, NULL);
     put_string(whole ? whole : path, out);

@@ -1,13 +1,13 @@
-/* The picture on the page, written down so that it can be made again. Both texts are to be freed. */
+/* Exports the page's picture as a command line or a scene file that reproduces it. The caller frees both strings. */
 #ifndef VIEW_EXPORT_H
 #define VIEW_EXPORT_H
 
 #include "view/view_options.h"
 
-/* For a POSIX shell, in the folder where the viewer runs, or else in that which holds the dropped files. */
+/* A command for a POSIX shell, to be run in the viewer's working folder, or in the folder of the dropped files. */
 char *export_command(const view_options *c);
 
-/* It names files by their whole paths, but dropped ones as if they lay beside it. */
+/* A scene file. It uses absolute paths, except for uploaded files, which it expects beside itself. */
 char *export_scene_file(const view_options *c);
 
 #endif

@@ -1,3 +1,4 @@
+/* Binds the address of --listen, and warns if other machines can reach it. */
 #include "view/listener.h"
 #include "base/os/host.h"
 
@@ -8,13 +9,14 @@
 
 #define DEFAULT_HOST "127.0.0.1"
 
-/* Until listener_resume. Out of descriptors, libevent would try again without rest. */
+/* Pauses until listener_resume. Out of file descriptors, libevent would otherwise retry in a busy loop. */
 static void pause_listener(struct evconnlistener *handle, void *http) {
     (void)http;
     evconnlistener_disable(handle);
 }
 
-/* Gives the cause of a failure. libevent's own lookup leaves out a family that has only its loopback address. */
+/* Returns the cause of a failure, or NULL. It calls getaddrinfo itself, since libevent's lookup skips an address family
+ * that has only a loopback address. */
 static const char *bind_listener(listener *l, struct event_base *base, struct evhttp *http, const char *host) {
     const unsigned options = LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE;
     char port[NI_MAXSERV];

@@ -1,4 +1,4 @@
-/* The socket at which the viewer listens. */
+/* The viewer's listening socket. */
 #ifndef VIEW_LISTENER_H
 #define VIEW_LISTENER_H
 
@@ -9,15 +9,15 @@
 #include <netdb.h>
 
 typedef struct listener {
-    struct evconnlistener *handle; /* which `http` frees */
+    struct evconnlistener *handle; /* owned by the evhttp */
     uint16_t port;
 } listener;
 
-/* `address` is as --listen takes it. `host` gets the name by which a browser finds it. */
+/* `address` has the form of --listen. `host` receives the name to put in the browser's URL. */
 exit_status listener_open(listener *l, struct event_base *base, struct evhttp *http, const char *address,
                           char host[NI_MAXHOST]);
 
-/* A door that runs out of descriptors rests until this. */
+/* A listener that runs out of file descriptors stays paused until this is called. */
 void listener_resume(listener *l);
 
 #endif

@@ -1,4 +1,4 @@
-/* A scene that fails to load leaves the last one in its place. */
+/* Loads the scene on the render thread, and watches its files. If a load fails, the previous scene stays. */
 #include "view/render_thread.h"
 
 #include "base/file.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The folder of a drop means nothing to the user. */
+/* Removes the upload's temporary folder from a message, since it means nothing to the user. */
 static json_t *without_folder(const char *text, const char *folder) {
     char *own = allocated(strdup(text)), *prefix = folder ? text_format("%s/", folder) : NULL;
     for (char *at; prefix && (at = strstr(own, prefix));)
@@ -59,7 +59,8 @@ static void take_scene(render_thread *r, rutile_scene *scene, const rutile_scene
     payload_replace(&v->tilt, (payload){0});
 }
 
-/* Beside the last scene's files: each that the message blames, and the folder, in which a missing one may turn up. */
+/* Adds to the previous scene's watched files each file that the error names, and the scene's folder, where a missing
+ * file may appear. */
 static void watch_after_failed_load(watch *w, const char *path, const char *message, file_time start) {
     char *parts = allocated(strdup(message)), folder[PATH_MAX];
     watch_add(w, path, start);

@@ -1,4 +1,4 @@
-/* The render thread's longer tasks: the picture at full size, and a stone's tilt plot. */
+/* The render thread's long tasks: rendering at full size, and a stone's tilt plot. */
 #include "view/render_thread.h"
 
 #include "base/os/thread.h"
@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Coarser than those of `gem tilt`, since someone is waiting. */
+/* Steps in degrees. They are coarser than those of `gem tilt`, since the user is waiting. */
 enum { TILT_STEP = 5, TILT_COUNT = 180 / TILT_STEP + 1, AZIMUTH_STEP = 45, AZIMUTH_COUNT = 2 };
 #define TILT_ERROR 0.01f
 
@@ -86,7 +86,7 @@ void render_thread_run_long_task(render_thread *r) {
     rutile_status status = (asked == TASK_RENDERING ? render_whole : plot_tilt)(r, &state, &error);
     mutex_lock(&v->lock);
 
-    /* One that was stopped but is still wanted, as when the cluster closes, starts again. */
+    /* A task that was interrupted but is still wanted, as when the cluster closes, starts again. */
     if (status != RUTILE_CANCELLED && v->long_task == asked) v->long_task = TASK_NONE;
     viewer_notify(v);
     state.made.serial = v->serial;

@@ -1,4 +1,4 @@
-/* Saying no to the page. */
+/* REFUSE: fails a request from the page with a formatted message, which is sent with HTTP status 400. */
 #ifndef VIEW_REFUSAL_H
 #define VIEW_REFUSAL_H
 

@@ -1,4 +1,5 @@
-/* After a change comes a small picture at once, and if nothing more changes, the whole one. */
+/* The render thread's loop. After a change it traces a quick low-resolution picture at once, and then the full picture
+ * if nothing else changes. */
 #include "view/render_thread.h"
 #include "base/array.h"
 #include "base/os/clock.h"
@@ -13,7 +14,7 @@
 
 enum { MIN_QUICK_PATHS = 96 * 96, MAX_QUICK_SAMPLES = 16 };
 
-/* With all of them at hand, picking and showing another AOV need no tracing. */
+/* Every AOV is rendered, so that picking and switching AOVs need no new tracing. */
 #define ALL_AOVS ((2u << RUTILE_AOV_ID) - 1)
 
 static bool is_outdated(const render_thread *r) {
@@ -53,7 +54,7 @@ static void on_preview(rutile_picture *picture, void *user) {
     mutex_unlock(&r->viewer->lock);
 }
 
-/* Fewer pixels, or on a fast device several samples. */
+/* Fits the render to the quick picture's budget: fewer pixels on a slow device, and more samples on a fast one. */
 static void make_quick(const render_thread *r, rutile_render_desc *desc) {
     double width = r->full_width ? r->full_width : desc->fit_width;
     double height = r->full_height ? r->full_height : desc->fit_height;
@@ -78,7 +79,7 @@ static void update_quick_budget(render_thread *r, const rutile_picture *picture)
     r->full_height = rutile_picture_shot(picture)->height;
 }
 
-/* The picture is NULL if it failed or was stopped. */
+/* `*picture` is NULL if the render failed or was cancelled. */
 static rutile_status trace(render_thread *r, bool is_quick, rutile_picture **picture) {
     viewer *v = r->viewer;
     rutile_render_desc desc;
@@ -116,7 +117,7 @@ static void render_quick(render_thread *r) {
     if (!picture) return;
     update_quick_budget(r, picture);
     publish_picture(r, picture, PICTURE_QUICK);
-    encoder_thread_encode(r->viewer); /* its own thread may be busy with a large one */
+    encoder_thread_encode(r->viewer); /* here, since the encoder thread may be busy with a large picture */
     r->settle_at = seconds_now() + SETTLE_SECONDS;
 }
 

@@ -1,3 +1,4 @@
+/* Routes HTTP requests: the page's files, long polls for the state, downloads, uploads and actions. */
 #include "view/routes.h"
 
 #include "base/os/clock.h"
@@ -29,7 +30,8 @@ static const char *type_of(const char *name) {
     return "application/octet-stream";
 }
 
-/* The bytes follow whatever the request's buffer holds. The name gives their type. */
+/* Sends a reply: `bytes` after whatever the output buffer already holds. The extension of `name` sets the
+ * Content-Type. */
 static void reply(struct evhttp_request *request, int code, const char *name, const void *bytes, size_t size) {
     struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
     evhttp_add_header(headers, "Content-Type", type_of(name));
@@ -39,7 +41,7 @@ static void reply(struct evhttp_request *request, int code, const char *name, co
     evhttp_add_header(headers, "Referrer-Policy", "same-origin");
     evhttp_add_header(headers, "Cache-Control", "no-store");
     if (size > 0) evbuffer_add(evhttp_request_get_output_buffer(request), bytes, size);
-    /* libevent's limit on reading would run on while a long reply is written. */
+    /* Turns off libevent's read timeout, which would otherwise fire while a long reply is being written. */
     struct evhttp_connection *connection = evhttp_request_get_connection(request);
     if (connection)
         bufferevent_set_timeouts(evhttp_connection_get_bufferevent(connection), NULL,
@@ -141,7 +143,7 @@ static bool send_result(const viewer *v, struct evhttp_request *request, const c
     return true;
 }
 
-/* Each says whether it has such a route. */
+/* get, put and post return false for an unknown route. */
 
 static bool get(http_server *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
     const page_file *file = page_files;

@@ -1,4 +1,4 @@
-/* The first thread's side of the viewer: what answers the page's requests. */
+/* The viewer's HTTP server, which runs on the main thread and answers the page's requests. */
 #ifndef VIEW_ROUTES_H
 #define VIEW_ROUTES_H
 
@@ -8,10 +8,10 @@
 
 enum { MAX_LONG_POLLS = 64, IDLE_SECONDS = 60 };
 
-/* A request for the next state. */
+/* A long poll: a request that is held until the state changes, or until it times out. */
 typedef struct long_poll {
     struct evhttp_request *request;
-    uint64_t state, picture; /* the serials that it has */
+    uint64_t state, picture; /* the serial numbers that the page already has */
     double until;
 } long_poll;
 
@@ -24,13 +24,13 @@ typedef struct http_server {
     size_t poll_count;
 } http_server;
 
-/* libevent's callback, with the site. */
+/* libevent's request callback. `context` is the http_server. */
 void http_server_handle(struct evhttp_request *request, void *context);
 
-/* Answers those who have news, or have waited long enough. */
+/* Answers the long polls whose state is out of date, or which have timed out. */
 void http_server_answer_polls(http_server *s);
 
-/* What a POST does. A reply that stays NULL is an empty object. The last has no route. */
+/* The handler of one POST route. A NULL reply is sent as an empty object. The table ends with a NULL route. */
 typedef struct action {
     const char *route;
     rutile_status (*run)(http_server *s, json_t *asked, json_t **reply, rutile_error *error);
@@ -38,7 +38,7 @@ typedef struct action {
 } action;
 extern const action actions[];
 
-/* The page's files, which the build embeds. The last has no name. */
+/* The page's files, embedded by the build. The table ends with a NULL name. */
 typedef struct page_file {
     const char *name, *start, *end;
 } page_file;

@@ -1,3 +1,4 @@
+/* Stores uploaded files, within limits on their names, number and size. */
 #include "view/uploads.h"
 
 #include "base/os/folder.h"
@@ -58,7 +59,7 @@ static rutile_status check_name(const uploads *u, const char *name, rutile_error
                              MAX_NAME_BYTES, MAX_FOLDER_DEPTH);
 }
 
-/* An errno value, or 0. */
+/* Returns an errno value, or 0. */
 static int append_to(const char *path, uint64_t offset, const void *bytes, size_t size) {
     FILE *file = fopen(path, offset == 0 ? "we" : "r+e");
     if (!file) return errno;

@@ -1,4 +1,5 @@
-/* Files that the page sends. Each drop has a folder of its own, within a private one that goes when the viewer ends. */
+/* Files that are dropped on the page and uploaded. Each upload gets its own folder inside a private temporary one,
+ * which is deleted when the viewer exits. */
 #ifndef VIEW_UPLOADS_H
 #define VIEW_UPLOADS_H
 
@@ -7,22 +8,22 @@
 #define MAX_UPLOAD_BYTES (4ull << 30)
 enum { MAX_CHUNK_BYTES = 4 << 20, MAX_UPLOAD_FILES = 4096 };
 
-/* A zeroed one is empty. */
+/* A zeroed struct has no uploads. */
 typedef struct uploads {
     char *root;
-    char *folder; /* of the drop that is coming, or NULL */
+    char *folder; /* the folder of the upload in progress, or NULL */
     uint64_t bytes;
     uint32_t files;
 } uploads;
 
-/* Clears away the earlier drops that are not in use. */
+/* Starts an upload, and deletes the earlier ones that are no longer in use. */
 rutile_status uploads_begin(uploads *u, const view_options *in_use, rutile_error *error);
 
-/* A file's pieces come in order. */
+/* Appends a chunk to a file. A file's chunks must arrive in order. */
 rutile_status uploads_add_chunk(uploads *u, const char *name, uint64_t offset, const void *bytes, size_t size,
                                 rutile_error *error);
 
-/* Ends the drop: its file of that name becomes the scene or the sky. */
+/* Ends the upload, and opens its file `name` as the scene or the sky. */
 rutile_status uploads_open(uploads *u, const char *name, view_options *c, rutile_error *error);
 
 void uploads_free(uploads *u);

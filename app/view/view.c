@@ -1,4 +1,4 @@
-/* rutile view */
+/* `rutile view`: starts the HTTP server, the render thread and the encoder thread, and runs until it is interrupted. */
 #include "base/os/file_info.h"
 #include "base/os/thread.h"
 #include "base/os/wakeup.h"
@@ -99,7 +99,7 @@ exit_status run_view(const request *asked) {
         return FAIL(EXIT_BAD_INPUT, "%s: %s", asked->input, strerror(errno));
     signals_ignore_broken_pipes();
     event_set_log_callback(discard_log);
-    /* Films of ever new sizes would otherwise leave holes in the heap. */
+    /* Large blocks use mmap, since films of changing sizes would otherwise fragment the heap. */
     process_release_large_blocks();
     viewer_app s = {.viewer = {.lock = MUTEX_INITIALIZER,
                                .changed = CONDITION_INITIALIZER,

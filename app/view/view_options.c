@@ -1,3 +1,4 @@
+/* Which options the page may change, how its changes are validated, and what each invalidates. */
 #include "view/view_options.h"
 
 #include "paths.h"
@@ -10,11 +11,11 @@
 
 enum { DEFAULT_SIDE = 800, MAX_SIDE = 4096 };
 
-/* What the page may change. None of it can name a file. */
+/* The options that the page may change. None of them can name a file. */
 static const struct page_option {
     const char *name;
     invalidation invalidation;
-    bool is_per_file; /* and so does not outlast it */
+    bool is_per_file; /* reset when another file is opened */
 } page_options[] = {
     {"exposure", INVALIDATE_FINISH, false},
     {"view", INVALIDATE_FINISH, false},
@@ -43,7 +44,7 @@ static const struct page_option {
     {0},
 };
 
-/* These too are of one file, but only the command line gives them. */
+/* These are also reset when another file is opened, but only the command line sets them. */
 static const char *const per_file_command_options[] = {"set", "up", "crease", "width", "lights"};
 
 static const struct page_option *page_option_named(const char *name) {
@@ -76,7 +77,7 @@ static void add_option(view_options *c, const char *name, const char *text) {
     json_array_append_new(c->pairs, json_pack("[s, o]", name, json_string_nocheck(text)));
 }
 
-/* NULL takes it back. */
+/* A NULL value removes the option. */
 static void set_option(view_options *c, const char *wanted, const char *next) {
     const char *name, *text;
     for (size_t i = json_array_size(c->pairs); i-- > 0;)
@@ -149,7 +150,7 @@ const char *view_options_file_name(const view_options *c) {
 
 /* ---- Changes ---- */
 
-/* The choices of --env, less the first, which is FILE. */
+/* The names of the built-in skies: the values of --env without the first, which is FILE. */
 static const char *named_skies(void) {
     uint32_t i = 0;
     while (strcmp(rutile_option_get(i)->name, "env") != 0) i++;

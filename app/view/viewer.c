@@ -1,3 +1,4 @@
+/* Changes to the viewer's shared state, and its JSON form for the page. */
 #include "view/viewer.h"
 
 #include "base/os/thread.h"

@@ -1,5 +1,10 @@
-/* What the viewer's three threads share. The first answers the page, the render thread loads and traces, and the
- * encoder thread turns the render thread's pictures into PNGs. */
+/* The state shared by the viewer's three threads, under one lock.
+ *
+ *     page ◀──▶ HTTP thread ── options ──▶ render thread ── picture ──▶ encoder thread
+ *                    ▲                                                       │
+ *                    └────────────────────────── PNG ────────────────────────┘
+ *
+ * A change increments the `requested` revisions. The other two threads work until their results match them. */
 #ifndef VIEW_VIEWER_H
 #define VIEW_VIEWER_H
 
@@ -8,12 +13,12 @@
 #include "view/view_options.h"
 #include "view/watch.h"
 
-/* Each counts the changes that call for that much work, and for all that stand below it. */
+/* Revision counters. A change that needs a reload increments all three; one that needs tracing, the last two. */
 typedef struct revisions {
     uint64_t scene, trace, finish;
 } revisions;
 
-/* A picture that several threads may be reading. */
+/* A reference-counted picture, which several threads may be reading. */
 typedef struct shared_picture {
     rutile_picture *picture;
     revisions made_for;
@@ -21,9 +26,9 @@ typedef struct shared_picture {
     uint32_t ref_count;
 } shared_picture;
 
-/* Bytes for the page, from malloc. */
+/* An encoded file for the page, from malloc, with its JSON description. */
 typedef struct payload {
-    uint64_t serial; /* 0: there are none */
+    uint64_t serial; /* 0: empty */
     void *bytes;
     size_t size;
     json_t *about;
@@ -32,30 +37,30 @@ typedef struct payload {
 typedef enum task { TASK_NONE, TASK_LOADING, TASK_TRACING, TASK_RENDERING, TASK_GAUGING } task;
 
 typedef struct viewer {
-    os_mutex lock; /* of all below. No other is taken while it is held */
+    os_mutex lock; /* guards all below; no other lock is taken while it is held */
     os_condition changed;
-    int wakeup;      /* an eventfd, which tells the first thread of a new serial */
-    uint64_t serial; /* of all that the page is shown */
+    int wakeup;      /* an eventfd that wakes the HTTP thread when `serial` changes */
+    uint64_t serial; /* incremented whenever anything that the page shows changes */
     bool is_quitting;
 
     /* What the page asks for. */
     view_options view_options;
     revisions requested;
-    task long_task; /* beside the preview */
+    task long_task; /* requested in addition to the preview */
     const char *result_extension;
     rutile_server *server, *closing_server; /* the render thread destroys the second */
 
-    /* The render thread's. */
+    /* Written by the render thread. */
     task current_task;
     bool is_render_thread_idle;
-    rutile_scene *scene; /* the last that loaded */
+    rutile_scene *scene; /* the last scene that loaded successfully */
     json_t *scene_about, *scene_options, *scene_warnings, *trace_warnings, *progress;
     json_t *load_error, *trace_error;
     watch watch;
     shared_picture *shared_picture;
     payload result, tilt;
 
-    /* The encoder thread's. */
+    /* Written by the encoder thread. */
     bool is_picture_new, is_encoding;
     uint64_t encoded_revision, encode_count;
     payload shown;
@@ -65,24 +70,25 @@ typedef struct viewer {
 
 /* All of these need the lock. */
 
-/* Something that the page shows, or that a thread waits for, has changed. */
+/* Wakes all threads and long polls after a change to the shared state. */
 void viewer_notify(viewer *v);
 
 void viewer_invalidate(viewer *v, invalidation level);
 void viewer_add_event(viewer *v, bool is_error, const char *text);
 
-/* Each takes over the new one, which may be NULL or empty, and frees the old. */
+/* Each of these takes ownership of the new value, which may be NULL or empty, and frees the old one. */
 void json_replace(json_t **slot, json_t *value);
 void payload_replace(payload *slot, payload value);
 void viewer_set_picture(viewer *v, shared_picture *next);
 
 void shared_picture_release(shared_picture *p);
 
-/* The scene's settings, as the page has since changed them. Their strings last while `*light` and the scene do. */
+/* The scene's settings, with the page's changes applied. Their strings stay valid as long as `*live_settings` and the
+ * scene. */
 void viewer_fill_descs(const viewer *v, rutile_render_desc *render, rutile_finish_desc *finish,
                        rutile_settings **live_settings);
 
-/* All but the cluster. */
+/* The state that is sent to the page, except for the cluster's. */
 json_t *viewer_state(const viewer *v);
 
 void viewer_free(viewer *v);
@@ -92,7 +98,8 @@ void viewer_free(viewer *v);
 void *render_thread_run(void *context);
 void *encoder_thread_run(void *context);
 
-/* Shows the plate, unless a later one is done sooner. It lets go of the lock meanwhile. */
+/* Encodes the current picture for the page, releasing the lock meanwhile. The result is dropped if a newer one finishes
+ * first. */
 void encoder_thread_encode(viewer *v);
 
 #endif

@@ -1,3 +1,4 @@
+/* Compares files' inodes, sizes and change times between polls. */
 #include "view/watch.h"
 
 #include "report.h"
@@ -13,7 +14,7 @@ static int by_text(const void *a, const void *b) { return strcmp(a, b); }
 void watch_add(watch *w, const char *path, file_time since) {
     if (tfind(path, &w->paths, by_text)) return;
     file_info info = file_info_of(path);
-    /* A stamp from the future is another machine's clock. */
+    /* A timestamp in the future comes from another machine's clock, and is ignored. */
     w->has_pending_change |= info.changed >= since && info.changed <= file_time_now() + MAX_CLOCK_SKEW_NANOSECONDS;
     if (w->count == w->capacity) {
         w->capacity = 2 * w->capacity + 8;

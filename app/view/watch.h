@@ -1,4 +1,4 @@
-/* Noticing that a scene's files have changed. It asks the disk, which also works over a network. */
+/* Watches a scene's files for changes. It polls with stat, which also works on network file systems. */
 #ifndef VIEW_WATCH_H
 #define VIEW_WATCH_H
 
@@ -9,21 +9,22 @@
 
 typedef struct watched_file {
     char *path;
-    file_info info; /* all 0 if it is not there */
+    file_info info; /* zeroed if the file does not exist */
 } watched_file;
 
-/* A zeroed one watches nothing. */
+/* A zeroed struct watches nothing. */
 typedef struct watch {
     watched_file *files;
     size_t count, capacity;
-    void *paths; /* a search tree, which owns them */
+    void *paths; /* a tsearch tree, which owns the paths */
     bool has_pending_change;
 } watch;
 
-/* A change since then counts, as the file may have been read before it. */
+/* Watches a file. A change after `since` counts, since the file may have been read before that change. */
 void watch_add(watch *w, const char *path, file_time since);
 
-/* True when files had changed by the last call and have not since, so that one is not read while it is written. */
+/* Debouncing: true if files had changed at the previous call and have not changed since, so that a half-written file is
+ * not read. */
 bool watch_has_settled(watch *w);
 
 void watch_free(watch *w);

@@ -1,4 +1,4 @@
-// The camera: its moves, its lens, and the choice among the file's own.
+// The camera's controls: moves, the lens, and the choice among the file's cameras.
 
 import { includesEveryChange, setOptions } from "./changes.js";
 import { byId, setChildren } from "./dom.js";
@@ -10,13 +10,13 @@ const AS_LOADED = {
   camera: null, orbit: null, "look-from": null, "look-at": null, fov: null, focus: null, aperture: null,
 };
 
-let shot = null; // runs ahead of the picture while the camera moves
+let shot = null; // the local camera, which is ahead of the picture during a move
 let focusPoint = null;
 let file = null;
 
 const written = (number) => String(Number(number.toPrecision(5)));
 
-// Without an aperture all is sharp, and a new focus would start the same picture again.
+// A pinhole camera has no focus, and sending one would restart the render for nothing.
 function focusOptions() {
   return focusPoint && shot.aperture > 0 ? { focus: written(depthOf(shot, focusPoint)) } : null;
 }
@@ -39,7 +39,7 @@ export function chooseCamera(choice) {
   setOptions({ ...AS_LOADED, ...(option && { [option]: value }) });
 }
 
-// The slider's end is a lens as wide as the view, so that it suits a ring and a room alike.
+// At the slider's maximum the aperture equals the view's height, so that the range suits a ring and a room alike.
 const apertureAt = (position) => position ** 2 * viewHeight(shot);
 const positionOfAperture = () => Math.sqrt(shot.aperture / viewHeight(shot));
 

@@ -1,4 +1,5 @@
-// One change is in flight at a time. Those made meanwhile are merged, so a drag never queues up.
+// Sends option changes to the server. One request is in flight at a time, and changes made meanwhile are merged, so a
+// drag never builds a queue.
 
 import { post } from "./server.js";
 import { toastError } from "./toasts.js";
@@ -7,7 +8,7 @@ let waiting = null;
 let isSending = false;
 let lastRevision = 0;
 
-// Fires "settled" when the server has answered every change, whether it took them or not.
+// Fires "settled" when the server has answered every change, accepted or not.
 export const changes = new EventTarget();
 
 export const includesEveryChange = ({ revision }) => !isSending && revision >= lastRevision;

@@ -1,3 +1,4 @@
+// Copies an element's text to the clipboard, or selects it where the browser forbids that.
 import { toast } from "./toasts.js";
 
 export async function copyTextOf(source) {
@@ -5,7 +6,7 @@ export async function copyTextOf(source) {
     await navigator.clipboard.writeText(source.textContent);
     toast("Copied");
   } catch {
-    // Over plain HTTP, only a page from this machine has a clipboard.
+    // The clipboard API needs a secure context, which plain HTTP gives only on localhost.
     getSelection().selectAllChildren(source);
     toast("Selected. Press Ctrl+C to copy it.");
   }

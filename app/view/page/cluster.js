@@ -1,4 +1,4 @@
-// Serving workers, or being one.
+// The Cluster tab: starting a server or joining one as a worker, and showing its status.
 
 import { copyTextOf } from "./clipboard.js";
 import { all, byId, element, setChildren, setText } from "./dom.js";

@@ -1,4 +1,4 @@
-// The controls of the look. One that is marked `data-option` sets the flag that its id names.
+// The panel's controls for the picture's options. A control with `data-option` sets the flag named by its id.
 
 import { change, includesEveryChange, setOptions } from "./changes.js";
 import { all, byId, setChildren } from "./dom.js";
@@ -49,7 +49,7 @@ function showSurroundings({ options: { env = "", background = "" }, sky_file }) 
   if (isColor) byId("background-color").value = background;
 }
 
-// Offers what the scene has, and gives the options as those lists name them.
+// Fills the lists of variants and animations, and returns the current options as values of those lists.
 function offerPoses({ variants = [], animations = [], movers = 0 }, options) {
   const names = animations.map(({ name }) => name);
   const usualAnimations = [new Option("The first", ""), new Option("All", "all")];
@@ -67,7 +67,7 @@ function offerPoses({ variants = [], animations = [], movers = 0 }, options) {
 export function showControls(state) {
   for (const group of all("[data-needs-scene]")) group.disabled = !state.scene;
   for (const control of all("[data-needs-stone]")) control.hidden = !state.scene?.is_stone;
-  if (!includesEveryChange(state)) return; // or a slider would jump back under the hand
+  if (!includesEveryChange(state)) return; // stale state would move a slider back during a drag
 
   const options = { ...state.options, ...offerPoses(state.scene ?? {}, state.options) };
   for (const control of all("[data-option]")) showOption(control, options[control.id]);

@@ -1,4 +1,4 @@
-// Data reaches the page only as text nodes and properties, so a name can never become markup.
+// DOM helpers. Data reaches the page only as text nodes and properties, so a name can never become markup.
 
 export const byId = (id) => document.getElementById(id);
 export const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
@@ -9,7 +9,7 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-// These two leave alone what is right already, which keeps a selection and an open list as they are.
+// setText and setChildren skip unchanged content, which preserves a text selection and an open drop-down list.
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }

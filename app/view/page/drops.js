@@ -1,11 +1,11 @@
-// Files that are dropped on the page, or chosen.
+// Uploads the files and folders that are dropped on the page or picked in the file dialog.
 
 import { byId } from "./dom.js";
 import { post, put, RequestError } from "./server.js";
 import { toast, toastError } from "./toasts.js";
 import { bytes, counted } from "./words.js";
 
-// The first wins.
+// Which of several uploaded files to open, in order of priority.
 const MAIN_KINDS = [/\.toml$/i, /\.(glb|gltf|obj|ply|stl|asc|gem|gcs)$/i, /\.(json|cfg)$/i, /\.(hdr|exr)$/i];
 
 let limits = null;

@@ -1,8 +1,8 @@
-// Showing a value in a list or on a slider.
+// Shows values in drop-down lists and sliders.
 
 import { setText } from "./dom.js";
 
-// A flag takes a name or an index. The name reads better, if it tells the entry apart.
+// A flag takes a name or an index. The name is used if it is unique, since it reads better.
 function valueAt(names, index) {
   const name = names[index];
   return name && names.indexOf(name) === index ? name : String(index);
@@ -16,7 +16,7 @@ export function namedChoices(names, noun, prefix = "") {
   return names.map((name, index) => new Option(name || `${noun} ${index}`, prefix + valueAt(names, index)));
 }
 
-// The command line and scene files may set what the list does not offer.
+// A value that the list lacks, from the command line or a scene file, is shown as a disabled entry.
 export function showChoice(select, value, label = value) {
   const unlisted = select.querySelector("[disabled]");
   if (unlisted && unlisted.value !== value) unlisted.remove();

@@ -1,4 +1,4 @@
-// Mouse, touch and keys on the picture.
+// Mouse, touch and keyboard input on the picture: orbit, pan, zoom and pick.
 
 import { chooseCamera, moveCamera } from "./camera.js";
 import { byId } from "./dom.js";
@@ -30,7 +30,7 @@ function pannedByPixels(shot, right, down) {
   return panned(shot, right / height, down / height);
 }
 
-// What lies midway between two fingers stays there, while one of them goes from `last` to `now`.
+// Pinch zoom: one finger moves from `last` to `now`, and the point midway between the fingers stays under them.
 function pinched(shot, other, last, now) {
   const { x, y, width, height } = byId("frame").getBoundingClientRect();
   const offCentre = (finger) => [(finger.x + other.x - width) / 2 - x, (finger.y + other.y - height) / 2 - y];

@@ -1,4 +1,5 @@
-// The server holds the state. Each part of the page sends it changes, and shows whatever comes back.
+// The page's entry point. The server holds the state: each module sends it changes, and shows the state that comes
+// back.
 
 import { showCamera, startCamera } from "./camera.js";
 import { changes } from "./changes.js";

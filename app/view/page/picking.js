@@ -1,4 +1,4 @@
-// What lies under a place in the picture, which is given in shares of its sides from the top left.
+// Picking: finds the object under a point of the picture. Coordinates run from 0 to 1, from the top left.
 
 import { focusOn, moveCamera } from "./camera.js";
 import { byId, setText } from "./dom.js";

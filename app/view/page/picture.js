@@ -1,3 +1,4 @@
+// Draws the latest picture on the canvas, and tells the server the size of the viewport.
 import { change } from "./changes.js";
 import { byId } from "./dom.js";
 

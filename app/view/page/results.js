@@ -1,4 +1,4 @@
-// What can be taken away: the full picture, the command or scene file that makes it, and a stone's plot.
+// The downloads: the full-size picture, the command or scene file that reproduces it, and a stone's tilt plot.
 
 import { copyTextOf } from "./clipboard.js";
 import { byId, setText } from "./dom.js";
@@ -6,7 +6,7 @@ import { post } from "./server.js";
 import { isAtLongTask } from "./status.js";
 import { bytes } from "./words.js";
 
-// The serials last seen, and whether this page asked for the next: another tab's are not ours to open.
+// The last serial number seen, and whether this tab asked for the next. Results for other tabs are not opened.
 const result = { serial: 0, isAwaited: false };
 const tilt = { serial: 0, isAwaited: false };
 

@@ -1,6 +1,7 @@
-// The geometry of a camera that stands at `from` and looks at `at`, with +Y up. Angles are radians, but for `fov`.
+// Orbit camera maths, for a camera at `from` that looks at `at`, with +Y up. Angles are in radians, except `fov` in
+// degrees.
 
-const STEEPEST = Math.PI / 2 - 1e-3; // straight down, the picture would have no up
+const STEEPEST = Math.PI / 2 - 1e-3; // at the poles the up vector is undefined
 const NEAREST = 1e-5;
 const FARTHEST = 1e7;
 
@@ -31,13 +32,13 @@ export function depthOf(shot, point) {
   return Math.max(dot(minus(shot.from, point), direction(azimuth, elevation)), NEAREST);
 }
 
-// The subject turns to the right and downwards.
+// Orbits so that the subject appears to turn right and down by these angles.
 export function orbited(shot, right, down) {
   const { azimuth, elevation, distance } = spherical(shot);
   return placed(shot, azimuth - right, elevation + down, distance);
 }
 
-// The subject moves by these shares of the picture's height.
+// Pans so that the subject moves by these fractions of the picture's height.
 export function panned(shot, right, down) {
   const { azimuth, elevation } = spherical(shot);
   const leftwards = direction(azimuth - Math.PI / 2, 0);
@@ -51,7 +52,7 @@ export function zoomed(shot, factor) {
   return placed(shot, azimuth, elevation, distance / factor);
 }
 
-// As the flags take them, with the digits that a pixel of this view can tell apart.
+// The values of --look-from and --look-at, rounded to well within a pixel of this view.
 export function placeOptions(shot) {
   const decimals = clamp(Math.ceil(5 - Math.log10(spherical(shot).distance)), 0, 12);
   const written = (point) => point.map((each) => Number(each.toFixed(decimals))).join(",");

@@ -1,4 +1,4 @@
-// The lines above and below the picture, and the scene's problems.
+// The status bars above and below the picture, and the scene's errors and warnings.
 
 import { byId, element, setChildren, setText } from "./dom.js";
 import { counted, duration, speed } from "./words.js";

@@ -1,3 +1,4 @@
+// Toasts: brief notifications of errors and server events.
 import { byId, element } from "./dom.js";
 
 const MAX_TOASTS = 4;
@@ -15,7 +16,7 @@ export function toast(text, kind = "info") {
 
 export const toastError = (error) => toast(error.message, "error");
 
-// What happened before the page was opened is no news.
+// Events from before the page was opened are skipped.
 export function showEvents({ events }) {
   const news = events.filter(({ serial }) => lastEvent !== null && serial > lastEvent);
   for (const { text, kind } of news) toast(text, kind);

@@ -1,4 +1,4 @@
-// Numbers as people read them.
+// Formats counts, sizes, lengths and durations for display.
 
 const rounded = (number) => Number(number.toPrecision(3));
 
