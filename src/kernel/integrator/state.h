@@ -1,4 +1,4 @@
-/* All that a path knows between two rays. */
+/* Path state: everything that a path carries from one ray to the next. */
 #ifndef KERNEL_INTEGRATOR_STATE_H
 #define KERNEL_INTEGRATOR_STATE_H
 
@@ -6,50 +6,80 @@
 #include "kernel/optics/stokes.h"
 #include "kernel/sample/sampler.h"
 
-/* Draw 0 places the sample in its pixel and on the lens, and draw 1 gives its wavelength. Each ray then has three. */
+/* Sampler dimensions, each of four numbers: one for the pixel and lens, one for the wavelength, three for each ray. */
 #define DIMENSION_PIXEL 0u
 #define DIMENSION_WAVELENGTH 1u
 #define DIMENSION_LIGHT(rays) (3u * (rays) + 2u)
 #define DIMENSION_BSDF(rays) (3u * (rays) + 3u)
 #define DIMENSION_FREE_FLIGHT(rays) (3u * (rays) + 4u)
 
-/* Whether the shadow rays from `mis_origin` pass clear surfaces, and whether the path has since gone through one. */
-#define GLASS_NEE_NONE 0u
-#define GLASS_NEE_ACTIVE 1u
-#define GLASS_NEE_CROSSED 2u
+/* Whether next event estimation (NEE) at `mis_origin` counts the light behind glass: see emission.h. */
+#define GLASS_NEE_NONE 0u    /* it does not */
+#define GLASS_NEE_ACTIVE 1u  /* its shadow rays pass through glass */
+#define GLASS_NEE_CROSSED 2u /* they do, and the path has since gone through glass too */
 
-/* What the camera's ray came to, or in a gauge the path's last. */
+/* What the camera ray hit. In a gauge job, what the path's last ray hit. */
 #define PRIMARY_OBJECT 0u
 #define PRIMARY_SKY 1u
-#define PRIMARY_CATCHER 2u /* `throughput.x` is then the light that it would get, and `radiance` what it gets */
+#define PRIMARY_CATCHER 2u /* `throughput.x` then holds the unshadowed light, and `radiance` the shadowed light */
 
-/* As a path's absorption: it has not yet taken one of its gem's modes. */
+/* The value of `absorption` until the path has been assigned one of its gem's two eigenmodes. */
 #define NO_EIGENMODE -1.0f
 
-STRUCT(spectral_state) {
-    vec3 lanes;      /* the throughput at each of its three wavelengths */
-    vec3 dispersion; /* in a gauge: the wave vector of blue light, less that of red */
-    polarisation light;
-    uint band;         /* of the first */
-    uint gem_instance; /* that it last met */
-    float absorption;  /* halvings in a unit of length, of the gem that it is in */
-};
+/* These two lists declare the structs, and also say where a GPU keeps each field in a slot (pipeline/slot.h):
+ *
+ *     FIELD(type, name, word, lanes)      a field, kept in those lanes of that word
+ *     BITS(type, name, shift, count)      a small field, kept in those bits of the status word's x
+ *     GROUP(type, name)                   a field that is kept as the PART entries after it say
+ *     PART(encoding, name, word, lanes)
+ */
+// clang-format off
+#define SPECTRAL_FIELDS(FIELD, GROUP, PART) \
+    FIELD(vec3, lanes, WORD_SPECTRAL, xyz)        /* the throughput at each of the three wavelengths */ \
+    FIELD(vec3, dispersion, WORD_GAUGE, xyz)      /* in a gauge job: blue light's wave vector minus red light's */ \
+    GROUP(polarisation, light) \
+    PART(vec3, light.across, WORD_S_DIRECTION, xyz) \
+    PART(vec3, light.stokes, WORD_STOKES, xyz) \
+    FIELD(uint, band, WORD_S_DIRECTION, w)        /* the first wavelength's index in `spectra` */ \
+    FIELD(uint, gem_instance, WORD_STOKES, w)     /* the gem that the path last hit */ \
+    FIELD(float, absorption, WORD_SPECTRAL, w)    /* of the gem around the path: tau per unit length */
+
+#define PATH_FIELDS(FIELD, BITS, GROUP, PART) \
+    FIELD(vec3, origin, WORD_RAY, xyz) \
+    FIELD(vec3, direction, WORD_RAY + 1u, xyz) \
+    FIELD(vec3, throughput, WORD_THROUGHPUT, xyz) \
+    FIELD(vec3, radiance, WORD_RADIANCE, xyz) \
+    GROUP(receiver, mis_origin)                   /* the vertex where lights were last sampled */ \
+    PART(vec3, mis_origin.position, WORD_MIS_POSITION, xyz) \
+    PART(vec3, mis_origin.normal, WORD_MIS_NORMAL, xyz) \
+    GROUP(uvec4, scatterings)                     /* bounces so far: total, diffuse, glossy, transmission */ \
+    PART(four_shorts, scatterings, WORD_STATUS, zw) \
+    FIELD(uvec4, media, WORD_MEDIA, xyzw)         /* the medium stack: see material/media.h */ \
+    GROUP(sampler_state, random) \
+    PART(uint, random.pixel_key, WORD_MIS_POSITION, w) \
+    PART(uint, random.reversed_index, WORD_MIS_NORMAL, w) \
+    FIELD(float, pdf, WORD_THROUGHPUT, w)         /* of the BSDF sample at `mis_origin`; 0 if MIS does not apply */ \
+    FIELD(float, t_min, WORD_RAY + 1u, w)         /* as in a ray_query */ \
+    FIELD(uint, rays, WORD_STATUS, y)             /* traced so far, without shadow rays */ \
+    BITS(uint, inner_events, 16u, 16u)            /* bounces in volumes and gems, which have their own limit */ \
+    BITS(uint, glass_nee, 8u, 4u)                 /* a GLASS_NEE_ value */ \
+    BITS(uint, primary_hit, 12u, 4u)              /* a PRIMARY_ value */ \
+    FIELD(uvec2, denoise_features, WORD_DENOISE_FEATURES, xy) \
+    FIELD(uint, pixel, WORD_RADIANCE, w)          /* y << 16 | x, in the full frame */ \
+    BITS(bool, is_alive, IS_ALIVE_BIT, 1u) \
+    BITS(bool, secondary_terminated, 2u, 1u)      /* dispersion has left the path with one wavelength */
+// clang-format on
+
+#define DECLARE_FIELD(type, name, place, size) type name;
+#define DECLARE_GROUP(type, name) type name;
+#define SKIP_GROUP(type, name)
+#define SKIP_PART(encoding, name, word, lanes)
+
+STRUCT(spectral_state){SPECTRAL_FIELDS(DECLARE_FIELD, DECLARE_GROUP, SKIP_PART)};
 
 STRUCT(path_state) {
-    vec3 origin, direction;
-    vec3 throughput, radiance;
-    receiver mis_origin; /* where lights were last sampled */
-    uvec4 scatterings;   /* so far, in the lanes of `bounce_limits` */
-    uvec4 media;
-    sampler_state random;
-    float pdf;   /* of the direction taken from `mis_origin`; 0 if no light sample could have found it */
-    float t_min; /* as in a ray_query */
-    uint rays, inner_events, glass_nee, primary_hit;
-    uvec2 denoise_features; /* see guides.h */
-    uint pixel;             /* y << 16 | x, in the full frame */
-    bool is_alive;
-    bool secondary_terminated; /* by dispersion: it carries one wavelength */
-    spectral_state spectral;   /* last, so that it need not be copied where it is not used */
+    PATH_FIELDS(DECLARE_FIELD, DECLARE_FIELD, DECLARE_GROUP, SKIP_PART)
+    spectral_state spectral; /* last, so that an RGB job need not copy it */
 };
 
 KERNEL uint path_depth(IN(path_state) path) { return path->scatterings.x + path->inner_events; }

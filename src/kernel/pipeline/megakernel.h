@@ -39,13 +39,10 @@ KERNEL void run_megakernel(SCENE_PARAM launch_data launch, uint thread) {
         if (warp_count(is_over) != 0u) break;
     }
     add_atomically(COUNTER(COUNT_RAYS), rays);
-    if (path.is_alive) {
-        SLOT_WORD(WORD_RAY) = word_of(path.origin, 0u);
-        SLOT_WORD(WORD_RAY + 1u) = word_of(path.direction, float_bits(path.t_min));
-        store_path(SCENE_ARG launch, slot, REF(path), false);
-    } else {
+    if (path.is_alive)
+        store_path(SCENE_ARG launch, slot, REF(path), true, false);
+    else
         SLOT_WORD(WORD_STATUS) = u4(0u, 0u, 0u, 0u);
-    }
 }
 
 #endif

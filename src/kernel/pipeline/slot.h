@@ -5,21 +5,44 @@
 #include "kernel/integrator/film.h"
 #include "kernel/pipeline/threads.h"
 
-/* A ray has four words: its origin and reach; its direction and `t_min`; its key and filters, and the triangle and
- * instance that it hits; and the rest of that hit, or a shadow ray's optical depth. */
+/* A slot is an array of 128-bit words. A ray takes four: its origin and t_max; its direction and t_min; its key and
+ * filters, with the triangle and instance that it hits; and the hit's distance, u and v, or a shadow ray's optical
+ * depth. integrator/state.h says which of the path's fields each of the other words holds. */
 #define WORD_RAY 1u
 #define WORD_SHADOW_RAY 5u
-#define WORD_CONTRIBUTION 9u
-#define WORD_PATH 10u
+#define WORD_CONTRIBUTION 9u /* of the shadow ray */
+#define WORD_THROUGHPUT 10u
+#define WORD_RADIANCE 11u
+#define WORD_MIS_POSITION 12u
+#define WORD_MIS_NORMAL 13u
 #define WORD_MEDIA 14u
-#define WORD_GUIDES 15u
+#define WORD_DENOISE_FEATURES 15u
 #define WORD_SPECTRAL RGB_SLOT_WORDS
+#define WORD_S_DIRECTION (WORD_SPECTRAL + 1u)
+#define WORD_STOKES (WORD_SPECTRAL + 2u)
+#define WORD_GAUGE (WORD_SPECTRAL + 3u)
 
+/* Flags in the status word's x, beside the path's BITS fields. */
+#define IS_ALIVE_BIT 1u
 #define SLOT_IS_TAKEN 1u
-#define SLOT_IS_ALIVE 2u
-#define SLOT_SECONDARY_TERMINATED 4u
+#define SLOT_IS_ALIVE (1u << IS_ALIVE_BIT)
 #define SLOT_IS_IN_MEDIA 8u
 #define SLOT_HAS_SHADOW_RAY 16u
+
+/* The words that hold a path, besides the status: X(word, whether memory holds it, each lane's value if not). */
+#define PATH_WORDS(X, with_ray)                                          \
+    X(WORD_RAY, with_ray, 0u)                                            \
+    X(WORD_RAY + 1u, with_ray, 0u)                                       \
+    X(WORD_THROUGHPUT, true, 0u)                                         \
+    X(WORD_RADIANCE, true, 0u)                                           \
+    X(WORD_MIS_POSITION, true, 0u)                                       \
+    X(WORD_MIS_NORMAL, true, 0u)                                         \
+    X(WORD_MEDIA, (words[WORD_STATUS].x & SLOT_IS_IN_MEDIA) != 0u, NONE) \
+    X(WORD_DENOISE_FEATURES, HAS(FEATURE_DENOISING), 0u)                 \
+    X(WORD_SPECTRAL, HAS(FEATURE_SPECTRAL), 0u)                          \
+    X(WORD_S_DIRECTION, HAS(FEATURE_SPECTRAL), 0u)                       \
+    X(WORD_STOKES, HAS(FEATURE_SPECTRAL), 0u)                            \
+    X(WORD_GAUGE, HAS(FEATURE_SPECTRAL) && HAS(FEATURE_GAUGE), 0u)
 
 #define SLOT_WORD(word) SCENE(slots)[(word)*launch.slot_count + slot]
 
@@ -46,66 +69,62 @@ KERNEL ray_query load_ray(SCENE_PARAM launch_data launch, uint slot, uint word) 
     return ray;
 }
 
-/* All but its ray. */
-KERNEL void store_path(SCENE_PARAM launch_data launch, uint slot, IN(path_state) path, bool has_shadow_ray) {
-    uint flags = SLOT_IS_TAKEN | (path->is_alive ? SLOT_IS_ALIVE : 0u) |
-                 (path->secondary_terminated ? SLOT_SECONDARY_TERMINATED : 0u) |
-                 (path->media.x != NONE ? SLOT_IS_IN_MEDIA : 0u) | (has_shadow_ray ? SLOT_HAS_SHADOW_RAY : 0u);
-    uvec2 scatterings = path->scatterings.xy | path->scatterings.zw << 16u;
-    SLOT_WORD(WORD_STATUS) = u4(flags | path->glass_nee << 8u | path->primary_hit << 12u | path->inner_events << 16u,
-                                path->rays, scatterings.x, scatterings.y);
-    SLOT_WORD(WORD_PATH) = word_of(path->throughput, float_bits(path->pdf));
-    SLOT_WORD(WORD_PATH + 1u) = word_of(path->radiance, path->pixel);
-    SLOT_WORD(WORD_PATH + 2u) = word_of(path->mis_origin.position, path->random.pixel_key);
-    SLOT_WORD(WORD_PATH + 3u) = word_of(path->mis_origin.normal, path->random.reversed_index);
-    if (path->media.x != NONE) SLOT_WORD(WORD_MEDIA) = path->media;
-    if (HAS(FEATURE_DENOISING)) SLOT_WORD(WORD_GUIDES) = path->denoise_features.xyxy;
-    if (!HAS(FEATURE_SPECTRAL)) return;
-    SLOT_WORD(WORD_SPECTRAL) = word_of(path->spectral.lanes, float_bits(path->spectral.absorption));
-    SLOT_WORD(WORD_SPECTRAL + 1u) = word_of(path->spectral.light.across, path->spectral.band);
-    SLOT_WORD(WORD_SPECTRAL + 2u) = word_of(path->spectral.light.stokes, path->spectral.gem_instance);
-    if (HAS(FEATURE_GAUGE)) SLOT_WORD(WORD_SPECTRAL + 3u) = word_of(path->spectral.dispersion, 0u);
+/* How each type is converted to and from the lanes of a word. */
+#define ENCODE_bool(value) to_uint(value)
+#define ENCODE_uint(value) (value)
+#define ENCODE_uvec2(value) (value)
+#define ENCODE_uvec4(value) (value)
+#define ENCODE_float(value) float_bits(value)
+#define ENCODE_vec3(value) word_of(value, 0u).xyz
+#define ENCODE_four_shorts(value) ((value).xy | (value).zw << 16u)
+#define DECODE_bool(bits) ((bits) != 0u)
+#define DECODE_uint(bits) (bits)
+#define DECODE_uvec2(bits) (bits)
+#define DECODE_uvec4(bits) (bits)
+#define DECODE_float(bits) bits_float(bits)
+#define DECODE_vec3(bits) vector_in((bits).xyzz)
+#define DECODE_four_shorts(bits) (((bits).xyxy >> u4(0u, 0u, 16u, 16u)) & 0xffffu)
+
+/* Every index into `words` is a constant, so a GPU keeps that array in registers. */
+#define CLEAR_WORD(word, is_stored, fallback) words[word] = u4(0u, 0u, 0u, 0u);
+#define PACK_FIELD(type, name, word, lanes) words[word].lanes = ENCODE_##type(path->name);
+#define PACK_SPECTRAL(type, name, word, lanes) words[word].lanes = ENCODE_##type(path->spectral.name);
+#define PACK_BITS(type, name, shift, count) words[WORD_STATUS].x |= ENCODE_##type(path->name) << (shift);
+#define STORE_WORD(word, is_stored, fallback) \
+    if (is_stored) SLOT_WORD(word) = words[word];
+
+/* `with_ray` is false if store_ray has already stored the path's origin, direction and t_min. */
+KERNEL void store_path(SCENE_PARAM launch_data launch, uint slot, IN(path_state) path, bool with_ray,
+                       bool has_shadow_ray) {
+    uvec4 words[SPECTRAL_SLOT_WORDS];
+    uint flags =
+        SLOT_IS_TAKEN | (path->media.x != NONE ? SLOT_IS_IN_MEDIA : 0u) | (has_shadow_ray ? SLOT_HAS_SHADOW_RAY : 0u);
+    words[WORD_STATUS] = u4(flags, 0u, 0u, 0u);
+    PATH_WORDS(CLEAR_WORD, with_ray)
+    PATH_FIELDS(PACK_FIELD, PACK_BITS, SKIP_GROUP, PACK_FIELD)
+    if (HAS(FEATURE_SPECTRAL)) {
+        SPECTRAL_FIELDS(PACK_SPECTRAL, SKIP_GROUP, PACK_SPECTRAL)
+    }
+    SLOT_WORD(WORD_STATUS) = words[WORD_STATUS];
+    PATH_WORDS(STORE_WORD, with_ray)
 }
 
-KERNEL spectral_state load_spectral_state(SCENE_PARAM launch_data launch, uint slot) {
-    uvec4 lanes = SLOT_WORD(WORD_SPECTRAL), across = SLOT_WORD(WORD_SPECTRAL + 1u),
-          stokes = SLOT_WORD(WORD_SPECTRAL + 2u);
-    spectral_state state;
-    state.lanes = vector_in(lanes);
-    state.absorption = bits_float(lanes.w);
-    state.light = polarisation_from(vector_in(across), vector_in(stokes));
-    state.band = across.w;
-    state.gem_instance = stokes.w;
-    state.dispersion = HAS(FEATURE_GAUGE) ? vector_in(SLOT_WORD(WORD_SPECTRAL + 3u)) : splat3(0.0f);
-    return state;
-}
+#define LOAD_WORD(word, is_stored, fallback) \
+    words[word] = (is_stored) ? SLOT_WORD(word) : u4(fallback, fallback, fallback, fallback);
+#define UNPACK_FIELD(type, name, word, lanes) path.name = DECODE_##type(words[word].lanes);
+#define UNPACK_SPECTRAL(type, name, word, lanes) path.spectral.name = DECODE_##type(words[word].lanes);
+#define UNPACK_BITS(type, name, shift, count) path.name = DECODE_##type(status.x >> (shift) & ((1u << (count)) - 1u));
 
+/* `status` is the slot's status word, which the caller has read already. */
 KERNEL path_state load_path(SCENE_PARAM launch_data launch, uint slot, uvec4 status) {
-    ray_query ray = load_ray(SCENE_ARG launch, slot, WORD_RAY);
-    uvec4 throughput = SLOT_WORD(WORD_PATH), radiance = SLOT_WORD(WORD_PATH + 1u);
-    uvec4 position = SLOT_WORD(WORD_PATH + 2u), normal = SLOT_WORD(WORD_PATH + 3u);
+    uvec4 words[SPECTRAL_SLOT_WORDS];
+    words[WORD_STATUS] = status;
+    PATH_WORDS(LOAD_WORD, true)
     path_state path;
-    path.origin = ray.origin;
-    path.direction = ray.direction;
-    path.t_min = ray.t_min;
-    path.throughput = vector_in(throughput);
-    path.pdf = bits_float(throughput.w);
-    path.radiance = vector_in(radiance);
-    path.pixel = radiance.w;
-    path.mis_origin.position = vector_in(position);
-    path.mis_origin.normal = vector_in(normal);
-    path.random.pixel_key = position.w;
-    path.random.reversed_index = normal.w;
-    path.is_alive = (status.x & SLOT_IS_ALIVE) != 0u;
-    path.secondary_terminated = (status.x & SLOT_SECONDARY_TERMINATED) != 0u;
-    path.glass_nee = status.x >> 8u & 15u;
-    path.primary_hit = status.x >> 12u & 15u;
-    path.inner_events = status.x >> 16u;
-    path.rays = status.y;
-    path.scatterings = u4(status.z, status.w, status.z >> 16u, status.w >> 16u) & 0xffffu;
-    path.media = (status.x & SLOT_IS_IN_MEDIA) != 0u ? SLOT_WORD(WORD_MEDIA) : u4(NONE, NONE, NONE, NONE);
-    path.denoise_features = HAS(FEATURE_DENOISING) ? SLOT_WORD(WORD_GUIDES).xy : u2(0u, 0u);
-    if (HAS(FEATURE_SPECTRAL)) path.spectral = load_spectral_state(SCENE_ARG launch, slot);
+    PATH_FIELDS(UNPACK_FIELD, UNPACK_BITS, SKIP_GROUP, UNPACK_FIELD)
+    if (HAS(FEATURE_SPECTRAL)) {
+        SPECTRAL_FIELDS(UNPACK_SPECTRAL, SKIP_GROUP, UNPACK_SPECTRAL)
+    }
     return path;
 }
 

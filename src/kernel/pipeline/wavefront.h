@@ -70,7 +70,7 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
     }
     ray_query ray = path_ray(SCENE_ARG REF(path));
     store_ray(SCENE_ARG launch, slot, WORD_RAY, REF(ray));
-    store_path(SCENE_ARG launch, slot, REF(path), shadow.is_wanted);
+    store_path(SCENE_ARG launch, slot, REF(path), false, shadow.is_wanted);
     if (is_new) enqueue(SCENE_ARG launch, slot, QUEUE_CAMERA);
     if (!is_new && path.is_alive) enqueue(SCENE_ARG launch, slot, QUEUE_BOUNCE);
 }
