@@ -1,14 +1,15 @@
-/* Tables of how much light each lobe returns. */
+/* Directional albedo tables of the GGX, glass and sheen lobes, by numerical integration. */
 #include "generate/generate.h"
 #include "kernel/material/fresnel.h"
 #include "kernel/material/ggx.h"
 #include "kernel/material/sheen.h"
 #include "kernel/sample/warp.h"
 
-/* Points of a Fibonacci lattice. */
+/* The integrals use the points of a Fibonacci lattice. */
 enum { LATTICE_POINTS = 987, LATTICE_STEP = 610 };
 
-/* Steep facets are rare but lose the most, so the points crowd towards them. The last lane is the point's weight. */
+/* Lattice point i in x and y, and its weight in z. Points are denser at steep microfacets, which lose the most
+ * energy. */
 static vec3 lattice_point(uint i) {
     float along = ((float)i + 0.5f) / LATTICE_POINTS;
     float around = ((float)(i * LATTICE_STEP % LATTICE_POINTS) + 0.5f) / LATTICE_POINTS;
@@ -17,7 +18,7 @@ static vec3 lattice_point(uint i) {
 
 static float share_at(uint index, uint steps) { return (float)index / (float)(steps - 1); }
 
-/* `along` is the cosine of the azimuth. */
+/* The view direction of a table's column. `along` is the cosine of its azimuth. */
 static vec3 view_at(uint column, uint steps, float along) {
     float cosine = k_max(square(share_at(column, steps)), 1e-4f), sine = k_sqrt(1 - cosine * cosine);
     return v3(sine * along, sine * safe_sqrt(1 - along * along), cosine);

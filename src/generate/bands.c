@@ -1,4 +1,4 @@
-/* The wavelengths that spectral paths take, their colours, and the three spectra that lift a colour. */
+/* The table of wavelength bands: each band's wavelength, its RGB colour, and the basis spectra for RGB upsampling. */
 #include "generate/generate.h"
 #include "kernel/math/vector.h"
 
@@ -9,7 +9,8 @@ static float wavelength_at(float step, float steps) {
 }
 static vec3 daylit_color(float wavelength) { return wavelength_color(wavelength) * d65_power(wavelength); }
 
-/* With a floor for the far red, which a warm light or a red stone may make all that there is. */
+/* The unnormalised pdf of wavelengths. The constant keeps some samples in the far red, for warm lights and red
+ * stones. */
 static float density_at(float wavelength) { return average(abs3(daylit_color(wavelength))) + 0.01f; }
 
 static void choose_wavelengths(float wavelengths[BANDS]) {
@@ -23,13 +24,14 @@ static void choose_wavelengths(float wavelengths[BANDS]) {
     }
 }
 
-/* The nearest three shares that are not negative and sum to 1. */
+/* Projects onto the simplex: the nearest three numbers that are not negative and sum to 1. */
 static vec3 as_shares(vec3 a) {
     float sum = 3 * average(a), level = k_max(k_max((sum - 1) / 3, (sum - smallest(a) - 1) / 2), largest(a) - 1);
     return max3(a - level, splat3(0));
 }
 
-/* The smoothest such shares that look red, green and blue under D65, by the method of multipliers. */
+/* Fits the smoothest three spectra that sum to 1 and appear red, green and blue under D65 (augmented Lagrangian
+ * method). */
 static void fit_basis(vec3 basis[KNOTS]) {
     const float pace = 0.1f, penalty = 40;
     vec3 colors[KNOTS], white = 0, multipliers[3] = {0};
@@ -55,8 +57,7 @@ static vec3 basis_at(const vec3 basis[KNOTS], float wavelength) {
     return lerp3(basis[(int)position], basis[(int)position + 1], position - k_floor(position));
 }
 
-/* The colours are mended by the little that is left, so that the bands give any lifted colour back to the last digits.
- */
+/* The band colours get a small linear correction, so that RGB to spectrum to RGB is exact up to rounding. */
 void fill_band_table(float tables[TABLES_SIZE]) {
     float wavelengths[BANDS];
     vec3 basis[KNOTS], colors[BANDS], seen[3] = {0};

@@ -1,4 +1,4 @@
-/* Tables of colours: of sRGB's codes, of interference and of the rainbow. */
+/* Colour tables: sRGB decoding, thin-film interference, and the wavelengths that RGB jobs use for dispersion. */
 #include "generate/generate.h"
 #include "kernel/material/media.h"
 
@@ -19,7 +19,8 @@ static void fill_srgb(float *table) {
     table[255] = 1;
 }
 
-/* A flat spectrum is white. Little is left of the fringes by the table's last quarter, where they are faded out. */
+/* Fills THIN_FILM_TABLE, scaled so that a flat spectrum is white. The faint fringes of its last quarter are faded
+ * out. */
 static void fill_thin_film(float *table) {
     for (uint entry = 0; entry < THIN_FILM_STEPS; entry++) {
         float share = (float)entry / (THIN_FILM_STEPS - 1);
@@ -33,10 +34,10 @@ static void fill_thin_film(float *table) {
     }
 }
 
-/* A path cannot carry negative light, so the rainbow is clipped to the gamut. */
+/* An RGB path cannot carry negative light, so a wavelength's colour is clipped to the gamut. */
 static vec3 rainbow_color(float wavelength) { return max3(wavelength_color(wavelength), splat3(0)); }
 
-/* The wavelength below which `share` of the rainbow's light lies. */
+/* The inverse CDF of wavelengths, weighted by their mean RGB value. In nanometres. */
 static float rainbow_quantile(float share) {
     float left = 0;
     for (uint i = 0; i < WAVELENGTHS; i++) left += share * average(rainbow_color(wavelength_at((float)i + 0.5f)));

@@ -11,7 +11,7 @@ void fill_color_tables(float tables[TABLES_SIZE]);
 void fill_band_table(float tables[TABLES_SIZE]);
 void fill_sobol(uvec4 points[SOBOL_DIGITS * SOBOL_DIGIT_VALUES]);
 
-/* In Rec. 709, outside whose gamut every wavelength lies. */
+/* The linear Rec. 709 colour of a wavelength in nanometres. It is out of gamut, so a channel may be negative. */
 vec3 wavelength_color(float wavelength);
 float d65_power(float wavelength);
 

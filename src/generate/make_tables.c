@@ -1,3 +1,4 @@
+/* make_tables FILE: writes the kernel's lookup tables and Sobol points as C source. */
 #include "generate/generate.h"
 
 #include <stdio.h>

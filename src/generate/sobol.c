@@ -3,8 +3,8 @@
 
 enum { INDEX_BITS = 7 * SOBOL_DIGITS };
 
-/* The odd numbers m of each dimension, from the first three polynomials and seeds of Joe and Kuo, "Constructing Sobol
- * Sequences with Better Two-Dimensional Projections", 2008. */
+/* The direction numbers m of each dimension, from Joe and Kuo, "Constructing Sobol Sequences with Better
+ * Two-Dimensional Projections", 2008. */
 static void sobol_numbers(uvec4 m[INDEX_BITS]) {
     m[0] = u4(1, 1, 1, 1);
     m[1] = u4(1, 3, 3, 3);
@@ -14,7 +14,7 @@ static void sobol_numbers(uvec4 m[INDEX_BITS]) {
                   4 * m[k - 2].w ^ 8 * m[k - 3].w ^ m[k - 3].w);
 }
 
-/* Both the digits and the values are bit-reversed. */
+/* Fills the array `sobol`. Both the index digits and the values are stored bit-reversed. */
 void fill_sobol(uvec4 points[SOBOL_DIGITS * SOBOL_DIGIT_VALUES]) {
     uvec4 m[INDEX_BITS];
     sobol_numbers(m);

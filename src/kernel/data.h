@@ -1,5 +1,7 @@
-/* The staged scene: flat arrays that the kernel reaches by index. Their structs are laid out alike in C and in GLSL's
- * std430, so they hold no vec3 and no bool. */
+/* The staged scene: the flat arrays and the job's constants that the kernel reads. The structs have the same layout in
+ * C and in GLSL's std430, so they hold no vec3 and no bool. A vec4 often packs a vector in xyz and a scalar in w.
+ *
+ * "tau" is optical depth in base 2: the transmittance is 2^-tau. */
 #ifndef KERNEL_DATA_H
 #define KERNEL_DATA_H
 
@@ -12,84 +14,86 @@ STRUCT(vertex_data) {
     vec4 normal_v; /* the normal is zero where shading is flat */
 };
 
-/* A run of triangles with one material. An attribute's field says where its values start in `attributes`, or NONE. */
+/* A range of triangles with one material. `tangents`, `second_uvs` and `colors` are offsets into `attributes`, or
+ * NONE. */
 STRUCT(part_data) {
     uint material;
     uint first_vertex, first_triangle;
-    uint first_emitter; /* NONE: lights are not sampled here */
+    uint first_emitter; /* NONE if light sampling ignores the part */
     uint tangents, second_uvs, colors;
-    uint medium; /* that it encloses, or NONE */
+    uint medium; /* the medium inside the part, or NONE */
     uint filters;
-    uint optic;      /* or NONE */
-    uint is_cutaway; /* its faces that point away from `cutaway_eye` stop only the camera's rays */
+    uint optic;      /* an index into `optics`, or NONE */
+    uint is_cutaway; /* faces that point away from `cutaway_eye` stop camera rays only */
 };
 
-/* Why a ray might pass through a triangle. A BVH keeps these bits above the triangle's number. */
+/* Flags that say why a ray might pass through a triangle. A BVH stores them above the triangle's index. */
 #define FILTER_ALPHA 0x80000000u        /* alpha, a cutout, a clip plane or a cutaway */
-#define FILTER_BACK 0x40000000u         /* the camera sees through its back */
-#define FILTER_NULL_SURFACE 0x20000000u /* a path that hits it may go on as if it had not */
-#define FILTER_TRANSPARENT 0x10000000u  /* it dims a shadow ray at most */
+#define FILTER_BACK 0x40000000u         /* camera rays pass through its back face */
+#define FILTER_NULL_SURFACE 0x20000000u /* a path may pass through it without scattering */
+#define FILTER_TRANSPARENT 0x10000000u  /* it attenuates shadow rays instead of blocking them */
 #define TRIANGLE_NUMBER_BITS 0x0fffffffu
 
 /* Instance 0 is the identity. Its mesh holds every triangle that was staged in world space. */
 #define WORLD 0u
 
-/* The matrices are given by their columns. An object's point is inverse * (world point - origin). */
+/* An instance's transform, by matrix columns. A point in object space is inverse * (world point - origin). */
 STRUCT(instance_data) {
     vec4 inverse_x, inverse_y, inverse_z;
-    vec4 origin; /* and the radius that a shape lies within */
+    vec4 origin; /* w: the radius of a shape's bounding sphere */
     vec4 x, y, z;
     float handedness;    /* -1 if mirrored */
     uint mesh;           /* NONE for a shape */
     uint shape_triangle; /* with its FILTER_ bits; NONE unless the instance is a shape */
-    uint shape_emitter;  /* or NONE */
+    uint shape_emitter;  /* an index into `emitters`, or NONE */
 };
 
-/* A shape has one entry in `triangles`: NONE, its index in `shapes`, 0 and its part. */
+/* Kinds of analytic shape. A shape has one entry in `triangles`: NONE, its index in `shapes`, 0 and its part. */
 #define SHAPE_SPHERE 0u
 #define SHAPE_BOX 1u
 #define SHAPE_ROUND_CONE 2u
-#define SHAPE_FRUSTUM 3u /* the last convex one that stands alone */
+#define SHAPE_FRUSTUM 3u /* the kinds up to here are intersected as convex solids */
 #define SHAPE_ELLIPSOID 4u
 #define SHAPE_TORUS 5u
-#define SHAPE_UNION 6u /* of the next two */
+#define SHAPE_UNION 6u /* of the next two entries in `shapes` */
 #define SHAPE_TANGLECUBE 7u
 #define SHAPE_MANDELBULB 8u
-#define SHAPE_CARVED 9u /* a cut, less its tools */
+#define SHAPE_CARVED 9u /* a faceted stone minus its tools */
 
-/* No crossing is looked for further than this beyond a shape's reach. */
+/* The padding of a shape's bounding box, in the shape's own space. */
 #define SHAPE_MARGIN 1e-3f
 
-/* In a space where it reaches about 1 from the origin. */
+/* An analytic shape, in a space where its radius is about 1. */
 STRUCT(shape_data) {
     vec4 size;      /* half extents; or the radius and height of the lower end, and of the upper */
-    vec4 half_size; /* of its box */
-    vec4 inverse_x, inverse_y, inverse_z, origin; /* of a union's member */
+    vec4 half_size; /* of the bounding box */
+    vec4 inverse_x, inverse_y, inverse_z, origin; /* the transform of a union's member */
     vec2 side;                                    /* the normal of a cone's side: outwards and up */
-    float rounding;                               /* a union's blend; a torus's tube; how far a carving's tools reach */
+    float rounding; /* a union's blend width, a torus's tube radius, or a carving's error scale */
     uint kind;
     uint first_facet, facet_count, first_tool, tool_count;
 };
 
 #define MAX_TOOLS 512u
 
-/* In `carvings`, a carved shape has the plane of each facet; then for each tool a ball and a half-space that both hold
- * what it takes from the stone; and then each facet's frosting. */
+/* Kinds of carving tool. For each carved shape, `carvings` holds every facet's plane; then for each tool a sphere and a
+ * half-space that both bound the material it removes; then every facet's frosting. */
 #define TOOL_CONE 0u
 #define TOOL_DISC 1u /* a cone above y = 0, and its mirror image */
 #define TOOL_SPHERE 2u
 #define TOOL_RING 3u
 
-/* A tool is round about its own y, and is stroked from its origin within its own plane z = 0. */
+/* A carving tool: a solid of revolution about its own y axis, swept from its origin along `stroke` in the plane z =
+ * 0. */
 STRUCT(tool_data) {
     vec4 x, y, z; /* the rows of the transform into its space */
     vec2 stroke;
-    float radius, slope; /* at y = 0, and how that grows with y */
+    float radius, slope; /* the radius at y = 0, and its change per unit of y */
     float half_height, frosting;
     uint kind;
 };
 
-/* Eight children with 8-bit boxes: see trace/compressed_bvh.h. */
+/* A BVH node with eight children and 8-bit quantised boxes: see trace/compressed_bvh.h. */
 STRUCT(compressed_node) {
     uvec4 frame;   /* the grid's origin as three floats; a byte for each exponent, and one to mark the inner children */
     uvec4 links;   /* the first inner child, the first item, and a byte for each child */
@@ -102,7 +106,7 @@ STRUCT(compressed_node) {
 #define WRAP_CLAMP 1u
 #define WRAP_MIRROR 2u
 
-/* What a texture multiplies, where the material does not name it in a field of its own. */
+/* Texture roles: which input of the material a texture multiplies. */
 #define ROLE_METALLIC_ROUGHNESS 0u
 #define ROLE_GLOSSINESS 1u
 #define ROLE_SPECULAR 2u
@@ -126,7 +130,7 @@ STRUCT(texture_data) {
     uint first_texel, width, height;
     uint wrap_u, wrap_v, nearest, uv_set;
     uint role;
-    uint alpha_is_coverage; /* so its colour is weighted by alpha when it is filtered */
+    uint alpha_is_coverage; /* if set, filtering weights the colour by alpha */
     uint tile_count; /* 0 for one image. With UDIM tiles, `first_texel` is the index of tile 1001 in `textures` */
 };
 
@@ -139,7 +143,8 @@ STRUCT(texture_data) {
 #define MAP_AROUND 2u
 #define MAP_WITHIN 3u
 
-/* A label, a print or a screen. A lettering has the cells of a grid over `crop` where an image has texels. */
+/* Content: a label, a print or a screen, from an image or from text. For text, the texel fields describe a grid of
+ * glyph lists over `crop`. */
 STRUCT(content_data) {
     vec4 crop;
     vec4 x, y, z; /* the rows of the transform into its projector's space */
@@ -148,24 +153,25 @@ STRUCT(content_data) {
     uint is_lettering, mapping;
     uint sides; /* HIT_FRONT, HIT_BACK or both */
     uint blend;
-    uint cutout; /* an alpha mode */
+    uint cutout; /* an ALPHA_ mode */
     float strength, ink_roughness;
-    float emboss, bevel; /* the slope of its edges, and for a lettering their width */
+    float emboss, bevel; /* the slope of embossed edges, and for text their width */
     float reach, radius;
 };
 
-/* In its own space a glyph is a stack of bands, each of height 1, from y = 0. */
+/* A placed glyph. Its own space is divided into horizontal bands of height 1, from y = 0, each with a list of
+ * curves. */
 #define GLYPH_BANDS 32u
 STRUCT(glyph_data) {
-    vec4 box;    /* in the lettering, within its clip */
-    vec4 matrix; /* as a texture's, applied after `origin` is taken off */
+    vec4 box;    /* its clipped bounds, in text space */
+    vec4 matrix; /* text space to glyph space, after `origin` is subtracted */
     vec4 color;
     vec2 origin;
     uint first_band; /* in `text_runs` */
-    float band_size; /* in the lettering's units */
+    float band_size; /* a band's height in text space */
 };
 
-/* A quadratic Bezier curve that runs upwards and never turns back in x. */
+/* A piece of a glyph's outline: a quadratic Bezier curve that rises in y and is monotonic in x. */
 STRUCT(curve_data) {
     vec4 ends;
     vec2 control;
@@ -176,43 +182,43 @@ STRUCT(curve_data) {
 #define ALPHA_MASK 1u
 #define ALPHA_BLEND 2u
 
-/* A texture is an index into `textures`, or NONE. glTF calls the film iridescence, and translucency diffuse
- * transmission. */
+/* A material, after glTF's model. A texture is an index into `textures`, or NONE. glTF calls the thin film iridescence,
+ * and translucency diffuse transmission. */
 STRUCT(material_data) {
     vec4 base_color;
-    vec4 emission; /* and 1 if it or its content emits */
-    vec4 specular; /* the colour, and the factor */
+    vec4 emission; /* w: 1 if the material or its content emits */
+    vec4 specular; /* colour in xyz, factor in w */
     float metallic, roughness, transmission, ior;
     float normal_scale, alpha_cutoff;
     uint alpha_mode, features;
-    uint first_texture, texture_count; /* those with a role */
+    uint first_texture, texture_count; /* the textures that have a ROLE_ */
     uint base_color_texture, normal_texture, emission_texture;
 
     uint coat_texture, coat_normal_texture, anisotropy_texture;
-    vec4 sheen;              /* the colour, and the roughness */
-    vec4 translucency;       /* the colour, and the factor; over a subsurface, one over the base colour */
+    vec4 sheen;              /* colour in xyz, roughness in w */
+    vec4 translucency;       /* colour in xyz (with subsurface scattering: 1 / base colour), factor in w */
     vec4 wall_transmittance; /* of a thin wall that absorbs over its thickness */
     vec2 anisotropy_direction;
     float anisotropy;
     float coat, coat_roughness, coat_normal_scale;
     float thin_film, thin_film_ior, thin_film_min_thickness, thin_film_max_thickness;
     uint is_unlit, is_catcher;
-    uint id; /* that the probe reports; 0 for a catcher */
+    uint id; /* for the id pass; 0 for a shadow catcher */
 
     uint first_noise_layer, noise_layer_count;
     uint first_content, content_count; /* from the bottom up */
-    uint null_surface_sides;           /* that only shadow rays know of */
+    uint null_surface_sides;           /* HIT_ bits: the sides that only shadow rays hit */
     vec4 clips[2];
-    vec4 shadow_tau; /* at each crossing of a shadow ray */
+    vec4 shadow_tau; /* added to a shadow ray at each crossing */
     uint shadow_mode;
     uint illuminant, conductor; /* rows of `spectra`, or 0 */
 };
 
-/* What a surface with FILTER_TRANSPARENT is to a shadow ray. */
+/* Values of `shadow_mode`: how a surface with FILTER_TRANSPARENT tints a shadow ray. */
 #define SHADOW_CONSTANT_TINT 0u
 #define SHADOW_TEXTURED_TINT 1u
 #define SHADOW_NO_TINT 2u
-#define SHADOW_FOG_BOUNDARY 3u /* no surface at all, to paths as well */
+#define SHADOW_FOG_BOUNDARY 3u /* only bounds a medium; paths pass through it too */
 
 #define NOISE_VALUE 1u
 #define NOISE_FBM 2u
@@ -229,60 +235,62 @@ STRUCT(material_data) {
 STRUCT(noise_layer_data) {
     vec4 x, y, z; /* the rows of the transform into cells */
     vec4 tint;
-    float color, roughness, relief; /* weights, with the amplitude in them */
+    float color, roughness, relief; /* weights, already multiplied by the layer's amplitude */
     float extent, line_width, cell_size;
     uint kind, seed;
 };
 
-/* What fills a solid. Media are in order of size, the smallest first. */
+/* A homogeneous medium inside a solid. Media are sorted by size, smallest first, which is their priority in
+ * overlaps. */
 STRUCT(medium_data) {
-    vec4 extinction; /* halvings in a unit of length */
-    vec4 albedo;     /* the share of that which is scattered, and 1 if there is any */
+    vec4 extinction; /* sigma_t, as tau per unit length */
+    vec4 albedo;     /* single-scattering albedo; w: 1 if the medium scatters */
     float ior;
-    float spread; /* between the indices at Fraunhofer's F and C lines */
+    float spread; /* dispersion: the index at Fraunhofer's F line minus that at the C line */
     float anisotropy;
-    uint is_fog; /* so light can reach into it */
-    uint optic;  /* of a gem, or NONE */
+    uint is_fog; /* if set, lights are sampled from inside the medium */
+    uint optic;  /* the gem's index in `optics`, or NONE */
 };
 
-/* A gem or a polarising sheet. Its directions are in the space of its triangles. */
+/* The optical data of a gem or a polarising sheet. Directions are in the space of its triangles. */
 STRUCT(optic_data) {
-    vec4 axis; /* gamma's or the optic one; or along which a sheet passes the field */
+    vec4 axis; /* the optic axis (biaxial: the gamma axis), or a sheet's transmission axis */
     vec4 alpha_axis, up;
-    vec4 extents;  /* along its own axes */
-    uint spectrum; /* the row of its indices, which that of its absorptions follows; 0 for a sheet */
+    vec4 extents;  /* the stone's size along its own axes */
+    uint spectrum; /* the row of `spectra` with its indices; absorptions follow. 0 for a sheet */
     float absorption_scale, width;
     float frost, edge_radius;
-    uint first_edge; /* in `attributes`, or NONE: the normal beyond the edge opposite each corner, and 1 if it is
-                        rounded. For a carved shape, 0 if its edges are */
-    uint has_frosted_facets; /* each has its roughness for a texture's u */
+    /* Rounded edges: an offset into `attributes`, or NONE for sharp edges. Each triangle corner has the normal of the
+     * facet beyond the opposite edge, with w = 1 if that edge is rounded. A carved shape with rounded edges has 0. */
+    uint first_edge;
+    uint has_frosted_facets; /* if set, a vertex's texture u holds its facet's roughness */
 };
 
-/* `spectra` holds rows of values by wavelength. Its bands are equally likely, and a path takes three that lie a third
- * of them apart. Two more follow them. */
+/* `spectra` holds rows of values by wavelength band. The BANDS bands are equally probable, and a path carries three
+ * that are BAND_STRIDE apart. Two special bands follow them. */
 #define BAND_STRIDE 256u
 #define BANDS (3u * BAND_STRIDE)
-#define ONLY_BAND BANDS          /* of a job that has one wavelength */
-#define MIDDLE_BAND (BANDS + 1u) /* 555 nm. For an illuminant, one over its colour */
+#define ONLY_BAND BANDS          /* the band of a monochromatic job */
+#define MIDDLE_BAND (BANDS + 1u) /* 555 nm. In an illuminant's row: 1 / its RGB colour */
 #define SPECTRUM_SIZE (BANDS + 2u)
-#define BASIS_ROW 0u /* the spectra that stand for red, green and blue, and the wavelength */
-#define COLOR_ROW 1u /* the band's colour under D65, whose mean is white, and D65's power */
+#define BASIS_ROW 0u /* the red, green and blue basis spectra; w: the wavelength in nm */
+#define COLOR_ROW 1u /* the band's RGB under D65, with a white mean; w: D65's power */
 #define SPECTRUM(row, band) SCENE(spectra)[(row)*SPECTRUM_SIZE + (band)]
 
-/* A plume. Its space has the source at the origin. */
+/* A plume of steam: a heterogeneous medium (volume/plume.h). Its own space has the source at the origin. */
 #define STEAM_CELLS 16u
 STRUCT(steam_data) {
-    vec4 source, low, cell; /* its box is STEAM_CELLS cells along each axis */
-    vec4 albedo;            /* and its anisotropy */
-    vec4 drift;             /* in x and z: the factors of the height's square, and of the height */
-    vec4 sway_angle;        /* likewise, in turns: the factor of the height, and the phase */
-    vec4 sway_size;         /* likewise: the factor of the height, and the base */
-    vec4 fade;              /* three heights */
-    vec4 grain;             /* for each axis */
-    vec4 flow;              /* in cells: the lift, the churn, and the warp's shift and size */
+    vec4 source, low, cell; /* the majorant grid starts at `low` and has STEAM_CELLS cells per axis */
+    vec4 albedo;            /* w: the phase function's anisotropy */
+    vec4 drift;             /* of the centre line, in x and z: coefficients of height^2 (xy) and height (zw) */
+    vec4 sway_angle;        /* in x and z, in turns: the coefficient of height (xy) and the phase (zw) */
+    vec4 sway_size;         /* in x and z: the coefficient of height (xy) and the constant (zw) */
+    vec4 fade;              /* heights: fade-in ends, fade-out starts, fade-out ends */
+    vec4 grain;             /* the noise frequency on each axis */
+    vec4 flow;              /* noise offsets in cells: lift, churn, the warp's shift; w: the warp's size */
     vec2 width, threshold;
     float extinction, ambient;
-    uint first_majorant; /* in `steam_majorants`: of its extinction, in each cell */
+    uint first_majorant; /* an offset into `steam_majorants`, which has one for each cell */
 };
 
     /* ---- Lights ---- */
@@ -297,42 +305,45 @@ STRUCT(steam_data) {
 #define LIGHT_SHADOWLESS 4u
 #define LIGHT_SOFT_RANGE 8u
 
-/* A spot's cone fades as (cosine * cone_scale + cone_offset)^2. */
+/* A point, spot or area light. A spot's cone falls off as (cosine * cone_scale + cone_offset)^2. */
 STRUCT(lamp_data) {
     vec4 position, direction, intensity;
     vec4 across, up;    /* the half edges of a flat lamp */
-    float radius, area; /* as seen from the front */
+    float radius, area; /* `area` is the projected area, from the front */
     float cone_scale, cone_offset, inverse_range;
     uint kind, flags, illuminant;
 };
 
+/* A distant light. `toward` points at it. */
 STRUCT(sun_data) {
     vec4 toward, irradiance;
-    float pmf;                /* among the suns */
-    float cone_one_minus_cos; /* one minus the cosine of its radius */
+    float pmf;                /* of choosing this sun among the suns */
+    float cone_one_minus_cos; /* 1 - cos(angular radius) */
     float limb_darkening;
     uint flags, illuminant;
 };
 
-/* A triangle, a lamp or a shape's instance, and its place in the light tree: node * 4 + lane, or NONE. */
+/* A leaf of the light tree. `source` is a triangle, a lamp or a shape's instance. `slot` is node * 4 + lane, or
+ * NONE. */
 #define EMITTER_IS_LAMP 0x80000000u
 #define EMITTER_IS_SHAPE 0x40000000u
 #define EMITTER_INDEX_BITS 0x3fffffffu
 STRUCT(emitter_data) { uint source, slot; };
 
-/* Four children, one in each lane. */
+/* A node of the light tree: the bounds of four children, one in each lane. */
 #define CHILD_IS_EMITTER 0x80000000u
 STRUCT(light_node) {
     vec4 centre_x, centre_y, centre_z, half_size_x, half_size_y, half_size_z, radius;
-    vec4 axis_x, axis_y, axis_z, spread; /* every normal, or its opposite, is within this chord of the axis */
-    vec4 back;      /* -1; or 1 for a lamp that shines one way, whose axis and spread are scaled to its cone */
-    vec4 intensity; /* a share of the whole tree's; 0 in an unused lane */
+    vec4 axis_x, axis_y, axis_z, spread; /* the cone of normals, up to sign: its axis, and its radius as a chord */
+    vec4 back;      /* -1; or 1 for a one-sided lamp, whose axis and spread are scaled to its cone */
+    vec4 intensity; /* a fraction of the whole tree's; 0 in an unused lane */
     uvec4 children;
     uint slot;             /* in the parent; NONE at the root */
-    uint area_light_lanes; /* a bit for each child that holds a lamp with a size */
+    uint area_light_lanes; /* a bit for each child that holds a lamp with an area */
 };
 
-/* One entry of a distribution. Of n entries, entry i's guide is the one that holds the value i / n. */
+/* An entry of a CDF with a guide table. Of n entries, entry i's `guide` is the index of the entry that contains i /
+ * n. */
 STRUCT(cdf_entry) {
     float end;
     uint guide;
@@ -348,49 +359,50 @@ STRUCT(camera_data) {
     vec4 origin, forward;
     vec4 top_left, right, down; /* from the origin to the frame's corner, and a pixel's step */
     vec4 right_axis, up_axis;
-    vec4 polariser;  /* the field that it passes, and 1 if there is one */
-    uvec4 media;     /* that the origin is in */
-    vec2 pixel_size; /* as a share of the frame */
+    vec4 polariser;  /* the polarising filter's transmission axis; w: 1 if there is a filter */
+    uvec4 media;     /* the medium stack at the origin */
+    vec2 pixel_size; /* as a fraction of the frame */
     float lens_radius, focus;
     float filter_radius; /* in pixels; 0 for a box */
-    float near, depth;   /* where rays start, and how much further they reach */
+    float near, depth;   /* the near clip distance, and the far one minus the near one */
     uint projection;
 };
 
+/* The environment map. */
 STRUCT(sky_data) {
     uint width, height; /* 0: no sky */
-    uint columns, rows; /* of the cells that its peaks are sampled by */
-    float top, span;    /* of those cells, as shares of its height */
+    uint columns, rows; /* of the grid by which the peaks are sampled: see light/sky.h */
+    float top, span;    /* the range of v that this grid covers */
     float strength, turn;
-    float level; /* the radiance at which its even part ends and its peaks begin */
+    float level; /* the radiance that separates the base from the peaks */
     uint is_sampled_whole;
     uint illuminant;
 };
 
-/* The kinds of light, one in each lane. A far one's irradiance is about strength * (max(dot(xyz, normal), 0) + spread).
- */
+/* The four kinds of light, one in each lane, for choosing among them. The irradiance from an infinite light is
+ * estimated as strength * (max(dot(xyz, normal), 0) + spread). */
 #define LIGHTS_IN_TREE 0u
 #define LIGHTS_SUNS 1u
 #define LIGHTS_SKY_PEAKS 2u
 #define LIGHTS_SKY_BASE 3u
 STRUCT(light_kinds) {
     vec4 x, y, z, spread;
-    vec4 strength; /* the tree's is the intensity of all its emitters */
+    vec4 strength; /* for the tree, the summed intensity of its emitters */
     vec4 present;  /* 1 or 0 */
 };
 
-/* Code that only some scenes need. PCG, SPECTRAL, GAUGE and METER change the job, and CLEAR_SHADOWS its noise. No other
- * changes the film of a scene that does not need it. */
+/* Feature flags, for code that only some scenes need. PCG, SPECTRAL, GAUGE and METER change the result, and
+ * TRANSPARENT_SHADOWS its noise. Setting any other flag on a scene that does not need it leaves the film unchanged. */
 #define FEATURE_COAT 1u
-#define FEATURE_FINISHES 2u /* sheen, film, anisotropy, translucency, dispersion, absorbing walls and unlit */
+#define FEATURE_FINISHES 2u /* sheen, thin film, anisotropy, translucency, dispersion, absorbing walls, unlit */
 #define FEATURE_SHAPES 4u
 #define FEATURE_DECOR 8u                /* content and noise */
 #define FEATURE_NULL_SURFACES 16u       /* surfaces that are clipped, cut out, one-sided or only cast shadows */
 #define FEATURE_TRANSPARENT_SHADOWS 32u /* surfaces that shadow rays pass */
 #define FEATURE_AREA_LIGHTS 64u         /* lamps and suns that have a size, or cast no shadow */
-#define FEATURE_SCATTERING 128u         /* in media */
+#define FEATURE_SCATTERING 128u         /* volume scattering */
 #define FEATURE_PCG 256u
-#define FEATURE_TEXT 512u /* letterings and projectors */
+#define FEATURE_TEXT 512u /* text and projected content */
 #define FEATURE_STEAM 1024u
 #define FEATURE_MATTE 2048u     /* a transparent background, and shadow catchers */
 #define FEATURE_DENOISING 4096u /* albedo and normal for a denoiser, and the probe */
@@ -398,40 +410,42 @@ STRUCT(light_kinds) {
 #define FEATURE_TOOLS 16384u
 #define FEATURE_GAUGE 32768u /* the film measures a stone: see integrator/gauge.h */
 #define FEATURE_CUTAWAYS 65536u
-#define FEATURE_METER 131072u /* the camera sees each surface as white Lambert, and so the light that falls on it */
+#define FEATURE_METER 131072u /* an incident light meter: the first surface is white Lambert */
 #define ALL_FEATURES 262143u
 #define RGB_FEATURES (ALL_FEATURES & ~(FEATURE_SPECTRAL | FEATURE_GAUGE | FEATURE_METER))
 
-/* All that a model file can need. */
+/* The features that a model file can need. */
 #define COMMON_FEATURES                                                                                    \
     (FEATURE_COAT | FEATURE_FINISHES | FEATURE_TRANSPARENT_SHADOWS | FEATURE_AREA_LIGHTS | FEATURE_MATTE | \
      FEATURE_DENOISING | FEATURE_CUTAWAYS)
 
+/* The constants of one render. */
 STRUCT(job_data) {
     camera_data camera;
-    vec4 cutaway_eye; /* what a cutaway's faces must point at: a point and 1, or a direction and 0 */
+    vec4 cutaway_eye; /* where cutaways are seen from: a point (w = 1) or a direction (w = 0) */
     light_kinds lights;
     uvec4 bounce_limits; /* total, diffuse, glossy, transmission */
-    uint inner_limit;    /* of the events that those do not count */
+    uint inner_limit;    /* the limit on bounces in volumes and gems, which count separately */
     uint reflections_in_solids_are_inner;
-    float indirect_limit;  /* of the luminance that light brings after a bounce; 0: none */
+    float indirect_limit;  /* the firefly clamp, on the luminance of indirect light; 0: none */
     float light_level;     /* the radiance of white in this scene, as a power of two */
-    float unlit_radiance;  /* of a white unlit surface */
-    float least_roughness; /* after a diffuse bounce */
+    float unlit_radiance;  /* the radiance of a white unlit surface */
+    float least_roughness; /* the minimum roughness after a diffuse bounce */
     uint frame_width, seed;
-    uint film_channels;  /* so many of those in film.h */
+    uint film_channels;  /* how many of the channels of channels.h are in use */
     uint is_transparent; /* the camera does not see the sky */
-    float film_scale;    /* the film's units in a radiance of 1 */
+    float film_scale;    /* film units per unit of radiance */
     uint sun_count, steam_count;
     uint world_root, instances_root; /* in `compressed_nodes`, or NONE */
     uint features;
     uint has_one_wavelength, has_sheets;
-    uint gauge_cells;  /* along a side */
-    float head_cosine; /* of the radius of the gauge's head shadow */
+    uint gauge_cells;  /* along one side of a gauge's view */
+    float head_cosine; /* the cosine of the angular radius of the observer's head, in a gauge */
     sky_data sky;
 };
 
-/* The sample that is the probe: one ray through the middle of a pixel and of the lens. */
+/* The sample index of the probe: one ray through the centre of the pixel and the lens, for depth, normal and id
+ * passes. */
 #define PROBE_SAMPLE 0xffffffffu
 
 /* A rectangle of the full frame and a range of samples. */
@@ -440,43 +454,44 @@ STRUCT(work_unit) {
     uint first_sample, sample_count;
 };
 
-#define SCENE_ARRAYS(X)                                                                                    \
-    X(vertex_data, vertices)                                                                               \
-    X(vec4, attributes)                                                                                    \
-    X(uvec4, triangles) /* three vertices and a part */                                                    \
-    X(part_data, parts)                                                                                    \
-    X(instance_data, instances)                                                                            \
-    X(shape_data, shapes)                                                                                  \
-    X(vec4, carvings)                                                                                      \
-    X(tool_data, tools)                                                                                    \
-    X(vec4, gauge_views) /* for each row: a corner, a step right, a step up, and the way in */             \
-    X(content_data, contents)                                                                              \
-    X(glyph_data, glyphs)                                                                                  \
-    X(curve_data, curves)                                                                                  \
-    X(uint, text_runs) /* where each cell's glyphs start in it, or each band's curves; and those glyphs */ \
-    X(steam_data, steams)                                                                                  \
-    X(float, steam_majorants)                                                                              \
-    X(material_data, materials)                                                                            \
-    X(noise_layer_data, noise_layers)                                                                      \
-    X(medium_data, media)                                                                                  \
-    X(optic_data, optics)                                                                                  \
-    X(vec4, spectra)                                                                                       \
-    X(texture_data, textures)                                                                              \
-    X(uint, texels)                                                                                        \
-    X(lamp_data, lamps)                                                                                    \
-    X(sun_data, suns)                                                                                      \
-    X(emitter_data, emitters)                                                                              \
-    X(light_node, light_nodes)                                                                             \
-    X(float, sky_texels)                                                                                   \
-    X(cdf_entry, sky_cdf) /* the rows', then the columns' in each row */                                   \
-    X(float, sky_heights) /* y at the top of each row, and at the bottom of the last */                    \
-    X(float, tables)      /* see tables.h */                                                               \
-    X(uvec4, sobol)                                                                                        \
-    X(compressed_node, compressed_nodes) /* this and the next two are filled by the GPU devices */         \
-    X(vec4, compressed_triangles)        /* the corners' x, y and z; w is the triangle's number */         \
+/* Every array of the staged scene, as X(element type, name). */
+#define SCENE_ARRAYS(X)                                                                                \
+    X(vertex_data, vertices)                                                                           \
+    X(vec4, attributes)                                                                                \
+    X(uvec4, triangles) /* three vertices and a part */                                                \
+    X(part_data, parts)                                                                                \
+    X(instance_data, instances)                                                                        \
+    X(shape_data, shapes)                                                                              \
+    X(vec4, carvings)                                                                                  \
+    X(tool_data, tools)                                                                                \
+    X(vec4, gauge_views) /* for each film row: a corner, a step right, a step up, the ray direction */ \
+    X(content_data, contents)                                                                          \
+    X(glyph_data, glyphs)                                                                              \
+    X(curve_data, curves)                                                                              \
+    X(uint, text_runs) /* offsets of each cell's glyphs and each band's curves; the glyph lists */     \
+    X(steam_data, steams)                                                                              \
+    X(float, steam_majorants)                                                                          \
+    X(material_data, materials)                                                                        \
+    X(noise_layer_data, noise_layers)                                                                  \
+    X(medium_data, media)                                                                              \
+    X(optic_data, optics)                                                                              \
+    X(vec4, spectra)                                                                                   \
+    X(texture_data, textures)                                                                          \
+    X(uint, texels)                                                                                    \
+    X(lamp_data, lamps)                                                                                \
+    X(sun_data, suns)                                                                                  \
+    X(emitter_data, emitters)                                                                          \
+    X(light_node, light_nodes)                                                                         \
+    X(float, sky_texels)                                                                               \
+    X(cdf_entry, sky_cdf) /* the marginal CDF of rows, then each row's conditional CDF */              \
+    X(float, sky_heights) /* y at the top of each row, and at the bottom of the last */                \
+    X(float, tables)      /* see tables.h */                                                           \
+    X(uvec4, sobol)                                                                                    \
+    X(compressed_node, compressed_nodes) /* this and the next two are filled by the GPU devices */     \
+    X(vec4, compressed_triangles)        /* the corners' x, y and z; w is the triangle's number */     \
     X(uvec2, compressed_instances)       /* an instance and its root, or NONE */
 
-/* What a GPU's pipelines write: see pipeline/launch.h. */
+/* The arrays that a GPU's pipelines write: see pipeline/launch.h. */
 #define WORK_ARRAYS(X) X(uvec4, slots) X(uint, queues) X(uint, pixels) X(uint, counters) X(uvec2, sums)
 
 #endif

@@ -1,5 +1,5 @@
-/* How the language differs between C for the CPU, C for CUDA and GLSL. Every kernel file is read by all three, so it
- * has no recursion, casts, pointer arithmetic, enums or struct literals. */
+/* Macros that hide the differences between C for the CPU, C for CUDA and GLSL. Every kernel file is compiled as all
+ * three, so it has no recursion, casts, pointer arithmetic, enums or struct literals. */
 #ifndef KERNEL_DIALECT_H
 #define KERNEL_DIALECT_H
 
@@ -14,7 +14,7 @@
 #define VALUE(reference) reference
 #define UNROLL
 #define NO_UNROLL
-#define PRECISE precise /* a value that the driver may not reach by other sums and products than those written */
+#define PRECISE precise /* forbids the driver to reorder or fuse the value's operations */
 
 #define v2(x, y) vec2(x, y)
 #define v3(x, y, z) vec3(x, y, z)
@@ -58,7 +58,7 @@ typedef uint uvec4 __attribute__((ext_vector_type(4)));
 
 #define KERNEL static inline __attribute__((always_inline))
 
-/* For large or rare code, which a CPU keeps out of its hot loops. */
+/* For large or rarely run functions, which a CPU keeps out of its hot loops. A GPU still inlines them. */
 #ifdef __NVPTX__
 #define KERNEL_NOINLINE KERNEL
 #else
@@ -107,7 +107,7 @@ KERNEL uvec4 reversed_bits4(uvec4 a) {
 
 #endif
 
-/* A lane chosen at run time. Indexing would send a GPU's registers through memory. */
+/* LANE(vector, i): a component chosen at run time. Plain indexing would spill the vector to a GPU's local memory. */
 #ifdef KERNEL_GLSL
 #define LANE(vector, i) ((i) < 2u ? ((i) == 0u ? (vector).x : (vector).y) : ((i) == 2u ? (vector).z : (vector).w))
 #elif defined(__NVPTX__)
@@ -121,7 +121,7 @@ KERNEL uint lane_bits(uvec4 bits, uint i) {
 #define LANE(vector, i) ((vector)[i])
 #endif
 
-/* For box tests alone, which may differ between devices as long as they are conservative. */
+/* Faster operations for ray-box tests only. Those may differ between devices, as long as they are conservative. */
 #ifdef __NVPTX__
 #define box_min __builtin_fminf
 #define box_max __builtin_fmaxf

@@ -1,5 +1,5 @@
-/* How kernel code reaches the staged scene. On a GPU its arrays are globals, and SCENE_PARAM and SCENE_ARG are empty.
- */
+/* Access to the staged scene: SCENE(array), JOB and HAS(feature). A CPU passes a pointer through SCENE_PARAM and
+ * SCENE_ARG. On a GPU the arrays are globals, and those two macros are empty. */
 #ifndef KERNEL_VIEW_H
 #define KERNEL_VIEW_H
 
@@ -48,8 +48,8 @@ extern __attribute__((address_space(4))) scene_view rutile_scene_view;
 #endif
 #endif
 
-/* The kernel is compiled for a few sets of POSSIBLE_FEATURES. A GPU's driver is also told the job's own before it
- * compiles the kernel for its chip, and leaves out the code of the others. */
+/* The kernel is compiled for a few sets of POSSIBLE_FEATURES. A GPU's driver also gets the job's own features as a
+ * constant, and drops the code of the others. */
 #ifndef POSSIBLE_FEATURES
 #define POSSIBLE_FEATURES ALL_FEATURES
 #endif

@@ -1,4 +1,4 @@
-/* From a point of the frame to a ray. */
+/* Camera ray generation: the pixel filter, the thin lens, and the three projections. */
 #ifndef KERNEL_CAMERA_CAMERA_H
 #define KERNEL_CAMERA_CAMERA_H
 
@@ -7,7 +7,7 @@
 
 STRUCT(camera_ray) { vec3 origin, direction; };
 
-/* The inverse of sky_coordinates, in the camera's axes. */
+/* The direction of an equirectangular camera's ray, for a point in pixels. The inverse of sky_coordinates. */
 KERNEL vec3 equirect_direction(SCENE_PARAM vec2 point) {
     vec2 around = circle_point(point.x * JOB.camera.pixel_size.x - 0.5f);
     vec2 down = circle_point(0.5f * point.y * JOB.camera.pixel_size.y);
@@ -15,12 +15,12 @@ KERNEL vec3 equirect_direction(SCENE_PARAM vec2 point) {
                    v3(down.y * around.y, down.x, down.y * around.x));
 }
 
-/* A camera ray's length for each unit of depth. All around, depth is distance. */
+/* A camera ray's length per unit of depth along the view axis. It is 1 unless the projection is perspective. */
 KERNEL float camera_slant(SCENE_PARAM vec3 direction) {
     return JOB.camera.projection == PERSPECTIVE ? 1.0f / dot3(direction, JOB.camera.forward.xyz) : 1.0f;
 }
 
-/* A place relative to a pixel's top left, drawn by the pixel filter: a box, or (1 - r^2)^2 within its radius. */
+/* Importance-samples the pixel filter: a box, or (1 - r^2)^2. Returns an offset in pixels from the pixel's top left. */
 KERNEL vec2 pixel_filter_sample(SCENE_PARAM vec2 u) {
     if (JOB.camera.filter_radius == 0.0f) return u;
     return circle_point(u.y) * (JOB.camera.filter_radius * safe_sqrt(1.0f - k_pow(1.0f - u.x, 1.0f / 3.0f))) + 0.5f;

@@ -1,12 +1,12 @@
-/* A carved shape: what lies behind all its facets and in none of its tools. On a line each of those is one span, so
- * every crossing is known to be a way in or a way out, however near to a seam it lies. */
+/* Ray intersection with a carved shape: a convex faceted stone minus its tools (CSG). The stone and each tool cover one
+ * interval of a ray, so every crossing is known to be an entry or an exit, however near it is to a seam. */
 #ifndef KERNEL_GEOMETRY_CARVING_H
 #define KERNEL_GEOMETRY_CARVING_H
 
 #include "kernel/geometry/shape_ray.h"
 #include "kernel/geometry/tool_span.h"
 
-/* A face is a facet's number or a tool's, with these bits. */
+/* A face is the index of a facet or of a tool, with these flags. */
 #define FACE_IS_TOOL 0x10000u
 #define FACE_IS_EXIT 0x20000u
 #define FACE_NUMBER_BITS 0xffffu
@@ -20,7 +20,7 @@ STRUCT(solid_span) {
     uvec2 faces;
 };
 
-/* The two ends are kept as fractions, so that there are two divisions in all. */
+/* The ray's interval inside all facet planes. Its ends are kept as fractions, so that only two divisions are needed. */
 KERNEL solid_span faceted_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
     vec2 entry = v2(-4.0f, 1.0f), leave = v2(4.0f, 1.0f);
     solid_span span;
@@ -50,10 +50,10 @@ KERNEL bool tool_is_near(SCENE_PARAM uint shape, uint tool, IN(shape_ray) ray, v
                                                            dot3(plane.xyz, shape_ray_point(ray, t_range.y))) > plane.w;
 }
 
-/* The first stretch of stone from the ray's place on. Its first face is NONE if the ray starts in it.
+/* The first interval of solid stone from the ray's current t on. Its first face is NONE if the ray starts inside it.
  *
- * The tools that are near are listed first, so that the threads of a GPU work on theirs side by side. A tool that holds
- * the start moves it on, and then those that lay ahead are tried again. */
+ * Nearby tools are listed first, so that a GPU's threads stay coherent. A tool that contains the interval's start moves
+ * that start forward, and then the remaining tools are tested again. */
 KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
     solid_span whole = faceted_span(SCENE_ARG shape, ray);
     vec2 range = whole.t_range + v2(-SHAPE_MARGIN, SHAPE_MARGIN);
@@ -110,7 +110,7 @@ KERNEL solid_span carved_span(SCENE_PARAM uint shape, IN(shape_ray) ray) {
     return span;
 }
 
-/* As shape_ray_cross. */
+/* Advances the ray to its next crossing of a carved shape. False if there is none. */
 KERNEL_NOINLINE bool cross_carving(SCENE_PARAM uint shape, INOUT(shape_ray) ray) {
     if (!(ray->t < ray->end)) return false;
     solid_span span = carved_span(SCENE_ARG shape, ray);
@@ -120,7 +120,7 @@ KERNEL_NOINLINE bool cross_carving(SCENE_PARAM uint shape, INOUT(shape_ray) ray)
     return span.t_range.x < span.t_range.y;
 }
 
-/* Outwards, and of any length. */
+/* The outward normal of a face at `p`, not normalised. */
 KERNEL vec3 carved_normal(SCENE_PARAM uint shape, uint face, vec3 p) {
     if ((face & FACE_IS_TOOL) == 0u) return FACET(shape, face & FACE_NUMBER_BITS).xyz;
     tool_data tool = TOOL(shape, face & FACE_NUMBER_BITS);

@@ -1,26 +1,26 @@
-/* Rays, hits, and a ray's way into an instance. */
+/* Rays and hits, transforms between world and instance space, and the setup of the ray-box test. */
 #ifndef KERNEL_GEOMETRY_RAY_H
 #define KERNEL_GEOMETRY_RAY_H
 
 #include "kernel/math/vector.h"
 #include "kernel/view.h"
 
-/* Among a shadow ray's filters: of all clear surfaces it passes only those of fog. */
+/* A flag in a shadow ray's `filters`: glass blocks the ray, which passes only the boundaries of fog. */
 #define STOPPED_BY_GLASS 1u
 
-/* Distances count in lengths of `direction`, so they mean the same in every instance. */
+/* A ray to trace. Distances are in multiples of `direction`, so they are the same in every instance's space. */
 STRUCT(ray_query) {
     vec3 origin, direction;
     float t_max;
-    uint key;     /* for stochastic alpha */
+    uint key;     /* the random seed for stochastic alpha */
     uint filters; /* the FILTER_ bits that apply to this ray */
-    float t_min;  /* the distance of the last null surface that it has been through, or 0 */
+    float t_min;  /* the distance of the last null surface passed, or 0 */
 };
 
 STRUCT(ray_hit) {
     float distance;
     uint instance, triangle; /* NONE: nothing was hit */
-    float u, v;              /* the weights of the second and third corners; on a shape, a shape_ray's place and face */
+    float u, v;              /* barycentric coordinates; on a shape, a shape_ray's `t` and `face` */
 };
 
 /* The side on which a ray meets a triangle. */
@@ -36,7 +36,7 @@ KERNEL ray_hit no_hit(float t_max) {
     return hit;
 }
 
-/* A total order, so that the nearest hit does not depend on the order in which triangles are tried. */
+/* True if hit `a` comes before hit `b`. Ties go by index, so the nearest hit does not depend on the traversal order. */
 KERNEL bool hit_precedes(ray_hit a, ray_hit b) {
     if (a.distance != b.distance) return a.distance < b.distance;
     return a.instance != b.instance ? a.instance < b.instance : a.triangle < b.triangle;
@@ -67,14 +67,15 @@ KERNEL vec3 normal_to_world(IN(instance_data) instance, vec3 n) {
     return v3(dot3(instance->inverse_x.xyz, n), dot3(instance->inverse_y.xyz, n), dot3(instance->inverse_z.xyz, n));
 }
 
-/* No tree is deeper. */
+/* The greatest depth of any BVH. */
 #define BVH_MAX_DEPTH 40u
 
-/* A hit lies within this fraction of the largest coordinate of its triangle, plus as much of the ray's origin, from
- * that triangle. Boxes grow by the first when they are built and by the second when they are tested. */
+/* Relative padding that makes box tests conservative. Boxes grow by this fraction of their triangles' largest
+ * coordinate when built, and by this fraction of the ray origin's when tested. */
 #define BOX_MARGIN (1.0f / 524288.0f)
 
-/* A plane at coordinate p is entered at p * scale + near, or left at p * scale + far. */
+/* A ray prepared for the slab test. It enters a plane at coordinate p at t = p * scale + near, and leaves at p * scale
+ * + far. */
 STRUCT(slab_ray) {
     vec3 scale, near, far;
     uint octant; /* a bit for each axis on which the ray runs backwards */

@@ -1,5 +1,5 @@
-/* Shapes as fields: negative inside, and nowhere more than the distance to the surface. A field's value is in `w`, and
- * the direction in which it grows in `xyz`. */
+/* Signed distance functions (SDFs) of the analytic shapes. Each returns the gradient in xyz, and in w a value that is
+ * negative inside and never larger than the true distance. */
 #ifndef KERNEL_GEOMETRY_SHAPE_FIELD_H
 #define KERNEL_GEOMETRY_SHAPE_FIELD_H
 
@@ -10,7 +10,7 @@
 #define SHAPE(index) SCENE(shapes)[index]
 #define IS_CARVED(shape) (HAS(FEATURE_TOOLS) && SHAPE(shape).kind == SHAPE_CARVED)
 
-/* A crossing lies within this of the surface, in the shape's own space. */
+/* The greatest distance of a computed hit from the surface, in the shape's own space. */
 #define SHAPE_TOLERANCE 4e-7f
 
 KERNEL vec4 point_sdf(vec3 offset) {
@@ -27,7 +27,7 @@ KERNEL vec4 box_sdf(vec3 p, vec3 half_size) {
     return field * v4(sign_of(p.x), sign_of(p.y), sign_of(p.z), 1.0f);
 }
 
-/* The round shapes are given by their profiles, in which x is the distance from the Y axis. */
+/* Solids of revolution are given by 2D profiles, in which x is the distance from the Y axis. */
 KERNEL vec4 profile_point(vec2 offset, float radius) {
     return point_sdf(v3(offset.x, offset.y, 0.0f)) - v4(0.0f, 0.0f, 0.0f, radius);
 }
@@ -63,13 +63,13 @@ KERNEL vec4 revolved_sdf(SCENE_PARAM uint shape, vec3 p) {
     return v4(p.x * outwards, field.y, p.z * outwards, field.w);
 }
 
-/* A sphere's field, squeezed. */
+/* A scaled sphere's SDF, which is a lower bound on the distance. */
 KERNEL vec4 ellipsoid_sdf(vec3 p, vec3 radii) {
     vec4 field = point_sdf(p / radii);
     return with_w(field.xyz / radii, field.w - 1.0f) * smallest(radii);
 }
 
-/* Of a sphere, a box, a round cone, a frustum, an ellipsoid or a torus. */
+/* The SDF of a sphere, a box, a round cone, a frustum, an ellipsoid or a torus. */
 KERNEL vec4 primitive_sdf(SCENE_PARAM uint shape, vec3 p) {
     uint kind = SHAPE(shape).kind;
     vec4 field;
@@ -83,7 +83,7 @@ KERNEL vec4 primitive_sdf(SCENE_PARAM uint shape, vec3 p) {
     return field;
 }
 
-/* The polynomial smooth minimum of a union's members. A primitive is the union of itself alone. */
+/* The polynomial smooth minimum of a union's two members. A lone primitive is treated as a union of one. */
 KERNEL vec4 union_sdf(SCENE_PARAM uint shape, vec3 p) {
     bool is_union = SHAPE(shape).kind == SHAPE_UNION;
     uint first = is_union ? shape + 1u : shape, last = is_union ? shape + 2u : shape;
@@ -100,8 +100,7 @@ KERNEL vec4 union_sdf(SCENE_PARAM uint shape, vec3 p) {
     return field;
 }
 
-/* Within its reach the tanglecube's polynomial's slope changes by no more than this, which bounds the distance to a
- * root. */
+/* A bound on the second derivative of the tanglecube's polynomial within its box. It bounds the distance to a root. */
 #define TANGLECUBE_BEND 54.0f
 
 KERNEL vec4 tanglecube_sdf(vec3 p) {
@@ -111,7 +110,7 @@ KERNEL vec4 tanglecube_sdf(vec3 p) {
     return with_w(gradient, (2.0f / TANGLECUBE_EXTENT) * value / k_max(spread, 1e-15f));
 }
 
-/* The Mandelbulb itself has no normals, so its surface is taken this far out. */
+/* The Mandelbulb is a fractal without normals, so the surface is offset outwards by this distance. */
 #define MANDELBULB_SKIN 1e-3f
 
 KERNEL vec2 eighth_power(vec2 z) {
@@ -134,13 +133,13 @@ KERNEL float mandelbulb_distance(vec3 p) {
     return estimate * (1.0f / MANDELBULB_EXTENT) - MANDELBULB_SKIN;
 }
 
-/* The Mandelbulb's has no direction. */
+/* The SDF of any shape but a carved one. The Mandelbulb's has a zero gradient. */
 KERNEL_NOINLINE vec4 shape_sdf(SCENE_PARAM uint shape, vec3 p) {
     if (SHAPE(shape).kind == SHAPE_MANDELBULB) return with_w(splat3(0.0f), mandelbulb_distance(p));
     return SHAPE(shape).kind == SHAPE_TANGLECUBE ? tanglecube_sdf(p) : union_sdf(SCENE_ARG shape, p);
 }
 
-/* Of any length. */
+/* The outward normal, not normalised. The Mandelbulb's comes from four finite differences. */
 KERNEL vec3 shape_normal(SCENE_PARAM uint shape, vec3 p) {
     bool is_fractal = SHAPE(shape).kind == SHAPE_MANDELBULB;
     vec3 normal = splat3(0.0f);

@@ -10,7 +10,7 @@ STRUCT(shape_map) {
     vec3 along_u;
 };
 
-/* Of a face whose half extents are `size`, seen from outside with `right` to the right. */
+/* The mapping of a flat face with half extents `size`. `right` and `down` are the image's axes, seen from outside. */
 KERNEL shape_map flat_map(vec3 p, vec3 size, vec3 right, vec3 down) {
     shape_map map;
     map.uv = v2(dot3(p / size, right), dot3(p / size, down)) * 0.5f + 0.5f;

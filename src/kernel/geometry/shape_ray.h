@@ -1,6 +1,6 @@
-/* Where a ray crosses a shape's surface, one crossing after another.
+/* Ray intersection with analytic shapes, one crossing after another.
  *
- * Places on the ray count from where it passes nearest to the shape's centre, so a crossing is as exact from a
+ * The parameter t is measured from the ray's closest approach to the shape's centre, so a hit is as accurate from a
  * kilometre away as from close by. */
 #ifndef KERNEL_GEOMETRY_SHAPE_RAY_H
 #define KERNEL_GEOMETRY_SHAPE_RAY_H
@@ -8,16 +8,16 @@
 #include "kernel/geometry/ray.h"
 #include "kernel/geometry/shape_field.h"
 
-/* A march takes steps of at least this, and longer ones as it tires. It may miss what is thinner. */
+/* The smallest step of sphere tracing. It grows with each step, and thinner features may be missed. */
 #define MIN_MARCH_STEP 1e-3f
 
-/* Only rounding takes a ray further, to where floats lie too far apart for a bisection to end. */
+/* The limit on |t|. Only rounding leads beyond it, where floats are too coarse for the bisection to end. */
 #define MAX_SHAPE_T 3.0f
 
 STRUCT(shape_ray) {
     vec3 nearest, direction;
-    float start, t, end; /* of the ray's origin; reached so far; where it leaves the shape's box */
-    float distance_unit; /* the ray's own distance for each unit of place */
+    float start, t, end; /* values of t: at the ray's origin, now, and where it leaves the box */
+    float distance_unit; /* the ray_query's distance per unit of t */
     bool is_inside;
     uint face; /* of a carved shape: see carving.h */
 };
@@ -25,7 +25,7 @@ STRUCT(shape_ray) {
 KERNEL vec3 shape_ray_point(IN(shape_ray) ray, float t) { return ray->direction * t + ray->nearest; }
 KERNEL float shape_ray_distance(IN(shape_ray) ray) { return k_max((ray->t - ray->start) * ray->distance_unit, 1e-37f); }
 
-/* Fills in the line alone. */
+/* Transforms a ray into the shape's space. The caller sets `t`, `end` and `is_inside`. */
 KERNEL shape_ray shape_line(SCENE_PARAM uint instance_index, vec3 origin, vec3 direction) {
     instance_data instance = SCENE(instances)[instance_index];
     vec3 from = point_to_object(REF(instance), origin), along = vector_to_object(REF(instance), direction);
@@ -35,7 +35,7 @@ KERNEL shape_ray shape_line(SCENE_PARAM uint instance_index, vec3 origin, vec3 d
     ray.start = 0.0f;
     ray.face = 0u;
     ray.nearest = from;
-    UNROLL for (uint i = 0u; i < 2u; i++) { /* the second pass takes out the first's rounding */
+    UNROLL for (uint i = 0u; i < 2u; i++) { /* the second pass removes the first's rounding error */
         float ahead = dot3(ray.nearest, ray.direction);
         ray.start += ahead;
         ray.nearest -= ray.direction * ahead;
@@ -62,7 +62,8 @@ KERNEL bool cross_sphere(INOUT(shape_ray) ray) {
     return squared > 0.0f && (ray->is_inside || ray->start < 0.0f);
 }
 
-/* On a convex field, Newton's steps from outside never overshoot. The way out is found from the far side. */
+/* Newton's method, which never overshoots on a convex SDF from outside. An exit is found backwards from the far
+ * side. */
 KERNEL bool cross_convex(SCENE_PARAM uint shape, INOUT(shape_ray) ray) {
     float heading = ray->is_inside ? -1.0f : 1.0f, first = ray->t, t = ray->is_inside ? ray->end : first;
     NO_UNROLL for (uint i = 0u; i < 64u && t >= first && t <= ray->end; i++) {
@@ -93,7 +94,7 @@ KERNEL bool cross_by_sphere_tracing(SCENE_PARAM uint shape, INOUT(shape_ray) ray
     return true;
 }
 
-/* Moves the ray to its next crossing, if there is one. */
+/* Advances the ray to its next crossing of the surface. False if there is none. */
 KERNEL bool shape_ray_cross(SCENE_PARAM uint shape, INOUT(shape_ray) ray) {
     if (!(ray->t < ray->end)) return false;
     uint kind = SHAPE(shape).kind;

@@ -1,4 +1,4 @@
-/* What a mesh or a shape is like at a hit, and where rays may safely leave it. */
+/* The surface at a hit: position, normals and attributes, and ray origins that avoid self-intersection. */
 #ifndef KERNEL_GEOMETRY_SURFACE_H
 #define KERNEL_GEOMETRY_SURFACE_H
 
@@ -6,10 +6,10 @@
 #include "kernel/geometry/shape_map.h"
 #include "kernel/math/frame.h"
 
-/* A point of a triangle, by what is the same in every instance. */
+/* A point on a triangle or shape, independent of the instance's transform. */
 STRUCT(mesh_point) {
     uvec4 triangle; /* on a carved shape, z is the face */
-    vec3 weights;   /* on a shape: the point in its own space */
+    vec3 weights;   /* barycentric; on a shape, the point in its own space */
     vec2 uv;
 };
 
@@ -18,9 +18,9 @@ STRUCT(mesh_point) {
 STRUCT(surface_point) {
     vec3 position;
     vec3 geometric_normal, shading_normal; /* both on the side that the ray came from */
-    float error_bound;                     /* a ray that starts this far off the plane cannot hit it by mistake */
+    float error_bound;                     /* a ray that starts this far off the surface cannot hit it again */
     bool is_backfacing;
-    bool is_curved; /* a facet that stands for a curved surface */
+    bool is_curved; /* the triangle has vertex normals */
 };
 
 KERNEL vec2 vertex_uv(vertex_data vertex) { return v2(vertex.position_u.w, vertex.normal_v.w); }
@@ -52,7 +52,7 @@ KERNEL mesh_point mesh_point_of(SCENE_PARAM ray_hit hit, vec3 origin, vec3 direc
     return mesh_point_at(SCENE_ARG hit.triangle, hit.u, hit.v);
 }
 
-/* `start` is one of the part's attribute fields. */
+/* Interpolates a vertex attribute. `start` is the attribute's offset, from the part. */
 KERNEL vec4 mesh_attribute(SCENE_PARAM mesh_point point, uint start) {
     uvec4 at = point.triangle + (start - SCENE(parts)[point.triangle.w].first_vertex);
     return SCENE(attributes)[at.z] * point.weights.z +
@@ -70,13 +70,13 @@ KERNEL vec4 mesh_color(SCENE_PARAM mesh_point point) {
     return start == NONE ? splat4(1.0f) : mesh_attribute(SCENE_ARG point, start);
 }
 
-/* Bounds the rounding error across a plane, of a point and of a triangle test that use coordinates up to `extent`.
- * The second term keeps a ray on its own side of a plane through the origin. */
+/* Bounds the rounding error along `normal` of a hit point and a triangle test with coordinates up to `extent`. The
+ * second term keeps the bound positive for a plane through the origin. */
 KERNEL float position_error_bound(vec3 normal, vec3 extent) {
     return dot3(abs3(normal), extent) * (1.0f / 1048576.0f) + largest(extent) * 1e-12f;
 }
 
-/* `normal` is the front's, and `direction` the ray's. */
+/* A flat surface point. `normal` is the front face's, and `direction` the ray's. */
 KERNEL surface_point surface_from(vec3 position, vec3 normal, vec3 direction, float error_bound) {
     surface_point surface;
     surface.position = position;
@@ -124,7 +124,7 @@ KERNEL surface_point surface_at(SCENE_PARAM mesh_point point, ray_hit hit, vec3 
     bool is_curved = dot3(shading_normal, shading_normal) > 0.0f;
     shading_normal = is_curved ? unit_or(shading_normal, geometric_normal) : geometric_normal;
 
-    /* On a triangle far larger than the ray is long, the ray knows better than the corners where the point is. */
+    /* If the triangle is far larger than the ray is long, the ray gives a more accurate position than the vertices. */
     if (16.0f * (largest(abs3(origin)) + hit.distance) < largest(extent)) {
         vec3 along = direction * hit.distance + origin;
         position = along - geometric_normal * dot3(geometric_normal, along - position);
@@ -137,7 +137,7 @@ KERNEL surface_point surface_at(SCENE_PARAM mesh_point point, ray_hit hit, vec3 
     return surface;
 }
 
-/* How far a point is below a corner's tangent plane. */
+/* The offset that lifts a point onto a vertex's tangent plane, or zero if the point is above that plane. */
 KERNEL vec3 terminator_offset(SCENE_PARAM uint vertex, uint instance_index, surface_point surface) {
     instance_data instance = SCENE(instances)[instance_index];
     vec3 corner = point_to_world(REF(instance), SCENE(vertices)[vertex].position_u.xyz);
@@ -146,13 +146,12 @@ KERNEL vec3 terminator_offset(SCENE_PARAM uint vertex, uint instance_index, surf
     return normal * k_max(dot3(corner - surface.position, normal), 0.0f);
 }
 
-/* Below this cosine a ray may be stopped by the next facet, where a coarse mesh folds inwards along a quad's diagonal.
- */
+/* Below this cosine, the next triangle may block a ray, where a coarse mesh is concave along a quad's diagonal. */
 #define GRAZING_COSINE 0.15f
 
-/* Where a ray starts if it stays on this side. Smooth normals send some rays under their own facet. Those start from
- * the curved surface that the normals describe, so that a coarse mesh shows no steps where light ends (Hanika,
- * "Hacking the Shadow Terminator", 2021). One that still meets the facet is scattered again, and no light is lost. */
+/* The origin of a reflected ray. A grazing ray starts from the curved surface that the vertex normals describe, so that
+ * a coarse mesh has a smooth shadow terminator (Hanika, "Hacking the Shadow Terminator", 2021). If the ray still hits
+ * its own triangle it scatters again, so no energy is lost. */
 KERNEL vec3 offset_origin_above(SCENE_PARAM surface_point surface, mesh_point point, uint instance, vec3 direction) {
     vec3 start = surface.geometric_normal * surface.error_bound + surface.position;
     if (!surface.is_curved || dot3(direction, surface.geometric_normal) > GRAZING_COSINE) return start;

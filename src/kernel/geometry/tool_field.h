@@ -1,4 +1,4 @@
-/* A tool as a convex field, in its own space, with its value and direction as in shape_field.h. */
+/* The signed distance function of a carving tool, in the tool's own space. Results are as in shape_field.h. */
 #ifndef KERNEL_GEOMETRY_TOOL_FIELD_H
 #define KERNEL_GEOMETRY_TOOL_FIELD_H
 
@@ -14,7 +14,7 @@ KERNEL vec3 point_to_tool(IN(tool_data) tool, vec3 p) {
 
 KERNEL vec3 tool_stroke(IN(tool_data) tool) { return v3(tool->stroke.x, tool->stroke.y, 0.0f); }
 
-/* Where it stands at the start of its stroke. */
+/* The tool's SDF at the start of its stroke. */
 KERNEL vec4 unswept_tool_sdf(IN(tool_data) tool, vec3 p) {
     float off_axis = k_sqrt(p.x * p.x + p.z * p.z), up = sign_of(p.y);
     vec4 field;
@@ -32,8 +32,8 @@ KERNEL vec4 unswept_tool_sdf(IN(tool_data) tool, vec3 p) {
 
 #define STROKE_BISECTIONS 20u
 
-/* The least of that over the stroke, found by bisection from the nearest point, which is right at once for a stroke
- * across the axis. The two last directions are blended to one that is square to the stroke, as a swept edge needs. */
+/* The swept tool's SDF: the minimum over the stroke, by bisection. The first guess is exact for a stroke perpendicular
+ * to the axis. The last two gradients are blended into one perpendicular to the stroke, as a swept edge needs. */
 KERNEL vec4 tool_sdf(IN(tool_data) tool, vec3 p) {
     vec3 stroke = tool_stroke(tool);
     float squared = dot3(stroke, stroke), low = 0.0f, high = 1.0f;

@@ -1,9 +1,8 @@
-/* The stretch of a line that lies in a tool: from x to y, and empty unless x < y. All is in the tool's space.
+/* The interval of a line that lies inside a swept tool. A span runs from x to y, and is empty unless x < y.
  *
- * The pairs (place on the line, share of the stroke) at which the tool holds the line's point form a convex region. Its
- * first and last places lie on one of five straight lines: the stroke's two ends, where the wall grazes the point, and
- * where either cap does. Along each of those the point moves straight, relative to the tool, so it has a closed form.
- */
+ * The pairs (t on the line, fraction of the stroke) at which the tool contains the line's point form a convex region.
+ * Its extreme values of t lie on one of five straight lines: the stroke's two ends, where the wall grazes the point,
+ * and where either cap does. Along each, the point moves straight relative to the tool, which gives a closed form. */
 #ifndef KERNEL_GEOMETRY_TOOL_SPAN_H
 #define KERNEL_GEOMETRY_TOOL_SPAN_H
 
@@ -15,17 +14,18 @@ KERNEL vec2 span_common(vec2 a, vec2 b) { return v2(k_max(a.x, b.x), k_min(a.y, 
 KERNEL vec2 span_around(vec2 a, vec2 b) { return b.x < b.y ? v2(k_min(a.x, b.x), k_max(a.y, b.y)) : a; }
 KERNEL float away_from_zero(float x, float least) { return k_abs(x) < least ? least : x; }
 
-/* Where start + rate * place lies within `limits`. */
+/* The interval of t in which start + rate * t lies within `limits`. */
 KERNEL vec2 span_within(float start, float rate, vec2 limits) {
     vec2 ends = (limits - start) * (1.0f / away_from_zero(rate, 1e-20f));
     return ends.x < ends.y ? ends : ends.yx;
 }
 
-/* A wall (r, s, k) holds the points with x^2 + z^2 + k y^2 <= (r + s y)^2. This is half of the gradient. */
+/* A wall (r, s, k) is the quadric x^2 + z^2 + k y^2 <= (r + s y)^2. These give half its gradient, and half its Hessian
+ * times v. */
 KERNEL vec3 wall_gradient(vec3 wall, vec3 p) { return v3(p.x, wall.z * p.y - wall.y * (wall.y * p.y + wall.x), p.z); }
 KERNEL vec3 wall_bend(vec3 wall, vec3 v) { return v3(v.x, (wall.z - wall.y * wall.y) * v.y, v.z); }
 
-/* The roots are taken from the place nearest to the wall's axis, so a thin tool loses no digits. */
+/* Clips `span` to the inside of a wall. The quadratic is solved about its vertex, so a thin tool loses no precision. */
 KERNEL vec2 wall_span(vec3 wall, vec3 origin, vec3 direction, vec2 span) {
     float a = away_from_zero(dot3(wall_bend(wall, direction), direction), 1e-12f);
     float middle = k_clamp(-dot3(wall_gradient(wall, origin), direction) / a, span.x, span.y);
@@ -39,13 +39,13 @@ KERNEL vec2 wall_span(vec3 wall, vec3 origin, vec3 direction, vec2 span) {
     return span_common(span, (a > 0.0f ? v2(first, last) : (widens ? v2(last, FAR) : v2(-FAR, first))) + middle);
 }
 
-/* Of the solid within a wall and between two heights. */
+/* The line's interval in the solid that a wall, cut off at two heights, sweeps along `stroke`. */
 KERNEL vec2 swept_span(vec3 wall, vec2 heights, vec3 stroke, vec3 origin, vec3 direction, vec2 range) {
     vec2 whole = NO_SPAN;
     float squared = dot3(stroke, stroke);
     NO_UNROLL for (uint line = 0u; line < (squared > 0.0f ? 5u : 1u); line++) {
         vec2 span = range;
-        vec2 share = v2(to_float(line), 0.0f); /* at place 0, and its rate */
+        vec2 share = v2(to_float(line), 0.0f); /* the fraction of the stroke at t = 0, and its rate of change */
         if (line >= 2u) {
             vec3 across = line == 2u ? wall_bend(wall, stroke) : v3(0.0f, 1.0f, 0.0f);
             float lead = dot3(across, stroke), offset = line == 3u ? -heights.x : -heights.y;
@@ -66,7 +66,7 @@ KERNEL vec2 swept_span(vec3 wall, vec2 heights, vec3 stroke, vec3 origin, vec3 d
     return whole;
 }
 
-/* Newton's steps from each end, which on a convex field never overshoot. */
+/* The line's interval in a ring tool, by Newton's method from each end, which never overshoots on a convex SDF. */
 KERNEL vec2 ring_span(IN(tool_data) tool, vec3 origin, vec3 direction, vec2 span) {
     float heading = 1.0f;
     NO_UNROLL for (uint i = 0u; i < 64u && (span.y - span.x) * heading > 0.0f; i++) {
@@ -85,18 +85,18 @@ KERNEL vec2 ring_span(IN(tool_data) tool, vec3 origin, vec3 direction, vec2 span
     return NO_SPAN;
 }
 
-/* By the box around its stroke. This and the next take the line in the stone's space. */
+/* Tests a line, given in the stone's space, against the bounding box of the swept tool. */
 KERNEL bool tool_box_is_hit(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
     vec3 origin = point_to_tool(tool, from) - 0.5f * tool_stroke(tool), direction = vector_to_tool(tool, along);
     float widest = tool->radius + (tool->kind == TOOL_CONE ? k_abs(tool->slope) * tool->half_height : 0.0f);
     vec3 half_size = v3(widest, tool->half_height, widest) + 0.5f * abs3(tool_stroke(tool)) + SHAPE_MARGIN;
     vec3 middle = direction * (0.5f * (range.x + range.y)) + origin, size = abs3(direction);
-    /* Separating axes: the box's own, and those across both one of them and the line. */
+    /* Separating axis test: the box's three axes, and their cross products with the line. */
     return largest(abs3(middle) - size * (0.5f * (range.y - range.x)) - half_size) < 0.0f &&
            largest(abs3(cross3(middle, direction)) - (half_size.yzx * size.zxy + half_size.zxy * size.yzx)) <= 0.0f;
 }
 
-/* Only `range` is looked at. */
+/* The interval within `range` that a line, given in the stone's space, spends inside a tool. */
 KERNEL vec2 tool_span(IN(tool_data) tool, vec3 from, vec3 along, vec2 range) {
     vec3 origin = point_to_tool(tool, from), direction = vector_to_tool(tool, along), stroke = tool_stroke(tool);
     if (tool->kind == TOOL_RING) return ring_span(tool, origin, direction, range);

@@ -1,11 +1,11 @@
-/* The ray-triangle test of every device. The CPU has it eight wide, in device/cpu/leaf.h.
+/* The watertight ray-triangle test that every device uses. The CPU's eight-wide copy is in device/cpu/leaf.h.
  *
- * Corners are sheared so that the ray runs along an axis, as in Woop, Benthin and Wald, "Watertight Ray/Triangle
- * Intersection", 2013. A corner lands on the same spot in every triangle that shares it, and the edge functions have
- * exact signs, so no ray slips between neighbours and none hits outside a triangle's padded box.
+ * Vertices are sheared so that the ray runs along an axis (Woop, Benthin and Wald, "Watertight Ray/Triangle
+ * Intersection", 2013). A shared vertex maps to the same point in every triangle and the edge functions have exact
+ * signs, so no ray slips between neighbours or hits outside a triangle's padded box.
  *
- * The distance comes from the plane's equation, whose error shrinks as the ray's origin nears the plane: that lets a
- * ray start a hair above a floor a kilometre wide. It is then held close to the sheared triangle's own distance. */
+ * The distance comes from the plane equation, whose error shrinks as the origin nears the plane, so a ray can start
+ * just above a floor a kilometre wide. It is then clamped to be near the sheared triangle's own distance. */
 #ifndef KERNEL_GEOMETRY_TRIANGLE_H
 #define KERNEL_GEOMETRY_TRIANGLE_H
 
@@ -36,8 +36,8 @@ KERNEL uint side_by_area(IN(sheared_ray) ray, float area) {
     return (area < 0.0f) != (ray->shear.z < 0.0f) ? HIT_FRONT : HIT_BACK;
 }
 
-/* `xs`, `ys` and `zs` are the three corners' coordinates on the ray's axes. Gives the side that is hit, and fills in
- * the distance and the weights. */
+/* `xs`, `ys` and `zs` are the three vertices' coordinates on the ray's axes. Returns the HIT_ side, and fills in the
+ * distance and the barycentric coordinates. */
 KERNEL uint triangle_test(IN(sheared_ray) ray, vec3 xs, vec3 ys, vec3 zs, INOUT(ray_hit) hit) {
     vec3 x = xs - ray->origin.x, y = ys - ray->origin.y, z = zs - ray->origin.z;
     PRECISE vec3 across = x - z * ray->shear.x, up = y - z * ray->shear.y;

@@ -1,4 +1,4 @@
-/* A path's next ray: scattered, or let through a surface that is none. */
+/* The bounce: BSDF sampling and Russian roulette, and passing through surfaces that do not scatter. */
 #ifndef KERNEL_INTEGRATOR_BOUNCE_H
 #define KERNEL_INTEGRATOR_BOUNCE_H
 
@@ -6,8 +6,8 @@
 #include "kernel/integrator/emission.h"
 #include "kernel/integrator/response.h"
 
-/* A path with less throughput than its worth plays Russian roulette. Light that has been diffused three times is
- * smooth, and can bear more of it. These gave the least error for the time, over the benchmark's scenes. */
+/* A path whose throughput is below the threshold plays Russian roulette. After three diffuse bounces the light is
+ * smooth, and a higher threshold pays. The values gave the least error per unit of time on the benchmark's scenes. */
 #define ROULETTE_THRESHOLD 0.25f
 #define DIFFUSE_ROULETTE_THRESHOLD 0.7f
 
@@ -16,7 +16,7 @@ KERNEL float roulette_threshold(IN(path_state) path, uint kind) {
     return kind == SCATTER_DIFFUSE && path->scatterings.y >= 3u ? DIFFUSE_ROULETTE_THRESHOLD : ROULETTE_THRESHOLD;
 }
 
-/* Counts a scattering, and plays Russian roulette. True if the path goes on. */
+/* Counts a bounce and plays Russian roulette. True if the path continues. */
 KERNEL bool survives_roulette(SCENE_PARAM INOUT(path_state) path, uint kind, bool is_inner, float roulette) {
     if (is_inner && path->inner_events <= JOB.inner_limit)
         path->inner_events++;
@@ -31,7 +31,8 @@ KERNEL bool survives_roulette(SCENE_PARAM INOUT(path_state) path, uint kind, boo
     return true;
 }
 
-/* A particle counts apart, as does going under a surface, and so may a reflection inside a solid. */
+/* True if a bounce counts against `inner_limit` instead of `bounce_limits`: volume scattering, entering a subsurface
+ * medium, and optionally a reflection inside a solid. */
 KERNEL bool is_inner_event(SCENE_PARAM IN(path_vertex) vertex, IN(bsdf) b, uint kind, bool crosses) {
     if (IS_PARTICLE(b)) return true;
     if (vertex->medium == NONE) return false;
@@ -39,6 +40,7 @@ KERNEL bool is_inner_event(SCENE_PARAM IN(path_vertex) vertex, IN(bsdf) b, uint 
     return crosses && kind == SCATTER_DIFFUSE && medium_scatters(SCENE_ARG vertex->medium);
 }
 
+/* Samples the BSDF and sets up the path's next ray. False if the path ends. */
 KERNEL bool scatter(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, IN(bsdf) b, receiver at,
                     float roulette) {
     bsdf_sample next = sample_bsdf(SCENE_ARG b, sampler_get_4d(SCENE_ARG path->random, DIMENSION_BSDF(path->rays)));
@@ -70,7 +72,8 @@ KERNEL bool scatter(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, 
     return true;
 }
 
-/* The same ray is traced again, so that it cannot slip past a surface that the null surface touches. */
+/* Continues a path through a null surface. The same ray is traced again with a larger t_min, so that it cannot skip a
+ * surface that touches this one. */
 KERNEL void pass_null_surface(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, float distance) {
     path_attenuate(SCENE_ARG path, path_transmittance(SCENE_ARG path, distance));
     bool is_fog = MATERIAL(vertex->material).shadow_mode == SHADOW_FOG_BOUNDARY;
@@ -80,13 +83,14 @@ KERNEL void pass_null_surface(SCENE_PARAM INOUT(path_state) path, IN(path_vertex
         path->pdf = SHADOWED_PDF;
     if (vertex->medium != NONE && (is_fog || vertex->surface.is_backfacing))
         path->media = media_leave(path->media, vertex->medium);
-    if (is_fog && !vertex->surface.is_backfacing)
-        path->media = media_enter(path->media, vertex->medium); /* once, even on an edge */
+    if (is_fog && !vertex->surface.is_backfacing) /* leave first, so that a hit on an edge enters only once */
+        path->media = media_enter(path->media, vertex->medium);
     path->t_min = distance;
     path->rays++;
 }
 
-/* A face that lies inside a smaller solid is no interface. */
+/* Continues a path through a face that lies inside a medium of higher priority, and so is not an interface (Schmidt and
+ * Budge, "Simple Nested Dielectrics in Ray Traced Images", 2002). */
 KERNEL void pass_false_intersection(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex) {
     path->glass_nee = nee_counts_light_behind(SCENE_ARG path, vertex) ? GLASS_NEE_CROSSED : GLASS_NEE_NONE;
     if (path->glass_nee == GLASS_NEE_NONE) path->pdf = 0.0f;

@@ -1,10 +1,10 @@
-/* A path's throughput, in colour or by wavelength.
+/* A path's throughput, in RGB or at three wavelengths ("lanes").
  *
- * A colour is lifted to a spectrum by a linear basis that gives it back under D65 (Mallett and Yuksel, "Spectral
- * Primary Decomposition for Rendering with sRGB Reflectance", 2019). Until it is secondary terminated, a spectral path
- * keeps its RGB throughput too, as a control variate: the wavelengths estimate only what RGB gets wrong. That is
- * unbiased, and has no colour noise where RGB is right. Once secondary terminated, the three lanes and the three
- * channels all hold one wavelength's. */
+ * RGB is upsampled to a spectrum with a linear basis that reproduces it under D65 (Mallett and Yuksel, "Spectral
+ * Primary Decomposition for Rendering with sRGB Reflectance", 2019). A spectral path also keeps its RGB throughput as a
+ * control variate, so the wavelengths estimate only RGB's error. That is unbiased, and has no colour noise where RGB is
+ * right. Dispersion terminates the secondary wavelengths, as in pbrt. From then on, all three lanes and all three RGB
+ * channels hold the hero wavelength's throughput. */
 #ifndef KERNEL_INTEGRATOR_COLOR_H
 #define KERNEL_INTEGRATOR_COLOR_H
 
@@ -14,13 +14,13 @@ KERNEL uint path_band(IN(path_state) path, uint lane) {
     return path->spectral.band + (path->secondary_terminated ? 0u : lane * BAND_STRIDE);
 }
 
-/* The first value of a row, at each of the path's wavelengths. */
+/* The x values of a row of `spectra`, at the path's three wavelengths. */
 KERNEL vec3 spectrum_lanes(SCENE_PARAM IN(path_state) path, uint row) {
     return v3(SPECTRUM(row, path_band(path, 0u)).x, SPECTRUM(row, path_band(path, 1u)).x,
               SPECTRUM(row, path_band(path, 2u)).x);
 }
 
-/* A grey stays exactly as it is. */
+/* The upsampled spectrum of an RGB colour, at one band. A grey gives exactly its own value. */
 KERNEL float rgb_to_spectrum_at(SCENE_PARAM uint band, vec3 color) {
     return k_max(color.y + dot3(SPECTRUM(BASIS_ROW, band).xyz, color - color.y), 0.0f);
 }
@@ -32,11 +32,12 @@ KERNEL vec3 rgb_to_spectrum(SCENE_PARAM IN(path_state) path, vec3 color) {
               rgb_to_spectrum_at(SCENE_ARG band + 2u * BAND_STRIDE, color));
 }
 
+/* An RGB factor as it applies to this path: its value at the hero wavelength, if only that is left. */
 KERNEL vec3 color_for_path(SCENE_PARAM IN(path_state) path, vec3 color) {
     return HAS(FEATURE_SPECTRAL) && path->secondary_terminated ? rgb_to_spectrum(SCENE_ARG path, color) : color;
 }
 
-/* A factor, in both forms. */
+/* A factor on the throughput, both in RGB and at the path's wavelengths. */
 STRUCT(color_factor) { vec3 color, lanes; };
 
 KERNEL color_factor color_factor_from(vec3 color, vec3 lanes) {
@@ -69,7 +70,8 @@ KERNEL float path_max_throughput(SCENE_PARAM IN(path_state) path) {
     return largest(HAS(FEATURE_SPECTRAL) ? max3(path->throughput, path->spectral.lanes) : path->throughput);
 }
 
-/* What the pixel gets of a light, through the path and one more factor. `light` has the illuminant's colour in it. */
+/* The RGB contribution to the pixel of radiance `light`, times the throughput and `factor`. `light` already includes
+ * the illuminant's colour. */
 KERNEL vec3 path_contribution(SCENE_PARAM IN(path_state) path, color_factor factor, vec3 light, uint illuminant) {
     vec3 control = path->throughput * factor.color * light;
     if (!HAS(FEATURE_SPECTRAL)) return control;
@@ -87,13 +89,13 @@ KERNEL vec3 path_contribution(SCENE_PARAM IN(path_state) path, color_factor fact
            control;
 }
 
-/* The wavelength that a path would keep, and its throughput if it does. */
+/* The one wavelength that a path keeps when the others are terminated, and its throughput from then on. */
 STRUCT(hero_wavelength) {
     uint band;
     float throughput;
 };
 
-/* Draws a lane by its throughput, times how well it can hope to do. */
+/* Chooses one of the three wavelengths, in proportion to its throughput times `importance`. */
 KERNEL hero_wavelength hero_wavelength_sample(SCENE_PARAM IN(path_state) path, vec3 importance) {
     vec4 lanes = path->spectral.lanes.xyzz, probabilities = with_w(lanes.xyz * importance + 1e-30f, 0.0f);
     uint lane =

@@ -1,5 +1,5 @@
-/* What a denoiser is told of a sample: an albedo and a normal, in ten bits a channel. They look through mirrors and
- * clear glass, as far as the first surface that blurs what it shows. */
+/* The denoiser's auxiliary features: an albedo and a normal, packed in ten bits a channel. They are taken at the first
+ * rough or diffuse surface, looking through mirrors and clear glass. */
 #ifndef KERNEL_INTEGRATOR_DENOISE_FEATURES_H
 #define KERNEL_INTEGRATOR_DENOISE_FEATURES_H
 
@@ -8,7 +8,7 @@
 
 #define DENOISE_FEATURES_FINAL 0x80000000u
 
-/* Above this pdf a lobe is sharp enough to look through. */
+/* A BSDF sample with a pdf above this counts as specular, so the features come from a later surface. */
 #define MIRROR_PDF 100.0f
 
 KERNEL uint pack_denoise_feature(vec3 value) {
@@ -20,7 +20,7 @@ KERNEL bool needs_denoise_features(SCENE_PARAM IN(path_state) path) {
     return HAS(FEATURE_DENOISING) && (path->denoise_features.x & DENOISE_FEATURES_FINAL) == 0u;
 }
 
-/* The sky and particles have a normal of zero. */
+/* Records the features of this vertex, unless they are final. The sky and volumes have a zero normal. */
 KERNEL void write_denoise_features(SCENE_PARAM INOUT(path_state) path, vec3 albedo, vec3 normal) {
     if (needs_denoise_features(SCENE_ARG path))
         path->denoise_features =
@@ -28,6 +28,7 @@ KERNEL void write_denoise_features(SCENE_PARAM INOUT(path_state) path, vec3 albe
                pack_denoise_feature(normal * 0.5f + 0.5f));
 }
 
+/* Makes the features final if the sampled bounce is diffuse or rough. */
 KERNEL void finalize_denoise_features(SCENE_PARAM INOUT(path_state) path, bsdf_sample next) {
     if (HAS(FEATURE_DENOISING) && (next.kind == SCATTER_DIFFUSE || (next.pdf > 0.0f && next.pdf < MIRROR_PDF)))
         path->denoise_features.x |= DENOISE_FEATURES_FINAL;

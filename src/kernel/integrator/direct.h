@@ -1,4 +1,4 @@
-/* Direct light: one light sample at a vertex, and its shadow ray. */
+/* Direct lighting (next event estimation): one light sample at a vertex, and its shadow ray. */
 #ifndef KERNEL_INTEGRATOR_DIRECT_H
 #define KERNEL_INTEGRATOR_DIRECT_H
 
@@ -6,10 +6,10 @@
 #include "kernel/integrator/response.h"
 #include "kernel/volume/steam.h"
 
-/* A shadow ray stops this short of its light, for the rounding of its own length. */
+/* A shadow ray stops just short of its light, to allow for rounding in its length. */
 #define SHADOW_T_MAX (1.0f - 2.0f * BOX_MARGIN)
 
-/* A shadow ray through glass is costly, so where the BSDF times the cosine is below this, roulette may spare it. */
+/* Transparent shadow rays are costly, so they play Russian roulette where the BSDF times the cosine is below this. */
 #define SHADOW_ROULETTE_THRESHOLD (1.0f / (16.0f * PI))
 
 KERNEL void setup_shadow_ray(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex, IN(bsdf) b, light_sample light,
@@ -53,7 +53,7 @@ KERNEL vec3 light_contribution(SCENE_PARAM IN(path_state) path, IN(path_vertex) 
     return path_contribution(SCENE_ARG path, factor, light.radiance, light.illuminant);
 }
 
-/* A catcher has no onward ray to share the light with. */
+/* Samples a light and fills in `shadow`. A shadow catcher takes no BSDF sample, so there the MIS weight is 1. */
 KERNEL void sample_direct_light(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, IN(bsdf) b, receiver at,
                                 vec3 u, INOUT(shadow_query) shadow) {
     if (!bsdf_takes_light_samples(SCENE_ARG b)) return;

@@ -1,21 +1,22 @@
-/* The light that a path's own ray runs into.
+/* Emission that a path's own ray hits, weighted by multiple importance sampling (MIS) against the light sample taken at
+ * `mis_origin`.
  *
- * It shares each light with the sample that was taken at `mis_origin`, by the power heuristic. Shadow rays go straight
- * through glass where paths bend, so beyond glass the two would count a light twice. There the shadow ray gets all of
- * it, unless the lobe is so sharp that only paths can find its light. */
+ * Shadow rays go straight through glass while paths refract, so light behind glass could be counted twice. There the
+ * light sample gets all the weight, unless the BSDF lobe is so sharp that only BSDF samples find the light. */
 #ifndef KERNEL_INTEGRATOR_EMISSION_H
 #define KERNEL_INTEGRATOR_EMISSION_H
 
 #include "kernel/integrator/path.h"
 #include "kernel/light/lights.h"
 
-/* A lobe is that sharp where its pdf is above this. */
+/* A BSDF sample with a pdf above this keeps its MIS weight behind glass. */
 #define SHARP_PDF 1.0f
 
-/* As a path's pdf: shadow rays could have found this direction, and would have been stopped. */
+/* The pdf of a path that has passed a surface which blocks shadow rays. Its MIS weight is then about 0, so that the
+ * surface casts a shadow on whatever light sampling could find. */
 #define SHADOWED_PDF 1e-30f
 
-/* The path's pdf is positive. */
+/* The MIS weight of the path's BSDF sample. Requires path->pdf > 0. */
 KERNEL float path_mis_weight(SCENE_PARAM IN(path_state) path, float light_pdf) {
     bool is_counted_by_nee =
         HAS(FEATURE_TRANSPARENT_SHADOWS) && path->glass_nee == GLASS_NEE_CROSSED && path->pdf <= SHARP_PDF;

@@ -1,5 +1,5 @@
-/* What a path adds to its pixel: a 64-bit whole number for each of the job's channels, given as two halves. A sample is
- * rounded here, once, so sums come out the same in any order. */
+/* Converts a finished path into what it adds to its pixel: a 64-bit integer for each channel, as two 32-bit halves. A
+ * sample is rounded once, here, so sums are the same in any order. */
 #ifndef KERNEL_INTEGRATOR_FILM_H
 #define KERNEL_INTEGRATOR_FILM_H
 
@@ -8,20 +8,21 @@
 
 KERNEL bool path_is_finite(IN(path_state) path) { return average(abs3(path->radiance)) <= 3.4e38f; }
 
+/* Rounds a radiance to the film's fixed point: the low half in x, and the high half in y. */
 KERNEL uvec2 film_units(SCENE_PARAM float radiance) {
     float units = k_floor(k_clamp(radiance * JOB.film_scale + 0.5f, 0.0f, 0.99999994f * FILM_SAMPLE_LIMIT));
     float high = k_floor(units * (1.0f / 4294967296.0f));
     return u2(to_uint(units - high * 4294967296.0f), to_uint(high));
 }
 
-/* A single wavelength lies outside the gamut, so a spectral sample may be negative: in two's complement. */
+/* Like film_units, in two's complement: a spectral sample may be out of gamut, and so negative. */
 KERNEL uvec2 signed_film_units(SCENE_PARAM float radiance) {
     if (!HAS(FEATURE_SPECTRAL)) return film_units(SCENE_ARG radiance);
     uvec2 units = film_units(SCENE_ARG k_abs(radiance));
     return radiance < 0.0f ? u2(0u - units.x, ~units.y + to_uint(units.x == 0u)) : units;
 }
 
-/* A probe's path ends with the normal for its radiance, and with the distance and the id for its guides. */
+/* A probe's channels. Its path holds the normal in `radiance`, and the distance and the id in `denoise_features`. */
 KERNEL uvec2 probe_word(SCENE_PARAM IN(path_state) path, uint channel) {
     uvec4 normal = float_bits4(
         with_w(path->radiance, bits_float(path->denoise_features.x) / camera_slant(SCENE_ARG path->direction)));
@@ -42,6 +43,7 @@ KERNEL uvec2 catcher_word(SCENE_PARAM IN(path_state) path, uint channel) {
     return film_units(SCENE_ARG radiance);
 }
 
+/* What a finished path adds to one channel of its pixel. */
 KERNEL uvec2 path_film_word(SCENE_PARAM IN(path_state) path, uint channel) {
     if (HAS(FEATURE_GAUGE)) return gauge_word(SCENE_ARG path, channel);
     if (path_is_probe(SCENE_ARG path)) return probe_word(SCENE_ARG path, channel);

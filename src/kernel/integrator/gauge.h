@@ -1,13 +1,13 @@
-/* A job that measures a stone in place of picturing it. Each row of the film is a parallel view, and each pair of
- * pixels a cell of that view, traced twice. Paths are sorted by where they leave, which is where light would have come
- * from. */
+/* The gauge: a job that measures a stone's light return instead of rendering it. Each film row is an orthographic view,
+ * and each pair of pixels is one cell of that view, traced twice. Paths are tallied by the direction in which they
+ * leave, which by reciprocity is where the light would come from. */
 #ifndef KERNEL_INTEGRATOR_GAUGE_H
 #define KERNEL_INTEGRATOR_GAUGE_H
 
 #include "kernel/camera/camera.h"
 #include "kernel/integrator/state.h"
 
-/* Two tallies share a channel. */
+/* The tallies. Each film channel holds two, one in each half. */
 #define TALLY_COVERED 0u /* paths that met the stone */
 #define TALLY_CHEQUERED 1u
 #define TALLY_RETURNED 2u
@@ -18,12 +18,12 @@
 #define GAUGE_CHANNELS 4u
 #define TALLY_UNITS 4096.0f
 
-#define FULL_FIRE 0.0349066f /* radians: 2 degrees */
-#define CHEQUERS 6.0f        /* squares from the zenith to the horizon, evenly in the sine */
+#define FULL_FIRE 0.0349066f /* the dispersion angle that counts as full fire: 2 degrees, in radians */
+#define CHEQUERS 6.0f        /* squares of the chequered sky from zenith to horizon, even in the sine */
 
 #define GAUGE_VIEW(pixel, which) SCENE(gauge_views)[4u * ((pixel) >> 16u) + (which)].xyz
 
-/* `u` is a place in the cell. */
+/* The ray of a gauge's pixel. `u` is a position within the cell, from 0 to 1. */
 KERNEL camera_ray gauge_ray(SCENE_PARAM uint pixel, vec2 u) {
     uint cell = (pixel & 0xffffu) >> 1u, row = cell / JOB.gauge_cells;
     vec2 place = v2(to_float(cell % JOB.gauge_cells), to_float(row)) + u;
@@ -34,8 +34,8 @@ KERNEL camera_ray gauge_ray(SCENE_PARAM uint pixel, vec2 u) {
     return ray;
 }
 
-/* A facet keeps the part of every wave vector that lies along it. The rest follows from how much the indices differ in
- * the medium that the light goes on in. */
+/* Carries `dispersion`, the difference of blue and red wave vectors, across a facet. Its tangential part is conserved.
+ * Its normal part follows from `spread`, the difference of the indices in the medium that the light continues in. */
 KERNEL vec3 dispersion_beyond(vec3 dispersion, vec3 normal, vec3 direction, float spread) {
     vec3 along = dispersion - normal * dot3(dispersion, normal);
     float cosine = dot3(direction, normal);
@@ -44,6 +44,7 @@ KERNEL vec3 dispersion_beyond(vec3 dispersion, vec3 normal, vec3 direction, floa
            along;
 }
 
+/* What a finished path adds to the two tallies of one channel, in TALLY_UNITS. */
 KERNEL uvec2 gauge_word(SCENE_PARAM IN(path_state) path, uint channel) {
     bool has_left = path->primary_hit == PRIMARY_SKY;
     if (has_left && path_depth(path) == 0u) return u2(0u, 0u);

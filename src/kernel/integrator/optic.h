@@ -1,11 +1,11 @@
-/* A path in and at a gem, and at a polarising sheet. No light is sampled here: paths find all of it. */
+/* Shading of gems and polarising sheets. Their surfaces are specular, so no lights are sampled here. */
 #ifndef KERNEL_INTEGRATOR_OPTIC_H
 #define KERNEL_INTEGRATOR_OPTIC_H
 
 #include "kernel/integrator/bounce.h"
 #include "kernel/optics/stone.h"
 
-/* A wavelength that the stone would swallow still gets this share of the chance of one that it would not. */
+/* Added to each wavelength's importance, so that one which the stone absorbs is still chosen sometimes. */
 #define MIN_WAVELENGTH_IMPORTANCE 0.03f
 
 KERNEL float wavelength_importance_in_gem(SCENE_PARAM uint optic, uint band) {
@@ -20,7 +20,8 @@ KERNEL hero_wavelength hero_wavelength_in_gem(SCENE_PARAM IN(path_state) path, u
                                      wavelength_importance_in_gem(SCENE_ARG optic, path_band(path, 2u))));
 }
 
-/* A path that is in a gem, and has not come through a facet, takes either mode with equal chance. */
+/* Assigns one of the two eigenmodes, with equal probability, to a path that is in a gem but did not come from a
+ * facet. */
 KERNEL_NOINLINE void sample_eigenmode(SCENE_PARAM INOUT(path_state) path) {
     uint optic = MEDIUM(path->media.x).optic;
     if (!path->secondary_terminated) path_keep_wavelength(path, hero_wavelength_in_gem(SCENE_ARG path, optic));
@@ -36,17 +37,18 @@ KERNEL void ensure_eigenmode(SCENE_PARAM INOUT(path_state) path) {
     if (path_is_in_gem(SCENE_ARG path) && path->spectral.absorption == NO_EIGENMODE) sample_eigenmode(SCENE_ARG path);
 }
 
-/* Another gem counts as isotropic. */
+/* The refractive index of the medium around a gem. Another gem is treated as isotropic. */
 KERNEL float index_around_gem(SCENE_PARAM uint medium, uint band) {
     if (medium == NONE) return 1.0f;
     if (MEDIUM(medium).optic != NONE) return gem_indices(SCENE_ARG MEDIUM(medium).optic, band).y;
     return medium_ior(SCENE_ARG medium, dispersion_shift(SPECTRUM(BASIS_ROW, band).w));
 }
 
-/* A rough or rounded facet may send light to the wrong side of the true one. That is drawn again, and in the end at the
- * true facet, so no light is lost. */
+/* A rough or rounded facet may send a ray to the wrong side of the geometric facet. The sample is then retried, this
+ * many times in all, and finally taken at the geometric facet, so that no energy is lost. */
 #define TILTED_TRIES 3u
 
+/* Samples a facet with its finish: rounded edges, vertex normals and frosting. */
 KERNEL facet_result finished_facet_sample(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex, uint triangle,
                                           INOUT(facet_incidence) incidence) {
     uint optic = SCENE(parts)[vertex->point.triangle.w].optic,
@@ -78,7 +80,7 @@ KERNEL float reflectance_in(SCENE_PARAM IN(facet_incidence) incidence, uint opti
            1e-6f;
 }
 
-/* The reflection was drawn at one wavelength. It serves the others by the ratio of their reflectances. */
+/* Reweights a reflection that was sampled at one wavelength for the other two, by the ratio of their reflectances. */
 KERNEL void reflect_all_wavelengths(SCENE_PARAM INOUT(path_state) path, IN(facet_incidence) incidence, uint optic,
                                     uint sampled) {
     float scale = 1.0f / reflectance_in(SCENE_ARG incidence, optic, sampled);
@@ -90,7 +92,7 @@ KERNEL void reflect_all_wavelengths(SCENE_PARAM INOUT(path_state) path, IN(facet
         color_factor_from(splat3(reflectance_in(SCENE_ARG incidence, optic, MIDDLE_BAND) * scale), lanes * scale));
 }
 
-/* This and the next give true if the path crosses the surface. */
+/* Reflects or refracts the path at a gem's facet. True if the path crosses the surface. */
 KERNEL bool shade_facet(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, uint triangle, uint optic) {
     facet_incidence incidence;
     incidence.is_inside = vertex->surface.is_backfacing;
@@ -124,6 +126,7 @@ KERNEL bool shade_facet(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vert
     return result.crosses;
 }
 
+/* Passes the path through a polarising sheet, by Malus's law. It always crosses. */
 KERNEL bool shade_sheet(SCENE_PARAM INOUT(path_state) path, uint instance, uint optic) {
     vec3 field = sheet_field(optic_direction(SCENE_ARG instance, OPTIC(optic).axis), path->direction);
     path_scale(SCENE_ARG path, saturate(0.5f + 0.5f * stokes_across(path->spectral.light, path->direction, field).x));
@@ -132,7 +135,7 @@ KERNEL bool shade_sheet(SCENE_PARAM INOUT(path_state) path, uint instance, uint 
     return true;
 }
 
-/* True if the path goes on. */
+/* Shades a gem or a polarising sheet. True if the path continues. */
 KERNEL bool shade_optic(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vertex, uint triangle, uint optic) {
     if (path->inner_events > JOB.inner_limit) return false;
     write_denoise_features(SCENE_ARG path, splat3(1.0f), vertex->surface.shading_normal);

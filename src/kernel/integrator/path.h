@@ -1,9 +1,9 @@
-/* A path's start and its end. A device takes each path through these stages:
+/* A path's start, its next ray, and how light is added to it. A device takes each path through these stages:
  *
  *     path_start
- *     do: trace path_ray; path_shade; if the shadow ray is wanted and reaches its end, path_add_shadow_ray
- *     while it is alive
- *     add each path_film_word to its pixel
+ *     do: trace path_ray; path_shade; if a shadow ray is wanted and not blocked, path_add_shadow_ray
+ *     while the path is alive
+ *     add each path_film_word to the path's pixel
  */
 #ifndef KERNEL_INTEGRATOR_PATH_H
 #define KERNEL_INTEGRATOR_PATH_H
@@ -13,10 +13,10 @@
 #include "kernel/material/shadow_optical_depth.h"
 #include "kernel/volume/flight.h"
 
-/* A ray to a light, and what the path gains if nothing stops it. */
+/* A shadow ray, and the light that it adds to the path if it is not blocked. */
 STRUCT(shadow_query) {
     ray_query ray;
-    vec4 contribution; /* and its factor if the ray crosses a clear surface */
+    vec4 contribution; /* w: a factor that undoes the MIS weight if the ray passes through glass */
     uvec4 optical_depth;
     bool is_wanted;
 };
@@ -37,6 +37,7 @@ KERNEL void start_spectral_state(SCENE_PARAM INOUT(path_state) path) {
     path->throughput = path->spectral.lanes = splat3(1.0f - 0.5f * sheet.w);
 }
 
+/* Starts a path with its camera ray. `pixel` is y << 16 | x. */
 KERNEL path_state path_start(SCENE_PARAM uint pixel, uint sample_index) {
     uint x = pixel & 0xffffu, y = pixel >> 16u;
     path_state path;
@@ -64,19 +65,20 @@ KERNEL path_state path_start(SCENE_PARAM uint pixel, uint sample_index) {
     return path;
 }
 
-/* Once a path has used up its inner events, media only absorb it. */
+/* True if the path's medium may scatter it. Beyond `inner_limit`, media only absorb. */
 KERNEL bool path_may_collide(SCENE_PARAM IN(path_state) path) {
     return medium_scatters(SCENE_ARG path->media.x) && path->inner_events <= JOB.inner_limit &&
            !path_is_probe(SCENE_ARG path);
 }
 
-/* How far the camera lets the path's ray go. */
+/* The distance to the far clip plane for a camera ray, and FAR for any other. */
 KERNEL float path_far_clip(SCENE_PARAM IN(path_state) path) {
     return JOB.camera.depth < FAR && path_depth(path) == 0u ? JOB.camera.depth * camera_slant(SCENE_ARG path->direction)
                                                             : FAR;
 }
 
-/* A ray that ends short of the path's sight, with no hit, has met a particle of its medium. */
+/* The path's next ray. In a scattering medium, t_max is a sampled free-flight distance, so a miss before the far clip
+ * means a scattering event. */
 KERNEL ray_query path_ray(SCENE_PARAM IN(path_state) path) {
     ray_query ray;
     ray.origin = path->origin;
@@ -103,14 +105,14 @@ KERNEL bool path_is_in_gem(SCENE_PARAM IN(path_state) path) {
     return HAS(FEATURE_SPECTRAL) && path->media.x != NONE && MEDIUM(path->media.x).optic != NONE;
 }
 
-/* What its medium does to a path whose ray gets so far. A gem's inclusions are white, and take nothing. */
+/* The medium's factor on the throughput, from t_min to `distance`. A gem's inclusions scatter without absorbing. */
 KERNEL vec3 path_transmittance(SCENE_PARAM IN(path_state) path, float distance) {
     if (!path_is_in_gem(SCENE_ARG path)) return path_medium_weight(SCENE_ARG path, distance - path->t_min);
     return splat3(k_exp2(k_max(path->spectral.absorption, 0.0f) * (path->t_min - distance)));
 }
 
-/* All light reaches a path through this. What has been scattered twice is indirect, unless it is a gem's own sparkle.
- */
+/* Adds light to the path, with the firefly clamp from two bounces on. Paths that have only bounced inside a gem are not
+ * clamped, which keeps its sparkle. */
 KERNEL void path_add_light(SCENE_PARAM INOUT(path_state) path, vec3 contribution) {
     bool is_sparkle = HAS(FEATURE_SPECTRAL) && path->secondary_terminated && path->scatterings.x == 0u;
     if (JOB.indirect_limit > 0.0f && path_depth(path) >= 2u && !is_sparkle)
@@ -118,12 +120,13 @@ KERNEL void path_add_light(SCENE_PARAM INOUT(path_state) path, vec3 contribution
     path->radiance += contribution;
 }
 
-/* Light that the path's ray runs into. */
+/* Adds emitted radiance that the path's ray has hit, times the throughput. */
 KERNEL void path_add_emission(SCENE_PARAM INOUT(path_state) path, vec3 light, uint illuminant) {
     path_add_light(SCENE_ARG path,
                    path_contribution(SCENE_ARG path, color_factor_from(splat3(1.0f), splat3(1.0f)), light, illuminant));
 }
 
+/* Adds the light of a shadow ray that was not blocked, attenuated by the glass that it passed. */
 KERNEL void path_add_shadow_ray(SCENE_PARAM INOUT(path_state) path, vec4 contribution, uvec4 optical_depth) {
     if (HAS(FEATURE_TRANSPARENT_SHADOWS) &&
         (optical_depth.x | optical_depth.y | optical_depth.z | optical_depth.w) != 0u)

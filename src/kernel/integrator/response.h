@@ -1,7 +1,7 @@
-/* What an ordinary surface does to a spectral, polarised path.
+/* The spectral, polarised BSDF of any surface but a gem's.
  *
- * Its matte lobes depolarise. The others keep their unpolarised value, and polarise as Fresnel's equations do at the
- * microfacet that joins the two directions. A conductor's value also follows its own index at each wavelength. */
+ * Diffuse and sheen lobes depolarise. Specular lobes keep their unpolarised value, and polarise by Fresnel's equations
+ * at the half vector. A conductor's value also follows its complex index at each wavelength. */
 #ifndef KERNEL_INTEGRATOR_RESPONSE_H
 #define KERNEL_INTEGRATOR_RESPONSE_H
 
@@ -21,7 +21,7 @@ KERNEL vec4 conductor_mueller(SCENE_PARAM uint conductor, uint band, float cosin
     return mueller_of_reflection(cosine, SPECTRUM(conductor, band).xy);
 }
 
-/* The true reflectance at each wavelength, over what Schlick's curve makes of the material's colour. */
+/* A conductor's exact Fresnel reflectance at the path's wavelengths, divided by Schlick's approximation. */
 KERNEL vec3 conductor_correction(SCENE_PARAM IN(path_state) path, uint material, float cosine, vec4 stokes) {
     vec3 reflectances = splat3(0.0f);
     NO_UNROLL for (uint lane = 0u; lane < (path->secondary_terminated ? 1u : 3u); lane++) {
@@ -35,7 +35,7 @@ KERNEL vec3 conductor_correction(SCENE_PARAM IN(path_state) path, uint material,
     return reflectances / max3(rgb_to_spectrum(SCENE_ARG path, usual), splat3(1e-3f));
 }
 
-/* `value` is the BSDF's over `pdf`. For a pdf of 0 it is a mirror's weight. */
+/* `value` is the RGB BSDF times the cosine, divided by `pdf`. If `pdf` is 0, it is a delta lobe's weight. */
 KERNEL_NOINLINE polarised_bsdf polarised_bsdf_of(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex, IN(bsdf) b,
                                                  vec3 direction, vec3 value, float pdf) {
     vec3 diffuse = IS_PARTICLE(b) ? value : splat3(0.0f);

@@ -1,11 +1,11 @@
-/* What happens to a path where its ray ends. */
+/* Shading: what happens to a path where its ray ends, at a surface, in a volume or in the sky. */
 #ifndef KERNEL_INTEGRATOR_SHADE_H
 #define KERNEL_INTEGRATOR_SHADE_H
 
 #include "kernel/integrator/direct.h"
 #include "kernel/integrator/optic.h"
 
-/* A face that a path only passes is no bounce, so nothing else ends one that keeps meeting such faces. */
+/* Passing a null surface is not a bounce, so this limit ends a path that keeps hitting such surfaces. */
 #define MAX_PATH_RAYS 16384u
 
 KERNEL bool beyond_bounce_limits(SCENE_PARAM uvec4 scatterings) {
@@ -13,6 +13,7 @@ KERNEL bool beyond_bounce_limits(SCENE_PARAM uvec4 scatterings) {
     return scatterings.x > limits.x || scatterings.y > limits.y || scatterings.z > limits.z || scatterings.w > limits.w;
 }
 
+/* Path regularisation: roughens surfaces after a diffuse bounce, which blurs caustics and their fireflies. */
 KERNEL void regularize_roughness(SCENE_PARAM IN(path_state) path, INOUT(shading_inputs) inputs) {
     float least = path->scatterings.y > 0u ? JOB.least_roughness : 0.0f;
     inputs->roughness = k_max(inputs->roughness, least);
@@ -26,7 +27,8 @@ KERNEL void make_white_lambert(INOUT(shading_inputs) inputs) {
     inputs->sheen_color = splat3(0.0f);
 }
 
-/* The camera sees a catcher as white Lambert, of which the film keeps only the shadow. A lamp before it hides it. */
+/* Turns a camera ray's hit on a shadow catcher into white Lambert, of which the film keeps only the shadow. A visible
+ * lamp in front of the catcher hides it. */
 KERNEL void start_shadow_catcher(SCENE_PARAM INOUT(path_state) path, uint material, INOUT(shading_inputs) inputs) {
     if (MATERIAL(material).is_catcher == 0u || path_depth(path) > 0u || largest(path->radiance) > 0.0f) return;
     path->primary_hit = PRIMARY_CATCHER;
@@ -34,9 +36,8 @@ KERNEL void start_shadow_catcher(SCENE_PARAM INOUT(path_state) path, uint materi
     make_white_lambert(inputs);
 }
 
-/* An incident light meter: the first surface is white Lambert and does not emit. Catchers and unlit surfaces show no
- * light, so they count as sky. The albedo guide is 1 where the surface would have emitted. True if the path scatters.
- */
+/* Shades the first hit for the incident light meter, as white Lambert that does not emit. Catchers and unlit surfaces
+ * count as sky. The albedo feature is 1 where the surface would have emitted. True if the path scatters. */
 KERNEL bool shade_for_meter(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex, INOUT(bsdf) b) {
     if ((MATERIAL(vertex->material).is_catcher | MATERIAL(vertex->material).is_unlit) != 0u) {
         path->primary_hit = PRIMARY_SKY;
@@ -75,7 +76,7 @@ KERNEL void shade_sky(SCENE_PARAM INOUT(path_state) path) {
                                     pack_denoise_feature(splat3(0.5f)));
 }
 
-/* Both of these fill in the vertex and the BSDF and give true if the path scatters there. */
+/* The next two functions fill in the vertex and the BSDF, and return true if the caller should sample them. */
 
 KERNEL bool shade_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT(path_vertex) vertex, INOUT(bsdf) b) {
     VALUE(vertex) = path_vertex_at(SCENE_ARG path, hit);
@@ -117,7 +118,7 @@ KERNEL bool shade_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT
     }
     regularize_roughness(SCENE_ARG path, REF(inputs));
     if (HAS(FEATURE_SPECTRAL)) {
-        /* A sheet further on would show that a conductor polarises each wavelength differently. */
+        /* A conductor polarises each wavelength differently, which a later polariser would show. */
         if (JOB.has_sheets != 0u && MATERIAL(vertex->material).conductor != 0u && !path_is_on_catcher(SCENE_ARG path))
             terminate_secondary(SCENE_ARG path);
         vertex->metallic = inputs.metallic;
@@ -127,7 +128,7 @@ KERNEL bool shade_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT
     return !bsdf_is_black(SCENE_ARG b);
 }
 
-/* Of a plume, or for NONE of the path's own medium. */
+/* A volume scattering event: in plume `steam`, or in the path's own medium if that is NONE. */
 KERNEL bool shade_particle(SCENE_PARAM INOUT(path_state) path, uint steam, float distance, INOUT(path_vertex) vertex,
                            INOUT(bsdf) b) {
     uint medium = path->media.x;
@@ -153,7 +154,7 @@ KERNEL bool shade_particle(SCENE_PARAM INOUT(path_state) path, uint steam, float
     return !beyond_bounce_limits(SCENE_ARG path->scatterings);
 }
 
-/* Takes the path to its next ray, or ends it. */
+/* Shades the end of the path's ray. Sets up the next ray and perhaps a shadow ray, or ends the path. */
 KERNEL void path_shade(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT(shadow_query) shadow) {
     shadow->is_wanted = path->is_alive = false;
     if (path->rays > MAX_PATH_RAYS) return;

@@ -1,4 +1,4 @@
-/* A path's meeting with a surface: the media on its two sides, and where the next rays start. */
+/* A path vertex on a surface: the media on its two sides, and the origins of the rays that leave it. */
 #ifndef KERNEL_INTEGRATOR_VERTEX_H
 #define KERNEL_INTEGRATOR_VERTEX_H
 
@@ -8,9 +8,9 @@ STRUCT(path_vertex) {
     mesh_point point;
     surface_point surface;
     uint instance, material;
-    uint medium;        /* that the surface encloses, or NONE */
-    float metallic;     /* in a spectral job */
-    uvec4 media_beyond; /* that a ray enters by crossing the surface */
+    uint medium;        /* the medium inside the surface, or NONE */
+    float metallic;     /* set only in a spectral job */
+    uvec4 media_beyond; /* the medium stack on the far side */
 };
 
 KERNEL path_vertex path_vertex_at(SCENE_PARAM IN(path_state) path, ray_hit hit) {
@@ -24,8 +24,9 @@ KERNEL path_vertex path_vertex_at(SCENE_PARAM IN(path_state) path, ray_hit hit) 
     return vertex;
 }
 
-/* For a solid's surface. A path that leaves a solid that it never entered was inside it. One that enters the carved
- * stone that it last met was outside, even if it started from a seam and slipped past the second surface there. */
+/* Finds the medium stack beyond a solid's surface, and repairs the path's own. A path that exits a solid which it never
+ * entered was inside it. A path that enters the carved stone which it last hit was outside, even if it missed the exit
+ * at a seam. */
 KERNEL void update_medium_stack(SCENE_PARAM INOUT(path_state) path, INOUT(path_vertex) vertex) {
     if (!vertex->surface.is_backfacing) {
         if (HAS(FEATURE_SPECTRAL) && IS_ON_SHAPE(vertex->point) && IS_CARVED(vertex->point.triangle.y) &&
@@ -42,7 +43,7 @@ KERNEL void update_medium_stack(SCENE_PARAM INOUT(path_state) path, INOUT(path_v
     vertex->media_beyond = media_leave(path->media, vertex->medium);
 }
 
-/* Gives its `shift` for medium_ior. */
+/* Reduces the path to one wavelength, for dispersion. Returns that wavelength's `shift` for medium_ior. */
 KERNEL float take_one_wavelength(SCENE_PARAM INOUT(path_state) path) {
     if (HAS(FEATURE_SPECTRAL)) {
         terminate_secondary(SCENE_ARG path);
@@ -54,7 +55,8 @@ KERNEL float take_one_wavelength(SCENE_PARAM INOUT(path_state) path) {
     return wavelength.w;
 }
 
-/* Sets the indices on the two sides of a solid's surface. If either depends on the wavelength, the path takes one. */
+/* Sets the refractive indices on both sides of a solid's surface. If either disperses, the path keeps one
+ * wavelength. */
 KERNEL void shade_solid(SCENE_PARAM INOUT(path_state) path, uint beyond, INOUT(shading_inputs) inputs) {
     bool disperses = HAS(FEATURE_FINISHES | FEATURE_SPECTRAL) &&
                      (medium_disperses(SCENE_ARG path->media.x) || medium_disperses(SCENE_ARG beyond));
@@ -72,13 +74,14 @@ KERNEL vec3 spawn_ray_origin(SCENE_PARAM IN(path_vertex) vertex, bool crosses, v
                    : offset_origin_above(SCENE_ARG vertex->surface, vertex->point, vertex->instance, direction);
 }
 
-/* Whether shadow rays pass the surface that a path, which they cover, is about to cross. */
+/* True if light sampling has already counted the light behind this glass, so the path must not add it again. */
 KERNEL bool nee_counts_light_behind(SCENE_PARAM IN(path_state) path, IN(path_vertex) vertex) {
     return HAS(FEATURE_TRANSPARENT_SHADOWS) && path->glass_nee != GLASS_NEE_NONE &&
            (SCENE(parts)[vertex->point.triangle.w].filters & FILTER_TRANSPARENT) != 0u;
 }
 
-/* Rays that glass itself sends inwards or onwards are stopped by the next glass, as paths see to the rest. */
+/* True if shadow rays from this vertex pass through glass. Those that glass itself transmits or reflects internally do
+ * not, because BSDF sampling finds that light. */
 KERNEL bool shadow_rays_pass_glass(IN(path_vertex) vertex, IN(bsdf) b, bool crosses) {
     return !(base_transmits(REF(b->base)) && (crosses || (vertex->medium != NONE && vertex->surface.is_backfacing)));
 }

@@ -1,4 +1,4 @@
-/* Surfaces that glow: triangles and shapes. */
+/* Light sampling of emissive surfaces: triangles and analytic shapes. */
 #ifndef KERNEL_LIGHT_EMITTER_H
 #define KERNEL_LIGHT_EMITTER_H
 
@@ -6,7 +6,7 @@
 #include "kernel/material/material.h"
 #include "kernel/sample/warp.h"
 
-/* Fills in the radiance, and ends the shadow ray just short of the surface. */
+/* Fills in a light sample's radiance, and moves its end to just in front of the surface. */
 KERNEL light_sample with_surface_emission(SCENE_PARAM light_sample light, mesh_point point, surface_point surface) {
     uint material = material_of(SCENE_ARG point);
     float opacity = coverage_at(SCENE_ARG material, point);
@@ -20,13 +20,13 @@ KERNEL light_sample with_surface_emission(SCENE_PARAM light_sample light, mesh_p
     return light;
 }
 
-/* Twice the area, along the normal. Emitters are staged in world space. */
+/* A triangle's normal, with twice its area as its length. Emitters are staged in world space. */
 KERNEL vec3 triangle_area_normal(SCENE_PARAM uvec4 triangle) {
     vec3 a = SCENE(vertices)[triangle.x].position_u.xyz;
     return exact_cross(SCENE(vertices)[triangle.y].position_u.xyz - a, SCENE(vertices)[triangle.z].position_u.xyz - a);
 }
 
-/* By solid angle, of a point uniform in area. */
+/* The solid-angle pdf of a point sampled uniformly by area. `span` is from triangle_area_normal. */
 KERNEL float triangle_pdf(vec3 span, vec3 direction, float squared_distance) {
     return k_min(2.0f * squared_distance / k_abs(dot3(span, direction)), FAR);
 }
@@ -46,7 +46,7 @@ KERNEL light_sample triangle_light_sample(SCENE_PARAM uint triangle, vec3 from, 
                                  surface_from(result.end, normal, result.direction, error_bound));
 }
 
-/* The cone that a shape's bounding sphere fills: its axis, and in `w` its drop. */
+/* The cone that a shape's bounding sphere subtends: the axis in xyz, and 1 - cos(half angle) in w. */
 KERNEL vec4 cone_around_shape(SCENE_PARAM uint instance_index, vec3 from) {
     instance_data instance = SCENE(instances)[instance_index];
     vec3 offset = instance.origin.xyz - from;
@@ -54,7 +54,7 @@ KERNEL vec4 cone_around_shape(SCENE_PARAM uint instance_index, vec3 from) {
                   sphere_one_minus_cos(square(instance.origin.w) / dot3(offset, offset)));
 }
 
-/* A direction that misses the shape brings no light. */
+/* Samples the cone around a shape uniformly. A direction that misses the shape has no radiance. */
 KERNEL_NOINLINE light_sample shape_light_sample(SCENE_PARAM uint instance, vec3 from, vec2 u) {
     vec4 cone = cone_around_shape(SCENE_ARG instance, from);
     vec3 direction = out_of_frame(frame_around(cone.xyz), cone_direction(u.x * cone.w, u.y));

@@ -1,4 +1,4 @@
-/* Lamps: points, spheres, rects and discs. They are not in the BVH, and block nothing. */
+/* Lamps: point, sphere, rectangle and disc lights. They are not in the BVH, and cast no shadows themselves. */
 #ifndef KERNEL_LIGHT_LAMP_H
 #define KERNEL_LIGHT_LAMP_H
 
@@ -9,7 +9,7 @@
 
 #define LAMP(index) SCENE(lamps)[index]
 
-/* The cone and the range fade as KHR_lights_punctual recommends, by where the lamp's centre is. */
+/* The spot cone's and the range's falloff, as in KHR_lights_punctual, measured to the lamp's centre. */
 KERNEL float lamp_falloff(SCENE_PARAM uint lamp, light_sample centre) {
     float cone =
         saturate(LAMP(lamp).cone_offset - dot3(LAMP(lamp).direction.xyz, centre.direction) * LAMP(lamp).cone_scale);
@@ -23,7 +23,7 @@ KERNEL vec3 lamp_radiance(SCENE_PARAM uint lamp, light_sample centre) {
     return LAMP(lamp).intensity.xyz * (is_dark ? 0.0f : lamp_falloff(SCENE_ARG lamp, centre) / LAMP(lamp).area);
 }
 
-/* Of drawing a point of a lamp that has a size. */
+/* The solid-angle pdf of sampling `point` on a lamp that has an area. */
 KERNEL float lamp_pdf(SCENE_PARAM uint lamp, light_sample centre, light_sample point) {
     if (LAMP(lamp).kind == LAMP_SPHERE)
         return cone_pdf(sphere_one_minus_cos(square(LAMP(lamp).radius) / squared_distance_to(centre)));
@@ -31,7 +31,7 @@ KERNEL float lamp_pdf(SCENE_PARAM uint lamp, light_sample centre, light_sample p
         squared_distance_to(point) / (k_abs(dot3(LAMP(lamp).direction.xyz, point.direction)) * LAMP(lamp).area), FAR);
 }
 
-/* A sphere's is uniform in the cone that it fills, and a flat lamp's in its area. */
+/* Samples a point on a lamp: uniformly by solid angle on a sphere, and by area on a rectangle or disc. */
 KERNEL light_sample lamp_point_sample(SCENE_PARAM uint lamp, vec3 from, light_sample centre, vec2 u) {
     if (LAMP(lamp).kind != LAMP_SPHERE) {
         vec2 spot = LAMP(lamp).kind == LAMP_RECT ? u * 2.0f - 1.0f : sample_disc(u);
@@ -48,7 +48,7 @@ KERNEL light_sample lamp_point_sample(SCENE_PARAM uint lamp, vec3 from, light_sa
     return point;
 }
 
-/* From inside, a sphere is a point that gets no brighter. */
+/* Samples a lamp. From inside, a sphere acts as a point light whose falloff is clamped at its radius. */
 KERNEL light_sample lamp_sample(SCENE_PARAM uint lamp, vec3 from, vec2 u) {
     light_sample centre = finite_light_sample(from, LAMP(lamp).position.xyz, false), result = centre;
     float squared_radius = square(LAMP(lamp).radius);
@@ -66,7 +66,7 @@ KERNEL light_sample lamp_sample(SCENE_PARAM uint lamp, vec3 from, vec2 u) {
     return HAS(FEATURE_AREA_LIGHTS) && (LAMP(lamp).flags & LIGHT_SHADOWLESS) != 0u ? without_shadow(result) : result;
 }
 
-/* Where a ray meets a lamp that has a size; not positive if it does not. */
+/* The distance at which a ray hits a lamp that has an area. Not positive for a miss. */
 KERNEL float lamp_distance(SCENE_PARAM uint lamp, vec3 origin, vec3 direction) {
     vec3 offset = LAMP(lamp).position.xyz - origin;
     if (LAMP(lamp).kind == LAMP_SPHERE) {

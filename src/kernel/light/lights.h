@@ -1,4 +1,4 @@
-/* One light sample from all that shines: the emitters of the tree, a sun or the sky. */
+/* Light selection: takes one sample from the light tree, the suns or the sky, and gives the matching pdfs for MIS. */
 #ifndef KERNEL_LIGHT_LIGHTS_H
 #define KERNEL_LIGHT_LIGHTS_H
 
@@ -8,11 +8,10 @@
 #include "kernel/light/sun.h"
 #include "kernel/light/tree.h"
 
-/* Estimates know nothing of shadows, so a kind of light that the receiver faces gets this share more than it seems to
- * deserve. */
+/* Irradiance estimates ignore shadows, so each kind of light that the receiver faces gets this much extra weight. */
 #define DEFENSIVE_WEIGHT 0.1f
 
-/* The chance of sampling each kind of light. All are 0 if there is none. */
+/* The probability of choosing each kind of light, by LIGHTS_ lane. All are 0 if the scene has no light. */
 KERNEL vec4 light_kind_pmf(SCENE_PARAM receiver at, float root_importance, bool needs_sky_base) {
     vec4 present = JOB.lights.present, strength = JOB.lights.strength;
     if (!needs_sky_base) present.w = strength.w = 0.0f;
@@ -28,7 +27,7 @@ KERNEL vec4 root_importance_at(SCENE_PARAM receiver at) {
     return JOB.lights.present.x > 0.0f ? light_importance(SCENE_ARG 0u, at) : splat4(0.0f);
 }
 
-/* As a path sees them that comes to a light by chance. */
+/* The same probabilities, for the MIS weight of a path that hits a light. */
 KERNEL vec4 light_kind_pmf_at(SCENE_PARAM receiver at) {
     return light_kind_pmf(SCENE_ARG at, sum4(root_importance_at(SCENE_ARG at)), JOB.sky.is_sampled_whole != 0u);
 }
@@ -46,7 +45,7 @@ KERNEL light_sample emitter_sample(SCENE_PARAM emitter_choice chosen, vec3 from,
     return result;
 }
 
-/* Where no path goes on, the sample `is_alone` and must find the sky's even part too. */
+/* Takes one light sample. `is_alone` means that no BSDF sample will follow, so the sky's base must be sampled too. */
 KERNEL light_sample sample_light(SCENE_PARAM receiver at, bool is_alone, vec3 u, uint key) {
     vec4 importance = root_importance_at(SCENE_ARG at);
     vec4 pmfs = light_kind_pmf(SCENE_ARG at, sum4(importance), is_alone || JOB.sky.is_sampled_whole != 0u);
@@ -63,7 +62,7 @@ KERNEL light_sample sample_light(SCENE_PARAM receiver at, bool is_alone, vec3 u,
     return result;
 }
 
-/* The chance that sample_light turns to an emitter, which may be NONE. */
+/* The probability that sample_light chooses `emitter`, which may be NONE. */
 KERNEL float emitter_pmf(SCENE_PARAM receiver at, uint emitter) {
     uint slot = emitter == NONE ? NONE : SCENE(emitters)[emitter].slot;
     if (slot == NONE) return 0.0f;
@@ -71,7 +70,7 @@ KERNEL float emitter_pmf(SCENE_PARAM receiver at, uint emitter) {
     return pmf.x * light_kind_pmf(SCENE_ARG at, pmf.y, JOB.sky.is_sampled_whole != 0u).x;
 }
 
-/* The density with which sample_light gives a hit, which is at `position`. */
+/* The solid-angle pdf with which sample_light would have chosen an emissive hit at `position`. */
 KERNEL float light_pdf_of_hit(SCENE_PARAM receiver at, ray_hit hit, vec3 position) {
     uvec4 triangle = SCENE(triangles)[hit.triangle];
     uint emitter = SCENE(parts)[triangle.w].first_emitter;

@@ -1,22 +1,22 @@
-/* What every kind of light answers when it is sampled. */
+/* The light sample that every kind of light returns. */
 #ifndef KERNEL_LIGHT_SAMPLE_H
 #define KERNEL_LIGHT_SAMPLE_H
 
 #include "kernel/math/vector.h"
 
-/* The point that is lit. Its normal is zero if light from either side counts. */
+/* The point being lit. Its normal is zero if it receives light from all directions. */
 STRUCT(receiver) { vec3 position, normal; };
 
 KERNEL bool is_omnidirectional(receiver at) { return dot3(at.normal, at.normal) == 0.0f; }
 
 STRUCT(light_sample) {
     vec3 direction;
-    vec3 radiance; /* irradiance, from a light without size */
-    vec3 end;      /* of the shadow ray, unless the light is infinitely far */
-    float pdf;     /* by solid angle, or a plain chance for a light without size; 0: no sample */
+    vec3 radiance; /* for a delta light, the irradiance */
+    vec3 end;      /* where the shadow ray ends, for a finite light */
+    float pdf;     /* by solid angle, or the pmf for a delta light; 0: no sample */
     uint illuminant;
     bool is_infinite;
-    bool has_area; /* and paths that meet it share its light with this sample */
+    bool has_area; /* false for a delta light, which takes no part in MIS */
     bool has_shadow;
 };
 
@@ -38,7 +38,7 @@ KERNEL light_sample no_light_sample(void) { return infinite_light_sample(splat3(
 /* Of what the next function gives, which keeps it in the pdf's place. */
 KERNEL float squared_distance_to(light_sample point) { return point.pdf; }
 
-/* Gives the direction and the end. */
+/* A light sample towards a point at a finite distance. The caller fills in the radiance and the pdf. */
 KERNEL light_sample finite_light_sample(vec3 from, vec3 to, bool has_area) {
     vec3 offset = to - from;
     float squared = dot3(offset, offset);
@@ -49,7 +49,7 @@ KERNEL light_sample finite_light_sample(vec3 from, vec3 to, bool has_area) {
     return result;
 }
 
-/* A path is stopped by what a light without shadows shines through, so its samples get all of its light. */
+/* Marks a sample of a light that casts no shadows. Occluders would stop a BSDF sample, so MIS is not used for it. */
 KERNEL light_sample without_shadow(light_sample light) {
     light.has_shadow = light.has_area = false;
     return light;

@@ -1,6 +1,7 @@
-/* The equirectangular sky, in two parts. Its peaks are what lies above some level, such as a sun or soft boxes. They
- * are sampled by cells: a row, a column in it, and then a point uniform in solid angle. The even part below is found
- * best by a path's own rays, and is mostly left to them (after Karlik et al., "MIS Compensation", 2019). */
+/* The environment light: an equirectangular map, split at a radiance threshold into peaks and a base.
+ *
+ * The peaks, such as a sun or soft boxes, are importance-sampled on a grid: a row, a column, then a point uniform in
+ * solid angle. The base is mostly left to BSDF sampling (after Karlik et al., "MIS Compensation", 2019). */
 #ifndef KERNEL_LIGHT_SKY_H
 #define KERNEL_LIGHT_SKY_H
 
@@ -33,7 +34,7 @@ KERNEL vec3 sky_radiance(SCENE_PARAM vec2 uv) {
            JOB.sky.strength;
 }
 
-/* One entry's stretch of a distribution that starts at `first`. */
+/* One entry's interval in a CDF. `first` is the CDF's offset in `sky_cdf`. */
 STRUCT(cdf_interval) {
     uint index;
     float start, pmf;
@@ -47,7 +48,7 @@ KERNEL cdf_interval cdf_interval_of(SCENE_PARAM uint first, uint index) {
     return interval;
 }
 
-/* `count` is a power of two. The guides leave few entries to search. */
+/* Inverts a CDF of `count` entries, a power of two. The guide table narrows the binary search. */
 KERNEL cdf_interval cdf_find(SCENE_PARAM uint first, uint count, float u) {
     uint bucket = to_uint(to_int(u * to_float(count)));
     uint low = SCENE(sky_cdf)[first + bucket].guide;
@@ -77,7 +78,7 @@ KERNEL float sky_peak_pdf(SCENE_PARAM vec2 uv) {
                         cdf_interval_of(SCENE_ARG sky_row_start(SCENE_ARG row), column));
 }
 
-/* Of a radiance of the sky. */
+/* The fraction of a sky radiance that belongs to the peaks. */
 KERNEL float sky_peak_fraction(SCENE_PARAM vec3 radiance) {
     return average(radiance) > JOB.sky.level ? 1.0f - JOB.sky.level / average(radiance) : 0.0f;
 }

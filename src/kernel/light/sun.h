@@ -1,4 +1,4 @@
-/* Suns: lights infinitely far, which may have a disc. */
+/* Suns: distant lights, either delta lights or discs. */
 #ifndef KERNEL_LIGHT_SUN_H
 #define KERNEL_LIGHT_SUN_H
 
@@ -9,8 +9,7 @@
 
 #define SUN(index) SCENE(suns)[index]
 
-/* `one_minus_cos` is one minus the cosine to the centre. The disc darkens linearly in the cosine at the sun's own
- * surface. */
+/* The radiance at 1 - cos(angle) from a sun's centre, with linear limb darkening. */
 KERNEL vec3 sun_radiance(SCENE_PARAM uint sun, float one_minus_cos) {
     float rim = SUN(sun).cone_one_minus_cos * (2.0f - SUN(sun).cone_one_minus_cos), darkening = SUN(sun).limb_darkening;
     float share = 1.0f - darkening * (1.0f - safe_sqrt(1.0f - one_minus_cos * (2.0f - one_minus_cos) / rim));

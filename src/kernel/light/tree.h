@@ -1,6 +1,6 @@
-/* The light tree: picks one of many emitters by its likely share of the light at a point, in time that grows with the
- * logarithm of their number (after Conty Estevez and Kulla, "Importance Sampling of Many Lights with Adaptive Tree
- * Splitting", 2018). A node's four children are weighed at once. */
+/* The light tree: chooses one of many emitters by its estimated contribution at a point, in logarithmic time (after
+ * Conty Estevez and Kulla, "Importance Sampling of Many Lights with Adaptive Tree Splitting", 2018). A node's four
+ * children are evaluated together. */
 #ifndef KERNEL_LIGHT_TREE_H
 #define KERNEL_LIGHT_TREE_H
 
@@ -9,15 +9,15 @@
 #include "kernel/sample/warp.h"
 #include "kernel/view.h"
 
-/* No cosine counts as less, so that no emitter is ever ruled out. */
+/* The floor on cosines in the importance, so that no emitter has zero probability. */
 #define LEAST_COSINE 0.002f
 
-/* Distances are rough, so a cosine may come out this much too small. */
+/* The importance uses an approximate square root, so a cosine may be too small by this much. */
 #define TREE_COSINE_ERROR 0.004f
 
 #define LIGHT_NODE(index) SCENE(light_nodes)[index]
 
-/* Roughly the irradiance from each child, for a tree of intensity 1. */
+/* The estimated irradiance from each child of a node, for a tree whose total intensity is 1. */
 KERNEL vec4 light_importance(SCENE_PARAM uint node, receiver at) {
     vec4 x = LIGHT_NODE(node).centre_x - at.position.x;
     vec4 y = LIGHT_NODE(node).centre_y - at.position.y;
@@ -42,7 +42,7 @@ STRUCT(emitter_choice) {
     float pmf; /* 0: none was chosen */
 };
 
-/* `importance` is the root's. */
+/* Descends the tree to an emitter. `importance` is that of the root's children. */
 KERNEL emitter_choice light_tree_sample(SCENE_PARAM receiver at, vec4 importance, float u, uint key) {
     emitter_choice result;
     result.emitter = 0u;
@@ -58,7 +58,7 @@ KERNEL emitter_choice light_tree_sample(SCENE_PARAM receiver at, vec4 importance
             return result;
         }
         u = child.u;
-        if (result.pmf < exhausted_at) { /* half of the bits of `u` are spent */
+        if (result.pmf < exhausted_at) { /* `u` has lost half of its bits */
             u = unit_float(hash_pair(key, node));
             exhausted_at = result.pmf * (1.0f / 4096.0f);
         }
@@ -67,7 +67,7 @@ KERNEL emitter_choice light_tree_sample(SCENE_PARAM receiver at, vec4 importance
     return result;
 }
 
-/* The chance of choosing the emitter in `slot`, and the root's summed importance. */
+/* Returns the probability of choosing the emitter in `slot` in x, and the root's summed importance in y. */
 KERNEL vec2 light_tree_pmf(SCENE_PARAM receiver at, uint slot) {
     float pmf = 1.0f, total = 0.0f;
     for (; slot != NONE; slot = LIGHT_NODE(slot >> 2u).slot) {
@@ -78,7 +78,7 @@ KERNEL vec2 light_tree_pmf(SCENE_PARAM receiver at, uint slot) {
     return v2(pmf, total);
 }
 
-/* The children that hold a lamp with a size, and whose boxes a ray meets before `t_max`. */
+/* A bit for each child that holds an area lamp and whose box the ray hits before `t_max`. */
 KERNEL uint lanes_on_ray(SCENE_PARAM uint node, vec3 origin, vec3 inverse, float t_max) {
     vec4 x = (LIGHT_NODE(node).centre_x - origin.x) * inverse.x,
          half_x = LIGHT_NODE(node).half_size_x * k_abs(inverse.x);
@@ -93,7 +93,7 @@ KERNEL uint lanes_on_ray(SCENE_PARAM uint node, vec3 origin, vec3 inverse, float
     return lanes & LIGHT_NODE(node).area_light_lanes;
 }
 
-/* Walks the tree without a stack, to the slot of the next such lamp. NONE starts the walk, and is its end. */
+/* Stackless traversal: the slot of the next area lamp whose box the ray hits. NONE starts it, and marks its end. */
 KERNEL uint next_slot_on_ray(SCENE_PARAM uint slot, vec3 origin, vec3 direction, float t_max) {
     vec3 inverse =
         v3(sign_of(direction.x), sign_of(direction.y), sign_of(direction.z)) / max3(abs3(direction), splat3(1e-12f));

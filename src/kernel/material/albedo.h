@@ -1,5 +1,5 @@
-/* How much light a rough surface returns after one scattering. Layers share out what is left, and lobes are scaled to
- * give back what further scattering would (Turquin, "Practical Multiple Scattering Compensation", 2019). */
+/* Directional albedo of the microfacet lobes, from tables. It sets how much light reaches lower layers, and scales
+ * lobes to make up for multiple scattering (Turquin, "Practical Multiple Scattering Compensation", 2019). */
 #ifndef KERNEL_MATERIAL_ALBEDO_H
 #define KERNEL_MATERIAL_ALBEDO_H
 
@@ -7,7 +7,7 @@
 #include "kernel/material/ggx.h"
 #include "kernel/math/lookup.h"
 
-/* The weights of the head-on and the grazing reflectance, under Schlick's curve. A roughness of 0 needs no table. */
+/* The albedo of GGX reflection with Schlick's Fresnel is f0 * x + f90 * y. A smooth surface needs no table. */
 KERNEL vec2 reflection_albedo(SCENE_PARAM float cosine, float roughness) {
     float rise = schlick_weight(cosine);
     if (square(roughness) < SMOOTH_ALPHA) return v2(1.0f - rise, rise);
@@ -15,7 +15,8 @@ KERNEL vec2 reflection_albedo(SCENE_PARAM float cosine, float roughness) {
                        table_step_at(k_sqrt(cosine), REFLECTION_STEPS));
 }
 
-/* The table's azimuth is the root of the cosine from the rougher axis, since the albedo changes fastest across it. */
+/* The same for anisotropic GGX. The azimuth axis is sqrt(cosine to the tangent), for finer steps where it changes
+ * fastest. */
 KERNEL vec2 anisotropic_albedo(SCENE_PARAM vec3 wo, float roughness, float strength) {
     float along = k_sqrt(wo.x * wo.x / k_max(wo.x * wo.x + wo.y * wo.y, 1e-30f));
     table_step stack = table_step_at(strength, ANISOTROPIC_STRENGTHS),
@@ -28,7 +29,7 @@ KERNEL vec2 anisotropic_albedo(SCENE_PARAM vec3 wo, float roughness, float stren
                  lookup_stacked_pair(SCENE_ARG at + size, ANISOTROPIC_STEPS, layer, row, column), stack.weight);
 }
 
-/* From 0 to 1, with the finest steps near an index of 1. */
+/* Maps a relative index to the glass table's axis, from 0 to 1, with the finest steps near an index of 1. */
 KERNEL float glass_table_position(float eta) {
     float contrast = k_sqrt(k_abs(eta - 1.0f) / (eta + 1.0f));
     return 0.5f + (eta < 1.0f ? -0.5f : 0.5f) * contrast;

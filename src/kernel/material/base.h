@@ -1,6 +1,6 @@
-/* The lobes that every material has, under its coat and sheen.
+/* The base lobes of the BSDF, under the coat and the sheen.
  *
- * Diffuse is Lambert's. Specular is GGX reflection under Schlick's curve, for the metal and the opaque dielectric
+ * Diffuse is Lambertian. Specular is GGX reflection with Schlick's Fresnel, for the metal and the opaque dielectric
  * together. Thin is that lobe mirrored through a thin wall. Glass is a GGX interface with exact Fresnel terms (Walter
  * et al., "Microfacet Models for Refraction through Rough Surfaces", 2007). */
 #ifndef KERNEL_MATERIAL_BASE_H
@@ -15,10 +15,10 @@
 #define LOBE_THIN 2u
 #define LOBE_GLASS 3u
 
-/* Colours include each lobe's weight. */
+/* Each lobe's colour includes its weight. */
 STRUCT(base_lobes) {
     microfacet_lobe microfacet;
-    vec3 normal;        /* unbent, for the diffuse lobe */
+    vec3 normal;        /* before ensure_valid_reflection; for the diffuse lobe */
     vec4 probabilities; /* of sampling each lobe; all 0 on a black surface */
     vec3 diffuse;
     reflectance_curve specular, glass;
@@ -28,7 +28,7 @@ STRUCT(base_lobes) {
 
 KERNEL bool base_transmits(IN(base_lobes) b) { return b->probabilities.z + b->probabilities.w > 0.0f; }
 
-/* The exact curve, stretched between the material's own ends. Total reflection stays total. */
+/* Exact dielectric Fresnel, remapped to run from the material's f0 to its f90. Total internal reflection stays 1. */
 KERNEL vec3 glass_reflectance(IN(base_lobes) b, float cosine) {
     float exact = fresnel_dielectric(cosine, b->eta), plain = f0_from_eta(b->eta);
     if (exact >= 1.0f) return splat3(1.0f);
@@ -73,7 +73,7 @@ KERNEL bsdf_value base_evaluate(IN(base_lobes) b, vec3 direction) {
                         wi.z <= 0.0f && b->probabilities.w > 0.0f ? base_refraction(b, wi) : base_reflection(b, wi));
 }
 
-/* Some lobe has a chance. */
+/* Samples one base lobe. At least one must have a positive probability. */
 KERNEL bsdf_sample base_sample(IN(base_lobes) b, vec4 u) {
     uint lobe = choose_lane(b->probabilities, u.z).lane;
     if (lobe == LOBE_DIFFUSE) return unevaluated_sample(out_of_frame(frame_around(b->normal), sample_cosine(u.xy)));

@@ -1,4 +1,4 @@
-/* Scattering at a surface point, for one outgoing direction: all layers together, evaluated and sampled. */
+/* The layered BSDF at a point, for one outgoing direction: evaluation and sampling of all its layers. */
 #ifndef KERNEL_MATERIAL_BSDF_H
 #define KERNEL_MATERIAL_BSDF_H
 
@@ -15,12 +15,12 @@
 
 STRUCT(bsdf) {
     base_lobes base;
-    vec4 probabilities; /* of sampling each layer. Those without any are not filled in */
-    float base_weight;  /* what the coat and the sheen leave */
+    vec4 probabilities; /* of sampling each LAYER_. A layer with 0 is not initialised */
+    float base_weight;  /* the fraction that the coat and the sheen let through */
     coat_lobe coat;
     sheen_lobe sheen;
     vec3 translucent;
-    phase_lobe phase; /* of a particle, which has no other lobe */
+    phase_lobe phase; /* for a volume event, which has no other lobe */
 };
 
 #define IS_PARTICLE(b) (HAS(FEATURE_SCATTERING) && (b)->phase.particle != PARTICLE_NONE)
@@ -54,7 +54,7 @@ KERNEL bsdf_value bsdf_evaluate(SCENE_PARAM IN(bsdf) b, vec3 direction) {
     return sum;
 }
 
-/* The part of that value which forgets its polarisation. */
+/* The depolarising part of bsdf_evaluate's value: the diffuse, sheen and translucent lobes. */
 KERNEL vec3 bsdf_diffuse_value(SCENE_PARAM IN(bsdf) b, vec3 direction) {
     vec3 sum = lambert_value(b->base.diffuse, 0.0f, b->base.normal, direction).value * b->base_weight;
     if (HAS_SHEEN(b))
@@ -73,7 +73,7 @@ KERNEL bsdf_sample layer_sample(SCENE_PARAM IN(bsdf) b, uint layer, vec4 u) {
     return base_sample(REF(b->base), u);
 }
 
-/* The surface is not black. */
+/* Samples a direction from the BSDF, which must not be black. */
 KERNEL bsdf_sample sample_bsdf(SCENE_PARAM IN(bsdf) b, vec4 u) {
     if (IS_PARTICLE(b)) return phase_sample(b->phase, u.xy);
     uint layer = LAYER_BASE;

@@ -1,4 +1,4 @@
-/* A clear coat: GGX reflection by a varnish of index 1.5, with a normal of its own. */
+/* The clearcoat lobe: GGX reflection at an index of 1.5, with its own normal. */
 #ifndef KERNEL_MATERIAL_COAT_H
 #define KERNEL_MATERIAL_COAT_H
 

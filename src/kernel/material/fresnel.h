@@ -1,4 +1,4 @@
-/* How much a smooth interface reflects. `eta` is the far side's index over the near side's. */
+/* Fresnel reflectance and refraction at a smooth interface. `eta` is the far side's index over the near side's. */
 #ifndef KERNEL_MATERIAL_FRESNEL_H
 #define KERNEL_MATERIAL_FRESNEL_H
 
@@ -6,7 +6,8 @@
 
 KERNEL float f0_from_eta(float eta) { return square((eta - 1.0f) / (eta + 1.0f)); }
 
-/* How far Schlick's curve has risen from its head-on value to its grazing one. */
+/* Schlick's (1 - cosine)^5: the weight of f90, the grazing reflectance, against f0, the reflectance at normal
+ * incidence. */
 KERNEL float schlick_weight(float cosine) {
     float x = saturate(1.0f - cosine);
     return square(x * x) * x;
@@ -29,17 +30,17 @@ KERNEL vec3 fresnel_schlick(reflectance_curve curve, float cosine) {
     return lerp3(curve.f0, curve.f90, schlick_weight(cosine));
 }
 
-/* 0 beyond the critical angle. */
+/* The cosine of the refracted direction, by Snell's law. 0 for total internal reflection. */
 KERNEL float refracted_cosine(float cosine, float eta) {
     return safe_sqrt(1.0f - (1.0f - cosine * cosine) / (eta * eta));
 }
 
-/* Fresnel's amplitudes of reflection, across the plane of incidence and along it, from the cosines on the two sides. */
+/* Fresnel's amplitude coefficients of reflection, s in x and p in y. `beyond` is the refracted cosine. */
 KERNEL vec2 fresnel_amplitudes(float cosine, float beyond, float eta) {
     return v2(cosine - eta * beyond, eta * cosine - beyond) / v2(cosine + eta * beyond, eta * cosine + beyond);
 }
 
-/* Exact, for unpolarised light. */
+/* The exact Fresnel reflectance for unpolarised light. */
 KERNEL float fresnel_dielectric(float cosine, float eta) {
     float beyond = refracted_cosine(cosine, eta);
     if (beyond == 0.0f) return 1.0f;
@@ -47,7 +48,7 @@ KERNEL float fresnel_dielectric(float cosine, float eta) {
     return 0.5f * (amplitudes.x * amplitudes.x + amplitudes.y * amplitudes.y);
 }
 
-/* `w` and `normal` point to the near side, and the result to the far side. */
+/* The refracted direction. `w` and `normal` point to the near side, and the result to the far side. */
 KERNEL vec3 refracted(vec3 w, vec3 normal, float eta) {
     float cosine = dot3(w, normal);
     return normal * (cosine / eta - refracted_cosine(cosine, eta)) - w * (1.0f / eta);

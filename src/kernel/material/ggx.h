@@ -5,10 +5,10 @@
 
 #include "kernel/math/elementary.h"
 
-/* A surface with a smaller alpha is a mirror. */
+/* A surface with a smaller alpha is perfectly specular. */
 #define SMOOTH_ALPHA 1e-4f
 
-/* As KHR_materials_anisotropy has it: x is the rougher axis. The other stays wide enough to be evaluated. */
+/* The two alphas of KHR_materials_anisotropy; x is the rougher. y has a floor, so that the lobe can be evaluated. */
 KERNEL vec2 anisotropic_alpha(float roughness, float strength) {
     float alpha = k_max(square(roughness), 10.0f * SMOOTH_ALPHA);
     return v2(lerp(alpha, 1.0f, square(strength)), alpha);
@@ -16,7 +16,7 @@ KERNEL vec2 anisotropic_alpha(float roughness, float strength) {
 
 KERNEL vec3 ggx_stretch(vec2 alpha, vec3 w) { return w * v3(alpha.x, alpha.y, 1.0f); }
 
-/* The density of the facet normal `h` among those that `wo` sees, over dot(wo, h). */
+/* The pdf of the visible normal `h` (the VNDF), divided by dot(wo, h). */
 KERNEL float ggx_visible_density(vec2 alpha, vec3 wo, vec3 h) {
     float area = alpha.x * alpha.y;
     vec3 squeezed = h * v3(alpha.y, alpha.x, area);
@@ -24,14 +24,15 @@ KERNEL float ggx_visible_density(vec2 alpha, vec3 wo, vec3 h) {
            (wo.z + length3(ggx_stretch(alpha, wo)));
 }
 
-/* The chance that a facet seen from `wo` is also seen from `wi`, on either side of the surface. */
+/* G2 / G1: the probability that a microfacet visible from `wo` is also visible from `wi`, which may be on either
+ * side. */
 KERNEL float ggx_shadowing(vec2 alpha, vec3 wo, vec3 wi) {
     float out_length = length3(ggx_stretch(alpha, wo)), in_length = length3(ggx_stretch(alpha, wi));
     float in_cosine = k_abs(wi.z);
     return in_cosine * (wo.z + out_length) / (out_length * in_cosine + in_length * wo.z);
 }
 
-/* Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps", 2023. */
+/* Samples a visible normal (Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps", 2023). */
 KERNEL vec3 ggx_sample_visible(vec2 alpha, vec3 wo, vec2 u) {
     vec3 view = unit(ggx_stretch(alpha, wo));
     float height = (1.0f - u.x) * (1.0f + view.z);

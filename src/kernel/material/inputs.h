@@ -1,4 +1,4 @@
-/* A material's factors times its textures, at a point of a mesh. */
+/* Evaluates a material's inputs at a point: its factors, textures, noise layers and content. */
 #ifndef KERNEL_MATERIAL_INPUTS_H
 #define KERNEL_MATERIAL_INPUTS_H
 
@@ -40,7 +40,7 @@ KERNEL shading_inputs factors_of(SCENE_PARAM uint material) {
     return inputs;
 }
 
-/* Through the channels that glTF gives each role. */
+/* Applies a texel to the input that `role` names, using the channels that glTF specifies. */
 KERNEL void apply_texture(SCENE_PARAM uint material, uint role, vec4 texel, INOUT(shading_inputs) inputs) {
     if (role == ROLE_BASE_COLOR) inputs->base_color *= texel.xyz;
     if (role == ROLE_METALLIC_ROUGHNESS) {
@@ -67,7 +67,8 @@ KERNEL void apply_texture(SCENE_PARAM uint material, uint role, vec4 texel, INOU
     }
 }
 
-/* The texture's red and green hold a direction, which the material's turns, and its blue a strength. */
+/* Sets the anisotropy's tangent. The texture has a direction in red and green, which the material rotates, and a
+ * strength in blue. */
 KERNEL void apply_anisotropy(SCENE_PARAM uint material, mesh_point point, uint instance, surface_point surface,
                              INOUT(shading_inputs) inputs) {
     uint map = MATERIAL(material).anisotropy_texture, normal_map = MATERIAL(material).normal_texture;
@@ -78,7 +79,7 @@ KERNEL void apply_anisotropy(SCENE_PARAM uint material, mesh_point point, uint i
     inputs->anisotropy *= texel.z;
 }
 
-/* Ink is opaque and no metal, whatever it covers. */
+/* Lays premultiplied ink over the inputs. Ink is an opaque dielectric, whatever is under it. */
 KERNEL void cover_with_ink(vec4 ink, INOUT(shading_inputs) inputs) {
     float bare = 1.0f - ink.w;
     inputs->base_color = inputs->base_color * bare + ink.xyz;
@@ -105,7 +106,8 @@ KERNEL_NOINLINE void apply_content(SCENE_PARAM uint material, mesh_point point, 
     }
 }
 
-/* The medium gives the colour's factor; each crossing adds the root of what varies. Light from below all comes out. */
+/* The surface of a subsurface material. The medium already gives the base colour's factor, so each of the two crossings
+ * applies the square root of the texture's part. Light from inside is all transmitted. */
 KERNEL void apply_subsurface(bool is_backfacing, INOUT(shading_inputs) inputs) {
     inputs->translucent_color = sqrt3(min3(inputs->base_color * inputs->translucent_color, splat3(1.0f)));
     if (!is_backfacing) return;
@@ -115,7 +117,7 @@ KERNEL void apply_subsurface(bool is_backfacing, INOUT(shading_inputs) inputs) {
     if (inputs->transmission == 0.0f) inputs->specular = 0.0f;
 }
 
-/* For a thin wall in air. One loop reads most textures, so that a GPU's threads stay together in it. */
+/* The inputs at a point, as for a thin wall in air. One loop reads most textures, to keep a GPU's threads coherent. */
 KERNEL shading_inputs shading_inputs_at(SCENE_PARAM uint material, mesh_point point, uint instance,
                                         surface_point surface) {
     shading_inputs inputs = factors_of(SCENE_ARG material);

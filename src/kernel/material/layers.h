@@ -1,4 +1,4 @@
-/* From glTF's parameters to the lobes of a BSDF, so that a white material neither loses nor gains light. */
+/* Builds the BSDF's lobes from glTF's parameters, conserving energy: a white material passes the furnace test. */
 #ifndef KERNEL_MATERIAL_LAYERS_H
 #define KERNEL_MATERIAL_LAYERS_H
 
@@ -12,7 +12,7 @@ STRUCT(shading_inputs) {
     float metallic, roughness, specular, transmission;
     float ior;
     float near_ior; /* of the medium that the ray came through */
-    float eta;      /* across the surface of a solid, from the ray's side; 0 for a thin wall */
+    float eta;      /* the relative index across a solid's surface; 0 for a thin wall */
 
     vec3 coat_normal;
     float coat, coat_roughness;
@@ -23,20 +23,21 @@ STRUCT(shading_inputs) {
     float thin_film, thin_film_ior, thin_film_thickness;
 };
 
-/* Indices closer than this do not bend light, however rough their interface. */
+/* An interface whose relative index is this close to 1 is treated as smooth, since it does not bend light. */
 #define MATCHED_INDEX 1e-3f
 
-/* However little a coat reflects, that is all of the picture on a dark surface and all of its highlights. */
+/* The least probability of sampling a coat. Its albedo is low, but it makes all the highlights of a dark surface. */
 #define MIN_COAT_PROBABILITY 0.1f
 
-/* The base's facets, and the albedo of their reflection. */
+/* The base's microfacet distribution, and its reflection_albedo. */
 STRUCT(rough_surface) {
     microfacet_lobe microfacet;
     vec2 albedo;
     float roughness;
 };
 
-/* A solid's interface is never anisotropic, since no table could keep its light. It takes the mean roughness. */
+/* A refracting interface is made isotropic, with the mean alpha, since there is no albedo table for anisotropic
+ * glass. */
 KERNEL rough_surface rough_surface_from(SCENE_PARAM IN(shading_inputs) inputs, vec3 normal, vec3 wo) {
     bool refracts = inputs->eta > 0.0f && inputs->metallic < 1.0f && inputs->transmission > 0.0f;
     bool has_thin_film = HAS(FEATURE_FINISHES) && inputs->thin_film > 0.0f;
@@ -61,12 +62,12 @@ KERNEL rough_surface rough_surface_from(SCENE_PARAM IN(shading_inputs) inputs, v
 
 KERNEL vec3 curve_albedo(reflectance_curve curve, vec2 albedo) { return curve.f0 * albedo.x + curve.f90 * albedo.y; }
 
-/* With what scattering more than once adds. */
+/* Scales a Fresnel curve to make up for multiple scattering between microfacets. */
 KERNEL reflectance_curve compensated(reflectance_curve curve, vec2 albedo) {
     return curve_scaled(curve, curve.f0 * (1.0f / (albedo.x + albedo.y) - 1.0f) + 1.0f);
 }
 
-/* The film's colour at the facets' typical angle, which is the one where Schlick's curve has its mean. */
+/* The thin film's reflectance at a typical microfacet angle: the one where Schlick's weight equals its mean. */
 KERNEL vec3 thin_film_color(SCENE_PARAM IN(shading_inputs) inputs, vec3 f0, vec2 albedo) {
     float cosine = k_max(1.0f - k_pow(albedo.y / (albedo.x + albedo.y), 0.2f), 1e-3f);
     vec3 amplitude = min3(sqrt3(f0), splat3(0.999f)) * (inputs->eta > 0.0f && inputs->eta < 1.0f ? -1.0f : 1.0f);
@@ -79,7 +80,7 @@ KERNEL reflectance_curve under_thin_film(reflectance_curve curve, vec3 color, fl
     return curve_between(lerp3(curve.f0, color, amount), lerp3(curve.f90, color, amount));
 }
 
-/* A stretched Fresnel curve is a constant plus a multiple of the exact one, so its albedo is such a sum too. */
+/* The albedo of rough glass with glass_reflectance's remapped curve, which is linear in the exact Fresnel term. */
 KERNEL float stretched_glass_albedo(SCENE_PARAM reflectance_curve curve, rough_surface surface, float eta) {
     vec2 table = glass_albedo(SCENE_ARG surface.microfacet.wo.z, surface.roughness, eta);
     float plain = f0_from_eta(eta);
@@ -89,7 +90,7 @@ KERNEL float stretched_glass_albedo(SCENE_PARAM reflectance_curve curve, rough_s
                  0.05f);
 }
 
-/* Fills in the base and the translucent colour, and gives the base's albedo, roughly. */
+/* Fills in the base lobes and the translucent colour. Returns the base's approximate albedo. */
 KERNEL float fill_base(SCENE_PARAM IN(shading_inputs) inputs, rough_surface surface, INOUT(bsdf) b) {
     float non_metal = 1.0f - inputs->metallic;
     float glass = inputs->eta > 0.0f ? non_metal * inputs->transmission : 0.0f;
@@ -137,10 +138,10 @@ KERNEL float fill_base(SCENE_PARAM IN(shading_inputs) inputs, rough_surface surf
     return total > 1e-20f ? total : 0.0f;
 }
 
-/* The table's interpolation may fall this far short of the sheen's true albedo. */
+/* Allows for the interpolated table underestimating the sheen's albedo. */
 #define SHEEN_ALBEDO_MARGIN 1.005f
 
-/* Lays sheen over what is there. The fit reflects more than arrives at the most grazing angles, and is scaled to 1. */
+/* Layers sheen over the BSDF. The fit's albedo exceeds 1 at grazing angles, and is scaled down there. */
 KERNEL void add_sheen(SCENE_PARAM IN(shading_inputs) inputs, INOUT(bsdf) b) {
     float albedo = sheen_albedo(SCENE_ARG b->base.microfacet.wo.z, inputs->sheen_roughness) * SHEEN_ALBEDO_MARGIN;
     b->sheen.color = inputs->sheen_color * (1.0f / k_max(albedo, 1.0f));
@@ -161,6 +162,7 @@ KERNEL void add_coat(SCENE_PARAM IN(shading_inputs) inputs, vec3 normal, vec3 wo
     b->probabilities.y = k_max(b->coat.albedo, MIN_COAT_PROBABILITY * inputs->coat);
 }
 
+/* The BSDF for outgoing direction `wo`, which points away from the surface, in world space. */
 KERNEL bsdf bsdf_from(SCENE_PARAM IN(shading_inputs) inputs, vec3 geometric_normal, vec3 wo) {
     bsdf b;
     b.base_weight = 1.0f;

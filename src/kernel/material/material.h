@@ -1,4 +1,4 @@
-/* A material at a point of a mesh: its colour, its glow and whether it is there at all. */
+/* A material's base colour, emission and opacity at a point. */
 #ifndef KERNEL_MATERIAL_MATERIAL_H
 #define KERNEL_MATERIAL_MATERIAL_H
 
@@ -27,7 +27,7 @@ KERNEL_NOINLINE vec3 emission_with_content(SCENE_PARAM uint material, mesh_point
     return emission;
 }
 
-/* Against `direction`. A coat keeps back what it reflects. */
+/* The radiance emitted back along a ray of `direction`, less what the coat reflects. */
 KERNEL vec3 emission_at(SCENE_PARAM uint material, mesh_point point, surface_point surface, vec3 direction) {
     vec3 emission = MATERIAL(material).emission.xyz *
                     texture_at(SCENE_ARG MATERIAL(material).emission_texture, point, AS_COLOR).xyz;
@@ -37,7 +37,7 @@ KERNEL vec3 emission_at(SCENE_PARAM uint material, mesh_point point, surface_poi
     return emission * (1.0f - coat * coat_reflectance(k_abs(dot3(surface.geometric_normal, direction))));
 }
 
-/* The share of rays that the surface stops. */
+/* The opacity from the alpha mode: the fraction of rays that the surface stops. */
 KERNEL float coverage_at(SCENE_PARAM uint material, mesh_point point) {
     uint mode = MATERIAL(material).alpha_mode;
     if (mode == ALPHA_OPAQUE) return 1.0f;
@@ -45,7 +45,7 @@ KERNEL float coverage_at(SCENE_PARAM uint material, mesh_point point) {
     return mode == ALPHA_BLEND ? alpha : to_float(alpha >= MATERIAL(material).alpha_cutoff);
 }
 
-/* The share of that which clip planes and cutouts leave. A cutout holds from both sides. */
+/* The factor on the opacity from clip planes and cutouts. A cutout applies on both sides. */
 KERNEL_NOINLINE float unclipped_fraction(SCENE_PARAM uint material, mesh_point point, surface_point surface) {
     UNROLL for (uint i = 0u; i < 2u; i++) if (dot3(MATERIAL(material).clips[i].xyz, surface.position) >
                                               MATERIAL(material).clips[i].w) return 0.0f;

@@ -1,4 +1,4 @@
-/* A field of GGX microfacets, as one direction sees it. */
+/* What the GGX lobes share: the shading frame, visible normal sampling and microfacet reflection. */
 #ifndef KERNEL_MATERIAL_MICROFACET_H
 #define KERNEL_MATERIAL_MICROFACET_H
 
@@ -7,13 +7,13 @@
 #include "kernel/math/frame.h"
 
 STRUCT(microfacet_lobe) {
-    frame axes; /* about the shading normal, bent so that `wo` is above it */
+    frame axes; /* around the normal from ensure_valid_reflection */
     vec3 wo;    /* in that frame */
     vec2 alpha;
 };
 
-/* Tilts a shading normal just enough for the mirror direction to clear the true surface (Keller et al., "The Iray Light
- * Transport Simulation and Rendering System", 2017). */
+/* Tilts a shading normal just enough to keep the mirror direction above the geometric surface (Keller et al., "The Iray
+ * Light Transport Simulation and Rendering System", 2017). */
 KERNEL vec3 ensure_valid_reflection(vec3 normal, vec3 geometric_normal, vec3 wo) {
     vec3 mirror = mirrored(wo, normal);
     float least = k_min(0.5f * dot3(wo, geometric_normal), 0.01f), height = dot3(mirror, geometric_normal);
@@ -37,13 +37,13 @@ KERNEL vec3 microfacet_normal_sample(microfacet_lobe view, vec2 u) {
     return microfacet_is_smooth(view) ? v3(0.0f, 0.0f, 1.0f) : ggx_sample_visible(view.alpha, view.wo, u);
 }
 
-/* Reflection into `wi` by the facets that face `h`. */
+/* Evaluates reflection into `wi` with half vector `h`. `probability` is that of sampling this lobe. */
 KERNEL bsdf_value microfacet_reflection(microfacet_lobe view, vec3 wi, vec3 h, vec3 reflectance, float probability) {
     return scaled_value(reflectance, probability, 0.25f * ggx_visible_density(view.alpha, view.wo, h),
                         ggx_shadowing(view.alpha, view.wo, wi));
 }
 
-/* `weight` holds for a smooth surface. A direction on the wrong side of the surface is lost. */
+/* Makes a BSDF sample of local direction `wi`. `weight` is used if the lobe is smooth. The wrong side gets weight 0. */
 KERNEL bsdf_sample microfacet_bsdf_sample(microfacet_lobe view, vec3 wi, vec3 weight, uint kind) {
     bool on_its_side = kind == SCATTER_GLOSSY ? wi.z > 0.0f : wi.z < 0.0f;
     bsdf_sample result;

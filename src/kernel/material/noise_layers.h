@@ -1,4 +1,4 @@
-/* A material's noise layers, at a point of the world. */
+/* Applies a material's procedural noise layers to its inputs, by world position. */
 #ifndef KERNEL_MATERIAL_NOISE_LAYERS_H
 #define KERNEL_MATERIAL_NOISE_LAYERS_H
 
@@ -7,8 +7,8 @@
 #include "kernel/material/material.h"
 #include "kernel/texture/patterns.h"
 
-/* A pattern is mirrored every 8,192 cells. Staging can then take whole periods out of the scene's centre, and floats
- * stay fine enough anywhere in the world. Gives the coordinate, and the sign of its change. */
+/* One coordinate of a position, in noise cells, and the sign of its derivative. Patterns are mirrored every 8,192
+ * cells, so staging can subtract whole periods and floats stay precise anywhere in the world. */
 KERNEL vec2 folded(vec4 row, vec3 position) {
     float cells = dot3(row.xyz, position) + row.w;
     cells -= NOISE_PERIOD * k_floor(cells * (1.0f / NOISE_PERIOD) + 0.5f);

@@ -1,4 +1,4 @@
-/* How a particle scatters: Henyey and Greenstein's phase function (1941). */
+/* The Henyey-Greenstein phase function (1941), for scattering in volumes. */
 #ifndef KERNEL_MATERIAL_PHASE_H
 #define KERNEL_MATERIAL_PHASE_H
 
@@ -23,7 +23,7 @@ KERNEL bsdf_value phase_evaluate(phase_lobe lobe, vec3 direction) {
                         0.25f * INVERSE_PI * (1.0f - square(lobe.anisotropy)) / (squared * k_sqrt(squared)), 1.0f);
 }
 
-/* The inverse of the distribution, arranged so that it holds at g = 0 too. */
+/* Samples the phase function exactly. The inverse CDF is arranged to stay valid at g = 0. */
 KERNEL bsdf_sample phase_sample(phase_lobe lobe, vec2 u) {
     float g = lobe.anisotropy, lean = 1.0f + g - 2.0f * g * u.x;
     float one_minus_cos = k_min(2.0f * square(1.0f - g) * u.x * (1.0f + g - g * u.x) / square(lean), 2.0f);

@@ -1,15 +1,15 @@
-/* What every lobe answers when it is evaluated or sampled. */
+/* The results of evaluating and of sampling a BSDF lobe. */
 #ifndef KERNEL_MATERIAL_SCATTER_H
 #define KERNEL_MATERIAL_SCATTER_H
 
 #include "kernel/math/vector.h"
 
-/* What bounce limits count. These are lanes of `bounce_limits`. */
+/* Kinds of bounce. Each is also a lane of `bounce_limits`. */
 #define SCATTER_DIFFUSE 1u
 #define SCATTER_GLOSSY 2u
 #define SCATTER_TRANSMISSION 3u
 
-/* The BSDF times the cosine, and the density of sampling that direction. Mirror-like lobes have no part in either. */
+/* The BSDF times the cosine, and the solid-angle pdf of that direction. Delta lobes add to neither. */
 STRUCT(bsdf_value) {
     vec3 value;
     float pdf;
@@ -17,8 +17,8 @@ STRUCT(bsdf_value) {
 
 STRUCT(bsdf_sample) {
     vec3 direction;
-    vec3 weight; /* 0 if the sample is lost */
-    float pdf;   /* 0 from a mirror-like lobe */
+    vec3 weight; /* BSDF * cosine / pdf; 0 if the sample is invalid */
+    float pdf;   /* 0 for a delta lobe */
     uint kind;
 };
 
@@ -37,7 +37,7 @@ KERNEL bsdf_value summed_value(bsdf_value a, bsdf_value b) {
     return a;
 }
 
-/* A lobe that is no mirror gives only the direction, with this for a pdf. All lobes together then weigh it. */
+/* A lobe that is not a delta samples only a direction, with this as its pdf. sample_bsdf then evaluates all lobes. */
 #define PDF_NOT_EVALUATED 1.0f
 
 KERNEL bsdf_sample unevaluated_sample(vec3 direction) {

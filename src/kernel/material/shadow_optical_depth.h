@@ -1,7 +1,7 @@
-/* What a shadow ray loses in glass. Its crossings come in any order, so they add up as whole numbers that wrap around:
- * 65,536ths of a halving in each channel, and their count in `w`.
+/* Transparent shadows: the optical depth that a shadow ray gathers in glass. Hits come in any order, so it is summed in
+ * wrapping integers: tau in 16.16 fixed point for each of red, green and blue, and the number of crossings in w.
  *
- * A medium takes its toll for the rest of the ray where it is entered, and gives the rest back where it is left. */
+ * Entering a medium adds its optical depth from there to the light, and leaving it subtracts the same from the exit. */
 #ifndef KERNEL_MATERIAL_SHADOW_OPTICAL_DEPTH_H
 #define KERNEL_MATERIAL_SHADOW_OPTICAL_DEPTH_H
 
@@ -19,7 +19,7 @@ KERNEL uvec4 optical_depth_of(vec3 tau, uint crossings) {
     return u4(optical_depth_units(tau.x), optical_depth_units(tau.y), optical_depth_units(tau.z), crossings);
 }
 
-/* Less than nothing, beyond rounding, means that the ray never left some solid. */
+/* A negative optical depth, beyond rounding, comes from an unpaired crossing of a solid, and blocks the ray. */
 KERNEL float transmittance_of_channel(uint units) {
     int tau = to_int(units);
     return tau < -4096 ? 0.0f : k_exp2(k_min(to_float(tau) * (-1.0f / 65536.0f), 0.0f));
@@ -30,7 +30,8 @@ KERNEL vec3 shadow_transmittance(uvec4 optical_depth) {
               transmittance_of_channel(optical_depth.z));
 }
 
-/* From a distance on a shadow ray to its light. For a light infinitely far any end will do, since all tolls cancel. */
+/* The distance from a hit on a shadow ray to its light. For an infinite light it is off by a constant, which
+ * cancels. */
 KERNEL float distance_to_light(IN(ray_query) ray, float distance) {
     return ray->t_max < FAR ? (1.0f - distance) * length3(ray->direction) : -distance;
 }
@@ -41,11 +42,12 @@ KERNEL uvec4 optical_depth_at_start(SCENE_PARAM IN(ray_query) ray, uvec4 media) 
     return optical_depth_of(extinction * distance_to_light(ray, 0.0f), 0u);
 }
 
-/* A solid is crossed twice, so each crossing takes the root of its tint. */
+/* The optical depth of one crossing of tinted glass. A solid is crossed twice, so each crossing gets half. */
 KERNEL vec3 tint_tau(vec3 base_color, float transmission, float metallic, bool is_solid) {
     return tau_from_transmittance(base_color * (transmission * (1.0f - metallic))) * (is_solid ? 0.5f : 1.0f);
 }
 
+/* What one crossing of a transparent surface adds to a shadow ray. */
 KERNEL uvec4 optical_depth_at_hit(SCENE_PARAM uint part, ray_hit hit, uint side, IN(ray_query) ray) {
     uint material = SCENE(parts)[part].material, medium = SCENE(parts)[part].medium,
          shadow_mode = MATERIAL(material).shadow_mode;

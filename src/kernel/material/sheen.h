@@ -6,7 +6,7 @@
 #include "kernel/material/scatter.h"
 #include "kernel/math/elementary.h"
 
-/* Below this the fibres are a spike that no sample finds. */
+/* The minimum roughness. Below it the lobe is too narrow for uniform sampling. */
 #define LEAST_SHEEN_ROUGHNESS 0.07f
 
 KERNEL float sheen_alpha(float roughness) { return square(k_max(roughness, LEAST_SHEEN_ROUGHNESS)); }
@@ -24,7 +24,7 @@ KERNEL float sheen_lambda(float alpha, float cosine) {
     return k_exp(cosine < 0.5f ? low : 2.0f * sheen_log_lambda(alpha, 0.5f) - low);
 }
 
-/* White sheen, times the cosine. `wi` is above the surface. */
+/* The BRDF of white sheen, times the cosine. `wi` must be above the surface. */
 KERNEL float sheen_brdf_cosine(float alpha, vec3 wo, vec3 wi) {
     vec3 h = wo + wi;
     float squared_sine = (h.x * h.x + h.y * h.y) / dot3(h, h);

@@ -1,6 +1,6 @@
-/* The colours of a thin film. Airy's sum over its inner reflections is a Fourier series in the path difference, so
- * the colour of each term can be looked up (Belcour and Barla, "A Practical Extension to Microfacet Theory for the
- * Modeling of Varying Iridescence", 2017). As in glTF, a metal counts as a dielectric of its own reflectance. */
+/* Thin-film interference (iridescence). The Airy sum is a Fourier series in the optical path difference, so each term's
+ * colour comes from a table (Belcour and Barla, "A Practical Extension to Microfacet Theory for the Modeling of Varying
+ * Iridescence", 2017). As in glTF, a metal is treated as a dielectric of the same reflectance. */
 #ifndef KERNEL_MATERIAL_THIN_FILM_H
 #define KERNEL_MATERIAL_THIN_FILM_H
 
@@ -9,8 +9,7 @@
 
 #define THIN_FILM_ORDERS 4u
 
-/* One channel's reflectance. `top` holds the upper face's amplitudes, and `orders` the terms' colours in this channel.
- */
+/* One channel's reflectance. `top` has the upper interface's s and p amplitudes, and `orders` the Fourier terms. */
 KERNEL float thin_film_channel(vec2 top, float inner_cosine, float bottom_eta, vec4 orders) {
     float beyond = refracted_cosine(inner_cosine, bottom_eta);
     if (beyond == 0.0f) return 1.0f;
@@ -21,7 +20,8 @@ KERNEL float thin_film_channel(vec2 top, float inner_cosine, float bottom_eta, v
     return saturate(1.0f - 0.5f * (passing.x + passing.y));
 }
 
-/* Both etas are over the index on the ray's side. `optical_thickness` is the film's own index times its nanometres. */
+/* The RGB reflectance. Both etas are relative to the ray's side. `optical_thickness` is the film's index times its
+ * thickness in nanometres. */
 KERNEL vec3 thin_film_reflectance(SCENE_PARAM float cosine, float thin_film_eta, vec3 beneath_eta,
                                   float optical_thickness) {
     float inner_cosine = refracted_cosine(cosine, thin_film_eta);

@@ -1,4 +1,4 @@
-/* Complex numbers: one as a vec2, and four side by side. */
+/* Complex arithmetic: one number as a vec2, and four at once as a complex4. */
 #ifndef KERNEL_MATH_COMPLEX_H
 #define KERNEL_MATH_COMPLEX_H
 
@@ -10,7 +10,7 @@ KERNEL float modulus2(vec2 a) { return dot2(a, a); }
 KERNEL vec2 times(vec2 a, vec2 b) { return v2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 KERNEL vec2 reciprocal(vec2 a) { return conjugate(a) * (1.0f / k_max(modulus2(a), 1e-37f)); }
 
-/* The one whose real part is not negative. That of a negative number lies along +i. */
+/* Principal square roots. That of a negative real number lies along +i. */
 KERNEL vec2 real_root(float x) { return x < 0.0f ? v2(0.0f, k_sqrt(-x)) : v2(k_sqrt(x), 0.0f); }
 KERNEL vec2 complex_root(vec2 a) {
     if (a.y == 0.0f) return real_root(a.x);
@@ -38,10 +38,10 @@ KERNEL complex4 over4(complex4 a, complex4 b) {
     return times4(a, complex4_from(b.re * scale, -b.im * scale));
 }
 
-/* Each lane moved down by one. */
+/* Rotates the four lanes down by one. */
 KERNEL complex4 rotated4(complex4 a) { return complex4_from(a.re.yzwx, a.im.yzwx); }
 
-/* For real terms, the constant one first. */
+/* Evaluates a quadratic with real coefficients, the constant term first. */
 KERNEL complex4 quadratic4(vec3 terms, complex4 x) {
     complex4 sum = times4(complex4_from(x.re * terms.z + terms.y, x.im * terms.z), x);
     sum.re += terms.x;

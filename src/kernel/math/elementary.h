@@ -1,5 +1,5 @@
-/* Elementary functions from + - * / alone, because no two devices' own agree. Each reduces its argument and sums a
- * Taylor series to within a few ulp. Angles are in turns, whose reduction is exact. */
+/* Elementary functions built from + - * / alone, because the devices' own differ in their last bits. Each reduces its
+ * argument and sums a Taylor series to within a few ulp. Angles are in turns, whose range reduction is exact. */
 #ifndef KERNEL_MATH_ELEMENTARY_H
 #define KERNEL_MATH_ELEMENTARY_H
 
@@ -7,7 +7,7 @@
 
 #define LN_2 0.693147181f
 
-/* The cosine and the sine, for |turns| below 2^28. */
+/* The cosine and the sine of an angle in turns, for |turns| below 2^28. */
 KERNEL vec2 circle_point(float turns) {
     float quarters = k_floor(4.0f * turns + 0.5f);
     float x = (turns - 0.25f * quarters) * (2.0f * PI);
@@ -19,7 +19,7 @@ KERNEL vec2 circle_point(float turns) {
     return (quadrant & 2u) == 0u ? point : -point;
 }
 
-/* The angle of (x, y), from -0.5 to 0.5. */
+/* The angle of (x, y) in turns, from -0.5 to 0.5. */
 KERNEL float atan2_turns(float y, float x) {
     float low = k_min(k_abs(x), k_abs(y)), high = k_max(k_max(k_abs(x), k_abs(y)), 1e-37f);
     bool near_diagonal = low > 0.41421356f * high;
@@ -33,7 +33,7 @@ KERNEL float atan2_turns(float y, float x) {
     return y < 0.0f ? -angle : angle;
 }
 
-/* 0 below -126, and no more than 2^127. */
+/* 2^x. It is 0 for x below about -126, and at most 2^127. */
 KERNEL float k_exp2(float x) {
     float clamped = k_clamp(x, -127.0f, 127.0f);
     float whole = k_floor(clamped + 0.5f);
@@ -43,12 +43,12 @@ KERNEL float k_exp2(float x) {
     return series * bits_float(to_uint(to_int(whole) + 127) << 23u);
 }
 
-/* What is left after so many halvings. */
+/* 2^-tau. The kernel keeps optical depths, tau, in base 2. */
 KERNEL vec3 transmittance_from_tau(vec3 times) { return v3(k_exp2(-times.x), k_exp2(-times.y), k_exp2(-times.z)); }
 
 KERNEL float k_exp(float x) { return k_exp2(x * 1.44269504f); }
 
-/* For a positive, normal x. */
+/* log2(x), for a positive x that is not denormal. */
 KERNEL float k_log2(float x) {
     int exponent = to_int(float_bits(x) - 0x3f3504f3u) >> 23; /* leaves a mantissa between 1/sqrt(2) and sqrt(2) */
     float mantissa = bits_float(float_bits(x) - (to_uint(exponent) << 23u));
@@ -58,7 +58,7 @@ KERNEL float k_log2(float x) {
     return t * series * 2.88539008f + to_float(exponent);
 }
 
-/* The inverse of `transmittance_from_tau`, up to a hundred. */
+/* The inverse of transmittance_from_tau, limited to about 100. */
 KERNEL vec3 tau_from_transmittance(vec3 share) {
     share = max3(share, splat3(1e-30f));
     return -v3(k_log2(share.x), k_log2(share.y), k_log2(share.z));
@@ -66,7 +66,7 @@ KERNEL vec3 tau_from_transmittance(vec3 share) {
 
 KERNEL float k_pow(float x, float y) { return x > 1e-37f ? k_exp2(y * k_log2(x)) : 0.0f; }
 
-/* Within 0.2%, for weights that need only be repeatable: a guess from the exponent and one Newton step. */
+/* 1 / sqrt(x) within 0.2%, the same on every device: a guess from the exponent, and one Newton step. */
 KERNEL vec4 rough_inverse_sqrt4(vec4 x) {
     vec4 guess = bits_float4(0x5f375a86u - (float_bits4(x) >> 1u));
     return guess * (1.5f - 0.5f * x * guess * guess);

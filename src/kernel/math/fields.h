@@ -1,8 +1,8 @@
-/* The two implicit surfaces that the kernel traces, for the readers that size them too. */
+/* Constants of the tanglecube and the Mandelbulb, shared by the kernel and the scene readers. */
 #ifndef KERNEL_MATH_FIELDS_H
 #define KERNEL_MATH_FIELDS_H
 
-/* The surface x^4 - 5x^2 + y^4 - 5y^2 + z^4 - 5z^2 + THRESHOLD = 0 has this REACH along each axis. */
+/* The tanglecube is x^4 - 5x^2 + y^4 - 5y^2 + z^4 - 5z^2 + THRESHOLD = 0. An EXTENT is half the bounding box's side. */
 #define TANGLECUBE_THRESHOLD 11.8f
 #define TANGLECUBE_EXTENT 2.26634f
 

@@ -18,7 +18,7 @@ KERNEL frame frame_around(vec3 normal) {
     return f;
 }
 
-/* With x as near to `toward` as it can be. */
+/* The frame around `normal` whose x is closest to `toward`. */
 KERNEL frame frame_along(vec3 normal, vec3 toward) {
     frame f = frame_around(normal);
     vec3 flat_toward = unit_or(v3(dot3(f.x, toward), dot3(f.y, toward), 0.0f), v3(1.0f, 0.0f, 0.0f));

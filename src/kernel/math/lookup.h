@@ -6,7 +6,7 @@
 #include "kernel/tables.h"
 #include "kernel/view.h"
 
-/* The entry before a value from 0 to 1, and the next one's weight. */
+/* A position on a table's axis: the entry before it, and the next entry's weight. */
 STRUCT(table_step) {
     uint index;
     float weight;
@@ -24,21 +24,21 @@ KERNEL vec4 four_table_values(SCENE_PARAM uint at) {
     return v4(SCENE(tables)[at], SCENE(tables)[at + 1u], SCENE(tables)[at + 2u], SCENE(tables)[at + 3u]);
 }
 
-/* In a row of entries of four values. */
+/* Interpolates a 1D table of four-value entries, at `value` from 0 to 1. */
 KERNEL vec4 lookup_four(SCENE_PARAM uint start, uint steps, float value) {
     table_step column = table_step_at(value, steps);
     uint at = start + 4u * column.index;
     return lerp4(four_table_values(SCENE_ARG at), four_table_values(SCENE_ARG at + 4u), column.weight);
 }
 
-/* In a square of pairs. */
+/* Bilinear lookup in a square table of pairs. */
 KERNEL vec2 lookup_pair(SCENE_PARAM uint start, uint steps, table_step row, table_step column) {
     uint at = start + 2u * (row.index * steps + column.index);
     vec4 pairs = lerp4(four_table_values(SCENE_ARG at), four_table_values(SCENE_ARG at + 2u * steps), row.weight);
     return lerp2(pairs.xy, pairs.zw, column.weight);
 }
 
-/* In a stack of such squares. */
+/* Trilinear lookup in a stack of square tables of pairs. */
 KERNEL vec2 lookup_stacked_pair(SCENE_PARAM uint start, uint steps, table_step layer, table_step row,
                                 table_step column) {
     uint size = 2u * steps * steps, at = start + layer.index * size;

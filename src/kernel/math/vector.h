@@ -1,4 +1,4 @@
-/* Scalars and small vectors. The order of every sum is written out, since it decides the last bit. */
+/* Scalar and vector helpers. The order of every sum is written out, since it decides the last bit. */
 #ifndef KERNEL_MATH_VECTOR_H
 #define KERNEL_MATH_VECTOR_H
 
@@ -44,7 +44,7 @@ KERNEL float length3(vec3 a) { return k_sqrt(dot3(a, a)); }
 KERNEL vec3 unit(vec3 a) { return a * (1.0f / length3(a)); }
 KERNEL vec3 combine(vec3 a, vec3 b, vec3 c, vec3 weights) { return c * weights.z + (b * weights.y + a * weights.x); }
 
-/* For a vector of any length that a float can hold. */
+/* Normalises a vector of any finite length, or returns `fallback` if it is about zero. */
 KERNEL vec3 unit_or(vec3 a, vec3 fallback) {
     float squared = dot3(a, a);
     if (squared > 1e-30f && squared < FAR) return a * (1.0f / k_sqrt(squared));
@@ -52,7 +52,7 @@ KERNEL vec3 unit_or(vec3 a, vec3 fallback) {
     return size > 1e-37f ? unit(a * (1.0f / size)) : fallback;
 }
 
-/* Kahan's difference of products: within 2 ulp however much cancels, so each sign is exact. */
+/* The cross product by Kahan's difference of products: within 2 ulp despite cancellation, so each sign is exact. */
 KERNEL vec3 exact_cross(vec3 a, vec3 b) {
     PRECISE vec3 rounded = a.zxy * b.yzx;
     PRECISE vec3 difference = fma3(a.yzx, b.zxy, -rounded) + fma3(-a.zxy, b.yzx, rounded);

@@ -1,19 +1,20 @@
-/* Where a crystal meets an isotropic medium: the four waves that one wave gives, evanescent ones included.
+/* Maxwell's boundary conditions between a crystal and an isotropic medium: the amplitudes of the four waves, some
+ * perhaps evanescent, that one incident wave gives.
  *
- * In the frame of crystal.h the tangential E and H are the same on both sides. Two combinations of those four fields
- * are blind to the waves that leave through the isotropic medium, so the 4 x 4 system falls into two of 2 x 2. */
+ * In the frame of crystal.h, the tangential E and H are continuous. Two combinations of those four components do not
+ * depend on the waves that leave through the isotropic medium, so the 4 x 4 system splits into two of 2 x 2. */
 #ifndef KERNEL_OPTICS_BOUNDARY_H
 #define KERNEL_OPTICS_BOUNDARY_H
 
 #include "kernel/optics/crystal.h"
 
-/* Complex Ex and Ey, and Hx and Hy. */
+/* The tangential fields at a facet: complex Ex and Ey, and complex Hx and Hy. */
 STRUCT(facet_fields) { vec4 e, h; };
 
 STRUCT(crystal_wave) {
     facet_fields at_facet;
-    vec3 field, ray; /* of any length, and meaningless if it is evanescent */
-    float flux;      /* into the crystal */
+    vec3 field, ray; /* E and the Poynting vector, not normalised; invalid if evanescent */
+    float flux;      /* the power into the crystal */
 };
 
 KERNEL crystal_wave wave_of(IN(crystal) c, float tangent, crystal_mode mode) {
@@ -33,8 +34,8 @@ KERNEL crystal_wave wave_of(IN(crystal) c, float tangent, crystal_mode mode) {
     return wave;
 }
 
-/* Two waves' powers add only if they share no flux. Next to an optic axis rounding blurs their fields, and any mixture
- * of the two is a wave, so the shared part is taken out of one. Both must run. */
+/* Makes `wave` orthogonal to `other`, so that their powers add. Near an optic axis rounding mixes their fields, but
+ * there any mixture is also an eigenmode. Neither wave may be evanescent. */
 KERNEL crystal_wave wave_apart_from(crystal_wave wave, crystal_wave other, float tangent) {
     float shared_flux = (wave.field.x * other.at_facet.h.z - wave.field.y * other.at_facet.h.x) +
                         (other.field.x * wave.at_facet.h.z - other.field.y * wave.at_facet.h.x);
@@ -47,7 +48,7 @@ KERNEL crystal_wave wave_apart_from(crystal_wave wave, crystal_wave other, float
     return wave;
 }
 
-/* The s and p amplitudes that such fields need to come from the isotropic side, times 2 q. */
+/* The s and p amplitudes, times 2 q, of the wave from the isotropic side that would produce these fields. */
 KERNEL vec4 incoming_part(facet_fields fields, float index, vec2 q) {
     vec2 s = times(q, fields.e.zw) - fields.h.xy, p = times(q, fields.h.zw) * (-1.0f / index) - fields.e.xy * index;
     return v4(s.x, s.y, p.x, p.y);
@@ -55,12 +56,13 @@ KERNEL vec4 incoming_part(facet_fields fields, float index, vec2 q) {
 
 STRUCT(boundary_waves) {
     crystal_wave first, second;
-    vec3 outward; /* the direction of the isotropic medium's wave */
-    vec4 jones;   /* of that wave */
-    vec3 powers;  /* of those three, to a common scale */
+    vec3 outward; /* the direction of the wave that leaves through the isotropic medium */
+    vec4 jones;   /* that wave's Jones vector */
+    vec3 powers;  /* of the first, second and outward waves, to a common scale */
 };
 
-/* The wave that arrives has `jones` if it comes from the isotropic side, or else `fields`. The other is zero. */
+/* Solves for the outgoing waves. The incident wave is `jones` if it comes from the isotropic side, or else `fields`;
+ * the other must be zero. */
 KERNEL boundary_waves boundary_solve(IN(crystal) c, float index, float tangent, float q_squared, vec2 q, vec4 jones,
                                      facet_fields fields) {
     mode_pair modes;

@@ -1,14 +1,16 @@
-/* Plane waves in a crystal that neither absorbs nor is optically active.
+/* Birefringence: the plane waves (eigenmodes) of a crystal without absorption or optical activity.
  *
- * Wave vectors are in units of the vacuum's. In a facet's frame they are k = (tangent, 0, q), and the crystal lies
- * towards +z. With v = (q, 0, -tangent), a wave has D = a k^2 y + b v and H = b y - a v, and Maxwell's equations become
+ * Wave vectors are in units of the vacuum wave number. In a facet's frame they are k = (tangent, 0, q), and the crystal
+ * lies towards +z. With v = (q, 0, -tangent), a wave has D = a k^2 y + b v and H = b y - a v, and Maxwell's equations
+ * become
  *
  *     (T + h) a + B b = 0,    k^2 B a + (T - h) b = 0.
  *
  * T vanishes for a wave with the mean index, and h and B are as small as the birefringence. So T^2 = h^2 + k^2 B^2 is a
- * quartic in q that keeps its accuracy where two roots nearly meet.
+ * quartic in q that stays accurate where two roots nearly meet.
  *
- * `q_squared` is the q^2 of a wave with the second index. Near grazing, the tangent is too coarse to give it. */
+ * `q_squared` is q^2 for a wave with the second principal index. It is passed in because, near grazing incidence, it
+ * cannot be computed accurately from the tangent. */
 #ifndef KERNEL_OPTICS_CRYSTAL_H
 #define KERNEL_OPTICS_CRYSTAL_H
 
@@ -18,20 +20,20 @@
 
 STRUCT(crystal) {
     frame axes;
-    vec3 indices; /* along those. A uniaxial crystal's first two are equal */
+    vec3 indices; /* the principal indices. A uniaxial crystal's first two are equal */
 };
 
 KERNEL bool is_birefringent(IN(crystal) c) { return c->indices.x != c->indices.y || c->indices.z != c->indices.y; }
 
-/* By how much each axis exceeds the second: in permittivity, and in its inverse. */
+/* Each axis's permittivity minus the second axis's, and the same for the inverse permittivity. */
 KERNEL vec3 excess_permittivity(vec3 indices) { return (indices - indices.y) * (indices + indices.y); }
 KERNEL vec3 excess_inverse(vec3 indices) {
     vec3 products = indices * indices.y;
     return -excess_permittivity(indices) / (products * products);
 }
 
-/* The wave vector of the mode that has this field, and whose energy runs along `ray`. Last comes by how much its square
- * exceeds the second index's. */
+/* The wave vector k of the eigenmode with electric field `field` and energy direction `ray`. w is k^2 minus the square
+ * of the second principal index. */
 KERNEL vec4 wave_vector_of(IN(crystal) c, vec3 ray, vec3 field) {
     vec3 own_field = into_frame(c->axes, field), excess = excess_permittivity(c->indices) * own_field;
     float along_field = dot3(excess, own_field), along_ray = dot3(excess, into_frame(c->axes, ray));
@@ -39,7 +41,7 @@ KERNEL vec4 wave_vector_of(IN(crystal) c, vec3 ray, vec3 field) {
     return with_w((ray - field * walk_off) * k_sqrt(squared), along_field + along_ray * walk_off);
 }
 
-/* The field of one of the two modes whose energy runs along `ray`. */
+/* The electric field direction of the slow or the fast eigenmode whose energy runs along `ray`. */
 KERNEL vec3 eigenmode_field(IN(crystal) c, vec3 ray, bool is_slow) {
     frame around = frame_around(ray);
     vec3 first = into_frame(c->axes, around.x), second = into_frame(c->axes, around.y);
@@ -55,10 +57,10 @@ STRUCT(mode_pair) { crystal_mode first, second; };
 
 KERNEL vec2 squared_length(float tangent, vec2 q) { return times(q, q) + real_number(tangent * tangent); }
 
-/* An axis's part along v. */
+/* The component of a crystal axis along v. */
 KERNEL vec2 along_v(vec3 axis, float tangent, vec2 q) { return q * axis.x - real_number(tangent * axis.z); }
 
-/* The ordinary and the extraordinary wave that run or fade into the crystal. */
+/* The ordinary and the extraordinary wave that propagate or decay into the crystal. */
 KERNEL mode_pair uniaxial_modes(IN(crystal) c, float tangent, float q_squared) {
     vec3 axis = c->axes.z;
     float ordinary = c->indices.y, excess = excess_permittivity(c->indices).z;
@@ -78,7 +80,7 @@ KERNEL mode_pair uniaxial_modes(IN(crystal) c, float tangent, float q_squared) {
     return modes;
 }
 
-/* Each is a polynomial in q, with the constant term first. */
+/* The terms of the equations above. Each is a quadratic in q, with the constant term first. */
 STRUCT(wave_equation) { vec3 mean, split, coupling, k_squared; }; /* T, h, B and k^2 */
 
 KERNEL wave_equation wave_equation_of(IN(crystal) c, float tangent, float q_squared) {
@@ -99,18 +101,19 @@ KERNEL vec2 quadratic(vec3 terms, vec2 x) {
     return times(x * terms.z + real_number(terms.y), x) + real_number(terms.x);
 }
 
-/* The root of h^2 + k^2 B^2, which T equals but for its sign. */
+/* sqrt(h^2 + k^2 B^2), which equals T or -T at a root. */
 KERNEL vec2 mode_gap(vec2 split, vec2 coupling, vec2 k_squared) {
     return complex_root(times(split, split) + times(k_squared, times(coupling, coupling)));
 }
 
-/* The q on one side at which T has a value. */
+/* Solves T(q) = value. `side` is 1 for the inward root and -1 for the outward one. */
 KERNEL vec2 where_mean_is(vec3 mean, vec2 value, float side) {
     vec2 root = complex_root((value - real_number(mean.x)) * (4.0f * mean.z) + real_number(square(mean.y)));
     return (root * side - real_number(mean.y)) * (0.5f / mean.z);
 }
 
-/* Two guesses, by the gap between the roots of T. They are set askew, or real guesses could never become complex. */
+/* Initial guesses for the two roots on one side. They are turned off the real axis, which the iteration could not
+ * leave. */
 KERNEL vec4 guessed_roots(IN(wave_equation) e, float side) {
     vec2 q = where_mean_is(e->mean, real_number(0.0f), side);
     vec2 gap = mode_gap(quadratic(e->split, q), quadratic(e->coupling, q), quadratic(e->k_squared, q));
@@ -121,7 +124,7 @@ KERNEL vec4 guessed_roots(IN(wave_equation) e, float side) {
 
 #define MAX_ROOT_STEPS 40u
 
-/* All four at once, by Durand and Kerner's iteration. */
+/* Finds the four roots q together, by the Durand-Kerner method. */
 KERNEL complex4 quartic_roots(IN(wave_equation) e) {
     vec4 inward = guessed_roots(e, 1.0f), outward = guessed_roots(e, -1.0f);
     complex4 q =
@@ -143,10 +146,10 @@ KERNEL complex4 quartic_roots(IN(wave_equation) e) {
     return q;
 }
 
-/* An imaginary part below this is rounding. */
+/* A smaller imaginary part of q is taken to be rounding error. */
 #define LEAST_DECAY 2e-5f
 
-/* Positive for a root whose wave fades into the crystal, or carries energy into it. */
+/* Positive for a root whose wave decays into the crystal or carries energy into it. */
 KERNEL float inwardness(IN(wave_equation) e, float q, float decay) {
     if (k_abs(decay) > LEAST_DECAY) return decay;
     vec3 powers = v3(1.0f, q, q * q), slopes = v3(0.0f, 1.0f, 2.0f * q);
@@ -166,8 +169,8 @@ KERNEL vec2 root_without_noise(complex4 roots, uint lane) {
     return v2(LANE(roots.re, lane), k_abs(decay) > LEAST_DECAY ? decay : 0.0f);
 }
 
-/* The fields are those at `q`, on the sheet whose T lies towards `mean`. Axis by axis, h and B stay accurate where they
- * are small. */
+/* The coefficients a and b at root `q`, on the sheet of the index surface where T has the sign of `mean`. h and B are
+ * summed axis by axis, to stay accurate where they are small. */
 KERNEL crystal_mode biaxial_mode(IN(crystal) c, float tangent, vec2 q, vec2 mean) {
     vec3 excess = excess_inverse(c->indices);
     vec2 k_squared = squared_length(tangent, q), first = along_v(c->axes.x, tangent, q),
@@ -187,7 +190,8 @@ KERNEL crystal_mode biaxial_mode(IN(crystal) c, float tangent, vec2 q, vec2 mean
     return mode;
 }
 
-/* Next to an optic axis rounding decides the sign of T, so there the two waves are simply put on opposite sheets. */
+/* The two waves that enter a biaxial crystal. Near an optic axis the sign of T is lost in rounding, so there they are
+ * assigned to opposite sheets. */
 KERNEL mode_pair biaxial_modes(IN(crystal) c, float tangent, float q_squared) {
     wave_equation e = wave_equation_of(c, tangent, q_squared);
     complex4 roots = quartic_roots(REF(e));

@@ -1,5 +1,5 @@
-/* Light meets a gem's facet, and goes on as one of the waves that leave it, drawn by their powers. Inside a
- * birefringent gem, light is one mode: its direction is the ray's, and it is polarised along the mode's field. */
+/* Reflection and refraction of polarised light at a gem's facet: one outgoing wave is sampled by its power. Inside a
+ * birefringent gem a path is one eigenmode: it follows the Poynting vector, and is polarised along the mode's field. */
 #ifndef KERNEL_OPTICS_FACET_H
 #define KERNEL_OPTICS_FACET_H
 
@@ -8,7 +8,7 @@
 
 STRUCT(facet_incidence) {
     crystal gem;
-    float outside; /* the index there */
+    float outside; /* the refractive index outside the gem */
     vec3 normal;   /* on the side that the light comes from */
     vec3 direction;
     polarisation light;
@@ -21,7 +21,7 @@ STRUCT(facet_result) {
     bool crosses;
 };
 
-/* Across the plane of incidence. */
+/* The direction of s polarisation, perpendicular to the plane of incidence. */
 KERNEL vec3 s_direction(vec3 normal, vec3 wave_vector) {
     vec3 across = exact_cross(normal, wave_vector);
     float squared = dot3(across, across);
@@ -44,11 +44,11 @@ KERNEL facet_result isotropic_facet(IN(facet_incidence) m, float u) {
 }
 
 STRUCT(facet_waves) {
-    frame axes; /* of crystal.h */
+    frame axes; /* the facet's frame, as crystal.h defines it */
     boundary_waves waves;
 };
 
-/* `u` draws a pure state of light that comes from outside. */
+/* The waves that leave a birefringent facet. For light from outside, `u` samples a pure polarisation state. */
 KERNEL facet_waves crystal_facet_waves(IN(facet_incidence) m, float u) {
     float index = m->gem.indices.y, contrast = (m->outside - index) * (m->outside + index);
     vec4 arriving = m->is_inside ? wave_vector_of(REF(m->gem), m->direction, m->light.across)
@@ -62,7 +62,7 @@ KERNEL facet_waves crystal_facet_waves(IN(facet_incidence) m, float u) {
     own.axes.y = into_frame(found.axes, m->gem.axes.y);
     own.axes.z = into_frame(found.axes, m->gem.axes.z);
     vec3 k = into_frame(found.axes, arriving.xyz);
-    bool is_steep = k_abs(k.z) > k.x; /* the smaller part has the smaller rounding */
+    bool is_steep = k_abs(k.z) > k.x; /* the smaller component has the smaller rounding error */
     float q_squared = is_steep ? (index - k.x) * (index + k.x) : k.z * k.z - arriving.w;
 
     facet_fields fields;
@@ -86,7 +86,7 @@ KERNEL facet_result crystal_facet(IN(facet_incidence) m, vec2 u) {
     vec3 powers = found.waves.powers;
     float inner = powers.x + powers.y, total = inner + powers.z, sampled = u.y * total;
     facet_result result;
-    if (!(total > 1e-30f && total < FAR)) { /* so grazing that no wave has any flux: it stays in its mode */
+    if (!(total > 1e-30f && total < FAR)) { /* at grazing incidence no wave has flux: reflect in the same mode */
         result.crosses = false;
         result.direction = unit(mirrored(-m->direction, m->normal));
         vec3 slow = eigenmode_field(REF(m->gem), result.direction, true);

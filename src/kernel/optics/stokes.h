@@ -1,7 +1,7 @@
-/* Polarised light, and what a smooth interface between isotropic media does to it.
+/* Polarisation: Stokes and Jones vectors, and the Mueller matrices of a smooth interface between isotropic media.
  *
- * Fields vary as exp(i(k.r - wt)), p is k x s, and the third Stokes parameter is 2 Im(Es* Ep). By reciprocity a path
- * from the camera is polarised just as light would be that the camera sent out. */
+ * Fields vary as exp(i(k.r - wt)), p is k x s, and S3 is 2 Im(Es* Ep). By reciprocity, a camera path is polarised just
+ * as light sent out from the camera would be. */
 #ifndef KERNEL_OPTICS_STOKES_H
 #define KERNEL_OPTICS_STOKES_H
 
@@ -9,8 +9,8 @@
 #include "kernel/math/frame.h"
 
 STRUCT(polarisation) {
-    vec3 across; /* the direction of s */
-    vec3 stokes; /* the last three parameters, over the first */
+    vec3 across; /* the direction of s, which is the Stokes vector's reference axis */
+    vec3 stokes; /* S1, S2 and S3, divided by S0 */
 };
 
 KERNEL polarisation polarisation_from(vec3 across, vec3 stokes) {
@@ -22,26 +22,26 @@ KERNEL polarisation polarisation_from(vec3 across, vec3 stokes) {
 
 KERNEL polarisation polarised_along(vec3 field) { return polarisation_from(field, v3(1.0f, 0.0f, 0.0f)); }
 
-/* Of the light that an ideal sheet passes. */
+/* The field direction of light that has passed an ideal linear polariser. */
 KERNEL vec3 sheet_field(vec3 axis, vec3 direction) {
     return unit_or(axis - direction * dot3(axis, direction), frame_around(direction).x);
 }
 
-/* The same light's parameters about another s. */
+/* Rotates a Stokes vector to the reference axis `across`. */
 KERNEL vec3 stokes_across(polarisation light, vec3 direction, vec3 across) {
     vec2 turn = v2(dot3(light.across, across), dot3(cross3(direction, light.across), across));
     vec2 linear = times(light.stokes.xy, times(conjugate(turn), reciprocal(turn)));
     return v3(linear.x, linear.y, light.stokes.z);
 }
 
-/* A Jones vector is s and then p. This gives all four parameters, with the intensity last. */
+/* The Stokes vector (S1, S2, S3, S0) of a Jones vector, which is complex s and then complex p. */
 KERNEL vec4 stokes_of_jones(vec4 jones) {
     vec2 coherence = times(conjugate(jones.xy), jones.zw) * 2.0f;
     return v4(modulus2(jones.xy) - modulus2(jones.zw), coherence.x, coherence.y,
               modulus2(jones.xy) + modulus2(jones.zw));
 }
 
-/* Partly polarised light is a mixture of two opposite pure states. This draws one of them. */
+/* Samples a Jones vector from partly polarised light, which is a mixture of two orthogonal pure states. */
 KERNEL vec4 jones_sample(vec3 stokes, float u) {
     float degree = length3(stokes);
     vec3 pure = degree > 1e-6f ? stokes * (1.0f / degree) : v3(1.0f, 0.0f, 0.0f);
@@ -51,14 +51,15 @@ KERNEL vec4 jones_sample(vec3 stokes, float u) {
     return pure.x < 0.0f ? v4(lesser.x, -lesser.y, larger, 0.0f) : v4(larger, 0.0f, lesser.x, lesser.y);
 }
 
-/* The Mueller matrix of what scales s and p apart is given by what it makes of light with equal s and p, in phase. */
+/* Applies a Mueller matrix that only scales s and p. Such a matrix is stored as the Stokes vector that it makes of
+ * light polarised at 45 degrees. */
 KERNEL vec4 mueller_apply(vec4 mueller, vec4 stokes) {
     vec2 coherence = times(mueller.yz, stokes.yz);
     return v4(mueller.w * stokes.x + mueller.x * stokes.w, coherence.x, coherence.y,
               mueller.w * stokes.w + mueller.x * stokes.x);
 }
 
-/* Fresnel's reflection. `eta` is the far side's complex index over the near side's. */
+/* The Mueller matrix of Fresnel reflection. `eta` is the far side's complex index over the near side's. */
 KERNEL vec4 mueller_of_reflection(float cosine, vec2 eta) {
     vec2 excess = times(eta - real_number(1.0f), eta + real_number(1.0f));
     vec2 beyond = complex_root(excess + real_number(cosine * cosine)), tilted = (excess + real_number(1.0f)) * cosine;
@@ -67,7 +68,7 @@ KERNEL vec4 mueller_of_reflection(float cosine, vec2 eta) {
     return stokes_of_jones(v4(s.x, s.y, p.x, p.y)) * 0.5f;
 }
 
-/* What such a reflection lets into a medium that does not absorb. */
+/* The Mueller matrix of transmission into a non-absorbing medium, from that of the reflection. */
 KERNEL vec4 mueller_of_refraction(vec4 reflection) {
     float passing = k_max(1.0f - reflection.w, 0.0f);
     return v4(-reflection.x, safe_sqrt((passing - reflection.x) * (passing + reflection.x)), 0.0f, passing);

@@ -1,4 +1,4 @@
-/* A gem as it stands in the scene: its crystal, and the finish of its facets. */
+/* A gem in the scene: its crystal's orientation and absorption, and its facets' rounded edges and frosting. */
 #ifndef KERNEL_OPTICS_STONE_H
 #define KERNEL_OPTICS_STONE_H
 
@@ -16,7 +16,7 @@ KERNEL vec3 optic_direction(SCENE_PARAM uint instance_index, vec4 own) {
 
 KERNEL vec3 gem_indices(SCENE_PARAM uint optic, uint band) { return SPECTRUM(OPTIC(optic).spectrum, band).xyz; }
 
-/* Halvings in a unit of length, for the field along each axis. */
+/* The absorption coefficients, in tau per unit length, for a field along each crystal axis. */
 KERNEL vec3 gem_absorptions(SCENE_PARAM uint optic, uint band) {
     return SPECTRUM(OPTIC(optic).spectrum + 1u, band).xyz * OPTIC(optic).absorption_scale;
 }
@@ -31,13 +31,15 @@ KERNEL crystal crystal_of(SCENE_PARAM uint optic, uint instance, uint band) {
     return c;
 }
 
-/* E.A.E. An isotropic gem absorbs alike whatever `field` holds. */
+/* Pleochroism: the absorption coefficient E.A.E for the unit field E. An isotropic gem's does not depend on the
+ * field. */
 KERNEL float eigenmode_absorption(SCENE_PARAM uint optic, uint band, IN(crystal) c, vec3 field) {
     vec3 absorptions = gem_absorptions(SCENE_ARG optic, band), own = into_frame(c->axes, field);
     return k_max(absorptions.y + dot3(absorptions - absorptions.y, own * own), 0.0f);
 }
 
-/* How a fillet between two facets tilts the first one's normal, so many of its radii from their edge. */
+/* The tilt that a rounded edge adds to a facet's normal. `other` is the neighbour's normal, and `radii` the distance to
+ * the edge in edge radii. */
 KERNEL vec3 fillet_tilt(vec3 normal, vec3 other, float radii) {
     float lean = 0.5f * (length3(other - normal) - radii * length3(other + normal));
     return lean > 0.0f ? unit_or(other - normal * dot3(other, normal), splat3(0.0f)) * lean : splat3(0.0f);
@@ -47,7 +49,7 @@ KERNEL vec3 leaning(vec3 normal, vec3 tilt) {
     return unit_or(normal * safe_sqrt(1.0f - dot3(tilt, tilt)) + tilt, normal);
 }
 
-/* Neither a tool nor a facet next to one is rounded. */
+/* The shading normal of a carved stone with rounded edges. Tool surfaces, and points near them, are not rounded. */
 KERNEL_NOINLINE vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point point, uint instance_index,
                                            surface_point surface) {
     if ((point.triangle.z & FACE_IS_TOOL) != 0u) return surface.geometric_normal;
@@ -67,7 +69,7 @@ KERNEL_NOINLINE vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point po
     return rounded * sign_of(dot3(rounded, surface.geometric_normal));
 }
 
-/* Tilts the normal towards each neighbouring facet that is near. */
+/* The shading normal of a mesh stone with rounded edges: tilted towards each neighbouring facet that is near. */
 KERNEL_NOINLINE vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, uint triangle, uint instance_index,
                                     surface_point surface) {
     instance_data instance = SCENE(instances)[instance_index];
@@ -86,7 +88,7 @@ KERNEL_NOINLINE vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, ui
     return leaning(surface.shading_normal, tilt);
 }
 
-/* The sine of 5 degrees. */
+/* A facet within 5 degrees of vertical belongs to the girdle. This is the sine of that angle. */
 #define GIRDLE_LEAN 0.0872f
 
 KERNEL float facet_roughness(SCENE_PARAM uint optic, mesh_point point, uint instance, vec3 normal) {
@@ -97,7 +99,7 @@ KERNEL float facet_roughness(SCENE_PARAM uint optic, mesh_point point, uint inst
     return is_girdle && !is_tool ? OPTIC(optic).frost : 0.0f;
 }
 
-/* Among those that the light can reach. */
+/* Samples a visible GGX normal of a frosted facet, in world space. */
 KERNEL vec3 frosted_normal_sample(vec3 normal, vec3 direction, float roughness, vec2 u) {
     frame axes = frame_around(normal);
     float alpha = k_max(square(roughness), SMOOTH_ALPHA);

@@ -1,14 +1,15 @@
-/* What a GPU and its host agree on.
+/* The interface between a GPU's programs and its host.
  *
- * Paths live in slots, which outlast a launch. A launch takes them some steps further, starts new ones in the slots
- * that come free, and stops. So its time does not depend on how long paths are, and no slicing changes the film. */
+ * Paths live in slots, which persist between launches. A launch advances them some steps, starts new paths in slots
+ * that become free, and stops. So a launch's duration does not depend on path lengths, and the division into launches
+ * does not change the film. */
 #ifndef KERNEL_PIPELINE_LAUNCH_H
 #define KERNEL_PIPELINE_LAUNCH_H
 
 #include "kernel/view.h"
 
-/* Each is compiled apart. A launch has a multiple of GROUP_THREADS, and runs in groups of that many; but shading sorts
- * its work within a group, and so has larger ones, the last of which may be partly idle. */
+/* The GPU programs, each compiled separately. A launch has a multiple of GROUP_THREADS threads, in groups of that size.
+ * Shading sorts its work within a group, so it has larger groups, of which the last may be partly idle. */
 #define PROGRAM_MEGAKERNEL 0
 #define PROGRAM_SHADING 1
 #define PROGRAM_TRACING 2
@@ -18,14 +19,14 @@
 #define SHADING_GROUP_THREADS 512u
 #define GROUP_THREADS_OF(program) ((program) == PROGRAM_SHADING ? SHADING_GROUP_THREADS : GROUP_THREADS)
 
-/* In `counters`, which the host sets before each submission and reads after it. */
-#define COUNT_STARTED 0u /* the number of the next path; it may run on beyond the last */
+/* Indices into `counters`, which the host sets before each submission and reads after it. */
+#define COUNT_STARTED 0u /* the index of the next path to start; it may exceed path_count */
 #define COUNT_ENDED 1u
 #define COUNT_NONFINITE 2u
-#define COUNT_RAYS 3u   /* of the megakernel, as is the next */
-#define COUNT_STEPS 4u  /* of threads, idle or not */
-#define COUNT_QUEUED 5u /* in each of the wavefront's queues */
-#define COUNT_TAKEN 8u  /* from them all */
+#define COUNT_RAYS 3u   /* rays that the megakernel traced */
+#define COUNT_STEPS 4u  /* thread steps of the megakernel, idle ones included */
+#define COUNT_QUEUED 5u /* the length of each wavefront queue */
+#define COUNT_TAKEN 8u  /* rays taken from all the queues */
 #define COUNTERS 9u
 
 #define QUEUE_CAMERA 0u
@@ -33,7 +34,7 @@
 #define QUEUE_SHADOW 2u
 #define QUEUES 3u
 
-/* `slots` holds the first word of every slot, then the second, and so on. These two are how many there are. */
+/* The number of 128-bit words in a slot. `slots` holds the first word of every slot, then the second, and so on. */
 #define RGB_SLOT_WORDS 16u
 #define SPECTRAL_SLOT_WORDS 20u
 #define WORD_STATUS 0u /* zeros: the slot is free */
@@ -42,10 +43,10 @@
 #define SELFTEST_WORDS 8u
 
 STRUCT(launch_data) {
-    work_unit window;                            /* of the film */
+    work_unit window;                            /* the pixels that the film covers */
     uint path_count, first_sample, sample_count; /* paths are numbered pixel by pixel through `pixels` */
     uint slot_count, first_slot, thread_count;
-    uint budget; /* of the megakernel's steps, for all threads together */
+    uint budget; /* the megakernel's steps in this launch, summed over all threads */
     uint selftest;
 };
 

@@ -1,4 +1,4 @@
-/* The megakernel: each thread takes its path through every stage, again and again, in registers. */
+/* The megakernel pipeline: each thread traces and shades its own path in a loop, keeping it in registers. */
 #ifndef KERNEL_PIPELINE_MEGAKERNEL_H
 #define KERNEL_PIPELINE_MEGAKERNEL_H
 
@@ -6,7 +6,7 @@
 #include "kernel/pipeline/slot.h"
 #include "kernel/trace/compressed_bvh.h"
 
-/* Gives the number of rays traced. */
+/* Advances a path by one ray, and its shadow ray. Returns the number of rays traced. */
 KERNEL uint path_advance(SCENE_PARAM INOUT(path_state) path) {
     shadow_query shadow;
     shadow.optical_depth = NO_OPTICAL_DEPTH;
@@ -18,8 +18,8 @@ KERNEL uint path_advance(SCENE_PARAM INOUT(path_state) path) {
     return 2u;
 }
 
-/* Until the budget is spent or there is no path left to start; or, with none to start at all, until its paths end. A
- * warp takes at most twice its share of the budget, since a few alone are no faster than many. */
+/* Runs until the budget is spent or no path is left to start. If the launch starts no paths, it runs until the old ones
+ * end. A warp takes at most twice its share of the budget, since a few warps alone run no faster. */
 KERNEL void run_megakernel(SCENE_PARAM launch_data launch, uint thread) {
     uint slot = launch.first_slot + thread, rays = 0u;
     uvec4 status = SLOT_WORD(WORD_STATUS);
@@ -28,7 +28,7 @@ KERNEL void run_megakernel(SCENE_PARAM launch_data launch, uint thread) {
     if (status.x != 0u) path = load_path(SCENE_ARG launch, slot, status);
     for (uint steps = 2u * (launch.budget / launch.thread_count); steps > 0u; steps--) {
         bool is_over = !path.is_alive && !start_next_path(SCENE_ARG launch, REF(path)) && launch.path_count > 0u;
-        if (warp_count(path.is_alive) == 0u) break; /* the vote also brings the threads back into step */
+        if (warp_count(path.is_alive) == 0u) break; /* the vote also reconverges the warp */
         uint warp_size = WARP_SIZE;
         if (is_warp_leader() && add_atomically(COUNTER(COUNT_STEPS), warp_size) + launch.thread_count >= launch.budget)
             is_over = true;

@@ -1,4 +1,4 @@
-/* RUN_PROGRAM: what one thread of the PROGRAM does. */
+/* Defines RUN_PROGRAM, the entry point of one thread, for the PROGRAM that is being compiled. */
 #ifndef KERNEL_PIPELINE_PROGRAM_H
 #define KERNEL_PIPELINE_PROGRAM_H
 

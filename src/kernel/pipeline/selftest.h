@@ -1,7 +1,7 @@
-/* Kernel functions one at a time, so that `rutile verify` can compare devices. verify/budgets.c says what each is
- * given.
+/* Selftests: run single kernel functions on given inputs, so that `rutile verify` can compare a GPU with the CPU.
+ * verify/budgets.c lists the inputs.
  *
- * Those from SELFTEST_BSDF on need a job with all of the features. Without them, a driver has far less to compile. */
+ * Those from SELFTEST_BSDF on need a job with all features. The others compile much faster without them. */
 #ifndef KERNEL_PIPELINE_SELFTEST_H
 #define KERNEL_PIPELINE_SELFTEST_H
 

@@ -1,4 +1,4 @@
-/* A path in its slot: how it is stored there, started, and added to the film. */
+/* A GPU path's slot in memory: storing and loading the path, starting a new one, and adding it to the film. */
 #ifndef KERNEL_PIPELINE_SLOT_H
 #define KERNEL_PIPELINE_SLOT_H
 
@@ -128,7 +128,7 @@ KERNEL path_state load_path(SCENE_PARAM launch_data launch, uint slot, uvec4 sta
     return path;
 }
 
-/* False if there is no path left to start. */
+/* Starts the launch's next path. False if there is none left. */
 KERNEL bool start_next_path(SCENE_PARAM launch_data launch, INOUT(path_state) path) {
     if (launch.path_count == 0u) return false;
     uint number = atomic_increment(SCENE_ARG COUNT_STARTED);
@@ -138,6 +138,7 @@ KERNEL bool start_next_path(SCENE_PARAM launch_data launch, INOUT(path_state) pa
     return true;
 }
 
+/* Adds a finished path to the film. One whose radiance is not finite is counted and dropped. */
 KERNEL void record_path(SCENE_PARAM launch_data launch, IN(path_state) path) {
     atomic_increment(SCENE_ARG COUNT_ENDED);
     if (!path_is_finite(path)) {

@@ -1,11 +1,11 @@
-/* Atomic sums, votes among the threads that run in step, and trades within a group. On a CPU each thread is alone. */
+/* Thread cooperation: atomics, warp votes, and sorting within a group. On a CPU, a warp and a group have one thread. */
 #ifndef KERNEL_PIPELINE_THREADS_H
 #define KERNEL_PIPELINE_THREADS_H
 
 #include "kernel/pipeline/launch.h"
 
-/* add_atomically gives the value before. Every thread of a warp must come to a vote. Vulkan does not promise that they
- * come together, so there a warp is those that did. */
+/* add_atomically returns the old value. Every thread of a warp must reach a vote. Vulkan does not guarantee that they
+ * converge, so there a warp means the active threads. */
 #ifdef KERNEL_GLSL
 #define WARP_SIZE warp_count(true)
 #define add_atomically(place, value) atomicAdd(place, value)
@@ -25,8 +25,8 @@
 
 #define COUNTER(index) SCENE(counters)[index]
 
-/* Adds 1 and gives the value before. The threads of a warp that come here together make one sum. Vulkan does not
- * promise that they meet again after electing one, so there that is left to the driver. */
+/* Adds 1 to a counter and returns the old value. CUDA uses one atomic for the whole warp. Vulkan does not guarantee
+ * reconvergence after electing a thread, so there that is left to the driver. */
 KERNEL uint atomic_increment(SCENE_PARAM uint counter) {
 #ifdef __NVPTX__
     uint present, first = 0u;
@@ -53,8 +53,8 @@ KERNEL uint atomic_increment(SCENE_PARAM uint counter) {
 GROUP_SHARED uint bin_sizes[3], sorted_values[SHADING_GROUP_THREADS];
 #endif
 
-/* The threads of a shading group trade their values, so that these come in the order of their piles: 0, 1 or 2. Each
- * thread must come here, once. */
+/* Counting sort within a shading group: the threads exchange their values, in order of `bin` (0, 1 or 2). Every thread
+ * must call this exactly once. */
 KERNEL uint sort_in_group(uint value, uint bin) {
 #ifdef GROUP_SHARED
     if (THREAD_IN_GROUP < 3u) bin_sizes[THREAD_IN_GROUP] = 0u;
@@ -70,7 +70,8 @@ KERNEL uint sort_in_group(uint value, uint bin) {
 #endif
 }
 
-/* 64 bits. Where that takes two sums, whoever makes the low half wrap carries into the high one. */
+/* A 64-bit atomic add. GLSL does it in two halves: the thread whose add wraps the low half carries into the high
+ * one. */
 KERNEL void add_to_sum(SCENE_PARAM uint index, uvec2 word) {
 #ifdef KERNEL_GLSL
     uint high = word.y + to_uint(word.x != 0u && atomicAdd(SCENE(sums)[index].x, word.x) > ~word.x);

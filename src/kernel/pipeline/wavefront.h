@@ -1,5 +1,5 @@
-/* The wavefront: in each turn one launch shades every slot and queues its rays, and another traces the queues. Each has
- * fewer registers to keep than the megakernel, and a thread whose ray is done takes the next without waiting. */
+/* The wavefront pipeline: one launch shades every slot and queues its rays, and the next traces the queues. Each needs
+ * fewer registers than the megakernel, and a thread that finishes a ray takes another without waiting. */
 #ifndef KERNEL_PIPELINE_WAVEFRONT_H
 #define KERNEL_PIPELINE_WAVEFRONT_H
 
@@ -24,7 +24,7 @@ KERNEL ray_hit load_hit(SCENE_PARAM launch_data launch, uint slot) {
     return hit;
 }
 
-/* Slots are sorted by what awaits them, so that a warp's threads run the same code. */
+/* Slots are sorted by the shading that they need, to reduce divergence within a warp. */
 #define SORT_SURFACE 0u
 #define SORT_OPTIC 1u
 #define SORT_NEW_PATH 2u
@@ -36,7 +36,8 @@ KERNEL uint sort_key_of(SCENE_PARAM launch_data launch, uint slot) {
                                                                                              : SORT_SURFACE;
 }
 
-/* A path that ends with a shadow ray keeps its slot for one more turn. */
+/* Shades one slot, or starts a new path in it. A path that ends with a shadow ray pending keeps its slot one more
+ * turn. */
 KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
     uint slot = thread < launch.thread_count ? launch.first_slot + thread : NONE;
     slot = sort_in_group(slot, slot == NONE ? SORT_NEW_PATH : sort_key_of(SCENE_ARG launch, slot));
@@ -78,7 +79,7 @@ KERNEL void run_shading(SCENE_PARAM launch_data launch, uint thread) {
 /* A queued ray: its slot, and where its words start. */
 STRUCT(queued_ray) { uint slot, word; };
 
-/* The queues count as one. `ends` has where each ends in that. */
+/* Ray `number` of the three queues joined end to end. `ends` holds their running totals, from 0. */
 KERNEL queued_ray queued_ray_at(SCENE_PARAM launch_data launch, uvec4 ends, uint number) {
     uint queue = to_uint(number >= ends.y) + to_uint(number >= ends.z);
     queued_ray queued;
@@ -101,10 +102,12 @@ KERNEL void store_hit(SCENE_PARAM launch_data launch, queued_ray queued, ray_hit
         SLOT_WORD(WORD_SHADOW_RAY + 3u) += optical_depth;
 }
 
-/* Idle threads take new rays together, once they are this share of their warp. With a thread for each ray, none takes
- * two. */
+/* Idle threads fetch new rays together, once they are 1 / IDLE_DIVISOR of their warp. If the launch has a thread for
+ * each ray, none fetches twice. */
 #define IDLE_DIVISOR 6u
 
+/* Traces the queued rays with persistent threads (Aila and Laine, "Understanding the Efficiency of Ray Traversal on
+ * GPUs", 2009). */
 KERNEL void run_tracing(SCENE_PARAM launch_data launch) {
     DECLARE_TRAVERSAL_STACK;
     uvec4 ends = QUEUE_ENDS, optical_depth = NO_OPTICAL_DEPTH;

@@ -20,7 +20,7 @@ KERNEL uvec4 hash4(uvec4 x) {
 
 KERNEL uint hash_pair(uint hashed, uint value) { return hash(hashed + (value + 1u) * GOLDEN_STEP); }
 
-/* From 0 to just below 1. */
+/* Uniform floats in [0, 1) from random bits. */
 KERNEL float unit_float(uint bits) { return to_float(bits >> 8u) * (1.0f / 16777216.0f); }
 KERNEL vec4 unit_float4(uvec4 bits) { return to_float4(bits >> 8u) * (1.0f / 16777216.0f); }
 

@@ -1,8 +1,8 @@
-/* Random numbers, as a pure function of seed, pixel, sample and draw.
+/* The sampler: random numbers as a pure function of seed, pixel, sample index and dimension.
  *
- * A draw is a point of the four-dimensional Sobol sequence, Owen-scrambled and taken in a shuffled order of its own
- * (Burley, "Practical Hash-based Owen Scrambling", 2020). The scramble is a hash in which each bit depends on the bits
- * below it, with Vegdahl's constants, so indices and tables are kept bit-reversed until the last step. */
+ * Each dimension is a point of the 4D Sobol sequence, Owen-scrambled and with its own index shuffle (Burley, "Practical
+ * Hash-based Owen Scrambling", 2020). The scramble is a hash in which each bit depends on the bits below it, with
+ * Vegdahl's constants, so indices and tables stay bit-reversed until the last step. */
 #ifndef KERNEL_SAMPLE_SAMPLER_H
 #define KERNEL_SAMPLE_SAMPLER_H
 
@@ -12,7 +12,7 @@
 
 STRUCT(sampler_state) { uint pixel_key, reversed_index; };
 
-/* Of a uint or a uvec4. */
+/* The Owen scramble of a bit-reversed uint or uvec4, in place. */
 #define SCRAMBLE_UPWARDS(x, key)       \
     x ^= x * 0x3d20adeau;              \
     x = (x + key) * (key >> 16u | 1u); \
@@ -33,6 +33,7 @@ KERNEL vec4 pcg_numbers(uint key) {
     return unit_float4(words >> 22u ^ words);
 }
 
+/* Four stratified numbers in [0, 1). */
 KERNEL vec4 sampler_get_4d(SCENE_PARAM sampler_state state, uint dimension) {
     uint key = hash_pair(state.pixel_key, dimension);
     if (HAS(FEATURE_PCG)) return pcg_numbers(hash_pair(key, hash(state.reversed_index)));
@@ -48,12 +49,12 @@ KERNEL vec4 sampler_get_4d(SCENE_PARAM sampler_state state, uint dimension) {
     return unit_float4(point);
 }
 
-/* Unstratified bits, for choices that are made an unknown number of times. */
+/* A seed of unstratified random bits, for choices that are made an unknown number of times. */
 KERNEL uint sampler_key(sampler_state state, uint dimension) {
     return hash_pair(hash(state.pixel_key ^ state.reversed_index), dimension);
 }
 
-/* A key that keeps the sample's reversed index in its upper bits, so that `key_number` is stratified. */
+/* A stratified key has the sample's reversed index in these bits, so that key_number is stratified across samples. */
 #define KEY_INDEX_BITS 0xfffff000u
 
 KERNEL uint sampler_stratified_key(SCENE_PARAM sampler_state state, uint dimension) {
@@ -61,7 +62,7 @@ KERNEL uint sampler_stratified_key(SCENE_PARAM sampler_state state, uint dimensi
     return (state.reversed_index & KEY_INDEX_BITS) | (hash_pair(state.pixel_key, dimension) & ~KEY_INDEX_BITS);
 }
 
-/* From either kind of key. Each choice takes van der Corput's sequence in a shuffled order of its own. */
+/* A uniform number from either kind of key. Each `choice` has its own shuffle of the van der Corput sequence. */
 KERNEL float key_number(uint key, uint choice) {
     uint shuffle = hash_pair(choice, key & ~KEY_INDEX_BITS), index = key & KEY_INDEX_BITS;
     SCRAMBLE_UPWARDS(index, shuffle);

@@ -1,4 +1,4 @@
-/* Content: what a label, a print or a screen shows at a point. Its colours are multiplied by their alpha. */
+/* Content: the premultiplied colour that a label, a print or a screen has at a point, and its embossing. */
 #ifndef KERNEL_TEXTURE_CONTENT_H
 #define KERNEL_TEXTURE_CONTENT_H
 
@@ -8,12 +8,12 @@
 #define IS_LETTERING(index) (HAS(FEATURE_TEXT) && CONTENT(index).is_lettering != 0u)
 #define IS_PROJECTED(index) (HAS(FEATURE_TEXT) && CONTENT(index).mapping != MAP_UV)
 
-/* A surface shows a projection if its normal has more than this cosine to the projector. */
+/* A surface receives a projection only if its normal's cosine to the projector is above this. */
 #define LEAST_FACING 0.05f
 
-/* A point in a projector's view, and the directions in the world in which its coordinates grow. */
+/* A surface point in a projector's 2D coordinates, and the world directions of those two axes. */
 STRUCT(projection) {
-    vec2 point; /* FAR on a surface that it does not reach */
+    vec2 point; /* FAR if the projection misses the surface */
     vec3 right, up;
 };
 
@@ -61,7 +61,7 @@ KERNEL_NOINLINE vec4 content_at(SCENE_PARAM uint index, vec2 uv) {
     return IS_LETTERING(index) ? lettering_at(SCENE_ARG index, uv) : content_image_at(SCENE_ARG index, uv);
 }
 
-/* On the surface that is left. Where alpha has already thinned that out, it must not thin the colour too. */
+/* The content's colour for shading. If its alpha is already used as a cutout, the colour is not premultiplied. */
 KERNEL vec4 content_shown(SCENE_PARAM uint index, vec2 uv) {
     vec4 shown = content_at(SCENE_ARG index, uv);
     return CONTENT(index).cutout == ALPHA_BLEND ? shown * (1.0f / k_max(shown.w, 1e-20f)) : shown;
@@ -72,7 +72,7 @@ KERNEL bool content_faces(SCENE_PARAM uint index, surface_point surface) {
     return (CONTENT(index).sides & side_of(surface)) != 0u;
 }
 
-/* An image's alpha is compared this many texels to each side. */
+/* Embossing takes central differences of an image's alpha, this many texels to each side. */
 #define EMBOSS_TEXELS 1.5f
 
 KERNEL vec2 image_rise(SCENE_PARAM uint index, vec2 uv) {
@@ -86,7 +86,7 @@ KERNEL vec2 image_rise(SCENE_PARAM uint index, vec2 uv) {
     return rise;
 }
 
-/* What embossing or engraving adds to a normal on the ray's side. */
+/* The offset that embossing or engraving adds to the shading normal. */
 KERNEL vec3 content_tilt(SCENE_PARAM uint index, vec2 uv, mesh_point point, uint instance, surface_point surface) {
     vec2 rise = IS_LETTERING(index) ? lettering_inwards(SCENE_ARG index, uv) : image_rise(SCENE_ARG index, uv);
     if (rise.x == 0.0f && rise.y == 0.0f) return splat3(0.0f);

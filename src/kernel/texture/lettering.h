@@ -1,5 +1,5 @@
-/* Text, from its outlines themselves: nothing is baked, so edges and corners are sharp at any zoom. A grid gives the
- * glyphs near a point, and a glyph's band gives the few curves that a level line through that point can cross. */
+/* Text, evaluated directly from glyph outlines, so that it is sharp at any zoom. A grid lists the glyphs near a point,
+ * and each band of a glyph lists the few curves that a horizontal line through the point can cross. */
 #ifndef KERNEL_TEXTURE_LETTERING_H
 #define KERNEL_TEXTURE_LETTERING_H
 
@@ -35,7 +35,8 @@ KERNEL vec2 curve_point(curve_data curve, float t) {
     return (bend * t + 2.0f * start) * t + curve.ends.xy;
 }
 
-/* Counts if it passes to the right of the point. It owns its lower end alone, so a contour is crossed exactly once. */
+/* A curve's part of the winding number at `p`: nonzero if it passes to the right. Only its lower end point belongs to
+ * it, so a shared end counts once. */
 KERNEL float curve_winding(curve_data curve, vec2 p) {
     if (p.y < curve.ends.y || p.y >= curve.ends.w) return 0.0f;
     float rise = p.y - curve.ends.y, start = curve.control.y - curve.ends.y,
@@ -53,7 +54,7 @@ KERNEL bool glyph_covers(SCENE_PARAM uint glyph, vec2 p) {
     return winding != 0.0f;
 }
 
-/* Its colour is multiplied by its alpha. */
+/* The premultiplied colour of the text at `p`. */
 KERNEL vec4 lettering_at(SCENE_PARAM uint content, vec2 p) {
     vec4 ink = splat4(0.0f);
     uvec2 near = glyphs_near(SCENE_ARG content, p);
@@ -64,7 +65,7 @@ KERNEL vec4 lettering_at(SCENE_PARAM uint content, vec2 p) {
     return ink;
 }
 
-/* From the curve's nearest point, found by sliding along its tangent from the middle. */
+/* The vector to `p` from the nearest point of a curve, found by Gauss-Newton steps from its middle. */
 KERNEL vec2 offset_from_curve(curve_data curve, vec2 p) {
     float t = 0.5f;
     NO_UNROLL for (uint i = 0u; i < 4u; i++) {
@@ -94,7 +95,7 @@ KERNEL vec2 glyph_inwards(SCENE_PARAM uint glyph, vec2 p, float bevel) {
     return (matrix.zw * nearest.y + matrix.xy * nearest.x) * (GLYPH(glyph).band_size / k_sqrt(k_max(squared, 1e-30f)));
 }
 
-/* The same for the topmost glyph that covers a point. */
+/* glyph_inwards for the topmost glyph that covers `p`. */
 KERNEL_NOINLINE vec2 lettering_inwards(SCENE_PARAM uint content, vec2 p) {
     uvec2 near = glyphs_near(SCENE_ARG content, p);
     NO_UNROLL for (uint i = near.y; i > near.x;

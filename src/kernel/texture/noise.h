@@ -1,11 +1,11 @@
-/* Lattice noise in three dimensions. Each function gives the gradient in x, y and z, and the value in w. */
+/* 3D lattice noise. Each noise function returns the gradient in xyz, and the value in w. */
 #ifndef KERNEL_TEXTURE_NOISE_H
 #define KERNEL_TEXTURE_NOISE_H
 
 #include "kernel/math/vector.h"
 #include "kernel/sample/hash.h"
 
-/* Odd, and without a small common relation, so that no two lattice points near each other share a key. */
+/* Hash multipliers for the three axes, chosen so that nearby lattice points never share a key. */
 #define LATTICE_X 0x8da6b343u
 #define LATTICE_Y 0xd8163841u
 #define LATTICE_Z 0xcb1ab31fu
@@ -20,10 +20,10 @@ KERNEL uint cell_key(vec3 corner, uint seed) {
            hash(seed);
 }
 
-/* Four values from 0 to just below 1. */
+/* Four uniform values in [0, 1). */
 KERNEL vec4 lattice_values(uvec4 keys) { return unit_float4(hash4(keys)); }
 
-/* From 0 to 1: random values at the whole points, with smoothstep weights between them. */
+/* Value noise from 0 to 1: random values at integer points, interpolated with smoothstep weights. */
 KERNEL vec4 value_noise(vec3 point, uint seed) {
     vec3 corner = floor3(point), t = point - corner;
     vec3 weight = t * t * (3.0f - 2.0f * t), slope = 6.0f * t * (1.0f - t);
@@ -36,7 +36,7 @@ KERNEL vec4 value_noise(vec3 point, uint seed) {
               lerp(edge_along_z.x, edge_along_z.y, weight.x) * slope.z, lerp(edge.x, edge.y, weight.x));
 }
 
-/* Four octaves of it, from 0 to twice FRACTAL_MEAN. */
+/* Fractional Brownian motion (fBm): four octaves of value noise, from 0 to twice FRACTAL_MEAN. */
 KERNEL vec4 fractal_noise(vec3 point, uint seed) {
     vec4 sum = splat4(0.0f), scale = splat4(0.55f);
     NO_UNROLL for (uint octave = 0u; octave < 4u; octave++) {
@@ -47,7 +47,7 @@ KERNEL vec4 fractal_noise(vec3 point, uint seed) {
     return sum;
 }
 
-/* From 0 to 1, and linear within each of a cell's six tetrahedra: flat facets that meet in creases. */
+/* Noise from 0 to 1 that is linear in each of a cell's six tetrahedra, which gives flat facets and creases. */
 KERNEL vec4 facet_noise(vec3 point, uint seed) {
     vec3 corner = floor3(point), t = point - corner;
     /* The tetrahedron's corners are reached by stepping along the axes in this order. */

@@ -4,7 +4,7 @@
 
 #include "kernel/texture/texture.h"
 
-/* The direction in which a texture's u grows. `w` says on which side of it v falls, as in a glTF tangent. */
+/* The tangent along which a texture's u grows, for a mesh without tangents. `w` is the handedness, as in glTF. */
 KERNEL vec4 derived_tangent(SCENE_PARAM uint map, mesh_point point) {
     if (IS_ON_SHAPE(point)) return with_w(shape_map_at(SCENE_ARG point.triangle.y, point.weights).along_u, 1.0f);
     mesh_point corner = point;
@@ -24,7 +24,7 @@ KERNEL vec4 derived_tangent(SCENE_PARAM uint map, mesh_point point) {
     return v4(along_u.x, along_u.y, along_u.z, -side);
 }
 
-/* The frame of a surface's front, in the world. Its x and y are zero where the mesh gives no direction. */
+/* The world-space tangent frame of a surface's front. Its x and y are zero where the mesh defines no tangent. */
 KERNEL frame tangent_frame(SCENE_PARAM uint map, mesh_point point, uint instance_index, surface_point surface) {
     uint start = SCENE(parts)[point.triangle.w].tangents;
     vec4 tangent = start == NONE ? splat4(0.0f) : mesh_attribute(SCENE_ARG point, start);
@@ -38,7 +38,7 @@ KERNEL frame tangent_frame(SCENE_PARAM uint map, mesh_point point, uint instance
     return f;
 }
 
-/* On the side that the ray came from. */
+/* The shading normal after the normal map, on the side that the ray came from. */
 KERNEL vec3 mapped_normal(SCENE_PARAM uint map, float scale, mesh_point point, uint instance, surface_point surface) {
     if (map == NONE) return surface.shading_normal;
     vec3 tilt = (texture_at(SCENE_ARG map, point, AS_DATA).xyz * 2.0f - 1.0f) * v3(scale, scale, 1.0f);

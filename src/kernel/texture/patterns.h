@@ -1,4 +1,4 @@
-/* The kinds of noise layer, as functions of a point counted in cells. X is the layer's axis. */
+/* The procedural patterns of noise layers. Points are in noise cells, and X is the layer's axis. */
 #ifndef KERNEL_TEXTURE_PATTERNS_H
 #define KERNEL_TEXTURE_PATTERNS_H
 
@@ -7,8 +7,8 @@
 
 /* What a layer does to a surface at full amplitude. */
 STRUCT(pattern) {
-    float shade;       /* the share by which the colour brightens */
-    float tint_amount; /* the share of the colour that the layer's tint replaces */
+    float shade;       /* the relative change in brightness */
+    float tint_amount; /* how much of the colour the layer's tint replaces */
     float roughen;     /* added to the roughness */
     vec3 slope;        /* the gradient of the surface's height */
 };
@@ -22,10 +22,11 @@ KERNEL pattern pattern_of(float shade, float tint_amount, float roughen, vec3 sl
     return made;
 }
 
-/* A reflection, and so its own inverse, that takes a lattice away from the axes, which floors and walls follow. */
+/* A fixed reflection that turns the lattice away from the axes, which floors and walls follow. It is its own
+ * inverse. */
 KERNEL vec3 skewed(vec3 a) { return a - v3(0.9f, 1.2f, 1.32287566f) * dot3(a, v3(0.45f, 0.6f, 0.66143783f)); }
 
-/* These two are about 0. */
+/* Value noise and fBm on the skewed lattice, with a mean of 0. */
 KERNEL vec4 signed_noise(vec3 point, uint seed) {
     vec4 noise = value_noise(skewed(point), seed);
     vec3 gradient = skewed(noise.xyz);
@@ -51,7 +52,7 @@ KERNEL pattern fibre_pattern(vec3 point, uint seed) {
     return pattern_of(0.7f * threads.w, 0.0f, -0.25f * threads.w, 0.25f * threads.xyz);
 }
 
-/* Squeezed along the cells' diagonal, which leaves the tetrahedra nearly regular. */
+/* facet_noise with a mean of 0, compressed along the cells' diagonal so that the tetrahedra are nearly regular. */
 KERNEL vec4 signed_facet_noise(vec3 point, uint seed) {
     vec3 turned = skewed(point);
     vec4 noise = facet_noise(turned + average(turned), seed);
@@ -67,8 +68,8 @@ KERNEL pattern crinkle_pattern(vec3 point, uint seed) {
     return pattern_of(large.w, 0.0f, middle.w, 0.36f * large.xyz + 0.24f * middle.zxy + 0.13f * small.yzx);
 }
 
-/* Boards one cell wide, laid on whichever of the planes through the axis the surface is nearer to. Each is cut from
- * its own place in a log, at a slant, so that its rings show as arches. */
+/* Planks one cell wide, in the XZ or the XY plane, whichever the surface is nearer to. Each is a slanted cut through
+ * its own part of a log, so its growth rings show as arches. */
 KERNEL pattern plank_pattern(vec3 point, vec3 normal, uint seed, float board_length, float gap) {
     bool is_floor = k_abs(normal.y) >= k_abs(normal.z);
     float across = is_floor ? point.z : point.y, row = k_floor(across);
@@ -135,7 +136,7 @@ KERNEL pattern scratch_pattern(vec3 point, vec3 normal, uint seed, float coverag
     return pattern_of(0.0f, 0.45f * deepest, 0.45f * deepest, skewed(slope));
 }
 
-/* Orange peel. One lattice alone would be flat along its own planes. */
+/* Orange peel. Two lattices are summed, because one alone has no slope across its own planes. */
 KERNEL pattern wobble_pattern(vec3 point, uint seed) {
     vec4 first = signed_noise(point, seed), second = signed_noise(point.yzx * 1.37f, seed + 1u);
     return pattern_of(first.w, 0.0f, first.w, 0.03f * (first.xyz + second.zxy));

@@ -1,4 +1,4 @@
-/* Where a coordinate lies among the texels of one axis. */
+/* Texel addressing along one axis: wrap modes and the weight for linear filtering. */
 #ifndef KERNEL_TEXTURE_TEXEL_PAIR_H
 #define KERNEL_TEXTURE_TEXEL_PAIR_H
 

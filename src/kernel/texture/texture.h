@@ -1,4 +1,5 @@
-/* Image textures, filtered here because no two sampler units round alike. sRGB is decoded before it is filtered. */
+/* Image textures. They are filtered in software, because texture units round differently on each GPU. sRGB is decoded
+ * before filtering. */
 #ifndef KERNEL_TEXTURE_TEXTURE_H
 #define KERNEL_TEXTURE_TEXTURE_H
 
@@ -25,7 +26,7 @@ KERNEL vec2 texture_coordinates(SCENE_PARAM uint index, mesh_point point) {
 
 KERNEL vec4 premultiplied(vec4 texel) { return with_w(texel.xyz * texel.w, texel.w); }
 
-/* White for NONE. */
+/* Looks up a texture, bilinearly or by nearest texel. Returns white if `index` is NONE. */
 KERNEL vec4 texture_at(SCENE_PARAM uint index, mesh_point point, bool is_color) {
     if (index == NONE) return splat4(1.0f);
     texture_data map = SCENE(textures)[index];

@@ -10,13 +10,13 @@
 #include "kernel/geometry/triangle.h"
 #include "kernel/trace/filter.h"
 
-/* Threads run in step, so one that has many triangles to test does not make the rest wait for them all. */
+/* The limit on triangle tests in one step, so that a thread with many does not stall its warp. */
 #define TRIANGLES_PER_STEP 2u
 
 #define ITEM_BITS 0x00ffffffu
 #define ROOT_GROUP(root) u2(root, 0x80000000u)
 
-/* Four children's planes, as bytes. */
+/* The quantised box planes of four children, a byte each. */
 STRUCT(plane_bytes) { uint near_x, near_y, near_z, far_x, far_y, far_z; };
 
 KERNEL uint hit_four_children(uint links, plane_bytes planes, slab_ray grid, float t_max) {
@@ -78,7 +78,7 @@ KERNEL uint take_item(INOUT(uvec2) items) {
     return VALUE(items).x + place;
 }
 
-/* A ray on its way through the tree. Its stack lies apart, so that the rest can stay in registers. */
+/* The state of a ray's traversal. Its stack is a separate array, so that the rest can stay in registers. */
 STRUCT(bvh_traversal) {
     ray_query ray;
     ray_hit best;
@@ -86,7 +86,7 @@ STRUCT(bvh_traversal) {
     sheared_ray sheared;
     uvec2 nodes, items;
     uint depth, mesh_depth;
-    uint instance; /* NONE in the tree of instances */
+    uint instance; /* NONE while in the top-level tree */
 };
 
 #define TRAVERSAL_STACK_SIZE (2u * BVH_MAX_DEPTH + 2u)
@@ -141,8 +141,8 @@ KERNEL void traversal_enter_instance(SCENE_PARAM STACK_PARAM INOUT(bvh_traversal
     traversal->items.y = 0u;
 }
 
-/* At most a node, an instance and a few triangles. False once `best` is the nearest hit, or if `any_hit` any hit.
- * Clear surfaces add to `optical_depth`. */
+/* One step: at most a node, an instance and a few triangles. Returns false once `best` is the closest hit, or any hit
+ * if `any_hit`. Transparent surfaces add to `optical_depth`. */
 KERNEL bool traversal_step(SCENE_PARAM STACK_PARAM INOUT(bvh_traversal) traversal, bool any_hit,
                            INOUT(uvec4) optical_depth) {
     if (traversal->items.y == 0u && traversal->nodes.y > ITEM_BITS) traversal_open_node(SCENE_ARG STACK_ARG traversal);

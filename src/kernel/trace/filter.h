@@ -1,5 +1,5 @@
-/* Whether a hit stops its ray: what every traversal asks before it keeps one. No answer depends on the order of hits.
- */
+/* The any-hit filter that every traversal calls before it keeps a hit: alpha, cutaways, null surfaces and transparent
+ * shadows. No result depends on the order of hits. */
 #ifndef KERNEL_TRACE_FILTER_H
 #define KERNEL_TRACE_FILTER_H
 
@@ -45,7 +45,7 @@ KERNEL_NOINLINE bool filtered_hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, 
     return false;
 }
 
-/* `number` is the triangle's, with its FILTER_ bits. */
+/* True if the hit stops the ray. `number` is the triangle's index, with its FILTER_ bits. */
 KERNEL bool hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint number, IN(ray_query) ray,
                           INOUT(uvec4) optical_depth) {
     uint filters = number & ray->filters & ~TRIANGLE_NUMBER_BITS;
@@ -53,7 +53,7 @@ KERNEL bool hit_stops_ray(SCENE_PARAM ray_hit hit, uint side, uint number, IN(ra
     return (filters & ~FILTER_BACK) == 0u || filtered_hit_stops_ray(SCENE_ARG hit, side, filters, ray, optical_depth);
 }
 
-/* Says whether `best` was bettered. */
+/* Intersects an instance of an analytic shape. True if it gave a closer hit, which is then in `best`. */
 KERNEL_NOINLINE bool hit_shape(SCENE_PARAM uint instance, IN(ray_query) ray, INOUT(ray_hit) best,
                                INOUT(uvec4) optical_depth) {
     uint number = SCENE(instances)[instance].shape_triangle;

@@ -1,5 +1,5 @@
-/* How far light flies in an even medium that scatters. One channel, chosen by the path's throughput, draws the
- * distance, and the weight takes all three into account (Wilkie et al., "Hero Wavelength Spectral Sampling", 2014). */
+/* Free-flight sampling in a homogeneous medium. One channel, chosen by the path's throughput, samples the distance, and
+ * the weight combines all three channels' pdfs (Wilkie et al., "Hero Wavelength Spectral Sampling", 2014). */
 #ifndef KERNEL_VOLUME_FLIGHT_H
 #define KERNEL_VOLUME_FLIGHT_H
 
@@ -16,13 +16,13 @@ KERNEL float free_flight_sample(SCENE_PARAM uint medium, vec3 throughput, vec2 u
     return rate > 1e-25f ? -k_log2(1.0f - u.x) / rate : FAR;
 }
 
-/* For a flight that is longer than `distance`. */
+/* The throughput's factor for a path that travels `distance` without scattering. */
 KERNEL vec3 free_flight_weight(SCENE_PARAM uint medium, vec3 throughput, float distance) {
     vec3 passing = medium_transmittance(SCENE_ARG medium, distance);
     return passing * (average(throughput) / k_max(average(throughput * passing), 1e-30f));
 }
 
-/* For one that ends there. */
+/* The throughput's factor for a path that scatters at `distance`. */
 KERNEL vec3 collision_weight(SCENE_PARAM uint medium, vec3 throughput, float distance) {
     vec3 density = MEDIUM(medium).extinction.xyz * medium_transmittance(SCENE_ARG medium, distance);
     return MEDIUM(medium).albedo.xyz * density * (average(throughput) / k_max(average(throughput * density), 1e-37f));

@@ -8,13 +8,13 @@
 
 #define STEAM(index) SCENE(steams)[index]
 
-/* There is no steam where the column is thinner than this. */
+/* The column's density is cut to 0 below this. */
 #define THINNEST_COLUMN 0.002f
 
-/* A step where the two edges are one. */
+/* A smoothstep that becomes a hard step if `from` equals `to`. */
 KERNEL float ramp(float from, float to, float x) { return ease((x - from) / k_max(to - from, 1e-20f)); }
 
-/* Its x and z. */
+/* The x and z of the column's centre line at a height. */
 KERNEL vec2 column_middle(SCENE_PARAM uint steam, float height) {
     vec2 angle = STEAM(steam).sway_angle.xy * height + STEAM(steam).sway_angle.zw;
     vec2 wave = v2(circle_point(angle.x).y, circle_point(angle.y).x);
@@ -26,7 +26,7 @@ KERNEL float column_width(SCENE_PARAM uint steam, float height) {
     return k_max(STEAM(steam).width.y * height + STEAM(steam).width.x, 1e-12f);
 }
 
-/* The fade in is taken at one height and the fade out at another, so that staging can bound a range of them. */
+/* The fade-in at height `rising` times the fade-out at height `falling`. Staging passes two, to bound a range. */
 KERNEL float column_fade(SCENE_PARAM uint steam, float rising, float falling) {
     return ramp(0.0f, STEAM(steam).fade.x, rising) * (1.0f - ramp(STEAM(steam).fade.y, STEAM(steam).fade.z, falling));
 }
@@ -44,7 +44,7 @@ KERNEL float wisps_at(SCENE_PARAM uint steam, vec3 p) {
     return ramp(STEAM(steam).threshold.x, STEAM(steam).threshold.y, noise);
 }
 
-/* Per unit of length. It is 0 wherever it would be no more than `least`, which spares the noise. */
+/* The extinction per unit length, in base e. It returns 0 early, without the noise, if it cannot exceed `least`. */
 KERNEL float steam_extinction(SCENE_PARAM uint steam, vec3 p, float least) {
     vec2 aside = (p.xz - column_middle(SCENE_ARG steam, p.y)) / column_width(SCENE_ARG steam, p.y);
     float column = k_exp(-dot2(aside, aside)) * column_fade(SCENE_ARG steam, p.y, p.y);

@@ -1,18 +1,18 @@
-/* Rays in steam, without bias. A ray steps through a grid of bounds on the extinction, and meets tentative particles as
- * if the steam were that thick. A path stops at each in proportion to the true extinction (Woodcock et al., 1965), and
- * a shadow ray loses that share (Novak, Selle and Jarosz, "Residual Ratio Tracking", 2014). */
+/* Unbiased transport through steam, on a grid of majorants. Paths use delta tracking (Woodcock et al., 1965), and
+ * shadow rays ratio tracking (Novak, Selle and Jarosz, "Residual Ratio Tracking for Estimating Attenuation in
+ * Participating Media", 2014). */
 #ifndef KERNEL_VOLUME_STEAM_H
 #define KERNEL_VOLUME_STEAM_H
 
 #include "kernel/volume/plume.h"
 
-/* Below this, a shadow ray plays Russian roulette. */
+/* A shadow ray whose transmittance is below this plays Russian roulette. */
 #define ROULETTE_TRANSMITTANCE 0.1f
 
 STRUCT(steam_tracking) {
-    float distance;      /* where a path stops, or the end of its ray */
-    float transmittance; /* of a shadow ray's light that gets through */
-    uint steam;          /* that stopped the path, or NONE */
+    float distance;      /* where the path scatters, or the end of its ray */
+    float transmittance; /* of a shadow ray */
+    uint steam;          /* the plume that scatters the path, or NONE */
 };
 
 KERNEL float optical_depth_sample(uint key) { return -LN_2 * k_log2(1.0f - unit_float(key)); }
@@ -22,7 +22,7 @@ KERNEL float steam_majorant(SCENE_PARAM uint steam, vec3 cell) {
     return SCENE(steam_majorants)[STEAM(steam).first_majorant + index];
 }
 
-/* `direction` is of unit length. Distances count from where the ray enters the box, to keep them fine. */
+/* Tracks a ray of unit `direction` through one plume. `t` is measured from where it enters the box, for precision. */
 KERNEL void track_steam(SCENE_PARAM uint steam, vec3 origin, vec3 direction, float near, uint key, bool is_shadow,
                         INOUT(steam_tracking) tracking) {
     vec3 size = STEAM(steam).cell.xyz, low = STEAM(steam).low.xyz, from = origin - STEAM(steam).source.xyz;
@@ -32,7 +32,7 @@ KERNEL void track_steam(SCENE_PARAM uint steam, vec3 origin, vec3 direction, flo
     float entry = k_max(largest(min3(first, second)), near);
     float end = k_min(smallest(max3(first, second)), tracking->distance) - entry;
     if (!(end > 0.0f)) return;
-    end = k_min(end, 4.0f * to_float(STEAM_CELLS) * largest(size)); /* so that even a ray of no direction gets out */
+    end = k_min(end, 4.0f * to_float(STEAM_CELLS) * largest(size)); /* ends the loop even for a zero direction */
 
     from += direction * entry;
     vec3 last_cell = splat3(to_float(STEAM_CELLS - 1u)),
@@ -44,7 +44,7 @@ KERNEL void track_steam(SCENE_PARAM uint steam, vec3 origin, vec3 direction, flo
         if (depth >= majorant * (exit - t)) {
             depth -= majorant * (exit - t);
             t = exit;
-            float nearest = smallest(exits); /* a NaN steps too */
+            float nearest = smallest(exits); /* written so that a NaN also advances */
             cell += heading *
                     v3(to_float(!(exits.x > nearest)), to_float(!(exits.y > nearest)), to_float(!(exits.z > nearest)));
             continue;
@@ -67,7 +67,7 @@ KERNEL void track_steam(SCENE_PARAM uint steam, vec3 origin, vec3 direction, flo
     }
 }
 
-/* Through every plume, between two distances. */
+/* Tracks a ray through every plume, from distance `near` to `far`. */
 KERNEL_NOINLINE steam_tracking track_all_steam(SCENE_PARAM vec3 origin, vec3 direction, float near, float far, uint key,
                                                bool is_shadow) {
     steam_tracking tracking;

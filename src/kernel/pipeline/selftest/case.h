@@ -1,4 +1,4 @@
-/* The selftests, and one case of them. */
+/* The list of selftests, and the inputs and results of one test case. */
 #ifndef KERNEL_PIPELINE_SELFTEST_CASE_H
 #define KERNEL_PIPELINE_SELFTEST_CASE_H
 
@@ -40,13 +40,13 @@
 #define SELFTEST_SKY_PIXEL 33u
 #define SELFTEST_HIT 34u
 
-/* A case's first words. `picks` has the index of one of the scene's materials, textures, media and optics. */
+/* A case's inputs. `picks` holds the indices of a material, a texture, a medium and an optic of the scene. */
 STRUCT(selftest_inputs) {
     vec4 a, b, c;
     uvec4 picks;
 };
 
-/* The rest. Where `choices` differ, a case has taken another branch. */
+/* A case's results. `choices` records discrete outcomes, which differ if a device took another branch. */
 STRUCT(selftest_results) {
     vec4 a, b, c;
     uvec4 choices;

@@ -1,12 +1,13 @@
-/* Echoes every field of every struct that crosses to a device, a word for each. cmake/fields.cmake lists the fields. */
+/* The struct layout selftest: copies every field of every struct shared with a device into a word of its own.
+ * cmake/fields.cmake lists the fields. */
 #ifndef KERNEL_PIPELINE_SELFTEST_LAYOUT_H
 #define KERNEL_PIPELINE_SELFTEST_LAYOUT_H
 
 #include "kernel/pipeline/launch.h"
 #include "struct_fields.h"
 
-/* The host fills so many words of `slots` with a pattern, which is read as each array in turn. The second item is the
- * one echoed, since it also shows the stride. */
+/* The host fills this many words of `slots` with a pattern, which is read as each array type in turn. The second
+ * element is copied, since it also tests the stride. */
 #define PATTERN_WORDS 128u
 #ifdef KERNEL_GLSL
 #define PATTERN_AS(type, name) name##_array(slots_reference).at[1]

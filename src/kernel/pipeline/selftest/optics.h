@@ -7,7 +7,7 @@
 #include "kernel/optics/stone.h"
 #include "kernel/pipeline/selftest/case.h"
 
-/* From its first index, and the steps to the next two. */
+/* An axis-aligned crystal. `steps` holds the first index, and the increments to the second and third. */
 KERNEL crystal crystal_along_axes(vec3 steps) {
     crystal c;
     c.axes = frame_around(v3(0.0f, 0.0f, 1.0f));

@@ -1,4 +1,4 @@
-/* Selftests of what surfaces and particles do to light. A surface faces +Z. */
+/* Selftests of Fresnel terms, BSDFs and the phase function. The surface normal is +Z. */
 #ifndef KERNEL_PIPELINE_SELFTEST_SCATTERING_H
 #define KERNEL_PIPELINE_SELFTEST_SCATTERING_H
 

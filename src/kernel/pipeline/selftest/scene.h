@@ -15,8 +15,7 @@ KERNEL selftest_results try_patterns(selftest_inputs given) {
     noise_layer_data layer;
     layer.kind = NOISE_FIBRE + to_uint(given.b.w * to_float(NOISE_COAT_WOBBLE + 1u - NOISE_FIBRE));
     layer.seed = given.picks.x;
-    layer.extent =
-        0.7f + 0.05f * given.a.w; /* no constants: a GPU's compiler alone would see them, and unfuse a product */
+    layer.extent = 0.7f + 0.05f * given.a.w; /* not constants, which only a GPU's compiler would fold */
     layer.line_width = 0.1f + 0.01f * given.a.w;
     pattern found = layer_pattern(REF(layer), given.a.xyz, given.b.xyz);
     return TWO_RESULTS(v4(found.shade, found.tint_amount, found.roughen, 0.0f), found.slope.xyzz);
@@ -47,7 +46,7 @@ KERNEL selftest_results try_light(SCENE_PARAM selftest_inputs given) {
         sample_light(SCENE_ARG receiver_from(given.a.xyz, given.b.xyz), true, given.c.xyz, float_bits(given.c.w)));
 }
 
-/* What one sample of one pixel would be, with nothing before the sky. */
+/* One whole sample of a pixel that sees only the sky. */
 KERNEL selftest_results try_sky_pixel(SCENE_PARAM selftest_inputs given) {
     path_state path = path_start(SCENE_ARG to_uint(given.a.y) << 16u | to_uint(given.a.x), to_uint(given.b.x));
     terminate_secondary(SCENE_ARG REF(path));
