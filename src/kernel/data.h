@@ -69,7 +69,7 @@ STRUCT(shape_data) {
     vec4 half_size; /* of the bounding box */
     vec4 inverse_x, inverse_y, inverse_z, origin; /* the transform of a union's member */
     vec2 side;                                    /* the normal of a cone's side: outwards and up */
-    float rounding; /* a union's blend width, a torus's tube radius, or a carving's error scale */
+    float rounding; /* a union's blend width, a torus's tube radius, or how far a carving's tools extend */
     uint kind;
     uint first_facet, facet_count, first_tool, tool_count;
 };

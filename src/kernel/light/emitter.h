@@ -39,7 +39,7 @@ KERNEL light_sample triangle_light_sample(SCENE_PARAM uint triangle, vec3 from, 
     vec3 c = SCENE(vertices)[point.triangle.z].position_u.xyz;
     light_sample result = finite_light_sample(from, (c - a) * weights.z + ((b - a) * weights.y + a), true);
     vec3 span = triangle_area_normal(SCENE_ARG point.triangle);
-    result.pdf = triangle_pdf(span, result.direction, result.pdf);
+    result.pdf = triangle_pdf(span, result.direction, result.squared_distance);
     vec3 normal = unit_or(span, result.direction);
     float error_bound = position_error_bound(normal, max3(max3(abs3(a), abs3(b)), max3(abs3(c), abs3(from))));
     return with_surface_emission(SCENE_ARG result, point,

@@ -13,7 +13,7 @@
 KERNEL float lamp_falloff(SCENE_PARAM uint lamp, light_sample centre) {
     float cone =
         saturate(LAMP(lamp).cone_offset - dot3(LAMP(lamp).direction.xyz, centre.direction) * LAMP(lamp).cone_scale);
-    float range = saturate(1.0f - square(squared_distance_to(centre) * square(LAMP(lamp).inverse_range)));
+    float range = saturate(1.0f - square(centre.squared_distance * square(LAMP(lamp).inverse_range)));
     return cone * cone * ((LAMP(lamp).flags & LIGHT_SOFT_RANGE) != 0u ? range * range : range);
 }
 
@@ -26,9 +26,9 @@ KERNEL vec3 lamp_radiance(SCENE_PARAM uint lamp, light_sample centre) {
 /* The solid-angle pdf of sampling `point` on a lamp that has an area. */
 KERNEL float lamp_pdf(SCENE_PARAM uint lamp, light_sample centre, light_sample point) {
     if (LAMP(lamp).kind == LAMP_SPHERE)
-        return cone_pdf(sphere_one_minus_cos(square(LAMP(lamp).radius) / squared_distance_to(centre)));
-    return k_min(
-        squared_distance_to(point) / (k_abs(dot3(LAMP(lamp).direction.xyz, point.direction)) * LAMP(lamp).area), FAR);
+        return cone_pdf(sphere_one_minus_cos(square(LAMP(lamp).radius) / centre.squared_distance));
+    return k_min(point.squared_distance / (k_abs(dot3(LAMP(lamp).direction.xyz, point.direction)) * LAMP(lamp).area),
+                 FAR);
 }
 
 /* Samples a point on a lamp: uniformly by solid angle on a sphere, and by area on a rectangle or disc. */
@@ -38,12 +38,12 @@ KERNEL light_sample lamp_point_sample(SCENE_PARAM uint lamp, vec3 from, light_sa
         return finite_light_sample(from, LAMP(lamp).up.xyz * spot.y + (LAMP(lamp).across.xyz * spot.x + centre.end),
                                    true);
     }
-    float squared_sine = square(LAMP(lamp).radius) / squared_distance_to(centre),
+    float squared_sine = square(LAMP(lamp).radius) / centre.squared_distance,
           one_minus_cos = u.x * sphere_one_minus_cos(squared_sine);
     float share_of_distance = 1.0f - one_minus_cos - safe_sqrt(squared_sine - one_minus_cos * (2.0f - one_minus_cos));
     light_sample point = centre;
     point.direction = out_of_frame(frame_around(centre.direction), cone_direction(one_minus_cos, u.y));
-    point.end = point.direction * (share_of_distance * k_sqrt(squared_distance_to(centre))) + from;
+    point.end = point.direction * (share_of_distance * k_sqrt(centre.squared_distance)) + from;
     point.has_area = true;
     return point;
 }
@@ -53,13 +53,13 @@ KERNEL light_sample lamp_sample(SCENE_PARAM uint lamp, vec3 from, vec2 u) {
     light_sample centre = finite_light_sample(from, LAMP(lamp).position.xyz, false), result = centre;
     float squared_radius = square(LAMP(lamp).radius);
     if (HAS(FEATURE_AREA_LIGHTS) && LAMP(lamp).kind != LAMP_POINT &&
-        (LAMP(lamp).kind != LAMP_SPHERE || squared_distance_to(centre) > squared_radius)) {
+        (LAMP(lamp).kind != LAMP_SPHERE || centre.squared_distance > squared_radius)) {
         result = lamp_point_sample(SCENE_ARG lamp, from, centre, u);
         result.pdf = lamp_pdf(SCENE_ARG lamp, centre, result);
         result.radiance = lamp_radiance(SCENE_ARG lamp, centre);
     } else {
         result.radiance = LAMP(lamp).intensity.xyz * (lamp_falloff(SCENE_ARG lamp, centre) /
-                                                      k_max(squared_distance_to(centre), squared_radius + 1e-24f));
+                                                      k_max(centre.squared_distance, squared_radius + 1e-24f));
         result.pdf = 1.0f;
     }
     result.illuminant = LAMP(lamp).illuminant;

@@ -81,7 +81,7 @@ KERNEL float light_pdf_of_hit(SCENE_PARAM receiver at, ray_hit hit, vec3 positio
     } else {
         light_sample line = finite_light_sample(at.position, position, true);
         if (emitter != NONE) emitter += hit.triangle - SCENE(parts)[triangle.w].first_triangle;
-        pdf = triangle_pdf(triangle_area_normal(SCENE_ARG triangle), line.direction, line.pdf);
+        pdf = triangle_pdf(triangle_area_normal(SCENE_ARG triangle), line.direction, line.squared_distance);
     }
     return pdf * emitter_pmf(SCENE_ARG at, emitter);
 }

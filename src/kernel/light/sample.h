@@ -11,9 +11,10 @@ KERNEL bool is_omnidirectional(receiver at) { return dot3(at.normal, at.normal) 
 
 STRUCT(light_sample) {
     vec3 direction;
-    vec3 radiance; /* for a delta light, the irradiance */
-    vec3 end;      /* where the shadow ray ends, for a finite light */
-    float pdf;     /* by solid angle, or the pmf for a delta light; 0: no sample */
+    vec3 radiance;          /* for a delta light, the irradiance */
+    vec3 end;               /* where the shadow ray ends, for a finite light */
+    float pdf;              /* by solid angle, or the pmf for a delta light; 0: no sample */
+    float squared_distance; /* to `end`, as finite_light_sample sets it */
     uint illuminant;
     bool is_infinite;
     bool has_area; /* false for a delta light, which takes no part in MIS */
@@ -26,6 +27,7 @@ KERNEL light_sample infinite_light_sample(vec3 direction, vec3 radiance, float p
     result.radiance = radiance;
     result.end = splat3(0.0f);
     result.pdf = pdf;
+    result.squared_distance = 0.0f;
     result.illuminant = 0u;
     result.is_infinite = true;
     result.has_area = has_area;
@@ -35,15 +37,13 @@ KERNEL light_sample infinite_light_sample(vec3 direction, vec3 radiance, float p
 
 KERNEL light_sample no_light_sample(void) { return infinite_light_sample(splat3(0.0f), splat3(0.0f), 0.0f, false); }
 
-/* Of what the next function gives, which keeps it in the pdf's place. */
-KERNEL float squared_distance_to(light_sample point) { return point.pdf; }
-
 /* A light sample towards a point at a finite distance. The caller fills in the radiance and the pdf. */
 KERNEL light_sample finite_light_sample(vec3 from, vec3 to, bool has_area) {
     vec3 offset = to - from;
     float squared = dot3(offset, offset);
     light_sample result =
-        infinite_light_sample(offset * (1.0f / k_sqrt(k_max(squared, 1e-37f))), splat3(0.0f), squared, has_area);
+        infinite_light_sample(offset * (1.0f / k_sqrt(k_max(squared, 1e-37f))), splat3(0.0f), 0.0f, has_area);
+    result.squared_distance = squared;
     result.end = to;
     result.is_infinite = false;
     return result;
