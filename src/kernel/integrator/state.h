@@ -70,15 +70,15 @@
     BITS(bool, secondary_terminated, 2u, 1u)      /* dispersion has left the path with one wavelength */
 // clang-format on
 
-#define DECLARE_FIELD(type, name, place, size) type name;
-#define DECLARE_GROUP(type, name) type name;
+#define DECLARE_PATH_FIELD(type, name, place, size) type name;
+#define DECLARE_PATH_GROUP(type, name) type name;
 #define SKIP_GROUP(type, name)
 #define SKIP_PART(encoding, name, word, lanes)
 
-STRUCT(spectral_state){SPECTRAL_FIELDS(DECLARE_FIELD, DECLARE_GROUP, SKIP_PART)};
+STRUCT(spectral_state){SPECTRAL_FIELDS(DECLARE_PATH_FIELD, DECLARE_PATH_GROUP, SKIP_PART)};
 
 STRUCT(path_state) {
-    PATH_FIELDS(DECLARE_FIELD, DECLARE_FIELD, DECLARE_GROUP, SKIP_PART)
+    PATH_FIELDS(DECLARE_PATH_FIELD, DECLARE_PATH_FIELD, DECLARE_PATH_GROUP, SKIP_PART)
     spectral_state spectral; /* last, so that an RGB job need not copy it */
 };
 
