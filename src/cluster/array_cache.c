@@ -39,12 +39,12 @@ static void drop_unfinished(array_cache *cache) {
 static void drop_oldest(array_cache *cache) {
     uint64_t held = 0;
     for (size_t i = 0; i < cache->arrays.count; i++) held += cache->arrays.items[i].key.size;
-    cached_array *kept = cache->arrays.items;
-    for (; held > cache->limit || cache->arrays.count > MAX_CACHED_ARRAYS; kept++, cache->arrays.count--) {
-        held -= kept->key.size;
-        free(kept->bytes);
+    cached_array *oldest = cache->arrays.items;
+    for (; held > cache->limit || cache->arrays.count > MAX_CACHED_ARRAYS; oldest++, cache->arrays.count--) {
+        held -= oldest->key.size;
+        free(oldest->bytes);
     }
-    memmove(cache->arrays.items, kept, cache->arrays.count * sizeof *kept);
+    memmove(cache->arrays.items, oldest, cache->arrays.count * sizeof *oldest);
 }
 
 rutile_status array_cache_expect(array_cache *cache, const manifest *m, rutile_error *error) {

@@ -83,9 +83,10 @@ rutile_status scene_transfer_piece(scene_transfer *s, uint32_t array, uint32_t p
         return FAIL(error, RUTILE_BAD_ARGUMENT, "the scene has no piece %u of array %u", piece, array);
     if (!s->pieces[array]) s->pieces[array] = array_zeroed(manifest_piece_count(&s->manifest, array), sizeof *packed);
     if (!s->pieces[array]) return FAIL_MEMORY(error);
-    packed_piece *kept = &s->pieces[array][piece];
+    packed_piece *cached = &s->pieces[array][piece];
     uint64_t start = (uint64_t)piece * PIECE_SIZE;
-    if (!kept->bytes) *kept = pack(s->contents[array] + start, MIN(s->manifest.arrays[array].size - start, PIECE_SIZE));
-    *packed = *kept;
-    return kept->bytes ? RUTILE_OK : FAIL_MEMORY(error);
+    if (!cached->bytes)
+        *cached = pack(s->contents[array] + start, MIN(s->manifest.arrays[array].size - start, PIECE_SIZE));
+    *packed = *cached;
+    return cached->bytes ? RUTILE_OK : FAIL_MEMORY(error);
 }

@@ -16,14 +16,14 @@ enum { METER_SAMPLES = 16 };
 
 void meter_open(light_meter *meter, const device_group *devices) {
     meter->threads = devices->threads;
-    meter->shared = NULL;
+    meter->shared_cpu = NULL;
     for (const device_group_member *member = devices->members; member < devices->members + devices->count; member++)
-        if (member->device && !member->device->is_gpu) meter->shared = member->device;
+        if (member->device && !member->device->is_gpu) meter->shared_cpu = member->device;
 }
 
 void meter_close(light_meter *meter) {
-    if (meter->own) meter->own->kind->close(meter->own);
-    meter->own = NULL;
+    if (meter->private_cpu) meter->private_cpu->kind->close(meter->private_cpu);
+    meter->private_cpu = NULL;
 }
 
 /* Resizes the job to the meter's grid, and resets its sampling options to fixed values. */
@@ -65,7 +65,7 @@ static rutile_status fill_film(device *cpu, const staged_scene *staged, film *f,
 
 rutile_status meter_trace(light_meter *meter, staged_scene *staged, meter_pass pass, meter_cell cells[METER_CELLS],
                           rutile_error *error) {
-    if (!meter->shared && !meter->own) TRY(device_open("cpu", meter->threads, &meter->own, error));
+    if (!meter->shared_cpu && !meter->private_cpu) TRY(device_open("cpu", meter->threads, &meter->private_cpu, error));
     if (staged->digests.geometry == 0) {
         stage_digest(staged);
         staged->digests.rigid = 0; /* no later scene will need the trees that the BVH is made from */
@@ -78,7 +78,7 @@ rutile_status meter_trace(light_meter *meter, staged_scene *staged, meter_pass p
     if (pass == METER_OWN_INCIDENT) turn_off_sky(&metered, suns);
 
     film f;
-    rutile_status status = fill_film(meter->shared ? meter->shared : meter->own, &metered, &f, error);
+    rutile_status status = fill_film(meter->shared_cpu ? meter->shared_cpu : meter->private_cpu, &metered, &f, error);
     for (size_t i = 0; status == RUTILE_OK && i < METER_CELLS; i++) {
         pixel_parts parts = film_parts(&f, i);
         cells[i] = (meter_cell){parts.coverage > 0 ? k_max(largest(parts.object), 0) / parts.coverage : 0,

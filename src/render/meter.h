@@ -9,8 +9,8 @@ enum { METER_SIDE = 32, METER_CELLS = METER_SIDE * METER_SIDE };
 
 /* A zeroed meter is closed. */
 typedef struct light_meter {
-    device *shared; /* the render's CPU device, shared so that the BVH is built once; or NULL */
-    device *own;    /* opened when it is first needed */
+    device *shared_cpu;  /* the render's CPU device, shared so that the BVH is built once; or NULL */
+    device *private_cpu; /* opened when it is first needed */
     uint32_t threads;
 } light_meter;
 

@@ -107,31 +107,31 @@ static rutile_status report_preparing(const render_run *run) {
 /* Creates the film and its scheduler, either empty or restored from the checkpoint. */
 static rutile_status open_film(render_run *run) {
     rutile_picture *picture = run->picture;
-    checkpoint *saved_to = &run->checkpoint;
-    TRY(film_create(&run->staged, with_margin(run, saved_to->path ? CHECKPOINT_HEADROOM : 1),
+    checkpoint *checkpoint_file = &run->checkpoint;
+    TRY(film_create(&run->staged, with_margin(run, checkpoint_file->path ? CHECKPOINT_HEADROOM : 1),
                     run->device_group->threads, &picture->film, run->error));
-    if (saved_to->path) TRY(checkpoint_open(saved_to, with_margin(run, 1), &picture->film, run->error));
+    if (checkpoint_file->path) TRY(checkpoint_open(checkpoint_file, with_margin(run, 1), &picture->film, run->error));
     TRY(scheduler_open(&run->scheduler,
                        (scheduler_job){run->desc, &picture->film, run->gauge.test_convergence, run->gauge.context},
                        run->error));
-    return saved_to->path ? checkpoint_start(saved_to, &run->scheduler, run->error) : RUTILE_OK;
+    return checkpoint_file->path ? checkpoint_start(checkpoint_file, &run->scheduler, run->error) : RUTILE_OK;
 }
 
 /* Traces, and then saves the checkpoint however tracing ended. A failed save becomes the result unless tracing itself
  * failed. */
 static rutile_status fill_film(render_run *run) {
-    checkpoint *saved_to = run->checkpoint.path ? &run->checkpoint : NULL;
+    checkpoint *checkpoint_file = run->checkpoint.path ? &run->checkpoint : NULL;
     if (run->scheduler.is_done) run->remote_executor = NULL; /* it would wait for workers that have nothing to do */
     rutile_status status =
-        trace_film(&run->scheduler, run->device_group, run->remote_executor, saved_to, run->picture, run->error);
-    if (!saved_to || !checkpoint_is_stale(saved_to, &run->scheduler)) return status;
+        trace_film(&run->scheduler, run->device_group, run->remote_executor, checkpoint_file, run->picture, run->error);
+    if (!checkpoint_file || !checkpoint_is_stale(checkpoint_file, &run->scheduler)) return status;
     rutile_error error;
-    if (checkpoint_copy(saved_to, &run->scheduler, &error) == RUTILE_OK &&
-        checkpoint_save(saved_to, &error) == RUTILE_OK)
+    if (checkpoint_copy(checkpoint_file, &run->scheduler, &error) == RUTILE_OK &&
+        checkpoint_save(checkpoint_file, &error) == RUTILE_OK)
         return status;
     if (status == RUTILE_OK || status == RUTILE_CANCELLED)
         return FAIL(run->error, RUTILE_WRITE_FAILED, "%s", error.message);
-    warnings_add(saved_to->warnings, "a checkpoint was missed: %s", error.message);
+    warnings_add(checkpoint_file->warnings, "a checkpoint was missed: %s", error.message);
     return status;
 }
 

@@ -265,16 +265,16 @@ static rutile_status run_with_remote_executor(tracing *t, remote_executor *remot
     return t->failure.status == RUTILE_OK ? RUTILE_OK : FAIL(error, t->failure.status, "%s", t->failure.message);
 }
 
-static rutile_status run_with_checkpoint_writer(tracing *t, remote_executor *remote, checkpoint *saved_to,
+static rutile_status run_with_checkpoint_writer(tracing *t, remote_executor *remote, checkpoint *checkpoint_file,
                                                 rutile_error *error) {
     checkpoint_writer writer;
-    if (saved_to) TRY(checkpoint_writer_start(&writer, t, saved_to, error));
+    if (checkpoint_file) TRY(checkpoint_writer_start(&writer, t, checkpoint_file, error));
     rutile_status status = run_with_remote_executor(t, remote, t->device_group->job.staged, error);
-    if (saved_to) checkpoint_writer_stop(&writer);
+    if (checkpoint_file) checkpoint_writer_stop(&writer);
     return status;
 }
 
-rutile_status trace_film(scheduler *s, device_group *group, remote_executor *remote, checkpoint *saved_to,
+rutile_status trace_film(scheduler *s, device_group *group, remote_executor *remote, checkpoint *checkpoint_file,
                          rutile_picture *picture, rutile_error *error) {
     tracing t = {.scheduler = s,
                  .device_group = group,
@@ -285,7 +285,7 @@ rutile_status trace_film(scheduler *s, device_group *group, remote_executor *rem
                  .changed = CONDITION_INITIALIZER};
     for (uint32_t i = 0; i < group->count; i++)
         if (group->members[i].device) t.workers[t.worker_count++].member = &group->members[i];
-    rutile_status status = run_with_checkpoint_writer(&t, remote, saved_to, error);
+    rutile_status status = run_with_checkpoint_writer(&t, remote, checkpoint_file, error);
     condition_destroy(&t.changed);
     mutex_destroy(&t.lock);
     picture->stats.paths = s->paths_accepted;

@@ -20,7 +20,7 @@ static bool decode(const frame_start *frame, size_t payload_size, packet *p) {
     return is_whole;
 }
 
-static void assert_spelt(const packet *p, const char *hex) {
+static void assert_encodes_to(const packet *p, const char *hex) {
     frame_start expected = from_hex(hex), written = packet_encode(p);
     assert_int_equal(written.size, expected.size);
     assert_memory_equal(written.bytes, expected.bytes, expected.size);
@@ -31,16 +31,16 @@ static void assert_spelt(const packet *p, const char *hex) {
 }
 
 TEST(the_examples_of_the_original_protocol) {
-    assert_spelt(&(packet){.id = PACKET_JOIN}, "0000 00000000");
-    assert_spelt(&(packet){.id = PACKET_STATE, .is_rendering = 1}, "0003 00000002 0001");
-    assert_spelt(&(packet){.id = PACKET_TILE_REQUEST, .tile = {1, 0, 32, 0, 64, 32}},
-                 "0002 00000018 00000001 00000000 00000020 00000000 00000040 00000020");
+    assert_encodes_to(&(packet){.id = PACKET_JOIN}, "0000 00000000");
+    assert_encodes_to(&(packet){.id = PACKET_STATE, .is_rendering = 1}, "0003 00000002 0001");
+    assert_encodes_to(&(packet){.id = PACKET_TILE_REQUEST, .tile = {1, 0, 32, 0, 64, 32}},
+                      "0002 00000018 00000001 00000000 00000020 00000000 00000040 00000020");
 }
 
 TEST(what_every_release_must_spell_alike) {
-    assert_spelt(&(packet){.id = PACKET_JOIN, .join.protocol = 0x77}, "0000 00000008 5255544c 00000077");
-    assert_spelt(&(packet){.id = PACKET_WELCOME, .protocol = 1}, "0001 00000008 5255544c 00000001");
-    assert_spelt(&(packet){.id = PACKET_REFUSAL, .reason = "no"}, "0020 00000004 0002 6e6f");
+    assert_encodes_to(&(packet){.id = PACKET_JOIN, .join.protocol = 0x77}, "0000 00000008 5255544c 00000077");
+    assert_encodes_to(&(packet){.id = PACKET_WELCOME, .protocol = 1}, "0001 00000008 5255544c 00000001");
+    assert_encodes_to(&(packet){.id = PACKET_REFUSAL, .reason = "no"}, "0020 00000004 0002 6e6f");
 }
 
 TEST(bytes_after_a_payload_are_ignored) {

@@ -64,7 +64,7 @@ static void sample_free(sample *s) {
     rutile_scene_destroy(s->scene);
 }
 
-static void announce(const scene_transfer *sent, array_cache *cache) {
+static void send_manifest(const scene_transfer *sent, array_cache *cache) {
     uint8_t bytes[MANIFEST_SIZE];
     manifest read;
     manifest_write(&sent->manifest, bytes);
@@ -80,10 +80,10 @@ static rutile_status send_piece(scene_transfer *sent, uint32_t array, uint32_t p
 }
 
 /* Gives the arrays that had to be sent. */
-static array_set ship(const staged_scene *staged, array_cache *cache) {
+static array_set transfer(const staged_scene *staged, array_cache *cache) {
     scene_transfer sent;
     scene_transfer_create(staged, &sent);
-    announce(&sent, cache);
+    send_manifest(&sent, cache);
     array_set missing = cache->missing;
     for (uint32_t array = 0; array < TRANSFERRED_ARRAY_COUNT; array++)
         for (uint32_t i = 0; (missing >> array & 1) && i < manifest_piece_count(&sent.manifest, array); i++)
@@ -117,7 +117,7 @@ static void check_arrival(sample s) {
     staged_scene arrived;
     device *cpu = open_cpu();
     small_film here = film_on(cpu, &s.staged);
-    ship(&s.staged, &cache);
+    transfer(&s.staged, &cache);
     stage_digest(&s.staged);
     assert_ok(scene_transfer_assemble(&cache, &arrived, &test_error));
     assert_memory_equal(&arrived.digests, &s.staged.digests, sizeof arrived.digests);
@@ -155,7 +155,7 @@ static uint64_t bytes_held(const array_cache *cache) {
 TEST(only_what_changed_is_sent_and_the_oldest_makes_room) {
     sample s = assorted(AFFINE_IDENTITY, false);
     array_cache cache = {.limit = UINT64_MAX};
-    ship(&s.staged, &cache);
+    transfer(&s.staged, &cache);
     cache.limit = bytes_held(&cache) + s.staged.materials.count * sizeof(material_data) * 3 / 2;
     const array_set materials = (array_set)1 << TRANSFERRED_materials;
     const struct {
@@ -165,7 +165,7 @@ TEST(only_what_changed_is_sent_and_the_oldest_makes_room) {
                   {0.11f, 0},         {0.33f, materials}, {0.22f, materials}};
     for (size_t i = 0; i < COUNT_OF(frames); i++) {
         s.staged.materials.items[0].roughness = frames[i].roughness;
-        assert_int_equal(ship(&s.staged, &cache), frames[i].sent);
+        assert_int_equal(transfer(&s.staged, &cache), frames[i].sent);
         assert_true(bytes_held(&cache) <= cache.limit);
     }
     cache.limit = 1000;
@@ -186,7 +186,7 @@ TEST(a_piece_that_is_wrong_or_out_of_turn_is_refused) {
     assert_fails(scene_transfer_piece(&sent, TRANSFERRED_texels, 3, &second, &test_error), RUTILE_BAD_ARGUMENT,
                  "no piece");
     assert_ok(scene_transfer_piece(&sent, TRANSFERRED_texels, 1, &second, &test_error));
-    announce(&sent, &cache);
+    send_manifest(&sent, &cache);
     assert_fails(send_piece(&sent, TRANSFERRED_texels, 1, &cache), RUTILE_BAD_FILE, "out of turn");
     assert_fails(array_cache_add_piece(&cache, 99, 0, second.bytes, second.size, &test_error), RUTILE_BAD_FILE, "turn");
     assert_fails(array_cache_add_piece(&cache, TRANSFERRED_texels, 0, second.bytes, second.size - 1, &test_error),
@@ -197,7 +197,7 @@ TEST(a_piece_that_is_wrong_or_out_of_turn_is_refused) {
     assert_fails(scene_transfer_assemble(&cache, &arrived, &test_error), RUTILE_BAD_FILE, "have not come");
 
     assert_ok(send_piece(&sent, TRANSFERRED_texels, 0, &cache));
-    assert_int_equal(ship(&staged, &cache), (array_set)1 << TRANSFERRED_texels); /* after a break, from its start */
+    assert_int_equal(transfer(&staged, &cache), (array_set)1 << TRANSFERRED_texels); /* after a break, from its start */
     assert_int_equal(cache.missing, 0);
     assert_fails(scene_transfer_assemble(&cache, &arrived, &test_error), RUTILE_BAD_FILE, "unsound");
     array_cache_free(&cache);
@@ -241,7 +241,7 @@ static uint32_t damaged(uint32_t word, random_stream *stream) {
 static void check_damage(sample s, uint64_t seed) {
     array_cache cache = {.limit = UINT64_MAX};
     staged_scene own;
-    ship(&s.staged, &cache);
+    transfer(&s.staged, &cache);
     sample_free(&s);
     assert_ok(scene_transfer_assemble(&cache, &own, &test_error));
     word_run runs[TRANSFERRED_ARRAY_COUNT + 2] = {{(uint32_t *)&own.job, sizeof own.job / 4},

@@ -63,7 +63,7 @@ static rutile_render_desc small_render(void) {
 }
 
 /* Returns its paths. */
-static uint64_t assert_as_alone(cluster *c, const rutile_scene *scene, rutile_render_desc desc) {
+static uint64_t assert_matches_local_render(cluster *c, const rutile_scene *scene, rutile_render_desc desc) {
     rutile_picture *shared, *alone;
     assert_ok(rutile_session_render(c->session, scene, &desc, &shared, &test_error));
     desc.device = "cpu";
@@ -83,7 +83,7 @@ TEST(both_sides_say_how_things_stand) {
     cluster c;
     cluster_open(&c, device_open, false);
     rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
-    uint64_t paths = assert_as_alone(&c, scene, small_render());
+    uint64_t paths = assert_matches_local_render(&c, scene, small_render());
 
     const rutile_server_status *status = status_of(&c);
     assert_true(status->port > 0 && !status->is_rendering);
@@ -133,7 +133,7 @@ TEST(nothing_of_a_cancelled_render_enters_the_next) {
         desc.noise = 0.1f;
         desc.min_samples = 4;
         desc.aovs = 1u << RUTILE_AOV_ID | 1u << RUTILE_AOV_ALBEDO;
-        assert_as_alone(&c, scene, desc);
+        assert_matches_local_render(&c, scene, desc);
         cluster_close(&c);
     }
     rutile_scene_destroy(scene);
@@ -155,7 +155,7 @@ TEST(a_device_whose_bytes_differ_needs_leave) {
 
     cluster_open(&c, open_inexact, true);
     rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
-    assert_as_alone(&c, scene, small_render());
+    assert_matches_local_render(&c, scene, small_render());
     rutile_scene_destroy(scene);
     cluster_close(&c);
 }

@@ -183,7 +183,7 @@ TEST(nested_shells_that_make_a_deep_tree) {
 }
 
 /* Long, thin triangles, twenty to each slanting rod, as CAD programs make them. */
-static test_shape straws(random_stream *random, int count) {
+static test_shape thin_rods(random_stream *random, int count) {
     test_shape shape = {0};
     for (int rod = 0; rod < count / 20; rod++) {
         dvec3 a = random_point(random), b = a + random_point(random);
@@ -200,7 +200,7 @@ static rutile_scene *crowded_scene(void) {
     random_stream random = {7};
     rutile_scene *scene = scene_of(soup(&random, 25000, 0.05), AFFINE_IDENTITY);
     add_shape(scene, soup(&random, 10000, 0.05), lambert(1), pose_at(xyz(2.5, 0, 0), 1));
-    add_shape(scene, straws(&random, 7000), lambert(1), pose_at(xyz(2.5, 0, 0), 1));
+    add_shape(scene, thin_rods(&random, 7000), lambert(1), pose_at(xyz(2.5, 0, 0), 1));
     return scene;
 }
 
@@ -245,9 +245,9 @@ TEST(trees_are_the_same_on_any_number_of_threads) {
 TEST(split_triangles_near_and_far_from_the_origin) {
     random_stream random = {8};
     for (int offset = 0; offset <= 3000; offset += 1000) {
-        rutile_scene *scene = scene_of(straws(&random, 300), AFFINE_IDENTITY);
-        add_shape(scene, straws(&random, 200), lambert(1), pose_at(xyz(offset, offset, 0), 1));
-        rutile_id bundle = add_mesh(scene, shape_with_degenerate_triangles(straws(&random, 100)), lambert(1));
+        rutile_scene *scene = scene_of(thin_rods(&random, 300), AFFINE_IDENTITY);
+        add_shape(scene, thin_rods(&random, 200), lambert(1), pose_at(xyz(offset, offset, 0), 1));
+        rutile_id bundle = add_mesh(scene, shape_with_degenerate_triangles(thin_rods(&random, 100)), lambert(1));
         for (int i = 0; i < 3; i++) place_mesh(scene, bundle, random_pose(&random, 1, 1));
         check_against_brute_force(scene, 1.5);
     }
@@ -278,7 +278,7 @@ static listing listing_of(const test_stage *stage, bool splits_triangles) {
 
 TEST(splits_shrink_the_leaves_of_straws) {
     test_stage stage =
-        stage_for_test(scene_of(straws(&(random_stream){9}, 2000), AFFINE_IDENTITY), plain_render(1, 1, 1));
+        stage_for_test(scene_of(thin_rods(&(random_stream){9}, 2000), AFFINE_IDENTITY), plain_render(1, 1, 1));
     listing whole = listing_of(&stage, false), split = listing_of(&stage, true);
     assert_true(split.leaf_area < 0.5 * whole.leaf_area);
     free(whole.times);
@@ -296,7 +296,7 @@ TEST(what_a_ray_may_pass_through_is_listed_once) {
     random_stream random = {10};
     rutile_scene *scene = new_scene();
     for (size_t i = 0; i < COUNT_OF(materials); i++)
-        add_shape(scene, straws(&random, EACH), materials[i], AFFINE_IDENTITY);
+        add_shape(scene, thin_rods(&random, EACH), materials[i], AFFINE_IDENTITY);
     test_stage stage = stage_for_test(scene, rutile_render_defaults());
     listing found = listing_of(&stage, true);
     uint32_t opaque = 0;

@@ -94,8 +94,8 @@ static const staged_scene *sample(size_t index) {
 }
 
 typedef struct __attribute__((packed)) damage {
-    uint8_t array;  /* or beyond those, the job */
-    uint8_t manner; /* the value replaces a word, is added to it, or is taken off the array's count */
+    uint8_t array;     /* or beyond those, the job */
+    uint8_t operation; /* the value replaces a word, is added to it, or is taken off the array's count */
     uint16_t word;
     uint32_t value;
 } damage;
@@ -105,11 +105,11 @@ typedef struct word_run {
     size_t *count, item_words;
 } word_run;
 
-static void do_damage(word_run run, damage d) {
+static void corrupt(word_run run, damage d) {
     if (*run.count == 0) return;
     uint32_t *word = &run.words[d.word % (*run.count * run.item_words)];
-    if (d.manner % 3 == 2) *run.count -= MIN(d.value, *run.count);
-    if (d.manner % 3 < 2) *word = d.manner % 3 == 0 ? d.value : *word + d.value;
+    if (d.operation % 3 == 2) *run.count -= MIN(d.value, *run.count);
+    if (d.operation % 3 < 2) *word = d.operation % 3 == 0 ? d.value : *word + d.value;
 }
 
 static void trace(const staged_scene *staged) {
@@ -138,7 +138,7 @@ void fuzz_arrays(const char *name, byte_span input) {
     for (size_t at = 1; at + sizeof(damage) <= input.size; at += sizeof(damage)) {
         damage d;
         memcpy(&d, input.bytes + at, sizeof d);
-        do_damage(runs[d.array % COUNT_OF(runs)], d);
+        corrupt(runs[d.array % COUNT_OF(runs)], d);
     }
 #define CUT_TO_COUNT(type, name) \
     if (s.name.count < s.name.capacity) s.name.items = reallocarray(s.name.items, MAX(s.name.count, 1), sizeof(type));

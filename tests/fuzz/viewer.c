@@ -37,7 +37,7 @@ static int connection_to(struct evhttp *http) {
 }
 
 /* Until a few rounds bring no answer. */
-static void converse(struct event_base *base, http_server *s, int connection, byte_span input) {
+static void send_and_drain(struct event_base *base, http_server *s, int connection, byte_span input) {
     static char answer[1 << 16];
     send(connection, input.bytes, input.size, MSG_NOSIGNAL);
     for (int quiet = 0; quiet < 3; quiet++) {
@@ -63,7 +63,7 @@ void fuzz_viewer(const char *name, byte_span input) {
     struct evhttp *http = evhttp_new(base);
     evhttp_set_gencb(http, http_server_handle, &s);
     int connection = connection_to(http);
-    converse(base, &s, connection, input);
+    send_and_drain(base, &s, connection, input);
 
     close(connection);
     evhttp_free(http);

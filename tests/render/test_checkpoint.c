@@ -33,15 +33,15 @@ static rutile_render_desc checkpointed_render(const char *path) {
     return desc;
 }
 
-static rutile_status render_with(remote_executor *others, rutile_render_desc desc, rutile_picture **picture) {
+static rutile_status render_with(remote_executor *remote, rutile_render_desc desc, rutile_picture **picture) {
     rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
-    rutile_session session = {.open = open_fake, .remote_executor = others};
+    rutile_session session = {.open = open_fake, .remote_executor = remote};
     rutile_status status = rutile_session_render(&session, scene, &desc, picture, &test_error);
     rutile_scene_destroy(scene);
     return status;
 }
 
-static void assert_goes_on_to_the_lone_film(const char *path) {
+static void assert_resumes_to_the_reference_film(const char *path) {
     rutile_picture *lone, *resumed;
     assert_ok(render_with(NULL, checkpointed_render(NULL), &lone));
     assert_ok(render_with(NULL, checkpointed_render(path), &resumed));
@@ -66,7 +66,7 @@ TEST(the_cpu_goes_on_from_a_gpu_that_was_lost) {
     assert_int_equal(render_with(NULL, desc, &picture), RUTILE_DEVICE_FAILED);
     assert_true(picture->stats.mean_samples > 0);
     rutile_picture_destroy(picture);
-    assert_goes_on_to_the_lone_film(path);
+    assert_resumes_to_the_reference_film(path);
 }
 
 /* It never delivers its first unit of samples, delivers the rest of that round, and fails once those are on disk. */
@@ -129,16 +129,16 @@ static void wake(remote_executor *base) {}
 static void end(remote_executor *base) { pthread_join(((failing_remote_executor *)base)->thread, NULL); }
 
 TEST(a_render_with_only_a_remote_executor_is_saved_while_units_are_out) {
-    failing_remote_executor others = {{begin, wake, end}, .copy = scratch_path("killed.film")};
+    failing_remote_executor remote = {{begin, wake, end}, .copy = scratch_path("killed.film")};
     rutile_render_desc desc = checkpointed_render(scratch_path("kept.film"));
     desc.device = "none";
     rutile_picture *picture;
-    assert_fails(render_with(&others.base, desc, &picture), RUTILE_DEVICE_FAILED, "the cluster is gone");
+    assert_fails(render_with(&remote.base, desc, &picture), RUTILE_DEVICE_FAILED, "the cluster is gone");
     rutile_picture_destroy(picture);
-    assert_goes_on_to_the_lone_film(others.copy);
-    assert_goes_on_to_the_lone_film(desc.checkpoint);
-    others.base.begin = NULL; /* a finished film needs no remote executor */
-    assert_ok(render_with(&others.base, desc, &picture));
+    assert_resumes_to_the_reference_film(remote.copy);
+    assert_resumes_to_the_reference_film(desc.checkpoint);
+    remote.base.begin = NULL; /* a finished film needs no remote executor */
+    assert_ok(render_with(&remote.base, desc, &picture));
     rutile_picture_destroy(picture);
 }
 
@@ -175,7 +175,7 @@ TEST(two_renders_of_one_process_cannot_share_a_checkpoint) {
     assert_ok(render_with(NULL, desc, &picture));
     rutile_picture_destroy(picture);
     assert_true(was_tried);
-    assert_goes_on_to_the_lone_film(desc.checkpoint);
+    assert_resumes_to_the_reference_film(desc.checkpoint);
 }
 
 TEST(padding_is_no_part_of_a_job) {
@@ -207,7 +207,7 @@ TEST(a_finished_checkpoint_gives_a_picture_even_if_its_film_is_empty) {
     free(bytes.items);
 }
 
-static rutile_status merge_sealed(uint8_t *bytes, size_t size) {
+static rutile_status merge_with_valid_checksum(uint8_t *bytes, size_t size) {
     memcpy(bytes + size, &(uint64_t){XXH3_64bits(bytes, size)}, sizeof(uint64_t));
     const char *path = scratch_write("changed.film", bytes, size + sizeof(uint64_t));
     rutile_picture *picture;
@@ -230,10 +230,10 @@ TEST(no_field_of_a_film_is_trusted) {
     random_stream random = {1};
     for (size_t at = 0; at < size; at += at < FIELD_BYTES ? 1 : 97) {
         memcpy(bytes, file.bytes, size);
-        assert_int_equal(merge_sealed(bytes, at), RUTILE_BAD_FILE);
+        assert_int_equal(merge_with_valid_checksum(bytes, at), RUTILE_BAD_FILE);
         memcpy(bytes, file.bytes, size);
         bytes[at] ^= (uint8_t)(1 + random_bits(&random) % 255);
-        rutile_status status = merge_sealed(bytes, size);
+        rutile_status status = merge_with_valid_checksum(bytes, size);
         assert_true(status == RUTILE_OK || status == RUTILE_BAD_FILE || status == RUTILE_BAD_ARGUMENT);
         refused += status != RUTILE_OK;
     }

@@ -37,7 +37,7 @@ static rutile_status render_on(const char *names, fake_gpu first, rutile_render_
     return status;
 }
 
-static rutile_picture *lone_picture(rutile_render_desc desc) {
+static rutile_picture *reference_picture(rutile_render_desc desc) {
     rutile_picture *picture;
     assert_ok(render_on("cpu", (fake_gpu){0}, desc, &picture));
     return picture;
@@ -68,7 +68,7 @@ TEST(any_device_group_gives_the_lone_film) {
     const char *const device_groups[] = {"gpu:0", "cpu,gpu:0", "gpu:1,gpu:0", "gpu:0,cpu,gpu:1"};
     const rutile_render_desc descs[] = {plain_render(24, 16, 12), adaptive_render(), plain_render(1, 1, 1)};
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
-        rutile_picture *lone = lone_picture(descs[i]), *shared;
+        rutile_picture *lone = reference_picture(descs[i]), *shared;
         for (size_t j = 0; j < COUNT_OF(device_groups); j++) {
             assert_ok(render_on(device_groups[j], (fake_gpu){0}, descs[i], &shared));
             assert_same_film(shared, lone);
@@ -108,7 +108,7 @@ static bool watch(const rutile_progress *progress, void *user) {
 static void assert_equals_a_shorter_render(const rutile_picture *picture, rutile_render_desc desc) {
     size_t compared = 0;
     desc.samples = picture->film.counts[0];
-    rutile_picture *lone = lone_picture(desc);
+    rutile_picture *lone = reference_picture(desc);
     for (size_t i = 0; i < film_pixel_count(&lone->film); i++) {
         if (picture->film.counts[i] != lone->film.counts[i]) continue;
         vec4 own = film_pixel(&picture->film, i), expected = film_pixel(&lone->film, i);
@@ -137,7 +137,7 @@ TEST(a_time_limit_gives_an_even_film_to_which_all_have_added) {
     assert_ok(render_on("cpu,gpu:0", (fake_gpu){0}, desc, &picture));
     assert_true(picture->stats.workers[0].paths > 0 && picture->stats.workers[1].paths > 0);
     plain.samples = picture->film.counts[0];
-    rutile_picture *lone = lone_picture(plain);
+    rutile_picture *lone = reference_picture(plain);
     assert_same_film(picture, lone);
     rutile_picture_destroy(picture);
     rutile_picture_destroy(lone);
@@ -158,7 +158,7 @@ static void assert_cpu_took_over(const rutile_picture *picture, const char *caus
 TEST(under_auto_the_cpu_redoes_what_a_lost_gpu_had_not_handed_in) {
     rutile_render_desc desc = adaptive_render();
     desc.progress = watch;
-    rutile_picture *lone = lone_picture(adaptive_render()), *picture;
+    rutile_picture *lone = reference_picture(adaptive_render()), *picture;
     uint64_t most_kept = 0;
     for (uint32_t lost_at = 1;; lost_at += 1 + lost_at / 4) {
         desc.user = &(watcher){pthread_self(), .reports_left = INT_MAX};
@@ -208,7 +208,7 @@ TEST(losing_one_of_a_list_stops_the_rest) {
 
 TEST(a_scene_that_does_not_fit_goes_to_the_cpu_only_under_auto) {
     rutile_render_desc desc = plain_render(12, 9, 2);
-    rutile_picture *lone = lone_picture(desc), *picture;
+    rutile_picture *lone = reference_picture(desc), *picture;
     for (size_t memory = 100;; memory *= 2) {
         assert_ok(render_on("auto", (fake_gpu){.memory = memory}, desc, &picture));
         assert_same_film(picture, lone);
@@ -227,7 +227,7 @@ TEST(a_session_keeps_its_device_group_and_tries_a_failed_gpu_again) {
     const char *const asked[] = {"cpu,gpu:1", "cpu,gpu:1", "auto", "auto"};
     const char *const used[] = {"cpu,gpu:1", "cpu,gpu:1", "cpu", "gpu:0"};
     rutile_render_desc desc = adaptive_render();
-    rutile_picture *lone = lone_picture(desc), *picture;
+    rutile_picture *lone = reference_picture(desc), *picture;
     rutile_session session = {.is_persistent = true, .open = open_fake};
     gpus[0].lost_at = 3;
     for (size_t i = 0; i < COUNT_OF(asked); i++) {

@@ -12,27 +12,27 @@ static rutile_scene *square_at(double depth, double half_width) {
     return scene;
 }
 
-typedef struct blot {
+typedef struct spot {
     double area, x, y, width; /* in pixels; the width of the columns that it touches */
-} blot;
+} spot;
 
-static blot blot_of(rutile_scene *scene, rutile_camera_desc camera, rutile_projection projection) {
+static spot spot_of(rutile_scene *scene, rutile_camera_desc camera, rutile_projection projection) {
     add_camera_as(scene, camera, AFFINE_IDENTITY);
     rutile_render_desc desc = plain_render(SIDE, SIDE, 64);
     desc.projection = projection;
     test_picture picture = render_picture(scene, desc);
-    blot found = {0};
+    spot found = {0};
     for (uint32_t x = 0; x < SIDE; x++) {
         double before = found.area;
         for (uint32_t y = 0; y < SIDE; y++) {
             double value = picture_pixel(&picture, x, y).x;
-            found = (blot){found.area + value, found.x + value * (x + 0.5), found.y + value * (y + 0.5), found.width};
+            found = (spot){found.area + value, found.x + value * (x + 0.5), found.y + value * (y + 0.5), found.width};
         }
         found.width += found.area > before + 0.01;
     }
     picture_free(&picture);
     rutile_scene_destroy(scene);
-    return (blot){found.area, found.x / found.area, found.y / found.area, found.width};
+    return (spot){found.area, found.x / found.area, found.y / found.area, found.width};
 }
 
 static rutile_camera_desc wide_camera(rutile_projection projection) {
@@ -47,7 +47,7 @@ TEST(shift_moves_the_view_by_halves_of_the_frame) {
         rutile_camera_desc camera = wide_camera(projection);
         camera.shift[0] = 0.25f;
         camera.shift[1] = 0.5f;
-        blot seen = blot_of(square_at(1, 0.5), camera, RUTILE_PROJECTION_OF_CAMERA);
+        spot seen = spot_of(square_at(1, 0.5), camera, RUTILE_PROJECTION_OF_CAMERA);
         assert_near(seen.area, 32 * 32, 0.1);
         assert_true(seen.width == 32 && fabs(seen.x - 24) < 0.01 && fabs(seen.y - 48) < 0.01);
     }
@@ -57,8 +57,8 @@ TEST(a_lens_blurs_by_the_thin_lens_law_and_keeps_the_light) {
     rutile_camera_desc camera = wide_camera(RUTILE_PROJECTION_PERSPECTIVE);
     camera.aperture = 1;
     camera.focus = 2;
-    assert_near(blot_of(square_at(2, 0.5), camera, RUTILE_PROJECTION_OF_CAMERA).width, 16, 0);
-    blot blurred = blot_of(square_at(4, 1), camera, RUTILE_PROJECTION_OF_CAMERA);
+    assert_near(spot_of(square_at(2, 0.5), camera, RUTILE_PROJECTION_OF_CAMERA).width, 16, 0);
+    spot blurred = spot_of(square_at(4, 1), camera, RUTILE_PROJECTION_OF_CAMERA);
     assert_near(blurred.width, 16 + SIDE / 2.0 * (1 / 2.0 - 1 / 4.0), 0);
     assert_near(blurred.area, 16 * 16, 1);
 }
@@ -70,19 +70,19 @@ TEST(near_and_far_are_depths) {
         camera.far = 2;
         const double depths[] = {0.99, 1.01, 1.99, 2.01};
         for (size_t i = 0; i < COUNT_OF(depths); i++)
-            assert_near(blot_of(square_at(depths[i], 9), camera, RUTILE_PROJECTION_OF_CAMERA).area,
+            assert_near(spot_of(square_at(depths[i], 9), camera, RUTILE_PROJECTION_OF_CAMERA).area,
                         i % 3 ? SIDE * SIDE : 0, 0.01);
     }
 }
 
 TEST(another_projection_keeps_the_subjects_size) {
     for (rutile_projection own = 0; own <= RUTILE_PROJECTION_ORTHOGRAPHIC; own++)
-        assert_near(blot_of(square_at(3, 0.75), wide_camera(own), !own).width, own ? 48 : 16, 0);
-    blot framed = blot_of(square_at(3, 0.75), wide_camera(0), RUTILE_PROJECTION_EQUIRECT);
+        assert_near(spot_of(square_at(3, 0.75), wide_camera(own), !own).width, own ? 48 : 16, 0);
+    spot framed = spot_of(square_at(3, 0.75), wide_camera(0), RUTILE_PROJECTION_EQUIRECT);
     assert_true(fabs(framed.x - SIDE / 2.0) < 0.05 && fabs(framed.y - SIDE / 2.0) < 0.05);
 }
 
-static rutile_scene *glowing_room(void) {
+static rutile_scene *emissive_room(void) {
     rutile_scene *scene = new_scene();
     for (int wall = 0; wall < 6; wall++) {
         dvec3 centre = 0, reach = 3;
@@ -96,7 +96,7 @@ static rutile_scene *glowing_room(void) {
 
 TEST(a_panorama_loaded_as_a_sky_gives_back_the_scenes_radiance) {
     enum { WIDTH = 256, HEIGHT = 128, DIRECTIONS = 96 };
-    rutile_scene *room = glowing_room(), *sky = new_scene();
+    rutile_scene *room = emissive_room(), *sky = new_scene();
     add_camera_as(room, wide_camera(RUTILE_PROJECTION_EQUIRECT), AFFINE_IDENTITY);
     test_picture panorama = render_picture(room, plain_render(WIDTH, HEIGHT, 2));
     static float rgb[3 * WIDTH * HEIGHT];

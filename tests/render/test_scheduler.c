@@ -53,14 +53,14 @@ static void trace_and_accept(fixture *fx, lease t) {
     assert_true(scheduler_accept(&fx->scheduler, t.number));
 }
 
-static lease take(fixture *fx, double paths) {
+static lease acquire(fixture *fx, double paths) {
     lease t;
     assert_ok(scheduler_acquire(&fx->scheduler, paths, &t, &test_error));
     return t;
 }
 
 static void finish(fixture *fx) {
-    while (!fx->scheduler.is_done) trace_and_accept(fx, take(fx, 1e12));
+    while (!fx->scheduler.is_done) trace_and_accept(fx, acquire(fx, 1e12));
 }
 
 /* Takes, accepts or gives back a unit at random. */
@@ -68,7 +68,7 @@ static void take_random_step(fixture *fx, random_stream *random) {
     scheduler *l = &fx->scheduler;
     if (l->out.count < MOST_OUT && random_bits(random) % 2) {
         bool has_work = l->paths_to_lease > 0;
-        assert_int_equal(take(fx, expf(random_between(random, 0, 9))).number != 0, has_work);
+        assert_int_equal(acquire(fx, expf(random_between(random, 0, 9))).number != 0, has_work);
     } else if (l->out.count > 0) {
         lease t = l->out.items[random_bits(random) % l->out.count];
         if (random_bits(random) % 3)
@@ -132,13 +132,13 @@ TEST(each_pixel_gets_the_probe_and_its_first_samples_once_in_any_order_of_events
 
 TEST(a_fast_workers_unit_is_cut_down_for_a_slow_one) {
     fixture *fx = fixture_open(1000, 0);
-    trace_and_accept(fx, take(fx, 1e12));
-    lease all = take(fx, 1e12);
+    trace_and_accept(fx, acquire(fx, 1e12));
+    lease all = acquire(fx, 1e12);
     assert_int_equal(all.paths, 1000 * PIXELS);
     scheduler_requeue(&fx->scheduler, all.number);
     for (random_stream random = {1}; !fx->scheduler.is_done;) {
         double paths = expf(random_between(&random, logf(WIDTH), 8));
-        lease t = take(fx, paths);
+        lease t = acquire(fx, paths);
         assert_in_range(t.paths, 1, 2 * paths);
         trace_and_accept(fx, t);
     }

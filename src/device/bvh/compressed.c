@@ -142,30 +142,30 @@ rutile_status compressed_bvh_build(staged_scene *staged, uint32_t threads, scene
     return built ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-/* `kept` is a scene with only an empty WORLD and the shapes. `sources` maps its instances to those of the whole
+/* `shapes_only` is a scene with only an empty WORLD and the shapes. `sources` maps its instances to those of the whole
  * scene. */
 static rutile_status build_over_shapes(staged_scene *staged, instance_data *instances, uint32_t *sources,
                                        uint32_t threads, rutile_error *error) {
-    staged_scene kept = {.triangles = staged->triangles,
-                         .shapes = staged->shapes,
-                         .instances = {.items = instances},
-                         .meshes = {&(triangle_range){0}, .count = 1}};
+    staged_scene shapes_only = {.triangles = staged->triangles,
+                                .shapes = staged->shapes,
+                                .instances = {.items = instances},
+                                .meshes = {&(triangle_range){0}, .count = 1}};
     for (uint32_t i = 0; i < staged->instances.count; i++) {
         if (i != WORLD && staged->instances.items[i].mesh != NONE) continue;
-        sources[kept.instances.count] = i;
-        instances[kept.instances.count++] = staged->instances.items[i];
+        sources[shapes_only.instances.count] = i;
+        instances[shapes_only.instances.count++] = staged->instances.items[i];
     }
     scene_trees trees = {0};
-    rutile_status status = compressed_bvh_build(&kept, threads, &trees, error);
+    rutile_status status = compressed_bvh_build(&shapes_only, threads, &trees, error);
     scene_trees_free(&trees);
-    staged->compressed_nodes = kept.compressed_nodes;
-    staged->compressed_triangles = kept.compressed_triangles;
-    staged->compressed_instances = kept.compressed_instances;
+    staged->compressed_nodes = shapes_only.compressed_nodes;
+    staged->compressed_triangles = shapes_only.compressed_triangles;
+    staged->compressed_instances = shapes_only.compressed_instances;
     staged->job.world_root = NONE;
-    staged->job.instances_root = kept.job.instances_root;
+    staged->job.instances_root = shapes_only.job.instances_root;
     TRY(status);
-    uvec2 *entries = kept.compressed_instances.items;
-    for (size_t i = 0; i < kept.compressed_instances.count; i++) entries[i].x = sources[entries[i].x];
+    uvec2 *entries = shapes_only.compressed_instances.items;
+    for (size_t i = 0; i < shapes_only.compressed_instances.count; i++) entries[i].x = sources[entries[i].x];
     return RUTILE_OK;
 }
 

@@ -71,13 +71,13 @@ static void fit_to_total(uint8_t *budgets, size_t count) {
     size_t triangles_with[UINT8_MAX + 1] = {0};
     for (size_t i = 0; i < count; i++)
         if (budgets[i] > 0) triangles_with[budgets[i]]++;
-    int taken = UINT8_MAX;
-    for (size_t above = 0, kept = 0; taken > 0; taken--) {
-        above += triangles_with[taken];
-        kept += above;
-        if (kept > budget) break;
+    int reduction = UINT8_MAX;
+    for (size_t above = 0, total = 0; reduction > 0; reduction--) {
+        above += triangles_with[reduction];
+        total += above;
+        if (total > budget) break;
     }
-    for (size_t i = 0; taken > 0 && i < count; i++) budgets[i] = (uint8_t)MAX(budgets[i] - taken, 0);
+    for (size_t i = 0; reduction > 0 && i < count; i++) budgets[i] = (uint8_t)MAX(budgets[i] - reduction, 0);
 }
 
 uint8_t *split_budgets(const staged_scene *staged, uint32_t threads) {

@@ -51,8 +51,8 @@ KERNEL vec3x8 corners_on(const float *rows, size_t count, size_t axis) {
 }
 
 /* Spare lanes are cleared: they may hold denormals, which are slow to multiply. */
-KERNEL vec3x8 edge_from(float8 x, float8 y, float8 z, int8 kept) {
-    return (vec3x8){(float8)((int8)x & kept), (float8)((int8)y & kept), (float8)((int8)z & kept)};
+KERNEL vec3x8 edge_from(float8 x, float8 y, float8 z, int8 mask) {
+    return (vec3x8){(float8)((int8)x & mask), (float8)((int8)y & mask), (float8)((int8)z & mask)};
 }
 
 /* A cheap, conservative edge test. Rounding never reverses the order of two products, so it passes every triangle that

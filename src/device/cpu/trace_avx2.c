@@ -20,9 +20,9 @@ KERNEL int8 permuted(int8 values, int8 order) {
 KERNEL uint32_t compress_store(int8 order, int8 distances, int8 limits, int8 links, int32_t *to_distances,
                                int32_t *to_links) {
     uint32_t within = movemask(permuted(distances > limits, order)) ^ 255;
-    int8 kept = permuted(order, (int8)(int32_t)set_bits[within] >> (int8){0, 4, 8, 12, 16, 20, 24, 28});
-    _mm256_storeu_si256((__m256i *)to_distances, (__m256i)permuted(distances, kept));
-    _mm256_storeu_si256((__m256i *)to_links, (__m256i)permuted(links, kept));
+    int8 selected = permuted(order, (int8)(int32_t)set_bits[within] >> (int8){0, 4, 8, 12, 16, 20, 24, 28});
+    _mm256_storeu_si256((__m256i *)to_distances, (__m256i)permuted(distances, selected));
+    _mm256_storeu_si256((__m256i *)to_links, (__m256i)permuted(links, selected));
     return count_bits(within);
 }
 

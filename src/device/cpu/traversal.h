@@ -75,14 +75,14 @@ KERNEL void visit_node(const traversal *t, ray_lane *lane) {
 KERNEL void drop_far_entries(const traversal *t, ray_lane *lane) {
     const int8 in_order = {0, 1, 2, 3, 4, 5, 6, 7};
     size_t to_distance = t->bvh.stack_size;
-    int32_t *kept = lane->bottom;
+    int32_t *new_top = lane->bottom;
     for (const int32_t *entry = lane->bottom; entry < lane->top; entry += 8) {
         int8 in_stack = in_order < (int32_t)(lane->top - entry);
         int8 limits = (in_stack & (int32_t)float_bits(lane->best.distance)) | ~in_stack;
-        kept += compress_store(in_order, load8(entry + to_distance) & in_stack, limits, load8(entry),
-                               kept + to_distance, kept);
+        new_top += compress_store(in_order, load8(entry + to_distance) & in_stack, limits, load8(entry),
+                                  new_top + to_distance, new_top);
     }
-    lane->top = kept;
+    lane->top = new_top;
 }
 
 /* Filters a candidate hit, and keeps it if it is the closest so far. Returns true if it was kept. */

@@ -69,11 +69,11 @@ KERNEL bool query_meshes(IN(ray_query) ray, bool any_hit, bool check_every_hit, 
     }
     if (check_every_hit || rayQueryGetIntersectionTypeEXT(query, true) == gl_RayQueryCommittedIntersectionNoneEXT) return true;
 
-    reported_hit kept = REPORTED_HIT(query, true);
-    if ((kept.number & ~TRIANGLE_NUMBER_BITS & ~FILTER_BACK) != 0u) return true;
-    uint side = refine_hit(ray, REF(kept.hit));
-    if (side == HIT_NEITHER || (side == HIT_BACK && (kept.number & ray->filters & FILTER_BACK) != 0u)) return false;
-    if (hit_precedes(kept.hit, best)) best = kept.hit;
+    reported_hit committed_hit = REPORTED_HIT(query, true);
+    if ((committed_hit.number & ~TRIANGLE_NUMBER_BITS & ~FILTER_BACK) != 0u) return true;
+    uint side = refine_hit(ray, REF(committed_hit.hit));
+    if (side == HIT_NEITHER || (side == HIT_BACK && (committed_hit.number & ray->filters & FILTER_BACK) != 0u)) return false;
+    if (hit_precedes(committed_hit.hit, best)) best = committed_hit.hit;
     return true;
 }
 
