@@ -34,7 +34,7 @@ typedef struct gauge_job {
     void *context;
 } gauge_job;
 
-/* Like render_scene, for a gauge: the film holds counts of where rays leave a stone, in place of radiance. */
+/* Like render_scene, for a gauge, whose film holds counts of rays in place of radiance. */
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
                            rutile_picture **picture, rutile_error *error);
 

@@ -12,7 +12,7 @@ static frame_start from_hex(const char *hex) {
     return frame;
 }
 
-/* From a block of just its size, so that a sanitiser sees any read beyond. */
+/* Decodes from a block of exactly the packet's size, so that a sanitiser sees any read past the end. */
 static bool decode(const frame_start *frame, size_t payload_size, packet *p) {
     uint8_t *payload = array_copy(frame->bytes + FRAME_HEADER_SIZE, payload_size, 1);
     bool is_whole = packet_decode((frame_header){frame_header_read(frame->bytes).id, payload_size}, payload, p);

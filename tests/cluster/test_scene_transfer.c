@@ -1,4 +1,4 @@
-/* Staged scenes that travel, whole or damaged. */
+/* Transfers of staged scenes, intact and corrupted. */
 #include "cluster/scene_transfer.h"
 #include "device/device.h"
 #include "settings/presets.h"
@@ -43,7 +43,7 @@ static sample example(const char *path) {
     return staged_from(scene, desc);
 }
 
-/* What the assorted scene lacks. */
+/* A scene with the features that the assorted scene lacks. */
 static sample stones_and_steam(void) {
     static const char text[] = "format = 1\n"
                                "[materials]\n"
@@ -79,7 +79,7 @@ static rutile_status send_piece(scene_transfer *sent, uint32_t array, uint32_t p
     return array_cache_add_piece(cache, array, piece, packed.bytes, packed.size, &test_error);
 }
 
-/* Gives the arrays that had to be sent. */
+/* Transfers a scene, and returns the set of arrays that had to be sent. */
 static array_set transfer(const staged_scene *staged, array_cache *cache) {
     scene_transfer sent;
     scene_transfer_create(staged, &sent);
@@ -197,7 +197,8 @@ TEST(a_piece_that_is_wrong_or_out_of_turn_is_refused) {
     assert_fails(scene_transfer_assemble(&cache, &arrived, &test_error), RUTILE_BAD_FILE, "have not come");
 
     assert_ok(send_piece(&sent, TRANSFERRED_texels, 0, &cache));
-    assert_int_equal(transfer(&staged, &cache), (array_set)1 << TRANSFERRED_texels); /* after a break, from its start */
+    assert_int_equal(transfer(&staged, &cache),
+                     (array_set)1 << TRANSFERRED_texels); /* an interrupted array is sent again */
     assert_int_equal(cache.missing, 0);
     assert_fails(scene_transfer_assemble(&cache, &arrived, &test_error), RUTILE_BAD_FILE, "unsound");
     array_cache_free(&cache);

@@ -9,7 +9,7 @@ typedef struct cluster {
     rutile_server *server;
     rutile_session *session;
     rutile_client *client;
-    _Atomic uint32_t events; /* a bit for each kind that the server told of */
+    _Atomic uint32_t events; /* a bit for each kind of event that the server reported */
 } cluster;
 
 static void note_event(const rutile_cluster_event *event, void *user) {
@@ -62,7 +62,7 @@ static rutile_render_desc small_render(void) {
     return desc;
 }
 
-/* Returns its paths. */
+/* Returns the number of paths traced. */
 static uint64_t assert_matches_local_render(cluster *c, const rutile_scene *scene, rutile_render_desc desc) {
     rutile_picture *shared, *alone;
     assert_ok(rutile_session_render(c->session, scene, &desc, &shared, &test_error));

@@ -1,4 +1,4 @@
-/* Every BVH finds exactly the hit that trying all triangles finds. */
+/* Every BVH finds exactly the hit that a brute-force search of all triangles finds. */
 #include "device/bvh/scene_trees.h"
 #include "support/scenes.h"
 #include "tracers.h"
@@ -43,7 +43,8 @@ static vec3 staged_corner(const test_stage *stage, random_stream *random) {
            placed->origin.xyz;
 }
 
-/* Half are aimed at a corner, where boxes end. Some run along an axis, start on a corner or far off, or stop short. */
+/* Half of the rays aim at a vertex, where boxes end. Some are axis-aligned, start on a vertex or far away, or have a
+ * short t_max. */
 static ray_query random_ray(const test_stage *stage, random_stream *random, double spread) {
     uint32_t kind = random_bits(random);
     vec3 origin = staged_point(stage, random_point(random) * spread * (kind % 7 == 0 ? 1000 : 1));
@@ -64,7 +65,7 @@ static bool same_hit(ray_hit a, ray_hit b) {
     return a.instance == b.instance && a.triangle == b.triangle && a.distance == b.distance && a.u == b.u && a.v == b.v;
 }
 
-/* Destroys the scene. Gives the number of rays that hit an instance other than the world. */
+/* Destroys the scene. Returns the number of rays that hit an instance other than the world. */
 static int check_against_brute_force(rutile_scene *scene, double spread) {
     static ray_query rays[RAYS];
     static ray_hit truth[RAYS], nearest[RAYS], any[RAYS];
@@ -206,7 +207,7 @@ static rutile_scene *crowded_scene(void) {
 
 TEST(a_tree_whose_top_is_built_in_slices) { check_against_brute_force(crowded_scene(), 3); }
 
-/* A node of the CPU's and all below it, as a hash. */
+/* A hash of a CPU node and its whole subtree. */
 static uint32_t hash_of_subtree(const cpu_bvh *bvh, uint32_t link) {
     size_t index = link & LINK_INDEX_BITS, triangles = (link >> 28 & 7) + 1;
     bool is_leaf = link >= LINK_LEAF;
@@ -255,7 +256,7 @@ TEST(split_triangles_near_and_far_from_the_origin) {
 
 typedef struct listing {
     const binary_forest *forest;
-    uint32_t *times; /* of each triangle */
+    uint32_t *times; /* how many leaves list each triangle */
     double leaf_area;
 } listing;
 
@@ -266,7 +267,7 @@ static void list_leaves(listing *found, uint32_t index) {
     if (node->is_leaf) found->leaf_area += box_half_area(node_box(node));
 }
 
-/* Free its `times`. */
+/* The caller frees the result's `times`. */
 static listing listing_of(const test_stage *stage, bool splits_triangles) {
     scene_trees trees = {0};
     assert_true(scene_trees_build(&stage->staged, (sah_params){8, 8, 0.35f}, splits_triangles, 2, &trees));

@@ -1,4 +1,4 @@
-/* The files in which Vulkan's pipelines are kept. */
+/* The Vulkan pipeline cache's files. */
 #include "device/vulkan/cache.h"
 #include "support/scratch.h"
 

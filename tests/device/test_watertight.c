@@ -1,4 +1,4 @@
-/* No ray from inside a closed mesh gets out, not even through an edge or a corner. */
+/* Watertightness: no ray escapes from inside a closed mesh, not even through an edge or a vertex. */
 #include "support/scenes.h"
 #include "tracers.h"
 
@@ -50,7 +50,7 @@ static void check_poses(test_shape (*make_shape)(void)) {
 
 static test_shape fine_sphere(void) { return sphere_shape(30, false); }
 
-/* Two fans of needles, back to back. */
+/* Two fans of very thin triangles, back to back. */
 static test_shape spindle(void) {
     enum { NEEDLES = 100 };
     test_shape shape = {0};

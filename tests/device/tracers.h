@@ -1,4 +1,4 @@
-/* Every way of tracing rays that runs on a CPU, behind one call. */
+/* Every BVH traversal that can run on a CPU, behind one call. */
 #ifndef TESTS_DEVICE_TRACERS_H
 #define TESTS_DEVICE_TRACERS_H
 
@@ -34,7 +34,7 @@ typedef struct traced_scene {
     cpu_bvh bvh;
 } traced_scene;
 
-/* Takes over the scene. */
+/* Takes ownership of the scene. */
 static traced_scene traced_scene_from(rutile_scene *scene) {
     traced_scene traced = {.stage = stage_for_test(scene, plain_render(1, 1, 1))};
     assert_ok(cpu_bvh_build(&traced.stage.staged, 3, &(scene_trees){0}, &traced.bvh, &test_error));

@@ -1,4 +1,4 @@
-/* What one machine of a cluster may send another. */
+/* Fuzz targets for what a cluster's peers send each other: packets, and staged arrays. */
 #include "fuzz/targets.h"
 
 #include "cluster/bulk.h"
@@ -69,7 +69,7 @@ static const char *const sample_paths[] = {"things.toml", "stones.toml", "letter
 
 static rutile_scene *scenes[COUNT_OF(sample_paths)];
 
-/* fontconfig links by offsets, so LeakSanitizer would take what a living scene holds of it for lost. */
+/* fontconfig links its data by offsets, so LeakSanitizer would report what a live scene holds of it as leaked. */
 static void destroy_scenes(void) {
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         rutile_scene_destroy(scenes[i]);
@@ -94,7 +94,7 @@ static const staged_scene *sample(size_t index) {
 }
 
 typedef struct __attribute__((packed)) damage {
-    uint8_t array;     /* or beyond those, the job */
+    uint8_t array;     /* past the last array, it means the job */
     uint8_t operation; /* the value replaces a word, is added to it, or is taken off the array's count */
     uint16_t word;
     uint32_t value;
@@ -123,7 +123,8 @@ static void trace(const staged_scene *staged) {
     cpu->kind->close(cpu);
 }
 
-/* The first byte picks a scene, and the rest is damage to it. What the checks let through must be safe to trace. */
+/* The first byte picks a scene, and the rest says how to corrupt it. Whatever passes validation must be safe to
+ * trace. */
 void fuzz_arrays(const char *name, byte_span input) {
     if (input.size == 0) return;
     staged_scene s = *sample(input.bytes[0] % COUNT_OF(sample_paths));

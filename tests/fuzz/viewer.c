@@ -1,4 +1,5 @@
-/* The bytes of a connection to the viewer, whose token is "token". Its render thread does not run. */
+/* A fuzz target for the bytes of an HTTP connection to the viewer, whose token is "token". The render thread does not
+ * run. */
 #include "fuzz/targets.h"
 
 #include "view/routes.h"
@@ -36,7 +37,7 @@ static int connection_to(struct evhttp *http) {
     return own;
 }
 
-/* Until a few rounds bring no answer. */
+/* Sends the input, and runs the event loop until a few iterations bring no reply. */
 static void send_and_drain(struct event_base *base, http_server *s, int connection, byte_span input) {
     static char answer[1 << 16];
     send(connection, input.bytes, input.size, MSG_NOSIGNAL);

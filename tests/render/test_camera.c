@@ -1,11 +1,11 @@
-/* Where things land in the frame: through a scene's camera, or framed whole. */
+/* Where objects appear in the frame, with a scene's camera and with automatic framing. */
 #include "support/renders.h"
 #include "support/scenes.h"
 
 static rutile_material_desc lamp(void) { return emissive(lambert(0), 1); }
 
 typedef struct lit_area {
-    double left, right, top, bottom; /* shares of the frame */
+    double left, right, top, bottom; /* fractions of the frame */
 } lit_area;
 
 static lit_area lit_area_of(const rutile_scene *scene, rutile_render_desc desc) {
@@ -100,7 +100,7 @@ TEST(an_orbit_looks_from_its_angles_whatever_cameras_there_are) {
     rutile_scene_destroy(scene);
 }
 
-/* It looks at a lamp as bright as its number plus one. */
+/* Adds a camera that looks at a lamp whose radiance is the camera's number plus one. */
 static void add_named_camera(rutile_scene *scene, const char *name, float aspect) {
     rutile_camera_desc camera = rutile_camera_defaults();
     camera.name = name;
@@ -140,7 +140,7 @@ TEST(a_camera_is_picked_by_its_name_before_its_index) {
     rutile_scene_destroy(scene);
 }
 
-/* The refusal of a window names the size of the frame, which spares rendering it. */
+/* The error for an invalid window states the frame's size, so the frame need not be rendered. */
 TEST(without_a_size_the_frame_has_the_shape_of_the_camera) {
     const struct {
         const char *camera, *size;

@@ -21,7 +21,7 @@ static rutile_status open_fake(const char *name, uint32_t threads, device **open
     return RUTILE_OK;
 }
 
-/* With rounds, a margin and the probe. */
+/* A render with adaptive rounds, a margin and the probe. */
 static rutile_render_desc checkpointed_render(const char *path) {
     rutile_render_desc desc = plain_render(20, 24, 14);
     desc.noise = 0.2f;
@@ -69,12 +69,13 @@ TEST(the_cpu_goes_on_from_a_gpu_that_was_lost) {
     assert_resumes_to_the_reference_film(path);
 }
 
-/* It never delivers its first unit of samples, delivers the rest of that round, and fails once those are on disk. */
+/* A remote executor that never delivers its first unit of samples. It delivers the rest of that round, and fails once
+ * those are on disk. */
 typedef struct failing_remote_executor {
     remote_executor base;
     remote_executor_job job;
     pthread_t thread;
-    const char *copy; /* of the checkpoint, as a kill would then have left it */
+    const char *copy; /* a copy of the checkpoint, as a kill would have left it */
 } failing_remote_executor;
 
 static bool has_samples(const char *path) {

@@ -1,4 +1,4 @@
-/* What a render chooses when it is not told: the sky and the number of samples. */
+/* A render's default sky and sample count. */
 #include "support/renders.h"
 #include "support/scenes.h"
 

@@ -11,7 +11,7 @@
 
 static fake_gpu gpus[2];
 
-/* "gpu:0" and "gpu:1" are those, and "auto" is the first. */
+/* Opens the fake GPUs as "gpu:0" and "gpu:1". "auto" is the first. */
 static rutile_status open_fake(const char *name, uint32_t threads, device **opened, rutile_error *error) {
     if (strcmp(name, "auto") != 0 && strncmp(name, "gpu:", 4) != 0) return device_open(name, threads, opened, error);
     int ordinal = strcmp(name, "gpu:1") == 0;
@@ -54,7 +54,7 @@ static void assert_same_film(const rutile_picture *picture, const rutile_picture
     assert_int_equal(paths, stats->paths);
 }
 
-/* With rounds, a margin and the probe. */
+/* A render with adaptive rounds, a margin and the probe. */
 static rutile_render_desc adaptive_render(void) {
     rutile_render_desc desc = plain_render(40, 30, 30);
     desc.noise = 0.2f;
@@ -154,7 +154,7 @@ static void assert_cpu_took_over(const rutile_picture *picture, const char *caus
     assert_string_equal(stats->workers[1].device, "cpu");
 }
 
-/* Each submission in turn is the one that fails, until there are too few. */
+/* Fails each submission in turn, until the render ends before the failure. */
 TEST(under_auto_the_cpu_redoes_what_a_lost_gpu_had_not_handed_in) {
     rutile_render_desc desc = adaptive_render();
     desc.progress = watch;

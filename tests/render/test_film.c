@@ -1,4 +1,4 @@
-/* Sums and counts, as they are read and hashed. */
+/* Reading and hashing a film's sums and counts. */
 #include "render/film.h"
 #include "support/check.h"
 

@@ -4,7 +4,7 @@
 
 enum { SIDE = 64 };
 
-/* A glowing square that faces the origin from along -Z. */
+/* An emissive square on the -Z axis, facing the origin. */
 static rutile_scene *square_at(double depth, double half_width) {
     rutile_scene *scene = new_scene();
     add_shape(scene, quad_shape(), emissive(lambert(0), 1),

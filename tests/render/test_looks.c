@@ -1,4 +1,4 @@
-/* Moving the camera, a scene that is held meanwhile, previews, and the way from a pixel back to the scene. */
+/* Camera moves, held scenes, previews and picking. */
 #include "support/assorted.h"
 #include "support/renders.h"
 

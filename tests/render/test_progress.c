@@ -1,4 +1,4 @@
-/* Progress reports, and renders that they stop. */
+/* Progress callbacks, and cancelling a render from one. */
 #include "support/assorted.h"
 #include "support/renders.h"
 

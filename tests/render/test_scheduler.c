@@ -1,5 +1,5 @@
-/* Whatever becomes of its leases, the scheduler gets each sample into the film once. No device takes part: a sample
- * here is a number that depends on its pixel and its index. */
+/* Whatever happens to its leases, the scheduler gets each sample into the film exactly once. No device is used: a
+ * sample here is a number that depends on its pixel and its index. */
 #include "kernel/integrator/film.h"
 #include "render/scheduler.h"
 #include "support/check.h"
@@ -63,7 +63,7 @@ static void finish(fixture *fx) {
     while (!fx->scheduler.is_done) trace_and_accept(fx, acquire(fx, 1e12));
 }
 
-/* Takes, accepts or gives back a unit at random. */
+/* Acquires, accepts or requeues a unit at random. */
 static void take_random_step(fixture *fx, random_stream *random) {
     scheduler *l = &fx->scheduler;
     if (l->out.count < MOST_OUT && random_bits(random) % 2) {
@@ -87,7 +87,7 @@ static void assert_matches_one_worker(const fixture *fx) {
     fixture_close(reference);
 }
 
-/* Closes the old ones. */
+/* Resumes in a new fixture from the state of `old`, which it closes. */
 static fixture *resume(fixture *old, uint32_t samples, rutile_status expected) {
     resume_state resume;
     assert_ok(scheduler_resume_state(&old->scheduler, &resume, &test_error));

@@ -1,4 +1,4 @@
-/* One picture after another. */
+/* Sessions that render several pictures in a row. */
 #include "stage/stage.h"
 #include "support/renders.h"
 #include "support/scenes.h"

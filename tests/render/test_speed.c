@@ -1,4 +1,4 @@
-/* Workers of very different speeds share a round, by a fake clock. */
+/* Load balancing: workers of very different speeds share a round, on a simulated clock. */
 #include "base/array.h"
 #include "render/speed.h"
 #include "support/check.h"

@@ -16,7 +16,7 @@ static test_shape ball_at(dvec3 centre, double radius) {
     return shape_baked(sphere_shape(4, false), pose_at(centre, radius));
 }
 
-/* It is 1 across, and stands at the height 0. */
+/* The model is 1 unit wide, and stands at height 0. */
 static test_shape model_shape(void) { return ball_at(xyz(0, 0.5, 0), 0.5); }
 
 /* A box whose top is at the height 0. */
@@ -57,7 +57,7 @@ static rutile_scene *model_with(test_shape shape, rutile_material_desc material)
     return scene;
 }
 
-/* Destroys the scene, and gives the box of all of it in `whole`. */
+/* Returns the subject's box, and the whole scene's in `whole`. Destroys the scene. */
 static scene_subject subject_of(rutile_scene *scene, dbox *whole) {
     scene_layout layout;
     scene_subject subject;

@@ -1,5 +1,5 @@
-/* Vulkan draws the CPU's random numbers, so all but the few paths that rounding turns aside bring the CPU's light.
- * A software driver takes seconds to compile a program, so each test keeps to one set of features. */
+/* Vulkan uses the CPU's random numbers, so its paths carry the same light, except the few that rounding diverts. A
+ * software driver takes seconds to compile a program, so each test keeps to one set of features. */
 #include "device/device.h"
 #include "kernel/integrator/film.h"
 #include "support/assorted.h"
@@ -17,7 +17,8 @@ typedef struct traced_film {
     trace_stats stats;
 } traced_film;
 
-/* From malloc. The pixels go out in so many units, and each unit's samples in two. The job's film is filled in. */
+/* Returns a film from malloc. The pixels are split into that many units, and each unit's samples into two. The job's
+ * film is filled in. */
 static traced_film *film_on(device *tracer, device_job job, uint32_t units) {
     traced_film *film = calloc(1, sizeof *film);
     uint32_t pixels[PIXELS];
@@ -46,7 +47,7 @@ static bool sums_agree(uint64_t a, uint64_t b) {
     return fabs((double)(int64_t)(a - b)) <= 0.01 * fabs((double)(int64_t)b) + 16;
 }
 
-/* A guide's sum is two in one word, of which this sees the high one. */
+/* A denoising feature packs two sums into one word, and this compares the high one. */
 static void assert_is_close_to_the_cpu(const traced_film *film, const staged_scene *staged, double astray_share) {
     device *cpu = open_device("cpu");
     traced_film *truth = film_on(cpu, (device_job){.staged = staged}, 1);

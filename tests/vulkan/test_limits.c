@@ -1,4 +1,4 @@
-/* Transfers, and a device that is too small or is lost. The real adapter is given lower limits. */
+/* Transfers, and a device that is too small or is lost. The tests lower the real adapter's limits. */
 #include "device/vulkan/buffers.h"
 #include "device/vulkan/programs.h"
 #include "device/vulkan/vulkan.h"

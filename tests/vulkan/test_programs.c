@@ -1,4 +1,4 @@
-/* Programs on their way to the driver: pruned, compiled and cached. */
+/* Pruning, compiling and caching Vulkan programs. */
 #include "device/vulkan/buffers.h"
 #include "device/vulkan/cache.h"
 #include "device/vulkan/programs.h"

@@ -2,7 +2,7 @@
  *
  *     uint32_t movemask(int8 mask)    a bit for each true lane
  *     uint32_t compress_store(int8 order, int8 distances, int8 limits, int8 links, int32_t *to_distances,
- *                         int32_t *to_links)
+ *                             int32_t *to_links)
  *         stores the lanes whose distance is within their limit, in the order that the low three bits of `order` give,
  *         and counts them. It may write eight entries.
  *
