@@ -16,15 +16,15 @@ static vec3 lattice_point(uint i) {
     return v3(k_min(1 - square(along), BELOW_ONE), around, 2 * along / LATTICE_POINTS);
 }
 
-static float share_at(uint index, uint steps) { return (float)index / (float)(steps - 1); }
+static float fraction_at(uint index, uint steps) { return (float)index / (float)(steps - 1); }
 
 /* The view direction of a table's column. `along` is the cosine of its azimuth. */
 static vec3 view_at(uint column, uint steps, float along) {
-    float cosine = k_max(square(share_at(column, steps)), 1e-4f), sine = k_sqrt(1 - cosine * cosine);
+    float cosine = k_max(square(fraction_at(column, steps)), 1e-4f), sine = k_sqrt(1 - cosine * cosine);
     return v3(sine * along, sine * safe_sqrt(1 - along * along), cosine);
 }
 
-static vec2 alpha_at(uint row, uint steps) { return k_max(square(share_at(row, steps)), SMOOTH_ALPHA); }
+static vec2 alpha_at(uint row, uint steps) { return k_max(square(fraction_at(row, steps)), SMOOTH_ALPHA); }
 
 /* The inverse of glass_table_position. */
 static float eta_at(uint layer) {
@@ -84,13 +84,13 @@ static void fill_reflection(float *to) {
 
 static void fill_anisotropic(float *to) {
     for (uint layer = 0; layer < ANISOTROPIC_STRENGTHS * ANISOTROPIC_AZIMUTHS; layer++) {
-        float strength = share_at(layer / ANISOTROPIC_AZIMUTHS, ANISOTROPIC_STRENGTHS);
-        float along = square(share_at(layer % ANISOTROPIC_AZIMUTHS, ANISOTROPIC_AZIMUTHS));
+        float strength = fraction_at(layer / ANISOTROPIC_AZIMUTHS, ANISOTROPIC_STRENGTHS);
+        float along = square(fraction_at(layer % ANISOTROPIC_AZIMUTHS, ANISOTROPIC_AZIMUTHS));
         for (uint row = 0; row < ANISOTROPIC_STEPS; row++)
             for (uint column = 0; column < ANISOTROPIC_STEPS; column++)
-                to =
-                    store_pair(to, integrate_reflection(view_at(column, ANISOTROPIC_STEPS, along),
-                                                        anisotropic_alpha(share_at(row, ANISOTROPIC_STEPS), strength)));
+                to = store_pair(to,
+                                integrate_reflection(view_at(column, ANISOTROPIC_STEPS, along),
+                                                     anisotropic_alpha(fraction_at(row, ANISOTROPIC_STEPS), strength)));
     }
 }
 
@@ -105,7 +105,7 @@ static void fill_glass(float *to) {
 static void fill_sheen(float *to) {
     for (uint row = 0; row < SHEEN_STEPS; row++)
         for (uint column = 0; column < SHEEN_STEPS; column++)
-            *to++ = integrate_sheen(view_at(column, SHEEN_STEPS, 1), sheen_alpha(share_at(row, SHEEN_STEPS)));
+            *to++ = integrate_sheen(view_at(column, SHEEN_STEPS, 1), sheen_alpha(fraction_at(row, SHEEN_STEPS)));
 }
 
 void fill_albedo_tables(float tables[TABLES_SIZE]) {

@@ -35,26 +35,26 @@ static void fill_thin_film(float *table) {
 }
 
 /* An RGB path cannot carry negative light, so a wavelength's colour is clipped to the gamut. */
-static vec3 rainbow_color(float wavelength) { return max3(wavelength_color(wavelength), splat3(0)); }
+static vec3 clipped_color(float wavelength) { return max3(wavelength_color(wavelength), splat3(0)); }
 
 /* The inverse CDF of wavelengths, weighted by their mean RGB value. In nanometres. */
-static float rainbow_quantile(float share) {
+static float wavelength_quantile(float share) {
     float left = 0;
-    for (uint i = 0; i < WAVELENGTHS; i++) left += share * average(rainbow_color(wavelength_at((float)i + 0.5f)));
+    for (uint i = 0; i < WAVELENGTHS; i++) left += share * average(clipped_color(wavelength_at((float)i + 0.5f)));
     for (uint i = 0; i < WAVELENGTHS; i++) {
-        float light = average(rainbow_color(wavelength_at((float)i + 0.5f)));
+        float light = average(clipped_color(wavelength_at((float)i + 0.5f)));
         if (left < light) return wavelength_at((float)i + left / light);
         left -= light;
     }
     return LONGEST_WAVELENGTH;
 }
 
-static void fill_rainbow(float *table) {
+static void fill_rgb_wavelengths(float *table) {
     float wavelengths[RGB_WAVELENGTH_STEPS];
     vec3 colors[RGB_WAVELENGTH_STEPS], mean = 0;
     for (uint i = 0; i < RGB_WAVELENGTH_STEPS; i++) {
-        wavelengths[i] = rainbow_quantile(((float)i + 0.5f) / RGB_WAVELENGTH_STEPS);
-        colors[i] = rainbow_color(wavelengths[i]) / average(rainbow_color(wavelengths[i]));
+        wavelengths[i] = wavelength_quantile(((float)i + 0.5f) / RGB_WAVELENGTH_STEPS);
+        colors[i] = clipped_color(wavelengths[i]) / average(clipped_color(wavelengths[i]));
         mean += colors[i] * (i == 0 || i == RGB_WAVELENGTH_STEPS - 1 ? 0.5f : 1) / (RGB_WAVELENGTH_STEPS - 1);
     }
     for (uint i = 0; i < RGB_WAVELENGTH_STEPS; i++)
@@ -64,5 +64,5 @@ static void fill_rainbow(float *table) {
 void fill_color_tables(float tables[TABLES_SIZE]) {
     fill_srgb(tables + SRGB_TABLE);
     fill_thin_film(tables + THIN_FILM_TABLE);
-    fill_rainbow(tables + RGB_WAVELENGTH_TABLE);
+    fill_rgb_wavelengths(tables + RGB_WAVELENGTH_TABLE);
 }

@@ -122,7 +122,7 @@ STRUCT(compressed_node) {
 #define ROLE_SHEEN_COLOR 12u
 #define ROLE_TRANSLUCENT_COLOR 13u
 
-#define TILES_IN_A_ROW 10u
+#define UDIM_COLUMNS 10u
 
 STRUCT(texture_data) {
     vec4 matrix; /* u' = dot(xy, uv), v' = dot(zw, uv) */
@@ -246,7 +246,7 @@ STRUCT(medium_data) {
     vec4 extinction; /* sigma_t, as tau per unit length */
     vec4 albedo;     /* single-scattering albedo; w: 1 if the medium scatters */
     float ior;
-    float spread; /* dispersion: the index at Fraunhofer's F line minus that at the C line */
+    float dispersion; /* the index at Fraunhofer's F line minus that at the C line */
     float anisotropy;
     uint is_fog; /* if set, lights are sampled from inside the medium */
     uint optic;  /* the gem's index in `optics`, or NONE */
@@ -374,7 +374,7 @@ STRUCT(sky_data) {
     uint columns, rows; /* of the grid by which the peaks are sampled: see light/sky.h */
     float top, span;    /* the range of v that this grid covers */
     float strength, turn;
-    float level; /* the radiance that separates the base from the peaks */
+    float peak_threshold; /* the radiance that separates the base from the peaks */
     uint is_sampled_whole;
     uint illuminant;
 };

@@ -85,8 +85,8 @@ static bool add_glyph(staged_scene *staged, const placed_glyph *glyph, const sta
 
 /* The first (xy) and last (zw) cell that a glyph overlaps. */
 static uvec4 cells_of(const content_data *grid, const glyph_data *glyph) {
-    uvec2 first = lettering_cell(grid->crop, grid->width, grid->height, glyph->box.xy);
-    uvec2 last = lettering_cell(grid->crop, grid->width, grid->height, glyph->box.zw);
+    uvec2 first = text_grid_cell(grid->crop, grid->width, grid->height, glyph->box.xy);
+    uvec2 last = text_grid_cell(grid->crop, grid->width, grid->height, glyph->box.zw);
     return u4(first.x, first.y, last.x, last.y);
 }
 

@@ -126,7 +126,7 @@ static medium_data medium_from(const rutile_material_desc *m, double size) {
                              .anisotropy = m->fog_anisotropy,
                              .is_fog = true,
                              .optic = NONE};
-    medium_data medium = {.ior = staged_ior(m), .spread = (staged_ior(m) - 1) * m->dispersion / 20, .optic = NONE};
+    medium_data medium = {.ior = staged_ior(m), .dispersion = (staged_ior(m) - 1) * m->dispersion / 20, .optic = NONE};
     vec3 tau = tau_from_transmittance(vec3_from(m->attenuation_color));
     for (int i = 0; i < 3; i++) {
         double absorbed = m->attenuation_distance > 0 ? MAX(tau[i], 0) / m->attenuation_distance : 0, scattering = 0;

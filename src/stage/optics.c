@@ -119,7 +119,7 @@ medium_data gem_medium(staging *s, const part_data *part) {
         .extinction = (float)(m->inclusions * M_LOG2E / width),
         .albedo = with_w(splat3(1), m->inclusions > 0),
         .ior = (float)gem_index(gem, middle, D_LINE),
-        .spread = (float)MAX(gem_index(gem, middle, F_LINE) - gem_index(gem, middle, C_LINE), 0),
+        .dispersion = (float)MAX(gem_index(gem, middle, F_LINE) - gem_index(gem, middle, C_LINE), 0),
         .anisotropy = m->inclusion_anisotropy,
         .optic = part->optic,
     };

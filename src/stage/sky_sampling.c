@@ -220,10 +220,10 @@ rutile_status stage_sky_sampling(staging *s) {
     s->brightest_light = MAX(s->brightest_light, (double)whole.brightest * sky->strength);
     s->typical_light += mean * sky->strength;
     sky->is_sampled_whole = !paths_see_what_shadow_rays_see(s->staged);
-    sky->level = INFINITY;
+    sky->peak_threshold = INFINITY;
     if (peaks.power * sky->strength > MIN_PEAK_SHARE * whole.power * sky->strength) {
         if (!build_peak_distribution(s, peaks, (float)mean)) return FAIL_MEMORY(s->error);
-        sky->level = (float)mean * sky->strength;
+        sky->peak_threshold = (float)mean * sky->strength;
         s->sky_peaks = (infinite_light){peaks.power * sky->strength, peaks.vector_irradiance * sky->strength};
     }
     s->sky_base = (infinite_light){.power = whole.power * sky->strength - s->sky_peaks.power};

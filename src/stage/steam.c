@@ -6,7 +6,7 @@
 
 #define EXTINCTION_OF_DENSITY_1 90
 
-/* The plume's Gaussian profile is cut off at this many widths: sqrt(-ln THINNEST_COLUMN). */
+/* The plume's Gaussian profile is cut off at this many widths: sqrt(-ln MIN_COLUMN_DENSITY). */
 #define COLUMN_RADIUS 2.5
 
 /* Horizontal slices of a plume, each bounded by a vertical column. */
@@ -84,7 +84,7 @@ static void compute_majorants(const scene_view *scene, float *bounds) {
                 float column = k_exp(-dot2(gap, gap)) * slice.fade * 1.001f;
                 float *bound = &bounds[(z * STEAM_CELLS + (uint)i / SLICES_IN_A_CELL) * STEAM_CELLS + x];
                 if (i % SLICES_IN_A_CELL == 0) *bound = 0;
-                if (column >= THINNEST_COLUMN) *bound = k_max(*bound, column * STEAM(0).extinction);
+                if (column >= MIN_COLUMN_DENSITY) *bound = k_max(*bound, column * STEAM(0).extinction);
             }
         }
     }

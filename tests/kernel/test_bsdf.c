@@ -8,7 +8,7 @@
 
 enum { DRAWS = 60000 };
 
-static bool draw_scattered(const void *b, random_stream *random, vec3 *direction) {
+static bool sample_scattered(const void *b, random_stream *random, vec3 *direction) {
     bsdf_sample sample = sample_bsdf(&every_feature, b, random_numbers(random));
     *direction = sample.direction;
     return sample.pdf > 0;
@@ -33,7 +33,7 @@ static void check_sampling(rutile_material_desc material) {
     const double views[][2] = {{0, 0}, {50, 0}, {85, 0}, {70, -25}, {140, 0}};
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         bsdf b = material_bsdf(material, leaning(views[i][0]), leaning(views[i][1]));
-        assert_fits(chi_square_directions_score((direction_sampler){draw_scattered, scattered_pdf, &b}, DRAWS));
+        assert_fits(chi_square_directions_score((direction_sampler){sample_scattered, scattered_pdf, &b}, DRAWS));
         check_samples_agree_with_evaluation(&b);
     }
 }
@@ -171,7 +171,7 @@ TEST(single_lobes_are_reciprocal) {
 }
 
 /* The quad's u runs along +X and its v along +Z, so a tangent turns anticlockwise towards -Z. */
-TEST(brushing_widens_the_highlight_along_its_direction) {
+TEST(anisotropy_widens_the_highlight_along_its_direction) {
     for (int degrees = 0; degrees < 180; degrees += 30) {
         rutile_material_desc material = brushed(metal(0.3f), 0.6f, (float)degrees);
         double wide = 0.09 + 0.91 * 0.36, slope = tan(radians(10));

@@ -9,7 +9,7 @@
 #define TRIALS 20000
 
 /* Below this cosine, one rounding can turn a reflected wave evanescent: it grows to its square root. */
-#define SKIMMING 2e-3f
+#define GRAZING_LIMIT 2e-3f
 
 static const vec3 gems[] = {
     {2.4173f, 2.4173f, 2.4173f}, /* diamond, whose o and e are equal */
@@ -24,7 +24,7 @@ static const vec3 gems[] = {
 };
 enum { CALCITE = 2 };
 
-typedef enum hardship { ORDINARY, HEAD_ON, GRAZING, CRITICAL, ARRIVING_ON_AXIS, LEAVING_ON_AXIS, HARDSHIPS } hardship;
+typedef enum edge_case { ORDINARY, HEAD_ON, GRAZING, CRITICAL, ARRIVING_ON_AXIS, LEAVING_ON_AXIS, HARDSHIPS } edge_case;
 
 static float probability(random_stream *random) { return random_between(random, 0, BELOW_ONE); }
 static bool coin(random_stream *random) { return probability(random) < 0.5f; }
@@ -84,7 +84,7 @@ static double critical_angle(random_stream *random, const facet_incidence *m, fl
     return asin(fmin(far / index, 1));
 }
 
-static facet_incidence any_meeting(random_stream *random, hardship kind) {
+static facet_incidence any_meeting(random_stream *random, edge_case kind) {
     facet_incidence m = {.gem.indices = gems[random_bits(random) % COUNT_OF(gems)], .is_inside = coin(random)};
     m.outside = any_outside(random, m.gem.indices);
     do {
@@ -146,12 +146,13 @@ TEST(what_leaves_is_a_wave_on_the_proper_side) {
         vec3 change = wave_vector_in(&m, ends_inside, r.direction, r.light.across) -
                       wave_vector_in(&m, m.is_inside, m.direction, m.light.across);
         float cosine = -dot3(m.direction, m.normal);
-        assert_near(length3(cross3(change, m.normal)), 0, cosine < SKIMMING ? SKIMMING : 2e-5); /* Snell's law */
+        assert_near(length3(cross3(change, m.normal)), 0,
+                    cosine < GRAZING_LIMIT ? GRAZING_LIMIT : 2e-5); /* Snell's law */
     }
 }
 
 /* A biaxial axis has a cone of rays. If the facet cuts it, rounding decides which of its waves leave. */
-static bool facet_cuts_cone(const facet_incidence *m, hardship kind, vec3 k) {
+static bool facet_cuts_cone(const facet_incidence *m, edge_case kind, vec3 k) {
     return kind >= ARRIVING_ON_AXIS && m->gem.indices.x != m->gem.indices.y &&
            length3(cross3(k, m->normal)) > 0.995f * m->gem.indices.y;
 }
@@ -162,13 +163,13 @@ TEST(the_powers_sum_to_the_flux_that_arrives) {
         facet_incidence m = any_meeting(&random, i % HARDSHIPS);
         vec3 k = wave_vector_in(&m, m.is_inside, m.direction, m.light.across);
         float cosine = -dot3(m.direction, m.normal), flux = cosine * dot3(k, m.direction);
-        if (!is_birefringent(&m.gem) || cosine < SKIMMING || facet_cuts_cone(&m, i % HARDSHIPS, k)) continue;
+        if (!is_birefringent(&m.gem) || cosine < GRAZING_LIMIT || facet_cuts_cone(&m, i % HARDSHIPS, k)) continue;
         assert_near(3 * average(crystal_facet_waves(&m, probability(&random)).waves.powers), flux, 1e-4);
     }
 }
 
 /* The share that goes back along the way by which `m` came, summed over both polarisations outside. */
-static float share_returning(const facet_incidence *m, vec3 ray, vec3 field) {
+static float fraction_returning(const facet_incidence *m, vec3 ray, vec3 field) {
     facet_incidence back = *m;
     back.normal = m->is_inside ? m->normal : -m->normal;
     back.direction = -ray;
@@ -193,7 +194,7 @@ TEST(a_share_is_the_same_both_ways) {
             crystal_wave wave = which ? found.waves.second : found.waves.first;
             if (wave.flux == 0 || unit(wave.ray).z < 0.05f) continue;
             vec3 ray = unit(out_of_frame(found.axes, wave.ray)), field = unit(out_of_frame(found.axes, wave.field));
-            assert_near(share_returning(&m, ray, field), shares[which], 1e-3);
+            assert_near(fraction_returning(&m, ray, field), shares[which], 1e-3);
         }
     }
 }

@@ -11,13 +11,13 @@ typedef struct lit_point {
     receiver at;
 } lit_point;
 
-static light_sample draw_light(const lit_point *point, random_stream *random) {
+static light_sample sample_lights(const lit_point *point, random_stream *random) {
     vec3 u = random_numbers(random).xyz;
     return sample_light(point->scene, point->at, false, u, random_bits(random));
 }
 
-static bool draw_direction(const void *point, random_stream *random, vec3 *direction) {
-    light_sample sample = draw_light(point, random);
+static bool sample_direction(const void *point, random_stream *random, vec3 *direction) {
+    light_sample sample = sample_lights(point, random);
     *direction = sample.direction;
     return sample.pdf > 0 && sample.has_area;
 }
@@ -53,7 +53,7 @@ static void check_samples_report_their_density(const lit_point *point) {
     random_stream random = {1};
     int misfits = 0;
     for (int i = 0; i < SAMPLES; i++) {
-        light_sample sample = draw_light(point, &random);
+        light_sample sample = sample_lights(point, &random);
         if (!sample.has_area) continue;
         ray_hit hit = hit_along(point, sample.direction);
         vec2 densities = 0;
@@ -73,7 +73,8 @@ static void check_light_sampling(rutile_scene *scene) {
     for (size_t i = 0; i < 2 * COUNT_OF(normals); i++) {
         stage.view.job.sky.is_sampled_whole = i % 2 || stage.view.job.lights.present.z == 0;
         lit_point point = {&stage.view, {staged_point(&stage, xyz(0.1, -0.2, 0.3)), normals[i / 2]}};
-        assert_fits(chi_square_directions_score((direction_sampler){draw_direction, direction_density, &point}, DRAWS));
+        assert_fits(
+            chi_square_directions_score((direction_sampler){sample_direction, direction_density, &point}, DRAWS));
         check_samples_report_their_density(&point);
     }
     test_stage_free(&stage);
@@ -102,9 +103,9 @@ TEST(the_sky_is_sampled_by_its_pdf) {
     check_light_sampling(with_patchy_sky(new_scene(), 50, 25, -130));
 }
 
-TEST(glowing_quads_are_sampled_by_their_pdf) { check_light_sampling(with_emitters(new_scene())); }
+TEST(emissive_quads_are_sampled_by_their_pdf) { check_light_sampling(with_emitters(new_scene())); }
 
-TEST(a_glowing_mesh_all_around_is_sampled_by_its_pdf) {
+TEST(an_emissive_mesh_all_around_is_sampled_by_its_pdf) {
     rutile_scene *scene = new_scene();
     add_shape(scene, sphere_shape(3, false), emissive(lambert(0), 1), pose_at(0, xyz(1, 2, 1.5)));
     check_light_sampling(scene);
@@ -116,7 +117,7 @@ TEST(lights_of_every_kind_share_the_samples_as_the_pdf_says) {
     add_light(scene, white_light(RUTILE_LIGHT_DIRECTIONAL, 2), AFFINE_IDENTITY);
     test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
     lit_point point = {&stage.view, {staged_point(&stage, 0), v3(0, 1, 0)}};
-    assert_fits(chi_square_directions_score((direction_sampler){draw_direction, direction_density, &point}, DRAWS));
+    assert_fits(chi_square_directions_score((direction_sampler){sample_direction, direction_density, &point}, DRAWS));
     check_samples_report_their_density(&point);
     test_stage_free(&stage);
 }
@@ -128,7 +129,7 @@ TEST(a_sky_sample_carries_its_part_of_the_radiance_of_its_direction) {
         bool of_peaks = i % 2;
         light_sample sample = sky_sample(&stage.view, (receiver){0}, of_peaks, random_numbers(&random).xy);
         vec3 seen = sky_radiance(&stage.view, sky_coordinates(&stage.view, sample.direction));
-        float even = k_min(stage.view.job.sky.level / average(seen), 1);
+        float even = k_min(stage.view.job.sky.peak_threshold / average(seen), 1);
         assert_near(length3(sample.radiance - seen * (of_peaks ? 1 - even : even)), 0, 0.01);
     }
     test_stage_free(&stage);
@@ -138,7 +139,7 @@ TEST(an_even_sky_takes_no_samples) {
     rutile_scene *scene = new_scene();
     set_uniform_sky(scene, 2);
     test_stage stage = stage_for_test(scene, plain_render(1, 1, 1));
-    assert_true(draw_light(&(lit_point){.scene = &stage.view}, &(random_stream){1}).pdf == 0);
+    assert_true(sample_lights(&(lit_point){.scene = &stage.view}, &(random_stream){1}).pdf == 0);
     test_stage_free(&stage);
 }
 
@@ -183,7 +184,7 @@ TEST(the_tree_picks_each_lamp_as_often_as_it_claims) {
     lit_point point = {&stage.view, {staged_point(&stage, xyz(4, 0, 1)), 0}};
     double observed[LAMPS] = {0}, expected[LAMPS] = {0}, total = 0;
     for (int i = 0; i < LAMP_DRAWS; i++) {
-        light_sample sample = draw_light(&point, &random);
+        light_sample sample = sample_lights(&point, &random);
         long lamp = lround((sample.end.x + stage.centre.x) * LAMPS_IN_A_METRE);
         assert_in_range(lamp, 0, LAMPS - 1);
         if (observed[lamp]++ == 0) total += sample.pdf;

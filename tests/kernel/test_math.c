@@ -73,7 +73,7 @@ TEST(rough_inverse_square_root) {
     random_stream random = {6};
     for (int i = 0; i < TRIALS; i++) {
         float x = any_magnitude(&random, 100);
-        assert_near(rough_inverse_sqrt4(splat4(x))[i % 4] * sqrt(x), 1, 0.002);
+        assert_near(approx_inverse_sqrt4(splat4(x))[i % 4] * sqrt(x), 1, 0.002);
     }
 }
 

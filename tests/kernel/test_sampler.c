@@ -1,4 +1,4 @@
-/* The scrambled Sobol points: stratified within a draw, and independent between draws, pixels and seeds. */
+/* The scrambled Sobol points: stratified within a dimension, and independent between dimensions, pixels and seeds. */
 #include "kernel/sample/sampler.h"
 #include "stage/generated.h"
 #include "support/chi_square.h"
@@ -7,18 +7,18 @@
 
 static const scene_view tables = {.sobol = generated_sobol};
 
-static vec4 point_of(uint seed, uint pixel, uint index, uint draw) {
-    vec4 point = sampler_get_4d(&tables, sampler_start(seed, pixel, index), draw);
+static vec4 point_of(uint seed, uint pixel, uint index, uint dimension) {
+    vec4 point = sampler_get_4d(&tables, sampler_start(seed, pixel, index), dimension);
     for (int lane = 0; lane < 4; lane++) assert_true(point[lane] >= 0 && point[lane] < 1);
     return point;
 }
 
 /* Each box of a grid with 2^bits[lane] steps along each lane holds the same number of the 2^count_bits points. */
-static void check_strata(uint pixel, uint draw, uint first, uint point_bits, uvec4 bits) {
+static void check_strata(uint pixel, uint dimension, uint first, uint point_bits, uvec4 bits) {
     uint box_bits = bits.x + bits.y + bits.z + bits.w, *counts = calloc(1u << box_bits, sizeof *counts);
     assert_non_null(counts);
     for (uint index = first; index < first + (1u << point_bits); index++) {
-        vec4 point = point_of(7, pixel, index, draw);
+        vec4 point = point_of(7, pixel, index, dimension);
         uint cell = 0;
         for (int lane = 0; lane < 4; lane++) cell = cell << bits[lane] | (uint)ldexpf(point[lane], (int)bits[lane]);
         counts[cell]++;
@@ -53,26 +53,26 @@ TEST(all_four_lanes_are_a_net_with_eight_points_in_a_box) {
 }
 
 /* One number from each of many pixels, against one that differs in a single argument. */
-static double pairs_score(uint seed, uint pixel_step, uint draw, int lane) {
+static double pairs_score(uint seed, uint pixel_step, uint dimension, int lane) {
     enum { SIDE = 16, CELLS = SIDE * SIDE, PIXELS = 50000 };
     double observed[CELLS] = {0}, expected[CELLS];
     for (int cell = 0; cell < CELLS; cell++) expected[cell] = (double)PIXELS / CELLS;
     for (uint pixel = 0; pixel < 2 * PIXELS; pixel += 2) {
-        float first = point_of(0, pixel, 0, 0).x, second = point_of(seed, pixel + pixel_step, 0, draw)[lane];
+        float first = point_of(0, pixel, 0, 0).x, second = point_of(seed, pixel + pixel_step, 0, dimension)[lane];
         observed[(int)(first * SIDE) * SIDE + (int)(second * SIDE)]++;
     }
     return chi_square_counts_score(observed, expected, CELLS);
 }
 
-TEST(seeds_pixels_draws_and_lanes_are_independent) {
+TEST(seeds_pixels_dimensions_and_lanes_are_independent) {
     assert_fits(pairs_score(1, 0, 0, 0));
     assert_fits(pairs_score(0, 1, 0, 0));
     assert_fits(pairs_score(0, 0, 1, 0));
     for (int lane = 1; lane < 4; lane++) assert_fits(pairs_score(0, 0, 0, lane));
 }
 
-/* Draws that took their points in the same order would give 1/3 or 1/6 in every pixel. */
-TEST(two_draws_of_one_pixel_are_not_correlated) {
+/* Dimensions that took their points in the same order would give 1/3 or 1/6 in every pixel. */
+TEST(two_dimensions_of_one_pixel_are_not_correlated) {
     enum { SAMPLES = 1024, PIXELS = 200 };
     double squared_error = 0;
     for (uint pixel = 0; pixel < PIXELS; pixel++) {

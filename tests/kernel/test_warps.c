@@ -5,7 +5,7 @@
 
 enum { DRAWS = 200000 };
 
-static bool draw_cosine(__attribute__((unused)) const void *context, random_stream *random, vec3 *direction) {
+static bool cosine_direction(__attribute__((unused)) const void *context, random_stream *random, vec3 *direction) {
     *direction = sample_cosine(random_numbers(random).xy);
     return true;
 }
@@ -20,7 +20,7 @@ static double cosine_power_pdf(const void *context, vec3 direction) {
 }
 
 static double cosine_score(cosine_power claimed) {
-    return chi_square_directions_score((direction_sampler){draw_cosine, cosine_power_pdf, &claimed}, DRAWS);
+    return chi_square_directions_score((direction_sampler){cosine_direction, cosine_power_pdf, &claimed}, DRAWS);
 }
 
 TEST(cosine_samples_follow_the_cosine) { assert_fits(cosine_score((cosine_power){1, 1})); }
@@ -76,14 +76,14 @@ typedef struct microfacet_lobe {
     vec3 wo;
 } microfacet_lobe;
 
-static bool draw_facet(const void *context, random_stream *random, vec3 *direction) {
+static bool visible_normal(const void *context, random_stream *random, vec3 *direction) {
     const microfacet_lobe *view = context;
     *direction = ggx_sample_visible(view->alpha, view->wo, random_numbers(random).xy);
     return true;
 }
 
 /* Heitz's definition: G1(wo) max(wo.h, 0) D(h) / cos(wo). */
-static double visible_facet_pdf(const void *context, vec3 direction) {
+static double visible_normal_pdf(const void *context, vec3 direction) {
     const microfacet_lobe *view = context;
     dvec3 h = to_dvec3(direction), wo = to_dvec3(view->wo), alpha = xyz(view->alpha.x, view->alpha.y, 1);
     if (h.z <= 0) return 0;
@@ -99,12 +99,12 @@ TEST(visible_ggx_normals_follow_their_definition) {
     for (size_t i = 0; i < COUNT_OF(alphas) * COUNT_OF(angles); i++) {
         dvec3 lean = leaning(angles[i % COUNT_OF(angles)]);
         microfacet_lobe view = {alphas[i / COUNT_OF(angles)], to_vec3(xyz(0.6 * lean.x, -0.8 * lean.x, lean.y))};
-        assert_fits(chi_square_directions_score((direction_sampler){draw_facet, visible_facet_pdf, &view}, DRAWS));
-        for (int draw = 0; draw < 100; draw++) {
+        assert_fits(chi_square_directions_score((direction_sampler){visible_normal, visible_normal_pdf, &view}, DRAWS));
+        for (int sampler = 0; sampler < 100; sampler++) {
             vec3 h;
-            draw_facet(&view, &random, &h);
-            assert_near(ggx_visible_density(view.alpha, view.wo, h) * dot3(view.wo, h) / visible_facet_pdf(&view, h), 1,
-                        1e-3);
+            visible_normal(&view, &random, &h);
+            assert_near(ggx_visible_density(view.alpha, view.wo, h) * dot3(view.wo, h) / visible_normal_pdf(&view, h),
+                        1, 1e-3);
         }
     }
 }

@@ -63,7 +63,7 @@ TEST(a_sphere_lights_a_floor_as_its_centre_would) {
     }
 }
 
-TEST(a_glowing_shape_lights_a_floor_as_its_mesh_does) {
+TEST(an_emissive_shape_lights_a_floor_as_its_mesh_does) {
     rutile_scene *exact = floor_scene(), *meshed = floor_scene();
     affine pose =
         pose_within(pose_at(UP, 1), pose_within(pose_turned(xyz(1, 0, 1), 30), pose_at(0, xyz(0.8, 0.2, 0.4))));

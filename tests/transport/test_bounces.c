@@ -1,4 +1,4 @@
-/* Where every surface glows with a radiance of 1 and has the albedo a, a limit of n gives 1 + a + ... + a^(n+1). */
+/* Where every surface emits with a radiance of 1 and has the albedo a, a limit of n gives 1 + a + ... + a^(n+1). */
 #include "support/renders.h"
 #include "support/scenes.h"
 
@@ -19,7 +19,7 @@ static dvec3 mean_within(rutile_scene *scene, rutile_bounces limits) {
     return mean;
 }
 
-static rutile_scene *glowing_box(rutile_material_desc walls) {
+static rutile_scene *emissive_box(rutile_material_desc walls) {
     rutile_scene *scene = new_scene();
     add_shape(scene, box_shape(), emissive(walls, 1), pose_at(0, xyz(1, 0.8, 1.3)));
     add_camera(scene, 90, pose_looking(xyz(0.2, 0.1, 0.4), xyz(1, 1, -1)));
@@ -27,7 +27,7 @@ static rutile_scene *glowing_box(rutile_material_desc walls) {
 }
 
 /* Sheets that pass all light straight on, one behind the other. */
-static rutile_scene *glowing_sheets(int count) {
+static rutile_scene *emissive_sheets(int count) {
     rutile_scene *scene = new_scene();
     rutile_material_desc clear = emissive(thin_glass(0), 1);
     clear.specular = 0;
@@ -39,14 +39,14 @@ static rutile_scene *glowing_sheets(int count) {
 TEST(the_closed_box_sums_its_series) {
     const uint32_t limits[] = {0, 1, 2, 3, 6, UNLIMITED};
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
-        rutile_scene *scene = glowing_box(tinted(lambert(1), 0.7f, 0.5f, 0.2f));
+        rutile_scene *scene = emissive_box(tinted(lambert(1), 0.7f, 0.5f, 0.2f));
         assert_color(mean_within(scene, (rutile_bounces){limits[i], UNLIMITED, UNLIMITED, UNLIMITED}),
                      series(xyz(0.7, 0.5, 0.2), limits[i]), 0.005);
     }
 }
 
 TEST(russian_roulette_ends_paths_long_before_the_limit) {
-    rutile_scene *scene = glowing_box(lambert(0.5f));
+    rutile_scene *scene = emissive_box(lambert(0.5f));
     rutile_render_desc desc = plain_render(16, 16, 16);
     rutile_picture *picture;
     assert_ok(rutile_render(scene, &desc, &picture, &test_error));
@@ -58,25 +58,26 @@ TEST(russian_roulette_ends_paths_long_before_the_limit) {
 
 TEST(diffuse_bounces_have_their_own_limit) {
     for (uint32_t limit = 0; limit <= 4; limit += 2)
-        assert_color(mean_within(glowing_box(lambert(0.75f)), (rutile_bounces){UNLIMITED, limit, 0, 0}),
+        assert_color(mean_within(emissive_box(lambert(0.75f)), (rutile_bounces){UNLIMITED, limit, 0, 0}),
                      series(0.75, limit), 0.005);
 }
 
 TEST(glossy_bounces_have_their_own_limit) {
     for (uint32_t limit = 0; limit <= 4; limit += 2) {
         rutile_bounces limits = {UNLIMITED, 0, limit, 0};
-        assert_color(mean_within(glowing_box(metal(0)), limits), series(1, limit), 1e-4);
-        assert_color(mean_within(glowing_box(metal(0.5f)), limits), series(1, limit), 0.01);
+        assert_color(mean_within(emissive_box(metal(0)), limits), series(1, limit), 1e-4);
+        assert_color(mean_within(emissive_box(metal(0.5f)), limits), series(1, limit), 0.01);
     }
 }
 
 TEST(transmissions_have_their_own_limit) {
     for (uint32_t limit = 0; limit <= 4; limit += 2)
-        assert_color(mean_within(glowing_sheets(10), (rutile_bounces){UNLIMITED, 0, 0, limit}), series(1, limit), 1e-4);
+        assert_color(mean_within(emissive_sheets(10), (rutile_bounces){UNLIMITED, 0, 0, limit}), series(1, limit),
+                     1e-4);
 }
 
 TEST(the_total_limits_every_kind_together) {
     rutile_bounces limits = {3, UNLIMITED, UNLIMITED, UNLIMITED};
-    assert_color(mean_within(glowing_box(plastic(0.4f)), limits), series(1, limits.total), 0.01);
-    assert_color(mean_within(glowing_sheets(10), limits), series(1, limits.total), 1e-4);
+    assert_color(mean_within(emissive_box(plastic(0.4f)), limits), series(1, limits.total), 0.01);
+    assert_color(mean_within(emissive_sheets(10), limits), series(1, limits.total), 1e-4);
 }

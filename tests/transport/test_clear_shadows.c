@@ -61,7 +61,7 @@ TEST(a_volume_absorbs_by_the_distance_crossed) {
     }
 }
 
-TEST(a_lamp_inside_a_solid_is_dimmed_from_there) {
+TEST(a_lamp_inside_a_solid_is_attenuated_from_there) {
     rutile_scene *scene = floor_scene();
     add_exact_shape(scene, ball_shape(0.4f), absorbing(), pose_at(3 * UP, 1));
     assert_color(passed_by(scene, RUTILE_LIGHT_POINT, with_clear_shadows(direct_light(32))),

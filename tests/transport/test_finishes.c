@@ -53,7 +53,7 @@ TEST(a_thick_film_has_no_colour) {
     assert_color(film_on_black_glass(2, 5000), (top + bottom - 2 * top * bottom) / (1 - top * bottom), 0.003);
 }
 
-TEST(a_translucent_wall_glows_with_the_light_behind_it) {
+TEST(a_translucent_wall_shines_with_the_light_behind_it) {
     rutile_material_desc leaf = translucent(lambert(0.5f), 0.4f);
     leaf.diffuse_transmission_color[2] = 0.25f;
     rutile_scene *scene = new_scene();

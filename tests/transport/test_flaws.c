@@ -37,7 +37,7 @@ static test_picture floor_with(test_shape more, rutile_material_desc material) {
     return picture_of(scene, 8);
 }
 
-TEST(triangles_without_area_change_nothing_even_if_they_glow) {
+TEST(triangles_without_area_change_nothing_even_if_they_emit) {
     test_shape slivers = {0};
     shape_add_triangle(&slivers, xyz(0, 0.25, 0), xyz(0, 0.25, 0), xyz(0, 0.25, 0));
     shape_add_triangle(&slivers, xyz(-0.5, 0.25, 0), xyz(0, 0.25, 0), xyz(0.5, 0.25, 0));

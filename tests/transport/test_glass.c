@@ -22,9 +22,9 @@ static rutile_scene *scene_lit_from(double height) {
 
 static double refraction_angle(double degrees, double ior) { return asin(sin(radians(degrees)) / ior); }
 
-/* `passing` is what absorption leaves of one crossing. */
-static dvec3 slab_transmittance(double reflectance, dvec3 passing) {
-    return pow(1 - reflectance, 2) * passing / (1 - reflectance * reflectance * passing * passing);
+/* `transmittance` is what absorption leaves of one crossing. */
+static dvec3 slab_transmittance(double reflectance, dvec3 transmittance) {
+    return pow(1 - reflectance, 2) * transmittance / (1 - reflectance * reflectance * transmittance * transmittance);
 }
 
 static rutile_material_desc absorbing(float ior) {
@@ -62,9 +62,9 @@ TEST(a_coloured_slab_follows_beers_law) {
     rutile_scene *scene = scene_lit_from(-2);
     add_slab(scene, absorbing(1.5f), 0, -THICKNESS);
     for (size_t i = 0; i < COUNT_OF(angles); i++) {
-        dvec3 passing = left_after(THICKNESS / cos(refraction_angle(angles[i], 1.5)));
+        dvec3 transmittance = left_after(THICKNESS / cos(refraction_angle(angles[i], 1.5)));
         assert_color(radiance_along(scene, leaning(angles[i]), 0, PATHS),
-                     slab_transmittance(fresnel_reflectance(radians(angles[i]), 1.5), passing), 0.005);
+                     slab_transmittance(fresnel_reflectance(radians(angles[i]), 1.5), transmittance), 0.005);
     }
     rutile_scene_destroy(scene);
 }
@@ -102,7 +102,7 @@ TEST(a_solid_inside_another_replaces_it) {
 static double interface_passing(double from, double to) { return 1 - fresnel_reflectance(0, to / from); }
 
 /* Clear interfaces in a row add up as resistances do (Stokes). */
-static double stack_passing(const double *iors, size_t count) {
+static double stack_transmittance(const double *iors, size_t count) {
     double resistance = 0;
     for (size_t i = 0; i + 1 < count; i++) resistance += 1 / interface_passing(iors[i], iors[i + 1]) - 1;
     return 1 / (1 + resistance);
@@ -112,10 +112,12 @@ TEST(a_liquid_that_overlaps_its_glass_meets_it_once_and_ice_floats_in_it) {
     rutile_scene *scene = scene_lit_from(-2);
     add_shape(scene, box_shape(), solid_glass(0, 2.4f), pose_at(xyz(0, -0.6, 0), xyz(9, 0.15, 9)));
     add_shape(scene, box_shape(), solid_glass(0, 1.33f), pose_at(xyz(0, -0.25, 0), xyz(8, 0.25, 8)));
-    assert_color(radiance_along(scene, leaning(0), 0, PATHS), stack_passing((double[]){1, 1.33, 2.4, 1}, 4), 0.005);
+    assert_color(radiance_along(scene, leaning(0), 0, PATHS), stack_transmittance((double[]){1, 1.33, 2.4, 1}, 4),
+                 0.005);
 
     add_shape(scene, box_shape(), solid_glass(0, 2), pose_at(xyz(0, 0, 0), 0.1));
-    assert_color(radiance_along(scene, leaning(0), 0, PATHS), stack_passing((double[]){1, 2, 1.33, 2.4, 1}, 5), 0.005);
+    assert_color(radiance_along(scene, leaning(0), 0, PATHS), stack_transmittance((double[]){1, 2, 1.33, 2.4, 1}, 5),
+                 0.005);
     rutile_scene_destroy(scene);
 }
 

@@ -74,7 +74,7 @@ TEST(the_grid_and_the_bands_find_every_glyph) {
                    c = cos(radians(g->turn)), s = sin(radians(g->turn));
             if (p.x < g->clip[2] && in_arch(c * x + s * y, c * y - s * x)) red += (g->color[0] - red) * g->color[3];
         }
-        misses += fabs(lettering_at(&stage.view, 0, p).x - red) > 1e-5;
+        misses += fabs(text_color_at(&stage.view, 0, p).x - red) > 1e-5;
         inked += red > 0;
     }
     assert_true(inked > 20000);

@@ -1,4 +1,4 @@
-/* Each kind of light without a size, and glowing triangles, on a floor. */
+/* Each kind of light without a size, and emissive triangles, on a floor. */
 #include "support/optics.h"
 #include "support/staged.h"
 #include "transport/floor.h"
@@ -54,7 +54,7 @@ TEST(a_directional_light_follows_the_cosine_law) {
     }
 }
 
-TEST(a_glowing_quad_follows_lamberts_formula_on_both_sides) {
+TEST(an_emissive_quad_follows_lamberts_formula_on_both_sides) {
     for (int degrees = 20; degrees < 360; degrees += 180) {
         rutile_scene *scene = floor_scene();
         affine pose = pose_within(pose_at(UP, 1), pose_within(pose_turned(xyz(1, 0, 1), degrees), pose_at(0, 0.7)));

@@ -15,7 +15,7 @@ static rutile_material_desc fog(float extinction, float albedo, float anisotropy
     return material;
 }
 
-static bool draw_phase(const void *lobe, random_stream *random, vec3 *direction) {
+static bool sample_phase(const void *lobe, random_stream *random, vec3 *direction) {
     *direction = phase_sample(*(const phase_lobe *)lobe, random_numbers(random).xy).direction;
     return true;
 }
@@ -32,7 +32,7 @@ TEST(particles_scatter_by_henyey_and_greenstein) {
     const float anisotropies[] = {-0.6f, 0, 1e-4f, 0.8f};
     for (size_t i = 0; i < COUNT_OF(anisotropies); i++) {
         phase_lobe lobe = {{0.6f, 0, 0.8f}, anisotropies[i], PARTICLE_FOG};
-        assert_fits(chi_square_directions_score((direction_sampler){draw_phase, phase_density, &lobe}, 200000));
+        assert_fits(chi_square_directions_score((direction_sampler){sample_phase, phase_density, &lobe}, 200000));
     }
 }
 

@@ -89,7 +89,7 @@ static void add_card(rutile_scene *scene, rutile_content_desc content) {
     add_shape(scene, quad_shape(), card, pose_at(UP, 1));
 }
 
-TEST(content_covers_tints_or_glows) {
+TEST(content_covers_tints_or_emits) {
     const dvec3 left[] = {{1, 0, 0}, {0.8, 0, 0}, {0.4 + 2 * M_PI, 0.4, 0.4}};
     const dvec3 right[] = {{0.32, 0.52, 0.32}, {0.32, 0.48, 0.32}, {0.4, 0.4 + 0.4 * M_PI, 0.4}};
     for (rutile_blend blend = RUTILE_BLEND_OVER; blend <= RUTILE_BLEND_EMIT; blend++) {

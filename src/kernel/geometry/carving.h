@@ -134,7 +134,7 @@ KERNEL float carved_frosting(SCENE_PARAM uint shape, uint face) {
 }
 
 /* Whether any tool comes within `max_distance` of a point of the uncarved stone. */
-KERNEL bool tool_reaches(SCENE_PARAM uint shape, vec3 p, float max_distance) {
+KERNEL bool tool_is_within(SCENE_PARAM uint shape, vec3 p, float max_distance) {
     NO_UNROLL for (uint i = 0u; i < SHAPE(shape).tool_count; i++) {
         vec4 ball = TOOL_BOUND(shape, i, 0u);
         if (dot3(p - ball.xyz, p - ball.xyz) > square(ball.w + max_distance)) continue;
@@ -147,7 +147,7 @@ KERNEL bool tool_reaches(SCENE_PARAM uint shape, vec3 p, float max_distance) {
 KERNEL bool carving_contains(SCENE_PARAM uint shape, vec3 p) {
     for (uint i = 0u; i < SHAPE(shape).facet_count; i++)
         if (dot3(FACET(shape, i).xyz, p) > FACET(shape, i).w) return false;
-    return !tool_reaches(SCENE_ARG shape, p, 0.0f);
+    return !tool_is_within(SCENE_ARG shape, p, 0.0f);
 }
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef KERNEL_GEOMETRY_SHAPE_MAP_H
 #define KERNEL_GEOMETRY_SHAPE_MAP_H
 
-#include "kernel/geometry/shape_field.h"
+#include "kernel/geometry/shape_sdf.h"
 
 STRUCT(shape_map) {
     vec2 uv;

@@ -6,7 +6,7 @@
 #define KERNEL_GEOMETRY_SHAPE_RAY_H
 
 #include "kernel/geometry/ray.h"
-#include "kernel/geometry/shape_field.h"
+#include "kernel/geometry/shape_sdf.h"
 
 /* The smallest step of sphere tracing. It grows with each step, and thinner features may be missed. */
 #define MIN_MARCH_STEP 1e-3f
@@ -79,7 +79,7 @@ KERNEL bool cross_convex(SCENE_PARAM uint shape, INOUT(shape_ray) ray) {
 
 /* Hart's sphere tracing (1996) until the sign changes, and then bisection. It stops just beyond the surface. */
 KERNEL bool cross_by_sphere_tracing(SCENE_PARAM uint shape, INOUT(shape_ray) ray) {
-    float before = ray->t, beyond = FAR, t = before, least = MIN_MARCH_STEP;
+    float before = ray->t, beyond = FAR, t = before, minimum = MIN_MARCH_STEP;
     NO_UNROLL while (beyond - before > SHAPE_TOLERANCE) {
         float gap = shape_sdf(SCENE_ARG shape, shape_ray_point(ray, t)).w * (ray->is_inside ? -1.0f : 1.0f);
         if (gap < 0.0f && t > before)
@@ -87,8 +87,8 @@ KERNEL bool cross_by_sphere_tracing(SCENE_PARAM uint shape, INOUT(shape_ray) ray
         else
             before = t;
         if (!(before < ray->end)) return false;
-        least += MIN_MARCH_STEP / 16.0f;
-        t = beyond < FAR ? 0.5f * (before + beyond) : k_min(before + k_max(gap, least), ray->end);
+        minimum += MIN_MARCH_STEP / 16.0f;
+        t = beyond < FAR ? 0.5f * (before + beyond) : k_min(before + k_max(gap, minimum), ray->end);
     }
     ray->t = beyond;
     return true;

@@ -94,7 +94,7 @@ KERNEL_NOINLINE surface_point shape_surface_at(SCENE_PARAM mesh_point point, uin
                                        : shape_normal(SCENE_ARG shape, point.weights);
     vec3 stretched = normal_to_world(REF(instance), unit_or(own_normal, v3(0.0f, 1.0f, 0.0f)));
     float scale = 1.0f / length3(stretched),
-          gap = SHAPE(shape).kind == SHAPE_MANDELBULB ? MANDELBULB_SKIN : 8.0f * SHAPE_TOLERANCE;
+          gap = SHAPE(shape).kind == SHAPE_MANDELBULB ? MANDELBULB_OFFSET : 8.0f * SHAPE_TOLERANCE;
     if (IS_CARVED(shape)) gap *= SHAPE(shape).rounding;
     surface_point surface = surface_from(
         point_to_world(REF(instance), point.weights), stretched * scale, direction,

@@ -4,7 +4,7 @@
 
 #include "kernel/integrator/denoise_features.h"
 #include "kernel/integrator/emission.h"
-#include "kernel/integrator/response.h"
+#include "kernel/integrator/polarised_bsdf.h"
 
 /* A path whose throughput is below the threshold plays Russian roulette. After three diffuse bounces the light is
  * smooth, and a higher threshold pays. The values gave the least error per unit of time on the benchmark's scenes. */

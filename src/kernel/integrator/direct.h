@@ -3,7 +3,7 @@
 #define KERNEL_INTEGRATOR_DIRECT_H
 
 #include "kernel/integrator/emission.h"
-#include "kernel/integrator/response.h"
+#include "kernel/integrator/polarised_bsdf.h"
 #include "kernel/volume/steam.h"
 
 /* A shadow ray stops just short of its light, to allow for rounding in its length. */

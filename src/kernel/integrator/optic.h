@@ -119,7 +119,7 @@ KERNEL bool shade_facet(SCENE_PARAM INOUT(path_state) path, IN(path_vertex) vert
     if (HAS(FEATURE_GAUGE)) {
         uint medium = result.crosses != incidence.is_inside ? vertex->medium : around;
         path->spectral.dispersion = dispersion_beyond(path->spectral.dispersion, incidence.normal, result.direction,
-                                                      medium == NONE ? 0.0f : MEDIUM(medium).spread);
+                                                      medium == NONE ? 0.0f : MEDIUM(medium).dispersion);
     }
     path->direction = result.direction;
     path->spectral.light = result.light;

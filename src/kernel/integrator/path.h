@@ -11,7 +11,7 @@
 #include "kernel/integrator/color.h"
 #include "kernel/integrator/gauge.h"
 #include "kernel/material/shadow_optical_depth.h"
-#include "kernel/volume/flight.h"
+#include "kernel/volume/free_flight.h"
 
 /* A shadow ray, and the light that it adds to the path if it is not blocked. */
 STRUCT(shadow_query) {

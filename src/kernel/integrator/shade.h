@@ -15,9 +15,9 @@ KERNEL bool beyond_bounce_limits(SCENE_PARAM uvec4 scatterings) {
 
 /* Path regularisation: roughens surfaces after a diffuse bounce, which blurs caustics and their fireflies. */
 KERNEL void regularize_roughness(SCENE_PARAM IN(path_state) path, INOUT(shading_inputs) inputs) {
-    float least = path->scatterings.y > 0u ? JOB.least_roughness : 0.0f;
-    inputs->roughness = k_max(inputs->roughness, least);
-    inputs->coat_roughness = k_max(inputs->coat_roughness, least);
+    float minimum = path->scatterings.y > 0u ? JOB.least_roughness : 0.0f;
+    inputs->roughness = k_max(inputs->roughness, minimum);
+    inputs->coat_roughness = k_max(inputs->coat_roughness, minimum);
 }
 
 KERNEL void make_white_lambert(INOUT(shading_inputs) inputs) {

@@ -45,10 +45,11 @@ KERNEL light_sample emitter_sample(SCENE_PARAM emitter_choice chosen, vec3 from,
     return result;
 }
 
-/* Takes one light sample. `is_alone` means that no BSDF sample will follow, so the sky's base must be sampled too. */
-KERNEL light_sample sample_light(SCENE_PARAM receiver at, bool is_alone, vec3 u, uint key) {
+/* Takes one light sample. `is_without_mis` means that no BSDF sample will follow, so the sky's base must be sampled
+ * too. */
+KERNEL light_sample sample_light(SCENE_PARAM receiver at, bool is_without_mis, vec3 u, uint key) {
     vec4 importance = root_importance_at(SCENE_ARG at);
-    vec4 pmfs = light_kind_pmf(SCENE_ARG at, sum4(importance), is_alone || JOB.sky.is_sampled_whole != 0u);
+    vec4 pmfs = light_kind_pmf(SCENE_ARG at, sum4(importance), is_without_mis || JOB.sky.is_sampled_whole != 0u);
     if (!(sum4(pmfs) > 0.0f)) return no_light_sample();
     choice kind = choose_lane(pmfs, u.z);
     light_sample result;

@@ -80,7 +80,7 @@ KERNEL float sky_peak_pdf(SCENE_PARAM vec2 uv) {
 
 /* The fraction of a sky radiance that belongs to the peaks. */
 KERNEL float sky_peak_fraction(SCENE_PARAM vec3 radiance) {
-    return average(radiance) > JOB.sky.level ? 1.0f - JOB.sky.level / average(radiance) : 0.0f;
+    return average(radiance) > JOB.sky.peak_threshold ? 1.0f - JOB.sky.peak_threshold / average(radiance) : 0.0f;
 }
 
 KERNEL float sky_base_pdf(receiver at, vec3 direction) {

@@ -23,7 +23,7 @@ KERNEL vec4 light_importance(SCENE_PARAM uint node, receiver at) {
     vec4 y = LIGHT_NODE(node).centre_y - at.position.y;
     vec4 z = LIGHT_NODE(node).centre_z - at.position.z;
     vec4 radius = LIGHT_NODE(node).radius;
-    vec4 nearness = rough_inverse_sqrt4(max4(x * x + y * y + z * z, radius * radius * 0.5f + 1e-24f));
+    vec4 nearness = approx_inverse_sqrt4(max4(x * x + y * y + z * z, radius * radius * 0.5f + 1e-24f));
 
     vec3 size = abs3(at.normal);
     vec4 height = x * at.normal.x + y * at.normal.y + z * at.normal.z + LIGHT_NODE(node).half_size_x * size.x +

@@ -80,7 +80,7 @@ KERNEL void apply_anisotropy(SCENE_PARAM uint material, mesh_point point, uint i
 }
 
 /* Lays premultiplied ink over the inputs. Ink is an opaque dielectric, whatever is under it. */
-KERNEL void cover_with_ink(vec4 ink, INOUT(shading_inputs) inputs) {
+KERNEL void apply_ink(vec4 ink, INOUT(shading_inputs) inputs) {
     float bare = 1.0f - ink.w;
     inputs->base_color = inputs->base_color * bare + ink.xyz;
     inputs->metallic *= bare;
@@ -95,7 +95,7 @@ KERNEL_NOINLINE void apply_content(SCENE_PARAM uint material, mesh_point point, 
         if (!content_faces(SCENE_ARG index, surface)) continue;
         vec2 uv = content_coordinates(SCENE_ARG index, point, surface);
         vec4 shown = content_shown(SCENE_ARG index, uv);
-        if (CONTENT(index).blend == BLEND_OVER) cover_with_ink(shown, inputs);
+        if (CONTENT(index).blend == BLEND_OVER) apply_ink(shown, inputs);
         if (CONTENT(index).blend == BLEND_MULTIPLY)
             inputs->base_color =
                 min3(inputs->base_color * (shown.xyz * CONTENT(index).strength + (1.0f - shown.w)), splat3(1.0f));

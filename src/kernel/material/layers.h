@@ -63,7 +63,7 @@ KERNEL rough_surface rough_surface_from(SCENE_PARAM IN(shading_inputs) inputs, v
 KERNEL vec3 curve_albedo(reflectance_curve curve, vec2 albedo) { return curve.f0 * albedo.x + curve.f90 * albedo.y; }
 
 /* Scales a Fresnel curve to make up for multiple scattering between microfacets. */
-KERNEL reflectance_curve compensated(reflectance_curve curve, vec2 albedo) {
+KERNEL reflectance_curve energy_compensated(reflectance_curve curve, vec2 albedo) {
     return curve_scaled(curve, curve.f0 * (1.0f / (albedo.x + albedo.y) - 1.0f) + 1.0f);
 }
 
@@ -106,8 +106,8 @@ KERNEL float fill_base(SCENE_PARAM IN(shading_inputs) inputs, rough_surface surf
         dielectric = under_thin_film(dielectric, color, inputs->thin_film);
         metal = under_thin_film(metal, color, inputs->thin_film);
     }
-    reflectance_curve gloss = compensated(dielectric, surface.albedo);
-    metal = compensated(metal, surface.albedo);
+    reflectance_curve gloss = energy_compensated(dielectric, surface.albedo);
+    metal = energy_compensated(metal, surface.albedo);
     b->base.specular = curve_between(gloss.f0 * opaque + metal.f0 * inputs->metallic,
                                      gloss.f90 * opaque + metal.f90 * inputs->metallic);
 

@@ -36,14 +36,14 @@ KERNEL vec4 rgb_wavelength_sample(SCENE_PARAM float u) {
     return lookup_four(SCENE_ARG RGB_WAVELENGTH_TABLE, RGB_WAVELENGTH_STEPS, u);
 }
 
-/* The index's change at a wavelength, in multiples of a medium's `spread`: Cauchy's law, as in
+/* The index's change at a wavelength, in multiples of a medium's `dispersion`: Cauchy's law, as in
  * KHR_materials_dispersion. */
 KERNEL float dispersion_shift(float nanometres) { return 523655.0f / square(nanometres) - 1.5168f; }
 
-KERNEL bool medium_disperses(SCENE_PARAM uint medium) { return medium != NONE && MEDIUM(medium).spread > 0.0f; }
+KERNEL bool medium_disperses(SCENE_PARAM uint medium) { return medium != NONE && MEDIUM(medium).dispersion > 0.0f; }
 
 KERNEL float medium_ior(SCENE_PARAM uint medium, float shift) {
-    return medium == NONE ? 1.0f : k_max(MEDIUM(medium).spread * shift + MEDIUM(medium).ior, 1.0f);
+    return medium == NONE ? 1.0f : k_max(MEDIUM(medium).dispersion * shift + MEDIUM(medium).ior, 1.0f);
 }
 
 /* The Beer-Lambert law. */

@@ -16,9 +16,9 @@ STRUCT(microfacet_lobe) {
  * Light Transport Simulation and Rendering System", 2017). */
 KERNEL vec3 ensure_valid_reflection(vec3 normal, vec3 geometric_normal, vec3 wo) {
     vec3 mirror = mirrored(wo, normal);
-    float least = k_min(0.5f * dot3(wo, geometric_normal), 0.01f), height = dot3(mirror, geometric_normal);
-    if (height >= least && dot3(wo, normal) > 0.0f) return normal;
-    return unit_or(wo + unit_or(geometric_normal * k_max(least - height, 0.0f) + mirror, geometric_normal),
+    float minimum = k_min(0.5f * dot3(wo, geometric_normal), 0.01f), height = dot3(mirror, geometric_normal);
+    if (height >= minimum && dot3(wo, normal) > 0.0f) return normal;
+    return unit_or(wo + unit_or(geometric_normal * k_max(minimum - height, 0.0f) + mirror, geometric_normal),
                    geometric_normal);
 }
 

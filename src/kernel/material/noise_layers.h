@@ -9,7 +9,7 @@
 
 /* One coordinate of a position, in noise cells, and the sign of its derivative. Patterns are mirrored every 8,192
  * cells, so staging can subtract whole periods and floats stay precise anywhere in the world. */
-KERNEL vec2 folded(vec4 row, vec3 position) {
+KERNEL vec2 mirrored_cell_coordinate(vec4 row, vec3 position) {
     float cells = dot3(row.xyz, position) + row.w;
     cells -= NOISE_PERIOD * k_floor(cells * (1.0f / NOISE_PERIOD) + 0.5f);
     if (k_abs(cells) <= 0.25f * NOISE_PERIOD) return v2(cells, 1.0f);
@@ -33,8 +33,9 @@ KERNEL pattern layer_pattern(IN(noise_layer_data) layer, vec3 point, vec3 normal
 KERNEL vec3 tilted(vec3 normal, vec3 slope) { return unit(normal - (slope - normal * dot3(slope, normal))); }
 
 KERNEL void apply_noise_layer(IN(noise_layer_data) layer, surface_point surface, INOUT(shading_inputs) inputs) {
-    vec2 x = folded(layer->x, surface.position), y = folded(layer->y, surface.position);
-    vec2 z = folded(layer->z, surface.position);
+    vec2 x = mirrored_cell_coordinate(layer->x, surface.position),
+         y = mirrored_cell_coordinate(layer->y, surface.position);
+    vec2 z = mirrored_cell_coordinate(layer->z, surface.position);
     vec3 to_x = layer->x.xyz * (x.y * layer->cell_size), to_y = layer->y.xyz * (y.y * layer->cell_size);
     vec3 to_z = layer->z.xyz * (z.y * layer->cell_size), n = surface.shading_normal;
     vec3 normal = unit(v3(dot3(to_x, n) / dot3(to_x, to_x), dot3(to_y, n), dot3(to_z, n)));

@@ -7,9 +7,9 @@
 #include "kernel/math/elementary.h"
 
 /* The minimum roughness. Below it the lobe is too narrow for uniform sampling. */
-#define LEAST_SHEEN_ROUGHNESS 0.07f
+#define MIN_SHEEN_ROUGHNESS 0.07f
 
-KERNEL float sheen_alpha(float roughness) { return square(k_max(roughness, LEAST_SHEEN_ROUGHNESS)); }
+KERNEL float sheen_alpha(float roughness) { return square(k_max(roughness, MIN_SHEEN_ROUGHNESS)); }
 
 /* The paper's fit to the logarithm of Smith's lambda, for cosines up to a half. */
 KERNEL float sheen_log_lambda(float alpha, float cosine) {

@@ -44,7 +44,9 @@ KERNEL float k_exp2(float x) {
 }
 
 /* 2^-tau. The kernel keeps optical depths, tau, in base 2. */
-KERNEL vec3 transmittance_from_tau(vec3 times) { return v3(k_exp2(-times.x), k_exp2(-times.y), k_exp2(-times.z)); }
+KERNEL vec3 transmittance_from_tau(vec3 complex_mul) {
+    return v3(k_exp2(-complex_mul.x), k_exp2(-complex_mul.y), k_exp2(-complex_mul.z));
+}
 
 KERNEL float k_exp(float x) { return k_exp2(x * 1.44269504f); }
 
@@ -67,7 +69,7 @@ KERNEL vec3 tau_from_transmittance(vec3 share) {
 KERNEL float k_pow(float x, float y) { return x > 1e-37f ? k_exp2(y * k_log2(x)) : 0.0f; }
 
 /* 1 / sqrt(x) within 0.2%, the same on every device: a guess from the exponent, and one Newton step. */
-KERNEL vec4 rough_inverse_sqrt4(vec4 x) {
+KERNEL vec4 approx_inverse_sqrt4(vec4 x) {
     vec4 guess = bits_float4(0x5f375a86u - (float_bits4(x) >> 1u));
     return guess * (1.5f - 0.5f * x * guess * guess);
 }

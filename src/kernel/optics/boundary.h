@@ -20,7 +20,8 @@ STRUCT(crystal_wave) {
 KERNEL crystal_wave wave_of(IN(crystal) c, float tangent, crystal_mode mode) {
     float scale = 1.0f / k_max(k_abs(mode.a.x) + k_abs(mode.a.y) + k_abs(mode.b.x) + k_abs(mode.b.y), 1e-30f);
     vec2 a = mode.a * scale, b = mode.b * scale;
-    vec2 x = times(b, mode.q), y = times(a, squared_length(tangent, mode.q)), z = b * -tangent, h = -times(a, mode.q);
+    vec2 x = complex_mul(b, mode.q), y = complex_mul(a, squared_length(tangent, mode.q)), z = b * -tangent,
+         h = -complex_mul(a, mode.q);
     vec3 excess = excess_inverse(c->indices), re = v3(x.x, y.x, z.x), im = v3(x.y, y.y, z.y);
     float inverse = 1.0f / square(c->indices.y);
     re = re * inverse + c->axes.x * (excess.x * dot3(c->axes.x, re)) + c->axes.z * (excess.z * dot3(c->axes.z, re));
@@ -36,7 +37,7 @@ KERNEL crystal_wave wave_of(IN(crystal) c, float tangent, crystal_mode mode) {
 
 /* Makes `wave` orthogonal to `other`, so that their powers add. Near an optic axis rounding mixes their fields, but
  * there any mixture is also an eigenmode. Neither wave may be evanescent. */
-KERNEL crystal_wave wave_apart_from(crystal_wave wave, crystal_wave other, float tangent) {
+KERNEL crystal_wave orthogonalised_wave(crystal_wave wave, crystal_wave other, float tangent) {
     float shared_flux = (wave.field.x * other.at_facet.h.z - wave.field.y * other.at_facet.h.x) +
                         (other.field.x * wave.at_facet.h.z - other.field.y * wave.at_facet.h.x);
     float part = 0.5f * shared_flux / other.flux;
@@ -50,7 +51,8 @@ KERNEL crystal_wave wave_apart_from(crystal_wave wave, crystal_wave other, float
 
 /* The s and p amplitudes, times 2 q, of the wave from the isotropic side that would produce these fields. */
 KERNEL vec4 incoming_part(facet_fields fields, float index, vec2 q) {
-    vec2 s = times(q, fields.e.zw) - fields.h.xy, p = times(q, fields.h.zw) * (-1.0f / index) - fields.e.xy * index;
+    vec2 s = complex_mul(q, fields.e.zw) - fields.h.xy,
+         p = complex_mul(q, fields.h.zw) * (-1.0f / index) - fields.e.xy * index;
     return v4(s.x, s.y, p.x, p.y);
 }
 
@@ -74,15 +76,17 @@ KERNEL boundary_waves boundary_solve(IN(crystal) c, float index, float tangent, 
     waves.first = wave_of(c, tangent, modes.first);
     waves.second = wave_of(c, tangent, modes.second);
     if (k_abs(modes.first.q.x - modes.second.q.x) < 1e-3f && k_min(waves.first.flux, waves.second.flux) > 1e-6f)
-        waves.second = wave_apart_from(waves.second, waves.first, tangent);
+        waves.second = orthogonalised_wave(waves.second, waves.first, tangent);
     vec4 first = incoming_part(waves.first.at_facet, index, q), second = incoming_part(waves.second.at_facet, index, q);
     vec4 wanted = jones * (2.0f * q.x) - incoming_part(fields, index, q);
-    vec2 inverse = reciprocal(times(first.xy, second.zw) - times(first.zw, second.xy));
-    vec2 of_first = times(times(wanted.xy, second.zw) - times(wanted.zw, second.xy), inverse);
-    vec2 of_second = times(times(first.xy, wanted.zw) - times(first.zw, wanted.xy), inverse);
+    vec2 inverse = reciprocal(complex_mul(first.xy, second.zw) - complex_mul(first.zw, second.xy));
+    vec2 of_first = complex_mul(complex_mul(wanted.xy, second.zw) - complex_mul(wanted.zw, second.xy), inverse);
+    vec2 of_second = complex_mul(complex_mul(first.xy, wanted.zw) - complex_mul(first.zw, wanted.xy), inverse);
 
-    vec2 s = times(of_first, waves.first.at_facet.e.zw) + times(of_second, waves.second.at_facet.e.zw) + fields.e.zw;
-    vec2 h = times(of_first, waves.first.at_facet.h.zw) + times(of_second, waves.second.at_facet.h.zw) + fields.h.zw;
+    vec2 s = complex_mul(of_first, waves.first.at_facet.e.zw) + complex_mul(of_second, waves.second.at_facet.e.zw) +
+             fields.e.zw;
+    vec2 h = complex_mul(of_first, waves.first.at_facet.h.zw) + complex_mul(of_second, waves.second.at_facet.h.zw) +
+             fields.h.zw;
     waves.jones = v4(s.x, s.y, -h.x / index, -h.y / index) - jones;
     waves.outward = v3(tangent, 0.0f, -q.x) * (1.0f / index);
     waves.powers = v3(modulus2(of_first) * waves.first.flux, modulus2(of_second) * waves.second.flux,

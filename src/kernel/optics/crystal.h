@@ -55,7 +55,7 @@ KERNEL vec3 eigenmode_field(IN(crystal) c, vec3 ray, bool is_slow) {
 STRUCT(crystal_mode) { vec2 q, a, b; };
 STRUCT(mode_pair) { crystal_mode first, second; };
 
-KERNEL vec2 squared_length(float tangent, vec2 q) { return times(q, q) + real_number(tangent * tangent); }
+KERNEL vec2 squared_length(float tangent, vec2 q) { return complex_mul(q, q) + real_number(tangent * tangent); }
 
 /* The component of a crystal axis along v. */
 KERNEL vec2 along_v(vec3 axis, float tangent, vec2 q) { return q * axis.x - real_number(tangent * axis.z); }
@@ -98,16 +98,16 @@ KERNEL wave_equation wave_equation_of(IN(crystal) c, float tangent, float q_squa
 }
 
 KERNEL vec2 quadratic(vec3 terms, vec2 x) {
-    return times(x * terms.z + real_number(terms.y), x) + real_number(terms.x);
+    return complex_mul(x * terms.z + real_number(terms.y), x) + real_number(terms.x);
 }
 
 /* sqrt(h^2 + k^2 B^2), which equals T or -T at a root. */
 KERNEL vec2 mode_gap(vec2 split, vec2 coupling, vec2 k_squared) {
-    return complex_root(times(split, split) + times(k_squared, times(coupling, coupling)));
+    return complex_root(complex_mul(split, split) + complex_mul(k_squared, complex_mul(coupling, coupling)));
 }
 
 /* Solves T(q) = value. `side` is 1 for the inward root and -1 for the outward one. */
-KERNEL vec2 where_mean_is(vec3 mean, vec2 value, float side) {
+KERNEL vec2 solve_mean_term(vec3 mean, vec2 value, float side) {
     vec2 root = complex_root((value - real_number(mean.x)) * (4.0f * mean.z) + real_number(square(mean.y)));
     return (root * side - real_number(mean.y)) * (0.5f / mean.z);
 }
@@ -115,10 +115,10 @@ KERNEL vec2 where_mean_is(vec3 mean, vec2 value, float side) {
 /* Initial guesses for the two roots on one side. They are turned off the real axis, which the iteration could not
  * leave. */
 KERNEL vec4 guessed_roots(IN(wave_equation) e, float side) {
-    vec2 q = where_mean_is(e->mean, real_number(0.0f), side);
+    vec2 q = solve_mean_term(e->mean, real_number(0.0f), side);
     vec2 gap = mode_gap(quadratic(e->split, q), quadratic(e->coupling, q), quadratic(e->k_squared, q));
-    gap = times(gap + real_number(1e-6f), v2(1.0f, 0.02f + 0.01f * side));
-    vec2 first = where_mean_is(e->mean, gap, side), second = where_mean_is(e->mean, -gap, side);
+    gap = complex_mul(gap + real_number(1e-6f), v2(1.0f, 0.02f + 0.01f * side));
+    vec2 first = solve_mean_term(e->mean, gap, side), second = solve_mean_term(e->mean, -gap, side);
     return v4(first.x, first.y, second.x, second.y);
 }
 
@@ -133,11 +133,12 @@ KERNEL complex4 quartic_roots(IN(wave_equation) e) {
     float scale = 1.0f / (first.z * second.z - square(e->coupling.y)), last = FAR;
     NO_UNROLL for (uint i = 0u; i < MAX_ROOT_STEPS; i++) {
         complex4 coupling = complex4_from(q.re * e->coupling.y + e->coupling.x, q.im * e->coupling.y);
-        complex4 value = minus4(times4(quadratic4(first, q), quadratic4(second, q)),
-                                times4(quadratic4(e->k_squared, q), times4(coupling, coupling)));
+        complex4 value = complex_sub4(complex_mul4(quadratic4(first, q), quadratic4(second, q)),
+                                      complex_mul4(quadratic4(e->k_squared, q), complex_mul4(coupling, coupling)));
         complex4 next = rotated4(q), opposite = rotated4(next);
         complex4 change =
-            over4(value, times4(times4(minus4(q, next), minus4(q, opposite)), minus4(q, rotated4(opposite))));
+            complex_div4(value, complex_mul4(complex_mul4(complex_sub4(q, next), complex_sub4(q, opposite)),
+                                             complex_sub4(q, rotated4(opposite))));
         q = complex4_from(q.re - change.re * scale, q.im - change.im * scale);
         float size = sum4(abs4(change.re) + abs4(change.im)) * scale;
         if (size < 1e-6f || (size < 2e-5f && size > 0.7f * last)) break;
@@ -147,11 +148,11 @@ KERNEL complex4 quartic_roots(IN(wave_equation) e) {
 }
 
 /* A smaller imaginary part of q is taken to be rounding error. */
-#define LEAST_DECAY 2e-5f
+#define MIN_DECAY 2e-5f
 
 /* Positive for a root whose wave decays into the crystal or carries energy into it. */
 KERNEL float inwardness(IN(wave_equation) e, float q, float decay) {
-    if (k_abs(decay) > LEAST_DECAY) return decay;
+    if (k_abs(decay) > MIN_DECAY) return decay;
     vec3 powers = v3(1.0f, q, q * q), slopes = v3(0.0f, 1.0f, 2.0f * q);
     float split = dot3(e->split, powers), coupling = dot3(e->coupling, powers), k_squared = dot3(e->k_squared, powers);
     float gap = k_sqrt(square(split) + k_squared * square(coupling) + 1e-30f) * sign_of(dot3(e->mean, powers));
@@ -166,7 +167,7 @@ KERNEL uint greatest_lane(vec4 a) {
 
 KERNEL vec2 root_without_noise(complex4 roots, uint lane) {
     float decay = LANE(roots.im, lane);
-    return v2(LANE(roots.re, lane), k_abs(decay) > LEAST_DECAY ? decay : 0.0f);
+    return v2(LANE(roots.re, lane), k_abs(decay) > MIN_DECAY ? decay : 0.0f);
 }
 
 /* The coefficients a and b at root `q`, on the sheet of the index surface where T has the sign of `mean`. h and B are
@@ -175,8 +176,8 @@ KERNEL crystal_mode biaxial_mode(IN(crystal) c, float tangent, vec2 q, vec2 mean
     vec3 excess = excess_inverse(c->indices);
     vec2 k_squared = squared_length(tangent, q), first = along_v(c->axes.x, tangent, q),
          third = along_v(c->axes.z, tangent, q);
-    vec2 split = (k_squared * square(c->axes.x.y) - times(first, first)) * (0.5f * excess.x) +
-                 (k_squared * square(c->axes.z.y) - times(third, third)) * (0.5f * excess.z);
+    vec2 split = (k_squared * square(c->axes.x.y) - complex_mul(first, first)) * (0.5f * excess.x) +
+                 (k_squared * square(c->axes.z.y) - complex_mul(third, third)) * (0.5f * excess.z);
     vec2 coupling = first * (excess.x * c->axes.x.y) + third * (excess.z * c->axes.z.y);
     float size = k_abs(split.x) + k_abs(split.y) + k_abs(coupling.x) + k_abs(coupling.y);
     split = size > 1e-30f ? split * (1.0f / size) : real_number(1.0f);
@@ -186,7 +187,7 @@ KERNEL crystal_mode biaxial_mode(IN(crystal) c, float tangent, vec2 q, vec2 mean
     bool by_first_row = dot2(gap, split) > 0.0f;
     crystal_mode mode;
     mode.a = by_first_row ? -coupling : gap - split;
-    mode.b = by_first_row ? gap + split : -times(k_squared, coupling);
+    mode.b = by_first_row ? gap + split : -complex_mul(k_squared, coupling);
     return mode;
 }
 

@@ -30,13 +30,13 @@ KERNEL vec3 sheet_field(vec3 axis, vec3 direction) {
 /* Rotates a Stokes vector to the reference axis `across`. */
 KERNEL vec3 stokes_across(polarisation light, vec3 direction, vec3 across) {
     vec2 turn = v2(dot3(light.across, across), dot3(cross3(direction, light.across), across));
-    vec2 linear = times(light.stokes.xy, times(conjugate(turn), reciprocal(turn)));
+    vec2 linear = complex_mul(light.stokes.xy, complex_mul(conjugate(turn), reciprocal(turn)));
     return v3(linear.x, linear.y, light.stokes.z);
 }
 
 /* The Stokes vector (S1, S2, S3, S0) of a Jones vector, which is complex s and then complex p. */
 KERNEL vec4 stokes_of_jones(vec4 jones) {
-    vec2 coherence = times(conjugate(jones.xy), jones.zw) * 2.0f;
+    vec2 coherence = complex_mul(conjugate(jones.xy), jones.zw) * 2.0f;
     return v4(modulus2(jones.xy) - modulus2(jones.zw), coherence.x, coherence.y,
               modulus2(jones.xy) + modulus2(jones.zw));
 }
@@ -54,17 +54,17 @@ KERNEL vec4 jones_sample(vec3 stokes, float u) {
 /* Applies a Mueller matrix that only scales s and p. Such a matrix is stored as the Stokes vector that it makes of
  * light polarised at 45 degrees. */
 KERNEL vec4 mueller_apply(vec4 mueller, vec4 stokes) {
-    vec2 coherence = times(mueller.yz, stokes.yz);
+    vec2 coherence = complex_mul(mueller.yz, stokes.yz);
     return v4(mueller.w * stokes.x + mueller.x * stokes.w, coherence.x, coherence.y,
               mueller.w * stokes.w + mueller.x * stokes.x);
 }
 
 /* The Mueller matrix of Fresnel reflection. `eta` is the far side's complex index over the near side's. */
 KERNEL vec4 mueller_of_reflection(float cosine, vec2 eta) {
-    vec2 excess = times(eta - real_number(1.0f), eta + real_number(1.0f));
+    vec2 excess = complex_mul(eta - real_number(1.0f), eta + real_number(1.0f));
     vec2 beyond = complex_root(excess + real_number(cosine * cosine)), tilted = (excess + real_number(1.0f)) * cosine;
-    vec2 s = times(real_number(cosine) - beyond, reciprocal(real_number(cosine) + beyond));
-    vec2 p = times(tilted - beyond, reciprocal(tilted + beyond));
+    vec2 s = complex_mul(real_number(cosine) - beyond, reciprocal(real_number(cosine) + beyond));
+    vec2 p = complex_mul(tilted - beyond, reciprocal(tilted + beyond));
     return stokes_of_jones(v4(s.x, s.y, p.x, p.y)) * 0.5f;
 }
 

@@ -45,7 +45,7 @@ KERNEL vec3 fillet_tilt(vec3 normal, vec3 other, float radii) {
     return lean > 0.0f ? unit_or(other - normal * dot3(other, normal), splat3(0.0f)) * lean : splat3(0.0f);
 }
 
-KERNEL vec3 leaning(vec3 normal, vec3 tilt) {
+KERNEL vec3 tilted_normal(vec3 normal, vec3 tilt) {
     return unit_or(normal * safe_sqrt(1.0f - dot3(tilt, tilt)) + tilt, normal);
 }
 
@@ -63,9 +63,9 @@ KERNEL_NOINLINE vec3 rounded_carved_normal(SCENE_PARAM uint optic, mesh_point po
         if (sine > 1e-4f)
             tilt += fillet_tilt(normal, other.xyz, (other.w - dot3(other.xyz, point.weights)) / (sine * radius));
     }
-    if (dot3(tilt, tilt) == 0.0f || tool_reaches(SCENE_ARG shape, point.weights, radius))
+    if (dot3(tilt, tilt) == 0.0f || tool_is_within(SCENE_ARG shape, point.weights, radius))
         return surface.geometric_normal;
-    vec3 rounded = unit(normal_to_world(REF(instance), leaning(normal, tilt)));
+    vec3 rounded = unit(normal_to_world(REF(instance), tilted_normal(normal, tilt)));
     return rounded * sign_of(dot3(rounded, surface.geometric_normal));
 }
 
@@ -85,16 +85,16 @@ KERNEL_NOINLINE vec3 rounded_normal(SCENE_PARAM uint optic, mesh_point point, ui
         vec3 other = unit(normal_to_world(REF(instance), neighbour.xyz)) * (surface.is_backfacing ? -1.0f : 1.0f);
         tilt += fillet_tilt(normal, other, LANE(radii, corner));
     }
-    return leaning(surface.shading_normal, tilt);
+    return tilted_normal(surface.shading_normal, tilt);
 }
 
 /* A facet within 5 degrees of vertical belongs to the girdle. This is the sine of that angle. */
-#define GIRDLE_LEAN 0.0872f
+#define GIRDLE_MAX_SINE 0.0872f
 
 KERNEL float facet_roughness(SCENE_PARAM uint optic, mesh_point point, uint instance, vec3 normal) {
     float own = OPTIC(optic).has_frosted_facets != 0u ? point.uv.x : 0.0f;
     if (OPTIC(optic).frost == 0.0f || own > 0.0f) return own;
-    bool is_girdle = k_abs(dot3(optic_direction(SCENE_ARG instance, OPTIC(optic).up), normal)) < GIRDLE_LEAN;
+    bool is_girdle = k_abs(dot3(optic_direction(SCENE_ARG instance, OPTIC(optic).up), normal)) < GIRDLE_MAX_SINE;
     bool is_tool = IS_ON_SHAPE(point) && (point.triangle.z & FACE_IS_TOOL) != 0u;
     return is_girdle && !is_tool ? OPTIC(optic).frost : 0.0f;
 }

@@ -13,11 +13,12 @@
 
 #define CASE_WORD(word) SCENE(slots)[SELFTEST_WORDS * number + (word)]
 
-KERNEL selftest_results try_case(SCENE_PARAM uint selftest, selftest_inputs given) {
-    if (selftest < SELFTEST_FRESNEL) return try_numbers(SCENE_ARG selftest, given);
-    if (selftest < SELFTEST_DISPERSION) return try_scattering(SCENE_ARG selftest, given);
+KERNEL selftest_results run_selftest_case(SCENE_PARAM uint selftest, selftest_inputs given) {
+    if (selftest < SELFTEST_FRESNEL) return selftest_numbers(SCENE_ARG selftest, given);
+    if (selftest < SELFTEST_DISPERSION) return selftest_scattering(SCENE_ARG selftest, given);
     if (!HAS(FEATURE_SPECTRAL)) return ONE_RESULT(NO_RESULT);
-    return selftest < SELFTEST_CAMERA ? try_optics(SCENE_ARG selftest, given) : try_scene(SCENE_ARG selftest, given);
+    return selftest < SELFTEST_CAMERA ? selftest_optics(SCENE_ARG selftest, given)
+                                      : selftest_scene(SCENE_ARG selftest, given);
 }
 
 KERNEL void run_selftest(SCENE_PARAM launch_data launch, uint number) {
@@ -30,7 +31,7 @@ KERNEL void run_selftest(SCENE_PARAM launch_data launch, uint number) {
     given.b = bits_float4(CASE_WORD(1u));
     given.c = bits_float4(CASE_WORD(2u));
     given.picks = CASE_WORD(3u);
-    selftest_results results = try_case(SCENE_ARG launch.selftest, given);
+    selftest_results results = run_selftest_case(SCENE_ARG launch.selftest, given);
     CASE_WORD(4u) = float_bits4(results.a);
     CASE_WORD(5u) = float_bits4(results.b);
     CASE_WORD(6u) = float_bits4(results.c);

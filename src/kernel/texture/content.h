@@ -9,7 +9,7 @@
 #define IS_PROJECTED(index) (HAS(FEATURE_TEXT) && CONTENT(index).mapping != MAP_UV)
 
 /* A surface receives a projection only if its normal's cosine to the projector is above this. */
-#define LEAST_FACING 0.05f
+#define MIN_PROJECTOR_COSINE 0.05f
 
 /* A surface point in a projector's 2D coordinates, and the world directions of those two axes. */
 STRUCT(projection) {
@@ -35,7 +35,7 @@ KERNEL_NOINLINE projection projection_of(SCENE_PARAM uint index, surface_point s
     }
     float cosine =
         dot3(unit_or(facing, splat3(0.0f)), surface.geometric_normal) * (surface.is_backfacing ? -1.0f : 1.0f);
-    if (cosine < LEAST_FACING || k_abs(p.z) > CONTENT(index).reach) projected.point = v2(FAR, FAR);
+    if (cosine < MIN_PROJECTOR_COSINE || k_abs(p.z) > CONTENT(index).reach) projected.point = v2(FAR, FAR);
     return projected;
 }
 
@@ -58,7 +58,7 @@ KERNEL vec4 content_image_at(SCENE_PARAM uint index, vec2 uv) {
 
 KERNEL_NOINLINE vec4 content_at(SCENE_PARAM uint index, vec2 uv) {
     if (!box_holds(CONTENT(index).crop, uv)) return splat4(0.0f);
-    return IS_LETTERING(index) ? lettering_at(SCENE_ARG index, uv) : content_image_at(SCENE_ARG index, uv);
+    return IS_LETTERING(index) ? text_color_at(SCENE_ARG index, uv) : content_image_at(SCENE_ARG index, uv);
 }
 
 /* The content's colour for shading. If its alpha is already used as a cutout, the colour is not premultiplied. */
@@ -88,7 +88,7 @@ KERNEL vec2 image_rise(SCENE_PARAM uint index, vec2 uv) {
 
 /* The offset that embossing or engraving adds to the shading normal. */
 KERNEL vec3 content_tilt(SCENE_PARAM uint index, vec2 uv, mesh_point point, uint instance, surface_point surface) {
-    vec2 rise = IS_LETTERING(index) ? lettering_inwards(SCENE_ARG index, uv) : image_rise(SCENE_ARG index, uv);
+    vec2 rise = IS_LETTERING(index) ? text_bevel_direction(SCENE_ARG index, uv) : image_rise(SCENE_ARG index, uv);
     if (rise.x == 0.0f && rise.y == 0.0f) return splat3(0.0f);
     rise *= v2(sign_of(CONTENT(index).scale.x), sign_of(CONTENT(index).scale.y)) *
             (surface.is_backfacing ? CONTENT(index).emboss : -CONTENT(index).emboss);

@@ -15,13 +15,13 @@ KERNEL uint clamped_cell(float place, uint count) {
 }
 KERNEL uvec2 text_run(SCENE_PARAM uint index) { return u2(SCENE(text_runs)[index], SCENE(text_runs)[index + 1u]); }
 
-KERNEL uvec2 lettering_cell(vec4 bounds, uint columns, uint rows, vec2 p) {
+KERNEL uvec2 text_grid_cell(vec4 bounds, uint columns, uint rows, vec2 p) {
     vec2 share = (p - bounds.xy) / (bounds.zw - bounds.xy);
     return u2(clamped_cell(share.x * to_float(columns), columns), clamped_cell(share.y * to_float(rows), rows));
 }
 
 KERNEL uvec2 glyphs_near(SCENE_PARAM uint content, vec2 p) {
-    uvec2 cell = lettering_cell(CONTENT(content).crop, CONTENT(content).width, CONTENT(content).height, p);
+    uvec2 cell = text_grid_cell(CONTENT(content).crop, CONTENT(content).width, CONTENT(content).height, p);
     return text_run(SCENE_ARG CONTENT(content).first_texel + cell.y * CONTENT(content).width + cell.x);
 }
 
@@ -55,7 +55,7 @@ KERNEL bool glyph_covers(SCENE_PARAM uint glyph, vec2 p) {
 }
 
 /* The premultiplied colour of the text at `p`. */
-KERNEL vec4 lettering_at(SCENE_PARAM uint content, vec2 p) {
+KERNEL vec4 text_color_at(SCENE_PARAM uint content, vec2 p) {
     vec4 ink = splat4(0.0f);
     uvec2 near = glyphs_near(SCENE_ARG content, p);
     NO_UNROLL for (uint i = near.x; i < near.y; i++) {
@@ -76,7 +76,7 @@ KERNEL vec2 offset_from_curve(curve_data curve, vec2 p) {
 }
 
 /* The direction away from a glyph's nearest edge; zero if that is further than `bevel`. */
-KERNEL vec2 glyph_inwards(SCENE_PARAM uint glyph, vec2 p, float bevel) {
+KERNEL vec2 glyph_bevel_direction(SCENE_PARAM uint glyph, vec2 p, float bevel) {
     vec2 own = into_glyph(SCENE_ARG glyph, p), nearest = v2(0.0f, 0.0f);
     float max_distance = bevel / GLYPH(glyph).band_size, squared = max_distance * max_distance;
     uint first = SCENE(text_runs)[GLYPH(glyph).first_band + clamped_cell(own.y - max_distance, GLYPH_BANDS)];
@@ -95,13 +95,13 @@ KERNEL vec2 glyph_inwards(SCENE_PARAM uint glyph, vec2 p, float bevel) {
     return (matrix.zw * nearest.y + matrix.xy * nearest.x) * (GLYPH(glyph).band_size / k_sqrt(k_max(squared, 1e-30f)));
 }
 
-/* glyph_inwards for the topmost glyph that covers `p`. */
-KERNEL_NOINLINE vec2 lettering_inwards(SCENE_PARAM uint content, vec2 p) {
+/* glyph_bevel_direction for the topmost glyph that covers `p`. */
+KERNEL_NOINLINE vec2 text_bevel_direction(SCENE_PARAM uint content, vec2 p) {
     uvec2 near = glyphs_near(SCENE_ARG content, p);
     NO_UNROLL for (uint i = near.y; i > near.x;
                    i--) if (glyph_covers(SCENE_ARG SCENE(text_runs)[i - 1u],
-                                         p)) return glyph_inwards(SCENE_ARG SCENE(text_runs)[i - 1u], p,
-                                                                  CONTENT(content).bevel);
+                                         p)) return glyph_bevel_direction(SCENE_ARG SCENE(text_runs)[i - 1u], p,
+                                                                          CONTENT(content).bevel);
     return v2(0.0f, 0.0f);
 }
 

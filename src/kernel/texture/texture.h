@@ -33,9 +33,9 @@ KERNEL vec4 texture_at(SCENE_PARAM uint index, mesh_point point, bool is_color) 
     vec2 uv = texture_coordinates(SCENE_ARG index, point);
     if (map.tile_count != 0u) {
         /* UDIM rows count upwards, against v. Beyond the tiles, the first repeats. */
-        float column = k_floor(uv.x), row = k_floor(1.0f - uv.y), place = row * to_float(TILES_IN_A_ROW) + column;
+        float column = k_floor(uv.x), row = k_floor(1.0f - uv.y), place = row * to_float(UDIM_COLUMNS) + column;
         bool is_on_tile =
-            column >= 0.0f && column < to_float(TILES_IN_A_ROW) && row >= 0.0f && place < to_float(map.tile_count);
+            column >= 0.0f && column < to_float(UDIM_COLUMNS) && row >= 0.0f && place < to_float(map.tile_count);
         uint tile = map.first_texel + (is_on_tile ? to_uint(to_int(place)) : 0u);
         map.first_texel = SCENE(textures)[tile].first_texel;
         map.width = SCENE(textures)[tile].width;

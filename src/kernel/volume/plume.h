@@ -9,7 +9,7 @@
 #define STEAM(index) SCENE(steams)[index]
 
 /* The column's density is cut to 0 below this. */
-#define THINNEST_COLUMN 0.002f
+#define MIN_COLUMN_DENSITY 0.002f
 
 /* A smoothstep that becomes a hard step if `from` equals `to`. */
 KERNEL float ramp(float from, float to, float x) { return ease((x - from) / k_max(to - from, 1e-20f)); }
@@ -44,11 +44,11 @@ KERNEL float wisps_at(SCENE_PARAM uint steam, vec3 p) {
     return ramp(STEAM(steam).threshold.x, STEAM(steam).threshold.y, noise);
 }
 
-/* The extinction per unit length, in base e. It returns 0 early, without the noise, if it cannot exceed `least`. */
-KERNEL float steam_extinction(SCENE_PARAM uint steam, vec3 p, float least) {
+/* The extinction per unit length, in base e. It returns 0 early, without the noise, if it cannot exceed `minimum`. */
+KERNEL float steam_extinction(SCENE_PARAM uint steam, vec3 p, float minimum) {
     vec2 aside = (p.xz - column_middle(SCENE_ARG steam, p.y)) / column_width(SCENE_ARG steam, p.y);
     float column = k_exp(-dot2(aside, aside)) * column_fade(SCENE_ARG steam, p.y, p.y);
-    if (column < THINNEST_COLUMN || column * STEAM(steam).extinction <= least) return 0.0f;
+    if (column < MIN_COLUMN_DENSITY || column * STEAM(steam).extinction <= minimum) return 0.0f;
     return column * STEAM(steam).extinction * wisps_at(SCENE_ARG steam, p);
 }
 

@@ -51,8 +51,8 @@ static bool sky_cells_are_valid(const staged_scene *s, sky_data sky) {
 static bool sky_is_valid(const staged_scene *s, sky_data sky) {
     if (sky.width == 0) return true;
     return is_image_size(sky.width, sky.height) && s->sky_texels.count == 3 * (size_t)sky.width * sky.height &&
-           (sky.columns == 0 ? sky.level == INFINITY : sky_cells_are_valid(s, sky)) && is_spectrum(s, sky.illuminant) &&
-           is_between(sky.turn, -FAR, FAR);
+           (sky.columns == 0 ? sky.peak_threshold == INFINITY : sky_cells_are_valid(s, sky)) &&
+           is_spectrum(s, sky.illuminant) && is_between(sky.turn, -FAR, FAR);
 }
 
 static bool cdf_entry_is_valid(const staged_scene *s, const cdf_entry *entry) {

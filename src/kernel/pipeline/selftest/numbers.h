@@ -7,7 +7,7 @@
 #include "kernel/sample/sampler.h"
 #include "kernel/sample/warp.h"
 
-KERNEL selftest_results try_random_numbers(SCENE_PARAM selftest_inputs given) {
+KERNEL selftest_results selftest_random_numbers(SCENE_PARAM selftest_inputs given) {
     uvec4 bits = hash4(float_bits4(given.a));
     sampler_state state = sampler_start(bits.x, bits.y, bits.z >> 12u);
     uint key = sampler_stratified_key(SCENE_ARG state, bits.w);
@@ -17,10 +17,10 @@ KERNEL selftest_results try_random_numbers(SCENE_PARAM selftest_inputs given) {
     return results;
 }
 
-KERNEL selftest_results try_numbers(SCENE_PARAM uint selftest, selftest_inputs given) {
+KERNEL selftest_results selftest_numbers(SCENE_PARAM uint selftest, selftest_inputs given) {
     vec4 a = given.a, b = given.b;
     switch (selftest) {
-    case SELFTEST_RANDOM: return try_random_numbers(SCENE_ARG given);
+    case SELFTEST_RANDOM: return selftest_random_numbers(SCENE_ARG given);
     case SELFTEST_CIRCLE: return ONE_RESULT(circle_point(a.x).xyxy);
     case SELFTEST_ATAN2: return ONE_RESULT(splat4(atan2_turns(a.x, a.y)));
     case SELFTEST_EXP2: return ONE_RESULT(splat4(k_exp2(a.x)));

@@ -5,7 +5,7 @@
 #include "kernel/material/inputs.h"
 #include "kernel/pipeline/selftest/case.h"
 
-KERNEL selftest_results try_bsdf(SCENE_PARAM bool is_sampling, selftest_inputs given) {
+KERNEL selftest_results selftest_bsdf(SCENE_PARAM bool is_sampling, selftest_inputs given) {
     shading_inputs inputs = factors_of(SCENE_ARG given.picks.x);
     inputs.normal = inputs.coat_normal = v3(0.0f, 0.0f, 1.0f);
     inputs.anisotropy_tangent = v3(1.0f, 0.0f, 0.0f);
@@ -22,7 +22,7 @@ KERNEL selftest_results try_bsdf(SCENE_PARAM bool is_sampling, selftest_inputs g
     return results;
 }
 
-KERNEL selftest_results try_phase(selftest_inputs given) {
+KERNEL selftest_results selftest_phase(selftest_inputs given) {
     phase_lobe lobe;
     lobe.forward = given.a.xyz;
     lobe.anisotropy = given.a.w;
@@ -30,7 +30,7 @@ KERNEL selftest_results try_phase(selftest_inputs given) {
     return ONE_RESULT(with_w(phase_sample(lobe, given.c.xy).direction, phase_evaluate(lobe, given.b.xyz).pdf));
 }
 
-KERNEL selftest_results try_scattering(SCENE_PARAM uint selftest, selftest_inputs given) {
+KERNEL selftest_results selftest_scattering(SCENE_PARAM uint selftest, selftest_inputs given) {
     vec4 a = given.a, b = given.b, c = given.c;
     switch (selftest) {
     case SELFTEST_FRESNEL:
@@ -40,9 +40,9 @@ KERNEL selftest_results try_scattering(SCENE_PARAM uint selftest, selftest_input
     case SELFTEST_GGX:
         return TWO_RESULTS(splat4(ggx_visible_density(c.xy, a.xyz, b.xyz)), splat4(ggx_shadowing(c.xy, a.xyz, b.xyz)));
     case SELFTEST_GGX_SAMPLE: return ONE_RESULT(ggx_sample_visible(c.xy, a.xyz, b.xy).xyzz);
-    case SELFTEST_PHASE: return try_phase(given);
+    case SELFTEST_PHASE: return selftest_phase(given);
     default:
-        return HAS(FEATURE_FINISHES) ? try_bsdf(SCENE_ARG selftest == SELFTEST_BSDF_SAMPLE, given)
+        return HAS(FEATURE_FINISHES) ? selftest_bsdf(SCENE_ARG selftest == SELFTEST_BSDF_SAMPLE, given)
                                      : ONE_RESULT(NO_RESULT);
     }
 }

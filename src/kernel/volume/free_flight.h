@@ -1,7 +1,7 @@
 /* Free-flight sampling in a homogeneous medium. One channel, chosen by the path's throughput, samples the distance, and
  * the weight combines all three channels' pdfs (Wilkie et al., "Hero Wavelength Spectral Sampling", 2014). */
-#ifndef KERNEL_VOLUME_FLIGHT_H
-#define KERNEL_VOLUME_FLIGHT_H
+#ifndef KERNEL_VOLUME_FREE_FLIGHT_H
+#define KERNEL_VOLUME_FREE_FLIGHT_H
 
 #include "kernel/material/media.h"
 #include "kernel/sample/warp.h"

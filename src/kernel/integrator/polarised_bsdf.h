@@ -2,8 +2,8 @@
  *
  * Diffuse and sheen lobes depolarise. Specular lobes keep their unpolarised value, and polarise by Fresnel's equations
  * at the half vector. A conductor's value also follows its complex index at each wavelength. */
-#ifndef KERNEL_INTEGRATOR_RESPONSE_H
-#define KERNEL_INTEGRATOR_RESPONSE_H
+#ifndef KERNEL_INTEGRATOR_POLARISED_BSDF_H
+#define KERNEL_INTEGRATOR_POLARISED_BSDF_H
 
 #include "kernel/integrator/vertex.h"
 #include "kernel/optics/facet.h"

@@ -1,7 +1,7 @@
 /* Signed distance functions (SDFs) of the analytic shapes. Each returns the gradient in xyz, and in w a value that is
  * negative inside and never larger than the true distance. */
-#ifndef KERNEL_GEOMETRY_SHAPE_FIELD_H
-#define KERNEL_GEOMETRY_SHAPE_FIELD_H
+#ifndef KERNEL_GEOMETRY_SHAPE_SDF_H
+#define KERNEL_GEOMETRY_SHAPE_SDF_H
 
 #include "kernel/math/elementary.h"
 #include "kernel/math/fields.h"
@@ -101,17 +101,17 @@ KERNEL vec4 union_sdf(SCENE_PARAM uint shape, vec3 p) {
 }
 
 /* A bound on the second derivative of the tanglecube's polynomial within its box. It bounds the distance to a root. */
-#define TANGLECUBE_BEND 54.0f
+#define TANGLECUBE_MAX_CURVATURE 54.0f
 
 KERNEL vec4 tanglecube_sdf(vec3 p) {
     vec3 q = p * TANGLECUBE_EXTENT, squares = q * q, gradient = q * (4.0f * squares - 10.0f);
     float value = dot3(squares, squares - 5.0f) + TANGLECUBE_THRESHOLD, steepness = dot3(gradient, gradient);
-    float spread = k_sqrt(steepness) + k_sqrt(steepness + 2.0f * TANGLECUBE_BEND * k_abs(value));
+    float spread = k_sqrt(steepness) + k_sqrt(steepness + 2.0f * TANGLECUBE_MAX_CURVATURE * k_abs(value));
     return with_w(gradient, (2.0f / TANGLECUBE_EXTENT) * value / k_max(spread, 1e-15f));
 }
 
 /* The Mandelbulb is a fractal without normals, so the surface is offset outwards by this distance. */
-#define MANDELBULB_SKIN 1e-3f
+#define MANDELBULB_OFFSET 1e-3f
 
 KERNEL vec2 eighth_power(vec2 z) {
     UNROLL for (uint i = 0u; i < 3u; i++) z = v2(z.x * z.x - z.y * z.y, 2.0f * z.x * z.y);
@@ -130,7 +130,7 @@ KERNEL float mandelbulb_distance(vec3 p) {
         squared = dot3(z, z);
     }
     float estimate = squared < 4.0f ? 0.0f : 0.25f * LN_2 * k_log2(squared) * k_sqrt(squared) / growth;
-    return estimate * (1.0f / MANDELBULB_EXTENT) - MANDELBULB_SKIN;
+    return estimate * (1.0f / MANDELBULB_EXTENT) - MANDELBULB_OFFSET;
 }
 
 /* The SDF of any shape but a carved one. The Mandelbulb's has a zero gradient. */
@@ -145,7 +145,7 @@ KERNEL vec3 shape_normal(SCENE_PARAM uint shape, vec3 p) {
     vec3 normal = splat3(0.0f);
     NO_UNROLL for (uint i = 0u; i < (is_fractal ? 4u : 1u); i++) {
         vec3 corner = v3((i & 1u) == 0u ? 1.0f : -1.0f, i < 2u ? 1.0f : -1.0f, i % 3u == 0u ? 1.0f : -1.0f);
-        vec4 field = shape_sdf(SCENE_ARG shape, is_fractal ? corner * (0.25f * MANDELBULB_SKIN) + p : p);
+        vec4 field = shape_sdf(SCENE_ARG shape, is_fractal ? corner * (0.25f * MANDELBULB_OFFSET) + p : p);
         normal += is_fractal ? corner * field.w : field.xyz;
     }
     return normal;

@@ -1,8 +1,8 @@
-/* The signed distance function of a carving tool, in the tool's own space. Results are as in shape_field.h. */
-#ifndef KERNEL_GEOMETRY_TOOL_FIELD_H
-#define KERNEL_GEOMETRY_TOOL_FIELD_H
+/* The signed distance function of a carving tool, in the tool's own space. Results are as in shape_sdf.h. */
+#ifndef KERNEL_GEOMETRY_TOOL_SDF_H
+#define KERNEL_GEOMETRY_TOOL_SDF_H
 
-#include "kernel/geometry/shape_field.h"
+#include "kernel/geometry/shape_sdf.h"
 
 KERNEL vec3 vector_to_tool(IN(tool_data) tool, vec3 v) {
     return v3(dot3(tool->x.xyz, v), dot3(tool->y.xyz, v), dot3(tool->z.xyz, v));
