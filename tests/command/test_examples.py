@@ -35,6 +35,7 @@ RED, GREEN, BLUE = range(3)
 COLOURS = {
     "band": [(RED, BLUE)],
     "bottle": [(BLUE, RED)],
+    "calcite": [],
     "candles": [(RED, BLUE)],
     "cradle": [(RED, BLUE)],
     "cup": [(RED, BLUE)],
@@ -42,6 +43,7 @@ COLOURS = {
     "ring": [(RED, BLUE), (RED, GREEN)],
     "room": [(RED, BLUE), (BLUE, RED)],
     "shapes": [(RED, GREEN), (GREEN, RED), (BLUE, RED)],
+    "swatch": [],
     "terrace": [(RED, GREEN), (BLUE, RED)],
 }
 
@@ -53,6 +55,28 @@ def test_an_example_scene(path):
     assert 0.05 < picture.pixels.mean() < 1
     for colour in COLOURS[path.stem]:
         assert 0.005 < share_of_hue(picture.pixels, *colour) < 0.7
+
+
+@pytest.fixture
+def no_fonts(monkeypatch):
+    Path("fonts.conf").write_text("<fontconfig><cachedir prefix='cwd'>cache</cachedir></fontconfig>")
+    monkeypatch.setenv("FONTCONFIG_FILE", str(Path("fonts.conf").resolve()))
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in EXAMPLES if "[text." in path.read_text()], ids=lambda path: path.stem
+)
+def test_an_example_with_text_renders_without_fonts(path, no_fonts):
+    (warning,) = render(model=path).stats["warnings"]
+    assert "this machine has no fonts, so text is left out" in warning
+
+
+def test_the_ring_without_fonts_lacks_only_its_engraving(request):
+    ring = solitaire.PARTS.parent / "ring.toml"
+    flags = ["--size", "48x32", "--noise", "0"]
+    engraved, plain = render(*flags, model=ring), render(*flags, "--set", 'text.vow.text=""', model=ring)
+    request.getfixturevalue("no_fonts")
+    assert render(*flags, model=ring).film == plain.film != engraved.film
 
 
 def test_the_ring_is_what_its_generator_writes():

@@ -63,11 +63,24 @@ static bool has_plain_outlines(const FcPattern *font) {
     return has_outlines && !has_colors && format && scan_choice(format, "TrueType|CFF", &(unsigned){0});
 }
 
+static rutile_status load_installed(font_library *library, rutile_error *error) {
+    if (!library->installed) library->installed = FcInitLoadConfigAndFonts();
+    return library->installed ? RUTILE_OK : FAIL(error, RUTILE_BAD_FILE, "fontconfig cannot list the installed fonts");
+}
+
+rutile_status fonts_any_installed(rutile_scene *scene, bool *any, rutile_error *error) {
+    TRY(start_library(scene, error));
+    TRY(load_installed(scene->fonts, error));
+    const FcFontSet *installed = FcConfigGetFonts(scene->fonts->installed, FcSetSystem);
+    *any = false;
+    for (int i = 0; installed && i < installed->nfont && !*any; i++) *any = has_plain_outlines(installed->fonts[i]);
+    return RUTILE_OK;
+}
+
 /* Lists all installed fonts, the best match first. */
 static rutile_status sort_installed(font_library *library, const char *family, float weight, bool italic,
                                     FcFontSet **sorted, rutile_error *error) {
-    if (!library->installed) library->installed = FcInitLoadConfigAndFonts();
-    if (!library->installed) return FAIL(error, RUTILE_BAD_FILE, "fontconfig cannot list the installed fonts");
+    TRY(load_installed(library, error));
     FcPattern *wanted = FcPatternBuild(NULL, FC_FAMILY, FcTypeString, family, FC_WEIGHT, FcTypeDouble,
                                        FcWeightFromOpenTypeDouble(weight > 0 ? weight : REGULAR_WEIGHT), FC_SLANT,
                                        FcTypeInteger, italic ? FC_SLANT_ITALIC : FC_SLANT_ROMAN, (char *)NULL);

@@ -31,6 +31,7 @@ static bool names_a_file(const char *font) {
     return strpbrk(font, "/\\");
 }
 
+/* Sets `*id` to RUTILE_NONE if the font is a family and this machine has no fonts at all. */
 static rutile_status add_font(scene_reader *r, const toml_value *entry, rutile_font_desc *font, rutile_id *id) {
     const toml_value *name = toml_member(entry, "font");
     if (name) {
@@ -38,7 +39,11 @@ static rutile_status add_font(scene_reader *r, const toml_value *entry, rutile_f
         font->family = names_a_file(name->text) ? NULL : name->text;
         if (!font->family) TRY(toml_read_path(r, name, "font", &font->file));
     }
-    return toml_blame(r->error, (name ? name : entry)->place, fonts_add(r->scene, font, id, r->error));
+    bool can_open = true;
+    *id = RUTILE_NONE;
+    rutile_status status = font->file ? RUTILE_OK : fonts_any_installed(r->scene, &can_open, r->error);
+    if (status == RUTILE_OK && can_open) status = fonts_add(r->scene, font, id, r->error);
+    return toml_blame(r->error, (name ? name : entry)->place, status);
 }
 
 static rutile_status read_span(scene_reader *r, toml_value *entry, const rutile_font_desc *font,
@@ -68,6 +73,14 @@ static rutile_status set_text(scene_reader *r, toml_value *entry, rutile_text_de
     bool has_lines = false;
     for (size_t i = 0; i < count; i++) has_lines |= spans[i].text && strpbrk(spans[i].text, "\n\r");
     WARN_OF_UNUSED(r, entry, {"align|line_height", !has_lines, .why = "the text has only one line"});
+    bool lacks_font = text.font == RUTILE_NONE;
+    for (size_t i = 0; i < count && !words->text; i++)
+        lacks_font |= one_or_more(words, i)->type == IS_TABLE && spans[i].font == RUTILE_NONE;
+    if (lacks_font) {
+        warnings_add(&r->scene->warnings, "this machine has no fonts, so text is left out; install a font, or name a "
+                                          "font file with the key `font`");
+        return fonts_add_glyphs(r->scene, NULL, 0, lettering, r->error);
+    }
     text.spans = spans;
     text.span_count = (uint32_t)count;
     return toml_blame(r->error, entry->place, fonts_add_text(r->scene, &text, lettering, r->error));
