@@ -24,7 +24,7 @@ RUTILE_API rutile_status rutile_verify_optics(const char *folder, rutile_checks 
 RUTILE_API const rutile_check *rutile_checks_get(const rutile_checks *checks, uint32_t index);
 RUTILE_API void rutile_checks_destroy(rutile_checks *checks);
 
-/* ---- A device against the CPU. docs/devices.md describes the checks ---- */
+/* ---- A device against the CPU. docs/methods.md describes the checks ---- */
 
 typedef struct rutile_verify_desc {
     size_t struct_size;

@@ -1,4 +1,4 @@
-/* Compares the kernel's Fresnel and crystal optics with CSV files of double-precision reference values. docs/gems.md
+/* Compares the kernel's Fresnel and crystal optics with CSV files of double-precision reference values. docs/methods.md
  * has their format. */
 #ifndef VERIFY_OPTICS_H
 #define VERIFY_OPTICS_H

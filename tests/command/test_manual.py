@@ -13,10 +13,11 @@ import pytest
 
 from tests.command import inputs
 from tests.command.clusters import Cluster, Server
-from tests.command.running import BUILD, HANG_SECONDS, rutile
+from tests.command.running import BUILD, HANG_SECONDS, RUTILE, rutile
 from tests.command.viewers import Viewer
 from tests.fuzz.seeding import gemcad_box
 from tests.mpi.jobs import ON_THIS_MACHINE
+from tools.manual_pictures import IMAGES, PICTURES, render_tile
 from tools.scenes.gltf import Scene
 from tools.scenes.shapes import box
 
@@ -175,3 +176,27 @@ def test_the_links_of_a_page(page):
         target = PAGES[page].parent / (name or page)
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    assert set(re.findall(r"\(docs/([\w-]+\.md)", PAGES["README.md"].read_text())) == PAGES.keys() - {"README.md"}
+
+
+def test_every_picture_is_shown_and_every_rendered_one_is_stored():
+    shown = {name for page in PAGES.values() for name in re.findall(r"images/([\w.-]+)\)", page.read_text())}
+    assert {path.name for path in IMAGES.iterdir()} == shown
+    assert {f"{name}.webp" for name in PICTURES} <= shown
+
+
+@pytest.mark.parametrize("name", PICTURES)
+def test_the_last_tile_of_a_picture_renders(name):
+    *_, arguments = PICTURES[name].values()
+    render_tile(RUTILE, f"{arguments} {shlex.join(SMALL)} --samples 2 --denoise off", Path("tile.png").resolve())
+    assert Path("tile.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("page", ["README.md", "start.md"])
+def test_a_newcomers_commands_need_only_the_repository(page):
+    inputs_named = [words[1] for words in commands(page)]
+    assert inputs_named
+    assert all((ROOT / name).is_file() for name in inputs_named), inputs_named
