@@ -14,6 +14,6 @@ def text(words: str) -> bytes:
     return struct.pack(">H", len(words)) + words.encode()
 
 
-def join(kernel_id: str, fewest_paths: int, unit_microseconds: int, protocol: int = 1) -> bytes:
-    card = text(kernel_id) + text("mock") + text("cpu") + struct.pack(">?II", True, fewest_paths, unit_microseconds)
-    return frame(JOIN, b"RUTL" + struct.pack(">I", protocol) + card)
+def join(kernel_id: str, min_paths: int, unit_microseconds: int, protocol: int = 1) -> bytes:
+    info = text(kernel_id) + text("mock") + text("cpu") + struct.pack(">?II", True, min_paths, unit_microseconds)
+    return frame(JOIN, b"RUTL" + struct.pack(">I", protocol) + info)
