@@ -83,7 +83,7 @@ static rutile_status read_model(const char *path, const rutile_load_desc *desc, 
     if (!formats_is_model(path))
         return FAIL(error, RUTILE_BAD_FILE, "%s: a model's file must end in " MODEL_ENDINGS, path);
     if (desc->variant && (!format || format->read_mesh)) TRY(check_variant(scene, desc, error)); /* these have none */
-    TRY(format ? read_as(format, desc, scene, error) : design_read_model(scene, error));
+    TRY(format ? read_as(format, desc, scene, error) : design_read_model(scene, NULL, 0, error));
     return desc->variant ? check_variant(scene, desc, error) : RUTILE_OK;
 }
 

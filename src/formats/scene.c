@@ -1,10 +1,11 @@
-/* Reading a whole scene, as its settings say. */
+/* Opening any file as a scene: picks its reader, and finishes the draft that the reader fills. */
 #include "formats/formats.h"
 
 #include "base/file.h"
 #include "base/file_changes.h"
 #include "base/nearest.h"
 #include "formats/cut/cuts.h"
+#include "formats/cut/design_model.h"
 #include "formats/legacy/legacy.h"
 #include "formats/scene_file/scene_file.h"
 #include "scene/cut/builtin.h"
@@ -20,41 +21,63 @@ enum { MOST_BASES = 32 };
 static rutile_status fail_unknown(const char *path, rutile_error *error) {
     if (strpbrk(path, "./")) return FAIL(error, RUTILE_BAD_FILE, "%s: " KNOWN_ENDINGS, path);
     nearest_name nearest = {.wanted = path};
-    for (uint32_t i = 0; builtin_cut_get(i); i++) nearest_offer(&nearest, builtin_cut_get(i)->name);
+    builtin_cut_find(path, &nearest);
     return FAIL(error, RUTILE_BAD_FILE, "%s: " KNOWN_ENDINGS "; the nearest built-in cut is %s", path, nearest.name);
-}
-
-static rutile_status pose_and_turn_sky(rutile_scene *scene, rutile_error *error) {
-    const setting_values *values = &scene->settings->values;
-    if (values->is_posed) TRY(scene_pose(scene, values->animation, values->time, error));
-    return sky_adjust(&scene->sky, values->env_strength, values->env_rotation, error);
 }
 
 bool formats_can_read(const char *path) {
     return legacy_is_scene(path) || formats_is_model(path) || formats_is_cut(path) || path_has_ending(path, ".toml");
 }
 
-static rutile_status read_file(const char *path, int depth, rutile_scene *scene, rutile_error *error) {
-    if (legacy_is_scene(path)) return legacy_read_file(path, scene, error);
-    bool is_model = formats_is_model(path) || formats_is_cut(path);
+static bool has_overrides(const rutile_scene *scene) { return settings_text(scene->settings, option_named("set")); }
+
+static rutile_status read_model(const char *path, scene_draft *draft, rutile_error *error) {
+    rutile_scene *scene = draft->scene;
+    if (has_overrides(scene)) return scene_file_read_overridden(path, draft, error);
+    TRY(formats_read_model(path, &scene->settings->values.load, scene, error));
+    draft->model_mesh_count = scene->meshes.count;
+    return RUTILE_OK;
+}
+
+static rutile_status read_cut(const char *name_or_path, scene_draft *draft, rutile_error *error) {
+    rutile_scene *scene = draft->scene;
+    scene->is_cut = true;
+    if (!(scene->path = strdup(name_or_path))) return FAIL_MEMORY(error);
+    if (has_overrides(scene)) return scene_file_read_overridden(name_or_path, draft, error);
+    if (formats_is_design(name_or_path) && !names_add(&scene->files, name_or_path)) return FAIL_MEMORY(error);
+    return design_read_model(scene, "stone", scene->settings->values.gem_width, error);
+}
+
+/* Only a scene file can set `*base`. */
+static rutile_status read_draft(const char *path, scene_draft *draft, const char **base, rutile_error *error) {
     if (!formats_can_read(path)) return fail_unknown(path, error);
+    if (legacy_is_scene(path)) return legacy_read_file(path, draft, error);
+    if (formats_is_cut(path)) return read_cut(path, draft, error);
+    return formats_is_model(path) ? read_model(path, draft, error) : scene_file_read(path, draft, base, error);
+}
+
+static rutile_status read_file(const char *path, int depth, rutile_scene *scene, rutile_error *error) {
     if (depth > MOST_BASES)
         return FAIL(error, RUTILE_BAD_FILE, "%s: bases form a cycle, or a chain of more than %d", path, MOST_BASES);
-    char *base = NULL;
-    TRY(scene_file_read(path, is_model, scene, &base, error));
-    rutile_status status = base ? read_file(base, depth + 1, scene, error) : RUTILE_OK;
-    free(base);
+    scene_draft draft = scene_draft_start(scene);
+    const char *base = NULL;
+    rutile_status status = read_draft(path, &draft, &base, error);
+    if (status == RUTILE_OK)
+        status = base ? read_file(base, depth + 1, scene, error) : scene_draft_finish(&draft, error);
+    arena_free(&draft.memory);
     return status;
 }
 
 rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_error *error) {
     file_changes changes;
     file_changes_begin(&changes);
-    TRY(file_changes_end(&changes, read_file(path, 0, scene, error), error));
-    return pose_and_turn_sky(scene, error);
+    return file_changes_end(&changes, read_file(path, 0, scene, error), error);
 }
 
 rutile_status formats_read_received_json(const char *name, byte_span json, rutile_scene *scene, rutile_error *error) {
-    TRY(legacy_read_received(name, json, scene, error));
-    return pose_and_turn_sky(scene, error);
+    scene_draft draft = scene_draft_start(scene);
+    rutile_status status = legacy_read_received(name, json, &draft, error);
+    if (status == RUTILE_OK) status = scene_draft_finish(&draft, error);
+    arena_free(&draft.memory);
+    return status;
 }

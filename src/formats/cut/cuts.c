@@ -16,12 +16,6 @@ static design_reader *reader_of(const char *path) {
 
 bool formats_is_design(const char *path) { return reader_of(path); }
 
-const rutile_builtin_cut *formats_builtin_cut(const char *name) {
-    for (uint32_t i = 0; builtin_cut_get(i); i++)
-        if (strcmp(builtin_cut_get(i)->name, name) == 0) return builtin_cut_get(i);
-    return NULL;
-}
-
 static rutile_status read_design(design *d, byte_span file, rutile_cut **cut) {
     if (file.size > MAX_DESIGN_BYTES)
         return FAIL(d->error, RUTILE_BAD_FILE, "%s: a design may be at most %u MiB", d->path, MAX_DESIGN_BYTES >> 20);

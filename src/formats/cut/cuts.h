@@ -2,6 +2,7 @@
 #ifndef FORMATS_CUT_CUTS_H
 #define FORMATS_CUT_CUTS_H
 
+#include "scene/cut/builtin.h"
 #include "scene/cut/cut.h"
 
 #define DESIGN_ENDINGS ".asc, .gcs or .gem"
@@ -9,11 +10,8 @@
 
 bool formats_is_design(const char *path);
 
-/* Returns NULL if no built-in cut has this name. */
-const rutile_builtin_cut *formats_builtin_cut(const char *name);
-
 static inline bool formats_is_cut(const char *name_or_path) {
-    return formats_is_design(name_or_path) || formats_builtin_cut(name_or_path);
+    return formats_is_design(name_or_path) || builtin_cut_find(name_or_path, NULL);
 }
 
 /* Implements rutile_cut_open. */

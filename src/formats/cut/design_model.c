@@ -26,19 +26,22 @@ rutile_status design_add_material(const rutile_cut *cut, rutile_scene *scene, ru
     return scene_add_material(scene, &stone, material, error);
 }
 
-static rutile_status place_stone(const rutile_cut *cut, rutile_scene *scene, rutile_error *error) {
+static rutile_status place_stone(const rutile_cut *cut, const char *name, float width, rutile_scene *scene,
+                                 rutile_error *error) {
     rutile_stone_desc stone = default_stone;
     rutile_node_desc node = default_node;
+    node.name = name;
     stone.cut = cut;
+    if (width > 0) stone.width = width;
     TRY(design_add_material(cut, scene, &stone.material, error));
-    TRY(scene_add_stone(scene, &stone, &node.mesh, error));
+    TRY(error_in_file(error, scene_add_stone(scene, &stone, &node.mesh, error), "%s", scene->path));
     return scene_add_node(scene, &node, NULL, error);
 }
 
-rutile_status design_read_model(rutile_scene *scene, rutile_error *error) {
+rutile_status design_read_model(rutile_scene *scene, const char *node_name, float width, rutile_error *error) {
     rutile_cut *cut;
     TRY(formats_open_cut(scene->path, NULL, 0, &cut, error));
-    rutile_status status = place_stone(cut, scene, error);
+    rutile_status status = place_stone(cut, node_name, width, scene, error);
     cut_destroy(cut);
     return status;
 }

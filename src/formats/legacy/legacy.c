@@ -1,7 +1,6 @@
 /* The top level of the legacy scene reader: camera, render settings and environment. */
 #include "formats/legacy/legacy.h"
 
-#include "formats/formats.h"
 #include "formats/legacy/reader.h"
 #include "scene/checks.h"
 #include "scene/defaults.h"
@@ -62,17 +61,9 @@ static rutile_status read_environment(legacy_reader *r, const json_t *keys) {
     const setting_values *values = &r->scene->settings->values;
     double ambient = DEFAULT_AMBIENT;
     TRY(legacy_number_in_range(r, keys, "ambient", 0, MAX_TINT, &ambient));
-    rutile_sky_desc sky = default_sky;
-    sky.threads = r->threads;
-    sky.kind = values->env;
-    sky.path = values->env_path;
-    if (sky.kind == RUTILE_SKY_FILE && !names_add(&r->scene->files, sky.path)) return FAIL_MEMORY(r->error);
-    if (sky.kind == RUTILE_SKY_AUTO) {
-        sky.kind = ambient > 0 ? RUTILE_SKY_UNIFORM : RUTILE_SKY_NONE;
-        sky.strength = (float)ambient;
-        TRY(set_default_option(r, "background", "#000000"));
-    }
-    return scene_set_sky(r->scene, &sky, formats_read_sky, r->error);
+    r->sky->kind = ambient > 0 ? RUTILE_SKY_UNIFORM : RUTILE_SKY_NONE;
+    r->sky->strength = (float)ambient;
+    return values->env == RUTILE_SKY_AUTO ? set_default_option(r, "background", "#000000") : RUTILE_OK;
 }
 
 static rutile_status read_table(legacy_reader *r, const json_t *root, const char *key,
@@ -104,11 +95,14 @@ static rutile_status read_tree(legacy_reader *r, const json_t *root) {
 }
 
 static rutile_status read_text(const char *name, byte_span file, legacy_parser *parse, bool is_received,
-                               rutile_scene *scene, rutile_error *error) {
+                               scene_draft *draft, rutile_error *error) {
+    rutile_scene *scene = draft->scene;
     scene->is_composed = true;
+    draft->may_be_empty = true;
     if (!(scene->path = strdup(name))) return FAIL_MEMORY(error);
     rutile_error cause;
     legacy_reader reader = {.scene = scene,
+                            .sky = &draft->sky,
                             .error = &cause,
                             .threads = scene->settings->values.load.threads,
                             .has_lines = parse == legacy_parse_cfg,
@@ -131,16 +125,16 @@ static rutile_status read_text(const char *name, byte_span file, legacy_parser *
     return status == RUTILE_OK ? status : FAIL(error, status, "%s", cause.message);
 }
 
-rutile_status legacy_read_file(const char *path, rutile_scene *scene, rutile_error *error) {
-    if (!names_add(&scene->files, path)) return FAIL_MEMORY(error);
+rutile_status legacy_read_file(const char *path, scene_draft *draft, rutile_error *error) {
+    if (!names_add(&draft->scene->files, path)) return FAIL_MEMORY(error);
     byte_span text;
     TRY(file_read(path, &text, error));
     legacy_parser *parse = path_has_ending(path, ".cfg") ? legacy_parse_cfg : legacy_parse_json;
-    rutile_status status = read_text(path, text, parse, false, scene, error);
+    rutile_status status = read_text(path, text, parse, false, draft, error);
     file_free(&text);
     return status;
 }
 
-rutile_status legacy_read_received(const char *name, byte_span json, rutile_scene *scene, rutile_error *error) {
-    return read_text(name, json, legacy_parse_json, true, scene, error);
+rutile_status legacy_read_received(const char *name, byte_span json, scene_draft *draft, rutile_error *error) {
+    return read_text(name, json, legacy_parse_json, true, draft, error);
 }

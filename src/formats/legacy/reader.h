@@ -14,6 +14,7 @@
 typedef struct legacy_reader {
     rutile_scene *scene;
     rutile_error *error; /* never NULL */
+    rutile_sky_desc *sky;
     uint32_t threads;
     bool has_lines;             /* each table has its line number under LINE_KEY */
     bool is_received;           /* from a server, so its files must lie under the current folder */

@@ -64,7 +64,7 @@ static bool is_own_cut(const scene_reader *r, const toml_value *name) { return n
 /* An override of the cut drives out the file's proportions that the new one lacks. */
 static rutile_status read_choice(scene_reader *r, cut_choice *choice) {
     const toml_value *name = choice->name;
-    const rutile_builtin_cut *builtin = formats_builtin_cut(name->text);
+    const rutile_builtin_cut *builtin = builtin_cut_find(name->text, NULL);
     choice->name_or_path = name->text;
     if (!formats_is_cut(name->text)) return RUTILE_OK; /* opening it will say why */
     if (!builtin && !is_own_cut(r, name)) TRY(toml_read_path(r, name, "cut", &choice->name_or_path));

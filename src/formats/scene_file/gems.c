@@ -3,6 +3,7 @@
 #include "scene/gem.h"
 #include "scene/gem_fit.h"
 #include "scene/gem_library.h"
+#include "settings/settings.h"
 
 #include <float.h>
 
@@ -174,4 +175,10 @@ rutile_status toml_check_gems(scene_reader *r, const file_scope *scope) {
     const toml_value *gems = toml_member(scope->root, "gems");
     for (size_t i = 0; i < toml_count(gems); i++) TRY(share_gem(r, gems->items[i], NULL, &(rutile_id){0}));
     return RUTILE_OK;
+}
+
+rutile_status toml_find_chosen_gem(scene_reader *r, const file_scope *scope, rutile_id *gem) {
+    while (scope->outer) scope = scope->outer;
+    toml_value name = {.type = IS_TEXT, .place = {.file = "--gem"}, .text = r->scene->settings->values.gem};
+    return toml_find_gem(r, scope, &name, gem);
 }

@@ -4,6 +4,7 @@
 #define FORMATS_SCENE_FILE_READER_H
 
 #include "base/nearest.h"
+#include "formats/scene_draft.h"
 #include "formats/scene_file/keys.h"
 #include "scene/checks.h"
 #include "scene/defaults.h"
@@ -160,7 +161,7 @@ rutile_status toml_read_material(scene_reader *r, toml_value *entry, const rutil
 /* The gem of an entry that has been read, if it has one. `scope` is the entry's own, or one within that. */
 rutile_status toml_read_material_gem(scene_reader *r, const file_scope *scope, const toml_value *entry, rutile_id *gem);
 
-/* ---- gems.c and gem_flags.c ---- */
+/* ---- gems.c ---- */
 
 /* From a table, or by name: the file's own before the library's. While only checking, it may be RUTILE_NONE. */
 rutile_status toml_find_gem(scene_reader *r, const file_scope *scope, toml_value *value, rutile_id *gem);
@@ -168,9 +169,6 @@ rutile_status toml_check_gems(scene_reader *r, const file_scope *scope);
 
 /* That of the settings, which must have one. */
 rutile_status toml_find_chosen_gem(scene_reader *r, const file_scope *scope, rutile_id *gem);
-
-/* `own_meshes` counts the scene's first ones, which are those of the model that was opened. */
-rutile_status toml_choose_stones(scene_reader *r, const file_scope *scope, size_t own_meshes);
 
 /* ---- noise.c and content.c ---- */
 
@@ -283,10 +281,10 @@ rutile_status toml_add_overlays(scene_reader *r, const file_scope *scope);
 rutile_status toml_add_movers(scene_reader *r, const file_scope *scope);
 rutile_status toml_place_camera(scene_reader *r, const file_scope *scope);
 
-rutile_status toml_set_rig(scene_reader *r, toml_value *root);
+rutile_status toml_set_rig(scene_reader *r, toml_value *root, rutile_sky_kind sky);
 
-/* [sun] and [sky], or the sky of the settings. */
-rutile_status toml_set_sun_and_sky(scene_reader *r, toml_value *root, bool is_model);
+/* Describes [sun] and [sky] in the draft. */
+rutile_status toml_read_sun_and_sky(scene_reader *r, toml_value *root, scene_draft *draft);
 
 /* ---- scene_file.c ---- */
 

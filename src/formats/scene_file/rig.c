@@ -22,13 +22,12 @@ static rutile_status read_rim_colors(scene_reader *r, toml_value *value, rutile_
     return RUTILE_OK;
 }
 
-rutile_status toml_set_rig(scene_reader *r, toml_value *root) {
+rutile_status toml_set_rig(scene_reader *r, toml_value *root, rutile_sky_kind sky) {
     toml_value *table = toml_member(root, "rig"), *rim_color = toml_member(table, "rim_color");
     if (!table) return RUTILE_OK;
     rutile_rig_desc rig = default_rig;
     TRY(toml_read_keys(r, table, &toml_rig_keys, &rig));
     if (rim_color) TRY(read_rim_colors(r, rim_color, &rig));
-    rutile_sky_kind sky = r->scene->sky.kind;
     WARN_OF_UNUSED(
         r, table, {"key_color", rig.key == 0, .why = "key is 0"}, {"rim_color", rig.rim == 0, .why = "rim is 0"},
         {"strength|turn",

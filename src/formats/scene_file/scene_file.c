@@ -1,15 +1,11 @@
 #include "formats/scene_file/scene_file.h"
 
-#include "formats/cut/cuts.h"
-#include "formats/formats.h"
 #include "formats/scene_file/cuts.h"
+#include "scene/cut/cut.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A cut is made to be seen face up. From much lower, most stones show a window. */
-#define CUT_ELEVATION 82
 
 const key_table *const scene_file_tables[] = {
     &toml_top_level_keys,  &toml_trace_keys,         &toml_finish_keys,
@@ -45,7 +41,7 @@ rutile_status toml_place_scope(scene_reader *r, file_scope *scope) {
     return status;
 }
 
-static rutile_status read_overrides(scene_reader *r, toml_value **root) {
+static rutile_status apply_overrides(scene_reader *r, toml_value **root) {
     const rutile_settings *settings = r->scene->settings;
     if (r->scene->is_cut) TRY(toml_put_own_cut(r, *root));
     for (size_t i = 0; i < settings->given.count; i++)
@@ -56,46 +52,48 @@ static rutile_status read_overrides(scene_reader *r, toml_value **root) {
     return toml_settle_document(r, root);
 }
 
-static rutile_status read_scene(scene_reader *r, const char *path, bool is_model, const char **base) {
-    rutile_scene *scene = r->scene;
-    file_scope scope = {.parent = RUTILE_NONE,
-                        .root = toml_new(&r->memory, IS_TABLE, NULL, (toml_place){.file = path})};
-    if (!scope.root) return FAIL_MEMORY(r->error);
-    scene->is_composed = !is_model;
-    scene->is_cut = formats_is_cut(path);
-    if (scene->is_composed) TRY(toml_read_document(r, path, NULL, &scope.root));
-    if (toml_member(scope.root, "base")) return toml_read_base(r, scope.root, base);
-    if ((scene->is_composed || scene->is_cut) && !(scene->path = strdup(path))) return FAIL_MEMORY(r->error);
-    scope.document = scope.root;
-    TRY(read_overrides(r, &scope.root));
+/* `model` is the path of a model that the document changes, or NULL. */
+static rutile_status read_entries(scene_reader *r, toml_value *document, const char *model, scene_draft *draft) {
+    file_scope scope = {.parent = RUTILE_NONE, .document = document, .root = document};
+    TRY(apply_overrides(r, &scope.root));
     TRY(toml_read_settings(r, scope.root));
-    if (scene->is_cut && !scene->settings->values.render.orbit)
-        scene->settings->values.render.elevation = CUT_ELEVATION;
     TRY(toml_check_library(r, &scope));
     TRY(toml_check_expansion(r, &scope));
-    if (is_model && !scene->is_cut) TRY(toml_place_own_model(r, &scope, path));
-    size_t own_meshes = scene->meshes.count;
+    if (model) TRY(toml_place_own_model(r, &scope, model));
+    draft->model_mesh_count = r->scene->meshes.count;
     TRY(toml_place_scope(r, &scope));
     TRY(toml_add_udim_tiles(r));
-    TRY(toml_choose_stones(r, &scope, own_meshes));
-    const char *variant = scene->settings->values.load.variant;
-    if (variant) TRY(scene_find_name(scene, &scene->variants, "variant", variant, &(rutile_id){0}, r->error));
-    if (scene->settings->values.lights == RUTILE_OFF) scene_drop_lights(scene);
-    TRY(toml_set_sun_and_sky(r, scope.root, is_model));
-    TRY(toml_set_rig(r, scope.root));
-    if (scene->meshes.count + scene->lights.count + scene->steams.count + scene->overlays.count > 0 ||
-        scene->sky.image.rgb)
-        return RUTILE_OK;
-    return FAIL(r->error, RUTILE_BAD_FILE, "%s: the scene is empty: it shows no object, light or sky", path);
+    if (r->scene->settings->values.gem) TRY(toml_find_chosen_gem(r, &scope, &draft->chosen_gem));
+    TRY(toml_read_sun_and_sky(r, scope.root, draft));
+    draft->own_lights_replace_studio = r->scene->is_composed && !toml_member(scope.root, "rig");
+    return toml_set_rig(r, scope.root, draft->sky.kind);
 }
 
-rutile_status scene_file_read(const char *path, bool is_model, rutile_scene *scene, char **base, rutile_error *error) {
-    scene_reader reader = {.scene = scene, .error = error};
-    const char *named = NULL;
-    rutile_status status = read_scene(&reader, path, is_model, &named);
-    if (status == RUTILE_OK && named && !(*base = strdup(named))) status = FAIL_MEMORY(error);
-    for (size_t i = 0; i < reader.cuts.count; i++) cut_destroy(reader.cuts.items[i]);
-    free(reader.cuts.items);
-    arena_free(&reader.memory);
+static rutile_status read_file(scene_reader *r, const char *path, scene_draft *draft, const char **base) {
+    toml_value *document;
+    TRY(toml_read_document(r, path, NULL, &document));
+    if (toml_member(document, "base")) return toml_read_base(r, document, base);
+    r->scene->is_composed = true;
+    if (!(r->scene->path = strdup(path))) return FAIL_MEMORY(r->error);
+    return read_entries(r, document, NULL, draft);
+}
+
+/* The draft takes over the reader's memory, which its sky points into. */
+static rutile_status close_reader(scene_reader *r, scene_draft *draft, rutile_status status) {
+    for (size_t i = 0; i < r->cuts.count; i++) cut_destroy(r->cuts.items[i]);
+    free(r->cuts.items);
+    draft->memory = r->memory;
     return status;
+}
+
+rutile_status scene_file_read(const char *path, scene_draft *draft, const char **base, rutile_error *error) {
+    scene_reader reader = {.scene = draft->scene, .error = error};
+    return close_reader(&reader, draft, read_file(&reader, path, draft, base));
+}
+
+rutile_status scene_file_read_overridden(const char *path, scene_draft *draft, rutile_error *error) {
+    scene_reader reader = {.scene = draft->scene, .error = error};
+    toml_value *no_keys = toml_new(&reader.memory, IS_TABLE, NULL, (toml_place){.file = path});
+    const char *model = draft->scene->is_cut ? NULL : path;
+    return close_reader(&reader, draft, no_keys ? read_entries(&reader, no_keys, model, draft) : FAIL_MEMORY(error));
 }

@@ -2,11 +2,12 @@
 #ifndef FORMATS_SCENE_FILE_SCENE_FILE_H
 #define FORMATS_SCENE_FILE_SCENE_FILE_H
 
-#include "scene/scene.h"
+#include "formats/scene_draft.h"
 
-/* Reads into an empty scene, under its settings, and sets its sky. A model counts as a scene file that places it and
- * has no keys, so that overrides work on it too. Of a file with a `base` it takes only the settings, and puts in
- * `*base` the path, from malloc, that is to be read next. */
-rutile_status scene_file_read(const char *path, bool is_model, rutile_scene *scene, char **base, rutile_error *error);
+/* A file with a `base` gives only settings. `*base` is then the path to read next, and lives as long as the draft. */
+rutile_status scene_file_read(const char *path, scene_draft *draft, const char **base, rutile_error *error);
+
+/* Opens a model or a cut with --set. Its keys are those of a scene file whose first object is that model or cut. */
+rutile_status scene_file_read_overridden(const char *path, scene_draft *draft, rutile_error *error);
 
 #endif

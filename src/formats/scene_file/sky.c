@@ -1,9 +1,7 @@
 /* [sun] and [sky]. */
-#include "formats/formats.h"
 #include "formats/scene_file/optics.h"
 #include "formats/scene_file/unused.h"
 #include "kernel/math/elementary.h"
-#include "scene/light_sources.h"
 #include "scene/sky/models.h"
 #include "settings/settings.h"
 
@@ -74,14 +72,6 @@ static rutile_status read_sun(scene_reader *r, toml_value *table, sky_sun *sun, 
     sun->light.temperature = read.light.temperature;
     if (toml_member(table, "radius")) sun->light.radius = read.light.radius;
     return RUTILE_OK;
-}
-
-static rutile_status place_sun(scene_reader *r, const sky_sun *sun, float rotation) {
-    rutile_node_desc node = default_node;
-    affine pose = sky_sun_pose(sun, rotation);
-    affine_to_matrix(&pose, node.matrix);
-    TRY(scene_add_light(r->scene, &sun->light, &node.light, r->error));
-    return scene_add_node(r->scene, &node, NULL, r->error);
 }
 
 /* ---- Rooms ---- */
@@ -242,33 +232,19 @@ static rutile_status read_sky(scene_reader *r, toml_value *table, const rutile_d
     return toml_note_file(r, sky->path);
 }
 
-rutile_status toml_set_sun_and_sky(scene_reader *r, toml_value *root, bool is_model) {
-    const setting_values *settings = &r->scene->settings->values;
+rutile_status toml_read_sun_and_sky(scene_reader *r, toml_value *root, scene_draft *draft) {
     toml_value *sun_table = toml_member(root, "sun"), *sky_table = toml_member(root, "sky");
-    rutile_daylight_desc daylight = default_daylight;
-    rutile_sky_desc sky = default_sky;
-    sky_sun sun;
-    if (sun_table) TRY(read_sun(r, sun_table, &sun, &daylight));
-    if (sky_table) TRY(read_sky(r, sky_table, &daylight, &sky));
-    if (settings->env != RUTILE_SKY_AUTO) {
-        for (size_t i = 0; i < toml_count(sky_table); i++)
-            if (sky_table->items[i]->is_override)
-                toml_warn_of_no_effect(r, sky_table->items[i], "--env replaces the sky");
-        sky_table = NULL;
-        sky = default_sky;
-        sky.kind = settings->env;
-        sky.path = settings->env_path;
-        sky.daylight = &daylight;
-        sky.sun = !sun_table;
-        if (sky.kind == RUTILE_SKY_FILE) TRY(toml_note_file(r, sky.path));
-    }
-    if (sun_table) TRY(place_sun(r, &sun, sky.kind == RUTILE_SKY_DAYLIGHT ? sky.rotation + settings->env_rotation : 0));
-    light_sources sources = scene_light_sources(r->scene);
-    if (sky.kind == RUTILE_SKY_AUTO && !is_model && !toml_member(root, "rig") &&
-        (sources.has_light_node || sources.has_own_emission))
-        sky.kind = RUTILE_SKY_NONE;
-    sky.threads = settings->load.threads;
-    rutile_status status = scene_set_sky(r->scene, &sky, formats_read_sky, r->error);
-    if (!sky_table) return status;
-    return toml_blame(r->error, (sky.path ? toml_member(sky_table, "path") : sky_table)->place, status);
+    draft->has_sun = sun_table;
+    if (sun_table) TRY(read_sun(r, sun_table, &draft->sun, &draft->daylight));
+    if (!sky_table) return RUTILE_OK;
+    TRY(read_sky(r, sky_table, &draft->daylight, &draft->sky));
+    for (size_t i = 0; i < sky_table->count; i++)
+        if (sky_table->items[i]->is_override && r->scene->settings->values.env != RUTILE_SKY_AUTO)
+            toml_warn_of_no_effect(r, sky_table->items[i], "--env replaces the sky");
+    char *location = arena_allocate(&r->memory, 1, sizeof r->error->message);
+    if (!location) return FAIL_MEMORY(r->error);
+    toml_format_place((draft->sky.path ? toml_member(sky_table, "path") : sky_table)->place, location,
+                      sizeof r->error->message);
+    draft->sky_location = location;
+    return RUTILE_OK;
 }

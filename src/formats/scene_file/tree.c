@@ -1,5 +1,6 @@
 #include "formats/scene_file/tree.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* Where the key is, or would go. */
@@ -63,7 +64,16 @@ void toml_remove(toml_value *table, const char *key) {
     if (is_there) memmove(table->items + index, table->items + index + 1, (--table->count - index) * sizeof table);
 }
 
+void toml_format_place(toml_place place, char *text, size_t size) {
+    if (place.line == 0)
+        snprintf(text, size, "%.300s", place.file);
+    else
+        snprintf(text, size, "%s: line %u, column %u", place.file, place.line, place.column);
+}
+
 rutile_status toml_blame(rutile_error *error, toml_place place, rutile_status status) {
-    if (place.line == 0) return error_in_file(error, status, "%.300s", place.file);
-    return error_in_file(error, status, "%s: line %u, column %u", place.file, place.line, place.column);
+    if (status == RUTILE_OK) return status;
+    char location[sizeof error->message];
+    toml_format_place(place, location, sizeof location);
+    return error_in_file(error, status, "%s", location);
 }

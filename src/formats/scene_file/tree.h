@@ -13,6 +13,9 @@ typedef struct toml_place {
     uint32_t line, column; /* from 1; 0 in a flag */
 } toml_place;
 
+/* As an error message starts: "ring.toml: line 3, column 7". */
+void toml_format_place(toml_place place, char *text, size_t size);
+
 typedef enum toml_type { IS_TABLE, IS_LIST, IS_TEXT, IS_NUMBER, IS_SWITCH, IS_DATE } toml_type;
 
 typedef struct toml_value {

@@ -59,13 +59,17 @@ const rutile_builtin_cut *builtin_cut_get(uint32_t index) {
     return index < COUNT_OF(builtins) ? &builtins[index].about : NULL;
 }
 
-static rutile_status find_builtin(const char *name, const builtin **found, rutile_error *error) {
-    nearest_name nearest = {.wanted = name};
-    for (*found = builtins; *found < builtins + COUNT_OF(builtins); ++*found) {
-        if (strcmp((*found)->about.name, name) == 0) return RUTILE_OK;
-        nearest_offer(&nearest, (*found)->about.name);
+static const builtin *find_builtin(const char *name, nearest_name *nearest) {
+    for (const builtin *row = builtins; row < builtins + COUNT_OF(builtins); row++) {
+        if (strcmp(row->about.name, name) == 0) return row;
+        if (nearest) nearest_offer(nearest, row->about.name);
     }
-    return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no cut \"%.200s\"; the nearest is \"%s\"", name, nearest.name);
+    return NULL;
+}
+
+const rutile_builtin_cut *builtin_cut_find(const char *name, nearest_name *nearest) {
+    const builtin *row = find_builtin(name, nearest);
+    return row ? &row->about : NULL;
 }
 
 static rutile_status set_proportion(const rutile_builtin_cut *about, rutile_proportion given, proportions *all,
@@ -99,8 +103,11 @@ static rutile_status list_facets(const builtin *kind, const rutile_proportion *g
 rutile_status builtin_cut_create(const char *name, const rutile_proportion *given, uint32_t count, rutile_cut **cut,
                                  rutile_error *error) {
     *cut = NULL;
-    const builtin *kind;
-    TRY(find_builtin(name, &kind, error));
+    nearest_name nearest = {.wanted = name};
+    const builtin *kind = find_builtin(name, &nearest);
+    if (!kind)
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no cut \"%.200s\"; the nearest is \"%s\"", name,
+                    nearest.name);
     facet_list list = {0};
     rutile_status status = list_facets(kind, given, count, &list, error);
     if (status == RUTILE_OK) status = cut_create(name, list.facets.items, (uint32_t)list.facets.count, cut, error);
