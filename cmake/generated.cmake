@@ -54,15 +54,14 @@ foreach(program megakernel tracing selftest)
   make_spirv(${program}_queried ${program} -DRAY_QUERIES)
 endforeach()
 
-file(GLOB_RECURSE deciding CONFIGURE_DEPENDS RELATIVE ${source} ${source}/kernel/* ${source}/generate/*
-     ${source}/scene/* ${source}/stage/* ${source}/device/*)
-list(TRANSFORM deciding PREPEND ${source}/ OUTPUT_VARIABLE deciding_paths)
+set(ROOT ${source})
+include(${scripts}/identity.cmake) # sets film_sources
 add_custom_command(
   OUTPUT ${made}/identity.c
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${made}/identity.c -DROOT=${source} "-DSOURCES=${deciding}"
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${made}/identity.c -DROOT=${source}
           "-DTOOLCHAIN=${CMAKE_C_COMPILER_VERSION};${RUTILE_EXACT_FLAGS}" -DVERSION=${PROJECT_VERSION}
           -P ${scripts}/identity.cmake
-  DEPENDS ${deciding_paths} ${scripts}/identity.cmake
+  DEPENDS ${film_sources} ${scripts}/identity.cmake
   VERBATIM)
 
 target_sources(rutile PRIVATE ${made}/tables.c ${made}/identity.c)
