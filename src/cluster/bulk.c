@@ -5,18 +5,6 @@
 
 #include <string.h>
 
-work_unit area_union(work_unit a, work_unit b) {
-    if (a.height == 0) a = b;
-    uint32_t x = MIN(a.x, b.x), y = MIN(a.y, b.y);
-    return (work_unit){x, y, MAX(a.x + a.width, b.x + b.width) - x, MAX(a.y + a.height, b.y + b.height) - y, 0, 0};
-}
-
-bool area_holds(work_unit outer, work_unit inner) {
-    return inner.width > 0 && inner.height > 0 && inner.x >= outer.x && inner.y >= outer.y &&
-           (uint64_t)inner.x + inner.width <= (uint64_t)outer.x + outer.width &&
-           (uint64_t)inner.y + inner.height <= (uint64_t)outer.y + outer.height;
-}
-
 bool mask_pack(work_unit area, pixel_work work, bulk_bytes *mask) {
     size_t all = (size_t)area.width * area.height, size = mask_size(area);
     mask->count = 0;
@@ -24,7 +12,7 @@ bool mask_pack(work_unit area, pixel_work work, bulk_bytes *mask) {
     if (!ARRAY_RESERVE(*mask, size)) return false;
     memset(mask->items, 0, mask->count = size);
     for (const uint32_t *pixel = work.pixels; pixel < work.pixels + work.pixel_count; pixel++) {
-        size_t index = (size_t)((*pixel >> 16) - area.y) * area.width + (*pixel & 0xffff) - area.x;
+        size_t index = (size_t)(pixel_y(*pixel) - area.y) * area.width + pixel_x(*pixel) - area.x;
         mask->items[index / 8] |= 1u << index % 8;
     }
     return true;
@@ -38,7 +26,7 @@ rutile_status mask_unpack(work_unit area, const uint8_t *mask, size_t size, pixe
     if (!ARRAY_RESERVE(*pixels, all)) return FAIL_MEMORY(error);
     for (uint32_t y = area.y; y < area.y + area.height; y++)
         for (uint32_t x = area.x; x < area.x + area.width; x++, index++)
-            if (size == 0 || mask[index / 8] >> index % 8 & 1) pixels->items[pixels->count++] = y << 16 | x;
+            if (size == 0 || mask[index / 8] >> index % 8 & 1) pixels->items[pixels->count++] = pixel_pack(x, y);
     return RUTILE_OK;
 }
 

@@ -8,10 +8,6 @@
 
 typedef ARRAY(uint8_t) bulk_bytes;
 
-/* The bounding rectangle of both. `a` may be empty. */
-work_unit area_union(work_unit a, work_unit b);
-bool area_holds(work_unit outer, work_unit inner);
-
 static inline size_t sums_size(work_unit area, uint32_t channels) {
     return (size_t)area.width * area.height * channels * sizeof(uint64_t);
 }

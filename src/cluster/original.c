@@ -61,7 +61,7 @@ static const char *fault_of(const original_work *w, const packet *p) {
 /* Moves a pixel's single sample from the film to `to`, as big-endian floats. Premultiplied colour is already composited
  * over black, as the original expects. */
 static void take_out_pixel(film *f, uint32_t pixel, uint8_t to[PIXEL_SIZE]) {
-    size_t index = (size_t)(pixel >> 16) * f->frame_width + (pixel & 0xffff);
+    size_t index = (size_t)pixel_y(pixel) * f->frame_width + pixel_x(pixel);
     f->counts[index] = 1;
     vec4 color = film_pixel(f, index);
     memset(f->pixels.sums + index * f->pixels.channels, 0, f->pixels.channels * sizeof *f->pixels.sums);

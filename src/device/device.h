@@ -3,6 +3,7 @@
 #ifndef DEVICE_DEVICE_H
 #define DEVICE_DEVICE_H
 
+#include "device/rectangle.h"
 #include "stage/stage.h"
 
 /* Where a device adds its samples: `channels` sums for each pixel of a window. The window's sample range is unused. */

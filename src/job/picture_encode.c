@@ -34,7 +34,7 @@ static rutile_status encode_pixels(const char *path, output_encoding encoding, c
         finish_to_srgb16(rgba, film_pixel_count(f), codes);
         pixels.srgb16 = codes;
     } else {
-        finish_to_srgb8(rgba, (rutile_window){own.x, own.y, own.width, own.height}, finish->dither, codes);
+        finish_to_srgb8(rgba, window_of_area(own), finish->dither, codes);
         pixels.srgb = codes;
     }
     rutile_status status = formats_encode_picture(path, &pixels, bytes, size, error);

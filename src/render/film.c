@@ -18,14 +18,13 @@
 
 rutile_status film_create(const staged_scene *staged, rutile_window window, uint32_t threads, film *created,
                           rutile_error *error) {
-    *created =
-        (film){.pixels = {{window.x, window.y, window.width, window.height, 0, 0}, staged->job.film_channels, NULL},
-               .scale = staged->job.film_scale,
-               .light_level = staged->job.light_level,
-               .frame_width = staged->job.frame_width,
-               .frame_height = staged->frame_height,
-               .is_transparent = staged->job.is_transparent,
-               .fades_shadow = staged->fades_shadow};
+    *created = (film){.pixels = {area_of_window(window), staged->job.film_channels, NULL},
+                      .scale = staged->job.film_scale,
+                      .light_level = staged->job.light_level,
+                      .frame_width = staged->job.frame_width,
+                      .frame_height = staged->frame_height,
+                      .is_transparent = staged->job.is_transparent,
+                      .fades_shadow = staged->fades_shadow};
     created->pixels.sums =
         zeroed_in_parallel(threads, created->pixels.channels * film_pixel_count(created), sizeof *created->pixels.sums);
     created->counts = zeroed_in_parallel(threads, film_pixel_count(created), sizeof *created->counts);
@@ -48,7 +47,7 @@ void film_crop(film *f, rutile_window window) {
                 window.width * channels * sizeof *f->pixels.sums);
         memmove(f->counts + to, f->counts + from, window.width * sizeof *f->counts);
     }
-    f->pixels.window = (work_unit){window.x, window.y, window.width, window.height, 0, 0};
+    f->pixels.window = area_of_window(window);
 }
 
 /* 0 for a channel that the film lacks. */

@@ -98,7 +98,7 @@ static void serialize_window(serializer *s, rutile_window *w) {
 static void serialize_rectangle(serializer *s, work_unit *unit) {
     rutile_window w = {unit->x, unit->y, unit->width, unit->height};
     serialize_window(s, &w);
-    if (!s->out) *unit = (work_unit){w.x, w.y, w.width, w.height, 0, 0};
+    if (!s->out) *unit = area_of_window(w);
 }
 
 static void serialize_outline(serializer *s, rutile_outline *outline) {

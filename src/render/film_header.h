@@ -44,13 +44,6 @@ rutile_window film_header_band(const film_header *header);
  * differ. */
 const char *film_header_mismatch(const film_header *a, const film *film_a, const film_header *b, const film *film_b);
 
-static inline rutile_window film_window(const film *f) {
-    return (rutile_window){f->pixels.window.x, f->pixels.window.y, f->pixels.window.width, f->pixels.window.height};
-}
-
-static inline bool window_holds(rutile_window outer, rutile_window inner) {
-    return inner.x >= outer.x && (uint64_t)inner.x + inner.width <= (uint64_t)outer.x + outer.width &&
-           inner.y >= outer.y && (uint64_t)inner.y + inner.height <= (uint64_t)outer.y + outer.height;
-}
+static inline rutile_window film_window(const film *f) { return window_of_area(f->pixels.window); }
 
 #endif

@@ -122,7 +122,7 @@ static uint32_t with_fewest_channels(const merge_state *m) {
  * more. */
 static rutile_status join_bands(const merge_state *m, rutile_window window, film *whole) {
     *whole = m->films[with_fewest_channels(m)].film;
-    whole->pixels.window = (work_unit){window.x, window.y, window.width, window.height, 0, 0};
+    whole->pixels.window = area_of_window(window);
     size_t pixel_bytes = whole->pixels.channels * sizeof *whole->pixels.sums;
     whole->pixels.sums = array_zeroed(film_pixel_count(whole), pixel_bytes);
     whole->counts = array_zeroed(film_pixel_count(whole), sizeof *whole->counts);

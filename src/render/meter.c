@@ -56,7 +56,7 @@ static rutile_status fill_film(device *cpu, const staged_scene *staged, film *f,
     uint32_t pixels[METER_CELLS];
     TRY(film_create(staged, (rutile_window){0, 0, METER_SIDE, METER_SIDE}, 1, f, error));
     for (uint32_t i = 0; i < METER_CELLS; i++) {
-        pixels[i] = i / METER_SIDE << 16 | i % METER_SIDE;
+        pixels[i] = pixel_pack(i % METER_SIDE, i / METER_SIDE);
         f->counts[i] = METER_SAMPLES;
     }
     TRY(cpu->kind->load(cpu, &(device_job){.staged = staged, .film = f->pixels}, error));

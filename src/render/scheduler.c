@@ -150,7 +150,7 @@ rutile_status scheduler_list_pixels(const scheduler *s, work_unit unit, pixel_li
     size_t index = first_pixel(s, unit);
     for (uint32_t y = unit.y; y < unit.y + unit.height; y++)
         for (uint32_t x = unit.x; x < unit.x + unit.width; x++, index++)
-            if (!s->adaptive.running || s->adaptive.running[index]) pixels->items[pixels->count++] = y << 16 | x;
+            if (!s->adaptive.running || s->adaptive.running[index]) pixels->items[pixels->count++] = pixel_pack(x, y);
     *work = (pixel_work){pixels->items, (uint32_t)pixels->count, unit.first_sample, unit.sample_count};
     return RUTILE_OK;
 }

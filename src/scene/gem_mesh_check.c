@@ -3,31 +3,19 @@
 #include "scene/gem_mesh_check.h"
 
 #include "base/error.h"
+#include "scene/weld_grid.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* Vertices are welded on a grid with this spacing, relative to the stone's size. That also closes a seam where sin(2
- * pi) is not exactly 0. */
-#define WELDING_STEP 0x1p-16
+/* Corners are welded on a grid of 2^16 cells along the stone's diagonal, which closes seams left by rounding. */
+enum { WELD_BITS = 16 };
 
 /* The finaliser of Steele, Lea and Flood's SplitMix64. */
 static uint64_t mix_bits(uint64_t bits) {
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
     return bits ^ bits >> 31;
-}
-
-static uint64_t hash_of_corner(dvec3 corner, double step) {
-    uint64_t hash = 1, bits;
-    for (int axis = 0; axis < 3; axis++) {
-        double cell = floor(corner[axis] / step + 1.0 / 3); /* the offset keeps round numbers off cell borders */
-        memcpy(&bits, &cell, sizeof bits);
-        hash = mix_bits(hash ^ bits);
-    }
-    return hash;
 }
 
 static uint64_t hash_of_edge(uint64_t from, uint64_t to) {
@@ -45,11 +33,11 @@ static bool is_closed(const rutile_scene *scene, const scene_mesh *mesh) {
     dbox bounds = DBOX_EMPTY;
     for (const mesh_part *part = mesh->parts.items; part < end; part++)
         for (size_t i = 0; i < corner_count(scene, part); i++) dbox_grow(&bounds, part_corner(part, i));
-    double step = dbox_is_empty(&bounds) ? 0 : WELDING_STEP * dvec3_length(bounds.high - bounds.low);
-    for (const mesh_part *part = mesh->parts.items; step > 0 && part < end; part++) {
+    weld_grid grid = weld_grid_over(&bounds, WELD_BITS);
+    for (const mesh_part *part = mesh->parts.items; part < end; part++) {
         for (size_t first = 0; first < corner_count(scene, part); first += 3) {
             uint64_t hashes[3];
-            for (size_t i = 0; i < 3; i++) hashes[i] = hash_of_corner(part_corner(part, first + i), step);
+            for (size_t i = 0; i < 3; i++) hashes[i] = mix_bits(weld_grid_cell(&grid, part_corner(part, first + i)));
             for (size_t i = 0; i < 3; i++) unpaired ^= hash_of_edge(hashes[i], hashes[(i + 1) % 3]);
         }
     }

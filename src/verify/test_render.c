@@ -49,7 +49,7 @@ static rutile_status trace_batches(device *d, const test_render *t, uint32_t *pi
     size_t words = test_render_words(t) / t->batches;
     film_sums film = {
         {0, 0, width, staged.frame_height, 0, 0}, staged.job.film_channels, sums + (t->batches - 1) * words};
-    for (uint32_t i = 0; i < count; i++) pixels[i] = i / width << 16 | i % width;
+    for (uint32_t i = 0; i < count; i++) pixels[i] = pixel_pack(i % width, i / width);
     device_job job = {.staged = &staged,
                       .film = film,
                       .pipeline = t->mode ? t->mode->pipeline : RUTILE_PIPELINE_AUTO,

@@ -3,6 +3,7 @@
 #ifndef STAGE_REPAIR_ISLANDS_H
 #define STAGE_REPAIR_ISLANDS_H
 
+#include "scene/layout.h"
 #include "stage/repair/repair.h"
 
 enum { ISLAND_SAMPLES = 16 };
@@ -47,9 +48,9 @@ typedef struct world_triangle {
 
 static inline world_triangle world_triangle_of(const mesh_part *part, size_t index, const affine *to_world) {
     size_t mirrored = affine_determinant(to_world) < 0;
-    return (world_triangle){affine_point(to_world, part_corner(part, 3 * index)),
-                            affine_point(to_world, part_corner(part, 3 * index + 1 + mirrored)),
-                            affine_point(to_world, part_corner(part, 3 * index + 2 - mirrored))};
+    dvec3 corners[3];
+    placed_triangle(part, index, to_world, corners);
+    return (world_triangle){corners[0], corners[1 + mirrored], corners[2 - mirrored]};
 }
 
 /* Its normal times twice its area. */

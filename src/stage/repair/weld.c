@@ -8,8 +8,7 @@
 enum { CELL_BITS = 18 };
 
 bool welder_create(const dbox *bounds, size_t positions, welder *w) {
-    double diagonal = dvec3_length(bounds->high - bounds->low);
-    *w = (welder){bounds->low, diagonal > 0 ? (1 << CELL_BITS) / diagonal : 0, .slot_bits = 1};
+    *w = (welder){weld_grid_over(bounds, CELL_BITS), .slot_bits = 1};
     while ((size_t)1 << w->slot_bits < 2 * positions) w->slot_bits++;
     w->cells = array_zeroed((size_t)1 << w->slot_bits, sizeof *w->cells);
     w->numbers = array_zeroed((size_t)1 << w->slot_bits, sizeof *w->numbers);
@@ -22,9 +21,7 @@ void welder_free(welder *w) {
 }
 
 uint32_t weld(welder *w, dvec3 position) {
-    dvec3 place = (position - w->origin) * w->cells_per_unit + 1.0 / 3; /* keeps round numbers off cell borders */
-    uint64_t cell = 1;
-    for (int axis = 0; axis < 3; axis++) cell = cell << (CELL_BITS + 1) | (uint64_t)place[axis];
+    uint64_t cell = weld_grid_cell(&w->grid, position);
     size_t slot = (cell ^ cell >> 29) * 0x9e3779b97f4a7c15u >> (64 - w->slot_bits);
     while (w->cells[slot] != 0 && w->cells[slot] != cell) slot = (slot + 1) & (((size_t)1 << w->slot_bits) - 1);
     if (w->cells[slot] == 0) w->numbers[slot] = w->count++;

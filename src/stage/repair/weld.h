@@ -2,12 +2,11 @@
 #ifndef STAGE_REPAIR_WELD_H
 #define STAGE_REPAIR_WELD_H
 
-#include "scene/mesh.h"
+#include "scene/weld_grid.h"
 
 /* Gives each position a number, from 0. Those in one cell of a fine grid get the same. */
 typedef struct welder {
-    dvec3 origin;
-    double cells_per_unit;
+    weld_grid grid;
     uint64_t *cells; /* a hash table with open addressing; 0 is an empty slot */
     uint32_t *numbers;
     uint32_t slot_bits, count;
