@@ -36,7 +36,7 @@ static rutile_status finish_as_asked(rutile_picture *picture, const char *path, 
                                      rutile_error *error) {
     film_header *label = &picture->header;
     setting_values asked = {.render = default_render, .finish = label->finish};
-    if (settings) TRY(settings_lay_over(settings, &asked, error));
+    if (settings) TRY(settings_apply(settings, &asked, error));
     if (asked.render.denoise != RUTILE_AUTO) label->wants_denoising = asked.render.denoise == RUTILE_ON;
     TRY(error_at(error, check_film_allows(picture, &asked, error), "%s", path));
     TRY(error_at(error, meter_as_asked(picture, asked.render.meter, error), "%s", path));

@@ -25,7 +25,8 @@ void rutile_picture_warn_of_unused(rutile_picture *picture, const rutile_setting
                                    const char *const *outputs, uint32_t output_count, rutile_settings *used,
                                    bool is_last) {
     output_kinds kinds = kinds_of(outputs, output_count);
-    shot_facts shot = {picture->shot.projection, picture->has_sky, picture->camera.lens_radius > 0, picture->uses_fov};
+    shot_properties shot = {picture->shot.projection, picture->has_sky, picture->camera.lens_radius > 0,
+                            picture->uses_fov};
     warning_list found = {0};
     warn_of_unused_options(&(option_context){settings, scene, scene ? &shot : NULL, &kinds}, used, is_last, &found);
     for (size_t i = 0; i < found.count; i++) picture_warn(picture, found.items[i]);

@@ -1,9 +1,9 @@
 /* The public functions on options and settings. */
-#include "settings/settings.h"
 #include "base/nearest.h"
 #include "scene/descs.h"
 #include "scene/scene.h"
 #include "settings/defaults.h"
+#include "settings/settings.h"
 
 const rutile_option *rutile_option_get(uint32_t index) {
     return index < option_count ? &option_table[index].about : NULL;
@@ -58,7 +58,7 @@ rutile_status rutile_settings_amend(const rutile_settings *settings, rutile_rend
     setting_values values = {.render = default_render, .finish = default_finish};
     TRY(desc_complete(render, &values.render, sizeof values.render, error));
     TRY(desc_complete(finish, &values.finish, sizeof values.finish, error));
-    TRY(settings_lay_over(settings, &values, error));
+    TRY(settings_apply(settings, &values, error));
     if (values.finish.outline.enabled) values.render.aovs |= 1u << RUTILE_AOV_ID;
     desc_copy_out(&values.render, render);
     desc_copy_out(&values.finish, finish);

@@ -106,7 +106,7 @@ static rutile_status read_env(option_value value, setting_values *values) {
         RUTILE_SKY_FILE,   RUTILE_SKY_STUDIO, RUTILE_SKY_JEWELLER, RUTILE_SKY_DAYLIGHT, RUTILE_SKY_ISO,
         RUTILE_SKY_COSINE, RUTILE_SKY_TENT,   RUTILE_SKY_SPOTS,    RUTILE_SKY_ASET,     RUTILE_SKY_NONE};
     unsigned index;
-    values->env = scan_choice(value.text, value.spelling, &index) ? kinds[index] : RUTILE_SKY_FILE;
+    values->env = parse_choice(value.text, value.spelling, &index) ? kinds[index] : RUTILE_SKY_FILE;
     return keep_text(value, &values->env_path);
 }
 
@@ -141,7 +141,7 @@ static rutile_status read_aperture(option_value value, setting_values *values) {
 }
 
 static rutile_status read_white_balance(option_value value, setting_values *values) {
-    if (scan_illuminant(value.text, &values->finish.white_balance) ||
+    if (parse_illuminant(value.text, &values->finish.white_balance) ||
         read_field(value, &white_balance_kelvins, values) == RUTILE_OK)
         return RUTILE_OK;
     return REFUSE(value, "D65, A or kelvins from %g to %g", white_balance_kelvins.least, white_balance_kelvins.most);
@@ -177,9 +177,9 @@ static rutile_status read_bits(option_value value, setting_values *values) {
 
 static rutile_status read_background(option_value value, setting_values *values) {
     float coded[3] = {0};
-    bool is_color = scan_hex_color(value.text, 3, coded);
+    bool is_color = parse_hex_color(value.text, 3, coded);
     unsigned index = 1;
-    if (!is_color && !scan_choice(value.text, "env|transparent", &index)) return REFUSE(value, "%s", value.spelling);
+    if (!is_color && !parse_choice(value.text, "env|transparent", &index)) return REFUSE(value, "%s", value.spelling);
     values->render.transparent = index == 0 ? RUTILE_OFF : RUTILE_ON;
     values->finish.has_background = is_color;
     for (int i = 0; i < 3; i++) values->finish.background[i] = linear_from_srgb(coded[i]);
@@ -357,10 +357,10 @@ const option_row option_table[] = {
      .read = read_crease},
     {{"set", "KEY=VALUE", "Any key of a scene file, as in camera.fov=20; repeatable", .changes_scene = true},
      .read = read_set,
-     .adds_up = true},
+     .accumulates = true},
     {{"allow-path", "DIR", "Models may also read files beneath this folder; repeatable", .changes_scene = true},
      .read = read_allow_path,
-     .adds_up = true},
+     .accumulates = true},
     {{"device", "auto|cpu|cuda[:N]|vulkan[:N]", "Or several, with commas. Only auto falls back (auto)",
       .shapes_picture = false},
      .read = read_device},
@@ -392,7 +392,7 @@ option_key option_key_of(const option_row *option) {
 bool option_takes_as_path(const option_row *option, const char *text) {
     const char *spelling = option->about.value;
     if (strncmp(spelling, "FILE", 4) != 0) return false;
-    return !scan_choice(text, spelling + 4, &(unsigned){0});
+    return !parse_choice(text, spelling + 4, &(unsigned){0});
 }
 
 rutile_status option_read(const option_row *option, const char *text, setting_values *values, rutile_error *error) {

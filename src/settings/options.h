@@ -47,7 +47,7 @@ typedef struct option_row {
     option_field field;
     rutile_status (*read)(option_value value, setting_values *values); /* Runs after `field` is stored. May be NULL. */
     char separator;                                                    /* between its numbers, if not a comma */
-    bool adds_up;        /* a later value does not replace an earlier one */
+    bool accumulates;    /* a later value does not replace an earlier one */
     const char *cancels; /* options of a scene file that would otherwise beat this one, as in "a|b" */
 } option_row;
 

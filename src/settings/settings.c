@@ -39,7 +39,7 @@ rutile_status settings_set(rutile_settings *settings, const option_row *option, 
         return status;
     }
     settings->values = values;
-    setting *slot = option->adds_up ? NULL : last_of(settings, option);
+    setting *slot = option->accumulates ? NULL : last_of(settings, option);
     if (slot)
         free(slot->text);
     else
@@ -61,7 +61,7 @@ rutile_status settings_take_load(rutile_settings *settings, const rutile_load_de
     if (load->up != default_load.up)
         TRY(settings_set(settings, option_named("up"), load->up == RUTILE_UP_Z ? "z" : "y", error));
     if (load->smooth_gems || load->crease_angle != default_load.crease_angle)
-        TRY(settings_set(settings, option_named("crease"), spell_real(load->crease_angle).text, error));
+        TRY(settings_set(settings, option_named("crease"), format_number(load->crease_angle).text, error));
     for (size_t i = 0; load->allowed_paths && load->allowed_paths[i]; i++)
         TRY(error_at(error, settings_set(settings, option_named("allow-path"), load->allowed_paths[i], error),
                      "allowed_paths"));
@@ -69,7 +69,7 @@ rutile_status settings_take_load(rutile_settings *settings, const rutile_load_de
     return RUTILE_OK;
 }
 
-rutile_status settings_lay_over(const rutile_settings *settings, setting_values *values, rutile_error *error) {
+rutile_status settings_apply(const rutile_settings *settings, setting_values *values, rutile_error *error) {
     for (size_t i = 0; i < settings->given.count; i++) {
         const setting *given = &settings->given.items[i];
         TRY(option_read(given->option, given->text, values, error));
@@ -87,10 +87,10 @@ bool settings_is_key(const rutile_settings *settings, const option_row *option) 
     return last && last->is_key;
 }
 
-static bool overrules(const setting *given, size_t count, const option_row *option) {
+static bool overrides_option(const setting *given, size_t count, const option_row *option) {
     for (size_t i = 0; i < count; i++)
         if (given[i].option == option ||
-            (given[i].option->cancels && scan_choice(option->about.name, given[i].option->cancels, &(unsigned){0})))
+            (given[i].option->cancels && parse_choice(option->about.name, given[i].option->cancels, &(unsigned){0})))
             return true;
     return false;
 }
@@ -99,7 +99,7 @@ rutile_status settings_inherit(rutile_settings *settings, const rutile_settings 
     size_t own_count = settings->given.count;
     for (size_t i = 0; i < file->given.count; i++) {
         const setting *offered = &file->given.items[i];
-        if (overrules(settings->given.items, own_count, offered->option)) continue;
+        if (overrides_option(settings->given.items, own_count, offered->option)) continue;
         TRY(settings_set(settings, offered->option, offered->text, error));
         last_of(settings, offered->option)->is_key = offered->is_key;
     }

@@ -29,7 +29,7 @@ rutile_status settings_insert_override(rutile_settings *settings, size_t place, 
 rutile_status settings_take_load(rutile_settings *settings, const rutile_load_desc *load, rutile_error *error);
 
 /* Changes only those of `values` that the settings were given. */
-rutile_status settings_lay_over(const rutile_settings *settings, setting_values *values, rutile_error *error);
+rutile_status settings_apply(const rutile_settings *settings, setting_values *values, rutile_error *error);
 
 /* The last, or NULL. */
 const char *settings_text(const rutile_settings *settings, const option_row *option);

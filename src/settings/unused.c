@@ -14,7 +14,7 @@ typedef struct option_rule {
 /* The first rule that applies to the option, or else one without a `why`. */
 static option_rule first_rule(const option_rule *rules, size_t count, const char *option) {
     for (size_t i = 0; i < count; i++)
-        if (rules[i].applies && scan_choice(option, rules[i].options, &(unsigned){0})) return rules[i];
+        if (rules[i].applies && parse_choice(option, rules[i].options, &(unsigned){0})) return rules[i];
     return (option_rule){0};
 }
 
@@ -69,7 +69,7 @@ static option_rule rule_of_scene(const setting_values *values, const rutile_scen
 
 static option_rule rule_of_shot(const option_context *context, const char *option) {
     const rutile_render_desc *asked = &context->settings->values.render, render = preset_applied(*asked);
-    const shot_facts *shot = context->shot;
+    const shot_properties *shot = context->shot;
     bool is_perspective = shot->projection == RUTILE_PROJECTION_PERSPECTIVE;
     bool raises_samples = render.samples == render.min_samples && asked->samples == 0;
     const option_rule rules[] = {

@@ -14,16 +14,16 @@ typedef struct output_kinds {
 } output_kinds;
 
 /* What is known of a shot only once it has been staged. */
-typedef struct shot_facts {
+typedef struct shot_properties {
     rutile_projection projection;
     bool has_sky, has_aperture, uses_fov;
-} shot_facts;
+} shot_properties;
 
 /* Options that depend on a part that is NULL are not judged. */
 typedef struct option_context {
     const rutile_settings *settings;
     const rutile_scene *scene;
-    const shot_facts *shot;
+    const shot_properties *shot;
     const output_kinds *outputs;
 } option_context;
 

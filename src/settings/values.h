@@ -15,19 +15,19 @@ typedef struct option_value {
     FAIL((value).error, RUTILE_BAD_ARGUMENT, "'%.200s': expected " expected, (value).text, __VA_ARGS__)
 
 /* Finds a word's place among `choices`, which are written as in "draft|final|reference". */
-bool scan_choice(const char *text, const char *choices, unsigned *index);
+bool parse_choice(const char *text, const char *choices, unsigned *index);
 
 /* A # and then two hexadecimal digits for each. */
-bool scan_hex_color(const char *text, size_t count, float *fractions);
+bool parse_hex_color(const char *text, size_t count, float *fractions);
 
 /* "D65" or "A", in either case, as the temperature of a description. */
-bool scan_illuminant(const char *text, float *temperature);
+bool parse_illuminant(const char *text, float *temperature);
 
 /* A number as parse_numbers reads it, whatever the caller's locale. */
-typedef struct spelt_real {
+typedef struct number_text {
     char text[32];
-} spelt_real;
-spelt_real spell_real(double number);
+} number_text;
+number_text format_number(double number);
 
 /* Among the choices of its spelling. */
 rutile_status value_choice(option_value value, unsigned *index);

@@ -60,7 +60,7 @@ static bool has_plain_outlines(const FcPattern *font) {
     FcPatternGetBool(font, FC_OUTLINE, 0, &has_outlines);
     FcPatternGetBool(font, FC_COLOR, 0, &has_colors);
     const char *format = text_of(font, FC_FONTFORMAT, 0);
-    return has_outlines && !has_colors && format && scan_choice(format, "TrueType|CFF", &(unsigned){0});
+    return has_outlines && !has_colors && format && parse_choice(format, "TrueType|CFF", &(unsigned){0});
 }
 
 static rutile_status load_installed(font_library *library, rutile_error *error) {
@@ -106,7 +106,7 @@ static rutile_font_desc desc_of_installed(const FcPattern *font, rutile_font_des
 static rutile_status pick_family(const FcFontSet *sorted, const char *family, const FcPattern **picked,
                                  rutile_error *error) {
     nearest_name nearest = {.wanted = family};
-    bool is_generic = scan_choice(family, GENERIC_FAMILIES, &(unsigned){0});
+    bool is_generic = parse_choice(family, GENERIC_FAMILIES, &(unsigned){0});
     for (int i = 0; i < sorted->nfont; i++) {
         const char *name;
         *picked = sorted->fonts[i];

@@ -13,7 +13,8 @@ static rutile_status add_overrides(scene_reader *r, toml_value *list) {
     for (size_t i = 0; i < count_of_one_or_more(list); i++) {
         const toml_value *item = one_or_more(list, i);
         TRY(toml_check_text(r, item, "set"));
-        TRY(toml_blame(r->error, item->place, settings_insert_override(r->scene->settings, i, item->text, r->error)));
+        TRY(toml_error_at(r->error, item->place,
+                          settings_insert_override(r->scene->settings, i, item->text, r->error)));
     }
     return RUTILE_OK;
 }

@@ -24,13 +24,13 @@ static const file_key keys[] = {
     {"look_at", VECTOR(aim.look_at)},
     {"up", VECTOR(aim.up)},
     {"fov", FLOATS(camera.fov, LEAST_FOV, MOST_FOV)},
-    {"focal", FLOATS(focal, 0.1f, 1e6f), .rivals = "fov"},
+    {"focal", FLOATS(focal, 0.1f, 1e6f), .alternatives = "fov"},
     {"sensor", FLOATS(sensor, 0.1f, 1e3f)},
     {"height", FLOATS(camera.height, LEAST_LENGTH, MAX_LENGTH)},
     {"aspect", FLOATS(camera.aspect, 1.0f / RUTILE_MAX_SIDE, RUTILE_MAX_SIDE)},
     {"shift", FLOATS(camera.shift, -1e3f, 1e3f)},
     {"fstop", FLOATS(fstop, 0, INFINITY)},
-    {"aperture", FLOATS(camera.aperture, 0, MAX_LENGTH), .rivals = "fstop"},
+    {"aperture", FLOATS(camera.aperture, 0, MAX_LENGTH), .alternatives = "fstop"},
     {"focus", FLOATS(camera.focus, LEAST_LENGTH, MAX_LENGTH)},
     {"polariser", FLOATS(camera.polariser, -MAX_DEGREES, MAX_DEGREES)},
     {"near", FLOATS(camera.near, 0, MAX_LENGTH)},
@@ -84,7 +84,7 @@ static rutile_status add_node(scene_reader *r, const file_scope *scope, const to
                               rutile_node_desc node) {
     TRY(toml_aim_matrix(r, table, aim, node.matrix));
     TRY(toml_find_parent(r, scope, table, &node.parent, NULL));
-    return toml_blame(r->error, table->place, scene_add_node(r->scene, &node, NULL, r->error));
+    return toml_error_at(r->error, table->place, scene_add_node(r->scene, &node, NULL, r->error));
 }
 
 /* From the usual angles, with the sphere around the scene just in view. */
@@ -108,13 +108,13 @@ static rutile_status add_camera(scene_reader *r, const file_scope *scope, toml_v
     warn_of_unused(r, table, &read);
     if (bounds && !dbox_is_empty(bounds)) frame(r, table, bounds, &read);
     focus_on_target(table, &read);
-    TRY(toml_blame(r->error, table->place, scene_add_camera(r->scene, &read.camera, &node.camera, r->error)));
+    TRY(toml_error_at(r->error, table->place, scene_add_camera(r->scene, &read.camera, &node.camera, r->error)));
     return add_node(r, scope, table, &read.aim, node);
 }
 
 static bool has_keys_of_node(const toml_value *table) {
     for (size_t i = 0; i < table->count; i++)
-        if (scan_choice(table->items[i]->key, "name|parent|at|look_at|up", &(unsigned){0})) return true;
+        if (parse_choice(table->items[i]->key, "name|parent|at|look_at|up", &(unsigned){0})) return true;
     return false;
 }
 
@@ -137,7 +137,7 @@ static rutile_status amend_camera(scene_reader *r, const file_scope *scope, toml
     focus_on_target(table, &read);
     if (toml_member(table, "name")) node.name = read.camera.name;
     read.camera.name = placed->camera->name;
-    TRY(toml_blame(r->error, table->place, check_camera(&read.camera, r->error)));
+    TRY(toml_error_at(r->error, table->place, check_camera(&read.camera, r->error)));
     r->scene->cameras.items[node.camera] = read.camera;
     if (!has_keys_of_node(table)) return RUTILE_OK;
     for (size_t i = 0; i < r->scene->nodes.count; i++)

@@ -26,16 +26,16 @@ typedef struct content_entry {
 
 #define KEYS_INTO content_entry
 static const file_key keys[] = {
-    {"image", CUSTOM(content.image, toml_read_image), .is_needed = true},
+    {"image", CUSTOM(content.image, toml_read_image), .is_required = true},
     {"offset", FLOATS(content.offset, -FLT_MAX, FLT_MAX)},
-    {"scale", FLOATS(content.scale, -FLT_MAX, FLT_MAX), .spreads = true},
-    {"uv_offset", FLOATS(content.offset, -FLT_MAX, FLT_MAX), .rivals = "offset"},
-    {"uv_scale", FLOATS(content.scale, -FLT_MAX, FLT_MAX), .spreads = true, .rivals = "scale"},
+    {"scale", FLOATS(content.scale, -FLT_MAX, FLT_MAX), .accepts_scalar = true},
+    {"uv_offset", FLOATS(content.offset, -FLT_MAX, FLT_MAX), .alternatives = "offset"},
+    {"uv_scale", FLOATS(content.scale, -FLT_MAX, FLT_MAX), .accepts_scalar = true, .alternatives = "scale"},
     {"crop", FLOATS(content.crop, -FLT_MAX, FLT_MAX)},
     {"face", CHOICE(content.face, "both|front|back")},
     {"cutout", SWITCH(content.cutout)},
     LAYER_KEYS(content.),
-    {"size", FLOATS(size, LEAST_LENGTH, MAX_LENGTH), .spreads = true},
+    {"size", FLOATS(size, LEAST_LENGTH, MAX_LENGTH), .accepts_scalar = true},
     PLACE_KEYS(1u << PROJECTED),
     PROJECTION_KEYS(1u << PROJECTED),
     ENTRY_KEYS,

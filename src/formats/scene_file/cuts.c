@@ -59,7 +59,7 @@ typedef struct cut_choice {
     uint32_t count;
 } cut_choice;
 
-static bool is_own_cut(const scene_reader *r, const toml_value *name) { return name->text == r->scene->path; }
+static bool is_opened_cut(const scene_reader *r, const toml_value *name) { return name->text == r->scene->path; }
 
 /* An override of the cut drives out the file's proportions that the new one lacks. */
 static rutile_status read_choice(scene_reader *r, cut_choice *choice) {
@@ -67,7 +67,7 @@ static rutile_status read_choice(scene_reader *r, cut_choice *choice) {
     const rutile_builtin_cut *builtin = builtin_cut_find(name->text, NULL);
     choice->name_or_path = name->text;
     if (!formats_is_cut(name->text)) return RUTILE_OK; /* opening it will say why */
-    if (!builtin && !is_own_cut(r, name)) TRY(toml_read_path(r, name, "cut", &choice->name_or_path));
+    if (!builtin && !is_opened_cut(r, name)) TRY(toml_read_path(r, name, "cut", &choice->name_or_path));
     choice->proportions = arena_allocate(&r->memory, choice->keys->count, sizeof *choice->proportions);
     if (!choice->proportions) return FAIL_MEMORY(r->error);
     for (size_t i = 0; i < choice->keys->count; i++) {
@@ -83,7 +83,7 @@ static rutile_status read_choice(scene_reader *r, cut_choice *choice) {
 }
 
 /* A proportion is to blame if it fails in the same way by itself. */
-static rutile_status blame_choice(scene_reader *r, const cut_choice *choice, rutile_status status) {
+static rutile_status locate_cut_error(scene_reader *r, const cut_choice *choice, rutile_status status) {
     for (uint32_t i = 0; r->error && i < choice->count; i++) {
         const rutile_proportion *one = &choice->proportions[i];
         rutile_cut *cut;
@@ -91,9 +91,9 @@ static rutile_status blame_choice(scene_reader *r, const cut_choice *choice, rut
         bool fails = formats_open_cut(choice->name_or_path, one, 1, &cut, &alone) != RUTILE_OK;
         cut_destroy(cut);
         if (fails && strcmp(alone.message, r->error->message) == 0)
-            return toml_blame(r->error, toml_member(choice->keys, one->name)->place, status);
+            return toml_error_at(r->error, toml_member(choice->keys, one->name)->place, status);
     }
-    return is_own_cut(r, choice->name) ? status : toml_blame(r->error, choice->name->place, status);
+    return is_opened_cut(r, choice->name) ? status : toml_error_at(r->error, choice->name->place, status);
 }
 
 /* ---- Sharing ---- */
@@ -113,10 +113,10 @@ static void add_to_key(memo_key *key, const void *bytes, size_t size) {
 
 static void add_text_to_key(memo_key *key, const char *text) { add_to_key(key, text, strlen(text) + 1); }
 
-/* As toml_remember. It frees the key. */
-static rutile_status remember(scene_reader *r, int subject, memo_key *key, rutile_id **id) {
+/* As toml_memoized_id. It frees the key. */
+static rutile_status memoized_id(scene_reader *r, int subject, memo_key *key, rutile_id **id) {
     rutile_status status = key->is_out_of_memory ? FAIL_MEMORY(r->error)
-                                                 : toml_remember(r, subject, key->bytes.items, key->bytes.count, id);
+                                                 : toml_memoized_id(r, subject, key->bytes.items, key->bytes.count, id);
     free(key->bytes.items);
     return status;
 }
@@ -125,13 +125,13 @@ static rutile_status open_cut(scene_reader *r, const cut_choice *choice, rutile_
     if (!ARRAY_RESERVE(r->cuts, 1)) return FAIL_MEMORY(r->error);
     rutile_status status = formats_open_cut(choice->name_or_path, choice->proportions, choice->count,
                                             &r->cuts.items[r->cuts.count], r->error);
-    if (status != RUTILE_OK) return blame_choice(r, choice, status);
+    if (status != RUTILE_OK) return locate_cut_error(r, choice, status);
     *id = (rutile_id)r->cuts.count++;
     return formats_is_design(choice->name_or_path) ? toml_note_file(r, choice->name_or_path) : RUTILE_OK;
 }
 
 /* `*id` is its place among the reader's cuts. */
-static rutile_status share_cut(scene_reader *r, const toml_value *name, const toml_value *proportions, rutile_id *id) {
+static rutile_status intern_cut(scene_reader *r, const toml_value *name, const toml_value *proportions, rutile_id *id) {
     cut_choice choice = {.name = name, .keys = proportions};
     TRY(read_choice(r, &choice));
     memo_key key = {0};
@@ -141,7 +141,7 @@ static rutile_status share_cut(scene_reader *r, const toml_value *name, const to
         add_to_key(&key, &choice.proportions[i].value, sizeof choice.proportions[i].value);
     }
     rutile_id *known;
-    TRY(remember(r, MEMO_CUT, &key, &known));
+    TRY(memoized_id(r, MEMO_CUT, &key, &known));
     if (*known == RUTILE_NONE) TRY(open_cut(r, &choice, known));
     *id = *known;
     return RUTILE_OK;
@@ -159,7 +159,7 @@ static rutile_status read_frosted(scene_reader *r, const toml_value *object, rut
     for (size_t i = 0; i < count_of_one_or_more(frosted); i++) {
         const toml_value *name = one_or_more(frosted, i);
         TRY(toml_check_text(r, name, "a facet's name"));
-        TRY(toml_blame(r->error, name->place, stone_check_facet_name(stone->cut, name->text, r->error)));
+        TRY(toml_error_at(r->error, name->place, stone_check_facet_name(stone->cut, name->text, r->error)));
         names[stone->frosted_count++] = name->text;
     }
     return RUTILE_OK;
@@ -168,11 +168,11 @@ static rutile_status read_frosted(scene_reader *r, const toml_value *object, rut
 /* Diamond, unless the cut is all that was opened. The option gem replaces it later, as it does any other. */
 static rutile_status bare_material(scene_reader *r, const file_scope *scope, const toml_value *name,
                                    const rutile_cut *cut, rutile_id *material) {
-    if (is_own_cut(r, name)) return design_add_material(cut, r->scene, material, r->error);
+    if (is_opened_cut(r, name)) return design_add_material(cut, r->scene, material, r->error);
     rutile_material_desc stone;
     memcpy(&stone, &default_material, sizeof stone);
     TRY(toml_find_gem(r, scope, &(toml_value){.type = IS_TEXT, .place = name->place, .text = "diamond"}, &stone.gem));
-    return toml_share_material(r, &stone, material);
+    return toml_intern_material(r, &stone, material);
 }
 
 static memo_key key_of_stone(rutile_id cut, const rutile_stone_desc *stone) {
@@ -185,17 +185,17 @@ static memo_key key_of_stone(rutile_id cut, const rutile_stone_desc *stone) {
     return key;
 }
 
-rutile_status toml_share_stone(scene_reader *r, const file_scope *scope, const toml_value *object,
-                               const toml_value *proportions, const placement_look *look, rutile_stone_desc *stone,
-                               rutile_id *mesh) {
+rutile_status toml_intern_stone(scene_reader *r, const file_scope *scope, const toml_value *object,
+                                const toml_value *proportions, const placement_look *look, rutile_stone_desc *stone,
+                                rutile_id *mesh) {
     const toml_value *name = toml_member(object, "cut");
     rutile_id cut, own = RUTILE_NONE, *known;
-    TRY(share_cut(r, name, proportions, &cut));
+    TRY(intern_cut(r, name, proportions, &cut));
     stone->cut = r->cuts.items[cut];
     TRY(read_frosted(r, object, stone));
     TRY(toml_read_tools(r, object, stone));
     if (!look->material) TRY(bare_material(r, scope, name, stone->cut, &own));
-    TRY(toml_dress_material(r, scope, look, own, &stone->material));
+    TRY(toml_apply_look_to_material(r, scope, look, own, &stone->material));
     const rutile_material_desc *material = scene_material(r->scene, stone->material);
     bool may_be_gem = material->gem != RUTILE_NONE || (material->transmission > 0 && r->scene->settings->values.gem);
     WARN_OF_UNUSED(r, object, {"frosted", !may_be_gem, .why = "only a gem is frosted"});
@@ -203,9 +203,9 @@ rutile_status toml_share_stone(scene_reader *r, const file_scope *scope, const t
         WARN_OF_UNUSED(r, toml_member(object, "tool")->items[i],
                        {"frosting", !may_be_gem, .why = "only a gem is frosted"});
     memo_key key = key_of_stone(cut, stone);
-    TRY(remember(r, MEMO_STONE, &key, &known));
+    TRY(memoized_id(r, MEMO_STONE, &key, &known));
     if (*known == RUTILE_NONE)
-        TRY(toml_blame(r->error, object->place, scene_add_stone(r->scene, stone, known, r->error)));
+        TRY(toml_error_at(r->error, object->place, scene_add_stone(r->scene, stone, known, r->error)));
     *mesh = *known;
     return RUTILE_OK;
 }

@@ -67,17 +67,17 @@ typedef struct inclusion {
 static bool merge_member(arena *memory, toml_value *merged, toml_value *member) {
     const toml_value *earlier = toml_member(merged, member->key);
     key_type type = toml_key_named(&toml_top_level_keys, member->key)->type;
-    bool adds_up =
-        type == KEY_ENTRIES || type == KEY_NAMED || scan_choice(member->key, TABLES_OF_SETTINGS, &(unsigned){0});
-    if (!earlier || !adds_up) return toml_put(memory, merged, member);
+    bool accumulates =
+        type == KEY_ENTRIES || type == KEY_NAMED || parse_choice(member->key, TABLES_OF_SETTINGS, &(unsigned){0});
+    if (!earlier || !accumulates) return toml_put(memory, merged, member);
     toml_value *both = toml_copy(memory, earlier);
     for (size_t i = 0; both && i < member->count; i++)
         if (!toml_put(memory, both, member->items[i])) return false;
     return both && toml_put(memory, merged, both);
 }
 
-static rutile_status blame_cause(scene_reader *r, const toml_value *cause, rutile_status status) {
-    return cause ? toml_blame(r->error, cause->place, status) : status;
+static rutile_status error_at_cause(scene_reader *r, const toml_value *cause, rutile_status status) {
+    return cause ? toml_error_at(r->error, cause->place, status) : status;
 }
 
 static rutile_status parse_bytes(scene_reader *r, const char *path, byte_span file, toml_value **root) {
@@ -93,7 +93,7 @@ static rutile_status parse_bytes(scene_reader *r, const char *path, byte_span fi
 
 static rutile_status parse_file(scene_reader *r, const char *path, const toml_value *cause, toml_value **root) {
     byte_span file;
-    TRY(blame_cause(r, cause, file_read(path, &file, r->error)));
+    TRY(error_at_cause(r, cause, file_read(path, &file, r->error)));
     rutile_status status = parse_bytes(r, path, file, root);
     file_free(&file);
     return status == RUTILE_OK ? toml_note_file(r, path) : status;
@@ -156,7 +156,7 @@ static rutile_status merge_from(scene_reader *r, const char *real_path, toml_val
     return RUTILE_OK;
 }
 
-rutile_status toml_settle_document(scene_reader *r, toml_value **root) { return merge_from(r, "", root); }
+rutile_status toml_merge_includes(scene_reader *r, toml_value **root) { return merge_from(r, "", root); }
 
 rutile_status toml_read_document(scene_reader *r, const char *path, const toml_value *cause, toml_value **root) {
     const char *real_path = real_path_of(r, path);

@@ -61,7 +61,7 @@ static rutile_status fit_indices(scene_reader *r, toml_value *index, toml_value 
     size_t count = index ? count_of_one_or_more(index) : gem->index_count;
     if (count == 0 || count > 3) return toml_fail_type(r, index, "index", "one, two or three numbers");
     const file_key one_index = {.type = KEY_DOUBLES, .count = 1, .least = 1, .most = MAX_GEM_INDEX};
-    const file_key spread = {.type = KEY_DOUBLES, .count = count, .most = 1, .spreads = true};
+    const file_key spread = {.type = KEY_DOUBLES, .count = count, .most = 1, .accepts_scalar = true};
     if (dispersion) TRY(toml_read_value(r, dispersion, "dispersion", &spread, dispersions));
     gem->index_count = (uint32_t)count;
     for (uint32_t axis = 0; axis < count; axis++) {
@@ -78,9 +78,9 @@ static rutile_status fit_indices(scene_reader *r, toml_value *index, toml_value 
 #define KEYS_INTO rutile_gem_band
 static const file_key keys_of_band[] = {
     {"axis", .type = KEY_NAME},
-    {"centre", FLOATS(centre, LEAST_BAND_CENTRE, MAX_BAND_CENTRE), .is_needed = true},
-    {"width", FLOATS(width, 1, MAX_BAND_WIDTH), .is_needed = true},
-    {"peak", FLOATS(peak, 0, MAX_BAND_PEAK), .is_needed = true},
+    {"centre", FLOATS(centre, LEAST_BAND_CENTRE, MAX_BAND_CENTRE), .is_required = true},
+    {"width", FLOATS(width, 1, MAX_BAND_WIDTH), .is_required = true},
+    {"peak", FLOATS(peak, 0, MAX_BAND_PEAK), .is_required = true},
 };
 #undef KEYS_INTO
 const key_table toml_band_keys = KEY_TABLE_OF("[[gems.NAME.bands]]", keys_of_band);
@@ -108,7 +108,7 @@ static rutile_status read_from(scene_reader *r, toml_value *value, void *field) 
     TRY(toml_check_text(r, value, value->key));
     nearest_name nearest = {.wanted = value->text};
     const rutile_gem_desc *known = gem_library_find(value->text, &nearest);
-    if (!known) return toml_blame(r->error, value->place, gem_fail_unknown(&nearest, r->error));
+    if (!known) return toml_error_at(r->error, value->place, gem_fail_unknown(&nearest, r->error));
     *(rutile_gem_desc *)field = *known;
     return RUTILE_OK;
 }
@@ -118,7 +118,7 @@ static const file_key keys[] = {
     {"from", .type = KEY_CUSTOM, .read = read_from},
     {"index", .type = KEY_ANY},
     {"dispersion", .type = KEY_ANY},
-    {"sellmeier", .type = KEY_ANY, .rivals = "index|dispersion"},
+    {"sellmeier", .type = KEY_ANY, .alternatives = "index|dispersion"},
     {"bands", .type = KEY_ENTRIES},
     {"density", FLOATS(density, 0, MAX_DENSITY)},
     {"source", TEXT(source)},
@@ -142,14 +142,14 @@ static rutile_status read_gem(scene_reader *r, toml_value *entry, rutile_gem_des
         return FAIL_AT(r->error, entry->place, "the bands that come with from need %u indices: give bands too",
                        axes_of_bands);
     for (size_t i = 0; i < toml_count(bands); i++) TRY(read_band(r, bands->items[i], gem));
-    return toml_blame(r->error, entry->place, check_gem(gem, r->error));
+    return toml_error_at(r->error, entry->place, check_gem(gem, r->error));
 }
 
 /* Either a table of the file or a gem of the library. Each is read once. */
-static rutile_status share_gem(scene_reader *r, toml_value *entry, const rutile_gem_desc *known, rutile_id *gem) {
+static rutile_status intern_gem(scene_reader *r, toml_value *entry, const rutile_gem_desc *known, rutile_id *gem) {
     const void *key[] = {entry, known};
     rutile_id *id;
-    TRY(toml_remember(r, MEMO_GEM, key, sizeof key, &id));
+    TRY(toml_memoized_id(r, MEMO_GEM, key, sizeof key, &id));
     if (*id == RUTILE_NONE) {
         rutile_gem_desc own;
         if (entry) TRY(read_gem(r, entry, &own));
@@ -160,20 +160,20 @@ static rutile_status share_gem(scene_reader *r, toml_value *entry, const rutile_
 }
 
 rutile_status toml_find_gem(scene_reader *r, const file_scope *scope, toml_value *value, rutile_id *gem) {
-    if (value->type == IS_TABLE) return share_gem(r, value, NULL, gem);
+    if (value->type == IS_TABLE) return intern_gem(r, value, NULL, gem);
     if (!value->text) return toml_fail_type(r, value, "gem", "a name or a table");
     toml_value *entry;
-    if (toml_has_entry(scope, "gems", value->text, &entry)) return share_gem(r, entry, NULL, gem);
+    if (toml_has_entry(scope, "gems", value->text, &entry)) return intern_gem(r, entry, NULL, gem);
     nearest_name nearest = {.wanted = value->text};
     toml_offer_entries(scope, "gems", &nearest);
     const rutile_gem_desc *known = gem_library_find(value->text, &nearest);
-    if (known) return share_gem(r, NULL, known, gem);
-    return toml_blame(r->error, value->place, gem_fail_unknown(&nearest, r->error));
+    if (known) return intern_gem(r, NULL, known, gem);
+    return toml_error_at(r->error, value->place, gem_fail_unknown(&nearest, r->error));
 }
 
 rutile_status toml_check_gems(scene_reader *r, const file_scope *scope) {
     const toml_value *gems = toml_member(scope->root, "gems");
-    for (size_t i = 0; i < toml_count(gems); i++) TRY(share_gem(r, gems->items[i], NULL, &(rutile_id){0}));
+    for (size_t i = 0; i < toml_count(gems); i++) TRY(intern_gem(r, gems->items[i], NULL, &(rutile_id){0}));
     return RUTILE_OK;
 }
 

@@ -20,7 +20,7 @@ rutile_status toml_fail_type(scene_reader *r, const toml_value *value, const cha
 void toml_warn_of_no_effect(scene_reader *r, const toml_value *value, const char *why) {
     if (r->only_checks) return;
     rutile_error warning;
-    toml_blame(&warning, value->key_place, FAIL(&warning, RUTILE_BAD_FILE, "%s has no effect: %s", value->key, why));
+    toml_error_at(&warning, value->key_place, FAIL(&warning, RUTILE_BAD_FILE, "%s has no effect: %s", value->key, why));
     char cause[sizeof warning.message], line[32] = "";
     snprintf(cause, sizeof cause, "%s %s", value->key, why);
     if (value->key_place.line > 0) snprintf(line, sizeof line, "line %u", value->key_place.line);
@@ -49,8 +49,9 @@ static rutile_status read_number(scene_reader *r, const toml_value *value, const
                                  double *number) {
     if (value->type != IS_NUMBER) return toml_fail_type(r, value, what, "a number");
     *number = value->number;
-    if (key->type != KEY_WHOLE)
-        return toml_blame(r->error, value->place, check_range(what, (float)*number, key->least, key->most, r->error));
+    if (key->type != KEY_INTEGER)
+        return toml_error_at(r->error, value->place,
+                             check_range(what, (float)*number, key->least, key->most, r->error));
     double most = MIN((double)key->most, UINT32_MAX);
     if (*number == floor(*number) && *number >= key->least && *number <= most) return RUTILE_OK;
     return FAIL_AT(r->error, value->place, "%s is %.15g, but must be a whole number from %.0f to %.0f", what, *number,
@@ -59,17 +60,17 @@ static rutile_status read_number(scene_reader *r, const toml_value *value, const
 
 static rutile_status read_numbers(scene_reader *r, const toml_value *value, const char *what, const file_key *key,
                                   void *field) {
-    bool is_one = key->count == 1 || (key->spreads && value->type == IS_NUMBER);
+    bool is_one = key->count == 1 || (key->accepts_scalar && value->type == IS_NUMBER);
     if (!is_one && (value->type != IS_LIST || value->count != key->count)) {
         char expected[64];
         snprintf(expected, sizeof expected, "a list of %zu numbers%s", key->count,
-                 key->spreads ? ", or one number" : "");
+                 key->accepts_scalar ? ", or one number" : "");
         return toml_fail_type(r, value, what, expected);
     }
     for (size_t i = 0; i < key->count; i++) {
         double number = 0;
         TRY(read_number(r, is_one ? value : value->items[i], what, key, &number));
-        if (key->type == KEY_WHOLE)
+        if (key->type == KEY_INTEGER)
             ((uint32_t *)field)[i] = (uint32_t)number;
         else if (key->type == KEY_DOUBLES)
             ((double *)field)[i] = number;
@@ -80,7 +81,7 @@ static rutile_status read_numbers(scene_reader *r, const toml_value *value, cons
 }
 
 static rutile_status read_srgb(scene_reader *r, const toml_value *value, const char *what, float color[3]) {
-    if (!scan_hex_color(value->text, 3, color))
+    if (!parse_hex_color(value->text, 3, color))
         return FAIL_AT(r->error, value->place, "%s is \"%.40s\", but must be [r, g, b], one number or \"#rrggbb\"",
                        what, value->text);
     for (int i = 0; i < 3; i++) color[i] = linear_from_srgb(color[i]);
@@ -90,7 +91,7 @@ static rutile_status read_srgb(scene_reader *r, const toml_value *value, const c
 static rutile_status read_choice(scene_reader *r, const toml_value *value, const char *what, const char *choices,
                                  unsigned *index) {
     TRY(toml_check_text(r, value, what));
-    if (scan_choice(value->text, choices, index)) return RUTILE_OK;
+    if (parse_choice(value->text, choices, index)) return RUTILE_OK;
     char *words = arena_adopt(&r->memory, strdup(choices));
     if (!words) return FAIL_MEMORY(r->error);
     nearest_name nearest = {.wanted = value->text};
@@ -132,11 +133,11 @@ static rutile_status fail_unknown(scene_reader *r, const toml_value *member, con
 }
 
 /* Only an override's own copy of a table is changed. */
-static rutile_status settle_rivals(scene_reader *r, toml_value *table, const file_key *key) {
+static rutile_status resolve_alternatives(scene_reader *r, toml_value *table, const file_key *key) {
     const toml_value *own = toml_member(table, key->name);
     for (size_t i = table->count; own && i-- > 0;) {
         const toml_value *rival = table->items[i];
-        if (!scan_choice(rival->key, key->rivals, &(unsigned){0})) continue;
+        if (!parse_choice(rival->key, key->alternatives, &(unsigned){0})) continue;
         if (rival->is_override == own->is_override)
             return FAIL_AT(r->error, own->key_place, "%s and %s cannot both be given", own->key, rival->key);
         toml_remove(table, (own->is_override ? rival : own)->key);
@@ -152,12 +153,12 @@ rutile_status toml_read_keys(scene_reader *r, toml_value *table, const key_table
         if (!toml_key_named(keys, table->items[i]->key)) return fail_unknown(r, table->items[i], keys);
     const file_key *end = keys->keys + keys->count;
     for (const file_key *key = keys->keys; key < end; key++)
-        if (key->rivals) TRY(settle_rivals(r, table, key));
+        if (key->alternatives) TRY(resolve_alternatives(r, table, key));
     for (const file_key *key = keys->keys; key < end; key++) {
         toml_value *value = toml_member(table, key->name);
         if (value)
             TRY(toml_read_value(r, value, key->name, key, (char *)into + key->offset));
-        else if (key->is_needed)
+        else if (key->is_required)
             return FAIL_AT(r->error, table->place, "%s needs the key %s", keys->title, key->name);
     }
     return RUTILE_OK;

@@ -17,7 +17,7 @@ typedef enum key_type {
     KEY_FLOATS,
     KEY_DOUBLES,
     KEY_COLOR,
-    KEY_WHOLE,
+    KEY_INTEGER,
     KEY_SWITCH,
     KEY_TEXT,
     KEY_CHOICE,
@@ -31,11 +31,11 @@ typedef struct file_key {
     float least, most;
     const char *choices; /* "swing|loop|once", in the order of an enumeration from 0 */
     rutile_status (*read)(scene_reader *r, toml_value *value, void *field);
-    bool spreads; /* one number may stand for all */
-    bool is_needed;
+    bool accepts_scalar; /* one number may stand for all */
+    bool is_required;
     const char
-        *rivals;    /* keys that say the same in other terms. An override drives them out; otherwise it is a fault */
-    uint32_t kinds; /* bits of the kinds of entry that use it; 0: all */
+        *alternatives; /* keys that say the same in other terms. An override drives them out; otherwise it is a fault */
+    uint32_t kinds;    /* bits of the kinds of entry that use it; 0: all */
 } file_key;
 
 /* For the rows of a table that fills the struct KEYS_INTO. */
@@ -44,8 +44,8 @@ typedef struct file_key {
     .count = sizeof(((KEYS_INTO *)0)->field) / sizeof(item), .least = (low), .most = (high)
 #define FLOATS(field, low, high) KEY_FIELD(KEY_FLOATS, field), KEY_RANGE(field, float, low, high)
 #define VECTOR(field) KEY_FIELD(KEY_DOUBLES, field), .count = 3, .least = -MAX_LENGTH, .most = MAX_LENGTH
-#define COLOR(field, high) KEY_FIELD(KEY_COLOR, field), .count = 3, .most = (high), .spreads = true
-#define WHOLE(field, low, high) KEY_FIELD(KEY_WHOLE, field), KEY_RANGE(field, uint32_t, low, high)
+#define COLOR(field, high) KEY_FIELD(KEY_COLOR, field), .count = 3, .most = (high), .accepts_scalar = true
+#define INTEGER(field, low, high) KEY_FIELD(KEY_INTEGER, field), KEY_RANGE(field, uint32_t, low, high)
 #define SWITCH(field) KEY_FIELD(KEY_SWITCH, field)
 #define TEXT(field) KEY_FIELD(KEY_TEXT, field)
 #define CHOICE(field, words) KEY_FIELD(KEY_CHOICE, field), .choices = (words)

@@ -31,12 +31,12 @@ static const file_key keys_of_light[] = {
     {"kind", CHOICE(kind, "point|spot|rect|disc")},
     {"shadow", SWITCH(light.shadow)},
     {"direction", VECTOR(aim.direction), .kinds = AIMED},
-    {"look_at", VECTOR(aim.look_at), .kinds = AIMED, .rivals = "direction"},
+    {"look_at", VECTOR(aim.look_at), .kinds = AIMED, .alternatives = "direction"},
     {"up", VECTOR(aim.up), .kinds = 1u << RECT},
     {"cone", FLOATS(cone, 0, 180), .kinds = 1u << SPOT},
     {"radius", FLOATS(light.radius, 0, MAX_LENGTH), .kinds = 1u << POINT | 1u << SPOT | 1u << DISC},
     {"range", FLOATS(light.range, 0, INFINITY), .kinds = 1u << POINT | 1u << SPOT},
-    {"size", FLOATS(light.size, LEAST_LENGTH, MAX_LENGTH), .spreads = true, .kinds = 1u << RECT},
+    {"size", FLOATS(light.size, LEAST_LENGTH, MAX_LENGTH), .accepts_scalar = true, .kinds = 1u << RECT},
     {"two_sided", SWITCH(light.two_sided), .kinds = AREAS},
     {"visible", SWITCH(light.visible), .kinds = AREAS},
 };
@@ -72,7 +72,7 @@ static rutile_status add_node(scene_reader *r, const file_scope *scope, const to
     bool hidden;
     TRY(toml_count_entry(r, entry));
     TRY(toml_find_parent(r, scope, entry, &node->parent, &hidden));
-    return hidden ? RUTILE_OK : toml_blame(r->error, entry->place, scene_add_node(r->scene, node, NULL, r->error));
+    return hidden ? RUTILE_OK : toml_error_at(r->error, entry->place, scene_add_node(r->scene, node, NULL, r->error));
 }
 
 rutile_status toml_place_lights(scene_reader *r, const file_scope *scope) {
@@ -83,7 +83,7 @@ rutile_status toml_place_lights(scene_reader *r, const file_scope *scope) {
         rutile_node_desc node = default_node;
         TRY(read_light(r, entry, &read));
         TRY(toml_aim_matrix(r, entry, &read.aim, node.matrix));
-        TRY(toml_blame(r->error, entry->place, scene_add_light(r->scene, &read.light, &node.light, r->error)));
+        TRY(toml_error_at(r->error, entry->place, scene_add_light(r->scene, &read.light, &node.light, r->error)));
         node.name = read.light.name;
         TRY(add_node(r, scope, entry, &node));
     }
@@ -91,8 +91,8 @@ rutile_status toml_place_lights(scene_reader *r, const file_scope *scope) {
 }
 
 /* A black sphere that glows with the light's intensity over its outline, and casts no shadow. */
-static rutile_status add_globe(scene_reader *r, const toml_value *entry, const rutile_light_desc *light,
-                               rutile_id *mesh) {
+static rutile_status add_emissive_sphere(scene_reader *r, const toml_value *entry, const rutile_light_desc *light,
+                                         rutile_id *mesh) {
     rutile_material_desc glow;
     rutile_shape_desc sphere;
     memcpy(&glow, &default_material, sizeof glow);
@@ -105,8 +105,8 @@ static rutile_status add_globe(scene_reader *r, const toml_value *entry, const r
     glow.specular = 0;
     glow.shadow = RUTILE_SHADOW_NONE;
     sphere.radius = light->radius;
-    TRY(toml_blame(r->error, entry->place, toml_share_material(r, &glow, &sphere.material)));
-    return toml_share_shape(r, entry, &sphere, mesh);
+    TRY(toml_error_at(r->error, entry->place, toml_intern_material(r, &glow, &sphere.material)));
+    return toml_intern_shape(r, entry, &sphere, mesh);
 }
 
 rutile_status toml_place_emitters(scene_reader *r, const file_scope *scope) {
@@ -117,7 +117,7 @@ rutile_status toml_place_emitters(scene_reader *r, const file_scope *scope) {
         rutile_node_desc node = default_node;
         read.light.radius = USUAL_EMITTER_RADIUS;
         TRY(toml_read_keys(r, entry, &toml_emitter_keys, &read));
-        TRY(add_globe(r, entry, &read.light, &node.mesh));
+        TRY(add_emissive_sphere(r, entry, &read.light, &node.mesh));
         node.name = read.light.name;
         memcpy(node.matrix + 12, read.aim.at, sizeof read.aim.at);
         TRY(add_node(r, scope, entry, &node));

@@ -123,20 +123,20 @@ static rutile_status material_of_entry(scene_reader *r, toml_value *entry, const
 rutile_status toml_stack_content(scene_reader *r, rutile_content_desc *content, rutile_material_desc *material) {
     rutile_id *id;
     content->under = material->content;
-    TRY(toml_remember(r, MEMO_CONTENT, content, sizeof *content, &id));
+    TRY(toml_memoized_id(r, MEMO_CONTENT, content, sizeof *content, &id));
     if (*id == RUTILE_NONE) TRY(scene_add_content(r->scene, content, id, r->error));
     material->content = *id;
     return RUTILE_OK;
 }
 
-static rutile_status lay_content(scene_reader *r, toml_value *entry, file_material *material) {
+static rutile_status add_content_layers(scene_reader *r, toml_value *entry, file_material *material) {
     rutile_content_desc content;
     if (toml_is_projected(entry)) return RUTILE_OK;
     TRY(toml_read_content(r, entry, material->layer, &content));
-    return toml_blame(r->error, entry->place, toml_stack_content(r, &content, &material->desc));
+    return toml_error_at(r->error, entry->place, toml_stack_content(r, &content, &material->desc));
 }
 
-static rutile_status lay_look(scene_reader *r, const placement_look *look, file_material *material) {
+static rutile_status apply_look(scene_reader *r, const placement_look *look, file_material *material) {
     rutile_material_desc *desc = &material->desc;
     if (look->has_sides) {
         desc->double_sided = look->two_sided;
@@ -148,20 +148,21 @@ static rutile_status lay_look(scene_reader *r, const placement_look *look, file_
         desc->alpha_mode = RUTILE_ALPHA_MASK;
         desc->alpha_cutoff = look->alpha_cutoff;
     }
-    for (size_t i = 0; i < MAX_CONTENTS && look->contents[i]; i++) TRY(lay_content(r, look->contents[i], material));
+    for (size_t i = 0; i < MAX_CONTENTS && look->contents[i]; i++)
+        TRY(add_content_layers(r, look->contents[i], material));
     return RUTILE_OK;
 }
 
-rutile_status toml_share_material(scene_reader *r, const rutile_material_desc *desc, rutile_id *material) {
+rutile_status toml_intern_material(scene_reader *r, const rutile_material_desc *desc, rutile_id *material) {
     rutile_id *id;
-    TRY(toml_remember(r, MEMO_MATERIAL, desc, sizeof *desc, &id));
+    TRY(toml_memoized_id(r, MEMO_MATERIAL, desc, sizeof *desc, &id));
     if (*id == RUTILE_NONE) TRY(scene_add_material(r->scene, desc, id, r->error));
     *material = *id;
     return RUTILE_OK;
 }
 
-rutile_status toml_dress_material(scene_reader *r, const file_scope *scope, const placement_look *look, rutile_id own,
-                                  rutile_id *material) {
+rutile_status toml_apply_look_to_material(scene_reader *r, const file_scope *scope, const placement_look *look,
+                                          rutile_id own, rutile_id *material) {
     const rutile_material_desc *own_desc = scene_material(r->scene, own);
     toml_value *entry;
     bool amends;
@@ -169,33 +170,34 @@ rutile_status toml_dress_material(scene_reader *r, const file_scope *scope, cons
     *material = own;
     if (!entry && !look->has_sides && !look->has_shadow && !look->has_clip && !look->has_cutoff && !look->contents[0])
         return RUTILE_OK;
-    file_material dressed;
-    toml_material_start(&dressed, own_desc);
-    if (entry) TRY(material_of_entry(r, entry, amends ? own_desc : NULL, &dressed));
-    if (entry) TRY(toml_read_material_gem(r, scope, entry, &dressed.desc.gem));
-    if (entry && dressed.desc.gem != RUTILE_NONE) toml_warn_of_unused_in_stone(r, entry, &dressed.desc);
-    TRY(lay_look(r, look, &dressed));
-    return toml_share_material(r, &dressed.desc, material);
+    file_material changed;
+    toml_material_start(&changed, own_desc);
+    if (entry) TRY(material_of_entry(r, entry, amends ? own_desc : NULL, &changed));
+    if (entry) TRY(toml_read_material_gem(r, scope, entry, &changed.desc.gem));
+    if (entry && changed.desc.gem != RUTILE_NONE) toml_warn_of_unused_in_stone(r, entry, &changed.desc);
+    TRY(apply_look(r, look, &changed));
+    return toml_intern_material(r, &changed.desc, material);
 }
 
 /* `key` is the mesh's id, and then has room for a material for each part. */
-static rutile_status dress_mesh(scene_reader *r, const file_scope *scope, const placement_look *look, rutile_id *key,
-                                size_t parts, rutile_id *mesh) {
+static rutile_status apply_look_to_mesh(scene_reader *r, const file_scope *scope, const placement_look *look,
+                                        rutile_id *key, size_t parts, rutile_id *mesh) {
     bool is_changed = false;
     for (size_t i = 0; i < parts; i++) {
         rutile_id own = r->scene->meshes.items[key[0]].parts.items[i].material;
-        TRY(toml_dress_material(r, scope, look, own, &key[1 + i]));
+        TRY(toml_apply_look_to_material(r, scope, look, own, &key[1 + i]));
         is_changed |= key[1 + i] != own;
     }
     if (!is_changed) return RUTILE_OK;
     rutile_id *alias;
-    TRY(toml_remember(r, MEMO_ALIAS, key, (1 + parts) * sizeof *key, &alias));
+    TRY(toml_memoized_id(r, MEMO_ALIAS, key, (1 + parts) * sizeof *key, &alias));
     if (*alias == RUTILE_NONE) TRY(scene_add_mesh_alias(r->scene, key[0], key + 1, parts, alias, r->error));
     *mesh = *alias;
     return RUTILE_OK;
 }
 
-rutile_status toml_dress_node(scene_reader *r, const file_scope *scope, const placement_look *look, rutile_id node) {
+rutile_status toml_apply_look_to_node(scene_reader *r, const file_scope *scope, const placement_look *look,
+                                      rutile_id node) {
     rutile_id mesh = r->scene->nodes.items[node].mesh;
     if (look->hidden) r->scene->nodes.items[node].light = RUTILE_NONE;
     if (mesh == RUTILE_NONE) return RUTILE_OK;
@@ -203,7 +205,7 @@ rutile_status toml_dress_node(scene_reader *r, const file_scope *scope, const pl
     rutile_id *key = array_zeroed(1 + parts, sizeof *key);
     if (!key) return FAIL_MEMORY(r->error);
     key[0] = mesh;
-    rutile_status status = dress_mesh(r, scope, look, key, parts, &mesh);
+    rutile_status status = apply_look_to_mesh(r, scope, look, key, parts, &mesh);
     free(key);
     return status == RUTILE_OK ? scene_set_node_mesh(r->scene, node, look->hidden ? RUTILE_NONE : mesh, r->error)
                                : status;

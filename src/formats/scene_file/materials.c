@@ -23,12 +23,12 @@ typedef struct texture_entry {
 
 #define KEYS_INTO texture_entry
 static const file_key keys_of_texture[] = {
-    {"file", CUSTOM(texture.image, toml_read_image), .is_needed = true},
-    {"uv_set", WHOLE(texture.uv_set, 0, 1)},
+    {"file", CUSTOM(texture.image, toml_read_image), .is_required = true},
+    {"uv_set", INTEGER(texture.uv_set, 0, 1)},
     {"wrap", CHOICE(wrap, "repeat|clamp|mirror")},
     {"nearest", SWITCH(texture.nearest)},
     {"offset", FLOATS(texture.offset, -FLT_MAX, FLT_MAX)},
-    {"scale", FLOATS(texture.scale, -FLT_MAX, FLT_MAX), .spreads = true},
+    {"scale", FLOATS(texture.scale, -FLT_MAX, FLT_MAX), .accepts_scalar = true},
     {"rotation", FLOATS(texture.rotation, -MAX_DEGREES, MAX_DEGREES)},
 };
 #undef KEYS_INTO
@@ -83,7 +83,7 @@ static rutile_status read_metal(scene_reader *r, toml_value *value, void *field)
     memcpy(desc->base_color, metal_colors[metal], sizeof metal_colors[metal]);
     desc->metallic = 1;
     desc->roughness = POLISHED;
-    if (scan_choice(value->text, CONDUCTORS, &metal))
+    if (parse_choice(value->text, CONDUCTORS, &metal))
         desc->conductor = (rutile_conductor)(RUTILE_CONDUCTOR_GOLD + metal);
     return RUTILE_OK;
 }
@@ -139,7 +139,7 @@ static const file_key keys[] = {
     {"dispersion", FLOATS(dispersion, 0, 100)},
     {"subsurface", SHARE(subsurface)},
     {"subsurface_tint", TINT(subsurface_color)},
-    {"subsurface_radius", FLOATS(material.desc.subsurface_radius, 0, MAX_LENGTH), .spreads = true},
+    {"subsurface_radius", FLOATS(material.desc.subsurface_radius, 0, MAX_LENGTH), .accepts_scalar = true},
     {"polariser", CUSTOM(material.desc.polariser, toml_read_direction)},
     {"catcher", SWITCH(material.desc.catcher)},
     {"fog", FLOATS(material.desc.fog, 0, MAX_LENGTH)},
@@ -159,7 +159,7 @@ static const file_key keys[] = {
 
     {"gem", .type = KEY_ANY, OF_GEM},
     {"optic_axis", CUSTOM(material.desc.gem_axes, toml_read_direction), OF_GEM},
-    {"axes", CUSTOM(material.desc.gem_axes, toml_read_gem_axes), OF_GEM, .rivals = "optic_axis"},
+    {"axes", CUSTOM(material.desc.gem_axes, toml_read_gem_axes), OF_GEM, .alternatives = "optic_axis"},
     {"saturation", FLOATS(material.desc.saturation, 0, MAX_SATURATION), OF_GEM},
     {"path_scale", FLOATS(material.desc.path_scale, 0, MAX_PATH_SCALE), OF_GEM},
     {"width", FLOATS(material.desc.gem_width, 0, MAX_GEM_WIDTH), OF_GEM},
@@ -168,49 +168,49 @@ static const file_key keys[] = {
     {"frosted_girdle", CUSTOM(material.desc.frosted_girdle, toml_read_frosting), OF_GEM},
     {"edge_radius", FLOATS(material.desc.edge_radius, 0, MAX_LENGTH), OF_GEM},
 
-    {"base_color_factor", SHARE(base_color), .rivals = "base"},
+    {"base_color_factor", SHARE(base_color), .alternatives = "base"},
     {"base_color_texture", TEXTURE(base_color_texture)},
-    {"metallic_factor", SHARE(metallic), .rivals = "metalness"},
-    {"roughness_factor", SHARE(roughness), .rivals = "roughness"},
+    {"metallic_factor", SHARE(metallic), .alternatives = "metalness"},
+    {"roughness_factor", SHARE(roughness), .alternatives = "roughness"},
     {"metallic_roughness_texture", TEXTURE(metallic_roughness_texture)},
     {"normal_texture", TEXTURE(normal_texture)},
     {"normal_scale", FLOATS(material.desc.normal_scale, -FLT_MAX, FLT_MAX)},
-    {"emissive_factor", TINT(emission), .rivals = "emission"},
+    {"emissive_factor", TINT(emission), .alternatives = "emission"},
     {"emissive_strength", FLOATS(emissive_strength, 0, MAX_BRIGHTNESS)},
     {"emissive_texture", TEXTURE(emission_texture)},
     {"alpha_mode", CHOICE(material.desc.alpha_mode, "opaque|mask|blend")},
     {"alpha_cutoff", SHARE(alpha_cutoff)},
     {"double_sided", SWITCH(material.desc.double_sided)},
     {"unlit", SWITCH(material.desc.unlit)},
-    {"specular_factor", SHARE(specular), .rivals = "specular"},
+    {"specular_factor", SHARE(specular), .alternatives = "specular"},
     {"specular_texture", TEXTURE(specular_texture)},
-    {"specular_color_factor", COLOR(material.desc.specular_color, FLT_MAX), .rivals = "specular"},
+    {"specular_color_factor", COLOR(material.desc.specular_color, FLT_MAX), .alternatives = "specular"},
     {"specular_color_texture", TEXTURE(specular_color_texture)},
-    {"transmission_factor", SHARE(transmission), .rivals = "transmission"},
+    {"transmission_factor", SHARE(transmission), .alternatives = "transmission"},
     {"transmission_texture", TEXTURE(transmission_texture)},
-    {"thickness_factor", FLOATS(material.desc.thickness, 0, MAX_LENGTH), .rivals = "thickness"},
-    {"attenuation_color", TINT(attenuation_color), .rivals = "absorption"},
-    {"attenuation_distance", FLOATS(material.desc.attenuation_distance, 0, INFINITY), .rivals = "absorption"},
-    {"dispersion_factor", FLOATS(material.desc.dispersion, 0, MAX_DISPERSION), .rivals = "dispersion"},
-    {"clearcoat_factor", SHARE(clearcoat), .rivals = "clearcoat"},
+    {"thickness_factor", FLOATS(material.desc.thickness, 0, MAX_LENGTH), .alternatives = "thickness"},
+    {"attenuation_color", TINT(attenuation_color), .alternatives = "absorption"},
+    {"attenuation_distance", FLOATS(material.desc.attenuation_distance, 0, INFINITY), .alternatives = "absorption"},
+    {"dispersion_factor", FLOATS(material.desc.dispersion, 0, MAX_DISPERSION), .alternatives = "dispersion"},
+    {"clearcoat_factor", SHARE(clearcoat), .alternatives = "clearcoat"},
     {"clearcoat_texture", TEXTURE(clearcoat_texture)},
-    {"clearcoat_roughness_factor", SHARE(clearcoat_roughness), .rivals = "clearcoat_roughness"},
+    {"clearcoat_roughness_factor", SHARE(clearcoat_roughness), .alternatives = "clearcoat_roughness"},
     {"clearcoat_roughness_texture", TEXTURE(clearcoat_roughness_texture)},
     {"clearcoat_normal_texture", TEXTURE(clearcoat_normal_texture)},
     {"clearcoat_normal_scale", FLOATS(material.desc.clearcoat_normal_scale, -FLT_MAX, FLT_MAX)},
-    {"sheen_color_factor", TINT(sheen_color), .rivals = "sheen"},
+    {"sheen_color_factor", TINT(sheen_color), .alternatives = "sheen"},
     {"sheen_color_texture", TEXTURE(sheen_color_texture)},
     {"sheen_roughness_factor", SHARE(sheen_roughness)},
     {"sheen_roughness_texture", TEXTURE(sheen_roughness_texture)},
-    {"iridescence_factor", SHARE(iridescence), .rivals = "thin_film_amount"},
+    {"iridescence_factor", SHARE(iridescence), .alternatives = "thin_film_amount"},
     {"iridescence_texture", TEXTURE(iridescence_texture)},
-    {"iridescence_ior", FLOATS(material.desc.iridescence_ior, 1, MAX_IOR), .rivals = "thin_film_ior"},
+    {"iridescence_ior", FLOATS(material.desc.iridescence_ior, 1, MAX_IOR), .alternatives = "thin_film_ior"},
     {"iridescence_thickness_minimum", FLOATS(material.desc.iridescence_thickness[0], 0, MAX_FILM_THICKNESS),
-     .rivals = "thin_film"},
+     .alternatives = "thin_film"},
     {"iridescence_thickness_maximum", FLOATS(material.desc.iridescence_thickness[1], 0, MAX_FILM_THICKNESS),
-     .rivals = "thin_film"},
+     .alternatives = "thin_film"},
     {"iridescence_thickness_texture", TEXTURE(iridescence_thickness_texture)},
-    {"anisotropy_strength", SHARE(anisotropy), .rivals = "anisotropy"},
+    {"anisotropy_strength", SHARE(anisotropy), .alternatives = "anisotropy"},
     {"anisotropy_rotation", FLOATS(material.desc.anisotropy_rotation, -MAX_DEGREES, MAX_DEGREES)},
     {"anisotropy_texture", TEXTURE(anisotropy_texture)},
     {"diffuse_transmission_factor", SHARE(diffuse_transmission)},
@@ -297,7 +297,7 @@ static rutile_status check_gem_keys(scene_reader *r, const toml_value *entry, co
     for (size_t i = 0; i < entry->count; i++) {
         const toml_value *member = entry->items[i];
         if (toml_key_named(&toml_material_keys, member->key)->kinds || (gem->is_override && !member->is_override) ||
-            scan_choice(member->key, "id|authoring|family", &(unsigned){0}))
+            parse_choice(member->key, "id|authoring|family", &(unsigned){0}))
             continue;
         return FAIL_AT(r->error, member->key_place,
                        "a gem has no use for %s: its look follows from its indices and bands", member->key);

@@ -25,7 +25,7 @@ typedef struct mesh_entry {
 
 #define KEYS_INTO mesh_entry
 static const file_key keys[] = {
-    {"file", .type = KEY_NAME, .is_needed = true},
+    {"file", .type = KEY_NAME, .is_required = true},
     {"node", TEXT(placement.node)},
     {"nodes", .type = KEY_NAMED},
     {"animation", TEXT(placement.animation)},
@@ -78,10 +78,10 @@ static rutile_status use_model(scene_reader *r, const toml_value *file, rutile_l
                           load.variant ? load.variant : "", '\0', path);
     if (length < 0) return FAIL_MEMORY(r->error);
     rutile_id *known;
-    rutile_status status = toml_remember(r, MEMO_MODEL, key, (size_t)length, &known);
+    rutile_status status = toml_memoized_id(r, MEMO_MODEL, key, (size_t)length, &known);
     free(key);
     TRY(status);
-    if (*known == RUTILE_NONE) TRY(toml_blame(r->error, file->place, add_model(r, path, load, known)));
+    if (*known == RUTILE_NONE) TRY(toml_error_at(r->error, file->place, add_model(r, path, load, known)));
     *model = *known;
     return RUTILE_OK;
 }
@@ -100,7 +100,7 @@ static rutile_status check_material_name(scene_reader *r, const scene_model *mod
 }
 
 static rutile_status check_node_name(scene_reader *r, const scene_model *model, const char *name, toml_place place) {
-    return toml_blame(r->error, place, model_find_node(model, name, &(rutile_id){0}, r->error));
+    return toml_error_at(r->error, place, model_find_node(model, name, &(rutile_id){0}, r->error));
 }
 
 static rutile_status check_names(scene_reader *r, const scene_model *model, const toml_value *entry,
@@ -113,33 +113,33 @@ static rutile_status check_names(scene_reader *r, const scene_model *model, cons
     for (size_t i = 0; i < toml_count(materials); i++) TRY(check_material_name(r, model, materials->items[i]));
     if (!animation) return RUTILE_OK;
     const rutile_scene *source = model->source;
-    return toml_blame(
+    return toml_error_at(
         r->error, animation->place,
         scene_find_name(source, &source->animations.names, "animation", animation->text, &(rutile_id){0}, r->error));
 }
 
 /* A node's keys reach the nodes below it. `looks` has room for each of the scene's nodes from `first`. */
-static rutile_status dress_by_node(scene_reader *r, const file_scope *scope, const toml_value *nodes,
-                                   const placement_look *look, rutile_id first, placement_look *looks) {
+static rutile_status apply_node_look(scene_reader *r, const file_scope *scope, const toml_value *nodes,
+                                     const placement_look *look, rutile_id first, placement_look *looks) {
     for (rutile_id id = first; id < r->scene->nodes.count; id++) {
         const scene_node *node = &r->scene->nodes.items[id];
         placement_look *own = &looks[id - first];
         TRY(read_node_look(r, scope, node->name ? toml_member(nodes, node->name) : NULL, own));
         if (node->parent >= first) *own = toml_look_within(own, &looks[node->parent - first]);
         placement_look whole = toml_look_within(look, own);
-        TRY(toml_dress_node(r, scope, &whole, id));
+        TRY(toml_apply_look_to_node(r, scope, &whole, id));
     }
     return RUTILE_OK;
 }
 
-static rutile_status dress_nodes(scene_reader *r, const file_scope *scope, const toml_value *nodes,
-                                 const placement_look *look, rutile_id first) {
+static rutile_status apply_node_looks(scene_reader *r, const file_scope *scope, const toml_value *nodes,
+                                      const placement_look *look, rutile_id first) {
     if (!nodes) {
-        for (rutile_id id = first; id < r->scene->nodes.count; id++) TRY(toml_dress_node(r, scope, look, id));
+        for (rutile_id id = first; id < r->scene->nodes.count; id++) TRY(toml_apply_look_to_node(r, scope, look, id));
         return RUTILE_OK;
     }
     placement_look *looks = array_zeroed(r->scene->nodes.count - first, sizeof *looks);
-    rutile_status status = looks ? dress_by_node(r, scope, nodes, look, first, looks) : FAIL_MEMORY(r->error);
+    rutile_status status = looks ? apply_node_look(r, scope, nodes, look, first, looks) : FAIL_MEMORY(r->error);
     free(looks);
     return status;
 }
@@ -168,6 +168,6 @@ rutile_status toml_place_mesh(scene_reader *r, const file_scope *scope, const to
                    {"lights", !has_light_node(source), .why = "the model has no lamp"});
     rutile_id first = (rutile_id)r->scene->nodes.count;
     read.placement.parent = parent;
-    TRY(toml_blame(r->error, name->place, scene_place_model(r->scene, &read.placement, r->error)));
-    return dress_nodes(r, scope, toml_member(entry, "nodes"), look, first);
+    TRY(toml_error_at(r->error, name->place, scene_place_model(r->scene, &read.placement, r->error)));
+    return apply_node_looks(r, scope, toml_member(entry, "nodes"), look, first);
 }

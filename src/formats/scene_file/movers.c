@@ -5,11 +5,11 @@
 static const file_key keys[] = {
     {"name", .type = KEY_NAME},
     ENTRY_KEYS,
-    {"objects", .type = KEY_ANY, .is_needed = true},
+    {"objects", .type = KEY_ANY, .is_required = true},
     {"kind", CHOICE(kind, "turn|slide")},
     {"pivot", VECTOR(pivot)},
     {"axis", FLOATS(axis, -MAX_LENGTH, MAX_LENGTH)},
-    {"travel", FLOATS(travel, -MAX_LENGTH, MAX_LENGTH), .is_needed = true},
+    {"travel", FLOATS(travel, -MAX_LENGTH, MAX_LENGTH), .is_required = true},
     {"period", FLOATS(period, 1 / MAX_SECONDS, MAX_SECONDS)},
     {"offset", FLOATS(offset, -MAX_SECONDS, MAX_SECONDS)},
     {"motion", CHOICE(motion, "swing|loop|once")},
@@ -28,7 +28,7 @@ rutile_status toml_add_movers(scene_reader *r, const file_scope *scope) {
         for (size_t o = 0; o < count_of_one_or_more(objects); o++) {
             TRY(toml_count_entry(r, entry));
             TRY(toml_find_object(r, scope, one_or_more(objects, o), "each of objects", &mover.node, NULL));
-            TRY(toml_blame(r->error, (axis ? axis : entry)->place, scene_add_mover(r->scene, &mover, r->error)));
+            TRY(toml_error_at(r->error, (axis ? axis : entry)->place, scene_add_mover(r->scene, &mover, r->error)));
         }
     }
     return RUTILE_OK;

@@ -4,7 +4,7 @@
 #define KEYS_INTO rutile_noise_layer
 #define PARAM(place, how_many, low, high)                                                                     \
     KEY_FIELD(KEY_FLOATS, params[RUTILE_NOISE_##place]), .count = (how_many), .least = (low), .most = (high), \
-                                                         .rivals = "params"
+                                                         .alternatives = "params"
 
 /* The last three kinds are only known, not drawn. */
 #define NOISE_KINDS "none|value|fbm|fibre|crinkle|plank_wood|wall_mottle|grime|scratch|coat_wobble|leaf|bark|flow"
@@ -19,17 +19,17 @@ static rutile_status read_params(scene_reader *r, toml_value *value, void *param
 }
 
 static const file_key keys[] = {
-    {"kind", CHOICE(kind, NOISE_KINDS), .is_needed = true},
+    {"kind", CHOICE(kind, NOISE_KINDS), .is_required = true},
     {"frequency", FLOATS(frequency, 0, MAX_LENGTH)},
     {"amplitude", FLOATS(amplitude, 0, MAX_NOISE_AMPLITUDE)},
-    {"seed", WHOLE(seed, 0, (float)UINT32_MAX)},
+    {"seed", INTEGER(seed, 0, (float)UINT32_MAX)},
     {"params", CUSTOM(params, read_params)},
     {"axis", PARAM(AXIS, 3, -MAX_NOISE_PARAM, MAX_NOISE_PARAM)},
     {"stretch", PARAM(STRETCH, 1, 1e-3f, MAX_NOISE_PARAM)},
     {"color", PARAM(COLOR, 1, -1, MAX_NOISE_PARAM)},
     {"roughness", PARAM(ROUGHNESS, 1, -1, MAX_NOISE_PARAM)},
     {"relief", PARAM(RELIEF, 1, -1, MAX_NOISE_PARAM)},
-    {"tint", COLOR(params[RUTILE_NOISE_TINT], 1), .rivals = "params"},
+    {"tint", COLOR(params[RUTILE_NOISE_TINT], 1), .alternatives = "params"},
     {"extent", PARAM(EXTENT, 1, 1e-3f, MAX_NOISE_PARAM)},
     {"line_width", PARAM(LINE_WIDTH, 1, -1, MAX_NOISE_PARAM)},
 };
@@ -67,7 +67,7 @@ rutile_status toml_read_noise_layers(scene_reader *r, toml_value *value, void *f
             toml_warn_of_no_effect(r, toml_member(entry, "kind"), "leaf, bark and flow are not drawn");
             layers[i].kind = RUTILE_NOISE_NONE;
         }
-        TRY(toml_blame(r->error, entry->place, check_noise_layer(&layers[i], r->error)));
+        TRY(toml_error_at(r->error, entry->place, check_noise_layer(&layers[i], r->error)));
     }
     return RUTILE_OK;
 }

@@ -21,13 +21,13 @@ static const file_key keys[] = {
     {"name", TEXT(node.name)},
     ENTRY_KEYS,
     {"shape", CHOICE(shape.kind, SHAPE_KINDS)},
-    {"mesh", .type = KEY_NAME, .rivals = "shape"},
-    {"prefab", .type = KEY_NAME, .rivals = "shape|mesh"},
-    {"cut", .type = KEY_NAME, .rivals = "shape|mesh|prefab"},
+    {"mesh", .type = KEY_NAME, .alternatives = "shape"},
+    {"prefab", .type = KEY_NAME, .alternatives = "shape|mesh"},
+    {"cut", .type = KEY_NAME, .alternatives = "shape|mesh|prefab"},
     {"parent", .type = KEY_NAME},
     {"at", VECTOR(at)},
     {"rotate", KEY_FIELD(KEY_DOUBLES, rotate), KEY_RANGE(rotate, double, -MAX_DEGREES, MAX_DEGREES)},
-    {"scale", VECTOR(scale), .spreads = true},
+    {"scale", VECTOR(scale), .accepts_scalar = true},
     {"face_camera", SWITCH(node.face_camera)},
     SHAPE_KEYS,
     {"blend", FLOATS(shape.blend, 0, MAX_LENGTH), .kinds = SHAPE(UNION)},
@@ -50,7 +50,7 @@ static rutile_status find_kind(scene_reader *r, const toml_value *object, const 
                      *prefab = toml_member(object, "prefab"), *cut = toml_member(object, "cut");
     const toml_value *selector = shape ? shape : mesh ? mesh : prefab ? prefab : cut;
     *kind = shape ? read->shape.kind : mesh ? OBJECT_MESH : prefab ? OBJECT_PREFAB : cut ? OBJECT_CUT : OBJECT_GROUP;
-    if (object == r->own_object.entry)
+    if (object == r->model_object.entry)
         return toml_check_kind(r, object, &toml_object_keys, OBJECT_MESH, NULL, "the model");
     const char *kind_name = shape      ? shape->text
                             : selector ? selector->key
@@ -66,11 +66,11 @@ static affine pose_of(const object_entry *read) {
 static rutile_status add_node(scene_reader *r, const toml_value *object, object_entry *read, rutile_id *node) {
     affine pose = pose_of(read);
     affine_to_matrix(&pose, read->node.matrix);
-    return toml_blame(r->error, object->place, scene_add_node(r->scene, &read->node, node, r->error));
+    return toml_error_at(r->error, object->place, scene_add_node(r->scene, &read->node, node, r->error));
 }
 
-rutile_status toml_read_own_object(scene_reader *r, const file_scope *scope, placement_look *look) {
-    toml_value *object = r->own_object.entry;
+rutile_status toml_read_model_object(scene_reader *r, const file_scope *scope, placement_look *look) {
+    toml_value *object = r->model_object.entry;
     object_entry read = {.node = default_node, .scale = {1, 1, 1}};
     TRY(toml_read_keys(r, object, &toml_object_keys, &read));
     TRY(find_kind(r, object, &read, &(unsigned){0}));
@@ -84,9 +84,9 @@ rutile_status toml_read_own_object(scene_reader *r, const file_scope *scope, pla
 
 rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_value *object, rutile_id parent,
                                 bool *hidden, node_range *nodes) {
-    if (object == r->own_object.entry) { /* which was placed before all others */
-        *nodes = r->own_object.nodes;
-        *hidden = r->own_object.hidden;
+    if (object == r->model_object.entry) { /* which was placed before all others */
+        *nodes = r->model_object.nodes;
+        *hidden = r->model_object.hidden;
         return RUTILE_OK;
     }
     object_entry read = {.node = default_node, .scale = {1, 1, 1}, .stone = default_stone};
@@ -101,10 +101,10 @@ rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_v
     placement_look look = toml_look_within(&scope->look, &read.look);
     *hidden = look.hidden |= *hidden;
     if (kind < OBJECT_MESH) {
-        TRY(toml_dress_material(r, scope, &look, RUTILE_NONE, &read.shape.material));
-        TRY(toml_share_shape(r, object, &read.shape, &read.node.mesh));
+        TRY(toml_apply_look_to_material(r, scope, &look, RUTILE_NONE, &read.shape.material));
+        TRY(toml_intern_shape(r, object, &read.shape, &read.node.mesh));
     }
-    if (kind == OBJECT_CUT) TRY(toml_share_stone(r, scope, object, proportions, &look, &read.stone, &read.node.mesh));
+    if (kind == OBJECT_CUT) TRY(toml_intern_stone(r, scope, object, proportions, &look, &read.stone, &read.node.mesh));
     if (look.hidden) read.node.mesh = RUTILE_NONE;
     read.node.parent = parent;
     TRY(add_node(r, object, &read, &nodes->first));

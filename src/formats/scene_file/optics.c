@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#define SQUARE_ENOUGH 0.035 /* the sine of 2 degrees */
+#define MAX_SKEW 0.035 /* the sine of 2 degrees */
 
 const toml_value *toml_illuminant_of(const toml_value *table) {
     const toml_value *illuminant = toml_member(table, "illuminant");
@@ -16,7 +16,7 @@ rutile_status toml_read_illuminant(scene_reader *r, toml_value *value, void *tem
         .type = KEY_FLOATS, .count = 1, .least = RUTILE_LEAST_KELVINS, .most = RUTILE_MOST_KELVINS};
     if (value->type == IS_NUMBER) return toml_read_value(r, value, value->key, &kelvins, temperature);
     if (value->type != IS_TEXT) return toml_fail_type(r, value, value->key, "\"D65\", \"A\" or a number of kelvins");
-    if (scan_illuminant(value->text, temperature)) return RUTILE_OK;
+    if (parse_illuminant(value->text, temperature)) return RUTILE_OK;
     return FAIL_AT(r->error, value->place, "%s is \"%.100s\", but must be \"D65\", \"A\" or a number of kelvins",
                    value->key, value->text);
 }
@@ -43,7 +43,7 @@ rutile_status toml_read_gem_axes(scene_reader *r, toml_value *value, void *gem_a
     for (size_t i = 0; i < value->count; i++) {
         TRY(read_unit(r, value->items[i], "a row of axes", &rows[i]));
         for (size_t earlier = 0; earlier < i; earlier++)
-            if (fabs(dvec3_dot(rows[i], rows[earlier])) > SQUARE_ENOUGH)
+            if (fabs(dvec3_dot(rows[i], rows[earlier])) > MAX_SKEW)
                 return FAIL_AT(r->error, value->items[i]->place, "the rows of axes must be at right angles");
     }
     float(*axes)[3] = gem_axes;

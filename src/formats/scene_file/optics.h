@@ -4,9 +4,9 @@
 
 #include "formats/scene_file/reader.h"
 
-#define ILLUMINANT_KEYS(field)                                                                          \
-    {"illuminant", CUSTOM(field, toml_read_illuminant)}, {                                              \
-        "temperature", FLOATS(field, RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS), .rivals = "illuminant" \
+#define ILLUMINANT_KEYS(field)                                                                                \
+    {"illuminant", CUSTOM(field, toml_read_illuminant)}, {                                                    \
+        "temperature", FLOATS(field, RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS), .alternatives = "illuminant" \
     }
 
 /* Either of those keys, or NULL. */

@@ -1,9 +1,9 @@
 /* [[overlay]]: a caption on the finished picture. */
-#include "formats/scene_file/wording.h"
+#include "formats/scene_file/text_keys.h"
 #include "scene/raster.h"
 
 #define USUAL_PIXELS 32
-#define USUAL_MARGIN 0.5f /* in ems */
+#define DEFAULT_MARGIN 0.5f /* in ems */
 
 typedef struct overlay_entry {
     rutile_text_desc text;
@@ -29,7 +29,7 @@ static rutile_status read_anchor(scene_reader *r, toml_value *value, void *field
 static const file_key keys[] = {
     {"name", .type = KEY_NAME},
     ENTRY_KEYS,
-    WORDING_KEYS,
+    TEXT_KEYS,
     {"anchor", CUSTOM(overlay.anchor, read_anchor)},
     {"offset", FLOATS(overlay.offset, -MAX_LENGTH, MAX_LENGTH)},
     {"frame_height", FLOATS(overlay.frame_height, 0, MAX_LENGTH)},
@@ -44,9 +44,9 @@ rutile_status toml_add_overlays(scene_reader *r, const file_scope *scope) {
         read.text.size = USUAL_PIXELS;
         TRY(toml_read_keys(r, entry, &toml_overlay_keys, &read));
         for (int axis = 0; axis < 2 && !toml_member(entry, "offset"); axis++)
-            read.overlay.offset[axis] = (1 - 2 * read.overlay.anchor[axis]) * USUAL_MARGIN * read.text.size;
-        TRY(toml_set_wording(r, entry, read.text, read.font, &read.overlay.lettering));
-        TRY(toml_blame(r->error, entry->place, scene_add_overlay(r->scene, &read.overlay, r->error)));
+            read.overlay.offset[axis] = (1 - 2 * read.overlay.anchor[axis]) * DEFAULT_MARGIN * read.text.size;
+        TRY(toml_typeset_text(r, entry, read.text, read.font, &read.overlay.lettering));
+        TRY(toml_error_at(r->error, entry->place, scene_add_overlay(r->scene, &read.overlay, r->error)));
     }
     return RUTILE_OK;
 }

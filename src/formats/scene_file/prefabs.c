@@ -9,7 +9,7 @@ static rutile_status apply_overrides(scene_reader *r, const toml_value *set, fil
     if (!*known) {
         if (set && set->type != IS_TABLE) return toml_fail_type(r, set, "set", "a table");
         if (set) TRY(toml_override_by_table(r, set, &inner->root));
-        TRY(toml_settle_document(r, &inner->root));
+        TRY(toml_merge_includes(r, &inner->root));
         TRY(toml_check_library(r, inner));
         *known = inner->root;
     }

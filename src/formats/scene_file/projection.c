@@ -22,7 +22,7 @@ static dvec3 scale_of(const scene_node *node) {
 static dvec3 middle_of(const dbox *box) { return dbox_is_empty(box) ? 0 : dbox_centre(box); }
 
 /* In the axes of `turn`, with the line that far from the middle of the object. */
-static rutile_status survey_turned(const aiming *a, const affine *turn, dvec3 shift, object_measure *measured) {
+static rutile_status survey_rotated(const aiming *a, const affine *turn, dvec3 shift, object_measure *measured) {
     affine view = {(dvec3){turn->x.x, turn->y.x, turn->z.x} * a->scale.x,
                    (dvec3){turn->x.y, turn->y.y, turn->z.y} * a->scale.y,
                    (dvec3){turn->x.z, turn->y.z, turn->z.z} * a->scale.z,
@@ -39,7 +39,7 @@ static rutile_status find_axis(const aiming *a, affine *turn) {
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
         affine candidate = affine_from_degrees(turns[i]), down = {candidate.z, candidate.x, candidate.y, {0, 0, 0}};
         object_measure measured;
-        TRY(survey_turned(a, &down, 0, &measured));
+        TRY(survey_rotated(a, &down, 0, &measured));
         if (is_hit(&measured)) continue;
         *turn = candidate;
         break;
@@ -71,36 +71,36 @@ static rutile_status aim(const aiming *a, const toml_value *entry, const file_pr
     pose->origin = dvec3_of(projection->at);
     if (toml_member(entry, "at")) return RUTILE_OK;
     object_measure measured;
-    TRY(survey_turned(a, pose, (dvec3){projection->shift[0], projection->shift[1], 0}, &measured));
+    TRY(survey_rotated(a, pose, (dvec3){projection->shift[0], projection->shift[1], 0}, &measured));
     pose->origin = affine_vector(pose, is_flat ? place_on_face(&measured, reach) : place_on_axis(&measured.bounds));
     return RUTILE_OK;
 }
 
 /* `materials` has room for one for each part. */
-static rutile_status lay_on_mesh(scene_reader *r, rutile_content_desc *content, rutile_id node, rutile_id *materials,
-                                 size_t parts) {
+static rutile_status project_on_mesh(scene_reader *r, rutile_content_desc *content, rutile_id node,
+                                     rutile_id *materials, size_t parts) {
     rutile_id mesh = r->scene->nodes.items[node].mesh;
     for (size_t i = 0; i < parts; i++) {
         rutile_material_desc material;
         memcpy(&material, scene_material(r->scene, r->scene->meshes.items[mesh].parts.items[i].material),
                sizeof material);
         TRY(toml_stack_content(r, content, &material));
-        TRY(toml_share_material(r, &material, &materials[i]));
+        TRY(toml_intern_material(r, &material, &materials[i]));
     }
     TRY(scene_add_mesh_alias(r->scene, mesh, materials, parts, &mesh, r->error));
     return scene_set_node_mesh(r->scene, node, mesh, r->error);
 }
 
-static rutile_status lay_on_node(scene_reader *r, const toml_value *entry, rutile_content_desc *content,
-                                 rutile_id node) {
+static rutile_status project_on_node(scene_reader *r, const toml_value *entry, rutile_content_desc *content,
+                                     rutile_id node) {
     rutile_id mesh = r->scene->nodes.items[node].mesh;
     if (mesh == RUTILE_NONE) return RUTILE_OK;
     TRY(toml_count_entry(r, entry));
     size_t parts = r->scene->meshes.items[mesh].parts.count;
     rutile_id *materials = array_zeroed(parts, sizeof *materials);
-    rutile_status status = materials ? lay_on_mesh(r, content, node, materials, parts) : FAIL_MEMORY(r->error);
+    rutile_status status = materials ? project_on_mesh(r, content, node, materials, parts) : FAIL_MEMORY(r->error);
     free(materials);
-    return toml_blame(r->error, entry->place, status);
+    return toml_error_at(r->error, entry->place, status);
 }
 
 static rutile_status check_wrap(scene_reader *r, const toml_value *entry, bool is_flat) {
@@ -121,12 +121,12 @@ rutile_status toml_project(scene_reader *r, const toml_value *entry, file_projec
     rutile_node_desc projector = default_node;
     projector.parent = object.first;
     affine_to_matrix(&pose, projector.matrix);
-    TRY(toml_blame(r->error, entry->place, scene_add_node(r->scene, &projector, &content.projector, r->error)));
+    TRY(toml_error_at(r->error, entry->place, scene_add_node(r->scene, &projector, &content.projector, r->error)));
 
     content.mapping = (rutile_mapping)(RUTILE_MAP_FLAT + projection.wrap);
     content.reach = toml_member(entry, "reach") ? projection.reach : (float)MIN(reach, MAX_LENGTH);
     content.radius = projection.radius;
     for (int axis = 0; axis < 2; axis++) content.offset[axis] -= projection.shift[axis] * content.scale[axis];
-    for (rutile_id node = object.first; node < object.end; node++) TRY(lay_on_node(r, entry, &content, node));
+    for (rutile_id node = object.first; node < object.end; node++) TRY(project_on_node(r, entry, &content, node));
     return RUTILE_OK;
 }

@@ -42,11 +42,11 @@ typedef struct numbered_image {
 } numbered_image;
 
 /* The [[object]] that stands for the model that is opened. */
-typedef struct own_object {
+typedef struct model_object {
     toml_value *entry; /* NULL if there is none */
     node_range nodes;
     bool hidden;
-} own_object;
+} model_object;
 
 struct scene_reader {
     rutile_scene *scene;
@@ -55,7 +55,7 @@ struct scene_reader {
     size_t entries;           /* placed so far, with those of prefabs each time */
     bool only_checks;         /* an entry that nothing may use: so it reads no file, and gives no warning */
     const numbered_image *numbered_images;
-    own_object own_object;
+    model_object model_object;
     rutile_error *error;
 };
 
@@ -96,7 +96,7 @@ extern const key_table toml_rig_keys, toml_outline_keys, toml_gem_keys, toml_ind
 rutile_status toml_read_document(scene_reader *r, const char *path, const toml_value *cause, toml_value **root);
 
 /* Checks the top level after overrides, and reads what they include. */
-rutile_status toml_settle_document(scene_reader *r, toml_value **root);
+rutile_status toml_merge_includes(scene_reader *r, toml_value **root);
 
 /* ---- overrides.c. Each replaces `*root` by a changed copy ---- */
 
@@ -127,7 +127,7 @@ rutile_status toml_find_entry(scene_reader *r, const file_scope *scope, const ch
 void toml_offer_entries(const file_scope *scope, const char *table, nearest_name *nearest);
 
 /* `*id` is RUTILE_NONE until the caller sets it, and the same place for the same key. */
-rutile_status toml_remember(scene_reader *r, int subject, const void *key, size_t key_size, rutile_id **id);
+rutile_status toml_memoized_id(scene_reader *r, int subject, const void *key, size_t key_size, rutile_id **id);
 
 /* Counts towards the limits on what prefabs expand to. */
 rutile_status toml_count_entry(scene_reader *r, const toml_value *entry);
@@ -196,17 +196,18 @@ rutile_status toml_finish_look(scene_reader *r, const file_scope *scope, const t
 placement_look toml_look_within(const placement_look *outer, const placement_look *inner);
 
 /* Adds it, unless the scene has one of the same bytes. */
-rutile_status toml_share_material(scene_reader *r, const rutile_material_desc *desc, rutile_id *material);
+rutile_status toml_intern_material(scene_reader *r, const rutile_material_desc *desc, rutile_id *material);
 
 /* Lays content over all that the material shows. It is shared in the same way. */
 rutile_status toml_stack_content(scene_reader *r, rutile_content_desc *content, rutile_material_desc *material);
 
 /* The material that a part gets in place of `own`, which may be RUTILE_NONE. */
-rutile_status toml_dress_material(scene_reader *r, const file_scope *scope, const placement_look *look, rutile_id own,
-                                  rutile_id *material);
+rutile_status toml_apply_look_to_material(scene_reader *r, const file_scope *scope, const placement_look *look,
+                                          rutile_id own, rutile_id *material);
 
 /* Gives a node's mesh those materials. */
-rutile_status toml_dress_node(scene_reader *r, const file_scope *scope, const placement_look *look, rutile_id node);
+rutile_status toml_apply_look_to_node(scene_reader *r, const file_scope *scope, const placement_look *look,
+                                      rutile_id node);
 
 /* Checks every material and content, used or not. */
 rutile_status toml_check_library(scene_reader *r, const file_scope *scope);
@@ -235,7 +236,7 @@ rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_v
                                 bool *hidden, node_range *nodes);
 
 /* Gives node 0 the name and the pose of the reader's own object. */
-rutile_status toml_read_own_object(scene_reader *r, const file_scope *scope, placement_look *look);
+rutile_status toml_read_model_object(scene_reader *r, const file_scope *scope, placement_look *look);
 
 /* Once all that may have a parent is placed. */
 rutile_status toml_warn_of_empty_objects(scene_reader *r, const file_scope *scope);
@@ -255,11 +256,11 @@ rutile_status toml_find_object_nodes(scene_reader *r, const file_scope *scope, c
 rutile_status toml_find_parent(scene_reader *r, const file_scope *scope, const toml_value *entry, rutile_id *node,
                                bool *hidden);
 
-/* ---- own_model.c ---- */
+/* ---- opened_model.c ---- */
 
 /* After the overrides, and before what they include. */
-void toml_find_own_object(scene_reader *r, const toml_value *root);
-rutile_status toml_place_own_model(scene_reader *r, const file_scope *scope, const char *path);
+void toml_find_model_object(scene_reader *r, const toml_value *root);
+rutile_status toml_place_opened_model(scene_reader *r, const file_scope *scope, const char *path);
 
 /* ---- aim.c ---- */
 

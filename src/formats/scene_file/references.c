@@ -21,7 +21,7 @@ rutile_status toml_note_file(scene_reader *r, const char *path) {
     return names_add(&r->scene->files, path) ? RUTILE_OK : FAIL_MEMORY(r->error);
 }
 
-rutile_status toml_remember(scene_reader *r, int subject, const void *key, size_t key_size, rutile_id **id) {
+rutile_status toml_memoized_id(scene_reader *r, int subject, const void *key, size_t key_size, rutile_id **id) {
     struct {
         bool is_known;
         rutile_id id;
@@ -50,9 +50,9 @@ rutile_status toml_read_image(scene_reader *r, toml_value *value, void *image_id
     rutile_id *known;
     TRY(toml_read_path(r, value, value->key, &path));
     if (r->only_checks) return RUTILE_OK;
-    TRY(toml_remember(r, MEMO_IMAGE, path, strlen(path), &known));
+    TRY(toml_memoized_id(r, MEMO_IMAGE, path, strlen(path), &known));
     if (*known == RUTILE_NONE) {
-        TRY(toml_blame(r->error, value->place, udim_read_file(r->scene, path, load_threads(r), known, r->error)));
+        TRY(toml_error_at(r->error, value->place, udim_read_file(r->scene, path, load_threads(r), known, r->error)));
         if (!udim_has_token(path)) TRY(note_image(r, path, *known));
     }
     *(rutile_id *)image_id = *known;

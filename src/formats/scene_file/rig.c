@@ -33,5 +33,5 @@ rutile_status toml_set_rig(scene_reader *r, toml_value *root, rutile_sky_kind sk
         {"strength|turn",
          sky != RUTILE_SKY_AUTO && sky != RUTILE_SKY_STUDIO && r->scene->settings->values.env == RUTILE_SKY_AUTO,
          .why = "[sky] replaces the rig's room"});
-    return toml_blame(r->error, table->place, scene_set_light_rig(r->scene, &rig, r->error));
+    return toml_error_at(r->error, table->place, scene_set_light_rig(r->scene, &rig, r->error));
 }

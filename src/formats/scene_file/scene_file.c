@@ -43,13 +43,13 @@ rutile_status toml_place_scope(scene_reader *r, file_scope *scope) {
 
 static rutile_status apply_overrides(scene_reader *r, toml_value **root) {
     const rutile_settings *settings = r->scene->settings;
-    if (r->scene->is_cut) TRY(toml_put_own_cut(r, *root));
+    if (r->scene->is_cut) TRY(toml_add_opened_cut(r, *root));
     for (size_t i = 0; i < settings->given.count; i++)
         if (settings->given.items[i].option == option_named("set"))
             TRY(toml_override_by_flag(r, settings->given.items[i].text, root));
-    if (r->scene->is_cut) TRY(toml_settle_own_cut(r, *root));
-    if (!r->scene->is_composed && !r->scene->is_cut) toml_find_own_object(r, *root);
-    return toml_settle_document(r, root);
+    if (r->scene->is_cut) TRY(toml_complete_opened_cut(r, *root));
+    if (!r->scene->is_composed && !r->scene->is_cut) toml_find_model_object(r, *root);
+    return toml_merge_includes(r, root);
 }
 
 /* `model` is the path of a model that the document changes, or NULL. */
@@ -59,7 +59,7 @@ static rutile_status read_entries(scene_reader *r, toml_value *document, const c
     TRY(toml_read_settings(r, scope.root));
     TRY(toml_check_library(r, &scope));
     TRY(toml_check_expansion(r, &scope));
-    if (model) TRY(toml_place_own_model(r, &scope, model));
+    if (model) TRY(toml_place_opened_model(r, &scope, model));
     draft->model_mesh_count = r->scene->meshes.count;
     TRY(toml_place_scope(r, &scope));
     TRY(toml_add_udim_tiles(r));

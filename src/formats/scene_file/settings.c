@@ -66,7 +66,7 @@ static rutile_status spell(scene_reader *r, toml_value *member, const option_row
     if (member->type == IS_TEXT && option_takes_as_path(option, *text))
         return toml_read_path(r, member, member->key, text);
     if (*text) return RUTILE_OK;
-    enum { MAX_NUMBERS = 256 / sizeof(spelt_real) };
+    enum { MAX_NUMBERS = 256 / sizeof(number_text) };
     size_t count = count_of_one_or_more(member);
     if (count == 0 || count > MAX_NUMBERS) return toml_fail_type(r, member, member->key, option->about.value);
     *text = room;
@@ -74,7 +74,7 @@ static rutile_status spell(scene_reader *r, toml_value *member, const option_row
         const toml_value *item = one_or_more(member, i);
         if (item->type != IS_NUMBER) return toml_fail_type(r, item, member->key, option->about.value);
         if (i > 0) *room++ = option->separator ? option->separator : ',';
-        room = stpcpy(room, spell_real(item->number).text);
+        room = stpcpy(room, format_number(item->number).text);
     }
     return RUTILE_OK;
 }
@@ -87,7 +87,7 @@ static rutile_status read_option(scene_reader *r, toml_value *member, rutile_set
     TRY(spell(r, member, option, room, &text));
     rutile_error cause;
     if (settings_set(settings, option, text, &cause) == RUTILE_OK) return RUTILE_OK;
-    return toml_blame(r->error, member->place, FAIL(r->error, cause.status, "%s %s", member->key, cause.message));
+    return toml_error_at(r->error, member->place, FAIL(r->error, cause.status, "%s %s", member->key, cause.message));
 }
 
 static rutile_status read_options(scene_reader *r, const toml_value *root, bool are_overrides,

@@ -24,6 +24,6 @@
 
 /* Completes a shape after toml_read_keys and adds it, unless the scene has the same already. `shape` started as a
  * memcpy. */
-rutile_status toml_share_shape(scene_reader *r, const toml_value *entry, rutile_shape_desc *shape, rutile_id *mesh);
+rutile_status toml_intern_shape(scene_reader *r, const toml_value *entry, rutile_shape_desc *shape, rutile_id *mesh);
 
 #endif

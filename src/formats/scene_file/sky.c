@@ -67,7 +67,7 @@ static rutile_status read_sun(scene_reader *r, toml_value *table, sky_sun *sun, 
                                                         : RUTILE_OK;
     }
     *daylight = read.daylight;
-    TRY(toml_blame(r->error, table->place, daylight_sun(daylight, sun, r->error)));
+    TRY(toml_error_at(r->error, table->place, daylight_sun(daylight, sun, r->error)));
     sun->light.intensity = MIN(sun->light.intensity * read.light.intensity, MAX_BRIGHTNESS);
     sun->light.temperature = read.light.temperature;
     if (toml_member(table, "radius")) sun->light.radius = read.light.radius;
@@ -85,7 +85,7 @@ static const file_key keys_of_room_light[] = {
     {"width", FLOATS(width, 0.1f, 179)},
     {"height", FLOATS(height, 0.1f, 179)},
     {"soft", FLOATS(soft, 0, 1)},
-    {"slats", WHOLE(slats, 0, 256)},
+    {"slats", INTEGER(slats, 0, 256)},
     {"open", FLOATS(open, 0, 1)},
 };
 #undef KEYS_INTO
@@ -93,7 +93,7 @@ const key_table toml_room_light_keys = KEY_TABLE_OF("[[sky.room.lights]]", keys_
 
 #define KEYS_INTO rutile_room_desc
 static const file_key keys_of_room[] = {
-    {"width", WHOLE(width, 8, RUTILE_MAX_ROOM_WIDTH)},
+    {"width", INTEGER(width, 8, RUTILE_MAX_ROOM_WIDTH)},
     {"floor", COLOR(floor, MAX_BRIGHTNESS)},
     {"wall", COLOR(wall, MAX_BRIGHTNESS)},
     {"ceiling", COLOR(ceiling, MAX_BRIGHTNESS)},
@@ -145,7 +145,7 @@ static const rutile_sky_kind sky_kinds[] = {
     RUTILE_SKY_STUDIO,   RUTILE_SKY_JEWELLER, RUTILE_SKY_SOFTBOX, RUTILE_SKY_NONE};
 
 /* Without `kind`, the key that only one kind has decides. */
-static const char *const telling_keys[] = {
+static const char *const implying_keys[] = {
     [ANALYTIC] = "turbidity", [HDR] = "path", [ROOM] = "room", [MIX] = "layer", [UNIFORM] = "color"};
 
 typedef struct sky_entry {
@@ -200,17 +200,17 @@ static rutile_status read_sky(scene_reader *r, toml_value *table, const rutile_d
     sky_entry *read = arena_allocate(&r->memory, 1, sizeof *read);
     if (!read) return FAIL_MEMORY(r->error);
     *read = (sky_entry){.sky = default_sky, .daylight = *daylight, .weight = 1, .toward = {0, 1, 0}};
-    const toml_value *telling = NULL;
-    for (unsigned kind = 0; kind < COUNT_OF(telling_keys); kind++) {
-        const toml_value *member = toml_member(table, telling_keys[kind]);
-        if (!member || (telling && telling->is_override)) continue;
-        telling = member;
+    const toml_value *implying = NULL;
+    for (unsigned kind = 0; kind < COUNT_OF(implying_keys); kind++) {
+        const toml_value *member = toml_member(table, implying_keys[kind]);
+        if (!member || (implying && implying->is_override)) continue;
+        implying = member;
         read->kind = kind;
     }
     TRY(toml_read_keys(r, table, &toml_sky_keys, read));
     TRY(toml_read_keys(r, toml_member(table, "prepare"), &toml_prepare_keys, &read->sky));
     const toml_value *kind = toml_member(table, "kind"), *path = toml_member(table, "path");
-    TRY(toml_check_kind(r, table, &toml_sky_keys, read->kind, kind ? kind : telling,
+    TRY(toml_check_kind(r, table, &toml_sky_keys, read->kind, kind ? kind : implying,
                         kind ? kind->text : "the kind that its other keys imply"));
     *sky = read->sky;
     sky->kind = sky_kinds[read->kind];

@@ -25,7 +25,7 @@ static const file_key keys_of_look[] = {
     {"drift", CUSTOM(drift, read_drift)},
     {"sway", CUSTOM(sway, read_sway)},
     {"fade", FLOATS(fade, 0, MAX_LOOK)},
-    {"grain", FLOATS(grain, 0, MAX_LOOK), .spreads = true},
+    {"grain", FLOATS(grain, 0, MAX_LOOK), .accepts_scalar = true},
     {"lift", FLOATS(lift, -MAX_LOOK, MAX_LOOK)},
     {"churn", FLOATS(churn, -MAX_LOOK, MAX_LOOK)},
     {"warp", FLOATS(warp, -MAX_LOOK, MAX_LOOK)},
@@ -65,7 +65,7 @@ rutile_status toml_add_steam(scene_reader *r, const file_scope *scope) {
         rutile_steam_desc steam = default_steam;
         for (int axis = 0; axis < 3; axis++) steam.box_lo[axis] = -(steam.box_hi[axis] = MAX_LENGTH);
         TRY(toml_read_keys(r, entry, &toml_steam_keys, &steam));
-        TRY(toml_blame(r->error, entry->place, scene_add_steam(r->scene, &steam, r->error)));
+        TRY(toml_error_at(r->error, entry->place, scene_add_steam(r->scene, &steam, r->error)));
     }
     return RUTILE_OK;
 }

@@ -1,7 +1,7 @@
 /* [text.NAME]: a sign, or lettering on an object. */
 #include "formats/scene_file/projection.h"
+#include "formats/scene_file/text_keys.h"
 #include "formats/scene_file/unused.h"
-#include "formats/scene_file/wording.h"
 #include "scene/sign.h"
 
 #include <string.h>
@@ -26,7 +26,7 @@ typedef struct text_entry {
 
 #define KEYS_INTO text_entry
 static const file_key keys[] = {
-    WORDING_KEYS,
+    TEXT_KEYS,
     ENTRY_KEYS,
     PLACE_KEYS(0),
     {"hidden", SWITCH(hidden)},
@@ -61,21 +61,21 @@ static rutile_status place_sign(scene_reader *r, const file_scope *scope, toml_v
     rutile_node_desc node = default_node;
     bool hidden;
     TRY(toml_find_parent(r, scope, entry, &node.parent, &hidden));
-    TRY(toml_set_wording(r, entry, read->text, read->font, &read->sign.lettering));
+    TRY(toml_typeset_text(r, entry, read->text, read->font, &read->sign.lettering));
     if (hidden || read->hidden) return RUTILE_OK;
     if (scope->look.has_shadow) read->sign.shadow = scope->look.shadow;
     rutile_id *mesh;
-    TRY(toml_remember(r, MEMO_SIGN, (const uint32_t[]){read->sign.lettering, read->sign.shadow}, 2 * sizeof(uint32_t),
-                      &mesh));
+    TRY(toml_memoized_id(r, MEMO_SIGN, (const uint32_t[]){read->sign.lettering, read->sign.shadow},
+                         2 * sizeof(uint32_t), &mesh));
     if (*mesh == RUTILE_NONE)
-        TRY(toml_blame(r->error, entry->place, scene_add_sign(r->scene, &read->sign, mesh, r->error)));
+        TRY(toml_error_at(r->error, entry->place, scene_add_sign(r->scene, &read->sign, mesh, r->error)));
     affine pose = affine_from_degrees(dvec3_of(read->projection.rotate));
     pose.origin = dvec3_of(read->projection.at);
     affine_to_matrix(&pose, node.matrix);
     node.name = entry->key;
     node.mesh = *mesh;
     node.face_camera = read->face_camera;
-    return toml_blame(r->error, entry->place, scene_add_node(r->scene, &node, NULL, r->error));
+    return toml_error_at(r->error, entry->place, scene_add_node(r->scene, &node, NULL, r->error));
 }
 
 static bool shows_nothing(const rutile_scene *scene, node_range object) {
@@ -90,7 +90,7 @@ static rutile_status place_on_object(scene_reader *r, const file_scope *scope, t
     node_range object;
     bool hidden;
     TRY(toml_find_object_nodes(r, scope, on, "on", &object, &hidden));
-    TRY(toml_set_wording(r, entry, read->text, read->font, &content->lettering));
+    TRY(toml_typeset_text(r, entry, read->text, read->font, &content->lettering));
     if (hidden || read->hidden) return RUTILE_OK;
     if (shows_nothing(r->scene, object)) toml_warn_of_no_effect(r, on, "that object has no surface of its own");
     content->blend = blends[read->kind];

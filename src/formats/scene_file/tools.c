@@ -8,7 +8,7 @@
 
 #define KEYS_INTO rutile_tool_desc
 static const file_key keys[] = {
-    {"kind", CHOICE(kind, "cylinder|cone|ring|disc|sphere"), .is_needed = true},
+    {"kind", CHOICE(kind, "cylinder|cone|ring|disc|sphere"), .is_required = true},
     ENTRY_KEYS,
     {"at", FLOATS(at, -MAX_TOOL_SIZE, MAX_TOOL_SIZE)},
     {"axis", FLOATS(axis, -MAX_LENGTH, MAX_LENGTH), .kinds = ~TOOL(SPHERE)},
@@ -17,7 +17,7 @@ static const file_key keys[] = {
     {"length", FLOATS(length, MIN_TOOL_SIZE, MAX_TOOL_SIZE), .kinds = ~TOOL(SPHERE)},
     {"angle", FLOATS(angle, MIN_TOOL_ANGLE, MAX_TOOL_ANGLE), .kinds = TOOL(DISC)},
     {"stroke", FLOATS(stroke, -MAX_TOOL_SIZE, MAX_TOOL_SIZE)},
-    {"repeat", WHOLE(repeat, 1, RUTILE_MAX_TOOLS)},
+    {"repeat", INTEGER(repeat, 1, RUTILE_MAX_TOOLS)},
     {"mirror", SWITCH(mirror)},
     {"frosting", FLOATS(frosting, 0, 1)},
 };
@@ -29,7 +29,7 @@ static rutile_status read_tool(scene_reader *r, toml_value *entry, rutile_tool_d
     const toml_value *kind = toml_member(entry, "kind");
     TRY(toml_check_kind(r, entry, &toml_tool_keys, tool->kind, kind, kind->text));
     if (tool->kind == RUTILE_TOOL_RING && !toml_member(entry, "length")) tool->length = 0.5f * tool->radius;
-    return toml_blame(r->error, entry->place, check_tool(tool, r->error));
+    return toml_error_at(r->error, entry->place, check_tool(tool, r->error));
 }
 
 rutile_status toml_read_tools(scene_reader *r, const toml_value *object, rutile_stone_desc *stone) {

@@ -71,7 +71,7 @@ void toml_format_place(toml_place place, char *text, size_t size) {
         snprintf(text, size, "%s: line %u, column %u", place.file, place.line, place.column);
 }
 
-rutile_status toml_blame(rutile_error *error, toml_place place, rutile_status status) {
+rutile_status toml_error_at(rutile_error *error, toml_place place, rutile_status status) {
     if (status == RUTILE_OK) return status;
     char location[sizeof error->message];
     toml_format_place(place, location, sizeof location);

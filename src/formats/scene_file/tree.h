@@ -46,9 +46,9 @@ bool toml_put(arena *memory, toml_value *container, toml_value *item);
 void toml_remove(toml_value *table, const char *key);
 
 /* Puts the place before the message of a failure. A bad argument is then the file's fault. */
-rutile_status toml_blame(rutile_error *error, toml_place place, rutile_status status);
+rutile_status toml_error_at(rutile_error *error, toml_place place, rutile_status status);
 
 #define FAIL_AT(error, place, ...) \
-    (toml_blame(error, place, FAIL(error, RUTILE_BAD_FILE, __VA_ARGS__)), RUTILE_BAD_FILE)
+    (toml_error_at(error, place, FAIL(error, RUTILE_BAD_FILE, __VA_ARGS__)), RUTILE_BAD_FILE)
 
 #endif

@@ -6,7 +6,7 @@
 #define SCHLICK_POWER 5
 #define LABELS "id|name|authoring|family"
 
-static bool is_among(const char *key, const char *keys) { return scan_choice(key, keys, &(unsigned){0}); }
+static bool is_among(const char *key, const char *keys) { return parse_choice(key, keys, &(unsigned){0}); }
 
 static bool covers(const key_rule *rule, const char *key) {
     return rule->is_for_others ? !is_among(key, rule->keys) && !is_among(key, LABELS) : is_among(key, rule->keys);

@@ -11,7 +11,7 @@ static toml_value *put_new(scene_reader *r, toml_value *container, toml_value va
     return toml_put(&r->memory, container, item) ? item : NULL;
 }
 
-rutile_status toml_put_own_cut(scene_reader *r, toml_value *root) {
+rutile_status toml_add_opened_cut(scene_reader *r, toml_value *root) {
     toml_value *objects = put_new(r, root, (toml_value){.type = IS_LIST, .key = "object"});
     toml_value *object = put_new(r, objects, (toml_value){.type = IS_TABLE});
     bool has_memory = put_new(r, object, (toml_value){.type = IS_TEXT, .key = "name", .text = "stone"}) &&
@@ -19,7 +19,7 @@ rutile_status toml_put_own_cut(scene_reader *r, toml_value *root) {
     return has_memory ? RUTILE_OK : FAIL_MEMORY(r->error);
 }
 
-rutile_status toml_settle_own_cut(scene_reader *r, toml_value *root) {
+rutile_status toml_complete_opened_cut(scene_reader *r, toml_value *root) {
     const toml_value *objects = toml_member(root, "object");
     if (objects->type != IS_LIST || objects->count == 0 || objects->items[0]->type != IS_TABLE) return RUTILE_OK;
     toml_value *object = objects->items[0];

@@ -1,4 +1,4 @@
-#include "formats/scene_file/wording.h"
+#include "formats/scene_file/text_keys.h"
 #include "formats/scene_file/unused.h"
 
 #include "formats/font/fonts.h"
@@ -12,14 +12,14 @@ typedef struct span_entry {
 } span_entry;
 
 #define KEYS_INTO span_entry
-static const file_key keys[] = {{"text", TEXT(text.text), .is_needed = true}, STYLE_KEYS};
+static const file_key keys[] = {{"text", TEXT(text.text), .is_required = true}, STYLE_KEYS};
 const key_table toml_span_keys = KEY_TABLE_OF("a span", keys);
 
 rutile_status toml_read_rgba(scene_reader *r, toml_value *value, void *rgba) {
-    file_key key = {.type = KEY_COLOR, .count = value->count == 4 ? 4 : 3, .most = 1, .spreads = true};
+    file_key key = {.type = KEY_COLOR, .count = value->count == 4 ? 4 : 3, .most = 1, .accepts_scalar = true};
     toml_value color = *value;
     char opaque[sizeof "#rrggbb"] = "";
-    if (value->type == IS_TEXT && scan_hex_color(value->text, 4, rgba)) /* which leaves the alpha there */
+    if (value->type == IS_TEXT && parse_hex_color(value->text, 4, rgba)) /* which leaves the alpha there */
         color.text = memcpy(opaque, value->text, sizeof opaque - 1);
     return toml_read_value(r, &color, value->key, &key, rgba);
 }
@@ -43,7 +43,7 @@ static rutile_status add_font(scene_reader *r, const toml_value *entry, rutile_f
     *id = RUTILE_NONE;
     rutile_status status = font->file ? RUTILE_OK : fonts_any_installed(r->scene, &can_open, r->error);
     if (status == RUTILE_OK && can_open) status = fonts_add(r->scene, font, id, r->error);
-    return toml_blame(r->error, (name ? name : entry)->place, status);
+    return toml_error_at(r->error, (name ? name : entry)->place, status);
 }
 
 static rutile_status read_span(scene_reader *r, toml_value *entry, const rutile_font_desc *font,
@@ -83,13 +83,13 @@ static rutile_status set_text(scene_reader *r, toml_value *entry, rutile_text_de
     }
     text.spans = spans;
     text.span_count = (uint32_t)count;
-    return toml_blame(r->error, entry->place, fonts_add_text(r->scene, &text, lettering, r->error));
+    return toml_error_at(r->error, entry->place, fonts_add_text(r->scene, &text, lettering, r->error));
 }
 
-rutile_status toml_set_wording(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
-                               rutile_id *lettering) {
+rutile_status toml_typeset_text(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
+                                rutile_id *lettering) {
     rutile_id *known;
-    TRY(toml_remember(r, MEMO_LETTERING, &entry, sizeof entry, &known));
+    TRY(toml_memoized_id(r, MEMO_LETTERING, &entry, sizeof entry, &known));
     if (*known == RUTILE_NONE) TRY(set_text(r, entry, text, font, known));
     *lettering = *known;
     return RUTILE_OK;

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-void toml_find_own_object(scene_reader *r, const toml_value *root) {
+void toml_find_model_object(scene_reader *r, const toml_value *root) {
     const toml_value *objects = toml_member(root, "object");
     if (!objects || objects->type != IS_LIST || objects->count == 0 || objects->items[0]->type != IS_TABLE) return;
     toml_value *first = objects->items[0];
     for (size_t i = 0; i < first->count; i++)
-        if (scan_choice(first->items[i]->key, "shape|mesh|prefab|cut", &(unsigned){0})) return;
-    r->own_object.entry = first;
+        if (parse_choice(first->items[i]->key, "shape|mesh|prefab|cut", &(unsigned){0})) return;
+    r->model_object.entry = first;
 }
 
 /* Moves the node's camera to a new root, in the same place. */
@@ -28,9 +28,9 @@ static rutile_status detach_camera(scene_reader *r, rutile_id id) {
 }
 
 /* Puts all but the cameras below node 0. If they moved with the model, they would show no change. */
-static rutile_status gather_model(scene_reader *r, rutile_id end) {
+static rutile_status group_model(scene_reader *r, rutile_id end) {
     rutile_scene *scene = r->scene;
-    enum { SEES = 1, SHOWS = 2 };
+    enum { HAS_CAMERA = 1, HAS_MESH_OR_LIGHT = 2 };
     uint8_t *trees = arena_allocate(&r->memory, end, 1);
     rutile_id *roots = arena_allocate(&r->memory, end, sizeof *roots);
     if (!trees || !roots) return FAIL_MEMORY(r->error);
@@ -38,11 +38,11 @@ static rutile_status gather_model(scene_reader *r, rutile_id end) {
     for (rutile_id id = 1; id < end; id++) {
         const scene_node *node = &scene->nodes.items[id];
         roots[id] = node->parent == RUTILE_NONE ? id : roots[node->parent];
-        if (node->camera != RUTILE_NONE) trees[roots[id]] |= SEES;
-        if (node->mesh != RUTILE_NONE || node->light != RUTILE_NONE) trees[roots[id]] |= SHOWS;
+        if (node->camera != RUTILE_NONE) trees[roots[id]] |= HAS_CAMERA;
+        if (node->mesh != RUTILE_NONE || node->light != RUTILE_NONE) trees[roots[id]] |= HAS_MESH_OR_LIGHT;
     }
     for (rutile_id id = 1; id < end; id++) {
-        if (trees[roots[id]] == SEES) continue;
+        if (trees[roots[id]] == HAS_CAMERA) continue;
         if (scene->nodes.items[id].camera != RUTILE_NONE) TRY(detach_camera(r, id));
         if (roots[id] == id) scene->nodes.items[id].parent = 0;
     }
@@ -63,21 +63,21 @@ static void warn_of_unused(scene_reader *r, const toml_value *object) {
     WARN_OF_UNUSED(r, object, {"parent", true, .why = "nothing can carry the model that is opened"});
 }
 
-rutile_status toml_place_own_model(scene_reader *r, const file_scope *scope, const char *path) {
+rutile_status toml_place_opened_model(scene_reader *r, const file_scope *scope, const char *path) {
     rutile_scene *scene = r->scene;
-    own_object *object = &r->own_object;
+    model_object *object = &r->model_object;
     placement_look look = scope->look;
     if (object->entry) TRY(scene_add_node(scene, &default_node, NULL, r->error));
     TRY(formats_read_model(path, &scene->settings->values.load, scene, r->error));
     object->nodes = (node_range){0, (rutile_id)scene->nodes.count};
     if (object->entry) {
         warn_of_unused(r, object->entry);
-        TRY(gather_model(r, object->nodes.end));
-        TRY(toml_read_own_object(r, scope, &look));
+        TRY(group_model(r, object->nodes.end));
+        TRY(toml_read_model_object(r, scope, &look));
     } else if (!toml_member(scope->root, "materials")) {
         return RUTILE_OK;
     }
     object->hidden = look.hidden;
-    for (rutile_id node = 0; node < object->nodes.end; node++) TRY(toml_dress_node(r, scope, &look, node));
+    for (rutile_id node = 0; node < object->nodes.end; node++) TRY(toml_apply_look_to_node(r, scope, &look, node));
     return toml_project_contents(r, &look, object->nodes);
 }
