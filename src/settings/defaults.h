@@ -1,4 +1,4 @@
-/* How a scene is loaded, rendered and finished unless someone says otherwise. */
+/* The default value of each description for loading, rendering and finishing. */
 #ifndef SETTINGS_DEFAULTS_H
 #define SETTINGS_DEFAULTS_H
 

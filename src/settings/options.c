@@ -240,7 +240,7 @@ static rutile_status read_device(option_value value, setting_values *values) {
     return keep_text(value, &values->render.device);
 }
 
-/* The reader of scene files takes it from here. */
+/* Checks only the form KEY=VALUE. The scene file reader applies it. */
 static rutile_status read_set(option_value value, setting_values *values) {
     (void)values;
     const char *sign = strchr(value.text, '=');

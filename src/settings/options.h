@@ -12,7 +12,7 @@ typedef struct sequence_values {
     uint32_t turntable; /* the frames in a turn, or 0 */
 } sequence_values;
 
-/* What the options mean. A string points into the text that it was read from. */
+/* The parsed values of the options. A string points into the text that it was read from. */
 typedef struct setting_values {
     rutile_load_desc load;
     const char *gem;
@@ -48,7 +48,7 @@ typedef struct option_row {
     rutile_status (*read)(option_value value, setting_values *values); /* Runs after `field` is stored. May be NULL. */
     char separator;                                                    /* between its numbers, if not a comma */
     bool accumulates;    /* a later value does not replace an earlier one */
-    const char *cancels; /* options of a scene file that would otherwise beat this one, as in "a|b" */
+    const char *cancels; /* a scene file's options that are ignored when this one is given, as in "a|b" */
 } option_row;
 
 extern const option_row option_table[];
@@ -69,7 +69,7 @@ typedef struct option_key {
     char text[48];
 } option_key;
 
-/* Its name in a scene file's [render]. */
+/* The option's name in a scene file's [render], with underscores for dashes. */
 option_key option_key_of(const option_row *option);
 
 /* Whether the value stands for the FILE that the option's spelling starts with, and not for one of its words. */

@@ -1,4 +1,4 @@
-/* What each quality means. */
+/* The sample counts, noise threshold and clamping of each quality preset. */
 #ifndef SETTINGS_PRESETS_H
 #define SETTINGS_PRESETS_H
 

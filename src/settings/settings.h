@@ -1,4 +1,4 @@
-/* Options as they were given, and what they mean. */
+/* A set of options: the text of each as it was given, and the parsed values. */
 #ifndef SETTINGS_SETTINGS_H
 #define SETTINGS_SETTINGS_H
 
@@ -22,21 +22,21 @@ void settings_destroy(rutile_settings *settings);
 /* As rutile_settings_set, but a failure's message starts with the value. */
 rutile_status settings_set(rutile_settings *settings, const option_row *option, const char *text, rutile_error *error);
 
-/* The option `set`, with only `place` others before it. */
+/* Inserts a value of the option `set` at index `place` among the given options. */
 rutile_status settings_insert_override(rutile_settings *settings, size_t place, const char *text, rutile_error *error);
 
 /* Sets the options in which the description differs from the defaults. */
 rutile_status settings_take_load(rutile_settings *settings, const rutile_load_desc *load, rutile_error *error);
 
-/* Changes only those of `values` that the settings were given. */
+/* Applies the given options to `values`, and leaves the other fields as they are. */
 rutile_status settings_apply(const rutile_settings *settings, setting_values *values, rutile_error *error);
 
-/* The last, or NULL. */
+/* The text that the option was last given, or NULL. */
 const char *settings_text(const rutile_settings *settings, const option_row *option);
 
 bool settings_is_key(const rutile_settings *settings, const option_row *option);
 
-/* Gives `settings` those of `file` that they neither have nor cancel. */
+/* Copies each option of `file` that `settings` neither has nor cancels. */
 rutile_status settings_inherit(rutile_settings *settings, const rutile_settings *file, rutile_error *error);
 
 #endif

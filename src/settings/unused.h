@@ -19,7 +19,7 @@ typedef struct shot_properties {
     bool has_sky, has_aperture, uses_fov;
 } shot_properties;
 
-/* Options that depend on a part that is NULL are not judged. */
+/* Any field but `settings` may be NULL. Options that depend on that field then get no warning. */
 typedef struct option_context {
     const rutile_settings *settings;
     const rutile_scene *scene;

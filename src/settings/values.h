@@ -10,14 +10,14 @@ typedef struct option_value {
     rutile_error *error;
 } option_value;
 
-/* Says what was expected in the value's place. */
+/* Fails with a message that quotes the value and says what was expected. */
 #define REFUSE(value, expected, ...) \
     FAIL((value).error, RUTILE_BAD_ARGUMENT, "'%.200s': expected " expected, (value).text, __VA_ARGS__)
 
 /* Finds a word's place among `choices`, which are written as in "draft|final|reference". */
 bool parse_choice(const char *text, const char *choices, unsigned *index);
 
-/* A # and then two hexadecimal digits for each. */
+/* Reads "#" and two hexadecimal digits for each of `count` channels, as fractions from 0 to 1. */
 bool parse_hex_color(const char *text, size_t count, float *fractions);
 
 /* "D65" or "A", in either case, as the temperature of a description. */
@@ -29,7 +29,7 @@ typedef struct number_text {
 } number_text;
 number_text format_number(double number);
 
-/* Among the choices of its spelling. */
+/* Finds the value's index among the choices in its `spelling`, or fails. */
 rutile_status value_choice(option_value value, unsigned *index);
 
 #endif

@@ -8,7 +8,7 @@ static const file_key keys[] = {
     {"format", .type = KEY_ANY}, {"base", .type = KEY_ANY}, {"set", .type = KEY_ANY}, {"render", .type = KEY_ANY}};
 static const key_table base_keys = KEY_TABLE_OF("a file with a base", keys);
 
-/* They go before those from outside, which therefore win. */
+/* The file's overrides go before those of the command line, so that those win. */
 static rutile_status add_overrides(scene_reader *r, toml_value *list) {
     for (size_t i = 0; i < count_of_one_or_more(list); i++) {
         const toml_value *item = one_or_more(list, i);

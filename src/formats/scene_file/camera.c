@@ -1,4 +1,4 @@
-/* [camera]. As an override on a model, it amends the model's cameras, or frames it. */
+/* [camera]. Set on a model, it changes the model's cameras, or frames a model that has none. */
 #include "formats/scene_file/unused.h"
 #include "kernel/math/elementary.h"
 #include "scene/subject.h"
@@ -57,7 +57,7 @@ static rutile_status read_lens(scene_reader *r, toml_value *table, camera_entry 
     return RUTILE_OK;
 }
 
-/* Options may change the projection and the lens, and then the keys may count after all. */
+/* No warning is given about a key that an option for the projection or the lens may make useful. */
 static void warn_of_unused(scene_reader *r, const toml_value *table, const camera_entry *read) {
     const rutile_render_desc *render = &r->scene->settings->values.render;
     rutile_projection own = read->camera.projection;
@@ -87,7 +87,7 @@ static rutile_status add_node(scene_reader *r, const file_scope *scope, const to
     return toml_error_at(r->error, table->place, scene_add_node(r->scene, &node, NULL, r->error));
 }
 
-/* From the usual angles, with the sphere around the scene just in view. */
+/* Aims from the default orbit angles, so that the scene's bounding sphere just fits the view. */
 static void frame(const scene_reader *r, const toml_value *table, const dbox *bounds, camera_entry *read) {
     const rutile_render_desc *render = &r->scene->settings->values.render;
     double aspect = render->width > 0 ? (double)render->width / render->height : read->camera.aspect;
@@ -100,7 +100,7 @@ static void frame(const scene_reader *r, const toml_value *table, const dbox *bo
         store(read->aim.at, dvec3_of(read->aim.look_at) + back * (radius / circle_point(read->camera.fov / 720).y));
 }
 
-/* `bounds` is NULL for a camera of the file's own. */
+/* The camera frames `bounds`. That is NULL if the scene file places the camera itself. */
 static rutile_status add_camera(scene_reader *r, const file_scope *scope, toml_value *table, const dbox *bounds) {
     camera_entry read = {.camera = default_camera, .aim = {.at = {0, 0, 5}, .up = {0, 1, 0}}};
     rutile_node_desc node = default_node;
@@ -118,7 +118,8 @@ static bool has_keys_of_node(const toml_value *table) {
     return false;
 }
 
-/* It looks at the point ahead that is as deep as the scene's middle. It keeps its node unless it is moved. */
+/* Changes a model's camera. Its default target is straight ahead, at the depth of the scene's centre. The camera keeps
+ * its node unless a key moves it. */
 static rutile_status amend_camera(scene_reader *r, const file_scope *scope, toml_value *table,
                                   const placed_camera *placed, const dbox *bounds) {
     rutile_node_desc node = default_node;

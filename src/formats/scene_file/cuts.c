@@ -61,7 +61,7 @@ typedef struct cut_choice {
 
 static bool is_opened_cut(const scene_reader *r, const toml_value *name) { return name->text == r->scene->path; }
 
-/* An override of the cut drives out the file's proportions that the new one lacks. */
+/* If an override changes the cut, the file's proportions that the new cut lacks are ignored. */
 static rutile_status read_choice(scene_reader *r, cut_choice *choice) {
     const toml_value *name = choice->name;
     const rutile_builtin_cut *builtin = builtin_cut_find(name->text, NULL);
@@ -82,7 +82,7 @@ static rutile_status read_choice(scene_reader *r, cut_choice *choice) {
     return RUTILE_OK;
 }
 
-/* A proportion is to blame if it fails in the same way by itself. */
+/* Locates the error at a proportion, if that proportion alone causes the same error. */
 static rutile_status locate_cut_error(scene_reader *r, const cut_choice *choice, rutile_status status) {
     for (uint32_t i = 0; r->error && i < choice->count; i++) {
         const rutile_proportion *one = &choice->proportions[i];
@@ -165,7 +165,8 @@ static rutile_status read_frosted(scene_reader *r, const toml_value *object, rut
     return RUTILE_OK;
 }
 
-/* Diamond, unless the cut is all that was opened. The option gem replaces it later, as it does any other. */
+/* The material of a stone that names none: diamond, or for an opened cut its design's index. --gem replaces it later.
+ */
 static rutile_status bare_material(scene_reader *r, const file_scope *scope, const toml_value *name,
                                    const rutile_cut *cut, rutile_id *material) {
     if (is_opened_cut(r, name)) return design_add_material(cut, r->scene, material, r->error);

@@ -53,7 +53,7 @@ static const file_key keys_of_library[] = {
 };
 static const key_table library_keys = KEY_TABLE_OF("a library of materials", keys_of_library);
 
-/* Tables whose keys stand each by itself. A later file replaces any other table whole. */
+/* These tables are merged key by key. A later file replaces any other table whole. */
 #define TABLES_OF_SETTINGS "render|trace|finish"
 
 /* A file, and those through which it was included. */
@@ -99,7 +99,7 @@ static rutile_status parse_file(scene_reader *r, const char *path, const toml_va
     return status == RUTILE_OK ? toml_note_file(r, path) : status;
 }
 
-/* A file that is not there goes by the path given, until reading it fails. */
+/* Returns the path unchanged if the file does not exist. Reading it then reports the error. */
 static const char *real_path_of(scene_reader *r, const char *path) {
     const char *real_path = arena_adopt(&r->memory, path_resolve(path, NULL));
     return real_path ? real_path : path;
@@ -107,7 +107,7 @@ static const char *real_path_of(scene_reader *r, const char *path) {
 
 static rutile_status merge_file(scene_reader *r, const inclusion *file, toml_value *root);
 
-/* A file that was included already is not again. */
+/* Each file is included only once. */
 static rutile_status include(scene_reader *r, const inclusion *outer, const toml_value *name, const char *what,
                              bool is_library) {
     const char *path;

@@ -51,7 +51,7 @@ static rutile_status read_sellmeier(scene_reader *r, toml_value *value, rutile_g
     return RUTILE_OK;
 }
 
-/* Of `index` and `dispersion`, one may be NULL. The gem then keeps that figure. */
+/* Either `index` or `dispersion` may be NULL. The gem then keeps its present value of that. */
 static rutile_status fit_indices(scene_reader *r, toml_value *index, toml_value *dispersion, rutile_gem_desc *gem) {
     double indices[3], dispersions[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -85,7 +85,7 @@ static const file_key keys_of_band[] = {
 #undef KEYS_INTO
 const key_table toml_band_keys = KEY_TABLE_OF("[[gems.NAME.bands]]", keys_of_band);
 
-/* Without an axis it is a band of each. */
+/* An absorption band that names no axis applies to every axis. */
 static rutile_status read_band(scene_reader *r, toml_value *entry, rutile_gem_desc *gem) {
     static const char *const axes[] = {"iso", "o|e", "alpha|beta|gamma"};
     const file_key choice = {.type = KEY_CHOICE, .choices = axes[gem->index_count - 1]};
@@ -145,7 +145,7 @@ static rutile_status read_gem(scene_reader *r, toml_value *entry, rutile_gem_des
     return toml_error_at(r->error, entry->place, check_gem(gem, r->error));
 }
 
-/* Either a table of the file or a gem of the library. Each is read once. */
+/* Adds a gem from the file (`entry`) or from the library (`known`), unless it has been added already. */
 static rutile_status intern_gem(scene_reader *r, toml_value *entry, const rutile_gem_desc *known, rutile_id *gem) {
     const void *key[] = {entry, known};
     rutile_id *id;

@@ -17,11 +17,11 @@ typedef struct object_state {
     bool hidden;
 } object_state;
 
-/* One block. */
+/* The index and its labels are a single allocation. */
 struct object_index {
     object_state *states;
     size_t label_count;
-    object_label labels[]; /* in the order of their bytes, and then of their objects */
+    object_label labels[]; /* sorted by text, then by object */
 };
 
 static int compare_labels(const void *first, const void *second) {
@@ -104,7 +104,7 @@ rutile_status toml_find_parent(scene_reader *r, const file_scope *scope, const t
     return RUTILE_OK;
 }
 
-/* Climbs from `*object` to its highest ancestor that is not placed yet, and leaves a trail to come down by. */
+/* Moves `*object` to its highest ancestor that is not placed yet, and records the path back down. */
 static rutile_status climb(scene_reader *r, const object_index *index, const toml_value *objects, size_t *object) {
     for (size_t parent = 0;; *object = parent) {
         index->states[*object].progress = WAITING;

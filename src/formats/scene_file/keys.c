@@ -132,7 +132,7 @@ static rutile_status fail_unknown(scene_reader *r, const toml_value *member, con
                    keys->title, nearest.name);
 }
 
-/* Only an override's own copy of a table is changed. */
+/* Of two alternative keys, an override removes the file's. This changes only the override's copy of the table. */
 static rutile_status resolve_alternatives(scene_reader *r, toml_value *table, const file_key *key) {
     const toml_value *own = toml_member(table, key->name);
     for (size_t i = table->count; own && i-- > 0;) {

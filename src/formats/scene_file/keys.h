@@ -31,11 +31,10 @@ typedef struct file_key {
     float least, most;
     const char *choices; /* "swing|loop|once", in the order of an enumeration from 0 */
     rutile_status (*read)(scene_reader *r, toml_value *value, void *field);
-    bool accepts_scalar; /* one number may stand for all */
+    bool accepts_scalar; /* a single number fills every component */
     bool is_required;
-    const char
-        *alternatives; /* keys that say the same in other terms. An override drives them out; otherwise it is a fault */
-    uint32_t kinds;    /* bits of the kinds of entry that use it; 0: all */
+    const char *alternatives; /* keys that cannot be given with this one, unless this is an override */
+    uint32_t kinds;           /* bits of the kinds of entry that use it; 0: all */
 } file_key;
 
 /* For the rows of a table that fills the struct KEYS_INTO. */

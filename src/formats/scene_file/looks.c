@@ -1,4 +1,4 @@
-/* From a part's own material and its placement's look to a material of the scene. Equal ones are shared. */
+/* Combines a mesh part's material with the look of its placement. Equal results share one material of the scene. */
 #include "base/nearest.h"
 #include "formats/scene_file/unused.h"
 
@@ -92,7 +92,8 @@ static toml_value *entry_for_name(const file_scope *scope, const char *name) {
     return toml_entry_named(scope, "materials", memcpy(stem, name, length));
 }
 
-/* `*entry` is NULL if the part keeps its own. An entry that only an override made amends the material of its name. */
+/* Picks the entry of [materials] for a part, or NULL if the part keeps its material. An entry that only an override
+ * made changes the model's material of that name, and does not replace it. */
 static rutile_status choose_entry(scene_reader *r, const file_scope *scope, const placement_look *look,
                                   const char *name, toml_value **entry, bool *amends) {
     const toml_value *choice = name ? toml_member(look->materials, name) : NULL;

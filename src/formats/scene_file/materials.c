@@ -1,4 +1,4 @@
-/* [materials.NAME]: the short keys and glTF's own, both into the one model. */
+/* [materials.NAME]: the short keys and glTF's keys both fill rutile_material_desc. */
 #include "formats/scene_file/optics.h"
 #include "formats/scene_file/unused.h"
 #include "kernel/math/elementary.h"
@@ -239,7 +239,7 @@ static void take_file_defaults(const toml_value *entry, rutile_material_desc *de
     if (toml_member(entry, "thin_film") || toml_member(entry, "thin_film_amount")) desc->iridescence_ior = USUAL_IOR;
 }
 
-/* A key that describes an effect turns it on, unless the entry or the material that it amends says how much. */
+/* A parameter of an effect turns that effect on, unless its strength is already given. */
 static void turn_on_implied(const toml_value *entry, float thin_film, rutile_material_desc *desc) {
     bool has_film_amount = toml_member(entry, "thin_film_amount") || toml_member(entry, "iridescence_factor");
     if (thin_film > 0 && !has_film_amount && desc->iridescence == 0) desc->iridescence = 1;
@@ -282,7 +282,7 @@ static void convert_volume(const toml_value *entry, material_entry *read, bool t
         desc->attenuation_distance = 0;
 }
 
-/* `gem`, or else another key that only a gem has, or NULL. */
+/* Returns the entry's key `gem`, or else another key that only a gem has, or NULL. */
 static const toml_value *key_of_gem(const toml_value *entry) {
     const toml_value *found = toml_member(entry, "gem");
     for (size_t i = 0; !found && i < entry->count; i++)
@@ -290,7 +290,7 @@ static const toml_value *key_of_gem(const toml_value *entry) {
     return found;
 }
 
-/* A gem that is set from outside drives out the file's other keys. */
+/* Refuses keys that a gem cannot have. If an override made the material a gem, the file's keys are ignored instead. */
 static rutile_status check_gem_keys(scene_reader *r, const toml_value *entry, const toml_value *gem) {
     if (!toml_member(entry, "gem") && !r->scene->settings->values.gem)
         return FAIL_AT(r->error, gem->key_place, "%s is a key of gems, but this material has no gem", gem->key);

@@ -55,7 +55,7 @@ rutile_status toml_check_meshes(scene_reader *r, const file_scope *scope) {
     return RUTILE_OK;
 }
 
-/* The variant of the settings is for those models that have it. */
+/* --variant applies only to the models that have that variant. */
 static rutile_status add_model(scene_reader *r, const char *path, rutile_load_desc load, rutile_id *model) {
     rutile_load_desc preferred = load;
     preferred.variant = r->scene->settings->values.load.variant;
@@ -118,7 +118,7 @@ static rutile_status check_names(scene_reader *r, const scene_model *model, cons
         scene_find_name(source, &source->animations.names, "animation", animation->text, &(rutile_id){0}, r->error));
 }
 
-/* A node's keys reach the nodes below it. `looks` has room for each of the scene's nodes from `first`. */
+/* A node's keys also apply to its descendants. `looks` has room for each of the scene's nodes from `first`. */
 static rutile_status apply_node_look(scene_reader *r, const file_scope *scope, const toml_value *nodes,
                                      const placement_look *look, rutile_id first, placement_look *looks) {
     for (rutile_id id = first; id < r->scene->nodes.count; id++) {

@@ -6,7 +6,7 @@
     KEY_FIELD(KEY_FLOATS, params[RUTILE_NOISE_##place]), .count = (how_many), .least = (low), .most = (high), \
                                                          .alternatives = "params"
 
-/* The last three kinds are only known, not drawn. */
+/* The last three kinds are recognised, but are not rendered. */
 #define NOISE_KINDS "none|value|fbm|fibre|crinkle|plank_wood|wall_mottle|grime|scratch|coat_wobble|leaf|bark|flow"
 
 static rutile_status read_params(scene_reader *r, toml_value *value, void *params) {
@@ -35,7 +35,7 @@ static const file_key keys[] = {
 };
 const key_table toml_noise_keys = KEY_TABLE_OF("[[materials.NAME.layers]]", keys);
 
-/* Among the params, 0 stands for the usual. Under its own key it means none. */
+/* In `params`, 0 means the default. Under a parameter's own key, 0 turns it off. */
 static void turn_zeros_off(const toml_value *entry, rutile_noise_layer *layer) {
     static const char *const names[RUTILE_NOISE_PARAM_COUNT] = {[RUTILE_NOISE_COLOR] = "color",
                                                                 [RUTILE_NOISE_ROUGHNESS] = "roughness",

@@ -1,4 +1,4 @@
-/* A cut that is opened in place of a scene. */
+/* --set on a cut that is opened in place of a scene. */
 #include "formats/scene_file/cuts.h"
 
 #include "settings/settings.h"

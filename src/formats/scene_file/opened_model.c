@@ -1,4 +1,5 @@
-/* A model that is opened in place of a scene. It is object 0, unless that object is given something else to show. */
+/* --set on a model that is opened in place of a scene. The model is object 0, unless that is given a shape, a mesh, a
+ * prefab or a cut. */
 #include "formats/formats.h"
 #include "formats/scene_file/unused.h"
 #include "settings/settings.h"
@@ -27,7 +28,7 @@ static rutile_status detach_camera(scene_reader *r, rutile_id id) {
     return scene_add_node(r->scene, &node, NULL, r->error);
 }
 
-/* Puts all but the cameras below node 0. If they moved with the model, they would show no change. */
+/* Makes node 0 the parent of the model. Its cameras stay out, or moving the model would not change the picture. */
 static rutile_status group_model(scene_reader *r, rutile_id end) {
     rutile_scene *scene = r->scene;
     enum { HAS_CAMERA = 1, HAS_MESH_OR_LIGHT = 2 };

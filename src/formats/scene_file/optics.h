@@ -9,12 +9,12 @@
         "temperature", FLOATS(field, RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS), .alternatives = "illuminant" \
     }
 
-/* Either of those keys, or NULL. */
+/* Returns the table's key `illuminant` or `temperature`, or NULL. */
 const toml_value *toml_illuminant_of(const toml_value *table);
 
 rutile_status toml_read_illuminant(scene_reader *r, toml_value *value, void *temperature);
 
-/* Into three floats, at a length of 1. */
+/* Reads a unit vector into three floats. */
 rutile_status toml_read_direction(scene_reader *r, toml_value *value, void *direction);
 
 /* The rows alpha, beta and perhaps gamma. */

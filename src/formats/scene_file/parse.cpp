@@ -30,7 +30,7 @@ template <typename Result> Result allocated(Result result) {
 void check_dotted_keys(std::string_view text) {
     toml::source_position at{1, 1};
     size_t dots = 0;
-    char closing = 0; /* of the string or the comment in hand */
+    char closing = 0; /* the character that ends the current string or comment */
     for (size_t i = 0; i < text.size(); i++, at.column++) {
         char c = text[i];
         if (c == '\n') at = {at.line + 1, 0};

@@ -21,7 +21,7 @@ static dvec3 scale_of(const scene_node *node) {
 
 static dvec3 middle_of(const dbox *box) { return dbox_is_empty(box) ? 0 : dbox_centre(box); }
 
-/* In the axes of `turn`, with the line that far from the middle of the object. */
+/* Surveys the object in the axes of `turn`, along a line that is offset from the object's centre. */
 static rutile_status survey_rotated(const aiming *a, const affine *turn, dvec3 shift, object_measure *measured) {
     affine view = {(dvec3){turn->x.x, turn->y.x, turn->z.x} * a->scale.x,
                    (dvec3){turn->x.y, turn->y.y, turn->z.y} * a->scale.y,
@@ -33,7 +33,7 @@ static rutile_status survey_rotated(const aiming *a, const affine *turn, dvec3 s
 
 static bool is_hit(const object_measure *measured) { return measured->has_exact_shape || isfinite(measured->front); }
 
-/* A ring may lie or stand. Its axis is the one through its hole; anything else has Y. */
+/* Finds the axis to wrap around: the one through a ring's hole, or Y for any other object. */
 static rutile_status find_axis(const aiming *a, affine *turn) {
     static const dvec3 turns[] = {{0, 0, 0}, {-90, 0, 0}, {-90, 90, 0}};
     for (size_t i = 0; i < COUNT_OF(turns); i++) {
@@ -47,13 +47,13 @@ static rutile_status find_axis(const aiming *a, affine *turn) {
     return RUTILE_OK;
 }
 
-/* A handle or a stone moves the middle off the axis, so the object's origin is preferred if it is near. */
+/* A handle or a stone moves the bounding box's centre off the axis, so the origin is used if it is near. */
 static dvec3 place_on_axis(const dbox *bounds) {
     dvec3 middle = middle_of(bounds), near = 0.25 * (bounds->high - bounds->low);
     return fabs(middle.x) <= near.x && fabs(middle.z) <= near.z ? (dvec3){0, middle.y, 0} : middle;
 }
 
-/* Where no face is found, it reaches all of the object's front half. */
+/* If no face is hit, the projection covers the whole front half of the object. */
 static dvec3 place_on_face(const object_measure *measured, double *reach) {
     dvec3 place = middle_of(&measured->bounds);
     if (dbox_is_empty(&measured->bounds)) return place;

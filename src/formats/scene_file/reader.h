@@ -14,7 +14,7 @@
 #define MAX_READER_BYTES (2048u << 20)
 enum { MAX_FILE_DEPTH = 32, MAX_ENTRIES = 1000000, MAX_CONTENTS = 8 };
 
-/* The subjects of the arena's memos. */
+/* The kinds of result that the reader memoizes in its arena. */
 enum {
     MEMO_DOCUMENT,
     MEMO_INCLUDED,
@@ -53,13 +53,13 @@ struct scene_reader {
     arena memory;
     ARRAY(rutile_cut *) cuts; /* each is opened once */
     size_t entries;           /* placed so far, with those of prefabs each time */
-    bool only_checks;         /* an entry that nothing may use: so it reads no file, and gives no warning */
+    bool only_checks;         /* an entry is only being validated, so no file is read and no warning given */
     const numbered_image *numbered_images;
     model_object model_object;
     rutile_error *error;
 };
 
-/* What a placement lays over its materials. A zeroed one changes nothing. */
+/* The changes that one placement of an object makes to its materials. A zeroed one changes nothing. */
 typedef struct placement_look {
     toml_value *material;               /* an entry of [materials] */
     toml_value *materials;              /* the names of entries, under those of a model's materials */
@@ -105,10 +105,10 @@ rutile_status toml_override_by_table(scene_reader *r, const toml_value *set, tom
 
 /* ---- references.c ---- */
 
-/* As seen from the file that holds it. */
+/* Resolves a path relative to the file that contains the value. */
 rutile_status toml_read_path(scene_reader *r, const toml_value *value, const char *what, const char **path);
 
-/* Lists it among the scene's files. */
+/* Adds the path to the list of files that the scene depends on. */
 rutile_status toml_note_file(scene_reader *r, const char *path);
 
 /* Each file is decoded once. */
@@ -126,7 +126,7 @@ rutile_status toml_find_entry(scene_reader *r, const file_scope *scope, const ch
 
 void toml_offer_entries(const file_scope *scope, const char *table, nearest_name *nearest);
 
-/* `*id` is RUTILE_NONE until the caller sets it, and the same place for the same key. */
+/* Points `*id` at a cached id for the key. That id is RUTILE_NONE until the caller sets it. */
 rutile_status toml_memoized_id(scene_reader *r, int subject, const void *key, size_t key_size, rutile_id **id);
 
 /* Counts towards the limits on what prefabs expand to. */
@@ -151,10 +151,11 @@ typedef struct file_material {
     content_layer layer;
 } file_material;
 
-/* From a material that no entry has changed. Materials are compared by their bytes, so they are copied by memcpy. */
+/* Starts from `desc`, with the default content layer. Materials are compared by their bytes, so they are copied by
+ * memcpy. */
 void toml_material_start(file_material *material, const rutile_material_desc *desc);
 
-/* Changes `own` by the entry's keys, or starts anew if it is NULL. The gem is left to the next. */
+/* Changes `own` by the entry's keys, or starts anew if it is NULL. toml_read_material_gem reads the gem. */
 rutile_status toml_read_material(scene_reader *r, toml_value *entry, const rutile_material_desc *own,
                                  file_material *material);
 
@@ -167,7 +168,7 @@ rutile_status toml_read_material_gem(scene_reader *r, const file_scope *scope, c
 rutile_status toml_find_gem(scene_reader *r, const file_scope *scope, toml_value *value, rutile_id *gem);
 rutile_status toml_check_gems(scene_reader *r, const file_scope *scope);
 
-/* That of the settings, which must have one. */
+/* Finds the gem that --gem names. That option must be set. */
 rutile_status toml_find_chosen_gem(scene_reader *r, const file_scope *scope, rutile_id *gem);
 
 /* ---- noise.c and content.c ---- */
@@ -175,7 +176,7 @@ rutile_status toml_find_chosen_gem(scene_reader *r, const file_scope *scope, rut
 rutile_status toml_read_noise_layers(scene_reader *r, toml_value *value, void *field);
 rutile_status toml_read_content(scene_reader *r, toml_value *entry, content_layer layer, rutile_content_desc *content);
 
-/* Such a content is not part of a look: it is laid over its object once that is placed. */
+/* A projected content is not part of a look: it is applied after its object is placed. */
 bool toml_is_projected(const toml_value *content);
 rutile_status toml_project_contents(scene_reader *r, const placement_look *look, node_range object);
 
@@ -192,10 +193,10 @@ rutile_status toml_project_contents(scene_reader *r, const placement_look *look,
 /* After toml_read_keys: finds what the entry names, and notes which keys it has. */
 rutile_status toml_finish_look(scene_reader *r, const file_scope *scope, const toml_value *entry, placement_look *look);
 
-/* The keys of `outer` win. */
+/* Merges two looks. Where both set a key, `outer` wins. */
 placement_look toml_look_within(const placement_look *outer, const placement_look *inner);
 
-/* Adds it, unless the scene has one of the same bytes. */
+/* Adds the material, unless the scene has an identical one. */
 rutile_status toml_intern_material(scene_reader *r, const rutile_material_desc *desc, rutile_id *material);
 
 /* Lays content over all that the material shows. It is shared in the same way. */
@@ -205,7 +206,7 @@ rutile_status toml_stack_content(scene_reader *r, rutile_content_desc *content, 
 rutile_status toml_apply_look_to_material(scene_reader *r, const file_scope *scope, const placement_look *look,
                                           rutile_id own, rutile_id *material);
 
-/* Gives a node's mesh those materials. */
+/* Applies the look to each material of the node's mesh. */
 rutile_status toml_apply_look_to_node(scene_reader *r, const file_scope *scope, const placement_look *look,
                                       rutile_id node);
 
@@ -226,19 +227,19 @@ rutile_status toml_place_mesh(scene_reader *r, const file_scope *scope, const to
 rutile_status toml_place_prefab(scene_reader *r, const file_scope *scope, const toml_value *object,
                                 const placement_look *look, rutile_id parent);
 
-/* Refuses what would expand too far, without the time that placing it would take. */
+/* Counts what the prefabs expand to, without placing them, and fails if that is beyond the limits. */
 rutile_status toml_check_expansion(scene_reader *r, const file_scope *scope);
 
 /* ---- objects.c and hierarchy.c ---- */
 
-/* `*hidden` says whether its parent is, and then whether it is. */
+/* On entry `*hidden` says whether the parent is hidden, and on return whether this object is. */
 rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_value *object, rutile_id parent,
                                 bool *hidden, node_range *nodes);
 
-/* Gives node 0 the name and the pose of the reader's own object. */
+/* Gives node 0 the name and the transform of the [[object]] that stands for the opened model. */
 rutile_status toml_read_model_object(scene_reader *r, const file_scope *scope, placement_look *look);
 
-/* Once all that may have a parent is placed. */
+/* Call this after everything that can have a parent is placed. */
 rutile_status toml_warn_of_empty_objects(scene_reader *r, const file_scope *scope);
 
 /* Parents first. The caller frees scope->objects, also after a failure. */
@@ -258,7 +259,7 @@ rutile_status toml_find_parent(scene_reader *r, const file_scope *scope, const t
 
 /* ---- opened_model.c ---- */
 
-/* After the overrides, and before what they include. */
+/* Finds the [[object]] that stands for the opened model. Call it after the overrides, before includes are merged. */
 void toml_find_model_object(scene_reader *r, const toml_value *root);
 rutile_status toml_place_opened_model(scene_reader *r, const file_scope *scope, const char *path);
 
@@ -289,7 +290,7 @@ rutile_status toml_read_sun_and_sky(scene_reader *r, toml_value *root, scene_dra
 
 /* ---- scene_file.c ---- */
 
-/* All that a prefab may hold. */
+/* Places the objects, texts, lights and other entries of a scene file or a prefab. */
 rutile_status toml_place_scope(scene_reader *r, file_scope *scope);
 
 /* ---- base.c ---- */

@@ -101,7 +101,7 @@ static rutile_status read_options(scene_reader *r, const toml_value *root, bool 
     return RUTILE_OK;
 }
 
-/* What is inherited first wins. */
+/* Adds the overrides or the file's own keys to the scene's settings. An option that is already set keeps its value. */
 static rutile_status inherit(scene_reader *r, const toml_value *root, bool overrides) {
     rutile_settings *settings;
     TRY(settings_create(&settings, r->error));

@@ -38,7 +38,8 @@ static const file_key keys_of_sun[] = {
 #undef KEYS_INTO
 const key_table toml_sun_keys = KEY_TABLE_OF("[sun]", keys_of_sun);
 
-/* A morning on the equator at the equinox has the sun due east, at any height. */
+/* Finds a daylight whose sun is in this direction. On the equator at the equinox, the morning sun is due east at every
+ * height, so the hour gives the elevation. */
 static rutile_daylight_desc daylight_with_sun(dvec3 toward) {
     rutile_daylight_desc daylight = default_daylight;
     float level = (float)sqrt(toward.x * toward.x + toward.z * toward.z);
@@ -49,7 +50,7 @@ static rutile_daylight_desc daylight_with_sun(dvec3 toward) {
     return daylight;
 }
 
-/* Also gives the daylight that goes with it. */
+/* Reads [sun], and gives the daylight that matches it. */
 static rutile_status read_sun(scene_reader *r, toml_value *table, sky_sun *sun, rutile_daylight_desc *daylight) {
     sun_entry read = {.model = toml_member(table, "toward") ? AUTHORED : DAYLIGHT,
                       .daylight = default_daylight,
@@ -144,7 +145,7 @@ static const rutile_sky_kind sky_kinds[] = {
     RUTILE_SKY_ISO,      RUTILE_SKY_COSINE,   RUTILE_SKY_TENT,    RUTILE_SKY_SPOTS, RUTILE_SKY_ASET,
     RUTILE_SKY_STUDIO,   RUTILE_SKY_JEWELLER, RUTILE_SKY_SOFTBOX, RUTILE_SKY_NONE};
 
-/* Without `kind`, the key that only one kind has decides. */
+/* For each kind of sky, the key that implies it when `kind` is absent. */
 static const char *const implying_keys[] = {
     [ANALYTIC] = "turbidity", [HDR] = "path", [ROOM] = "room", [MIX] = "layer", [UNIFORM] = "color"};
 

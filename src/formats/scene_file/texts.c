@@ -10,7 +10,7 @@ enum { TEXT_INK, TEXT_EMISSION, TEXT_ENGRAVING, TEXT_SIGN };
 #define SIGN (1u << TEXT_SIGN)
 #define ON_OBJECT (SIGN - 1)
 
-/* Of an engraving, in ems. The walls of a regular weight's stems just meet. */
+/* The default for an engraving, in ems. At this value the two walls of a regular font's stem just meet. */
 #define USUAL_DEPTH 0.03f
 #define USUAL_BEVEL 0.045f
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Where the key is, or would go. */
+/* Returns the index at which the key is, or at which it would be inserted. */
 static size_t place_of_key(const toml_value *table, const char *key, bool *is_there) {
     size_t low = 0, high = table->count;
     while (low < high) {

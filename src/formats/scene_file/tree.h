@@ -20,7 +20,7 @@ typedef enum toml_type { IS_TABLE, IS_LIST, IS_TEXT, IS_NUMBER, IS_SWITCH, IS_DA
 
 typedef struct toml_value {
     toml_type type;
-    bool is_override; /* it was set from outside its file */
+    bool is_override; /* it was set by --set or by a prefab's `set` */
     const char *key;  /* NULL in a list */
     toml_place key_place, place;
     const char *text;          /* of a string, and of any other value as a flag spelt it */
@@ -45,7 +45,7 @@ bool toml_put(arena *memory, toml_value *container, toml_value *item);
 
 void toml_remove(toml_value *table, const char *key);
 
-/* Puts the place before the message of a failure. A bad argument is then the file's fault. */
+/* Puts the place before an error's message, and turns RUTILE_BAD_ARGUMENT into RUTILE_BAD_FILE. */
 rutile_status toml_error_at(rutile_error *error, toml_place place, rutile_status status);
 
 #define FAIL_AT(error, place, ...) \

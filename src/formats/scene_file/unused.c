@@ -102,7 +102,7 @@ void toml_warn_of_unused_in_material(scene_reader *r, const toml_value *entry, c
 }
 
 void toml_warn_of_unused_in_stone(scene_reader *r, const toml_value *entry, const rutile_material_desc *stone) {
-    /* The option gem may go through several gems, of which the keys suit some. */
+    /* --gem may list several gems, and a key may matter to only some of them. */
     bool is_own = !r->scene->settings->values.gem;
     const rutile_gem_desc *gem = &r->scene->gems.items[stone->gem];
     WARN_OF_UNUSED(r, entry, {"inclusion_anisotropy", stone->inclusions == 0, .why = "it needs inclusions above 0"},

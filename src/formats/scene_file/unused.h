@@ -8,7 +8,7 @@ typedef struct key_rule {
     const char *keys; /* as in "a|b" */
     bool applies;
     const char *why;
-    bool is_for_others; /* it is about every key but those, and labels */
+    bool is_for_others; /* the rule applies to every key except those and the labels */
 } key_rule;
 
 /* Each key gets the first rule that applies to it. Once a key of the table is set from outside, the file's own keys
