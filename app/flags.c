@@ -18,45 +18,46 @@ static exit_status read_option(const flag *self, const char *text, request *aske
                                                : checked(error.status, &error);
 }
 
-#define KEEPER(name, field, value)                                                \
+#define STORING_READER(name, field, value)                                        \
     static exit_status name(const flag *self, const char *text, request *asked) { \
         (void)self, (void)text;                                                   \
         asked->field = value;                                                     \
         return EXIT_DONE;                                                         \
     }
 
-KEEPER(read_output, outputs[asked->output_count++], ((output){.path = text, .aov = THE_PICTURE}))
-KEEPER(read_stats, stats, text)
-KEEPER(read_checkpoint, checkpoint, text)
-KEEPER(read_finish_from, finish_from, text)
-KEEPER(read_optics, optics, text)
-KEEPER(read_only, only, text)
-KEEPER(read_record, record, text)
-KEEPER(read_date, date, text)
-KEEPER(read_tilts, tilts, text)
-KEEPER(read_azimuths, azimuths, text)
-KEEPER(read_head_shadow, head_shadow, text)
-KEEPER(read_error, error, text)
-KEEPER(read_listen, cluster.listen, text)
-KEEPER(read_no_open, no_open, true)
-KEEPER(read_wait_for, cluster.wait_for, text)
-KEEPER(read_late_ms, cluster.late_ms, text)
-KEEPER(read_token_file, cluster.token_file, text)
-KEEPER(read_cache_mb, cluster.cache_mb, text)
-KEEPER(read_insecure, cluster.insecure, true)
-KEEPER(read_allow_inexact, cluster.allow_inexact, true)
-KEEPER(read_once, cluster.once, true)
-KEEPER(read_json, json, true)
-KEEPER(read_help, help, true)
-KEEPER(read_version, version, true)
-KEEPER(read_generate, generate, text)
+STORING_READER(read_output, outputs[asked->output_count++], ((rutile_output){.path = text}))
+STORING_READER(read_stats, stats, text)
+STORING_READER(read_checkpoint, checkpoint, text)
+STORING_READER(read_finish_from, finish_from, text)
+STORING_READER(read_optics, optics, text)
+STORING_READER(read_only, only, text)
+STORING_READER(read_record, record, text)
+STORING_READER(read_date, date, text)
+STORING_READER(read_tilts, tilts, text)
+STORING_READER(read_azimuths, azimuths, text)
+STORING_READER(read_head_shadow, head_shadow, text)
+STORING_READER(read_error, error, text)
+STORING_READER(read_listen, cluster.listen, text)
+STORING_READER(read_no_open, no_open, true)
+STORING_READER(read_wait_for, cluster.wait_for, text)
+STORING_READER(read_late_ms, cluster.late_ms, text)
+STORING_READER(read_token_file, cluster.token_file, text)
+STORING_READER(read_cache_mb, cluster.cache_mb, text)
+STORING_READER(read_insecure, cluster.insecure, true)
+STORING_READER(read_allow_inexact, cluster.allow_inexact, true)
+STORING_READER(read_once, cluster.once, true)
+STORING_READER(read_json, json, true)
+STORING_READER(read_help, help, true)
+STORING_READER(read_version, version, true)
+STORING_READER(read_generate, generate, text)
 
 static exit_status read_aov(const flag *self, const char *text, request *asked) {
     size_t length = strcspn(text, "=");
-    int aov = choice_among(AOV_NAMES, text, length);
+    int aov = choice_among(RUTILE_AOV_NAMES, text, length);
     if (aov < 0 || !text[length] || !text[length + 1])
-        return FAIL(EXIT_BAD_INPUT, "%s '%s': expected NAME=FILE, with a NAME of " AOV_NAMES, self->name, text);
-    asked->outputs[asked->output_count++] = (output){.path = text + length + 1, .aov = aov};
+        return FAIL(EXIT_BAD_INPUT, "%s '%s': expected NAME=FILE, with a NAME of " RUTILE_AOV_NAMES, self->name, text);
+    asked->outputs[asked->output_count++] =
+        (rutile_output){.path = text + length + 1, .aov = allocated(strndup(text, length))};
     return EXIT_DONE;
 }
 
@@ -102,7 +103,7 @@ static const flag last_flags[] = {
     {MERGE, "--denoise", "on|off", read_option, "For a film with denoising or the albedo AOV (as it was rendered)"},
     {MERGE, "--finish-from", "I", read_finish_from, "Finish the picture as shard I says (all shards must agree)"},
     {MERGE, "--threads", "N", read_option, "Of the denoiser (one for each processor)"},
-    {RENDER | MERGE, "--aov", "NAME=FILE", read_aov, "Also write " AOV_NAMES "; repeatable"},
+    {RENDER | MERGE, "--aov", "NAME=FILE", read_aov, "Also write " RUTILE_AOV_NAMES "; repeatable"},
     {RENDER, "--checkpoint", "FILE", read_checkpoint, "Keeps the film so far; the same command goes on from it"},
     {RENDER, "--checkpoint-every", "SECONDS", read_checkpoint_seconds,
      "Between two saves (3, or more for a large film)"},

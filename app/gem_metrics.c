@@ -1,8 +1,9 @@
 /* rutile gem metrics */
 #include "commands.h"
-#include "gauging.h"
+#include "job.h"
 #include "json.h"
 #include "numbers.h"
+#include "progress.h"
 #include "text.h"
 
 #include <math.h>
@@ -42,32 +43,40 @@ static json_t *figures_json(const rutile_gauging *gauging, uint32_t views) {
     return document;
 }
 
-static json_t *gems_json(const gauged_gems *found, uint32_t views) {
-    if (found->gems.count == 1) return figures_json(found->gaugings[0], views);
+static json_t *gems_json(const rutile_curves *found, uint32_t views) {
+    if (found->gem_count == 1) return figures_json(found->gems[0].gauging, views);
     json_t *list = json_array();
-    for (uint32_t i = 0; i < found->gems.count; i++) {
-        json_t *entry = json_pack("{s:o}", "gem", json_text(found->gems.names[i]));
-        json_object_update_new(entry, figures_json(found->gaugings[i], views));
+    for (uint32_t i = 0; i < found->gem_count; i++) {
+        json_t *entry = json_pack("{s:o}", "gem", json_text(found->gems[i].name));
+        json_object_update_new(entry, figures_json(found->gems[i].gauging, views));
         json_array_append_new(list, entry);
     }
     return json_pack("{s:o}", "gems", list);
 }
 
-static void print_figures(const gauged_gems *found, uint32_t views) {
-    for (uint32_t i = 0; found->gems.count > 1 && i < found->gems.count; i++) {
-        char *name = text_printable(found->gems.names[i]);
-        printf("%*s%-*s", i ? 4 : 15, "", i + 1 < found->gems.count ? 17 : 0, name);
-        if (i + 1 == found->gems.count) putchar('\n');
+static void print_figures(const rutile_curves *found, uint32_t views) {
+    for (uint32_t i = 0; found->gem_count > 1 && i < found->gem_count; i++) {
+        char *name = text_printable(found->gems[i].name);
+        printf("%*s%-*s", i ? 4 : 15, "", i + 1 < found->gem_count ? 17 : 0, name);
+        if (i + 1 == found->gem_count) putchar('\n');
         free(name);
     }
     for (uint32_t metric = 0; rutile_metric_name(metric); metric++) {
         printf("%-14s", rutile_metric_name(metric));
-        for (uint32_t i = 0; i < found->gems.count; i++) {
-            rutile_figure figure = mean_figure(found->gaugings[i], views, metric);
+        for (uint32_t i = 0; i < found->gem_count; i++) {
+            rutile_figure figure = mean_figure(found->gems[i].gauging, views, metric);
             printf("%*s%.4f +/- %.4f", i ? 4 : 1, "", figure.value, figure.standard_error);
         }
         putchar('\n');
     }
+}
+
+static void on_curves(const rutile_curves *curves, void *as_json) {
+    progress_erase();
+    if (*(const bool *)as_json)
+        json_print(gems_json(curves, curves->tilt_count));
+    else
+        print_figures(curves, curves->tilt_count);
 }
 
 exit_status run_gem_metrics(const request *asked) {
@@ -79,12 +88,12 @@ exit_status run_gem_metrics(const request *asked) {
     if (desc.view_count > 1) spread_views(views);
     desc.views = views;
     desc.error = USUAL_ERROR;
-    gauged_gems found;
-    exit_status status = gauging_run(asked, desc, desc.view_count, &found);
-    if (status == EXIT_DONE && asked->json)
-        json_print(gems_json(&found, desc.view_count));
-    else if (status == EXIT_DONE)
-        print_figures(&found, desc.view_count);
-    gauged_gems_free(&found);
-    return status;
+    TRY(job_read_gauge_flags(asked, &desc));
+    /* The error that was asked for is that of the mean, so each view may have a larger one. */
+    desc.error = fminf(desc.error * sqrtf((float)desc.view_count), 1);
+    rutile_job_desc job = job_from_request(asked, RUTILE_JOB_GAUGE);
+    job.gauge = &desc;
+    job.on_curves = on_curves;
+    job.user = &(bool){asked->json};
+    return job_run(asked, job);
 }

@@ -1,7 +1,6 @@
 /* rutile info */
 #include "commands.h"
 #include "json.h"
-#include "model.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -59,7 +58,9 @@ static void print_info(const rutile_scene_info *info) {
 static exit_status describe(const request *asked, rutile_scene *scene) {
     const rutile_scene_info *info;
     rutile_scene_warn_of_unused(scene);
-    TRY(model_describe(scene, &info));
+    rutile_error error;
+    TRY(checked(rutile_scene_describe(scene, &info, &error), &error));
+    report_warnings(info->warnings, info->warning_count);
     if (asked->json)
         json_print(info_json(info));
     else
@@ -69,7 +70,8 @@ static exit_status describe(const request *asked, rutile_scene *scene) {
 
 exit_status run_info(const request *asked) {
     rutile_scene *scene;
-    exit_status status = model_load(asked, &scene);
+    rutile_error error;
+    exit_status status = checked(rutile_scene_open(asked->input, asked->settings, &scene, &error), &error);
     if (status == EXIT_DONE) status = describe(asked, scene);
     rutile_scene_destroy(scene);
     return status;

@@ -60,8 +60,9 @@ static exit_status read_listen(char ***word, legacy_line *line) {
 }
 
 static void add_picture(const legacy_line *line, const char *naming_flag, request *asked) {
-    asked->outputs[asked->output_count++] = line->picture ? (output){.path = line->picture, .aov = THE_PICTURE}
-                                                          : (output){"render.png", THE_PICTURE, naming_flag};
+    asked->outputs[asked->output_count++] = line->picture
+                                                ? (rutile_output){.path = line->picture}
+                                                : (rutile_output){.path = "render.png", .naming_flag = naming_flag};
 }
 
 static exit_status render_picture(const legacy_line *line, request *asked) {

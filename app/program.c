@@ -48,6 +48,7 @@ exit_status program_run_by(line_runner *runner, int argc, char **argv) {
     if (status == EXIT_DONE) status = flush_output();
     rutile_settings_destroy(asked.settings);
     free(asked.inputs);
+    for (size_t i = 0; i < asked.output_count; i++) free((char *)asked.outputs[i].aov);
     free(asked.outputs);
     for (uint32_t i = 0; i < asked.proportion_count; i++) free((char *)asked.proportions[i].name);
     free(asked.proportions);

@@ -5,12 +5,16 @@
 #include "report.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #define CLEAR_TO_END "\033[K"
 #define FULL_BAR "########################################"
 
 enum { BAR_CELLS = sizeof FULL_BAR - 1, FIGURES_WIDTH = 28 };
+
+/* Cluster events erase the bar from other threads. */
+static atomic_bool is_drawn;
 
 static void spell_time_left(double seconds_left, char *text, size_t size) {
     long seconds = lround(ceil(seconds_left)), minutes = seconds / 60;
@@ -32,10 +36,11 @@ void progress_draw(const rutile_progress *progress) {
              (int)(100 * progress->fraction), time_left);
     /* A line that wrapped could not be drawn over. */
     fprintf(stderr, "\r%.*s" CLEAR_TO_END, columns - 1, line);
+    is_drawn = true;
 }
 
 void progress_erase(void) {
-    if (terminal_columns() > 0) fputs("\r" CLEAR_TO_END, stderr);
+    if (atomic_exchange(&is_drawn, false)) fputs("\r" CLEAR_TO_END, stderr);
 }
 
 void progress_report_event(const rutile_cluster_event *event, void *user) {

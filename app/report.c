@@ -22,15 +22,19 @@ void report_warnings(const char *const *warnings, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) report("warning: %s", warnings[i]);
 }
 
-exit_status checked(rutile_status status, const rutile_error *error) {
+exit_status exit_status_of(rutile_status status) {
     switch (status) {
     case RUTILE_OK: return EXIT_DONE;
     case RUTILE_BAD_ARGUMENT:
     case RUTILE_BAD_FILE:
-    case RUTILE_NO_DEVICE: return FAIL(EXIT_BAD_INPUT, "%s", error->message);
-    case RUTILE_WRITE_FAILED: return FAIL(EXIT_UNWRITABLE, "%s", error->message);
-    default: return FAIL(EXIT_FAILED, "%s", error->message);
+    case RUTILE_NO_DEVICE: return EXIT_BAD_INPUT;
+    case RUTILE_WRITE_FAILED: return EXIT_UNWRITABLE;
+    default: return EXIT_FAILED;
     }
+}
+
+exit_status checked(rutile_status status, const rutile_error *error) {
+    return status == RUTILE_OK ? EXIT_DONE : FAIL(exit_status_of(status), "%s", error->message);
 }
 
 void *allocated(void *memory) {

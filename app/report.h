@@ -20,6 +20,8 @@ typedef enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_INPUT = 2, E
 __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
 void report_warnings(const char *const *warnings, uint32_t count);
 
+exit_status exit_status_of(rutile_status status);
+
 /* Reports the outcome of a library call, if it failed. */
 exit_status checked(rutile_status status, const rutile_error *error);
 

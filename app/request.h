@@ -4,16 +4,6 @@
 
 #include <rutile/rutile.h>
 
-#define AOV_NAMES "alpha|samples|albedo|normal|depth|distance|id" /* in the order of rutile_aov */
-
-enum { THE_PICTURE = -1 };
-
-typedef struct output {
-    const char *path;
-    int aov;                 /* or THE_PICTURE */
-    const char *naming_flag; /* if Rutile made up the name: the flag with which the user can choose one */
-} output;
-
 typedef struct cluster_request {
     const char *listen, *wait_for, *late_ms, *token_file, *cache_mb;
     bool insecure, allow_inexact, once;
@@ -22,10 +12,9 @@ typedef struct cluster_request {
 
 typedef struct request {
     bool help, version, json, no_open;
-    const char *input;   /* the one in hand */
-    const char *gem;     /* the one in hand, if --gem lists several */
+    const char *input;   /* the last of the inputs */
     const char **inputs; /* this and the next two have room for every word of the command line */
-    output *outputs;
+    rutile_output *outputs;
     rutile_proportion *proportions; /* their names are from malloc */
     size_t input_count, output_count;
     uint32_t proportion_count;

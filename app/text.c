@@ -1,35 +1,14 @@
 #include "text.h"
 
-#include "base/array.h"
+#include "base/file.h"
 #include "report.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
-#include <wctype.h>
 
-/* The length of the first character if it is printable, or else 0. */
-static size_t printable_length(const char *text, size_t size) {
-    wchar_t character;
-    size_t length = mbrtowc(&character, text, size, &(mbstate_t){0});
-    return length <= size && iswprint((wint_t)character) ? length : 0;
-}
-
-char *text_printable(const char *text) {
-    const char *end = text + strlen(text);
-    char *copy = allocated(calloc((size_t)(end - text) + 1, strlen("\\xNN"))), *next = copy;
-    while (text < end) {
-        size_t length = printable_length(text, (size_t)(end - text));
-        if (length > 0)
-            next = mempcpy(next, text, length);
-        else
-            next += sprintf(next, "\\x%02x", (unsigned char)*text);
-        text += MAX(length, 1);
-    }
-    return copy;
-}
+char *text_printable(const char *text) { return allocated(rutile_printable(text)); }
 
 void text_print(const char *text) {
     char *printable = text_printable(text);
@@ -45,6 +24,8 @@ char *text_format(const char *format, ...) {
     va_end(arguments);
     return allocated(length < 0 ? NULL : text);
 }
+
+char *text_stem(const char *path) { return allocated(strndup(basename(path), path_stem_length(path))); }
 
 int choice_among(const char *choices, const char *word, size_t length) {
     for (int place = 0; *choices; choices += *choices == '|', place++) {

@@ -10,6 +10,9 @@ char *text_printable(const char *text);
 /* Writes that copy to standard output. */
 void text_print(const char *text);
 
+/* The file's name without its folder and its extension. The caller frees it. */
+char *text_stem(const char *path);
+
 /* The place of a word among `choices`, which are written as in "on|off"; or -1. */
 int choice_among(const char *choices, const char *word, size_t length);
 

@@ -1,6 +1,5 @@
 /* rutile verify */
 #include "commands.h"
-#include "outputs.h"
 #include "text.h"
 #include "verdict.h"
 
@@ -90,16 +89,10 @@ static exit_status verify_gpus(const request *asked, exit_status optics) {
     return status;
 }
 
-static exit_status check_record(const char *path) {
-    output_guard guard = {0};
-    exit_status status = outputs_check_file(&guard, &(planned_file){path, .kind = KIND_RECORD});
-    guard_free(&guard);
-    return status;
-}
-
 exit_status run_verify(const request *asked) {
     if (!asked->record != !asked->date) return FAIL(EXIT_BAD_INPUT, "--json FILE and --date DATE go together");
-    if (asked->record) TRY(check_record(asked->record));
+    rutile_error error;
+    if (asked->record) TRY(checked(rutile_record_check_path(asked->record, &error), &error));
     const char *device = rutile_settings_get(asked->settings, "device");
     exit_status optics = asked->optics ? verify_optics(asked->optics) : EXIT_DONE;
     if (optics > EXIT_FAILED || (asked->optics && !device && !asked->record && !asked->only)) return optics;

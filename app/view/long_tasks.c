@@ -2,8 +2,6 @@
 #include "view/render_thread.h"
 
 #include "base/os/thread.h"
-#include "curves.h"
-#include "paths.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -49,19 +47,16 @@ static rutile_status plot_tilt(render_thread *r, long_task_state *state, rutile_
     desc.user = r;
     rutile_gauging *gauging;
     if (rutile_gauge(r->viewer->scene, &desc, &gauging, error) != RUTILE_OK) return error->status;
-    char *svg = NULL;
-    FILE *out = allocated(open_memstream(&svg, &state->made.size));
-    curves_write_svg(&(curves){state->stem, AZIMUTH_COUNT, TILT_COUNT, 1, views, {{state->gem, gauging}}}, out);
-    fclose(out);
-    state->made.bytes = allocated(svg);
+    rutile_curves curves = {state->stem, AZIMUTH_COUNT, TILT_COUNT, 1, views, {{state->gem, gauging}}};
+    rutile_status status = rutile_curves_encode(&curves, ".svg", &state->made.bytes, &state->made.size, error);
     rutile_gauging_destroy(gauging);
-    return RUTILE_OK;
+    return status;
 }
 
 static long_task_state prepare(render_thread *r, rutile_settings **live_settings) {
     viewer *v = r->viewer;
     const char *gem = view_options_get(&v->view_options, "gem");
-    long_task_state state = {.stem = path_stem(v->view_options.file),
+    long_task_state state = {.stem = text_stem(v->view_options.file),
                              .gem = allocated(strdup(gem ? gem : "")),
                              .ending = v->result_extension};
     viewer_fill_descs(v, &state.render, &state.finish, live_settings);

@@ -1,9 +1,9 @@
 /* Routes HTTP requests: the page's files, long polls for the state, downloads, uploads and actions. */
 #include "view/routes.h"
 
+#include "base/file.h"
 #include "base/os/clock.h"
 #include "base/os/thread.h"
-#include "paths.h"
 #include "text.h"
 #include "view/export.h"
 
@@ -26,7 +26,7 @@ static const char *type_of(const char *name) {
                                            {".svg", "image/svg+xml"},
                                            {".json", "application/json"}};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
-        if (path_ends_in(name, types[i][0])) return types[i][1];
+        if (path_has_ending(name, types[i][0])) return types[i][1];
     return "application/octet-stream";
 }
 
@@ -131,7 +131,7 @@ static bool send_result(const viewer *v, struct evhttp_request *request, const c
     } else if (strcmp(route, "tilt.svg") == 0 && v->tilt.serial) {
         reply(request, HTTP_OK, route, v->tilt.bytes, v->tilt.size);
     } else if (strcmp(route, "scene.toml") == 0 && v->view_options.file) {
-        char *stem = path_stem(v->view_options.file), *name = text_format("%s.view.toml", stem);
+        char *stem = text_stem(v->view_options.file), *name = text_format("%s.view.toml", stem);
         char *text = export_scene_file(&v->view_options);
         reply_download(request, name, text, strlen(text));
         free(text);

@@ -1,7 +1,7 @@
 /* Which options the page may change, how its changes are validated, and what each invalidates. */
 #include "view/view_options.h"
 
-#include "paths.h"
+#include "base/file.h"
 #include "text.h"
 #include "view/refusal.h"
 
@@ -54,7 +54,7 @@ static const struct page_option *page_option_named(const char *name) {
 }
 
 int view_options_aov_number(const char *name) {
-    return name ? choice_among(AOV_NAMES, name, strlen(name)) : THE_PICTURE;
+    return name ? choice_among(RUTILE_AOV_NAMES, name, strlen(name)) : THE_PICTURE;
 }
 
 /* ---- The list ---- */
@@ -179,7 +179,7 @@ static rutile_status check_change(json_t *change, rutile_error *error) {
         if (check_option(name, value, error) != RUTILE_OK) return error->status;
     }
     if (aov && !json_is_null(aov) && view_options_aov_number(json_string_value(aov)) == THE_PICTURE)
-        return REFUSE(error, "aov must be null or one of " AOV_NAMES);
+        return REFUSE(error, "aov must be null or one of " RUTILE_AOV_NAMES);
     const json_t *sides[] = {json_object_get(change, "width"), json_object_get(change, "height")};
     for (int i = 0; i < 2; i++)
         if (sides[i] && (json_integer_value(sides[i]) < 1 || json_integer_value(sides[i]) > MAX_SIDE))
@@ -220,7 +220,7 @@ rutile_status view_options_change(view_options *c, json_t *change, invalidation 
 void view_options_use_upload(view_options *c, const char *folder, const char *name) {
     char *path = text_format("%s/%s", folder, name);
     json_object_clear(c->unused);
-    if (path_ends_in(name, ".hdr") || path_ends_in(name, ".exr")) {
+    if (path_has_ending(name, ".hdr") || path_has_ending(name, ".exr")) {
         set_option(c, "env", path);
         replace_text(&c->sky_name, name);
     } else {

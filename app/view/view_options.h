@@ -5,6 +5,8 @@
 #include "json.h"
 #include "request.h"
 
+enum { THE_PICTURE = -1 }; /* in place of a rutile_aov */
+
 /* How much a change invalidates: only the finishing, also the tracing, or also the loaded scene. */
 typedef enum invalidation { INVALIDATE_FINISH, INVALIDATE_TRACE, INVALIDATE_SCENE } invalidation;
 

@@ -20,6 +20,7 @@
 #include "gauge.h"
 #include "gem.h"
 #include "geometry.h"
+#include "job.h"
 #include "light.h"
 #include "material.h"
 #include "model.h"

@@ -24,6 +24,12 @@ bool file_read_ends(const char *path, size_t size, uint8_t *buffer, byte_span *h
 /* Compares without regard to letter case. `ending` includes its dot. */
 bool path_has_ending(const char *path, const char *ending);
 
+/* The length of the file's name without its folder and its extension. */
+size_t path_stem_length(const char *path);
+
+/* The extension without its dot. It may be empty. */
+const char *path_extension(const char *path);
+
 /* The folder that holds `path`, as dirname(1) gives it. Returns `folder`. */
 const char *path_folder(const char *path, char folder[PATH_MAX]);
 

@@ -16,7 +16,7 @@ rutile_status picture_denoise(rutile_picture *picture, uint32_t threads, rutile_
     return RUTILE_OK;
 }
 
-void picture_keeps_noise(rutile_picture *picture, const char *kind, const char *advice) {
+void picture_warn_not_denoised(rutile_picture *picture, const char *kind, const char *advice) {
     char text[128];
     snprintf(text, sizeof text, OIDN_NAME " %s, so this %s keeps its noise%s", oidn_unavailable_reason(), kind, advice);
     picture_warn(picture, text);

@@ -1,4 +1,5 @@
 /* The public functions on the frames of a sequence. */
+#include "job/subject_defaults.h"
 #include "render/render.h"
 #include "scene/descs.h"
 #include "scene/light_sources.h"
@@ -59,6 +60,7 @@ rutile_status rutile_scene_go_to_frame(rutile_scene *scene, uint32_t frame, ruti
                                        rutile_error *error) {
     const sequence_values *sequence = &scene->settings->values.sequence;
     COMPLETE_DESC(render, desc, render);
+    subject_default_view(scene, &render);
     render.turntable = sequence->turntable > 0;
     if (render.reading.white == 0 && (render.turntable || sequence->is_animated))
         TRY(meter_sequence(scene, &render, error));

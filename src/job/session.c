@@ -3,11 +3,11 @@
 #include "base/processor.h"
 #include "finish/oidn.h"
 #include "job/denoising.h"
+#include "job/subject_defaults.h"
 #include "render/render.h"
 #include "scene/descs.h"
 #include "scene/scene.h"
 #include "settings/defaults.h"
-#include "settings/presets.h"
 
 #include <stdlib.h>
 
@@ -36,19 +36,13 @@ rutile_status rutile_session_render(rutile_session *session, const rutile_scene 
                                     rutile_picture **picture, rutile_error *error) {
     *picture = NULL;
     COMPLETE_DESC(render, desc, render);
-    bool is_shard = render.shard.count > 0; /* which is denoised when it is merged */
-    if (render.denoise == RUTILE_ON && !is_shard) TRY(oidn_check(error));
-    bool is_brief = scene->is_cut && preset_shorten_for_stone(&render);
-    bool is_wanted = render.denoise == RUTILE_ON ||
-                     (render.denoise == RUTILE_AUTO && (is_brief || render.quality == RUTILE_QUALITY_DRAFT));
-    bool denoises = is_wanted && !is_shard && oidn_check(NULL) == RUTILE_OK;
-    /* A film that may go on elsewhere must not depend on what is installed here. */
-    if (denoises || (is_wanted && (is_shard || render.checkpoint))) render.aovs |= 1u << RUTILE_AOV_ALBEDO;
-    render.denoise = is_wanted && render.aovs >> RUTILE_AOV_ALBEDO & 1 ? RUTILE_ON : RUTILE_OFF;
+    denoise_plan plan;
+    TRY(subject_defaults_apply(scene, &render, &plan, error));
     rutile_status status = render_scene(session, scene, &render, picture, error);
-    if (*picture && is_wanted && !denoises && !is_shard)
-        picture_keeps_noise(*picture, is_brief ? "stone" : "draft", is_brief ? ": give more --samples" : "");
-    if (status != RUTILE_OK || !*picture || !denoises || render.preview) return status;
+    if (*picture && plan.lacks_denoiser)
+        picture_warn_not_denoised(*picture, plan.is_short_stone ? "stone" : "draft",
+                                  plan.is_short_stone ? ": give more --samples" : "");
+    if (status != RUTILE_OK || !*picture || !plan.denoises || render.preview) return status;
     status = picture_denoise(*picture, render.threads, error);
     if (status == RUTILE_OK) return status;
     picture_destroy(*picture);

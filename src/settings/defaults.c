@@ -15,6 +15,8 @@ const rutile_render_desc default_render = {
     .noise = -1,
 };
 
+const rutile_job_desc default_job = {.struct_size = sizeof default_job, .finish_from = RUTILE_NONE, .azimuth_count = 1};
+
 const rutile_gauge_desc default_gauge = {
     .struct_size = sizeof default_gauge, .head_shadow = 10, .error = 0.005f, .bounces = 256};
 

@@ -10,6 +10,7 @@ extern const rutile_gauge_desc default_gauge;
 extern const rutile_verify_desc default_verify;
 extern const rutile_server_desc default_server;
 extern const rutile_client_desc default_client;
+extern const rutile_job_desc default_job;
 extern const rutile_finish_desc default_finish;
 
 #endif

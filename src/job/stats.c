@@ -1,8 +1,10 @@
-#include "stats.h"
+#include "job/stats.h"
 
+#include "base/error.h"
+#include "base/file.h"
 #include "base/os/clock.h"
-#include "json.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
@@ -21,12 +23,21 @@ static json_int_t peak_memory_bytes(void) {
     return 1024 * (json_int_t)kibibytes;
 }
 
+/* JSON strings must be valid UTF-8, so other bytes are escaped. */
+static json_t *json_text(const char *text) {
+    json_t *string = json_string(text);
+    char *escaped = string ? NULL : rutile_printable(text);
+    if (escaped) string = json_string(escaped);
+    free(escaped);
+    return string;
+}
+
 static bool is_entry_of(const json_t *entry, const json_t *name, const char *device) {
     return json_equal(json_object_get(entry, "name"), name) &&
            strcmp(json_string_value(json_object_get(entry, "device")), device) == 0;
 }
 
-/* Its entry of earlier frames, taken out of those, or else a new one. Several workers may have one name and device. */
+/* Removes the worker's entry from those of earlier frames, or makes a new one. Workers may share a name and device. */
 static json_t *take_entry(json_t *earlier, const rutile_worker *worker) {
     json_t *name = json_text(worker->name);
     size_t i = 0;
@@ -40,7 +51,7 @@ static json_t *take_entry(json_t *earlier, const rutile_worker *worker) {
 
 static void add_workers(stats_totals *totals, const rutile_stats *stats) {
     json_t *earlier = totals->workers;
-    totals->workers = allocated(json_array());
+    totals->workers = json_array();
     for (uint32_t i = 0; i < stats->worker_count; i++) {
         const rutile_worker *worker = &stats->workers[i];
         json_t *entry = take_entry(earlier, worker), *paths = json_object_get(entry, "paths");
@@ -52,8 +63,10 @@ static void add_workers(stats_totals *totals, const rutile_stats *stats) {
 }
 
 static json_t *warnings_json(const rutile_scene_info *scene, const rutile_stats *stats) {
-    json_t *warnings = json_append_texts(json_array(), scene->warnings, scene->warning_count);
-    return json_append_texts(warnings, stats->warnings, stats->warning_count);
+    json_t *warnings = json_array();
+    for (uint32_t i = 0; i < scene->warning_count; i++) json_array_append_new(warnings, json_text(scene->warnings[i]));
+    for (uint32_t i = 0; i < stats->warning_count; i++) json_array_append_new(warnings, json_text(stats->warnings[i]));
+    return warnings;
 }
 
 static json_t *seconds_json(const stats_totals *totals) {
@@ -61,14 +74,14 @@ static json_t *seconds_json(const stats_totals *totals) {
                      totals->render, "finish", totals->finish, "total", seconds_now() - totals->start);
 }
 
-void stats_add(stats_totals *totals, const rutile_stats *stats, double seconds_writing) {
+static void add_frame(stats_totals *totals, const rutile_stats *stats) {
     totals->frames++;
     totals->paths += stats->paths;
     totals->rays += stats->rays;
     totals->nonfinite += stats->nonfinite;
     totals->build += stats->build_seconds;
     totals->render += stats->render_seconds;
-    totals->finish += stats->denoise_seconds + seconds_writing;
+    totals->finish += stats->denoise_seconds;
     totals->submissions += stats->submissions;
     totals->late_submissions += stats->late_submissions;
     add_workers(totals, stats);
@@ -76,8 +89,7 @@ void stats_add(stats_totals *totals, const rutile_stats *stats, double seconds_w
 
 void stats_free(stats_totals *totals) { json_decref(totals->workers); }
 
-exit_status stats_write(const char *path, const rutile_scene_info *scene, const rutile_stats *stats,
-                        const stats_totals *totals) {
+static json_t *stats_json(const rutile_scene_info *scene, const rutile_stats *stats, const stats_totals *totals) {
     json_t *document = json_object();
     json_object_set_new(document, "schema", json_integer(SCHEMA));
     json_object_set_new(document, "kernel_id", json_string(stats->kernel_id));
@@ -102,5 +114,20 @@ exit_status stats_write(const char *path, const rutile_scene_info *scene, const 
     json_object_set_new(document, "warnings", warnings_json(scene, stats));
     json_object_set(document, "workers", totals->workers);
     json_object_set_new(document, "seconds", seconds_json(totals));
-    return json_save(document, path);
+    return document;
+}
+
+rutile_status stats_record(stats_totals *totals, const rutile_scene_info *scene, const rutile_stats *stats,
+                           const char *path, rutile_error *error) {
+    add_frame(totals, stats);
+    if (!path) return RUTILE_OK;
+    json_t *document = stats_json(scene, stats, totals);
+    char *text = json_dumps(document, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
+    json_decref(document);
+    if (!text) return FAIL_MEMORY(error);
+    size_t length = strlen(text);
+    text[length] = '\n';
+    rutile_status status = file_replace(path, text, length + 1, error);
+    free(text);
+    return status;
 }

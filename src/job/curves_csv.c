@@ -1,25 +1,21 @@
 /* The curves as a table, quoted as in RFC 4180. */
-#include "curves.h"
-#include "text.h"
+#include "job/curves.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A spreadsheet would take these as the start of a formula, even in quotes. An apostrophe makes the cell text. */
 static bool is_like_formula(const char *text) { return strspn(text + strspn(text, " "), "=+-@") > 0; }
 
 static void write_text(const char *text, FILE *file) {
-    char *printable = text_printable(text);
-    fputs(is_like_formula(printable) ? "\"'" : "\"", file);
-    for (const char *next = printable; *next; next++) {
+    fputs(is_like_formula(text) ? "\"'" : "\"", file);
+    for (const char *next = text; *next; next++) {
         if (*next == '"') fputc('"', file);
         fputc(*next, file);
     }
     fputs("\",", file);
-    free(printable);
 }
 
-static void write_rows(const curves *figures, uint32_t gem, FILE *file) {
+static void write_rows(const rutile_curves *figures, uint32_t gem, FILE *file) {
     for (uint32_t view = 0; view < figures->azimuth_count * figures->tilt_count; view++) {
         write_text(figures->design, file);
         write_text(figures->gems[gem].name, file);
@@ -32,7 +28,7 @@ static void write_rows(const curves *figures, uint32_t gem, FILE *file) {
     }
 }
 
-void curves_write_csv(const curves *figures, FILE *file) {
+void curves_write_csv(const rutile_curves *figures, FILE *file) {
     fputs(CSV_FIRST_COLUMNS, file);
     for (uint32_t metric = 0; rutile_metric_name(metric); metric++)
         fprintf(file, ",%s,%s_error", rutile_metric_name(metric), rutile_metric_name(metric));

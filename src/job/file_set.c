@@ -1,8 +1,6 @@
-#include "file_set.h"
+#include "job/file_set.h"
 
 #include "base/os/file_info.h"
-#include "paths.h"
-#include "report.h"
 
 #include <limits.h>
 #include <search.h>
@@ -10,7 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { KEY_SIZE = PATH_MAX + 64 };
 
@@ -23,20 +20,21 @@ static int by_key(const void *a, const void *b) {
     return strcmp(((const set_entry *)a)->key, ((const set_entry *)b)->key);
 }
 
-/* A file is known by its folder's inode with its name, which outlast its replacement, and if it exists also by its own
- * inode. Gives the number of keys. */
+/* The first key is the folder's inode with the file's name, which stays the same when the file is replaced. A file that
+ * exists has its own inode as a second key. Returns the number of keys. */
 static int make_keys(const char *path, char keys[2][KEY_SIZE]) {
     char real[PATH_MAX], folder[PATH_MAX + 1];
     path_follow_links(path, real);
     const char *name = basename(real);
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - real), real);
-    struct stat facts;
-    if (stat(folder, &facts) == 0)
-        snprintf(keys[0], KEY_SIZE, "%ju:%ju/%s", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino, name);
+    file_info info = file_info_of(folder);
+    if (info.type != FILE_MISSING)
+        snprintf(keys[0], KEY_SIZE, "%ju:%ju/%s", (uintmax_t)info.device, (uintmax_t)info.inode, name);
     else
         snprintf(keys[0], KEY_SIZE, "?%s", real);
-    if (stat(path, &facts) != 0) return 1;
-    snprintf(keys[1], KEY_SIZE, "%ju:%ju", (uintmax_t)facts.st_dev, (uintmax_t)facts.st_ino);
+    info = file_info_of(path);
+    if (info.type == FILE_MISSING) return 1;
+    snprintf(keys[1], KEY_SIZE, "%ju:%ju", (uintmax_t)info.device, (uintmax_t)info.inode);
     return 2;
 }
 
@@ -45,14 +43,18 @@ static void entry_free(void *item) {
     free(item);
 }
 
-void file_set_add(file_set *set, const char *path, const void *value, size_t size) {
+bool file_set_add(file_set *set, const char *path, const void *value, size_t size) {
     char keys[2][KEY_SIZE];
     for (int i = make_keys(path, keys); i-- > 0;) {
-        set_entry *added = allocated(malloc(sizeof *added + size));
-        added->key = allocated(strdup(keys[i]));
+        set_entry *added = malloc(sizeof *added + size);
+        if (!added) return false;
+        added->key = strdup(keys[i]);
         memcpy(added->value, value, size);
-        if (*(set_entry **)allocated(tsearch(added, &set->tree, by_key)) != added) entry_free(added);
+        set_entry **stored = added->key ? tsearch(added, &set->tree, by_key) : NULL;
+        if (!stored || *stored != added) entry_free(added);
+        if (!stored) return false;
     }
+    return true;
 }
 
 const void *file_set_find(const file_set *set, const char *path) {

@@ -1,7 +1,6 @@
 /* The curves as a plot: a panel for each of five metrics, and a legend in the sixth place. One gem has a line for
  * each azimuth. Several have one each, which is the mean of the azimuths. */
-#include "curves.h"
-#include "text.h"
+#include "job/curves.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,16 +17,16 @@ enum { TITLE_CHARACTERS = 72, COLORS = 8 };
 /* Okabe and Ito's, which the colour-blind can tell apart, with a grey for their yellow. Further curves are dashed. */
 static const char *const colors[COLORS] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
                                            "#d55e00", "#56b4e9", "#000000", "#999999"};
-static const char *const dashes[MAX_AZIMUTHS / COLORS] = {"none", "7 4", "2 3"};
+static const char *const dashes[RUTILE_MAX_AZIMUTHS / COLORS] = {"none", "7 4", "2 3"};
 
-_Static_assert((int)MAX_GEMS <= (int)MAX_AZIMUTHS, "each line needs a look");
+_Static_assert(RUTILE_MAX_LISTED_GEMS <= RUTILE_MAX_AZIMUTHS, "each line needs its own colour and dashes");
 
-static bool compares_gems(const curves *figures) { return figures->gem_count > 1; }
-static uint32_t line_count(const curves *figures) {
+static bool compares_gems(const rutile_curves *figures) { return figures->gem_count > 1; }
+static uint32_t line_count(const rutile_curves *figures) {
     return compares_gems(figures) ? figures->gem_count : figures->azimuth_count;
 }
 
-static rutile_figure figure_on(const curves *figures, uint32_t line, uint32_t tilt, rutile_metric metric) {
+static rutile_figure figure_on(const rutile_curves *figures, uint32_t line, uint32_t tilt, rutile_metric metric) {
     if (!compares_gems(figures))
         return rutile_gauging_figure(figures->gems[0].gauging, line * figures->tilt_count + tilt, metric);
     rutile_figure mean = {0};
@@ -50,13 +49,13 @@ static double step_for(double span, const double *steps, int most) {
     return *steps;
 }
 
-static axis tilt_axis(const curves *figures) {
+static axis tilt_axis(const rutile_curves *figures) {
     static const double steps[] = {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 0};
     double low = figures->views[0].tilt, high = figures->views[figures->tilt_count - 1].tilt;
     return low < high ? (axis){low, high, step_for(high - low, steps, 8)} : (axis){low - 1, low + 1, 1};
 }
 
-static axis value_axis(const curves *figures, rutile_metric metric) {
+static axis value_axis(const rutile_curves *figures, rutile_metric metric) {
     static const double steps[] = {0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 0};
     double most = 0.01;
     for (uint32_t line = 0; line < line_count(figures); line++)
@@ -74,9 +73,8 @@ static long first_tick(axis along) { return lround(ceil(along.low / along.step -
 static long last_tick(axis along) { return lround(floor(along.high / along.step + 1e-3)); }
 
 static void write_text(const char *text, FILE *file) {
-    char *printable = text_printable(text);
     int characters = 0;
-    for (const char *next = printable; *next; next++) {
+    for (const char *next = text; *next; next++) {
         characters += (*next & 0xc0) != 0x80;
         if (characters > TITLE_CHARACTERS) {
             fputs("&#8230;", file);
@@ -87,10 +85,9 @@ static void write_text(const char *text, FILE *file) {
         else
             fputc(*next, file);
     }
-    free(printable);
 }
 
-static void write_heading(const curves *figures, FILE *file) {
+static void write_heading(const rutile_curves *figures, FILE *file) {
     fputs("<title>", file);
     write_text(figures->design, file);
     fputs("</title>\n<rect width='100%' height='100%' fill='#fff'/>\n", file);
@@ -132,7 +129,7 @@ static void open_line(uint32_t line, double width, FILE *file) {
         colors[line % COLORS], dashes[line / COLORS], width);
 }
 
-static void write_curve(const curves *figures, uint32_t line, rutile_metric metric, axis tilts, axis values,
+static void write_curve(const rutile_curves *figures, uint32_t line, rutile_metric metric, axis tilts, axis values,
                         FILE *file) {
     double x = 0, y = 0;
     open_line(line, 1.5, file);
@@ -152,7 +149,7 @@ static void open_place(int place, const char *heading, FILE *file) {
     fprintf(file, "<text y='-12' font-size='14' font-weight='bold' fill='" INK "'>%s</text>\n", heading);
 }
 
-static void write_panel(const curves *figures, rutile_metric metric, FILE *file) {
+static void write_panel(const rutile_curves *figures, rutile_metric metric, FILE *file) {
     axis tilts = tilt_axis(figures), values = value_axis(figures, metric);
     open_place((int)metric, rutile_metric_name(metric), file);
     write_grid(tilts, values, file);
@@ -160,7 +157,7 @@ static void write_panel(const curves *figures, rutile_metric metric, FILE *file)
     fputs("</g>\n", file);
 }
 
-static double worst_error(const curves *figures) {
+static double worst_error(const rutile_curves *figures) {
     double worst = 0;
     for (uint32_t line = 0; line < line_count(figures); line++)
         for (uint32_t tilt = 0; tilt < figures->tilt_count; tilt++)
@@ -169,7 +166,7 @@ static double worst_error(const curves *figures) {
     return worst;
 }
 
-static void write_legend(const curves *figures, FILE *file) {
+static void write_legend(const rutile_curves *figures, FILE *file) {
     open_place(PANELS, compares_gems(figures) ? "gem" : "azimuth", file);
     for (uint32_t line = 0; line < line_count(figures); line++) {
         uint32_t x = line / COLORS * (compares_gems(figures) ? 130 : 100), y = 12 + line % COLORS * 22;
@@ -184,7 +181,7 @@ static void write_legend(const curves *figures, FILE *file) {
     fprintf(file, "<text y='%d'>greatest standard error: %.4f</text>\n</g>\n", PANEL_HEIGHT, worst_error(figures));
 }
 
-void curves_write_svg(const curves *figures, FILE *file) {
+void curves_write_svg(const rutile_curves *figures, FILE *file) {
     fprintf(file,
             "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' viewBox='0 0 %d %d' " SVG_FONT
             " fill='" FAINT_INK "'>\n",

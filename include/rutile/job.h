@@ -1,0 +1,110 @@
+/* Jobs: all that one command does, from its inputs to its files. docs/library.md describes them. */
+#ifndef RUTILE_JOB_H
+#define RUTILE_JOB_H
+
+#include "gauge.h"
+#include "settings.h"
+
+RUTILE_BEGIN_C
+
+#define RUTILE_AOV_NAMES "alpha|samples|albedo|normal|depth|distance|id" /* in the order of rutile_aov */
+#define RUTILE_MAX_LISTED_GEMS 24u                                       /* in the option "gem" */
+#define RUTILE_MAX_AZIMUTHS 24u                                          /* in a set of curves */
+
+/* ---- Curves ---- */
+
+/* The measurements of one stone, in each of some gems, from the same views. */
+typedef struct rutile_curves {
+    const char *design; /* the title */
+    uint32_t azimuth_count, tilt_count, gem_count;
+    const rutile_gauge_view *views; /* all the tilts of the first azimuth, rising, then those of the next */
+    struct {
+        const char *name; /* may be "" */
+        const rutile_gauging *gauging;
+    } gems[RUTILE_MAX_LISTED_GEMS];
+} rutile_curves;
+
+/* Encodes a table (.csv) or a plot (.svg), as the ending of `name` says. The caller frees `*bytes`. */
+RUTILE_API rutile_status rutile_curves_encode(const rutile_curves *curves, const char *name, void **bytes, size_t *size,
+                                              rutile_error *error);
+
+/* ---- Jobs ---- */
+
+typedef enum rutile_job_kind {
+    RUTILE_JOB_RENDER = 0, /* renders each input, in each listed gem, in each frame */
+    RUTILE_JOB_MERGE = 1,  /* joins the inputs, which are films, into one picture for each frame */
+    RUTILE_JOB_GAUGE = 2,  /* measures one stone in each listed gem; its outputs are curves */
+} rutile_job_kind;
+
+typedef struct rutile_output {
+    const char *path; /* may hold {name}, {ext}, {folder}, {gem}, and #### for the frame's number */
+    const char *aov;  /* one of RUTILE_AOV_NAMES; NULL: the picture */
+    /* NULL if the user chose the path. Otherwise the flag with which to choose one, for error messages; the output then
+     * replaces only a file that Rutile wrote. */
+    const char *naming_flag;
+} rutile_output;
+
+typedef enum rutile_message_kind {
+    RUTILE_MESSAGE_NOTE = 0,
+    RUTILE_MESSAGE_WARNING = 1,
+    RUTILE_MESSAGE_ERROR = 2,
+} rutile_message_kind;
+
+/* A picture that a job has made. It and its strings last until the callback returns. */
+typedef struct rutile_job_picture {
+    const char *input;
+    const char *gem; /* NULL unless several are listed */
+    uint32_t frame;  /* RUTILE_NONE outside a sequence */
+    const rutile_picture *picture;
+    const rutile_finish_desc *finish; /* with which the outputs were written */
+} rutile_job_picture;
+
+typedef struct rutile_job_desc {
+    size_t struct_size;
+    rutile_job_kind kind;
+    uint32_t input_count, output_count;
+    const char *const *inputs;
+    const rutile_output *outputs;    /* a render with no picture among them also writes {name}.png */
+    const rutile_settings *settings; /* or NULL. Here the option "gem" may be a list with commas */
+    const char *stats;               /* a path for statistics as JSON, with the same placeholders; or NULL */
+    const char *const *keep;         /* further files that no output may replace, ended by NULL; or NULL */
+
+    /* For RUTILE_JOB_RENDER. The first three are as in rutile_render_desc. */
+    rutile_shard shard;
+    const char *checkpoint; /* with the same placeholders */
+    float checkpoint_seconds;
+    rutile_session *session; /* for one that has a server; NULL: the job makes its own */
+
+    /* For RUTILE_JOB_MERGE: the shard whose finishing is used. RUTILE_NONE: all shards must agree. */
+    uint32_t finish_from;
+
+    /* For RUTILE_JOB_GAUGE. The device, the threads and the seed come from `settings`. */
+    const rutile_gauge_desc *gauge;
+    uint32_t azimuth_count; /* 1. The views are so many equal runs of tilts */
+
+    /* Each callback may be NULL. All are called on the caller's thread, but a warning about a checkpoint may come on
+     * another. `progress` follows one input through all its frames. If it returns false, the job stops. */
+    rutile_progress_function *progress;
+    void (*on_message)(rutile_message_kind kind, const char *text, void *user);
+    void (*on_written)(const char *path, void *user); /* for each of `outputs` */
+    void (*on_picture)(const rutile_job_picture *made, void *user);
+    void (*on_curves)(const rutile_curves *curves, void *user);
+    void *user;
+} rutile_job_desc;
+RUTILE_DECLARE_DEFAULTS(job)
+
+/* An input or an output that fails does not stop the others. Each failure goes to `on_message`, and the most serious is
+ * returned: a failed write, then bad input, then any other. A job that is stopped is RUTILE_CANCELLED; if it is one
+ * picture, that is written as far as it got. */
+RUTILE_API rutile_status rutile_job_run(const rutile_job_desc *desc, rutile_error *error);
+
+/* Checks that a record of rutile_verify can be written there, and would replace nothing but another record. */
+RUTILE_API rutile_status rutile_record_check_path(const char *path, rutile_error *error);
+
+/* Names and messages may hold any bytes. This gives a copy that is safe to show, with \xNN for each byte of a control
+ * character or of invalid UTF-8. The caller frees it. NULL when memory runs out. */
+RUTILE_API char *rutile_printable(const char *text);
+
+RUTILE_END_C
+
+#endif

@@ -1,0 +1,134 @@
+/* RUTILE_JOB_GAUGE: measures one stone in each listed gem, and writes its curves. */
+#include "base/file.h"
+#include "base/os/clock.h"
+#include "formats/cut/cuts.h"
+#include "job/curves.h"
+#include "job/outputs.h"
+#include "scene/checks.h"
+#include "scene/cut/cut.h"
+#include "scene/descs.h"
+#include "settings/defaults.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool on_progress(const rutile_progress *progress, void *job) { return job_report_progress(job, *progress); }
+
+/* A scene file's [render] is for its picture, so only the job's own settings count. */
+static rutile_status describe_gauge(job_state *job, rutile_gauge_desc *gauge) {
+    const rutile_job_desc *desc = &job->desc;
+    if (desc->input_count > 1) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "a job measures one stone, not several");
+    TRY(job_check(job, desc_complete(desc->gauge, gauge, sizeof *gauge, &job->cause)));
+    TRY(job_check(job, check_range("azimuth_count", (float)desc->azimuth_count, 1, RUTILE_MAX_AZIMUTHS, &job->cause)));
+    if (!gauge->views || gauge->view_count % desc->azimuth_count != 0)
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "the gauge needs views, and as many for each azimuth");
+    const char *bounces = rutile_settings_get(desc->settings, "bounces");
+    if (bounces && strchr(bounces, ','))
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "--bounces '%s': expected one number", bounces);
+    rutile_render_desc render = default_render;
+    rutile_settings_fill_render(desc->settings, &render);
+    gauge->device = render.device;
+    gauge->threads = render.threads;
+    gauge->seed = render.seed;
+    if (bounces) gauge->bounces = render.inner_bounces;
+    gauge->progress = on_progress;
+    gauge->user = job;
+    return RUTILE_OK;
+}
+
+/* All gems share each output, but each has its own statistics. */
+static rutile_status check_names(job_state *job, const shot_list *shots) {
+    const rutile_job_desc *desc = &job->desc;
+    for (uint32_t i = 0; i < desc->output_count; i++) {
+        const char *path = desc->outputs[i].path;
+        TRY(job_check(job, curves_check_name(path, &job->cause)));
+        if (shots->count > 1 && strstr(path, "{gem}"))
+            return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: one file holds all the gems, so its name cannot have {gem}",
+                            path);
+    }
+    if (shots->count > 1 && desc->stats && !strstr(desc->stats, "{gem}"))
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: with several gems, statistics need {gem} in their name",
+                        desc->stats);
+    TRY(job_check(job, guard_add_scene(&job->guard, desc->inputs[0], &job->cause)));
+    for (size_t i = 0; i < shots->count; i++) TRY(outputs_check(job, &shots->items[i], NO_FRAME));
+    return RUTILE_OK;
+}
+
+static rutile_status gauge_shot(job_state *job, const job_shot *shot, rutile_scene *scene,
+                                const rutile_gauge_desc *gauge, stats_totals *totals, rutile_gauging **gauging) {
+    const rutile_scene_info *info;
+    rutile_scene_warn_of_unused(scene);
+    TRY(shot_describe(job, scene, &info));
+    totals->load = seconds_now() - totals->start;
+    job_report_progress(job, (rutile_progress){.seconds_left = -1, .device = ""});
+    rutile_status status = rutile_gauge(scene, gauge, gauging, &job->cause);
+    if (status == RUTILE_CANCELLED) return JOB_FAIL(job, status, "interrupted; nothing was written");
+    TRY(job_check(job, status));
+    const rutile_stats *stats = rutile_gauging_stats(*gauging);
+    job_report_warnings(job, stats->warnings, stats->warning_count);
+    file_plan plan;
+    TRY(file_plan_create(job, shot, NO_FRAME, &plan));
+    status = stats_record(totals, info, stats, file_plan_find(&plan, KIND_STATS), &job->cause);
+    file_plan_free(&plan);
+    return job_check(job, status);
+}
+
+static rutile_status add_gem(job_state *job, const job_shot *shot, const rutile_gauge_desc *gauge,
+                             rutile_curves *curves) {
+    stats_totals totals = {.start = seconds_now()};
+    rutile_scene *scene = NULL;
+    rutile_gauging *gauging = NULL;
+    rutile_status status = shot_open(job, shot, &scene);
+    if (status == RUTILE_OK) status = gauge_shot(job, shot, scene, gauge, &totals, &gauging);
+    curves->gems[curves->gem_count].name = shot->gem ?: rutile_settings_get(job->desc.settings, "gem") ?: "";
+    curves->gems[curves->gem_count++].gauging = gauging;
+    rutile_scene_destroy(scene);
+    stats_free(&totals);
+    return status;
+}
+
+static rutile_status write_file(job_state *job, const rutile_curves *curves, const char *path) {
+    void *bytes;
+    size_t size;
+    rutile_status status = rutile_curves_encode(curves, path, &bytes, &size, &job->cause);
+    if (status == RUTILE_OK) status = file_replace(path, bytes, size, &job->cause);
+    free(bytes);
+    return outputs_report_write(job, path, status);
+}
+
+/* A model, or a design without a title, is called by its file's name. A failed write does not stop the others. */
+static rutile_status write_curves(job_state *job, const job_shot *shot, rutile_curves curves) {
+    rutile_cut *cut = NULL;
+    bool is_cut = formats_open_cut(shot->input, NULL, 0, &cut, NULL) == RUTILE_OK;
+    curves.design = is_cut && *cut->info.title ? cut->info.title : basename(shot->input);
+    file_plan plan;
+    rutile_status status = file_plan_create(job, shot, NO_FRAME, &plan);
+    for (size_t i = 0; i < plan.count; i++)
+        if (plan.items[i].kind == KIND_CURVES) status = write_file(job, &curves, plan.items[i].path) ?: status;
+    if (job->desc.on_curves) job->desc.on_curves(&curves, job->desc.user);
+    file_plan_free(&plan);
+    if (is_cut) cut_destroy(cut);
+    return status;
+}
+
+static rutile_status gauge_shots(job_state *job, shot_list *shots, rutile_curves *curves) {
+    rutile_gauge_desc gauge = default_gauge;
+    TRY(shots_read_lists(job));
+    TRY(describe_gauge(job, &gauge));
+    TRY(shots_add(job, job->desc.inputs[0], shots));
+    TRY(check_names(job, shots));
+    curves->views = gauge.views;
+    curves->azimuth_count = job->desc.azimuth_count;
+    curves->tilt_count = gauge.view_count / curves->azimuth_count;
+    for (size_t i = 0; i < shots->count; i++) TRY(add_gem(job, &shots->items[i], &gauge, curves));
+    return write_curves(job, shots->items, *curves);
+}
+
+rutile_status job_gauge(job_state *job) {
+    shot_list shots = {0};
+    rutile_curves curves = {0};
+    rutile_status status = gauge_shots(job, &shots, &curves);
+    for (uint32_t i = 0; i < curves.gem_count; i++) rutile_gauging_destroy((rutile_gauging *)curves.gems[i].gauging);
+    free(shots.items);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* Checks the planned files of a picture before the work, and writes them after it. */
+#ifndef JOB_OUTPUTS_H
+#define JOB_OUTPUTS_H
+
+#include "job/output_names.h"
+#include "job/stats.h"
+
+/* Reports that `file` has the same path as another file of its picture. */
+rutile_status outputs_fail_same_file(job_state *job, const planned_file *file, const planned_file *other);
+
+/* Reserves the files of a picture, and checks that each may and can be written. */
+rutile_status outputs_check(job_state *job, const job_shot *shot, uint32_t frame);
+
+/* Refuses a size that an output's format cannot hold. */
+rutile_status outputs_check_size(job_state *job, const file_plan *plan, const rutile_render_desc *desc);
+
+/* For an unfinished picture: each output that would replace a file becomes NAME.partial.EXT. */
+rutile_status outputs_rename_partial(job_state *job, file_plan *plan);
+
+/* As rutile_picture_warn_of_unused, with the plan's pictures as the outputs. */
+rutile_status outputs_warn_of_unused(job_state *job, const file_plan *plan, rutile_picture *picture,
+                                     const rutile_scene *scene, rutile_settings *used, bool is_last);
+
+/* Reports the outcome of a write that was given `&job->cause`. */
+rutile_status outputs_report_write(job_state *job, const char *path, rutile_status status);
+
+/* Writes the picture, its AOVs and the statistics, and hands the picture to the caller. An output that cannot be
+ * written does not stop the other outputs. */
+rutile_status outputs_write(job_state *job, const file_plan *plan, const rutile_job_picture *made,
+                            const rutile_scene_info *scene, stats_totals *totals);
+
+#endif

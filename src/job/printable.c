@@ -1,0 +1,36 @@
+/* Makes any bytes safe to show. */
+#include "base/array.h"
+
+#include <locale.h>
+#include <rutile/rutile.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+/* The length in bytes of the first character if it is printable, or else 0. */
+static size_t printable_length(const char *text, size_t size) {
+    wchar_t character;
+    size_t length = mbrtowc(&character, text, size, &(mbstate_t){0});
+    return length <= size && iswprint((wint_t)character) ? length : 0;
+}
+
+char *rutile_printable(const char *text) {
+    const char *end = text + strlen(text);
+    char *copy = calloc((size_t)(end - text) + 1, strlen("\\xNN")), *next = copy;
+    if (!copy) return NULL;
+    /* Names are UTF-8 whatever the caller's locale. */
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), callers = uselocale(utf8);
+    while (text < end) {
+        size_t length = printable_length(text, (size_t)(end - text));
+        if (length > 0)
+            next = mempcpy(next, text, length);
+        else
+            next += sprintf(next, "\\x%02x", (unsigned char)*text);
+        text += MAX(length, 1);
+    }
+    uselocale(callers);
+    if (utf8) freelocale(utf8);
+    return copy;
+}

@@ -1,0 +1,59 @@
+/* rutile_job_run: checks a job's description, and hands it to the function for its kind. */
+#include "base/processor.h"
+#include "job/output_names.h"
+#include "job/state.h"
+#include "scene/descs.h"
+#include "settings/defaults.h"
+
+static rutile_status check_inputs(job_state *job) {
+    const rutile_job_desc *desc = &job->desc;
+    if (desc->input_count == 0 || !desc->inputs) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "a job needs an input");
+    for (uint32_t i = 0; i < desc->input_count; i++)
+        if (!desc->inputs[i]) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "input %u has no path", i);
+    return RUTILE_OK;
+}
+
+static rutile_status check_outputs(job_state *job) {
+    for (uint32_t i = 0; i < job->desc.output_count; i++) {
+        const rutile_output *output = job->desc.outputs ? &job->desc.outputs[i] : NULL;
+        if (!output || !output->path) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "output %u has no path", i);
+        if (output->aov && aov_named(output->aov) == NO_AOV)
+            return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: '%s' is no AOV; there are " RUTILE_AOV_NAMES, output->path,
+                            output->aov);
+    }
+    return RUTILE_OK;
+}
+
+static rutile_status run(job_state *job) {
+    const rutile_job_desc *desc = &job->desc;
+    TRY(job_check(job, processor_check(&job->cause)));
+    TRY(check_inputs(job));
+    TRY(check_outputs(job));
+    if (desc->kind != RUTILE_JOB_RENDER && (desc->checkpoint || desc->shard.count > 0))
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "only a render has a checkpoint or a shard");
+    job->guard.settings = desc->settings;
+    for (const char *const *path = desc->keep; path && *path; path++)
+        TRY(job_check(job, guard_add_input(&job->guard, *path, &job->cause)));
+    switch (desc->kind) {
+    case RUTILE_JOB_RENDER: return job_render(job);
+    case RUTILE_JOB_MERGE: return job_merge(job);
+    case RUTILE_JOB_GAUGE: return job_gauge(job);
+    }
+    return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "kind is %d, which is no kind of job", desc->kind);
+}
+
+rutile_status rutile_job_run(const rutile_job_desc *desc, rutile_error *error) {
+    COMPLETE_DESC(job, desc, full);
+    rutile_settings *empty = NULL;
+    if (!full.settings) {
+        TRY(rutile_settings_create(&empty, error));
+        full.settings = empty;
+    }
+    job_state job = {.desc = full};
+    run(&job);
+    guard_free(&job.guard);
+    names_free(&job.gems);
+    rutile_settings_destroy(empty);
+    if (error && job.outcome.status != RUTILE_OK) *error = job.outcome;
+    return job.outcome.status;
+}

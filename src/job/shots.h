@@ -1,0 +1,33 @@
+/* A shot is one input with one choice from each of the job's lists. It gives one picture, or one for each frame. */
+#ifndef JOB_SHOTS_H
+#define JOB_SHOTS_H
+
+#include "job/state.h"
+
+typedef struct job_shot {
+    const char *input;
+    const char *gem; /* NULL unless several are listed */
+} job_shot;
+
+typedef ARRAY(job_shot) shot_list;
+
+/* Both are NO_FRAME outside a sequence. */
+typedef struct frame_range {
+    uint32_t first, last;
+} frame_range;
+
+/* Splits the options that are lists, and checks their items. */
+rutile_status shots_read_lists(job_state *job);
+
+/* Appends a shot of the input for each item of the lists. */
+rutile_status shots_add(job_state *job, const char *input, shot_list *shots);
+
+/* Opens the input under the job's settings, with the shot's choice in place of each list. */
+rutile_status shot_open(job_state *job, const job_shot *shot, rutile_scene **scene);
+
+/* Describes the scene, and reports its warnings. */
+rutile_status shot_describe(job_state *job, rutile_scene *scene, const rutile_scene_info **info);
+
+frame_range frames_of(const rutile_settings *settings);
+
+#endif

@@ -1,0 +1,55 @@
+#include "job/state.h"
+
+#include "base/c_locale.h"
+
+#include <limits.h>
+
+enum { MESSAGE_SIZE = 3 * PATH_MAX + 1024 }; /* a message names at most three files */
+
+static int severity(rutile_status status) {
+    switch (status) {
+    case RUTILE_OK: return 0;
+    case RUTILE_BAD_ARGUMENT:
+    case RUTILE_BAD_FILE:
+    case RUTILE_NO_DEVICE: return 2;
+    case RUTILE_WRITE_FAILED: return 3;
+    default: return 1;
+    }
+}
+
+void job_record_failure(job_state *job, rutile_status status, const char *message) {
+    if (severity(status) > severity(job->outcome.status)) error_set(&job->outcome, status, "%s", message);
+}
+
+static void send_message(const job_state *job, rutile_message_kind kind, const char *text) {
+    if (job->desc.on_message) job->desc.on_message(kind, text, job->desc.user);
+}
+
+void job_report_failure(job_state *job, rutile_status status, const char *format, ...) {
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    c_locale_vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    job_record_failure(job, status, text);
+    send_message(job, RUTILE_MESSAGE_ERROR, text);
+}
+
+void job_report(const job_state *job, rutile_message_kind kind, const char *format, ...) {
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    c_locale_vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    send_message(job, kind, text);
+}
+
+void job_report_warnings(const job_state *job, const char *const *warnings, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) send_message(job, RUTILE_MESSAGE_WARNING, warnings[i]);
+}
+
+bool job_report_progress(job_state *job, rutile_progress progress) {
+    job->progress = progress;
+    if (job->desc.progress && !job->desc.progress(&progress, job->desc.user)) job->is_stopped = true;
+    return !job->is_stopped;
+}

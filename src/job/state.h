@@ -1,0 +1,51 @@
+/* The state of one running job, and its reports to the caller.
+ *
+ *     inputs x gems = shots        shot x frames = pictures        picture x outputs = files
+ *
+ * A function that takes a job_state reports its own failure at once, so its caller only passes the status up. */
+#ifndef JOB_STATE_H
+#define JOB_STATE_H
+
+#include "base/error.h"
+#include "base/names.h"
+#include "job/guard.h"
+
+typedef struct job_state {
+    rutile_job_desc desc; /* its settings are never NULL */
+    name_list gems;       /* empty unless the option "gem" is a list */
+    output_guard guard;
+    rutile_error cause;       /* for calls into the other layers */
+    rutile_error outcome;     /* the most serious failure so far */
+    rutile_progress progress; /* the last that was reported */
+    bool is_stopped;          /* by the progress callback */
+} job_state;
+
+/* Reports a failure and is its status. A macro, so that the analyser can see which status that is. */
+#define JOB_FAIL(job, status, ...) (job_report_failure(job, status, __VA_ARGS__), (rutile_status)(status))
+#define JOB_FAIL_MEMORY(job) JOB_FAIL(job, RUTILE_OUT_OF_MEMORY, "out of memory")
+
+__attribute__((format(printf, 3, 4))) void job_report_failure(job_state *job, rutile_status status, const char *format,
+                                                              ...);
+
+/* Reports the failure, if any, of a call that was given `&job->cause`. */
+static inline rutile_status job_check(job_state *job, rutile_status status) {
+    return status == RUTILE_OK ? status : JOB_FAIL(job, status, "%s", job->cause.message);
+}
+
+/* Makes a failure the job's outcome, unless an earlier one is as serious. The caller is not told of it now. */
+void job_record_failure(job_state *job, rutile_status status, const char *message);
+
+/* These two change nothing in the job, so any thread may call them. */
+__attribute__((format(printf, 3, 4))) void job_report(const job_state *job, rutile_message_kind kind,
+                                                      const char *format, ...);
+void job_report_warnings(const job_state *job, const char *const *warnings, uint32_t count);
+
+/* Returns false once the caller has asked the job to stop. */
+bool job_report_progress(job_state *job, rutile_progress progress);
+
+/* One function for each rutile_job_kind. */
+rutile_status job_render(job_state *job);
+rutile_status job_merge(job_state *job);
+rutile_status job_gauge(job_state *job);
+
+#endif

@@ -1,0 +1,23 @@
+/* The statistics of a shot, and their JSON file. */
+#ifndef JOB_STATS_H
+#define JOB_STATS_H
+
+#include <jansson.h>
+#include <rutile/rutile.h>
+
+/* Sums over the frames so far. */
+typedef struct stats_totals {
+    uint32_t frames;
+    uint64_t paths, rays, nonfinite, submissions, late_submissions;
+    json_t *workers;
+    double start;                       /* by seconds_now */
+    double load, build, render, finish; /* seconds */
+} stats_totals;
+
+void stats_free(stats_totals *totals);
+
+/* Adds a frame to the totals, and writes the file unless `path` is NULL. */
+rutile_status stats_record(stats_totals *totals, const rutile_scene_info *scene, const rutile_stats *stats,
+                           const char *path, rutile_error *error);
+
+#endif

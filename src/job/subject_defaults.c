@@ -1,0 +1,30 @@
+#include "job/subject_defaults.h"
+
+#include "base/error.h"
+#include "finish/oidn.h"
+#include "scene/scene.h"
+#include "settings/defaults.h"
+#include "settings/presets.h"
+#include "settings/settings.h"
+
+void subject_default_view(const rutile_scene *scene, rutile_render_desc *render) {
+    const rutile_render_desc *opened_with = &scene->settings->values.render;
+    if (scene->is_cut && !opened_with->orbit && !render->orbit && render->elevation == default_render.elevation)
+        render->elevation = opened_with->elevation;
+}
+
+rutile_status subject_defaults_apply(const rutile_scene *scene, rutile_render_desc *render, denoise_plan *plan,
+                                     rutile_error *error) {
+    subject_default_view(scene, render);
+    bool is_shard = render->shard.count > 0; /* a shard is denoised only when it is merged */
+    if (render->denoise == RUTILE_ON && !is_shard) TRY(oidn_check(error));
+    plan->is_short_stone = scene->is_cut && preset_shorten_for_stone(render);
+    bool is_noisy = plan->is_short_stone || render->quality == RUTILE_QUALITY_DRAFT;
+    bool is_wanted = render->denoise == RUTILE_ON || (render->denoise == RUTILE_AUTO && is_noisy);
+    plan->denoises = is_wanted && !is_shard && oidn_check(NULL) == RUTILE_OK;
+    plan->lacks_denoiser = is_wanted && !is_shard && !plan->denoises;
+    /* A shard or a checkpoint may be finished on another machine, so it keeps the albedo even with no denoiser here. */
+    if (plan->denoises || (is_wanted && (is_shard || render->checkpoint))) render->aovs |= 1u << RUTILE_AOV_ALBEDO;
+    render->denoise = is_wanted && render->aovs >> RUTILE_AOV_ALBEDO & 1 ? RUTILE_ON : RUTILE_OFF;
+    return RUTILE_OK;
+}
