@@ -3,25 +3,12 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/os/clock.h"
+#include "base/os/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 enum { SCHEMA = 1 };
-
-/* getrusage also counts the peak of the program that started this one. VmHWM does not, but some sandboxes lack it. */
-static json_int_t peak_memory_bytes(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    long kibibytes = usage.ru_maxrss;
-    FILE *status = fopen("/proc/self/status", "re");
-    if (status) {
-        for (char line[256]; fgets(line, sizeof line, status);) sscanf(line, "VmHWM: %ld", &kibibytes);
-        fclose(status);
-    }
-    return 1024 * (json_int_t)kibibytes;
-}
 
 /* JSON strings must be valid UTF-8, so other bytes are escaped. */
 static json_t *json_text(const char *text) {
@@ -107,7 +94,7 @@ static json_t *stats_json(const rutile_scene_info *scene, const rutile_stats *st
     json_object_set_new(document, "spectral", json_boolean(stats->spectral));
     json_object_set_new(document, "metered_stops", json_real(stats->metered_stops));
     json_object_set_new(document, "denoiser", stats->denoiser ? json_string(stats->denoiser) : json_null());
-    json_object_set_new(document, "peak_memory_bytes", json_integer(peak_memory_bytes()));
+    json_object_set_new(document, "peak_memory_bytes", json_integer((json_int_t)peak_memory_bytes()));
     json_object_set_new(document, "longest_submission_ms", json_real(stats->longest_submission_ms));
     json_object_set_new(document, "submissions", json_integer((json_int_t)totals->submissions));
     json_object_set_new(document, "late_submissions", json_integer((json_int_t)totals->late_submissions));
