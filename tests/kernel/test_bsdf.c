@@ -1,4 +1,4 @@
-/* Whole materials: samples against the pdf, and values against the published formulas. */
+/* Whole BSDFs: their samples are compared with their pdf, and their values with the published formulas. */
 #include "support/chi_square.h"
 #include "support/materials.h"
 #include "support/optics.h"
@@ -111,7 +111,7 @@ static dvec3 spiral_direction(int index, int count) {
     return xyz(sqrt(1 - y * y) * cos(angle), y, sqrt(1 - y * y) * sin(angle));
 }
 
-/* A white material gives back what single scattering loses, in the same shape. */
+/* Multiple scattering compensation scales a white material's lobe, but keeps its shape. */
 static void check_shape(rutile_material_desc material, double eta) {
     enum { POINTS = 100000 };
     double alpha = pow(material.roughness, 2);
@@ -155,8 +155,8 @@ static double response(rutile_material_desc material, dvec3 wo, dvec3 wi) {
     return bsdf_evaluate(&every_feature, &b, to_vec3(wi)).value.x / fabs(wi.y);
 }
 
-/* Whatever gives back lost light, or shares light between layers, depends on the view and so is not reciprocal. These
- * have neither: what a black metal reflects at a slant is never compensated. */
+/* Multiple scattering compensation and layering depend on the view, and so are not reciprocal. These materials have
+ * neither: a black metal's grazing reflection is not compensated. */
 TEST(single_lobes_are_reciprocal) {
     const rutile_material_desc materials[] = {
         lambert(0.6f), translucent(lambert(0.6f), 0.3f), tinted(metal(0.5f), 0, 0, 0),

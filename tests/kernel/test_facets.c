@@ -1,4 +1,4 @@
-/* What holds at any facet of any crystal, in a frame that lines up with nothing. */
+/* Physical invariants of reflection and refraction at a crystal's facet, in random orientations. */
 #include "base/array.h"
 #include "kernel/optics/facet.h"
 #include "support/check.h"
@@ -8,7 +8,7 @@
 
 #define TRIALS 20000
 
-/* Below this cosine, one rounding can turn a reflected wave evanescent: it grows to its square root. */
+/* Below this cosine, a rounding error grows to its square root and can make a reflected wave evanescent. */
 #define GRAZING_LIMIT 2e-3f
 
 static const vec3 gems[] = {
@@ -29,7 +29,7 @@ typedef enum edge_case { ORDINARY, HEAD_ON, GRAZING, CRITICAL, ARRIVING_ON_AXIS,
 static float probability(random_stream *random) { return random_between(random, 0, BELOW_ONE); }
 static bool coin(random_stream *random) { return probability(random) < 0.5f; }
 
-/* Nothing, or from 1e-7 to 1e-2 of either sign. */
+/* A random perturbation: 0, or from 1e-7 to 1e-2 of either sign. */
 static double slight(random_stream *random) {
     return probability(random) < 0.15f ? 0 : pow(10, random_between(random, -7, -2)) * (coin(random) ? 1 : -1);
 }
@@ -42,7 +42,7 @@ static vec3 any_direction(random_stream *random) {
 static frame any_frame_around(random_stream *random, vec3 z) { return frame_along(z, any_direction(random)); }
 static vec3 leaning_in(frame f, double angle) { return out_of_frame(f, v3((float)sin(angle), 0, (float)cos(angle))); }
 
-/* Both modes with a wave normal along `toward` then have the second index. */
+/* Crystal axes that put an optic axis along `toward`, where both eigenmodes have the second index. */
 static frame axes_with_optic_axis(random_stream *random, vec3 indices, vec3 toward) {
     vec3 excess = excess_inverse(indices);
     double lean = is_birefringent(&(crystal){.indices = indices}) ? asin(sqrt(excess.x / (excess.x - excess.z))) : 0;
@@ -78,7 +78,7 @@ static float any_outside(random_stream *random, vec3 indices) {
     return choices[random_bits(random) % COUNT_OF(choices)];
 }
 
-/* At which the tangent is critical for the outside or for one of the principal indices. */
+/* A critical angle of incidence, for the outside medium or for one of the principal indices. */
 static double critical_angle(random_stream *random, const facet_incidence *m, float index) {
     float far = m->is_inside && coin(random) ? m->outside : m->gem.indices[random_bits(random) % 3];
     return asin(fmin(far / index, 1));
@@ -116,7 +116,7 @@ static facet_incidence any_meeting(random_stream *random, edge_case kind) {
     return m;
 }
 
-/* Maxwell's equations ask that k^2 E - (k.E) k be D. This is what is left, for a unit E. */
+/* Maxwell's equations ask that k^2 E - (k.E) k be D. This is the residual, for a unit E. */
 static double dispersion_error(const crystal *c, vec3 k, vec3 field) {
     return length3(inverse_permittivity_times(c, field * dot3(k, k) - k * dot3(k, field)) - field);
 }
@@ -168,7 +168,7 @@ TEST(the_powers_sum_to_the_flux_that_arrives) {
     }
 }
 
-/* The share that goes back along the way by which `m` came, summed over both polarisations outside. */
+/* The fraction of power that goes back along the incident ray of `m`, summed over both polarisations outside. */
 static float fraction_returning(const facet_incidence *m, vec3 ray, vec3 field) {
     facet_incidence back = *m;
     back.normal = m->is_inside ? m->normal : -m->normal;

@@ -1,4 +1,4 @@
-/* Light samples against the densities that a path uses when it finds the same light by chance. */
+/* Light sampling: the samples are compared with the pdfs that MIS uses when a path hits the same light. */
 #include "kernel/light/lights.h"
 #include "kernel/trace/compressed_bvh.h"
 #include "support/chi_square.h"
@@ -22,7 +22,7 @@ static bool sample_direction(const void *point, random_stream *random, vec3 *dir
     return sample.pdf > 0 && sample.has_area;
 }
 
-/* Of a sample of the peaks, and of one of the even part. */
+/* The pdfs of sampling the sky's peaks and its base. */
 static vec2 sky_densities(const lit_point *point, vec3 direction) {
     const scene_view *scene = point->scene;
     vec4 pmfs = light_kind_pmf_at(scene, point->at);
@@ -170,7 +170,7 @@ TEST(a_spot_takes_few_samples_outside_its_cone) {
     test_stage_free(&stage);
 }
 
-/* A lamp's x tells which it is. */
+/* Each lamp is identified by its x coordinate. */
 TEST(the_tree_picks_each_lamp_as_often_as_it_claims) {
     enum { LAMPS = 2000, LAMP_DRAWS = 1000000, LAMPS_IN_A_METRE = 200 };
     rutile_scene *scene = new_scene();

@@ -59,7 +59,7 @@ TEST(logarithm) {
     assert_true(k_log2(1) == 0 && k_log2(FLT_MIN) == -126);
 }
 
-/* The rounding of the result's logarithm grows with it. */
+/* The rounding error grows with the logarithm of the result. */
 TEST(power) {
     random_stream random = {5};
     for (int i = 0; i < TRIALS; i++) {

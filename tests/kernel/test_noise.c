@@ -50,7 +50,7 @@ TEST(the_fractal_is_four_octaves) {
     }
 }
 
-/* Along a line through several cells. A jump, or a wrong gradient, leaves the sum of the slopes behind. */
+/* Integrates the gradient along a line through several cells. A jump or a wrong gradient makes it miss the value. */
 static void check_gradient(noise_function *noise, double tolerance) {
     enum { STEPS = 4096 };
     random_stream random = {4};

@@ -4,7 +4,7 @@
 
 static const uint8_t tilted_texel[] = {200, 100, 220, 255};
 
-/* On quad_shape, whose u grows along +X and whose v grows along +Z. */
+/* The tangent frame of quad_shape, whose u grows along +X and whose v grows along +Z. */
 static const affine quad_frame = {.x = {1, 0, 0}, .y = {0, 0, -1}, .z = {0, 1, 0}};
 
 static rutile_material_desc bumpy(rutile_scene *scene, float scale) {

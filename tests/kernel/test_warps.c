@@ -1,4 +1,4 @@
-/* The plain samplers against their densities, and the chi-square test against samplers that are wrong. */
+/* Warps are compared with their pdfs, and the chi-square test must reject samplers that are wrong. */
 #include "kernel/material/ggx.h"
 #include "kernel/sample/warp.h"
 #include "support/chi_square.h"

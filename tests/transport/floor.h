@@ -22,7 +22,7 @@ static inline dvec3 irradiance_at(rutile_scene *scene, dvec3 spot, uint32_t path
     return irradiance_under(plain_render(1, 1, paths), scene, spot);
 }
 
-/* From one candela. */
+/* The irradiance on the floor from a point light of one candela. */
 static inline double lamp_irradiance(dvec3 lamp, dvec3 spot) {
     return (lamp - spot).y / pow(dvec3_length(lamp - spot), 3);
 }

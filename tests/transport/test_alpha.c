@@ -1,11 +1,11 @@
-/* Masked and blended surfaces, as rays and as shadow rays meet them. */
+/* Masked and blended surfaces, for camera rays and for shadow rays. */
 #include "support/optics.h"
 #include "support/renders.h"
 #include "support/scenes.h"
 
 #define PATHS 131072
 
-/* Black sheets above the origin: the share of the sky that is seen through them, which must also be the share of a
+/* Black sheets above the origin: their transmittance of the sky, which must also be the fraction of a
  * sun's light that reaches a floor beneath. Destroys the scene. */
 static void check_passing(rutile_scene *scene, dvec3 spot, double expected) {
     uint32_t paths = expected == 0 || expected == 1 ? 256 : PATHS;

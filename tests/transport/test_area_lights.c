@@ -1,4 +1,4 @@
-/* Lights that have a size: on a floor, in a mirror and before the camera. */
+/* Area lights: on a floor, in a mirror, and seen by the camera. */
 #include "transport/floor.h"
 
 static rutile_light_desc sized(rutile_light_kind kind, float intensity, float radius) {
@@ -7,7 +7,7 @@ static rutile_light_desc sized(rutile_light_kind kind, float intensity, float ra
     return light;
 }
 
-/* From unit radiance, under one corner of a level rectangle whose sides are given in heights. */
+/* The irradiance under one corner of a horizontal rectangle of radiance 1, at height 1, with sides x and z. */
 static double corner_irradiance(double x, double z) {
     return 0.5 * (x / hypot(1, x) * atan(z / hypot(1, x)) + z / hypot(1, z) * atan(x / hypot(1, z)));
 }

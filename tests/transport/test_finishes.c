@@ -1,4 +1,4 @@
-/* Coats, films, translucent walls, unlit materials and hidden back faces, against closed forms. */
+/* Coats, thin films, translucent walls, unlit materials and hidden back faces, against closed forms. */
 #include "support/optics.h"
 #include "support/renders.h"
 #include "support/scenes.h"
@@ -27,7 +27,7 @@ TEST(a_coat_reflects_by_schlicks_curve_and_passes_the_rest) {
     }
 }
 
-/* Airy's formula, head on, for a film in air of index 2 on glass of index 1.5. */
+/* Airy's formula, at normal incidence, for a thin film in air of index 2 on glass of index 1.5. */
 static double airy_reflectance(const void *thickness, double wavelength) {
     double ior = 2, nanometres = *(const int *)thickness;
     double top = (1 - ior) / (1 + ior), bottom = (ior - 1.5) / (ior + 1.5);

@@ -1,4 +1,4 @@
-/* The controls of indirect light, on sharp lobes under a small sun. */
+/* The firefly clamp and path regularisation, on sharp lobes under a small sun. */
 #include "support/assorted.h"
 #include "support/renders.h"
 

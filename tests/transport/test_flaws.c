@@ -67,7 +67,7 @@ TEST(normals_and_tangents_of_no_length_count_as_absent) {
     assert_alike(mapped_triangle(up, NULL, zeros, true), mapped_triangle(up, NULL, zeros, false), 1e-5);
 }
 
-/* A facet that is turned from the light is still lit as far as its smooth normals are. */
+/* The shadow terminator: a triangle that faces away from the light is still lit where its vertex normals face it. */
 TEST(a_coarse_ball_has_no_steps_where_its_light_ends) {
     rutile_scene *scene = lit_from_the_side();
     add_shape(scene, sphere_shape(3, true), lambert(0.1f), AFFINE_IDENTITY);

@@ -1,4 +1,4 @@
-/* Under an even sky, a surface that absorbs nothing cannot be seen. */
+/* White furnace tests: under a uniform sky, a surface that absorbs nothing is invisible. */
 #include "kernel/sample/hash.h"
 #include "support/scenes.h"
 #include "support/shading.h"
@@ -90,7 +90,7 @@ TEST(white_sheen_on_white_vanishes) {
     check_furnace(with_sheen(plastic(0.5f), 1));
 }
 
-/* By quadrature, which is quick enough to try many. */
+/* The largest channel of the directional albedo, by quadrature. */
 static double greatest_albedo(rutile_material_desc material, dvec3 wo) {
     enum { POINTS = 46368, STEP = 28657 };
     bsdf b = material_bsdf(material, wo, xyz(0, 1, 0));

@@ -22,7 +22,7 @@ static rutile_scene *scene_lit_from(double height) {
 
 static double refraction_angle(double degrees, double ior) { return asin(sin(radians(degrees)) / ior); }
 
-/* `transmittance` is what absorption leaves of one crossing. */
+/* `transmittance` is that of one pass through the slab's interior. */
 static dvec3 slab_transmittance(double reflectance, dvec3 transmittance) {
     return pow(1 - reflectance, 2) * transmittance / (1 - reflectance * reflectance * transmittance * transmittance);
 }
@@ -101,7 +101,7 @@ TEST(a_solid_inside_another_replaces_it) {
 
 static double interface_passing(double from, double to) { return 1 - fresnel_reflectance(0, to / from); }
 
-/* Clear interfaces in a row add up as resistances do (Stokes). */
+/* The transmittance of a stack of clear interfaces, by Stokes' pile-of-plates formula. */
 static double stack_transmittance(const double *iors, size_t count) {
     double resistance = 0;
     for (size_t i = 0; i + 1 < count; i++) resistance += 1 / interface_passing(iors[i], iors[i + 1]) - 1;

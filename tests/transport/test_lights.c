@@ -1,4 +1,4 @@
-/* Each kind of light without a size, and emissive triangles, on a floor. */
+/* Each kind of delta light, and emissive triangles, on a floor. */
 #include "support/optics.h"
 #include "support/staged.h"
 #include "transport/floor.h"

@@ -13,7 +13,7 @@ static dvec3 from_above(rutile_scene *scene, double x, double z) {
     return radiance_under(direct_light(16), scene, xyz(x, 4, z), xyz(x, 0, z)) * M_PI;
 }
 
-/* Under the sky the roof takes its form factor, whatever share of the light paths and shadow rays each find. */
+/* Under the sky the roof takes its form factor, however MIS divides the light between paths and shadow rays. */
 TEST(a_shadow_is_whole_or_absent_under_every_kind_of_light) {
     const double hidden = 0.554126;
     for (rutile_shadow shadow = RUTILE_SHADOW_CAST; shadow <= RUTILE_SHADOW_NONE; shadow++) {

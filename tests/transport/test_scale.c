@@ -15,7 +15,7 @@ static const setting settings[] = {
     {1e4, {0, 0, 0}},  {1, TEN_KILOMETRES}, {1e-3, TEN_KILOMETRES},
 };
 
-/* Turned, so that no coordinate is exact. */
+/* The setting's pose, rotated so that no coordinate is exact. */
 static affine askew(setting s) { return pose_within(pose_at(s.place, s.scale), pose_turned(xyz(1, 2, 3), 37)); }
 
 /* Staging then keeps the origin where it is, and cannot help a subject that is far from it. The box that holds it there
@@ -29,7 +29,7 @@ static void pin_centre(rutile_scene *scene) {
     for (int i = 0; i < 4; i++) place_mesh(scene, mesh, pose_at(0, 1e5));
 }
 
-/* Instanced or not, as asked. */
+/* Adds a shape, as an instance or in world space. */
 static void add_subject(rutile_scene *scene, test_shape shape, affine pose, bool is_instanced) {
     rutile_id mesh =
         add_shape(scene, is_instanced ? shape_with_degenerate_triangles(shape) : shape, lambert(0.9f), pose);

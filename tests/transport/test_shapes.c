@@ -8,7 +8,7 @@ static test_stage staged_alone(rutile_scene *scene, rutile_shape_desc shape, aff
     return stage_for_test(scene, plain_render(1, 1, 1));
 }
 
-/* From the lengths inside it of a grid of slanting lines, each walked as a path walks it. */
+/* A shape's volume, from the lengths inside it of a grid of oblique rays, traced as a path would trace them. */
 static double volume_of(rutile_scene *scene, rutile_shape_desc shape) {
     enum { LINES = 250 };
     test_stage stage = staged_alone(scene, shape, pose_turned(xyz(1, 2, 3), 50));
@@ -65,7 +65,7 @@ TEST(volumes_follow_their_closed_forms) {
                       frustum(0.9 - 0.3 * sine, 0.5 * cosine, 0.2 * cosine));
 }
 
-/* Of the points of a grid over the cube of half width 1 where `field` is negative. */
+/* The volume where `field` is negative, counted on a grid over the cube of half width 1. */
 static double counted_volume(double field(dvec3)) {
     enum { STEPS = 160 };
     size_t inside = 0;

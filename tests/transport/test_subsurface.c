@@ -1,4 +1,4 @@
-/* Random walks under a surface. */
+/* Subsurface scattering by random walk. */
 #include "support/renders.h"
 #include "support/scenes.h"
 
