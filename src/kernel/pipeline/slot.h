@@ -38,11 +38,12 @@
     X(WORD_MIS_POSITION, true, 0u)                                       \
     X(WORD_MIS_NORMAL, true, 0u)                                         \
     X(WORD_MEDIA, (words[WORD_STATUS].x & SLOT_IS_IN_MEDIA) != 0u, NONE) \
-    X(WORD_DENOISE_FEATURES, HAS(FEATURE_DENOISING), 0u)                 \
-    X(WORD_SPECTRAL, HAS(FEATURE_SPECTRAL), 0u)                          \
-    X(WORD_S_DIRECTION, HAS(FEATURE_SPECTRAL), 0u)                       \
-    X(WORD_STOKES, HAS(FEATURE_SPECTRAL), 0u)                            \
-    X(WORD_GAUGE, HAS(FEATURE_SPECTRAL) && HAS(FEATURE_GAUGE), 0u)
+    X(WORD_DENOISE_FEATURES, HAS(FEATURE_DENOISING), 0u)
+#define SPECTRAL_WORDS(X)         \
+    X(WORD_SPECTRAL, true, 0u)    \
+    X(WORD_S_DIRECTION, true, 0u) \
+    X(WORD_STOKES, true, 0u)      \
+    X(WORD_GAUGE, HAS(FEATURE_GAUGE), 0u)
 
 #define SLOT_WORD(word) SCENE(slots)[(word)*launch.slot_count + slot]
 
@@ -102,11 +103,12 @@ KERNEL void store_path(SCENE_PARAM launch_data launch, uint slot, IN(path_state)
     words[WORD_STATUS] = u4(flags, 0u, 0u, 0u);
     PATH_WORDS(CLEAR_WORD, with_ray)
     PATH_FIELDS(PACK_FIELD, PACK_BITS, SKIP_GROUP, PACK_FIELD)
-    if (HAS(FEATURE_SPECTRAL)) {
-        SPECTRAL_FIELDS(PACK_SPECTRAL, SKIP_GROUP, PACK_SPECTRAL)
-    }
     SLOT_WORD(WORD_STATUS) = words[WORD_STATUS];
     PATH_WORDS(STORE_WORD, with_ray)
+    if (!HAS(FEATURE_SPECTRAL)) return;
+    SPECTRAL_WORDS(CLEAR_WORD)
+    SPECTRAL_FIELDS(PACK_SPECTRAL, SKIP_GROUP, PACK_SPECTRAL)
+    SPECTRAL_WORDS(STORE_WORD)
 }
 
 #define LOAD_WORD(word, is_stored, fallback) \
@@ -123,6 +125,7 @@ KERNEL path_state load_path(SCENE_PARAM launch_data launch, uint slot, uvec4 sta
     path_state path;
     PATH_FIELDS(UNPACK_FIELD, UNPACK_BITS, SKIP_GROUP, UNPACK_FIELD)
     if (HAS(FEATURE_SPECTRAL)) {
+        SPECTRAL_WORDS(LOAD_WORD)
         SPECTRAL_FIELDS(UNPACK_SPECTRAL, SKIP_GROUP, UNPACK_SPECTRAL)
     }
     return path;
