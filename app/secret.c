@@ -40,8 +40,8 @@ exit_status secret_find(const cluster_request *asked, secret *found) {
         TRY(read_token_file(source, found));
     else if (variable)
         snprintf(found->text, sizeof found->text, "%s", variable);
-    if (strlen(found->text) > MOST_SECRET_BYTES)
-        return FAIL(EXIT_BAD_INPUT, "%s: a secret has at most %d bytes", source, MOST_SECRET_BYTES);
+    if (strlen(found->text) > MAX_SECRET_BYTES)
+        return FAIL(EXIT_BAD_INPUT, "%s: a secret has at most %d bytes", source, MAX_SECRET_BYTES);
     trim(found->text);
     if (!*found->text && !asked->token_file) return EXIT_DONE;
     rutile_error error;

@@ -5,10 +5,10 @@
 #include "report.h"
 #include "request.h"
 
-enum { MOST_SECRET_BYTES = 4096 };
+enum { MAX_SECRET_BYTES = 4096 };
 
 typedef struct secret {
-    char text[MOST_SECRET_BYTES + 2]; /* "" if there is none */
+    char text[MAX_SECRET_BYTES + 2]; /* "" if there is none */
 } secret;
 
 exit_status secret_find(const cluster_request *asked, secret *found);

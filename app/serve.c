@@ -12,7 +12,7 @@
 
 #define GATHERING_SECONDS 10.0
 
-enum { MOST_LATE_MS = 86400000 };
+enum { MAX_LATE_MS = 86400000 };
 #define POLL_SECONDS 0.1
 
 static void report_how_to_join(const rutile_server_status *status, const char *made_secret) {
@@ -66,7 +66,7 @@ exit_status run_serve(const request *asked) {
     uint32_t late_ms = (uint32_t)(1000 * desc.late_seconds);
     secret own;
     TRY(read_count("--wait-for", flags->wait_for, 0, RUTILE_MAX_WORKERS, &desc.wait_for));
-    TRY(read_count("--late-ms", flags->late_ms, 100, MOST_LATE_MS, &late_ms));
+    TRY(read_count("--late-ms", flags->late_ms, 100, MAX_LATE_MS, &late_ms));
     TRY(secret_find(flags, &own));
     bool makes_secret = !flags->insecure && !*own.text;
     if (makes_secret) TRY(checked(rutile_secret_make(own.text, &error), &error));

@@ -11,20 +11,19 @@
 
 #define WATCH_SECONDS 0.1
 
-enum { MOST_CACHE_MB = 1 << 24, MOST_CLIENTS = 32 };
+enum { MAX_CACHE_MB = 1 << 24, MAX_CLIENTS = 32 };
 
 /* One for each device. */
 typedef struct client_list {
-    rutile_client *items[MOST_CLIENTS];
-    work_log logs[MOST_CLIENTS];
+    rutile_client *items[MAX_CLIENTS];
+    work_log logs[MAX_CLIENTS];
     size_t count;
 } client_list;
 
 static exit_status start_clients(rutile_client_desc desc, char *devices, client_list *clients) {
     rutile_error error;
     for (; devices; clients->count++) {
-        if (clients->count == MOST_CLIENTS)
-            return FAIL(EXIT_BAD_INPUT, "work can use at most %d devices", MOST_CLIENTS);
+        if (clients->count == MAX_CLIENTS) return FAIL(EXIT_BAD_INPUT, "work can use at most %d devices", MAX_CLIENTS);
         desc.device = strsep(&devices, ",");
         desc.device += strspn(desc.device, " ");
         TRY(checked(rutile_client_create(&desc, &clients->items[clients->count], &error), &error));
@@ -55,7 +54,7 @@ exit_status run_work(const request *asked) {
     rutile_client_desc desc = rutile_client_defaults();
     uint32_t cache_mb = (uint32_t)(desc.cache_bytes >> 20);
     secret own;
-    TRY(read_count("--cache-mb", flags->cache_mb, 0, MOST_CACHE_MB, &cache_mb));
+    TRY(read_count("--cache-mb", flags->cache_mb, 0, MAX_CACHE_MB, &cache_mb));
     TRY(secret_find(flags, &own));
     if (!flags->insecure && !*own.text)
         return FAIL(EXIT_BAD_INPUT, "work needs the server's secret, in RUTILE_TOKEN or a --token-file; or --insecure");

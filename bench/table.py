@@ -1,11 +1,11 @@
 """Results as a Markdown table, printed a row at a time."""
 
-LEAST_WIDTH = 7
+MIN_WIDTH = 7
 
 
 class Table:
     def __init__(self, title: str, *headings: str, name_width: int = 14) -> None:
-        self.widths = [name_width] + [max(len(heading), LEAST_WIDTH) for heading in headings[1:]]
+        self.widths = [name_width] + [max(len(heading), MIN_WIDTH) for heading in headings[1:]]
         self.lines: list[str] = []
         self.notes: list[str] = []
         print()

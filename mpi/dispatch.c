@@ -50,7 +50,7 @@ static bool write_work_message(dispatcher *d, work_unit unit, pixel_work work, s
         return false;
     to->message.count = sizeof(work_message) + d->mask.count;
     work_message *o = memcpy(to->message.items, &(work_message){WORK_TRACE, unit}, sizeof *o);
-    if (d->mask.count > 0) memcpy(o->running, d->mask.items, d->mask.count);
+    if (d->mask.count > 0) memcpy(o->pixel_mask, d->mask.items, d->mask.count);
     return true;
 }
 

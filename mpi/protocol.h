@@ -41,7 +41,7 @@ typedef enum work_kind {
 typedef struct work_message {
     work_kind kind;
     work_unit unit;
-    uint8_t running[]; /* from mask_pack */
+    uint8_t pixel_mask[]; /* from mask_pack */
 } work_message;
 
 typedef struct reply {

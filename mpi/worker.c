@@ -89,7 +89,7 @@ static rutile_status use_device(worker_rank *w, size_t mask_bytes, trace_stats *
     if (w->work_message->kind == WORK_COLLECT)
         return kind->collect ? kind->collect(w->device, stats, &w->failure) : RUTILE_OK;
     work_unit unit = w->work_message->unit;
-    TRY(mask_unpack(unit, w->work_message->running, mask_bytes, &w->pixels, &w->failure));
+    TRY(mask_unpack(unit, w->work_message->pixel_mask, mask_bytes, &w->pixels, &w->failure));
     pixel_work work = {w->pixels.items, (uint32_t)w->pixels.count, unit.first_sample, unit.sample_count};
     return kind->trace(w->device, work, stats, &w->failure);
 }

@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_BASES = 32 };
+enum { MAX_BASES = 32 };
 
 #define KNOWN_ENDINGS "a model's file must end in " MODEL_ENDINGS ", and a scene's in .toml, .json or .cfg"
 
@@ -57,8 +57,8 @@ static rutile_status read_draft(const char *path, scene_draft *draft, const char
 }
 
 static rutile_status read_file(const char *path, int depth, rutile_scene *scene, rutile_error *error) {
-    if (depth > MOST_BASES)
-        return FAIL(error, RUTILE_BAD_FILE, "%s: bases form a cycle, or a chain of more than %d", path, MOST_BASES);
+    if (depth > MAX_BASES)
+        return FAIL(error, RUTILE_BAD_FILE, "%s: bases form a cycle, or a chain of more than %d", path, MAX_BASES);
     scene_draft draft = scene_draft_start(scene);
     const char *base = NULL;
     rutile_status status = read_draft(path, &draft, &base, error);

@@ -88,9 +88,9 @@ static rutile_status check_index(const rutile_gem_desc *gem, uint32_t axis, ruti
     TRY(check_pole(law->pole, error));
     for (int nanometres = RUTILE_SHORTEST_WAVELENGTH; nanometres <= (int)RUTILE_LONGEST_WAVELENGTH; nanometres++) {
         double index = gem_index(gem, axis, nanometres);
-        if (!(index >= 1 && index <= MAX_GEM_INDEX))
+        if (!(index >= 1 && index <= MAX_GEM_IOR))
             return FAIL(error, RUTILE_BAD_ARGUMENT, "the index at %d nm is %g, but must be from 1 to %d", nanometres,
-                        index, MAX_GEM_INDEX);
+                        index, MAX_GEM_IOR);
         if (gem->index_count == 3 && axis > 0 && index <= gem_index(gem, axis - 1, nanometres))
             return FAIL(error, RUTILE_BAD_ARGUMENT, "three indices must rise from alpha to gamma, but do not at %d nm",
                         nanometres);
@@ -101,7 +101,7 @@ static rutile_status check_index(const rutile_gem_desc *gem, uint32_t axis, ruti
 static rutile_status check_band(const rutile_gem_band *band, uint32_t axes, rutile_error *error) {
     TRY(check_range("axis", (float)band->axis, 0, (float)axes - 1, error));
     const field_range fields[] = {
-        FIELD(band, centre, LEAST_BAND_CENTRE, MAX_BAND_CENTRE),
+        FIELD(band, centre, MIN_BAND_CENTRE, MAX_BAND_CENTRE),
         FIELD(band, width, 1, MAX_BAND_WIDTH),
         FIELD(band, peak, 0, MAX_BAND_PEAK),
     };
@@ -114,7 +114,7 @@ rutile_status check_gem(const rutile_gem_desc *gem, rutile_error *error) {
     for (uint32_t axis = 0; axis < gem->index_count; axis++) TRY(check_index(gem, axis, error));
     for (uint32_t i = 0; i < gem->band_count; i++)
         TRY(error_at(error, check_band(&gem->bands[i], gem->index_count, error), "bands[%u]", i));
-    return check_range("density", gem->density, 0, MAX_DENSITY, error);
+    return check_range("density", gem->density, 0, MAX_GEM_DENSITY, error);
 }
 
 static rutile_status check_optics(const rutile_scene *scene, const rutile_material_desc *material,
@@ -123,20 +123,20 @@ static rutile_status check_optics(const rutile_scene *scene, const rutile_materi
         FIELD(material, polariser, -MAX_LENGTH, MAX_LENGTH),
         FIELD(material, gem_axes[0], -MAX_LENGTH, MAX_LENGTH),
         FIELD(material, gem_axes[1], -MAX_LENGTH, MAX_LENGTH),
-        FIELD(material, saturation, 0, MAX_SATURATION),
+        FIELD(material, saturation, 0, MAX_GEM_SATURATION),
         FIELD(material, path_scale, 0, MAX_PATH_SCALE),
         FIELD(material, gem_width, 0, MAX_GEM_WIDTH),
         FIELD(material, inclusions, 0, MAX_INCLUSIONS),
-        FIELD(material, inclusion_anisotropy, -MAX_ANISOTROPY, MAX_ANISOTROPY),
+        FIELD(material, inclusion_anisotropy, -MAX_PHASE_ANISOTROPY, MAX_PHASE_ANISOTROPY),
         FIELD(material, frosted_girdle, 0, 1),
         FIELD(material, edge_radius, 0, MAX_LENGTH),
     };
     TRY(check_fields(fields, COUNT_OF(fields), error));
     TRY(check_temperature(material->temperature, error));
     TRY(check_range("conductor", (float)material->conductor, RUTILE_CONDUCTOR_NONE, RUTILE_CONDUCTOR_PLATINUM, error));
-    TRY(check_unless_0("the length of polariser", (float)dvec3_length(dvec3_from(material->polariser)), LEAST_LENGTH,
+    TRY(check_unless_0("the length of polariser", (float)dvec3_length(dvec3_from(material->polariser)), MIN_LENGTH,
                        INFINITY, error));
-    TRY(check_range("the length of gem_axes[0]", (float)dvec3_length(dvec3_from(material->gem_axes[0])), LEAST_LENGTH,
+    TRY(check_range("the length of gem_axes[0]", (float)dvec3_length(dvec3_from(material->gem_axes[0])), MIN_LENGTH,
                     INFINITY, error));
     return check_id("gem", material->gem, scene->gems.count, error);
 }
@@ -163,7 +163,7 @@ rutile_status check_material(const rutile_scene *scene, const rutile_material_de
         FIELD(material, sheen_roughness, 0, 1),
         FIELD(material, iridescence, 0, 1),
         FIELD(material, iridescence_ior, 1, MAX_IOR),
-        FIELD(material, iridescence_thickness, 0, MAX_FILM_THICKNESS),
+        FIELD(material, iridescence_thickness, 0, MAX_THIN_FILM_THICKNESS),
         FIELD(material, anisotropy, 0, 1),
         FIELD(material, anisotropy_rotation, -MAX_DEGREES, MAX_DEGREES),
         FIELD(material, diffuse_transmission, 0, 1),
@@ -173,7 +173,7 @@ rutile_status check_material(const rutile_scene *scene, const rutile_material_de
         FIELD(material, subsurface_radius, 0, MAX_LENGTH),
         FIELD(material, fog, 0, FLT_MAX),
         FIELD(material, fog_albedo, 0, 1),
-        FIELD(material, fog_anisotropy, -MAX_ANISOTROPY, MAX_ANISOTROPY),
+        FIELD(material, fog_anisotropy, -MAX_PHASE_ANISOTROPY, MAX_PHASE_ANISOTROPY),
         FIELD(material, clip, -MAX_LENGTH, MAX_LENGTH),
     };
     TRY(check_fields(fields, COUNT_OF(fields), error));
@@ -231,7 +231,7 @@ rutile_status check_steam(const rutile_scene *scene, const rutile_steam_desc *st
         FIELD(steam, density, 0, 1e6f),
         FIELD(steam, albedo, 0, 1),
         FIELD(steam, ambient, 0, MAX_BRIGHTNESS),
-        FIELD(steam, anisotropy, -MAX_ANISOTROPY, MAX_ANISOTROPY),
+        FIELD(steam, anisotropy, -MAX_PHASE_ANISOTROPY, MAX_PHASE_ANISOTROPY),
         FIELD(steam, time, -MAX_SECONDS, MAX_SECONDS),
         FIELD(look, spread, 0, 1e6f),
         FIELD(look, drift, -1e6f, 1e6f),
@@ -252,12 +252,12 @@ rutile_status check_shape(const rutile_scene *scene, const rutile_shape_desc *sh
     TRY(check_range("the shape's kind", (float)shape->kind, RUTILE_SHAPE_PLANE, RUTILE_SHAPE_MANDELBULB, error));
     TRY(check_id("material", shape->material, scene->materials.count, error));
     const field_range fields[] = {
-        FIELD(shape, size, shape->kind == RUTILE_SHAPE_PLANE ? 0 : LEAST_LENGTH, MAX_LENGTH),
-        FIELD(shape, radii, LEAST_LENGTH, MAX_LENGTH),
-        FIELD(shape, radius, LEAST_LENGTH, MAX_LENGTH),
+        FIELD(shape, size, shape->kind == RUTILE_SHAPE_PLANE ? 0 : MIN_LENGTH, MAX_LENGTH),
+        FIELD(shape, radii, MIN_LENGTH, MAX_LENGTH),
+        FIELD(shape, radius, MIN_LENGTH, MAX_LENGTH),
         FIELD(shape, top_radius, 0, MAX_LENGTH),
-        FIELD(shape, tube_radius, LEAST_LENGTH, MAX_LENGTH),
-        FIELD(shape, height, LEAST_LENGTH, MAX_LENGTH),
+        FIELD(shape, tube_radius, MIN_LENGTH, MAX_LENGTH),
+        FIELD(shape, height, MIN_LENGTH, MAX_LENGTH),
         FIELD(shape, rounding, 0, MAX_LENGTH),
         FIELD(shape, blend, 0, MAX_LENGTH),
         FIELD(shape, members[0].at, -MAX_LENGTH, MAX_LENGTH),
@@ -277,9 +277,9 @@ rutile_status check_light(const rutile_light_desc *light, rutile_error *error) {
         FIELD(light, range, 0, INFINITY),
         FIELD(light, outer_cone, 0, 180),
         FIELD(light, inner_cone, 0, light->outer_cone),
-        FIELD(light, radius, light->kind == RUTILE_LIGHT_DISC ? LEAST_LENGTH : 0,
+        FIELD(light, radius, light->kind == RUTILE_LIGHT_DISC ? MIN_LENGTH : 0,
               light->kind == RUTILE_LIGHT_DIRECTIONAL ? 90 : MAX_LENGTH),
-        FIELD(light, size, LEAST_LENGTH, MAX_LENGTH),
+        FIELD(light, size, MIN_LENGTH, MAX_LENGTH),
         FIELD(light, limb_darkening, 0, 1),
     };
     return check_fields(fields, COUNT_OF(fields), error);
@@ -289,12 +289,12 @@ rutile_status check_camera(const rutile_camera_desc *camera, rutile_error *error
     TRY(check_range("projection", (float)camera->projection, RUTILE_PROJECTION_PERSPECTIVE, RUTILE_PROJECTION_EQUIRECT,
                     error));
     const field_range fields[] = {
-        FIELD(camera, fov, LEAST_FOV, MOST_FOV),
+        FIELD(camera, fov, MIN_FOV, MAX_FOV),
         FIELD(camera, aspect, 0, RUTILE_MAX_SIDE),
-        FIELD(camera, height, LEAST_LENGTH, MAX_LENGTH),
+        FIELD(camera, height, MIN_LENGTH, MAX_LENGTH),
         FIELD(camera, shift, -1e3f, 1e3f),
         FIELD(camera, aperture, 0, MAX_LENGTH),
-        FIELD(camera, focus, LEAST_LENGTH, MAX_LENGTH),
+        FIELD(camera, focus, MIN_LENGTH, MAX_LENGTH),
         FIELD(camera, near, 0, MAX_LENGTH),
         FIELD(camera, far, camera->far == 0 ? 0 : camera->near, INFINITY),
         FIELD(camera, polariser, -MAX_DEGREES, MAX_DEGREES),

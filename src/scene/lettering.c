@@ -62,7 +62,7 @@ static rutile_status check_lettering(const scene_lettering *lettering, rutile_er
     for (size_t i = 0; i < lettering->glyphs.count; i++) {
         const placed_glyph *glyph = &lettering->glyphs.items[i];
         const field_range fields[] = {
-            FIELD(glyph, position, -MAX_LENGTH, MAX_LENGTH), FIELD(glyph, size, LEAST_LENGTH, MAX_LENGTH),
+            FIELD(glyph, position, -MAX_LENGTH, MAX_LENGTH), FIELD(glyph, size, MIN_LENGTH, MAX_LENGTH),
             FIELD(glyph, turn, -MAX_DEGREES, MAX_DEGREES),   FIELD(glyph, color, 0, 1),
             FIELD(glyph, clip, -INFINITY, INFINITY),
         };

@@ -47,7 +47,7 @@ void material_clear(rutile_material_desc *material) {
 
 void material_separate_gem_axes(rutile_material_desc *material) {
     dvec3 gamma = dvec3_unit(dvec3_from(material->gem_axes[0])), alpha = dvec3_from(material->gem_axes[1]);
-    if (dvec3_length(dvec3_cross(gamma, alpha)) > MAX(1e-3 * dvec3_length(alpha), LEAST_LENGTH)) return;
+    if (dvec3_length(dvec3_cross(gamma, alpha)) > MAX(1e-3 * dvec3_length(alpha), MIN_LENGTH)) return;
     memset(material->gem_axes[1], 0, sizeof material->gem_axes[1]);
     material->gem_axes[1][fabs(gamma.x) > 0.999] = 1;
 }

@@ -126,7 +126,7 @@ static void store_straight(const float *rgba, size_t count, uint8_t *bytes) {
 rutile_status scene_add_lettering_image(rutile_scene *scene, rutile_id lettering, float density, rutile_id *image,
                                         float bounds[4], rutile_error *error) {
     TRY(check_needed_id("lettering", lettering, scene->letterings.count, error));
-    TRY(check_range("density", density, LEAST_LENGTH, MAX_LENGTH, error));
+    TRY(check_range("density", density, MIN_LENGTH, MAX_LENGTH, error));
     box2 box = lettering_bounds(&scene->letterings.items[lettering]);
     double left = floor((double)box.low[0] * density), top = ceil((double)box.high[1] * density);
     double width = clamped(ceil((double)box.high[0] * density) - left, 1, 1e12),

@@ -110,7 +110,7 @@ static void weigh_infinite_light(light_kinds *kinds, uint kind, infinite_light l
     if (!(light.power > 0)) return;
     vec3 vector_irradiance = to_vec4(light.vector_irradiance / light.power).xyz;
     kinds->x[kind] = vector_irradiance.x, kinds->y[kind] = vector_irradiance.y, kinds->z[kind] = vector_irradiance.z;
-    kinds->spread[kind] = k_max(0.25f * (1 - length3(vector_irradiance)), 0) + LEAST_COSINE;
+    kinds->spread[kind] = k_max(0.25f * (1 - length3(vector_irradiance)), 0) + MIN_COSINE;
     kinds->strength[kind] = (float)MIN(light.power, FAR);
     kinds->present[kind] = 1;
 }

@@ -46,12 +46,12 @@ typedef rutile_status job_function(const char *path, outcome *made);
 /* A job may also do without the memory, if nothing that it makes is the worse. In the usual run, long jobs have only
  * so many of their allocations fail, spread evenly; EVERY_ALLOCATION in the environment asks for all. */
 static void check_failures(job_function *job, const char *path) {
-    enum { MOST_TRIALS = 150 };
+    enum { MAX_TRIALS = 150 };
     outcome whole = {0};
     assert_ok(job(path, &whole)); /* which also fills the caches of other libraries */
     allocations = 0;
     assert_ok(job(path, &whole));
-    long count = allocations, step = getenv("EVERY_ALLOCATION") ? 1 : count / MOST_TRIALS + 1, failures = 0;
+    long count = allocations, step = getenv("EVERY_ALLOCATION") ? 1 : count / MAX_TRIALS + 1, failures = 0;
     for (long which = 0; which < count; which += step) {
         outcome made = {0};
         allocations = 0;

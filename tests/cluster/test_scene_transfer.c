@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 12, HEIGHT = 8, PIXELS = WIDTH * HEIGHT, MOST_CHANNELS = 15 };
+enum { WIDTH = 12, HEIGHT = 8, PIXELS = WIDTH * HEIGHT, MAX_CHANNELS = 15 };
 
 typedef struct sample {
     rutile_scene *scene;
@@ -93,7 +93,7 @@ static array_set transfer(const staged_scene *staged, array_cache *cache) {
 }
 
 typedef struct small_film {
-    uint64_t sums[PIXELS * MOST_CHANNELS];
+    uint64_t sums[PIXELS * MAX_CHANNELS];
 } small_film;
 
 static device *open_cpu(void) {

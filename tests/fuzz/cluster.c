@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 4, HEIGHT = 3, PIXELS = WIDTH * HEIGHT, MOST_CHANNELS = 15 };
+enum { WIDTH = 4, HEIGHT = 3, PIXELS = WIDTH * HEIGHT, MAX_CHANNELS = 15 };
 static const work_unit frame_area = {0, 0, WIDTH, HEIGHT};
 
 /* ---- Packets ---- */
@@ -27,7 +27,7 @@ static void check_round_trip(const packet *p) {
 static void take_bulk(const packet *p, array_cache *cache) {
     manifest m;
     pixel_list pixels = {0};
-    uint64_t sums[PIXELS * MOST_CHANNELS];
+    uint64_t sums[PIXELS * MAX_CHANNELS];
     if (p->id == PACKET_JOB && manifest_read(p->bulk, p->bulk_size, &m, NULL) == RUTILE_OK)
         array_cache_expect(cache, &m, NULL);
     if (p->id == PACKET_PIECE)
@@ -36,7 +36,7 @@ static void take_bulk(const packet *p, array_cache *cache) {
         mask_unpack(p->unit.area, p->bulk, p->bulk_size, &pixels, NULL);
     if (p->id == PACKET_SUMS && area_holds(frame_area, p->sums.area)) {
         ZSTD_DCtx *context = ZSTD_createDCtx();
-        sums_unpack(context, p->bulk, p->bulk_size, sums, sums_size(p->sums.area, MOST_CHANNELS));
+        sums_unpack(context, p->bulk, p->bulk_size, sums, sums_size(p->sums.area, MAX_CHANNELS));
         ZSTD_freeDCtx(context);
     }
     free(pixels.items);
@@ -113,7 +113,7 @@ static void corrupt(word_run run, damage d) {
 }
 
 static void trace(const staged_scene *staged) {
-    uint64_t sums[PIXELS * MOST_CHANNELS] = {0};
+    uint64_t sums[PIXELS * MAX_CHANNELS] = {0};
     uint32_t pixels[PIXELS];
     for (uint32_t i = 0; i < PIXELS; i++) pixels[i] = i / WIDTH << 16 | i % WIDTH;
     device *cpu;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { X = 3, Y = 5, WIDTH = 19, HEIGHT = 14, PIXELS = WIDTH * HEIGHT, SCALE = 1 << 20, MOST_OUT = 12 };
+enum { X = 3, Y = 5, WIDTH = 19, HEIGHT = 14, PIXELS = WIDTH * HEIGHT, SCALE = 1 << 20, MAX_LEASES_OUT = 12 };
 
 typedef struct fixture {
     rutile_render_desc desc;
@@ -66,7 +66,7 @@ static void finish(fixture *fx) {
 /* Acquires, accepts or requeues a unit at random. */
 static void take_random_step(fixture *fx, random_stream *random) {
     scheduler *l = &fx->scheduler;
-    if (l->out.count < MOST_OUT && random_bits(random) % 2) {
+    if (l->out.count < MAX_LEASES_OUT && random_bits(random) % 2) {
         bool has_work = l->paths_to_lease > 0;
         assert_int_equal(acquire(fx, expf(random_between(random, 0, 9))).number != 0, has_work);
     } else if (l->out.count > 0) {

@@ -13,7 +13,7 @@ from tools.scenes.vectors import Vec, floats
 
 Keys = Mapping[str, object]
 
-MOST_BOUNCES = 1024
+MAX_BOUNCES = 1024
 WHITE_SKY: Keys = {"kind": "uniform"}
 BLACK: Keys = {"base": 0, "specular": 0}
 FACING_CAMERA = [90, 0, 0]  # turns a plane towards +Z
@@ -107,7 +107,7 @@ def furnace(gem: str, cut: str = "brilliant", finish: str = "plain") -> Shot:
         "materials": {"stone": {"gem": gem, **axis, **FINISHES[finish]}},
         "object": [{**CUTS[cut], "material": "stone"}],
     }
-    return Shot(keys, ("--bounces", str(MOST_BOUNCES)), {"brilliant.obj": brilliant()})
+    return Shot(keys, ("--bounces", str(MAX_BOUNCES)), {"brilliant.obj": brilliant()})
 
 
 SLAB_VIEW = 0.004  # metres from edge to edge

@@ -50,7 +50,7 @@ static rutile_status add_span(rutile_scene *scene, const rutile_text_desc *text,
     COMPLETE_DESC(span, given, span);
     character_style style = {.size = span.size != 0 ? span.size : text->size};
     for (int i = 0; i < 4; i++) style.color[i] = span.color[i] < 0 ? text->color[i] : span.color[i];
-    const field_range fields[] = {FIELD(&style, size, LEAST_LENGTH, MAX_LENGTH), FIELD(&style, color, 0, 1)};
+    const field_range fields[] = {FIELD(&style, size, MIN_LENGTH, MAX_LENGTH), FIELD(&style, color, 0, 1)};
     TRY(check_fields(fields, COUNT_OF(fields), error));
     if (!span.text) return RUTILE_OK;
     TRY(library_font(scene, span.font != RUTILE_NONE ? span.font : text->font, &style.requested, error));

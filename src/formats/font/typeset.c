@@ -161,7 +161,8 @@ static rutile_status check_text(const rutile_text_desc *text, rutile_error *erro
         return FAIL(error, RUTILE_BAD_ARGUMENT, "spans is NULL, but span_count is %u", text->span_count);
     TRY(check_range("align", (float)text->align, RUTILE_ALIGN_CENTER, RUTILE_ALIGN_RIGHT, error));
     TRY(check_range("direction", (float)text->direction, RUTILE_DIRECTION_AUTO, RUTILE_DIRECTION_RTL, error));
-    const field_range fields[] = {FIELD(text, line_height, 0, MAX_EMS), FIELD(text, letter_spacing, -MAX_EMS, MAX_EMS)};
+    const field_range fields[] = {FIELD(text, line_height, 0, MAX_SPACING_EMS),
+                                  FIELD(text, letter_spacing, -MAX_SPACING_EMS, MAX_SPACING_EMS)};
     return check_fields(fields, COUNT_OF(fields), error);
 }
 

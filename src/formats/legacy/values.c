@@ -40,7 +40,7 @@ rutile_status legacy_number(legacy_reader *r, const json_t *table, const char *k
 }
 
 rutile_status legacy_length(legacy_reader *r, const json_t *table, const char *key, double *length) {
-    return legacy_number_in_range(r, table, key, LEAST_LENGTH, MAX_COORDINATE, length);
+    return legacy_number_in_range(r, table, key, MIN_LENGTH, MAX_COORDINATE, length);
 }
 
 bool legacy_to_numbers(const json_t *value, const char *const *names, size_t count, double *numbers) {

@@ -23,15 +23,15 @@ static const file_key keys[] = {
     {"at", VECTOR(aim.at)},
     {"look_at", VECTOR(aim.look_at)},
     {"up", VECTOR(aim.up)},
-    {"fov", FLOATS(camera.fov, LEAST_FOV, MOST_FOV)},
+    {"fov", FLOATS(camera.fov, MIN_FOV, MAX_FOV)},
     {"focal", FLOATS(focal, 0.1f, 1e6f), .alternatives = "fov"},
     {"sensor", FLOATS(sensor, 0.1f, 1e3f)},
-    {"height", FLOATS(camera.height, LEAST_LENGTH, MAX_LENGTH)},
+    {"height", FLOATS(camera.height, MIN_LENGTH, MAX_LENGTH)},
     {"aspect", FLOATS(camera.aspect, 1.0f / RUTILE_MAX_SIDE, RUTILE_MAX_SIDE)},
     {"shift", FLOATS(camera.shift, -1e3f, 1e3f)},
     {"fstop", FLOATS(fstop, 0, INFINITY)},
     {"aperture", FLOATS(camera.aperture, 0, MAX_LENGTH), .alternatives = "fstop"},
-    {"focus", FLOATS(camera.focus, LEAST_LENGTH, MAX_LENGTH)},
+    {"focus", FLOATS(camera.focus, MIN_LENGTH, MAX_LENGTH)},
     {"polariser", FLOATS(camera.polariser, -MAX_DEGREES, MAX_DEGREES)},
     {"near", FLOATS(camera.near, 0, MAX_LENGTH)},
     {"far", FLOATS(camera.far, 0, INFINITY)},
@@ -47,7 +47,7 @@ static rutile_status read_lens(scene_reader *r, toml_value *table, camera_entry 
     read->sensor = USUAL_SENSOR;
     TRY(toml_read_keys(r, table, &toml_camera_keys, read));
     if (toml_member(table, "polariser")) camera->has_polariser = true;
-    if (read->focal > 0) camera->fov = MIN(720 * atan2_turns(0.5f * read->sensor, read->focal), MOST_FOV);
+    if (read->focal > 0) camera->fov = MIN(720 * atan2_turns(0.5f * read->sensor, read->focal), MAX_FOV);
     vec2 half = circle_point(camera->fov / 720);
     float focal = read->focal > 0 ? read->focal : 0.5f * read->sensor * half.x / half.y;
     if (read->fstop > 0) camera->aperture = focal * MILLIMETRE / read->fstop;
@@ -77,7 +77,7 @@ static void warn_of_unused(scene_reader *r, const toml_value *table, const camer
 
 static void focus_on_target(const toml_value *table, camera_entry *read) {
     double distance = dvec3_length(dvec3_of(read->aim.look_at) - dvec3_of(read->aim.at));
-    if (!toml_member(table, "focus")) read->camera.focus = (float)MIN(MAX(distance, LEAST_LENGTH), MAX_LENGTH);
+    if (!toml_member(table, "focus")) read->camera.focus = (float)MIN(MAX(distance, MIN_LENGTH), MAX_LENGTH);
 }
 
 static rutile_status add_node(scene_reader *r, const file_scope *scope, const toml_value *table, const file_aim *aim,
@@ -95,7 +95,7 @@ static void frame(const scene_reader *r, const toml_value *table, const dbox *bo
     vec2 turn = circle_point(render->azimuth / 360), tilt = circle_point(render->elevation / 360);
     dvec3 back = {turn.y * tilt.x, tilt.y, turn.x * tilt.x};
     if (!toml_member(table, "look_at")) store(read->aim.look_at, dbox_centre(bounds));
-    if (!toml_member(table, "height")) read->camera.height = (float)MAX(2 * radius, LEAST_LENGTH);
+    if (!toml_member(table, "height")) read->camera.height = (float)MAX(2 * radius, MIN_LENGTH);
     if (!toml_member(table, "at"))
         store(read->aim.at, dvec3_of(read->aim.look_at) + back * (radius / circle_point(read->camera.fov / 720).y));
 }

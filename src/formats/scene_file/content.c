@@ -35,7 +35,7 @@ static const file_key keys[] = {
     {"face", CHOICE(content.face, "both|front|back")},
     {"cutout", SWITCH(content.cutout)},
     LAYER_KEYS(content.),
-    {"size", FLOATS(size, LEAST_LENGTH, MAX_LENGTH), .accepts_scalar = true},
+    {"size", FLOATS(size, MIN_LENGTH, MAX_LENGTH), .accepts_scalar = true},
     PLACE_KEYS(1u << PROJECTED),
     PROJECTION_KEYS(1u << PROJECTED),
     ENTRY_KEYS,

@@ -60,7 +60,7 @@ static rutile_status fit_indices(scene_reader *r, toml_value *index, toml_value 
     }
     size_t count = index ? count_of_one_or_more(index) : gem->index_count;
     if (count == 0 || count > 3) return toml_fail_type(r, index, "index", "one, two or three numbers");
-    const file_key one_index = {.type = KEY_DOUBLES, .count = 1, .least = 1, .most = MAX_GEM_INDEX};
+    const file_key one_index = {.type = KEY_DOUBLES, .count = 1, .least = 1, .most = MAX_GEM_IOR};
     const file_key spread = {.type = KEY_DOUBLES, .count = count, .most = 1, .accepts_scalar = true};
     if (dispersion) TRY(toml_read_value(r, dispersion, "dispersion", &spread, dispersions));
     gem->index_count = (uint32_t)count;
@@ -78,7 +78,7 @@ static rutile_status fit_indices(scene_reader *r, toml_value *index, toml_value 
 #define KEYS_INTO rutile_gem_band
 static const file_key keys_of_band[] = {
     {"axis", .type = KEY_NAME},
-    {"centre", FLOATS(centre, LEAST_BAND_CENTRE, MAX_BAND_CENTRE), .is_required = true},
+    {"centre", FLOATS(centre, MIN_BAND_CENTRE, MAX_BAND_CENTRE), .is_required = true},
     {"width", FLOATS(width, 1, MAX_BAND_WIDTH), .is_required = true},
     {"peak", FLOATS(peak, 0, MAX_BAND_PEAK), .is_required = true},
 };
@@ -120,7 +120,7 @@ static const file_key keys[] = {
     {"dispersion", .type = KEY_ANY},
     {"sellmeier", .type = KEY_ANY, .alternatives = "index|dispersion"},
     {"bands", .type = KEY_ENTRIES},
-    {"density", FLOATS(density, 0, MAX_DENSITY)},
+    {"density", FLOATS(density, 0, MAX_GEM_DENSITY)},
     {"source", TEXT(source)},
     ENTRY_KEYS,
 };

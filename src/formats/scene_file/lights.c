@@ -36,7 +36,7 @@ static const file_key keys_of_light[] = {
     {"cone", FLOATS(cone, 0, 180), .kinds = 1u << SPOT},
     {"radius", FLOATS(light.radius, 0, MAX_LENGTH), .kinds = 1u << POINT | 1u << SPOT | 1u << DISC},
     {"range", FLOATS(light.range, 0, INFINITY), .kinds = 1u << POINT | 1u << SPOT},
-    {"size", FLOATS(light.size, LEAST_LENGTH, MAX_LENGTH), .accepts_scalar = true, .kinds = 1u << RECT},
+    {"size", FLOATS(light.size, MIN_LENGTH, MAX_LENGTH), .accepts_scalar = true, .kinds = 1u << RECT},
     {"two_sided", SWITCH(light.two_sided), .kinds = AREAS},
     {"visible", SWITCH(light.visible), .kinds = AREAS},
 };
@@ -56,7 +56,7 @@ static rutile_status read_light(scene_reader *r, toml_value *entry, light_entry 
     TRY(toml_check_kind(r, entry, &toml_light_keys, read->kind, kind, kind ? kind->text : "point"));
     if (cone && read->cone[0] > read->cone[1])
         return FAIL_AT(r->error, cone->place, "cone is the inner angle and then the outer, which cannot be less");
-    if (read->kind == DISC && radius && light->radius < LEAST_LENGTH)
+    if (read->kind == DISC && radius && light->radius < MIN_LENGTH)
         return FAIL_AT(r->error, radius->place, "a disc's radius must be above 0");
     light->kind = kinds[read->kind];
     light->inner_cone = read->cone[0];

@@ -32,7 +32,7 @@ static const file_key keys[] = {
     SHAPE_KEYS,
     {"blend", FLOATS(shape.blend, 0, MAX_LENGTH), .kinds = SHAPE(UNION)},
     {"member", .type = KEY_ENTRIES, .kinds = SHAPE(UNION)},
-    {"width", FLOATS(stone.width, LEAST_LENGTH, MAX_LENGTH), .kinds = 1u << OBJECT_CUT},
+    {"width", FLOATS(stone.width, MIN_LENGTH, MAX_LENGTH), .kinds = 1u << OBJECT_CUT},
     {"tool", .type = KEY_ENTRIES, .kinds = 1u << OBJECT_CUT},
     {"frosted", .type = KEY_ANY, .kinds = 1u << OBJECT_CUT},
     {"frosting", FLOATS(stone.frosting, 0, 1), .kinds = 1u << OBJECT_CUT},

@@ -18,11 +18,8 @@ const key_table toml_member_keys = KEY_TABLE_OF("[[object.member]]", keys);
 
 static rutile_status read_size(scene_reader *r, toml_value *size, rutile_shape_desc *shape) {
     bool is_plane = shape->kind == RUTILE_SHAPE_PLANE;
-    const file_key key = {.type = KEY_FLOATS,
-                          .count = is_plane ? 2 : 3,
-                          .least = LEAST_LENGTH,
-                          .most = MAX_LENGTH,
-                          .accepts_scalar = true};
+    const file_key key = {
+        .type = KEY_FLOATS, .count = is_plane ? 2 : 3, .least = MIN_LENGTH, .most = MAX_LENGTH, .accepts_scalar = true};
     TRY(toml_read_value(r, size, is_plane ? "a plane's size" : "size", &key, shape->size));
     if (is_plane) shape->size[2] = shape->size[1];
     return RUTILE_OK;

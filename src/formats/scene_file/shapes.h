@@ -14,11 +14,11 @@
 /* For a struct that has a `shape`. */
 #define SHAPE_KEYS                                                                                             \
     {"size", .type = KEY_ANY, .kinds = SHAPE(PLANE) | SHAPE(BOX)},                                             \
-        {"radius", FLOATS(shape.radius, LEAST_LENGTH, MAX_LENGTH), .kinds = ROUND_SHAPES},                     \
-        {"radii", FLOATS(shape.radii, LEAST_LENGTH, MAX_LENGTH), .kinds = SHAPE(ELLIPSOID)},                   \
-        {"height", FLOATS(shape.height, LEAST_LENGTH, MAX_LENGTH), .kinds = STANDING_SHAPES},                  \
+        {"radius", FLOATS(shape.radius, MIN_LENGTH, MAX_LENGTH), .kinds = ROUND_SHAPES},                       \
+        {"radii", FLOATS(shape.radii, MIN_LENGTH, MAX_LENGTH), .kinds = SHAPE(ELLIPSOID)},                     \
+        {"height", FLOATS(shape.height, MIN_LENGTH, MAX_LENGTH), .kinds = STANDING_SHAPES},                    \
         {"top_radius", FLOATS(shape.top_radius, 0, MAX_LENGTH), .kinds = SHAPE(ROUND_CONE) | SHAPE(CONE)},     \
-        {"tube_radius", FLOATS(shape.tube_radius, LEAST_LENGTH, MAX_LENGTH), .kinds = SHAPE(TORUS)}, {         \
+        {"tube_radius", FLOATS(shape.tube_radius, MIN_LENGTH, MAX_LENGTH), .kinds = SHAPE(TORUS)}, {           \
         "rounding", FLOATS(shape.rounding, 0, MAX_LENGTH), .kinds = SHAPE(BOX) | SHAPE(CYLINDER) | SHAPE(CONE) \
     }
 

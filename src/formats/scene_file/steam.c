@@ -50,7 +50,7 @@ static const file_key keys_of_steam[] = {
     {"density", FLOATS(density, 0, MAX_LOOK)},
     {"albedo", COLOR(albedo, 1)},
     {"ambient", FLOATS(ambient, 0, MAX_BRIGHTNESS)},
-    {"anisotropy", FLOATS(anisotropy, -MAX_ANISOTROPY, MAX_ANISOTROPY)},
+    {"anisotropy", FLOATS(anisotropy, -MAX_PHASE_ANISOTROPY, MAX_PHASE_ANISOTROPY)},
     {"time", FLOATS(time, -MAX_SECONDS, MAX_SECONDS)},
     {"look", CUSTOM(look, read_look)},
 };

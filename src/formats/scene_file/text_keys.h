@@ -8,15 +8,15 @@
 #define STYLE_KEYS                                                                                            \
     {"font", .type = KEY_NAME}, {"font_index", INTEGER(font.index, 0, UINT16_MAX)},                           \
         {"weight", FLOATS(font.weight, 1, 1000)}, {"italic", SWITCH(font.italic)}, {"axes", TEXT(font.axes)}, \
-        {"size", FLOATS(text.size, LEAST_LENGTH, MAX_LENGTH)}, {                                              \
+        {"size", FLOATS(text.size, MIN_LENGTH, MAX_LENGTH)}, {                                                \
         "color", CUSTOM(text.color, toml_read_rgba)                                                           \
     }
 
 /* The same, where that is a rutile_text_desc. */
 #define TEXT_KEYS                                                                                                   \
     {"text", .type = KEY_ANY, .is_required = true}, STYLE_KEYS, {"align", CHOICE(text.align, "center|left|right")}, \
-        {"line_height", FLOATS(text.line_height, 0, MAX_EMS)},                                                      \
-        {"letter_spacing", FLOATS(text.letter_spacing, -MAX_EMS, MAX_EMS)},                                         \
+        {"line_height", FLOATS(text.line_height, 0, MAX_SPACING_EMS)},                                              \
+        {"letter_spacing", FLOATS(text.letter_spacing, -MAX_SPACING_EMS, MAX_SPACING_EMS)},                         \
         {"direction", CHOICE(text.direction, "auto|ltr|rtl")}, {"features", TEXT(text.features)}, {                 \
         "language", TEXT(text.language)                                                                             \
     }

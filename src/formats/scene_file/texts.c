@@ -40,7 +40,7 @@ static const file_key keys[] = {
     {"roughness", FLOATS(content.ink_roughness, 0, 1), .kinds = 1u << TEXT_INK | 1u << TEXT_ENGRAVING},
     {"strength", FLOATS(content.strength, 0, MAX_BRIGHTNESS), .kinds = 1u << TEXT_EMISSION},
     {"depth", FLOATS(content.depth, -MAX_LENGTH, MAX_LENGTH), .kinds = 1u << TEXT_INK | 1u << TEXT_ENGRAVING},
-    {"bevel", FLOATS(content.bevel, LEAST_LENGTH, MAX_LENGTH), .kinds = 1u << TEXT_INK | 1u << TEXT_ENGRAVING},
+    {"bevel", FLOATS(content.bevel, MIN_LENGTH, MAX_LENGTH), .kinds = 1u << TEXT_INK | 1u << TEXT_ENGRAVING},
 };
 const key_table toml_text_keys = KEY_TABLE_OF("[text.NAME]", keys);
 

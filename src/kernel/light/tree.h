@@ -10,7 +10,7 @@
 #include "kernel/view.h"
 
 /* The floor on cosines in the importance, so that no emitter has zero probability. */
-#define LEAST_COSINE 0.002f
+#define MIN_COSINE 0.002f
 
 /* The importance uses an approximate square root, so a cosine may be too small by this much. */
 #define TREE_COSINE_ERROR 0.004f
@@ -33,8 +33,8 @@ KERNEL vec4 light_importance(SCENE_PARAM uint node, receiver at) {
     vec4 facing = x * LIGHT_NODE(node).axis_x + y * LIGHT_NODE(node).axis_y + z * LIGHT_NODE(node).axis_z;
     vec4 leaving = (radius * 0.5f + max4(facing, facing * LIGHT_NODE(node).back)) * nearness + LIGHT_NODE(node).spread;
 
-    return min4(max4(arriving, splat4(LEAST_COSINE)), splat4(1.0f)) *
-           min4(max4(leaving, splat4(LEAST_COSINE)), splat4(1.0f)) * LIGHT_NODE(node).intensity * nearness * nearness;
+    return min4(max4(arriving, splat4(MIN_COSINE)), splat4(1.0f)) *
+           min4(max4(leaving, splat4(MIN_COSINE)), splat4(1.0f)) * LIGHT_NODE(node).intensity * nearness * nearness;
 }
 
 STRUCT(emitter_choice) {

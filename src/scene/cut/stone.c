@@ -35,7 +35,7 @@ static rutile_status check_stone(const rutile_stone_desc *desc, rutile_error *er
     if (!desc->cut) return FAIL(error, RUTILE_BAD_ARGUMENT, "a stone needs a cut");
     if (desc->frosted_count > 0 && !desc->frosted)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "a stone with a frosted_count needs frosted");
-    const field_range fields[] = {FIELD(desc, width, LEAST_LENGTH, MAX_LENGTH), FIELD(desc, frosting, 0, 1)};
+    const field_range fields[] = {FIELD(desc, width, MIN_LENGTH, MAX_LENGTH), FIELD(desc, frosting, 0, 1)};
     TRY(check_fields(fields, COUNT_OF(fields), error));
     for (uint32_t i = 0; i < desc->frosted_count; i++) TRY(stone_check_facet_name(desc->cut, desc->frosted[i], error));
     return RUTILE_OK;
