@@ -1,5 +1,5 @@
-/* A worker rank: it traces the units that the root sends. After a failure it still takes part in every collective call,
- * so that no other rank deadlocks. */
+/* A worker rank: it traces the work units (pixels and a range of samples) that the root sends. After a failure it still
+ * takes part in every collective call, so that no other rank deadlocks. */
 #include "base/error.h"
 #include "base/os/clock.h"
 #include "base/processor.h"
@@ -53,14 +53,15 @@ static rutile_status prepare(worker_rank *w) {
 }
 
 static void receive_arrays(worker_rank *w) {
-    static uint8_t room[MAX_PACKED_PIECE];
-    array_set own = has_failed(w) ? 0 : w->cache.missing, all = allreduce_missing(own);
+    static uint8_t buffer[MAX_PACKED_PIECE];
+    array_set missing_here = has_failed(w) ? 0 : w->cache.missing, missing_anywhere = allreduce_missing(missing_here);
     for (uint32_t array = 0; array < TRANSFERRED_ARRAY_COUNT; array++) {
-        for (uint32_t i = 0; (all >> array & 1) && i < manifest_piece_count(&w->job.manifest, array); i++) {
-            packed_piece piece = {room, 0};
+        for (uint32_t i = 0; (missing_anywhere >> array & 1) && i < manifest_piece_count(&w->job.manifest, array);
+             i++) {
+            packed_piece piece = {buffer, 0};
             broadcast_piece(&piece);
-            if ((own >> array & 1) && !has_failed(w))
-                array_cache_add_piece(&w->cache, array, i, room, piece.size, &w->failure);
+            if ((missing_here >> array & 1) && !has_failed(w))
+                array_cache_add_piece(&w->cache, array, i, buffer, piece.size, &w->failure);
         }
     }
 }

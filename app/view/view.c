@@ -95,6 +95,7 @@ static exit_status run_app(viewer_app *s, const request *asked) {
 static void discard_log(int severity, const char *message) { (void)severity, (void)message; }
 
 exit_status run_view(const request *asked) {
+    /* An input without a dot may be the name of a built-in cut, so it need not be a file. */
     if (asked->input && strchr(asked->input, '.') && !path_exists(asked->input))
         return FAIL(EXIT_BAD_INPUT, "%s: %s", asked->input, strerror(errno));
     signals_ignore_broken_pipes();
@@ -105,7 +106,7 @@ exit_status run_view(const request *asked) {
                                .changed = CONDITION_INITIALIZER,
                                .wakeup = wakeup_open(),
                                .view_options = view_options_from_command(asked),
-                               .requested = {1, 1, 1},
+                               .requested = {.scene = 1, .trace = 1, .finish = 1},
                                .progress = json_pack("{s:f, s:f, s:f, s:s}", "fraction", 0.0, "seconds_left", -1.0,
                                                      "paths_a_second", 0.0, "device", ""),
                                .events = json_array()},

@@ -2,9 +2,10 @@
 #include "generate/generate.h"
 #include "kernel/math/vector.h"
 
+/* Both tables run from 380 to 780 nm in steps of this many nanometres. */
 #define STEP 5.0f
 
-static const vec3 matching[] = {
+static const vec3 color_matching[] = {
     {0.001368, 3.9e-05, 0.00645}, {0.002236, 6.4e-05, 0.01055}, {0.004243, 0.00012, 0.02005},
     {0.00765, 0.000217, 0.03621}, {0.01431, 0.000396, 0.06785}, {0.02319, 0.00064, 0.1102},
     {0.04351, 0.00121, 0.2074},   {0.07763, 0.00218, 0.3713},   {0.1344, 0.004, 0.6456},
@@ -46,10 +47,10 @@ static vec3 observer_xyz(float wavelength) {
     if (wavelength < SHORTEST_WAVELENGTH || wavelength >= LONGEST_WAVELENGTH) return 0;
     float position = (wavelength - SHORTEST_WAVELENGTH) / STEP;
     uint before = (uint)position;
-    return lerp3(matching[before], matching[before + 1], position - (float)before);
+    return lerp3(color_matching[before], color_matching[before + 1], position - (float)before);
 }
 
-/* The matrix is that of IEC 61966-2-1. */
+/* Converts XYZ to linear sRGB with the matrix of IEC 61966-2-1, given here by columns. */
 vec3 wavelength_color(float wavelength) {
     return combine(v3(3.2406f, -0.9689f, 0.0557f), v3(-1.5372f, 1.8758f, -0.2040f), v3(-0.4986f, 0.0415f, 1.0570f),
                    observer_xyz(wavelength));

@@ -13,8 +13,8 @@ typedef struct checkpoint {
     const raster_list *overlays;
     warning_list *warnings;
     file_lock lock;
-    stored_film found; /* read from the file; `is_checkpoint` is false for a fresh render */
-    film_bytes copy;
+    stored_film found;                  /* read from the file; `is_checkpoint` is false for a fresh render */
+    film_bytes copy;                    /* the encoded file, from checkpoint_copy */
     uint64_t copied_paths, saved_paths; /* `paths_accepted` at the last copy and the last save */
     bool is_saved;                      /* the file holds this render as it was at `saved_paths` */
     bool last_save_worked;              /* false before the first save */
@@ -44,7 +44,7 @@ rutile_status checkpoint_copy(checkpoint *c, const scheduler *s, rutile_error *e
 rutile_status checkpoint_save(checkpoint *c, rutile_error *error);
 
 /* Reports the outcome of a save, if that differs from the last one's. A failure does not stop the render: the disk may
- * have room again later, and the picture may go to another. `warnings` must not be in use meanwhile. */
+ * have room again later, and the picture may go to another disk. `warnings` must not be in use meanwhile. */
 void checkpoint_report(checkpoint *c, rutile_status status, const rutile_error *error);
 
 void checkpoint_close(checkpoint *c);

@@ -8,7 +8,8 @@
 
 #include <stdlib.h>
 
-enum { TEXTURES_IN_A_MATERIAL = sizeof(rutile_material_desc) / sizeof(rutile_texture) };
+/* An upper bound: it counts the whole struct as textures. */
+enum { MAX_MATERIAL_TEXTURES = sizeof(rutile_material_desc) / sizeof(rutile_texture) };
 
 static texture_data image_data(const staging *s, rutile_id id, bool is_color) {
     const scene_image *image = &s->scene->images.items[is_color ? scene_srgb_image(s->scene, id) : id];
@@ -101,8 +102,8 @@ static bool has_transparent_shadow(const staging *s, const rutile_material_desc 
            (glass_shadows_are_transparent && m->transmission > 0 && !m->unlit && !is_optic(m));
 }
 
-uint filters_of(const staging *s, uint32_t staged) {
-    const rutile_material_desc *m = authored_material(s, staged);
+uint filters_of(const staging *s, uint32_t material_index) {
+    const rutile_material_desc *m = authored_material(s, material_index);
     if (is_gem(m)) return 0;
     if (m->fog > 0) return FILTER_NULL_SURFACE | FILTER_TRANSPARENT;
     return (m->alpha_mode != RUTILE_ALPHA_OPAQUE || has_cutout(s, m) ? FILTER_ALPHA : 0) |
@@ -172,6 +173,7 @@ static material_data factors_from(const staging *s, const rutile_material_desc *
         .clips = {clip_from(s, m->clip[0]), clip_from(s, m->clip[1])},
     };
     data.translucency.xyz *= data.wall_transmittance.xyz;
+    /* The medium already applies the base colour, so the surface divides it out: see apply_subsurface. */
     if (m->subsurface > 0) data.translucency = with_w(1 / max3(data.base_color.xyz, splat3(1e-6f)), m->subsurface);
     return data;
 }
@@ -188,7 +190,7 @@ static rutile_status add_material(staging *s, const rutile_material_desc *m) {
     TRY(add_contents(s, m, &data));
     for (size_t i = 0; material_texture(m, i); i++)
         if (material_texture(m, i)->image != RUTILE_NONE) TRY(add_tiles(s, material_texture(m, i)->image));
-    if (!ARRAY_RESERVE(s->staged->textures, TEXTURES_IN_A_MATERIAL) || !add_noise_layers(s, m, &data))
+    if (!ARRAY_RESERVE(s->staged->textures, MAX_MATERIAL_TEXTURES) || !add_noise_layers(s, m, &data))
         return FAIL_MEMORY(s->error);
     add_textures(s, m, &data);
     data.shadow_tau.xyz =
@@ -216,6 +218,7 @@ static rutile_status add_materials(staging *s) {
     for (uint i = 0; i < first_wall_material(s) + s->walls.count; i++)
         TRY(is_gem(authored_material(s, i)) ? add_gem_material(s, authored_material(s, i))
                                             : add_material(s, authored_material(s, i)));
+    /* The thin-walled copy of a material keeps the ID of its original. */
     material_data *materials = s->staged->materials.items;
     for (size_t i = 0; i < s->walls.count; i++)
         materials[first_wall_material(s) + i].id = materials[s->walls.items[i].original].id;

@@ -159,7 +159,7 @@ bool any_part(const staging *s, bool test(const rutile_material_desc *));
 bool mesh_emits(const staging *s, const scene_mesh *mesh);
 
 /* Which FILTER_ bits a material's triangles have. */
-uint filters_of(const staging *s, uint32_t staged);
+uint filters_of(const staging *s, uint32_t material_index);
 
 static inline vec4 to_vec4(dvec3 a) { return v4((float)a.x, (float)a.y, (float)a.z, 0); }
 static inline vec3 vec3_from(const float xyz[3]) { return v3(xyz[0], xyz[1], xyz[2]); }

@@ -5,13 +5,13 @@
 #include <math.h>
 
 /* Chromaticities that differ by less than this are treated as equal. */
-#define ROUNDING 5e-4
+#define CHROMATICITY_TOLERANCE 5e-4
 
 /* The Bradford matrix, from XYZ to cone responses. */
 static const affine bradford = {{0.8951, -0.7502, 0.0389}, {0.2664, 1.7135, -0.0685}, {-0.1614, 0.0367, 1.0296}, 0};
 
 static bool is_near(const double a[2], const double b[2]) {
-    return fabs(a[0] - b[0]) < ROUNDING && fabs(a[1] - b[1]) < ROUNDING;
+    return fabs(a[0] - b[0]) < CHROMATICITY_TOLERANCE && fabs(a[1] - b[1]) < CHROMATICITY_TOLERANCE;
 }
 
 static bool is_same_space(const chromaticities *a, chromaticities b) {
@@ -39,6 +39,7 @@ static affine rgb_to_rec709(const chromaticities *from) {
     const chromaticities *to = &REC709_CHROMATICITIES;
     affine m = rgb_to_xyz(from), target = rgb_to_xyz(to);
     dvec3 gain = affine_vector(&bradford, white_of(to)) / affine_vector(&bradford, white_of(from));
+    /* XYZ pixels are absolute colours, so their white point is not adapted. */
     if (is_same_space(from, XYZ_CHROMATICITIES)) gain = 1;
     dvec3 *columns[] = {&m.x, &m.y, &m.z};
     for (int i = 0; i < 3; i++)

@@ -43,7 +43,8 @@ static char *tile_path(const char *path, uint32_t tile) {
     const char *token = find_token(path), *start = token ? token : find_first_number(path);
     const char *end = token ? strchr(token, '>') + 1 : start + strlen("1001");
     char label[32], *joined;
-    if (token && toupper((unsigned char)token[2]) == 'V')
+    bool is_uvtile = token && toupper((unsigned char)token[2]) == 'V';
+    if (is_uvtile)
         snprintf(label, sizeof label, "u%u_v%u", tile % ROW_LENGTH + 1, tile / ROW_LENGTH + 1);
     else
         snprintf(label, sizeof label, "%u", FIRST_NUMBER + tile);
@@ -56,9 +57,9 @@ bool udim_list_tiles(const char *path, name_list *files) {
     if (!udim_has_token(path) && !udim_has_first_number(path)) return true;
     bool has_memory = true;
     for (uint32_t tile = 0; tile < MAX_UDIM_TILES && has_memory; tile++) {
-        char *own = tile_path(path, tile);
-        has_memory = own && (!path_exists(own) || names_add(files, own));
-        free(own);
+        char *file = tile_path(path, tile);
+        has_memory = file && (!path_exists(file) || names_add(files, file));
+        free(file);
     }
     return has_memory;
 }
@@ -76,24 +77,25 @@ static void close_tiles(tile_files *files) {
     free(files->images.items);
 }
 
-/* Opens the tiles whose files exist. With a `usage`, opens only tile 1001 and the tiles that triangles use. */
+/* Opens the tiles whose files exist. A path with 1001 instead of a token comes with a `usage`: then only tile 1001 and
+ * the tiles that triangles use are opened. */
 static rutile_status open_tiles(rutile_scene *scene, const char *path, const udim_usage *usage, tile_files *files,
                                 rutile_error *error) {
     for (uint32_t tile = 0; tile < MAX_UDIM_TILES; tile++) {
         if (usage && tile > 0 && !usage->is_used[tile]) continue;
-        char *own = ARRAY_RESERVE(files->images, 1) ? tile_path(path, tile) : NULL;
-        if (!own) return FAIL_MEMORY(error);
+        char *file = ARRAY_RESERVE(files->images, 1) ? tile_path(path, tile) : NULL;
+        if (!file) return FAIL_MEMORY(error);
         byte_span data;
         rutile_error cause;
-        bool is_there = path_exists(own);
-        rutile_status status = is_there ? file_read(own, &data, &cause) : RUTILE_BAD_FILE;
-        if (status != RUTILE_OK) free(own);
+        bool is_there = path_exists(file);
+        rutile_status status = is_there ? file_read(file, &data, &cause) : RUTILE_BAD_FILE;
+        if (status != RUTILE_OK) free(file);
         if (status == RUTILE_OUT_OF_MEMORY) return FAIL_MEMORY(error);
         if (status != RUTILE_OK && is_there)
             warnings_add_failure(&scene->warnings, path, cause.message, "that tile is left out");
         if (status != RUTILE_OK) continue;
         files->tiles[files->images.count] = tile;
-        files->images.items[files->images.count++] = (encoded_image){.data = data, .place = own, .id = RUTILE_NONE};
+        files->images.items[files->images.count++] = (encoded_image){.data = data, .place = file, .id = RUTILE_NONE};
     }
     return RUTILE_OK;
 }

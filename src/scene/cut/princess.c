@@ -11,8 +11,9 @@ typedef struct side {
     dvec3 out, along;
 } side;
 
-static dvec3 corner_of(side edge, double hand, double share, double z) {
-    return at_height((edge.out + edge.along * hand) * share, z);
+/* A corner at height z of the girdle's outline, scaled by `scale`. `sign`, 1 or -1, picks the end of the side. */
+static dvec3 corner_of(side edge, double sign, double scale, double z) {
+    return at_height((edge.out + edge.along * sign) * scale, z);
 }
 
 /* Returns the table's height. */
@@ -22,20 +23,21 @@ static double add_crown_side(const proportions *params, side edge, facet_list *l
         at_height(edge.out * (params->table + (1 - params->table) * params->star), base + rise * (1 - params->star));
     double top = tip.z + rise * params->star * STAR_SLOPE;
     facet_through(list, "star", corner_of(edge, -1, params->table, top), corner_of(edge, 1, params->table, top), tip);
-    for (int hand = -1; hand <= 1; hand += 2)
-        facet_through(list, "bezel", corner_of(edge, hand, 1, base), corner_of(edge, hand, params->table, top), tip);
+    for (int sign = -1; sign <= 1; sign += 2)
+        facet_through(list, "bezel", corner_of(edge, sign, 1, base), corner_of(edge, sign, params->table, top), tip);
     facet_through(list, "upper_girdle", corner_of(edge, -1, 1, base), corner_of(edge, 1, 1, base), tip);
     return top;
 }
 
-/* Up the middle of a side come a main, the chevrons and the lower girdle facet, each steeper by the same amount. */
+/* Adds one side's facets from the culet up to the girdle: a pavilion main facet, the pairs of chevron facets and the
+ * lower girdle facet. Along the middle of the side, the slope grows by the same step from each to the next. */
 static void add_pavilion_side(const proportions *params, side edge, double depth, facet_list *list) {
     int bands = (int)params->chevrons + 1;
     double base = -params->girdle / 2, band = (1 - params->lower_girdle) / bands, main_rise = depth / 2;
-    double steeper = (depth - main_rise) / (band * bands * (bands - 1) / 2 + params->lower_girdle * bands);
+    double rise_step = (depth - main_rise) / (band * bands * (bands - 1) / 2 + params->lower_girdle * bands);
     dvec3 left = corner_of(edge, 1, 1, base), right = corner_of(edge, -1, 1, base), low = {0, 0, base - depth};
     for (int i = 0; i < bands; i++) {
-        dvec3 high = low + at_height(edge.out, main_rise + steeper * i) * band;
+        dvec3 high = low + at_height(edge.out, main_rise + rise_step * i) * band;
         facet_through(list, i == 0 ? "pavilion" : "chevron", left, low, high);
         if (i > 0) facet_through(list, "chevron", right, low, high);
         low = high;

@@ -12,7 +12,7 @@
 #define SELFTEST_LOG2 5u
 #define SELFTEST_POW 6u
 #define SELFTEST_FRAME 7u
-#define SELFTEST_WARPS 8u
+#define SELFTEST_WARPS 8u /* the sampling warps of sample/warp.h */
 #define SELFTEST_FRESNEL 9u
 #define SELFTEST_THIN_FILM 10u
 #define SELFTEST_GGX 11u
@@ -40,7 +40,8 @@
 #define SELFTEST_SKY_PIXEL 33u
 #define SELFTEST_HIT 34u
 
-/* A case's inputs. `picks` holds the indices of a material, a texture, a medium and an optic of the scene. */
+/* A case's inputs. `picks` holds the indices of a material, a texture, a medium and an optic (a gem or a polarising
+ * sheet) of the scene. */
 STRUCT(selftest_inputs) {
     vec4 a, b, c;
     uvec4 picks;
