@@ -47,7 +47,7 @@ static const picture_row rows[] = {
     {GROUP_chunks, "spectral", spectral_scene, false},
     {GROUP_wavefront, "materials", materials_scene, false},
     {GROUP_wavefront, "inclusions", inclusions_scene, false},
-    /* This scene has FEATURE_CLEAR_SHADOWS, like the general kernel. */
+    /* This scene has FEATURE_TRANSPARENT_SHADOWS, like the general kernel. */
     {GROUP_specialisation, "materials", materials_scene, true},
     {GROUP_furnaces, "shell", shell_furnace, false},
     {GROUP_furnaces, "lambert", lambert_furnace, false},

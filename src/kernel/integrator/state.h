@@ -64,7 +64,7 @@
     BITS(uint, inner_events, 16u, 16u)            /* bounces in volumes and gems, which have their own limit */ \
     BITS(uint, glass_nee, 8u, 4u)                 /* a GLASS_NEE_ value */ \
     BITS(uint, primary_hit, 12u, 4u)              /* a PRIMARY_ value */ \
-    FIELD(uvec2, denoise_features, WORD_DENOISE_FEATURES, xy) \
+    FIELD(uvec2, denoise_features, WORD_DENOISE_FEATURES, xyzw) \
     FIELD(uint, pixel, WORD_RADIANCE, w)          /* y << 16 | x, in the full frame */ \
     BITS(bool, is_alive, IS_ALIVE_BIT, 1u) \
     BITS(bool, secondary_terminated, 2u, 1u)      /* dispersion has left the path with one wavelength */

@@ -73,14 +73,14 @@ KERNEL ray_query load_ray(SCENE_PARAM launch_data launch, uint slot, uint word) 
 /* How each type is converted to and from the lanes of a word. */
 #define ENCODE_bool(value) to_uint(value)
 #define ENCODE_uint(value) (value)
-#define ENCODE_uvec2(value) (value)
+#define ENCODE_uvec2(value) (value).xyxy /* fills the word, which spills less than zeros would */
 #define ENCODE_uvec4(value) (value)
 #define ENCODE_float(value) float_bits(value)
 #define ENCODE_vec3(value) word_of(value, 0u).xyz
 #define ENCODE_four_shorts(value) ((value).xy | (value).zw << 16u)
 #define DECODE_bool(bits) ((bits) != 0u)
 #define DECODE_uint(bits) (bits)
-#define DECODE_uvec2(bits) (bits)
+#define DECODE_uvec2(bits) (bits).xy
 #define DECODE_uvec4(bits) (bits)
 #define DECODE_float(bits) bits_float(bits)
 #define DECODE_vec3(bits) vector_in((bits).xyzz)
