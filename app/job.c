@@ -5,7 +5,6 @@
 #include "numbers.h"
 #include "progress.h"
 
-#define MAX_HEAD_SHADOW 90
 #define MIN_GAUGE_ERROR 1e-4
 
 /* Until the first progress report there is nothing to save, so Ctrl-C simply ends the process. */
@@ -44,7 +43,7 @@ rutile_job_desc job_from_request(const request *asked, rutile_job_kind kind) {
 }
 
 exit_status job_read_gauge_flags(const request *asked, rutile_gauge_desc *gauge) {
-    TRY(read_number("--head-shadow", asked->head_shadow, 0, MAX_HEAD_SHADOW, &gauge->head_shadow));
+    TRY(read_number("--head-shadow", asked->head_shadow, 0, RUTILE_MAX_HEAD_SHADOW, &gauge->head_shadow));
     return read_number("--error", asked->error, MIN_GAUGE_ERROR, 1, &gauge->error);
 }
 

@@ -32,7 +32,7 @@ static rutile_status check_gauge(const rutile_gauge_desc *desc, rutile_error *er
         TRY(check_range("tilt", desc->views[i].tilt, -180, 180, error));
         TRY(check_range("azimuth", desc->views[i].azimuth, -MAX_DEGREES, MAX_DEGREES, error));
     }
-    TRY(check_range("head_shadow", desc->head_shadow, 0, 90, error));
+    TRY(check_range("head_shadow", desc->head_shadow, 0, RUTILE_MAX_HEAD_SHADOW, error));
     return check_range("error", desc->error, MIN_ERROR, 1, error);
 }
 

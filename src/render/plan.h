@@ -17,10 +17,6 @@ typedef struct work_plan {
     uint32_t next_row;             /* the first row not yet planned; 0 between passes */
 } work_plan;
 
-static inline bool plan_is_done(const work_plan *plan) {
-    return plan->next_row == 0 && plan->pass_end == plan->samples;
-}
-
 /* The next unit, of about `paths` paths but at least a row. */
 work_unit plan_next(work_plan *plan, double paths);
 

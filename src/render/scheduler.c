@@ -43,7 +43,7 @@ static void plan_round(scheduler *s, uint32_t start) {
     work_unit own = s->job.film->pixels.window;
     s->round_start = start;
     s->waiting.count = 0;
-    s->plan = (work_plan){.window = {own.x, own.y, own.width, own.height},
+    s->plan = (work_plan){.window = window_of_area(own),
                           .samples = s->is_probing ? 1 : adaptive_round_end(s->job.desc, start),
                           .pass_start = start,
                           .pass_end = start};

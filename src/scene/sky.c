@@ -29,8 +29,12 @@ static rutile_status check_adjustment(float strength, float rotation, rutile_err
 static rutile_status check_sky(const rutile_sky_desc *desc, rutile_error *error) {
     TRY(check_range("the sky's kind", (float)desc->kind, RUTILE_SKY_AUTO, RUTILE_SKY_JEWELLER, error));
     const field_range fields[] = {
-        FIELD(desc, color, 0, MAX_BRIGHTNESS), FIELD(desc, cap, 0, INFINITY),  FIELD(desc, balance, 0, 1),
-        FIELD(desc, mean, 0, MAX_BRIGHTNESS),  FIELD(desc, toward, -FAR, FAR), FIELD(desc, head_shadow, 0, 90),
+        FIELD(desc, color, 0, MAX_BRIGHTNESS),
+        FIELD(desc, cap, 0, INFINITY),
+        FIELD(desc, balance, 0, 1),
+        FIELD(desc, mean, 0, MAX_BRIGHTNESS),
+        FIELD(desc, toward, -FAR, FAR),
+        FIELD(desc, head_shadow, 0, RUTILE_MAX_HEAD_SHADOW),
     };
     TRY(check_fields(fields, COUNT_OF(fields), error));
     TRY(check_temperature(desc->temperature, error));

@@ -6,6 +6,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+static bool plan_is_done(const work_plan *plan) { return plan->next_row == 0 && plan->pass_end == plan->samples; }
+
 static void check_coverage(rutile_window window, uint32_t samples, float min_paths, float most_paths) {
     uint32_t *taken = array_zeroed((size_t)window.width * window.height, sizeof *taken);
     assert_non_null(taken);

@@ -173,7 +173,7 @@ static const file_key keys_of_sky[] = {
     {"layer", .type = KEY_ENTRIES, .kinds = 1u << MIX},
     {"color", COLOR(sky.color, MAX_BRIGHTNESS), .kinds = 1u << UNIFORM},
     {"toward", VECTOR(toward), .kinds = LIGHTING_MODELS},
-    {"head_shadow", FLOATS(sky.head_shadow, 0, 90), .kinds = LIGHTING_MODELS},
+    {"head_shadow", FLOATS(sky.head_shadow, 0, RUTILE_MAX_HEAD_SHADOW), .kinds = LIGHTING_MODELS},
 };
 const key_table toml_sky_keys = KEY_TABLE_OF("[sky]", keys_of_sky);
 
