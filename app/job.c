@@ -5,8 +5,6 @@
 #include "numbers.h"
 #include "progress.h"
 
-#define MIN_GAUGE_ERROR 1e-4
-
 /* Until the first progress report there is nothing to save, so Ctrl-C simply ends the process. */
 static bool on_progress(const rutile_progress *progress, void *user) {
     (void)user;
@@ -44,7 +42,7 @@ rutile_job_desc job_from_request(const request *asked, rutile_job_kind kind) {
 
 exit_status job_read_gauge_flags(const request *asked, rutile_gauge_desc *gauge) {
     TRY(read_number("--head-shadow", asked->head_shadow, 0, RUTILE_MAX_HEAD_SHADOW, &gauge->head_shadow));
-    return read_number("--error", asked->error, MIN_GAUGE_ERROR, 1, &gauge->error);
+    return read_number("--error", asked->error, RUTILE_MIN_GAUGE_ERROR, 1, &gauge->error);
 }
 
 exit_status job_run(const request *asked, rutile_job_desc desc) {

@@ -9,6 +9,7 @@ RUTILE_BEGIN_C
 
 #define RUTILE_MAX_GAUGE_VIEWS 8192u
 #define RUTILE_MAX_HEAD_SHADOW 90 /* degrees */
+#define RUTILE_MIN_GAUGE_ERROR 1e-4
 
 /* A viewing direction, in degrees. The eye is tilted from +Y by `tilt`: towards +Z at azimuth 0, and towards +X at 90.
  * The lighting turns with the eye. */

@@ -11,7 +11,6 @@
 #include <string.h>
 
 #define SCINTILLATION_TILT 1.0f /* degrees */
-#define MIN_ERROR 1e-4f
 
 /* Samples per pixel. The maximum keeps the 32-bit counters from overflowing. */
 enum { FIRST_SAMPLES = 16, MAX_SAMPLES = 65536 };
@@ -33,7 +32,7 @@ static rutile_status check_gauge(const rutile_gauge_desc *desc, rutile_error *er
         TRY(check_range("azimuth", desc->views[i].azimuth, -MAX_DEGREES, MAX_DEGREES, error));
     }
     TRY(check_range("head_shadow", desc->head_shadow, 0, RUTILE_MAX_HEAD_SHADOW, error));
-    return check_range("error", desc->error, MIN_ERROR, 1, error);
+    return check_range("error", desc->error, (float)RUTILE_MIN_GAUGE_ERROR, 1, error);
 }
 
 static bool list_rows(gauge_run *run) {
