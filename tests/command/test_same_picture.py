@@ -9,7 +9,7 @@ from tests.command.running import BUILD, HANG_SECONDS, rutile
 
 SCENE = """format = 1
 render = { exposure = 0.5, view = "agx", background = "#204060" }
-object = [{ shape = "sphere", radius = 0.002, position = [0.006, 0, 0] }, { cut = "oval" }]
+object = [{ shape = "sphere", radius = 0.002, at = [0.006, 0, 0] }, { cut = "oval" }]
 """
 
 
