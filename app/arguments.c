@@ -7,7 +7,7 @@
 
 static bool looks_like_flag(const char *word) { return word[0] == '-' && word[1] != '\0'; }
 
-/* A word that was cut short is as near as one with a single slip. */
+/* Edit distance, but a prefix of the known name counts as one edit. */
 static size_t distance(const char *word, const char *known) {
     return strncmp(word, known, strlen(word)) == 0 ? 1 : rutile_name_distance(word, known);
 }
@@ -16,7 +16,7 @@ static const char *nearer_to(const char *word, const char *best, const char *oth
     return !best || distance(word, other) < distance(word, best) ? other : best;
 }
 
-/* Whether it is the first of two words of some command, as `gem` is. */
+/* Whether the word starts a two-word command, as `gem` does. */
 static bool is_group(const char *word) {
     size_t length = strlen(word);
     for (const command *row = commands; row->name; row++)
@@ -24,7 +24,7 @@ static bool is_group(const char *word) {
     return false;
 }
 
-/* Without a name, it finds the table's last row. */
+/* For a NULL name, finds the table's last row, which is `rutile` without a command. */
 static exit_status find_command(const char *name, const command **found) {
     const char *nearest = NULL;
     for (*found = commands; (*found)->name; ++*found) {
@@ -62,14 +62,14 @@ static exit_status find_flag(const char *word, const command *chosen, const flag
     return FAIL(EXIT_BAD_INPUT, "unknown flag %s; the nearest is %s", word, nearest);
 }
 
-/* Moves `*word` on if the value is a word of its own. */
+/* Advances `*word` if the flag's value is the next word. */
 static exit_status read_flag(char ***word, const command *chosen, request *asked) {
     char *text = **word;
     const char *name = strsep(&text, "=");
     const flag *known;
     TRY(find_flag(name, chosen, &known));
     if (!known->value && text) return FAIL(EXIT_BAD_INPUT, "%s takes no value", name);
-    /* A value may start with one dash, as a negative number does. Two mean that it was left out. */
+    /* A value may start with one dash, as a negative number does. A word with two dashes is the next flag. */
     if (known->value && !text && (*word)[1] && strncmp((*word)[1], "--", 2) != 0) text = *++*word;
     if (known->value && !(text && *text)) return FAIL(EXIT_BAD_INPUT, "%s needs a value: %s", name, known->value);
     return known->read(known, text, asked);

@@ -32,11 +32,11 @@ typedef struct command {
     exit_status (*run)(const request *asked);
 } command;
 
-/* It ends with a row that has no name, which stands for `rutile` with flags alone. */
+/* The table ends with a row that has no name, which stands for `rutile` without a command. */
 extern const command commands[];
 
 exit_status run_render(const request *asked);
-/* The same in a session of the caller's, which may be NULL. */
+/* Like run_render, but in the caller's session, which may be NULL. */
 exit_status render_in_session(const request *asked, rutile_session *session);
 
 exit_status run_merge(const request *asked);

@@ -3,7 +3,7 @@
 #include "json.h"
 #include "text.h"
 
-/* Two lists, so that a script may take any id of `devices` as it is. */
+/* Unusable devices are listed apart, so a script can pass any id in `devices` to --device. */
 static json_t *devices_json(const rutile_device_list *list) {
     json_t *usable = json_array(), *unusable = json_array();
     const rutile_device_info *device;

@@ -15,7 +15,7 @@ typedef struct flag {
     const char *help;
 } flag;
 
-/* It ends with a row that has no commands. A name may have several rows, for different commands. */
+/* The table ends with a row that has no commands. A name may have several rows, for different commands. */
 const flag *flags_table(void);
 
 #endif

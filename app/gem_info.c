@@ -9,7 +9,7 @@
 #define CARATS_PER_GRAM 5
 #define CENTIMETRES_PER_METRE 100
 
-/* The cut in a gem, at a size. */
+/* The weight of the cut in one gem material at one width. */
 typedef struct weighing {
     const rutile_gem_desc *gem; /* may be NULL */
     double width;               /* metres */
@@ -32,7 +32,7 @@ static exit_status weigh(const request *asked, const rutile_cut_info *info, weig
     return EXIT_DONE;
 }
 
-/* Each once, in the order of the facets. */
+/* The distinct facet names, in the order of the facets. */
 static json_t *facet_names_json(const rutile_cut_info *info) {
     json_t *names = json_array(), *seen = json_object();
     for (const rutile_facet *facet = info->facets; facet < info->facets + info->facet_count; facet++) {
@@ -66,7 +66,7 @@ static void print_facet_names(const rutile_cut_info *info) {
 }
 
 static void print_cut(const rutile_cut_info *info, const weighing *stone) {
-    double centroid[3]; /* without the residue of rounding */
+    double centroid[3]; /* rounded, so that a symmetric cut shows 0 */
     for (int axis = 0; axis < 3; axis++)
         centroid[axis] = fabs(info->centroid[axis]) < 1e-7 * info->width ? 0 : info->centroid[axis];
     fputs("title     ", stdout);

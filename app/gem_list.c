@@ -8,7 +8,8 @@
 #define B_LINE 686.7
 #define G_LINE 430.8
 
-/* As gemmologists quote them. The index and its dispersion are of the ordinary ray, or of beta. */
+/* A gem's optical constants as gemmologists quote them. The index and dispersion are those of the ordinary ray, or of
+ * the beta axis in a biaxial crystal. */
 typedef struct gem_figures {
     const char *optic_class;
     double index, birefringence, dispersion;

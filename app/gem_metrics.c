@@ -9,17 +9,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define USUAL_ERROR 0.002f
+#define DEFAULT_ERROR 0.002f
 
-/* Nobody looks at a stone from exactly above, where even quartz returns its light. */
-#define HELD_TILT 30.0
+/* The default metrics are a mean of views up to this tilt, in degrees. From exactly above, even quartz looks brilliant.
+ */
+#define MEAN_MAX_TILT 30.0
 #define GOLDEN_ANGLE 137.507764
-enum { HELD_VIEWS = 32 };
+enum { MEAN_VIEWS = 32 };
 
-static void spread_views(rutile_gauge_view views[HELD_VIEWS]) {
-    for (int i = 0; i < HELD_VIEWS; i++)
-        views[i] =
-            (rutile_gauge_view){(float)(HELD_TILT * sqrt((i + 0.5) / HELD_VIEWS)), (float)fmod(GOLDEN_ANGLE * i, 360)};
+static void spread_views(rutile_gauge_view views[MEAN_VIEWS]) {
+    for (int i = 0; i < MEAN_VIEWS; i++)
+        views[i] = (rutile_gauge_view){(float)(MEAN_MAX_TILT * sqrt((i + 0.5) / MEAN_VIEWS)),
+                                       (float)fmod(GOLDEN_ANGLE * i, 360)};
 }
 
 static rutile_figure mean_figure(const rutile_gauging *gauging, uint32_t views, uint32_t metric) {
@@ -80,14 +81,14 @@ static void on_curves(const rutile_curves *curves, void *as_json) {
 }
 
 exit_status run_gem_metrics(const request *asked) {
-    rutile_gauge_view views[HELD_VIEWS] = {0};
+    rutile_gauge_view views[MEAN_VIEWS] = {0};
     TRY(read_number("--tilt", asked->tilts, -MAX_TILT, MAX_TILT, &views[0].tilt));
     TRY(read_number("--azimuth", asked->azimuths, -MAX_AZIMUTH, MAX_AZIMUTH, &views[0].azimuth));
     rutile_gauge_desc desc = rutile_gauge_defaults();
-    desc.view_count = asked->tilts || asked->azimuths ? 1 : HELD_VIEWS;
+    desc.view_count = asked->tilts || asked->azimuths ? 1 : MEAN_VIEWS;
     if (desc.view_count > 1) spread_views(views);
     desc.views = views;
-    desc.error = USUAL_ERROR;
+    desc.error = DEFAULT_ERROR;
     TRY(job_read_gauge_flags(asked, &desc));
     /* The error that was asked for is that of the mean, so each view may have a larger one. */
     desc.error = fminf(desc.error * sqrtf((float)desc.view_count), 1);

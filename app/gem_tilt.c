@@ -8,19 +8,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define USUAL_TILTS "-90,90"
-#define USUAL_AZIMUTHS "0,45,90,135"
+#define DEFAULT_TILTS "-90,90"
+#define DEFAULT_AZIMUTHS "0,45,90,135"
 
 /* `views` has room for RUTILE_MAX_GAUGE_VIEWS. */
 static exit_status list_views(const request *asked, rutile_gauge_view *views, rutile_curves *figures) {
     double tilts[3] = {0, 0, 1}, azimuths[RUTILE_MAX_AZIMUTHS];
-    size_t given = scan_numbers(asked->tilts ? asked->tilts : USUAL_TILTS, 2 * MAX_TILT, 3, tilts);
+    size_t given = scan_numbers(asked->tilts ? asked->tilts : DEFAULT_TILTS, 2 * MAX_TILT, 3, tilts);
     double from = tilts[0], to = tilts[1], step = tilts[2];
     if (given < 2 || from < -MAX_TILT || to < from || to > MAX_TILT || step <= 0)
         return FAIL(EXIT_BAD_INPUT, "--tilts '%s': expected FROM,TO[,STEP] in degrees, rising within %d to %d",
                     asked->tilts, -MAX_TILT, MAX_TILT);
     size_t azimuth_count =
-        scan_numbers(asked->azimuths ? asked->azimuths : USUAL_AZIMUTHS, MAX_AZIMUTH, RUTILE_MAX_AZIMUTHS, azimuths);
+        scan_numbers(asked->azimuths ? asked->azimuths : DEFAULT_AZIMUTHS, MAX_AZIMUTH, RUTILE_MAX_AZIMUTHS, azimuths);
     if (azimuth_count == 0)
         return FAIL(EXIT_BAD_INPUT, "--azimuths '%s': expected up to %u angles from %d to %d, between commas",
                     asked->azimuths, RUTILE_MAX_AZIMUTHS, -MAX_AZIMUTH, MAX_AZIMUTH);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* With a backslash before each of `special`. */
+/* Prints the text with a backslash before each character that is in `special`. */
 static void print_escaped(const char *text, const char *special) {
     for (; *text; text++) {
         if (strchr(special, *text)) putchar('\\');
@@ -40,7 +40,7 @@ static void print_man_page(void) {
 
 /* ---- Completions ---- */
 
-/* Of a value such as "FILE|studio|cuda[:N]", the words that can be typed as they stand. */
+/* Prints those choices of a value that are literal words, such as studio, and not FILE. */
 static void print_choices(const char *value) {
     for (const char *word = value; *word; word += strcspn(word, "|"), word += *word == '|')
         if (strchr(value, '|') && (islower(*word) || isdigit(*word))) printf(" %.*s", (int)strcspn(word, "|[="), word);

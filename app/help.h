@@ -15,7 +15,7 @@ void help_print_version(void);
 typedef void row_printer(const char *name, const char *value, const char *help);
 row_printer help_print_row;
 
-/* The commands, and then the flags of each under a heading. */
+/* help_print_overview prints the commands, and then each command's flags under a heading. */
 typedef void heading_printer(const char *title);
 void help_print_overview(heading_printer *heading, row_printer *print);
 

@@ -18,21 +18,22 @@ json_t *json_append_texts(json_t *array, const char *const *texts, uint32_t coun
     return array;
 }
 
-/* In ASCII, because a terminal obeys some control characters that JSON would let through. */
-static char *spell_out(json_t *document) {
+/* Serialises and releases the document. The text is ASCII, because JSON allows some control characters that a terminal
+ * obeys. */
+static char *serialise(json_t *document) {
     char *text = json_dumps(document, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
     json_decref(document);
     return allocated(text);
 }
 
 void json_print(json_t *document) {
-    char *text = spell_out(document);
+    char *text = serialise(document);
     puts(text);
     free(text);
 }
 
 exit_status json_save(json_t *document, const char *path) {
-    char *text = spell_out(document);
+    char *text = serialise(document);
     size_t length = strlen(text);
     text[length] = '\n';
     rutile_error error;

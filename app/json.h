@@ -1,4 +1,4 @@
-/* JSON for scripts. */
+/* JSON output. */
 #ifndef APP_JSON_H
 #define APP_JSON_H
 
@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* A string from any bytes. */
+/* A JSON string. Text that is not valid UTF-8 is escaped as by text_printable. */
 json_t *json_text(const char *text);
 
 /* Adds strings to an array, and returns that array. */

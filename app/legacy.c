@@ -71,8 +71,8 @@ static exit_status render_picture(const legacy_line *line, request *asked) {
     return run_render(asked);
 }
 
-/* So that a bad one is refused before any worker is waited for. */
-static exit_status try_scene(const request *asked) {
+/* Loads the scene once, so that a bad file is refused before the wait for workers. */
+static exit_status check_scene_loads(const request *asked) {
     rutile_scene *scene;
     rutile_error error;
     TRY(checked(rutile_scene_open(asked->input, asked->settings, &scene, &error), &error));
@@ -81,7 +81,7 @@ static exit_status try_scene(const request *asked) {
 }
 
 /* The port comes from --server or from --listen. */
-static exit_status spell_listening_address(const legacy_line *line, char address[RUTILE_ADDRESS_SIZE]) {
+static exit_status format_listening_address(const legacy_line *line, char address[RUTILE_ADDRESS_SIZE]) {
     const char *listen = line->listen ? line->listen : "";
     char host[RUTILE_HOST_SIZE];
     uint16_t port = line->port, own_port;
@@ -97,15 +97,15 @@ static exit_status spell_listening_address(const legacy_line *line, char address
 
 static exit_status serve_scene(const legacy_line *line, request *asked) {
     char address[RUTILE_ADDRESS_SIZE];
-    TRY(spell_listening_address(line, address));
-    if (asked->input) TRY(try_scene(asked));
+    TRY(format_listening_address(line, address));
+    if (asked->input) TRY(check_scene_loads(asked));
     add_picture(line, "rutile serve -o", asked);
     request own = *asked;
     own.cluster = (cluster_request){.listen = address, .insecure = true, .is_legacy = true};
     return run_serve(&own);
 }
 
-/* As in the original, a SCENE is of no use here. */
+/* A SCENE is ignored here, as in the original ray tracer. */
 static exit_status join_server(const legacy_line *line, request *asked) {
     char address[RUTILE_ADDRESS_SIZE];
     rutile_format_address(line->host, line->port, address);
@@ -136,7 +136,7 @@ static bool starts_a_command(const char *word) {
     return false;
 }
 
-bool legacy_takes(char **words) {
+bool legacy_is_command_line(char **words) {
     if (*words && starts_a_command(*words)) return false;
     for (; *words; words++)
         if (mode_of(*words) || strcmp(*words, "-h") == 0 || strcmp(*words, "-v") == 0) return true;

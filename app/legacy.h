@@ -4,11 +4,11 @@
 
 #include <stdbool.h>
 
-/* Whether a command line is of that kind: it has one of that program's flags, and starts with no command of ours.
- * `words` is argv after the program's name. */
-bool legacy_takes(char **words);
+/* Whether the command line has one of the original's flags and starts with no Rutile command. `words` is argv after the
+ * program's name. */
+bool legacy_is_command_line(char **words);
 
-/* Gives the exit status. */
+/* Returns the exit status. */
 int legacy_run(int argc, char **argv);
 
 #endif

@@ -1,5 +1,7 @@
-/* The rutile command. It uses the library through its public header alone. */
+/* The entry point of the rutile command. */
 #include "legacy.h"
 #include "program.h"
 
-int main(int argc, char **argv) { return legacy_takes(argv + 1) ? legacy_run(argc, argv) : program_run(argc, argv); }
+int main(int argc, char **argv) {
+    return legacy_is_command_line(argv + 1) ? legacy_run(argc, argv) : program_run(argc, argv);
+}

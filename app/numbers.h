@@ -1,13 +1,13 @@
-/* Numbers in those flags that are the command's own. */
+/* Parses the numbers of flags that are not library options. */
 #ifndef NUMBERS_H
 #define NUMBERS_H
 
 #include "report.h"
 
-/* From 1 to `most` numbers between commas, none of them beyond `limit` either way. Returns their count, or else 0. */
+/* Parses up to `most` comma-separated numbers within -limit..limit. Returns their count, or 0 for bad text. */
 size_t scan_numbers(const char *text, double limit, uint32_t most, double *numbers);
 
-/* Without text, the number stays. */
+/* Each reports a value that is out of range. If `text` is NULL, `*number` is unchanged. */
 exit_status read_number(const char *flag, const char *text, double least, double most, float *number);
 exit_status read_count(const char *flag, const char *text, uint32_t least, uint32_t most, uint32_t *number);
 

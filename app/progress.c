@@ -16,7 +16,7 @@ enum { BAR_CELLS = sizeof FULL_BAR - 1, FIGURES_WIDTH = 28 };
 /* Cluster events erase the bar from other threads. */
 static atomic_bool is_drawn;
 
-static void spell_time_left(double seconds_left, char *text, size_t size) {
+static void format_time_left(double seconds_left, char *text, size_t size) {
     long seconds = lround(ceil(seconds_left)), minutes = seconds / 60;
     if (seconds_left < 0)
         snprintf(text, size, "preparing");
@@ -31,10 +31,10 @@ void progress_draw(const rutile_progress *progress) {
     if (columns == 0) return;
     int cells = MIN(MAX(columns - FIGURES_WIDTH, 0), BAR_CELLS);
     char time_left[64], line[160];
-    spell_time_left(progress->seconds_left, time_left, sizeof time_left);
+    format_time_left(progress->seconds_left, time_left, sizeof time_left);
     snprintf(line, sizeof line, "[%-*.*s] %3d%%  %s", cells, (int)(cells * progress->fraction), FULL_BAR,
              (int)(100 * progress->fraction), time_left);
-    /* A line that wrapped could not be drawn over. */
+    /* The line is cut to the terminal's width, since a carriage return only goes back one row. */
     fprintf(stderr, "\r%.*s" CLEAR_TO_END, columns - 1, line);
     is_drawn = true;
 }

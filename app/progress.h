@@ -1,4 +1,4 @@
-/* A line on standard error that follows a render. Both functions do nothing unless that is a terminal. */
+/* The progress bar. It is drawn only when standard error is a terminal. */
 #ifndef APP_PROGRESS_H
 #define APP_PROGRESS_H
 
@@ -7,7 +7,7 @@
 void progress_draw(const rutile_progress *progress);
 void progress_erase(void);
 
-/* In the bar's place. */
+/* Erases the bar and prints the event's message. */
 void progress_report_event(const rutile_cluster_event *event, void *user);
 
 #endif

@@ -25,7 +25,7 @@ exit_status exit_status_of(rutile_status status);
 /* Reports the outcome of a library call, if it failed. */
 exit_status checked(rutile_status status, const rutile_error *error);
 
-/* The command's own allocations are small, so it just ends when one fails. */
+/* Returns `memory`, or ends the process if that is NULL. The command's own allocations are all small. */
 __attribute__((returns_nonnull)) void *allocated(void *memory);
 
 #endif

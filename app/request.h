@@ -1,4 +1,5 @@
-/* What a command line asks for. Its strings are those of argv. */
+/* A parsed command line. Its strings point into argv, but for the names of AOVs and proportions, which are from malloc.
+ */
 #ifndef APP_REQUEST_H
 #define APP_REQUEST_H
 

@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-#define GATHERING_SECONDS 10.0
+#define FIRST_WORKER_SECONDS 10.0
 
 enum { MAX_LATE_MS = 86400000 };
 #define POLL_SECONDS 0.1
@@ -21,12 +21,12 @@ static void report_how_to_join(const rutile_server_status *status, const char *m
     free(line);
 }
 
-/* The original starts when its user says so. Without a window, the first worker stands in for that. */
-static exit_status gather(const request *asked, rutile_server *server) {
-    double end = seconds_now() + GATHERING_SECONDS;
+/* The original ray tracer starts when its user tells it to. This waits for the first worker instead. */
+static exit_status wait_for_first_worker(const request *asked, rutile_server *server) {
+    double end = seconds_now() + FIRST_WORKER_SECONDS;
     interrupt_catch();
     if (asked->input)
-        report("the render starts when a worker joins, or in %.0f seconds", GATHERING_SECONDS);
+        report("the render starts when a worker joins, or in %.0f seconds", FIRST_WORKER_SECONDS);
     else
         report("there is no scene to render; Ctrl-C ends the server");
     for (bool is_time = false; !is_time && !interrupt_came(); sleep_seconds(POLL_SECONDS)) {
@@ -48,7 +48,7 @@ static exit_status serve(const request *asked, rutile_server *server, const char
         report("without a secret only this machine can connect; --listen 0.0.0.0:%u lets in every other", status->port);
     if (made_secret) report_how_to_join(status, made_secret);
     rutile_server_status_destroy(status);
-    if (asked->cluster.is_legacy) TRY(gather(asked, server));
+    if (asked->cluster.is_legacy) TRY(wait_for_first_worker(asked, server));
     if (!asked->input) return EXIT_DONE;
 
     rutile_session *session;

@@ -4,7 +4,7 @@
 
 #include <rutile/rutile.h>
 
-/* For a shell on another machine. To be freed. */
+/* The command line with which a worker joins this server. The caller frees it. */
 char *serving_join_command(const rutile_server_status *status, const char *secret);
 
 #endif

@@ -7,7 +7,7 @@
 
 enum { RECORD_SCHEMA = 1 };
 
-/* ---- Words ---- */
+/* ---- Text ---- */
 
 static void print_ulps(const rutile_ulp_result *r) {
     printf("%-16s %-25s %7u %10u %6u %10u %7.0e %6u %7u  %s%s%s\n", r->group, r->label, r->comparisons,

@@ -1,4 +1,4 @@
-/* What rutile verify found, in words and as a record. */
+/* Prints the result of rutile verify, or makes a JSON record of it. */
 #ifndef APP_VERDICT_H
 #define APP_VERDICT_H
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Gives the number of failures. */
+/* Returns the number of failures. */
 static uint64_t print_checks(const rutile_checks *checks) {
     uint64_t failures = 0;
     printf("%-18s %-28s %6s %9s %9s\n", "group", "check", "rows", "worst", "of limit");
@@ -34,12 +34,12 @@ static exit_status verify_optics(const char *folder) {
     return failures == 0 ? EXIT_DONE : FAIL(EXIT_FAILED, "%" PRIu64 " comparisons failed", failures);
 }
 
-static exit_status judge(const rutile_verdict *verdict) {
+static exit_status verdict_status(const rutile_verdict *verdict) {
     if (verdict->problem) return FAIL(EXIT_FAILED, "%s", verdict->problem);
     return verdict->passed ? EXIT_DONE : FAIL(EXIT_FAILED, "%s failed", verdict->device);
 }
 
-/* `optics` is how those rows fared, if any were asked for. */
+/* `optics` is the result of the --optics checks, or EXIT_DONE if there were none. */
 static exit_status verify_device(const request *asked, const char *device, exit_status optics) {
     rutile_render_desc options = rutile_render_defaults();
     rutile_settings_fill_render(asked->settings, &options);
@@ -53,7 +53,7 @@ static exit_status verify_device(const request *asked, const char *device, exit_
     rutile_error error;
     TRY(checked(rutile_verify(&desc, &verdict, &error), &error));
     verdict_print(verdict);
-    exit_status status = judge(verdict);
+    exit_status status = verdict_status(verdict);
     rutile_group_result rows = {"optics", optics == EXIT_DONE};
     if (asked->record)
         status = json_save(verdict_record(verdict, &desc, asked->date, asked->optics ? &rows : NULL), asked->record)

@@ -13,7 +13,7 @@
 
 enum { MAX_CACHE_MB = 1 << 24, MAX_CLIENTS = 32 };
 
-/* One for each device. */
+/* The workers of this process, one for each device. */
 typedef struct client_list {
     rutile_client *items[MAX_CLIENTS];
     work_log logs[MAX_CLIENTS];
@@ -31,7 +31,7 @@ static exit_status start_clients(rutile_client_desc desc, char *devices, client_
     return EXIT_DONE;
 }
 
-/* The first failure ends them all. */
+/* Logs the workers' activity until they end. The first failure ends them all. */
 static exit_status watch_clients(client_list *clients) {
     for (size_t at_work = clients->count; at_work > 0 && !interrupt_came();) {
         at_work = 0;

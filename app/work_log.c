@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-#define IDLE_SECONDS 2.0      /* without work, after which a job is over */
-#define PROGRESS_SECONDS 60.0 /* between two lines about one job */
+#define IDLE_SECONDS 2.0      /* a job counts as over after this long without work */
+#define PROGRESS_SECONDS 60.0 /* between two progress lines of one job */
 
 static void report_tracing(work_log *log, const rutile_client_status *status, double now) {
     if (log->phase != WORK_TRACING) {

@@ -7,17 +7,17 @@
 
 typedef enum work_phase { WORK_CONNECTING, WORK_WAITING, WORK_RECEIVING, WORK_TRACING } work_phase;
 
-/* For one device. It starts zeroed. */
+/* The log of one device. A zeroed one is new. */
 typedef struct work_log {
-    work_phase phase;       /* that was last reported */
+    work_phase phase;       /* as last reported */
     uint64_t scenes, paths; /* in the last status */
-    uint64_t paths_before;  /* this job */
+    uint64_t paths_before;  /* the count of paths when this job began */
     double started_at, busy_at, reported_at;
 } work_log;
 
 void work_log_update(work_log *log, const rutile_client_status *status);
 
-/* Sums up the job in hand, if there is one. */
+/* Prints a summary of the current job, if there is one. */
 void work_log_end_job(work_log *log, const rutile_client_status *status);
 
 #endif

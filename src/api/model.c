@@ -1,4 +1,4 @@
-/* The public functions that bring files into a scene, and dress what they hold. */
+/* The public functions that load models into a scene, place them and change their materials. */
 #include "api/descs.h"
 #include "formats/formats.h"
 #include "formats/image/udim.h"

@@ -1,4 +1,4 @@
-/* The public functions that turn letterings into pixels. */
+/* The public functions that rasterise text into overlays and images. */
 #include "api/descs.h"
 #include "base/error.h"
 #include "scene/defaults.h"

@@ -16,7 +16,7 @@ rutile_status rutile_scene_adjust_sky(rutile_scene *scene, float strength, float
 rutile_status rutile_daylight_sun(const rutile_daylight_desc *desc, rutile_light_desc *light, double matrix[16],
                                   rutile_error *error) {
     TRY(processor_check(error));
-    COMPLETE_DESC(light, light, checked); /* for its size */
+    COMPLETE_DESC(light, light, checked); /* only to check its struct_size */
     sky_sun sun;
     TRY(daylight_sun(desc, &sun, error));
     desc_copy_out(&sun.light, light);

@@ -14,7 +14,7 @@ enum { PANEL_WIDTH = 300, PANEL_HEIGHT = 200, ACROSS = 364, DOWN = 284, LEFT = 6
 enum { WIDTH = LEFT + COLUMNS * ACROSS - 32, HEIGHT = TOP + ROWS * DOWN - 20 };
 enum { TITLE_CHARACTERS = 72, COLORS = 8 };
 
-/* Okabe and Ito's, which the colour-blind can tell apart, with a grey for their yellow. Further curves are dashed. */
+/* Okabe and Ito's palette for colour-blind readers, with grey in place of yellow. Further curves are dashed. */
 static const char *const colors[COLORS] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7",
                                            "#d55e00", "#56b4e9", "#000000", "#999999"};
 static const char *const dashes[RUTILE_MAX_AZIMUTHS / COLORS] = {"none", "7 4", "2 3"};
@@ -43,7 +43,7 @@ typedef struct axis {
     double low, high, step;
 } axis;
 
-/* The least of the steps that has at most `most` to the span. */
+/* The smallest of `steps` that divides the span into at most `most` intervals. */
 static double step_for(double span, const double *steps, int most) {
     while (steps[1] > 0 && span > *steps * most) steps++;
     return *steps;
@@ -68,7 +68,7 @@ static axis value_axis(const rutile_curves *figures, rutile_metric metric) {
 static double x_of(axis tilts, double tilt) { return PANEL_WIDTH * (tilt - tilts.low) / (tilts.high - tilts.low); }
 static double y_of(axis values, double value) { return PANEL_HEIGHT * (1 - value / values.high); }
 
-/* The slack keeps a tick that is at an end, but for rounding. */
+/* The tolerance keeps a tick at the axis's end that rounding would put just outside. */
 static long first_tick(axis along) { return lround(ceil(along.low / along.step - 1e-3)); }
 static long last_tick(axis along) { return lround(floor(along.high / along.step + 1e-3)); }
 
@@ -144,14 +144,14 @@ static void write_curve(const rutile_curves *figures, uint32_t line, rutile_metr
 }
 
 /* The caller closes the group. */
-static void open_place(int place, const char *heading, FILE *file) {
+static void open_panel(int place, const char *heading, FILE *file) {
     fprintf(file, "<g transform='translate(%d %d)'>\n", LEFT + place % COLUMNS * ACROSS, TOP + place / COLUMNS * DOWN);
     fprintf(file, "<text y='-12' font-size='14' font-weight='bold' fill='" INK "'>%s</text>\n", heading);
 }
 
 static void write_panel(const rutile_curves *figures, rutile_metric metric, FILE *file) {
     axis tilts = tilt_axis(figures), values = value_axis(figures, metric);
-    open_place((int)metric, rutile_metric_name(metric), file);
+    open_panel((int)metric, rutile_metric_name(metric), file);
     write_grid(tilts, values, file);
     for (uint32_t line = 0; line < line_count(figures); line++) write_curve(figures, line, metric, tilts, values, file);
     fputs("</g>\n", file);
@@ -167,7 +167,7 @@ static double worst_error(const rutile_curves *figures) {
 }
 
 static void write_legend(const rutile_curves *figures, FILE *file) {
-    open_place(PANELS, compares_gems(figures) ? "gem" : "azimuth", file);
+    open_panel(PANELS, compares_gems(figures) ? "gem" : "azimuth", file);
     for (uint32_t line = 0; line < line_count(figures); line++) {
         uint32_t x = line / COLORS * (compares_gems(figures) ? 130 : 100), y = 12 + line % COLORS * 22;
         open_line(line, 2.5, file);

@@ -63,7 +63,7 @@ static bool is_curves(const char *path) {
     return strncmp(head, CSV_FIRST_COLUMNS, strlen(CSV_FIRST_COLUMNS)) == 0;
 }
 
-/* What is wrong with the file that is there, or NULL. */
+/* Says why the existing file is not of the output's kind, or returns NULL if it is. */
 static const char *mismatch(const planned_file *file) {
     switch (file->kind) {
     case KIND_STATS: return is_own_json(file->path, "film_hash") ? NULL : "a file that is not Rutile's statistics";

@@ -54,7 +54,7 @@ rutile_status guard_reserve(output_guard *guard, const planned_file *file, const
  * only once an existing file is in the way. */
 rutile_status guard_check(output_guard *guard, const planned_file *file, rutile_error *error);
 
-/* Whether a write would replace anything: streams and empty files hold nothing to lose. */
+/* Whether a write would destroy data. Streams and empty files hold none. */
 bool guard_has_content(const char *path);
 
 #endif

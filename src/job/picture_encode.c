@@ -1,4 +1,4 @@
-/* The public functions that take a picture through its finish to the bytes of a file. */
+/* The public functions that finish a picture (exposure, view transform, overlays) and encode it in a file format. */
 #include "base/error.h"
 #include "finish/finish.h"
 #include "finish/outline.h"
@@ -73,7 +73,8 @@ rutile_status rutile_picture_encode(const rutile_picture *picture, const char *n
     return status;
 }
 
-/* So that a picture's code values are in proportion to it. An albedo is a colour, and stays. */
+/* Scales an AOV to 0..1 and undoes the sRGB curve, so the stored codes are proportional to the values. An albedo is a
+ * colour, and is left as it is. */
 static void make_aov_viewable(rutile_aov aov, float *values, size_t count) {
     float most = aov == RUTILE_AOV_ALPHA ? 1 : FLT_MIN;
     for (size_t i = 0; i < count; i++) most = MAX(most, values[i]);

@@ -1,4 +1,4 @@
-/* The public functions on stored films. */
+/* The public functions that merge stored films into a picture. */
 #include "base/processor.h"
 #include "finish/oidn.h"
 #include "job/denoising.h"

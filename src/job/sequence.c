@@ -25,8 +25,8 @@ static rutile_status pose_at(rutile_scene *scene, double seconds, rutile_error *
     return scene_pose(scene, values->animation, (float)(values->time + seconds), error);
 }
 
-/* Of its clips, or of the slowest mover's period. */
-static rutile_status length_of_motion(const rutile_scene *scene, float *seconds, rutile_error *error) {
+/* The duration of the animation, or the longest period of a mover if that is longer. */
+static rutile_status motion_duration(const rutile_scene *scene, float *seconds, rutile_error *error) {
     const setting_values *values = &scene->settings->values;
     *seconds = 0;
     if (!values->sequence.is_animated) return RUTILE_OK;
@@ -35,11 +35,11 @@ static rutile_status length_of_motion(const rutile_scene *scene, float *seconds,
     return RUTILE_OK;
 }
 
-/* The brightest of some moments through the whole motion, so that a dark start does not burn the rest. A sky's light
- * stays the same, so there the first will do. */
+/* Meters several moments of the motion and keeps the brightest, so a dark first frame does not overexpose the rest.
+ * Under a sky alone the light never changes, so one moment is enough. */
 static rutile_status meter_sequence(rutile_scene *scene, rutile_render_desc *render, rutile_error *error) {
     float seconds;
-    TRY(length_of_motion(scene, &seconds, error));
+    TRY(motion_duration(scene, &seconds, error));
     light_sources sources = scene_light_sources(scene);
     bool light_may_change = (sources.has_light_node || sources.has_emission) && (seconds > 0 || render->turntable);
     rutile_meter_reading brightest = {0};
