@@ -13,15 +13,17 @@ RUTILE_BEGIN_C
 
 /* ---- Curves ---- */
 
+typedef struct rutile_gauged_gem {
+    const char *name; /* may be "" */
+    const rutile_gauging *gauging;
+} rutile_gauged_gem;
+
 /* The measurements of one stone, in each of some gems, from the same views. */
 typedef struct rutile_curves {
     const char *design; /* the title */
     uint32_t azimuth_count, tilt_count, gem_count;
     const rutile_gauge_view *views; /* all the tilts of the first azimuth, rising, then those of the next */
-    struct {
-        const char *name; /* may be "" */
-        const rutile_gauging *gauging;
-    } gems[RUTILE_MAX_LISTED_GEMS];
+    rutile_gauged_gem gems[RUTILE_MAX_LISTED_GEMS];
 } rutile_curves;
 
 /* Encodes a table (.csv) or a plot (.svg), as the ending of `name` says. The caller frees `*bytes`. */
