@@ -118,7 +118,7 @@ def flip(at):
         (lambda sums: frame(SUMS, sums[:20]), "malformed"),
         (lambda sums: frame(SUMS, sums, size=0xFFFFFFFF), "beyond the limit"),
     ],
-    ids=["job", "ticket", "bounds", "bit", "doubled", "repeated", "short", "oversized"],
+    ids=["job", "lease", "bounds", "bit", "doubled", "repeated", "short", "oversized"],
 )
 def test_wrong_results(cluster, tamper, reason):
     flags = [*TINY, "--samples", "32"]
