@@ -3,6 +3,7 @@
 #include "formats/scene_file/unused.h"
 #include "kernel/math/elementary.h"
 #include "scene/material.h"
+#include "scene/metals.h"
 #include "settings/settings.h"
 
 #include <float.h>
@@ -11,7 +12,6 @@
 
 #define USUAL_F0 0.04f
 #define USUAL_IOR 1.5f
-#define POLISHED 0.1f
 #define INDEX_SPREAD 0.038f /* from red to blue, at a dispersion of 1 */
 
 /* ---- Textures ---- */
@@ -66,26 +66,11 @@ static const struct {
 
 /* ---- Keys that set several fields ---- */
 
-#define METALS "gold|rose_gold|white_gold|silver|platinum|copper|brass|aluminium|steel|titanium|chromium"
-#define CONDUCTORS "gold|silver|copper|platinum" /* in the order of rutile_conductor */
-
-/* Reflectances at normal incidence. docs/scene-files.md gives their sources. */
-static const float metal_colors[][3] = {
-    {1.000f, 0.766f, 0.336f}, {0.979f, 0.721f, 0.456f}, {0.736f, 0.702f, 0.660f}, {0.972f, 0.960f, 0.915f},
-    {0.672f, 0.637f, 0.585f}, {0.955f, 0.637f, 0.538f}, {0.910f, 0.778f, 0.423f}, {0.913f, 0.921f, 0.925f},
-    {0.669f, 0.639f, 0.598f}, {0.542f, 0.497f, 0.449f}, {0.550f, 0.556f, 0.554f},
-};
-
-static rutile_status read_metal(scene_reader *r, toml_value *value, void *field) {
-    rutile_material_desc *desc = field;
-    unsigned metal;
-    TRY(toml_read_value(r, value, value->key, &(file_key){.type = KEY_CHOICE, .choices = METALS}, &metal));
-    memcpy(desc->base_color, metal_colors[metal], sizeof metal_colors[metal]);
-    desc->metallic = 1;
-    desc->roughness = POLISHED;
-    if (parse_choice(value->text, CONDUCTORS, &metal))
-        desc->conductor = (rutile_conductor)(RUTILE_CONDUCTOR_GOLD + metal);
-    return RUTILE_OK;
+static rutile_status read_metal(scene_reader *r, toml_value *value, void *desc) {
+    TRY(toml_check_text(r, value, value->key));
+    rutile_error why;
+    if (material_set_metal(desc, value->text, &why) == RUTILE_OK) return RUTILE_OK;
+    return FAIL_AT(r->error, value->place, "%s", why.message);
 }
 
 static rutile_status read_content_kind(scene_reader *r, toml_value *value, void *field) {
