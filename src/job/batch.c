@@ -17,15 +17,18 @@ static bool is_stray(const char *input) {
 
 static bool is_unreadable_model(const char *input) {
     static const char *const endings[] = {
-        "3dm", "3ds",     "3dxml",      "3mf",  "abc",     "ac",     "amf",  "ase",   "b3d",  "bgeo", "blend", "brep",
-        "c4d", "catpart", "catproduct", "dae",  "drc",     "dwg",    "dxf",  "e57",   "f3d",  "fbx",  "fcstd", "iam",
-        "ifc", "iges",    "igs",        "ipt",  "jcd",     "jt",     "las",  "laz",   "lwo",  "lws",  "lxo",   "ma",
-        "max", "mb",      "md2",        "md3",  "md5mesh", "ms3d",   "off",  "pbrt",  "pmx",  "prc",  "prt",   "rvt",
-        "sab", "sat",     "scad",       "skp",  "sldasm",  "sldprt", "smd",  "splat", "step", "stp",  "stpz",  "u3d",
-        "usd", "usda",    "usdc",       "usdz", "vox",     "vrm",    "vrml", "vtk",   "vtp",  "wrl",  "wrz",   "x",
-        "x3d", "x3db",    "x3dv",       "x_b",  "x_t",     "zpr",    "ztl"};
+        "3dm", "3ds",     "3dxml",      "3mf",  "abc",     "ac",     "amf",    "ase",  "b3d",   "bgeo", "blend", "brep",
+        "c4d", "catpart", "catproduct", "dae",  "drc",     "dwg",    "dxf",    "e57",  "f3d",   "fbx",  "fcstd", "iam",
+        "ifc", "iges",    "igs",        "ipt",  "jcd",     "jt",     "las",    "laz",  "lwo",   "lws",  "lxo",   "ma",
+        "max", "mb",      "md2",        "md3",  "md5mesh", "ms3d",   "off",    "pbrt", "pcd",   "pmx",  "prc",   "prt",
+        "rvt", "sab",     "sat",        "scad", "skp",     "sldasm", "sldprt", "smd",  "splat", "step", "stp",   "stpz",
+        "u3d", "usd",     "usda",       "usdc", "usdz",    "vox",    "vrm",    "vrml", "vtk",   "vtp",  "wrl",   "wrz",
+        "x",   "x3d",     "x3db",       "x3dv", "x_b",     "x_t",    "zpr",    "ztl"};
     file_type type = file_info_of(input).type;
     if (type == FILE_MISSING || type == FILE_FOLDER) return false;
+    static const char *const compressed[] = {".glb.gz", ".gltf.gz", ".obj.gz", ".ply.gz", ".stl.gz"};
+    for (size_t i = 0; i < COUNT_OF(compressed); i++)
+        if (path_has_ending(input, compressed[i])) return true;
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (strcasecmp(path_extension(input), endings[i]) == 0) return true;
     return false;

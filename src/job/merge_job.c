@@ -53,8 +53,8 @@ static rutile_status merge_films_of(job_state *job, uint32_t frame, rutile_pictu
     return status;
 }
 
-static rutile_status write_picture(job_state *job, const file_plan *plan, rutile_job_picture made,
-                                   rutile_picture *picture, stats_totals *totals) {
+static rutile_status write_picture(job_state *job, file_plan *plan, rutile_job_picture made, rutile_picture *picture,
+                                   stats_totals *totals) {
     TRY(outputs_warn_of_unused(job, plan, picture, NULL, NULL, true));
     const rutile_stats *stats = rutile_picture_stats(picture);
     job_report_warnings(job, stats->warnings, stats->warning_count);

@@ -51,26 +51,27 @@ rutile_status outputs_check_size(job_state *job, const file_plan *plan, const ru
     return RUTILE_OK;
 }
 
-/* NAME.partial.EXT, and from number 2 on NAME.2.partial.EXT. From malloc; NULL when memory runs out. */
-static char *partial_name(const char *path, uint32_t number) {
+/* NAME.TAG.EXT, and from number 2 on NAME.2.TAG.EXT. From malloc; NULL when memory runs out. */
+static char *tagged_name(const char *path, const char *tag, uint32_t number) {
     const char *dot = strrchr(basename(path), '.') ?: path + strlen(path);
     char *name;
-    int length = number > 1 ? asprintf(&name, "%.*s.%u.partial%s", (int)(dot - path), path, number, dot)
-                            : asprintf(&name, "%.*s.partial%s", (int)(dot - path), path, dot);
+    int length = number > 1 ? asprintf(&name, "%.*s.%u.%s%s", (int)(dot - path), path, number, tag, dot)
+                            : asprintf(&name, "%.*s.%s%s", (int)(dot - path), path, tag, dot);
     return length < 0 ? NULL : name;
 }
 
 /* Takes the first such name that is free, or that holds a file which Rutile wrote. */
-static rutile_status rename_partial(job_state *job, planned_file *file) {
+static rutile_status move_aside(job_state *job, planned_file *file, const char *tag, const char *description) {
     for (uint32_t number = 1;; number++) {
-        char *name = partial_name(file->path, number);
+        char *name = tagged_name(file->path, tag, number);
         if (!name) return JOB_FAIL_MEMORY(job);
         planned_file candidate = {.path = name, .kind = file->kind, .naming_flag = "-o", .shot = file};
         const planned_file *other;
         rutile_status status = guard_reserve(&job->guard, &candidate, &other, &job->cause);
         if (status == RUTILE_OK && !other) status = guard_check(&job->guard, &candidate, &job->cause);
         if (status == RUTILE_OK && !other) {
-            job_report(job, RUTILE_MESSAGE_NOTE, "%s is kept, and the unfinished result goes to %s", file->path, name);
+            job_report(job, RUTILE_MESSAGE_NOTE, "%s is kept, and the %s result goes to %s", file->path, description,
+                       name);
             free((char *)file->path);
             file->path = name;
             return RUTILE_OK;
@@ -83,7 +84,7 @@ static rutile_status rename_partial(job_state *job, planned_file *file) {
 rutile_status outputs_rename_partial(job_state *job, file_plan *plan) {
     for (size_t i = 0; i < plan->count; i++)
         if (plan->items[i].kind != KIND_CHECKPOINT && guard_has_content(plan->items[i].path))
-            TRY(rename_partial(job, &plan->items[i]));
+            TRY(move_aside(job, &plan->items[i], "partial", "unfinished"));
     return RUTILE_OK;
 }
 
@@ -112,8 +113,19 @@ static rutile_status write_image(job_state *job, const planned_file *file, const
                             : rutile_picture_write_aov(made->picture, (rutile_aov)file->aov, file->path, &job->cause));
 }
 
-rutile_status outputs_write(job_state *job, const file_plan *plan, const rutile_job_picture *made,
+/* A render may take hours, and meanwhile a file that must be kept may have appeared under an output's name. */
+static rutile_status avoid_new_files(job_state *job, file_plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) {
+        planned_file *file = &plan->items[i];
+        if (file->kind != KIND_CHECKPOINT && guard_check(&job->guard, file, &job->cause) != RUTILE_OK)
+            TRY(move_aside(job, file, "new", "new"));
+    }
+    return RUTILE_OK;
+}
+
+rutile_status outputs_write(job_state *job, file_plan *plan, const rutile_job_picture *made,
                             const rutile_scene_info *scene, stats_totals *totals) {
+    TRY(avoid_new_files(job, plan));
     double start = seconds_now();
     rutile_status status = RUTILE_OK;
     for (size_t i = 0; i < plan->count; i++)

@@ -26,7 +26,7 @@ rutile_status outputs_report_write(job_state *job, const char *path, rutile_stat
 
 /* Writes the picture, its AOVs and the statistics, and hands the picture to the caller. An output that cannot be
  * written does not stop the other outputs. */
-rutile_status outputs_write(job_state *job, const file_plan *plan, const rutile_job_picture *made,
+rutile_status outputs_write(job_state *job, file_plan *plan, const rutile_job_picture *made,
                             const rutile_scene_info *scene, stats_totals *totals);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "settings/presets.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct option_rule {
@@ -105,11 +106,45 @@ static void warn(const option_context *context, const setting *given, option_rul
                      option_key_of(given->option).text, rule.why);
 }
 
+/* The key that `--set TABLE.KEY=VALUE` gives to that table, or "". */
+typedef struct set_key {
+    char name[32];
+} set_key;
+
+static set_key key_in_table(const setting *given, const char *table) {
+    set_key key = {""};
+    size_t length = strlen(table);
+    if (strncmp(given->text, table, length) == 0 && given->text[length] == '.')
+        sscanf(given->text + length + 1, "%31[a-z_]", key.name);
+    return key;
+}
+
+#define LENS_KEYS "fov|focal|sensor|fstop|aperture|focus"
+#define OUTLINE_KEYS "thickness|color|alpha|crease_angle|external_contour|silhouette|contour|border|crease"
+
+/* The scene file's reader judges a key by the file alone. These keys lose their effect to a flag. */
+static void warn_of_unused_key(const option_context *context, const setting *given, warning_list *warnings) {
+    const setting_values *values = &context->settings->values;
+    bool is_framed = values->render.orbit ||
+                     (values->sequence.turntable > 0 && !values->render.camera && !context->scene->is_composed);
+    const option_rule of_camera[] = {
+        {"projection|parent|at|look_at|up|height|aspect|shift|near|far|" LENS_KEYS, is_framed,
+         .why = "the scene is framed whole in place of any camera; --fov, --aperture and --projection still apply"},
+        {LENS_KEYS, values->render.projection == RUTILE_PROJECTION_EQUIRECT, .why = "an equirect view sees all around"},
+    };
+    const option_rule of_outline = {OUTLINE_KEYS, !values->finish.outline.enabled, .why = "outlines are off"};
+    const char *why = first_rule(of_camera, COUNT_OF(of_camera), key_in_table(given, "camera").name).why
+                          ?: first_rule(&of_outline, 1, key_in_table(given, "outline").name).why;
+    if (why) warnings_add(warnings, "--set %.*s has no effect: %s", (int)strcspn(given->text, "="), given->text, why);
+}
+
 void warn_of_unused_options(const option_context *context, rutile_settings *used, bool is_last,
                             warning_list *warnings) {
     const rutile_settings *settings = context->settings;
     for (size_t i = 0; i < settings->given.count; i++) {
         const setting *given = &settings->given.items[i];
+        if (context->shot && !given->is_key && given->option == option_named("set"))
+            warn_of_unused_key(context, given, warnings);
         option_rule rule = {0};
         if (context->outputs) rule = rule_of_outputs(&settings->values, context->outputs, given->option->about.name);
         bool may_suit_others = !rule.why && used && !given->is_key;

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.command import inputs
-from tests.command.running import refusal, render
+from tests.command.running import QUICK, refusal, render, rutile
 
 ONE_PIXEL = ["--window", "0,0,1,1", "--device", "cpu"]
 
@@ -115,3 +115,18 @@ def test_exposure_changes_the_picture_and_not_the_film():
     plain, darker = render(), render("--exposure", "-2")
     assert np.array_equal(darker.pixels, plain.pixels / 4)
     assert darker.film == plain.film
+
+
+@pytest.mark.parametrize(
+    ("flags", "key"),
+    [
+        (["--orbit", "10,10"], "camera.fov=10"),
+        (["--turntable", "1"], "camera.projection=orthographic"),
+        (["--projection", "equirect"], "camera.fov=10"),
+        (["--outline", "off"], "outline.thickness=3"),
+    ],
+)
+def test_a_key_that_a_flag_overrules_gets_a_warning(flags, key):
+    warning = f"--set {key.split('=')[0]} has no effect"
+    assert warning in rutile("render", "scene.glb", *QUICK, *flags, "--set", key).stderr
+    assert warning not in rutile("render", "scene.glb", *QUICK, "--set", key).stderr

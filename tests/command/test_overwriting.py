@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from tests.command import inputs
-from tests.command.running import ENDLESS, HANG_SECONDS, QUICK, RUTILE, read_json, refusal, rutile
+from tests.command.running import ENDLESS, HANG_SECONDS, QUICK, RUTILE, Process, read_json, refusal, rutile
 from tools.scenes.images import png_bytes
 
 FOREIGN = png_bytes(np.full((2, 2, 3), 0.5))
@@ -272,3 +272,23 @@ def test_an_exr_keeps_the_place_of_its_window():
         boxes = [exr.split(key + b"Window\0box2i\0")[1][4:20] for key in (b"data", b"display")]
         assert [struct.unpack("<4i", box) for box in boxes] == [(3, 5, 12, 41), (0, 0, 39, 49)]
     render("--env", "a.exr")  # it can be read
+
+
+def test_a_file_that_appears_during_a_render_is_kept():
+    running = Process(
+        "render", "scene.glb", "--size", "8x8", "--samples", "1048576", "--time-limit", "1", "--stats", "s.json"
+    )
+    running.says("rendering on")
+    running.process.send_signal(signal.SIGSTOP)
+    late = {"scene.png": FOREIGN, "s.json": b'{"asset": {"version": "2.0"}}'}
+    write(late)
+    running.process.send_signal(signal.SIGCONT)
+    assert "scene.png is kept" in running.ends()
+    assert {name: Path(name).read_bytes() for name in late} == late
+    assert read_json("s.new.json")["width"] == 8
+    assert Path("scene.new.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_compressed_model_in_a_batch_is_a_failure():
+    write({"other.glb.gz": b"\x1f\x8b"})
+    assert "cannot read this 3D format" in rutile("render", "scene.glb", "other.glb.gz", *QUICK, status=2).stderr
