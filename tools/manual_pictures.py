@@ -23,6 +23,8 @@ ON_WHITE = "--background '#ffffff'"
 RING = "ring.toml --size 270x180"
 STONE = "round-brilliant --samples 32 --background '#303030'"
 FACE_UP = "round-brilliant --background '#303030' --orbit 0,90 --projection orthographic --view standard"
+METAL_LIGHT = "--env studio"
+FINISHES = "polished satin brushed hammered sandblasted"
 
 
 def variants(template: str, values: str, label: str = "@") -> Strip:
@@ -95,16 +97,12 @@ PICTURES: dict[str, Strip] = {
         "disc": light('kind="disc", look_at=[0,0.05,0], radius=0.06'),
     },
     "metals": variants(
-        swatch('metal="@"'),
-        "gold rose_gold white_gold platinum silver copper brass steel titanium chromium",
+        swatch('metal="@"') + f" {METAL_LIGHT}",
+        "gold yellow_gold_22k yellow_gold yellow_gold_14k yellow_gold_9k rose_gold rose_gold_14k copper brass"
+        " white_gold rhodium platinum palladium silver sterling_silver black_rhodium aluminium steel titanium chromium",
     ),
-    "finishes": {
-        "polished": swatch('metal="gold", roughness=0.03'),
-        "satin": swatch('metal="gold", roughness=0.35'),
-        "brushed": swatch('metal="steel", roughness=0.3, anisotropy=0.8'),
-        "hammered": layer('metal="gold"', 'kind="crinkle", frequency=90, amplitude=0.5'),
-        "anodised": swatch('metal="titanium", thin_film=330, thin_film_ior=2.2'),
-    },
+    "finishes": variants(swatch('metal="yellow_gold:@"') + f" {METAL_LIGHT}", FINISHES)
+    | variants(f"{MODEL} {ON_WHITE} --orbit 60,35 --set materials.metal.metal=rose_gold:@", FINISHES, "rose_gold:@"),
     "materials": {
         "clearcoat": swatch('base="#a3150f", clearcoat=1'),
         "sheen": swatch('base="#1d2f6b", specular=0, sheen_color_factor="#8fa5ee"'),

@@ -37,7 +37,25 @@ typedef enum rutile_conductor {
     RUTILE_CONDUCTOR_SILVER = 2,
     RUTILE_CONDUCTOR_COPPER = 3,
     RUTILE_CONDUCTOR_PLATINUM = 4,
+    RUTILE_CONDUCTOR_RHODIUM = 5,
+    RUTILE_CONDUCTOR_PALLADIUM = 6,
+    RUTILE_CONDUCTOR_STERLING_SILVER = 7,
+    RUTILE_CONDUCTOR_YELLOW_GOLD_9K = 8,
+    RUTILE_CONDUCTOR_YELLOW_GOLD_14K = 9,
+    RUTILE_CONDUCTOR_YELLOW_GOLD_18K = 10,
+    RUTILE_CONDUCTOR_YELLOW_GOLD_22K = 11,
+    RUTILE_CONDUCTOR_ROSE_GOLD_14K = 12,
+    RUTILE_CONDUCTOR_ROSE_GOLD_18K = 13,
 } rutile_conductor;
+
+/* The relief that finishing leaves on a surface. It needs no texture coordinates: its size and direction follow the
+ * largest piece that has the material. */
+typedef enum rutile_tool_marks {
+    RUTILE_MARKS_NONE = 0,
+    RUTILE_MARKS_BRUSHED = 1,
+    RUTILE_MARKS_HAMMERED = 2,
+    RUTILE_MARKS_SANDBLASTED = 3,
+} rutile_tool_marks;
 
 /* glTF's metallic-roughness material and its extensions. Each texture multiplies the factor declared before it, with
  * glTF's channel layout. The defaults are glTF's, except that they give a light grey, double-sided dielectric of
@@ -126,6 +144,8 @@ typedef struct rutile_material_desc {
      * mesh is an open sheet. */
     float thickness;
     bool thickness_scales; /* `thickness` is in object space, as in glTF, and not in metres */
+
+    rutile_tool_marks tool_marks; /* applied after `noise` */
 } rutile_material_desc;
 RUTILE_DECLARE_DEFAULTS(material)
 

@@ -43,6 +43,7 @@ void material_clear(rutile_material_desc *material) {
     const char *name = material->name;
     memcpy(material, &default_material, offsetof(rutile_material_desc, gem));
     material->name = name;
+    material->tool_marks = RUTILE_MARKS_NONE;
 }
 
 void material_separate_gem_axes(rutile_material_desc *material) {

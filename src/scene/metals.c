@@ -4,22 +4,36 @@
 #include "base/error.h"
 #include "base/nearest.h"
 
+#include <stdio.h>
 #include <string.h>
 
-#define POLISHED 0.1f
-
-/* The colour is the reflectance at normal incidence. docs/scene-files.md gives the sources. */
+/* The colour is the reflectance at normal incidence. A conductor's is that of its spectrum under D65, limited to 1.
+ * docs/scene-files.md gives the sources. */
 static const struct metal {
     const char *name;
     rutile_conductor conductor;
     float color[3];
 } metals[] = {
-    {"gold", RUTILE_CONDUCTOR_GOLD, {1.000f, 0.766f, 0.336f}},
-    {"rose_gold", RUTILE_CONDUCTOR_NONE, {0.979f, 0.721f, 0.456f}},
-    {"white_gold", RUTILE_CONDUCTOR_NONE, {0.736f, 0.702f, 0.660f}},
-    {"silver", RUTILE_CONDUCTOR_SILVER, {0.972f, 0.960f, 0.915f}},
-    {"platinum", RUTILE_CONDUCTOR_PLATINUM, {0.672f, 0.637f, 0.585f}},
-    {"copper", RUTILE_CONDUCTOR_COPPER, {0.955f, 0.637f, 0.538f}},
+    {"gold", RUTILE_CONDUCTOR_GOLD, {1.000f, 0.728f, 0.365f}},
+    {"yellow_gold", RUTILE_CONDUCTOR_YELLOW_GOLD_18K, {0.966f, 0.780f, 0.450f}},
+    {"yellow_gold_9k", RUTILE_CONDUCTOR_YELLOW_GOLD_9K, {0.945f, 0.837f, 0.631f}},
+    {"yellow_gold_14k", RUTILE_CONDUCTOR_YELLOW_GOLD_14K, {0.943f, 0.799f, 0.529f}},
+    {"yellow_gold_18k", RUTILE_CONDUCTOR_YELLOW_GOLD_18K, {0.966f, 0.780f, 0.450f}},
+    {"yellow_gold_22k", RUTILE_CONDUCTOR_YELLOW_GOLD_22K, {0.999f, 0.796f, 0.390f}},
+    {"rose_gold", RUTILE_CONDUCTOR_ROSE_GOLD_18K, {0.951f, 0.654f, 0.524f}},
+    {"rose_gold_14k", RUTILE_CONDUCTOR_ROSE_GOLD_14K, {0.951f, 0.677f, 0.563f}},
+    {"rose_gold_18k", RUTILE_CONDUCTOR_ROSE_GOLD_18K, {0.951f, 0.654f, 0.524f}},
+    {"white_gold", RUTILE_CONDUCTOR_RHODIUM, {0.797f, 0.765f, 0.742f}},
+    {"white_gold_9k", RUTILE_CONDUCTOR_RHODIUM, {0.797f, 0.765f, 0.742f}},
+    {"white_gold_14k", RUTILE_CONDUCTOR_RHODIUM, {0.797f, 0.765f, 0.742f}},
+    {"white_gold_18k", RUTILE_CONDUCTOR_RHODIUM, {0.797f, 0.765f, 0.742f}},
+    {"rhodium", RUTILE_CONDUCTOR_RHODIUM, {0.797f, 0.765f, 0.742f}},
+    {"palladium", RUTILE_CONDUCTOR_PALLADIUM, {0.733f, 0.697f, 0.652f}},
+    {"platinum", RUTILE_CONDUCTOR_PLATINUM, {0.678f, 0.638f, 0.584f}},
+    {"silver", RUTILE_CONDUCTOR_SILVER, {0.989f, 0.984f, 0.978f}},
+    {"sterling_silver", RUTILE_CONDUCTOR_STERLING_SILVER, {0.989f, 0.947f, 0.905f}},
+    {"copper", RUTILE_CONDUCTOR_COPPER, {0.932f, 0.623f, 0.522f}},
+    {"black_rhodium", RUTILE_CONDUCTOR_NONE, {0.220f, 0.220f, 0.225f}},
     {"brass", RUTILE_CONDUCTOR_NONE, {0.910f, 0.778f, 0.423f}},
     {"aluminium", RUTILE_CONDUCTOR_NONE, {0.913f, 0.921f, 0.925f}},
     {"steel", RUTILE_CONDUCTOR_NONE, {0.669f, 0.639f, 0.598f}},
@@ -27,16 +41,46 @@ static const struct metal {
     {"chromium", RUTILE_CONDUCTOR_NONE, {0.550f, 0.556f, 0.554f}},
 };
 
-rutile_status material_set_metal(rutile_material_desc *material, const char *name, rutile_error *error) {
+static const struct finish {
+    const char *name;
+    float roughness;
+    rutile_tool_marks marks;
+} finishes[] = {
+    {"polished", 0.1f, RUTILE_MARKS_NONE},           {"satin", 0.32f, RUTILE_MARKS_NONE},
+    {"brushed", 0.22f, RUTILE_MARKS_BRUSHED},        {"hammered", 0.14f, RUTILE_MARKS_HAMMERED},
+    {"sandblasted", 0.5f, RUTILE_MARKS_SANDBLASTED},
+};
+
+static rutile_status find_metal(const char *name, const struct metal **found, rutile_error *error) {
     nearest_name nearest = {.wanted = name};
-    for (const struct metal *metal = metals; metal < metals + COUNT_OF(metals); metal++) {
-        nearest_offer(&nearest, metal->name);
-        if (strcmp(name, metal->name) != 0) continue;
-        memcpy(material->base_color, metal->color, sizeof metal->color);
-        material->metallic = 1;
-        material->roughness = POLISHED;
-        material->conductor = metal->conductor;
-        return RUTILE_OK;
+    for (*found = metals; *found < metals + COUNT_OF(metals); ++*found) {
+        if (strcmp(name, (*found)->name) == 0) return RUTILE_OK;
+        nearest_offer(&nearest, (*found)->name);
     }
-    return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no metal \"%.100s\"; the nearest is %s", name, nearest.name);
+    return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no metal \"%s\"; the nearest is %s", name, nearest.name);
+}
+
+static rutile_status find_finish(const char *name, const struct finish **found, rutile_error *error) {
+    nearest_name nearest = {.wanted = name};
+    for (*found = finishes; *found < finishes + COUNT_OF(finishes); ++*found) {
+        if (strcmp(name, (*found)->name) == 0) return RUTILE_OK;
+        nearest_offer(&nearest, (*found)->name);
+    }
+    return FAIL(error, RUTILE_BAD_ARGUMENT, "a metal has no finish \"%.100s\"; the nearest is %s", name, nearest.name);
+}
+
+rutile_status material_set_metal(rutile_material_desc *material, const char *name, rutile_error *error) {
+    size_t length = strcspn(name, ":");
+    char metal_name[100];
+    snprintf(metal_name, sizeof metal_name, "%.*s", (int)MIN(length, sizeof metal_name), name);
+    const struct metal *metal;
+    const struct finish *finish;
+    TRY(find_metal(metal_name, &metal, error));
+    TRY(find_finish(name[length] ? name + length + 1 : "polished", &finish, error));
+    memcpy(material->base_color, metal->color, sizeof metal->color);
+    material->metallic = 1;
+    material->conductor = metal->conductor;
+    material->roughness = finish->roughness;
+    material->tool_marks = finish->marks;
+    return RUTILE_OK;
 }

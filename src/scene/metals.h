@@ -4,8 +4,8 @@
 
 #include <rutile/rutile.h>
 
-/* Makes `material` the metal of that name, and leaves the fields that a metal does not set. An unknown name is
- * RUTILE_BAD_ARGUMENT, and changes nothing. `error` may be NULL. */
+/* Makes `material` the metal `NAME` or `NAME:FINISH`, and leaves the fields that a metal does not set. An unknown name
+ * is RUTILE_BAD_ARGUMENT, and changes nothing. `error` may be NULL. */
 rutile_status material_set_metal(rutile_material_desc *material, const char *name, rutile_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include "scene/texture.h"
 #include "stage/contents.h"
 #include "stage/spectra.h"
+#include "stage/tool_marks.h"
 
 #include <stdlib.h>
 
@@ -190,7 +191,8 @@ static rutile_status add_material(staging *s, const rutile_material_desc *m) {
     TRY(add_contents(s, m, &data));
     for (size_t i = 0; material_texture(m, i); i++)
         if (material_texture(m, i)->image != RUTILE_NONE) TRY(add_tiles(s, material_texture(m, i)->image));
-    if (!ARRAY_RESERVE(s->staged->textures, MAX_MATERIAL_TEXTURES) || !add_noise_layers(s, m, &data))
+    if (!ARRAY_RESERVE(s->staged->textures, MAX_MATERIAL_TEXTURES) || !add_noise_layers(s, m, &data) ||
+        !add_tool_marks(s, m, &data))
         return FAIL_MEMORY(s->error);
     add_textures(s, m, &data);
     data.shadow_tau.xyz =

@@ -50,6 +50,8 @@ static const struct {
     {"[materials]\nred = [1, 0, 0]", "materials.red must be a table"},
     {"[materials.m]\nbase = 'red'", "must be [r, g, b], one number or \"#rrggbb\""},
     {"[materials.m]\nmetal = 'aluminum'", "the nearest is aluminium"},
+    {"[materials.m]\nmetal = 'gold:brused'", "the nearest is brushed"},
+    {"[materials.m]\nmetal = 'gold:'", "a metal has no finish"},
     {"[materials.m]\nspecular = 0\nspecular_factor = 1", "specular_factor and specular cannot both"},
     {"[materials.m]\nlayers = [{kind = 'fbm', seed = 1.5}]",
      "seed is 1.5, but must be a whole number from 0 to 4294967295"},

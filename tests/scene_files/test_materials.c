@@ -85,7 +85,7 @@ TEST(finishes_convert) {
 TEST(a_metal_is_polished_unless_told) {
     const rutile_material_desc *m = material("metal = 'gold'");
     assert_true(m->metallic == 1 && m->roughness == 0.1f);
-    assert_three(m->base_color, 1, 0.766, 0.336);
+    assert_three(m->base_color, 1, 0.728, 0.365);
     m = material("metal = 'chromium', roughness = 0.25");
     assert_true(m->roughness == 0.25f && m->base_color[1] == 0.556f);
 }
