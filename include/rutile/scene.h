@@ -81,6 +81,34 @@ typedef struct rutile_scene_info {
 RUTILE_API rutile_status rutile_scene_describe(rutile_scene *scene, const rutile_scene_info **info,
                                                rutile_error *error);
 
+typedef enum rutile_part_role {
+    RUTILE_PART_OTHER = 0,
+    RUTILE_PART_METAL = 1,
+    RUTILE_PART_CENTRE = 2, /* one of the largest stones */
+    RUTILE_PART_ACCENT = 3, /* any other stone */
+} rutile_part_role;
+
+/* Equal parts. A part is a node's piece in one material, an OBJ group or a connected shell. */
+typedef struct rutile_part {
+    const char *name, *material; /* the material is "" if it has no name */
+    rutile_part_role role;
+    uint32_t count;
+    const char *const *names; /* of each of the `count` parts */
+    uint32_t triangles;       /* of one */
+    double size[3];           /* of the first one's bounds in world space */
+} rutile_part;
+
+typedef struct rutile_parts_info {
+    uint32_t part_count;
+    const rutile_part *parts;
+    uint32_t material_count;
+    const char *const *material_names; /* by id; "" where there is none */
+} rutile_parts_info;
+
+/* Finds the parts that the option "part" can name. `*info` is valid until the next call, or the scene's end. */
+RUTILE_API rutile_status rutile_scene_list_parts(rutile_scene *scene, const rutile_parts_info **info,
+                                                 rutile_error *error);
+
 RUTILE_END_C
 
 #endif

@@ -25,8 +25,8 @@ typedef struct rutile_settings rutile_settings;
 RUTILE_API rutile_status rutile_settings_create(rutile_settings **settings, rutile_error *error);
 RUTILE_API void rutile_settings_destroy(rutile_settings *settings);
 
-/* Sets an option. A later value replaces an earlier one, except that "set" and "allow-path" accumulate. On failure the
- * message starts with the option's name, and the settings are unchanged. */
+/* Sets an option. A later value replaces an earlier one, except that "set", "part" and "allow-path" accumulate. On
+ * failure the message starts with the option's name, and the settings are unchanged. */
 RUTILE_API rutile_status rutile_settings_set(rutile_settings *settings, const char *name, const char *value,
                                              rutile_error *error);
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "scene/defaults.h"
 #include "scene/describe.h"
+#include "scene/parts.h"
 
 #include <string.h>
 
@@ -68,5 +69,11 @@ rutile_status rutile_scene_add_node(rutile_scene *scene, const rutile_node_desc 
 rutile_status rutile_scene_describe(rutile_scene *scene, const rutile_scene_info **info, rutile_error *error) {
     TRY(scene_describe(scene, error));
     *info = &scene->info;
+    return RUTILE_OK;
+}
+
+rutile_status rutile_scene_list_parts(rutile_scene *scene, const rutile_parts_info **info, rutile_error *error) {
+    TRY(parts_describe(scene, error));
+    *info = &scene->parts_info;
     return RUTILE_OK;
 }

@@ -2,6 +2,7 @@
 
 #include "base/nearest.h"
 #include "formats/formats.h"
+#include "formats/part_option.h"
 #include "scene/defaults.h"
 #include "scene/gem_library.h"
 #include "scene/light_sources.h"
@@ -19,15 +20,11 @@ scene_draft scene_draft_start(rutile_scene *scene) {
 
 /* ---- Stones ---- */
 
-static bool is_clear(const rutile_material_desc *material) {
-    return material->gem != RUTILE_NONE || material->transmission > 0;
-}
-
 static bool shows_clear_part(const rutile_scene *scene) {
     for (size_t i = 0; i < scene->nodes.count; i++) {
         rutile_id id = scene->nodes.items[i].mesh;
         for (size_t p = 0; id != RUTILE_NONE && p < scene->meshes.items[id].parts.count; p++)
-            if (is_clear(scene_material(scene, scene->meshes.items[id].parts.items[p].material))) return true;
+            if (material_is_clear(scene_material(scene, scene->meshes.items[id].parts.items[p].material))) return true;
     }
     return false;
 }
@@ -58,7 +55,8 @@ static rutile_status add_library_gem(rutile_scene *scene, const char *name, ruti
                : error_in_file(error, gem_fail_unknown(&nearest, error), "--gem");
 }
 
-static rutile_status apply_gem_and_width(const scene_draft *draft, rutile_error *error) {
+/* The materials from `assigned[0]` to before `assigned[1]` are those of --part, which --gem leaves alone. */
+static rutile_status apply_gem_and_width(const scene_draft *draft, const size_t assigned[2], rutile_error *error) {
     rutile_scene *scene = draft->scene;
     const setting_values *settings = &scene->settings->values;
     bool has_width = settings_text(scene->settings, option_named("width"));
@@ -68,17 +66,33 @@ static rutile_status apply_gem_and_width(const scene_draft *draft, rutile_error 
         TRY(make_bare_meshes_stones(scene, draft->model_mesh_count, gem, error));
     for (size_t i = 0; i < scene->materials.count; i++) {
         rutile_material_desc *material = &scene->materials.items[i];
-        if (settings->gem && is_clear(material)) {
+        bool is_assigned = i >= assigned[0] && i < assigned[1];
+        bool takes_gem = settings->gem && !is_assigned && material_is_clear(material);
+        if (takes_gem) {
             if (material->gem == RUTILE_NONE) material_clear(material);
             material->gem = gem;
-            if (!scene->is_composed && !scene->is_cut && material->gem_width == 0)
-                material->gem_width = default_stone.width;
         }
+        if ((takes_gem || is_assigned) && material->gem != RUTILE_NONE && !scene->is_composed && !scene->is_cut &&
+            material->gem_width == 0)
+            material->gem_width = default_stone.width;
         if (has_width && !scene->is_cut && material->gem != RUTILE_NONE) material->gem_width = settings->gem_width;
     }
     if (has_width && settings->gem_width > LARGEST_LIKELY_WIDTH)
         warnings_add(&scene->warnings, "--width %g is in metres; for millimetres, add mm", settings->gem_width);
     return RUTILE_OK;
+}
+
+/* Patterns see the file's own materials, and a part's new material wins over --gem. */
+static rutile_status apply_materials(const scene_draft *draft, rutile_error *error) {
+    part_choices choices = {0};
+    size_t assigned[2] = {draft->scene->materials.count};
+    rutile_status status = part_option_choose(draft, &choices, error);
+    assigned[1] = draft->scene->materials.count;
+    if (status == RUTILE_OK) status = apply_gem_and_width(draft, assigned, error);
+    if (status == RUTILE_OK && choices.materials)
+        status = parts_assign(draft->scene, &choices.parts, choices.materials, error);
+    parts_free(&choices.parts);
+    return status;
 }
 
 /* ---- The sun and the sky ---- */
@@ -128,7 +142,7 @@ rutile_status scene_draft_finish(scene_draft *draft, rutile_error *error) {
     rutile_scene *scene = draft->scene;
     setting_values *settings = &scene->settings->values;
     if (scene->is_cut && !settings->render.orbit) settings->render.elevation = CUT_ELEVATION;
-    TRY(apply_gem_and_width(draft, error));
+    TRY(apply_materials(draft, error));
     if (settings->load.variant)
         TRY(scene_find_name(scene, &scene->variants, "variant", settings->load.variant, &(rutile_id){0}, error));
     if (settings->lights == RUTILE_OFF) scene_drop_lights(scene);

@@ -132,6 +132,7 @@ static rutile_status check_common_folder(job_state *job, const char *pattern, co
 rutile_status batch_plan(job_state *job, shot_list *shots) {
     TRY(shots_read_lists(job));
     TRY(list_shots(job, shots));
+    TRY(shots_check_patterns(job, shots));
     if (shots->count < 2) return RUTILE_OK;
     TRY(reserve_outputs(job, shots));
     for (uint32_t i = 0; i < job->desc.output_count; i++)

@@ -4,6 +4,7 @@
 #include "scene/describe.h"
 #include "scene/gem.h"
 #include "scene/gem_library.h"
+#include "scene/parts.h"
 #include "scene/scene.h"
 #include "settings/settings.h"
 
@@ -57,14 +58,61 @@ rutile_status shots_add(job_state *job, const char *input, shot_list *shots) {
     return RUTILE_OK;
 }
 
-rutile_status shot_open(job_state *job, const job_shot *shot, rutile_scene **scene) {
+static rutile_status open_scene(job_state *job, const job_shot *shot, bool allows_unmatched, rutile_scene **scene) {
     rutile_settings *settings;
-    TRY(job_check(job, settings_create(&settings, &job->cause)));
+    TRY(settings_create(&settings, &job->cause));
+    settings->allows_unmatched = allows_unmatched;
     rutile_status status = settings_inherit(settings, job->desc.settings, &job->cause);
     if (status == RUTILE_OK && shot->gem) status = rutile_settings_set(settings, "gem", shot->gem, &job->cause);
     if (status == RUTILE_OK) status = rutile_scene_open(shot->input, settings, scene, &job->cause);
     settings_destroy(settings);
-    return job_check(job, status);
+    return status;
+}
+
+rutile_status shot_open(job_state *job, const job_shot *shot, rutile_scene **scene) {
+    return job_check(job, open_scene(job, shot, job->desc.input_count > 1, scene));
+}
+
+/* Removes the values of "part" that match in the scene from the list. */
+static void drop_matched(const rutile_scene *scene, const char **unmatched, size_t *count) {
+    for (size_t i = 0; i < scene->settings->given.count; i++) {
+        const setting *given = &scene->settings->given.items[i];
+        for (size_t u = *count; given->is_matched && u-- > 0;)
+            if (strcmp(unmatched[u], given->text) == 0) unmatched[u] = unmatched[--*count];
+    }
+}
+
+static rutile_status fail_unmatched(job_state *job, rutile_scene *scene, const char *text) {
+    char *pattern = strndup(text, (size_t)(part_option_material(text) - 1 - text));
+    if (!pattern) return JOB_FAIL_MEMORY(job);
+    part_list parts;
+    rutile_status status = parts_find(scene, &parts, &job->cause);
+    if (status == RUTILE_OK) status = parts_fail_unmatched(scene, &parts, pattern, &job->cause);
+    parts_free(&parts);
+    free(pattern);
+    return JOB_FAIL(job, status, "--part matches nothing in any input; %s", job->cause.message);
+}
+
+rutile_status shots_check_patterns(job_state *job, const shot_list *shots) {
+    const rutile_settings *settings = job->desc.settings;
+    if (job->desc.input_count < 2) return RUTILE_OK;
+    const char **unmatched = array_zeroed(settings->given.count, sizeof *unmatched);
+    if (!unmatched) return JOB_FAIL_MEMORY(job);
+    size_t count = 0;
+    for (size_t i = 0; i < settings->given.count; i++)
+        if (settings->given.items[i].option == option_named("part")) unmatched[count++] = settings->given.items[i].text;
+    rutile_scene *last = NULL;
+    for (size_t i = 0; count > 0 && i < shots->count; i += MAX(job->gems.count, 1)) {
+        rutile_scene *scene;
+        if (open_scene(job, &shots->items[i], true, &scene) != RUTILE_OK) continue; /* its render reports why */
+        drop_matched(scene, unmatched, &count);
+        rutile_scene_destroy(last);
+        last = scene;
+    }
+    rutile_status status = count > 0 && last ? fail_unmatched(job, last, unmatched[0]) : RUTILE_OK;
+    rutile_scene_destroy(last);
+    free((void *)unmatched);
+    return status;
 }
 
 rutile_status shot_describe(job_state *job, rutile_scene *scene, const rutile_scene_info **info) {

@@ -25,6 +25,9 @@ rutile_status shots_add(job_state *job, const char *input, shot_list *shots);
 /* Opens the input under the job's settings, with the shot's choice in place of each list. */
 rutile_status shot_open(job_state *job, const job_shot *shot, rutile_scene **scene);
 
+/* With several inputs, fails if a pattern of "part" matches in none. Opens inputs until each has matched. */
+rutile_status shots_check_patterns(job_state *job, const shot_list *shots);
+
 /* Describes the scene, and reports its warnings. */
 rutile_status shot_describe(job_state *job, rutile_scene *scene, const rutile_scene_info **info);
 

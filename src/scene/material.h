@@ -17,6 +17,11 @@ void material_clear(rutile_material_desc *material);
 /* If the alpha crystal axis is zero or parallel to gamma, replaces it with +X, or with +Y if gamma lies along X. */
 void material_separate_gem_axes(rutile_material_desc *material);
 
+/* True for a gem or a transmissive material. */
+static inline bool material_is_clear(const rutile_material_desc *material) {
+    return material->gem != RUTILE_NONE || material->transmission > 0;
+}
+
 /* True if the material or any of its content emits light. */
 bool material_emits(const rutile_scene *scene, const rutile_material_desc *material);
 

@@ -116,6 +116,7 @@ static void target_free(morph_target *target) {
 
 void mesh_part_free(mesh_part *part) {
     free(part->indices);
+    free(part->groups);
     free(part->positions);
     free(part->normals);
     free(part->tangents);
@@ -153,6 +154,7 @@ void mesh_free(scene_mesh *mesh) {
         if (mesh->shape) carving_destroy(mesh->shape->carving);
         free(mesh->shape);
         free(mesh->name);
+        names_free(&mesh->group_names);
     }
     free(mesh->parts.items);
     *mesh = (scene_mesh){0};

@@ -2,7 +2,7 @@
 #ifndef SCENE_MESH_H
 #define SCENE_MESH_H
 
-#include "base/array.h"
+#include "base/names.h"
 #include "scene/affine.h"
 #include "scene/shape.h"
 
@@ -18,6 +18,7 @@ typedef struct morph_target {
 typedef struct mesh_part {
     uint32_t vertex_count, triangle_count;
     uint32_t *indices;
+    uint32_t *groups; /* for each triangle, an index into its mesh's group_names; may be NULL */
     float *positions, *normals, *tangents, *uvs[2], *colors;
     rutile_id material;
     bool normals_are_guessed; /* generated at the default crease angle; a gem ignores them */
@@ -32,8 +33,10 @@ typedef struct mesh_part {
 typedef struct scene_mesh {
     char *name;
     ARRAY(mesh_part) parts;
-    scene_shape *shape; /* the shape that it was made from, or NULL; a shape has one part */
-    bool is_alias;      /* its parts' arrays, its name and its shape are another mesh's */
+    name_list group_names; /* of an OBJ's groups; "" for the faces outside any */
+    bool is_soup;          /* it is all of an OBJ, PLY or STL */
+    scene_shape *shape;    /* the shape that it was made from, or NULL; a shape has one part */
+    bool is_alias;         /* its parts' arrays, its names and its shape are another mesh's */
 } scene_mesh;
 
 /* True for an analytic shape, which has no triangles. */

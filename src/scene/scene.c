@@ -61,6 +61,7 @@ void scene_destroy(rutile_scene *scene) {
     free(scene->texels.items);
     sky_free(&scene->sky);
     free((void *)scene->info.camera_names);
+    arena_free(&scene->parts_memory);
     warnings_free(&scene->warnings);
     free(scene->path);
     free(scene);

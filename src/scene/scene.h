@@ -3,6 +3,7 @@
 #ifndef SCENE_SCENE_H
 #define SCENE_SCENE_H
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/names.h"
 #include "base/warnings.h"
@@ -78,7 +79,9 @@ struct rutile_scene {
     font_library *fonts;       /* which the API destroys; NULL until one is opened */
     size_t stored_triangles;
     warning_list warnings;
-    rutile_scene_info info; /* the last result of scene_describe */
+    rutile_scene_info info;       /* the last result of scene_describe */
+    rutile_parts_info parts_info; /* the last result of parts_describe */
+    arena parts_memory;           /* owns what parts_info points to */
 };
 
 rutile_status scene_create(rutile_scene **scene, rutile_error *error);

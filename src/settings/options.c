@@ -247,6 +247,14 @@ static rutile_status read_set(option_value value, setting_values *values) {
     return sign && sign > value.text && sign[1] ? RUTILE_OK : REFUSE(value, "%s", value.spelling);
 }
 
+const char *part_option_material(const char *text) { return strrchr(text, '=') + 1; }
+
+static rutile_status read_part(option_value value, setting_values *values) {
+    (void)values;
+    const char *sign = strrchr(value.text, '=');
+    return sign && sign > value.text && sign[1] ? RUTILE_OK : REFUSE(value, "%s", value.spelling);
+}
+
 static rutile_status read_allow_path(option_value value, setting_values *values) {
     (void)values;
     return file_info_of(value.text).type == FILE_FOLDER ? RUTILE_OK : REFUSE(value, "%s", "a folder that exists");
@@ -345,6 +353,9 @@ const option_row option_table[] = {
     {{"variant", "NAME", "One of a glTF file's material variants (its own materials)", OF_SCENE}, .read = read_variant},
     {{"gem", "MATERIAL", "The stone for a cut, transmissive parts and gems, or a bare mesh; A,B for several", OF_SCENE},
      .read = read_gem},
+    {{"part", "PATTERN=MATERIAL", "A metal, gem, material, #rrggbb or hidden for these parts; repeatable", OF_SCENE},
+     .read = read_part,
+     .accumulates = true},
     {{"width", "METRES", "A cut is this wide; other stones absorb as if they were; 0: as it is (6.5mm for a model)",
       OF_SCENE},
      .read = read_width},

@@ -75,4 +75,7 @@ option_key option_key_of(const option_row *option);
 /* Whether the value stands for the FILE that the option's spelling starts with, and not for one of its words. */
 bool option_takes_as_path(const option_row *option, const char *text);
 
+/* The MATERIAL in a value that the option "part" has accepted. */
+const char *part_option_material(const char *text);
+
 #endif

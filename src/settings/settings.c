@@ -48,11 +48,15 @@ rutile_status settings_set(rutile_settings *settings, const option_row *option, 
     return RUTILE_OK;
 }
 
-rutile_status settings_insert_override(rutile_settings *settings, size_t place, const char *text, rutile_error *error) {
-    TRY(settings_set(settings, option_named("set"), text, error));
+static void move_last_to(rutile_settings *settings, size_t place) {
     setting *given = settings->given.items, added = given[settings->given.count - 1];
     memmove(given + place + 1, given + place, (settings->given.count - 1 - place) * sizeof *given);
     given[place] = added;
+}
+
+rutile_status settings_insert_override(rutile_settings *settings, size_t place, const char *text, rutile_error *error) {
+    TRY(settings_set(settings, option_named("set"), text, error));
+    move_last_to(settings, place);
     return RUTILE_OK;
 }
 
@@ -96,12 +100,15 @@ static bool overrides_option(const setting *given, size_t count, const option_ro
 }
 
 rutile_status settings_inherit(rutile_settings *settings, const rutile_settings *file, rutile_error *error) {
-    size_t own_count = settings->given.count;
+    size_t own_count = settings->given.count, moved = 0;
+    settings->allows_unmatched |= file->allows_unmatched;
     for (size_t i = 0; i < file->given.count; i++) {
         const setting *offered = &file->given.items[i];
-        if (overrides_option(settings->given.items, own_count, offered->option)) continue;
+        bool goes_first = own_count > 0 && offered->option == option_named("part");
+        if (!goes_first && overrides_option(settings->given.items, moved + own_count, offered->option)) continue;
         TRY(settings_set(settings, offered->option, offered->text, error));
         last_of(settings, offered->option)->is_key = offered->is_key;
+        if (goes_first) move_last_to(settings, moved++);
     }
     return RUTILE_OK;
 }

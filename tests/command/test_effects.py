@@ -143,7 +143,8 @@ WORKING_FLAGS = {
     "--clamp-indirect 0.01, --filter-glossy 1, --transmissive-shadows off, --spectral on, --wavelength 500, "
     "--env grey.hdr, --env-strength 2, --env-rotate 90, --orbit 0,9, --look-from 1,2,3, --look-at 1,0,0, --fov 20, "
     "--aperture 0.3, --projection equirect, --background #ff0000, --exposure 1, --meter on, --white-balance A, "
-    "--view agx, --bits 16, --dither off, --outline on, --gem ruby, --lights off, --up z, --set camera.fov=9",
+    "--view agx, --bits 16, --dither off, --outline on, --gem ruby, --lights off, --up z, --set camera.fov=9, "
+    "--part *=gold",
     f"{STILL} --samples 48": "--noise 0.5",
     f"{STILL} --samples 48 --noise 0.5": "--min-samples 8",
     f"{STILL} --samples 256": "--time-limit 0.000001",

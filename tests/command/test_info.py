@@ -29,6 +29,11 @@ def test_as_json():
         "triangles": 24,
         "instances": 2,
         "materials": 1,
+        "material_names": [""],
+        "parts": [
+            {"name": name, "names": [name], "material": "", "role": "other", "count": 1, "triangles": 12, "size": size}
+            for name, size in (("node_0", [1, 1, 1]), ("node_1", [2, 2, 2]))
+        ],
         "lights": 1,
         "cameras": 1,
         "camera_names": ["front"],
@@ -50,6 +55,9 @@ def test_in_words():
         "  0        front",
         "bounds     (-1, -0.5, -1) to (1.5, 4, 1)",
         "size       2.5 x 4.5 x 2 m",
+        "parts      2",
+        "  other    node_0, 12 triangles, 1 x 1 x 1 m",
+        "  other    node_1, 12 triangles, 2 x 2 x 2 m",
     ]
 
 

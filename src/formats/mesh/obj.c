@@ -19,6 +19,8 @@ typedef struct obj_reader {
     size_t values_seen[SOUP_ATTRIBUTES]; /* so far in the second pass; negative indices count back from these */
     rutile_id material;
     uint32_t group;
+    uint32_t named_group;      /* an index into the soup's group_names */
+    arena group_indices;       /* by name */
     bool names_materials;      /* the file has `mtllib` or `usemtl` */
     ARRAY(double) colors;      /* unscaled, since a later colour may show that the range is 0 to 255 */
     ARRAY(uint32_t) polypaint; /* ZBrush's colour for each position, as 0xRRGGBB */
@@ -195,6 +197,31 @@ static uint32_t read_group(text_reader *text) {
     return word_to_integer(word, &number) ? (uint32_t)number : word_is(word, "off") ? FLAT_GROUP : RUTILE_NONE;
 }
 
+/* Puts the triangles that were read since the last `g` or `o` into its group. */
+static rutile_status close_named_group(obj_reader *reader) {
+    soup *s = reader->soup;
+    while (s->group_names.count > 0 && s->named_groups.count < soup_triangle_count(s))
+        if (!ARRAY_PUSH(s->named_groups, reader->named_group)) return FAIL_MEMORY(reader->text.error);
+    return RUTILE_OK;
+}
+
+static rutile_status open_named_group(obj_reader *reader, text_word name) {
+    name_list *names = &reader->soup->group_names;
+    if (names->count == 0 && !names_add(names, "")) return FAIL_MEMORY(reader->text.error);
+    TRY(close_named_group(reader));
+    reader->named_group = 0;
+    if (name.length == 0) return RUTILE_OK;
+    uint32_t *index = arena_memo(&reader->group_indices, 0, name.start, name.length, sizeof *index);
+    if (!index) return FAIL_MEMORY(reader->text.error);
+    if (*index == 0) {
+        if (!ARRAY_RESERVE(*names, 1) || !(names->items[names->count] = strndup(name.start, name.length)))
+            return FAIL_MEMORY(reader->text.error);
+        *index = (uint32_t)names->count++;
+    }
+    reader->named_group = *index;
+    return RUTILE_OK;
+}
+
 static rutile_status read_faces(obj_reader *reader, warning_list *warnings) {
     text_reader *text = &reader->text;
     do {
@@ -205,6 +232,8 @@ static rutile_status read_faces(obj_reader *reader, warning_list *warnings) {
             TRY(read_face(reader, warnings));
         else if (word_is(key, "s"))
             reader->group = read_group(text);
+        else if (word_is(key, "g") || word_is(key, "o"))
+            TRY(open_named_group(reader, text_name(text)));
         else if (word_is(key, "usemtl") && !reader->skips_materials)
             TRY(mtl_use(&reader->library, text, text_name(text), &reader->material));
         else if (word_is(key, "p") || word_is(key, "l"))
@@ -221,6 +250,7 @@ static rutile_status read_twice(obj_reader *reader, mesh_file *file) {
     TRY(read_values(reader));
     reader->text = start;
     TRY(read_faces(reader, &file->scene->warnings));
+    TRY(close_named_group(reader));
     if (reader->skips_materials) return RUTILE_OK;
     TRY(mtl_finish(&reader->library, reader->soup, file->threads, start.error));
     drop_baked_polypaint(reader);
@@ -237,6 +267,7 @@ rutile_status obj_read(mesh_file *file, rutile_error *error) {
     reader.text.is_wavefront = true;
     if (status == RUTILE_OK) status = read_twice(&reader, file);
     mtl_free(&reader.library);
+    arena_free(&reader.group_indices);
     free(reader.colors.items);
     free(reader.polypaint.items);
     return status;

@@ -76,6 +76,10 @@ static bool fill_part(part_builder *m, const uint32_t *triangles, mesh_part *par
     m->vertices.count = 0;
     part->indices = array_zeroed(part->triangle_count, 3 * sizeof *part->indices);
     if (!part->indices) return false;
+    if (m->soup->group_names.count > 0) {
+        if (!(part->groups = array_zeroed(part->triangle_count, sizeof *part->groups))) return false;
+        for (size_t i = 0; i < part->triangle_count; i++) part->groups[i] = m->soup->named_groups.items[triangles[i]];
+    }
     for (size_t i = 0; i < 3 * (size_t)part->triangle_count; i++)
         if (!find_vertex(m, 3 * (size_t)triangles[i / 3] + i % 3, &part->indices[i])) return false;
     for (size_t i = 0; i < m->vertices.count; i++) m->latest[m->vertices.items[i].corner.of[SOUP_POSITION]] = 0;
@@ -90,6 +94,8 @@ static bool fill_mesh(const soup *s, size_t first_generated_normal, size_t mater
                       .first_generated_normal = first_generated_normal,
                       .latest = array_zeroed(soup_count(s, SOUP_POSITION), sizeof *m.latest)};
     bool is_done = m.latest && sort_by_material(&m, material_count + 1);
+    for (size_t i = 0; is_done && i < s->group_names.count; i++)
+        is_done = names_add(&mesh->group_names, s->group_names.items[i]);
     for (uint32_t slot = 0, first = 0; is_done && slot <= material_count; first = m.ends[slot++]) {
         if (m.ends[slot] == first) continue;
         is_done = ARRAY_PUSH(mesh->parts, (mesh_part){.triangle_count = m.ends[slot] - first, .material = slot - 1}) &&
@@ -128,5 +134,6 @@ rutile_status soup_into_scene(const soup *s, size_t first_generated_normal, ruti
     rutile_node_desc node = default_node;
     for (int axis = 0; axis < 3; axis++) node.matrix[12 + axis] = s->origin[axis];
     TRY(soup_into_mesh(s, first_generated_normal, folder_end ? folder_end + 1 : scene->path, scene, &node.mesh, error));
+    scene->meshes.items[node.mesh].is_soup = true;
     return scene_add_node(scene, &node, NULL, error);
 }

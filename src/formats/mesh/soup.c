@@ -95,6 +95,8 @@ void soup_free(soup *s) {
     }
     free(s->materials.items);
     free(s->groups.items);
+    free(s->named_groups.items);
+    names_free(&s->group_names);
     free(s->polygon.items);
     *s = (soup){0};
 }

@@ -33,6 +33,8 @@ typedef struct soup {
     ARRAY(float) values[SOUP_ATTRIBUTES];
     sparse_list corners[SOUP_ATTRIBUTES]; /* three for each triangle */
     sparse_list materials, groups;        /* one for each triangle; `groups` are smoothing groups */
+    name_list group_names;                /* of an OBJ's `g` and `o`; empty, or starts with "" */
+    ARRAY(uint32_t) named_groups;         /* an index into group_names for each triangle, if there are any */
     ARRAY(soup_corner) polygon;           /* the polygon being read */
 } soup;
 

@@ -1,6 +1,7 @@
 /* Combines a mesh part's material with the look of its placement. Equal results share one material of the scene. */
 #include "base/nearest.h"
 #include "formats/scene_file/unused.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -210,6 +211,35 @@ rutile_status toml_apply_look_to_node(scene_reader *r, const file_scope *scope, 
     free(key);
     return status == RUTILE_OK ? scene_set_node_mesh(r->scene, node, look->hidden ? RUTILE_NONE : mesh, r->error)
                                : status;
+}
+
+static rutile_status add_part_material(scene_reader *r, const file_scope *scope, const char *name, rutile_id *id) {
+    toml_value *entry = toml_member(toml_member(scope->root, "materials"), name);
+    file_material material;
+    toml_material_start(&material, &default_material);
+    material.desc.name = name;
+    if (entry) {
+        TRY(material_of_entry(r, entry, NULL, &material));
+        TRY(toml_read_material_gem(r, scope, entry, &material.desc.gem));
+    } else if (toml_member(toml_member(scope->root, "gems"), name)) {
+        toml_value gem = {.type = IS_TEXT, .place = {.file = "--part"}, .text = name};
+        TRY(toml_find_gem(r, scope, &gem, &material.desc.gem));
+    } else {
+        return RUTILE_OK;
+    }
+    return toml_intern_material(r, &material.desc, id);
+}
+
+rutile_status toml_add_part_materials(scene_reader *r, const file_scope *scope, rutile_id **materials) {
+    const rutile_settings *settings = r->scene->settings;
+    *materials = arena_allocate(&r->memory, settings->given.count + 1, sizeof **materials);
+    if (!*materials) return FAIL_MEMORY(r->error);
+    for (size_t i = 0; i < settings->given.count; i++) {
+        (*materials)[i] = RUTILE_NONE;
+        if (settings->given.items[i].option == option_named("part"))
+            TRY(add_part_material(r, scope, part_option_material(settings->given.items[i].text), &(*materials)[i]));
+    }
+    return RUTILE_OK;
 }
 
 /* ---- Entries that nothing may use ---- */

@@ -299,4 +299,7 @@ rutile_status toml_place_scope(scene_reader *r, file_scope *scope);
 rutile_status toml_read_base(scene_reader *r, toml_value *root, const char **path);
 rutile_status toml_refuse_base(scene_reader *r, const toml_value *root);
 
+/* Adds the file's materials and gems that the option "part" names. Gives scene_draft's `part_materials`. */
+rutile_status toml_add_part_materials(scene_reader *r, const file_scope *scope, rutile_id **materials);
+
 #endif

@@ -61,6 +61,7 @@ static rutile_status read_entries(scene_reader *r, toml_value *document, const c
     TRY(toml_check_expansion(r, &scope));
     if (model) TRY(toml_place_opened_model(r, &scope, model));
     draft->model_mesh_count = r->scene->meshes.count;
+    TRY(toml_add_part_materials(r, &scope, &draft->part_materials));
     TRY(toml_place_scope(r, &scope));
     TRY(toml_add_udim_tiles(r));
     if (r->scene->settings->values.gem) TRY(toml_find_chosen_gem(r, &scope, &draft->chosen_gem));

@@ -79,15 +79,27 @@ static rutile_status spell(scene_reader *r, toml_value *member, const option_row
     return RUTILE_OK;
 }
 
-static rutile_status read_option(scene_reader *r, toml_value *member, rutile_settings *settings) {
-    const option_row *option;
+static rutile_status read_value(scene_reader *r, toml_value *member, const option_row *option,
+                                rutile_settings *settings) {
     char room[256];
     const char *text;
-    TRY(find_option(r, member, &option));
     TRY(spell(r, member, option, room, &text));
     rutile_error cause;
     if (settings_set(settings, option, text, &cause) == RUTILE_OK) return RUTILE_OK;
     return toml_error_at(r->error, member->place, FAIL(r->error, cause.status, "%s %s", member->key, cause.message));
+}
+
+/* A repeatable option also takes a list. */
+static rutile_status read_option(scene_reader *r, toml_value *member, rutile_settings *settings) {
+    const option_row *option;
+    TRY(find_option(r, member, &option));
+    if (!option->accumulates || member->type != IS_LIST) return read_value(r, member, option, settings);
+    for (size_t i = 0; i < member->count; i++) {
+        toml_value item = *member->items[i];
+        item.key = member->key;
+        TRY(read_value(r, &item, option, settings));
+    }
+    return RUTILE_OK;
 }
 
 static rutile_status read_options(scene_reader *r, const toml_value *root, bool are_overrides,

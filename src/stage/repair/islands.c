@@ -2,7 +2,7 @@
 #include "stage/repair/islands.h"
 
 #include "kernel/sample/hash.h"
-#include "stage/repair/weld.h"
+#include "scene/weld.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Vertex welding, and union-find for connected components. */
-#ifndef STAGE_REPAIR_WELD_H
-#define STAGE_REPAIR_WELD_H
+#ifndef SCENE_WELD_H
+#define SCENE_WELD_H
 
 #include "scene/weld_grid.h"
 

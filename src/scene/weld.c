@@ -1,5 +1,5 @@
 /* Vertex welding by spatial hashing, and union-find. */
-#include "stage/repair/weld.h"
+#include "scene/weld.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,86 @@
+#include "formats/part_option.h"
+
+#include "scene/color.h"
+#include "scene/defaults.h"
+#include "scene/gem_library.h"
+#include "scene/metals.h"
+#include "settings/settings.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define PAINT_ROUGHNESS 0.4f
+
+static const rutile_material_desc *find_own_material(const rutile_scene *scene, const char *name) {
+    for (size_t i = scene->materials.count; i-- > 0;)
+        if (scene->materials.items[i].name && strcasecmp(scene->materials.items[i].name, name) == 0)
+            return &scene->materials.items[i];
+    return NULL;
+}
+
+/* Looks among colours, metals, gems and the model's own materials, in that order. */
+static rutile_status describe_material(rutile_scene *scene, const char *name, rutile_material_desc *desc,
+                                       rutile_error *error) {
+    if (parse_hex_color(name, 3, desc->base_color)) {
+        for (int i = 0; i < 3; i++) desc->base_color[i] = linear_from_srgb(desc->base_color[i]);
+        desc->roughness = PAINT_ROUGHNESS;
+        return RUTILE_OK;
+    }
+    if (material_set_metal(desc, name, NULL) == RUTILE_OK) return RUTILE_OK;
+    nearest_name nearest = {.wanted = name};
+    const rutile_gem_desc *gem = gem_library_find(name, &nearest);
+    if (gem) return scene_add_gem(scene, gem, &desc->gem, error);
+    const rutile_material_desc *own = find_own_material(scene, name);
+    if (!own)
+        return FAIL(error, RUTILE_BAD_ARGUMENT,
+                    "%s: --part: \"%.100s\" is not a metal, a gem, a material of the scene, #rrggbb or hidden",
+                    scene_title(scene), name);
+    *desc = *own;
+    return RUTILE_OK;
+}
+
+static rutile_status add_material(const scene_draft *draft, size_t option_index, const char *name, rutile_id *id,
+                                  rutile_error *error) {
+    rutile_id declared = draft->part_materials ? draft->part_materials[option_index] : RUTILE_NONE;
+    if (declared != RUTILE_NONE)
+        return scene_add_material(draft->scene, scene_material(draft->scene, declared), id, error);
+    *id = PART_HIDDEN;
+    if (strcmp(name, "hidden") == 0) return RUTILE_OK;
+    rutile_material_desc desc = default_material;
+    desc.name = name;
+    TRY(describe_material(draft->scene, name, &desc, error));
+    return scene_add_material(draft->scene, &desc, id, error);
+}
+
+static rutile_status choose(const scene_draft *draft, size_t option_index, part_choices *choices, rutile_error *error) {
+    rutile_scene *scene = draft->scene;
+    setting *given = &scene->settings->given.items[option_index];
+    part_list *parts = &choices->parts;
+    const char *name = part_option_material(given->text);
+    char *pattern = arena_adopt(&parts->memory, strndup(given->text, (size_t)(name - 1 - given->text)));
+    bool *matches = arena_allocate(&parts->memory, parts->all.count + 1, sizeof *matches);
+    if (!pattern || !matches) return FAIL_MEMORY(error);
+    TRY(parts_match(scene, parts, pattern, matches, error));
+    given->is_matched = memchr(matches, true, parts->all.count);
+    if (!given->is_matched)
+        return scene->settings->allows_unmatched && !given->is_key ? RUTILE_OK
+                                                                   : parts_fail_unmatched(scene, parts, pattern, error);
+    rutile_id material;
+    TRY(add_material(draft, option_index, name, &material, error));
+    for (size_t i = 0; i < parts->all.count; i++)
+        if (matches[i]) choices->materials[i] = material;
+    return RUTILE_OK;
+}
+
+rutile_status part_option_choose(const scene_draft *draft, part_choices *choices, rutile_error *error) {
+    const rutile_settings *settings = draft->scene->settings;
+    if (!settings_text(settings, option_named("part"))) return RUTILE_OK;
+    TRY(parts_find(draft->scene, &choices->parts, error));
+    size_t count = choices->parts.all.count;
+    choices->materials = arena_allocate(&choices->parts.memory, count + 1, sizeof *choices->materials);
+    if (!choices->materials) return FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++) choices->materials[i] = PART_UNCHANGED;
+    for (size_t i = 0; i < settings->given.count; i++)
+        if (settings->given.items[i].option == option_named("part")) TRY(choose(draft, i, choices, error));
+    return RUTILE_OK;
+}

@@ -1,0 +1,60 @@
+/* Lists a scene's parts with equal ones grouped, as rutile_scene_list_parts returns them. */
+#include "base/error.h"
+#include "scene/parts.h"
+
+#include <string.h>
+
+static const char *keep(arena *memory, const char *name) { return arena_adopt(memory, strdup(name ? name : "")); }
+
+static bool list_materials(rutile_scene *scene) {
+    const char **names = arena_allocate(&scene->parts_memory, scene->materials.count + 1, sizeof *names);
+    for (size_t i = 0; names && i < scene->materials.count; i++)
+        if (!(names[i] = keep(&scene->parts_memory, scene->materials.items[i].name))) return false;
+    scene->parts_info.material_count = (uint32_t)scene->materials.count;
+    scene->parts_info.material_names = names;
+    return names;
+}
+
+static bool list_entries(rutile_scene *scene, part_list *parts) {
+    arena *memory = &scene->parts_memory;
+    size_t count = parts->all.count;
+    rutile_part *entries = arena_allocate(memory, count + 1, sizeof *entries);
+    const char **names = arena_allocate(memory, count + 1, sizeof *names);
+    struct {
+        size_t count, next_name;
+    } *kinds = arena_allocate(&parts->memory, count + 1, sizeof *kinds);
+    if (!entries || !names || !kinds) return false;
+    scene->parts_info.parts = entries;
+    for (size_t i = 0; i < count; i++) kinds[parts->all.items[i].first_equal].count++;
+    for (size_t i = 0, names_used = 0; i < count; i++) {
+        const scene_part *part = &parts->all.items[i];
+        if (part->first_equal == i) {
+            dvec3 size = part->bounds.high - part->bounds.low;
+            rutile_part *entry = &entries[scene->parts_info.part_count++];
+            *entry = (rutile_part){
+                .name = keep(memory, part->kind_name),
+                .material = part->material == RUTILE_NONE ? "" : scene->parts_info.material_names[part->material],
+                .role = part->role,
+                .count = (uint32_t)kinds[i].count,
+                .names = names + names_used,
+                .triangles = part->triangle_count,
+                .size = {size.x, size.y, size.z}};
+            if (!entry->name) return false;
+            kinds[i].next_name = names_used;
+            names_used += kinds[i].count;
+        }
+        if (!(names[kinds[part->first_equal].next_name++] = keep(memory, part->name))) return false;
+    }
+    return true;
+}
+
+rutile_status parts_describe(rutile_scene *scene, rutile_error *error) {
+    arena_free(&scene->parts_memory);
+    scene->parts_memory = (arena){0};
+    scene->parts_info = (rutile_parts_info){0};
+    part_list parts;
+    rutile_status status = parts_find(scene, &parts, error);
+    if (status == RUTILE_OK && !(list_materials(scene) && list_entries(scene, &parts))) status = FAIL_MEMORY(error);
+    parts_free(&parts);
+    return status;
+}
