@@ -143,6 +143,13 @@ PICTURES: dict[str, Strip] = {
         f"{STONE} --gem @",
         "diamond moissanite ruby sapphire emerald amethyst peridot tanzanite alexandrite green_tourmaline",
     ),
+    "gem-colours": variants(
+        f"round-brilliant --size 140x140 --samples 32 {ON_WHITE} --gem @",
+        "ruby red_spinel almandine pyrope rhodolite pink_tourmaline pink_sapphire pink_diamond rose_quartz morganite"
+        " padparadscha spessartine imperial_topaz citrine champagne_diamond smoky_quartz yellow_sapphire yellow_diamond"
+        " peridot demantoid tsavorite green_tourmaline emerald alexandrite paraiba aquamarine blue_zircon blue_topaz"
+        " london_topaz blue_sapphire tanzanite amethyst black_diamond onyx diamond",
+    ),
     "gem-options": {
         "ruby": f"{STONE} --gem ruby",
         "saturation 0.3": f"{STONE} --gem ruby --set materials.stone.saturation=0.3",

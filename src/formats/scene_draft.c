@@ -4,6 +4,7 @@
 #include "formats/formats.h"
 #include "formats/part_option.h"
 #include "scene/defaults.h"
+#include "scene/gem_color.h"
 #include "scene/gem_library.h"
 #include "scene/light_sources.h"
 #include "scene/material.h"
@@ -70,7 +71,9 @@ static rutile_status apply_gem_and_width(const scene_draft *draft, const size_t 
         bool takes_gem = settings->gem && !is_assigned && material_is_clear(material);
         if (takes_gem) {
             if (material->gem == RUTILE_NONE) material_clear(material);
-            material->gem = gem;
+            /* A gem with a fitted colour was already made from the chosen one. */
+            if (material->gem == RUTILE_NONE || !gem_has_fitted_color(&scene->gems.items[material->gem]))
+                material->gem = gem;
         }
         if ((takes_gem || is_assigned) && material->gem != RUTILE_NONE && !scene->is_composed && !scene->is_cut &&
             material->gem_width == 0)

@@ -259,6 +259,7 @@ CASES = [
         'gem = "ruby"',
         """optic_axis = [1, 0, 0]
         axes = [[0, 1, 0], [0, 0, 1]]
+        base = [0, 0, 1]
         saturation = 0
         path_scale = 0.001
         width = 0.005

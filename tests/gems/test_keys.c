@@ -143,7 +143,7 @@ static const struct {
     {STONE_OF("gem = 'owl'") "[gems.own]\nindex = 2", "the nearest is \"own\""},
     {STONE_OF("gem = 2"), "gem must be a name or a table"},
     {STONE_OF("inclusions = 1"), "line 6, column 1: inclusions is a key of gems, but this material has no gem"},
-    {STONE_OF("gem = 'ruby'\nbase = 1"), "line 7, column 1: a gem has no use for base"},
+    {STONE_OF("gem = 'ruby'\nroughness = 1"), "line 7, column 1: a gem has no use for roughness"},
     {STONE_OF("gem = 'ruby'\noptic_axis = [0, 0, 0]"), "optic_axis has no length"},
     {STONE_OF("gem = 'ruby'\naxes = [[1, 0, 0]]"), "two or three rows"},
     {STONE_OF("gem = 'ruby'\naxes = [[1, 0, 0], [1, 1, 0]]"), "at right angles"},

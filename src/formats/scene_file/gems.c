@@ -1,6 +1,7 @@
 /* [gems.NAME], and the names of gems. */
 #include "formats/scene_file/reader.h"
 #include "scene/gem.h"
+#include "scene/gem_color.h"
 #include "scene/gem_fit.h"
 #include "scene/gem_library.h"
 #include "settings/settings.h"
@@ -169,6 +170,22 @@ rutile_status toml_find_gem(scene_reader *r, const file_scope *scope, toml_value
     const rutile_gem_desc *known = gem_library_find(value->text, &nearest);
     if (known) return intern_gem(r, NULL, known, gem);
     return toml_error_at(r->error, value->place, gem_fail_unknown(&nearest, r->error));
+}
+
+rutile_status toml_color_gem(scene_reader *r, const float color[3], rutile_id *gem) {
+    const struct {
+        rutile_id gem;
+        float color[3];
+    } key = {*gem, {color[0], color[1], color[2]}};
+    rutile_id *id;
+    TRY(toml_memoized_id(r, MEMO_COLORED_GEM, &key, sizeof key, &id));
+    if (*id == RUTILE_NONE) {
+        rutile_gem_desc colored = r->scene->gems.items[*gem];
+        gem_fit_color(&colored, color);
+        TRY(scene_add_gem(r->scene, &colored, id, r->error));
+    }
+    *gem = *id;
+    return RUTILE_OK;
 }
 
 rutile_status toml_check_gems(scene_reader *r, const file_scope *scope) {

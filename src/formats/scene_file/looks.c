@@ -176,6 +176,7 @@ rutile_status toml_apply_look_to_material(scene_reader *r, const file_scope *sco
     toml_material_start(&changed, own_desc);
     if (entry) TRY(material_of_entry(r, entry, amends ? own_desc : NULL, &changed));
     if (entry) TRY(toml_read_material_gem(r, scope, entry, &changed.desc.gem));
+    if (entry) TRY(toml_color_stone(r, scope, entry, &changed.desc));
     if (entry && changed.desc.gem != RUTILE_NONE) toml_warn_of_unused_in_stone(r, entry, &changed.desc);
     TRY(apply_look(r, look, &changed));
     return toml_intern_material(r, &changed.desc, material);
@@ -221,6 +222,7 @@ static rutile_status add_part_material(scene_reader *r, const file_scope *scope,
     if (entry) {
         TRY(material_of_entry(r, entry, NULL, &material));
         TRY(toml_read_material_gem(r, scope, entry, &material.desc.gem));
+        TRY(toml_apply_base_to_gem(r, entry, &material.desc.gem));
     } else if (toml_member(toml_member(scope->root, "gems"), name)) {
         toml_value gem = {.type = IS_TEXT, .place = {.file = "--part"}, .text = name};
         TRY(toml_find_gem(r, scope, &gem, &material.desc.gem));

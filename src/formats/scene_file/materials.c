@@ -283,7 +283,7 @@ static rutile_status check_gem_keys(scene_reader *r, const toml_value *entry, co
     for (size_t i = 0; i < entry->count; i++) {
         const toml_value *member = entry->items[i];
         if (toml_key_named(&toml_material_keys, member->key)->kinds || (gem->is_override && !member->is_override) ||
-            parse_choice(member->key, "id|authoring|family", &(unsigned){0}))
+            parse_choice(member->key, "id|authoring|family|base", &(unsigned){0}))
             continue;
         return FAIL_AT(r->error, member->key_place,
                        "a gem has no use for %s: its look follows from its indices and bands", member->key);
@@ -298,6 +298,33 @@ rutile_status toml_read_material_gem(scene_reader *r, const file_scope *scope, c
     while (scope->outer && toml_member(toml_member(scope->root, "materials"), entry->key) != entry)
         scope = scope->outer;
     return toml_find_gem(r, scope, value, gem);
+}
+
+/* A `base` colours the stone, unless the gem comes from the command line and the `base` was meant for something else:
+ * another gem, or a material that was no gem. */
+static bool base_colors_stone(const scene_reader *r, const toml_value *entry, const rutile_material_desc *desc) {
+    const toml_value *base = toml_member(entry, "base"), *gem_key = key_of_gem(entry);
+    bool is_chosen = r->scene->settings->values.gem;
+    if (!base || (desc->gem == RUTILE_NONE && !(is_chosen && desc->transmission > 0))) return false;
+    if (base->is_override) return true;
+    if (gem_key && gem_key->is_override) return false;
+    return !is_chosen || (gem_key && !toml_member(entry, "gem"));
+}
+
+rutile_status toml_apply_base_to_gem(scene_reader *r, const toml_value *entry, rutile_id *gem) {
+    toml_value *base = toml_member(entry, "base");
+    if (!base || *gem == RUTILE_NONE) return RUTILE_OK;
+    float color[3];
+    TRY(toml_read_value(r, base, "base", toml_key_named(&toml_material_keys, "base"), color));
+    return toml_color_gem(r, color, gem);
+}
+
+rutile_status toml_color_stone(scene_reader *r, const file_scope *scope, const toml_value *entry,
+                               rutile_material_desc *desc) {
+    if (!base_colors_stone(r, entry, desc)) return RUTILE_OK;
+    if (r->scene->settings->values.gem) TRY(toml_find_chosen_gem(r, scope, &desc->gem));
+    material_clear(desc);
+    return toml_apply_base_to_gem(r, entry, &desc->gem);
 }
 
 rutile_status toml_read_material(scene_reader *r, toml_value *entry, const rutile_material_desc *own,

@@ -25,6 +25,7 @@ enum {
     MEMO_ENTRY,
     MEMO_CONTENT,
     MEMO_GEM,
+    MEMO_COLORED_GEM,
     MEMO_MATERIAL,
     MEMO_SHAPE,
     MEMO_ALIAS,
@@ -162,7 +163,17 @@ rutile_status toml_read_material(scene_reader *r, toml_value *entry, const rutil
 /* The gem of an entry that has been read, if it has one. `scope` is the entry's own, or one within that. */
 rutile_status toml_read_material_gem(scene_reader *r, const file_scope *scope, const toml_value *entry, rutile_id *gem);
 
+/* Gives `*gem` the colour of the entry's `base`, if there are both. */
+rutile_status toml_apply_base_to_gem(scene_reader *r, const toml_value *entry, rutile_id *gem);
+
+/* The same for a material that --gem and --set may replace. */
+rutile_status toml_color_stone(scene_reader *r, const file_scope *scope, const toml_value *entry,
+                               rutile_material_desc *desc);
+
 /* ---- gems.c ---- */
+
+/* Replaces `*gem` by a gem of the same indices that has this colour face up. */
+rutile_status toml_color_gem(scene_reader *r, const float color[3], rutile_id *gem);
 
 /* From a table, or by name: the file's own before the library's. While only checking, it may be RUTILE_NONE. */
 rutile_status toml_find_gem(scene_reader *r, const file_scope *scope, toml_value *value, rutile_id *gem);
