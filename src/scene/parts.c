@@ -1,6 +1,7 @@
 /* Finds a scene's parts, names them, and tells which are equal. */
 #include "scene/parts.h"
 
+#include "base/disjoint_sets.h"
 #include "base/error.h"
 #include "scene/layout.h"
 #include "scene/material.h"

@@ -6,6 +6,7 @@
  */
 #include "scene/tangents.h"
 
+#include "base/disjoint_sets.h"
 #include "base/error.h"
 #include "kernel/math/elementary.h"
 #include "kernel/math/vector.h"
@@ -16,9 +17,8 @@
 #include <string.h>
 
 typedef struct corner {
-    vec4 tangent;   /* its angle-weighted tangent, and in w the bitangent's sign: 0 if degenerate */
-    uint32_t next;  /* the next corner of the same welded vertex, or RUTILE_NONE */
-    uint32_t group; /* the parent in a union-find forest */
+    vec4 tangent;  /* its angle-weighted tangent, and in w the bitangent's sign: 0 if degenerate */
+    uint32_t next; /* the next corner of the same welded vertex, or RUTILE_NONE */
 } corner;
 
 typedef struct welded_vertex {
@@ -38,6 +38,7 @@ typedef struct tangent_job {
     uint32_t *welded; /* for each vertex, the first that equals it */
     welded_vertex *vertices;
     corner *corners;
+    uint32_t *groups; /* disjoint sets of corners */
     ARRAY(split_vertex) split;
 } tangent_job;
 
@@ -114,7 +115,7 @@ static void add_triangle(const tangent_job *job, uint32_t first) {
 
     for (uint32_t i = 0, at = first; i < 3; i++, at++) {
         welded_vertex *vertex = &job->vertices[welded_at(job, at)];
-        job->corners[at] = (corner){.next = vertex->first_corner, .group = at};
+        job->corners[at] = (corner){.next = vertex->first_corner};
         vertex->first_corner = at;
         if (!has_area) continue;
         vec3 normal = direction_of(dvec3_from(part->normals + 3 * (size_t)part->indices[at]));
@@ -128,17 +129,13 @@ static void add_triangle(const tangent_job *job, uint32_t first) {
 
 /* ---- Groups ---- */
 
-static uint32_t root_of(corner *corners, uint32_t at) {
-    while (corners[at].group != at) at = corners[at].group = corners[corners[at].group].group;
-    return at;
-}
-
-static void join(corner *corners, uint32_t a, uint32_t b) {
-    a = root_of(corners, a);
-    b = root_of(corners, b);
+/* Not sets_join: b's root must stay the root, as it holds the bitangent's sign, and a's may have none. */
+static void join(const tangent_job *job, uint32_t a, uint32_t b) {
+    a = sets_find(job->groups, a);
+    b = sets_find(job->groups, b);
     if (a == b) return;
-    corners[b].tangent.xyz += corners[a].tangent.xyz;
-    corners[a].group = b;
+    job->corners[b].tangent.xyz += job->corners[a].tangent.xyz;
+    job->groups[a] = b;
 }
 
 /* A triangle without area has no tangent of its own, and takes that of another at the vertex. */
@@ -150,10 +147,10 @@ static void group_corners_of(const tangent_job *job, uint32_t vertex) {
     for (uint32_t at = first; at != RUTILE_NONE; at = corners[at].next) {
         uint32_t neighbour = job->vertices[welded_at(job, corner_after(at, 2))].edge_from;
         if (corners[at].tangent.w == 0)
-            join(corners, at, with_area != RUTILE_NONE ? with_area : first);
+            join(job, at, with_area != RUTILE_NONE ? with_area : first);
         else if (neighbour != RUTILE_NONE && welded_at(job, neighbour) == vertex &&
                  corners[neighbour].tangent.w == corners[at].tangent.w)
-            join(corners, at, neighbour);
+            join(job, at, neighbour);
     }
 }
 
@@ -166,7 +163,7 @@ static bool split_vertices(tangent_job *job, uint32_t *indices) {
     for (uint32_t i = 0; i < part->vertex_count; i++)
         job->split.items[job->split.count++] = (split_vertex){i, RUTILE_NONE};
     for (uint32_t at = 0; at < 3 * part->triangle_count; at++) {
-        uint32_t vertex = indices[at] = part->indices[at], group = root_of(job->corners, at);
+        uint32_t vertex = indices[at] = part->indices[at], group = sets_find(job->groups, at);
         if (job->split.items[vertex].group == RUTILE_NONE) job->split.items[vertex].group = group;
         if (job->split.items[vertex].group == group) continue;
         indices[at] = (uint32_t)job->split.count;
@@ -210,8 +207,9 @@ rutile_status copy_with_tangents(const mesh_part *part, const rutile_texture *ma
         .welded = array_zeroed(part->vertex_count, sizeof *job.welded),
         .vertices = array_zeroed(part->vertex_count, sizeof *job.vertices),
         .corners = array_aligned(3 * (size_t)part->triangle_count + 1, sizeof *job.corners),
+        .groups = sets_create(3 * (size_t)part->triangle_count),
     };
-    bool is_done = job.welded && job.vertices && job.corners && weld(&job);
+    bool is_done = job.welded && job.vertices && job.corners && job.groups && weld(&job);
     if (is_done) {
         for (uint32_t i = 0; i < part->triangle_count; i++) add_triangle(&job, 3 * i);
         for (uint32_t i = 0; i < part->vertex_count; i++) group_corners_of(&job, i);
@@ -220,6 +218,7 @@ rutile_status copy_with_tangents(const mesh_part *part, const rutile_texture *ma
     free(job.welded);
     free(job.vertices);
     free(job.corners);
+    free(job.groups);
     free(job.split.items);
     return is_done ? RUTILE_OK : FAIL_MEMORY(error);
 }

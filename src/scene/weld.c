@@ -1,4 +1,4 @@
-/* Vertex welding by spatial hashing, and union-find. */
+/* Vertex welding by spatial hashing. */
 #include "scene/weld.h"
 
 #include <stdlib.h>
@@ -27,21 +27,4 @@ uint32_t weld(welder *w, dvec3 position) {
     if (w->cells[slot] == 0) w->numbers[slot] = w->count++;
     w->cells[slot] = cell;
     return w->numbers[slot];
-}
-
-uint32_t *sets_create(size_t count) {
-    uint32_t *parents = array_zeroed(count, sizeof *parents);
-    for (size_t i = 0; parents && i < count; i++) parents[i] = (uint32_t)i;
-    return parents;
-}
-
-uint32_t sets_find(uint32_t *parents, uint32_t number) {
-    while (parents[number] != number) number = parents[number] = parents[parents[number]];
-    return number;
-}
-
-void sets_join(uint32_t *parents, uint32_t a, uint32_t b) {
-    a = sets_find(parents, a);
-    b = sets_find(parents, b);
-    parents[MAX(a, b)] = MIN(a, b);
 }

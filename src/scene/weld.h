@@ -1,4 +1,4 @@
-/* Vertex welding, and union-find for connected components. */
+/* Vertex welding. */
 #ifndef SCENE_WELD_H
 #define SCENE_WELD_H
 
@@ -16,12 +16,5 @@ typedef struct welder {
 bool welder_create(const dbox *bounds, size_t positions, welder *w);
 void welder_free(welder *w);
 uint32_t weld(welder *w, dvec3 position);
-
-/* Disjoint sets of the numbers below `count`, each by itself at first. From malloc; NULL when memory runs out. */
-uint32_t *sets_create(size_t count);
-
-/* The least number in the set. */
-uint32_t sets_find(uint32_t *parents, uint32_t number);
-void sets_join(uint32_t *parents, uint32_t a, uint32_t b);
 
 #endif

@@ -29,10 +29,10 @@ static bool is_on(rutile_switch asked, bool otherwise) { return asked == RUTILE_
 rutile_status stage_auto_studio(staging *s) {
     bool adds = s->desc->quality != RUTILE_QUALITY_REFERENCE;
     bool is_complete = has_own_lighting(s);
-    s->staged->is_studio = s->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
-    s->is_jeweller_studio = s->is_studio && s->scene->light_rig.struct_size == 0 && holds_only_gems(s);
+    s->staged->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
+    s->is_jeweller_studio = s->staged->is_studio && s->scene->light_rig.struct_size == 0 && holds_only_gems(s);
     s->has_studio =
-        s->is_studio || s->scene->sky.kind == RUTILE_SKY_STUDIO || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
+        s->staged->is_studio || s->scene->sky.kind == RUTILE_SKY_STUDIO || s->scene->sky.kind == RUTILE_SKY_JEWELLER;
     bool is_bare = adds && !is_complete && !s->scene->is_composed && s->has_studio;
     if (is_on(s->desc->catcher, is_bare) && s->layout.meshes.count > 0) TRY(stage_floor(s));
     s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && any_part(s, is_catcher)));

@@ -202,7 +202,7 @@ static bool is_cutaway(const cutaway_search *search, uint part) {
 static bool walls_enclose_camera(const cutaway_search *search) {
     double share = 0;
     for (size_t i = 0; i < search->s->staged->parts.count; i++) share += search->parts[i].wall_share;
-    return share > (search->s->is_studio ? ENCLOSED_IN_STUDIO : ENCLOSED);
+    return share > (search->s->staged->is_studio ? ENCLOSED_IN_STUDIO : ENCLOSED);
 }
 
 static vec4 cutaway_eye(const cutaway_search *search) {
@@ -213,7 +213,7 @@ static vec4 cutaway_eye(const cutaway_search *search) {
 
 static void count_parts(cutaway_search *search) {
     search->may_be_enclosed =
-        search->s->staged->camera_is_inside && (search->s->is_studio || search->s->local_lights.count == 0);
+        search->s->staged->camera_is_inside && (search->s->staged->is_studio || search->s->local_lights.count == 0);
     for (size_t i = 0; i < search->s->staged->parts.count; i++) search->parts[i].bounds = DBOX_EMPTY;
     aim_grid(search);
     add_hits_of_scene(search, true);

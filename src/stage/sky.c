@@ -27,7 +27,7 @@ void rotate_sky(staging *s) {
     scene_sky sky = s->scene->sky;
     if (uses_rig_sky(s->scene))
         sky.rotation -= s->scene->light_rig.turn;
-    else if (s->is_studio && s->is_auto_framed)
+    else if (s->staged->is_studio && s->is_auto_framed)
         sky.rotation += s->azimuth - STUDIO_AZIMUTH;
     sky.rotation += environment_rotation(s);
     s->staged->job.sky.turn = (float)sky_turn(&sky);
@@ -39,11 +39,11 @@ static rutile_status stage_sky_image(staging *s) {
     if (uses_rig_sky(s->scene)) {
         TRY(softbox_paint(s->threads, &sky.image, s->error));
         sky.strength *= s->scene->light_rig.strength;
-    } else if (s->is_studio) {
+    } else if (s->staged->is_studio) {
         TRY((s->is_jeweller_studio ? jeweller_paint : studio_paint)(s->threads, &sky.image, s->error));
     }
     BORROW(staged->sky_texels, sky.image.rgb, 3 * (size_t)sky.image.width * sky.image.height);
-    if (uses_rig_sky(s->scene) || s->is_studio)
+    if (uses_rig_sky(s->scene) || s->staged->is_studio)
         staged->sky_texels.capacity = staged->sky_texels.count; /* a capacity marks the array as owned */
     staged->job.sky = (sky_data){.width = sky.image.width, .height = sky.image.height, .strength = sky.strength};
     return sky.temperature > 0 && sky.image.rgb ? tint_sky(s, sky.temperature) : RUTILE_OK;

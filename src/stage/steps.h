@@ -52,7 +52,6 @@ typedef struct staging {
     scene_subject found_subject; /* which surfaces belong to the subject, and its ground */
     uint32_t threads;
     bool is_auto_framed;     /* the view is the automatic framing, not a scene camera */
-    bool is_studio;          /* the automatic studio lights the scene */
     bool has_studio;         /* a studio lights the scene, automatic or requested */
     bool is_jeweller_studio; /* the automatic studio is the one for gems */
     scene_mesh floor;        /* the automatic shadow catcher; it has no part if there is none */

@@ -3,6 +3,7 @@
  * corners is dropped. */
 #include "scene/cut/polyhedron.h"
 
+#include "base/disjoint_sets.h"
 #include "base/error.h"
 #include "scene/cut/clipping.h"
 
@@ -73,36 +74,24 @@ static rutile_status fit_cube(const rutile_facet *facets, uint32_t count, clippe
     return FAIL_NO_SOLID(error, "its facets leave only a point");
 }
 
-typedef struct weld {
-    uint32_t root;   /* the parent in a union-find forest */
-    uint32_t vertex; /* the output vertex of a root, or RUTILE_NONE */
-} weld;
-
-static uint32_t find_root(weld *welds, uint32_t at) {
-    while (welds[at].root != at) at = welds[at].root = welds[welds[at].root].root;
-    return at;
-}
-
-static void weld_short_edges(const clipped_cube *cube, weld *welds) {
-    for (uint32_t i = 0; i < cube->vertices.count; i++) welds[i] = (weld){i, RUTILE_NONE};
+static void weld_short_edges(const clipped_cube *cube, uint32_t *welds) {
     for (uint32_t i = 0; i < cube->vertices.count; i++) {
         for (int side = 0; side < 3; side++) {
-            uint32_t a = find_root(welds, i), b = find_root(welds, cube->vertices.items[i].next[side]);
-            if (dvec3_length(cube->points.items[a] - cube->points.items[b]) < MIN_EDGE)
-                welds[MAX(a, b)].root = MIN(a, b);
+            uint32_t a = sets_find(welds, i), b = sets_find(welds, cube->vertices.items[i].next[side]);
+            if (dvec3_length(cube->points.items[a] - cube->points.items[b]) < MIN_EDGE) sets_join(welds, a, b);
         }
     }
 }
 
 /* Adds a plane's face by walking round it from the vertex `start`. */
-static bool add_face(const clipped_cube *cube, uint32_t plane, uint32_t start, weld *welds, polyhedron *solid) {
+static bool add_face(const clipped_cube *cube, uint32_t plane, uint32_t start, uint32_t *welds, polyhedron *solid) {
     polyhedron_face face = {.facet = plane - CUBE_SIDES, .first_corner = (uint32_t)solid->corners.count};
     uint32_t at = start;
     do {
         const clip_vertex *here = &cube->vertices.items[at];
-        uint32_t root = find_root(welds, at);
+        uint32_t root = sets_find(welds, at);
         at = here->next[(vertex_plane_slot(here, plane) + 2) % 3];
-        if (root != find_root(welds, at) && !ARRAY_PUSH(solid->corners, root)) return false;
+        if (root != sets_find(welds, at) && !ARRAY_PUSH(solid->corners, root)) return false;
     } while (at != start);
     face.corner_count = (uint32_t)solid->corners.count - face.first_corner;
     if (face.corner_count >= 3) return ARRAY_PUSH(solid->faces, face);
@@ -110,7 +99,7 @@ static bool add_face(const clipped_cube *cube, uint32_t plane, uint32_t start, w
     return true;
 }
 
-static bool add_faces(const clipped_cube *cube, weld *welds, polyhedron *solid) {
+static bool add_faces(const clipped_cube *cube, uint32_t *welds, polyhedron *solid) {
     uint32_t *starts = array_zeroed(cube->planes.count, sizeof *starts); /* a vertex of each plane, plus 1 */
     if (!starts) return false;
     for (uint32_t i = 0; i < cube->vertices.count; i++)
@@ -123,24 +112,27 @@ static bool add_faces(const clipped_cube *cube, weld *welds, polyhedron *solid) 
 }
 
 /* Copies the vertices that faces use, and renumbers the corners from the cube's vertices to the solid's. */
-static bool add_vertices(const clipped_cube *cube, const cube_bounds *place, weld *welds, polyhedron *solid) {
-    for (size_t i = 0; i < solid->corners.count; i++) {
+static bool add_vertices(const clipped_cube *cube, const cube_bounds *place, polyhedron *solid) {
+    uint32_t *numbers = array_zeroed(cube->vertices.count, sizeof *numbers); /* in the solid, plus 1 */
+    bool has_memory = numbers;
+    for (size_t i = 0; has_memory && i < solid->corners.count; i++) {
         uint32_t at = solid->corners.items[i];
-        if (welds[at].vertex == RUTILE_NONE) {
-            welds[at].vertex = (uint32_t)solid->vertices.count;
-            if (!ARRAY_PUSH(solid->vertices, place->centre + cube->points.items[at] * place->half_width)) return false;
+        if (!numbers[at]) {
+            has_memory = ARRAY_PUSH(solid->vertices, place->centre + cube->points.items[at] * place->half_width);
+            numbers[at] = (uint32_t)solid->vertices.count;
         }
-        solid->corners.items[i] = welds[at].vertex;
+        solid->corners.items[i] = numbers[at] - 1;
     }
-    return true;
+    free(numbers);
+    return has_memory;
 }
 
 static rutile_status extract_polyhedron(const clipped_cube *cube, const cube_bounds *place, polyhedron *solid,
                                         rutile_error *error) {
-    weld *welds = array_zeroed(cube->vertices.count, sizeof *welds);
+    uint32_t *welds = sets_create(cube->vertices.count);
     if (!welds) return FAIL_MEMORY(error);
     weld_short_edges(cube, welds);
-    bool has_memory = add_faces(cube, welds, solid) && add_vertices(cube, place, welds, solid);
+    bool has_memory = add_faces(cube, welds, solid) && add_vertices(cube, place, solid);
     free(welds);
     if (!has_memory) return FAIL_MEMORY(error);
     return solid->faces.count < 4 ? FAIL_NO_SOLID(error, "what its facets leave has no thickness") : RUTILE_OK;

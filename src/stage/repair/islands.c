@@ -1,6 +1,7 @@
 /* Finds connected components by welding and union-find, and samples them by area. */
 #include "stage/repair/islands.h"
 
+#include "base/disjoint_sets.h"
 #include "kernel/sample/hash.h"
 #include "scene/weld.h"
 

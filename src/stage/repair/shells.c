@@ -1,6 +1,7 @@
 /* Finds shells by a flood fill over half-edges, and measures their winding and their holes. */
 #include "stage/repair/shells.h"
 
+#include "base/disjoint_sets.h"
 #include "scene/weld.h"
 
 #include <stdlib.h>
