@@ -1,5 +1,5 @@
 /* Denoises a film. The objects, the page behind their glass and the catcher's shadow are denoised separately, each
- * unpremultiplied and dilated past its edge. They are then composited with the film's own coverage, so that edges get
+ * unpremultiplied and dilated past its edge. They are then multiplied by the film's own coverage, so that edges get
  * no fringe. */
 #include "finish/denoise.h"
 
@@ -127,52 +127,45 @@ static vec3 denoised_shadow(const denoising *d, size_t index) {
     return most > 0.02f ? min3(1 - light, splat3(1)) : min3(max3(1 - light, splat3(-most)), splat3(most));
 }
 
-/* ---- Compositing ---- */
+/* ---- The result ---- */
 
 /* Averages noisy coverage. Where most nearby pixels are partly covered, the cause is stochastic alpha and not an edge.
  * A neighbour that differs by more than the expected noise shows another object, and is left out. */
-static void smooth_coverage(const film *f, size_t index, pixel_parts *parts) {
+static float smoothed_coverage(const film *f, size_t index, float own) {
     enum { RADIUS = 2, DEVIATIONS = 3 };
     size_t width = f->pixels.window.width, height = f->pixels.window.height, x = index % width, y = index / width;
-    if (parts->coverage == 0 || parts->coverage == 1) return;
+    if (own == 0 || own == 1) return own;
     float count = 0, partial = 0, alike = 0, sum = 0;
     for (size_t row = y - MIN(y, RADIUS); row <= MIN(y + RADIUS, height - 1); row++) {
         for (size_t column = x - MIN(x, RADIUS); column <= MIN(x + RADIUS, width - 1); column++, count++) {
-            float coverage = film_parts(f, row * width + column).coverage, mean = (coverage + parts->coverage) / 2;
+            float coverage = film_parts(f, row * width + column).coverage, mean = (coverage + own) / 2;
             if (coverage == 0 || coverage == 1) continue;
             partial++;
-            if (square(coverage - parts->coverage) * (float)f->counts[index] > square(DEVIATIONS) * mean * (1 - mean))
-                continue;
+            if (square(coverage - own) * (float)f->counts[index] > square(DEVIATIONS) * mean * (1 - mean)) continue;
             alike++;
             sum += coverage;
         }
     }
-    if (partial < 0.75f * count) return;
-    float even = sum / alike, rest = (1 - even) / (1 - parts->coverage);
-    *parts =
-        (pixel_parts){parts->object, parts->backdrop * rest, even, parts->catching * rest, parts->shadow, parts->glass};
+    return partial < 0.75f * count ? own : sum / alike;
 }
 
-/* If the film tints the page, `result.page` holds the denoised glass until now. */
-static void composite_row(void *context, size_t y) {
+/* `result.glass` is not premultiplied until now. */
+static void store_row(void *context, size_t y) {
     const denoising *d = context;
-    vec3 *page = d->result.page;
+    vec3 *glass = d->result.glass;
     for (size_t i = y * d->images.width; i < (y + 1) * d->images.width; i++) {
         pixel_parts parts = film_parts(d->film, i);
-        smooth_coverage(d->film, i, &parts);
-        parts.object = get_pixel(d->objects, i) * parts.coverage;
-        parts.shadow = denoised_shadow(d, i);
-        if (page && largest(parts.glass) > 0) parts.glass = page[i] * parts.coverage;
-        pixel_layers layers = film_composite(d->film, i, parts);
-        d->result.rgba[i] = layers.rgba;
-        if (page) page[i] = layers.page;
+        float coverage = smoothed_coverage(d->film, i, parts.coverage);
+        d->result.rgba[i] = with_w(get_pixel(d->objects, i) * coverage, coverage);
+        d->result.shadow[i] = denoised_shadow(d, i);
+        if (glass) glass[i] = largest(parts.glass) > 0 ? glass[i] * coverage : splat3(0);
     }
 }
 
 static rutile_status denoise_layers(denoising d, rutile_error *error) {
     float **planes = d.images.planes;
-    if (d.result.page) TRY(denoise_objects(&d, true, error));
-    for (size_t i = 0; d.result.page && i < film_pixel_count(d.film); i++) d.result.page[i] = get_pixel(planes[0], i);
+    if (d.result.glass) TRY(denoise_objects(&d, true, error));
+    for (size_t i = 0; d.result.glass && i < film_pixel_count(d.film); i++) d.result.glass[i] = get_pixel(planes[0], i);
     TRY(denoise_objects(&d, false, error));
     /* The shadow reuses the albedo and normal buffers, so that the result's memory is not touched while the denoiser
      * holds its own. */
@@ -181,7 +174,7 @@ static rutile_status denoise_layers(denoising d, rutile_error *error) {
     planes[1] = planes[2];
     planes[2] = NULL;
     TRY(denoise_shadow(&d, error));
-    parallel_for(d.images.threads, d.images.height, composite_row, &d);
+    parallel_for(d.images.threads, d.images.height, store_row, &d);
     return RUTILE_OK;
 }
 
@@ -189,7 +182,7 @@ rutile_status finish_denoise(const film *f, uint32_t threads, const char *device
                              rutile_error *error) {
     size_t count = film_pixel_count(f);
     work_unit window = f->pixels.window;
-    *result = (denoised_layers){array_zeroed(count, sizeof(vec4)),
+    *result = (denoised_layers){array_zeroed(count, sizeof(vec4)), array_zeroed(count, sizeof(vec3)),
                                 film_tints_page(f) ? array_zeroed(count, sizeof(vec3)) : NULL};
     denoising d = {f,
                    {window.width, window.height, threads, .fill_steps = array_zeroed(count, 1)},
@@ -197,8 +190,8 @@ rutile_status finish_denoise(const film *f, uint32_t threads, const char *device
                    .nearby_shadow = array_zeroed(count, sizeof(float)),
                    .result = *result,
                    .devices = devices};
-    bool has_memory =
-        result->rgba && (result->page || !film_tints_page(f)) && d.images.fill_steps && d.busy && d.nearby_shadow;
+    bool has_memory = result->rgba && result->shadow && (result->glass || !film_tints_page(f)) && d.images.fill_steps &&
+                      d.busy && d.nearby_shadow;
     for (int i = 0; i < 3; i++) {
         d.images.planes[i] = array_zeroed(oidn_padded_pixel_count(window.width, window.height), 3 * sizeof(float));
         has_memory &= d.images.planes[i] != NULL;

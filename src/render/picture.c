@@ -22,11 +22,23 @@ static void describe_without_hash(rutile_picture *picture) {
     stats->warnings = (const char *const *)picture->warnings.items;
 }
 
-pixel_layers picture_layers(const rutile_picture *picture, size_t index) {
+pixel_parts picture_parts(const rutile_picture *picture, size_t index) {
     const denoised_layers *denoised = &picture->denoised;
-    if (!denoised->rgba) return film_layers(&picture->film, index);
-    return (pixel_layers){denoised->rgba[index],
-                          denoised->page ? denoised->page[index] : splat3(1 - denoised->rgba[index].w)};
+    pixel_parts parts = film_parts(&picture->film, index);
+    if (!denoised->rgba) return parts;
+    vec4 objects = denoised->rgba[index];
+    /* The sky and the catcher share what the objects leave of the pixel. */
+    float rest = objects.w == parts.coverage ? 1 : (1 - objects.w) / (1 - parts.coverage);
+    return (pixel_parts){.object = objects.xyz,
+                         .backdrop = parts.backdrop * rest,
+                         .coverage = objects.w,
+                         .catching = parts.catching * rest,
+                         .shadow = denoised->shadow[index],
+                         .glass = denoised->glass ? denoised->glass[index] : splat3(0)};
+}
+
+pixel_layers picture_layers(const rutile_picture *picture, size_t index) {
+    return film_composite(&picture->film, index, picture_parts(picture, index));
 }
 
 void picture_for_rows(const rutile_picture *picture, range_function *function, void *context) {
@@ -82,7 +94,8 @@ void picture_warn(rutile_picture *picture, const char *text) {
 void picture_destroy(rutile_picture *picture) {
     film_free(&picture->film);
     free(picture->denoised.rgba);
-    free(picture->denoised.page);
+    free(picture->denoised.shadow);
+    free(picture->denoised.glass);
     free(picture->masks);
     rasters_free(&picture->overlays);
     warnings_free(&picture->warnings);

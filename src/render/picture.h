@@ -8,11 +8,11 @@
 #include "render/workers.h"
 #include "scene/raster.h"
 
-/* The fields of each pixel's pixel_layers. `rgba` is NULL until the picture is denoised, and `page` stays so unless the
- * film tints it. */
+/* The fields of each pixel's pixel_parts that denoising changes. All are NULL until the picture is denoised. */
 typedef struct denoised_layers {
-    vec4 *rgba;
-    vec3 *page;
+    vec4 *rgba; /* `object` and `coverage` */
+    vec3 *shadow;
+    vec3 *glass; /* stays NULL unless the film tints the page */
 } denoised_layers;
 
 struct rutile_picture {
@@ -34,6 +34,7 @@ struct rutile_picture {
 };
 
 /* Denoised, if the picture is. */
+pixel_parts picture_parts(const rutile_picture *picture, size_t index);
 pixel_layers picture_layers(const rutile_picture *picture, size_t index);
 
 /* Calls `function` for bands of rows that cover the picture, on its threads. */
