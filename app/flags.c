@@ -102,6 +102,7 @@ static const flag last_flags[] = {
     {MERGE, "--view", "neutral|agx|standard", read_option, "The view transform (as it was rendered)"},
     {MERGE, "--bits", "8|16", read_option, "Of each channel of a PNG (as it was rendered)"},
     {MERGE, "--dither", "on|off", read_option, "Hides the steps of 8 bits (as it was rendered)"},
+    {MERGE, "--compression", "N", read_option, "The quality of a lossy format, from 1 to 100 (as it was rendered)"},
     {MERGE, "--outline", "on|off", read_option, "For a film with outlines or the id AOV (as it was rendered)"},
     {MERGE, "--denoise", "on|off", read_option, "For a film with denoising or the albedo AOV (as it was rendered)"},
     {MERGE, "--finish-from", "I", read_finish_from, "Finish the picture as shard I says (all shards must agree)"},

@@ -36,7 +36,8 @@ typedef struct rutile_finish_desc {
     bool has_background;
     float background[3]; /* composited under the picture, after the view transform */
     rutile_outline outline;
-    float white_balance; /* the colour temperature, in kelvins, that is shown as white; 0: D65 */
+    float white_balance;  /* the colour temperature, in kelvins, that is shown as white; 0: D65 */
+    uint32_t compression; /* the quality of a lossy format, from 1 to 100; 0: the format's default */
 } rutile_finish_desc;
 RUTILE_DECLARE_DEFAULTS(finish)
 

@@ -49,7 +49,7 @@ static rutile_status encode_pixels(const char *path, finishing f, bool is_data, 
         own->pixels.window.width,          own->pixels.window.height,          .linear = f.rgba,
         .srgb = is_deep ? NULL : f.codes,  .srgb16 = is_deep ? f.codes : NULL, .is_data = is_data,
         .x = own->pixels.window.x,         .y = own->pixels.window.y,          .frame_width = own->frame_width,
-        .frame_height = own->frame_height, .threads = f.picture->threads};
+        .frame_height = own->frame_height, .threads = f.picture->threads,      .quality = f.desc->compression};
     rutile_status status = formats_encode_picture(path, &pixels, bytes, size, error);
     free(f.codes);
     return status;

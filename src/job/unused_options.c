@@ -10,6 +10,7 @@ static output_kinds kinds_of(const char *const *paths, uint32_t count) {
         bool is_film = formats_output_encoding(paths[i], &encoding, NULL) != RUTILE_OK;
         if (!is_film && encoding == OUTPUT_LINEAR) continue;
         kinds.has_srgb = true;
+        kinds.has_lossy |= is_film || encoding == OUTPUT_SRGB || encoding == OUTPUT_OPAQUE_SRGB;
         kinds.has_png |= is_film || encoding == OUTPUT_SRGB16;
         kinds.has_only_png &= !is_film && encoding == OUTPUT_SRGB16;
     }

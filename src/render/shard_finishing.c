@@ -58,6 +58,7 @@ bool list_finishing_differences(const stored_film *a, const stored_film *b, cons
         {first->white_balance != second->white_balance, "white balance", "white-balance", NULL},
         {first->bits != second->bits, "bits", "bits", NULL},
         {first->dither != second->dither, "dither", "dither", NULL},
+        {first->compression != second->compression, "compression", "compression", NULL},
         {!same_background(first, second), "background", "background", NULL},
         {first->outline.enabled != second->outline.enabled, "outline", "outline", NULL},
         {is_outlined && !same_style(&first->outline, &second->outline), "outline style", "outline", "off"},

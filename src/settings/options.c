@@ -348,6 +348,8 @@ const option_row option_table[] = {
      CHOICE(finish.view, RUTILE_VIEW_NEUTRAL, RUTILE_VIEW_STANDARD, UNSET_NEVER)},
     {{"bits", "8|16", "Of each channel of a PNG (8)", OF_PICTURE}, .read = read_bits},
     {{"dither", "on|off", "Hides the steps of 8 bits (on)", OF_PICTURE}, .read = read_dither},
+    {{"compression", "N", "The quality of a lossy format, from 1 to 100 (95; for AVIF 85)", OF_PICTURE},
+     INTEGER(finish.compression, 1, 100, UNSET_IF_ZERO)},
     {{"outline", "on|off", "Lines at edges and creases (off)", OF_PICTURE}, .read = read_outline},
     {{"denoise", "on|off", "By Open Image Denoise (on, but for reference)", OF_PICTURE}, SWITCH(render.denoise)},
     {{"time", "SECONDS", "Pose the scene at this time of its animation and its movers (at rest)", OF_SCENE},

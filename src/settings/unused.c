@@ -24,11 +24,12 @@ static option_rule first_rule(const option_rule *rules, size_t count, const char
 static option_rule rule_of_outputs(const setting_values *values, const output_kinds *outputs, const char *option) {
     bool is_deep = values->finish.bits == 16;
     const option_rule rules[] = {
-        {"exposure|meter|white-balance|view|bits|dither|outline", !outputs->has_picture, .why = "only AOVs are written",
-         FOR_FLAGS},
+        {"exposure|meter|white-balance|view|bits|dither|compression|outline", !outputs->has_picture,
+         .why = "only AOVs are written", FOR_FLAGS},
         {"view|dither", !outputs->has_srgb, .why = "every output is linear", FOR_FLAGS},
         {"outline", !outputs->has_srgb && values->finish.outline.enabled, .why = "linear outputs get no outlines",
          FOR_FLAGS},
+        {"compression", !outputs->has_lossy, .why = "no output is in a lossy format", FOR_FLAGS},
         {"bits", is_deep ? !outputs->has_png : !outputs->has_srgb, .why = "no output is a PNG", FOR_FLAGS},
         {"dither", is_deep && outputs->has_only_png && values->finish.dither, .why = "16 bits are not dithered",
          FOR_FLAGS},

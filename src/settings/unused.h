@@ -8,7 +8,8 @@
 /* What the outputs of a picture are. AOVs do not count, and a film counts as every kind, as it may become any. */
 typedef struct output_kinds {
     bool has_picture;
-    bool has_srgb;     /* one that gets the view transform */
+    bool has_srgb; /* one that gets the view transform */
+    bool has_lossy;
     bool has_png;      /* one that can have 16 bits */
     bool has_only_png; /* among those that get the view transform */
 } output_kinds;

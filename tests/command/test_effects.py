@@ -181,6 +181,7 @@ UNUSED_FLAGS = {
 }
 OF_DEVICES = {"device", "threads", "pipeline", "max-submission-ms"}
 TESTED_APART = {"denoise", "allow-path"}  # in test_denoising.py and test_reading.py
+TESTED_APART |= {"compression"}  # in test_picture_formats.py
 
 
 def warnings_of(*words):
@@ -233,6 +234,7 @@ def test_a_flag_without_effect_gets_one_warning(command):
         ("--view agx", "-o x.exr --aov depth=d.png", "-o x.jpg"),
         ("--dither off", "-o x.pfm", "-o x.film"),
         ("--dither on", "--bits 16 -o x.png", "-o x.jpg"),
+        ("--compression 50", "-o x.png -o x.exr --aov id=id.jpg", "-o x.webp"),
         ("--outline on", "-o x.hdr", "-o x.webp"),
     ],
 )

@@ -9,7 +9,7 @@
 
 #include <jpeglib.h>
 
-enum { QUALITY = 95 };
+enum { DEFAULT_QUALITY = 95 };
 
 static const char exif[] = "Exif\0\0" EXIF_SOFTWARE_TAG;
 
@@ -38,7 +38,7 @@ static rutile_status write_image(jpeg_writer *writer, const output_pixels *pixel
     cinfo->input_components = 4;
     cinfo->in_color_space = JCS_EXT_RGBX;
     jpeg_set_defaults(cinfo);
-    jpeg_set_quality(cinfo, QUALITY, TRUE);
+    jpeg_set_quality(cinfo, (int)pixels->quality ?: DEFAULT_QUALITY, TRUE);
     cinfo->comp_info[0].h_samp_factor = cinfo->comp_info[0].v_samp_factor = 1; /* 4:4:4, no subsampling */
     jpeg_start_compress(cinfo, TRUE);
     jpeg_write_marker(cinfo, JPEG_APP0 + 1, (const JOCTET *)exif, sizeof exif - 1);

@@ -14,6 +14,7 @@ typedef struct output_pixels {
     bool is_data;                             /* the values are data such as depth, so write no colour space tag */
     uint32_t x, y, frame_width, frame_height; /* the crop's offset and the full frame's size; all 0 without a crop */
     uint32_t threads; /* that an encoder may use; 0 counts as 1. The file's bytes do not depend on it */
+    uint32_t quality; /* of a lossy format, from 1 to 100; 0: the format's default */
 } output_pixels;
 
 typedef enum output_encoding { OUTPUT_LINEAR, OUTPUT_SRGB, OUTPUT_OPAQUE_SRGB, OUTPUT_SRGB16 } output_encoding;

@@ -12,7 +12,7 @@
 #include <webp/encode.h>
 #include <webp/mux.h>
 
-#define QUALITY 95
+enum { DEFAULT_QUALITY = 95 };
 
 static rutile_status status_of(VP8StatusCode code, rutile_error *error) {
     switch (code) {
@@ -87,7 +87,8 @@ static rutile_status add_software_tag(WebPData image, byte_array *file, rutile_e
 static bool compress_image(const output_pixels *pixels, const uint8_t *rgba, WebPMemoryWriter *output) {
     WebPConfig config;
     WebPPicture picture;
-    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, QUALITY) || !WebPPictureInit(&picture)) return false;
+    float quality = (float)(pixels->quality ?: DEFAULT_QUALITY);
+    if (!WebPConfigPreset(&config, WEBP_PRESET_DEFAULT, quality) || !WebPPictureInit(&picture)) return false;
     config.thread_level = pixels->threads > 1; /* alpha is then compressed beside the colour */
     picture.width = (int)pixels->width;
     picture.height = (int)pixels->height;
