@@ -61,6 +61,13 @@ typedef struct rutile_content_desc {
     rutile_id projector; /* a node, which may be added later; RUTILE_NONE: the world's axes */
     float reach;         /* RUTILE_MAP_FLAT: maximum distance from the projector's plane; 0: no limit */
     float radius;        /* cylinder radius at which arc length is measured; 0: the surface's distance from the axis */
+    /* An image may be a sprite sheet: a grid of equal frames, counted from 0 along its rows from the top left. One
+     * frame then stands for the whole image. */
+    double fps;           /* the frames play in a loop, by the time of the scene's pose; 0: `frame` stays */
+    uint32_t sheet[2];    /* columns and rows */
+    uint32_t frame;       /* the one that shows at time 0 */
+    uint32_t frame_count; /* of the loop; 0: up to the sheet's last */
+    bool srgb;            /* false: the image's values are linear, whatever its file says */
 } rutile_content_desc;
 RUTILE_DECLARE_DEFAULTS(content)
 

@@ -84,6 +84,16 @@ typedef void rutile_preview_function(rutile_picture *picture, void *user);
  * at a time, and may overlap the progress and preview callbacks. The failures also appear in the picture's warnings. */
 typedef void rutile_warning_function(const char *message, void *user);
 
+typedef struct rutile_submission {
+    const char *device; /* the GPU's id */
+    double milliseconds;
+    bool is_late; /* it exceeded the time limit */
+} rutile_submission;
+
+/* Called after each submission of paths to a local GPU, on that GPU's thread, so calls for several GPUs may overlap.
+ * The GPU has no work of this render until the call returns, so the callee may wait for its turn on a shared GPU. */
+typedef void rutile_submission_function(const rutile_submission *submission, void *user);
+
 /* Overrides for the camera or the automatic framing: a look-at position and target, and the lens. */
 typedef struct rutile_look {
     bool has_from, has_at, has_aperture;
@@ -174,6 +184,8 @@ typedef struct rutile_render_desc {
     const char *const *masks;
     rutile_switch caustics;    /* through smooth glass and gems, and off polished metal. Auto: unless `reference` */
     rutile_switch glass_alpha; /* a transparent background shows through clear glass. Auto: unless `reference` */
+    rutile_submission_function *on_submission;
+    float growth; /* of adaptive sampling: each round after `min_samples` multiplies a pixel's samples by this */
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 

@@ -3,6 +3,7 @@
 #ifndef RUTILE_TEXT_H
 #define RUTILE_TEXT_H
 
+#include "content.h"
 #include "material.h"
 
 RUTILE_BEGIN_C
@@ -91,6 +92,9 @@ typedef struct rutile_sign_desc {
     rutile_id lettering;
     bool lit; /* true: a diffuse surface; false: unlit, so it shows its colours in any light */
     rutile_shadow shadow;
+    /* Ink whose alpha is below this is cut away, and the rest is opaque, over black. Negative: alpha is opacity. */
+    double alpha_cutoff;
+    rutile_face face; /* the side from which it is seen */
 } rutile_sign_desc;
 RUTILE_DECLARE_DEFAULTS(sign)
 

@@ -43,8 +43,10 @@ typedef struct device_job {
     const staged_scene *staged;
     film_sums film; /* without channels, the job is only for selftests */
     rutile_pipeline pipeline;
-    double submission_limit; /* seconds per GPU submission; 0: the device chooses */
-    bool may_defer;          /* loading may return with `is_compiling` set */
+    double submission_limit;                   /* seconds per GPU submission; 0: the device chooses */
+    bool may_defer;                            /* loading may return with `is_compiling` set */
+    rutile_submission_function *on_submission; /* may be NULL */
+    void *user;
 } device_job;
 
 typedef struct device device;

@@ -25,13 +25,14 @@ static rutile_status pose_at(rutile_scene *scene, double seconds, rutile_error *
     return scene_pose(scene, values->animation, (float)(values->time + seconds), error);
 }
 
-/* The duration of the animation, or the longest period of a mover if that is longer. */
+/* The duration of the animation, or the longest period of a mover or a sprite sheet if that is longer. */
 static rutile_status motion_duration(const rutile_scene *scene, float *seconds, rutile_error *error) {
     const setting_values *values = &scene->settings->values;
     *seconds = 0;
     if (!values->sequence.is_animated) return RUTILE_OK;
     TRY(scene_animation_duration(scene, values->animation, seconds, error));
     for (size_t i = 0; i < scene->movers.count; i++) *seconds = MAX(*seconds, scene->movers.items[i].desc.period);
+    *seconds = MAX(*seconds, contents_period(scene));
     return RUTILE_OK;
 }
 

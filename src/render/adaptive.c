@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "kernel/math/vector.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +35,10 @@ void adaptive_free(adaptive_state *state) {
 uint32_t adaptive_round_end(const rutile_render_desc *desc, uint32_t samples) {
     uint32_t half = desc->min_samples / 2;
     if (desc->noise == 0 || desc->min_samples >= desc->samples) return desc->samples;
-    return MIN(samples < half ? half : (samples < desc->min_samples ? desc->min_samples : samples + (samples + 1) / 2),
-               desc->samples);
+    if (samples < desc->min_samples) return samples < half ? half : desc->min_samples;
+    /* In thousandths, so that a growth such as 1.1, which no float holds, does not round a whole product up. */
+    uint64_t thousandths = (uint64_t)lrintf(1000 * desc->growth);
+    return (uint32_t)MIN(MAX((samples * thousandths + 999) / 1000, samples + 1), desc->samples);
 }
 
 uint32_t adaptive_margin(const rutile_render_desc *desc) {

@@ -44,13 +44,13 @@ static job_data job_without_finishing(const staged_scene *staged) {
     return job;
 }
 
-uint64_t job_digest(const staged_scene *staged) {
+uint64_t job_digest(const staged_scene *staged, float growth) {
     uint64_t digest = XXH3_64bits_withSeed(staged->meshes.items, staged->meshes.count * sizeof *staged->meshes.items,
                                            staged->fades_shadow);
     job_data job = job_without_finishing(staged);
     DIGEST_ITEMS(job_data, &job, 1)
     SCENE_ARRAYS(DIGEST_ARRAY)
-    return digest;
+    return XXH3_64bits_withSeed(&growth, sizeof growth, digest);
 }
 
 rutile_window film_header_band(const film_header *header) {

@@ -33,9 +33,9 @@ typedef struct film_header {
     film_exposure exposure;
 } film_header;
 
-/* A hash of everything that determines the samples' values. It leaves out the device, the window, the sample count, the
- * film's channels and the finishing. */
-uint64_t job_digest(const staged_scene *staged);
+/* A hash of everything that determines the samples' values, and of the `growth` of adaptive rounds. It leaves out the
+ * device, the window, the sample count, the film's channels and the finishing. */
+uint64_t job_digest(const staged_scene *staged, float growth);
 
 /* The band of rows that this shard covers, or the whole window if the film is not a shard. */
 rutile_window film_header_band(const film_header *header);

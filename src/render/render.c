@@ -47,7 +47,8 @@ static rutile_status resolve_window(const render_run *run, rutile_window *window
 
 static rutile_status write_header(const render_run *run, const rutile_scene *scene, film_header *header) {
     const rutile_render_desc *desc = run->desc;
-    *header = (film_header){.job = desc->checkpoint || desc->shard.count > 0 ? job_digest(&run->staged) : 0,
+    float growth = desc->noise > 0 ? desc->growth : 0;
+    *header = (film_header){.job = desc->checkpoint || desc->shard.count > 0 ? job_digest(&run->staged, growth) : 0,
                             .shard = desc->shard,
                             .samples = desc->samples,
                             .min_samples = desc->noise > 0 ? desc->min_samples : 0,
@@ -224,8 +225,12 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
         TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->header.window,
                           &picture->overlays, run->error));
     TRY(open_film(run));
-    device_job job = {&run->staged, picture->film.pixels, desc->pipeline,
-                      .submission_limit = 1e-3 * desc->max_submission_ms};
+    device_job job = {&run->staged,
+                      picture->film.pixels,
+                      desc->pipeline,
+                      .submission_limit = 1e-3 * desc->max_submission_ms,
+                      .on_submission = desc->on_submission,
+                      .user = desc->user};
     TRY(device_group_load(run->device_group, &job, &run->staged.warnings, run->error));
     TRY(report_preparing(run));
 

@@ -69,6 +69,8 @@ const rutile_content_desc default_content = {
     .under = RUTILE_NONE,
     .lettering = RUTILE_NONE,
     .projector = RUTILE_NONE,
+    .sheet = {1, 1},
+    .srgb = true,
 };
 
 const rutile_font_desc default_font = {.struct_size = sizeof default_font};
@@ -87,7 +89,8 @@ const rutile_glyph_desc default_glyph = {
     .clip = {-INFINITY, -INFINITY, INFINITY, INFINITY},
 };
 
-const rutile_sign_desc default_sign = {.struct_size = sizeof default_sign, .lettering = RUTILE_NONE};
+const rutile_sign_desc default_sign = {
+    .struct_size = sizeof default_sign, .lettering = RUTILE_NONE, .alpha_cutoff = -1};
 
 const rutile_rig_desc default_rig = {
     .struct_size = sizeof default_rig,

@@ -58,6 +58,7 @@ void scene_destroy(rutile_scene *scene) {
     free(scene->steams.items);
     free(scene->overlays.items);
     free(scene->contents.items);
+    free(scene->image_frames.items);
     free(scene->images.items);
     free(scene->texels.items);
     sky_free(&scene->sky);
@@ -95,6 +96,7 @@ uint8_t *scene_image_rgba(const rutile_scene *scene, rutile_id image) {
 rutile_status scene_add_content(rutile_scene *scene, const rutile_content_desc *desc, rutile_id *id,
                                 rutile_error *error) {
     TRY(check_content(scene, desc, error));
+    TRY(content_prepare_images(scene, desc, error));
     if (!ARRAY_PUSH(scene->contents, *desc)) return FAIL_MEMORY(error);
     if (id) *id = (rutile_id)scene->contents.count - 1;
     return RUTILE_OK;

@@ -9,6 +9,7 @@
 #include "base/warnings.h"
 #include "scene/affine.h"
 #include "scene/animation.h"
+#include "scene/content_image.h"
 #include "scene/deformer.h"
 #include "scene/lettering.h"
 #include "scene/mesh.h"
@@ -58,6 +59,7 @@ struct rutile_scene {
     name_list files; /* every file that was read for it */
     ARRAY(scene_image) images;
     ARRAY(uint32_t) texels; /* RGBA bytes of all images, in one array that staging uses without a copy */
+    ARRAY(image_frames) image_frames;
     ARRAY(scene_lettering) letterings;
     ARRAY(rutile_content_desc) contents;
     ARRAY(rutile_gem_desc) gems;

@@ -13,6 +13,7 @@ const rutile_render_desc default_render = {
     .clamp_indirect = -1,
     .filter_glossy = -1,
     .noise = -1,
+    .growth = 1.5f,
 };
 
 const rutile_job_desc default_job = {.struct_size = sizeof default_job, .finish_from = RUTILE_NONE, .azimuth_count = 1};

@@ -284,6 +284,8 @@ const option_row option_table[] = {
      FLOAT(render.noise, 0, 1, UNSET_IF_NEGATIVE)},
     {{"min-samples", "N", "Before a pixel may stop (as the quality says)", OF_PICTURE},
      INTEGER(render.min_samples, 2, RUTILE_MAX_SAMPLES, UNSET_IF_ZERO)},
+    {{"growth", "X", "Each round of adaptive sampling multiplies the samples by this (1.5)", OF_PICTURE},
+     FLOAT(render.growth, 1.1f, 16, UNSET_NEVER)},
     {{"time-limit", "SECONDS", "Then stop, as soon as the picture is even (none)", OF_PICTURE},
      FLOAT(render.time_limit, 0, MAX_SECONDS, UNSET_NEVER)},
     {{"seed", "N", "Picks the random numbers (0)", OF_PICTURE}, INTEGER(render.seed, 0, UINT32_MAX, UNSET_NEVER)},

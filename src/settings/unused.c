@@ -69,7 +69,7 @@ static bool is_empty(material_range range) { return range.first == range.end; }
 
 static option_rule rule_of_scene(const setting_values *values, const rutile_scene *scene, const char *option) {
     bool has_animation = scene->animations.names.count > 0;
-    bool moves = has_animation || scene->movers.count + scene->steams.count > 0;
+    bool moves = has_animation || scene->movers.count + scene->steams.count > 0 || contents_period(scene) > 0;
     bool has_model = scene->models.count > 0 || (scene_is_model(scene) && !scene->is_cut);
     const option_rule rules[] = {
         {"animation", !has_animation, .why = "the scene has no animation"},
@@ -100,6 +100,8 @@ static option_rule rule_of_shot(const option_context *context, const char *optio
     const option_rule rules[] = {
         {"min-samples", render.noise == 0 && !raises_samples, .why = "no pixel stops early unless --noise is above 0",
          .is_for_flags = asked->noise < 0 && !settings_is_key(context->settings, option_named("samples"))},
+        {"growth", render.noise == 0 || render.min_samples >= render.samples,
+         .why = "there are no rounds unless --noise is above 0 and --samples is above --min-samples"},
         {"noise", render.noise > 0 && render.min_samples >= render.samples,
          .why = "no pixel stops before --min-samples, and --samples is not above that", FOR_FLAGS},
         {"env-strength|env-rotate", !shot->has_sky, .why = "there is no sky"},

@@ -32,7 +32,7 @@ static content_data source_of(const staging *s, const rutile_content_desc *c) {
         if (c->bevel > 0) data.emboss = k_clamp(-c->depth / c->bevel, -STEEPEST_BEVEL, STEEPEST_BEVEL);
         return data;
     }
-    const scene_image *image = &s->scene->images.items[scene_srgb_image(s->scene, c->image)];
+    const scene_image *image = &s->scene->images.items[content_image(s->scene, c)];
     return (content_data){.crop = v4(c->crop[0], c->crop[1], c->crop[2], c->crop[3]),
                           .first_texel = (uint)image->first_texel,
                           .width = image->width,

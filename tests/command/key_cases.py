@@ -301,6 +301,13 @@ CASES = [
         'materials.m.layers = [{kind = "plank_wood"}]',
         each("frequency amplitude seed stretch color roughness relief extent", 2)
         + 'kind = "fbm"\naxis = [0, 1, 0]\nparams = [0, 1, 1]\ntint = 1\nline_width = 0.3',
+        'params_order = "kind"',
+    ),
+    Cases(
+        "[[materials.NAME.layers]]",
+        "materials.m.layers.0",
+        'materials.m.layers = [{kind = "plank_wood", params = [0.3]}]',
+        'params_order = "kind"',
     ),
     Cases(
         "[[materials.NAME.layers]]",
@@ -338,8 +345,19 @@ CASES = [
         each("offset uv_offset", [0.3, 0])
         + each("scale uv_scale size", 0.6)
         + LAYER
-        + 'image = "b.png"\ncrop = [0, 0, 0.5, 0.5]\nface = "back"\ncutout = true',
-        "strength = 3",
+        + 'image = "b.png"\ncrop = [0, 0, 0.5, 0.5]\nface = "back"\ncutout = true\nsrgb = false\nsheet = [2, 1]',
+        "strength = 3\nframe = 0\nfps = 1\nframe_count = 1",
+    ),
+    *(
+        Cases(
+            "[content.NAME]",
+            "content.c",
+            showing(CARD + ', content = "c"')
+            + f'content.c = {{image = "a.png", sheet = [2, 2], fps = {fps}}}\n'
+            + time,
+            works,
+        )
+        for fps, time, works in [(0, "", "frame = 1"), (1, "render.time = 3", "fps = 2\nframe_count = 2")]
     ),
     Cases(
         "[content.NAME]",
@@ -554,6 +572,8 @@ CASES = [
         lit = true
         shadow = "only"
         parent = "carrier"
+        face = "back"
+        alpha_cutoff = 0
         face_camera = true""",
     ),
     Cases("[text.NAME]", "text.t", 'text.t = {text = "A", size = 0.8, at = [0, 0, 0.5]}', 'on = "ball"'),

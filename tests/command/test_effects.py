@@ -149,6 +149,7 @@ WORKING_FLAGS = {
     f"{STILL} --background transparent": "--glass-alpha off",
     f"{STILL} --samples 48": "--noise 0.5",
     f"{STILL} --samples 48 --noise 0.5": "--min-samples 8",
+    f"{STILL} --samples 48 --noise 0.1 --min-samples 4": "--growth 4",
     f"{STILL} --samples 256": "--time-limit 0.000001",
     f"{STILL} --aperture 0.3": "--focus 1",
     f"{STILL} --gem ruby": "--width 1mm",
@@ -167,7 +168,7 @@ WORKING_FLAGS = {
 # The rest of a command, and flags that have no effect on it.
 UNUSED_FLAGS = {
     STILL: "--fps 12, --min-samples 2, --noise 0.5, --focus 1, --time 1, --animation all, --frames 1, --width 1mm, "
-    "--crease 90, --accent ruby, --glass-alpha off",
+    "--crease 90, --accent ruby, --glass-alpha off, --growth 2",
     f"{STILL} --turntable 4 --frames 1": "--fps 12",
     f"{STILL} --orbit 0,9": "--camera 0",
     f"{STILL} --projection equirect": "--fov 20, --aperture 0.3, --focus 1",

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tests.command.finished import VEIL, alpha, linear, shoot
+from tests.command.running import QUICK, refusal, rutile
 
 COUNTS = ["--aov", "samples=samples.pfm"]
 
@@ -12,6 +13,21 @@ def test_pixels_stop_only_where_a_round_ends():
     stats = shoot(None, "--noise", "0.2", "--min-samples", "16", "--samples", "100", *COUNTS, side=64)
     assert set(np.unique(linear("samples"))) == {16, 24, 36, 54, 81, 100}
     assert stats["paths"] == linear("samples")[..., 0].sum() == stats["mean_samples"] * 64**2
+
+
+@pytest.mark.parametrize(("growth", "ends"), [("2", {10, 20, 40, 50}), ("1.1", {10, 11, 13, 15, 17, 19, 21, 24, 27})])
+def test_rounds_grow_as_asked(growth, ends):
+    shoot(
+        None, "--noise", "0.2", "--min-samples", "10", "--samples", str(max(ends)), "--growth", growth, *COUNTS, side=64
+    )
+    assert set(np.unique(linear("samples"))) == ends
+
+
+def test_shards_of_different_growth_do_not_merge():
+    flags = ["render", "scene.glb", *QUICK, "--samples", "16", "--noise", "0.1", "--min-samples", "4"]
+    for shard, growth in enumerate(["1.5", "2"]):
+        rutile(*flags, "-o", f"{shard}.film", "--shard", f"{shard}/2", "--growth", growth)
+    assert "other settings" in refusal("merge", "0.film", "1.film", "-o", "a.png")
 
 
 def test_samples_alone_are_exact_and_a_preset_stops_early():

@@ -183,11 +183,11 @@ TEST(padding_is_no_part_of_a_job) {
     _Static_assert(offsetof(sun_data, illuminant) + sizeof(uint) < sizeof(sun_data), "a sun ends in padding");
     sun_data suns[300] = {0};
     staged_scene staged = {.suns = {suns, COUNT_OF(suns)}};
-    uint64_t digest = job_digest(&staged);
+    uint64_t digest = job_digest(&staged, 0);
     ((uint8_t *)suns)[sizeof suns - 1] = 1;
-    assert_int_equal(job_digest(&staged), digest);
+    assert_int_equal(job_digest(&staged, 0), digest);
     suns[COUNT_OF(suns) - 1].illuminant = 1;
-    assert_int_not_equal(job_digest(&staged), digest);
+    assert_int_not_equal(job_digest(&staged, 0), digest);
 }
 
 TEST(a_finished_checkpoint_gives_a_picture_even_if_its_film_is_empty) {

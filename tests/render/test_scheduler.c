@@ -20,7 +20,7 @@ typedef struct fixture {
 
 static fixture *fixture_open(uint32_t samples, float noise) {
     fixture *fx = calloc(1, sizeof *fx);
-    fx->desc = (rutile_render_desc){.samples = samples, .noise = noise, .min_samples = 8, .threads = 1};
+    fx->desc = (rutile_render_desc){.samples = samples, .noise = noise, .min_samples = 8, .growth = 1.5f, .threads = 1};
     fx->film = (film){{{X, Y, WIDTH, HEIGHT, 0, 0}, ALL_CHANNELS, fx->sums}, fx->counts, SCALE, .light_level = 1};
     assert_ok(scheduler_open(&fx->scheduler, (scheduler_job){&fx->desc, &fx->film}, &test_error));
     return fx;

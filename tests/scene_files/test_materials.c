@@ -118,6 +118,18 @@ TEST(noise_layers_take_params_by_place_or_by_name) {
                 params[RUTILE_NOISE_TINT + 2] == 1);
 }
 
+TEST(noise_layers_take_the_params_of_their_kind_if_asked) {
+    const rutile_noise_layer *layers =
+        material("layers = [{kind = 'fibre', params_order = 'kind', params = [900, 45, 2000, 30, 60, 8, 3, 3, 3, 3]},"
+                 "{kind = 'plank_wood', params_order = 'kind', params = [0.125, 300]},"
+                 "{kind = 'scratch', params_order = 'kind', params = [700]}]")
+            ->noise;
+    const float *fibre = layers[0].params;
+    assert_true(layers[0].frequency == 900 && fibre[RUTILE_NOISE_STRETCH] == 20 && fibre[RUTILE_NOISE_AXIS] == 0 &&
+                fibre[RUTILE_NOISE_AXIS + 1] == 1 && fibre[RUTILE_NOISE_TINT] == 0);
+    assert_true(layers[1].frequency == 8 && layers[2].frequency == 14);
+}
+
 #define SHEET "shape = 'plane'\nsize = 100\nat = [0, 5, 0]"
 
 /* Rendered by Cycles in Blender 5.2.1, with 4,096 samples. */

@@ -28,6 +28,8 @@ typedef struct gpu_device {
     uint32_t program_count;
     uint32_t trace_threads; /* resident threads of the wavefront's tracing program */
     pacer pacer;
+    rutile_submission_function *on_submission;
+    void *user;
     launch_data launch;
     uint32_t used_slots, next_slot; /* a submission that covers only some slots resumes at `next_slot` */
     uint32_t started;               /* paths of the current unit that have started */
@@ -143,6 +145,8 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
     }
     own->film = job->film;
     own->pacer = pacer_start(job->submission_limit, own->gpu->drives_display);
+    own->on_submission = job->on_submission;
+    own->user = job->user;
     own->launch = (launch_data){.window = job->film.window};
     own->used_slots = own->next_slot = own->running = 0;
     TRY(gpu_load_scene(own->gpu, &own->memory, job->staged, self->threads, error));
@@ -188,6 +192,9 @@ static rutile_status submit(gpu_device *own, trace_stats *stats, rutile_error *e
     stats->rays += COUNTED(COUNT_RAYS) + queued_steps + COUNTED(COUNT_QUEUED + QUEUE_SHADOW);
     stats->nonfinite += COUNTED(COUNT_NONFINITE);
     pacer_update(&own->pacer, (double)(COUNTED(COUNT_STEPS) + queued_steps), seconds, stats);
+    if (own->on_submission)
+        own->on_submission(&(rutile_submission){own->base.id, 1e3 * seconds, pacer_is_late(&own->pacer, seconds)},
+                           own->user);
     return RUTILE_OK;
 }
 

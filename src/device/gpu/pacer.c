@@ -22,7 +22,7 @@ pacer pacer_start(double asked, bool drives_display) {
  * work. */
 void pacer_update(pacer *p, double steps, double seconds, trace_stats *stats) {
     stats->submissions++;
-    stats->late_submissions += p->limit > 0 && seconds > p->limit;
+    stats->late_submissions += pacer_is_late(p, seconds);
     stats->longest_submission = MAX(stats->longest_submission, seconds);
     double growth = steps < 0.4 * p->step_budget ? 1 : (seconds < 0.25 * p->target_seconds ? 4 : 1.25);
     p->step_budget = MIN(MAX(p->step_budget * MIN(growth, p->target_seconds / MAX(seconds, 1e-9)), MIN_STEP_BUDGET),

@@ -14,6 +14,8 @@ typedef struct pacer {
 /* `asked` is device_job's `submission_limit`. */
 pacer pacer_start(double asked, bool drives_display);
 
+static inline bool pacer_is_late(const pacer *p, double seconds) { return p->limit > 0 && seconds > p->limit; }
+
 /* Call after each submission, with the steps that it did and its duration. */
 void pacer_update(pacer *p, double steps, double seconds, trace_stats *stats);
 

@@ -34,6 +34,11 @@ static const file_key keys[] = {
     {"crop", FLOATS(content.crop, -FLT_MAX, FLT_MAX)},
     {"face", CHOICE(content.face, "both|front|back")},
     {"cutout", SWITCH(content.cutout)},
+    {"srgb", SWITCH(content.srgb)},
+    {"sheet", INTEGER(content.sheet, 1, MAX_SHEET_SIDE)},
+    {"frame", INTEGER(content.frame, 0, MAX_SHEET_FRAMES - 1)},
+    {"frame_count", INTEGER(content.frame_count, 1, MAX_SHEET_FRAMES)},
+    {"fps", KEY_FIELD(KEY_DOUBLES, content.fps), KEY_RANGE(content.fps, double, 0, MAX_SECONDS)},
     LAYER_KEYS(content.),
     {"size", FLOATS(size, MIN_LENGTH, MAX_LENGTH), .accepts_scalar = true},
     PLACE_KEYS(1u << PROJECTED),
@@ -48,7 +53,9 @@ static rutile_status read_entry(scene_reader *r, toml_value *entry, content_entr
     TRY(toml_read_keys(r, entry, &toml_content_keys, read));
     bool is_ink = read->content.blend == RUTILE_BLEND_OVER;
     WARN_OF_UNUSED(r, entry, {"strength", is_ink, .why = "it is for a blend of multiply or emit"},
-                   {"ink_roughness", !is_ink, .why = "it is for a blend of over"});
+                   {"ink_roughness", !is_ink, .why = "it is for a blend of over"},
+                   {"frame|frame_count|fps", !toml_member(entry, "sheet"), .why = "it needs a sheet"},
+                   {"frame_count", read->content.fps == 0, .why = "it needs fps"});
     if (toml_is_projected(entry)) return RUTILE_OK;
     return toml_check_kind(r, entry, &toml_content_keys, BY_UV, NULL, "an image without a size");
 }
@@ -69,7 +76,8 @@ static rutile_status project_content(scene_reader *r, toml_value *entry, node_ra
     content_entry read = {.content = default_content};
     TRY(read_entry(r, entry, &read));
     const scene_image *image = &r->scene->images.items[read.content.image];
-    if (toml_member(entry, "size")->type == IS_NUMBER) read.size[1] *= (float)image->height / (float)image->width;
+    if (toml_member(entry, "size")->type == IS_NUMBER)
+        read.size[1] *= (float)(image->height * read.content.sheet[0]) / (float)(image->width * read.content.sheet[1]);
     /* An image's coordinates start at its top left. */
     for (int axis = 0; axis < 2; axis++) {
         read.content.offset[axis] += 0.5f * read.content.scale[axis];

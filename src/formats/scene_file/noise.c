@@ -1,6 +1,10 @@
 /* A material's layers of noise. */
 #include "formats/scene_file/unused.h"
 
+#include <string.h>
+
+#define SCRATCH_LENGTH 50 /* in widths of a scratch */
+
 #define KEYS_INTO rutile_noise_layer
 #define PARAM(place, how_many, low, high)                                                                     \
     KEY_FIELD(KEY_FLOATS, params[RUTILE_NOISE_##place]), .count = (how_many), .least = (low), .most = (high), \
@@ -24,6 +28,7 @@ static const file_key keys[] = {
     {"amplitude", FLOATS(amplitude, 0, MAX_NOISE_AMPLITUDE)},
     {"seed", INTEGER(seed, 0, (float)UINT32_MAX)},
     {"params", CUSTOM(params, read_params)},
+    {"params_order", .type = KEY_NAME},
     {"axis", PARAM(AXIS, 3, -MAX_NOISE_PARAM, MAX_NOISE_PARAM)},
     {"stretch", PARAM(STRETCH, 1, 1e-3f, MAX_NOISE_PARAM)},
     {"color", PARAM(COLOR, 1, -1, MAX_NOISE_PARAM)},
@@ -46,6 +51,27 @@ static void turn_zeros_off(const toml_value *entry, rutile_noise_layer *layer) {
     if (toml_member(entry, "tint")) layer->params[RUTILE_NOISE_TINT] = MAX(layer->params[RUTILE_NOISE_TINT], 1e-9f);
 }
 
+/* In the order "kind", each kind has its own list, which starts with the scale of its pattern. */
+static rutile_status read_order_of_params(scene_reader *r, const toml_value *entry, rutile_noise_layer *layer) {
+    toml_value *order = toml_member(entry, "params_order");
+    unsigned is_by_kind = false;
+    if (order)
+        TRY(toml_read_value(r, order, order->key, &(file_key){.type = KEY_CHOICE, .choices = "common|kind"},
+                            &is_by_kind));
+    WARN_OF_UNUSED(r, entry, {"params_order", !toml_member(entry, "params"), .why = "it needs params"});
+    if (!is_by_kind || !toml_member(entry, "params")) return RUTILE_OK;
+    float first = layer->params[0], second = layer->params[1];
+    memset(layer->params, 0, sizeof layer->params);
+    if (first <= 0 || layer->kind == RUTILE_NOISE_VALUE || layer->kind == RUTILE_NOISE_FBM) return RUTILE_OK;
+    layer->frequency = first;
+    if (layer->kind == RUTILE_NOISE_PLANK_WOOD) layer->frequency = 1 / first;
+    if (layer->kind == RUTILE_NOISE_SCRATCH) layer->frequency = first / SCRATCH_LENGTH;
+    if (layer->kind != RUTILE_NOISE_FIBRE) return RUTILE_OK;
+    layer->params[RUTILE_NOISE_AXIS + 1] = 1;
+    if (second > 0) layer->params[RUTILE_NOISE_STRETCH] = MIN(MAX(first / second, 1e-3f), MAX_NOISE_PARAM);
+    return RUTILE_OK;
+}
+
 rutile_status toml_read_noise_layers(scene_reader *r, toml_value *value, void *field) {
     rutile_noise_layer *layers = field;
     TRY(toml_read_value(r, value, value->key, &(file_key){.type = KEY_ENTRIES}, NULL));
@@ -57,6 +83,7 @@ rutile_status toml_read_noise_layers(scene_reader *r, toml_value *value, void *f
         layers[i] = (rutile_noise_layer){.amplitude = 1};
         TRY(toml_read_keys(r, entry, &toml_noise_keys, &layers[i]));
         turn_zeros_off(entry, &layers[i]);
+        TRY(read_order_of_params(r, entry, &layers[i]));
         rutile_noise_kind kind = layers[i].kind;
         bool has_lines = kind == RUTILE_NOISE_PLANK_WOOD || kind == RUTILE_NOISE_SCRATCH;
         WARN_OF_UNUSED(

@@ -77,13 +77,17 @@ static rutile_status aim(const aiming *a, const toml_value *entry, const file_pr
 }
 
 /* `materials` has room for one for each part. */
-static rutile_status project_on_mesh(scene_reader *r, rutile_content_desc *content, rutile_id node,
+static rutile_status project_on_mesh(scene_reader *r, rutile_content_desc *content, const float *cutoff, rutile_id node,
                                      rutile_id *materials, size_t parts) {
     rutile_id mesh = r->scene->nodes.items[node].mesh;
     for (size_t i = 0; i < parts; i++) {
         rutile_material_desc material;
         memcpy(&material, scene_material(r->scene, r->scene->meshes.items[mesh].parts.items[i].material),
                sizeof material);
+        if (cutoff) {
+            material.alpha_mode = RUTILE_ALPHA_MASK;
+            material.alpha_cutoff = *cutoff;
+        }
         TRY(toml_stack_content(r, content, &material));
         TRY(toml_intern_material(r, &material, &materials[i]));
     }
@@ -92,13 +96,14 @@ static rutile_status project_on_mesh(scene_reader *r, rutile_content_desc *conte
 }
 
 static rutile_status project_on_node(scene_reader *r, const toml_value *entry, rutile_content_desc *content,
-                                     rutile_id node) {
+                                     const float *cutoff, rutile_id node) {
     rutile_id mesh = r->scene->nodes.items[node].mesh;
     if (mesh == RUTILE_NONE) return RUTILE_OK;
     TRY(toml_count_entry(r, entry));
     size_t parts = r->scene->meshes.items[mesh].parts.count;
     rutile_id *materials = array_zeroed(parts, sizeof *materials);
-    rutile_status status = materials ? project_on_mesh(r, content, node, materials, parts) : FAIL_MEMORY(r->error);
+    rutile_status status =
+        materials ? project_on_mesh(r, content, cutoff, node, materials, parts) : FAIL_MEMORY(r->error);
     free(materials);
     return toml_error_at(r->error, entry->place, status);
 }
@@ -127,6 +132,8 @@ rutile_status toml_project(scene_reader *r, const toml_value *entry, file_projec
     content.reach = toml_member(entry, "reach") ? projection.reach : (float)MIN(reach, MAX_LENGTH);
     content.radius = projection.radius;
     for (int axis = 0; axis < 2; axis++) content.offset[axis] -= projection.shift[axis] * content.scale[axis];
-    for (rutile_id node = object.first; node < object.end; node++) TRY(project_on_node(r, entry, &content, node));
+    const float *cutoff = toml_member(entry, "alpha_cutoff") ? &projection.alpha_cutoff : NULL;
+    for (rutile_id node = object.first; node < object.end; node++)
+        TRY(project_on_node(r, entry, &content, cutoff, node));
     return RUTILE_OK;
 }

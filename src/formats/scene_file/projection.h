@@ -8,6 +8,7 @@ typedef struct file_projection {
     double at[3], rotate[3];
     unsigned wrap; /* from RUTILE_MAP_FLAT */
     float shift[2], reach, radius;
+    float alpha_cutoff; /* replaces that of the object's materials, if the entry has this key */
 } file_projection;
 
 /* For a struct that has a `projection`. */

@@ -30,6 +30,8 @@ static const file_key keys[] = {
     ENTRY_KEYS,
     PLACE_KEYS(0),
     {"hidden", SWITCH(hidden)},
+    {"face", CHOICE(content.face, "both|front|back")},
+    {"alpha_cutoff", FLOATS(projection.alpha_cutoff, 0, 1)},
     {"lit", SWITCH(sign.lit), .kinds = SIGN},
     {"shadow", CHOICE(sign.shadow, "cast|only|none"), .kinds = SIGN},
     {"parent", .type = KEY_NAME, .kinds = SIGN},
@@ -48,6 +50,9 @@ static rutile_status read_text(scene_reader *r, toml_value *entry, text_entry *r
     static const char *const kind_names[] = {"ink", "emission", "an engraving", "a text that is not on an object"};
     *read = (text_entry){.text = default_text, .font = default_font, .content = default_content, .sign = default_sign};
     TRY(toml_read_keys(r, entry, &toml_text_keys, read));
+    read->content.cutout = toml_member(entry, "alpha_cutoff");
+    if (read->content.cutout) read->sign.alpha_cutoff = read->projection.alpha_cutoff;
+    read->sign.face = read->content.face;
     const toml_value *on = toml_member(entry, "on"), *kind = toml_member(entry, "kind");
     if (!on)
         read->kind = TEXT_SIGN;
