@@ -2,6 +2,7 @@
  * same rays, and prints one line of JSON. */
 #include "base/os/clock.h"
 #include "device/cpu/batch.h"
+#include "device/cpu/cpu.h"
 #include "device/cpu/trace.h"
 #include "settings/presets.h"
 

@@ -5,6 +5,7 @@
 
 #include "device/photon_pass.h"
 #include "device/rectangle.h"
+#include "device/trace_stats.h"
 #include "stage/stage.h"
 
 /* Where a device adds its samples: `channels` sums for each pixel of a window. The window's sample range is unused. */
@@ -31,12 +32,6 @@ static inline pixel_work take_pass(const job_data *job, pixel_work *work) {
     work->sample_count -= taken.sample_count;
     return taken;
 }
-
-typedef struct trace_stats {
-    uint64_t rays, nonfinite;
-    uint64_t submissions, late_submissions; /* GPU submissions, and those that exceeded the job's limit */
-    double longest_submission;              /* in seconds */
-} trace_stats;
 
 /* What the job points at must stay valid until the next load. */
 typedef struct device_job {

@@ -1,8 +1,10 @@
-/* The batch of paths that one CPU thread traces together, one stage at a time. */
+/* The batch of paths that one CPU thread traces together, one stage at a time. The stages are slow to compile, so
+ * this header includes nothing of the scene or the public API. */
 #ifndef DEVICE_CPU_BATCH_H
 #define DEVICE_CPU_BATCH_H
 
-#include "device/cpu/cpu.h"
+#include "device/cpu/camera_sample.h"
+#include "device/trace_stats.h"
 #include "kernel/channels.h"
 #include "kernel/integrator/path.h"
 

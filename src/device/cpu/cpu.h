@@ -2,6 +2,7 @@
 #ifndef DEVICE_CPU_CPU_H
 #define DEVICE_CPU_CPU_H
 
+#include "device/cpu/camera_sample.h"
 #include "device/device.h"
 
 rutile_status cpu_open(uint32_t threads, device **opened, rutile_error *error);
@@ -9,15 +10,8 @@ rutile_status cpu_open(uint32_t threads, device **opened, rutile_error *error);
 /* Opens the CPU with the named SIMD path, ignoring RUTILE_SIMD. */
 rutile_status cpu_open_path(const char *path, uint32_t threads, device **opened, rutile_error *error);
 
-/* The number of paths that one thread traces together. */
-enum { CPU_BATCH = 512 };
-
 /* The loaded job's photon map for a sample. It is valid until the next call, trace or load. */
 rutile_status cpu_photon_map(device *self, uint32_t sample, const photon_map **map, rutile_error *error);
-
-typedef struct camera_sample {
-    uint32_t pixel, index; /* the pixel as in pixel_work, and the number of its sample */
-} camera_sample;
 
 /* For up to CPU_BATCH samples of the loaded job, gives the triangle that the camera ray first sees, or NONE. Media do
  * not stop a ray. Calls with different values of `thread`, each below the device's `threads`, may run at once. */

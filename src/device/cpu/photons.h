@@ -4,6 +4,7 @@
 
 #include "device/cpu/batch.h"
 #include "device/cpu/casters.h"
+#include "device/cpu/cpu.h"
 #include "device/cpu/trace.h"
 
 typedef struct photon_tracer {
