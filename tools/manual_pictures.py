@@ -121,6 +121,11 @@ PICTURES: dict[str, Strip] = {
     ),
     "finishes": variants(swatch('metal="yellow_gold:@"') + f" {METAL_LIGHT}", FINISHES)
     | variants(f"{MODEL} {ON_WHITE} --orbit 60,35 --set materials.metal.metal=rose_gold:@", FINISHES, "rose_gold:@"),
+    "presets": variants(
+        swatch('preset="@"') + " --size 200x200",
+        "plastic glossy_plastic matte_plastic clear_plastic rubber ceramic matte_ceramic glass"
+        " frosted_glass fabric velvet satin felt leather suede wood varnished_wood paper cardboard car_paint",
+    ),
     "materials": {
         "clearcoat": swatch('base="#a3150f", clearcoat=1'),
         "sheen": swatch('base="#1d2f6b", specular=0, sheen_color_factor="#8fa5ee"'),

@@ -60,14 +60,28 @@ static bool shapes_picture(const char *name) {
     return option && option->shapes_picture;
 }
 
-static void put_overrides(const view_options *c, FILE *out) {
-    if (!view_options_get(c, "set")) return;
-    fputs("set = [\n", out);
+/* Writes a value of "texture", with its image's path made absolute. */
+static void put_texture(const char *text, FILE *out) {
+    const char *file = strchr(text, '=') + 1;
+    char *whole = strcmp(file, "none") == 0 ? NULL : path_resolve(file, NULL), *value;
+    if (asprintf(&value, "%.*s%s", (int)(file - text), text, whole ? whole : file) < 0) value = NULL;
+    put_string(allocated(value), out);
+    free(value);
+    free(whole);
+}
+
+/* Writes all values of a repeatable option. */
+static void put_list(const view_options *c, const char *option, FILE *out) {
+    if (!view_options_get(c, option)) return;
+    fprintf(out, "%s = [\n", option);
     const char *name, *text;
     for (size_t i = 0; view_options_at(c, i, &name, &text); i++) {
-        if (strcmp(name, "set") != 0) continue;
+        if (strcmp(name, option) != 0) continue;
         fputs("    ", out);
-        put_string(text, out);
+        if (strcmp(name, "texture") == 0)
+            put_texture(text, out);
+        else
+            put_string(text, out);
         fputs(",\n", out);
     }
     fputs("]\n", out);
@@ -80,11 +94,14 @@ char *export_scene_file(const view_options *c) {
     fputs("format = 1\nbase = ", out);
     put_path(view_options_file_name(c), c->upload_folder, out);
     fputc('\n', out);
-    put_overrides(c, out);
+    put_list(c, "set", out);
     fputs("\n[render]\n", out);
+    put_list(c, "part", out);
+    put_list(c, "texture", out);
     const char *name, *text;
     for (size_t i = 0; view_options_at(c, i, &name, &text); i++) {
         if (!shapes_picture(name) || json_object_get(c->unused, name)) continue;
+        if (strcmp(name, "part") == 0 || strcmp(name, "texture") == 0) continue;
         for (const char *letter = name; *letter; letter++) fputc(*letter == '-' ? '_' : *letter, out);
         fputs(" = ", out);
         if (strcmp(name, "env") == 0)

@@ -48,13 +48,18 @@ typedef enum rutile_conductor {
     RUTILE_CONDUCTOR_ROSE_GOLD_18K = 13,
 } rutile_conductor;
 
-/* The relief that finishing leaves on a surface. It needs no texture coordinates: its size and direction follow the
- * largest piece that has the material. */
+/* The relief that finishing leaves on a surface, or the grain of its material. It needs no texture coordinates: its
+ * size and direction follow the largest piece that has the material. */
 typedef enum rutile_tool_marks {
     RUTILE_MARKS_NONE = 0,
     RUTILE_MARKS_BRUSHED = 1,
     RUTILE_MARKS_HAMMERED = 2,
     RUTILE_MARKS_SANDBLASTED = 3,
+    RUTILE_MARKS_GRAINED = 4, /* a fine, even texture, as of paper */
+    RUTILE_MARKS_FIBROUS = 5, /* matted fibres, as of felt */
+    RUTILE_MARKS_WOVEN = 6,
+    RUTILE_MARKS_PEBBLED = 7, /* as of leather */
+    RUTILE_MARKS_WOOD = 8,
 } rutile_tool_marks;
 
 /* glTF's metallic-roughness material and its extensions. Each texture multiplies the factor declared before it, with
@@ -157,6 +162,20 @@ RUTILE_API rutile_status rutile_scene_add_material(rutile_scene *scene, const ru
 /* Copies a material into `desc`, which started from its defaults. The name is valid as long as the scene. */
 RUTILE_API rutile_status rutile_scene_get_material(const rutile_scene *scene, rutile_id material,
                                                    rutile_material_desc *desc, rutile_error *error);
+
+/* A material that products are made of, which the option "part" and scene files take by name. */
+typedef struct rutile_preset {
+    const char *name;  /* "leather" */
+    const char *color; /* as "#rrggbb", unless another is given */
+    const char *description;
+} rutile_preset;
+
+/* NULL past the last preset. */
+RUTILE_API const rutile_preset *rutile_preset_get(uint32_t index);
+
+/* As rutile_scene_add_material, for the preset `NAME` or `NAME:#rrggbb`. That text is the material's name. */
+RUTILE_API rutile_status rutile_scene_add_preset(rutile_scene *scene, const char *preset, rutile_id *id,
+                                                 rutile_error *error);
 
 RUTILE_END_C
 

@@ -140,6 +140,7 @@ static void scan_value(scanner *s, const char *file, const char *value) {
     const char *equals = strchr(value, '=');
     if (!equals || s->depth == MAX_DEPTH) return;
     add_beside(s, "", equals + 1 + strspn(equals + 1, " "));
+    add_beside(s, file, equals + 1); /* the image of a scene file's `texture` */
     s->depth++;
     scan_scene(s, &(text_reader){.path = "", .at = equals, .end = equals + strlen(equals)});
     s->depth--;

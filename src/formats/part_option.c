@@ -1,10 +1,12 @@
 #include "formats/part_option.h"
 
+#include "formats/texture_option.h"
 #include "scene/color.h"
 #include "scene/defaults.h"
 #include "scene/gem_library.h"
 #include "scene/metals.h"
 #include "scene/stone_materials.h"
+#include "settings/material_presets.h"
 #include "settings/settings.h"
 
 #include <string.h>
@@ -19,7 +21,7 @@ static const rutile_material_desc *find_own_material(const rutile_scene *scene, 
     return NULL;
 }
 
-/* Looks among colours, metals, gems and the model's own materials, in that order. */
+/* Looks among colours, metals, gems, presets and the model's own materials, in that order. */
 static rutile_status describe_material(rutile_scene *scene, const char *name, rutile_material_desc *desc,
                                        rutile_error *error) {
     if (parse_hex_color(name, 3, desc->base_color)) {
@@ -31,11 +33,13 @@ static rutile_status describe_material(rutile_scene *scene, const char *name, ru
     nearest_name nearest = {.wanted = name};
     const rutile_gem_desc *gem = gem_library_find(name, &nearest);
     if (gem) return scene_add_gem(scene, gem, &desc->gem, error);
+    if (material_is_preset(name)) return error_at(error, material_set_preset(desc, name, NULL, error), "--part");
     const rutile_material_desc *own = find_own_material(scene, name);
     if (!own)
-        return FAIL(error, RUTILE_BAD_ARGUMENT,
-                    "%s: --part: \"%.100s\" is not a metal, a gem, a material of the scene, #rrggbb or hidden",
-                    scene_title(scene), name);
+        return FAIL(
+            error, RUTILE_BAD_ARGUMENT,
+            "%s: --part: \"%.100s\" is not a metal, a gem, a preset, a material of the scene, #rrggbb or hidden",
+            scene_title(scene), name);
     *desc = *own;
     return RUTILE_OK;
 }
@@ -63,24 +67,30 @@ static bool is_stone_of_model(const rutile_scene *scene, const scene_part *part)
     return part->evidence == STONE_BY_SHAPE || part_is_mended_stone(part_source(scene, part));
 }
 
-static rutile_status choose(const scene_draft *draft, size_t option_index, part_choices *choices, rutile_error *error) {
-    rutile_scene *scene = draft->scene;
-    setting *given = &scene->settings->given.items[option_index];
-    part_list *parts = &choices->parts;
-    const char *name = part_option_material(given->text);
-    char *pattern = arena_adopt(&parts->memory, strndup(given->text, (size_t)(name - 1 - given->text)));
+static rutile_status match(rutile_scene *scene, setting *given, part_list *parts, part_rule *rule,
+                           rutile_error *error) {
+    char *pattern = arena_adopt(&parts->memory, option_pattern(given->option, given->text));
     bool *matches = arena_allocate(&parts->memory, parts->all.count + 1, sizeof *matches);
     if (!pattern || !matches) return FAIL_MEMORY(error);
     TRY(parts_match(scene, parts, pattern, matches, error));
     given->is_matched = memchr(matches, true, parts->all.count);
-    if (!given->is_matched)
-        return scene->settings->allows_unmatched && !given->is_key ? RUTILE_OK
-                                                                   : parts_fail_unmatched(scene, parts, pattern, error);
+    if (given->is_matched) rule->matches = matches;
+    return given->is_matched || (scene->settings->allows_unmatched && !given->is_key)
+               ? RUTILE_OK
+               : parts_fail_unmatched(scene, parts, pattern, error);
+}
+
+static rutile_status choose(const scene_draft *draft, size_t option_index, part_rule *rule, part_choices *choices,
+                            rutile_error *error) {
+    rutile_scene *scene = draft->scene;
+    const part_list *parts = &choices->parts;
+    const char *name = part_option_material(scene->settings->given.items[option_index].text);
     rutile_id material;
     TRY(add_material(draft, option_index, name, &material, error));
+    if (*name == '#' && !is_declared(draft, option_index)) rule->paint = material;
     bool is_for_model = scene_is_model(scene);
     for (size_t i = 0; i < parts->all.count; i++) {
-        if (!matches[i]) continue;
+        if (!rule->matches[i]) continue;
         choices->materials[i] = material;
         is_for_model |= is_stone_of_model(scene, &parts->all.items[i]) && !is_declared(draft, option_index);
     }
@@ -100,11 +110,29 @@ rutile_status part_choices_start(const rutile_scene *scene, part_choices *choice
     return RUTILE_OK;
 }
 
+static rutile_status read_rules(const scene_draft *draft, part_choices *choices, rutile_error *error) {
+    rutile_scene *scene = draft->scene;
+    for (size_t i = 0; i < scene->settings->given.count; i++) {
+        setting *given = &scene->settings->given.items[i];
+        part_rule *rule = &choices->rules[i];
+        *rule = (part_rule){.paint = RUTILE_NONE, .image = RUTILE_NONE};
+        if (option_has_pattern(given->option)) TRY(match(scene, given, &choices->parts, rule, error));
+        if (!rule->matches) continue;
+        if (given->option == option_named("part")) {
+            TRY(choose(draft, i, rule, choices, error));
+        } else {
+            texture_change change = texture_change_of(given->text);
+            TRY(texture_change_read_image(scene, &change, &rule->image, error));
+        }
+    }
+    return RUTILE_OK;
+}
+
 rutile_status part_option_choose(const scene_draft *draft, part_choices *choices, rutile_error *error) {
     const rutile_settings *settings = draft->scene->settings;
-    if (!settings_text(settings, option_named("part"))) return RUTILE_OK;
+    if (!settings_text(settings, option_named("part")) && !settings_text(settings, option_named("texture")))
+        return RUTILE_OK;
     TRY(part_choices_start(draft->scene, choices, error));
-    for (size_t i = 0; i < settings->given.count; i++)
-        if (settings->given.items[i].option == option_named("part")) TRY(choose(draft, i, choices, error));
-    return RUTILE_OK;
+    choices->rules = arena_allocate(&choices->parts.memory, settings->given.count, sizeof *choices->rules);
+    return choices->rules ? read_rules(draft, choices, error) : FAIL_MEMORY(error);
 }

@@ -129,7 +129,8 @@ rutile_status role_options_choose(const scene_draft *draft, part_choices *choice
 /* ---- Another choice, in a scene that is open ---- */
 
 bool formats_can_change_choices(const rutile_scene *scene) {
-    return scene_is_model(scene) && !settings_text(scene->settings, option_named("set"));
+    return scene_is_model(scene) && !settings_text(scene->settings, option_named("set")) &&
+           !settings_text(scene->settings, option_named("texture"));
 }
 
 rutile_status formats_change_choices(rutile_scene *scene, const char *metal, const char *gem, rutile_error *error) {

@@ -1,6 +1,7 @@
 #include "formats/scene_draft.h"
 
 #include "formats/formats.h"
+#include "formats/part_edits.h"
 #include "formats/role_options.h"
 #include "scene/defaults.h"
 #include "scene/file_parts.h"
@@ -52,6 +53,7 @@ static rutile_status apply_materials(const scene_draft *draft, rutile_error *err
     rutile_status status = part_option_choose(draft, &choices, error);
     if (status == RUTILE_OK) status = role_options_choose(draft, &choices, error);
     if (status == RUTILE_OK) status = choose_gems_of_set_option(scene, &choices, error);
+    if (status == RUTILE_OK) status = part_edits_apply(scene, &choices, error);
     if (status == RUTILE_OK && choices.materials)
         status = parts_assign_and_keep(scene, &choices.parts, choices.materials, error);
     parts_free(&choices.parts);
@@ -107,7 +109,7 @@ rutile_status scene_draft_finish(scene_draft *draft, rutile_error *error) {
     setting_values *settings = &scene->settings->values;
     if (scene->is_cut && !settings->render.orbit) settings->render.elevation = CUT_ELEVATION;
     TRY(apply_materials(draft, error));
-    if (scene_is_model(scene) && !settings->render.orbit)
+    if (scene_is_lit_as_model(scene) && !settings->render.orbit)
         TRY(scene_choose_jewel_view(scene, &settings->render.azimuth, &settings->render.elevation, error));
     if (settings->load.variant)
         TRY(scene_find_name(scene, &scene->variants, "variant", settings->load.variant, &(rutile_id){0}, error));

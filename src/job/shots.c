@@ -73,6 +73,7 @@ rutile_status shot_open(job_state *job, const job_shot *shot, rutile_scene **sce
 typedef struct open_pattern {
     const char *flag, *text; /* the text of a --part has its material too */
     bool is_mask;
+    const option_row *option; /* NULL for a mask */
 } open_pattern;
 
 typedef ARRAY(open_pattern) pattern_list;
@@ -80,11 +81,12 @@ typedef ARRAY(open_pattern) pattern_list;
 static bool list_patterns(const job_state *job, pattern_list *patterns) {
     const rutile_settings *settings = job->desc.settings;
     for (const setting *given = settings->given.items; given < settings->given.items + settings->given.count; given++)
-        if (given->option == option_named("part") &&
-            !ARRAY_PUSH(*patterns, (open_pattern){"--part", given->text, false}))
+        if (option_has_pattern(given->option) &&
+            !ARRAY_PUSH(*patterns, (open_pattern){given->option == option_named("part") ? "--part" : "--texture",
+                                                  given->text, false, given->option}))
             return false;
     for (const char *const *mask = job->masks; *mask; mask++)
-        if (!ARRAY_PUSH(*patterns, (open_pattern){"--aov mask", *mask, true})) return false;
+        if (!ARRAY_PUSH(*patterns, (open_pattern){"--aov mask", *mask, true, NULL})) return false;
     return true;
 }
 
@@ -115,7 +117,7 @@ static rutile_status drop_matched(const rutile_scene *scene, const part_list *pa
 static void explain_unmatched(const rutile_scene *scene, const part_list *parts, open_pattern unmatched,
                               rutile_error *why) {
     const char *text = unmatched.text;
-    char *pattern = unmatched.is_mask ? strdup(text) : strndup(text, (size_t)(part_option_material(text) - 1 - text));
+    char *pattern = unmatched.is_mask ? strdup(text) : option_pattern(unmatched.option, text);
     why->status = pattern ? parts_fail_unmatched(scene, parts, pattern, why) : FAIL_MEMORY(why);
     free(pattern);
 }

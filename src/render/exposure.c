@@ -50,7 +50,7 @@ bool needs_emission_test(const rutile_scene *scene, const rutile_render_desc *de
     light_sources sources = scene_light_sources(scene);
     if (sources.has_light_node || !sources.has_emission) return false;
     rutile_sky_kind sky = scene->sky.kind;
-    if (scene->is_composed) return sky == RUTILE_SKY_AUTO && scene->light_rig.struct_size == 0;
+    if (scene_has_own_set(scene)) return sky == RUTILE_SKY_AUTO && scene->light_rig.struct_size == 0;
     return sources.has_camera && (sky == RUTILE_SKY_AUTO || sky_is_studio(sky));
 }
 
@@ -147,7 +147,7 @@ film_exposure exposure_of(const rutile_scene *scene, const rutile_render_desc *d
     if (desc->reading.white == 0) return (film_exposure){0};
     float stops = k_clamp(k_log2(METERED_WHITE / k_max(desc->reading.white, 1e-30f)), -MAX_STOPS, MAX_STOPS);
     film_exposure exposure = {true, stops, desc->meter == RUTILE_ON ? METERED_ALL : METERED_NONE};
-    if (desc->meter == RUTILE_AUTO && desc->quality != RUTILE_QUALITY_REFERENCE && scene_is_model(scene) &&
+    if (desc->meter == RUTILE_AUTO && desc->quality != RUTILE_QUALITY_REFERENCE && scene_is_lit_as_model(scene) &&
         desc->reading.calls_for_metering && k_abs(stops) > TOLERATED_STOPS)
         exposure.outputs = METERED_DISPLAY;
     return exposure;

@@ -138,7 +138,7 @@ static rutile_status check_optics(const rutile_scene *scene, const rutile_materi
     TRY(check_temperature(material->temperature, error));
     TRY(check_range("conductor", (float)material->conductor, RUTILE_CONDUCTOR_NONE, RUTILE_CONDUCTOR_ROSE_GOLD_18K,
                     error));
-    TRY(check_range("tool_marks", (float)material->tool_marks, RUTILE_MARKS_NONE, RUTILE_MARKS_SANDBLASTED, error));
+    TRY(check_range("tool_marks", (float)material->tool_marks, RUTILE_MARKS_NONE, RUTILE_MARKS_WOOD, error));
     TRY(check_unless_0("the length of polariser", (float)dvec3_length(dvec3_from(material->polariser)), MIN_LENGTH,
                        INFINITY, error));
     TRY(check_range("the length of gem_axes[0]", (float)dvec3_length(dvec3_from(material->gem_axes[0])), MIN_LENGTH,

@@ -1,8 +1,10 @@
-/* The sRGB transfer function. */
+/* Colours as vectors, and the sRGB transfer function. */
 #ifndef SCENE_COLOR_H
 #define SCENE_COLOR_H
 
 #include "kernel/math/elementary.h"
+
+static inline vec3 vec3_from(const float xyz[3]) { return v3(xyz[0], xyz[1], xyz[2]); }
 
 /* As in IEC 61966-2-1. The argument is clamped to 0..1. */
 static inline float linear_from_srgb(float encoded) {

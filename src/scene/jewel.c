@@ -12,7 +12,7 @@
 #define TURN_ASIDE 30
 
 bool layout_shows_jewel(const rutile_scene *scene, const scene_layout *layout) {
-    bool has_gem = false, has_metal = false, is_all_named_metal = scene_is_model(scene);
+    bool has_gem = false, has_metal = false, is_all_named_metal = scene_is_lit_as_model(scene);
     bool is_metal_chosen = scene->chosen.metal.end > scene->chosen.metal.first;
     for (size_t m = 0; m < layout->meshes.count; m++) {
         const placed_mesh *placed = &layout->meshes.items[m];

@@ -3,7 +3,8 @@
 
 #include "scene/material.h"
 
-static bool is_of_a_model(const rutile_scene *scene, rutile_id material) {
+bool material_is_of_model(const rutile_scene *scene, rutile_id material) {
+    if (material >= scene->edited_in_models.first && material < scene->edited_in_models.end) return true;
     for (size_t i = 0; i < scene->models.count; i++)
         if (material - scene->models.items[i].first_material < scene->models.items[i].material_count) return true;
     return false;
@@ -19,7 +20,7 @@ light_sources scene_light_sources(const rutile_scene *scene) {
         for (size_t p = 0; mesh && p < mesh->parts.count && !sources.has_own_emission; p++) {
             if (!material_emits(scene, scene_material(scene, mesh->parts.items[p].material))) continue;
             sources.has_emission = true;
-            sources.has_own_emission = !is_of_a_model(scene, mesh->parts.items[p].material);
+            sources.has_own_emission = !material_is_of_model(scene, mesh->parts.items[p].material);
         }
     }
     return sources;

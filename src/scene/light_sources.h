@@ -12,4 +12,7 @@ typedef struct light_sources {
 
 light_sources scene_light_sources(const rutile_scene *scene);
 
+/* True if the material came with a model that the scene places. */
+bool material_is_of_model(const rutile_scene *scene, rutile_id material);
+
 #endif

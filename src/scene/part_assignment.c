@@ -15,6 +15,10 @@ typedef struct node_change {
     size_t count;
 } node_change;
 
+static bool keeps_colors(const node_change *change, size_t index) {
+    return change->materials[index] == PART_UNCHANGED || change->parts[index].keeps_colors;
+}
+
 /* ---- Where each mesh_part keeps all of its triangles, the new mesh is an alias ---- */
 
 static bool keeps_triangles(const node_change *change) {
@@ -38,13 +42,11 @@ static rutile_status make_alias(rutile_scene *scene, const node_change *change, 
     if (!alias) return FAIL_MEMORY(error);
     if (*alias == 0) { /* an alias is never the first mesh */
         TRY(scene_add_mesh_alias(scene, *mesh, key, slots, alias, error));
-        for (size_t i = 0; i < slots; i++) {
-            mesh_part *part = &scene->meshes.items[*alias].parts.items[i];
-            if (key[i] == PART_UNCHANGED)
-                part->material = scene->meshes.items[*mesh].parts.items[i].material;
-            else
-                part->colors = NULL;
-        }
+        mesh_part *parts = scene->meshes.items[*alias].parts.items;
+        for (size_t i = 0; i < slots; i++)
+            if (key[i] == PART_UNCHANGED) parts[i].material = scene->meshes.items[*mesh].parts.items[i].material;
+        for (size_t i = 0; i < change->count; i++)
+            if (!keeps_colors(change, i)) parts[change->parts[i].slot].colors = NULL;
     }
     *mesh = *alias;
     return RUTILE_OK;
@@ -78,7 +80,7 @@ static void gather_target(vertex_choice *choice, const morph_target *from, morph
     GATHER(colors, 4);
 }
 
-static bool gather_vertices(vertex_choice *choice, const mesh_part *from, bool keeps_colors, mesh_part *to) {
+static bool gather_vertices(vertex_choice *choice, const mesh_part *from, bool with_colors, mesh_part *to) {
     to->vertex_count = choice->count;
     to->normals_are_guessed = from->normals_are_guessed;
     to->uvs_hold_frosting = from->uvs_hold_frosting;
@@ -89,7 +91,7 @@ static bool gather_vertices(vertex_choice *choice, const mesh_part *from, bool k
     GATHER(tangents, 4);
     GATHER(uvs[0], 2);
     GATHER(uvs[1], 2);
-    if (keeps_colors) GATHER(colors, 4);
+    if (with_colors) GATHER(colors, 4);
     GATHER(joints, from->joints_per_vertex);
     GATHER(joint_weights, from->joints_per_vertex);
     if (from->target_count > 0 && !(to->targets = array_zeroed(from->target_count, sizeof *to->targets))) return false;
@@ -126,7 +128,7 @@ static bool copy_parts(const node_change *change, size_t first, const mesh_part 
             to->groups[corner / 3] = (uint32_t)p;
         }
     }
-    is_done = is_done && gather_vertices(&choice, from, is_unchanged, to);
+    is_done = is_done && gather_vertices(&choice, from, keeps_colors(change, first), to);
     free(choice.vertices);
     free(numbers);
     return is_done;

@@ -39,6 +39,7 @@ typedef struct scene_part {
     bool is_open;              /* it has a boundary, or is wound unevenly */
     bool may_be_stone;         /* its shape is worth measuring */
     bool is_named_by_material; /* `meaning` is that of its material's name */
+    bool keeps_colors;         /* parts_assign leaves it its vertex colours */
     name_meaning meaning;
     stone_shape shape;
     stone_evidence evidence;
@@ -60,7 +61,11 @@ enum {
     MEMO_REAL_GEM,
     MEMO_REAL_STONE,
     MEMO_REAL_METAL,
-    MEMO_CHOSEN
+    MEMO_CHOSEN,
+    MEMO_RECOLORED_IMAGE,
+    MEMO_IMAGE_COPIES,
+    MEMO_EDITED_PART,
+    MEMO_EDITED_MATERIAL
 };
 
 typedef struct part_list {

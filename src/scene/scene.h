@@ -49,11 +49,12 @@ typedef struct file_parts file_parts;
 typedef struct font_library font_library;
 
 struct rutile_scene {
-    char *path;         /* of the file that it came from, or NULL */
-    bool is_composed;   /* built by a scene file, so it gets no automatic floor */
-    bool is_cut;        /* a design or a built-in cut that was opened by itself: one stone, at its true size */
-    bool lacks_normals; /* its file is a mesh whose normals follow from the crease angle */
-    bool had_lights;    /* it had lights before scene_drop_lights */
+    char *path;              /* of the file that it came from, or NULL */
+    bool is_composed;        /* built by a scene file that does more than place one model */
+    bool only_places_models; /* its scene file sets no light, camera or floor, so it is lit and framed as a model */
+    bool is_cut;             /* a design or a built-in cut that was opened by itself: one stone, at its true size */
+    bool lacks_normals;      /* its file is a mesh whose normals follow from the crease angle */
+    bool had_lights;         /* it had lights before scene_drop_lights */
     /* Its cameras' clipping planes come from a model, and are dropped if the camera is moved. */
     bool clips_only_in_place;
     name_list files; /* every file that was read for it */
@@ -82,7 +83,8 @@ struct rutile_scene {
     name_list variants; /* the names of its file's KHR_materials_variants */
     struct {
         material_range gem, accent, metal;
-    } chosen; /* the materials that the options of these names added */
+    } chosen;                        /* the materials that the options of these names added */
+    material_range edited_in_models; /* the changed copies that options made of placed models' materials */
     scene_sky sky;
     rutile_rig_desc light_rig; /* all 0 without one */
     rutile_settings *settings; /* which the API makes and destroys */
@@ -159,8 +161,15 @@ rutile_status scene_find_node(const rutile_scene *scene, const char *name, rutil
 /* The default material for RUTILE_NONE. */
 const rutile_material_desc *scene_material(const rutile_scene *scene, rutile_id material);
 
-/* True if the scene is a model file opened directly, and not built by a scene file or through the API. */
+/* True if the scene is a model file, opened directly or by a scene file that gives it no materials. */
 static inline bool scene_is_model(const rutile_scene *scene) { return scene->path && !scene->is_composed; }
+
+/* True if a scene file has arranged the shot, which then gets no automatic floor, view or exposure. */
+static inline bool scene_has_own_set(const rutile_scene *scene) {
+    return scene->is_composed && !scene->only_places_models;
+}
+
+static inline bool scene_is_lit_as_model(const rutile_scene *scene) { return scene->path && !scene_has_own_set(scene); }
 
 /* The scene's name in messages. */
 static inline const char *scene_title(const rutile_scene *scene) { return scene->path ? scene->path : "the scene"; }

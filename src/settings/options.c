@@ -261,6 +261,36 @@ static rutile_status read_part(option_value value, setting_values *values) {
     return sign && sign > value.text && sign[1] ? RUTILE_OK : REFUSE(value, "%s", value.spelling);
 }
 
+texture_change texture_change_of(const char *text) {
+    static const char *const prefixes[] = {"base:", "normal:", "roughness:", "emission:", "all:"};
+    texture_change change = {.map = MAP_BASE, .pattern = text, .file = strchr(text, '=') + 1};
+    for (size_t map = 0; map < COUNT_OF(prefixes); map++) {
+        if (strncmp(text, prefixes[map], strlen(prefixes[map])) != 0) continue;
+        change.map = (texture_map)map;
+        change.pattern += strlen(prefixes[map]);
+    }
+    change.pattern_length = (size_t)(change.file - 1 - change.pattern);
+    if (strcmp(change.file, "none") == 0) change.file = NULL;
+    return change;
+}
+
+static rutile_status read_texture(option_value value, setting_values *values) {
+    (void)values;
+    const char *sign = strchr(value.text, '=');
+    if (!sign || !sign[1] || texture_change_of(value.text).pattern_length == 0)
+        return REFUSE(value, "%s", value.spelling);
+    texture_change change = texture_change_of(value.text);
+    return change.map == MAP_ALL && change.file ? REFUSE(value, "%s", "all:PATTERN=none, or name one map") : RUTILE_OK;
+}
+
+bool option_has_pattern(const option_row *option) { return option->read == read_part || option->read == read_texture; }
+
+char *option_pattern(const option_row *option, const char *text) {
+    if (option->read == read_part) return strndup(text, (size_t)(part_option_material(text) - 1 - text));
+    texture_change change = texture_change_of(text);
+    return strndup(change.pattern, change.pattern_length);
+}
+
 static rutile_status read_allow_path(option_value value, setting_values *values) {
     (void)values;
     return file_info_of(value.text).type == FILE_FOLDER ? RUTILE_OK : REFUSE(value, "%s", "a folder that exists");
@@ -370,8 +400,13 @@ const option_row option_table[] = {
     {{"accent", "MATERIAL", "For the stones that are not centre stones, in place of --gem", OF_SCENE},
      .read = read_accent},
     {{"metal", "NAME[:FINISH]", "For the parts that are metal; A,B for several", OF_SCENE}, .read = read_metal},
-    {{"part", "PATTERN=MATERIAL", "A metal, gem, material, #rrggbb or hidden for these parts; repeatable", OF_SCENE},
+    {{"part", "PATTERN=MATERIAL", "A metal, gem, preset, material, #rrggbb or hidden for these parts; repeatable",
+      OF_SCENE},
      .read = read_part,
+     .accumulates = true},
+    {{"texture", "[MAP:]PATTERN=FILE",
+      "An image, or none, as these parts' base, normal, roughness or emission; repeatable", OF_SCENE},
+     .read = read_texture,
      .accumulates = true},
     {{"width", "METRES", "A cut is this wide; other stones absorb as if they were; 0: as it is (6.5mm for a model)",
       OF_SCENE},

@@ -75,6 +75,25 @@ option_key option_key_of(const option_row *option);
 /* Whether the value stands for the FILE that the option's spelling starts with, and not for one of its words. */
 bool option_takes_as_path(const option_row *option, const char *text);
 
+typedef enum texture_map { MAP_BASE, MAP_NORMAL, MAP_ROUGHNESS, MAP_EMISSION, MAP_ALL } texture_map;
+
+/* A value of the option "texture". Its strings point into that value. */
+typedef struct texture_change {
+    texture_map map;
+    const char *pattern;
+    size_t pattern_length;
+    const char *file; /* NULL removes the texture */
+} texture_change;
+
+/* The text must hold "=". */
+texture_change texture_change_of(const char *text);
+
+/* True for the options "part" and "texture", whose values start with a pattern of parts. */
+bool option_has_pattern(const option_row *option);
+
+/* The pattern in a value that such an option has accepted. The caller frees it. NULL when memory runs out. */
+char *option_pattern(const option_row *option, const char *text);
+
 /* The MATERIAL in a value that the option "part" has accepted. */
 const char *part_option_material(const char *text);
 

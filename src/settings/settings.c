@@ -104,7 +104,7 @@ rutile_status settings_inherit(rutile_settings *settings, const rutile_settings 
     settings->allows_unmatched |= file->allows_unmatched;
     for (size_t i = 0; i < file->given.count; i++) {
         const setting *offered = &file->given.items[i];
-        bool goes_first = own_count > 0 && offered->option == option_named("part");
+        bool goes_first = own_count > 0 && option_has_pattern(offered->option);
         if (!goes_first && overrides_option(settings->given.items, moved + own_count, offered->option)) continue;
         TRY(settings_set(settings, offered->option, offered->text, error));
         last_of(settings, offered->option)->is_key = offered->is_key;

@@ -9,7 +9,7 @@ typedef struct setting {
     const option_row *option;
     char *text;
     bool is_key;     /* a scene file gave it, and not a flag */
-    bool is_matched; /* of the option "part": its pattern matched a part of the scene that has these settings */
+    bool is_matched; /* of "part" or "texture": its pattern matched a part of the scene that has these settings */
 } setting;
 
 struct rutile_settings {
@@ -38,8 +38,8 @@ const char *settings_text(const rutile_settings *settings, const option_row *opt
 
 bool settings_is_key(const rutile_settings *settings, const option_row *option);
 
-/* Copies each option of `file` that `settings` neither has nor cancels. Values of "part" are all kept, those of
- * `file` first. */
+/* Copies each option of `file` that `settings` neither has nor cancels. Values of "part" and "texture" are all kept,
+ * those of `file` first. */
 rutile_status settings_inherit(rutile_settings *settings, const rutile_settings *file, rutile_error *error);
 
 #endif

@@ -153,7 +153,7 @@ static set_key key_in_table(const setting *given, const char *table) {
 static void warn_of_unused_key(const option_context *context, const setting *given, warning_list *warnings) {
     const setting_values *values = &context->settings->values;
     bool is_framed = values->render.orbit ||
-                     (values->sequence.turntable > 0 && !values->render.camera && !context->scene->is_composed);
+                     (values->sequence.turntable > 0 && !values->render.camera && !scene_has_own_set(context->scene));
     const option_rule of_camera[] = {
         {"projection|parent|at|look_at|up|height|aspect|shift|near|far|" LENS_KEYS, is_framed,
          .why = "the scene is framed whole in place of any camera; --fov, --aperture and --projection still apply"},

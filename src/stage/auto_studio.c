@@ -39,7 +39,7 @@ rutile_status stage_auto_studio(staging *s) {
     s->staged->is_studio = adds && !is_complete && s->scene->sky.kind == RUTILE_SKY_AUTO;
     rutile_sky_kind sky = s->staged->is_studio ? automatic_studio(s) : s->scene->sky.kind;
     s->studio = sky_is_studio(sky) ? sky : RUTILE_SKY_NONE;
-    bool is_bare = adds && !is_complete && !s->scene->is_composed && sky_is_studio(sky);
+    bool is_bare = adds && !is_complete && !scene_has_own_set(s->scene) && sky_is_studio(sky);
     if (is_on(s->desc->catcher, is_bare) && s->layout.meshes.count > 0) TRY(stage_floor(s));
     s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && any_part(s, is_catcher)));
     return RUTILE_OK;

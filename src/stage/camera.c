@@ -157,7 +157,7 @@ rutile_status stage_camera(staging *s) {
     const placed_camera *camera;
     TRY(find_camera(s, &camera));
     const placed_camera *lens = camera; /* its polariser also applies to the automatic framing */
-    if (s->desc->orbit || (s->desc->turntable && !s->desc->camera && !s->scene->is_composed)) camera = NULL;
+    if (s->desc->orbit || (s->desc->turntable && !s->desc->camera && !scene_has_own_set(s->scene))) camera = NULL;
     s->is_auto_framed = !camera;
     rutile_projection own = camera ? camera->camera->projection : RUTILE_PROJECTION_PERSPECTIVE;
     rutile_projection projection = s->desc->projection == RUTILE_PROJECTION_OF_CAMERA ? own : s->desc->projection;

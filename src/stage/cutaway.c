@@ -231,7 +231,8 @@ static void count_parts(cutaway_search *search) {
 
 /* A scene file with its own lighting gets no cutaways: its single-sided walls are meant to cast shadows. */
 static bool may_have_cutaways(const staging *s) {
-    return s->desc->quality != RUTILE_QUALITY_REFERENCE && (sky_is_studio(s->studio) || scene_is_model(s->scene)) &&
+    return s->desc->quality != RUTILE_QUALITY_REFERENCE &&
+           (sky_is_studio(s->studio) || scene_is_lit_as_model(s->scene)) &&
            s->staged->job.camera.projection != EQUIRECT &&
            s->staged->placed_triangles <= s->staged->triangles.count + MAX_INSTANCED_TRIANGLES;
 }

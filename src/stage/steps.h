@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "scene/color.h"
 #include "scene/gem.h"
 #include "scene/subject.h"
 #include "stage/stage.h"
@@ -182,7 +183,6 @@ bool mesh_emits(const staging *s, const scene_mesh *mesh);
 uint filters_of(const staging *s, uint32_t material_index);
 
 static inline vec4 to_vec4(dvec3 a) { return v4((float)a.x, (float)a.y, (float)a.z, 0); }
-static inline vec3 vec3_from(const float xyz[3]) { return v3(xyz[0], xyz[1], xyz[2]); }
 static inline dvec3 to_dvec3(vec3 a) { return (dvec3){a.x, a.y, a.z}; }
 
 /* Points a staged array at memory that it does not own. */

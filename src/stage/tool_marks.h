@@ -1,4 +1,4 @@
-/* Turns a material's tool marks into a noise layer that fits the largest piece with that material. */
+/* Turns a material's tool marks into noise layers that fit the largest piece with that material. */
 #ifndef STAGE_TOOL_MARKS_H
 #define STAGE_TOOL_MARKS_H
 

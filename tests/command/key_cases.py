@@ -199,6 +199,7 @@ CASES = [
         + textures("base_color metallic_roughness normal emissive specular specular_color transmission clearcoat")
         + textures("sheen_color iridescence anisotropy diffuse_transmission")
         + """metal = "gold"
+        preset = "car_paint"
         gem = "ruby"
         thin_film = 300
         polariser = [1, 0, 0]

@@ -37,6 +37,7 @@ def test_a_command_s_help_has_its_own_flags():
         "--accent",
         "--metal",
         "--part",
+        "--texture",
         "--width",
         "--up",
         "--crease",

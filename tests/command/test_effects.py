@@ -158,7 +158,7 @@ WORKING_FLAGS = {
     f"{STILL} --set camera.projection=orthographic --look-from 0,2,5": "--fov 20",
     f"{STILL} --frames 1 --turntable 4": "--turntable 3",
     f"two.glb {SKY}": "--camera 1",
-    KIT: "--time 0.5, --frames 9, --variant blue, --catcher on",
+    KIT: "--time 0.5, --frames 9, --variant blue, --catcher on, --texture card=a.png",
     f"{KIT} --time 0.5": "--animation sink",
     f"{KIT} --frames 9": "--fps 12",
     ROOF: "--crease 170",

@@ -354,7 +354,7 @@ def test_shapes_decide_only_under_an_option():
 
 
 def test_a_part_s_gem_fits_a_model_that_a_scene_file_places():
-    Path("shot.toml").write_text(f'format = 1\n[[object]]\nmesh = "{as_stl(rings.halo())}"\n')
+    Path("shot.toml").write_text(f'format = 1\nsky.kind = "studio"\n[[object]]\nmesh = "{as_stl(rings.halo())}"\n')
     assert render("--part", "@stones=ruby", model="shot.toml").film == render("--gem", "ruby", model="shot.toml").film
 
 

@@ -1,6 +1,7 @@
 /* Combines a mesh part's material with the look of its placement. Equal results share one material of the scene. */
 #include "base/nearest.h"
 #include "formats/scene_file/unused.h"
+#include "settings/material_presets.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>
@@ -17,10 +18,26 @@ static rutile_status memo_of(scene_reader *r, const toml_value *entry, entry_mem
     return *memo ? RUTILE_OK : FAIL_MEMORY(r->error);
 }
 
+/* The name of a preset stands for an entry that holds only that preset. */
+static rutile_status find_preset_entry(scene_reader *r, const toml_value *name, toml_value **entry) {
+    toml_value **known = arena_memo(&r->memory, MEMO_PRESET, name->text, strlen(name->text), sizeof *known);
+    if (!known) return FAIL_MEMORY(r->error);
+    if (!*known) {
+        toml_value *preset = toml_new(&r->memory, IS_TEXT, "preset", name->place);
+        *known = toml_new(&r->memory, IS_TABLE, name->text, name->place);
+        if (!preset || !*known || !toml_put(&r->memory, *known, preset)) return FAIL_MEMORY(r->error);
+        preset->text = name->text;
+    }
+    *entry = *known;
+    return RUTILE_OK;
+}
+
 static rutile_status find_material(scene_reader *r, const file_scope *scope, const toml_value *name,
                                    toml_value **entry) {
     entry_memo *memo;
-    TRY(toml_find_entry(r, scope, "materials", name, name->key, entry));
+    bool is_preset = name->type == IS_TEXT && material_is_preset(name->text) &&
+                     !toml_has_entry(scope, "materials", name->text, entry);
+    TRY(is_preset ? find_preset_entry(r, name, entry) : toml_find_entry(r, scope, "materials", name, name->key, entry));
     TRY(memo_of(r, *entry, &memo));
     memo->is_used = true;
     return RUTILE_OK;

@@ -4,6 +4,7 @@
 #include "kernel/math/elementary.h"
 #include "scene/material.h"
 #include "scene/metals.h"
+#include "settings/material_presets.h"
 #include "settings/settings.h"
 
 #include <float.h>
@@ -34,10 +35,15 @@ static const file_key keys_of_texture[] = {
 #undef KEYS_INTO
 const key_table toml_texture_keys = KEY_TABLE_OF("a texture", keys_of_texture);
 
+static bool is_no_texture(const toml_value *value) {
+    return value && value->type == IS_TEXT && strcmp(value->text, "none") == 0;
+}
+
 static rutile_status read_texture(scene_reader *r, toml_value *value, void *field) {
     texture_entry entry = {.texture = default_material.base_color_texture};
-    TRY(value->type == IS_TABLE ? toml_read_keys(r, value, &toml_texture_keys, &entry)
-                                : toml_read_image(r, value, &entry.texture.image));
+    if (!is_no_texture(value))
+        TRY(value->type == IS_TABLE ? toml_read_keys(r, value, &toml_texture_keys, &entry)
+                                    : toml_read_image(r, value, &entry.texture.image));
     entry.texture.wrap_u = entry.texture.wrap_v = (rutile_wrap)entry.wrap;
     memcpy(field, &entry.texture, sizeof entry.texture);
     return RUTILE_OK;
@@ -104,6 +110,7 @@ typedef struct material_entry {
 
 /* A later row overrides what an earlier one set. */
 static const file_key keys[] = {
+    {"preset", .type = KEY_NAME, .alternatives = "metal"},
     {"metal", CUSTOM(material.desc, read_metal)},
     {"base", TINT(base_color)},
     {"roughness", SHARE(roughness)},
@@ -226,6 +233,28 @@ static void take_file_defaults(const toml_value *entry, rutile_material_desc *de
     if (toml_member(entry, "thin_film") || toml_member(entry, "thin_film_amount")) desc->iridescence_ior = USUAL_IOR;
 }
 
+/* The entry's base colour goes into the preset, whose sheen follows it. */
+static rutile_status read_preset(scene_reader *r, const toml_value *entry, rutile_material_desc *desc) {
+    const toml_value *preset = toml_member(entry, "preset");
+    toml_value *base = toml_member(entry, "base") ?: toml_member(entry, "base_color_factor");
+    float color[4];
+    TRY(toml_check_text(r, preset, "preset"));
+    if (base) TRY(toml_read_value(r, base, base->key, toml_key_named(&toml_material_keys, base->key), color));
+    return toml_error_at(r->error, preset->place,
+                         material_set_preset(desc, preset->text, base ? color : NULL, r->error));
+}
+
+/* Without its texture, the emission factor would make the whole surface emit. */
+static void reset_textured_factors(const toml_value *entry, rutile_material_desc *desc) {
+    for (size_t i = 0; i < COUNT_OF(textured_factors); i++) {
+        const toml_value *texture = toml_member(entry, textured_factors[i].texture);
+        if (texture && !is_no_texture(texture))
+            fill((float *)((char *)desc + textured_factors[i].offset), textured_factors[i].count, 1);
+    }
+    if (is_no_texture(toml_member(entry, "emissive_texture")) && desc->emission_texture.image != RUTILE_NONE)
+        fill(desc->emission, 3, 0);
+}
+
 /* A parameter of an effect turns that effect on, unless its strength is already given. */
 static void turn_on_implied(const toml_value *entry, float thin_film, rutile_material_desc *desc) {
     bool has_film_amount = toml_member(entry, "thin_film_amount") || toml_member(entry, "iridescence_factor");
@@ -337,15 +366,15 @@ rutile_status toml_read_material(scene_reader *r, toml_value *entry, const rutil
     rutile_material_desc *desc = &read.material.desc;
     toml_material_start(&read.material, own ? own : &default_material);
     if (!own) take_file_defaults(entry, desc);
-    for (size_t i = 0; i < COUNT_OF(textured_factors); i++)
-        if (toml_member(entry, textured_factors[i].texture))
-            fill((float *)((char *)desc + textured_factors[i].offset), textured_factors[i].count, 1);
+    bool has_preset = toml_member(entry, "preset");
+    if (has_preset) TRY(read_preset(r, entry, desc));
+    reset_textured_factors(entry, desc);
     TRY(toml_read_keys(r, entry, &toml_material_keys, &read));
 
     const toml_value *gem = key_of_gem(entry);
     if (gem) TRY(check_gem_keys(r, entry, gem));
     if (toml_member(entry, "base") || toml_member(entry, "base_color_factor")) desc->conductor = RUTILE_CONDUCTOR_NONE;
-    bool follows_index = own || desc->transmission > 0 || toml_member(entry, "specular_factor") ||
+    bool follows_index = own || has_preset || desc->transmission > 0 || toml_member(entry, "specular_factor") ||
                          toml_member(entry, "specular_color_factor");
     if (toml_member(entry, "specular")) follows_index = false;
     if (!follows_index) convert_specular(read.f0, desc);

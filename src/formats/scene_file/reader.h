@@ -27,6 +27,7 @@ enum {
     MEMO_GEM,
     MEMO_COLORED_GEM,
     MEMO_MATERIAL,
+    MEMO_PRESET,
     MEMO_SHAPE,
     MEMO_ALIAS,
     MEMO_LETTERING,
@@ -276,6 +277,12 @@ rutile_status toml_find_parent(scene_reader *r, const file_scope *scope, const t
 /* Finds the [[object]] that stands for the opened model. Call it after the overrides, before includes are merged. */
 void toml_find_model_object(scene_reader *r, const toml_value *root);
 rutile_status toml_place_opened_model(scene_reader *r, const file_scope *scope, const char *path);
+
+/* ---- placed_models.c ---- */
+
+/* Call it once the objects are placed. If the scene's own file only places models, the scene is marked to be lit and
+ * framed as a model is. */
+rutile_status toml_adopt_placed_models(scene_reader *r, const file_scope *scope);
 
 /* ---- aim.c ---- */
 

@@ -29,6 +29,7 @@ static rutile_status place_entries(scene_reader *r, file_scope *scope) {
     TRY(toml_place_emitters(r, scope));
     TRY(toml_add_steam(r, scope));
     TRY(toml_add_movers(r, scope));
+    if (!scope->outer && r->scene->is_composed) TRY(toml_adopt_placed_models(r, scope));
     if (!scope->outer) TRY(toml_place_camera(r, scope));
     if (!scope->outer) TRY(toml_add_overlays(r, scope));
     if (!scope->outer) TRY(toml_warn_of_empty_objects(r, scope));
@@ -63,12 +64,13 @@ static rutile_status read_entries(scene_reader *r, toml_value *document, const c
     draft->model_mesh_count = r->scene->meshes.count;
     TRY(toml_add_part_materials(r, &scope, &draft->part_materials));
     TRY(toml_place_scope(r, &scope));
+    if (!model) draft->model_mesh_count = r->scene->meshes.count;
     TRY(toml_add_udim_tiles(r));
     if (r->scene->settings->values.gem) TRY(toml_find_chosen_gem(r, &scope, &draft->chosen_gem));
     toml_value accent = {.type = IS_TEXT, .place = {.file = "--accent"}, .text = r->scene->settings->values.accent};
     if (accent.text) TRY(toml_find_gem(r, &scope, &accent, &draft->chosen_accent));
     TRY(toml_read_sun_and_sky(r, scope.root, draft));
-    draft->own_lights_replace_studio = r->scene->is_composed && !toml_member(scope.root, "rig");
+    draft->own_lights_replace_studio = scene_has_own_set(r->scene) && !toml_member(scope.root, "rig");
     return toml_set_rig(r, scope.root, draft->sky.kind);
 }
 

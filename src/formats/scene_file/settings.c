@@ -3,6 +3,7 @@
 #include "base/nearest.h"
 #include "formats/scene_file/unused.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const file_key keys_of_trace[] = {
@@ -59,12 +60,25 @@ static rutile_status find_option(scene_reader *r, const toml_value *member, cons
                    nearest ? option_key_of(nearest).text : "");
 }
 
+/* The image's path starts from the file that holds it. */
+static rutile_status spell_texture(scene_reader *r, const toml_value *member, const char **text) {
+    const char *sign = strchr(member->text, '='), *path;
+    if (!sign || !texture_change_of(member->text).file) return RUTILE_OK;
+    toml_value file = *member;
+    file.text = sign + 1;
+    TRY(toml_read_path(r, &file, member->key, &path));
+    char *whole;
+    if (asprintf(&whole, "%.*s=%s", (int)(sign - member->text), member->text, path) < 0) return FAIL_MEMORY(r->error);
+    return (*text = arena_adopt(&r->memory, whole)) ? RUTILE_OK : FAIL_MEMORY(r->error);
+}
+
 /* `*text` may point into `room`. */
 static rutile_status spell(scene_reader *r, toml_value *member, const option_row *option, char room[256],
                            const char **text) {
     *text = member->type == IS_SWITCH ? (member->number != 0 ? "on" : "off") : member->text;
     if (member->type == IS_TEXT && option_takes_as_path(option, *text))
         return toml_read_path(r, member, member->key, text);
+    if (member->type == IS_TEXT && option == option_named("texture")) return spell_texture(r, member, text);
     if (*text) return RUTILE_OK;
     enum { MAX_NUMBERS = 256 / sizeof(number_text) };
     size_t count = count_of_one_or_more(member);
