@@ -51,13 +51,15 @@ STORING_READER(read_help, help, true)
 STORING_READER(read_version, version, true)
 STORING_READER(read_generate, generate, text)
 
+#define AOV_CHOICES RUTILE_AOV_NAMES "|" RUTILE_ALL_AOVS_NAME
+
 static exit_status read_aov(const flag *self, const char *text, request *asked) {
     size_t length = strcspn(text, "=");
-    bool is_known = choice_among(RUTILE_AOV_NAMES, text, length) >= 0 ||
+    bool is_known = choice_among(AOV_CHOICES, text, length) >= 0 ||
                     strncmp(text, RUTILE_MASK_PREFIX, strlen(RUTILE_MASK_PREFIX)) == 0;
     if (!is_known || !text[length] || !text[length + 1])
         return FAIL(EXIT_BAD_INPUT,
-                    "%s '%s': expected NAME=FILE, with a NAME of " RUTILE_AOV_NAMES " or " RUTILE_MASK_PREFIX "PATTERN",
+                    "%s '%s': expected NAME=FILE, with a NAME of " AOV_CHOICES " or " RUTILE_MASK_PREFIX "PATTERN",
                     self->name, text);
     asked->outputs[asked->output_count++] =
         (rutile_output){.path = text + length + 1, .aov = allocated(strndup(text, length))};
@@ -88,9 +90,9 @@ static exit_status read_shard(const flag *self, const char *text, request *asked
                 RUTILE_MAX_SIDE);
 }
 
-static const flag first_flag = {
-    RENDER, "-o", "FILE", read_output,
-    "A .png, .jpg, .webp, .exr, .pfm, .hdr or .film; repeatable; may hold {name}, {gem}, #### ({name}.png)"};
+static const flag first_flag = {RENDER, "-o", "FILE", read_output,
+                                "A .png, .jpg, .webp, .avif, .tif, .exr, .pfm, .hdr or .film; repeatable; may hold "
+                                "{name}, {gem}, #### ({name}.png)"};
 
 static const flag last_flags[] = {
     {MERGE, "-o", "FILE", read_output, "A picture in any format of render, or a whole .film; repeatable"},
@@ -100,16 +102,15 @@ static const flag last_flags[] = {
     {MERGE, "--meter", "on|off", read_option, "The exposure follows the film's light meter (as it was rendered)"},
     {MERGE, "--white-balance", "D65|A|KELVINS", read_option, "The light that is shown as white (as it was rendered)"},
     {MERGE, "--view", "neutral|agx|standard", read_option, "The view transform (as it was rendered)"},
-    {MERGE, "--bits", "8|16", read_option, "Of each channel of a PNG (as it was rendered)"},
+    {MERGE, "--bits", "8|16", read_option, "Of each channel of a PNG or a TIFF (as it was rendered)"},
     {MERGE, "--dither", "on|off", read_option, "Hides the steps of 8 bits (as it was rendered)"},
     {MERGE, "--compression", "N", read_option, "The quality of a lossy format, from 1 to 100 (as it was rendered)"},
     {MERGE, "--outline", "on|off", read_option, "For a film with outlines or the id AOV (as it was rendered)"},
     {MERGE, "--denoise", "on|off", read_option, "For a film with denoising or the albedo AOV (as it was rendered)"},
     {MERGE, "--finish-from", "I", read_finish_from, "Finish the picture as shard I says (all shards must agree)"},
     {MERGE, "--threads", "N", read_option, "Of the denoiser (one for each processor)"},
-    {RENDER, "--aov", "NAME=FILE", read_aov,
-     "Also write " RUTILE_AOV_NAMES "|" RUTILE_MASK_PREFIX "PATTERN; repeatable"},
-    {MERGE, "--aov", "NAME=FILE", read_aov, "Also write " RUTILE_AOV_NAMES "; repeatable"},
+    {RENDER, "--aov", "NAME=FILE", read_aov, "Also write " AOV_CHOICES "|" RUTILE_MASK_PREFIX "PATTERN; repeatable"},
+    {MERGE, "--aov", "NAME=FILE", read_aov, "Also write " AOV_CHOICES "; repeatable"},
     {RENDER, "--checkpoint", "FILE", read_checkpoint, "Keeps the film so far; the same command goes on from it"},
     {RENDER, "--checkpoint-every", "SECONDS", read_checkpoint_seconds,
      "Between two saves (3, or more for a large film)"},

@@ -31,6 +31,12 @@ pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET GLOBAL draco expat fontconfig
                   tomlplusplus zlib)
 find_library(MESHOPTIMIZER meshoptimizer REQUIRED)
 rutile_layer(formats LIBRARIES PkgConfig::FORMATS ${MESHOPTIMIZER} stdc++)
+# libavif is loaded at run time, under the soname that belongs to its header.
+pkg_check_modules(AVIF REQUIRED libavif)
+file(REAL_PATH ${AVIF_LIBDIR}/libavif.so avif_file)
+string(REGEX MATCH "libavif\\.so\\.[0-9]+" avif_soname ${avif_file})
+set_source_files_properties(formats/image/avif_write.c PROPERTIES COMPILE_DEFINITIONS AVIF_SONAME="${avif_soname}"
+                            INCLUDE_DIRECTORIES "${AVIF_INCLUDE_DIRS}")
 # The C++ shims go through the C compiler, so that a project in C alone can add this folder.
 set(shims formats/gltf/draco.cpp formats/image/exr_pixels.cpp formats/scene_file/parse.cpp)
 target_sources(rutile_formats PRIVATE ${shims})

@@ -14,8 +14,9 @@
 
 enum { MIN_QUICK_PATHS = 96 * 96, MAX_QUICK_SAMPLES = 16 };
 
-/* Every AOV is rendered, so that picking and switching AOVs need no new tracing. */
-#define ALL_AOVS ((2u << RUTILE_AOV_ID) - 1)
+/* Every AOV is rendered, so that picking and switching AOVs need no new tracing. Averaged normals would take a pass of
+ * their own, so the viewer shows those at the pixels' centres. */
+#define ALL_AOVS (((2u << RUTILE_AOV_ID) - 1) & ~(1u << RUTILE_AOV_NORMAL))
 
 static bool is_outdated(const render_thread *r) {
     const viewer *v = r->viewer;

@@ -7,7 +7,8 @@
 
 RUTILE_BEGIN_C
 
-#define RUTILE_AOV_NAMES "alpha|samples|albedo|normal|depth|distance|id" /* in the order of rutile_aov */
+#define RUTILE_AOV_NAMES "alpha|samples|albedo|normal|depth|distance|id|shadow" /* in the order of rutile_aov */
+#define RUTILE_ALL_AOVS_NAME "all"                                              /* names a multi-layer .exr as an AOV */
 #define RUTILE_MASK_PREFIX "mask:"    /* with a pattern after it, names a mask as an AOV */
 #define RUTILE_MAX_LISTED_GEMS 24u    /* in the option "gem" */
 #define RUTILE_MAX_LISTED_METALS 128u /* in the option "metal" */
@@ -42,7 +43,7 @@ typedef enum rutile_job_kind {
 
 typedef struct rutile_output {
     const char *path; /* may hold {name}, {ext}, {folder}, {metal}, {gem}, and #### for the frame's number */
-    const char *aov;  /* one of RUTILE_AOV_NAMES, or for a render "mask:PATTERN"; NULL: the picture */
+    const char *aov;  /* one of RUTILE_AOV_NAMES, "all", or for a render "mask:PATTERN"; NULL: the picture */
     /* NULL if the user chose the path. Otherwise the flag with which to choose one, for error messages; the output then
      * replaces only a file that Rutile wrote. */
     const char *naming_flag;

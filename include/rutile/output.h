@@ -31,7 +31,7 @@ typedef struct rutile_finish_desc {
     size_t struct_size;
     float exposure; /* stops */
     rutile_view view;
-    uint32_t bits; /* of each channel of a PNG: 8 or 16 */
+    uint32_t bits; /* of each channel of a PNG or a TIFF: 8 or 16; 0: 8 for a PNG, and 16 for a TIFF */
     bool dither;   /* ordered dithering of 8-bit output, by up to half a step */
     bool has_background;
     float background[3]; /* composited under the picture, after the view transform */
@@ -41,8 +41,8 @@ typedef struct rutile_finish_desc {
 } rutile_finish_desc;
 RUTILE_DECLARE_DEFAULTS(finish)
 
-/* Writes a picture in the format of the path's extension. .png, .jpg and .webp are sRGB with straight alpha, after the
- * view transform, with outlines and overlays; a JPEG is composited over white. .exr, .pfm and .hdr are linear and
+/* Writes a picture in the format of the path's extension. .png, .jpg, .webp, .avif and .tif are sRGB, after the view
+ * transform, with outlines and overlays; a JPEG is composited over white. .exr, .pfm and .hdr are linear and
  * premultiplied. A .film stores the raw film with `desc` and the overlays, for rutile_picture_merge. `desc` may be
  * NULL. An existing file is replaced atomically. */
 RUTILE_API rutile_status rutile_picture_write(const rutile_picture *picture, const char *path,
@@ -57,7 +57,12 @@ RUTILE_API rutile_status rutile_picture_write_aov(const rutile_picture *picture,
 RUTILE_API rutile_status rutile_picture_write_mask(const rutile_picture *picture, uint32_t index, const char *path,
                                                    rutile_error *error);
 
-/* As the three functions above, but into memory from malloc, which the caller frees. The extension of `name` selects
+/* Writes a multi-layer .exr. Its RGBA is what rutile_picture_write gives, and each AOV that the picture holds is a
+ * named layer. A render that asked for RUTILE_AOV_ALL has them all, and Cryptomatte for parts and materials. */
+RUTILE_API rutile_status rutile_picture_write_layers(const rutile_picture *picture, const char *path,
+                                                     const rutile_finish_desc *desc, rutile_error *error);
+
+/* As the four functions above, but into memory from malloc, which the caller frees. The extension of `name` selects
  * the format, which cannot be .film. */
 RUTILE_API rutile_status rutile_picture_encode(const rutile_picture *picture, const char *name,
                                                const rutile_finish_desc *desc, void **bytes, size_t *size,
@@ -66,6 +71,9 @@ RUTILE_API rutile_status rutile_picture_encode_aov(const rutile_picture *picture
                                                    void **bytes, size_t *size, rutile_error *error);
 RUTILE_API rutile_status rutile_picture_encode_mask(const rutile_picture *picture, uint32_t index, const char *name,
                                                     void **bytes, size_t *size, rutile_error *error);
+RUTILE_API rutile_status rutile_picture_encode_layers(const rutile_picture *picture, const char *name,
+                                                      const rutile_finish_desc *desc, void **bytes, size_t *size,
+                                                      rutile_error *error);
 
 /* Checks, before a render, that rutile_picture_write supports the path's format and may write there. */
 RUTILE_API rutile_status rutile_picture_check_path(const char *path, rutile_error *error);

@@ -52,16 +52,19 @@ typedef enum rutile_pipeline {
     RUTILE_PIPELINE_WAVEFRONT = 2,
 } rutile_pipeline;
 
-/* AOVs: the passes that a picture can hold besides its colour. The last four come from one ray through each pixel's
- * centre, and are 0 where that ray hits nothing or a shadow catcher. */
+/* AOVs: the passes that a picture can hold besides its colour. The depth, the distance and the id come from one ray
+ * through each pixel's centre. They and the normal are 0 where nothing or a shadow catcher is seen. */
 typedef enum rutile_aov {
     RUTILE_AOV_ALPHA = 0,
     RUTILE_AOV_SAMPLES = 1,
     RUTILE_AOV_ALBEDO = 2, /* seen through mirrors and glass */
-    RUTILE_AOV_NORMAL = 3, /* in world space, facing the camera */
+    RUTILE_AOV_NORMAL = 3, /* of the first surface, in world space, facing the camera; averaged over the pixel */
     RUTILE_AOV_DEPTH = 4,  /* along the view direction */
     RUTILE_AOV_DISTANCE = 5,
-    RUTILE_AOV_ID = 6, /* the material's id plus 1 */
+    RUTILE_AOV_ID = 6,     /* the material's id plus 1 */
+    RUTILE_AOV_SHADOW = 7, /* the share of the background that a catcher's shadow takes away; negative in a caustic */
+    RUTILE_AOV_ALL =
+        30, /* only for a render's `aovs`: all of these, and Cryptomatte, for rutile_picture_write_layers */
 } rutile_aov;
 
 #define RUTILE_MAX_MASKS 64u /* of one picture */

@@ -25,7 +25,7 @@ static gbuffer_pixel gbuffer_at(const film *f, int x, int y) {
     if (x < 0 || y < 0 || x >= (int)window.width || y >= (int)window.height) return (gbuffer_pixel){0};
     size_t index = (size_t)y * window.width + (size_t)x;
     return (gbuffer_pixel){film_aov(f, index, RUTILE_AOV_ID).x, film_aov(f, index, RUTILE_AOV_DEPTH).x,
-                           film_aov(f, index, RUTILE_AOV_NORMAL)};
+                           film_centre_normal(f, index)};
 }
 
 static float depth_step(gbuffer_pixel own, gbuffer_pixel beside) {

@@ -40,8 +40,11 @@ rutile_status formats_read_sky(const char *path, float_image *image, rutile_erro
 rutile_status formats_output_encoding(const char *path, output_encoding *encoding, rutile_error *error);
 rutile_status formats_check_picture_size(const char *path, uint32_t width, uint32_t height, rutile_error *error);
 
+/* Fails if the path has no picture's extension, or if the library that encodes its format is missing. */
+rutile_status formats_load_encoder(const char *path, rutile_error *error);
+
 /* Tells whether a file is a picture that Rutile wrote, from up to PICTURE_END_SIZE bytes at each of its ends. */
-enum { PICTURE_END_SIZE = 1024 };
+enum { PICTURE_END_SIZE = 4096 };
 rutile_picture_origin formats_picture_origin(const char *path, byte_span head, byte_span tail);
 
 /* Encodes a picture in the format of the path's extension. The caller frees `*bytes`. */

@@ -17,10 +17,16 @@ typedef struct picture_format {
     uint32_t longest_side;
     byte_span signature, software_tag; /* PFM has no metadata, so its tag is empty */
     size_t signature_offset;
+    byte_span other_signature;             /* of the other byte order */
+    rutile_status (*load)(rutile_error *); /* loads the encoder's library; NULL if that is linked */
 } picture_format;
 
 #define BYTES(text) \
     { (const uint8_t *)(text), sizeof(text) - 1 }
+
+#define TIFF_FORMAT                                                                                                 \
+    OUTPUT_DEEP_SRGB, encode_tiff, RUTILE_MAX_SIDE, .signature = BYTES("II*\0"), .other_signature = BYTES("MM\0*"), \
+                                                    .software_tag = BYTES(TIFF_SOFTWARE_TAG)
 
 static const picture_format picture_formats[] = {
     {".png", OUTPUT_SRGB16, encode_png, RUTILE_MAX_SIDE, .signature = BYTES("\x89PNG"),
@@ -31,6 +37,10 @@ static const picture_format picture_formats[] = {
      .software_tag = BYTES(EXIF_SOFTWARE_TAG)},
     {".webp", OUTPUT_SRGB, encode_webp, WEBP_MAX_DIMENSION, .signature = BYTES("WEBP"),
      .software_tag = BYTES(EXIF_SOFTWARE_TAG), .signature_offset = 8},
+    {".avif", OUTPUT_SRGB, encode_avif, RUTILE_MAX_SIDE, .signature = BYTES("ftypavi"),
+     .software_tag = BYTES(EXIF_SOFTWARE_TAG), .signature_offset = 4, .load = load_avif_encoder},
+    {".tif", TIFF_FORMAT},
+    {".tiff", TIFF_FORMAT},
     {".exr", OUTPUT_LINEAR, encode_exr, RUTILE_MAX_SIDE, .signature = BYTES("\x76\x2f\x31\x01"),
      .software_tag = BYTES(EXR_SOFTWARE_TAG)},
     {".pfm", OUTPUT_LINEAR, encode_pfm, RUTILE_MAX_SIDE, .signature = BYTES("PF\n")},
@@ -59,14 +69,25 @@ static bool contains(byte_span part, byte_span software_tag) {
     return software_tag.size > 0 && memmem(part.bytes, part.size, software_tag.bytes, software_tag.size);
 }
 
+static bool holds_at(byte_span part, size_t offset, byte_span wanted) {
+    return wanted.size > 0 && part.size >= offset + wanted.size &&
+           memcmp(part.bytes + offset, wanted.bytes, wanted.size) == 0;
+}
+
 rutile_picture_origin formats_picture_origin(const char *path, byte_span head, byte_span tail) {
     const picture_format *format;
     if (find_format(path, &format, NULL) != RUTILE_OK ||
-        head.size < format->signature_offset + format->signature.size ||
-        memcmp(head.bytes + format->signature_offset, format->signature.bytes, format->signature.size) != 0)
+        !(holds_at(head, format->signature_offset, format->signature) ||
+          holds_at(head, format->signature_offset, format->other_signature)))
         return RUTILE_PICTURE_NOT_OF_FORMAT;
     return contains(head, format->software_tag) || contains(tail, format->software_tag) ? RUTILE_PICTURE_OWN
                                                                                         : RUTILE_PICTURE_FOREIGN;
+}
+
+rutile_status formats_load_encoder(const char *path, rutile_error *error) {
+    const picture_format *format;
+    TRY(find_format(path, &format, error));
+    return format->load ? error_at(error, format->load(error), "%s", path) : RUTILE_OK;
 }
 
 rutile_status formats_check_picture_size(const char *path, uint32_t width, uint32_t height, rutile_error *error) {
@@ -82,6 +103,7 @@ rutile_status formats_encode_picture(const char *path, const output_pixels *pixe
     const picture_format *format;
     TRY(find_format(path, &format, error));
     TRY(formats_check_picture_size(path, pixels->width, pixels->height, error));
+    TRY(formats_load_encoder(path, error));
     byte_array file = {0};
     rutile_status status = error_in_file(error, format->encode(pixels, &file, error), "%s", path);
     if (status != RUTILE_OK) free(file.items);

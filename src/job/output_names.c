@@ -11,6 +11,7 @@ static bool starts_with(const char *text, const char *start) { return strncmp(te
 
 int aov_named(const char *name) {
     if (name && starts_with(name, RUTILE_MASK_PREFIX)) return MASK_AOV;
+    if (name && strcmp(name, RUTILE_ALL_AOVS_NAME) == 0) return RUTILE_AOV_ALL;
     int aov = 0;
     for (const char *next = RUTILE_AOV_NAMES; name && *next; next += *next == '|', aov++) {
         size_t length = strcspn(next, "|");

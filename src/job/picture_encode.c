@@ -3,6 +3,7 @@
 #include "finish/finish.h"
 #include "finish/outline.h"
 #include "formats/formats.h"
+#include "job/exr_layers.h"
 #include "render/checks.h"
 #include "render/film_file.h"
 #include "scene/color.h"
@@ -19,10 +20,11 @@ typedef struct finishing {
     const rutile_finish_desc *desc;
     output_encoding encoding;
     float *rgba;
-    void *codes; /* NULL for linear output */
+    void *codes;                 /* NULL for linear output */
+    const output_layers *layers; /* or NULL */
 } finishing;
 
-static bool has_deep_codes(const finishing *f) { return f->encoding == OUTPUT_SRGB16 && f->desc->bits == 16; }
+static bool has_deep_codes(const finishing *f) { return output_bits(f->encoding, f->desc->bits) == 16; }
 
 static void quantize_rows(void *context, size_t first_row, size_t row_count) {
     const finishing *f = context;
@@ -45,11 +47,19 @@ static rutile_status encode_pixels(const char *path, finishing f, bool is_data, 
     bool is_linear = f.encoding == OUTPUT_LINEAR, is_deep = has_deep_codes(&f);
     if (!is_linear && !(f.codes = array_zeroed(film_pixel_count(own), is_deep ? 8 : 4))) return FAIL_MEMORY(error);
     picture_for_rows(f.picture, quantize_rows, &f);
-    output_pixels pixels = {
-        own->pixels.window.width,          own->pixels.window.height,          .linear = f.rgba,
-        .srgb = is_deep ? NULL : f.codes,  .srgb16 = is_deep ? f.codes : NULL, .is_data = is_data,
-        .x = own->pixels.window.x,         .y = own->pixels.window.y,          .frame_width = own->frame_width,
-        .frame_height = own->frame_height, .threads = f.picture->threads,      .quality = f.desc->compression};
+    output_pixels pixels = {own->pixels.window.width,
+                            own->pixels.window.height,
+                            .linear = f.rgba,
+                            .srgb = is_deep ? NULL : f.codes,
+                            .srgb16 = is_deep ? f.codes : NULL,
+                            .is_data = is_data,
+                            .x = own->pixels.window.x,
+                            .y = own->pixels.window.y,
+                            .frame_width = own->frame_width,
+                            .frame_height = own->frame_height,
+                            .threads = f.picture->threads,
+                            .quality = f.desc->compression,
+                            .layers = f.layers};
     rutile_status status = formats_encode_picture(path, &pixels, bytes, size, error);
     free(f.codes);
     return status;
@@ -97,12 +107,11 @@ static rutile_status draw_on_top(const rutile_picture *picture, const rutile_fin
     return RUTILE_OK;
 }
 
-rutile_status rutile_picture_encode(const rutile_picture *picture, const char *name, const rutile_finish_desc *desc,
-                                    void **bytes, size_t *size, rutile_error *error) {
-    *bytes = NULL;
+static rutile_status encode_picture(const rutile_picture *picture, const char *name, const rutile_finish_desc *desc,
+                                    const output_layers *layers, void **bytes, size_t *size, rutile_error *error) {
     COMPLETE_DESC(finish, desc, finish);
     TRY(check_finish(picture, &finish, error));
-    if (picture->header.shard.count > 0)
+    if (picture->header.shard.count > 0 && !layers)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "%s: a shard can only be written to a " FILM_ENDING, name);
     output_encoding encoding;
     TRY(formats_output_encoding(name, &encoding, error));
@@ -112,7 +121,7 @@ rutile_status rutile_picture_encode(const rutile_picture *picture, const char *n
     }
     float *rgba = array_zeroed(film_pixel_count(&picture->film), 4 * sizeof *rgba);
     if (!rgba) return FAIL_MEMORY(error);
-    finishing f = {picture, &finish, encoding, .rgba = rgba};
+    finishing f = {picture, &finish, encoding, .rgba = rgba, .layers = layers};
     picture_for_rows(picture, tone_map_rows, &f);
     rutile_status status = encoding == OUTPUT_LINEAR ? RUTILE_OK : draw_on_top(picture, &finish, rgba, error);
     if (status == RUTILE_OK) status = encode_pixels(name, f, false, bytes, size, error);
@@ -120,10 +129,28 @@ rutile_status rutile_picture_encode(const rutile_picture *picture, const char *n
     return status;
 }
 
+rutile_status rutile_picture_encode(const rutile_picture *picture, const char *name, const rutile_finish_desc *desc,
+                                    void **bytes, size_t *size, rutile_error *error) {
+    *bytes = NULL;
+    return encode_picture(picture, name, desc, NULL, bytes, size, error);
+}
+
+rutile_status rutile_picture_encode_layers(const rutile_picture *picture, const char *name,
+                                           const rutile_finish_desc *desc, void **bytes, size_t *size,
+                                           rutile_error *error) {
+    *bytes = NULL;
+    TRY(exr_layers_check_path(name, error));
+    exr_layers layers;
+    rutile_status status = exr_layers_create(picture, &layers, error);
+    if (status == RUTILE_OK) status = encode_picture(picture, name, desc, &layers.output, bytes, size, error);
+    exr_layers_free(&layers);
+    return status;
+}
+
 /* Scales an AOV to 0..1 and undoes the sRGB curve, so the stored codes are proportional to the values. An albedo is a
  * colour, and is left as it is. */
 static void make_aov_viewable(rutile_aov aov, float *values, size_t count) {
-    float most = aov == RUTILE_AOV_ALPHA ? 1 : FLT_MIN;
+    float most = aov == RUTILE_AOV_ALPHA || aov == RUTILE_AOV_SHADOW ? 1 : FLT_MIN;
     for (size_t i = 0; i < count; i++) most = MAX(most, values[i]);
     for (size_t i = 0; i < count && aov != RUTILE_AOV_ALBEDO; i++)
         values[i] = linear_from_srgb(aov == RUTILE_AOV_NORMAL ? 0.5f + 0.5f * values[i] : values[i] / most);

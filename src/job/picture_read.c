@@ -32,12 +32,12 @@ void rutile_picture_read(const rutile_picture *picture, float *rgba, size_t row_
 }
 
 rutile_status rutile_picture_read_aov(const rutile_picture *picture, rutile_aov aov, float *rgb, rutile_error *error) {
-    if ((unsigned)aov > RUTILE_AOV_ID || !film_holds(&picture->film, aov))
+    if ((unsigned)aov > RUTILE_AOV_SHADOW || !film_holds(&picture->film, aov))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "the picture has no AOV %d: the render's `aovs` must ask for it", aov);
-    film_read_aov(&picture->film, aov, rgb);
-    for (size_t i = 0; aov == RUTILE_AOV_ALPHA && picture->denoised.rgba && i < 3 * film_pixel_count(&picture->film);
-         i++)
-        rgb[i] = film_merge_layers(&picture->film, picture_layers(picture, i / 3)).w;
+    for (size_t i = 0; i < film_pixel_count(&picture->film); i++) {
+        vec3 value = picture_aov(picture, i, aov);
+        memcpy(rgb + 3 * i, &value, 3 * sizeof *rgb);
+    }
     return RUTILE_OK;
 }
 

@@ -55,10 +55,17 @@ rutile_status rutile_picture_write_mask(const rutile_picture *picture, uint32_t 
     return save_and_free(path, bytes, size, error);
 }
 
+rutile_status rutile_picture_write_layers(const rutile_picture *picture, const char *path,
+                                          const rutile_finish_desc *desc, rutile_error *error) {
+    void *bytes;
+    size_t size;
+    TRY(rutile_picture_encode_layers(picture, path, desc, &bytes, &size, error));
+    return save_and_free(path, bytes, size, error);
+}
+
 rutile_status rutile_picture_check_path(const char *path, rutile_error *error) {
     TRY(processor_check(error));
-    output_encoding encoding;
-    if (!path_has_ending(path, FILM_ENDING)) TRY(formats_output_encoding(path, &encoding, error));
+    if (!path_has_ending(path, FILM_ENDING)) TRY(formats_load_encoder(path, error));
     return file_check_writable(path, error);
 }
 

@@ -10,6 +10,7 @@ static rutile_status write_image(const picture_order *order, const planned_file 
     switch (file->aov) {
     case NO_AOV: return rutile_picture_write(order->picture, file->path, &order->finish, error);
     case MASK_AOV: return rutile_picture_write_mask(order->picture, file->mask, file->path, error);
+    case RUTILE_AOV_ALL: return rutile_picture_write_layers(order->picture, file->path, &order->finish, error);
     default: return rutile_picture_write_aov(order->picture, (rutile_aov)file->aov, file->path, error);
     }
 }

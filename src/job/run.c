@@ -1,5 +1,6 @@
 /* rutile_job_run: checks a job's description, and hands it to the function for its kind. */
 #include "base/processor.h"
+#include "job/exr_layers.h"
 #include "job/output_names.h"
 #include "job/state.h"
 #include "scene/descs.h"
@@ -29,15 +30,25 @@ static rutile_status add_mask(job_state *job, const rutile_output *output, uint3
     return RUTILE_OK;
 }
 
+static rutile_status check_layers(job_state *job, const rutile_output *output) {
+    TRY(job_check(job, exr_layers_check_path(output->path, &job->cause)));
+    if (job->desc.kind == RUTILE_JOB_MERGE)
+        job_report(job, RUTILE_MESSAGE_WARNING, "%s gets no Cryptomatte, since a film does not hold the parts",
+                   output->path);
+    return RUTILE_OK;
+}
+
 static rutile_status check_outputs(job_state *job) {
     for (uint32_t i = 0, masks = 0; i < job->desc.output_count; i++) {
         const rutile_output *output = job->desc.outputs ? &job->desc.outputs[i] : NULL;
         if (!output || !output->path) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "output %u has no path", i);
         if (output->aov && aov_named(output->aov) == NO_AOV)
             return JOB_FAIL(job, RUTILE_BAD_ARGUMENT,
-                            "%s: '%s' is no AOV; there are " RUTILE_AOV_NAMES " and " RUTILE_MASK_PREFIX "PATTERN",
+                            "%s: '%s' is no AOV; there are " RUTILE_AOV_NAMES "|" RUTILE_ALL_AOVS_NAME
+                            " and " RUTILE_MASK_PREFIX "PATTERN",
                             output->path, output->aov);
         if (output->aov && aov_named(output->aov) == MASK_AOV) TRY(add_mask(job, output, masks++));
+        if (aov_named(output->aov) == RUTILE_AOV_ALL) TRY(check_layers(job, output));
     }
     return RUTILE_OK;
 }

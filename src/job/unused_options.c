@@ -3,16 +3,16 @@
 #include "render/picture.h"
 #include "settings/unused.h"
 
-static output_kinds kinds_of(const char *const *paths, uint32_t count) {
-    output_kinds kinds = {.has_picture = count > 0, .has_only_png = true};
+static output_kinds kinds_of(const char *const *paths, uint32_t count, uint32_t bits) {
+    output_kinds kinds = {.has_picture = count > 0};
     for (uint32_t i = 0; i < count; i++) {
         output_encoding encoding;
         bool is_film = formats_output_encoding(paths[i], &encoding, NULL) != RUTILE_OK;
         if (!is_film && encoding == OUTPUT_LINEAR) continue;
         kinds.has_srgb = true;
-        kinds.has_lossy |= is_film || encoding == OUTPUT_SRGB || encoding == OUTPUT_OPAQUE_SRGB;
-        kinds.has_png |= is_film || encoding == OUTPUT_SRGB16;
-        kinds.has_only_png &= !is_film && encoding == OUTPUT_SRGB16;
+        kinds.has_lossy |= is_film || output_is_lossy(encoding);
+        kinds.has_lossless |= is_film || !output_is_lossy(encoding);
+        kinds.has_8_bits |= is_film || output_bits(encoding, bits) == 8;
     }
     return kinds;
 }
@@ -25,7 +25,7 @@ void rutile_scene_warn_of_unused(rutile_scene *scene) {
 void rutile_picture_warn_of_unused(rutile_picture *picture, const rutile_settings *settings, const rutile_scene *scene,
                                    const char *const *outputs, uint32_t output_count, rutile_settings *used,
                                    bool is_last) {
-    output_kinds kinds = kinds_of(outputs, output_count);
+    output_kinds kinds = kinds_of(outputs, output_count, settings->values.finish.bits);
     shot_properties shot = {picture->shot.projection, picture->has_sky, picture->camera.lens_radius > 0,
                             picture->uses_fov, picture->film.is_transparent};
     warning_list found = {0};

@@ -19,7 +19,7 @@ rutile_status check_render_desc(const rutile_render_desc *desc, rutile_error *er
     TRY(check_most("inner_bounces", desc->inner_bounces, RUTILE_MAX_BOUNCES, error));
     TRY(check_most("transparent", desc->transparent, RUTILE_OFF, error));
     TRY(check_range("reading.white", desc->reading.white, 0, FLT_MAX, error));
-    TRY(check_most("aovs", desc->aovs, (2u << RUTILE_AOV_ID) - 1, error));
+    TRY(check_most("aovs", desc->aovs & ~(1u << RUTILE_AOV_ALL), (2u << RUTILE_AOV_SHADOW) - 1, error));
     uint32_t masks = 0;
     while (desc->masks && desc->masks[masks]) masks++;
     TRY(check_most("masks", masks, RUTILE_MAX_MASKS, error));
@@ -32,7 +32,7 @@ rutile_status check_render_desc(const rutile_render_desc *desc, rutile_error *er
 
 rutile_status check_finish(const rutile_picture *picture, const rutile_finish_desc *finish, rutile_error *error) {
     TRY(options_check_finish(finish, error));
-    if (finish->bits != 8 && finish->bits != 16)
+    if (finish->bits != 0 && finish->bits != 8 && finish->bits != 16)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "bits is %u, but must be 8 or 16", finish->bits);
     if (finish->outline.enabled && !film_holds(&picture->film, RUTILE_AOV_ID))
         return FAIL(error, RUTILE_BAD_ARGUMENT, "an outline needs a render whose `aovs` ask for RUTILE_AOV_ID");

@@ -38,6 +38,7 @@ rutile_status film_create(const staged_scene *staged, rutile_window window, uint
 void film_free(film *f) {
     free(f->pixels.sums);
     free(f->counts);
+    free(f->mean_normals);
     *f = (film){0};
 }
 
@@ -50,6 +51,8 @@ void film_crop(film *f, rutile_window window) {
         memmove(f->pixels.sums + to * channels, f->pixels.sums + from * channels,
                 window.width * channels * sizeof *f->pixels.sums);
         memmove(f->counts + to, f->counts + from, window.width * sizeof *f->counts);
+        if (f->mean_normals)
+            memmove(f->mean_normals + 3 * to, f->mean_normals + 3 * from, 3 * sizeof *f->mean_normals * window.width);
     }
     f->pixels.window = area_of_window(window);
 }
@@ -116,13 +119,22 @@ static float faded(float shadow, float haze, float share) {
     return sign_of(shadow) * (size - haze) * share;
 }
 
-pixel_layers film_composite(const film *f, size_t index, pixel_parts parts) {
-    vec3 shadow = parts.shadow;
+/* The catcher's shadow as the picture shows it. */
+static vec3 shown_shadow(const film *f, size_t index, vec3 shadow) {
     if (f->fades_shadow && largest(abs3(shadow)) > 0) {
         float haze = SHADOW_HAZE * ease(edge_nearness(f, index, 2.5f * SHADOW_FADE));
         float share = ease(1 - edge_nearness(f, index, SHADOW_FADE));
         for (int i = 0; i < 3; i++) shadow[i] = faded(shadow[i], haze, share);
     }
+    return shadow;
+}
+
+vec3 film_shadow(const film *f, size_t index, pixel_parts parts) {
+    return (parts.catching + parts.glass) * shown_shadow(f, index, parts.shadow);
+}
+
+pixel_layers film_composite(const film *f, size_t index, pixel_parts parts) {
+    vec3 shadow = shown_shadow(f, index, parts.shadow);
     vec3 color = parts.object + parts.backdrop * (1 - shadow);
     if (f->is_transparent && film_tints_page(f) && f->counts[index] > 0)
         return (pixel_layers){
@@ -152,28 +164,30 @@ pixel_guides film_guides(const film *f, size_t index) {
 }
 
 bool film_holds(const film *f, rutile_aov aov) {
-    return aov <= RUTILE_AOV_SAMPLES ||
+    return aov <= RUTILE_AOV_SAMPLES || aov == RUTILE_AOV_SHADOW ||
            basic_channels(f) > (aov == RUTILE_AOV_ALBEDO ? CHANNEL_DENOISE_FEATURES : CHANNEL_PROBE);
 }
 
+vec3 film_centre_normal(const film *f, size_t index) {
+    uint64_t xy = sum_at(f, index, CHANNEL_PROBE + 1), z_depth = sum_at(f, index, CHANNEL_PROBE + 2);
+    return v3(bits_float(xy), bits_float(xy >> 32), bits_float(z_depth));
+}
+
+static vec3 mean_normal(const film *f, size_t index) {
+    const float *mean = f->mean_normals + 3 * index;
+    return v3(mean[0], mean[1], mean[2]);
+}
+
 vec3 film_aov(const film *f, size_t index, rutile_aov aov) {
-    uint64_t hit = sum_at(f, index, CHANNEL_PROBE), xy = sum_at(f, index, CHANNEL_PROBE + 1),
-             z_depth = sum_at(f, index, CHANNEL_PROBE + 2);
+    uint64_t hit = sum_at(f, index, CHANNEL_PROBE), z_depth = sum_at(f, index, CHANNEL_PROBE + 2);
     switch (aov) {
     case RUTILE_AOV_ALPHA: return film_pixel(f, index).w;
     case RUTILE_AOV_SAMPLES: return (float)f->counts[index];
     case RUTILE_AOV_ALBEDO: return film_guides(f, index).albedo;
-    case RUTILE_AOV_NORMAL: return v3(bits_float(xy), bits_float(xy >> 32), bits_float(z_depth));
+    case RUTILE_AOV_NORMAL: return f->mean_normals ? mean_normal(f, index) : film_centre_normal(f, index);
     case RUTILE_AOV_DEPTH: return bits_float(z_depth >> 32);
     case RUTILE_AOV_DISTANCE: return bits_float(hit);
     default: return (float)(hit >> 32);
-    }
-}
-
-void film_read_aov(const film *f, rutile_aov aov, float *rgb) {
-    for (size_t index = 0; index < film_pixel_count(f); index++) {
-        vec3 value = film_aov(f, index, aov);
-        memcpy(rgb + 3 * index, &value, 3 * sizeof *rgb);
     }
 }
 

@@ -12,7 +12,8 @@ typedef struct film {
     float light_level; /* the radiance that adaptive sampling measures noise against; not stored */
     uint32_t frame_width, frame_height;
     bool is_transparent, fades_shadow;
-    bool has_photons; /* for planning its work; not stored */
+    bool has_photons;    /* for planning its work; not stored */
+    float *mean_normals; /* three for each pixel, once tracing has ended, if the normal AOV was asked for; else NULL */
 } film;
 
 static inline size_t film_pixel_count(const film *f) {
@@ -57,9 +58,16 @@ vec4 film_merge_layers(const film *f, pixel_layers layers);
 
 static inline vec4 film_pixel(const film *f, size_t index) { return film_merge_layers(f, film_layers(f, index)); }
 
+/* The share of the background, in each colour, that the catcher's shadow takes from a pixel. */
+vec3 film_shadow(const film *f, size_t index, pixel_parts parts);
+
+/* The normal at the pixel's centre. The film has it if it holds the id AOV. */
+vec3 film_centre_normal(const film *f, size_t index);
+
 bool film_holds(const film *f, rutile_aov aov);
+
+/* For any AOV but the shadow. A film without `mean_normals` gives the normal at the centre. */
 vec3 film_aov(const film *f, size_t index, rutile_aov aov);
-void film_read_aov(const film *f, rutile_aov aov, float *rgb);
 
 /* A pixel's mean denoising features. The film has them if it holds the albedo AOV. */
 typedef struct pixel_guides {

@@ -15,7 +15,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-enum { VERSION = 2, MAGIC_SIZE = sizeof FILM_MAGIC - 1, HEAD_SIZE = MAGIC_SIZE + 4, CHECKSUM_SIZE = 8 };
+enum { VERSION = 3, MAGIC_SIZE = sizeof FILM_MAGIC - 1, HEAD_SIZE = MAGIC_SIZE + 4, CHECKSUM_SIZE = 8 };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as they lie in memory");
 _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_UNSHADOWED == 4 && CHANNEL_SHADOWED == 5 &&
@@ -122,10 +122,13 @@ static void serialize_finish(serializer *s, rutile_finish_desc *finish) {
     serialize_floats(s, &finish->exposure, 1);
     serialize_floats(s, &finish->white_balance, 1);
     serialize_u32(s, &finish->bits);
+    if (s->version < 3 && finish->bits == 8) finish->bits = 0; /* 8 was the default, and only a PNG had a choice */
     serialize_bool(s, &finish->dither);
     serialize_bool(s, &finish->has_background);
     serialize_floats(s, finish->background, 3);
     serialize_outline(s, &finish->outline);
+    if (s->version < 3) return;
+    serialize_u32(s, &finish->compression);
 }
 
 static void serialize_exposure(serializer *s, film_exposure *exposure) {
@@ -195,6 +198,12 @@ static void serialize_overlays(serializer *s, rutile_window picture, raster_list
     }
 }
 
+static void serialize_mean_normals(serializer *s, film *f) {
+    bool is_there = f->mean_normals != NULL;
+    serialize_bool(s, &is_there);
+    if (is_there) f->mean_normals = serialize_array(s, f->mean_normals, film_pixel_count(f), 12);
+}
+
 static void serialize_resume_state(serializer *s, resume_state *resume) {
     serialize_bool(s, &resume->is_probing);
     serialize_u32(s, &resume->round_start);
@@ -225,6 +234,7 @@ static void serialize_film(serializer *s, stored_film *stored) {
     serialize_pixels(s, &stored->header, &stored->film);
     serialize_overlays(s, stored->header.window, &stored->overlays);
     serialize_bool(s, &stored->is_checkpoint);
+    if (!stored->is_checkpoint && s->version >= 3) serialize_mean_normals(s, &stored->film);
     if (!stored->is_checkpoint) return;
     serialize_resume_state(s, &stored->resume);
     serialize_adaptive(s, film_pixel_count(&stored->film), &stored->adaptive);

@@ -118,6 +118,12 @@ static uint32_t with_fewest_channels(const merge_state *m) {
     return fewest;
 }
 
+static bool all_have_mean_normals(const merge_state *m) {
+    for (uint32_t i = 0; i < m->count; i++)
+        if (!m->films[i].film.mean_normals) return false;
+    return true;
+}
+
 /* Each shard is freed once it is copied. A film with fewer channels has a prefix of the channels of a film with
  * more. */
 static rutile_status join_bands(const merge_state *m, rutile_window window, film *whole) {
@@ -126,7 +132,9 @@ static rutile_status join_bands(const merge_state *m, rutile_window window, film
     size_t pixel_bytes = whole->pixels.channels * sizeof *whole->pixels.sums;
     whole->pixels.sums = array_zeroed(film_pixel_count(whole), pixel_bytes);
     whole->counts = array_zeroed(film_pixel_count(whole), sizeof *whole->counts);
-    if (!whole->pixels.sums || !whole->counts) return FAIL_MEMORY(m->error);
+    bool has_normals = all_have_mean_normals(m);
+    whole->mean_normals = has_normals ? array_zeroed(film_pixel_count(whole), 3 * sizeof *whole->mean_normals) : NULL;
+    if (!whole->pixels.sums || !whole->counts || (has_normals && !whole->mean_normals)) return FAIL_MEMORY(m->error);
     for (stored_film *shard = m->films; shard < m->films + m->count; shard++) {
         film *band = &shard->film;
         film_crop(band, film_header_band(&shard->header));
@@ -135,6 +143,8 @@ static rutile_status join_bands(const merge_state *m, rutile_window window, film
             memcpy(whole->pixels.sums + (first + i) * whole->pixels.channels,
                    band->pixels.sums + i * band->pixels.channels, pixel_bytes);
         memcpy(whole->counts + first, band->counts, count * sizeof *whole->counts);
+        if (has_normals)
+            memcpy(whole->mean_normals + 3 * first, band->mean_normals, 3 * count * sizeof *whole->mean_normals);
         film_free(band);
     }
     return RUTILE_OK;

@@ -41,6 +41,13 @@ pixel_layers picture_layers(const rutile_picture *picture, size_t index) {
     return film_composite(&picture->film, index, picture_parts(picture, index));
 }
 
+vec3 picture_aov(const rutile_picture *picture, size_t index, rutile_aov aov) {
+    const film *f = &picture->film;
+    if (aov == RUTILE_AOV_ALPHA) return film_merge_layers(f, picture_layers(picture, index)).w;
+    if (aov == RUTILE_AOV_SHADOW) return film_shadow(f, index, picture_parts(picture, index));
+    return film_aov(f, index, aov);
+}
+
 void picture_for_rows(const rutile_picture *picture, range_function *function, void *context) {
     enum { BAND_PIXELS = 1 << 14 };
     work_unit window = picture->film.pixels.window;
@@ -97,6 +104,7 @@ void picture_destroy(rutile_picture *picture) {
     free(picture->denoised.shadow);
     free(picture->denoised.glass);
     free(picture->masks);
+    for (int kind = 0; kind < MATTE_KINDS; kind++) id_matte_free(&picture->mattes[kind]);
     rasters_free(&picture->overlays);
     warnings_free(&picture->warnings);
     workers_free(&picture->workers);

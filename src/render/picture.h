@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "render/device_group.h"
 #include "render/film_header.h"
+#include "render/id_mattes.h"
 #include "render/workers.h"
 #include "scene/raster.h"
 
@@ -21,9 +22,10 @@ struct rutile_picture {
     denoised_layers denoised;
     float *masks; /* as masks_trace gives them, or NULL */
     uint32_t mask_count;
-    uint32_t threads;     /* for reading and encoding it; 0 counts as 1 */
-    raster_list overlays; /* cover the header's window */
-    rutile_stats stats;   /* points at the fields below */
+    id_matte mattes[MATTE_KINDS]; /* empty unless the render asked for RUTILE_AOV_ALL */
+    uint32_t threads;             /* for reading and encoding it; 0 counts as 1 */
+    raster_list overlays;         /* cover the header's window */
+    rutile_stats stats;           /* points at the fields below */
     char device[MAX_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
     worker_list workers;
     warning_list warnings;
@@ -36,6 +38,9 @@ struct rutile_picture {
 /* Denoised, if the picture is. */
 pixel_parts picture_parts(const rutile_picture *picture, size_t index);
 pixel_layers picture_layers(const rutile_picture *picture, size_t index);
+
+/* The value of an AOV that the film holds. The alpha and the shadow are denoised, if the picture is. */
+vec3 picture_aov(const rutile_picture *picture, size_t index, rutile_aov aov);
 
 /* Calls `function` for bands of rows that cover the picture, on its threads. */
 void picture_for_rows(const rutile_picture *picture, range_function *function, void *context);

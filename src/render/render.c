@@ -7,6 +7,8 @@
 #include "base/parallel.h"
 #include "render/checks.h"
 #include "render/exposure.h"
+#include "render/masks.h"
+#include "render/mean_normals.h"
 #include "settings/defaults.h"
 #include "settings/presets.h"
 #include "settings/settings.h"
@@ -186,11 +188,15 @@ static rutile_status match_masks(render_run *run, const rutile_scene *scene) {
 }
 
 /* Call it while the devices still have the picture's job loaded. */
-static rutile_status trace_masks(const render_run *run, rutile_session *session) {
+static rutile_status trace_further_passes(const render_run *run, rutile_session *session, const rutile_scene *scene) {
     rutile_picture *picture = run->picture;
-    if (run->masked.mask_count == 0) return RUTILE_OK;
-    mask_job job = {&run->masked, run->desc, &run->staged, &picture->film, device_group_working_cpu(run->device_group)};
-    TRY(masks_trace(&session->masks, &job, &picture->masks, run->error));
+    retrace_job job = {&session->retracer, run->desc, &run->staged, &picture->film,
+                       device_group_working_cpu(run->device_group)};
+    bool wants_all = run->desc->aovs >> RUTILE_AOV_ALL & 1;
+    if (wants_all || run->desc->aovs >> RUTILE_AOV_NORMAL & 1)
+        TRY(mean_normals_trace(&job, &picture->film.mean_normals, run->error));
+    if (wants_all) TRY(id_mattes_trace(&job, scene, picture->mattes, run->error));
+    if (run->masked.mask_count > 0) TRY(masks_trace(&job, &run->masked, &picture->masks, run->error));
     picture->mask_count = run->masked.mask_count;
     return RUTILE_OK;
 }
@@ -238,7 +244,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     rutile_status status = fill_film(run);
     if (!keeps_picture(run, status)) return status;
     film_crop(&picture->film, film_header_band(&picture->header));
-    TRY(trace_masks(run, session));
+    TRY(trace_further_passes(run, session, scene));
     picture->stats.build_seconds += built - start;
     picture->stats.render_seconds = seconds_now() - start - picture->stats.build_seconds;
     if (status == RUTILE_OK && !run->gauge.rows) warn_if_blank(&session->meter, &run->staged, &picture->film);
@@ -263,7 +269,7 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
     if (!session->is_persistent || (status != RUTILE_OK && status != RUTILE_CANCELLED))
         device_group_close(run.device_group);
     if (!session->is_persistent) meter_close(&session->meter);
-    if (!session->is_persistent) mask_tracer_close(&session->masks);
+    if (!session->is_persistent) retracer_close(&session->retracer);
     mask_scene_free(&run.masked);
     scheduler_close(&run.scheduler);
     checkpoint_close(&run.checkpoint);
@@ -298,7 +304,7 @@ rutile_status render_take_reading(const rutile_scene *scene, const rutile_render
 void session_close(rutile_session *session) {
     device_group_close(&session->device_group);
     meter_close(&session->meter);
-    mask_tracer_close(&session->masks);
+    retracer_close(&session->retracer);
     stage_cache_clear(&session->held);
 }
 

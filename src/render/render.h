@@ -3,9 +3,9 @@
 #ifndef RENDER_RENDER_H
 #define RENDER_RENDER_H
 
-#include "render/masks.h"
 #include "render/meter.h"
 #include "render/picture.h"
+#include "render/retrace.h"
 #include "render/tracing.h"
 
 struct rutile_session {
@@ -16,7 +16,7 @@ struct rutile_session {
     stage_cache held;
     rutile_switch held_emission_lights_scene; /* measure_emission's cached result; auto until measured */
     light_meter meter;
-    mask_tracer masks;
+    retracer retracer;
 };
 
 /* rutile_session_render without the finishing. If `denoise` is on, the film's header asks for denoising. */

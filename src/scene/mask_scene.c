@@ -19,6 +19,7 @@ typedef struct node_parts {
 
 static bool add_duplicate(mask_scene *m, material_masks masks, rutile_id *material) {
     rutile_material_desc desc = *scene_material(&m->scene, *material);
+    masks.original = *material;
     *material = (rutile_id)m->scene.materials.count;
     return ARRAY_PUSH(m->scene.materials, desc) && ARRAY_PUSH(m->duplicates, masks);
 }
@@ -127,6 +128,16 @@ rutile_status mask_scene_create(const rutile_scene *scene, const char *const *pa
     if (status == RUTILE_OK) status = match_and_mark(scene, parts, patterns, allows_unmatched, created, error);
     parts_free(&found);
     return status;
+}
+
+rutile_status mask_scene_create_numbered(const rutile_scene *scene, const part_list *parts, mask_scene *created,
+                                         rutile_error *error) {
+    *created = (mask_scene){0};
+    mask_set *numbers = arena_allocate(&created->memory, parts->all.count + 1, sizeof *numbers);
+    if (!numbers) return FAIL_MEMORY(error);
+    for (size_t i = 0; i < parts->all.count; i++)
+        numbers[i] = i > 0 && parts->all.items[i].node == parts->all.items[i - 1].node ? numbers[i - 1] + 1 : 1;
+    return copy_scene(scene, created) && mark_nodes(created, parts, numbers) ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
 void mask_scene_free(mask_scene *masked) {

@@ -3,7 +3,7 @@
 #ifndef SCENE_MASK_SCENE_H
 #define SCENE_MASK_SCENE_H
 
-#include "scene/scene.h"
+#include "scene/parts.h"
 
 /* Bit i stands for mask i. */
 typedef uint64_t mask_set;
@@ -14,6 +14,7 @@ typedef struct material_masks {
     mask_set of_all;             /* if `of_triangle` is NULL */
     const mask_set *of_triangle; /* for each triangle of `part`, if they differ */
     const mesh_part *part;
+    rutile_id original; /* the material that it is a duplicate of */
 } material_masks;
 
 /* A zeroed one is empty. */
@@ -29,6 +30,12 @@ typedef struct mask_scene {
  * outlive the scene. Free it also after a failure. */
 rutile_status mask_scene_create(const rutile_scene *scene, const char *const *patterns, bool allows_unmatched,
                                 mask_scene *created, rutile_error *error);
+
+/* Likewise, but a part's mask_set is no set: it is its number, from 1, among the parts of its node. So nodes that share
+ * a mesh still do. `parts` are those of parts_as_in_file. */
+rutile_status mask_scene_create_numbered(const rutile_scene *scene, const part_list *parts, mask_scene *created,
+                                         rutile_error *error);
+
 void mask_scene_free(mask_scene *masked);
 
 #endif

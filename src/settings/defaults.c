@@ -29,7 +29,6 @@ const rutile_client_desc default_client = {.struct_size = sizeof default_client,
 
 const rutile_finish_desc default_finish = {
     .struct_size = sizeof default_finish,
-    .bits = 8,
     .dither = true,
     .outline = {.thickness = 2,
                 .color = {0.00857f, 0.01033f, 0.03434f},

@@ -378,7 +378,7 @@ const option_row option_table[] = {
      .read = read_white_balance},
     {{"view", "neutral|agx|standard", "The view transform (neutral)", OF_PICTURE},
      CHOICE(finish.view, RUTILE_VIEW_NEUTRAL, RUTILE_VIEW_STANDARD, UNSET_NEVER)},
-    {{"bits", "8|16", "Of each channel of a PNG (8)", OF_PICTURE}, .read = read_bits},
+    {{"bits", "8|16", "Of each channel of a PNG or a TIFF (8; for TIFF 16)", OF_PICTURE}, .read = read_bits},
     {{"dither", "on|off", "Hides the steps of 8 bits (on)", OF_PICTURE}, .read = read_dither},
     {{"compression", "N", "The quality of a lossy format, from 1 to 100 (95; for AVIF 85)", OF_PICTURE},
      INTEGER(finish.compression, 1, 100, UNSET_IF_ZERO)},

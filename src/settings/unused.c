@@ -30,9 +30,9 @@ static option_rule rule_of_outputs(const setting_values *values, const output_ki
         {"outline", !outputs->has_srgb && values->finish.outline.enabled, .why = "linear outputs get no outlines",
          FOR_FLAGS},
         {"compression", !outputs->has_lossy, .why = "no output is in a lossy format", FOR_FLAGS},
-        {"bits", is_deep ? !outputs->has_png : !outputs->has_srgb, .why = "no output is a PNG", FOR_FLAGS},
-        {"dither", is_deep && outputs->has_only_png && values->finish.dither, .why = "16 bits are not dithered",
+        {"bits", is_deep ? !outputs->has_lossless : !outputs->has_srgb, .why = "no output is a PNG or a TIFF",
          FOR_FLAGS},
+        {"dither", !outputs->has_8_bits && values->finish.dither, .why = "16 bits are not dithered", FOR_FLAGS},
     };
     return first_rule(rules, COUNT_OF(rules), option);
 }

@@ -10,8 +10,8 @@ typedef struct output_kinds {
     bool has_picture;
     bool has_srgb; /* one that gets the view transform */
     bool has_lossy;
-    bool has_png;      /* one that can have 16 bits */
-    bool has_only_png; /* among those that get the view transform */
+    bool has_lossless; /* one with a choice of 8 or 16 bits */
+    bool has_8_bits;   /* with the present settings */
 } output_kinds;
 
 /* What is known of a shot only once it has been staged. */

@@ -79,9 +79,11 @@ static rutile_status stage_world(staging *s, const mesh_plan *plans) {
         affine m = recentred(s, placed);
         if (!mesh_is_exact(placed->mesh) && goes_into_world(&plans[placed->mesh_index], placed, &m))
             TRY(stage_mesh_parts(s, placed->mesh, &m, true));
+        while (s->staged->world_part_nodes.count < s->staged->parts.count)
+            if (!ARRAY_PUSH(s->staged->world_part_nodes, placed->node)) return FAIL_MEMORY(s->error);
     }
     TRY(close_mesh(s));
-    return stage_instance(s, &AFFINE_IDENTITY, WORLD);
+    return stage_instance(s, &AFFINE_IDENTITY, WORLD, RUTILE_NONE);
 }
 
 static rutile_status stage_instances(staging *s, mesh_plan *plans, bool deforming) {
@@ -96,7 +98,8 @@ static rutile_status stage_instances(staging *s, mesh_plan *plans, bool deformin
             TRY(stage_mesh_parts(s, plan->mesh, &m, false));
             TRY(close_mesh(s));
         }
-        if (s->staged->meshes.items[plan->staged_mesh].count > 0) TRY(stage_instance(s, &m, plan->staged_mesh));
+        if (s->staged->meshes.items[plan->staged_mesh].count > 0)
+            TRY(stage_instance(s, &m, plan->staged_mesh, placed->node));
     }
     return RUTILE_OK;
 }

@@ -164,6 +164,8 @@ static instance_data instance_from(const affine *m, uint32_t mesh) {
     };
 }
 
-rutile_status stage_instance(staging *s, const affine *m, uint32_t mesh) {
-    return ARRAY_PUSH(s->staged->instances, instance_from(m, mesh)) ? RUTILE_OK : FAIL_MEMORY(s->error);
+rutile_status stage_instance(staging *s, const affine *m, uint32_t mesh, rutile_id node) {
+    return ARRAY_PUSH(s->staged->instances, instance_from(m, mesh)) && ARRAY_PUSH(s->staged->instance_nodes, node)
+               ? RUTILE_OK
+               : FAIL_MEMORY(s->error);
 }

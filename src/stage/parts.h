@@ -13,6 +13,6 @@ part_data part_from(const staging *s, rutile_id material);
 
 /* An instance's transform into render space, whose origin is `s->centre`. */
 affine recentred(const staging *s, const placed_mesh *placed);
-rutile_status stage_instance(staging *s, const affine *m, uint32_t mesh);
+rutile_status stage_instance(staging *s, const affine *m, uint32_t mesh, rutile_id node);
 
 #endif

@@ -156,7 +156,7 @@ static rutile_status place_shape(staging *s, const placed_mesh *placed, uint tri
                            name);
         return RUTILE_OK;
     }
-    TRY(stage_instance(s, &m, NONE));
+    TRY(stage_instance(s, &m, NONE, placed->node));
     uint index = (uint)staged->instances.count - 1;
     instance_data *instance = &staged->instances.items[index];
     const part_data *part = &staged->parts.items[staged->triangles.items[triangle].w];

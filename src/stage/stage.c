@@ -211,6 +211,8 @@ void stage_free(staged_scene *staged) {
     if (staged->name.capacity > 0) free(staged->name.items);
     SCENE_ARRAYS(FREE_ARRAY)
     free(staged->meshes.items);
+    free(staged->instance_nodes.items);
+    free(staged->world_part_nodes.items);
     warnings_free(&staged->warnings);
     *staged = (staged_scene){0};
 }

@@ -34,6 +34,8 @@ typedef struct staged_scene {
     struct {
         size_t meshes, vertices, triangles, parts;
     } rigid; /* the counts of rigid items, which precede the deforming ones */
+    ARRAY(rutile_id) instance_nodes,
+        world_part_nodes; /* the scene's node of each instance, and of each part of WORLD */
     staged_digests digests;
     uint32_t frame_height;
     bool fades_shadow;         /* the catcher's shadow fades towards the frame's edges */
@@ -52,6 +54,13 @@ typedef struct staged_scene {
 static inline const shape_data *staged_shape(const staged_scene *staged, const instance_data *instance) {
     if (instance->shape_triangle == NONE) return NULL;
     return &staged->shapes.items[staged->triangles.items[instance->shape_triangle & TRIANGLE_NUMBER_BITS].y];
+}
+
+/* The scene's node that a ray has hit. */
+static inline rutile_id staged_node_of(const staged_scene *staged, uint32_t instance, uint32_t triangle) {
+    return staged->instances.items[instance].mesh == WORLD
+               ? staged->world_part_nodes.items[staged->triangles.items[triangle].w]
+               : staged->instance_nodes.items[instance];
 }
 
 typedef struct part_range {

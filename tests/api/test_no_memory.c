@@ -141,9 +141,30 @@ static rutile_status merge_and_encode(const char *name, outcome *made) {
 }
 
 TEST(in_merging_and_encoding) {
-    const char *const names[] = {"a.png", "a.jpg", "a.webp", "a.exr", "a.pfm", "a.hdr"};
+    const char *const names[] = {"a.png", "a.jpg", "a.webp", "a.avif", "a.tif", "a.exr", "a.pfm", "a.hdr"};
     for (size_t i = 0; i < COUNT_OF(names); i++) check_failures(merge_and_encode, names[i]);
 }
+
+static rutile_status render_layers(const char *path, outcome *made) {
+    rutile_scene *scene = NULL;
+    rutile_picture *picture = NULL;
+    void *bytes = NULL;
+    rutile_render_desc desc = rutile_render_defaults();
+    desc.width = desc.height = desc.samples = 4;
+    desc.quality = RUTILE_QUALITY_REFERENCE;
+    desc.device = "cpu";
+    desc.threads = 1;
+    desc.aovs = 1u << RUTILE_AOV_ALL;
+    rutile_status status = rutile_scene_open(path, NULL, &scene, &test_error);
+    if (!status) status = rutile_render(scene, &desc, &picture, &test_error);
+    if (!status) status = rutile_picture_encode_layers(picture, "a.exr", NULL, &bytes, &made->file_size, &test_error);
+    free(bytes);
+    rutile_picture_destroy(picture);
+    rutile_scene_destroy(scene);
+    return status;
+}
+
+TEST(in_rendering_and_encoding_layers) { check_failures(render_layers, SAMPLE("textured.obj")); }
 
 static rutile_status resume(const char *path, outcome *made) {
     rutile_picture *picture = NULL;

@@ -232,6 +232,9 @@ def test_a_flag_without_effect_gets_one_warning(command):
     ("flag", "unsuited", "suited"),
     [
         ("--bits 16", "-o x.jpg -o x.webp -o x.exr", "-o x.png"),
+        ("--bits 16", "-o x.avif", "-o x.tif"),
+        ("--dither on", "-o x.tif", "-o x.png"),
+        ("--compression 50", "-o x.tif", "-o x.avif"),
         ("--view agx", "-o x.exr --aov depth=d.png", "-o x.jpg"),
         ("--dither off", "-o x.pfm", "-o x.film"),
         ("--dither on", "--bits 16 -o x.png", "-o x.jpg"),

@@ -26,7 +26,7 @@ PLAIN = ["--samples", "64", "--view", "standard", "--background", "transparent"]
 def test_a_png_is_tagged_and_its_soft_edge_keeps_the_colour_of_the_middle(bits):
     shoot(GLOWING_BALL, *PLAIN, "--bits", str(bits), "--dither", "off")
     codes, most, coverage = read_png("out.png"), 2**bits - 1, alpha()
-    assert png_chunks("out.png")[b"sRGB"] == b"\0"
+    assert png_chunks("out.png")[b"iCCP"].startswith(b"sRGB\0")
     assert ((coverage > 0) & (coverage < 0.5)).sum() > 20
     assert coverage.sum() == pytest.approx(np.pi * 8**2, rel=0.002)
     assert abs(codes[..., 3] - most * coverage).max() <= 0.51

@@ -70,7 +70,7 @@ def test_a_sequence_does_not_need_the_name_of_a_still():
     assert Path("turn_0001.png").exists()
 
 
-@pytest.mark.parametrize("ending", ["png", "jpg", "webp", "exr", "hdr"])
+@pytest.mark.parametrize("ending", ["png", "jpg", "webp", "avif", "tif", "exr", "hdr"])
 def test_each_format_is_marked_alike_in_every_run(ending):
     for name in "aab":
         render("-o", f"{name}.{ending}")
@@ -260,7 +260,7 @@ def test_only_colours_are_tagged_srgb():
     render(*(word for aov in [*data, "albedo"] for word in ("--aov", f"{aov}={aov}.png")))
     for name in [*data, "albedo", "scene"]:
         header = Path(f"{name}.png").read_bytes().split(b"IDAT")[0]
-        assert [chunk in header for chunk in (b"sRGB", b"gAMA", b"cHRM")] == [name not in data] * 3
+        assert [chunk in header for chunk in (b"iCCP", b"gAMA", b"cHRM")] == [name not in data] * 3
 
 
 def test_an_exr_keeps_the_place_of_its_window():

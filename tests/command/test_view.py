@@ -103,7 +103,8 @@ def test_finishing_and_aovs_need_no_tracing(view):
     plain, seen = viewer.png, []
     revision = viewer.post("change", options={"exposure": "2"}, aov="normal")["revision"]
     viewer.until(lambda state: seen.append(state["picture"]["is_quick"]) or state["picture"]["revision"] == revision)
-    rutile("render", "scene.glb", *SMALL, "--aov", "normal=normal.png")
+    rutile("render", "scene.glb", *SMALL, "--aov", "id=id.png", "-o", "a.film")  # it has the pixels' centres' normals
+    rutile("merge", "a.film", "-o", "a.png", "--aov", "normal=normal.png")
     assert viewer.png == Path("normal.png").read_bytes() != plain
     assert not any(seen)
 

@@ -27,7 +27,7 @@ static const char *write_ball(const char *name) {
     rutile_picture_read(picture, light[0], 0);
     rutile_finish_desc finish = rutile_finish_defaults();
     finish.view = RUTILE_VIEW_STANDARD;
-    finish.bits = 16; /* which only a PNG has */
+    finish.bits = 16; /* which none of these formats has */
     assert_ok(rutile_picture_write(picture, scratch_path(name), &finish, &test_error));
     rutile_picture_destroy(picture);
     rutile_scene_destroy(scene);

@@ -38,8 +38,9 @@ TEST(the_ending_in_any_letter_case_picks_the_encoding) {
         assert_ok(formats_output_encoding(cases[i].path, &encoding, &test_error));
         assert_int_equal(encoding, cases[i].encoding);
     }
-    assert_fails(formats_output_encoding("a.png/b", &encoding, &test_error), RUTILE_BAD_ARGUMENT,
-                 "a.png/b: a picture's file must end in one of .png, .jpg, .jpeg, .webp, .exr, .pfm, .hdr");
+    assert_fails(
+        formats_output_encoding("a.png/b", &encoding, &test_error), RUTILE_BAD_ARGUMENT,
+        "a.png/b: a picture's file must end in one of .png, .jpg, .jpeg, .webp, .avif, .tif, .tiff, .exr, .pfm, .hdr");
 }
 
 static void assert_png_holds(const char *path, png_uint_32 format, const uint8_t *rgba) {

@@ -4,6 +4,9 @@
 #include "support/renders.h"
 #include "support/scenes.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { WIDTH = 24, HEIGHT = 8, PIXELS = WIDTH * HEIGHT };
 
 static void place_named(rutile_scene *scene, rutile_id mesh, const char *name, double x) {
@@ -79,6 +82,44 @@ TEST(a_session_that_holds_its_scene_gives_each_render_its_masks) {
     rutile_session_hold(session, scene);
     check_thirds(session, scene, "cpu", "right");
     check_thirds(session, scene, "cpu", "R*");
+    rutile_session_destroy(session);
+    rutile_scene_destroy(scene);
+}
+
+static void *encode_all_layers(rutile_session *session, const rutile_scene *scene, const char *device, size_t *size) {
+    rutile_render_desc desc = masked_render((const char *[]){"right", NULL});
+    desc.device = device;
+    desc.aovs = 1u << RUTILE_AOV_ALL;
+    rutile_picture *picture;
+    assert_ok(rutile_session_render(session, scene, &desc, &picture, &test_error));
+    float rgb[3 * PIXELS];
+    for (rutile_aov aov = 0; aov <= RUTILE_AOV_SHADOW; aov++)
+        assert_ok(rutile_picture_read_aov(picture, aov, rgb, &test_error));
+    assert_fails(rutile_picture_read_aov(picture, RUTILE_AOV_ALL, rgb, &test_error), RUTILE_BAD_ARGUMENT, "no AOV");
+    void *bytes;
+    assert_fails(rutile_picture_encode_layers(picture, "a.png", NULL, &bytes, size, &test_error), RUTILE_BAD_ARGUMENT,
+                 "a.png: only an .exr");
+    assert_ok(rutile_picture_encode_layers(picture, "a.exr", NULL, &bytes, size, &test_error));
+    rutile_picture_destroy(picture);
+    return bytes;
+}
+
+TEST(the_layers_are_the_same_on_any_device_and_in_a_held_scene) {
+    rutile_scene *scene = balls_and_box();
+    rutile_session *session;
+    assert_ok(rutile_session_create(&session, &test_error));
+    rutile_session_hold(session, scene);
+    size_t size, other_size;
+    void *expected = encode_all_layers(&(rutile_session){0}, scene, "cpu", &size);
+    assert_non_null(memmem(expected, size, "{\"left\":", strlen("{\"left\":")));
+    for (int run = 0; run < 3; run++) {
+        void *found = run == 0 ? encode_all_layers(&(rutile_session){.open = open_fake}, scene, "gpu", &other_size)
+                               : encode_all_layers(session, scene, "cpu", &other_size);
+        assert_int_equal(other_size, size);
+        assert_memory_equal(found, expected, size);
+        free(found);
+    }
+    free(expected);
     rutile_session_destroy(session);
     rutile_scene_destroy(scene);
 }

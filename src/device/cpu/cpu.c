@@ -153,16 +153,22 @@ static void run_batch(void *context, size_t thread) {
     film_cache_flush(&sums);
 }
 
-/* False if the path's hit is a null surface. The path is then set to go on beyond it. */
-static bool ends_at_hit(const scene_view *scene, path_state *path, ray_hit hit) {
-    if (hit.triangle == NONE || !(scene->job.features & FEATURE_NULL_SURFACES)) return true;
+/* Fills in `found`. False if the path's hit is a null surface; the path is then set to go on beyond it. */
+static bool ends_at_hit(const scene_view *scene, path_state *path, ray_hit hit, bool wants_normal, first_hit *found) {
+    *found = (first_hit){.instance = hit.triangle == NONE ? NONE : hit.instance, .triangle = hit.triangle};
+    if (hit.triangle == NONE || !(wants_normal || scene->job.features & FEATURE_NULL_SURFACES)) return true;
     path_vertex vertex = path_vertex_at(scene, path, hit);
-    if (!is_null_surface(scene, vertex.material, vertex.surface)) return true;
-    path->t_min = hit.distance;
-    return ++path->rays > MAX_PATH_RAYS;
+    if (is_null_surface(scene, vertex.material, vertex.surface)) {
+        path->t_min = hit.distance;
+        return ++path->rays > MAX_PATH_RAYS;
+    }
+    for (int i = 0; i < 3 && !scene->materials[vertex.material].is_catcher; i++)
+        found->normal[i] = vertex.surface.shading_normal[i];
+    return true;
 }
 
-void cpu_first_hits(device *self, uint32_t thread, const camera_sample *samples, uint32_t count, uint32_t *triangles) {
+void cpu_first_hits(device *self, uint32_t thread, const camera_sample *samples, uint32_t count, bool wants_normals,
+                    first_hit *hits) {
     const cpu_device *cpu = (cpu_device *)self;
     path_batch *batch = cpu->batches[thread];
     uint32_t owners[CPU_BATCH];
@@ -177,8 +183,8 @@ void cpu_first_hits(device *self, uint32_t thread, const camera_sample *samples,
         uint32_t left = 0;
         for (uint32_t i = 0; i < count; i++) {
             uint32_t owner = owners[i];
-            triangles[owner] = batch->hits[i].triangle;
-            if (!ends_at_hit(&cpu->scene, &batch->paths[owner], batch->hits[i])) owners[left++] = owner;
+            if (!ends_at_hit(&cpu->scene, &batch->paths[owner], batch->hits[i], wants_normals, &hits[owner]))
+                owners[left++] = owner;
         }
         count = left;
     }

@@ -48,6 +48,12 @@ sky_decoder decode_hdr, decode_exr;
 
 /* `file` starts empty. The caller frees it, also after a failure. */
 typedef rutile_status picture_encoder(const output_pixels *pixels, byte_array *file, rutile_error *error);
-picture_encoder encode_png, encode_jpeg, encode_webp, encode_exr, encode_pfm, encode_hdr;
+picture_encoder encode_png, encode_jpeg, encode_webp, encode_avif, encode_tiff, encode_exr, encode_pfm, encode_hdr;
+
+/* Loads libavif, if that has not been done. encode_avif may be called only after this has succeeded. */
+rutile_status load_avif_encoder(rutile_error *error);
+
+/* Writes bytes at any offset, and fills a gap before them with zeros. False when memory runs out. */
+bool byte_array_write_at(byte_array *file, size_t offset, const void *bytes, size_t size);
 
 #endif

@@ -6,6 +6,7 @@
 #include <lcms2.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Programs that write sRGB often call it a gamma of 2.2. */
 static bool is_srgb_gamma(double gamma) { return gamma == 0 || fabs(gamma - 2.2) < 0.05; }
@@ -104,4 +105,16 @@ void cmyk_to_rgba(uint8_t *pixels, size_t count) {
         for (int c = 0; c < 3; c++) pixel[c] = (uint8_t)(((255 - pixel[c]) * (255 - pixel[3]) + 127) / 255);
         pixel[3] = 255;
     }
+}
+
+bool srgb_profile_create(icc_profile *profile) {
+    cmsHPROFILE srgb = cmsCreate_sRGBProfile();
+    if (!srgb) return false;
+    bool is_saved = cmsSaveProfileToMem(srgb, NULL, &profile->size) && profile->size <= sizeof profile->bytes &&
+                    cmsSaveProfileToMem(srgb, profile->bytes, &profile->size);
+    cmsCloseProfile(srgb);
+    /* Little CMS stores the present time. The field must be a valid date, so it becomes 1 January 2000. */
+    static const uint8_t date[sizeof(cmsDateTimeNumber)] = {2000 >> 8, 2000 & 255, 0, 1, 0, 1};
+    memcpy(profile->bytes + offsetof(cmsICCHeader, date), date, sizeof date);
+    return is_saved;
 }

@@ -1,4 +1,5 @@
-/* Converts an image from its tagged colour space to sRGB, with Little CMS. Out-of-gamut colours are clipped. */
+/* Converts an image from its tagged colour space to sRGB, with Little CMS. Out-of-gamut colours are clipped. Also makes
+ * the profile that output pictures carry. */
 #ifndef FORMATS_IMAGE_COLOR_PROFILE_H
 #define FORMATS_IMAGE_COLOR_PROFILE_H
 
@@ -19,5 +20,13 @@ void color_transform_apply(const color_transform *transform, const void *stored,
 
 /* Converts CMYK without a profile, in place: R = (1 - C)(1 - K), and so on. */
 void cmyk_to_rgba(uint8_t *pixels, size_t count);
+
+typedef struct icc_profile {
+    uint8_t bytes[1024];
+    uint32_t size;
+} icc_profile;
+
+/* An ICC profile of sRGB, of about 600 bytes, which are the same in every run. False when memory runs out. */
+bool srgb_profile_create(icc_profile *profile);
 
 #endif

@@ -1,5 +1,5 @@
-/* Encodes OpenEXR with OpenEXRCore: 32-bit float RGBA in ZIP-compressed scanlines. Chunks are compressed on several
- * threads, and then written in order. */
+/* Encodes OpenEXR with OpenEXRCore: 32-bit float RGBA, and any further layers, in ZIP-compressed scanlines. Chunks are
+ * compressed on several threads, and then written in order. */
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
@@ -16,7 +16,13 @@
         if (tried != EXR_ERR_SUCCESS) return tried; \
     } while (0)
 
-static const char channel_names[4][2] = {"R", "G", "B", "A"};
+static size_t layer_channels(const output_pixels *pixels) { return pixels->layers ? pixels->layers->channel_count : 0; }
+
+/* RGBA comes first, and then the layers' channels. */
+static const char *channel_name(const output_pixels *pixels, size_t index) {
+    static const char rgba[4][2] = {"R", "G", "B", "A"};
+    return index < 4 ? rgba[index] : pixels->layers->channels[index - 4];
+}
 
 /* Without an error handler, OpenEXRCore prints to stderr. */
 static void ignore_message(exr_const_context_t context, exr_result_t code, const char *message) {
@@ -30,12 +36,7 @@ static int64_t write_at(exr_const_context_t context, void *user, const void *byt
                         exr_stream_error_func_ptr_t report) {
     (void)context;
     (void)report;
-    byte_array *file = user;
-    size_t count = MAX(file->count, offset + size);
-    if (!ARRAY_RESERVE(*file, count - file->count)) return -1;
-    memcpy(file->items + offset, bytes, size);
-    file->count = count;
-    return (int64_t)size;
+    return byte_array_write_at(user, offset, bytes, size) ? (int64_t)size : -1;
 }
 
 enum { CHUNK_ROWS = 16 }; /* of ZIP compression */
@@ -69,8 +70,12 @@ static exr_result_t write_header(exr_context_t context, const output_pixels *pix
     TRY_EXR(exr_initialize_required_attr(context, part, &display, &data, 1, &(exr_attr_v2f_t){0}, 1,
                                          EXR_LINEORDER_INCREASING_Y, EXR_COMPRESSION_ZIP));
     TRY_EXR(exr_attr_set_string(context, part, "software", SOFTWARE_NAME));
-    for (size_t c = 0; c < COUNT_OF(channel_names); c++)
-        TRY_EXR(exr_add_channel(context, part, channel_names[c], EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+    for (size_t c = 0; c < 4 + layer_channels(pixels); c++)
+        TRY_EXR(exr_add_channel(context, part, channel_name(pixels, c), EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC,
+                                1, 1));
+    for (size_t i = 0; pixels->layers && i < pixels->layers->attribute_count; i++)
+        TRY_EXR(exr_attr_set_string(context, part, pixels->layers->attributes[i].name,
+                                    pixels->layers->attributes[i].value));
     return exr_write_header(context);
 }
 
@@ -80,19 +85,28 @@ typedef struct compression {
     exr_chunk *chunks;
 } compression;
 
-static exr_result_t run_pipeline(const compression *c, size_t index, exr_encode_pipeline_t *pipeline) {
+/* The file has its channels sorted by name, so each is looked up. */
+static void point_at_values(const output_pixels *pixels, const float *rgba, const float *layers,
+                            exr_coding_channel_info_t *channel) {
+    size_t i = 0;
+    while (strcmp(channel->channel_name, channel_name(pixels, i)) != 0) i++;
+    channel->encode_from_ptr = (const uint8_t *)(i < 4 ? rgba + i : layers + (i - 4));
+    channel->user_pixel_stride = (int32_t)((i < 4 ? 4 : layer_channels(pixels)) * sizeof(float));
+    channel->user_line_stride = channel->user_pixel_stride * (int32_t)pixels->width;
+}
+
+/* `layers` has room for the chunk's values in the layers' channels. */
+static exr_result_t run_pipeline(const compression *c, size_t index, float *layers, exr_encode_pipeline_t *pipeline) {
     const output_pixels *pixels = c->pixels;
     size_t y = index * CHUNK_ROWS;
     exr_chunk_info_t info;
     TRY_EXR(exr_write_scanline_chunk_info(c->context, 0, (int)(pixels->y + y), &info));
     TRY_EXR(exr_encoding_initialize(c->context, 0, &info, pipeline));
-    for (size_t i = 0; i < COUNT_OF(channel_names); i++) {
-        /* Channels are sorted by name: A, B, G, R. */
-        exr_coding_channel_info_t *channel = &pipeline->channels[3 - i];
-        channel->encode_from_ptr = (const uint8_t *)(pixels->linear + 4 * y * pixels->width + i);
-        channel->user_pixel_stride = 4 * sizeof(float);
-        channel->user_line_stride = channel->user_pixel_stride * (int32_t)pixels->width;
-    }
+    size_t first = y * pixels->width, count = MIN(CHUNK_ROWS, pixels->height - y) * pixels->width;
+    for (size_t i = 0; pixels->layers && i < count; i++)
+        pixels->layers->read_pixel(pixels->layers->context, first + i, layers + i * layer_channels(pixels));
+    for (int i = 0; i < pipeline->channel_count; i++)
+        point_at_values(pixels, pixels->linear + 4 * first, layers, &pipeline->channels[i]);
     TRY_EXR(exr_encoding_choose_default_routines(c->context, 0, pipeline));
     pipeline->yield_until_ready_fn = NULL; /* the default refuses a chunk that is out of order */
     pipeline->write_fn = keep_chunk;
@@ -103,7 +117,9 @@ static exr_result_t run_pipeline(const compression *c, size_t index, exr_encode_
 static void compress_chunk(void *context, size_t index) {
     const compression *c = context;
     exr_encode_pipeline_t pipeline = EXR_ENCODE_PIPELINE_INITIALIZER;
-    c->chunks[index].result = run_pipeline(c, index, &pipeline);
+    float *layers = array_zeroed((size_t)CHUNK_ROWS * c->pixels->width * layer_channels(c->pixels), sizeof *layers);
+    c->chunks[index].result = layers ? run_pipeline(c, index, layers, &pipeline) : EXR_ERR_OUT_OF_MEMORY;
+    free(layers);
     exr_encoding_destroy(c->context, &pipeline);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "formats/image/color_profile.h"
 #include "formats/image/software_tag.h"
 
 #include <png.h>
@@ -26,13 +27,6 @@ typedef struct png_image_data {
     size_t band_rows, band_count;
     png_band *bands;
 } png_image_data;
-
-static bool is_opaque(const output_pixels *pixels) {
-    for (size_t i = 0; i < (size_t)pixels->width * pixels->height; i++)
-        if (pixels->srgb16 ? pixels->srgb16[4 * i + 3] != UINT16_MAX : pixels->srgb[4 * i + 3] != UINT8_MAX)
-            return false;
-    return true;
-}
 
 /* Stores a row as the file has it, with the high byte of a 16-bit sample first. */
 static void pack_row(const png_image_data *data, size_t y, uint8_t *row) {
@@ -123,13 +117,23 @@ static void append_bytes(png_structp png, png_bytep bytes, size_t count) {
 
 static void flush_nothing(png_structp png) { (void)png; }
 
+/* PNG forbids an sRGB chunk beside a profile. The gamma and the primaries serve readers that ignore profiles. */
+static void set_color_space(png_structp png, png_infop info) {
+    icc_profile profile;
+    if (!srgb_profile_create(&profile)) png_error(png, "out of memory");
+    png_set_iCCP(png, info, "sRGB", PNG_COMPRESSION_TYPE_BASE, profile.bytes, profile.size);
+    chromaticities c = REC709_CHROMATICITIES;
+    png_set_gAMA(png, info, 1 / 2.2);
+    png_set_cHRM(png, info, c.white[0], c.white[1], c.red[0], c.red[1], c.green[0], c.green[1], c.blue[0], c.blue[1]);
+}
+
 static rutile_status write_chunks(png_structp png, png_infop info, const png_image_data *data) {
     if (setjmp(png_jmpbuf(png))) return RUTILE_OUT_OF_MEMORY;
     const output_pixels *pixels = data->pixels;
     png_set_IHDR(png, info, pixels->width, pixels->height, pixels->srgb16 ? 16 : 8,
                  data->channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    if (!pixels->is_data) png_set_sRGB_gAMA_and_cHRM(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    if (!pixels->is_data) set_color_space(png, info);
     png_set_text(png, info, &(png_text){PNG_TEXT_COMPRESSION_NONE, .key = "Software", .text = SOFTWARE_NAME}, 1);
     png_write_info(png, info);
     for (const png_band *band = data->bands; band < data->bands + data->band_count; band++)
@@ -148,7 +152,7 @@ static rutile_status write_file(const png_image_data *data, byte_array *file, ru
 }
 
 rutile_status encode_png(const output_pixels *pixels, byte_array *file, rutile_error *error) {
-    png_image_data data = {pixels, .channels = is_opaque(pixels) ? 3 : 4};
+    png_image_data data = {pixels, .channels = output_is_opaque(pixels) ? 3 : 4};
     data.pixel_size = data.channels * (pixels->srgb16 ? 2 : 1);
     data.row_size = data.pixel_size * pixels->width;
     data.band_rows = BAND_BYTES / data.row_size + 1;

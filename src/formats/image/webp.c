@@ -2,11 +2,11 @@
 #include "formats/image/codecs.h"
 
 #include "base/error.h"
+#include "formats/image/color_profile.h"
 #include "formats/image/decoding.h"
 #include "formats/image/software_tag.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <webp/decode.h>
 #include <webp/demux.h>
 #include <webp/encode.h>
@@ -57,27 +57,18 @@ rutile_status decode_webp(byte_span data, texture_pixels *pixels, rutile_error *
     return status_of(WebPDecode(data.bytes, data.size, &config), error);
 }
 
-/* Lossy compression bleeds colour between neighbouring pixels, even transparent ones. So give each transparent pixel
- * the colour of the nearest visible one, by a two-pass distance transform. */
-static void dilate_colors(uint8_t *rgba, uint8_t *distances, size_t width, size_t count) {
-    for (size_t i = 0; i < count; i++) distances[i] = rgba[4 * i + 3] > 0 ? 0 : UINT8_MAX;
-    for (size_t step = 0; step < 2 * count; step++) {
-        bool is_down = step < count;
-        size_t i = is_down ? step : 2 * count - 1 - step;
-        for (int is_row = 0; is_row < 2; is_row++) {
-            size_t gap = is_row ? 1 : width, near = is_down ? i - gap : i + gap;
-            if (near >= count || (is_row && near / width != i / width) || distances[near] + 1 >= distances[i]) continue;
-            distances[i] = distances[near] + 1;
-            memcpy(rgba + 4 * i, rgba + 4 * near, 3);
-        }
-    }
+static bool set_profile(WebPMux *mux) {
+    icc_profile profile;
+    return srgb_profile_create(&profile) &&
+           WebPMuxSetChunk(mux, "ICCP", &(WebPData){profile.bytes, profile.size}, true) == WEBP_MUX_OK;
 }
 
-static rutile_status add_software_tag(WebPData image, byte_array *file, rutile_error *error) {
-    const WebPData exif = {(const uint8_t *)EXIF_SOFTWARE_TAG, sizeof EXIF_SOFTWARE_TAG - 1};
+static rutile_status add_metadata(WebPData image, bool is_data, byte_array *file, rutile_error *error) {
+    const WebPData exif = {(const uint8_t *)(is_data ? EXIF_OF_DATA : EXIF_OF_SRGB), EXIF_SIZE};
     WebPData tagged = {0};
     WebPMux *mux = WebPMuxCreate(&image, false);
-    if (WebPMuxSetChunk(mux, "EXIF", &exif, false) == WEBP_MUX_OK && WebPMuxAssemble(mux, &tagged) == WEBP_MUX_OK)
+    if (WebPMuxSetChunk(mux, "EXIF", &exif, false) == WEBP_MUX_OK && (is_data || set_profile(mux)) &&
+        WebPMuxAssemble(mux, &tagged) == WEBP_MUX_OK)
         *file = (byte_array){array_copy(tagged.bytes, tagged.size, 1), tagged.size, tagged.size};
     WebPDataClear(&tagged);
     WebPMuxDelete(mux);
@@ -99,18 +90,15 @@ static bool compress_image(const output_pixels *pixels, const uint8_t *rgba, Web
     return is_done;
 }
 
-/* Colour is lossy and alpha is lossless. No profile is written, which in WebP means sRGB. */
+/* Colour is lossy and alpha is lossless. */
 rutile_status encode_webp(const output_pixels *pixels, byte_array *file, rutile_error *error) {
-    size_t count = (size_t)pixels->width * pixels->height;
-    uint8_t *rgba = array_zeroed(count, 4 + 1);
+    uint8_t *rgba = output_with_dilated_colors(pixels);
     if (!rgba) return FAIL_MEMORY(error);
-    memcpy(rgba, pixels->srgb, 4 * count);
-    dilate_colors(rgba, rgba + 4 * count, pixels->width, count);
     WebPMemoryWriter output;
     WebPMemoryWriterInit(&output);
     bool is_done = compress_image(pixels, rgba, &output);
     free(rgba);
-    rutile_status status = is_done ? add_software_tag((WebPData){output.mem, output.size}, file, error)
+    rutile_status status = is_done ? add_metadata((WebPData){output.mem, output.size}, pixels->is_data, file, error)
                                    : FAIL(error, RUTILE_WRITE_FAILED, "cannot be encoded as WebP");
     WebPMemoryWriterClear(&output);
     return status;

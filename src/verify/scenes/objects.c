@@ -203,7 +203,7 @@ void catcher_scene(builder *b) {
     build_node(b, build_ball(b, textured(b)), (dvec3){0, 0.3, 0.4}, 0.6);
     build_floor(b, catcher);
     build_sky(b, 10);
-    b->render.aovs = 1u << RUTILE_AOV_ALBEDO | 1u << RUTILE_AOV_NORMAL;
+    b->render.aovs = 1u << RUTILE_AOV_ALBEDO | 1u << RUTILE_AOV_ID;
 }
 
 /* Glass and polished metal on a catcher, under a small sun, before a transparent background. */

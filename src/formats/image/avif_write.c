@@ -1,0 +1,106 @@
+/* Encodes AVIF with libavif: 8-bit YUV 4:4:4 that is lossy, and alpha that is lossless. libavif brings several large
+ * codecs, which would slow the start of every command, so it is loaded only when an AVIF is asked for. */
+#include "formats/image/codecs.h"
+
+#include "base/error.h"
+#include "base/os/shared_library.h"
+#include "base/os/thread.h"
+#include "formats/image/color_profile.h"
+#include "formats/image/software_tag.h"
+
+#include <avif/avif.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEFAULT_QUALITY = 85, SPEED = 7 };
+
+#define AVIF_FUNCTIONS(X)                                                                                          \
+    X(avifImageCreate)                                                                                             \
+    X(avifImageDestroy)                                                                                            \
+    X(avifImageSetProfileICC)                                                                                      \
+    X(avifImageSetMetadataExif)                                                                                    \
+    X(avifRGBImageSetDefaults) X(avifImageRGBToYUV) X(avifEncoderCreate) X(avifEncoderDestroy) X(avifEncoderWrite) \
+        X(avifRWDataFree) X(avifResultToString)
+
+static struct {
+#define DECLARE_FUNCTION(name) __typeof__(name) *name;
+    AVIF_FUNCTIONS(DECLARE_FUNCTION)
+    char problem[256]; /* why it cannot be used; empty if it can */
+} avif;
+
+static void *checked(void *address) {
+    if (!address && !*avif.problem) snprintf(avif.problem, sizeof avif.problem, "%s", shared_library_error());
+    return address;
+}
+
+static void open_library(void) {
+    void *library = checked(shared_library_open(AVIF_SONAME));
+    if (!library) return;
+#define LOAD_FUNCTION(name) avif.name = (__typeof__(name) *)checked(shared_library_symbol(library, #name));
+    AVIF_FUNCTIONS(LOAD_FUNCTION)
+}
+
+rutile_status load_avif_encoder(rutile_error *error) {
+    static os_once once = ONCE_INITIALIZER;
+    run_once(&once, open_library);
+    return *avif.problem ? FAIL(error, RUTILE_WRITE_FAILED, "an AVIF needs libavif: %s", avif.problem) : RUTILE_OK;
+}
+
+static bool set_metadata(avifImage *image, bool is_data) {
+    image->yuvRange = AVIF_RANGE_FULL;
+    image->matrixCoefficients = AVIF_MATRIX_COEFFICIENTS_BT601;
+    image->colorPrimaries = is_data ? AVIF_COLOR_PRIMARIES_UNSPECIFIED : AVIF_COLOR_PRIMARIES_BT709;
+    image->transferCharacteristics =
+        is_data ? AVIF_TRANSFER_CHARACTERISTICS_UNSPECIFIED : AVIF_TRANSFER_CHARACTERISTICS_SRGB;
+    avif.avifImageSetMetadataExif(image, (const uint8_t *)(is_data ? EXIF_OF_DATA : EXIF_OF_SRGB), EXIF_SIZE);
+    if (is_data) return true;
+    icc_profile profile;
+    if (!srgb_profile_create(&profile)) return false;
+    avif.avifImageSetProfileICC(image, profile.bytes, profile.size);
+    return true;
+}
+
+static avifResult convert_to_yuv(const output_pixels *pixels, uint8_t *rgba, avifImage *image) {
+    avifRGBImage rgb;
+    avif.avifRGBImageSetDefaults(&rgb, image);
+    rgb.pixels = rgba;
+    rgb.rowBytes = 4 * pixels->width;
+    rgb.ignoreAlpha = output_is_opaque(pixels);
+    rgb.avoidLibYUV = AVIF_TRUE; /* which rounds coarsely */
+    return avif.avifImageRGBToYUV(image, &rgb);
+}
+
+static void configure(avifEncoder *encoder, const output_pixels *pixels) {
+    int quality = (int)pixels->quality ?: DEFAULT_QUALITY;
+    encoder->minQuantizer = encoder->maxQuantizer = ((100 - quality) * AVIF_QUANTIZER_WORST_QUALITY + 50) / 100;
+    encoder->minQuantizerAlpha = encoder->maxQuantizerAlpha = AVIF_QUANTIZER_LOSSLESS;
+    encoder->speed = SPEED;
+    /* libaom gives the same bytes on any number of threads above one, and at most 64. */
+    encoder->maxThreads = (int)MIN(MAX(pixels->threads, 2), 64);
+}
+
+static rutile_status write_image(const output_pixels *pixels, uint8_t *rgba, avifImage *image, avifEncoder *encoder,
+                                 byte_array *file, rutile_error *error) {
+    configure(encoder, pixels);
+    avifRWData output = AVIF_DATA_EMPTY;
+    avifResult result = convert_to_yuv(pixels, rgba, image);
+    if (result == AVIF_RESULT_OK) result = avif.avifEncoderWrite(encoder, image, &output);
+    bool is_kept = result == AVIF_RESULT_OK && byte_array_write_at(file, 0, output.data, output.size);
+    avif.avifRWDataFree(&output);
+    if (result != AVIF_RESULT_OK)
+        return FAIL(error, RUTILE_WRITE_FAILED, "cannot be encoded as AVIF: %s", avif.avifResultToString(result));
+    return is_kept ? RUTILE_OK : FAIL_MEMORY(error);
+}
+
+rutile_status encode_avif(const output_pixels *pixels, byte_array *file, rutile_error *error) {
+    uint8_t *rgba = output_with_dilated_colors(pixels);
+    avifImage *image = avif.avifImageCreate(pixels->width, pixels->height, 8, AVIF_PIXEL_FORMAT_YUV444);
+    avifEncoder *encoder = avif.avifEncoderCreate();
+    rutile_status status = rgba && image && encoder && set_metadata(image, pixels->is_data)
+                               ? write_image(pixels, rgba, image, encoder, file, error)
+                               : FAIL_MEMORY(error);
+    if (encoder) avif.avifEncoderDestroy(encoder);
+    if (image) avif.avifImageDestroy(image);
+    free(rgba);
+    return status;
+}
