@@ -97,7 +97,9 @@ PICTURES: dict[str, Strip] = {
     "exposure": variants(f"{MODEL} {ON_WHITE} --exposure @", "-1 0 1", "--exposure @"),
     "views": variants("candles.toml --size 270x180 --exposure 1.5 --view @", "neutral agx standard"),
     "outlines": variants("room.toml --size 270x270 --set outline.thickness=5 --outline @", "off on", "--outline @"),
-    "aovs": variants("shapes.toml --size 216x135 --aov @={tile}", "albedo normal depth id shadow"),
+    "aovs": variants(
+        "shapes.toml --size 216x135 --set materials.floor.catcher=true --aov @={tile}", "albedo normal depth id shadow"
+    ),
     "depth-of-field": variants("shapes.toml --size 270x180 --focus 0.88 --aperture @", "0 0.1", "--aperture @"),
     "projections": {
         "perspective": "room.toml --projection perspective --look-from 4,3.6,4 --look-at 0,0.8,0 --fov 45",

@@ -154,3 +154,11 @@ def test_its_file_is_checked_first():
     assert "would overwrite" in refusal("render", "scene.glb", *ENDLESS, "--aov", "id=scene.png")
     assert "must end in" in refusal("render", "scene.glb", *ENDLESS, "--aov", "id=id.txt")
     assert "cannot be written" in refusal("render", "scene.glb", *ENDLESS, "--aov", "id=nowhere/id.png", status=3)
+
+
+def test_a_shadow_without_a_catcher_is_black_and_says_so():
+    assert shoot(SCENE, *CATCHING, "--samples", "2")["warnings"] == []
+    assert shoot(SCENE, "--aov", "all=all.exr", "--samples", "2")["warnings"] == []
+    (warning,) = shoot(SCENE, *CATCHING[2:], "--samples", "2")["warnings"]
+    assert "no catcher" in warning
+    assert not linear("shadow").any()
