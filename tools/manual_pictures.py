@@ -80,6 +80,11 @@ PICTURES: dict[str, Strip] = {
         "--background '#000000'": f"{GLASSWARE} --background '#000000'",
         "on a photograph": GLASSWARE,
     },
+    "shadow": variants(f"parts/chair.obj {ON_WHITE} --shadow @", "0 0.5 1 2", "--shadow @"),
+    "backplate": {
+        "photograph.jpg": f"{GLASSWARE} --background parts/photograph.jpg",
+        "--shadow 2": "parts/chair.obj --size 280x280 --background parts/photograph.jpg --shadow 2",
+    },
     "caustics": variants(
         f"{GLASSWARE} --size 420x280 --orbit 0,40 --background '#a39a93' --catcher on --env studio --env-strength 0.5"
         " --set 'sun={toward=[-1,1.3,-0.2], irradiance=4, radius=0.3}' --caustics @",
@@ -96,6 +101,18 @@ PICTURES: dict[str, Strip] = {
     "meter": variants("perfume.toml --set sky.color=0.01 --set light.0.intensity=20 --meter @", "off on", "--meter @"),
     "exposure": variants(f"{MODEL} {ON_WHITE} --exposure @", "-1 0 1", "--exposure @"),
     "views": variants("candles.toml --size 270x180 --exposure 1.5 --view @", "neutral agx standard"),
+    "glints": {
+        label: f"plain-ring.glb --size 300x300 --samples 48 --background '#101014' {flags}"
+        for label, flags in {
+            "plain": "",
+            "--bloom 3": "--bloom 3",
+            "--bloom 1 --glints 1": "--bloom 1 --glints 1",
+        }.items()
+    },
+    "grading": {
+        flags or "plain": f"{RING} --background '#9db4c0' {flags}"
+        for flags in ("", "--contrast 1.6", "--saturation 0.3", "--lut parts/warm.cube")
+    },
     "outlines": variants("room.toml --size 270x270 --set outline.thickness=5 --outline @", "off on", "--outline @"),
     "aovs": variants(
         "shapes.toml --size 216x135 --set materials.floor.catcher=true --aov @={tile}", "albedo normal depth id shadow"

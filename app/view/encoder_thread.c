@@ -40,6 +40,11 @@ void encoder_thread_encode(viewer *v) {
     viewer_fill_descs(v, &render, &finish, &live_settings);
     rutile_settings_destroy(live_settings);
     finish.bits = 8;
+    /* The scene may be replaced while the lock is released, so the files' names must be the picture's own. */
+    rutile_finish_desc own = rutile_finish_defaults();
+    rutile_picture_fill_finish(p->picture, &own);
+    finish.backplate = finish.backplate ? own.backplate : NULL;
+    finish.lut = own.lut;
     int aov = view_options_aov_number(v->view_options.aov);
     payload made = {.serial = ++v->encode_count};
     made.about =

@@ -47,7 +47,8 @@ static void put_string(const char *text, FILE *out) {
     fputc('"', out);
 }
 
-/* Writes a path, made absolute. The name of a built-in cut or sky has no extension, and is left as it is. */
+/* Writes a path, made absolute. The name of a built-in cut or sky, or a colour, has no extension, and is left as it is.
+ */
 static void put_path(const char *path, bool was_uploaded, FILE *out) {
     char *whole = was_uploaded || !strchr(path, '.') ? NULL : path_resolve(path, NULL);
     put_string(whole ? whole : path, out);
@@ -106,6 +107,8 @@ char *export_scene_file(const view_options *c) {
         fputs(" = ", out);
         if (strcmp(name, "env") == 0)
             put_path(c->sky_name ? c->sky_name : text, c->sky_name, out);
+        else if (strcmp(name, "background") == 0 || strcmp(name, "lut") == 0)
+            put_path(text, false, out);
         else
             put_string(text, out);
         fputc('\n', out);

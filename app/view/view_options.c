@@ -11,7 +11,7 @@
 
 enum { DEFAULT_SIDE = 800, MAX_SIDE = 4096 };
 
-/* The options that the page may change. None of them can name a file. */
+/* The options that the page may change. It may not name a file with any. */
 static const struct page_option {
     const char *name;
     invalidation invalidation;
@@ -51,6 +51,16 @@ static const struct page_option *page_option_named(const char *name) {
     for (const struct page_option *option = page_options; option->name; option++)
         if (strcmp(option->name, name) == 0) return option;
     return NULL;
+}
+
+static bool is_backplate(const char *name, const char *text) {
+    return text && strcmp(name, "background") == 0 && strpbrk(text, "./");
+}
+
+/* A backplate is read with the scene. */
+static invalidation invalidation_of(const char *name, const char *text) {
+    const struct page_option *option = page_option_named(name);
+    return option && !is_backplate(name, text) ? option->invalidation : INVALIDATE_SCENE;
 }
 
 int view_options_aov_number(const char *name) {
@@ -112,11 +122,9 @@ rutile_settings *view_options_to_settings(const view_options *c, bool for_openin
     rutile_settings_create(&settings, NULL);
     allocated(settings);
     const char *name, *text;
-    for (size_t i = 0; view_options_at(c, i, &name, &text); i++) {
-        const struct page_option *option = page_option_named(name);
-        if (for_opening == (!option || option->invalidation == INVALIDATE_SCENE))
+    for (size_t i = 0; view_options_at(c, i, &name, &text); i++)
+        if (for_opening == (invalidation_of(name, text) == INVALIDATE_SCENE))
             rutile_settings_set(settings, name, text, NULL);
-    }
     return settings;
 }
 
@@ -164,6 +172,7 @@ static rutile_status check_option(const char *name, const json_t *value, rutile_
     if (!text) return REFUSE(error, "%s must be text or null", name);
     if (strcmp(name, "env") == 0 && choice_among(named_skies(), text, strlen(text)) < 0)
         return REFUSE(error, "env must be one of %s", named_skies());
+    if (is_backplate(name, text)) return REFUSE(error, "background must be one of env|transparent|#rrggbb");
     rutile_settings *trial;
     rutile_status status = rutile_settings_create(&trial, error);
     if (status == RUTILE_OK) status = rutile_settings_set(trial, name, text, error);
@@ -190,10 +199,11 @@ static rutile_status check_change(json_t *change, rutile_error *error) {
 static invalidation change_option(view_options *c, const char *name, const char *next) {
     const char *last = view_options_get(c, name);
     if (last && next ? strcmp(last, next) == 0 : last == next) return INVALIDATE_FINISH;
+    invalidation level = invalidation_of(name, last);
     set_option(c, name, next);
-    if (page_option_named(name)->invalidation != INVALIDATE_FINISH) json_object_clear(c->unused);
+    if (level != INVALIDATE_FINISH) json_object_clear(c->unused);
     if (strcmp(name, "env") == 0) replace_text(&c->sky_name, NULL);
-    return page_option_named(name)->invalidation;
+    return level;
 }
 
 static invalidation change_side(uint32_t *side, const json_t *value) {

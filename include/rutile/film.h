@@ -20,7 +20,7 @@ RUTILE_API rutile_status rutile_picture_merge_finished_as(const char *const *pat
                                                           rutile_error *error);
 
 /* Fills `desc`, which started from its defaults, with the picture's finishing options: the film's for a merged picture,
- * and the scene's settings for a rendered one. */
+ * and the scene's settings for a rendered one. Its strings last as long as the picture. */
 RUTILE_API void rutile_picture_fill_finish(const rutile_picture *picture, rutile_finish_desc *desc);
 
 RUTILE_END_C

@@ -38,6 +38,15 @@ typedef struct rutile_finish_desc {
     rutile_outline outline;
     float white_balance;  /* the colour temperature, in kelvins, that is shown as white; 0: D65 */
     uint32_t compression; /* the quality of a lossy format, from 1 to 100; 0: the format's default */
+    /* The paths of a photograph that takes the place of `background`, and of a .cube file; or NULL. A picture has its
+     * own copy of those of its scene's settings or its film, under the names that rutile_picture_fill_finish gives. Any
+     * other file is read each time that the picture is written. */
+    const char *backplate, *lut;
+    float shadow;        /* the strength of a catcher's shadow: 0 is none, and 1 is as it was traced */
+    float bloom, glints; /* the strengths of the halos around highlights, and of the stars on the smallest; 0 is none */
+    uint32_t glint_points;
+    float glint_angle;          /* of one point, in degrees clockwise from upright */
+    float contrast, saturation; /* 1 changes nothing. As `lut`, they leave out linear formats and the background */
 } rutile_finish_desc;
 RUTILE_DECLARE_DEFAULTS(finish)
 

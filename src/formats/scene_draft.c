@@ -1,5 +1,6 @@
 #include "formats/scene_draft.h"
 
+#include "formats/finish_files.h"
 #include "formats/formats.h"
 #include "formats/part_edits.h"
 #include "formats/role_options.h"
@@ -99,6 +100,13 @@ static rutile_status set_sun_and_sky(const scene_draft *draft, rutile_error *err
 
 /* ---- All of the options ---- */
 
+static rutile_status read_finish_files(rutile_scene *scene, rutile_error *error) {
+    const rutile_finish_desc *finish = &scene->settings->values.finish;
+    if (finish->backplate && !names_add(&scene->files, finish->backplate)) return FAIL_MEMORY(error);
+    if (finish->lut && !names_add(&scene->files, finish->lut)) return FAIL_MEMORY(error);
+    return finish_files_read(finish->backplate, finish->lut, &scene->finish_files, error);
+}
+
 static bool is_empty(const rutile_scene *scene) {
     return scene->meshes.count + scene->lights.count + scene->steams.count + scene->overlays.count == 0 &&
            !scene->sky.image.rgb;
@@ -108,6 +116,7 @@ rutile_status scene_draft_finish(scene_draft *draft, rutile_error *error) {
     rutile_scene *scene = draft->scene;
     setting_values *settings = &scene->settings->values;
     if (scene->is_cut && !settings->render.orbit) settings->render.elevation = CUT_ELEVATION;
+    TRY(read_finish_files(scene, error));
     TRY(apply_materials(draft, error));
     if (scene_is_lit_as_model(scene) && !settings->render.orbit)
         TRY(scene_choose_jewel_view(scene, &settings->render.azimuth, &settings->render.elevation, error));

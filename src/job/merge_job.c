@@ -3,6 +3,7 @@
 #include "job/outputs.h"
 #include "job/picture_writer.h"
 #include "settings/defaults.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,13 @@ static rutile_status protect_films(job_state *job, uint32_t frame) {
     return status;
 }
 
-/* No output may replace a film of any frame. */
+static rutile_status protect_finish_files(job_state *job) {
+    const rutile_finish_desc *finish = job->desc.settings ? &job->desc.settings->values.finish : &default_finish;
+    if (finish->backplate) TRY(job_check(job, guard_add_input(&job->guard, finish->backplate, &job->cause)));
+    return finish->lut ? job_check(job, guard_add_input(&job->guard, finish->lut, &job->cause)) : RUTILE_OK;
+}
+
+/* No output may replace a film of any frame, the backplate or the LUT. */
 static rutile_status check_names(job_state *job, const job_shot *shot, frame_range frames) {
     if (!has_picture_output(&job->desc)) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "merge needs -o FILE");
     if (frames.first < frames.last) {
@@ -34,6 +41,7 @@ static rutile_status check_names(job_state *job, const job_shot *shot, frame_ran
         for (uint32_t i = 0; i < job->desc.input_count; i++)
             TRY(pattern_check_numbered(job, job->desc.inputs[i], "a film"));
     }
+    TRY(protect_finish_files(job));
     for (uint64_t frame = frames.first; frame <= frames.last; frame++) TRY(protect_films(job, (uint32_t)frame));
     for (uint64_t frame = frames.first; frame <= frames.last; frame++) TRY(outputs_check(job, shot, (uint32_t)frame));
     return RUTILE_OK;

@@ -2,8 +2,10 @@
 #include "base/error.h"
 #include "finish/finish.h"
 #include "finish/outline.h"
+#include "finish/page.h"
 #include "formats/formats.h"
 #include "job/exr_layers.h"
+#include "job/picture_files.h"
 #include "render/checks.h"
 #include "render/film_file.h"
 #include "scene/color.h"
@@ -11,6 +13,7 @@
 #include "settings/defaults.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +25,8 @@ typedef struct finishing {
     float *rgba;
     void *codes;                 /* NULL for linear output */
     const output_layers *layers; /* or NULL */
+    const finish_files *files;
+    const glow *glow; /* or NULL */
 } finishing;
 
 static bool has_deep_codes(const finishing *f) { return output_bits(f->encoding, f->desc->bits) == 16; }
@@ -65,38 +70,49 @@ static rutile_status encode_pixels(const char *path, finishing f, bool is_data, 
     return status;
 }
 
-/* The page is neither exposed nor transformed, so its tint is added to the finished colour. */
-static void add_tinted_page(const finishing *f, size_t first, size_t count) {
-    const rutile_finish_desc *finish = f->desc;
-    for (size_t i = first; i < first + count; i++) {
-        float *rgba = f->rgba + 4 * i;
-        pixel_layers layers = {v4(rgba[0], rgba[1], rgba[2], rgba[3]), picture_layers(f->picture, i).page};
-        vec4 pixel;
-        if (finish->has_background)
-            pixel = with_w(layers.rgba.xyz +
-                               layers.page * v3(finish->background[0], finish->background[1], finish->background[2]),
-                           1);
-        else
-            pixel = f->encoding == OUTPUT_LINEAR ? film_merge_layers(&f->picture->film, layers)
-                                                 : finish_merge_for_display(layers.rgba.xyz, layers.page);
-        memcpy(rgba, &pixel, sizeof pixel);
-    }
-}
-
-static void tone_map_rows(void *context, size_t first_row, size_t row_count) {
+static void expose_rows(void *context, size_t first_row, size_t row_count) {
     const finishing *f = context;
     const rutile_picture *picture = f->picture;
     size_t width = picture->film.pixels.window.width, first = first_row * width, count = row_count * width;
     float *rgba = f->rgba + 4 * first;
     for (size_t i = 0; i < count; i++) {
-        vec4 pixel = picture_layers(picture, first + i).rgba;
+        vec4 pixel = film_composite(&picture->film, first + i, picture_parts(picture, first + i), f->desc->shadow).rgba;
         memcpy(rgba + 4 * i, &pixel, sizeof pixel);
     }
     bool is_linear = f->encoding == OUTPUT_LINEAR;
     finish_expose(rgba, count, f->desc->exposure + metered_stops(picture->header.exposure, is_linear));
     if (f->desc->white_balance > 0) finish_white_balance(rgba, count, f->desc->white_balance);
+}
+
+static void tone_map_rows(void *context, size_t first_row, size_t row_count) {
+    const finishing *f = context;
+    const rutile_picture *picture = f->picture;
+    size_t width = picture->film.pixels.window.width, count = row_count * width;
+    float *rgba = f->rgba + 4 * first_row * width;
+    bool is_linear = f->encoding == OUTPUT_LINEAR;
     if (!is_linear) finish_view_transform(rgba, count, f->desc->view);
-    if (film_tints_page(&picture->film)) add_tinted_page(f, first, count);
+    finish_page(&(page_job){picture, f->desc, f->files, f->glow, is_linear}, f->rgba, first_row, row_count);
+}
+
+/* Fills `f.rgba` with the picture, up to its outlines. */
+static rutile_status finish_pixels(finishing f, rutile_error *error) {
+    const rutile_picture *picture = f.picture;
+    chosen_files chosen;
+    glow spread = {0};
+    rutile_status status = picture_choose_files(picture, f.desc, &chosen, error);
+    f.files = &chosen.files;
+    picture_for_rows(picture, expose_rows, &f);
+    if (status == RUTILE_OK && glow_is_asked_for(f.desc)) {
+        /* A linear output that is not metered has the same highlights as one that is. */
+        film_exposure meter = picture->header.exposure;
+        float white = exp2f(metered_stops(meter, f.encoding == OUTPUT_LINEAR) - metered_stops(meter, false));
+        status = glow_create(&picture->film, f.rgba, white, f.desc, picture->threads, &spread, error);
+        f.glow = &spread;
+    }
+    if (status == RUTILE_OK) picture_for_rows(picture, tone_map_rows, &f);
+    glow_free(&spread);
+    finish_files_free(&chosen.read);
+    return status;
 }
 
 static rutile_status draw_on_top(const rutile_picture *picture, const rutile_finish_desc *finish, float *rgba,
@@ -122,8 +138,8 @@ static rutile_status encode_picture(const rutile_picture *picture, const char *n
     float *rgba = array_zeroed(film_pixel_count(&picture->film), 4 * sizeof *rgba);
     if (!rgba) return FAIL_MEMORY(error);
     finishing f = {picture, &finish, encoding, .rgba = rgba, .layers = layers};
-    picture_for_rows(picture, tone_map_rows, &f);
-    rutile_status status = encoding == OUTPUT_LINEAR ? RUTILE_OK : draw_on_top(picture, &finish, rgba, error);
+    rutile_status status = finish_pixels(f, error);
+    if (status == RUTILE_OK && encoding != OUTPUT_LINEAR) status = draw_on_top(picture, &finish, rgba, error);
     if (status == RUTILE_OK) status = encode_pixels(name, f, false, bytes, size, error);
     free(rgba);
     return status;

@@ -3,6 +3,7 @@
 #include "base/processor.h"
 #include "finish/oidn.h"
 #include "job/denoising.h"
+#include "job/picture_files.h"
 #include "render/merge.h"
 #include "scene/descs.h"
 #include "settings/defaults.h"
@@ -33,16 +34,29 @@ static rutile_status meter_as_asked(rutile_picture *picture, rutile_switch meter
     return RUTILE_OK;
 }
 
+static rutile_status take_files(rutile_picture *picture, const rutile_finish_desc *finish, rutile_error *error) {
+    chosen_files chosen;
+    finish_files taken = {0};
+    rutile_status status = picture_choose_files(picture, finish, &chosen, error);
+    if (status == RUTILE_OK) status = finish_files_copy(&chosen.files, &taken, error);
+    finish_files_free(&chosen.read);
+    finish_files_free(&picture->files);
+    picture->files = taken;
+    return status;
+}
+
 static rutile_status finish_as_asked(rutile_picture *picture, const char *path, const rutile_settings *settings,
                                      rutile_error *error) {
     film_header *label = &picture->header;
-    setting_values asked = {.render = default_render, .finish = label->finish};
+    setting_values asked = {.render = default_render, .finish = default_finish};
+    rutile_picture_fill_finish(picture, &asked.finish);
     if (settings) TRY(settings_apply(settings, &asked, error));
     if (asked.render.denoise != RUTILE_AUTO) label->wants_denoising = asked.render.denoise == RUTILE_ON;
     TRY(error_at(error, check_film_allows(picture, &asked, error), "%s", path));
     TRY(error_at(error, meter_as_asked(picture, asked.render.meter, error), "%s", path));
     label->finish = asked.finish;
     picture->threads = thread_count(asked.render.threads);
+    TRY(take_files(picture, &asked.finish, error));
     if (asked.render.denoise == RUTILE_ON) TRY(oidn_check(error));
     if (!label->wants_denoising) return RUTILE_OK;
     if (oidn_check(NULL) == RUTILE_OK) return picture_denoise(picture, asked.render.threads, error);
@@ -77,5 +91,8 @@ rutile_status rutile_picture_merge_finished_as(const char *const *paths, uint32_
 }
 
 void rutile_picture_fill_finish(const rutile_picture *picture, rutile_finish_desc *desc) {
-    desc_copy_out(&picture->header.finish, desc);
+    rutile_finish_desc finish = picture->header.finish;
+    finish.backplate = picture->files.backplate_name;
+    finish.lut = picture->files.lut_name;
+    desc_copy_out(&finish, desc);
 }

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/processor.h"
 #include "formats/formats.h"
+#include "job/picture_files.h"
 #include "render/checks.h"
 #include "render/film_file.h"
 #include "scene/descs.h"
@@ -15,12 +16,15 @@ static rutile_status write_film(const rutile_picture *picture, const char *path,
                                 rutile_error *error) {
     COMPLETE_DESC(finish, desc, finish);
     TRY(check_finish(picture, &finish, error));
-    stored_film stored = {picture->header, picture->film, .overlays = picture->overlays};
+    chosen_files chosen;
+    rutile_status status = picture_choose_files(picture, &finish, &chosen, error);
+    stored_film stored = {picture->header, picture->film, picture->overlays, .files = chosen.files};
     stored.header.finish = finish;
     film_bytes bytes = {0};
-    rutile_status status = film_file_encode(&stored, &bytes, error);
+    if (status == RUTILE_OK) status = film_file_encode(&stored, &bytes, error);
     if (status == RUTILE_OK) status = film_file_save(&bytes, path, error);
     free(bytes.items);
+    finish_files_free(&chosen.read);
     return status;
 }
 

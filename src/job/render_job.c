@@ -189,7 +189,7 @@ static rutile_status write_picture(shot_render *r, picture_order *order) {
         TRY(check_unfinished_is_kept(r));
         TRY(outputs_rename_partial(batch->job, &order->plan));
     }
-    rutile_settings_fill_finish(rutile_scene_settings(r->scene), &order->finish);
+    rutile_picture_fill_finish(order->picture, &order->finish);
     order->denoises = !batch->is_over && !r->lacks_checkpoint;
     TRY(picture_writer_start(&batch->writer, order, &r->scene->info, r->overlaps));
     if (!r->overlaps) picture_writer_wait(&batch->writer);

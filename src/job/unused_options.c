@@ -26,8 +26,9 @@ void rutile_picture_warn_of_unused(rutile_picture *picture, const rutile_setting
                                    const char *const *outputs, uint32_t output_count, rutile_settings *used,
                                    bool is_last) {
     output_kinds kinds = kinds_of(outputs, output_count, settings->values.finish.bits);
-    shot_properties shot = {picture->shot.projection, picture->has_sky, picture->camera.lens_radius > 0,
-                            picture->uses_fov, picture->film.is_transparent};
+    shot_properties shot = {picture->shot.projection,        picture->has_sky,
+                            picture->camera.lens_radius > 0, picture->uses_fov,
+                            picture->film.is_transparent,    picture->has_catcher};
     warning_list found = {0};
     warn_of_unused_options(&(option_context){settings, scene, scene ? &shot : NULL, &kinds}, used, is_last, &found);
     for (size_t i = 0; i < found.count; i++) picture_warn(picture, found.items[i]);

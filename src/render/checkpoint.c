@@ -116,7 +116,8 @@ rutile_status checkpoint_start(checkpoint *c, scheduler *s, rutile_error *error)
 }
 
 rutile_status checkpoint_copy(checkpoint *c, const scheduler *s, rutile_error *error) {
-    stored_film now = {*c->header, *s->job.film, *c->overlays, .is_checkpoint = true, .adaptive = s->adaptive};
+    stored_film now = {*c->header, *s->job.film,          *c->overlays,
+                       *c->files,  .is_checkpoint = true, .adaptive = s->adaptive};
     now.header.is_finished = s->is_done;
     c->copied_paths = s->paths_accepted;
     rutile_status status = scheduler_resume_state(s, &now.resume, error);

@@ -5,12 +5,13 @@
 
 #include "render/film_file.h"
 
-/* The caller fills in the first five fields. What they point at must outlive the checkpoint. */
+/* The caller fills in the first six fields. What they point at must outlive the checkpoint. */
 typedef struct checkpoint {
     const char *path;
     const rutile_render_desc *desc;
     const film_header *header;
     const raster_list *overlays;
+    const finish_files *files;
     warning_list *warnings;
     file_lock lock;
     stored_film found;                  /* read from the file; `is_checkpoint` is false for a fresh render */

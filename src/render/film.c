@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "kernel/channels.h"
-#include "kernel/math/vector.h"
+#include "kernel/math/elementary.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -119,22 +119,29 @@ static float faded(float shadow, float haze, float share) {
     return sign_of(shadow) * (size - haze) * share;
 }
 
+/* Below 1 a shadow or a caustic fades. Above 1 a shadow darkens as that many of it would, one upon another. */
+static float strengthened(float shadow, float strength) {
+    if (strength <= 1) return shadow * strength;
+    return shadow > 0 && shadow < 1 ? 1 - k_pow(1 - shadow, strength) : shadow;
+}
+
 /* The catcher's shadow as the picture shows it. */
-static vec3 shown_shadow(const film *f, size_t index, vec3 shadow) {
+static vec3 shown_shadow(const film *f, size_t index, vec3 shadow, float strength) {
     if (f->fades_shadow && largest(abs3(shadow)) > 0) {
         float haze = SHADOW_HAZE * ease(edge_nearness(f, index, 2.5f * SHADOW_FADE));
         float share = ease(1 - edge_nearness(f, index, SHADOW_FADE));
         for (int i = 0; i < 3; i++) shadow[i] = faded(shadow[i], haze, share);
     }
+    for (int i = 0; i < 3; i++) shadow[i] = strengthened(shadow[i], strength);
     return shadow;
 }
 
-vec3 film_shadow(const film *f, size_t index, pixel_parts parts) {
-    return (parts.catching + parts.glass) * shown_shadow(f, index, parts.shadow);
+vec3 film_shadow(const film *f, size_t index, pixel_parts parts, float shadow_strength) {
+    return (parts.catching + parts.glass) * shown_shadow(f, index, parts.shadow, shadow_strength);
 }
 
-pixel_layers film_composite(const film *f, size_t index, pixel_parts parts) {
-    vec3 shadow = shown_shadow(f, index, parts.shadow);
+pixel_layers film_composite(const film *f, size_t index, pixel_parts parts, float shadow_strength) {
+    vec3 shadow = shown_shadow(f, index, parts.shadow, shadow_strength);
     vec3 color = parts.object + parts.backdrop * (1 - shadow);
     if (f->is_transparent && film_tints_page(f) && f->counts[index] > 0)
         return (pixel_layers){
@@ -146,10 +153,13 @@ pixel_layers film_composite(const film *f, size_t index, pixel_parts parts) {
 }
 
 /* Alpha leaves the page's dimmest colour, and the rest of the page's light becomes the pixel's own. */
-vec4 film_merge_layers(const film *f, pixel_layers layers) {
-    if (!film_tints_page(f)) return layers.rgba;
+vec4 layers_merged_over_white(pixel_layers layers) {
     float left = k_min(smallest(layers.page), 1);
     return with_w(layers.rgba.xyz + (layers.page - left), 1 - left);
+}
+
+vec4 film_merge_layers(const film *f, pixel_layers layers) {
+    return film_tints_page(f) ? layers_merged_over_white(layers) : layers.rgba;
 }
 
 pixel_guides film_guides(const film *f, size_t index) {

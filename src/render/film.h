@@ -47,19 +47,22 @@ typedef struct pixel_layers {
 } pixel_layers;
 
 pixel_parts film_parts(const film *f, size_t index);
-pixel_layers film_composite(const film *f, size_t index, pixel_parts parts);
+
+/* `shadow_strength` is as in rutile_finish_desc. */
+pixel_layers film_composite(const film *f, size_t index, pixel_parts parts, float shadow_strength);
 
 static inline pixel_layers film_layers(const film *f, size_t index) {
-    return film_composite(f, index, film_parts(f, index));
+    return film_composite(f, index, film_parts(f, index), 1);
 }
 
 /* Linear, premultiplied RGBA that is exact over white. A pixel without samples is transparent black. */
+vec4 layers_merged_over_white(pixel_layers layers);
 vec4 film_merge_layers(const film *f, pixel_layers layers);
 
 static inline vec4 film_pixel(const film *f, size_t index) { return film_merge_layers(f, film_layers(f, index)); }
 
 /* The share of the background, in each colour, that the catcher's shadow takes from a pixel. */
-vec3 film_shadow(const film *f, size_t index, pixel_parts parts);
+vec3 film_shadow(const film *f, size_t index, pixel_parts parts, float shadow_strength);
 
 /* The normal at the pixel's centre. The film has it if it holds the id AOV. */
 vec3 film_centre_normal(const film *f, size_t index);

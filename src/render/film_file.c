@@ -129,6 +129,14 @@ static void serialize_finish(serializer *s, rutile_finish_desc *finish) {
     serialize_outline(s, &finish->outline);
     if (s->version < 3) return;
     serialize_u32(s, &finish->compression);
+    serialize_floats(s, &finish->shadow, 1);
+    serialize_floats(s, &finish->bloom, 1);
+    serialize_floats(s, &finish->glints, 1);
+    serialize_u32(s, &finish->glint_points);
+    serialize_floats(s, &finish->glint_angle, 1);
+    serialize_floats(s, &finish->contrast, 1);
+    serialize_floats(s, &finish->saturation, 1);
+    require(s, finish->shadow >= 0 && finish->shadow <= MAX_FINISH_STRENGTH, "its shadow's strength is out of range");
 }
 
 static void serialize_exposure(serializer *s, film_exposure *exposure) {
@@ -204,6 +212,38 @@ static void serialize_mean_normals(serializer *s, film *f) {
     if (is_there) f->mean_normals = serialize_array(s, f->mean_normals, film_pixel_count(f), 12);
 }
 
+static void serialize_backplate(serializer *s, rutile_window picture, backplate *plate) {
+    bool is_there = plate->rgb != NULL;
+    serialize_bool(s, &is_there);
+    if (!is_there) return;
+    *plate = (backplate){picture.width, picture.height, plate->rgb};
+    plate->rgb = serialize_array(s, plate->rgb, backplate_bytes(plate), 1);
+}
+
+static void serialize_lut_table(serializer *s, bool is_3d, lut_table *table) {
+    serialize_u32(s, &table->size);
+    if (table->size == 0) return;
+    serialize_floats(s, table->least, 3);
+    serialize_floats(s, table->most, 3);
+    require(s, table->size >= MIN_LUT_SIZE && table->size <= (is_3d ? MAX_LUT_3D_SIZE : MAX_LUT_1D_SIZE),
+            "its LUT's size is out of range");
+    require(s, lut_has_valid_domain(table), "its LUT's domain is out of range");
+    size_t count = lut_entry_count(table, is_3d);
+    table->rgb = serialize_array(s, table->rgb, count, 3 * sizeof *table->rgb);
+    for (size_t i = 0; !s->out && !has_failed(s) && i < 3 * count; i++)
+        require(s, fabsf(table->rgb[i]) <= MAX_LUT_NUMBER, "its LUT has a number that is out of range");
+}
+
+/* A film holds the files' contents and not their paths, so that it opens anywhere and can name no other file. */
+static void serialize_files(serializer *s, rutile_window picture, finish_files *files) {
+    serialize_backplate(s, picture, &files->backplate);
+    serialize_lut_table(s, false, &files->lut.curves);
+    serialize_lut_table(s, true, &files->lut.cube);
+    if (s->out) return;
+    if (files->backplate.rgb) s->lacks_memory |= !(files->backplate_name = strdup("(the film's backplate)"));
+    if (color_lut_exists(&files->lut)) s->lacks_memory |= !(files->lut_name = strdup("(the film's LUT)"));
+}
+
 static void serialize_resume_state(serializer *s, resume_state *resume) {
     serialize_bool(s, &resume->is_probing);
     serialize_u32(s, &resume->round_start);
@@ -233,6 +273,7 @@ static void serialize_film(serializer *s, stored_film *stored) {
     serialize_header(s, &stored->header);
     serialize_pixels(s, &stored->header, &stored->film);
     serialize_overlays(s, stored->header.window, &stored->overlays);
+    if (s->version >= 3) serialize_files(s, stored->header.window, &stored->files);
     serialize_bool(s, &stored->is_checkpoint);
     if (!stored->is_checkpoint && s->version >= 3) serialize_mean_normals(s, &stored->film);
     if (!stored->is_checkpoint) return;
@@ -296,6 +337,7 @@ rutile_status film_file_read(const char *path, stored_film *stored, rutile_error
 void stored_film_free(stored_film *stored) {
     film_free(&stored->film);
     rasters_free(&stored->overlays);
+    finish_files_free(&stored->files);
     free(stored->resume.missing.items);
     adaptive_free(&stored->adaptive);
     *stored = (stored_film){0};

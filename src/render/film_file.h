@@ -14,6 +14,7 @@ typedef struct stored_film {
     film_header header;
     film film;            /* the header's band of rows; a checkpoint adds a margin */
     raster_list overlays; /* cover the header's whole window */
+    finish_files files;   /* the backplate covers that window too */
     bool is_checkpoint;   /* only then are the next two fields set */
     resume_state resume;
     adaptive_state adaptive; /* only `last_test_samples` and the arrays */

@@ -29,7 +29,7 @@ typedef struct film_header {
     float noise;
     uint64_t triangles;
     bool is_finished, is_spectral, wants_denoising;
-    rutile_finish_desc finish;
+    rutile_finish_desc finish; /* its paths are not to be used: a finish_files has their names and contents */
     film_exposure exposure;
 } film_header;
 

@@ -161,6 +161,8 @@ static rutile_status merge(merge_state *m, rutile_picture *picture, const char *
     picture->header.shard = (rutile_shard){0};
     picture->overlays = m->films[chosen].overlays;
     m->films[chosen].overlays = (raster_list){0};
+    picture->files = m->films[chosen].files;
+    m->films[chosen].files = (finish_files){0};
     TRY(join_bands(m, picture->header.window, &picture->film));
     if (!picture->header.is_finished) warnings_add(&picture->warnings, "%s: its render is unfinished", m->paths[0]);
     snprintf(picture->device, sizeof picture->device, "none");

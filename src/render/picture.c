@@ -38,13 +38,14 @@ pixel_parts picture_parts(const rutile_picture *picture, size_t index) {
 }
 
 pixel_layers picture_layers(const rutile_picture *picture, size_t index) {
-    return film_composite(&picture->film, index, picture_parts(picture, index));
+    return film_composite(&picture->film, index, picture_parts(picture, index), picture->header.finish.shadow);
 }
 
 vec3 picture_aov(const rutile_picture *picture, size_t index, rutile_aov aov) {
     const film *f = &picture->film;
     if (aov == RUTILE_AOV_ALPHA) return film_merge_layers(f, picture_layers(picture, index)).w;
-    if (aov == RUTILE_AOV_SHADOW) return film_shadow(f, index, picture_parts(picture, index));
+    if (aov == RUTILE_AOV_SHADOW)
+        return film_shadow(f, index, picture_parts(picture, index), picture->header.finish.shadow);
     return film_aov(f, index, aov);
 }
 
@@ -83,7 +84,8 @@ rutile_picture *picture_copy(const rutile_picture *picture) {
     film *f = &copy->film;
     f->pixels.sums = array_copy(f->pixels.sums, film_pixel_count(f), f->pixels.channels * sizeof *f->pixels.sums);
     f->counts = array_copy(f->counts, film_pixel_count(f), sizeof *f->counts);
-    if (!f->pixels.sums || !f->counts || !copy_overlays(&picture->overlays, &copy->overlays)) {
+    if (!f->pixels.sums || !f->counts || !copy_overlays(&picture->overlays, &copy->overlays) ||
+        finish_files_copy(&picture->files, &copy->files, NULL) != RUTILE_OK) {
         picture_destroy(copy);
         return NULL;
     }
@@ -106,6 +108,7 @@ void picture_destroy(rutile_picture *picture) {
     free(picture->masks);
     for (int kind = 0; kind < MATTE_KINDS; kind++) id_matte_free(&picture->mattes[kind]);
     rasters_free(&picture->overlays);
+    finish_files_free(&picture->files);
     warnings_free(&picture->warnings);
     workers_free(&picture->workers);
     free(picture);

@@ -25,18 +25,21 @@ struct rutile_picture {
     id_matte mattes[MATTE_KINDS]; /* empty unless the render asked for RUTILE_AOV_ALL */
     uint32_t threads;             /* for reading and encoding it; 0 counts as 1 */
     raster_list overlays;         /* cover the header's window */
-    rutile_stats stats;           /* points at the fields below */
+    finish_files files;
+    rutile_stats stats; /* points at the fields below */
     char device[MAX_DEVICES * DEVICE_ID_SIZE], film_hash[FILM_HASH_SIZE];
     worker_list workers;
     warning_list warnings;
     rutile_shot shot; /* this and the next two are zero if the film came from a file */
     camera_data camera;
     dvec3 centre;
-    bool has_sky, uses_fov; /* copied from the staged scene */
+    bool has_sky, uses_fov, has_catcher; /* copied from the staged scene */
 };
 
 /* Denoised, if the picture is. */
 pixel_parts picture_parts(const rutile_picture *picture, size_t index);
+
+/* The same, composited with the shadow's strength that the picture's header has. */
 pixel_layers picture_layers(const rutile_picture *picture, size_t index);
 
 /* The value of an AOV that the film holds. The alpha and the shadow are denoised, if the picture is. */

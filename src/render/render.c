@@ -208,8 +208,9 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     if (!run->remote_executor && desc->device && strcmp(desc->device, "none") == 0)
         return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
     TRY(match_masks(run, scene));
-    run->checkpoint =
-        (checkpoint){desc->checkpoint, desc, &picture->header, &picture->overlays, .warnings = &run->staged.warnings};
+    run->checkpoint = (checkpoint){desc->checkpoint, desc,
+                                   &picture->header, &picture->overlays,
+                                   &picture->files,  .warnings = &run->staged.warnings};
     if (desc->checkpoint) TRY(checkpoint_lock(&run->checkpoint, run->error));
     TRY(device_group_open(run->device_group, desc->device, desc->threads, run->remote_executor != NULL,
                           session->open ? session->open : device_open, run->error));
@@ -223,6 +224,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     picture->camera = run->staged.job.camera;
     picture->centre = run->staged.centre;
     picture->has_sky = run->staged.job.sky.width > 0;
+    picture->has_catcher = run->staged.has_catcher;
     picture->uses_fov = run->staged.uses_fov;
     TRY(write_header(run, scene, &picture->header));
     picture->header.exposure = exposure;
@@ -230,6 +232,9 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     if (!run->gauge.rows)
         TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->header.window,
                           &picture->overlays, run->error));
+    if (!run->gauge.rows)
+        TRY(finish_files_fit(&scene->finish_files, run->staged.job.frame_width, run->staged.frame_height,
+                             picture->header.window, picture->threads, &picture->files, run->error));
     TRY(open_film(run));
     device_job job = {&run->staged,
                       picture->film.pixels,

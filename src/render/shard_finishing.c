@@ -19,6 +19,10 @@ static bool same_background(const rutile_finish_desc *a, const rutile_finish_des
     return a->has_background == b->has_background && (!a->has_background || same_color(a->background, b->background));
 }
 
+static bool same_backplate(const backplate *a, const backplate *b) {
+    return a->rgb && b->rgb ? memcmp(a->rgb, b->rgb, backplate_bytes(a)) == 0 : a->rgb == b->rgb;
+}
+
 static bool same_style(const rutile_outline *a, const rutile_outline *b) {
     return a->thickness == b->thickness && same_color(a->color, b->color) && a->alpha == b->alpha &&
            a->crease_angle == b->crease_angle && a->external_contour == b->external_contour &&
@@ -59,7 +63,16 @@ bool list_finishing_differences(const stored_film *a, const stored_film *b, cons
         {first->bits != second->bits, "bits", "bits", NULL},
         {first->dither != second->dither, "dither", "dither", NULL},
         {first->compression != second->compression, "compression", "compression", NULL},
-        {!same_background(first, second), "background", "background", NULL},
+        {!same_background(first, second) || !same_backplate(&a->files.backplate, &b->files.backplate), "background",
+         "background", NULL},
+        {first->shadow != second->shadow, "shadow", "shadow", NULL},
+        {first->bloom != second->bloom, "bloom", "bloom", NULL},
+        {first->glints != second->glints, "glints", "glints", NULL},
+        {first->glint_points != second->glint_points, "glint points", "glint-points", NULL},
+        {first->glint_angle != second->glint_angle, "glint angle", "glint-angle", NULL},
+        {first->contrast != second->contrast, "contrast", "contrast", NULL},
+        {first->saturation != second->saturation, "saturation", "saturation", NULL},
+        {!color_lut_equals(&a->files.lut, &b->files.lut), "LUT", "lut", NULL},
         {first->outline.enabled != second->outline.enabled, "outline", "outline", NULL},
         {is_outlined && !same_style(&first->outline, &second->outline), "outline style", "outline", "off"},
         {a->header.wants_denoising != b->header.wants_denoising, "denoising", "denoise", NULL},

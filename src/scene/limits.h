@@ -38,6 +38,9 @@
 #define MIN_FOCUS 1e-9f
 #define MAX_FOCUS 1e9f
 #define MAX_OUTLINE_THICKNESS 100
+#define MAX_FINISH_STRENGTH 10 /* of the shadow, bloom, glints, contrast and saturation */
+#define MIN_GLINT_POINTS 2
+#define MAX_GLINT_POINTS 16
 
 static inline bool is_image_size(uint64_t width, uint64_t height) {
     return width >= 1 && height >= 1 && width <= RUTILE_MAX_SIDE && height <= RUTILE_MAX_SIDE &&

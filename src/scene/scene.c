@@ -62,6 +62,7 @@ void scene_destroy(rutile_scene *scene) {
     free(scene->images.items);
     free(scene->texels.items);
     sky_free(&scene->sky);
+    finish_files_free(&scene->finish_files);
     free((void *)scene->info.camera_names);
     arena_free(&scene->parts_memory);
     file_parts_destroy(scene->file_parts);

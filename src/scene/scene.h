@@ -11,6 +11,7 @@
 #include "scene/animation.h"
 #include "scene/content_image.h"
 #include "scene/deformer.h"
+#include "scene/finish_files.h"
 #include "scene/lettering.h"
 #include "scene/mesh.h"
 #include "scene/model.h"
@@ -86,6 +87,7 @@ struct rutile_scene {
     } chosen;                        /* the materials that the options of these names added */
     material_range edited_in_models; /* the changed copies that options made of placed models' materials */
     scene_sky sky;
+    finish_files finish_files; /* those that its settings name */
     rutile_rig_desc light_rig; /* all 0 without one */
     rutile_settings *settings; /* which the API makes and destroys */
     font_library *fonts;       /* which the API destroys; NULL until one is opened */

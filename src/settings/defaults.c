@@ -38,4 +38,9 @@ const rutile_finish_desc default_finish = {
                 .silhouette = true,
                 .border = true,
                 .crease = true},
+    .shadow = 1,
+    .glint_points = 4,
+    .glint_angle = 15,
+    .contrast = 1,
+    .saturation = 1,
 };

@@ -20,6 +20,7 @@
 #define FLOAT(...) .field = OPTION_FIELD(OPTION_FLOAT, __VA_ARGS__)
 #define INTEGER(...) .field = OPTION_FIELD(OPTION_INTEGER, __VA_ARGS__)
 #define CHOICE(...) .field = OPTION_FIELD(OPTION_CHOICE, __VA_ARGS__)
+#define STRENGTH(member) FLOAT(member, 0, MAX_FINISH_STRENGTH, UNSET_NEVER)
 #define SWITCH(member) CHOICE(member, RUTILE_ON, RUTILE_OFF, UNSET_IF_ZERO)
 
 /* ---- Ranges that a row of the table cannot hold ---- */
@@ -176,14 +177,24 @@ static rutile_status read_bits(option_value value, setting_values *values) {
     return RUTILE_OK;
 }
 
+/* Any other text is taken for a misspelt word or colour. */
+static bool names_backplate(const char *text) { return strpbrk(text, "./"); }
+
 static rutile_status read_background(option_value value, setting_values *values) {
     float coded[3] = {0};
-    bool is_color = parse_hex_color(value.text, 3, coded);
+    bool is_color = parse_hex_color(value.text, 3, coded), is_file = names_backplate(value.text);
     unsigned index = 1;
-    if (!is_color && !parse_choice(value.text, "env|transparent", &index)) return REFUSE(value, "%s", value.spelling);
+    if (!is_color && !is_file && !parse_choice(value.text, "env|transparent", &index))
+        return REFUSE(value, "%s", value.spelling);
+    values->finish.backplate = is_file ? value.text : NULL;
     values->render.transparent = index == 0 ? RUTILE_OFF : RUTILE_ON;
     values->finish.has_background = is_color;
     for (int i = 0; i < 3; i++) values->finish.background[i] = linear_from_srgb(coded[i]);
+    return RUTILE_OK;
+}
+
+static rutile_status read_lut(option_value value, setting_values *values) {
+    values->finish.lut = strcmp(value.text, "none") == 0 ? NULL : value.text;
     return RUTILE_OK;
 }
 
@@ -364,11 +375,12 @@ const option_row option_table[] = {
      .read = read_aperture},
     {{"projection", "perspective|orthographic|equirect", "In place of the camera's own", OF_PICTURE},
      CHOICE(render.projection, RUTILE_PROJECTION_PERSPECTIVE, RUTILE_PROJECTION_EQUIRECT, UNSET_IF_NEGATIVE)},
-    {{"background", "env|transparent|#rrggbb",
-      "Behind the scene (transparent in the automatic studio or with a catcher)", OF_PICTURE},
+    {{"background", "env|transparent|#rrggbb|FILE",
+      "Behind the scene; FILE is a photograph (transparent in the automatic studio or with a catcher)", OF_PICTURE},
      .read = read_background},
     {{"catcher", "on|off", "A floor that keeps only the shadow (on in the automatic studio)", OF_PICTURE},
      SWITCH(render.catcher)},
+    {{"shadow", "X", "The strength of a catcher's shadow; 0: none (1)", OF_PICTURE}, STRENGTH(finish.shadow)},
     {{"exposure", "STOPS", "Each stop doubles the brightness (0)", OF_PICTURE},
      FLOAT(finish.exposure, -MAX_STOPS, MAX_STOPS, UNSET_NEVER)},
     {{"meter", "on|off", "The exposure follows the scene's light (on for a model that its own lamps light)",
@@ -378,6 +390,16 @@ const option_row option_table[] = {
      .read = read_white_balance},
     {{"view", "neutral|agx|standard", "The view transform (neutral)", OF_PICTURE},
      CHOICE(finish.view, RUTILE_VIEW_NEUTRAL, RUTILE_VIEW_STANDARD, UNSET_NEVER)},
+    {{"bloom", "X", "The strength of the halos around highlights; try 1 (0)", OF_PICTURE}, STRENGTH(finish.bloom)},
+    {{"glints", "X", "The strength of the stars on a stone's sparkles; try 1 (0)", OF_PICTURE},
+     STRENGTH(finish.glints)},
+    {{"glint-points", "N", "Of each star (4)", OF_PICTURE},
+     INTEGER(finish.glint_points, MIN_GLINT_POINTS, MAX_GLINT_POINTS, UNSET_NEVER)},
+    {{"glint-angle", "DEG", "Turns the stars clockwise; at 0 a point is upright (15)", OF_PICTURE},
+     FLOAT(finish.glint_angle, -MAX_DEGREES, MAX_DEGREES, UNSET_NEVER)},
+    {{"contrast", "X", "Of the subject, about middle grey (1)", OF_PICTURE}, STRENGTH(finish.contrast)},
+    {{"saturation", "X", "Of the subject; 0: grey (1)", OF_PICTURE}, STRENGTH(finish.saturation)},
+    {{"lut", "FILE|none", "A .cube table that grades the subject (none)", OF_PICTURE}, .read = read_lut},
     {{"bits", "8|16", "Of each channel of a PNG or a TIFF (8; for TIFF 16)", OF_PICTURE}, .read = read_bits},
     {{"dither", "on|off", "Hides the steps of 8 bits (on)", OF_PICTURE}, .read = read_dither},
     {{"compression", "N", "The quality of a lossy format, from 1 to 100 (95; for AVIF 85)", OF_PICTURE},
@@ -453,6 +475,7 @@ option_key option_key_of(const option_row *option) {
 }
 
 bool option_takes_as_path(const option_row *option, const char *text) {
+    if (option->read == read_background) return names_backplate(text);
     const char *spelling = option->about.value;
     if (strncmp(spelling, "FILE", 4) != 0) return false;
     return !parse_choice(text, spelling + 4, &(unsigned){0});

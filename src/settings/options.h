@@ -72,7 +72,7 @@ typedef struct option_key {
 /* The option's name in a scene file's [render], with underscores for dashes. */
 option_key option_key_of(const option_row *option);
 
-/* Whether the value stands for the FILE that the option's spelling starts with, and not for one of its words. */
+/* Whether the value stands for the FILE in the option's spelling, and not for one of its words. */
 bool option_takes_as_path(const option_row *option, const char *text);
 
 typedef enum texture_map { MAP_BASE, MAP_NORMAL, MAP_ROUGHNESS, MAP_EMISSION, MAP_ALL } texture_map;

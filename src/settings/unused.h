@@ -17,7 +17,7 @@ typedef struct output_kinds {
 /* What is known of a shot only once it has been staged. */
 typedef struct shot_properties {
     rutile_projection projection;
-    bool has_sky, has_aperture, uses_fov, is_transparent;
+    bool has_sky, has_aperture, uses_fov, is_transparent, has_catcher;
 } shot_properties;
 
 /* Any field but `settings` may be NULL. Options that depend on that field then get no warning. */

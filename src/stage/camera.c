@@ -37,6 +37,13 @@ static rutile_status find_camera(const staging *s, const placed_camera **camera)
     return RUTILE_OK;
 }
 
+/* A backplate gives the frame its shape, so that none of it is cut off. `camera_aspect` is 0 if there is none. */
+static double default_aspect(const staging *s, double camera_aspect, rutile_projection projection) {
+    const backplate *plate = &s->scene->finish_files.backplate;
+    if (plate->rgb && projection != RUTILE_PROJECTION_EQUIRECT) return (double)plate->width / plate->height;
+    return camera_aspect > 0 ? camera_aspect : (projection == RUTILE_PROJECTION_EQUIRECT ? 2 : 1);
+}
+
 static void choose_resolution(staging *s, double aspect) {
     uint32_t width = s->desc->width, height = s->desc->height;
     if (width == 0) {
@@ -163,7 +170,7 @@ rutile_status stage_camera(staging *s) {
     rutile_projection projection = s->desc->projection == RUTILE_PROJECTION_OF_CAMERA ? own : s->desc->projection;
     double aspect =
         camera && (projection == own || projection != RUTILE_PROJECTION_EQUIRECT) ? camera->camera->aspect : 0;
-    choose_resolution(s, aspect > 0 ? aspect : (projection == RUTILE_PROJECTION_EQUIRECT ? 2 : 1));
+    choose_resolution(s, default_aspect(s, aspect, projection));
     double width = s->staged->job.frame_width, height = s->staged->frame_height;
 
     const rutile_look *look = &s->desc->look;

@@ -13,7 +13,7 @@ static bool may_be_clear_glass(const rutile_material_desc *m) {
 
 void stage_film_passes(staging *s) {
     job_data *job = &s->staged->job;
-    bool has_catcher = any_part(s, is_catcher);
+    bool has_catcher = s->staged->has_catcher = any_part(s, is_catcher);
     bool needs_probe = (s->desc->aovs & ~(1u << RUTILE_AOV_SHADOW)) >> RUTILE_AOV_NORMAL != 0,
          needs_denoise_features = s->desc->aovs >> RUTILE_AOV_ALBEDO & 1;
     if (!has_catcher && s->desc->aovs >> RUTILE_AOV_SHADOW & 1)

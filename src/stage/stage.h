@@ -38,6 +38,7 @@ typedef struct staged_scene {
         world_part_nodes; /* the scene's node of each instance, and of each part of WORLD */
     staged_digests digests;
     uint32_t frame_height;
+    bool has_catcher;
     bool fades_shadow;         /* the catcher's shadow fades towards the frame's edges */
     uint64_t placed_triangles; /* instances counted */
     dvec3 centre;              /* the origin of render space, in the scene's coordinates */

@@ -61,6 +61,7 @@ def files(folder):
     random = np.random.default_rng(1)
     for name in "ab":
         Path(f"{name}.png").write_bytes(png_bytes(random.random((4, 4, 4))))
+    Path("a.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
     inputs.save_compass_sky()
     inputs.save_sky(0.5, "grey.hdr")
     inputs.save(kit(), "kit.glb")
@@ -146,7 +147,10 @@ WORKING_FLAGS = {
     "--aperture 0.3, --projection equirect, --background #ff0000, --exposure 1, --meter on, --white-balance A, "
     "--view agx, --bits 16, --dither off, --outline on, --gem ruby, --lights off, --up z, --set camera.fov=9, "
     "--part *=gold, --metal platinum, --caustics off",
-    f"{STILL} --background transparent": "--glass-alpha off",
+    f"{STILL} --background transparent": "--glass-alpha off, --background a.png",
+    f"{STILL} --exposure 4": "--bloom 1, --glints 9, --contrast 2, --saturation 0, --lut a.cube",
+    f"{STILL} --exposure 4 --glints 9": "--glint-points 6, --glint-angle 45",
+    f"{KIT} --catcher on": "--shadow 0.5",
     f"{STILL} --samples 48": "--noise 0.5",
     f"{STILL} --samples 48 --noise 0.5": "--min-samples 8",
     f"{STILL} --samples 48 --noise 0.1 --min-samples 4": "--growth 4",
@@ -168,7 +172,7 @@ WORKING_FLAGS = {
 # The rest of a command, and flags that have no effect on it.
 UNUSED_FLAGS = {
     STILL: "--fps 12, --min-samples 2, --noise 0.5, --focus 1, --time 1, --animation all, --frames 1, --width 1mm, "
-    "--crease 90, --accent ruby, --glass-alpha off, --growth 2",
+    "--crease 90, --accent ruby, --glass-alpha off, --growth 2, --shadow 2, --glint-points 6",
     f"{STILL} --turntable 4 --frames 1": "--fps 12",
     f"{STILL} --orbit 0,9": "--camera 0",
     f"{STILL} --projection equirect": "--fov 20, --aperture 0.3, --focus 1",
@@ -236,6 +240,7 @@ def test_a_flag_without_effect_gets_one_warning(command):
         ("--dither on", "-o x.tif", "-o x.png"),
         ("--compression 50", "-o x.tif", "-o x.avif"),
         ("--view agx", "-o x.exr --aov depth=d.png", "-o x.jpg"),
+        ("--lut a.cube", "-o x.exr", "-o x.png"),
         ("--dither off", "-o x.pfm", "-o x.film"),
         ("--dither on", "--bits 16 -o x.png", "-o x.jpg"),
         ("--compression 50", "-o x.png -o x.exr --aov id=id.jpg", "-o x.webp"),

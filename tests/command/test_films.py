@@ -1,5 +1,6 @@
 """Stored films, shards and merge."""
 
+import shlex
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import pytest
 from tests.command.finished import read_png
 from tests.command.running import ENDLESS, QUICK, read_json, refusal, render, rutile
 from tools.pictures import read_pfm
+from tools.scenes.images import png_bytes
 
 SAMPLES = Path(__file__).parent / "films"
 DRESSED = """format = 1
@@ -18,6 +20,20 @@ sky = { kind = "studio" }
 object = [{ shape = "sphere" }]
 overlay = [{ text = "Ag", size = 12, anchor = "center" }]
 """
+
+
+FINISHED = shlex.split(
+    "--background photo.png --lut a.cube --shadow 0.5 --bloom 2 --glints 3 --glint-points 6 --glint-angle 40 "
+    "--contrast 1.2 --saturation 0.8 --compression 40 --exposure 3 --catcher on"
+)
+
+
+@pytest.fixture(autouse=True)
+def finishing_files(folder):
+    for seed, (photo, cube) in enumerate([("photo.png", "a.cube"), ("other.png", "b.cube")]):
+        random = np.random.default_rng(seed)
+        Path(photo).write_bytes(png_bytes(random.random((9, 11, 3))))
+        np.savetxt(cube, random.random((11, 3)), header="LUT_1D_SIZE 3\nLUT_3D_SIZE 2", comments="")
 
 
 def shards(count, *flags, model="scene.glb"):
@@ -70,6 +86,19 @@ def test_finishing_is_kept_and_flags_replace_it():
             assert all(same_bytes(f"a.{ending}", f"b.{ending}") for ending in ["png", "exr", "pfm"])
 
 
+def test_a_film_holds_its_backplate_its_lut_and_the_rest_of_its_finishing():
+    flags = [*FINISHED, "--window", "2,1,20,13"]
+    rutile("render", "scene.glb", *QUICK, *flags, "-o", "a.png", "-o", "a.jpg", "--checkpoint", "kept.film")
+    films = shards(2, *flags)
+    rutile("render", "scene.glb", *QUICK, *flags, "--background", "transparent", "--lut", "none", "-o", "bare.film")
+    rutile("merge", "bare.film", *FINISHED[:4], "-o", "dressed.film")
+    Path("photo.png").unlink()
+    Path("a.cube").unlink()
+    for sources in [films, ["kept.film"], ["dressed.film"]]:
+        rutile("merge", *sources, "-o", "b.png", "-o", "b.jpg")
+        assert all(same_bytes(f"a.{ending}", f"b.{ending}") for ending in ["png", "jpg"])
+
+
 @pytest.mark.parametrize(
     ("flag", "odd", "usual"),
     [
@@ -81,6 +110,16 @@ def test_finishing_is_kept_and_flags_replace_it():
         ("--dither", "off", "on"),
         ("--background", "#204060", "transparent"),
         ("--background", "#204060", "#204061"),
+        ("--background", "photo.png", "other.png"),
+        ("--lut", "a.cube", "b.cube"),
+        ("--lut", "none", "a.cube"),
+        ("--shadow", "2", "1"),
+        ("--bloom", "1", "0"),
+        ("--glints", "1", "0"),
+        ("--glint-points", "6", "4"),
+        ("--glint-angle", "6", "4"),
+        ("--contrast", "2", "1"),
+        ("--saturation", "2", "1"),
         ("--outline", "on", "off"),
         ("--denoise", "on", "off"),
     ],
@@ -183,6 +222,13 @@ def test_bad_shards_are_refused():
         assert "expected I/N" in refusal("render", "scene.glb", *ENDLESS, "--shard", text)
     assert "only be written to a .film" in refusal("render", "scene.glb", *ENDLESS, "--shard", "0/2", "-o", "a.png")
     assert "16 rows" in refusal("render", "scene.glb", *QUICK, "--shard", "0/17")
+
+
+def test_version_3_opens_for_ever():
+    """A film of scene.glb with FINISHED, and the pictures that its render wrote."""
+    merged(str(SAMPLES / "version_3.film"), "-o", "merged.png")
+    assert read_pfm(Path("merged.pfm")) == pytest.approx(read_pfm(SAMPLES / "version_3.pfm"), rel=1e-4)
+    assert np.abs(read_png("merged.png").astype(int) - read_png(SAMPLES / "version_3.png")).max() <= 1
 
 
 def test_version_2_opens_for_ever():

@@ -12,6 +12,7 @@ import pytest
 from tests.command import inputs
 from tests.command.running import BUILD, Process, read_json, refusal, rutile, rutile_json
 from tests.command.viewers import Viewer
+from tools.scenes.images import png_bytes
 
 SMALL = ["--size", "48x32", "--samples", "4"]
 BALLS = """format = 1
@@ -95,6 +96,22 @@ def test_the_preview_the_download_the_command_and_the_scene_file_agree(view):
     Path("elsewhere/saved.toml").write_bytes(viewer.get("scene.toml"))
     rutile("render", "elsewhere/saved.toml", "-o", "saved.png")
     assert Path("saved.png").read_bytes() == viewer.png
+
+
+def test_a_backplate_and_a_lut_of_the_command_line(view):
+    Path("photo.png").write_bytes(png_bytes(np.random.default_rng(1).random((5, 7, 3))))
+    Path("a.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
+    viewer = view("scene.glb", *SMALL, "--background", "photo.png", "--lut", "a.cube")
+    viewer.wait_until_done()
+    Path("elsewhere").mkdir()
+    Path("elsewhere/saved.toml").write_bytes(viewer.get("scene.toml"))
+    rutile("render", "elsewhere/saved.toml", "-o", "saved.png")
+    assert Path("saved.png").read_bytes() == viewer.png
+    assert not viewer.drop({"copy.glb": Path("scene.glb").read_bytes()})["error"]
+    assert Path("saved.png").read_bytes() == viewer.png
+    viewer.change(background=None)
+    rutile("render", "scene.glb", *SMALL, "--lut", "a.cube", "-o", "plain.png")
+    assert Path("plain.png").read_bytes() == viewer.png
 
 
 def test_finishing_and_aovs_need_no_tracing(view):
@@ -240,6 +257,7 @@ def test_bad_requests(view):
     viewer = view("scene.glb", *SMALL)
     for route, fields, message in [
         ("change", {"options": {"env": "sky.hdr"}}, "env must be one of"),
+        ("change", {"options": {"background": "photo.png"}}, "background must be one of"),
         ("change", {"options": {"set": "sky.path=sky.hdr"}}, "cannot change set"),
         ("change", {"options": {"view": "agx", "exposure": "much"}}, "exposure 'much'"),
         ("change", {"options": {"exposure": 1}}, "text or null"),

@@ -64,6 +64,11 @@ void fuzz_image(const char *name, byte_span input) {
     render("wants_image.toml", NULL, NULL);
 }
 
+void fuzz_lut(const char *name, byte_span input) {
+    saved(name, input);
+    render("wants_lut.toml", NULL, NULL);
+}
+
 /* With its checksum mended, or no change would get past that. */
 void fuzz_film(const char *name, byte_span input) {
     uint8_t *bytes = array_copy(input.bytes, input.size, 1);
