@@ -181,6 +181,11 @@ PICTURES: dict[str, Strip] = {
             "ink": "--set text.reply.kind=ink --set text.reply.depth=0 --set text.reply.color=0",
         }.items()
     },
+    "svg": {
+        "tin.toml": "tin.toml --size 216x270",
+        "the label": "tin.toml --size 270x270 --look-at 0,0.04,0.04 --fov 3",
+        "the lid": "tin.toml --size 270x270 --look-at 0.008,0.09,-0.012 --fov 3",
+    },
     "gems": variants(
         f"{STONE} --gem @",
         "diamond moissanite ruby sapphire emerald amethyst peridot tanzanite alexandrite green_tourmaline",

@@ -34,6 +34,7 @@
 #include "shot.h"
 #include "sky.h"
 #include "steam.h"
+#include "svg.h"
 #include "text.h"
 #include "verify.h"
 

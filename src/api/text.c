@@ -1,6 +1,7 @@
-/* The public functions on fonts and text. */
+/* The public functions on fonts, text and SVG. */
 #include "api/descs.h"
 #include "formats/font/fonts.h"
+#include "formats/svg/svg.h"
 #include "scene/checks.h"
 #include "scene/sign.h"
 
@@ -21,6 +22,12 @@ rutile_status rutile_scene_add_text(rutile_scene *scene, const rutile_text_desc 
 rutile_status rutile_scene_add_glyphs(rutile_scene *scene, const rutile_glyph_desc *glyphs, uint32_t count,
                                       rutile_id *lettering, rutile_error *error) {
     return fonts_add_glyphs(scene, glyphs, count, lettering, error);
+}
+
+rutile_status rutile_scene_add_svg(rutile_scene *scene, const rutile_svg_desc *desc, rutile_id *lettering,
+                                   rutile_error *error) {
+    COMPLETE_DESC(svg, desc, svg);
+    return svg_add_lettering(scene, &svg, lettering, error);
 }
 
 rutile_status rutile_scene_get_lettering_bounds(const rutile_scene *scene, rutile_id lettering, float bounds[4],

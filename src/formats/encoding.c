@@ -60,3 +60,9 @@ rutile_status encoding_decode(const char *path, byte_span file, text_encoding un
     if (file.size == 0 || (encoding == utf_8 && unmarked == ENCODING_UNCHECKED)) return RUTILE_OK;
     return convert(path, file, encoding, memory, text, error);
 }
+
+rutile_status encoding_decode_any(const char *path, byte_span file, arena *memory, byte_span *text,
+                                  rutile_error *error) {
+    if (encoding_decode(path, file, ENCODING_UTF_8, memory, text, NULL) == RUTILE_OK) return RUTILE_OK;
+    return encoding_decode(path, file, ENCODING_WINDOWS_1252, memory, text, error);
+}

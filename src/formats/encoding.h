@@ -14,4 +14,8 @@ typedef enum text_encoding { ENCODING_UNCHECKED, ENCODING_UTF_8, ENCODING_WINDOW
 rutile_status encoding_decode(const char *path, byte_span file, text_encoding unmarked, arena *memory, byte_span *text,
                               rutile_error *error);
 
+/* Like encoding_decode. A file without a mark is in UTF-8 if it is valid as that, and otherwise in Windows-1252. */
+rutile_status encoding_decode_any(const char *path, byte_span file, arena *memory, byte_span *text,
+                                  rutile_error *error);
+
 #endif

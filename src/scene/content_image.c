@@ -9,7 +9,10 @@
 #include <string.h>
 
 static uint32_t sheet_frames(const rutile_content_desc *content) { return content->sheet[0] * content->sheet[1]; }
-static bool needs_copy(const rutile_content_desc *content) { return sheet_frames(content) > 1 || !content->srgb; }
+
+static bool needs_copy(const rutile_scene *scene, const rutile_content_desc *content) {
+    return !scene->images.items[content->image].has_curves && (sheet_frames(content) > 1 || !content->srgb);
+}
 
 static uint32_t played_frames(const rutile_content_desc *content) {
     return content->frame_count > 0 ? content->frame_count : sheet_frames(content) - content->frame;
@@ -34,7 +37,8 @@ static rutile_status check_frames(const rutile_scene *scene, const rutile_conten
         return FAIL(error, RUTILE_BAD_ARGUMENT, "there is no frame %llu: a sheet of %ux%u has frames 0 to %u",
                     (unsigned long long)last, content->sheet[0], content->sheet[1], sheet_frames(content) - 1);
     const scene_image *image = &scene->images.items[content->image];
-    if (image->width % content->sheet[0] == 0 && image->height % content->sheet[1] == 0) return RUTILE_OK;
+    if (image->has_curves || (image->width % content->sheet[0] == 0 && image->height % content->sheet[1] == 0))
+        return RUTILE_OK;
     return FAIL(error, RUTILE_BAD_ARGUMENT, "an image of %ux%u pixels does not divide into %u columns and %u rows",
                 image->width, image->height, content->sheet[0], content->sheet[1]);
 }
@@ -58,7 +62,7 @@ static rutile_status add_frame(rutile_scene *scene, const rutile_content_desc *c
 rutile_status content_prepare_images(rutile_scene *scene, const rutile_content_desc *content, rutile_error *error) {
     if (content->image == RUTILE_NONE) return RUTILE_OK;
     TRY(check_frames(scene, content, error));
-    if (!needs_copy(content) || find_copies(scene, content)) return RUTILE_OK;
+    if (!needs_copy(scene, content) || find_copies(scene, content)) return RUTILE_OK;
     uint8_t encoded[256];
     for (int i = 0; i < 256; i++)
         encoded[i] = (uint8_t)(content->srgb ? i : lrintf(255 * srgb_from_linear((float)i / 255)));
@@ -72,12 +76,36 @@ rutile_status content_prepare_images(rutile_scene *scene, const rutile_content_d
     return status;
 }
 
-rutile_id content_image(const rutile_scene *scene, const rutile_content_desc *content) {
-    if (!needs_copy(content)) return scene_srgb_image(scene, content->image);
+static uint32_t current_frame(const rutile_scene *scene, const rutile_content_desc *content) {
     /* The time is a float, so one that is meant to start a frame may fall just short of it. */
     double steps = scene->seconds * content->fps, count = played_frames(content);
     steps = floor(steps + 1e-6 * fabs(steps));
-    return find_copies(scene, content)->first + content->frame + (rutile_id)fmod(fmod(steps, count) + count, count);
+    return content->frame + (uint32_t)fmod(fmod(steps, count) + count, count);
+}
+
+rutile_id content_image(const rutile_scene *scene, const rutile_content_desc *content) {
+    if (!needs_copy(scene, content)) return scene_srgb_image(scene, content->image);
+    return find_copies(scene, content)->first + current_frame(scene, content);
+}
+
+box2 content_page(const rutile_scene *scene, const rutile_content_desc *content) {
+    box2 page = scene->images.items[content->image].page;
+    uint32_t frame = current_frame(scene, content);
+    uint32_t cell[] = {frame % content->sheet[0], content->sheet[1] - 1 - frame / content->sheet[0]};
+    for (int axis = 0; axis < 2; axis++) {
+        float size = (page.high[axis] - page.low[axis]) / (float)content->sheet[axis];
+        page.low[axis] += size * (float)cell[axis];
+        page.high[axis] = page.low[axis] + size;
+    }
+    return page;
+}
+
+float content_aspect(const rutile_scene *scene, const rutile_content_desc *content) {
+    const scene_image *image = &scene->images.items[content->image];
+    if (!image->has_curves)
+        return (float)(image->height * content->sheet[0]) / (float)(image->width * content->sheet[1]);
+    box2 page = content_page(scene, content);
+    return (page.high[1] - page.low[1]) / (page.high[0] - page.low[0]);
 }
 
 float contents_period(const rutile_scene *scene) {

@@ -3,7 +3,7 @@
 #ifndef SCENE_CONTENT_IMAGE_H
 #define SCENE_CONTENT_IMAGE_H
 
-#include <rutile/rutile.h>
+#include "scene/lettering.h"
 
 enum { MAX_SHEET_SIDE = 1024, MAX_SHEET_FRAMES = MAX_SHEET_SIDE * MAX_SHEET_SIDE };
 
@@ -19,6 +19,12 @@ rutile_status content_prepare_images(rutile_scene *scene, const rutile_content_d
 
 /* The image at the scene's current time. */
 rutile_id content_image(const rutile_scene *scene, const rutile_content_desc *content);
+
+/* The image's height over its width, or that of one frame. */
+float content_aspect(const rutile_scene *scene, const rutile_content_desc *content);
+
+/* For an image with curves: the rectangle of its lettering that the content shows at the scene's current time. */
+box2 content_page(const rutile_scene *scene, const rutile_content_desc *content);
 
 /* The longest time after which a content's frames repeat; 0 if none plays. */
 float contents_period(const rutile_scene *scene);

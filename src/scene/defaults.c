@@ -92,6 +92,9 @@ const rutile_glyph_desc default_glyph = {
 const rutile_sign_desc default_sign = {
     .struct_size = sizeof default_sign, .lettering = RUTILE_NONE, .alpha_cutoff = -1};
 
+const rutile_svg_desc default_svg = {
+    .struct_size = sizeof default_svg, .pixel_size = 0.0254f / 96, .color = {1, 1, 1, 1}};
+
 const rutile_rig_desc default_rig = {
     .struct_size = sizeof default_rig,
     .key = 1,

@@ -15,6 +15,7 @@ extern const rutile_span_desc default_span;
 extern const rutile_text_desc default_text;
 extern const rutile_glyph_desc default_glyph;
 extern const rutile_sign_desc default_sign;
+extern const rutile_svg_desc default_svg;
 extern const rutile_steam_desc default_steam;
 extern const rutile_shape_desc default_shape;
 extern const rutile_tool_desc default_tool;

@@ -23,8 +23,9 @@ typedef struct glyph_outline {
 typedef struct placed_glyph {
     uint32_t outline;
     float position[2], size, turn;
-    float color[4]; /* straight alpha */
-    float clip[4];  /* clip rectangle in the lettering: minimum x and y, then maximum; may be infinite */
+    float color[4];      /* straight alpha */
+    float clip[4];       /* clip rectangle in the lettering: minimum x and y, then maximum; may be infinite */
+    bool abuts_previous; /* it shares edges with the glyphs before it, so a rasteriser adds up their coverage */
 } placed_glyph;
 
 typedef struct scene_lettering {

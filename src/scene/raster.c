@@ -11,14 +11,14 @@
 
 /* The tolerance for flattening a curve into lines, in pixels. */
 #define FLATNESS 0.005
+#define MIN_COVERAGE 1e-6 /* less is only rounding */
 enum { MAX_LINES = 1024 };
 
 typedef double dvec2 __attribute__((ext_vector_type(2)));
 
 /* A lettering's point p is at origin + scale * (p.x, -p.y), in pixels. */
 typedef struct pixel_map {
-    dvec2 origin;
-    double scale;
+    dvec2 origin, scale;
 } pixel_map;
 
 typedef struct coverage {
@@ -81,38 +81,80 @@ static void add_curve(const coverage *c, const glyph_curve *curve, const placed_
 
 static double overlap(double pixel, double from, double to) { return fmax(fmin(pixel + 1, to) - fmax(pixel, from), 0); }
 
-static void paint(const coverage *c, const placed_glyph *glyph, pixel_map map, const raster *onto) {
+static float *pixel_at(const raster *r, uint32_t x, uint32_t y) {
+    return r->rgba + 4 * ((size_t)(y - r->window.y) * r->window.width + x - r->window.x);
+}
+
+static void paint(const coverage *c, const placed_glyph *glyph, pixel_map map, const raster *onto, bool adds) {
     dvec2 first = mapped(map, glyph->clip[0], glyph->clip[3]), last = mapped(map, glyph->clip[2], glyph->clip[1]);
     const float *step = c->steps;
     for (uint32_t y = c->window.y; y < c->window.y + c->window.height; y++, step++) {
-        float *pixel =
-            onto->rgba + 4 * ((size_t)(y - onto->window.y) * onto->window.width + c->window.x - onto->window.x);
+        float *pixel = pixel_at(onto, c->window.x, y);
         double winding = 0;
         for (uint32_t x = c->window.x; x < c->window.x + c->window.width; x++, pixel += 4) {
             winding += *step++;
+            if (fabs(winding) < MIN_COVERAGE) continue;
             float alpha = glyph->color[3] *
                           (float)(fmin(fabs(winding), 1) * overlap(x, first.x, last.x) * overlap(y, first.y, last.y));
-            for (int i = 0; i < 4; i++) pixel[i] += ((i < 3 ? glyph->color[i] : 1) - pixel[i]) * alpha;
+            for (int i = 0; i < 4; i++) pixel[i] += ((i < 3 ? glyph->color[i] : 1) - (adds ? 0 : pixel[i])) * alpha;
         }
     }
 }
 
-/* Allocates the raster's pixels and draws the lettering. False when memory runs out. */
-static bool draw(const scene_lettering *lettering, pixel_map map, raster *onto) {
-    onto->rgba = array_zeroed((size_t)onto->window.width * onto->window.height, 4 * sizeof *onto->rgba);
-    for (size_t i = 0; onto->rgba && i < lettering->glyphs.count; i++) {
-        const placed_glyph *glyph = &lettering->glyphs.items[i];
-        coverage c = {.window =
-                          pixels_of(glyph_bounds(glyph, outline_bounds(lettering, glyph->outline)), map, onto->window)};
-        c.steps = array_zeroed((c.window.width + (size_t)1) * c.window.height, sizeof *c.steps);
-        if (!c.steps) return false;
-        glyph_outline outline = lettering->outlines.items[glyph->outline];
-        for (uint32_t j = 0; j < outline.curve_count; j++)
-            add_curve(&c, &lettering->curves.items[outline.first_curve + j], glyph, map);
-        paint(&c, glyph, map, onto);
-        free(c.steps);
+static rutile_window pixels_of_glyph(const scene_lettering *lettering, size_t index, pixel_map map,
+                                     rutile_window within) {
+    const placed_glyph *glyph = &lettering->glyphs.items[index];
+    return pixels_of(glyph_bounds(glyph, outline_bounds(lettering, glyph->outline)), map, within);
+}
+
+/* The functions that draw return false when memory runs out. */
+static bool draw_glyph(const scene_lettering *lettering, size_t index, pixel_map map, const raster *onto, bool adds) {
+    const placed_glyph *glyph = &lettering->glyphs.items[index];
+    coverage c = {.window = pixels_of_glyph(lettering, index, map, onto->window)};
+    c.steps = array_zeroed((c.window.width + (size_t)1) * c.window.height, sizeof *c.steps);
+    if (!c.steps) return false;
+    glyph_outline outline = lettering->outlines.items[glyph->outline];
+    for (uint32_t j = 0; j < outline.curve_count; j++)
+        add_curve(&c, &lettering->curves.items[outline.first_curve + j], glyph, map);
+    paint(&c, glyph, map, onto, adds);
+    free(c.steps);
+    return true;
+}
+
+static bool allocate_pixels(raster *r) {
+    return (r->rgba = array_zeroed((size_t)r->window.width * r->window.height, 4 * sizeof *r->rgba));
+}
+
+/* Glyphs that abut are summed first. Laid over each other, they would let the background through at their seams. */
+static bool draw_abutting(const scene_lettering *lettering, size_t first, size_t end, pixel_map map,
+                          const raster *onto) {
+    uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
+    for (size_t i = first; i < end; i++) {
+        rutile_window w = pixels_of_glyph(lettering, i, map, onto->window);
+        left = MIN(left, w.x), top = MIN(top, w.y);
+        right = MAX(right, w.x + w.width), bottom = MAX(bottom, w.y + w.height);
     }
-    return onto->rgba;
+    raster sum = {.window = {left, top, right - left, bottom - top}};
+    bool is_done = allocate_pixels(&sum);
+    for (size_t i = first; is_done && i < end; i++) is_done = draw_glyph(lettering, i, map, &sum, true);
+    for (uint32_t y = top; is_done && y < bottom; y++) {
+        const float *from = pixel_at(&sum, left, y);
+        float *to = pixel_at(onto, left, y);
+        for (size_t i = 0; i < 4 * (size_t)sum.window.width; i++) to[i] = from[i] + to[i] * (1 - saturate(from[i | 3]));
+    }
+    free(sum.rgba);
+    return is_done;
+}
+
+/* Allocates the raster's pixels and draws the lettering. */
+static bool draw(const scene_lettering *lettering, pixel_map map, raster *onto) {
+    bool is_done = allocate_pixels(onto);
+    for (size_t first = 0, end; is_done && first < lettering->glyphs.count; first = end) {
+        for (end = first + 1; end < lettering->glyphs.count && lettering->glyphs.items[end].abuts_previous;) end++;
+        is_done = end > first + 1 ? draw_abutting(lettering, first, end, map, onto)
+                                  : draw_glyph(lettering, first, map, onto, false);
+    }
+    return is_done;
 }
 
 static void store_straight(const float *rgba, size_t count, uint8_t *bytes) {
@@ -121,6 +163,21 @@ static void store_straight(const float *rgba, size_t count, uint8_t *bytes) {
         bytes[i] =
             (uint8_t)(255 * (i % 4 == 3 ? saturate(alpha) : srgb_from_linear(rgba[i] / k_max(alpha, 1e-6f))) + 0.5f);
     }
+}
+
+static rutile_status add_drawn_image(rutile_scene *scene, rutile_id lettering, pixel_map map, uint32_t width,
+                                     uint32_t height, rutile_id *image, rutile_error *error) {
+    raster drawn = {.window = {0, 0, width, height}};
+    rutile_id added;
+    rutile_status status = draw(&scene->letterings.items[lettering], map, &drawn)
+                               ? scene_add_image(scene, width, height, &added, error)
+                               : FAIL_MEMORY(error);
+    if (status == RUTILE_OK) {
+        store_straight(drawn.rgba, (size_t)width * height, scene_image_rgba(scene, added));
+        if (image) *image = added;
+    }
+    free(drawn.rgba);
+    return status;
 }
 
 rutile_status scene_add_lettering_image(rutile_scene *scene, rutile_id lettering, float density, rutile_id *image,
@@ -132,19 +189,26 @@ rutile_status scene_add_lettering_image(rutile_scene *scene, rutile_id lettering
     double width = clamped(ceil((double)box.high[0] * density) - left, 1, 1e12),
            height = clamped(top - floor((double)box.low[1] * density), 1, 1e12);
     TRY(check_image_size((uint64_t)width, (uint64_t)height, error));
-    raster drawn = {.window = {0, 0, (uint32_t)width, (uint32_t)height}};
-    rutile_id added;
-    rutile_status status = draw(&scene->letterings.items[lettering], (pixel_map){{-left, top}, density}, &drawn)
-                               ? scene_add_image(scene, drawn.window.width, drawn.window.height, &added, error)
-                               : FAIL_MEMORY(error);
-    if (status == RUTILE_OK) {
-        store_straight(drawn.rgba, (size_t)(width * height), scene_image_rgba(scene, added));
-        const double edges[] = {left, top - height, left + width, top};
-        for (int i = 0; bounds && i < 4; i++) bounds[i] = (float)(edges[i] / density);
-        if (image) *image = added;
-    }
-    free(drawn.rgba);
-    return status;
+    TRY(add_drawn_image(scene, lettering, (pixel_map){{-left, top}, density}, (uint32_t)width, (uint32_t)height, image,
+                        error));
+    const double edges[] = {left, top - height, left + width, top};
+    for (int i = 0; bounds && i < 4; i++) bounds[i] = (float)(edges[i] / density);
+    return RUTILE_OK;
+}
+
+rutile_status scene_add_curve_image(rutile_scene *scene, rutile_id lettering, box2 page, uint32_t longer_side,
+                                    rutile_id *image, rutile_error *error) {
+    dvec2 size = {page.high[0] - page.low[0], page.high[1] - page.low[1]};
+    dvec2 pixels = size * (longer_side / fmax(size.x, size.y));
+    pixels = (dvec2){fmax(rint(pixels.x), 1), fmax(rint(pixels.y), 1)};
+    pixel_map map = {.scale = pixels / size};
+    map.origin = -mapped(map, page.low[0], page.high[1]);
+    TRY(add_drawn_image(scene, lettering, map, (uint32_t)pixels.x, (uint32_t)pixels.y, image, error));
+    scene_image *added = &scene->images.items[scene->images.count - 1];
+    added->has_curves = true;
+    added->lettering = lettering;
+    added->page = page;
+    return RUTILE_OK;
 }
 
 rutile_status scene_add_overlay(rutile_scene *scene, const rutile_overlay_desc *desc, rutile_error *error) {

@@ -17,6 +17,10 @@ rutile_status scene_add_lettering_image(rutile_scene *scene, rutile_id lettering
                                         float bounds[4], rutile_error *error);
 rutile_status scene_add_overlay(rutile_scene *scene, const rutile_overlay_desc *desc, rutile_error *error);
 
+/* Adds an image that stands for a rectangle of a lettering, and has `longer_side` pixels along that. */
+rutile_status scene_add_curve_image(rutile_scene *scene, rutile_id lettering, box2 page, uint32_t longer_side,
+                                    rutile_id *image, rutile_error *error);
+
 /* Rasterises the scene's overlays within a crop window of the frame, relative to the window's corner. Free the list
  * also after a failure. */
 rutile_status draw_overlays(const rutile_scene *scene, uint32_t width, uint32_t height, rutile_window window,

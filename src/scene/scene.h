@@ -32,6 +32,9 @@ typedef struct scene_image {
     uint32_t to_next_tile; /* what is added to its id to give the next tile's; 0 for the last */
     bool has_srgb_copy;    /* its colours are not sRGB, so the next image holds them converted */
     bool is_lost;          /* it could not be decoded */
+    bool has_curves;       /* content shows `page` of `lettering` in place of the pixels */
+    rutile_id lettering;
+    box2 page;
 } scene_image;
 
 typedef struct scene_node {

@@ -137,28 +137,60 @@ static bool add_grid(staged_scene *staged, size_t first_glyph, content_data *gri
     return true;
 }
 
-static bool add_lettering(staged_scene *staged, const scene_lettering *lettering, content_data *grid) {
+static bool add_lettering(staged_scene *staged, const scene_lettering *lettering, const float clip[4],
+                          content_data *grid) {
     size_t first_glyph = staged->glyphs.count;
     staged_outline *outlines = array_zeroed(lettering->outlines.count, sizeof *outlines);
     bool is_done = outlines;
     for (uint32_t i = 0; is_done && i < lettering->outlines.count; i++)
         is_done = add_outline(staged, lettering, i, &outlines[i]);
-    for (size_t i = 0; is_done && i < lettering->glyphs.count; i++)
-        is_done = add_glyph(staged, &lettering->glyphs.items[i], &outlines[lettering->glyphs.items[i].outline]);
+    for (size_t i = 0; is_done && i < lettering->glyphs.count; i++) {
+        placed_glyph glyph = lettering->glyphs.items[i];
+        for (int side = 0; side < 4; side++)
+            glyph.clip[side] = (side < 2 ? fmaxf : fminf)(glyph.clip[side], clip[side]);
+        is_done = add_glyph(staged, &glyph, &outlines[glyph.outline]);
+    }
     free(outlines);
     grid->is_lettering = true;
     return is_done && add_grid(staged, first_glyph, grid);
 }
 
+/* A lettering, and the rectangle of it that shows. */
+typedef struct clipped_lettering {
+    rutile_id id;
+    float clip[4];
+} clipped_lettering;
+
+/* An image's `crop` becomes a clip on its glyphs, since the grid takes the place of that in the kernel. */
+static clipped_lettering lettering_of(const rutile_scene *scene, const rutile_content_desc *content) {
+    if (content->image == RUTILE_NONE || !scene->images.items[content->image].has_curves)
+        return (clipped_lettering){content->lettering, {-INFINITY, -INFINITY, INFINITY, INFINITY}};
+    box2 page = content_page(scene, content);
+    return (clipped_lettering){scene->images.items[content->image].lettering,
+                               {lerp(page.low[0], page.high[0], saturate(content->crop[0])),
+                                lerp(page.high[1], page.low[1], saturate(content->crop[3])),
+                                lerp(page.low[0], page.high[0], saturate(content->crop[2])),
+                                lerp(page.high[1], page.low[1], saturate(content->crop[1]))}};
+}
+
 /* Stages only the letterings that content uses. Overlay text belongs to finishing, and must not change the staged
  * scene's hash. */
 rutile_status stage_letterings(staging *s) {
-    s->letterings = array_zeroed(s->scene->letterings.count, sizeof *s->letterings);
+    s->letterings = array_zeroed(s->scene->contents.count, sizeof *s->letterings);
     bool is_done = s->letterings;
+    arena grids = {0};
     for (size_t i = 0; is_done && i < s->scene->contents.count; i++) {
-        rutile_id id = s->scene->contents.items[i].lettering;
-        if (id != RUTILE_NONE && !s->letterings[id].is_lettering)
-            is_done = add_lettering(s->staged, &s->scene->letterings.items[id], &s->letterings[id]);
+        clipped_lettering shown = lettering_of(s->scene, &s->scene->contents.items[i]);
+        if (shown.id == RUTILE_NONE) continue;
+        const content_data **known = arena_memo(&grids, 0, &shown, sizeof shown, sizeof(content_data *));
+        if (known && *known) {
+            s->letterings[i] = **known;
+            continue;
+        }
+        is_done =
+            known && add_lettering(s->staged, &s->scene->letterings.items[shown.id], shown.clip, &s->letterings[i]);
+        if (is_done) *known = &s->letterings[i];
     }
+    arena_free(&grids);
     return is_done ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

@@ -68,7 +68,7 @@ typedef struct staging {
     scene_mesh floor;       /* the automatic shadow catcher; it has no part if there is none */
     rutile_material_desc floor_material;
     rutile_light_desc rig_lights[RIG_LIGHTS];
-    content_data *letterings; /* the glyph grid of each lettering */
+    content_data *letterings; /* the glyph grid of each content that has curves */
     uint *first_tiles;        /* during stage_materials: where each image's UDIM tiles start in `textures`, or NONE */
     ARRAY(spectrum_key) spectra; /* the rows of the spectra table so far */
     staged_scene *staged;

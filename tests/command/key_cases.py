@@ -78,7 +78,8 @@ def wording(title, path, scene, works):
             ('text = "al!\\nA", font = "Inter"', STYLE + works, ""),
             ('text = "Ab", font = "two.ttc"', "font_index = 1", ""),
             ('text = "\u0431", font = "DejaVu Serif"', 'language = "sr"', ""),
-            ('text = "Ab"', "", 'align = "left"\nline_height = 2'),
+            ('text = "Ab"', "", 'align = "left"\nline_height = 2\nwidth = 1'),
+            ('svg = "a.svg"', 'svg = "b.svg"\nwidth = 0.2\ncolor = [0, 1, 0]', 'font = "Inter"\nletter_spacing = 1'),
         ]
     ]
 

@@ -61,6 +61,7 @@ def files(folder):
     random = np.random.default_rng(1)
     for name in "ab":
         Path(f"{name}.png").write_bytes(png_bytes(random.random((4, 4, 4))))
+        Path(f"{name}.svg").write_text(f'<svg viewBox="0 0 9 9"><circle r="8" fill="#0{name}f"/></svg>')
     Path("a.cube").write_text("LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
     inputs.save_compass_sky()
     inputs.save_sky(0.5, "grey.hdr")

@@ -47,6 +47,7 @@ COLOURS = {
     "shapes": [(RED, GREEN), (GREEN, RED), (BLUE, RED)],
     "swatch": [],
     "terrace": [(RED, GREEN), (BLUE, RED)],
+    "tin": [(RED, BLUE)],
 }
 
 
@@ -66,7 +67,7 @@ def no_fonts(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "path", [path for path in EXAMPLES if "[text." in path.read_text()], ids=lambda path: path.stem
+    "path", [path for path in EXAMPLES if "\ntext = " in path.read_text()], ids=lambda path: path.stem
 )
 def test_an_example_with_text_renders_without_fonts(path, no_fonts):
     (warning,) = render(model=path).stats["warnings"]

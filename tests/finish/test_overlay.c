@@ -14,7 +14,8 @@ static rutile_id add_arch(rutile_scene *scene, float size, float turn, float cli
         ARRAY_PUSH(lettering.outlines, (glyph_outline){0, 2}) &&
         ARRAY_PUSH(
             lettering.glyphs,
-            (placed_glyph){0, {0, 0}, size, turn, {1, 0.5f, 0, 0.8f}, {-INFINITY, -INFINITY, clip_right, INFINITY}}));
+            (placed_glyph){
+                0, {0, 0}, size, turn, {1, 0.5f, 0, 0.8f}, {-INFINITY, -INFINITY, clip_right, INFINITY}, false}));
     rutile_id id;
     assert_ok(scene_add_lettering(scene, &lettering, &id, &test_error));
     return id;

@@ -69,6 +69,12 @@ void fuzz_lut(const char *name, byte_span input) {
     render("wants_lut.toml", NULL, NULL);
 }
 
+/* As content, as an engraving and as an overlay. */
+void fuzz_svg(const char *name, byte_span input) {
+    saved(name, input);
+    render("wants_svg.toml", NULL, NULL);
+}
+
 /* With its checksum mended, or no change would get past that. */
 void fuzz_film(const char *name, byte_span input) {
     uint8_t *bytes = array_copy(input.bytes, input.size, 1);

@@ -16,7 +16,7 @@ static const fuzz_target targets[] = {
     {"ply", fuzz_scene},     {"stl", fuzz_scene},   {"asc", fuzz_scene},       {"gem", fuzz_scene},
     {"gcs", fuzz_scene},     {"toml", fuzz_scene},  {"json", fuzz_scene},      {"cfg", fuzz_scene},
     {"hdr", fuzz_side_file}, {"film", fuzz_film},   {"packets", fuzz_packets}, {"arrays", fuzz_arrays},
-    {"http", fuzz_viewer},   {"image", fuzz_image}, {"cube", fuzz_lut},
+    {"http", fuzz_viewer},   {"image", fuzz_image}, {"cube", fuzz_lut},        {"svg", fuzz_svg},
 };
 
 const fuzz_target *fuzz_target_named(const char *name) {

@@ -26,6 +26,7 @@ void fuzz_scene(const char *name, byte_span input);
 void fuzz_side_file(const char *name, byte_span input);
 void fuzz_image(const char *name, byte_span input);
 void fuzz_lut(const char *name, byte_span input);
+void fuzz_svg(const char *name, byte_span input);
 void fuzz_film(const char *name, byte_span input);
 void fuzz_packets(const char *name, byte_span input);
 void fuzz_arrays(const char *name, byte_span input);

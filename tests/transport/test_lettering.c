@@ -56,7 +56,8 @@ TEST(the_grid_and_the_bands_find_every_glyph) {
                                    i == 7 ? 6 : 0.3f + u.z,
                                    i % 2 ? 360 * u.w : 0,
                                    {u.x, u.y, 1, i % 3 ? 1 : 0.5f},
-                                   UNCLIPPED};
+                                   UNCLIPPED,
+                                   false};
         if (i % 5 == 0) glyphs[i].clip[2] = glyphs[i].position[0] + 0.3f;
         assert_true(ARRAY_PUSH(lettering.glyphs, glyphs[i]));
     }
@@ -86,7 +87,8 @@ TEST(the_grid_and_the_bands_find_every_glyph) {
 static rutile_content_desc red_square(rutile_scene *scene, rutile_mapping mapping, float alpha) {
     scene_lettering lettering = one_outline();
     add_square(&lettering, v2(0, 0), 1, false);
-    assert_true(ARRAY_PUSH(lettering.glyphs, (placed_glyph){0, {0.1f, 0.1f}, 0.4f, 0, {1, 0, 0, alpha}, UNCLIPPED}));
+    assert_true(
+        ARRAY_PUSH(lettering.glyphs, (placed_glyph){0, {0.1f, 0.1f}, 0.4f, 0, {1, 0, 0, alpha}, UNCLIPPED, false}));
     rutile_content_desc content = content_of(scene, lettering);
     content.mapping = mapping;
     return content;

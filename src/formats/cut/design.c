@@ -7,8 +7,7 @@
 #include <string.h>
 
 rutile_status design_decode(design *d, byte_span bytes, byte_span *text) {
-    if (encoding_decode(d->path, bytes, ENCODING_UTF_8, &d->memory, text, NULL) == RUTILE_OK) return RUTILE_OK;
-    return encoding_decode(d->path, bytes, ENCODING_WINDOWS_1252, &d->memory, text, d->error);
+    return encoding_decode_any(d->path, bytes, &d->memory, text, d->error);
 }
 
 rutile_status design_copy_text(design *d, text_word text, const char **copy) {

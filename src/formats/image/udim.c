@@ -5,6 +5,7 @@
 #include "base/os/file_info.h"
 #include "base/path_sandbox.h"
 #include "formats/image/texture.h"
+#include "formats/svg/svg.h"
 #include "scene/material.h"
 #include "scene/texture.h"
 
@@ -188,6 +189,7 @@ rutile_status udim_add_tiles(rutile_scene *scene, const char *path, rutile_id fi
 
 rutile_status udim_read_file(rutile_scene *scene, const char *path, uint32_t threads, rutile_id *id,
                              rutile_error *error) {
+    if (path_is_svg(path)) return svg_add_image(scene, path, SVG_TEXTURE_SIDE, id, error);
     if (!udim_has_token(path)) return texture_read_file(scene, path, id, error);
     rutile_id first = (rutile_id)scene->images.count;
     char *first_path;

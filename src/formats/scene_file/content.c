@@ -1,6 +1,7 @@
 /* [content.NAME]: an image that objects lay over their materials. */
 #include "formats/scene_file/projection.h"
 #include "formats/scene_file/unused.h"
+#include "formats/svg/svg.h"
 
 #include <float.h>
 #include <string.h>
@@ -24,9 +25,24 @@ typedef struct content_entry {
     float size[2];
 } content_entry;
 
+/* Content needs only the curves of an SVG, so that gets a single pixel. */
+static rutile_status read_image(scene_reader *r, toml_value *value, void *image_id) {
+    const char *path;
+    rutile_id *known;
+    TRY(toml_read_path(r, value, value->key, &path));
+    if (r->only_checks || !path_is_svg(path)) return toml_read_image(r, value, image_id);
+    TRY(toml_memoized_id(r, MEMO_CURVE_IMAGE, path, strlen(path), &known));
+    if (*known == RUTILE_NONE) {
+        TRY(toml_error_at(r->error, value->place, svg_add_image(r->scene, path, 1, known, r->error)));
+        TRY(toml_note_file(r, path));
+    }
+    *(rutile_id *)image_id = *known;
+    return RUTILE_OK;
+}
+
 #define KEYS_INTO content_entry
 static const file_key keys[] = {
-    {"image", CUSTOM(content.image, toml_read_image), .is_required = true},
+    {"image", CUSTOM(content.image, read_image), .is_required = true},
     {"offset", FLOATS(content.offset, -FLT_MAX, FLT_MAX)},
     {"scale", FLOATS(content.scale, -FLT_MAX, FLT_MAX), .accepts_scalar = true},
     {"uv_offset", FLOATS(content.offset, -FLT_MAX, FLT_MAX), .alternatives = "offset"},
@@ -55,6 +71,7 @@ static rutile_status read_entry(scene_reader *r, toml_value *entry, content_entr
     WARN_OF_UNUSED(r, entry, {"strength", is_ink, .why = "it is for a blend of multiply or emit"},
                    {"ink_roughness", !is_ink, .why = "it is for a blend of over"},
                    {"frame|frame_count|fps", !toml_member(entry, "sheet"), .why = "it needs a sheet"},
+                   {"srgb", path_is_svg(toml_member(entry, "image")->text), .why = "the colours of an SVG are sRGB"},
                    {"frame_count", read->content.fps == 0, .why = "it needs fps"});
     if (toml_is_projected(entry)) return RUTILE_OK;
     return toml_check_kind(r, entry, &toml_content_keys, BY_UV, NULL, "an image without a size");
@@ -75,9 +92,7 @@ rutile_status toml_read_content(scene_reader *r, toml_value *entry, content_laye
 static rutile_status project_content(scene_reader *r, toml_value *entry, node_range object) {
     content_entry read = {.content = default_content};
     TRY(read_entry(r, entry, &read));
-    const scene_image *image = &r->scene->images.items[read.content.image];
-    if (toml_member(entry, "size")->type == IS_NUMBER)
-        read.size[1] *= (float)(image->height * read.content.sheet[0]) / (float)(image->width * read.content.sheet[1]);
+    if (toml_member(entry, "size")->type == IS_NUMBER) read.size[1] *= content_aspect(r->scene, &read.content);
     /* An image's coordinates start at its top left. */
     for (int axis = 0; axis < 2; axis++) {
         read.content.offset[axis] += 0.5f * read.content.scale[axis];

@@ -8,6 +8,7 @@
 typedef struct overlay_entry {
     rutile_text_desc text;
     rutile_font_desc font;
+    rutile_svg_desc svg;
     rutile_overlay_desc overlay;
 } overlay_entry;
 
@@ -40,12 +41,13 @@ rutile_status toml_add_overlays(scene_reader *r, const file_scope *scope) {
     const toml_value *overlays = toml_member(scope->root, "overlay");
     for (size_t i = 0; i < toml_count(overlays); i++) {
         toml_value *entry = overlays->items[i];
-        overlay_entry read = {default_text, default_font, default_overlay};
+        overlay_entry read = {default_text, default_font, default_svg, default_overlay};
+        read.svg.pixel_size = 1;
         read.text.size = USUAL_PIXELS;
         TRY(toml_read_keys(r, entry, &toml_overlay_keys, &read));
         for (int axis = 0; axis < 2 && !toml_member(entry, "offset"); axis++)
             read.overlay.offset[axis] = (1 - 2 * read.overlay.anchor[axis]) * DEFAULT_MARGIN * read.text.size;
-        TRY(toml_typeset_text(r, entry, read.text, read.font, &read.overlay.lettering));
+        TRY(toml_make_lettering(r, entry, read.text, read.font, read.svg, &read.overlay.lettering));
         TRY(toml_error_at(r->error, entry->place, scene_add_overlay(r->scene, &read.overlay, r->error)));
     }
     return RUTILE_OK;

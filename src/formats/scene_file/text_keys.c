@@ -2,6 +2,7 @@
 #include "formats/scene_file/unused.h"
 
 #include "formats/font/fonts.h"
+#include "formats/svg/svg.h"
 #include "settings/values.h"
 
 #include <string.h>
@@ -65,6 +66,8 @@ static rutile_status read_span(scene_reader *r, toml_value *entry, const rutile_
 static rutile_status set_text(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
                               rutile_id *lettering) {
     toml_value *words = toml_member(entry, "text");
+    if (!words) return FAIL_AT(r->error, entry->place, "this needs the key text, or svg");
+    WARN_OF_UNUSED(r, entry, {"width", true, .why = "it is for an SVG"});
     size_t count = words->text ? 1 : count_of_one_or_more(words);
     rutile_span_desc *spans = arena_allocate(&r->memory, count, sizeof *spans);
     if (!spans) return FAIL_MEMORY(r->error);
@@ -86,11 +89,28 @@ static rutile_status set_text(scene_reader *r, toml_value *entry, rutile_text_de
     return toml_error_at(r->error, entry->place, fonts_add_text(r->scene, &text, lettering, r->error));
 }
 
-rutile_status toml_typeset_text(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
-                                rutile_id *lettering) {
+static rutile_status read_svg(scene_reader *r, const toml_value *entry, rutile_text_desc style, rutile_svg_desc svg,
+                              rutile_id *lettering) {
+    const toml_value *name = toml_member(entry, "svg");
+    TRY(toml_read_path(r, name, "svg", &svg.file));
+    WARN_OF_UNUSED(r, entry,
+                   {"font|font_index|weight|italic|axes|align|line_height|letter_spacing|direction|features|language",
+                    true, .why = "it is for text, not for an SVG"});
+    if (toml_member(entry, "size")) svg.height = style.size;
+    if (toml_member(entry, "color")) {
+        svg.stencil = true;
+        memcpy(svg.color, style.color, sizeof svg.color);
+    }
+    TRY(toml_error_at(r->error, name->place, svg_add_lettering(r->scene, &svg, lettering, r->error)));
+    return toml_note_file(r, svg.file);
+}
+
+rutile_status toml_make_lettering(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
+                                  rutile_svg_desc svg, rutile_id *lettering) {
     rutile_id *known;
     TRY(toml_memoized_id(r, MEMO_LETTERING, &entry, sizeof entry, &known));
-    if (*known == RUTILE_NONE) TRY(set_text(r, entry, text, font, known));
+    if (*known == RUTILE_NONE)
+        TRY(toml_member(entry, "svg") ? read_svg(r, entry, text, svg, known) : set_text(r, entry, text, font, known));
     *lettering = *known;
     return RUTILE_OK;
 }

@@ -12,20 +12,22 @@
         "color", CUSTOM(text.color, toml_read_rgba)                                                           \
     }
 
-/* The same, where that is a rutile_text_desc. */
-#define TEXT_KEYS                                                                                                   \
-    {"text", .type = KEY_ANY, .is_required = true}, STYLE_KEYS, {"align", CHOICE(text.align, "center|left|right")}, \
-        {"line_height", FLOATS(text.line_height, 0, MAX_SPACING_EMS)},                                              \
-        {"letter_spacing", FLOATS(text.letter_spacing, -MAX_SPACING_EMS, MAX_SPACING_EMS)},                         \
-        {"direction", CHOICE(text.direction, "auto|ltr|rtl")}, {"features", TEXT(text.features)}, {                 \
-        "language", TEXT(text.language)                                                                             \
+/* The same, where that is a rutile_text_desc, and there is a rutile_svg_desc `svg`. */
+#define TEXT_KEYS                                                                                   \
+    {"text", .type = KEY_ANY}, {"svg", .type = KEY_NAME, .alternatives = "text"},                   \
+        {"width", FLOATS(svg.width, MIN_LENGTH, MAX_LENGTH)}, STYLE_KEYS,                           \
+        {"align", CHOICE(text.align, "center|left|right")},                                         \
+        {"line_height", FLOATS(text.line_height, 0, MAX_SPACING_EMS)},                              \
+        {"letter_spacing", FLOATS(text.letter_spacing, -MAX_SPACING_EMS, MAX_SPACING_EMS)},         \
+        {"direction", CHOICE(text.direction, "auto|ltr|rtl")}, {"features", TEXT(text.features)}, { \
+        "language", TEXT(text.language)                                                             \
     }
 
 /* A colour without an alpha leaves that as it is. */
 rutile_status toml_read_rgba(scene_reader *r, toml_value *value, void *rgba);
 
-/* After toml_read_keys. An entry is set once, however often it is placed. */
-rutile_status toml_typeset_text(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
-                                rutile_id *lettering);
+/* After toml_read_keys: makes a lettering of the entry's text or its SVG, once, however often it is placed. */
+rutile_status toml_make_lettering(scene_reader *r, toml_value *entry, rutile_text_desc text, rutile_font_desc font,
+                                  rutile_svg_desc svg, rutile_id *lettering);
 
 #endif

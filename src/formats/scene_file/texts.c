@@ -17,6 +17,7 @@ enum { TEXT_INK, TEXT_EMISSION, TEXT_ENGRAVING, TEXT_SIGN };
 typedef struct text_entry {
     rutile_text_desc text;
     rutile_font_desc font;
+    rutile_svg_desc svg;
     file_projection projection;
     unsigned kind;
     rutile_content_desc content;
@@ -48,7 +49,11 @@ const key_table toml_text_keys = KEY_TABLE_OF("[text.NAME]", keys);
 
 static rutile_status read_text(scene_reader *r, toml_value *entry, text_entry *read) {
     static const char *const kind_names[] = {"ink", "emission", "an engraving", "a text that is not on an object"};
-    *read = (text_entry){.text = default_text, .font = default_font, .content = default_content, .sign = default_sign};
+    *read = (text_entry){.text = default_text,
+                         .font = default_font,
+                         .svg = default_svg,
+                         .content = default_content,
+                         .sign = default_sign};
     TRY(toml_read_keys(r, entry, &toml_text_keys, read));
     read->content.cutout = toml_member(entry, "alpha_cutoff");
     if (read->content.cutout) read->sign.alpha_cutoff = read->projection.alpha_cutoff;
@@ -58,6 +63,7 @@ static rutile_status read_text(scene_reader *r, toml_value *entry, text_entry *r
         read->kind = TEXT_SIGN;
     else if (!kind && (toml_member(entry, "depth") || toml_member(entry, "bevel")))
         read->kind = TEXT_ENGRAVING;
+    read->svg.stencil = read->kind == TEXT_ENGRAVING;
     if (read->kind == TEXT_INK && !toml_member(entry, "color")) memset(read->text.color, 0, 3 * sizeof(float));
     return toml_check_kind(r, entry, &toml_text_keys, read->kind, kind ? kind : on, kind_names[read->kind]);
 }
@@ -66,7 +72,7 @@ static rutile_status place_sign(scene_reader *r, const file_scope *scope, toml_v
     rutile_node_desc node = default_node;
     bool hidden;
     TRY(toml_find_parent(r, scope, entry, &node.parent, &hidden));
-    TRY(toml_typeset_text(r, entry, read->text, read->font, &read->sign.lettering));
+    TRY(toml_make_lettering(r, entry, read->text, read->font, read->svg, &read->sign.lettering));
     if (hidden || read->hidden) return RUTILE_OK;
     if (scope->look.has_shadow) read->sign.shadow = scope->look.shadow;
     rutile_id *mesh;
@@ -95,16 +101,17 @@ static rutile_status place_on_object(scene_reader *r, const file_scope *scope, t
     node_range object;
     bool hidden;
     TRY(toml_find_object_nodes(r, scope, on, "on", &object, &hidden));
-    TRY(toml_typeset_text(r, entry, read->text, read->font, &content->lettering));
+    TRY(toml_make_lettering(r, entry, read->text, read->font, read->svg, &content->lettering));
     if (hidden || read->hidden) return RUTILE_OK;
     if (shows_nothing(r->scene, object)) toml_warn_of_no_effect(r, on, "that object has no surface of its own");
     content->blend = blends[read->kind];
-    if (read->kind == TEXT_ENGRAVING && !toml_member(entry, "depth")) content->depth = USUAL_DEPTH * read->text.size;
-    WARN_OF_UNUSED(r, entry, {"bevel", content->depth == 0, .why = "it needs a depth"});
-    if (content->depth != 0 && content->bevel == 0) content->bevel = USUAL_BEVEL * read->text.size;
     box2 ink = lettering_bounds(&r->scene->letterings.items[content->lettering]);
-    double breadth = MAX(ink.high[0] - ink.low[0], ink.high[1] - ink.low[1]);
-    return toml_project(r, entry, read->projection, breadth, *content, object);
+    float width = ink.high[0] - ink.low[0], height = ink.high[1] - ink.low[1];
+    float em = toml_member(entry, "svg") ? MIN(width, height) : read->text.size;
+    if (read->kind == TEXT_ENGRAVING && !toml_member(entry, "depth")) content->depth = USUAL_DEPTH * em;
+    WARN_OF_UNUSED(r, entry, {"bevel", content->depth == 0, .why = "it needs a depth"});
+    if (content->depth != 0 && content->bevel == 0) content->bevel = USUAL_BEVEL * em;
+    return toml_project(r, entry, read->projection, MAX(width, height), *content, object);
 }
 
 rutile_status toml_place_texts(scene_reader *r, const file_scope *scope) {

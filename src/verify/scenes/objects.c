@@ -143,7 +143,8 @@ static rutile_status add_glyphs(rutile_scene *scene, rutile_id *id, rutile_error
                               0.8f,
                               25 * (float)i,
                               {0.1f, 0.1f, 0.1f, 0.9f},
-                              {-INFINITY, -0.3f, INFINITY, INFINITY}};
+                              {-INFINITY, -0.3f, INFINITY, INFINITY},
+                              false};
         glyph.color[i] = 0.9f;
         fits = fits && ARRAY_PUSH(lettering.glyphs, glyph);
     }
