@@ -33,7 +33,8 @@ typedef struct two_scales {
 
 static bool two_scales_create(const light_grid *grid, const vec3 *cells, two_scales *scales) {
     float coarse = k_max(SURROUNDINGS_SIZE, 1 / grid->frame_cells); /* at least a cell, in a tiny picture */
-    *scales = (two_scales){light_grid_blur(grid, cells, SPARKLE_SIZE), light_grid_blur(grid, cells, coarse)};
+    scales->fine = light_grid_blur(grid, cells, SPARKLE_SIZE);
+    scales->coarse = light_grid_blur(grid, cells, coarse);
     return scales->fine && scales->coarse;
 }
 
@@ -139,7 +140,7 @@ rutile_status glints_find(const light_grid *grid, const float *rgba, const vec3 
     bool has_memory = s.fire && two_scales_create(grid, highlights, &s.highlights);
     if (has_memory) find_sparkles(&s);
     /* The best sparkle that gets no star sets the level from which the others count. */
-    for (size_t i = 0; i < MAX_STARS && s.best[i].energy > s.best[MAX_STARS].energy; i++) {
+    for (size_t i = 0; has_memory && i < MAX_STARS && s.best[i].energy > s.best[MAX_STARS].energy; i++) {
         float energy = desc->glints * (s.best[i].energy - s.best[MAX_STARS].energy) / white;
         if (energy > 0) found->stars[found->star_count++] = star_of(&s, s.best[i], energy, white);
     }

@@ -126,8 +126,9 @@ TEST(in_reading_udim_tiles) {
 }
 
 TEST(in_reading_and_rendering_scenes) {
-    const char *const paths[] = {SAMPLE("things.toml"), SAMPLE("stones.toml"),  SAMPLE("lettering.toml"),
-                                 SAMPLE("based.toml"),  SAMPLE("objects.json"), SAMPLE("objects.cfg")};
+    const char *const paths[] = {SAMPLE("things.toml"),  SAMPLE("stones.toml"),  SAMPLE("lettering.toml"),
+                                 SAMPLE("based.toml"),   SAMPLE("objects.json"), SAMPLE("objects.cfg"),
+                                 SAMPLE("finished.toml")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) check_failures(render_file, paths[i]);
 }
 

@@ -129,6 +129,7 @@ void fuzz_arrays(const char *name, byte_span input) {
     if (input.size == 0) return;
     staged_scene s = *sample(input.bytes[0] % COUNT_OF(sample_paths));
     s.warnings = (warning_list){0};
+    s.instance_nodes.items = s.world_part_nodes.items = NULL; /* the sample owns them, and a worker has none */
 #define OWN_COPY(type, name)                                                                   \
     s.name.items = s.name.count ? array_copy(s.name.items, s.name.count, sizeof(type)) : NULL; \
     s.name.capacity = s.name.count;
