@@ -27,6 +27,8 @@ STONE = "round-brilliant --samples 32 --background '#303030'"
 FACE_UP = "round-brilliant --background '#303030' --orbit 0,90 --projection orthographic --view standard"
 PEARL = f"parts/pearl.toml {ON_WHITE} --catcher on"
 METAL_LIGHT = "--env studio"
+STUDIOS = "studio soft contrasty dark warm"
+BRAND_COLOURS = "#ffffff #000000 #ffcc00 #e4002b #0051ba #00704a #ff6900 #81d8d0"
 FINISHES = "polished satin brushed hammered sandblasted"
 
 # What a tile with this label is laid on.
@@ -69,10 +71,22 @@ PICTURES: dict[str, Strip] = {
         "jeweller": f"{MODEL} {ON_WHITE} --env jeweller --catcher on",
         "[rig]": f"{MODEL} {ON_WHITE} --set rig.key=1 --catcher on",
     },
+    "studios": variants(f"parts/chair.obj {ON_WHITE} --env @", STUDIOS)
+    | variants("glassware.glb --samples 32 --background '#707070' --env @", STUDIOS, "--env @"),
+    "true-colours": {
+        colour: f"parts/box.obj --size 130x130 --background '{colour}' --part '*={colour}'"
+        for colour in BRAND_COLOURS.split()
+    },
     "catcher": {
         "--catcher off": "parts/chair.obj --background '#ffffff' --catcher off",
         "--catcher on": "parts/chair.obj --background '#ffffff'",
         "on a colour": "parts/chair.obj --background '#e8c9a0'",
+    },
+    "reflection": {
+        "--reflection 0.3": f"parts/chair.obj {ON_WHITE} --reflection 0.3",
+        "glass": f"glassware.glb --samples 32 {ON_WHITE} --reflection 0.6",
+        "a ring": f"{MODEL} --samples 32 {ON_WHITE} --reflection 0.5",
+        "--env dark": "parts/chair.obj --background '#000000' --env dark --reflection 0.4",
     },
     "glassware": {
         "on white": GLASSWARE,

@@ -8,7 +8,7 @@ RUTILE_BEGIN_C
 
 /* View transforms (tone mapping), from scene-linear radiance to the display's range. */
 typedef enum rutile_view {
-    RUTILE_VIEW_NEUTRAL = 0,  /* Khronos PBR Neutral: base colours stay true */
+    RUTILE_VIEW_NEUTRAL = 0,  /* Khronos PBR Neutral, calibrated in a product studio: base colours stay true */
     RUTILE_VIEW_AGX = 1,      /* AgX, as in Blender: highlights desaturate and roll off */
     RUTILE_VIEW_STANDARD = 2, /* no tone mapping: values above 1 are clipped */
 } rutile_view;

@@ -189,6 +189,9 @@ typedef struct rutile_render_desc {
     rutile_switch glass_alpha; /* a transparent background shows through clear glass. Auto: unless `reference` */
     rutile_submission_function *on_submission;
     float growth; /* of adaptive sampling: each round after `min_samples` multiplies a pixel's samples by this */
+    /* The strength of the subject's reflection in level catchers, from 0 to 1. Above 0, an automatic `catcher` is on
+     * unless the scene has its own. */
+    float reflection;
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 

@@ -75,6 +75,11 @@ typedef enum rutile_sky_kind {
     RUTILE_SKY_ASET = 14,     /* green from the horizon to 45 degrees, red to 75, and blue above */
     RUTILE_SKY_JEWELLER = 15, /* the studio for stones: bright panels, dark gaps and small lamps */
     RUTILE_SKY_LIGHTBOX = 16, /* the light tent for jewellery: white all around, with a few black cards */
+    /* Other studios for products, which are used as RUTILE_SKY_STUDIO is. */
+    RUTILE_SKY_SOFT = 17,      /* a light room with very large softboxes: faint shadows */
+    RUTILE_SKY_CONTRASTY = 18, /* a dim room with small softboxes: crisp shadows and highlights */
+    RUTILE_SKY_DARK = 19,      /* a black room with rim lights, for a dark page */
+    RUTILE_SKY_WARM = 20,      /* a low, warm key light */
 } rutile_sky_kind;
 
 /* The centre of a sky's image lies along -Z, and a quarter to its right +X. */

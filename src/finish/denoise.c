@@ -1,6 +1,6 @@
-/* Denoises a film. The objects, the page behind their glass and the catcher's shadow are denoised separately, each
- * unpremultiplied and dilated past its edge. They are then multiplied by the film's own coverage, so that edges get
- * no fringe. */
+/* Denoises a film. The objects, the page behind their glass, the same two in a floor reflection, and the catcher's
+ * shadow are denoised separately, each unpremultiplied and dilated past its edge. They are then multiplied by the
+ * film's own coverage, so that edges get no fringe. */
 #include "finish/denoise.h"
 
 #include "base/error.h"
@@ -13,7 +13,7 @@
 typedef struct denoising {
     const film *film;
     denoise_images images; /* of the layer at hand */
-    bool is_of_glass;
+    bool is_of_glass, is_of_reflection;
     rutile_window *busy;          /* for each row, the part that has something to denoise */
     const float *objects, *light; /* denoised */
     float *nearby_shadow;         /* the mean size of the noisy shadow around each pixel */
@@ -46,32 +46,52 @@ static rutile_status filter(const denoising *d, bool has_noisy_albedo, rutile_er
 
 /* ---- Objects and glass ---- */
 
+/* A pixel of the layer at hand, unpremultiplied. */
+typedef struct layer_pixel {
+    bool is_covered, has_glass;
+    vec3 color;
+    pixel_guides features;
+} layer_pixel;
+
+static layer_pixel read_layer_pixel(const denoising *d, size_t index) {
+    pixel_parts parts = film_parts(d->film, index);
+    pixel_reflection own = {parts.object, parts.glass, parts.coverage};
+    pixel_reflection layer = d->is_of_reflection ? parts.reflection : own;
+    if (layer.coverage == 0) return (layer_pixel){0};
+    pixel_guides features = (d->is_of_reflection ? film_reflection_guides : film_guides)(d->film, index);
+    float share = d->is_of_reflection ? 1 : layer.coverage;
+    return (layer_pixel){true,
+                         largest(layer.glass) > 0,
+                         (d->is_of_glass ? layer.glass : layer.color) / layer.coverage,
+                         {features.albedo / share, features.normal / share}};
+}
+
 static void read_object_row(void *context, size_t y) {
     const denoising *d = context;
     const denoise_images *images = &d->images;
     d->busy[y].width = 0;
     for (uint32_t x = 0; x < images->width; x++) {
         size_t i = y * images->width + x;
-        pixel_parts parts = film_parts(d->film, i);
-        images->fill_steps[i] = parts.coverage > 0;
-        for (int plane = 0; plane < 3; plane++) set_pixel(images->planes[plane], i, 0);
-        if (parts.coverage == 0) continue;
-        if (!d->is_of_glass || largest(parts.glass) > 0) mark_busy(&d->busy[y], x);
-        pixel_guides features = film_guides(d->film, i);
+        layer_pixel pixel = read_layer_pixel(d, i);
+        images->fill_steps[i] = pixel.is_covered;
+        if (d->is_of_glass ? pixel.has_glass : pixel.is_covered) mark_busy(&d->busy[y], x);
         /* Spectral colours outside Rec. 709 have negative channels, which the denoiser does not take. */
-        set_pixel(images->planes[0], i,
-                  max3((d->is_of_glass ? parts.glass : parts.object) / parts.coverage, splat3(0)));
-        set_pixel(images->planes[1], i, max3(min3(features.albedo / parts.coverage, splat3(1)), splat3(0)));
-        set_pixel(images->planes[2], i, max3(min3(features.normal / parts.coverage, splat3(1)), splat3(-1)));
+        set_pixel(images->planes[0], i, max3(pixel.color, splat3(0)));
+        set_pixel(images->planes[1], i, max3(min3(pixel.features.albedo, splat3(1)), splat3(0)));
+        set_pixel(images->planes[2], i, max3(min3(pixel.features.normal, splat3(1)), splat3(-1)));
     }
 }
 
-/* Denoises the objects' own light, or else the page's light that comes through them. */
-static rutile_status denoise_objects(denoising *d, bool of_glass, rutile_error *error) {
+/* Denoises the objects' own light, or else the page's light that comes through them, as the camera sees them or in
+ * their reflection. The result is in the first plane, and is also copied to `copy` unless that is NULL. */
+static rutile_status denoise_objects(denoising *d, bool of_glass, bool of_reflection, vec3 *copy, rutile_error *error) {
     d->is_of_glass = of_glass;
+    d->is_of_reflection = of_reflection;
     parallel_for(d->images.threads, d->images.height, read_object_row, d);
     dilate(&d->images, 3);
-    return filter(d, true, error);
+    TRY(filter(d, true, error));
+    for (size_t i = 0; copy && i < film_pixel_count(d->film); i++) copy[i] = get_pixel(d->images.planes[0], i);
+    return RUTILE_OK;
 }
 
 /* ---- The catcher ---- */
@@ -88,7 +108,7 @@ static void read_shadow_row(void *context, size_t y) {
     for (uint32_t x = 0; x < images->width; x++) {
         size_t i = y * images->width + x;
         pixel_parts parts = film_parts(d->film, i);
-        images->fill_steps[i] = parts.catching + largest(parts.glass) > LEAST_CATCHING;
+        images->fill_steps[i] = parts.catching - parts.reflecting + largest(parts.glass) > LEAST_CATCHING;
         d->nearby_shadow[i] = largest(abs3(parts.shadow));
         if (d->nearby_shadow[i] > 0) mark_busy(&d->busy[y], x);
         set_pixel(images->planes[0], i, 1 - parts.shadow);
@@ -164,9 +184,10 @@ static void store_row(void *context, size_t y) {
 
 static rutile_status denoise_layers(denoising d, rutile_error *error) {
     float **planes = d.images.planes;
-    if (d.result.glass) TRY(denoise_objects(&d, true, error));
-    for (size_t i = 0; d.result.glass && i < film_pixel_count(d.film); i++) d.result.glass[i] = get_pixel(planes[0], i);
-    TRY(denoise_objects(&d, false, error));
+    if (d.result.reflection_glass) TRY(denoise_objects(&d, true, true, d.result.reflection_glass, error));
+    if (d.result.reflection_color) TRY(denoise_objects(&d, false, true, d.result.reflection_color, error));
+    if (d.result.glass) TRY(denoise_objects(&d, true, false, d.result.glass, error));
+    TRY(denoise_objects(&d, false, false, NULL, error));
     /* The shadow reuses the albedo and normal buffers, so that the result's memory is not touched while the denoiser
      * holds its own. */
     d.objects = planes[0];
@@ -178,20 +199,26 @@ static rutile_status denoise_layers(denoising d, rutile_error *error) {
     return RUTILE_OK;
 }
 
+/* False when memory runs out. */
+static bool add_layer(vec3 **layer, size_t count, bool is_needed) {
+    return !is_needed || (*layer = array_zeroed(count, sizeof **layer));
+}
+
 rutile_status finish_denoise(const film *f, uint32_t threads, const char *devices, denoised_layers *result,
                              rutile_error *error) {
     size_t count = film_pixel_count(f);
     work_unit window = f->pixels.window;
-    *result = (denoised_layers){array_zeroed(count, sizeof(vec4)), array_zeroed(count, sizeof(vec3)),
-                                film_tints_page(f) ? array_zeroed(count, sizeof(vec3)) : NULL};
+    *result = (denoised_layers){.rgba = array_zeroed(count, sizeof(vec4))};
+    bool has_memory = add_layer(&result->shadow, count, true) && add_layer(&result->glass, count, film_tints_page(f)) &&
+                      add_layer(&result->reflection_color, count, film_has_reflection(f)) &&
+                      add_layer(&result->reflection_glass, count, film_has_reflection(f) && film_tints_page(f));
     denoising d = {f,
                    {window.width, window.height, threads, .fill_steps = array_zeroed(count, 1)},
                    .busy = array_zeroed(window.height, sizeof *d.busy),
                    .nearby_shadow = array_zeroed(count, sizeof(float)),
                    .result = *result,
                    .devices = devices};
-    bool has_memory = result->rgba && result->shadow && (result->glass || !film_tints_page(f)) && d.images.fill_steps &&
-                      d.busy && d.nearby_shadow;
+    has_memory &= result->rgba && d.images.fill_steps && d.busy && d.nearby_shadow;
     for (int i = 0; i < 3; i++) {
         d.images.planes[i] = array_zeroed(oidn_padded_pixel_count(window.width, window.height), 3 * sizeof(float));
         has_memory &= d.images.planes[i] != NULL;

@@ -34,11 +34,12 @@ void finish_white_balance(float *rgba, size_t pixel_count, float kelvins) {
 /* NaN becomes 0. */
 static float clamp_to(float value, float most) { return value > 0 ? MIN(value, most) : 0; }
 
-void finish_view_transform(float *rgba, size_t pixel_count, rutile_view view) {
+void finish_view_transform(float *rgba, size_t pixel_count, rutile_view view, studio_calibration calibration) {
     for (size_t i = 0; i < pixel_count; i++, rgba += 4) {
         float alpha = rgba[3] = clamp_to(rgba[3], 1);
         for (int c = 0; c < 3; c++) rgba[c] = alpha > 0 ? clamp_to(rgba[c] / alpha, MAX_RADIANCE) : 0;
-        if (alpha > 0 && view == RUTILE_VIEW_NEUTRAL) view_neutral(rgba);
+        if (alpha > 0 && view == RUTILE_VIEW_NEUTRAL && calibration.is_set) view_neutral_in_studio(rgba, calibration);
+        if (alpha > 0 && view == RUTILE_VIEW_NEUTRAL && !calibration.is_set) view_neutral(rgba);
         if (alpha > 0 && view == RUTILE_VIEW_AGX) view_agx(rgba);
         for (int c = 0; c < 3; c++) rgba[c] = MIN(rgba[c], 1) * alpha;
     }
@@ -54,6 +55,23 @@ vec4 finish_merge_for_display(vec3 color, vec3 page) {
     if (alpha < 1e-5f) return splat4(0);
     for (int c = 0; c < 3; c++) straight[c] = linear_from_srgb(saturate(1 - (1 - on_white[c]) / alpha));
     return with_w(straight * alpha, alpha);
+}
+
+/* Premultiplied sRGB codes from 0 to 1, as a browser blends them. */
+static vec4 blended_codes(vec4 rgba) {
+    for (int c = 0; c < 3 && rgba.w > 0; c++) rgba[c] = srgb_from_linear(rgba[c] / rgba.w) * rgba.w;
+    return rgba;
+}
+
+vec4 finish_merge_reflection_for_display(vec4 rgba, vec3 page, vec3 glass) {
+    float coverage = rgba.w;
+    glass *= page / max3(1 - coverage + glass, splat3(1e-6f)); /* the shadow dims that share as it does the rest */
+    vec4 sum = 0;
+    if (coverage > 0) sum += coverage * blended_codes(finish_merge_for_display(rgba.xyz / coverage, glass / coverage));
+    if (coverage < 1)
+        sum += (1 - coverage) * blended_codes(finish_merge_for_display(0, (page - glass) / (1 - coverage)));
+    for (int c = 0; c < 3 && sum.w > 0; c++) sum[c] = linear_from_srgb(sum[c] / sum.w) * sum.w;
+    return sum;
 }
 
 void finish_overlay(float *rgba, uint32_t width, const raster *overlay) {
@@ -81,6 +99,21 @@ static float dither_at(uint32_t x, uint32_t y) {
     uint32_t rank = 0;
     for (int bit = 0; bit < 3; bit++) rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | (y >> bit & 1);
     return ((float)rank + 0.5f) / 64;
+}
+
+void finish_flatten_background(float *rgba, size_t pixel_count, const float color[3]) {
+    vec3 low, high, flat;
+    for (int c = 0; c < 3; c++) {
+        float code = roundf(255 * srgb_from_linear(color[c]));
+        low[c] = linear_from_srgb((code - 0.5f) / 255);
+        high[c] = code < 255 ? linear_from_srgb((code + 0.5f) / 255) : INFINITY;
+        flat[c] = linear_from_srgb(code / 255);
+    }
+    for (size_t i = 0; i < pixel_count; i++, rgba += 4) {
+        bool is_background = true;
+        for (int c = 0; c < 3; c++) is_background &= rgba[c] >= low[c] && rgba[c] <= high[c];
+        for (int c = 0; c < 3 && is_background; c++) rgba[c] = flat[c];
+    }
 }
 
 void finish_to_srgb8(const float *rgba, rutile_window window, bool dither, uint8_t *out) {

@@ -18,7 +18,8 @@ static pixel_layers with_glow(const page_job *job, const grade *grading, pixel_l
     return glow_screen(layers, grading ? peak * grade_tint(grading, radiance / peak) : radiance);
 }
 
-static vec4 over_page(const page_job *job, size_t index, pixel_layers layers) {
+/* `reflected_glass` is NULL unless the pixel shows a floor reflection. */
+static vec4 over_page(const page_job *job, size_t index, pixel_layers layers, const vec3 *reflected_glass) {
     const film *f = &job->picture->film;
     const uint8_t *codes = job->files->backplate.rgb;
     /* A shard's film starts below the top of the picture. */
@@ -29,6 +30,8 @@ static vec4 over_page(const page_job *job, size_t index, pixel_layers layers) {
                               (codes ? linear_from_srgb((float)codes[3 * index + c] / 255) : job->desc->background[c]);
         return with_w(layers.rgba.xyz, 1);
     }
+    if (film_tints_page(f) && !job->is_linear && reflected_glass && !job->glow)
+        return finish_merge_reflection_for_display(layers.rgba, layers.page, *reflected_glass);
     if (film_tints_page(f) && !job->is_linear) return finish_merge_for_display(layers.rgba.xyz, layers.page);
     bool is_screened = job->glow && !job->is_linear;
     return is_screened ? layers_merged_over_white(layers) : film_merge_layers(f, layers);
@@ -49,12 +52,14 @@ void finish_page(const page_job *job, float *rgba, size_t first_row, size_t row_
                 glow_draw(job->glow, x, (uint32_t)y, MIN(width - x, RUN_PIXELS), glows);
             size_t i = y * width + x;
             pixel_parts parts = picture_parts(job->picture, i);
+            bool has_reflection = parts.reflection.coverage > 0;
+            if (has_reflection) parts = film_merge_reflection(f, i, parts);
             pixel_layers layers = {v4(rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2], rgba[4 * i + 3]),
                                    is_tinted ? film_composite(f, i, parts, job->desc->shadow).page
                                              : splat3(1 - rgba[4 * i + 3])};
             if (grading) layers = grade_layers(grading, layers, opacity_of(f, parts));
             if (job->glow) layers = with_glow(job, grading, layers, glows[x % RUN_PIXELS]);
-            vec4 pixel = over_page(job, i, layers);
+            vec4 pixel = over_page(job, i, layers, has_reflection ? &parts.glass : NULL);
             memcpy(rgba + 4 * i, &pixel, sizeof pixel);
         }
     }

@@ -38,6 +38,7 @@ static void quantize_rows(void *context, size_t first_row, size_t row_count) {
     float *rgba = f->rgba + 4 * first;
     if (f->desc->has_background) finish_background(rgba, count, f->desc->background);
     if (f->encoding == OUTPUT_LINEAR) return;
+    if (f->desc->has_background && !has_deep_codes(f)) finish_flatten_background(rgba, count, f->desc->background);
     rutile_window band = {own.x, own.y + (uint32_t)first_row, own.width, (uint32_t)row_count};
     if (has_deep_codes(f))
         finish_to_srgb16(rgba, count, (uint16_t *)f->codes + 4 * first);
@@ -90,7 +91,7 @@ static void tone_map_rows(void *context, size_t first_row, size_t row_count) {
     size_t width = picture->film.pixels.window.width, count = row_count * width;
     float *rgba = f->rgba + 4 * first_row * width;
     bool is_linear = f->encoding == OUTPUT_LINEAR;
-    if (!is_linear) finish_view_transform(rgba, count, f->desc->view);
+    if (!is_linear) finish_view_transform(rgba, count, f->desc->view, picture->header.calibration);
     finish_page(&(page_job){picture, f->desc, f->files, f->glow, is_linear}, f->rgba, first_row, row_count);
 }
 

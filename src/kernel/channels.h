@@ -16,7 +16,18 @@
 #define TINT_RED_AND_BLUE 0u /* four channels: unshadowed and shadowed red, and then blue */
 #define TINT_GLASS 4u        /* three channels: the share of the page's light that comes through glass */
 #define TINT_CHANNELS 7u
-#define ALL_CHANNELS (BASIC_CHANNELS + TINT_CHANNELS)
+
+/* A job with a floor reflection stores eleven more, after all the others. */
+#define REFLECTION_COLOR 0u    /* three channels, times each sample's weight */
+#define REFLECTION_GLASS 3u    /* three channels, as TINT_GLASS, times the weight */
+#define REFLECTION_COUNTS 6u   /* two counts: samples that could reflect the subject, and those that were reflected */
+#define REFLECTION_COVERAGE 7u /* two sums over the reflected samples that hit something: of 1, and of the weight */
+#define REFLECTION_DENOISE_FEATURES 8u /* three channels, as CHANNEL_DENOISE_FEATURES, over the same samples */
+#define REFLECTION_CHANNELS 11u
+#define ALL_CHANNELS (BASIC_CHANNELS + TINT_CHANNELS + REFLECTION_CHANNELS)
+
+/* The integer that stands for a weight of 1. A pixel's 2^20 samples then sum to less than 2^32. */
+#define REFLECTION_WEIGHT_STEPS 4095.0f
 
 /* The integer that stands for 1.0 in TINT_GLASS. */
 #define TINT_GLASS_STEPS 1048576.0f

@@ -450,7 +450,8 @@ STRUCT(light_kinds) {
 #define FEATURE_STRUCTURES 262144u /* stones that are not clear */
 #define FEATURE_CAUSTICS 524288u
 #define FEATURE_TINTED_PAGE 1048576u /* glass or a coloured shadow tints the background: see integrator/page.h */
-#define ALL_FEATURES 2097151u
+#define FEATURE_REFLECTION 2097152u  /* the subject is mirrored in a catcher: see integrator/reflection.h */
+#define ALL_FEATURES 4194303u
 #define RGB_FEATURES (ALL_FEATURES & ~(FEATURE_SPECTRAL | FEATURE_GAUGE | FEATURE_METER | FEATURE_STRUCTURES))
 
 /* The features that a model file can need: without glass or polished metal, and with. */
@@ -462,8 +463,9 @@ STRUCT(light_kinds) {
 /* The constants of one render. */
 STRUCT(job_data) {
     camera_data camera;
-    vec4 cutaway_eye;               /* where cutaways are seen from: a point (w = 1) or a direction (w = 0) */
-    vec4 casters_low, casters_high; /* the bounds of all that casts caustics */
+    vec4 cutaway_eye;                   /* where cutaways are seen from: a point (w = 1) or a direction (w = 0) */
+    vec4 casters_low, casters_high;     /* the bounds of all that casts caustics */
+    vec4 reflected_low, reflected_high; /* the bounds of what a catcher reflects */
     light_kinds lights;
     uvec4 bounce_limits; /* total, diffuse, glossy, transmission */
     uint inner_limit;    /* the limit on bounces in volumes and gems, which count separately */
@@ -485,7 +487,8 @@ STRUCT(job_data) {
     float photon_threshold;  /* photons carry the radiance above this; FAR: the job has none */
     float caustic_footprint; /* the width of a pixel at the casters */
     uint has_glass_alpha;
-    uint first_tint_channel; /* with FEATURE_TINTED_PAGE */
+    uint first_tint_channel;                      /* with FEATURE_TINTED_PAGE */
+    float reflection_strength, reflection_height; /* at the catcher; the height at which it has faded out */
     sky_data sky;
 };
 

@@ -15,6 +15,7 @@
  * SHADOW_HAZE fades out further from the edge. */
 #define SHADOW_FADE 0.16f
 #define SHADOW_HAZE 0.12f
+#define REFLECTION_FADE 0.08f /* as SHADOW_FADE */
 
 /* A colour with less than this fraction of the light has no shadow of its own. */
 enum { FAINT_COLOR = 1000 };
@@ -57,21 +58,53 @@ void film_crop(film *f, rutile_window window) {
     f->pixels.window = area_of_window(window);
 }
 
-/* The basic channels of a film with tint channels are 6, 9, 12 or 15, so its count is one that no other film has. */
-bool film_tints_page(const film *f) {
-    return f->pixels.channels >= CHANNEL_DENOISE_FEATURES + TINT_CHANNELS &&
-           (f->pixels.channels - TINT_CHANNELS) % 3 == 0;
+/* A film with tint or reflection channels has 6, 9, 12 or 15 basic ones. So its number of channels says which it has:
+ * 13, 16, 19 or 22 with tint; 17, 20, 23 or 26 with a reflection; 24, 27, 30 or 33 with both. */
+bool film_has_reflection(const film *f) {
+    uint32_t count = f->pixels.channels;
+    return count > BASIC_CHANNELS + TINT_CHANNELS || (count > BASIC_CHANNELS && (count - REFLECTION_CHANNELS) % 3 == 0);
 }
 
-static uint32_t basic_channels(const film *f) { return f->pixels.channels - (film_tints_page(f) ? TINT_CHANNELS : 0); }
+static uint32_t channels_before_reflection(const film *f) {
+    return f->pixels.channels - (film_has_reflection(f) ? REFLECTION_CHANNELS : 0);
+}
+
+bool film_tints_page(const film *f) {
+    uint32_t count = channels_before_reflection(f);
+    return count >= CHANNEL_DENOISE_FEATURES + TINT_CHANNELS && (count - TINT_CHANNELS) % 3 == 0;
+}
+
+uint32_t film_basic_channels(const film *f) {
+    return channels_before_reflection(f) - (film_tints_page(f) ? TINT_CHANNELS : 0);
+}
 
 /* 0 for a channel that the film lacks. */
 static uint64_t sum_at(const film *f, size_t index, uint channel) {
-    return channel < basic_channels(f) ? f->pixels.sums[index * f->pixels.channels + channel] : 0;
+    return channel < film_basic_channels(f) ? f->pixels.sums[index * f->pixels.channels + channel] : 0;
 }
 
 static const uint64_t *tint_sums(const film *f, size_t index) {
-    return f->pixels.sums + (index + 1) * f->pixels.channels - TINT_CHANNELS;
+    return f->pixels.sums + index * f->pixels.channels + film_basic_channels(f);
+}
+
+static const uint64_t *reflection_sums(const film *f, size_t index) {
+    return f->pixels.sums + (index + 1) * f->pixels.channels - REFLECTION_CHANNELS;
+}
+
+/* The reflected samples stand for all that could have been reflected, and the catcher's others for its backdrop. */
+static void read_reflection(const film *f, size_t index, pixel_parts *parts) {
+    const uint64_t *sums = reflection_sums(f, index);
+    double count = f->counts[index], reflected = (uint32_t)(sums[REFLECTION_COUNTS] >> 32);
+    if (reflected == 0) return;
+    double share = (uint32_t)sums[REFLECTION_COUNTS] / (reflected * count);
+    for (uint i = 0; i < 3; i++) {
+        parts->reflection.color[i] = (float)((double)(int64_t)sums[REFLECTION_COLOR + i] * share / f->scale);
+        parts->reflection.glass[i] =
+            (float)MAX((double)(int64_t)sums[REFLECTION_GLASS + i] * share / TINT_GLASS_STEPS, 0);
+    }
+    parts->reflection.coverage = (float)((uint32_t)(sums[REFLECTION_COVERAGE] >> 32) * share / REFLECTION_WEIGHT_STEPS);
+    parts->reflecting = (float)(reflected / count);
+    if (parts->catching > parts->reflecting) parts->backdrop *= parts->catching / (parts->catching - parts->reflecting);
 }
 
 /* A ratio of sums, so it is exactly 0 where nothing blocks the light. */
@@ -92,6 +125,7 @@ pixel_parts film_parts(const film *f, size_t index) {
     parts.coverage = (float)((count - (uint32_t)matte - (uint32_t)(matte >> 32)) / count);
     uint64_t unshadowed = sum_at(f, index, CHANNEL_UNSHADOWED);
     parts.shadow = shadow_of(unshadowed, sum_at(f, index, CHANNEL_SHADOWED));
+    if (film_has_reflection(f)) read_reflection(f, index, &parts);
     if (!film_tints_page(f)) return parts;
     const uint64_t *tints = tint_sums(f, index), *red = tints + TINT_RED_AND_BLUE, *blue = red + 2;
     parts.shadow.xz = v2(shadow_of(red[0], red[1]), shadow_of(blue[0], blue[1]));
@@ -125,6 +159,21 @@ static float strengthened(float shadow, float strength) {
     return shadow > 0 && shadow < 1 ? 1 - k_pow(1 - shadow, strength) : shadow;
 }
 
+pixel_parts film_merge_reflection(const film *f, size_t index, pixel_parts parts) {
+    pixel_reflection reflection = parts.reflection;
+    if (reflection.coverage == 0) return parts;
+    parts.reflection = (pixel_reflection){0};
+    float share = f->fades_shadow ? ease(1 - edge_nearness(f, index, REFLECTION_FADE)) : 1;
+    float coverage = k_min(reflection.coverage * share, parts.catching);
+    if (coverage <= 0) return parts;
+    parts.backdrop *= 1 - coverage / parts.catching;
+    parts.object += reflection.color * share;
+    parts.glass += reflection.glass * share;
+    parts.coverage += coverage;
+    parts.catching -= coverage;
+    return parts;
+}
+
 /* The catcher's shadow as the picture shows it. */
 static vec3 shown_shadow(const film *f, size_t index, vec3 shadow, float strength) {
     if (f->fades_shadow && largest(abs3(shadow)) > 0) {
@@ -141,6 +190,7 @@ vec3 film_shadow(const film *f, size_t index, pixel_parts parts, float shadow_st
 }
 
 pixel_layers film_composite(const film *f, size_t index, pixel_parts parts, float shadow_strength) {
+    if (parts.reflection.coverage > 0) parts = film_merge_reflection(f, index, parts);
     vec3 shadow = shown_shadow(f, index, parts.shadow, shadow_strength);
     vec3 color = parts.object + parts.backdrop * (1 - shadow);
     if (f->is_transparent && film_tints_page(f) && f->counts[index] > 0)
@@ -162,20 +212,30 @@ vec4 film_merge_layers(const film *f, pixel_layers layers) {
     return film_tints_page(f) ? layers_merged_over_white(layers) : layers.rgba;
 }
 
-pixel_guides film_guides(const film *f, size_t index) {
+static pixel_guides mean_guides(const uint64_t sums[3], uint32_t count) {
     pixel_guides guides = {0};
-    float steps = DENOISE_FEATURE_STEPS * (float)f->counts[index];
-    for (uint i = 0; i < 3 && steps > 0; i++) {
-        uint64_t both = sum_at(f, index, CHANNEL_DENOISE_FEATURES + i);
-        guides.albedo[i] = (float)(uint32_t)both / steps;
-        guides.normal[i] = 2 * (float)(uint32_t)(both >> 32) / steps - 1;
+    float steps = DENOISE_FEATURE_STEPS * (float)count;
+    for (uint i = 0; i < 3 && count > 0; i++) {
+        guides.albedo[i] = (float)(uint32_t)sums[i] / steps;
+        guides.normal[i] = 2 * (float)(uint32_t)(sums[i] >> 32) / steps - 1;
     }
     return guides;
 }
 
+pixel_guides film_guides(const film *f, size_t index) {
+    uint64_t sums[3];
+    for (uint i = 0; i < 3; i++) sums[i] = sum_at(f, index, CHANNEL_DENOISE_FEATURES + i);
+    return mean_guides(sums, f->counts[index]);
+}
+
+pixel_guides film_reflection_guides(const film *f, size_t index) {
+    const uint64_t *sums = reflection_sums(f, index);
+    return mean_guides(sums + REFLECTION_DENOISE_FEATURES, (uint32_t)sums[REFLECTION_COVERAGE]);
+}
+
 bool film_holds(const film *f, rutile_aov aov) {
     return aov <= RUTILE_AOV_SAMPLES || aov == RUTILE_AOV_SHADOW ||
-           basic_channels(f) > (aov == RUTILE_AOV_ALBEDO ? CHANNEL_DENOISE_FEATURES : CHANNEL_PROBE);
+           film_basic_channels(f) > (aov == RUTILE_AOV_ALBEDO ? CHANNEL_DENOISE_FEATURES : CHANNEL_PROBE);
 }
 
 vec3 film_centre_normal(const film *f, size_t index) {
@@ -225,6 +285,8 @@ static void hash_pixels(void *context, size_t first, size_t count) {
                 state = hash_word(state, sum_at(f, index, channel));
         for (uint tint = 0; tint < TINT_CHANNELS && film_tints_page(f); tint++)
             state = hash_word(state, tint_sums(f, index)[tint]);
+        for (uint channel = 0; channel < REFLECTION_DENOISE_FEATURES && film_has_reflection(f); channel++)
+            state = hash_word(state, reflection_sums(f, index)[channel]);
     }
     hashing->sum += state;
 }

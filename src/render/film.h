@@ -28,13 +28,27 @@ void film_free(film *f);
 /* Crops the film in place to a window that lies within its own. */
 void film_crop(film *f, rutile_window window);
 
+/* The subject's reflection in a catcher. All three are premultiplied by its faded strength. */
+typedef struct pixel_reflection {
+    vec3 color;
+    vec3 glass; /* fraction of the page's light that comes through the reflected objects */
+    float coverage;
+} pixel_reflection;
+
 /* A pixel's components, before the shadow catcher is composited. */
 typedef struct pixel_parts {
     vec3 object, backdrop;    /* premultiplied radiance of objects, and of the sky behind a catcher */
     float coverage, catching; /* fractions of the samples that hit an object, and a catcher */
     vec3 shadow;              /* fraction of the catcher's light that is blocked; negative in a caustic */
     vec3 glass;               /* fraction of the page's light that comes through the objects */
+    float reflecting; /* the part of `catching` that went to the reflection, and so did not measure the shadow */
+    pixel_reflection reflection;
 } pixel_parts;
+
+bool film_has_reflection(const film *f);
+
+/* How many channels precede those of the page's tint and of the reflection. */
+uint32_t film_basic_channels(const film *f);
 
 /* True if glass or a coloured shadow may tint the page behind the picture, which one alpha cannot describe. */
 bool film_tints_page(const film *f);
@@ -47,6 +61,9 @@ typedef struct pixel_layers {
 } pixel_layers;
 
 pixel_parts film_parts(const film *f, size_t index);
+
+/* Counts the reflection as an object that covers a part of the catcher, as compositing does. */
+pixel_parts film_merge_reflection(const film *f, size_t index, pixel_parts parts);
 
 /* `shadow_strength` is as in rutile_finish_desc. */
 pixel_layers film_composite(const film *f, size_t index, pixel_parts parts, float shadow_strength);
@@ -77,6 +94,9 @@ typedef struct pixel_guides {
     vec3 albedo, normal;
 } pixel_guides;
 pixel_guides film_guides(const film *f, size_t index);
+
+/* The same for the objects in the pixel's reflection, which must have some coverage. */
+pixel_guides film_reflection_guides(const film *f, size_t index);
 
 enum { FILM_HASH_SIZE = 17 };
 

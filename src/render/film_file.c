@@ -21,7 +21,10 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as
 _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_UNSHADOWED == 4 && CHANNEL_SHADOWED == 5 &&
                    CHANNEL_DENOISE_FEATURES == 6 && CHANNEL_PROBE == 9 && CHANNEL_BACKDROP == 12 &&
                    BASIC_CHANNELS == 15 && TINT_GLASS == TINT_RED_AND_BLUE + 4 && TINT_CHANNELS == 7 &&
-                   (int)TINT_GLASS_STEPS == 1 << 20 && (int)DENOISE_FEATURE_STEPS == 1022,
+                   REFLECTION_GLASS == REFLECTION_COLOR + 3 && REFLECTION_COUNTS == 6 && REFLECTION_COVERAGE == 7 &&
+                   REFLECTION_DENOISE_FEATURES == 8 && REFLECTION_CHANNELS == 11 &&
+                   (int)REFLECTION_WEIGHT_STEPS == 4095 && (int)TINT_GLASS_STEPS == 1 << 20 &&
+                   (int)DENOISE_FEATURE_STEPS == 1022,
                "these are the stored channels: other ones need a new version, and old films converted when read");
 
 /* Writes or reads fields in order. After a failure, further calls do nothing. */
@@ -148,6 +151,15 @@ static void serialize_exposure(serializer *s, film_exposure *exposure) {
     exposure->outputs = (metered_outputs)outputs;
 }
 
+static void serialize_calibration(serializer *s, studio_calibration *calibration) {
+    serialize_bool(s, &calibration->is_set);
+    serialize_floats(s, &calibration->gain, 1);
+    serialize_floats(s, &calibration->specular, 1);
+    require(
+        s, calibration->gain >= 0 && calibration->gain <= 2 && calibration->specular >= 0 && calibration->specular <= 1,
+        "its studio's calibration is out of range");
+}
+
 static void serialize_header(serializer *s, film_header *header) {
     serialize_bytes(s, header->kernel_id, KERNEL_ID_SIZE);
     require(s, header->kernel_id[KERNEL_ID_SIZE - 1] == 0, "its kernel id has no end");
@@ -169,6 +181,7 @@ static void serialize_header(serializer *s, film_header *header) {
     serialize_bool(s, &header->wants_denoising);
     serialize_finish(s, &header->finish);
     if (s->version >= 2) serialize_exposure(s, &header->exposure);
+    if (s->version >= 3) serialize_calibration(s, &header->calibration);
 }
 
 static void serialize_pixels(serializer *s, const film_header *header, film *f) {
@@ -185,9 +198,7 @@ static void serialize_pixels(serializer *s, const film_header *header, film *f) 
     require(s, window_holds(frame, header->window) && window_holds(frame, film_window(f)),
             "its window reaches outside its frame");
     require(s, window_holds(film_window(f), film_header_band(header)), "its pixels do not cover its window");
-    require(s,
-            f->pixels.channels >= CHANNEL_MATTE &&
-                f->pixels.channels <= (film_tints_page(f) ? ALL_CHANNELS : BASIC_CHANNELS),
+    require(s, f->pixels.channels >= CHANNEL_MATTE && film_basic_channels(f) <= BASIC_CHANNELS,
             "its channels are unknown");
     require(s, isnormal(f->scale) && f->scale > 0, "its scale is not a positive number");
     f->counts = serialize_array(s, f->counts, film_pixel_count(f), 4);

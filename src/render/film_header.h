@@ -31,6 +31,7 @@ typedef struct film_header {
     bool is_finished, is_spectral, wants_denoising;
     rutile_finish_desc finish; /* its paths are not to be used: a finish_files has their names and contents */
     film_exposure exposure;
+    studio_calibration calibration;
 } film_header;
 
 /* A hash of everything that determines the samples' values, and of the `growth` of adaptive rounds. It leaves out the

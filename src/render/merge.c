@@ -124,13 +124,13 @@ static bool all_have_mean_normals(const merge_state *m) {
     return true;
 }
 
-/* Each shard is freed once it is copied. A film with fewer channels has a prefix of the channels of a film with
- * more. */
+/* Each shard is freed once it is copied. A film with fewer channels has a prefix of the basic channels of a film with
+ * more, and the same channels after those. */
 static rutile_status join_bands(const merge_state *m, rutile_window window, film *whole) {
     *whole = m->films[with_fewest_channels(m)].film;
     whole->pixels.window = area_of_window(window);
-    size_t pixel_bytes = whole->pixels.channels * sizeof *whole->pixels.sums;
-    whole->pixels.sums = array_zeroed(film_pixel_count(whole), pixel_bytes);
+    size_t basic = film_basic_channels(whole), rest = whole->pixels.channels - basic;
+    whole->pixels.sums = array_zeroed(film_pixel_count(whole), whole->pixels.channels * sizeof *whole->pixels.sums);
     whole->counts = array_zeroed(film_pixel_count(whole), sizeof *whole->counts);
     bool has_normals = all_have_mean_normals(m);
     whole->mean_normals = has_normals ? array_zeroed(film_pixel_count(whole), 3 * sizeof *whole->mean_normals) : NULL;
@@ -139,9 +139,12 @@ static rutile_status join_bands(const merge_state *m, rutile_window window, film
         film *band = &shard->film;
         film_crop(band, film_header_band(&shard->header));
         size_t first = (size_t)(band->pixels.window.y - window.y) * window.width, count = film_pixel_count(band);
-        for (size_t i = 0; i < count; i++)
-            memcpy(whole->pixels.sums + (first + i) * whole->pixels.channels,
-                   band->pixels.sums + i * band->pixels.channels, pixel_bytes);
+        for (size_t i = 0; i < count; i++) {
+            uint64_t *to = whole->pixels.sums + (first + i) * whole->pixels.channels;
+            const uint64_t *from = band->pixels.sums + i * band->pixels.channels;
+            memcpy(to, from, basic * sizeof *to);
+            memcpy(to + basic, from + band->pixels.channels - rest, rest * sizeof *to);
+        }
         memcpy(whole->counts + first, band->counts, count * sizeof *whole->counts);
         if (has_normals)
             memcpy(whole->mean_normals + 3 * first, band->mean_normals, 3 * count * sizeof *whole->mean_normals);

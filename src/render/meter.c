@@ -40,8 +40,8 @@ static void make_meter_job(staged_scene *staged) {
     job->seed = 0;
     job->film_channels = CHANNEL_PROBE;
     job->is_transparent = true;
-    job->features =
-        (job->features | FEATURE_MATTE | FEATURE_DENOISING) & ~(FEATURE_PCG | FEATURE_CAUSTICS | FEATURE_TINTED_PAGE);
+    job->features = (job->features | FEATURE_MATTE | FEATURE_DENOISING) &
+                    ~(FEATURE_PCG | FEATURE_CAUSTICS | FEATURE_TINTED_PAGE | FEATURE_REFLECTION);
 }
 
 /* `suns` is a copy of the scene's suns, which this edits. */

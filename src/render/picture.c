@@ -22,6 +22,15 @@ static void describe_without_hash(rutile_picture *picture) {
     stats->warnings = (const char *const *)picture->warnings.items;
 }
 
+static pixel_reflection denoised_reflection(const denoised_layers *denoised, size_t index, pixel_reflection noisy,
+                                            float scale) {
+    if (noisy.coverage == 0) return noisy;
+    float coverage = noisy.coverage * scale;
+    return (pixel_reflection){denoised->reflection_color[index] * coverage,
+                              largest(noisy.glass) > 0 ? denoised->reflection_glass[index] * coverage : splat3(0),
+                              coverage};
+}
+
 pixel_parts picture_parts(const rutile_picture *picture, size_t index) {
     const denoised_layers *denoised = &picture->denoised;
     pixel_parts parts = film_parts(&picture->film, index);
@@ -34,7 +43,8 @@ pixel_parts picture_parts(const rutile_picture *picture, size_t index) {
                          .coverage = objects.w,
                          .catching = parts.catching * rest,
                          .shadow = denoised->shadow[index],
-                         .glass = denoised->glass ? denoised->glass[index] : splat3(0)};
+                         .glass = denoised->glass ? denoised->glass[index] : splat3(0),
+                         .reflection = denoised_reflection(denoised, index, parts.reflection, rest)};
 }
 
 pixel_layers picture_layers(const rutile_picture *picture, size_t index) {
@@ -105,6 +115,8 @@ void picture_destroy(rutile_picture *picture) {
     free(picture->denoised.rgba);
     free(picture->denoised.shadow);
     free(picture->denoised.glass);
+    free(picture->denoised.reflection_color);
+    free(picture->denoised.reflection_glass);
     free(picture->masks);
     for (int kind = 0; kind < MATTE_KINDS; kind++) id_matte_free(&picture->mattes[kind]);
     rasters_free(&picture->overlays);

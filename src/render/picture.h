@@ -13,7 +13,8 @@
 typedef struct denoised_layers {
     vec4 *rgba; /* `object` and `coverage` */
     vec3 *shadow;
-    vec3 *glass; /* stays NULL unless the film tints the page */
+    vec3 *glass;                               /* stays NULL unless the film tints the page */
+    vec3 *reflection_color, *reflection_glass; /* not premultiplied. Each stays NULL unless the film has it */
 } denoised_layers;
 
 struct rutile_picture {

@@ -228,6 +228,7 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     picture->uses_fov = run->staged.uses_fov;
     TRY(write_header(run, scene, &picture->header));
     picture->header.exposure = exposure;
+    picture->header.calibration = run->staged.calibration;
     TRY(report_preparing(run));
     if (!run->gauge.rows)
         TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->header.window,

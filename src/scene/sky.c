@@ -27,7 +27,7 @@ static rutile_status check_adjustment(float strength, float rotation, rutile_err
 }
 
 static rutile_status check_sky(const rutile_sky_desc *desc, rutile_error *error) {
-    TRY(check_range("the sky's kind", (float)desc->kind, RUTILE_SKY_AUTO, RUTILE_SKY_LIGHTBOX, error));
+    TRY(check_range("the sky's kind", (float)desc->kind, RUTILE_SKY_AUTO, RUTILE_SKY_WARM, error));
     const field_range fields[] = {
         FIELD(desc, color, 0, MAX_BRIGHTNESS),
         FIELD(desc, cap, 0, INFINITY),
@@ -101,10 +101,8 @@ static rutile_status make_mix(sky_builder *m, const rutile_sky_desc *desc, scene
 }
 
 static rutile_status make_kind(sky_builder *m, const rutile_sky_desc *desc, scene_sky *sky) {
+    if (sky_is_studio(desc->kind)) return studio_paint(desc->kind, m->threads, &sky->image, m->error);
     switch (desc->kind) {
-    case RUTILE_SKY_STUDIO:
-    case RUTILE_SKY_JEWELLER:
-    case RUTILE_SKY_LIGHTBOX: return studio_paint(desc->kind, m->threads, &sky->image, m->error);
     case RUTILE_SKY_FILE: return read_image(m, desc->path, &sky->image);
     case RUTILE_SKY_IMAGE: return copy_image(m, desc->width, desc->height, desc->rgb, &sky->image);
     case RUTILE_SKY_UNIFORM: return copy_image(m, 1, 1, desc->color, &sky->image);

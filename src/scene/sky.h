@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "scene/affine.h"
+#include "scene/sky/product_studios.h"
 
 #include <rutile/rutile.h>
 
@@ -45,7 +46,7 @@ double sky_turn(const scene_sky *sky);
 affine sky_sun_pose(const sky_sun *sun, float rotation);
 
 static inline bool sky_is_studio(rutile_sky_kind kind) {
-    return kind == RUTILE_SKY_STUDIO || kind == RUTILE_SKY_JEWELLER || kind == RUTILE_SKY_LIGHTBOX;
+    return product_studio_of(kind) || kind == RUTILE_SKY_JEWELLER || kind == RUTILE_SKY_LIGHTBOX;
 }
 
 #endif

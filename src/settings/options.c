@@ -103,10 +103,10 @@ static rutile_status read_bounces(option_value value, setting_values *values) {
 }
 
 static rutile_status read_env(option_value value, setting_values *values) {
-    static const rutile_sky_kind kinds[] = {RUTILE_SKY_FILE,     RUTILE_SKY_STUDIO,   RUTILE_SKY_JEWELLER,
-                                            RUTILE_SKY_LIGHTBOX, RUTILE_SKY_DAYLIGHT, RUTILE_SKY_ISO,
-                                            RUTILE_SKY_COSINE,   RUTILE_SKY_TENT,     RUTILE_SKY_SPOTS,
-                                            RUTILE_SKY_ASET,     RUTILE_SKY_NONE};
+    static const rutile_sky_kind kinds[] = {
+        RUTILE_SKY_FILE,   RUTILE_SKY_STUDIO,   RUTILE_SKY_SOFT,     RUTILE_SKY_CONTRASTY, RUTILE_SKY_DARK,
+        RUTILE_SKY_WARM,   RUTILE_SKY_JEWELLER, RUTILE_SKY_LIGHTBOX, RUTILE_SKY_DAYLIGHT,  RUTILE_SKY_ISO,
+        RUTILE_SKY_COSINE, RUTILE_SKY_TENT,     RUTILE_SKY_SPOTS,    RUTILE_SKY_ASET,      RUTILE_SKY_NONE};
     unsigned index;
     values->env = parse_choice(value.text, value.spelling, &index) ? kinds[index] : RUTILE_SKY_FILE;
     return keep_text(value, &values->env_path);
@@ -351,7 +351,7 @@ const option_row option_table[] = {
      .read = read_spectral},
     {{"wavelength", "NM", "Trace only this one, and show it as grey (all)", OF_PICTURE},
      FLOAT(render.wavelength, RUTILE_SHORTEST_WAVELENGTH, RUTILE_LONGEST_WAVELENGTH, UNSET_IF_ZERO)},
-    {{"env", "FILE|studio|jeweller|lightbox|daylight|iso|cosine|tent|spots|aset|none",
+    {{"env", "FILE|studio|soft|contrasty|dark|warm|jeweller|lightbox|daylight|iso|cosine|tent|spots|aset|none",
       "The sky (a scene file's; else studio, unless there is a camera and a light)", OF_PICTURE},
      .read = read_env},
     {{"env-strength", "X", "Multiplies the sky (1)", OF_PICTURE}, FLOAT(env_strength, 0, MAX_STRENGTH, UNSET_NEVER)},
@@ -381,6 +381,8 @@ const option_row option_table[] = {
     {{"catcher", "on|off", "A floor that keeps only the shadow (on in the automatic studio)", OF_PICTURE},
      SWITCH(render.catcher)},
     {{"shadow", "X", "The strength of a catcher's shadow; 0: none (1)", OF_PICTURE}, STRENGTH(finish.shadow)},
+    {{"reflection", "X", "The strength of the subject's reflection in the floor, from 0 to 1 (0)", OF_PICTURE},
+     FLOAT(render.reflection, 0, 1, UNSET_NEVER)},
     {{"exposure", "STOPS", "Each stop doubles the brightness (0)", OF_PICTURE},
      FLOAT(finish.exposure, -MAX_STOPS, MAX_STOPS, UNSET_NEVER)},
     {{"meter", "on|off", "The exposure follows the scene's light (on for a model that its own lamps light)",

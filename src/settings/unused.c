@@ -110,6 +110,7 @@ static option_rule rule_of_shot(const option_context *context, const char *optio
         {"shadow", !shot->has_catcher, .why = "there is no catcher", FOR_FLAGS},
         {"glint-points|glint-angle", context->settings->values.finish.glints == 0, .why = "it needs --glints"},
         {"glass-alpha", !shot->is_transparent, .why = "the background is the sky", FOR_FLAGS},
+        {"reflection", asked->reflection > 0 && !shot->has_catcher, .why = "there is no floor"},
         {"env-rotate", context->scene->sky.kind == RUTILE_SKY_UNIFORM, .why = "the sky is the same all around"},
         {"camera", asked->orbit, .why = "--orbit frames the scene in place of any camera", FOR_FLAGS},
         {"orbit", asked->look.has_from && context->scene->cameras.count == 0, .why = "--look-from places the camera",

@@ -40,7 +40,8 @@ rutile_status stage_auto_studio(staging *s) {
     rutile_sky_kind sky = s->staged->is_studio ? automatic_studio(s) : s->scene->sky.kind;
     s->studio = sky_is_studio(sky) ? sky : RUTILE_SKY_NONE;
     bool is_bare = adds && !is_complete && !scene_has_own_set(s->scene) && sky_is_studio(sky);
-    if (is_on(s->desc->catcher, is_bare) && s->layout.meshes.count > 0) TRY(stage_floor(s));
+    bool needs_mirror = s->desc->reflection > 0 && !any_part(s, is_catcher);
+    if (is_on(s->desc->catcher, is_bare || needs_mirror) && s->layout.meshes.count > 0) TRY(stage_floor(s));
     s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && any_part(s, is_catcher)));
     return RUTILE_OK;
 }

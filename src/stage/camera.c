@@ -183,6 +183,7 @@ rutile_status stage_camera(staging *s) {
         TRY(view_of_camera(s, camera, &view));
     else if (!look->has_from)
         view = frame_whole_scene(s, width / height, projection);
+    if (camera) s->azimuth = azimuth_of(&view);
     view.half_height =
         view.projection == RUTILE_PROJECTION_ORTHOGRAPHIC ? height_scale * view.half_height : tan_half_fov;
     view.lens.shift[1] /= (float)height_scale;

@@ -11,6 +11,23 @@ static bool may_be_clear_glass(const rutile_material_desc *m) {
     return m->transmission > 0 && !m->catcher && !is_optic(m);
 }
 
+static void add_tint_channels(job_data *job) {
+    job->features |= FEATURE_TINTED_PAGE;
+    job->first_tint_channel = MAX(job->film_channels, CHANNEL_DENOISE_FEATURES);
+    job->film_channels = job->first_tint_channel + TINT_CHANNELS;
+}
+
+static void add_reflection(staging *s) {
+    job_data *job = &s->staged->job;
+    double height = reflection_height(s), margin = 0.01 * height;
+    job->features |= FEATURE_REFLECTION;
+    job->film_channels += REFLECTION_CHANNELS;
+    job->reflection_strength = s->desc->reflection;
+    job->reflection_height = (float)MAX(height, 1e-30);
+    job->reflected_low = to_vec4(s->subject.low - s->centre - margin);
+    job->reflected_high = to_vec4(s->subject.high - s->centre + margin);
+}
+
 void stage_film_passes(staging *s) {
     job_data *job = &s->staged->job;
     bool has_catcher = s->staged->has_catcher = any_part(s, is_catcher);
@@ -28,9 +45,7 @@ void stage_film_passes(staging *s) {
     job->features |= (job->is_transparent || has_catcher ? FEATURE_MATTE : 0) |
                      (job->film_channels > CHANNEL_DENOISE_FEATURES ? FEATURE_DENOISING : 0);
     job->has_glass_alpha = job->is_transparent && wants_glass_alpha(s->desc) && any_part(s, may_be_clear_glass);
-    if (!job->has_glass_alpha && !(has_catcher && job->features & (FEATURE_CAUSTICS | FEATURE_TRANSPARENT_SHADOWS)))
-        return;
-    job->features |= FEATURE_TINTED_PAGE;
-    job->first_tint_channel = MAX(job->film_channels, CHANNEL_DENOISE_FEATURES);
-    job->film_channels = job->first_tint_channel + TINT_CHANNELS;
+    if (job->has_glass_alpha || (has_catcher && job->features & (FEATURE_CAUSTICS | FEATURE_TRANSPARENT_SHADOWS)))
+        add_tint_channels(job);
+    if (has_catcher && s->desc->reflection > 0) add_reflection(s);
 }

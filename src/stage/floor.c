@@ -5,7 +5,7 @@
 /* The floor's half width, and its distance below the subject, in diagonals of the subject's bounds. */
 #define FLOOR_HALF_WIDTH 6.0
 #define FLOOR_GAP 1e-4
-#define FLOOR_ALBEDO 0.6f
+#define FLOOR_ALBEDO 0.6f /* unless a studio has its own */
 
 /* The floor is single-sided, so a camera below it sees through it. It lies below any ground that the model has. */
 rutile_status stage_floor(staging *s) {
@@ -15,7 +15,9 @@ rutile_status stage_floor(staging *s) {
     s->floor_material.specular = 0;
     /* A stone would refract its own shadow, so in the studios for stones the floor transmits the light from below. */
     bool is_transparent = s->studio == RUTILE_SKY_JEWELLER || s->studio == RUTILE_SKY_LIGHTBOX;
-    for (int i = 0; i < 3; i++) s->floor_material.base_color[i] = is_transparent ? 1 : FLOOR_ALBEDO;
+    const product_studio *studio = product_studio_of(s->studio);
+    float albedo = studio ? studio->floor_albedo : FLOOR_ALBEDO;
+    for (int i = 0; i < 3; i++) s->floor_material.base_color[i] = is_transparent ? 1 : albedo;
     if (is_transparent) {
         s->floor_material.transmission = 1;
         s->floor_material.roughness = 0;

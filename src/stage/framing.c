@@ -6,8 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-#define FRAMING_FOV 30.0f /* across the shorter side */
-#define FRAMING_FILL 0.82 /* of the frame's half width or height */
+#define FRAMING_FOV 30.0f      /* across the shorter side */
+#define FRAMING_FILL 0.82      /* of the frame's half width or height */
+#define FRAMED_REFLECTION 0.55 /* the share of a floor reflection's height that is framed; the rest is faint */
 
 /* Beyond EXACT_FRAMING_TRIANGLES instanced triangles, meshes are framed by their bounding boxes. */
 enum { FRUSTUM_SIDES = 4, EXACT_FRAMING_TRIANGLES = 4000000 };
@@ -19,6 +20,7 @@ typedef struct support_query {
     const affine *eye;
     double support[FRUSTUM_SIDES];
     bool is_turntable;
+    double floor_y, reflection_depth; /* how far below the floor the subject's reflection is included */
     /* For a turntable: the direction from `pivot` in which a rotating point has its greatest extent. */
     dvec3 pivot, radial_directions[FRUSTUM_SIDES];
 } support_query;
@@ -32,7 +34,7 @@ static void include_static_point(support_query *query, dvec3 point) {
 
 static dvec3 horizontal(dvec3 a) { return (dvec3){a.x, 0, a.z}; }
 
-static void include_point(support_query *query, dvec3 point) {
+static void include_turning_point(support_query *query, dvec3 point) {
     if (!query->is_turntable) {
         include_static_point(query, point);
         return;
@@ -40,6 +42,13 @@ static void include_point(support_query *query, dvec3 point) {
     dvec3 arm = horizontal(point - query->pivot);
     for (int i = 0; i < FRUSTUM_SIDES; i++)
         include_static_point(query, point - arm + query->radial_directions[i] * dvec3_length(arm));
+}
+
+static void include_point(support_query *query, dvec3 point) {
+    include_turning_point(query, point);
+    if (query->reflection_depth == 0) return;
+    point.y = query->floor_y - MIN(point.y - query->floor_y, query->reflection_depth);
+    include_turning_point(query, point);
 }
 
 static void include_box(const staging *s, const dbox *box, support_query *query) {
@@ -77,10 +86,16 @@ static void include_mesh(const staging *s, const placed_mesh *placed, support_qu
             include_triangle(s, placed, part, i, query);
 }
 
+static bool frames_reflection(const staging *s) {
+    return s->desc->reflection > 0 && s->desc->catcher != RUTILE_OFF && s->desc->elevation > 0;
+}
+
 static void include_scene(const staging *s, support_query *query) {
     for (int i = 0; i < FRUSTUM_SIDES; i++) query->support[i] = -INFINITY;
     query->is_turntable = s->desc->turntable;
     query->pivot = subject_centre(s);
+    query->floor_y = s->subject.low.y - s->centre.y;
+    query->reflection_depth = frames_reflection(s) ? FRAMED_REFLECTION * reflection_height(s) : 0;
     for (const placed_mesh *placed = s->layout.meshes.items; placed < s->layout.meshes.items + s->layout.meshes.count;
          placed++)
         if (!(s->scene->is_swept && placed->moves)) include_mesh(s, placed, query);

@@ -17,7 +17,7 @@ rutile_status look_at(staging *s, double tan_half_fov, camera_view *view) {
     view->half_height = tan_half_fov;
     if (view->projection == RUTILE_PROJECTION_ORTHOGRAPHIC) view->half_height *= dvec3_length(from - target_of(s));
     if (s->is_auto_framed) view->lens.shift[0] = view->lens.shift[1] = 0;
-    s->azimuth = 360 * atan2_turns((float)-right.z, (float)right.x);
+    s->azimuth = azimuth_of(view);
     return RUTILE_OK;
 }
 

@@ -18,16 +18,23 @@ static rutile_status tint_sky(staging *s, float kelvins) {
     return RUTILE_OK;
 }
 
-static bool uses_rig_sky(const rutile_scene *scene) {
+bool uses_rig_sky(const rutile_scene *scene) {
     return scene->light_rig.struct_size > 0 &&
            (scene->sky.kind == RUTILE_SKY_AUTO || scene->sky.kind == RUTILE_SKY_STUDIO);
+}
+
+/* A product studio also follows a model's own camera, since it lights from the front. A scene file's camera is placed
+ * for its sky. */
+static bool studio_follows_camera(const staging *s) {
+    if (product_studio_of(s->studio)) return s->is_auto_framed || scene_is_model(s->scene);
+    return s->staged->is_studio && s->is_auto_framed;
 }
 
 void rotate_sky(staging *s) {
     scene_sky sky = s->scene->sky;
     if (uses_rig_sky(s->scene))
         sky.rotation -= s->scene->light_rig.turn;
-    else if (s->staged->is_studio && s->is_auto_framed)
+    else if (studio_follows_camera(s))
         sky.rotation += s->azimuth - STUDIO_AZIMUTH;
     sky.rotation += environment_rotation(s);
     s->staged->job.sky.turn = (float)sky_turn(&sky);

@@ -32,6 +32,7 @@ static rutile_status update_view_dependent(staging *s, bool *parts_have_changed)
     s->staged->typical_radiance = typical_radiance(s);
     s->staged->job.film_scale = film_scale(s->staged->typical_radiance, MAX(s->brightest_light, s->brightest_sky));
     choose_casters(s);
+    calibrate_for_view(s);
     return stage_cutaways(s, parts_have_changed);
 }
 
@@ -95,6 +96,7 @@ static rutile_status run_steps(staging *s) {
     if (scene_faces_camera(s->scene)) TRY(stage_shot(s, &view));
     rotate_suns(s);
     TRY(stage_auto_studio(s));
+    calibrate_for_subject(s);
     TRY(stage_light_rig(s));
     TRY(stage_objects(s));
     TRY(stage_steam(s));
@@ -168,8 +170,9 @@ static bool are_alike(const rutile_render_desc *a, const rutile_render_desc *b) 
            a->clamp_indirect == b->clamp_indirect && a->filter_glossy == b->filter_glossy &&
            a->transmissive_shadows == b->transmissive_shadows && a->caustics == b->caustics &&
            a->glass_alpha == b->glass_alpha && a->transparent == b->transparent && a->catcher == b->catcher &&
-           a->aovs == b->aovs && a->spectral == b->spectral && a->wavelength == b->wavelength &&
-           a->reading.glow_lights_scene == b->reading.glow_lights_scene && !a->turntable && !b->turntable;
+           a->reflection == b->reflection && a->aovs == b->aovs && a->spectral == b->spectral &&
+           a->wavelength == b->wavelength && a->reading.glow_lights_scene == b->reading.glow_lights_scene &&
+           !a->turntable && !b->turntable;
 }
 
 static bool has_polariser(const staged_scene *staged) { return staged->job.camera.polariser.w > 0; }

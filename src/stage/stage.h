@@ -3,6 +3,7 @@
 #ifndef STAGE_STAGE_H
 #define STAGE_STAGE_H
 
+#include "kernel/channels.h"
 #include "kernel/view.h"
 #include "scene/scene.h"
 
@@ -18,11 +19,23 @@ typedef struct staged_digests {
     uint64_t rigid, geometry; /* of the meshes that do not deform; of all that a BVH depends on */
 } staged_digests;
 
+static inline uint reflection_channels_of(const job_data *job) {
+    return job->features & FEATURE_REFLECTION ? REFLECTION_CHANNELS : 0;
+}
+
 static inline uint basic_channels_of(const job_data *job) {
-    return job->features & FEATURE_TINTED_PAGE ? job->first_tint_channel : job->film_channels;
+    if (job->features & FEATURE_TINTED_PAGE) return job->first_tint_channel;
+    return job->film_channels - reflection_channels_of(job);
 }
 
 static inline bool digests_match(uint64_t a, uint64_t b) { return a == b && a != 0; }
+
+/* What the neutral view transform needs to show true colours in a product studio. Not set under any other light. */
+typedef struct studio_calibration {
+    bool is_set;
+    float gain;     /* brings a white face that looks at the camera to a radiance of 1 */
+    float specular; /* the white light that such a face of the subject reflects on top of its colour, after the gain */
+} studio_calibration;
 
 /* An array with a capacity of 0 is borrowed, from the scene or the library. */
 typedef struct staged_scene {
@@ -47,6 +60,7 @@ typedef struct staged_scene {
     bool has_light, is_studio; /* there is any light; the sky is the automatic studio */
     bool camera_is_inside;     /* the camera is within the scene's bounds */
     bool uses_fov;             /* a look's field of view would change the picture */
+    studio_calibration calibration;
     rutile_shot shot;
     warning_list warnings;
 } staged_scene;

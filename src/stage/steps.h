@@ -102,6 +102,7 @@ rutile_status stage_sky_sampling(staging *s);
 rutile_status stage_lights(staging *s);
 rutile_status stage_casters(staging *s);
 void stage_film_passes(staging *s);
+void calibrate_for_subject(staging *s);
 
 /* The view-dependent steps. They run last, and again after stage_camera when only the view has changed. */
 void rotate_sky(staging *s);
@@ -110,6 +111,10 @@ void find_media_of_camera(staging *s);
 rutile_status stage_cutaways(staging *s, bool *has_changed);
 double typical_radiance(const staging *s);
 void choose_casters(staging *s);
+void calibrate_for_view(staging *s);
+
+/* True if the light rig's softbox room replaces the scene's sky. */
+bool uses_rig_sky(const rutile_scene *scene);
 
 /* A material's index in the staged array. The scene's materials come first, then the default material, the floor's, and
  * those of thin walls. */
@@ -148,6 +153,11 @@ static inline affine rotated_about_y(const affine *pose, dvec3 pivot, float degr
     affine turn = affine_from_degrees((dvec3){0, degrees, 0});
     turn.origin = pivot - affine_vector(&turn, pivot);
     return degrees == 0 ? *pose : affine_compose(&turn, pose);
+}
+
+/* The height above the floor at which the subject's reflection has faded out. */
+static inline double reflection_height(const staging *s) {
+    return 0.4 * dvec3_length(s->subject.high - s->subject.low);
 }
 
 static inline bool is_catcher_mesh(const staging *s, const scene_mesh *mesh) {

@@ -31,6 +31,7 @@ static const picture_row rows[] = {
     PICTURE(steam, steam_scene),
     PICTURE(catcher, catcher_scene),
     {GROUP_caustics, "caustics", caustics_scene, true},
+    {GROUP_caustics, "reflection", reflection_scene, true},
     PICTURE(spectral, spectral_scene),
     PICTURE(uniaxial, uniaxial_scene),
     PICTURE(biaxial, biaxial_scene),

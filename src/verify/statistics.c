@@ -43,6 +43,7 @@ typedef struct plane {
 } plane;
 
 static bool holds_halves(const job_data *job, uint channel) {
+    if (channel >= job->film_channels - reflection_channels_of(job) + REFLECTION_COUNTS) return true;
     if (channel >= basic_channels_of(job)) return false;
     return job->features & FEATURE_GAUGE || channel == CHANNEL_MATTE ||
            (channel >= CHANNEL_DENOISE_FEATURES && channel < CHANNEL_BACKDROP);

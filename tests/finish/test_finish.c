@@ -56,7 +56,7 @@ static void assert_finished_as(const float rgba[4], const uint8_t expected[4]) {
     uint8_t found[4];
     float viewed[4];
     memcpy(viewed, rgba, sizeof viewed);
-    finish_view_transform(viewed, 1, RUTILE_VIEW_NEUTRAL);
+    finish_view_transform(viewed, 1, RUTILE_VIEW_NEUTRAL, (studio_calibration){0});
     finish_to_srgb8(viewed, (rutile_window){0, 0, 1, 1}, false, found);
     assert_memory_equal(found, expected, sizeof found);
 }
@@ -100,7 +100,7 @@ TEST(a_stop_doubles_colour_and_leaves_alpha) {
 static void assert_agx(const float light[3], const float blender[3], double tolerance) {
     float rgba[4] = {light[0], light[1], light[2], 1};
     uint16_t codes[4];
-    finish_view_transform(rgba, 1, RUTILE_VIEW_AGX);
+    finish_view_transform(rgba, 1, RUTILE_VIEW_AGX, (studio_calibration){0});
     finish_to_srgb16(rgba, 1, codes);
     for (int c = 0; c < 3; c++) assert_near(codes[c] / 65535.0, blender[c], tolerance);
 }

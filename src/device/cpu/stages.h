@@ -24,6 +24,7 @@ KERNEL uint32_t lane_index(void) { return 0; }
  * field, because padding would not go into registers. */
 KERNEL void copy_path(const scene_view *restrict scene, path_state *to, const path_state *from) {
     PATH_FIELDS(COPY, COPY, COPY_GROUP, SKIP_PART)
+    if (HAS(FEATURE_REFLECTION)) to->reflection = from->reflection;
     if (HAS(FEATURE_TINTED_PAGE)) to->page = from->page;
     if (!HAS(FEATURE_SPECTRAL)) return;
     SPECTRAL_FIELDS(COPY_SPECTRAL, COPY_SPECTRAL_GROUP, SKIP_PART)

@@ -139,11 +139,14 @@ const key_table toml_prepare_keys = KEY_TABLE_OF("[sky.prepare]", keys_of_prepar
 
 enum { ANALYTIC, HDR, ROOM, MIX, UNIFORM, ISO, COSINE, TENT, SPOTS, ASET };
 #define LIGHTING_MODELS (1u << ISO | 1u << COSINE | 1u << TENT | 1u << SPOTS | 1u << ASET)
-#define SKY_KINDS "analytic|hdr|room|mix|uniform|iso|cosine|tent|spots|aset|studio|jeweller|lightbox|softbox|none"
+#define SKY_KINDS                                                                                                 \
+    "analytic|hdr|room|mix|uniform|iso|cosine|tent|spots|aset|studio|jeweller|lightbox|soft|contrasty|dark|warm|" \
+    "softbox|none"
 static const rutile_sky_kind sky_kinds[] = {
-    RUTILE_SKY_DAYLIGHT, RUTILE_SKY_FILE,     RUTILE_SKY_ROOM,     RUTILE_SKY_MIX,     RUTILE_SKY_UNIFORM,
-    RUTILE_SKY_ISO,      RUTILE_SKY_COSINE,   RUTILE_SKY_TENT,     RUTILE_SKY_SPOTS,   RUTILE_SKY_ASET,
-    RUTILE_SKY_STUDIO,   RUTILE_SKY_JEWELLER, RUTILE_SKY_LIGHTBOX, RUTILE_SKY_SOFTBOX, RUTILE_SKY_NONE};
+    RUTILE_SKY_DAYLIGHT, RUTILE_SKY_FILE,     RUTILE_SKY_ROOM,     RUTILE_SKY_MIX,   RUTILE_SKY_UNIFORM,
+    RUTILE_SKY_ISO,      RUTILE_SKY_COSINE,   RUTILE_SKY_TENT,     RUTILE_SKY_SPOTS, RUTILE_SKY_ASET,
+    RUTILE_SKY_STUDIO,   RUTILE_SKY_JEWELLER, RUTILE_SKY_LIGHTBOX, RUTILE_SKY_SOFT,  RUTILE_SKY_CONTRASTY,
+    RUTILE_SKY_DARK,     RUTILE_SKY_WARM,     RUTILE_SKY_SOFTBOX,  RUTILE_SKY_NONE};
 
 /* For each kind of sky, the key that implies it when `kind` is absent. */
 static const char *const implying_keys[] = {

@@ -44,10 +44,7 @@ KERNEL uint caustic_state_after(IN(path_state) path, IN(path_vertex) vertex, boo
 
 /* False if the ray misses the bounds of all casters. */
 KERNEL bool may_hit_caster(SCENE_PARAM vec3 origin, vec3 direction) {
-    vec3 inverse =
-        v3(sign_of(direction.x), sign_of(direction.y), sign_of(direction.z)) / max3(abs3(direction), splat3(1e-12f));
-    vec3 low = (JOB.casters_low.xyz - origin) * inverse, high = (JOB.casters_high.xyz - origin) * inverse;
-    return k_max(largest(min3(low, high)), 0.0f) <= smallest(max3(low, high));
+    return ray_hits_box(origin, direction, JOB.casters_low.xyz, JOB.casters_high.xyz);
 }
 
 #endif

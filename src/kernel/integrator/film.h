@@ -61,9 +61,38 @@ KERNEL uvec2 backdrop_word(SCENE_PARAM IN(path_state) path, uint color) {
     return film_units(SCENE_ARG LANE(backdrop, color));
 }
 
+KERNEL uvec2 denoise_feature_word(uvec2 features, uint component) { return features >> 10u * component & 1023u; }
+
+/* `channel` counts from the first of the reflection's channels. */
+KERNEL uvec2 reflection_word(SCENE_PARAM IN(path_state) path, uint channel) {
+    if (channel == REFLECTION_COUNTS)
+        return u2(to_uint(path->reflection != REFLECTION_NONE), to_uint(path->reflection >= 0.0f));
+    if (path->reflection <= 0.0f || path->primary_hit == PRIMARY_CATCHER) return u2(0u, 0u);
+    if (channel == REFLECTION_COVERAGE) return u2(1u, to_uint(path->reflection));
+    if (channel >= REFLECTION_DENOISE_FEATURES)
+        return denoise_feature_word(path->denoise_features, channel - REFLECTION_DENOISE_FEATURES);
+    float weight = path->reflection * (1.0f / REFLECTION_WEIGHT_STEPS);
+    if (channel < REFLECTION_GLASS) {
+        vec4 color = object_radiance(SCENE_ARG path).xyzz * weight;
+        return signed_film_units(SCENE_ARG LANE(color, channel));
+    }
+    if (!HAS(FEATURE_TINTED_PAGE)) return u2(0u, 0u);
+    vec4 transmittance = path->page.transmittance.xyzz * weight;
+    return signed_fixed_point(LANE(transmittance, channel - REFLECTION_GLASS), TINT_GLASS_STEPS);
+}
+
+/* What a reflection adds to the other channels: one sample on the catcher, which has no albedo and no normal. */
+KERNEL uvec2 catcher_count_word(SCENE_PARAM uint channel) {
+    bool is_feature = HAS(FEATURE_DENOISING) && channel >= CHANNEL_DENOISE_FEATURES && channel < CHANNEL_PROBE;
+    return u2(0u, is_feature ? to_uint(0.5f * DENOISE_FEATURE_STEPS) : to_uint(channel == CHANNEL_MATTE));
+}
+
 /* What a finished path adds to one channel of its pixel. */
 KERNEL uvec2 path_film_word(SCENE_PARAM IN(path_state) path, uint channel) {
     if (HAS(FEATURE_GAUGE)) return gauge_word(SCENE_ARG path, channel);
+    if (HAS(FEATURE_REFLECTION) && channel + REFLECTION_CHANNELS >= JOB.film_channels)
+        return reflection_word(SCENE_ARG path, channel + REFLECTION_CHANNELS - JOB.film_channels);
+    if (path_is_reflection(SCENE_ARG path)) return catcher_count_word(SCENE_ARG channel);
     if (HAS(FEATURE_TINTED_PAGE) && channel >= JOB.first_tint_channel)
         return tint_word(SCENE_ARG path, channel - JOB.first_tint_channel);
     if (path_is_probe(SCENE_ARG path)) return probe_word(SCENE_ARG path, channel);
@@ -72,7 +101,7 @@ KERNEL uvec2 path_film_word(SCENE_PARAM IN(path_state) path, uint channel) {
         return signed_film_units(SCENE_ARG LANE(color, channel));
     }
     if (HAS(FEATURE_DENOISING) && channel >= CHANNEL_DENOISE_FEATURES && channel < CHANNEL_PROBE)
-        return path->denoise_features >> 10u * (channel - CHANNEL_DENOISE_FEATURES) & 1023u;
+        return denoise_feature_word(path->denoise_features, channel - CHANNEL_DENOISE_FEATURES);
     if (!HAS(FEATURE_MATTE)) return u2(0u, 0u);
     if (channel == CHANNEL_MATTE)
         return u2(to_uint(path->primary_hit == PRIMARY_SKY), to_uint(path->primary_hit == PRIMARY_CATCHER));

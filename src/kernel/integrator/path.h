@@ -25,6 +25,10 @@ KERNEL bool path_is_probe(SCENE_PARAM IN(path_state) path) {
     return HAS(FEATURE_DENOISING) && path->random.reversed_index == PROBE_SAMPLE;
 }
 
+KERNEL bool path_is_reflection(SCENE_PARAM IN(path_state) path) {
+    return HAS(FEATURE_REFLECTION) && path->reflection >= 0.0f;
+}
+
 /* Gives the path its wavelengths, and a throughput of 1. `sheet` is a polariser at its start, as in camera_data. */
 KERNEL void start_spectral_state(SCENE_PARAM INOUT(path_state) path, vec4 sheet) {
     path->secondary_terminated = JOB.has_one_wavelength != 0u;
@@ -55,6 +59,7 @@ KERNEL path_state path_from_ray(SCENE_PARAM sampler_state random, vec3 origin, v
     path.denoise_features = u2(0u, 0u);
     path.is_alive = true;
     path.from_seated_gem = path.sees_page = path.secondary_terminated = false;
+    if (HAS(FEATURE_REFLECTION)) path.reflection = REFLECTION_NONE;
     if (HAS(FEATURE_SPECTRAL)) start_spectral_state(SCENE_ARG REF(path), sheet);
     if (HAS(FEATURE_TINTED_PAGE)) path.page.transmittance = path.page.reflections = path.page.unshadowed = splat3(0.0f);
     return path;
@@ -82,8 +87,11 @@ KERNEL bool path_may_collide(SCENE_PARAM IN(path_state) path) {
            !path_is_probe(SCENE_ARG path);
 }
 
-/* The distance to the far clip plane for a camera ray, and FAR for any other. */
+/* The distance to the far clip plane for a camera ray, and FAR for any other. A floor reflection ends where it has
+ * faded out. */
 KERNEL float path_far_clip(SCENE_PARAM IN(path_state) path) {
+    if (path_is_reflection(SCENE_ARG path) && path_depth(path) == 0u)
+        return k_min(JOB.reflection_height / path->direction.y, FAR);
     return JOB.camera.depth < FAR && path_depth(path) == 0u ? JOB.camera.depth * camera_slant(SCENE_ARG path->direction)
                                                             : FAR;
 }

@@ -4,6 +4,7 @@
 
 #include "kernel/integrator/direct.h"
 #include "kernel/integrator/optic.h"
+#include "kernel/integrator/reflection.h"
 #include "kernel/integrator/structure.h"
 
 /* Passing a null surface is not a bounce, so this limit ends a path that keeps hitting such surfaces. */
@@ -113,6 +114,7 @@ KERNEL bool shade_surface(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT
         path->is_alive = shade_optic(SCENE_ARG path, vertex, hit.triangle, optic);
         return false;
     }
+    if (start_reflection(SCENE_ARG path, vertex)) return false;
 
     shading_inputs inputs = shading_inputs_at(SCENE_ARG vertex->material, vertex->point, hit.instance, vertex->surface);
     if (HAS(FEATURE_MATTE) && start_shadow_catcher(SCENE_ARG path, vertex->material))
@@ -181,6 +183,7 @@ KERNEL void path_shade(SCENE_PARAM INOUT(path_state) path, ray_hit hit, INOUT(sh
         steam = tracking.steam;
         if (steam != NONE) hit = no_hit(tracking.distance);
     }
+    if (reflection_fades_out(SCENE_ARG path, hit.distance)) return;
     if (HAS(FEATURE_AREA_LIGHTS) && !is_probe) add_lamps_on_ray(SCENE_ARG path, hit.distance);
 
     path_vertex vertex;

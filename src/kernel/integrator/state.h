@@ -29,6 +29,10 @@
 #define AFTER_RECEIVER 1u
 #define AFTER_CASTER 2u /* one or more, which follow a receiver */
 
+/* Values of `reflection` for a path that is not a floor reflection: see reflection.h. */
+#define REFLECTION_NONE -2.0f
+#define REFLECTION_SKIPPED -1.0f /* it could have become one, and measures the shadow instead */
+
 /* The value of `absorption` until the path has been assigned one of its gem's two eigenmodes. */
 #define NO_EIGENMODE -1.0f
 
@@ -95,7 +99,9 @@ STRUCT(page_state){PAGE_FIELDS(DECLARE_PATH_FIELD)};
 
 STRUCT(path_state) {
     PATH_FIELDS(DECLARE_PATH_FIELD, DECLARE_PATH_FIELD, DECLARE_PATH_GROUP, SKIP_PART)
-    spectral_state spectral; /* these two are last, so that other jobs need not copy them */
+    /* The rest are copied only in jobs that use them. */
+    float reflection; /* a floor reflection's weight, in REFLECTION_WEIGHT_STEPS; or a REFLECTION_ value */
+    spectral_state spectral;
     page_state page;
 };
 

@@ -84,6 +84,13 @@ KERNEL void shade_solid(SCENE_PARAM INOUT(path_state) path, uint beyond, INOUT(s
     inputs->eta = medium_ior(SCENE_ARG beyond, shift) / inputs->near_ior;
 }
 
+KERNEL bool ray_hits_box(vec3 origin, vec3 direction, vec3 box_low, vec3 box_high) {
+    vec3 inverse =
+        v3(sign_of(direction.x), sign_of(direction.y), sign_of(direction.z)) / max3(abs3(direction), splat3(1e-12f));
+    vec3 low = (box_low - origin) * inverse, high = (box_high - origin) * inverse;
+    return k_max(largest(min3(low, high)), 0.0f) <= smallest(max3(low, high));
+}
+
 KERNEL bool crosses_surface(SCENE_PARAM IN(path_vertex) vertex, IN(bsdf) b, vec3 direction) {
     return bsdf_transmits(SCENE_ARG b) && dot3(direction, vertex->surface.geometric_normal) < 0.0f;
 }

@@ -16,7 +16,7 @@
 #define WORD_MIS_POSITION 12u
 #define WORD_MIS_NORMAL 13u
 #define WORD_MEDIA 14u
-#define WORD_DENOISE_FEATURES 15u
+#define WORD_DENOISE_FEATURES 15u /* its w holds `reflection` */
 #define WORD_SPECTRAL RGB_SLOT_WORDS
 #define WORD_S_DIRECTION (WORD_SPECTRAL + 1u)
 #define WORD_STOKES (WORD_SPECTRAL + 2u)
@@ -40,7 +40,7 @@
     X(WORD_MIS_POSITION, true, 0u)                                       \
     X(WORD_MIS_NORMAL, true, 0u)                                         \
     X(WORD_MEDIA, (words[WORD_STATUS].x & SLOT_IS_IN_MEDIA) != 0u, NONE) \
-    X(WORD_DENOISE_FEATURES, HAS(FEATURE_DENOISING), 0u)
+    X(WORD_DENOISE_FEATURES, HAS(FEATURE_DENOISING | FEATURE_REFLECTION), 0u)
 #define SPECTRAL_WORDS(X)         \
     X(WORD_SPECTRAL, true, 0u)    \
     X(WORD_S_DIRECTION, true, 0u) \
@@ -109,6 +109,7 @@ KERNEL void store_path(SCENE_PARAM launch_data launch, uint slot, IN(path_state)
     words[WORD_STATUS] = u4(flags, 0u, 0u, 0u);
     PATH_WORDS(CLEAR_WORD, with_ray)
     PATH_FIELDS(PACK_FIELD, PACK_BITS, SKIP_GROUP, PACK_FIELD)
+    if (HAS(FEATURE_REFLECTION)) words[WORD_DENOISE_FEATURES].w = float_bits(path->reflection);
     SLOT_WORD(WORD_STATUS) = words[WORD_STATUS];
     PATH_WORDS(STORE_WORD, with_ray)
     if (HAS(FEATURE_TINTED_PAGE) && (words[WORD_STATUS].x & SLOT_IS_ON_CATCHER) != 0u) {
@@ -136,6 +137,7 @@ KERNEL path_state load_path(SCENE_PARAM launch_data launch, uint slot, uvec4 sta
     PATH_WORDS(LOAD_WORD, true)
     path_state path;
     PATH_FIELDS(UNPACK_FIELD, UNPACK_BITS, SKIP_GROUP, UNPACK_FIELD)
+    if (HAS(FEATURE_REFLECTION)) path.reflection = bits_float(words[WORD_DENOISE_FEATURES].w);
     if (HAS(FEATURE_TINTED_PAGE)) {
         PAGE_WORDS(LOAD_WORD, (status.x & SLOT_IS_ON_CATCHER) != 0u)
         PAGE_FIELDS(UNPACK_PAGE)

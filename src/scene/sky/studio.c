@@ -1,6 +1,7 @@
 /* The studio skies, which light a model that has no lights. They are laid out for a camera at azimuth 30. */
 #include "base/error.h"
 #include "scene/sky/models.h"
+#include "scene/sky/product_studios.h"
 
 #include <stdlib.h>
 
@@ -8,28 +9,6 @@
     { sizeof(rutile_room_light_desc), azimuth, elevation, power, {1, 1, 1}, width, height, .soft = 0.5f }
 #define LAMP(azimuth, elevation) \
     { sizeof(rutile_room_light_desc), azimuth, elevation, 16, {1, 1, 1}, 5, 5, .soft = 0.4f }
-
-/* A grey room with softboxes, for shape and a soft shadow. The darker walls between them outline metal and glass. An
- * upward-facing white surface has a radiance of about 1. */
-static rutile_status paint_product_studio(uint32_t threads, float_image *image, rutile_error *error) {
-    static const rutile_room_light_desc softboxes[] = {
-        SOFTBOX(-15, 55, 48, 42, 5.2f), /* key */
-        SOFTBOX(90, 20, 30, 50, 2.2f),  /* fill */
-        SOFTBOX(190, 48, 50, 20, 3),    /* rim */
-        SOFTBOX(-60, 16, 14, 46, 4),    /* a strip on the left */
-        SOFTBOX(25, 14, 50, 26, 0.9f),  /* around the camera */
-    };
-    static const rutile_room_desc studio = {
-        .struct_size = sizeof studio,
-        .width = 256,
-        .floor = {0.4f, 0.4f, 0.4f},
-        .wall = {0.2f, 0.2f, 0.2f},
-        .ceiling = {0.36f, 0.36f, 0.36f},
-        .light_count = COUNT_OF(softboxes),
-        .lights = softboxes,
-    };
-    return room_paint(&studio, threads, image, error);
-}
 
 /* A stone returns light from around the viewer, so the panels stand there. The dark gaps give the facets contrast, and
  * the small lamps give fire. The table reflects the sky high up at azimuth 210, which stays dark so that glare does not
@@ -108,5 +87,6 @@ static rutile_status paint_lightbox(uint32_t threads, float_image *image, rutile
 
 rutile_status studio_paint(rutile_sky_kind kind, uint32_t threads, float_image *image, rutile_error *error) {
     if (kind == RUTILE_SKY_LIGHTBOX) return paint_lightbox(threads, image, error);
-    return (kind == RUTILE_SKY_JEWELLER ? paint_stone_studio : paint_product_studio)(threads, image, error);
+    if (kind == RUTILE_SKY_JEWELLER) return paint_stone_studio(threads, image, error);
+    return room_paint(&product_studio_of(kind)->room, threads, image, error);
 }

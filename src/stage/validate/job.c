@@ -36,8 +36,13 @@ rutile_status check_staged_scene(const staged_scene *s, rutile_error *error) {
     REQUIRE(is_image_size(job->frame_width, s->frame_height), "sides to its frame");
     REQUIRE(job->film_channels >= CHANNEL_MATTE && job->film_channels <= ALL_CHANNELS, "channels");
     REQUIRE(!job_has(s, FEATURE_TINTED_PAGE) ||
-                (job_has(s, FEATURE_MATTE) && job->first_tint_channel + TINT_CHANNELS == job->film_channels),
+                (job_has(s, FEATURE_MATTE) &&
+                 job->first_tint_channel + TINT_CHANNELS + reflection_channels_of(job) == job->film_channels),
             "channels");
+    REQUIRE(!job_has(s, FEATURE_REFLECTION) ||
+                (job_has(s, FEATURE_MATTE) && job->film_channels >= CHANNEL_DENOISE_FEATURES + REFLECTION_CHANNELS &&
+                 is_between(job->reflection_strength, 0, 1) && is_between(job->reflection_height, FLT_MIN, FAR)),
+            "settings for its reflection");
     REQUIRE(!job_has(s, FEATURE_CAUSTICS) ||
                 (is_between(job->caustic_footprint, 1e-12f, 1e12f) && job->photon_threshold >= 0),
             "settings for its caustics");

@@ -223,6 +223,13 @@ void caustics_scene(builder *b) {
     b->render.caustics = b->render.glass_alpha = b->render.transparent = RUTILE_ON;
 }
 
+/* The same with a floor reflection, and its denoising features. */
+void reflection_scene(builder *b) {
+    caustics_scene(b);
+    b->render.reflection = 0.8f;
+    b->render.aovs = 1u << RUTILE_AOV_ALBEDO;
+}
+
 void all_features_scene(builder *b) {
     text_scene(b);
     uniaxial_scene(b);

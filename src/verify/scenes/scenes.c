@@ -36,5 +36,5 @@ void built_scene_free(built_scene *built) {
 }
 
 uint general_features(uint features) {
-    return features | (RGB_FEATURES & ~(FEATURE_PCG | FEATURE_CAUSTICS | FEATURE_TINTED_PAGE));
+    return features | (RGB_FEATURES & ~(FEATURE_PCG | FEATURE_CAUSTICS | FEATURE_TINTED_PAGE | FEATURE_REFLECTION));
 }

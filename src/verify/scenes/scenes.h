@@ -10,7 +10,7 @@ typedef void scene_function(builder *b);
 
 /* In objects.c. all_features_scene is for the selftests. */
 scene_function plain_scene, pcg_scene, materials_scene, lamps_scene, hdr_scene, shapes_scene, text_scene, steam_scene,
-    catcher_scene, caustics_scene, spectral_scene, all_features_scene;
+    catcher_scene, caustics_scene, reflection_scene, spectral_scene, all_features_scene;
 
 /* In stones.c. */
 scene_function isotropic_scene, uniaxial_scene, biaxial_scene, inclusions_scene, frosted_scene, rounded_scene,
