@@ -186,6 +186,7 @@ static vec3 shown_shadow(const film *f, size_t index, vec3 shadow, float strengt
 }
 
 vec3 film_shadow(const film *f, size_t index, pixel_parts parts, float shadow_strength) {
+    parts = film_merge_reflection(f, index, parts);
     return (parts.catching + parts.glass) * shown_shadow(f, index, parts.shadow, shadow_strength);
 }
 

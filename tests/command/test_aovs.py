@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from tests.command.finished import BALL, FROM_ABOVE, FROM_MIDDLE, PIXEL_X, PIXEL_Z, SIDE, linear, read_png, shoot, srgb
-from tests.command.running import ENDLESS, refusal, rutile
+from tests.command.running import ENDLESS, refusal, render, rutile
+from tests.command.test_parts import write_obj
 
 NAMES = ["albedo", "normal", "depth", "distance", "id", "samples", "shadow"]
 SCENE = f"""{FROM_ABOVE}sky.color = 1
@@ -162,3 +163,13 @@ def test_a_shadow_without_a_catcher_is_black_and_says_so():
     (warning,) = shoot(SCENE, *CATCHING[2:], "--samples", "2")["warnings"]
     assert "no catcher" in warning
     assert not linear("shadow").any()
+
+
+def test_the_shadow_has_its_strength_and_lies_under_a_reflection():
+    flags = ["--samples", "8", "--size", "48x48", "--reflection", "0.8", "--caustics", "off", "--glass-alpha", "off"]
+    flags += ["--transmissive-shadows", "off", "--aov", "alpha=alpha.pfm", "--aov", "shadow=shadow.pfm"]
+    render(*flags, "--shadow", "0", model=write_obj())
+    unshadowed = linear("alpha")
+    render(*flags, "--shadow", "2", model="ring.obj")
+    assert linear("shadow").max() > 0.1
+    assert unshadowed + linear("shadow") == pytest.approx(linear("alpha"), abs=1e-6)
