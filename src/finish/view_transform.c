@@ -14,7 +14,7 @@
 /* In a studio, diffuse white is known to be 1, so compression starts later. White keeps more headroom than a pure
  * colour: it becomes code 248, which stands out from a white page. */
 #define STUDIO_WHITE_KNEE 0.87f
-#define STUDIO_COLOR_KNEE 0.95f
+#define STUDIO_COLOR_KNEE 0.97f
 #define STUDIO_TOE 0.004f /* the slope at black */
 
 static float least_of(const float rgb[3]) { return MIN(rgb[0], MIN(rgb[1], rgb[2])); }

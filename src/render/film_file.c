@@ -21,11 +21,12 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are copied as
 _Static_assert(CHANNEL_COLOR == 0 && CHANNEL_MATTE == 3 && CHANNEL_UNSHADOWED == 4 && CHANNEL_SHADOWED == 5 &&
                    CHANNEL_DENOISE_FEATURES == 6 && CHANNEL_PROBE == 9 && CHANNEL_BACKDROP == 12 &&
                    BASIC_CHANNELS == 15 && TINT_GLASS == TINT_RED_AND_BLUE + 4 && TINT_CHANNELS == 7 &&
-                   REFLECTION_GLASS == REFLECTION_COLOR + 3 && REFLECTION_COUNTS == 6 && REFLECTION_COVERAGE == 7 &&
-                   REFLECTION_DENOISE_FEATURES == 8 && REFLECTION_CHANNELS == 11 &&
-                   (int)REFLECTION_WEIGHT_STEPS == 4095 && (int)TINT_GLASS_STEPS == 1 << 20 &&
-                   (int)DENOISE_FEATURE_STEPS == 1022,
+                   (int)TINT_GLASS_STEPS == 1 << 20 && (int)DENOISE_FEATURE_STEPS == 1022,
                "these are the stored channels: other ones need a new version, and old films converted when read");
+_Static_assert(REFLECTION_GLASS == REFLECTION_COLOR + 3 && REFLECTION_COUNTS == 6 && REFLECTION_COVERAGE == 7 &&
+                   REFLECTION_DENOISE_FEATURES == 8 && REFLECTION_CHANNELS == 11 &&
+                   (int)REFLECTION_WEIGHT_STEPS == 4095,
+               "and so are these");
 
 /* Writes or reads fields in order. After a failure, further calls do nothing. */
 typedef struct serializer {

@@ -52,6 +52,34 @@ TEST(more_light_keeps_its_hue_and_is_never_darker_or_beyond_white) {
     }
 }
 
+TEST(in_a_studio_the_subjects_specular_is_removed_up_to_diffuse_white) {
+    random_stream random = {1};
+    for (int i = 0; i < 1000; i++) {
+        studio_calibration calibration = {true, random_between(&random, 1, 1.2f), random_between(&random, 0, 0.025f)};
+        float base[3], rgb[3];
+        for (int c = 0; c < 3; c++) {
+            base[c] = random_between(&random, 0, 0.87f);
+            rgb[c] = (base[c] + calibration.specular) / calibration.gain;
+        }
+        view_neutral_in_studio(rgb, calibration);
+        for (int c = 0; c < 3; c++) assert_near(rgb[c], base[c], 0.002);
+    }
+}
+
+TEST(in_a_studio_highlights_roll_off_to_white) {
+    const float orange[3] = {1, 0.4f, 0.1f};
+    float before[3] = {0};
+    for (int step = -500; step <= 700; step++) {
+        float rgb[3];
+        for (int c = 0; c < 3; c++) rgb[c] = orange[c] * exp2f((float)step / 50);
+        view_neutral_in_studio(rgb, (studio_calibration){true, 1, 0.02f});
+        for (int c = 0; c < 3; c++) assert_true(rgb[c] >= before[c] - 1e-6f && rgb[c] <= 1);
+        assert_true(rgb[0] < 1 || step > 200);
+        memcpy(before, rgb, sizeof rgb);
+    }
+    assert_true(before[2] > 0.99f);
+}
+
 static void assert_finished_as(const float rgba[4], const uint8_t expected[4]) {
     uint8_t found[4];
     float viewed[4];

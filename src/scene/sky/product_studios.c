@@ -26,7 +26,7 @@ static const product_studio standard = {
     ROOM(standard_lights, .floor = GREY(0.52f), .wall = GREY(0.22f), .ceiling = GREY(0.3f)),
     .floor_albedo = 0.6f,
     .top_light = 0.86f,
-    .specular = {0.016f, 0.017f, 0.0222f, 0.027f, 0.0223f, 0.0143f},
+    .specular = {0.016f, 0.017f, 0.0226f, 0.028f, 0.0223f, 0.0143f},
 };
 
 /* A light room with two very large softboxes. */
@@ -43,7 +43,7 @@ static const product_studio soft = {
 
 /* A dim room with small softboxes. */
 static const rutile_room_light_desc contrasty_lights[] = {
-    SOFTBOX(-5, 36, 26, 26, 25.5f), /* key */
+    SOFTBOX(-5, 36, 28, 28, 21.9f), /* key */
     SOFTBOX(66, 15, 14, 36, 10.5f), /* fill */
     SOFTBOX(200, 40, 40, 12, 6),    /* rim */
     SOFTBOX(-70, 16, 8, 46, 1.5f),  /* a strip on the left */
