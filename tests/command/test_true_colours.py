@@ -89,7 +89,7 @@ def test_the_studio_faces_a_models_own_camera():
 
 def test_a_white_box_shows_its_faces_and_its_edge_on_a_white_page():
     save_box("#ffffff")
-    pixels = picture(*ON_WHITE)
+    pixels = picture(*ON_WHITE, side=2 * SIDE)
     front, top, right = (face(pixels, axis)[1] for axis in (FRONT, TOP, RIGHT))
     assert 255 - 5 > front > top + 6 > right + 12
 
@@ -151,8 +151,8 @@ def test_a_studio_has_a_floor_and_no_background_and_turns_with_the_camera(studio
     save_box("#cccccc")
     front = face(picture("--env", studio))
     assert face(picture("--env", studio, "--orbit", "120,20"), RIGHT) == pytest.approx(front, abs=2)
-    picture("--env", studio, "--aov", "alpha=alpha.pfm")
+    picture("--env", studio, "--aov", "alpha=alpha.pfm", side=2 * SIDE)
     alpha, is_box = read_pfm(Path("alpha.pfm"))[..., 0], read_pfm(Path("normal.pfm")).any(axis=2)
     assert alpha[0, 0] == 0
-    assert ((alpha > 0.1) & ~is_box).sum() > SIDE
+    assert ((alpha > 0.1) & ~is_box).sum() > 2 * SIDE
     assert render("--env", studio).film == render("--set", f"sky.kind={studio}").film
