@@ -13,7 +13,8 @@
 
 static exit_status read_option(const flag *self, const char *text, request *asked) {
     rutile_error error;
-    if (rutile_settings_set(asked->settings, self->name + strlen(DASHES), text, &error) == RUTILE_OK) return EXIT_DONE;
+    if (rutile_settings_set(asked->settings, self->name + strlen(DASHES), text ?: "on", &error) == RUTILE_OK)
+        return EXIT_DONE;
     return error.status == RUTILE_BAD_ARGUMENT ? FAIL(EXIT_BAD_INPUT, DASHES "%s", error.message)
                                                : checked(error.status, &error);
 }
@@ -27,6 +28,9 @@ static exit_status read_option(const flag *self, const char *text, request *aske
 
 STORING_READER(read_output, outputs[asked->output_count++], ((rutile_output){.path = text}))
 STORING_READER(read_stats, stats, text)
+STORING_READER(read_report, report, text)
+STORING_READER(read_skip_existing, skip_existing, true)
+STORING_READER(read_strict, strict, true)
 STORING_READER(read_checkpoint, checkpoint, text)
 STORING_READER(read_finish_from, finish_from, text)
 STORING_READER(read_optics, optics, text)
@@ -92,7 +96,7 @@ static exit_status read_shard(const flag *self, const char *text, request *asked
 
 static const flag first_flag = {RENDER, "-o", "FILE", read_output,
                                 "A .png, .jpg, .webp, .avif, .tif, .exr, .pfm, .hdr or .film; repeatable; may hold "
-                                "{name}, {gem}, #### ({name}.png)"};
+                                "{name}, {angle}, #### ({name}.png)"};
 
 static const flag last_flags[] = {
     {MERGE, "-o", "FILE", read_output, "A picture in any format of render, or a whole .film; repeatable"},
@@ -119,6 +123,9 @@ static const flag last_flags[] = {
     {MERGE, "--threads", "N", read_option, "Of the denoiser (one for each processor)"},
     {RENDER, "--aov", "NAME=FILE", read_aov, "Also write " AOV_CHOICES "|" RUTILE_MASK_PREFIX "PATTERN; repeatable"},
     {MERGE, "--aov", "NAME=FILE", read_aov, "Also write " AOV_CHOICES "; repeatable"},
+    {RENDER, "--skip-existing", NULL, read_skip_existing, "Leaves finished outputs alone, so a batch goes on"},
+    {RENDER, "--strict", NULL, read_strict, "A warning fails its input"},
+    {RENDER, "--report", "FILE", read_report, "Lists each picture with its warnings, as .json, .csv or .html"},
     {RENDER, "--checkpoint", "FILE", read_checkpoint, "Keeps the film so far; the same command goes on from it"},
     {RENDER, "--checkpoint-every", "SECONDS", read_checkpoint_seconds,
      "Between two saves (3, or more for a large film)"},
@@ -166,9 +173,7 @@ static const flag last_flags[] = {
 
 static unsigned commands_taking(const rutile_option *option) {
     const char *name = option->name;
-    if (strcmp(name, "frames") == 0 || strcmp(name, "fps") == 0 || strcmp(name, "turntable") == 0 ||
-        strcmp(name, "window") == 0)
-        return RENDER;
+    if (choice_among("frames|fps|turntable|window|angles|same-scale", name, strlen(name)) >= 0) return RENDER;
     if (option->changes_scene) return RENDER | VIEW | INFO | GAUGING;
     return RENDER | VIEW | (!option->shapes_picture || strcmp(name, "seed") == 0 ? GAUGING : 0);
 }
@@ -182,7 +187,8 @@ const flag *flags_table(void) {
     *row++ = first_flag;
     for (uint32_t i = 0; i < count; i++, row++) {
         const rutile_option *option = rutile_option_get(i);
-        *row = (flag){commands_taking(option), "", option->value, read_option, option->help};
+        *row =
+            (flag){commands_taking(option), "", option->is_bare_flag ? NULL : option->value, read_option, option->help};
         snprintf(row->name, sizeof row->name, DASHES "%s", option->name);
     }
     memcpy(row, last_flags, sizeof last_flags);

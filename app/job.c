@@ -34,6 +34,9 @@ rutile_job_desc job_from_request(const request *asked, rutile_job_kind kind) {
     desc.output_count = (uint32_t)asked->output_count;
     desc.settings = asked->settings;
     desc.stats = asked->stats;
+    desc.report = asked->report;
+    desc.skip_existing = asked->skip_existing;
+    desc.strict = asked->strict;
     desc.shard = asked->shard;
     desc.checkpoint = asked->checkpoint;
     desc.checkpoint_seconds = asked->checkpoint_seconds;

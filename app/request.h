@@ -12,14 +12,14 @@ typedef struct cluster_request {
 } cluster_request;
 
 typedef struct request {
-    bool help, version, json, no_open;
+    bool help, version, json, no_open, skip_existing, strict;
     const char *input;   /* the last of the inputs */
     const char **inputs; /* this and the next two have room for every word of the command line */
     rutile_output *outputs;
     rutile_proportion *proportions; /* their names are from malloc */
     size_t input_count, output_count;
     uint32_t proportion_count;
-    const char *stats, *optics, *only, *record, *date, *generate;
+    const char *stats, *report, *optics, *only, *record, *date, *generate;
     const char *tilts, *azimuths, *head_shadow, *error;
     const char *checkpoint;
     const char *finish_from;

@@ -76,7 +76,7 @@ rutile_status uploads_add_chunk(uploads *u, const char *name, uint64_t offset, c
     u->bytes += size;
     u->files += offset == 0;
     char *path = text_format("%s/%s", u->folder, name);
-    if (offset == 0) folder_make_parents(path);
+    if (offset == 0) folder_make_parents(path, true);
     int cause = append_to(path, offset, bytes, size);
     free(path);
     if (cause == ESPIPE) return REFUSE(error, "%.200s: its pieces came out of order", name);

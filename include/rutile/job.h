@@ -9,10 +9,12 @@ RUTILE_BEGIN_C
 
 #define RUTILE_AOV_NAMES "alpha|samples|albedo|normal|depth|distance|id|shadow" /* in the order of rutile_aov */
 #define RUTILE_ALL_AOVS_NAME "all"                                              /* names a multi-layer .exr as an AOV */
-#define RUTILE_MASK_PREFIX "mask:"    /* with a pattern after it, names a mask as an AOV */
-#define RUTILE_MAX_LISTED_GEMS 24u    /* in the option "gem" */
-#define RUTILE_MAX_LISTED_METALS 128u /* in the option "metal" */
-#define RUTILE_MAX_AZIMUTHS 24u       /* in a set of curves */
+#define RUTILE_MASK_PREFIX "mask:"       /* with a pattern after it, names a mask as an AOV */
+#define RUTILE_MAX_LISTED_GEMS 24u       /* in the option "gem" */
+#define RUTILE_MAX_LISTED_METALS 128u    /* in the option "metal" */
+#define RUTILE_MAX_LISTED_ANGLES 360u    /* in the option "angles" */
+#define RUTILE_MAX_LISTED_VARIANTS 4096u /* of one input */
+#define RUTILE_MAX_AZIMUTHS 24u          /* in a set of curves */
 
 /* ---- Curves ---- */
 
@@ -36,13 +38,13 @@ RUTILE_API rutile_status rutile_curves_encode(const rutile_curves *curves, const
 /* ---- Jobs ---- */
 
 typedef enum rutile_job_kind {
-    RUTILE_JOB_RENDER = 0, /* renders each input, in each listed metal and gem, in each frame */
+    RUTILE_JOB_RENDER = 0, /* renders each input, in each listed variant, metal, gem and angle, in each frame */
     RUTILE_JOB_MERGE = 1,  /* joins the inputs, which are films, into one picture for each frame */
     RUTILE_JOB_GAUGE = 2,  /* measures one stone in each listed gem; its outputs are curves */
 } rutile_job_kind;
 
 typedef struct rutile_output {
-    const char *path; /* may hold {name}, {ext}, {folder}, {metal}, {gem}, and #### for the frame's number */
+    const char *path; /* may hold placeholders such as {name}, and ####; "-" is a PNG on standard output */
     const char *aov;  /* one of RUTILE_AOV_NAMES, "all", or for a render "mask:PATTERN"; NULL: the picture */
     /* NULL if the user chose the path. Otherwise the flag with which to choose one, for error messages; the output then
      * replaces only a file that Rutile wrote. */
@@ -61,17 +63,17 @@ typedef struct rutile_job_picture {
     const char *gem; /* NULL unless several are listed */
     uint32_t frame;  /* RUTILE_NONE outside a sequence */
     const rutile_picture *picture;
-    const rutile_finish_desc *finish; /* with which the outputs were written */
-    const char *metal;                /* NULL unless several are listed */
+    const rutile_finish_desc *finish;    /* with which the outputs were written */
+    const char *metal, *variant, *angle; /* each is NULL unless several are listed */
 } rutile_job_picture;
 
 typedef struct rutile_job_desc {
     size_t struct_size;
     rutile_job_kind kind;
     uint32_t input_count, output_count;
-    const char *const *inputs;
+    const char *const *inputs;       /* for a render, a folder stands for the models in it and beneath it */
     const rutile_output *outputs;    /* a render with no picture among them also writes {name}.png */
-    const rutile_settings *settings; /* or NULL. Here "metal" and "gem" may be lists with commas */
+    const rutile_settings *settings; /* or NULL. "variant", "metal", "gem" and "angles" may be lists with commas */
     const char *stats;               /* a path for statistics as JSON, with the same placeholders; or NULL */
     const char *const *keep;         /* further files that no output may replace, ended by NULL; or NULL */
 
@@ -89,7 +91,7 @@ typedef struct rutile_job_desc {
     uint32_t azimuth_count; /* 1. The views are so many equal runs of tilts */
 
     /* Each callback may be NULL. All are called on the caller's thread, but a warning about a checkpoint may come on
-     * another. `progress` follows one input through all its frames. If it returns false, the job stops. A
+     * another. `progress` follows the whole job. If it returns false, the job stops. A
      * picture may be reported while the next one is being traced. */
     rutile_progress_function *progress;
     void (*on_message)(rutile_message_kind kind, const char *text, void *user);
@@ -97,6 +99,11 @@ typedef struct rutile_job_desc {
     void (*on_picture)(const rutile_job_picture *made, void *user);
     void (*on_curves)(const rutile_curves *curves, void *user);
     void *user;
+
+    /* For RUTILE_JOB_RENDER. */
+    bool skip_existing; /* leave finished outputs alone, and render no picture that has them all */
+    bool strict;        /* a warning fails its input, whose picture is then not written */
+    const char *report; /* a .json, .csv or .html that lists the pictures and their warnings; or NULL */
 } rutile_job_desc;
 RUTILE_DECLARE_DEFAULTS(job)
 

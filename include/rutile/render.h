@@ -192,6 +192,9 @@ typedef struct rutile_render_desc {
     /* The strength of the subject's reflection in level catchers, from 0 to 1. Above 0, an automatic `catcher` is on
      * unless the scene has its own. */
     float reflection;
+    /* Either of these two frames the subject, from the side of the scene's camera if there is one. */
+    float fill; /* the share of the frame that the subject spans where it is tightest; 0: 0.82 */
+    float span; /* sets the scale: a subject of this height would span `fill` of the frame; 0: the subject's own */
 } rutile_render_desc;
 RUTILE_DECLARE_DEFAULTS(render)
 

@@ -25,6 +25,7 @@ typedef struct rutile_load_desc {
     /* Folders under which a model may read files, besides its own folder: the option "allow-path". NULL ends the
      * list. */
     const char *const *allowed_paths;
+    double rotate[3]; /* turns the model about X, then Y, then Z, once `up` has been applied */
 } rutile_load_desc;
 RUTILE_DECLARE_DEFAULTS(load)
 

@@ -12,6 +12,7 @@ typedef struct rutile_option {
     const char *help;
     bool changes_scene;  /* it affects the result of rutile_scene_describe */
     bool shapes_picture; /* it affects the picture, so a scene file may set it */
+    bool is_bare_flag;   /* its flag takes no value, and stands for "on" */
 } rutile_option;
 
 /* NULL past the last option. */

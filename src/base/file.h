@@ -60,6 +60,11 @@ rutile_status file_replace_durably(const char *path, const void *bytes, size_t s
 rutile_status file_replace_locked(const char *path, const void *bytes, size_t size, file_lock *lock,
                                   rutile_error *error);
 
+/* Writes to the descriptor itself, which may be a socket that STANDARD_OUTPUT_PATH cannot open. */
+#define STANDARD_OUTPUT_PATH "/dev/stdout"
+rutile_status file_write_standard_output(const void *bytes, size_t size, rutile_error *error);
+bool standard_output_is_terminal(void);
+
 /* Waits until no thread has a temporary file, and makes all later writes fail. A signal handler may call it. */
 void file_stop_writes(void);
 

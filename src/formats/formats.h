@@ -14,6 +14,10 @@ bool formats_can_read(const char *path);
 /* Reads a scene or model file into an empty scene, then poses it and sets its sky according to the scene's settings. */
 rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_error *error);
 
+/* Each reads only that much into an empty scene: the settings of a scene file, or the names of a model's variants. */
+rutile_status formats_read_settings(const char *path, rutile_scene *scene, rutile_error *error);
+rutile_status formats_read_variant_names(const char *path, rutile_scene *scene, rutile_error *error);
+
 /* Like formats_read_scene, for a legacy JSON scene received from a server of the original ray tracer. Messages call it
  * `name`. The load fails on a path that is absolute, has a "..", or leaves the current folder through a link. */
 rutile_status formats_read_received_json(const char *name, byte_span json, rutile_scene *scene, rutile_error *error);
@@ -55,5 +59,8 @@ rutile_status formats_encode_picture(const char *path, const output_pixels *pixe
  * keeps a value. If formats_can_change_choices is false, open the scene again instead. */
 rutile_status formats_change_choices(rutile_scene *scene, const char *metal, const char *gem, rutile_error *error);
 bool formats_can_change_choices(const rutile_scene *scene);
+
+/* The same for the option "variant". If it returns false, destroy the scene and open it again. */
+bool formats_change_variant(rutile_scene *scene, const char *variant);
 
 #endif

@@ -10,6 +10,7 @@
 #include "formats/mesh/readers.h"
 #include "scene/defaults.h"
 #include "scene/stone_materials.h"
+#include "scene/variants.h"
 #include "settings/defaults.h"
 #include "settings/settings.h"
 
@@ -53,27 +54,34 @@ static rutile_status read_mesh_file(mesh_reader *read_mesh, const rutile_load_de
 }
 
 /* A node above all others, so that the turn outlasts their animations. */
-static rutile_status add_upright_root(rutile_scene *scene, rutile_error *error) {
+static rutile_status add_turned_root(bool is_z_up, const rutile_load_desc *desc, rutile_scene *scene,
+                                     rutile_error *error) {
+    affine turn = is_z_up ? AFFINE_FROM_Z_UP : AFFINE_IDENTITY, rotation = affine_from_degrees(dvec3_of(desc->rotate));
+    if (load_rotates(desc)) turn = affine_compose(&rotation, &turn);
     rutile_node_desc root = default_node;
-    affine_to_matrix(&AFFINE_FROM_Z_UP, root.matrix);
+    affine_to_matrix(&turn, root.matrix);
     return scene_add_node(scene, &root, NULL, error);
 }
 
+/* `format` is NULL for a faceting design. */
 static rutile_status read_as(const model_format *format, const rutile_load_desc *desc, rutile_scene *scene,
                              rutile_error *error) {
-    bool is_z_up = (desc->up == RUTILE_UP_USUAL ? format->up : desc->up) == RUTILE_UP_Z;
+    bool is_z_up = format && (desc->up == RUTILE_UP_USUAL ? format->up : desc->up) == RUTILE_UP_Z;
+    bool is_turned = is_z_up || load_rotates(desc);
     rutile_id root = (rutile_id)scene->nodes.count;
-    if (is_z_up) TRY(add_upright_root(scene, error));
-    TRY(format->read_mesh ? read_mesh_file(format->read_mesh, desc, scene, error)
-                          : gltf_read(scene->path, desc, scene, error));
-    for (size_t i = root + 1; is_z_up && i < scene->nodes.count; i++)
+    if (is_turned) TRY(add_turned_root(is_z_up, desc, scene, error));
+    TRY(!format             ? design_read_model(scene, NULL, 0, error)
+        : format->read_mesh ? read_mesh_file(format->read_mesh, desc, scene, error)
+                            : gltf_read(scene->path, desc, scene, error));
+    for (size_t i = root + 1; is_turned && i < scene->nodes.count; i++)
         if (scene->nodes.items[i].parent == RUTILE_NONE) scene->nodes.items[i].parent = root;
+    if (!format) return RUTILE_OK;
     if (scene->stored_triangles > 0) return scene_make_stones_real(scene, error);
     return FAIL(error, RUTILE_BAD_FILE, "%s: the scene is empty: it holds no triangles", scene->path);
 }
 
 static rutile_status check_variant(const rutile_scene *scene, const rutile_load_desc *desc, rutile_error *error) {
-    return scene_find_name(scene, &scene->variants, "variant", desc->variant, &(rutile_id){0}, error);
+    return scene_find_variant(scene, desc->variant, &(rutile_id){0}, error);
 }
 
 static rutile_status read_model(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
@@ -84,7 +92,7 @@ static rutile_status read_model(const char *path, const rutile_load_desc *desc, 
     if (!formats_is_model(path))
         return FAIL(error, RUTILE_BAD_FILE, "%s: a model's file must end in " MODEL_ENDINGS, path);
     if (desc->variant && (!format || format->read_mesh)) TRY(check_variant(scene, desc, error)); /* these have none */
-    TRY(format ? read_as(format, desc, scene, error) : design_read_model(scene, NULL, 0, error));
+    TRY(read_as(format, desc, scene, error));
     return desc->variant ? check_variant(scene, desc, error) : RUTILE_OK;
 }
 
@@ -112,6 +120,12 @@ static rutile_status read_in_sandbox(const char *path, const rutile_load_desc *d
 rutile_status formats_read_model(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
                                  rutile_error *error) {
     return read_in_sandbox(path, desc, scene->settings, scene, error);
+}
+
+rutile_status formats_read_variant_names(const char *path, rutile_scene *scene, rutile_error *error) {
+    const model_format *format = format_of(path);
+    if (!(scene->path = strdup(path))) return FAIL_MEMORY(error);
+    return format && !format->read_mesh ? gltf_read_variant_names(path, scene, error) : RUTILE_OK;
 }
 
 rutile_status formats_add_model(rutile_scene *scene, const char *path, const rutile_load_desc *desc, rutile_id *id,

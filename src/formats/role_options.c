@@ -7,6 +7,7 @@
 #include "scene/material.h"
 #include "scene/metals.h"
 #include "scene/stone_materials.h"
+#include "scene/variants.h"
 #include "settings/settings.h"
 
 typedef enum role_option { OPTION_GEM, OPTION_ACCENT, OPTION_METAL } role_option;
@@ -131,6 +132,16 @@ rutile_status role_options_choose(const scene_draft *draft, part_choices *choice
 bool formats_can_change_choices(const rutile_scene *scene) {
     return scene_is_model(scene) && !settings_text(scene->settings, option_named("set")) &&
            !settings_text(scene->settings, option_named("texture"));
+}
+
+/* Options that pick parts by their materials may pick others in another variant, and it may have stones. */
+bool formats_change_variant(rutile_scene *scene, const char *variant) {
+    const setting_values *values = &scene->settings->values;
+    if (values->gem || values->accent || values->metal || settings_text(scene->settings, option_named("part")) ||
+        settings_text(scene->settings, option_named("texture")))
+        return false;
+    return scene_change_variant(scene, variant) && scene_make_stones_real(scene, NULL) == RUTILE_OK &&
+           scene->kept_variants && settings_set(scene->settings, option_named("variant"), variant, NULL) == RUTILE_OK;
 }
 
 rutile_status formats_change_choices(rutile_scene *scene, const char *metal, const char *gem, rutile_error *error) {

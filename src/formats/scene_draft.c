@@ -8,6 +8,7 @@
 #include "scene/file_parts.h"
 #include "scene/jewel.h"
 #include "scene/light_sources.h"
+#include "scene/variants.h"
 #include "settings/settings.h"
 
 #define LARGEST_LIKELY_WIDTH 1 /* metres */
@@ -120,8 +121,10 @@ rutile_status scene_draft_finish(scene_draft *draft, rutile_error *error) {
     TRY(apply_materials(draft, error));
     if (scene_is_lit_as_model(scene) && !settings->render.orbit)
         TRY(scene_choose_jewel_view(scene, &settings->render.azimuth, &settings->render.elevation, error));
-    if (settings->load.variant)
-        TRY(scene_find_name(scene, &scene->variants, "variant", settings->load.variant, &(rutile_id){0}, error));
+    /* A model's own camera turns with it, and would show no change. */
+    settings->render.orbit |=
+        scene_is_model(scene) && scene->cameras.count > 0 && load_rotates(&settings->load) && !settings->render.camera;
+    if (settings->load.variant) TRY(scene_find_variant(scene, settings->load.variant, &(rutile_id){0}, error));
     if (settings->lights == RUTILE_OFF) scene_drop_lights(scene);
     TRY(set_sun_and_sky(draft, error));
     if (!draft->may_be_empty && is_empty(scene))

@@ -25,7 +25,8 @@ typedef struct scene_draft {
     bool has_sun;
     bool own_lights_replace_studio; /* With no sky described, a scene that has its own lights gets no sky. */
     bool may_be_empty;
-    arena memory; /* Owns what the fields above point to. */
+    bool needs_only_settings; /* The reader stops once it has them. */
+    arena memory;             /* Owns what the fields above point to. */
 } scene_draft;
 
 /* `scene` is empty, and has its settings. Free the draft's memory after use. */

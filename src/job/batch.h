@@ -2,9 +2,10 @@
 #ifndef JOB_BATCH_H
 #define JOB_BATCH_H
 
+#include "job/input_list.h"
 #include "job/shots.h"
 
-/* Among several inputs, one that is no model is reported and left out. Free the shots also after a failure. */
-rutile_status batch_plan(job_state *job, shot_list *shots);
+/* Free the shots also after a failure. */
+rutile_status batch_plan(job_state *job, const input_list *inputs, shot_list *shots);
 
 #endif

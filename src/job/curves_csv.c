@@ -1,25 +1,13 @@
 /* The curves as a table, quoted as in RFC 4180. */
 #include "job/curves.h"
-
-#include <string.h>
-
-/* A spreadsheet would take these as the start of a formula, even in quotes. An apostrophe makes the cell text. */
-static bool is_like_formula(const char *text) { return strspn(text + strspn(text, " "), "=+-@") > 0; }
-
-static void write_text(const char *text, FILE *file) {
-    fputs(is_like_formula(text) ? "\"'" : "\"", file);
-    for (const char *next = text; *next; next++) {
-        if (*next == '"') fputc('"', file);
-        fputc(*next, file);
-    }
-    fputs("\",", file);
-}
+#include "job/quoting.h"
 
 static void write_rows(const rutile_curves *figures, uint32_t gem, FILE *file) {
     for (uint32_t view = 0; view < figures->azimuth_count * figures->tilt_count; view++) {
-        write_text(figures->design, file);
-        write_text(figures->gems[gem].name, file);
-        fprintf(file, "%g,%g", figures->views[view].azimuth, figures->views[view].tilt);
+        write_csv_text(figures->design, file);
+        fputc(',', file);
+        write_csv_text(figures->gems[gem].name, file);
+        fprintf(file, ",%g,%g", figures->views[view].azimuth, figures->views[view].tilt);
         for (uint32_t metric = 0; rutile_metric_name(metric); metric++) {
             rutile_figure figure = rutile_gauging_figure(figures->gems[gem].gauging, view, (rutile_metric)metric);
             fprintf(file, ",%.6f,%.6f", figure.value, figure.standard_error);

@@ -1,6 +1,7 @@
 /* The curves as a plot: a panel for each of five metrics, and a legend in the sixth place. One gem has a line for
  * each azimuth. Several have one each, which is the mean of the azimuths. */
 #include "job/curves.h"
+#include "job/quoting.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -80,10 +81,7 @@ static void write_text(const char *text, FILE *file) {
             fputs("&#8230;", file);
             break;
         }
-        if (*next == '<' || *next == '>' || *next == '&')
-            fprintf(file, "&#%d;", *next);
-        else
-            fputc(*next, file);
+        write_markup_text(next, 1, file);
     }
 }
 

@@ -21,11 +21,6 @@ static bool on_progress(const rutile_progress *progress, void *job) { return job
 static rutile_status describe_gauge(job_state *job, rutile_gauge_desc *gauge) {
     const rutile_job_desc *desc = &job->desc;
     if (desc->input_count > 1) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "a job measures one stone, not several");
-    for (int list = 0; list < LIST_COUNT; list++)
-        if (list != LIST_GEM && job->lists[list].count > 0)
-            return JOB_FAIL(job, RUTILE_BAD_ARGUMENT,
-                            "--%s: a stone is measured in several gems, but not in several %s", list_options[list].name,
-                            list_options[list].plural);
     TRY(job_check(job, desc_complete(desc->gauge, gauge, sizeof *gauge, &job->cause)));
     TRY(job_check(job, check_range("azimuth_count", (float)desc->azimuth_count, 1, RUTILE_MAX_AZIMUTHS, &job->cause)));
     if (!gauge->views || gauge->view_count % desc->azimuth_count != 0)
@@ -44,6 +39,16 @@ static rutile_status describe_gauge(job_state *job, rutile_gauge_desc *gauge) {
     return RUTILE_OK;
 }
 
+static rutile_status read_gems(job_state *job, job_input *input) {
+    TRY(job_check(job, input_read_lists(input, job->desc.settings, &job->cause)));
+    for (int list = 0; list < LIST_COUNT; list++)
+        if (list != LIST_GEM && input->lists[list].is_several)
+            return JOB_FAIL(job, RUTILE_BAD_ARGUMENT,
+                            "--%s: a stone is measured in several gems, but not in several %s", list_options[list].name,
+                            list_options[list].plural);
+    return RUTILE_OK;
+}
+
 /* All gems share each output, but each has its own statistics. */
 static rutile_status check_names(job_state *job, const shot_list *shots) {
     const rutile_job_desc *desc = &job->desc;
@@ -58,7 +63,7 @@ static rutile_status check_names(job_state *job, const shot_list *shots) {
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: with several gems, statistics need {gem} in their name",
                         desc->stats);
     TRY(job_check(job, guard_add_scene(&job->guard, desc->inputs[0], &job->cause)));
-    for (size_t i = 0; i < shots->count; i++) TRY(outputs_check(job, &shots->items[i], NO_FRAME));
+    for (size_t i = 0; i < shots->count; i++) TRY(outputs_prepare(job, &shots->items[i], NO_FRAME));
     return RUTILE_OK;
 }
 
@@ -88,7 +93,7 @@ static rutile_status add_gem(job_state *job, const job_shot *shot, const rutile_
     rutile_gauging *gauging = NULL;
     rutile_status status = shot_open(job, shot, &scene);
     if (status == RUTILE_OK) status = gauge_shot(job, shot, scene, gauge, &totals, &gauging);
-    curves->gems[curves->gem_count].name = shot_value(job, shot, LIST_GEM) ?: "";
+    curves->gems[curves->gem_count].name = shot_value(shot, LIST_GEM) ?: "";
     curves->gems[curves->gem_count++].gauging = gauging;
     rutile_scene_destroy(scene);
     stats_free(&totals);
@@ -107,8 +112,8 @@ static rutile_status write_file(job_state *job, const rutile_curves *curves, con
 /* A model, or a design without a title, is called by its file's name. A failed write does not stop the others. */
 static rutile_status write_curves(job_state *job, const job_shot *shot, rutile_curves curves) {
     rutile_cut *cut = NULL;
-    bool is_cut = formats_open_cut(shot->input, NULL, 0, &cut, NULL) == RUTILE_OK;
-    curves.design = is_cut && *cut->info.title ? cut->info.title : basename(shot->input);
+    bool is_cut = formats_open_cut(shot->input->path, NULL, 0, &cut, NULL) == RUTILE_OK;
+    curves.design = is_cut && *cut->info.title ? cut->info.title : basename(shot->input->path);
     file_plan plan;
     rutile_status status = file_plan_create(job, shot, NO_FRAME, &plan);
     for (size_t i = 0; i < plan.count; i++)
@@ -119,11 +124,11 @@ static rutile_status write_curves(job_state *job, const job_shot *shot, rutile_c
     return status;
 }
 
-static rutile_status gauge_shots(job_state *job, shot_list *shots, rutile_curves *curves) {
+static rutile_status gauge_shots(job_state *job, job_input *input, shot_list *shots, rutile_curves *curves) {
     rutile_gauge_desc gauge = default_gauge;
-    TRY(shots_read_lists(job));
+    TRY(read_gems(job, input));
     TRY(describe_gauge(job, &gauge));
-    TRY(shots_add(job, job->desc.inputs[0], shots));
+    TRY(shots_add(job, input, shots));
     TRY(check_names(job, shots));
     curves->views = gauge.views;
     curves->azimuth_count = job->desc.azimuth_count;
@@ -135,8 +140,10 @@ static rutile_status gauge_shots(job_state *job, shot_list *shots, rutile_curves
 rutile_status job_gauge(job_state *job) {
     shot_list shots = {0};
     rutile_curves curves = {0};
-    rutile_status status = gauge_shots(job, &shots, &curves);
+    job_input input = {.path = job->desc.inputs[0]};
+    rutile_status status = gauge_shots(job, &input, &shots, &curves);
     for (uint32_t i = 0; i < curves.gem_count; i++) rutile_gauging_destroy((rutile_gauging *)curves.gems[i].gauging);
     free(shots.items);
+    input_free_lists(&input);
     return status;
 }

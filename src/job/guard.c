@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/os/file_info.h"
 #include "job/curves.h"
+#include "job/report.h"
 
 #include <jansson.h>
 #include <stdlib.h>
@@ -25,10 +26,8 @@ rutile_status guard_add_scene(output_guard *guard, const char *path, rutile_erro
     return ARRAY_PUSH(guard->scenes, path) ? RUTILE_OK : FAIL_MEMORY(error);
 }
 
-/* A batch reserves names before it knows of the frames that a scene file asks for. */
 static bool is_same_output(const planned_file *earlier, const planned_file *later) {
-    return earlier->shot == later->shot && earlier->index == later->index &&
-           (earlier->frame == later->frame || earlier->frame == NO_FRAME);
+    return earlier->shot == later->shot && earlier->index == later->index && earlier->frame == later->frame;
 }
 
 rutile_status guard_reserve(output_guard *guard, const planned_file *file, const planned_file **other,
@@ -53,14 +52,20 @@ static bool is_own_json(const char *path, const char *key) {
     return is_own;
 }
 
-static bool is_curves(const char *path) {
+static bool head_contains(const char *path, const char *text) {
     uint8_t buffer[2 * HEAD_SIZE];
     byte_span start, end;
-    if (!file_read_ends(path, HEAD_SIZE, buffer, &start, &end)) return false;
-    char head[HEAD_SIZE + 1] = "";
-    memcpy(head, start.bytes, start.size);
-    if (path_has_ending(path, ".svg")) return strstr(head, "<svg") && strstr(head, SVG_FONT);
-    return strncmp(head, CSV_FIRST_COLUMNS, strlen(CSV_FIRST_COLUMNS)) == 0;
+    return file_read_ends(path, HEAD_SIZE, buffer, &start, &end) && memmem(start.bytes, start.size, text, strlen(text));
+}
+
+static bool is_curves(const char *path) {
+    if (path_has_ending(path, ".svg")) return head_contains(path, "<svg") && head_contains(path, SVG_FONT);
+    return head_contains(path, CSV_FIRST_COLUMNS);
+}
+
+static bool is_report(const char *path) {
+    if (path_has_ending(path, ".json")) return is_own_json(path, "pictures");
+    return head_contains(path, path_has_ending(path, ".csv") ? REPORT_CSV_COLUMNS : REPORT_HTML_MARK);
 }
 
 /* Says why the existing file is not of the output's kind, or returns NULL if it is. */
@@ -68,6 +73,7 @@ static const char *mismatch(const planned_file *file) {
     switch (file->kind) {
     case KIND_STATS: return is_own_json(file->path, "film_hash") ? NULL : "a file that is not Rutile's statistics";
     case KIND_RECORD: return is_own_json(file->path, "adapter") ? NULL : "a file that is not a record of rutile verify";
+    case KIND_REPORT: return is_report(file->path) ? NULL : "a file that is not Rutile's report";
     case KIND_CURVES: return is_curves(file->path) ? NULL : "a file that rutile gem tilt did not write";
     case KIND_CHECKPOINT: return NULL; /* the render reads it first, and refuses all but its own checkpoint */
     case KIND_PICTURE: break;

@@ -17,7 +17,8 @@ typedef enum output_kind {
     KIND_STATS,
     KIND_CHECKPOINT,
     KIND_CURVES,
-    KIND_RECORD
+    KIND_RECORD,
+    KIND_REPORT
 } output_kind;
 
 /* A file that the job will write. */
@@ -29,6 +30,7 @@ typedef struct planned_file {
     const char *naming_flag; /* as in rutile_output */
     const void *shot;        /* with `frame` and `index`, it identifies the output; may be NULL */
     uint32_t frame, index;
+    bool is_standard_output; /* a PNG that goes there. `path` is then the system's name for it */
 } planned_file;
 
 /* One serves a whole job. A zeroed one is empty. */

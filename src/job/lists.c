@@ -1,62 +1,47 @@
 #include "job/lists.h"
 
 #include "base/error.h"
-#include "base/file.h"
-#include "scene/defaults.h"
-#include "scene/gem.h"
-#include "scene/gem_library.h"
-#include "scene/metals.h"
+#include "scene/variants.h"
+#include "settings/angles.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static rutile_status check_metal(const rutile_job_desc *desc, const char *item, rutile_error *error) {
-    (void)desc;
-    rutile_material_desc material = default_material;
-    return material_set_metal(&material, item, error);
-}
-
-static bool may_define_gems(const rutile_job_desc *desc) {
-    for (uint32_t i = 0; i < desc->input_count; i++)
-        if (path_has_ending(desc->inputs[i], ".toml")) return true;
-    return rutile_settings_get(desc->settings, "set");
-}
-
-static rutile_status check_gem(const rutile_job_desc *desc, const char *item, rutile_error *error) {
-    nearest_name nearest = {.wanted = item};
-    return may_define_gems(desc) || gem_library_find(item, &nearest) ? RUTILE_OK : gem_fail_unknown(&nearest, error);
-}
-
 const list_option list_options[LIST_COUNT] = {
-    [LIST_METAL] = {"metal", "{metal}", "metals", RUTILE_MAX_LISTED_METALS, check_metal},
-    [LIST_GEM] = {"gem", "{gem}", "gems", RUTILE_MAX_LISTED_GEMS, check_gem},
+    [LIST_VARIANT] = {"variant", "{variant}", "variants", DEFAULT_VARIANT, RUTILE_MAX_LISTED_VARIANTS},
+    [LIST_METAL] = {"metal", "{metal}", "metals", NULL, RUTILE_MAX_LISTED_METALS},
+    [LIST_GEM] = {"gem", "{gem}", "gems", NULL, RUTILE_MAX_LISTED_GEMS},
+    [LIST_ANGLE] = {"angles", "{angle}", "angles", HERO_ANGLE, RUTILE_MAX_LISTED_ANGLES},
 };
 
-static rutile_status check_listed_once(const list_option *list, const name_list *items, rutile_error *error) {
+static rutile_status check_listed_once(const list_option *option, const name_list *items, rutile_error *error) {
     for (size_t later = 1; later < items->count; later++)
         for (size_t earlier = 0; earlier < later; earlier++)
             if (strcmp(items->items[earlier], items->items[later]) == 0)
-                return FAIL(error, RUTILE_BAD_ARGUMENT, "--%s: %s is named twice", list->name, items->items[later]);
+                return FAIL(error, RUTILE_BAD_ARGUMENT, "--%s: %s is named twice", option->name, items->items[later]);
     return RUTILE_OK;
 }
 
-rutile_status list_read(const list_option *list, const rutile_job_desc *desc, name_list *items, rutile_error *error) {
-    const char *text = rutile_settings_get(desc->settings, list->name);
-    bool has_more = text && strchr(text, ',');
+rutile_status list_split(list_kind kind, const char *text, choice_list *list, rutile_error *error) {
+    const list_option *option = &list_options[kind];
+    list->is_several = strchr(text, ',');
+    bool has_more = true;
     for (const char *next = text; has_more; has_more = *next++) {
-        if (items->count == list->max_items)
-            return FAIL(error, RUTILE_BAD_ARGUMENT, "--%s lists at most %u %s", list->name, list->max_items,
-                        list->plural);
+        if (list->items.count == option->max_items)
+            return FAIL(error, RUTILE_BAD_ARGUMENT, "--%s lists at most %u %s", option->name, option->max_items,
+                        option->plural);
         next += strspn(next, " ");
         char *item = strndup(next, strcspn(next, ","));
-        if (!item || !ARRAY_PUSH(*items, item)) {
+        if (!item || !ARRAY_PUSH(list->items, item)) {
             free(item);
             return FAIL_MEMORY(error);
         }
         next += strlen(item);
-        if (!*item) return FAIL(error, RUTILE_BAD_ARGUMENT, "--%s '%s': a name is missing", list->name, text);
-        if (list->check(desc, item, error) != RUTILE_OK)
-            return error_at(error, RUTILE_BAD_ARGUMENT, "--%s", list->name);
+        if (!*item) return FAIL(error, RUTILE_BAD_ARGUMENT, "--%s '%s': a name is missing", option->name, text);
     }
-    return check_listed_once(list, items, error);
+    return check_listed_once(option, &list->items, error);
+}
+
+char file_name_character(char character) {
+    return (unsigned char)character < ' ' || strchr("/\\:*?\"<>|", character) ? '-' : character;
 }

@@ -11,7 +11,7 @@
 static rutile_status list_films(job_state *job, uint32_t frame, name_list *films) {
     if (!ARRAY_RESERVE(*films, job->desc.input_count)) return JOB_FAIL_MEMORY(job);
     for (uint32_t i = 0; i < job->desc.input_count; i++) {
-        char *path = pattern_fill(job, job->desc.inputs[i], NULL, frame);
+        char *path = pattern_fill(job->desc.inputs[i], NULL, frame);
         if (!path) return JOB_FAIL_MEMORY(job);
         films->items[films->count++] = path;
     }
@@ -43,7 +43,7 @@ static rutile_status check_names(job_state *job, const job_shot *shot, frame_ran
     }
     TRY(protect_finish_files(job));
     for (uint64_t frame = frames.first; frame <= frames.last; frame++) TRY(protect_films(job, (uint32_t)frame));
-    for (uint64_t frame = frames.first; frame <= frames.last; frame++) TRY(outputs_check(job, shot, (uint32_t)frame));
+    for (uint64_t frame = frames.first; frame <= frames.last; frame++) TRY(outputs_prepare(job, shot, (uint32_t)frame));
     return RUTILE_OK;
 }
 
@@ -86,7 +86,8 @@ static rutile_status merge_frame(job_state *job, const job_shot *shot, uint32_t 
 }
 
 rutile_status job_merge(job_state *job) {
-    job_shot shot = {.input = job->desc.inputs[job->desc.input_count - 1]}; /* it gives {name} its value */
+    job_input last = {.path = job->desc.inputs[job->desc.input_count - 1]}; /* it gives {name} its value */
+    job_shot shot = {.input = &last};
     frame_range frames = frames_of(job->desc.settings);
     TRY(check_names(job, &shot, frames));
     stats_totals totals = {.start = seconds_now()};

@@ -1,6 +1,9 @@
 #include "job/outputs.h"
 
 #include "base/file.h"
+#include "base/os/file_info.h"
+#include "base/os/folder.h"
+#include "job/picture_write.h"
 #include "render/film_file.h"
 
 #include <stdio.h>
@@ -22,31 +25,82 @@ static rutile_status check_film_use(job_state *job, const planned_file *file) {
     return RUTILE_OK;
 }
 
-static rutile_status check_file(job_state *job, const planned_file *file) {
+/* Checks a missing folder as a file that is to be made in the nearest folder that exists. */
+static rutile_status check_can_be_made(const char *path, rutile_error *error) {
+    char missing[PATH_MAX], above[PATH_MAX];
+    snprintf(missing, sizeof missing, "%s", path);
+    while (!path_exists(path_folder(missing, above)) && strcmp(above, missing) != 0) strcpy(missing, above);
+    /* Checking the path itself gives a failure its name. */
+    return file_check_writable(missing, NULL) == RUTILE_OK ? RUTILE_OK : file_check_writable(path, error);
+}
+
+rutile_status outputs_check_path(job_state *job, const planned_file *file, bool makes_folders) {
+    if (file->is_standard_output && standard_output_is_terminal())
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "-: standard output is a terminal; send it to a file or a pipe");
+    if (file->is_standard_output) return RUTILE_OK;
+    if (file->kind == KIND_PICTURE) TRY(job_check(job, picture_check_format(file->path, &job->cause)));
+    if (makes_folders) folder_make_parents(file->path, false);
+    return job_check(job, check_can_be_made(file->path, &job->cause));
+}
+
+/* True for an output that --skip-existing leaves alone. */
+static bool is_finished(const job_state *job, const planned_file *file) {
+    if (!job->desc.skip_existing || file->kind != KIND_PICTURE || !guard_has_content(file->path)) return false;
+    rutile_picture_origin origin = rutile_picture_file_origin(file->path);
+    return origin == RUTILE_PICTURE_OWN || origin == RUTILE_PICTURE_FOREIGN;
+}
+
+bool outputs_are_finished(const job_state *job, const file_plan *plan) {
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->items[i].kind == KIND_PICTURE && !is_finished(job, &plan->items[i])) return false;
+    return true;
+}
+
+void outputs_drop_finished(const job_state *job, file_plan *plan) {
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->count; i++) {
+        if (is_finished(job, &plan->items[i]))
+            free((char *)plan->items[i].path);
+        else
+            plan->items[kept++] = plan->items[i];
+    }
+    plan->count = kept;
+}
+
+rutile_status outputs_check_file(job_state *job, const planned_file *file, bool makes_folders) {
+    if (!is_finished(job, file)) TRY(outputs_check_path(job, file, makes_folders));
     const planned_file *other;
     TRY(job_check(job, guard_reserve(&job->guard, file, &other, &job->cause)));
     if (other) return outputs_fail_same_file(job, file, other);
-    TRY(job_check(job, file->kind == KIND_PICTURE ? rutile_picture_check_path(file->path, &job->cause)
-                                                  : file_check_writable(file->path, &job->cause)));
-    return job_check(job, guard_check(&job->guard, file, &job->cause));
+    return is_finished(job, file) ? RUTILE_OK : job_check(job, guard_check(&job->guard, file, &job->cause));
 }
 
-rutile_status outputs_check(job_state *job, const job_shot *shot, uint32_t frame) {
+static rutile_status check_files(job_state *job, const job_shot *shot, uint32_t frame, bool makes_folders) {
     if (!job->desc.checkpoint && job->desc.checkpoint_seconds > 0)
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "--checkpoint-every needs --checkpoint");
     file_plan plan;
     rutile_status status = file_plan_create(job, shot, frame, &plan);
     for (size_t i = 0; i < plan.count && status == RUTILE_OK; i++) status = check_film_use(job, &plan.items[i]);
-    for (size_t i = 0; i < plan.count && status == RUTILE_OK; i++) status = check_file(job, &plan.items[i]);
+    for (size_t i = 0; i < plan.count && status == RUTILE_OK; i++)
+        status = outputs_check_file(job, &plan.items[i], makes_folders);
     file_plan_free(&plan);
     return status;
+}
+
+rutile_status outputs_check(job_state *job, const job_shot *shot, uint32_t frame) {
+    return check_files(job, shot, frame, false);
+}
+
+rutile_status outputs_prepare(job_state *job, const job_shot *shot, uint32_t frame) {
+    return check_files(job, shot, frame, true);
 }
 
 rutile_status outputs_check_size(job_state *job, const file_plan *plan, const rutile_render_desc *desc) {
     rutile_window size = desc->window.width ? desc->window : (rutile_window){0, 0, desc->width, desc->height};
     for (size_t i = 0; i < plan->count; i++)
         if (plan->items[i].kind == KIND_PICTURE)
-            TRY(job_check(job, rutile_picture_check_size(plan->items[i].path, size.width, size.height, &job->cause)));
+            TRY(job_check(
+                job, rutile_picture_check_size(format_name_of(&plan->items[i]), size.width, size.height, &job->cause)));
     return RUTILE_OK;
 }
 
@@ -69,8 +123,9 @@ static rutile_status move_aside(job_state *job, planned_file *file, const char *
         rutile_status status = guard_reserve(&job->guard, &candidate, &other, &job->cause);
         if (status == RUTILE_OK && !other) status = guard_check(&job->guard, &candidate, &job->cause);
         if (status == RUTILE_OK && !other) {
-            job_report(job, RUTILE_MESSAGE_NOTE, "%s is kept, and the %s result goes to %s", file->path, description,
-                       name);
+            if (path_exists(file->path))
+                job_report(job, RUTILE_MESSAGE_NOTE, "%s is kept, and the %s result goes to %s", file->path,
+                           description, name);
             free((char *)file->path);
             file->path = name;
             return RUTILE_OK;
@@ -81,9 +136,11 @@ static rutile_status move_aside(job_state *job, planned_file *file, const char *
 }
 
 rutile_status outputs_rename_partial(job_state *job, file_plan *plan) {
-    for (size_t i = 0; i < plan->count; i++)
-        if (plan->items[i].kind != KIND_CHECKPOINT && guard_has_content(plan->items[i].path))
-            TRY(move_aside(job, &plan->items[i], "partial", "unfinished"));
+    for (planned_file *file = plan->items; file < plan->items + plan->count; file++) {
+        bool would_be_skipped = job->desc.skip_existing && !path_exists(file->path);
+        if (file->kind != KIND_CHECKPOINT && (guard_has_content(file->path) || would_be_skipped))
+            TRY(move_aside(job, file, "partial", "unfinished"));
+    }
     return RUTILE_OK;
 }
 
@@ -93,7 +150,8 @@ rutile_status outputs_warn_of_unused(job_state *job, const file_plan *plan, ruti
     if (!paths) return JOB_FAIL_MEMORY(job);
     uint32_t count = 0;
     for (size_t i = 0; i < plan->count; i++)
-        if (plan->items[i].kind == KIND_PICTURE && plan->items[i].aov == NO_AOV) paths[count++] = plan->items[i].path;
+        if (plan->items[i].kind == KIND_PICTURE && plan->items[i].aov == NO_AOV)
+            paths[count++] = format_name_of(&plan->items[i]);
     rutile_picture_warn_of_unused(picture, scene ? rutile_scene_settings(scene) : job->desc.settings, scene, paths,
                                   count, used, is_last);
     free((void *)paths);

@@ -10,10 +10,24 @@ rutile_status outputs_fail_same_file(job_state *job, const planned_file *file, c
 /* Reserves the files of a picture, and checks that each may and can be written. */
 rutile_status outputs_check(job_state *job, const job_shot *shot, uint32_t frame);
 
+/* The same, and makes their folders. */
+rutile_status outputs_prepare(job_state *job, const job_shot *shot, uint32_t frame);
+
+/* Both, for one file. */
+rutile_status outputs_check_file(job_state *job, const planned_file *file, bool makes_folders);
+
+/* Checks only that the file's format is known, and that it can be written once its folders are made. */
+rutile_status outputs_check_path(job_state *job, const planned_file *file, bool makes_folders);
+
+/* With `skip_existing`, an output is finished if its file holds a picture in the right format. */
+bool outputs_are_finished(const job_state *job, const file_plan *plan);
+void outputs_drop_finished(const job_state *job, file_plan *plan);
+
 /* Refuses a size that an output's format cannot hold. */
 rutile_status outputs_check_size(job_state *job, const file_plan *plan, const rutile_render_desc *desc);
 
-/* For an unfinished picture: each output that would replace a file becomes NAME.partial.EXT. */
+/* For an unfinished picture: each output that would replace a file, or that `skip_existing` would
+ * later take for finished, becomes NAME.partial.EXT. */
 rutile_status outputs_rename_partial(job_state *job, file_plan *plan);
 
 /* As rutile_picture_warn_of_unused, with the plan's pictures as the outputs. */

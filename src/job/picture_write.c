@@ -1,4 +1,6 @@
 /* The public functions that write files. */
+#include "job/picture_write.h"
+
 #include "base/error.h"
 #include "base/file.h"
 #include "base/processor.h"
@@ -67,9 +69,13 @@ rutile_status rutile_picture_write_layers(const rutile_picture *picture, const c
     return save_and_free(path, bytes, size, error);
 }
 
+rutile_status picture_check_format(const char *path, rutile_error *error) {
+    return path_has_ending(path, FILM_ENDING) ? RUTILE_OK : formats_load_encoder(path, error);
+}
+
 rutile_status rutile_picture_check_path(const char *path, rutile_error *error) {
     TRY(processor_check(error));
-    if (!path_has_ending(path, FILM_ENDING)) TRY(formats_load_encoder(path, error));
+    TRY(picture_check_format(path, error));
     return file_check_writable(path, error);
 }
 

@@ -1,18 +1,34 @@
 #include "job/picture_writer.h"
 
+#include "base/file.h"
 #include "base/os/clock.h"
 #include "job/outputs.h"
+#include "render/film_file.h"
 #include "render/picture.h"
 
 #include <stdlib.h>
 
-static rutile_status write_image(const picture_order *order, const planned_file *file, rutile_error *error) {
+static rutile_status encode_image(const picture_order *order, const planned_file *file, void **bytes, size_t *size,
+                                  rutile_error *error) {
+    const char *name = format_name_of(file);
     switch (file->aov) {
-    case NO_AOV: return rutile_picture_write(order->picture, file->path, &order->finish, error);
-    case MASK_AOV: return rutile_picture_write_mask(order->picture, file->mask, file->path, error);
-    case RUTILE_AOV_ALL: return rutile_picture_write_layers(order->picture, file->path, &order->finish, error);
-    default: return rutile_picture_write_aov(order->picture, (rutile_aov)file->aov, file->path, error);
+    case NO_AOV: return rutile_picture_encode(order->picture, name, &order->finish, bytes, size, error);
+    case MASK_AOV: return rutile_picture_encode_mask(order->picture, file->mask, name, bytes, size, error);
+    case RUTILE_AOV_ALL: return rutile_picture_encode_layers(order->picture, name, &order->finish, bytes, size, error);
+    default: return rutile_picture_encode_aov(order->picture, (rutile_aov)file->aov, name, bytes, size, error);
     }
+}
+
+static rutile_status write_image(const picture_order *order, const planned_file *file, rutile_error *error) {
+    if (path_has_ending(file->path, FILM_ENDING))
+        return rutile_picture_write(order->picture, file->path, &order->finish, error);
+    void *bytes;
+    size_t size;
+    TRY(encode_image(order, file, &bytes, &size, error));
+    rutile_status status = file->is_standard_output ? file_write_standard_output(bytes, size, error)
+                                                    : file_replace(file->path, bytes, size, error);
+    free(bytes);
+    return status;
 }
 
 /* The statistics are the plan's last file, and are written only if all the images were. */
@@ -24,7 +40,7 @@ static void write_files(void *context) {
         order->denoises ? rutile_picture_denoise(order->picture, order->picture->threads, outcome) : RUTILE_OK;
     if (outcome->status != RUTILE_OK) return;
 
-    double start = seconds_now();
+    double start = seconds_now(), earlier_seconds = order->totals->frames > 0 ? stats_seconds(order->totals) : 0;
     bool has_failed = false;
     for (size_t i = 0; i < order->plan.count; i++) {
         outcome = &writer->files[i];
@@ -38,6 +54,7 @@ static void write_files(void *context) {
                                .warnings = (const char *const *)writer->scene_warnings.items};
     outcome->status =
         stats_record(order->totals, &scene, &order->picture->stats, file_plan_find(&order->plan, KIND_STATS), outcome);
+    if (order->entry) order->entry->seconds = stats_seconds(order->totals) - earlier_seconds;
 }
 
 static void free_own_memory(picture_writer *writer) {
@@ -65,8 +82,9 @@ rutile_status picture_writer_start(picture_writer *writer, picture_order *order,
 }
 
 static void report_outcome(const picture_writer *writer, const rutile_error *outcome) {
-    if (outcome->status != RUTILE_OK)
-        *writer->order.outcome = JOB_FAIL(writer->job, outcome->status, "%s", outcome->message);
+    if (outcome->status == RUTILE_OK) return;
+    *writer->order.outcome = JOB_FAIL(writer->job, outcome->status, "%s", outcome->message);
+    report_entry_fail(writer->order.entry, outcome->message);
 }
 
 static void report_files(const picture_writer *writer) {
@@ -79,8 +97,14 @@ static void report_files(const picture_writer *writer) {
         report_outcome(writer, &writer->files[i]);
     }
     const job_shot *shot = order->shot;
-    rutile_job_picture made = {shot->input,    shot->choices[LIST_GEM], order->frame,
-                               order->picture, &order->finish,          shot->choices[LIST_METAL]};
+    rutile_job_picture made = {shot->input->path,
+                               shot->choices[LIST_GEM],
+                               order->frame,
+                               order->picture,
+                               &order->finish,
+                               shot->choices[LIST_METAL],
+                               shot->choices[LIST_VARIANT],
+                               shot->choices[LIST_ANGLE]};
     if (desc->on_picture) desc->on_picture(&made, desc->user);
 }
 
@@ -88,6 +112,8 @@ void picture_writer_wait(picture_writer *writer) {
     if (!writer->order.picture) return;
     background_wait(&writer->task);
     writer->job->holds_messages = false;
+    report_entry *entry = writer->order.entry;
+    if (entry && !entry->error) entry->status = ENTRY_DONE;
     report_outcome(writer, &writer->denoising);
     if (writer->denoising.status == RUTILE_OK) report_files(writer);
     job_send_held_messages(writer->job);

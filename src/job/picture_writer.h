@@ -6,6 +6,7 @@
 
 #include "base/background.h"
 #include "job/output_names.h"
+#include "job/report.h"
 #include "job/stats.h"
 
 typedef struct picture_order {
@@ -17,6 +18,7 @@ typedef struct picture_order {
     bool denoises;          /* if the picture asks for it and is not denoised yet */
     stats_totals *totals;   /* the picture is added to them */
     rutile_status *outcome; /* set by picture_writer_wait if the picture failed */
+    report_entry *entry;    /* gets the outcome and the time too; may be NULL */
 } picture_order;
 
 /* Zero all but `job`. */

@@ -1,11 +1,11 @@
 /* RUTILE_JOB_RENDER: loads each shot, and renders and writes each of its frames. While one picture is traced, the last
  * one may still be denoised and written, and the next one's scene loaded. */
-#include "base/file.h"
 #include "base/os/clock.h"
 #include "base/parallel.h"
 #include "job/batch.h"
 #include "job/outputs.h"
 #include "job/picture_writer.h"
+#include "job/same_scale.h"
 #include "job/session.h"
 #include "job/shot_loader.h"
 #include "scene/scene.h"
@@ -15,10 +15,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct batch_progress {
+    double pictures, done; /* of those that are to be rendered; one that failed is done */
+    double start;          /* of the first, by seconds_now */
+} batch_progress;
+
 /* What lasts from one shot to the next. */
 typedef struct render_batch {
     job_state *job;
+    input_list inputs;
     shot_list shots;
+    struct shot_render *renders; /* one for each shot */
+    batch_report report;         /* it gets entries only if the job asks for it */
+    batch_progress progress;
+    size_t skipped;          /* pictures */
+    float span;              /* of the shots that have the same scale; 0 until it is measured */
     rutile_session *session; /* NULL if the job is one picture */
     shot_loader loader;
     picture_writer writer;
@@ -32,11 +43,14 @@ typedef struct render_batch {
 typedef struct shot_render {
     render_batch *batch;
     const job_shot *shot;
-    rutile_scene *scene; /* the loader's, until the next shot is opened */
+    size_t pictures;     /* that were not finished when the job began */
+    rutile_scene *scene; /* the loader's, until the next shot is opened; NULL until it is needed */
     frame_range frames;
     uint32_t frame;
+    report_entry *entry;          /* of that frame, or NULL */
     rutile_meter_reading reading; /* all frames share it */
     stats_totals totals;
+    bool is_prepared;      /* its scene is loaded, and its outputs are checked */
     bool lacks_checkpoint; /* the checkpoint's last save failed */
     bool overlaps;         /* the present frame shares its time with the work on the next picture */
     rutile_status status;  /* a failure to write one frame may be found while the next is traced */
@@ -57,9 +71,21 @@ static bool remember_warning(render_batch *batch, const char *warning) {
     return true;
 }
 
-static void report_new_warnings(render_batch *batch, const char *const *warnings, uint32_t count) {
+static rutile_status add_warnings_to_entry(const shot_render *r, const char *const *warnings, uint32_t count) {
+    for (uint32_t i = 0; r->entry && i < count; i++)
+        if (!names_add(&r->entry->warnings, warnings[i])) return JOB_FAIL_MEMORY(r->batch->job);
+    return RUTILE_OK;
+}
+
+/* The caller is told of each warning once. In a strict job any warning is a failure. */
+static rutile_status take_warnings(const shot_render *r, const char *const *warnings, uint32_t count) {
+    job_state *job = r->batch->job;
     for (uint32_t i = 0; i < count; i++)
-        if (remember_warning(batch, warnings[i])) job_report_warnings(batch->job, &warnings[i], 1);
+        if (remember_warning(r->batch, warnings[i])) job_report_warnings(job, &warnings[i], 1);
+    TRY(add_warnings_to_entry(r, warnings, count));
+    if (!job->desc.strict || count == 0) return RUTILE_OK;
+    return JOB_FAIL(job, RUTILE_BAD_FILE, "%s: no picture is written, since --strict allows no warning",
+                    r->shot->input->path);
 }
 
 /* The picture will list this warning too, and it is not to be reported again then. */
@@ -69,12 +95,12 @@ static void on_warning(const char *message, void *user) {
     job_report_warnings(r->batch->job, &message, 1);
 }
 
-/* Turns the progress of one frame into that of the whole sequence. */
+/* Turns the progress of one picture into that of the whole job. */
 static bool report_progress(const shot_render *r, rutile_progress progress) {
-    double done = r->frame - r->frames.first, all = r->frames.last - r->frames.first + 1.0;
-    progress.fraction = (done + progress.fraction) / all;
-    if (all > 1 && progress.fraction > 0)
-        progress.seconds_left = (seconds_now() - r->totals.start - r->totals.load) * (1 / progress.fraction - 1);
+    const batch_progress *whole = &r->batch->progress;
+    progress.fraction = MIN((whole->done + progress.fraction) / MAX(whole->pictures, 1), 1);
+    if (whole->pictures > 1 && progress.fraction > 0)
+        progress.seconds_left = (seconds_now() - whole->start) * (1 / progress.fraction - 1);
     return job_report_progress(r->batch->job, progress);
 }
 
@@ -88,6 +114,7 @@ static bool on_progress(const rutile_progress *progress, void *user) {
 static rutile_status describe_render(shot_render *r, const file_plan *plan, rutile_render_desc *desc) {
     job_state *job = r->batch->job;
     rutile_settings_fill_render(rutile_scene_settings(r->scene), desc);
+    if (r->shot->input->has_same_scale) desc->span = r->batch->span;
     desc->reading = r->reading;
     if (r->frame != NO_FRAME) TRY(job_check(job, rutile_scene_go_to_frame(r->scene, r->frame, desc, &job->cause)));
     r->reading = desc->reading;
@@ -116,11 +143,20 @@ static bool may_overlap(const rutile_scene *scene, const rutile_render_desc *des
            desc->time_limit == 0 && !desc->checkpoint;
 }
 
+/* A skipped shot is loaded only for the warnings in the report. NULL if no later shot is loaded. */
+static const job_shot *next_to_load(const shot_render *r) {
+    const render_batch *batch = r->batch;
+    for (r++; r < batch->renders + batch->shots.count; r++)
+        if (r->pictures > 0 || batch->job->desc.report) return r->shot;
+    return NULL;
+}
+
 static void plan_overlap(shot_render *r, const rutile_render_desc *desc) {
     bool is_last_frame = r->frame == r->frames.last, is_allowed = may_overlap(r->scene, desc);
-    r->overlaps = is_allowed && !(is_last_frame && is_last_shot(r));
+    const job_shot *next = is_last_frame ? next_to_load(r) : NULL;
+    r->overlaps = is_allowed && (!is_last_frame || next);
     if (!is_allowed) picture_writer_wait(&r->batch->writer);
-    if (r->overlaps && is_last_frame) shot_loader_prefetch(&r->batch->loader, r->shot + 1);
+    if (r->overlaps && next) shot_loader_prefetch(&r->batch->loader, next);
 }
 
 /* Traces the frame, and then waits for the picture before it. The caller may stop the job on hearing of that picture,
@@ -159,10 +195,11 @@ static rutile_status trace(shot_render *r, const file_plan *plan, rutile_picture
 
 static rutile_status report_picture(const shot_render *r, const file_plan *plan, rutile_picture *picture) {
     render_batch *batch = r->batch;
-    TRY(outputs_warn_of_unused(batch->job, plan, picture, r->scene, batch->used, is_last_shot(r)));
+    bool has_seen_all = is_last_shot(r) && batch->skipped == 0; /* a skipped picture may have used any option */
+    TRY(outputs_warn_of_unused(batch->job, plan, picture, r->scene, batch->used, has_seen_all));
     const rutile_stats *stats = rutile_picture_stats(picture);
     announce_device(batch, stats->device);
-    report_new_warnings(batch, stats->warnings, stats->warning_count);
+    TRY(take_warnings(r, stats->warnings, stats->warning_count));
     if (batch->is_over)
         job_report(batch->job, RUTILE_MESSAGE_NOTE, "interrupted after %.1f of %u samples", stats->mean_samples,
                    stats->samples);
@@ -185,9 +222,11 @@ static rutile_status check_unfinished_is_kept(const shot_render *r) {
 
 static rutile_status write_picture(shot_render *r, picture_order *order) {
     render_batch *batch = r->batch;
+    outputs_drop_finished(batch->job, &order->plan);
     if (batch->is_over) {
         TRY(check_unfinished_is_kept(r));
         TRY(outputs_rename_partial(batch->job, &order->plan));
+        report_entry_fail(r->entry, "interrupted");
     }
     rutile_picture_fill_finish(order->picture, &order->finish);
     order->denoises = !batch->is_over && !r->lacks_checkpoint;
@@ -198,57 +237,94 @@ static rutile_status write_picture(shot_render *r, picture_order *order) {
     return batch->is_over ? RUTILE_CANCELLED : RUTILE_OK;
 }
 
+static rutile_status open_scene(shot_render *r) {
+    render_batch *batch = r->batch;
+    TRY(shot_loader_open(&batch->loader, r->shot, &r->totals.load, &batch->job->cause));
+    r->totals.start = seconds_now() - r->totals.load;
+    r->scene = batch->loader.scene;
+    return RUTILE_OK;
+}
+
+/* Most faults of the outputs are found before time is spent on loading. Their folders are made only afterwards, so that
+ * a bad input leaves none. */
+static rutile_status prepare_shot(shot_render *r) {
+    render_batch *batch = r->batch;
+    job_state *job = batch->job;
+    if (r->frames.first < r->frames.last) TRY(patterns_check_numbered(job));
+    TRY(outputs_check(job, r->shot, r->frame));
+    if (r->shot->input->has_same_scale && batch->span == 0) {
+        batch->is_over = same_scale_measure(job, &batch->shots, &batch->span) != RUTILE_OK;
+        if (batch->is_over) return RUTILE_CANCELLED;
+    }
+    if (batch->progress.done == 0) batch->progress.start = seconds_now();
+    if (!r->scene) TRY(job_check(job, open_scene(r)));
+    const rutile_scene_info *info = &r->scene->info;
+    for (uint32_t i = 0; i < info->file_count; i++)
+        TRY(job_check(job, guard_add_input(&job->guard, info->files[i], &job->cause)));
+    TRY(take_warnings(r, info->warnings, info->warning_count));
+    for (uint64_t frame = r->frame; frame <= r->frames.last; frame++)
+        TRY(outputs_prepare(job, r->shot, (uint32_t)frame));
+    if (!batch->session && batch->progress.pictures > 1)
+        TRY(job_check(job, rutile_session_create(&batch->session, &job->cause)));
+    r->is_prepared = true;
+    return RUTILE_OK;
+}
+
+static rutile_status render_picture(shot_render *r, picture_order *order) {
+    TRY(r->is_prepared ? add_warnings_to_entry(r, r->scene->info.warnings, r->scene->info.warning_count)
+                       : prepare_shot(r));
+    TRY(trace(r, &order->plan, &order->picture));
+    r->batch->progress.done++;
+    TRY(report_picture(r, &order->plan, order->picture));
+    return write_picture(r, order);
+}
+
+/* The report has a model's warnings also when a job goes on where another stopped. */
+static rutile_status skip_picture(shot_render *r) {
+    r->batch->skipped++;
+    if (!r->entry) return RUTILE_OK;
+    r->entry->status = ENTRY_SKIPPED;
+    if (r->scene || open_scene(r) == RUTILE_OK)
+        return add_warnings_to_entry(r, r->scene->info.warnings, r->scene->info.warning_count);
+    return add_warnings_to_entry(r, (const char *[]){r->batch->job->cause.message}, 1);
+}
+
+static rutile_status add_entry(shot_render *r, const file_plan *plan) {
+    name_list outputs = {0};
+    bool has_memory = true;
+    for (int takes_aovs = 0; takes_aovs < 2; takes_aovs++)
+        for (const planned_file *file = plan->items; has_memory && file < plan->items + plan->count; file++)
+            if (file->kind == KIND_PICTURE && (file->aov != NO_AOV) == takes_aovs)
+                has_memory = names_add(&outputs, file->path);
+    report_entry *entry = has_memory ? report_add_entry(&r->batch->report) : NULL;
+    if (!entry) {
+        names_free(&outputs);
+        return JOB_FAIL_MEMORY(r->batch->job);
+    }
+    entry->outputs = outputs;
+    entry->input = r->shot->input->path;
+    entry->frame = r->frame;
+    for (list_kind list = 0; list < LIST_COUNT; list++) entry->choices[list] = shot_value(r->shot, list);
+    r->entry = entry;
+    return RUTILE_OK;
+}
+
 static rutile_status render_frame(shot_render *r) {
+    job_state *job = r->batch->job;
     picture_order order = {r->shot, r->frame, .finish = default_finish, .totals = &r->totals, &r->status};
-    TRY(file_plan_create(r->batch->job, r->shot, r->frame, &order.plan));
-    rutile_status status = trace(r, &order.plan, &order.picture);
-    if (status == RUTILE_OK) status = report_picture(r, &order.plan, order.picture);
-    if (status == RUTILE_OK) status = write_picture(r, &order);
+    r->entry = NULL;
+    TRY(file_plan_create(job, r->shot, r->frame, &order.plan));
+    rutile_status status = job->desc.report ? add_entry(r, &order.plan) : RUTILE_OK;
+    order.entry = r->entry;
+    if (status == RUTILE_OK)
+        status = outputs_are_finished(job, &order.plan) ? skip_picture(r) : render_picture(r, &order);
+    if (status != RUTILE_OK) report_entry_fail(r->entry, job->last_failure.message);
     rutile_picture_destroy(order.picture);
     file_plan_free(&order.plan);
     return status;
 }
 
-/* Finds most faults of the outputs before time is spent on loading. A scene file may yet ask for a sequence, which
- * changes their names, so for one of those only their formats and folders are checked. */
-static rutile_status check_outputs_before_loading(job_state *job, const job_shot *shot) {
-    frame_range frames = frames_of(job->desc.settings);
-    if (frames.first < frames.last) TRY(patterns_check_numbered(job));
-    if (frames.first != NO_FRAME || !path_has_ending(shot->input, ".toml"))
-        return outputs_check(job, shot, frames.first);
-    file_plan plan;
-    rutile_status status = file_plan_create(job, shot, NO_FRAME, &plan);
-    for (size_t i = 0; i < plan.count && status == RUTILE_OK; i++)
-        if (plan.items[i].kind == KIND_PICTURE)
-            status = job_check(job, rutile_picture_check_path(plan.items[i].path, &job->cause));
-    file_plan_free(&plan);
-    return status;
-}
-
-static rutile_status load_shot(shot_render *r) {
-    render_batch *batch = r->batch;
-    job_state *job = batch->job;
-    TRY(check_outputs_before_loading(job, r->shot));
-    TRY(shot_loader_open(&batch->loader, r->shot, &r->totals.load));
-    r->totals.start = seconds_now() - r->totals.load;
-    r->scene = batch->loader.scene;
-    const rutile_scene_info *info = &r->scene->info;
-    report_new_warnings(batch, info->warnings, info->warning_count);
-    for (uint32_t i = 0; i < info->file_count; i++)
-        TRY(job_check(job, guard_add_input(&job->guard, info->files[i], &job->cause)));
-    r->frames = frames_of(rutile_scene_settings(r->scene));
-    if (r->frames.first < r->frames.last) TRY(patterns_check_numbered(job));
-    for (uint64_t frame = r->frames.first; frame <= r->frames.last; frame++)
-        TRY(outputs_check(job, r->shot, (uint32_t)frame));
-    return RUTILE_OK;
-}
-
 static rutile_status render_shot(shot_render *r) {
-    render_batch *batch = r->batch;
-    TRY(load_shot(r));
-    if (!batch->session && (batch->shots.count > 1 || r->frames.first < r->frames.last))
-        TRY(job_check(batch->job, rutile_session_create(&batch->session, &batch->job->cause)));
-    r->totals.load = seconds_now() - r->totals.start;
     for (uint64_t frame = r->frames.first; frame <= r->frames.last; frame++) {
         r->frame = (uint32_t)frame;
         TRY(render_frame(r));
@@ -256,39 +332,88 @@ static rutile_status render_shot(shot_render *r) {
     return RUTILE_OK;
 }
 
-static void report_failed_shots(const render_batch *batch, const shot_render *renders) {
+static rutile_status count_pictures(shot_render *r) {
+    job_state *job = r->batch->job;
+    r->pictures = (size_t)(r->frames.last - r->frames.first) + 1;
+    for (uint64_t frame = r->frames.first; job->desc.skip_existing && frame <= r->frames.last; frame++) {
+        file_plan plan;
+        TRY(file_plan_create(job, r->shot, (uint32_t)frame, &plan));
+        r->pictures -= outputs_are_finished(job, &plan);
+        file_plan_free(&plan);
+    }
+    r->batch->progress.pictures += (double)r->pictures;
+    return RUTILE_OK;
+}
+
+static void summarise(const render_batch *batch) {
+    job_state *job = batch->job;
     size_t count = batch->shots.count, failed = 0;
-    for (size_t i = 0; i < count; i++) failed += renders[i].status != RUTILE_OK;
-    if (failed > 0) job_report(batch->job, RUTILE_MESSAGE_ERROR, "%zu of %zu inputs failed:", failed, count);
+    if (batch->skipped > 0)
+        job_report(job, RUTILE_MESSAGE_NOTE, "skipped %zu finished picture%s", batch->skipped,
+                   batch->skipped > 1 ? "s" : "");
+    for (size_t i = 0; i < count; i++) failed += batch->renders[i].status != RUTILE_OK;
+    if (failed == 0 || count == 1 || batch->is_over) return;
+    job_report(job, RUTILE_MESSAGE_ERROR, "%zu of %zu %s failed:", failed, count,
+               count > batch->inputs.all.count ? "shots" : "inputs");
     for (size_t i = 0; i < count; i++)
-        if (renders[i].status != RUTILE_OK)
-            job_report(batch->job, RUTILE_MESSAGE_NOTE, "  %s", shot_title_of(renders[i].shot).text);
+        if (batch->renders[i].status != RUTILE_OK)
+            job_report(job, RUTILE_MESSAGE_NOTE, "  %s", shot_title_of(batch->renders[i].shot).text);
 }
 
 static rutile_status render_shots(render_batch *batch) {
     job_state *job = batch->job;
-    TRY(batch_plan(job, &batch->shots));
     TRY(job_check(job, rutile_settings_create(&batch->used, &job->cause)));
-    shot_render *renders = array_zeroed(batch->shots.count, sizeof *renders);
-    if (!renders) return JOB_FAIL_MEMORY(job);
-    for (size_t i = 0; i < batch->shots.count && !batch->is_over; i++) {
-        renders[i] = (shot_render){.batch = batch, .shot = &batch->shots.items[i]};
-        rutile_status status = render_shot(&renders[i]);
-        if (status != RUTILE_OK) renders[i].status = status;
+    if (!(batch->renders = array_zeroed(batch->shots.count, sizeof *batch->renders))) return JOB_FAIL_MEMORY(job);
+    shot_render *end = batch->renders + batch->shots.count;
+    const job_shot *shot = batch->shots.items;
+    for (shot_render *r = batch->renders; r < end; r++, shot++) {
+        *r = (shot_render){.batch = batch, .shot = shot, .frames = shot->input->frames};
+        TRY(count_pictures(r));
+    }
+    for (shot_render *r = batch->renders; r < end && !batch->is_over; r++) {
+        double done = batch->progress.done;
+        r->status = render_shot(r) ?: r->status;
+        batch->progress.done = done + (double)r->pictures;
     }
     picture_writer_wait(&batch->writer);
-    if (batch->shots.count > 1 && !batch->is_over) report_failed_shots(batch, renders);
-    for (size_t i = 0; i < batch->shots.count; i++) stats_free(&renders[i].totals);
-    free(renders);
+    summarise(batch);
+    return RUTILE_OK;
+}
+
+static planned_file report_file(const job_state *job) {
+    return (planned_file){.path = job->desc.report, .kind = KIND_REPORT, .shot = job};
+}
+
+static rutile_status write_report(render_batch *batch) {
+    job_state *job = batch->job;
+    planned_file file = report_file(job);
+    TRY(outputs_check_file(job, &file, true));
+    batch->report.is_interrupted = batch->is_over;
+    return outputs_report_write(job, file.path, report_write(&batch->report, file.path, &job->cause));
+}
+
+static rutile_status run_batch(render_batch *batch) {
+    job_state *job = batch->job;
+    planned_file report = report_file(job);
+    if (report.path) TRY(job_check(job, report_check_name(report.path, &job->cause)));
+    TRY(input_list_create(job, &batch->report, &batch->inputs));
+    TRY(batch_plan(job, &batch->inputs, &batch->shots));
+    if (report.path) TRY(outputs_check_file(job, &report, false));
+    TRY(render_shots(batch));
+    if (report.path) TRY(write_report(batch));
     return job->outcome.status;
 }
 
 rutile_status job_render(job_state *job) {
     render_batch batch = {.job = job, .session = job->desc.session, .loader.job = job, .writer.job = job};
-    rutile_status status = render_shots(&batch);
+    rutile_status status = run_batch(&batch);
     shot_loader_close(&batch.loader);
     rutile_settings_destroy(batch.used);
+    for (size_t i = 0; batch.renders && i < batch.shots.count; i++) stats_free(&batch.renders[i].totals);
+    free(batch.renders);
     free(batch.shots.items);
+    batch_report_free(&batch.report);
+    input_list_free(&batch.inputs);
     tdestroy(batch.warnings, free);
     if (!job->desc.session) rutile_session_destroy(batch.session);
     return status;

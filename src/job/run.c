@@ -58,8 +58,11 @@ static rutile_status run(job_state *job) {
     TRY(job_check(job, processor_check(&job->cause)));
     TRY(check_inputs(job));
     TRY(check_outputs(job));
+    TRY(patterns_check_placeholders(job));
     if (desc->kind != RUTILE_JOB_RENDER && (desc->checkpoint || desc->shard.count > 0))
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "only a render has a checkpoint or a shard");
+    if (desc->kind != RUTILE_JOB_RENDER && (desc->skip_existing || desc->strict || desc->report))
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "only a render has skip_existing, strict or a report");
     job->guard.settings = desc->settings;
     for (const char *const *path = desc->keep; path && *path; path++)
         TRY(job_check(job, guard_add_input(&job->guard, *path, &job->cause)));
@@ -81,7 +84,6 @@ rutile_status rutile_job_run(const rutile_job_desc *desc, rutile_error *error) {
     job_state job = {.desc = full};
     run(&job);
     guard_free(&job.guard);
-    for (int list = 0; list < LIST_COUNT; list++) names_free(&job.lists[list]);
     rutile_settings_destroy(empty);
     if (error && job.outcome.status != RUTILE_OK) *error = job.outcome;
     return job.outcome.status;

@@ -4,9 +4,18 @@
 #include "formats/formats.h"
 #include "scene/describe.h"
 
+static bool shots_differ_only_in_angle(const job_shot *a, const job_shot *b) {
+    for (int list = 0; list < LIST_COUNT; list++)
+        if (list != LIST_ANGLE && a->choices[list] != b->choices[list]) return false;
+    return a->input == b->input;
+}
+
 static bool can_share_scene(const shot_loader *loader, const job_shot *shot) {
-    _Static_assert(LIST_COUNT == 2, "for each list, say here whether a new choice needs a new scene");
-    return loader->scene && loader->shot->input == shot->input && formats_can_change_choices(loader->scene);
+    _Static_assert(LIST_COUNT == 4, "for each list, say here whether a new choice needs a new scene");
+    if (!loader->scene || loader->shot->input != shot->input) return false;
+    if (shots_differ_only_in_angle(loader->shot, shot)) return true;
+    bool has_new_variant = loader->shot->choices[LIST_VARIANT] != shot->choices[LIST_VARIANT];
+    return formats_can_change_choices(loader->scene) && (!has_new_variant || loader->scene->kept_variants);
 }
 
 static void load_next(void *context) {
@@ -30,23 +39,30 @@ static const char *new_choice(const job_shot *earlier, const job_shot *shot, lis
 }
 
 static bool change_choices(const shot_loader *loader, const job_shot *shot) {
-    return can_share_scene(loader, shot) &&
-           formats_change_choices(loader->scene, new_choice(loader->shot, shot, LIST_METAL),
+    if (!can_share_scene(loader, shot)) return false;
+    rutile_scene *scene = loader->scene;
+    const char *angle = new_choice(loader->shot, shot, LIST_ANGLE),
+               *variant = new_choice(loader->shot, shot, LIST_VARIANT);
+    if (angle && rutile_settings_set(scene->settings, list_options[LIST_ANGLE].name, angle, NULL) != RUTILE_OK)
+        return false;
+    if (shots_differ_only_in_angle(loader->shot, shot)) return true;
+    return (!variant || formats_change_variant(scene, variant)) &&
+           formats_change_choices(scene, new_choice(loader->shot, shot, LIST_METAL),
                                   new_choice(loader->shot, shot, LIST_GEM), NULL) == RUTILE_OK &&
-           scene_describe(loader->scene, NULL) == RUTILE_OK;
+           scene_describe(scene, NULL) == RUTILE_OK;
 }
 
-static rutile_status take_next(shot_loader *loader) {
+static rutile_status take_next(shot_loader *loader, rutile_error *error) {
     rutile_scene_destroy(loader->scene);
     background_wait(&loader->task);
     loader->scene = loader->next.scene;
     loader->next.scene = NULL;
     loader->next.shot = NULL;
-    const rutile_error *error = &loader->next.error;
-    return error->status == RUTILE_OK ? RUTILE_OK : JOB_FAIL(loader->job, error->status, "%s", error->message);
+    if (loader->next.error.status != RUTILE_OK) *error = loader->next.error;
+    return loader->next.error.status;
 }
 
-rutile_status shot_loader_open(shot_loader *loader, const job_shot *shot, double *seconds) {
+rutile_status shot_loader_open(shot_loader *loader, const job_shot *shot, double *seconds, rutile_error *error) {
     double start = seconds_now();
     bool is_changed = change_choices(loader, shot);
     loader->shot = shot;
@@ -57,7 +73,7 @@ rutile_status shot_loader_open(shot_loader *loader, const job_shot *shot, double
         loader->next.shot = shot;
         load_next(loader);
     }
-    rutile_status status = take_next(loader);
+    rutile_status status = take_next(loader, error);
     *seconds += loader->next.seconds;
     return status;
 }

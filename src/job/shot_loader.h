@@ -7,7 +7,7 @@
 
 /* Zero all but `job`. */
 typedef struct shot_loader {
-    job_state *job;
+    const job_state *job;
     const job_shot *shot; /* the last that was opened */
     rutile_scene *scene;  /* its scene, or NULL */
     background_task task;
@@ -24,7 +24,7 @@ void shot_loader_prefetch(shot_loader *loader, const job_shot *next);
 
 /* Makes `loader->scene` the shot's, with its `info` filled in. If possible the present scene takes the shot's choices
  * in place, so that its input is not loaded again. `*seconds` is the time that loading took, on whichever thread. */
-rutile_status shot_loader_open(shot_loader *loader, const job_shot *shot, double *seconds);
+rutile_status shot_loader_open(shot_loader *loader, const job_shot *shot, double *seconds, rutile_error *error);
 
 void shot_loader_close(shot_loader *loader);
 

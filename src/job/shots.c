@@ -3,30 +3,26 @@
 #include "formats/formats.h"
 #include "scene/file_parts.h"
 #include "scene/scene.h"
+#include "scene/variants.h"
 #include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-rutile_status shots_read_lists(job_state *job) {
-    for (int list = 0; list < LIST_COUNT; list++)
-        TRY(job_check(job, list_read(&list_options[list], &job->desc, &job->lists[list], &job->cause)));
-    return RUTILE_OK;
-}
+enum { MAX_SHOTS = 1000000 };
 
-static size_t shots_of_one_input(const job_state *job) {
+rutile_status shots_add(job_state *job, const job_input *input, shot_list *shots) {
     size_t count = 1;
-    for (int list = 0; list < LIST_COUNT; list++) count *= MAX(job->lists[list].count, 1);
-    return count;
-}
-
-rutile_status shots_add(job_state *job, const char *input, shot_list *shots) {
-    for (size_t i = 0; i < shots_of_one_input(job); i++) {
+    for (int list = 0; list < LIST_COUNT; list++) count *= MAX(input->lists[list].items.count, 1);
+    if (count > MAX_SHOTS - shots->count)
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: the inputs and lists multiply to more than %u shots",
+                        input->path, MAX_SHOTS);
+    for (size_t i = 0; i < count; i++) {
         job_shot shot = {.input = input};
         for (size_t list = LIST_COUNT, rest = i; list-- > 0;) {
-            const name_list *items = &job->lists[list];
-            if (items->count == 0) continue;
+            const name_list *items = &input->lists[list].items;
+            if (!input->lists[list].is_several) continue;
             shot.choices[list] = items->items[rest % items->count];
             rest /= items->count;
         }
@@ -35,34 +31,28 @@ rutile_status shots_add(job_state *job, const char *input, shot_list *shots) {
     return RUTILE_OK;
 }
 
-const char *shot_value(const job_state *job, const job_shot *shot, list_kind list) {
-    return shot->choices[list] ?: rutile_settings_get(job->desc.settings, list_options[list].name);
+const char *shot_value(const job_shot *shot, list_kind list) {
+    const name_list *items = &shot->input->lists[list].items;
+    return shot->choices[list] ?: (items->count > 0 ? items->items[0] : NULL);
 }
 
 shot_title shot_title_of(const job_shot *shot) {
     shot_title title;
-    size_t length = (size_t)snprintf(title.text, sizeof title.text, "%s", shot->input);
+    size_t length = (size_t)snprintf(title.text, sizeof title.text, "%s", shot->input->path);
     const char *joint = "in";
     for (int list = 0; list < LIST_COUNT && length < sizeof title.text; list++) {
         if (!shot->choices[list]) continue;
-        length +=
-            (size_t)snprintf(title.text + length, sizeof title.text - length, " %s %s", joint, shot->choices[list]);
+        length += (size_t)snprintf(title.text + length, sizeof title.text - length, " %s %s",
+                                   list == LIST_ANGLE ? "from" : joint, shot->choices[list]);
         joint = "and";
     }
     return title;
 }
 
 rutile_status shot_open_quietly(const job_state *job, const job_shot *shot, rutile_scene **scene, rutile_error *error) {
-    rutile_settings *settings;
-    TRY(settings_create(&settings, error));
-    settings->allows_unmatched = job->desc.input_count > 1;
-    rutile_status status = settings_inherit(settings, job->desc.settings, error);
-    for (int list = 0; list < LIST_COUNT && status == RUTILE_OK; list++)
-        if (shot->choices[list])
-            status = rutile_settings_set(settings, list_options[list].name, shot->choices[list], error);
-    if (status == RUTILE_OK) status = rutile_scene_open(shot->input, settings, scene, error);
-    settings_destroy(settings);
-    return status;
+    job_shot opened = *shot;
+    if (shot->input->lacks_variants) opened.choices[LIST_VARIANT] = DEFAULT_VARIANT;
+    return input_open(shot->input, job->desc.settings, opened.choices, scene, error);
 }
 
 rutile_status shot_open(job_state *job, const job_shot *shot, rutile_scene **scene) {
@@ -125,7 +115,8 @@ static void explain_unmatched(const rutile_scene *scene, const part_list *parts,
 /* An input that cannot be opened is passed over: its render reports why. */
 static rutile_status match_in_inputs(job_state *job, const shot_list *shots, pattern_list *patterns) {
     rutile_error why = {0};
-    for (size_t i = 0; patterns->count > 0 && i < shots->count; i += shots_of_one_input(job)) {
+    for (size_t i = 0; patterns->count > 0 && i < shots->count; i++) {
+        if (i > 0 && shots->items[i].input == shots->items[i - 1].input) continue;
         rutile_scene *scene;
         if (shot_open_quietly(job, &shots->items[i], &scene, &job->cause) != RUTILE_OK) continue;
         part_list found;
@@ -142,15 +133,10 @@ static rutile_status match_in_inputs(job_state *job, const shot_list *shots, pat
 }
 
 rutile_status shots_check_patterns(job_state *job, const shot_list *shots) {
-    if (job->desc.input_count < 2) return RUTILE_OK;
+    if (shots->count == 0 || !shots->items[0].input->is_one_of_many) return RUTILE_OK;
     pattern_list patterns = {0};
     rutile_status status =
         list_patterns(job, &patterns) ? match_in_inputs(job, shots, &patterns) : JOB_FAIL_MEMORY(job);
     free(patterns.items);
     return status;
-}
-
-frame_range frames_of(const rutile_settings *settings) {
-    frame_range frames;
-    return rutile_settings_frames(settings, &frames.first, &frames.last) ? frames : (frame_range){NO_FRAME, NO_FRAME};
 }

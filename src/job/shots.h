@@ -1,29 +1,22 @@
-/* A shot is one input with one choice from each of the job's lists. It gives one picture, or one for each frame. */
+/* A shot is one input with one choice from each of its lists. It gives one picture, or one for each frame. */
 #ifndef JOB_SHOTS_H
 #define JOB_SHOTS_H
 
+#include "job/input.h"
 #include "job/state.h"
 
 typedef struct job_shot {
-    const char *input;
+    const job_input *input;
     const char *choices[LIST_COUNT]; /* each is NULL unless its option lists several */
 } job_shot;
 
 typedef ARRAY(job_shot) shot_list;
 
-/* Both are NO_FRAME outside a sequence. */
-typedef struct frame_range {
-    uint32_t first, last;
-} frame_range;
-
-/* Splits the options that are lists, and checks their items. */
-rutile_status shots_read_lists(job_state *job);
-
 /* Appends a shot of the input for each combination of the lists' items. */
-rutile_status shots_add(job_state *job, const char *input, shot_list *shots);
+rutile_status shots_add(job_state *job, const job_input *input, shot_list *shots);
 
 /* The shot's choice, or else the option's single value, or else NULL. */
-const char *shot_value(const job_state *job, const job_shot *shot, list_kind list);
+const char *shot_value(const job_shot *shot, list_kind list);
 
 /* For messages: "ring.glb in platinum and ruby". */
 typedef struct shot_title {
@@ -40,7 +33,5 @@ rutile_status shot_open_quietly(const job_state *job, const job_shot *shot, ruti
 /* With several inputs, fails if a pattern of "part" or of a mask matches in none. Opens inputs until each has matched.
  */
 rutile_status shots_check_patterns(job_state *job, const shot_list *shots);
-
-frame_range frames_of(const rutile_settings *settings);
 
 #endif

@@ -8,7 +8,6 @@
 
 #include "base/error.h"
 #include "job/guard.h"
-#include "job/lists.h"
 
 typedef struct held_message {
     rutile_message_kind kind;
@@ -17,7 +16,6 @@ typedef struct held_message {
 
 typedef struct job_state {
     rutile_job_desc desc;                    /* its settings are never NULL */
-    name_list lists[LIST_COUNT];             /* each is empty unless its option lists several */
     const char *masks[RUTILE_MAX_MASKS + 1]; /* the patterns of the outputs that are masks, ended by NULL */
     output_guard guard;
     rutile_error cause;   /* for calls into the other layers */

@@ -14,6 +14,10 @@ typedef struct stats_totals {
     double load, build, render, finish; /* seconds */
 } stats_totals;
 
+static inline double stats_seconds(const stats_totals *totals) {
+    return totals->load + totals->build + totals->render + totals->finish;
+}
+
 void stats_free(stats_totals *totals);
 
 /* Adds a frame to the totals, and writes the file unless `path` is NULL. */

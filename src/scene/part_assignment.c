@@ -3,6 +3,7 @@
 #include "scene/defaults.h"
 #include "scene/material.h"
 #include "scene/stone_mending.h"
+#include "scene/variants.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -216,6 +217,7 @@ static rutile_status clear_replaced_materials(rutile_scene *scene, part_list *pa
 }
 
 rutile_status parts_assign(rutile_scene *scene, part_list *parts, rutile_id *materials, rutile_error *error) {
+    scene_forget_variants(scene);
     bool *is_mended = arena_allocate(&parts->memory, parts->all.count + 1, sizeof *is_mended);
     if (!is_mended) return FAIL_MEMORY(error);
     for (size_t i = 0; i < parts->all.count; i++) {

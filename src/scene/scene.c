@@ -6,6 +6,7 @@
 #include "scene/defaults.h"
 #include "scene/file_parts.h"
 #include "scene/material.h"
+#include "scene/variants.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,7 @@ void scene_destroy(rutile_scene *scene) {
     for (size_t i = 0; i < scene->models.count; i++) model_free(&scene->models.items[i]);
     free(scene->models.items);
     names_free(&scene->variants);
+    scene_forget_variants(scene);
     names_free(&scene->files);
     for (size_t i = 0; i < scene->letterings.count; i++) lettering_free(&scene->letterings.items[i]);
     free(scene->letterings.items);

@@ -51,6 +51,7 @@ typedef struct material_range {
 
 typedef struct file_parts file_parts;
 typedef struct font_library font_library;
+typedef struct kept_variants kept_variants;
 
 struct rutile_scene {
     char *path;              /* of the file that it came from, or NULL */
@@ -84,7 +85,8 @@ struct rutile_scene {
     bool is_sequence_swept; /* the whole animation that its settings name has been swept */
     ARRAY(scene_mover) movers;
     ARRAY(scene_model) models;
-    name_list variants; /* the names of its file's KHR_materials_variants */
+    name_list variants;           /* the names of its file's KHR_materials_variants */
+    kept_variants *kept_variants; /* NULL unless it can change its variant in place */
     struct {
         material_range gem, accent, metal;
     } chosen;                        /* the materials that the options of these names added */

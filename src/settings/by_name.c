@@ -36,7 +36,7 @@ const char *rutile_settings_get(const rutile_settings *settings, const char *nam
 }
 
 void rutile_settings_fill_render(const rutile_settings *settings, rutile_render_desc *desc) {
-    rutile_render_desc render = settings->values.render;
+    rutile_render_desc render = settings_render(settings);
     if (settings->values.finish.outline.enabled) render.aovs |= 1u << RUTILE_AOV_ID;
     desc_copy_out(&render, desc);
 }

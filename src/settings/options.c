@@ -13,7 +13,7 @@
 
 #define MAX_STRENGTH 1e6f
 #define MAX_FRAME 999999u
-#define MAX_ELEVATION 90
+#define MIN_FILL 0.1f
 
 #define OPTION_FIELD(type, member, least, most, unset) \
     { type, offsetof(setting_values, member), least, most, unset }
@@ -28,8 +28,8 @@
 static const option_field white_balance_kelvins =
     OPTION_FIELD(OPTION_FLOAT, finish.white_balance, RUTILE_LEAST_KELVINS, RUTILE_MOST_KELVINS, UNSET_IF_ZERO);
 
-static bool is_orbit(double azimuth, double elevation) {
-    return fabs(azimuth) <= MAX_DEGREES && fabs(elevation) <= MAX_ELEVATION;
+static bool is_rotation(const double degrees[3]) {
+    return fabs(degrees[0]) <= MAX_DEGREES && fabs(degrees[1]) <= MAX_DEGREES && fabs(degrees[2]) <= MAX_DEGREES;
 }
 
 static bool is_point(const double xyz[3]) {
@@ -120,6 +120,25 @@ static rutile_status read_orbit(option_value value, setting_values *values) {
     values->render.azimuth = (float)angles[0];
     values->render.elevation = (float)angles[1];
     return RUTILE_OK;
+}
+
+/* Checks every item of the list, and keeps the first. */
+static rutile_status read_angles(option_value value, setting_values *values) {
+    view_angle *angle = &values->angle, later;
+    for (const char *next = value.text;; next++, angle = &later) {
+        next += strspn(next, " ");
+        size_t length = strcspn(next, ",");
+        if (!parse_angle(next, length, angle))
+            return REFUSE(value, "a list of " NAMED_ANGLES " or AZ:EL in degrees, with EL from %d to %d",
+                          -MAX_ELEVATION, MAX_ELEVATION);
+        next += length;
+        if (!*next) return RUTILE_OK;
+    }
+}
+
+static rutile_status read_rotate(option_value value, setting_values *values) {
+    if (parse_numbers(value.text, 3, values->load.rotate) == 3 && is_rotation(values->load.rotate)) return RUTILE_OK;
+    return REFUSE(value, "X,Y,Z in degrees, each within %g of 0", MAX_DEGREES);
 }
 
 static rutile_status read_point(option_value value, double xyz[3], bool *is_given) {
@@ -359,11 +378,22 @@ const option_row option_table[] = {
      FLOAT(env_rotation, -MAX_DEGREES, MAX_DEGREES, UNSET_NEVER)},
     {{"camera", "NAME|INDEX", "One of the file's cameras (the first)", OF_PICTURE},
      .read = read_camera,
-     .cancels = "orbit|look-from|look-at"},
+     .cancels = "angles|orbit|look-from|look-at"},
     {{"orbit", "AZ,EL", "Frame the whole model; azimuth 0 looks from +Z, 90 from +X", OF_PICTURE},
      .read = read_orbit,
-     .cancels = "look-from|look-at"},
-    {{"look-from", "X,Y,Z", "Moves the camera there, with +Y up", OF_PICTURE}, .read = read_look_from},
+     .cancels = "angles|look-from|look-at"},
+    {{"angles", NAMED_ANGLES "|AZ:EL", "The side that is shown; A,B for several (hero, the usual one)", OF_PICTURE},
+     .read = read_angles},
+    {{"fill", "SHARE", "Of the frame, that the subject spans where it is tightest (0.82)", OF_PICTURE},
+     FLOAT(render.fill, MIN_FILL, 1, UNSET_IF_ZERO)},
+    {{"same-scale", "on|off", "One scale for all inputs and angles, at which the largest fits", OF_PICTURE,
+      .is_bare_flag = true},
+     SWITCH(same_scale)},
+    {{"span", "METRES", "Sets the scale: a subject this tall spans --fill of the frame (its own size)", OF_PICTURE},
+     FLOAT(render.span, MIN_FOCUS, MAX_FOCUS, UNSET_IF_ZERO)},
+    {{"look-from", "X,Y,Z", "Moves the camera there, with +Y up", OF_PICTURE},
+     .read = read_look_from,
+     .cancels = "angles"},
     {{"look-at", "X,Y,Z", "Turns it towards this (with --look-from, the middle of the scene)", OF_PICTURE},
      .read = read_look_at},
     {{"fov", "DEG", "The vertical field of view (the camera's)", OF_PICTURE},
@@ -418,7 +448,8 @@ const option_row option_table[] = {
     {{"fps", "N", "Frames in a second (24)", OF_PICTURE}, FLOAT(sequence.fps, 0.001f, 1e6f, UNSET_NEVER)},
     {{"turntable", "N", "A whole turn in frames 0 to N-1", OF_PICTURE},
      INTEGER(sequence.turntable, 1, MAX_FRAME, UNSET_NEVER)},
-    {{"variant", "NAME", "One of a glTF file's material variants (its own materials)", OF_SCENE}, .read = read_variant},
+    {{"variant", "NAME|all", "A glTF file's material variant; A,B for several (its own materials)", OF_SCENE},
+     .read = read_variant},
     {{"gem", "MATERIAL", "For every stone, or for all of a model that has none; A,B for several", OF_SCENE},
      .read = read_gem},
     {{"accent", "MATERIAL", "For the stones that are not centre stones, in place of --gem", OF_SCENE},
@@ -439,6 +470,7 @@ const option_row option_table[] = {
      SWITCH(lights)},
     {{"up", "y|z", "A model's axis that points up (z in STL, else y)", OF_SCENE},
      CHOICE(load.up, RUTILE_UP_Y, RUTILE_UP_Z, UNSET_IF_ZERO)},
+    {{"rotate", "X,Y,Z", "Turns a model by these degrees before it is framed (0,0,0)", OF_SCENE}, .read = read_rotate},
     {{"crease", "DEG", "An OBJ, PLY or STL without normals is smooth below this bend (30)", OF_SCENE},
      FLOAT(load.crease_angle, 0, 180, UNSET_NEVER),
      .read = read_crease},
@@ -515,6 +547,8 @@ static rutile_status check_desc(const void *desc, size_t offset, size_t size, ru
 
 rutile_status options_check_load(const rutile_load_desc *load, rutile_error *error) {
     TRY(check_field("crease_angle", &option_named("crease")->field, &load->crease_angle, error));
+    if (!is_rotation(load->rotate))
+        return FAIL(error, RUTILE_BAD_ARGUMENT, "rotate: each angle must be within %g of 0", MAX_DEGREES);
     return check_desc(load, offsetof(setting_values, load), sizeof *load, error);
 }
 

@@ -3,6 +3,7 @@
 #define SETTINGS_OPTIONS_H
 
 #include "scene/limits.h"
+#include "settings/angles.h"
 #include "settings/values.h"
 
 typedef struct sequence_values {
@@ -22,6 +23,8 @@ typedef struct setting_values {
     const char *animation;
     float time;
     sequence_values sequence;
+    view_angle angle; /* the first of those listed */
+    rutile_switch same_scale;
     rutile_sky_kind env; /* RUTILE_SKY_AUTO leaves the scene its own */
     const char *env_path;
     float env_strength, env_rotation;

@@ -70,6 +70,7 @@ rutile_status settings_take_load(rutile_settings *settings, const rutile_load_de
         TRY(error_at(error, settings_set(settings, option_named("allow-path"), load->allowed_paths[i], error),
                      "allowed_paths"));
     settings->values.load.threads = load->threads;
+    memcpy(settings->values.load.rotate, load->rotate, sizeof load->rotate);
     return RUTILE_OK;
 }
 
@@ -91,6 +92,19 @@ bool settings_is_key(const rutile_settings *settings, const option_row *option) 
     return last && last->is_key;
 }
 
+/* An angle replaces a scene file's look, but not one that a flag gave. */
+rutile_render_desc settings_render(const rutile_settings *settings) {
+    rutile_render_desc render = settings->values.render;
+    view_angle angle = settings->values.angle;
+    if (!angle.is_fixed) return render;
+    render.orbit = true;
+    render.azimuth = angle.azimuth;
+    render.elevation = angle.elevation;
+    if (settings_is_key(settings, option_named("look-from"))) render.look.has_from = false;
+    if (settings_is_key(settings, option_named("look-at"))) render.look.has_at = false;
+    return render;
+}
+
 static bool overrides_option(const setting *given, size_t count, const option_row *option) {
     for (size_t i = 0; i < count; i++)
         if (given[i].option == option ||
@@ -102,6 +116,7 @@ static bool overrides_option(const setting *given, size_t count, const option_ro
 rutile_status settings_inherit(rutile_settings *settings, const rutile_settings *file, rutile_error *error) {
     size_t own_count = settings->given.count, moved = 0;
     settings->allows_unmatched |= file->allows_unmatched;
+    if (file->kept_variants) settings->kept_variants = file->kept_variants;
     for (size_t i = 0; i < file->given.count; i++) {
         const setting *offered = &file->given.items[i];
         bool goes_first = own_count > 0 && option_has_pattern(offered->option);

@@ -2,7 +2,7 @@
 #ifndef SETTINGS_SETTINGS_H
 #define SETTINGS_SETTINGS_H
 
-#include "base/array.h"
+#include "base/names.h"
 #include "settings/options.h"
 
 typedef struct setting {
@@ -16,6 +16,8 @@ struct rutile_settings {
     ARRAY(setting) given; /* in order */
     setting_values values;
     bool allows_unmatched; /* a pattern of "part" may be meant for another input */
+    /* The variants whose materials a model should keep, for scene_change_variant; or NULL. Used only as it is read. */
+    const name_list *kept_variants;
 };
 
 rutile_status settings_create(rutile_settings **settings, rutile_error *error);
@@ -29,6 +31,14 @@ rutile_status settings_insert_override(rutile_settings *settings, size_t place, 
 
 /* Sets the options in which the description differs from the defaults. */
 rutile_status settings_take_load(rutile_settings *settings, const rutile_load_desc *load, rutile_error *error);
+
+/* Whether the description turns its model. */
+static inline bool load_rotates(const rutile_load_desc *load) {
+    return load->rotate[0] != 0 || load->rotate[1] != 0 || load->rotate[2] != 0;
+}
+
+/* The description of a render, with the option "angles" applied. */
+rutile_render_desc settings_render(const rutile_settings *settings);
 
 /* Applies the given options to `values`, and leaves the other fields as they are. */
 rutile_status settings_apply(const rutile_settings *settings, setting_values *values, rutile_error *error);

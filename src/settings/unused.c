@@ -86,7 +86,7 @@ static option_rule rule_of_scene(const setting_values *values, const rutile_scen
         {"metal", is_empty(scene->chosen.metal), .why = "no part is metal; --part '*=METAL' makes all of them so"},
         {"width", !has_gem(scene), .why = "there is no gem"},
         {"lights", values->lights == RUTILE_OFF && !scene->had_lights, .why = "the scene has no lamp"},
-        {"up", !has_model, .why = "the scene places no model"},
+        {"up|rotate", !has_model, .why = "the scene places no model"},
         {"crease", !lacks_normals(scene), .why = "it is only for an OBJ, PLY or STL without normals"},
         {"transmissive-shadows|glass-alpha", !transmits(scene), .why = "no material is transmissive", FOR_FLAGS},
         {"caustics", !transmits(scene) && !has_metal(scene), .why = "there is no glass, gem or metal", FOR_FLAGS},
@@ -95,7 +95,8 @@ static option_rule rule_of_scene(const setting_values *values, const rutile_scen
 }
 
 static option_rule rule_of_shot(const option_context *context, const char *option) {
-    const rutile_render_desc *asked = &context->settings->values.render, render = preset_applied(*asked);
+    const rutile_render_desc given = settings_render(context->settings), *asked = &given,
+                             render = preset_applied(given);
     const shot_properties *shot = context->shot;
     bool is_perspective = shot->projection == RUTILE_PROJECTION_PERSPECTIVE;
     bool raises_samples = render.samples == render.min_samples && asked->samples == 0;
@@ -113,6 +114,10 @@ static option_rule rule_of_shot(const option_context *context, const char *optio
         {"reflection", asked->reflection > 0 && !shot->has_catcher, .why = "there is no floor"},
         {"env-rotate", context->scene->sky.kind == RUTILE_SKY_UNIFORM, .why = "the sky is the same all around"},
         {"camera", asked->orbit, .why = "--orbit frames the scene in place of any camera", FOR_FLAGS},
+        {"angles|fill|same-scale|span", asked->look.has_from, .why = "--look-from places the camera", FOR_FLAGS},
+        {"fill|same-scale|span", shot->projection == RUTILE_PROJECTION_EQUIRECT,
+         .why = "an equirect view sees all around"},
+        {"same-scale", settings_text(context->settings, option_named("span")), .why = "--span sets the scale"},
         {"orbit", asked->look.has_from && context->scene->cameras.count == 0, .why = "--look-from places the camera",
          FOR_FLAGS},
         {"fov", shot->projection == RUTILE_PROJECTION_EQUIRECT, .why = "an equirect view sees all around"},
@@ -157,7 +162,7 @@ static set_key key_in_table(const setting *given, const char *table) {
 /* The scene file's reader judges a key by the file alone. These keys lose their effect to a flag. */
 static void warn_of_unused_key(const option_context *context, const setting *given, warning_list *warnings) {
     const setting_values *values = &context->settings->values;
-    bool is_framed = values->render.orbit ||
+    bool is_framed = values->render.orbit || values->angle.is_fixed ||
                      (values->sequence.turntable > 0 && !values->render.camera && !scene_has_own_set(context->scene));
     const option_rule of_camera[] = {
         {"projection|parent|at|look_at|up|height|aspect|shift|near|far|" LENS_KEYS, is_framed,

@@ -41,7 +41,8 @@ rutile_status stage_auto_studio(staging *s) {
     s->studio = sky_is_studio(sky) ? sky : RUTILE_SKY_NONE;
     bool is_bare = adds && !is_complete && !scene_has_own_set(s->scene) && sky_is_studio(sky);
     bool needs_mirror = s->desc->reflection > 0 && !any_part(s, is_catcher);
-    if (is_on(s->desc->catcher, is_bare || needs_mirror) && s->layout.meshes.count > 0) TRY(stage_floor(s));
+    bool can_have_floor = s->layout.meshes.count > 0 && camera_level_of(s) == CAMERA_ABOVE_FLOOR;
+    if (is_on(s->desc->catcher, is_bare || needs_mirror) && can_have_floor) TRY(stage_floor(s));
     s->staged->job.is_transparent = is_on(s->desc->transparent, is_bare || (adds && any_part(s, is_catcher)));
     return RUTILE_OK;
 }

@@ -160,11 +160,24 @@ static camera_data camera_from(const camera_view *view, double width, double hei
     };
 }
 
+/* Makes the automatic framing look in the camera's direction. */
+static void take_side_of(const placed_camera *camera, staging *s) {
+    vec3 back = to_vec4(dvec3_unit(camera->to_world.z)).xyz;
+    s->azimuth = 360 * atan2_turns(back.x, back.z);
+    s->elevation = 360 * atan2_turns(back.y, k_sqrt(back.x * back.x + back.z * back.z));
+}
+
 rutile_status stage_camera(staging *s) {
     const placed_camera *camera;
     TRY(find_camera(s, &camera));
     const placed_camera *lens = camera; /* its polariser also applies to the automatic framing */
     if (s->desc->orbit || (s->desc->turntable && !s->desc->camera && !scene_has_own_set(s->scene))) camera = NULL;
+    s->azimuth = s->desc->azimuth;
+    s->elevation = s->desc->elevation;
+    if (camera && (s->desc->fill > 0 || s->desc->span > 0) && !s->desc->look.has_from) {
+        take_side_of(camera, s);
+        camera = NULL;
+    }
     s->is_auto_framed = !camera;
     rutile_projection own = camera ? camera->camera->projection : RUTILE_PROJECTION_PERSPECTIVE;
     rutile_projection projection = s->desc->projection == RUTILE_PROJECTION_OF_CAMERA ? own : s->desc->projection;
@@ -178,7 +191,6 @@ rutile_status stage_camera(staging *s) {
     double height_scale = own == RUTILE_PROJECTION_EQUIRECT ? 1 : height_scale_to_fit_width(s, aspect);
     double tan_half_fov = camera ? height_scale * tan_half_angle(camera->camera->fov) : view.half_height;
     if (look->fov > 0) tan_half_fov = tan_half_angle(look->fov);
-    s->azimuth = s->desc->azimuth;
     if (camera)
         TRY(view_of_camera(s, camera, &view));
     else if (!look->has_from)

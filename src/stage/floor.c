@@ -7,7 +7,23 @@
 #define FLOOR_GAP 1e-4
 #define FLOOR_ALBEDO 0.6f /* unless a studio has its own */
 
-/* The floor is single-sided, so a camera below it sees through it. It lies below any ground that the model has. */
+/* A camera under the floor that looks up by more than this sine is far under it. */
+#define STEEP_RISE 0.25f
+
+/* The floor lies below any ground that the model has. */
+static double floor_height(const staging *s) {
+    return MIN(s->subject.low.y, s->found_subject.ground.low.y) -
+           FLOOR_GAP * dvec3_length(s->subject.high - s->subject.low);
+}
+
+camera_level camera_level_of(const staging *s) {
+    const camera_data *camera = &s->staged->job.camera;
+    bool is_under =
+        camera->projection == ORTHOGRAPHIC ? camera->forward.y > 0 : camera->origin.y + s->centre.y < floor_height(s);
+    if (s->layout.meshes.count == 0 || !is_under) return CAMERA_ABOVE_FLOOR;
+    return camera->forward.y > STEEP_RISE ? CAMERA_FAR_UNDER_FLOOR : CAMERA_UNDER_FLOOR;
+}
+
 rutile_status stage_floor(staging *s) {
     s->floor_material = default_material;
     s->floor_material.catcher = true;
@@ -33,9 +49,9 @@ rutile_status stage_floor(staging *s) {
     TRY(mesh_part_copy(&square, &s->floor.parts.items[s->floor.parts.count++], s->error));
 
     dbox bounds = s->subject;
-    double size = dvec3_length(bounds.high - bounds.low), half_width = FLOOR_HALF_WIDTH * size;
+    double half_width = FLOOR_HALF_WIDTH * dvec3_length(bounds.high - bounds.low);
     dvec3 middle = dbox_centre(&bounds);
-    middle.y = MIN(bounds.low.y, s->found_subject.ground.low.y) - FLOOR_GAP * size;
+    middle.y = floor_height(s);
     placed_mesh placed = {&s->floor,
                           (uint32_t)s->layout.mesh_count++,
                           {{half_width, 0, 0}, {0, half_width, 0}, {0, 0, half_width}, middle},

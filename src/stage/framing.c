@@ -6,8 +6,9 @@
 #include <math.h>
 #include <string.h>
 
-#define FRAMING_FOV 30.0f      /* across the shorter side */
-#define FRAMING_FILL 0.82      /* of the frame's half width or height */
+#define FRAMING_FOV 30.0f /* across the shorter side */
+#define DEFAULT_FILL 0.82
+#define MIN_SCALE 1e-4         /* a subject that a span makes smaller than this is under a pixel anyway */
 #define FRAMED_REFLECTION 0.55 /* the share of a floor reflection's height that is framed; the rest is faint */
 
 /* Beyond EXACT_FRAMING_TRIANGLES instanced triangles, meshes are framed by their bounding boxes. */
@@ -87,7 +88,7 @@ static void include_mesh(const staging *s, const placed_mesh *placed, support_qu
 }
 
 static bool frames_reflection(const staging *s) {
-    return s->desc->reflection > 0 && s->desc->catcher != RUTILE_OFF && s->desc->elevation > 0;
+    return s->desc->reflection > 0 && s->desc->catcher != RUTILE_OFF && s->elevation > 0;
 }
 
 static void include_scene(const staging *s, support_query *query) {
@@ -118,29 +119,52 @@ camera_view default_framing_view(double aspect, rutile_projection projection) {
     return (camera_view){AFFINE_IDENTITY, tan_half_angle(FRAMING_FOV) / MIN(aspect, 1), projection, default_camera};
 }
 
+/* The camera's axes for a view from this side. */
+static affine axes_from(float azimuth, float elevation) {
+    vec2 turn = circle_point(azimuth / 360), tilt = circle_point(elevation / 360);
+    dvec3 right = dvec3_unit((dvec3){turn.x, 0, -turn.y});
+    dvec3 back = dvec3_unit((dvec3){turn.y * tilt.x, tilt.y, turn.x * tilt.x});
+    return (affine){right, dvec3_cross(back, right), back, {0, 0, 0}};
+}
+
+/* The subject's support towards the four sides of a frustum whose half height is `slope` at a distance of 1. */
+static support_query support_of_sides(const staging *s, const affine *axes, double slope, double aspect) {
+    dvec3 wide = axes->z * (slope * aspect), tall = axes->z * slope;
+    support_query sides = {.directions = {wide + axes->x, wide - axes->x, tall + axes->y, tall - axes->y}};
+    for (int i = 0; i < FRUSTUM_SIDES; i++) sides.radial_directions[i] = dvec3_unit(horizontal(sides.directions[i]));
+    include_scene(s, &sides);
+    return sides;
+}
+
+static double height_that_holds(const support_query *sides, double aspect) {
+    return MAX((sides->support[0] + sides->support[1]) / aspect, sides->support[2] + sides->support[3]);
+}
+
+double span_of_subject(const staging *s, double aspect) {
+    affine axes = axes_from(s->azimuth, s->elevation);
+    support_query sides = support_of_sides(s, &axes, 0, aspect);
+    return height_that_holds(&sides, aspect);
+}
+
 /* Moves each frustum plane inwards until it touches the scene. The camera stands where the tighter pair of planes
  * meets. */
 camera_view frame_whole_scene(const staging *s, double aspect, rutile_projection projection) {
-    vec2 turn = circle_point(s->desc->azimuth / 360), tilt = circle_point(s->desc->elevation / 360);
-    dvec3 right = dvec3_unit((dvec3){turn.x, 0, -turn.y});
-    dvec3 back = dvec3_unit((dvec3){turn.y * tilt.x, tilt.y, turn.x * tilt.x}), up = dvec3_cross(back, right);
     camera_view result = default_framing_view(aspect, projection);
     if (s->desc->look.fov > 0) result.half_height = tan_half_angle(s->desc->look.fov);
-    result.pose = (affine){right, up, back, {0, 0, 0}};
+    result.pose = axes_from(s->azimuth, s->elevation);
     if (s->layout.meshes.count == 0) return result;
 
     bool is_parallel = projection == RUTILE_PROJECTION_ORTHOGRAPHIC;
-    double tall = is_parallel ? 0 : FRAMING_FILL * result.half_height, wide = tall * aspect;
-    support_query sides = {
-        .directions = {back * wide + right, back * wide - right, back * tall + up, back * tall - up}};
-    for (int i = 0; i < FRUSTUM_SIDES; i++) sides.radial_directions[i] = dvec3_unit(horizontal(sides.directions[i]));
-    include_scene(s, &sides);
+    double fill = s->desc->fill > 0 ? s->desc->fill : DEFAULT_FILL;
+    if (s->desc->span > 0) fill *= MAX(span_of_subject(s, aspect) / s->desc->span, MIN_SCALE);
+    double tall = is_parallel ? 0 : fill * result.half_height;
+    support_query sides = support_of_sides(s, &result.pose, tall, aspect);
     const double *support = sides.support;
-    double half_height = 0.5 * MAX((support[0] + support[1]) / aspect, support[2] + support[3]);
-    if (is_parallel) result.half_height = half_height / FRAMING_FILL;
+    double half_height = 0.5 * height_that_holds(&sides, aspect);
+    if (is_parallel) result.half_height = half_height / fill;
     double distance = is_parallel ? 2 * dvec3_length(s->subject.high - s->subject.low) : half_height / tall;
-    result.pose.origin =
-        right * (0.5 * (support[0] - support[1])) + up * (0.5 * (support[2] - support[3])) + back * distance;
+    result.pose.origin = result.pose.x * (0.5 * (support[0] - support[1])) +
+                         result.pose.y * (0.5 * (support[2] - support[3])) + result.pose.z * distance;
     if (!is_parallel) centre_by_shift(s, aspect, &result);
     return result;
 }

@@ -26,6 +26,9 @@ static inline dvec3 subject_centre(const staging *s) {
 /* The automatic framing's field of view, with an identity pose. */
 camera_view default_framing_view(double aspect, rutile_projection projection);
 
+/* The height of the least frame that holds the subject in a parallel view, in metres. */
+double span_of_subject(const staging *s, double aspect);
+
 /* The view that frames the subject. For a turntable, it does so at every angle about the subject's centre. */
 camera_view frame_whole_scene(const staging *s, double aspect, rutile_projection projection);
 

@@ -40,17 +40,31 @@ void rotate_sky(staging *s) {
     s->staged->job.sky.turn = (float)sky_turn(&sky);
 }
 
+static void turn_upside_down(const float_image *image) {
+    size_t row = 3 * (size_t)image->width;
+    for (float *top = image->rgb, *bottom = top + (image->height - 1) * row; top < bottom; top += row, bottom -= row) {
+        for (size_t i = 0; i < row; i++) {
+            float value = top[i];
+            top[i] = bottom[i];
+            bottom[i] = value;
+        }
+    }
+}
+
 static rutile_status stage_sky_image(staging *s) {
     scene_sky sky = s->scene->sky;
     staged_scene *staged = s->staged;
+    bool is_upside_down = studio_follows_camera(s) && camera_level_of(s) == CAMERA_FAR_UNDER_FLOOR;
+    bool is_painted = s->staged->is_studio || is_upside_down;
     if (uses_rig_sky(s->scene)) {
         TRY(softbox_paint(s->threads, &sky.image, s->error));
         sky.strength *= s->scene->light_rig.strength;
-    } else if (s->staged->is_studio) {
+    } else if (is_painted) {
         TRY(studio_paint(s->studio, s->threads, &sky.image, s->error));
+        if (is_upside_down) turn_upside_down(&sky.image);
     }
     BORROW(staged->sky_texels, sky.image.rgb, 3 * (size_t)sky.image.width * sky.image.height);
-    if (uses_rig_sky(s->scene) || s->staged->is_studio)
+    if (uses_rig_sky(s->scene) || is_painted)
         staged->sky_texels.capacity = staged->sky_texels.count; /* a capacity marks the array as owned */
     staged->job.sky = (sky_data){.width = sky.image.width, .height = sky.image.height, .strength = sky.strength};
     return sky.temperature > 0 && sky.image.rgb ? tint_sky(s, sky.temperature) : RUTILE_OK;

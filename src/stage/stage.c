@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "kernel/channels.h"
+#include "stage/framing.h"
 #include "stage/generated.h"
 #include "stage/optics.h"
 #include "stage/structures.h"
@@ -163,6 +164,19 @@ rutile_status stage_create(const rutile_scene *scene, const rutile_render_desc *
     return stage_create_gauge(scene, desc, NULL, staged, error);
 }
 
+rutile_status stage_measure_span(const rutile_scene *scene, const rutile_render_desc *desc, double *span,
+                                 rutile_error *error) {
+    staged_scene staged = {0};
+    staging s = {.scene = scene, .desc = desc, .staged = &staged, .error = error};
+    rutile_status status = stage_shot(&s, NULL);
+    *span = status == RUTILE_OK && s.layout.meshes.count > 0
+                ? span_of_subject(&s, (double)staged.job.frame_width / staged.frame_height)
+                : 0;
+    staging_free(&s);
+    stage_free(&staged);
+    return status;
+}
+
 /* True if two renders agree in every field that the view-independent steps read. */
 static bool are_alike(const rutile_render_desc *a, const rutile_render_desc *b) {
     return a->quality == b->quality && a->seed == b->seed && a->sampler == b->sampler &&
@@ -180,6 +194,7 @@ static bool has_polariser(const staged_scene *staged) { return staged->job.camer
 rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, rutile_error *error) {
     if (held->work && are_alike(desc, &held->desc) && !scene_faces_camera(held->scene)) {
         bool had_polariser = has_polariser(&held->staged), parts_have_changed;
+        camera_level level = camera_level_of(held->work);
         held->work->desc = desc;
         held->work->error = error;
         TRY(stage_camera(held->work));
@@ -188,7 +203,7 @@ rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, ru
             stage_digest(&held->staged);
         else if (held->staged.job.features & FEATURE_CAUSTICS)
             stage_digest_parts(&held->staged);
-        if (has_polariser(&held->staged) == had_polariser) return RUTILE_OK;
+        if (has_polariser(&held->staged) == had_polariser && camera_level_of(held->work) == level) return RUTILE_OK;
     }
     stage_cache_clear(held);
     if (!(held->work = malloc(sizeof *held->work))) return FAIL_MEMORY(error);

@@ -103,6 +103,10 @@ rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_
                                  const rutile_gauge_desc *gauge, staged_scene *staged, rutile_error *error);
 void stage_free(staged_scene *staged);
 
+/* The `span` at which the subject just fits the render's frame; 0 if there is no subject. */
+rutile_status stage_measure_span(const rutile_scene *scene, const rutile_render_desc *desc, double *span,
+                                 rutile_error *error);
+
 /* A staged scene, and the working state needed to restage it for another view. A zeroed one is empty. It must not move
  * in memory. */
 typedef struct stage_cache {

@@ -75,7 +75,7 @@ typedef struct staging {
     rutile_error *error;
     double typical_light;                  /* the typical radiance without local lights */
     double brightest_light, brightest_sky; /* radiances; the first omits the sky */
-    float azimuth;                         /* of the automatic framing, in degrees */
+    float azimuth, elevation;              /* of the automatic framing, in degrees */
     ARRAY(solid_part) solids;              /* in the order of their media */
     ARRAY(light_extent) local_lights;
     ARRAY(caster_extent) casters;
@@ -115,6 +115,10 @@ void calibrate_for_view(staging *s);
 
 /* True if the light rig's softbox room replaces the scene's sky. */
 bool uses_rig_sky(const rutile_scene *scene);
+
+/* Where the camera is. From under the floor there is none, and from far under it the studio is upside down. */
+typedef enum camera_level { CAMERA_ABOVE_FLOOR, CAMERA_UNDER_FLOOR, CAMERA_FAR_UNDER_FLOOR } camera_level;
+camera_level camera_level_of(const staging *s);
 
 /* A material's index in the staged array. The scene's materials come first, then the default material, the floor's, and
  * those of thin walls. */

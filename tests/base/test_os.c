@@ -51,7 +51,7 @@ TEST(removing_a_tree_does_not_follow_links) {
     snprintf(root, sizeof root, "%s/treeXXXXXX", path_folder(kept, folder));
     assert_int_equal(folder_make_unique(root), 0);
     snprintf(link, sizeof link, "%s/a/b/link", root);
-    folder_make_parents(link);
+    folder_make_parents(link, true);
     assert_int_equal(symlink(folder, link), 0);
     name_list names = {0};
     assert_true(folder_list(root, &names));

@@ -154,7 +154,7 @@ def test_a_bad_one_is_refused_with_the_names(value):
 def test_its_file_is_checked_first():
     assert "would overwrite" in refusal("render", "scene.glb", *ENDLESS, "--aov", "id=scene.png")
     assert "must end in" in refusal("render", "scene.glb", *ENDLESS, "--aov", "id=id.txt")
-    assert "cannot be written" in refusal("render", "scene.glb", *ENDLESS, "--aov", "id=nowhere/id.png", status=3)
+    assert "cannot be written" in refusal("render", "scene.glb", *ENDLESS, "--aov", "id=scene.glb/id.png", status=3)
 
 
 def test_a_shadow_without_a_catcher_is_black_and_says_so():

@@ -40,6 +40,7 @@ def test_a_command_s_help_has_its_own_flags():
         "--texture",
         "--width",
         "--up",
+        "--rotate",
         "--crease",
         "--time",
         "--animation",

@@ -148,6 +148,7 @@ WORKING_FLAGS = {
     "--aperture 0.3, --projection equirect, --background #ff0000, --exposure 1, --meter on, --white-balance A, "
     "--view agx, --bits 16, --dither off, --outline on, --gem ruby, --lights off, --up z, --set camera.fov=9, "
     "--part *=gold, --metal platinum, --caustics off",
+    f"{ROOF} --catcher off": "--angles back, --fill 0.5, --span 9, --rotate 0,40,0",
     f"{STILL} --background transparent": "--glass-alpha off, --background a.png",
     f"{STILL} --exposure 4": "--bloom 1, --glints 9, --contrast 2, --saturation 0, --lut a.cube",
     f"{STILL} --exposure 4 --glints 9": "--glint-points 6, --glint-angle 45",
@@ -183,11 +184,12 @@ UNUSED_FLAGS = {
     "scene.glb --set sky.color=1": "--env-rotate 90",
     ROOF: "--lights off, --transmissive-shadows off, --caustics off",
     f"{ROOF} --projection orthographic": "--fov 20",
-    f"{ROOF} --look-from 0,1,2": "--orbit 90,0",
-    f"more.toml {SKY}": "--up z",
+    f"{ROOF} --look-from 0,1,2": "--orbit 90,0, --angles top, --fill 0.5, --same-scale",
+    f"more.toml {SKY}": "--up z, --rotate 9,0,0",
 }
 OF_DEVICES = {"device", "threads", "pipeline", "max-submission-ms"}
 TESTED_APART = {"denoise", "allow-path"}  # in test_denoising.py and test_reading.py
+TESTED_APART |= {"same-scale"}  # in test_shots.py
 TESTED_APART |= {"compression"}  # in test_picture_formats.py
 
 

@@ -235,7 +235,7 @@ def test_help_and_version():
     [
         ("-r", "needs a SCENE"),
         ("-r absent.json", "absent.json"),
-        ("-r absent/a.png scene.json", "absent/a.png"),
+        ("-r scene.json/a.png scene.json", "scene.json/a.png"),
         ("-r a.jpg scene.json", "not both"),
         ("-r scene.json --fast", "unknown flag --fast"),
         ("-r scene.json --server", "--server cannot come after --render"),

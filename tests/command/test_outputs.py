@@ -66,7 +66,7 @@ def test_stats_may_go_to_a_pipe():
 
 @pytest.mark.parametrize("model", ["scene.glb", "absent.glb"])
 @pytest.mark.parametrize("flag", ["-o", "--stats"])
-@pytest.mark.parametrize("path", ["nowhere/out.png", "folder.png", "scene.glb/out.png"])
+@pytest.mark.parametrize("path", ["scene.glb/new/out.png", "folder.png", "scene.glb/out.png"])
 def test_an_unwritable_output_is_found_first(model, flag, path):
     Path("folder.png").mkdir()
     assert f"{path}: cannot be written" in refusal("render", model, *ENDLESS, "-o", "good.png", flag, path, status=3)

@@ -140,10 +140,10 @@ def test_a_whole_folder_gives_a_picture_of_each_model():
     Path("new/ring.toml").write_text(SLIDER)
     everything = sorted([*Path("old").iterdir(), *Path("new").iterdir()])
     assert refusal("render", *everything, *QUICK).count("overwrite each other") == 2
-    assert refusal("render", *everything, *QUICK, "-o", "no/{folder}.{ext}.png", status=3).count("written") == 1
+    assert refusal("render", *everything, *QUICK, "-o", "scene.glb/{folder}.{ext}.png", status=3).count("written") == 1
     said = rutile("render", *everything, *QUICK, "-o", "out/{folder}-{name}.{ext}.png", status=2).stderr
     assert {p.name for p in Path("out").iterdir()} == {"old-ring.glb.png", "new-ring.GLB.png", "new-ring.toml.png"}
-    assert said.count("is left out") == 3
+    assert (said.count("is left out"), said.count("holds no model")) == (2, 1)
     assert "lost.gbl" in rutile("render", "scene.glb", "lost.gbl", *QUICK, status=2).stderr
     assert "must end in" in refusal("render", "new/ring.bin", "new/ring.blend", *QUICK, "-o", "{ext}.png")
 
@@ -152,7 +152,7 @@ def test_what_is_in_the_way_of_one_picture_stops_no_other():
     for folder in ("oval.png", "old.glb"):
         Path(folder).mkdir()
     said = rutile("render", "oval", "old.glb", "baguette", *QUICK, "-o", "{name}.png", status=3).stderr
-    assert "old.glb is no model" in said
+    assert "old.glb: the folder holds no model" in said
     assert Path("baguette.png").exists()
     assert "oval is named twice" in refusal("render", "oval", "oval", *QUICK)
 

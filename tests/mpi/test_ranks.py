@@ -110,7 +110,7 @@ def test_a_time_limit_leaves_every_pixel_the_same_samples():
     ("flags", "status", "message"),
     [
         (["--nonsense"], 2, "--nonsense"),
-        (["-o", "nowhere/out.png"], 3, "nowhere"),
+        (["-o", "/dev/null/out.png"], 3, "/dev/null"),
         (["--device", "abacus"], 2, "abacus"),
         (["--device", "cuda"], 2, "cuda"),
     ],

@@ -221,3 +221,11 @@ rutile_status file_replace_locked(const char *path, const void *bytes, size_t si
                                   rutile_error *error) {
     return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, lock, error);
 }
+
+rutile_status file_write_standard_output(const void *bytes, size_t size, rutile_error *error) {
+    int cause = write_all(STDOUT_FILENO, (byte_span){bytes, size});
+    return cause ? FAIL(error, RUTILE_WRITE_FAILED, "standard output cannot be written: %s", strerror(cause))
+                 : RUTILE_OK;
+}
+
+bool standard_output_is_terminal(void) { return isatty(STDOUT_FILENO); }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <ftw.h>
 #include <glob.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,12 +31,11 @@ bool paths_matching(const char *pattern, name_list *paths) {
     return has_memory;
 }
 
-void folder_make_parents(char *path) {
-    for (char *slash = strchr(path + strspn(path, "/"), '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
+void folder_make_parents(const char *path, bool are_private) {
+    char folder[PATH_MAX];
+    for (const char *slash = strchr(path + strspn(path, "/"), '/'); slash; slash = strchr(slash + 1, '/'))
+        if (snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path) < PATH_MAX)
+            mkdir(folder, are_private ? S_IRWXU : ACCESSPERMS);
 }
 
 const char *temporary_folder(void) {

@@ -11,8 +11,8 @@ bool folder_list(const char *path, name_list *names);
 /* Appends the paths that match a shell pattern. False if there are none, or memory runs out. */
 bool paths_matching(const char *pattern, name_list *paths);
 
-/* Makes the missing folders above a file, for this user alone. `path` is changed during the call, and restored. */
-void folder_make_parents(char *path);
+/* Makes the missing folders above a file, as far as it can. A private one is for this user alone. */
+void folder_make_parents(const char *path, bool are_private);
 
 /* The system's folder for temporary files. */
 const char *temporary_folder(void);

@@ -41,7 +41,7 @@ void cache_store(const cache_key *key, const void *bytes, size_t size) {
     if (!file) return;
     memcpy(file, bytes, size);
     memcpy(file + size, &hash, sizeof hash);
-    folder_make_parents(path);
+    folder_make_parents(path, true);
     file_replace(path, file, size + sizeof hash, NULL);
     free(file);
 }
@@ -51,6 +51,6 @@ bool cache_lock(file_lock *lock) {
     char path[PATH_MAX];
     if (!find_path(&key, path) || file_lock_take(lock, path, NULL) != RUTILE_OK) return false;
     if (lock->is_open) return true;
-    folder_make_parents(path);
+    folder_make_parents(path, true);
     return file_replace_locked(path, "", 0, lock, NULL) == RUTILE_OK;
 }

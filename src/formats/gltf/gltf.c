@@ -42,8 +42,15 @@ static void read_document(gltf_reader *reader, const rutile_load_desc *desc) {
     gltf_read_nodes(reader);
     gltf_read_skins(reader);
     gltf_read_animations(reader);
+    gltf_keep_variants(reader);
     gltf_decode_images(reader);
 }
+
+static void read_variant_names(gltf_reader *reader, const rutile_load_desc *desc) {
+    gltf_read_variants(reader, desc->variant);
+}
+
+typedef void document_reader(gltf_reader *reader, const rutile_load_desc *desc);
 
 static void reader_free(gltf_reader *reader) {
     json_decref(reader->document.root);
@@ -54,6 +61,7 @@ static void reader_free(gltf_reader *reader) {
     free(reader->undecoded_images.items);
     for (size_t i = 0; i < reader->draco_meshes.count; i++) draco_destroy(reader->draco_meshes.items[i]);
     free((void *)reader->draco_meshes.items);
+    free(reader->primitives.items);
     free(reader->buffers);
     free(reader->decoded_views);
     free(reader->images);
@@ -65,20 +73,21 @@ static void reader_free(gltf_reader *reader) {
     free(reader->nodes);
 }
 
-static rutile_status read_chunks(const char *path, gltf_chunks chunks, const rutile_load_desc *desc,
-                                 rutile_scene *scene, rutile_error *error) {
+static rutile_status read_chunks(const char *path, gltf_chunks chunks, document_reader *read,
+                                 const rutile_load_desc *desc, rutile_scene *scene, rutile_error *error) {
     gltf_reader reader = {.document = {.path = path, .warnings = &scene->warnings, .files = &scene->files},
                           .scene = scene,
                           .threads = thread_count(desc->threads),
                           .binary_chunk = chunks.binary};
     gltf_parse(&reader.document, chunks.json);
-    read_document(&reader, desc);
+    read(&reader, desc);
     reader_free(&reader);
     if (error && gltf_failed(&reader.document)) *error = reader.document.failure;
     return reader.document.failure.status;
 }
 
-rutile_status gltf_read(const char *path, const rutile_load_desc *desc, rutile_scene *scene, rutile_error *error) {
+static rutile_status read_file(const char *path, document_reader *read, const rutile_load_desc *desc,
+                               rutile_scene *scene, rutile_error *error) {
     byte_span file;
     TRY(file_read(path, &file, error));
     gltf_chunks chunks;
@@ -86,8 +95,16 @@ rutile_status gltf_read(const char *path, const rutile_load_desc *desc, rutile_s
     arena memory = {0};
     if (status == RUTILE_OK)
         status = encoding_decode(path, chunks.json, ENCODING_UNCHECKED, &memory, &chunks.json, error);
-    if (status == RUTILE_OK) status = read_chunks(path, chunks, desc, scene, error);
+    if (status == RUTILE_OK) status = read_chunks(path, chunks, read, desc, scene, error);
     arena_free(&memory);
     file_free(&file);
     return status;
+}
+
+rutile_status gltf_read(const char *path, const rutile_load_desc *desc, rutile_scene *scene, rutile_error *error) {
+    return read_file(path, read_document, desc, scene, error);
+}
+
+rutile_status gltf_read_variant_names(const char *path, rutile_scene *scene, rutile_error *error) {
+    return read_file(path, read_variant_names, &(rutile_load_desc){0}, scene, error);
 }

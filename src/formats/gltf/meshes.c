@@ -52,6 +52,8 @@ static mesh_part read_primitive(gltf_reader *reader, gltf_value primitive, size_
         gltf_read_vertices(&opened, used, &part);
         free(used.elements);
         part.material = gltf_use_material(reader, gltf_material_of(reader, primitive));
+        if (reader->scene->variants.count > 0 && !ARRAY_PUSH(reader->primitives, primitive))
+            gltf_fail_memory(&reader->document);
     }
     gltf_close_primitive(&opened);
     return part;

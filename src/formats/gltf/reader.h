@@ -28,6 +28,7 @@ typedef struct gltf_reader {
     uint32_t threads;
     byte_span binary_chunk;
     ARRAY(gltf_resource) resources;
+    ARRAY(gltf_value) primitives;          /* of each part of the scene's meshes, if the file has variants */
     ARRAY(encoded_image) undecoded_images; /* the reader frees each one's `place` */
     ARRAY(draco_mesh *) draco_meshes;      /* for each buffer view: its mesh, if that is decoded and not yet used */
 
@@ -70,6 +71,9 @@ gltf_resource gltf_decode_meshopt(gltf_value extension, byte_span data);
 
 /* Lists the file's variants, and selects the one named `wanted`, which may be NULL. */
 void gltf_read_variants(gltf_reader *reader, const char *wanted);
+
+/* Also reads the materials of the variants that the scene's settings ask it to keep. Call it after the meshes. */
+void gltf_keep_variants(gltf_reader *reader);
 
 /* A reference to the primitive's material in the chosen variant. */
 gltf_value gltf_material_of(const gltf_reader *reader, gltf_value primitive);

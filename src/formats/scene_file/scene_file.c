@@ -58,6 +58,7 @@ static rutile_status read_entries(scene_reader *r, toml_value *document, const c
     file_scope scope = {.parent = RUTILE_NONE, .document = document, .root = document};
     TRY(apply_overrides(r, &scope.root));
     TRY(toml_read_settings(r, scope.root));
+    if (draft->needs_only_settings) return RUTILE_OK;
     TRY(toml_check_library(r, &scope));
     TRY(toml_check_expansion(r, &scope));
     if (model) TRY(toml_place_opened_model(r, &scope, model));

@@ -1,0 +1,178 @@
+#include "job/input_list.h"
+
+#include "base/file.h"
+#include "base/os/file_info.h"
+#include "base/os/folder.h"
+#include "formats/formats.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define UNREADABLE_FORMAT "Rutile cannot read this 3D format, so it is left out; export it as glTF"
+
+typedef struct input_search {
+    job_state *job;
+    batch_report *report;
+    input_list *inputs;
+    file_set folders;   /* those that were searched, since links may lead in a circle */
+    size_t root_length; /* of the folder that was named, with its slash */
+} input_search;
+
+static bool is_unreadable_model(const char *input) {
+    static const char *const endings[] = {
+        "3dm", "3ds",     "3dxml",      "3mf",  "abc",     "ac",     "amf",    "ase",  "b3d",   "bgeo", "blend", "brep",
+        "c4d", "catpart", "catproduct", "dae",  "drc",     "dwg",    "dxf",    "e57",  "f3d",   "fbx",  "fcstd", "iam",
+        "ifc", "iges",    "igs",        "ipt",  "jcd",     "jt",     "las",    "laz",  "lwo",   "lws",  "lxo",   "ma",
+        "max", "mb",      "md2",        "md3",  "md5mesh", "ms3d",   "off",    "pbrt", "pcd",   "pmx",  "prc",   "prt",
+        "rvt", "sab",     "sat",        "scad", "skp",     "sldasm", "sldprt", "smd",  "splat", "step", "stp",   "stpz",
+        "u3d", "usd",     "usda",       "usdc", "usdz",    "vox",    "vrm",    "vrml", "vtk",   "vtp",  "wrl",   "wrz",
+        "x",   "x3d",     "x3db",       "x3dv", "x_b",     "x_t",    "zpr",    "ztl"};
+    file_type type = file_info_of(input).type;
+    if (type == FILE_MISSING || type == FILE_FOLDER) return false;
+    static const char *const compressed[] = {".glb.gz", ".gltf.gz", ".obj.gz", ".ply.gz", ".stl.gz"};
+    for (size_t i = 0; i < COUNT_OF(compressed); i++)
+        if (path_has_ending(input, compressed[i])) return true;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (strcasecmp(path_extension(input), endings[i]) == 0) return true;
+    return false;
+}
+
+/* What is left out is protected like an input. But a second `render *` also matches the first one's pictures, and may
+ * replace those. */
+static rutile_status leave_out(const input_search *search, const char *path, bool is_failure, const char *why) {
+    job_state *job = search->job;
+    if (is_failure || job->desc.strict)
+        job_report_failure(job, RUTILE_BAD_FILE, "%s: %s", path, why);
+    else
+        job_report(job, RUTILE_MESSAGE_WARNING, "%s: %s", path, why);
+    if (!report_leave_out(search->report, path, why)) return JOB_FAIL_MEMORY(job);
+    if (rutile_picture_file_origin(path) == RUTILE_PICTURE_OWN) return RUTILE_OK;
+    return job_check(job, guard_add_input(&job->guard, path, &job->cause));
+}
+
+static rutile_status add_input(const input_search *search, const char *path, size_t root_length) {
+    job_state *job = search->job;
+    if (!ARRAY_PUSH(search->inputs->all, (job_input){.path = path, .root_length = root_length}))
+        return JOB_FAIL_MEMORY(job);
+    return job_check(job, guard_add_scene(&job->guard, path, &job->cause));
+}
+
+/* ---- Folders ---- */
+
+static int by_bytes(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
+
+/* A Mac puts files that only look like models in both kinds of place. */
+static bool is_hidden(const char *name) { return *name == '.' || strcmp(name, "__MACOSX") == 0; }
+
+/* True if the folder also holds an export of this file, as chair.glb is of chair.blend. */
+static bool has_export(const name_list *names, const char *name) {
+    size_t length = path_stem_length(name);
+    for (size_t i = 0; i < names->count; i++)
+        if (strncmp(names->items[i], name, length + 1) == 0 && formats_is_model(names->items[i])) return true;
+    return false;
+}
+
+static rutile_status search_folder(input_search *search, const char *folder);
+
+static rutile_status search_entry(input_search *search, const name_list *names, const char *path) {
+    file_type type = file_info_of(path).type;
+    if (type == FILE_FOLDER) return search_folder(search, path);
+    if (formats_is_model(path)) {
+        name_list *found = &search->inputs->found;
+        if (!names_add(found, path)) return JOB_FAIL_MEMORY(search->job);
+        return add_input(search, found->items[found->count - 1], search->root_length);
+    }
+    bool is_missed = is_unreadable_model(path) && !has_export(names, basename(path));
+    return is_missed ? leave_out(search, path, false, UNREADABLE_FORMAT) : RUTILE_OK;
+}
+
+static const char *slash_after(const char *folder) { return path_has_ending(folder, "/") ? "" : "/"; }
+
+static rutile_status search_names(input_search *search, const char *folder, const name_list *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        char *path;
+        if (is_hidden(names->items[i])) continue;
+        if (asprintf(&path, "%s%s%s", folder, slash_after(folder), names->items[i]) < 0)
+            return JOB_FAIL_MEMORY(search->job);
+        rutile_status status = search_entry(search, names, path);
+        free(path);
+        TRY(status);
+    }
+    return RUTILE_OK;
+}
+
+static rutile_status search_folder(input_search *search, const char *folder) {
+    if (file_set_find(&search->folders, folder)) return RUTILE_OK;
+    if (!file_set_add(&search->folders, folder, "", 1)) return JOB_FAIL_MEMORY(search->job);
+    name_list names = {0};
+    bool is_listed = folder_list(folder, &names);
+    if (is_listed) qsort(names.items, names.count, sizeof *names.items, by_bytes);
+    rutile_status status =
+        is_listed ? search_names(search, folder, &names) : leave_out(search, folder, true, strerror(errno));
+    names_free(&names);
+    return status;
+}
+
+static rutile_status add_folder(input_search *search, const char *folder) {
+    if (file_set_find(&search->folders, folder)) return RUTILE_OK;
+    size_t before = search->inputs->all.count;
+    search->root_length = strlen(folder) + strlen(slash_after(folder));
+    TRY(search_folder(search, folder));
+    if (search->inputs->all.count > before) return RUTILE_OK;
+    return leave_out(search, folder, search->job->desc.input_count == 1, "the folder holds no model");
+}
+
+/* ---- The paths that were named ---- */
+
+/* A folder may have the name of a built-in cut, which then wins. */
+static bool is_folder(const char *path) {
+    return file_info_of(path).type == FILE_FOLDER && (*path_extension(path) || !rutile_scene_can_open(path));
+}
+
+/* A shell's * also matches buffers, textures and notes. A missing file is not a stray, but an error. */
+static bool is_stray(const char *path) { return path_exists(path) && !is_folder(path) && !rutile_scene_can_open(path); }
+
+static rutile_status add_named_paths(input_search *search) {
+    const rutile_job_desc *desc = &search->job->desc;
+    uint32_t strays = 0;
+    for (uint32_t i = 0; i < desc->input_count; i++) strays += is_stray(desc->inputs[i]);
+    for (uint32_t i = 0; i < desc->input_count; i++) {
+        const char *path = desc->inputs[i];
+        if (is_folder(path))
+            TRY(add_folder(search, path));
+        else if (strays == desc->input_count || !is_stray(path))
+            TRY(add_input(search, path, 0));
+        else if (is_unreadable_model(path))
+            TRY(leave_out(search, path, true, UNREADABLE_FORMAT));
+        else
+            TRY(leave_out(search, path, false, "it is no model, design or scene, so it is left out"));
+    }
+    return search->inputs->all.count > 0 ? RUTILE_OK
+                                         : JOB_FAIL(search->job, RUTILE_BAD_FILE, "there is nothing to render");
+}
+
+static rutile_status read_lists(job_state *job, const input_list *inputs) {
+    bool all_lack_variants = true;
+    for (job_input *input = inputs->all.items; input < inputs->all.items + inputs->all.count; input++) {
+        input->is_one_of_many = inputs->all.count > 1;
+        TRY(job_check(job, input_read_lists_with_keys(input, job->desc.settings, &job->cause)));
+        all_lack_variants &= input->lacks_variants;
+    }
+    return all_lack_variants ? JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "--variant: no input has a variant") : RUTILE_OK;
+}
+
+rutile_status input_list_create(job_state *job, batch_report *report, input_list *inputs) {
+    input_search search = {.job = job, .report = report, .inputs = inputs};
+    rutile_status status = add_named_paths(&search);
+    file_set_free(&search.folders);
+    return status == RUTILE_OK ? read_lists(job, inputs) : status;
+}
+
+void input_list_free(input_list *inputs) {
+    for (size_t i = 0; i < inputs->all.count; i++) input_free_lists(&inputs->all.items[i]);
+    free(inputs->all.items);
+    names_free(&inputs->found);
+}
