@@ -448,7 +448,7 @@ const option_row option_table[] = {
     {{"fps", "N", "Frames in a second (24)", OF_PICTURE}, FLOAT(sequence.fps, 0.001f, 1e6f, UNSET_NEVER)},
     {{"turntable", "N", "A whole turn in frames 0 to N-1", OF_PICTURE},
      INTEGER(sequence.turntable, 1, MAX_FRAME, UNSET_NEVER)},
-    {{"variant", "NAME|all", "A glTF file's material variant; A,B for several (its own materials)", OF_SCENE},
+    {{"variant", "NAME", "A glTF file's material variant; A,B or all for several (its own materials)", OF_SCENE},
      .read = read_variant},
     {{"gem", "MATERIAL", "For every stone, or for all of a model that has none; A,B for several", OF_SCENE},
      .read = read_gem},
