@@ -21,6 +21,7 @@ typedef struct traced_film {
 static test_stage assorted_stage(void) {
     rutile_render_desc desc = plain_render(WIDTH, HEIGHT, SAMPLES);
     desc.transmissive_shadows = desc.catcher = RUTILE_ON;
+    desc.reflection = 0.5f; /* so that the job has every channel */
     return stage_for_test(assorted_scene(AFFINE_IDENTITY), desc);
 }
 
