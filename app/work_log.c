@@ -46,7 +46,7 @@ void work_log_update(work_log *log, const rutile_client_status *status) {
     } else if (log->phase != WORK_WAITING && now - log->busy_at >= IDLE_SECONDS) {
         work_log_end_job(log, status);
         report("waiting for work from %s: %s", status->server,
-               status->is_server_rendering ? "it has sent the scene, and may be waiting for more workers"
+               status->is_server_rendering ? "it is rendering, and may be waiting for more workers"
                                            : "it is not rendering");
         log->phase = WORK_WAITING;
     }

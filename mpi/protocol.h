@@ -2,21 +2,31 @@
  *
  * All ranks start a job together: a job_message and the arrays that any rank lacks are broadcast, and a ready_message
  * is gathered from each. Then the root sends each worker work_messages, which it handles in order. A worker keeps its
- * sums until all ranks add theirs up with MPI_Reduce, so the root receives one film however many ranks there are. */
+ * sums until all ranks add theirs up with MPI_Reduce, so the root receives one film however many ranks there are.
+ *
+ * After a job_message of JOB_PICTURES, the root talks to each worker by itself. It sends a picture_request, the worker
+ * asks for the arrays that it lacks, and the root sends their pieces. The worker then reports its progress, and at last
+ * the packed result, which is empty if it failed or was cancelled. An empty request cancels and ends all that. */
 #ifndef MPI_PROTOCOL_H
 #define MPI_PROTOCOL_H
 
-#include "cluster/bulk.h"
-#include "cluster/scene_transfer.h"
+#include "cluster/whole_picture.h"
 #include "device/device.h"
 #include "mpi/ranks.h"
 
 #include <mpi.h>
 
-enum { TAG_WORK = 1, TAG_REPLY, RANK_NAME_SIZE = MPI_MAX_PROCESSOR_NAME + 32 };
+enum { TAG_WORK = 1, TAG_REPLY, TAG_PICTURE, TAG_FETCH, TAG_PIECE, TAG_PROGRESS, TAG_FILM };
+enum { RANK_NAME_SIZE = MPI_MAX_PROCESSOR_NAME + 32 };
+
+typedef enum job_kind {
+    JOB_SHARED,   /* all ranks trace one picture */
+    JOB_PICTURES, /* each traces whole pictures, on the device of the last shared job */
+    JOB_SHUTDOWN, /* the workers exit */
+} job_kind;
 
 typedef struct job_message {
-    bool is_shutdown; /* the workers exit, and the other fields are unused */
+    job_kind kind; /* the other fields are only for JOB_SHARED */
     char device[DEVICE_ID_SIZE];
     uint32_t threads;
     rutile_pipeline pipeline;

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/os/thread.h"
 #include "mpi/dispatch.h"
+#include "mpi/pictures.h"
 #include "mpi/placement.h"
 #include "render/render.h"
 
@@ -16,6 +17,7 @@ typedef struct root_executor {
     rutile_worker *workers;
     dispatcher dispatcher;
     os_thread thread;
+    picture_dispatcher pictures;
 } root_executor;
 
 static rutile_status write_job_message(const remote_executor_job *job, job_message *b, rutile_error *error) {
@@ -101,7 +103,11 @@ static rutile_status begin(remote_executor *self, const remote_executor_job *job
     return status;
 }
 
-static void wake(remote_executor *self) { dispatcher_wake(&((root_executor *)self)->dispatcher, false); }
+/* The thread for whole pictures polls. */
+static void wake(remote_executor *self) {
+    root_executor *root = (root_executor *)self;
+    if (!root->pictures.queue) dispatcher_wake(&root->dispatcher, false);
+}
 
 static void end(remote_executor *self) {
     root_executor *root = (root_executor *)self;
@@ -109,6 +115,18 @@ static void end(remote_executor *self) {
     thread_join(root->thread);
     end_job(root);
 }
+
+static bool begin_pictures(remote_executor *self, picture_queue *queue) {
+    root_executor *root = (root_executor *)self;
+    for (int rank = 1; rank < root->rank_count; rank++) {
+        picture_worker *worker = &root->pictures.ranks[rank - 1].worker;
+        worker->name = root->ready_messages[rank].name;
+        worker->device = root->ready_messages[rank].device;
+    }
+    return picture_dispatcher_start(&root->pictures, queue);
+}
+
+static void end_pictures(remote_executor *self) { picture_dispatcher_stop(&((root_executor *)self)->pictures); }
 
 rutile_status root_open(rutile_session **session, rutile_error *error) {
     int count;
@@ -119,12 +137,18 @@ rutile_status root_open(rutile_session **session, rutile_error *error) {
     root_executor *root = array_zeroed(1, sizeof *root);
     (*session)->remote_executor = (remote_executor *)root;
     if (root) {
-        *root = (root_executor){.base = {.begin = begin, .wake = wake, .end = end},
-                                .rank_count = count,
-                                .ready_messages = array_zeroed((size_t)count, sizeof *root->ready_messages),
-                                .workers = array_zeroed((size_t)count, sizeof *root->workers)};
+        *root = (root_executor){
+            .base = {.begin = begin,
+                     .wake = wake,
+                     .end = end,
+                     .begin_pictures = begin_pictures,
+                     .end_pictures = end_pictures},
+            .rank_count = count,
+            .ready_messages = array_zeroed((size_t)count, sizeof *root->ready_messages),
+            .workers = array_zeroed((size_t)count, sizeof *root->workers),
+            .pictures = {.count = count - 1, .ranks = array_zeroed((size_t)count, sizeof(picture_rank))}};
     }
-    if (!root || !root->ready_messages || !root->workers) {
+    if (!root || !root->ready_messages || !root->workers || !root->pictures.ranks) {
         root_close(*session);
         return FAIL_MEMORY(error);
     }
@@ -138,7 +162,8 @@ void root_close(rutile_session *session) {
     if (!root) return;
     free(root->ready_messages);
     free(root->workers);
+    free(root->pictures.ranks);
     free(root);
 }
 
-void root_stop_workers(void) { broadcast_job(&(job_message){.is_shutdown = true}); }
+void root_stop_workers(void) { broadcast_job(&(job_message){.kind = JOB_SHUTDOWN}); }

@@ -1,5 +1,5 @@
-/* A worker rank: it traces the work units (pixels and a range of samples) that the root sends. After a failure it still
- * takes part in every collective call, so that no other rank deadlocks. */
+/* A worker rank: it traces the work units (pixels and a range of samples) or the whole pictures that the root sends.
+ * After a failure it still takes part in every collective call, so that no other rank deadlocks. */
 #include "base/error.h"
 #include "base/os/clock.h"
 #include "base/processor.h"
@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+#define PROGRESS_SECONDS 0.15
 
 typedef struct worker_rank {
     job_message job;
@@ -19,6 +21,7 @@ typedef struct worker_rank {
     film_sums film;
     work_message *work_message; /* a receive buffer with room for the whole window's mask */
     pixel_list pixels;
+    double progress_at; /* when the next report on a whole picture is due */
     rutile_error failure;
 } worker_rank;
 
@@ -27,6 +30,16 @@ static bool has_failed(const worker_rank *w) { return w->failure.status != RUTIL
 static void close_device(worker_rank *w) {
     if (w->device) w->device->kind->close(w->device);
     w->device = NULL;
+}
+
+/* Waits for a message, and returns its size. `to` must have room for it. */
+static size_t receive_from_root(int tag, void *to) {
+    MPI_Status status;
+    int size;
+    await_message(ROOT_RANK, tag, &status);
+    MPI_Get_count(&status, MPI_BYTE, &size);
+    MPI_Recv(to, size, MPI_BYTE, ROOT_RANK, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return (size_t)size;
 }
 
 /* ---- Starting a job ---- */
@@ -52,16 +65,17 @@ static rutile_status prepare(worker_rank *w) {
     return array_cache_expect(&w->cache, &job->manifest, &w->failure);
 }
 
+static uint8_t piece_buffer[MAX_PACKED_PIECE];
+
 static void receive_arrays(worker_rank *w) {
-    static uint8_t buffer[MAX_PACKED_PIECE];
     array_set missing_here = has_failed(w) ? 0 : w->cache.missing, missing_anywhere = allreduce_missing(missing_here);
     for (uint32_t array = 0; array < TRANSFERRED_ARRAY_COUNT; array++) {
         for (uint32_t i = 0; (missing_anywhere >> array & 1) && i < manifest_piece_count(&w->job.manifest, array);
              i++) {
-            packed_piece piece = {buffer, 0};
+            packed_piece piece = {piece_buffer, 0};
             broadcast_piece(&piece);
             if ((missing_here >> array & 1) && !has_failed(w))
-                array_cache_add_piece(&w->cache, array, i, buffer, piece.size, &w->failure);
+                array_cache_add_piece(&w->cache, array, i, piece_buffer, piece.size, &w->failure);
         }
     }
 }
@@ -112,16 +126,12 @@ static void reduce_to_root(worker_rank *w) {
 
 static void receive_work(worker_rank *w) {
     while (true) {
-        MPI_Status status;
-        int size;
-        await_message(ROOT_RANK, TAG_WORK, &status);
-        MPI_Get_count(&status, MPI_BYTE, &size);
-        MPI_Recv(w->work_message, size, MPI_BYTE, ROOT_RANK, TAG_WORK, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        size_t size = receive_from_root(TAG_WORK, w->work_message);
         if (w->work_message->kind == WORK_END) return;
         if (w->work_message->kind == WORK_REDUCE)
             reduce_to_root(w);
         else
-            work_and_reply(w, (size_t)size - sizeof *w->work_message);
+            work_and_reply(w, size - sizeof *w->work_message);
     }
 }
 
@@ -141,9 +151,59 @@ static void do_job(worker_rank *w) {
     w->work_message = NULL;
 }
 
+/* ---- Whole pictures ---- */
+
+/* Every piece that was asked for is received, even after a failure, since the root waits for that. */
+static rutile_status fetch_scene(worker_rank *w, const manifest *m) {
+    w->cache.limit = manifest_total_size(m);
+    TRY(array_cache_expect(&w->cache, m, &w->failure));
+    array_set wanted = w->cache.missing;
+    MPI_Send(&wanted, 1, MPI_UINT64_T, ROOT_RANK, TAG_FETCH, MPI_COMM_WORLD);
+    rutile_status status = RUTILE_OK;
+    for (uint32_t array = 0; array < TRANSFERRED_ARRAY_COUNT; array++) {
+        for (uint32_t i = 0; (wanted >> array & 1) && i < manifest_piece_count(m, array); i++) {
+            size_t size = receive_from_root(TAG_PIECE, piece_buffer);
+            if (status == RUTILE_OK)
+                status = array_cache_add_piece(&w->cache, array, i, piece_buffer, size, &w->failure);
+        }
+    }
+    TRY(status);
+    return scene_transfer_assemble(&w->cache, &w->staged, &w->failure);
+}
+
+/* While a picture is traced, the only request that can come is the empty one. */
+static bool send_progress(const rutile_progress *progress, void *rank) {
+    worker_rank *w = rank;
+    if (progress->fraction == 1 || seconds_now() >= w->progress_at) {
+        MPI_Send(progress, sizeof *progress, MPI_BYTE, ROOT_RANK, TAG_PROGRESS, MPI_COMM_WORLD);
+        w->progress_at = seconds_now() + PROGRESS_SECONDS;
+    }
+    int is_cancelled;
+    MPI_Iprobe(ROOT_RANK, TAG_PICTURE, MPI_COMM_WORLD, &is_cancelled, MPI_STATUS_IGNORE);
+    return !is_cancelled;
+}
+
+static void do_pictures(worker_rank *w) {
+    for (picture_request request; receive_from_root(TAG_PICTURE, &request) > 0;) {
+        bulk_bytes packed = {0};
+        rutile_status status = w->device ? fetch_scene(w, &request.manifest) : RUTILE_NO_DEVICE;
+        if (status == RUTILE_OK)
+            status = whole_picture_answer(w->device, (picture_job){&request, &w->staged, send_progress, w}, &packed,
+                                          &(uint64_t){0}, &w->failure);
+        if (status != RUTILE_OK && status != RUTILE_CANCELLED) close_device(w);
+        stage_free(&w->staged);
+        MPI_Request sending;
+        MPI_Isend(packed.items, status == RUTILE_OK ? (int)packed.count : 0, MPI_BYTE, ROOT_RANK, TAG_FILM,
+                  MPI_COMM_WORLD, &sending);
+        await_request(&sending);
+        free(packed.items);
+    }
+}
+
 void worker_rank_run(void) {
     worker_rank w = {0};
-    for (broadcast_job(&w.job); !w.job.is_shutdown; broadcast_job(&w.job)) do_job(&w);
+    for (broadcast_job(&w.job); w.job.kind != JOB_SHUTDOWN; broadcast_job(&w.job))
+        (w.job.kind == JOB_SHARED ? do_job : do_pictures)(&w);
     close_device(&w);
     array_cache_free(&w.cache);
     free(w.pixels.items);

@@ -30,14 +30,18 @@ rutile_status mask_unpack(work_unit area, const uint8_t *mask, size_t size, pixe
     return RUTILE_OK;
 }
 
-bool sums_pack(ZSTD_CCtx *context, const void *sums, size_t size, bulk_bytes *packed) {
-    packed->count = 0;
+bool bulk_append_frame(ZSTD_CCtx *context, const void *bytes, size_t size, bulk_bytes *packed) {
     if (!ARRAY_RESERVE(*packed, ZSTD_compressBound(size))) return false;
     ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, 1);
     ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
-    size_t written = ZSTD_compress2(context, packed->items, packed->capacity, sums, size);
-    if (!ZSTD_isError(written)) packed->count = written;
-    return packed->count > 0;
+    size_t written = ZSTD_compress2(context, packed->items + packed->count, ZSTD_compressBound(size), bytes, size);
+    if (!ZSTD_isError(written)) packed->count += written;
+    return !ZSTD_isError(written);
+}
+
+bool sums_pack(ZSTD_CCtx *context, const void *sums, size_t size, bulk_bytes *packed) {
+    packed->count = 0;
+    return bulk_append_frame(context, sums, size, packed);
 }
 
 bool sums_unpack(ZSTD_DCtx *context, const uint8_t *packed, size_t packed_size, void *sums, size_t size) {

@@ -19,7 +19,10 @@ static inline size_t mask_size(work_unit area) { return ((size_t)area.width * ar
 bool mask_pack(work_unit area, pixel_work work, bulk_bytes *mask);
 rutile_status mask_unpack(work_unit area, const uint8_t *mask, size_t size, pixel_list *pixels, rutile_error *error);
 
-/* Compresses little-endian words into one Zstandard frame with a checksum. Returns false if memory runs out. */
+/* Appends the bytes as one Zstandard frame with a checksum. Returns false if memory runs out. */
+bool bulk_append_frame(ZSTD_CCtx *context, const void *bytes, size_t size, bulk_bytes *packed);
+
+/* Replaces the packed bytes by one such frame, of little-endian words. */
 bool sums_pack(ZSTD_CCtx *context, const void *sums, size_t size, bulk_bytes *packed);
 
 /* Returns false unless the frame decompresses to exactly `size` bytes. */

@@ -14,6 +14,7 @@
 
 #define FIRST_BACKOFF_SECONDS 0.1
 #define MAX_BACKOFF_SECONDS 2.0
+#define HEARTBEAT_SECONDS 0.15
 
 enum { MAX_ORIGINAL_PAYLOAD = MAX_FIELD_BYTES + (256 << 20) }; /* the largest scene */
 
@@ -268,6 +269,11 @@ static void tick(void *owner) {
     if (c->must_disconnect) drop_connection(c, "it has closed");
     for (queued_packet *queued; (queued = take_first(&c->outbox)); free(queued))
         if (c->is_joined && queued->connection_id == c->connection_id) send_packet(c, queued->packet);
+    if (c->is_joined && c->heartbeat.id != 0 && c->heartbeat_connection_id == c->connection_id &&
+        seconds_now() >= c->heartbeat_at) {
+        connection_send(&c->connection, &c->heartbeat);
+        c->heartbeat_at = seconds_now() + HEARTBEAT_SECONDS;
+    }
     if (c->is_joined || seconds_now() < c->deadline) return;
     if (c->connecting || c->connection.stream)
         drop_connection(c, "it does not answer");
@@ -344,6 +350,20 @@ void channel_send(channel *c, queued_packet *queued) {
     TAILQ_INSERT_TAIL(&c->outbox, queued, links);
     mutex_unlock(&c->loop.lock);
     loop_wake(&c->loop);
+}
+
+void channel_set_heartbeat(channel *c, const packet *p, uint32_t connection_id) {
+    mutex_lock(&c->loop.lock);
+    c->heartbeat = p ? *p : (packet){0};
+    c->heartbeat_connection_id = connection_id;
+    mutex_unlock(&c->loop.lock);
+}
+
+bool channel_has_news(channel *c) {
+    mutex_lock(&c->loop.lock);
+    bool has_news = c->is_over || !TAILQ_EMPTY(&c->inbox);
+    mutex_unlock(&c->loop.lock);
+    return has_news;
 }
 
 void channel_warn(channel *c, const char *warning) {

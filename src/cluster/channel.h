@@ -33,6 +33,9 @@ typedef struct channel {
     bool is_joined, is_server_rendering, is_over;
     bool is_original; /* the joined server is the original ray tracer */
     rutile_error outcome;
+    packet heartbeat; /* repeated while its connection lasts, unless its id is 0 */
+    uint32_t heartbeat_connection_id;
+    double heartbeat_at; /* when it is due */
 
     /* Used only by the network thread. */
     tls_keys keys;
@@ -60,6 +63,12 @@ size_t channel_packets_waiting(channel *c);
 /* Takes ownership of the packet, and compresses the bulk of a SUMS. The packet is dropped if its connection has
  * ended. */
 void channel_send(channel *c, queued_packet *queued);
+
+/* The network thread repeats this packet several times a second, however busy the caller is. NULL ends that. */
+void channel_set_heartbeat(channel *c, const packet *p, uint32_t connection_id);
+
+/* True if channel_receive would not wait. */
+bool channel_has_news(channel *c);
 
 void channel_await_end(channel *c, double max_seconds);
 

@@ -1,4 +1,4 @@
-/* The worker's tracing thread: it receives a scene, traces units, and sends back their sums. */
+/* The worker's tracing thread: it receives a scene, traces units or the whole picture, and sends back the sums. */
 #include "cluster/client.h"
 
 #include "base/error.h"
@@ -8,7 +8,7 @@
 #include "base/os/thread.h"
 #include "cluster/channel.h"
 #include "cluster/original.h"
-#include "cluster/scene_transfer.h"
+#include "cluster/whole_picture.h"
 #include "render/speed.h"
 
 #include <stdio.h>
@@ -37,8 +37,9 @@ struct rutile_client {
     rutile_client_status status_copy;
 
     /* Used only by the tracing thread. */
-    uint32_t connection_id; /* of the last packet received */
-    packet job;             /* the JOB packet, without its bulk */
+    uint32_t connection_id;  /* of the last packet received */
+    packet job;              /* the JOB or PICTURE packet, without its bulk */
+    picture_request request; /* of a PICTURE */
     bool is_fetching, is_loaded;
     array_cache cache;
     staged_scene staged;
@@ -153,6 +154,42 @@ static bool should_send_sums(rutile_client *c) {
     return waiting == 0 || seconds_now() - c->held_since >= (waiting <= FEW_UNITS ? LAST_HOLD_SECONDS : HOLD_SECONDS);
 }
 
+/* ---- Whole pictures ---- */
+
+/* While a picture is traced, the only news is a CANCEL or the worker's end. */
+static bool note_progress(const rutile_progress *progress, void *client) {
+    rutile_client *c = client;
+    packet heartbeat = {.id = PACKET_PROGRESS,
+                        .job = c->job.job,
+                        .progress = {(uint32_t)(1e6 * progress->fraction),
+                                     (uint64_t)(1e3 * MAX(progress->seconds_left, 0)),
+                                     (uint64_t)progress->paths_a_second}};
+    channel_set_heartbeat(&c->channel, &heartbeat, c->connection_id);
+    c->speed.paths_a_second = progress->paths_a_second;
+    if (progress->fraction > 0) update_status(c, RUTILE_ACTIVITY_RENDERING, 0);
+    return !channel_has_news(&c->channel);
+}
+
+static rutile_status send_film(rutile_client *c, bulk_bytes packed, rutile_error *error) {
+    channel_set_heartbeat(&c->channel, NULL, 0);
+    queued_packet *queued = queued_packet_create(&(packet){.id = PACKET_FILM, .bulk_size = packed.count});
+    if (!queued) return FAIL_MEMORY(error);
+    if (packed.count > 0) memcpy(queued->bulk, packed.items, packed.count);
+    enqueue(c, queued);
+    return RUTILE_OK;
+}
+
+static rutile_status trace_picture(rutile_client *c, rutile_error *error) {
+    bulk_bytes packed = {0};
+    uint64_t paths = 0;
+    rutile_status status = whole_picture_answer(c->device, (picture_job){&c->request, &c->staged, note_progress, c},
+                                                &packed, &paths, error);
+    update_status(c, RUTILE_ACTIVITY_IDLE, paths);
+    if (status == RUTILE_OK || status == RUTILE_CANCELLED) status = send_film(c, packed, error);
+    free(packed.items);
+    return status;
+}
+
 /* ---- Scenes ---- */
 
 static rutile_status load_if_complete(rutile_client *c, rutile_error *error) {
@@ -160,6 +197,7 @@ static rutile_status load_if_complete(rutile_client *c, rutile_error *error) {
     c->is_fetching = false;
     update_status(c, RUTILE_ACTIVITY_BUILDING, 0);
     TRY(scene_transfer_assemble(&c->cache, &c->staged, error));
+    if (c->job.id == PACKET_PICTURE) return trace_picture(c, error);
     work_unit window = c->job.film.window;
     if (!area_holds((work_unit){.width = c->staged.job.frame_width, .height = c->staged.frame_height}, window) ||
         c->job.film.pipeline > RUTILE_PIPELINE_WAVEFRONT)
@@ -184,7 +222,12 @@ static rutile_status handle_job(rutile_client *c, const packet *p, rutile_error 
     c->is_loaded = false;
     c->is_fetching = true;
     manifest m;
-    TRY(manifest_read(p->bulk, p->bulk_size, &m, error));
+    if (p->id == PACKET_PICTURE) {
+        if (p->bulk_size != sizeof c->request) return protocol_error(c, "a picture that cannot be read", error);
+        memcpy(&c->request, p->bulk, sizeof c->request);
+        note_progress(&(rutile_progress){0}, c);
+    }
+    TRY(manifest_read(p->bulk, p->id == PACKET_PICTURE ? MANIFEST_SIZE : p->bulk_size, &m, error));
     /* The current scene may exceed the cache's configured limit, but not the machine's memory. */
     uint64_t memory = physical_memory_bytes();
     c->cache.limit = MIN(MAX(c->channel.desc.cache_bytes, manifest_total_size(&m)), memory);
@@ -202,6 +245,7 @@ static rutile_status handle_piece(rutile_client *c, const packet *p, rutile_erro
 
 static rutile_status cancel(rutile_client *c, rutile_error *error) {
     TRY(flush_sums(c, false, error));
+    if (c->is_fetching && c->job.id == PACKET_PICTURE) TRY(send_film(c, (bulk_bytes){0}, error));
     c->is_fetching = false;
     update_status(c, RUTILE_ACTIVITY_IDLE, 0);
     return c->is_loaded ? send_packet(c, &(packet){.id = PACKET_READY}, error) : RUTILE_OK;
@@ -210,7 +254,7 @@ static rutile_status cancel(rutile_client *c, rutile_error *error) {
 /* ---- The tracing thread ---- */
 
 static rutile_status handle_packet(rutile_client *c, const packet *p, rutile_error *error) {
-    if (p->id == PACKET_JOB) TRY(handle_job(c, p, error));
+    if (p->id == PACKET_JOB || p->id == PACKET_PICTURE) TRY(handle_job(c, p, error));
     if (p->id == PACKET_PIECE) TRY(handle_piece(c, p, error));
     if (p->id == PACKET_UNIT) TRY(trace_unit(c, p, error));
     if (p->id == PACKET_CANCEL) TRY(cancel(c, error));

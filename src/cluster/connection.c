@@ -1,5 +1,6 @@
 /* Packet framing, TCP keepalive and TLS on top of libevent's bufferevents. */
 #include "cluster/connection.h"
+#include "base/os/clock.h"
 #include "base/os/thread.h"
 
 #include <errno.h>
@@ -49,6 +50,7 @@ static void on_readable(struct bufferevent *stream, void *context) {
     struct evbuffer *input = bufferevent_get_input(stream);
     char fault[128] = "";
     mutex_lock(&loop->lock);
+    c->heard_at = seconds_now();
     while (!c->discards_input && read_packet(c, input, fault, sizeof fault)) continue;
     c->discards_input |= *fault != 0;
     if (c->discards_input) evbuffer_drain(input, evbuffer_get_length(input));

@@ -28,6 +28,7 @@ typedef struct connection {
     size_t max_payload; /* bytes; a longer packet is refused at its header */
     bool discards_input;
     struct bufferevent *stream;
+    double heard_at; /* when the last bytes came */
 } connection;
 
 /* Set the fields above `stream` first. Takes ownership of the connected, non-blocking socket, even on failure. `tls` is

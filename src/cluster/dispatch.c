@@ -32,6 +32,7 @@ static void send_job(peer *p) {
                                .activity = RUTILE_ACTIVITY_FETCHING,
                                .speed = {.min_paths = MIN(MAX(p->info.min_paths, 1), MIN_PATHS_LIMIT)},
                                .timeout_seconds = s->desc.late_seconds};
+    p->upload = (scene_upload){0};
     uint8_t bytes[MANIFEST_SIZE];
     manifest_write(&s->scene_transfer.manifest, bytes);
     uint32_t submission_microseconds = (uint32_t)MIN(1e3 * desc->max_submission_ms, UINT32_MAX);
@@ -53,34 +54,34 @@ static void sync_job(peer *p) {
 }
 
 void dispatch_send_pieces(peer *p) {
-    rutile_server *s = p->server;
-    peer_job *assignment = &p->assignment;
-    while (peer_is_in_job(p) && assignment->arrays_to_send != 0 && connection_has_room(&p->connection)) {
-        uint32_t array = (uint32_t)__builtin_ctzll(assignment->arrays_to_send);
+    queued_picture *picture = p->whole.worker.picture;
+    scene_transfer *scene = picture ? queued_picture_scene(picture) : &p->server->scene_transfer;
+    scene_upload *upload = &p->upload;
+    while ((picture || peer_is_in_job(p)) && upload->arrays != 0 && connection_has_room(&p->connection)) {
+        uint32_t array = (uint32_t)__builtin_ctzll(upload->arrays);
         packed_piece piece;
         rutile_error error;
-        if (scene_transfer_piece(&s->scene_transfer, array, assignment->next_piece, &piece, &error) != RUTILE_OK) {
+        if (scene_transfer_piece(scene, array, upload->next_piece, &piece, &error) != RUTILE_OK) {
             peer_refuse(p, "%s", error.message);
             return;
         }
         connection_send(&p->connection, &(packet){.id = PACKET_PIECE,
-                                                  .job = assignment->job,
-                                                  .piece = {array, assignment->next_piece},
+                                                  .job = picture ? p->whole.job : p->assignment.job,
+                                                  .piece = {array, upload->next_piece},
                                                   .bulk = piece.bytes,
                                                   .bulk_size = piece.size});
-        if (++assignment->next_piece < manifest_piece_count(&s->scene_transfer.manifest, array)) continue;
-        assignment->arrays_to_send &= assignment->arrays_to_send - 1;
-        assignment->next_piece = 0;
+        if (++upload->next_piece < manifest_piece_count(&scene->manifest, array)) continue;
+        upload->arrays &= upload->arrays - 1;
+        upload->next_piece = 0;
     }
 }
 
-static void handle_fetch(peer *p, array_set wanted) {
-    if (p->assignment.has_fetched) {
+void dispatch_fetch(peer *p, array_set wanted) {
+    if (p->upload.has_fetched) {
         peer_refuse(p, "it asked for the scene twice");
         return;
     }
-    p->assignment.has_fetched = true;
-    p->assignment.arrays_to_send = wanted;
+    p->upload = (scene_upload){.has_fetched = true, .arrays = wanted};
     dispatch_send_pieces(p);
 }
 
@@ -168,14 +169,17 @@ void dispatch_release(peer *p) {
     p->assignment.held_count = p->assignment.traced_count = 0;
 }
 
-/* Requeues a silent worker's units. Its timeout doubles each time, so that a render ends even if the smallest unit
- * takes longer than the timeout. */
-static void time_out(peer *p) {
+void dispatch_report_late(const peer *p, double *timeout_seconds) {
     server_report(p->server, RUTILE_CLUSTER_LATE, p->address, "%s at %s has been silent for %g s; others take its work",
-                  p->info.name, p->address, p->assignment.timeout_seconds);
+                  p->info.name, p->address, *timeout_seconds);
+    *timeout_seconds *= 2;
+}
+
+/* Requeues a silent worker's units. */
+static void time_out(peer *p) {
+    dispatch_report_late(p, &p->assignment.timeout_seconds);
     dispatch_release(p);
     p->assignment.activity = RUTILE_ACTIVITY_LATE;
-    p->assignment.timeout_seconds *= 2;
     connection_send(&p->connection, &(packet){.id = PACKET_CANCEL});
 }
 
@@ -199,9 +203,13 @@ void dispatch_tick(rutile_server *s) {
     double now = seconds_now();
     for (size_t i = 0; i < s->peers.count; i++) {
         peer *p = s->peers.items[i];
-        if (p->state == PEER_JOINED) sync_job(p);
+        if (p->state != PEER_JOINED) continue;
+        dispatch_cancel_picture(p);
+        sync_job(p);
         if (peer_is_in_job(p) && p->assignment.held_count > 0 && now >= p->assignment.late_at) time_out(p);
     }
+    for (size_t i = 0; i < s->peers.count && s->queue; i++)
+        if (s->peers.items[i]->state == PEER_JOINED) dispatch_lease_picture(s->peers.items[i]);
     send_units(s);
     if (s->job.tracing) enforce_time_limit(s);
 }
@@ -263,10 +271,11 @@ static void handle_sums(peer *p, const packet *result) {
 }
 
 void dispatch_receive(peer *p, const packet *received) {
-    loop_wake(&p->server->loop);
+    if (received->id != PACKET_PROGRESS) loop_wake(&p->server->loop);
+    if (p->whole.job != 0 && received->job == p->whole.job) dispatch_receive_for_picture(p, received);
     if (!peer_is_in_job(p) || received->job != p->assignment.job) return;
     bool is_late = p->assignment.activity == RUTILE_ACTIVITY_LATE;
-    if (received->id == PACKET_FETCH_ARRAYS) handle_fetch(p, received->arrays);
+    if (received->id == PACKET_FETCH_ARRAYS) dispatch_fetch(p, received->arrays);
     if (received->id == PACKET_READY) handle_ready(p);
     if (received->id == PACKET_TRACED && !is_late) handle_traced(p, received);
     if (received->id == PACKET_SUMS && !is_late) handle_sums(p, received);

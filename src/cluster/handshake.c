@@ -22,6 +22,7 @@ enum { MAX_UNJOINED_PEERS = 256, ACCEPTS_AT_ONCE = 16, REFUSAL_LOG_BURST = 20 };
 
 static void begin_closing(peer *p) {
     dispatch_release(p);
+    dispatch_leave_queue(p);
     p->assignment.job = 0;
     p->server->joined_count -= p->state == PEER_JOINED;
     p->state = PEER_CLOSING;

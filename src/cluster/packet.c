@@ -66,7 +66,7 @@ static void serialize_sums(serializer *s, packet *p) {
 }
 
 static void serialize_fields(serializer *s, packet *p) {
-    if (p->id >= PACKET_JOB && p->id <= PACKET_SUMS) SERIALIZE(s, p->job);
+    if (p->id >= PACKET_JOB && p->id <= PACKET_FILM && p->id != PACKET_GOODBYE) SERIALIZE(s, p->job);
     switch (p->id) {
     case PACKET_JOIN: serialize_worker_info(s, &p->join); break;
     case PACKET_WELCOME: serialize_protocol(s, &p->protocol); break;
@@ -95,6 +95,10 @@ static void serialize_fields(serializer *s, packet *p) {
         break;
     case PACKET_TRACED: SERIALIZE(s, p->unit.lease), SERIALIZE(s, p->unit.microseconds); break;
     case PACKET_SUMS: serialize_sums(s, p); break;
+    case PACKET_PROGRESS:
+        SERIALIZE(s, p->progress.millionths), SERIALIZE(s, p->progress.milliseconds_left);
+        SERIALIZE(s, p->progress.paths_a_second);
+        break;
     default: break;
     }
 }

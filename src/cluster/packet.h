@@ -13,7 +13,15 @@
  *     TRACED        ──▶                                  for each
  *     SUMS          ──▶                                  of all that it has traced since the last
  *                   ◀──  CANCEL                          it drops its units and sums, and says READY again
- *                   ◀──  STATE, and in the end GOODBYE */
+ *                   ◀──  STATE, and in the end GOODBYE
+ *
+ * A picture that one worker traces whole takes the place of a job:
+ *
+ *                   ◀──  PICTURE                         a picture_request
+ *     FETCH_ARRAYS  ──▶
+ *                   ◀──  PIECE
+ *     PROGRESS      ──▶                                  several times a second, from PICTURE to FILM
+ *     FILM          ──▶                                  the packed result; empty after a CANCEL */
 #ifndef CLUSTER_PACKET_H
 #define CLUSTER_PACKET_H
 
@@ -37,6 +45,9 @@ typedef enum packet_id {
     PACKET_TRACED = 38,
     PACKET_SUMS = 39,
     PACKET_GOODBYE = 40,
+    PACKET_PICTURE = 41,
+    PACKET_PROGRESS = 42,
+    PACKET_FILM = 43,
 } packet_id;
 
 enum {
@@ -57,7 +68,7 @@ typedef struct worker_info {
 
 typedef struct packet {
     uint16_t id;
-    uint32_t job; /* the job's number, in PACKET_JOB to PACKET_SUMS */
+    uint32_t job; /* the job's number, in PACKET_JOB to PACKET_SUMS and PACKET_PICTURE to PACKET_FILM */
     union {
         worker_info join;
         uint32_t protocol; /* of a welcome */
@@ -86,6 +97,10 @@ typedef struct packet {
             work_unit area; /* the bounding rectangle of those units */
             uint64_t rays, nonfinite;
         } sums;
+        struct {
+            uint32_t millionths; /* of the picture that are traced */
+            uint64_t milliseconds_left, paths_a_second;
+        } progress;
     };
     const uint8_t *bulk; /* the bytes after the fields */
     size_t bulk_size;

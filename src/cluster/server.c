@@ -83,13 +83,31 @@ static rutile_status begin_job(remote_executor *self, const remote_executor_job 
     workers_free(&s->job_workers);
     s->scene_transfer = hashed;
     s->job = *job;
-    s->job_number++;
+    s->job_number = ++s->last_job_number;
     s->sample = 0;
     loop_wake(&s->loop);
     rutile_status status = await_workers(s, error);
     mutex_unlock(&s->loop.lock);
     if (status != RUTILE_OK) end_job(self);
     return status;
+}
+
+static bool begin_pictures(remote_executor *self, picture_queue *queue) {
+    rutile_server *s = (rutile_server *)self;
+    mutex_lock(&s->loop.lock);
+    s->queue = queue;
+    mutex_unlock(&s->loop.lock);
+    loop_wake(&s->loop);
+    return true;
+}
+
+static void end_pictures(remote_executor *self) {
+    rutile_server *s = (rutile_server *)self;
+    mutex_lock(&s->loop.lock);
+    for (size_t i = 0; i < s->peers.count; i++) dispatch_leave_queue(s->peers.items[i]);
+    s->queue = NULL;
+    mutex_unlock(&s->loop.lock);
+    loop_wake(&s->loop);
 }
 
 static void wake(remote_executor *self) { loop_wake(&((rutile_server *)self)->loop); }
@@ -109,7 +127,11 @@ static rutile_status start(rutile_server *s, const rutile_server_desc *desc, rut
 rutile_status server_create(const rutile_server_desc *desc, rutile_server **created, rutile_error *error) {
     rutile_server *s = calloc(1, sizeof *s);
     if (!s) return FAIL_MEMORY(error);
-    s->base = (remote_executor){.begin = begin_job, .wake = wake, .end = end_job};
+    s->base = (remote_executor){.begin = begin_job,
+                                .wake = wake,
+                                .end = end_job,
+                                .begin_pictures = begin_pictures,
+                                .end_pictures = end_pictures};
     s->desc = *desc;
     s->desc.listen = s->desc.secret = NULL;
     rutile_status status = start(s, desc, error);
@@ -150,25 +172,32 @@ typedef struct status_block {
     worker_row rows[]; /* followed by a pointer to each row */
 } status_block;
 
+static rutile_activity activity_of(const peer *p) {
+    if (peer_is_in_job(p)) return p->assignment.activity;
+    if (p->whole.worker.picture)
+        return p->upload.has_fetched && p->upload.arrays == 0 ? RUTILE_ACTIVITY_RENDERING : RUTILE_ACTIVITY_FETCHING;
+    return p->server->queue && p->whole.job != 0 ? RUTILE_ACTIVITY_LATE : RUTILE_ACTIVITY_IDLE;
+}
+
 static void fill_status(const rutile_server *s, status_block *block) {
     const rutile_server_worker **pointers = (const rutile_server_worker **)(block->rows + s->joined_count);
     memcpy(block->address, s->address, ADDRESS_SIZE);
-    block->shown =
-        (rutile_server_status){block->address, s->port, s->job.tracing != NULL, s->sample, s->joined_count, pointers};
+    block->shown = (rutile_server_status){block->address, s->port,         s->job.tracing || s->queue,
+                                          s->sample,      s->joined_count, pointers};
     worker_row *row = block->rows;
     for (size_t i = 0; i < s->peers.count; i++) {
         const peer *p = s->peers.items[i];
         if (p->state != PEER_JOINED) continue;
         memcpy(row->address, p->address, ADDRESS_SIZE);
         row->info = p->info;
-        row->shown =
-            (rutile_server_worker){.address = row->address,
-                                   .name = row->info.name,
-                                   .device = row->info.device,
-                                   .activity = peer_is_in_job(p) ? p->assignment.activity : RUTILE_ACTIVITY_IDLE,
-                                   .paths_a_second = p->assignment.speed.paths_a_second,
-                                   .units = p->units,
-                                   .paths = p->paths};
+        row->shown = (rutile_server_worker){.address = row->address,
+                                            .name = row->info.name,
+                                            .device = row->info.device,
+                                            .activity = activity_of(p),
+                                            .paths_a_second = s->queue ? p->whole.worker.paths_a_second
+                                                                       : p->assignment.speed.paths_a_second,
+                                            .units = p->units,
+                                            .paths = p->paths};
         *pointers++ = &row++->shown;
     }
 }

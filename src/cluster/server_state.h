@@ -1,12 +1,12 @@
-/* The state shared by server.c, handshake.c and dispatch.c. The loop's lock guards all of it, and is always taken
- * before the render's lock. */
+/* The state shared by server.c, handshake.c and the dispatch files. The loop's lock guards all of it, and is always
+ * taken before the render's lock. */
 #ifndef CLUSTER_SERVER_STATE_H
 #define CLUSTER_SERVER_STATE_H
 
 #include "cluster/address.h"
 #include "cluster/bulk.h"
 #include "cluster/connection.h"
-#include "cluster/scene_transfer.h"
+#include "cluster/picture_queue.h"
 #include "cluster/server.h"
 #include "render/workers.h"
 
@@ -20,15 +20,28 @@ typedef enum peer_state {
 typedef struct peer_job {
     uint32_t job; /* the job's number; 0: none */
     rutile_activity activity;
-    bool has_fetched;
-    array_set arrays_to_send;
-    uint32_t next_piece;
     lease held[MAX_HELD_UNITS]; /* in the order in which they were sent */
     uint32_t held_count, traced_count;
     worker_speed speed;
     double timeout_seconds, late_at;
     size_t worker_number; /* its index in the server's `job_workers`, plus 1 */
 } peer_job;
+
+/* A joined worker's state with whole pictures. */
+typedef struct peer_picture {
+    picture_worker worker;
+    uint32_t job;        /* the number of the picture whose FILM it owes, even if the lease has ended; 0: none */
+    bool is_cancelled;   /* it was sent a CANCEL for that picture */
+    bool knows_of_queue; /* it was told that the server is rendering */
+    double sent_at, timeout_seconds;
+} peer_picture;
+
+/* What is left to send of the scene of a worker's job or picture. */
+typedef struct scene_upload {
+    bool has_fetched;
+    array_set arrays;
+    uint32_t next_piece;
+} scene_upload;
 
 typedef struct peer {
     rutile_server *server;
@@ -40,6 +53,8 @@ typedef struct peer {
     double deadline; /* when it is dropped, unless it has joined */
     worker_info info;
     peer_job assignment;
+    peer_picture whole;
+    scene_upload upload;
     uint64_t units, paths;
 } peer;
 
@@ -56,7 +71,9 @@ struct rutile_server {
     double next_refusal_log; /* rate-limits the log of refused peers */
     bool is_closing;
 
-    remote_executor_job job; /* its `tracing` is NULL between renders */
+    uint32_t last_job_number; /* of jobs and whole pictures alike */
+    picture_queue *queue;     /* NULL unless whole pictures are handed out */
+    remote_executor_job job;  /* its `tracing` is NULL between renders */
     uint32_t job_number, sample;
     scene_transfer scene_transfer;
     worker_list job_workers; /* who traced how many paths of this job */
@@ -87,9 +104,27 @@ __attribute__((format(printf, 2, 3))) void peer_refuse(peer *p, const char *form
 
 void dispatch_tick(rutile_server *s);
 void dispatch_receive(peer *p, const packet *received);
+void dispatch_fetch(peer *p, array_set wanted);
 void dispatch_send_pieces(peer *p);
 
 /* Requeues the peer's units for other workers. */
 void dispatch_release(peer *p);
+
+/* Reports that the peer is silent, and doubles its timeout, so that a render ends even if the smallest piece of work
+ * takes longer than that. */
+void dispatch_report_late(const peer *p, double *timeout_seconds);
+
+/* ---- dispatch_pictures.c: whole pictures for joined workers ---- */
+
+/* Requeues a silent peer's picture, and tells the peer if its lease has ended. */
+void dispatch_cancel_picture(peer *p);
+
+/* Call while the server has a queue. */
+void dispatch_lease_picture(peer *p);
+
+void dispatch_receive_for_picture(peer *p, const packet *received);
+
+/* Also requeues the peer's picture. */
+void dispatch_leave_queue(peer *p);
 
 #endif

@@ -199,26 +199,18 @@ static rutile_status denoise_layers(denoising d, rutile_error *error) {
     return RUTILE_OK;
 }
 
-/* False when memory runs out. */
-static bool add_layer(vec3 **layer, size_t count, bool is_needed) {
-    return !is_needed || (*layer = array_zeroed(count, sizeof **layer));
-}
-
 rutile_status finish_denoise(const film *f, uint32_t threads, const char *devices, denoised_layers *result,
                              rutile_error *error) {
     size_t count = film_pixel_count(f);
     work_unit window = f->pixels.window;
-    *result = (denoised_layers){.rgba = array_zeroed(count, sizeof(vec4))};
-    bool has_memory = add_layer(&result->shadow, count, true) && add_layer(&result->glass, count, film_tints_page(f)) &&
-                      add_layer(&result->reflection_color, count, film_has_reflection(f)) &&
-                      add_layer(&result->reflection_glass, count, film_has_reflection(f) && film_tints_page(f));
+    if (!denoised_layers_create(f, result)) return FAIL_MEMORY(error);
     denoising d = {f,
                    {window.width, window.height, threads, .fill_steps = array_zeroed(count, 1)},
                    .busy = array_zeroed(window.height, sizeof *d.busy),
                    .nearby_shadow = array_zeroed(count, sizeof(float)),
                    .result = *result,
                    .devices = devices};
-    has_memory &= result->rgba && d.images.fill_steps && d.busy && d.nearby_shadow;
+    bool has_memory = d.images.fill_steps && d.busy && d.nearby_shadow;
     for (int i = 0; i < 3; i++) {
         d.images.planes[i] = array_zeroed(oidn_padded_pixel_count(window.width, window.height), 3 * sizeof(float));
         has_memory &= d.images.planes[i] != NULL;

@@ -2,9 +2,7 @@
 #ifndef JOB_DENOISING_H
 #define JOB_DENOISING_H
 
-#include "render/picture.h"
-
-rutile_status picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error);
+#include "finish/picture_denoise.h"
 
 /* Call it after oidn_check has failed. The warning says why "this KIND" keeps its noise. */
 void picture_warn_not_denoised(rutile_picture *picture, const char *kind);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/os/clock.h"
+#include "base/os/host.h"
 #include "base/parallel.h"
 #include "render/gpu_trial.h"
 
@@ -78,12 +79,15 @@ static rutile_status add_auto_devices(device_group *group, bool needs_exact, rut
     return RUTILE_OK;
 }
 
+bool device_group_was_opened_with(const device_group *group, const char *names, uint32_t threads) {
+    return group->names && strcmp(group->names, names ? names : "auto") == 0 && group->threads == thread_count(threads);
+}
+
 rutile_status device_group_open(device_group *group, const char *names, uint32_t threads, bool needs_exact,
                                 device_opener *open, rutile_error *error) {
+    if (device_group_was_opened_with(group, names, threads) && group->members[0].device) return RUTILE_OK;
     if (!names) names = "auto";
     threads = thread_count(threads);
-    if (group->names && strcmp(group->names, names) == 0 && group->threads == threads && group->members[0].device)
-        return RUTILE_OK;
     device_group_close(group);
     *group =
         (device_group){.names = strdup(names), .open = open, .is_auto = strcmp(names, "auto") == 0, .threads = threads};
@@ -117,6 +121,15 @@ device *device_group_cpu(const device_group *group) { return cpu_member(group) ?
 device *device_group_working_cpu(const device_group *group) {
     const device_group_member *cpu = cpu_member(group);
     return cpu && cpu->state == MEMBER_WORKING ? cpu->device : NULL;
+}
+
+bool device_group_list_workers(const device_group *group, worker_list *workers) {
+    char machine[HOST_NAME_SIZE];
+    host_name(machine, sizeof machine);
+    for (const device_group_member *member = group->members; member < group->members + group->count; member++)
+        if (member->state != MEMBER_SPARE && !workers_add(workers, (rutile_worker){machine, member->id, member->paths}))
+            return false;
+    return true;
 }
 
 /* ---- A job ---- */

@@ -6,6 +6,7 @@
 #define RENDER_DEVICE_GROUP_H
 
 #include "device/device.h"
+#include "render/workers.h"
 
 enum { MAX_DEVICES = 32 };
 
@@ -43,6 +44,12 @@ typedef struct device_group {
 rutile_status device_group_open(device_group *group, const char *names, uint32_t threads, bool needs_exact,
                                 device_opener *open, rutile_error *error);
 void device_group_close(device_group *group);
+
+/* It reads nothing that changes during a job, so another thread may be tracing on the group. */
+bool device_group_was_opened_with(const device_group *group, const char *names, uint32_t threads);
+
+/* Appends the devices that took part in the last job. Returns false if memory runs out. */
+bool device_group_list_workers(const device_group *group, worker_list *workers);
 
 /* The group's CPU device, or NULL. The second gives it only if it has the job loaded. */
 device *device_group_cpu(const device_group *group);

@@ -19,6 +19,11 @@ void meter_open(light_meter *meter, const device_group *devices) {
     meter->shared_cpu = device_group_cpu(devices);
 }
 
+void meter_open_private(light_meter *meter, uint32_t threads) {
+    meter->threads = threads;
+    meter->shared_cpu = NULL;
+}
+
 void meter_close(light_meter *meter) {
     if (meter->private_cpu) meter->private_cpu->kind->close(meter->private_cpu);
     meter->private_cpu = NULL;

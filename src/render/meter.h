@@ -16,6 +16,9 @@ typedef struct light_meter {
 
 /* Prepares the meter for one render. The device group must stay open while the meter is used. */
 void meter_open(light_meter *meter, const device_group *devices);
+
+/* The same, for a meter that must leave the render's devices alone. */
+void meter_open_private(light_meter *meter, uint32_t threads);
 void meter_close(light_meter *meter);
 
 typedef enum meter_pass {

@@ -22,6 +22,20 @@ static void describe_without_hash(rutile_picture *picture) {
     stats->warnings = (const char *const *)picture->warnings.items;
 }
 
+/* False when memory runs out. */
+static bool add_layer(vec3 **layer, size_t count, bool is_needed) {
+    return !is_needed || (*layer = array_zeroed(count, sizeof **layer));
+}
+
+bool denoised_layers_create(const film *f, denoised_layers *layers) {
+    size_t count = film_pixel_count(f);
+    *layers = (denoised_layers){.rgba = array_zeroed(count, sizeof(vec4))};
+    return layers->rgba && add_layer(&layers->shadow, count, true) &&
+           add_layer(&layers->glass, count, film_tints_page(f)) &&
+           add_layer(&layers->reflection_color, count, film_has_reflection(f)) &&
+           add_layer(&layers->reflection_glass, count, film_has_reflection(f) && film_tints_page(f));
+}
+
 static pixel_reflection denoised_reflection(const denoised_layers *denoised, size_t index, pixel_reflection noisy,
                                             float scale) {
     if (noisy.coverage == 0) return noisy;

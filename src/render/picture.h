@@ -17,6 +17,9 @@ typedef struct denoised_layers {
     vec3 *reflection_color, *reflection_glass; /* not premultiplied. Each stays NULL unless the film has it */
 } denoised_layers;
 
+/* Allocates the layers that the film needs. Returns false if memory runs out; the caller frees them even then. */
+bool denoised_layers_create(const film *f, denoised_layers *layers);
+
 struct rutile_picture {
     film film;
     film_header header;

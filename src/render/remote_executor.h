@@ -1,7 +1,8 @@
 /* The interface by which other machines join a render. The TCP server and MPI each implement it.
  *
  * A remote executor runs on its own thread. It leases units from the same scheduler as the local devices, sends them to
- * its workers, and delivers their sums to the film. */
+ * its workers, and delivers their sums to the film. Between such shared renders it may instead hand its workers whole
+ * pictures from a queue: see cluster/picture_queue.h. */
 #ifndef RENDER_REMOTE_EXECUTOR_H
 #define RENDER_REMOTE_EXECUTOR_H
 
@@ -10,6 +11,7 @@
 
 typedef struct tracing tracing;
 typedef struct remote_executor remote_executor;
+typedef struct picture_queue picture_queue;
 
 /* The pointers stay valid until `end` returns. */
 typedef struct remote_executor_job {
@@ -24,12 +26,17 @@ struct remote_executor {
     /* Called on the render's thread, as `end` is. No unit is leased before it returns, so it may wait for workers,
      * calling remote_executor_report_waiting meanwhile. If it fails, `end` is not called. */
     rutile_status (*begin)(remote_executor *self, const remote_executor_job *job, rutile_error *error);
-    /* Units may be available. Called from any thread with the render's lock held, so it must only signal the executor's
-     * thread. */
+    /* Units or pictures may be available. Called from any thread, perhaps with the render's lock held, so it must only
+     * signal the executor's thread. */
     void (*wake)(remote_executor *self);
     /* The film is done, or the render has stopped. On return the executor no longer uses the job, and has filled in
      * `workers`. */
     void (*end)(remote_executor *self);
+    /* Starts to lease pictures from the queue. Called on the render's thread, after a first shared render. Returns
+     * false if it cannot. */
+    bool (*begin_pictures)(remote_executor *self, picture_queue *queue);
+    /* Cancels the pictures that are leased. On return the executor no longer uses the queue. */
+    void (*end_pictures)(remote_executor *self);
     const rutile_worker *workers; /* until the next `begin` */
     uint32_t worker_count;
 };

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "base/os/clock.h"
-#include "base/os/host.h"
 #include "base/parallel.h"
 #include "render/checks.h"
 #include "render/exposure.h"
@@ -78,30 +77,23 @@ static rutile_window with_margin(const render_run *run, uint32_t headroom) {
 }
 
 static rutile_status list_workers(const render_run *run) {
-    rutile_picture *picture = run->picture;
-    char machine[HOST_NAME_SIZE];
-    host_name(machine, sizeof machine);
-    for (const device_group_member *member = run->device_group->members;
-         member < run->device_group->members + run->device_group->count; member++)
-        if (member->state != MEMBER_SPARE &&
-            !workers_add(&picture->workers, (rutile_worker){machine, member->id, member->paths}))
-            return FAIL_MEMORY(run->error);
+    worker_list *workers = &run->picture->workers;
+    if (!device_group_list_workers(run->device_group, workers)) return FAIL_MEMORY(run->error);
     for (uint32_t i = 0; run->remote_executor && i < run->remote_executor->worker_count; i++)
-        if (!workers_add(&picture->workers, run->remote_executor->workers[i])) return FAIL_MEMORY(run->error);
-    picture->stats.worker_count = (uint32_t)picture->workers.count;
-    picture->stats.workers = picture->workers.items;
+        if (!workers_add(workers, run->remote_executor->workers[i])) return FAIL_MEMORY(run->error);
     return RUTILE_OK;
 }
 
-static rutile_status complete_picture(render_run *run) {
-    rutile_picture *picture = run->picture;
-    TRY(list_workers(run));
-    picture->header.is_finished = run->scheduler.is_done;
-    memcpy(picture->device, run->device_group->ids, sizeof picture->device);
-    picture->warnings = run->staged.warnings;
-    run->staged.warnings = (warning_list){0};
+/* Puts the staged scene's warnings before the picture's own, and fills in its statistics. */
+static void complete_picture(rutile_picture *picture, staged_scene *staged) {
+    picture->stats.worker_count = (uint32_t)picture->workers.count;
+    picture->stats.workers = picture->workers.items;
+    for (size_t i = 0; i < picture->warnings.count; i++)
+        warnings_add(&staged->warnings, "%s", picture->warnings.items[i]);
+    warnings_free(&picture->warnings);
+    picture->warnings = staged->warnings;
+    staged->warnings = (warning_list){0};
     picture_describe(picture);
-    return RUTILE_OK;
 }
 
 static rutile_status report_preparing(const render_run *run) {
@@ -187,8 +179,13 @@ static rutile_status match_masks(render_run *run, const rutile_scene *scene) {
     return mask_scene_create(scene, run->desc->masks, allows_unmatched, &run->masked, run->error);
 }
 
+bool render_has_further_passes(const rutile_render_desc *desc) {
+    return desc->aovs & (1u << RUTILE_AOV_ALL | 1u << RUTILE_AOV_NORMAL) || (desc->masks && desc->masks[0]);
+}
+
 /* Call it while the devices still have the picture's job loaded. */
 static rutile_status trace_further_passes(const render_run *run, rutile_session *session, const rutile_scene *scene) {
+    if (!render_has_further_passes(run->desc)) return RUTILE_OK;
     rutile_picture *picture = run->picture;
     retrace_job job = {&session->retracer, run->desc, &run->staged, &picture->film,
                        device_group_working_cpu(run->device_group)};
@@ -201,20 +198,17 @@ static rutile_status trace_further_passes(const render_run *run, rutile_session 
     return RUTILE_OK;
 }
 
-static rutile_status run_render(render_run *run, rutile_session *session, const rutile_scene *scene) {
-    const rutile_render_desc *desc = run->desc;
-    rutile_picture *picture = run->picture;
-    double start = seconds_now();
-    if (!run->remote_executor && desc->device && strcmp(desc->device, "none") == 0)
-        return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
-    TRY(match_masks(run, scene));
-    run->checkpoint = (checkpoint){desc->checkpoint, desc,
-                                   &picture->header, &picture->overlays,
-                                   &picture->files,  .warnings = &run->staged.warnings};
-    if (desc->checkpoint) TRY(checkpoint_lock(&run->checkpoint, run->error));
-    TRY(device_group_open(run->device_group, desc->device, desc->threads, run->remote_executor != NULL,
+static rutile_status open_devices(const render_run *run, rutile_session *session) {
+    TRY(device_group_open(run->device_group, run->desc->device, run->desc->threads, run->remote_executor != NULL,
                           session->open ? session->open : device_open, run->error));
     meter_open(&session->meter, run->device_group);
+    return RUTILE_OK;
+}
+
+/* Stages the scene, and fills in all that the picture takes from it. */
+static rutile_status prepare_picture(render_run *run, rutile_session *session, const rutile_scene *scene) {
+    const rutile_render_desc *desc = run->desc;
+    rutile_picture *picture = run->picture;
     TRY(stage_and_meter(run, session, scene));
     if (!session->is_persistent) meter_close(&session->meter);
     film_exposure exposure = exposure_of(scene, desc);
@@ -229,13 +223,18 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     TRY(write_header(run, scene, &picture->header));
     picture->header.exposure = exposure;
     picture->header.calibration = run->staged.calibration;
+    if (run->gauge.rows) return RUTILE_OK;
+    TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->header.window,
+                      &picture->overlays, run->error));
+    return finish_files_fit(&scene->finish_files, run->staged.job.frame_width, run->staged.frame_height,
+                            picture->header.window, picture->threads, &picture->files, run->error);
+}
+
+/* `start` is when the work on the picture began. `scene` is needed only for further passes. */
+static rutile_status trace_picture(render_run *run, rutile_session *session, const rutile_scene *scene, double start) {
+    const rutile_render_desc *desc = run->desc;
+    rutile_picture *picture = run->picture;
     TRY(report_preparing(run));
-    if (!run->gauge.rows)
-        TRY(draw_overlays(scene, run->staged.job.frame_width, run->staged.frame_height, picture->header.window,
-                          &picture->overlays, run->error));
-    if (!run->gauge.rows)
-        TRY(finish_files_fit(&scene->finish_files, run->staged.job.frame_width, run->staged.frame_height,
-                             picture->header.window, picture->threads, &picture->files, run->error));
     TRY(open_film(run));
     device_job job = {&run->staged,
                       picture->film.pixels,
@@ -254,7 +253,45 @@ static rutile_status run_render(render_run *run, rutile_session *session, const 
     picture->stats.build_seconds += built - start;
     picture->stats.render_seconds = seconds_now() - start - picture->stats.build_seconds;
     if (status == RUTILE_OK && !run->gauge.rows) warn_if_blank(&session->meter, &run->staged, &picture->film);
-    TRY(complete_picture(run));
+    TRY(list_workers(run));
+    picture->header.is_finished = run->scheduler.is_done;
+    memcpy(picture->device, run->device_group->ids, sizeof picture->device);
+    complete_picture(picture, &run->staged);
+    return status;
+}
+
+static rutile_status run_render(render_run *run, rutile_session *session, const rutile_scene *scene) {
+    const rutile_render_desc *desc = run->desc;
+    rutile_picture *picture = run->picture;
+    double start = seconds_now();
+    if (!run->remote_executor && desc->device && strcmp(desc->device, "none") == 0)
+        return FAIL(run->error, RUTILE_NO_DEVICE, "the device none is only for the server of a cluster");
+    TRY(match_masks(run, scene));
+    run->checkpoint = (checkpoint){desc->checkpoint, desc,
+                                   &picture->header, &picture->overlays,
+                                   &picture->files,  .warnings = &run->staged.warnings};
+    if (desc->checkpoint) TRY(checkpoint_lock(&run->checkpoint, run->error));
+    TRY(open_devices(run, session));
+    TRY(prepare_picture(run, session, scene));
+    return trace_picture(run, session, scene, start);
+}
+
+/* Frees the run, and hands over its picture if that is to be kept. Returns `status`. */
+static rutile_status end_run(render_run *run, rutile_session *session, rutile_status status, rutile_picture **picture) {
+    if (!session->is_persistent || (status != RUTILE_OK && status != RUTILE_CANCELLED))
+        device_group_close(run->device_group);
+    if (!session->is_persistent) meter_close(&session->meter);
+    if (!session->is_persistent) retracer_close(&session->retracer);
+    mask_scene_free(&run->masked);
+    scheduler_close(&run->scheduler);
+    checkpoint_close(&run->checkpoint);
+    warnings_free(&run->staged.warnings);
+    if (!run->is_held) stage_free(&run->staged);
+    bool has_samples = run->picture->stats.paths > 0 || run->picture->stats.mean_samples > 0;
+    if (status == RUTILE_OK || (keeps_picture(run, status) && has_samples))
+        *picture = run->picture;
+    else
+        picture_destroy(run->picture);
     return status;
 }
 
@@ -271,22 +308,7 @@ static rutile_status render_job(rutile_session *session, const rutile_scene *sce
                       .picture = calloc(1, sizeof *run.picture),
                       .error = error};
     if (!run.picture) return FAIL_MEMORY(error);
-    rutile_status status = run_render(&run, session, scene);
-    if (!session->is_persistent || (status != RUTILE_OK && status != RUTILE_CANCELLED))
-        device_group_close(run.device_group);
-    if (!session->is_persistent) meter_close(&session->meter);
-    if (!session->is_persistent) retracer_close(&session->retracer);
-    mask_scene_free(&run.masked);
-    scheduler_close(&run.scheduler);
-    checkpoint_close(&run.checkpoint);
-    warnings_free(&run.staged.warnings);
-    if (!run.is_held) stage_free(&run.staged);
-    bool has_samples = run.picture->stats.paths > 0 || run.picture->stats.mean_samples > 0;
-    if (status == RUTILE_OK || (keeps_picture(&run, status) && has_samples))
-        *picture = run.picture;
-    else
-        picture_destroy(run.picture);
-    return status;
+    return end_run(&run, session, run_render(&run, session, scene), picture);
 }
 
 rutile_status render_scene(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
@@ -317,4 +339,74 @@ void session_close(rutile_session *session) {
 rutile_status render_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_job *gauge,
                            rutile_picture **picture, rutile_error *error) {
     return render_job(&(rutile_session){0}, scene, desc, *gauge, picture, error);
+}
+
+/* ---- A render in two steps ---- */
+
+rutile_status render_stage(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
+                           staged_render *render, rutile_error *error) {
+    *render = (staged_render){0};
+    TRY(check_render_desc(desc, error));
+    double start = seconds_now();
+    render->desc = preset_applied(*desc);
+    render->desc.device = strdup(desc->device ? desc->device : "auto");
+    render->picture = calloc(1, sizeof *render->picture);
+    if (!render->desc.device || !render->picture) return FAIL_MEMORY(error);
+    render_run run = {.desc = &render->desc,
+                      .clamp_follows_light = desc->clamp_indirect < 0,
+                      .picture = render->picture,
+                      .error = error};
+    meter_open_private(&session->meter, thread_count(desc->threads));
+    rutile_status status = prepare_picture(&run, session, scene);
+    render->staged = run.staged;
+    TRY(status);
+    render->window = with_margin(&run, 1);
+    render->picture->film.is_transparent = render->staged.job.is_transparent;
+    render->seconds = seconds_now() - start;
+    return RUTILE_OK;
+}
+
+rutile_status render_trace_staged(rutile_session *session, staged_render *render, rutile_picture **picture,
+                                  rutile_error *error) {
+    *picture = NULL;
+    render_run run = {.desc = &render->desc,
+                      .device_group = &session->device_group,
+                      .remote_executor = session->remote_executor,
+                      .staged = render->staged,
+                      .picture = render->picture,
+                      .error = error};
+    render->staged = (staged_scene){0};
+    render->picture = NULL;
+    double start = seconds_now() - render->seconds;
+    rutile_status status = open_devices(&run, session);
+    if (status == RUTILE_OK) status = trace_picture(&run, session, NULL, start);
+    return end_run(&run, session, status, picture);
+}
+
+rutile_picture *render_adopt_film(rutile_session *session, staged_render *render, rutile_picture *traced) {
+    rutile_picture *picture = render->picture;
+    render->picture = NULL;
+    picture->film = traced->film;
+    picture->denoised = traced->denoised;
+    picture->workers = traced->workers;
+    picture->stats = traced->stats;
+    picture->stats.build_seconds += render->seconds;
+    picture->header.is_finished = true;
+    memcpy(picture->device, traced->device, sizeof picture->device);
+    for (size_t i = 0; i < traced->warnings.count; i++)
+        warnings_add(&render->staged.warnings, "%s", traced->warnings.items[i]);
+    *traced = (rutile_picture){.warnings = traced->warnings};
+
+    film_crop(&picture->film, film_header_band(&picture->header));
+    meter_open_private(&session->meter, picture->threads);
+    warn_if_blank(&session->meter, &render->staged, &picture->film);
+    complete_picture(picture, &render->staged);
+    return picture;
+}
+
+void staged_render_free(staged_render *render) {
+    free((char *)render->desc.device);
+    stage_free(&render->staged);
+    if (render->picture) picture_destroy(render->picture);
+    *render = (staged_render){0};
 }

@@ -30,6 +30,34 @@ rutile_status render_take_reading(const rutile_scene *scene, const rutile_render
 /* Frees what the session holds, except its remote executor. */
 void session_close(rutile_session *session);
 
+/* True if the film's camera rays are traced again afterwards, for masks, averaged normals or Cryptomatte. */
+bool render_has_further_passes(const rutile_render_desc *desc);
+
+/* A picture that is ready to be traced. It needs its scene only for the arrays that `staged` borrows. */
+typedef struct staged_render {
+    rutile_render_desc desc; /* with its preset applied. `device` is its only valid string */
+    staged_scene staged;
+    rutile_window window;    /* to trace: the picture and its adaptive margin */
+    rutile_picture *picture; /* its film has only `is_transparent`. Warnings may be added to it */
+    double seconds;          /* that staging took */
+} staged_render;
+
+/* The first step of render_scene. It does not use the session's devices, so they may be tracing meanwhile. The render
+ * must have no further passes and no checkpoint, and the session must not hold the scene. Free the result also after a
+ * failure. One of the next two functions makes the picture. */
+rutile_status render_stage(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
+                           staged_render *render, rutile_error *error);
+
+/* The rest of render_scene. */
+rutile_status render_trace_staged(rutile_session *session, staged_render *render, rutile_picture **picture,
+                                  rutile_error *error);
+
+/* Takes the finished film, denoised layers, devices, workers and statistics out of `traced`, and returns the picture.
+ */
+rutile_picture *render_adopt_film(rutile_session *session, staged_render *render, rutile_picture *traced);
+
+void staged_render_free(staged_render *render);
+
 typedef struct gauge_job {
     const rutile_gauge_desc *rows;
     convergence_test_function *test_convergence;

@@ -235,6 +235,17 @@ void stage_free(staged_scene *staged) {
     *staged = (staged_scene){0};
 }
 
+rutile_status stage_copy_borrowed(staged_scene *staged, rutile_error *error) {
+#define COPY_ARRAY(type, name)                                                                 \
+    if (staged->name.capacity == 0 && staged->name.count > 0) {                                \
+        staged->name.items = array_copy(staged->name.items, staged->name.count, sizeof(type)); \
+        if (!staged->name.items) return FAIL_MEMORY(error);                                    \
+        staged->name.capacity = staged->name.count;                                            \
+    }
+    SCENE_ARRAYS(COPY_ARRAY)
+    return RUTILE_OK;
+}
+
 scene_view stage_view(const staged_scene *staged) {
 #define POINT_AT_ARRAY(type, name) .name = staged->name.items,
     return (scene_view){.job = staged->job, SCENE_ARRAYS(POINT_AT_ARRAY)};

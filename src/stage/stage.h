@@ -122,6 +122,9 @@ rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, ru
 /* Frees everything in the cache but `scene`. */
 void stage_cache_clear(stage_cache *held);
 
+/* Replaces the borrowed arrays by copies, so that `staged` may outlive its scene. */
+rutile_status stage_copy_borrowed(staged_scene *staged, rutile_error *error);
+
 /* Fills the digests, which are otherwise 0. */
 void stage_digest(staged_scene *staged);
 void stage_digest_parts(staged_scene *staged); /* after a change that no BVH depends on */

@@ -130,7 +130,7 @@ static void wake(remote_executor *base) {}
 static void end(remote_executor *base) { pthread_join(((failing_remote_executor *)base)->thread, NULL); }
 
 TEST(a_render_with_only_a_remote_executor_is_saved_while_units_are_out) {
-    failing_remote_executor remote = {{begin, wake, end}, .copy = scratch_path("killed.film")};
+    failing_remote_executor remote = {{.begin = begin, .wake = wake, .end = end}, .copy = scratch_path("killed.film")};
     rutile_render_desc desc = checkpointed_render(scratch_path("kept.film"));
     desc.device = "none";
     rutile_picture *picture;
