@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bench import (
     batch,
+    catalogue,
     caustics,
     cluster,
     costs,
@@ -46,6 +47,7 @@ WITHOUT_GPU = {
     "memory": memory.run_benchmark,
     "cluster": cluster.run_benchmark,
     "crowd": cluster.run_mock_benchmark,
+    "catalogue": catalogue.run_benchmark,
     "viewer": viewer.run_benchmark,
 }
 BENCHMARKS = WITHOUT_GPU | {
@@ -56,7 +58,7 @@ BENCHMARKS = WITHOUT_GPU | {
     "pacing": pacing.run_benchmark,
     "vulkan": vulkan.run_benchmark,
 }
-ON_THE_CPU = ("peers", "rays", "caustics", "threads", "crowd", "parts", "pairs")
+ON_THE_CPU = ("peers", "rays", "caustics", "threads", "crowd", "catalogue", "parts", "pairs")
 OWN_SCENES = {"caustics": list(SUBJECTS), "finished": finished.SCENES}  # the others take those of `peers`
 
 

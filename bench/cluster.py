@@ -30,10 +30,9 @@ def seconds_with_start(stats: Json) -> float:
 
 
 @asynccontextmanager
-async def serving(settings: Settings, flags: Sequence[object], stats: Path) -> AsyncIterator[int]:
+async def serving(settings: Settings, flags: Sequence[object]) -> AsyncIterator[int]:
     """Starts a server that traces nothing itself, and yields its port. Waits for it to exit after the block."""
     words = [settings.rutile, "serve", *flags, "--device", "none", "--listen", f"{LOOPBACK}:0"]
-    words += ["-o", settings.scratch / "served.pfm", "--stats", stats]
     server = await asyncio.create_subprocess_exec(*map(str, words), stderr=asyncio.subprocess.PIPE, env=WITH_SECRET)
     assert server.stderr
     log = await server.stderr.readuntil(b"listening on") + await server.stderr.readline()
@@ -43,12 +42,9 @@ async def serving(settings: Settings, flags: Sequence[object], stats: Path) -> A
         raise SystemExit((log + await rest).decode())
 
 
-async def shared_stats(settings: Settings, flags: Sequence[object], workers: int, delay: float) -> Json:
-    stats = settings.scratch / "served.json"
-    async with (
-        serving(settings, [*flags, "--wait-for", workers], stats) as port,
-        await open_delay_proxy(port, delay) as line,
-    ):
+async def run_workers(settings: Settings, port: int, workers: int, delay: float) -> None:
+    """Divides the threads among the workers, and waits until the server has ended them."""
+    async with await open_delay_proxy(port, delay) as line:
         address = f"{LOOPBACK}:{line.sockets[0].getsockname()[1] if delay else port}"
         words = [settings.rutile, "work", address, "--once", "--device", settings.device or "cpu"]
         words += ["--threads", settings.threads // workers]
@@ -57,6 +53,16 @@ async def shared_stats(settings: Settings, flags: Sequence[object], workers: int
             for _ in range(workers)
         ]
         await asyncio.gather(*(worker.wait() for worker in started))
+
+
+def outputs(stats: Path) -> list[object]:
+    return ["-o", stats.with_suffix(".pfm"), "--stats", stats]
+
+
+async def shared_stats(settings: Settings, flags: Sequence[object], workers: int, delay: float) -> Json:
+    stats = settings.scratch / "served.json"
+    async with serving(settings, [*flags, *outputs(stats), "--wait-for", workers]) as port:
+        await run_workers(settings, port, workers, delay)
     return dict(json.loads(stats.read_text()))
 
 
@@ -80,7 +86,7 @@ def real_workers(settings: Settings, scene: Sequence[object]) -> None:
 
 async def mocked_stats(settings: Settings, flags: Sequence[object]) -> Json:
     kernel_id, stats = json.loads(run([settings.rutile, "devices", "--json"]))["kernel_id"], settings.scratch / "m.json"
-    async with serving(settings, [*flags, "--insecure", "--wait-for", MOCKS, "--threads", 1], stats) as port:
+    async with serving(settings, [*flags, *outputs(stats), "--insecure", "--wait-for", MOCKS, "--threads", 1]) as port:
         mocks = []
         for _ in range(MOCKS):
             mocks.append(asyncio.create_task(run_mock_worker(port, kernel_id, MOCK_PATHS_A_SECOND)))

@@ -111,12 +111,14 @@ static void report_files(const picture_writer *writer) {
 void picture_writer_wait(picture_writer *writer) {
     if (!writer->order.picture) return;
     background_wait(&writer->task);
-    writer->job->holds_messages = false;
+    bool defers_messages = writer->job->defers_messages;
+    writer->job->holds_messages = writer->job->defers_messages = false;
     report_entry *entry = writer->order.entry;
     if (entry && !entry->error) entry->status = ENTRY_DONE;
     report_outcome(writer, &writer->denoising);
     if (writer->denoising.status == RUTILE_OK) report_files(writer);
-    job_send_held_messages(writer->job);
+    job_send_messages(writer->job, &writer->job->held);
+    writer->job->defers_messages = defers_messages;
     rutile_picture_destroy(writer->order.picture);
     file_plan_free(&writer->order.plan);
     free_own_memory(writer);

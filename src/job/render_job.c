@@ -1,10 +1,11 @@
 /* RUTILE_JOB_RENDER: loads each shot, and renders and writes each of its frames. While one picture is traced, the last
- * one may still be denoised and written, and the next one's scene loaded. */
+ * one may still be denoised and written, and the next one's scene loaded. On a cluster many pictures may be pending:
+ * staged, and being traced by one worker each. They are reported and written in order. */
 #include "base/os/clock.h"
 #include "base/parallel.h"
 #include "job/batch.h"
 #include "job/outputs.h"
-#include "job/picture_writer.h"
+#include "job/pending_pictures.h"
 #include "job/same_scale.h"
 #include "job/session.h"
 #include "job/shot_loader.h"
@@ -16,7 +17,8 @@
 #include <string.h>
 
 typedef struct batch_progress {
-    double pictures, done; /* of those that are to be rendered; one that failed is done */
+    double pictures, done; /* of those that are to be rendered; one that failed or is pending is done */
+    double fraction;       /* the last that was reported */
     double start;          /* of the first, by seconds_now */
 } batch_progress;
 
@@ -32,6 +34,7 @@ typedef struct render_batch {
     float span;              /* of the shots that have the same scale; 0 until it is measured */
     rutile_session *session; /* NULL if the job is one picture */
     shot_loader loader;
+    pending_pictures pending;
     picture_writer writer;
     void *warnings;        /* a search tree of those that were reported */
     rutile_settings *used; /* the options that had an effect on some shot */
@@ -71,18 +74,20 @@ static bool remember_warning(render_batch *batch, const char *warning) {
     return true;
 }
 
-static rutile_status add_warnings_to_entry(const shot_render *r, const char *const *warnings, uint32_t count) {
-    for (uint32_t i = 0; r->entry && i < count; i++)
-        if (!names_add(&r->entry->warnings, warnings[i])) return JOB_FAIL_MEMORY(r->batch->job);
+static rutile_status add_warnings_to_entry(const shot_render *r, report_entry *entry, const char *const *warnings,
+                                           uint32_t count) {
+    for (uint32_t i = 0; entry && i < count; i++)
+        if (!names_add(&entry->warnings, warnings[i])) return JOB_FAIL_MEMORY(r->batch->job);
     return RUTILE_OK;
 }
 
 /* The caller is told of each warning once. In a strict job any warning is a failure. */
-static rutile_status take_warnings(const shot_render *r, const char *const *warnings, uint32_t count) {
+static rutile_status take_warnings(const shot_render *r, report_entry *entry, const char *const *warnings,
+                                   uint32_t count) {
     job_state *job = r->batch->job;
     for (uint32_t i = 0; i < count; i++)
         if (remember_warning(r->batch, warnings[i])) job_report_warnings(job, &warnings[i], 1);
-    TRY(add_warnings_to_entry(r, warnings, count));
+    TRY(add_warnings_to_entry(r, entry, warnings, count));
     if (!job->desc.strict || count == 0) return RUTILE_OK;
     return JOB_FAIL(job, RUTILE_BAD_FILE, "%s: no picture is written, since --strict allows no warning",
                     r->shot->input->path);
@@ -95,10 +100,11 @@ static void on_warning(const char *message, void *user) {
     job_report_warnings(r->batch->job, &message, 1);
 }
 
-/* Turns the progress of one picture into that of the whole job. */
-static bool report_progress(const shot_render *r, rutile_progress progress) {
-    const batch_progress *whole = &r->batch->progress;
-    progress.fraction = MIN((whole->done + progress.fraction) / MAX(whole->pictures, 1), 1);
+/* Turns the progress of the present picture, or of the pending ones, into that of the whole job. */
+static bool report_batch_progress(const shot_render *r, rutile_progress progress) {
+    batch_progress *whole = &r->batch->progress;
+    double done = whole->done - (double)r->batch->pending.pictures.count + progress.fraction;
+    progress.fraction = whole->fraction = MAX(whole->fraction, MIN(done / MAX(whole->pictures, 1), 1));
     if (whole->pictures > 1 && progress.fraction > 0)
         progress.seconds_left = (seconds_now() - whole->start) * (1 / progress.fraction - 1);
     return job_report_progress(r->batch->job, progress);
@@ -108,7 +114,7 @@ static bool on_progress(const rutile_progress *progress, void *user) {
     const shot_render *r = user;
     picture_writer_poll(&r->batch->writer);
     announce_device(r->batch, progress->device);
-    return report_progress(r, *progress) && r->status == RUTILE_OK;
+    return report_batch_progress(r, *progress) && r->status == RUTILE_OK;
 }
 
 static rutile_status describe_render(shot_render *r, const file_plan *plan, rutile_render_desc *desc) {
@@ -165,7 +171,7 @@ static rutile_status trace_beside_writer(shot_render *r, const rutile_render_des
     render_batch *batch = r->batch;
     job_state *job = batch->job;
     bool follows_pending = batch->writer.order.picture;
-    report_progress(r, (rutile_progress){.seconds_left = -1, .device = ""});
+    report_batch_progress(r, (rutile_progress){.seconds_left = -1, .device = ""});
     rutile_status status = session_trace(batch->session, r->scene, desc, picture, &job->cause);
     job->progress.device = "";
     picture_writer_wait(&batch->writer);
@@ -173,33 +179,33 @@ static rutile_status trace_beside_writer(shot_render *r, const rutile_render_des
                                                                                               : status;
 }
 
-/* Succeeds whenever there is a picture, also an unfinished one. */
-static rutile_status trace(shot_render *r, const file_plan *plan, rutile_picture **picture) {
+/* Takes in how tracing ended. Succeeds whenever there is a picture, also an unfinished one. */
+static rutile_status check_traced(shot_render *r, rutile_status status, const rutile_picture *picture) {
     render_batch *batch = r->batch;
     job_state *job = batch->job;
-    rutile_render_desc desc = default_render;
-    TRY(describe_render(r, plan, &desc));
-    batch->is_device_known |= desc.device && strcmp(desc.device, "auto") != 0;
-    plan_overlap(r, &desc);
-    rutile_status status = trace_beside_writer(r, &desc, picture);
     TRY(r->status);
     batch->is_over = status == RUTILE_CANCELLED || status == RUTILE_NO_DEVICE || status == RUTILE_DEVICE_FAILED;
     /* A failed save hides a cancellation, so the caller is asked again. */
     r->lacks_checkpoint = status == RUTILE_WRITE_FAILED;
     batch->is_over |= r->lacks_checkpoint && !job_report_progress(job, job->progress);
     if (status != RUTILE_CANCELLED) job_check(job, status);
-    if (*picture) return RUTILE_OK;
+    if (picture) return RUTILE_OK;
     if (status != RUTILE_CANCELLED) return status;
     return JOB_FAIL(job, status, "interrupted before the first sample; nothing was written");
 }
 
-static rutile_status report_picture(const shot_render *r, const file_plan *plan, rutile_picture *picture) {
+/* The last use of the scene for a picture, which need not be traced yet. */
+static rutile_status warn_of_unused(const shot_render *r, const picture_order *order, rutile_picture *picture) {
     render_batch *batch = r->batch;
     bool has_seen_all = is_last_shot(r) && batch->skipped == 0; /* a skipped picture may have used any option */
-    TRY(outputs_warn_of_unused(batch->job, plan, picture, r->scene, batch->used, has_seen_all));
-    const rutile_stats *stats = rutile_picture_stats(picture);
+    return outputs_warn_of_unused(batch->job, &order->plan, picture, r->scene, batch->used, has_seen_all);
+}
+
+static rutile_status report_picture(const shot_render *r, const picture_order *order) {
+    render_batch *batch = r->batch;
+    const rutile_stats *stats = rutile_picture_stats(order->picture);
     announce_device(batch, stats->device);
-    TRY(take_warnings(r, stats->warnings, stats->warning_count));
+    TRY(take_warnings(r, order->entry, stats->warnings, stats->warning_count));
     if (batch->is_over)
         job_report(batch->job, RUTILE_MESSAGE_NOTE, "interrupted after %.1f of %u samples", stats->mean_samples,
                    stats->samples);
@@ -208,34 +214,136 @@ static rutile_status report_picture(const shot_render *r, const file_plan *plan,
 
 /* An unfinished picture is dropped from a sequence or a batch, where it would pass for a finished one. It is kept if
  * its checkpoint could not be saved, since its samples would otherwise be lost. */
-static rutile_status check_unfinished_is_kept(const shot_render *r) {
+static rutile_status check_unfinished_is_kept(const shot_render *r, uint32_t frame) {
     job_state *job = r->batch->job;
     if (r->lacks_checkpoint) return RUTILE_OK;
     if (r->frames.first < r->frames.last)
         return JOB_FAIL(job, RUTILE_CANCELLED, "%s: frame %u was not written; go on with --frames %u-%u",
-                        shot_title_of(r->shot).text, r->frame, r->frame, r->frames.last);
+                        shot_title_of(r->shot).text, frame, frame, r->frames.last);
     if (r->batch->shots.count > 1)
         return JOB_FAIL(job, RUTILE_CANCELLED, "%s: its picture was not written", shot_title_of(r->shot).text);
     job_record_failure(job, RUTILE_CANCELLED, "interrupted");
     return RUTILE_OK;
 }
 
-static rutile_status write_picture(shot_render *r, picture_order *order) {
+/* Reports and writes a picture. The shot may have gone on to a later frame, and its scene may be gone. */
+static rutile_status write_picture(shot_render *r, picture_order *order, const rutile_scene_info *scene,
+                                   bool overlaps) {
     render_batch *batch = r->batch;
+    TRY(report_picture(r, order));
     outputs_drop_finished(batch->job, &order->plan);
     if (batch->is_over) {
-        TRY(check_unfinished_is_kept(r));
+        TRY(check_unfinished_is_kept(r, order->frame));
         TRY(outputs_rename_partial(batch->job, &order->plan));
-        report_entry_fail(r->entry, "interrupted");
+        report_entry_fail(order->entry, "interrupted");
     }
     rutile_picture_fill_finish(order->picture, &order->finish);
     order->denoises = !batch->is_over && !r->lacks_checkpoint;
-    TRY(picture_writer_start(&batch->writer, order, &r->scene->info, r->overlaps));
-    if (!r->overlaps) picture_writer_wait(&batch->writer);
+    TRY(picture_writer_start(&batch->writer, order, scene, overlaps));
+    if (!overlaps) picture_writer_wait(&batch->writer);
     TRY(r->status);
     if (r->lacks_checkpoint) return RUTILE_WRITE_FAILED;
     return batch->is_over ? RUTILE_CANCELLED : RUTILE_OK;
 }
+
+/* ---- Pending pictures ---- */
+
+static shot_render *shot_of(const render_batch *batch, const pending_picture *picture) {
+    return &batch->renders[picture->order.shot - batch->shots.items];
+}
+
+static rutile_status write_pending(shot_render *r, pending_picture *oldest) {
+    render_batch *batch = r->batch;
+    picture_order *order = &oldest->order;
+    rutile_render_desc callbacks = {.progress = on_progress, .on_warning = on_warning, .user = r};
+    rutile_status status = picture_queue_take(batch->pending.queue, &callbacks, &order->picture, &batch->job->cause);
+    batch->job->progress.device = "";
+    picture_writer_wait(&batch->writer);
+    TRY(check_traced(r, status, order->picture));
+    rutile_scene_info scene = {.warning_count = (uint32_t)oldest->scene_warnings.count,
+                               .warnings = (const char *const *)oldest->scene_warnings.items};
+    return write_picture(r, order, &scene, oldest->overlaps);
+}
+
+/* A picture after the end of its shot or of the job would not have been started on one machine, so it leaves no
+ * message and no entry. */
+static void end_oldest_pending(render_batch *batch) {
+    pending_picture *oldest = pending_pictures_begin_oldest(&batch->pending);
+    shot_render *r = shot_of(batch, oldest);
+    rutile_status status = RUTILE_OK;
+    if (batch->is_over || r->status != RUTILE_OK) {
+        picture_queue_discard(batch->pending.queue);
+        report_remove_entry(&batch->report, oldest->order.entry);
+    } else if (batch->job->is_stopped) {
+        picture_queue_discard(batch->pending.queue);
+        batch->is_over = true;
+        status = check_unfinished_is_kept(r, oldest->order.frame);
+    } else {
+        status = write_pending(r, oldest);
+    }
+    if (status != RUTILE_OK) {
+        r->status = status;
+        report_entry_fail(oldest->order.entry, batch->job->last_failure.message);
+    }
+    pending_pictures_end_oldest(&batch->pending);
+}
+
+/* Writes the pictures that are ready. It waits for more until the queue has room, or with `takes_all` is empty. */
+static void take_pending(render_batch *batch, bool takes_all) {
+    picture_queue *queue = batch->pending.queue;
+    while (batch->pending.pictures.count > 0) {
+        bool may_end = batch->is_over || batch->job->is_stopped;
+        if (!may_end) {
+            picture_writer_poll(&batch->writer);
+            bool is_ready = picture_queue_has_result(queue) && !batch->writer.order.picture;
+            if (!is_ready && !takes_all && !picture_queue_is_full(queue)) return;
+            rutile_progress progress;
+            may_end = picture_queue_wait(queue, &progress);
+            report_batch_progress(shot_of(batch, &batch->pending.pictures.items[0]), progress);
+            batch->job->progress.device = "";
+        }
+        if (may_end) end_oldest_pending(batch);
+    }
+}
+
+/* A job's first picture is shared, and so is its last if no other is pending. */
+static bool may_be_pending(const render_batch *batch, const rutile_render_desc *desc) {
+    return batch->pending.queue && picture_queue_accepts(batch->pending.queue, desc) &&
+           (batch->pending.pictures.count > 0 || batch->progress.done + 1 < batch->progress.pictures);
+}
+
+static rutile_status add_pending(shot_render *r, picture_order *order, staged_render *staged) {
+    render_batch *batch = r->batch;
+    TRY(warn_of_unused(r, order, staged->picture));
+    TRY(pending_pictures_add(&batch->pending, staged, order, &r->scene->info, r->overlaps));
+    r->entry = NULL;
+    batch->progress.done++;
+    report_batch_progress(r, (rutile_progress){.seconds_left = -1, .device = ""});
+    take_pending(batch, false);
+    return batch->is_over ? RUTILE_CANCELLED : r->status;
+}
+
+/* Traces the picture on all the devices and workers, after those that are pending. */
+static rutile_status trace_and_write(shot_render *r, picture_order *order, const rutile_render_desc *desc) {
+    render_batch *batch = r->batch;
+    pending_pictures *pending = &batch->pending;
+    take_pending(batch, true);
+    if (batch->is_over || r->status != RUTILE_OK) {
+        report_remove_entry(&batch->report, r->entry);
+        r->entry = NULL;
+        return r->status ?: RUTILE_CANCELLED;
+    }
+    if (pending->queue) picture_queue_stop(pending->queue);
+    rutile_status status = trace_beside_writer(r, desc, &order->picture);
+    TRY(check_traced(r, status, order->picture));
+    batch->progress.done++;
+    if (!pending->queue && batch->session && batch->session->remote_executor)
+        TRY(job_check(batch->job, picture_queue_create(batch->session, &pending->queue, &batch->job->cause)));
+    TRY(warn_of_unused(r, order, order->picture));
+    return write_picture(r, order, &r->scene->info, r->overlaps);
+}
+
+/* ---- Shots ---- */
 
 static rutile_status open_scene(shot_render *r) {
     render_batch *batch = r->batch;
@@ -261,7 +369,7 @@ static rutile_status prepare_shot(shot_render *r) {
     const rutile_scene_info *info = &r->scene->info;
     for (uint32_t i = 0; i < info->file_count; i++)
         TRY(job_check(job, guard_add_input(&job->guard, info->files[i], &job->cause)));
-    TRY(take_warnings(r, info->warnings, info->warning_count));
+    TRY(take_warnings(r, r->entry, info->warnings, info->warning_count));
     for (uint64_t frame = r->frame; frame <= r->frames.last; frame++)
         TRY(outputs_prepare(job, r->shot, (uint32_t)frame));
     if (!batch->session && batch->progress.pictures > 1)
@@ -271,12 +379,23 @@ static rutile_status prepare_shot(shot_render *r) {
 }
 
 static rutile_status render_picture(shot_render *r, picture_order *order) {
-    TRY(r->is_prepared ? add_warnings_to_entry(r, r->scene->info.warnings, r->scene->info.warning_count)
+    TRY(r->is_prepared ? add_warnings_to_entry(r, r->entry, r->scene->info.warnings, r->scene->info.warning_count)
                        : prepare_shot(r));
-    TRY(trace(r, &order->plan, &order->picture));
-    r->batch->progress.done++;
-    TRY(report_picture(r, &order->plan, order->picture));
-    return write_picture(r, order);
+    render_batch *batch = r->batch;
+    rutile_render_desc desc = default_render;
+    TRY(describe_render(r, &order->plan, &desc));
+    batch->is_device_known |= desc.device && strcmp(desc.device, "auto") != 0;
+    plan_overlap(r, &desc);
+    if (!may_be_pending(batch, &desc)) return trace_and_write(r, order, &desc);
+    staged_render staged;
+    rutile_status status = session_stage(batch->session, r->scene, &desc, &staged, &batch->job->cause);
+    /* A missing denoiser ends the job, so that is reported only after the pending pictures. */
+    if (status == RUTILE_NO_DEVICE)
+        status = trace_and_write(r, order, &desc);
+    else
+        status = job_check(batch->job, status) ?: add_pending(r, order, &staged);
+    staged_render_free(&staged);
+    return status;
 }
 
 /* The report has a model's warnings also when a job goes on where another stopped. */
@@ -285,8 +404,8 @@ static rutile_status skip_picture(shot_render *r) {
     if (!r->entry) return RUTILE_OK;
     r->entry->status = ENTRY_SKIPPED;
     if (r->scene || open_scene(r) == RUTILE_OK)
-        return add_warnings_to_entry(r, r->scene->info.warnings, r->scene->info.warning_count);
-    return add_warnings_to_entry(r, (const char *[]){r->batch->job->cause.message}, 1);
+        return add_warnings_to_entry(r, r->entry, r->scene->info.warnings, r->scene->info.warning_count);
+    return add_warnings_to_entry(r, r->entry, (const char *[]){r->batch->job->cause.message}, 1);
 }
 
 static rutile_status add_entry(shot_render *r, const file_plan *plan) {
@@ -372,9 +491,13 @@ static rutile_status render_shots(render_batch *batch) {
     }
     for (shot_render *r = batch->renders; r < end && !batch->is_over; r++) {
         double done = batch->progress.done;
-        r->status = render_shot(r) ?: r->status;
+        rutile_status status = render_shot(r);
+        /* The frames before a failure are still written. */
+        if (status != RUTILE_OK && r->status == RUTILE_OK && r->frame > r->frames.first) take_pending(batch, true);
+        r->status = status ?: r->status;
         batch->progress.done = done + (double)r->pictures;
     }
+    take_pending(batch, true);
     picture_writer_wait(&batch->writer);
     summarise(batch);
     return RUTILE_OK;
@@ -405,8 +528,10 @@ static rutile_status run_batch(render_batch *batch) {
 }
 
 rutile_status job_render(job_state *job) {
-    render_batch batch = {.job = job, .session = job->desc.session, .loader.job = job, .writer.job = job};
+    render_batch batch = {
+        .job = job, .session = job->desc.session, .loader.job = job, .pending.job = job, .writer.job = job};
     rutile_status status = run_batch(&batch);
+    pending_pictures_close(&batch.pending);
     shot_loader_close(&batch.loader);
     rutile_settings_destroy(batch.used);
     for (size_t i = 0; batch.renders && i < batch.shots.count; i++) stats_free(&batch.renders[i].totals);

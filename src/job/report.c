@@ -24,6 +24,22 @@ report_entry *report_add_entry(batch_report *report) {
     return NULL;
 }
 
+static void free_entry(report_entry *entry) {
+    names_free(&entry->outputs);
+    names_free(&entry->warnings);
+    free(entry->error);
+    free(entry);
+}
+
+void report_remove_entry(batch_report *report, report_entry *entry) {
+    if (!entry) return;
+    size_t kept = 0;
+    for (size_t i = 0; i < report->entries.count; i++)
+        if (report->entries.items[i] != entry) report->entries.items[kept++] = report->entries.items[i];
+    report->entries.count = kept;
+    free_entry(entry);
+}
+
 bool report_leave_out(batch_report *report, const char *path, const char *why) {
     return names_add(&report->reasons, why) && names_add(&report->left_out, path);
 }
@@ -35,13 +51,7 @@ void report_entry_fail(report_entry *entry, const char *error) {
 }
 
 void batch_report_free(batch_report *report) {
-    for (size_t i = 0; i < report->entries.count; i++) {
-        report_entry *entry = report->entries.items[i];
-        names_free(&entry->outputs);
-        names_free(&entry->warnings);
-        free(entry->error);
-        free(entry);
-    }
+    for (size_t i = 0; i < report->entries.count; i++) free_entry(report->entries.items[i]);
     free((void *)report->entries.items);
     names_free(&report->left_out);
     names_free(&report->reasons);

@@ -36,6 +36,9 @@ extern const char *const entry_status_names[ENTRY_STATUS_COUNT];
 /* Appends an entry that is zeroed, and so has failed. NULL when memory runs out. */
 report_entry *report_add_entry(batch_report *report);
 
+/* Removes and frees the entry of a picture that was given up before its turn. `entry` may be NULL. */
+void report_remove_entry(batch_report *report, report_entry *entry);
+
 /* False when memory runs out. */
 bool report_leave_out(batch_report *report, const char *path, const char *why);
 

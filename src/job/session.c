@@ -6,7 +6,6 @@
 #include "finish/oidn.h"
 #include "job/denoising.h"
 #include "job/subject_defaults.h"
-#include "render/render.h"
 #include "scene/descs.h"
 #include "scene/scene.h"
 #include "settings/defaults.h"
@@ -43,6 +42,17 @@ rutile_status session_trace(rutile_session *session, const rutile_scene *scene, 
     rutile_status status = render_scene(session ?: &(rutile_session){0}, scene, &render, picture, error);
     if (*picture && lacks_denoiser) picture_warn_not_denoised(*picture, "draft");
     return status;
+}
+
+rutile_status session_stage(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,
+                            staged_render *staged, rutile_error *error) {
+    *staged = (staged_render){0};
+    rutile_render_desc render = *desc;
+    bool lacks_denoiser;
+    TRY(subject_defaults_apply(scene, &render, &lacks_denoiser, error));
+    TRY(render_stage(session, scene, &render, staged, error));
+    if (lacks_denoiser) picture_warn_not_denoised(staged->picture, "draft");
+    return RUTILE_OK;
 }
 
 rutile_status rutile_session_render(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,

@@ -26,19 +26,21 @@ void job_record_failure(job_state *job, rutile_status status, const char *messag
 /* If there is no memory to hold a message, it is sent early. */
 static void send_message(job_state *job, rutile_message_kind kind, const char *text) {
     if (!job->desc.on_message) return;
-    char *copy = job->holds_messages ? strdup(text) : NULL;
-    if (copy && ARRAY_PUSH(job->held, (held_message){kind, copy})) return;
+    message_list *list = job->defers_messages ? &job->deferred : &job->held;
+    char *copy = job->holds_messages || job->defers_messages ? strdup(text) : NULL;
+    if (copy && ARRAY_PUSH(*list, (held_message){kind, copy})) return;
     free(copy);
     job->desc.on_message(kind, text, job->desc.user);
 }
 
-void job_send_held_messages(job_state *job) {
-    for (size_t i = 0; i < job->held.count; i++) {
-        job->desc.on_message(job->held.items[i].kind, job->held.items[i].text, job->desc.user);
-        free(job->held.items[i].text);
+void job_send_messages(job_state *job, message_list *messages) {
+    message_list taken = *messages;
+    *messages = (message_list){0};
+    for (size_t i = 0; i < taken.count; i++) {
+        send_message(job, taken.items[i].kind, taken.items[i].text);
+        free(taken.items[i].text);
     }
-    free(job->held.items);
-    memset(&job->held, 0, sizeof job->held);
+    free(taken.items);
 }
 
 void job_report_failure(job_state *job, rutile_status status, const char *format, ...) {

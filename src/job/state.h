@@ -14,6 +14,8 @@ typedef struct held_message {
     char *text;
 } held_message;
 
+typedef ARRAY(held_message) message_list;
+
 typedef struct job_state {
     rutile_job_desc desc;                    /* its settings are never NULL */
     const char *masks[RUTILE_MAX_MASKS + 1]; /* the patterns of the outputs that are masks, ended by NULL */
@@ -23,8 +25,9 @@ typedef struct job_state {
     rutile_error last_failure;
     rutile_progress progress; /* the last that was reported */
     bool is_stopped;          /* by the progress callback */
-    bool holds_messages;      /* they go to `held` and not to the caller, until job_send_held_messages */
-    ARRAY(held_message) held;
+    bool holds_messages;      /* they go to `held` and not to the caller, since a picture is being written */
+    bool defers_messages;     /* they go to `deferred` instead, since earlier pictures are still being traced */
+    message_list held, deferred;
 } job_state;
 
 /* Reports a failure and is its status. A macro, so that the analyser can see which status that is. */
@@ -42,12 +45,13 @@ static inline rutile_status job_check(job_state *job, rutile_status status) {
 /* Makes a failure the job's outcome, unless an earlier one is as serious. The caller is not told of it now. */
 void job_record_failure(job_state *job, rutile_status status, const char *message);
 
-/* Any thread may call these two, unless the job holds its messages. */
+/* Any thread may call these two, unless the job holds or defers its messages. */
 __attribute__((format(printf, 3, 4))) void job_report(job_state *job, rutile_message_kind kind, const char *format,
                                                       ...);
 void job_report_warnings(job_state *job, const char *const *warnings, uint32_t count);
 
-void job_send_held_messages(job_state *job);
+/* Reports the messages as if they were new, and leaves the list empty. */
+void job_send_messages(job_state *job, message_list *messages);
 
 /* Returns false once the caller has asked the job to stop. */
 bool job_report_progress(job_state *job, rutile_progress progress);

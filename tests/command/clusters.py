@@ -39,6 +39,10 @@ class Cluster:
         self.started.append(Server(*words, "--device", "none", "--threads", "1", *flags))
         return self.started[-1].listens()
 
+    def serve_batch(self, *words):
+        self.started.append(Server("serve", "--device", "none", *words, "--listen", "127.0.0.1:0", "--insecure"))
+        return self.started[-1].listens()
+
     def work(self, address, *flags):
         self.started.append(Process("work", address, "--device", "cpu", "--threads", "1", *flags))
         return self.started[-1]
@@ -69,13 +73,17 @@ def join_request(kernel=None, protocol=1):
     return join(kernel or kernel_id(), 64, 200000, protocol)
 
 
-class Relay:
-    """Stands between one worker and an insecure server, and sends what `tamper` makes of the worker's first sums."""
+def count(kind, *relays):
+    return sum(seen == kind for relay in relays for seen, _ in relay.seen)
 
-    def __init__(self, server, tamper=None):
+
+class Relay:
+    """Stands between one worker and an insecure server, and sends what `tamper` makes of one packet of a kind."""
+
+    def __init__(self, server, tamper=None, kind=SUMS, number=1):
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.address = f"127.0.0.1:{self.listener.getsockname()[1]}"
-        self.server, self.tamper, self.seen = server, tamper, []
+        self.server, self.tamper, self.kind, self.number, self.seen = server, tamper, kind, number, []
         threading.Thread(target=self.run, daemon=True).start()
 
     def run(self):
@@ -92,7 +100,7 @@ class Relay:
         with suppress(OSError):
             for kind, payload in frames(source):
                 self.seen.append((kind, len(payload)))
-                if kind == SUMS and self.tamper:
+                if kind == self.kind and self.tamper and count(kind, self) == self.number:
                     target.sendall(self.tamper(payload))
                     self.tamper = None
                 else:

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -97,6 +98,34 @@ def test_sequences_and_a_bad_input_among_good_ones():
         path.unlink()
     on_ranks(3, *words, status=2)
     assert {path: path.read_bytes() for path in alone} == alone
+
+
+@pytest.mark.parametrize("device", ["none", "cpu"])
+def test_each_small_picture_of_a_batch_goes_to_one_rank(device):
+    words = [*JOB, *ADAPTIVE, "--turntable", "8", "-o", "#.pfm", "--stats", "stats#.json"]
+    log = rutile(*words).stderr
+    alone = {path: path.read_bytes() for path in Path().glob("*.pfm")}
+    for path in alone:
+        path.unlink()
+    assert on_ranks(3, *words, "--device", device) == log
+    assert {path: path.read_bytes() for path in alone} == alone
+    totals = [[worker["paths"] for worker in read_json(f"stats{i}.json")["workers"]] for i in range(8)]
+    assert sum(totals[-1]) == read_json("stats7.json")["paths"]
+    tracers = [sum(a != b for a, b in zip(*pair, strict=True)) for pair in pairwise(totals)]
+    assert tracers[:4] == [1] * 4
+
+
+def test_a_signal_ends_the_pictures_that_ranks_are_tracing():
+    for name, samples in (("a", 1), ("b", 1), ("c", 1 << 20), ("d", 1 << 20), ("e", 1 << 20)):
+        render = f"[render]\nsamples = {samples}\nnoise = 0\n"
+        Path(f"{name}.toml").write_text('format = 1\nobject = [{shape = "sphere"}]\n' + render)
+    words = ["render", *(f"{name}.toml" for name in "abcde"), "--size", "32x32", "--denoise", "off", "--threads", "1"]
+    with launch("-n", "3", PROGRAM, *words, "--device", "none", "-o", "{name}.png") as process:
+        wait_until(Path("b.png").exists)
+        for number in range(3):
+            os.kill(rank_of(process, number), signal.SIGTERM)
+        assert "c.toml: its picture was not written" in output_of(process, status=1)
+    assert sorted(path.stem for path in Path().glob("?.png")) == ["a", "b"]
 
 
 def test_a_time_limit_leaves_every_pixel_the_same_samples():
