@@ -87,8 +87,11 @@ static void include_mesh(const staging *s, const placed_mesh *placed, support_qu
             include_triangle(s, placed, part, i, query);
 }
 
+/* A fill or a span that was asked for is that of the subject alone. */
 static bool frames_reflection(const staging *s) {
-    return s->desc->reflection > 0 && s->desc->catcher != RUTILE_OFF && s->elevation > 0;
+    const rutile_render_desc *desc = s->desc;
+    bool sees_floor = desc->projection == RUTILE_PROJECTION_ORTHOGRAPHIC ? s->elevation > 0 : s->elevation >= 0;
+    return desc->reflection > 0 && desc->catcher != RUTILE_OFF && sees_floor && desc->fill == 0 && desc->span == 0;
 }
 
 static void include_scene(const staging *s, support_query *query) {

@@ -141,14 +141,24 @@ def test_none_is_the_default_and_a_reflection_brings_a_floor():
     assert "no floor" in rutile("render", "scene.glb", *QUICK, *lit, "--catcher", "off").stderr
 
 
-def test_the_automatic_framing_leaves_room_below():
+@pytest.mark.parametrize("angle", ["hero", "front"])
+def test_the_automatic_framing_leaves_room_below(angle):
     scene = Scene()
     scene.add(box(), scene.material(), size=(0.3, 1, 0.3))
     inputs.save(scene)
-    render(*SMALL, "--reflection", "0.5", "--aov", "id=id.pfm")
+    render(*SMALL, "--angles", angle, "--reflection", "0.5", "--aov", "id=id.pfm")
     rows = np.flatnonzero(read_pfm(Path("id.pfm")).any(axis=(1, 2)))
     assert rows[0] in range(2, 5)
     assert rows[-1] < 0.8 * SIDE
+
+
+def test_a_fill_is_that_of_the_subject_alone():
+    save_still_life()
+    ids = []
+    for strength in ("0", "0.5"):
+        render(*SMALL, "--fill", "0.7", "--reflection", strength, "--aov", "id=id.pfm")
+        ids.append(read_pfm(Path("id.pfm")))
+    assert np.array_equal(*ids)
 
 
 @pytest.mark.parametrize("value", ["-0.1", "1.5", "nan", "on"])

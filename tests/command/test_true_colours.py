@@ -43,7 +43,7 @@ def picture(*flags, output="out.png", side=SIDE, samples=32):
 
 def face(pixels, axis=FRONT):
     """The mean codes of a face of the last picture, away from its edges."""
-    on_face = read_pfm(Path("normal.pfm"))[..., axis] > 0.9
+    on_face = abs(read_pfm(Path("normal.pfm"))[..., axis]) > 0.9
     inner = np.all([np.roll(on_face, step, side) for step in (-1, 1) for side in (0, 1)], axis=0)
     assert inner.sum() > 10
     return pixels[inner].mean(axis=0)
@@ -77,6 +77,13 @@ def test_paint_lambert_and_the_top_show_their_colour(colour):
     assert colour_difference(face(picture()), colour) < 2
     save_box(colour, 0.9)
     assert colour_difference(face(picture("--orbit", "0,90"), TOP), colour) < 2
+
+
+@pytest.mark.parametrize(("angle", "axis"), [("back", FRONT), ("left", RIGHT), ("bottom", TOP)])
+@pytest.mark.parametrize("colour", ["#ffffff", "#0051ba"])
+def test_each_side_shows_its_colour(angle, axis, colour):
+    save_box(colour)
+    assert colour_difference(face(picture("--angles", angle), axis), colour) < 2
 
 
 def test_the_studio_faces_a_models_own_camera():
