@@ -66,6 +66,16 @@ PICTURES: dict[str, Strip] = {
         "in platinum": f"{MODEL} {ON_WHITE} --set materials.metal.metal=platinum",
         "ring.toml": RING,
     },
+    "angles": variants(f"parts/chair.obj {ON_WHITE} --fill 0.85 --angles @", "hero front right back bottom"),
+    "same-scale": {
+        f"{height} m, {label}": f"parts/chair.obj {ON_WHITE} --angles front --set object.0.scale={height} {flags}"
+        for label, flags in {"by itself": "", "one scale": "--span 1"}.items()
+        for height in (1, 0.5)
+    },
+    "recolouring": {
+        material: f"parts/chair.obj {ON_WHITE} --part '*={material}'"
+        for material in ("#c8102e", "varnished_wood", "leather:#6b3e26", "velvet:#14452f", "frosted_glass")
+    },
     "studio": {
         "studio": f"{MODEL} {ON_WHITE}",
         "jeweller": f"{MODEL} {ON_WHITE} --env jeweller --catcher on",

@@ -51,8 +51,9 @@ static json_t *warnings_json(const rutile_scene_info *scene, const rutile_stats 
 }
 
 static json_t *seconds_json(const stats_totals *totals) {
-    return json_pack("{s:f, s:f, s:f, s:f, s:f}", "load", totals->load, "build", totals->build, "render",
-                     totals->render, "finish", totals->finish, "total", seconds_now() - totals->start);
+    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:f}", "load", totals->load, "build", totals->build, "render",
+                     totals->render, "finish", totals->finish, "denoise", totals->denoise, "total",
+                     seconds_now() - totals->start);
 }
 
 static void add_frame(stats_totals *totals, const rutile_stats *stats) {
@@ -63,6 +64,7 @@ static void add_frame(stats_totals *totals, const rutile_stats *stats) {
     totals->build += stats->build_seconds;
     totals->render += stats->render_seconds;
     totals->finish += stats->denoise_seconds;
+    totals->denoise += stats->denoise_seconds;
     totals->submissions += stats->submissions;
     totals->late_submissions += stats->late_submissions;
     add_workers(totals, stats);

@@ -12,6 +12,7 @@ typedef struct stats_totals {
     json_t *workers;
     double start;                       /* by seconds_now */
     double load, build, render, finish; /* seconds */
+    double denoise;                     /* a part of `finish` */
 } stats_totals;
 
 static inline double stats_seconds(const stats_totals *totals) {

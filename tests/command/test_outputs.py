@@ -31,7 +31,8 @@ def test_the_default_is_the_input_s_name_in_the_current_folder():
 def test_stats():
     stats = render().stats
     seconds, (worker,) = stats.pop("seconds"), stats.pop("workers")
-    assert set(seconds) == {"load", "build", "render", "finish", "total"}
+    assert set(seconds) == {"load", "build", "render", "finish", "denoise", "total"}
+    assert seconds.pop("denoise") == 0
     assert seconds.pop("total") >= sum(seconds.values())
     assert min(seconds.values()) > 0
     assert worker.pop("name")
