@@ -94,13 +94,15 @@ static exit_status read_shard(const flag *self, const char *text, request *asked
                 RUTILE_MAX_SIDE);
 }
 
-static const flag first_flag = {RENDER, "-o", "FILE", read_output,
-                                "A .png, .jpg, .webp, .avif, .tif, .exr, .pfm, .hdr or .film; repeatable; may hold "
-                                "{name}, {angle}, #### ({name}.png)"};
+static const flag first_flag = {
+    RENDER, "-o", "FILE", read_output,
+    "A .png, .jpg, .webp, .avif, .tif, .exr, .pfm, .hdr, .film, .mp4, .webm or .gif; repeatable; may hold "
+    "{name}, {angle}, #### ({name}.png)"};
 
 static const flag last_flags[] = {
     {MERGE, "-o", "FILE", read_output, "A picture in any format of render, or a whole .film; repeatable"},
     {MERGE, "--frames", "A-B", read_option, "A sequence: #### in each film and output is the frame's number"},
+    {MERGE, "--fps", "N", read_option, "Of a video (24)"},
     {MERGE, "--background", "transparent|#rrggbb|FILE", read_option, "For a transparent film (as it was rendered)"},
     {MERGE, "--shadow", "X", read_option, "The strength of a catcher's shadow; 0: none (as it was rendered)"},
     {MERGE, "--exposure", "STOPS", read_option, "Each stop doubles the brightness (as it was rendered)"},

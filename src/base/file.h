@@ -53,6 +53,9 @@ rutile_status file_check_writable(const char *path, rutile_error *error);
  * symbolic link is written through. A device, a FIFO or an open descriptor (/dev/stdout) is written in place. */
 rutile_status file_replace(const char *path, const void *bytes, size_t size, rutile_error *error);
 
+/* Like file_replace, with all that the open file `source` holds. */
+rutile_status file_replace_by_copy(const char *path, int source, rutile_error *error);
+
 /* Like file_replace, but also syncs, so the new file survives a loss of power. */
 rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error);
 

@@ -31,6 +31,7 @@ typedef struct planned_file {
     const void *shot;        /* with `frame` and `index`, it identifies the output; may be NULL */
     uint32_t frame, index;
     bool is_standard_output; /* a PNG that goes there. `path` is then the system's name for it */
+    bool awaits_frames;      /* it is a video, and this picture is not its last */
 } planned_file;
 
 /* One serves a whole job. A zeroed one is empty. */

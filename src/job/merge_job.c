@@ -68,6 +68,7 @@ static rutile_status write_picture(job_state *job, picture_order *order) {
     const rutile_stats *stats = rutile_picture_stats(order->picture);
     job_report_warnings(job, stats->warnings, stats->warning_count);
     rutile_picture_fill_finish(order->picture, &order->finish);
+    order->timing = frame_timing_of(job->desc.settings, order->frame);
     picture_writer writer = {.job = job};
     TRY(picture_writer_start(&writer, order, NULL, false));
     picture_writer_wait(&writer);

@@ -36,7 +36,8 @@ rutile_status pattern_check_numbered(job_state *job, const char *pattern, const 
 
 rutile_status patterns_check_numbered(job_state *job) {
     for (uint32_t i = 0; i < job->desc.output_count; i++)
-        TRY(pattern_check_numbered(job, job->desc.outputs[i].path, "an output"));
+        if (!path_is_video(job->desc.outputs[i].path))
+            TRY(pattern_check_numbered(job, job->desc.outputs[i].path, "an output"));
     return pattern_check_numbered(job, job->desc.checkpoint, "a checkpoint");
 }
 
@@ -146,10 +147,12 @@ static bool add_file(const job_shot *shot, uint32_t frame, const char *pattern, 
     if (!pattern) return true;
     file.is_standard_output = file.kind == KIND_PICTURE && strcmp(pattern, "-") == 0;
     if (file.is_standard_output) pattern = STANDARD_OUTPUT_PATH;
-    if (!ARRAY_RESERVE(*plan, 1) || !(file.path = pattern_fill(pattern, shot, frame))) return false;
-    /* All shots share the curves, and the frames of a sequence may share their statistics. */
+    bool is_video = file.kind == KIND_PICTURE && path_is_video(pattern);
+    if (!ARRAY_RESERVE(*plan, 1) || !(file.path = pattern_fill(pattern, shot, is_video ? NO_FRAME : frame)))
+        return false;
+    /* All shots share the curves, and the frames of a sequence share a video, and may share their statistics. */
     file.shot = file.kind == KIND_CURVES ? NULL : shot;
-    file.frame = file.kind == KIND_STATS ? 0 : frame;
+    file.frame = file.kind == KIND_STATS || (is_video && frame != NO_FRAME) ? 0 : frame;
     file.index = (uint32_t)plan->count;
     plan->items[plan->count++] = file;
     return true;

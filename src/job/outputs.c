@@ -15,8 +15,10 @@ rutile_status outputs_fail_same_file(job_state *job, const planned_file *file, c
                     other->kind == KIND_CHECKPOINT ? "the checkpoint" : "another output");
 }
 
-static rutile_status check_film_use(job_state *job, const planned_file *file) {
+static rutile_status check_format_use(job_state *job, const planned_file *file) {
     if (file->kind != KIND_PICTURE) return RUTILE_OK;
+    if (file_is_video(file) && file->frame == NO_FRAME)
+        return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: a video needs --turntable or --frames", file->path);
     bool is_film = path_has_ending(file->path, FILM_ENDING);
     if (is_film && file->aov != NO_AOV)
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: an AOV cannot be a " FILM_ENDING, file->path);
@@ -38,7 +40,9 @@ rutile_status outputs_check_path(job_state *job, const planned_file *file, bool 
     if (file->is_standard_output && standard_output_is_terminal())
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "-: standard output is a terminal; send it to a file or a pipe");
     if (file->is_standard_output) return RUTILE_OK;
-    if (file->kind == KIND_PICTURE) TRY(job_check(job, picture_check_format(file->path, &job->cause)));
+    if (file->kind == KIND_PICTURE)
+        TRY(job_check(job,
+                      (file_is_video(file) ? video_check_encoder : picture_check_format)(file->path, &job->cause)));
     if (makes_folders) folder_make_parents(file->path, false);
     return job_check(job, check_can_be_made(file->path, &job->cause));
 }
@@ -80,7 +84,7 @@ static rutile_status check_files(job_state *job, const job_shot *shot, uint32_t 
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "--checkpoint-every needs --checkpoint");
     file_plan plan;
     rutile_status status = file_plan_create(job, shot, frame, &plan);
-    for (size_t i = 0; i < plan.count && status == RUTILE_OK; i++) status = check_film_use(job, &plan.items[i]);
+    for (size_t i = 0; i < plan.count && status == RUTILE_OK; i++) status = check_format_use(job, &plan.items[i]);
     for (size_t i = 0; i < plan.count && status == RUTILE_OK; i++)
         status = outputs_check_file(job, &plan.items[i], makes_folders);
     file_plan_free(&plan);
@@ -99,8 +103,8 @@ rutile_status outputs_check_size(job_state *job, const file_plan *plan, const ru
     rutile_window size = desc->window.width ? desc->window : (rutile_window){0, 0, desc->width, desc->height};
     for (size_t i = 0; i < plan->count; i++)
         if (plan->items[i].kind == KIND_PICTURE)
-            TRY(job_check(
-                job, rutile_picture_check_size(format_name_of(&plan->items[i]), size.width, size.height, &job->cause)));
+            TRY(job_check(job, (file_is_video(&plan->items[i]) ? video_check_size : rutile_picture_check_size)(
+                                   format_name_of(&plan->items[i]), size.width, size.height, &job->cause)));
     return RUTILE_OK;
 }
 
@@ -166,7 +170,8 @@ rutile_status outputs_report_write(job_state *job, const char *path, rutile_stat
 rutile_status outputs_avoid_new_files(job_state *job, file_plan *plan) {
     for (size_t i = 0; i < plan->count; i++) {
         planned_file *file = &plan->items[i];
-        if (file->kind != KIND_CHECKPOINT && guard_check(&job->guard, file, &job->cause) != RUTILE_OK)
+        if (file->kind != KIND_CHECKPOINT && !file->awaits_frames &&
+            guard_check(&job->guard, file, &job->cause) != RUTILE_OK)
             TRY(move_aside(job, file, "new", "new"));
     }
     return RUTILE_OK;

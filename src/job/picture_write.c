@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/processor.h"
 #include "formats/formats.h"
+#include "formats/video/video.h"
 #include "job/picture_files.h"
 #include "render/checks.h"
 #include "render/film_file.h"
@@ -87,6 +88,7 @@ rutile_picture_origin rutile_picture_file_origin(const char *path) {
     uint8_t ends[2 * PICTURE_END_SIZE];
     byte_span head, tail;
     if (!file_read_ends(path, PICTURE_END_SIZE, ends, &head, &tail)) return RUTILE_PICTURE_NOT_OF_FORMAT;
+    if (path_is_video(path)) return video_origin(path, head, tail);
     if (!path_has_ending(path, FILM_ENDING)) return formats_picture_origin(path, head, tail);
     bool is_film = head.size >= strlen(FILM_MAGIC) && memcmp(head.bytes, FILM_MAGIC, strlen(FILM_MAGIC)) == 0;
     if (!is_film) return RUTILE_PICTURE_NOT_OF_FORMAT;

@@ -8,25 +8,29 @@
 
 #include <stdlib.h>
 
-static rutile_status encode_image(const picture_order *order, const planned_file *file, void **bytes, size_t *size,
-                                  rutile_error *error) {
-    const char *name = format_name_of(file);
+static rutile_status encode_image(const rutile_picture *picture, const planned_file *file,
+                                  const rutile_finish_desc *finish, void **bytes, size_t *size, rutile_error *error) {
+    const char *name = file_is_video(file) ? VIDEO_FRAME_NAME : format_name_of(file);
     switch (file->aov) {
-    case NO_AOV: return rutile_picture_encode(order->picture, name, &order->finish, bytes, size, error);
-    case MASK_AOV: return rutile_picture_encode_mask(order->picture, file->mask, name, bytes, size, error);
-    case RUTILE_AOV_ALL: return rutile_picture_encode_layers(order->picture, name, &order->finish, bytes, size, error);
-    default: return rutile_picture_encode_aov(order->picture, (rutile_aov)file->aov, name, bytes, size, error);
+    case NO_AOV: return rutile_picture_encode(picture, name, finish, bytes, size, error);
+    case MASK_AOV: return rutile_picture_encode_mask(picture, file->mask, name, bytes, size, error);
+    case RUTILE_AOV_ALL: return rutile_picture_encode_layers(picture, name, finish, bytes, size, error);
+    default: return rutile_picture_encode_aov(picture, (rutile_aov)file->aov, name, bytes, size, error);
     }
 }
 
-static rutile_status write_image(const picture_order *order, const planned_file *file, rutile_error *error) {
+static rutile_status write_image(const picture_writer *writer, const planned_file *file, rutile_error *error) {
+    const picture_order *order = &writer->order;
     if (path_has_ending(file->path, FILM_ENDING))
         return rutile_picture_write(order->picture, file->path, &order->finish, error);
+    rutile_finish_desc finish = file_is_video(file) ? finish_for_video(file->path, order->finish) : order->finish;
     void *bytes;
     size_t size;
-    TRY(encode_image(order, file, &bytes, &size, error));
-    rutile_status status = file->is_standard_output ? file_write_standard_output(bytes, size, error)
-                                                    : file_replace(file->path, bytes, size, error);
+    TRY(encode_image(order->picture, file, &finish, &bytes, &size, error));
+    video_frame frame = {{bytes, size}, order->timing, order->picture, &finish};
+    rutile_status status = file_is_video(file)        ? videos_add_frame(&writer->job->videos, file, &frame, error)
+                           : file->is_standard_output ? file_write_standard_output(bytes, size, error)
+                                                      : file_replace(file->path, bytes, size, error);
     free(bytes);
     return status;
 }
@@ -45,7 +49,7 @@ static void write_files(void *context) {
     for (size_t i = 0; i < order->plan.count; i++) {
         outcome = &writer->files[i];
         if (order->plan.items[i].kind == KIND_PICTURE)
-            outcome->status = write_image(order, &order->plan.items[i], outcome);
+            outcome->status = write_image(writer, &order->plan.items[i], outcome);
         has_failed |= outcome->status != RUTILE_OK;
     }
     order->totals->finish += seconds_now() - start;
@@ -65,6 +69,9 @@ static void free_own_memory(picture_writer *writer) {
 
 rutile_status picture_writer_start(picture_writer *writer, picture_order *order, const rutile_scene_info *scene,
                                    bool in_background) {
+    for (size_t i = 0; i < order->plan.count; i++)
+        order->plan.items[i].awaits_frames =
+            file_is_video(&order->plan.items[i]) && order->timing.index + 1 < order->timing.count;
     TRY(outputs_avoid_new_files(writer->job, &order->plan));
     bool has_memory = (writer->files = array_zeroed(order->plan.count, sizeof *writer->files));
     for (uint32_t i = 0; has_memory && scene && i < scene->warning_count; i++)
@@ -92,7 +99,8 @@ static void report_files(const picture_writer *writer) {
     const picture_order *order = &writer->order;
     for (size_t i = 0; i < order->plan.count; i++) {
         const planned_file *file = &order->plan.items[i];
-        if (file->kind == KIND_PICTURE && writer->files[i].status == RUTILE_OK && desc->on_written)
+        if (file->kind == KIND_PICTURE && !file->awaits_frames && writer->files[i].status == RUTILE_OK &&
+            desc->on_written)
             desc->on_written(file->path, desc->user);
         report_outcome(writer, &writer->files[i]);
     }

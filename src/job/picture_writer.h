@@ -19,6 +19,7 @@ typedef struct picture_order {
     stats_totals *totals;   /* the picture is added to them */
     rutile_status *outcome; /* set by picture_writer_wait if the picture failed */
     report_entry *entry;    /* gets the outcome and the time too; may be NULL */
+    frame_timing timing;
 } picture_order;
 
 /* Zero all but `job`. */

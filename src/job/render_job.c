@@ -217,6 +217,8 @@ static rutile_status report_picture(const shot_render *r, const picture_order *o
 static rutile_status check_unfinished_is_kept(const shot_render *r, uint32_t frame) {
     job_state *job = r->batch->job;
     if (r->lacks_checkpoint) return RUTILE_OK;
+    if (has_video_output(&job->desc))
+        return JOB_FAIL(job, RUTILE_CANCELLED, "%s: its video was not written", shot_title_of(r->shot).text);
     if (r->frames.first < r->frames.last)
         return JOB_FAIL(job, RUTILE_CANCELLED, "%s: frame %u was not written; go on with --frames %u-%u",
                         shot_title_of(r->shot).text, frame, frame, r->frames.last);
@@ -384,6 +386,7 @@ static rutile_status render_picture(shot_render *r, picture_order *order) {
     render_batch *batch = r->batch;
     rutile_render_desc desc = default_render;
     TRY(describe_render(r, &order->plan, &desc));
+    order->timing = frame_timing_of(rutile_scene_settings(r->scene), r->frame);
     batch->is_device_known |= desc.device && strcmp(desc.device, "auto") != 0;
     plan_overlap(r, &desc);
     if (!may_be_pending(batch, &desc)) return trace_and_write(r, order, &desc);
@@ -511,6 +514,7 @@ static rutile_status write_report(render_batch *batch) {
     job_state *job = batch->job;
     planned_file file = report_file(job);
     TRY(outputs_check_file(job, &file, true));
+    if (!report_merge_videos(&batch->report)) return JOB_FAIL_MEMORY(job);
     batch->report.is_interrupted = batch->is_over;
     return outputs_report_write(job, file.path, report_write(&batch->report, file.path, &job->cause));
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "formats/video/video.h"
 #include "job/quoting.h"
 #include "settings/values.h"
 
@@ -48,6 +49,42 @@ void report_entry_fail(report_entry *entry, const char *error) {
     if (!entry) return;
     entry->status = ENTRY_FAILED;
     if (!entry->error) entry->error = strdup(error);
+}
+
+static bool has_only_videos(const report_entry *entry) {
+    for (size_t i = 0; i < entry->outputs.count; i++)
+        if (!path_is_video(entry->outputs.items[i])) return false;
+    return true;
+}
+
+static bool merge_frame(report_entry *video, const report_entry *frame) {
+    video->seconds += frame->seconds;
+    if (frame->status == ENTRY_FAILED) report_entry_fail(video, frame->error ?: "a frame failed");
+    for (size_t i = 0; i < frame->warnings.count; i++) {
+        const char *warning = frame->warnings.items[i];
+        size_t place = 0;
+        while (place < video->warnings.count && strcmp(video->warnings.items[place], warning) != 0) place++;
+        if (place == video->warnings.count && !names_add(&video->warnings, warning)) return false;
+    }
+    return true;
+}
+
+bool report_merge_videos(batch_report *report) {
+    size_t kept = 0;
+    bool has_memory = true;
+    for (size_t i = 0; i < report->entries.count; i++) {
+        report_entry *entry = report->entries.items[i], *last = kept > 0 ? report->entries.items[kept - 1] : NULL;
+        bool is_video = has_only_videos(entry);
+        if (is_video) entry->frame = RUTILE_NONE;
+        if (is_video && last && strcmp(last->outputs.items[0], entry->outputs.items[0]) == 0) {
+            has_memory &= merge_frame(last, entry);
+            free_entry(entry);
+        } else {
+            report->entries.items[kept++] = entry;
+        }
+    }
+    report->entries.count = kept;
+    return has_memory;
 }
 
 void batch_report_free(batch_report *report) {

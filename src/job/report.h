@@ -45,6 +45,9 @@ bool report_leave_out(batch_report *report, const char *path, const char *why);
 /* Marks the entry as failed, and keeps its first error. `entry` may be NULL. */
 void report_entry_fail(report_entry *entry, const char *error);
 
+/* Where all outputs are videos, turns the entries of their frames into one. False when memory runs out. */
+bool report_merge_videos(batch_report *report);
+
 void batch_report_free(batch_report *report);
 
 /* Fails unless the path ends in .json, .csv or .html. */

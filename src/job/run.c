@@ -84,6 +84,7 @@ rutile_status rutile_job_run(const rutile_job_desc *desc, rutile_error *error) {
     job_state job = {.desc = full};
     run(&job);
     guard_free(&job.guard);
+    videos_free(&job.videos);
     rutile_settings_destroy(empty);
     if (error && job.outcome.status != RUTILE_OK) *error = job.outcome;
     return job.outcome.status;

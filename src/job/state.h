@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "job/guard.h"
+#include "job/videos.h"
 
 typedef struct held_message {
     rutile_message_kind kind;
@@ -20,6 +21,7 @@ typedef struct job_state {
     rutile_job_desc desc;                    /* its settings are never NULL */
     const char *masks[RUTILE_MAX_MASKS + 1]; /* the patterns of the outputs that are masks, ended by NULL */
     output_guard guard;
+    video_set videos;     /* only the picture writer uses them, on its own thread */
     rutile_error cause;   /* for calls into the other layers */
     rutile_error outcome; /* the most serious failure so far */
     rutile_error last_failure;

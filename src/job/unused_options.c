@@ -1,5 +1,6 @@
 /* The public functions that warn of options which have no effect. */
 #include "formats/formats.h"
+#include "formats/video/video.h"
 #include "render/picture.h"
 #include "settings/unused.h"
 
@@ -7,7 +8,9 @@ static output_kinds kinds_of(const char *const *paths, uint32_t count, uint32_t 
     output_kinds kinds = {.has_picture = count > 0};
     for (uint32_t i = 0; i < count; i++) {
         output_encoding encoding;
-        bool is_film = formats_output_encoding(paths[i], &encoding, NULL) != RUTILE_OK;
+        kinds.has_video |= path_is_video(paths[i]);
+        const char *path = path_is_video(paths[i]) ? "frame.jpg" : paths[i]; /* a video is as lossy as a JPEG */
+        bool is_film = formats_output_encoding(path, &encoding, NULL) != RUTILE_OK;
         if (!is_film && encoding == OUTPUT_LINEAR) continue;
         kinds.has_srgb = true;
         kinds.has_lossy |= is_film || output_is_lossy(encoding);

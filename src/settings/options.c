@@ -434,7 +434,7 @@ const option_row option_table[] = {
     {{"lut", "FILE|none", "A .cube table that grades the subject (none)", OF_PICTURE}, .read = read_lut},
     {{"bits", "8|16", "Of each channel of a PNG or a TIFF (8; for TIFF 16)", OF_PICTURE}, .read = read_bits},
     {{"dither", "on|off", "Hides the steps of 8 bits (on)", OF_PICTURE}, .read = read_dither},
-    {{"compression", "N", "The quality of a lossy format, from 1 to 100 (95; for AVIF 85)", OF_PICTURE},
+    {{"compression", "N", "The quality of a lossy format, from 1 to 100 (95; for AVIF 85; for a video 80)", OF_PICTURE},
      INTEGER(finish.compression, 1, 100, UNSET_IF_ZERO)},
     {{"outline", "on|off", "Lines at edges and creases (off)", OF_PICTURE}, .read = read_outline},
     {{"denoise", "on|off", "By Open Image Denoise (on, but for reference)", OF_PICTURE}, SWITCH(render.denoise)},

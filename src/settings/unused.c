@@ -78,7 +78,7 @@ static option_rule rule_of_scene(const setting_values *values, const rutile_scen
         {"time", !moves, .why = "the scene has no animation, mover or steam, so it stays at rest"},
         {"frames", !moves && values->sequence.turntable == 0,
          .why = "the scene has no animation, mover or steam, so all frames are the same"},
-        {"fps", !values->sequence.is_animated, .why = "it needs --frames"},
+        {"fps", !values->sequence.is_animated, .why = "it needs --frames or a video"},
         {"fps", !moves && values->sequence.turntable > 0, .why = "the scene has no animation, mover or steam"},
         {"gem", is_empty(scene->chosen.gem) && values->accent, .why = "the scene has no centre stone"},
         {"gem", is_empty(scene->chosen.gem) && values->metal, .why = "no stone is found"},
@@ -131,6 +131,7 @@ static option_rule rule_of_shot(const option_context *context, const char *optio
 
 static option_rule rule_of_input(const option_context *context, const option_row *option) {
     if (!context->scene || !(context->shot || option->about.changes_scene)) return (option_rule){0};
+    if (context->outputs && context->outputs->has_video && option == option_named("fps")) return (option_rule){0};
     option_rule rule = rule_of_scene(&context->settings->values, context->scene, option->about.name);
     return rule.why || !context->shot ? rule : rule_of_shot(context, option->about.name);
 }

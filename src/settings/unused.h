@@ -12,6 +12,7 @@ typedef struct output_kinds {
     bool has_lossy;
     bool has_lossless; /* one with a choice of 8 or 16 bits */
     bool has_8_bits;   /* with the present settings */
+    bool has_video;
 } output_kinds;
 
 /* What is known of a shot only once it has been staged. */

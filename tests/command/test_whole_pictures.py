@@ -80,6 +80,14 @@ def test_files_messages_and_statistics_are_those_of_one_machine(cluster, inputs,
         relay.worker.ends()
 
 
+def test_videos_are_those_of_one_machine(cluster):
+    words = ["scene.glb", *TINY, "--angles", "front,top", "--turntable", "6", "-o", "out/{angle}.gif"]
+    server = cluster.serve_batch(*words, "--wait-for", "2")
+    relays = [join(cluster, server) for _ in range(2)]
+    assert outcome(server.ends()) == alone(*words)
+    assert count(FILM, *relays) > 0
+
+
 def test_a_sequence_is_handed_out_and_its_statistics_list_each_worker(cluster):
     server = cluster.serve_batch(*TURNTABLE, "--wait-for", "3")
     relays = [join(cluster, server) for _ in range(3)]

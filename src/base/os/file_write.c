@@ -17,7 +17,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, TEMPORARY_NAME_SIZE = 64 };
+enum { MAX_LINKS = 40, TEMPORARY_NAME_SIZE = 64, COPIED_BLOCK_SIZE = 1 << 15 };
 
 /* Where a write will land, once symbolic links have been followed. */
 typedef struct write_target {
@@ -28,6 +28,12 @@ typedef struct write_target {
     file_lock *new_lock; /* for the new file, or NULL */
     bool must_be_new;    /* a file that has appeared there is not replaced */
 } write_target;
+
+/* What is written: bytes, or else all of an open file. */
+typedef struct file_content {
+    byte_span bytes;
+    const int *source;
+} file_content;
 
 /* Points the target at `path`, which is relative to the target's present folder. `path` is overwritten. */
 static int step_to(write_target *target, char *path) {
@@ -79,7 +85,7 @@ static int check_permission(const write_target *target) {
     return is_stream(target) || owner || !(folder.st_mode & S_ISVTX) ? 0 : EPERM;
 }
 
-static int write_all(int descriptor, byte_span content) {
+static int write_bytes(int descriptor, byte_span content) {
     for (size_t done = 0; done < content.size;) {
         ssize_t count = write(descriptor, content.bytes + done, content.size - done);
         if (count < 0 && errno != EINTR) return errno;
@@ -88,10 +94,22 @@ static int write_all(int descriptor, byte_span content) {
     return 0;
 }
 
+static int write_all(int descriptor, file_content content) {
+    if (!content.source) return write_bytes(descriptor, content.bytes);
+    uint8_t block[COPIED_BLOCK_SIZE];
+    for (off_t offset = 0;;) {
+        ssize_t count = pread(*content.source, block, sizeof block, offset);
+        if (count <= 0) return count < 0 ? errno : 0;
+        int cause = write_bytes(descriptor, (byte_span){block, (size_t)count});
+        if (cause) return cause;
+        offset += count;
+    }
+}
+
 static int close_after(int descriptor, int cause) { return close(descriptor) != 0 && !cause ? errno : cause; }
 
 /* It appends, since behind /dev/stdout there may be a file that holds earlier output. */
-static int write_stream(const write_target *target, byte_span content) {
+static int write_stream(const write_target *target, file_content content) {
     int descriptor = openat(target->folder, target->name, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
     return descriptor < 0 ? errno : close_after(descriptor, write_all(descriptor, content));
 }
@@ -109,7 +127,7 @@ static void next_temporary_name(char name[TEMPORARY_NAME_SIZE]) {
     snprintf(name, TEMPORARY_NAME_SIZE, ".rutile-%ld-%u.tmp", (long)getpid(), serial++);
 }
 
-static int fill(const write_target *target, int descriptor, byte_span content, bool keep) {
+static int fill(const write_target *target, int descriptor, file_content content, bool keep) {
     /* Some file systems have no modes, and that is no reason to lose a picture. */
     if (target->exists) fchmod(descriptor, target->info.st_mode & ACCESSPERMS);
     int cause = target->new_lock ? file_lock_new_file(target->new_lock, descriptor) : 0;
@@ -124,7 +142,7 @@ static bool link_unnamed(const write_target *target, int descriptor, const char 
 }
 
 /* Not mkstemp, whose mode of 0600 could be corrected only by reading the umask, which no thread can do safely. */
-static int write_named(const write_target *target, char name[TEMPORARY_NAME_SIZE], byte_span content, bool keep) {
+static int write_named(const write_target *target, char name[TEMPORARY_NAME_SIZE], file_content content, bool keep) {
     int descriptor;
     do {
         next_temporary_name(name);
@@ -145,7 +163,7 @@ static int take_name(const write_target *target, const char *name) {
 
 /* Gives the content a temporary name, and if `keep` renames it to the target. `unnamed` is an O_TMPFILE descriptor
  * that already holds the content, or negative. */
-static int rename_into_place(const write_target *target, int unnamed, byte_span content, bool keep) {
+static int rename_into_place(const write_target *target, int unnamed, file_content content, bool keep) {
     char name[TEMPORARY_NAME_SIZE];
     next_temporary_name(name);
     int cause = unnamed >= 0 && link_unnamed(target, unnamed, name) ? 0 : write_named(target, name, content, keep);
@@ -156,7 +174,7 @@ static int rename_into_place(const write_target *target, int unnamed, byte_span 
 
 /* The content goes to a file without a name, which not even SIGKILL leaves behind. NFS and FAT have no such files.
  * While a temporary name exists, this thread blocks signals, since file_stop_writes would wait for it for ever. */
-static int write_via_temporary(const write_target *target, byte_span content, bool keep) {
+static int write_via_temporary(const write_target *target, file_content content, bool keep) {
     int unnamed = openat(target->folder, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
     int cause = unnamed >= 0 ? fill(target, unnamed, content, keep) : 0;
     if (!cause && (keep || unnamed < 0)) {
@@ -180,7 +198,7 @@ static int sync_folder(const write_target *target) {
 typedef enum write_kind { WRITE_DRY_RUN, WRITE_ATOMICALLY, WRITE_DURABLY } write_kind;
 
 /* The check and the real write take the same steps, so that they agree. */
-static rutile_status write_path(const char *path, byte_span content, write_kind kind, file_lock *lock,
+static rutile_status write_path(const char *path, file_content content, write_kind kind, file_lock *lock,
                                 rutile_error *error) {
     TRY(lock ? file_lock_take(lock, path, error) : file_check_unlocked(path, error));
     file_lock new_lock = {0};
@@ -206,24 +224,28 @@ static rutile_status write_path(const char *path, byte_span content, write_kind 
 
 rutile_status file_check_writable(const char *path, rutile_error *error) {
     static const uint8_t one_byte; /* a full disk still takes an empty file */
-    return write_path(path, (byte_span){&one_byte, 1}, WRITE_DRY_RUN, NULL, error);
+    return write_path(path, (file_content){.bytes = {&one_byte, 1}}, WRITE_DRY_RUN, NULL, error);
 }
 
 rutile_status file_replace(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_ATOMICALLY, NULL, error);
+    return write_path(path, (file_content){.bytes = {bytes, size}}, WRITE_ATOMICALLY, NULL, error);
+}
+
+rutile_status file_replace_by_copy(const char *path, int source, rutile_error *error) {
+    return write_path(path, (file_content){.source = &source}, WRITE_ATOMICALLY, NULL, error);
 }
 
 rutile_status file_replace_durably(const char *path, const void *bytes, size_t size, rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, NULL, error);
+    return write_path(path, (file_content){.bytes = {bytes, size}}, WRITE_DURABLY, NULL, error);
 }
 
 rutile_status file_replace_locked(const char *path, const void *bytes, size_t size, file_lock *lock,
                                   rutile_error *error) {
-    return write_path(path, (byte_span){bytes, size}, WRITE_DURABLY, lock, error);
+    return write_path(path, (file_content){.bytes = {bytes, size}}, WRITE_DURABLY, lock, error);
 }
 
 rutile_status file_write_standard_output(const void *bytes, size_t size, rutile_error *error) {
-    int cause = write_all(STDOUT_FILENO, (byte_span){bytes, size});
+    int cause = write_bytes(STDOUT_FILENO, (byte_span){bytes, size});
     return cause ? FAIL(error, RUTILE_WRITE_FAILED, "standard output cannot be written: %s", strerror(cause))
                  : RUTILE_OK;
 }
