@@ -130,7 +130,9 @@ static rutile_status set_mean(const recoloring *r, const texture_mean *old, vec3
     recolored_image recipe = {.source = texture->image, .lift = lift_for(old->mean.xyz)};
     float brightest = 1 - k_min(HEADROOM, 0.001f + contrast_of(old, recipe.lift) / 4);
     for (int i = 0; i < 3; i++) {
-        recipe.gains[i] = find_gain(old, recipe.lift, k_clamp(color[i], LEAST_MEAN, brightest), stride);
+        /* Halfway to the largest channel's curve, so that light and dark texels differ less in hue. */
+        float mean = (color[i] + largest(color)) / 2;
+        recipe.gains[i] = find_gain(old, recipe.lift, k_clamp(mean, LEAST_MEAN, brightest), stride);
         factor[i] = saturate(color[i] / stored_mean(old, recipe.lift, recipe.gains[i]));
     }
     rutile_id *copy = arena_memo(r->memory, MEMO_RECOLORED_IMAGE, &recipe, sizeof recipe, sizeof *copy);

@@ -47,7 +47,7 @@ static const struct preset {
      .sheen = 0.8f,
      .sheen_roughness = 0.8f,
      .grain = RUTILE_MARKS_FIBROUS},
-    {{"leather", "#6b3e26", "Pebbled leather"}, .roughness = 0.44f, .grain = RUTILE_MARKS_PEBBLED},
+    {{"leather", "#6b3e26", "Pebbled leather"}, .roughness = 0.5f, .grain = RUTILE_MARKS_PEBBLED},
     {{"suede", "#9a6b45", "Leather with a nap"},
      .roughness = 0.95f,
      .sheen = 1.2f,

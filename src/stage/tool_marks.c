@@ -33,7 +33,7 @@ static const struct marks {
     [RUTILE_MARKS_WOVEN] = {{{30, 260, 260}, {0, 0, 0}, RUTILE_NOISE_VALUE, 0.2f, 0, 0.25f},
                             {{260, 30, 260}, {0, 0, 0}, RUTILE_NOISE_VALUE, 0.2f, 0, 0.25f},
                             {{260, 260, 30}, {0, 0, 0}, RUTILE_NOISE_VALUE, 0.2f, 0, 0.25f}},
-    [RUTILE_MARKS_PEBBLED] = {{{110, 110, 110}, TURNED, RUTILE_NOISE_CRINKLE, 0.55f, 0.1f, 0.25f},
+    [RUTILE_MARKS_PEBBLED] = {{{140, 140, 140}, TURNED, RUTILE_NOISE_CRINKLE, 0.45f, 0.1f, 0.25f},
                               {{9, 9, 9}, TURNED, RUTILE_NOISE_FBM, 0.02f, 0.15f, 0.2f}},
     [RUTILE_MARKS_WOOD] = {{{3, 3, 3}, {0, 0, 0}, RUTILE_NOISE_PLANK_WOOD, 0, 0.5f, 1},
                            {{8, 200, 200}, {0, 0, 0}, RUTILE_NOISE_FIBRE, 0.15f, 0.3f, 0.35f}},

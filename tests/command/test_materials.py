@@ -94,6 +94,15 @@ def test_each_part_in_an_atlas_is_judged_by_its_own_texels():
     assert np.array_equal(one[:, :30], old[:, :30])
 
 
+def test_all_udim_tiles_are_recoloured():
+    cards(np.ones((1, 1, 3)), spans=((0, 2),))
+    for tile, colour in ((1001, (0.2, 0.4, 0.2)), (1002, (0.9, 0.6, 0.6))):
+        save_image(f"skin.{tile}.png", colour)
+    pixels = albedo("--texture", "*=skin.<UDIM>.png", "--part", "*=#406080")
+    assert mean(pixels) == near(linear("#406080"))
+    assert (2 * mean(pixels[:, :12]) < mean(pixels[:, 20:])).all()
+
+
 def test_cut_outs_stay_and_do_not_count():
     pixels = np.dstack([STRIPES * (0.3, 0.3, 0.3), np.ones((32, 32))])
     pixels[16:] = (1, 1, 1, 0)

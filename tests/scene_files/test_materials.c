@@ -166,3 +166,22 @@ TEST(a_table_under_glass_is_as_bright_as_in_cycles) {
         assert_near(radiance, rows[i].radiance, 0.01);
     }
 }
+
+TEST(every_listed_preset_can_be_added_in_any_colour) {
+    rutile_scene *scene;
+    assert_ok(rutile_scene_create(&scene, &test_error));
+    uint32_t count = 0;
+    for (const rutile_preset *preset; (preset = rutile_preset_get(count)); count++) {
+        char name[100];
+        snprintf(name, sizeof name, "%s:#ff0000", preset->name);
+        rutile_id id;
+        rutile_material_desc material = rutile_material_defaults();
+        assert_ok(rutile_scene_add_preset(scene, name, &id, &test_error));
+        assert_ok(rutile_scene_get_material(scene, id, &material, &test_error));
+        assert_string_equal(material.name, name);
+        assert_true(material.base_color[0] > 0.999f && material.base_color[1] == 0 && material.sheen_color[1] == 0);
+    }
+    assert_int_equal(count, 20);
+    assert_int_equal(rutile_scene_add_preset(scene, "wod", NULL, &test_error), RUTILE_BAD_ARGUMENT);
+    rutile_scene_destroy(scene);
+}
