@@ -68,9 +68,9 @@ PICTURES: dict[str, Strip] = {
     },
     "angles": variants(f"parts/chair.obj {ON_WHITE} --fill 0.85 --angles @", "hero front right back bottom"),
     "same-scale": {
-        f"{height} m, {label}": f"parts/chair.obj {ON_WHITE} --angles front --set object.0.scale={height} {flags}"
-        for label, flags in {"by itself": "", "one scale": "--span 1"}.items()
-        for height in (1, 0.5)
+        f"{size} size, {label}": f"parts/chair.obj {ON_WHITE} --angles front --set object.0.scale={scale} {flags}"
+        for label, flags in {"by itself": "", "one scale": "--span 0.86"}.items()
+        for size, scale in {"full": 1, "half": 0.5}.items()
     },
     "recolouring": {
         material: f"parts/chair.obj {ON_WHITE} --part '*={material}'"

@@ -79,8 +79,12 @@ def with_every_shard(words):
     return [[re.sub(r"^0(?=/)|(?<=\.)0(?=\.film)", str(i), word) for word in words] for i in range(count)]
 
 
+def is_glob(word):
+    return "*" in word and "=" not in word
+
+
 def run_small(words, cluster):
-    words = [name for word in words for name in (sorted(Path().glob(word)) if "*" in word else [word])]
+    words = [name for word in words for name in (sorted(Path().glob(word)) if is_glob(word) else [word])]
     if words[0] == "mkdir":
         subprocess.run(words, check=True)
     elif words[0] == "mpirun":
