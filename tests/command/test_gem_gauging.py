@@ -189,7 +189,9 @@ def test_a_bad_command_line(line, message):
 
 
 def test_an_unwritable_output_is_found_before_the_work():
-    assert "scene.glb/a.svg" in refusal("gem", "tilt", *STONE, *ENDLESS, "-o", "a.csv", "-o", "scene.glb/a.svg", status=3)
+    assert "scene.glb/a.svg" in refusal(
+        "gem", "tilt", *STONE, *ENDLESS, "-o", "a.csv", "-o", "scene.glb/a.svg", status=3
+    )
 
 
 def test_in_the_hand_diamond_returns_far_more_than_quartz():
