@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tools.command import BUILT_RUTILE, EXAMPLES, Json, device_name, render_stats
+from tools.command import BUILT_RUTILE, EXAMPLES, ROOT, Json, device_name, render_stats
 from tools.scenes import cuts, optics
 from tools.scenes.catalogue import BENCHMARK, CORRECTNESS, write_scene
 
@@ -30,6 +30,9 @@ def jobs(folder: Path, models: list[Path]) -> Iterator[tuple[str, list[str]]]:
         yield name, [*shot.write(folder / f"{name}.toml"), *small]
     for model in [*EXAMPLES, *models]:
         yield model.name, [str(model), "--size", "256x256", "--samples", "16"]
+    for name in ("parts/chair.obj", "glassware.glb", "plain-ring.glb"):
+        yield f"{name}, reflected", [str(ROOT / "examples" / name), "--reflection", "0.5", *small]
+        yield f"{name}, from below", [str(ROOT / "examples" / name), "--angles", "bottom", *small]
 
 
 def main() -> int:
