@@ -4,7 +4,7 @@
 
 enum { TRIANGLE_COUNT_AT = 11, POSITION_ID = 7, COLOR_ID = 3 };
 
-static const float square[12] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
+static const float square_corners[12] = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0};
 
 static byte_span square_stream(void) {
     static file_bytes stream;
@@ -12,7 +12,7 @@ static byte_span square_stream(void) {
         BYTES('D', 'R', 'A', 'C', 'O', 2, 2, 1, 0, 0, 0), /* version 2.2, a mesh, sequential, no flags */
         BYTES(2, 4, 1, 0, 1, 2, 0, 2, 3),                 /* triangles, vertices, and plain indices */
         BYTES(1, 2, 0, 9, 3, 0, POSITION_ID, 2, 2, 3, 1, COLOR_ID, 0, 0), /* 3 floats and 3 bytes, both plain */
-        SPAN_OF(square),
+        SPAN_OF(square_corners),
         BYTES(255, 0, 0, 0, 51, 0, 0, 0, 255, 0, 0, 0),
     };
     stream.count = 0;
@@ -43,7 +43,7 @@ TEST(attributes_are_found_by_their_ids_beside_plain_ones) {
     assert_ok(read_square(square_stream()));
     assert_int_equal(first_part()->triangle_count, 2);
     assert_array(uint32_t, first_part()->indices, 0, 1, 2, 0, 2, 3);
-    assert_memory_equal(first_part()->positions, square, sizeof square);
+    assert_memory_equal(first_part()->positions, square_corners, sizeof square_corners);
     assert_floats(first_part()->colors, 1, 0, 0, 1, 0, 0.2f, 0, 1, 0, 0, 1, 1, 0, 0, 0, 1);
     assert_floats(first_part()->uvs[0], 1, 2, 3, 4, 5, 6, 7, 8);
     assert_refused(read_draco(square_stream(), 0, 6), "the Draco data has no attribute 0");
@@ -55,7 +55,8 @@ TEST(streams_that_are_decoded_ahead_reach_their_own_primitives) {
     start_building();
     for (int i = 0; i < 4; i++) {
         byte_span stream = square_stream();
-        memcpy(memmem(stream.bytes, stream.size, square, sizeof square), &(float){-(float)i}, sizeof(float));
+        memcpy(memmem(stream.bytes, stream.size, square_corners, sizeof square_corners), &(float){-(float)i},
+               sizeof(float));
         add_view((byte_span){stream.bytes, i < 3 ? stream.size : stream.size - 20});
     }
     put_item(&built.accessors, "{'componentType':5126,'count':4,'type':'VEC3'}");

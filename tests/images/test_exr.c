@@ -57,7 +57,7 @@ static const char *write_halves(exr_kind kind) {
     return path;
 }
 
-static float luminance(int x, int y) {
+static float grey_level(int x, int y) {
     return 0.2126f * slope(x, y, 0) + 0.7152f * slope(x, y, 1) + 0.0722f * slope(x, y, 2);
 }
 
@@ -67,7 +67,7 @@ static void assert_reads_slopes(exr_kind kind) {
     float *rgb = read_sky(write_halves(kind), (uint32_t)kind.width, (uint32_t)kind.height);
     for (int i = 0; i < 3 * kind.width * kind.height; i++) {
         int x = i / 3 % kind.width, y = i / 3 / kind.width;
-        assert_near(rgb[i], grey ? luminance(x, y) : slope(x, y, i % 3), lossy ? 0.04 : grey ? 0.002 : 0);
+        assert_near(rgb[i], grey ? grey_level(x, y) : slope(x, y, i % 3), lossy ? 0.04 : grey ? 0.002 : 0);
     }
     free(rgb);
 }
