@@ -3,6 +3,7 @@
 #include "job/render_batch.h"
 
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,10 +28,22 @@ rutile_status add_warnings_to_entry(const shot_render *r, report_entry *entry, c
     return RUTILE_OK;
 }
 
+/* Among several inputs a warning names its own, unless it is about a flag. */
+static void report_new_warning(const shot_render *r, const char *warning) {
+    const job_input *input = r->shot->input;
+    bool needs_name = input->is_one_of_many && !strstr(warning, input->path) && strncmp(warning, "--", 2) != 0;
+    char *named = NULL;
+    if (needs_name && !tfind(warning, &r->batch->warnings, by_text) &&
+        asprintf(&named, "%s: %s", input->path, warning) < 0)
+        named = NULL;
+    const char *text = named ?: warning;
+    if (remember_warning(r->batch, text)) job_report_warnings(r->batch->job, &text, 1);
+    free(named);
+}
+
 rutile_status take_warnings(const shot_render *r, report_entry *entry, const char *const *warnings, uint32_t count) {
     job_state *job = r->batch->job;
-    for (uint32_t i = 0; i < count; i++)
-        if (remember_warning(r->batch, warnings[i])) job_report_warnings(job, &warnings[i], 1);
+    for (uint32_t i = 0; i < count; i++) report_new_warning(r, warnings[i]);
     TRY(add_warnings_to_entry(r, entry, warnings, count));
     if (!job->desc.strict || count == 0) return RUTILE_OK;
     return JOB_FAIL(job, RUTILE_BAD_FILE, "%s: no picture is written, since --strict allows no warning",

@@ -103,6 +103,10 @@ static rutile_status find_references(output_guard *guard, rutile_error *error) {
     return RUTILE_OK;
 }
 
+bool guard_protects(output_guard *guard, const char *path) {
+    return find_references(guard, NULL) != RUTILE_OK || file_set_find(&guard->inputs, path);
+}
+
 static rutile_status refuse(const planned_file *file, rutile_status status, const char *what, const char *name,
                             rutile_error *error) {
     const char *flag = file->naming_flag;

@@ -58,6 +58,9 @@ rutile_status guard_reserve(output_guard *guard, const planned_file *file, const
  * only once an existing file is in the way. */
 rutile_status guard_check(output_guard *guard, const planned_file *file, rutile_error *error);
 
+/* True for an input, or a file that one refers to; and if memory runs out. */
+bool guard_protects(output_guard *guard, const char *path);
+
 /* Whether a write would destroy data. Streams and empty files hold none. */
 bool guard_has_content(const char *path);
 

@@ -57,7 +57,7 @@ rutile_status input_open(const job_input *input, const rutile_settings *settings
                          rutile_scene **scene, rutile_error *error) {
     rutile_settings *own;
     TRY(settings_create(&own, error));
-    own->allows_unmatched = input->is_one_of_many;
+    own->allows_unmatched = input_allows_unmatched(input);
     if (input->lists[LIST_VARIANT].items.count > 1) own->kept_variants = &input->lists[LIST_VARIANT].items;
     rutile_status status = settings_inherit(own, settings, error);
     for (list_kind kind = 0; kind < LIST_COUNT && status == RUTILE_OK; kind++)

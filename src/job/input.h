@@ -19,6 +19,11 @@ typedef struct job_input {
     bool lacks_variants; /* it has none of the listed ones, nor any other, and is rendered in its own materials */
 } job_input;
 
+/* A pattern that matches nothing in one of its shots may be meant for another input or variant. */
+static inline bool input_allows_unmatched(const job_input *input) {
+    return input->is_one_of_many || input->lists[LIST_VARIANT].items.count > 1;
+}
+
 frame_range frames_of(const rutile_settings *settings);
 
 /* Fills in the lists, the frames and `has_same_scale`, and checks the items. It may read the file for its variants; one

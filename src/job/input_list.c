@@ -150,6 +150,7 @@ static rutile_status add_named_paths(input_search *search) {
         else
             TRY(leave_out(search, path, false, "it is no model, design or scene, so it is left out"));
     }
+    if (search->inputs->all.count == 0 && desc->input_count == 1) return RUTILE_BAD_FILE; /* reported by add_folder */
     return search->inputs->all.count > 0 ? RUTILE_OK
                                          : JOB_FAIL(search->job, RUTILE_BAD_FILE, "there is nothing to render");
 }

@@ -48,19 +48,20 @@ rutile_status outputs_check_path(job_state *job, const planned_file *file, bool 
 }
 
 /* True for an output that --skip-existing leaves alone. */
-static bool is_finished(const job_state *job, const planned_file *file) {
+static bool is_finished(job_state *job, const planned_file *file) {
     if (!job->desc.skip_existing || file->kind != KIND_PICTURE || !guard_has_content(file->path)) return false;
     rutile_picture_origin origin = rutile_picture_file_origin(file->path);
-    return origin == RUTILE_PICTURE_OWN || origin == RUTILE_PICTURE_FOREIGN;
+    return (origin == RUTILE_PICTURE_OWN || origin == RUTILE_PICTURE_FOREIGN) &&
+           !guard_protects(&job->guard, file->path);
 }
 
-bool outputs_are_finished(const job_state *job, const file_plan *plan) {
+bool outputs_are_finished(job_state *job, const file_plan *plan) {
     for (size_t i = 0; i < plan->count; i++)
         if (plan->items[i].kind == KIND_PICTURE && !is_finished(job, &plan->items[i])) return false;
     return true;
 }
 
-void outputs_drop_finished(const job_state *job, file_plan *plan) {
+void outputs_drop_finished(job_state *job, file_plan *plan) {
     size_t kept = 0;
     for (size_t i = 0; i < plan->count; i++) {
         if (is_finished(job, &plan->items[i]))

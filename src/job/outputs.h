@@ -20,8 +20,8 @@ rutile_status outputs_check_file(job_state *job, const planned_file *file, bool 
 rutile_status outputs_check_path(job_state *job, const planned_file *file, bool makes_folders);
 
 /* With `skip_existing`, an output is finished if its file holds a picture in the right format. */
-bool outputs_are_finished(const job_state *job, const file_plan *plan);
-void outputs_drop_finished(const job_state *job, file_plan *plan);
+bool outputs_are_finished(job_state *job, const file_plan *plan);
+void outputs_drop_finished(job_state *job, file_plan *plan);
 
 /* Refuses a size that an output's format cannot hold. */
 rutile_status outputs_check_size(job_state *job, const file_plan *plan, const rutile_render_desc *desc);

@@ -59,6 +59,7 @@ static void write_files(void *context) {
     outcome->status =
         stats_record(order->totals, &scene, &order->picture->stats, file_plan_find(&order->plan, KIND_STATS), outcome);
     if (order->entry) order->entry->seconds = stats_seconds(order->totals) - earlier_seconds;
+    if (order->frame == NO_FRAME) stats_free(order->totals);
 }
 
 static void free_own_memory(picture_writer *writer) {

@@ -1,5 +1,6 @@
 /* RUTILE_JOB_RENDER: plans a batch, loads each shot, skips or renders each of its frames, and writes the report. */
 #include "base/os/clock.h"
+#include "base/os/memory.h"
 #include "job/batch.h"
 #include "job/outputs.h"
 #include "job/render_batch.h"
@@ -9,6 +10,9 @@
 
 #include <search.h>
 #include <stdlib.h>
+
+/* What a job keeps of each shot is small, but lies between large blocks that the allocator then cannot use again. */
+enum { SHOTS_BETWEEN_TRIMS = 16 };
 
 static rutile_status open_scene(shot_render *r) {
     render_batch *batch = r->batch;
@@ -59,12 +63,16 @@ static rutile_status skip_picture(shot_render *r) {
     return add_warnings_to_entry(r, r->entry, (const char *[]){r->batch->job->cause.message}, 1);
 }
 
+/* A video beside pictures of its frames is listed with the last frame, when it is written. */
 static rutile_status add_entry(shot_render *r, const file_plan *plan) {
     name_list outputs = {0};
-    bool has_memory = true;
+    bool has_memory = true, lists_videos = true;
+    for (const planned_file *file = plan->items; r->frame != r->frames.last && file < plan->items + plan->count; file++)
+        lists_videos &= file->kind != KIND_PICTURE || file_is_video(file);
     for (int takes_aovs = 0; takes_aovs < 2; takes_aovs++)
         for (const planned_file *file = plan->items; has_memory && file < plan->items + plan->count; file++)
-            if (file->kind == KIND_PICTURE && (file->aov != NO_AOV) == takes_aovs)
+            if (file->kind == KIND_PICTURE && (file->aov != NO_AOV) == takes_aovs &&
+                (lists_videos || !file_is_video(file)))
                 has_memory = names_add(&outputs, file->path);
     report_entry *entry = has_memory ? report_add_entry(&r->batch->report) : NULL;
     if (!entry) {
@@ -132,6 +140,7 @@ static rutile_status render_shots(render_batch *batch) {
         if (status != RUTILE_OK && r->status == RUTILE_OK && r->frame > r->frames.first) take_pending(batch, true);
         r->status = status ?: r->status;
         batch->progress.done = done + (double)r->pictures;
+        if ((r - batch->renders + 1) % SHOTS_BETWEEN_TRIMS == 0) memory_return_unused();
     }
     take_pending(batch, true);
     picture_writer_wait(&batch->writer);

@@ -116,9 +116,11 @@ static void explain_unmatched(const rutile_scene *scene, const part_list *parts,
 static rutile_status match_in_inputs(job_state *job, const shot_list *shots, pattern_list *patterns) {
     rutile_error why = {0};
     for (size_t i = 0; patterns->count > 0 && i < shots->count; i++) {
-        if (i > 0 && shots->items[i].input == shots->items[i - 1].input) continue;
+        const job_shot *shot = &shots->items[i];
+        if (i > 0 && shot->input == shot[-1].input && shot->choices[LIST_VARIANT] == shot[-1].choices[LIST_VARIANT])
+            continue;
         rutile_scene *scene;
-        if (shot_open_quietly(job, &shots->items[i], &scene, &job->cause) != RUTILE_OK) continue;
+        if (shot_open_quietly(job, shot, &scene, &job->cause) != RUTILE_OK) continue;
         part_list found;
         const part_list *parts;
         rutile_status status = parts_as_in_file(scene, &found, &parts, &job->cause);
@@ -133,7 +135,7 @@ static rutile_status match_in_inputs(job_state *job, const shot_list *shots, pat
 }
 
 rutile_status shots_check_patterns(job_state *job, const shot_list *shots) {
-    if (shots->count == 0 || !shots->items[0].input->is_one_of_many) return RUTILE_OK;
+    if (shots->count == 0 || !input_allows_unmatched(shots->items[0].input)) return RUTILE_OK;
     pattern_list patterns = {0};
     rutile_status status =
         list_patterns(job, &patterns) ? match_in_inputs(job, shots, &patterns) : JOB_FAIL_MEMORY(job);

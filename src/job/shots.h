@@ -30,7 +30,8 @@ rutile_status shot_open(job_state *job, const job_shot *shot, rutile_scene **sce
 /* As shot_open, but it reports nothing and changes nothing in the job, so any thread may call it. */
 rutile_status shot_open_quietly(const job_state *job, const job_shot *shot, rutile_scene **scene, rutile_error *error);
 
-/* With several inputs, fails if a pattern of "part" or of a mask matches in none. Opens inputs until each has matched.
+/* With several inputs or variants, fails if a pattern of "part" or of a mask matches in none. Opens inputs until each
+ * has matched.
  */
 rutile_status shots_check_patterns(job_state *job, const shot_list *shots);
 

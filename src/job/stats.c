@@ -70,7 +70,10 @@ static void add_frame(stats_totals *totals, const rutile_stats *stats) {
     add_workers(totals, stats);
 }
 
-void stats_free(stats_totals *totals) { json_decref(totals->workers); }
+void stats_free(stats_totals *totals) {
+    json_decref(totals->workers);
+    totals->workers = NULL;
+}
 
 static json_t *stats_json(const rutile_scene_info *scene, const rutile_stats *stats, const stats_totals *totals) {
     json_t *document = json_object();

@@ -118,6 +118,7 @@ static option_rule rule_of_shot(const option_context *context, const char *optio
         {"fill|same-scale|span", shot->projection == RUTILE_PROJECTION_EQUIRECT,
          .why = "an equirect view sees all around"},
         {"same-scale", settings_text(context->settings, option_named("span")), .why = "--span sets the scale"},
+        {"orbit", context->settings->values.angle.is_fixed, .why = "--angles gives the side", FOR_FLAGS},
         {"orbit", asked->look.has_from && context->scene->cameras.count == 0, .why = "--look-from places the camera",
          FOR_FLAGS},
         {"fov", shot->projection == RUTILE_PROJECTION_EQUIRECT, .why = "an equirect view sees all around"},

@@ -4,8 +4,6 @@
 #include "scene/light_sources.h"
 #include "stage/steps.h"
 
-static bool is_ordinary(const rutile_material_desc *m) { return !is_gem(m) && !m->catcher; }
-
 bool any_part(const staging *s, bool test(const rutile_material_desc *)) {
     for (size_t i = 0; i < s->layout.meshes.count; i++) {
         const scene_mesh *mesh = s->layout.meshes.items[i].mesh;
@@ -15,7 +13,19 @@ bool any_part(const staging *s, bool test(const rutile_material_desc *)) {
     return false;
 }
 
-static bool holds_only_gems(const staging *s) { return any_part(s, is_gem) && !any_part(s, is_ordinary); }
+/* Stones that are not clear count too, though staging has put ordinary materials in their place. */
+static bool holds_only_gems(const staging *s) {
+    bool has_gem = false;
+    for (size_t i = 0; i < s->layout.meshes.count; i++) {
+        const scene_mesh *mesh = s->layout.meshes.items[i].mesh;
+        for (size_t j = 0; j < mesh->parts.count; j++) {
+            const rutile_material_desc *material = scene_material(s->scene, mesh->parts.items[j].material);
+            if (!is_gem(material) && !material->catcher) return false;
+            has_gem |= is_gem(material);
+        }
+    }
+    return has_gem;
+}
 
 static rutile_sky_kind automatic_studio(const staging *s) {
     if (s->scene->light_rig.struct_size > 0) return RUTILE_SKY_STUDIO;

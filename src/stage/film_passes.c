@@ -33,7 +33,7 @@ void stage_film_passes(staging *s) {
     bool has_catcher = s->staged->has_catcher = any_part(s, is_catcher);
     bool needs_probe = (s->desc->aovs & ~(1u << RUTILE_AOV_SHADOW)) >> RUTILE_AOV_NORMAL != 0,
          needs_denoise_features = s->desc->aovs >> RUTILE_AOV_ALBEDO & 1;
-    if (!has_catcher && s->desc->aovs >> RUTILE_AOV_SHADOW & 1)
+    if (!has_catcher && s->desc->aovs >> RUTILE_AOV_SHADOW & 1 && camera_level_of(s) == CAMERA_ABOVE_FLOOR)
         warnings_add(&s->staged->warnings,
                      "the shadow AOV is black, since the scene has no catcher; --catcher on adds one");
     job->film_channels = CHANNEL_MATTE;

@@ -20,7 +20,8 @@ def test_a_missing_file(command):
 
 def test_a_folder(command):
     Path("folder.glb").mkdir()
-    assert "folder.glb: is a folder" in refusal(*command, "folder.glb")
+    why = "the folder holds no model" if command[0] == "render" else "is a folder"
+    assert f"folder.glb: {why}" in refusal(*command, "folder.glb")
 
 
 def test_an_unknown_format(command):

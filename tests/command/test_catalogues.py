@@ -10,12 +10,14 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote
 
+import numpy as np
 import pytest
 
 from tests.command import inputs
 from tests.command.running import ENDLESS, QUICK, RUTILE, Process, folder_contents, read_json, refusal, rutile
 from tests.command.test_shots import block, chair, pictures
 from tests.command.test_terminal import endless_render
+from tools.scenes.images import png_bytes
 
 HOSTILE = "=1+1 <img src=x onerror=alert(1)> \"a\" & 'b' #?%20 é"
 
@@ -110,6 +112,13 @@ def test_only_missing_and_empty_outputs_are_written():
     assert "KHR_made_up" in read_json("report.json")["pictures"][-1]["warnings"][0]
 
 
+def test_a_texture_is_not_taken_for_its_models_picture():
+    Path("tile.png").write_bytes(png_bytes(np.ones((2, 2, 3))))
+    Path("tile.mtl").write_text("newmtl a\nmap_Kd tile.png\n")
+    Path("tile.obj").write_text("mtllib tile.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n")
+    assert "would overwrite the input" in refusal("render", "tile.obj", *ENDLESS, "--skip-existing", "-o", "tile.png")
+
+
 def test_a_sequence_goes_on_with_the_same_frames():
     flags = ["render", "models/box.glb", *QUICK, "--turntable", "4", "--skip-existing"]
     rutile(*flags)
@@ -148,6 +157,19 @@ def test_the_json_report_has_each_picture():
     )
     assert box["seconds"] > 0
     assert "KHR_made_up" in warns["warnings"][0]
+
+
+def test_each_input_is_named_in_its_warnings():
+    Path("models/other.glb").write_bytes(Path("models/warns.glb").read_bytes())
+    said = rutile("render", "models", *QUICK, "--angles", "top").stderr
+    assert re.findall(r"warning: (.*): the picture is empty", said) == ["models/other.glb", "models/warns.glb"]
+
+
+def test_a_video_is_reported_only_with_the_frame_that_ends_it():
+    rutile(
+        "render", "models/box.glb", *QUICK, "--turntable", "2", "-o", "t.gif", "-o", "#.png", "--report", "report.json"
+    )
+    assert [entry["outputs"] for entry in read_json("report.json")["pictures"]] == [["0.png"], ["t.gif", "1.png"]]
 
 
 def hostile_report(path):

@@ -127,7 +127,9 @@ def test_a_file_that_is_no_checkpoint_is_refused():
         ("scene.png", "would overwrite the checkpoint"),
     ]:
         assert words in refusal("render", "scene.glb", *QUICK, "--checkpoint", name)
-    assert "cannot be written" in refusal("render", "scene.glb", *ENDLESS, "--checkpoint", "no/kept.film", status=3)
+    assert "cannot be written" in refusal(
+        "render", "scene.glb", *ENDLESS, "--checkpoint", "scene.glb/kept.film", status=3
+    )
     assert "needs --checkpoint" in refusal("render", "scene.glb", *ENDLESS, "--checkpoint-every", "1")
     assert "expected a number" in refusal("render", "scene.glb", *ENDLESS, *KEPT, "--checkpoint-every", "nan")
 

@@ -184,6 +184,7 @@ UNUSED_FLAGS = {
     "scene.glb --set sky.color=1": "--env-rotate 90",
     ROOF: "--lights off, --transmissive-shadows off, --caustics off",
     f"{ROOF} --projection orthographic": "--fov 20",
+    f"{ROOF} --angles top": "--orbit 90,0",
     f"{ROOF} --look-from 0,1,2": "--orbit 90,0, --angles top, --fill 0.5, --same-scale",
     f"more.toml {SKY}": "--up z, --rotate 9,0,0",
 }
@@ -272,7 +273,9 @@ def test_a_flag_needs_one_input_that_it_suits(models, count):
 
 def test_a_key_of_render_is_warned_of_unless_it_may_suit_another_command():
     Path("shot.toml").write_text('format = 1\nbase = "scene.glb"\nrender = {fps = 9, view = "agx", min_samples = 2}')
-    assert warnings_of("shot.toml", "-o", "x.exr") == ["scene.glb: fps in [render] has no effect: it needs --frames"]
+    assert warnings_of("shot.toml", "-o", "x.exr") == [
+        "scene.glb: fps in [render] has no effect: it needs --frames or a video"
+    ]
 
 
 def test_an_override_is_warned_of_but_not_the_keys_that_it_outdates():

@@ -203,4 +203,4 @@ def test_the_last_tile_of_a_picture_renders(name):
 def test_a_newcomers_commands_need_only_the_repository(page):
     inputs_named = [words[1] for words in commands(page)]
     assert inputs_named
-    assert all((ROOT / name).is_file() for name in inputs_named), inputs_named
+    assert all((ROOT / name).exists() for name in inputs_named), inputs_named

@@ -203,3 +203,26 @@ def test_rotate_turns_about_x_then_y_then_z_after_up():
     assert size("--rotate", "90,90,0") == (2, 3, 1)
     assert size(model="shot.toml") == (2, 3, 1)
     assert size("--rotate", "0,0,90", "--up", "z") == (3, 1, 2)
+
+
+# ---- With other options ----
+
+
+def test_a_pattern_may_match_in_only_one_variant():
+    s = chair(("A", "B"))
+    s.doc["materials"][3]["name"] = "pane"
+    inputs.save(s, "chair.glb")
+    rutile("render", "chair.glb", *QUICK, "--variant", "all", "--part", "pane=gold", "--stats", "{variant}.json")
+    assert read_json("A.json")["film_hash"] == render("--variant", "A", model="chair.glb").film
+    assert read_json("B.json")["film_hash"] == render("--variant", "B", "--part", "pane=gold", model="chair.glb").film
+    assert "matches nothing" in refusal("render", "chair.glb", *ENDLESS, "--variant", "all", "--part", "lid=gold")
+
+
+def test_a_view_from_below_has_no_shadow_and_no_warning_of_that():
+    rutile("render", block(), *QUICK, "--angles", "bottom", "--aov", "shadow=shadow.pfm", "--strict")
+    assert not read_pfm(Path("shadow.pfm")).any()
+
+
+def test_a_studio_as_a_key_is_the_same_as_the_flag():
+    Path("shot.toml").write_text(f'format = 1\nobject = [{{mesh = "{block()}"}}]\nrender.env = "soft"')
+    assert render(model="shot.toml").film == render("--env", "soft").film

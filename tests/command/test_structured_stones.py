@@ -47,7 +47,9 @@ def test_part_takes_these_stones():
 
 @pytest.mark.parametrize("gem", ["black_opal", "star_ruby", "jade"])
 def test_spectral_transport_keeps_the_colour(gem):
-    means = [cabochon(gem, "--spectral", switch).pixels.mean(axis=(0, 1)) for switch in ("auto", "on")]
+    means = [
+        cabochon(gem, "--env", "studio", "--spectral", switch).pixels.mean(axis=(0, 1)) for switch in ("auto", "on")
+    ]
     assert means[1] == pytest.approx(means[0], abs=0.01)
 
 

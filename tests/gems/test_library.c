@@ -165,7 +165,7 @@ TEST(bad_optics_are_refused_wherever_they_stand) {
     assert_spoilt(material, good, gem = 0, "gem 0 is out of range");
     assert_spoilt(material, good, temperature = 999, "temperature");
     assert_spoilt(material, good, conductor = 14, "conductor");
-    assert_spoilt(material, good, tool_marks = 4, "tool_marks");
+    assert_spoilt(material, good, tool_marks = RUTILE_MARKS_WOOD + 1, "tool_marks");
     assert_spoilt(material, good, polariser[2] = NAN, "polariser");
     assert_spoilt(material, good, gem_axes[0][1] = 0, "gem_axes[0]");
     assert_spoilt(material, good, gem_axes[1][2] = NAN, "gem_axes[1]");

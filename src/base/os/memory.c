@@ -1,5 +1,6 @@
 #include "base/os/memory.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -21,3 +22,5 @@ uint64_t peak_memory_bytes(void) {
 }
 
 void memory_prefer_huge_pages(void *block, size_t size) { madvise(block, size, MADV_HUGEPAGE); }
+
+void memory_return_unused(void) { malloc_trim(0); }

@@ -14,4 +14,7 @@ uint64_t peak_memory_bytes(void);
 /* Asks for huge pages for a page-aligned block. The system may ignore it. */
 void memory_prefer_huge_pages(void *block, size_t size);
 
+/* Gives the pages of freed memory back to the system. */
+void memory_return_unused(void);
+
 #endif

@@ -14,13 +14,12 @@
 
 enum { DEFAULT_QUALITY = 85, SPEED = 7 };
 
-#define AVIF_FUNCTIONS(X)                                                                                          \
-    X(avifImageCreate)                                                                                             \
-    X(avifImageDestroy)                                                                                            \
-    X(avifImageSetProfileICC)                                                                                      \
-    X(avifImageSetMetadataExif)                                                                                    \
+// clang-format off
+#define AVIF_FUNCTIONS(X) \
+    X(avifImageCreate) X(avifImageDestroy) X(avifImageSetProfileICC) X(avifImageSetMetadataExif) \
     X(avifRGBImageSetDefaults) X(avifImageRGBToYUV) X(avifEncoderCreate) X(avifEncoderDestroy) X(avifEncoderWrite) \
-        X(avifRWDataFree) X(avifResultToString)
+    X(avifRWDataFree) X(avifResultToString)
+// clang-format on
 
 static struct {
 #define DECLARE_FUNCTION(name) __typeof__(name) *name;

@@ -12,10 +12,16 @@ static bool has_any(const toml_value *table, const char *keys) {
     return false;
 }
 
+static bool has_sky_as_env(const toml_value *render) {
+    const toml_value *env = toml_member(render, "env");
+    return env &&
+           !(env->text && parse_choice(env->text, "studio|soft|contrasty|dark|warm|jeweller|lightbox", &(unsigned){0}));
+}
+
 /* A camera, a sky or a rig that --set adds does not count, as it does not for a model. */
 static bool sets_light_or_camera(const scene_reader *r, const file_scope *scope) {
     return has_any(scope->document, "camera|sky|rig") || has_any(scope->root, "sun|light|emitter|steam") ||
-           has_any(toml_member(scope->document, "render"), "env") || scene_light_sources(r->scene).has_own_emission;
+           has_sky_as_env(toml_member(scope->document, "render")) || scene_light_sources(r->scene).has_own_emission;
 }
 
 static bool has_catcher(const rutile_scene *scene) {
