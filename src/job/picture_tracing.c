@@ -98,7 +98,8 @@ static rutile_status check_traced(shot_render *r, rutile_status status, const ru
     if (picture) return RUTILE_OK;
     if (status != RUTILE_CANCELLED) return status;
     if (batch->progress.done > 0)
-        return JOB_FAIL(job, status, "%s: interrupted between two pictures", shot_title_of(r->shot).text);
+        return JOB_FAIL(job, status, "%s: interrupted, and its next picture was not written",
+                        shot_title_of(r->shot).text);
     return JOB_FAIL(job, status, "interrupted before the first sample; nothing was written");
 }
 
