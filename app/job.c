@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "base/process/process.h"
 #include "base/process/signals.h"
 #include "commands.h"
 #include "numbers.h"
@@ -23,6 +24,12 @@ static void on_written(const char *path, void *user) {
     (void)user;
     progress_erase();
     report("wrote %s", path);
+}
+
+/* In a batch, each thread's heap would otherwise come to keep a picture's worth of freed memory. */
+static void on_picture(const rutile_job_picture *made, void *user) {
+    (void)made, (void)user;
+    process_release_large_blocks();
 }
 
 rutile_job_desc job_from_request(const request *asked, rutile_job_kind kind) {
@@ -53,6 +60,7 @@ exit_status job_run(const request *asked, rutile_job_desc desc) {
     desc.progress = desc.kind == RUTILE_JOB_MERGE ? NULL : on_progress;
     desc.on_message = on_message;
     desc.on_written = on_written;
+    desc.on_picture = on_picture;
     rutile_status status = rutile_job_run(&desc, NULL);
     progress_erase();
     return exit_status_of(status);
