@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { LARGE_BLOCK_BYTES = 1 << 20, DEFAULT_COLUMNS = 80 };
+enum { LARGE_BLOCK_BYTES = 128 << 10, DEFAULT_COLUMNS = 80 };
 
 void process_raise_file_limit(void) {
     struct rlimit files;
