@@ -81,6 +81,15 @@ def coloured_cube():
     return s
 
 
+def three_instances():
+    """Balls named left, middle and right, whose mesh is too large to be copied."""
+    s = Scene()
+    ball = s.mesh((sphere(100), s.material()))
+    for x, name in [(-3, "left"), (0, "middle"), (3, "right")]:
+        s.node((x, 0, 0), mesh=ball, name=name)
+    return s
+
+
 def with_a_warning():
     """It uses an extension that Rutile lacks, which does not stop a render."""
     s = glowing_card()

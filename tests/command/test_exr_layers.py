@@ -16,7 +16,7 @@ from tests.command.test_masks import CHANGES, CUT_OUT, masks, named_still_life, 
 from tests.command.test_parts import write_obj
 from tools.scenes import rings
 from tools.scenes.gltf import Scene
-from tools.scenes.shapes import quad, sphere
+from tools.scenes.shapes import quad
 
 ALL = ["--aov", "all=all.exr"]
 LAYERS = {
@@ -188,11 +188,7 @@ def test_materials_that_a_file_lacks_are_those_that_are_rendered():
 
 
 def test_instances_and_shapes_are_told_apart():
-    s = Scene()
-    ball = s.mesh((sphere(100), s.material()))  # too large to be copied
-    for x, name in [(-3, "left"), (0, "middle"), (3, "right")]:
-        s.node((x, 0, 0), mesh=ball, name=name)
-    inputs.save(s)
+    inputs.save(inputs.three_instances())
     shapes = [f'name = "{name}"; shape = "sphere"; radius = 0.4; at = [{x}, 0, 0]' for x, name in enumerate("ab")]
     for model, names in [("scene.glb", ["left", "middle", "right"]), (seen_from_above(*shapes), ["a", "b"])]:
         for name, mask in zip(names, masks(model, names, *ALL), strict=False):

@@ -12,7 +12,7 @@ from tests.command.test_jewellery import as_blender_nodes, as_rhino_layers, as_s
 from tests.command.test_parts import write_obj, write_stl
 from tools.scenes import rings
 from tools.scenes.gltf import Scene
-from tools.scenes.shapes import Mesh, merge, quad, sphere
+from tools.scenes.shapes import Mesh, merge, quad
 
 PIXEL = 4 / SIDE
 FROM_ABOVE_FLAGS = ["--size", f"{SIDE}x{SIDE}", "--samples", "256"]
@@ -146,11 +146,7 @@ def test_shells_of_one_mesh_are_told_apart():
 
 
 def test_instances_of_one_mesh_are_told_apart():
-    s = Scene()
-    ball = s.mesh((sphere(100), s.material()))  # too large to be copied
-    for x, name in [(-3, "left"), (0, "middle"), (3, "right")]:
-        s.node((x, 0, 0), mesh=ball, name=name)
-    inputs.save(s)
+    inputs.save(inputs.three_instances())
     view = ["--projection", "orthographic", "--orbit", "0,0", "--size", "48x16", "--samples", "16", *CUT_OUT]
     middle, alpha = masks("scene.glb", ["middle"], *view)
     in_middle = abs(np.arange(48) - 23.5) < 8
