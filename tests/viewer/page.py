@@ -9,7 +9,7 @@ import numpy as np
 from tests.command.running import QUICK, read_json, rutile
 from tests.command.viewers import Viewer
 
-WINDOW = (760, 480)
+WINDOW = (832, 484)
 SMALL = [*QUICK, "--size", "96x64", "--threads", "1", "--denoise", "off"]
 
 
@@ -80,6 +80,12 @@ class Page:
     def is_visible(self, selector):
         return self.get(selector, "checkVisibility()")
 
+    def reveal(self, selector):
+        """Goes to the tab that holds it."""
+        self.tab.wait_for(f"Boolean({node(selector)})")
+        if panel := self.get(selector, "closest('[role=tabpanel][hidden]')?.id"):
+            self.tab.click(self.place(f"#{panel}-tab"))
+
     def shows(self, selector, text=""):
         self.tab.wait_for(
             f"{node(selector)}?.checkVisibility() && {node(selector)}.innerText.includes({json.dumps(text)})"
@@ -100,11 +106,13 @@ class Page:
 
     def click(self, *selectors):
         for selector in selectors:
+            self.reveal(selector)
             self.shows(selector)
             self.tab.click(self.place(selector))
 
     def set(self, selector, value):
         """Headless Chromium draws no list to choose from. It is one step, so that no new state comes between."""
+        self.reveal(selector)
         self.shows(selector)
         taken = self.tab.evaluate(f"""(control => {{
             control.value = {json.dumps(value)};

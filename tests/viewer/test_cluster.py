@@ -25,7 +25,6 @@ def test_a_server_lists_its_worker(page, cluster, monkeypatch):
     assert "cpu" in page.shows("#workers li", "127.0.0.1")
     page.shows("#toasts", "joined")
 
-    page.click("#results-tab")
     page.set("#samples", "1000000")
     page.click("#cluster-tab")
     page.shows("#server-facts", "Rendering")

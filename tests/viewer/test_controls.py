@@ -32,7 +32,7 @@ def test_a_long_picture_shows_its_progress(page):
     page.open("scene.glb", "--samples", "1000000", until="Tracing")
     page.shows("#sample-count", "of 1,000,000 samples")
     page.shows("#time-left", "left")
-    page.click("#results-tab", "#render")
+    page.click("#render")
     page.shows("#activity", "Rendering")
     page.click("#cancel")
     page.shows("#activity", "Tracing")
@@ -43,6 +43,7 @@ def test_controls_change_the_picture(page):
     page.open("scene.glb", "--view", "standard")
     assert page.get("#view", "value") == "standard"
     assert page.centre()[:3] == pytest.approx(srgb_codes(inputs.GLOW), abs=1.5)
+    page.reveal("#exposure")
     page.get("#exposure", "focus()")
     page.tab.press(*["ArrowLeft"] * 10)
     assert page.centre()[:3] == pytest.approx(srgb_codes(each / 2 for each in inputs.GLOW), abs=1.5)
@@ -53,7 +54,7 @@ def test_controls_change_the_picture(page):
 
 def test_a_refused_value_is_explained_and_taken_back(page):
     page.open("scene.glb")
-    page.click("#results-tab", "#size")
+    page.click("#size")
     page.tab.press(*"y", "Enter")
     assert "size" in page.refused()
     page.tab.wait_for("document.querySelector('#size').value === '96x64'")
@@ -67,7 +68,6 @@ def test_the_download_the_command_and_the_scene_file_give_one_film(page):
     for selector, value in (choices | {"#aperture": "0.1"}).items():
         page.set(selector, value)
         assert page.settled().get(selector, "value") == value
-    page.click("#results-tab")
     picture = page.downloaded("#render")
     film = page.state()["result"]["film_hash"]
     assert film_of([*page.copied("#copy-command"), "-o", "copied.png"]) == film
@@ -91,7 +91,6 @@ def test_names_stay_text(page):
     for selector in ("#file", "#picked-object", "#picked-material", "#own-cameras", "#variant", "#warning-list"):
         assert MARKUP in page.get(selector)
     assert page.tab.evaluate("document.querySelectorAll('[onerror]').length") == 0
-    page.click("#results-tab")
     page.downloaded("#render")
     assert film_of(page.copied("#copy-command")) == page.state()["result"]["film_hash"]
 
@@ -111,8 +110,8 @@ def test_a_stone_has_materials_lighting_models_and_a_plot(page):
 
 
 def test_the_keyboard_reaches_every_control(page):
-    page.open("scene.glb")
-    for panel in ("look", "results", "cluster"):
+    page.open("scene.glb").click("#lens-tab")
+    for panel in ("lens", "shots", "cluster"):
         assert page.is_visible(f"#{panel}")
         controls = f"[...document.querySelectorAll('#{panel} :is(a, button, input, select)')]"
         wanted = page.tab.evaluate(f"{controls}.filter(each => each.checkVisibility()).map(each => each.id)")

@@ -22,6 +22,7 @@ def test_a_dropped_model_opens_and_a_dropped_sky_lights_it(page):
     page.shows("#file", "a & b+c.glb")
     page.settled().hides("#welcome")
     page.drop("sky.hdr")
+    page.reveal("#env")
     page.shows("#env", "sky.hdr")
     red, _, blue, _ = page.centre()
     assert blue > 200 > 100 > red
@@ -52,6 +53,7 @@ def test_a_broken_scene_shows_its_line_and_keeps_the_picture_until_it_is_mended(
     assert (page.pixels() == good).all()
     Path("card.toml").write_text(CARD + "[render]\nexposure = -2\n")
     page.hides("#error")
+    page.reveal("#exposure")
     page.shows("#exposure + output", "-2 EV")
     assert page.centre()[1] < 0.7 * good[..., 1].min()
 

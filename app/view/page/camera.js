@@ -1,6 +1,6 @@
 // The camera's controls: moves, the lens, and the choice among the file's cameras.
 
-import { includesEveryChange, setOptions } from "./changes.js";
+import { gestureStep, includesEveryChange, setOptions } from "./changes.js";
 import { byId, setChildren } from "./dom.js";
 import { namedChoices, showSlider, valueOfNamed } from "./fields.js";
 import { depthOf, placeOptions, viewHeight } from "./shot.js";
@@ -24,7 +24,7 @@ function focusOptions() {
 export function moveCamera(move) {
   if (!shot) return;
   shot = move(shot);
-  setOptions({ ...placeOptions(shot), ...focusOptions() });
+  setOptions({ ...placeOptions(shot), ...focusOptions() }, gestureStep("camera"));
 }
 
 export function focusOn(point) {
@@ -46,7 +46,7 @@ const positionOfAperture = () => Math.sqrt(shot.aperture / viewHeight(shot));
 function setLens(name, value) {
   if (!shot) return;
   shot = { ...shot, [name]: value };
-  setOptions({ [name]: written(value), ...focusOptions() });
+  setOptions({ [name]: written(value), ...focusOptions() }, gestureStep(name));
   showLens();
 }
 

@@ -1,31 +1,72 @@
-// Sends option changes to the server. One request is in flight at a time, and changes made meanwhile are merged, so a
-// drag never builds a queue.
+// Sends changes to the server in order, one request at a time. The changes of one gesture that wait meanwhile are
+// merged, so a drag never builds a queue.
 
 import { post } from "./server.js";
 import { toastError } from "./toasts.js";
 
-let waiting = null;
+const PAGE_ID = Math.random().toString(36).slice(2);
+
+const waiting = [];
 let isSending = false;
 let lastRevision = 0;
+let stepCount = 0;
+let gesture = "";
 
 // Fires "settled" when the server has answered every change, accepted or not.
 export const changes = new EventTarget();
 
 export const includesEveryChange = ({ revision }) => !isSending && revision >= lastRevision;
-export const setOptions = (options) => change({ options });
 
-export function change(fields) {
-  waiting = { ...waiting, ...fields, options: { ...waiting?.options, ...fields.options } };
+// Consecutive changes with the same step are undone as one.
+export const newStep = () => `${PAGE_ID}-${++stepCount}`;
+
+// The step of all changes to `name` until the pointer is pressed again or the focus moves: one movement of a slider.
+export const gestureStep = (name) => `${gesture}-${name}`;
+
+// These resolve to whether the server accepted the change. A refusal is shown as a toast.
+export const change = (fields) => send("change", fields);
+export const setOptions = (options, step) => change({ options, step });
+export const edit = (edits, step) => send("edit", { edits, step });
+export const undo = () => send("undo", {});
+export const redo = () => send("redo", {});
+
+export async function everyChangeSent() {
+  if (isSending) await new Promise((resolve) => changes.addEventListener("settled", resolve, { once: true }));
+}
+
+const targetsOf = (edits) => JSON.stringify(edits.map(({ key, dress }) => key ?? dress));
+
+// One request that has the effect of both, or null.
+function merged(route, earlier, later) {
+  if (route === "change" && !earlier.options && !later.options) return { ...earlier, ...later };
+  if (!later.step || later.step !== earlier.step) return null;
+  if (route === "change") return { ...earlier, ...later, options: { ...earlier.options, ...later.options } };
+  return targetsOf(earlier.edits) === targetsOf(later.edits) ? later : null;
+}
+
+function send(route, fields) {
+  const last = waiting.at(-1);
+  const both = last?.route === route && merged(route, last.fields, fields);
+  if (both) last.fields = both;
+  else waiting.push({ route, fields, ...Promise.withResolvers() });
+  const { promise } = waiting.at(-1);
   if (!isSending) sendWaiting();
+  return promise;
 }
 
 async function sendWaiting() {
   isSending = true;
-  while (waiting) {
-    const fields = waiting;
-    waiting = null;
-    await post("change", fields).then(({ revision }) => (lastRevision = revision), toastError);
+  while (waiting.length > 0) {
+    const { route, fields, resolve } = waiting.shift();
+    const reply = await post(route, fields).catch(toastError);
+    lastRevision = reply?.revision ?? lastRevision;
+    resolve(Boolean(reply));
   }
   isSending = false;
   changes.dispatchEvent(new Event("settled"));
+}
+
+export function startChanges() {
+  gesture = newStep();
+  for (const type of ["pointerdown", "focusin"]) addEventListener(type, () => (gesture = newStep()), { capture: true });
 }

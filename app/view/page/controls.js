@@ -1,19 +1,17 @@
 // The panel's controls for the picture's options. A control with `data-option` sets the flag named by its id.
 
-import { change, includesEveryChange, setOptions } from "./changes.js";
+import { change, gestureStep, includesEveryChange, setOptions } from "./changes.js";
 import { all, byId, setChildren } from "./dom.js";
-import { namedChoices, showChoice, showSlider, valueOfNamed } from "./fields.js";
+import { namedChoices, onChoice, showChoice, showSlider, valueOfNamed } from "./fields.js";
 
 const MOVERS_SECONDS = 10; // movers have no end
-
-const onChange = (id, act) => byId(id).addEventListener("change", ({ target }) => act(target.value || null));
 
 function bindOption(control) {
   const isSlider = control.type === "range";
   control.addEventListener(isSlider ? "input" : "change", () => {
     if (isSlider) showSlider(control, control.value);
     if (control.type === "text") control.defaultValue = control.value;
-    setOptions({ [control.id]: control.value.trim() || null });
+    setOptions({ [control.id]: control.value.trim() || null }, isSlider ? gestureStep(control.id) : undefined);
   });
 }
 
@@ -25,28 +23,11 @@ function showOption(control, value) {
 }
 
 export function startControls({ gems, devices }) {
-  const color = byId("background-color");
   for (const name of gems) byId("gem").append(new Option(name.replaceAll("_", " "), name));
   for (const { id, name } of devices) byId("device").append(new Option(`${id}: ${name}`, id));
 
   all("[data-option]").forEach(bindOption);
-  onChange("aov", (aov) => change({ aov }));
-  onChange("env", (env) => setOptions({ env }));
-  onChange("lighting", (env) => setOptions({ env }));
-  onChange("background", (kind) => setOptions({ background: kind === "color" ? color.value : kind }));
-  color.addEventListener("input", () => setOptions({ background: color.value }));
-}
-
-function showSurroundings({ options: { env = "", background = "" }, sky_file }) {
-  const model = [...byId("lighting").options].find(({ value }) => value && value === env && !sky_file);
-  const sky = sky_file ?? env;
-  showChoice(byId("env"), sky, model?.text ?? sky.split("/").pop());
-  showChoice(byId("lighting"), model?.value ?? "");
-
-  const isColor = background.startsWith("#");
-  showChoice(byId("background"), isColor ? "color" : background);
-  byId("background-color").hidden = !isColor;
-  if (isColor) byId("background-color").value = background;
+  onChoice("aov", (aov) => change({ aov }));
 }
 
 // Fills the lists of variants and animations, and returns the current options as values of those lists.
@@ -72,5 +53,4 @@ export function showControls(state) {
   const options = { ...state.options, ...offerPoses(state.scene ?? {}, state.options) };
   for (const control of all("[data-option]")) showOption(control, options[control.id]);
   showChoice(byId("aov"), state.aov ?? "");
-  showSurroundings(state);
 }

@@ -9,6 +9,20 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
+// `name` is the id of a symbol in icons.svg.
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  svg.classList.add("icon");
+  use.setAttribute("href", `icons.svg#${name}`);
+  svg.append(use);
+  return svg;
+}
+
+export function iconButton(name, label, onclick) {
+  const properties = { type: "button", className: "quiet square", ariaLabel: label, title: label, onclick };
+  return element("button", properties, icon(name));
+}
+
 // setText and setChildren skip unchanged content, which preserves a text selection and an open drop-down list.
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;

@@ -1,6 +1,8 @@
 // Shows values in drop-down lists and sliders.
 
-import { setText } from "./dom.js";
+import { byId, setText } from "./dom.js";
+
+export const onChoice = (id, act) => byId(id).addEventListener("change", ({ target }) => act(target.value || null));
 
 // A flag takes a name or an index. The name is used if it is unique, since it reads better.
 function valueAt(names, index) {

@@ -1,8 +1,9 @@
 // Mouse, touch and keyboard input on the picture: orbit, pan, zoom and pick.
 
 import { chooseCamera, moveCamera } from "./camera.js";
+import { hidePicked, pick, pivotAt } from "./clicks.js";
 import { byId } from "./dom.js";
-import { hidePicked, pick, pivotAt } from "./picking.js";
+import { ARROWS, placeOf } from "./picking.js";
 import { orbited, panned, zoomed } from "./shot.js";
 
 const CLICK_SLACK_PIXELS = 4;
@@ -11,7 +12,6 @@ const WHEEL_PIXELS_TO_DOUBLE = 600;
 const PINCH_PIXELS_TO_DOUBLE = 70; // a touchpad's pinch arrives as a wheel with Ctrl
 const PIXELS_A_LINE = 32;
 const KEY_STEP = { radians: Math.PI / 36, share: 0.04, zoom: 1.12 };
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const stage = byId("stage");
 const pointers = new Map();
@@ -37,11 +37,6 @@ function pinched(shot, other, last, now) {
   const centred = pannedByPixels(shot, ...offCentre(last).map((pixels) => -pixels));
   const spread = Math.max(distanceBetween(now, other), 1) / Math.max(distanceBetween(last, other), 1);
   return pannedByPixels(zoomed(centred, spread), ...offCentre(now));
-}
-
-function inPicture({ clientX, clientY }) {
-  const { left, top, width, height } = byId("frame").getBoundingClientRect();
-  return { x: (clientX - left) / width, y: (clientY - top) / height };
 }
 
 function onPointerDown(event) {
@@ -98,8 +93,10 @@ export function startGestures() {
   for (const end of ["pointerup", "pointercancel"]) {
     stage.addEventListener(end, (event) => pointers.delete(event.pointerId));
   }
-  stage.addEventListener("click", (event) => isDrag || event.detail > 1 || pick(inPicture(event)));
-  stage.addEventListener("dblclick", (event) => pivotAt(inPicture(event)));
+  stage.addEventListener("click", (event) => {
+    if (!isDrag && event.detail <= 1) pick(placeOf(event), event.shiftKey || event.ctrlKey || event.metaKey);
+  });
+  stage.addEventListener("dblclick", (event) => pivotAt(placeOf(event)));
   stage.addEventListener("contextmenu", (event) => event.preventDefault());
   stage.addEventListener("wheel", onWheel, { passive: false });
   document.addEventListener("keydown", onKeyDown);

@@ -2,24 +2,50 @@
 // back.
 
 import { showCamera, startCamera } from "./camera.js";
-import { changes } from "./changes.js";
+import { changes, startChanges } from "./changes.js";
 import { showCluster, startCluster } from "./cluster.js";
 import { showControls, startControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { startDrops } from "./drops.js";
 import { startGestures } from "./gestures.js";
 import { startPanel } from "./panel.js";
+import { startPicking } from "./picking.js";
 import { showPicture, startPicture } from "./picture.js";
 import { showResults, startResults } from "./results.js";
+import { scene, setState } from "./scene.js";
 import { get, RequestError, updates } from "./server.js";
 import { showStatus } from "./status.js";
+import { showSurroundings, startSurroundings } from "./surroundings.js";
 import { showEvents, toastError } from "./toasts.js";
 
-let state = null;
+// Each is called once, with the server's `about`.
+const STARTS = [
+  startChanges,
+  startPanel,
+  startCamera,
+  startGestures,
+  startPicking,
+  startControls,
+  startSurroundings,
+  startDrops,
+  startResults,
+  startCluster,
+];
+
+// Each is called with every new state, and again when the server has answered every change.
+const SHOWS = [
+  showStatus,
+  showCamera,
+  showControls,
+  showSurroundings,
+  showResults,
+  showCluster,
+  showEvents,
+];
 
 function show(bitmap) {
-  showPicture(state, bitmap);
-  for (const part of [showStatus, showCamera, showControls, showResults, showCluster, showEvents]) part(state);
+  showPicture(scene.state, bitmap);
+  for (const part of SHOWS) part(scene.state);
 }
 
 addEventListener("unhandledrejection", (event) => {
@@ -30,14 +56,12 @@ addEventListener("unhandledrejection", (event) => {
 
 startPicture();
 const about = await get("about");
-for (const start of [startPanel, startCamera, startGestures, startControls, startDrops, startResults, startCluster]) {
-  start(about);
-}
-changes.addEventListener("settled", () => state && show(null));
+for (const start of STARTS) start(about);
+changes.addEventListener("settled", () => scene.state && show(null));
 
 for await (const update of updates()) {
   byId("offline").hidden = Boolean(update);
   if (!update) continue;
-  state = update.state;
+  setState(update.state);
   show(update.bitmap);
 }

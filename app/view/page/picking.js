@@ -1,43 +1,87 @@
-// Picking: finds the object under a point of the picture. Coordinates run from 0 to 1, from the top left.
+// Picking: finds what lies under a place of the picture. A place's x and y run from 0 to 1, from the top left.
 
-import { focusOn, moveCamera } from "./camera.js";
 import { byId, setText } from "./dom.js";
+import { nextState, scene } from "./scene.js";
 import { post } from "./server.js";
+import { toast } from "./toasts.js";
 
-const LABEL_MS = 5000;
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const CROSSHAIR_STEP = { usual: 0.02, fine: 0.004 };
 
-const label = byId("picked");
-let timer = 0;
+let question = null; // while a point is asked for: {resolve, place, asker}
 
-export function hidePicked() {
-  label.hidden = true;
+export const isInPicture = ({ x, y }) => x >= 0 && x < 1 && y >= 0 && y < 1 && !byId("frame").hidden;
+
+export function placeOf({ clientX, clientY }) {
+  const { left, top, width, height } = byId("frame").getBoundingClientRect();
+  return { x: (clientX - left) / width, y: (clientY - top) / height };
 }
 
-function showPicked({ x, y }, { object, material }) {
-  setText(byId("picked-object"), object || "Unnamed object");
-  setText(byId("picked-material"), material || "Unnamed material");
-  Object.assign(label.style, { left: `${100 * x}%`, top: `${100 * y}%` });
-  label.classList.toggle("leftwards", x > 0.5);
-  label.hidden = false;
-  clearTimeout(timer);
-  timer = setTimeout(hidePicked, LABEL_MS);
+// Resolves to {part, object, material, point, normal, depth, place}, or to null if nothing is there.
+export async function hitAt(place) {
+  while (isInPicture(place)) {
+    const asked = scene.state;
+    const hit = await post("pick", place);
+    if (!hit.is_pending) return hit.point ? { ...hit, place } : null;
+    if (scene.state === asked) await nextState();
+  }
+  return null;
 }
 
-async function hitAt(place) {
-  const isInside = Object.values(place).every((share) => share >= 0 && share < 1);
-  const hit = isInside && !byId("frame").hidden ? await post("pick", place) : {};
-  hidePicked();
-  return hit.point ? hit : null;
+function moveCrosshair({ x, y }) {
+  const inside = (share) => Math.min(Math.max(share, 0), 0.999);
+  question.place = { x: inside(x), y: inside(y) };
+  Object.assign(byId("crosshair").style, { left: `${100 * question.place.x}%`, top: `${100 * question.place.y}%` });
 }
 
-export async function pick(place) {
+function finishQuestion(hit) {
+  if (!question) return;
+  const { resolve, asker } = question;
+  question = null;
+  byId("prompt").hidden = byId("crosshair").hidden = true;
+  document.body.classList.remove("pointing");
+  asker.focus();
+  resolve(hit);
+}
+
+// Lets the user click, tap, or move a crosshair by the arrows and press Enter. Resolves to the hit, or to null if the
+// user gives up.
+export function askForPoint(prompt) {
+  finishQuestion(null);
+  const { promise, resolve } = Promise.withResolvers();
+  question = { resolve, asker: document.activeElement };
+  moveCrosshair({ x: 0.5, y: 0.5 });
+  setText(byId("prompt-text"), prompt);
+  byId("prompt").hidden = false;
+  document.body.classList.add("pointing");
+  byId("stage").focus();
+  byId("crosshair").hidden = !byId("stage").matches(":focus-visible");
+  return promise;
+}
+
+export const isAskingForPoint = () => question !== null;
+
+export async function answerAt(place) {
+  const asked = question;
   const hit = await hitAt(place);
-  if (!hit) return;
-  showPicked(place, hit);
-  focusOn(hit.point);
+  if (question !== asked) return;
+  if (hit) finishQuestion(hit);
+  else toast("Nothing is there. Choose a point on the model.");
 }
 
-export async function pivotAt(place) {
-  const hit = await hitAt(place);
-  if (hit) moveCamera((shot) => ({ ...shot, at: hit.point }));
+function onKeyDown(event) {
+  const isForCrosshair = event.target === byId("stage") && (event.key in ARROWS || event.key === "Enter");
+  if (!question || !(isForCrosshair || event.key === "Escape")) return;
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.key === "Escape") return finishQuestion(null);
+  if (event.key === "Enter") return answerAt(question.place);
+  const [right, down] = ARROWS[event.key].map((way) => way * CROSSHAIR_STEP[event.shiftKey ? "fine" : "usual"]);
+  moveCrosshair({ x: question.place.x + right, y: question.place.y + down });
+  byId("crosshair").hidden = false;
+}
+
+export function startPicking() {
+  addEventListener("keydown", onKeyDown, { capture: true });
+  byId("cancel-prompt").addEventListener("click", () => finishQuestion(null));
 }

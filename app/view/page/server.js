@@ -12,6 +12,12 @@ async function request(route, init) {
 }
 
 export const get = async (route) => (await request(route)).json();
+
+export async function getBlobIfReady(route) {
+  const response = await request(route);
+  return response.status === 200 ? response.blob() : null;
+}
+
 export const put = (route, query, body) => {
   const pairs = Object.entries(query).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
   return request(`${route}?${pairs.join("&")}`, { method: "PUT", body });

@@ -8,6 +8,7 @@ function withPrefix(number, units) {
 }
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const spoken = (name) => capitalised(name.replaceAll("_", " "));
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const roughly = (count) => withPrefix(count, ["", " k", " M", " G", " T"]);
 export const speed = (pathsASecond) => `${roughly(pathsASecond)} paths/s`;

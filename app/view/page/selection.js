@@ -1,0 +1,19 @@
+// The selected parts, as indices into `scene.parts.parts`.
+
+const events = new EventTarget();
+let selected = new Set();
+
+export const selectedParts = () => [...selected];
+export const isSelected = (part) => selected.has(part);
+export const onSelection = (listener) => events.addEventListener("change", () => listener(selectedParts()));
+
+export function select(parts) {
+  selected = new Set(parts);
+  events.dispatchEvent(new Event("change"));
+}
+
+// Adds the parts to the selection, or takes them out if all are in it.
+export function toggle(parts) {
+  const given = new Set(parts);
+  select(parts.every(isSelected) ? selectedParts().filter((part) => !given.has(part)) : [...selected, ...parts]);
+}
