@@ -73,7 +73,20 @@ static void change_textures(const part_editor *e, size_t index, const part_surfa
     }
 }
 
-/* Gives PART_UNCHANGED if the edits leave the material as it is. Equal results share one material. */
+/* Equal results share one material. */
+static rutile_status add_material_once(const part_editor *e, const rutile_material_desc *material, rutile_id *id) {
+    rutile_id *known =
+        arena_memo(&e->choices->parts.memory, MEMO_EDITED_MATERIAL, material, sizeof *material, sizeof *known);
+    if (!known) return FAIL_MEMORY(e->error);
+    if (*known == 0) { /* else 1 + the id */
+        TRY(scene_add_material(e->scene, material, id, e->error));
+        *known = *id + 1;
+    }
+    *id = *known - 1;
+    return RUTILE_OK;
+}
+
+/* Gives PART_UNCHANGED if the edits leave the material as it is. */
 static rutile_status add_edited_material(const part_editor *e, const part_edit *edit, rutile_id *id) {
     part_list *parts = &e->choices->parts;
     rutile_material_desc material, before;
@@ -89,14 +102,7 @@ static rutile_status add_edited_material(const part_editor *e, const part_edit *
     }
     *id = PART_UNCHANGED;
     if (memcmp((const char *)&material, (const char *)&before, sizeof material) == 0) return RUTILE_OK;
-    rutile_id *known = arena_memo(&parts->memory, MEMO_EDITED_MATERIAL, &material, sizeof material, sizeof *known);
-    if (!known) return FAIL_MEMORY(e->error);
-    if (*known == 0) { /* else 1 + the id */
-        TRY(scene_add_material(e->scene, &material, id, e->error));
-        *known = *id + 1;
-    }
-    *id = *known - 1;
-    return RUTILE_OK;
+    return add_material_once(e, &material, id);
 }
 
 /* Instances of a part are measured once. Those that "texture" changes are not, since each may match other rules. */
@@ -118,21 +124,39 @@ static rutile_status apply_edit(const part_editor *e, const part_edit *edit) {
     return RUTILE_OK;
 }
 
-rutile_status part_edits_apply(rutile_scene *scene, part_choices *choices, rutile_error *error) {
-    if (!choices->rules) return RUTILE_OK;
-    const part_editor e = {scene, choices, option_named("texture"), error};
-    size_t count = choices->parts.all.count;
-    part_edit *edits = arena_allocate(&choices->parts.memory, count + 1, sizeof *edits);
-    if (!edits) return FAIL_MEMORY(error);
-    for (size_t i = 0; i < count; i++) edits[i] = find_edit(&e, i);
+/* What a scene file prints or engraves on a part stays on its new material, unless that is a gem. */
+static rutile_status keep_content(const part_editor *e, size_t index) {
+    rutile_id *chosen = &e->choices->materials[index];
+    rutile_id content = scene_material(e->scene, e->choices->parts.all.items[index].material)->content;
+    if (content == RUTILE_NONE || *chosen == PART_UNCHANGED || *chosen == PART_HIDDEN) return RUTILE_OK;
+    rutile_material_desc material;
+    memcpy(&material, scene_material(e->scene, *chosen), sizeof material);
+    if (material.gem != RUTILE_NONE || material.content == content) return RUTILE_OK;
+    material.content = content;
+    return add_material_once(e, &material, chosen);
+}
+
+static rutile_status apply_rules(const part_editor *e) {
+    rutile_scene *scene = e->scene;
+    size_t count = e->choices->parts.all.count;
+    part_edit *edits = arena_allocate(&e->choices->parts.memory, count + 1, sizeof *edits);
+    if (!edits) return FAIL_MEMORY(e->error);
+    for (size_t i = 0; i < count; i++) edits[i] = find_edit(e, i);
     /* The edited materials of placed models come first, so that they are one range. */
     for (int pass = 0; pass < 2; pass++) {
         rutile_id first = (rutile_id)scene->materials.count;
         for (const part_edit *edit = edits; edit < edits + count; edit++)
             if ((edit->paint != RUTILE_NONE || edit->has_texture_rule) &&
                 material_is_of_model(scene, edit->start) == (pass == 0))
-                TRY(apply_edit(&e, edit));
+                TRY(apply_edit(e, edit));
         if (pass == 0) scene->edited_in_models = (material_range){first, (rutile_id)scene->materials.count};
     }
+    return RUTILE_OK;
+}
+
+rutile_status part_edits_apply(rutile_scene *scene, part_choices *choices, rutile_error *error) {
+    const part_editor e = {scene, choices, option_named("texture"), error};
+    if (choices->rules) TRY(apply_rules(&e));
+    for (size_t i = 0; choices->materials && i < choices->parts.all.count; i++) TRY(keep_content(&e, i));
     return RUTILE_OK;
 }

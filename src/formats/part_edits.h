@@ -4,7 +4,8 @@
 
 #include "formats/part_option.h"
 
-/* Call it once all options have chosen their materials. Textures are changed first, and then the colour. */
+/* Call it once all options have chosen their materials. Textures are changed first, and then the colour.
+ * Every new material but a gem then takes over the part's content. */
 rutile_status part_edits_apply(rutile_scene *scene, part_choices *choices, rutile_error *error);
 
 #endif

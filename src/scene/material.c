@@ -53,6 +53,14 @@ void material_separate_gem_axes(rutile_material_desc *material) {
     material->gem_axes[1][fabs(gamma.x) > 0.999] = 1;
 }
 
+bool material_is_bare(const rutile_scene *scene, rutile_id material) {
+    if (material == RUTILE_NONE) return true;
+    const rutile_material_desc *own = scene_material(scene, material);
+    return own->content != RUTILE_NONE && !own->name && !material_has_color_texture(own) && !material_is_clear(own) &&
+           own->metallic == 0 && own->roughness == default_material.roughness &&
+           dvec3_length(dvec3_from(own->base_color) - dvec3_from(default_material.base_color)) == 0;
+}
+
 bool material_emits(const rutile_scene *scene, const rutile_material_desc *material) {
     if (material->gem != RUTILE_NONE) return false;
     for (rutile_id id = material->content; id != RUTILE_NONE; id = scene->contents.items[id].under)

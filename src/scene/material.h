@@ -35,6 +35,9 @@ static inline bool material_has_color_texture(const rutile_material_desc *materi
     return material->base_color_texture.image != RUTILE_NONE;
 }
 
+/* True if the file gives no material, though a scene file may have put content on the default one. */
+bool material_is_bare(const rutile_scene *scene, rutile_id material);
+
 /* True if the material or any of its content emits light. */
 bool material_emits(const rutile_scene *scene, const rutile_material_desc *material);
 

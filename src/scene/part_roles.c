@@ -116,7 +116,7 @@ static bool is_metal(const rutile_scene *scene, const scene_part *part, model_tr
     if (part->meaning.kind == NAME_OF_OTHER || material->catcher) return false;
     if (material_is_metallic(material) || (part->meaning.kind == NAME_OF_METAL && part->is_named_by_material))
         return true;
-    if (part->material == RUTILE_NONE) return !mesh->shape;
+    if (material_is_bare(scene, part->material)) return !mesh->shape;
     if (material_has_color_texture(material) || material_emits(scene, material)) return false;
     /* OBJ, PLY and STL seldom say what is metallic, and neither does a jewel that was only given colours. */
     return (mesh->is_soup || model.has_stones) && (part->meaning.kind == NAME_OF_METAL || !model.has_metal);

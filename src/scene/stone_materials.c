@@ -128,7 +128,7 @@ static bool stands_for_white_metal(const rutile_material_desc *own) {
 rutile_status part_as_real_metal(rutile_scene *scene, part_list *parts, const scene_part *part, rutile_id *material,
                                  rutile_error *error) {
     const rutile_material_desc *own = scene_material(scene, part->material);
-    bool is_unset = part->material == RUTILE_NONE || part_source(scene, part)->colors ||
+    bool is_unset = material_is_bare(scene, part->material) || part_source(scene, part)->colors ||
                     (own->metallic == 1 && own->roughness == 1 && own->metallic_roughness_texture.image == RUTILE_NONE);
     *material = PART_UNCHANGED;
     bool is_only_named = part->meaning.kind == NAME_OF_METAL && own->metallic == 0;

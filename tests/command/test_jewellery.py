@@ -524,3 +524,20 @@ def test_a_stone_in_a_black_block_returns_all_light_in_a_furnace():
     view = ("--look-from", "0,9,0.1", "--look-at", "0,0,0", "--fov", "2", "--samples", "64")
     lit = ("--set", "sky.color=1", "--catcher", "off")
     assert render(*view, *lit).pixels.mean() > 0.95
+
+
+# ---- Engraving ----
+
+
+@pytest.mark.parametrize("style", [as_stl, as_configurator])
+@pytest.mark.parametrize("flags", [("--gem", "ruby"), ("--part", "@metal=rose_gold", "--part", "@centre=sapphire")])
+def test_text_stays_on_a_new_metal_and_changes_nothing_else(style, flags):
+    model = style(rings.halo())
+    keys = ["object.0.name=ring", "text.a.on=ring", "text.a.text=\u25a0", "text.a.color=0,0,1", "text.a.wrap=inside"]
+    text = [word for key in [*keys, "text.a.size=6"] for word in ("--set", key)]
+    plain, inked = (render("--size", "48x48", *flags, *more, model=model) for more in ([], text))
+    assert inked.stats["warnings"] == []
+    is_ink = inked.pixels[..., 2] > inked.pixels[..., 0] + 0.2 + plain.pixels[..., 2] - plain.pixels[..., 0]
+    assert is_ink[len(is_ink) // 2 :].any()
+    is_same = (inked.pixels == plain.pixels).all(axis=2)
+    assert is_same[:24][plain.pixels[:24].any(axis=2)].mean() > 0.8

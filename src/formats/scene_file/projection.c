@@ -76,34 +76,50 @@ static rutile_status aim(const aiming *a, const toml_value *entry, const file_pr
     return RUTILE_OK;
 }
 
+/* What is laid on each part of an object. */
+typedef struct projected_layer {
+    rutile_content_desc content;
+    const float *cutoff; /* or NULL */
+    bool skips_gems;
+} projected_layer;
+
+static bool has_only_gems(const rutile_scene *scene, node_range object) {
+    for (rutile_id node = object.first; node < object.end; node++) {
+        rutile_id mesh = scene->nodes.items[node].mesh;
+        for (size_t i = 0; mesh != RUTILE_NONE && i < scene->meshes.items[mesh].parts.count; i++)
+            if (scene_material(scene, scene->meshes.items[mesh].parts.items[i].material)->gem == RUTILE_NONE)
+                return false;
+    }
+    return true;
+}
+
 /* `materials` has room for one for each part. */
-static rutile_status project_on_mesh(scene_reader *r, rutile_content_desc *content, const float *cutoff, rutile_id node,
-                                     rutile_id *materials, size_t parts) {
+static rutile_status project_on_mesh(scene_reader *r, projected_layer *layer, rutile_id node, rutile_id *materials,
+                                     size_t parts) {
     rutile_id mesh = r->scene->nodes.items[node].mesh;
     for (size_t i = 0; i < parts; i++) {
         rutile_material_desc material;
-        memcpy(&material, scene_material(r->scene, r->scene->meshes.items[mesh].parts.items[i].material),
-               sizeof material);
-        if (cutoff) {
+        materials[i] = r->scene->meshes.items[mesh].parts.items[i].material;
+        memcpy(&material, scene_material(r->scene, materials[i]), sizeof material);
+        if (layer->skips_gems && material.gem != RUTILE_NONE) continue;
+        if (layer->cutoff) {
             material.alpha_mode = RUTILE_ALPHA_MASK;
-            material.alpha_cutoff = *cutoff;
+            material.alpha_cutoff = *layer->cutoff;
         }
-        TRY(toml_stack_content(r, content, &material));
+        TRY(toml_stack_content(r, &layer->content, &material));
         TRY(toml_intern_material(r, &material, &materials[i]));
     }
     TRY(scene_add_mesh_alias(r->scene, mesh, materials, parts, &mesh, r->error));
     return scene_set_node_mesh(r->scene, node, mesh, r->error);
 }
 
-static rutile_status project_on_node(scene_reader *r, const toml_value *entry, rutile_content_desc *content,
-                                     const float *cutoff, rutile_id node) {
+static rutile_status project_on_node(scene_reader *r, const toml_value *entry, projected_layer *layer, rutile_id node) {
     rutile_id mesh = r->scene->nodes.items[node].mesh;
     if (mesh == RUTILE_NONE) return RUTILE_OK;
     TRY(toml_count_entry(r, entry));
     size_t parts = r->scene->meshes.items[mesh].parts.count;
     rutile_id *materials = array_zeroed(parts, sizeof *materials);
-    rutile_status status =
-        materials ? project_on_mesh(r, content, cutoff, node, materials, parts) : FAIL_MEMORY(r->error);
+    rutile_status status = materials ? project_on_mesh(r, layer, node, materials, parts) : FAIL_MEMORY(r->error);
     free(materials);
     return toml_error_at(r->error, entry->place, status);
 }
@@ -132,8 +148,10 @@ rutile_status toml_project(scene_reader *r, const toml_value *entry, file_projec
     content.reach = toml_member(entry, "reach") ? projection.reach : (float)MIN(reach, MAX_LENGTH);
     content.radius = projection.radius;
     for (int axis = 0; axis < 2; axis++) content.offset[axis] -= projection.shift[axis] * content.scale[axis];
-    const float *cutoff = toml_member(entry, "alpha_cutoff") ? &projection.alpha_cutoff : NULL;
-    for (rutile_id node = object.first; node < object.end; node++)
-        TRY(project_on_node(r, entry, &content, cutoff, node));
+    /* Gems show no content. That is worth a warning only if the object has nothing else to show it. */
+    projected_layer layer = {.cutoff = toml_member(entry, "alpha_cutoff") ? &projection.alpha_cutoff : NULL,
+                             .skips_gems = !has_only_gems(r->scene, object)};
+    memcpy(&layer.content, &content, sizeof content);
+    for (rutile_id node = object.first; node < object.end; node++) TRY(project_on_node(r, entry, &layer, node));
     return RUTILE_OK;
 }
