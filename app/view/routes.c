@@ -15,7 +15,7 @@
 
 #define LONG_POLL_SECONDS 20.0
 
-enum { HTTP_FORBIDDEN = 403 };
+enum { HTTP_ACCEPTED = 202, HTTP_FORBIDDEN = 403 };
 
 /* ---- Replies ---- */
 
@@ -24,6 +24,7 @@ static const char *type_of(const char *name) {
                                            {".css", "text/css; charset=utf-8"},
                                            {".js", "text/javascript; charset=utf-8"},
                                            {".svg", "image/svg+xml"},
+                                           {".png", "image/png"},
                                            {".json", "application/json"}};
     for (size_t i = 0; i < sizeof types / sizeof *types; i++)
         if (path_has_ending(name, types[i][0])) return types[i][1];
@@ -143,6 +144,19 @@ static bool send_result(const viewer *v, struct evhttp_request *request, const c
     return true;
 }
 
+static void send_swatch(http_server *s, struct evhttp_request *request, const struct evkeyvalq *query) {
+    const char *studio = evhttp_find_header(query, "env"), *material = evhttp_find_header(query, "material");
+    void *png;
+    size_t size;
+    rutile_error error;
+    if (swatches_get(s->swatches, studio ? SWATCH_OF_STUDIO : SWATCH_OF_MATERIAL, studio ? studio : material, &png,
+                     &size, &error))
+        reply_outcome(request, error.status, NULL, &error);
+    else
+        reply(request, png ? HTTP_OK : HTTP_ACCEPTED, ".png", png, size);
+    free(png);
+}
+
 /* get, put and post return false for an unknown route. */
 
 static bool get(http_server *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
@@ -152,6 +166,8 @@ static bool get(http_server *s, struct evhttp_request *request, const char *rout
         reply(request, HTTP_OK, file->name, file->start, (size_t)(file->end - file->start));
     } else if (strcmp(route, "next") == 0) {
         await_state(s, request, query);
+    } else if (strcmp(route, "swatch.png") == 0) {
+        send_swatch(s, request, query);
     } else if (strcmp(route, "about") == 0) {
         reply_outcome(request, RUTILE_OK, about(), NULL);
     } else {

@@ -4,6 +4,7 @@
 
 #include "view/auth.h"
 #include "view/cluster_role.h"
+#include "view/swatches.h"
 #include "view/uploads.h"
 
 enum { MAX_LONG_POLLS = 64, IDLE_SECONDS = 60 };
@@ -19,6 +20,7 @@ typedef struct http_server {
     viewer *viewer;
     auth auth;
     uploads uploads;
+    swatches *swatches;
     cluster_role cluster_role;
     long_poll polls[MAX_LONG_POLLS];
     size_t poll_count;

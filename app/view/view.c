@@ -43,6 +43,14 @@ static void on_tick(evutil_socket_t none, short what, void *context) {
     http_server_answer_polls(&s->http_server);
 }
 
+static void on_swatch_made(void *context) {
+    viewer *v = context;
+    mutex_lock(&v->lock);
+    v->swatch_count++;
+    viewer_notify(v);
+    mutex_unlock(&v->lock);
+}
+
 static void serve_until_interrupted(viewer_app *s) {
     struct event *wakeup =
         allocated(event_new(s->base, s->viewer.wakeup, EV_READ | EV_PERSIST, on_wakeup, &s->http_server));
@@ -114,7 +122,9 @@ exit_status run_view(const request *asked) {
                     .base = allocated(event_base_new())};
     s.http_server.viewer = s.http_server.cluster_role.viewer = &s.viewer;
     s.http = allocated(evhttp_new(s.base));
+    s.http_server.swatches = swatches_create(on_swatch_made, &s.viewer);
     exit_status status = run_app(&s, asked);
+    swatches_destroy(s.http_server.swatches);
     evhttp_free(s.http);
     event_base_free(s.base);
     json_decref(s.http_server.cluster_role.state);

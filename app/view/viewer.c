@@ -97,6 +97,7 @@ json_t *viewer_state(const viewer *v) {
                   {"events", v->events}};
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
         json_object_set_new(state, shared[i].name, shared[i].value ? json_deep_copy(shared[i].value) : json_null());
+    json_object_set_new(state, "swatches", json_integer((json_int_t)v->swatch_count));
     json_t *chosen = view_options_to_json(c);
     json_object_set_new(state, "options", joined(json_object(), v->scene_options, chosen, json_object_update));
     json_decref(chosen);

@@ -66,6 +66,7 @@ typedef struct viewer {
     payload shown;
 
     json_t *events;
+    uint64_t swatch_count; /* how many have been made */
 } viewer;
 
 /* All of these need the lock. */

@@ -5,6 +5,7 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -31,6 +32,13 @@ int thread_start_without_signals(os_thread *thread, void *run(void *), void *con
 void thread_join(os_thread thread) { pthread_join(thread, NULL); }
 os_thread thread_current(void) { return pthread_self(); }
 bool thread_is_current(os_thread thread) { return pthread_equal(thread, pthread_self()); }
+
+/* On Linux each thread has its own nice value. */
+void thread_lower_priority(void) {
+    enum { NICE_STEPS = 5 };
+    setpriority(PRIO_PROCESS, (id_t)gettid(), getpriority(PRIO_PROCESS, (id_t)gettid()) + NICE_STEPS);
+}
+
 void run_once(os_once *once, void function(void)) { pthread_once(once, function); }
 
 void mutex_lock(os_mutex *mutex) { pthread_mutex_lock(mutex); }

@@ -28,6 +28,9 @@ void thread_join(os_thread thread);
 os_thread thread_current(void);
 bool thread_is_current(os_thread thread);
 
+/* Gives the calling thread, and those that it starts, about a quarter of a processor that another thread wants. */
+void thread_lower_priority(void);
+
 /* Calls `function` the first time only. Other threads wait until that call has returned. */
 void run_once(os_once *once, void function(void));
 
