@@ -55,6 +55,19 @@ RUTILE_API rutile_status rutile_scene_open(const char *path, const rutile_settin
 RUTILE_API rutile_status rutile_scene_open_within(const char *folder, const char *path, const rutile_settings *settings,
                                                   rutile_scene **scene, rutile_error *error);
 
+/* A scene cache is for opening nearly the same scene again and again, as an editor does. It keeps what is slow to make,
+ * such as models, decoded images and skies, and forgets what recent scenes did not use. A file that has changed is read
+ * again. The scenes and their pictures are the same as without it. Threads may share a cache. */
+typedef struct rutile_scene_cache rutile_scene_cache;
+
+RUTILE_API rutile_status rutile_scene_cache_create(rutile_scene_cache **cache, rutile_error *error);
+
+/* Settings and scenes may outlive the cache. Its memory is freed with the last of them. */
+RUTILE_API void rutile_scene_cache_destroy(rutile_scene_cache *cache);
+
+/* Any scene that is opened with these settings uses the cache. NULL: none. */
+RUTILE_API void rutile_settings_use_cache(rutile_settings *settings, rutile_scene_cache *cache);
+
 /* False if the path alone shows that it is not a model, a cut or a scene file. */
 RUTILE_API bool rutile_scene_can_open(const char *path);
 

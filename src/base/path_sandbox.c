@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/file_stamps.h"
 #include "base/mount.h"
 #include "base/os/file_info.h"
 
@@ -91,6 +92,7 @@ static rutile_status check_resolved(const path_sandbox *sandbox, const char *pat
 }
 
 rutile_status path_sandbox_check(const char *path, rutile_error *error) {
+    file_stamps_note(path);
     if (mount_covers(path) && !mount_is_left_by(path)) return RUTILE_OK;
     if (mount_current()) return FAIL(error, RUTILE_BAD_FILE, "%s: leads outside %s", path, mount_current()->root);
     if (!current) return RUTILE_OK;

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/file_changes.h"
 #include "base/path_sandbox.h"
+#include "formats/cached_model.h"
 #include "formats/cut/cuts.h"
 #include "formats/cut/design_model.h"
 #include "formats/gltf/gltf.h"
@@ -124,22 +125,35 @@ static rutile_status read_in_zip(scene_reader *read, const char *path, const rut
     return status;
 }
 
+static rutile_status read_maybe_zipped(scene_reader *read, const char *path, const rutile_load_desc *desc,
+                                       rutile_scene *scene, rutile_error *error) {
+    return zip_of_path(path, (char[PATH_MAX]){0}) ? read_in_zip(read, path, desc, scene, error)
+                                                  : read(path, desc, scene, error);
+}
+
+static rutile_status read_whole_model(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
+                                      rutile_error *error) {
+    return read_maybe_zipped(read_model, path, desc, scene, error);
+}
+
+/* `owner` is the scene that is being opened, whose settings and cache apply. */
 static rutile_status read_in_sandbox(scene_reader *read, const char *path, const rutile_load_desc *desc,
-                                     const rutile_settings *settings, rutile_scene *scene, rutile_error *error) {
+                                     const rutile_scene *owner, rutile_scene *scene, rutile_error *error) {
     if (!desc) desc = &(rutile_load_desc){0};
     char zip[PATH_MAX];
-    bool is_zipped = zip_of_path(path, zip);
     path_sandbox sandbox;
-    rutile_status status = formats_enter_sandbox(&sandbox, is_zipped ? zip : path, desc, settings, error);
+    rutile_status status =
+        formats_enter_sandbox(&sandbox, zip_of_path(path, zip) ? zip : path, desc, owner->settings, error);
     if (status == RUTILE_OK)
-        status = is_zipped ? read_in_zip(read, path, desc, scene, error) : read(path, desc, scene, error);
+        status = read == read_model ? cached_model_read(owner->cache, read_whole_model, path, desc, scene, error)
+                                    : read_maybe_zipped(read, path, desc, scene, error);
     path_sandbox_leave(&sandbox);
     return status;
 }
 
 rutile_status formats_read_model(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
                                  rutile_error *error) {
-    return read_in_sandbox(read_model, path, desc, scene->settings, scene, error);
+    return read_in_sandbox(read_model, path, desc, scene, scene, error);
 }
 
 static rutile_status read_variant_names(const char *path, const rutile_load_desc *desc, rutile_scene *scene,
@@ -152,7 +166,7 @@ static rutile_status read_variant_names(const char *path, const rutile_load_desc
 }
 
 rutile_status formats_read_variant_names(const char *path, rutile_scene *scene, rutile_error *error) {
-    return read_in_sandbox(read_variant_names, path, &default_load, scene->settings, scene, error);
+    return read_in_sandbox(read_variant_names, path, &default_load, scene, scene, error);
 }
 
 bool formats_is_imported(const char *path) { return model_format_of(path) && model_format_of(path)->importer; }
@@ -170,7 +184,7 @@ rutile_status formats_add_model(rutile_scene *scene, const char *path, const rut
     file_changes changes;
     file_changes_begin(&changes);
     rutile_status status =
-        file_changes_end(&changes, read_in_sandbox(read_model, path, desc, scene->settings, source, error), error);
+        file_changes_end(&changes, read_in_sandbox(read_model, path, desc, scene, source, error), error);
     if (status == RUTILE_OK) return scene_add_model(scene, source, id, error);
     scene_destroy(source);
     return status;

@@ -75,9 +75,13 @@ static rutile_status read_file(const char *path, int depth, bool needs_only_sett
 }
 
 rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_error *error) {
+    rutile_scene_cache *cache = scene->settings->cache;
+    if (cache && !(scene->cache = cache_client_create(cache))) return FAIL_MEMORY(error);
     file_changes changes;
     file_changes_begin(&changes);
-    return file_changes_end(&changes, read_file(path, 0, false, scene, error), error);
+    rutile_status status = file_changes_end(&changes, read_file(path, 0, false, scene, error), error);
+    cache_trim(scene->cache);
+    return status;
 }
 
 rutile_status formats_read_settings(const char *path, rutile_scene *scene, rutile_error *error) {

@@ -49,6 +49,16 @@ rutile_status rutile_scene_open(const char *path, const rutile_settings *setting
     return destroy_on_failure(status == RUTILE_OK ? formats_read_scene(path, *scene, error) : status, scene);
 }
 
+rutile_status rutile_scene_cache_create(rutile_scene_cache **cache, rutile_error *error) {
+    return (*cache = cache_create()) ? RUTILE_OK : FAIL_MEMORY(error);
+}
+
+void rutile_scene_cache_destroy(rutile_scene_cache *cache) { cache_release(cache); }
+
+void rutile_settings_use_cache(rutile_settings *settings, rutile_scene_cache *cache) {
+    settings_use_cache(settings, cache);
+}
+
 rutile_status rutile_scene_list_files(const char *path, const rutile_settings *settings,
                                       void (*visit)(const char *file, void *user), void *user, rutile_error *error) {
     rutile_scene *scene;

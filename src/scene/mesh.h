@@ -35,6 +35,8 @@ typedef struct mesh_part {
     uint16_t *joints;
     float *joint_weights;
     morph_target *targets;
+    const struct mesh_part *frozen; /* the part in the scene cache that it is a copy of, or NULL */
+    uint64_t digest;                /* of a frozen part */
 } mesh_part;
 
 typedef struct scene_mesh {
@@ -56,6 +58,13 @@ rutile_status mesh_part_copy(const rutile_mesh_desc *desc, mesh_part *part, ruti
 /* Refuses an index out of range or a position that is not finite. Other values that are not finite become 0. */
 rutile_status mesh_part_check(mesh_part *part, rutile_error *error);
 
+/* Declares that the part will neither move nor change, so that it and its copies need not be hashed again. */
+void mesh_part_freeze(mesh_part *part);
+
+/* Of its triangles and their vertices, but for joints and morph targets. */
+uint64_t mesh_part_digest(const mesh_part *part);
+
+/* A copy of a frozen part owns no array. */
 void mesh_part_free(mesh_part *part);
 size_t mesh_triangle_count(const scene_mesh *mesh);
 

@@ -26,7 +26,7 @@ static rutile_status reserve_for_model(rutile_scene *scene, const rutile_scene *
                     MAX_SCENE_TEXELS);
     bool has_room =
         ARRAY_RESERVE(scene->models, 1) && ARRAY_RESERVE(scene->images, source->images.count) &&
-        (!scene->texels.items || ARRAY_RESERVE(scene->texels, source->texels.count)) &&
+        (!scene->texels.items || scene_reserve_texels(scene, source->texels.count)) &&
         ARRAY_RESERVE(scene->gems, source->gems.count) && ARRAY_RESERVE(scene->materials, source->materials.count) &&
         ARRAY_RESERVE(scene->meshes, source->meshes.count) && ARRAY_RESERVE(scene->lights, source->lights.count) &&
         ARRAY_RESERVE(scene->files, source->files.count);
@@ -55,11 +55,13 @@ static void renumber(const rutile_scene *scene, rutile_scene *source) {
 
 static void move_shared(rutile_scene *scene, rutile_scene *source) {
     if (scene->texels.items) {
-        MOVE_ITEMS(scene->texels, source->texels);
+        for (size_t i = 0; i < source->texels.count; i++)
+            scene->texels.items[scene->texels.count++] = source->texels.items[i];
+        if (source->texels.capacity > 0) free(source->texels.items);
     } else {
         scene->texels = source->texels;
-        source->texels.items = NULL;
     }
+    memset(&source->texels, 0, sizeof source->texels);
     MOVE_ITEMS(scene->images, source->images);
     MOVE_ITEMS(scene->gems, source->gems);
     MOVE_ITEMS(scene->materials, source->materials);

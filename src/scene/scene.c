@@ -62,7 +62,7 @@ void scene_destroy(rutile_scene *scene) {
     free(scene->contents.items);
     free(scene->image_frames.items);
     free(scene->images.items);
-    free(scene->texels.items);
+    if (scene->texels.capacity > 0) free(scene->texels.items);
     sky_free(&scene->sky);
     finish_files_free(&scene->finish_files);
     free((void *)scene->info.camera_names);
@@ -70,7 +70,24 @@ void scene_destroy(rutile_scene *scene) {
     file_parts_destroy(scene->file_parts);
     warnings_free(&scene->warnings);
     free(scene->path);
+    cache_client_destroy(scene->cache);
     free(scene);
+}
+
+void scene_borrow_texels(rutile_scene *scene, const rutile_scene *lender) {
+    if (scene->texels.capacity > 0) free(scene->texels.items);
+    scene->texels = lender->texels;
+    scene->texels.capacity = 0;
+}
+
+bool scene_reserve_texels(rutile_scene *scene, size_t more) {
+    if (more == 0) return true;
+    if (scene->texels.capacity > 0 || !scene->texels.items) return ARRAY_RESERVE(scene->texels, more);
+    uint32_t *own = array_aligned(scene->texels.count + more, sizeof *own);
+    if (!own) return false;
+    scene->texels.items = memcpy(own, scene->texels.items, scene->texels.count * sizeof *own);
+    scene->texels.capacity = scene->texels.count + more;
+    return true;
 }
 
 rutile_status scene_add_image(rutile_scene *scene, uint32_t width, uint32_t height, rutile_id *id,
@@ -80,7 +97,7 @@ rutile_status scene_add_image(rutile_scene *scene, uint32_t width, uint32_t heig
     if (scene->texels.count + texels > MAX_SCENE_TEXELS)
         return FAIL(error, RUTILE_BAD_ARGUMENT, "the images of a scene may hold at most %u pixels in all",
                     MAX_SCENE_TEXELS);
-    if (!ARRAY_RESERVE(scene->texels, texels) ||
+    if (!scene_reserve_texels(scene, texels) ||
         !ARRAY_PUSH(scene->images, (scene_image){.width = width, .height = height, .first_texel = scene->texels.count}))
         return FAIL_MEMORY(error);
     scene->texels.count += texels;

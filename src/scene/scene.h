@@ -5,6 +5,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "base/cache.h"
 #include "base/names.h"
 #include "base/warnings.h"
 #include "scene/affine.h"
@@ -64,7 +65,8 @@ struct rutile_scene {
     bool clips_only_in_place;
     name_list files; /* every file that was read for it */
     ARRAY(scene_image) images;
-    ARRAY(uint32_t) texels; /* RGBA bytes of all images, in one array that staging uses without a copy */
+    /* RGBA bytes of all images, in one array that staging uses without a copy. With a capacity of 0 it is borrowed. */
+    ARRAY(uint32_t) texels;
     ARRAY(image_frames) image_frames;
     ARRAY(scene_lettering) letterings;
     ARRAY(rutile_content_desc) contents;
@@ -96,6 +98,7 @@ struct rutile_scene {
     rutile_rig_desc light_rig; /* all 0 without one */
     rutile_settings *settings; /* which the API makes and destroys */
     font_library *fonts;       /* which the API destroys; NULL until one is opened */
+    cache_client *cache;       /* NULL unless it was opened with a scene cache */
     size_t stored_triangles;
     warning_list warnings;
     rutile_scene_info info;       /* the last result of scene_describe */
@@ -111,6 +114,12 @@ void scene_destroy(rutile_scene *scene);
 
 /* Makes room for an image, which the caller then fills through scene_image_rgba. */
 rutile_status scene_add_image(rutile_scene *scene, uint32_t width, uint32_t height, rutile_id *id, rutile_error *error);
+
+/* `lender` must outlast the scene, which has no texels yet. Adding any copies them first. */
+void scene_borrow_texels(rutile_scene *scene, const rutile_scene *lender);
+
+/* False when memory runs out. */
+bool scene_reserve_texels(rutile_scene *scene, size_t more);
 
 /* Valid until another image is added. */
 uint8_t *scene_image_rgba(const rutile_scene *scene, rutile_id image);

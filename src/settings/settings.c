@@ -20,7 +20,14 @@ void settings_destroy(rutile_settings *settings) {
     if (!settings) return;
     for (size_t i = 0; i < settings->given.count; i++) free(settings->given.items[i].text);
     free(settings->given.items);
+    cache_release(settings->cache);
     free(settings);
+}
+
+void settings_use_cache(rutile_settings *settings, rutile_scene_cache *cache) {
+    rutile_scene_cache *old = settings->cache;
+    settings->cache = cache_retain(cache);
+    cache_release(old);
 }
 
 static setting *last_of(const rutile_settings *settings, const option_row *option) {
@@ -117,6 +124,7 @@ rutile_status settings_inherit(rutile_settings *settings, const rutile_settings 
     size_t own_count = settings->given.count, moved = 0;
     settings->allows_unmatched |= file->allows_unmatched;
     if (file->kept_variants) settings->kept_variants = file->kept_variants;
+    if (file->cache) settings_use_cache(settings, file->cache);
     for (size_t i = 0; i < file->given.count; i++) {
         const setting *offered = &file->given.items[i];
         bool goes_first = own_count > 0 && option_has_pattern(offered->option);

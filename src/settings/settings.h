@@ -2,6 +2,7 @@
 #ifndef SETTINGS_SETTINGS_H
 #define SETTINGS_SETTINGS_H
 
+#include "base/cache.h"
 #include "base/names.h"
 #include "settings/options.h"
 
@@ -18,10 +19,13 @@ struct rutile_settings {
     bool allows_unmatched; /* a pattern of "part" may be meant for another input */
     /* The variants whose materials a model should keep, for scene_change_variant; or NULL. Used only as it is read. */
     const name_list *kept_variants;
+    rutile_scene_cache *cache; /* a reference, or NULL */
 };
 
 rutile_status settings_create(rutile_settings **settings, rutile_error *error);
 void settings_destroy(rutile_settings *settings);
+
+void settings_use_cache(rutile_settings *settings, rutile_scene_cache *cache);
 
 /* As rutile_settings_set, but a failure's message starts with the value. */
 rutile_status settings_set(rutile_settings *settings, const option_row *option, const char *text, rutile_error *error);

@@ -1,5 +1,6 @@
 #include "base/os/file_info.h"
 
+#include "base/file_stamps.h"
 #include "base/mount.h"
 
 #include <linux/magic.h>
@@ -48,6 +49,7 @@ file_time file_time_now(void) {
 }
 
 static bool allows_access(const char *path, int mode) {
+    file_stamps_note(path);
     return mount_covers(path) ? mount_file_info(path).type != FILE_MISSING : access(path, mode) == 0;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file_changes.h"
+#include "base/file_stamps.h"
 #include "base/mount.h"
 #include "base/os/file_info.h"
 #include "base/os/memory.h"
@@ -90,6 +91,7 @@ rutile_status file_read(const char *path, byte_span *file, rutile_error *error) 
 
 rutile_status file_read_unchecked(const char *path, byte_span *file, rutile_error *error) {
     *file = (byte_span){0};
+    file_stamps_note(path);
     if (mount_covers(path)) return read_mounted(path, file, error);
     int descriptor = open_to_read(path);
     if (descriptor < 0) return FAIL(error, RUTILE_BAD_FILE, "%s: %s", path, strerror(errno));

@@ -1,5 +1,6 @@
 #include "base/os/folder.h"
 
+#include "base/file_stamps.h"
 #include "base/mount.h"
 
 #include <dirent.h>
@@ -15,6 +16,7 @@
 enum { MAX_OPEN_FOLDERS = 32 };
 
 bool folder_list(const char *path, name_list *names) {
+    file_stamps_note(path);
     if (mount_covers(path)) return mount_list(path, names);
     DIR *folder = opendir(path);
     if (!folder) return false;
