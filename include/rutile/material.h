@@ -165,6 +165,23 @@ RUTILE_API rutile_status rutile_scene_add_material(rutile_scene *scene, const ru
 RUTILE_API rutile_status rutile_scene_get_material(const rutile_scene *scene, rutile_id material,
                                                    rutile_material_desc *desc, rutile_error *error);
 
+/* A metal, which the options "metal" and "part" and scene files take as `NAME` or `NAME:FINISH`. */
+typedef struct rutile_metal {
+    const char *name;     /* "rose_gold" */
+    float color[3];       /* its reflectance at normal incidence */
+    const char *alias_of; /* the metal that looks the same, so that a palette can leave this one out; or NULL */
+} rutile_metal;
+
+typedef struct rutile_metal_finish {
+    const char *name; /* "satin" */
+    float roughness;
+    rutile_tool_marks tool_marks;
+} rutile_metal_finish;
+
+/* Each gives NULL past the last. The first finish is the default. */
+RUTILE_API const rutile_metal *rutile_metal_get(uint32_t index);
+RUTILE_API const rutile_metal_finish *rutile_metal_finish_get(uint32_t index);
+
 /* A material that products are made of, which the option "part" and scene files take by name. */
 typedef struct rutile_preset {
     const char *name;  /* "leather" */
@@ -172,7 +189,7 @@ typedef struct rutile_preset {
     const char *description;
 } rutile_preset;
 
-/* NULL past the last preset. */
+/* NULL past the last preset. Other spellings of their names are not listed. */
 RUTILE_API const rutile_preset *rutile_preset_get(uint32_t index);
 
 /* As rutile_scene_add_material, for the preset `NAME` or `NAME:#rrggbb`. That text is the material's name. */

@@ -29,6 +29,7 @@
 #include "output.h"
 #include "overlay.h"
 #include "parse.h"
+#include "parts.h"
 #include "pose.h"
 #include "render.h"
 #include "scene.h"

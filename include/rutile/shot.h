@@ -10,6 +10,11 @@ typedef struct rutile_shot {
     uint32_t width, height; /* of the frame, before `fit_width` and `fit_height` */
     rutile_projection projection;
     rutile_look look; /* reproduces about the same view, without any camera roll */
+    /* The exact view. A point at origin + x right + y up + z forward shows at ((x / z - shift[0]) / half_width,
+     * (y / z - shift[1]) / half_height), which runs from -1 to 1 across the frame. An orthographic view does not divide
+     * by z. */
+    double origin[3], right[3], up[3], forward[3];
+    double half_width, half_height, shift[2];
 } rutile_shot;
 
 /* The picture's camera. All 0 for a picture from a stored film. */

@@ -82,6 +82,21 @@ typedef enum rutile_sky_kind {
     RUTILE_SKY_WARM = 20,      /* a low, warm key light */
 } rutile_sky_kind;
 
+typedef enum rutile_sky_use {
+    RUTILE_SKY_FOR_PICTURES = 0, /* a studio, or daylight */
+    RUTILE_SKY_FOR_ANALYSIS = 1, /* a lighting model for gems, or ultraviolet light */
+} rutile_sky_use;
+
+/* A sky that the option "env" takes by name. */
+typedef struct rutile_named_sky {
+    const char *name;
+    rutile_sky_kind kind;
+    rutile_sky_use use;
+} rutile_named_sky;
+
+/* NULL past the last. "none" is not listed. */
+RUTILE_API const rutile_named_sky *rutile_named_sky_get(uint32_t index);
+
 /* The centre of a sky's image lies along -Z, and a quarter to its right +X. */
 typedef struct rutile_sky_desc {
     size_t struct_size;

@@ -4,6 +4,9 @@
 #include "base/processor.h"
 #include "formats/formats.h"
 #include "scene/sky/models.h"
+#include "settings/options.h"
+
+const rutile_named_sky *rutile_named_sky_get(uint32_t index) { return named_sky_at(index); }
 
 rutile_status rutile_scene_set_sky(rutile_scene *scene, const rutile_sky_desc *desc, rutile_error *error) {
     return scene_set_sky(scene, desc, formats_read_sky, error);

@@ -1,8 +1,12 @@
 #include "job/quoting.h"
 
+#include "base/printable.h"
+
 #include <rutile/rutile.h>
 #include <stdlib.h>
 #include <string.h>
+
+char *rutile_printable(const char *text) { return printable_copy(text, false); }
 
 json_t *json_of_text(const char *text) {
     if (!text) return json_null();

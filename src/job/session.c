@@ -28,6 +28,7 @@ void rutile_session_destroy(rutile_session *session) {
 }
 
 void rutile_session_hold(rutile_session *session, const rutile_scene *scene) {
+    part_labels_free(&session->held_labels);
     stage_cache_clear(&session->held);
     session->held.scene = scene;
     session->held_emission_lights_scene = RUTILE_AUTO;
@@ -65,6 +66,19 @@ rutile_status rutile_session_render(rutile_session *session, const rutile_scene 
     if (status == RUTILE_OK) return status;
     picture_destroy(*picture);
     *picture = NULL;
+    return status;
+}
+
+rutile_status rutile_session_map_surfaces(rutile_session *session, const rutile_render_desc *desc,
+                                          rutile_surface_map **map, rutile_error *error) {
+    *map = NULL;
+    if (!session->held.scene) return FAIL(error, RUTILE_BAD_ARGUMENT, "to map surfaces, the session must hold a scene");
+    COMPLETE_DESC(render, desc, render);
+    TRY(subject_defaults_apply(session->held.scene, &render, &(bool){0}, error));
+    rutile_status status = render_map_surfaces(session, &render, map, error);
+    if (status == RUTILE_OK) return status;
+    surface_map_destroy(*map);
+    *map = NULL;
     return status;
 }
 

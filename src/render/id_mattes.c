@@ -1,9 +1,7 @@
-/* A hit gives its node, and its triangle's label gives its part among those of that node. */
 #include "render/id_mattes.h"
 
 #include "base/error.h"
-#include "render/triangle_labels.h"
-#include "scene/file_parts.h"
+#include "render/part_labels.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -12,11 +10,8 @@
 
 typedef struct matte_counting {
     const rutile_scene *scene;
-    const part_list *parts;
-    mask_scene numbered;
-    labelled_scene labelled;
+    part_labels labels;
     id_matte *mattes;
-    size_t *first_parts;                 /* of each node */
     uint32_t (*part_names)[MATTE_KINDS]; /* of each part. Its material's is NONE if the file gives that no name */
     uint32_t *duplicate_names;           /* of each material of `numbered`, for the parts that lack one */
     arena memory;
@@ -42,8 +37,8 @@ static const char *material_name(const rutile_scene *scene, rutile_id material) 
 
 /* A material without a name is called by its number in the id AOV. */
 static bool name_duplicates(matte_counting *c) {
-    for (size_t i = 0; i < c->numbered.duplicates.count; i++) {
-        rutile_id original = c->numbered.duplicates.items[i].original;
+    for (size_t i = 0; i < c->labels.numbered.duplicates.count; i++) {
+        rutile_id original = c->labels.numbered.duplicates.items[i].original;
         char numbered[32] = "default";
         if (original != RUTILE_NONE) snprintf(numbered, sizeof numbered, "material_%u", original + 1);
         if (!index_of_name(c, MATTE_OF_MATERIALS, material_name(c->scene, original) ?: numbered,
@@ -55,14 +50,13 @@ static bool name_duplicates(matte_counting *c) {
 
 /* As for a mask, a part keeps the name of its file's material when it is given another. */
 static bool find_names(matte_counting *c) {
-    const scene_part *parts = c->parts->all.items;
-    c->first_parts = arena_allocate(&c->memory, c->scene->nodes.count + 1, sizeof *c->first_parts);
-    c->part_names = arena_allocate(&c->memory, c->parts->all.count + 1, sizeof *c->part_names);
-    c->duplicate_names = arena_allocate(&c->memory, c->numbered.duplicates.count + 1, sizeof *c->duplicate_names);
-    if (!c->first_parts || !c->part_names || !c->duplicate_names) return false;
+    const scene_part *parts = c->labels.parts->all.items;
+    c->part_names = arena_allocate(&c->memory, c->labels.parts->all.count + 1, sizeof *c->part_names);
+    c->duplicate_names =
+        arena_allocate(&c->memory, c->labels.numbered.duplicates.count + 1, sizeof *c->duplicate_names);
+    if (!c->part_names || !c->duplicate_names) return false;
     bool lacks_material_name = false;
-    for (size_t i = 0; i < c->parts->all.count; i++) {
-        if (i == 0 || parts[i].node != parts[i - 1].node) c->first_parts[parts[i].node] = i;
+    for (size_t i = 0; i < c->labels.parts->all.count; i++) {
         const scene_part *whole = &parts[parts[i].first_piece];
         const char *material = material_name(c->scene, whole->material);
         lacks_material_name |= !material;
@@ -76,12 +70,11 @@ static bool find_names(matte_counting *c) {
 
 /* NONE if the ray hit no part. */
 static uint32_t name_of_hit(const matte_counting *c, int kind, const first_hit *hit) {
-    mask_set number = hit->triangle == NONE ? 0 : c->labelled.labels[hit->triangle];
-    if (number == 0) return NONE;
-    const staged_scene *staged = &c->labelled.staged;
-    uint32_t name =
-        c->part_names[c->first_parts[staged_node_of(staged, hit->instance, hit->triangle)] + number - 1][kind];
-    return name != NONE ? name : c->duplicate_names[duplicate_of_triangle(&c->numbered, staged, hit->triangle)];
+    const scene_part *part = part_of_hit(&c->labels, hit);
+    if (!part) return NONE;
+    const staged_scene *staged = &c->labels.labelled.staged;
+    uint32_t name = c->part_names[part - c->labels.parts->all.items][kind];
+    return name != NONE ? name : c->duplicate_names[duplicate_of_triangle(&c->labels.numbered, staged, hit->triangle)];
 }
 
 /* ---- Counting ---- */
@@ -136,23 +129,18 @@ static bool allocate_matte(const film *f, id_matte *matte) {
 static rutile_status count_all(matte_counting *c, retrace_job *job, rutile_error *error) {
     for (int kind = 0; kind < MATTE_KINDS; kind++)
         if (!allocate_matte(job->film, &c->mattes[kind])) return FAIL_MEMORY(error);
-    TRY(mask_scene_create_numbered(c->scene, c->parts, &c->numbered, error));
+    TRY(part_labels_create(c->scene, job->desc, &c->labels, error));
     if (!find_names(c)) return FAIL_MEMORY(error);
-    TRY(labelled_scene_create(&c->numbered, job->desc, &c->labelled, error));
-    TRY(retrace(job, &(retrace_pass){&c->labelled.staged, MAX_RETRACED_SAMPLES, false, count_pixel, c}, error));
+    TRY(retrace(job, &(retrace_pass){&c->labels.labelled.staged, MAX_RETRACED_SAMPLES, false, count_pixel, c}, error));
     return c->lacks_memory ? FAIL_MEMORY(error) : RUTILE_OK;
 }
 
 rutile_status id_mattes_trace(retrace_job *job, const rutile_scene *scene, id_matte mattes[MATTE_KINDS],
                               rutile_error *error) {
     matte_counting c = {.scene = scene, .mattes = mattes};
-    part_list found;
-    rutile_status status = parts_as_in_file(scene, &found, &c.parts, error);
-    if (status == RUTILE_OK) status = count_all(&c, job, error);
-    labelled_scene_free(&c.labelled);
-    mask_scene_free(&c.numbered);
+    rutile_status status = count_all(&c, job, error);
+    part_labels_free(&c.labels);
     arena_free(&c.memory);
-    parts_free(&found);
     return status;
 }
 

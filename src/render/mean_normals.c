@@ -8,7 +8,7 @@ static void average_pixel(void *context, size_t pixel, const first_hit *hits, ui
     float *mean = (float *)context + 3 * pixel;
     for (int axis = 0; axis < 3; axis++) {
         double sum = 0;
-        for (const first_hit *hit = hits; hit < hits + count; hit++) sum += hit->normal[axis];
+        for (const first_hit *hit = hits; hit < hits + count; hit++) sum += hit->is_catcher ? 0 : hit->normal[axis];
         mean[axis] = (float)(sum / count);
     }
 }

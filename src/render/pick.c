@@ -11,13 +11,17 @@
 
 static dvec3 as_double(vec3 a) { return (dvec3){a.x, a.y, a.z}; }
 
-static dvec3 point_seen(const rutile_picture *picture, uint32_t x, uint32_t y, float distance) {
-    scene_view view = {.job.camera = picture->camera};
+pinhole_ray pinhole_ray_at(const camera_data *camera, uint32_t x, uint32_t y) {
+    scene_view view = {.job.camera = *camera};
     view.job.camera.lens_radius = 0;
+    camera_ray ray = camera_ray_at(&view, v2((float)x, (float)y) + 0.5f, 0);
+    return (pinhole_ray){as_double(ray.origin), as_double(ray.direction), camera_slant(&view, ray.direction)};
+}
+
+static dvec3 point_seen(const rutile_picture *picture, uint32_t x, uint32_t y, float distance) {
     work_unit window = picture->film.pixels.window;
-    camera_ray ray = camera_ray_at(&view, v2((float)(window.x + x), (float)(window.y + y)) + 0.5f, 0);
-    float clipped = picture->camera.near * camera_slant(&view, ray.direction);
-    return as_double(ray.origin) + as_double(ray.direction) * (distance - clipped);
+    pinhole_ray ray = pinhole_ray_at(&picture->camera, window.x + x, window.y + y);
+    return ray.origin + ray.direction * (distance - picture->camera.near * ray.slant);
 }
 
 rutile_status picture_pick(const rutile_picture *picture, const rutile_scene *scene, uint32_t x, uint32_t y,

@@ -4,6 +4,14 @@
 
 #include "render/picture.h"
 
+/* The ray through a pixel's centre and the middle of the lens, in render space. It starts on the near plane. */
+typedef struct pinhole_ray {
+    dvec3 origin, direction;
+    float slant; /* its length per unit of depth */
+} pinhole_ray;
+
+pinhole_ray pinhole_ray_at(const camera_data *camera, uint32_t x, uint32_t y);
+
 /* Implements rutile_picture_pick. `pick` has this release's full size. */
 rutile_status picture_pick(const rutile_picture *picture, const rutile_scene *scene, uint32_t x, uint32_t y,
                            rutile_pick *pick, rutile_error *error);

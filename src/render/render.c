@@ -8,6 +8,7 @@
 #include "render/exposure.h"
 #include "render/masks.h"
 #include "render/mean_normals.h"
+#include "scene/layout.h"
 #include "settings/defaults.h"
 #include "settings/presets.h"
 #include "settings/settings.h"
@@ -329,7 +330,28 @@ rutile_status render_take_reading(const rutile_scene *scene, const rutile_render
     return status;
 }
 
+rutile_status render_map_surfaces(rutile_session *session, const rutile_render_desc *desc, rutile_surface_map **map,
+                                  rutile_error *error) {
+    TRY(check_render_desc(desc, error));
+    rutile_render_desc resolved = preset_applied(*desc);
+    const rutile_scene *scene = session->held.scene;
+    device *cpu = device_group_cpu(&session->device_group);
+    meter_open_private(&session->meter, thread_count(desc->threads));
+    if (resolved.reading.white == 0 && needs_reading(&resolved))
+        TRY(test_emission(&(render_run){.desc = &resolved, .error = error}, session, scene));
+    TRY(stage_update(&session->held, &resolved, error));
+    part_labels *labels = &session->held_labels;
+    if (scene_faces_camera(scene)) part_labels_free(labels);
+    rutile_status status = labels->parts ? RUTILE_OK : part_labels_create(scene, &resolved, labels, error);
+    if (status != RUTILE_OK) part_labels_free(labels);
+    TRY(status);
+    if (cpu) TRY(cpu->kind->load(cpu, &(device_job){.staged = &session->held.staged}, error));
+    retrace_job job = {&session->retracer, &resolved, &session->held.staged, .loaded_cpu = cpu};
+    return surface_map_trace(&job, labels, map, error);
+}
+
 void session_close(rutile_session *session) {
+    part_labels_free(&session->held_labels);
     device_group_close(&session->device_group);
     meter_close(&session->meter);
     retracer_close(&session->retracer);

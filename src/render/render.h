@@ -5,7 +5,7 @@
 
 #include "render/meter.h"
 #include "render/picture.h"
-#include "render/retrace.h"
+#include "render/surface_map.h"
 #include "render/tracing.h"
 
 struct rutile_session {
@@ -17,6 +17,7 @@ struct rutile_session {
     rutile_switch held_emission_lights_scene; /* measure_emission's cached result; auto until measured */
     light_meter meter;
     retracer retracer;
+    part_labels held_labels; /* empty until its surfaces are mapped */
 };
 
 /* rutile_session_render without the finishing. If `denoise` is on, the film's header asks for denoising. */
@@ -26,6 +27,10 @@ rutile_status render_scene(rutile_session *session, const rutile_scene *scene, c
 /* Takes the meter reading that a render of the scene would take, without rendering. */
 rutile_status render_take_reading(const rutile_scene *scene, const rutile_render_desc *desc,
                                   rutile_meter_reading *reading, rutile_error *error);
+
+/* Implements rutile_session_map_surfaces. Destroy the map also after a failure. */
+rutile_status render_map_surfaces(rutile_session *session, const rutile_render_desc *desc, rutile_surface_map **map,
+                                  rutile_error *error);
 
 /* Frees what the session holds, except its remote executor. */
 void session_close(rutile_session *session);

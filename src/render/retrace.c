@@ -80,14 +80,13 @@ static void take_camera(const staged_scene *picture, staged_scene *own) {
     own->job.camera.origin.xyz += v3((float)shift.x, (float)shift.y, (float)shift.z);
 }
 
-/* Gives a CPU device that has the triangles of `copy` loaded: if possible the picture's, whose BVH is built. */
-static rutile_status load_cpu(retrace_job *job, staged_scene *copy, device **cpu, rutile_error *error) {
+rutile_status retrace_load_cpu(retrace_job *job, staged_scene *copy, device **cpu, rutile_error *error) {
     bool shares_triangles = !copy || has_same_triangles(job->staged, copy);
     *cpu = job->loaded_cpu;
     if (shares_triangles && *cpu) return RUTILE_OK;
     if (!shares_triangles) {
         take_camera(job->staged, copy);
-        stage_digest(copy);
+        if (copy->digests.geometry == 0) stage_digest(copy);
     }
     retracer *tracer = job->tracer;
     if (!tracer->private_cpu) TRY(device_open("cpu", job->desc->threads, &tracer->private_cpu, error));
@@ -102,7 +101,7 @@ static rutile_status load_cpu(retrace_job *job, staged_scene *copy, device **cpu
 
 rutile_status retrace(retrace_job *job, const retrace_pass *pass, rutile_error *error) {
     retracing r = {.film = job->film, .pass = pass};
-    TRY(load_cpu(job, pass->copy, &r.cpu, error));
+    TRY(retrace_load_cpu(job, pass->copy, &r.cpu, error));
     if (!(r.queues = array_zeroed(r.cpu->threads, sizeof *r.queues))) return FAIL_MEMORY(error);
     parallel_for(r.cpu->threads, r.cpu->threads, trace_rows, &r);
     free(r.queues);

@@ -37,4 +37,7 @@ typedef struct retrace_pass {
 
 rutile_status retrace(retrace_job *job, const retrace_pass *pass, rutile_error *error);
 
+/* Gives a CPU device that has the triangles of `copy` loaded: if possible the picture's, whose BVH is built. */
+rutile_status retrace_load_cpu(retrace_job *job, staged_scene *copy, device **cpu, rutile_error *error);
+
 #endif

@@ -9,11 +9,15 @@ struct file_parts {
     part_list parts;
     size_t mesh_count; /* of the scene, before the parts were assigned */
     size_t node_count;
-    rutile_id *meshes; /* of each node, after that */
+    rutile_id *meshes;          /* of each node, after that */
+    const rutile_id *materials; /* as parts_assign left them; NULL if nothing was assigned */
 };
 
 /* As parts_assign. On success the scene takes over the list, and leaves `parts` empty. */
 rutile_status parts_assign_and_keep(rutile_scene *scene, part_list *parts, rutile_id *materials, rutile_error *error);
+
+/* Makes the scene keep its present parts, unless it has kept some that are current. */
+rutile_status parts_keep_current(rutile_scene *scene, rutile_error *error);
 
 /* Points `*parts` at the parts that the scene has kept. If it has none, or if a node has been given another mesh since,
  * it finds the present ones in `found`. Free `found` in any case. */

@@ -194,4 +194,15 @@ void gem_fit_color(rutile_gem_desc *gem, const float color[3]) {
                     (rutile_gem_band){axis, fit_bands[band].centre, fit_bands[band].width, peaks[band]};
 }
 
+void gem_face_up_color(const rutile_gem_desc *gem, float saturation, float color[3]) {
+    memcpy(color, gem->body_color, sizeof gem->body_color);
+    if (!gem_is_clear(gem)) return;
+    color_fit fit = {.model = model_nearest((float)gem_index(gem, 0, D_LINE))};
+    tabulate_weights(fit.weights);
+    float absorption[SAMPLES], seen[3] = {0};
+    for (int i = 0; i < SAMPLES; i++) absorption[i] = saturation * (float)gem_absorption(gem, 0, wavelength_of(i));
+    for (int zone = 0; zone < ZONES; zone++) add_zone(&fit, zone, absorption, seen);
+    for (int c = 0; c < 3; c++) color[c] = linear_from_srgb(seen[c]);
+}
+
 bool gem_has_fitted_color(const rutile_gem_desc *gem) { return gem->source && strcmp(gem->source, FITTED_SOURCE) == 0; }

@@ -9,6 +9,9 @@
  * clear takes it as its body colour. */
 void gem_fit_color(rutile_gem_desc *gem, const float color[3]);
 
+/* The mean colour of that picture, with the gem's absorption multiplied by `saturation`. */
+void gem_face_up_color(const rutile_gem_desc *gem, float saturation, float color[3]);
+
 /* True if the gem's bands come from gem_fit_color. */
 bool gem_has_fitted_color(const rutile_gem_desc *gem);
 

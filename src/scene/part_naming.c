@@ -73,7 +73,14 @@ static bool name_shells(arena *memory, scene_part *shells, size_t count, const c
     return true;
 }
 
+static void number_singles(part_list *parts) {
+    scene_part *all = parts->all.items;
+    for (size_t i = 0, count = 0; i < parts->all.count; i++)
+        all[i].single = all[i].first_piece == i ? (uint32_t)count++ : all[all[i].first_piece].single;
+}
+
 bool parts_give_names(part_list *parts) {
+    number_singles(parts);
     for (size_t start = 0, end; start < parts->all.count; start = end) {
         scene_part *first = &parts->all.items[start];
         end = end_of_whole(parts, start);

@@ -1,5 +1,6 @@
-/* Chooses parts by a glob over their names, or by their role. */
+/* Chooses parts by a glob over their names, by their role, or by an exact name. */
 #include "base/error.h"
+#include "base/printable.h"
 #include "scene/parts.h"
 
 #include <fnmatch.h>
@@ -8,40 +9,68 @@
 #include <string.h>
 #include <strings.h>
 
-static const struct {
-    const char *pattern;
-    unsigned roles;
-} role_patterns[] = {
+const role_pattern role_patterns[] = {
     {"@metal", 1u << RUTILE_PART_METAL},
     {"@stones", 1u << RUTILE_PART_CENTRE | 1u << RUTILE_PART_ACCENT},
     {"@centre", 1u << RUTILE_PART_CENTRE},
     {"@accent", 1u << RUTILE_PART_ACCENT},
+    {NULL, 0},
 };
 
 /* A name such as "Stone[1]" also matches itself. */
-static bool name_matches(const char *pattern, const char *name) {
-    return name && (strcasecmp(pattern, name) == 0 || fnmatch(pattern, name, FNM_CASEFOLD) == 0);
+static bool name_matches(const char *pattern, bool is_glob, const char *name) {
+    return name && (strcasecmp(pattern, name) == 0 || (is_glob && fnmatch(pattern, name, FNM_CASEFOLD) == 0));
+}
+
+/* The part of that name, or else the first of the group of that name. NULL if there is none. */
+static const scene_part *find_exactly(const part_list *parts, const char *name, bool may_be_group) {
+    const scene_part *of_group = NULL;
+    for (const scene_part *part = parts->all.items; part < parts->all.items + parts->all.count; part++) {
+        if (strcmp(part->name, name) == 0) return part;
+        if (may_be_group && !of_group && strcmp(part->kind_name, name) == 0) of_group = part;
+    }
+    return of_group;
+}
+
+static rutile_status match_exactly(const part_list *parts, const char *name, bool with_equals, bool *matches,
+                                   rutile_error *error) {
+    char *decoded = printable_decode(name);
+    if (!decoded) return FAIL_MEMORY(error);
+    const scene_part *all = parts->all.items,
+                     *named = find_exactly(parts, decoded, with_equals) ?: find_exactly(parts, name, with_equals);
+    free(decoded);
+    for (size_t i = 0; i < parts->all.count; i++)
+        matches[i] = named && (with_equals ? all[all[i].first_piece].first_equal == all[named->first_piece].first_equal
+                                           : all[i].single == named->single);
+    return RUTILE_OK;
+}
+
+static const char *after_prefix(const char *pattern, const char *prefix) {
+    return strncasecmp(pattern, prefix, strlen(prefix)) == 0 ? pattern + strlen(prefix) : NULL;
 }
 
 rutile_status parts_match(const rutile_scene *scene, const part_list *parts, const char *pattern, bool *matches,
                           rutile_error *error) {
-    for (size_t r = 0; r < COUNT_OF(role_patterns); r++) {
-        if (strcasecmp(pattern, role_patterns[r].pattern) != 0) continue;
-        for (size_t i = 0; i < parts->all.count; i++)
-            matches[i] = role_patterns[r].roles >> parts->all.items[i].role & 1;
+    for (const role_pattern *role = role_patterns; role->pattern; role++) {
+        if (strcasecmp(pattern, role->pattern) != 0) continue;
+        for (size_t i = 0; i < parts->all.count; i++) matches[i] = role->roles >> parts->all.items[i].role & 1;
         return RUTILE_OK;
     }
+    const char *only = after_prefix(pattern, ONLY_PREFIX), *like = after_prefix(pattern, LIKE_PREFIX);
+    if (only || like) return match_exactly(parts, only ?: like, like, matches, error);
+    bool is_glob = strpbrk(pattern, "*?[\\");
     bool *nodes = array_zeroed(scene->nodes.count, sizeof *nodes);
     if (!nodes) return FAIL_MEMORY(error);
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const scene_node *node = &scene->nodes.items[i];
-        nodes[i] = (node->parent != RUTILE_NONE && nodes[node->parent]) || name_matches(pattern, node->name);
+        nodes[i] = (node->parent != RUTILE_NONE && nodes[node->parent]) || name_matches(pattern, is_glob, node->name);
     }
     for (size_t i = 0; i < parts->all.count; i++) {
         const scene_part *part = &parts->all.items[i];
-        matches[i] = nodes[part->node] || name_matches(pattern, part->name) || name_matches(pattern, part->kind_name) ||
-                     name_matches(pattern, part->whole_name) ||
-                     name_matches(pattern, scene_material(scene, part->material)->name);
+        matches[i] = nodes[part->node] || name_matches(pattern, is_glob, part->name) ||
+                     name_matches(pattern, is_glob, part->kind_name) ||
+                     name_matches(pattern, is_glob, part->whole_name) ||
+                     name_matches(pattern, is_glob, scene_material(scene, part->material)->name);
     }
     for (size_t i = 0; i < parts->all.count; i++) matches[parts->all.items[i].first_piece] |= matches[i];
     for (size_t i = 0; i < parts->all.count; i++) matches[i] = matches[parts->all.items[i].first_piece];

@@ -4,47 +4,47 @@
 
 #include <string.h>
 
-static const char *keep(arena *memory, const char *name) { return arena_adopt(memory, strdup(name ? name : "")); }
+const char *parts_copy_name(arena *memory, const char *name) { return arena_adopt(memory, strdup(name ? name : "")); }
 
 static bool list_materials(rutile_scene *scene) {
     const char **names = arena_allocate(&scene->parts_memory, scene->materials.count + 1, sizeof *names);
     for (size_t i = 0; names && i < scene->materials.count; i++)
-        if (!(names[i] = keep(&scene->parts_memory, scene->materials.items[i].name))) return false;
+        if (!(names[i] = parts_copy_name(&scene->parts_memory, scene->materials.items[i].name))) return false;
     scene->parts_info.material_count = (uint32_t)scene->materials.count;
     scene->parts_info.material_names = names;
     return names;
 }
 
-static bool list_entries(rutile_scene *scene, part_list *parts) {
-    arena *memory = &scene->parts_memory;
+bool parts_list_groups(const rutile_scene *scene, const part_list *parts, arena *memory, const rutile_part **groups,
+                       uint32_t *group_count) {
     size_t count = parts->all.count;
     rutile_part *entries = arena_allocate(memory, count + 1, sizeof *entries);
     const char **names = arena_allocate(memory, count + 1, sizeof *names);
     struct {
         size_t count, next_name;
-    } *kinds = arena_allocate(&parts->memory, count + 1, sizeof *kinds);
+    } *kinds = arena_allocate(memory, count + 1, sizeof *kinds);
     if (!entries || !names || !kinds) return false;
-    scene->parts_info.parts = entries;
+    *groups = entries;
+    *group_count = 0;
     for (size_t i = 0; i < count; i++) kinds[parts->all.items[i].first_equal].count++;
     for (size_t i = 0, names_used = 0; i < count; i++) {
         const scene_part *part = &parts->all.items[i];
         if (part->first_piece != i) continue;
         if (part->first_equal == i) {
             dvec3 size = part->bounds.high - part->bounds.low;
-            rutile_part *entry = &entries[scene->parts_info.part_count++];
-            *entry = (rutile_part){
-                .name = keep(memory, part->kind_name),
-                .material = part->material == RUTILE_NONE ? "" : scene->parts_info.material_names[part->material],
-                .role = part->role,
-                .count = (uint32_t)kinds[i].count,
-                .names = names + names_used,
-                .triangles = part->total_triangles,
-                .size = {size.x, size.y, size.z}};
-            if (!entry->name) return false;
+            rutile_part *entry = &entries[(*group_count)++];
+            *entry = (rutile_part){.name = parts_copy_name(memory, part->kind_name),
+                                   .material = parts_copy_name(memory, scene_material(scene, part->material)->name),
+                                   .role = part->role,
+                                   .count = (uint32_t)kinds[i].count,
+                                   .names = names + names_used,
+                                   .triangles = part->total_triangles,
+                                   .size = {size.x, size.y, size.z}};
+            if (!entry->name || !entry->material) return false;
             kinds[i].next_name = names_used;
             names_used += kinds[i].count;
         }
-        if (!(names[kinds[part->first_equal].next_name++] = keep(memory, part->name))) return false;
+        if (!(names[kinds[part->first_equal].next_name++] = parts_copy_name(memory, part->name))) return false;
     }
     return true;
 }
@@ -55,7 +55,10 @@ rutile_status parts_describe(rutile_scene *scene, rutile_error *error) {
     scene->parts_info = (rutile_parts_info){0};
     part_list parts;
     rutile_status status = parts_find(scene, &parts, error);
-    if (status == RUTILE_OK && !(list_materials(scene) && list_entries(scene, &parts))) status = FAIL_MEMORY(error);
+    if (status == RUTILE_OK &&
+        !(list_materials(scene) && parts_list_groups(scene, &parts, &scene->parts_memory, &scene->parts_info.parts,
+                                                     &scene->parts_info.part_count)))
+        status = FAIL_MEMORY(error);
     parts_free(&parts);
     return status;
 }

@@ -48,6 +48,7 @@ typedef struct scene_part {
      * all. Any other part is its own only piece. */
     size_t first_piece, next_piece; /* indices; `next_piece` is 0 after the last */
     uint32_t total_triangles;
+    uint32_t single; /* its index in the survey, where the pieces of a stone are one part */
 } scene_part;
 
 /* The kinds of memo in a part_list's arena. */
@@ -91,9 +92,31 @@ static inline const scene_part *next_piece_of(const part_list *parts, const scen
 /* Fills scene->parts_info. */
 rutile_status parts_describe(rutile_scene *scene, rutile_error *error);
 
-/* Sets `matches[i]` for each part. The pattern is a glob, or a role such as "@metal". */
+/* Lists the groups of equal parts in `memory`, in the order of their first parts. False when memory runs out. */
+bool parts_list_groups(const rutile_scene *scene, const part_list *parts, arena *memory, const rutile_part **groups,
+                       uint32_t *count);
+
+/* A copy in `memory`, or NULL. It is "" for NULL. */
+const char *parts_copy_name(arena *memory, const char *name);
+
+typedef struct role_pattern {
+    const char *pattern; /* NULL after the last */
+    unsigned roles;      /* a bit for each rutile_part_role */
+} role_pattern;
+extern const role_pattern role_patterns[];
+
+/* Before a part's exact name, these match that part alone, and all that equal it. */
+#define ONLY_PREFIX "@only:"
+#define LIKE_PREFIX "@like:"
+
+/* Sets `matches[i]` for each part. The pattern is a glob, a role such as "@metal", or an exact name with a prefix. */
 rutile_status parts_match(const rutile_scene *scene, const part_list *parts, const char *pattern, bool *matches,
                           rutile_error *error);
+
+/* Implements rutile_scene_find_patterns. */
+rutile_status parts_find_patterns(const rutile_scene *scene, const part_list *parts, const bool *chosen,
+                                  const bool *tolerated, rutile_pattern_function *function, void *user,
+                                  rutile_error *error);
 
 /* The error for a pattern that matches nothing. It lists the parts. */
 rutile_status parts_fail_unmatched(const rutile_scene *scene, const part_list *parts, const char *pattern,

@@ -67,6 +67,8 @@ void scene_destroy(rutile_scene *scene) {
     finish_files_free(&scene->finish_files);
     free((void *)scene->info.camera_names);
     arena_free(&scene->parts_memory);
+    arena_free(&scene->survey_memory);
+    free(scene->objects.items);
     file_parts_destroy(scene->file_parts);
     warnings_free(&scene->warnings);
     free(scene->path);

@@ -50,6 +50,12 @@ typedef struct material_range {
     rutile_id first, end;
 } material_range;
 
+/* The nodes of one [[object]] at a scene file's top level. */
+typedef struct scene_object {
+    rutile_id first, end;
+    bool has_node; /* the first node is the object's own; false for an opened model that no [[object]] stands for */
+} scene_object;
+
 typedef struct file_parts file_parts;
 typedef struct font_library font_library;
 typedef struct kept_variants kept_variants;
@@ -78,6 +84,7 @@ struct rutile_scene {
     ARRAY(rutile_light_desc) lights;
     ARRAY(rutile_camera_desc) cameras;
     ARRAY(scene_node) nodes; /* parents before their children */
+    ARRAY(scene_object) objects;
     ARRAY(scene_skin) skins;
     ARRAY(scene_deformer) deformers;
     scene_animations animations;
@@ -103,8 +110,10 @@ struct rutile_scene {
     warning_list warnings;
     rutile_scene_info info;       /* the last result of scene_describe */
     rutile_parts_info parts_info; /* the last result of parts_describe */
-    file_parts *file_parts;       /* NULL unless options have changed its parts */
+    file_parts *file_parts;       /* NULL unless options have changed its parts, or it was surveyed */
     arena parts_memory;           /* owns what parts_info points to */
+    rutile_survey survey;         /* the last result of scene_survey */
+    arena survey_memory;
 };
 
 rutile_status scene_create(rutile_scene **scene, rutile_error *error);

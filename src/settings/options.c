@@ -102,14 +102,32 @@ static rutile_status read_bounces(option_value value, setting_values *values) {
     return RUTILE_OK;
 }
 
+/* In the order in which the option "env" spells them. */
+static const rutile_named_sky named_skies[] = {
+    {"studio", RUTILE_SKY_STUDIO, RUTILE_SKY_FOR_PICTURES},
+    {"soft", RUTILE_SKY_SOFT, RUTILE_SKY_FOR_PICTURES},
+    {"contrasty", RUTILE_SKY_CONTRASTY, RUTILE_SKY_FOR_PICTURES},
+    {"dark", RUTILE_SKY_DARK, RUTILE_SKY_FOR_PICTURES},
+    {"warm", RUTILE_SKY_WARM, RUTILE_SKY_FOR_PICTURES},
+    {"jeweller", RUTILE_SKY_JEWELLER, RUTILE_SKY_FOR_PICTURES},
+    {"lightbox", RUTILE_SKY_LIGHTBOX, RUTILE_SKY_FOR_PICTURES},
+    {"daylight", RUTILE_SKY_DAYLIGHT, RUTILE_SKY_FOR_PICTURES},
+    {"iso", RUTILE_SKY_ISO, RUTILE_SKY_FOR_ANALYSIS},
+    {"cosine", RUTILE_SKY_COSINE, RUTILE_SKY_FOR_ANALYSIS},
+    {"tent", RUTILE_SKY_TENT, RUTILE_SKY_FOR_ANALYSIS},
+    {"spots", RUTILE_SKY_SPOTS, RUTILE_SKY_FOR_ANALYSIS},
+    {"aset", RUTILE_SKY_ASET, RUTILE_SKY_FOR_ANALYSIS},
+    {"uv", RUTILE_SKY_UNIFORM, RUTILE_SKY_FOR_ANALYSIS},
+};
+
+const rutile_named_sky *named_sky_at(size_t index) {
+    return index < COUNT_OF(named_skies) ? &named_skies[index] : NULL;
+}
+
 static rutile_status read_env(option_value value, setting_values *values) {
-    static const rutile_sky_kind kinds[] = {
-        RUTILE_SKY_FILE,     RUTILE_SKY_STUDIO, RUTILE_SKY_SOFT,     RUTILE_SKY_CONTRASTY,
-        RUTILE_SKY_DARK,     RUTILE_SKY_WARM,   RUTILE_SKY_JEWELLER, RUTILE_SKY_LIGHTBOX,
-        RUTILE_SKY_DAYLIGHT, RUTILE_SKY_ISO,    RUTILE_SKY_COSINE,   RUTILE_SKY_TENT,
-        RUTILE_SKY_SPOTS,    RUTILE_SKY_ASET,   RUTILE_SKY_UNIFORM,  RUTILE_SKY_NONE};
-    unsigned index;
-    values->env = parse_choice(value.text, value.spelling, &index) ? kinds[index] : RUTILE_SKY_FILE;
+    unsigned index = 0; /* of FILE, the named skies and none */
+    bool is_named = parse_choice(value.text, value.spelling, &index) && index > 0;
+    values->env = !is_named ? RUTILE_SKY_FILE : named_sky_at(index - 1) ? named_skies[index - 1].kind : RUTILE_SKY_NONE;
     return keep_text(value, &values->env_path);
 }
 

@@ -100,4 +100,7 @@ char *option_pattern(const option_row *option, const char *text);
 /* The MATERIAL in a value that the option "part" has accepted. */
 const char *part_option_material(const char *text);
 
+/* The skies of the option "env". NULL past the last. */
+const rutile_named_sky *named_sky_at(size_t index);
+
 #endif

@@ -160,6 +160,19 @@ static camera_data camera_from(const camera_view *view, double width, double hei
     };
 }
 
+static void describe_view(const staging *s, const camera_view *view, double aspect, rutile_shot *shot) {
+    for (int axis = 0; axis < 3; axis++) {
+        shot->origin[axis] = view->pose.origin[axis] + s->centre[axis];
+        shot->right[axis] = view->pose.x[axis];
+        shot->up[axis] = view->pose.y[axis];
+        shot->forward[axis] = -view->pose.z[axis];
+    }
+    shot->half_width = view->half_height * aspect;
+    shot->half_height = view->half_height;
+    shot->shift[0] = view->lens.shift[0] * shot->half_width;
+    shot->shift[1] = view->lens.shift[1] * shot->half_height;
+}
+
 /* Makes the automatic framing look in the camera's direction. */
 static void take_side_of(const placed_camera *camera, staging *s) {
     vec3 back = to_vec4(dvec3_unit(camera->to_world.z)).xyz;
@@ -220,6 +233,7 @@ rutile_status stage_camera(staging *s) {
         projection != RUTILE_PROJECTION_ORTHOGRAPHIC || look_aims(look) || (camera && own != projection);
     s->staged->shot.look = look_of_view(s, &view, tan_half_fov, width / height);
     if (projection == RUTILE_PROJECTION_ORTHOGRAPHIC) advance_orthographic_camera(s, &view);
+    describe_view(s, &view, width / height, &s->staged->shot);
     s->staged->job.camera = camera_from(&view, width, height);
     if (s->desc->quality != RUTILE_QUALITY_REFERENCE) s->staged->job.camera.filter_radius = FILTER_RADIUS;
     return RUTILE_OK;

@@ -155,16 +155,23 @@ static void run_batch(void *context, size_t thread) {
 
 /* Fills in `found`. False if the path's hit is a null surface; the path is then set to go on beyond it. */
 static bool ends_at_hit(const scene_view *scene, path_state *path, ray_hit hit, bool wants_normal, first_hit *found) {
-    *found = (first_hit){.instance = hit.triangle == NONE ? NONE : hit.instance, .triangle = hit.triangle};
+    *found = (first_hit){
+        .instance = hit.triangle == NONE ? NONE : hit.instance, .triangle = hit.triangle, .distance = hit.distance};
     if (hit.triangle == NONE || !(wants_normal || scene->job.features & FEATURE_NULL_SURFACES)) return true;
     path_vertex vertex = path_vertex_at(scene, path, hit);
     if (is_null_surface(scene, vertex.material, vertex.surface)) {
         path->t_min = hit.distance;
         return ++path->rays > MAX_PATH_RAYS;
     }
-    for (int i = 0; i < 3 && !scene->materials[vertex.material].is_catcher; i++)
-        found->normal[i] = vertex.surface.shading_normal[i];
+    found->is_catcher = scene->materials[vertex.material].is_catcher;
+    for (int i = 0; i < 3; i++) found->normal[i] = vertex.surface.shading_normal[i];
     return true;
+}
+
+static path_state start_sample(const scene_view *scene, camera_sample sample) {
+    if (sample.index != PIXEL_CENTRE) return path_start(scene, sample.pixel, sample.index);
+    camera_ray ray = camera_ray_at(scene, v2((float)pixel_x(sample.pixel), (float)pixel_y(sample.pixel)) + 0.5f, 0);
+    return path_from_ray(scene, sampler_start(scene->job.seed, sample.pixel, 0), ray.origin, ray.direction, 0);
 }
 
 void cpu_first_hits(device *self, uint32_t thread, const camera_sample *samples, uint32_t count, bool wants_normals,
@@ -173,7 +180,7 @@ void cpu_first_hits(device *self, uint32_t thread, const camera_sample *samples,
     path_batch *batch = cpu->batches[thread];
     uint32_t owners[CPU_BATCH];
     for (uint32_t i = 0; i < count; i++) {
-        batch->paths[i] = path_start(&cpu->scene, samples[i].pixel, samples[i].index);
+        batch->paths[i] = start_sample(&cpu->scene, samples[i]);
         batch->paths[i].media = NONE;
         owners[i] = i;
     }

@@ -15,7 +15,9 @@ rutile_status cpu_photon_map(device *self, uint32_t sample, const photon_map **m
 
 typedef struct first_hit {
     uint32_t instance, triangle; /* both NONE if the ray hits nothing */
-    float normal[3];             /* the shading normal, if it was asked for; 0 without a hit, and on a catcher */
+    float normal[3];             /* the shading normal, if it was asked for; 0 without a hit */
+    float distance;
+    bool is_catcher; /* likewise only with the normal */
 } first_hit;
 
 /* For up to CPU_BATCH samples of the loaded job, gives the surface that the camera ray first sees. Media do

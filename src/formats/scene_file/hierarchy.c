@@ -119,6 +119,17 @@ static rutile_status climb(scene_reader *r, const object_index *index, const tom
     }
 }
 
+/* For the scene's survey. An opened model is object 0 even if the list is empty. */
+static rutile_status keep_objects(scene_reader *r, const object_state *states, size_t count) {
+    rutile_scene *scene = r->scene;
+    if (!ARRAY_RESERVE(scene->objects, count + 1)) return FAIL_MEMORY(r->error);
+    for (size_t i = 0; i < count; i++)
+        scene->objects.items[scene->objects.count++] = (scene_object){states[i].nodes.first, states[i].nodes.end, true};
+    if (count == 0 && r->model_object.nodes.end > 0)
+        scene->objects.items[scene->objects.count++] = (scene_object){0, r->model_object.nodes.end, false};
+    return RUTILE_OK;
+}
+
 rutile_status toml_place_objects(scene_reader *r, file_scope *scope) {
     const toml_value *objects = toml_member(scope->root, "object");
     TRY(index_objects(r, scope, objects));
@@ -133,7 +144,7 @@ rutile_status toml_place_objects(scene_reader *r, file_scope *scope) {
             states[next].progress = PLACED;
         }
     }
-    return RUTILE_OK;
+    return scope->outer ? RUTILE_OK : keep_objects(r, states, toml_count(objects));
 }
 
 rutile_status toml_warn_of_empty_objects(scene_reader *r, const file_scope *scope) {
