@@ -11,12 +11,12 @@ target_link_libraries(rutile_app PUBLIC rutile PkgConfig::JANSSON m)
 
 include(${PROJECT_SOURCE_DIR}/cmake/page.cmake)
 embed_page(${CMAKE_CURRENT_SOURCE_DIR}/view/page ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
-pkg_check_modules(HTTP REQUIRED IMPORTED_TARGET libevent_core libevent_extra)
-file(GLOB viewer CONFIGURE_DEPENDS view/*.c)
+pkg_check_modules(VIEWER REQUIRED IMPORTED_TARGET libevent_core libevent_extra libpng libzip)
+file(GLOB_RECURSE viewer CONFIGURE_DEPENDS view/*.c)
 
 add_library(rutile_viewer OBJECT ${viewer} ${CMAKE_CURRENT_BINARY_DIR}/page_files.c)
 target_include_directories(rutile_viewer PUBLIC .)
-target_link_libraries(rutile_viewer PUBLIC rutile_app PkgConfig::HTTP Threads::Threads)
+target_link_libraries(rutile_viewer PUBLIC rutile_app PkgConfig::VIEWER Threads::Threads)
 
 add_executable(rutile_command main.c commands.c)
 target_link_libraries(rutile_command PRIVATE rutile_app rutile_viewer)

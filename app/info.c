@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-static json_t *point_json(const double point[3]) { return json_pack("[f, f, f]", point[0], point[1], point[2]); }
-
 static json_t *animations_json(const rutile_scene_info *info) {
     json_t *list = json_array();
     for (uint32_t i = 0; i < info->animations; i++)
@@ -15,19 +13,14 @@ static json_t *animations_json(const rutile_scene_info *info) {
     return list;
 }
 
-static const char *const role_names[] = {[RUTILE_PART_OTHER] = "other",
-                                         [RUTILE_PART_METAL] = "metal",
-                                         [RUTILE_PART_CENTRE] = "centre",
-                                         [RUTILE_PART_ACCENT] = "accent"};
-
 static json_t *parts_json(const rutile_parts_info *parts) {
     json_t *list = json_array();
     for (uint32_t i = 0; i < parts->part_count; i++) {
         const rutile_part *part = &parts->parts[i];
         json_array_append_new(list, json_pack("{s:o, s:o, s:s, s:I, s:I, s:o, s:o}", "name", json_text(part->name),
-                                              "material", json_text(part->material), "role", role_names[part->role],
+                                              "material", json_text(part->material), "role", role_name(part->role),
                                               "count", (json_int_t)part->count, "triangles",
-                                              (json_int_t)part->triangles, "size", point_json(part->size), "names",
+                                              (json_int_t)part->triangles, "size", json_numbers(part->size, 3), "names",
                                               json_append_texts(json_array(), part->names, part->count)));
     }
     return list;
@@ -47,7 +40,7 @@ static json_t *info_json(const rutile_scene_info *info, const rutile_parts_info 
     json_object_set_new(document, "animations", animations_json(info));
     json_object_set_new(document, "variants", json_append_texts(json_array(), info->variant_names, info->variants));
     json_object_set_new(document, "bounds",
-                        json_pack("[o, o]", point_json(info->bounds[0]), point_json(info->bounds[1])));
+                        json_pack("[o, o]", json_numbers(info->bounds[0], 3), json_numbers(info->bounds[1], 3)));
     json_object_set_new(document, "warnings", json_append_texts(json_array(), info->warnings, info->warning_count));
     return document;
 }
@@ -67,7 +60,7 @@ static void print_parts(const rutile_parts_info *parts) {
     printf("parts      %u\n", parts->part_count);
     for (uint32_t i = 0; i < parts->part_count; i++) {
         const rutile_part *part = &parts->parts[i];
-        printf("  %-8s ", role_names[part->role]);
+        printf("  %-8s ", role_name(part->role));
         text_print(part->names[0]);
         if (part->count > 1) {
             printf(" to ");

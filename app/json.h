@@ -12,8 +12,14 @@ json_t *json_text(const char *text);
 /* Adds strings to an array, and returns that array. */
 json_t *json_append_texts(json_t *array, const char *const *texts, uint32_t count);
 
+json_t *json_numbers(const double *numbers, size_t count);
+json_t *json_bounds(const double bounds[2][3]);
+
 /* Sets the figure's value under its name, and the same name in the object `standard_errors`. */
 void json_set_figure(json_t *document, const char *name, rutile_figure figure);
+
+/* Puts `value`, which may be NULL, in the slot, and releases the old one. */
+void json_replace(json_t **slot, json_t *value);
 
 /* Both release the document. */
 void json_print(json_t *document);

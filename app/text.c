@@ -25,7 +25,24 @@ char *text_format(const char *format, ...) {
     return allocated(length < 0 ? NULL : text);
 }
 
+FILE *text_stream_open(text_stream *stream) {
+    return stream->file = allocated(open_memstream(&stream->text, &stream->size));
+}
+
+char *text_stream_close(text_stream *stream) {
+    fclose(stream->file);
+    return allocated(stream->text);
+}
+
 char *text_stem(const char *path) { return allocated(strndup(basename(path), path_stem_length(path))); }
+
+const char *role_name(rutile_part_role role) {
+    static const char *const names[] = {[RUTILE_PART_OTHER] = "other",
+                                        [RUTILE_PART_METAL] = "metal",
+                                        [RUTILE_PART_CENTRE] = "centre",
+                                        [RUTILE_PART_ACCENT] = "accent"};
+    return names[role];
+}
 
 int choice_among(const char *choices, const char *word, size_t length) {
     for (int place = 0; *choices; choices += *choices == '|', place++) {

@@ -2,7 +2,8 @@
 #ifndef APP_TEXT_H
 #define APP_TEXT_H
 
-#include <stddef.h>
+#include <rutile/scene.h>
+#include <stdio.h>
 
 /* As rutile_printable, but never NULL. The caller frees it. */
 char *text_printable(const char *text);
@@ -16,7 +17,21 @@ char *text_stem(const char *path);
 /* The index of a word in `choices`, which is written like "on|off"; or -1. */
 int choice_among(const char *choices, const char *word, size_t length);
 
+const char *role_name(rutile_part_role role);
+
 /* Like asprintf, but returns the string. The caller frees it. */
 __attribute__((format(printf, 1, 2))) char *text_format(const char *format, ...);
+
+/* A string that is written as a file is. It must not move while it is open. */
+typedef struct text_stream {
+    FILE *file;
+    char *text;
+    size_t size;
+} text_stream;
+
+FILE *text_stream_open(text_stream *stream);
+
+/* Returns the string, which the caller frees. */
+char *text_stream_close(text_stream *stream);
 
 #endif

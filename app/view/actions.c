@@ -1,55 +1,162 @@
 /* The handlers of the page's POST requests. */
 #include "view/routes.h"
 
+#include "base/file.h"
+#include "view/document/flags.h"
+#include "view/document/paths.h"
+#include "view/document/saving.h"
+#include "view/edits.h"
 #include "view/refusal.h"
+#include "view/surfaces.h"
 
-#include <string.h>
+#include <stdlib.h>
+
+static json_t *revision_of(const viewer *v) { return json_pack("{s:I}", "revision", (json_int_t)v->requested.finish); }
+
+static const char *text_in(const json_t *asked, const char *name) {
+    return json_string_value(json_object_get(asked, name));
+}
+
+/* ---- The document ---- */
+
+/* It takes over the tree. */
+static json_t *commit(viewer *v, json_t *tree, const json_t *asked, invalidation least) {
+    json_t *old = json_incref(document_tree(&v->document));
+    document_commit(&v->document, tree, text_in(asked, "step"));
+    viewer_follow_document(v, old, least);
+    return revision_of(v);
+}
 
 static rutile_status change(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
     viewer *v = s->viewer;
+    json_t *tree = json_incref(document_tree(&v->document));
     invalidation level;
-    if (view_options_change(&v->view_options, asked, &level, error)) return error->status;
-    viewer_invalidate(v, level);
-    *reply = json_pack("{s:I}", "revision", (json_int_t)v->requested.finish);
+    rutile_status status = view_options_change(&v->view_options, &v->document, asked, &tree, &level, error);
+    if (status == RUTILE_OK) *reply = commit(v, json_incref(tree), asked, level);
+    json_decref(tree);
+    return status;
+}
+
+static rutile_status edit(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    viewer *v = s->viewer;
+    if (!v->document.path) return REFUSE(error, "no file is open");
+    json_t *tree = json_incref(document_tree(&v->document));
+    rutile_status status = edits_apply(json_object_get(asked, "edits"), &v->parts, &v->uploads, &tree, error);
+    if (status == RUTILE_OK) *reply = commit(v, json_incref(tree), asked, INVALIDATE_FINISH);
+    json_decref(tree);
+    return status;
+}
+
+static json_t *step(viewer *v, int direction) {
+    json_t *old = json_incref(document_tree(&v->document));
+    document_step(&v->document, direction);
+    viewer_follow_document(v, old, INVALIDATE_FINISH);
+    json_replace(&v->fallback, NULL); /* going back would lose the later steps */
+    return revision_of(v);
+}
+
+static rutile_status undo(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    (void)asked, (void)error;
+    *reply = step(s->viewer, -1);
     return RUTILE_OK;
 }
 
-static uint32_t pixel_at(double share, uint32_t count) {
-    return share * count < count - 1 ? (uint32_t)(share * count) : count - 1;
+static rutile_status redo(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    (void)asked, (void)error;
+    *reply = step(s->viewer, 1);
+    return RUTILE_OK;
 }
 
+static rutile_status save(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    viewer *v = s->viewer;
+    if (!v->document.path || !text_in(asked, "name")) return REFUSE(error, "saving needs an open file and a name");
+    json_t *tree = viewer_effective_tree(v);
+    rutile_status status = document_save(&v->document, tree, text_in(asked, "name"), &v->uploads, error);
+    json_decref(tree);
+    REQUIRE(status);
+    json_replace(&v->fallback, NULL);
+    viewer_invalidate(v, INVALIDATE_SCENE);
+    *reply = json_pack("{s:o, s:I}", "path", json_text(v->document.path), "revision", (json_int_t)v->requested.finish);
+    return RUTILE_OK;
+}
+
+/* ---- Picking ---- */
+
 static rutile_status pick(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
-    const viewer *v = s->viewer;
     double x, y;
     if (json_unpack(asked, "{s:F, s:F}", "x", &x, "y", &y) != 0 || x < 0 || x > 1 || y < 0 || y > 1)
         return REFUSE(error, "x and y must be from 0 to 1");
-    if (!v->shared_picture) return RUTILE_OK;
-    const rutile_stats *stats = rutile_picture_stats(v->shared_picture->picture);
-    rutile_pick found = {.struct_size = sizeof found};
-    if (rutile_picture_pick(v->shared_picture->picture, v->scene, pixel_at(x, stats->width), pixel_at(y, stats->height),
-                            &found, error))
-        return error->status;
-    if (found.depth > 0)
-        *reply = json_pack("{s:o, s:o, s:[fff], s:f}", "object", json_text(found.object_name), "material",
-                           json_text(found.material_name), "point", found.point[0], found.point[1], found.point[2],
-                           "depth", (double)found.depth);
-    return RUTILE_OK;
+    return surfaces_pick(s->viewer, x, y, reply, error);
 }
+
+/* ---- Drops ---- */
 
 static rutile_status begin_upload(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
     (void)asked, (void)reply;
-    return uploads_begin(&s->uploads, &s->viewer->view_options, error);
+    viewer *v = s->viewer;
+    json_t *in_use = allocated(json_object()), *tree;
+    size_t i;
+    json_array_foreach(v->document.history, i, tree) paths_collect(tree, in_use);
+    if (v->document.path) json_object_set_new_nocheck(in_use, v->document.path, json_true());
+    rutile_status status = uploads_begin(&v->uploads, in_use, error);
+    json_decref(in_use);
+    return status;
 }
 
+static void open_document(viewer *v, const char *path) {
+    document opened = document_open(path);
+    json_t *tree = json_incref(document_tree(&opened));
+    tree_carry_options(&tree, &v->document);
+    opened.serial = v->document.serial;
+    document_start_at(&opened, tree);
+    document_free(&v->document);
+    v->document = opened;
+    v->parts.survey = NULL;
+    v->long_task = TASK_NONE;
+    json_replace(&v->fallback, NULL);
+    json_replace(&v->unused_options, NULL);
+    viewer_invalidate(v, INVALIDATE_SCENE);
+}
+
+/* An HDR or EXR image becomes the sky, and any other file the scene. */
 static rutile_status open_upload(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
     viewer *v = s->viewer;
-    if (uploads_open(&s->uploads, json_string_value(json_object_get(asked, "name")), &v->view_options, error))
-        return error->status;
-    v->long_task = TASK_NONE;
-    viewer_invalidate(v, INVALIDATE_SCENE);
-    *reply = json_pack("{s:I}", "revision", (json_int_t)v->requested.finish);
+    char *path;
+    REQUIRE(uploads_end(&v->uploads, text_in(asked, "name"), &path, error));
+    if (path_has_ending(path, ".hdr") || path_has_ending(path, ".exr")) {
+        json_t *tree = json_incref(document_tree(&v->document));
+        tree_set_option(&tree, "env", json_string_nocheck(path));
+        *reply = commit(v, tree, asked, INVALIDATE_FINISH);
+    } else {
+        open_document(v, path);
+        *reply = revision_of(v);
+    }
+    free(path);
     return RUTILE_OK;
 }
+
+static rutile_status measure_model(const char *path, const char *folder, json_t *about, rutile_error *error) {
+    rutile_scene *scene;
+    const rutile_scene_info *info;
+    rutile_status status = rutile_scene_open_within(folder, path, NULL, &scene, error);
+    if (status == RUTILE_OK) status = rutile_scene_describe(scene, &info, error);
+    if (status == RUTILE_OK) json_object_set_new(about, "bounds", json_bounds(info->bounds));
+    rutile_scene_destroy(scene);
+    return status;
+}
+
+/* Ends a drop whose file an edit will name. Only this thread changes the uploads, so reading a model needs no lock. */
+static rutile_status keep_upload(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    uploads *u = &s->viewer->uploads;
+    char *path;
+    REQUIRE(uploads_end(u, text_in(asked, "name"), &path, error));
+    *reply = json_pack("{s:o}", "upload", json_text(uploads_id_of(u, path)));
+    rutile_status status = rutile_scene_can_open(path) ? measure_model(path, u->root, *reply, error) : RUTILE_OK;
+    free(path);
+    return status;
+}
+
+/* ---- Long tasks ---- */
 
 static rutile_status start_long_task(viewer *v, task long_task, rutile_error *error) {
     if (v->long_task != TASK_NONE || v->current_task == long_task)
@@ -61,13 +168,13 @@ static rutile_status start_long_task(viewer *v, task long_task, rutile_error *er
 
 static rutile_status render(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
     (void)reply;
-    static const char *const endings[] = {".png", ".jpg", ".webp", ".exr", NULL};
-    const char *format = json_string_value(json_object_get(asked, "format")), *const *ending = endings;
-    while (*ending && (!format || strcmp(format, *ending + 1) != 0)) ending++;
-    if (!*ending) return REFUSE(error, "format must be png, jpg, webp or exr");
-    if (start_long_task(s->viewer, TASK_RENDERING, error)) return error->status;
-    s->viewer->result_extension = *ending;
-    return RUTILE_OK;
+    viewer *v = s->viewer;
+    shot_list *shots;
+    REQUIRE(shot_list_create(v, asked, &shots, error));
+    rutile_status status = start_long_task(v, TASK_RENDERING, error);
+    shot_list_destroy(status == RUTILE_OK ? v->shots : shots);
+    if (status == RUTILE_OK) v->shots = shots;
+    return status;
 }
 
 static rutile_status tilt(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
@@ -81,6 +188,8 @@ static rutile_status cancel(http_server *s, json_t *asked, json_t **reply, rutil
     viewer_notify(s->viewer);
     return RUTILE_OK;
 }
+
+/* ---- Clusters ---- */
 
 static rutile_status serve(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
     (void)reply;
@@ -100,9 +209,14 @@ static rutile_status leave(http_server *s, json_t *asked, json_t **reply, rutile
 
 const action actions[] = {
     {"change", change, true},
+    {"edit", edit, true},
+    {"undo", undo, true},
+    {"redo", redo, true},
+    {"save", save, true},
     {"pick", pick, true},
     {"drop/begin", begin_upload, true},
     {"drop/open", open_upload, true},
+    {"drop/keep", keep_upload, false},
     {"render", render, true},
     {"tilt", tilt, true},
     {"cancel", cancel, true},

@@ -66,8 +66,7 @@ rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_err
     if (!host || !*host) return REFUSE(error, "the server's address is missing");
 
     mutex_lock(&v->lock);
-    rutile_settings *own = view_options_to_settings(&v->view_options, true),
-                    *live_settings = view_options_to_settings(&v->view_options, false);
+    rutile_settings *own = view_live_settings(&v->view_options, &v->document);
     mutex_unlock(&v->lock);
     rutile_render_desc render = rutile_render_defaults();
     rutile_settings_fill_render(own, &render);
@@ -77,14 +76,13 @@ rutile_status cluster_role_join(cluster_role *r, const json_t *asked, rutile_err
     desc.server = address;
     desc.insecure = !secret || !*secret;
     desc.secret = desc.insecure ? NULL : secret;
-    desc.device = rutile_settings_get(live_settings, "device");
+    desc.device = render.device;
     desc.threads = render.threads;
     desc.on_event = on_event;
     desc.user = v;
     rutile_status status = rutile_client_create(&desc, &r->client, error);
     if (status == RUTILE_OK && desc.insecure) add_event(v, false, "without a secret, nothing is encrypted");
     rutile_settings_destroy(own);
-    rutile_settings_destroy(live_settings);
     cluster_role_poll(r);
     return status;
 }

@@ -1,4 +1,4 @@
-/* The encoder thread: it denoises and finishes the render thread's latest picture, and encodes it as a PNG for the
+/* The encoder thread: it finishes the latest picture, and encodes it as a PNG for the
  * page. */
 #include "base/os/thread.h"
 #include "view/viewer.h"
@@ -7,27 +7,32 @@
 
 #define PICTURE_NAME "preview.png"
 
-static json_t *describe(const shared_picture *p, uint64_t serial, uint64_t revision) {
+json_t *describe_shot(const rutile_shot *shot) {
     static const char *const projections[] = {"perspective", "orthographic", "equirect"};
-    const rutile_stats *stats = rutile_picture_stats(p->picture);
-    const rutile_shot *shot = rutile_picture_shot(p->picture);
     const rutile_look *l = &shot->look;
-    json_t *view = json_pack("{s:[fff], s:[fff], s:f, s:f, s:f, s:s}", "from", l->from[0], l->from[1], l->from[2], "at",
-                             l->at[0], l->at[1], l->at[2], "fov", (double)l->fov, "focus", (double)l->focus, "aperture",
-                             (double)l->aperture, "projection", projections[shot->projection]);
-    return json_pack("{s:I, s:I, s:i, s:i, s:i, s:i, s:b, s:f, s:i, s:o}", "serial", (json_int_t)serial, "revision",
-                     (json_int_t)revision, "width", (int)stats->width, "height", (int)stats->height, "full_width",
-                     (int)shot->width, "full_height", (int)shot->height, "is_quick", p->kind == PICTURE_QUICK,
-                     "samples", stats->mean_samples, "most_samples", (int)stats->samples, "shot", view);
+    json_t *camera = json_pack("{s:o, s:o, s:o, s:o, s:f, s:f, s:o}", "origin", json_numbers(shot->origin, 3), "right",
+                               json_numbers(shot->right, 3), "up", json_numbers(shot->up, 3), "forward",
+                               json_numbers(shot->forward, 3), "half_width", shot->half_width, "half_height",
+                               shot->half_height, "shift", json_numbers(shot->shift, 2));
+    return json_pack("{s:o, s:o, s:f, s:f, s:f, s:s, s:o}", "from", json_numbers(l->from, 3), "at",
+                     json_numbers(l->at, 3), "fov", (double)l->fov, "focus", (double)l->focus, "aperture",
+                     (double)l->aperture, "projection", projections[shot->projection], "camera", camera);
 }
 
-/* Only the encoder thread encodes a complete picture, so no other thread reads its pixels while it is denoised. */
-static rutile_status encode(shared_picture *p, int aov, const rutile_finish_desc *finish, uint32_t threads,
-                            payload *made, rutile_error *error) {
+static json_t *describe(const shared_picture *p, uint64_t serial, uint64_t revision) {
+    const rutile_stats *stats = rutile_picture_stats(p->picture);
+    const rutile_shot *shot = rutile_picture_shot(p->picture);
+    return json_pack("{s:I, s:I, s:i, s:i, s:i, s:i, s:b, s:f, s:i, s:b, s:o}", "serial", (json_int_t)serial,
+                     "revision", (json_int_t)revision, "width", (int)stats->width, "height", (int)stats->height,
+                     "full_width", (int)shot->width, "full_height", (int)shot->height, "is_quick",
+                     p->kind == PICTURE_QUICK, "samples", stats->mean_samples, "most_samples", (int)stats->samples,
+                     "is_denoised", stats->denoiser != NULL, "shot", describe_shot(shot));
+}
+
+static rutile_status encode(shared_picture *p, int aov, const rutile_finish_desc *finish, payload *made,
+                            rutile_error *error) {
     if (aov != THE_PICTURE)
         return rutile_picture_encode_aov(p->picture, (rutile_aov)aov, PICTURE_NAME, &made->bytes, &made->size, error);
-    if (p->kind == PICTURE_COMPLETE && rutile_picture_denoise(p->picture, threads, error) != RUTILE_OK)
-        return error->status;
     return rutile_picture_encode(p->picture, PICTURE_NAME, finish, &made->bytes, &made->size, error);
 }
 
@@ -54,7 +59,7 @@ void encoder_thread_encode(viewer *v) {
 
     mutex_unlock(&v->lock);
     rutile_error error;
-    rutile_status status = encode(p, aov, &finish, render.threads, &made, &error);
+    rutile_status status = encode(p, aov, &finish, &made, &error);
     mutex_lock(&v->lock);
     if (status != RUTILE_OK) json_replace(&v->trace_error, json_text(error.message));
     if (status == RUTILE_OK && made.serial > v->shown.serial)

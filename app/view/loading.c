@@ -4,59 +4,65 @@
 #include "base/file.h"
 #include "base/os/file_info.h"
 #include "base/os/thread.h"
-#include "text.h"
+#include "view/document/flags.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Removes the upload's temporary folder from a message, since it means nothing to the user. */
-static json_t *without_folder(const char *text, const char *folder) {
-    char *own = allocated(strdup(text)), *prefix = folder ? text_format("%s/", folder) : NULL;
-    for (char *at; prefix && (at = strstr(own, prefix));)
-        memmove(at, at + strlen(prefix), strlen(at + strlen(prefix)) + 1);
-    json_t *result = json_text(own);
-    free(prefix);
-    free(own);
+static json_t *for_page(const viewer *v, const char *text) {
+    char *shown = uploads_hide_folders(&v->uploads, text);
+    json_t *result = json_text(shown);
+    free(shown);
     return result;
 }
 
-static json_t *describe(const rutile_scene_info *info, uint64_t serial) {
+/* `serial` changes once the scene's parts are listed. */
+static json_t *describe(const rutile_scene_info *info, const json_t *tree, json_int_t serial) {
     json_t *animations = json_array();
     for (uint32_t i = 0; i < info->animations; i++)
         json_array_append_new(animations, json_pack("{s:o, s:f}", "name", json_text(info->animation_names[i]),
                                                     "duration", (double)info->animation_durations[i]));
-    const double *low = info->bounds[0], *high = info->bounds[1];
-    return json_pack("{s:I, s:I, s:o, s:o, s:o, s:i, s:b, s:[[fff][fff]]}", "serial", (json_int_t)serial, "triangles",
+    return json_pack("{s:I, s:I, s:o, s:o, s:o, s:i, s:b, s:b, s:b, s:o}", "serial", serial, "triangles",
                      (json_int_t)info->triangles, "cameras",
                      json_append_texts(json_array(), info->camera_names, info->cameras), "variants",
                      json_append_texts(json_array(), info->variant_names, info->variants), "animations", animations,
-                     "movers", (int)info->movers, "is_stone", info->gems > 0, "bounds", low[0], low[1], low[2], high[0],
-                     high[1], high[2]);
+                     "movers", (int)info->movers, "is_stone", info->gems > 0, "is_model", tree_is_of_model(tree),
+                     "is_cut", tree_is_of_cut(tree), "bounds", json_bounds(info->bounds));
 }
 
 static json_t *options_of(const rutile_scene *scene) {
     json_t *options = json_object();
     const char *name, *text;
     for (uint32_t i = 0; (text = rutile_settings_list(rutile_scene_settings(scene), i, &name)); i++)
-        json_object_set_new(options, name, json_text(text));
+        if (!option_with_name(name)->accumulates) json_object_set_new(options, name, json_text(text));
     return options;
 }
 
-static void take_scene(render_thread *r, rutile_scene *scene, const rutile_scene_info *info, const char *folder) {
+static void take_scene(render_thread *r, rutile_scene *scene, const rutile_scene_info *info, json_t *tree) {
     viewer *v = r->viewer;
     rutile_session_hold(r->session, scene);
-    rutile_scene_destroy(v->scene);
+    if (v->scene != r->surveyed) rutile_scene_destroy(v->scene);
     v->scene = scene;
     json_replace(&v->load_error, NULL);
-    json_replace(&v->scene_about, describe(info, r->loaded_revision));
+    if (r->loaded_revision == v->requested.scene) json_replace(&v->fallback, NULL);
+    json_replace(&r->loaded_tree, json_incref(tree));
+    json_replace(&v->scene_about, describe(info, tree, json_integer_value(json_object_get(v->scene_about, "serial"))));
     json_replace(&v->scene_options, options_of(scene));
     json_replace(&v->scene_warnings, json_array());
     for (uint32_t i = 0; i < info->warning_count; i++)
-        json_array_append_new(v->scene_warnings, without_folder(info->warnings[i], folder));
+        json_array_append_new(v->scene_warnings, for_page(v, info->warnings[i]));
     if (rutile_settings_frames(rutile_scene_settings(scene), &(uint32_t){0}, &(uint32_t){0}))
         json_array_append_new(v->scene_warnings,
                               json_string("the scene asks for a sequence; this is a single picture"));
     payload_replace(&v->tilt, (payload){0});
+}
+
+/* An upload cannot change. The scene file may have changed before this load, but after the document read it. */
+static void watch_files(viewer *v, const rutile_scene_info *info, file_time start) {
+    watch_free(&v->watch);
+    for (uint32_t i = 0; i < info->file_count; i++)
+        if (!uploads_id_of(&v->uploads, info->files[i])) watch_add(&v->watch, info->files[i], start);
+    v->watch.has_pending_change |= v->document.is_scene_file && document_file_has_changed(&v->document);
 }
 
 /* Adds to the previous scene's watched files each file that the error names, and the scene's folder, where a missing
@@ -69,40 +75,78 @@ static void watch_after_failed_load(watch *w, const char *path, const char *mess
     free(parts);
 }
 
+rutile_status render_thread_open(render_thread *r, const char *path, const char *sandbox, rutile_settings *settings,
+                                 rutile_scene **scene, rutile_error *error) {
+    rutile_settings_use_cache(settings, r->cache);
+    return sandbox ? rutile_scene_open_within(sandbox, path, settings, scene, error)
+                   : rutile_scene_open(path, settings, scene, error);
+}
+
+/* An edit that does not load is taken back, unless a later one has come meanwhile. */
+static void take_back_edit(render_thread *r, const char *message) {
+    viewer *v = r->viewer;
+    if (r->loaded_revision != v->requested.scene) return;
+    document_revert(&v->document, v->fallback);
+    v->fallback = NULL;
+    viewer_add_event(v, true, message);
+    viewer_invalidate(v, INVALIDATE_SCENE);
+}
+
+static void keep_last_picture(render_thread *r, revisions requested) {
+    if (r->complete_revision == r->quick_revision && requested.trace == r->quick_revision + 1)
+        r->quick_revision = r->complete_revision = requested.trace;
+}
+
 void render_thread_load(render_thread *r) {
     viewer *v = r->viewer;
-    char *path = allocated(strdup(v->view_options.file));
-    char *folder = v->view_options.upload_folder ? allocated(strdup(v->view_options.upload_folder)) : NULL;
-    rutile_settings *settings = view_options_to_settings(&v->view_options, true);
+    char *path = allocated(strdup(v->document.path)), *sandbox = viewer_sandbox(v);
+    json_t *tree = tree_for_loading(&v->document, document_tree(&v->document));
+    rutile_settings *settings = view_settings(&v->view_options, &v->document, tree);
     revisions requested = v->requested;
     r->loaded_revision = requested.scene;
     v->current_task = TASK_LOADING;
-    viewer_notify(v);
+    if (!v->fallback) viewer_notify(v); /* an edit loads too soon to be worth telling the page */
 
     mutex_unlock(&v->lock);
     file_time start = file_time_now();
     rutile_scene *scene;
     const rutile_scene_info *info = NULL;
     rutile_error error;
-    rutile_status status = folder ? rutile_scene_open_within(folder, path, settings, &scene, &error)
-                                  : rutile_scene_open(path, settings, &scene, &error);
+    rutile_status status = render_thread_open(r, path, sandbox, settings, &scene, &error);
     if (status == RUTILE_OK) status = rutile_scene_describe(scene, &info, &error);
     mutex_lock(&v->lock);
 
-    if (status == RUTILE_OK || folder) watch_free(&v->watch);
     if (status == RUTILE_OK) {
-        take_scene(r, scene, info, folder);
-        for (uint32_t i = 0; i < info->file_count && !folder; i++) watch_add(&v->watch, info->files[i], start);
+        take_scene(r, scene, info, tree);
+        watch_files(v, info, start);
+    } else if (v->fallback && !(v->document.is_scene_file && document_file_has_changed(&v->document))) {
+        take_back_edit(r, error.message);
     } else {
-        rutile_scene_destroy(scene);
-        json_replace(&v->load_error, without_folder(error.message, folder));
-        if (!folder) watch_after_failed_load(&v->watch, path, error.message, start);
-        if (r->complete_revision == r->quick_revision && requested.trace == r->quick_revision + 1)
-            r->quick_revision = r->complete_revision = requested.trace;
+        json_replace(&v->load_error, for_page(v, error.message));
+        if (!sandbox) watch_after_failed_load(&v->watch, path, error.message, start);
+        keep_last_picture(r, requested);
+        viewer_notify(v);
     }
-    v->current_task = TASK_NONE;
-    viewer_notify(v);
+    if (status != RUTILE_OK) rutile_scene_destroy(scene);
     rutile_settings_destroy(settings);
-    free(folder);
+    json_decref(tree);
+    free(sandbox);
     free(path);
+}
+
+void render_thread_survey(render_thread *r) {
+    viewer *v = r->viewer;
+    mutex_unlock(&v->lock);
+    scene_parts parts;
+    rutile_error error;
+    rutile_status status = scene_parts_find(v->scene, r->loaded_tree, &parts, &error);
+    mutex_lock(&v->lock);
+    if (status != RUTILE_OK) viewer_add_event(v, true, error.message);
+    json_decref(v->parts.about);
+    v->parts = parts;
+    rutile_scene_destroy(r->surveyed);
+    r->surveyed = v->scene;
+    json_object_set_new(v->scene_about, "serial", json_integer((json_int_t)r->loaded_revision));
+    json_object_set(v->parts.about, "serial", json_object_get(v->scene_about, "serial"));
+    viewer_notify(v);
 }

@@ -8,4 +8,11 @@
 #define REFUSE(error, ...) \
     (snprintf((error)->message, sizeof(error)->message, __VA_ARGS__), (error)->status = RUTILE_BAD_ARGUMENT)
 
+/* Returns from the calling function if `call` fails. */
+#define REQUIRE(call)                               \
+    do {                                            \
+        rutile_status required = (call);            \
+        if (required != RUTILE_OK) return required; \
+    } while (0)
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/os/clock.h"
 #include "base/os/thread.h"
+#include "view/surfaces.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +15,7 @@
 
 enum { MIN_QUICK_PATHS = 96 * 96, MAX_QUICK_SAMPLES = 16 };
 
-/* Every AOV is rendered, so that picking and switching AOVs need no new tracing. Averaged normals would take a pass of
+/* Every AOV is rendered, so that switching AOVs needs no new tracing. Averaged normals would take a pass of
  * their own, so the viewer shows those at the pixels' centres. */
 #define ALL_AOVS (((2u << RUTILE_AOV_ID) - 1) & ~(1u << RUTILE_AOV_NORMAL))
 
@@ -22,7 +23,19 @@ static bool is_outdated(const render_thread *r) {
     const viewer *v = r->viewer;
     if (v->is_quitting || v->closing_server) return true;
     return v->long_task != (v->current_task == TASK_TRACING ? TASK_NONE : v->current_task) ||
-           (v->current_task == TASK_TRACING && v->requested.trace != r->rendering.trace);
+           (v->current_task == TASK_TRACING && (v->requested.trace != r->rendering.trace || surfaces_are_due(v)));
+}
+
+/* Among several shots, each of the rest is taken to last as long as this one. */
+static json_t *describe_progress(const render_thread *r, const rutile_progress *progress) {
+    size_t count = r->shots ? r->shots->all.count : 1, done = r->shots ? r->shots_done : 0;
+    double seconds_left = progress->seconds_left;
+    if (seconds_left >= 0 && done + 1 < count)
+        seconds_left =
+            progress->fraction < 1 ? seconds_left * (1 + (double)(count - done - 1) / (1 - progress->fraction)) : -1;
+    return json_pack("{s:f, s:f, s:f, s:o, s:I, s:I}", "fraction", ((double)done + progress->fraction) / (double)count,
+                     "seconds_left", seconds_left, "paths_a_second", progress->paths_a_second, "device",
+                     json_text(progress->device), "done", (json_int_t)done, "count", (json_int_t)count);
 }
 
 bool render_thread_on_progress(const rutile_progress *progress, void *user) {
@@ -31,9 +44,7 @@ bool render_thread_on_progress(const rutile_progress *progress, void *user) {
     mutex_lock(&v->lock);
     if (seconds_now() >= r->next_report || progress->fraction == 1) {
         r->next_report = seconds_now() + REPORT_SECONDS;
-        json_replace(&v->progress, json_pack("{s:f, s:f, s:f, s:o}", "fraction", progress->fraction, "seconds_left",
-                                             progress->seconds_left, "paths_a_second", progress->paths_a_second,
-                                             "device", json_text(progress->device)));
+        json_replace(&v->progress, describe_progress(r, progress));
         viewer_notify(v);
     }
     bool goes_on = !is_outdated(r);
@@ -44,14 +55,17 @@ bool render_thread_on_progress(const rutile_progress *progress, void *user) {
 static void publish_picture(render_thread *r, rutile_picture *picture, int kind) {
     shared_picture *made = allocated(malloc(sizeof *made));
     *made = (shared_picture){picture, r->rendering, kind, .ref_count = 1};
-    viewer_set_picture(r->viewer, made);
+    viewer *v = r->viewer;
+    shared_picture_release(v->noisy_picture);
+    v->noisy_picture = kind == PICTURE_QUICK ? NULL : made;
+    if (kind == PICTURE_QUICK) viewer_set_picture(v, made);
+    condition_broadcast(&v->changed);
 }
 
 static void on_preview(rutile_picture *picture, void *user) {
     render_thread *r = user;
     mutex_lock(&r->viewer->lock);
     publish_picture(r, picture, PICTURE_PARTIAL);
-    condition_broadcast(&r->viewer->changed);
     mutex_unlock(&r->viewer->lock);
 }
 
@@ -80,16 +94,21 @@ static void update_quick_budget(render_thread *r, const rutile_picture *picture)
     r->full_height = rutile_picture_shot(picture)->height;
 }
 
-/* `*picture` is NULL if the render failed or was cancelled. */
-static rutile_status trace(render_thread *r, bool is_quick, rutile_picture **picture) {
-    viewer *v = r->viewer;
+static rutile_render_desc preview_desc(const viewer *v, rutile_settings **live_settings) {
     rutile_render_desc desc;
-    rutile_settings *live_settings;
-    viewer_fill_descs(v, &desc, &(rutile_finish_desc){0}, &live_settings);
+    viewer_fill_descs(v, &desc, &(rutile_finish_desc){0}, live_settings);
     desc.aovs = ALL_AOVS;
     desc.window = (rutile_window){0};
     desc.fit_width = v->view_options.width;
     desc.fit_height = v->view_options.height;
+    return desc;
+}
+
+/* `*picture` is NULL if the render failed or was cancelled. */
+static rutile_status trace(render_thread *r, bool is_quick, rutile_picture **picture) {
+    viewer *v = r->viewer;
+    rutile_settings *live_settings;
+    rutile_render_desc desc = preview_desc(v, &live_settings);
     desc.progress = render_thread_on_progress;
     desc.preview = on_preview;
     desc.user = r;
@@ -107,7 +126,7 @@ static rutile_status trace(render_thread *r, bool is_quick, rutile_picture **pic
     const rutile_stats *stats = *picture ? rutile_picture_stats(*picture) : NULL;
     if (stats) json_replace(&v->trace_warnings, json_append_texts(json_array(), stats->warnings, stats->warning_count));
     if (stats && r->rendering.trace == v->requested.trace && !v->load_error)
-        view_options_find_unused(&v->view_options, *picture, v->scene);
+        json_replace(&v->unused_options, view_unused_options(&v->view_options, &v->document, *picture, v->scene));
     return status;
 }
 
@@ -126,6 +145,13 @@ static void render_complete(render_thread *r) {
     rutile_picture *picture;
     if (trace(r, false, &picture) != RUTILE_CANCELLED) r->complete_revision = r->rendering.trace;
     if (picture) publish_picture(r, picture, PICTURE_COMPLETE);
+}
+
+static void map_surfaces(render_thread *r) {
+    rutile_settings *live_settings;
+    rutile_render_desc desc = preview_desc(r->viewer, &live_settings);
+    surfaces_make(r->viewer, r->session, &desc);
+    rutile_settings_destroy(live_settings);
 }
 
 static void close_server(render_thread *r) {
@@ -148,13 +174,17 @@ static void take_step(render_thread *r) {
     viewer *v = r->viewer;
     if (v->closing_server)
         close_server(r);
-    else if (v->view_options.file && r->loaded_revision != v->requested.scene)
+    else if (v->document.path && r->loaded_revision != v->requested.scene)
         render_thread_load(r);
     else if (v->scene && r->quick_revision != v->requested.trace)
         render_quick(r);
+    else if (v->scene != r->surveyed)
+        render_thread_survey(r);
     else if (v->long_task != TASK_NONE)
         render_thread_run_long_task(r);
-    else if (!v->scene || r->complete_revision == v->requested.trace)
+    else if (surfaces_are_due(v) && (v->wants_pick || seconds_now() >= r->settle_at))
+        map_surfaces(r);
+    else if (!v->scene || (r->complete_revision == v->requested.trace && !surfaces_are_due(v)))
         wait_idle(v);
     else if (seconds_now() < r->settle_at)
         condition_wait_for(&v->changed, &v->lock, r->settle_at - seconds_now());
@@ -167,10 +197,18 @@ void *render_thread_run(void *context) {
     viewer *v = context;
     render_thread r = {.viewer = v, .quick_paths = MIN_QUICK_PATHS};
     rutile_session_create(&r.session, NULL);
+    rutile_scene_cache_create(&r.cache, NULL);
     allocated(r.session);
+    allocated(r.cache);
     mutex_lock(&v->lock);
     while (!v->is_quitting) take_step(&r);
-    mutex_unlock(&v->lock);
     rutile_session_destroy(r.session);
+    if (r.surveyed != v->scene) rutile_scene_destroy(r.surveyed);
+    rutile_scene_destroy(v->scene);
+    v->scene = NULL;
+    json_decref(v->parts.about);
+    json_decref(r.loaded_tree);
+    rutile_scene_cache_destroy(r.cache);
+    mutex_unlock(&v->lock);
     return NULL;
 }

@@ -5,7 +5,9 @@
 #include "base/os/clock.h"
 #include "base/os/thread.h"
 #include "text.h"
-#include "view/export.h"
+#include "view/about.h"
+#include "view/document/saving.h"
+#include "view/edits.h"
 
 #include <event2/buffer.h>
 #include <event2/bufferevent.h>
@@ -51,15 +53,15 @@ static void reply(struct evhttp_request *request, int code, const char *name, co
 }
 
 static void add_json_line(struct evhttp_request *request, json_t *document) {
-    char *text = allocated(json_dumps(document, JSON_COMPACT));
-    evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n", text);
+    char *text = json_dumps(document, JSON_COMPACT); /* NULL if a flag gave a text that is not UTF-8 */
+    evbuffer_add_printf(evhttp_request_get_output_buffer(request), "%s\n", text ?: "{}");
     json_decref(document);
     free(text);
 }
 
 static void reply_outcome(struct evhttp_request *request, rutile_status status, json_t *result,
                           const rutile_error *error) {
-    if (status != RUTILE_OK) result = json_pack("{s:o}", "error", json_text(error->message));
+    if (status != RUTILE_OK) json_replace(&result, json_pack("{s:o}", "error", json_text(error->message)));
     add_json_line(request, result ? result : json_object());
     reply(request, status == RUTILE_OK ? HTTP_OK : HTTP_BADREQUEST, ".json", NULL, 0);
 }
@@ -110,37 +112,58 @@ static void await_state(http_server *s, struct evhttp_request *request, const st
 
 /* ---- Routes ---- */
 
-static json_t *about(void) {
-    json_t *devices = json_array(), *gems = json_array();
-    rutile_device_list *list;
-    const rutile_device_info *device;
-    rutile_device_list_create(&list, NULL);
-    for (uint32_t i = 0; list && (device = rutile_device_list_get(list, i)); i++)
-        if (!device->problem)
-            json_array_append_new(devices, json_pack("{s:s, s:o}", "id", device->id, "name", json_text(device->name)));
-    rutile_device_list_destroy(list);
-    for (uint32_t i = 0; rutile_gem_get(i); i++) json_array_append_new(gems, json_string(rutile_gem_get(i)->name));
-    return json_pack("{s:s, s:o, s:o, s:i, s:I, s:i}", "version", rutile_version(), "devices", devices, "gems", gems,
-                     "most_piece_bytes", MAX_CHUNK_BYTES, "most_drop_bytes", (json_int_t)MAX_UPLOAD_BYTES,
-                     "most_drop_files", MAX_UPLOAD_FILES);
+static void free_sent_file(const void *bytes, size_t size, void *unused) {
+    (void)unused;
+    file_free(&(byte_span){bytes, size});
 }
 
-static bool send_result(const viewer *v, struct evhttp_request *request, const char *route) {
-    if (strcmp(route, "result") == 0 && v->result.serial) {
-        const char *name = json_string_value(json_object_get(v->result.about, "name"));
-        reply_download(request, name, v->result.bytes, v->result.size);
-    } else if (strcmp(route, "tilt.svg") == 0 && v->tilt.serial) {
-        reply(request, HTTP_OK, route, v->tilt.bytes, v->tilt.size);
-    } else if (strcmp(route, "scene.toml") == 0 && v->view_options.file) {
-        char *stem = text_stem(v->view_options.file), *name = text_format("%s.view.toml", stem);
-        char *text = export_scene_file(&v->view_options);
+static void send_result(const result_file *result, struct evhttp_request *request) {
+    byte_span file;
+    rutile_error error;
+    if (file_read(result->path, &file, &error) != RUTILE_OK) {
+        reply_outcome(request, error.status, NULL, &error);
+        return;
+    }
+    evbuffer_add_reference(evhttp_request_get_output_buffer(request), file.bytes, file.size, free_sent_file, NULL);
+    reply_download(request, json_string_value(json_object_get(result->about, "name")), NULL, 0);
+}
+
+static void send_scene_file(const viewer *v, struct evhttp_request *request) {
+    json_t *tree = viewer_effective_tree(v);
+    char *stem = text_stem(v->document.path), *name = text_format("%s.toml", stem), *text;
+    rutile_error error;
+    if (document_export(&v->document, tree, &v->uploads, &text, &error) == RUTILE_OK) {
         reply_download(request, name, text, strlen(text));
         free(text);
-        free(name);
-        free(stem);
     } else {
-        return false;
+        reply_outcome(request, error.status, NULL, &error);
     }
+    free(name);
+    free(stem);
+    json_decref(tree);
+}
+
+static json_t *describe_tree(const viewer *v) {
+    return json_pack("{s:I, s:o}", "serial", (json_int_t)v->document.serial, "tree",
+                     tree_for_page(document_tree(&v->document), &v->uploads));
+}
+
+/* Sends something that the viewer holds under its lock. */
+static bool send_held(const viewer *v, struct evhttp_request *request, const char *route) {
+    if (strcmp(route, "result") == 0 && v->result.path)
+        send_result(&v->result, request);
+    else if (strcmp(route, "tilt.svg") == 0 && v->tilt.serial)
+        reply(request, HTTP_OK, route, v->tilt.bytes, v->tilt.size);
+    else if (strcmp(route, "surfaces.png") == 0 && v->surfaces.png.serial)
+        reply(request, HTTP_OK, route, v->surfaces.png.bytes, v->surfaces.png.size);
+    else if (strcmp(route, "scene.toml") == 0 && v->document.path)
+        send_scene_file(v, request);
+    else if (strcmp(route, "document") == 0)
+        reply_outcome(request, RUTILE_OK, describe_tree(v), NULL);
+    else if (strcmp(route, "parts") == 0)
+        reply_outcome(request, RUTILE_OK, scene_parts_about(&v->parts), NULL);
+    else
+        return false;
     return true;
 }
 
@@ -169,10 +192,10 @@ static bool get(http_server *s, struct evhttp_request *request, const char *rout
     } else if (strcmp(route, "swatch.png") == 0) {
         send_swatch(s, request, query);
     } else if (strcmp(route, "about") == 0) {
-        reply_outcome(request, RUTILE_OK, about(), NULL);
+        reply_outcome(request, RUTILE_OK, about_viewer(), NULL);
     } else {
         mutex_lock(&s->viewer->lock);
-        bool is_sent = send_result(s->viewer, request, route);
+        bool is_sent = send_held(s->viewer, request, route);
         mutex_unlock(&s->viewer->lock);
         return is_sent;
     }
@@ -183,10 +206,17 @@ static bool put(http_server *s, struct evhttp_request *request, const char *rout
     if (strcmp(route, "drop/piece") != 0) return false;
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     rutile_error error;
-    rutile_status status = uploads_add_chunk(&s->uploads, evhttp_find_header(query, "name"), number_in(query, "at"),
-                                             evbuffer_pullup(body, -1), evbuffer_get_length(body), &error);
+    rutile_status status =
+        uploads_add_chunk(&s->viewer->uploads, evhttp_find_header(query, "name"), number_in(query, "at"),
+                          evbuffer_pullup(body, -1), evbuffer_get_length(body), &error);
     reply_outcome(request, status, NULL, &error);
     return true;
+}
+
+static void hide_upload_folders(const uploads *u, rutile_error *error) {
+    char *shown = uploads_hide_folders(u, error->message);
+    snprintf(error->message, sizeof error->message, "%s", shown);
+    free(shown);
 }
 
 static bool post(http_server *s, struct evhttp_request *request, const char *route) {
@@ -200,6 +230,7 @@ static bool post(http_server *s, struct evhttp_request *request, const char *rou
     if (found->needs_lock) mutex_lock(&s->viewer->lock);
     rutile_status status = json_is_object(asked) ? found->run(s, asked, &result, &error) : error.status;
     if (found->needs_lock) mutex_unlock(&s->viewer->lock);
+    if (status != RUTILE_OK) hide_upload_folders(&s->viewer->uploads, &error);
     reply_outcome(request, status, result, &error);
     json_decref(asked);
     return true;

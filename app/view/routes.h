@@ -5,7 +5,6 @@
 #include "view/auth.h"
 #include "view/cluster_role.h"
 #include "view/swatches.h"
-#include "view/uploads.h"
 
 enum { MAX_LONG_POLLS = 64, IDLE_SECONDS = 60 };
 
@@ -19,7 +18,6 @@ typedef struct long_poll {
 typedef struct http_server {
     viewer *viewer;
     auth auth;
-    uploads uploads;
     swatches *swatches;
     cluster_role cluster_role;
     long_poll polls[MAX_LONG_POLLS];

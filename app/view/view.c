@@ -1,4 +1,5 @@
-/* `rutile view`: starts the HTTP server, the render thread and the encoder thread, and runs until it is interrupted. */
+/* `rutile view`: starts the HTTP server and the other threads, and runs until it is interrupted. */
+#include "base/array.h"
 #include "base/os/file_info.h"
 #include "base/os/thread.h"
 #include "base/os/wakeup.h"
@@ -30,6 +31,13 @@ static void on_wakeup(evutil_socket_t wakeup, short what, void *context) {
     http_server_answer_polls(context);
 }
 
+static void follow_files(viewer *v) {
+    if (document_merge_file(&v->document))
+        viewer_add_event(v, false, "the scene file was changed elsewhere, and that change replaces an edit made here");
+    json_replace(&v->fallback, NULL);
+    viewer_invalidate(v, INVALIDATE_SCENE);
+}
+
 static void on_tick(evutil_socket_t none, short what, void *context) {
     (void)none, (void)what;
     viewer_app *s = context;
@@ -37,7 +45,7 @@ static void on_tick(evutil_socket_t none, short what, void *context) {
     if (interrupt_came()) event_base_loopbreak(s->base);
     listener_resume(&s->listener);
     mutex_lock(&v->lock);
-    if (watch_has_settled(&v->watch)) viewer_invalidate(v, INVALIDATE_SCENE);
+    if (watch_has_settled(&v->watch)) follow_files(v);
     mutex_unlock(&v->lock);
     cluster_role_poll(&s->http_server.cluster_role);
     http_server_answer_polls(&s->http_server);
@@ -67,10 +75,11 @@ static void serve_until_interrupted(viewer_app *s) {
 
 static exit_status run_threads(viewer_app *s) {
     viewer *v = &s->viewer;
-    void *(*const tasks[])(void *) = {render_thread_run, encoder_thread_run};
-    os_thread threads[2];
-    int started = 0, failure = 0;
-    while (started < 2 && (failure = thread_start(&threads[started], tasks[started], v)) == 0) started++;
+    void *(*const tasks[])(void *) = {render_thread_run, denoiser_thread_run, encoder_thread_run};
+    os_thread threads[COUNT_OF(tasks)];
+    size_t started = 0;
+    int failure = 0;
+    while (started < COUNT_OF(tasks) && (failure = thread_start(&threads[started], tasks[started], v)) == 0) started++;
     if (failure == 0) serve_until_interrupted(s);
     mutex_lock(&v->lock);
     v->is_quitting = true;
@@ -100,6 +109,13 @@ static exit_status run_app(viewer_app *s, const request *asked) {
     return run_threads(s);
 }
 
+static void report_unsaved_edits(const viewer *v) {
+    if (!v->document.path || json_equal(document_tree(&v->document), v->document.clean)) return;
+    char *command = viewer_command(v);
+    report("the last edits were not saved; this command has them: %s", command);
+    free(command);
+}
+
 static void discard_log(int severity, const char *message) { (void)severity, (void)message; }
 
 exit_status run_view(const request *asked) {
@@ -114,12 +130,15 @@ exit_status run_view(const request *asked) {
     viewer_app s = {.viewer = {.lock = MUTEX_INITIALIZER,
                                .changed = CONDITION_INITIALIZER,
                                .wakeup = wakeup_open(),
-                               .view_options = view_options_from_command(asked),
+                               .document = document_open(asked->input),
                                .requested = {.scene = 1, .trace = 1, .finish = 1},
                                .progress = json_pack("{s:f, s:f, s:f, s:s}", "fraction", 0.0, "seconds_left", -1.0,
                                                      "paths_a_second", 0.0, "device", ""),
                                .events = json_array()},
                     .base = allocated(event_base_new())};
+    json_t *tree = json_incref(document_tree(&s.viewer.document));
+    s.viewer.view_options = view_options_from_command(asked->settings, &tree);
+    document_start_at(&s.viewer.document, tree);
     s.http_server.viewer = s.http_server.cluster_role.viewer = &s.viewer;
     s.http = allocated(evhttp_new(s.base));
     s.http_server.swatches = swatches_create(on_swatch_made, &s.viewer);
@@ -128,7 +147,7 @@ exit_status run_view(const request *asked) {
     evhttp_free(s.http);
     event_base_free(s.base);
     json_decref(s.http_server.cluster_role.state);
-    uploads_free(&s.http_server.uploads);
+    report_unsaved_edits(&s.viewer);
     viewer_free(&s.viewer);
     wakeup_close(s.viewer.wakeup);
     return status;

@@ -1,9 +1,13 @@
 /* Changes to the viewer's shared state, and its JSON form for the page. */
 #include "view/viewer.h"
 
+#include "base/array.h"
+#include "base/os/folder.h"
 #include "base/os/thread.h"
 #include "base/os/wakeup.h"
-#include "view/export.h"
+#include "view/command.h"
+#include "view/document/flags.h"
+#include "view/document/saving.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,15 +28,49 @@ void viewer_invalidate(viewer *v, invalidation level) {
     viewer_notify(v);
 }
 
-void viewer_add_event(viewer *v, bool is_error, const char *text) {
-    viewer_notify(v);
-    if (json_array_size(v->events) == MAX_EVENTS) json_array_remove(v->events, 0);
-    json_array_append_new(v->events, json_pack("{s:I, s:s, s:o}", "serial", (json_int_t)v->serial, "kind",
-                                               is_error ? "error" : "info", "text", json_text(text)));
+void viewer_follow_document(viewer *v, json_t *old, invalidation least) {
+    invalidation level = invalidation_between(&v->document, old, document_tree(&v->document));
+    if (level == INVALIDATE_SCENE && !v->fallback && !v->load_error) v->fallback = json_incref(old);
+    if (level != INVALIDATE_FINISH) json_replace(&v->unused_options, NULL);
+    viewer_invalidate(v, MAX(level, least));
+    json_decref(old);
 }
 
-void json_replace(json_t **slot, json_t *value) {
-    json_decref(*slot);
+json_t *viewer_effective_tree(const viewer *v) {
+    json_t *tree = json_incref(document_tree(&v->document)), *unused;
+    const char *name;
+    json_object_foreach(v->unused_options, name, unused) {
+        tree_set_option(&tree, name, json_incref(tree_option(v->document.saved, name)));
+    }
+    return tree;
+}
+
+char *viewer_command(const viewer *v) {
+    json_t *tree = viewer_effective_tree(v), *flags = view_flags(&v->view_options, &v->document, tree);
+    char *command = command_line(v->document.path, flags, &v->uploads);
+    json_decref(flags);
+    json_decref(tree);
+    return command;
+}
+
+char *viewer_sandbox(const viewer *v) {
+    return uploads_id_of(&v->uploads, v->document.path) ? allocated(strdup(v->uploads.root)) : NULL;
+}
+
+void viewer_add_event(viewer *v, bool is_error, const char *text) {
+    viewer_notify(v);
+    char *shown = uploads_hide_folders(&v->uploads, text);
+    if (json_array_size(v->events) == MAX_EVENTS) json_array_remove(v->events, 0);
+    json_array_append_new(v->events, json_pack("{s:I, s:s, s:o}", "serial", (json_int_t)v->serial, "kind",
+                                               is_error ? "error" : "info", "text", json_text(shown)));
+    free(shown);
+}
+
+void result_file_replace(result_file *slot, result_file value) {
+    if (slot->folder) folder_remove_tree(slot->folder);
+    free(slot->folder);
+    free(slot->path);
+    json_decref(slot->about);
     *slot = value;
 }
 
@@ -60,7 +98,7 @@ void viewer_fill_descs(const viewer *v, rutile_render_desc *render, rutile_finis
     *finish = rutile_finish_defaults();
     rutile_settings_fill_render(rutile_scene_settings(v->scene), render);
     rutile_settings_fill_finish(rutile_scene_settings(v->scene), finish);
-    *live_settings = view_options_to_settings(&v->view_options, false);
+    *live_settings = view_live_settings(&v->view_options, &v->document);
     rutile_settings_amend(*live_settings, render, finish, NULL); /* each was checked when it was chosen */
 }
 
@@ -69,23 +107,60 @@ void viewer_fill_descs(const viewer *v, rutile_render_desc *render, rutile_finis
 static const char *activity_of(const viewer *v) {
     if (v->current_task == TASK_LOADING) return "loading";
     if (v->long_task != TASK_NONE) return v->long_task == TASK_RENDERING ? "rendering" : "gauging";
-    if (!v->view_options.file) return "empty";
+    if (!v->document.path) return "empty";
     bool is_encoded =
         !v->shared_picture || (!v->is_picture_new && !v->is_encoding && v->encoded_revision == v->requested.finish);
-    return v->is_render_thread_idle && is_encoded ? "done" : "tracing";
+    return v->is_render_thread_idle && !v->noisy_picture && !v->is_denoising && is_encoded ? "done" : "tracing";
 }
 
-static json_t *joined(json_t *all, json_t *first, json_t *second, int add(json_t *, json_t *)) {
-    add(all, first);
-    add(all, second);
-    return all;
+static json_t *describe_options(const viewer *v) {
+    json_t *shown = allocated(json_object()), *value;
+    json_object_update(shown, v->scene_options);
+    const char *key;
+    json_object_foreach(json_object_get(document_tree(&v->document), "render"), key, value) {
+        const rutile_option *option = option_with_name(key);
+        if (!option || option->accumulates) continue;
+        char *text = option_text(option, value);
+        json_object_set_new(shown, option->name, json_text(uploads_name_of(&v->uploads, text) ?: text));
+        free(text);
+    }
+    json_object_del(shown, "device");
+    if (v->view_options.device) json_object_set_new(shown, "device", json_text(v->view_options.device));
+    return shown;
+}
+
+static json_t *text_or_null(const char *text) { return text ? json_text(text) : json_null(); }
+
+static json_t *describe_document(const viewer *v) {
+    const document *d = &v->document;
+    const char *dropped_name = uploads_name_of(&v->uploads, d->path);
+    const char *sky_name = uploads_name_of(&v->uploads, json_string_value(tree_option(document_tree(d), "env")));
+    char *command = d->path ? viewer_command(v) : NULL;
+    json_t *history =
+        json_pack("{s:b, s:b, s:b}", "can_undo", document_can_step(d, -1), "can_redo", document_can_step(d, 1),
+                  "is_saved", !d->path || json_equal(document_tree(d), d->clean));
+    json_t *about = json_pack("{s:I, s:o, s:b, s:o, s:o, s:o, s:o, s:o?}", "document", (json_int_t)d->serial, "file",
+                              text_or_null(dropped_name ?: d->path), "is_dropped", dropped_name != NULL, "sky_file",
+                              text_or_null(sky_name), "options", describe_options(v), "command", text_or_null(command),
+                              "history", history, "saving", d->path ? document_saving_about(d, &v->uploads) : NULL);
+    free(command);
+    return about;
+}
+
+/* A map stays in use after a change that leaves the camera where it is, until the next one is made. */
+static uint64_t surfaces_in_view(const viewer *v) {
+    bool is_in_view = json_equal(v->surfaces.png.about, json_object_get(v->shown.about, "shot"));
+    return is_in_view ? v->surfaces.png.serial : 0;
 }
 
 json_t *viewer_state(const viewer *v) {
-    const view_options *c = &v->view_options;
-    json_t *state = json_pack("{s:I, s:I, s:s, s:b, s:s?, s:I}", "serial", (json_int_t)v->serial, "revision",
-                              (json_int_t)v->requested.finish, "activity", activity_of(v), "is_dropped",
-                              c->upload_folder != NULL, "aov", c->aov, "tilt", (json_int_t)v->tilt.serial);
+    json_t *warnings = json_array();
+    json_array_extend(warnings, v->scene_warnings);
+    json_array_extend(warnings, v->trace_warnings);
+    json_t *state = json_pack("{s:I, s:I, s:s, s:s?, s:I, s:I, s:I, s:o}", "serial", (json_int_t)v->serial, "revision",
+                              (json_int_t)v->requested.finish, "activity", activity_of(v), "aov", v->view_options.aov,
+                              "tilt", (json_int_t)v->tilt.serial, "swatches", (json_int_t)v->swatch_count, "surfaces",
+                              (json_int_t)surfaces_in_view(v), "warnings", warnings);
     const struct {
         const char *name;
         json_t *value;
@@ -96,30 +171,25 @@ json_t *viewer_state(const viewer *v) {
                   {"result", v->result.about},
                   {"events", v->events}};
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
-        json_object_set_new(state, shared[i].name, shared[i].value ? json_deep_copy(shared[i].value) : json_null());
-    json_object_set_new(state, "swatches", json_integer((json_int_t)v->swatch_count));
-    json_t *chosen = view_options_to_json(c);
-    json_object_set_new(state, "options", joined(json_object(), v->scene_options, chosen, json_object_update));
-    json_decref(chosen);
-    json_object_set_new(state, "warnings",
-                        joined(json_array(), v->scene_warnings, v->trace_warnings, json_array_extend));
-    json_object_set_new(state, "file", c->file ? json_text(view_options_file_name(c)) : json_null());
-    json_object_set_new(state, "sky_file", c->sky_name ? json_text(c->sky_name) : json_null());
-    char *command = c->file ? export_command(c) : NULL;
-    json_object_set_new(state, "command", command ? json_text(command) : json_null());
-    free(command);
+        json_object_set(state, shared[i].name, shared[i].value ?: json_null());
+    json_object_update_new(state, describe_document(v));
     return state;
 }
 
 void viewer_free(viewer *v) {
-    json_t *all[] = {v->scene_about, v->scene_options, v->scene_warnings, v->trace_warnings,
-                     v->progress,    v->load_error,    v->trace_error,    v->events};
+    json_t *all[] = {v->scene_about, v->scene_options, v->scene_warnings, v->trace_warnings, v->progress,
+                     v->load_error,  v->trace_error,   v->unused_options, v->fallback,       v->events};
     for (size_t i = 0; i < sizeof all / sizeof(json_t *); i++) json_decref(all[i]);
     payload_replace(&v->shown, (payload){0});
-    payload_replace(&v->result, (payload){0});
     payload_replace(&v->tilt, (payload){0});
+    payload_replace(&v->surfaces.png, (payload){0});
+    rutile_surface_map_destroy(v->surfaces.map);
+    result_file_replace(&v->result, (result_file){0});
+    shot_list_destroy(v->shots);
+    shared_picture_release(v->noisy_picture);
     shared_picture_release(v->shared_picture);
-    rutile_scene_destroy(v->scene);
     watch_free(&v->watch);
     view_options_free(&v->view_options);
+    document_free(&v->document);
+    uploads_free(&v->uploads);
 }

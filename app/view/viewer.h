@@ -1,15 +1,18 @@
-/* The state shared by the viewer's three threads, under one lock.
+/* The state shared by the viewer's threads, under one lock.
  *
- *     page ◀──▶ HTTP thread ── options ──▶ render thread ── picture ──▶ encoder thread
- *                    ▲                                                       │
- *                    └────────────────────────── PNG ────────────────────────┘
+ *     page ◀──▶ HTTP thread ── document ──▶ render thread ──▶ denoiser thread ──▶ encoder thread
+ *                    ▲                                                                  │
+ *                    └──────────────────────────────── PNG ─────────────────────────────┘
  *
- * A change increments the `requested` revisions. The other two threads work until their results match them. */
+ * A change increments the `requested` revisions. The other threads work until their results match them. */
 #ifndef VIEW_VIEWER_H
 #define VIEW_VIEWER_H
 
 #include "base/os/thread.h"
 #include "json.h"
+#include "view/parts.h"
+#include "view/shots.h"
+#include "view/uploads.h"
 #include "view/view_options.h"
 #include "view/watch.h"
 
@@ -34,6 +37,19 @@ typedef struct payload {
     json_t *about;
 } payload;
 
+/* Which part each pixel of the view shows. */
+typedef struct surfaces {
+    rutile_surface_map *map;
+    uint64_t made_for; /* a revision of `trace` */
+    payload png;       /* its `about` is the camera that it was made with */
+} surfaces;
+
+/* The file of the last long render, in a temporary folder of its own. */
+typedef struct result_file {
+    char *folder, *path;
+    json_t *about;
+} result_file;
+
 typedef enum task { TASK_NONE, TASK_LOADING, TASK_TRACING, TASK_RENDERING, TASK_GAUGING } task;
 
 typedef struct viewer {
@@ -44,10 +60,14 @@ typedef struct viewer {
     bool is_quitting;
 
     /* What the page asks for. */
+    document document;
+    json_t *fallback; /* the tree to go back to if the latest edits do not load; or NULL */
+    uploads uploads;
     view_options view_options;
+    bool wants_pick;
     revisions requested;
-    task long_task; /* requested in addition to the preview */
-    const char *result_extension;
+    task long_task;                         /* requested in addition to the preview */
+    shot_list *shots;                       /* of TASK_RENDERING, until the render thread takes them */
     rutile_server *server, *closing_server; /* the render thread destroys the second */
 
     /* Written by the render thread. */
@@ -56,9 +76,17 @@ typedef struct viewer {
     rutile_scene *scene; /* the last scene that loaded successfully */
     json_t *scene_about, *scene_options, *scene_warnings, *trace_warnings, *progress;
     json_t *load_error, *trace_error;
+    json_t *unused_options; /* the page's options that had no effect on the latest picture, as keys; or NULL */
+    scene_parts parts;      /* of the last scene that was surveyed */
+    surfaces surfaces;
     watch watch;
+    shared_picture *noisy_picture; /* waits for the denoiser */
     shared_picture *shared_picture;
-    payload result, tilt;
+    result_file result;
+    payload tilt;
+
+    /* Written by the denoiser thread. */
+    bool is_denoising;
 
     /* Written by the encoder thread. */
     bool is_picture_new, is_encoding;
@@ -75,10 +103,23 @@ typedef struct viewer {
 void viewer_notify(viewer *v);
 
 void viewer_invalidate(viewer *v, invalidation level);
+
+/* Invalidates what differs between `old`, which it releases, and the document's present tree. */
+void viewer_follow_document(viewer *v, json_t *old, invalidation least);
+
+/* The present tree without the options that have no effect. */
+json_t *viewer_effective_tree(const viewer *v);
+
+/* The command that makes the present picture. The caller frees it. */
+char *viewer_command(const viewer *v);
+
+/* The folder beyond which the document may not read, or NULL. The caller frees it. */
+char *viewer_sandbox(const viewer *v);
+
 void viewer_add_event(viewer *v, bool is_error, const char *text);
 
 /* Each of these takes ownership of the new value, which may be NULL or empty, and frees the old one. */
-void json_replace(json_t **slot, json_t *value);
+void result_file_replace(result_file *slot, result_file value);
 void payload_replace(payload *slot, payload value);
 void viewer_set_picture(viewer *v, shared_picture *next);
 
@@ -89,6 +130,8 @@ void shared_picture_release(shared_picture *p);
 void viewer_fill_descs(const viewer *v, rutile_render_desc *render, rutile_finish_desc *finish,
                        rutile_settings **live_settings);
 
+json_t *describe_shot(const rutile_shot *shot);
+
 /* The state that is sent to the page, except for the cluster's. */
 json_t *viewer_state(const viewer *v);
 
@@ -97,6 +140,7 @@ void viewer_free(viewer *v);
 /* ---- The threads, which take a viewer ---- */
 
 void *render_thread_run(void *context);
+void *denoiser_thread_run(void *context);
 void *encoder_thread_run(void *context);
 
 /* Encodes the current picture for the page, releasing the lock meanwhile. The result is dropped if a newer one finishes

@@ -16,6 +16,12 @@ RUTILE_API uint32_t rutile_parse_numbers(const char *text, uint32_t capacity, do
 /* A number of metres, or of millimetres as in "6.5mm". */
 RUTILE_API bool rutile_parse_length(const char *text, double *metres);
 
+/* Parses a scene file's TOML, without its includes, and checks no key. `*text` gets it as UTF-8, and `*json` its keys
+ * in their order. All numbers are reals; an infinity is the largest one, and a NaN or a date is null. The caller frees
+ * both. `name` is for messages. */
+RUTILE_API rutile_status rutile_parse_toml(const char *name, const void *bytes, size_t size, char **text, char **json,
+                                           rutile_error *error);
+
 #define RUTILE_HOST_SIZE 256
 #define RUTILE_ADDRESS_SIZE (RUTILE_HOST_SIZE + 8)
 

@@ -224,6 +224,12 @@ RUTILE_API void rutile_session_hold(rutile_session *session, const rutile_scene 
  * other call allowed on the picture is rutile_picture_pick. */
 RUTILE_API rutile_status rutile_picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error);
 
+/* The same for a picture that is being watched, which may be a preview's copy. If `is_quick`, the result is coarser and
+ * comes several times sooner. `goes_on`, which may be NULL, is called often, from any thread. If it returns false, the
+ * picture stays as it was and the result is RUTILE_CANCELLED. */
+RUTILE_API rutile_status rutile_picture_denoise_preview(rutile_picture *picture, uint32_t threads, bool is_quick,
+                                                        bool (*goes_on)(void *user), void *user, rutile_error *error);
+
 typedef struct rutile_worker {
     const char *name;   /* of its machine */
     const char *device; /* its id */

@@ -13,6 +13,8 @@ typedef struct rutile_option {
     bool changes_scene;  /* it affects the result of rutile_scene_describe */
     bool shapes_picture; /* it affects the picture, so a scene file may set it */
     bool is_bare_flag;   /* its flag takes no value, and stands for "on" */
+    bool accumulates;    /* a later value does not replace an earlier one */
+    const char *cancels; /* a scene file's options that are ignored when this one is given, as in "a|b"; or NULL */
 } rutile_option;
 
 /* NULL past the last option. */
@@ -26,7 +28,7 @@ typedef struct rutile_settings rutile_settings;
 RUTILE_API rutile_status rutile_settings_create(rutile_settings **settings, rutile_error *error);
 RUTILE_API void rutile_settings_destroy(rutile_settings *settings);
 
-/* Sets an option. A later value replaces an earlier one, except that "set", "part" and "allow-path" accumulate. On
+/* Sets an option. A later value replaces an earlier one, unless the option accumulates. On
  * failure the message starts with the option's name, and the settings are unchanged. */
 RUTILE_API rutile_status rutile_settings_set(rutile_settings *settings, const char *name, const char *value,
                                              rutile_error *error);

@@ -31,4 +31,8 @@ static inline bool span_starts_with(byte_span span, const char *prefix) {
     return span.size >= strlen(prefix) && memcmp(span.bytes, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool spans_are_equal(byte_span a, byte_span b) {
+    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
 #endif

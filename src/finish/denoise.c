@@ -19,6 +19,7 @@ typedef struct denoising {
     float *nearby_shadow;         /* the mean size of the noisy shadow around each pixel */
     denoised_layers result;
     const char *devices;
+    denoise_haste haste;
 } denoising;
 
 static void mark_busy(rutile_window *row, uint32_t x) {
@@ -40,7 +41,7 @@ static rutile_status filter(const denoising *d, bool has_noisy_albedo, rutile_er
     if (right == 0) return RUTILE_OK;
     rutile_window busy = {left, top, right - left, bottom - top};
     return oidn_filter(&(oidn_job){images->width, images->height, images->threads, busy, images->planes[0],
-                                   images->planes[1], images->planes[2], has_noisy_albedo, d->devices},
+                                   images->planes[1], images->planes[2], has_noisy_albedo, d->devices, d->haste},
                        error);
 }
 
@@ -199,8 +200,8 @@ static rutile_status denoise_layers(denoising d, rutile_error *error) {
     return RUTILE_OK;
 }
 
-rutile_status finish_denoise(const film *f, uint32_t threads, const char *devices, denoised_layers *result,
-                             rutile_error *error) {
+rutile_status finish_denoise(const film *f, uint32_t threads, const char *devices, denoise_haste haste,
+                             denoised_layers *result, rutile_error *error) {
     size_t count = film_pixel_count(f);
     work_unit window = f->pixels.window;
     if (!denoised_layers_create(f, result)) return FAIL_MEMORY(error);
@@ -209,7 +210,8 @@ rutile_status finish_denoise(const film *f, uint32_t threads, const char *device
                    .busy = array_zeroed(window.height, sizeof *d.busy),
                    .nearby_shadow = array_zeroed(count, sizeof(float)),
                    .result = *result,
-                   .devices = devices};
+                   .devices = devices,
+                   .haste = haste};
     bool has_memory = d.images.fill_steps && d.busy && d.nearby_shadow;
     for (int i = 0; i < 3; i++) {
         d.images.planes[i] = array_zeroed(oidn_padded_pixel_count(window.width, window.height), 3 * sizeof(float));

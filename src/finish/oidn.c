@@ -12,6 +12,8 @@
 
 /* Constants from OpenImageDenoise/oidn.h. */
 enum { DEVICE_TYPE_DEFAULT = 0, DEVICE_TYPE_CPU = 1, STORAGE_DEVICE = 2, FORMAT_FLOAT3 = 3, QUALITY_FAST = 4 };
+enum { ERROR_CANCELLED = 6 };
+typedef bool progress_monitor(void *user, double fraction);
 
 /* The denoiser works in tiles to stay within this much memory. */
 enum { SCRATCH_MEGABYTES = 256, GPU_SCRATCH_MEGABYTES = 1024 };
@@ -37,6 +39,7 @@ enum { BORDER = 16 };
     X(void, oidnSetSharedFilterImage, void *, const char *, void *, int, size_t, size_t, size_t, size_t, size_t) \
     X(void, oidnSetFilterBool, void *, const char *, bool)                                                       \
     X(void, oidnSetFilterInt, void *, const char *, int)                                                         \
+    X(void, oidnSetFilterProgressMonitorFunction, void *, progress_monitor *, void *)                            \
     X(void, oidnCommitFilter, void *)                                                                            \
     X(void, oidnExecuteFilter, void *)                                                                           \
     X(void, oidnReleaseFilter, void *)
@@ -137,6 +140,12 @@ static void set_image(const filtering *f, void *filter, const char *name, int im
         sizeof(rgb), width * sizeof(rgb));
 }
 
+static bool goes_on(void *context, double fraction) {
+    (void)fraction;
+    const denoise_haste *haste = context;
+    return haste->goes_on(haste->user);
+}
+
 /* Denoises the colour or the albedo. */
 static void run_filter(const filtering *f, int image) {
     void *filter = oidn.oidnNewFilter(f->device, "RT");
@@ -149,7 +158,9 @@ static void run_filter(const filtering *f, int image) {
         oidn.oidnSetFilterBool(filter, "hdr", true);
     }
     /* A smaller network does as well on the albedo and on a shadow. */
-    if (image != COLOR || !f->job->normal) oidn.oidnSetFilterInt(filter, "quality", QUALITY_FAST);
+    denoise_haste haste = f->job->haste;
+    if (image != COLOR || !f->job->normal || haste.is_quick) oidn.oidnSetFilterInt(filter, "quality", QUALITY_FAST);
+    if (haste.goes_on && !f->is_gpu) oidn.oidnSetFilterProgressMonitorFunction(filter, goes_on, &haste);
     oidn.oidnSetFilterInt(filter, "maxMemoryMB", f->is_gpu ? GPU_SCRATCH_MEGABYTES : SCRATCH_MEGABYTES);
     oidn.oidnCommitFilter(filter);
     oidn.oidnExecuteFilter(filter);
@@ -157,7 +168,7 @@ static void run_filter(const filtering *f, int image) {
 }
 
 static void run_filters(const filtering *f) {
-    if (f->job->has_noisy_albedo) run_filter(f, ALBEDO);
+    if (f->job->has_noisy_albedo && !f->job->haste.is_quick) run_filter(f, ALBEDO);
     run_filter(f, COLOR);
 }
 
@@ -170,9 +181,9 @@ static rutile_status filter_on_cpu(const oidn_job *job, rutile_error *error) {
         run_filters(&(filtering){job, device, false, {job->color, job->albedo, job->normal}});
     }
     const char *cause;
-    rutile_status status = oidn.oidnGetDeviceError(device, &cause) == 0
-                               ? RUTILE_OK
-                               : FAIL(error, RUTILE_DEVICE_FAILED, OIDN_NAME ": %s", cause);
+    int code = oidn.oidnGetDeviceError(device, &cause);
+    rutile_status status = code == 0 ? RUTILE_OK : code == ERROR_CANCELLED ? RUTILE_CANCELLED : RUTILE_DEVICE_FAILED;
+    if (status != RUTILE_OK) error_set(error, status, OIDN_NAME ": %s", cause);
     if (device) oidn.oidnReleaseDevice(device);
     return status;
 }

@@ -11,6 +11,13 @@
 rutile_status oidn_check(rutile_error *error);
 const char *oidn_unavailable_reason(void);
 
+/* For a preview, as in rutile_picture_denoise_preview. A zeroed one asks for the best result. */
+typedef struct denoise_haste {
+    bool is_quick;
+    bool (*goes_on)(void *user);
+    void *user;
+} denoise_haste;
+
 /* The images to denoise, with three floats per pixel. */
 typedef struct oidn_job {
     uint32_t width, height, threads;
@@ -18,6 +25,7 @@ typedef struct oidn_job {
     float *color, *albedo, *normal; /* `normal` may be NULL */
     bool has_noisy_albedo;          /* denoise the albedo first */
     const char *devices; /* that traced the picture, as in its statistics. A GPU among them denoises it if it can */
+    denoise_haste haste;
 } oidn_job;
 
 /* Denoises the job's colour in place, and overwrites its other images. */

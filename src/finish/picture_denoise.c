@@ -11,8 +11,18 @@
 #include <xxhash.h>
 
 rutile_status picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error) {
+    return picture_denoise_in_haste(picture, threads, (denoise_haste){0}, error);
+}
+
+rutile_status picture_denoise_in_haste(rutile_picture *picture, uint32_t threads, denoise_haste haste,
+                                       rutile_error *error) {
     double start = seconds_now();
-    TRY(finish_denoise(&picture->film, thread_count(threads), picture->device, &picture->denoised, error));
+    rutile_status status =
+        finish_denoise(&picture->film, thread_count(threads), picture->device, haste, &picture->denoised, error);
+    if (status != RUTILE_OK) {
+        denoised_layers_free(&picture->denoised);
+        return status;
+    }
     picture->stats.denoiser = OIDN_NAME;
     picture->stats.denoise_seconds = seconds_now() - start;
     return RUTILE_OK;

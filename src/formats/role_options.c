@@ -130,8 +130,7 @@ rutile_status role_options_choose(const scene_draft *draft, part_choices *choice
 /* ---- Another choice, in a scene that is open ---- */
 
 bool formats_can_change_choices(const rutile_scene *scene) {
-    return scene_is_model(scene) && !settings_text(scene->settings, option_named("set")) &&
-           !settings_text(scene->settings, option_named("texture"));
+    return scene_is_model(scene) && !scene->is_overridden && !settings_text(scene->settings, option_named("texture"));
 }
 
 /* Options that pick parts by their materials may pick others in another variant, and it may have stones. */

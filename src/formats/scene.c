@@ -31,11 +31,17 @@ bool formats_can_read(const char *path) {
     return legacy_is_scene(path) || formats_is_model(path) || formats_is_cut(path) || path_has_ending(path, ".toml");
 }
 
-static bool has_overrides(const rutile_scene *scene) { return settings_text(scene->settings, option_named("set")); }
+static bool has_tables_over(const scene_draft *draft) {
+    return draft->outer && (draft->outer->tables || has_tables_over(draft->outer));
+}
+
+static bool has_overrides(const scene_draft *draft) {
+    return has_tables_over(draft) || settings_text(draft->scene->settings, option_named("set"));
+}
 
 static rutile_status read_model(const char *path, scene_draft *draft, rutile_error *error) {
     rutile_scene *scene = draft->scene;
-    if (has_overrides(scene)) return scene_file_read_overridden(path, draft, error);
+    if (has_overrides(draft)) return scene_file_read_overridden(path, draft, error);
     if (draft->needs_only_settings) return RUTILE_OK;
     TRY(formats_read_model(path, &scene->settings->values.load, scene, error));
     draft->model_mesh_count = scene->meshes.count;
@@ -46,29 +52,39 @@ static rutile_status read_cut(const char *name_or_path, scene_draft *draft, ruti
     rutile_scene *scene = draft->scene;
     scene->is_cut = true;
     if (!(scene->path = strdup(name_or_path))) return FAIL_MEMORY(error);
-    if (has_overrides(scene)) return scene_file_read_overridden(name_or_path, draft, error);
+    if (has_overrides(draft)) return scene_file_read_overridden(name_or_path, draft, error);
     if (draft->needs_only_settings) return RUTILE_OK;
     if (formats_is_design(name_or_path) && !names_add(&scene->files, name_or_path)) return FAIL_MEMORY(error);
     return design_read_model(scene, "stone", scene->settings->values.gem_width, error);
 }
 
+static rutile_status read_legacy(const char *path, scene_draft *draft, rutile_error *error) {
+    if (has_tables_over(draft))
+        return FAIL(error, RUTILE_BAD_FILE, "%s: a .json or .cfg scene can be changed only by the keys of [render]",
+                    path);
+    return draft->needs_only_settings ? RUTILE_OK : legacy_read_file(path, draft, error);
+}
+
 /* Only a scene file can set `*base`. */
 static rutile_status read_draft(const char *path, scene_draft *draft, const char **base, rutile_error *error) {
     if (!formats_can_read(path)) return fail_unknown(path, error);
-    if (legacy_is_scene(path)) return draft->needs_only_settings ? RUTILE_OK : legacy_read_file(path, draft, error);
-    if (formats_is_cut(path)) return read_cut(path, draft, error);
-    return formats_is_model(path) ? read_model(path, draft, error) : scene_file_read(path, draft, base, error);
+    if (path_has_ending(path, ".toml")) return scene_file_read(path, draft, base, error);
+    if (!draft->outer && settings_text(draft->scene->settings, option_named("edit")))
+        return scene_file_read_edited(path, draft, base, error);
+    if (legacy_is_scene(path)) return read_legacy(path, draft, error);
+    return formats_is_cut(path) ? read_cut(path, draft, error) : read_model(path, draft, error);
 }
 
-static rutile_status read_file(const char *path, int depth, bool needs_only_settings, rutile_scene *scene,
-                               rutile_error *error) {
+static rutile_status read_file(const char *path, const scene_draft *outer, int depth, bool needs_only_settings,
+                               rutile_scene *scene, rutile_error *error) {
     if (depth > MAX_BASES)
         return FAIL(error, RUTILE_BAD_FILE, "%s: bases form a cycle, or a chain of more than %d", path, MAX_BASES);
     scene_draft draft = scene_draft_start(scene);
+    draft.outer = outer;
     draft.needs_only_settings = needs_only_settings;
     const char *base = NULL;
     rutile_status status = read_draft(path, &draft, &base, error);
-    if (status == RUTILE_OK && base) status = read_file(base, depth + 1, needs_only_settings, scene, error);
+    if (status == RUTILE_OK && base) status = read_file(base, &draft, depth + 1, needs_only_settings, scene, error);
     if (status == RUTILE_OK && !base && !needs_only_settings) status = scene_draft_finish(&draft, error);
     arena_free(&draft.memory);
     return status;
@@ -79,13 +95,13 @@ rutile_status formats_read_scene(const char *path, rutile_scene *scene, rutile_e
     if (cache && !(scene->cache = cache_client_create(cache))) return FAIL_MEMORY(error);
     file_changes changes;
     file_changes_begin(&changes);
-    rutile_status status = file_changes_end(&changes, read_file(path, 0, false, scene, error), error);
+    rutile_status status = file_changes_end(&changes, read_file(path, NULL, 0, false, scene, error), error);
     cache_trim(scene->cache);
     return status;
 }
 
 rutile_status formats_read_settings(const char *path, rutile_scene *scene, rutile_error *error) {
-    return read_file(path, 0, true, scene, error);
+    return read_file(path, NULL, 0, true, scene, error);
 }
 
 rutile_status formats_read_received_json(const char *name, byte_span json, rutile_scene *scene, rutile_error *error) {

@@ -29,7 +29,7 @@ scene_draft scene_draft_start(rutile_scene *scene) {
 /* A gem that --set gives to a part of a model is mended like the model's own stones. */
 static rutile_status choose_gems_of_set_option(rutile_scene *scene, part_choices *choices, rutile_error *error) {
     if (!scene_is_model(scene) || scene->is_cut || scene->gems.count == 0) return RUTILE_OK;
-    if (!settings_text(scene->settings, option_named("set"))) return RUTILE_OK;
+    if (!scene->is_overridden) return RUTILE_OK;
     TRY(part_choices_start(scene, choices, error));
     for (size_t i = 0; i < choices->parts.all.count; i++) {
         const scene_part *part = &choices->parts.all.items[i];

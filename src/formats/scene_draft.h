@@ -13,7 +13,9 @@
 
 typedef struct scene_draft {
     rutile_scene *scene;
-    size_t model_mesh_count; /* If a model was opened, the scene's first so many meshes are that model's. */
+    const struct scene_draft *outer; /* that of the file which has this one as its base, or NULL */
+    const struct toml_value *tables; /* those with which this file changes its base, or NULL */
+    size_t model_mesh_count;         /* If a model was opened, the scene's first so many meshes are that model's. */
     /* The gems that --gem and --accent name. RUTILE_NONE: look it up in the library. */
     rutile_id chosen_gem, chosen_accent;
     /* For each given option: the scene file's material that a --part names, or RUTILE_NONE. May be NULL. */

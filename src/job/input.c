@@ -21,7 +21,8 @@ frame_range frames_of(const rutile_settings *settings) {
 }
 
 static bool uses_scene_file_keys(const job_input *input, const rutile_settings *settings) {
-    return path_has_ending(input->path, ".toml") || rutile_settings_get(settings, "set");
+    return path_has_ending(input->path, ".toml") || rutile_settings_get(settings, "set") ||
+           rutile_settings_get(settings, "edit");
 }
 
 static rutile_status check_item(list_kind kind, const char *item, bool may_define_gems, rutile_error *error) {

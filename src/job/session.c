@@ -88,6 +88,12 @@ rutile_status rutile_render(const rutile_scene *scene, const rutile_render_desc 
 }
 
 rutile_status rutile_picture_denoise(rutile_picture *picture, uint32_t threads, rutile_error *error) {
+    return rutile_picture_denoise_preview(picture, threads, false, NULL, NULL, error);
+}
+
+rutile_status rutile_picture_denoise_preview(rutile_picture *picture, uint32_t threads, bool is_quick,
+                                             bool (*goes_on)(void *user), void *user, rutile_error *error) {
     bool is_left = picture->header.wants_denoising && picture->header.shard.count == 0 && !picture->denoised.rgba;
-    return is_left && oidn_check(NULL) == RUTILE_OK ? picture_denoise(picture, threads, error) : RUTILE_OK;
+    if (!is_left || oidn_check(NULL) != RUTILE_OK) return RUTILE_OK;
+    return picture_denoise_in_haste(picture, threads, (denoise_haste){is_quick, goes_on, user}, error);
 }

@@ -36,6 +36,15 @@ bool denoised_layers_create(const film *f, denoised_layers *layers) {
            add_layer(&layers->reflection_glass, count, film_has_reflection(f) && film_tints_page(f));
 }
 
+void denoised_layers_free(denoised_layers *layers) {
+    free(layers->rgba);
+    free(layers->shadow);
+    free(layers->glass);
+    free(layers->reflection_color);
+    free(layers->reflection_glass);
+    *layers = (denoised_layers){0};
+}
+
 static pixel_reflection denoised_reflection(const denoised_layers *denoised, size_t index, pixel_reflection noisy,
                                             float scale) {
     if (noisy.coverage == 0) return noisy;
@@ -126,11 +135,7 @@ void picture_warn(rutile_picture *picture, const char *text) {
 
 void picture_destroy(rutile_picture *picture) {
     film_free(&picture->film);
-    free(picture->denoised.rgba);
-    free(picture->denoised.shadow);
-    free(picture->denoised.glass);
-    free(picture->denoised.reflection_color);
-    free(picture->denoised.reflection_glass);
+    denoised_layers_free(&picture->denoised);
     free(picture->masks);
     for (int kind = 0; kind < MATTE_KINDS; kind++) id_matte_free(&picture->mattes[kind]);
     rasters_free(&picture->overlays);

@@ -19,6 +19,7 @@ typedef struct denoised_layers {
 
 /* Allocates the layers that the film needs. Returns false if memory runs out; the caller frees them even then. */
 bool denoised_layers_create(const film *f, denoised_layers *layers);
+void denoised_layers_free(denoised_layers *layers);
 
 struct rutile_picture {
     film film;

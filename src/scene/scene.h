@@ -65,6 +65,7 @@ struct rutile_scene {
     bool is_composed;        /* built by a scene file that does more than place one model */
     bool only_places_models; /* its scene file sets no light, camera or floor, so it is lit and framed as a model */
     bool is_cut;             /* a design or a built-in cut that was opened by itself: one stone, at its true size */
+    bool is_overridden;      /* --set, or a file that has it as its base, has changed its keys */
     bool lacks_normals;      /* its file is a mesh whose normals follow from the crease angle */
     bool had_lights;         /* it had lights before scene_drop_lights */
     /* Its cameras' clipping planes come from a model, and are dropped if the camera is moved. */

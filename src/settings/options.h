@@ -50,8 +50,6 @@ typedef struct option_row {
     option_field field;
     rutile_status (*read)(option_value value, setting_values *values); /* Runs after `field` is stored. May be NULL. */
     char separator;                                                    /* between its numbers, if not a comma */
-    bool accumulates;    /* a later value does not replace an earlier one */
-    const char *cancels; /* a scene file's options that are ignored when this one is given, as in "a|b" */
 } option_row;
 
 extern const option_row option_table[];

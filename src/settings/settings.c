@@ -46,13 +46,21 @@ rutile_status settings_set(rutile_settings *settings, const option_row *option, 
         return status;
     }
     settings->values = values;
-    setting *slot = option->accumulates ? NULL : last_of(settings, option);
+    setting *slot = option->about.accumulates ? NULL : last_of(settings, option);
     if (slot)
         free(slot->text);
     else
         slot = &settings->given.items[settings->given.count++];
     *slot = (setting){.option = option, .text = own};
     return RUTILE_OK;
+}
+
+void settings_drop_camera(rutile_settings *settings) {
+    setting *given = last_of(settings, option_named("camera"));
+    if (!given) return;
+    settings->values.render.camera = NULL;
+    free(given->text);
+    memmove(given, given + 1, (size_t)(settings->given.items + --settings->given.count - given) * sizeof *given);
 }
 
 static void move_last_to(rutile_settings *settings, size_t place) {
@@ -115,7 +123,8 @@ rutile_render_desc settings_render(const rutile_settings *settings) {
 static bool overrides_option(const setting *given, size_t count, const option_row *option) {
     for (size_t i = 0; i < count; i++)
         if (given[i].option == option ||
-            (given[i].option->cancels && parse_choice(option->about.name, given[i].option->cancels, &(unsigned){0})))
+            (given[i].option->about.cancels &&
+             parse_choice(option->about.name, given[i].option->about.cancels, &(unsigned){0})))
             return true;
     return false;
 }

@@ -30,6 +30,9 @@ void settings_use_cache(rutile_settings *settings, rutile_scene_cache *cache);
 /* As rutile_settings_set, but a failure's message starts with the value. */
 rutile_status settings_set(rutile_settings *settings, const option_row *option, const char *text, rutile_error *error);
 
+/* Takes back the option "camera". */
+void settings_drop_camera(rutile_settings *settings);
+
 /* Inserts a value of the option `set` at index `place` among the given options. */
 rutile_status settings_insert_override(rutile_settings *settings, size_t place, const char *text, rutile_error *error);
 

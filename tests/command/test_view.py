@@ -149,10 +149,10 @@ def test_picking(view):
     Path("balls.toml").write_text(BALLS)
     viewer = view("balls.toml", "--size", "33x33", "--samples", "1", "--look-from", "-1,0,4", "--look-at", "-1,0,0")
     viewer.wait_until_done()
-    found = viewer.post("pick", x=0.5, y=0.5)
+    found = viewer.pick(0.5, 0.5)
     assert (found["object"], found["material"]) == ("left <b>", "red")
     assert [*found["point"], found["depth"]] == pytest.approx([-1, 0, 0.5, 3.5], abs=1e-4)
-    assert viewer.post("pick", x=1, y=0) == {}
+    assert viewer.pick(1, 0) == {}
 
 
 def test_a_broken_scene_keeps_its_picture_until_it_is_mended(view):

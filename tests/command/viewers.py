@@ -1,5 +1,6 @@
 """A viewer, asked as its page would ask it."""
 
+import json
 from urllib.parse import quote
 
 from tests.command.running import HANG_SECONDS, Process
@@ -23,7 +24,29 @@ class Viewer(Process, ViewerClient):
                 assert self.ask("PUT", f"drop/piece?name={quote(name)}&at={start}", content[start:end])[0] == 200
         return self.wait_until_done(self.post("drop/open", name=next(iter(files)))["revision"])
 
-    def render(self):
+    def edit(self, *edits, **fields):
+        return self.wait_until_done(self.post("edit", edits=edits, **fields)["revision"])
+
+    def step(self, direction):
+        return self.wait_until_done(self.post(direction)["revision"])
+
+    def tree(self):
+        return json.loads(self.get("document"))["tree"]
+
+    def parts(self):
+        return json.loads(self.get("parts"))
+
+    def upload(self, name, content):
+        self.post("drop/begin")
+        assert self.ask("PUT", f"drop/piece?name={quote(name)}", content)[0] == 200
+        return {"upload": self.post("drop/keep", name=name)["upload"]}
+
+    def pick(self, x, y):
+        while (found := self.post("pick", x=x, y=y)).get("is_pending"):
+            self.until(lambda state: True)
+        return found
+
+    def render(self, **fields):
         before = self.state.get("result")
-        self.post("render", format="png")
+        self.post("render", **{"format": "png"} | fields)
         return self.until(lambda state: state["result"] != before)["result"]

@@ -30,6 +30,8 @@ static const file_key keys[] = {
     {"rig", .type = KEY_TABLE},
     {"outline", .type = KEY_TABLE},
     {"camera", .type = KEY_TABLE},
+    {"cameras", .type = KEY_NAMED},
+    {"authoring", .type = KEY_ANY},
     {"sun", .type = KEY_TABLE},
     {"sky", .type = KEY_TABLE},
     {"materials", .type = KEY_NAMED},
@@ -80,21 +82,21 @@ static rutile_status error_at_cause(scene_reader *r, const toml_value *cause, ru
     return cause ? toml_error_at(r->error, cause->place, status) : status;
 }
 
-static rutile_status parse_bytes(scene_reader *r, const char *path, byte_span file, toml_value **root) {
+rutile_status toml_parse_bytes(arena *memory, const char *path, byte_span file, byte_span *text, toml_value **root,
+                               rutile_error *error) {
     if (file.size > MAX_SCENE_FILE_BYTES)
-        return FAIL(r->error, RUTILE_BAD_FILE, "%s: a scene file may be at most %u MiB", path,
-                    MAX_SCENE_FILE_BYTES >> 20);
-    text_reader text;
-    TRY(text_open(path, file, &r->memory, &text, r->error));
-    TRY(text_normalize_spaces(&text, &r->memory));
-    return toml_parse(&r->memory, (byte_span){(const uint8_t *)text.at, (size_t)(text.end - text.at)}, path, root,
-                      r->error);
+        return FAIL(error, RUTILE_BAD_FILE, "%s: a scene file may be at most %u MiB", path, MAX_SCENE_FILE_BYTES >> 20);
+    text_reader reader;
+    TRY(text_open(path, file, memory, &reader, error));
+    TRY(text_normalize_spaces(&reader, memory));
+    *text = (byte_span){(const uint8_t *)reader.at, (size_t)(reader.end - reader.at)};
+    return toml_parse(memory, *text, path, root, error);
 }
 
 static rutile_status parse_file(scene_reader *r, const char *path, const toml_value *cause, toml_value **root) {
     byte_span file;
     TRY(error_at_cause(r, cause, file_read(path, &file, r->error)));
-    rutile_status status = parse_bytes(r, path, file, root);
+    rutile_status status = toml_parse_bytes(&r->memory, path, file, &(byte_span){0}, root, r->error);
     file_free(&file);
     return status == RUTILE_OK ? toml_note_file(r, path) : status;
 }
@@ -158,15 +160,25 @@ static rutile_status merge_from(scene_reader *r, const char *real_path, toml_val
 
 rutile_status toml_merge_includes(scene_reader *r, toml_value **root) { return merge_from(r, "", root); }
 
+static rutile_status read_document(scene_reader *r, const char *path, const toml_value *cause, bool is_edited,
+                                   toml_value **root) {
+    TRY(parse_file(r, path, cause, root));
+    if (is_edited) TRY(toml_override_by_option(r, "edit", root));
+    bool has_format = toml_member(*root, "format");
+    TRY(merge_from(r, real_path_of(r, path), root));
+    return has_format ? RUTILE_OK : FAIL_AT(r->error, (*root)->place, "a scene file starts with format = %d", FORMAT);
+}
+
+rutile_status toml_read_opened_document(scene_reader *r, const char *path, bool is_edited, toml_value **root) {
+    return read_document(r, path, NULL, is_edited, root);
+}
+
 rutile_status toml_read_document(scene_reader *r, const char *path, const toml_value *cause, toml_value **root) {
     const char *real_path = real_path_of(r, path);
     toml_value **known = arena_memo(&r->memory, MEMO_DOCUMENT, real_path, strlen(real_path), sizeof *known);
     if (!known) return FAIL_MEMORY(r->error);
     if (!*known) {
-        TRY(parse_file(r, path, cause, root));
-        bool has_format = toml_member(*root, "format");
-        TRY(merge_from(r, real_path, root));
-        if (!has_format) return FAIL_AT(r->error, (*root)->place, "a scene file starts with format = %d", FORMAT);
+        TRY(read_document(r, path, cause, false, root));
         *known = *root;
     }
     *root = *known;

@@ -6,13 +6,15 @@
 
 #include <string.h>
 
+bool toml_brings_geometry(const toml_value *object) {
+    return toml_member(object, "shape") || toml_member(object, "mesh") || toml_member(object, "prefab") ||
+           toml_member(object, "cut");
+}
+
 void toml_find_model_object(scene_reader *r, const toml_value *root) {
     const toml_value *objects = toml_member(root, "object");
     if (!objects || objects->type != IS_LIST || objects->count == 0 || objects->items[0]->type != IS_TABLE) return;
-    toml_value *first = objects->items[0];
-    for (size_t i = 0; i < first->count; i++)
-        if (parse_choice(first->items[i]->key, "shape|mesh|prefab|cut", &(unsigned){0})) return;
-    r->model_object.entry = first;
+    if (!toml_brings_geometry(objects->items[0])) r->model_object.entry = objects->items[0];
 }
 
 /* Moves the node's camera to a new root, in the same place. */

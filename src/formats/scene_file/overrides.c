@@ -1,7 +1,8 @@
-/* Keys set from outside a file: by --set, or by the object that places it as a prefab. Only the tables on the way to a
- * key are copied, so the file's own tree stays as it is. */
+/* Keys set from outside a file: by --set or --edit, or by the object that places it as a prefab. Only the tables on the
+ * way to a key are copied, so the file's own tree stays as it is. */
 #include "base/nearest.h"
 #include "formats/scene_file/reader.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ typedef struct key_path {
     } parts[MAX_TREE_DEPTH];
     size_t count;
     toml_place place;
+    bool is_edit; /* the key is to count as the file's own, and not as an override */
 } key_path;
 
 static rutile_status add_part(scene_reader *r, key_path *path, const char *name, size_t length, bool is_quoted) {
@@ -68,7 +70,21 @@ static rutile_status find_item(scene_reader *r, const toml_value *list, const ke
                    nearest.name);
 }
 
-/* `*slot` is what stands after `depth` parts of the path, or NULL. It is replaced. */
+/* Removes the last part of the path from `container`, which is a copy. */
+static rutile_status remove_key(scene_reader *r, toml_value *container, const key_path *path, size_t index) {
+    const char *name = path->parts[path->count - 1].name;
+    if (index < container->count)
+        memmove(container->items + index, container->items + index + 1,
+                (--container->count - index) * sizeof container);
+    else if (toml_member(container, name))
+        toml_remove(container, name);
+    else
+        return FAIL_AT(r->error, path->place, "there is no %.200s to remove", name);
+    return RUTILE_OK;
+}
+
+/* `value` is NULL to remove the key. `*slot` is what stands after `depth` parts of the path, or NULL. It is replaced.
+ */
 static rutile_status assign(scene_reader *r, toml_value **slot, const key_path *path, size_t depth,
                             const toml_value *value) {
     const toml_value *old = *slot;
@@ -81,13 +97,14 @@ static rutile_status assign(scene_reader *r, toml_value **slot, const key_path *
     if (!own) return FAIL_MEMORY(r->error);
     *slot = own;
     if (is_last || !old) {
-        own->is_override = true;
+        own->is_override = !path->is_edit;
         own->key_place = path->place;
     }
     if (is_last) return RUTILE_OK;
 
     size_t index = own->count;
     if (own->type == IS_LIST) TRY(find_item(r, own, path, depth, &index));
+    if (!value && depth + 1 == path->count) return remove_key(r, own, path, index);
     toml_value *item = index < own->count ? own->items[index] : toml_member(own, path->parts[depth].name);
     TRY(assign(r, &item, path, depth + 1, value));
     item->key = own->type == IS_TABLE ? path->parts[depth].name : NULL;
@@ -123,15 +140,24 @@ static rutile_status read_flag_value(scene_reader *r, const char *text, toml_pla
     return RUTILE_OK;
 }
 
-rutile_status toml_override_by_flag(scene_reader *r, const char *assignment, toml_value **root) {
+static rutile_status override_by_flag(scene_reader *r, const char *name, const char *assignment, toml_value **root) {
     char *flag;
-    if (asprintf(&flag, "--set %s", assignment) < 0 || !arena_adopt(&r->memory, flag)) return FAIL_MEMORY(r->error);
-    key_path path = {.place = {.file = flag}};
+    if (asprintf(&flag, "--%s %s", name, assignment) < 0 || !arena_adopt(&r->memory, flag))
+        return FAIL_MEMORY(r->error);
+    key_path path = {.place = {.file = flag}, .is_edit = strcmp(name, "edit") == 0};
     TRY(split_key(r, &assignment, &path));
     if (*assignment++ != '=') return FAIL_AT(r->error, path.place, "expected KEY=VALUE");
-    toml_value *value;
-    TRY(read_flag_value(r, assignment + strspn(assignment, " "), path.place, &value));
+    toml_value *value = NULL;
+    if (*assignment) TRY(read_flag_value(r, assignment + strspn(assignment, " "), path.place, &value));
     return assign(r, root, &path, 0, value);
+}
+
+rutile_status toml_override_by_option(scene_reader *r, const char *name, toml_value **root) {
+    const rutile_settings *settings = r->scene->settings;
+    for (size_t i = 0; i < settings->given.count; i++)
+        if (strcmp(settings->given.items[i].option->about.name, name) == 0)
+            TRY(override_by_flag(r, name, settings->given.items[i].text, root));
+    return RUTILE_OK;
 }
 
 static rutile_status assign_leaves(scene_reader *r, toml_value **root, key_path *path, const toml_value *value) {

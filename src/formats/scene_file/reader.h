@@ -92,19 +92,27 @@ extern const key_table toml_top_level_keys, toml_trace_keys, toml_finish_keys, t
     toml_sun_keys, toml_sky_keys, toml_prepare_keys, toml_room_keys, toml_room_light_keys;
 extern const key_table toml_steam_keys, toml_plume_look_keys, toml_text_keys, toml_span_keys, toml_overlay_keys;
 extern const key_table toml_rig_keys, toml_outline_keys, toml_gem_keys, toml_index_law_keys, toml_band_keys;
-extern const key_table toml_emission_keys;
+extern const key_table toml_emission_keys, toml_named_camera_keys;
 
 /* ---- document.c ---- */
 
 /* The file, over all that it includes. `cause` is the value that names it, or NULL. The tree is shared. */
 rutile_status toml_read_document(scene_reader *r, const char *path, const toml_value *cause, toml_value **root);
 
+/* The same for the file that is opened, or for a base. `is_edited` applies --edit to the file's own keys. */
+rutile_status toml_read_opened_document(scene_reader *r, const char *path, bool is_edited, toml_value **root);
+
+/* A scene file's bytes as UTF-8 with plain spaces, and as a tree. */
+rutile_status toml_parse_bytes(arena *memory, const char *path, byte_span file, byte_span *text, toml_value **root,
+                               rutile_error *error);
+
 /* Checks the top level after overrides, and reads what they include. */
 rutile_status toml_merge_includes(scene_reader *r, toml_value **root);
 
 /* ---- overrides.c. Each replaces `*root` by a changed copy ---- */
 
-rutile_status toml_override_by_flag(scene_reader *r, const char *assignment, toml_value **root);
+/* Applies each value of the option "set" or "edit". */
+rutile_status toml_override_by_option(scene_reader *r, const char *name, toml_value **root);
 rutile_status toml_override_by_table(scene_reader *r, const toml_value *set, toml_value **root);
 
 /* ---- references.c ---- */
@@ -136,6 +144,11 @@ rutile_status toml_memoized_id(scene_reader *r, int subject, const void *key, si
 /* Counts towards the limits on what prefabs expand to. */
 rutile_status toml_count_entry(scene_reader *r, const toml_value *entry);
 rutile_status toml_check_totals(scene_reader *r, size_t entries, const toml_value *last);
+
+/* ---- named_cameras.c ---- */
+
+/* If the option "camera" names an entry of [cameras], `*root` becomes a copy whose [render] has that view. */
+rutile_status toml_take_named_camera(scene_reader *r, toml_value **root);
 
 /* ---- settings.c ---- */
 
@@ -278,6 +291,9 @@ rutile_status toml_find_parent(scene_reader *r, const file_scope *scope, const t
 
 /* Finds the [[object]] that stands for the opened model. Call it after the overrides, before includes are merged. */
 void toml_find_model_object(scene_reader *r, const toml_value *root);
+
+/* True if the object has a shape, a mesh, a prefab or a cut. */
+bool toml_brings_geometry(const toml_value *object);
 rutile_status toml_place_opened_model(scene_reader *r, const file_scope *scope, const char *path);
 
 /* ---- placed_models.c ---- */
@@ -318,8 +334,13 @@ rutile_status toml_place_scope(scene_reader *r, file_scope *scope);
 
 /* ---- base.c ---- */
 
-/* Takes the settings of a file that has a `base`, and gives that file's path. */
-rutile_status toml_read_base(scene_reader *r, toml_value *root, const char **path);
+/* Takes the settings and the tables of a file that has a `base`, and gives that file's path. */
+rutile_status toml_read_base(scene_reader *r, toml_value *root, scene_draft *draft, const char **path);
+
+/* Each replaces `*root` by a changed copy. The first moves `set` to the scene's settings. */
+rutile_status toml_take_set(scene_reader *r, toml_value **root);
+rutile_status toml_lay_over_base(scene_reader *r, const toml_value *tables, toml_value **root);
+
 rutile_status toml_refuse_base(scene_reader *r, const toml_value *root);
 
 /* Adds the file's materials and gems that the option "part" names. Gives scene_draft's `part_materials`. */

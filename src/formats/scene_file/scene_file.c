@@ -8,23 +8,41 @@
 #include <string.h>
 
 const key_table *const scene_file_tables[] = {
-    &toml_top_level_keys, &toml_trace_keys,
-    &toml_finish_keys,    &toml_camera_keys,
-    &toml_material_keys,  &toml_texture_keys,
-    &toml_noise_keys,     &toml_gem_keys,
-    &toml_index_law_keys, &toml_band_keys,
-    &toml_emission_keys,  &toml_content_layer_keys,
-    &toml_content_keys,   &toml_mesh_keys,
-    &toml_mesh_node_keys, &toml_object_keys,
-    &toml_member_keys,    &toml_tool_keys,
-    &toml_light_keys,     &toml_emitter_keys,
-    &toml_mover_keys,     &toml_sun_keys,
-    &toml_sky_keys,       &toml_prepare_keys,
-    &toml_room_keys,      &toml_room_light_keys,
-    &toml_steam_keys,     &toml_plume_look_keys,
-    &toml_text_keys,      &toml_span_keys,
-    &toml_overlay_keys,   &toml_rig_keys,
-    &toml_outline_keys,   NULL,
+    &toml_top_level_keys,
+    &toml_trace_keys,
+    &toml_finish_keys,
+    &toml_camera_keys,
+    &toml_material_keys,
+    &toml_texture_keys,
+    &toml_noise_keys,
+    &toml_gem_keys,
+    &toml_index_law_keys,
+    &toml_band_keys,
+    &toml_emission_keys,
+    &toml_content_layer_keys,
+    &toml_content_keys,
+    &toml_mesh_keys,
+    &toml_mesh_node_keys,
+    &toml_object_keys,
+    &toml_member_keys,
+    &toml_tool_keys,
+    &toml_light_keys,
+    &toml_emitter_keys,
+    &toml_mover_keys,
+    &toml_sun_keys,
+    &toml_sky_keys,
+    &toml_prepare_keys,
+    &toml_room_keys,
+    &toml_room_light_keys,
+    &toml_steam_keys,
+    &toml_plume_look_keys,
+    &toml_text_keys,
+    &toml_span_keys,
+    &toml_overlay_keys,
+    &toml_rig_keys,
+    &toml_outline_keys,
+    &toml_named_camera_keys,
+    NULL,
 };
 
 static rutile_status place_entries(scene_reader *r, file_scope *scope) {
@@ -48,12 +66,14 @@ rutile_status toml_place_scope(scene_reader *r, file_scope *scope) {
     return status;
 }
 
-static rutile_status apply_overrides(scene_reader *r, toml_value **root) {
-    const rutile_settings *settings = r->scene->settings;
+static rutile_status apply_overrides(scene_reader *r, const scene_draft *draft, toml_value **root) {
     if (r->scene->is_cut) TRY(toml_add_opened_cut(r, *root));
-    for (size_t i = 0; i < settings->given.count; i++)
-        if (settings->given.items[i].option == option_named("set"))
-            TRY(toml_override_by_flag(r, settings->given.items[i].text, root));
+    TRY(toml_take_set(r, root));
+    const toml_value *own = *root;
+    for (const scene_draft *outer = draft->outer; outer; outer = outer->outer)
+        if (outer->tables) TRY(toml_lay_over_base(r, outer->tables, root));
+    TRY(toml_override_by_option(r, "set", root));
+    r->scene->is_overridden = *root != own;
     if (r->scene->is_cut) TRY(toml_complete_opened_cut(r, *root));
     if (!r->scene->is_composed && !r->scene->is_cut) toml_find_model_object(r, *root);
     return toml_merge_includes(r, root);
@@ -62,7 +82,7 @@ static rutile_status apply_overrides(scene_reader *r, toml_value **root) {
 /* `model` is the path of a model that the document changes, or NULL. */
 static rutile_status read_entries(scene_reader *r, toml_value *document, const char *model, scene_draft *draft) {
     file_scope scope = {.parent = RUTILE_NONE, .document = document, .root = document};
-    TRY(apply_overrides(r, &scope.root));
+    TRY(apply_overrides(r, draft, &scope.root));
     TRY(toml_read_settings(r, scope.root));
     if (draft->needs_only_settings) return RUTILE_OK;
     TRY(toml_check_library(r, &scope));
@@ -83,11 +103,22 @@ static rutile_status read_entries(scene_reader *r, toml_value *document, const c
 
 static rutile_status read_file(scene_reader *r, const char *path, scene_draft *draft, const char **base) {
     toml_value *document;
-    TRY(toml_read_document(r, path, NULL, &document));
-    if (toml_member(document, "base")) return toml_read_base(r, document, base);
+    TRY(toml_read_opened_document(r, path, !draft->outer, &document));
+    if (toml_member(document, "base")) return toml_read_base(r, document, draft, base);
     r->scene->is_composed = true;
     if (!(r->scene->path = strdup(path))) return FAIL_MEMORY(r->error);
     return read_entries(r, document, NULL, draft);
+}
+
+static rutile_status read_as_base(scene_reader *r, const char *path, scene_draft *draft, const char **base) {
+    toml_place place = {.file = path};
+    toml_value *root = toml_new(&r->memory, IS_TABLE, NULL, place),
+               *name = toml_new(&r->memory, IS_TEXT, "base", place);
+    if (!root || !name || !toml_put(&r->memory, root, name)) return FAIL_MEMORY(r->error);
+    name->text = path;
+    TRY(toml_override_by_option(r, "edit", &root));
+    TRY(toml_merge_includes(r, &root));
+    return toml_read_base(r, root, draft, base);
 }
 
 /* The draft takes over the reader's memory, which its sky points into. */
@@ -101,6 +132,11 @@ static rutile_status close_reader(scene_reader *r, scene_draft *draft, rutile_st
 rutile_status scene_file_read(const char *path, scene_draft *draft, const char **base, rutile_error *error) {
     scene_reader reader = {.scene = draft->scene, .error = error};
     return close_reader(&reader, draft, read_file(&reader, path, draft, base));
+}
+
+rutile_status scene_file_read_edited(const char *path, scene_draft *draft, const char **base, rutile_error *error) {
+    scene_reader reader = {.scene = draft->scene, .error = error};
+    return close_reader(&reader, draft, read_as_base(&reader, path, draft, base));
 }
 
 rutile_status scene_file_read_overridden(const char *path, scene_draft *draft, rutile_error *error) {

@@ -4,10 +4,15 @@
 
 #include "formats/scene_draft.h"
 
-/* A file with a `base` gives only settings. `*base` is then the path to read next, and lives as long as the draft. */
+/* A file with a `base` gives only settings and `draft->tables`. `*base` is then the path to read next, and lives as
+ * long as the draft. */
 rutile_status scene_file_read(const char *path, scene_draft *draft, const char **base, rutile_error *error);
 
-/* Opens a model or a cut with --set. Its keys are those of a scene file whose first object is that model or cut. */
+/* Opens a file of another kind with --edit: as a scene file that has it as its base. */
+rutile_status scene_file_read_edited(const char *path, scene_draft *draft, const char **base, rutile_error *error);
+
+/* Opens a model or a cut with --set, or as a base with tables. Its keys are those of a scene file whose first object is
+ * that model or cut. */
 rutile_status scene_file_read_overridden(const char *path, scene_draft *draft, rutile_error *error);
 
 #endif

@@ -107,7 +107,7 @@ static rutile_status read_value(scene_reader *r, toml_value *member, const optio
 static rutile_status read_option(scene_reader *r, toml_value *member, rutile_settings *settings) {
     const option_row *option;
     TRY(find_option(r, member, &option));
-    if (!option->accumulates || member->type != IS_LIST) return read_value(r, member, option, settings);
+    if (!option->about.accumulates || member->type != IS_LIST) return read_value(r, member, option, settings);
     for (size_t i = 0; i < member->count; i++) {
         toml_value item = *member->items[i];
         item.key = member->key;
@@ -139,6 +139,7 @@ static rutile_status inherit(scene_reader *r, const toml_value *root, bool overr
 }
 
 rutile_status toml_read_settings(scene_reader *r, toml_value *root) {
+    TRY(toml_take_named_camera(r, &root));
     TRY(toml_check_keys(r, toml_member(root, "trace"), &toml_trace_keys));
     TRY(toml_check_keys(r, toml_member(root, "finish"), &toml_finish_keys));
     TRY(inherit(r, root, true));

@@ -1,0 +1,28 @@
+/* The shots of a long render: the document, and variations of it. */
+#ifndef VIEW_SHOTS_H
+#define VIEW_SHOTS_H
+
+#include "base/array.h"
+#include "json.h"
+
+enum { MAX_SHOTS = 1000, MAX_TURNTABLE_FRAMES = 3600 };
+
+typedef struct shot {
+    char *file_name; /* no other shot has it */
+    rutile_settings *settings;
+} shot;
+
+typedef struct shot_list {
+    char *input, *sandbox; /* as for render_thread_open */
+    char *stem;
+    bool is_video;
+    ARRAY(shot) all;
+} shot_list;
+
+struct viewer;
+
+/* Reads the page's request. It needs the viewer's lock. */
+rutile_status shot_list_create(const struct viewer *v, const json_t *asked, shot_list **shots, rutile_error *error);
+void shot_list_destroy(shot_list *shots);
+
+#endif
