@@ -44,6 +44,9 @@ typedef struct rutile_light_desc {
     bool shadow;
     bool soft_range;   /* square glTF's falloff towards `range` */
     float temperature; /* black-body temperature in kelvins, at luminance 1, which `color` tints; 0: white (D65) */
+    /* The lamp only adds its light: the automatic studio, its floor and the exposure are as they would be without it.
+     * It is ignored for a directional light. */
+    bool with_studio;
 } rutile_light_desc;
 RUTILE_DECLARE_DEFAULTS(light)
 

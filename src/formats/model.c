@@ -67,6 +67,8 @@ static rutile_status read_as(const model_format *format, const rutile_load_desc 
                             : format->read_scene(scene->path, desc, scene, error));
     for (size_t i = root + 1; is_turned && i < scene->nodes.count; i++)
         if (scene->nodes.items[i].parent == RUTILE_NONE) scene->nodes.items[i].parent = root;
+    scene->opened_nodes.first = root;
+    scene->opened_nodes.end = (rutile_id)scene->nodes.count;
     if (!format) return RUTILE_OK;
     if (scene->stored_triangles > 0) return scene_make_stones_real(scene, error);
     return FAIL(error, RUTILE_BAD_FILE, "%s: the scene is empty: it holds no triangles", scene->path);

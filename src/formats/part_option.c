@@ -88,11 +88,14 @@ static rutile_status choose(const scene_draft *draft, size_t option_index, part_
     rutile_id material;
     TRY(add_material(draft, option_index, name, &material, error));
     if (*name == '#' && !is_declared(draft, option_index)) rule->paint = material;
+    /* A scene file that arranges the shot knows its units, and so does a table that gives a scale. */
+    bool may_be_fitted = !is_declared(draft, option_index) ||
+                         (!scene_has_own_set(scene) && scene->materials.items[material].path_scale == 1);
     bool is_for_model = scene_is_model(scene);
     for (size_t i = 0; i < parts->all.count; i++) {
         if (!rule->matches[i]) continue;
         choices->materials[i] = material;
-        is_for_model |= is_stone_of_model(scene, &parts->all.items[i]) && !is_declared(draft, option_index);
+        is_for_model |= is_stone_of_model(scene, &parts->all.items[i]) && may_be_fitted;
     }
     if (is_for_model && !scene->is_cut && material != PART_HIDDEN &&
         scene->materials.items[material].gem != RUTILE_NONE)

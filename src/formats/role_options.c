@@ -67,8 +67,9 @@ static rutile_status apply_option(rutile_scene *scene, role_option option, rutil
 }
 
 /* Stones that only their shape shows, and the bare metal around them, still need materials. */
-static rutile_status complete_jewel(rutile_scene *scene, part_choices *choices, rutile_error *error) {
-    for (size_t i = 0; i < choices->parts.all.count; i++) {
+static rutile_status complete_jewel(rutile_scene *scene, part_choices *choices, size_t first, size_t end,
+                                    rutile_error *error) {
+    for (size_t i = first; i < end; i++) {
         const scene_part *part = &choices->parts.all.items[i];
         if (choices->materials[i] != PART_UNCHANGED) continue;
         if (part->evidence == STONE_BY_SHAPE)
@@ -76,6 +77,27 @@ static rutile_status complete_jewel(rutile_scene *scene, part_choices *choices, 
                                    &choices->materials[i], error));
         if (part->role == RUTILE_PART_METAL && !scene->is_composed)
             TRY(part_as_real_metal(scene, &choices->parts, part, &choices->materials[i], error));
+    }
+    return RUTILE_OK;
+}
+
+/* A model is taken for a jewel if "part" has given it a gem, or a metal beside its stones. Without stones, it must have
+ * no materials or colours of its own. */
+static rutile_status complete_dressed_models(rutile_scene *scene, part_choices *choices, rutile_error *error) {
+    if (!choices->rules || !scene_is_lit_as_model(scene)) return RUTILE_OK;
+    const scene_part *all = choices->parts.all.items;
+    for (size_t first = 0, end; first < choices->parts.all.count; first = end) {
+        bool has_stone = false, is_bare = true, is_given_gem = false, is_given_metal = false;
+        for (end = first; end < choices->parts.all.count && all[end].section == all[first].section; end++) {
+            has_stone |= all[end].evidence >= STONE_BY_SHAPE;
+            is_bare &= material_is_bare(scene, all[end].material) && !part_source(scene, &all[end])->colors;
+            if (choices->materials[end] >= PART_HIDDEN) continue;
+            const rutile_material_desc *given = scene_material(scene, choices->materials[end]);
+            is_given_gem |= given->gem != RUTILE_NONE;
+            is_given_metal |= material_is_metallic(given);
+        }
+        if (has_stone ? is_given_gem || is_given_metal : is_given_gem && is_bare)
+            TRY(complete_jewel(scene, choices, first, end, error));
     }
     return RUTILE_OK;
 }
@@ -110,7 +132,7 @@ static rutile_status make_one_stone(const scene_draft *draft, rutile_id gem, par
 rutile_status role_options_choose(const scene_draft *draft, part_choices *choices, rutile_error *error) {
     rutile_scene *scene = draft->scene;
     const setting_values *settings = &scene->settings->values;
-    if (!settings->gem && !settings->accent && !settings->metal) return RUTILE_OK;
+    if (!settings->gem && !settings->accent && !settings->metal) return complete_dressed_models(scene, choices, error);
     rutile_id gem = draft->chosen_gem, accent = draft->chosen_accent;
     if (settings->gem && gem == RUTILE_NONE) TRY(add_library_gem(scene, "--gem", settings->gem, &gem, error));
     if (settings->accent && accent == RUTILE_NONE)
@@ -124,7 +146,7 @@ rutile_status role_options_choose(const scene_draft *draft, part_choices *choice
     if (settings->gem) TRY(apply_option(scene, OPTION_GEM, gem, choices, &scene->chosen.gem, error));
     if (settings->accent) TRY(apply_option(scene, OPTION_ACCENT, accent, choices, &scene->chosen.accent, error));
     if (settings->metal) TRY(apply_option(scene, OPTION_METAL, RUTILE_NONE, choices, &scene->chosen.metal, error));
-    return has_stones ? complete_jewel(scene, choices, error) : RUTILE_OK;
+    return has_stones ? complete_jewel(scene, choices, 0, choices->parts.all.count, error) : RUTILE_OK;
 }
 
 /* ---- Another choice, in a scene that is open ---- */

@@ -125,7 +125,8 @@ static float bounded_by_picture(float white, meter_cell *seen) {
 
 rutile_status measure_white(light_meter *meter, const rutile_scene *scene, staged_scene *staged,
                             rutile_meter_reading *reading, rutile_error *error) {
-    bool has_own_light = staged->emitters.count + staged->own_suns > 0, has_sky = staged->job.sky.width > 0;
+    bool has_own_light = staged->emitters.count + staged->own_suns > staged->studio_lamps,
+         has_sky = staged->job.sky.width > 0;
     reading->white = scene->sky.strength > 0 ? METERED_WHITE * scene->sky.strength : METERED_WHITE;
     reading->calls_for_metering = false;
     if ((staged->is_studio && !has_own_light && !staged->camera_is_inside) || !staged->has_light) return RUTILE_OK;

@@ -56,6 +56,15 @@ static void turn_off_sky(staged_scene *staged, sun_data *suns) {
     staged->suns.items = suns;
 }
 
+/* Lamps that only add to the studio must not change the exposure. `lamps` is a copy, which this edits. */
+static void turn_off_studio_lamps(staged_scene *staged, lamp_data *lamps) {
+    for (size_t i = staged->lamps.count - staged->studio_lamps; i < staged->lamps.count; i++) lamps[i].intensity = 0;
+    staged->lamps.items = lamps;
+    if (staged->emitters.count > staged->studio_lamps) return;
+    light_kinds *kinds = &staged->job.lights;
+    kinds->strength[LIGHTS_IN_TREE] = kinds->present[LIGHTS_IN_TREE] = kinds->spread[LIGHTS_IN_TREE] = 0;
+}
+
 static rutile_status fill_film(device *cpu, const staged_scene *staged, film *f, rutile_error *error) {
     uint32_t pixels[METER_CELLS];
     TRY(film_create(staged, (rutile_window){0, 0, METER_SIDE, METER_SIDE}, 1, f, error));
@@ -75,9 +84,15 @@ rutile_status meter_trace(light_meter *meter, staged_scene *staged, meter_pass p
         staged->digests.rigid = 0; /* no later scene will need the trees that the BVH is made from */
     }
     sun_data *suns = array_copy(staged->suns.items, staged->suns.count, sizeof *suns);
-    if (staged->suns.count > 0 && !suns) return FAIL_MEMORY(error);
+    lamp_data *lamps = array_copy(staged->lamps.items, staged->lamps.count, sizeof *lamps);
+    if ((staged->suns.count > 0 && !suns) || (staged->lamps.count > 0 && !lamps)) {
+        free(suns);
+        free(lamps);
+        return FAIL_MEMORY(error);
+    }
     staged_scene metered = *staged;
     make_meter_job(&metered);
+    if (staged->studio_lamps > 0) turn_off_studio_lamps(&metered, lamps);
     if (pass != METER_SEEN) metered.job.features |= FEATURE_METER;
     if (pass == METER_OWN_INCIDENT) turn_off_sky(&metered, suns);
 
@@ -90,5 +105,6 @@ rutile_status meter_trace(light_meter *meter, staged_scene *staged, meter_pass p
     }
     film_free(&f);
     free(suns);
+    free(lamps);
     return status;
 }

@@ -14,7 +14,7 @@ light_sources scene_light_sources(const rutile_scene *scene) {
     light_sources sources = {0};
     for (size_t i = 0; i < scene->nodes.count; i++) {
         const scene_node *node = &scene->nodes.items[i];
-        sources.has_light_node |= node->light != RUTILE_NONE;
+        sources.has_light_node |= node->light != RUTILE_NONE && !light_joins_studio(&scene->lights.items[node->light]);
         sources.has_camera |= node->camera != RUTILE_NONE;
         const scene_mesh *mesh = node->mesh == RUTILE_NONE ? NULL : &scene->meshes.items[node->mesh];
         for (size_t p = 0; mesh && p < mesh->parts.count && !sources.has_own_emission; p++) {

@@ -72,6 +72,7 @@ static bool copy_animations(rutile_scene *scene, const rutile_scene *model) {
 rutile_status scene_copy_model(rutile_scene *scene, const rutile_scene *model, rutile_error *error) {
     scene->lacks_normals |= model->lacks_normals;
     scene->clips_only_in_place |= model->clips_only_in_place;
+    scene->opened_nodes = model->opened_nodes;
     scene->stored_triangles = model->stored_triangles;
     scene_borrow_texels(scene, model);
     for (size_t i = 0; i < model->warnings.count; i++) warnings_add(&scene->warnings, "%s", model->warnings.items[i]);

@@ -13,13 +13,13 @@
 
 static int compare_shapes(const void *first, const void *second) {
     const scene_part *a = *(scene_part *const *)first, *b = *(scene_part *const *)second;
-    return COMPARE(a->material, b->material) ?: COMPARE(a->role, b->role)
+    return COMPARE(a->section, b->section) ?: COMPARE(a->material, b->material) ?: COMPARE(a->role, b->role)
            ?: COMPARE(a->total_triangles, b->total_triangles) ?: COMPARE(a->area, b->area);
 }
 
 static bool are_equal(const scene_part *smaller, const scene_part *larger) {
-    return smaller->material == larger->material && smaller->role == larger->role &&
-           smaller->total_triangles == larger->total_triangles && smaller->area > 0 &&
+    return smaller->section == larger->section && smaller->material == larger->material &&
+           smaller->role == larger->role && smaller->total_triangles == larger->total_triangles && smaller->area > 0 &&
            larger->area <= smaller->area * (1 + AREA_TOLERANCE);
 }
 

@@ -7,9 +7,20 @@
 
 #include "scene/parts.h"
 
+/* Where a node is, for the search. See part_sections.c. */
+typedef struct node_place {
+    affine to_section, section_to_world;
+    rutile_id section; /* the node that starts it, or 0 */
+    rutile_id number;  /* in its model; it names a node that has no name */
+    bool starts_section;
+    bool is_of_model; /* false for what a scene file places beside an opened model */
+} node_place;
+
+/* One for each node, or NULL. */
+node_place *find_node_places(const rutile_scene *scene, arena *memory);
+
 typedef struct whole_list {
     ARRAY(scene_part) all; /* without their measures, and named only by `whole_name` */
-    size_t mesh_nodes;
 } whole_list;
 
 /* With `only_named_stones`, it lists nothing unless a material or a name could be a stone's. */

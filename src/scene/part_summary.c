@@ -31,7 +31,9 @@ bool parts_list_groups(const rutile_scene *scene, const part_list *parts, arena 
         const scene_part *part = &parts->all.items[i];
         if (part->first_piece != i) continue;
         if (part->first_equal == i) {
-            dvec3 size = part->bounds.high - part->bounds.low;
+            dbox bounds = DBOX_EMPTY;
+            dbox_join_transformed(&bounds, &part->bounds, part->section_to_world);
+            dvec3 size = bounds.high - bounds.low;
             rutile_part *entry = &entries[(*group_count)++];
             *entry = (rutile_part){.name = parts_copy_name(memory, part->kind_name),
                                    .material = parts_copy_name(memory, scene_material(scene, part->material)->name),

@@ -18,13 +18,14 @@ typedef struct whole_lister {
     bool only_named_stones;
     name_memo names;
     node_meaning *nodes;
+    const node_place *places;
 } whole_lister;
 
 static const char *name_of_node(const whole_lister *f, rutile_id node, const scene_mesh *mesh) {
     const char *own = f->scene->nodes.items[node].name;
     if (own && *own) return own;
     if (mesh->is_soup) return "shell";
-    return mesh->name && *mesh->name ? mesh->name : numbered_name(f->memory, "node", '_', node);
+    return mesh->name && *mesh->name ? mesh->name : numbered_name(f->memory, "node", '_', f->places[node].number);
 }
 
 static void find_nodes_with_metal(whole_lister *f) {
@@ -54,7 +55,7 @@ static bool read_node_names(whole_lister *f) {
     for (size_t i = 0; i < f->scene->nodes.count; i++) {
         const scene_node *node = &f->scene->nodes.items[i];
         const scene_mesh *mesh = node->mesh == RUTILE_NONE ? NULL : &f->scene->meshes.items[node->mesh];
-        name_meaning meaning = meaning_of_name(node->name, &f->names);
+        name_meaning meaning = meaning_of_name(f->places[i].starts_section ? NULL : node->name, &f->names);
         /* A soup's mesh has the name of its file, which is that of the whole jewel. */
         if (!meaning.kind && mesh && !mesh->is_soup) meaning = meaning_of_name(mesh->name, &f->names);
         node_meaning *names = &f->nodes[i];
@@ -129,27 +130,37 @@ static bool add_slot(whole_lister *f, scene_part whole) {
     return ends;
 }
 
-/* A scene_layout would give the transforms too, but it also visits every triangle. */
+static const scene_mesh *mesh_with_surface(const rutile_scene *scene, rutile_id node) {
+    rutile_id id = scene->nodes.items[node].mesh;
+    const scene_mesh *mesh = id == RUTILE_NONE ? NULL : &scene->meshes.items[id];
+    return mesh && (mesh_triangle_count(mesh) > 0 || mesh_is_exact(mesh)) ? mesh : NULL;
+}
+
 static bool add_nodes(whole_lister *f) {
     const scene_node *nodes = f->scene->nodes.items;
-    affine *to_world = arena_allocate(f->memory, f->scene->nodes.count + 1, sizeof *to_world);
     size_t *uses = arena_allocate(f->memory, f->scene->meshes.count + 1, sizeof *uses);
-    if (!to_world || !uses) return false;
-    for (size_t i = 0; i < f->scene->nodes.count; i++) {
-        to_world[i] = nodes[i].parent == RUTILE_NONE ? nodes[i].to_parent
-                                                     : affine_compose(&to_world[nodes[i].parent], &nodes[i].to_parent);
-        if (nodes[i].mesh != RUTILE_NONE) uses[nodes[i].mesh]++;
+    size_t *meshes_of_model = arena_allocate(f->memory, f->scene->nodes.count + 1, sizeof *meshes_of_model);
+    if (!uses || !meshes_of_model) return false;
+    for (rutile_id i = 0; i < f->scene->nodes.count; i++) {
+        if (!mesh_with_surface(f->scene, i)) continue;
+        uses[nodes[i].mesh]++;
+        meshes_of_model[f->places[i].section] += f->places[i].is_of_model;
     }
     for (rutile_id i = 0; i < f->scene->nodes.count; i++) {
-        const scene_mesh *mesh = nodes[i].mesh == RUTILE_NONE ? NULL : &f->scene->meshes.items[nodes[i].mesh];
-        if (!mesh || (mesh_triangle_count(mesh) == 0 && !mesh_is_exact(mesh))) continue;
-        scene_part whole = {
-            .node = i, .bounds = DBOX_EMPTY, .to_world = &to_world[i], .is_instance = uses[nodes[i].mesh] > 1};
+        const scene_mesh *mesh = mesh_with_surface(f->scene, i);
+        const node_place *place = &f->places[i];
+        if (!mesh) continue;
+        scene_part whole = {.node = i,
+                            .bounds = DBOX_EMPTY,
+                            .section = place->section,
+                            .to_world = &place->to_section,
+                            .section_to_world = &place->section_to_world,
+                            .is_in_only_mesh = place->is_of_model && meshes_of_model[place->section] == 1,
+                            .is_instance = uses[nodes[i].mesh] > 1};
         if (mesh_is_exact(mesh)) {
             dbox own = shape_bounds(mesh->shape);
-            dbox_join_transformed(&whole.bounds, &own, &to_world[i]);
+            dbox_join_transformed(&whole.bounds, &own, whole.to_world);
         }
-        f->wholes->mesh_nodes++;
         for (; whole.slot < mesh->parts.count; whole.slot++)
             if (!add_slot(f, whole)) return false;
     }
@@ -157,6 +168,8 @@ static bool add_nodes(whole_lister *f) {
 }
 
 bool list_wholes(const rutile_scene *scene, bool only_named_stones, arena *memory, whole_list *wholes) {
-    whole_lister lister = {scene, memory, wholes, .only_named_stones = only_named_stones};
-    return read_node_names(&lister) && ((only_named_stones && !could_name_stone(&lister)) || add_nodes(&lister));
+    whole_lister lister = {scene, memory, wholes, .only_named_stones = only_named_stones,
+                           .places = find_node_places(scene, memory)};
+    return lister.places && read_node_names(&lister) &&
+           ((only_named_stones && !could_name_stone(&lister)) || add_nodes(&lister));
 }

@@ -5,6 +5,7 @@
 #include "scene/part_steps.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define OPEN_SHARE 0.01 /* of a part's area, that its holes must exceed */
 
@@ -16,6 +17,7 @@ typedef struct part_finder {
     part_list *parts;
     bool only_named_stones;
     whole_list wholes;
+    size_t first, end; /* the wholes of the section that is being searched */
 } part_finder;
 
 const mesh_part *part_source(const rutile_scene *scene, const scene_part *part) {
@@ -49,16 +51,16 @@ static bool is_declared_stone(const rutile_scene *scene, const scene_part *whole
 }
 
 /* True if the file gives the whole no name of its own and no neighbour. */
-static bool is_undivided(const part_finder *f, const scene_part *whole) {
-    const scene_mesh *mesh = &f->scene->meshes.items[f->scene->nodes.items[whole->node].mesh];
-    return (mesh->is_soup || f->wholes.mesh_nodes == 1) && mesh->parts.count == 1 &&
+static bool is_undivided(const rutile_scene *scene, const scene_part *whole) {
+    const scene_mesh *mesh = &scene->meshes.items[scene->nodes.items[whole->node].mesh];
+    return (mesh->is_soup || whole->is_in_only_mesh) && mesh->parts.count == 1 &&
            whole->triangle_count == mesh->parts.items[0].triangle_count;
 }
 
 /* Where a file declares its stones, what it declares to be metal is not searched for more. */
 static void choose_wholes_to_search(const part_finder *f) {
     const rutile_scene *scene = f->scene;
-    scene_part *all = f->wholes.all.items, *end = all + f->wholes.all.count;
+    scene_part *all = f->wholes.all.items + f->first, *end = f->wholes.all.items + f->end;
     bool declares_stones = false;
     for (const scene_part *whole = all; whole < end; whole++) declares_stones |= is_declared_stone(scene, whole);
     for (scene_part *whole = all; whole < end; whole++) {
@@ -71,7 +73,7 @@ static void choose_wholes_to_search(const part_finder *f) {
 
 /* Of too many instances, only those that are plainly one stone each are searched. */
 static bool limit_instances(const part_finder *f) {
-    scene_part *all = f->wholes.all.items, *end = all + f->wholes.all.count;
+    scene_part *all = f->wholes.all.items + f->first, *end = f->wholes.all.items + f->end;
     size_t shell_count = 0, triangle_count = 0;
     for (const scene_part *whole = all; whole < end; whole++) {
         if (!whole->is_instance || !whole->may_be_stone) continue;
@@ -93,9 +95,10 @@ static bool limit_instances(const part_finder *f) {
 
 static bool divide_wholes(const part_finder *f) {
     const rutile_scene *scene = f->scene;
-    for (size_t i = 0; i < f->wholes.all.count; i++) {
+    for (size_t i = f->first; i < f->end; i++) {
         scene_part part = f->wholes.all.items[i];
-        if (!part.may_be_stone && (f->only_named_stones || part.triangle_count == 0 || !is_undivided(f, &part))) {
+        if (!part.may_be_stone &&
+            (f->only_named_stones || part.triangle_count == 0 || !is_undivided(f->scene, &part))) {
             if (!add_part(f, part)) return false;
             continue;
         }
@@ -118,7 +121,7 @@ static bool rejoin_wholes(const part_finder *f) {
     for (size_t start = 0, end; moved_to && start < f->parts->all.count; start = end) {
         end = end_of_whole(f->parts, start);
         const scene_part *whole = &f->wholes.all.items[all[start].whole];
-        bool stays_divided = is_undivided(f, whole);
+        bool stays_divided = is_undivided(f->scene, whole);
         for (size_t i = start; i < end; i++)
             stays_divided |= all[i].evidence != NOT_A_STONE || all[i].first_piece != i || all[i].next_piece > 0;
         for (size_t i = start + 1; i < end && !stays_divided; i++) {
@@ -142,16 +145,41 @@ static bool rejoin_wholes(const part_finder *f) {
     return moved_to;
 }
 
+static bool search_section(const part_finder *f) {
+    choose_wholes_to_search(f);
+    if (!limit_instances(f) || !divide_wholes(f) || !parts_measure_shapes(f->scene, f->parts)) return false;
+    parts_give_roles(f->scene, f->parts);
+    return rejoin_wholes(f);
+}
+
+/* The steps see only the parts of one section, which are then put after those of the earlier sections. */
+static bool add_section(const part_finder *f) {
+    part_list *parts = f->parts;
+    if (parts->all.count == 0) return search_section(f);
+    __typeof__(parts->all) earlier = parts->all;
+    memset(&parts->all, 0, sizeof parts->all);
+    bool is_done = search_section(f) && ARRAY_RESERVE(earlier, parts->all.count);
+    for (size_t i = 0, offset = earlier.count; is_done && i < parts->all.count; i++) {
+        scene_part part = parts->all.items[i];
+        part.first_piece += offset;
+        if (part.next_piece > 0) part.next_piece += offset;
+        earlier.items[earlier.count++] = part;
+    }
+    free(parts->all.items);
+    parts->all = earlier;
+    return is_done;
+}
+
 static rutile_status find(const rutile_scene *scene, bool only_named_stones, part_list *parts, rutile_error *error) {
     *parts = (part_list){0};
     part_finder f = {scene, parts, .only_named_stones = only_named_stones};
     bool is_done = list_wholes(scene, only_named_stones, &parts->memory, &f.wholes);
-    if (is_done && f.wholes.all.count > 0) {
-        choose_wholes_to_search(&f);
-        is_done = limit_instances(&f) && divide_wholes(&f) && parts_measure_shapes(scene, parts);
-        if (is_done) parts_give_roles(scene, parts);
-        is_done = is_done && rejoin_wholes(&f) && parts_give_names(parts);
+    const scene_part *wholes = f.wholes.all.items;
+    for (; is_done && f.first < f.wholes.all.count; f.first = f.end) {
+        while (f.end < f.wholes.all.count && wholes[f.end].section == wholes[f.first].section) f.end++;
+        is_done = add_section(&f);
     }
+    if (is_done && parts->all.count > 0) is_done = parts_give_names(parts);
     free(f.wholes.all.items);
     return is_done ? RUTILE_OK : FAIL_MEMORY(error);
 }

@@ -28,12 +28,16 @@ typedef struct scene_part {
     uint32_t slot; /* the index of its mesh_part */
     uint32_t triangle_count;
     const uint32_t *triangles; /* of its mesh_part */
-    double area;               /* in the world, before skins and morphs */
+    double area;               /* in its section's space, before skins and morphs */
     dbox bounds;               /* likewise */
     size_t first_equal;        /* the index of the first part that equals it */
     rutile_part_role role;
 
-    const affine *to_world;
+    /* The parts of each model are searched apart, in its own space: see part_sections.c. */
+    rutile_id section;
+    const affine *to_world; /* into that space */
+    const affine *section_to_world;
+    bool is_in_only_mesh;      /* its model has no other */
     size_t whole;              /* a number that the shells of one whole share */
     bool is_instance;          /* other nodes place its mesh too */
     bool is_open;              /* it has a boundary, or is wound unevenly */

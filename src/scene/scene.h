@@ -54,6 +54,7 @@ typedef struct material_range {
 typedef struct scene_object {
     rutile_id first, end;
     bool has_node; /* the first node is the object's own; false for an opened model that no [[object]] stands for */
+    bool places_model;
 } scene_object;
 
 typedef struct file_parts file_parts;
@@ -86,6 +87,9 @@ struct rutile_scene {
     ARRAY(rutile_camera_desc) cameras;
     ARRAY(scene_node) nodes; /* parents before their children */
     ARRAY(scene_object) objects;
+    struct {
+        rutile_id first, end;
+    } opened_nodes; /* of the model file that was read into it; else 0 */
     ARRAY(scene_skin) skins;
     ARRAY(scene_deformer) deformers;
     scene_animations animations;

@@ -33,12 +33,18 @@ static rutile_sky_kind automatic_studio(const staging *s) {
     return layout_shows_jewel(s->scene, &s->layout) ? RUTILE_SKY_LIGHTBOX : RUTILE_SKY_STUDIO;
 }
 
+bool has_independent_light(const staging *s) {
+    for (size_t i = 0; i < s->own_lights; i++)
+        if (!light_joins_studio(s->layout.lights.items[i].light)) return true;
+    return false;
+}
+
 /* True if the scene needs no studio. An emissive surface in a file may be only a display or an LED, so for files the
  * light meter decides. */
 static bool has_own_lighting(const staging *s) {
     if (s->desc->reading.glow_lights_scene) return true;
     return s->layout.cameras.count > 0 &&
-           (s->layout.lights.count > 0 || (!s->scene->path && scene_light_sources(s->scene).has_emission));
+           (has_independent_light(s) || (!s->scene->path && scene_light_sources(s->scene).has_emission));
 }
 
 static bool is_on(rutile_switch asked, bool otherwise) { return asked == RUTILE_AUTO ? otherwise : asked == RUTILE_ON; }

@@ -178,7 +178,7 @@ static void count_ray(cutaway_search *search, const grid_hit *hits, const grid_h
 }
 
 static bool contains_light(const staging *s, const dbox *bounds) {
-    for (size_t i = 0; i < s->local_lights.count; i++) {
+    for (size_t i = 0; i < s->local_lights.count - s->staged->studio_lamps; i++) {
         const light_extent *light = &s->local_lights.items[i];
         if (smallest(light->high - to_vec4(bounds->low).xyz) >= 0 &&
             smallest(to_vec4(bounds->high).xyz - light->low) >= 0)
@@ -213,7 +213,8 @@ static vec4 cutaway_eye(const cutaway_search *search) {
 
 static void count_parts(cutaway_search *search) {
     search->may_be_enclosed =
-        search->s->staged->camera_is_inside && (search->s->staged->is_studio || search->s->local_lights.count == 0);
+        search->s->staged->camera_is_inside &&
+        (search->s->staged->is_studio || search->s->local_lights.count == search->s->staged->studio_lamps);
     for (size_t i = 0; i < search->s->staged->parts.count; i++) search->parts[i].bounds = DBOX_EMPTY;
     aim_grid(search);
     add_hits_of_scene(search, true);

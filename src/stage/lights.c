@@ -2,6 +2,7 @@
  * for light sampling. */
 #include "kernel/light/lights.h"
 #include "base/parallel.h"
+#include "scene/light_sources.h"
 #include "stage/light_tree.h"
 #include "stage/spectra.h"
 
@@ -256,9 +257,13 @@ static bool add_tree(staging *s) {
 
 rutile_status stage_lights(staging *s) {
     for (size_t i = 0; i < s->layout.lights.count; i++) {
-        TRY(add_placed_light(s, &s->layout.lights.items[i]));
+        if (!light_joins_studio(s->layout.lights.items[i].light)) TRY(add_placed_light(s, &s->layout.lights.items[i]));
         if (i + s->scene->sky.suns.count < s->own_lights) s->staged->own_suns = (uint32_t)s->staged->suns.count;
     }
+    size_t other_lamps = s->staged->lamps.count;
+    for (size_t i = 0; i < s->layout.lights.count; i++)
+        if (light_joins_studio(s->layout.lights.items[i].light)) TRY(add_placed_light(s, &s->layout.lights.items[i]));
+    s->staged->studio_lamps = (uint32_t)(s->staged->lamps.count - other_lamps);
     compute_sun_pmf(s);
     return add_tree(s) ? RUTILE_OK : FAIL_MEMORY(s->error);
 }

@@ -57,6 +57,7 @@ typedef struct staged_scene {
     dvec3 centre;              /* the origin of render space, in the scene's coordinates */
     double typical_radiance;   /* of a white diffuse surface, estimated without shadows */
     uint32_t own_suns;         /* how many of `suns` come from nodes; the rest come from the sky */
+    uint32_t studio_lamps;     /* how many lamps only add to the studio. They are the last lamps and emitters */
     bool has_light, is_studio; /* there is any light; the sky is the automatic studio */
     bool camera_is_inside;     /* the camera is within the scene's bounds */
     bool uses_fov;             /* a look's field of view would change the picture */

@@ -88,6 +88,9 @@ rutile_status stage_origin(staging *s);
 rutile_status stage_camera(staging *s);
 rutile_status stage_gauge_camera(staging *s);
 rutile_status stage_auto_studio(staging *s);
+
+/* True if the scene has a lamp or a sun that does more than add to the studio. */
+bool has_independent_light(const staging *s);
 rutile_status stage_floor(staging *s);
 rutile_status stage_light_rig(staging *s);
 rutile_status stage_repairs(staging *s);

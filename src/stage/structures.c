@@ -129,7 +129,8 @@ static bool add_structure(staging *s, const stone_axes *stone, const affine *to_
         .axis = inverse_image(to_world, stone->axis * half_width),
         .along = inverse_image(to_world, stone->along * half_width),
         .effect_color = with_w(vec3_from(gem->effect_color), 0),
-        .spot_irradiance = sky_is_studio(s->studio) && s->own_lights == 0 ? models[gem->structure].spot_irradiance : 0,
+        .spot_irradiance =
+            sky_is_studio(s->studio) && !has_independent_light(s) ? models[gem->structure].spot_irradiance : 0,
         .kind = models[gem->structure].kind,
         .seed = hash((uint)staged->structures.count),
     };

@@ -504,7 +504,7 @@ CASES = [
     lamp('kind = "spot", position = [0, 1, 0.5]', "direction = [1, -1, 0]\nlook_at = [0, 0, 0]\ncone = [5, 15]"),
     lamp(
         'kind = "rect", position = [0, 0.1, 0.8], size = [0.4, 0.1], direction = [0, 0, 1]',
-        "up = [1, 0, 0]\nsize = 0.3\ntwo_sided = true\nvisible = false",
+        "up = [1, 0, 0]\nsize = 0.3\ntwo_sided = true\nvisible = false\nwith_studio = true",
     ),
     Cases(
         "[[emitter]]",

@@ -120,13 +120,17 @@ static rutile_status climb(scene_reader *r, const object_index *index, const tom
 }
 
 /* For the scene's survey. An opened model is object 0 even if the list is empty. */
-static rutile_status keep_objects(scene_reader *r, const object_state *states, size_t count) {
+static rutile_status keep_objects(scene_reader *r, const toml_value *objects, const object_state *states) {
     rutile_scene *scene = r->scene;
+    size_t count = toml_count(objects);
     if (!ARRAY_RESERVE(scene->objects, count + 1)) return FAIL_MEMORY(r->error);
-    for (size_t i = 0; i < count; i++)
-        scene->objects.items[scene->objects.count++] = (scene_object){states[i].nodes.first, states[i].nodes.end, true};
+    for (size_t i = 0; i < count; i++) {
+        bool places_model = objects->items[i] == r->model_object.entry || toml_member(objects->items[i], "mesh");
+        scene->objects.items[scene->objects.count++] =
+            (scene_object){states[i].nodes.first, states[i].nodes.end, true, places_model};
+    }
     if (count == 0 && r->model_object.nodes.end > 0)
-        scene->objects.items[scene->objects.count++] = (scene_object){0, r->model_object.nodes.end, false};
+        scene->objects.items[scene->objects.count++] = (scene_object){0, r->model_object.nodes.end, false, true};
     return RUTILE_OK;
 }
 
@@ -144,7 +148,7 @@ rutile_status toml_place_objects(scene_reader *r, file_scope *scope) {
             states[next].progress = PLACED;
         }
     }
-    return scope->outer ? RUTILE_OK : keep_objects(r, states, toml_count(objects));
+    return scope->outer ? RUTILE_OK : keep_objects(r, objects, states);
 }
 
 rutile_status toml_warn_of_empty_objects(scene_reader *r, const file_scope *scope) {

@@ -30,6 +30,7 @@ static const file_key keys_of_light[] = {
     SOURCE_KEYS,
     {"kind", CHOICE(kind, "point|spot|rect|disc")},
     {"shadow", SWITCH(light.shadow)},
+    {"with_studio", SWITCH(light.with_studio)},
     {"direction", VECTOR(aim.direction), .kinds = AIMED},
     {"look_at", VECTOR(aim.look_at), .kinds = AIMED, .alternatives = "direction"},
     {"up", VECTOR(aim.up), .kinds = 1u << RECT},
@@ -62,6 +63,7 @@ static rutile_status read_light(scene_reader *r, toml_value *entry, light_entry 
     light->inner_cone = read->cone[0];
     light->outer_cone = read->cone[1];
     light->soft_range = true;
+    if (light->with_studio && !toml_member(entry, "visible")) light->visible = false;
     if (read->kind == DISC && !radius) light->radius = USUAL_DISC_RADIUS;
     return RUTILE_OK;
 }

@@ -18,10 +18,20 @@ static bool has_sky_as_env(const toml_value *render) {
            !(env->text && parse_choice(env->text, "studio|soft|contrasty|dark|warm|jeweller|lightbox", &(unsigned){0}));
 }
 
+static bool has_own_lamp(const toml_value *root) {
+    const toml_value *lamps = toml_member(root, "light");
+    for (size_t i = 0; i < toml_count(lamps); i++) {
+        const toml_value *with_studio = toml_member(lamps->items[i], "with_studio");
+        if (!with_studio || with_studio->number == 0) return true;
+    }
+    return false;
+}
+
 /* A camera, a sky or a rig that --set adds does not count, as it does not for a model. */
 static bool sets_light_or_camera(const scene_reader *r, const file_scope *scope) {
-    return has_any(scope->document, "camera|sky|rig") || has_any(scope->root, "sun|light|emitter|steam") ||
-           has_sky_as_env(toml_member(scope->document, "render")) || scene_light_sources(r->scene).has_own_emission;
+    return has_any(scope->document, "camera|sky|rig") || has_any(scope->root, "sun|emitter|steam") ||
+           has_own_lamp(scope->root) || has_sky_as_env(toml_member(scope->document, "render")) ||
+           scene_light_sources(r->scene).has_own_emission;
 }
 
 static bool has_catcher(const rutile_scene *scene) {
