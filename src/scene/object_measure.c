@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -47,4 +48,30 @@ rutile_status measure_object(const rutile_scene *scene, node_range nodes, const 
     }
     free(poses);
     return RUTILE_OK;
+}
+
+/* Finds the ends of the segment in which a triangle meets the plane y = 0. */
+static bool cut_triangle(const dvec3 corners[3], dvec3 ends[2]) {
+    int count = 0;
+    for (int i = 0; i < 3; i++) {
+        dvec3 a = corners[i], b = corners[(i + 1) % 3];
+        if ((a.y < 0) != (b.y < 0)) ends[count++] = a + (b - a) * (a.y / (a.y - b.y));
+    }
+    return count == 2;
+}
+
+bool part_misses_annulus(const mesh_part *part, const affine *pose, annulus ring) {
+    bool crosses = false;
+    for (size_t first = 0; first < 3 * (size_t)part->triangle_count; first += 3) {
+        dvec3 corners[3], ends[2];
+        for (int i = 0; i < 3; i++) corners[i] = affine_point(pose, part_corner(part, first + i));
+        if (!cut_triangle(corners, ends)) continue;
+        crosses = true;
+        dvec3 span = ends[1] - ends[0];
+        double share = -dvec3_dot(ends[0], span) / MAX(dvec3_dot(span, span), DBL_MIN);
+        double nearest = dvec3_length(ends[0] + span * MIN(MAX(share, 0), 1));
+        double farthest = MAX(dvec3_length(ends[0]), dvec3_length(ends[1]));
+        if (nearest <= ring.outer_radius && farthest >= ring.inner_radius) return false;
+    }
+    return crosses;
 }

@@ -20,4 +20,12 @@ typedef struct object_measure {
 rutile_status measure_object(const rutile_scene *scene, node_range nodes, const affine *view, dvec3 line,
                              object_measure *measured, rutile_error *error);
 
+/* A flat ring about the Y axis, at y = 0. */
+typedef struct annulus {
+    double inner_radius, outer_radius;
+} annulus;
+
+/* True if a part that is placed by `pose` crosses the annulus's plane, but nowhere within the annulus. */
+bool part_misses_annulus(const mesh_part *part, const affine *pose, annulus ring);
+
 #endif

@@ -68,6 +68,18 @@ TEST(the_inside_of_a_ring_needs_only_its_wrap) {
     assert_true(is_inked(-Y, Y) && !is_inked(Y, -Y) && !is_inked(X, -X));
 }
 
+TEST(a_wrap_with_a_reach_leaves_out_what_is_within_and_beyond_its_radius) {
+    save("pane.obj", "v -1 -1 0\nv 1 -1 0\nv 0 2 0\nf 1 2 3\n");
+    save("panes.toml", "format = 1\nobject = [{mesh = 'pane.obj', at = [0, 0, 1]}, {mesh = 'pane.obj', at = [0, 0, 2]},"
+                       "{mesh = 'pane.obj', at = [0, 0, 3]}]");
+    for (int has_reach = 0; has_reach < 2; has_reach++) {
+        assert_ok(open_scene(PART "prefab = 'panes.toml'\nscale = 2\n" MARK_ON_PART
+                                  "wrap = 'outside'\nat = [0, 0, 0]\nrotate = [0, 0, 0]\nradius = 4\nreach = %g",
+                             0.1 * has_reach));
+        for (int z = 2; z <= 6; z += 2) assert_int_equal(is_inked(Z * z, Z), z == 4 || !has_reach);
+    }
+}
+
 TEST(texts_stack_over_a_picture) {
     save_png("red.png", 255);
     assert_ok(open_scene(PART

@@ -81,7 +81,20 @@ typedef struct projected_layer {
     rutile_content_desc content;
     const float *cutoff; /* or NULL */
     bool skips_gems;
+    annulus reach; /* of a wrap, in the projector's axes; zero if it has no limit */
+    rutile_id object;
+    affine object_to_projector;
 } projected_layer;
+
+static bool is_out_of_reach(const rutile_scene *scene, const projected_layer *layer, rutile_id node,
+                            const mesh_part *part) {
+    if (layer->reach.outer_radius == 0) return false;
+    affine pose = AFFINE_IDENTITY;
+    for (; node != layer->object; node = scene->nodes.items[node].parent)
+        pose = affine_compose(&scene->nodes.items[node].to_parent, &pose);
+    pose = affine_compose(&layer->object_to_projector, &pose);
+    return part_misses_annulus(part, &pose, layer->reach);
+}
 
 static bool has_only_gems(const rutile_scene *scene, node_range object) {
     for (rutile_id node = object.first; node < object.end; node++) {
@@ -102,6 +115,7 @@ static rutile_status project_on_mesh(scene_reader *r, projected_layer *layer, ru
         materials[i] = r->scene->meshes.items[mesh].parts.items[i].material;
         memcpy(&material, scene_material(r->scene, materials[i]), sizeof material);
         if (layer->skips_gems && material.gem != RUTILE_NONE) continue;
+        if (is_out_of_reach(r->scene, layer, node, &r->scene->meshes.items[mesh].parts.items[i])) continue;
         if (layer->cutoff) {
             material.alpha_mode = RUTILE_ALPHA_MASK;
             material.alpha_cutoff = *layer->cutoff;
@@ -125,10 +139,12 @@ static rutile_status project_on_node(scene_reader *r, const toml_value *entry, p
 }
 
 static rutile_status check_wrap(scene_reader *r, const toml_value *entry, bool is_flat) {
-    const toml_value *unused = toml_member(entry, is_flat ? "radius" : "reach");
-    if (!unused) return RUTILE_OK;
-    return FAIL_AT(r->error, unused->key_place, "%s is for a wrap that is %s", unused->key,
-                   is_flat ? "outside or inside" : "flat");
+    const toml_value *radius = toml_member(entry, "radius"), *reach = toml_member(entry, "reach");
+    if (is_flat && radius)
+        return FAIL_AT(r->error, radius->key_place, "radius is for a wrap that is outside or inside");
+    if (!is_flat && reach && !radius)
+        return FAIL_AT(r->error, reach->key_place, "reach is for a wrap that is flat, or has a radius");
+    return RUTILE_OK;
 }
 
 rutile_status toml_project(scene_reader *r, const toml_value *entry, file_projection projection, double breadth,
@@ -150,7 +166,11 @@ rutile_status toml_project(scene_reader *r, const toml_value *entry, file_projec
     for (int axis = 0; axis < 2; axis++) content.offset[axis] -= projection.shift[axis] * content.scale[axis];
     /* Gems show no content. That is worth a warning only if the object has nothing else to show it. */
     projected_layer layer = {.cutoff = toml_member(entry, "alpha_cutoff") ? &projection.alpha_cutoff : NULL,
-                             .skips_gems = !has_only_gems(r->scene, object)};
+                             .skips_gems = !has_only_gems(r->scene, object),
+                             .object = object.first,
+                             .object_to_projector = affine_inverse(&pose)};
+    if (projection.radius > 0 && projection.reach > 0)
+        layer.reach = (annulus){projection.radius - projection.reach, projection.radius + projection.reach};
     memcpy(&layer.content, &content, sizeof content);
     for (rutile_id node = object.first; node < object.end; node++) TRY(project_on_node(r, entry, &layer, node));
     return RUTILE_OK;
