@@ -1,6 +1,7 @@
 import pytest
 
 from tests.command import inputs
+from tests.command.viewers import Viewer
 
 
 @pytest.fixture(autouse=True)
@@ -10,3 +11,16 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.delenv("RUTILE_SIMD", raising=False)
     inputs.save(inputs.still_life())
     return tmp_path
+
+
+@pytest.fixture
+def view(monkeypatch, tmp_path):
+    """Starts viewers, and checks that they leave no temporary file."""
+    (tmp_path / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
+    started = []
+    yield lambda *words: started.append(Viewer(*words)) or started[-1]
+    for viewer in started:
+        viewer.process.terminate()
+        viewer.ends()
+    assert not any((tmp_path / "temporary").iterdir())

@@ -139,6 +139,20 @@ CASES = [
     Cases(
         "the top level", "", 'base = "round-brilliant"\nrender.env = "sky.hdr"', 'base = "roof.obj"\nset = "table=0.4"'
     ),
+    Cases("the top level", "", 'render.camera = "a"\ncameras.a.fov = 30', "cameras.a.fov = 20"),
+    Cases(
+        "[cameras.NAME]",
+        "cameras.a",
+        'render.camera = "a"\ncameras.a.aperture = 0.1',
+        """look_from = [1, 1, 1]
+        look_at = [0, 0.2, 0]
+        fov = 20
+        focus = 1
+        aperture = 0.3
+        projection = "equirect"
+        orbit = [90, 10]
+        fill = 0.5""",
+    ),
     Cases(
         "[trace]",
         "trace",

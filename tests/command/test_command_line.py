@@ -47,6 +47,7 @@ def test_a_command_s_help_has_its_own_flags():
         "--animation",
         "--lights",
         "--set",
+        "--edit",
     }
     metrics, tilt = flags_in_help("gem", "metrics"), flags_in_help("gem", "tilt")
     assert (metrics - tilt, tilt - metrics) == ({"--json", "--tilt", "--azimuth"}, {"-o", "--tilts", "--azimuths"})

@@ -190,6 +190,7 @@ UNUSED_FLAGS = {
 }
 OF_DEVICES = {"device", "threads", "pipeline", "max-submission-ms"}
 TESTED_APART = {"denoise", "allow-path"}  # in test_denoising.py and test_reading.py
+TESTED_APART |= {"edit"}  # in test_bases.py
 TESTED_APART |= {"same-scale"}  # in test_shots.py
 TESTED_APART |= {"compression"}  # in test_picture_formats.py
 

@@ -3,15 +3,14 @@
 import json
 import os
 import socket
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.command import inputs
-from tests.command.running import BUILD, Process, read_json, refusal, rutile, rutile_json
-from tests.command.viewers import Viewer
+from tests.command.running import Process, read_json, refusal, rutile, rutile_json
+from tests.command.viewers import run_in_shell
 from tools.scenes.images import png_bytes
 
 SMALL = ["--size", "48x32", "--samples", "4"]
@@ -29,24 +28,6 @@ radius = 0.5
 at = [-1, 0, 0]
 material = "red"
 """
-
-
-@pytest.fixture
-def view(monkeypatch, tmp_path):
-    (tmp_path / "temporary").mkdir()
-    monkeypatch.setenv("TMPDIR", str(tmp_path / "temporary"))
-    started = []
-    yield lambda *words: started.append(Viewer(*words)) or started[-1]
-    for viewer in started:
-        viewer.process.terminate()
-        viewer.ends()
-    assert not any((tmp_path / "temporary").iterdir())
-
-
-def run_in_shell(command):
-    line = f"{command} -o copied.png --stats copied.json"
-    subprocess.run(line, shell=True, check=True, env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"})
-    return read_json("copied.json")["film_hash"]
 
 
 def test_strangers_get_nothing(view):

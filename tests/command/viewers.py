@@ -1,10 +1,19 @@
 """A viewer, asked as its page would ask it."""
 
 import json
+import os
+import subprocess
 from urllib.parse import quote
 
-from tests.command.running import HANG_SECONDS, Process
+from tests.command.running import BUILD, HANG_SECONDS, Process, read_json
 from tools.viewer import VIEWING_AT, ViewerClient
+
+
+def run_in_shell(command):
+    """Runs a command that the viewer gave, and returns its film's hash."""
+    line = f"{command} -o copied.png --stats copied.json"
+    subprocess.run(line, shell=True, check=True, env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"})
+    return read_json("copied.json")["film_hash"]
 
 
 class Viewer(Process, ViewerClient):

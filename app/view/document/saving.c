@@ -36,9 +36,10 @@ static json_t *path_of_upload(destination *to, const char *path) {
     const char *name = uploads_name_of(to->uploads, path);
     if (!to->copies) return json_string_nocheck(name);
     char *drop = allocated(strndup(path, (size_t)(name - 1 - path))), *copy = NULL;
-    if (!json_object_get(to->copies, drop) && to->stem && !to->failure.status &&
-        uploads_copy_drop(drop, to->folder, to->stem, &copy, &to->failure) == RUTILE_OK)
+    if (!json_object_get(to->copies, drop) && to->stem && to->failure.status == RUTILE_OK) {
+        to->failure.status = uploads_copy_drop(drop, to->folder, to->stem, &copy, &to->failure);
         json_object_set_new_nocheck(to->copies, drop, json_string_nocheck(copy));
+    }
     const char *folder = json_string_value(json_object_get(to->copies, drop));
     json_t *moved = folder ? json_sprintf("%s/%s", folder, name) : NULL;
     free(copy);

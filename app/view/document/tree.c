@@ -123,16 +123,23 @@ static void compare_lists(json_t *changes, json_t *key, json_t *from, json_t *to
     }
 }
 
-/* A list of numbers is one value, such as a point. */
-static bool holds_entries(const json_t *list) {
-    return json_is_object(json_array_get(list, 0)) || json_is_string(json_array_get(list, 0));
+static bool holds_only(const json_t *list, json_type type) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_typeof(json_array_get(list, i)) != type) return false;
+    return json_array_size(list) > 0;
+}
+
+/* Any other list is one value, such as a point. */
+static bool are_lists_of_entries(const json_t *a, const json_t *b) {
+    return (holds_only(a, JSON_OBJECT) && holds_only(b, JSON_OBJECT)) ||
+           (holds_only(a, JSON_STRING) && holds_only(b, JSON_STRING));
 }
 
 static void compare(json_t *changes, json_t *key, json_t *from, json_t *to) {
     if (trees_are_equal(from, to)) return;
     if (json_is_object(from) && json_is_object(to))
         compare_tables(changes, key, from, to);
-    else if (holds_entries(from) && holds_entries(to))
+    else if (are_lists_of_entries(from, to))
         compare_lists(changes, key, from, to);
     else
         add_change(changes, key, to);
@@ -171,7 +178,7 @@ static bool keeps_places(const json_t *ancestor, const json_t *list) {
 }
 
 static bool can_merge_lists(const json_t *ancestor, const json_t *ours, const json_t *theirs) {
-    return holds_entries(ours) && holds_entries(theirs) &&
+    return are_lists_of_entries(ours, theirs) &&
            (list_starts_with(ours, ancestor) || (keeps_places(ancestor, ours) && keeps_places(ancestor, theirs)));
 }
 
