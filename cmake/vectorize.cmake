@@ -21,6 +21,8 @@ function(add_vectorized_source target source)
   set(processor_8 -march=x86-64-v3)
   set(processor_16 -march=x86-64-v4 -mprefer-vector-width=512)
   set(compile ${CMAKE_C_COMPILER} -O2 -fPIC -Xclang -disable-llvm-passes -c)
+  # This pass takes up to half of the time for AVX-512, and finds nothing to change.
+  set(skipped_pass -mllvm -disable-x86-domain-reassignment)
   foreach(lanes 8 16)
     set(stem ${CMAKE_CURRENT_BINARY_DIR}/${name}_${lanes})
     add_custom_command(
@@ -29,7 +31,7 @@ function(add_vectorized_source target source)
               ${processor_${lanes}} -DSIMD_LANES=${lanes} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/src
               -MD -MT ${stem}.o -MF ${stem}.d ${source} -o ${stem}.scalar.bc
       COMMAND rutile_vectorize ${lanes} ${stem}.scalar.bc ${stem}.bc
-      COMMAND ${compile} ${stem}.bc -o ${stem}.o
+      COMMAND ${compile} ${skipped_pass} ${stem}.bc -o ${stem}.o
       DEPENDS ${source} rutile_vectorize
       DEPFILE ${stem}.d
       VERBATIM)

@@ -20,9 +20,11 @@
 #endif
 
 /* These leave out passes that duplicate code, such as jump threading, since lanes would run both copies. They end with
- * scalar values, loads and stores of whole rows, and loops in the form that the analyses expect. */
+ * scalar values, loads and stores of whole rows, and loops in the form that the analyses expect. The first only halves
+ * the time of the rest. */
 static const char PASSES_BEFORE[] =
-    "always-inline,globaldce,function(sroa,early-cse,simplifycfg," COMBINE ",loop(loop-rotate,loop-unroll-full),"
+    "function(sroa),always-inline,globaldce,"
+    "function(sroa,early-cse,simplifycfg," COMBINE ",loop(loop-rotate,loop-unroll-full),"
     "sroa,early-cse<memssa>," COMBINE ",simplifycfg,sroa,early-cse<memssa>," COMBINE ",dse,adce,simplifycfg,"
     "load-store-vectorizer,scalarizer,early-cse,adce,loop-simplify,lcssa)";
 static const char PASSES_AFTER[] = "function(simplifycfg,mem2reg,early-cse,instsimplify,adce,simplifycfg)";
