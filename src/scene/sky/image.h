@@ -19,25 +19,29 @@ size_t sky_image_sanitize(float_image image);
 /* Applies `cap`, `balance` and `mean` of rutile_sky_desc. */
 void sky_image_prepare(float_image image, float cap, float balance, float mean);
 
-/* Azimuth 0 is +Z, and a quarter turn +X. */
+/* From the cosine and sine of an azimuth, and of an elevation. Azimuth 0 is +Z, and a quarter turn +X. */
+static inline vec3 direction_of(vec2 turn, vec2 tilt) { return v3(turn.y * tilt.x, tilt.y, turn.x * tilt.x); }
+
 static inline vec3 direction_at(float azimuth_turns, float elevation_turns) {
-    vec2 turn = circle_point(azimuth_turns), tilt = circle_point(elevation_turns);
-    return v3(turn.y * tilt.x, tilt.y, turn.x * tilt.x);
+    return direction_of(circle_point(azimuth_turns), circle_point(elevation_turns));
 }
 
 /* The angles, in turns, at a position in texels from the top left corner. */
 static inline float azimuth_at(const float_image *image, float x) { return -x / (float)image->width; }
 static inline float elevation_at(const float_image *image, float y) { return 0.25f - 0.5f * y / (float)image->height; }
 
-static inline vec3 texel_direction(const float_image *image, uint32_t x, uint32_t y) {
-    return direction_at(azimuth_at(image, (float)x + 0.5f), elevation_at(image, (float)y + 0.5f));
+/* Sample `i` of `count` within a texel, from a golden-ratio lattice. A column shares its turn, and a row its tilt. */
+static inline vec2 turn_in_texel(const float_image *image, uint32_t x, uint i, uint count) {
+    float across = unit_float(0x80000000u + (2 * i + 1 - count) * (GOLDEN_STEP / 2));
+    return circle_point(azimuth_at(image, (float)x + across));
 }
 
-/* The direction of sample `i` of `count` within a texel, from a golden-ratio lattice. */
+static inline vec2 tilt_in_texel(const float_image *image, uint32_t y, uint i, uint count) {
+    return circle_point(elevation_at(image, (float)y + ((float)i + 0.5f) / (float)count));
+}
+
 static inline vec3 direction_in_texel(const float_image *image, uint32_t x, uint32_t y, uint i, uint count) {
-    float across = unit_float(0x80000000u + (2 * i + 1 - count) * (GOLDEN_STEP / 2));
-    float down = ((float)i + 0.5f) / (float)count;
-    return direction_at(azimuth_at(image, (float)x + across), elevation_at(image, (float)y + down));
+    return direction_of(turn_in_texel(image, x, i, count), tilt_in_texel(image, y, i, count));
 }
 
 static inline vec3 color_from(const float *rgb) { return v3(rgb[0], rgb[1], rgb[2]); }

@@ -22,6 +22,7 @@ typedef struct lighting {
     float lit_up_to; /* the cosine of the head shadow's angle */
     vec3 spots[SPOT_RINGS][SPOTS_IN_RING];
     float spot_chord, spot_radiance;
+    vec2 turns[WIDTH][SAMPLES_IN_TEXEL];
 } lighting;
 
 /* Places the spots. Together they give the same irradiance, on a surface facing the axis, as a hemisphere of radiance
@@ -75,10 +76,12 @@ static vec3 radiance_along(const lighting *l, vec3 world) {
 }
 
 static void paint_row(const void *subject, const float_image *image, uint32_t y) {
-    for (uint32_t x = 0; x < image->width; x++) {
+    const lighting *l = subject;
+    vec2 tilts[SAMPLES_IN_TEXEL];
+    for (uint i = 0; i < SAMPLES_IN_TEXEL; i++) tilts[i] = tilt_in_texel(image, y, i, SAMPLES_IN_TEXEL);
+    for (uint32_t x = 0; x < WIDTH; x++) {
         vec3 sum = 0;
-        for (uint i = 0; i < SAMPLES_IN_TEXEL; i++)
-            sum += radiance_along(subject, direction_in_texel(image, x, y, i, SAMPLES_IN_TEXEL));
+        for (uint i = 0; i < SAMPLES_IN_TEXEL; i++) sum += radiance_along(l, direction_of(l->turns[x][i], tilts[i]));
         texel_set(image, x, y, sum / SAMPLES_IN_TEXEL);
     }
 }
@@ -99,5 +102,8 @@ rutile_status lighting_paint(const rutile_sky_desc *desc, uint32_t threads, floa
         .lit_up_to = desc->head_shadow > 0 ? circle_point(desc->head_shadow / 360).x : FAR,
     };
     place_spots(&l);
+    for (uint32_t x = 0; x < WIDTH; x++)
+        for (uint i = 0; i < SAMPLES_IN_TEXEL; i++)
+            l.turns[x][i] = turn_in_texel(&(float_image){.width = WIDTH}, x, i, SAMPLES_IN_TEXEL);
     return sky_image_paint(WIDTH, WIDTH / 2, paint_row, &l, threads, image, error);
 }

@@ -24,6 +24,7 @@ typedef struct panel {
 typedef struct room {
     const rutile_room_desc *desc;
     const panel *panels;
+    const vec2 *turns; /* of each column's centre */
 } room;
 
 static rutile_status check_room(const rutile_room_desc *desc, rutile_error *error) {
@@ -105,14 +106,15 @@ static vec3 background(const rutile_room_desc *desc, float height) {
 static void paint_row(const void *subject, const float_image *image, uint32_t y) {
     const room *r = subject;
     float elevation = elevation_at(image, (float)y + 0.5f), texel_angle = 2 * PI / (float)image->width;
-    vec3 behind = background(r->desc, circle_point(elevation).y);
+    vec2 tilt = circle_point(elevation);
+    vec3 behind = background(r->desc, tilt.y);
     for (uint32_t x = 0; x < image->width; x++) texel_set(image, x, y, behind);
     for (const panel *p = r->panels; p < r->panels + r->desc->light_count; p++) {
         float angular_extent = 0.5f * (p->light.width + p->light.height) + 360 / (float)image->width;
         if (k_abs(360 * elevation - p->light.elevation) > angular_extent) continue;
         vec3 radiance = color_from(p->light.color) * p->light.power;
         for (uint32_t x = 0; x < image->width; x++)
-            if (is_near(p, texel_direction(image, x, y), texel_angle))
+            if (is_near(p, direction_of(r->turns[x], tilt), texel_angle))
                 texel_set(image, x, y, texel_get(image, x, y) + radiance * emission_in_texel(p, image, x, y));
     }
 }
@@ -128,11 +130,15 @@ rutile_status room_paint(const rutile_room_desc *desc, uint32_t threads, float_i
     COMPLETE_DESC(room, desc, full);
     TRY(check_room(&full, error));
     panel *panels = array_zeroed(full.light_count, sizeof *panels);
-    if (!panels) return FAIL_MEMORY(error);
-    rutile_status status = make_panels(&full, panels, error);
+    vec2 *turns = array_zeroed(full.width, sizeof *turns);
+    for (uint32_t x = 0; turns && x < full.width; x++)
+        turns[x] = turn_in_texel(&(float_image){.width = full.width}, x, 0, 1);
+    rutile_status status = panels && turns ? make_panels(&full, panels, error) : FAIL_MEMORY(error);
     if (status == RUTILE_OK)
-        status = sky_image_paint(full.width, full.width / 2, paint_row, &(room){&full, panels}, threads, image, error);
+        status = sky_image_paint(full.width, full.width / 2, paint_row, &(room){&full, panels, turns}, threads, image,
+                                 error);
     free(panels);
+    free(turns);
     return status;
 }
 
