@@ -88,6 +88,15 @@ static bool changes_colors(cmsHTRANSFORM transform) {
     return false;
 }
 
+/* Optimising a transform takes milliseconds, which a few test colours do not repay. */
+static bool is_srgb(cmsHPROFILE profile) {
+    cmsHTRANSFORM transform = transform_from(profile, TYPE_RGBA_8, cmsFLAGS_NOOPTIMIZE);
+    if (!transform) return false;
+    bool is_same = !changes_colors(transform);
+    cmsDeleteTransform(transform);
+    return is_same;
+}
+
 /* True for a nearly linear encoding, where code value 1 maps to several sRGB code values. */
 static bool stretches_shadows(cmsHTRANSFORM transform) {
     uint8_t found[4];
@@ -98,9 +107,9 @@ static bool stretches_shadows(cmsHTRANSFORM transform) {
 color_transform color_transform_create(const texture_pixels *header) {
     cmsHPROFILE profile = open_profile(header->tags);
     if (!profile) return (color_transform){0};
-    color_transform made = {transform_from(profile, header->is_cmyk ? TYPE_CMYK_8 : TYPE_RGBA_8, 0),
-                            .is_cmyk = header->is_cmyk};
-    if (made.lcms && !made.is_cmyk && !changes_colors(made.lcms)) color_transform_destroy(&made);
+    color_transform made = {.is_cmyk = header->is_cmyk};
+    if (made.is_cmyk || !is_srgb(profile))
+        made.lcms = transform_from(profile, made.is_cmyk ? TYPE_CMYK_8 : TYPE_RGBA_8, 0);
     if (made.lcms && header->is_16_bit && (header->tags->hdr_curve || stretches_shadows(made.lcms))) {
         color_transform_destroy(&made);
         /* Little CMS would optimise a 16-bit transform into a lookup table, which is too coarse in the shadows. */
