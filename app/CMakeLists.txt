@@ -19,6 +19,8 @@ target_include_directories(rutile_viewer PUBLIC .)
 target_link_libraries(rutile_viewer PUBLIC rutile_app PkgConfig::VIEWER Threads::Threads)
 
 add_executable(rutile_command main.c commands.c)
-target_link_libraries(rutile_command PRIVATE rutile_app rutile_viewer)
+# The loader searches libraries in order, so it starts the command sooner if those with the most symbols come first.
+target_link_libraries(rutile_command PRIVATE crypto stdc++ c rutile_app rutile_viewer)
+target_link_options(rutile_command PRIVATE LINKER:--as-needed)
 set_target_properties(rutile_command PROPERTIES OUTPUT_NAME rutile RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       BUILD_RPATH "${RUTILE_BUILD_RPATH}")
