@@ -34,9 +34,7 @@ add_compile_definitions(_GNU_SOURCE)
 set(RUTILE_QUICK_BUILD_FLAGS -O2 -Dalways_inline=unused)
 
 if(RUTILE_SANITIZE)
-  add_compile_options(${RUTILE_QUICK_BUILD_FLAGS})
-  add_compile_options(-fsanitize=${RUTILE_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only)
-  add_link_options(-fsanitize=${RUTILE_SANITIZERS})
+  include(cmake/sanitize.cmake)
 endif()
 
 set(RUTILE_WARNINGS -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)

@@ -3,15 +3,21 @@ pkg_check_modules(FREETYPE REQUIRED IMPORTED_TARGET freetype2)
 set(RUTILE_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Sample files that some tests read, if it is there")
 include(slow_tests.cmake)
 
+if(NOT RUTILE_SANITIZE)
+  add_compile_options(${RUTILE_QUICK_BUILD_FLAGS})
+endif()
+
 # Tests see the library's insides, and do their arithmetic as it does.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-set_source_files_properties(support/fake_gpu.c PROPERTIES COMPILE_OPTIONS "${RUTILE_QUICK_BUILD_FLAGS}")
+set_source_files_properties(support/fake_gpu.c PROPERTIES COMPILE_OPTIONS -O2) # also under the sanitizers
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}
                            ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(test_support PUBLIC -Wall ${RUTILE_EXACT_FLAGS} ${RUTILE_FMA_FLAGS})
 target_compile_definitions(test_support PUBLIC SHARED_FOLDER="${RUTILE_SHARED}" SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC rutile PkgConfig::CMOCKA PkgConfig::FREETYPE m)
+
+add_custom_target(short_tests) # the library's tests that lack the label `long`
 
 # FOLDER/test_NAME.c becomes the program test_FOLDER_NAME and the test FOLDER/NAME.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
@@ -27,6 +33,12 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND ${program})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   classify_test(${name} library)
+  if(NOT name MATCHES "${long_tests}")
+    add_dependencies(short_tests ${program})
+  endif()
+  if(name MATCHES "${long_tests}|^device/")
+    target_compile_options(${program} PRIVATE -O2) # it runs the kernel's code, so also under the sanitizers
+  endif()
 endforeach()
 
 foreach(name malloc calloc realloc reallocarray posix_memalign strdup strndup asprintf vasprintf)

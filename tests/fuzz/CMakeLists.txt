@@ -17,3 +17,4 @@ file(GLOB inputs CONFIGURE_DEPENDS seeds/* found/*)
 list(FILTER inputs EXCLUDE REGEX [[\.png$]]) # only named by others
 add_test(NAME fuzz/replay COMMAND fuzz_replay ${inputs})
 classify_test(fuzz/replay library)
+add_dependencies(short_tests fuzz_replay)
