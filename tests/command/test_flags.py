@@ -6,7 +6,7 @@ import pytest
 from tests.command import inputs
 from tests.command.running import QUICK, refusal, render, rutile
 
-ONE_PIXEL = ["--window", "0,0,1,1", "--device", "cpu"]
+ONE_PIXEL = ["--size", "1x1", "--device", "cpu"]
 
 
 def test_size():

@@ -15,6 +15,7 @@ from tools.packets import FETCH_ARRAYS, FILM, JOB, PICTURE, PIECE, frame
 
 TINY = ["--size", "32x24", "--samples", "16", "--noise", "0.05", "--min-samples", "4", "--denoise", "off"]
 TURNTABLE = ["scene.glb", *TINY, "--threads", "1", "--turntable", "12", "-o", "out/##.pfm", "--stats", "out/all.json"]
+TURNTABLE += ["--caustics", "off"]  # photons would take most of the time, and the other batches have them
 CLUSTER_LINES = re.compile(r"--insecure|listening on|waiting for|joined with| left: |has been silent|refused")
 SAME_IN_STATS = ("frames", "paths", "rays", "film_hash", "mean_samples", "warnings", "denoiser")
 

@@ -24,7 +24,7 @@ foreach(name films limits programs submissions)
 endforeach()
 
 add_vulkan_test(limits "" test_vulkan_limits)
-add_vulkan_test(submissions "RUTILE_RAY_QUERY=0;${but_not_shaders}" test_vulkan_submissions)
+add_vulkan_test(submissions "${ray_queries};RUTILE_RAY_QUERY=0;${but_not_shaders}" test_vulkan_submissions)
 add_vulkan_test(programs "${ray_queries}" test_vulkan_programs)
 add_vulkan_test(wavefront "RUTILE_RAY_QUERY=0;${but_not_shaders}" test_vulkan_films meshes_on_the_wavefront*)
 add_vulkan_test(megakernel "${ray_queries};${but_not_shaders}" test_vulkan_films meshes_on_the_megakernel*)
