@@ -47,7 +47,7 @@ set(shims formats/gltf/draco.cpp formats/image/exr_pixels.cpp formats/scene_file
 target_sources(rutile_formats PRIVATE ${shims})
 set_source_files_properties(${shims} PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xc++;-std=c++17;-fno-sanitize=vptr,function")
 rutile_layer(finish LIBRARIES PkgConfig::XXHASH)
-rutile_layer(stage LIBRARIES PkgConfig::XXHASH)
+rutile_layer(stage)
 target_sources(rutile_stage PRIVATE generate/observer.c)
 find_path(VULKAN_HEADERS vulkan/vulkan_core.h REQUIRED)
 rutile_layer(device LIBRARIES PkgConfig::XXHASH)

@@ -257,6 +257,7 @@ typedef struct rutile_stats {
     uint64_t submissions, late_submissions; /* GPU submissions, and those that exceeded the time limit */
     const char *kernel_id;                  /* of the build that rendered the film */
     float metered_stops;                    /* exposure added by the light meter */
+    uint64_t bvh_triangles;                 /* for which this machine built a BVH; 0 if a session reused its last one */
 } rutile_stats;
 
 RUTILE_API const rutile_stats *rutile_picture_stats(const rutile_picture *picture);

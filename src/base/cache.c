@@ -14,7 +14,9 @@ typedef struct cached_object {
     uint64_t key;
     void *object;
     void (*destroy)(void *object);
-    size_t holders, last_held; /* the second is a count of scenes */
+    size_t holders;
+    size_t last_held;                /* the count of scenes when it was last released */
+    const cache_client *last_holder; /* so that a client which finds it again holds it only once */
 } cached_object;
 
 typedef struct cached_copy {
@@ -90,6 +92,7 @@ void cache_client_destroy(cache_client *client) {
     mutex_lock(&cache->mutex);
     for (size_t i = 0; i < client->held.count; i++) {
         client->held.items[i]->holders--;
+        client->held.items[i]->last_holder = NULL;
         client->held.items[i]->last_held = cache->scenes;
     }
     mutex_unlock(&cache->mutex);
@@ -126,25 +129,33 @@ cache_counts cache_count(rutile_scene_cache *cache) {
 
 /* ---- Objects ---- */
 
+static bool hold(cache_client *client, cached_object *entry) {
+    if (entry->last_holder == client) return true;
+    if (!ARRAY_PUSH(client->held, entry)) return false;
+    entry->holders++;
+    entry->last_holder = client;
+    return true;
+}
+
 const void *cache_find(cache_client *client, uint64_t key) {
     if (!client) return NULL;
     rutile_scene_cache *cache = client->cache;
     mutex_lock(&cache->mutex);
     cached_object *const *indexed = tfind(&(cached_object){.key = key}, &cache->index, by_key);
-    cached_object *entry = indexed && ARRAY_PUSH(client->held, *indexed) ? *indexed : NULL;
-    if (entry) entry->holders++, cache->counts.hits++;
+    cached_object *entry = indexed && hold(client, *indexed) ? *indexed : NULL;
     mutex_unlock(&cache->mutex);
     return entry ? entry->object : NULL;
 }
 
 bool cache_add(cache_client *client, uint64_t key, void *object, void destroy(void *object)) {
     rutile_scene_cache *cache = client->cache;
-    cached_object *entry = array_copy(&(cached_object){key, object, destroy, .holders = 1}, 1, sizeof *entry);
+    cached_object *entry = array_copy(&(cached_object){key, object, destroy, .holders = 0}, 1, sizeof *entry);
     mutex_lock(&cache->mutex);
     bool has_room = entry && ARRAY_RESERVE(cache->objects, 1) && ARRAY_RESERVE(client->held, 1);
     cached_object **indexed = has_room ? tsearch(entry, &cache->index, by_key) : NULL;
     if (indexed) {
-        *indexed = cache->objects.items[cache->objects.count++] = client->held.items[client->held.count++] = entry;
+        *indexed = cache->objects.items[cache->objects.count++] = entry;
+        hold(client, entry);
         cache->counts.added++;
     }
     mutex_unlock(&cache->mutex);
@@ -152,6 +163,11 @@ bool cache_add(cache_client *client, uint64_t key, void *object, void destroy(vo
     free(entry);
     destroy(object);
     return false;
+}
+
+void cache_add_bytes(cache_client *client, uint64_t key, const void *bytes, size_t size) {
+    void *copy = client ? array_copy(bytes, size, 1) : NULL;
+    if (copy) cache_add(client, key, copy, free);
 }
 
 /* ---- Copies ---- */
@@ -168,7 +184,8 @@ void cache_remember(cache_client *client, const char *step, uint64_t key, const 
     rutile_scene_cache *cache = client->cache;
     mutex_lock(&cache->mutex);
     for (size_t i = cache->copies.count, newer = 0; i-- > 0;)
-        if (strcmp(cache->copies.items[i].step, step) == 0 && ++newer >= COPIES_PER_STEP)
+        if (strcmp(cache->copies.items[i].step, step) == 0 &&
+            (cache->copies.items[i].key == key || ++newer >= COPIES_PER_STEP))
             free(take_out(cache, i).bytes);
     if (!ARRAY_PUSH(cache->copies, copy)) free(copy.bytes);
     cache->counts.remembered++;
@@ -181,7 +198,6 @@ static const cached_copy *use_copy(rutile_scene_cache *cache, const char *step, 
         if (cache->copies.items[i].key != key || strcmp(cache->copies.items[i].step, step) != 0) continue;
         cached_copy copy = take_out(cache, i);
         cache->copies.items[cache->copies.count] = copy;
-        cache->counts.hits++;
         return &cache->copies.items[cache->copies.count++];
     }
     return NULL;
@@ -197,11 +213,11 @@ bool cache_recall(cache_client *client, const char *step, uint64_t key, void *by
     return is_kept;
 }
 
-void *cache_recall_allocated(cache_client *client, const char *step, uint64_t key, size_t *size) {
+void *cache_recall_allocated(cache_client *client, const char *step, uint64_t key) {
     if (!client) return NULL;
     mutex_lock(&client->cache->mutex);
     const cached_copy *copy = use_copy(client->cache, step, key);
-    void *bytes = copy ? array_copy(copy->bytes, *size = copy->size, 1) : NULL;
+    void *bytes = copy ? array_copy(copy->bytes, copy->size, 1) : NULL;
     mutex_unlock(&client->cache->mutex);
     return bytes;
 }

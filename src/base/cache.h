@@ -33,6 +33,9 @@ const void *cache_find(cache_client *client, uint64_t key);
  * destroys the object and returns false. `client` is not NULL. */
 bool cache_add(cache_client *client, uint64_t key, void *object, void destroy(void *object));
 
+/* Adds a copy of these bytes as an object, if there is memory for it. */
+void cache_add_bytes(cache_client *client, uint64_t key, const void *bytes, size_t size);
+
 /* ---- Copies ---- */
 
 /* `step` names what was computed, and is a string literal. Out of memory, nothing is kept. */
@@ -42,13 +45,13 @@ void cache_remember(cache_client *client, const char *step, uint64_t key, const 
 bool cache_recall(cache_client *client, const char *step, uint64_t key, void *bytes, size_t size);
 
 /* The same for a copy of unknown size. The result is from malloc, or NULL. */
-void *cache_recall_allocated(cache_client *client, const char *step, uint64_t key, size_t *size);
+void *cache_recall_allocated(cache_client *client, const char *step, uint64_t key);
 
 /* ---- For tests ---- */
 
 typedef struct cache_counts {
-    size_t objects, copies;         /* that it has now */
-    size_t added, remembered, hits; /* since it was created */
+    size_t objects, copies;   /* that it has now */
+    size_t added, remembered; /* since it was created */
 } cache_counts;
 
 cache_counts cache_count(rutile_scene_cache *cache);

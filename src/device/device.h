@@ -78,6 +78,7 @@ struct device {
     double unit_seconds;    /* the target duration of a unit */
     uint32_t further_gpus;  /* if `auto` chose it: how many GPUs of its family follow it */
     uint64_t driver_digest; /* of an inexact GPU: its model, its driver and how it finds hits */
+    uint64_t bvh_triangles; /* that its loads have built trees for. The caller may reset it */
     bool is_gpu, is_compiling;
     bool is_exact; /* its films are bit-identical to the CPU's */
 };

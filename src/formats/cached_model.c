@@ -1,9 +1,9 @@
 #include "formats/cached_model.h"
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "base/file_stamps.h"
 #include "scene/defaults.h"
+#include "scene/digests.h"
 #include "scene/model_copy.h"
 #include "settings/settings.h"
 
@@ -39,6 +39,7 @@ static rutile_status fill_model(scene_reader *read, const char *path, const ruti
         const scene_mesh *mesh = &model->scene->meshes.items[m];
         for (size_t i = 0; i < mesh->parts.count; i++) mesh_part_freeze(&mesh->parts.items[i]);
     }
+    if (status == RUTILE_OK) model->scene->texels_digest = DIGEST_ARRAY(model->scene->texels);
     return status;
 }
 

@@ -29,8 +29,7 @@ void rutile_session_destroy(rutile_session *session) {
 
 void rutile_session_hold(rutile_session *session, const rutile_scene *scene) {
     part_labels_free(&session->held_labels);
-    stage_cache_clear(&session->held);
-    session->held.scene = scene;
+    stage_cache_hold(&session->held, scene);
     session->held_emission_lights_scene = RUTILE_AUTO;
 }
 

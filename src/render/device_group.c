@@ -155,6 +155,17 @@ void device_group_add_worker(device_group *group, device_group_member *member) {
     list_ids(group);
 }
 
+uint64_t device_group_take_bvh_triangles(const device_group *group) {
+    uint64_t count = 0;
+    for (uint32_t i = 0; i < group->count; i++) {
+        device *own = group->members[i].device;
+        if (!own) continue;
+        count += own->bvh_triangles;
+        own->bvh_triangles = 0;
+    }
+    return count;
+}
+
 typedef struct load_pass {
     device_group *device_group;
     rutile_error errors[MAX_DEVICES];

@@ -69,4 +69,7 @@ void device_group_add_worker(device_group *group, device_group_member *member);
  * Otherwise the failure is returned. */
 rutile_status device_group_drop(device_group *group, device_group_member *member, const rutile_error *error);
 
+/* For how many triangles the devices have built trees since the last call. */
+uint64_t device_group_take_bvh_triangles(const device_group *group);
+
 #endif

@@ -141,7 +141,7 @@ static rutile_status stage(render_run *run, rutile_session *session, const rutil
     run->is_held = scene == session->held.scene;
     if (!run->is_held) {
         TRY(stage_create_gauge(scene, run->desc, run->gauge.setup, &run->staged, run->error));
-        if (session->is_persistent) stage_digest(&run->staged);
+        if (session->is_persistent) stage_complete_digests(&run->staged);
         return RUTILE_OK;
     }
     TRY(stage_update(&session->held, run->desc, run->error));
@@ -255,6 +255,7 @@ static rutile_status trace_picture(render_run *run, rutile_session *session, con
     picture->stats.render_seconds = seconds_now() - start - picture->stats.build_seconds;
     if (status == RUTILE_OK && !run->gauge.setup) warn_if_blank(&session->meter, &run->staged, &picture->film);
     TRY(list_workers(run));
+    picture->stats.bvh_triangles = device_group_take_bvh_triangles(run->device_group);
     picture->header.is_finished = run->scheduler.is_done;
     memcpy(picture->device, run->device_group->ids, sizeof picture->device);
     complete_picture(picture, &run->staged);
@@ -355,7 +356,7 @@ void session_close(rutile_session *session) {
     device_group_close(&session->device_group);
     meter_close(&session->meter);
     retracer_close(&session->retracer);
-    stage_cache_clear(&session->held);
+    stage_cache_hold(&session->held, NULL);
 }
 
 rutile_status render_gauge(rutile_session *session, const rutile_scene *scene, const rutile_render_desc *desc,

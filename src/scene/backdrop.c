@@ -1,6 +1,8 @@
 /* Detects a backdrop, from the sizes of meshes and the orientation of their faces. */
 #include "scene/backdrop.h"
 
+#include "base/digest.h"
+
 #include <math.h>
 
 #define LARGE_FRACTION 0.25 /* a mesh is large from this fraction of the scene's size */
@@ -16,13 +18,28 @@ static bool is_large(const placed_mesh *placed, const dbox *whole) {
            dbox_longest_side(&placed->visible_bounds) >= LARGE_FRACTION * dbox_longest_side(whole);
 }
 
+static bool has_pattern(const rutile_material_desc *m) {
+    return m->base_color_texture.image != RUTILE_NONE || m->content != RUTILE_NONE;
+}
+
+uint64_t digest_backdrop_materials(uint64_t digest, const rutile_scene *scene, const scene_layout *layout) {
+    for (size_t i = 0; i < layout->meshes.count; i++) {
+        const scene_mesh *mesh = layout->meshes.items[i].mesh;
+        for (size_t p = 0; p < mesh->parts.count; p++) {
+            const rutile_material_desc *m = scene_material(scene, mesh->parts.items[p].material);
+            digest = DIGEST_WORDS(digest, has_pattern(m), m->double_sided);
+        }
+    }
+    return digest;
+}
+
 static void add_scenery(const rutile_scene *scene, const placed_mesh *placed, backdrop_split *split,
                         scenery_sums *sums) {
     double handedness = affine_determinant(&placed->to_world) < 0 ? -1 : 1;
     for (size_t p = 0; p < placed->mesh->parts.count; p++) {
         const mesh_part *part = &placed->mesh->parts.items[p];
         const rutile_material_desc *m = scene_material(scene, part->material);
-        split->is_patterned |= m->base_color_texture.image != RUTILE_NONE || m->content != RUTILE_NONE;
+        split->is_patterned |= has_pattern(m);
         for (size_t i = 0; i < part->triangle_count; i++) {
             dvec3 corners[3];
             placed_triangle(part, i, &placed->to_world, corners);

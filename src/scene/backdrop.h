@@ -15,4 +15,7 @@ typedef struct backdrop_split {
 bool split_off_backdrop(const rutile_scene *scene, const scene_layout *layout, const dbox *whole, const dbox *swept,
                         backdrop_split *split);
 
+/* Of all that split_off_backdrop reads of materials. */
+uint64_t digest_backdrop_materials(uint64_t digest, const rutile_scene *scene, const scene_layout *layout);
+
 #endif

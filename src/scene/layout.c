@@ -2,6 +2,7 @@
 #include "scene/layout.h"
 
 #include "base/error.h"
+#include "scene/digests.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -188,7 +189,7 @@ static rutile_status find_opacities(const layout_builder *p, rutile_error *error
     return RUTILE_OK;
 }
 
-/* Counts triangles and bounds the instanced meshes. True if exact bounds are within the budget. */
+/* Counts triangles. True if exact bounds are within the budget. */
 static bool gather_mesh_info(const layout_builder *p) {
     mesh_info *info = p->info;
     size_t repeated_corners = 0;
@@ -196,10 +197,57 @@ static bool gather_mesh_info(const layout_builder *p) {
         info[i].triangles = mesh_triangle_count(info[i].mesh);
         if (info[i].uses > 1) repeated_corners += 3 * info[i].triangles * info[i].uses;
     }
-    bool all_exact = repeated_corners <= EXACT_BOUNDS_BUDGET;
-    for (size_t i = 0; i < p->layout->mesh_count; i++)
-        if (info[i].uses > 1 && !all_exact) info[i].boxes = boxes_of(info[i].mesh, info[i].opacities, &AFFINE_IDENTITY);
-    return all_exact;
+    return repeated_corners <= EXACT_BOUNDS_BUDGET;
+}
+
+static bool has_exact_bounds(const mesh_info *info, bool all_exact) { return all_exact || info->uses == 1; }
+
+static uint64_t digest_placements(const layout_builder *p, bool all_exact) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < p->layout->meshes.count; i++) {
+        const placed_mesh *placed = &p->layout->meshes.items[i];
+        digest = digest_affine(digest_mesh(digest, placed->mesh), &placed->to_world);
+        digest = DIGEST_WORDS(digest, has_exact_bounds(&p->info[placed->mesh_index], all_exact), placed->uses);
+        for (size_t part = 0; part < placed->mesh->parts.count; part++)
+            digest =
+                DIGEST_NUMBERS(digest, placed->opacities[part].least_vertex_alpha, placed->opacities[part].is_shadow);
+    }
+    return digest;
+}
+
+static void measure_placements(const layout_builder *p, bool all_exact, mesh_boxes *boxes) {
+    for (mesh_info *info = p->info; info < p->info + p->layout->mesh_count; info++)
+        if (info->uses > 1 && !all_exact) info->boxes = boxes_of(info->mesh, info->opacities, &AFFINE_IDENTITY);
+    for (size_t i = 0; i < p->layout->meshes.count; i++) {
+        const placed_mesh *placed = &p->layout->meshes.items[i];
+        const mesh_info *info = &p->info[placed->mesh_index];
+        boxes[i] = has_exact_bounds(info, all_exact) ? boxes_of(placed->mesh, info->opacities, &placed->to_world)
+                                                     : moved_boxes(&info->boxes, &placed->to_world);
+    }
+}
+
+static rutile_status bound_placements(const layout_builder *p, bool all_exact, rutile_error *error) {
+    scene_layout *layout = p->layout;
+    mesh_boxes *boxes = array_zeroed(layout->meshes.count, sizeof *boxes);
+    if (!boxes) return FAIL_MEMORY(error);
+    size_t size = layout->meshes.count * sizeof *boxes;
+    layout->cache = p->scene->is_swept || p->only_moving ? NULL : p->scene->cache;
+    if (layout->cache) layout->digest = digest_placements(p, all_exact);
+    if (!cache_recall(layout->cache, "bounds", layout->digest, boxes, size)) {
+        measure_placements(p, all_exact, boxes);
+        cache_remember(layout->cache, "bounds", layout->digest, boxes, size);
+    }
+    rutile_status status = RUTILE_OK;
+    for (size_t i = 0; status == RUTILE_OK && i < layout->meshes.count; i++) {
+        placed_mesh *placed = &layout->meshes.items[i];
+        placed->bounds = boxes[i].all;
+        placed->visible_bounds = boxes[i].visible;
+        dbox_join(&layout->bounds, &placed->bounds);
+        if (!is_in_range(placed->bounds.low) || !is_in_range(placed->bounds.high))
+            status = fail_out_of_range(p->scene, placed->node, error);
+    }
+    free(boxes);
+    return status;
 }
 
 static rutile_status place_meshes(layout_builder *p, rutile_error *error) {
@@ -217,19 +265,12 @@ static rutile_status place_meshes(layout_builder *p, rutile_error *error) {
         placed_mesh placed = placement_of(p, i);
         const mesh_info *info = &p->info[placed.mesh_index];
         if (info->triangles == 0 && !mesh_is_exact(placed.mesh)) continue;
-        mesh_boxes boxes = all_exact || info->uses == 1 ? boxes_of(placed.mesh, info->opacities, &placed.to_world)
-                                                        : moved_boxes(&info->boxes, &placed.to_world);
-        placed.bounds = boxes.all;
-        placed.visible_bounds = boxes.visible;
         placed.opacities = info->opacities;
-        placed.uses = info->uses;
-        if (!is_in_range(placed.bounds.low) || !is_in_range(placed.bounds.high))
-            return fail_out_of_range(scene, i, error);
+        placed.uses = MAX(info->uses, placed.mesh->least_uses);
         if (!ARRAY_PUSH(layout->meshes, placed)) return FAIL_MEMORY(error);
         layout->triangles += info->triangles;
-        dbox_join(&layout->bounds, &placed.bounds);
     }
-    return RUTILE_OK;
+    return bound_placements(p, all_exact, error);
 }
 
 static rutile_status place_lights_and_cameras(const rutile_scene *scene, const affine *to_world, scene_layout *layout,

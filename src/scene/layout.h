@@ -39,6 +39,8 @@ typedef struct scene_layout {
     size_t mesh_count; /* the scene's, and then the deformed */
     uint64_t triangles;
     dbox bounds;
+    cache_client *cache; /* for what is computed from its meshes: the scene's, or NULL */
+    uint64_t digest;     /* with a cache: of the meshes' triangles, places, opacities and uses */
 } scene_layout;
 
 rutile_status layout_create(const rutile_scene *scene, scene_layout *layout, rutile_error *error);

@@ -1,7 +1,6 @@
 /* Copies, validates and frees meshes. */
 #include "scene/mesh.h"
 
-#include "base/digest.h"
 #include "base/error.h"
 #include "scene/affine.h"
 
@@ -104,39 +103,6 @@ rutile_status mesh_part_check(mesh_part *part, rutile_error *error) {
     zero_nonfinite(part->colors, 4 * vertices);
     if (part->joints) count_joints(part);
     return RUTILE_OK;
-}
-
-static uint64_t digest_values(uint64_t digest, const void *values, size_t count) {
-    return digest_bytes(digest, values, values ? count * sizeof(float) : 0);
-}
-
-static uint64_t digest_arrays(const mesh_part *part) {
-    size_t vertices = part->vertex_count;
-    uint64_t digest = digest_values(0, part->indices, 3 * (size_t)part->triangle_count);
-    digest = digest_values(digest, part->groups, part->triangle_count);
-    digest = digest_values(digest, part->positions, 3 * vertices);
-    digest = digest_values(digest, part->normals, 3 * vertices);
-    digest = digest_values(digest, part->tangents, 4 * vertices);
-    digest = digest_values(digest, part->uvs[0], 2 * vertices);
-    digest = digest_values(digest, part->uvs[1], 2 * vertices);
-    return digest_values(digest, part->colors, 4 * vertices);
-}
-
-void mesh_part_freeze(mesh_part *part) {
-    part->frozen = part;
-    part->digest = digest_arrays(part);
-}
-
-/* A copy may have dropped its colours. */
-static bool shares_arrays(const mesh_part *copy, const mesh_part *frozen) {
-    return frozen && copy->indices == frozen->indices && copy->positions == frozen->positions &&
-           copy->normals == frozen->normals && copy->tangents == frozen->tangents && copy->uvs[0] == frozen->uvs[0] &&
-           copy->uvs[1] == frozen->uvs[1] && (!copy->colors || copy->colors == frozen->colors);
-}
-
-uint64_t mesh_part_digest(const mesh_part *part) {
-    return DIGEST_WORDS(shares_arrays(part, part->frozen) ? part->digest : digest_arrays(part), !part->colors,
-                        part->normals_are_guessed, part->uvs_hold_frosting, part->stone.file_triangles);
 }
 
 static void target_free(morph_target *target) {

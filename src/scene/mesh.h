@@ -36,7 +36,7 @@ typedef struct mesh_part {
     float *joint_weights;
     morph_target *targets;
     const struct mesh_part *frozen; /* the part in the scene cache that it is a copy of, or NULL */
-    uint64_t digest;                /* of a frozen part */
+    uint64_t digest;                /* of a frozen part: see scene/digests.h */
 } mesh_part;
 
 typedef struct scene_mesh {
@@ -46,6 +46,9 @@ typedef struct scene_mesh {
     bool is_soup;          /* it is all of an OBJ, PLY or STL, or an object of a 3MF */
     scene_shape *shape;    /* the shape that it was made from, or NULL; a shape has one part */
     bool is_alias;         /* its parts' arrays, its names and its shape are another mesh's */
+    /* How many nodes placed it before parts were given other materials, or 0. It counts as placed so often, so that
+     * an instance stays one. */
+    size_t least_uses;
 } scene_mesh;
 
 /* True for an analytic shape, which has no triangles. */
@@ -57,12 +60,6 @@ rutile_status mesh_part_copy(const rutile_mesh_desc *desc, mesh_part *part, ruti
 
 /* Refuses an index out of range or a position that is not finite. Other values that are not finite become 0. */
 rutile_status mesh_part_check(mesh_part *part, rutile_error *error);
-
-/* Declares that the part will neither move nor change, so that it and its copies need not be hashed again. */
-void mesh_part_freeze(mesh_part *part);
-
-/* Of its triangles and their vertices, but for joints and morph targets. */
-uint64_t mesh_part_digest(const mesh_part *part);
 
 /* A copy of a frozen part owns no array. */
 void mesh_part_free(mesh_part *part);

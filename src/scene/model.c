@@ -60,6 +60,7 @@ static void move_shared(rutile_scene *scene, rutile_scene *source) {
         if (source->texels.capacity > 0) free(source->texels.items);
     } else {
         scene->texels = source->texels;
+        scene->texels_digest = source->texels_digest;
     }
     memset(&source->texels, 0, sizeof source->texels);
     MOVE_ITEMS(scene->images, source->images);

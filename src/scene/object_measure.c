@@ -2,6 +2,7 @@
 #include "scene/object_measure.h"
 
 #include "base/error.h"
+#include "scene/digests.h"
 
 #include <float.h>
 #include <math.h>
@@ -35,8 +36,24 @@ static void measure_mesh(const scene_mesh *mesh, const affine *pose, dvec3 line,
     measured->has_exact_shape = true;
 }
 
+static uint64_t key_of(const rutile_scene *scene, node_range nodes, const affine *view, dvec3 line) {
+    uint64_t key = digest_point(digest_affine(digest_text(0, "object measure"), view), line);
+    for (const scene_node *first = &scene->nodes.items[nodes.first], *node = first;
+         node < scene->nodes.items + nodes.end; node++) {
+        if (node > first) key = digest_affine(DIGEST_WORDS(key, node->parent - nodes.first), &node->to_parent);
+        if (node->mesh != RUTILE_NONE) key = digest_mesh(key, &scene->meshes.items[node->mesh]);
+    }
+    return key;
+}
+
 rutile_status measure_object(const rutile_scene *scene, node_range nodes, const affine *view, dvec3 line,
                              object_measure *measured, rutile_error *error) {
+    uint64_t key = scene->cache ? key_of(scene, nodes, view, line) : 0;
+    const object_measure *known = cache_find(scene->cache, key);
+    if (known) {
+        *measured = *known;
+        return RUTILE_OK;
+    }
     affine *poses = array_zeroed(nodes.end - nodes.first, sizeof *poses);
     if (!poses) return FAIL_MEMORY(error);
     *measured = (object_measure){.bounds = DBOX_EMPTY, .front = -INFINITY};
@@ -47,6 +64,7 @@ rutile_status measure_object(const rutile_scene *scene, node_range nodes, const 
         if (node->mesh != RUTILE_NONE) measure_mesh(&scene->meshes.items[node->mesh], pose, line, measured);
     }
     free(poses);
+    cache_add_bytes(scene->cache, key, measured, sizeof *measured);
     return RUTILE_OK;
 }
 

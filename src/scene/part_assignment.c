@@ -1,6 +1,7 @@
 /* Gives parts other materials, or hides them. A node gets a new mesh, since other nodes may share its old one. */
 #include "base/error.h"
 #include "scene/defaults.h"
+#include "scene/digests.h"
 #include "scene/material.h"
 #include "scene/stone_mending.h"
 #include "scene/variants.h"
@@ -108,8 +109,6 @@ static bool go_together(const node_change *change, size_t a, size_t b) {
 
 /* Copies part `first`, and the later ones of its slot that are given the same. */
 static bool copy_parts(const node_change *change, size_t first, const mesh_part *from, mesh_part *to) {
-    bool is_unchanged = change->materials[first] == PART_UNCHANGED;
-    to->material = is_unchanged ? from->material : change->materials[first];
     for (size_t p = first; p < change->count; p++)
         if (go_together(change, first, p)) to->triangle_count += change->parts[p].triangle_count;
     to->indices = array_zeroed(to->triangle_count, 3 * sizeof *to->indices);
@@ -137,11 +136,69 @@ static bool copy_parts(const node_change *change, size_t first, const mesh_part 
 
 static bool mend_part(const rutile_scene *scene, const part_list *parts, const node_change *change, size_t index,
                       mesh_part *to) {
-    to->material = change->materials[index];
     if (!stone_mend(scene, parts, &change->parts[index], to)) return false;
     to->groups = array_zeroed(to->triangle_count, sizeof *to->groups);
     for (size_t i = 0; to->groups && i < to->triangle_count; i++) to->groups[i] = (uint32_t)index;
     return to->groups;
+}
+
+/* Fills all but the material of the mesh_part that starts with part `index`. */
+static bool make_part(const rutile_scene *scene, const part_list *parts, const node_change *change, size_t index,
+                      mesh_part *to) {
+    return change->is_mended[index] ? mend_part(scene, parts, change, index, to)
+                                    : copy_parts(change, index, part_source(scene, &change->parts[index]), to);
+}
+
+/* 0 if the digest of the part's source would be slow, or would lack its joints or targets. */
+static uint64_t digest_triangles(uint64_t key, const rutile_scene *scene, const scene_part *part) {
+    const mesh_part *source = part_source(scene, part);
+    if (key == 0 || !mesh_part_is_frozen(source) || source->joints || source->target_count > 0) return 0;
+    return digest_bytes(digest_mesh_part(key, source), part->triangles, part->triangle_count * sizeof(uint32_t));
+}
+
+/* All that make_part reads, or 0. */
+static uint64_t key_of_part(const rutile_scene *scene, const part_list *parts, const node_change *change,
+                            size_t index) {
+    const scene_part *first = &change->parts[index];
+    uint64_t key = digest_text(0, "assigned part");
+    if (!change->is_mended[index]) {
+        key = DIGEST_WORDS(key, keeps_colors(change, index));
+        for (size_t p = index; key && p < change->count; p++)
+            if (go_together(change, index, p)) key = digest_triangles(DIGEST_WORDS(key, p), scene, &change->parts[p]);
+        return key;
+    }
+    key = DIGEST_WORDS(key, index, scene->lacks_normals, first->shape.is_convex, first->shape.is_faceted,
+                       first->shape.has_table, first->shape.table);
+    for (const scene_part *piece = first; key && piece; piece = next_piece_of(parts, piece)) {
+        if (piece->node != first->node) key = digest_affine(digest_affine(key, first->to_world), piece->to_world);
+        key = digest_triangles(key, scene, piece);
+    }
+    return key;
+}
+
+static void destroy_part(void *part) {
+    mesh_part_free(part);
+    free(part);
+}
+
+static bool make_or_share_part(const rutile_scene *scene, const part_list *parts, const node_change *change,
+                               size_t index, mesh_part *to) {
+    uint64_t key = scene->cache ? key_of_part(scene, parts, change, index) : 0;
+    if (key == 0) return make_part(scene, parts, change, index, to);
+    const mesh_part *shared = cache_find(scene->cache, key);
+    if (!shared) {
+        mesh_part *made = calloc(1, sizeof *made);
+        if (!made) return false;
+        if (!make_part(scene, parts, change, index, made)) {
+            destroy_part(made);
+            return false;
+        }
+        mesh_part_freeze(made);
+        if (!cache_add(scene->cache, key, made, destroy_part)) return false;
+        shared = made;
+    }
+    *to = *shared;
+    return true;
 }
 
 /* In a mesh that instances share, a group without a name takes that of each node. */
@@ -158,8 +215,8 @@ static rutile_status make_copy(rutile_scene *scene, const part_list *parts, cons
         if (!change->is_mended[i] && first < i) continue;
         if (!(is_done = ARRAY_PUSH(copy.parts, (mesh_part){0}))) break;
         mesh_part *added = &copy.parts.items[copy.parts.count - 1];
-        is_done = change->is_mended[i] ? mend_part(scene, parts, change, i, added)
-                                       : copy_parts(change, i, &old->parts.items[change->parts[i].slot], added);
+        is_done = make_or_share_part(scene, parts, change, i, added);
+        added->material = change->materials[i] == PART_UNCHANGED ? change->parts[i].material : change->materials[i];
     }
     *mesh = RUTILE_NONE;
     rutile_status status = is_done ? RUTILE_OK : FAIL_MEMORY(error);
@@ -216,10 +273,22 @@ static rutile_status clear_replaced_materials(rutile_scene *scene, part_list *pa
     return RUTILE_OK;
 }
 
+/* Call it before any node is given an alias, which inherits the count. */
+static bool count_instances(rutile_scene *scene, arena *memory) {
+    size_t *uses = arena_allocate(memory, scene->meshes.count + 1, sizeof *uses);
+    for (size_t i = 0; uses && i < scene->nodes.count; i++) {
+        rutile_id mesh = scene->nodes.items[i].mesh;
+        if (mesh == RUTILE_NONE) continue;
+        uses[mesh]++;
+        scene->meshes.items[mesh].least_uses = MAX(scene->meshes.items[mesh].least_uses, uses[mesh]);
+    }
+    return uses;
+}
+
 rutile_status parts_assign(rutile_scene *scene, part_list *parts, rutile_id *materials, rutile_error *error) {
     scene_forget_variants(scene);
     bool *is_mended = arena_allocate(&parts->memory, parts->all.count + 1, sizeof *is_mended);
-    if (!is_mended) return FAIL_MEMORY(error);
+    if (!is_mended || !count_instances(scene, &parts->memory)) return FAIL_MEMORY(error);
     for (size_t i = 0; i < parts->all.count; i++) {
         const scene_part *part = &parts->all.items[i];
         if (part->first_piece == i)

@@ -80,14 +80,14 @@ static uint32_t label_solids(const mesh_part *source, const uint32_t *triangles,
 }
 
 /* Labels the triangles of sorted shells anew. Returns how many labels there are, or 0 when memory runs out. A shell
- * with as many triangles and points as one that stayed whole is taken for a copy of it. */
+ * with as many triangles and points as one of its section that stayed whole is taken for a copy of it. */
 static uint32_t relabel_by_solid(const mesh_part *source, const shell_list *shells, const uint32_t *point_counts,
-                                 arena *memory, uint32_t *labels) {
+                                 uint32_t section, arena *memory, uint32_t *labels) {
     uint32_t total = 0;
     for (uint32_t shell = 0, start = 0; shell < shells->count; start = shells->ends[shell++]) {
         uint32_t count = shells->ends[shell] - start, solids = 1;
         if (count >= LEAST_TOUCHING_TRIANGLES && count <= MOST_TOUCHING_TRIANGLES) {
-            const uint32_t key[] = {count, point_counts[shell]};
+            const uint32_t key[] = {count, point_counts[shell], section};
             bool *is_whole = arena_memo(memory, MEMO_WHOLE_SHELL, key, sizeof key, sizeof *is_whole);
             if (!is_whole) return 0;
             if (!*is_whole) solids = label_solids(source, shells->triangles + start, count, labels + start);
@@ -101,11 +101,12 @@ static uint32_t relabel_by_solid(const mesh_part *source, const shell_list *shel
 }
 
 /* `labels` and `point_counts` are zeroed, and have room for each triangle. */
-static bool find_shells(const mesh_part *source, uint32_t count, uint32_t *labels, uint32_t *point_counts,
+static bool find_shells(const mesh_part *source, const scene_part *whole, uint32_t *labels, uint32_t *point_counts,
                         arena *memory, shell_list *shells) {
+    uint32_t count = whole->triangle_count;
     shells->count = label_shells(source, shells->triangles, count, labels, point_counts);
     if (shells->count > 0) shells->ends = sort_by_label(memory, shells->triangles, labels, count, shells->count);
-    uint32_t solids = shells->ends ? relabel_by_solid(source, shells, point_counts, memory, labels) : 0;
+    uint32_t solids = shells->ends ? relabel_by_solid(source, shells, point_counts, whole->section, memory, labels) : 0;
     if (solids > shells->count) shells->ends = sort_by_label(memory, shells->triangles, labels, count, solids);
     shells->count = solids;
     return solids > 0 && shells->ends;
@@ -120,7 +121,7 @@ const shell_list *shells_of(const rutile_scene *scene, const scene_part *whole, 
     shells->triangles = arena_adopt(memory, array_copy(whole->triangles, count, sizeof *whole->triangles));
     uint32_t *point_counts = array_zeroed(count, sizeof *point_counts);
     bool is_done =
-        labels && point_counts && shells->triangles && find_shells(source, count, labels, point_counts, memory, shells);
+        labels && point_counts && shells->triangles && find_shells(source, whole, labels, point_counts, memory, shells);
     free(labels);
     free(point_counts);
     return is_done ? shells : NULL;

@@ -1,5 +1,6 @@
 /* Finds a scene's parts: decides which wholes to divide into shells, and runs the other steps. */
 #include "base/error.h"
+#include "scene/digests.h"
 #include "scene/layout.h"
 #include "scene/material.h"
 #include "scene/part_steps.h"
@@ -145,9 +146,78 @@ static bool rejoin_wholes(const part_finder *f) {
     return moved_to;
 }
 
+static bool divide_and_measure(const part_finder *f) {
+    return limit_instances(f) && divide_wholes(f) && parts_measure_shapes(f->scene, f->parts);
+}
+
+/* ---- Through the scene cache ---- */
+
+/* All that divide_and_measure reads. */
+static uint64_t key_of(const part_finder *f) {
+    uint64_t key = DIGEST_WORDS(digest_text(0, "parts"), f->only_named_stones);
+    for (size_t i = f->first; i < f->end; i++) {
+        const scene_part *whole = &f->wholes.all.items[i];
+        const rutile_material_desc *material = scene_material(f->scene, whole->material);
+        if (i == f->first || whole->node != whole[-1].node)
+            key = digest_affine(digest_mesh(key, &f->scene->meshes.items[f->scene->nodes.items[whole->node].mesh]),
+                                whole->to_world);
+        key = DIGEST_WORDS(key, whole->slot, whole->may_be_stone, whole->is_instance, is_undivided(f->scene, whole),
+                           whole->meaning.kind, material_is_clear(material), material->gem != RUTILE_NONE);
+    }
+    return key;
+}
+
+static void destroy_parts(void *parts) {
+    parts_free(parts);
+    free(parts);
+}
+
+/* Of the kept parts only the measures stay valid, and the triangles of shells. Other parts have no triangles. Wholes
+ * count from the section's first. */
+static const part_list *find_or_add_measures(const part_finder *f) {
+    uint64_t key = key_of(f);
+    const part_list *known = cache_find(f->scene->cache, key);
+    if (known) return known;
+    part_finder own = *f;
+    if (!(own.parts = calloc(1, sizeof *own.parts))) return NULL;
+    if (!divide_and_measure(&own)) {
+        destroy_parts(own.parts);
+        return NULL;
+    }
+    for (size_t i = 0; i < own.parts->all.count; i++) {
+        scene_part *part = &own.parts->all.items[i];
+        if (part->triangles == f->wholes.all.items[part->whole].triangles) part->triangles = NULL;
+        part->whole -= f->first;
+    }
+    return cache_add(f->scene->cache, key, own.parts, destroy_parts) ? own.parts : NULL;
+}
+
+static bool divide_and_recall(const part_finder *f) {
+    const part_list *known = find_or_add_measures(f);
+    if (!known || !ARRAY_RESERVE(f->parts->all, known->all.count)) return false;
+    for (size_t i = 0; i < known->all.count; i++) {
+        const scene_part *measured = &known->all.items[i];
+        scene_part part = f->wholes.all.items[f->first + measured->whole];
+        part.triangles = measured->triangles ?: part.triangles;
+        part.triangle_count = measured->triangle_count;
+        part.total_triangles = measured->total_triangles;
+        part.area = measured->area;
+        part.bounds = measured->bounds;
+        part.is_open = measured->is_open;
+        part.may_be_stone = measured->may_be_stone;
+        part.shape = measured->shape;
+        part.first_piece = measured->first_piece;
+        part.next_piece = measured->next_piece;
+        f->parts->all.items[f->parts->all.count++] = part;
+    }
+    return true;
+}
+
+/* ---- The search ---- */
+
 static bool search_section(const part_finder *f) {
     choose_wholes_to_search(f);
-    if (!limit_instances(f) || !divide_wholes(f) || !parts_measure_shapes(f->scene, f->parts)) return false;
+    if (!(f->scene->cache ? divide_and_recall(f) : divide_and_measure(f))) return false;
     parts_give_roles(f->scene, f->parts);
     return rejoin_wholes(f);
 }

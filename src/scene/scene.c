@@ -80,10 +80,12 @@ void scene_borrow_texels(rutile_scene *scene, const rutile_scene *lender) {
     if (scene->texels.capacity > 0) free(scene->texels.items);
     scene->texels = lender->texels;
     scene->texels.capacity = 0;
+    scene->texels_digest = lender->texels_digest;
 }
 
 bool scene_reserve_texels(rutile_scene *scene, size_t more) {
     if (more == 0) return true;
+    scene->texels_digest = 0;
     if (scene->texels.capacity > 0 || !scene->texels.items) return ARRAY_RESERVE(scene->texels, more);
     uint32_t *own = array_aligned(scene->texels.count + more, sizeof *own);
     if (!own) return false;

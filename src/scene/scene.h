@@ -75,6 +75,7 @@ struct rutile_scene {
     ARRAY(scene_image) images;
     /* RGBA bytes of all images, in one array that staging uses without a copy. With a capacity of 0 it is borrowed. */
     ARRAY(uint32_t) texels;
+    uint64_t texels_digest; /* 0 unless they are the scene cache's */
     ARRAY(image_frames) image_frames;
     ARRAY(scene_lettering) letterings;
     ARRAY(rutile_content_desc) contents;

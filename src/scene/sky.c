@@ -1,9 +1,12 @@
 /* Builds a scene's environment map and suns from a sky description. */
 #include "scene/sky.h"
 
+#include "base/digest.h"
 #include "base/error.h"
+#include "base/file_stamps.h"
 #include "base/parallel.h"
 #include "scene/checks.h"
+#include "scene/defaults.h"
 #include "scene/descs.h"
 #include "scene/scene.h"
 #include "scene/sky/models.h"
@@ -14,6 +17,7 @@
 typedef struct sky_builder {
     sky_file_reader *read_file;
     warning_list *warnings;
+    cache_client *cache;
     uint32_t threads;
     uint32_t layers; /* so far */
     rutile_error *error;
@@ -119,6 +123,80 @@ static rutile_status make_kind(sky_builder *m, const rutile_sky_desc *desc, scen
     }
 }
 
+static rutile_status make_prepared(sky_builder *m, const rutile_sky_desc *desc, scene_sky *sky) {
+    TRY(make_kind(m, desc, sky));
+    if (sky->image.rgb) sky_image_prepare(sky->image, desc->cap, desc->balance, desc->mean);
+    return RUTILE_OK;
+}
+
+/* ---- Through the scene cache ---- */
+
+typedef struct cached_sky {
+    scene_sky sky; /* only its image and its suns */
+    uint64_t image_digest;
+    warning_list warnings;
+    file_stamps stamps;
+} cached_sky;
+
+static void destroy_cached(void *object) {
+    cached_sky *cached = object;
+    sky_free(&cached->sky);
+    warnings_free(&cached->warnings);
+    file_stamps_free(&cached->stamps);
+    free(cached);
+}
+
+/* The other kinds hold lists, or are quick to make. A mix's layers are kept one by one. */
+static bool is_worth_keeping(rutile_sky_kind kind) {
+    return kind == RUTILE_SKY_FILE || kind == RUTILE_SKY_DAYLIGHT || sky_is_studio(kind) ||
+           kind == RUTILE_SKY_SOFTBOX || (kind >= RUTILE_SKY_ISO && kind <= RUTILE_SKY_ASET);
+}
+
+static rutile_status key_of(const sky_builder *m, const rutile_sky_desc *desc, uint64_t *key) {
+    rutile_daylight_desc daylight = default_daylight;
+    if (desc->kind == RUTILE_SKY_DAYLIGHT && desc->daylight)
+        TRY(desc_complete(desc->daylight, &daylight, sizeof daylight, m->error));
+    *key = digest_text(digest_text(0, "sky"), desc->kind == RUTILE_SKY_FILE ? desc->path : NULL);
+    *key =
+        DIGEST_NUMBERS(digest_bytes(*key, &daylight, sizeof daylight), desc->kind, desc->sun, desc->cap, desc->balance,
+                       desc->mean, desc->toward[0], desc->toward[1], desc->toward[2], desc->head_shadow);
+    return RUTILE_OK;
+}
+
+static rutile_status add_cached(const sky_builder *m, const rutile_sky_desc *desc, uint64_t key,
+                                const cached_sky **added) {
+    cached_sky *cached = calloc(1, sizeof *cached);
+    if (!cached) return FAIL_MEMORY(m->error);
+    sky_builder own = *m;
+    own.warnings = &cached->warnings;
+    file_stamps_begin(&cached->stamps);
+    rutile_status status = make_prepared(&own, desc, &cached->sky);
+    file_stamps_end();
+    if (status != RUTILE_OK) {
+        destroy_cached(cached);
+        return status;
+    }
+    float_image image = cached->sky.image;
+    cached->image_digest = digest_bytes(0, image.rgb, 3 * sizeof(float) * image.width * image.height);
+    *added = cached;
+    return cache_add(m->cache, key, cached, destroy_cached) ? RUTILE_OK : FAIL_MEMORY(m->error);
+}
+
+static rutile_status borrow_cached(const sky_builder *m, const rutile_sky_desc *desc, scene_sky *sky) {
+    uint64_t key;
+    TRY(key_of(m, desc, &key));
+    const cached_sky *cached = cache_find(m->cache, key);
+    if (!cached || !file_stamps_are_current(&cached->stamps)) TRY(add_cached(m, desc, key, &cached));
+    sky->image = cached->sky.image;
+    sky->image_digest = cached->image_digest;
+    for (size_t i = 0; i < cached->warnings.count; i++) warnings_add(m->warnings, "%s", cached->warnings.items[i]);
+    for (size_t i = 0; i < cached->sky.suns.count; i++)
+        if (!ARRAY_PUSH(sky->suns, cached->sky.suns.items[i])) return FAIL_MEMORY(m->error);
+    return RUTILE_OK;
+}
+
+/* ---- Any sky ---- */
+
 /* The caller frees `sky`, also on failure. */
 static rutile_status make_sky(sky_builder *m, const rutile_sky_desc *given, scene_sky *sky) {
     rutile_sky_desc desc = default_sky;
@@ -129,19 +207,26 @@ static rutile_status make_sky(sky_builder *m, const rutile_sky_desc *given, scen
                        .given_strength = desc.strength,
                        .given_rotation = desc.rotation,
                        .temperature = desc.temperature};
-    TRY(make_kind(m, &desc, sky));
-    if (sky->image.rgb) sky_image_prepare(sky->image, desc.cap, desc.balance, desc.mean);
+    TRY(m->cache && is_worth_keeping(desc.kind) ? borrow_cached(m, &desc, sky) : make_prepared(m, &desc, sky));
     return sky_adjust(sky, 1, 0, m->error);
 }
 
 rutile_status scene_set_sky(rutile_scene *scene, const rutile_sky_desc *desc, sky_file_reader *read_file,
                             rutile_error *error) {
     scene_sky sky = {0};
-    sky_builder builder = {.read_file = read_file, .warnings = &scene->warnings, .error = error};
+    sky_builder builder = {.read_file = read_file, .warnings = &scene->warnings, .cache = scene->cache, .error = error};
     rutile_status status = make_sky(&builder, desc, &sky);
     sky_free(status == RUTILE_OK ? &scene->sky : &sky);
     if (status == RUTILE_OK) scene->sky = sky;
     return status;
+}
+
+rutile_status sky_make_built_in(const rutile_scene *scene, rutile_sky_kind kind, uint32_t threads, scene_sky *sky,
+                                rutile_error *error) {
+    rutile_sky_desc desc = default_sky;
+    desc.kind = kind;
+    *sky = (scene_sky){0};
+    return make_sky(&(sky_builder){.cache = scene->cache, .threads = threads, .error = error}, &desc, sky);
 }
 
 static float product(float a, float b) { return k_min(a * b, MAX_BRIGHTNESS); }
@@ -156,7 +241,7 @@ rutile_status sky_adjust(scene_sky *sky, float strength, float rotation, rutile_
 }
 
 void sky_free(scene_sky *sky) {
-    free(sky->image.rgb);
+    if (sky->image_digest == 0) free(sky->image.rgb);
     free(sky->suns.items);
     *sky = (scene_sky){0};
 }

@@ -23,7 +23,8 @@ typedef struct sky_sun {
 
 typedef struct scene_sky {
     rutile_sky_kind kind;
-    float_image image; /* empty for RUTILE_SKY_AUTO and RUTILE_SKY_NONE */
+    float_image image;     /* empty for RUTILE_SKY_AUTO and RUTILE_SKY_NONE */
+    uint64_t image_digest; /* 0 unless the image is borrowed from the scene cache */
     ARRAY(sky_sun) suns;
     float given_strength, given_rotation;
     float strength, rotation; /* with the last adjustment */
@@ -35,6 +36,10 @@ typedef rutile_status sky_file_reader(const char *path, float_image *image, ruti
 /* Texels that are negative or not finite become 0, with one warning for each image. */
 rutile_status scene_set_sky(rutile_scene *scene, const rutile_sky_desc *desc, sky_file_reader *read_file,
                             rutile_error *error);
+
+/* A studio or the softboxes, through the scene's cache. It has no suns. */
+rutile_status sky_make_built_in(const rutile_scene *scene, rutile_sky_kind kind, uint32_t threads, scene_sky *sky,
+                                rutile_error *error);
 
 rutile_status sky_adjust(scene_sky *sky, float strength, float rotation, rutile_error *error);
 void sky_free(scene_sky *sky);

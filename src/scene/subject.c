@@ -38,6 +38,7 @@ typedef struct surface_search {
     double highest_shadow;        /* the top of the highest baked shadow that was left out */
     const mesh_part *ground_part; /* the last part with a horizontal patch below `above` */
     bool is_ground_patterned, is_ground_unlit;
+    bool has_seen_ground; /* in any pass */
 
     dbox samples[CENTRE_SAMPLES]; /* the bounds of every `sample_step`th patch */
     size_t sample_count, sample_step, patches_visited;
@@ -117,6 +118,7 @@ static void note_ground_part(surface_search *search, const mesh_part *part) {
                                    (search->ground_part && search->ground_part->material != part->material);
     search->is_ground_unlit |= m->unlit;
     search->ground_part = part;
+    search->has_seen_ground = true;
 }
 
 static void add_patch(void *context, const surface_patch *patch) {
@@ -213,13 +215,22 @@ static rutile_status find_below_shadow_level(surface_search *search, scene_subje
 
 /* Searches first without anything that looks like a baked shadow. If some of that turns out not to lie under the
  * subject, searches again with it. */
+static rutile_status search_twice(surface_search *search, scene_subject *subject, rutile_error *error) {
+    TRY(find_below_shadow_level(search, subject, error));
+    const dbox *box = &subject->bounds;
+    search->shadow_level = dbox_is_empty(box) ? -INFINITY : box->low.y + SHADOW_HEIGHT * (box->high.y - box->low.y);
+    return search->highest_shadow > search->shadow_level ? find_below_shadow_level(search, subject, error) : RUTILE_OK;
+}
+
+/* The key has what a backdrop's materials say, but not a ground's. So a search that has seen a ground is not kept. */
 static rutile_status find(const rutile_scene *scene, const scene_layout *layout, const dbox *swept,
                           scene_subject *subject, rutile_error *error) {
+    uint64_t key = layout->cache ? digest_backdrop_materials(layout->digest, scene, layout) : 0;
+    if (cache_recall(layout->cache, "subject", key, subject, sizeof *subject)) return RUTILE_OK;
     surface_search search = {scene, layout, swept, .shadow_level = INFINITY, .highest_shadow = -INFINITY};
-    TRY(find_below_shadow_level(&search, subject, error));
-    const dbox *box = &subject->bounds;
-    search.shadow_level = dbox_is_empty(box) ? -INFINITY : box->low.y + SHADOW_HEIGHT * (box->high.y - box->low.y);
-    return search.highest_shadow > search.shadow_level ? find_below_shadow_level(&search, subject, error) : RUTILE_OK;
+    TRY(search_twice(&search, subject, error));
+    if (!search.has_seen_ground) cache_remember(layout->cache, "subject", key, subject, sizeof *subject);
+    return RUTILE_OK;
 }
 
 rutile_status scene_find_posed_subject(const rutile_scene *scene, const scene_layout *layout, scene_subject *subject,

@@ -89,7 +89,7 @@ rutile_status stage_casters(staging *s) {
     for (uint i = 0; own && i < staged->parts.count; i++) {
         triangle_range triangles = staged_triangles_of(staged, i);
         if (triangles.count > 0 && may_cast(s, &staged->parts.items[i]))
-            own[i] = (caster_extent){i, staged_bounds_of(staged, triangles), staged_area_of(staged, triangles)};
+            own[i] = (caster_extent){i, part_bounds(s, i), part_area(s, i)};
     }
     bool has_memory = own && place_casters(s, own);
     if (has_memory && s->casters.count > 0) drop_bulbs(s, own);

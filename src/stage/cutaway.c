@@ -211,10 +211,12 @@ static vec4 cutaway_eye(const cutaway_search *search) {
     return camera->projection == ORTHOGRAPHIC ? with_w(-camera->forward.xyz, 0) : with_w(camera->origin.xyz, 1);
 }
 
+static bool may_be_enclosed(const staging *s) {
+    return s->staged->camera_is_inside && (s->staged->is_studio || s->local_lights.count == s->staged->studio_lamps);
+}
+
 static void count_parts(cutaway_search *search) {
-    search->may_be_enclosed =
-        search->s->staged->camera_is_inside &&
-        (search->s->staged->is_studio || search->s->local_lights.count == search->s->staged->studio_lamps);
+    search->may_be_enclosed = may_be_enclosed(search->s);
     for (size_t i = 0; i < search->s->staged->parts.count; i++) search->parts[i].bounds = DBOX_EMPTY;
     aim_grid(search);
     add_hits_of_scene(search, true);
@@ -228,6 +230,29 @@ static void count_parts(cutaway_search *search) {
         while (next < end && next->cell == hits->cell) next++;
         count_ray(search, hits, next);
     }
+}
+
+/* All that count_parts reads. */
+static uint64_t key_of(const staging *s) {
+    const staged_scene *staged = s->staged;
+    uint64_t key =
+        DIGEST_WORDS(surfaces_digest(s), DIGEST_ARRAY(staged->instances), staged->job.frame_width, staged->frame_height,
+                     staged->job.sky.width == 0, staged->is_studio, may_be_enclosed(s));
+    for (uint i = 0; i < staged->parts.count; i++)
+        key = DIGEST_WORDS(key, own_filters(s, i), staged->parts.items[i].optic == NONE);
+    return digest_bytes(key, &staged->job.camera, sizeof staged->job.camera);
+}
+
+static void count_or_recall_parts(cutaway_search *search) {
+    cache_client *cache = search->s->scene->cache;
+    uint64_t key = cache ? key_of(search->s) : 0;
+    size_t size = search->s->staged->parts.count * sizeof *search->parts;
+    if (cache_recall(cache, "cutaways", key, search->parts, size)) {
+        search->is_enclosed = walls_enclose_camera(search);
+        return;
+    }
+    count_parts(search);
+    if (!search->lacks_memory) cache_remember(cache, "cutaways", key, search->parts, size);
 }
 
 /* A scene file with its own lighting gets no cutaways: its single-sided walls are meant to cast shadows. */
@@ -261,7 +286,7 @@ rutile_status stage_cutaways(staging *s, bool *has_changed) {
     if (has_memory) {
         search->s = s;
         search->parts = parts;
-        if (may_have_cutaways(s)) count_parts(search);
+        if (may_have_cutaways(s)) count_or_recall_parts(search);
         *has_changed = mark_cutaways(search);
         has_memory = !search->lacks_memory;
         free(search->hits.items);

@@ -2,6 +2,7 @@
 #include "stage/framing.h"
 
 #include "scene/defaults.h"
+#include "scene/digests.h"
 
 #include <math.h>
 #include <string.h>
@@ -72,13 +73,16 @@ static void include_triangle(const staging *s, const placed_mesh *placed, size_t
         memcpy(query->support, before, sizeof before);
 }
 
+static bool frames_by_boxes(const staging *s) {
+    return s->layout.triangles > MAX(EXACT_FRAMING_TRIANGLES, s->scene->stored_triangles);
+}
+
 static void include_mesh(const staging *s, const placed_mesh *placed, support_query *query) {
     if (dbox_is_empty(&placed->visible_bounds)) return;
     surface_patch whole = patch_of_mesh(placed);
     bool is_included = subject_includes(&s->found_subject, &whole);
     if (!is_included && mesh_is_never_split(&s->layout, placed)) return;
-    if (is_included && (mesh_is_exact(placed->mesh) ||
-                        s->layout.triangles > MAX(EXACT_FRAMING_TRIANGLES, s->scene->stored_triangles))) {
+    if (is_included && (mesh_is_exact(placed->mesh) || frames_by_boxes(s))) {
         include_box(s, &whole.bounds, query);
         return;
     }
@@ -94,17 +98,30 @@ static bool frames_reflection(const staging *s) {
     return desc->reflection > 0 && desc->catcher != RUTILE_OFF && sees_floor && desc->fill == 0 && desc->span == 0;
 }
 
+static uint64_t key_of(const staging *s, const support_query *query) {
+    const scene_subject *subject = &s->found_subject;
+    uint64_t key = digest_point(digest_box(s->layout.digest, &subject->bounds), s->centre);
+    for (int i = 0; i < FRUSTUM_SIDES; i++)
+        key = digest_point(digest_point(key, query->directions[i]), query->radial_directions[i]);
+    if (query->eye) key = digest_affine(key, query->eye);
+    return DIGEST_NUMBERS(key, subject->ground_level, subject->shadow_level, frames_by_boxes(s), query->is_turntable,
+                          query->reflection_depth);
+}
+
 static void include_scene(const staging *s, support_query *query) {
     for (int i = 0; i < FRUSTUM_SIDES; i++) query->support[i] = -INFINITY;
     query->is_turntable = s->desc->turntable;
     query->pivot = subject_centre(s);
     query->floor_y = s->subject.low.y - s->centre.y;
     query->reflection_depth = frames_reflection(s) ? FRAMED_REFLECTION * reflection_height(s) : 0;
+    uint64_t key = s->layout.cache ? key_of(s, query) : 0;
+    if (cache_recall(s->layout.cache, "framing", key, query->support, sizeof query->support)) return;
     for (const placed_mesh *placed = s->layout.meshes.items; placed < s->layout.meshes.items + s->layout.meshes.count;
          placed++)
         if (!(s->scene->is_swept && placed->moves)) include_mesh(s, placed, query);
     if (s->scene->is_swept && !dbox_is_empty(&s->scene->swept.bounds)) include_box(s, &s->scene->swept.bounds, query);
     if (query->support[0] == -INFINITY) include_box(s, &s->subject, query);
+    cache_remember(s->layout.cache, "framing", key, query->support, sizeof query->support);
 }
 
 /* Centres the scene by a lens shift. In perspective it is otherwise off centre between the two frustum planes that do

@@ -43,7 +43,8 @@ static void plan_meshes(staging *s, mesh_plan *plans) {
         size_t added = (plan->uses - 1) * mesh_triangle_count(plan->mesh);
         bool emits = plan->emits = mesh_emits(s, plan->mesh);
         size_t *budget = emits ? &emitter_budget : &plain_budget;
-        plan->is_copied = added <= *budget && (emits || added <= MESH_COPY_BUDGET);
+        size_t with_aliases = (MAX(plan->uses, plan->mesh->least_uses) - 1) * mesh_triangle_count(plan->mesh);
+        plan->is_copied = added <= *budget && (emits || with_aliases <= MESH_COPY_BUDGET);
         if (plan->is_copied)
             *budget -= added;
         else if (emits)

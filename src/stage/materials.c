@@ -232,6 +232,7 @@ static rutile_status add_materials(staging *s) {
 
 rutile_status stage_materials(staging *s) {
     BORROW(s->staged->texels, s->scene->texels.items, s->scene->texels.count);
+    s->staged->digests.texels = s->scene->texels_digest;
     s->first_tiles = array_zeroed(s->scene->images.count, sizeof *s->first_tiles);
     if (!s->first_tiles) return FAIL_MEMORY(s->error);
     for (size_t i = 0; i < s->scene->images.count; i++) s->first_tiles[i] = NONE;

@@ -21,9 +21,7 @@ static bool list_solids(staging *s) {
         if (!is_solid(authored_material(s, part->material))) continue;
         triangle_range triangles = staged_triangles_of(staged, i);
         if (triangles.count == 0) continue;
-        solid_part solid = {.part = i,
-                            .end_triangle = triangles.first + triangles.count,
-                            .bounds = staged_bounds_of(staged, triangles)};
+        solid_part solid = {.part = i, .end_triangle = triangles.first + triangles.count, .bounds = part_bounds(s, i)};
         solid.is_fog = authored_material(s, part->material)->fog > 0;
         part->medium = (uint)s->solids.count;
         if (!ARRAY_PUSH(s->solids, solid)) return false;

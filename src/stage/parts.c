@@ -2,6 +2,7 @@
 #include "stage/parts.h"
 
 #include "kernel/math/vector.h"
+#include "scene/digests.h"
 #include "scene/tangents.h"
 #include "stage/optics.h"
 #include "stage/structures.h"
@@ -82,7 +83,9 @@ static dvec3 extents_of(const mesh_part *part) {
     return bounds.high - bounds.low;
 }
 
-static rutile_status add_part(staging *s, const mesh_part *part, const affine *transform, bool in_world) {
+/* Appends the part's vertices, attributes and triangles. */
+static rutile_status write_arrays(staging *s, const mesh_part *part, const affine *transform, bool is_flat,
+                                  written_part *written) {
     staged_scene *staged = s->staged;
     size_t vertices = part->vertex_count;
     size_t attributes = vertices * (size_t)(!!part->tangents + !!part->uvs[1] + !!part->colors);
@@ -95,37 +98,85 @@ static rutile_status add_part(staging *s, const mesh_part *part, const affine *t
         !ARRAY_RESERVE(staged->triangles, part->triangle_count))
         return FAIL_MEMORY(s->error);
 
-    part_data data = part_from(s, part->material);
-    data.tangents = add_attribute(staged, part->tangents, vertices, 4);
-    data.second_uvs = add_attribute(staged, part->uvs[1], vertices, 2);
-    data.colors = add_attribute(staged, part->colors, vertices, 4);
+    uint first_vertex = (uint)staged->vertices.count;
+    written->tangents = add_attribute(staged, part->tangents, vertices, 4);
+    written->second_uvs = add_attribute(staged, part->uvs[1], vertices, 2);
+    written->colors = add_attribute(staged, part->colors, vertices, 4);
     if (part->tangents && vertices > 0)
-        transform_tangents(staged->attributes.items + data.tangents, vertices, transform);
-    const rutile_material_desc *material = authored_material(s, data.material);
-    add_vertices(staged, part, transform, !part->normals || (part->normals_are_guessed && is_gem(material)));
-    add_triangles(staged, part, data.first_vertex, affine_determinant(transform) < 0);
+        transform_tangents(staged->attributes.items + written->tangents, vertices, transform);
+    add_vertices(staged, part, transform, is_flat);
+    add_triangles(staged, part, first_vertex, affine_determinant(transform) < 0);
+    written->vertices = staged->vertices.count;
+    written->attributes = staged->attributes.count;
+    written->triangles = staged->triangles.count;
+    return RUTILE_OK;
+}
+
+/* `map` is the texture for which tangents are made, or NULL. */
+static rutile_status write_part(staging *s, const mesh_part *part, const rutile_texture *map, const affine *transform,
+                                bool is_flat, written_part *written) {
+    if (!map) return write_arrays(s, part, transform, is_flat, written);
+    mesh_part copy;
+    rutile_status status = copy_with_tangents(part, map, &copy, s->error);
+    if (status == RUTILE_OK) status = write_arrays(s, &copy, transform, is_flat, written);
+    mesh_part_free(&copy);
+    return status;
+}
+
+/* All that write_part reads. 0 if stage_structures will reorder the triangles. */
+static uint64_t key_of(const staging *s, const mesh_part *part, const rutile_texture *map, const affine *transform,
+                       bool is_flat) {
+    const staged_scene *staged = s->staged;
+    if (structured_gem(s, staged_material(s, part->material))) return 0;
+    uint64_t key = DIGEST_WORDS(digest_affine(digest_mesh_part(0, part), transform), is_flat, staged->parts.count,
+                                staged->vertices.count, staged->attributes.count, staged->triangles.count);
+    return map ? DIGEST_NUMBERS(key, map->uv_set, map->rotation, map->scale[0], map->scale[1]) : key;
+}
+
+/* Nothing is written beyond the arrays' counts. So a part that starts where it did in the earlier scene is still there,
+ * whatever has changed before it. */
+static rutile_status write_or_skip_part(staging *s, const mesh_part *part, const affine *transform,
+                                        written_part *written) {
+    const rutile_material_desc *material = part_material(s, part);
+    const rutile_texture *map = texture_needing_tangents(part, material);
+    bool is_flat = !part->normals || (part->normals_are_guessed && is_gem(material));
+    if (!s->earlier) return write_part(s, part, map, transform, is_flat, written);
+    __auto_type parts = &s->earlier->parts;
+    if (s->written_parts == parts->count && !ARRAY_PUSH(*parts, (written_part){0})) return FAIL_MEMORY(s->error);
+    written_part *earlier = &parts->items[s->written_parts];
+    written->key = key_of(s, part, map, transform, is_flat);
+    if (!digests_match(written->key, earlier->key)) {
+        TRY(write_part(s, part, map, transform, is_flat, written));
+        *earlier = *written;
+    }
+    *written = *earlier;
+    s->written_parts++;
+    s->staged->vertices.count = written->vertices;
+    s->staged->attributes.count = written->attributes;
+    s->staged->triangles.count = written->triangles;
+    return RUTILE_OK;
+}
+
+static rutile_status add_part(staging *s, const mesh_part *part, const affine *transform, bool in_world) {
+    staged_scene *staged = s->staged;
+    part_data data = part_from(s, part->material);
+    written_part written = {0};
+    TRY(write_or_skip_part(s, part, transform, &written));
+    data.tangents = written.tangents;
+    data.second_uvs = written.second_uvs;
+    data.colors = written.colors;
     if (in_world && staged->materials.items[data.material].emission.w > 0 && !add_emitters(staged, &data))
         return FAIL_MEMORY(s->error);
     if (!ARRAY_PUSH(staged->parts, data)) return FAIL_MEMORY(s->error);
-    if (!is_optic(material)) return RUTILE_OK;
+    if (!is_optic(part_material(s, part))) return RUTILE_OK;
     if (!part_is_mended_stone(part)) return stage_optic(s, transform, extents_of(part), part->uvs_hold_frosting);
     affine axes = mended_stone_axes(&part->stone), own_space = affine_compose(transform, &axes);
     return stage_optic(s, &own_space, dvec3_from(part->stone.extents), false);
 }
 
-static rutile_status add_part_with_tangents(staging *s, const mesh_part *part, const affine *transform, bool in_world) {
-    const rutile_texture *map = texture_needing_tangents(part, part_material(s, part));
-    if (!map) return add_part(s, part, transform, in_world);
-    mesh_part copy;
-    rutile_status status = copy_with_tangents(part, map, &copy, s->error);
-    if (status == RUTILE_OK) status = add_part(s, &copy, transform, in_world);
-    mesh_part_free(&copy);
-    return status;
-}
-
 rutile_status stage_mesh_parts(staging *s, const scene_mesh *mesh, const affine *placement, bool in_world) {
     for (size_t i = 0; i < mesh->parts.count; i++) {
-        TRY(add_part_with_tangents(s, &mesh->parts.items[i], in_world ? placement : &AFFINE_IDENTITY, in_world));
+        TRY(add_part(s, &mesh->parts.items[i], in_world ? placement : &AFFINE_IDENTITY, in_world));
         TRY(stage_structures(s, in_world ? &AFFINE_IDENTITY : placement, placement->y));
     }
     return RUTILE_OK;

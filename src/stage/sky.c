@@ -1,19 +1,25 @@
 /* Stages the environment map: the scene's sky, the automatic studio or the light rig's softboxes. */
-#include "scene/sky/models.h"
 #include "stage/spectra.h"
 
 /* The studio is laid out for a camera at this azimuth, in degrees. It rotates with the automatic framing. */
 #define STUDIO_AZIMUTH 30
 
+/* Makes the staged image its own, so that it may be changed. */
+static rutile_status own_sky_texels(staging *s) {
+    staged_scene *staged = s->staged;
+    staged->digests.sky_texels = 0;
+    if (staged->sky_texels.capacity > 0) return RUTILE_OK;
+    staged->sky_texels.items = array_copy(staged->sky_texels.items, staged->sky_texels.count, sizeof(float));
+    if (!staged->sky_texels.items) return FAIL_MEMORY(s->error);
+    staged->sky_texels.capacity = staged->sky_texels.count;
+    return RUTILE_OK;
+}
+
 static rutile_status tint_sky(staging *s, float kelvins) {
     staged_scene *staged = s->staged;
     vec3 tint;
     TRY(stage_illuminant(s, kelvins, &tint, &staged->job.sky.illuminant));
-    if (staged->sky_texels.capacity == 0) {
-        staged->sky_texels.items = array_copy(staged->sky_texels.items, staged->sky_texels.count, sizeof(float));
-        if (!staged->sky_texels.items) return FAIL_MEMORY(s->error);
-        staged->sky_texels.capacity = staged->sky_texels.count;
-    }
+    TRY(own_sky_texels(s));
     for (size_t i = 0; i < staged->sky_texels.count; i++) staged->sky_texels.items[i] *= tint[i % 3];
     return RUTILE_OK;
 }
@@ -55,17 +61,22 @@ static rutile_status stage_sky_image(staging *s) {
     scene_sky sky = s->scene->sky;
     staged_scene *staged = s->staged;
     bool is_upside_down = studio_follows_camera(s) && camera_level_of(s) == CAMERA_FAR_UNDER_FLOOR;
-    bool is_painted = s->staged->is_studio || is_upside_down;
-    if (uses_rig_sky(s->scene)) {
-        TRY(softbox_paint(s->threads, &sky.image, s->error));
-        sky.strength *= s->scene->light_rig.strength;
-    } else if (is_painted) {
-        TRY(studio_paint(s->studio, s->threads, &sky.image, s->error));
-        if (is_upside_down) turn_upside_down(&sky.image);
+    bool is_rig = uses_rig_sky(s->scene), is_painted = is_rig || s->staged->is_studio || is_upside_down;
+    if (is_painted) {
+        scene_sky painted;
+        TRY(sky_make_built_in(s->scene, is_rig ? RUTILE_SKY_SOFTBOX : s->studio, s->threads, &painted, s->error));
+        sky.image = painted.image;
+        sky.image_digest = painted.image_digest;
     }
+    if (is_rig) sky.strength *= s->scene->light_rig.strength;
     BORROW(staged->sky_texels, sky.image.rgb, 3 * (size_t)sky.image.width * sky.image.height);
-    if (uses_rig_sky(s->scene) || is_painted)
+    staged->digests.sky_texels = sky.image_digest;
+    if (is_painted && sky.image_digest == 0)
         staged->sky_texels.capacity = staged->sky_texels.count; /* a capacity marks the array as owned */
+    if (is_upside_down && !is_rig) {
+        TRY(own_sky_texels(s));
+        turn_upside_down(&(float_image){sky.image.width, sky.image.height, staged->sky_texels.items});
+    }
     staged->job.sky = (sky_data){.width = sky.image.width, .height = sky.image.height, .strength = sky.strength};
     return sky.temperature != 0 && sky.image.rgb ? tint_sky(s, sky.temperature) : RUTILE_OK;
 }

@@ -1,5 +1,6 @@
 /* Importance sampling of the environment map. The radiance above the sky's mean (its peaks) gets a piecewise-constant
  * 2D distribution: see kernel/light/sky.h. */
+#include "base/digest.h"
 #include "base/parallel.h"
 #include "kernel/math/elementary.h"
 #include "scene/sky/filter.h"
@@ -201,7 +202,7 @@ static void lay_out_cells(sky_data *sky, sky_moments peaks) {
     sky->rows = rows_for(*sky, columns);
 }
 
-static bool build_peak_distribution(staging *s, sky_moments peaks, float level) {
+static bool reserve_distribution(staging *s, sky_moments peaks) {
     staged_scene *staged = s->staged;
     sky_data *sky = &staged->job.sky;
     lay_out_cells(sky, peaks);
@@ -210,7 +211,12 @@ static bool build_peak_distribution(staging *s, sky_moments peaks, float level) 
     staged->sky_cdf.count = entries;
     for (uint row = 0; row <= sky->rows; row++)
         staged->sky_heights.items[staged->sky_heights.count++] = circle_point((float)(0.5 * top_of_row(*sky, row))).x;
+    return true;
+}
 
+static bool fill_distribution(staging *s, float level) {
+    staged_scene *staged = s->staged;
+    const sky_data *sky = &staged->job.sky;
     sky_rows rows = {.staged = staged, .level = level, .lights = array_aligned(sky->rows, sizeof *rows.lights)};
     bool has_memory = rows.lights && find_taps(&rows, *sky);
     if (has_memory) parallel_for(s->threads, sky->rows, build_row_cdf, &rows);
@@ -221,6 +227,32 @@ static bool build_peak_distribution(staging *s, sky_moments peaks, float level) 
     return has_memory;
 }
 
+/* ---- Through the scene cache ---- */
+
+/* `both` gets the moments of the whole sky, and of its peaks. */
+static bool measure_or_recall(const staging *s, cache_client *cache, sky_moments both[2]) {
+    uint64_t key = DIGEST_WORDS(s->staged->digests.sky_texels, s->staged->job.sky.width);
+    if (cache_recall(cache, "sky moments", key, both, 2 * sizeof *both)) return true;
+    if (!measure_sky(s, &both[0], &both[1])) return false;
+    cache_remember(cache, "sky moments", key, both, 2 * sizeof *both);
+    return true;
+}
+
+static bool fill_or_recall(staging *s, cache_client *cache, float level) {
+    cdf_entry *cdf = s->staged->sky_cdf.items;
+    size_t size = s->staged->sky_cdf.count * sizeof *cdf;
+    uint64_t key = DIGEST_WORDS(s->staged->digests.sky_texels, s->staged->job.sky.width, s->floor.parts.count);
+    if (cache_recall(cache, "sky CDF", key, cdf, size) &&
+        cache_recall(cache, "sky sectors", key, s->sky_sectors, sizeof s->sky_sectors))
+        return true;
+    if (!fill_distribution(s, level)) return false;
+    cache_remember(cache, "sky CDF", key, cdf, size);
+    cache_remember(cache, "sky sectors", key, s->sky_sectors, sizeof s->sky_sectors);
+    return true;
+}
+
+/* ---- The step ---- */
+
 /* False if some surface blocks shadow rays and not paths, or the reverse. Light sampling must then cover the whole sky,
  * and cannot leave a part of it to BSDF sampling. */
 static bool paths_see_what_shadow_rays_see(const staged_scene *staged) {
@@ -229,15 +261,17 @@ static bool paths_see_what_shadow_rays_see(const staged_scene *staged) {
 
 rutile_status stage_sky_sampling(staging *s) {
     sky_data *sky = &s->staged->job.sky;
-    sky_moments whole, peaks;
-    if (!measure_sky(s, &whole, &peaks)) return FAIL_MEMORY(s->error);
+    cache_client *cache = s->staged->digests.sky_texels ? s->scene->cache : NULL;
+    sky_moments both[2];
+    if (!measure_or_recall(s, cache, both)) return FAIL_MEMORY(s->error);
+    sky_moments whole = both[0], peaks = both[1];
     double mean = whole.power / (4 * M_PI);
     s->brightest_sky = (double)whole.brightest * sky->strength;
     s->typical_light += mean * sky->strength;
     sky->is_sampled_whole = !paths_see_what_shadow_rays_see(s->staged);
     sky->peak_threshold = INFINITY;
     if (peaks.power * sky->strength > MIN_PEAK_SHARE * whole.power * sky->strength) {
-        if (!build_peak_distribution(s, peaks, (float)mean)) return FAIL_MEMORY(s->error);
+        if (!reserve_distribution(s, peaks) || !fill_or_recall(s, cache, (float)mean)) return FAIL_MEMORY(s->error);
         sky->peak_threshold = (float)mean * sky->strength;
         s->sky_peaks = (infinite_light){peaks.power * sky->strength, peaks.vector_irradiance * sky->strength};
     }

@@ -64,6 +64,7 @@ static rutile_status stage_objects(staging *s) {
     arena_free(&s->repairs);
     TRY(stage_shapes(s));
     s->staged->placed_triangles = s->layout.triangles;
+    TRY(start_part_measures(s));
     return stage_media(s);
 }
 
@@ -106,6 +107,7 @@ static rutile_status run_steps(staging *s) {
     TRY(stage_lights(s));
     stage_fluorescence(s);
     TRY(stage_casters(s));
+    remember_part_measures(s);
     stage_film_passes(s);
     warn_of_unlit_gems(s);
     TRY(update_view_dependent(s, &(bool){0}));
@@ -130,9 +132,16 @@ static job_data job_from(const rutile_render_desc *desc) {
     };
 }
 
+/* Moves a geometry array from one struct to another, without its items. */
+#define MOVE_EMPTIED(to, from, name) \
+    ((to)->name = (from)->name, (to)->name.count = 0, (from)->name = (__typeof__((from)->name)){0})
+#define MOVE_GEOMETRY(to, from) \
+    (MOVE_EMPTIED(to, from, vertices), MOVE_EMPTIED(to, from, attributes), MOVE_EMPTIED(to, from, triangles))
+
 static rutile_status stage_all(staging *s) {
     staged_scene *staged = s->staged;
-    *staged = (staged_scene){.job = job_from(s->desc)};
+    *staged = (staged_scene){.job = job_from(s->desc), .is_edited = s->earlier};
+    if (s->earlier) MOVE_GEOMETRY(staged, s->earlier);
     BORROW(staged->tables, generated_tables, COUNT_OF(generated_tables));
     BORROW(staged->sobol, generated_sobol, COUNT_OF(generated_sobol));
     s->threads = thread_count(s->desc->threads);
@@ -151,6 +160,7 @@ static void staging_free(staging *s) {
     free(s->solids.items);
     free(s->local_lights.items);
     free(s->casters.items);
+    free(s->measures);
 }
 
 rutile_status stage_create_gauge(const rutile_scene *scene, const rutile_render_desc *desc, const gauge_setup *gauge,
@@ -194,6 +204,28 @@ static bool are_alike(const rutile_render_desc *a, const rutile_render_desc *b) 
 
 static bool has_polariser(const staged_scene *staged) { return staged->job.camera.polariser.w > 0; }
 
+static void stage_cache_clear(stage_cache *held) {
+    if (held->work) {
+        if (held->work->earlier) MOVE_GEOMETRY(&held->earlier, &held->staged);
+        held->earlier.parts.count = held->work->written_parts;
+        staging_free(held->work);
+    }
+    free(held->work);
+    held->work = NULL;
+    stage_free(&held->staged);
+}
+
+void stage_cache_hold(stage_cache *held, const rutile_scene *scene) {
+    stage_cache_clear(held);
+    held->scene = scene;
+    if (scene && scene->cache) return;
+    free(held->earlier.vertices.items);
+    free(held->earlier.attributes.items);
+    free(held->earlier.triangles.items);
+    free(held->earlier.parts.items);
+    held->earlier = (geometry_arrays){0};
+}
+
 rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, rutile_error *error) {
     if (held->work && are_alike(desc, &held->desc) && !scene_faces_camera(held->scene)) {
         bool had_polariser = has_polariser(&held->staged), parts_have_changed;
@@ -202,29 +234,21 @@ rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, ru
         held->work->error = error;
         TRY(stage_camera(held->work));
         TRY(update_view_dependent(held->work, &parts_have_changed));
-        if (parts_have_changed)
-            stage_digest(&held->staged);
-        else if (held->staged.job.features & FEATURE_CAUSTICS)
-            stage_digest_parts(&held->staged);
+        held->staged.digests.parts = parts_have_changed ? 0 : DIGEST_ARRAY(held->staged.parts);
+        if (parts_have_changed) stage_complete_digests(&held->staged);
         if (has_polariser(&held->staged) == had_polariser && camera_level_of(held->work) == level) return RUTILE_OK;
     }
     stage_cache_clear(held);
     if (!(held->work = malloc(sizeof *held->work))) return FAIL_MEMORY(error);
     *held->work = (staging){.scene = held->scene, .desc = desc, .staged = &held->staged, .error = error};
+    if (held->scene->cache) held->work->earlier = &held->earlier;
     held->desc = *desc;
     rutile_status status = stage_all(held->work);
     if (status == RUTILE_OK)
-        stage_digest(&held->staged);
+        stage_complete_digests(&held->staged);
     else
         stage_cache_clear(held);
     return status;
-}
-
-void stage_cache_clear(stage_cache *held) {
-    if (held->work) staging_free(held->work);
-    free(held->work);
-    held->work = NULL;
-    stage_free(&held->staged);
 }
 
 void stage_free(staged_scene *staged) {

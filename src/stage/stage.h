@@ -60,6 +60,7 @@ typedef struct staged_scene {
     uint32_t studio_lamps;     /* how many lamps only add to the studio. They are the last lamps and emitters */
     bool has_light, is_studio; /* there is any light; the sky is the automatic studio */
     bool camera_is_inside;     /* the camera is within the scene's bounds */
+    bool is_edited;            /* the next scene will be this one with other materials, so its BVH should suit any */
     bool uses_fov;             /* a look's field of view would change the picture */
     studio_calibration calibration;
     rutile_shot shot;
@@ -128,6 +129,22 @@ void stage_free(staged_scene *staged);
 rutile_status stage_measure_span(const rutile_scene *scene, const rutile_render_desc *desc, double *span,
                                  rutile_error *error);
 
+/* What staging wrote for one mesh_part. */
+typedef struct written_part {
+    uint64_t key;                           /* of its source and of where it starts; 0 matches nothing */
+    size_t vertices, attributes, triangles; /* the counts after it */
+    uint tangents, second_uvs, colors;      /* as in its part_data */
+} written_part;
+
+/* The arrays of the last scene's geometry. The next scene is staged over them, and skips the parts that are in place.
+ */
+typedef struct geometry_arrays {
+    __typeof__((staged_scene){0}.vertices) vertices;
+    __typeof__((staged_scene){0}.attributes) attributes;
+    __typeof__((staged_scene){0}.triangles) triangles;
+    ARRAY(written_part) parts;
+} geometry_arrays;
+
 /* A staged scene, and the working state needed to restage it for another view. A zeroed one is empty. It must not move
  * in memory. */
 typedef struct stage_cache {
@@ -135,20 +152,23 @@ typedef struct stage_cache {
     staged_scene staged; /* with its digests */
     struct staging *work;
     rutile_render_desc desc; /* what it was staged for; the strings in it are no longer valid */
+    geometry_arrays earlier; /* only for scenes with a scene cache. While one is staged, `staged` has the arrays */
 } stage_cache;
 
 /* Gives the same result as stage_create. If only the view has changed, only the view-dependent steps run. */
 rutile_status stage_update(stage_cache *held, const rutile_render_desc *desc, rutile_error *error);
 
-/* Frees everything in the cache but `scene`. */
-void stage_cache_clear(stage_cache *held);
+/* Holds another scene, which may be NULL. */
+void stage_cache_hold(stage_cache *held, const rutile_scene *scene);
 
 /* Replaces the borrowed arrays by copies, so that `staged` may outlive its scene. */
 rutile_status stage_copy_borrowed(staged_scene *staged, rutile_error *error);
 
-/* Fills the digests, which are otherwise 0. */
+/* Computes all of the digests. Without it `geometry` is 0, and so are most others. */
 void stage_digest(staged_scene *staged);
-void stage_digest_parts(staged_scene *staged); /* after a change that no BVH depends on */
+
+/* The same, but it keeps each array's digest that is not 0. */
+void stage_complete_digests(staged_scene *staged);
 
 /* A view of the current arrays, for calling kernel code on the CPU. */
 scene_view stage_view(const staged_scene *staged);

@@ -3,6 +3,7 @@
 #define STAGE_STEPS_H
 
 #include "base/arena.h"
+#include "base/digest.h"
 #include "base/error.h"
 #include "scene/color.h"
 #include "scene/gem.h"
@@ -34,6 +35,13 @@ typedef struct caster_extent {
     dbox bounds;
     double area;
 } caster_extent;
+
+/* Of a staged part's triangles or shape, in their own space. Each is measured when it is first needed. */
+typedef struct part_measure {
+    dbox bounds;
+    double area;
+    bool has_bounds, has_area;
+} part_measure;
 
 /* A sum of infinite lights: their irradiances at normal incidence, and the same weighted by direction. */
 typedef struct infinite_light {
@@ -73,6 +81,10 @@ typedef struct staging {
     ARRAY(spectrum_key) spectra; /* the rows of the spectra table so far */
     bool has_ultraviolet;        /* as the illuminant of any light, sky or material */
     staged_scene *staged;
+    geometry_arrays *earlier; /* NULL, or what the staged geometry is written over */
+    size_t written_parts;     /* how many of its parts are now this scene's */
+    part_measure *measures;   /* for each staged part */
+    bool has_new_measures;
     rutile_error *error;
     double typical_light;                  /* the typical radiance without local lights */
     double brightest_light, brightest_sky; /* radiances; the first omits the sky */
@@ -99,12 +111,14 @@ rutile_status stage_letterings(staging *s);
 rutile_status stage_materials(staging *s);
 rutile_status stage_geometry(staging *s);
 rutile_status stage_shapes(staging *s);
+rutile_status start_part_measures(staging *s);
 rutile_status stage_media(staging *s);
 rutile_status stage_steam(staging *s);
 rutile_status stage_sky(staging *s);
 rutile_status stage_sky_sampling(staging *s);
 rutile_status stage_lights(staging *s);
 rutile_status stage_casters(staging *s);
+void remember_part_measures(const staging *s);
 void stage_film_passes(staging *s);
 void calibrate_for_subject(staging *s);
 
@@ -116,6 +130,16 @@ rutile_status stage_cutaways(staging *s, bool *has_changed);
 double typical_radiance(const staging *s);
 void choose_casters(staging *s);
 void calibrate_for_view(staging *s);
+
+/* Each is for a staged part that has a triangle or a shape. */
+dbox part_bounds(staging *s, uint32_t part);
+double part_area(staging *s, uint32_t part);
+
+/* Of the staged triangles and shapes. Only a scene with a cache has it. */
+static inline uint64_t surfaces_digest(const staging *s) {
+    const staged_digests *digests = &s->staged->digests;
+    return DIGEST_WORDS(0, digests->vertices, digests->triangles, digests->shapes);
+}
 
 /* True if the light rig's softbox room replaces the scene's sky. */
 bool uses_rig_sky(const rutile_scene *scene);

@@ -1,6 +1,6 @@
 /* Scenes that are opened through a cache, and rendered in one session, as the viewer does after each edit. */
-#include "base/os/clock.h"
 #include "base/os/file_info.h"
+#include "render/render.h"
 #include "scene/parts.h"
 #include "support/renders.h"
 #include "support/scratch.h"
@@ -86,8 +86,9 @@ static rutile_picture *show(editor *e) {
     return render_in(e->session, e->scene = scene);
 }
 
-/* Shows the scene, and checks it against one that is opened and rendered by itself. */
-static void check_edit(editor *e) {
+/* Shows the scene, and checks it against one that is opened and rendered by itself. Returns the triangles for
+ * which a BVH was built. */
+static uint64_t check_edit(editor *e) {
     rutile_scene *fresh;
     assert_ok(open_scene(e, NULL, &fresh));
     rutile_picture *expected = render_in(NULL, fresh), *shown = show(e);
@@ -98,9 +99,15 @@ static void check_edit(editor *e) {
     }
     assert_int_equal(stats->warning_count, truth->warning_count);
     assert_int_equal(e->scene->warnings.count, fresh->warnings.count);
+    /* A GPU uploads only the arrays whose digests have changed. */
+    staged_scene staged = e->session->held.staged;
+    stage_digest(&staged);
+    assert_memory_equal(&staged.digests, &e->session->held.staged.digests, sizeof staged.digests);
+    uint64_t bvh_triangles = stats->bvh_triangles;
     rutile_picture_destroy(shown);
     rutile_picture_destroy(expected);
     rutile_scene_destroy(fresh);
+    return bvh_triangles;
 }
 
 /* ---- Models ---- */
@@ -167,8 +174,9 @@ static void edit_at_random(editor *e, const part_list *parts, random_stream *ran
     case 3:
     case 4:
         add_option(e, "set=materials.own.%s",
-                   ANY(random, "roughness=0.1", "transmission=1", "transmission=0", "alpha=0.5", "emission=2",
-                       "double_sided=false", "subsurface=1", "solid=true", "thickness=0.1", "attenuation_distance=1"));
+                   ANY(random, "roughness=0.1", "transmission=1", "transmission=0", "alpha_mode=\"blend\"",
+                       "emission=2", "double_sided=false", "subsurface=1", "thin=true", "thickness=0.1",
+                       "absorption=1"));
         break;
     case 5: add_option(e, "set=light.0={kind=\"point\",position=[%u,9,4],radius=1}", random_bits(random) % 9); break;
     default: dress_a_part(e, parts, random);
@@ -201,6 +209,84 @@ TEST(edits_of_shells_give_the_fresh_film) { check_random_edits(write_shells(), "
 TEST(edits_of_instances_give_the_fresh_film) { check_random_edits(write_instances(), "ball7*", 2); }
 TEST(edits_of_a_ring_give_the_fresh_film) { check_random_edits(EXAMPLE("plain-ring.glb"), "node_4", 3); }
 TEST(edits_of_glassware_give_the_fresh_film) { check_random_edits(EXAMPLE("glassware.glb"), "node_3", 4); }
+
+/* ---- What is not made again ---- */
+
+/* After the first picture, each option is added in turn. */
+static void check_bvh_survives(editor *e, const char *const *options) {
+    assert_true(check_edit(e) > 0);
+    for (; *options; options++) {
+        add_option(e, "%s", *options);
+        if (check_edit(e) > 0) fail_msg("--%s rebuilds the BVH", *options);
+    }
+    editor_close(e);
+}
+
+TEST(the_bvh_survives_other_materials_for_shells) {
+    editor e = editor_of(write_shells());
+    add_option(&e, "part=shell.4=hidden");
+    check_bvh_survives(&e, (const char *[]){"part=shell.2.2=gold", "part=shell.1=glass", "part=shell.3=opal",
+                                            "part=shell.2.3=ruby", "env=lightbox", NULL});
+}
+
+TEST(the_bvh_survives_other_materials_for_instances) {
+    editor e = editor_of(write_instances());
+    check_bvh_survives(&e, (const char *[]){"part=ball9*=gold", "part=ball0*=glass", "part=ball*=#204060", NULL});
+}
+
+TEST(the_bvh_survives_other_stones_and_lights) {
+    editor e = editor_of(EXAMPLE("plain-ring.glb"));
+    check_bvh_survives(&e, (const char *[]){"part=stones.2.5=ruby", "part=node_5=rose_gold", "part=@centre=#ff0000",
+                                            "env=dark", "set=light.0={kind=\"point\",position=[0,1,1]}", NULL});
+}
+
+static size_t results_made(const editor *e) {
+    cache_counts counts = cache_count(e->cache);
+    return counts.added + counts.remembered;
+}
+
+TEST(another_metal_makes_nothing_again) {
+    editor e = editor_of(EXAMPLE("plain-ring.glb"));
+    add_option(&e, "part=@metal=gold");
+    rutile_picture_destroy(show(&e));
+    size_t made = results_made(&e);
+    add_option(&e, "part=@metal=platinum:brushed");
+    check_edit(&e);
+    assert_int_equal(results_made(&e), made);
+    editor_close(&e);
+}
+
+TEST(an_image_is_decoded_once) {
+    editor e = editor_of(write_shells());
+    add_option(&e, "env=none");
+    add_option(&e, "set=light.0={kind=\"point\",position=[0,9,9]}");
+    add_option(&e, "part=*=own");
+    add_option(&e, "set=materials.own.roughness=0.5");
+    rutile_picture_destroy(show(&e));
+    size_t added = cache_count(e.cache).added;
+    add_option(&e, "set=materials.own.base_color_texture=\"" EXAMPLE("parts/sprig.png") "\"");
+    for (int i = 0; i < 3; i++) {
+        add_option(&e, "set=materials.own.roughness=0.%d", i);
+        check_edit(&e);
+        assert_int_equal(cache_count(e.cache).added, added + 1);
+    }
+    editor_close(&e);
+}
+
+TEST(the_cache_forgets_what_recent_scenes_did_not_use) {
+    editor e = editor_of(write_shells());
+    add_option(&e, "env=none");
+    add_option(&e, "part=shell.2.*=ruby");
+    cache_counts settled;
+    for (int i = 0; i < 24; i++) {
+        add_option(&e, "rotate=0,%d,0", i + 1);
+        rutile_picture_destroy(show(&e));
+        if (i == 11) settled = cache_count(e.cache);
+    }
+    assert_int_equal(cache_count(e.cache).objects, settled.objects);
+    assert_int_equal(cache_count(e.cache).copies, settled.copies);
+    editor_close(&e);
+}
 
 /* ---- Files ---- */
 

@@ -96,15 +96,18 @@ static slot_costs plan_top(planner *p, uint32_t index) {
 
 bool wide_forest_build(const binary_build_desc *desc, wide_forest *forest) {
     *forest = (wide_forest){0};
-    if (!binary_forest_build(desc, &forest->binary)) return false;
+    return binary_forest_build(desc, &forest->binary) && wide_forest_collapse(forest, desc->threads);
+}
+
+bool wide_forest_collapse(wide_forest *forest, uint32_t threads) {
     forest->plans = array_aligned(forest->binary.node_count / 2, sizeof *forest->plans);
     planner p = {.forest = forest};
     bool has_memory = forest->plans;
-    for (uint32_t root = 0; has_memory && root < desc->tree_count; root++) has_memory = list_tasks(&p, root);
+    for (uint32_t root = 0; has_memory && root < forest->binary.root_count; root++) has_memory = list_tasks(&p, root);
     if (has_memory) {
-        parallel_for(desc->threads, p.tasks.count, plan_task, &p);
+        parallel_for(threads, p.tasks.count, plan_task, &p);
         p.next_task = p.tasks.items;
-        for (uint32_t root = 0; root < desc->tree_count; root++) plan_top(&p, root);
+        for (uint32_t root = 0; root < forest->binary.root_count; root++) plan_top(&p, root);
     }
     free(p.tasks.items);
     return has_memory;

@@ -19,6 +19,9 @@ typedef struct wide_forest {
 
 /* False when memory runs out. Free the forest either way. */
 bool wide_forest_build(const binary_build_desc *desc, wide_forest *forest);
+
+/* The same for a forest that has only its binary trees. */
+bool wide_forest_collapse(wide_forest *forest, uint32_t threads);
 void wide_forest_free(wide_forest *forest);
 
 /* Lists the binary nodes that are a wide node's children, from left to right, and returns their count. A root that is a

@@ -46,16 +46,38 @@ static box instance_box(const void *context, uint32_t item) {
     return transformed_box((box){-reach, reach}, instance);
 }
 
-static bool build_rigid(binary_build_desc desc, bool splits_triangles, scene_trees *trees) {
-    const staged_scene *staged = desc.staged;
-    if (digests_match(trees->rigid_digest, staged->digests.rigid)) return true;
+static bool build_anew(binary_build_desc desc, bool splits_triangles, scene_trees *trees) {
     scene_trees_free(trees);
-    uint8_t *budgets = splits_triangles ? split_budgets(staged, desc.threads) : NULL;
-    desc.tree_count = (uint32_t)staged->rigid.meshes;
+    uint8_t *budgets = splits_triangles ? split_budgets(desc.staged, desc.threads) : NULL;
+    desc.tree_count = (uint32_t)desc.staged->rigid.meshes;
     desc.budgets = budgets;
     bool built = (budgets || !splits_triangles) && wide_forest_build(&desc, &trees->rigid);
     free(budgets);
-    if (built) trees->rigid_digest = staged->digests.rigid;
+    trees->built_triangles += desc.staged->rigid.triangles;
+    return built;
+}
+
+static bool reuse_or_build(binary_build_desc desc, const tree_contents *wanted, scene_trees *trees) {
+    if (tree_contents_are_equal(&trees->rigid_contents, wanted)) return true;
+    binary_forest reused;
+    if (!trees->rigid_contents.triangles ||
+        !binary_forest_reuse(&trees->rigid.binary, &trees->rigid_contents, wanted, &reused))
+        return build_anew(desc, false, trees);
+    wide_forest_free(&trees->rigid);
+    trees->rigid.binary = reused;
+    return wide_forest_collapse(&trees->rigid, desc.threads);
+}
+
+static bool build_rigid(binary_build_desc desc, bool splits_triangles, scene_trees *trees) {
+    const staged_scene *staged = desc.staged;
+    if (digests_match(trees->rigid_digest, staged->digests.rigid)) return true;
+    tree_contents wanted = {0};
+    bool built = staged->is_edited
+                     ? tree_contents_list(staged, desc.threads, &wanted) && reuse_or_build(desc, &wanted, trees)
+                     : build_anew(desc, splits_triangles, trees);
+    tree_contents_free(&trees->rigid_contents);
+    trees->rigid_contents = wanted;
+    trees->rigid_digest = built ? staged->digests.rigid : 0;
     return built;
 }
 
@@ -73,6 +95,9 @@ bool scene_trees_build(const staged_scene *staged, sah_params leaves, bool split
     binary_build_desc meshes = {
         staged->meshes.items, (uint32_t)staged->meshes.count, box_of_triangle, staged, leaves, threads,
         .staged = staged};
+    trees->built_triangles = 0;
+    for (size_t i = staged->rigid.meshes; i < staged->meshes.count; i++)
+        trees->built_triangles += staged->meshes.items[i].count;
     if (!build_rigid(meshes, splits_triangles, trees) || !build_deforming(meshes, trees)) return false;
     placed_meshes placed = {staged, trees};
     triangle_range all = {0, (uint32_t)staged->instances.count - 1};
@@ -81,7 +106,10 @@ bool scene_trees_build(const staged_scene *staged, sah_params leaves, bool split
 }
 
 void scene_trees_trim(scene_trees *trees) {
-    if (trees->rigid_digest == 0) wide_forest_free(&trees->rigid);
+    if (trees->rigid_digest == 0) {
+        wide_forest_free(&trees->rigid);
+        tree_contents_free(&trees->rigid_contents);
+    }
     wide_forest_free(&trees->deforming);
     wide_forest_free(&trees->instances);
 }

@@ -223,6 +223,7 @@ static rutile_status cpu_load(device *self, const device_job *job, rutile_error 
     cpu->geometry_digest = staged->digests.geometry;
     free_bvh_and_batches(cpu);
     TRY(cpu_bvh_build(staged, self->threads, &cpu->trees, &cpu->bvh, error));
+    self->bvh_triangles += cpu->trees.built_triangles;
     cpu->batches = array_zeroed(self->threads, sizeof(path_batch *));
     for (uint32_t thread = 0; cpu->batches && thread < self->threads; thread++) {
         cpu->batches[thread] = array_zeroed(1, sizeof(path_batch) + trace_stack_words(&cpu->bvh) * sizeof(int32_t));

@@ -150,6 +150,7 @@ static rutile_status gpu_load(device *self, const device_job *job, rutile_error 
     own->launch = (launch_data){.window = job->film.window};
     own->used_slots = own->next_slot = own->running = 0;
     TRY(gpu_load_scene(own->gpu, &own->memory, job->staged, self->threads, error));
+    self->bvh_triangles += own->memory.bvh_triangles;
     self->is_compiling = job->film.channels > 0;
     if (!self->is_compiling) return RUTILE_OK;
     TRY(load_photon_cpu(own, job->staged, error));

@@ -47,6 +47,9 @@ rutile_status gpu_load_scene(gpu *g, gpu_memory *memory, const staged_scene *sta
     if (is_new)
         status = g->build_meshes_natively ? compressed_bvh_of_shapes(&own, threads, error)
                                           : compressed_bvh_build(&own, threads, &memory->trees, error);
+    memory->bvh_triangles = !is_new                    ? 0
+                            : g->build_meshes_natively ? own.triangles.count
+                                                       : memory->trees.built_triangles;
     if (status == RUTILE_OK) status = upload_changes(g, memory, &own, error);
     if (status == RUTILE_OK && is_new && g->build_meshes_natively)
         status = g->build_meshes_natively(g, staged, memory->vertices, error);

@@ -12,6 +12,7 @@ typedef struct gpu_memory {
     WORK_ARRAYS(DECLARE_BUFFER)
 #undef DECLARE_BUFFER
     job_data job;
+    uint64_t bvh_triangles; /* that the last load built trees for */
     staged_digests digests; /* of the scene's arrays */
     scene_trees trees;
 } gpu_memory;

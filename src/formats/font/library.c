@@ -1,6 +1,7 @@
 /* Caches a scene's fonts, and finds families and fallbacks with Fontconfig. */
 #include "formats/font/library.h"
 
+#include "base/digest.h"
 #include "base/nearest.h"
 #include "base/path_sandbox.h"
 #include "scene/checks.h"
@@ -22,6 +23,7 @@
 struct font_library {
     FT_Library freetype;
     FcConfig *installed; /* NULL until it is needed */
+    cache_client *cache; /* the scene's */
     file_cache files;
     ARRAY(font_face *) open;
     ARRAY(font_face *) by_id;
@@ -45,6 +47,7 @@ static rutile_status start_library(rutile_scene *scene, rutile_error *error) {
     if (!scene->fonts) scene->fonts = calloc(1, sizeof *scene->fonts);
     if (!scene->fonts || (!scene->fonts->freetype && FT_Init_FreeType(&scene->fonts->freetype)))
         return FAIL_MEMORY(error);
+    scene->fonts->cache = scene->cache;
     return RUTILE_OK;
 }
 
@@ -63,8 +66,19 @@ static bool has_plain_outlines(const FcPattern *font) {
     return has_outlines && !has_colors && format && parse_choice(format, "TrueType|CFF", &(unsigned){0});
 }
 
+static void release_config(void *config) { FcConfigDestroy(config); }
+
+static FcConfig *find_config(cache_client *cache) {
+    uint64_t key = digest_text(0, "installed fonts");
+    FcConfig *config = (FcConfig *)cache_find(cache, key);
+    if (config && FcConfigUptoDate(config)) return FcConfigReference(config);
+    config = FcInitLoadConfigAndFonts();
+    if (config && cache) cache_add(cache, key, FcConfigReference(config), release_config);
+    return config;
+}
+
 static rutile_status load_installed(font_library *library, rutile_error *error) {
-    if (!library->installed) library->installed = FcInitLoadConfigAndFonts();
+    if (!library->installed) library->installed = find_config(library->cache);
     return library->installed ? RUTILE_OK : FAIL(error, RUTILE_BAD_FILE, "fontconfig cannot list the installed fonts");
 }
 

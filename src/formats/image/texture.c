@@ -1,6 +1,7 @@
 /* Chooses a texture's decoder, and applies the image's orientation and colour profile. */
 #include "formats/image/texture.h"
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/parallel.h"
 #include "formats/image/color_profile.h"
@@ -121,12 +122,29 @@ static rutile_status fill_from(const rutile_scene *scene, const encoded_image *i
     return RUTILE_OK;
 }
 
-static rutile_status fill(const rutile_scene *scene, const encoded_image *image, rutile_error *error) {
+static rutile_status decode(const rutile_scene *scene, const encoded_image *image, rutile_error *error) {
     image_header header;
     TRY(read_header(image, &header, error));
     rutile_status status = fill_from(scene, image, &header, error);
     color_transform_destroy(&header.to_srgb);
     return status;
+}
+
+/* An sRGB copy follows its image in the scene's texels. */
+static rutile_status fill(const rutile_scene *scene, const encoded_image *image, rutile_error *error) {
+    if (!scene->cache) return decode(scene, image, error);
+    const scene_image *reserved = &scene->images.items[image->id];
+    size_t size = 4 * (size_t)reserved->width * reserved->height * (1 + reserved->has_srgb_copy);
+    uint64_t key = digest_bytes(digest_text(0, "image"), image->data.bytes, image->data.size);
+    key = DIGEST_WORDS(key, size, image->ignores_tags, image->is_not_normal_map);
+    const void *known = cache_find(scene->cache, key);
+    if (known) {
+        memcpy(scene_image_rgba(scene, image->id), known, size);
+        return RUTILE_OK;
+    }
+    TRY(decode(scene, image, error));
+    cache_add_bytes(scene->cache, key, scene_image_rgba(scene, image->id), size);
+    return RUTILE_OK;
 }
 
 static rutile_status add_decoded(rutile_scene *scene, byte_span data, rutile_id *id, rutile_error *error) {

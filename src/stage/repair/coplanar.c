@@ -1,11 +1,13 @@
 /* Removes z-fighting. Where two faces are coplanar, rounding decides which one a ray hits. So an island is offset along
  * its normals, by an invisible amount, if it is a decal on a larger island or lies back to back with another face. Both
  * cases are found by testing each island's sample points against all triangles. */
+#include "scene/digests.h"
 #include "stage/repair/islands.h"
 #include "stage/repair/point_tree.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Faces are coplanar within COPLANAR_SHARE of the subject's size, where that size counts as at most ISLAND_SIZES times
  * the island's. They are separated by half of that tolerance, which is several times the error of a hit. */
@@ -257,10 +259,66 @@ static bool faces_differ(const staging *s) {
     return false;
 }
 
+/* ---- Through the scene cache ---- */
+
+static uint64_t key_of(const coplanar_search *search) {
+    const staging *s = search->r->s;
+    const placed_mesh *placements = s->layout.meshes.items;
+    uint64_t key = digest_point(DIGEST_NUMBERS(s->layout.digest, search->tolerance), s->centre);
+    for (const placed_mesh *placed = placements; placed < placements + s->layout.meshes.count; placed++)
+        key = DIGEST_WORDS(key, (uint64_t)(search->r->meshes[placed->mesh_index].first - placements));
+    for (const mesh_repair *mesh = search->r->meshes; mesh < search->r->meshes + s->layout.mesh_count; mesh++) {
+        if (!mesh->first) continue;
+        key = digest_affine(digest_mesh(key, repaired_mesh(mesh)), &mesh->first->to_world);
+        for (size_t i = 0; i < mesh->first->mesh->parts.count; i++) {
+            const rutile_material_desc *m = part_material(s, &mesh->first->mesh->parts.items[i]);
+            key = DIGEST_WORDS(key, can_be_offset(m), m->alpha_mode != RUTILE_ALPHA_OPAQUE, m->transmission == 0,
+                               m->double_sided);
+        }
+    }
+    return key;
+}
+
+/* The result is kept as a list of numbers. For each part it has 0, or 1 and the new positions. */
+static void remember_positions(const repair_context *r, uint64_t key) {
+    ARRAY(float) list = {0};
+    bool has_memory = true;
+    for (const mesh_repair *mesh = r->meshes; mesh < r->meshes + r->s->layout.mesh_count; mesh++) {
+        for (size_t i = 0; has_memory && mesh->first && i < mesh->first->mesh->parts.count; i++) {
+            const mesh_part *part = &repaired_mesh(mesh)->parts.items[i];
+            bool is_moved = part->positions != mesh->first->mesh->parts.items[i].positions;
+            has_memory = ARRAY_PUSH(list, is_moved);
+            for (size_t k = 0; has_memory && is_moved && k < 3 * (size_t)part->vertex_count; k++)
+                has_memory = ARRAY_PUSH(list, part->positions[k]);
+        }
+    }
+    if (has_memory) cache_remember(r->s->layout.cache, "coplanar faces", key, list.items, list.count * sizeof(float));
+    free(list.items);
+}
+
+static bool restore_positions(repair_context *r, const float *list) {
+    for (mesh_repair *mesh = r->meshes; mesh < r->meshes + r->s->layout.mesh_count; mesh++) {
+        for (size_t i = 0; mesh->first && i < mesh->first->mesh->parts.count; i++) {
+            if (*list++ == 0) continue;
+            size_t count = 3 * (size_t)mesh->first->mesh->parts.items[i].vertex_count;
+            float *positions = editable_positions(r->s, mesh, i);
+            if (!positions) return false;
+            memcpy(positions, list, count * sizeof *list);
+            list += count;
+        }
+    }
+    return true;
+}
+
 bool separate_coplanar_faces(repair_context *r) {
     if (!faces_differ(r->s)) return true;
     coplanar_search search = {r, .tolerance = COPLANAR_SHARE * dvec3_length(r->s->subject.high - r->s->subject.low)};
-    bool has_memory = find_and_offset(&search);
+    cache_client *cache = r->s->layout.cache;
+    uint64_t key = cache ? key_of(&search) : 0;
+    float *known = cache_recall_allocated(cache, "coplanar faces", key);
+    bool has_memory = known ? restore_positions(r, known) : find_and_offset(&search);
+    if (has_memory && cache && !known) remember_positions(r, key);
+    free(known);
     island_map_free(&search.map);
     point_tree_free(&search.tree);
     return has_memory;

@@ -2,6 +2,7 @@
 #include "stage/repair/shells.h"
 
 #include "base/disjoint_sets.h"
+#include "scene/digests.h"
 #include "scene/weld.h"
 
 #include <stdlib.h>
@@ -158,8 +159,7 @@ static dvec3 vector_area_of(const shell_search *search, const face *f) {
 static bool add_shell(shell_search *search, const uint32_t *members, uint32_t count) {
     face *faces = search->faces.items;
     mesh_shells *found = search->found;
-    shell own = {part_material(search->s, &search->mesh->parts.items[faces[members[0]].triangle.part]),
-                 (uint32_t)found->triangles.count, count, .bounds = DBOX_EMPTY};
+    shell own = {.first = (uint32_t)found->triangles.count, .count = count, .bounds = DBOX_EMPTY};
     for (const uint32_t *member = members; member < members + count; member++) {
         double area = dvec3_length(vector_area_of(search, &faces[*member]));
         own.area += area;
@@ -250,7 +250,7 @@ static bool measure_holes(shell_search *search) {
     return has_memory;
 }
 
-bool find_solid_shells(const staging *s, const scene_mesh *mesh, mesh_shells *found) {
+static bool search_mesh(const staging *s, const scene_mesh *mesh, mesh_shells *found) {
     shell_search search = {.s = s, .mesh = mesh, .found = found};
     bool has_memory = weld_faces(&search) && sort_edges(&search);
     if (has_memory) visit_edges(&search, link_faces, NULL);
@@ -260,6 +260,54 @@ bool find_solid_shells(const staging *s, const scene_mesh *mesh, mesh_shells *fo
     free(search.edges);
     free(search.edge_ends);
     return has_memory;
+}
+
+/* ---- Through the scene cache ---- */
+
+/* 0 for a mesh that may differ in each pose. */
+static uint64_t key_of(const staging *s, const scene_mesh *mesh) {
+    uint64_t key = digest_text(0, "shells");
+    for (size_t i = 0; i < mesh->parts.count; i++) {
+        const mesh_part *part = &mesh->parts.items[i];
+        if (!is_solid(part_material(s, part))) continue;
+        if (!mesh_part_is_frozen(part)) return 0;
+        key = digest_mesh_part(DIGEST_WORDS(key, i), part);
+    }
+    return key;
+}
+
+static bool copy_shells(const mesh_shells *from, mesh_shells *to) {
+    if (!ARRAY_RESERVE(to->triangles, from->triangles.count) || !ARRAY_RESERVE(to->shells, from->shells.count))
+        return false;
+    for (size_t i = 0; i < from->triangles.count; i++)
+        to->triangles.items[to->triangles.count++] = from->triangles.items[i];
+    for (size_t i = 0; i < from->shells.count; i++) to->shells.items[to->shells.count++] = from->shells.items[i];
+    return true;
+}
+
+static void destroy_shells(void *shells) {
+    mesh_shells_free(shells);
+    free(shells);
+}
+
+static void keep_shells(cache_client *cache, uint64_t key, const mesh_shells *found) {
+    mesh_shells *kept = calloc(1, sizeof *kept);
+    if (kept && copy_shells(found, kept))
+        cache_add(cache, key, kept, destroy_shells);
+    else if (kept)
+        destroy_shells(kept);
+}
+
+bool find_solid_shells(const staging *s, const scene_mesh *mesh, mesh_shells *found) {
+    uint64_t key = s->scene->cache ? key_of(s, mesh) : 0;
+    const mesh_shells *known = key ? cache_find(s->scene->cache, key) : NULL;
+    if (!(known ? copy_shells(known, found) : search_mesh(s, mesh, found))) return false;
+    if (key && !known) keep_shells(s->scene->cache, key, found);
+    for (size_t i = 0; i < found->shells.count; i++) {
+        shell *own = &found->shells.items[i];
+        own->material = part_material(s, &mesh->parts.items[found->triangles.items[own->first].part]);
+    }
+    return true;
 }
 
 void mesh_shells_free(mesh_shells *found) {
