@@ -79,8 +79,8 @@ RUTILE_API rutile_status rutile_scene_find_patterns(const rutile_scene *scene, c
 
 /* ---- The surfaces in view ---- */
 
-/* The first surface behind each pixel's centre, through a pinhole. Glass and gems are surfaces, and the automatic floor
- * is not. A map needs neither its session nor its scene, and any thread may read it. */
+/* The first surface behind each pixel's centre, through a pinhole. Glass, gems and what is half clear are surfaces, and
+ * the automatic floor is not. A map needs neither its session nor its scene, and any thread may read it. */
 typedef struct rutile_surface_map rutile_surface_map;
 
 /* Maps the session's held scene on the CPU, whatever the device. The map has the whole frame, scaled by `fit_width`

@@ -21,6 +21,8 @@ char *printable_copy(const char *text, bool is_reversible) {
     const char *end = text + strlen(text);
     char *copy = calloc((size_t)(end - text) + 1, strlen("\\xNN")), *next = copy;
     if (!copy) return NULL;
+    while (*text >= ' ' && *text <= '~' && *text != '\\') *next++ = *text++;
+    if (text == end) return copy;
     /* Names are UTF-8 whatever the caller's locale. */
     locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), callers = uselocale(utf8);
     while (text < end) {

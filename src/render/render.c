@@ -346,7 +346,6 @@ rutile_status render_map_surfaces(rutile_session *session, const rutile_render_d
     rutile_status status = labels->parts ? RUTILE_OK : part_labels_create(scene, &resolved, labels, error);
     if (status != RUTILE_OK) part_labels_free(labels);
     TRY(status);
-    if (cpu) TRY(cpu->kind->load(cpu, &(device_job){.staged = &session->held.staged}, error));
     retrace_job job = {&session->retracer, &resolved, &session->held.staged, .loaded_cpu = cpu};
     return surface_map_trace(&job, labels, map, error);
 }

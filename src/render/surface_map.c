@@ -7,6 +7,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* A blended surface counts as solid where its alpha is at least this. Stochastic alpha would give it holes. */
+#define LEAST_ALPHA 0.1f
+
 typedef struct surface_mapping {
     rutile_surface_map *map;
     const part_labels *labels;
@@ -37,7 +40,30 @@ static void map_pixels(void *context, size_t thread) {
     }
 }
 
-rutile_status surface_map_trace(retrace_job *job, part_labels *labels, rutile_surface_map **map, rutile_error *error) {
+static void make_blends_solid(material_data *materials, size_t count) {
+    for (material_data *material = materials; material < materials + count; material++) {
+        if (material->alpha_mode != ALPHA_BLEND) continue;
+        material->alpha_mode = ALPHA_MASK;
+        material->alpha_cutoff = LEAST_ALPHA;
+    }
+}
+
+/* `solid` is a shallow copy of the picture's staged scene, with materials of its own. */
+static rutile_status fill_map(retrace_job job, staged_scene *solid, part_labels *labels, rutile_surface_map *map,
+                              rutile_error *error) {
+    staged_scene *labelled = &labels->labelled.staged;
+    make_blends_solid(solid->materials.items, solid->materials.count);
+    make_blends_solid(labelled->materials.items, labelled->materials.count);
+    job.staged = solid;
+    if (job.loaded_cpu) TRY(job.loaded_cpu->kind->load(job.loaded_cpu, &(device_job){.staged = solid}, error));
+    surface_mapping m = {.map = map, .labels = labels};
+    TRY(retrace_load_cpu(&job, labelled, &m.cpu, error));
+    parallel_for(m.cpu->threads, m.cpu->threads, map_pixels, &m);
+    return RUTILE_OK;
+}
+
+rutile_status surface_map_trace(const retrace_job *job, part_labels *labels, rutile_surface_map **map,
+                                rutile_error *error) {
     if (!(*map = malloc(sizeof **map))) return FAIL_MEMORY(error);
     const staged_scene *staged = job->staged;
     size_t count = (size_t)staged->job.frame_width * staged->frame_height;
@@ -48,10 +74,12 @@ rutile_status surface_map_trace(retrace_job *job, part_labels *labels, rutile_su
                                  array_zeroed(count, sizeof(rutile_id)),
                                  array_zeroed(count, sizeof(mapped_surface))};
     if (!(*map)->parts || !(*map)->surfaces) return FAIL_MEMORY(error);
-    surface_mapping m = {.map = *map, .labels = labels};
-    TRY(retrace_load_cpu(job, &labels->labelled.staged, &m.cpu, error));
-    parallel_for(m.cpu->threads, m.cpu->threads, map_pixels, &m);
-    return RUTILE_OK;
+    staged_scene solid = *staged;
+    solid.materials.items = array_copy(solid.materials.items, solid.materials.count, sizeof *solid.materials.items);
+    if (!solid.materials.items && solid.materials.count > 0) return FAIL_MEMORY(error);
+    rutile_status status = fill_map(*job, &solid, labels, *map, error);
+    free(solid.materials.items);
+    return status;
 }
 
 void surface_map_destroy(rutile_surface_map *map) {

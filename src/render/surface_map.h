@@ -18,8 +18,10 @@ struct rutile_surface_map {
     mapped_surface *surfaces; /* likewise; set only where there is a part */
 };
 
-/* The job needs no film. Destroy the map also after a failure. */
-rutile_status surface_map_trace(retrace_job *job, part_labels *labels, rutile_surface_map **map, rutile_error *error);
+/* The job needs no film, and its CPU, if it has one, need not have the scene loaded. Destroy the map also after a
+ * failure. */
+rutile_status surface_map_trace(const retrace_job *job, part_labels *labels, rutile_surface_map **map,
+                                rutile_error *error);
 void surface_map_destroy(rutile_surface_map *map);
 
 /* The pixel is inside the map. */

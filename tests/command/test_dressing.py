@@ -164,3 +164,16 @@ def test_the_meter_does_not_see_a_lamp_with_the_studio():
 
     assert stops(*lamp(1e5)) == pytest.approx(stops(), abs=0.01)
     assert stops(*lamp(1e5, with_studio="false")) < stops() - 2
+
+
+@pytest.mark.parametrize("shape", [{"size": 2}, {"kind": "disc", "radius": 1}])
+def test_a_mirror_shows_a_lamp_that_the_camera_does_not_see(shape):
+    """The lamp stands between the two. Its radiance is its intensity over its area."""
+    model = scene_file(
+        'object = [{shape = "box", material = "m"}]\nmaterials.m = {base = 1, metal = 1, roughness = 0}\n'
+        "camera = {at = [0, 0, 9], look_at = [0, 0, 0], fov = 3}"
+    )
+    keys = {"kind": "rect", "position": [0, 0, 3], "look_at": [0, 0, 0], "intensity": 40, "with_studio": "true"} | shape
+    lit = render(*sets(*(f"light.0.{key}={value}" for key, value in keys.items())), model=model)
+    area = 4 if "size" in shape else np.pi
+    assert lit.centre[1] - render(model=model).centre[1] == pytest.approx(40 / area, rel=0.03)

@@ -236,8 +236,12 @@ static void check_balls(const rutile_surface_map *map, const rutile_shot *shot) 
     assert_true(counts[0] > 30 && counts[1] > 30);
 }
 
-TEST(the_map_shows_parts_and_glass_but_not_the_floor_and_spoils_no_render) {
-    assert_ok(open_scene(BALL "radius = 1\nat = [10, 0, 0]\n" BALL "radius = 1\nat = [13, 0, 0]\nmaterial = 'glass'"));
+TEST(the_map_shows_veils_and_glass_but_not_the_floor_and_spoils_no_render) {
+    assert_ok(open_scene(BALL "radius = 1\nat = [10, 0, 0]\nmaterial = 'plastic'\n" BALL
+                              "radius = 1\nat = [13, 0, 0]\nmaterial = 'glass'"));
+    rutile_material_desc *veil = (rutile_material_desc *)material_of(0);
+    veil->alpha_mode = RUTILE_ALPHA_BLEND;
+    veil->base_color[3] = 0.2f;
     rutile_session *session;
     rutile_surface_map *map;
     assert_ok(rutile_session_create(&session, &test_error));
