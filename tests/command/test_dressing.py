@@ -170,7 +170,7 @@ def test_the_meter_does_not_see_a_lamp_with_the_studio():
 def test_a_mirror_shows_a_lamp_that_the_camera_does_not_see(shape):
     """The lamp stands between the two. Its radiance is its intensity over its area."""
     model = scene_file(
-        'object = [{shape = "box", material = "m"}]\nmaterials.m = {base = 1, metal = 1, roughness = 0}\n'
+        'object = [{shape = "box", material = "m"}]\nmaterials.m = {base = 1, metalness = 1, roughness = 0}\n'
         "camera = {at = [0, 0, 9], look_at = [0, 0, 0], fov = 3}"
     )
     keys = {"kind": "rect", "position": [0, 0, 3], "look_at": [0, 0, 0], "intensity": 40, "with_studio": "true"} | shape

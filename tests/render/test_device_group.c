@@ -345,3 +345,28 @@ TEST(auto_takes_an_inexact_gpu_only_if_it_is_right_and_faster) {
     assert_int_equal(gpus[0].submissions, 0);
     assert_auto_takes("gpu:0", (fake_gpu){.inexact_driver = 4}, true);
 }
+
+TEST(surfaces_are_mapped_beside_a_gpu_and_its_next_film_is_the_same) {
+    const char *const asked[] = {"gpu:0", "auto"};
+    rutile_scene *scene = assorted_scene(AFFINE_IDENTITY);
+    rutile_render_desc desc = adaptive_render();
+    rutile_picture *lone = reference_picture(desc), *picture;
+    rutile_session session = {.is_persistent = true, .open = open_fake};
+    rutile_session_hold(&session, scene);
+    gpus[0] = (fake_gpu){0};
+    for (size_t i = 0; i < 2 * COUNT_OF(asked); i++) {
+        desc.device = asked[i / 2];
+        assert_ok(render_scene(&session, scene, &desc, &picture, &test_error));
+        assert_same_film(picture, lone);
+        rutile_picture_destroy(picture);
+        rutile_surface_map *map = NULL;
+        assert_ok(render_map_surfaces(&session, &desc, &map, &test_error));
+        size_t hits = 0, pixels = (size_t)map->width * map->height;
+        for (size_t pixel = 0; pixel < pixels; pixel++) hits += map->parts[pixel] != RUTILE_NONE;
+        assert_true(hits > pixels / 10);
+        surface_map_destroy(map);
+    }
+    session_close(&session);
+    rutile_picture_destroy(lone);
+    rutile_scene_destroy(scene);
+}
