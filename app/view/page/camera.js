@@ -27,6 +27,10 @@ export function moveCamera(move) {
   setOptions({ ...placeOptions(shot), ...focusOptions() }, gestureStep("camera"));
 }
 
+export function forgetFocus() {
+  focusPoint = null;
+}
+
 export function focusOn(point) {
   focusPoint = point;
   if (focusOptions()) setOptions(focusOptions());
@@ -35,7 +39,7 @@ export function focusOn(point) {
 // `choice` is "camera=NAME", "orbit=AZ,EL", or "" for the scene's own.
 export function chooseCamera(choice) {
   const [option, value] = choice.split(/=(.*)/s);
-  focusPoint = null;
+  forgetFocus();
   setOptions({ ...AS_LOADED, ...(option && { [option]: value }) });
 }
 

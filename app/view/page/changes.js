@@ -1,8 +1,9 @@
 // Sends changes to the server in order, one request at a time. The changes of one gesture that wait meanwhile are
 // merged, so a drag never builds a queue.
 
-import { post } from "./server.js";
+import { outlivesPage, post } from "./server.js";
 import { toastError } from "./toasts.js";
+import { enterTypedText } from "./typing.js";
 
 const PAGE_ID = Math.random().toString(36).slice(2);
 
@@ -66,7 +67,16 @@ async function sendWaiting() {
   changes.dispatchEvent(new Event("settled"));
 }
 
+// The page cannot wait for answers as it goes, so all that waits is sent as one request, which keeps its order.
+function sendTheRest() {
+  enterTypedText();
+  const rest = waiting.splice(0).map(({ route, fields }) => ({ route, fields }));
+  if (rest.length > 0) post("several", { requests: rest });
+}
+
 export function startChanges() {
+  addEventListener("pagehide", sendTheRest);
+  addEventListener("beforeunload", (event) => outlivesPage(JSON.stringify(waiting)) || event.preventDefault());
   gesture = newStep();
   for (const type of ["pointerdown", "focusin"]) addEventListener(type, () => (gesture = newStep()), { capture: true });
 }

@@ -3,9 +3,11 @@
 import { focusOn, moveCamera } from "./camera.js";
 import { byId, setText } from "./dom.js";
 import { answerAt, hitAt, isAskingForPoint } from "./picking.js";
+import { materialTitle } from "./recipes.js";
+import { scene } from "./scene.js";
 import { select, toggle } from "./selection.js";
 
-const LABEL_MS = 5000;
+const LABEL_MS = 2000;
 
 const label = byId("picked");
 let timer = 0;
@@ -14,9 +16,9 @@ export function hidePicked() {
   label.hidden = true;
 }
 
-function showPicked({ place: { x, y }, object, material }) {
-  setText(byId("picked-object"), object || "Unnamed object");
-  setText(byId("picked-material"), material || "Unnamed material");
+function showPicked({ place: { x, y }, part }) {
+  setText(byId("picked-object"), scene.parts.parts[part].name);
+  setText(byId("picked-material"), materialTitle(part));
   Object.assign(label.style, { left: `${100 * x}%`, top: `${100 * y}%` });
   label.classList.toggle("leftwards", x > 0.5);
   label.hidden = false;
@@ -27,12 +29,16 @@ function showPicked({ place: { x, y }, object, material }) {
 export async function pick(place, isAdding) {
   if (isAskingForPoint()) return answerAt(place);
   const hit = await hitAt(place);
-  const parts = Number.isInteger(hit?.part) ? [hit.part] : [];
+  const parts = scene.parts.parts[hit?.part] ? [hit.part] : [];
   hidePicked();
   (isAdding ? toggle : select)(parts);
-  if (!hit) return;
-  showPicked(hit);
-  focusOn(hit.point);
+  if (parts.length > 0) showPicked(hit);
+  if (hit) focusOn(hit.point);
+}
+
+export function pickNothing() {
+  hidePicked();
+  select([]);
 }
 
 export async function pivotAt(place) {

@@ -1,8 +1,9 @@
-// The panel's controls for the picture's options. A control with `data-option` sets the flag named by its id.
+// The panel's controls for the picture's options. A control with `data-option` sets the flag named by its id,
+// and a list with `data-choices` offers the values that the library lists for that flag.
 
 import { change, gestureStep, includesEveryChange, setOptions } from "./changes.js";
 import { all, byId, setChildren } from "./dom.js";
-import { namedChoices, onChoice, showChoice, showSlider, valueOfNamed } from "./fields.js";
+import { choicesNamed, namedChoices, onChoice, showChoice, showSlider, showText, valueOfNamed } from "./fields.js";
 
 const MOVERS_SECONDS = 10; // movers have no end
 
@@ -10,19 +11,19 @@ function bindOption(control) {
   const isSlider = control.type === "range";
   control.addEventListener(isSlider ? "input" : "change", () => {
     if (isSlider) showSlider(control, control.value);
-    if (control.type === "text") control.defaultValue = control.value;
     setOptions({ [control.id]: control.value.trim() || null }, isSlider ? gestureStep(control.id) : undefined);
   });
 }
 
 function showOption(control, value) {
-  const isBeingTyped = control.type === "text" && control.value !== control.defaultValue;
   if (control.type === "range") showSlider(control, value ?? control.defaultValue);
   else if (control.type !== "text") showChoice(control, value ?? "");
-  else if (!isBeingTyped) control.value = control.defaultValue = value ?? "";
+  else showText(control, value ?? "");
 }
 
-export function startControls({ gems, devices }) {
+export function startControls({ options, aovs, gems, devices }) {
+  for (const select of all("[data-choices]")) select.append(...choicesNamed(options[select.id].value.split("|")));
+  byId("aov").append(...choicesNamed(aovs));
   for (const name of gems) byId("gem").append(new Option(name.replaceAll("_", " "), name));
   for (const { id, name } of devices) byId("device").append(new Option(`${id}: ${name}`, id));
 

@@ -1,9 +1,12 @@
 // Uploads the files and folders that are dropped on the page or picked in the file dialog.
 
 import { byId } from "./dom.js";
+import { mayReplaceScene } from "./saving.js";
 import { post, put, RequestError } from "./server.js";
 import { toast, toastError } from "./toasts.js";
 import { bytes, counted } from "./words.js";
+
+const SKY = /\.(hdr|exr)$/i;
 
 // Which of several uploaded files to open, in order of priority.
 const MAIN_KINDS = [
@@ -11,7 +14,7 @@ const MAIN_KINDS = [
   /\.(glb|gltf|fbx|dae|usd[acz]?|3dm|3mf|ste?p|ige?s|obj|ply|stl|asc|gem|gcs)$/i,
   /\.zip$/i,
   /\.(json|cfg)$/i,
-  /\.(hdr|exr)$/i,
+  SKY,
 ];
 
 let limits = null;
@@ -63,6 +66,7 @@ async function upload({ name, file }) {
 async function send(source) {
   const files = await withinLimits(source);
   const name = mainName(files);
+  if (!SKY.test(name) && !(await mayReplaceScene(name))) return;
   if (files.some(({ file }) => file.size > limits.most_piece_bytes)) toast(`Sending ${name}…`);
   await post("drop/begin");
   for (const each of files) await upload(each);

@@ -1,8 +1,12 @@
 // Shows values in drop-down lists and sliders.
 
 import { byId, setText } from "./dom.js";
+import { isBeingTyped } from "./typing.js";
+import { spoken } from "./words.js";
 
 export const onChoice = (id, act) => byId(id).addEventListener("change", ({ target }) => act(target.value || null));
+
+export const choicesNamed = (names) => names.map((name) => new Option(spoken(name), name));
 
 // A flag takes a name or an index. The name is used if it is unique, since it reads better.
 function valueAt(names, index) {
@@ -26,6 +30,10 @@ export function showChoice(select, value, label = value) {
     select.append(Object.assign(new Option(label, value), { disabled: true }));
   }
   if (select.value !== value) select.value = value;
+}
+
+export function showText(field, text) {
+  if (!isBeingTyped(field) && field.value !== text) field.value = text;
 }
 
 export function showSlider(slider, value, text = `${Number(value)}${slider.dataset.unit}`) {

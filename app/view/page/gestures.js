@@ -1,9 +1,10 @@
 // Mouse, touch and keyboard input on the picture: orbit, pan, zoom and pick.
 
 import { chooseCamera, moveCamera } from "./camera.js";
-import { hidePicked, pick, pivotAt } from "./clicks.js";
+import { hidePicked, pick, pickNothing, pivotAt } from "./clicks.js";
 import { byId } from "./dom.js";
 import { ARROWS, placeOf } from "./picking.js";
+import { wantsToAdd } from "./selection.js";
 import { orbited, panned, zoomed } from "./shot.js";
 
 const CLICK_SLACK_PIXELS = 4;
@@ -74,7 +75,7 @@ function actionOfKey({ key, shiftKey }) {
   if (key === "+" || key === "=") return () => move((shot) => zoomed(shot, KEY_STEP.zoom));
   if (key === "-") return () => move((shot) => zoomed(shot, 1 / KEY_STEP.zoom));
   if (key === "Enter") return () => pick({ x: 0.5, y: 0.5 });
-  if (key === "Escape") return hidePicked;
+  if (key === "Escape") return pickNothing;
   if (key === "Home") return () => chooseCamera("");
   return null;
 }
@@ -94,7 +95,7 @@ export function startGestures() {
     stage.addEventListener(end, (event) => pointers.delete(event.pointerId));
   }
   stage.addEventListener("click", (event) => {
-    if (!isDrag && event.detail <= 1) pick(placeOf(event), event.shiftKey || event.ctrlKey || event.metaKey);
+    if (!isDrag && event.detail <= 1) pick(placeOf(event), wantsToAdd(event));
   });
   stage.addEventListener("dblclick", (event) => pivotAt(placeOf(event)));
   stage.addEventListener("contextmenu", (event) => event.preventDefault());

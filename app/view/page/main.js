@@ -8,18 +8,29 @@ import { showControls, startControls } from "./controls.js";
 import { byId } from "./dom.js";
 import { startDrops } from "./drops.js";
 import { startGestures } from "./gestures.js";
+import { showHistory, startHistory } from "./history.js";
+import { startLibrary } from "./library.js";
+import { startMaterials } from "./materials.js";
+import { startOutlines } from "./outlines.js";
 import { startPanel } from "./panel.js";
+import { startParts } from "./parts.js";
 import { startPicking } from "./picking.js";
 import { showPicture, startPicture } from "./picture.js";
 import { showResults, startResults } from "./results.js";
+import { showSaving, startSaving } from "./saving.js";
 import { scene, setState } from "./scene.js";
+import { startSelectionCard } from "./selection-card.js";
 import { get, RequestError, updates } from "./server.js";
+import { startShots } from "./shots.js";
 import { showStatus } from "./status.js";
 import { showSurroundings, startSurroundings } from "./surroundings.js";
 import { showEvents, toastError } from "./toasts.js";
+import { startTyping } from "./typing.js";
 
 // Each is called once, with the server's `about`.
 const STARTS = [
+  startLibrary,
+  startTyping,
   startChanges,
   startPanel,
   startCamera,
@@ -27,6 +38,13 @@ const STARTS = [
   startPicking,
   startControls,
   startSurroundings,
+  startSelectionCard,
+  startOutlines,
+  startParts,
+  startMaterials,
+  startShots,
+  startHistory,
+  startSaving,
   startDrops,
   startResults,
   startCluster,
@@ -38,6 +56,8 @@ const SHOWS = [
   showCamera,
   showControls,
   showSurroundings,
+  showHistory,
+  showSaving,
   showResults,
   showCluster,
   showEvents,

@@ -1,9 +1,8 @@
-// The downloads: the full-size picture, the command or scene file that reproduces it, and a stone's tilt plot.
+// The downloads: the rendered pictures, and a stone's tilt plot.
 
-import { copyTextOf } from "./clipboard.js";
 import { byId, setText } from "./dom.js";
 import { post } from "./server.js";
-import { isAtLongTask } from "./status.js";
+import { isAtLongTask, picturesDone } from "./status.js";
 import { bytes } from "./words.js";
 
 // The last serial number seen, and whether this tab asked for the next. Results for other tabs are not opened.
@@ -22,21 +21,30 @@ function hasArrived(product, serial) {
   return isOurs;
 }
 
+export const askForResult = (fields) => ask(result, "render", fields);
+
+function showRendering({ activity, progress }) {
+  const [row, button] = ["rendering", "render"].map(byId);
+  const isRendering = activity === "rendering";
+  const hadFocus = row.contains(document.activeElement) || document.activeElement === button;
+  if (row.hidden === isRendering) {
+    [row.hidden, button.hidden] = [!isRendering, isRendering];
+    if (hadFocus) (isRendering ? byId("cancel-render") : button).focus();
+  }
+  byId("render-progress").value = progress.fraction;
+  setText(byId("render-count"), progress.count > 1 ? picturesDone(progress) : "Rendering…");
+}
+
 export function startResults() {
-  byId("render").addEventListener("click", () => ask(result, "render", { format: byId("format").value }));
   byId("plot-tilt").addEventListener("click", () => ask(tilt, "tilt"));
-  byId("cancel").addEventListener("click", () => post("cancel"));
-  byId("copy-command").addEventListener("click", () => copyTextOf(byId("command")));
+  for (const id of ["cancel", "cancel-render"]) byId(id).addEventListener("click", () => post("cancel"));
   byId("tilt-plot").addEventListener("load", () => byId("tilt").showModal());
 }
 
 export function showResults(state) {
-  byId("render").disabled = byId("plot-tilt").disabled = isAtLongTask(state);
+  showRendering(state);
+  byId("plot-tilt").disabled = isAtLongTask(state);
   byId("size").placeholder = state.picture ? `${state.picture.full_width}x${state.picture.full_height}` : "Automatic";
-
-  byId("recipe").hidden = !state.command;
-  byId("dropped-note").hidden = !state.is_dropped && !state.sky_file;
-  setText(byId("command"), state.command ?? "");
 
   byId("result").hidden = !state.result;
   setText(byId("download"), state.result?.name ?? "");

@@ -2,6 +2,7 @@
 
 const events = new EventTarget();
 let selected = new Set();
+let isAdding = false;
 
 export const selectedParts = () => [...selected];
 export const isSelected = (part) => selected.has(part);
@@ -17,3 +18,10 @@ export function toggle(parts) {
   const given = new Set(parts);
   select(parts.every(isSelected) ? selectedParts().filter((part) => !given.has(part)) : [...selected, ...parts]);
 }
+
+// A finger has no Shift key, so a button can make every tap add to the selection.
+export function setAdding(isOn) {
+  isAdding = isOn;
+}
+
+export const wantsToAdd = ({ shiftKey, ctrlKey, metaKey }) => isAdding || shiftKey || ctrlKey || metaKey;

@@ -23,9 +23,13 @@ export const put = (route, query, body) => {
   return request(`${route}?${pairs.join("&")}`, { method: "PUT", body });
 };
 
+// A browser finishes sending a small request even if the page is closed. It allows 64 KiB for all of them together.
+export const outlivesPage = (body) => new Blob([body]).size < 30_000;
+
 export async function post(route, fields = {}) {
   const headers = { "Content-Type": "application/json" };
-  return (await request(route, { method: "POST", headers, body: JSON.stringify(fields) })).json();
+  const body = JSON.stringify(fields);
+  return (await request(route, { method: "POST", headers, body, keepalive: outlivesPage(body) })).json();
 }
 
 async function next(stateSerial, pictureSerial) {

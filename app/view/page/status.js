@@ -14,7 +14,10 @@ const ACTIVITIES = {
 
 export const isAtLongTask = ({ activity }) => activity === "rendering" || activity === "gauging";
 
-function samplesText({ activity, picture }) {
+export const picturesDone = ({ done, count }) => `Picture ${Math.min(done + 1, count)} of ${count}`;
+
+function samplesText({ activity, picture, progress }) {
+  if (activity === "rendering" && progress.count > 1) return picturesDone(progress);
   if (!picture || picture.is_quick) return "";
   if (activity === "tracing") return `${Math.round(picture.samples)} of ${counted(picture.most_samples, "sample")}`;
   return activity === "done" ? counted(Math.round(picture.samples), "sample") : "";

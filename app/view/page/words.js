@@ -1,5 +1,13 @@
 // Formats counts, sizes, lengths and durations for display.
 
+// The library's names that people spell otherwise than with one capital.
+const ACRONYMS = ["aset", "avif", "bk7", "ggg", "gif", "id", "iso", "mp4", "png", "uv", "yag"];
+const SPELLINGS = new Map([
+  ...ACRONYMS.map((name) => [name, name.toUpperCase()]),
+  ...Object.entries({ agx: "AgX", exr: "OpenEXR", jpg: "JPEG", tif: "TIFF", webm: "WebM", webp: "WebP" }),
+  ...Object.entries({ cats_eye: "Cat's eye", equirect: "All around" }),
+]);
+
 const rounded = (number) => Number(number.toPrecision(3));
 
 function withPrefix(number, units) {
@@ -8,7 +16,7 @@ function withPrefix(number, units) {
 }
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-export const spoken = (name) => capitalised(name.replaceAll("_", " "));
+export const spoken = (name) => SPELLINGS.get(name) ?? capitalised(name.replaceAll("_", " "));
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 export const roughly = (count) => withPrefix(count, ["", " k", " M", " G", " T"]);
 export const speed = (pathsASecond) => `${roughly(pathsASecond)} paths/s`;
