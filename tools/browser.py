@@ -25,7 +25,7 @@ CHROMIUM = [
 # Chromium reads fd 3 and writes fd 4.
 ON_ITS_PIPE = ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh"]
 TIMEOUT_SECONDS = 60
-SHIFT = 8
+CTRL, SHIFT = 2, 8
 KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "End": 35, "Home": 36}
 KEY_CODES |= {"ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
 
@@ -125,9 +125,9 @@ class Tab:
         """The kinds are Pressed, Moved, Released and Wheel."""
         self.call("Input.dispatchMouseEvent", type=f"mouse{kind}", x=at[0], y=at[1], button=button, **more)
 
-    def click(self, at: Point, count: int = 1) -> None:
+    def click(self, at: Point, count: int = 1, modifiers: int = 0) -> None:
         for kind in ("Pressed", "Released"):
-            self.mouse(kind, at, clickCount=count)
+            self.mouse(kind, at, clickCount=count, modifiers=modifiers)
 
     def drag(self, start: Point, end: Point, button: str = "left") -> None:
         self.mouse("Pressed", start, button, clickCount=1)
@@ -139,11 +139,15 @@ class Tab:
             points = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(fingers)]
             self.call("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=points)
 
+    def tap(self, at: Point) -> None:
+        for kind, points in (("Start", [{"x": at[0], "y": at[1]}]), ("End", [])):
+            self.call("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=points)
+
     def press(self, *keys: str, modifiers: int = 0) -> None:
         """Each key is a character, or one of KEY_CODES."""
         for key in keys:
             fields = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0), "modifiers": modifiers}
-            text = "\r" if key == "Enter" else "" if key in KEY_CODES else key
+            text = "\r" if key == "Enter" else "" if key in KEY_CODES or modifiers & CTRL else key
             self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **fields)
             self.call("Input.dispatchKeyEvent", type="keyUp", **fields)
 

@@ -8,8 +8,11 @@ import numpy as np
 
 from tests.command.running import QUICK, read_json, rutile
 from tests.command.viewers import Viewer
+from tools.browser import SHIFT
+from tools.scenes import rings
 
 WINDOW = (832, 484)
+TABLET = (820, 1180)
 SMALL = [*QUICK, "--size", "96x64", "--threads", "1", "--denoise", "off"]
 
 
@@ -22,6 +25,16 @@ def film_of(words):
     assert words[:2] == ["rutile", "render"]
     rutile(*words[1:], "--stats", "stats.json")
     return read_json("stats.json")["film_hash"]
+
+
+def tile(material, grid="#palette"):
+    return f"{grid} [value={json.dumps(material)}]"
+
+
+def save_ring(pieces=None):
+    """A bare STL: a band, a centre stone in four prongs, and six accent stones with beads between them."""
+    Path("ring.stl").write_bytes(rings.stl_bytes(pieces or rings.halo()))
+    return "ring.stl"
 
 
 class Page:
@@ -55,6 +68,55 @@ class Page:
         })()""")
         self.shows("#activity", "Finished")
         return self
+
+    def scene(self, expression):
+        """Of the page's copy of the scene, once that holds every change."""
+        return self.tab.evaluate(f"""import("./scene.js").then((module) => module.currentScene())
+            .then((scene) => scene.{expression})""")
+
+    def rules(self):
+        """The rules that dress the parts, as the scene file has them."""
+        return self.scene("tree.render?.part ?? []")
+
+    def parts(self):
+        """Each with its role, and the material that it shows."""
+        found = self.scene("parts")
+        looks = dict(enumerate(found["looks"]))
+        return [
+            part | {"role": found["groups"][part["group"]]["role"], "look": looks.get(part["look"])}
+            for part in found["parts"]
+        ]
+
+    def selection(self):
+        return sorted(self.tab.evaluate("import('./selection.js').then((module) => module.selectedParts())"))
+
+    def place_of_part(self, index):
+        """Where a user would point: the part's pixel that has most of the part around it."""
+        self.settled()
+        x, y = self.tab.evaluate(f"""(async () => {{
+            const {{ partAt, wantSurfaces }} = await import("./surfaces.js");
+            const places = Array.from({{ length: 96 * 64 }}, (_, i) => [(i % 96 + 0.5) / 96, ((i / 96 | 0) + 0.5) / 64]);
+            wantSurfaces("test", true);
+            let own = [];
+            for (let tries = 0; own.length === 0 && tries < 1000; tries++) {{
+                await new Promise(requestAnimationFrame);
+                own = places.filter(([x, y]) => partAt({{ x, y }}) === {index});
+            }}
+            const around = ([x, y]) => own.filter(([u, v]) => Math.hypot(96 * (u - x), 64 * (v - y)) < 3).length;
+            return own.map((place) => [around(place), place]).sort((a, b) => b[0] - a[0])[0][1];
+        }})()""")
+        box = self.get("#picture", "getBoundingClientRect().toJSON()")
+        return box["x"] + x * box["width"], box["y"] + y * box["height"]
+
+    def tab_to(self, selector):
+        """Presses Tab, or Shift and Tab, until the focus is on it or in it."""
+        self.shows(selector)
+        for _ in range(60):
+            if self.get(selector, "contains(document.activeElement)"):
+                return
+            is_behind = self.get(selector, "compareDocumentPosition(document.activeElement) & 4")
+            self.tab.press("Tab", modifiers=SHIFT if is_behind else 0)
+        raise AssertionError(f"Tab does not reach {selector}")
 
     def shot(self):
         shot = self.settled().state()["picture"]["shot"]
@@ -124,6 +186,15 @@ class Page:
 
     def drop(self, *names):
         self.tab.drop(self.place("#stage"), [Path(name) for name in names])
+
+    def open_saving(self):
+        if not self.is_visible("#saving"):
+            self.click("#show-saving")
+        self.shows("#saving")
+
+    def copied_command(self):
+        self.open_saving()
+        return self.copied("#copy-command")
 
     def copied(self, button):
         self.click(button)

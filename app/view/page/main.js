@@ -19,7 +19,7 @@ import { showPicture, startPicture } from "./picture.js";
 import { showResults, startResults } from "./results.js";
 import { showSaving, startSaving } from "./saving.js";
 import { scene, setState } from "./scene.js";
-import { startSelectionCard } from "./selection-card.js";
+import { startSelectionCard } from "./selection_card.js";
 import { get, RequestError, updates } from "./server.js";
 import { startShots } from "./shots.js";
 import { showStatus } from "./status.js";

@@ -8,7 +8,7 @@ import { dressEdits, libraryNameOf } from "./recipes.js";
 import { isShown, kindOf, usualParts } from "./roles.js";
 import { onScene } from "./scene.js";
 import { onSelection, selectedParts } from "./selection.js";
-import { startSwatchDrag } from "./swatch-drag.js";
+import { startSwatchDrag } from "./swatch_drag.js";
 import { markTiles, startTiles, tile } from "./tiles.js";
 import { toast } from "./toasts.js";
 import { capitalised } from "./words.js";

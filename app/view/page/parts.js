@@ -2,7 +2,7 @@
 
 import { byId, setChildren } from "./dom.js";
 import { highlight } from "./outlines.js";
-import { rowElement, rowsOf } from "./part-rows.js";
+import { rowElement, rowsOf } from "./part_rows.js";
 import { onScene } from "./scene.js";
 import { isSelected, onSelection, select, selectedParts, toggle, wantsToAdd } from "./selection.js";
 import { toggleHidden } from "./visibility.js";

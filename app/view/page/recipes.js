@@ -5,10 +5,12 @@ import { library } from "./library.js";
 import { scene } from "./scene.js";
 import { capitalised, spoken } from "./words.js";
 
+const HIDDEN_LOOK = { name: "Hidden", kind: "plain", color: "#808080", roughness: 0, metalness: 0 };
+
 const partAt = (index) => scene.parts.parts[index];
 const tableNamed = (name) => (Object.hasOwn(scene.tree.materials ?? {}, name) ? scene.tree.materials[name] : null);
 
-export const lookOf = (index) => scene.parts.looks[partAt(index).look];
+export const lookOf = (index) => scene.parts.looks[partAt(index).look] ?? HIDDEN_LOOK;
 
 function recipeOfRule(rule) {
   const [name, variety] = rule.split(":");

@@ -3,7 +3,7 @@
 import { all, byId, element, setChildren, setText } from "./dom.js";
 import { choicesNamed, namedChoices, showSlider } from "./fields.js";
 import { library } from "./library.js";
-import { namedCameras, showNamedCameras, startNamedCameras, viewEdits } from "./named-cameras.js";
+import { namedCameras, showNamedCameras, startNamedCameras, viewEdits } from "./named_cameras.js";
 import { onTab } from "./panel.js";
 import { dressEdits } from "./recipes.js";
 import { askForResult } from "./results.js";

@@ -1,0 +1,72 @@
+"""Dressing parts from the palette, and adjusting their materials."""
+
+import numpy as np
+import pytest
+
+from tests.command import inputs
+from tests.viewer.page import save_ring, tile
+from tools.browser import CTRL
+from tools.scenes.common import UPRIGHT
+from tools.scenes.gltf import Scene
+from tools.scenes.shapes import quad
+
+
+def type_hex(page, text):
+    page.click("#color-hex")
+    page.get("#color-hex", "select()")
+    page.tab.press(*text, "Enter")
+
+
+def test_the_palette_is_the_librarys_and_knows_where_things_go(page):
+    page.open(save_ring())
+    about = page.tab.evaluate("fetch('about').then((response) => response.json())")
+    names = [*about["metals"], *about["gems"], *(preset["name"] for preset in about["presets"])]
+    assert sorted(page.tab.evaluate("[...palette.children].map((each) => each.value)")) == sorted(names)
+
+    page.click(tile("rose_gold"))
+    page.click(tile("rose_gold:satin", "#finishes"))
+    assert page.rules() == ["@metal=rose_gold:satin"]
+    page.click(tile("platinum"), "#material-search")
+    page.tab.press(*"ruby")
+    page.click(tile("ruby"))
+    assert sorted(page.rules()) == ["@centre=ruby", "@metal=platinum:satin"], "a metal keeps its finish"
+    assert page.get(tile("ruby"), "ariaSelected") == "true"
+    page.click("[name=kind][value=preset]", tile("plastic"))
+    page.shows("#toasts", "Select a part first")
+
+
+def test_a_slider_changes_only_the_selected_part_and_is_undone_at_once(page):
+    page.open(save_ring(), "--part", "@metal=rose_gold")
+    before = [part["look"]["roughness"] for part in page.parts()]
+    page.tab.click(page.place_of_part(0))
+    page.shows("#selection-material", "Rose gold")
+    assert not page.is_visible("#ior")
+    page.tab_to("#roughness")
+    page.tab.press(*["ArrowRight"] * 10)
+    assert [part["look"]["roughness"] for part in page.parts()] == pytest.approx([before[0] + 0.1, *before[1:]])
+    assert list(page.scene("tree.materials").values()) == [{"metal": "rose_gold", "roughness": 0.2}]
+    page.tab.press("z", modifiers=CTRL)
+    assert page.rules() == ["@metal=rose_gold"]
+    page.shows("#roughness + output", "0.10")
+
+
+def test_a_typed_colour_and_a_slider_keep_a_texture(page):
+    scene = Scene()
+    stripes = np.dstack([np.tile(np.repeat([0.3, 0.9], 4), (8, 1))] * 3)
+    scene.doc["materials"][cloth := scene.material(texture=scene.texture(stripes))]["name"] = "cloth"
+    scene.add(quad(), cloth, turn=UPRIGHT)
+    inputs.save(scene)
+    page.open("scene.glb", "--orbit", "0,0").click("#picture")
+    page.shows("#selection-material", "cloth")
+    type_hex(page, "blue")
+    page.shows("#toasts .problem", "hex")
+    type_hex(page, "C42")
+    assert page.scene("parts.looks[0].color") == "#cc4422"
+    page.set("#roughness", "0.9")
+    (part,) = page.parts()
+    assert part["look"]["roughness"] == pytest.approx(0.9)
+    dark, light = page.pixels()[32, [38, 58], :3].astype(int)
+    assert light[0] > 2 * light[2], "it is red"
+    assert light[0] > dark[0] + 30, "it still has its stripes"
+    page.click("#undress")
+    assert page.rules() == []
