@@ -32,6 +32,14 @@ static json_t *list_skies(rutile_sky_use use) {
     return names;
 }
 
+static json_t *list_cloudy_gems(void) {
+    json_t *names = json_array();
+    const rutile_gem_desc *gem;
+    for (uint32_t i = 0; (gem = rutile_gem_get(i)); i++)
+        if (gem->structure != RUTILE_STRUCTURE_CLEAR) json_array_append_new(names, json_string(gem->name));
+    return names;
+}
+
 static json_t *list_materials(void) {
     json_t *metals = json_array(), *finishes = json_array(), *gems = json_array(), *presets = json_array();
     for (uint32_t i = 0; rutile_metal_get(i); i++)
@@ -52,6 +60,9 @@ json_t *about_viewer(void) {
                   "options", list_options(), "studios", list_skies(RUTILE_SKY_FOR_PICTURES), "lighting_models",
                   list_skies(RUTILE_SKY_FOR_ANALYSIS), "fonts", "serif", "sans-serif", "monospace");
     json_object_update_new(about, list_materials());
+    json_object_update_new(about, json_pack("{s:o, s:s, s:s, s:s}", "cloudy_gems", list_cloudy_gems(), "aovs",
+                                            RUTILE_AOV_NAMES, "picture_formats", PICTURE_FORMATS, "video_formats",
+                                            VIDEO_FORMATS));
     json_object_update_new(about, json_pack("{s:i, s:I, s:i, s:i}", "most_piece_bytes", MAX_CHUNK_BYTES,
                                             "most_drop_bytes", (json_int_t)MAX_UPLOAD_BYTES, "most_drop_files",
                                             MAX_UPLOAD_FILES, "most_shots", MAX_SHOTS));

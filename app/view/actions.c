@@ -10,11 +10,17 @@
 #include "view/surfaces.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static json_t *revision_of(const viewer *v) { return json_pack("{s:I}", "revision", (json_int_t)v->requested.finish); }
 
 static const char *text_in(const json_t *asked, const char *name) {
     return json_string_value(json_object_get(asked, name));
+}
+
+const action *action_for(const action *table, const char *route) {
+    while (table->route && strcmp(table->route, route) != 0) table++;
+    return table->route ? table : NULL;
 }
 
 /* ---- The document ---- */
@@ -64,6 +70,25 @@ static rutile_status undo(http_server *s, json_t *asked, json_t **reply, rutile_
 static rutile_status redo(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
     (void)asked, (void)error;
     *reply = step(s->viewer, 1);
+    return RUTILE_OK;
+}
+
+/* The changes that were still waiting when a page was closed, in their order. A refusal becomes an event, and does not
+ * stop the later ones. */
+static rutile_status several(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    static const action changes[] = {
+        {"change", change, true}, {"edit", edit, true}, {"undo", undo, true}, {"redo", redo, true}, {0}};
+    json_t *request;
+    size_t i;
+    json_array_foreach(json_object_get(asked, "requests"), i, request) {
+        const action *found = action_for(changes, text_in(request, "route") ?: "");
+        json_t *fields = json_object_get(request, "fields"), *own_reply = NULL;
+        if (!found || !json_is_object(fields))
+            return REFUSE(error, "each request needs the route and fields of a change");
+        if (found->run(s, fields, &own_reply, error)) viewer_add_event(s->viewer, true, error->message);
+        json_decref(own_reply);
+    }
+    *reply = revision_of(s->viewer);
     return RUTILE_OK;
 }
 
@@ -212,6 +237,7 @@ const action actions[] = {
     {"edit", edit, true},
     {"undo", undo, true},
     {"redo", redo, true},
+    {"several", several, true},
     {"save", save, true},
     {"pick", pick, true},
     {"drop/begin", begin_upload, true},

@@ -220,9 +220,8 @@ static void hide_upload_folders(const uploads *u, rutile_error *error) {
 }
 
 static bool post(http_server *s, struct evhttp_request *request, const char *route) {
-    const action *found = actions;
-    while (found->route && strcmp(found->route, route) != 0) found++;
-    if (!found->route) return false;
+    const action *found = action_for(actions, route);
+    if (!found) return false;
     struct evbuffer *body = evhttp_request_get_input_buffer(request);
     json_t *asked = json_loadb((const char *)evbuffer_pullup(body, -1), evbuffer_get_length(body), 0, NULL),
            *result = NULL;

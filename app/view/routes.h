@@ -38,6 +38,9 @@ typedef struct action {
 } action;
 extern const action actions[];
 
+/* NULL if the table has no such route. */
+const action *action_for(const action *table, const char *route);
+
 /* The page's files, embedded by the build. The table ends with a NULL name. */
 typedef struct page_file {
     const char *name, *start, *end;

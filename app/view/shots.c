@@ -10,9 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define PICTURE_FORMATS "png|jpg|webp|avif|tif|exr"
-#define VIDEO_FORMATS "mp4|webm|gif"
-
 enum { USUAL_TURNTABLE_FRAMES = 120, MAX_SHOT_NAME_BYTES = 120 };
 
 static bool has_file(const shot_list *shots, const char *name) {
@@ -72,8 +69,8 @@ rutile_status shot_list_create(const viewer *v, const json_t *asked, shot_list *
     if (json_array_size(list) > MAX_SHOTS) return REFUSE(error, "a render has at most %d shots", MAX_SHOTS);
     if (!v->document.path) return REFUSE(error, "no file is open");
     *shots = allocated(malloc(sizeof **shots));
-    **shots =
-        (shot_list){allocated(strdup(v->document.path)), viewer_sandbox(v), text_stem(v->document.path), .is_video = is_video};
+    **shots = (shot_list){allocated(strdup(v->document.path)), viewer_sandbox(v), text_stem(v->document.path),
+                          .is_video = is_video};
     rutile_status status = RUTILE_OK;
     for (size_t i = 0; i < MAX(json_array_size(list), 1) && status == RUTILE_OK; i++)
         status = add_shot(v, json_array_get(list, i), format, frames, *shots, error);

@@ -5,6 +5,9 @@
 #include "base/array.h"
 #include "json.h"
 
+#define PICTURE_FORMATS "png|jpg|webp|avif|tif|exr"
+#define VIDEO_FORMATS "mp4|webm|gif"
+
 enum { MAX_SHOTS = 1000, MAX_TURNTABLE_FRAMES = 3600 };
 
 typedef struct shot {

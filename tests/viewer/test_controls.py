@@ -6,7 +6,7 @@ import pytest
 
 from tests.command import inputs
 from tests.command.running import rutile
-from tests.viewer.page import SMALL, WINDOW, film_of
+from tests.viewer.page import SMALL, WINDOW, film_of, save_ring
 from tools.pictures import read_pfm
 
 MARKUP = "<img src=x onerror=alert(1)> '$(x)'"
@@ -70,7 +70,7 @@ def test_the_download_the_command_and_the_scene_file_give_one_film(page):
         assert page.settled().get(selector, "value") == value
     picture = page.downloaded("#render")
     film = page.state()["result"]["film_hash"]
-    assert film_of([*page.copied("#copy-command"), "-o", "copied.png"]) == film
+    assert film_of([*page.copied_command(), "-o", "copied.png"]) == film
     assert Path("copied.png").read_bytes() == picture.read_bytes()
     scene = page.downloaded("#save-scene")
     assert film_of(["rutile", "render", scene, "--device", "cpu", "-o", "saved.png"]) == film
@@ -88,11 +88,19 @@ def test_names_stay_text(page):
     page.set("#variant", MARKUP)
     page.settled().click("#picture")
     page.shows("#picked")
-    for selector in ("#file", "#picked-object", "#picked-material", "#own-cameras", "#variant", "#warning-list"):
+    for selector in (
+        "#file",
+        "#selection-title",
+        "#picked-object",
+        "#picked-material",
+        "#own-cameras",
+        "#variant",
+        "#warning-list",
+    ):
         assert MARKUP in page.get(selector)
     assert page.tab.evaluate("document.querySelectorAll('[onerror]').length") == 0
     page.downloaded("#render")
-    assert film_of(page.copied("#copy-command")) == page.state()["result"]["film_hash"]
+    assert film_of(page.copied_command()) == page.state()["result"]["film_hash"]
 
 
 def test_a_stone_has_materials_lighting_models_and_a_plot(page):
@@ -110,16 +118,23 @@ def test_a_stone_has_materials_lighting_models_and_a_plot(page):
 
 
 def test_the_keyboard_reaches_every_control(page):
-    page.open("scene.glb").click("#lens-tab")
-    for panel in ("lens", "shots", "cluster"):
-        assert page.is_visible(f"#{panel}")
-        controls = f"[...document.querySelectorAll('#{panel} :is(a, button, input, select)')]"
-        wanted = page.tab.evaluate(f"{controls}.filter(each => each.checkVisibility()).map(each => each.id)")
+    page.open(save_ring()).click("#keep-view", "#parts-tab")
+    while True:
+        panel = page.tab.evaluate("document.activeElement.getAttribute('aria-controls')")
+        page.shows(f"#{panel}")
+        # Of a group in which the arrows move, Tab reaches one member.
+        count = page.tab.evaluate(f"""(window.stops = [...document.querySelectorAll("#selection *, #{panel} *")]
+            .filter(each => each.matches("a, button, input, select, summary, textarea, [tabindex]"))
+            .filter(each => each.checkVisibility({{ visibilityProperty: true }}) && !each.matches(":disabled"))
+            .filter(each => each.tabIndex === 0 && !each.matches("[type=radio]:not(:checked)"))).length""")
+        assert count > 0
+        for index in range(count):
+            page.tab.press("Tab")
+            assert page.tab.evaluate(f"document.activeElement === stops[{index}]"), page.focused()
         page.get(f"#{panel}-tab", "focus()")
-        reached = [page.tab.press("Tab") or page.focused() for _ in wanted]
-        assert reached == wanted
-        page.get(f"#{panel}-tab", "focus()")
-        page.tab.press("ArrowRight")
+        page.tab.press("ArrowDown")
+        if page.focused() == "parts-tab":
+            break
 
 
 def test_a_narrow_window_holds_the_picture_above_the_controls(page):

@@ -71,7 +71,9 @@ def test_a_list_of_thousands_draws_only_the_rows_in_view(page):
     page.tab_to("#part-list")
     page.tab.press("ArrowRight", "End")
     assert page.selection() == [1999]
-    assert page.get("#part-list", "ariaActiveDescendantElement.innerText").startswith(page.scene("parts.parts[1999].name"))
+    assert page.get("#part-list", "ariaActiveDescendantElement.innerText").startswith(
+        page.scene("parts.parts[1999].name")
+    )
     assert page.get("#part-rows", "children.length") < 20
     page.tab.press("ArrowUp", "ArrowUp", modifiers=SHIFT)
     page.tab.press("ArrowUp", "ArrowUp", modifiers=CTRL)

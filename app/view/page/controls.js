@@ -22,7 +22,7 @@ function showOption(control, value) {
 }
 
 export function startControls({ options, aovs, gems, devices }) {
-  for (const select of all("[data-choices]")) select.append(...choicesNamed(options[select.id].value.split("|")));
+  for (const select of all("[data-choices]")) select.append(...choicesNamed(options[select.id].value));
   byId("aov").append(...choicesNamed(aovs));
   for (const name of gems) byId("gem").append(new Option(name.replaceAll("_", " "), name));
   for (const { id, name } of devices) byId("device").append(new Option(`${id}: ${name}`, id));

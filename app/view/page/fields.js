@@ -6,7 +6,8 @@ import { spoken } from "./words.js";
 
 export const onChoice = (id, act) => byId(id).addEventListener("change", ({ target }) => act(target.value || null));
 
-export const choicesNamed = (names) => names.map((name) => new Option(spoken(name), name));
+// `names` is as the library writes choices: "a|b|c".
+export const choicesNamed = (names) => names.split("|").map((name) => new Option(spoken(name), name));
 
 // A flag takes a name or an index. The name is used if it is unique, since it reads better.
 function valueAt(names, index) {

@@ -30,7 +30,7 @@ export function recipeOf(index) {
   const [{ rule }, look] = [partAt(index), lookOf(index)];
   const table = tableNamed(look.key);
   const isWhole = table && (rule === look.key || !scene.state.scene.is_model || table.metal || table.preset);
-  return isWhole ? table : ((rule && recipeOfRule(rule)) ?? { ...recipeOfLook(look), ...table });
+  return isWhole ? table : (recipeOfRule(rule ?? (look.key ? "" : look.name)) ?? { ...recipeOfLook(look), ...table });
 }
 
 // The shortest way to write a recipe as the material of a `dress` edit.
@@ -50,7 +50,7 @@ export const finished = (metal, finish) => (finish === library.finishes[0] ? met
 // The material of the library that the part's own comes from, or undefined.
 export function libraryNameOf(index) {
   const { metal, preset } = recipeOf(index);
-  return metal ?? preset ?? lookOf(index).gem ?? undefined;
+  return metal ?? preset ?? (lookOf(index).gem || undefined);
 }
 
 export function materialTitle(index) {

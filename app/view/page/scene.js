@@ -3,12 +3,13 @@
 import { changes, includesEveryChange } from "./changes.js";
 import { get } from "./server.js";
 
-const NO_PARTS = { serial: 0, groups: [], parts: [], looks: [], objects: [] };
+const NO_PARTS = { groups: [], parts: [], looks: [], objects: [] };
 
 export const scene = { state: null, tree: {}, parts: NO_PARTS };
 
 const events = new EventTarget();
 let treeSerial = 0;
+let partsSerial = 0;
 let wasCurrent = false;
 
 // `name` is a key of `scene`, whose new value the listener gets; or "current", for when `isCurrent` becomes true.
@@ -26,7 +27,7 @@ export function isCurrent() {
   if (!isTreeCurrent()) return false;
   const { activity, picture, scene: loaded } = scene.state;
   const isLoaded = !["loading", "tracing"].includes(activity) || (picture && includesEveryChange(picture));
-  return isLoaded && scene.parts.serial === (loaded?.serial ?? 0);
+  return isLoaded && partsSerial === (loaded?.serial ?? 0);
 }
 
 function announce(name) {
@@ -73,7 +74,11 @@ const followTree = followSerial(async (serial) => {
   publish("tree", tree);
 });
 
-const followParts = followSerial(async (serial) => publish("parts", serial ? await get("parts") : NO_PARTS));
+const followParts = followSerial(async (serial) => {
+  const parts = serial ? await get("parts") : NO_PARTS;
+  partsSerial = serial;
+  publish("parts", parts);
+});
 
 export function setState(state) {
   publish("state", state);
