@@ -95,7 +95,8 @@ class Page:
         self.settled()
         x, y = self.tab.evaluate(f"""(async () => {{
             const {{ partAt, wantSurfaces }} = await import("./surfaces.js");
-            const places = Array.from({{ length: 96 * 64 }}, (_, i) => [(i % 96 + 0.5) / 96, ((i / 96 | 0) + 0.5) / 64]);
+            const shares = (count) => Array.from({{ length: count }}, (_, i) => (i + 0.5) / count);
+            const places = shares(96).flatMap((x) => shares(64).map((y) => [x, y]));
             wantSurfaces("test", true);
             let own = [];
             for (let tries = 0; own.length === 0 && tries < 1000; tries++) {{

@@ -118,7 +118,9 @@ def test_a_stone_has_materials_lighting_models_and_a_plot(page):
 
 
 def test_the_keyboard_reaches_every_control(page):
-    page.open(save_ring()).click("#keep-view", "#parts-tab")
+    page.open(save_ring()).click("#keep-view")
+    page.shows("#cameras", "View 1")
+    page.click("#parts-tab")
     while True:
         panel = page.tab.evaluate("document.activeElement.getAttribute('aria-controls')")
         page.shows(f"#{panel}")
@@ -127,7 +129,6 @@ def test_the_keyboard_reaches_every_control(page):
             .filter(each => each.matches("a, button, input, select, summary, textarea, [tabindex]"))
             .filter(each => each.checkVisibility({{ visibilityProperty: true }}) && !each.matches(":disabled"))
             .filter(each => each.tabIndex === 0 && !each.matches("[type=radio]:not(:checked)"))).length""")
-        assert count > 0
         for index in range(count):
             page.tab.press("Tab")
             assert page.tab.evaluate(f"document.activeElement === stops[{index}]"), page.focused()

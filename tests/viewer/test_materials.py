@@ -53,7 +53,8 @@ def test_a_slider_changes_only_the_selected_part_and_is_undone_at_once(page):
 def test_a_typed_colour_and_a_slider_keep_a_texture(page):
     scene = Scene()
     stripes = np.dstack([np.tile(np.repeat([0.3, 0.9], 4), (8, 1))] * 3)
-    scene.doc["materials"][cloth := scene.material(texture=scene.texture(stripes))]["name"] = "cloth"
+    cloth = scene.material(texture=scene.texture(stripes))
+    scene.doc["materials"][cloth]["name"] = "cloth"
     scene.add(quad(), cloth, turn=UPRIGHT)
     inputs.save(scene)
     page.open("scene.glb", "--orbit", "0,0").click("#picture")

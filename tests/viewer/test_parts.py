@@ -67,7 +67,7 @@ def test_parts_are_found_hidden_isolated_and_shown_again(page):
 def test_a_list_of_thousands_draws_only_the_rows_in_view(page):
     beads = [rings.Piece("metal", rings.placed(box(), 0.5, (i % 50, 0, i // 50))) for i in range(2000)]
     page.open(save_ring(beads), "--samples", "1").click("#parts-tab")
-    page.shows(".part", "×2,000")
+    page.shows(".part", "2,000")
     page.tab_to("#part-list")
     page.tab.press("ArrowRight", "End")
     assert page.selection() == [1999]

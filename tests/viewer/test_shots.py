@@ -30,7 +30,7 @@ def test_cameras_are_kept_renamed_visited_and_removed(page):
 
 
 def test_ticked_metals_and_gems_give_the_pictures_of_the_command(page):
-    rules = ["@metal=yellow_gold:satin", "shell.4.*=platinum", "shell.2.*=hidden"]
+    rules = ["@metal=yellow_gold:satin", "shell.3.*=platinum", "shell.6.*=hidden"]
     page.open(save_ring(), *TINY, *(word for rule in rules for word in ("--part", rule)))
     page.click("#shot-metals summary", tile("rose_gold", "#metals-ticks"), tile("silver", "#metals-ticks"))
     page.click("#shot-gems summary", tile("ruby", "#gems-ticks"))
@@ -47,10 +47,10 @@ def test_ticked_metals_and_gems_give_the_pictures_of_the_command(page):
 
 
 def test_a_turntable_is_downloaded_as_a_video(page):
-    page.open(save_ring(), *TINY, "--fps", "3").click("[name=output][value=video]")
+    page.open(save_ring(), *TINY).click("[name=output][value=video]")
     page.set("#video-format", "gif")
     page.set("#seconds", "1")
     page.shows("#render", "1 video")
     video = page.downloaded("#render").read_bytes()
     assert video.startswith(b"GIF89a")
-    assert video.count(b"\x21\xf9\x04") == 3, "a control block comes before each frame"
+    assert video.count(b"\x21\xf9\x04") == 24, "a control block comes before each frame"

@@ -20,7 +20,8 @@ const kindOfMaterial = (name) => (library.metals.includes(name) ? "metal" : libr
 const targetsFor = (kind) => (selectedParts().length > 0 ? selectedParts().filter(isShown) : usualParts(kind));
 
 function dress(material) {
-  const parts = targetsFor(kindOfMaterial(material));
+  kinds.value = kindOfMaterial(material); // a search may have found another kind
+  const parts = targetsFor(kinds.value);
   if (parts.length > 0) edit(dressEdits(parts, material));
   else if (selectedParts().length > 0) toast("The selection is hidden. Show it first.");
   else toast("Select a part first, or drag the swatch onto one.");

@@ -28,11 +28,6 @@ export function viewEdits(view) {
   return [["camera", view.camera ?? null], ...viewKeysOf(view)].map(([key, value]) => ({ key: ["render", key], value }));
 }
 
-function isInForce({ view }) {
-  const render = scene.tree.render ?? {};
-  return viewEdits(view).every(({ key, value }) => String(render[key[1]] ?? null) === String(value));
-}
-
 // What [render] leaves to the scene's camera is written out, so that the view stays as it is now.
 function viewOf(render, shot) {
   const rounded = (number) => Number(number.toPrecision(5));
@@ -41,6 +36,12 @@ function viewOf(render, shot) {
   const implied = { look_from, look_at, fov: rounded(shot.fov), ...("camera" in render && lens) };
   const given = Object.fromEntries(viewKeysOf(render).filter(([, value]) => value !== null));
   return "orbit" in given ? given : { ...implied, ...given };
+}
+
+function isInForce({ view, isKept }) {
+  const [render, shot] = [scene.tree.render ?? {}, scene.state.picture?.shot];
+  const now = isKept && shot ? viewOf(render, shot) : render;
+  return JSON.stringify(viewEdits(view)) === JSON.stringify(viewEdits(now));
 }
 
 async function keepView() {

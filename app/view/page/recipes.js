@@ -3,7 +3,7 @@
 
 import { library } from "./library.js";
 import { scene } from "./scene.js";
-import { capitalised, spoken } from "./words.js";
+import { spoken } from "./words.js";
 
 const HIDDEN_LOOK = { name: "Hidden", kind: "plain", color: "#808080", roughness: 0, metalness: 0 };
 
@@ -56,7 +56,7 @@ export function libraryNameOf(index) {
 export function materialTitle(index) {
   const [{ rule }, name] = [partAt(index), libraryNameOf(index)];
   if (name) return spoken(name).replace(":", ", ");
-  return rule?.startsWith("#") ? rule : lookOf(index).name || capitalised(lookOf(index).kind);
+  return rule?.startsWith("#") ? rule : lookOf(index).name || "Unnamed material";
 }
 
 const byLook = (parts) => [...Map.groupBy(parts, (index) => partAt(index).look).values()];
