@@ -147,6 +147,7 @@ void render_thread_survey(render_thread *r) {
     rutile_scene_destroy(r->surveyed);
     r->surveyed = v->scene;
     json_object_set_new(v->scene_about, "serial", json_integer((json_int_t)r->loaded_revision));
+    json_object_set_new(v->scene_about, "is_surveyed", json_true()); /* until now, the parts were the last scene's */
     json_object_set(v->parts.about, "serial", json_object_get(v->scene_about, "serial"));
     viewer_notify(v);
 }

@@ -76,11 +76,15 @@ static json_t *describe_parts(const rutile_survey *survey, const char **rules) {
     return parts;
 }
 
-/* True if a change under materials.NAME would show on the part. */
-static bool follows_key(const rutile_single_part *part, const char *rule, const char *name, json_t *tree) {
+/* The NAME for which a change under materials.NAME would show on the part, or NULL. */
+static const char *key_of(const rutile_survey *survey, const rutile_single_part *part, const char *rule, json_t *tree) {
+    const rutile_shown_material *shown = &survey->materials[part->shown];
+    bool is_recolored = rule && *rule == '#' && shown->has_textures; /* it keeps the rest of its own material */
+    const char *name = is_recolored ? survey->groups[part->group].material : shown->name;
     bool has_entry = tree_member(tree, "materials", name);
-    return *name &&
-           (part->is_changed ? has_entry && rule && strcmp(rule, name) == 0 : has_entry || tree_is_of_model(tree));
+    bool follows = part->is_changed && !is_recolored ? has_entry && rule && strcmp(rule, name) == 0
+                                                     : has_entry || tree_is_of_model(tree);
+    return *name && follows ? name : NULL;
 }
 
 static json_t *describe_looks(const rutile_survey *survey, const char **rules, json_t *tree) {
@@ -95,8 +99,8 @@ static json_t *describe_looks(const rutile_survey *survey, const char **rules, j
     for (uint32_t i = 0; i < survey->part_count; i++) {
         const rutile_single_part *part = &survey->parts[i];
         json_t *look = json_array_get(looks, part->shown);
-        if (look && follows_key(part, rules[i], survey->materials[part->shown].name, tree))
-            json_object_set(look, "key", json_object_get(look, "name"));
+        const char *key = look ? key_of(survey, part, rules[i], tree) : NULL;
+        if (key) json_object_set_new(look, "key", json_text(key));
     }
     return looks;
 }

@@ -41,7 +41,7 @@ function showFinishes(part) {
 
 function showValues(part) {
   const [look, recipe] = [lookOf(part), recipeOf(part)];
-  picker.value = /^#[\da-f]{6}$/i.test(recipe.base) ? recipe.base : look.color;
+  picker.value = /^#[\da-f]{6}$/i.test(recipe.base) && !look.has_texture ? recipe.base : look.color;
   showText(hex, picker.value);
   for (const slider of sliders) {
     const value = recipe[slider.dataset.key] ?? look[slider.dataset.key] ?? Number(slider.defaultValue);

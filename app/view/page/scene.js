@@ -27,7 +27,7 @@ export function isCurrent() {
   if (!isTreeCurrent()) return false;
   const { activity, picture, scene: loaded } = scene.state;
   const isLoaded = !["loading", "tracing"].includes(activity) || (picture && includesEveryChange(picture));
-  return isLoaded && partsSerial === (loaded?.serial ?? 0);
+  return isLoaded && (!loaded || (loaded.is_surveyed && partsSerial === loaded.serial));
 }
 
 function announce(name) {
