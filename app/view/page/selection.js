@@ -1,8 +1,11 @@
 // The selected parts, as indices into `scene.parts.parts`.
 
+import { onScene, scene } from "./scene.js";
+
 const events = new EventTarget();
 let selected = new Set();
 let isAdding = false;
+let model = ""; // the file and its number of parts: when either changes, the indices mean other parts
 
 export const selectedParts = () => [...selected];
 export const isSelected = (part) => selected.has(part);
@@ -25,3 +28,12 @@ export function setAdding(isOn) {
 }
 
 export const wantsToAdd = ({ shiftKey, ctrlKey, metaKey }) => isAdding || shiftKey || ctrlKey || metaKey;
+
+// This listener is the first. Those of the selection are told once all have seen the new parts.
+onScene("parts", ({ parts }) => {
+  const last = model;
+  model = `${parts.length} ${scene.state.file}`;
+  if (model === last) return;
+  selected = new Set();
+  queueMicrotask(() => select([]));
+});

@@ -10,8 +10,6 @@ import { swatch } from "./swatches.js";
 import { isolate, showAll, toggleHidden } from "./visibility.js";
 import { capitalised, counted } from "./words.js";
 
-let model = ""; // the file and its number of parts: when either changes, the indices mean other parts
-
 function titleOf(parts) {
   const roles = new Set(parts.map((part) => groupOf(part).role));
   const [role] = roles.size === 1 ? roles : ["other"];
@@ -52,13 +50,6 @@ function show() {
   showButtons(parts);
 }
 
-function onParts({ parts }) {
-  const last = model;
-  model = `${parts.length} ${scene.state.file}`;
-  if (model === last) show();
-  else select([]);
-}
-
 export function startSelectionCard() {
   for (const button of all("[data-selects]")) {
     button.onclick = (event) => (wantsToAdd(event) ? toggle : select)(partsInRole(button.dataset.selects));
@@ -71,7 +62,7 @@ export function startSelectionCard() {
   byId("isolate").onclick = () => selectedParts().length > 0 && isolate(selectedParts());
   byId("show-all").onclick = showAll;
   for (const id of ["selectors", "visibility"]) roveIn(byId(id));
-  onScene("parts", onParts);
+  onScene("parts", show);
   onSelection(show);
   show();
 }
