@@ -6,6 +6,7 @@
 #include "scene/survey.h"
 #include "scene/texture_mean.h"
 
+#include <math.h>
 #include <stdio.h>
 
 /* Textures are measured at so many points, on at most so many triangles. */
@@ -56,7 +57,7 @@ static void summarise_surface(const rutile_scene *scene, rutile_id node, rutile_
         summary->has_textures |= material_texture(material, i)->image != RUTILE_NONE;
 }
 
-static unsigned srgb_byte(float linear) { return (uint8_t)(255 * srgb_from_linear(linear) + 0.5f); }
+static unsigned srgb_byte(float linear) { return (uint8_t)lroundf(255 * srgb_from_linear(linear)); }
 
 rutile_shown_material summarise_material(const rutile_scene *scene, rutile_id material, rutile_id node) {
     const rutile_material_desc *desc = scene_material(scene, material);
