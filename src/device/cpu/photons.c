@@ -7,8 +7,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* An early sample has a photon for every pixel of the frame, within these limits. */
-enum { FEWEST_PHOTONS = 4096, MOST_PHOTONS = 131072, EARLY_SAMPLES = 32 };
+/* An early sample has a photon for every pixel of the frame, within these limits. The last one wins in a tiny frame. */
+enum { FEWEST_PHOTONS = 4096, MOST_PHOTONS = 131072, MOST_PIXEL_PHOTONS = 4, EARLY_SAMPLES = 32 };
 
 enum { CHUNK_PHOTONS = 2048, FEWEST_ENTRIES = 1024 };
 
@@ -159,9 +159,10 @@ static bool sum_chunks(const pass_job *job, photon_map *map) {
 /* Late samples serve few pixels, so they get fewer photons: down to a quarter. */
 static uint32_t chunks_of(const staged_scene *staged, photon_pass pass) {
     uint32_t pixels = staged->job.frame_width * staged->frame_height;
-    uint32_t early = MIN(MAX(pixels, FEWEST_PHOTONS), MOST_PHOTONS) / CHUNK_PHOTONS;
+    uint32_t usual = MIN(MAX(pixels, FEWEST_PHOTONS), MOST_PHOTONS) / CHUNK_PHOTONS;
+    float early = k_min((float)usual, (float)pixels * MOST_PIXEL_PHOTONS / CHUNK_PHOTONS);
     float share = k_clamp(k_sqrt((float)EARLY_SAMPLES / (float)pass.end_sample), 0.25f, 1);
-    return (uint32_t)(share * (float)(early * (pass.end_sample - pass.first_sample)));
+    return (uint32_t)k_max(share * (early * (float)(pass.end_sample - pass.first_sample)), 1);
 }
 
 bool photon_map_build(const photon_tracer *tracer, photon_pass pass, photon_map *map) {
