@@ -31,6 +31,7 @@ JOB = ["render", "scene.glb", *QUICK, "--threads", "1", "--size", "64x48", "--st
 EVEN = ["--samples", "24"]
 ADAPTIVE = ["--samples", "64", "--min-samples", "8", "--noise", "0.05", "--window", "5,7,50,33"]
 ENDLESS = ["--samples", "1048576"]
+NO_PHOTONS = ["--caustics", "off"]  # they would take most of a batch's time, and single pictures have them
 KEPT = ["--checkpoint", "kept.film"]
 
 
@@ -90,7 +91,7 @@ def test_sequences_and_a_bad_input_among_good_ones():
     inputs.save(inputs.coloured_cube(), "cube.glb")
     Path("broken.glb").write_text("no model")
     words = ["render", "scene.glb", "broken.glb", "cube.glb", *JOB[2:], "--turntable", "3", "-o", "{name}#.pfm"]
-    words += ["--stats", "{name}.json"]
+    words += [*NO_PHOTONS, "--stats", "{name}.json"]
     rutile(*words, status=2)
     alone = {path: path.read_bytes() for path in Path().glob("*.pfm")}
     assert len(alone) == 6
@@ -102,7 +103,7 @@ def test_sequences_and_a_bad_input_among_good_ones():
 
 @pytest.mark.parametrize("device", ["none", "cpu"])
 def test_each_small_picture_of_a_batch_goes_to_one_rank(device):
-    words = [*JOB, *ADAPTIVE, "--turntable", "8", "-o", "#.pfm", "--stats", "stats#.json"]
+    words = [*JOB, *ADAPTIVE, *NO_PHOTONS, "--turntable", "8", "-o", "#.pfm", "--stats", "stats#.json"]
     log = rutile(*words).stderr
     alone = {path: path.read_bytes() for path in Path().glob("*.pfm")}
     for path in alone:
