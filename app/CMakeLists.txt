@@ -20,7 +20,7 @@ target_link_libraries(rutile_viewer PUBLIC rutile_app PkgConfig::VIEWER Threads:
 
 add_executable(rutile_command main.c commands.c)
 # The loader searches libraries in order, so it starts the command sooner if those with the most symbols come first.
-target_link_libraries(rutile_command PRIVATE crypto stdc++ c rutile_app rutile_viewer)
-target_link_options(rutile_command PRIVATE LINKER:--as-needed)
+pkg_check_modules(FIRST REQUIRED libcrypto draco libevent_core libevent_extra)
+target_link_libraries(rutile_command PRIVATE stdc++ c ${FIRST_LINK_LIBRARIES} -Wl,--as-needed rutile_app rutile_viewer)
 set_target_properties(rutile_command PROPERTIES OUTPUT_NAME rutile RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
                       BUILD_RPATH "${RUTILE_BUILD_RPATH}")
