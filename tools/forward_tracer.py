@@ -50,7 +50,8 @@ class Numbers:
         step = next(self.steps, None)
         if step is None:
             return np.asarray(self.generator.random(len(indices)))
-        return np.asarray((indices * step + self.generator.random()) % 1)
+        sequence = indices * step + self.generator.random()
+        return np.asarray(sequence - np.floor(sequence))  # many times quicker than % 1
 
 
 # ---- Solids ----
