@@ -1,16 +1,19 @@
 """How soon the viewer's page shows a picture, and what the viewer costs over time."""
 
+import json
 import os
+import random
 import re
 import shutil
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from math import cos, sin
 from pathlib import Path
 from statistics import median
 
+from bench.pave import STONES, write_models
 from bench.settings import Settings
 from bench.table import Table
 from tools.browser import Browser, Tab
@@ -19,7 +22,9 @@ from tools.viewer import VIEWING_AT, ViewerClient
 
 SOFA = SHARED / "assets/gltf/GlamVelvetSofa.glb"
 WINDOW = (1280, 800)
-STARTS, DRAGS, MOVES, RELOADS, IDLE_SECONDS = 5, 30, 1000, 100, 5
+STARTS, DRAGS, CHANGES, MOVES, EDITS, RELOADS, IDLE_SECONDS = 5, 30, 30, 1000, 1000, 100, 5
+METALS, GEMS = ("rose_gold", "platinum:brushed", "yellow_gold"), ("sapphire", "emerald", "ruby")
+PRESETS = ("leather", "#c04020", "velvet")
 WATCH_PAGE = """
     window.drawn = [];
     const draw = CanvasRenderingContext2D.prototype.drawImage;
@@ -41,6 +46,16 @@ class Viewer(ViewerClient):
         """Changes options, and waits for the first picture that uses them."""
         revision = self.post("change", options=options)["revision"]
         self.until(lambda state: state["picture"]["revision"] >= revision)
+
+    def edit(self, *edits: Json) -> None:
+        """Makes one undo step, and waits for the first picture that has it."""
+        revision = self.post("edit", edits=edits)["revision"]
+        self.until(lambda state: state["picture"]["revision"] >= revision)
+
+    def part_groups(self) -> list[list[int]]:
+        """The indices of equal parts, once they are listed."""
+        self.until(lambda state: state["scene"] and state["scene"]["serial"])
+        return [group["parts"] for group in json.loads(self.get("parts"))["groups"]]
 
     def finish(self) -> None:
         if self.state.get("activity") != "done":
@@ -87,13 +102,62 @@ def drag_ms(settings: Settings, tab: Tab) -> Iterator[float]:
         tab.mouse("Released", (300, 400))
 
 
-def measure_delays(settings: Settings, tab: Tab) -> None:
-    title = f"The viewer with the sofa on {device_name(settings.rutile, settings.device or 'cpu')}"
-    table = Table(title, "until a picture is drawn", "times", "median, ms", "worst, ms", name_width=24)
-    delays = {
-        "from the command": [first_picture_ms(settings, tab) for _ in range(STARTS)],
-        "from a drag": list(drag_ms(settings, tab)),
+def change_ms(
+    settings: Settings, tab: Tab, model: Path, edit: Callable[[list[list[int]], int], Json]
+) -> Iterator[float]:
+    """From the page's request to its next picture. Each change interrupts the full-size render, as a drag does."""
+    with viewing(settings, model) as viewer:
+        tab.visit(viewer.url)
+        groups = viewer.part_groups()
+        for step in range(CHANGES):
+            tab.wait_for("drawn.at(-1)?.width >= document.querySelector('canvas').clientWidth - 1")
+            large = tab.evaluate("drawn.splice(0).at(-1).width")
+            body = json.dumps(json.dumps({"edits": [edit(groups, step)]}))
+            start = tab.evaluate(
+                f"fetch('edit', {{method: 'POST', body: {body}}}), performance.timeOrigin + performance.now()"
+            )
+            yield tab.wait_for(f"drawn.find(each => each.width < {large})?.ms") - start
+
+
+def dress_first_group(materials: tuple[str, ...]) -> Callable[[list[list[int]], int], Json]:
+    return lambda groups, step: {"dress": groups[0], "material": materials[step % len(materials)]}
+
+
+def dress_stones(groups: list[list[int]], step: int) -> Json:
+    return {"dress": max(groups, key=len), "material": GEMS[step % len(GEMS)]}
+
+
+def dress_one_stone(groups: list[list[int]], step: int) -> Json:
+    return {"dress": [random.Random(step).choice(max(groups, key=len))], "material": GEMS[step % len(GEMS)]}
+
+
+def move_lamp(_: list[list[int]], step: int) -> Json:
+    lamp = {
+        "kind": "disc",
+        "position": [3 * sin(step), 3, 3],
+        "look_at": [0, 0, 0],
+        "intensity": 9,
+        "with_studio": True,
     }
+    return {"key": ["light", 0], "value": lamp}
+
+
+def measure_delays(settings: Settings, tab: Tab) -> None:
+    title = f"The viewer on {device_name(settings.rutile, settings.device or 'cpu')}; the ring has {STONES:,} stones"
+    table = Table(title, "until a picture is drawn", "times", "median, ms", "worst, ms", name_width=32)
+    delays = {
+        "sofa, from the command": [first_picture_ms(settings, tab) for _ in range(STARTS)],
+        "sofa, from a drag": list(drag_ms(settings, tab)),
+        "sofa, a material": list(change_ms(settings, tab, SOFA, dress_first_group(PRESETS))),
+        "sofa, a lamp": list(change_ms(settings, tab, SOFA, move_lamp)),
+    }
+    for name, ring in zip(("glTF", "STL"), write_models(settings.scratch), strict=True):
+        for what, edit in (
+            ("the metal", dress_first_group(METALS)),
+            ("all stones", dress_stones),
+            ("one stone", dress_one_stone),
+        ):
+            delays[f"{name} ring, {what}"] = list(change_ms(settings, tab, ring, edit))
     for name, times in delays.items():
         table.row(name, str(len(times)), f"{median(times):.0f}", f"{max(times):.0f}")
 
@@ -104,6 +168,11 @@ def measure_costs(settings: Settings, tab: Tab) -> None:
     def move(step: int) -> None:
         viewer.show({"look-from": f"{5 * sin(step):.3f},2,{5 * cos(step):.3f}", "look-at": "0,0.4,0"})
 
+    def edit(step: int) -> None:
+        colour = f"#{step * 7919 % 0x1000000:06x}"
+        material = (colour, {"metal": "gold", "roughness": step % 100 / 100}, f"leather:{colour}")[step % 3]
+        viewer.edit(move_lamp([], step) if step % 4 == 3 else {"dress": [step % 2], "material": material})
+
     def reload(_: int) -> None:
         serial = viewer.state["scene"]["serial"]
         shutil.copy(SOFA, model)
@@ -113,7 +182,7 @@ def measure_costs(settings: Settings, tab: Tab) -> None:
     with viewing(settings, model, "--samples", str(settings.samples or 2)) as viewer:
         tab.visit(viewer.url)
         table = Table("Resident memory at a finished picture, MB", "", "before", "a tenth", "half", "all")
-        for name, act, count in (("moves", move, MOVES), ("reloads", reload, RELOADS)):
+        for name, act, count in (("moves", move, MOVES), ("edits", edit, EDITS), ("reloads", reload, RELOADS)):
             sizes = []
             for step in range(count + 1):
                 if step in (0, count // 10, count // 2, count):

@@ -7,6 +7,7 @@
 #include "base/process/signals.h"
 #include "commands.h"
 #include "text.h"
+#include "view/document/flags.h"
 #include "view/listener.h"
 #include "view/routes.h"
 
@@ -90,8 +91,18 @@ static exit_status run_threads(viewer_app *s) {
     return failure == 0 ? EXIT_DONE : FAIL(EXIT_FAILED, "cannot start a thread: %s", strerror(failure));
 }
 
+static exit_status take_flags(viewer *v, const rutile_settings *settings) {
+    json_t *tree;
+    rutile_error error;
+    rutile_status status = document_apply_edit_flags(&v->document, settings, &tree, &error);
+    v->view_options = view_options_from_command(settings, &tree);
+    document_start_at(&v->document, tree);
+    return checked(status, &error);
+}
+
 static exit_status run_app(viewer_app *s, const request *asked) {
     rutile_error error;
+    TRY(take_flags(&s->viewer, asked->settings));
     if (s->viewer.wakeup < 0) return FAIL(EXIT_FAILED, "cannot watch sockets: %s", strerror(errno));
     TRY(checked(rutile_secret_make(s->http_server.auth.token, &error), &error));
     evhttp_set_gencb(s->http, http_server_handle, &s->http_server);
@@ -136,9 +147,6 @@ exit_status run_view(const request *asked) {
                                                      "paths_a_second", 0.0, "device", ""),
                                .events = json_array()},
                     .base = allocated(event_base_new())};
-    json_t *tree = json_incref(document_tree(&s.viewer.document));
-    s.viewer.view_options = view_options_from_command(asked->settings, &tree);
-    document_start_at(&s.viewer.document, tree);
     s.http_server.viewer = s.http_server.cluster_role.viewer = &s.viewer;
     s.http = allocated(evhttp_new(s.base));
     s.http_server.swatches = swatches_create(on_swatch_made, &s.viewer);

@@ -93,7 +93,7 @@ view_options view_options_from_command(const rutile_settings *settings, json_t *
             apply_flag(tree, option, text);
         else if (strcmp(name, "device") == 0)
             replace_text(&c.device, text);
-        else
+        else if (strcmp(name, "edit") != 0)
             flags_add(c.flags, name, text);
     }
     /* A flag cancels only the file's options, and not another flag. */

@@ -19,7 +19,7 @@ typedef struct view_options {
     bool wants_surfaces;
 } view_options;
 
-/* Puts each of the command line's options in `*tree`, or else in the result. */
+/* Puts each of the command line's options but "edit" in `*tree`, or else in the result. */
 view_options view_options_from_command(const rutile_settings *settings, json_t **tree);
 void view_options_free(view_options *c);
 

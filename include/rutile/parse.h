@@ -3,7 +3,7 @@
 #ifndef RUTILE_PARSE_H
 #define RUTILE_PARSE_H
 
-#include "base.h"
+#include "settings.h"
 
 RUTILE_BEGIN_C
 
@@ -18,8 +18,9 @@ RUTILE_API bool rutile_parse_length(const char *text, double *metres);
 
 /* Parses a scene file's TOML, without its includes, and checks no key. `*text` gets it as UTF-8, and `*json` its keys
  * in their order. All numbers are reals; an infinity is the largest one, and a NaN or a date is null. The caller frees
- * both. `name` is for messages. */
-RUTILE_API rutile_status rutile_parse_toml(const char *name, const void *bytes, size_t size, char **text, char **json,
+ * both. `name` is for messages. The option "edit" of `settings`, which may be NULL, changes `*json` alone. */
+RUTILE_API rutile_status rutile_parse_toml(const char *name, const void *bytes, size_t size,
+                                           const rutile_settings *settings, char **text, char **json,
                                            rutile_error *error);
 
 #define RUTILE_HOST_SIZE 256

@@ -13,9 +13,9 @@ uint32_t rutile_parse_numbers(const char *text, uint32_t capacity, double *numbe
 
 bool rutile_parse_length(const char *text, double *metres) { return parse_length(text, metres); }
 
-rutile_status rutile_parse_toml(const char *name, const void *bytes, size_t size, char **text, char **json,
-                                rutile_error *error) {
-    return toml_to_json(name, (byte_span){bytes, size}, text, json, error);
+rutile_status rutile_parse_toml(const char *name, const void *bytes, size_t size, const rutile_settings *settings,
+                                char **text, char **json, rutile_error *error) {
+    return toml_to_json(name, (byte_span){bytes, size}, settings, text, json, error);
 }
 
 bool rutile_parse_address(const char *text, char host[RUTILE_HOST_SIZE], uint16_t *port) {

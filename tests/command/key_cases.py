@@ -140,6 +140,7 @@ CASES = [
         "the top level", "", 'base = "round-brilliant"\nrender.env = "sky.hdr"', 'base = "roof.obj"\nset = "table=0.4"'
     ),
     Cases("the top level", "", 'render.camera = "a"\ncameras.a.fov = 30', "cameras.a.fov = 20"),
+    Cases("[cameras.NAME]", "cameras.a", 'render.camera = "a"\ncameras.a = {}', 'projection = "equirect"'),
     Cases(
         "[cameras.NAME]",
         "cameras.a",
@@ -149,7 +150,6 @@ CASES = [
         fov = 20
         focus = 1
         aperture = 0.3
-        projection = "equirect"
         orbit = [90, 10]
         fill = 0.5""",
     ),

@@ -5,6 +5,7 @@ import io
 import json
 import random
 import re
+import shlex
 import shutil
 import tomllib
 import zipfile
@@ -244,6 +245,18 @@ def test_random_edits_of_any_style_of_toml_are_written_right(view, newline):
         viewer.post("undo")
     viewer.post("save", name="styles")
     assert Path("styles.toml").read_bytes() == text.replace("\n", newline).encode("utf-8-sig")
+
+
+@pytest.mark.parametrize("fixture", ["ring", "scene"])
+def test_the_command_of_unsaved_edits_opens_them_again(view, fixture, request):
+    first = request.getfixturevalue(fixture)
+    state = first.edit(
+        key("light", 0, LAMP), key("object", 0, "rotate", [0, 20, 0]), {"dress": [0], "material": "brass"}
+    )
+    tree = first.tree()
+    first.process.terminate()
+    assert first.says("not saved; this command has them: (.*)")[1] == state["command"]
+    assert view(*shlex.split(state["command"])[2:]).tree() == tree
 
 
 def test_one_gesture_is_one_step(scene):

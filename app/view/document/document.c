@@ -8,9 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-rutile_status document_parse(const char *name, byte_span bytes, char **text, json_t **tree, rutile_error *error) {
+rutile_status document_parse(const char *name, byte_span bytes, const rutile_settings *settings, char **text,
+                             json_t **tree, rutile_error *error) {
     char *decoded, *json;
-    if (rutile_parse_toml(name, bytes.bytes, bytes.size, &decoded, &json, error)) return error->status;
+    if (rutile_parse_toml(name, bytes.bytes, bytes.size, settings, &decoded, &json, error)) return error->status;
     *tree = allocated(json_loads(json, 0, NULL));
     free(json);
     if (text)
@@ -26,7 +27,7 @@ static bool read_file(document *d) {
     char *text;
     json_t *tree;
     rutile_error error;
-    if (file_read(d->path, &bytes, &error) || document_parse(d->path, bytes, &text, &tree, &error)) {
+    if (file_read(d->path, &bytes, &error) || document_parse(d->path, bytes, NULL, &text, &tree, &error)) {
         file_free(&bytes);
         return false;
     }

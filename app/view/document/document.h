@@ -47,7 +47,8 @@ bool document_file_has_changed(const document *d);
 /* Merges what another program has written to the scene file into every step. Returns true if that undid an edit. */
 bool document_merge_file(document *d);
 
-/* Reads a tree from TOML. `text` may be NULL. */
-rutile_status document_parse(const char *name, byte_span bytes, char **text, json_t **tree, rutile_error *error);
+/* Reads a tree from TOML, with the option "edit" of `settings`. That and `text` may be NULL. */
+rutile_status document_parse(const char *name, byte_span bytes, const rutile_settings *settings, char **text,
+                             json_t **tree, rutile_error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include "text.h"
 #include "view/document/paths.h"
 #include "view/document/toml_write.h"
+#include "view/refusal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,6 +90,31 @@ void tree_apply_flag(json_t **tree, const rutile_option *option, const char *tex
                     option->accumulates ? with_item(tree_option(*tree, option->name), value) : value);
 }
 
+/* The last name in a key. */
+static const char *name_in(const json_t *key) {
+    size_t i = json_array_size(key) - 1;
+    while (!json_is_string(json_array_get(key, i))) i--;
+    return json_string_value(json_array_get(key, i));
+}
+
+rutile_status document_apply_edit_flags(const document *d, const rutile_settings *settings, json_t **tree,
+                                        rutile_error *error) {
+    *tree = json_incref(d->saved);
+    if (!rutile_settings_get(settings, "edit")) return RUTILE_OK;
+    json_t *edited, *change, *plain = d->is_scene_file ? d->saved : NULL;
+    REQUIRE(document_parse(d->path ?: "", d->bytes, settings, NULL, &edited, error));
+    json_t *nothing = allocated(json_object()), *changes = tree_changes(plain ?: nothing, edited);
+    size_t i;
+    json_array_foreach(changes, i, change) {
+        const json_t *key = json_array_get(change, 0);
+        tree_set(tree, key, value_with_absolute_paths(json_array_get(change, 1), name_in(key), ""));
+    }
+    json_decref(changes);
+    json_decref(nothing);
+    json_decref(edited);
+    return RUTILE_OK;
+}
+
 /* ---- From keys to flags ---- */
 
 void flags_add(json_t *flags, const char *name, const char *text) {
@@ -145,7 +171,6 @@ static json_t *add_options(json_t *flags, const document *d, json_t *tree) {
 /* The key is spelt as for --set, which knows no escapes. */
 static char *edit_text(const document *d, const json_t *change) {
     const json_t *key = json_array_get(change, 0);
-    const char *last_name = "";
     text_stream text;
     FILE *out = text_stream_open(&text);
     for (size_t i = 0; i < json_array_size(key); i++) {
@@ -157,10 +182,9 @@ static char *edit_text(const document *d, const json_t *change) {
             fputs(name, out);
         else
             fprintf(out, strchr(name, '"') ? "'%s'" : "\"%s\"", name);
-        if (name) last_name = name;
     }
     fputc('=', out);
-    json_t *value = value_with_absolute_paths(json_array_get(change, 1), last_name, d->is_scene_file ? d->path : "");
+    json_t *value = value_with_absolute_paths(json_array_get(change, 1), name_in(key), d->is_scene_file ? d->path : "");
     if (value) toml_put_value(value, out);
     json_decref(value);
     return text_stream_close(&text);

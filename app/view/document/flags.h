@@ -14,6 +14,10 @@ void tree_set_option(json_t **tree, const char *name, json_t *value);
 /* Does to the tree what the flag would do to its file. It is "set", or an option that shapes the picture. */
 void tree_apply_flag(json_t **tree, const rutile_option *option, const char *text);
 
+/* Does to the saved tree what the option "edit" of `settings` would do to the document's file. */
+rutile_status document_apply_edit_flags(const document *d, const rutile_settings *settings, json_t **tree,
+                                        rutile_error *error);
+
 /* The text of a flag that has this value. The caller frees it. */
 char *option_text(const rutile_option *option, json_t *value);
 

@@ -60,7 +60,7 @@ static rutile_status text_of(const document *d, json_t *tree, char **text, rutil
     json_t *nothing = allocated(json_object()), *read = NULL;
     *text = d->is_scene_file ? toml_edited(d->text, d->saved, tree) : toml_edited("", nothing, tree);
     rutile_status status =
-        document_parse("the scene", (byte_span){(uint8_t *)*text, strlen(*text)}, NULL, &read, error);
+        document_parse("the scene", (byte_span){(uint8_t *)*text, strlen(*text)}, NULL, NULL, &read, error);
     if (status == RUTILE_OK && !json_equal(read, tree)) status = REFUSE(error, "the edits cannot be written as TOML");
     json_decref(nothing);
     json_decref(read);

@@ -37,7 +37,7 @@ static void skip_string(scanner *s) {
 /* The parser decodes a quoted name's escapes. */
 static json_t *unquoted(const char *quoted, size_t length) {
     char *pair = text_format("name = %.*s", (int)length, quoted), *text, *json;
-    rutile_parse_toml("", pair, strlen(pair), &text, &json, NULL);
+    rutile_parse_toml("", pair, strlen(pair), NULL, &text, &json, NULL);
     json_t *table = json_loads(allocated(json), 0, NULL), *name = json_incref(json_object_get(table, "name"));
     json_decref(table);
     free(json);

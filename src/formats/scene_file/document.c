@@ -163,7 +163,7 @@ rutile_status toml_merge_includes(scene_reader *r, toml_value **root) { return m
 static rutile_status read_document(scene_reader *r, const char *path, const toml_value *cause, bool is_edited,
                                    toml_value **root) {
     TRY(parse_file(r, path, cause, root));
-    if (is_edited) TRY(toml_override_by_option(r, "edit", root));
+    if (is_edited) TRY(toml_override_by_option(r, r->scene->settings, "edit", root));
     bool has_format = toml_member(*root, "format");
     TRY(merge_from(r, real_path_of(r, path), root));
     return has_format ? RUTILE_OK : FAIL_AT(r->error, (*root)->place, "a scene file starts with format = %d", FORMAT);

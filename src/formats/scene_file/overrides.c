@@ -152,8 +152,8 @@ static rutile_status override_by_flag(scene_reader *r, const char *name, const c
     return assign(r, root, &path, 0, value);
 }
 
-rutile_status toml_override_by_option(scene_reader *r, const char *name, toml_value **root) {
-    const rutile_settings *settings = r->scene->settings;
+rutile_status toml_override_by_option(scene_reader *r, const rutile_settings *settings, const char *name,
+                                      toml_value **root) {
     for (size_t i = 0; i < settings->given.count; i++)
         if (strcmp(settings->given.items[i].option->about.name, name) == 0)
             TRY(override_by_flag(r, name, settings->given.items[i].text, root));

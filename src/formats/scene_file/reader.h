@@ -112,7 +112,8 @@ rutile_status toml_merge_includes(scene_reader *r, toml_value **root);
 /* ---- overrides.c. Each replaces `*root` by a changed copy ---- */
 
 /* Applies each value of the option "set" or "edit". */
-rutile_status toml_override_by_option(scene_reader *r, const char *name, toml_value **root);
+rutile_status toml_override_by_option(scene_reader *r, const rutile_settings *settings, const char *name,
+                                      toml_value **root);
 rutile_status toml_override_by_table(scene_reader *r, const toml_value *set, toml_value **root);
 
 /* ---- references.c ---- */

@@ -72,7 +72,7 @@ static rutile_status apply_overrides(scene_reader *r, const scene_draft *draft, 
     const toml_value *own = *root;
     for (const scene_draft *outer = draft->outer; outer; outer = outer->outer)
         if (outer->tables) TRY(toml_lay_over_base(r, outer->tables, root));
-    TRY(toml_override_by_option(r, "set", root));
+    TRY(toml_override_by_option(r, r->scene->settings, "set", root));
     r->scene->is_overridden = *root != own;
     if (r->scene->is_cut) TRY(toml_complete_opened_cut(r, *root));
     if (!r->scene->is_composed && !r->scene->is_cut) toml_find_model_object(r, *root);
@@ -116,7 +116,7 @@ static rutile_status read_as_base(scene_reader *r, const char *path, scene_draft
                *name = toml_new(&r->memory, IS_TEXT, "base", place);
     if (!root || !name || !toml_put(&r->memory, root, name)) return FAIL_MEMORY(r->error);
     name->text = path;
-    TRY(toml_override_by_option(r, "edit", &root));
+    TRY(toml_override_by_option(r, r->scene->settings, "edit", &root));
     TRY(toml_merge_includes(r, &root));
     return toml_read_base(r, root, draft, base);
 }

@@ -10,7 +10,8 @@
 
 static int by_place(const void *a, const void *b) {
     toml_place first = (*(toml_value *const *)a)->key_place, second = (*(toml_value *const *)b)->key_place;
-    return first.line != second.line ? (int)first.line - (int)second.line : (int)first.column - (int)second.column;
+    if (first.line != second.line) return first.line < second.line ? -1 : 1;
+    return (int)first.column - (int)second.column;
 }
 
 /* Reorders the tables, which can then no longer be searched. NULL when memory runs out. */
@@ -33,19 +34,21 @@ static json_t *converted(toml_value *value) {
     return container;
 }
 
-rutile_status toml_to_json(const char *name, byte_span file, char **text, char **json, rutile_error *error) {
-    arena memory = {0};
+rutile_status toml_to_json(const char *name, byte_span file, const rutile_settings *settings, char **text, char **json,
+                           rutile_error *error) {
+    scene_reader r = {.error = error};
     byte_span decoded;
     toml_value *root;
     *text = *json = NULL;
-    rutile_status status = toml_parse_bytes(&memory, name, file, &decoded, &root, error);
+    rutile_status status = toml_parse_bytes(&r.memory, name, file, &decoded, &root, error);
+    if (status == RUTILE_OK && settings) status = toml_override_by_option(&r, settings, "edit", &root);
     if (status == RUTILE_OK) {
         json_t *tree = converted(root);
         *json = json_dumps(tree, JSON_COMPACT);
         *text = *json ? strndup((const char *)decoded.bytes, decoded.size) : NULL;
         json_decref(tree);
     }
-    arena_free(&memory);
+    arena_free(&r.memory);
     if (status != RUTILE_OK || *text) return status;
     free(*json);
     *json = NULL;

@@ -6,6 +6,7 @@
 #include "base/span.h"
 
 /* As rutile_parse_toml. */
-rutile_status toml_to_json(const char *name, byte_span file, char **text, char **json, rutile_error *error);
+rutile_status toml_to_json(const char *name, byte_span file, const rutile_settings *settings, char **text, char **json,
+                           rutile_error *error);
 
 #endif
