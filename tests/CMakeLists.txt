@@ -10,7 +10,6 @@ endif()
 # Tests see the library's insides, and do their arithmetic as it does.
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
-set_source_files_properties(support/fake_gpu.c PROPERTIES COMPILE_OPTIONS -O2) # also under the sanitizers
 target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR}
                            ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(test_support PUBLIC -Wall ${RUTILE_EXACT_FLAGS} ${RUTILE_FMA_FLAGS})
@@ -37,9 +36,12 @@ foreach(source ${programs})
     add_dependencies(short_tests ${program})
   endif()
   if(name MATCHES "${long_tests}|^device/")
-    target_compile_options(${program} PRIVATE -O2) # it runs the kernel's code, so also under the sanitizers
+    list(APPEND with_kernel ${source})
   endif()
 endforeach()
+
+# These run their own copy of the kernel's code, and so are optimised under the sanitizers too.
+set_source_files_properties(${with_kernel} support/fake_gpu.c support/shading.c PROPERTIES COMPILE_OPTIONS -O2)
 
 foreach(name malloc calloc realloc reallocarray posix_memalign strdup strndup asprintf vasprintf)
   target_link_options(test_api_no_memory PRIVATE LINKER:--wrap=${name})
