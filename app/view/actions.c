@@ -137,6 +137,7 @@ static void open_document(viewer *v, const char *path) {
     document_free(&v->document);
     v->document = opened;
     v->parts.survey = NULL;
+    v->files_serial++;
     v->long_task = TASK_NONE;
     json_replace(&v->fallback, NULL);
     json_replace(&v->unused_options, NULL);

@@ -12,6 +12,9 @@
 
 #define EDITABLE_TABLES "materials|object|light|text|content|cameras|authoring"
 
+/* An upload cannot be a scene file, since that could name any other file. */
+#define KEYS_OF_UPLOADS "mesh|image|svg"
+
 enum { MAX_KEY_DEPTH = 16 };
 
 typedef struct editor {
@@ -60,10 +63,12 @@ static rutile_status import_value(const editor *e, json_t *given, const char *na
     *value = NULL;
     const char *text = json_string_value(given);
     if (depth > MAX_KEY_DEPTH) return REFUSE(e->error, "an edit is nested more than %d deep", MAX_KEY_DEPTH);
-    if (text && is_path_key(name, text) && !json_object_get(e->known_paths, text))
+    if (text && is_path_key(name, text) && (!json_object_get(e->known_paths, text) || uploads_id_of(e->uploads, text)))
         return REFUSE(e->error, "%.80s cannot name a file: upload it", name);
-    if (json_object_get(given, "upload") && is_path_key(name, "/"))
+    if (json_object_get(given, "upload") && choice_among(KEYS_OF_UPLOADS, name, strlen(name)) >= 0)
         return import_upload(e, json_object_get(given, "upload"), value);
+    if (json_object_get(given, "upload") && is_path_key(name, "/"))
+        return REFUSE(e->error, "%.80s cannot be an upload", name);
     if (!json_is_object(given) && !json_is_array(given)) {
         *value = json_is_number(given) ? json_real(json_number_value(given))
                  : json_is_null(given) ? NULL

@@ -1,6 +1,7 @@
 #include "view/surfaces.h"
 
 #include "base/array.h"
+#include "view/document/flags.h"
 #include "view/refusal.h"
 
 #include <png.h>
@@ -24,19 +25,40 @@ static payload encode(const rutile_surface_map *map) {
     return png;
 }
 
-void surfaces_make(viewer *v, rutile_session *session, const rutile_render_desc *desc) {
+/* All that decides which part a pixel shows. Materials and light do not, so a change of those keeps the map. */
+static json_t *list_causes(const viewer *v, json_t *shot) {
+    static const char *const options[] = {"part", "metal", "gem", "accent", "env", "env-rotate", "env-strength"};
+    json_t *tree = allocated(json_copy(document_tree(&v->document))), *hidden = allocated(json_array());
+    json_object_del(tree, "materials");
+    json_object_del(tree, "light");
+    for (size_t i = 0; i < COUNT_OF(options); i++) tree_set_option(&tree, options[i], NULL);
+    for (uint32_t i = 0; v->parts.survey && i < v->parts.survey->part_count; i++)
+        json_array_append_new(hidden, json_boolean(v->parts.survey->parts[i].is_hidden));
+    return json_pack("[o, o, O?, i, i, I]", tree, hidden, shot, (int)v->view_options.width, (int)v->view_options.height,
+                     (json_int_t)v->files_serial);
+}
+
+static void make_map(viewer *v, rutile_session *session, const rutile_render_desc *desc, json_t *shot) {
     uint64_t revision = v->requested.trace;
-    json_t *shot = v->shared_picture ? describe_shot(rutile_picture_shot(v->shared_picture->picture)) : NULL;
     mutex_unlock(&v->lock);
     rutile_surface_map *map;
     rutile_session_map_surfaces(session, desc, &map, NULL); /* the picture has failed likewise, and shows the error */
     payload png = map ? encode(map) : (payload){0};
     mutex_lock(&v->lock);
     png.serial = map ? revision : 0;
-    png.about = shot;
+    png.about = json_incref(shot);
     payload_replace(&v->surfaces.png, png);
     rutile_surface_map_destroy(v->surfaces.map);
     v->surfaces.map = map;
+}
+
+void surfaces_make(viewer *v, rutile_session *session, const rutile_render_desc *desc) {
+    uint64_t revision = v->requested.trace;
+    json_t *shot = v->shared_picture ? describe_shot(rutile_picture_shot(v->shared_picture->picture)) : NULL;
+    json_t *causes = list_causes(v, shot);
+    if (!v->surfaces.map || !json_equal(causes, v->surfaces.depends_on)) make_map(v, session, desc, shot);
+    json_replace(&v->surfaces.depends_on, causes);
+    json_decref(shot);
     v->surfaces.made_for = revision;
     v->wants_pick &= revision != v->requested.trace;
     viewer_notify(v);

@@ -36,6 +36,7 @@ static void follow_files(viewer *v) {
     if (document_merge_file(&v->document))
         viewer_add_event(v, false, "the scene file was changed elsewhere, and that change replaces an edit made here");
     json_replace(&v->fallback, NULL);
+    v->files_serial++;
     viewer_invalidate(v, INVALIDATE_SCENE);
 }
 

@@ -8,6 +8,7 @@
 #include "view/command.h"
 #include "view/document/flags.h"
 #include "view/document/saving.h"
+#include "view/surfaces.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -110,7 +111,9 @@ static const char *activity_of(const viewer *v) {
     if (!v->document.path) return "empty";
     bool is_encoded =
         !v->shared_picture || (!v->is_picture_new && !v->is_encoding && v->encoded_revision == v->requested.finish);
-    return v->is_render_thread_idle && !v->noisy_picture && !v->is_denoising && is_encoded ? "done" : "tracing";
+    return v->is_render_thread_idle && !surfaces_are_due(v) && !v->noisy_picture && !v->is_denoising && is_encoded
+               ? "done"
+               : "tracing";
 }
 
 static json_t *describe_options(const viewer *v) {
@@ -177,8 +180,9 @@ json_t *viewer_state(const viewer *v) {
 }
 
 void viewer_free(viewer *v) {
-    json_t *all[] = {v->scene_about, v->scene_options, v->scene_warnings, v->trace_warnings, v->progress,
-                     v->load_error,  v->trace_error,   v->unused_options, v->fallback,       v->events};
+    json_t *all[] = {v->scene_about, v->scene_options, v->scene_warnings, v->trace_warnings,      v->progress,
+                     v->load_error,  v->trace_error,   v->unused_options, v->surfaces.depends_on, v->fallback,
+                     v->events};
     for (size_t i = 0; i < sizeof all / sizeof(json_t *); i++) json_decref(all[i]);
     payload_replace(&v->shown, (payload){0});
     payload_replace(&v->tilt, (payload){0});

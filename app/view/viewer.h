@@ -41,7 +41,8 @@ typedef struct payload {
 typedef struct surfaces {
     rutile_surface_map *map;
     uint64_t made_for; /* a revision of `trace` */
-    payload png;       /* its `about` is the camera that it was made with */
+    json_t *depends_on;
+    payload png; /* its `about` is the camera that it was made with */
 } surfaces;
 
 /* The file of the last long render, in a temporary folder of its own. */
@@ -61,7 +62,8 @@ typedef struct viewer {
 
     /* What the page asks for. */
     document document;
-    json_t *fallback; /* the tree to go back to if the latest edits do not load; or NULL */
+    json_t *fallback;      /* the tree to go back to if the latest edits do not load; or NULL */
+    uint64_t files_serial; /* incremented when the scene's files have changed, or others are opened */
     uploads uploads;
     view_options view_options;
     bool wants_pick;

@@ -357,6 +357,7 @@ def test_no_edit_names_a_file(scene):
         key("object", 0, "set", {"sky.path": "a.hdr"}),
         key("object", 0, "content", [{"image": "a"}]),
         key("object", 0, "mesh", {"upload": "../scene.glb"}),
+        key("object", 0, "prefab", scene.upload("a.toml", SCENE.encode())),
         key("materials", "shop.toml"),
         key("materials", "red", "base_color_texture", "a.png"),
         key("materials", "red", "normal_texture", {"file": "a.png"}),
@@ -386,6 +387,24 @@ def test_shots_come_in_a_zip_and_equal_the_commands(ring):
     rutile("render", "ring.stl", *TINY, "--turntable", "3", "-o", "turn.gif")
     assert ring.get("result") == Path("turn.gif").read_bytes()
     assert "part" not in ring.tree()["render"]
+
+
+def test_the_map_of_parts_outlasts_a_material_but_not_a_hidden_part(scene):
+    ball = [part["name"] for part in scene.parts()["parts"]].index("ball")
+    serial = scene.wait_until_done(scene.post("change", wants_surfaces=True)["revision"])["surfaces"]
+    assert (
+        scene.edit({"dress": [ball], "material": "copper"}, key("light", 0, "intensity", 1))["surfaces"] == serial > 0
+    )
+    assert (scene.pick(0.5, 0.3)["object"], scene.pick(0.5, 0.3)["material"]) == ("ball", "copper")
+    assert scene.edit({"dress": [ball], "material": "hidden"})["surfaces"] > serial
+    assert scene.pick(0.5, 0.3).get("object") != "ball"
+
+
+def test_a_model_in_another_folder_is_named_from_there(view):
+    Path("models").mkdir()
+    Path("scene.glb").rename("models/a.glb")
+    view("./models/../models/a.glb", *TINY).post("save", name="a")
+    assert tomllib.loads(Path("models/a.toml").read_text())["base"] == "a.glb"
 
 
 def test_the_preview_is_denoised_before_it_is_complete(view):

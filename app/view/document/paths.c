@@ -51,12 +51,16 @@ void paths_collect(json_t *tree, json_t *paths) { json_decref(paths_mapped(tree,
 /* A path may also lead into a zip, which gives ENOTDIR, or stand for UDIM tiles. */
 static bool names_file(const char *path) { return path_exists(path) || errno == ENOTDIR || strchr(path, '<'); }
 
+/* Links are followed in the folder alone, since a file's name decides its format. */
 static json_t *absolute_path(const char *path, void *file) {
     char folder[PATH_MAX], real[PATH_MAX];
-    if (*path == '/' || !path_resolve(path_folder(file, folder), real)) return NULL;
-    char *whole = text_format("%s/%s", real, path + (strncmp(path, "./", 2) == 0 ? 2 : 0));
-    path_turn_backslashes(whole + strlen(real));
-    json_t *result = names_file(whole) ? json_string_nocheck(whole) : NULL;
+    if (!path_resolve(path_folder(file, folder), real)) return NULL;
+    char *whole = *path == '/' ? text_format("%s", path) : text_format("%s/%s", real, path);
+    path_turn_backslashes(whole + strlen(whole) - strlen(path));
+    bool is_file = names_file(whole), has_folder = path_resolve(path_folder(whole, folder), real);
+    char *plain = has_folder ? text_format("%s/%s", strcmp(real, "/") == 0 ? "" : real, basename(whole)) : NULL;
+    json_t *result = is_file ? json_string_nocheck(plain ?: whole) : NULL;
+    free(plain);
     free(whole);
     return result;
 }

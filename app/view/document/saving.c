@@ -162,7 +162,7 @@ json_t *document_saving_about(const document *d, const uploads *u) {
     destination to = beside_document(d, u);
     bool is_dropped = uploads_name_of(u, d->path);
     to.copies = allocated(json_array());
-    if (!is_dropped) json_decref(paths_mapped(document_tree(d), "", note_upload, &to));
+    if (u->root && !is_dropped) json_decref(paths_mapped(document_tree(d), "", note_upload, &to));
     char *stem = text_stem(d->path), *name = text_format("%s.toml", stem);
     json_t *about = json_pack("{s:o, s:o, s:b, s:o}", "name", json_text(name), "folder",
                               is_dropped ? json_null() : json_text(to.folder), "is_own_file",
