@@ -56,6 +56,7 @@ function onSelected([first]) {
   const kind = first === undefined ? kinds.value : { metal: "metal", gem: "gem" }[kindOf(first)] ?? "preset";
   if (kind === kinds.value || search.value) showTargets();
   else turnTo(kind);
+  palette.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 export function startMaterials({ presets }) {

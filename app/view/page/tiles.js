@@ -7,7 +7,7 @@ import { spoken } from "./words.js";
 
 export function tile(material, name = spoken(material), about = "") {
   const properties = { type: "button", className: "tile", role: "option", value: material, title: about };
-  return element("button", properties, swatch({ material }), name);
+  return element("button", properties, swatch({ material }), element("span", { className: "tile-name" }, name));
 }
 
 export function startTiles(grid, choose) {
