@@ -32,6 +32,15 @@ static json_t *list_skies(rutile_sky_use use) {
     return names;
 }
 
+static json_t *list_metal_colors(void) {
+    json_t *colors = json_object();
+    const rutile_metal *metal;
+    for (uint32_t i = 0; (metal = rutile_metal_get(i)); i++)
+        json_object_set_new(colors, metal->name,
+                            json_numbers((double[]){metal->color[0], metal->color[1], metal->color[2]}, 3));
+    return colors;
+}
+
 static json_t *list_cloudy_gems(void) {
     json_t *names = json_array();
     const rutile_gem_desc *gem;
@@ -60,9 +69,9 @@ json_t *about_viewer(void) {
                   "options", list_options(), "studios", list_skies(RUTILE_SKY_FOR_PICTURES), "lighting_models",
                   list_skies(RUTILE_SKY_FOR_ANALYSIS), "fonts", "serif", "sans-serif", "monospace");
     json_object_update_new(about, list_materials());
-    json_object_update_new(about, json_pack("{s:o, s:s, s:s, s:s}", "cloudy_gems", list_cloudy_gems(), "aovs",
-                                            RUTILE_AOV_NAMES, "picture_formats", PICTURE_FORMATS, "video_formats",
-                                            VIDEO_FORMATS));
+    json_object_update_new(about, json_pack("{s:o, s:o, s:s, s:s, s:s}", "metal_colors", list_metal_colors(),
+                                            "cloudy_gems", list_cloudy_gems(), "aovs", RUTILE_AOV_NAMES,
+                                            "picture_formats", PICTURE_FORMATS, "video_formats", VIDEO_FORMATS));
     json_object_update_new(about, json_pack("{s:i, s:I, s:i, s:i}", "most_piece_bytes", MAX_CHUNK_BYTES,
                                             "most_drop_bytes", (json_int_t)MAX_UPLOAD_BYTES, "most_drop_files",
                                             MAX_UPLOAD_FILES, "most_shots", MAX_SHOTS));

@@ -50,6 +50,14 @@ static const subject ball = {"cabochon",
                               {"fov", "11.4"},
                               {"env", "studio"},
                               {"catcher", "off"}}};
+static const subject ring = {
+    "cabochon",
+    {{"set", "object = [{shape = 'torus', radius = 0.00275, tube_radius = 0.00125, rotate = [58, 0, 20]}]"},
+     {"look-from", "0.012,0.012,0.04"},
+     {"look-at", "0,0,0"},
+     {"fov", "11.4"},
+     {"env", "lightbox"},
+     {"catcher", "off"}}};
 static const subject faceted_stone = {"round-brilliant", {{"fill", "0.92"}, {"catcher", "off"}, {"samples", "12"}}};
 static const subject cabochon = {"cabochon", {{"fill", "0.92"}, {"catcher", "off"}}};
 static const subject two_balls = {
@@ -61,8 +69,17 @@ static const subject two_balls = {
      {"look-at", "0,0.003,0"},
      {"fov", "15"}}};
 
+static bool is_metal(const char *material) {
+    size_t length = strcspn(material, ":");
+    const rutile_metal *metal;
+    for (uint32_t i = 0; (metal = rutile_metal_get(i)); i++)
+        if (strlen(metal->name) == length && strncmp(metal->name, material, length) == 0) return true;
+    return false;
+}
+
 static const subject *subject_of(const swatch *wanted) {
     if (wanted->kind == SWATCH_OF_STUDIO) return &two_balls;
+    if (is_metal(wanted->name)) return &ring;
     const rutile_gem_desc *gem;
     if (rutile_gem_find(wanted->name, &gem, NULL) != RUTILE_OK) return &ball;
     if (gem->structure == RUTILE_STRUCTURE_CLEAR) return &faceted_stone;

@@ -32,11 +32,11 @@ function onHexTyped() {
 
 function showFinishes(part) {
   const { name, finish } = metalOf(part);
-  const materials = library.finishes.map((each) => finished(name ?? library.metals[0], each));
+  const materials = library.finishes.map((each) => finished(name, each));
   if (finishes.firstChild?.value !== materials[0]) {
     finishes.replaceChildren(...materials.map((material, i) => tile(material, spoken(library.finishes[i]))));
   }
-  markTiles(finishes, name ? [finished(name, finish)] : []);
+  markTiles(finishes, recipeOf(part).metal ? [finished(name, finish)] : []);
 }
 
 function showValues(part) {

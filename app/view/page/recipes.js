@@ -1,10 +1,11 @@
 // A recipe is a part's material as a table of a scene file, such as {metal: "rose_gold:satin", roughness: 0.3}. This
 // module reads recipes, and makes the edits that change them.
 
-import { library } from "./library.js";
+import { library, nearestMetal } from "./library.js";
 import { scene } from "./scene.js";
 import { spoken } from "./words.js";
 
+const OWN_PREFIX = "my_"; // of the materials that the viewer names
 const HIDDEN_LOOK = { name: "Hidden", kind: "plain", color: "#808080", roughness: 0, metalness: 0 };
 
 const partAt = (index) => scene.parts.parts[index];
@@ -19,18 +20,28 @@ function recipeOfRule(rule) {
   return null;
 }
 
-function recipeOfLook({ kind, gem, color, roughness, metalness, clearcoat, ior }) {
-  if (kind === "gem") return gem ? { gem } : { gem: "diamond", base: color };
+function recipeOfLook({ name, kind, gem, color, roughness, metalness, clearcoat, ior }) {
+  const isGrey = /^#(..)\1\1$/.test(color);
+  if (kind === "gem") return { gem: gem || "diamond", ...(name !== gem && !isGrey && { base: color }) }; // the file's tint
   const rounded = (number) => Number(number.toFixed(3));
+  const metal = kind === "metal" && nearestMetal(color);
+  if (metal?.isSame) return { metal: metal.name, roughness: rounded(roughness) };
   const keys = kind === "glass" ? { transmission: 1, ior: rounded(ior) } : { metalness: rounded(metalness) };
   return { base: color, roughness: rounded(roughness), ...keys, ...(clearcoat && { clearcoat: rounded(clearcoat) }) };
 }
 
+// The document's table for the part's material, unless that only amends a model's own.
+function wholeTableOf(index) {
+  const { key } = lookOf(index);
+  const table = tableNamed(key);
+  const isWhole = partAt(index).rule === key || !scene.state.scene.is_model || table?.metal || table?.gem || table?.preset;
+  return isWhole ? table : null;
+}
+
 export function recipeOf(index) {
-  const [{ rule }, look] = [partAt(index), lookOf(index)];
-  const table = tableNamed(look.key);
-  const isWhole = table && (rule === look.key || !scene.state.scene.is_model || table.metal || table.preset);
-  return isWhole ? table : (recipeOfRule(rule ?? (look.key ? "" : look.name)) ?? { ...recipeOfLook(look), ...table });
+  const look = lookOf(index);
+  const named = recipeOfRule(partAt(index).rule ?? (look.key ? "" : look.name));
+  return wholeTableOf(index) ?? named ?? { ...recipeOfLook(look), ...tableNamed(look.key) };
 }
 
 // The shortest way to write a recipe as the material of a `dress` edit.
@@ -40,8 +51,9 @@ function written(recipe) {
   return keys === "base,preset" && /^#/.test(recipe.base) ? `${recipe.preset}:${recipe.base}` : recipe;
 }
 
+// Of a metal that is not the library's, the name is that of the nearest.
 export function metalOf(index) {
-  const [name, finish = library.finishes[0]] = recipeOf(index).metal?.split(":") ?? [];
+  const [name = nearestMetal(lookOf(index).color).name, finish = library.finishes[0]] = recipeOf(index).metal?.split(":") ?? [];
   return { name, finish };
 }
 
@@ -54,9 +66,9 @@ export function libraryNameOf(index) {
 }
 
 export function materialTitle(index) {
-  const [{ rule }, name] = [partAt(index), libraryNameOf(index)];
-  if (name) return spoken(name).replace(":", ", ");
-  return rule?.startsWith("#") ? rule : lookOf(index).name || "Unnamed material";
+  const [look, name, { base }] = [lookOf(index), libraryNameOf(index), recipeOf(index)];
+  if (name) return spoken(name).replace(":", ", ") + (typeof base === "string" ? ` ${base}` : "");
+  return look.name.startsWith(OWN_PREFIX) ? look.color : look.name || "Unnamed material";
 }
 
 const byLook = (parts) => [...Map.groupBy(parts, (index) => partAt(index).look).values()];
@@ -76,16 +88,18 @@ export function dressEdits(parts, material) {
 // A finish brings its own roughness. A metal that is not the library's keeps its colour.
 export function finishEdits(parts, finish) {
   return dressEach(parts, (part) => {
-    const { name } = metalOf(part);
-    const base = name ? recipeOf(part).base : lookOf(part).color;
-    return written({ metal: finished(name ?? library.metals[0], finish), ...(base && { base }) });
+    const { base } = recipeOf(part);
+    return written({ metal: finished(metalOf(part).name, finish), ...(base && { base }) });
   });
 }
 
-// The file's own material is changed in place if no other part has it, or if a copy would lose its textures.
+// A material is changed in place if a copy would lose its textures, or if no other part has it. A model's metals and
+// gems are copied all the same, since they may have been made from materials that the file describes otherwise.
 function isChangedInPlace(parts) {
-  const [{ look }, { key, has_texture }] = [partAt(parts[0]), lookOf(parts[0])];
-  return key && (has_texture || parts.length === scene.parts.parts.filter((part) => part.look === look).length);
+  const [{ look }, { key, kind, has_texture }] = [partAt(parts[0]), lookOf(parts[0])];
+  const isAsWritten = kind === "plain" || kind === "glass" || wholeTableOf(parts[0]);
+  const isUnshared = parts.length === scene.parts.parts.filter((part) => part.look === look).length;
+  return key && (has_texture || (isAsWritten && isUnshared));
 }
 
 export const canAdjust = (index) => Boolean(lookOf(index).key || !lookOf(index).has_texture);

@@ -36,7 +36,7 @@ function boxArea(index) {
 
 // The parts in the metal of which there is most, in whatever finish.
 export function mainMetalParts() {
-  const metals = [...Map.groupBy(usualParts("metal"), (index) => metalOf(index).name ?? lookOf(index).color).values()];
+  const metals = [...Map.groupBy(usualParts("metal"), (index) => metalOf(index).name).values()];
   const area = (parts) => parts.reduce((sum, index) => sum + boxArea(index), 0);
   return metals.sort((a, b) => area(b) - area(a))[0] ?? [];
 }

@@ -1,7 +1,7 @@
 // The card above the Parts and Materials tabs: it names the selection, and has the buttons that change it.
 
 import { all, byId, setText } from "./dom.js";
-import { libraryNameOf, lookOf, materialTitle } from "./recipes.js";
+import { libraryNameOf, lookOf, materialTitle, recipeOf } from "./recipes.js";
 import { equalsOf, groupOf, isShown, partsInRole, ROLE_NOUNS } from "./roles.js";
 import { placeTabStop, roveIn } from "./roving.js";
 import { onScene, scene } from "./scene.js";
@@ -24,7 +24,7 @@ function showMaterial(parts) {
   setText(byId("selection-material"), titles.length > 2 ? counted(titles.length, "material") : titles.join(" · ") || hint);
 
   const sample = byId("selection-sample");
-  const material = (titles.length === 1 && libraryNameOf(parts[0])) || "";
+  const material = (titles.length === 1 && !recipeOf(parts[0]).base && libraryNameOf(parts[0])) || "";
   sample.style.backgroundColor = titles.length === 1 ? lookOf(parts[0]).color : "";
   if (sample.dataset.material !== material) sample.replaceChildren(material && swatch({ material }));
   sample.dataset.material = material;
