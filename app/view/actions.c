@@ -107,11 +107,28 @@ static rutile_status save(http_server *s, json_t *asked, json_t **reply, rutile_
 
 /* ---- Picking ---- */
 
-static rutile_status pick(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+static rutile_status pick_place(viewer *v, json_t *place, json_t **hit, rutile_error *error) {
     double x, y;
-    if (json_unpack(asked, "{s:F, s:F}", "x", &x, "y", &y) != 0 || x < 0 || x > 1 || y < 0 || y > 1)
+    if (json_unpack(place, "{s:F, s:F}", "x", &x, "y", &y) != 0 || x < 0 || x > 1 || y < 0 || y > 1)
         return REFUSE(error, "x and y must be from 0 to 1");
-    return surfaces_pick(s->viewer, x, y, reply, error);
+    return surfaces_pick(v, x, y, hit, error);
+}
+
+/* One place gives its hit, and a list of `places` gives `hits`. */
+static rutile_status pick(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    json_t *places = json_object_get(asked, "places"), *place;
+    if (!places) return pick_place(s->viewer, asked, reply, error);
+    json_t *hits = allocated(json_array());
+    rutile_status status = RUTILE_OK;
+    size_t i;
+    json_array_foreach(places, i, place) {
+        json_t *hit = NULL;
+        if ((status = pick_place(s->viewer, place, &hit, error)) != RUTILE_OK) break;
+        json_array_append_new(hits, hit ?: json_object());
+    }
+    if (status == RUTILE_OK) *reply = json_pack("{s:O}", "hits", hits);
+    json_decref(hits);
+    return status;
 }
 
 /* ---- Drops ---- */

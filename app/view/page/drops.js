@@ -3,15 +3,16 @@
 import { byId } from "./dom.js";
 import { mayReplaceScene } from "./saving.js";
 import { post, put, RequestError } from "./server.js";
-import { toast, toastError } from "./toasts.js";
+import { toast } from "./toasts.js";
 import { bytes, counted } from "./words.js";
 
+const MODEL = /\.(glb|gltf|fbx|dae|usd[acz]?|3dm|3mf|ste?p|ige?s|obj|ply|stl|asc|gem|gcs)$/i;
 const SKY = /\.(hdr|exr)$/i;
 
 // Which of several uploaded files to open, in order of priority.
 const MAIN_KINDS = [
   /\.toml$/i,
-  /\.(glb|gltf|fbx|dae|usd[acz]?|3dm|3mf|ste?p|ige?s|obj|ply|stl|asc|gem|gcs)$/i,
+  MODEL,
   /\.zip$/i,
   /\.(json|cfg)$/i,
   SKY,
@@ -63,21 +64,47 @@ async function upload({ name, file }) {
   } while (at < file.size);
 }
 
-async function send(source) {
-  const files = await withinLimits(source);
-  const name = mainName(files);
-  if (!SKY.test(name) && !(await mayReplaceScene(name))) return;
+async function uploadAll(files, name) {
+  if (isSending) throw new RequestError("The last drop is still on its way.");
   if (files.some(({ file }) => file.size > limits.most_piece_bytes)) toast(`Sending ${name}…`);
-  await post("drop/begin");
-  for (const each of files) await upload(each);
-  await post("drop/open", { name });
+  isSending = true;
+  try {
+    await post("drop/begin");
+    for (const each of files) await upload(each);
+  } finally {
+    isSending = false;
+  }
 }
 
 async function open(source) {
-  if (isSending) return toast("The last drop is still on its way.", "error");
-  isSending = true;
-  await send(source).catch(toastError);
-  isSending = false;
+  const files = await withinLimits(source);
+  const name = mainName(files);
+  if (!SKY.test(name) && !(await mayReplaceScene(name))) return;
+  await uploadAll(files, name);
+  await post("drop/open", { name });
+}
+
+const named = (files) => files.map((file) => ({ name: file.name, file }));
+
+export const openFiles = (files) => open(named(files));
+
+// Uploads files for an edit to refer to. Resolves to `{ upload, bounds }` of the one with this name, or of the model.
+export async function keepFiles(files, name = files.find((file) => MODEL.test(file.name))?.name) {
+  if (!name) throw new RequestError("There is no model in that.");
+  await uploadAll(await withinLimits(named(files)), name);
+  return post("drop/keep", { name });
+}
+
+// The button opens the file dialog, for the endings in its `data-accept`, and `act` gets the files.
+export function onFiles(id, act) {
+  const chooser = byId("chooser");
+  byId(id).addEventListener("click", () => {
+    chooser.accept = byId(id).dataset.accept ?? "";
+    chooser.multiple = !chooser.accept;
+    chooser.value = "";
+    chooser.onchange = () => chooser.files.length > 0 && act([...chooser.files]);
+    chooser.click();
+  });
 }
 
 function hover(event) {
@@ -89,12 +116,7 @@ function hover(event) {
 }
 
 export function startDrops(about) {
-  const chooser = byId("chooser");
   limits = about;
   for (const type of ["dragover", "dragleave", "drop"]) document.addEventListener(type, hover);
-  for (const id of ["open", "open-first"]) byId(id).addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", () => {
-    open([...chooser.files].map((file) => ({ name: file.name, file })));
-    chooser.value = "";
-  });
+  for (const id of ["open", "open-first"]) onFiles(id, openFiles);
 }

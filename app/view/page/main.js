@@ -5,10 +5,12 @@ import { showCamera, startCamera } from "./camera.js";
 import { changes, startChanges } from "./changes.js";
 import { showCluster, startCluster } from "./cluster.js";
 import { showControls, startControls } from "./controls.js";
+import { startDecals } from "./decal_panel.js";
 import { byId } from "./dom.js";
 import { startDrops } from "./drops.js";
 import { startGestures } from "./gestures.js";
 import { showHistory, startHistory } from "./history.js";
+import { startLamps } from "./lamp_panel.js";
 import { startLibrary } from "./library.js";
 import { startMaterials } from "./materials.js";
 import { startOutlines } from "./outlines.js";
@@ -16,12 +18,14 @@ import { startPanel } from "./panel.js";
 import { startParts } from "./parts.js";
 import { startPicking } from "./picking.js";
 import { showPicture, startPicture } from "./picture.js";
+import { startPlace } from "./place_panel.js";
 import { showResults, startResults } from "./results.js";
 import { showSaving, startSaving } from "./saving.js";
 import { scene, setState } from "./scene.js";
 import { startSelectionCard } from "./selection_card.js";
 import { get, RequestError, updates } from "./server.js";
 import { startShots } from "./shots.js";
+import { startSkyHandle } from "./sky_handle.js";
 import { showStatus } from "./status.js";
 import { showSurroundings, startSurroundings } from "./surroundings.js";
 import { showEvents, toastError } from "./toasts.js";
@@ -42,6 +46,10 @@ const STARTS = [
   startOutlines,
   startParts,
   startMaterials,
+  startPlace,
+  startDecals,
+  startSkyHandle,
+  startLamps,
   startShots,
   startHistory,
   startSaving,

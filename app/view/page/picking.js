@@ -17,16 +17,19 @@ export function placeOf({ clientX, clientY }) {
   return { x: (clientX - left) / width, y: (clientY - top) / height };
 }
 
-// Resolves to {part, object, material, point, normal, depth, place}, or to null if nothing is there.
-export async function hitAt(place) {
-  while (isInPicture(place)) {
+// Resolves to a {part, object, material, point, normal, depth, place} for each place, or null where nothing is.
+export async function hitsAt(places) {
+  for (let inside; (inside = places.filter(isInPicture)).length > 0; ) {
     const asked = scene.state;
-    const hit = await post("pick", place);
-    if (!hit.is_pending) return hit.point ? { ...hit, place } : null;
+    const { hits } = await post("pick", { places: inside });
+    const found = new Map(inside.map((place, i) => [place, hits[i].point && { ...hits[i], place }]));
+    if (!hits.some((hit) => hit.is_pending)) return places.map((place) => found.get(place) ?? null);
     if (scene.state === asked) await nextState();
   }
-  return null;
+  return places.map(() => null);
 }
+
+export const hitAt = async (place) => (await hitsAt([place]))[0];
 
 function moveCrosshair({ x, y }) {
   const inside = (share) => Math.min(Math.max(share, 0), 0.999);

@@ -2,10 +2,16 @@
 
 import { gestureStep, includesEveryChange, setOptions } from "./changes.js";
 import { byId } from "./dom.js";
-import { onChoice, showChoice } from "./fields.js";
+import { onFiles, openFiles } from "./drops.js";
+import { choicesNamed, onChoice, showChoice } from "./fields.js";
+import { markTiles, startTiles, tile } from "./tiles.js";
 
-export function startSurroundings() {
+export function startSurroundings({ studios }) {
   const color = byId("background-color");
+  byId("studios").append(...studios.map((env) => tile(env, undefined, undefined, { env })));
+  byId("env").append(...choicesNamed(`${studios.join("|")}|none`));
+  startTiles(byId("studios"), (env) => setOptions({ env }));
+  onFiles("choose-sky", openFiles);
   onChoice("env", (env) => setOptions({ env }));
   onChoice("lighting", (env) => setOptions({ env }));
   onChoice("background", (kind) => setOptions({ background: kind === "color" ? color.value : kind }));
@@ -18,6 +24,7 @@ export function showSurroundings(state) {
   const model = [...byId("lighting").options].find(({ value }) => value && value === env && !state.sky_file);
   const sky = state.sky_file ?? env;
   showChoice(byId("env"), sky, model?.text ?? sky.split("/").pop());
+  markTiles(byId("studios"), [sky]);
   showChoice(byId("lighting"), model?.value ?? "");
 
   const isColor = background.startsWith("#");

@@ -5,9 +5,9 @@ import { placeTabStop, roveIn } from "./roving.js";
 import { swatch } from "./swatches.js";
 import { spoken } from "./words.js";
 
-export function tile(material, name = spoken(material), about = "") {
+export function tile(material, name = spoken(material), about = "", query = { material }) {
   const properties = { type: "button", className: "tile", role: "option", value: material, title: about };
-  return element("button", properties, swatch({ material }), element("span", { className: "tile-name" }, name));
+  return element("button", properties, swatch(query), element("span", { className: "tile-name" }, name));
 }
 
 export function startTiles(grid, choose) {
