@@ -199,6 +199,9 @@ class Page:
 
     def copied(self, button):
         self.click(button)
+        return self.clipboard()
+
+    def clipboard(self):
         self.shows("#toasts", "Copied")
         return shlex.split(self.tab.evaluate("navigator.clipboard.readText()"))
 
