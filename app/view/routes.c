@@ -128,13 +128,18 @@ static void send_result(const result_file *result, struct evhttp_request *reques
     reply_download(request, json_string_value(json_object_get(result->about, "name")), NULL, 0);
 }
 
-static void send_scene_file(const viewer *v, struct evhttp_request *request) {
+/* A dropped file has no folder to be saved in, so its download counts as saving it. */
+static void send_scene_file(viewer *v, struct evhttp_request *request) {
     json_t *tree = viewer_effective_tree(v);
     char *stem = text_stem(v->document.path), *name = text_format("%s.toml", stem), *text;
     rutile_error error;
     if (document_export(&v->document, tree, &v->uploads, &text, &error) == RUTILE_OK) {
         reply_download(request, name, text, strlen(text));
         free(text);
+        if (uploads_id_of(&v->uploads, v->document.path)) {
+            json_replace(&v->document.clean, json_incref(document_tree(&v->document)));
+            viewer_notify(v);
+        }
     } else {
         reply_outcome(request, error.status, NULL, &error);
     }
@@ -149,7 +154,7 @@ static json_t *describe_tree(const viewer *v) {
 }
 
 /* Sends something that the viewer holds under its lock. */
-static bool send_held(const viewer *v, struct evhttp_request *request, const char *route) {
+static bool send_held(viewer *v, struct evhttp_request *request, const char *route) {
     if (strcmp(route, "result") == 0 && v->result.path)
         send_result(&v->result, request);
     else if (strcmp(route, "tilt.svg") == 0 && v->tilt.serial)

@@ -26,7 +26,7 @@ def test_the_palette_is_the_librarys_and_knows_where_things_go(page):
     page.click(tile("rose_gold"))
     page.click(tile("rose_gold:satin", "#finishes"))
     assert page.rules() == ["@metal=rose_gold:satin"]
-    page.click(tile("platinum"), "#material-search")
+    page.settled().click(tile("platinum"), "#material-search")
     page.tab.press(*"ruby")
     page.click(tile("ruby"))
     assert sorted(page.rules()) == ["@centre=ruby", "@metal=platinum:satin"], "a metal keeps its finish"

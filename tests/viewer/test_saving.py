@@ -40,7 +40,7 @@ def test_saving_asks_for_another_name_rather_than_overwrite(page):
     page.tab.press(*"new", "Enter")
     page.hides("#unsaved")
 
-    page.click(tile("platinum"))
+    page.settled().click(tile("platinum"))
     page.tab.press("z", modifiers=CTRL)
     page.tab.press("Z", modifiers=CTRL | SHIFT)
     page.shows("#unsaved")
@@ -58,4 +58,11 @@ def test_a_drop_asks_before_it_replaces_unsaved_work(page):
     page.drop("card.glb")
     page.click("#save-first", "#save")
     page.shows("#file", "card.glb")
-    assert "rose_gold" in next(Path().glob("ring*.toml")).read_text()
+    assert "rose_gold" in Path("ring.toml").read_text()
+
+    page.set("#exposure", "1")
+    page.shows("#unsaved")
+    page.open_saving()
+    assert not page.is_visible("#save"), "a dropped file has no folder"
+    assert "exposure = 1" in page.downloaded("#save-scene").read_text()
+    page.hides("#unsaved")

@@ -1,7 +1,7 @@
 // Draws an outline around the selected parts, and tints those that the pointer offers to act on.
 
 import { byId } from "./dom.js";
-import { onTab } from "./panel.js";
+import { currentTab, onTab } from "./panel.js";
 import { scene } from "./scene.js";
 import { onSelection, selectedParts } from "./selection.js";
 import { onSurfaces, wantSurfaces } from "./surfaces.js";
@@ -9,11 +9,13 @@ import { onSurfaces, wantSurfaces } from "./surfaces.js";
 const BLUE = "#1673ff"; // unlike any metal
 const STROKES = [["#fff", 2.6], [BLUE, 1.7]]; // each a colour, and how many CSS pixels it reaches from the part
 const DIRECTIONS = 8;
+const TABS_OF_PARTS = ["parts", "materials", "place", "stone"];
 const TINT_OPACITY = 0.35;
 
 const canvas = byId("outlines");
 let map = null;
 let highlighted = [];
+let isOutlined = true; // false from turning to a tab in which the picture is judged, until the next selection
 let frameRequest = 0;
 
 function silhouette(parts) {
@@ -48,7 +50,7 @@ function drawOutline(context, shape) {
 }
 
 function draw() {
-  const selected = selectedParts();
+  const selected = isOutlined ? selectedParts() : [];
   canvas.hidden = !map || selected.length + highlighted.length === 0;
   if (canvas.hidden) return;
   [canvas.width, canvas.height] = [canvas.clientWidth, canvas.clientHeight].map((side) => side * devicePixelRatio);
@@ -75,9 +77,11 @@ export function startOutlines() {
     map = latest;
     drawSoon();
   });
-  onSelection((parts) => {
-    wantSurfaces("selection", parts.length > 0);
+  const setOutlined = (isOn) => {
+    isOutlined = isOn;
+    wantSurfaces("outlines", currentTab() === "parts" || (isOn && selectedParts().length > 0));
     drawSoon();
-  });
-  onTab((tab) => wantSurfaces("list", tab === "parts"));
+  };
+  onSelection(() => setOutlined(true));
+  onTab((tab) => setOutlined(TABS_OF_PARTS.includes(tab)));
 }

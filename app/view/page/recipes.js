@@ -71,7 +71,7 @@ export function materialTitle(index) {
   return look.name.startsWith(OWN_PREFIX) ? look.color : look.name || "Unnamed material";
 }
 
-const byLook = (parts) => [...Map.groupBy(parts, (index) => partAt(index).look).values()];
+export const byLook = (parts) => [...Map.groupBy(parts, (index) => partAt(index).look).values()];
 
 // `materialOf` takes one of the parts. Parts that get the same material share an edit.
 function dressEach(parts, materialOf) {

@@ -1,6 +1,6 @@
 // Finds parts by what they are in the piece. Hidden parts are left out.
 
-import { lookOf, metalOf } from "./recipes.js";
+import { byLook, lookOf, metalOf } from "./recipes.js";
 import { scene } from "./scene.js";
 
 export const ROLE_NOUNS = { metal: "metal part", centre: "centre stone", accent: "accent stone", other: "part" };
@@ -22,11 +22,13 @@ export function kindOf(index) {
 const partsOfKind = (kind) => shownParts().filter((index) => kindOf(index) === kind);
 const firstFilled = (...lists) => lists.find((list) => list.length > 0) ?? [];
 
+export const mainStones = () => firstFilled(partsInRole("centre"), partsOfKind("gem"));
+
 // Where a material of this kind goes when nothing is selected.
 export function usualParts(kind) {
   const alone = scene.parts.groups.length === 1 ? shownParts() : [];
   if (kind === "metal") return firstFilled(partsOfKind("metal"), partsInRole("metal"), alone);
-  return kind === "gem" ? firstFilled(partsInRole("centre"), partsOfKind("gem"), alone) : alone;
+  return kind === "gem" ? firstFilled(mainStones(), alone) : alone;
 }
 
 function boxArea(index) {
@@ -36,7 +38,8 @@ function boxArea(index) {
 
 // The parts in the metal of which there is most, in whatever finish.
 export function mainMetalParts() {
-  const metals = [...Map.groupBy(usualParts("metal"), (index) => metalOf(index).name).values()];
+  const looks = Map.groupBy(byLook(usualParts("metal")), ([first]) => metalOf(first).name);
+  const metals = [...looks.values()].map((some) => some.flat());
   const area = (parts) => parts.reduce((sum, index) => sum + boxArea(index), 0);
   return metals.sort((a, b) => area(b) - area(a))[0] ?? [];
 }

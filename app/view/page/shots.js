@@ -7,7 +7,7 @@ import { namedCameras, showNamedCameras, startNamedCameras, viewEdits } from "./
 import { onTab } from "./panel.js";
 import { dressEdits } from "./recipes.js";
 import { askForResult } from "./results.js";
-import { mainMetalParts, usualParts } from "./roles.js";
+import { mainMetalParts, mainStones } from "./roles.js";
 import { currentScene, onScene, scene } from "./scene.js";
 import { tickBox, ticksOf, toggleTick } from "./ticks.js";
 import { markTiles, startTiles, tile } from "./tiles.js";
@@ -27,7 +27,7 @@ function choices() {
     cameras: namedCameras().map(({ name, label, view }) => ({ name, label, edits: () => viewEdits(view) })),
     variants: variants().map(({ value, text }) => ({ name: value, label: text, edits: () => [{ key: ["render", "variant"], value }] })),
     metals: dressings(library.metals, mainMetalParts()),
-    gems: dressings(library.gems, usualParts("gem")),
+    gems: dressings(library.gems, mainStones()),
   };
 }
 

@@ -31,7 +31,8 @@ async function fillWanted() {
   isFetching = true;
   while (isOutdated) {
     isOutdated = false;
-    for (const image of wanted) await fill(image).catch(() => wanted.delete(image));
+    // The server makes the last one asked for first.
+    for (const image of [...wanted].reverse()) await fill(image).catch(() => wanted.delete(image));
   }
   isFetching = false;
 }
