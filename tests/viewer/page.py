@@ -151,7 +151,7 @@ class Page:
 
     def shows(self, selector, text=""):
         self.tab.wait_for(
-            f"{node(selector)}?.checkVisibility() && {node(selector)}.innerText.includes({json.dumps(text)})"
+            f"""{node(selector)}?.checkVisibility() && ({node(selector)}.innerText ?? "").includes({json.dumps(text)})"""
         )
         return self.get(selector, "innerText")
 

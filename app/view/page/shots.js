@@ -15,6 +15,8 @@ import { counted, spoken } from "./words.js";
 
 const USUAL_FPS = 24;
 
+let mostShots = 0;
+
 const output = byId("output-kinds").elements.output;
 const isVideo = () => output.value === "video";
 const variants = () => namedChoices(scene.state?.scene?.variants ?? [], "Variant");
@@ -71,10 +73,13 @@ function show() {
   }
   for (const row of all("[data-output]")) row.hidden = row.dataset.output !== output.value;
   const count = axesOf(offers).reduce((product, axis) => product * axis.length, 1);
-  setText(byId("render"), `Render ${counted(count, isVideo() ? "video" : "picture")}`);
+  const noun = isVideo() ? "video" : "picture";
+  byId("render").disabled = count > mostShots;
+  setText(byId("render"), count > mostShots ? `Tick fewer: at most ${counted(mostShots, noun)}` : `Render ${counted(count, noun)}`);
 }
 
-export function startShots({ picture_formats, video_formats }) {
+export function startShots({ picture_formats, video_formats, most_shots }) {
+  mostShots = most_shots;
   byId("format").append(...choicesNamed(picture_formats));
   byId("video-format").append(...choicesNamed(video_formats));
   byId("seconds").addEventListener("input", ({ target }) => showSlider(target, target.value));

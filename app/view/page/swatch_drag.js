@@ -13,7 +13,7 @@ import { swatch } from "./swatches.js";
 const SLACK_PIXELS = 8;
 
 const ghost = byId("dragged");
-let press = null; // {material, x, y}, from when a swatch is pressed
+let press = null; // {material, x, y, scrollAxis}, from when a swatch is pressed
 let wasDragged = false;
 
 // A selected part stands for the whole selection.
@@ -22,16 +22,18 @@ function targetsOf(part, { shiftKey }) {
   return (isSelected(part) ? selectedParts() : shiftKey ? groupOf(part).parts : [part]).filter(isShown);
 }
 
-function onPointerDown({ target, button, isPrimary, clientX, clientY }) {
+function onPointerDown({ target, button, isPrimary, pointerType, clientX, clientY }) {
   const tile = button === 0 && isPrimary && target.closest(".tile");
-  press = tile ? { material: tile.value, x: clientX, y: clientY } : null;
+  const scrollAxis = tile && pointerType !== "mouse" && getComputedStyle(tile).touchAction;
+  press = tile ? { material: tile.value, x: clientX, y: clientY, scrollAxis } : null;
   wasDragged = false;
 }
 
 function onPointerMove(event) {
   if (!press || !event.isPrimary) return;
   if (ghost.hidden) {
-    if (Math.hypot(event.clientX - press.x, event.clientY - press.y) < SLACK_PIXELS) return;
+    const [x, y] = [event.clientX - press.x, event.clientY - press.y].map(Math.abs);
+    if (Math.hypot(x, y) < SLACK_PIXELS || press.scrollAxis === (x > y ? "pan-x" : "pan-y")) return;
     ghost.firstElementChild.replaceChildren(swatch({ material: press.material }));
     wantSurfaces("drag", true);
     ghost.hidden = false;
@@ -64,6 +66,7 @@ export function startSwatchDrag(grid) {
   grid.addEventListener("pointerdown", onPointerDown);
   // A swatch that is dragged away and back again has not been clicked. A click by the keyboard has no count.
   grid.addEventListener("click", (event) => wasDragged && event.detail > 0 && event.stopPropagation(), { capture: true });
+  grid.addEventListener("touchmove", (event) => ghost.hidden || event.preventDefault(), { passive: false });
   addEventListener("pointermove", onPointerMove);
   addEventListener("pointerup", onPointerUp);
   addEventListener("pointercancel", () => press && endDrag());
