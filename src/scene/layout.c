@@ -90,6 +90,7 @@ typedef struct mesh_info {
     size_t triangles, uses;
     const part_opacity *opacities;
     mesh_boxes boxes;
+    uint64_t digest; /* 0 until it is needed */
 } mesh_info;
 
 typedef struct layout_builder {
@@ -202,15 +203,20 @@ static bool gather_mesh_info(const layout_builder *p) {
 
 static bool has_exact_bounds(const mesh_info *info, bool all_exact) { return all_exact || info->uses == 1; }
 
+static uint64_t digest_info(const mesh_info *info, bool all_exact) {
+    uint64_t digest = digest_mesh(has_exact_bounds(info, all_exact), info->mesh);
+    for (size_t i = 0; i < info->mesh->parts.count; i++)
+        digest = DIGEST_NUMBERS(digest, info->opacities[i].least_vertex_alpha, info->opacities[i].is_shadow);
+    return digest;
+}
+
 static uint64_t digest_placements(const layout_builder *p, bool all_exact) {
     uint64_t digest = 0;
     for (size_t i = 0; i < p->layout->meshes.count; i++) {
         const placed_mesh *placed = &p->layout->meshes.items[i];
-        digest = digest_affine(digest_mesh(digest, placed->mesh), &placed->to_world);
-        digest = DIGEST_WORDS(digest, has_exact_bounds(&p->info[placed->mesh_index], all_exact), placed->uses);
-        for (size_t part = 0; part < placed->mesh->parts.count; part++)
-            digest =
-                DIGEST_NUMBERS(digest, placed->opacities[part].least_vertex_alpha, placed->opacities[part].is_shadow);
+        mesh_info *info = &p->info[placed->mesh_index];
+        if (info->digest == 0) info->digest = digest_info(info, all_exact);
+        digest = digest_affine(DIGEST_WORDS(digest, info->digest, placed->uses), &placed->to_world);
     }
     return digest;
 }

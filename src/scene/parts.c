@@ -19,6 +19,7 @@ typedef struct part_finder {
     bool only_named_stones;
     whole_list wholes;
     size_t first, end; /* the wholes of the section that is being searched */
+    uint64_t *mesh_digests; /* with a cache: of each mesh, or 0 until it is needed */
 } part_finder;
 
 const mesh_part *part_source(const rutile_scene *scene, const scene_part *part) {
@@ -158,9 +159,9 @@ static uint64_t key_of(const part_finder *f) {
     for (size_t i = f->first; i < f->end; i++) {
         const scene_part *whole = &f->wholes.all.items[i];
         const rutile_material_desc *material = scene_material(f->scene, whole->material);
-        if (i == f->first || whole->node != whole[-1].node)
-            key = digest_affine(digest_mesh(key, &f->scene->meshes.items[f->scene->nodes.items[whole->node].mesh]),
-                                whole->to_world);
+        rutile_id mesh = f->scene->nodes.items[whole->node].mesh;
+        if (f->mesh_digests[mesh] == 0) f->mesh_digests[mesh] = digest_mesh(0, &f->scene->meshes.items[mesh]);
+        key = digest_affine(DIGEST_WORDS(key, f->mesh_digests[mesh]), whole->to_world);
         key = DIGEST_WORDS(key, whole->slot, whole->may_be_stone, whole->is_instance, is_undivided(f->scene, whole),
                            whole->meaning.kind, material_is_clear(material), material->gem != RUTILE_NONE);
     }
@@ -243,6 +244,8 @@ static bool add_section(const part_finder *f) {
 static rutile_status find(const rutile_scene *scene, bool only_named_stones, part_list *parts, rutile_error *error) {
     *parts = (part_list){0};
     part_finder f = {scene, parts, .only_named_stones = only_named_stones};
+    if (scene->cache && !(f.mesh_digests = arena_allocate(&parts->memory, scene->meshes.count, sizeof(uint64_t))))
+        return FAIL_MEMORY(error);
     bool is_done = list_wholes(scene, only_named_stones, &parts->memory, &f.wholes);
     const scene_part *wholes = f.wholes.all.items;
     for (; is_done && f.first < f.wholes.all.count; f.first = f.end) {

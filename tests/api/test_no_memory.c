@@ -132,6 +132,38 @@ TEST(in_reading_and_rendering_scenes) {
     for (size_t i = 0; i < COUNT_OF(paths); i++) check_failures(render_file, paths[i]);
 }
 
+/* Opens the file twice through a cache, with another material each time, and renders it in one session. */
+static rutile_status edit_file(const char *path, outcome *made) {
+    rutile_settings *settings = NULL;
+    rutile_scene_cache *cache = NULL;
+    rutile_session *session = NULL;
+    rutile_scene *scenes[2] = {0};
+    rutile_picture *pictures[2] = {0};
+    rutile_render_desc desc = rutile_render_defaults();
+    desc.width = desc.height = desc.samples = desc.threads = 1;
+    desc.device = "cpu";
+    desc.denoise = RUTILE_OFF;
+    rutile_status status = rutile_settings_create(&settings, &test_error);
+    if (!status) status = rutile_scene_cache_create(&cache, &test_error);
+    if (!status) status = rutile_session_create(&session, &test_error);
+    if (!status) status = rutile_settings_set(settings, "env", "none", &test_error);
+    if (!status) rutile_settings_use_cache(settings, cache);
+    for (int i = 0; i < 2 && !status; i++) {
+        status = rutile_settings_set(settings, "part", i ? "*=ruby" : "*=gold", &test_error);
+        if (!status) status = rutile_scene_open(path, settings, &scenes[i], &test_error);
+        if (!status) rutile_session_hold(session, scenes[i]);
+        if (!status) status = rutile_session_render(session, scenes[i], &desc, &pictures[i], &test_error);
+    }
+    if (!status) status = note_picture(pictures[1], "a.png", made);
+    rutile_session_destroy(session);
+    for (int i = 0; i < 2; i++) rutile_picture_destroy(pictures[i]), rutile_scene_destroy(scenes[i]);
+    rutile_scene_cache_destroy(cache);
+    rutile_settings_destroy(settings);
+    return status;
+}
+
+TEST(in_editing_through_a_cache) { check_failures(edit_file, SAMPLE("everything.gltf")); }
+
 static rutile_status merge_and_encode(const char *name, outcome *made) {
     rutile_picture *picture = NULL;
     const char *film = SOURCE_FOLDER "/tests/command/films/version_1.film";

@@ -2,6 +2,7 @@
 #include "base/os/file_info.h"
 #include "render/render.h"
 #include "scene/parts.h"
+#include "support/fake_gpu.h"
 #include "support/renders.h"
 #include "support/scratch.h"
 #include "support/shapes.h"
@@ -210,6 +211,20 @@ TEST(edits_of_instances_give_the_fresh_film) { check_random_edits(write_instance
 TEST(edits_of_a_ring_give_the_fresh_film) { check_random_edits(EXAMPLE("plain-ring.glb"), "node_4", 3); }
 TEST(edits_of_glassware_give_the_fresh_film) { check_random_edits(EXAMPLE("glassware.glb"), "node_3", 4); }
 
+#define SAMPLE(name) SOURCE_FOLDER "/tests/fuzz/seeds/" name
+
+TEST(every_kind_of_file_gives_the_fresh_film_twice) {
+    const char *const paths[] = {SAMPLE("everything.gltf"), SAMPLE("textured.obj"),   SAMPLE("box.asc"),
+                                 SAMPLE("things.toml"),     SAMPLE("lettering.toml"), SAMPLE("finished.toml")};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        editor e = editor_of(paths[i]);
+        check_edit(&e);
+        add_option(&e, "time=0.4");
+        check_edit(&e);
+        editor_close(&e);
+    }
+}
+
 /* ---- What is not made again ---- */
 
 /* After the first picture, each option is added in turn. */
@@ -227,6 +242,20 @@ TEST(the_bvh_survives_other_materials_for_shells) {
     add_option(&e, "part=shell.4=hidden");
     check_bvh_survives(&e, (const char *[]){"part=shell.2.2=gold", "part=shell.1=glass", "part=shell.3=opal",
                                             "part=shell.2.3=ruby", "env=lightbox", NULL});
+}
+
+static rutile_status open_fake_gpu(const char *name, uint32_t threads, device **opened, rutile_error *error) {
+    static fake_gpu fake;
+    (void)name, (void)threads, (void)error;
+    *opened = fake_gpu_open(&fake);
+    return RUTILE_OK;
+}
+
+TEST(the_bvh_survives_on_a_gpu) {
+    editor e = editor_of(write_shells());
+    e.session->open = open_fake_gpu;
+    add_option(&e, "env=dark");
+    check_bvh_survives(&e, (const char *[]){"part=shell.2.2=gold", "part=shell.1=glass", NULL});
 }
 
 TEST(the_bvh_survives_other_materials_for_instances) {
@@ -298,6 +327,17 @@ TEST(a_file_that_changes_or_appears_is_read_again) {
     for (int i = 0; i < 4; i++) {
         write_text("paint.mtl", i % 2 ? "newmtl paint\nKd 1 0 0\n" : "newmtl paint\nKd 0 1 0\n");
         if (i < 2) let_files_age();
+        check_edit(&e);
+    }
+    editor_close(&e);
+}
+
+TEST(a_sky_that_changes_is_read_again) {
+    editor e = editor_of(write_text("painted.obj", painted));
+    add_option(&e, "env=%s", scratch_path("sky.hdr"));
+    for (int i = 0; i < 2; i++) {
+        write_text("sky.hdr", i ? "#?RADIANCE\n\n-Y 1 +X 2\naza\x80zaa\x80" : "#?RADIANCE\n\n-Y 1 +X 2\naaz\x80zaa\x80");
+        let_files_age();
         check_edit(&e);
     }
     editor_close(&e);
