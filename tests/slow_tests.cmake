@@ -11,7 +11,7 @@ set(slow_tests
     command/cad=8 command/fluorescence=4 command/gem_export=4 command/gem_orient=6
     command/true_colours=9 command/gem_colours=7 command/jewellery=7 command/lists=6 command/rhino=6 command/materials=5
     command/masks=5 command/usd_materials=5 command/exr_layers=4 command/fbx=4 command/svg=4 command/usd=4
-    gems/structures=3 vulkan/structures=6 vulkan/trial=8 vulkan/submissions=4)
+    render/scene_cache=3 gems/structures=3 vulkan/structures=6 vulkan/trial=8 vulkan/submissions=4)
 
 # These trace many paths, and together take minutes under the sanitizers. `./dev test` leaves them
 # out there, and `./dev test sanitized` does not.

@@ -24,6 +24,13 @@
     (((array).count < (array).capacity || ARRAY_RESERVE(array, 1)) && \
      ((array).items[(array).count++] = (__VA_ARGS__), true))
 
+/* Appends the items of another array. False when memory runs out. */
+#define ARRAY_APPEND(array, other)                                                                            \
+    ((other).count == 0 ||                                                                                    \
+     (ARRAY_RESERVE(array, (other).count) &&                                                                  \
+      (__builtin_memcpy((array).items + (array).count, (other).items, (other).count * sizeof *(array).items), \
+       (array).count += (other).count, true)))
+
 bool array_reserve(void *items_pointer, size_t *capacity, size_t count, size_t more, size_t item_size);
 
 /* Like calloc, but a count of 0 is no failure. */

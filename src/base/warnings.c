@@ -38,6 +38,10 @@ void warnings_add(warning_list *warnings, const char *format, ...) {
     add_text(warnings, text);
 }
 
+void warnings_add_all(warning_list *warnings, const warning_list *more) {
+    for (size_t i = 0; i < more->count; i++) warnings_add(warnings, "%s", more->items[i]);
+}
+
 static int by_text(const void *a, const void *b) { return strcmp(a, b); }
 
 static bool is_new(warning_group *group, const char *text) {

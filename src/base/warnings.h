@@ -24,6 +24,7 @@ __attribute__((format(printf, 4, 5))) void warnings_add_alike(warning_list *warn
 /* Turns an error message of the form "SUBJECT: CAUSE" into the grouped warning "PLACE: SUBJECT: CAUSE; CONSEQUENCE". */
 void warnings_add_failure(warning_list *warnings, const char *place, const char *message, const char *consequence);
 
+void warnings_add_all(warning_list *warnings, const warning_list *more);
 void warnings_free(warning_list *warnings);
 
 #endif

@@ -83,6 +83,14 @@ rutile_status scene_add_lettering(rutile_scene *scene, scene_lettering *letterin
     return RUTILE_OK;
 }
 
+bool lettering_copy(const scene_lettering *lettering, scene_lettering *copy) {
+    if (ARRAY_APPEND(copy->curves, lettering->curves) && ARRAY_APPEND(copy->outlines, lettering->outlines) &&
+        ARRAY_APPEND(copy->glyphs, lettering->glyphs))
+        return true;
+    lettering_free(copy);
+    return false;
+}
+
 void lettering_free(scene_lettering *lettering) {
     free(lettering->curves.items);
     free(lettering->outlines.items);

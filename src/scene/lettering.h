@@ -47,6 +47,9 @@ box2 lettering_bounds(const scene_lettering *lettering);
 
 /* Takes over what `lettering` owns and zeroes it, also on failure. */
 rutile_status scene_add_lettering(rutile_scene *scene, scene_lettering *lettering, rutile_id *id, rutile_error *error);
+
+/* `copy` starts zeroed. False when memory runs out; it is then zeroed again. */
+bool lettering_copy(const scene_lettering *lettering, scene_lettering *copy);
 void lettering_free(scene_lettering *lettering);
 
 #endif

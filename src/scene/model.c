@@ -70,7 +70,7 @@ static void move_shared(rutile_scene *scene, rutile_scene *source) {
     MOVE_ITEMS(scene->lights, source->lights);
     MOVE_ITEMS(scene->files, source->files);
     scene->stored_triangles += source->stored_triangles;
-    for (size_t i = 0; i < source->warnings.count; i++) warnings_add(&scene->warnings, "%s", source->warnings.items[i]);
+    warnings_add_all(&scene->warnings, &source->warnings);
 }
 
 /* Adds the model's animations to the scene. One with the same name as an earlier model's is merged with it. */

@@ -75,7 +75,7 @@ rutile_status scene_copy_model(rutile_scene *scene, const rutile_scene *model, r
     scene->opened_nodes = model->opened_nodes;
     scene->stored_triangles = model->stored_triangles;
     scene_borrow_texels(scene, model);
-    for (size_t i = 0; i < model->warnings.count; i++) warnings_add(&scene->warnings, "%s", model->warnings.items[i]);
+    warnings_add_all(&scene->warnings, &model->warnings);
     bool has_memory = (scene->path = strdup(model->path)) && copy_items(scene, model) && copy_animations(scene, model);
     for (size_t i = 0; has_memory && i < model->files.count; i++)
         has_memory = names_add(&scene->files, model->files.items[i]);

@@ -18,7 +18,7 @@ typedef struct part_finder {
     part_list *parts;
     bool only_named_stones;
     whole_list wholes;
-    size_t first, end; /* the wholes of the section that is being searched */
+    size_t first, end;      /* the wholes of the section that is being searched */
     uint64_t *mesh_digests; /* with a cache: of each mesh, or 0 until it is needed */
 } part_finder;
 

@@ -2,6 +2,7 @@
  * prefix sum along each row gives the coverage. */
 #include "scene/raster.h"
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "scene/checks.h"
 #include "scene/color.h"
@@ -165,19 +166,34 @@ static void store_straight(const float *rgba, size_t count, uint8_t *bytes) {
     }
 }
 
-static rutile_status add_drawn_image(rutile_scene *scene, rutile_id lettering, pixel_map map, uint32_t width,
-                                     uint32_t height, rutile_id *image, rutile_error *error) {
+/* False when memory runs out. */
+static bool fill_image(const rutile_scene *scene, const scene_lettering *lettering, pixel_map map, rutile_id image) {
+    uint32_t width = scene->images.items[image].width, height = scene->images.items[image].height;
+    uint64_t key = !scene->cache ? 0
+                                 : DIGEST_WORDS(digest_bytes(digest_text(0, "drawn image"), &map, sizeof map), width,
+                                                DIGEST_ARRAY(lettering->curves), DIGEST_ARRAY(lettering->outlines),
+                                                DIGEST_ARRAY(lettering->glyphs));
+    if (scene_recall_image(scene, image, key)) return true;
     raster drawn = {.window = {0, 0, width, height}};
-    rutile_id added;
-    rutile_status status = draw(&scene->letterings.items[lettering], map, &drawn)
-                               ? scene_add_image(scene, width, height, &added, error)
-                               : FAIL_MEMORY(error);
-    if (status == RUTILE_OK) {
-        store_straight(drawn.rgba, (size_t)width * height, scene_image_rgba(scene, added));
-        if (image) *image = added;
+    bool is_drawn = draw(lettering, map, &drawn);
+    if (is_drawn) {
+        store_straight(drawn.rgba, (size_t)width * height, scene_image_rgba(scene, image));
+        scene_remember_image(scene, image, key);
     }
     free(drawn.rgba);
-    return status;
+    return is_drawn;
+}
+
+static rutile_status add_drawn_image(rutile_scene *scene, rutile_id lettering, pixel_map map, uint32_t width,
+                                     uint32_t height, rutile_id *image, rutile_error *error) {
+    rutile_id added;
+    TRY(scene_add_image(scene, width, height, &added, error));
+    if (!fill_image(scene, &scene->letterings.items[lettering], map, added)) {
+        scene_drop_last_image(scene);
+        return FAIL_MEMORY(error);
+    }
+    if (image) *image = added;
+    return RUTILE_OK;
 }
 
 rutile_status scene_add_lettering_image(rutile_scene *scene, rutile_id lettering, float density, rutile_id *image,

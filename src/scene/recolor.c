@@ -7,6 +7,7 @@
  * removes the excess. Gains and lifts come in steps, so that the parts in one atlas share a few copies. */
 #include "scene/recolor.h"
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "kernel/math/vector.h"
 #include "scene/color.h"
@@ -95,6 +96,16 @@ static void convert_texels(const rutile_scene *scene, const recolored_image *rec
     }
 }
 
+static void convert_or_recall(const rutile_scene *scene, const recolored_image *recipe, rutile_id from, rutile_id to) {
+    size_t size = 4 * (size_t)scene->images.items[to].width * scene->images.items[to].height;
+    uint64_t key =
+        scene->cache ? digest_bytes(digest_text(0, "recoloured image"), scene_image_rgba(scene, from), size) : 0;
+    key = DIGEST_NUMBERS(key, recipe->lift, recipe->gains[0], recipe->gains[1], recipe->gains[2]);
+    if (scene_recall_image(scene, to, key)) return;
+    convert_texels(scene, recipe, from, to);
+    scene_remember_image(scene, to, key);
+}
+
 /* Copies all UDIM tiles, and gives the first copy. */
 static rutile_status add_image(rutile_scene *scene, const recolored_image *recipe, rutile_id *first,
                                rutile_error *error) {
@@ -103,7 +114,7 @@ static rutile_status add_image(rutile_scene *scene, const recolored_image *recip
         scene_image old = scene->images.items[id];
         TRY(scene_add_image(scene, old.width, old.height, &added, error));
         scene->images.items[added].tile = old.tile;
-        convert_texels(scene, recipe, scene_srgb_image(scene, id), added);
+        convert_or_recall(scene, recipe, scene_srgb_image(scene, id), added);
         if (last == RUTILE_NONE)
             *first = added;
         else

@@ -1,6 +1,7 @@
 /* Creates and destroys a scene, and adds validated objects to it. */
 #include "scene/scene.h"
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "scene/checks.h"
 #include "scene/defaults.h"
@@ -87,10 +88,11 @@ bool scene_reserve_texels(rutile_scene *scene, size_t more) {
     if (more == 0) return true;
     scene->texels_digest = 0;
     if (scene->texels.capacity > 0 || !scene->texels.items) return ARRAY_RESERVE(scene->texels, more);
-    uint32_t *own = array_aligned(scene->texels.count + more, sizeof *own);
+    size_t capacity = 2 * scene->texels.count + more; /* untouched pages cost nothing */
+    uint32_t *own = array_aligned(capacity, sizeof *own);
     if (!own) return false;
     scene->texels.items = memcpy(own, scene->texels.items, scene->texels.count * sizeof *own);
-    scene->texels.capacity = scene->texels.count + more;
+    scene->texels.capacity = capacity;
     return true;
 }
 
@@ -107,6 +109,23 @@ rutile_status scene_add_image(rutile_scene *scene, uint32_t width, uint32_t heig
     scene->texels.count += texels;
     if (id) *id = (rutile_id)scene->images.count - 1;
     return RUTILE_OK;
+}
+
+static size_t bytes_from(const rutile_scene *scene, rutile_id image) {
+    const scene_image *own = &scene->images.items[image];
+    return 4 * (size_t)own->width * own->height * (1 + own->has_srgb_copy);
+}
+
+bool scene_recall_image(const rutile_scene *scene, rutile_id image, uint64_t key) {
+    size_t size = bytes_from(scene, image);
+    const void *known = cache_find(scene->cache, DIGEST_WORDS(key, size));
+    if (known) memcpy(scene_image_rgba(scene, image), known, size);
+    return known;
+}
+
+void scene_remember_image(const rutile_scene *scene, rutile_id image, uint64_t key) {
+    size_t size = bytes_from(scene, image);
+    cache_add_bytes(scene->cache, DIGEST_WORDS(key, size), scene_image_rgba(scene, image), size);
 }
 
 void scene_drop_last_image(rutile_scene *scene) {

@@ -140,6 +140,11 @@ bool scene_reserve_texels(rutile_scene *scene, size_t more);
 uint8_t *scene_image_rgba(const rutile_scene *scene, rutile_id image);
 void scene_drop_last_image(rutile_scene *scene);
 
+/* Fills an image, and its sRGB copy, from the scene cache. If that is false, fill it and call scene_remember_image.
+ * `key` is the digest of all that it is made from. */
+bool scene_recall_image(const rutile_scene *scene, rutile_id image, uint64_t key);
+void scene_remember_image(const rutile_scene *scene, rutile_id image, uint64_t key);
+
 /* The image that is looked up where `image` is used as a colour. */
 static inline rutile_id scene_srgb_image(const rutile_scene *scene, rutile_id image) {
     return image + scene->images.items[image].has_srgb_copy;

@@ -189,10 +189,8 @@ static rutile_status borrow_cached(const sky_builder *m, const rutile_sky_desc *
     if (!cached || !file_stamps_are_current(&cached->stamps)) TRY(add_cached(m, desc, key, &cached));
     sky->image = cached->sky.image;
     sky->image_digest = cached->image_digest;
-    for (size_t i = 0; i < cached->warnings.count; i++) warnings_add(m->warnings, "%s", cached->warnings.items[i]);
-    for (size_t i = 0; i < cached->sky.suns.count; i++)
-        if (!ARRAY_PUSH(sky->suns, cached->sky.suns.items[i])) return FAIL_MEMORY(m->error);
-    return RUTILE_OK;
+    warnings_add_all(m->warnings, &cached->warnings);
+    return ARRAY_APPEND(sky->suns, cached->sky.suns) ? RUTILE_OK : FAIL_MEMORY(m->error);
 }
 
 /* ---- Any sky ---- */

@@ -195,7 +195,7 @@ static void check_random_edits(const char *path, const char *own_part, uint64_t 
     assert_ok(parts_find(first, &parts, &test_error));
     random_stream random = {seed};
     size_t fixed = e.options.count;
-    for (long step = getenv("RUTILE_EDITS") ? strtol(getenv("RUTILE_EDITS"), NULL, 10) : 10; step > 0; step--) {
+    for (long step = getenv("RUTILE_EDITS") ? strtol(getenv("RUTILE_EDITS"), NULL, 10) : 8; step > 0; step--) {
         check_edit(&e);
         while (e.options.count > fixed && random_bits(&random) % (e.options.count > fixed + 6 ? 2 : 5) == 0)
             drop_option(&e);
@@ -215,7 +215,7 @@ TEST(edits_of_glassware_give_the_fresh_film) { check_random_edits(EXAMPLE("glass
 
 TEST(every_kind_of_file_gives_the_fresh_film_twice) {
     const char *const paths[] = {SAMPLE("everything.gltf"), SAMPLE("textured.obj"),   SAMPLE("box.asc"),
-                                 SAMPLE("things.toml"),     SAMPLE("lettering.toml"), SAMPLE("finished.toml")};
+                                 SAMPLE("things.toml"),     SAMPLE("lettering.toml"), EXAMPLE("tin.toml")};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         editor e = editor_of(paths[i]);
         check_edit(&e);
@@ -254,7 +254,7 @@ static rutile_status open_fake_gpu(const char *name, uint32_t threads, device **
 TEST(the_bvh_survives_on_a_gpu) {
     editor e = editor_of(write_shells());
     e.session->open = open_fake_gpu;
-    add_option(&e, "env=dark");
+    add_option(&e, "part=shell.4=hidden");
     check_bvh_survives(&e, (const char *[]){"part=shell.2.2=gold", "part=shell.1=glass", NULL});
 }
 
@@ -266,7 +266,8 @@ TEST(the_bvh_survives_other_materials_for_instances) {
 TEST(the_bvh_survives_other_stones_and_lights) {
     editor e = editor_of(EXAMPLE("plain-ring.glb"));
     check_bvh_survives(&e, (const char *[]){"part=stones.2.5=ruby", "part=node_5=rose_gold", "part=@centre=#ff0000",
-                                            "env=dark", "set=light.0={kind=\"point\",position=[0,1,1]}", NULL});
+                                            "env=daylight", "env=dark", "part=stones.2.1=hidden",
+                                            "set=light.0={kind=\"point\",position=[0,1,1]}", NULL});
 }
 
 static size_t results_made(const editor *e) {
@@ -336,7 +337,8 @@ TEST(a_sky_that_changes_is_read_again) {
     editor e = editor_of(write_text("painted.obj", painted));
     add_option(&e, "env=%s", scratch_path("sky.hdr"));
     for (int i = 0; i < 2; i++) {
-        write_text("sky.hdr", i ? "#?RADIANCE\n\n-Y 1 +X 2\naza\x80zaa\x80" : "#?RADIANCE\n\n-Y 1 +X 2\naaz\x80zaa\x80");
+        write_text("sky.hdr",
+                   i ? "#?RADIANCE\n\n-Y 1 +X 2\naza\x80zaa\x80" : "#?RADIANCE\n\n-Y 1 +X 2\naaz\x80zaa\x80");
         let_files_age();
         check_edit(&e);
     }

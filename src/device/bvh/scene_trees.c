@@ -61,7 +61,7 @@ static bool reuse_or_build(binary_build_desc desc, const tree_contents *wanted, 
     if (tree_contents_are_equal(&trees->rigid_contents, wanted)) return true;
     binary_forest reused;
     if (!trees->rigid_contents.triangles ||
-        !binary_forest_reuse(&trees->rigid.binary, &trees->rigid_contents, wanted, &reused))
+        !binary_forest_reuse(&trees->rigid.binary, &trees->rigid_contents, desc.staged, wanted, &reused))
         return build_anew(desc, false, trees);
     wide_forest_free(&trees->rigid);
     trees->rigid.binary = reused;

@@ -73,40 +73,60 @@ static numbered_hash hash_of_mesh(const tree_contents *contents, uint32_t mesh) 
     return (numbered_hash){DIGEST_WORDS(0, sum, range.count), mesh};
 }
 
-/* Gives each wanted mesh the number of a held one with the same triangles. False if one has none. */
+/* Gives each wanted mesh the number of a held one: WORLD for WORLD, and otherwise one with the same triangles. False if
+ * there is none. */
 static bool match_meshes(const tree_contents *held, const tree_contents *wanted, uint32_t *sources) {
     numbered_hash *known = array_zeroed(held->meshes.count, sizeof *known);
     if (!known) return false;
-    for (uint32_t i = 0; i < held->meshes.count; i++) known[i] = hash_of_mesh(held, i);
-    qsort(known, held->meshes.count, sizeof *known, by_hash);
+    size_t count = held->meshes.count - 1;
+    for (uint32_t i = 0; i < count; i++) known[i] = hash_of_mesh(held, i + 1);
+    qsort(known, count, sizeof *known, by_hash);
     const numbered_hash *found = known;
-    for (uint32_t i = 0; found && i < wanted->meshes.count; i++) {
+    sources[WORLD] = WORLD;
+    for (uint32_t i = 1; found && i < wanted->meshes.count; i++) {
         numbered_hash own = hash_of_mesh(wanted, i);
-        found = bsearch(&own, known, held->meshes.count, sizeof *known, by_hash);
+        found = bsearch(&own, known, count, sizeof *known, by_hash);
         if (found) sources[i] = found->number;
     }
     free(known);
     return found;
 }
 
-/* Gives each of `count` old triangles the index of a new one with its hash, each only once. Those that have moved are
- * found in a hash table, whose lists are linked through `next` and count from 1. */
-static bool match_triangles(const uint64_t *old, const uint64_t *new, uint32_t count, uint32_t *indices) {
-    size_t moved = 0;
-    for (uint32_t i = 0; i < count; i++) moved += old[i] != new[i];
-    uint32_t *lists = array_zeroed(moved + 1, sizeof *lists), *next = array_zeroed(count, sizeof *next);
-    bool is_matched = lists && next;
-    for (uint32_t i = 0; is_matched && i < count; i++) {
-        if (old[i] == new[i]) continue;
-        next[i] = lists[new[i] % (moved + 1)];
-        lists[new[i] % (moved + 1)] = i + 1;
+/* Enough for the automatic floor, and few enough for any device's leaf. */
+enum { MAX_ADDED = 2 };
+
+typedef struct mesh_match {
+    triangle_range from, to;
+    uint32_t *numbers; /* for each old triangle of the mesh: its new number, or NONE if it is gone */
+    uint32_t added[MAX_ADDED], added_count;
+} mesh_match;
+
+/* The old triangles that are not in the same place go into a hash table, whose lists are linked through `next` and
+ * count from 1. False if too many triangles are new. */
+static bool match_triangles(const tree_contents *held, const tree_contents *wanted, mesh_match *m) {
+    const uint64_t *old = held->triangles + m->from.first, *new = wanted->triangles + m->to.first;
+    size_t size = 1;
+    for (uint32_t i = 0; i < m->from.count; i++) {
+        m->numbers[i] = i < m->to.count && old[i] == new[i] ? m->to.first + i : NONE;
+        size += m->numbers[i] == NONE;
     }
-    for (uint32_t i = 0; is_matched && i < count; i++) {
-        indices[i] = i;
-        if (old[i] == new[i]) continue;
-        uint32_t *link = &lists[old[i] % (moved + 1)];
-        while (*link > 0 && new[*link - 1] != old[i]) link = &next[*link - 1];
-        if ((is_matched = *link > 0)) *link = next[indices[i] = *link - 1];
+    uint32_t *lists = array_zeroed(size, sizeof *lists), *next = array_zeroed(m->from.count, sizeof *next);
+    bool is_matched = lists && next;
+    for (uint32_t i = 0; is_matched && i < m->from.count; i++) {
+        if (m->numbers[i] != NONE) continue;
+        next[i] = lists[old[i] % size];
+        lists[old[i] % size] = i + 1;
+    }
+    for (uint32_t i = 0; is_matched && i < m->to.count; i++) {
+        if (i < m->from.count && old[i] == new[i]) continue;
+        uint32_t *link = &lists[new[i] % size];
+        while (*link > 0 && old[*link - 1] != new[i]) link = &next[*link - 1];
+        if (*link > 0) {
+            m->numbers[*link - 1] = m->to.first + i;
+            *link = next[*link - 1];
+        } else if ((is_matched = m->added_count < MAX_ADDED)) {
+            m->added[m->added_count++] = m->to.first + i;
+        }
     }
     free(lists);
     free(next);
@@ -116,48 +136,76 @@ static bool match_triangles(const uint64_t *old, const uint64_t *new, uint32_t c
 /* ---- Copying ---- */
 
 typedef struct tree_copy {
+    const staged_scene *staged;
     const binary_forest *old;
     binary_forest *forest;
-    uint32_t item_count;           /* so far */
-    uint32_t old_first, new_first; /* of the mesh's triangles */
-    uint32_t *indices;             /* from match_triangles */
+    uint32_t item_count; /* so far */
+    mesh_match match;
 } tree_copy;
 
-static void copy_subtree(tree_copy *c, uint32_t from, uint32_t to) {
-    binary_node source = c->old->nodes[from], *copy = &c->forest->nodes[to];
-    *copy = source;
-    copy->first = source.is_leaf ? c->item_count : c->forest->node_count;
-    for (uint32_t i = 0; source.is_leaf && i < source.count; i++)
-        c->forest->order[c->item_count++] = c->new_first + c->indices[c->old->order[source.first + i] - c->old_first];
-    if (source.is_leaf) return;
-    c->forest->node_count += 2;
-    copy_subtree(c, source.first, copy->first);
-    copy_subtree(c, source.first + 1, copy->first + 1);
+static binary_node with_box(binary_node node, box bounds) {
+    for (int axis = 0; axis < 3; axis++) node.low[axis] = bounds.low[axis], node.high[axis] = bounds.high[axis];
+    return node;
+}
+
+/* Stores both nodes, and returns their parent. If one is empty it returns the other. */
+static binary_node join_nodes(binary_forest *forest, binary_node left, binary_node right) {
+    if (left.count == 0 || right.count == 0) return left.count > 0 ? left : right;
+    binary_node parent = {.first = forest->node_count, .count = left.count + right.count};
+    forest->nodes[forest->node_count++] = left;
+    forest->nodes[forest->node_count++] = right;
+    return with_box(parent, box_union(node_box(&left), node_box(&right)));
+}
+
+static binary_node add_leaf(tree_copy *c, const uint32_t *triangles, uint32_t count) {
+    binary_node leaf = {.first = c->item_count, .count = count, .is_leaf = true};
+    box bounds = EMPTY_BOX;
+    for (uint32_t i = 0; i < count; i++) {
+        leaf_triangle t = leaf_triangle_of(c->staged, triangles[i]);
+        bounds = box_union(bounds, triangle_box(&t));
+        c->forest->order[c->item_count++] = triangles[i];
+    }
+    return with_box(leaf, bounds);
+}
+
+static binary_node copy_subtree(tree_copy *c, binary_node node) {
+    if (!node.is_leaf) {
+        binary_node left = copy_subtree(c, c->old->nodes[node.first]);
+        return join_nodes(c->forest, left, copy_subtree(c, c->old->nodes[node.first + 1]));
+    }
+    uint32_t *kept = c->forest->order + c->item_count, count = 0;
+    for (uint32_t i = 0; i < node.count; i++) {
+        uint32_t number = c->match.numbers[c->old->order[node.first + i] - c->match.from.first];
+        if (number != NONE) kept[count++] = number;
+    }
+    if (count < node.count) return add_leaf(c, kept, count);
+    node.first = c->item_count;
+    c->item_count += count;
+    return node;
 }
 
 static bool copy_trees(tree_copy *c, const tree_contents *held, const tree_contents *wanted, const uint32_t *sources) {
     for (uint32_t mesh = 0; mesh < wanted->meshes.count; mesh++) {
-        c->old_first = held->meshes.items[sources[mesh]].first;
-        c->new_first = wanted->meshes.items[mesh].first;
-        if (!match_triangles(held->triangles + c->old_first, wanted->triangles + c->new_first,
-                             wanted->meshes.items[mesh].count, c->indices))
-            return false;
-        copy_subtree(c, sources[mesh], mesh);
+        c->match =
+            (mesh_match){held->meshes.items[sources[mesh]], wanted->meshes.items[mesh], .numbers = c->match.numbers};
+        if (!match_triangles(held, wanted, &c->match)) return false;
+        binary_node kept = copy_subtree(c, c->old->nodes[sources[mesh]]);
+        c->forest->nodes[mesh] = join_nodes(c->forest, kept, add_leaf(c, c->match.added, c->match.added_count));
     }
     return true;
 }
 
-bool binary_forest_reuse(const binary_forest *old, const tree_contents *held, const tree_contents *wanted,
-                         binary_forest *forest) {
+bool binary_forest_reuse(const binary_forest *old, const tree_contents *held, const staged_scene *staged,
+                         const tree_contents *wanted, binary_forest *forest) {
     uint32_t roots = (uint32_t)wanted->meshes.count, *sources = array_zeroed(roots, sizeof *sources);
     size_t items = triangle_count(wanted);
     *forest = (binary_forest){array_aligned(2 * items + roots, sizeof *forest->nodes), roots, roots,
                               array_aligned(items, sizeof *forest->order), old->task_item_limit};
-    tree_copy copy = {old, forest, .indices = array_aligned(items, sizeof *copy.indices)};
-    bool is_done = sources && forest->nodes && forest->order && copy.indices && match_meshes(held, wanted, sources) &&
-                   copy_trees(&copy, held, wanted, sources);
+    tree_copy copy = {staged, old, forest, .match.numbers = array_aligned(triangle_count(held), sizeof(uint32_t))};
+    bool is_done = sources && forest->nodes && forest->order && copy.match.numbers &&
+                   match_meshes(held, wanted, sources) && copy_trees(&copy, held, wanted, sources);
     free(sources);
-    free(copy.indices);
+    free(copy.match.numbers);
     if (!is_done) binary_forest_free(forest);
     return is_done;
 }

@@ -130,20 +130,13 @@ static rutile_status decode(const rutile_scene *scene, const encoded_image *imag
     return status;
 }
 
-/* An sRGB copy follows its image in the scene's texels. */
 static rutile_status fill(const rutile_scene *scene, const encoded_image *image, rutile_error *error) {
     if (!scene->cache) return decode(scene, image, error);
-    const scene_image *reserved = &scene->images.items[image->id];
-    size_t size = 4 * (size_t)reserved->width * reserved->height * (1 + reserved->has_srgb_copy);
-    uint64_t key = digest_bytes(digest_text(0, "image"), image->data.bytes, image->data.size);
-    key = DIGEST_WORDS(key, size, image->ignores_tags, image->is_not_normal_map);
-    const void *known = cache_find(scene->cache, key);
-    if (known) {
-        memcpy(scene_image_rgba(scene, image->id), known, size);
-        return RUTILE_OK;
-    }
+    uint64_t key = digest_bytes(digest_text(0, "decoded image"), image->data.bytes, image->data.size);
+    key = DIGEST_WORDS(key, image->ignores_tags, image->is_not_normal_map);
+    if (scene_recall_image(scene, image->id, key)) return RUTILE_OK;
     TRY(decode(scene, image, error));
-    cache_add_bytes(scene->cache, key, scene_image_rgba(scene, image->id), size);
+    scene_remember_image(scene, image->id, key);
     return RUTILE_OK;
 }
 

@@ -1,5 +1,6 @@
 #include "formats/svg/svg.h"
 
+#include "base/digest.h"
 #include "base/file.h"
 #include "formats/svg/draw.h"
 #include "formats/svg/outlines.h"
@@ -42,17 +43,58 @@ static svg_artwork convert(svg_reader *r, byte_span file) {
 
 static const char *name_of(const rutile_svg_desc *desc) { return desc->file ? desc->file : "the SVG"; }
 
-static rutile_status read_artwork(rutile_scene *scene, const rutile_svg_desc *desc, svg_artwork *art,
+static rutile_status convert_file(const rutile_svg_desc *desc, byte_span file, warning_list *warnings, svg_artwork *art,
                                   rutile_error *error) {
-    byte_span file = {desc->data, desc->data_size};
-    if (desc->file) TRY(file_read(desc->file, &file, error));
-    svg_reader r = {.path = name_of(desc), .is_stencil = desc->stencil, .warnings = &scene->warnings, .error = error};
+    svg_reader r = {.path = name_of(desc), .is_stencil = desc->stencil, .warnings = warnings, .error = error};
     *art = convert(&r, file);
-    if (desc->file) file_free(&file);
     free(r.elements.items);
     arena_free(&r.memory);
     if (r.status != RUTILE_OK) lettering_free(&art->lettering);
     return r.status;
+}
+
+typedef struct cached_artwork {
+    svg_artwork art;
+    warning_list warnings;
+} cached_artwork;
+
+static void destroy_cached(void *object) {
+    cached_artwork *cached = object;
+    lettering_free(&cached->art.lettering);
+    warnings_free(&cached->warnings);
+    free(cached);
+}
+
+static rutile_status convert_through_cache(rutile_scene *scene, const rutile_svg_desc *desc, byte_span file,
+                                           svg_artwork *art, rutile_error *error) {
+    uint64_t key = digest_text(DIGEST_WORDS(digest_text(0, "SVG"), desc->stencil), name_of(desc));
+    key = digest_bytes(key, file.bytes, file.size);
+    const cached_artwork *known = cache_find(scene->cache, key);
+    if (!known) {
+        cached_artwork *made = calloc(1, sizeof *made);
+        if (!made) return FAIL_MEMORY(error);
+        rutile_status status = convert_file(desc, file, &made->warnings, &made->art, error);
+        if (status != RUTILE_OK) {
+            destroy_cached(made);
+            return status;
+        }
+        if (!cache_add(scene->cache, key, made, destroy_cached)) return FAIL_MEMORY(error);
+        known = made;
+    }
+    warnings_add_all(&scene->warnings, &known->warnings);
+    *art = known->art;
+    art->lettering = (scene_lettering){0};
+    return lettering_copy(&known->art.lettering, &art->lettering) ? RUTILE_OK : FAIL_MEMORY(error);
+}
+
+static rutile_status read_artwork(rutile_scene *scene, const rutile_svg_desc *desc, svg_artwork *art,
+                                  rutile_error *error) {
+    byte_span file = {desc->data, desc->data_size};
+    if (desc->file) TRY(file_read(desc->file, &file, error));
+    rutile_status status = scene->cache ? convert_through_cache(scene, desc, file, art, error)
+                                        : convert_file(desc, file, &scene->warnings, art, error);
+    if (desc->file) file_free(&file);
+    return status;
 }
 
 static rutile_status check_desc(const rutile_svg_desc *desc, rutile_error *error) {

@@ -277,12 +277,7 @@ static uint64_t key_of(const staging *s, const scene_mesh *mesh) {
 }
 
 static bool copy_shells(const mesh_shells *from, mesh_shells *to) {
-    if (!ARRAY_RESERVE(to->triangles, from->triangles.count) || !ARRAY_RESERVE(to->shells, from->shells.count))
-        return false;
-    for (size_t i = 0; i < from->triangles.count; i++)
-        to->triangles.items[to->triangles.count++] = from->triangles.items[i];
-    for (size_t i = 0; i < from->shells.count; i++) to->shells.items[to->shells.count++] = from->shells.items[i];
-    return true;
+    return ARRAY_APPEND(to->triangles, from->triangles) && ARRAY_APPEND(to->shells, from->shells);
 }
 
 static void destroy_shells(void *shells) {
