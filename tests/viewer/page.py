@@ -150,9 +150,8 @@ class Page:
             self.tab.click(self.place(f"#{panel}-tab"))
 
     def shows(self, selector, text=""):
-        self.tab.wait_for(
-            f"""{node(selector)}?.checkVisibility() && ({node(selector)}.innerText ?? "").includes({json.dumps(text)})"""
-        )
+        has_text = f"({node(selector)}.innerText ?? '').includes({json.dumps(text)})"
+        self.tab.wait_for(f"{node(selector)}?.checkVisibility() && {has_text}")
         return self.get(selector, "innerText")
 
     def hides(self, selector):

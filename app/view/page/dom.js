@@ -33,6 +33,14 @@ export function setChildren(parent, children) {
   if (children.length !== parent.children.length || !children.every(isSame)) parent.replaceChildren(...children);
 }
 
+// As setChildren, for a list whose controls are made anew. The focus stays at its place among them.
+export function setControls(parent, children) {
+  const controls = () => all("input, button", parent);
+  const focused = controls().indexOf(document.activeElement);
+  setChildren(parent, children);
+  controls()[focused]?.focus();
+}
+
 export function takeOnlyDigits(input) {
   input.addEventListener("input", () => {
     const digits = (text) => text.replace(/\D/g, "");

@@ -16,7 +16,11 @@ import { capitalised } from "./words.js";
 const [palette, search] = ["palette", "material-search"].map(byId);
 const kinds = byId("material-kinds").elements.kind;
 
-const kindOfMaterial = (name) => (library.metals.includes(name) ? "metal" : library.gems.includes(name) ? "gem" : "preset");
+function kindOfMaterial(name) {
+  if (library.metals.includes(name)) return "metal";
+  return library.gems.includes(name) ? "gem" : "preset";
+}
+
 const targetsFor = (kind) => (selectedParts().length > 0 ? selectedParts().filter(isShown) : usualParts(kind));
 
 function dress(material) {
@@ -38,7 +42,8 @@ function showPalette() {
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
   for (const each of palette.children) {
     const text = `${each.textContent} ${each.title}`.toLowerCase();
-    each.hidden = words.length > 0 ? !words.every((word) => text.includes(word)) : kindOfMaterial(each.value) !== kinds.value;
+    const isFound = words.every((word) => text.includes(word));
+    each.hidden = words.length > 0 ? !isFound : kindOfMaterial(each.value) !== kinds.value;
   }
   const isEmpty = [...palette.children].every((each) => each.hidden);
   setText(byId("no-materials"), isEmpty ? "No material has that name." : "");

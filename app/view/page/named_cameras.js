@@ -2,7 +2,7 @@
 
 import { forgetFocus } from "./camera.js";
 import { edit } from "./changes.js";
-import { all, byId, element, iconButton, setChildren } from "./dom.js";
+import { all, byId, element, iconButton, setControls } from "./dom.js";
 import { namedChoices } from "./fields.js";
 import { currentScene, scene } from "./scene.js";
 import { placeOptions } from "./shot.js";
@@ -12,9 +12,9 @@ import { toast } from "./toasts.js";
 const VIEW_KEYS = ["look_from", "look_at", "fov", "focus", "aperture", "projection", "orbit", "fill"];
 
 const list = byId("cameras");
+let wantedFocus = null; // the name of the camera whose row takes the focus when it appears
 
 const keptCameras = (tree = scene.tree) => tree.cameras ?? {};
-const viewKeysOf = (table) => VIEW_KEYS.map((key) => [key, table[key] ?? null]);
 
 // Each is {name, label, view, isKept}, where `view` holds keys of [render]. The model's own cameras come first.
 export function namedCameras() {
@@ -25,7 +25,7 @@ export function namedCameras() {
 }
 
 export function viewEdits(view) {
-  return [["camera", view.camera ?? null], ...viewKeysOf(view)].map(([key, value]) => ({ key: ["render", key], value }));
+  return ["camera", ...VIEW_KEYS].map((key) => ({ key: ["render", key], value: view[key] ?? null }));
 }
 
 // What [render] leaves to the scene's camera is written out, so that the view stays as it is now.
@@ -34,7 +34,7 @@ function viewOf(render, shot) {
   const [look_from, look_at] = Object.values(placeOptions(shot)).map((point) => point.split(",").map(Number));
   const lens = { projection: shot.projection, aperture: rounded(shot.aperture), focus: rounded(shot.focus) };
   const implied = { look_from, look_at, fov: rounded(shot.fov), ...("camera" in render && lens) };
-  const given = Object.fromEntries(viewKeysOf(render).filter(([, value]) => value !== null));
+  const given = Object.fromEntries(Object.entries(render).filter(([key]) => VIEW_KEYS.includes(key)));
   return "orbit" in given ? given : { ...implied, ...given };
 }
 
@@ -63,8 +63,6 @@ function rename({ name, view }, next) {
     ticksEdit("cameras", ticks.filter(Boolean)),
   ]);
 }
-
-let wantedFocus = null; // the name of the camera whose row takes the focus when it appears
 
 function startRenaming(camera, row) {
   const field = element("input", { value: camera.name, ariaLabel: "The camera's name", maxLength: 60 });
@@ -116,11 +114,9 @@ function rowOf(camera) {
 
 export function showNamedCameras() {
   if (list.querySelector(".renaming")) return;
-  const controls = () => all("input, button", list);
-  const focused = controls().indexOf(document.activeElement);
-  setChildren(list, namedCameras().map(rowOf));
+  setControls(list, namedCameras().map(rowOf));
   const wanted = all(".go", list).find(({ value }) => value === wantedFocus);
-  (wanted ?? controls()[focused])?.focus();
+  wanted?.focus();
   if (wanted) wantedFocus = null;
 }
 

@@ -1,4 +1,4 @@
-// The rows of the list of parts. A row is {name, parts, group, isMember, isOpen}: a group of equal parts, or one of them.
+// The rows of the list of parts. A row is a group of equal parts or one part: {name, parts, group, isMember, isOpen}.
 
 import { element, icon } from "./dom.js";
 import { lookOf, materialTitle } from "./recipes.js";

@@ -21,8 +21,8 @@ function recipeOfRule(rule) {
 }
 
 function recipeOfLook({ name, kind, gem, color, roughness, metalness, clearcoat, ior }) {
-  const isGrey = /^#(..)\1\1$/.test(color);
-  if (kind === "gem") return { gem: gem || "diamond", ...(name !== gem && !isGrey && { base: color }) }; // the file's tint
+  const isTinted = name !== gem && !/^#(..)\1\1$/.test(color); // by the model's file
+  if (kind === "gem") return { gem: gem || "diamond", ...(isTinted && { base: color }) };
   const rounded = (number) => Number(number.toFixed(3));
   const metal = kind === "metal" && nearestMetal(color);
   if (metal?.isSame) return { metal: metal.name, roughness: rounded(roughness) };
@@ -34,8 +34,8 @@ function recipeOfLook({ name, kind, gem, color, roughness, metalness, clearcoat,
 function wholeTableOf(index) {
   const { key } = lookOf(index);
   const table = tableNamed(key);
-  const isWhole = partAt(index).rule === key || !scene.state.scene.is_model || table?.metal || table?.gem || table?.preset;
-  return isWhole ? table : null;
+  const isOfLibrary = table?.metal || table?.gem || table?.preset;
+  return isOfLibrary || partAt(index).rule === key || !scene.state.scene.is_model ? table : null;
 }
 
 export function recipeOf(index) {
@@ -53,8 +53,8 @@ function written(recipe) {
 
 // Of a metal that is not the library's, the name is that of the nearest.
 export function metalOf(index) {
-  const [name = nearestMetal(lookOf(index).color).name, finish = library.finishes[0]] = recipeOf(index).metal?.split(":") ?? [];
-  return { name, finish };
+  const [name, finish] = recipeOf(index).metal?.split(":") ?? [nearestMetal(lookOf(index).color).name];
+  return { name, finish: finish ?? library.finishes[0] };
 }
 
 export const finished = (metal, finish) => (finish === library.finishes[0] ? metal : `${metal}:${finish}`);

@@ -21,7 +21,8 @@ function showMaterial(parts) {
   const ofEachLook = [...new Map(parts.map((part) => [scene.parts.parts[part].look, part])).values()];
   const titles = [...new Set(ofEachLook.map(materialTitle))];
   const hint = scene.parts.parts.length > 0 ? "Click a part in the picture" : "";
-  setText(byId("selection-material"), titles.length > 2 ? counted(titles.length, "material") : titles.join(" · ") || hint);
+  const text = titles.length > 2 ? counted(titles.length, "material") : titles.join(" · ");
+  setText(byId("selection-material"), text || hint);
 
   const sample = byId("selection-sample");
   const material = (titles.length === 1 && !recipeOf(parts[0]).base && libraryNameOf(parts[0])) || "";

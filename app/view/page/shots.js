@@ -1,6 +1,7 @@
 // The Shots tab: every combination of the ticked cameras, metals, gems and variants, as pictures or turntables.
 
-import { all, byId, element, setChildren, setText } from "./dom.js";
+import { all, byId, element, setControls, setText } from "./dom.js";
+import { onDraft } from "./draft.js";
 import { choicesNamed, namedChoices, showSlider } from "./fields.js";
 import { library } from "./library.js";
 import { namedCameras, showNamedCameras, startNamedCameras, viewEdits } from "./named_cameras.js";
@@ -20,6 +21,7 @@ let mostShots = 0;
 const output = byId("output-kinds").elements.output;
 const isVideo = () => output.value === "video";
 const variants = () => namedChoices(scene.state?.scene?.variants ?? [], "Variant");
+const variantEdits = (value) => [{ key: ["render", "variant"], value }];
 
 // By kind, all that can be ticked, each as {name, label, edits}. `edits` is a function, since few are needed.
 function choices() {
@@ -27,7 +29,7 @@ function choices() {
     parts.length > 0 ? names.map((name) => ({ name, label: name, edits: () => dressEdits(parts, name) })) : [];
   return {
     cameras: namedCameras().map(({ name, label, view }) => ({ name, label, edits: () => viewEdits(view) })),
-    variants: variants().map(({ value, text }) => ({ name: value, label: text, edits: () => [{ key: ["render", "variant"], value }] })),
+    variants: variants().map(({ value, text }) => ({ name: value, label: text, edits: () => variantEdits(value) })),
     metals: dressings(library.metals, mainMetalParts()),
     gems: dressings(library.gems, mainStones()),
   };
@@ -54,10 +56,8 @@ async function render() {
 }
 
 function showVariants() {
-  const list = byId("variant-ticks");
-  const focused = all("input", list).indexOf(document.activeElement);
-  setChildren(list, variants().map(({ value, text }) => element("label", { className: "tick" }, tickBox("variants", value), text)));
-  all("input", list)[focused]?.focus();
+  const row = ({ value, text }) => element("label", { className: "tick" }, tickBox("variants", value), text);
+  setControls(byId("variant-ticks"), variants().map(row));
 }
 
 function show() {
@@ -75,7 +75,7 @@ function show() {
   const count = axesOf(offers).reduce((product, axis) => product * axis.length, 1);
   const noun = isVideo() ? "video" : "picture";
   byId("render").disabled = count > mostShots;
-  setText(byId("render"), count > mostShots ? `Tick fewer: at most ${counted(mostShots, noun)}` : `Render ${counted(count, noun)}`);
+  setText(byId("render"), `${count > mostShots ? "At most" : "Render"} ${counted(Math.min(count, mostShots), noun)}`);
 }
 
 export function startShots({ picture_formats, video_formats, most_shots }) {
@@ -87,13 +87,11 @@ export function startShots({ picture_formats, video_formats, most_shots }) {
   for (const kind of ["metals", "gems"]) {
     const grid = byId(`${kind}-ticks`);
     grid.append(...library[kind].map((name) => tile(name)));
-    startTiles(grid, (name) => {
-      toggleTick(kind, name);
-      show();
-    });
+    startTiles(grid, (name) => toggleTick(kind, name));
   }
   byId("output-kinds").addEventListener("change", show);
   byId("render").addEventListener("click", render);
-  for (const name of ["tree", "parts", "current"]) onScene(name, show);
+  onDraft(show);
+  onScene("current", show);
   onTab(show);
 }

@@ -65,7 +65,8 @@ async function onPointerUp(event) {
 export function startSwatchDrag(grid) {
   grid.addEventListener("pointerdown", onPointerDown);
   // A swatch that is dragged away and back again has not been clicked. A click by the keyboard has no count.
-  grid.addEventListener("click", (event) => wasDragged && event.detail > 0 && event.stopPropagation(), { capture: true });
+  const swallow = (event) => wasDragged && event.detail > 0 && event.stopPropagation();
+  grid.addEventListener("click", swallow, { capture: true });
   grid.addEventListener("touchmove", (event) => ghost.hidden || event.preventDefault(), { passive: false });
   addEventListener("pointermove", onPointerMove);
   addEventListener("pointerup", onPointerUp);

@@ -1,25 +1,20 @@
 // The ticks of the Shots tab. The document keeps them under [authoring.shots], as lists of names by kind.
 
-import { edit } from "./changes.js";
 import { element } from "./dom.js";
-import { currentTree, scene } from "./scene.js";
+import { editDraft, valueAt } from "./draft.js";
 
-const unsent = new Map(); // by kind, the ticks that `scene.tree` may not hold yet
+const keyOf = (kind) => ["authoring", "shots", kind];
 
 export function ticksOf(kind) {
-  const ticks = unsent.get(kind) ?? scene.tree.authoring?.shots?.[kind];
+  const ticks = valueAt(keyOf(kind));
   return Array.isArray(ticks) ? ticks : [];
 }
 
-export const ticksEdit = (kind, names) => ({ key: ["authoring", "shots", kind], value: names.length > 0 ? names : null });
+export const ticksEdit = (kind, names) => ({ key: keyOf(kind), value: names.length > 0 ? names : null });
 
-export async function toggleTick(kind, name) {
+export function toggleTick(kind, name) {
   const others = ticksOf(kind).filter((each) => each !== name);
-  const ticks = others.length < ticksOf(kind).length ? others : [...others, name];
-  unsent.set(kind, ticks);
-  edit([ticksEdit(kind, ticks)]);
-  await currentTree();
-  if (unsent.get(kind) === ticks) unsent.delete(kind);
+  editDraft([ticksEdit(kind, others.length < ticksOf(kind).length ? others : [...others, name])]);
 }
 
 export function tickBox(kind, name, ariaLabel = null) {
