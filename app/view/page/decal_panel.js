@@ -9,7 +9,7 @@ import { editDraft, keyEdits, onDraft, valueAt } from "./draft.js";
 import { keepFiles, onFiles } from "./drops.js";
 import { entryList, hexOf, onClick, onInput, showRow } from "./entry_fields.js";
 import { choicesNamed, onChoice, showChoice, showSlider } from "./fields.js";
-import { isEditable, lengthText, nameOf, objectOfPart, sceneBox, unscaledFrameOf } from "./objects.js";
+import { isEditable, lengthText, mainBox, nameOf, objectOfPart, unscaledFrameOf } from "./objects.js";
 import { askForPoint } from "./picking.js";
 import { chooseTool, onTool } from "./place_tools.js";
 import { angleOf, projectorKeys, rotateAtAngle, siteOfKeys } from "./projector.js";
@@ -22,17 +22,17 @@ import { currentView } from "./view_space.js";
 
 const FIRST_TEXT = "For ever";
 const USUAL_DEPTH = 0.03; // of the size, as in the renderer
-const ENGRAVED = { kind: "engraving", color: "#6c6c6c", roughness: 0.45, depth: null }; // matt and dark, as a laser cuts
+const ENGRAVED = { kind: "engraving", color: "#6c6c6c", roughness: 0.45, depth: null }; // dark and matt
 const SHIFT_RANGE = 2; // in sizes
 
 let chosen = null; // a decal's key
-let fit = null; // `{ key, site }` while the size of a new text follows its words
+let newSite = null; // while a new text is first typed, its size follows its words
 let showList = null;
 
 const entry = () => valueAt(chosen);
 const set = (values, step) => editDraft(keyEdits(chosen, values), step);
 const unitOf = (object) => norm(unscaledFrameOf(object).axes[1]);
-const spanOf = (object) => diagonalOf(object?.bounds ?? sceneBox()) / (object ? unitOf(object) : 1);
+const spanOf = (object) => diagonalOf(object?.bounds ?? mainBox()) / (object ? unitOf(object) : 1);
 const isChosen = (key) => key.join() === chosen?.join();
 
 function choose(key) {
@@ -43,7 +43,8 @@ function choose(key) {
 
 function refusalOf(hit, needsTable) {
   const object = objectOfPart(hit.part);
-  if (scene.parts.looks[scene.parts.parts[hit.part]?.look]?.kind === "gem") return "A stone takes no engraving or label.";
+  const look = scene.parts.looks[scene.parts.parts[hit.part]?.look];
+  if (look?.kind === "gem") return "A stone takes no engraving or label.";
   if (!object || (!isEditable(object) && (needsTable || !nameOf(object)))) return "That belongs to an included file.";
   return currentView() ? null : "Choose a view that is not all around.";
 }
@@ -79,7 +80,7 @@ async function addText() {
   const values = (size) => ({ text: FIRST_TEXT, font: "serif", size, ...ENGRAVED });
   const site = await add(key, "Choose where the text goes", 1, values);
   if (!site) return;
-  fit = { key, site };
+  newSite = site;
   byId("decal-text").focus();
   byId("decal-text").select();
 }
@@ -106,16 +107,15 @@ async function move() {
   if (!found || !valueAt(key)) return;
   const { object, site } = found;
   const extent = scaled(extentOf(valueAt(key)), sizeOf(valueAt(key)) * unitOf(object));
-  fit &&= { key, site };
   editDraft(moveEdits(key, object, placeKeys(object, site, extent)));
 }
 
 function setText(text, step) {
   if (!text.trim()) return;
-  if (!fit || !isChosen(fit.key)) return set({ text }, step);
+  if (!newSite) return set({ text }, step);
   const [object, extent] = [objectOf(chosen), extentOf({ text })];
-  const size = fittingSize(fit.site, extent, true);
-  const { shift, ...keys } = placeKeys(object, fit.site, scaled(extent, size));
+  const size = fittingSize(newSite, extent, true);
+  const keys = placeKeys(object, newSite, scaled(extent, size));
   return set({ text, ...resizedKeys(entry(), short(size / unitOf(object), 3)), ...keys }, step);
 }
 
@@ -126,7 +126,8 @@ function styleOf({ kind, depth, bevel }) {
 
 // Ink is black or white, whichever stands out. A logo keeps its own colours.
 function inkColor() {
-  const part = scene.parts.parts.find(({ object }) => scene.parts.objects[object] === objectOf(chosen));
+  const index = scene.parts.objects.indexOf(objectOf(chosen));
+  const part = scene.parts.parts.find(({ object }) => object === index);
   const green = parseInt(scene.parts.looks[part?.look]?.color.slice(3, 5), 16);
   return !isLogo(entry()) && green < 100 ? "#ffffff" : null;
 }
@@ -140,7 +141,6 @@ function setStyle(style) {
 // A flat decal that is made to wrap bends about the middle of its object.
 function setWrap(wrap) {
   const [site, object] = [siteOfKeys(entry()), objectOf(chosen)];
-  fit = null;
   if (!site || !object) return set({ wrap, at: null, radius: null, reach: null });
   const middle = transformPoint(inverse(unscaledFrameOf(object)), centreOf(object.bounds));
   const radius = site.radius ?? Math.max(norm(across(minus(site.point, middle), site.up)), sizeOf(entry()));
@@ -148,7 +148,6 @@ function setWrap(wrap) {
 }
 
 function setAngle(angle, step) {
-  fit = null;
   set({ rotate: rotateAtAngle(entry().rotate ?? [0, 0, 0], angle) }, step);
 }
 
@@ -213,6 +212,7 @@ export function startDecals({ fonts }) {
   onClick("move-decal", move);
   onClick("flip-decal", () => setAngle(angleOf(entry().rotate) + 180));
   onInput("decal-text", setText);
+  byId("decal-text").addEventListener("blur", () => (newSite = null));
   onChoice("decal-font", (font) => set({ font }));
   onChoice("decal-style", setStyle);
   onChoice("decal-wrap", setWrap);
@@ -221,7 +221,6 @@ export function startDecals({ fonts }) {
   onInput("decal-right", (share, step) => setShift(0, share, step));
   onInput("decal-up", (share, step) => setShift(1, share, step));
   onInput("decal-size", (power, step) => {
-    fit = null;
     set(resizedKeys(entry(), short(10 ** power * spanOf(objectOf(chosen)), 3)), step);
   });
   onInput("decal-depth", (share, step) => {

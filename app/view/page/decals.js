@@ -6,7 +6,7 @@ import { entryOf, familyOf, isCalled, naming, objectEdits, objectNamed, unscaled
 import { projectorKeys, siteInObject } from "./projector.js";
 import { scene } from "./scene.js";
 import { shifted } from "./site.js";
-import { clamp, short, shortPoint, times } from "./vectors.js";
+import { clamp, short, shortPoint } from "./vectors.js";
 
 const DEFAULT_TEXT_SIZE = 0.1;
 const LETTER = { width: 0.6, height: 1, lineHeight: 1.2 }; // in ems, with room for descenders
@@ -33,12 +33,14 @@ export function objectOf(key) {
 // A letter's height, or a picture's width.
 export const sizeOf = (entry) => [entry.width ?? entry.size ?? DEFAULT_TEXT_SIZE].flat()[0];
 
-const scaledLength = (length, factor) => (Array.isArray(length) ? times(length, factor).map((each) => short(each, 6))
-  : short(length * factor));
+function scaledLength(length, factor) {
+  return Array.isArray(length) ? length.map((each) => short(each * factor, 6)) : short(length * factor);
+}
 
 function scaledKeys(entry, names, factor) {
   const full = "text" in entry ? { size: DEFAULT_TEXT_SIZE, ...entry } : entry;
-  return Object.fromEntries(names.filter((name) => name in full).map((name) => [name, scaledLength(full[name], factor)]));
+  const present = names.filter((name) => name in full);
+  return Object.fromEntries(present.map((name) => [name, scaledLength(full[name], factor)]));
 }
 
 export function resizedKeys(entry, size) {

@@ -39,7 +39,8 @@ export function hexOf(color) {
   return `#${(Array.isArray(color) ? color.slice(0, 3) : [color, color, color]).map(code).join("")}`;
 }
 
-// A list whose rows can be chosen and removed. Returns a function that takes the rows' `[label, note]` and the chosen index.
+// A list whose rows can be chosen and removed. Returns a function that takes each row's `[label, note]`, and the
+// chosen index.
 export function entryList(id, { choose, remove }) {
   const list = byId(id);
   const row = ([label, note], index) => element("li", {},

@@ -12,6 +12,7 @@ const AXIS_NAMES = ["X", "Y", "Z"];
 const REACH = { share: 0.17, least: 56, most: 110 }; // of a handle: a share of the picture, within these pixels
 const RING_POINTS = 64;
 const LEAST_FACING = 0.2; // the cosine below which a plane is too steep to drag on
+const LEAST_FACTOR = 0.02; // of one drag
 const SNAP_DEGREES = 15;
 const NUDGE = { share: 0.01, degrees: 1, factor: 1.01 };
 
@@ -29,6 +30,12 @@ function distanceAlong(view, pixel, point, axis) {
   return dot(minus(origin, point), normal) / dot(axis, normal);
 }
 
+function axisHandle(verb, index, label, actions) {
+  const name = AXIS_NAMES[index];
+  const knob = shape("g", { class: "knob" }, shape("circle", { r: 9 }), shape("text", {}, name));
+  return handle({ id: `${verb}-${name}`, class: name, "aria-label": `${label} ${name}` }, actions, ...stroke(), knob);
+}
+
 function arrow(axis, index) {
   function drag(view, start) {
     const [{ move }, point] = [placer(target()), centre()];
@@ -36,9 +43,7 @@ function arrow(axis, index) {
     return (pixel, _, step) => place(move(times(axis, distanceAt(pixel) - distanceAt(start))), step);
   }
   const nudge = ([right, up], step) => nudgeBy(times(axis, right + up), step);
-  const name = AXIS_NAMES[index];
-  const tip = shape("g", { class: "knob" }, shape("circle", { r: 9 }), shape("text", {}, name));
-  return handle({ id: `move-${name}`, class: name, "aria-label": `Move along ${name}` }, { drag, nudge }, ...stroke(), tip);
+  return axisHandle("move", index, "Move along", { drag, nudge });
 }
 
 // It slides the object over the floor. In a level view that leaves only left and right.
@@ -87,9 +92,7 @@ function ring(axis, index) {
     };
   }
   const nudge = ([right, up], step) => place(placer(target()).turn(axis, NUDGE.degrees * (right + up)), step);
-  const name = AXIS_NAMES[index];
-  const knob = shape("g", { class: "knob" }, shape("circle", { r: 9 }), shape("text", {}, name));
-  return handle({ id: `turn-${name}`, class: name, "aria-label": `Turn about ${name}` }, { drag, nudge }, ...stroke(), knob);
+  return axisHandle("turn", index, "Turn about", { drag, nudge });
 }
 
 function scaler() {
@@ -97,7 +100,8 @@ function scaler() {
     const { scale, box } = placer(target());
     const foot = pixelOf(view, footOf(box)) ?? [view.width / 2, view.height];
     const arm = minus(start, foot);
-    return (pixel, _, step) => place(scale(short(Math.max(dot(minus(pixel, foot), arm) / dot(arm, arm), 0.02), 3)), step);
+    const factorAt = (pixel) => Math.max(dot(minus(pixel, foot), arm) / dot(arm, arm), LEAST_FACTOR);
+    return (pixel, _, step) => place(scale(short(factorAt(pixel), 3)), step);
   }
   const nudge = ([right, up], step) => place(placer(target()).scale(NUDGE.factor ** (right + up)), step);
   const knob = shape("g", { class: "knob" }, shape("rect", { x: -8, y: -8, width: 16, height: 16, rx: 3 }));
@@ -118,7 +122,8 @@ function draw(view) {
   if (!middle) return false;
   const [point, pixel] = [centre(), (each) => pixelOf(view, each)];
   const corners = cornersNow(target()).map(pixel);
-  drawLines(box, corners.flatMap((corner, i) => [1, 2, 4].filter((bit) => !(i & bit)).map((bit) => [corner, corners[i | bit]])));
+  const edgesFrom = (corner, i) => [1, 2, 4].filter((bit) => !(i & bit)).map((bit) => [corner, corners[i | bit]]);
+  drawLines(box, corners.flatMap(edgesFrom));
   for (const [name, group] of Object.entries(tools)) showShape(group, name === tool);
 
   AXES.forEach((axis, index) => {

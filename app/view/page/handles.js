@@ -11,13 +11,9 @@ import { currentView } from "./view_space.js";
 
 const CLICK_SLACK_PIXELS = 3;
 
-function setAttributes(target, attributes) {
-  for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, value);
-  return target;
-}
-
 export function shape(tag, attributes, ...children) {
-  const made = setAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
   made.append(...children);
   return made;
 }
@@ -32,7 +28,7 @@ export function drawLines(group, lines) {
 }
 
 // A line with a light edge, which shows on any picture.
-export const stroke = () => ["halo", "line"].map((name) => shape("path", { class: name }));
+export const stroke = (tag = "path") => ["halo", "line"].map((name) => shape(tag, { class: name }));
 
 // Adds a group that shows with a tab. `draw(view)` is called whenever it may look different, and returns false to hide
 // it. Returns a function that redraws it.
@@ -82,7 +78,8 @@ export function followDrag(target, event, begin) {
 
 // `drag` is as `begin` above. `nudge([right, up], step)` gets an arrow key's way, ten times as long with Shift.
 export function handle(attributes, { drag, nudge }, ...children) {
-  const made = shape("g", { tabindex: 0, role: "button", "aria-roledescription": "handle", ...attributes }, ...children);
+  const described = { role: "application", "aria-roledescription": "handle", "aria-description": "Arrows move it." };
+  const made = shape("g", { tabindex: 0, ...described, ...attributes }, ...children);
   made.classList.add("handle");
   made.addEventListener("pointerdown", (event) => event.button === 0 && followDrag(made, event, drag));
   for (const type of ["click", "dblclick"]) made.addEventListener(type, (event) => event.stopPropagation());

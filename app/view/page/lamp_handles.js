@@ -16,7 +16,8 @@ const middleOf = (view) => [view.width / 2, view.height / 2];
 
 function pixelOfDirection(view, way) {
   const normal = unit(minus(way, view.forward));
-  return along(middleOf(view), norm(normal) ? [dot(normal, view.right), -dot(normal, view.up)] : [0, -1], radiusOf(view));
+  const offset = norm(normal) ? [dot(normal, view.right), -dot(normal, view.up)] : [0, -1];
+  return along(middleOf(view), offset, radiusOf(view));
 }
 
 function directionOfPixel(view, pixel) {
@@ -34,23 +35,26 @@ function lampHandle(index, choose) {
   function drag(view, start) {
     const lamp = lampAt(index);
     const grip = minus(pixelOfLamp(view, lamp), start);
-    return (pixel, _, step) => moveTo(along(lamp.target, directionOfPixel(view, plus(pixel, grip)), lamp.distance), step);
+    const positionAt = (pixel) => along(lamp.target, directionOfPixel(view, plus(pixel, grip)), lamp.distance);
+    return (pixel, _, step) => moveTo(positionAt(pixel), step);
   }
   function nudge([right, up], step) {
     const lamp = lampAt(index);
     const { azimuth, elevation } = spherical(minus(lamp.position, lamp.target));
-    moveTo(orbitedTo(lamp, { azimuth: azimuth + NUDGE_RADIANS * right, elevation: elevation + NUDGE_RADIANS * up }), step);
+    const angles = { azimuth: azimuth + NUDGE_RADIANS * right, elevation: elevation + NUDGE_RADIANS * up };
+    moveTo(orbitedTo(lamp, angles), step);
   }
   const sun = shape("use", { href: "icons.svg#light", x: -10, y: -10, width: 20, height: 20 });
-  const made = handle({ class: "lamp" }, { drag, nudge }, shape("g", { class: "knob" }, shape("circle", { r: 14 }), sun));
+  const knob = shape("g", { class: "knob" }, shape("circle", { r: 14 }), sun);
+  const made = handle({ class: "lamp" }, { drag, nudge }, knob);
   for (const type of ["pointerdown", "focus"]) made.addEventListener(type, () => choose(index));
   return made;
 }
 
 // Returns a function that redraws the handles.
 export function startLampHandles({ chosen, choose, labelOf }) {
-  const circles = [1, Math.SQRT1_2].map(() => ["halo", "line"].map((name) => shape("circle", { class: name })));
-  const ball = shape("g", { class: "guide ball" }, ...circles.flat());
+  const circles = [1, Math.SQRT1_2].flatMap((share) => stroke("circle").map((circle) => [circle, share]));
+  const ball = shape("g", { class: "guide ball" }, ...circles.map(([circle]) => circle));
   const beam = shape("g", { class: "guide beam" }, ...stroke());
   const handles = shape("g", {});
 
@@ -65,7 +69,7 @@ export function startLampHandles({ chosen, choose, labelOf }) {
       made.classList.toggle("chosen", index === chosen());
     });
     moveShape(ball, middleOf(view));
-    circles.forEach((pair, i) => pair.forEach((circle) => circle.setAttribute("r", radiusOf(view) * Math.SQRT1_2 ** i)));
+    for (const [circle, share] of circles) circle.setAttribute("r", share * radiusOf(view));
     const lamp = lamps[chosen()];
     drawLines(beam, lamp ? [[pixelOfLamp(view, lamp), pixelOf(view, lamp.target)]] : []);
   });

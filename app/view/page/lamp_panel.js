@@ -10,7 +10,7 @@ import {
 } from "./lamps.js";
 import { lengthText, lengthUnit } from "./objects.js";
 import { askForPoint } from "./picking.js";
-import { onScene, scene } from "./scene.js";
+import { scene } from "./scene.js";
 import { toast } from "./toasts.js";
 import { degrees, minus, radians, short, spherical, times } from "./vectors.js";
 import { currentView } from "./view_space.js";
@@ -49,6 +49,10 @@ async function askForHighlight(act) {
   return hit && act(hit);
 }
 
+function aimAt(hit) {
+  if (lampEntries()[chosen]) change(highlightAt(currentView(), hit, lampAt(chosen)));
+}
+
 function setKelvins(kelvins, step) {
   set({ temperature: kelvins === KELVINS.white ? null : kelvins, illuminant: null }, step);
 }
@@ -76,7 +80,7 @@ function showFields(entry, lamp) {
 }
 
 function show() {
-  const entries = scene.state?.picture ? lampEntries() : [];
+  const entries = lampEntries();
   showList(entries.map(({ kind = "point" }, index) => [labelOf(index), KIND_NAMES[kind]?.toLowerCase()]), chosen);
   byId("lamp").hidden = !entries[chosen];
   if (entries[chosen]) showFields(entries[chosen], lampAt(chosen));
@@ -89,7 +93,7 @@ export function startLamps() {
 
   onClick("add-lamp", () => scene.state.picture && add("lamp", usualLamp()));
   onClick("add-highlight", () => askForHighlight((hit) => add("highlight", highlightAt(currentView(), hit))));
-  onClick("aim-lamp", () => askForHighlight((hit) => lampEntries()[chosen] && change(highlightAt(currentView(), hit, lampAt(chosen)))));
+  onClick("aim-lamp", () => askForHighlight(aimAt));
   onChoice("lamp-kind", (kind) => change({ kind }));
   onInput("lamp-brightness", (power, step) => change({ brightness: short(10 ** power, 2) }, step));
   onInput("lamp-size", (power, step) => change({ size: 10 ** power * subject().size }, step));
@@ -103,5 +107,4 @@ export function startLamps() {
     change({ position: lampAt(chosen).position.with(axis, number / lengthUnit().factor) }, step);
   }, show);
   onDraft(show);
-  onScene("state", () => byId("lamps").hidden && lampEntries().length > 0 && show());
 }

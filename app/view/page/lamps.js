@@ -3,28 +3,40 @@
 // for a ring and a sofa, in any unit.
 
 import { draft, keyEdits, unusedName, withoutNulls } from "./draft.js";
-import { floorUnder, objectNamed, sceneBox } from "./objects.js";
+import { floorUnder, mainBox, objectNamed } from "./objects.js";
+import { isInPicture } from "./picking.js";
 import { scene } from "./scene.js";
-import { centreOf, diagonalOf, fromMatrix, fromPose, inverse, transformPoint, transformVector } from "./transforms.js";
-import { along, clamp, direction, dot, minus, norm, radians, short, shortPoint, spherical, times, unit } from "./vectors.js";
-import { heightAt, towardsCamera } from "./view_space.js";
+import {
+  boxAround, centreOf, diagonalOf, fromMatrix, fromPose, inverse, transformPoint, transformVector,
+} from "./transforms.js";
+import {
+  along, clamp, direction, dot, minus, norm, radians, short, shortPoint, spherical, times, unit,
+} from "./vectors.js";
+import { currentView, heightAt, pixelOf, placeOfPixel, towardsCamera } from "./view_space.js";
 
 const IRRADIANCE = Math.PI; // of a white sky
 const USUAL = { distance: 2, width: 0.5, brightness: 0.5, azimuth: radians(-50), elevation: radians(40) };
 const HIGHLIGHT = { width: 0.3, brightness: 0.25 }; // widths are shares of the distance
 const NEXT_AZIMUTH = radians(110);
 const FLOOR_CLEARANCE = 0.7; // a lamp goes at most this share of the way to the floor
+const MOST_SUBJECT_HEIGHTS = 4; // of the picture; anything larger is scenery
 const SPOT_CONE = [8, 16];
 
 export const KIND_NAMES = { rect: "Softbox", disc: "Round softbox", spot: "Spot", point: "Bulb" };
 
 export const lampEntries = () => draft.light ?? [];
 
-// The middle and the size of what is being photographed: all of the scene, unless the picture shows much less.
+// The middle and the size of what is being photographed: the objects in the picture, without floors and backdrops.
 export function subject() {
-  const [box, { from, at, fov }] = [sceneBox(), scene.state.picture.shot];
-  const seen = 2 * norm(minus(from, at)) * Math.tan(radians(fov / 2));
-  return diagonalOf(box) < 4 * seen ? { centre: centreOf(box), size: diagonalOf(box) } : { centre: at, size: seen };
+  const view = currentView();
+  const isSubject = (box) => {
+    const pixel = box && view && pixelOf(view, centreOf(box));
+    const isSeen = pixel && isInPicture(placeOfPixel(view, pixel));
+    return isSeen && diagonalOf(box) < MOST_SUBJECT_HEIGHTS * heightAt(view, centreOf(box));
+  };
+  const corners = scene.parts.objects.map(({ bounds }) => bounds).filter(isSubject).flat();
+  const box = corners.length > 0 ? boxAround(corners) : mainBox();
+  return { centre: centreOf(box), size: diagonalOf(box) };
 }
 
 function parentOf(entry) {
@@ -33,8 +45,8 @@ function parentOf(entry) {
 }
 
 function targetOf(entry, position) {
-  const { centre, size } = subject();
   if (entry.look_at) return transformPoint(parentOf(entry), entry.look_at);
+  const { centre, size } = subject();
   if ((entry.kind ?? "point") === "point") return centre;
   const way = unit(transformVector(parentOf(entry), entry.direction ?? [0, -1, 0]));
   return along(position, way, Math.max(dot(minus(centre, position), way), size / 4));
@@ -52,7 +64,7 @@ export function lampAt(index) {
   return { kind, position, target, distance, size, brightness: intensity / IRRADIANCE / distance ** 2 };
 }
 
-const intensityOf = ({ position, target, brightness }) => short(brightness * IRRADIANCE * norm(minus(position, target)) ** 2);
+const intensityOf = (lamp) => short(lamp.brightness * IRRADIANCE * norm(minus(lamp.position, lamp.target)) ** 2);
 
 function placeKeys(entry, lamp) {
   const distance = norm(minus(lamp.position, lamp.target));
@@ -65,13 +77,15 @@ function placeKeys(entry, lamp) {
 function sizeKeys(entry, { kind, size }) {
   if (kind !== "rect") return { radius: short(size / 2, 3), size: null };
   const [width, height] = sidesOf(entry);
-  return { size: width === height ? short(size, 3) : [short(size, 3), short((size * height) / width, 3)], radius: null };
+  const sides = [size, (size * height) / width].map((side) => short(side, 3));
+  return { size: width === height ? sides[0] : sides, radius: null };
 }
 
 // The keys that only some kinds have. The camera does not see the lamps that the page makes.
 function kindKeys({ kind }) {
   const isArea = kind === "rect" || kind === "disc";
-  return { kind, visible: isArea ? false : null, cone: kind === "spot" ? SPOT_CONE : null, up: null, two_sided: null, range: null };
+  const cone = kind === "spot" ? SPOT_CONE : null;
+  return { kind, visible: isArea ? false : null, cone, up: null, two_sided: null, range: null };
 }
 
 // The edits that give a lamp these properties, and keep the others.

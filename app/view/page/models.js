@@ -4,21 +4,24 @@ import { decalsOnlyOn } from "./decals.js";
 import { draft, editDraft } from "./draft.js";
 import { keepFiles } from "./drops.js";
 import { reframingEdits } from "./framing.js";
-import { boxOf, familyOf, floorUnder, isCalled, unusedObjectName } from "./objects.js";
+import { boxOf, familyOf, floorUnder, isCalled, modelTableEdits, unusedObjectName } from "./objects.js";
 import { footOf, placer } from "./placing.js";
 import { scene } from "./scene.js";
+import { RequestError } from "./server.js";
 import { boxAround, diagonalOf, sizeOf } from "./transforms.js";
 import { along, AXES, best, dot, minus, shortPoint, times } from "./vectors.js";
 import { currentView } from "./view_space.js";
 
 const GAP = 0.1; // between two models, in diagonals of the smaller
+const SCENERY_RATIO = 3; // of an object's size to the neighbour's, beyond which a model may stand on or in it
 const OTHER_UNIT_RATIO = 20; // of two models' sizes, beyond which their units seem to differ
 
 // Where the foot of a box goes, to the right of its neighbour as the camera sees them. It clears the other models too.
 function footBeside(neighbour, box, others) {
   const right = currentView()?.right ?? AXES[0];
   const way = best([0, 2].flatMap((i) => [AXES[i], times(AXES[i], -1)]), (each) => dot(each, right));
-  const peers = others.map(({ bounds }) => bounds).filter((each) => each && diagonalOf(each) < 3 * diagonalOf(neighbour));
+  const isPeer = (other) => other && diagonalOf(other) < SCENERY_RATIO * diagonalOf(neighbour);
+  const peers = others.map(({ bounds }) => bounds).filter(isPeer);
   const edge = Math.max(...boxAround([...neighbour, ...peers.flat()]).map((corner) => dot(corner, way)));
   const gap = GAP * Math.min(diagonalOf(box), diagonalOf(neighbour));
   const foot = footOf(neighbour);
@@ -34,11 +37,12 @@ function unitFactor(neighbour, box) {
 // Resolves to the new object's entry and its `unitFactor`, or to null. `neighbour` may be null.
 export async function addModel(files, neighbour) {
   const { upload, bounds } = await keepFiles(files);
+  if (!bounds) throw new RequestError("That model shows nothing.");
   const name = unusedObjectName(upload.split("/").pop().replace(/\.[^.]*$/, ""));
   const others = scene.parts.objects;
   const beside = neighbour && boxOf(neighbour);
   const foot = beside ? footBeside(beside, bounds, others) : [0, floorUnder(bounds, others), 0];
-  const start = scene.state.scene.is_model && !draft.object?.length ? [{ key: ["object", 0], value: { name: "model" } }] : [];
+  const start = modelTableEdits();
   const entry = (draft.object?.length ?? 0) + start.length;
   const value = { name, mesh: { upload }, at: shortPoint(minus(foot, footOf(bounds)), diagonalOf(bounds)) };
   const isAdded = await editDraft([...reframingEdits(), ...start, { key: ["object", entry], value }]);
@@ -56,7 +60,7 @@ export function matchSize(object, neighbour, factor) {
 export function removeObject(object) {
   const family = familyOf(object);
   const isInFamily = (name) => family.some((each) => isCalled(each, name));
-  const removals = (table, indices) => indices.sort((a, b) => b - a).map((index) => ({ key: [table, index], value: null }));
+  const removals = (table, indices) => indices.sort((a, b) => b - a).map((i) => ({ key: [table, i], value: null }));
   return editDraft([
     ...decalsOnlyOn(object).map((key) => ({ key, value: null })),
     ...removals("light", (draft.light ?? []).flatMap(({ parent }, i) => (isInFamily(parent) ? [i] : []))),

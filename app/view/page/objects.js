@@ -10,7 +10,7 @@ import { norm, times } from "./vectors.js";
 
 const LEAST_GROUND_RATIO = 2; // of a ground's width to that of what stands on it
 
-export const isOpenedModel = (object) => object.entry === 0 && scene.state.scene.is_model;
+export const isOpenedModel = (object) => object.entry === 0 && scene.state.scene?.is_model;
 export const entryOf = (object) => draft.object?.[object.entry] ?? {};
 export const isEditable = (object) => isOpenedModel(object) || draft.object?.[object.entry] !== undefined;
 export const objectOfPart = (part) => scene.parts.objects[scene.parts.parts[part]?.object];
@@ -19,11 +19,12 @@ export const isCalled = (object, name) => Boolean(name) && [nameOf(object), entr
 export const objectNamed = (name) => scene.parts.objects.find((object) => isCalled(object, name));
 export const unusedObjectName = (stem) => unusedName(stem, [...scene.parts.objects.map(nameOf), "model"]);
 
-// The edits that set keys of an object. An opened model may have no table yet.
-export function objectEdits(object, values) {
-  const start = draft.object?.[object.entry] ? [] : [{ key: ["object", 0], value: { name: "model" } }];
-  return [...start, ...keyEdits(["object", object.entry], values)];
+// The edits that give an opened model its table, if it has none yet.
+export function modelTableEdits() {
+  return scene.state.scene.is_model && !draft.object?.length ? [{ key: ["object", 0], value: { name: "model" } }] : [];
 }
+
+export const objectEdits = (object, values) => [...modelTableEdits(), ...keyEdits(["object", object.entry], values)];
 
 // The name by which other entries can refer to an object, and the edits that give it one.
 export function naming(object) {
@@ -33,14 +34,16 @@ export function naming(object) {
 }
 
 function carries(carrier, object) {
-  const parent = objectNamed(entryOf(object).parent);
+  const parent = entryOf(object).parent && objectNamed(entryOf(object).parent);
   return carrier === object || (Boolean(parent) && carries(carrier, parent));
 }
 
 // The object, and all that it carries.
 export const familyOf = (object) => scene.parts.objects.filter((each) => carries(object, each));
 
-export const strangersTo = (object) => scene.parts.objects.filter((each) => !carries(object, each) && !carries(each, object));
+export function strangersTo(object) {
+  return scene.parts.objects.filter((each) => !carries(object, each) && !carries(each, object));
+}
 
 export const poseOf = (object) => ({ at: [0, 0, 0], rotate: [0, 0, 0], scale: 1, ...entryOf(object) });
 
@@ -61,10 +64,13 @@ export function cornersNow(object) {
 
 export const boxOf = (object) => boxAround(cornersNow(object));
 
-export function sceneBox() {
-  const points = scene.parts.objects.flatMap(({ bounds }) => bounds ?? []);
-  return points.length > 0 ? boxAround(points) : [[-0.5, -0.5, -0.5], [0.5, 0.5, 0.5]];
+// The first object that the file itself holds. Those that it includes are mostly scenery.
+function mainObject() {
+  const shown = scene.parts.objects.filter(({ bounds }) => bounds);
+  return shown.find(({ entry }) => entry !== null) ?? shown[0];
 }
+
+export const mainBox = () => mainObject()?.bounds ?? [[-0.5, -0.5, -0.5], [0.5, 0.5, 0.5]];
 
 // The top of a wide, low object under the box, or else the lowest point of the others, or else y = 0.
 export function floorUnder(box, others) {
@@ -80,13 +86,14 @@ export function floorUnder(box, others) {
 // The unit in which lengths are shown, with how many of it make one of the scene's. STL, OBJ and PLY name no unit,
 // and a model that would be a house in metres is a jewel in millimetres.
 export function lengthUnit() {
-  const first = scene.parts.objects.find(({ bounds }) => bounds);
-  const size = first ? diagonalOf(first.bounds) / norm(fromMatrix(first.to_world).axes[0]) : 1;
+  const isModel = mainObject() && isOpenedModel(mainObject());
+  const size = diagonalOf(mainBox()) / (isModel ? norm(fromMatrix(mainObject().to_world).axes[0]) : 1);
   if (size >= 5 && /\.(stl|obj|ply)$/i.test(draft.base ?? "")) return { name: "mm", factor: 1 };
   return size < 1 ? { name: "mm", factor: 1000 } : { name: "m", factor: 1 };
 }
 
 export function lengthText(length) {
-  const { name, factor } = lengthUnit();
+  const unit = lengthUnit();
+  const { name, factor } = unit.name === "m" && Math.abs(length) < 1 ? { name: "mm", factor: 1000 } : unit;
   return `${Number((length * factor).toPrecision(3))} ${name}`;
 }

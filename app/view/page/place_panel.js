@@ -1,5 +1,6 @@
 // The Place tab: which object is placed, its numbers, and the buttons that turn, stand, add and remove it.
 
+import { decalScaler } from "./decals.js";
 import { byId, setChildren, setText } from "./dom.js";
 import { editDraft, onDraft } from "./draft.js";
 import { onFiles } from "./drops.js";
@@ -45,11 +46,16 @@ function setPosition(number, axis, step) {
   place(placer(object).move(transformVector(fromMatrix(object.parent_to_world), change)), step);
 }
 
-const setAngle = (number, axis, step) => place(placer(chosen()).rotateTo(poseOf(chosen()).rotate.with(axis, number)), step);
+function setAngle(number, axis, step) {
+  place(placer(chosen()).rotateTo(poseOf(chosen()).rotate.with(axis, number)), step);
+}
 
 function scaleBy(factor, step) {
   if (factor > 0 && Number.isFinite(factor)) place(placer(chosen()).scale(factor), step);
 }
+
+const setExtent = (number, axis, step) => scaleBy(number / lengthUnit().factor / sizeOf(boxOf(chosen()))[axis], step);
+const setScale = (percent, _, step) => scaleBy(percent / 100 / scalesOf(poseOf(chosen()).scale)[0], step);
 
 // Only the server knows the lowest point of a model that has been turned.
 async function standOnFloor() {
@@ -60,8 +66,8 @@ async function standOnFloor() {
 }
 
 function reset() {
-  const { scale } = poseOf(chosen());
-  const unscaling = placer(chosen()).scale(1 / Math.abs(scalesOf(scale)[0])).filter(({ key }) => key[0] !== "object" || key[2] === "content");
+  const factor = 1 / Math.abs(scalesOf(poseOf(chosen()).scale)[0]);
+  const unscaling = factor === 1 ? [] : decalScaler(chosen())(factor);
   editDraft([...objectEdits(chosen(), { at: null, rotate: null, scale: null }), ...unscaling]);
 }
 
@@ -119,8 +125,8 @@ export function startPlace() {
   byId("object").addEventListener("change", ({ target }) => choose(Number(target.value)));
   onNumbers("position", setPosition, show);
   onNumbers("rotation", setAngle, show);
-  onNumbers("extent", (number, axis, step) => scaleBy(number / lengthUnit().factor / sizeOf(boxOf(chosen()))[axis], step), show);
-  onNumbers("scale-row", (percent, _, step) => scaleBy(percent / 100 / scalesOf(poseOf(chosen()).scale)[0], step), show);
+  onNumbers("extent", setExtent, show);
+  onNumbers("scale-row", setScale, show);
   AXES.forEach((axis, i) => onClick(`quarter-${"XYZ"[i]}`, () => editDraft(placer(chosen()).turn(axis, 90, true))));
   onClick("stand", standOnFloor);
   onClick("reset-place", reset);

@@ -36,7 +36,7 @@ export function placer(object) {
   // Sets `rotate` itself, and keeps the middle of the box where it is.
   function rotateTo(rotate) {
     const centre = transformPoint(toParent, centreOf(box));
-    const offset = transformVector(inverse({ axes: axesOfRotate(pose.rotate), origin: centre }), minus(pose.at, centre));
+    const offset = transformPoint(inverse({ axes: axesOfRotate(pose.rotate), origin: centre }), pose.at);
     return edits({ at: transformPoint({ axes: axesOfRotate(rotate), origin: centre }, offset), rotate });
   }
 
@@ -49,7 +49,8 @@ export function placer(object) {
     return [...edits(keys, factor), ...scaleDecals(factor)];
   }
 
-  return { box, turn, rotateTo, scale, move: (offset) => edits({ at: plus(pose.at, transformVector(toParent, offset)) }) };
+  const move = (offset) => edits({ at: plus(pose.at, transformVector(toParent, offset)) });
+  return { box, move, turn, rotateTo, scale };
 }
 
 // Applies edits of a pose with the camera held still.

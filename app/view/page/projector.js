@@ -4,6 +4,7 @@
 import { axesOfRotate, inverse, rotateOfAxes, transformPoint, transformVector, turned } from "./transforms.js";
 import { across, along, cross, degrees, dot, norm, short, shortPoint, unit, UP } from "./vectors.js";
 
+const AXIS_SNAP = 0.01; // of the radius: a fitted axis that passes this near the origin goes through it
 const WRAP_REACH = 0.02; // of the radius: less than a bottle's wall
 
 // From the projector's origin to the surface, along the normal.
@@ -14,16 +15,17 @@ export function siteInObject(site, frame) {
   const toObject = inverse(frame);
   const [normal, up] = [site.normal, site.up].map((way) => transformVector(toObject, way));
   const scale = 1 / norm(up);
-  const point = transformPoint(toObject, site.point);
-  return { ...site, point, normal: unit(normal), up: unit(across(up, unit(normal))), radius: site.radius / scale, scale };
+  const [point, radius] = [transformPoint(toObject, site.point), site.radius / scale];
+  return { wrap: site.wrap, point, normal: unit(normal), up: unit(across(up, unit(normal))), radius, scale };
 }
 
 // `size` is the object's, and sets the precision. The surface may be `slack` from the site's radius.
 export function projectorKeys(site, size, slack = 0) {
   const { wrap, point, normal, up, radius } = site;
+  const isNearlyZero = (each) => wrap !== "flat" && Math.abs(each) < AXIS_SNAP * radius;
   return {
     wrap: wrap === "flat" ? null : wrap,
-    at: shortPoint(along(point, normal, -offsetOf(site)), size),
+    at: shortPoint(along(point, normal, -offsetOf(site)).map((each) => (isNearlyZero(each) ? 0 : each)), 10 * size),
     rotate: rotateOfAxes([cross(up, normal), up, normal]),
     radius: wrap === "flat" ? null : short(radius),
     reach: wrap === "flat" ? null : short(WRAP_REACH * radius + slack, 2),

@@ -86,8 +86,8 @@ async function roomAround(view, hit, site, size) {
   return ways.map((_, way) => steps.find((_, i) => !goesOn(way, steps[i + 1], i + 1)));
 }
 
-// Resolves to `{ wrap, point, normal, up, radius, room, size }` in the world. `size` is that of the object, or of as much
-// of it as the picture shows.
+// Resolves to `{ wrap, point, normal, up, radius, room, size }` in the world. `size` is that of the object, or of as
+// much of it as the picture shows.
 export async function surveyAt(view, hit) {
   const object = objectOfPart(hit.part);
   const size = Math.min(diagonalOf(object.bounds), 2 * heightAt(view, hit.point));
@@ -102,8 +102,8 @@ export async function surveyAt(view, hit) {
   // On a lying pen, lettering that wrapped would stand on its side, and there is room for it to run along.
   const wrapped = await withRoom(wrappedSite(view, hit, cylinder));
   const [, , down, up] = wrapped.room;
-  const isPen = uprightness(view, wrapped, wrapped.up) < Math.SQRT1_2 && down + up > Math.min(2 * cylinder.radius, size / 2);
-  if (!isPen) return wrapped;
+  const isLong = down + up > Math.min(2 * cylinder.radius, size / 2);
+  if (!isLong || uprightness(view, wrapped, wrapped.up) > Math.SQRT1_2) return wrapped;
   const sideways = opposites([cross(cylinder.axis, wrapped.normal)]);
   return withRoom({ ...flat, normal: wrapped.normal, up: best(sideways, (way) => uprightness(view, wrapped, way)) });
 }

@@ -38,7 +38,8 @@ export function rotateOfAxes(axes) {
   const level = Math.hypot(x[0], x[1]);
   const pitch = Math.atan2(-x[2], level);
   const isLocked = level < 1e-6;
-  const first = isLocked ? [Math.atan2(-z[1], y[1]), pitch, 0] : [Math.atan2(y[2], z[2]), pitch, Math.atan2(x[1], x[0])];
+  const roll = isLocked ? Math.atan2(-z[1], y[1]) : Math.atan2(y[2], z[2]);
+  const first = [roll, pitch, isLocked ? 0 : Math.atan2(x[1], x[0])];
   const second = [first[0] + Math.PI, Math.PI - first[1], first[2] + Math.PI];
   const [a, b] = [first, second].map((angles) => angles.map((angle) => principal(degrees(angle))));
   return norm(b) < norm(a) ? b : a;
