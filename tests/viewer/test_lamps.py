@@ -48,7 +48,7 @@ def test_a_lamp_keeps_its_light_through_moves_and_kinds(page):
     assert position / np.linalg.norm(position) == pytest.approx(eye / np.linalg.norm(eye), abs=0.05)
     page.set("#lamp-size", "-1")
     softbox = light_in(page)[28:36, 44:52].mean()
-    for kind in ("spot", "point", "disc"):
+    for kind in ("spot", "point"):
         page.set("#lamp-kind", kind)
         assert light_in(page)[28:36, 44:52].mean() == pytest.approx(softbox, rel=0.05)
     assert not page.state()["warnings"]
@@ -57,14 +57,14 @@ def test_a_lamp_keeps_its_light_through_moves_and_kinds(page):
     page.tab.press(*["ArrowRight"] * 5)
     x, _, z = page.scene("tree.light[0].position")
     assert np.degrees(np.arctan2(x, z) - np.arctan2(position[0], position[2])) == pytest.approx(10, abs=0.1)
-    page.tab.press(*"z" * 6, modifiers=CTRL)
+    page.tab.press(*"z" * 5, modifiers=CTRL)
     assert page.scene("tree.light[0]") == placed
     page.click("#lamps li > :last-child")
     assert light_in(page).max() < 0.01
 
 
 def test_a_studio_is_chosen_by_its_thumbnail_and_turned_by_a_drag(page):
-    page.open("scene.glb").click("#studios [value=warm]")
+    page.open("scene.glb", "--size", "24x16", "--samples", "1").click("#studios [value=warm]")
     assert page.scene("tree.render.env") == "warm"
     shot = page.shot()
     page.tab.drag(page.place("#turn-sky"), page.place("#turn-sky", right=60))

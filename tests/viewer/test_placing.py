@@ -20,7 +20,7 @@ def bounds(page, index=0):
 
 def test_handles_carry_the_model_with_the_pointer_in_one_step_each(page):
     inputs.save(inputs.coloured_cube())
-    first = page.open("scene.glb", "--orbit", "0,0", "--catcher", "off").pixels()
+    first = page.open("scene.glb", "--orbit", "0,0", "--catcher", "off", "--samples", "1").pixels()
     start, middle = pixel_of(page, (0, 0, 0)), np.array(place_of(page, (0, 0, 0)))
     page.click("#place-tab")
     x, y = page.place("#move-X .knob")
@@ -56,6 +56,7 @@ def test_numbers_and_buttons_place_a_child_in_the_world(page):
             {name = "tray", rotate = [10, 40, 20], scale = 2, at = [0, 2, 0]},
             {name = "bar", parent = "tray", mesh = "ring.stl", scale = 0.03},
         ]""".replace("ring.stl", save_ring()),
+        *("--size", "24x16", "--samples", "1"),
     )
     page.set("#object", "2")
     (low, high), points = bounds(page, 2), np.concatenate([piece.mesh.positions for piece in rings.halo()])

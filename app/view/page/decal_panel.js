@@ -22,7 +22,8 @@ import { currentView } from "./view_space.js";
 
 const FIRST_TEXT = "For ever";
 const USUAL_DEPTH = 0.03; // of the size, as in the renderer
-const ENGRAVED = { kind: "engraving", color: "#6c6c6c", roughness: 0.45, depth: null }; // dark and matt
+// Matt and mid grey, so that it shows against both the bright and the dark reflections in polished metal.
+const ENGRAVED = { kind: "engraving", color: "#999999", roughness: 0.45, depth: null };
 const SHIFT_RANGE = 2; // in sizes
 
 let chosen = null; // a decal's key

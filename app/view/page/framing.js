@@ -5,7 +5,7 @@ import { scene } from "./scene.js";
 import { degrees, minus, norm, short, shortPoint, spherical } from "./vectors.js";
 
 const optionOf = (name) => draft.render?.[name] ?? scene.state.options[name.replace("_", "-")];
-const isFramedWhole = () => scene.state.scene.cameras.length === 0 || Boolean(optionOf("orbit") ?? optionOf("fill"));
+const isFramedWhole = () => !scene.state.scene?.cameras.length || Boolean(optionOf("orbit") ?? optionOf("fill"));
 
 // The automatic framing follows the model, so without these a move would seem to do nothing.
 export function pinningEdits() {
@@ -15,9 +15,11 @@ export function pinningEdits() {
   return keyEdits(["render"], { look_from: point(shot.from), look_at: point(shot.at), fov: short(shot.fov, 5) });
 }
 
+export const canReframe = () => Boolean(scene.state.picture && optionOf("look_from")) && isFramedWhole();
+
 // The view keeps its direction. A scene's own camera stays as it is.
 export function reframingEdits() {
-  if (!optionOf("look_from") || !isFramedWhole()) return [];
+  if (!canReframe()) return [];
   const { from, at } = scene.state.picture.shot;
   const { azimuth, elevation } = spherical(minus(from, at));
   const orbit = [azimuth, elevation].map((angle) => Number(degrees(angle).toFixed(1)));

@@ -6,6 +6,7 @@ import { byId } from "./dom.js";
 import { ARROWS, placeOf } from "./picking.js";
 import { wantsToAdd } from "./selection.js";
 import { orbited, panned, zoomed } from "./shot.js";
+import { dragSky } from "./sky_handle.js";
 
 const CLICK_SLACK_PIXELS = 4;
 const RADIANS_A_PIXEL = 0.006;
@@ -55,6 +56,7 @@ function onPointerMove(event) {
   const [right, down] = [now.x - last.x, now.y - last.y];
   const otherFinger = [...pointers.values()].find((place) => place !== now);
   if (otherFinger) move((shot) => pinched(shot, otherFinger, last, now));
+  else if (event.ctrlKey) dragSky(right);
   else if (event.shiftKey || event.buttons > 1) move((shot) => pannedByPixels(shot, right, down));
   else move((shot) => orbited(shot, right * RADIANS_A_PIXEL, down * RADIANS_A_PIXEL));
 }

@@ -52,7 +52,7 @@ function pixelOfEvent({ clientX, clientY }) {
 }
 
 // `begin(view, pixel)` gives the function that follows the pointer, which takes `(pixel, event, step)`.
-export function followDrag(target, event, begin) {
+function followDrag(target, event, begin) {
   const start = pixelOfEvent(event);
   const ended = new AbortController();
   const listen = (type, listener) => target.addEventListener(type, listener, { signal: ended.signal });

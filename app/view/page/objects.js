@@ -95,5 +95,5 @@ export function lengthUnit() {
 export function lengthText(length) {
   const unit = lengthUnit();
   const { name, factor } = unit.name === "m" && Math.abs(length) < 1 ? { name: "mm", factor: 1000 } : unit;
-  return `${Number((length * factor).toPrecision(3))} ${name}`;
+  return `${Number((length * factor).toPrecision(Math.abs(length * factor) < 1 ? 2 : 3))} ${name}`;
 }

@@ -5,7 +5,7 @@ import { byId, setChildren, setText } from "./dom.js";
 import { editDraft, onDraft } from "./draft.js";
 import { onFiles } from "./drops.js";
 import { onClick, onNumbers, showNumbers } from "./entry_fields.js";
-import { reframingEdits } from "./framing.js";
+import { canReframe, reframingEdits } from "./framing.js";
 import { startGizmo } from "./gizmo.js";
 import { addModel, matchSize, removeObject } from "./models.js";
 import {
@@ -109,6 +109,7 @@ function show() {
   byId("remove-object").disabled = !object || isOpenedModel(object);
   showOffer();
   if (!object) return;
+  byId("reframe").disabled = !canReframe();
 
   const [{ at, rotate, scale }, { name, factor }, box] = [poseOf(object), lengthUnit(), boxOf(object)];
   const precision = (factor * diagonalOf(box)) / 30;

@@ -1,9 +1,9 @@
 // Turns the sky by a drag: of a handle at the foot of the picture, or anywhere in it with Ctrl.
 
-import { setOptions } from "./changes.js";
+import { gestureStep, setOptions } from "./changes.js";
 import { byId } from "./dom.js";
 import { showSlider } from "./fields.js";
-import { addLayer, followDrag, handle, moveShape, shape } from "./handles.js";
+import { addLayer, handle, moveShape, shape } from "./handles.js";
 import { principal } from "./transforms.js";
 
 const DEGREES_A_PIXEL = 0.5;
@@ -11,21 +11,28 @@ const NUDGE_DEGREES = 2;
 const PILL = { width: 148, height: 28, margin: 8, leastPicture: 240 };
 
 const slider = byId("env-rotate");
+let remainder = 0; // what the whole degrees leave over
 
-function turnTo(angle, step) {
-  const degrees = Math.round(principal(angle));
+function turnBy(angle, step) {
+  const total = slider.valueAsNumber + remainder + angle;
+  const degrees = principal(Math.round(total));
+  remainder = total - Math.round(total);
   showSlider(slider, degrees);
   setOptions({ "env-rotate": degrees === 0 ? null : String(degrees) }, step);
 }
 
-function drag(_, [start]) {
-  const before = slider.valueAsNumber;
-  return ([x], __, step) => turnTo(before + DEGREES_A_PIXEL * (x - start), step);
+export const dragSky = (pixels) => turnBy(DEGREES_A_PIXEL * pixels, gestureStep("sky"));
+
+function drag(_, [last]) {
+  return ([x]) => {
+    dragSky(x - last);
+    last = x;
+  };
 }
 
 export function startSkyHandle() {
   const { width, height, margin, leastPicture } = PILL;
-  const nudge = ([right, up], step) => turnTo(slider.valueAsNumber + NUDGE_DEGREES * (right + up), step);
+  const nudge = ([right, up], step) => turnBy(NUDGE_DEGREES * (right + up), step);
   const pill = shape("g", { class: "knob" },
     shape("rect", { x: -width / 2, y: -height / 2, width, height, rx: height / 2 }),
     shape("text", {}, "‹  Drag to turn the sky  ›"));
@@ -34,8 +41,4 @@ export function startSkyHandle() {
     const side = view.height < leastPicture ? 1 : -1; // under a small picture, so as not to hide it
     moveShape(made, [view.width / 2, view.height + side * (height / 2 + margin)]);
   });
-
-  const stage = byId("stage");
-  const onPointerDown = (event) => event.ctrlKey && event.button === 0 && followDrag(stage, event, drag);
-  stage.addEventListener("pointerdown", onPointerDown, { capture: true });
 }
