@@ -29,6 +29,10 @@ def test_an_engraving_wraps_inside_a_ring_and_stays_there(page):
     assert np.abs(marks).max() < 12
     assert marks.mean(axis=0) == pytest.approx((0, 0), abs=2)
 
+    for wrap in ("flat", "inside"):
+        page.set("#decal-wrap", wrap)
+    assert page.scene("tree.text.engraving.at") == pytest.approx(text["at"], abs=0.05)
+
     type_into(page, "#scale-row input", "50")
     assert page.scene("tree.text.engraving.radius") == pytest.approx(text["radius"] / 2, rel=1e-3)
     engraved = page.pixels()

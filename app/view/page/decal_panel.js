@@ -17,7 +17,7 @@ import { scene } from "./scene.js";
 import { surveyAt } from "./site.js";
 import { toast } from "./toasts.js";
 import { centreOf, diagonalOf, inverse, principal, transformPoint } from "./transforms.js";
-import { across, minus, norm, short } from "./vectors.js";
+import { dot, minus, norm, short } from "./vectors.js";
 import { currentView } from "./view_space.js";
 
 const FIRST_TEXT = "For ever";
@@ -139,12 +139,13 @@ function setStyle(style) {
   set({ ...plain, ...{ engraved: ENGRAVED, raised, ink: { kind: "ink", color: inkColor() } }[style] });
 }
 
-// A flat decal that is made to wrap bends about the middle of its object.
+// A flat decal that is made to wrap bends about its object's origin if that is near the middle, or else the middle.
 function setWrap(wrap) {
   const [site, object] = [siteOfKeys(entry()), objectOf(chosen)];
   if (!site || !object) return set({ wrap, at: null, radius: null, reach: null });
   const middle = transformPoint(inverse(unscaledFrameOf(object)), centreOf(object.bounds));
-  const radius = site.radius ?? Math.max(norm(across(minus(site.point, middle), site.up)), sizeOf(entry()));
+  const offset = norm(middle) < spanOf(object) / 4 ? site.point : minus(site.point, middle);
+  const radius = site.radius ?? Math.max(Math.abs(dot(offset, site.normal)), sizeOf(entry()));
   return set(projectorKeys({ ...site, wrap, radius }, spanOf(object)));
 }
 
