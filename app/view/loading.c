@@ -82,6 +82,19 @@ rutile_status render_thread_open(render_thread *r, const char *path, const char 
                    : rutile_scene_open(path, settings, scene, error);
 }
 
+/* An error in an edit starts with the flag, or with as much of it as fits. The user never typed that. */
+static const char *without_flag(const char *message, const rutile_settings *settings) {
+    static const char flag[] = "--edit ";
+    const char *name, *text, *cause = message;
+    if (strncmp(message, flag, strlen(flag)) != 0) return message;
+    for (uint32_t i = 0; (text = rutile_settings_list(settings, i, &name)); i++) {
+        const char *at = message + strlen(flag);
+        while (*text && *at == *text) at++, text++;
+        if (strncmp(at, ": ", 2) == 0 && at + 2 > cause) cause = at + 2;
+    }
+    return cause;
+}
+
 /* An edit that does not load is taken back, unless a later one has come meanwhile. */
 static void take_back_edit(render_thread *r, const char *message) {
     viewer *v = r->viewer;
@@ -120,7 +133,7 @@ void render_thread_load(render_thread *r) {
         take_scene(r, scene, info, tree);
         watch_files(v, info, start);
     } else if (v->fallback && !(v->document.is_scene_file && document_file_has_changed(&v->document))) {
-        take_back_edit(r, error.message);
+        take_back_edit(r, without_flag(error.message, settings));
     } else {
         json_replace(&v->load_error, for_page(v, error.message));
         if (!sandbox) watch_after_failed_load(&v->watch, path, error.message, start);

@@ -274,7 +274,7 @@ def test_an_edit_that_does_not_load_is_taken_back(scene):
     scene.edit(key("light", 0, "intensity", 3))
     state = scene.edit(key("light", 0, "kind", "laser"))
     assert (state["error"], state["history"]["can_redo"]) == (None, False)
-    assert "laser" in state["events"][-1]["text"]
+    assert re.match("kind .*laser", state["events"][-1]["text"])
     assert scene.tree()["light"][0] == {"name": "key", "position": [1, 2, 2], "intensity": 3}
 
 
