@@ -151,7 +151,7 @@ static const flag last_flags[] = {
     {GEM_RETARGET, "--pavilion", "DEG", read_pavilion, "That of the pavilion's (with neither, both suit --gem)"},
     {GEM_EXPORT | GEM_RETARGET, "--width", "METRES", read_option, "Of a model, and on a sheet (0.0065)"},
     {GEM_INFO | GEM_EXPORT | GEM_RETARGET, "--set", "KEY=VALUE", read_proportion,
-     "A proportion of a built-in cut, as in table=0.6; repeatable"},
+     "A proportion, as in table=0.6, or a tier's angle, as in tiers.P1=41; repeatable"},
     {GEM_METRICS, "--tilt", "DEG", read_tilts, "One view, so far from above the table (a mean of those within 30)"},
     {GEM_METRICS, "--azimuth", "DEG", read_azimuths, "Which way it leans: 0 towards +Z, 90 towards +X (0)"},
     {GEM_TILT, "--tilts", "FROM,TO[,STEP]", read_tilts, "How far the eye leans from above the table (-90,90,1)"},

@@ -8,19 +8,12 @@
 
 #include <stdlib.h>
 
-static json_t *figures_json(const rutile_gauging *gauging) {
-    json_t *document = json_object();
-    for (uint32_t metric = 0; rutile_metric_name(metric); metric++)
-        json_set_figure(document, rutile_metric_name(metric), rutile_gauging_mean(gauging, (rutile_metric)metric));
-    return document;
-}
-
 static json_t *gems_json(const rutile_curves *found) {
-    if (found->gem_count == 1) return figures_json(found->gems[0].gauging);
+    if (found->gem_count == 1) return json_mean_figures(found->gems[0].gauging);
     json_t *list = json_array();
     for (uint32_t i = 0; i < found->gem_count; i++) {
         json_t *entry = json_pack("{s:o}", "gem", json_text(found->gems[i].name));
-        json_object_update_new(entry, figures_json(found->gems[i].gauging));
+        json_object_update_new(entry, json_mean_figures(found->gems[i].gauging));
         json_array_append_new(list, entry);
     }
     return json_pack("{s:o}", "gems", list);

@@ -5,6 +5,7 @@
 #include "numbers.h"
 #include "progress.h"
 #include "text.h"
+#include "tiers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,6 +22,7 @@ static json_t *scored_json(const rutile_scored_cut *scored) {
     for (uint32_t i = 0; i < scored->proportion_count; i++)
         json_object_set_new(proportions, scored->proportions[i].name, json_real(scored->proportions[i].value));
     json_object_set_new(document, "proportions", proportions);
+    json_object_set_new(document, "tiers", tiers_json(rutile_cut_describe(scored->cut), 0));
     json_object_set_new(document, "yield", json_real(scored->yield));
     for (uint32_t metric = 0; rutile_metric_name(metric); metric++)
         json_set_figure(document, rutile_metric_name(metric), scored->metrics[metric]);

@@ -1,17 +1,6 @@
 #include "json.h"
 
-#include "text.h"
-
 #include <string.h>
-
-json_t *json_text(const char *text) {
-    json_t *string = json_string(text);
-    if (string) return string;
-    char *valid = text_printable(text);
-    string = json_string(valid);
-    free(valid);
-    return string;
-}
 
 void json_replace(json_t **slot, json_t *value) {
     json_decref(*slot);
@@ -63,4 +52,11 @@ exit_status json_save(json_t *document, const char *path) {
     exit_status status = checked(rutile_file_write(path, text, length + 1, &error), &error);
     free(text);
     return status;
+}
+
+json_t *json_mean_figures(const rutile_gauging *gauging) {
+    json_t *document = json_object();
+    for (uint32_t metric = 0; rutile_metric_name(metric); metric++)
+        json_set_figure(document, rutile_metric_name(metric), rutile_gauging_mean(gauging, (rutile_metric)metric));
+    return document;
 }

@@ -25,20 +25,12 @@ const action *action_for(const action *table, const char *route) {
 
 /* ---- The document ---- */
 
-/* It takes over the tree. */
-static json_t *commit(viewer *v, json_t *tree, const json_t *asked, invalidation least) {
-    json_t *old = json_incref(document_tree(&v->document));
-    document_commit(&v->document, tree, text_in(asked, "step"));
-    viewer_follow_document(v, old, least);
-    return revision_of(v);
-}
-
 static rutile_status change(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
     viewer *v = s->viewer;
     json_t *tree = json_incref(document_tree(&v->document));
     invalidation level;
     rutile_status status = view_options_change(&v->view_options, &v->document, asked, &tree, &level, error);
-    if (status == RUTILE_OK) *reply = commit(v, json_incref(tree), asked, level);
+    if (status == RUTILE_OK) *reply = viewer_commit(v, json_incref(tree), text_in(asked, "step"), level);
     json_decref(tree);
     return status;
 }
@@ -48,7 +40,7 @@ static rutile_status edit(http_server *s, json_t *asked, json_t **reply, rutile_
     if (!v->document.path) return REFUSE(error, "no file is open");
     json_t *tree = json_incref(document_tree(&v->document));
     rutile_status status = edits_apply(json_object_get(asked, "edits"), &v->parts, &v->uploads, &tree, error);
-    if (status == RUTILE_OK) *reply = commit(v, json_incref(tree), asked, INVALIDATE_FINISH);
+    if (status == RUTILE_OK) *reply = viewer_commit(v, json_incref(tree), text_in(asked, "step"), INVALIDATE_FINISH);
     json_decref(tree);
     return status;
 }
@@ -169,7 +161,7 @@ static rutile_status open_upload(http_server *s, json_t *asked, json_t **reply, 
     if (path_has_ending(path, ".hdr") || path_has_ending(path, ".exr")) {
         json_t *tree = json_incref(document_tree(&v->document));
         tree_set_option(&tree, "env", json_string_nocheck(path));
-        *reply = commit(v, tree, asked, INVALIDATE_FINISH);
+        *reply = viewer_commit(v, tree, text_in(asked, "step"), INVALIDATE_FINISH);
     } else {
         open_document(v, path);
         *reply = revision_of(v);
@@ -232,6 +224,30 @@ static rutile_status cancel(http_server *s, json_t *asked, json_t **reply, rutil
     return RUTILE_OK;
 }
 
+/* ---- Stones ---- */
+
+static rutile_status describe_stone(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    return stone_describe(s->viewer, asked, reply, error);
+}
+
+static rutile_status set_angle(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    return stone_act(s->viewer, stone_set_angle, asked, reply, error);
+}
+
+static rutile_status reset_stone(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    return stone_act(s->viewer, stone_reset, asked, reply, error);
+}
+
+static rutile_status optimise(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    return stone_act(s->viewer, stone_start_search, asked, reply, error);
+}
+
+static rutile_status cancel_search(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
+    (void)asked, (void)reply, (void)error;
+    stone_cancel_search(s->viewer);
+    return RUTILE_OK;
+}
+
 /* ---- Clusters ---- */
 
 static rutile_status serve(http_server *s, json_t *asked, json_t **reply, rutile_error *error) {
@@ -264,6 +280,11 @@ const action actions[] = {
     {"render", render, true},
     {"tilt", tilt, true},
     {"cancel", cancel, true},
+    {"stone/describe", describe_stone, true},
+    {"stone/angle", set_angle, true},
+    {"stone/reset", reset_stone, true},
+    {"stone/optimise", optimise, true},
+    {"stone/cancel", cancel_search, true},
     {"cluster/serve", serve, false},
     {"cluster/join", join, false},
     {"cluster/leave", leave, false},

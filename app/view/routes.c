@@ -185,6 +185,22 @@ static void send_swatch(http_server *s, struct evhttp_request *request, const st
     free(png);
 }
 
+static void send_stone(viewer *v, struct evhttp_request *request, const char *ending, const struct evkeyvalq *query) {
+    char *name = NULL;
+    void *bytes = NULL;
+    size_t size;
+    rutile_error error;
+    mutex_lock(&v->lock);
+    rutile_status status = stone_encode(v, (rutile_id)number_in(query, "object"), ending, &name, &bytes, &size, &error);
+    mutex_unlock(&v->lock);
+    if (status == RUTILE_OK)
+        reply_download(request, name, bytes, size);
+    else
+        reply_outcome(request, status, NULL, &error);
+    free(name);
+    free(bytes);
+}
+
 /* get, put and post return false for an unknown route. */
 
 static bool get(http_server *s, struct evhttp_request *request, const char *route, const struct evkeyvalq *query) {
@@ -196,6 +212,8 @@ static bool get(http_server *s, struct evhttp_request *request, const char *rout
         await_state(s, request, query);
     } else if (strcmp(route, "swatch.png") == 0) {
         send_swatch(s, request, query);
+    } else if (choice_among("stone.asc|stone.gcs|stone.pdf", route, strlen(route)) >= 0) {
+        send_stone(s->viewer, request, strchr(route, '.'), query);
     } else if (strcmp(route, "about") == 0) {
         reply_outcome(request, RUTILE_OK, about_viewer(), NULL);
     } else {

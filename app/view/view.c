@@ -77,7 +77,7 @@ static void serve_until_interrupted(viewer_app *s) {
 
 static exit_status run_threads(viewer_app *s) {
     viewer *v = &s->viewer;
-    void *(*const tasks[])(void *) = {render_thread_run, denoiser_thread_run, encoder_thread_run};
+    void *(*const tasks[])(void *) = {render_thread_run, denoiser_thread_run, encoder_thread_run, stone_thread_run};
     os_thread threads[COUNT_OF(tasks)];
     size_t started = 0;
     int failure = 0;

@@ -37,6 +37,13 @@ void viewer_follow_document(viewer *v, json_t *old, invalidation least) {
     json_decref(old);
 }
 
+json_t *viewer_commit(viewer *v, json_t *tree, const char *step, invalidation least) {
+    json_t *old = json_incref(document_tree(&v->document));
+    document_commit(&v->document, tree, step);
+    viewer_follow_document(v, old, least);
+    return json_pack("{s:I}", "revision", (json_int_t)v->requested.finish);
+}
+
 json_t *viewer_effective_tree(const viewer *v) {
     json_t *tree = json_incref(document_tree(&v->document)), *unused;
     const char *name;
@@ -175,6 +182,7 @@ json_t *viewer_state(const viewer *v) {
                   {"events", v->events}};
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
         json_object_set(state, shared[i].name, shared[i].value ?: json_null());
+    json_object_set_new(state, "stone", stone_state(&v->stone));
     json_object_update_new(state, describe_document(v));
     return state;
 }
@@ -192,6 +200,7 @@ void viewer_free(viewer *v) {
     shot_list_destroy(v->shots);
     shared_picture_release(v->noisy_picture);
     shared_picture_release(v->shared_picture);
+    stone_tab_free(&v->stone);
     watch_free(&v->watch);
     view_options_free(&v->view_options);
     document_free(&v->document);

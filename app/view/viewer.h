@@ -12,6 +12,7 @@
 #include "json.h"
 #include "view/parts.h"
 #include "view/shots.h"
+#include "view/stone.h"
 #include "view/uploads.h"
 #include "view/view_options.h"
 #include "view/watch.h"
@@ -95,6 +96,7 @@ typedef struct viewer {
     uint64_t encoded_revision, encode_count;
     payload shown;
 
+    stone_tab stone;
     json_t *events;
     uint64_t swatch_count; /* how many have been made */
 } viewer;
@@ -108,6 +110,9 @@ void viewer_invalidate(viewer *v, invalidation level);
 
 /* Invalidates what differs between `old`, which it releases, and the document's present tree. */
 void viewer_follow_document(viewer *v, json_t *old, invalidation least);
+
+/* Makes `tree`, which it takes over, the document's next step. Gives the reply for the page. */
+json_t *viewer_commit(viewer *v, json_t *tree, const char *step, invalidation least);
 
 /* The present tree without the options that have no effect. */
 json_t *viewer_effective_tree(const viewer *v);

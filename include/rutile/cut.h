@@ -34,7 +34,7 @@ typedef struct rutile_proportion {
 } rutile_proportion;
 
 /* Opens a built-in cut by name, or reads an .asc, .gem or .gcs file. Only a built-in cut takes proportions; its width
- * is 1. */
+ * is 1. But any cut takes "tiers.NAME", which changes that tier's angle as rutile_cut_change_tiers does. */
 RUTILE_API rutile_status rutile_cut_open(const char *name_or_path, const rutile_proportion *proportions, uint32_t count,
                                          rutile_cut **cut, rutile_error *error);
 RUTILE_API void rutile_cut_destroy(rutile_cut *cut);
@@ -100,6 +100,19 @@ RUTILE_API double rutile_gem_critical_angle(const rutile_gem_desc *gem);
 RUTILE_API rutile_status rutile_cut_retarget(const rutile_cut *cut, const rutile_gem_desc *gem, double crown,
                                              double pavilion, rutile_cut **retargeted, rutile_error *error);
 
+/* A new angle for a tier. docs/cuts.md says how the other tiers follow. */
+typedef struct rutile_tier_change {
+    const char *tier;  /* its name, if no other has that; or its number from 1, as "#3" */
+    double angle;      /* in degrees. A pavilion's needs no sign */
+    bool has_distance; /* the tier is cut exactly at `distance`, and none follows it */
+    double distance;
+} rutile_tier_change;
+
+/* The new cut has the same tiers, in the same order. RUTILE_BAD_ARGUMENT if a facet or a meeting point would be lost.
+ */
+RUTILE_API rutile_status rutile_cut_change_tiers(const rutile_cut *cut, const rutile_tier_change *changes,
+                                                 uint32_t count, rutile_cut **changed, rutile_error *error);
+
 /* Encodes a design (.asc, .gcs), a model (.stl, .obj, .glb) or a cutting sheet (.svg, .pdf), as the ending of `name`
  * says. `width` is the stone's, in metres; 0: 6.5 mm. `gem` is its material, and may be NULL. The caller frees
  * `*bytes`. */
@@ -158,6 +171,27 @@ RUTILE_DECLARE_DEFAULTS(stone)
 /* Adds a stone as a mesh. `id` receives a mesh id. */
 RUTILE_API rutile_status rutile_scene_add_stone(rutile_scene *scene, const rutile_stone_desc *desc, rutile_id *id,
                                                 rutile_error *error);
+
+/* A stone that a scene's file made from a cut. All that it points to lives as long as the scene. */
+typedef struct rutile_stone_info {
+    rutile_id object;                  /* an index into the survey's objects; RUTILE_NONE within a prefab */
+    const char *name;                  /* "" if it has none */
+    const rutile_cut *cut, *design;    /* as it is, and as it was before the key `tiers` */
+    const rutile_tier_change *changes; /* one for each tier, with a NULL name if it has none; or NULL */
+    float width;                       /* in the world, in metres */
+    const rutile_gem_desc *gem;        /* NULL if it is hidden, or is of another material */
+} rutile_stone_info;
+
+/* False past the last stone. This struct will not grow. */
+RUTILE_API bool rutile_scene_get_stone(const rutile_scene *scene, uint32_t index, rutile_stone_info *info);
+
+/* Stones with equal digests have equal metrics. 0 past the last stone. */
+RUTILE_API uint64_t rutile_scene_stone_digest(const rutile_scene *scene, uint32_t index);
+
+/* Makes a scene of that stone alone, upright and at the origin, for rutile_gauge or the optimiser. `cut` may be NULL,
+ * or takes the place of its own. The copy needs neither `scene` nor `cut`. */
+RUTILE_API rutile_status rutile_scene_copy_stone(const rutile_scene *scene, uint32_t index, const rutile_cut *cut,
+                                                 rutile_scene **copy, rutile_error *error);
 
 RUTILE_END_C
 

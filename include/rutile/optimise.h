@@ -27,6 +27,8 @@ typedef struct rutile_optimise_desc {
     const rutile_limit *limits;
     float time_limit; /* of the search, in seconds; 0: none */
     const char *map;  /* a path for an .svg of the goal over the two main angles; or NULL */
+    /* NULL, or a scene whose first stone is the start, in its gem. The job's input then only names it. */
+    const rutile_scene *stone;
 } rutile_optimise_desc;
 RUTILE_DECLARE_DEFAULTS(optimise)
 

@@ -7,6 +7,8 @@
 #include "formats/cut/export.h"
 #include "scene/cut/builtin.h"
 #include "scene/cut/critical_angle.h"
+#include "scene/cut/placed_stones.h"
+#include "scene/cut/recut.h"
 #include "scene/cut/retarget.h"
 #include "scene/cut/stone.h"
 
@@ -49,6 +51,13 @@ rutile_status rutile_cut_retarget(const rutile_cut *cut, const rutile_gem_desc *
     return cut_retarget(cut, gem, crown, pavilion, retargeted, error);
 }
 
+rutile_status rutile_cut_change_tiers(const rutile_cut *cut, const rutile_tier_change *changes, uint32_t count,
+                                      rutile_cut **changed, rutile_error *error) {
+    *changed = NULL;
+    if (!cut || (count > 0 && !changes)) return FAIL(error, RUTILE_BAD_ARGUMENT, "a change needs a cut and its tiers");
+    return cut_recut(cut, changes, count, changed, error);
+}
+
 rutile_status rutile_cut_encode(const rutile_cut *cut, const char *name, double width, const rutile_gem_desc *gem,
                                 void **bytes, size_t *size, rutile_error *error) {
     return export_encode((cut_export){cut, width, gem, NULL}, name, bytes, size, error);
@@ -58,4 +67,22 @@ rutile_status rutile_scene_add_stone(rutile_scene *scene, const rutile_stone_des
                                      rutile_error *error) {
     COMPLETE_DESC(stone, desc, stone);
     return scene_add_stone(scene, &stone, id, error);
+}
+
+bool rutile_scene_get_stone(const rutile_scene *scene, uint32_t index, rutile_stone_info *info) {
+    return scene_get_stone(scene, index, info);
+}
+
+uint64_t rutile_scene_stone_digest(const rutile_scene *scene, uint32_t index) {
+    return scene_stone_digest(scene, index);
+}
+
+rutile_status rutile_scene_copy_stone(const rutile_scene *scene, uint32_t index, const rutile_cut *cut,
+                                      rutile_scene **copy, rutile_error *error) {
+    TRY(rutile_scene_create(copy, error));
+    rutile_status status = scene_copy_stone(scene, index, cut, *copy, error);
+    if (status == RUTILE_OK) return status;
+    rutile_scene_destroy(*copy);
+    *copy = NULL;
+    return status;
 }

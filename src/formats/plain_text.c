@@ -23,6 +23,7 @@ static const char *xml_entity(uint32_t character) {
     case '>': return "&gt;";
     case '&': return "&amp;";
     case '"': return "&quot;";
+    case '\'': return "&#39;";
     default: return NULL;
     }
 }

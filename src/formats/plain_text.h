@@ -14,7 +14,7 @@ void plain_text_write(const char *text, FILE *file);
 /* From malloc; NULL when memory runs out. */
 char *plain_text_copy(const char *text);
 
-/* For XML, between tags or in double quotes. */
+/* For HTML and XML, between tags or in a quoted attribute. */
 void plain_text_write_xml(const char *text, FILE *file);
 
 #endif

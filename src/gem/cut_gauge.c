@@ -27,10 +27,8 @@ static hand_metrics mean_of_views(const view_metrics views[RUTILE_HAND_VIEWS]) {
 
 /* Its material 0 is the stones'. */
 static rutile_status create_scene(const cut_gauge *gauge, rutile_scene **scene, rutile_error *error) {
-    rutile_material_desc material = *gauge->material;
     TRY(scene_create(scene, error));
-    TRY(scene_add_gem(*scene, gauge->gem, &material.gem, error));
-    return scene_add_material(*scene, &material, NULL, error);
+    return scene_add_gem_material(*scene, gauge->gem, gauge->material, NULL, error);
 }
 
 static rutile_status add_stone(const cut_gauge *gauge, const rutile_cut *cut, dvec3 place, rutile_scene *scene,

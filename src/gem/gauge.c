@@ -48,15 +48,19 @@ rutile_render_desc gauge_render_desc(const rutile_gauge_desc *desc) {
     return render;
 }
 
-rutile_status gauge_check(const rutile_gauge_desc *desc, rutile_error *error) {
+rutile_status gauge_check_without_views(const rutile_gauge_desc *desc, rutile_error *error) {
+    TRY(check_range("head_shadow", desc->head_shadow, 0, RUTILE_MAX_HEAD_SHADOW, error));
+    return check_range("error", desc->error, (float)RUTILE_MIN_GAUGE_ERROR, 1, error);
+}
+
+static rutile_status check_gauge(const rutile_gauge_desc *desc, rutile_error *error) {
     if (!desc->views) return FAIL(error, RUTILE_BAD_ARGUMENT, "a gauge needs views");
     TRY(check_range("view_count", (float)desc->view_count, 1, RUTILE_MAX_GAUGE_VIEWS, error));
     for (uint32_t i = 0; i < desc->view_count; i++) {
         TRY(check_range("tilt", desc->views[i].tilt, -180, 180, error));
         TRY(check_range("azimuth", desc->views[i].azimuth, -MAX_DEGREES, MAX_DEGREES, error));
     }
-    TRY(check_range("head_shadow", desc->head_shadow, 0, RUTILE_MAX_HEAD_SHADOW, error));
-    return check_range("error", desc->error, (float)RUTILE_MIN_GAUGE_ERROR, 1, error);
+    return gauge_check_without_views(desc, error);
 }
 
 static bool list_rows(gauge_run *run) {
@@ -131,7 +135,7 @@ static rutile_status trace_views(gauge_run *run, rutile_session *session, const 
 
 rutile_status gauge_scene(rutile_session *session, const rutile_scene *scene, const rutile_gauge_desc *desc,
                           rutile_gauging *gauging, rutile_error *error) {
-    TRY(gauge_check(desc, error));
+    TRY(check_gauge(desc, error));
     gauging->view_count = desc->view_count;
     gauging->figures = array_zeroed(desc->view_count, sizeof *gauging->figures);
     gauge_run run = {.desc = desc, .row_of = array_zeroed(desc->view_count, sizeof *run.row_of), .gauging = gauging};

@@ -14,7 +14,7 @@ struct rutile_gauging {
 
 /* As rutile_gauge_use_hand_views. */
 void gauge_use_hand_views(rutile_gauge_desc *desc, rutile_gauge_view views[RUTILE_HAND_VIEWS]);
-rutile_status gauge_check(const rutile_gauge_desc *desc, rutile_error *error);
+rutile_status gauge_check_without_views(const rutile_gauge_desc *desc, rutile_error *error);
 
 /* The render that traces a gauge, but for its samples. */
 rutile_render_desc gauge_render_desc(const rutile_gauge_desc *desc);

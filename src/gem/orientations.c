@@ -183,9 +183,7 @@ rutile_status orientations_trace(rutile_scene *scene, const rutile_gauge_desc *d
                                  rutile_orientation orientations[MAX_ORIENTATIONS], rutile_orientation_chart *chart,
                                  rutile_error *error) {
     TRY(check_range("head_shadow", desc->head_shadow, 0, RUTILE_MAX_HEAD_SHADOW, error));
-    rutile_id id = RUTILE_NONE;
-    for (const scene_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++)
-        if (node->mesh != RUTILE_NONE) id = scene->meshes.items[node->mesh].parts.items[0].material;
+    rutile_id id = scene_stone_material(scene, 0);
     const char *why = why_not_pleochroic(scene, scene_material(scene, id));
     if (why)
         return FAIL(error, RUTILE_BAD_ARGUMENT,

@@ -1,24 +1,21 @@
 #include "job/chart_svg.h"
 
-#include "job/quoting.h"
+#include "formats/plain_text.h"
 
 #include <math.h>
 
-enum { MAX_CHARACTERS = 72 };
+enum { MAX_CHARACTERS = 72, MAX_UTF8_BYTES = 4 };
 
 /* Keeps a tick at the axis's end that rounding would put just outside. */
 #define TICK_TOLERANCE 1e-3
 
 void chart_write_text(const char *text, FILE *file) {
-    int characters = 0;
-    for (const char *next = text; *next; next++) {
-        characters += (*next & 0xc0) != 0x80;
-        if (characters > MAX_CHARACTERS) {
-            fputs("&#8230;", file);
-            break;
-        }
-        write_markup_text(next, 1, file);
-    }
+    const char *end = text;
+    for (int i = 0; i < MAX_CHARACTERS; i++) plain_text_next(&end);
+    char start[MAX_CHARACTERS * MAX_UTF8_BYTES + 1];
+    snprintf(start, sizeof start, "%.*s", (int)(end - text), text);
+    plain_text_write_xml(start, file);
+    if (*end) fputs("&#8230;", file);
 }
 
 void chart_open(const char *title, int width, int height, int left, FILE *file) {

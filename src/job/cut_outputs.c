@@ -19,11 +19,16 @@ static rutile_status read_options(job_state *job, cut_source *source) {
     return job_check(job, rutile_gem_find(gems->items.items[0], &source->gem, &job->cause));
 }
 
-rutile_status cut_source_open(job_state *job, cut_source *source) {
+rutile_status cut_source_start(job_state *job, cut_source *source) {
     const rutile_job_desc *desc = &job->desc;
     *source = (cut_source){.input = {.path = desc->inputs[0]}, .shot = {.input = &source->input}};
     if (desc->input_count > 1) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "this job takes one cut, not several");
-    TRY(read_options(job, source));
+    return read_options(job, source);
+}
+
+rutile_status cut_source_open(job_state *job, cut_source *source) {
+    const rutile_job_desc *desc = &job->desc;
+    TRY(cut_source_start(job, source));
     return job_check(
         job, formats_open_cut(desc->inputs[0], desc->proportions, desc->proportion_count, &source->cut, &job->cause));
 }
@@ -45,8 +50,7 @@ rutile_status cut_outputs_prepare(job_state *job, const cut_source *source) {
     return outputs_prepare(job, &source->shot, NO_FRAME);
 }
 
-rutile_status cut_outputs_write_file(job_state *job, const cut_source *source, const rutile_cut *cut,
-                                     const char *path) {
+static rutile_status write_cut(job_state *job, const cut_source *source, const rutile_cut *cut, const char *path) {
     void *bytes;
     size_t size;
     warning_list warnings = {0};
@@ -65,13 +69,18 @@ rutile_status cut_outputs_write_file(job_state *job, const cut_source *source, c
     return outputs_report_write(job, path, status);
 }
 
-rutile_status cut_outputs_write(job_state *job, const cut_source *source, const rutile_cut *cut) {
+rutile_status cut_outputs_write(job_state *job, const cut_source *source, const rutile_cut *cut,
+                                const goal_chart *map) {
     file_plan plan;
     TRY(file_plan_create(job, &source->shot, NO_FRAME, &plan));
-    rutile_status status = outputs_avoid_new_files(job, &plan), outcome = status;
-    for (size_t i = 0; status == RUTILE_OK && i < plan.count; i++)
-        if (plan.items[i].kind == KIND_CUT)
-            outcome = cut_outputs_write_file(job, source, cut, plan.items[i].path) ?: outcome;
+    rutile_status status = (job->is_stopped ? outputs_rename_partial : outputs_avoid_new_files)(job, &plan);
+    rutile_status outcome = status;
+    for (const planned_file *file = plan.items; status == RUTILE_OK && file < plan.items + plan.count; file++) {
+        if (file->kind == KIND_CUT)
+            outcome = write_cut(job, source, cut, file->path) ?: outcome;
+        else if (map)
+            outcome = outputs_write_file(job, goal_map_encode, map, file->path) ?: outcome;
+    }
     file_plan_free(&plan);
     return outcome;
 }

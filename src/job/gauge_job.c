@@ -3,9 +3,7 @@
 
 #include "base/file.h"
 #include "base/os/clock.h"
-#include "formats/cut/cuts.h"
 #include "job/curves.h"
-#include "job/outputs.h"
 #include "job/stats.h"
 #include "scene/checks.h"
 #include "scene/cut/cut.h"
@@ -25,6 +23,8 @@ rutile_status gauge_job_describe(job_state *job, rutile_gauge_desc *gauge) {
     if (desc->input_count > 1) return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "a job measures one stone, not several");
     TRY(job_check(job, desc_complete(desc->gauge, gauge, sizeof *gauge, &job->cause)));
     const char *bounces = rutile_settings_get(desc->settings, "bounces");
+    if (rutile_settings_get(desc->settings, "fluorescence"))
+        job_report(job, RUTILE_MESSAGE_WARNING, "--fluorescence has no effect: a stone is measured without it");
     if (bounces && strchr(bounces, ','))
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "--bounces '%s': expected one number", bounces);
     rutile_render_desc render = default_render;
@@ -35,6 +35,19 @@ rutile_status gauge_job_describe(job_state *job, rutile_gauge_desc *gauge) {
     if (bounces) gauge->bounces = render.inner_bounces;
     gauge->progress = on_progress;
     gauge->user = job;
+    return RUTILE_OK;
+}
+
+const char *gauge_job_title(const rutile_scene *scene, const char *path) {
+    rutile_stone_info stone;
+    bool has_title = scene->is_cut && scene_get_stone(scene, 0, &stone) && *stone.cut->info.title;
+    return has_title ? stone.cut->info.title : basename(path);
+}
+
+rutile_status gauge_job_report_warnings(job_state *job, rutile_scene *scene) {
+    rutile_scene_warn_of_unused(scene);
+    TRY(job_check(job, scene_describe(scene, &job->cause)));
+    job_report_warnings(job, scene->info.warnings, scene->info.warning_count);
     return RUTILE_OK;
 }
 
@@ -75,9 +88,7 @@ static rutile_status check_names(job_state *job, const shot_list *shots) {
 
 static rutile_status gauge_shot(job_state *job, const job_shot *shot, rutile_scene *scene,
                                 const rutile_gauge_desc *gauge, stats_totals *totals, rutile_gauging **gauging) {
-    rutile_scene_warn_of_unused(scene);
-    TRY(job_check(job, scene_describe(scene, &job->cause)));
-    job_report_warnings(job, scene->info.warnings, scene->info.warning_count);
+    TRY(gauge_job_report_warnings(job, scene));
     totals->load = seconds_now() - totals->start;
     job_report_progress(job, (rutile_progress){.seconds_left = -1, .device = ""});
     rutile_status status = rutile_gauge(scene, gauge, gauging, &job->cause);
@@ -99,6 +110,8 @@ static rutile_status add_gem(job_state *job, const job_shot *shot, const rutile_
     rutile_gauging *gauging = NULL;
     rutile_status status = shot_open(job, shot, &scene);
     if (status == RUTILE_OK) status = gauge_shot(job, shot, scene, gauge, &totals, &gauging);
+    if (status == RUTILE_OK && !curves->design && !(curves->design = strdup(gauge_job_title(scene, shot->input->path))))
+        status = JOB_FAIL_MEMORY(job);
     curves->gems[curves->gem_count].name = shot_value(shot, LIST_GEM) ?: "";
     curves->gems[curves->gem_count++].gauging = gauging;
     rutile_scene_destroy(scene);
@@ -106,45 +119,19 @@ static rutile_status add_gem(job_state *job, const job_shot *shot, const rutile_
     return status;
 }
 
-static rutile_status write_file(job_state *job, chart_encoder *encode, const void *chart, const char *path) {
-    void *bytes;
-    size_t size;
-    rutile_status status = encode(chart, path, &bytes, &size, &job->cause);
-    if (status == RUTILE_OK) status = file_replace(path, bytes, size, &job->cause);
-    free(bytes);
-    return outputs_report_write(job, path, status);
-}
-
-rutile_status gauge_job_write(job_state *job, const job_shot *shot, chart_encoder *encode, const void *chart) {
+rutile_status gauge_job_write(job_state *job, const job_shot *shot, file_encoder *encode, const void *chart) {
     file_plan plan;
     rutile_status status = file_plan_create(job, shot, NO_FRAME, &plan);
     for (size_t i = 0; i < plan.count; i++)
-        if (plan.items[i].kind == KIND_CURVES) status = write_file(job, encode, chart, plan.items[i].path) ?: status;
+        if (plan.items[i].kind == KIND_CURVES)
+            status = outputs_write_file(job, encode, chart, plan.items[i].path) ?: status;
     file_plan_free(&plan);
     return status;
-}
-
-char *gauge_job_title(const char *path) {
-    rutile_cut *cut = NULL;
-    bool is_cut = formats_open_cut(path, NULL, 0, &cut, NULL) == RUTILE_OK;
-    char *title = strdup(is_cut && *cut->info.title ? cut->info.title : basename(path));
-    cut_destroy(cut);
-    return title;
 }
 
 static rutile_status encode_curves(const void *curves, const char *name, void **bytes, size_t *size,
                                    rutile_error *error) {
     return rutile_curves_encode(curves, name, bytes, size, error);
-}
-
-static rutile_status write_curves(job_state *job, const job_shot *shot, rutile_curves curves) {
-    char *title = gauge_job_title(shot->input->path);
-    if (!title) return JOB_FAIL_MEMORY(job);
-    curves.design = title;
-    rutile_status status = gauge_job_write(job, shot, encode_curves, &curves);
-    if (job->desc.on_curves) job->desc.on_curves(&curves, job->desc.user);
-    free(title);
-    return status;
 }
 
 static rutile_status gauge_shots(job_state *job, job_input *input, shot_list *shots, rutile_curves *curves) {
@@ -158,7 +145,9 @@ static rutile_status gauge_shots(job_state *job, job_input *input, shot_list *sh
     curves->azimuth_count = job->desc.azimuth_count;
     curves->tilt_count = gauge.view_count / curves->azimuth_count;
     for (size_t i = 0; i < shots->count; i++) TRY(add_gem(job, &shots->items[i], &gauge, curves));
-    return write_curves(job, shots->items, *curves);
+    rutile_status status = gauge_job_write(job, shots->items, encode_curves, curves);
+    if (job->desc.on_curves) job->desc.on_curves(curves, job->desc.user);
+    return status;
 }
 
 rutile_status job_gauge(job_state *job) {
@@ -167,6 +156,7 @@ rutile_status job_gauge(job_state *job) {
     job_input input = {.path = job->desc.inputs[0]};
     rutile_status status = gauge_shots(job, &input, &shots, &curves);
     for (uint32_t i = 0; i < curves.gem_count; i++) rutile_gauging_destroy((rutile_gauging *)curves.gems[i].gauging);
+    free((char *)curves.design);
     free(shots.items);
     input_free_lists(&input);
     return status;

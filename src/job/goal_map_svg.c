@@ -1,9 +1,12 @@
 /* A cell for each pair of angles: the pavilion's across, and the crown's upwards. */
 #include "job/goal_map_svg.h"
 
+#include "base/error.h"
 #include "job/chart_svg.h"
+#include "job/curves.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { LEFT = 72, TOP = 96, PLOT_WIDTH = 640, PLOT_HEIGHT = 460, WIDTH = LEFT + PLOT_WIDTH + 130 };
 enum { HEIGHT = TOP + PLOT_HEIGHT + 64, LEVELS = 12, KEY_LEFT = PLOT_WIDTH + 28, KEY_WIDTH = 18 };
@@ -136,7 +139,9 @@ static void write_subtitle(const goal_chart *chart, FILE *file) {
     fputs("</text>\n", file);
 }
 
-void goal_map_write_svg(const goal_chart *chart, FILE *file) {
+static void write_chart(const void *content, bool is_csv, FILE *file) {
+    (void)is_csv;
+    const goal_chart *chart = content;
     goal_range range = range_of(chart->map);
     chart_open(chart->design, WIDTH, HEIGHT, LEFT, file);
     write_subtitle(chart, file);
@@ -148,4 +153,14 @@ void goal_map_write_svg(const goal_chart *chart, FILE *file) {
     write_mark(chart->map, chart->optimum->before, "before", file);
     write_mark(chart->map, chart->optimum->after, "after", file);
     fputs("</g>\n</svg>\n", file);
+}
+
+rutile_status goal_map_encode(const void *chart, const char *name, void **bytes, size_t *size, rutile_error *error) {
+    goal_chart printable = *(const goal_chart *)chart;
+    printable.design = rutile_printable(printable.design);
+    printable.gem = rutile_printable(printable.gem);
+    *bytes = printable.design && printable.gem ? curves_encode_text(write_chart, &printable, name, size) : NULL;
+    free((char *)printable.design);
+    free((char *)printable.gem);
+    return *bytes ? RUTILE_OK : FAIL_MEMORY(error);
 }

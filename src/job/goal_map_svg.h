@@ -4,15 +4,14 @@
 
 #include "gem/optimise/search.h"
 
-#include <stdio.h>
-
 typedef struct goal_chart {
-    const char *design, *gem; /* which have been through rutile_printable; `gem` may be "" */
+    const char *design, *gem; /* `gem` may be "" */
     const objective *wanted;
     const goal_map *map;
     const rutile_optimum *optimum;
 } goal_chart;
 
-void goal_map_write_svg(const goal_chart *chart, FILE *file);
+/* A file_encoder of a goal_chart. */
+rutile_status goal_map_encode(const void *chart, const char *name, void **bytes, size_t *size, rutile_error *error);
 
 #endif

@@ -1,10 +1,9 @@
 /* RUTILE_JOB_OPTIMISE: searches for a better cut, checks it with fresh samples, and writes it and the map. */
 #include "base/file.h"
+#include "formats/cut/cuts.h"
 #include "gem/optimise/variables.h"
 #include "job/cut_outputs.h"
 #include "job/gauge_job.h"
-#include "job/goal_map_svg.h"
-#include "job/outputs.h"
 #include "render/render.h"
 #include "scene/checks.h"
 #include "scene/descs.h"
@@ -34,24 +33,33 @@ static rutile_status check_desc(optimise_run *run) {
     if (run->desc.map && !path_has_ending(run->desc.map, ".svg"))
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: a map's file must end in .svg", run->desc.map);
     TRY(gauge_job_describe(job, &run->gauge.desc));
-    rutile_gauge_desc with_views = run->gauge.desc;
-    with_views.views = &(rutile_gauge_view){0};
-    with_views.view_count = 1;
-    return job_check(job, gauge_check(&with_views, &job->cause));
+    return job_check(job, gauge_check_without_views(&run->gauge.desc, &job->cause));
 }
 
-static rutile_status find_material(optimise_run *run) {
+/* The opened scene has the cut too, unless the job has proportions for it, or its input is no cut. */
+static rutile_status open_input(optimise_run *run) {
     job_state *job = run->job;
+    bool is_plain_cut = job->desc.proportion_count == 0 && formats_is_cut(job->desc.inputs[0]);
+    TRY((is_plain_cut ? cut_source_start : cut_source_open)(job, &run->source));
     TRY(shot_open(job, &run->source.shot, &run->scene));
-    const rutile_scene *scene = run->scene;
-    job_report_warnings(job, (const char *const *)scene->warnings.items, (uint32_t)scene->warnings.count);
-    for (const scene_node *node = scene->nodes.items; node < scene->nodes.items + scene->nodes.count; node++)
-        if (node->mesh != RUTILE_NONE)
-            run->gauge.material = scene_material(scene, scene->meshes.items[node->mesh].parts.items[0].material);
-    if (!run->gauge.material || run->gauge.material->gem == RUTILE_NONE)
+    job_report_warnings(job, (const char *const *)run->scene->warnings.items, (uint32_t)run->scene->warnings.count);
+    return RUTILE_OK;
+}
+
+static rutile_status find_stone(optimise_run *run) {
+    job_state *job = run->job;
+    TRY(run->desc.stone ? cut_source_start(job, &run->source) : open_input(run));
+    const rutile_scene *scene = run->desc.stone ?: run->scene;
+    rutile_stone_info stone;
+    if (!scene_get_stone(scene, 0, &stone) || !stone.gem)
         return JOB_FAIL(job, RUTILE_BAD_ARGUMENT, "%s: there is no gem to measure", run->source.input.path);
-    run->gauge.gem = &scene->gems.items[run->gauge.material->gem];
-    run->gauge.width = (float)run->source.width ?: default_stone.width;
+    if (!run->source.cut) run->source.cut = cut_share(stone.cut);
+    run->gauge.material = scene_material(scene, scene_stone_material(scene, 0));
+    run->gauge.gem = stone.gem;
+    run->gauge.width = stone.width;
+    if (!run->desc.stone) return RUTILE_OK;
+    run->source.gem = stone.gem;
+    run->source.width = stone.width;
     return RUTILE_OK;
 }
 
@@ -86,41 +94,18 @@ static rutile_status check_winner(optimise_run *run) {
     return RUTILE_OK;
 }
 
-static rutile_status write_map(optimise_run *run, const char *path) {
-    const char *title = run->source.cut->info.title;
-    char *design = rutile_printable(*title ? title : basename(run->source.input.path));
-    char *bytes = NULL;
-    size_t size;
-    FILE *file = design ? open_memstream(&bytes, &size) : NULL;
-    const char *gem = run->source.gem ? run->source.gem->name : "";
-    if (file) goal_map_write_svg(&(goal_chart){design, gem, &run->wanted, &run->found.map, &run->optimum}, file);
-    rutile_error *cause = &run->job->cause;
-    rutile_status status = file && fclose(file) == 0 ? file_replace(path, bytes, size, cause) : FAIL_MEMORY(cause);
-    free(bytes);
-    free(design);
-    return outputs_report_write(run->job, path, status);
-}
-
-/* A failed write does not stop the others. */
 static rutile_status write_files(optimise_run *run) {
-    job_state *job = run->job;
-    file_plan plan;
-    TRY(file_plan_create(job, &run->source.shot, NO_FRAME, &plan));
-    rutile_status status = (job->is_stopped ? outputs_rename_partial : outputs_avoid_new_files)(job, &plan);
-    rutile_status outcome = status;
-    for (const planned_file *file = plan.items; status == RUTILE_OK && file < plan.items + plan.count; file++)
-        outcome = (file->kind == KIND_CUT ? cut_outputs_write_file(job, &run->source, run->after.cut, file->path)
-                                          : write_map(run, file->path))
-                      ?: outcome;
-    file_plan_free(&plan);
-    return outcome;
+    const cut_source *source = &run->source;
+    goal_chart map = {gauge_job_title(run->desc.stone ?: run->scene, source->input.path),
+                      source->gem && source->gem->name ? source->gem->name : "", &run->wanted, &run->found.map,
+                      &run->optimum};
+    return cut_outputs_write(run->job, source, run->after.cut, &map);
 }
 
 static rutile_status optimise(optimise_run *run) {
     job_state *job = run->job;
     TRY(check_desc(run));
-    TRY(cut_source_open(job, &run->source));
-    TRY(find_material(run));
+    TRY(find_stone(run));
     TRY(job_check(job, objective_create(run->source.cut, run->gauge.gem, &run->desc, &run->wanted, &job->cause)));
     TRY(cut_outputs_prepare(job, &run->source));
     job_report_progress(job, (rutile_progress){.seconds_left = -1, .device = ""});

@@ -4,11 +4,9 @@
 #include "job/curves.h"
 #include "job/gauge_job.h"
 #include "job/outputs.h"
-#include "scene/describe.h"
 #include "scene/scene.h"
 #include "settings/defaults.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static rutile_status check_job(job_state *job, job_input *input, const job_shot *shot) {
@@ -35,20 +33,15 @@ static rutile_status encode_chart(const void *chart, const char *name, void **by
 
 static rutile_status make_chart(job_state *job, const job_shot *shot, rutile_scene *scene,
                                 const rutile_gauge_desc *gauge) {
-    rutile_scene_warn_of_unused(scene);
-    TRY(job_check(job, scene_describe(scene, &job->cause)));
-    job_report_warnings(job, scene->info.warnings, scene->info.warning_count);
+    TRY(gauge_job_report_warnings(job, scene));
     rutile_orientation orientations[MAX_ORIENTATIONS];
     rutile_orientation_chart chart = {.gem = shot_value(shot, LIST_GEM) ?: ""};
     rutile_status status = orientations_trace(scene, gauge, orientations, &chart, &job->cause);
     if (status == RUTILE_CANCELLED) return JOB_FAIL(job, status, "interrupted; nothing was written");
     TRY(job_check(job, status));
-    char *title = gauge_job_title(shot->input->path);
-    if (!title) return JOB_FAIL_MEMORY(job);
-    chart.design = title;
+    chart.design = gauge_job_title(scene, shot->input->path);
     status = gauge_job_write(job, shot, encode_chart, &chart);
     if (job->desc.on_orientations) job->desc.on_orientations(&chart, job->desc.user);
-    free(title);
     return status;
 }
 

@@ -1,6 +1,7 @@
 /* A chart of orientations as a table, or as a picture: fans of swatches, and under them the named orientations. */
 #include "base/array.h"
 #include "base/error.h"
+#include "formats/plain_text.h"
 #include "gem/orientations.h"
 #include "job/chart_svg.h"
 #include "job/curves.h"
@@ -41,7 +42,7 @@ static page_point place_in_fan(double radius, double degrees) {
 
 static void write_swatch(const rutile_orientation *one, page_point at, bool is_marked, FILE *file) {
     fprintf(file, "<g transform='translate(%.1f %.1f)'><title>--set '", at.x, at.y);
-    write_markup_text(one->setting, strlen(one->setting), file);
+    plain_text_write_xml(one->setting, file);
     fprintf(file, "'</title><circle r='%d' fill='%s'/>", SWATCH, one->hex);
     if (is_marked) fprintf(file, "<circle r='%d' fill='none' stroke='#fff' stroke-width='2'/>", SWATCH - 3);
     fprintf(file, "<text y='3.5' font-size='10' text-anchor='middle' fill='%s'>%s</text></g>\n",
@@ -100,7 +101,7 @@ static void write_named(const rutile_orientation_chart *chart, FILE *file) {
                 one->azimuth);
         if (chart->is_biaxial) fprintf(file, ", spin %g&#176;", one->spin);
         fputs("</text><text x='76' y='34' font-family='monospace' font-size='11'>--set '", file);
-        write_markup_text(one->setting, strlen(one->setting), file);
+        plain_text_write_xml(one->setting, file);
         fputs("'</text></g>\n", file);
     }
 }

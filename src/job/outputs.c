@@ -178,3 +178,12 @@ rutile_status outputs_avoid_new_files(job_state *job, file_plan *plan) {
     }
     return RUTILE_OK;
 }
+
+rutile_status outputs_write_file(job_state *job, file_encoder *encode, const void *content, const char *path) {
+    void *bytes;
+    size_t size;
+    rutile_status status = encode(content, path, &bytes, &size, &job->cause);
+    if (status == RUTILE_OK) status = file_replace(path, bytes, size, &job->cause);
+    free(bytes);
+    return outputs_report_write(job, path, status);
+}

@@ -37,6 +37,13 @@ rutile_status outputs_warn_of_unused(job_state *job, const file_plan *plan, ruti
 /* Reports the outcome of a write that was given `&job->cause`. */
 rutile_status outputs_report_write(job_state *job, const char *path, rutile_status status);
 
+/* Gives the bytes of a file, in the format of `name`, from malloc; or NULL after a failure. */
+typedef rutile_status file_encoder(const void *content, const char *name, void **bytes, size_t *size,
+                                   rutile_error *error);
+
+/* Encodes a file, writes it, and reports the outcome. */
+rutile_status outputs_write_file(job_state *job, file_encoder *encode, const void *content, const char *path);
+
 /* A render may take hours, and meanwhile a file that must be kept may have appeared under an output's name. That output
  * then becomes NAME.new.EXT. */
 rutile_status outputs_avoid_new_files(job_state *job, file_plan *plan);

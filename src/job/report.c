@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/json_text.h"
 #include "formats/video/video.h"
 #include "job/quoting.h"
 #include "settings/values.h"
@@ -98,17 +99,17 @@ void batch_report_free(batch_report *report) {
 
 static json_t *texts_json(const name_list *texts) {
     json_t *array = json_array();
-    for (size_t i = 0; i < texts->count; i++) json_array_append_new(array, json_of_text(texts->items[i]));
+    for (size_t i = 0; i < texts->count; i++) json_array_append_new(array, json_text(texts->items[i]));
     return array;
 }
 
 static json_t *entry_json(const report_entry *entry) {
-    json_t *object = json_pack("{s:o, s:o, s:s, s:f, s:o, s:o, s:o}", "input", json_of_text(entry->input), "output",
-                               json_of_text(entry->outputs.items[0]), "status", entry_status_names[entry->status],
+    json_t *object = json_pack("{s:o, s:o, s:s, s:f, s:o, s:o, s:o}", "input", json_text(entry->input), "output",
+                               json_text(entry->outputs.items[0]), "status", entry_status_names[entry->status],
                                "seconds", entry->seconds, "warnings", texts_json(&entry->warnings), "error",
-                               json_of_text(entry->error), "outputs", texts_json(&entry->outputs));
+                               json_text(entry->error), "outputs", texts_json(&entry->outputs));
     for (int list = 0; list < LIST_COUNT; list++)
-        json_object_set_new(object, choice_keys[list], json_of_text(entry->choices[list]));
+        json_object_set_new(object, choice_keys[list], json_text(entry->choices[list]));
     json_object_set_new(object, "frame", entry->frame == RUTILE_NONE ? json_null() : json_integer(entry->frame));
     return object;
 }
@@ -118,8 +119,8 @@ static bool write_json(const batch_report *report, FILE *file) {
     for (size_t i = 0; i < report->entries.count; i++)
         json_array_append_new(pictures, entry_json(report->entries.items[i]));
     for (size_t i = 0; i < report->left_out.count; i++)
-        json_array_append_new(left_out, json_pack("{s:o, s:o}", "path", json_of_text(report->left_out.items[i]),
-                                                  "reason", json_of_text(report->reasons.items[i])));
+        json_array_append_new(left_out, json_pack("{s:o, s:o}", "path", json_text(report->left_out.items[i]), "reason",
+                                                  json_text(report->reasons.items[i])));
     json_t *document = json_pack("{s:i, s:s, s:b, s:o, s:o}", "schema", SCHEMA, "kernel_id", rutile_kernel_id(),
                                  "interrupted", report->is_interrupted, "pictures", pictures, "left_out", left_out);
     bool is_written = json_dumpf(document, file, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(6)) == 0;

@@ -1,5 +1,6 @@
 /* The report as a page of thumbnails, with a section for each input. It has no script, and links only to the outputs.
  */
+#include "formats/plain_text.h"
 #include "job/report.h"
 
 #include "base/file.h"
@@ -31,7 +32,7 @@ static const char head[] =
 
 static void write_text(const char *text, FILE *file) {
     char *printable = rutile_printable(text);
-    if (printable) write_markup_text(printable, strlen(printable), file);
+    if (printable) plain_text_write_xml(printable, file);
     free(printable);
 }
 

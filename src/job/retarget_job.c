@@ -34,7 +34,7 @@ static rutile_status retarget(job_state *job, cut_source *source, rutile_cut **m
     TRY(cut_outputs_prepare(job, source));
     warn_of_changes(job, source, *made);
     if (desc->on_retargeted) desc->on_retargeted(source->cut, *made, desc->user);
-    return cut_outputs_write(job, source, *made);
+    return cut_outputs_write(job, source, *made, NULL);
 }
 
 rutile_status job_retarget(job_state *job) {

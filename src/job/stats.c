@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/json_text.h"
 #include "base/os/clock.h"
 #include "base/os/memory.h"
-#include "job/quoting.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static bool is_entry_of(const json_t *entry, const json_t *name, const char *dev
 
 /* Removes the worker's entry from those of earlier frames, or makes a new one. Workers may share a name and device. */
 static json_t *take_entry(json_t *earlier, const rutile_worker *worker) {
-    json_t *name = json_of_text(worker->name);
+    json_t *name = json_text(worker->name);
     size_t i = 0;
     while (i < json_array_size(earlier) && !is_entry_of(json_array_get(earlier, i), name, worker->device)) i++;
     json_t *entry = json_incref(json_array_get(earlier, i));
@@ -43,10 +43,8 @@ static void add_workers(stats_totals *totals, const rutile_stats *stats) {
 
 static json_t *warnings_json(const rutile_scene_info *scene, const rutile_stats *stats) {
     json_t *warnings = json_array();
-    for (uint32_t i = 0; i < scene->warning_count; i++)
-        json_array_append_new(warnings, json_of_text(scene->warnings[i]));
-    for (uint32_t i = 0; i < stats->warning_count; i++)
-        json_array_append_new(warnings, json_of_text(stats->warnings[i]));
+    for (uint32_t i = 0; i < scene->warning_count; i++) json_array_append_new(warnings, json_text(scene->warnings[i]));
+    for (uint32_t i = 0; i < stats->warning_count; i++) json_array_append_new(warnings, json_text(stats->warnings[i]));
     return warnings;
 }
 

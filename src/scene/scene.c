@@ -50,6 +50,7 @@ void scene_destroy(rutile_scene *scene) {
     scene_free_deformers(scene);
     animations_free(&scene->animations);
     free(scene->movers.items);
+    stone_record_free(&scene->stones);
     free(scene->swept.nodes.items);
     for (size_t i = 0; i < scene->models.count; i++) model_free(&scene->models.items[i]);
     free(scene->models.items);

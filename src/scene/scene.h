@@ -11,6 +11,7 @@
 #include "scene/affine.h"
 #include "scene/animation.h"
 #include "scene/content_image.h"
+#include "scene/cut/placed_stones.h"
 #include "scene/deformer.h"
 #include "scene/finish_files.h"
 #include "scene/lettering.h"
@@ -99,6 +100,7 @@ struct rutile_scene {
     swept_volume swept;     /* the bounds of the moving meshes over all swept poses */
     bool is_sequence_swept; /* the whole animation that its settings name has been swept */
     ARRAY(scene_mover) movers;
+    stone_record stones;
     ARRAY(scene_model) models;
     name_list variants;           /* the names of its file's KHR_materials_variants */
     kept_variants *kept_variants; /* NULL unless it can change its variant in place */

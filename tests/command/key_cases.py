@@ -473,7 +473,12 @@ CASES = [
         'width = 0.5\ntool = [{kind = "sphere", radius = 0.3}]',
         'frosting = 0.8\nfrosted = "table"',
     ),
-    Cases("[[object]]", "object.0", showing('cut = "round-brilliant", width = 1'), 'frosted = "table"'),
+    Cases(
+        "[[object]]",
+        "object.0",
+        showing('cut = "round-brilliant", width = 1'),
+        'frosted = "table"\ntiers = {bezel = 25}',
+    ),
     Cases("[[object]]", "object.0", showing('cut = "round-brilliant", width = 1, frosted = "table"'), "frosting = 0.8"),
     *shape("box", "size = 0.5\nrounding = 0.2"),
     *shape("ellipsoid", "radii = [0.3, 0.5, 0.2]"),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tests.command.optics import LUMINANCE, colour, picture
-from tests.command.running import render, rutile_json
+from tests.command.running import render, rutile, rutile_json
 from tools.scenes.optics import BLACK, FACING_CAMERA, MAX_BOUNCES, SHOTS, Shot, brilliant, cube, parallel_view
 
 # From CIE 15: the luminous efficiency at three wavelengths, and integrals over 380 to 780 nm of illuminants that are
@@ -177,6 +177,11 @@ def test_a_glow_lights_the_floor_equally_with_photons():
 def test_a_ruby_of_another_colour_does_not_glow():
     flags = ["--gem", "ruby", "--set", 'materials.stone.base="#2060c0"', "--env", "uv", "--size", "8x8"]
     assert "no stone fluoresces" in render(*flags, model="round-brilliant").stats["warnings"][0]
+
+
+def test_the_gauge_says_that_it_ignores_the_flag():
+    flags = ["gem", "metrics", "baguette", "--gem", "ruby", "--device", "cpu", "--tilt", "0", "--error", "0.1"]
+    assert "--fluorescence has no effect" in rutile(*flags, "--fluorescence", "strong").stderr
 
 
 def test_the_gauge_leaves_fluorescence_out():

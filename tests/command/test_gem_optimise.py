@@ -1,12 +1,14 @@
 """rutile gem optimise: what it finds, its limits and its files."""
 
 import pty
+import shutil
 import signal
 import subprocess
 import termios
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from tests.command.running import HANG_SECONDS, RUTILE, refusal, rutile, rutile_json
@@ -25,8 +27,10 @@ a -35 0.59 96 n P 12 24 36 48 60 72 84 G first
 a 40 0.66 96 n C 12 24 36 48 60 72 84
 a 0 0.4 96 n T
 """
-NARROW = ["--keep", "crown_angle=39:40,pavilion_angle=42:43,table=0.549:0.551"]
 ONE_ANGLE = ["--keep", "crown_angle=40,pavilion_angle=42.5:43,table=0.549:0.551"]
+
+# With this goal no candidate is traced, so the tests of limits are quick.
+BY_YIELD = ["--goal", "yield"]
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +44,8 @@ def optimise(*words):
 
 def test_a_poor_diamond_gets_the_trades_pavilion():
     start = ["--set", "crown_angle=25", "--set", "pavilion_angle=36"]
-    found = optimise("round-brilliant", "--gem", "diamond", *start, "-o", "best.asc")
+    limits = ["--keep", "crown_angle=34,table=0.56,star=0.5,lower_girdle=0.77"]
+    found = optimise("round-brilliant", "--gem", "diamond", *start, *limits, "-o", "best.asc")
     assert (found["before"]["crown_angle"], found["before"]["pavilion_angle"]) == (25, 36)
     assert 40 <= found["after"]["pavilion_angle"] <= 42
     assert found["after"]["goal"] > found["before"]["goal"] + 0.05
@@ -49,8 +54,27 @@ def test_a_poor_diamond_gets_the_trades_pavilion():
     assert abs(tiers["pavilion"]["angle"]) == pytest.approx(found["after"]["pavilion_angle"], abs=1e-4)
 
 
-def test_a_fresh_measurement_confirms_a_designs_gain():
-    found = optimise("flat.asc", "--gem", "quartz", *NARROW, "-o", "best.asc", "--map", "map.svg")
+def map_cells():
+    return len(ElementTree.parse("map.svg").findall(f".//{SVG}rect/{SVG}title"))
+
+
+@pytest.fixture(scope="module")
+def quartz_search(tmp_path_factory):
+    """The JSON of one search on three threads, and the folder of its files."""
+    own = tmp_path_factory.mktemp("search")
+    (own / "flat.asc").write_text(FLAT)
+    outputs = ["-o", own / "best.asc", "--map", own / "map.svg"]
+    return optimise(own / "flat.asc", "--gem", "quartz", *ONE_ANGLE, "--threads", "3", *outputs), own
+
+
+@pytest.fixture
+def found(quartz_search):
+    """That JSON, with those files in the test's folder."""
+    shutil.copytree(quartz_search[1], ".", dirs_exist_ok=True)
+    return quartz_search[0]
+
+
+def test_a_fresh_measurement_confirms_a_designs_gain(found):
     for name, figures in (("flat.asc", found["before"]), ("best.asc", found["after"])):
         fresh = rutile_json("gem", "metrics", name, "--gem", "quartz", *CPU, "--seed", "7")
         for metric in METRICS:
@@ -61,21 +85,27 @@ def test_a_fresh_measurement_confirms_a_designs_gain():
     before, after = (rutile_json("gem", "info", name) for name in ("flat.asc", "best.asc"))
     assert [(t["name"], t["indices"]) for t in after["tiers"]] == [(t["name"], t["indices"]) for t in before["tiers"]]
     assert "G first" in Path("best.asc").read_text()
-    chart = ElementTree.parse("map.svg").getroot()
-    assert chart.find(f"{SVG}title").text == "<b>Eight & eight"
-    assert len(chart.findall(f".//{SVG}rect/{SVG}title")) == 2 * 3
+    assert ElementTree.parse("map.svg").find(f"{SVG}title").text == "<b>Eight & eight"
+    assert map_cells() == 1 * 2
 
 
-def test_the_design_does_not_depend_on_the_threads():
-    for threads in ("1", "3"):
-        rutile("gem", "optimize", "flat.asc", *ONE_ANGLE, *CPU, "--threads", threads, "-o", f"{threads}.asc")
-    assert Path("1.asc").read_bytes() == Path("3.asc").read_bytes()
+def test_the_key_tiers_gives_the_same_stone(found):
+    planes = {tier["name"]: [tier["angle"], tier["distance"]] for tier in found["after"]["tiers"][1:]}
+    keys = [word for name, plane in planes.items() for word in ("--set", f"tiers.{name}={plane}")]
+    recut, written = (rutile_json("info", *words)["bounds"] for words in (["flat.asc", *keys], ["best.asc"]))
+    assert np.array(recut) == pytest.approx(np.array(written), abs=1e-9)
+    assert recut != rutile_json("info", "flat.asc")["bounds"]
+
+
+def test_the_design_does_not_depend_on_the_threads(found):
+    rutile("gem", "optimize", "flat.asc", "--gem", "quartz", *ONE_ANGLE, *CPU, "--threads", "1", "-o", "1.asc")
+    assert Path("1.asc").read_bytes() == Path("best.asc").read_bytes()
 
 
 def test_the_yield_is_the_share_of_the_starts_box():
-    found = optimise(
-        "flat.asc", "--goal", "yield", "--keep", "crown=40,pavilion=36:37,table=0.549:0.551", "-o", "b.asc"
-    )
+    limits = ["--keep", "crown=40:41,pavilion=36:37,table=0.549:0.551"]
+    found = optimise("flat.asc", *BY_YIELD, *limits, "-o", "b.asc", "--map", "map.svg")
+    assert map_cells() == 2 * 3
     start, best = (rutile_json("gem", "info", name) for name in ("flat.asc", "b.asc"))
     box = start["size"][0] * start["size"][1] * start["size"][2]
     assert found["before"]["yield"] == pytest.approx(start["volume"] / box)
@@ -84,19 +114,19 @@ def test_the_yield_is_the_share_of_the_starts_box():
 
 
 def test_a_ratio_is_kept_although_the_start_breaks_it():
-    optimise("flat.asc", "--keep", "depth=0.66:0.67", "--keep", "crown=40,pavilion=41:47", "-o", "best.asc")
+    optimise("flat.asc", *BY_YIELD, "--keep", "depth=0.66:0.67", "--keep", "crown=40,pavilion=41:47", "-o", "best.asc")
     assert 0.66 <= rutile_json("gem", "info", "best.asc")["ratios"]["depth"] <= 0.67
 
 
 def test_one_number_holds_a_ratio_and_a_fixed_crown_lets_the_table_change():
-    found = optimise("flat.asc", "--keep", "crown=38,pavilion=43,table=0.57", "-o", "best.asc")
+    found = optimise("flat.asc", *BY_YIELD, "--keep", "crown=38,pavilion=43,table=0.57", "-o", "best.asc")
     assert found["after"]["crown_angle"] == pytest.approx(38)
     assert rutile_json("gem", "info", "best.asc")["ratios"]["table"] == pytest.approx(0.57, abs=0.005)
 
 
 def test_the_angles_are_mapped_once_the_table_is_within_its_limit():
-    optimise("flat.asc", "--keep", "crown=39:40,pavilion=42:43,table=0.6:0.62", "--map", "map.svg")
-    assert len(ElementTree.parse("map.svg").findall(f".//{SVG}rect/{SVG}title")) == 2 * 3
+    optimise("flat.asc", *BY_YIELD, "--keep", "crown=39:40,pavilion=42:43,table=0.6:0.62", "--map", "map.svg")
+    assert map_cells() == 2 * 3
 
 
 def test_scintillation_is_estimated_with_the_eyes_cells():
@@ -105,8 +135,8 @@ def test_scintillation_is_estimated_with_the_eyes_cells():
 
 
 def test_a_cut_that_cannot_be_bettered_stays():
-    words = ["gem", "optimise", "flat.asc", *CPU, "--keep", "crown=40,pavilion=35,table=0.549:0.551", "-o", "same.asc"]
-    said = rutile(*words)
+    limits = ["--keep", "crown=40,pavilion=35,table=0.549:0.551"]
+    said = rutile("gem", "optimise", "flat.asc", *CPU, *BY_YIELD, *limits, "-o", "same.asc")
     assert "stays as it is" in said.stderr
     assert [line.split()[-1] for line in said.stdout.splitlines() if line.startswith("goal")] == ["+0.0000"]
 
@@ -143,7 +173,7 @@ def test_ctrl_c_keeps_the_best_so_far_beside_an_earlier_result():
     Path("best.asc").write_text(FLAT)
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    words = [RUTILE, "gem", "optimise", "flat.asc", *CPU, "--threads", "1", "-o", "best.asc"]
+    words = [RUTILE, "gem", "optimise", "flat.asc", *CPU, "--keep", "crown=32:40", "--threads", "1", "-o", "best.asc"]
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=theirs) as search:
         Terminal(ours).wait_for(r"\[####")
         search.send_signal(signal.SIGINT)

@@ -47,7 +47,7 @@ static uint32_t check_every_tier(const char *name, bool has_level_girdle) {
     double tolerance = fmax(2 * worst_miss(cut, cut), 1e-6); /* a file's facets miss by its rounding */
     uint32_t count = 0;
     for (uint32_t tier = 0; tier < cut->info.tier_count; tier++) {
-        if (cut_with_tier_changed(cut, tier, 0.5, &changed, NULL) != RUTILE_OK) continue;
+        if (cut_with_tiers_changed(cut, &(tier_step){tier, 0.5}, 1, &changed, NULL) != RUTILE_OK) continue;
         count++;
         const rutile_tier *was = cut->info.tiers, *is = changed->info.tiers;
         assert_int_equal(changed->info.tier_count, cut->info.tier_count);
@@ -83,7 +83,7 @@ TEST(a_change_that_loses_a_facet_is_refused) {
     rutile_cut *cut = opened("emerald"), *changed;
     for (uint32_t tier = 0; tier < cut->info.tier_count; tier++) {
         if (cut->info.tiers[tier].angle <= 0 || cut->info.tiers[tier].angle > 35) continue; /* the upper crown steps */
-        assert_int_equal(cut_with_tier_changed(cut, tier, 30, &changed, NULL), RUTILE_BAD_ARGUMENT);
+        assert_int_equal(cut_with_tiers_changed(cut, &(tier_step){tier, 30}, 1, &changed, NULL), RUTILE_BAD_ARGUMENT);
         assert_null(changed);
     }
     cut_destroy(cut);

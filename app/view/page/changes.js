@@ -24,12 +24,15 @@ export const newStep = () => `${PAGE_ID}-${++stepCount}`;
 // The step of all changes to `name` until the pointer is pressed again or the focus moves: one movement of a slider.
 export const gestureStep = (name) => `${gesture}-${name}`;
 
-// These resolve to whether the server accepted the change. A refusal is shown as a toast.
+// These resolve to the reply, or to nothing if the server refused the change. A refusal is shown as a toast.
 export const change = (fields) => send("change", fields);
 export const setOptions = (options, step) => change({ options, step });
 export const edit = (edits, step) => send("edit", { edits, step });
 export const undo = () => send("undo", {});
 export const redo = () => send("redo", {});
+
+// For a change that has a route of its own.
+export const request = send;
 
 export async function everyChangeSent() {
   if (isSending) await new Promise((resolve) => changes.addEventListener("settled", resolve, { once: true }));
@@ -61,7 +64,7 @@ async function sendWaiting() {
     const { route, fields, resolve } = waiting.shift();
     const reply = await post(route, fields).catch(toastError);
     lastRevision = reply?.revision ?? lastRevision;
-    resolve(Boolean(reply));
+    resolve(reply);
   }
   isSending = false;
   changes.dispatchEvent(new Event("settled"));

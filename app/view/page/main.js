@@ -27,6 +27,7 @@ import { get, RequestError, updates } from "./server.js";
 import { startShots } from "./shots.js";
 import { startSkyHandle } from "./sky_handle.js";
 import { showStatus } from "./status.js";
+import { showStone, startStone } from "./stone.js";
 import { showSurroundings, startSurroundings } from "./surroundings.js";
 import { showEvents, toastError } from "./toasts.js";
 import { startTyping } from "./typing.js";
@@ -50,6 +51,7 @@ const STARTS = [
   startDecals,
   startSkyHandle,
   startLamps,
+  startStone,
   startShots,
   startHistory,
   startSaving,
@@ -64,6 +66,7 @@ const SHOWS = [
   showCamera,
   showControls,
   showSurroundings,
+  showStone,
   showHistory,
   showSaving,
   showResults,

@@ -29,13 +29,10 @@ rutile_status design_add_material(const rutile_cut *cut, rutile_scene *scene, ru
 static rutile_status place_stone(const rutile_cut *cut, const char *name, float width, rutile_scene *scene,
                                  rutile_error *error) {
     rutile_stone_desc stone = default_stone;
-    rutile_node_desc node = default_node;
-    node.name = name;
     stone.cut = cut;
     if (width > 0) stone.width = width;
     TRY(design_add_material(cut, scene, &stone.material, error));
-    TRY(error_in_file(error, scene_add_stone(scene, &stone, &node.mesh, error), "%s", scene->path));
-    return scene_add_node(scene, &node, NULL, error);
+    return error_in_file(error, scene_place_stone(scene, name, &stone, error), "%s", scene->path);
 }
 
 rutile_status design_read_model(rutile_scene *scene, const char *node_name, float width, rutile_error *error) {

@@ -34,7 +34,7 @@ static void write_facet(const rutile_cut *cut, uint32_t number, float tier_frost
 }
 
 static void write_tier(const rutile_cut *cut, const rutile_tier *tier, FILE *file) {
-    double from_table = tier->side == RUTILE_SIDE_CROWN ? tier->angle : 180 - fabs(tier->angle);
+    double from_table = tier->side == RUTILE_SIDE_CROWN || tier->angle > 0 ? tier->angle : 180 + tier->angle;
     float frosting = 1;
     for (uint32_t i = 0; i < tier->facet_count; i++)
         frosting = fminf(frosting, cut->info.facets[tier->facets[i]].frosting);

@@ -4,6 +4,7 @@
 #include "formats/cut/cuts.h"
 #include "formats/cut/design_model.h"
 #include "scene/cut/builtin.h"
+#include "scene/cut/recut.h"
 #include "scene/cut/stone.h"
 #include "settings/settings.h"
 
@@ -147,6 +148,47 @@ static rutile_status intern_cut(scene_reader *r, const toml_value *name, const t
     return RUTILE_OK;
 }
 
+/* ---- Tiers ---- */
+
+static rutile_status read_change(scene_reader *r, const toml_value *member, const rutile_cut *cut,
+                                 rutile_tier_change *change) {
+    bool is_pair = member->type == IS_LIST && member->count == 2 && member->items[1]->type == IS_NUMBER;
+    const toml_value *angle = is_pair ? member->items[0] : member;
+    if (angle->type != IS_NUMBER)
+        return FAIL_AT(r->error, member->place, "tier %.200s takes an angle, or [angle, distance]", member->key);
+    *change = (rutile_tier_change){member->key, angle->number, is_pair, is_pair ? member->items[1]->number : 0};
+    return toml_error_at(r->error, member->key_place, recut_check_change(cut, change, r->error));
+}
+
+static rutile_status add_recut(scene_reader *r, const toml_value *tiers, const rutile_cut *cut,
+                               const rutile_tier_change *changes, rutile_id *id) {
+    if (!ARRAY_RESERVE(r->cuts, 1)) return FAIL_MEMORY(r->error);
+    rutile_status status = cut_recut(cut, changes, (uint32_t)tiers->count, &r->cuts.items[r->cuts.count], r->error);
+    TRY(toml_error_at(r->error, tiers->items[0]->key_place, status));
+    *id = (rutile_id)r->cuts.count++;
+    return RUTILE_OK;
+}
+
+/* Replaces `*id`, a place among the reader's cuts, by that of the same cut with these tiers, which may be NULL. */
+static rutile_status intern_recut(scene_reader *r, const toml_value *tiers, rutile_id *id) {
+    if (toml_count(tiers) == 0) return RUTILE_OK;
+    const rutile_cut *cut = r->cuts.items[*id];
+    rutile_tier_change *changes = arena_allocate(&r->memory, tiers->count, sizeof *changes);
+    if (!changes) return FAIL_MEMORY(r->error);
+    for (size_t i = 0; i < tiers->count; i++) TRY(read_change(r, tiers->items[i], cut, &changes[i]));
+    memo_key key = {0};
+    add_to_key(&key, id, sizeof *id);
+    for (const rutile_tier_change *change = changes; change < changes + tiers->count; change++) {
+        add_text_to_key(&key, change->tier);
+        add_to_key(&key, (const double[]){change->angle, change->has_distance, change->distance}, 3 * sizeof(double));
+    }
+    rutile_id *known;
+    TRY(memoized_id(r, MEMO_RECUT, &key, &known));
+    if (*known == RUTILE_NONE) TRY(add_recut(r, tiers, cut, changes, known));
+    *id = *known;
+    return RUTILE_OK;
+}
+
 /* ---- Stones ---- */
 
 static rutile_status read_frosted(scene_reader *r, const toml_value *object, rutile_stone_desc *stone) {
@@ -188,10 +230,11 @@ static memo_key key_of_stone(rutile_id cut, const rutile_stone_desc *stone) {
 
 rutile_status toml_intern_stone(scene_reader *r, const file_scope *scope, const toml_value *object,
                                 const toml_value *proportions, const placement_look *look, rutile_stone_desc *stone,
-                                rutile_id *mesh) {
+                                rutile_id *model) {
     const toml_value *name = toml_member(object, "cut");
     rutile_id cut, own = RUTILE_NONE, *known;
     TRY(intern_cut(r, name, proportions, &cut));
+    TRY(intern_recut(r, toml_member(object, "tiers"), &cut));
     stone->cut = r->cuts.items[cut];
     TRY(read_frosted(r, object, stone));
     TRY(toml_read_tools(r, object, stone));
@@ -206,7 +249,7 @@ rutile_status toml_intern_stone(scene_reader *r, const file_scope *scope, const 
     memo_key key = key_of_stone(cut, stone);
     TRY(memoized_id(r, MEMO_STONE, &key, &known));
     if (*known == RUTILE_NONE)
-        TRY(toml_error_at(r->error, object->place, scene_add_stone(r->scene, stone, known, r->error)));
-    *mesh = *known;
+        TRY(toml_error_at(r->error, object->place, scene_add_stone_model(r->scene, stone, known, r->error)));
+    *model = *known;
     return RUTILE_OK;
 }

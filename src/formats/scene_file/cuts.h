@@ -8,10 +8,10 @@
  * a copy without them, if it has a cut, and gives them as a table. */
 rutile_status toml_take_proportions(scene_reader *r, toml_value **object, toml_value **proportions);
 
-/* Completes a stone after toml_read_keys and adds it, unless the scene has the same already. */
+/* Completes a stone after toml_read_keys and adds its model, unless the scene has the same already. */
 rutile_status toml_intern_stone(scene_reader *r, const file_scope *scope, const toml_value *object,
                                 const toml_value *proportions, const placement_look *look, rutile_stone_desc *stone,
-                                rutile_id *mesh);
+                                rutile_id *model);
 
 /* Before the overrides: makes the cut at the scene's path its first object, which is named "stone". */
 rutile_status toml_add_opened_cut(scene_reader *r, toml_value *root);

@@ -145,6 +145,7 @@ rutile_status toml_place_objects(scene_reader *r, file_scope *scope) {
             rutile_id parent;
             TRY(toml_find_parent(r, scope, objects->items[next], &parent, &states[next].hidden));
             TRY(toml_place_object(r, scope, objects->items[next], parent, &states[next].hidden, &states[next].nodes));
+            if (!scope->outer) scene_note_object(r->scene, states[next].nodes.first, (rutile_id)next);
             states[next].progress = PLACED;
         }
     }

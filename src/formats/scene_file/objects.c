@@ -34,6 +34,7 @@ static const file_key keys[] = {
     {"member", .type = KEY_ENTRIES, .kinds = SHAPE(UNION)},
     {"width", FLOATS(stone.width, MIN_LENGTH, MAX_LENGTH), .kinds = 1u << OBJECT_CUT},
     {"tool", .type = KEY_ENTRIES, .kinds = 1u << OBJECT_CUT},
+    {"tiers", .type = KEY_TABLE, .kinds = 1u << OBJECT_CUT},
     {"frosted", .type = KEY_ANY, .kinds = 1u << OBJECT_CUT},
     {"frosting", FLOATS(stone.frosting, 0, 1), .kinds = 1u << OBJECT_CUT},
     {"set", .type = KEY_TABLE, .kinds = 1u << OBJECT_PREFAB},
@@ -104,10 +105,15 @@ rutile_status toml_place_object(scene_reader *r, const file_scope *scope, toml_v
         TRY(toml_apply_look_to_material(r, scope, &look, RUTILE_NONE, &read.shape.material));
         TRY(toml_intern_shape(r, object, &read.shape, &read.node.mesh));
     }
-    if (kind == OBJECT_CUT) TRY(toml_intern_stone(r, scope, object, proportions, &look, &read.stone, &read.node.mesh));
+    rutile_id stone = RUTILE_NONE;
+    if (kind == OBJECT_CUT) {
+        TRY(toml_intern_stone(r, scope, object, proportions, &look, &read.stone, &stone));
+        read.node.mesh = r->scene->stones.models.items[stone].mesh;
+    }
     if (look.hidden) read.node.mesh = RUTILE_NONE;
     read.node.parent = parent;
     TRY(add_node(r, object, &read, &nodes->first));
+    if (kind == OBJECT_CUT) TRY(scene_note_stone(r->scene, nodes->first, stone, r->error));
     if (kind == OBJECT_MESH) TRY(toml_place_mesh(r, scope, object, &look, nodes->first));
     look.materials = NULL;
     if (kind == OBJECT_PREFAB) TRY(toml_place_prefab(r, scope, object, &look, nodes->first));

@@ -16,13 +16,30 @@ rutile_status toml_add_opened_cut(scene_reader *r, toml_value *root) {
     toml_value *object = put_new(r, objects, (toml_value){.type = IS_TABLE});
     bool has_memory = put_new(r, object, (toml_value){.type = IS_TEXT, .key = "name", .text = "stone"}) &&
                       put_new(r, object, (toml_value){.type = IS_TEXT, .key = "cut", .text = r->scene->path});
+    /* Designs often name their tiers by digits, with which --set would otherwise start a list. */
+    toml_value tiers = {.type = IS_TABLE, .key = "tiers"};
+    has_memory = has_memory && put_new(r, object, tiers) && put_new(r, root, tiers);
     return has_memory ? RUTILE_OK : FAIL_MEMORY(r->error);
 }
 
+/* Adds the tiers of the top level to the object's own. Any other value is left for the object to refuse. */
+static bool hand_over_tiers(scene_reader *r, toml_value *tiers, toml_value *object) {
+    const toml_value *own = toml_member(object, "tiers");
+    if (tiers->type == IS_TABLE && tiers->count == 0) return true;
+    if (!own || own->type != IS_TABLE || tiers->type != IS_TABLE) return toml_put(&r->memory, object, tiers);
+    toml_value *both = toml_copy(&r->memory, own);
+    for (size_t i = 0; both && i < tiers->count; i++)
+        if (!toml_put(&r->memory, both, tiers->items[i])) return false;
+    return both && toml_put(&r->memory, object, both);
+}
+
 rutile_status toml_complete_opened_cut(scene_reader *r, toml_value *root) {
+    toml_value *tiers = toml_member(root, "tiers");
+    toml_remove(root, "tiers");
     const toml_value *objects = toml_member(root, "object");
     if (objects->type != IS_LIST || objects->count == 0 || objects->items[0]->type != IS_TABLE) return RUTILE_OK;
     toml_value *object = objects->items[0];
+    if (tiers && !hand_over_tiers(r, tiers, object)) return FAIL_MEMORY(r->error);
     toml_value width = {.type = IS_NUMBER,
                         .key = "width",
                         .place = {.file = "--width"},

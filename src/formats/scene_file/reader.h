@@ -34,6 +34,7 @@ enum {
     MEMO_LETTERING,
     MEMO_SIGN,
     MEMO_CUT,
+    MEMO_RECUT,
     MEMO_STONE,
 };
 

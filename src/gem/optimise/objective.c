@@ -169,6 +169,14 @@ rutile_status objective_create(const rutile_cut *start, const rutile_gem_desc *g
 
 /* ---- Judging a cut ---- */
 
+bool objective_needs_tracing(const objective *wanted) {
+    for (const cut_limit *limit = wanted->limits.items; limit < wanted->limits.items + wanted->limits.count; limit++)
+        if (limit->kind >= QUANTITY_METRIC) return true;
+    for (goal_term term = 0; term < TERM_COUNT; term++)
+        if (term != TERM_YIELD && wanted->weights[term] > 0) return true;
+    return false;
+}
+
 bool objective_needs_scintillation(const objective *wanted) {
     for (const cut_limit *limit = wanted->limits.items; limit < wanted->limits.items + wanted->limits.count; limit++)
         if (limit->kind == QUANTITY_METRIC && limit->index == RUTILE_METRIC_SCINTILLATION) return true;

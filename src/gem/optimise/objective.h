@@ -36,6 +36,8 @@ typedef struct objective {
 rutile_status objective_create(const rutile_cut *start, const rutile_gem_desc *gem, const rutile_optimise_desc *desc,
                                objective *made, rutile_error *error);
 
+/* False if the goal and the limits are all of the shape. */
+bool objective_needs_tracing(const objective *wanted);
 bool objective_needs_scintillation(const objective *wanted);
 void objective_angle_range(const objective *wanted, cut_side side, double range[2]);
 

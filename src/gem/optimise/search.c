@@ -18,6 +18,8 @@ static const double map_spacing[2] = {[CUT_CROWN] = 1, [CUT_PAVILION] = 0.5};
 /* A smaller gain, for each unit of weight, is noise or not worth a change to the design. */
 #define LEAST_GAIN 5e-4
 
+#define SAME_PLANE 1e-6 /* of a unit normal, and of a distance over the width */
+
 /* How far the progress bar is after each stage. */
 #define AFTER_MAP 0.3
 #define AFTER_FINALISTS 0.35
@@ -80,6 +82,19 @@ static rutile_status restore_angles(const search *s, rutile_cut **cut) {
     return status;
 }
 
+/* A step that restore_angles has taken back leaves the base as it was. */
+static bool is_base_again(const search *s, const rutile_cut *cut) {
+    const rutile_cut_info *base = &s->base->info;
+    if (cut->info.facet_count != base->facet_count) return false;
+    for (uint32_t i = 0; i < base->facet_count; i++) {
+        const rutile_facet *a = &cut->info.facets[i], *b = &base->facets[i];
+        if (dvec3_length(facet_normal(a) - facet_normal(b)) + fabs(a->distance - b->distance) / base->width >
+            SAME_PLANE)
+            return false;
+    }
+    return true;
+}
+
 static void make_candidate(void *context, size_t index) {
     const search *s = context;
     candidate *c = &s->batch.items[s->judged + index];
@@ -87,7 +102,8 @@ static void make_candidate(void *context, size_t index) {
                                            : cut_with_steps(s->base, &s->variables, c->steps, &c->cut);
     if (status == RUTILE_OK && !c->is_by_angles) status = restore_angles(s, &c->cut);
     c->is_out_of_memory = status == RUTILE_OUT_OF_MEMORY;
-    if (c->cut && !s->base->builtin && c->cut->info.tier_count != s->base->info.tier_count) {
+    bool loses_tiers = c->cut && !s->base->builtin && c->cut->info.tier_count != s->base->info.tier_count;
+    if (loses_tiers || (c->cut && !c->is_by_angles && is_base_again(s, c->cut))) {
         cut_destroy(c->cut);
         c->cut = NULL;
     }
@@ -98,7 +114,7 @@ static void make_candidate(void *context, size_t index) {
 static rutile_status judge_next(search *s, uint32_t count, estimate_effort effort) {
     candidate *first = &s->batch.items[s->judged], *traced[MAX_ESTIMATED_CUTS];
     const rutile_cut *cuts[MAX_ESTIMATED_CUTS];
-    hand_metrics metrics[MAX_ESTIMATED_CUTS];
+    hand_metrics metrics[MAX_ESTIMATED_CUTS] = {0};
     parallel_for(thread_count(s->gauge.desc.threads), count, make_candidate, s);
     s->judged += count;
     uint32_t traced_count = 0;
@@ -108,8 +124,10 @@ static rutile_status judge_next(search *s, uint32_t count, estimate_effort effor
         traced[traced_count] = c;
         cuts[traced_count++] = c->cut;
     }
-    if (traced_count == 0) return on_progress(&(rutile_progress){.device = ""}, s) ? RUTILE_OK : RUTILE_CANCELLED;
-    TRY(cut_gauge_estimate(&s->gauge, cuts, traced_count, effort, metrics, s->error));
+    if (traced_count > 0 && objective_needs_tracing(s->wanted))
+        TRY(cut_gauge_estimate(&s->gauge, cuts, traced_count, effort, metrics, s->error));
+    else if (!on_progress(&(rutile_progress){.device = ""}, s))
+        return RUTILE_CANCELLED;
     for (uint32_t i = 0; i < traced_count; i++) {
         traced[i]->excess = objective_excess(s->wanted, cuts[i], &metrics[i], NULL);
         traced[i]->goal = objective_goal(s->wanted, cuts[i], &metrics[i]).value;
@@ -151,14 +169,13 @@ static candidate *best_of_batch(const search *s, const candidate *than, double m
     return best;
 }
 
-/* True if the batch held a better cut than the best so far, which it then replaces. */
-static bool take_best(search *s, double margin) {
-    candidate *better = best_of_batch(s, &s->best, margin);
-    if (!better) return false;
+/* Replaces the best cut so far, if the batch holds a better one. */
+static void take_best(search *s) {
+    candidate *better = best_of_batch(s, &s->best, 0);
+    if (!better) return;
     cut_destroy(s->best.cut);
     s->best = *better;
     better->cut = NULL;
-    return true;
 }
 
 /* ---- The two angles ---- */
@@ -209,7 +226,7 @@ static rutile_status trace_finalists(search *s) {
     uint32_t count = 1;
     for (candidate *c; count < FINALISTS && (c = best_of_batch(s, &UNJUDGED, 0)); count++) {
         memcpy(angles[count], c->angles, sizeof c->angles);
-        if (count == 1) take_best(s, 0); /* in case the search is stopped */
+        if (count == 1) take_best(s); /* in case the search is stopped */
         c->excess = INFINITY;
         c->goal = NAN;
     }
@@ -217,7 +234,7 @@ static rutile_status trace_finalists(search *s) {
     for (uint32_t i = 0; i < count; i++) TRY(add_angles(s, angles[i][CUT_CROWN], angles[i][CUT_PAVILION]));
     TRY(judge_batch(s, FINE_SAMPLES, AFTER_FINALISTS));
     s->best.excess = INFINITY; /* its figures are from the map */
-    take_best(s, 0);
+    take_best(s);
     return RUTILE_OK;
 }
 
@@ -234,7 +251,7 @@ static rutile_status zoom(search *s, double spacing, double final_progress) {
         if (is_new) TRY(add_angles(s, angles[CUT_CROWN], angles[CUT_PAVILION]));
     }
     TRY(judge_batch(s, FINE_SAMPLES, final_progress));
-    take_best(s, 0);
+    take_best(s);
     return RUTILE_OK;
 }
 
@@ -271,7 +288,7 @@ static rutile_status take_round(search *s, double step, double final_progress, b
     if (!(*has_gained = best_of_batch(s, &s->best, s->least_gain))) return RUTILE_OK;
     for (size_t i = 0; i < COUNT_OF(lengths); i++) TRY(add_steps(s, pattern, lengths[i]));
     TRY(judge_batch(s, FINE_SAMPLES, final_progress));
-    take_best(s, 0);
+    take_best(s);
     return RUTILE_OK;
 }
 
@@ -335,7 +352,7 @@ rutile_status search_for_optimum(const cut_gauge *gauge, const objective *wanted
     s.gauge.desc.user = &s;
     for (goal_term term = 0; term < TERM_COUNT; term++) s.least_gain += LEAST_GAIN * wanted->weights[term];
     rutile_status status = run_stages(&s);
-    if (status == RUTILE_CANCELLED) take_best(&s, 0);
+    if (status == RUTILE_CANCELLED) take_best(&s);
     if (status == RUTILE_OK && s.best.excess > 0) status = fail_limits(&s);
     clear_batch(&s);
     free(s.batch.items);

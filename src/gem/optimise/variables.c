@@ -18,7 +18,8 @@ static const char *const angle_keys[] = {[CUT_CROWN] = "crown_angle", [CUT_PAVIL
 static const char *const free_keys[] = {"crown_angle",  "pavilion_angle", "table",      "star", "star_angle",
                                         "lower_girdle", "keel",           "step_angle", "dome"};
 
-const rutile_proportion *proportion_named(const rutile_cut *cut, const char *name) {
+/* NULL if the cut has none of that name. */
+static const rutile_proportion *proportion_named(const rutile_cut *cut, const char *name) {
     for (uint32_t i = 0; cut->builtin && i < cut->builtin->proportion_count; i++)
         if (strcmp(cut->proportions[i].name, name) == 0) return &cut->proportions[i];
     return NULL;
@@ -49,19 +50,12 @@ static void add_proportions(const rutile_cut *cut, const rutile_optimise_desc *d
     }
 }
 
-static double face_area(const polyhedron *solid, const polyhedron_face *face) {
-    dvec3 sum = 0, first = polyhedron_corner(solid, face, 0);
-    for (uint32_t i = 2; i < face->corner_count; i++)
-        sum += dvec3_cross(polyhedron_corner(solid, face, i - 1) - first, polyhedron_corner(solid, face, i) - first);
-    return dvec3_length(sum) / 2;
-}
-
 static void add_tiers(const rutile_cut *cut, variable_list *list) {
     double areas[MAX_CHANGED_TIERS] = {0};
     for (const polyhedron_face *face = cut->solid.faces.items; face < cut->solid.faces.items + cut->solid.faces.count;
          face++)
         if (tier_can_change(cut, cut->tier_of_facet[face->facet]))
-            areas[cut->tier_of_facet[face->facet]] += face_area(&cut->solid, face);
+            areas[cut->tier_of_facet[face->facet]] += polyhedron_face_area(&cut->solid, face);
     while (list->count < MAX_VARIABLES) {
         uint32_t largest = 0;
         for (uint32_t tier = 1; tier < MAX_CHANGED_TIERS; tier++)
@@ -110,7 +104,7 @@ static rutile_status builtin_with_steps(const rutile_cut *cut, const variable_li
 
 static rutile_status design_with_step(const rutile_cut *cut, variable changed, double steps, rutile_cut **made) {
     if (changed.kind == VARIABLE_TIER)
-        return cut_with_tier_changed(cut, changed.index, steps * changed.step, made, NULL);
+        return cut_with_tiers_changed(cut, &(tier_step){changed.index, steps * changed.step}, 1, made, NULL);
     double angles[2] = {0, 0};
     angles[changed.index] = side_angle(cut, changed.index) + steps * changed.step;
     return cut_with_side_angles(cut, angles, made);

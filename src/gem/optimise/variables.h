@@ -22,9 +22,6 @@ typedef struct variable_list {
 /* A built-in cut's outline changes only by the proportions that the limits name. A design's largest tiers are taken. */
 variable_list variables_of(const rutile_cut *cut, const rutile_optimise_desc *desc);
 
-/* A built-in cut's proportion of that name, or NULL. */
-const rutile_proportion *proportion_named(const rutile_cut *cut, const char *name);
-
 /* A design's main angle, or a built-in cut's `crown_angle` or `pavilion_angle`. 0 if it has none. */
 double side_angle(const rutile_cut *cut, cut_side side);
 

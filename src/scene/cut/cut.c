@@ -39,11 +39,11 @@ static void measure(rutile_cut *cut) {
     dvec3 apex = solid->vertices.items[0], moment = 0;
     info->area = info->volume = 0;
     for (const polyhedron_face *face = solid->faces.items; face < solid->faces.items + solid->faces.count; face++) {
+        info->area += polyhedron_face_area(solid, face);
         dvec3 a = polyhedron_corner(solid, face, 0) - apex;
         for (uint32_t i = 2; i < face->corner_count; i++) {
             dvec3 b = polyhedron_corner(solid, face, i - 1) - apex, c = polyhedron_corner(solid, face, i) - apex;
             double volume = dvec3_dot(a, dvec3_cross(b, c)) / 6;
-            info->area += dvec3_length(dvec3_cross(b - a, c - a)) / 2;
             info->volume += volume;
             moment += (a + b + c) / 4 * volume;
         }
@@ -200,8 +200,15 @@ rutile_status cut_without_cleft(const rutile_cut *like, rutile_cut **cut, rutile
     return status;
 }
 
+rutile_cut *cut_share(const rutile_cut *cut) {
+    rutile_cut *shared = (rutile_cut *)cut;
+    shared->further_owners++;
+    return shared;
+}
+
 void cut_destroy(rutile_cut *cut) {
-    if (!cut) return;
+    if (!cut || cut->further_owners-- > 0) return;
+    cut_destroy(cut->design);
     arena_free(&cut->memory);
     polyhedron_free(&cut->solid);
     free(cut);

@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "scene/cut/polyhedron.h"
 
+#include <stdatomic.h>
+
 struct rutile_cut {
     rutile_cut_info info;
     arena memory;     /* owns all the arrays and texts */
@@ -15,12 +17,18 @@ struct rutile_cut {
     bool has_own_tiers;                   /* Rutile grouped the facets, so it also sorts their indices */
     const rutile_builtin_cut *builtin;    /* NULL for a design, and for a cut that was derived from another */
     const rutile_proportion *proportions; /* all of the built-in's, in its order */
+    rutile_cut *design;                   /* a share of the cut that cut_recut made it from; or NULL */
+    const rutile_tier_change *changes;    /* with which it did so, by tier */
+    atomic_uint further_owners;
 };
 
 /* As rutile_cut_create and rutile_cut_destroy. */
 rutile_status cut_create(const char *title, const rutile_facet *facets, uint32_t count, rutile_cut **cut,
                          rutile_error *error);
 void cut_destroy(rutile_cut *cut);
+
+/* Gives the cut one more owner, who calls cut_destroy too. A cut does not change once it is shared. */
+rutile_cut *cut_share(const rutile_cut *cut);
 
 /* Creates a cut from what a design lists. The measures in `listed` are not read, and of its tiers only the name, the
  * note, `is_main` and the sign of a girdle's angle. The tiers, the gear and the symmetry are found from the facets if

@@ -166,3 +166,10 @@ void polyhedron_free(polyhedron *solid) {
     free(solid->corners.items);
     free(solid->faces.items);
 }
+
+double polyhedron_face_area(const polyhedron *solid, const polyhedron_face *face) {
+    dvec3 sum = 0, first = polyhedron_corner(solid, face, 0);
+    for (uint32_t i = 2; i < face->corner_count; i++)
+        sum += dvec3_cross(polyhedron_corner(solid, face, i - 1) - first, polyhedron_corner(solid, face, i) - first);
+    return dvec3_length(sum) / 2;
+}

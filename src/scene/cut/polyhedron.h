@@ -27,6 +27,8 @@ void polyhedron_free(polyhedron *solid);
 /* Fills in three indices into `corners` for each of the face's triangles, and returns how many triangles there are. */
 uint32_t polyhedron_triangulate(const polyhedron_face *face, uint32_t *triangles);
 
+double polyhedron_face_area(const polyhedron *solid, const polyhedron_face *face);
+
 /* The index of a face's vertex. `corner` wraps around. */
 static inline uint32_t polyhedron_vertex(const polyhedron *solid, const polyhedron_face *face, uint32_t corner) {
     return solid->corners.items[face->first_corner + corner % face->corner_count];

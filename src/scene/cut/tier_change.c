@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "scene/cut/faceting.h"
 #include "scene/cut/meeting_points.h"
+#include "scene/cut/tiers.h"
 
 #include <math.h>
 #include <string.h>
@@ -15,7 +16,7 @@ enum { TURN, SHIFT, UNKNOWNS_OF_TIER };
 enum { STEPS = 8 };
 
 #define TABLE_SHIFT 0.01
-#define LEVEL_TOLERANCE 1e-3 /* of a normal's component, and of a height */
+#define HEIGHT_TOLERANCE 1e-3
 #define DAMPING 1e-7
 #define LEAST_MISS 1e-7
 
@@ -41,10 +42,7 @@ typedef struct tier_solver {
     arena memory;
 } tier_solver;
 
-static bool is_girdle(const rutile_facet *facet) { return fabs(facet->normal[2]) < LEVEL_TOLERANCE; }
-static bool is_level(const rutile_facet *facet) {
-    return dvec3_length(at_height(facet_normal(facet), 0)) < LEVEL_TOLERANCE;
-}
+static bool is_girdle(const rutile_facet *facet) { return facet_side(facet) == RUTILE_SIDE_GIRDLE; }
 
 /* The number of facets if the tier has none. */
 static uint32_t first_facet(const rutile_cut *cut, uint32_t tier) {
@@ -57,12 +55,10 @@ bool tier_can_change(const rutile_cut *cut, uint32_t tier) {
     uint32_t first = first_facet(cut, tier);
     if (cut->info.tier_count > MAX_CHANGED_TIERS || first == cut->info.facet_count) return false;
     const rutile_facet *facet = &cut->info.facets[first];
-    return !is_girdle(facet) && !(is_level(facet) && facet->normal[2] < 0);
+    return !is_girdle(facet) && !(facet_is_level(facet) && facet->normal[2] < 0);
 }
 
 /* ---- Setting up ---- */
-
-static dvec3 outwards(const rutile_facet *facet) { return dvec3_unit(at_height(facet_normal(facet), 0)); }
 
 static void set_up_tiers(tier_solver *s) {
     const rutile_cut *cut = s->cut;
@@ -73,8 +69,8 @@ static void set_up_tiers(tier_solver *s) {
         dvec3 middle = 0;
         for (uint32_t corner = 0; corner < face->corner_count; corner++)
             middle += polyhedron_corner(&cut->solid, face, corner) / (face->corner_count * cut->info.width);
-        s->pivots[tier] = (dvec3){dvec3_dot(middle, outwards(facet)), 0, middle.z};
-        s->is_fixed[UNKNOWNS_OF_TIER * tier + TURN] = is_girdle(facet) || is_level(facet);
+        s->pivots[tier] = (dvec3){dvec3_dot(middle, facet_outwards(facet)), 0, middle.z};
+        s->is_fixed[UNKNOWNS_OF_TIER * tier + TURN] = is_girdle(facet) || facet_is_level(facet);
         s->is_fixed[UNKNOWNS_OF_TIER * tier + SHIFT] = is_girdle(facet);
     }
 }
@@ -120,7 +116,8 @@ static void move_planes(tier_solver *s) {
         const rutile_facet *facet = &s->cut->info.facets[i];
         size_t tier = s->cut->tier_of_facet[i];
         const double *own = &s->unknowns[UNKNOWNS_OF_TIER * tier];
-        dvec3 turn = cos_sin_degrees(own[TURN] / RADIANS_PER_DEGREE), out = outwards(facet), old = facet_normal(facet);
+        dvec3 turn = cos_sin_degrees(own[TURN] / RADIANS_PER_DEGREE), out = facet_outwards(facet),
+              old = facet_normal(facet);
         dvec3 across = out * old.z - TO_TABLE * dvec3_dot(old, out);
         moved_plane *plane = &s->planes[i];
         plane->normal = old * turn.x + across * turn.y;
@@ -133,7 +130,7 @@ static void move_planes(tier_solver *s) {
 
 /* A point where the girdle is thinnest keeps its height, as if a level plane met the facets there. */
 static bool keeps_height(const tier_solver *s, const meeting_point *point) {
-    double height = point->position.z, tolerance = LEVEL_TOLERANCE * s->cut->info.width;
+    double height = point->position.z, tolerance = HEIGHT_TOLERANCE * s->cut->info.width;
     return height > s->girdle_low - tolerance && height < s->girdle_high + tolerance && is_on_girdle(s, point);
 }
 
@@ -216,13 +213,18 @@ static void take_step(tier_solver *s) {
 
 /* ---- The result ---- */
 
-/* A file's own rounding leaves misses that no step can mend. */
-static bool solve(tier_solver *s, uint32_t tier, double amount) {
-    double allowed = fmax(2 * linearise(s), LEAST_MISS);
-    const rutile_facet *facet = &s->cut->info.facets[first_facet(s->cut, tier)];
-    size_t unknown = UNKNOWNS_OF_TIER * tier + (is_level(facet) ? SHIFT : TURN);
-    s->unknowns[unknown] = amount * (is_level(facet) ? -TABLE_SHIFT : copysign(RADIANS_PER_DEGREE, facet->normal[2]));
+static void fix_unknown(tier_solver *s, tier_step step) {
+    const rutile_facet *facet = &s->cut->info.facets[first_facet(s->cut, step.tier)];
+    bool is_table = facet_is_level(facet);
+    size_t unknown = UNKNOWNS_OF_TIER * step.tier + (is_table ? SHIFT : TURN);
+    s->unknowns[unknown] = step.amount * (is_table ? -TABLE_SHIFT : copysign(RADIANS_PER_DEGREE, facet->normal[2]));
     s->is_fixed[unknown] = true;
+}
+
+/* A file's own rounding leaves misses that no step can mend. */
+static bool solve(tier_solver *s, const tier_step *steps, uint32_t count) {
+    double allowed = fmax(2 * linearise(s), LEAST_MISS);
+    for (uint32_t i = 0; i < count; i++) fix_unknown(s, steps[i]);
     for (int step = 0; step < STEPS; step++) {
         linearise(s);
         take_step(s);
@@ -269,12 +271,12 @@ static rutile_status check_arrangement(const tier_solver *s, const rutile_cut *c
     return is_alike ? RUTILE_OK : FAIL(error, RUTILE_BAD_ARGUMENT, "a facet or an edge would vanish");
 }
 
-static rutile_status change_tier(tier_solver *s, uint32_t tier, double amount, rutile_cut **changed,
-                                 rutile_error *error) {
+static rutile_status change_tiers(tier_solver *s, const tier_step *steps, uint32_t count, rutile_cut **changed,
+                                  rutile_error *error) {
     const rutile_cut_info *info = &s->cut->info;
     rutile_facet *facets = arena_adopt(&s->memory, array_copy(info->facets, info->facet_count, sizeof *facets));
     if (!facets || !solver_create(s)) return FAIL_MEMORY(error);
-    if (!solve(s, tier, amount)) return FAIL(error, RUTILE_BAD_ARGUMENT, "the facets would no longer meet");
+    if (!solve(s, steps, count)) return FAIL(error, RUTILE_BAD_ARGUMENT, "the facets would no longer meet");
     for (uint32_t i = 0; i < info->facet_count; i++) {
         for (int axis = 0; axis < 3; axis++) facets[i].normal[axis] = s->planes[i].normal[axis];
         facets[i].distance = s->planes[i].distance * info->width;
@@ -283,12 +285,14 @@ static rutile_status change_tier(tier_solver *s, uint32_t tier, double amount, r
     return check_arrangement(s, *changed, error);
 }
 
-rutile_status cut_with_tier_changed(const rutile_cut *cut, uint32_t tier, double amount, rutile_cut **changed,
-                                    rutile_error *error) {
+rutile_status cut_with_tiers_changed(const rutile_cut *cut, const tier_step *steps, uint32_t count,
+                                     rutile_cut **changed, rutile_error *error) {
     *changed = NULL;
-    if (!tier_can_change(cut, tier)) return FAIL(error, RUTILE_BAD_ARGUMENT, "tier %u cannot be changed", tier);
+    for (const tier_step *step = steps; step < steps + count; step++)
+        if (!tier_can_change(cut, step->tier))
+            return FAIL(error, RUTILE_BAD_ARGUMENT, "tier #%u cannot be changed", step->tier + 1);
     tier_solver s = {.cut = cut};
-    rutile_status status = change_tier(&s, tier, amount, changed, error);
+    rutile_status status = change_tiers(&s, steps, count, changed, error);
     meeting_points_free(&s.points);
     arena_free(&s.memory);
     if (status == RUTILE_OK) return status;

@@ -24,7 +24,7 @@ typedef struct group {
 
 static double angle_of(const rutile_facet *facet) {
     if (facet_is_level(facet)) return 0;
-    if (facet_side(facet) == RUTILE_SIDE_GIRDLE) return -90;
+    if (fabs(facet->normal[2]) < AXIS_TOLERANCE) return -90;
     double degrees = atan2(facet_sine(facet), fabs(facet->normal[2])) / RADIANS_PER_DEGREE;
     return copysign(rint(degrees * ANGLE_STEPS) / ANGLE_STEPS, facet->normal[2]);
 }
@@ -76,7 +76,7 @@ static rutile_tier tier_of(const group *own, const rutile_tier *listed) {
     tier.name = listed->name ?: "";
     tier.note = listed->note ?: "";
     tier.is_main = listed->is_main;
-    if (tier.side == RUTILE_SIDE_GIRDLE && listed->angle > 0) tier.angle = 90;
+    if (tier.angle == -90 && listed->angle > 0) tier.angle = 90;
     return tier;
 }
 

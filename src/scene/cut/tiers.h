@@ -8,16 +8,24 @@
 
 #define AXIS_TOLERANCE 1e-7 /* a smaller part of a unit normal is rounding */
 
+/* Designs that were fitted to a mesh have girdles of such angles as 89.998 degrees. This allows 0.057 degrees. */
+#define GIRDLE_TOLERANCE 1e-3
+
 /* The sine of the facet's angle. */
 static inline double facet_sine(const rutile_facet *facet) {
     return sqrt(facet->normal[0] * facet->normal[0] + facet->normal[1] * facet->normal[1]);
+}
+
+/* The level direction that the facet faces; 0 for a level facet. */
+static inline dvec3 facet_outwards(const rutile_facet *facet) {
+    return dvec3_unit((dvec3){facet->normal[0], facet->normal[1], 0});
 }
 
 /* True for a table and for a flat culet. */
 static inline bool facet_is_level(const rutile_facet *facet) { return facet_sine(facet) < AXIS_TOLERANCE; }
 
 static inline rutile_tier_side facet_side(const rutile_facet *facet) {
-    if (fabs(facet->normal[2]) < AXIS_TOLERANCE) return RUTILE_SIDE_GIRDLE;
+    if (fabs(facet->normal[2]) < GIRDLE_TOLERANCE) return RUTILE_SIDE_GIRDLE;
     return facet->normal[2] > 0 ? RUTILE_SIDE_CROWN : RUTILE_SIDE_PAVILION;
 }
 
