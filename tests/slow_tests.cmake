@@ -15,7 +15,7 @@ set(slow_tests
 
 # These trace many paths, and together take minutes under the sanitizers. `./dev test` leaves them
 # out there, and `./dev test sanitized` does not.
-set(long_tests "^(gems|kernel|transport|verify)/|^device/(bvh|same_film)|^render/(catcher|device_group|looks)|^text/pictures")
+set(long_tests "^(gems|kernel|transport|verify)/|^device/(bvh|same_film)|^render/(catcher|device_group|looks|scene_cache)|^text/pictures")
 
 # Gives a test its label and its time limit, and its cost if it is slow.
 function(classify_test name label)

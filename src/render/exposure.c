@@ -88,6 +88,9 @@ rutile_status measure_emission(light_meter *meter, const rutile_scene *scene, co
     staged_scene staged;
     meter_cell incident[METER_CELLS], own[METER_CELLS];
     TRY(stage_create(scene, &plain, &staged, error));
+    /* So that the meter's CPU keeps its trees for the picture, and from one edit to the next. */
+    staged.is_edited = scene->cache;
+    if (staged.is_edited) stage_complete_digests(&staged);
     rutile_status status = meter_trace(meter, &staged, METER_INCIDENT, incident, error);
     if (status == RUTILE_OK) status = meter_trace(meter, &staged, METER_OWN_INCIDENT, own, error);
     *lights_scene = status == RUTILE_OK && own_light_reaches_most(incident, own, scene->sky.strength);

@@ -165,7 +165,7 @@ rutile_status scene_add_material(rutile_scene *scene, const rutile_material_desc
     rutile_material_desc material = *desc;
     material_separate_gem_axes(&material);
     if (material.gem != RUTILE_NONE) material.fog = material.catcher = false; /* staging asks these of any material */
-    RETURN_APPENDED(scene->materials, material, desc->name, id, error);
+    RETURN_APPENDED(scene->materials, material, material.name, id, error);
 }
 
 static rutile_status check_mesh(const rutile_scene *scene, scene_mesh *mesh, rutile_error *error) {

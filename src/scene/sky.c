@@ -54,7 +54,7 @@ static void sanitize(const sky_builder *m, float_image image, const char *name) 
 }
 
 static rutile_status read_image(const sky_builder *m, const char *path, float_image *image) {
-    if (!path) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a sky from a file needs a path");
+    if (!path || !m->read_file) return FAIL(m->error, RUTILE_BAD_ARGUMENT, "a sky from a file needs a path");
     TRY(m->read_file(path, image, m->error));
     sanitize(m, *image, path);
     return RUTILE_OK;

@@ -270,6 +270,14 @@ TEST(the_bvh_survives_other_stones_and_lights) {
                                             "set=light.0={kind=\"point\",position=[0,1,1]}", NULL});
 }
 
+TEST(the_bvh_survives_the_test_of_whether_emission_lights_the_scene) {
+    editor e =
+        editor_of(write_text("lamp.toml", "format = 1\n[materials.lamp]\nemission = 3\n"
+                                          "[[object]]\nshape = \"box\"\nmaterial = \"lamp\"\nat = [0, 2, 0]\n"
+                                          "[[object]]\nshape = \"box\"\nname = \"box\"\n[render]\ncatcher = true\n"));
+    check_bvh_survives(&e, (const char *[]){"part=box=gold", "set=materials.lamp.emission=5", NULL});
+}
+
 static size_t results_made(const editor *e) {
     cache_counts counts = cache_count(e->cache);
     return counts.added + counts.remembered;
