@@ -408,6 +408,9 @@ def test_a_model_in_another_folder_is_named_from_there(view):
 
 
 def test_the_preview_is_denoised_before_it_is_complete(view):
+    rutile("render", "scene.glb", "--size", "8x8", "--stats", "stats.json")
+    if not read_json("stats.json")["denoiser"]:
+        pytest.skip("there is no denoiser")
     viewer = view("scene.glb", "--size", "48x32", "--samples", "1000000")
     picture = viewer.until(lambda state: state["picture"] and not state["picture"]["is_quick"])["picture"]
     assert picture["is_denoised"]

@@ -18,7 +18,7 @@ typedef struct editor {
 } editor;
 
 #define FOR_EACH_ITEM(item, e) \
-    for (const toml_item *item = (e)->layout.items; item < (e)->layout.items + (e)->layout.count; item++)
+    for (const toml_item *item = (e)->layout.items; item && item < (e)->layout.items + (e)->layout.count; item++)
 
 /* Replaces the text from `start` to `end` by what was written to `added`. */
 static void splice(editor *e, size_t start, size_t end) {
