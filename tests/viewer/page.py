@@ -14,6 +14,7 @@ from tools.scenes import rings
 WINDOW = (832, 484)
 TABLET = (820, 1180)
 SMALL = [*QUICK, "--size", "96x64", "--threads", "1", "--denoise", "off"]
+TINY = ["--size", "24x16", "--samples", "1", "--caustics", "off"]
 
 
 def node(selector):

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tests.viewer.page import TABLET, WINDOW, film_of, save_ring, tile
+from tests.viewer.page import TABLET, TINY, WINDOW, film_of, save_ring, tile
 from tools.browser import CTRL, SHIFT
 
 BAND, CENTRE = 0, 1
@@ -116,7 +116,7 @@ def user(request, page):
 
 
 def test_a_ring_is_dressed_engraved_lit_and_saved_and_the_command_gives_its_film(page, user):
-    page.open(save_ring(), "--samples", "1", "--size", "96x96", "--caustics", "off")
+    page.open(save_ring(), *TINY, "--size", "96x96")
     user.dress()
     assert page.rules() == ["shell.1=rose_gold", "@centre=blue_sapphire"]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.command import inputs
-from tests.viewer.page import save_ring, tile
+from tests.viewer.page import TINY, save_ring, tile
 from tools.browser import CTRL
 from tools.scenes.common import UPRIGHT
 from tools.scenes.gltf import Scene
@@ -18,7 +18,7 @@ def type_hex(page, text):
 
 
 def test_the_palette_is_the_librarys_and_knows_where_things_go(page):
-    page.open(save_ring())
+    page.open(save_ring(), *TINY)
     about = page.tab.evaluate("fetch('about').then((response) => response.json())")
     names = [*about["metals"], *about["gems"], *(preset["name"] for preset in about["presets"])]
     assert sorted(page.tab.evaluate("[...palette.children].map((each) => each.value)")) == sorted(names)
@@ -36,7 +36,7 @@ def test_the_palette_is_the_librarys_and_knows_where_things_go(page):
 
 
 def test_a_slider_changes_only_the_selected_part_and_is_undone_at_once(page):
-    page.open(save_ring(), "--part", "@metal=rose_gold")
+    page.open(save_ring(), "--samples", "1", "--caustics", "off", "--part", "@metal=rose_gold")
     before = [part["look"]["roughness"] for part in page.parts()]
     page.tab.click(page.place_of_part(0))
     page.shows("#selection-material", "Rose gold")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.viewer.page import save_ring
+from tests.viewer.page import TINY, save_ring
 from tools.browser import CTRL, SHIFT
 from tools.scenes import rings
 from tools.scenes.shapes import box
@@ -47,7 +47,7 @@ def test_a_click_selects_and_outlines_and_the_buttons_widen_the_selection(page):
 
 
 def test_parts_are_found_hidden_isolated_and_shown_again(page):
-    page.open(save_ring()).click("#parts-tab", "#part-search")
+    page.open(save_ring(), *TINY).click("#parts-tab", "#part-search")
     count, accents = len(page.parts()), in_role(page, "accent")
     page.tab.press(*"accent", "Enter")
     assert page.get("#part-rows", "children.length") == 1
@@ -66,7 +66,7 @@ def test_parts_are_found_hidden_isolated_and_shown_again(page):
 
 def test_a_list_of_thousands_draws_only_the_rows_in_view(page):
     beads = [rings.Piece("metal", rings.placed(box(), 0.5, (i % 50, 0, i // 50))) for i in range(2000)]
-    page.open(save_ring(beads), "--samples", "1").click("#parts-tab")
+    page.open(save_ring(beads), *TINY).click("#parts-tab")
     page.shows(".part", "2,000")
     page.tab_to("#part-list")
     page.tab.press("ArrowRight", "End")

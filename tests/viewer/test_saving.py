@@ -3,10 +3,8 @@
 from pathlib import Path
 
 from tests.command import inputs
-from tests.viewer.page import save_ring, tile
+from tests.viewer.page import TINY, save_ring, tile
 from tools.browser import CTRL, SHIFT
-
-TINY = ["--size", "24x16", "--samples", "1"]
 
 
 def test_a_reload_loses_neither_waiting_changes_nor_typed_text(page):

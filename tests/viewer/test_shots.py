@@ -4,9 +4,7 @@ import zipfile
 from pathlib import Path
 
 from tests.command.running import rutile
-from tests.viewer.page import save_ring, tile
-
-TINY = ["--size", "24x16", "--samples", "1"]
+from tests.viewer.page import TINY, save_ring, tile
 
 
 def test_cameras_are_kept_renamed_visited_and_removed(page):

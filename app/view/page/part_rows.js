@@ -35,23 +35,26 @@ export function rowsOf(search, openGroups) {
   });
 }
 
-function detailOf({ parts, group, isMember }) {
+// A stone is better known by its role than by the file's name for it.
+function captionsOf({ name, parts, group, isMember }) {
   const { role } = scene.parts.groups[group];
   const isMixed = parts.some((part) => lookOf(part) !== lookOf(parts[0]));
   const material = isMixed ? "Several materials" : materialTitle(parts[0]);
-  return role === "other" || isMember ? material : `${capitalised(ROLE_NOUNS[role])} · ${material}`;
+  if (isMember || role === "metal" || role === "other") return [name, material];
+  return [capitalised(ROLE_NOUNS[role]) + (parts.length > 1 ? "s" : ""), `${material} · ${name}`];
 }
 
 export function rowElement(row, index) {
   const isGroup = row.parts.length > 1;
   const isHidden = !row.parts.some(isShown);
+  const [title, detail] = captionsOf(row);
   const dot = element("span", { className: "dot" });
   dot.style.backgroundColor = lookOf(row.parts[0]).color;
   const made = element(
     "div", { id: `part-row-${index}`, className: "part", role: "treeitem", ariaLevel: row.isMember ? 2 : 1 },
     element("span", { className: isGroup ? "twisty" : "" }, isGroup ? icon("expand") : ""),
     dot,
-    element("span", { className: "names" }, element("span", {}, row.name), element("small", {}, detailOf(row))),
+    element("span", { className: "names" }, element("span", {}, title), element("small", {}, detail)),
     element("span", { className: "count" }, isGroup ? `×${row.parts.length.toLocaleString("en")}` : ""),
     element("span", { className: "eye", title: isHidden ? "Show" : "Hide" }, icon(isHidden ? "hidden" : "shown")),
   );

@@ -31,8 +31,9 @@ function showRendering({ activity, progress }) {
     [row.hidden, button.hidden] = [!isRendering, isRendering];
     if (hadFocus) (isRendering ? byId("cancel-render") : button).focus();
   }
+  const percent = Math.floor(100 * progress.fraction);
   byId("render-progress").value = progress.fraction;
-  setText(byId("render-count"), progress.count > 1 ? picturesDone(progress) : "Rendering…");
+  setText(byId("render-count"), progress.count > 1 ? picturesDone(progress) : `${percent}% rendered`);
 }
 
 export function startResults() {
