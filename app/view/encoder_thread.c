@@ -62,10 +62,12 @@ void encoder_thread_encode(viewer *v) {
     rutile_status status = encode(p, aov, &finish, &made, &error);
     mutex_lock(&v->lock);
     if (status != RUTILE_OK) json_replace(&v->trace_error, json_text(error.message));
-    if (status == RUTILE_OK && made.serial > v->shown.serial)
+    if (status == RUTILE_OK && made.serial > v->shown.serial) {
         payload_replace(&v->shown, made);
-    else
+        v->shown_trace = p->made_for.trace;
+    } else {
         payload_replace(&made, (payload){0});
+    }
     shared_picture_release(p);
     viewer_notify(v);
 }

@@ -157,9 +157,11 @@ static json_t *describe_document(const viewer *v) {
     return about;
 }
 
-/* A map stays in use after a change that leaves the camera where it is, until the next one is made. */
+/* A map stays in use after a change that leaves the camera where it is, until the next one is made. The
+ * shots of one trace need not be equal, since a quick picture's size is rounded. */
 static uint64_t surfaces_in_view(const viewer *v) {
-    bool is_in_view = json_equal(v->surfaces.png.about, json_object_get(v->shown.about, "shot"));
+    bool is_in_view = v->shown_trace == v->surfaces.made_for ||
+                      json_equal(v->surfaces.png.about, json_object_get(v->shown.about, "shot"));
     return is_in_view ? v->surfaces.png.serial : 0;
 }
 

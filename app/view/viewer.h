@@ -95,6 +95,7 @@ typedef struct viewer {
     bool is_picture_new, is_encoding;
     uint64_t encoded_revision, encode_count;
     payload shown;
+    uint64_t shown_trace; /* the revision that it was traced for */
 
     stone_tab stone;
     json_t *events;

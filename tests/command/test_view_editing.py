@@ -400,6 +400,13 @@ def test_the_map_of_parts_outlasts_a_material_but_not_a_hidden_part(scene):
     assert scene.pick(0.5, 0.3).get("object") != "ball"
 
 
+def test_the_map_of_parts_outlasts_the_quick_picture_whose_shape_is_rounded(view):
+    viewer = view("scene.glb", "--size", "601x97", "--samples", "1", "--denoise", "off", "--orbit", "0,0")
+    asked = viewer.post("change", wants_surfaces=True, options={"look-from": "0.00001,2,5"})
+    assert viewer.wait_until_done(asked["revision"])["surfaces"] > 0
+    assert "look_from = [1e-05, 2, 5]" in viewer.ask("GET", "scene.toml")[1].decode()
+
+
 def test_a_model_in_another_folder_is_named_from_there(view):
     Path("models").mkdir()
     Path("scene.glb").rename("models/a.glb")

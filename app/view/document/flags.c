@@ -50,14 +50,15 @@ char *option_text(const rutile_option *option, json_t *value) {
 
 /* ---- From flags to keys ---- */
 
-/* Numbers are written as numbers, if they read back as the same text. */
+/* Numbers are written as numbers, if they are a point or read back as the same text. */
 static json_t *value_of(const rutile_option *option, const char *text) {
     double numbers[MAX_OPTION_NUMBERS];
     uint32_t count = rutile_parse_numbers(text, MAX_OPTION_NUMBERS, numbers);
     json_t *value = count == 1 ? json_real(numbers[0]) : json_array();
     for (uint32_t i = 0; count > 1 && i < count; i++) json_array_append_new(value, json_real(numbers[i]));
     char *spelt = option_text(option, value);
-    if (count == 0 || strcmp(spelt, text) != 0) json_replace(&value, json_string_nocheck(text));
+    bool is_point = count == 3 && strcmp(option->value, "X,Y,Z") == 0;
+    if (!is_point && (count == 0 || strcmp(spelt, text) != 0)) json_replace(&value, json_string_nocheck(text));
     free(spelt);
     json_t *absolute = value_with_absolute_paths(value, option->name, "");
     json_decref(value);
