@@ -5,6 +5,7 @@
 #include "scene/digests.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FRAMING_FOV 30.0f /* across the shorter side */
@@ -57,20 +58,26 @@ static void include_box(const staging *s, const dbox *box, support_query *query)
     for (int corner = 0; corner < 8; corner++) include_point(query, dbox_corner(box, corner) - s->centre);
 }
 
-/* Few triangles extend the support, so only those are tested for belonging to the subject. */
-static void include_triangle(const staging *s, const placed_mesh *placed, size_t part, size_t triangle,
+/* Few triangles extend the support, so only those are tested for belonging to the subject. `is_within` marks the
+ * vertices that are known not to extend it, and may be NULL. */
+static void include_triangle(const staging *s, const placed_mesh *placed, size_t part, size_t triangle, bool *is_within,
                              support_query *query) {
+    const mesh_part *source = &placed->mesh->parts.items[part];
+    const uint32_t *vertices = source->indices + 3 * triangle;
     double before[FRUSTUM_SIDES];
     memcpy(before, query->support, sizeof before);
-    for (size_t i = 3 * triangle; i < 3 * triangle + 3; i++)
-        include_point(query,
-                      affine_point(&placed->to_world, part_corner(&placed->mesh->parts.items[part], i)) - s->centre);
     bool is_further = false;
-    for (int i = 0; i < FRUSTUM_SIDES; i++) is_further |= query->support[i] > before[i];
+    for (size_t i = 0; i < 3; i++) {
+        if (is_within && is_within[vertices[i]]) continue;
+        include_point(query, affine_point(&placed->to_world, part_corner(source, 3 * triangle + i)) - s->centre);
+        for (int side = 0; side < FRUSTUM_SIDES; side++) is_further |= query->support[side] > before[side];
+    }
     surface_patch patch;
     if (is_further &&
         !(patch_of_triangle(placed, part, triangle, &patch) && subject_includes(&s->found_subject, &patch)))
         memcpy(query->support, before, sizeof before);
+    else if (is_within)
+        is_within[vertices[0]] = is_within[vertices[1]] = is_within[vertices[2]] = true;
 }
 
 static bool frames_by_boxes(const staging *s) {
@@ -86,9 +93,12 @@ static void include_mesh(const staging *s, const placed_mesh *placed, support_qu
         include_box(s, &whole.bounds, query);
         return;
     }
-    for (size_t part = 0; part < placed->mesh->parts.count; part++)
-        for (size_t i = 0; i < placed->mesh->parts.items[part].triangle_count; i++)
-            include_triangle(s, placed, part, i, query);
+    for (size_t part = 0; part < placed->mesh->parts.count; part++) {
+        const mesh_part *source = &placed->mesh->parts.items[part];
+        bool *is_within = array_zeroed(source->vertex_count, sizeof *is_within);
+        for (size_t i = 0; i < source->triangle_count; i++) include_triangle(s, placed, part, i, is_within, query);
+        free(is_within);
+    }
 }
 
 /* A fill or a span that was asked for is that of the subject alone. */
