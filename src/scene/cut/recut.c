@@ -160,6 +160,13 @@ static rutile_status run_stages(const rutile_cut *cut, const rutile_tier_change 
     return *latest ? RUTILE_OK : cut_with_facets(cut, cut->info.facets, latest, error);
 }
 
+static void name_changes(const rutile_tier_change *changes, uint32_t count, rutile_status status, rutile_error *error) {
+    if (count == 1)
+        error_at(error, status, "tier %.200s cannot be at %g degrees", changes->tier, fabs(changes->angle));
+    else
+        error_at(error, status, "the tiers cannot have these angles together");
+}
+
 static bool keep_origin(rutile_cut *recut, const rutile_cut *design, const rutile_tier_change *const *wanted) {
     rutile_tier_change *kept = arena_allocate(&recut->memory, design->info.tier_count, sizeof *kept);
     for (uint32_t i = 0; kept && i < design->info.tier_count; i++) {
@@ -180,9 +187,7 @@ rutile_status cut_recut(const rutile_cut *cut, const rutile_tier_change *changes
     rutile_status status = sort_by_tier(cut, changes, count, wanted, error);
     if (status == RUTILE_OK) {
         status = run_stages(cut, wanted, recut, error);
-        status = count == 1 ? error_at(error, status, "tier %.200s cannot be at %g degrees", changes->tier,
-                                       fabs(changes->angle))
-                            : error_at(error, status, "the tiers cannot have these angles together");
+        if (status != RUTILE_OK) name_changes(changes, count, status, error);
     }
     if (status == RUTILE_OK && !keep_origin(*recut, cut, wanted)) status = FAIL_MEMORY(error);
     free((void *)wanted);
