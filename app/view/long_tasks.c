@@ -10,8 +10,8 @@
 enum { TILT_STEP = 5, TILT_COUNT = 180 / TILT_STEP + 1, AZIMUTH_STEP = 45, AZIMUTH_COUNT = 2 };
 #define TILT_ERROR 0.01f
 
-static rutile_status plot_tilt(render_thread *r, const rutile_render_desc *render, const char *title, payload *made,
-                               rutile_error *error) {
+static rutile_status plot_tilt(render_thread *r, const rutile_scene *stone, const rutile_render_desc *render,
+                               const char *title, payload *made, rutile_error *error) {
     rutile_gauge_view views[AZIMUTH_COUNT * TILT_COUNT], *view = views;
     for (int azimuth = 0; azimuth < AZIMUTH_COUNT * AZIMUTH_STEP; azimuth += AZIMUTH_STEP)
         for (int tilt = -90; tilt <= 90; tilt += TILT_STEP) *view++ = (rutile_gauge_view){(float)tilt, (float)azimuth};
@@ -24,7 +24,7 @@ static rutile_status plot_tilt(render_thread *r, const rutile_render_desc *rende
     desc.progress = render_thread_on_progress;
     desc.user = r;
     rutile_gauging *gauging;
-    if (rutile_gauge(r->viewer->scene, &desc, &gauging, error) != RUTILE_OK) return error->status;
+    if (rutile_gauge(stone, &desc, &gauging, error) != RUTILE_OK) return error->status;
     const char *gem = rutile_settings_get(rutile_scene_settings(r->viewer->scene), "gem");
     rutile_curves curves = {title, AZIMUTH_COUNT, TILT_COUNT, 1, views, {{gem ?: "", gauging}}};
     rutile_status status = rutile_curves_encode(&curves, ".svg", &made->bytes, &made->size, error);
@@ -38,13 +38,15 @@ static rutile_status run_tilt(render_thread *r, rutile_error *error) {
     rutile_render_desc render;
     viewer_fill_descs(v, &render, &(rutile_finish_desc){0}, &live_settings);
     char *stem = text_stem(v->document.path);
+    rutile_scene *stone = stone_copy_shown(v);
     payload made = {0};
     mutex_unlock(&v->lock);
-    rutile_status status = plot_tilt(r, &render, stem, &made, error);
+    rutile_status status = plot_tilt(r, stone ?: v->scene, &render, stem, &made, error);
     mutex_lock(&v->lock);
     made.serial = v->serial + 1;
     if (status == RUTILE_OK) payload_replace(&v->tilt, made);
     rutile_settings_destroy(live_settings);
+    rutile_scene_destroy(stone);
     free(stem);
     return status;
 }

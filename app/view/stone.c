@@ -98,12 +98,25 @@ static rutile_status add_figures(viewer *v, const found_stone *stone, json_t *ab
     return status;
 }
 
+static bool find_or_first(const viewer *v, rutile_id object, found_stone *stone) {
+    rutile_error error;
+    return stone_find(v, object, stone, &error) == RUTILE_OK || stone_find(v, RUTILE_NONE, stone, &error) == RUTILE_OK;
+}
+
 rutile_status stone_describe(viewer *v, json_t *asked, json_t **reply, rutile_error *error) {
     found_stone stone;
     if (is_pending(v, reply) || !stone_scene_is_current(v)) return RUTILE_OK;
-    if (stone_find(v, object_in(asked), &stone, error) && stone_find(v, RUTILE_NONE, &stone, error)) return RUTILE_OK;
+    if (!find_or_first(v, object_in(asked), &stone)) return RUTILE_OK;
+    v->stone.object = stone.info.object;
     *reply = describe(v, &stone);
     return json_is_true(json_object_get(*reply, "is_clear")) ? add_figures(v, &stone, *reply, error) : RUTILE_OK;
+}
+
+rutile_scene *stone_copy_shown(const viewer *v) {
+    found_stone stone;
+    rutile_scene *copy = NULL;
+    if (find_or_first(v, v->stone.object, &stone)) rutile_scene_copy_stone(v->scene, stone.index, NULL, &copy, NULL);
+    return copy;
 }
 
 rutile_status stone_encode(const viewer *v, rutile_id object, const char *ending, char **name, void **bytes,

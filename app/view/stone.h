@@ -32,6 +32,7 @@ typedef struct optimised_cut {
 } optimised_cut;
 
 typedef struct stone_tab {
+    rutile_id object;         /* of the stone that was last described */
     rutile_scene *waiting[2]; /* to be measured: the stone, and its original. Either may be NULL */
     uint64_t wanted[2];       /* their digests, also while they are measured */
     double measure_at;        /* when the edits count as having paused */
@@ -67,6 +68,9 @@ rutile_status stone_act(viewer *v, stone_action *act, json_t *asked, json_t **re
 
 /* Describes the stone, or else the first one, and has it measured. The reply is empty if the scene has none. */
 rutile_status stone_describe(viewer *v, json_t *asked, json_t **reply, rutile_error *error);
+
+/* A scene of the stone that was last described, or else of the first; NULL if there is none. */
+rutile_scene *stone_copy_shown(const viewer *v);
 
 /* Encodes the stone in the format of `ending`. The caller frees the file's name and its bytes. */
 rutile_status stone_encode(const viewer *v, rutile_id object, const char *ending, char **name, void **bytes,

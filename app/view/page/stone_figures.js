@@ -2,6 +2,8 @@
 
 import { all, byId, setText } from "./dom.js";
 
+let subject = "";
+
 const percent = (share, metric) => (100 * share).toFixed(metric === "scintillation" ? 2 : 1);
 
 // A change within two standard errors is not coloured.
@@ -24,7 +26,14 @@ function showRow(row, now, original) {
   showChange(row, now, original);
 }
 
-export function showFigures({ now: { figures: now }, original: { figures: original } }) {
+function clear() {
+  for (const cell of all("#figures :is(.value, .change)")) setText(cell, "");
+  for (const bar of all("#figures .bar")) bar.removeAttribute("style");
+}
+
+export function showFigures({ object, title, now: { figures: now }, original: { figures: original } }) {
+  if (subject !== `${object} ${title}`) clear();
+  subject = `${object} ${title}`;
   byId("figures").ariaBusy = !now;
   setText(byId("figures-status"), now?.error ?? (now && original ? "" : "Measuring…"));
   if (!now || now.error) return;

@@ -84,8 +84,8 @@ function onKey(tier, event) {
 }
 
 // The slider and the buttons do nothing that the field's keys do not, so Tab passes them.
-function makeRow(tier, index, label) {
-  const named = (text) => `${text} ${label}, ${tier.side}`;
+function makeRow(tier, index, { label, number }) {
+  const named = (text) => `${text} ${number}${label}, ${tier.side}`;
   const button = (text, verb, direction) =>
     element("button", { tabIndex: -1, ariaLabel: named(verb), onclick: () => stepAngle(index, direction) }, text);
   const slider = element("input", { type: "range", step: 0.05, tabIndex: -1, ariaLabel: named("Slide the angle of") });
@@ -97,13 +97,14 @@ function makeRow(tier, index, label) {
   field.onkeydown = (event) => onKey(index, event);
   const name = element("p", { title: tier.note || label }, element("span", {}, label), remark);
   const stepper = element("div", { className: "stepper" }, button("−", "Flatten", -1), field, button("+", "Steepen", 1));
-  return { item: element("li", {}, name, slider, stepper), side: tier.side, slider, field, remark };
+  return { item: element("li", {}, name, slider, stepper), side: tier.side, number, slider, field, remark };
 }
 
-function labelOf(tiers, index) {
+// The number tells apart the tiers that share a name, and stands for a missing one.
+function namesOf(tiers, index) {
   const { name } = tiers[index];
-  const isOwn = name && tiers.every((other, i) => i === index || other.name !== name);
-  return `${isOwn ? "" : `#${index + 1} `}${name.replaceAll("_", " ")}`.trim();
+  const isShared = name && tiers.some((other, i) => i !== index && other.name === name);
+  return { label: name.replaceAll("_", " ") || `#${index + 1}`, number: isShared ? `#${index + 1} · ` : "" };
 }
 
 // The rows are kept while the tiers are the same, and with them the focus and any drag.
@@ -113,7 +114,7 @@ function layOut({ object, now: { tiers } }) {
   if (next === layout) return;
   layout = next;
   wanted.clear();
-  rows = new Map(tiers.flatMap((tier, i) => (slopes(tier) ? [[i, makeRow(tier, i, labelOf(tiers, i))]] : [])));
+  rows = new Map(tiers.flatMap((tier, i) => (slopes(tier) ? [[i, makeRow(tier, i, namesOf(tiers, i))]] : [])));
   byId("tiers").append(byId("tier-hint"));
   setText(byId("tier-hint"), "");
   for (const side of ["crown", "pavilion"]) {
@@ -123,7 +124,7 @@ function layOut({ object, now: { tiers } }) {
   }
 }
 
-function showRow({ item, side, slider, field, remark }, index) {
+function showRow({ item, side, number, slider, field, remark }, index) {
   const [tier, angle] = [shown.now.tiers[index], angleOf(index)];
   const original = shown.original.tiers[index]?.name === tier.name && shown.original.tiers[index];
   const was = original ? Math.abs(original.angle) : angle;
@@ -142,7 +143,7 @@ function showRow({ item, side, slider, field, remark }, index) {
   item.classList.toggle("windows", windows);
   item.classList.toggle("changed", isChanged);
   const usual = tier.main ? `${tier.indices.length} mains` : counted(tier.indices.length, "facet");
-  setText(remark, windows ? "windows" : isChanged ? `was ${was.toFixed(2)}°` : usual);
+  setText(remark, number + (windows ? "windows" : isChanged ? `was ${was.toFixed(2)}°` : usual));
 }
 
 export function showTiers(stone) {
