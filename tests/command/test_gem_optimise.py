@@ -30,7 +30,7 @@ a 0 0.4 96 n T
 ONE_ANGLE = ["--keep", "crown_angle=40,pavilion_angle=42.5:43,table=0.549:0.551"]
 
 # With this goal no candidate is traced, so the tests of limits are quick.
-BY_YIELD = ["--goal", "yield"]
+BY_YIELD = ["--goal", "yield", "--bounces", "2"]
 
 
 @pytest.fixture(autouse=True)
