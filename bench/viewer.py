@@ -35,6 +35,8 @@ WATCH_PAGE = """
     addEventListener("pointermove", (event) => (window.movedMs = performance.timeOrigin + event.timeStamp));
 """
 
+Edit = Callable[[list[Json], int], Json]  # from the groups of parts and the number of the step
+
 
 class Viewer(ViewerClient):
     def __init__(self, process: subprocess.Popen[str]) -> None:
@@ -52,10 +54,10 @@ class Viewer(ViewerClient):
         revision = self.post("edit", edits=edits)["revision"]
         self.until(lambda state: state["picture"]["revision"] >= revision)
 
-    def part_groups(self) -> list[list[int]]:
-        """The indices of equal parts, once they are listed."""
+    def part_groups(self) -> list[Json]:
+        """The groups of equal parts, once they are listed."""
         self.until(lambda state: state["scene"] and state["scene"]["serial"])
-        return [group["parts"] for group in json.loads(self.get("parts"))["groups"]]
+        return list(json.loads(self.get("parts"))["groups"])
 
     def finish(self) -> None:
         if self.state.get("activity") != "done":
@@ -102,9 +104,7 @@ def drag_ms(settings: Settings, tab: Tab) -> Iterator[float]:
         tab.mouse("Released", (300, 400))
 
 
-def change_ms(
-    settings: Settings, tab: Tab, model: Path, edit: Callable[[list[list[int]], int], Json]
-) -> Iterator[float]:
+def change_ms(settings: Settings, tab: Tab, model: Path, edit: Edit) -> Iterator[float]:
     """From the page's request to its next picture. Each change interrupts the full-size render, as a drag does."""
     with viewing(settings, model) as viewer:
         tab.visit(viewer.url)
@@ -119,19 +119,18 @@ def change_ms(
             yield tab.wait_for(f"drawn.find(each => each.width < {large})?.ms") - start
 
 
-def dress_first_group(materials: tuple[str, ...]) -> Callable[[list[list[int]], int], Json]:
-    return lambda groups, step: {"dress": groups[0], "material": materials[step % len(materials)]}
+def dressing(role: str, materials: tuple[str, ...], only_one: bool = False) -> Edit:
+    """Gives the next material to all parts of a role, or to another one of them each time."""
+
+    def edit(groups: list[Json], step: int) -> Json:
+        parts = [part for group in groups if group["role"] == role for part in group["parts"]]
+        chosen = [random.Random(step).choice(parts)] if only_one else parts
+        return {"dress": chosen, "material": materials[step % len(materials)]}
+
+    return edit
 
 
-def dress_stones(groups: list[list[int]], step: int) -> Json:
-    return {"dress": max(groups, key=len), "material": GEMS[step % len(GEMS)]}
-
-
-def dress_one_stone(groups: list[list[int]], step: int) -> Json:
-    return {"dress": [random.Random(step).choice(max(groups, key=len))], "material": GEMS[step % len(GEMS)]}
-
-
-def move_lamp(_: list[list[int]], step: int) -> Json:
+def move_lamp(_: list[Json], step: int) -> Json:
     lamp = {
         "kind": "disc",
         "position": [3 * sin(step), 3, 3],
@@ -148,15 +147,17 @@ def measure_delays(settings: Settings, tab: Tab) -> None:
     delays = {
         "sofa, from the command": [first_picture_ms(settings, tab) for _ in range(STARTS)],
         "sofa, from a drag": list(drag_ms(settings, tab)),
-        "sofa, a material": list(change_ms(settings, tab, SOFA, dress_first_group(PRESETS))),
+        "sofa, a material": list(change_ms(settings, tab, SOFA, dressing("other", PRESETS))),
         "sofa, a lamp": list(change_ms(settings, tab, SOFA, move_lamp)),
     }
+    edits = {
+        "the metal": dressing("metal", METALS),
+        "all stones": dressing("accent", GEMS),
+        "one stone": dressing("accent", GEMS, only_one=True),
+        "one piece of metal": dressing("metal", METALS, only_one=True),
+    }
     for name, ring in zip(("glTF", "STL"), write_models(settings.scratch), strict=True):
-        for what, edit in (
-            ("the metal", dress_first_group(METALS)),
-            ("all stones", dress_stones),
-            ("one stone", dress_one_stone),
-        ):
+        for what, edit in edits.items():
             delays[f"{name} ring, {what}"] = list(change_ms(settings, tab, ring, edit))
     for name, times in delays.items():
         table.row(name, str(len(times)), f"{median(times):.0f}", f"{max(times):.0f}")

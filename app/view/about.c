@@ -68,6 +68,7 @@ json_t *about_viewer(void) {
         json_pack("{s:s, s:o, s:o, s:o, s:o, s:[sss]}", "version", rutile_version(), "devices", list_devices(),
                   "options", list_options(), "studios", list_skies(RUTILE_SKY_FOR_PICTURES), "lighting_models",
                   list_skies(RUTILE_SKY_FOR_ANALYSIS), "fonts", "serif", "sans-serif", "monospace");
+    json_object_set_new(about, "outdoor_skies", list_skies(RUTILE_SKY_FOR_OUTDOORS));
     json_object_update_new(about, list_materials());
     json_object_update_new(about, json_pack("{s:o, s:o, s:s, s:s, s:s}", "metal_colors", list_metal_colors(),
                                             "cloudy_gems", list_cloudy_gems(), "aovs", RUTILE_AOV_NAMES,

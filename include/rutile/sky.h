@@ -83,8 +83,9 @@ typedef enum rutile_sky_kind {
 } rutile_sky_kind;
 
 typedef enum rutile_sky_use {
-    RUTILE_SKY_FOR_PICTURES = 0, /* a studio, or daylight */
+    RUTILE_SKY_FOR_PICTURES = 0, /* a studio */
     RUTILE_SKY_FOR_ANALYSIS = 1, /* a lighting model for gems, or ultraviolet light */
+    RUTILE_SKY_FOR_OUTDOORS = 2, /* daylight, which suits a scene that has a ground of its own */
 } rutile_sky_use;
 
 /* A sky that the option "env" takes by name. */

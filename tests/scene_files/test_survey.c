@@ -38,11 +38,10 @@ TEST(every_named_sky_is_what_its_name_gives) {
         assert_ok(rutile_settings_set(settings, "env", sky->name, &test_error));
         assert_int_equal(settings->values.env, sky->kind);
         for_pictures += sky->use == RUTILE_SKY_FOR_PICTURES;
-        assert_int_equal(sky->use == RUTILE_SKY_FOR_PICTURES,
-                         sky_is_studio(sky->kind) || sky->kind == RUTILE_SKY_DAYLIGHT);
+        assert_int_equal(sky->use == RUTILE_SKY_FOR_PICTURES, sky_is_studio(sky->kind));
     }
     rutile_settings_destroy(settings);
-    assert_int_equal(for_pictures, 8);
+    assert_int_equal(for_pictures, 7);
 }
 
 /* ---- The survey ---- */

@@ -6,10 +6,10 @@ import { onFiles, openFiles } from "./drops.js";
 import { choicesNamed, onChoice, showChoice } from "./fields.js";
 import { markTiles, startTiles, tile } from "./tiles.js";
 
-export function startSurroundings({ studios }) {
+export function startSurroundings({ studios, outdoor_skies }) {
   const color = byId("background-color");
   byId("studios").append(...studios.map((env) => tile(env, undefined, undefined, { env })));
-  byId("env").append(...choicesNamed(`${studios.join("|")}|none`));
+  byId("env").append(...choicesNamed([...studios, ...outdoor_skies, "none"].join("|")));
   startTiles(byId("studios"), (env) => setOptions({ env }));
   onFiles("choose-sky", openFiles);
   onChoice("env", (env) => setOptions({ env }));
