@@ -49,16 +49,24 @@ static void send_and_drain(struct event_base *base, http_server *s, int connecti
     }
 }
 
+static void ignore_swatch(void *user) {}
+
 void fuzz_viewer(const char *name, byte_span input) {
     fuzz_folder();
     signal(SIGPIPE, SIG_IGN);
-    request asked = {.input = "chair.obj", .settings = fuzz_settings()};
+    rutile_settings *settings = fuzz_settings();
     viewer v = {.lock = PTHREAD_MUTEX_INITIALIZER,
                 .changed = PTHREAD_COND_INITIALIZER,
                 .wakeup = eventfd(0, EFD_NONBLOCK),
-                .view_options = view_options_from_command(&asked),
+                .document = document_open("things.toml"),
                 .events = json_array()};
-    http_server s = {.viewer = &v, .auth = {"token", "127.0.0.1"}, .cluster_role.viewer = &v};
+    json_t *tree = json_incref(document_tree(&v.document));
+    v.view_options = view_options_from_command(settings, &tree);
+    document_start_at(&v.document, tree);
+    http_server s = {.viewer = &v,
+                     .swatches = swatches_create(ignore_swatch, NULL),
+                     .auth = {"token", "127.0.0.1"},
+                     .cluster_role.viewer = &v};
     cluster_role_poll(&s.cluster_role);
     struct event_base *base = event_base_new();
     struct evhttp *http = evhttp_new(base);
@@ -70,8 +78,8 @@ void fuzz_viewer(const char *name, byte_span input) {
     evhttp_free(http);
     event_base_free(base);
     json_decref(s.cluster_role.state);
-    uploads_free(&s.uploads);
+    swatches_destroy(s.swatches);
     viewer_free(&v);
     close(v.wakeup);
-    rutile_settings_destroy(asked.settings);
+    rutile_settings_destroy(settings);
 }
