@@ -12,6 +12,7 @@ from tools.browser import SHIFT
 from tools.scenes import rings
 
 WINDOW = (832, 484)
+IS_AFTER, IS_INSIDE = 4, 16  # bits of compareDocumentPosition
 TABLET = (820, 1180)
 SMALL = [*QUICK, "--size", "96x64", "--threads", "1", "--denoise", "off"]
 TINY = ["--size", "24x16", "--samples", "1", "--caustics", "off"]
@@ -114,10 +115,10 @@ class Page:
         """Presses Tab, or Shift and Tab, until the focus is on it or in it."""
         self.shows(selector)
         for _ in range(60):
-            if self.get(selector, "contains(document.activeElement)"):
+            position = self.get(selector, "compareDocumentPosition(document.activeElement)")
+            if position == 0 or position & IS_INSIDE:
                 return
-            is_behind = self.get(selector, "compareDocumentPosition(document.activeElement) & 4")
-            self.tab.press("Tab", modifiers=SHIFT if is_behind else 0)
+            self.tab.press("Tab", modifiers=SHIFT if position & IS_AFTER else 0)
         raise AssertionError(f"Tab does not reach {selector}")
 
     def shot(self):

@@ -40,7 +40,9 @@ def test_saving_asks_for_another_name_rather_than_overwrite(page):
 
     page.settled().click(tile("platinum"))
     page.tab.press("z", modifiers=CTRL)
+    assert page.rules() == ["@metal=rose_gold"]
     page.tab.press("Z", modifiers=CTRL | SHIFT)
+    assert page.rules() == ["@metal=platinum"]
     page.shows("#unsaved")
     page.tab.press("s", modifiers=CTRL)
     page.hides("#unsaved")

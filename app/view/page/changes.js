@@ -34,6 +34,11 @@ export const redo = () => send("redo", {});
 // For a change that has a route of its own.
 export const request = send;
 
+// For a change that was sent by another way. The state is out of date until it has this revision.
+export function expectRevision(revision) {
+  lastRevision = Math.max(lastRevision, revision);
+}
+
 export async function everyChangeSent() {
   if (isSending) await new Promise((resolve) => changes.addEventListener("settled", resolve, { once: true }));
 }

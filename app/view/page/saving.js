@@ -1,6 +1,6 @@
 // The Save dialog, the mark of unsaved work, and the question before that work is replaced.
 
-import { everyChangeSent } from "./changes.js";
+import { everyChangeSent, expectRevision } from "./changes.js";
 import { copyTextOf } from "./clipboard.js";
 import { byId, setText } from "./dom.js";
 import { currentState, scene } from "./scene.js";
@@ -33,7 +33,8 @@ async function openDialog() {
 async function save(name) {
   await everyChangeSent();
   try {
-    const { path } = await post("save", { name });
+    const { path, revision } = await post("save", { name });
+    expectRevision(revision);
     dialog.close();
     toast(`Saved ${path}`);
   } catch (error) {

@@ -1,11 +1,11 @@
 // Formats counts, sizes, lengths and durations for display.
 
 // The library's names that people spell otherwise than with one capital.
-const ACRONYMS = ["aset", "avif", "bk7", "ggg", "gif", "id", "iso", "mp4", "png", "uv", "yag"];
+const ACRONYMS = ["aset", "avif", "bk7", "ggg", "gif", "id", "iso", "mp4", "png", "yag"];
 const SPELLINGS = new Map([
   ...ACRONYMS.map((name) => [name, name.toUpperCase()]),
   ...Object.entries({ agx: "AgX", exr: "OpenEXR", jpg: "JPEG", tif: "TIFF", webm: "WebM", webp: "WebP" }),
-  ...Object.entries({ cats_eye: "Cat's eye", equirect: "All around" }),
+  ...Object.entries({ cats_eye: "Cat's eye", equirect: "All around", uv: "Ultraviolet" }),
 ]);
 
 const rounded = (number) => Number(number.toPrecision(3));
