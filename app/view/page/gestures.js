@@ -101,6 +101,8 @@ export function startGestures() {
   });
   stage.addEventListener("dblclick", (event) => pivotAt(placeOf(event)));
   stage.addEventListener("contextmenu", (event) => event.preventDefault());
+  // Chromium takes a quick drag for a fling, and would spend the next tap on stopping that.
+  stage.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
   stage.addEventListener("wheel", onWheel, { passive: false });
   document.addEventListener("keydown", onKeyDown);
 }
