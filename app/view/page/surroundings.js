@@ -6,13 +6,14 @@ import { onFiles, openFiles } from "./drops.js";
 import { choicesNamed, onChoice, showChoice } from "./fields.js";
 import { markTiles, startTiles, tile } from "./tiles.js";
 
-export function startSurroundings({ studios, outdoor_skies }) {
+export function startSurroundings({ lighting_models, studios, outdoor_skies }) {
   const color = byId("background-color");
   byId("studios").append(...studios.map((env) => tile(env, undefined, undefined, { env })));
   byId("env").append(...choicesNamed([...studios, ...outdoor_skies, "none"].join("|")));
   startTiles(byId("studios"), (env) => setOptions({ env }));
   onFiles("choose-sky", openFiles);
   onChoice("env", (env) => setOptions({ env }));
+  byId("lighting").append(...choicesNamed(lighting_models.join("|")));
   onChoice("lighting", (env) => setOptions({ env }));
   onChoice("background", (kind) => setOptions({ background: kind === "color" ? color.value : kind }));
   color.addEventListener("input", () => setOptions({ background: color.value }, gestureStep("background")));
