@@ -33,6 +33,9 @@ def test_the_palette_is_the_librarys_and_knows_where_things_go(page):
     assert page.get(tile("ruby"), "ariaSelected") == "true"
     page.click("[name=kind][value=preset]", tile("plastic"))
     page.shows("#toasts", "Select a part first")
+    assert page.get("#gem", "value") == "ruby"
+    page.set("#gem", "emerald")
+    assert {part["look"]["gem"] for part in page.parts() if part["role"] != "metal"} == {"emerald"}
 
 
 def test_a_slider_changes_only_the_selected_part_and_is_undone_at_once(page):

@@ -21,10 +21,9 @@ function showOption(control, value) {
   else showText(control, value ?? "");
 }
 
-export function startControls({ options, aovs, gems, devices }) {
+export function startControls({ options, aovs, devices }) {
   for (const select of all("[data-choices]")) select.append(...choicesNamed(options[select.id].value));
   byId("aov").append(...choicesNamed(aovs));
-  for (const name of gems) byId("gem").append(new Option(name.replaceAll("_", " "), name));
   for (const { id, name } of devices) byId("device").append(new Option(`${id}: ${name}`, id));
 
   all("[data-option]").forEach(bindOption);

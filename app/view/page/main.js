@@ -8,6 +8,7 @@ import { showControls, startControls } from "./controls.js";
 import { startDecals } from "./decal_panel.js";
 import { byId } from "./dom.js";
 import { startDrops } from "./drops.js";
+import { startGemChoice } from "./gem_choice.js";
 import { startGestures } from "./gestures.js";
 import { showHistory, startHistory } from "./history.js";
 import { startLamps } from "./lamp_panel.js";
@@ -47,6 +48,7 @@ const STARTS = [
   startOutlines,
   startParts,
   startMaterials,
+  startGemChoice,
   startPlace,
   startDecals,
   startSkyHandle,
