@@ -22,14 +22,17 @@ from tools.viewer import VIEWING_AT, ViewerClient
 
 SOFA = SHARED / "assets/gltf/GlamVelvetSofa.glb"
 WINDOW = (1280, 800)
-STARTS, DRAGS, CHANGES, MOVES, EDITS, RELOADS, IDLE_SECONDS = 5, 30, 30, 1000, 1000, 100, 5
+STARTS, DRAGS, CHANGES, MOVES, EDITS, RELOADS, IDLE_SECONDS = 5, 15, 15, 1000, 1000, 100, 5
 METALS, GEMS = ("rose_gold", "platinum:brushed", "yellow_gold"), ("sapphire", "emerald", "ruby")
 PRESETS = ("leather", "#c04020", "velvet")
+PAUSE_SECONDS = (0.3, 1.2)  # between two changes
+HAS_FULL_SIZE = "drawn.at(-1)?.width >= document.getElementById('picture').clientWidth - 1"
 WATCH_PAGE = """
     window.drawn = [];
     const draw = CanvasRenderingContext2D.prototype.drawImage;
     CanvasRenderingContext2D.prototype.drawImage = function (bitmap, ...place) {
         draw.call(this, bitmap, ...place);
+        if (this.canvas.id !== "picture") return;
         drawn.push({ width: bitmap.width, ms: performance.timeOrigin + performance.now() });
     };
     addEventListener("pointermove", (event) => (window.movedMs = performance.timeOrigin + event.timeStamp));
@@ -97,7 +100,7 @@ def drag_ms(settings: Settings, tab: Tab) -> Iterator[float]:
         tab.wait_for("drawn.length")
         tab.mouse("Pressed", (300, 400))
         for step in range(1, DRAGS + 1):
-            tab.wait_for("drawn.at(-1).width >= document.querySelector('canvas').clientWidth - 1")
+            tab.wait_for(HAS_FULL_SIZE)
             large = tab.evaluate("drawn.splice(0).at(-1).width")
             tab.mouse("Moved", (300 + 10 * step, 400))
             yield tab.wait_for(f"drawn.find(each => each.width < {large})?.ms") - tab.evaluate("movedMs")
@@ -109,9 +112,11 @@ def change_ms(settings: Settings, tab: Tab, model: Path, edit: Edit) -> Iterator
     with viewing(settings, model) as viewer:
         tab.visit(viewer.url)
         groups = viewer.part_groups()
+        tab.wait_for(HAS_FULL_SIZE)
+        large = tab.evaluate("drawn.at(-1).width")
         for step in range(CHANGES):
-            tab.wait_for("drawn.at(-1)?.width >= document.querySelector('canvas').clientWidth - 1")
-            large = tab.evaluate("drawn.splice(0).at(-1).width")
+            time.sleep(random.Random(step).uniform(*PAUSE_SECONDS))
+            tab.evaluate("drawn.length = 0")
             body = json.dumps(json.dumps({"edits": [edit(groups, step)]}))
             start = tab.evaluate(
                 f"fetch('edit', {{method: 'POST', body: {body}}}), performance.timeOrigin + performance.now()"

@@ -267,8 +267,9 @@ static uint64_t key_of(const coplanar_search *search) {
     uint64_t key = digest_point(DIGEST_NUMBERS(s->layout.digest, search->tolerance), s->centre);
     for (const placed_mesh *placed = placements; placed < placements + s->layout.meshes.count; placed++)
         key = DIGEST_WORDS(key, (uint64_t)(search->r->meshes[placed->mesh_index].first - placements));
-    for (const mesh_repair *mesh = search->r->meshes; mesh < search->r->meshes + s->layout.mesh_count; mesh++) {
-        if (!mesh->first) continue;
+    for (size_t placement = 0; placement < s->layout.meshes.count; placement++) {
+        const mesh_repair *mesh = first_placed_at(search->r, placement);
+        if (!mesh) continue;
         key = digest_affine(digest_mesh(key, repaired_mesh(mesh)), &mesh->first->to_world);
         for (size_t i = 0; i < mesh->first->mesh->parts.count; i++) {
             const rutile_material_desc *m = part_material(s, &mesh->first->mesh->parts.items[i]);
@@ -283,8 +284,9 @@ static uint64_t key_of(const coplanar_search *search) {
 static void remember_positions(const repair_context *r, uint64_t key) {
     ARRAY(float) list = {0};
     bool has_memory = true;
-    for (const mesh_repair *mesh = r->meshes; mesh < r->meshes + r->s->layout.mesh_count; mesh++) {
-        for (size_t i = 0; has_memory && mesh->first && i < mesh->first->mesh->parts.count; i++) {
+    for (size_t placement = 0; placement < r->s->layout.meshes.count; placement++) {
+        const mesh_repair *mesh = first_placed_at(r, placement);
+        for (size_t i = 0; has_memory && mesh && i < mesh->first->mesh->parts.count; i++) {
             const mesh_part *part = &repaired_mesh(mesh)->parts.items[i];
             bool is_moved = part->positions != mesh->first->mesh->parts.items[i].positions;
             has_memory = ARRAY_PUSH(list, is_moved);
@@ -297,8 +299,9 @@ static void remember_positions(const repair_context *r, uint64_t key) {
 }
 
 static bool restore_positions(repair_context *r, const float *list) {
-    for (mesh_repair *mesh = r->meshes; mesh < r->meshes + r->s->layout.mesh_count; mesh++) {
-        for (size_t i = 0; mesh->first && i < mesh->first->mesh->parts.count; i++) {
+    for (size_t placement = 0; placement < r->s->layout.meshes.count; placement++) {
+        mesh_repair *mesh = first_placed_at(r, placement);
+        for (size_t i = 0; mesh && i < mesh->first->mesh->parts.count; i++) {
             if (*list++ == 0) continue;
             size_t count = 3 * (size_t)mesh->first->mesh->parts.items[i].vertex_count;
             float *positions = editable_positions(r->s, mesh, i);

@@ -88,8 +88,9 @@ static bool add_islands(const staging *s, island_map *map, const mesh_part *part
 
 bool find_islands(const repair_context *r, island_map *map) {
     map->meshes = arena_allocate(&map->memory, r->s->layout.mesh_count, sizeof(part_islands *));
-    for (size_t i = 0; map->meshes && i < r->s->layout.mesh_count; i++) {
-        if (!r->meshes[i].first) continue;
+    for (size_t placement = 0; map->meshes && placement < r->s->layout.meshes.count; placement++) {
+        if (!first_placed_at(r, placement)) continue;
+        size_t i = r->s->layout.meshes.items[placement].mesh_index;
         const scene_mesh *mesh = repaired_mesh(&r->meshes[i]);
         if (!(map->meshes[i] = arena_allocate(&map->memory, mesh->parts.count, sizeof(part_islands)))) return false;
         for (size_t part = 0; part < mesh->parts.count; part++)

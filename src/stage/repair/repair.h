@@ -18,6 +18,13 @@ typedef struct repair_context {
     mesh_repair *meshes; /* by mesh_index */
 } repair_context;
 
+/* The mesh of a placement if that is its first, or else NULL. Unlike the order of meshes, that of placements stays when
+ * a part is given another material. */
+static inline mesh_repair *first_placed_at(const repair_context *r, size_t placement) {
+    const placed_mesh *placed = &r->s->layout.meshes.items[placement];
+    return r->meshes[placed->mesh_index].first == placed ? &r->meshes[placed->mesh_index] : NULL;
+}
+
 /* The mesh with the edits so far. */
 static inline const scene_mesh *repaired_mesh(const mesh_repair *mesh) {
     return mesh->copy ? mesh->copy : mesh->first->mesh;
