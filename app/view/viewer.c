@@ -185,6 +185,7 @@ json_t *viewer_state(const viewer *v) {
     for (size_t i = 0; i < sizeof shared / sizeof *shared; i++)
         json_object_set(state, shared[i].name, shared[i].value ?: json_null());
     json_object_set_new(state, "stone", stone_state(&v->stone));
+    json_object_set_new(state, "wants_surfaces", json_boolean(v->view_options.wants_surfaces));
     json_object_update_new(state, describe_document(v));
     return state;
 }

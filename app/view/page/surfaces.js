@@ -1,6 +1,6 @@
 // The map of which part each pixel shows. The server makes it only while something here has a use for it.
 
-import { change } from "./changes.js";
+import { change, includesEveryChange } from "./changes.js";
 import { followSerial, onScene } from "./scene.js";
 import { getBlobIfReady } from "./server.js";
 
@@ -37,4 +37,8 @@ const follow = followSerial(async (serial) => {
   events.dispatchEvent(new Event("change"));
 });
 
-onScene("state", ({ surfaces }) => follow(surfaces));
+onScene("state", (state) => {
+  follow(state.surfaces);
+  const isTurnedOffElsewhere = users.size > 0 && !state.wants_surfaces && includesEveryChange(state); // by another tab
+  if (isTurnedOffElsewhere) change({ wants_surfaces: true });
+});
