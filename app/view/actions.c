@@ -7,6 +7,7 @@
 #include "view/document/saving.h"
 #include "view/edits.h"
 #include "view/refusal.h"
+#include "view/retargeting.h"
 #include "view/surfaces.h"
 
 #include <stdlib.h>
@@ -30,6 +31,7 @@ static rutile_status change(http_server *s, json_t *asked, json_t **reply, rutil
     json_t *tree = json_incref(document_tree(&v->document));
     invalidation level;
     rutile_status status = view_options_change(&v->view_options, &v->document, asked, &tree, &level, error);
+    if (status == RUTILE_OK) retarget_rules(v, &tree);
     if (status == RUTILE_OK) *reply = viewer_commit(v, json_incref(tree), text_in(asked, "step"), level);
     json_decref(tree);
     return status;
@@ -40,6 +42,7 @@ static rutile_status edit(http_server *s, json_t *asked, json_t **reply, rutile_
     if (!v->document.path) return REFUSE(error, "no file is open");
     json_t *tree = json_incref(document_tree(&v->document));
     rutile_status status = edits_apply(json_object_get(asked, "edits"), &v->parts, &v->uploads, &tree, error);
+    if (status == RUTILE_OK) retarget_rules(v, &tree);
     if (status == RUTILE_OK) *reply = viewer_commit(v, json_incref(tree), text_in(asked, "step"), INVALIDATE_FINISH);
     json_decref(tree);
     return status;

@@ -22,6 +22,7 @@ static const char *rule_at(const dresser *d, size_t index) {
     return json_string_value(json_array_get(d->rules, index)) ?: "";
 }
 static bool hides(const char *rule) { return strcmp(material_of_rule(rule), HIDDEN) == 0; }
+static bool is_own_material(const char *name) { return strncmp(name, OWN_PREFIX, strlen(OWN_PREFIX)) == 0; }
 static bool *no_parts(const dresser *d) { return allocated(array_zeroed(d->count, sizeof(bool))); }
 
 /* The document's own list would replace that of a file which it includes, so it starts as a copy of that. */
@@ -43,7 +44,7 @@ static bool is_named_by_rule(const dresser *d, const char *material) {
 static void drop_rule(const dresser *d, size_t index) {
     char *material = allocated(strdup(material_of_rule(rule_at(d, index))));
     json_array_remove(d->rules, index);
-    if (strncmp(material, OWN_PREFIX, strlen(OWN_PREFIX)) == 0 && !is_named_by_rule(d, material))
+    if (is_own_material(material) && !is_named_by_rule(d, material))
         tree_set_member(d->tree, "materials", material, NULL);
     free(material);
 }
@@ -172,15 +173,33 @@ rutile_status dress_parts(const scene_parts *parts, const json_t *indices, json_
     return RUTILE_OK;
 }
 
-void undress_object(const scene_parts *parts, size_t entry, json_t **tree) {
-    if (!parts->survey || !tree_option(*tree, "part")) return;
-    dresser d = start(parts, tree);
+/* ---- Another scene ---- */
+
+json_t *tree_undressed(json_t *tree) {
+    json_t *bare = json_incref(tree), *unused;
+    const char *name;
+    tree_set_option(&bare, "part", NULL);
+    json_object_foreach(json_object_get(tree, "materials"), name, unused) {
+        if (is_own_material(name)) tree_set_member(&bare, "materials", name, NULL);
+    }
+    return bare;
+}
+
+void move_rules(const scene_parts *before, const scene_parts *after, const rutile_id *moved_to, json_t **tree) {
+    dresser d = start(after, tree);
     for (size_t i = json_array_size(d.rules); i-- > 0;) {
-        bool *matches = scene_parts_matching(parts, rule_at(&d, i)), is_needed = false;
-        for (size_t part = 0; part < d.count; part++)
-            is_needed |= matches[part] && parts->survey->parts[part].object != parts->first_own_object + entry;
-        if (!is_needed) drop_rule(&d, i);
+        bool *old = scene_parts_matching(before, rule_at(&d, i)),
+             *matches = scene_parts_matching(after, rule_at(&d, i));
+        bool *meant = no_parts(&d);
+        for (uint32_t part = 0; part < before->survey->part_count; part++)
+            if (old[part] && moved_to[part] != RUTILE_NONE) meant[moved_to[part]] = true;
+        if (memcmp(meant, matches, d.count) != 0 || !memchr(meant, true, d.count)) {
+            insert_rules(&d, i + 1, meant, material_of_rule(rule_at(&d, i)));
+            drop_rule(&d, i);
+        }
+        free(old);
         free(matches);
+        free(meant);
     }
     finish(&d);
 }

@@ -10,7 +10,10 @@
 rutile_status dress_parts(const scene_parts *parts, const json_t *indices, json_t *material, json_t **tree,
                           rutile_error *error);
 
-/* Drops the rules for an object that is about to be removed, since a rule must match something. */
-void undress_object(const scene_parts *parts, size_t entry, json_t **tree);
+/* The tree without its rules, and without the materials that were made for them. */
+json_t *tree_undressed(json_t *tree);
+
+/* Rewrites the rules for a scene in which each part of `before` has the index `moved_to`, or is gone. */
+void move_rules(const scene_parts *before, const scene_parts *after, const rutile_id *moved_to, json_t **tree);
 
 #endif

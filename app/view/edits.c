@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EDITABLE_TABLES "materials|object|light|text|content|cameras|authoring"
+#define EDITABLE_TABLES "materials|object|light|emitter|mover|text|content|cameras|authoring"
 
 /* An upload cannot be a scene file, since that could name any other file. */
 #define KEYS_OF_UPLOADS "mesh|image|svg"
@@ -103,8 +103,6 @@ static rutile_status edit_key(const editor *e, const json_t *key, json_t *given)
     }
     json_t *value;
     REQUIRE(import_value(e, given, name, json_array_size(key), &value));
-    bool removes_object = !value && strcmp(table, "object") == 0 && json_array_size(key) == 2;
-    if (removes_object) undress_object(e->parts, (size_t)json_integer_value(json_array_get(key, 1)), e->tree);
     return tree_set(e->tree, key, value) ? RUTILE_OK : REFUSE(e->error, "%.80s has no place for that key", table);
 }
 

@@ -75,13 +75,6 @@ static void watch_after_failed_load(watch *w, const char *path, const char *mess
     free(parts);
 }
 
-rutile_status render_thread_open(render_thread *r, const char *path, const char *sandbox, rutile_settings *settings,
-                                 rutile_scene **scene, rutile_error *error) {
-    rutile_settings_use_cache(settings, r->cache);
-    return sandbox ? rutile_scene_open_within(sandbox, path, settings, scene, error)
-                   : rutile_scene_open(path, settings, scene, error);
-}
-
 /* An error in an edit starts with the flag, or with as much of it as fits. The user never typed that. */
 static const char *without_flag(const char *message, const rutile_settings *settings) {
     static const char flag[] = "--edit ";
@@ -125,7 +118,7 @@ void render_thread_load(render_thread *r) {
     rutile_scene *scene;
     const rutile_scene_info *info = NULL;
     rutile_error error;
-    rutile_status status = render_thread_open(r, path, sandbox, settings, &scene, &error);
+    rutile_status status = viewer_open_scene(v, path, sandbox, settings, &scene, &error);
     if (status == RUTILE_OK) status = rutile_scene_describe(scene, &info, &error);
     mutex_lock(&v->lock);
 

@@ -197,9 +197,7 @@ void *render_thread_run(void *context) {
     viewer *v = context;
     render_thread r = {.viewer = v, .quick_paths = MIN_QUICK_PATHS};
     rutile_session_create(&r.session, NULL);
-    rutile_scene_cache_create(&r.cache, NULL);
     allocated(r.session);
-    allocated(r.cache);
     mutex_lock(&v->lock);
     while (!v->is_quitting) take_step(&r);
     rutile_session_destroy(r.session);
@@ -208,7 +206,6 @@ void *render_thread_run(void *context) {
     v->scene = NULL;
     json_decref(v->parts.about);
     json_decref(r.loaded_tree);
-    rutile_scene_cache_destroy(r.cache);
     mutex_unlock(&v->lock);
     return NULL;
 }

@@ -8,7 +8,6 @@
 typedef struct render_thread {
     viewer *viewer;
     rutile_session *session;
-    rutile_scene_cache *cache;
     rutile_scene *surveyed; /* the scene of the viewer's `parts`, which may be older than its `scene` */
     json_t *loaded_tree;    /* that of the viewer's `scene` */
     shot_list *shots;       /* of the long render that is under way */
@@ -27,10 +26,6 @@ void render_thread_run_long_task(render_thread *r);
 
 /* Renders `shots` to one file. It is called without the lock. Replace `*made` also after a failure. */
 rutile_status render_thread_render_shots(render_thread *r, result_file *made, rutile_error *error);
-
-/* Opens a scene, within `sandbox` unless that is NULL. It needs no lock. */
-rutile_status render_thread_open(render_thread *r, const char *path, const char *sandbox, rutile_settings *settings,
-                                 rutile_scene **scene, rutile_error *error);
 
 /* The progress callback of all the thread's work. `user` is the render_thread. */
 bool render_thread_on_progress(const rutile_progress *progress, void *user);

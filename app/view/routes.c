@@ -149,8 +149,9 @@ static void send_scene_file(viewer *v, struct evhttp_request *request) {
 }
 
 static json_t *describe_tree(const viewer *v) {
-    return json_pack("{s:I, s:o}", "serial", (json_int_t)v->document.serial, "tree",
-                     tree_for_page(document_tree(&v->document), &v->uploads));
+    return json_pack("{s:I, s:o, s:o}", "serial", (json_int_t)v->document.serial, "tree",
+                     tree_for_page(document_tree(&v->document), &v->uploads), "saved",
+                     tree_for_page(v->document.saved, &v->uploads));
 }
 
 /* Sends something that the viewer holds under its lock. */

@@ -4,7 +4,7 @@
 #include "view/document/flags.h"
 #include "view/edits.h"
 #include "view/refusal.h"
-#include "view/viewer.h"
+#include "view/retargeting.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +50,7 @@ static rutile_status add_shot(const viewer *v, const json_t *asked, const char *
         return REFUSE(error, "a shot's name has at most %d bytes", MAX_SHOT_NAME_BYTES);
     json_t *tree = json_incref(document_tree(&v->document)), *edits = json_object_get(asked, "edits");
     rutile_status status = edits ? edits_apply(edits, &v->parts, &v->uploads, &tree, error) : RUTILE_OK;
+    if (status == RUTILE_OK) retarget_rules(v, &tree);
     if (shots->is_video) make_turntable(&tree, frames);
     shot added = {file_name_of(shots, name, format), view_settings(&v->view_options, &v->document, tree)};
     allocated(ARRAY_PUSH(shots->all, added) ? shots : NULL);

@@ -16,7 +16,7 @@ typedef struct shot {
 } shot;
 
 typedef struct shot_list {
-    char *input, *sandbox; /* as for render_thread_open */
+    char *input, *sandbox; /* as for viewer_open_scene */
     char *stem;
     bool is_video;
     ARRAY(shot) all;

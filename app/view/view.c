@@ -103,6 +103,7 @@ static exit_status take_flags(viewer *v, const rutile_settings *settings) {
 
 static exit_status run_app(viewer_app *s, const request *asked) {
     rutile_error error;
+    TRY(checked(rutile_scene_cache_create(&s->viewer.cache, &error), &error));
     TRY(take_flags(&s->viewer, asked->settings));
     if (s->viewer.wakeup < 0) return FAIL(EXIT_FAILED, "cannot watch sockets: %s", strerror(errno));
     TRY(checked(rutile_secret_make(s->http_server.auth.token, &error), &error));

@@ -15,6 +15,13 @@
 
 enum { MAX_EVENTS = 16 };
 
+rutile_status viewer_open_scene(const viewer *v, const char *path, const char *sandbox, rutile_settings *settings,
+                                rutile_scene **scene, rutile_error *error) {
+    rutile_settings_use_cache(settings, v->cache);
+    return sandbox ? rutile_scene_open_within(sandbox, path, settings, scene, error)
+                   : rutile_scene_open(path, settings, scene, error);
+}
+
 void viewer_notify(viewer *v) {
     v->serial++;
     condition_broadcast(&v->changed);
@@ -55,7 +62,8 @@ json_t *viewer_effective_tree(const viewer *v) {
 
 char *viewer_command(const viewer *v) {
     json_t *tree = viewer_effective_tree(v), *flags = view_flags(&v->view_options, &v->document, tree);
-    char *command = command_line(v->document.path, flags, &v->uploads);
+    bool is_dropped = uploads_id_of(&v->uploads, v->document.path);
+    char *command = command_line(v->document.path, flags, is_dropped ? &v->uploads : &(uploads){0});
     json_decref(flags);
     json_decref(tree);
     return command;
@@ -208,4 +216,5 @@ void viewer_free(viewer *v) {
     view_options_free(&v->view_options);
     document_free(&v->document);
     uploads_free(&v->uploads);
+    rutile_scene_cache_destroy(v->cache);
 }

@@ -55,7 +55,8 @@ typedef struct result_file {
 typedef enum task { TASK_NONE, TASK_LOADING, TASK_TRACING, TASK_RENDERING, TASK_GAUGING } task;
 
 typedef struct viewer {
-    os_mutex lock; /* guards all below; no other lock is taken while it is held */
+    rutile_scene_cache *cache; /* has a lock of its own; may be NULL */
+    os_mutex lock;             /* guards all below */
     os_condition changed;
     int wakeup;      /* an eventfd that wakes the HTTP thread when `serial` changes */
     uint64_t serial; /* incremented whenever anything that the page shows changes */
@@ -101,6 +102,10 @@ typedef struct viewer {
     json_t *events;
     uint64_t swatch_count; /* how many have been made */
 } viewer;
+
+/* Opens a scene, within `sandbox` unless that is NULL. It needs no lock. */
+rutile_status viewer_open_scene(const viewer *v, const char *path, const char *sandbox, rutile_settings *settings,
+                                rutile_scene **scene, rutile_error *error);
 
 /* All of these need the lock. */
 

@@ -93,7 +93,8 @@ static rutile_status drop_matched(const rutile_scene *scene, const part_list *pa
     rutile_status status = matches ? RUTILE_OK : FAIL_MEMORY(error);
     size_t kept = 0;
     for (const open_pattern *pattern = patterns->items; pattern < patterns->items + patterns->count; pattern++) {
-        if (status == RUTILE_OK && pattern->is_mask) status = parts_match(scene, parts, pattern->text, matches, error);
+        if (status == RUTILE_OK && pattern->is_mask)
+            status = parts_match_mask(scene, parts, pattern->text, matches, error);
         if (status != RUTILE_OK) break;
         if (pattern->is_mask ? !memchr(matches, true, parts->all.count) : !part_option_matched(scene, pattern->text))
             patterns->items[kept++] = *pattern;

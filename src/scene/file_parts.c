@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-/* In a file that has no stone, the parts that are given a gem are its stones. */
+/* In a file that has no stone, the parts that are given a gem are the stones of its masks. */
 static void count_gems_as_stones(const rutile_scene *scene, part_list *parts, const rutile_id *materials) {
     for (size_t i = 0; i < parts->all.count; i++)
         if (parts->all.items[i].evidence != NOT_A_STONE) return;
     for (size_t i = 0; i < parts->all.count; i++)
         if (materials[i] < PART_HIDDEN && scene->materials.items[materials[i]].gem != RUTILE_NONE)
-            parts->all.items[i].role = RUTILE_PART_CENTRE;
+            parts->all.items[i].is_made_stone = true;
 }
 
 static rutile_status keep(rutile_scene *scene, part_list *parts, size_t mesh_count, const rutile_id *materials,

@@ -111,7 +111,7 @@ static rutile_status match_and_mark(const rutile_scene *scene, const part_list *
     bool *matches = arena_allocate(&m->memory, count + 1, sizeof *matches);
     if (!masks || !matches) return FAIL_MEMORY(error);
     for (; patterns[m->mask_count]; m->mask_count++) {
-        TRY(parts_match(scene, parts, patterns[m->mask_count], matches, error));
+        TRY(parts_match_mask(scene, parts, patterns[m->mask_count], matches, error));
         if (!allows_unmatched && !memchr(matches, true, count))
             return parts_fail_unmatched(scene, parts, patterns[m->mask_count], error);
         for (size_t i = 0; i < count; i++) masks[i] |= (mask_set)matches[i] << m->mask_count;

@@ -78,6 +78,17 @@ rutile_status parts_match(const rutile_scene *scene, const part_list *parts, con
     return RUTILE_OK;
 }
 
+rutile_status parts_match_mask(const rutile_scene *scene, const part_list *parts, const char *pattern, bool *matches,
+                               rutile_error *error) {
+    TRY(parts_match(scene, parts, pattern, matches, error));
+    for (const role_pattern *role = role_patterns; role->pattern; role++) {
+        if (strcasecmp(pattern, role->pattern) != 0) continue;
+        for (size_t i = 0; i < parts->all.count; i++)
+            if (parts->all.items[i].is_made_stone) matches[i] = role->roles >> RUTILE_PART_CENTRE & 1;
+    }
+    return RUTILE_OK;
+}
+
 rutile_status parts_fail_unmatched(const rutile_scene *scene, const part_list *parts, const char *pattern,
                                    rutile_error *error) {
     enum { LIST_ROOM = 300, NAME_ROOM = 64 };

@@ -43,6 +43,7 @@ typedef struct scene_part {
     bool is_open;              /* it has a boundary, or is wound unevenly */
     bool may_be_stone;         /* its shape is worth measuring */
     bool is_named_by_material; /* `meaning` is that of its material's name */
+    bool is_made_stone;        /* a mask takes it for a centre stone, whatever its role */
     bool keeps_colors;         /* parts_assign leaves it its vertex colours */
     name_meaning meaning;
     stone_shape shape;
@@ -121,6 +122,10 @@ rutile_status parts_match(const rutile_scene *scene, const part_list *parts, con
 rutile_status parts_find_patterns(const rutile_scene *scene, const part_list *parts, const bool *chosen,
                                   const bool *tolerated, rutile_pattern_function *function, void *user,
                                   rutile_error *error);
+
+/* The same for a mask, whose roles also know the stones that options have made. */
+rutile_status parts_match_mask(const rutile_scene *scene, const part_list *parts, const char *pattern, bool *matches,
+                               rutile_error *error);
 
 /* The error for a pattern that matches nothing. It lists the parts. */
 rutile_status parts_fail_unmatched(const rutile_scene *scene, const part_list *parts, const char *pattern,

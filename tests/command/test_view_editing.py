@@ -17,7 +17,9 @@ import pytest
 from tests.command.running import read_json, rutile
 from tests.command.viewers import run_in_shell
 from tools.scenes import rings
+from tools.scenes.gltf import Scene
 from tools.scenes.images import png_bytes
+from tools.scenes.shapes import sphere
 
 TINY = ["--size", "24x16", "--samples", "2", "--denoise", "off"]
 LAMP = {"name": "lamp", "kind": "disc", "position": [9, 30, 20], "look_at": [0, 0, 0], "radius": 5, "intensity": 900}
@@ -334,6 +336,91 @@ def test_uploads_are_saved_beside_the_scene(ring):
 def test_a_removed_object_takes_its_rules_along(scene):
     assert not scene.edit(key("object", 1, None))["events"]
     assert scene.tree()["render"]["part"] == ["ball=gold"]
+
+
+def rules_of(viewer):
+    assert viewer.state["events"] == []
+    return [part["rule"] for part in viewer.parts()["parts"]]
+
+
+def test_materials_stay_on_their_parts_when_objects_are_named_or_removed(view):
+    Path("row.toml").write_text(
+        "format = 1\n" + "".join(f'[[object]]\nshape = "box"\nsize = {x + 1}\nat = [{5 * x}, 0, 0]\n' for x in range(4))
+    )
+    viewer = view("row.toml", *TINY)
+    viewer.wait_until_done()
+    viewer.edit({"dress": [1], "material": "copper"}, {"dress": [3], "material": {"metal": "gold", "roughness": 0.3}})
+    viewer.edit(key("object", 0, None))
+    assert rules_of(viewer) == ["copper", None, "my_gold"]
+    viewer.edit(key("object", 0, "name", "first"))
+    assert rules_of(viewer) == ["copper", None, "my_gold"]
+    viewer.edit(key("object", 2, None))
+    assert rules_of(viewer) == ["copper", None]
+
+
+def test_a_second_model_takes_no_material_from_the_first(ring):
+    ring.edit({"dress": parts_with_role(ring, "centre"), "material": "ruby"})
+    before = rules_of(ring)
+    larger = [rings.Piece("centre", rings.placed(rings.brilliant(), 12))]
+    ring.edit(
+        key("object", 0, {}),
+        key("object", 1, {"mesh": ring.upload("ring.stl", rings.stl_bytes(larger)), "at": [30, 0, 0]}),
+    )
+    assert rules_of(ring) == [*before, None]
+    assert run_in_shell(ring.state["command"]) == ring.render()["film_hash"]
+
+
+def test_metal_that_was_given_a_gem_can_be_metal_again(view):
+    Path("band.stl").write_bytes(rings.stl_bytes([rings.band()]))
+    viewer = view("band.stl", *TINY)
+    viewer.wait_until_done()
+    for material in ("ruby", "platinum", "ruby", None):
+        viewer.edit({"dress": [0], "material": material})
+        assert rules_of(viewer) == [material]
+
+
+def test_edits_hold_in_every_variant(view):
+    Path("kit.glb").write_bytes(with_variants())
+    viewer = view("kit.glb", *TINY)
+    viewer.wait_until_done()
+    viewer.edit(key("materials", "red", "roughness", 0.1), {"dress": [0, 1], "material": "copper"})
+    viewer.change(variant="blue")
+    assert rules_of(viewer) == ["copper", "copper", None]
+
+
+def with_variants():
+    scene = Scene()
+    red, blue, grey = (scene.material() for _ in range(3))
+    scene.doc["materials"][red]["name"] = "red"
+    for index, material in enumerate((red, red, grey)):
+        mesh = scene.mesh((sphere(4 + index), material))
+        scene.node((3 * index, 0, 0), mesh=mesh, name=f"ball {index}")
+        mappings = [{"material": blue if material == red else grey, "variants": [0]}]
+        scene.doc["meshes"][mesh]["primitives"][0]["extensions"] = {"KHR_materials_variants": {"mappings": mappings}}
+    scene.doc.setdefault("extensions", {})["KHR_materials_variants"] = {"variants": [{"name": "blue"}]}
+    return scene.glb_bytes()
+
+
+def test_undoing_a_saved_removal_gives_the_file_back(scene):
+    scene.edit(key("light", 0, None))
+    scene.post("save", name="shop")
+    scene.step("undo")
+    scene.post("save", name="shop")
+    assert Path("shop.toml").read_text() == SCENE
+
+
+def test_an_entry_that_is_inserted_elsewhere_loses_no_edit(scene):
+    scene.edit(key("object", 1, "at", [0, -2, 0]), key("light", 1, "intensity", 2))
+    theirs = SCENE.replace(
+        "# The key light.", '[[light]]\nposition = [0, 5, 0]\n[[object]]\nshape = "cone"\n# The key light.'
+    )
+    Path("shop.toml").write_text(theirs)
+    serial = scene.state["document"]
+    assert scene.until(lambda state: state["document"] > serial)["events"] == []
+    scene.post("save", name="shop")
+    assert Path("shop.toml").read_text() == theirs.replace("-1, 0]", "-2, 0]").replace(
+        "[-2, 0, 2]\n", "[-2, 0, 2]\nintensity = 2\n"
+    )
 
 
 def test_edits_over_an_included_file(view):

@@ -37,6 +37,7 @@ static bool read_file(document *d) {
     file_free(&bytes);
     d->text = text;
     json_replace(&d->saved, tree);
+    json_array_clear(d->versions);
     json_replace(&d->own_render, json_incref(json_object_get(tree, "render")));
     return true;
 }
@@ -45,6 +46,7 @@ document document_open(const char *path) {
     document d = {.path = path ? allocated(strdup(path)) : NULL,
                   .is_scene_file = path && path_has_ending(path, ".toml"),
                   .saved = allocated(json_object()),
+                  .versions = allocated(json_array()),
                   .history = allocated(json_array())};
     if (d.is_scene_file) {
         read_file(&d);
@@ -63,6 +65,7 @@ void document_free(document *d) {
     free(d->text);
     free(d->step);
     json_decref(d->saved);
+    json_decref(d->versions);
     json_decref(d->own_render);
     json_decref(d->clean);
     json_decref(d->history);

@@ -17,6 +17,7 @@ typedef struct document {
     byte_span bytes;    /* of the scene file, as it was last read or written */
     char *text;         /* the same as UTF-8; NULL if it has never been valid TOML */
     json_t *saved;      /* the tree of `path` */
+    json_t *versions;   /* [text, tree] of what the file held before each of the viewer's last saves */
     json_t *own_render; /* the file's own [render], before the viewer changed or saved it */
     json_t *clean;      /* the tree at which there is nothing to save */
     json_t *history;    /* trees, the oldest first */

@@ -11,6 +11,8 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+enum { MAX_VERSIONS = 20 };
+
 /* Where a scene file is to lie, and what has become of its uploads. */
 typedef struct destination {
     char folder[PATH_MAX]; /* absolute; "" if it is unknown */
@@ -54,11 +56,31 @@ static json_t *path_from_destination(const char *path, void *context) {
     return is_beside ? json_string_nocheck(path + strlen(to->folder) + (to->folder[1] != '\0')) : NULL;
 }
 
+static size_t count_changes(json_t *from, json_t *to) {
+    json_t *changes = tree_changes(from, to);
+    size_t count = json_array_size(changes);
+    json_decref(changes);
+    return count;
+}
+
+/* Starts from the version of the file that is nearest to the tree, so that an undone removal gets its comments back. */
+static char *edited_text(const document *d, json_t *tree) {
+    const char *text = d->text;
+    json_t *from = d->saved;
+    for (size_t i = json_array_size(d->versions); i-- > 0;) {
+        json_t *version = json_array_get(d->versions, i);
+        if (count_changes(json_array_get(version, 1), tree) >= count_changes(from, tree)) continue;
+        text = json_string_value(json_array_get(version, 0));
+        from = json_array_get(version, 1);
+    }
+    return toml_edited(text, from, tree);
+}
+
 /* The text is read back, so that no fault in an edit can reach the user's file. */
 static rutile_status text_of(const document *d, json_t *tree, char **text, rutile_error *error) {
     if (d->is_scene_file && !d->text) return REFUSE(error, "%.300s is not valid TOML, so it cannot be saved", d->path);
     json_t *nothing = allocated(json_object()), *read = NULL;
-    *text = d->is_scene_file ? toml_edited(d->text, d->saved, tree) : toml_edited("", nothing, tree);
+    *text = d->is_scene_file ? edited_text(d, tree) : toml_edited("", nothing, tree);
     rutile_status status =
         document_parse("the scene", (byte_span){(uint8_t *)*text, strlen(*text)}, NULL, NULL, &read, error);
     if (status == RUTILE_OK && !json_equal(read, tree)) status = REFUSE(error, "the edits cannot be written as TOML");
@@ -79,6 +101,11 @@ rutile_status document_export(const document *d, json_t *tree, const uploads *u,
 }
 
 /* ---- Saving ---- */
+
+static bool is_own_file(const document *d, const char *stem) {
+    return d->is_scene_file && path_stem_length(d->path) == strlen(stem) &&
+           strncmp(basename(d->path), stem, strlen(stem)) == 0;
+}
 
 static rutile_status check_target(const document *d, const char *path, const char *name, rutile_error *error) {
     if (strpbrk(name, "/\\") || path_stem_length(name) == 0)
@@ -101,6 +128,8 @@ static rutile_status write_file(document *d, const char *path, char *text, rutil
         free(text);
         return status;
     }
+    if (json_array_size(d->versions) == MAX_VERSIONS) json_array_remove(d->versions, 1); /* the first one stays */
+    if (d->text) json_array_append_new(d->versions, json_pack("[s, O]", d->text, d->saved));
     free((void *)d->bytes.bytes);
     free(d->text);
     d->bytes = (byte_span){(uint8_t *)marked, strlen(marked)};
@@ -129,6 +158,8 @@ rutile_status document_save(document *d, json_t *tree, const char *name, const u
         return REFUSE(error, "a dropped file has no folder here: download the scene instead");
     destination to = beside_document(d, u);
     char *file = text_format("%s%s", name, path_has_ending(name, ".toml") ? "" : ".toml"), *stem = text_stem(file);
+    if (!strchr(name, '/') && is_own_file(d, stem))
+        snprintf(file, strlen(file) + 1, "%s", basename(d->path)); /* it may end in .TOML */
     char *path = text_format("%s/%s", to.folder, file), *text;
     json_t *moved = NULL;
     to.stem = stem;

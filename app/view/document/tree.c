@@ -113,6 +113,17 @@ static bool has_entry_from(const json_t *list, size_t start, const json_t *entry
     return start < json_array_size(list);
 }
 
+size_t list_find_counterpart(const json_t *list, size_t index, const json_t *changed) {
+    const json_t *entry = json_array_get(list, index), *in_place = json_array_get(changed, index);
+    if (entry == in_place) return index;
+    for (size_t i = 0; i < json_array_size(changed); i++)
+        if (json_array_get(changed, i) == entry) return i;
+    if (are_same_entry(entry, in_place)) return index;
+    for (size_t i = 0; i < json_array_size(changed); i++)
+        if (are_same_entry(json_array_get(changed, i), entry)) return i;
+    return in_place && !has_entry_from(list, 0, in_place) ? index : SIZE_MAX;
+}
+
 static void compare_lists(json_t *changes, json_t *key, json_t *from, json_t *to) {
     size_t kept = 0;
     for (size_t i = 0; i < json_array_size(from) || kept < json_array_size(to); i++) {
@@ -168,28 +179,21 @@ static json_t *merge_tables(json_t *ancestor, json_t *ours, json_t *theirs, bool
     return merged;
 }
 
-/* True if each of the ancestor's entries is still in its place, changed or not. */
-static bool keeps_places(const json_t *ancestor, const json_t *list) {
-    for (size_t i = 0; i < json_array_size(ancestor); i++) {
-        const json_t *old = json_array_get(ancestor, i), *entry = json_array_get(list, i);
-        if (!entry || (!are_same_entry(old, entry) && has_entry_from(list, 0, old))) return false;
-    }
-    return true;
-}
-
-static bool can_merge_lists(const json_t *ancestor, const json_t *ours, const json_t *theirs) {
-    return are_lists_of_entries(ours, theirs) &&
-           (list_starts_with(ours, ancestor) || (keeps_places(ancestor, ours) && keeps_places(ancestor, theirs)));
-}
-
+/* The result has their order, and then the entries that we have added. */
 static json_t *merge_lists(json_t *ancestor, json_t *ours, json_t *theirs, bool *has_conflict) {
-    json_t *merged = allocated(json_copy(theirs));
-    for (size_t i = 0; i < json_array_size(ours); i++) {
-        json_t *old = json_array_get(ancestor, i), *own = json_array_get(ours, i);
-        if (!old && !has_entry_from(theirs, 0, own))
-            json_array_append(merged, own);
-        else if (old && !json_equal(old, own))
-            json_array_set_new(merged, i, tree_merge(old, own, json_array_get(theirs, i), has_conflict));
+    json_t *merged = allocated(json_array()), *entry;
+    size_t i;
+    json_array_foreach(theirs, i, entry) {
+        size_t old = list_find_counterpart(theirs, i, ancestor);
+        json_t *own = old == SIZE_MAX ? NULL : json_array_get(ours, list_find_counterpart(ancestor, old, ours));
+        json_t *both = tree_merge(json_array_get(ancestor, old), own, entry, has_conflict);
+        if (both) json_array_append_new(merged, both);
+    }
+    json_array_foreach(ours, i, entry) {
+        size_t old = list_find_counterpart(ours, i, ancestor);
+        if (old == SIZE_MAX && !has_entry_from(theirs, 0, entry)) json_array_append(merged, entry);
+        if (old != SIZE_MAX && list_find_counterpart(ancestor, old, theirs) == SIZE_MAX)
+            *has_conflict |= !json_equal(entry, json_array_get(ancestor, old));
     }
     return merged;
 }
@@ -198,7 +202,7 @@ json_t *tree_merge(json_t *ancestor, json_t *ours, json_t *theirs, bool *has_con
     if (trees_are_equal(ancestor, theirs)) return json_incref(ours);
     if (trees_are_equal(ancestor, ours) || trees_are_equal(ours, theirs)) return json_incref(theirs);
     if (json_is_object(ours) && json_is_object(theirs)) return merge_tables(ancestor, ours, theirs, has_conflict);
-    if (can_merge_lists(ancestor, ours, theirs)) return merge_lists(ancestor, ours, theirs, has_conflict);
+    if (are_lists_of_entries(ours, theirs)) return merge_lists(ancestor, ours, theirs, has_conflict);
     *has_conflict = true;
     return json_incref(theirs);
 }

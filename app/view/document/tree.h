@@ -24,6 +24,10 @@ json_t *list_copy(json_t *value);
 /* True if the first items of `list` are those of `start`, which may be NULL. */
 bool list_starts_with(const json_t *list, const json_t *start);
 
+/* The index in `changed`, another version of `list`, of the entry at `index`; or SIZE_MAX if it is gone. An entry is
+ * known by its name, by being equal, or else by its place. */
+size_t list_find_counterpart(const json_t *list, size_t index, const json_t *changed);
+
 /* The changes that turn one tree into another when they are made in order. Each is [key, value], or [key] to remove. */
 json_t *tree_changes(json_t *from, json_t *to);
 

@@ -303,12 +303,17 @@ rutile_status toml_check_library(scene_reader *r, const file_scope *scope) {
     return toml_check_meshes(r, scope);
 }
 
+/* A --set is for one picture, but a table over a base is for all of its variants. */
+static bool may_suit_another_variant(const scene_reader *r, const toml_value *entry) {
+    return r->scene->variants.count > 0 && strncmp(entry->key_place.file, "--set ", strlen("--set ")) != 0;
+}
+
 rutile_status toml_check_overrides_are_used(scene_reader *r, const file_scope *scope) {
     const toml_value *materials = toml_member(scope->root, "materials");
     for (size_t i = 0; i < toml_count(materials); i++) {
         const toml_value *entry = materials->items[i];
         entry_memo *memo;
-        if (!entry->is_override) continue;
+        if (!entry->is_override || may_suit_another_variant(r, entry)) continue;
         TRY(memo_of(r, entry, &memo));
         if (memo->is_used) continue;
         nearest_name nearest = {.wanted = entry->key};
