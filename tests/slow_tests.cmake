@@ -1,7 +1,7 @@
 # The slow tests, each with its usual seconds. `./dev test quick` leaves them out. ctest starts the slowest first, so
 # that a run does not end on one long test with the other processors idle.
 set(slow_tests
-    viewer/page=70 command/view_editing=12 render/device_group=20 command/caustics=40 command/cluster=18 command/whole_pictures=8 command/manual=18 install/package=15 mpi/ranks=12
+    viewer/page=70 command/view_editing=15 render/device_group=20 command/caustics=40 command/cluster=18 command/whole_pictures=8 command/manual=18 install/package=15 mpi/ranks=12
     command/videos=20 command/gem_optimise=20 command/view_stone=5 command/gem_gauging=14 command/view=13 transport/furnace=12 gems/carving=10 text/pictures=10 transport/scale=10
     verify/harness=10 command/checkpoints=9 command/effects=9 command/crystals=8 command/harness=8 cluster/server=7
     command/films=12 command/overwriting=6 vulkan/everything=20 vulkan/wavefront=9 command/faces=5 command/metering=5

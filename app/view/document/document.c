@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "view/document/paths.h"
+#include "view/refusal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,7 @@
 rutile_status document_parse(const char *name, byte_span bytes, const rutile_settings *settings, char **text,
                              json_t **tree, rutile_error *error) {
     char *decoded, *json;
-    if (rutile_parse_toml(name, bytes.bytes, bytes.size, settings, &decoded, &json, error)) return error->status;
+    REQUIRE(rutile_parse_toml(name, bytes.bytes, bytes.size, settings, &decoded, &json, error));
     *tree = allocated(json_loads(json, 0, NULL));
     free(json);
     if (text)
