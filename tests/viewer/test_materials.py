@@ -1,11 +1,14 @@
 """Dressing parts from the palette, and adjusting their materials."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from tests.command import inputs
 from tests.viewer.page import TINY, save_ring, tile
 from tools.browser import CTRL
+from tools.scenes import rings
 from tools.scenes.common import UPRIGHT
 from tools.scenes.gltf import Scene
 from tools.scenes.shapes import quad
@@ -74,3 +77,18 @@ def test_a_typed_colour_and_a_slider_keep_a_texture(page):
     assert light[0] > dark[0] + 30, "it still has its stripes"
     page.click("#undress")
     assert page.rules() == []
+
+
+def test_a_gem_does_not_go_to_a_bare_band_unasked(page):
+    page.open(save_ring(rings.halo()[:1]), *TINY).click("[name=kind][value=gem]", tile("ruby"))
+    page.shows("#toasts", "Select a part first")
+    assert page.rules() == []
+
+
+def test_a_cfg_scene_takes_named_materials_alone(page):
+    page.open(Path(__file__).parents[1] / "fuzz/seeds/objects.cfg", *TINY).click("#parts-tab", "#part-rows > *")
+    page.click("[name=kind][value=metal]", tile("rose_gold"))
+    assert [rule.partition("=")[2] for rule in page.rules()] == ["rose_gold"]
+    page.shows("#adjust [data-if-legacy]")
+    for control in ("#roughness", "#color", "#add-lamp", "#add-model", "#add-text"):
+        assert page.get(control, "matches(':disabled')")

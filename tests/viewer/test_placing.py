@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from tests.command import inputs
-from tests.viewer.handling import choose_files, open_scene, pixel_of, place_of, type_into
-from tests.viewer.page import save_ring
+from tests.viewer.handling import FRONT, choose_files, open_scene, pixel_of, place_of, type_into
+from tests.viewer.page import TINY, save_ring
 from tools.browser import SHIFT
 from tools.scenes import rings
 
@@ -83,5 +83,36 @@ def test_a_second_model_stands_beside_the_first_in_its_unit(page):
     assert np.ptp(second, axis=0) == pytest.approx(np.ptp(points, axis=0) / 1000, rel=1e-3)
     assert second[0, 1] == pytest.approx(first[0, 1], abs=1e-6)
     assert 0 < second[0, 0] - first[1, 0] < 0.005
+    page.open_saving()
+    page.shows("#command-note", "Save first")
+    page.tab.press("Escape")
     page.click("#remove-object")
     assert len(page.scene("parts.objects")) == 1
+
+
+def test_an_object_that_cannot_be_placed_leaves_the_other_controls(page):
+    text = 'object = [{name = "plinth", shape = "box"}, {shape = "sphere"}]'
+    open_scene(page, FRONT + text, *TINY, "--part", "plinth=hidden").click("#place-tab")
+    page.shows("#placement-note", "plinth is hidden")
+    assert page.get("#stand", "matches(':disabled')")
+    assert page.get("#object", "matches(':enabled')")
+
+    Path("shot.toml").write_text(FRONT + 'object = [{shape = "box", size = 0.02}]')
+    Path("outer.toml").write_text('format = 1\ninclude = ["shot.toml"]')
+    page.open("outer.toml", *TINY).click("#place-tab")
+    page.shows("#placement-note", "included file")
+    choose_files(page, "#add-model", save_ring())
+    page.hides("#placement-note")
+    page.click("#match-sizes")
+    assert page.scene("tree.object[0].scale") == 0.001
+
+
+def test_the_question_for_a_point_ends_when_the_user_does_something_else(page):
+    open_scene(page, FRONT + 'object = [{shape = "box"}]', *TINY)
+    page.tab.call("Page.setInterceptFileChooserDialog", enabled=True)
+    for other in ("#light-tab", "#add-model", "#show-saving"):
+        page.click("#add-text")
+        page.shows("#prompt")
+        page.click(other)
+        page.hides("#prompt")
+    page.tab.browser.take_event("Page.fileChooserOpened")

@@ -5,7 +5,7 @@ import { all, byId, setText } from "./dom.js";
 import { showSlider, showText } from "./fields.js";
 import { library } from "./library.js";
 import { adjuster, canAdjust, finished, finishEdits, lookOf, materialTitle, metalOf, recipeOf } from "./recipes.js";
-import { isCurrent, scene } from "./scene.js";
+import { isCurrent, isLegacy, scene } from "./scene.js";
 import { markTiles, startTiles, tile } from "./tiles.js";
 import { toast } from "./toasts.js";
 import { spoken } from "./words.js";
@@ -64,6 +64,7 @@ export function showAdjustments(parts) {
   finishes.hidden = kind !== "metal";
   if (kind === "metal") showFinishes(first);
   for (const slider of sliders) slider.parentElement.hidden = !isAdjustable || !slider.dataset.kinds.includes(kind);
+  for (const control of [picker, hex, ...sliders]) control.disabled = isLegacy();
   if (isOther || isCurrent()) showValues(first); // older values would move a slider back during a drag
 }
 

@@ -19,7 +19,7 @@ export const changes = new EventTarget();
 export const includesEveryChange = ({ revision }) => !isSending && revision >= lastRevision;
 
 // Consecutive changes with the same step are undone as one.
-export const newStep = () => `${PAGE_ID}-${++stepCount}`;
+const newStep = () => `${PAGE_ID}-${++stepCount}`;
 
 // The step of all changes to `name` until the pointer is pressed again or the focus moves: one movement of a slider.
 export const gestureStep = (name) => `${gesture}-${name}`;

@@ -4,6 +4,7 @@
 import { change, gestureStep, includesEveryChange, setOptions } from "./changes.js";
 import { all, byId, setChildren } from "./dom.js";
 import { choicesNamed, namedChoices, onChoice, showChoice, showSlider, showText, valueOfNamed } from "./fields.js";
+import { isLegacy, onScene, scene } from "./scene.js";
 
 const MOVERS_SECONDS = 10; // movers have no end
 
@@ -21,6 +22,12 @@ function showOption(control, value) {
   else showText(control, value ?? "");
 }
 
+function enableGroups() {
+  for (const group of all("[data-needs-scene]")) group.disabled = !scene.state.scene;
+  for (const group of all("[data-needs-tables]")) group.disabled = !scene.state.scene || isLegacy();
+  for (const note of all("[data-if-legacy]")) note.hidden = !isLegacy();
+}
+
 export function startControls({ options, aovs, devices }) {
   for (const select of all("[data-choices]")) select.append(...choicesNamed(options[select.id].value));
   byId("aov").append(...choicesNamed(aovs));
@@ -28,6 +35,7 @@ export function startControls({ options, aovs, devices }) {
 
   all("[data-option]").forEach(bindOption);
   onChoice("aov", (aov) => change({ aov }));
+  onScene("tree", enableGroups);
 }
 
 // Fills the lists of variants and animations, and returns the current options as values of those lists.
@@ -46,7 +54,7 @@ function offerPoses({ variants = [], animations = [], movers = 0 }, options) {
 }
 
 export function showControls(state) {
-  for (const group of all("[data-needs-scene]")) group.disabled = !state.scene;
+  enableGroups();
   for (const control of all("[data-needs-stone]")) control.hidden = !state.scene?.is_stone;
   if (!includesEveryChange(state)) return; // stale state would move a slider back during a drag
 

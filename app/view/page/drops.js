@@ -1,6 +1,7 @@
 // Uploads the files and folders that are dropped on the page or picked in the file dialog.
 
 import { byId } from "./dom.js";
+import { stopAsking } from "./picking.js";
 import { mayReplaceScene } from "./saving.js";
 import { post, put, RequestError } from "./server.js";
 import { toast } from "./toasts.js";
@@ -99,6 +100,7 @@ export async function keepFiles(files, name = files.find((file) => MODEL.test(fi
 export function onFiles(id, act) {
   const chooser = byId("chooser");
   byId(id).addEventListener("click", () => {
+    stopAsking();
     chooser.accept = byId(id).dataset.accept ?? "";
     chooser.multiple = !chooser.accept;
     chooser.value = "";

@@ -8,6 +8,7 @@ import { boxOf, familyOf, floorUnder, isCalled, modelTableEdits, unusedObjectNam
 import { footOf, placer } from "./placing.js";
 import { scene } from "./scene.js";
 import { RequestError } from "./server.js";
+import { toast } from "./toasts.js";
 import { boxAround, diagonalOf, sizeOf } from "./transforms.js";
 import { along, AXES, best, dot, minus, shortPoint, times } from "./vectors.js";
 import { currentView } from "./view_space.js";
@@ -57,13 +58,33 @@ export function matchSize(object, neighbour, factor) {
   return editDraft([...reframingEdits(), ...scale(factor, minus(foot, footOf(box)))]);
 }
 
+// The edits that remove the entries of a list that pass a test, from the last to the first.
+function removals(table, isRemoved) {
+  const indices = (draft[table] ?? []).flatMap((entry, i) => (isRemoved(entry, i) ? i : []));
+  return indices.reverse().map((i) => ({ key: [table, i], value: null }));
+}
+
+// A mover that also moves other objects keeps those.
+function moverEdits(isGone) {
+  const namesOf = ({ objects }) => [objects].flat();
+  const shortenings = (draft.mover ?? []).map(namesOf).flatMap((names, i) => {
+    const kept = names.filter((name) => !isGone(name));
+    return kept.length > 0 && kept.length < names.length ? { key: ["mover", i, "objects"], value: kept } : [];
+  });
+  return [...shortenings, ...removals("mover", (mover) => namesOf(mover).every(isGone))];
+}
+
 export function removeObject(object) {
   const family = familyOf(object);
   const isInFamily = (name) => family.some((each) => isCalled(each, name));
-  const removals = (table, indices) => indices.sort((a, b) => b - a).map((i) => ({ key: [table, i], value: null }));
+  const isCarried = ({ parent }) => isInFamily(parent);
+  if (isCarried(draft.camera ?? {})) return toast("It carries the scene's camera, so it cannot be removed.");
+  const signs = Object.keys(draft.text ?? {}).filter((name) => isCarried(draft.text[name]));
   return editDraft([
-    ...decalsOnlyOn(object).map((key) => ({ key, value: null })),
-    ...removals("light", (draft.light ?? []).flatMap(({ parent }, i) => (isInFamily(parent) ? [i] : []))),
-    ...removals("object", family.map(({ entry }) => entry)),
+    ...[...decalsOnlyOn(object), ...signs.map((name) => ["text", name])].map((key) => ({ key, value: null })),
+    ...removals("light", isCarried),
+    ...removals("emitter", isCarried),
+    ...moverEdits(isInFamily),
+    ...removals("object", (_, i) => family.some(({ entry }) => entry === i)),
   ]);
 }

@@ -47,6 +47,16 @@ export function strangersTo(object) {
 
 export const poseOf = (object) => ({ at: [0, 0, 0], rotate: [0, 0, 0], scale: 1, ...entryOf(object) });
 
+// The object's table in the tree of the saved file, or {}. Removals shift the indices, so one that is not found by its
+// name is counted among the entries that differ from it only by what the page changes.
+export function savedEntryOf(object, saved) {
+  const likeness = ({ at, rotate, scale, name, content, ...rest }) => JSON.stringify(Object.entries(rest).sort());
+  const isAlike = (entry) => likeness(entry) === likeness(entryOf(object));
+  const entries = saved?.object ?? [];
+  const rank = (draft.object ?? []).slice(0, object.entry).filter(isAlike).length;
+  return entries.find(({ name, id }) => isCalled(object, name ?? id)) ?? entries.filter(isAlike)[rank] ?? {};
+}
+
 // The object's own axes in the world, without its scale. A text's projector is placed in these.
 export function unscaledFrameOf(object) {
   const world = fromMatrix(object.to_world);
@@ -57,6 +67,7 @@ export function unscaledFrameOf(object) {
 
 // The corners of the box that the server has measured, carried along to where the draft has the object.
 export function cornersNow(object) {
+  if (!isEditable(object)) return cornersOf(object.bounds);
   const now = compose(fromMatrix(object.parent_to_world), fromPose(poseOf(object)));
   const since = compose(now, inverse(fromMatrix(object.to_world)));
   return cornersOf(object.bounds).map((corner) => transformPoint(since, corner));
@@ -65,7 +76,7 @@ export function cornersNow(object) {
 export const boxOf = (object) => boxAround(cornersNow(object));
 
 // The first object that the file itself holds. Those that it includes are mostly scenery.
-function mainObject() {
+export function mainObject() {
   const shown = scene.parts.objects.filter(({ bounds }) => bounds);
   return shown.find(({ entry }) => entry !== null) ?? shown[0];
 }

@@ -18,7 +18,7 @@ function showPanel(isShown) {
   events.dispatchEvent(new Event("change"));
 }
 
-export function showTab(id) {
+function showTab(id) {
   for (const tab of tabs) {
     const isChosen = panelOf(tab) === id;
     tab.ariaSelected = isChosen;

@@ -1,6 +1,7 @@
 // Picking: finds what lies under a place of the picture. A place's x and y run from 0 to 1, from the top left.
 
 import { byId, setText } from "./dom.js";
+import { currentTab, onTab } from "./panel.js";
 import { nextState, scene } from "./scene.js";
 import { post } from "./server.js";
 import { toast } from "./toasts.js";
@@ -8,7 +9,7 @@ import { toast } from "./toasts.js";
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const CROSSHAIR_STEP = { usual: 0.02, fine: 0.004 };
 
-let question = null; // while a point is asked for: {resolve, place, asker}
+let question = null; // while a point is asked for: {resolve, place, asker, tab}
 
 export const isInPicture = ({ x, y }) => x >= 0 && x < 1 && y >= 0 && y < 1 && !byId("frame").hidden;
 
@@ -47,12 +48,14 @@ function finishQuestion(hit) {
   resolve(hit);
 }
 
+export const stopAsking = () => finishQuestion(null);
+
 // Lets the user click, tap, or move a crosshair by the arrows and press Enter. Resolves to the hit, or to null if the
 // user gives up.
 export function askForPoint(prompt) {
-  finishQuestion(null);
+  stopAsking();
   const { promise, resolve } = Promise.withResolvers();
-  question = { resolve, asker: document.activeElement };
+  question = { resolve, asker: document.activeElement, tab: currentTab() };
   moveCrosshair({ x: 0.5, y: 0.5 });
   setText(byId("prompt-text"), prompt);
   byId("prompt").hidden = false;
@@ -77,7 +80,7 @@ function onKeyDown(event) {
   if (!question || !(isForCrosshair || event.key === "Escape")) return;
   event.preventDefault();
   event.stopPropagation();
-  if (event.key === "Escape") return finishQuestion(null);
+  if (event.key === "Escape") return stopAsking();
   if (event.key === "Enter") return answerAt(question.place);
   const [right, down] = ARROWS[event.key].map((way) => way * CROSSHAIR_STEP[event.shiftKey ? "fine" : "usual"]);
   moveCrosshair({ x: question.place.x + right, y: question.place.y + down });
@@ -86,5 +89,6 @@ function onKeyDown(event) {
 
 export function startPicking() {
   addEventListener("keydown", onKeyDown, { capture: true });
-  byId("cancel-prompt").addEventListener("click", () => finishQuestion(null));
+  byId("cancel-prompt").addEventListener("click", stopAsking);
+  onTab((tab) => tab && tab !== question?.tab && stopAsking());
 }

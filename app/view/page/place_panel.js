@@ -9,12 +9,13 @@ import { canReframe, reframingEdits } from "./framing.js";
 import { startGizmo } from "./gizmo.js";
 import { addModel, matchSize, removeObject } from "./models.js";
 import {
-  boxOf, isEditable, isOpenedModel, lengthUnit, nameOf, objectEdits, objectOfPart, poseOf,
+  boxOf, isEditable, isOpenedModel, lengthUnit, mainObject, nameOf, objectEdits, objectOfPart, poseOf, savedEntryOf,
 } from "./objects.js";
 import { chooseTool, startTools, tool } from "./place_tools.js";
 import { heightAboveFloor, place, placer } from "./placing.js";
-import { currentScene, scene } from "./scene.js";
+import { currentScene, isLegacy, scene } from "./scene.js";
 import { onSelection } from "./selection.js";
+import { get } from "./server.js";
 import { toast } from "./toasts.js";
 import { diagonalOf, fromMatrix, scalesOf, sizeOf, transformVector } from "./transforms.js";
 import { AXES, short, times } from "./vectors.js";
@@ -28,10 +29,12 @@ let redraw = null;
 const placeable = () => scene.parts.objects.filter(isEditable);
 const objectAt = (entry) => placeable().find((object) => object.entry === entry);
 const labelOf = (object) => (isOpenedModel(object) ? "The model" : nameOf(object) ?? `Object ${object.entry + 1}`);
+const listed = () => objectAt(chosenEntry) ?? placeable()[0];
+const chosen = () => (listed()?.bounds ? listed() : null);
 
-function chosen() {
-  const object = objectAt(chosenEntry) ?? placeable()[0];
-  return object?.bounds ? object : null;
+function whyNoneIsChosen() {
+  if (listed()) return `${labelOf(listed())} is hidden or empty, so it cannot be placed.`;
+  return scene.parts.objects.length > 0 ? "Objects of an included file cannot be moved." : "There is nothing to place.";
 }
 
 function choose(entry) {
@@ -65,23 +68,26 @@ async function standOnFloor() {
   return editDraft(placer(object).move([0, -height, 0]));
 }
 
-function reset() {
-  const factor = 1 / Math.abs(scalesOf(poseOf(chosen()).scale)[0]);
-  const unscaling = factor === 1 ? [] : decalScaler(chosen())(factor);
-  editDraft([...objectEdits(chosen(), { at: null, rotate: null, scale: null }), ...unscaling]);
+async function reset() {
+  const object = chosen();
+  const { at = null, rotate = null, scale = null } = savedEntryOf(object, (await get("document")).saved);
+  const factor = Math.abs(scalesOf(scale ?? 1)[0] / scalesOf(poseOf(object).scale)[0]);
+  const rescaling = factor === 1 ? [] : decalScaler(object)(factor);
+  editDraft([...objectEdits(object, { at, rotate, scale }), ...rescaling]);
 }
 
 async function add(files) {
-  const neighbour = chosen();
+  const neighbour = chosen() ?? mainObject();
+  const index = scene.parts.objects.indexOf(neighbour);
   const added = await addModel(files, neighbour);
   if (!added) return;
-  offer = added.factor === 1 ? null : { ...added, neighbour: neighbour.entry };
+  offer = added.factor === 1 ? null : { ...added, neighbour: index };
   chooseTool(tool ?? "move");
   choose(added.entry);
 }
 
 function acceptOffer() {
-  matchSize(objectAt(offer.entry), objectAt(offer.neighbour), offer.factor);
+  matchSize(objectAt(offer.entry), scene.parts.objects[offer.neighbour], offer.factor);
   closeOffer();
 }
 
@@ -92,7 +98,7 @@ function closeOffer() {
 }
 
 function showOffer() {
-  const object = offer && objectAt(offer.neighbour) && objectAt(offer.entry);
+  const object = offer && scene.parts.objects[offer.neighbour]?.bounds && objectAt(offer.entry);
   byId("size-offer").hidden = !object;
   if (!object) return;
   const ratio = short(Math.max(offer.factor, 1 / offer.factor)).toLocaleString("en");
@@ -103,10 +109,12 @@ function showOffer() {
 function show() {
   const [object, objects] = [chosen(), placeable()];
   setChildren(byId("object"), objects.map((each) => new Option(labelOf(each), each.entry)));
-  byId("object").value = (objectAt(chosenEntry) ?? objects[0])?.entry;
+  byId("object").value = listed()?.entry;
   byId("object-row").hidden = objects.length < 2;
   byId("placement").disabled = !object;
-  byId("remove-object").disabled = !object || isOpenedModel(object);
+  byId("placement-note").hidden = Boolean(object) || isLegacy();
+  setText(byId("placement-note"), whyNoneIsChosen());
+  byId("remove-object").disabled = !listed() || isOpenedModel(listed());
   showOffer();
   if (!object) return;
   byId("reframe").disabled = !canReframe();
@@ -133,7 +141,7 @@ export function startPlace() {
   onClick("reset-place", reset);
   onClick("reframe", () => editDraft(reframingEdits()));
   onFiles("add-model", add);
-  onClick("remove-object", () => removeObject(chosen()));
+  onClick("remove-object", () => removeObject(listed()));
   onClick("match-sizes", acceptOffer);
   onClick("keep-size", closeOffer);
   onSelection((parts) => {

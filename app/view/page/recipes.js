@@ -2,7 +2,7 @@
 // module reads recipes, and makes the edits that change them.
 
 import { library, nearestMetal } from "./library.js";
-import { scene } from "./scene.js";
+import { isLegacy, scene } from "./scene.js";
 import { spoken } from "./words.js";
 
 const OWN_PREFIX = "my_"; // of the materials that the viewer names
@@ -89,7 +89,7 @@ export function dressEdits(parts, material) {
 export function finishEdits(parts, finish) {
   return dressEach(parts, (part) => {
     const { base } = recipeOf(part);
-    return written({ metal: finished(metalOf(part).name, finish), ...(base && { base }) });
+    return written({ metal: finished(metalOf(part).name, finish), ...(base && !isLegacy() && { base }) });
   });
 }
 

@@ -28,7 +28,8 @@ export const mainStones = () => firstFilled(partsInRole("centre"), partsOfKind("
 export function usualParts(kind) {
   const alone = scene.parts.groups.length === 1 ? shownParts() : [];
   if (kind === "metal") return firstFilled(partsOfKind("metal"), partsInRole("metal"), alone);
-  return kind === "gem" ? firstFilled(mainStones(), alone) : alone;
+  if (kind === "gem") return firstFilled(mainStones(), alone.filter((index) => groupOf(index).role !== "metal"));
+  return alone;
 }
 
 function boxArea(index) {

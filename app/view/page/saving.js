@@ -3,10 +3,16 @@
 import { everyChangeSent, expectRevision } from "./changes.js";
 import { copyTextOf } from "./clipboard.js";
 import { byId, setText } from "./dom.js";
+import { stopAsking } from "./picking.js";
 import { currentState, scene } from "./scene.js";
 import { post } from "./server.js";
 import { toast } from "./toasts.js";
 import { enterTypedText } from "./typing.js";
+
+const COPIES_NOTES = {
+  saved: "Save first for a command that lasts: until then, it and a download need files that only the viewer holds.",
+  dropped: "The viewer's copies of the added files go when it ends. Keep your own beside the download.",
+};
 
 const [dialog, nameField] = ["saving", "save-name"].map(byId);
 
@@ -23,6 +29,7 @@ async function openDialog() {
   const state = await currentState();
   if (!state.file || dialog.open) return;
   showSaving(state);
+  stopAsking();
   showProblem("");
   nameField.value = stemOf(state.saving.name);
   dialog.showModal();
@@ -89,5 +96,7 @@ export function showSaving(state) {
   byId("save-copies").hidden = !folder || copies.length === 0;
   setText(byId("save-folder"), folder ?? "");
   setText(byId("save-copies"), `Also copies ${copies.join(", ")} into that folder.`);
+  byId("command-note").hidden = copies.length === 0;
+  setText(byId("command-note"), folder ? COPIES_NOTES.saved : COPIES_NOTES.dropped);
   setText(byId("command"), state.command ?? "");
 }

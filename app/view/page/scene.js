@@ -19,6 +19,9 @@ export function onScene(name, listener) {
 
 export const nextState = () => new Promise((resolve) => events.addEventListener("state", resolve, { once: true }));
 
+// A .cfg or .json scene takes only keys of [render], and rules that name a material.
+export const isLegacy = () => /\.(cfg|json)$/i.test(scene.tree.base ?? "");
+
 const isStateCurrent = () => scene.state && includesEveryChange(scene.state);
 const isTreeCurrent = () => isStateCurrent() && treeSerial === scene.state.document;
 
