@@ -90,6 +90,35 @@ def test_a_second_model_stands_beside_the_first_in_its_unit(page):
     assert len(page.scene("parts.objects")) == 1
 
 
+def test_an_object_is_removed_with_all_that_refers_to_it(page):
+    text = """
+        object = [{name = "arm"}, {name = "bob", parent = "arm", shape = "box"}, {name = "ball", shape = "sphere"}]
+        emitter = [{parent = "bob", position = [0, 2, 0], radius = 0.1}]
+        text.sign = {text = "A", parent = "arm"}
+        mover = [{objects = "arm", travel = [0, 9]}, {objects = ["bob", "ball"], travel = [0, 5]}]"""
+    before = open_scene(page, FRONT + text, *TINY).scene("tree")
+    page.click("#remove-object")
+    tree = page.scene("tree")
+    assert [entry["name"] for entry in tree["object"]] == ["ball"]
+    assert tree["mover"] == [{"objects": ["ball"], "travel": [0, 5]}]
+    assert not tree.get("emitter")
+    assert not tree.get("text")
+    page.click("#undo")
+    assert page.scene("tree") == before
+
+
+def test_reset_gives_the_pose_of_the_file_after_a_removal(page):
+    text = 'object = [{shape = "sphere"}, {shape = "box", at = [1, 0, 0], rotate = [0, 20, 0], scale = 2}]'
+    _, box = open_scene(page, FRONT + text, *TINY).scene("tree.object")
+    page.click("#remove-object")
+    page.settled().click("#quarter-X")
+    type_into(page, "#scale-row input", "50")
+    assert page.scene("tree.object[0].scale") == 0.5
+    page.click("#reset-place")
+    page.tab.wait_for("import('./scene.js').then(({ scene }) => scene.tree.object[0].scale !== 0.5)")
+    assert page.scene("tree.object") == [box]
+
+
 def test_an_object_that_cannot_be_placed_leaves_the_other_controls(page):
     text = 'object = [{name = "plinth", shape = "box"}, {shape = "sphere"}]'
     open_scene(page, FRONT + text, *TINY, "--part", "plinth=hidden").click("#place-tab")
