@@ -75,7 +75,8 @@ rutile_status cut_outputs_write(job_state *job, const cut_source *source, const 
     TRY(file_plan_create(job, &source->shot, NO_FRAME, &plan));
     rutile_status status = (job->is_stopped ? outputs_rename_partial : outputs_avoid_new_files)(job, &plan);
     rutile_status outcome = status;
-    for (const planned_file *file = plan.items; status == RUTILE_OK && file < plan.items + plan.count; file++) {
+    for (size_t i = 0; status == RUTILE_OK && i < plan.count; i++) {
+        const planned_file *file = &plan.items[i];
         if (file->kind == KIND_CUT)
             outcome = write_cut(job, source, cut, file->path) ?: outcome;
         else if (map)
