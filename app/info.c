@@ -39,8 +39,7 @@ static json_t *info_json(const rutile_scene_info *info, const rutile_parts_info 
     json_object_set_new(document, "camera_names", json_append_texts(json_array(), info->camera_names, info->cameras));
     json_object_set_new(document, "animations", animations_json(info));
     json_object_set_new(document, "variants", json_append_texts(json_array(), info->variant_names, info->variants));
-    json_object_set_new(document, "bounds",
-                        json_pack("[o, o]", json_numbers(info->bounds[0], 3), json_numbers(info->bounds[1], 3)));
+    json_object_set_new(document, "bounds", json_bounds(info->bounds));
     json_object_set_new(document, "warnings", json_append_texts(json_array(), info->warnings, info->warning_count));
     return document;
 }

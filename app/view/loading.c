@@ -9,13 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static json_t *for_page(const viewer *v, const char *text) {
-    char *shown = uploads_hide_folders(&v->uploads, text);
-    json_t *result = json_text(shown);
-    free(shown);
-    return result;
-}
-
 /* `serial` changes once the scene's parts are listed. */
 static json_t *describe(const rutile_scene_info *info, const json_t *tree, json_int_t serial) {
     json_t *animations = json_array();
@@ -50,7 +43,7 @@ static void take_scene(render_thread *r, rutile_scene *scene, const rutile_scene
     json_replace(&v->scene_options, options_of(scene));
     json_replace(&v->scene_warnings, json_array());
     for (uint32_t i = 0; i < info->warning_count; i++)
-        json_array_append_new(v->scene_warnings, for_page(v, info->warnings[i]));
+        json_array_append_new(v->scene_warnings, viewer_message(v, info->warnings[i]));
     if (rutile_settings_frames(rutile_scene_settings(scene), &(uint32_t){0}, &(uint32_t){0}))
         json_array_append_new(v->scene_warnings,
                               json_string("the scene asks for a sequence; this is a single picture"));
@@ -128,7 +121,7 @@ void render_thread_load(render_thread *r) {
     } else if (v->fallback && !(v->document.is_scene_file && document_file_has_changed(&v->document))) {
         take_back_edit(r, without_flag(error.message, settings));
     } else {
-        json_replace(&v->load_error, for_page(v, error.message));
+        json_replace(&v->load_error, viewer_message(v, error.message));
         if (!sandbox) watch_after_failed_load(&v->watch, path, error.message, start);
         keep_last_picture(r, requested);
         viewer_notify(v);

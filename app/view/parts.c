@@ -68,10 +68,10 @@ static json_t *describe_parts(const rutile_survey *survey, const char **rules) {
     json_t *parts = allocated(json_array());
     for (uint32_t i = 0; i < survey->part_count; i++) {
         const rutile_single_part *part = &survey->parts[i];
-        json_array_append_new(parts, json_pack("{s:o, s:I, s:o, s:o, s:o?, s:b}", "name", json_text(part->name),
-                                               "group", (json_int_t)part->group, "object", index_or_null(part->object),
-                                               "look", index_or_null(part->shown), "rule",
-                                               rules[i] ? json_text(rules[i]) : NULL, "is_hidden", part->is_hidden));
+        json_array_append_new(parts, json_pack("{s:o, s:I, s:o, s:o, s:o, s:b}", "name", json_text(part->name), "group",
+                                               (json_int_t)part->group, "object", index_or_null(part->object), "look",
+                                               index_or_null(part->shown), "rule", json_text(rules[i]), "is_hidden",
+                                               part->is_hidden));
     }
     return parts;
 }

@@ -73,13 +73,18 @@ char *viewer_sandbox(const viewer *v) {
     return uploads_id_of(&v->uploads, v->document.path) ? allocated(strdup(v->uploads.root)) : NULL;
 }
 
+json_t *viewer_message(const viewer *v, const char *text) {
+    char *shown = uploads_hide_folders(&v->uploads, text);
+    json_t *message = json_text(shown);
+    free(shown);
+    return message;
+}
+
 void viewer_add_event(viewer *v, bool is_error, const char *text) {
     viewer_notify(v);
-    char *shown = uploads_hide_folders(&v->uploads, text);
     if (json_array_size(v->events) == MAX_EVENTS) json_array_remove(v->events, 0);
     json_array_append_new(v->events, json_pack("{s:I, s:s, s:o}", "serial", (json_int_t)v->serial, "kind",
-                                               is_error ? "error" : "info", "text", json_text(shown)));
-    free(shown);
+                                               is_error ? "error" : "info", "text", viewer_message(v, text)));
 }
 
 void result_file_replace(result_file *slot, result_file value) {
@@ -147,8 +152,6 @@ static json_t *describe_options(const viewer *v) {
     return shown;
 }
 
-static json_t *text_or_null(const char *text) { return text ? json_text(text) : json_null(); }
-
 static json_t *describe_document(const viewer *v) {
     const document *d = &v->document;
     const char *dropped_name = uploads_name_of(&v->uploads, d->path);
@@ -158,8 +161,8 @@ static json_t *describe_document(const viewer *v) {
         json_pack("{s:b, s:b, s:b}", "can_undo", document_can_step(d, -1), "can_redo", document_can_step(d, 1),
                   "is_saved", !d->path || json_equal(document_tree(d), d->clean));
     json_t *about = json_pack("{s:I, s:o, s:b, s:o, s:o, s:o, s:o, s:o?}", "document", (json_int_t)d->serial, "file",
-                              text_or_null(dropped_name ?: d->path), "is_dropped", dropped_name != NULL, "sky_file",
-                              text_or_null(sky_name), "options", describe_options(v), "command", text_or_null(command),
+                              json_text(dropped_name ?: d->path), "is_dropped", dropped_name != NULL, "sky_file",
+                              json_text(sky_name), "options", describe_options(v), "command", json_text(command),
                               "history", history, "saving", d->path ? document_saving_about(d, &v->uploads) : NULL);
     free(command);
     return about;

@@ -129,6 +129,9 @@ char *viewer_command(const viewer *v);
 /* The folder beyond which the document may not read, or NULL. The caller frees it. */
 char *viewer_sandbox(const viewer *v);
 
+/* A message as the page shows it, without the drops' folders. */
+json_t *viewer_message(const viewer *v, const char *text);
+
 void viewer_add_event(viewer *v, bool is_error, const char *text);
 
 /* Each of these takes ownership of the new value, which may be NULL or empty, and frees the old one. */
